@@ -1,0 +1,37 @@
+package dev.waybill.api;
+
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
+
+/**
+ * What one load lends to its source and target. All of it is safe to use from any thread.
+ *
+ * @param loadId unique, of lower-case letters and digits
+ * @param jobs how many threads or connections may work at once
+ * @param memory the bytes that the whole load may use
+ * @param workers {@code jobs} threads for short tasks that never wait for another task
+ * @param scratch makes, on first use, a private folder that is removed when the load ends
+ * @param timeZone the zone of a time that needs one and has none
+ * @param keepsRawText whether bad rows are set aside, so that readers must keep each row's text
+ */
+public record LoadContext(
+    String loadId,
+    int jobs,
+    long memory,
+    BufferAllocator allocator,
+    ExecutorService workers,
+    Supplier<Path> scratch,
+    ZoneId timeZone,
+    boolean keepsRawText,
+    Cancellation cancellation) {
+  private static final long SMALLEST_BATCH = 256 << 10;
+  private static final long LARGEST_BATCH = 2 << 20;
+
+  /** The size to aim for in one batch. A single row may exceed it. */
+  public int batchBytes() {
+    return (int) Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, memory / 64 / jobs));
+  }
+}

@@ -1,0 +1,115 @@
+package dev.waybill.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Where data comes from or goes to, as the user wrote it. {@link #toString} hides its secrets. */
+public final class Location {
+  private static final String HIDDEN = "***";
+  // Two letters at least, so that a Windows drive is no scheme.
+  private static final Pattern SCHEME = Pattern.compile("^([A-Za-z][A-Za-z0-9+]+):");
+  private static final Pattern SECRET_SETTING =
+      Pattern.compile(
+          "(?i)[?&;:(][\\w.-]*(?:password|pwd|secret|token|signature|sig|credential|accountkey)\\d?\\s*=(\\{(?:[^}]|\\}\\})*\\}|.*?(?=[&;][\\w .-]+=|;?$))",
+          Pattern.DOTALL);
+  private static final Pattern USER_AND_PASSWORD =
+      Pattern.compile("(?:://[^:/?;]*:|^jdbc:oracle:\\w+:[^/@]+/)(.*)@", Pattern.DOTALL);
+
+  private final String text;
+
+  private Location(String text) {
+    this.text = text;
+  }
+
+  public static Location of(String text) {
+    return new Location(text);
+  }
+
+  /** The text as given, secrets included. Never put it in a message. */
+  public String text() {
+    return text;
+  }
+
+  /** What stands before the first colon, in lower case; empty for a plain path. */
+  public String scheme() {
+    Matcher scheme = SCHEME.matcher(text);
+    return scheme.find() ? scheme.group(1).toLowerCase(Locale.ROOT) : "";
+  }
+
+  /** What follows the scheme and its colon. */
+  public String afterScheme() {
+    return scheme().isEmpty() ? text : text.substring(scheme().length() + 1);
+  }
+
+  /** Whether the text ends with one of these extensions, in any letter case. */
+  public boolean hasExtension(String... extensions) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    return Arrays.stream(extensions).anyMatch(extension -> lower.endsWith("." + extension));
+  }
+
+  /** Removes this location's secrets, raw or escaped, from a text that a driver may have made. */
+  public String redact(String message) {
+    String result = message.replace(text, toString());
+    for (int[] range : secretRanges()) {
+      String raw = text.substring(range[0], range[1]);
+      String decoded = ServerUrl.decode(raw);
+      String encoded = URLEncoder.encode(decoded, UTF_8);
+      for (String spelling :
+          List.of(raw, decoded, encoded, encoded.replace("+", "%20"), decoded.replace("'", "''"))) {
+        // Whole words only: a password "postgres" must not eat the scheme.
+        result =
+            result.replaceAll(
+                "(?<![A-Za-z0-9])" + Pattern.quote(spelling) + "(?![A-Za-z0-9])", HIDDEN);
+      }
+    }
+    return result;
+  }
+
+  private List<int[]> secretRanges() {
+    List<int[]> ranges = new ArrayList<>();
+    if (scheme().isEmpty()) {
+      return ranges;
+    }
+    Matcher url = ServerUrl.SPELLING.matcher(text);
+    Matcher loose = USER_AND_PASSWORD.matcher(text);
+    int settingsStart = 0;
+    if (url.matches()) {
+      if (url.group("password") != null) {
+        ranges.add(new int[] {url.start("password"), url.end("password")});
+        settingsStart = url.end("password");
+      }
+    } else if (loose.find()) {
+      // The password may end anywhere up to the last "@", and so may a setting that holds one.
+      Matcher setting = SECRET_SETTING.matcher(text);
+      settingsStart = loose.end(1);
+      while (setting.find() && setting.start() < loose.end(1)) {
+        settingsStart = Math.max(settingsStart, setting.end());
+      }
+      ranges.add(new int[] {loose.start(1), settingsStart});
+    }
+    Matcher setting = SECRET_SETTING.matcher(text).region(settingsStart, text.length());
+    while (setting.find()) {
+      ranges.add(new int[] {setting.start(1), setting.end(1)});
+    }
+    ranges.removeIf(range -> range[0] == range[1]);
+    return ranges;
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder shown = new StringBuilder();
+    int position = 0;
+    for (int[] range : secretRanges()) {
+      shown.append(text, position, range[0]).append(HIDDEN);
+      position = range[1];
+    }
+    return shown.append(text, position, text.length()).toString();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.waybill.api.source;
+
+import dev.waybill.api.batch.BatchReader;
+import java.util.List;
+
+/** A scan whose rows arrive as Arrow batches, split by split. */
+public interface BatchScan extends Scan {
+  /** The parts of the table. Each row is in exactly one. */
+  List<Split> splits();
+
+  /**
+   * How many splits may be read at once, each by its own thread. With 1 they are read in order, and
+   * the rows keep theirs.
+   */
+  default int maxReaders() {
+    return 1;
+  }
+
+  BatchReader read(Split split, ReadAccount account);
+}

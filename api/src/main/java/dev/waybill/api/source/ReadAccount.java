@@ -1,0 +1,24 @@
+package dev.waybill.api.source;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Rejection;
+
+/** Where a reader accounts for every row that it puts in no batch. Thread-safe. */
+public interface ReadAccount {
+  /**
+   * Reports a bad row; a reader of files does so in the file's order. Returns if the row was set
+   * aside, and the reader goes on without it.
+   *
+   * @throws LoadException if bad rows are not set aside, or there are too many
+   */
+  void reject(Rejection rejection);
+
+  /** Counts rows that hold no data, by a singular noun such as {@code blank line}. */
+  void skip(String kind, long rows);
+
+  /** Adds a notice to the waybill; a repeated one stands once. */
+  void notice(String notice);
+
+  /** Reports progress, in the unit of {@link Split#weight}. */
+  void advance(long weight);
+}

@@ -1,0 +1,54 @@
+package dev.waybill.api.source;
+
+import dev.waybill.api.type.DataType;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the engine would like from a scan. A source may ignore any of it: the engine applies what is
+ * left, and converts types only where no value changes.
+ *
+ * @param select the user's select list
+ * @param where the user's condition
+ * @param declaredTypes types that the user named, by column. They permit what inference does not:
+ *     {@code 007} as an integer, any number as a DOUBLE
+ * @param targetTypes the types of the existing columns that the values go to, by column
+ */
+public record ReadRequest(
+    @Nullable String select,
+    @Nullable String where,
+    Map<String, DataType> declaredTypes,
+    Map<String, DataType> targetTypes,
+    Evidence evidence) {
+  public static final ReadRequest DEFAULT =
+      new ReadRequest(null, null, Map.of(), Map.of(), Evidence.SAMPLE);
+
+  /** How much of the input a source without a schema looks at before it decides. */
+  public enum Evidence {
+    /** The start. Reading then guards every value, and may throw {@link SampleMisledException}. */
+    SAMPLE,
+    /** All of it. The plan is final. */
+    EVERYTHING
+  }
+
+  /** The type that the user named for a column, in any letter case. */
+  public @Nullable DataType declaredType(String column) {
+    return find(declaredTypes, column);
+  }
+
+  /** The type of the existing column of this name, in any letter case. */
+  public @Nullable DataType targetType(String column) {
+    return find(targetTypes, column);
+  }
+
+  private static @Nullable DataType find(Map<String, DataType> types, String column) {
+    DataType exact = types.get(column);
+    return exact != null
+        ? exact
+        : types.entrySet().stream()
+            .filter(entry -> entry.getKey().equalsIgnoreCase(column))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(null);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.waybill.api.source;
+
+import dev.waybill.api.type.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan for reading one table. Connectors implement {@link BatchScan}. */
+public interface Scan {
+  /** The columns. Their names are not empty, and differ in more than letter case. */
+  List<Column> columns();
+
+  /** How the source was understood, a sentence each: format, dialect, date order. */
+  default List<String> decisions() {
+    return List.of();
+  }
+
+  /** What the user may want to act on, a sentence each: renames, columns left as text. */
+  default List<String> notices() {
+    return List.of();
+  }
+
+  /** Whether the request's select list and condition are already applied. */
+  default boolean isFiltered() {
+    return false;
+  }
+
+  default List<String> primaryKey() {
+    return List.of();
+  }
+
+  default @Nullable String comment() {
+    return null;
+  }
+
+  /** What the origin of each row means; null if rows have none. */
+  default @Nullable Origins origins() {
+    return null;
+  }
+
+  /** Whether rows come with their raw text when the load keeps it. */
+  default boolean hasRawText() {
+    return false;
+  }
+}

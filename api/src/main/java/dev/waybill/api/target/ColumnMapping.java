@@ -1,0 +1,13 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.type.DataType;
+
+/**
+ * How one column gets into the target.
+ *
+ * @param typeName the column's type as the target spells it
+ * @param delivered the type in which the writer wants the values. The engine converts to it, and
+ *     refuses each value that would change
+ */
+public record ColumnMapping(
+    String name, DataType sourceType, String typeName, DataType delivered, Fidelity fidelity) {}

@@ -1,0 +1,23 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.type.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of an {@link ExistingTable}.
+ *
+ * @param typeName as the target spells it
+ * @param type the values that it holds exactly; VARCHAR where the server reads them from text; null
+ *     where that depends on the source, as for an unsized {@code numeric}
+ */
+public record ExistingColumn(
+    String name, String typeName, @Nullable DataType type, Filling filling) {
+  /** Whether a load has to supply the column. */
+  public enum Filling {
+    /** It is NOT NULL and has no default. */
+    REQUIRED,
+    OPTIONAL,
+    /** The target computes it, and takes no value. */
+    GENERATED
+  }
+}

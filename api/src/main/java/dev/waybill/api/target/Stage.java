@@ -1,0 +1,19 @@
+package dev.waybill.api.target;
+
+import java.util.List;
+
+/** Where one table's rows wait for the commit. Connectors implement {@link BatchStage}. */
+public interface Stage {
+  /**
+   * Ends the writing.
+   *
+   * @return the number of staged rows by the target's own count, not the receipts'
+   */
+  long seal(List<Receipt> receipts);
+
+  /**
+   * Evaluates a condition, in the target's dialect, over the sealed rows alone: {@code SELECT
+   * condition FROM rows}. True if no result is false or NULL, so it may aggregate or test each row.
+   */
+  boolean holds(String condition);
+}

@@ -1,0 +1,27 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open target. The engine calls {@link #describe} and {@link #plan} for each table, which write
+ * nothing, then {@link #begin}; a dry run stops before that.
+ */
+public interface Target extends AutoCloseable {
+  /** The longest name of a table or column, in UTF-8 bytes. The engine shortens longer ones. */
+  default int maxNameBytes() {
+    return Integer.MAX_VALUE;
+  }
+
+  /** The table of this name, or null if there is none. */
+  @Nullable ExistingTable describe(TableName name);
+
+  /** Maps each column to the target's types, and says what DDL the load needs. */
+  TablePlan plan(TableRequest request);
+
+  /** Starts a load, and clears what dead ones left. May be called again after one was closed. */
+  Transaction begin();
+
+  @Override
+  void close();
+}

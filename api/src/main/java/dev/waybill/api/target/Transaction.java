@@ -1,0 +1,32 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+
+/**
+ * One load into a target. Readers see none of its rows before {@link #commit}, and all of them
+ * after. Tables may be staged from several threads at once, up to {@link #maxTables}.
+ */
+public interface Transaction extends AutoCloseable {
+  /** How many tables may be between {@link #stage} and {@link Stage#seal} at once. */
+  default int maxTables() {
+    return 1;
+  }
+
+  Stage stage(TablePlan plan);
+
+  /**
+   * Publishes every sealed stage. Failing to tidy up afterwards is no error.
+   *
+   * @throws LoadException with {@link ErrorCode#COMMIT_UNKNOWN} if the outcome cannot be found out;
+   *     with any other code, nothing was published
+   */
+  void commit();
+
+  /**
+   * Discards what was not committed, unless the commit's outcome is unknown. Never commits, and
+   * never throws: what it cannot remove, the next load will.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,5 @@
+/** The contract of a target: plan tables, stage rows, return receipts, commit once. */
+@NullMarked
+package dev.waybill.api.target;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package dev.waybill.engine.format;
+
+import dev.waybill.api.LoadException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+
+/** A file to read, wherever it is and however it is packed. It can be read more than once. */
+public interface InputFile {
+  /** The name for messages and for {@code --with-filename}. */
+  String name();
+
+  /** The bytes as stored, before unpacking. */
+  long size();
+
+  /**
+   * Opens the unpacked content. The stream throws {@link LoadException} for a bad checksum, a cut
+   * file, or a file that changed since it was listed.
+   *
+   * @param progress told of the stored bytes as they are consumed
+   */
+  InputStream open(LongConsumer progress) throws IOException;
+
+  /** The unpacked content as a local file, for formats that seek. May copy it to scratch space. */
+  Path local();
+}
