@@ -1,0 +1,155 @@
+package dev.waybill.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PostgreSQL server on the loopback interface, started on first use and stopped when the JVM
+ * exits. The superuser {@code postgres} needs no password; every other user needs one (SCRAM).
+ *
+ * <p>To test another version, give Maven {@code -Dpostgres.version=13.22.0}.
+ */
+public final class PostgresServer {
+  private static final String HOST = "127.0.0.1";
+  private static final String SUPERUSER = "postgres";
+  private static @Nullable PostgresServer shared;
+
+  private final AtomicInteger names = new AtomicInteger();
+  private final int port;
+
+  private PostgresServer(int port) {
+    this.port = port;
+  }
+
+  public static synchronized PostgresServer shared() {
+    if (shared == null) {
+      try {
+        shared = start();
+      } catch (IOException e) {
+        throw new UncheckedIOException("cannot start PostgreSQL", e);
+      }
+    }
+    return shared;
+  }
+
+  private static PostgresServer start() throws IOException {
+    Path access = Files.createTempFile("waybill-pg_hba", ".conf");
+    access.toFile().deleteOnExit();
+    Files.writeString(
+        access,
+        "host all %s %s/32 trust\nhost all all %<s/32 scram-sha-256\n".formatted(SUPERUSER, HOST));
+    EmbeddedPostgres.Builder builder =
+        EmbeddedPostgres.builder()
+            .setPGStartupWait(Duration.ofMinutes(2))
+            .setLocaleConfig("locale", "C")
+            .setServerConfig("listen_addresses", HOST)
+            .setServerConfig("unix_socket_directories", "")
+            .setServerConfig("hba_file", access.toString())
+            .setServerConfig("password_encryption", "scram-sha-256")
+            .setServerConfig("max_connections", "100");
+    // It stops the server and removes its files in a shutdown hook of its own.
+    return new PostgresServer(builder.start().getPort());
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** Creates an empty database. */
+  public Database newDatabase() {
+    return newDatabase("");
+  }
+
+  /** Creates a database with options of {@code CREATE DATABASE}, such as an encoding. */
+  public Database newDatabase(String options) {
+    String name = "test_" + names.incrementAndGet();
+    new Database(port, SUPERUSER)
+        .execute("CREATE DATABASE " + name + " TEMPLATE template0 " + options);
+    return new Database(port, name);
+  }
+
+  /** Creates a user who may log in with this password and do nothing else, and returns the name. */
+  public String newUser(String password) {
+    String name = "user_" + names.incrementAndGet();
+    new Database(port, SUPERUSER)
+        .execute("CREATE USER " + name + " PASSWORD '" + password.replace("'", "''") + "'");
+    return name;
+  }
+
+  /** One database of the server. Its methods act as the superuser, in UTC. */
+  public record Database(int port, String name) {
+    public String url() {
+      return "postgresql://" + SUPERUSER + "@" + address();
+    }
+
+    public String url(String user, String password) {
+      String escaped = URLEncoder.encode(password, UTF_8).replace("+", "%20");
+      return "postgresql://" + user + ":" + escaped + "@" + address();
+    }
+
+    public String jdbcUrl() {
+      return "jdbc:postgresql://" + address() + "?user=" + SUPERUSER;
+    }
+
+    private String address() {
+      return HOST + ":" + port + "/" + name;
+    }
+
+    /** Opens a connection, which the caller closes. */
+    public Connection connect() throws SQLException {
+      Connection connection = DriverManager.getConnection(jdbcUrl() + "&sslmode=disable");
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SET TimeZone = 'UTC'");
+      }
+      return connection;
+    }
+
+    /** Runs one statement, or several with semicolons between them. */
+    public void execute(String sql) {
+      try (Connection connection = connect();
+          Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        statement.execute(sql);
+      } catch (SQLException e) {
+        throw new IllegalStateException(e.getMessage(), e);
+      }
+    }
+
+    /** A query's rows as the server prints them, with {@code |} between values, and NULL. */
+    public List<String> rows(String sql) {
+      try (Connection connection = connect();
+          Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        ResultSet result = statement.executeQuery(sql);
+        List<String> rows = new ArrayList<>();
+        while (result.next()) {
+          List<String> values = new ArrayList<>();
+          for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+            String value = result.getString(i);
+            values.add(value == null ? "NULL" : value);
+          }
+          rows.add(String.join("|", values));
+        }
+        return rows;
+      } catch (SQLException e) {
+        throw new IllegalStateException(e.getMessage(), e);
+      }
+    }
+  }
+}
