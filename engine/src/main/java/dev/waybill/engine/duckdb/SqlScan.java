@@ -2,6 +2,7 @@ package dev.waybill.engine.duckdb;
 
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
+import dev.waybill.engine.Closer;
 import java.util.OptionalLong;
 
 /** A scan that the embedded DuckDB can run, so that no row need enter the JVM. */
@@ -13,10 +14,14 @@ public interface SqlScan extends Scan {
   String RAW_TEXT = "_waybill_raw_text";
 
   /**
-   * Readies what the query reads, and returns a SELECT of the columns, followed by {@link #ORIGIN}
-   * and {@link #RAW_TEXT} where there are any. It is run once.
+   * Readies what the query reads, and returns a SELECT of the columns by their names, followed by
+   * {@link #ORIGIN} and {@link #RAW_TEXT} where there are any.
+   *
+   * @param connection where the query will run, once. It may be in a transaction that writes to the
+   *     target, so only temporary objects can be made on it
+   * @param closer takes what must be closed when the query has ended
    */
-  String open(ReadAccount account);
+  String open(DuckDb connection, ReadAccount account, Closer closer);
 
   /** The number of rows, if the source states it. The engine checks it against those it got. */
   default OptionalLong rowCount() {

@@ -2,12 +2,25 @@ package dev.waybill.engine.duckdb;
 
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
-import java.util.Set;
+import dev.waybill.api.target.WriteAccount;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A stage that the embedded DuckDB writes, so that no row need enter the JVM. */
 public interface SqlStage extends Stage {
-  /** The names of the columns that take no NULL. The engine refuses one with its place. */
-  Set<String> notNullColumns();
+  /**
+   * A constraint of the table, which the engine applies first so as to name the row that breaks it.
+   *
+   * @param column the column at fault, or null if there are several
+   * @param condition SQL over the plan's columns that is true for a good row
+   * @param reason as for {@link WriteAccount#reject}
+   */
+  record Rule(@Nullable String column, String condition, String reason) {}
+
+  /** The connection on which {@link #write} runs its query. */
+  DuckDb connection();
+
+  List<Rule> rules();
 
   /** Stages the result of a query, which has the plan's columns in the delivered types. */
   Receipt write(String query);

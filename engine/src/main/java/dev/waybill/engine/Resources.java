@@ -1,0 +1,49 @@
+package dev.waybill.engine;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load may use of the machine, and the zone that it works in.
+ *
+ * @param memory in bytes
+ */
+public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone) {
+  private static final int MOST_JOBS = 256;
+  private static final long LEAST_MEMORY = 64L << 20;
+  private static final long MOST_MEMORY_BY_DEFAULT = 4L << 30;
+
+  public Resources {
+    if (jobs < 1 || jobs > MOST_JOBS) {
+      throw new LoadException(ErrorCode.INVALID_OPTION, "--jobs must be from 1 to " + MOST_JOBS);
+    }
+    if (memory < LEAST_MEMORY) {
+      throw new LoadException(ErrorCode.INVALID_OPTION, "--memory must be at least 64MB");
+    }
+  }
+
+  /** Fills in the defaults: all cores, half the memory up to 4 GB, the system's folder, UTC. */
+  public static Resources of(
+      @Nullable Integer jobs,
+      @Nullable Long memory,
+      @Nullable Path tempFolder,
+      @Nullable ZoneId timeZone) {
+    return new Resources(
+        jobs != null ? jobs : Math.min(MOST_JOBS, Runtime.getRuntime().availableProcessors()),
+        memory != null ? memory : defaultMemory(),
+        tempFolder != null ? tempFolder : Path.of(System.getProperty("java.io.tmpdir")),
+        timeZone != null ? timeZone : ZoneOffset.UTC);
+  }
+
+  private static long defaultMemory() {
+    long total =
+        ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    return Math.max(LEAST_MEMORY, Math.min(MOST_MEMORY_BY_DEFAULT, total / 2));
+  }
+}

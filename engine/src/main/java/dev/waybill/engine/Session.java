@@ -1,0 +1,74 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadContext;
+import dev.waybill.engine.duckdb.DuckDb;
+import java.util.HexFormat;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** The resources of one load: threads, memory, scratch space and, once needed, DuckDB. */
+public final class Session implements AutoCloseable {
+  private static final int LONGEST_WAIT_SECONDS = 30;
+
+  private final ScratchSpace scratch;
+  private final LoadContext context;
+  private @Nullable DuckDb duckDb;
+
+  /**
+   * @param keepsRawText see {@link LoadContext#keepsRawText}
+   */
+  public Session(Resources resources, boolean keepsRawText, Cancellation cancellation) {
+    String loadId = newLoadId();
+    scratch = new ScratchSpace(resources.tempFolder(), loadId);
+    context =
+        new LoadContext(
+            loadId,
+            resources.jobs(),
+            resources.memory(),
+            new RootAllocator(),
+            Executors.newFixedThreadPool(resources.jobs(), Threads.named("worker")),
+            scratch::folder,
+            resources.timeZone(),
+            keepsRawText,
+            cancellation);
+  }
+
+  /** Sorts by time, and is random enough for loads that start in the same millisecond. */
+  private static String newLoadId() {
+    return HexFormat.of().toHexDigits(System.currentTimeMillis(), 12)
+        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 12);
+  }
+
+  public LoadContext context() {
+    return context;
+  }
+
+  /** The first connection to this load's DuckDB, for planning. Other threads take a duplicate. */
+  public synchronized DuckDb duckDb() {
+    if (duckDb == null) {
+      duckDb = DuckDb.start(context);
+    }
+    return duckDb;
+  }
+
+  @Override
+  public synchronized void close() {
+    try (scratch) {
+      context.workers().shutdownNow();
+      if (duckDb != null) {
+        duckDb.close();
+      }
+      // A worker may still be writing to a buffer, which must outlive it.
+      if (context.workers().awaitTermination(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)
+          && context.allocator().getAllocatedMemory() == 0) {
+        context.allocator().close();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
