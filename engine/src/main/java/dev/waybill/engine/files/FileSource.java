@@ -1,0 +1,125 @@
+package dev.waybill.engine.files;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.format.FileOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Files, folders, patterns and pipes as a source. */
+public final class FileSource implements Source {
+  private static final Pattern DESCRIPTOR = Pattern.compile("/dev/stdin|/(dev|proc/\\w+)/fd/\\d+");
+
+  private final List<SourceTable> tables;
+
+  private FileSource(List<SourceTable> tables) {
+    this.tables = tables;
+  }
+
+  /**
+   * Lists the files, and copies what comes through a pipe to scratch space.
+   *
+   * @param tablePerFile whether each file is a table of its own; otherwise all make one
+   */
+  public static Source open(
+      List<Location> locations, FileOptions options, boolean tablePerFile, Session session) {
+    return open(locations, options, tablePerFile, PathColumns.Choice.of(options), session);
+  }
+
+  /** Like the other, with a choice of the columns that the files' paths give. */
+  public static Source open(
+      List<Location> locations,
+      FileOptions options,
+      boolean tablePerFile,
+      PathColumns.Choice pathColumns,
+      Session session) {
+    Listing listing = new Listing();
+    FileStore local = new LocalStore(session.context());
+    for (Location location : locations) {
+      if (location.afterScheme().startsWith("//")
+          && !location.scheme().isEmpty()
+          && LocalStore.existing(location) == null) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_LOCATION,
+            "cannot read %s: nothing here reads %s:// locations; copy the files to this machine"
+                .formatted(Texts.printable(location.toString()), location.scheme()));
+      }
+      local.list(location, listing);
+    }
+    SourceName name = name(locations, listing.files());
+    Unpacker unpacker = new Unpacker(listing, session.context());
+    BiFunction<SourceName, List<ListedFile>, SourceTable> table =
+        (tableName, files) ->
+            new FileTable(tableName, files, listing, unpacker, options, pathColumns, session);
+    List<SourceTable> tables =
+        tablePerFile
+            ? listing.files().stream()
+                .flatMap(listed -> unpacker.open(listed).stream())
+                .map(file -> table.apply(nameOf(file.name()), List.of(file.listed())))
+                .toList()
+            : List.of(table.apply(name, listing.files()));
+    if (tables.isEmpty() || listing.files().isEmpty()) {
+      throw listing.nothingIn(name.description());
+    }
+    return new FileSource(tables);
+  }
+
+  /** Whether a path stands for an open stream, and says nothing of its content. */
+  static boolean isDescriptor(String name) {
+    return DESCRIPTOR.matcher(name).matches();
+  }
+
+  private static SourceName nameOf(String file) {
+    boolean nameless = isDescriptor(file) || file.equals(LocalStore.STANDARD_INPUT_NAME);
+    return new SourceName(
+        null, null, nameless ? null : FileNames.stem(file), Texts.printable(file));
+  }
+
+  private static SourceName name(List<Location> locations, List<ListedFile> files) {
+    if (files.size() == 1 && files.get(0).named()) {
+      return nameOf(files.get(0).file().name());
+    }
+    String first = Texts.printable(locations.get(0).toString());
+    if (locations.size() > 1) {
+      return new SourceName(
+          null, null, null, first + " and " + Texts.count(locations.size() - 1L, "other"));
+    }
+    return new SourceName(null, null, folderName(locations.get(0)), first);
+  }
+
+  /** The name of a folder, or of the one whose whole content a pattern takes. */
+  private static @Nullable String folderName(Location location) {
+    Path folder = LocalStore.existing(location);
+    if (folder == null) {
+      String base = location.text().replaceFirst("(/([^/]*=)?\\*+(\\.[\\w.*]+)?)+$", "");
+      folder = LocalStore.existing(Location.of(base));
+    }
+    for (Path path = folder == null ? null : folder.toAbsolutePath().normalize();
+        path != null && path.getFileName() != null;
+        path = path.getParent()) {
+      String name = path.getFileName().toString();
+      if (!name.contains("=")) {
+        return Format.named(FileNames.extension(name)) == null ? name : FileNames.stem(name);
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public List<SourceTable> tables() {
+    return tables;
+  }
+
+  /** No file stays open between reads, and the copies go with the session's scratch space. */
+  @Override
+  public void close() {}
+}

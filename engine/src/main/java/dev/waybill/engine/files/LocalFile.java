@@ -1,0 +1,64 @@
+package dev.waybill.engine.files;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+
+/** A file on this machine, with the attributes that it had when it was listed. */
+record LocalFile(String name, Path path, BasicFileAttributes listed) implements StoredFile {
+  @Override
+  public long size() {
+    return listed.size();
+  }
+
+  @Override
+  public Object identity() {
+    // Not the file key: two hard links are two files, which a deduplicating tool found equal.
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      return path.toAbsolutePath();
+    }
+  }
+
+  @Override
+  public InputStream open() {
+    verifyUnchanged();
+    try {
+      return Files.newInputStream(path);
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    try {
+      BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+      if (now.size() == listed.size()
+          && now.lastModifiedTime().equals(listed.lastModifiedTime())
+          && Objects.equals(now.fileKey(), listed.fileKey())) {
+        return;
+      }
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+    throw new LoadException(
+        ErrorCode.SOURCE_FAILED,
+        Texts.printable(name) + " changed while it was being read; load it when it is complete");
+  }
+
+  static LoadException unreadable(String name, IOException cause) {
+    return LoadException.ofFile(
+        cause instanceof NoSuchFileException ? ErrorCode.SOURCE_NOT_FOUND : ErrorCode.SOURCE_FAILED,
+        "cannot read " + Texts.printable(name),
+        cause);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.waybill.engine.files;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Copies what can be read only once, or only in order, to scratch space. */
+final class Spool {
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private Spool() {}
+
+  /** Reads {@code content} to its end, and leaves it open. */
+  static Path copy(String name, InputStream content, LoadContext context) {
+    try {
+      Path copy = Files.createTempFile(context.scratch().get(), "spool-", "");
+      try (OutputStream out = Files.newOutputStream(copy)) {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
+          context.cancellation().throwIfCancelled();
+          out.write(buffer, 0, count);
+        }
+      }
+      // Ctrl-C ends the writer of a pipe too, and what it left is not the whole.
+      context.cancellation().throwIfCancelled();
+      return copy;
+    } catch (IOException e) {
+      throw LoadException.ofFile(
+          ErrorCode.SOURCE_FAILED,
+          "cannot copy " + Texts.printable(name) + " to the scratch folder (see --temp-dir)",
+          e);
+    }
+  }
+}

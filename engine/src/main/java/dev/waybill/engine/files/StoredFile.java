@@ -1,0 +1,27 @@
+package dev.waybill.engine.files;
+
+import dev.waybill.api.LoadException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a file, as its store holds it: perhaps packed, of a format not yet known. */
+interface StoredFile {
+  /** The name for messages, with slashes between folders. */
+  String name();
+
+  long size();
+
+  /** Equal for two names of the same file. */
+  Object identity();
+
+  /** Opens the stored bytes. Failures that are the store's are thrown as {@link LoadException}. */
+  InputStream open() throws IOException;
+
+  /** Where the stored bytes are on this machine; null if they must be copied there first. */
+  @Nullable Path path();
+
+  /** Throws {@link LoadException} if this is no longer the version that was listed. */
+  void verifyUnchanged();
+}
