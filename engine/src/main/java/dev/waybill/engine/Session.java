@@ -19,7 +19,7 @@ public final class Session implements AutoCloseable {
   private @Nullable DuckDb duckDb;
 
   /**
-   * @param keepsRawText see {@link LoadContext#keepsRawText}
+   * Starts no thread and touches no disk until they are needed.
    */
   public Session(Resources resources, boolean keepsRawText, Cancellation cancellation) {
     String loadId = newLoadId();

@@ -28,13 +28,13 @@ public final class Threads {
    * Runs tasks 0 to {@code count - 1} on up to {@code threads} threads, and returns only when none
    * is running. After a failure no further task starts, and the first failure is thrown.
    *
-   * @param onFailure makes the running tasks end early
+   * @param failure where failures are recorded; long tasks should watch it, and end early
    */
   static <T> List<T> runAll(
-      String role, int count, int threads, IntFunction<T> task, Runnable onFailure) {
+      String role, int count, int threads, IntFunction<T> task, FirstFailure failure) {
     Map<Integer, T> results = new ConcurrentHashMap<>();
     AtomicInteger next = new AtomicInteger();
-    FirstFailure failure = new FirstFailure();
+
     Runnable worker =
         () -> {
           try {
@@ -46,7 +46,6 @@ public final class Threads {
           } catch (RuntimeException | Error e) {
             next.set(count);
             failure.record(e);
-            onFailure.run();
           }
         };
     ThreadFactory factory = named(role);

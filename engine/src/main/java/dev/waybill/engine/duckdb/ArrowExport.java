@@ -38,7 +38,9 @@ public final class ArrowExport implements BatchReader {
   private @Nullable ArrowReader reader;
 
   /**
-   * @param query selects the shape's columns, by their names
+   * Starts the query.
+ *
+ * @param query selects the shape's columns, by their names
    * @param rowBytes the size of a row, if known. DuckDB counts a batch in rows, and we in bytes
    */
   public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {

@@ -22,6 +22,10 @@ public interface SqlStage extends Stage {
 
   List<Rule> rules();
 
-  /** Stages the result of a query, which has the plan's columns in the delivered types. */
-  Receipt write(String query);
+  /**
+   * Stages the result of a query, which has the plan's columns in the delivered types.
+   *
+   * @param mayReadTarget whether the query may read the very rows that it replaces
+   */
+  Receipt write(String query, boolean mayReadTarget);
 }

@@ -1,0 +1,249 @@
+package dev.waybill;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.LoadRequest;
+import dev.waybill.engine.LoadRun;
+import dev.waybill.engine.Resources;
+import dev.waybill.engine.format.FileOptions;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load: say what to read and where it goes, then {@link #run} it. The methods are the options of
+ * {@code waybill load}.
+ *
+ * <pre>{@code
+ * Waybill waybill = Load.from("orders.csv").to("shop.duckdb").mode(Mode.APPEND).run();
+ * }</pre>
+ */
+public final class Load {
+  /** The target of a load that names none. */
+  public static final String DEFAULT_TARGET = "waybill.duckdb";
+
+  private final List<Location> sources;
+  private final Map<String, DataType> types = new LinkedHashMap<>();
+  private final List<String> checks = new ArrayList<>();
+  private final Set<LoadRequest.Flag> flags = EnumSet.noneOf(LoadRequest.Flag.class);
+  private Location target = Location.of(DEFAULT_TARGET);
+  private Mode mode = Mode.CREATE;
+  private FileOptions fileOptions = FileOptions.DEFAULT;
+  private Cancellation cancellation = new Cancellation();
+  private @Nullable String query;
+  private @Nullable String table;
+  private @Nullable String select;
+  private @Nullable String where;
+  private @Nullable Path rejectsFile;
+  private @Nullable Long maxRejects;
+  private @Nullable Integer jobs;
+  private @Nullable Long memory;
+  private @Nullable Path tempDir;
+  private @Nullable ZoneId timeZone;
+  private @Nullable Consumer<Progress> listener;
+
+  private Load(List<Location> sources) {
+    this.sources = sources;
+  }
+
+  /** Reads files, folders, globs, {@code -} for standard input, or one database. */
+  public static Load from(String... sources) {
+    return new Load(Arrays.stream(sources).map(Location::of).toList());
+  }
+
+  public static Load from(Path source) {
+    return from(source.toString());
+  }
+
+  /** Reads the result of a query in DuckDB's SQL, which may name files and the target's tables. */
+  public static Load query(String sql) {
+    return from().withQuery(sql);
+  }
+
+  /** Reads the result of a query in the source's dialect. */
+  public Load withQuery(String sql) {
+    query = sql;
+    return this;
+  }
+
+  public Load to(String location) {
+    target = Location.of(location);
+    return this;
+  }
+
+  public Load to(Path file) {
+    return to(file.toString());
+  }
+
+  /** Names the table as {@code [SCHEMA.]NAME}, which may hold tokens such as {@code {file}}. */
+  public Load table(String name) {
+    table = name;
+    return this;
+  }
+
+  public Load mode(Mode mode) {
+    this.mode = mode;
+    return this;
+  }
+
+  /** Loads these columns or expressions, written as after SELECT. */
+  public Load select(String columns) {
+    select = columns;
+    return this;
+  }
+
+  /** Loads only the rows that meet a condition. The others do not count as read. */
+  public Load where(String condition) {
+    where = condition;
+    return this;
+  }
+
+  /** Gives a source column a type, such as {@code DECIMAL(12,2)}. */
+  public Load type(String column, String type) {
+    try {
+      types.put(column, DataType.parse(type));
+    } catch (IllegalArgumentException e) {
+      throw usage(
+          "--type %s=%s: %s; name one such as VARCHAR, BIGINT, DECIMAL(12,2) or DATE"
+              .formatted(column, type, e.getMessage()));
+    }
+    return this;
+  }
+
+  /** Adds a condition, in the target's dialect, that the new rows must meet before the commit. */
+  public Load check(String condition) {
+    checks.add(condition);
+    return this;
+  }
+
+  /** Says how to read files, where it is not to be worked out from them. */
+  public Load fileOptions(FileOptions options) {
+    fileOptions = options;
+    return this;
+  }
+
+  /** Sets bad rows aside in a JSON Lines file, and loads the rest. */
+  public Load rejects(Path file) {
+    rejectsFile = file;
+    return this;
+  }
+
+  /** Refuses the load if there are more bad rows than this. By default there is no limit. */
+  public Load maxRejects(long rows) {
+    maxRejects = rows;
+    return this;
+  }
+
+  /** Plans only: the waybill has the DDL and the type mapping, and nothing is written. */
+  public Load dryRun() {
+    flags.add(LoadRequest.Flag.DRY_RUN);
+    return this;
+  }
+
+  /** Lets a replace empty the table when the files hold no rows. */
+  public Load allowEmpty() {
+    flags.add(LoadRequest.Flag.ALLOW_EMPTY);
+    return this;
+  }
+
+  /** Lets a replace truncate, which is faster than deleting but blocks the table's readers. */
+  public Load truncate() {
+    flags.add(LoadRequest.Flag.TRUNCATE);
+    return this;
+  }
+
+  /** How many threads or connections work at once. By default, as many as there are cores. */
+  public Load jobs(int jobs) {
+    this.jobs = jobs;
+    return this;
+  }
+
+  /** The memory to use outside the Java heap. By default, half the machine's, up to 4 GB. */
+  public Load memory(long bytes) {
+    memory = bytes;
+    return this;
+  }
+
+  public Load tempDir(Path folder) {
+    tempDir = folder;
+    return this;
+  }
+
+  /** The zone of times that need one and have none. By default UTC, never the machine's. */
+  public Load timeZone(ZoneId zone) {
+    timeZone = zone;
+    return this;
+  }
+
+  /** Calls a listener a few times a second, from another thread. */
+  public Load onProgress(Consumer<Progress> listener) {
+    this.listener = listener;
+    return this;
+  }
+
+  /** Lets another thread stop the load. */
+  public Load cancellation(Cancellation cancellation) {
+    this.cancellation = cancellation;
+    return this;
+  }
+
+  /**
+   * Runs the load, on the calling thread and {@link #jobs} others.
+   *
+   * @throws LoadException if it stopped; see there for the state of the target
+   */
+  public Waybill run() {
+    return LoadRun.run(request(), listener, cancellation);
+  }
+
+  Waybill runInto(Target receiver) {
+    return LoadRun.run(request(), session -> receiver, listener, cancellation);
+  }
+
+  private LoadRequest request() {
+    if (sources.isEmpty() && query == null) {
+      throw usage("there is nothing to load; name a source, or give --query");
+    }
+    if (maxRejects != null && (rejectsFile == null || maxRejects < 0)) {
+      throw usage(
+          "--max-rejects takes a number from 0 up, and needs --rejects FILE.jsonl to keep the rows in");
+    }
+    if (flags.contains(LoadRequest.Flag.TRUNCATE) && mode != Mode.REPLACE) {
+      throw usage("--truncate is a way to replace; add --mode replace");
+    }
+    return new LoadRequest(
+        sources,
+        new TableSelection(List.of(), List.of(), query, null),
+        fileOptions,
+        target,
+        table,
+        mode,
+        select,
+        where,
+        Map.copyOf(types),
+        List.copyOf(checks),
+        rejectsFile,
+        maxRejects == null ? Long.MAX_VALUE : maxRejects,
+        Set.copyOf(flags),
+        Resources.of(jobs, memory, tempDir, timeZone));
+  }
+
+  private static LoadException usage(String message) {
+    return new LoadException(ErrorCode.INVALID_OPTION, message);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.engine.convert.GuardedSelect;
+import dev.waybill.engine.duckdb.SqlScan;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Counts one table's rows at each step from source to target, and checks that they add up. */
+final class Ledger implements ReadAccount {
+  private final PlannedTable table;
+  private final @Nullable RejectsFile rejects;
+  private final Map<String, Long> skipped = Collections.synchronizedMap(new LinkedHashMap<>());
+  private final Set<String> notices;
+  private final AtomicLong rejected = new AtomicLong();
+  private final AtomicLong weightDone = new AtomicLong();
+  private final AtomicLong scanned = new AtomicLong();
+  private final AtomicLong refusedByGuards = new AtomicLong();
+  private final AtomicLong handedOver = new AtomicLong();
+  private final AtomicLong droppedByTarget = new AtomicLong();
+
+  Ledger(PlannedTable table, @Nullable RejectsFile rejects) {
+    this.table = table;
+    this.rejects = rejects;
+    notices = Collections.synchronizedSet(new LinkedHashSet<>(table.notices()));
+  }
+
+  @Override
+  public void reject(Rejection rejection) {
+    if (rejects == null) {
+      throw new LoadException(rejection.code(), rejection.message());
+    }
+    rejects.add(table.name(), rejection);
+    rejected.incrementAndGet();
+  }
+
+  @Override
+  public void skip(String kind, long rows) {
+    if (rows > 0) {
+      skipped.merge(kind, rows, Long::sum);
+    }
+  }
+
+  @Override
+  public void notice(String notice) {
+    notices.add(notice);
+  }
+
+  @Override
+  public void advance(long weight) {
+    weightDone.addAndGet(weight);
+  }
+
+  void countScanned(long rows) {
+    scanned.addAndGet(rows);
+  }
+
+  void countHandedOver(long rows) {
+    handedOver.addAndGet(rows);
+  }
+
+  long weightDone() {
+    return weightDone.get();
+  }
+
+  long rowsSoFar() {
+    return Math.max(scanned.get(), handedOver.get());
+  }
+
+  GuardedSelect.Refusals guardRefusals() {
+    return (origin, key, column, reason, rawText) -> {
+      reject(new Rejection(ErrorCode.VALUE_REFUSED, place(origin, key), column, reason, rawText));
+      refusedByGuards.incrementAndGet();
+    };
+  }
+
+  WriteAccount writeAccount() {
+    return new WriteAccount() {
+      @Override
+      public void reject(Batch batch, int row, int column, String reason) {
+        BatchRow values = new BatchRow(batch, row, table.delivered().columns());
+        Ledger.this.reject(
+            new Rejection(
+                ErrorCode.VALUE_REFUSED,
+                place(
+                    batch.origins() == null ? null : batch.origins().get(row),
+                    values.key(table.scan().primaryKey())),
+                column < 0 ? null : table.target().columns().get(column).name(),
+                column < 0 ? reason : values.shown(column) + " " + reason,
+                rejects == null ? null : values.rawText()));
+        droppedByTarget.incrementAndGet();
+      }
+
+      @Override
+      public void skip(String kind, long rows) {
+        Ledger.this.skip(kind, rows);
+        droppedByTarget.addAndGet(rows);
+      }
+
+      @Override
+      public void notice(String notice) {
+        Ledger.this.notice(notice);
+      }
+    };
+  }
+
+  private Place place(@Nullable Long origin, @Nullable String key) {
+    Origins origins = table.scan().origins();
+    if (origin != null && origins != null) {
+      return origins.place(origin);
+    }
+    return Place.somewhereIn(
+        table.source().description() + (key == null ? "" : " at " + Texts.printable(key)));
+  }
+
+  /**
+   * Checks the counts of every step against each other.
+   *
+   * @param staged the target's own count
+   */
+  void balance(List<Receipt> receipts, long staged) {
+    OptionalLong fromSource =
+        table.scan() instanceof SqlScan sql ? sql.rowCount() : OptionalLong.of(scanned.get());
+    // A filter may drop or make rows, so the count starts behind it.
+    if (fromSource.isPresent() && table.filter() == null) {
+      requireEqual(
+          fromSource.getAsLong() - refusedByGuards.get(),
+          "the source gave",
+          handedOver.get(),
+          "reached the target");
+    }
+    long written = receipts.stream().mapToLong(Receipt::rows).sum();
+    requireEqual(
+        handedOver.get() - droppedByTarget.get(), "the writers took", written, "were written");
+    requireEqual(written, "the writers sent", staged, "are there by the target's count");
+  }
+
+  private void requireEqual(long expected, String before, long actual, String after) {
+    if (expected != actual) {
+      throw new LoadException(
+          ErrorCode.COUNT_MISMATCH,
+          "table %s: %s %s, but %s %s, so nothing was loaded; check that nothing else changes the source or drops rows in the target"
+              .formatted(table.name(), before, Texts.count(expected, "row"), actual, after));
+    }
+  }
+
+  TableReport report(long loaded) {
+    return new TableReport(
+        table.name(),
+        table.source().description(),
+        table.target().request().existing() == null,
+        loaded,
+        rejected.get(),
+        Collections.unmodifiableMap(new LinkedHashMap<>(skipped)),
+        table.target().columns(),
+        table.target().statements(),
+        table.scan().decisions(),
+        List.copyOf(notices));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.format.FileOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the user asked of a load.
+ *
+ * @param table the target's name, perhaps with tokens; null to take the source's
+ * @param rejectsFile where to set bad rows aside; null to refuse the load for one
+ */
+public record LoadRequest(
+    List<Location> sources,
+    TableSelection selection,
+    FileOptions fileOptions,
+    Location target,
+    @Nullable String table,
+    Mode mode,
+    @Nullable String select,
+    @Nullable String where,
+    Map<String, DataType> declaredTypes,
+    List<String> checks,
+    @Nullable Path rejectsFile,
+    long maxRejects,
+    Set<Flag> flags,
+    Resources resources) {
+  /** What is either on or off. */
+  public enum Flag {
+    DRY_RUN,
+    ALLOW_EMPTY,
+    TRUNCATE
+  }
+
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.Split;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.convert.Conversions;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.SqlScan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All decisions about one table, made before any row moves.
+ *
+ * @param scanned what the scan gives
+ * @param declared the same with the types that the user named
+ * @param filter what is left to do of {@code --select} and {@code --where}
+ */
+record PlannedTable(
+    SourceName source,
+    Scan scan,
+    BatchShape scanned,
+    BatchShape declared,
+    @Nullable RowFilter filter,
+    TablePlan target,
+    List<String> notices) {
+  TableName name() {
+    return target.request().name();
+  }
+
+  /** The rows before they are converted for the target. */
+  BatchShape selected() {
+    return filter == null ? declared : filter.output();
+  }
+
+  /** The rows as the target takes them. */
+  BatchShape delivered() {
+    return selected()
+        .withColumns(
+            target.columns().stream()
+                .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
+                .toList());
+  }
+
+  /** Whether the scan's batches can go to a writer as they are. */
+  boolean needsNoSql() {
+    return filter == null
+        && declared.equals(scanned)
+        && target.columns().stream()
+            .allMatch(
+                mapping -> Conversions.needsNoWork(mapping.sourceType(), mapping.delivered()));
+  }
+
+  /** Whether the rows come from more than files: from tables, or through the user's SQL. */
+  boolean mayReadTarget() {
+    return filter != null || (scan instanceof SqlScan && scan.origins() == null);
+  }
+
+  /** The table's share of the work, as far as the source can tell. */
+  long weight() {
+    return scan instanceof BatchScan batches
+        ? batches.splits().stream().mapToLong(Split::weight).sum()
+        : 0;
+  }
+}

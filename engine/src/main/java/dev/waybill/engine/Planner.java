@@ -1,0 +1,123 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.duckdb.BatchShape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** Decides names, columns and types for every table of a load. It writes nothing. */
+final class Planner {
+  private final LoadRequest request;
+  private final Session session;
+  private final Target target;
+  private final List<SourceTable> sources;
+  private final List<TableName> wanted;
+  private final List<TableName> names;
+
+  Planner(LoadRequest request, Session session, Source source, Target target) {
+    this.request = request;
+    this.session = session;
+    this.target = target;
+    sources = source.tables();
+    TableNames tableNames = new TableNames(request.table(), session.context().timeZone());
+    wanted = sources.stream().map(table -> tableNames.wanted(table.name())).toList();
+    names = TableNames.fit(wanted, sources, target.maxNameBytes());
+  }
+
+  List<PlannedTable> plan(ReadRequest.Evidence evidence) {
+    List<PlannedTable> tables =
+        IntStream.range(0, sources.size()).mapToObj(index -> plan(index, evidence)).toList();
+    for (String declared : request.declaredTypes().keySet()) {
+      if (tables.stream()
+          .flatMap(table -> table.scanned().columns().stream())
+          .noneMatch(column -> column.name().equalsIgnoreCase(declared))) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            "--type names the column %s, which the source lacks; it has %s"
+                .formatted(
+                    Texts.quote(declared),
+                    ColumnMatcher.list(
+                        tables.get(0).scanned().columns().stream().map(Column::name).toList())));
+      }
+    }
+    return tables;
+  }
+
+  private PlannedTable plan(int index, ReadRequest.Evidence evidence) {
+    SourceTable source = sources.get(index);
+    TableName name = names.get(index);
+    List<String> notices = new ArrayList<>();
+    if (!name.equals(wanted.get(index))) {
+      notices.add(
+          "table %s is named %s, as its name is too long for the target or differs from another only in letter case"
+              .formatted(wanted.get(index), name));
+    }
+    ExistingTable existing = target.describe(name);
+    if (existing != null && request.mode() == Mode.CREATE) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "table %s already exists in %s; use --mode append to add rows or --mode replace to exchange them, or another --table"
+              .formatted(existing.name(), request.target()));
+    }
+    ReadRequest read =
+        new ReadRequest(
+            request.select(),
+            request.where(),
+            request.declaredTypes(),
+            TargetTypeHints.of(existing, request.select(), request.where()),
+            evidence);
+    Scan scan = source.plan(read);
+    notices.addAll(scan.notices());
+
+    BatchShape scanned = BatchShape.of(scan, session.context());
+    BatchShape declared =
+        scanned.withColumns(
+            scanned.columns().stream()
+                .map(
+                    column ->
+                        column.withType(
+                            Objects.requireNonNullElse(
+                                read.declaredType(column.name()), column.type())))
+                .toList());
+    RowFilter filter =
+        scan.isFiltered() || (request.select() == null && request.where() == null)
+            ? null
+            : RowFilter.plan(
+                request.select(), request.where(), declared, session.duckDb(), notices);
+    List<Column> columns =
+        ColumnMatcher.match(
+            (filter == null ? declared : filter.output()).columns(),
+            existing,
+            target.maxNameBytes(),
+            notices);
+
+    TablePlan plan =
+        target.plan(
+            new TableRequest(
+                existing == null ? name : existing.name(),
+                request.mode(),
+                existing,
+                columns,
+                List.of(),
+                scan.comment(),
+                !request.checks().isEmpty(),
+                request.has(LoadRequest.Flag.TRUNCATE)));
+    notices.addAll(plan.notices());
+    return new PlannedTable(source.name(), scan, scanned, declared, filter, plan, notices);
+  }
+}

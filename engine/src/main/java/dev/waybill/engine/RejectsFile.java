@@ -1,0 +1,125 @@
+package dev.waybill.engine;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/**
+ * The bad rows of a load, one JSON object a line. They are written beside the file and take its
+ * name only when kept, so a failed load does not wipe out an earlier load's rejects.
+ */
+final class RejectsFile implements AutoCloseable {
+  private final Path file;
+  private final Path unfinished;
+  private final long limit;
+  private final JsonGenerator json;
+  private long count;
+
+  RejectsFile(Path file, long limit, String loadId) {
+    this.file = file;
+    this.limit = limit;
+    unfinished = file.resolveSibling("." + file.getFileName() + "." + loadId);
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "--rejects %s is not a plain file; name one, such as rejects.jsonl".formatted(file));
+    }
+    try {
+      json =
+          new JsonFactory()
+              .setRootValueSeparator("")
+              .createGenerator(Files.newOutputStream(unfinished));
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Refuses to overwrite one of the load's own inputs. */
+  static void requireApartFrom(Path file, List<String> inputs) {
+    File rejects = file.toFile();
+    try {
+      for (String input : inputs) {
+        if (rejects.exists()
+            && new File(input).exists()
+            && Files.isSameFile(file, Path.of(input))) {
+          throw new LoadException(
+              ErrorCode.INVALID_OPTION,
+              "--rejects %s would overwrite a file that this load uses; name another"
+                  .formatted(file));
+        }
+      }
+    } catch (IOException e) {
+      throw LoadException.ofFile(ErrorCode.SOURCE_FAILED, "cannot read " + file, e);
+    }
+  }
+
+  synchronized void add(TableName table, Rejection rejection) {
+    if (count >= limit) {
+      throw new LoadException(
+          ErrorCode.TOO_MANY_REJECTS,
+          "more than %s rejected, so nothing was loaded; mend them or raise --max-rejects. The first %s in %s, and the next is %s"
+              .formatted(
+                  Texts.count(limit, "row") + (limit == 1 ? " was" : " were"),
+                  limit == 1 ? "is" : "are",
+                  file,
+                  rejection.message()));
+    }
+    count++;
+    try {
+      json.writeStartObject();
+      json.writeStringField("table", table.toString());
+      json.writeStringField("file", rejection.place().source());
+      if (rejection.place().unit().isEmpty()) {
+        json.writeNullField("line");
+      } else {
+        json.writeNumberField("line", rejection.place().number());
+      }
+      json.writeStringField("column", rejection.column());
+      json.writeStringField("reason", rejection.reason());
+      json.writeStringField("raw", rejection.rawText());
+      json.writeEndObject();
+      json.writeRaw('\n');
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Puts the file in place and on disk. Done before the commit, so that no row is ever nowhere. */
+  synchronized void keep() {
+    try {
+      json.close();
+      try (FileChannel channel = FileChannel.open(unfinished, StandardOpenOption.WRITE)) {
+        channel.force(true);
+      }
+      Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private LoadException failure(IOException cause) {
+    return LoadException.ofFile(
+        ErrorCode.TARGET_FAILED, "cannot write the rejects to " + file, cause);
+  }
+
+  @Override
+  public synchronized void close() {
+    try (json) {
+      Files.deleteIfExists(unfinished);
+    } catch (IOException e) {
+      // Nothing in it was to be kept.
+    }
+  }
+}

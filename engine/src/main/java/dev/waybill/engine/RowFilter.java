@@ -1,0 +1,113 @@
+package dev.waybill.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's {@code --select} and {@code --where}, as a layer of DuckDB SQL.
+ *
+ * @param output what the layer gives
+ * @param aliases a name for each column that the select list gives, hidden ones among them
+ */
+record RowFilter(
+    String selectList,
+    @Nullable String where,
+    BatchShape input,
+    BatchShape output,
+    List<String> aliases) {
+  /** Words with which a hidden column would change the result. */
+  private static final Pattern SEES_WHOLE_ROW = Pattern.compile("(?i)\\b(COLUMNS|DISTINCT)\\b");
+
+  static RowFilter plan(
+      @Nullable String select,
+      @Nullable String where,
+      BatchShape shape,
+      DuckDb duckDb,
+      List<String> notices) {
+    BatchShape bare = new BatchShape(shape.columns(), false, false);
+    BatchShape input = SEES_WHOLE_ROW.matcher(select + " " + where).find() ? bare : shape;
+    String list = select == null ? "*" : select;
+    if (where != null) {
+      describe("--where", sql("*", where, input, shape.emptyQuery()), duckDb);
+    }
+    if (select == null) {
+      List<String> aliases =
+          Stream.concat(input.allColumns().stream(), input.hiddenColumns().stream())
+              .map(Column::name)
+              .toList();
+      return new RowFilter(list, where, input, input, UniqueNames.of(aliases));
+    }
+    List<Column> selected = describe("--select", sql(list, null, bare, shape.emptyQuery()), duckDb);
+    List<Column> withHidden = selected;
+    try {
+      withHidden = duckDb.describe(sql(list, null, input, shape.emptyQuery()));
+    } catch (LoadException e) {
+      // An aggregate's rows come from no one place.
+      input = bare;
+    }
+    Iterator<String> names =
+        UniqueNames.of(selected.stream().map(Column::name).toList()).iterator();
+    List<Column> columns = new ArrayList<>();
+    List<String> aliases = new ArrayList<>();
+    for (Column column : withHidden) {
+      boolean hidden =
+          input.hiddenColumns().stream()
+              .anyMatch(candidate -> candidate.name().equals(column.name()));
+      String alias = hidden ? column.name() : names.next();
+      aliases.add(alias);
+      if (!hidden) {
+        columns.add(column.withName(alias));
+      }
+      if (!alias.equals(column.name())) {
+        notices.add(
+            "a repeated column %s is named %s"
+                .formatted(Texts.quote(column.name()), Texts.quote(alias)));
+      }
+    }
+    return new RowFilter(list, where, input, input.withColumns(columns), UniqueNames.of(aliases));
+  }
+
+  private static List<Column> describe(String option, String sql, DuckDb duckDb) {
+    try {
+      return duckDb.describe(sql);
+    } catch (LoadException e) {
+      throw new LoadException(e.code(), option + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static String sql(
+      String selectList, @Nullable String where, BatchShape input, String query) {
+    return "SELECT %s\n%s FROM (SELECT %s FROM %s)%s"
+        .formatted(
+            selectList,
+            input.hiddenColumns().stream().map(column -> ", " + column.name()).collect(joining()),
+            names(input),
+            DuckDbSql.enclose(query),
+            where == null ? "" : " WHERE " + DuckDbSql.enclose(where));
+  }
+
+  private static String names(BatchShape shape) {
+    return DuckDbSql.identifiers(shape.allColumns().stream().map(Column::name).toList());
+  }
+
+  String over(String query) {
+    return "SELECT %s FROM %s AS selected(%s)"
+        .formatted(
+            names(output),
+            DuckDbSql.enclose(sql(selectList, where, input, query)),
+            DuckDbSql.identifiers(aliases));
+  }
+}

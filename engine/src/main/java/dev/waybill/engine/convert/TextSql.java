@@ -1,0 +1,75 @@
+package dev.waybill.engine.convert;
+
+import static dev.waybill.engine.convert.Conversion.cast;
+import static dev.waybill.engine.convert.Conversion.tryCast;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.duckdb.DuckDbSql;
+
+/** SQL between a value and its canonical text. The many spellings of files are their readers'. */
+public final class TextSql {
+  private static final String DAY = "\\d{4,}-\\d\\d-\\d\\d( \\(BC\\))?";
+  private static final String OFFSET = "(Z| UTC| ?[+-]\\d\\d(:?\\d\\d){0,2})?";
+
+  private TextSql() {}
+
+  /** The text of a value. A nested one is JSON, and bytes are {@code \x} and hexadecimal. */
+  public static String of(String input, DataType type) {
+    if (type.kind().isNested() || type.kind() == TypeKind.VARIANT) {
+      return JsonSql.of(input, type);
+    }
+    if (type.kind() == TypeKind.BLOB) {
+      return "('\\x' || lower(hex(%s)))".formatted(input);
+    }
+    String text = cast(input, DataType.VARCHAR);
+    // DuckDB prints .5 where a DECIMAL has no digit before the point.
+    return type.kind() == TypeKind.DECIMAL && type.size() == type.scale()
+        ? "replace(%s, '.', '0.')".formatted(text)
+        : text;
+  }
+
+  /** Reads text as a scalar type. */
+  static Conversion parse(String text, DataType type, boolean lenient) {
+    if (type.kind() == TypeKind.BLOB) {
+      String bytes =
+          "CASE WHEN %s THEN TRY(unhex(%2$s[3:])) WHEN contains(%2$s, '\\') THEN %3$s ELSE encode(%2$s) END"
+              .formatted(matches(text, "\\\\x([0-9a-f]{2})*"), text, tryCast(text, type));
+      return new Conversion(bytes, "(" + bytes + ") IS NOT NULL");
+    }
+    String value = tryCast(text, type);
+    Conversion parsed = new Conversion(value, value + " IS NOT NULL");
+    if (type.kind().isNumber()) {
+      String whole = lenient ? "[+-]?\\d*" : "-?(0|[1-9]\\d*)?";
+      Conversion number =
+          parsed.and(matches(text, whole + "(\\.\\d*)?(e[+-]?\\d+)?|[+-]?(nan|inf|infinity)"));
+      return lenient && type.kind().isFloatingPoint()
+          ? number
+          : number.and(
+              "%s = %s"
+                  .formatted(
+                      significantDigits(cast(value, DataType.VARCHAR)), significantDigits(text)));
+    }
+    String time = "\\d\\d?:\\d\\d(:\\d\\d(\\.\\d{0," + type.size() + "}0*)?)?";
+    return switch (type.kind()) {
+      case DATE -> parsed.and(matches(text, DAY + "([ T]00:00(:00(\\.0*)?)?)?|-?infinity"));
+      case TIME -> parsed.and(matches(text, time));
+      case TIMETZ -> parsed.and(matches(text, time + OFFSET));
+      case TIMESTAMP -> parsed.and(matches(text, DAY + "([ T]" + time + ")?|-?infinity"));
+      case TIMESTAMPTZ ->
+          parsed.and(matches(text, DAY + "([ T]" + time + OFFSET + ")?|-?infinity"));
+      case INTERVAL ->
+          parsed.and("NOT " + matches(text, ".*\\.\\d{" + type.size() + "}\\d*[1-9].*"));
+      default -> parsed;
+    };
+  }
+
+  private static String matches(String text, String pattern) {
+    return "regexp_full_match(trim(%s), %s, 'i')".formatted(text, DuckDbSql.literal(pattern));
+  }
+
+  /** Rounding changes these, whatever the notation. */
+  private static String significantDigits(String text) {
+    return "trim(regexp_replace(%s, '[eE].*|[^0-9]', '', 'g'), '0')".formatted(text);
+  }
+}

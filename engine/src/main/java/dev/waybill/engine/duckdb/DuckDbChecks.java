@@ -1,0 +1,29 @@
+package dev.waybill.engine.duckdb;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.type.DataType;
+
+/** Evaluates {@code --check} on rows that the embedded DuckDB can read. */
+public final class DuckDbChecks {
+  private DuckDbChecks() {}
+
+  /** See {@link Stage#holds}. */
+  public static boolean holds(DuckDb connection, String rows, String condition) {
+    String results = "SELECT %s AS passed FROM %s".formatted(DuckDbSql.enclose(condition), rows);
+    try {
+      if (!connection.describe(results).get(0).type().equals(DataType.BOOLEAN)) {
+        throw new LoadException(
+            ErrorCode.INVALID_SQL, "it is not a condition; write one such as count(*) > 0");
+      }
+      return connection.queryLong(
+              "SELECT count(*) FROM (%s) WHERE passed IS NOT TRUE".formatted(results))
+          == 0;
+    } catch (LoadException e) {
+      throw new LoadException(
+          e.code(), "--check %s: %s".formatted(Texts.quote(condition), e.getMessage()), e);
+    }
+  }
+}

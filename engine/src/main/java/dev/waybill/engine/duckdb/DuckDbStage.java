@@ -1,0 +1,136 @@
+package dev.waybill.engine.duckdb;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One table's rows inside a {@link DuckDbTransaction}. */
+final class DuckDbStage implements SqlStage {
+  private static final String NEW_ROWS = "temp.main.waybill_new_rows";
+
+  private final DuckDb connection;
+  private final TableRequest request;
+  private final String table;
+  private final List<String> columns;
+  private final List<Rule> rules = new ArrayList<>();
+
+  /** Whether old rows stay in the table, so that checks need the new ones apart. */
+  private final boolean keepsCopy;
+
+  private long oldRows;
+
+  DuckDbStage(DuckDb connection, String catalog, TablePlan plan) {
+    this.connection = connection;
+    request = plan.request();
+    table = DuckDbSql.table(catalog, request.name());
+    columns = plan.columns().stream().map(ColumnMapping::name).toList();
+    keepsCopy = request.inspected() && request.existing() != null && request.mode() == Mode.APPEND;
+    if (request.existing() == null) {
+      connection.execute(
+          String.join(
+              "; ",
+              DuckDbTables.definition(
+                  request, plan.columns(), DuckDbSql.identifier(catalog) + ".", true)));
+    } else {
+      readRules(catalog);
+      oldRows = request.mode() == Mode.APPEND ? count() : 0;
+    }
+  }
+
+  private void readRules(String catalog) {
+    record Constraint(@Nullable String check, List<String> columns) {}
+    String sql =
+        "SELECT expression, constraint_column_names FROM duckdb_constraints() WHERE database_name = %s AND schema_name = %s AND table_name = %s AND constraint_type IN ('NOT NULL', 'CHECK')"
+            .formatted(
+                DuckDbSql.literal(catalog),
+                DuckDbSql.literal(Objects.requireNonNullElse(request.name().schema(), "main")),
+                DuckDbSql.literal(request.name().name()));
+    for (Constraint constraint :
+        connection.query(
+            sql,
+            row ->
+                new Constraint(
+                    row.getString(1),
+                    Arrays.stream((Object[]) row.getArray(2).getArray())
+                        .map(String::valueOf)
+                        .distinct()
+                        .toList()))) {
+      if (!columns.containsAll(constraint.columns())) {
+        continue;
+      }
+      String column = constraint.columns().size() == 1 ? constraint.columns().get(0) : null;
+      if (constraint.check() != null) {
+        rules.add(
+            new Rule(
+                column,
+                "coalesce(%s, true)".formatted(constraint.check()),
+                "%sbreaks the table's check %s; mend the row, or set it aside with --rejects"
+                    .formatted(column == null ? "the row " : "", constraint.check())));
+      } else if (column != null) {
+        rules.add(
+            new Rule(
+                column,
+                DuckDbSql.identifier(column) + " IS NOT NULL",
+                "is not allowed in this column; supply a value, or set the row aside with --rejects"));
+      }
+    }
+  }
+
+  @Override
+  public DuckDb connection() {
+    return connection;
+  }
+
+  @Override
+  public List<Rule> rules() {
+    return rules;
+  }
+
+  @Override
+  public Receipt write(String query, boolean mayReadTarget) {
+    try {
+      String rows = query;
+      if (keepsCopy
+          || (request.existing() != null && request.mode() == Mode.REPLACE && mayReadTarget)) {
+        connection.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(NEW_ROWS, query));
+        rows = "FROM " + NEW_ROWS;
+      }
+      if (request.existing() != null && request.mode() == Mode.REPLACE) {
+        connection.execute("DELETE FROM " + table);
+      }
+      return Receipt.of(
+          0,
+          connection.execute(
+              "INSERT INTO %s (%s) %s".formatted(table, DuckDbSql.identifiers(columns), rows)));
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CONSTRAINT_VIOLATED) {
+        throw new LoadException(
+            e.code(), "table %s refuses the load: %s".formatted(request.name(), e.getMessage()), e);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public long seal(List<Receipt> receipts) {
+    return count() - oldRows;
+  }
+
+  private long count() {
+    return connection.queryLong("SELECT count(*) FROM " + table);
+  }
+
+  @Override
+  public boolean holds(String condition) {
+    return DuckDbChecks.holds(connection, keepsCopy ? NEW_ROWS : table, condition);
+  }
+}

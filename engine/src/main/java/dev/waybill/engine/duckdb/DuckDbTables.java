@@ -1,0 +1,128 @@
+package dev.waybill.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
+final class DuckDbTables {
+  private DuckDbTables() {}
+
+  static TablePlan plan(TableRequest request, boolean schemaExists, ZoneId zone) {
+    ExistingTable existing = request.existing();
+    Map<String, DataType> existingTypes = new HashMap<>();
+    if (existing != null) {
+      existing
+          .columns()
+          .forEach(column -> existingTypes.put(column.name(), requireNonNull(column.type())));
+    }
+    List<ColumnMapping> mappings = new ArrayList<>();
+    List<String> notices = new ArrayList<>();
+    for (Column column : request.columns()) {
+      DataType type =
+          existing == null
+              ? storable(column.type())
+              : requireNonNull(existingTypes.get(column.name()));
+      if (existing == null && column.type().contains(DuckDbTables::isNanosecondInstant)) {
+        notices.add(
+            "column %s holds its nanosecond times as TIMESTAMP_NS in the zone %s, as DuckDB 1.5 has no such type with a zone; --type COLUMN=TIMESTAMPTZ keeps the zone where microseconds suffice"
+                .formatted(
+                    Texts.quote(column.name()),
+                    zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone));
+      }
+      mappings.add(
+          new ColumnMapping(
+              column.name(),
+              column.type(),
+              DuckDbSql.type(type),
+              type,
+              Fidelity.of(column.type(), type)));
+    }
+    return new TablePlan(
+        request,
+        mappings,
+        existing == null ? definition(request, mappings, "", !schemaExists) : List.of(),
+        notices);
+  }
+
+  /** The type in a new table, which DuckDB 1.5 must be able to open. */
+  private static DataType storable(DataType type) {
+    if (isNanosecondInstant(type)) {
+      return DataType.sized(TypeKind.TIMESTAMP, DataType.NANOSECONDS);
+    }
+    if ((type.kind() == TypeKind.STRUCT || type.kind() == TypeKind.TUPLE)
+        && type.members().isEmpty()) {
+      return DataType.JSON;
+    }
+    if (type.kind().isNested()) {
+      DataType nested = type.mapMembers(DuckDbTables::storable);
+      return type.kind() == TypeKind.TUPLE ? DataType.struct(nested.members()) : nested;
+    }
+    // DuckDB enforces no length, and only some precisions.
+    return type.kind() == TypeKind.VARCHAR || type.kind().hasFraction()
+        ? DataType.parse(DuckDbSql.type(type))
+        : type;
+  }
+
+  private static boolean isNanosecondInstant(DataType type) {
+    return type.kind() == TypeKind.TIMESTAMPTZ && type.inNanoseconds();
+  }
+
+  /**
+   * @param catalogPrefix the attached database and a dot, or nothing for the user's eyes
+   */
+  static List<String> definition(
+      TableRequest request,
+      List<ColumnMapping> mappings,
+      String catalogPrefix,
+      boolean withSchema) {
+    List<String> statements = new ArrayList<>();
+    String schema =
+        catalogPrefix
+            + DuckDbSql.identifier(Objects.requireNonNullElse(request.name().schema(), "main"));
+    String table = schema + "." + DuckDbSql.identifier(request.name().name());
+    if (withSchema) {
+      statements.add("CREATE SCHEMA IF NOT EXISTS " + schema);
+    }
+    StringJoiner create = new StringJoiner(", ", "CREATE TABLE " + table + " (", ")");
+    for (int i = 0; i < mappings.size(); i++) {
+      create.add(
+          DuckDbSql.identifier(mappings.get(i).name())
+              + " "
+              + mappings.get(i).typeName()
+              + (request.columns().get(i).nullable() ? "" : " NOT NULL"));
+    }
+    statements.add(create.toString());
+    if (request.comment() != null) {
+      statements.add(
+          "COMMENT ON TABLE %s IS %s".formatted(table, DuckDbSql.literal(request.comment())));
+    }
+    for (Column column : request.columns()) {
+      if (column.comment() != null) {
+        statements.add(
+            "COMMENT ON COLUMN %s.%s IS %s"
+                .formatted(
+                    table,
+                    DuckDbSql.identifier(column.name()),
+                    DuckDbSql.literal(column.comment())));
+      }
+    }
+    return statements;
+  }
+}

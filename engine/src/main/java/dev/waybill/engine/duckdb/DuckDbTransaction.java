@@ -1,0 +1,64 @@
+package dev.waybill.engine.duckdb;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Transaction;
+import java.nio.file.Path;
+
+/** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
+final class DuckDbTransaction implements Transaction {
+  private final DuckDb connection;
+  private final String catalog;
+  private final Path file;
+  private final Runnable onCommit;
+
+  /**
+   * @param onCommit run when the rows may have been published
+   */
+  DuckDbTransaction(DuckDb instance, String catalog, Path file, Runnable onCommit) {
+    this.catalog = catalog;
+    this.file = file;
+    this.onCommit = onCommit;
+    connection = instance.duplicate();
+    // With no checkpoint inside COMMIT, a failed COMMIT has published nothing.
+    connection.executeUncancelled("SET checkpoint_threshold = '1000TB'; BEGIN");
+  }
+
+  @Override
+  public Stage stage(TablePlan plan) {
+    return new DuckDbStage(connection, catalog, plan);
+  }
+
+  @Override
+  public void commit() {
+    try {
+      connection.executeUncancelled("COMMIT");
+    } catch (LoadException e) {
+      if (String.valueOf(e.getCause()).contains("Failed to commit")) {
+        throw new LoadException(
+            e.code() == ErrorCode.SOURCE_FAILED ? ErrorCode.TARGET_FAILED : e.code(),
+            "%s: %s".formatted(file, e.getMessage()),
+            e);
+      }
+      onCommit.run();
+      throw new LoadException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "%s failed during the commit (%s); see whether the rows are there before loading again"
+              .formatted(file, e.getMessage()),
+          e);
+    }
+    onCommit.run();
+  }
+
+  /** Closing the connection rolls back what is open on it. */
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (LoadException e) {
+      // Nothing uncommitted outlives the instance.
+    }
+  }
+}
