@@ -18,9 +18,7 @@ public final class Session implements AutoCloseable {
   private final LoadContext context;
   private @Nullable DuckDb duckDb;
 
-  /**
-   * Starts no thread and touches no disk until they are needed.
-   */
+  /** Starts no thread and touches no disk until they are needed. */
   public Session(Resources resources, boolean keepsRawText, Cancellation cancellation) {
     String loadId = newLoadId();
     scratch = new ScratchSpace(resources.tempFolder(), loadId);

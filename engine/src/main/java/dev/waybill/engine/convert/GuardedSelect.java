@@ -27,8 +27,8 @@ public final class GuardedSelect {
   public interface Refusals {
     /**
      * Reports a row.
- *
- * @param origin null if the rows have none
+     *
+     * @param origin null if the rows have none
      * @param key the row's key, such as {@code id = 7}, if it has one
      * @param reason as in {@link Rejection}
      */
@@ -48,9 +48,7 @@ public final class GuardedSelect {
   private final List<String> outputs = new ArrayList<>();
   private final List<SqlStage.Rule> rules = new ArrayList<>();
 
-  /**
-   * Starts an empty layer. The columns of {@code key} name a row that has no origin.
-   */
+  /** Starts an empty layer. The columns of {@code key} name a row that has no origin. */
   public GuardedSelect(BatchShape input, List<String> key, Conversions.Purpose purpose) {
     this.input = input;
     this.key = key;

@@ -39,8 +39,8 @@ public final class ArrowExport implements BatchReader {
 
   /**
    * Starts the query.
- *
- * @param query selects the shape's columns, by their names
+   *
+   * @param query selects the shape's columns, by their names
    * @param rowBytes the size of a row, if known. DuckDB counts a batch in rows, and we in bytes
    */
   public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {

@@ -35,9 +35,7 @@ public final class DuckDbTarget implements Target {
   private final Set<TableName> views = new HashSet<>();
   private final Set<String> schemas = new HashSet<>(Set.of("main"));
 
-  /**
-   * Opens the file if it exists; read-only for a dry run, which then keeps no reader out.
-   */
+  /** Opens the file if it exists; read-only for a dry run, which then keeps no reader out. */
   public DuckDbTarget(Path file, boolean writable, Session session) {
     this.file = file;
     duckDb = session.duckDb();
