@@ -1,0 +1,208 @@
+package dev.waybill.engine.format.typing;
+
+import static dev.waybill.engine.format.typing.Moment.NO_DAY;
+import static dev.waybill.engine.format.typing.Moment.epochDay;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Reads a value as a date, a time or both, in each order of day, month and year. A value that
+ * leaves no doubt, as ISO's do, reads the same in all three. Reused from value to value.
+ */
+final class TimeText {
+  static final int DAY_FIRST = 0;
+  static final int MONTH_FIRST = 1;
+  static final int YEAR_FIRST = 2;
+  static final int ALL = 0b111;
+  private static final int LONGEST = 80;
+
+  final Moment moment = new Moment();
+  private final int[] days = new int[3];
+  private final List<DatePattern> patterns;
+  private final int allowed;
+  private final boolean compact;
+  private int valid;
+
+  /** With {@code compact}, for a column that is known to hold dates, 20240131 is one. */
+  TimeText(TypingRules rules, boolean compact) {
+    this.patterns = rules.patterns;
+    this.allowed = allowed(rules);
+    this.compact = compact;
+  }
+
+  /** The orders that the options leave open, a bit each. */
+  static int allowed(TypingRules rules) {
+    return rules.patterns.isEmpty()
+        ? ALL
+        : 1 << rules.patterns.get(rules.patterns.size() - 1).order();
+  }
+
+  /** Reads a trimmed slice that is not empty, and returns the orders in which it is valid. */
+  int scan(byte[] bytes, int from, int to, boolean canonical) {
+    valid = 0;
+    if (to - from > LONGEST) {
+      return 0;
+    }
+    for (int i = 0; !canonical && i < patterns.size(); i++) {
+      moment.start(bytes, from, to);
+      if (setDay(patterns.get(i).read(moment))) {
+        valid = allowed;
+        return valid;
+      }
+    }
+    moment.start(bytes, from, to);
+    boolean timeAlone = to - from > 3 && (bytes[from + 1] == ':' || bytes[from + 2] == ':');
+    if (timeAlone ? setDay(0) && readTime() && moment.atEnd() : readDateAndTime(canonical)) {
+      for (int order = 0; order < days.length; order++) {
+        valid |= days[order] == NO_DAY ? 0 : 1 << order;
+      }
+    }
+    valid &= allowed;
+    return valid;
+  }
+
+  /** The pairs of orders that give the last value different meanings; see {@link Spellings}. */
+  int disagreements() {
+    return (differ(0, 1) ? 1 : 0) | (differ(0, 2) ? 2 : 0) | (differ(1, 2) ? 4 : 0);
+  }
+
+  /** Whether the last value is valid in only some orders, or means different days in them. */
+  boolean dependsOnOrder() {
+    return days[0] != days[1] || days[0] != days[2];
+  }
+
+  int day(int order) {
+    return days[order];
+  }
+
+  private boolean differ(int one, int other) {
+    return (valid >> one & valid >> other & 1) != 0 && days[one] != days[other];
+  }
+
+  private boolean setDay(int day) {
+    Arrays.fill(days, day);
+    return day != NO_DAY;
+  }
+
+  private boolean readDateAndTime(boolean canonical) {
+    moment.hasDate = true;
+    if (moment.weekdayName()) {
+      moment.accept(',');
+      moment.spaces();
+    }
+    if (!(Slices.isDigit(moment.peek()) ? readDate(canonical) : readFromMonthName())) {
+      return false;
+    }
+    if (moment.atEnd()) {
+      return true;
+    }
+    boolean parted = moment.accept('T') || moment.accept(',');
+    if (!(moment.spaces() || parted) || !readTime()) {
+      return false;
+    }
+    moment.spaces();
+    return moment.atEnd() || (moment.offset() && moment.atEnd());
+  }
+
+  private boolean readDate(boolean canonical) {
+    int first = moment.number(8);
+    int firstLength = moment.length;
+    if (firstLength == 8) {
+      return compact
+          && !canonical
+          && setDay(epochDay(first / 10_000, first / 100 % 100, first % 100));
+    }
+    if (firstLength != 4 && firstLength > 2) {
+      return false;
+    }
+    int separator = moment.peek();
+    boolean punctuated = moment.accept('-') || moment.accept('/') || moment.accept('.');
+    if (!punctuated || !Slices.isDigit(moment.peek())) {
+      return readAroundMonthName(first, firstLength);
+    }
+    int second = moment.number(2);
+    boolean padded = firstLength == 2 && moment.length == 2;
+    if (!moment.accept(separator)) {
+      return false;
+    }
+    int third = moment.number(firstLength == 4 ? 2 : 4);
+    if (firstLength == 4) {
+      return setDay(epochDay(first, second, third));
+    }
+    // Unpadded, 1.2.10 is a version and 1-2-10 a part number.
+    boolean shortYear = moment.length == 2 && (padded || separator == '/');
+    if (moment.length != 4 && !shortYear) {
+      return false;
+    }
+    int year = shortYear ? moment.fullYear(third) : third;
+    days[DAY_FIRST] = epochDay(year, second, first);
+    days[MONTH_FIRST] = epochDay(year, first, second);
+    days[YEAR_FIRST] =
+        shortYear && separator == '-' ? epochDay(moment.fullYear(first), second, third) : NO_DAY;
+    return true;
+  }
+
+  /** Reads the rest of {@code 5 March 2024}, {@code 05-Mar-24} or {@code 2024-Mar-05}. */
+  private boolean readAroundMonthName(int first, int firstLength) {
+    skipOrdinal();
+    moment.spaces();
+    int month = moment.monthName();
+    if (month < 0) {
+      return false;
+    }
+    skipPunctuation();
+    return setDay(
+        firstLength == 4
+            ? epochDay(first, month, moment.number(2))
+            : epochDay(readYear(), month, first));
+  }
+
+  /** Reads {@code March 5th, 2024} or {@code Mar-05-2024}. */
+  private boolean readFromMonthName() {
+    int month = moment.monthName();
+    if (month < 0) {
+      return false;
+    }
+    skipPunctuation();
+    int day = moment.number(2);
+    skipOrdinal();
+    return skipPunctuation() && setDay(epochDay(readYear(), month, day));
+  }
+
+  private int readYear() {
+    int year = moment.number(4);
+    if (moment.length == 2) {
+      return moment.fullYear(year);
+    }
+    return moment.length == 4 ? year : -1;
+  }
+
+  private boolean skipOrdinal() {
+    return moment.word("st") || moment.word("nd") || moment.word("rd") || moment.word("th");
+  }
+
+  private boolean skipPunctuation() {
+    boolean found =
+        moment.accept('-') || moment.accept('/') || moment.accept('.') || moment.accept(',');
+    return moment.spaces() || found;
+  }
+
+  private boolean readTime() {
+    moment.hasTime = true;
+    moment.hour = moment.number(2);
+    if (!moment.accept(':')) {
+      return false;
+    }
+    moment.minute = moment.twoDigits();
+    if (moment.accept(':')) {
+      moment.second = moment.twoDigits();
+      if ((moment.accept('.') || moment.accept(',')) && !moment.fraction()) {
+        return false;
+      }
+    }
+    moment.spaces();
+    moment.halfOfDay();
+    return moment.isValidTime();
+  }
+}
