@@ -1,0 +1,82 @@
+package dev.waybill.engine.format.delimited;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Searches text eight bytes at a time. Every buffer has {@link #SLACK} bytes after its text. */
+final class Bytes {
+  static final int SLACK = Long.BYTES;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long LINE_FEEDS = ONES * '\n';
+  private static final long RETURNS = ONES * '\r';
+
+  private Bytes() {}
+
+  /** What {@link #find} takes to look for this byte. */
+  static long pattern(int b) {
+    return ONES * (b & 0xFF);
+  }
+
+  /** The index of the next line end or byte of the pattern; {@code to} if there is none. */
+  static int find(byte[] bytes, int from, int to, long pattern) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at);
+      long found =
+          (zeros(word ^ pattern) | zeros(word ^ LINE_FEEDS) | zeros(word ^ RETURNS)) & HIGH_BITS;
+      if (found != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+      }
+    }
+    return to;
+  }
+
+  /** Sets the high bit of the lowest zero byte, and of none below it. */
+  private static long zeros(long word) {
+    return (word - ONES) & ~word;
+  }
+
+  static int lineEnd(byte[] bytes, int from, int to) {
+    return find(bytes, from, to, LINE_FEEDS);
+  }
+
+  /** The index after the LF, CRLF or CR at {@code at}. */
+  static int afterLineEnd(byte[] bytes, int at, int to) {
+    return at >= to
+        ? to
+        : bytes[at] == '\r' && at + 1 < to && bytes[at + 1] == '\n' ? at + 2 : at + 1;
+  }
+
+  static int countLineEnds(byte[] bytes, int from, int to) {
+    int count = 0;
+    for (int at = lineEnd(bytes, from, to); at < to; count++) {
+      at = lineEnd(bytes, afterLineEnd(bytes, at, to), to);
+    }
+    return count;
+  }
+
+  /** An index up to which all is ASCII, within a word of where that ends. */
+  static int skipAscii(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at + Long.BYTES <= to && ((long) WORDS.get(bytes, at) & HIGH_BITS) == 0) {
+      at += Long.BYTES;
+    }
+    return at;
+  }
+
+  static boolean startsWith(byte[] bytes, int at, int to, byte[] prefix) {
+    if (to - at < prefix.length) {
+      return false;
+    }
+    for (int i = 0; i < prefix.length; i++) {
+      if (bytes[at + i] != prefix[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,236 @@
+package dev.waybill.engine.format.delimited;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.typing.ColumnProfile;
+import dev.waybill.engine.format.typing.TypingRules;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The head of a file as one dialect reads it, and where that puts the header. */
+final class Candidate {
+  static final int MOST_TITLE_ROWS = 30;
+  private static final int MOST_RECORDS = 100;
+  private static final int ROWS_COMPARED = 10;
+  private static final int LONGEST_CELL = 1000;
+  private static final TypingRules PLAIN_RULES =
+      new TypingRules(
+          FileOptions.DEFAULT, ReadRequest.DEFAULT, ZoneOffset.UTC, TypingRules.DecimalMark.POINT);
+
+  /**
+   * A record that is not blank.
+   *
+   * @param cells its values without spaces around, as far as the limit on columns
+   * @param filled how many of them are not empty
+   * @param blanksAbove how many blank lines there are above it in all
+   */
+  record Line(
+      List<String> cells,
+      int width,
+      int filled,
+      Records.Fault fault,
+      boolean lacksPad,
+      int start,
+      long number,
+      int next,
+      long nextNumber,
+      int blanksAbove) {}
+
+  final Dialect dialect;
+  final List<Line> lines = new ArrayList<>();
+
+  /** The index among the lines of the header or, if there is none, of the first row. */
+  final int first;
+
+  Candidate(Dialect dialect, Head head, int from, long firstLine, boolean mayHaveTitles) {
+    this.dialect = dialect;
+    int mostFields = Math.min(Limits.MOST_COLUMNS + 1, head.length + 1);
+    Records records = new Records(dialect, head.bytes, from, head.length, firstLine, mostFields);
+    int blanks = 0;
+    int cellsLeft = 8 * Limits.MOST_COLUMNS;
+    while (lines.size() < MOST_RECORDS
+        && cellsLeft > 0
+        && records.next()
+        && (head.isWholeFile || records.isComplete())) {
+      List<String> cells = new ArrayList<>();
+      int filled = 0;
+      for (int i = 0; i < Math.min(records.fieldCount, mostFields); i++) {
+        cells.add(records.isBlank(i) ? "" : strip(records.text(i)));
+        filled += cells.get(i).isEmpty() ? 0 : 1;
+      }
+      if (records.isComment || records.isBare() || (filled == 0 && records.fieldCount > 1)) {
+        blanks++;
+        continue;
+      }
+      cellsLeft -= cells.size();
+      lines.add(
+          new Line(
+              cells,
+              records.fieldCount,
+              filled,
+              records.fault,
+              records.lacksPad,
+              records.start,
+              records.line,
+              records.position(),
+              records.nextLine(),
+              blanks));
+    }
+    first = mayHaveTitles && !lines.isEmpty() ? findHeader() : 0;
+  }
+
+  private static String strip(String cell) {
+    int from = 0;
+    int to = cell.length();
+    while (from < to && isSpace(cell.charAt(from))) {
+      from++;
+    }
+    while (to > from && isSpace(cell.charAt(to - 1))) {
+      to--;
+    }
+    return cell.substring(from, to);
+  }
+
+  private static boolean isSpace(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
+  }
+
+  Line top() {
+    return lines.get(first);
+  }
+
+  int width() {
+    return lines.isEmpty() ? 0 : top().width;
+  }
+
+  List<Line> below(int index) {
+    return lines.subList(index + 1, lines.size());
+  }
+
+  /** The share of the rows below the top line that have its width; 1 if there are none. */
+  double agreement() {
+    return agreement(first);
+  }
+
+  private double agreement(int index) {
+    List<Line> rows = below(index);
+    int width = rowWidth(index);
+    int agreeing = 0;
+    for (Line row : rows) {
+      agreeing += row.width == width && row.fault == Records.Fault.NONE ? 1 : 0;
+    }
+    return rows.isEmpty() ? 1 : (double) agreeing / rows.size();
+  }
+
+  /**
+   * The fields of a row under this header: as many as it has, unless either it or nearly all of the
+   * rows end in a delimiter that the other lacks.
+   */
+  int rowWidth(int index) {
+    Line header = lines.get(index);
+    int longer = 0;
+    int shorter = 0;
+    int same = 0;
+    for (Line row : below(index)) {
+      longer += row.width == header.width + 1 && endsEmpty(row) ? 1 : 0;
+      shorter += row.width == header.width - 1 && endsEmpty(header) ? 1 : 0;
+      same += row.width == header.width ? 1 : 0;
+    }
+    if (longer > 4 * same) {
+      return header.width + 1;
+    }
+    return shorter > 4 * same ? header.width - 1 : header.width;
+  }
+
+  private static boolean endsEmpty(Line line) {
+    return line.cells.get(line.cells.size() - 1).isEmpty();
+  }
+
+  /**
+   * Finds a header below title rows. The first line stays the header unless it cannot well be one
+   * and a later line plainly is, since a wrong guess here would drop rows.
+   */
+  private int findHeader() {
+    Line top = lines.get(0);
+    boolean sparse = top.filled * 2 <= top.width && endsEmpty(top);
+    if (top.width > 1 && !sparse && agreement(0) > 0.5) {
+      return 0;
+    }
+    int mostFilled = top.filled;
+    for (int i = 1; i < lines.size() - 1 && i <= MOST_TITLE_ROWS; i++) {
+      Line line = lines.get(i);
+      if (line.filled > Math.max(1, mostFilled) && agreement(i) > 0.5) {
+        return isHeaderBelowTitles(i, mostFilled) ? i : 0;
+      }
+      mostFilled = Math.max(mostFilled, line.filled);
+    }
+    return 0;
+  }
+
+  private boolean isHeaderBelowTitles(int index, int titleCells) {
+    Line line = lines.get(index);
+    if (line.fault != Records.Fault.NONE || agreement(index) < 0.65) {
+      return false;
+    }
+    boolean contrasts = false;
+    for (int column = 0; column < line.cells.size(); column++) {
+      String cell = line.cells.get(column);
+      if (isTyped(cell) && !isYearAboveOtherValues(index, column)) {
+        return false;
+      }
+      contrasts = contrasts || (!cell.isEmpty() && isTypedBelow(index, column));
+    }
+    boolean setApart = line.blanksAbove > lines.get(0).blanksAbove;
+    return contrasts || setApart || (titleCells <= 1 && line.filled > 2);
+  }
+
+  /** Whether the top line has numbers or dates where the rows have them, as a row would. */
+  boolean topLooksLikeData() {
+    List<String> cells = top().cells;
+    for (int column = 0; column < cells.size(); column++) {
+      if (isTyped(cells.get(column))
+          && !isYearAboveOtherValues(first, column)
+          && (below(first).isEmpty() || isTypedBelow(first, column))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isYearAboveOtherValues(int index, int column) {
+    List<String> cells = cellsBelow(index, column);
+    return isYear(lines.get(index).cells.get(column))
+        && (cells.isEmpty() || !cells.stream().allMatch(Candidate::isYear));
+  }
+
+  private static boolean isYear(String cell) {
+    return cell.length() == 4 && cell.matches("(19|20)\\d\\d");
+  }
+
+  private boolean isTypedBelow(int index, int column) {
+    List<String> cells = cellsBelow(index, column);
+    return cells.stream().filter(Candidate::isTyped).count() * 3 > cells.size() * 2L;
+  }
+
+  private List<String> cellsBelow(int index, int column) {
+    return below(index).stream()
+        .limit(ROWS_COMPARED)
+        .filter(row -> column < row.cells.size() && !row.cells.get(column).isEmpty())
+        .map(row -> row.cells.get(column))
+        .toList();
+  }
+
+  private static boolean isTyped(String cell) {
+    if (cell.length() > LONGEST_CELL) {
+      return false;
+    }
+    byte[] bytes = cell.getBytes(UTF_8);
+    ColumnProfile profile = PLAIN_RULES.profile("");
+    profile.observe(bytes, 0, bytes.length, 0);
+    return !profile.type().equals(DataType.VARCHAR) || profile.needsEverything();
+  }
+}

@@ -1,0 +1,136 @@
+package dev.waybill.engine.format.delimited;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.source.Scan;
+import dev.waybill.engine.format.FileFormat;
+import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.typing.ColumnPlan;
+import dev.waybill.engine.format.typing.ColumnProfile;
+import dev.waybill.engine.format.typing.TypingRules;
+import dev.waybill.engine.format.typing.TypingRules.DecimalMark;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** CSV, TSV and other delimited text, in whatever dialect each file has. */
+public final class DelimitedFormat implements FileFormat {
+  /** Notices about single files beyond this many would bury the others. */
+  private static final int MOST_FILE_NOTICES = 20;
+
+  private final Function<LoadContext, Limits> limitsOfLoad;
+
+  public DelimitedFormat() {
+    this(Limits::of);
+  }
+
+  DelimitedFormat(Function<LoadContext, Limits> limitsOfLoad) {
+    this.limitsOfLoad = limitsOfLoad;
+  }
+
+  @Override
+  public Scan plan(
+      List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+    Limits limits = limitsOfLoad.apply(context);
+    List<Layout> layouts = new ArrayList<>();
+    List<String> fileNames = new ArrayList<>();
+    boolean commas = true;
+    for (InputFile file : files) {
+      context.cancellation().throwIfCancelled();
+      Layout layout = new LayoutSniffer(file, options).sniff(layouts.size());
+      layouts.add(layout);
+      fileNames.add(file.name());
+      commas &= layout.dialect().delimiter().equals(",");
+    }
+    DecimalMark mark = commas ? DecimalMark.POINT : DecimalMark.UNKNOWN;
+    TypingRules rules = new TypingRules(options, request, context.timeZone(), mark);
+    TableColumns columns = new TableColumns(layouts);
+
+    Profiler profiler = new Profiler(layouts, columns, rules, options, limits, context);
+    Evidence seen = Evidence.EVERYTHING;
+    if (request.evidence() == Evidence.EVERYTHING) {
+      profiler.observeEverything();
+    } else if (!profiler.sample()) {
+      if (profiler.profiles.stream().anyMatch(ColumnProfile::needsEverything)) {
+        profiler = new Profiler(profiler.layouts, columns, rules, options, limits, context);
+        profiler.observeEverything();
+      } else {
+        seen = Evidence.SAMPLE;
+      }
+    }
+
+    Origins origins = new Origins(List.copyOf(fileNames), "line");
+    List<ColumnPlan> plans = new ArrayList<>();
+    BitSet kept = new BitSet();
+    for (int column = 0; column < columns.size(); column++) {
+      ColumnProfile profile = profiler.profiles.get(column);
+      plans.add(profile.decide(seen, origins));
+      kept.set(column, !columns.isTrailing(column) || profile.values() > 0);
+    }
+    List<String> decisions = dialects(profiler.layouts, options);
+    if (kept.cardinality() < columns.size()) {
+      decisions.add("the empty column that a delimiter at the end of each line makes is left out");
+    }
+    List<String> notices = fileNotices(layouts);
+    notices.addAll(columns.notices(kept));
+    for (ColumnPlan plan : plans) {
+      decisions.addAll(plan.decisions());
+      notices.addAll(plan.notices());
+    }
+    TablePlan table = new TablePlan(columns, plans, kept, rules, options.padShortRows(), seen);
+    return new DelimitedScan(profiler.layouts, table, origins, decisions, notices, limits, context);
+  }
+
+  /** A sentence for each way in which some of the files are written. */
+  private static List<String> dialects(List<Layout> layouts, FileOptions options) {
+    Map<String, List<Layout>> alike = new LinkedHashMap<>();
+    for (Layout layout : layouts) {
+      alike.computeIfAbsent(describe(layout, options), key -> new ArrayList<>()).add(layout);
+    }
+    List<String> sentences = new ArrayList<>();
+    for (Map.Entry<String, List<Layout>> group : alike.entrySet()) {
+      List<Layout> members = group.getValue();
+      String others = members.size() > 1 ? " and " + Texts.count(members.size() - 1, "other") : "";
+      String subject = alike.size() > 1 ? members.get(0).file().name() + others + ": " : "";
+      sentences.add(subject + group.getKey());
+    }
+    return sentences;
+  }
+
+  private static String describe(Layout layout, FileOptions options) {
+    Dialect dialect = layout.dialect();
+    return (layout.width() == 1
+            ? "text in one column"
+            : "text separated by " + dialect.delimiterName())
+        + (dialect.padded() ? " and a space" : "")
+        + (layout.width() > layout.names().size() ? ", with one at the end of each row" : "")
+        + (layout.charset().equals(UTF_8) ? "" : ", in " + layout.charset().name())
+        + (Boolean.FALSE.equals(options.header()) ? ", without a header" : ", with a header")
+        + (layout.titleRows() > 0 ? ", below " + Texts.count(layout.titleRows(), "title row") : "");
+  }
+
+  private static List<String> fileNotices(List<Layout> layouts) {
+    List<String> notices = new ArrayList<>();
+    int untold = 0;
+    for (Layout layout : layouts) {
+      if (notices.size() < MOST_FILE_NOTICES) {
+        notices.addAll(layout.notices());
+      } else if (!layout.notices().isEmpty()) {
+        untold++;
+      }
+    }
+    if (untold > 0) {
+      notices.add("there are such notices about " + Texts.count(untold, "more file"));
+    }
+    return notices;
+  }
+}

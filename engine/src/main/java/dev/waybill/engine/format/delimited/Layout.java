@@ -1,0 +1,45 @@
+package dev.waybill.engine.format.delimited;
+
+import dev.waybill.engine.format.InputFile;
+import java.nio.charset.Charset;
+import java.util.List;
+
+/**
+ * Where one file's rows are and how they are written.
+ *
+ * @param index the file's position among the table's files
+ * @param names the columns as the header spells them, without spaces around; some may be empty
+ * @param width the fields of a row. One more than there are names if every row ends in a delimiter
+ * @param dataOffset where the first line below the header starts, in the {@link TextStream}
+ * @param titleRows the lines above the header, blank ones aside
+ * @param length the bytes of text, or {@link Integer#MAX_VALUE} if there may be many
+ */
+record Layout(
+    int index,
+    InputFile file,
+    Charset charset,
+    Dialect dialect,
+    List<String> names,
+    int width,
+    int dataOffset,
+    long dataLine,
+    int titleRows,
+    int blankLines,
+    int length,
+    List<String> notices) {
+  Layout withoutPadding() {
+    return new Layout(
+        index,
+        file,
+        charset,
+        dialect.withPadding(false),
+        names,
+        width,
+        dataOffset,
+        dataLine,
+        titleRows,
+        blankLines,
+        length,
+        notices);
+  }
+}

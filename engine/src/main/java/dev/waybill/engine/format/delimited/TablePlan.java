@@ -1,0 +1,21 @@
+package dev.waybill.engine.format.delimited;
+
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.engine.format.typing.ColumnPlan;
+import dev.waybill.engine.format.typing.TypingRules;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * How the fields of all files become one table.
+ *
+ * @param plans one for each of the columns, also those that are not kept
+ * @param seen how much of the input the plans rest on
+ */
+record TablePlan(
+    TableColumns columns,
+    List<ColumnPlan> plans,
+    BitSet kept,
+    TypingRules rules,
+    boolean padsShortRows,
+    Evidence seen) {}
