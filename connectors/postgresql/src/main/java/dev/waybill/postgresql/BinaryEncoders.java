@@ -1,0 +1,159 @@
+package dev.waybill.postgresql;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.postgresql.FieldEncoder.Factory;
+import java.util.HexFormat;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.complex.ListVector;
+import org.jspecify.annotations.Nullable;
+
+/** The binary form of each type that has one here. What the server checks is left to it. */
+final class BinaryEncoders {
+  private static final int JSONB_VERSION = 1;
+
+  private BinaryEncoders() {}
+
+  /** The encoder of a {@link TypeMapping#delivered} type, or null if it has to travel as text. */
+  static @Nullable Factory of(DataType delivered, PgType type) {
+    TypeKind kind = delivered.kind();
+    return switch (type.family()) {
+      case BOOLEAN -> BinaryEncoders::booleans;
+      case SMALLINT, INTEGER, BIGINT -> NumberEncoders.integers(kind, type);
+      case REAL -> NumberEncoders::fourBytes;
+      case DOUBLE -> NumberEncoders::eightBytes;
+      case NUMERIC -> NumericEncoders.of(delivered, type);
+      case MONEY -> kind == TypeKind.DECIMAL ? NumberEncoders::money : null;
+      case TEXT, JSON, ENUM -> vector -> bytes(vector, Integer.MAX_VALUE, type);
+      case CHAR, VARCHAR ->
+          vector -> bytes(vector, type.isSized() ? type.length() : Integer.MAX_VALUE, type);
+      case NAME -> vector -> bytes(vector, Sql.MAX_NAME_BYTES, type);
+      case BYTEA -> kind == TypeKind.BLOB ? vector -> bytes(vector, Integer.MAX_VALUE, type) : null;
+      case JSONB -> BinaryEncoders::jsonb;
+      case UUID -> BinaryEncoders::uuids;
+      case BIT, VARBIT -> kind == TypeKind.BIT ? BinaryEncoders::bits : null;
+      case DATE -> TimeEncoders::dates;
+      case TIME -> NumberEncoders::eightBytes;
+      case TIMETZ -> TimeEncoders::zonedTimes;
+      case TIMESTAMP, TIMESTAMPTZ -> TimeEncoders::timestamps;
+      case INTERVAL -> vector -> TimeEncoders.intervals(vector, type.smallestField());
+      case ARRAY -> arrays(delivered, type);
+      case BYTE, OID, RANGE, COMPOSITE, OTHER -> null;
+    };
+  }
+
+  private static FieldEncoder booleans(FieldVector vector) {
+    return new FieldEncoder.Fixed(vector) {
+      @Override
+      void write(int row, CopyBuffer out) {
+        out.setByte(out.field(1), bit(data, row) ? 1 : 0);
+      }
+    };
+  }
+
+  /** Copies values as they are. Only one of more than {@code safeBytes} can be too long. */
+  private static FieldEncoder bytes(FieldVector vector, int safeBytes, PgType type) {
+    Consumer<String> check = LiteralChecks.of(type);
+    return new FieldEncoder.Variable(vector) {
+      @Override
+      void write(int row, CopyBuffer out) {
+        int length = length(row);
+        if (length > safeBytes) {
+          check.accept(text(row));
+        }
+        out.setBytes(out.field(length), address(row), length);
+      }
+    };
+  }
+
+  private static FieldEncoder jsonb(FieldVector vector) {
+    return new FieldEncoder.Variable(vector) {
+      @Override
+      void write(int row, CopyBuffer out) {
+        LiteralChecks.uniqueKeys(text(row));
+        int start = out.field(1 + length(row));
+        out.setByte(start, JSONB_VERSION);
+        out.setBytes(start + 1, address(row), length(row));
+      }
+    };
+  }
+
+  private static FieldEncoder uuids(FieldVector vector) {
+    return new FieldEncoder.Variable(vector) {
+      @Override
+      void write(int row, CopyBuffer out) {
+        if (length(row) != 36) {
+          throw new IllegalStateException("a UUID is not in its batch layout: " + text(row));
+        }
+        int start = out.field(16);
+        long next = address(row);
+        for (int i = 0; i < 16; i++, next += 2) {
+          if (MemoryUtil.getByte(next) == '-') {
+            next++;
+          }
+          int high = HexFormat.fromHexDigit(MemoryUtil.getByte(next));
+          out.setByte(start + i, high << 4 | HexFormat.fromHexDigit(MemoryUtil.getByte(next + 1)));
+        }
+      }
+    };
+  }
+
+  private static FieldEncoder bits(FieldVector vector) {
+    return new FieldEncoder.Variable(vector) {
+      @Override
+      void write(int row, CopyBuffer out) {
+        int count = length(row);
+        long digits = address(row);
+        int start = out.field(Integer.BYTES + (count + 7) / 8);
+        out.setInt(start, count);
+        for (int first = 0; first < count; first += 8) {
+          int packed = 0;
+          for (int i = first; i < first + 8; i++) {
+            packed = packed << 1 | (i < count ? MemoryUtil.getByte(digits + i) & 1 : 0);
+          }
+          out.setByte(start + Integer.BYTES + first / 8, packed);
+        }
+      }
+    };
+  }
+
+  private static @Nullable Factory arrays(DataType delivered, PgType type) {
+    if (!TypeMapping.isList(delivered) || TypeMapping.addsDimension(delivered, type)) {
+      return null;
+    }
+    Factory elements = of(delivered.element(), type.element());
+    return elements == null
+        ? null
+        : vector -> array((ListVector) vector, elements, type.element().oid());
+  }
+
+  private static FieldEncoder array(ListVector list, Factory factory, int elementOid) {
+    FieldEncoder elements = factory.bind(list.getDataVector());
+    long offsets = list.getOffsetBufferAddress();
+    return new FieldEncoder(list) {
+      @Override
+      void write(int row, CopyBuffer out) {
+        int first = MemoryUtil.getInt(offsets + 4L * row);
+        int end = MemoryUtil.getInt(offsets + 4L * row + 4);
+        int start = out.field(0);
+        out.addInt(end > first ? 1 : 0); // dimensions
+        out.addInt(0); // flags: the server finds the NULLs for itself
+        out.addInt(elementOid);
+        if (end > first) {
+          out.addInt(end - first);
+          out.addInt(1); // lower bound
+        }
+        for (int i = first; i < end; i++) {
+          if (elements.isNull(i)) {
+            out.addInt(-1);
+          } else {
+            elements.write(i, out);
+          }
+        }
+        out.setInt(start - Integer.BYTES, out.size() - start);
+      }
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package dev.waybill.postgresql;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.target.Receipt;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the stages of new and of existing tables share: the count, and checks. */
+abstract class CopyStage implements BatchStage {
+  final CopyTable table;
+  private final Lane main;
+  private final String inspected;
+
+  /**
+   * Starts a stage.
+   *
+   * @param inspected the table that holds the new rows alone
+   */
+  CopyStage(CopyTable table, Lane main, String inspected) {
+    this.table = table;
+    this.main = main;
+    this.inspected = inspected;
+  }
+
+  /** Runs in the main transaction, just before its commit. */
+  abstract void publish(Session session) throws SQLException;
+
+  /** The next batch that holds a row, or null at the end. */
+  static @Nullable Batch nextRows(BatchReader batches) {
+    Batch batch = batches.next();
+    while (batch != null && batch.rowCount() == 0) {
+      batch.close();
+      batch = batches.next();
+    }
+    return batch;
+  }
+
+  @Override
+  public final long seal(List<Receipt> receipts) {
+    return table.stored();
+  }
+
+  @Override
+  public final boolean holds(String condition) {
+    // The line break ends a comment that the condition may close with.
+    String holds =
+        "NOT EXISTS (SELECT FROM (SELECT (%s\n) AS ok FROM %s AS %s) AS results WHERE ok IS NOT TRUE)"
+            .formatted(condition, inspected, Sql.name(table.shownName()));
+    return main.call(
+        table.action(),
+        session -> {
+          try {
+            return session.isTrue(holds);
+          } catch (SQLException e) {
+            if (!ServerErrors.is(e, "42", "22", "21", "0A")) {
+              throw e;
+            }
+            throw new LoadException(
+                ServerErrors.is(e, "22", "21") ? ErrorCode.CHECK_FAILED : ErrorCode.INVALID_SQL,
+                "cannot evaluate the check %s: %s; write it in PostgreSQL's SQL, over the loaded columns"
+                    .formatted(Texts.quote(condition), ServerErrors.text(e)),
+                e);
+          }
+        });
+  }
+}

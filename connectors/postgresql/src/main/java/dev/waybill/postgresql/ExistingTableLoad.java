@@ -1,0 +1,183 @@
+package dev.waybill.postgresql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Mode;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.type.Column;
+import dev.waybill.postgresql.Relation.Trait;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** An append or replace: the rows go into the table itself, within the main transaction. */
+final class ExistingTableLoad implements TableLoad {
+  private static final String TEMPORARY = "pg_temp";
+
+  private final TableRequest request;
+  private final Relation relation;
+  private final int jobs;
+  private final List<PgType> types = new ArrayList<>();
+  private final List<ColumnMapping> mappings = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+  private final @Nullable Replacement replacement;
+  private final Sequences sequences;
+
+  /** Whether the rows wait in a temporary table, and enter by one INSERT. */
+  private final boolean inserts;
+
+  private ExistingTableLoad(
+      Session session, TableRequest request, Relation relation, LoadContext context)
+      throws SQLException {
+    this.request = request;
+    this.relation = relation;
+    this.jobs = context.jobs();
+    for (Column column : request.columns()) {
+      Relation.Attribute attribute = relation.column(column.name());
+      types.add(attribute.type());
+      mappings.add(TableLoad.mapping(column, attribute.typeName(), attribute.type()));
+    }
+    replacement =
+        request.mode() == Mode.REPLACE ? Replacement.plan(session, request, relation) : null;
+    sequences = Sequences.plan(session, relation, request.columns());
+    // COPY ignores rules, refuses policies and most views, and here is several statements.
+    inserts =
+        relation.has(Trait.VIEW, Trait.POLICIES, Trait.RULES)
+            || (relation.has(Trait.SELF_REFERENCE)
+                && session.isTrue("has_database_privilege(current_database(), 'TEMP')"));
+    notices.addAll(sequences.notices());
+    if (replacement != null && relation.has(Trait.POLICIES)) {
+      notices.add("row-level security applies, so only the rows that this user sees are replaced");
+    }
+    if (inserts && context.keepsRawText()) {
+      notices.add(
+          "this table takes its rows in one INSERT, so a row that breaks one of its constraints or policies stops the load");
+    }
+  }
+
+  static ExistingTableLoad plan(
+      Session session, TableRequest request, Relation relation, LoadContext context)
+      throws SQLException {
+    return new ExistingTableLoad(session, request, relation, context);
+  }
+
+  @Override
+  public TablePlan plan() {
+    List<String> statements = replacement == null ? List.of() : List.of(replacement.statement());
+    return new TablePlan(request, List.copyOf(mappings), statements, List.copyOf(notices));
+  }
+
+  @Override
+  public CopyStage stage(Lanes lanes, Stages stages) {
+    Lane main = lanes.main();
+    String action = CopyTable.cannotLoad(request.name());
+    if (replacement != null) {
+      main.call(action, replacement::run);
+    }
+    String temporaryName = stages.nextTemporaryName();
+    String temporary = Sql.name(TEMPORARY, temporaryName);
+    if (inserts || request.inspected()) {
+      main.execute(
+          action,
+          mappings.stream()
+              .map(column -> Sql.name(column.name()) + " " + column.typeName())
+              .collect(joining(", ", "CREATE TABLE " + temporary + " (", ") ON COMMIT DROP")));
+    }
+    RowFormat format = new RowFormat(mappings, types);
+    CopyTable table =
+        inserts
+            ? new CopyTable(
+                TEMPORARY, temporaryName, request.name(), format, CopyTable.Triggers.NONE, null)
+            : new CopyTable(
+                relation.schema(),
+                relation.name(),
+                request.name(),
+                format,
+                triggers(),
+                request.inspected() ? temporary : null);
+    return new OrderedStage(table, main, temporary);
+  }
+
+  private CopyTable.Triggers triggers() {
+    if (relation.has(Trait.TALKING_TRIGGERS)) {
+      return CopyTable.Triggers.TALKING;
+    }
+    return relation.has(Trait.BEFORE_TRIGGERS, Trait.FOREIGN)
+        ? CopyTable.Triggers.QUIET
+        : CopyTable.Triggers.NONE;
+  }
+
+  /** One writer reads while the other sends, and rows reach the server in the reader's order. */
+  private final class OrderedStage extends CopyStage {
+    private final Lane main;
+    private final ReentrantLock reading = new ReentrantLock();
+
+    OrderedStage(CopyTable table, Lane main, String inspected) {
+      super(table, main, inspected);
+      this.main = main;
+    }
+
+    @Override
+    public int maxWriters() {
+      return inserts ? 1 : Math.min(2, jobs);
+    }
+
+    @Override
+    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+      try {
+        boolean more = true;
+        while (more) {
+          more = copyNext(batches, account);
+        }
+      } catch (RuntimeException e) {
+        main.abandon(e);
+        throw e;
+      }
+      main.flush(table);
+      if (inserts) {
+        insert(account);
+      }
+      return Receipt.of(writer, table.claim());
+    }
+
+    private boolean copyNext(BatchReader batches, WriteAccount account) {
+      reading.lock();
+      try {
+        Batch batch = nextRows(batches);
+        if (batch != null) {
+          main.copy(table, batch, account, reading::unlock);
+        }
+        return batch != null;
+      } finally {
+        if (reading.isHeldByCurrentThread()) {
+          reading.unlock();
+        }
+      }
+    }
+
+    private void insert(WriteAccount account) {
+      long inserted =
+          main.execute(
+              table.action(),
+              "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT * FROM %s"
+                  .formatted(relation.sql(), Sql.names(table.format().columns()), table.sql()));
+      if (inserted < table.stored()) {
+        table.drop(table.stored() - inserted, account);
+      }
+    }
+
+    @Override
+    void publish(Session session) throws SQLException {
+      sequences.advance(session);
+    }
+  }
+}

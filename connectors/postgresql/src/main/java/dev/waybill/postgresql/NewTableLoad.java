@@ -1,0 +1,264 @@
+package dev.waybill.postgresql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.UniqueNames;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A new table: filled under another name over several connections, and renamed by the commit. */
+final class NewTableLoad implements TableLoad {
+  private static final int MOST_COLUMNS = 1600;
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
+  private final TableRequest request;
+  private final String schema;
+  private final boolean schemaExists;
+  private final int jobs;
+  private final List<PgType> types = new ArrayList<>();
+  private final List<ColumnMapping> mappings = new ArrayList<>();
+
+  private NewTableLoad(TableRequest request, String schema, boolean schemaExists, int jobs) {
+    this.request = request;
+    this.schema = schema;
+    this.schemaExists = schemaExists;
+    this.jobs = jobs;
+    for (Column column : request.columns()) {
+      PgType type = TypeMapping.forNewColumn(column.type());
+      types.add(type);
+      mappings.add(TableLoad.mapping(column, type.spelling(), type));
+    }
+  }
+
+  static NewTableLoad plan(Session session, TableRequest request, LoadContext context)
+      throws SQLException {
+    checkColumns(request);
+    String wanted = request.name().schema();
+    if (wanted == null) {
+      List<String> current = session.texts("SELECT current_schema()");
+      if (current.isEmpty()) {
+        throw refusal(
+            ErrorCode.INVALID_OPTION,
+            request,
+            "the search_path names no schema that this user may use; write --table SCHEMA.NAME");
+      }
+      return new NewTableLoad(request, current.get(0), true, context.jobs());
+    }
+    if (wanted.getBytes(UTF_8).length > Sql.MAX_NAME_BYTES) {
+      throw refusal(
+          ErrorCode.INVALID_OPTION, request, "a schema's name has at most 63 bytes; shorten it");
+    }
+    String found = TableCatalog.findSchema(session, wanted);
+    return new NewTableLoad(
+        request, requireNonNullElse(found, wanted), found != null, context.jobs());
+  }
+
+  private static void checkColumns(TableRequest request) {
+    if (request.columns().size() > MOST_COLUMNS) {
+      throw refusal(
+          ErrorCode.LIMIT_EXCEEDED,
+          request,
+          "it has %s, and PostgreSQL allows 1,600; choose some with --select"
+              .formatted(Texts.count(request.columns().size(), "column")));
+    }
+    for (Column column : request.columns()) {
+      if (SYSTEM_COLUMNS.contains(column.name()) || column.name().contains("\0")) {
+        throw refusal(
+            ErrorCode.COLUMN_MISMATCH,
+            request,
+            "PostgreSQL does not allow a column named %s; rename it with --select"
+                .formatted(Texts.quote(column.name())));
+      }
+    }
+  }
+
+  private static LoadException refusal(ErrorCode code, TableRequest request, String reason) {
+    return new LoadException(code, CopyTable.cannotLoad(request.name()) + ": " + reason);
+  }
+
+  @Override
+  public TablePlan plan() {
+    List<String> statements = new ArrayList<>();
+    if (!schemaExists) {
+      statements.add("CREATE SCHEMA " + Sql.name(schema));
+    }
+    statements.add(create(finalName(), i -> " NOT NULL"));
+    statements.addAll(finishing());
+    return new TablePlan(request, List.copyOf(mappings), statements, List.of());
+  }
+
+  private String finalName() {
+    return Sql.name(schema, request.name().name());
+  }
+
+  private String create(String table, IntFunction<String> notNull) {
+    return IntStream.range(0, mappings.size())
+        .mapToObj(
+            i ->
+                Sql.name(mappings.get(i).name())
+                    + " "
+                    + mappings.get(i).typeName()
+                    + (request.columns().get(i).nullable() ? "" : notNull.apply(i)))
+        .collect(joining(", ", "CREATE TABLE " + table + " (", ")"));
+  }
+
+  /** What is added once the table has its rows and its name. */
+  private List<String> finishing() {
+    List<String> statements = new ArrayList<>();
+    if (!request.primaryKey().isEmpty()) {
+      statements.add(
+          "ALTER TABLE %s ADD PRIMARY KEY (%s)"
+              .formatted(finalName(), Sql.names(request.primaryKey())));
+    }
+    comment("TABLE " + finalName(), request.comment(), statements);
+    for (Column column : request.columns()) {
+      comment(
+          "COLUMN " + finalName() + "." + Sql.name(column.name()), column.comment(), statements);
+    }
+    return statements;
+  }
+
+  private static void comment(String object, @Nullable String text, List<String> statements) {
+    if (text != null) {
+      statements.add("COMMENT ON " + object + " IS " + Sql.literal(text));
+    }
+  }
+
+  @Override
+  public CopyStage stage(Lanes lanes, Stages stages) {
+    String action = CopyTable.cannotLoad(request.name());
+    // In its own schema, a stage gets the default privileges that the table should have.
+    String stageSchema = schemaExists ? schema : stages.schema(lanes.first(), action);
+    String stageName = stages.nextName();
+    // PostgreSQL 18 names NOT NULL constraints, and would name them after the stage.
+    List<String> constraints =
+        UniqueNames.of(
+            mappings.stream()
+                .map(column -> request.name().name() + "_" + column.name() + "_not_null")
+                .toList(),
+            Sql.MAX_NAME_BYTES);
+    CopyTable table =
+        new CopyTable(
+            stageSchema,
+            stageName,
+            request.name(),
+            new RowFormat(mappings, types),
+            CopyTable.Triggers.NONE,
+            null);
+    lanes
+        .first()
+        .execute(
+            action,
+            create(table.sql(), i -> " CONSTRAINT " + Sql.name(constraints.get(i)) + " NOT NULL"));
+    return new ParallelStage(table, lanes);
+  }
+
+  private final class ParallelStage extends CopyStage {
+    private final Lanes lanes;
+
+    ParallelStage(CopyTable table, Lanes lanes) {
+      super(table, lanes.main(), table.sql());
+      this.lanes = lanes;
+    }
+
+    @Override
+    public int maxWriters() {
+      return jobs;
+    }
+
+    @Override
+    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+      Lane lane = null;
+      try {
+        for (Batch batch = nextRows(batches); batch != null; batch = nextRows(batches)) {
+          if (lane == null) {
+            lane = laneFor(batch);
+          }
+          lane.copy(table, batch, account, () -> {});
+        }
+      } catch (RuntimeException e) {
+        if (lane != null) {
+          lane.abandon(e);
+        }
+        throw e;
+      }
+      if (lane != null) {
+        lane.flush(table);
+      }
+      return Receipt.of(writer, table.claim());
+    }
+
+    /** A writer that gets no rows opens no connection. */
+    private Lane laneFor(Batch first) {
+      try {
+        return lanes.next();
+      } catch (RuntimeException e) {
+        first.close();
+        throw e;
+      }
+    }
+
+    @Override
+    void publish(Session session) throws SQLException {
+      if (!schemaExists) {
+        createSchema(session);
+        session.execute("ALTER TABLE " + table.sql() + " SET SCHEMA " + Sql.name(schema));
+      }
+      try {
+        session.execute(
+            "ALTER TABLE %s RENAME TO %s"
+                .formatted(
+                    Sql.name(schema, table.relationName()), Sql.name(request.name().name())));
+      } catch (SQLException e) {
+        if (!ServerErrors.is(e, "42P07", "42710", "23505")) {
+          throw e;
+        }
+        throw refusal(
+            ErrorCode.TABLE_EXISTS,
+            request,
+            "a table or type of that name appeared during the load; use --mode append or replace, or another --table");
+      }
+      for (String statement : finishing()) {
+        session.execute(statement);
+      }
+    }
+
+    /** Another load may be creating the same schema: then this one waits for it, and goes on. */
+    private void createSchema(Session session) throws SQLException {
+      if (session.isTrue("to_regnamespace(" + Sql.literal(Sql.name(schema)) + ") IS NOT NULL")) {
+        return;
+      }
+      try {
+        session.execute(
+            "SAVEPOINT waybill_schema; CREATE SCHEMA "
+                + Sql.name(schema)
+                + "; RELEASE waybill_schema");
+      } catch (SQLException e) {
+        if (!ServerErrors.is(e, "42P06", "23505")) {
+          throw e;
+        }
+        session.execute("ROLLBACK TO waybill_schema; RELEASE waybill_schema");
+      }
+    }
+  }
+}

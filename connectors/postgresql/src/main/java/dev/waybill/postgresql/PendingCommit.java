@@ -1,0 +1,65 @@
+package dev.waybill.postgresql;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A transaction about to commit, and how to learn its fate if the reply is lost.
+ *
+ * @param serverStart tells this run of the server from a restarted one or a standby that took over,
+ *     where the id may have been given out again
+ */
+record PendingCommit(String id, String serverStart) {
+  private static final String SERVER_START = "extract(epoch FROM pg_postmaster_start_time())::text";
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+  private static final int ATTEMPTS = 8;
+
+  static PendingCommit of(Session session) throws SQLException {
+    return session
+        .query(
+            "SELECT pg_current_xact_id()::text, " + SERVER_START,
+            row -> new PendingCommit(row.getString(1), row.getString(2)))
+        .get(0);
+  }
+
+  /** Asks the server over new connections, and throws if it cannot say. */
+  boolean tookEffect(Supplier<Session> connect, LoadException lost) {
+    for (int attempt = 0; attempt < ATTEMPTS && (attempt == 0 || pause(attempt)); attempt++) {
+      try (Session session = connect.get()) {
+        if (!session.isTrue(SERVER_START + " = " + Sql.literal(serverStart))) {
+          break;
+        }
+        List<String> status = session.texts("SELECT pg_xact_status(" + Sql.literal(id) + ")");
+        if (status.contains("committed") || status.contains("aborted")) {
+          return status.contains("committed");
+        }
+        // The load's own session has not noticed the cut. Ending it settles the matter.
+        session.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_xid = %s::xid8::xid"
+                .formatted(Sql.literal(id)));
+      } catch (SQLException | LoadException e) {
+        lost.addSuppressed(e);
+      }
+    }
+    throw new LoadException(
+        ErrorCode.COMMIT_UNKNOWN,
+        "the connection to PostgreSQL was lost during the commit, so either all rows were loaded or none; look at the table, or run SELECT pg_xact_status('%s'), before loading again"
+            .formatted(id),
+        lost);
+  }
+
+  /** Returns false if interrupted. */
+  private static boolean pause(int attempt) {
+    try {
+      Thread.sleep(FIRST_PAUSE.toMillis() << (attempt - 1));
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.waybill.postgresql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.Transaction;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A PostgreSQL database as a target. */
+final class PostgresTarget implements Target {
+  private final ConnectionSettings settings;
+  private final LoadContext context;
+  private final TableCatalog catalog = new TableCatalog();
+  private final Map<TableName, Relation> described = new ConcurrentHashMap<>();
+  private final Map<TableName, TableLoad> planned = new ConcurrentHashMap<>();
+
+  /** A transaction takes these over, and closes them. */
+  private @Nullable Lanes idle;
+
+  PostgresTarget(ConnectionSettings settings, LoadContext context) {
+    this.settings = settings;
+    this.context = context;
+    this.idle = new Lanes(settings, context);
+  }
+
+  private synchronized Lanes lanes() {
+    if (idle == null) {
+      idle = new Lanes(settings, context);
+    }
+    return idle;
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return Sql.MAX_NAME_BYTES;
+  }
+
+  @Override
+  public @Nullable ExistingTable describe(TableName name) {
+    Relation table =
+        lanes()
+            .main()
+            .call(
+                CopyTable.cannotLoad(name),
+                session -> Optional.ofNullable(catalog.find(session, name)))
+            .orElse(null);
+    if (table == null) {
+      return null;
+    }
+    TableName spelled = new TableName(name.schema() == null ? null : table.schema(), table.name());
+    described.put(spelled, table);
+    return new ExistingTable(
+        spelled,
+        table.columns().stream()
+            .map(
+                column ->
+                    new ExistingColumn(
+                        column.name(),
+                        column.typeName(),
+                        TypeMapping.held(column.type()),
+                        column.filling()))
+            .toList());
+  }
+
+  @Override
+  public TablePlan plan(TableRequest request) {
+    ExistingTable existing = request.existing();
+    TableLoad load =
+        lanes()
+            .main()
+            .call(
+                CopyTable.cannotLoad(request.name()),
+                session ->
+                    existing == null
+                        ? NewTableLoad.plan(session, request, context)
+                        : ExistingTableLoad.plan(
+                            session,
+                            request,
+                            requireNonNull(described.get(existing.name())),
+                            context));
+    planned.put(request.name(), load);
+    return load.plan();
+  }
+
+  @Override
+  public synchronized Transaction begin() {
+    // Rows that refer to other tables' rows must arrive in the order that the tables were named.
+    boolean ordered =
+        described.values().stream().anyMatch(table -> table.has(Relation.Trait.FOREIGN_KEYS));
+    Transaction transaction =
+        new PostgresTransaction(lanes(), planned, ordered ? 1 : context.jobs());
+    idle = null;
+    return transaction;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (idle != null) {
+      idle.close();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.waybill.postgresql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Transaction;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** One load: a transaction on the main connection, which publishes every table or none. */
+final class PostgresTransaction implements Transaction {
+  private static final String CANNOT_START = "cannot start the load";
+  private static final String CANNOT_COMMIT = "cannot commit the load";
+
+  private final Lanes lanes;
+  private final Map<TableName, TableLoad> planned;
+  private final int maxTables;
+  private final Stages stages = new Stages();
+  private final List<CopyStage> staged = new CopyOnWriteArrayList<>();
+  private boolean mayBeCommitted;
+
+  PostgresTransaction(Lanes lanes, Map<TableName, TableLoad> planned, int maxTables) {
+    this.lanes = lanes;
+    this.planned = planned;
+    this.maxTables = maxTables;
+    lanes.main().call(CANNOT_START, Stages::sweep);
+    lanes.main().execute(CANNOT_START, "BEGIN; " + stages.lock());
+  }
+
+  @Override
+  public int maxTables() {
+    return maxTables;
+  }
+
+  @Override
+  public Stage stage(TablePlan plan) {
+    CopyStage stage = requireNonNull(planned.get(plan.request().name())).stage(lanes, stages);
+    staged.add(stage);
+    return stage;
+  }
+
+  @Override
+  public void commit() {
+    Lane main = lanes.main();
+    main.ignoreCancellation();
+    // Deferred constraints first: a sequence that was advanced does not roll back.
+    main.execute(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
+    for (CopyStage stage : staged) {
+      main.call(
+          stage.table.action(),
+          session -> {
+            stage.publish(session);
+            return true;
+          });
+    }
+    PendingCommit pending =
+        main.call(
+            CANNOT_COMMIT,
+            session -> {
+              stages.dropSchema(session);
+              return PendingCommit.of(session);
+            });
+    mayBeCommitted = true;
+    try {
+      main.execute(CANNOT_COMMIT, "COMMIT");
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.CONNECTION_FAILED || !pending.tookEffect(lanes::connect, e)) {
+        mayBeCommitted = false;
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    lanes.close();
+    if (!mayBeCommitted && stages.any()) {
+      try (Session session = lanes.connect()) {
+        stages.discard(session);
+      } catch (SQLException | LoadException ignored) {
+        // The next load sweeps them.
+      }
+    }
+  }
+}

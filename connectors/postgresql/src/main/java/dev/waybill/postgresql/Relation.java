@@ -1,0 +1,57 @@
+package dev.waybill.postgresql;
+
+import dev.waybill.api.target.ExistingColumn;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A table or view of the server, and what a load has to know about it.
+ *
+ * @param traits those of its partitions and children included
+ */
+record Relation(long oid, String schema, String name, Set<Trait> traits, List<Attribute> columns) {
+  /** What sets a table apart from a plain one. */
+  enum Trait {
+    VIEW,
+    FOREIGN,
+    /** Row-level security applies to this user. */
+    POLICIES,
+    RULES,
+    TRIGGERS,
+    /** A trigger sees each new row first, and may fill or drop it. */
+    BEFORE_TRIGGERS,
+    /** A trigger raises INFO, the one kind of message that a client cannot turn off. */
+    TALKING_TRIGGERS,
+    FOREIGN_KEYS,
+    /** A row may refer to a later one, and the key is checked after each statement. */
+    SELF_REFERENCE
+  }
+
+  /** A column. */
+  record Attribute(String name, String typeName, PgType type, ExistingColumn.Filling filling) {}
+
+  boolean has(Trait... any) {
+    return Arrays.stream(any).anyMatch(traits::contains);
+  }
+
+  Attribute column(String columnName) {
+    return columns.stream()
+        .filter(column -> column.name().equals(columnName))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  String sql() {
+    return Sql.name(schema, name);
+  }
+
+  /** Starts a query in which {@code tree} lists a table with its partitions and children. */
+  static String withTree(long oid) {
+    return """
+        WITH RECURSIVE tree(id) AS (
+          SELECT %s::oid UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = id)
+        """
+        .formatted(oid);
+  }
+}

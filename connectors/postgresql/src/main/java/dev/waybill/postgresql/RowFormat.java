@@ -1,0 +1,68 @@
+package dev.waybill.postgresql;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.WriteAccount;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** How one table's rows are framed: binary COPY if every column has a binary form, else text. */
+final class RowFormat {
+  /** The signature, then no flags and no extension. */
+  private static final byte[] BINARY_HEADER =
+      Arrays.copyOf("PGCOPY\n\377\r\n".getBytes(ISO_8859_1), 19);
+
+  private final List<String> columns;
+  private final List<FieldEncoder.Factory> encoders = new ArrayList<>();
+  private final boolean binary;
+
+  RowFormat(List<ColumnMapping> mappings, List<PgType> types) {
+    columns = mappings.stream().map(ColumnMapping::name).toList();
+    for (int i = 0; i < types.size(); i++) {
+      FieldEncoder.Factory encoder = BinaryEncoders.of(mappings.get(i).delivered(), types.get(i));
+      if (encoder != null) {
+        encoders.add(encoder);
+      }
+    }
+    binary = encoders.size() == types.size();
+    if (!binary) {
+      encoders.clear();
+      for (int i = 0; i < types.size(); i++) {
+        encoders.add(TextEncoders.of(mappings.get(i).delivered(), types.get(i)));
+      }
+    }
+  }
+
+  List<String> columns() {
+    return columns;
+  }
+
+  String copyInto(String table) {
+    return "COPY %s (%s) FROM STDIN (FORMAT %s)"
+        .formatted(table, Sql.names(columns), binary ? "binary" : "text");
+  }
+
+  void start(CopyBuffer out) {
+    if (binary) {
+      out.addBytes(BINARY_HEADER);
+    }
+  }
+
+  void end(CopyBuffer out) {
+    if (binary) {
+      out.addShort(-1);
+    }
+  }
+
+  /** Takes over a batch. */
+  Rows bind(Batch batch, WriteAccount account) {
+    FieldEncoder[] fields = new FieldEncoder[encoders.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = encoders.get(i).bind(batch.vectors().get(i));
+    }
+    return new Rows(batch, account, fields, binary);
+  }
+}

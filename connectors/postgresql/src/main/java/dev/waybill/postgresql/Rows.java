@@ -1,0 +1,92 @@
+package dev.waybill.postgresql;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.target.WriteAccount;
+import java.util.BitSet;
+
+/** A batch that can be encoded, in part and more than once, without the rows that were refused. */
+final class Rows implements AutoCloseable {
+  private final Batch batch;
+  private final WriteAccount account;
+  private final FieldEncoder[] fields;
+  private final boolean binary;
+  private final BitSet refused = new BitSet();
+
+  Rows(Batch batch, WriteAccount account, FieldEncoder[] fields, boolean binary) {
+    this.batch = batch;
+    this.account = account;
+    this.fields = fields;
+    this.binary = binary;
+  }
+
+  int count() {
+    return batch.rowCount();
+  }
+
+  long bytes() {
+    return batch.bytes();
+  }
+
+  WriteAccount account() {
+    return account;
+  }
+
+  boolean isRefused(int row) {
+    return refused.get(row);
+  }
+
+  int countRefused(int from, int to) {
+    return refused.get(from, to).cardinality();
+  }
+
+  void refuse(int row, int column, String reason) {
+    account.reject(batch, row, column, reason);
+    refused.set(row);
+  }
+
+  /** Encodes rows until {@code to} or a full buffer, and returns the next row. */
+  int encode(int from, int to, CopyBuffer out) {
+    int row = from;
+    for (; row < to && out.size() < CopyBuffer.FULL; row++) {
+      if (!refused.get(row)) {
+        encode(row, out);
+      }
+    }
+    return row;
+  }
+
+  private void encode(int row, CopyBuffer out) {
+    int start = out.size();
+    int column = 0;
+    try {
+      if (binary) {
+        out.addShort(fields.length);
+        for (; column < fields.length; column++) {
+          FieldEncoder field = fields[column];
+          if (field.isNull(row)) {
+            out.addInt(-1);
+          } else {
+            field.write(row, out);
+          }
+        }
+      } else {
+        for (; column < fields.length; column++) {
+          if (fields[column].isNull(row)) {
+            out.addShort('\\' << 8 | 'N');
+          } else {
+            fields[column].write(row, out);
+          }
+          out.addByte(column + 1 < fields.length ? '\t' : '\n');
+        }
+      }
+    } catch (ValueRefusal refusal) {
+      out.truncate(start);
+      refuse(row, column, String.valueOf(refusal.getMessage()));
+    }
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.waybill.postgresql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Turns the driver's exceptions into messages, by SQLSTATE: both ends translate their texts. */
+final class ServerErrors {
+  static final String TOO_MANY_CONNECTIONS = "53300";
+  private static final int LONGEST_TEXT = 300;
+
+  private ServerErrors() {}
+
+  static String state(SQLException error) {
+    return requireNonNullElse(error.getSQLState(), "XX000");
+  }
+
+  /** Whether the error's SQLSTATE starts with one of these. */
+  static boolean is(SQLException error, String... states) {
+    return Arrays.stream(states).anyMatch(state(error)::startsWith);
+  }
+
+  /** What the server sent; null if the error is the driver's own. */
+  static @Nullable ServerErrorMessage fields(SQLException error) {
+    return error instanceof PSQLException known ? known.getServerErrorMessage() : null;
+  }
+
+  static boolean meansConnectionLost(SQLException error) {
+    return is(error, "08", "57P") || error.getCause() instanceof IOException;
+  }
+
+  /** Whether a row is at fault: its values, a constraint, a policy or a trigger's exception. */
+  static boolean meansBadData(SQLException error) {
+    ServerErrorMessage fields = fields(error);
+    return fields != null
+        && (is(error, "22", "23", "27", "44", "54000", "P0")
+            || "ExecWithCheckOptions".equals(fields.getRoutine()));
+  }
+
+  /** The server's message with its detail, on one line. */
+  static String text(SQLException error) {
+    ServerErrorMessage fields = fields(error);
+    if (fields == null) {
+      return clause(String.valueOf(error.getMessage()));
+    }
+    String detail = fields.getDetail();
+    return clause(String.valueOf(fields.getMessage()))
+        + (detail == null ? "" : " (" + clause(detail) + ")");
+  }
+
+  private static String clause(String sentence) {
+    return Texts.printable(Texts.shorten(sentence.replaceFirst("\\.$", ""), LONGEST_TEXT));
+  }
+
+  static LoadException ofConnecting(ConnectionSettings settings, SQLException error) {
+    ErrorCode code = ErrorCode.CONNECTION_FAILED;
+    String user = Texts.quote(String.valueOf(settings.property("user")));
+    Throwable cause = error.getCause();
+    String reason;
+    if (is(error, "28P01")) {
+      code = ErrorCode.ACCESS_DENIED;
+      reason =
+          "wrong password for user "
+              + user
+              + ", or no such user; check the URL, PGPASSWORD or .pgpass";
+    } else if (is(error, "08004") && String.valueOf(error.getMessage()).contains("password")) {
+      code = ErrorCode.ACCESS_DENIED;
+      reason = "user " + user + " needs a password; give it in the URL, PGPASSWORD or .pgpass";
+    } else if (is(error, "28", "42501")) {
+      code = ErrorCode.ACCESS_DENIED;
+      reason = text(error) + "; check the user's name and rights";
+    } else if (is(error, "3D000")) {
+      reason =
+          "database %s does not exist; create it, or check the URL"
+              .formatted(Texts.quote(String.valueOf(settings.property("PGDBNAME"))));
+    } else if (is(error, TOO_MANY_CONNECTIONS, "57P03")) {
+      reason = text(error) + "; try again later";
+    } else if (cause instanceof UnknownHostException) {
+      reason = "unknown host; check its spelling";
+    } else if (cause instanceof IOException && !(cause instanceof SSLException)) {
+      reason =
+          clause(requireNonNullElse(cause.getMessage(), "it hung up")).toLowerCase(Locale.ROOT)
+              + "; check the host and port, and that the server is running";
+    } else {
+      reason = text(error) + "; check the URL and its parameters";
+    }
+    return new LoadException(
+        code, "cannot connect to " + settings + ": " + settings.redact(reason), error);
+  }
+
+  /**
+   * Describes a failed statement.
+   *
+   * @param action what was tried, such as {@code cannot load table "orders"}
+   */
+  static LoadException of(String action, SQLException error) {
+    if (meansConnectionLost(error)) {
+      return new LoadException(
+          ErrorCode.CONNECTION_FAILED,
+          action
+              + ": the connection to PostgreSQL was lost"
+              + (fields(error) == null ? "" : " (" + text(error) + ")")
+              + "; check the server and the network, and load again",
+          error);
+    }
+    ErrorCode code = ErrorCode.TARGET_FAILED;
+    String remedy = "see the server's log (SQLSTATE " + state(error) + ")";
+    if (meansBadData(error)) {
+      code = is(error, "22", "54") ? ErrorCode.VALUE_REFUSED : ErrorCode.CONSTRAINT_VIOLATED;
+      remedy = "correct the rows, or leave them out with --where";
+    } else if (is(error, "42501")) {
+      code = ErrorCode.ACCESS_DENIED;
+      remedy = "grant the privilege, or connect as another user";
+    } else if (is(error, "25006")) {
+      code = ErrorCode.ACCESS_DENIED;
+      remedy = "connect to a server that takes writes, as a user who may write";
+    } else if (is(error, "53100")
+        || (is(error, "53", "58") && LoadException.meansDiskFull(text(error)))) {
+      code = ErrorCode.DISK_FULL;
+      remedy = "the server's disk is full, so free some space there and load again";
+    } else if (is(error, "55P03", "40")) {
+      code = ErrorCode.TARGET_LOCKED;
+      remedy = "another transaction is using the table, so load again when it has ended";
+    } else if (is(error, "57014")) {
+      remedy = "raise the server's statement_timeout if that stopped it, and load again";
+    }
+    return new LoadException(code, action + ": " + text(error) + "; " + remedy, error);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.waybill.postgresql;
+
+/** An encoder will not send a value. The message follows the value in the row's rejection. */
+final class ValueRefusal extends RuntimeException {
+  static final String NUL =
+      "holds a NUL character, which PostgreSQL cannot store; remove it with --select";
+
+  ValueRefusal(String reason) {
+    super(reason, null, false, false);
+  }
+
+  static ValueRefusal tooFine(String problem) {
+    return new ValueRefusal(problem + "; widen the column, or round it with --select");
+  }
+
+  static ValueRefusal tooLarge(String problem) {
+    return new ValueRefusal(problem + "; widen the column, or change the value with --select");
+  }
+
+  static ValueRefusal outOfRange(String type) {
+    return new ValueRefusal(
+        "is outside the range of PostgreSQL's "
+            + type
+            + "; use a wider type, or change the value with --select");
+  }
+}
