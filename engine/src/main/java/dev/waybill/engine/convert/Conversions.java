@@ -168,12 +168,12 @@ public final class Conversions {
     }
     if (hasInfinity(from) && hasInfinity(to)) {
       // Some of DuckDB's casts between these take an infinity for a moment in time.
+String infinite = input + " IN ('infinity', '-infinity')";
       return new Conversion(
-          "CASE WHEN isinf(%s) THEN %s ELSE %s END"
-              .formatted(input, tryCast(cast(input, DataType.VARCHAR), to), value),
+          "CASE WHEN %s THEN %s ELSE %s END".formatted(infinite, tryCast(cast(input, DataType.VARCHAR), to), value),
           conversion.condition() == null
               ? null
-              : "isinf(%s) OR (%s)".formatted(input, conversion.condition()));
+              : "%s OR (%s)".formatted(infinite, conversion.condition()));
     }
     return conversion.and(fitsBatch(value, to));
   }

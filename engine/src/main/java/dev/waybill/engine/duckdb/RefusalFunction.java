@@ -17,6 +17,8 @@ public final class RefusalFunction {
   /** Called from DuckDB's threads. */
   public interface Handler {
     /**
+     * Reports a row.
+     *
      * @param rule the index of the rule that the row broke
      * @param key the text of the row's key, if it has one
      */

@@ -1,0 +1,133 @@
+package dev.waybill.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.type.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a target with tables of its own definition must do, besides the {@link TargetSuite}. */
+public abstract class DatabaseSuite extends TargetSuite {
+  private static final TableName TABLE = new TableName(null, "t");
+
+  @Test
+  void columnsMatchByNameAndMissingOnesTakeTheirDefault() {
+    target().execute("CREATE TABLE t (id INTEGER, qty INTEGER DEFAULT 7, note VARCHAR(9))");
+
+    load("SELECT 'n' AS NOTE, 1 AS id").mode(Mode.APPEND).run();
+
+    assertThat(target().values(TABLE, "qty", DataType.INTEGER)).containsExactly("7");
+    assertThat(target().values(TABLE, "note", DataType.VARCHAR)).containsExactly("n");
+  }
+
+  @Test
+  void aSourceColumnThatTheTableLacksIsRefused() {
+    target().execute("CREATE TABLE t (id INTEGER)");
+
+    LoadException refusal = refusal(load("SELECT 1 AS id, 2 AS extra").mode(Mode.APPEND));
+
+    assertThat(refusal.code()).isEqualTo(ErrorCode.COLUMN_MISMATCH);
+    assertThat(refusal).hasMessageContaining("extra");
+    assertThat(ids()).isEmpty();
+  }
+
+  @Test
+  void aReplaceThatBreaksNotNullKeepsTheOldRows() {
+    target().execute("CREATE TABLE t (id INTEGER NOT NULL)");
+    target().execute("INSERT INTO t VALUES (1), (2), (3)");
+
+    assertThat(
+            refusal(load("FROM (VALUES (8), (NULL)) v(id)").mode(Mode.REPLACE)).code().category())
+        .isEqualTo(ErrorCode.Category.DATA);
+    assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aReplaceKeepsTheTablesViewAndKey() {
+    target().execute("CREATE TABLE t (id INTEGER PRIMARY KEY)");
+    target().execute("INSERT INTO t VALUES (1), (2)");
+    target().execute("CREATE VIEW seen AS SELECT id FROM t");
+
+    load("FROM (VALUES (2), (5)) v(id)").mode(Mode.REPLACE).run();
+
+    assertThat(refusal(load("SELECT 5 AS id").mode(Mode.APPEND)).code().category())
+        .isEqualTo(ErrorCode.Category.DATA);
+    assertThat(target().values(new TableName(null, "seen"), "id", DataType.INTEGER))
+        .containsExactly("2", "5");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "INTEGER | 2.0 | 1.5",
+        "INTEGER | '12' | 'twelve'",
+        "SMALLINT | 32767 | 32768",
+        "DECIMAL(9,2) | 1.010 | 1.005",
+        "DECIMAL(9,2) | 0.1::DOUBLE | 0.125::DOUBLE",
+        "DATE | TIMESTAMP '2031-05-06' | TIMESTAMP '2031-05-06 18:20:00'"
+      })
+  void aValueThatTheColumnWouldRoundOrCutIsRefused(String type, String fits, String doesNot) {
+    target().execute("CREATE TABLE t (id INTEGER, v %s)".formatted(type));
+
+    load("SELECT 1 AS id, %s AS v".formatted(fits)).mode(Mode.APPEND).run();
+    LoadException refusal =
+        refusal(load("SELECT 2 AS id, %s AS v".formatted(doesNot)).mode(Mode.APPEND));
+
+    assertThat(refusal.code()).isEqualTo(ErrorCode.VALUE_REFUSED);
+    assertThat(refusal).hasMessageContaining("column \"v\"");
+    assertThat(ids()).containsExactly("1");
+  }
+
+  @Test
+  void rowsThatTheTableRefusesAreSetAsideWithTheirLines(@TempDir Path folder) throws IOException {
+    target().execute("CREATE TABLE t (id INTEGER NOT NULL, qty INTEGER)");
+    Path csv =
+        Files.writeString(folder.resolve("t.csv"), "id,qty\n1,10\n,20\n3,2.5\n4,40,extra\n5,50\n");
+    Path rejects = folder.resolve("rejects.jsonl");
+
+    TableReport report =
+        Load.from(csv)
+            .to(target().location())
+            .mode(Mode.APPEND)
+            .rejects(rejects)
+            .run()
+            .tables()
+            .get(0);
+
+    assertThat(List.of(report.rowsRead(), report.rowsLoaded(), report.rowsRejected()))
+        .containsExactly(5L, 2L, 3L);
+    assertThat(ids()).containsExactly("1", "5");
+    assertThat(Files.readAllLines(rejects))
+        .satisfiesExactlyInAnyOrder(
+            line -> assertThat(line).contains("\"line\":3", "\"column\":\"id\"", "\"raw\":\",20\""),
+            line ->
+                assertThat(line).contains("\"line\":4", "\"column\":\"qty\"", "\"raw\":\"3,2.5\""),
+            line -> assertThat(line).contains("\"line\":5", "\"raw\":\"4,40,extra\""));
+  }
+
+  @Test
+  void oneBadFileKeepsEveryTableOfTheLoadOut(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("good.csv"), "id\n" + "1\n".repeat(1000));
+    Files.writeString(folder.resolve("poor.csv"), "id\n-1\n");
+
+    assertThat(
+            refusal(Load.from(folder).to(target().location()).table("{file}").check("min(id) > 0"))
+                .code())
+        .isEqualTo(ErrorCode.CHECK_FAILED);
+    assertThat(target().tables()).isEmpty();
+  }
+}
