@@ -168,9 +168,10 @@ public final class Conversions {
     }
     if (hasInfinity(from) && hasInfinity(to)) {
       // Some of DuckDB's casts between these take an infinity for a moment in time.
-String infinite = input + " IN ('infinity', '-infinity')";
+      String infinite = input + " IN ('infinity', '-infinity')";
       return new Conversion(
-          "CASE WHEN %s THEN %s ELSE %s END".formatted(infinite, tryCast(cast(input, DataType.VARCHAR), to), value),
+          "CASE WHEN %s THEN %s ELSE %s END"
+              .formatted(infinite, tryCast(cast(input, DataType.VARCHAR), to), value),
           conversion.condition() == null
               ? null
               : "%s OR (%s)".formatted(infinite, conversion.condition()));
