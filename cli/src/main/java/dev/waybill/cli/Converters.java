@@ -1,0 +1,103 @@
+package dev.waybill.cli;
+
+import dev.waybill.api.Mode;
+import dev.waybill.cli.output.ResultFormat;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of options. */
+final class Converters {
+  private Converters() {}
+
+  /** The value is not shortened, so that a password in it is still found and hidden. */
+  private static TypeConversionException notA(String what, String value) {
+    return new TypeConversionException("\"%s\" is not %s".formatted(value, what));
+  }
+
+  private static <T extends Enum<T>> T oneOf(T[] choices, String value) {
+    List<String> names =
+        Arrays.stream(choices).map(choice -> choice.name().toLowerCase(Locale.ROOT)).toList();
+    int index = names.indexOf(value.toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw notA("one of " + String.join(", ", names), value);
+    }
+    return choices[index];
+  }
+
+  static final class ToMode implements ITypeConverter<Mode> {
+    @Override
+    public Mode convert(String value) {
+      return oneOf(Mode.values(), value);
+    }
+  }
+
+  static final class ToResultFormat implements ITypeConverter<ResultFormat> {
+    @Override
+    public ResultFormat convert(String value) {
+      return oneOf(ResultFormat.values(), value);
+    }
+  }
+
+  static final class ToCount implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String value) {
+      if (!value.matches("[0-9]{1,9}")) {
+        throw notA("a whole number from 0 to 999999999", value);
+      }
+      return Integer.valueOf(value);
+    }
+  }
+
+  /** Each unit is 1,024 of the one before, whether it is written M, MB or MiB. */
+  static final class ToBytes implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String value) {
+      Matcher size =
+          Pattern.compile("([0-9]{1,6}(?:\\.[0-9]+)?) ?([KMGT])(?:I?B)?")
+              .matcher(value.toUpperCase(Locale.ROOT));
+      if (!size.matches()) {
+        throw notA("a size such as 512MB or 1.5GB", value);
+      }
+      long unit = 1024L << (10 * "KMGT".indexOf(size.group(2)));
+      return new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(unit)).longValue();
+    }
+  }
+
+  static final class ToDelimiter implements ITypeConverter<String> {
+    @Override
+    public String convert(String value) {
+      return value.equalsIgnoreCase("tab") || value.equals("\\t") ? "\t" : value;
+    }
+  }
+
+  static final class ToCharset implements ITypeConverter<Charset> {
+    @Override
+    public Charset convert(String value) {
+      try {
+        return Charset.forName(value);
+      } catch (IllegalArgumentException e) {
+        throw notA("an encoding such as UTF-8, UTF-16LE or windows-1252", value);
+      }
+    }
+  }
+
+  static final class ToZone implements ITypeConverter<ZoneId> {
+    @Override
+    public ZoneId convert(String value) {
+      try {
+        return ZoneId.of(value);
+      } catch (DateTimeException e) {
+        throw notA("a time zone such as UTC, Europe/Paris or +02:00", value);
+      }
+    }
+  }
+}

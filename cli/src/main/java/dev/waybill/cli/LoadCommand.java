@@ -1,0 +1,100 @@
+package dev.waybill.cli;
+
+import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Waybill;
+import dev.waybill.cli.output.JsonWaybill;
+import dev.waybill.cli.output.ProgressBar;
+import dev.waybill.cli.output.Terminal;
+import dev.waybill.cli.output.TextWaybill;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code waybill load}. */
+@Command(
+    name = "load",
+    synopsisHeading = "",
+    customSynopsis = {
+      "Examples:",
+      "  waybill load orders.csv",
+      "  waybill load exports/ --to shop.duckdb --table sales.orders --mode append",
+      "  waybill load orders.parquet --to postgresql://ann@localhost/shop --dry-run",
+      "",
+      "Usage: waybill load SOURCE... [OPTION...]"
+    },
+    description = "Load files or a query into DuckDB or PostgreSQL.")
+final class LoadCommand implements Subcommand {
+  @Parameters(paramLabel = "SOURCE", hidden = true)
+  List<String> sources = new ArrayList<>();
+
+  @Mixin(name = "Where to")
+  final TargetOptions target = new TargetOptions();
+
+  @Mixin(name = "What to read (SOURCE is a file, a folder, a glob, or - for standard input)")
+  final SourceOptions source = new SourceOptions();
+
+  @Mixin(name = "Text files (by default, worked out from the file)")
+  final TextFileOptions textFiles = new TextFileOptions();
+
+  @Mixin(name = "Safety")
+  final SafetyOptions safety = new SafetyOptions();
+
+  @Mixin(name = "Running")
+  final RunOptions running = new RunOptions();
+
+  @Mixin(name = "Output")
+  final Output output = new Output();
+
+  static final class Output extends OutputOptions {
+    @Option(names = "--json", description = "Print the waybill, or the failure, as JSON.")
+    boolean json;
+  }
+
+  @Override
+  public void run(Terminal terminal, Cancellation cancellation) {
+    Load load = Load.from(sources.toArray(String[]::new)).cancellation(cancellation);
+    target.applyTo(load);
+    source.applyTo(load);
+    load.fileOptions(textFiles.builder().format(source.format).build());
+    safety.applyTo(load);
+    running.applyTo(load);
+
+    Waybill waybill;
+    try (ProgressBar bar = new ProgressBar(terminal)) {
+      if (terminal.isInteractive() && !output.quiet) {
+        load.onProgress(bar);
+      }
+      waybill = load.run();
+    }
+    print(waybill, terminal);
+    if (!output.quiet) {
+      for (TableReport table : waybill.tables()) {
+        terminal.tellNotices(
+            waybill.tables().size() > 1 ? table.name() + ": " : "", table.notices());
+      }
+    }
+  }
+
+  private void print(Waybill waybill, Terminal terminal) {
+    boolean committed = waybill.status() == Waybill.Status.COMMITTED;
+    try {
+      if (output.json) {
+        terminal.print(JsonWaybill.of(waybill, safety.rejects));
+      } else if (!output.quiet || !committed) {
+        terminal.print(TextWaybill.of(waybill, safety.rejects));
+      }
+    } catch (LoadException e) {
+      if (!committed) {
+        throw e;
+      }
+      // A failing exit status would make a script load the same rows again.
+      terminal.tell("waybill: the load is committed, but its waybill could not be printed");
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.waybill.cli;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.cli.output.JsonWaybill;
+import dev.waybill.cli.output.Terminal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs a command line, and turns whatever goes wrong into one message and an exit status. */
+public final class Main {
+  private final List<String> arguments;
+  private final Terminal terminal;
+  private final Cancellation cancellation;
+
+  private Main(List<String> arguments, Terminal terminal, Cancellation cancellation) {
+    this.arguments = arguments;
+    this.terminal = terminal;
+    this.cancellation = cancellation;
+  }
+
+  public static void main(String[] arguments) {
+    // No option has these types, and picocli would load a class for each.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    System.setProperty("picocli.disable.closures", "true");
+    Terminal terminal = Terminal.ofProcess();
+    Cancellation cancellation = new Cancellation();
+    Signals signals = Signals.cancelling(cancellation, terminal);
+    int status = ErrorCode.Category.BUG.exitStatus();
+    try {
+      status = run(List.of(arguments), terminal, cancellation);
+    } finally {
+      signals.exit(status);
+    }
+  }
+
+  /** Runs a command line in this process, and returns its exit status. */
+  public static int run(List<String> arguments, Terminal terminal, Cancellation cancellation) {
+    Main main = new Main(arguments, terminal, cancellation);
+    try {
+      main.execute();
+      return 0;
+    } catch (RuntimeException | Error e) {
+      return main.report(e);
+    }
+  }
+
+  private void execute() {
+    CommandLine root = WaybillCommand.parser();
+    ParseResult parsed = root.parseArgs(arguments.toArray(String[]::new));
+    ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    if (last.isUsageHelpRequested() || parsed.isUsageHelpRequested() || arguments.isEmpty()) {
+      terminal.print(last.commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
+    } else if (parsed.isVersionHelpRequested()) {
+      terminal.print("waybill " + WaybillCommand.version() + "\n");
+    } else if (last.commandSpec().userObject() instanceof Subcommand command) {
+      command.run(terminal, cancellation);
+    } else {
+      throw new ParameterException(root, "name a command");
+    }
+  }
+
+  private int report(Throwable thrown) {
+    if (thrown instanceof Terminal.ReaderGoneException) {
+      return 0;
+    }
+    Secrets secrets = Secrets.in(arguments);
+    LoadException failure = explain(thrown);
+    String message = secrets.redact(failure.getMessage());
+    terminal.tell("waybill: " + message);
+    // Read from the arguments, since these two also hold when the others cannot be parsed.
+    if (arguments.contains("--debug")) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      secrets.redact(trace.toString()).replace("\t", "    ").lines().forEach(terminal::tell);
+    }
+    if (arguments.contains("--json")) {
+      try {
+        terminal.write(JsonWaybill.ofFailure(failure.code(), message));
+      } catch (IOException e) {
+        // The message and the exit status have said it all.
+      }
+    }
+    return failure.code().category().exitStatus();
+  }
+
+  private LoadException explain(Throwable thrown) {
+    if (thrown instanceof LoadException known
+        && (!cancellation.isCancelled()
+            || known.code() == ErrorCode.CANCELLED
+            || known.code() == ErrorCode.COMMIT_UNKNOWN)) {
+      return known;
+    }
+    if (thrown instanceof LoadException) {
+      // Cancelling closes streams and connections, whose users then fail in their own ways.
+      return new LoadException(ErrorCode.CANCELLED, "cancelled; nothing was loaded");
+    }
+    if (thrown instanceof ParameterException wrong) {
+      return new LoadException(ErrorCode.INVALID_OPTION, describe(wrong));
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return new LoadException(
+          ErrorCode.OUT_OF_MEMORY, "not enough memory; raise --memory or lower --jobs");
+    }
+    return new LoadException(
+        ErrorCode.INTERNAL,
+        "a bug stopped the command: %s; please report it, with the output of --debug"
+            .formatted(thrown));
+  }
+
+  private static String describe(ParameterException wrong) {
+    String help = "see " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+    String cause = String.valueOf(wrong.getMessage());
+    if (wrong instanceof UnmatchedArgumentException unmatched) {
+      String first = unmatched.getUnmatched().get(0);
+      boolean isCommand = wrong.getCommandLine().getParent() == null;
+      cause =
+          (unmatched.isUnknownOption()
+                  ? "unknown option "
+                  : isCommand ? "unknown command " : "unexpected argument ")
+              + first;
+      List<String> similar = unmatched.getSuggestions();
+      if (!similar.isEmpty()) {
+        help = "try " + String.join(" or ", similar) + ", or " + help;
+      }
+    }
+    return Character.toLowerCase(cause.charAt(0)) + cause.substring(1) + "; " + help;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.waybill.cli;
+
+import dev.waybill.Load;
+import dev.waybill.Query;
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableReport;
+import dev.waybill.cli.output.ResultFormat;
+import dev.waybill.cli.output.ResultPrinter;
+import dev.waybill.cli.output.Terminal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code waybill query}. */
+@Command(
+    name = "query",
+    synopsisHeading = "",
+    customSynopsis = {
+      "Examples:",
+      "  waybill query 'SELECT count(*) FROM orders'",
+      "  waybill query shop.duckdb 'FROM sales.orders' --format csv > orders.csv",
+      "  waybill query \"SELECT max(total) FROM 'orders.csv'\"",
+      "",
+      "Usage: waybill query [TARGET] SQL [OPTION...]"
+    },
+    description = {
+      "Print the result of a query.",
+      "TARGET is only read. By default it is ./waybill.duckdb, if that exists."
+    })
+final class QueryCommand implements Subcommand {
+  @Parameters(paramLabel = "SQL", hidden = true)
+  List<String> words = new ArrayList<>();
+
+  @Mixin(name = "Running")
+  final RunOptions running = new RunOptions();
+
+  @Mixin(name = "Output")
+  final Output output = new Output();
+
+  static final class Output extends OutputOptions {
+    @Option(
+        names = "--format",
+        paramLabel = "NAME",
+        converter = Converters.ToResultFormat.class,
+        description = "table (the default), csv or jsonl.")
+    ResultFormat format = ResultFormat.TABLE;
+  }
+
+  @Override
+  public void run(Terminal terminal, Cancellation cancellation) {
+    if (words.isEmpty() || words.size() > 2) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "query takes the SQL as one argument; put it in quotes, as in waybill query 'SELECT 1'");
+    }
+    Load load = source().withQuery(words.get(words.size() - 1)).cancellation(cancellation);
+    running.applyTo(load);
+    ResultPrinter printer = output.format.printer(terminal);
+    // A reader that has stopped reading, such as a pager, must not hold up a cancellation.
+    try (Cancellation.Registration registration = cancellation.onCancel(terminal::closeOutput)) {
+      TableReport report = Query.run(load, printer);
+      printer.finish();
+      if (!output.quiet) {
+        terminal.tellNotices("", report.notices());
+      }
+    }
+  }
+
+  private Load source() {
+    if (words.size() == 2) {
+      return Load.from(words.get(0));
+    }
+    return Files.exists(Path.of(Load.DEFAULT_TARGET))
+        ? Load.from(Load.DEFAULT_TARGET)
+        : Load.from();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.waybill.cli;
+
+import dev.waybill.Load;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What must hold before the commit, and what happens to bad rows. */
+final class SafetyOptions {
+  @Option(names = "--dry-run", description = "Show the plan, DDL and types; write nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--check",
+      paramLabel = "CONDITION",
+      description =
+          "Commit only if this holds for the new rows, such as 'min(total) >= 0'. Repeatable.")
+  List<String> checks = new ArrayList<>();
+
+  @Option(
+      names = "--rejects",
+      paramLabel = "FILE.jsonl",
+      description = "Set bad rows aside here, and load the rest.")
+  @Nullable Path rejects;
+
+  @Option(
+      names = "--max-rejects",
+      paramLabel = "N",
+      converter = Converters.ToCount.class,
+      description = "Load nothing if more rows than this are bad.")
+  @Nullable Integer maxRejects;
+
+  @Option(names = "--allow-empty", description = "Let files without rows empty the table.")
+  boolean allowEmpty;
+
+  void applyTo(Load load) {
+    checks.forEach(load::check);
+    Optional.ofNullable(rejects).ifPresent(load::rejects);
+    Optional.ofNullable(maxRejects).ifPresent(load::maxRejects);
+    if (dryRun) {
+      load.dryRun();
+    }
+    if (allowEmpty) {
+      load.allowEmpty();
+    }
+  }
+}

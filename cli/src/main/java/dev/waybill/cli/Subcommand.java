@@ -1,0 +1,10 @@
+package dev.waybill.cli;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.cli.output.Terminal;
+
+/** A command such as {@code load}, whose options picocli has filled in. */
+interface Subcommand {
+  /** Returns if the exit status is 0, and throws a {@code LoadException} otherwise. */
+  void run(Terminal terminal, Cancellation cancellation);
+}

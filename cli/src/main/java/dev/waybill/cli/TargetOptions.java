@@ -1,0 +1,40 @@
+package dev.waybill.cli;
+
+import dev.waybill.Load;
+import dev.waybill.api.Mode;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where the rows go. */
+final class TargetOptions {
+  @Option(
+      names = "--to",
+      paramLabel = "TARGET",
+      description = "A DuckDB file or a postgresql:// URL. Default: waybill.duckdb.")
+  String target = Load.DEFAULT_TARGET;
+
+  @Option(
+      names = "--table",
+      paramLabel = "[SCHEMA.]NAME",
+      description = "Default: the source's name. With {file} in it, each file makes a table.")
+  @Nullable String table;
+
+  @Option(
+      names = "--mode",
+      paramLabel = "MODE",
+      converter = Converters.ToMode.class,
+      description = "create (the default), append or replace.")
+  Mode mode = Mode.CREATE;
+
+  @Option(names = "--truncate", description = "Replace faster, but block the table's readers.")
+  boolean truncate;
+
+  void applyTo(Load load) {
+    load.to(target).mode(mode);
+    Optional.ofNullable(table).ifPresent(load::table);
+    if (truncate) {
+      load.truncate();
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.waybill.cli;
+
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST;
+
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Option;
+
+/** The top of the command line, and the rules by which all of it is parsed and explained. */
+@Command(
+    name = "waybill",
+    header = {
+      "Examples:",
+      "  waybill load orders.csv",
+      "  waybill load 'exports/*.parquet' --to postgresql://ann@localhost/shop",
+      "  waybill query 'SELECT count(*) FROM orders'",
+      ""
+    },
+    customSynopsis = "waybill COMMAND [OPTION...]",
+    description = {"Loads bulk data: exact, all or nothing, accounted for and bounded.", ""},
+    commandListHeading = "%nCommands:%n",
+    footer = {"", "waybill COMMAND --help lists a command's options."},
+    subcommands = {LoadCommand.class, QueryCommand.class})
+final class WaybillCommand {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  static CommandLine parser() {
+    CommandLine parser =
+        new CommandLine(new WaybillCommand())
+            // A file's name may start with "@".
+            .setExpandAtFiles(false)
+            .setSeparator("=")
+            .setUsageHelpLongOptionsMaxWidth(30);
+    for (CommandLine command : parser.getSubcommands().values()) {
+      command.getHelpSectionMap().put(SECTION_KEY_OPTION_LIST, WaybillCommand::optionsByTopic);
+    }
+    return parser;
+  }
+
+  /** Each mixin is a topic, headed by its name. */
+  private static String optionsByTopic(Help help) {
+    StringBuilder text = new StringBuilder();
+    help.commandSpec()
+        .mixins()
+        .forEach(
+            (topic, mixin) ->
+                text.append("%n%s:%n".formatted(topic))
+                    .append(
+                        help.optionListExcludingGroups(
+                            mixin.options(),
+                            help.createDefaultLayout(),
+                            null,
+                            help.parameterLabelRenderer())));
+    return text.toString();
+  }
+
+  static String version() {
+    return Objects.requireNonNullElse(
+        WaybillCommand.class.getPackage().getImplementationVersion(), "(not packaged)");
+  }
+}

@@ -1,0 +1,114 @@
+package dev.waybill.cli.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.target.ColumnMapping;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A waybill, or a failure, as one JSON object on one line. */
+public final class JsonWaybill {
+  private interface Fields {
+    void write(JsonGenerator json) throws IOException;
+  }
+
+  private JsonWaybill() {}
+
+  public static String of(Waybill waybill, @Nullable Path rejectsFile) {
+    return object(
+        json -> {
+          json.writeStringField("load_id", waybill.loadId());
+          json.writeStringField("status", label(waybill.status()));
+          json.writeStringField("target", waybill.target());
+          json.writeStringField("mode", waybill.mode().label());
+          json.writeNumberField("seconds", BigDecimal.valueOf(waybill.elapsed().toMillis(), 3));
+          json.writeStringField(
+              "rejects_file", rejectsFile == null ? null : rejectsFile.toString());
+          json.writeArrayFieldStart("tables");
+          for (TableReport table : waybill.tables()) {
+            write(table, json);
+          }
+          json.writeEndArray();
+        });
+  }
+
+  public static String ofFailure(ErrorCode code, String message) {
+    return object(
+        json -> {
+          json.writeNullField("load_id");
+          json.writeStringField("status", code == ErrorCode.COMMIT_UNKNOWN ? "unknown" : "failed");
+          write("tables", List.of(), json);
+          json.writeObjectFieldStart("error");
+          json.writeStringField("code", code.name());
+          json.writeStringField("message", message);
+          json.writeEndObject();
+        });
+  }
+
+  private static void write(TableReport table, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", table.name().toString());
+    json.writeStringField("source", table.source());
+    json.writeBooleanField("created", table.created());
+    json.writeNumberField("rows_read", table.rowsRead());
+    json.writeNumberField("rows_loaded", table.rowsLoaded());
+    json.writeNumberField("rows_rejected", table.rowsRejected());
+    json.writeNumberField("rows_skipped", table.rowsSkipped());
+    json.writeObjectFieldStart("skipped");
+    for (Map.Entry<String, Long> kind : table.skipped().entrySet()) {
+      json.writeNumberField(kind.getKey(), kind.getValue());
+    }
+    json.writeEndObject();
+    json.writeArrayFieldStart("columns");
+    for (ColumnMapping column : table.columns()) {
+      json.writeStartObject();
+      json.writeStringField("name", column.name());
+      json.writeStringField("type", column.typeName());
+      json.writeStringField("source_type", column.sourceType().toString());
+      json.writeStringField("fidelity", label(column.fidelity()));
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    write("statements", table.statements(), json);
+    write("decisions", table.decisions(), json);
+    write("notices", table.notices(), json);
+    json.writeEndObject();
+  }
+
+  private static void write(String name, List<String> texts, JsonGenerator json)
+      throws IOException {
+    json.writeArrayFieldStart(name);
+    for (String text : texts) {
+      json.writeString(text);
+    }
+    json.writeEndArray();
+  }
+
+  private static String label(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static String object(Fields fields) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+      json.writeStartObject();
+      fields.write(json);
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    // JSON lets some control characters stand; their spelled-out form is a JSON escape too.
+    return Texts.printable(text.toString()) + "\n";
+  }
+}

@@ -1,0 +1,155 @@
+package dev.waybill.cli.output;
+
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.target.ColumnMapping;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A waybill for a person. Long lists are cut, except in a dry run, whose purpose they are. */
+public final class TextWaybill {
+  private static final int MOST_TABLES_IN_DETAIL = 3;
+  private static final int MOST_LINES = 30;
+  private static final int WIDEST_ALIGNED = 40;
+  private static final int LABEL_WIDTH = 10;
+
+  private final StringBuilder text = new StringBuilder();
+  private final Waybill waybill;
+  private final boolean dryRun;
+
+  private TextWaybill(Waybill waybill) {
+    this.waybill = waybill;
+    this.dryRun = waybill.status() == Waybill.Status.DRY_RUN;
+  }
+
+  public static String of(Waybill waybill, @Nullable Path rejectsFile) {
+    return new TextWaybill(waybill).write(rejectsFile);
+  }
+
+  private String write(@Nullable Path rejectsFile) {
+    List<TableReport> tables = waybill.tables();
+    line(headline());
+    if (dryRun || tables.size() <= MOST_TABLES_IN_DETAIL) {
+      tables.forEach(this::detail);
+    } else {
+      line("");
+      section(
+          "tables",
+          aligned(tables, List.of(table -> table.name().toString(), TextWaybill::account)));
+    }
+    long rejected = tables.stream().mapToLong(TableReport::rowsRejected).sum();
+    if (rejectsFile != null && rejected > 0) {
+      section("rejects", List.of(Texts.count(rejected, "row") + " in " + rejectsFile));
+    }
+    if (!dryRun) {
+      section("load id", List.of(waybill.loadId()));
+    }
+    return text.toString();
+  }
+
+  private String headline() {
+    if (dryRun) {
+      return "Dry run: nothing was written to " + waybill.target();
+    }
+    double seconds = Math.max(1, waybill.elapsed().toNanos()) / 1e9;
+    return "Loaded %s into %s in %s (%s)"
+        .formatted(
+            Texts.count(waybill.rowsLoaded(), "row"),
+            waybill.target(),
+            Units.time(waybill.elapsed()),
+            Units.rate(waybill.rowsLoaded() / seconds));
+  }
+
+  private void detail(TableReport table) {
+    line("");
+    section("table", List.of(table.name() + " (" + action(table) + ")"));
+    section("source", List.of(table.source()));
+    if (!dryRun) {
+      section("rows", List.of(account(table)));
+    }
+    section(
+        "skipped",
+        table.skipped().entrySet().stream()
+            .map(kind -> kind.getKey() + ": " + Units.number(kind.getValue()))
+            .toList());
+    section("decisions", table.decisions());
+    if (dryRun) {
+      section(
+          "columns",
+          aligned(
+              table.columns(),
+              List.of(
+                  ColumnMapping::name,
+                  column -> column.sourceType().toString(),
+                  column -> "-> " + column.typeName(),
+                  TextWaybill::fidelity)));
+      section("SQL", table.statements().stream().flatMap(sql -> (sql + ";").lines()).toList());
+    } else {
+      section(
+          "columns",
+          aligned(table.columns(), List.of(ColumnMapping::name, ColumnMapping::typeName)));
+    }
+  }
+
+  private String action(TableReport table) {
+    if (table.created()) {
+      return dryRun ? "to be created" : "created";
+    }
+    return (dryRun ? "rows to be " : "rows ")
+        + (waybill.mode() == Mode.REPLACE ? "replaced" : "added");
+  }
+
+  private static String fidelity(ColumnMapping column) {
+    return switch (column.fidelity()) {
+      case EXACT, WIDENING -> column.fidelity().name().toLowerCase(Locale.ROOT);
+      case LOSSY -> "lossy: a value that would change is refused";
+    };
+  }
+
+  private static String account(TableReport table) {
+    return "%s read = %s loaded + %s rejected + %s skipped"
+        .formatted(
+            Units.number(table.rowsRead()),
+            Units.number(table.rowsLoaded()),
+            Units.number(table.rowsRejected()),
+            Units.number(table.rowsSkipped()));
+  }
+
+  /** A line for each item, with its parts one below the other. */
+  private static <T> List<String> aligned(List<T> items, List<Function<T, String>> parts) {
+    List<StringBuilder> lines = new ArrayList<>();
+    items.forEach(item -> lines.add(new StringBuilder()));
+    for (Function<T, String> part : parts) {
+      List<String> cells = items.stream().map(part).map(Texts::printable).toList();
+      int width = Math.min(WIDEST_ALIGNED, cells.stream().mapToInt(Units::width).max().orElse(0));
+      for (int i = 0; i < cells.size(); i++) {
+        lines.get(i).append(cells.get(i)).append(Units.padding(cells.get(i), width)).append("  ");
+      }
+    }
+    return lines.stream().map(line -> line.toString().stripTrailing()).toList();
+  }
+
+  private void section(String label, List<String> lines) {
+    int shown = dryRun || lines.size() <= MOST_LINES + 1 ? lines.size() : MOST_LINES;
+    for (int i = 0; i < shown; i++) {
+      labelled(i == 0 ? label : "", lines.get(i));
+    }
+    if (shown < lines.size()) {
+      labelled("", "and " + Units.number(lines.size() - shown) + " more, which --json lists");
+    }
+  }
+
+  private void labelled(String label, String content) {
+    line("  " + label + Units.padding(label, LABEL_WIDTH) + " " + content);
+  }
+
+  private void line(String line) {
+    text.append(Texts.printable(line)).append('\n');
+  }
+}
