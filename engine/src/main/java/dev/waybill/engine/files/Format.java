@@ -7,6 +7,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.delimited.DelimitedFormat;
 import dev.waybill.engine.format.parquet.ParquetFormat;
 import java.util.Arrays;
 import java.util.List;
@@ -68,8 +69,9 @@ enum Format {
 
   FileFormat reader(Session session) {
     return switch (this) {
+      case DELIMITED -> new DelimitedFormat();
       case PARQUET -> new ParquetFormat(session.duckDb());
-      case DELIMITED, JSON, EXCEL, ARROW ->
+      case JSON, EXCEL, ARROW ->
           throw new LoadException(ErrorCode.UNSUPPORTED_LOCATION, description + " cannot be read");
     };
   }
