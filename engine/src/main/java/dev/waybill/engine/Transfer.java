@@ -1,5 +1,7 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.target.BatchStage;
@@ -12,6 +14,7 @@ import dev.waybill.engine.convert.GuardedSelect;
 import dev.waybill.engine.duckdb.ArrowExport;
 import dev.waybill.engine.duckdb.ArrowImport;
 import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.CauseWithheldException;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
@@ -53,6 +56,8 @@ final class Transfer {
           stage instanceof SqlStage sql
               ? write(sql, jobs, closer)
               : write((BatchStage) stage, jobs, closer);
+    } catch (CauseWithheldException e) {
+      throw findCause(jobs, e);
     }
     long staged = stage.seal(receipts);
     ledger.balance(receipts, staged);
@@ -109,6 +114,21 @@ final class Transfer {
       throw new IllegalStateException("a writer returned before the rows ended");
     }
     return receipts;
+  }
+
+  /** Runs the query again without streaming, which fails as early and says why. */
+  private LoadException findCause(int jobs, CauseWithheldException withheld) {
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb = closer.add(session.duckDb().duplicate());
+      duckDb.execute(
+          "SELECT max(hash(COLUMNS(*))) FROM "
+              + DuckDbSql.enclose(
+                  deliveredQuery(duckDb, Conversions.Purpose.BATCH_TARGET, jobs, closer)));
+    }
+    return new LoadException(
+        ErrorCode.SOURCE_FAILED,
+        "reading %s failed, and then worked; load it again".formatted(table.source().description()),
+        withheld);
   }
 
   private SharedReader scanned(BatchScan scan, int jobs) {

@@ -84,6 +84,14 @@ public final class Conversions {
     if (source.isNumber() && target.isNumber()) {
       return number(input, from, to);
     }
+    if (source == TypeKind.TIMESTAMPTZ
+        && from.inNanoseconds()
+        && target != source
+        && !to.inNanoseconds()) {
+      // DuckDB has no direct cast.
+      Conversion instant = of(input, from, DataType.TIMESTAMPTZ);
+      return of(instant.value(), DataType.TIMESTAMPTZ, to).and(instant.condition());
+    }
     return byRoundTrip(input, from, to);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
@@ -46,6 +47,7 @@ public final class ArrowExport implements BatchReader {
   public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {
     this.duckDb = duckDb;
     this.shape = shape;
+    duckDb.execute("SET SESSION jdbc_stream_results = true");
     try {
       statement = duckDb.jdbc().createStatement();
     } catch (SQLException e) {
@@ -67,7 +69,10 @@ public final class ArrowExport implements BatchReader {
           (ArrowReader) result.arrowExportStream(duckDb.context().allocator(), batchRows(rowBytes));
     } catch (SQLException e) {
       close();
-      throw duckDb.failure(e);
+      LoadException failure = duckDb.failure(e);
+      throw failure.getMessage().contains("Invalid result set")
+          ? new CauseWithheldException(e)
+          : failure;
     }
   }
 

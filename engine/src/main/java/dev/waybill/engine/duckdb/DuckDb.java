@@ -51,7 +51,7 @@ public final class DuckDb implements AutoCloseable {
   /** Starts an in-memory instance, to which files are then attached. */
   public static DuckDb start(LoadContext context) {
     Properties settings = new Properties();
-    settings.setProperty("jdbc_stream_results", "true");
+
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("threads", Integer.toString(context.jobs()));
     settings.setProperty("memory_limit", (long) (context.memory() * SHARE_OF_MEMORY) + "B");
