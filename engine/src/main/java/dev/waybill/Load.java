@@ -13,6 +13,7 @@ import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.Resources;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.output.OutputOptions;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -39,13 +40,17 @@ public final class Load {
 
   private final List<Location> sources;
   private final Map<String, DataType> types = new LinkedHashMap<>();
+  private final List<String> patterns = new ArrayList<>();
+  private final List<String> exclusions = new ArrayList<>();
   private final List<String> checks = new ArrayList<>();
   private final Set<LoadRequest.Flag> flags = EnumSet.noneOf(LoadRequest.Flag.class);
   private Location target = Location.of(DEFAULT_TARGET);
   private Mode mode = Mode.CREATE;
   private FileOptions fileOptions = FileOptions.DEFAULT;
+  private OutputOptions outputOptions = OutputOptions.DEFAULT;
   private Cancellation cancellation = new Cancellation();
   private @Nullable String query;
+  private @Nullable String splitBy;
   private @Nullable String table;
   private @Nullable String select;
   private @Nullable String where;
@@ -78,6 +83,27 @@ public final class Load {
   /** Reads the result of a query in the source's dialect. */
   public Load withQuery(String sql) {
     query = sql;
+    return this;
+  }
+
+  /**
+   * Reads the tables that match {@code [SCHEMA.]NAME}, where {@code *} is any text. By default,
+   * all.
+   */
+  public Load fromTable(String pattern) {
+    patterns.add(pattern);
+    return this;
+  }
+
+  /** Leaves out the tables that match a pattern. */
+  public Load exclude(String pattern) {
+    exclusions.add(pattern);
+    return this;
+  }
+
+  /** Reads a database in parallel, by ranges of an expression in its dialect. */
+  public Load splitBy(String expression) {
+    splitBy = expression;
     return this;
   }
 
@@ -134,6 +160,24 @@ public final class Load {
   /** Says how to read files, where it is not to be worked out from them. */
   public Load fileOptions(FileOptions options) {
     fileOptions = options;
+    return this;
+  }
+
+  /** Says how to write a target that is files. */
+  public Load outputOptions(OutputOptions options) {
+    outputOptions = options;
+    return this;
+  }
+
+  /** Gives each new table the primary key that it has in the source, after its rows. */
+  public Load keepKeys() {
+    flags.add(LoadRequest.Flag.KEEP_KEYS);
+    return this;
+  }
+
+  /** Reads the new rows back before the commit, and compares checksums of their values. */
+  public Load verifyValues() {
+    flags.add(LoadRequest.Flag.VERIFY_VALUES);
     return this;
   }
 
@@ -219,6 +263,9 @@ public final class Load {
     if (sources.isEmpty() && query == null) {
       throw usage("there is nothing to load; name a source, or give --query");
     }
+    if (query != null && !(patterns.isEmpty() && exclusions.isEmpty())) {
+      throw usage("--query takes the place of --from-table and --exclude; give one or the other");
+    }
     if (maxRejects != null && (rejectsFile == null || maxRejects < 0)) {
       throw usage(
           "--max-rejects takes a number from 0 up, and needs --rejects FILE.jsonl to keep the rows in");
@@ -228,9 +275,10 @@ public final class Load {
     }
     return new LoadRequest(
         sources,
-        new TableSelection(List.of(), List.of(), query, null),
+        new TableSelection(List.copyOf(patterns), List.copyOf(exclusions), query, splitBy),
         fileOptions,
         target,
+        outputOptions,
         table,
         mode,
         select,

@@ -5,6 +5,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.output.OutputOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ public record LoadRequest(
     TableSelection selection,
     FileOptions fileOptions,
     Location target,
+    OutputOptions outputOptions,
     @Nullable String table,
     Mode mode,
     @Nullable String select,
@@ -36,7 +38,9 @@ public record LoadRequest(
   public enum Flag {
     DRY_RUN,
     ALLOW_EMPTY,
-    TRUNCATE
+    TRUNCATE,
+    KEEP_KEYS,
+    VERIFY_VALUES
   }
 
   public boolean has(Flag flag) {

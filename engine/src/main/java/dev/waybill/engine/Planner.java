@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides names, columns and types for every table of a load. It writes nothing. */
 final class Planner {
@@ -36,7 +37,9 @@ final class Planner {
     sources = source.tables();
     TableNames tableNames = new TableNames(request.table(), session.context().timeZone());
     wanted = sources.stream().map(table -> tableNames.wanted(table.name())).toList();
-    names = TableNames.fit(wanted, sources, target.maxNameBytes());
+    names =
+        TableNames.fit(
+            wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
   }
 
   List<PlannedTable> plan(ReadRequest.Evidence evidence) {
@@ -64,7 +67,7 @@ final class Planner {
     List<String> notices = new ArrayList<>();
     if (!name.equals(wanted.get(index))) {
       notices.add(
-          "table %s is named %s, as its name is too long for the target or differs from another only in letter case"
+          "table %s is named %s, which fits the target and differs from the others in more than letter case"
               .formatted(wanted.get(index), name));
     }
     ExistingTable existing = target.describe(name);
@@ -113,11 +116,32 @@ final class Planner {
                 request.mode(),
                 existing,
                 columns,
-                List.of(),
+                existing == null ? keptKey(scan, filter, columns, notices) : List.of(),
                 scan.comment(),
-                !request.checks().isEmpty(),
+                !request.checks().isEmpty() || request.has(LoadRequest.Flag.VERIFY_VALUES),
                 request.has(LoadRequest.Flag.TRUNCATE)));
     notices.addAll(plan.notices());
     return new PlannedTable(source.name(), scan, scanned, declared, filter, plan, notices);
+  }
+
+  /**
+   * The source's primary key under the target's names, if it is asked for and its columns are
+   * there.
+   */
+  private List<String> keptKey(
+      Scan scan, @Nullable RowFilter filter, List<Column> matched, List<String> notices) {
+    if (!request.has(LoadRequest.Flag.KEEP_KEYS)) {
+      return List.of();
+    }
+    List<String> loaded =
+        (filter == null ? scan.columns() : filter.output().columns())
+            .stream().map(Column::name).toList();
+    if (!loaded.containsAll(scan.primaryKey())) {
+      notices.add("the primary key is left out, as --select leaves out a part of it");
+      return List.of();
+    }
+    return scan.primaryKey().stream()
+        .map(name -> matched.get(loaded.indexOf(name)).name())
+        .toList();
   }
 }

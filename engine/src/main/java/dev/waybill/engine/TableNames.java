@@ -61,7 +61,7 @@ final class TableNames {
           ErrorCode.INVALID_OPTION,
           "%s has no name to give the table; name it with --table".formatted(source.description()));
     }
-    return new TableName(source.schema(), source.table());
+    return new TableName(source.inDefaultSchema() ? null : source.schema(), source.table());
   }
 
   private String fill(String template, SourceName source) {

@@ -1,10 +1,23 @@
 package dev.waybill.api.source;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to read from a database.
+ * What to read from a database. With no patterns and no query, that is every table.
  *
  * @param patterns {@code [SCHEMA.]NAME}, with {@code *} for any characters
  * @param query a query in the source's dialect, to read in place of tables
@@ -14,4 +27,74 @@ public record TableSelection(
     List<String> patterns,
     List<String> exclusions,
     @Nullable String query,
-    @Nullable String splitBy) {}
+    @Nullable String splitBy) {
+  private static final int MOST_NAMES_SHOWN = 10;
+
+  /**
+   * Picks from a database's tables, keeping their order. A pattern without a schema looks in the
+   * default one, an exclusion without one in all. Letter case counts only where it makes a match.
+   *
+   * @param tables each with its schema, or all without where the database has none
+   * @throws LoadException if a pattern matches nothing, or nothing is left
+   */
+  public List<TableName> choose(
+      List<TableName> tables, @Nullable String defaultSchema, Location database) {
+    Set<TableName> chosen = new HashSet<>(patterns.isEmpty() ? tables : List.of());
+    for (String pattern : patterns) {
+      List<TableName> found = matching(pattern, tables, defaultSchema);
+      if (found.isEmpty()) {
+        throw nothing(
+            "no table of %s matches --from-table %s".formatted(database, Texts.quote(pattern)),
+            tables);
+      }
+      chosen.addAll(found);
+    }
+    exclusions.forEach(exclusion -> matching(exclusion, tables, null).forEach(chosen::remove));
+    if (chosen.isEmpty()) {
+      throw nothing("there is no table to read in " + database, tables);
+    }
+    return tables.stream().filter(chosen::contains).toList();
+  }
+
+  private static List<TableName> matching(
+      String pattern, List<TableName> tables, @Nullable String defaultSchema) {
+    TableName wanted = TableName.parse(pattern);
+    String schema =
+        wanted.schema() != null ? wanted.schema() : Objects.requireNonNullElse(defaultSchema, "*");
+    List<TableName> found = List.of();
+    int ignoringCase = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE;
+    for (int flags : pattern.contains("*") ? List.of(ignoringCase) : List.of(0, ignoringCase)) {
+      Predicate<String> schemas = wildcard(schema, flags);
+      Predicate<String> names = wildcard(wanted.name(), flags);
+      found =
+          tables.stream()
+              .filter(
+                  table ->
+                      schemas.test(Objects.requireNonNullElse(table.schema(), ""))
+                          && names.test(table.name()))
+              .toList();
+      if (!found.isEmpty()) {
+        break;
+      }
+    }
+    return found;
+  }
+
+  private static Predicate<String> wildcard(String pattern, int flags) {
+    return Pattern.compile(
+            Arrays.stream(pattern.split("\\*+", -1)).map(Pattern::quote).collect(joining(".*")),
+            flags | Pattern.DOTALL)
+        .asMatchPredicate();
+  }
+
+  private static LoadException nothing(String problem, List<TableName> tables) {
+    String some =
+        tables.stream().limit(MOST_NAMES_SHOWN).map(TableName::toString).collect(joining(", "));
+    return new LoadException(
+        ErrorCode.SOURCE_NOT_FOUND,
+        problem
+            + (tables.isEmpty()
+                ? "; check the database's name and the user's privileges"
+                : "; it has " + some + (tables.size() > MOST_NAMES_SHOWN ? " and more" : "")));
+  }
+}

@@ -13,6 +13,11 @@ public interface Target extends AutoCloseable {
     return Integer.MAX_VALUE;
   }
 
+  /** The name under which the target keeps a table, such as one without a schema if it has none. */
+  default TableName localName(TableName name) {
+    return name;
+  }
+
   /** The table of this name, or null if there is none. */
   @Nullable ExistingTable describe(TableName name);
 

@@ -3,7 +3,9 @@ package dev.waybill.engine.duckdb;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ReadableStage;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -14,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One table's rows inside a {@link DuckDbTransaction}. */
-final class DuckDbStage implements SqlStage {
+final class DuckDbStage implements SqlStage, ReadableStage {
   private static final String NEW_ROWS = "temp.main.waybill_new_rows";
 
   private final DuckDb connection;
@@ -132,5 +134,12 @@ final class DuckDbStage implements SqlStage {
   @Override
   public boolean holds(String condition) {
     return DuckDbChecks.holds(connection, keepsCopy ? NEW_ROWS : table, condition);
+  }
+
+  @Override
+  public Scan readBack() {
+    String rows =
+        "SELECT %s FROM %s".formatted(DuckDbSql.identifiers(columns), keepsCopy ? NEW_ROWS : table);
+    return SqlScan.of(connection.describe(rows), rows);
   }
 }

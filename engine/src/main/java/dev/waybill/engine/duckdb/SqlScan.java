@@ -2,7 +2,9 @@ package dev.waybill.engine.duckdb;
 
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.Column;
 import dev.waybill.engine.Closer;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** A scan that the embedded DuckDB can run, so that no row need enter the JVM. */
@@ -22,6 +24,21 @@ public interface SqlScan extends Scan {
    * @param closer takes what must be closed when the query has ended
    */
   String open(DuckDb connection, ReadAccount account, Closer closer);
+
+  /** A scan of a query that needs nothing readied. */
+  static SqlScan of(List<Column> columns, String query) {
+    return new SqlScan() {
+      @Override
+      public List<Column> columns() {
+        return columns;
+      }
+
+      @Override
+      public String open(DuckDb connection, ReadAccount account, Closer closer) {
+        return query;
+      }
+    };
+  }
 
   /** The number of rows, if the source states it. The engine checks it against those it got. */
   default OptionalLong rowCount() {

@@ -80,8 +80,7 @@ public final class FileSource implements Source {
 
   private static SourceName nameOf(String file) {
     boolean nameless = isDescriptor(file) || file.equals(LocalStore.STANDARD_INPUT_NAME);
-    return new SourceName(
-        null, null, nameless ? null : FileNames.stem(file), Texts.printable(file));
+    return SourceName.of(nameless ? null : FileNames.stem(file), Texts.printable(file));
   }
 
   private static SourceName name(List<Location> locations, List<ListedFile> files) {
@@ -90,10 +89,9 @@ public final class FileSource implements Source {
     }
     String first = Texts.printable(locations.get(0).toString());
     if (locations.size() > 1) {
-      return new SourceName(
-          null, null, null, first + " and " + Texts.count(locations.size() - 1L, "other"));
+      return SourceName.of(null, first + " and " + Texts.count(locations.size() - 1L, "other"));
     }
-    return new SourceName(null, null, folderName(locations.get(0)), first);
+    return SourceName.of(folderName(locations.get(0)), first);
   }
 
   /** The name of a folder, or of the one whose whole content a pattern takes. */

@@ -37,7 +37,7 @@ public final class QuerySource implements Source, SourceTable {
 
   @Override
   public SourceName name() {
-    return new SourceName(null, null, null, "the query");
+    return SourceName.of(null, "the query");
   }
 
   @Override
