@@ -10,6 +10,7 @@ import dev.waybill.engine.format.typing.TypingRules;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The head of a file as one dialect reads it, and where that puts the header. */
 final class Candidate {
@@ -158,7 +159,7 @@ final class Candidate {
     Line top = lines.get(0);
     boolean sparse = top.filled * 2 <= top.width && endsEmpty(top);
     if (top.width > 1 && !sparse && agreement(0) > 0.5) {
-      return 0;
+      return hasTitleAsWideAsItsTable() ? 1 : 0;
     }
     int mostFilled = top.filled;
     for (int i = 1; i < lines.size() - 1 && i <= MOST_TITLE_ROWS; i++) {
@@ -171,9 +172,26 @@ final class Candidate {
     return 0;
   }
 
+  /** A title with a comma in it, then a blank line, then names above numbers or dates. */
+  private boolean hasTitleAsWideAsItsTable() {
+    return lines.size() > 2
+        && lines.get(1).blanksAbove > lines.get(0).blanksAbove
+        && lines.get(2).blanksAbove == lines.get(1).blanksAbove
+        && lines.get(0).cells.stream().anyMatch(cell -> cell.contains(" "))
+        && lines.get(1).filled == lines.get(1).width
+        && lines.get(1).cells.stream().noneMatch(Candidate::isTyped)
+        && IntStream.range(0, lines.get(1).cells.size()).anyMatch(cell -> isTypedBelow(1, cell));
+  }
+
   private boolean isHeaderBelowTitles(int index, int titleCells) {
     Line line = lines.get(index);
     if (line.fault != Records.Fault.NONE || agreement(index) < 0.65) {
+      return false;
+    }
+    boolean setApart = line.blanksAbove > lines.get(index - 1).blanksAbove;
+    if (!setApart
+        && lines.subList(0, index).stream().filter(above -> above.filled > 1).count() > 1) {
+      // These may as well be a header and its rows.
       return false;
     }
     boolean contrasts = false;
@@ -184,7 +202,6 @@ final class Candidate {
       }
       contrasts = contrasts || (!cell.isEmpty() && isTypedBelow(index, column));
     }
-    boolean setApart = line.blanksAbove > lines.get(0).blanksAbove;
     return contrasts || setApart || (titleCells <= 1 && line.filled > 2);
   }
 

@@ -132,12 +132,12 @@ final class Rows {
     }
     String remedy;
     if (record.fieldCount < layout.width()) {
-      remedy = "correct it, or pass --pad-short-rows to fill it with NULL";
+      remedy = "fill it with NULL by --pad-short-rows, or set it aside with --rejects";
     } else if (layout.width() == 1) {
       remedy =
           "pass --skip if the file starts with a title, or --delimiter ';' if it has one column";
     } else {
-      remedy = "put quotes around values that hold the delimiter";
+      remedy = "quote values that hold the delimiter, or set the row aside with --rejects";
     }
     if (record.line == layout.dataLine() && layout.width() > 1) {
       remedy += ", or pass --skip if the header is further down";

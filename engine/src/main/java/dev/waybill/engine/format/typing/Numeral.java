@@ -4,8 +4,6 @@ import static dev.waybill.engine.format.typing.Slices.isDigit;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 
 /** A number as it was written, read with one decimal mark. Reused from value to value. */
 final class Numeral {
@@ -262,10 +260,9 @@ final class Numeral {
     if (Double.isInfinite(nearest) || significant > KEPT_DIGITS) {
       return false;
     }
-    BigDecimal printed =
-        new BigDecimal(Math.abs(nearest))
-            .round(new MathContext(significant, RoundingMode.HALF_EVEN));
-    return printed.compareTo(new BigDecimal(digits, 0, spell())) == 0;
+    BigDecimal written = new BigDecimal(digits, 0, spell()).stripTrailingZeros();
+    BigDecimal error = new BigDecimal(Math.abs(nearest)).subtract(written).abs();
+    return error.add(error).compareTo(written.ulp()) <= 0 && nearest != 0;
   }
 
   /** Puts an exponent after the digits, and returns the length of both. */
