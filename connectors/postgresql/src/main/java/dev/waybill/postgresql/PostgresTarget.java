@@ -93,7 +93,7 @@ final class PostgresTarget implements Target {
 
   @Override
   public synchronized Transaction begin() {
-    // Rows that refer to other tables' rows must arrive in the order that the tables were named.
+    // With foreign keys the order of the tables decides the outcome, so it must not be chance.
     boolean ordered =
         described.values().stream().anyMatch(table -> table.has(Relation.Trait.FOREIGN_KEYS));
     Transaction transaction =
