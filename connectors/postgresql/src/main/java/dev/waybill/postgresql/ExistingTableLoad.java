@@ -35,8 +35,7 @@ final class ExistingTableLoad implements TableLoad {
   /** Whether the rows wait in a temporary table, and enter by one INSERT. */
   private final boolean inserts;
 
-  private ExistingTableLoad(
-      Session session, TableRequest request, Relation relation, LoadContext context)
+  ExistingTableLoad(Session session, TableRequest request, Relation relation, LoadContext context)
       throws SQLException {
     this.request = request;
     this.relation = relation;
@@ -62,12 +61,6 @@ final class ExistingTableLoad implements TableLoad {
       notices.add(
           "this table takes its rows in one INSERT, so a row that breaks one of its constraints or policies stops the load");
     }
-  }
-
-  static ExistingTableLoad plan(
-      Session session, TableRequest request, Relation relation, LoadContext context)
-      throws SQLException {
-    return new ExistingTableLoad(session, request, relation, context);
   }
 
   @Override

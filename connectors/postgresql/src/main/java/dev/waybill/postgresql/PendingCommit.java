@@ -14,9 +14,13 @@ import java.util.function.Supplier;
  *     where the id may have been given out again
  */
 record PendingCommit(String id, String serverStart) {
-  private static final String SERVER_START = "extract(epoch FROM pg_postmaster_start_time())::text";
+  // After a crash the server keeps its start time, but replaces its background processes.
+  private static final String SERVER_START =
+      """
+      concat(extract(epoch FROM pg_postmaster_start_time()), ' ',
+        (SELECT min(pid) FROM pg_stat_activity WHERE datid IS NULL AND usesysid IS NULL))""";
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
-  private static final int ATTEMPTS = 8;
+  private static final int ATTEMPTS = 7;
 
   static PendingCommit of(Session session) throws SQLException {
     return session

@@ -82,7 +82,7 @@ final class PostgresTarget implements Target {
                 session ->
                     existing == null
                         ? NewTableLoad.plan(session, request, context)
-                        : ExistingTableLoad.plan(
+                        : new ExistingTableLoad(
                             session,
                             request,
                             requireNonNull(described.get(existing.name())),

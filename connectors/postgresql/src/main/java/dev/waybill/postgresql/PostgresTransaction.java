@@ -2,7 +2,6 @@ package dev.waybill.postgresql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.Stage;
@@ -70,7 +69,8 @@ final class PostgresTransaction implements Transaction {
     try {
       main.execute(CANNOT_COMMIT, "COMMIT");
     } catch (LoadException e) {
-      if (e.code() != ErrorCode.CONNECTION_FAILED || !pending.tookEffect(lanes::connect, e)) {
+      // Even an error is no proof: a server that crashes may have written the commit first.
+      if (!pending.tookEffect(lanes::connect, e)) {
         mayBeCommitted = false;
         throw e;
       }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.GT;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -74,7 +75,7 @@ final class ServerErrors {
           "wrong password for user "
               + user
               + ", or no such user; check the URL, PGPASSWORD or .pgpass";
-    } else if (is(error, "08004") && String.valueOf(error.getMessage()).contains("password")) {
+    } else if (is(error, "08004") && lacksPassword(String.valueOf(error.getMessage()))) {
       code = ErrorCode.ACCESS_DENIED;
       reason = "user " + user + " needs a password; give it in the URL, PGPASSWORD or .pgpass";
     } else if (is(error, "28", "42501")) {
@@ -86,6 +87,8 @@ final class ServerErrors {
               .formatted(Texts.quote(String.valueOf(settings.property("PGDBNAME"))));
     } else if (is(error, TOO_MANY_CONNECTIONS, "57P03")) {
       reason = text(error) + "; try again later";
+    } else if (GT.tr("Connection attempt timed out.").equals(error.getMessage())) {
+      reason = "no answer in time; check the host and port, and that the server is running";
     } else if (cause instanceof UnknownHostException) {
       reason = "unknown host; check its spelling";
     } else if (cause instanceof IOException && !(cause instanceof SSLException)) {
@@ -97,6 +100,13 @@ final class ServerErrors {
     }
     return new LoadException(
         code, "cannot connect to " + settings + ": " + settings.redact(reason), error);
+  }
+
+  private static boolean lacksPassword(String message) {
+    return message.contains("no password was provided")
+        || message.equals(
+            GT.tr(
+                "The server requested password-based authentication, but no password was provided."));
   }
 
   /**

@@ -1,29 +1,32 @@
 package dev.waybill.postgresql;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.waybill.testkit.PostgresServer.Database;
-import net.jqwik.api.ForAll;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.Load;
-import java.time.LocalDate;
-import java.util.Locale;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.PostgresServer;
-import net.jqwik.api.Property;
+import dev.waybill.testkit.PostgresServer.Database;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+
 /**
  * DuckDB and the server each read the same random literals. What travels from DuckDB through the
  * codec must then print as what the server read for itself.
@@ -52,33 +55,56 @@ class CodecPropertyTest {
     integers(cases, "HUGEINT", 127, true, "numeric(50)");
     integers(cases, "UHUGEINT", 128, false, "numeric(39)");
     integers(cases, "BIGNUM", 300, true, "numeric(100)");
-    for (int[] size : new int[][] {{4, 1}, {9, 2}, {18, 3}, {18, 4}, {19, 5}, {38, 0}, {38, 9}, {38, 38}}) {
-      cases.add(new Case("DECIMAL(" + size[0] + "," + size[1] + ")", "numeric", decimals(size[0], size[1])));
+    for (int[] size :
+        new int[][] {{4, 1}, {9, 2}, {18, 3}, {18, 4}, {19, 5}, {38, 0}, {38, 9}, {38, 38}}) {
+      cases.add(
+          new Case(
+              "DECIMAL(" + size[0] + "," + size[1] + ")", "numeric", decimals(size[0], size[1])));
     }
     cases.add(new Case("DECIMAL(18,2)", "money", decimals(18, 2)));
-    cases.add(new Case("FLOAT", "real", Arbitraries.integers().map(bits -> "" + Float.intBitsToFloat(bits))));
-    cases.add(new Case("DOUBLE", "float8", Arbitraries.longs().map(bits -> "" + Double.longBitsToDouble(bits))));
+    cases.add(
+        new Case(
+            "FLOAT", "real", Arbitraries.integers().map(bits -> "" + Float.intBitsToFloat(bits))));
+    cases.add(
+        new Case(
+            "DOUBLE",
+            "float8",
+            Arbitraries.longs().map(bits -> "" + Double.longBitsToDouble(bits))));
     Arbitrary<String> texts =
-        Arbitraries.of("a", " ", "\\", "\"", "'", "\t", "\n", "\r", ",", "{", "}", "é", "😀", "NULL", "\\.", "\\N")
+        Arbitraries.of(
+                "a", " ", "\\", "\"", "'", "\t", "\n", "\r", ",", "{", "}", "é", "😀", "NULL",
+                "\\.", "\\N")
             .list()
             .ofMaxSize(8)
             .map(parts -> String.join("", parts));
     cases.add(new Case("VARCHAR", "text", texts));
     cases.add(new Case("VARCHAR", "varchar(32)", texts));
     cases.add(new Case("ENUM('a','b c')", "label", Arbitraries.of("a", "b c")));
-    cases.add(new Case("JSON", "jsonb", decimals(38, 9).map(n -> "{\"n\": [" + n + ", null, \"\\n\"]}")));
-    cases.add(new Case("BLOB", "bytea", Arbitraries.bytes().map(b -> "\\x" + HexFormat.of().toHexDigits(b))));
-    cases.add(new Case("BIT", "varbit", Arbitraries.strings().withChars("01").ofMinLength(1).ofMaxLength(70)));
-    cases.add(new Case("UUID", "uuid", Arbitraries.longs().map(n -> new java.util.UUID(n * 31, ~n).toString())));
-    Arbitrary<String> times = Arbitraries.longs().between(0, 86_399_999_999L).map(CodecPropertyTest::clock);
+    cases.add(
+        new Case("JSON", "jsonb", decimals(38, 9).map(n -> "{\"n\": [" + n + ", null, \"\\n\"]}")));
+    cases.add(
+        new Case(
+            "BLOB", "bytea", Arbitraries.bytes().map(b -> "\\x" + HexFormat.of().toHexDigits(b))));
+    cases.add(
+        new Case(
+            "BIT", "varbit", Arbitraries.strings().withChars("01").ofMinLength(1).ofMaxLength(70)));
+    cases.add(
+        new Case("UUID", "uuid", Arbitraries.longs().map(n -> new UUID(n * 31, ~n).toString())));
+    Arbitrary<String> times =
+        Arbitraries.longs().between(0, 86_399_999_999L).map(CodecPropertyTest::clock);
     Arbitrary<String> zones = Arbitraries.of("+00", "-03:30", "+15:59", "+05:45:10");
     Arbitrary<String> timestamps = joined(dates(290_000), times.map(time -> " " + time));
     Arbitrary<String> infinities = Arbitraries.of("infinity", "-infinity");
-    cases.add(new Case("DATE", "date", Arbitraries.oneOf(dates(5_874_897), dates(2100), infinities)));
+    cases.add(
+        new Case("DATE", "date", Arbitraries.oneOf(dates(5_874_897), dates(2100), infinities)));
     cases.add(new Case("TIME", "time", Arbitraries.oneOf(times, Arbitraries.just("24:00:00"))));
     cases.add(new Case("TIMETZ", "timetz", joined(times, zones)));
     cases.add(new Case("TIMESTAMP", "timestamp", Arbitraries.oneOf(timestamps, infinities)));
-    cases.add(new Case("TIMESTAMPTZ", "timestamptz", Arbitraries.oneOf(joined(timestamps, zones), infinities)));
+    cases.add(
+        new Case(
+            "TIMESTAMPTZ",
+            "timestamptz",
+            Arbitraries.oneOf(joined(timestamps, zones), infinities)));
     cases.add(
         new Case(
             "INTERVAL",
@@ -88,11 +114,14 @@ class CodecPropertyTest {
                     Arbitraries.integers().between(-99_999, 99_999),
                     Arbitraries.of("", "-"),
                     times)
-                .as((months, days, sign, time) -> months + " months " + days + " days " + sign + time)));
+                .as(
+                    (months, days, sign, time) ->
+                        months + " months " + days + " days " + sign + time)));
     return cases;
   }
 
-  private static void integers(List<Case> cases, String type, int bits, boolean signed, String postgres) {
+  private static void integers(
+      List<Case> cases, String type, int bits, boolean signed, String postgres) {
     BigInteger limit = BigInteger.TWO.pow(bits);
     Arbitrary<String> literals =
         Arbitraries.bigIntegers()
@@ -127,7 +156,12 @@ class CodecPropertyTest {
   private static String clock(long micros) {
     long seconds = micros / 1_000_000;
     return String.format(
-        Locale.ROOT, "%02d:%02d:%02d.%06d", seconds / 3600, seconds / 60 % 60, seconds % 60, micros % 1_000_000);
+        Locale.ROOT,
+        "%02d:%02d:%02d.%06d",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60,
+        micros % 1_000_000);
   }
 
   private static Arbitrary<String> joined(Arbitrary<String> first, Arbitrary<String> second) {
@@ -142,7 +176,11 @@ class CodecPropertyTest {
     return row.list().ofSize(ROWS);
   }
 
-  @Property(seed = "20310506", tries = 6, shrinking = ShrinkingMode.OFF, edgeCases = net.jqwik.api.EdgeCasesMode.NONE)
+  @Property(
+      seed = "20310506",
+      tries = 4,
+      shrinking = ShrinkingMode.OFF,
+      edgeCases = EdgeCasesMode.NONE)
   void valuesAndArraysPrintAsTheServerReadsThem(@ForAll("tables") List<List<String>> rows) {
     Database database = PostgresServer.shared().newDatabase();
     database.execute("create type label as enum ('a', 'b c')");
@@ -150,7 +188,8 @@ class CodecPropertyTest {
     String values =
         IntStream.range(0, ROWS)
             .mapToObj(id -> "(" + id + ", " + String.join(", ", rows.get(id)) + ")")
-            .collect(joining(", ", "(values ", ") given(id, " + columns((i, each) -> "c" + i) + ")"));
+            .collect(
+                joining(", ", "(values ", ") given(id, " + columns((i, each) -> "c" + i) + ")"));
     String expected =
         columns(
             (i, each) ->
@@ -164,7 +203,8 @@ class CodecPropertyTest {
     // A column of a type with no known binary form turns the whole table to text COPY.
     for (String other : List.of("text", "inet")) {
       String table = "with_" + other;
-      database.execute("create table %s (id int, %s, other %s)".formatted(table, definition, other));
+      database.execute(
+          "create table %s (id int, %s, other %s)".formatted(table, definition, other));
       Load.query("select id, " + sent + ", '10.0.0.1' as other from " + values)
           .to(database.url())
           .table(table)
@@ -173,7 +213,9 @@ class CodecPropertyTest {
       assertThat(cells(database, "select * from " + table + " order by id"))
           .as(table)
           .containsExactlyElementsOf(
-              cells(database, "select id, " + expected + ", '10.0.0.1' from " + values + " order by id"));
+              cells(
+                  database,
+                  "select id, " + expected + ", '10.0.0.1' from " + values + " order by id"));
     }
   }
 

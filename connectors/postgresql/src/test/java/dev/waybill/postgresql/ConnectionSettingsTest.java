@@ -1,19 +1,30 @@
 package dev.waybill.postgresql;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConnectionSettingsTest {
   private static final Map<String, String> ENVIRONMENT =
-      Map.of("PGHOST", "env", "PGPORT", "6000", "PGUSER", "ann", "PGPASSWORD", "canary", "PGDATABASE", "shop");
+      Map.of(
+          "PGHOST",
+          "env",
+          "PGPORT",
+          "6000",
+          "PGUSER",
+          "ann",
+          "PGPASSWORD",
+          "canary",
+          "PGDATABASE",
+          "shop");
 
   @ParameterizedTest
   @CsvSource(
@@ -29,17 +40,27 @@ class ConnectionSettingsTest {
           """)
   void urlWinsOverTheEnvironment(String url, String expected) {
     ConnectionSettings settings = ConnectionSettings.of(Location.of(url), ENVIRONMENT);
-    assertThat(Stream.of("PGHOST", "PGPORT", "PGDBNAME", "user", "password").map(settings::property).collect(joining(" ")))
+    assertThat(
+            Stream.of("PGHOST", "PGPORT", "PGDBNAME", "user", "password")
+                .map(settings::property)
+                .collect(joining(" ")))
         .isEqualTo(expected);
   }
 
   @Test
   void passwordFromTheEnvironmentIsRedacted() {
-    assertThat(ConnectionSettings.of(Location.of("postgresql://"), ENVIRONMENT).redact("bad canary")).isEqualTo("bad ***");
+    assertThat(
+            ConnectionSettings.of(Location.of("postgresql://"), ENVIRONMENT).redact("bad canary"))
+        .isEqualTo("bad ***");
   }
 
   @ParameterizedTest
-  @CsvSource({"db/d?sslmod=require, sslmod", "db:99999/d, port", "/d?host=/run/postgresql, socket folder", "db/d?connect_timeout=soon, connect_timeout"})
+  @CsvSource({
+    "db/d?sslmod=require, sslmod",
+    "db:99999/d, port",
+    "/d?host=/run/postgresql, socket folder",
+    "db/d?connect_timeout=soon, connect_timeout"
+  })
   void unusableSettingIsRefused(String rest, String cause) {
     assertThatThrownBy(() -> ConnectionSettings.of(Location.of("postgresql://" + rest), Map.of()))
         .isInstanceOf(LoadException.class)

@@ -1,15 +1,17 @@
 package dev.waybill.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import java.util.List;
-import dev.waybill.Load;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Columns of any type take what they can hold, and refuse what the server would round or cut. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ExistingTypesTest extends PostgresFixture {
@@ -28,7 +30,8 @@ class ExistingTypesTest extends PostgresFixture {
   /** Runs a test in binary COPY, where the type has one, and in text COPY. */
   private void inBothFormats(String type, String value, Consumer<Load> test) {
     for (String other : List.of("text", "inet")) {
-      database.execute("drop table if exists t; create table t (v %s, other %s)".formatted(type, other));
+      database.execute(
+          "drop table if exists t; create table t (v %s, other %s)".formatted(type, other));
       test.accept(append("select " + value + " as v, null::varchar as other"));
     }
   }
@@ -151,10 +154,13 @@ class ExistingTypesTest extends PostgresFixture {
 
   @Test
   void negativeScaleKeepsOnlyWholeHundreds() {
-    org.junit.jupiter.api.Assumptions.assumeTrue(
-        !database.rows("select where current_setting('server_version_num')::int >= 150000").isEmpty(),
+    assumeTrue(
+        !database
+            .rows("select where current_setting('server_version_num')::int >= 150000")
+            .isEmpty(),
         "negative scales came with PostgreSQL 15");
-    inBothFormats("numeric(5,-2)", "1250", load -> assertFails(load, ErrorCode.VALUE_REFUSED, "scale of -2"));
+    inBothFormats(
+        "numeric(5,-2)", "1250", load -> assertFails(load, ErrorCode.VALUE_REFUSED, "scale of -2"));
     append("select 1200 as v").run();
     assertThat(database.rows("select v from t")).containsExactly("1200");
   }

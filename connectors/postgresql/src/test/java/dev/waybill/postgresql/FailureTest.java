@@ -2,25 +2,26 @@ package dev.waybill.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import dev.waybill.api.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import dev.waybill.testkit.PostgresServer.Database;
-import dev.waybill.api.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import dev.waybill.Load;
-import dev.waybill.api.LoadException;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import java.sql.Statement;
-import org.junit.jupiter.api.Test;
-import dev.waybill.api.Waybill;
 
+import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Waybill;
+import dev.waybill.testkit.PostgresServer.Database;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
 class FailureTest extends PostgresFixture {
   private static final String ONE = "select 1 as id";
   private static final String COMMIT = "\0COMMIT\0";
@@ -65,7 +66,11 @@ class FailureTest extends PostgresFixture {
     String url;
     try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       url = new Database(silent.getLocalPort(), "any").url();
-      assertFails(query(ONE).to(url + "?connect_timeout=1"), ErrorCode.CONNECTION_FAILED, "cannot connect", "server is running");
+      assertFails(
+          query(ONE).to(url + "?connect_timeout=1"),
+          ErrorCode.CONNECTION_FAILED,
+          "cannot connect",
+          "server is running");
     }
     assertFails(query(ONE).to(url), ErrorCode.CONNECTION_FAILED, "127.0.0.1", "refused");
   }
@@ -73,7 +78,8 @@ class FailureTest extends PostgresFixture {
   @Test
   void missingDatabaseOrEncryption() {
     assertFails(query(ONE).to(database.url() + "x"), ErrorCode.CONNECTION_FAILED, "does not exist");
-    assertFails(query(ONE).to(database.url() + "?sslmode=require"), ErrorCode.CONNECTION_FAILED, "SSL");
+    assertFails(
+        query(ONE).to(database.url() + "?sslmode=require"), ErrorCode.CONNECTION_FAILED, "SSL");
   }
 
   @Test
@@ -90,22 +96,31 @@ class FailureTest extends PostgresFixture {
         create function full_disk() returns boolean language plpgsql as $$
           begin raise disk_full using message = 'could not extend file'; end $$;
         create table t (id int check (full_disk()))""");
-    assertFails(append(ONE).rejects(folder.resolve("r.jsonl")), ErrorCode.DISK_FULL, "server's disk is full");
+    assertFails(
+        append(ONE).rejects(folder.resolve("r.jsonl")),
+        ErrorCode.DISK_FULL,
+        "server's disk is full");
   }
 
   @Test
   void cancellingEndsABlockedStatement() throws Exception {
     database.execute("create table t (id int)");
     Cancellation cancellation = new Cancellation();
-    try (Connection other = database.connect(); Statement statement = other.createStatement()) {
+    try (Connection other = database.connect();
+        Statement statement = other.createStatement()) {
       statement.execute("begin; lock table t in exclusive mode");
-      assertFails(append(ONE).to(database.url() + "?options=-c lock_timeout=10"), ErrorCode.TARGET_LOCKED, "another transaction");
+      assertFails(
+          append(ONE).to(database.url() + "?options=-c lock_timeout=10"),
+          ErrorCode.TARGET_LOCKED,
+          "another transaction");
       CompletableFuture<Void> load =
-          CompletableFuture.runAsync(() -> assertFails(append(ONE).cancellation(cancellation), ErrorCode.CANCELLED));
+          CompletableFuture.runAsync(
+              () -> assertFails(append(ONE).cancellation(cancellation), ErrorCode.CANCELLED));
       awaitBlockedStatement();
       cancellation.cancel();
       load.get();
-      await("select where not exists (select from pg_stat_activity where datname = current_database() and application_name = 'waybill')");
+      await(
+          "select where not exists (select from pg_stat_activity where datname = current_database() and application_name = 'waybill')");
     }
     assertThat(rows()).isEmpty();
   }

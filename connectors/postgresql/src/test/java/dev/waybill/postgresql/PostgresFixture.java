@@ -2,17 +2,18 @@ package dev.waybill.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.waybill.testkit.PostgresServer.Database;
-import dev.waybill.api.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+
 import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import java.nio.file.Path;
-import dev.waybill.testkit.PostgresServer;
 import dev.waybill.api.TableReport;
+import dev.waybill.testkit.PostgresServer;
+import dev.waybill.testkit.PostgresServer.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A fresh database for each test, and short ways to load into it. */
@@ -46,8 +47,13 @@ abstract class PostgresFixture {
   static void assertFails(Load load, ErrorCode code, String... parts) {
     assertThatThrownBy(load::run)
         .isInstanceOfSatisfying(
-            LoadException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
-        .hasMessageContainingAll(parts);
+            LoadException.class,
+            e -> {
+              assertThat(e.code()).as("%s", e.getMessage()).isEqualTo(code);
+              for (String part : parts) {
+                assertThat(e.getMessage()).contains(part);
+              }
+            });
   }
 
   List<String> rows() {
@@ -72,6 +78,7 @@ abstract class PostgresFixture {
   }
 
   void awaitBlockedStatement() throws InterruptedException {
-    await("select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'");
+    await(
+        "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'");
   }
 }

@@ -1,20 +1,21 @@
 package dev.waybill.postgresql;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
-import dev.waybill.testkit.PostgresServer.Database;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
-import java.nio.file.Files;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableReport;
+import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.waybill.Load;
-import dev.waybill.api.Mode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.waybill.api.TableReport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server's errors lead back to the file's line, and with rejects the other rows load. */
@@ -51,12 +52,17 @@ class RefusedRowsTest extends PostgresFixture {
   @Test
   void characterOutsideTheDatabasesEncodingIsPlaced() throws IOException {
     Database latin = server.newDatabase("encoding 'LATIN1'");
-    assertFails(appendCsv("id,s\n1,é\n2,€\n").to(latin.url()), ErrorCode.VALUE_REFUSED, "line 3, column \"s\"", "LATIN1");
+    assertFails(
+        appendCsv("id,s\n1,é\n2,€\n").to(latin.url()),
+        ErrorCode.VALUE_REFUSED,
+        "line 3, column \"s\"",
+        "LATIN1");
   }
 
   @Test
   void missingParentIsNamedByItsKey() throws IOException {
-    database.execute("create table parent (id int primary key); insert into parent values (1); create table t (id int references parent, s text)");
+    database.execute(
+        "create table parent (id int primary key); insert into parent values (1); create table t (id int references parent, s text)");
     assertFails(appendCsv("id,s\n1,a\n2,b\n"), ErrorCode.CONSTRAINT_VIOLATED, "(id)=(2)", "parent");
   }
 
@@ -81,18 +87,30 @@ class RefusedRowsTest extends PostgresFixture {
                   default -> i + ",a";
                 });
     TableReport report =
-        report(appendCsv(content).mode(Mode.REPLACE).rejects(rejects()).maxRejects(1000).check("count(*) = 2850"));
+        report(
+            appendCsv(content)
+                .mode(Mode.REPLACE)
+                .rejects(rejects())
+                .maxRejects(1000)
+                .check("count(*) = 2850"));
     assertThat(List.of(report.rowsLoaded(), report.rowsRejected())).containsExactly(2850L, 150L);
-    assertThat(database.rows("select count(*), max(s::text) from t where id % 100 not in (2, 3, 4, 5, 7)")).containsExactly("2850|a");
+    assertThat(
+            database.rows(
+                "select count(*), max(s::text) from t where id % 100 not in (2, 3, 4, 5, 7)"))
+        .containsExactly("2850|a");
     assertThat(Files.readAllLines(rejects()))
         .map(line -> Integer.parseInt(line.replaceFirst(".*?\"line\": ?(\\d+).*", "$1")) - 2)
         .containsExactlyInAnyOrderElementsOf(
-            IntStream.range(0, 3000).filter(i -> List.of(2, 3, 4, 5, 7).contains(i % 100)).boxed().toList());
+            IntStream.range(0, 3000)
+                .filter(i -> List.of(2, 3, 4, 5, 7).contains(i % 100))
+                .boxed()
+                .toList());
   }
 
   @Test
   void rowThatClashesOnlyWithARefusedOneLoads() throws IOException {
-    database.execute("create table parent (s text primary key); insert into parent values ('ok'); create table t (id int unique, s text references parent)");
+    database.execute(
+        "create table parent (s text primary key); insert into parent values ('ok'); create table t (id int unique, s text references parent)");
     appendCsv("id,s\n1,orphan\n1,ok\n").rejects(rejects()).run();
     assertThat(rows()).containsExactly("1|ok");
   }

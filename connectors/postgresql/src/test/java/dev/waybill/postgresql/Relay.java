@@ -1,14 +1,15 @@
 package dev.waybill.postgresql;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.concurrent.CopyOnWriteArrayList;
+
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.io.InputStream;
-import java.util.List;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Passes loopback connections on to the test server, and cuts one at a chosen moment. */
 final class Relay implements AutoCloseable {
@@ -27,7 +28,7 @@ final class Relay implements AutoCloseable {
   private final Database database;
   private final String text;
   private final Cut cut;
-  private volatile boolean hasCut;
+  private volatile Socket doomed;
 
   Relay(Database database, String text, Cut cut) throws IOException {
     this.database = database;
@@ -41,7 +42,7 @@ final class Relay implements AutoCloseable {
   }
 
   boolean hasCut() {
-    return hasCut;
+    return doomed != null;
   }
 
   private void accept() throws IOException {
@@ -50,7 +51,7 @@ final class Relay implements AutoCloseable {
       Socket server = new Socket(InetAddress.getLoopbackAddress(), database.port());
       sockets.addAll(List.of(client, server));
       inBackground(() -> forward(client, server));
-      inBackground(() -> server.getInputStream().transferTo(client.getOutputStream()));
+      inBackground(() -> reply(server, client));
     }
   }
 
@@ -58,22 +59,28 @@ final class Relay implements AutoCloseable {
     byte[] bytes = new byte[1 << 16];
     InputStream in = client.getInputStream();
     for (int count = in.read(bytes); count >= 0; count = in.read(bytes)) {
-      if (!hasCut && new String(bytes, 0, count, ISO_8859_1).contains(text)) {
-        hasCut = true;
+      if (doomed == null && new String(bytes, 0, count, ISO_8859_1).contains(text)) {
+        doomed = client;
+        if (cut == Cut.REQUEST) {
+          client.close();
+          return;
+        }
         if (cut == Cut.EVERYTHING) {
           listener.close();
         }
-        client.close();
-        if (cut != Cut.REQUEST) {
-          server.getOutputStream().write(bytes, 0, count);
-          // The commit must not lose a race with the client's question about it.
-          server.getInputStream().skip(1);
-        }
-        return;
       }
       server.getOutputStream().write(bytes, 0, count);
     }
     server.close();
+  }
+
+  private void reply(Socket server, Socket client) throws IOException {
+    byte[] bytes = new byte[1 << 16];
+    InputStream in = server.getInputStream();
+    for (int count = in.read(bytes); count >= 0 && !client.equals(doomed); count = in.read(bytes)) {
+      client.getOutputStream().write(bytes, 0, count);
+    }
+    client.close();
   }
 
   private interface Task {

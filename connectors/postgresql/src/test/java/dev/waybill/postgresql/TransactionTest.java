@@ -2,11 +2,9 @@ package dev.waybill.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.waybill.api.Cancellation;
-import dev.waybill.api.type.Column;
-import dev.waybill.api.type.DataType;
 import dev.waybill.api.ErrorCode;
-import java.util.List;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -15,16 +13,21 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
-import org.junit.jupiter.api.Test;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
 import java.time.ZoneOffset;
-
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
 /** Drives the connector step by step, to put two loads in a chosen order. */
 class TransactionTest extends PostgresFixture {
   private final RootAllocator allocator = new RootAllocator();
-  private final java.util.concurrent.ExecutorService workers = java.util.concurrent.Executors.newSingleThreadExecutor();
+  private final ExecutorService workers = Executors.newSingleThreadExecutor();
 
   @AfterEach
   void release() {
@@ -34,12 +37,29 @@ class TransactionTest extends PostgresFixture {
 
   private Transaction staged(String name) {
     LoadContext context =
-        new LoadContext("load", 1, 1 << 28, allocator, workers, () -> folder, ZoneOffset.UTC, false, new Cancellation());
+        new LoadContext(
+            "load",
+            1,
+            1 << 28,
+            allocator,
+            workers,
+            () -> folder,
+            ZoneOffset.UTC,
+            false,
+            new Cancellation());
     try (Target target = new PostgresConnector().open(Location.of(database.url()), context)) {
       Column id = new Column("id", DataType.BIGINT, false, "it's the key");
       TablePlan plan =
           target.plan(
-              new TableRequest(TableName.parse(name), Mode.CREATE, null, List.of(id), List.of("id"), "a \\ table", false, false));
+              new TableRequest(
+                  TableName.parse(name),
+                  Mode.CREATE,
+                  null,
+                  List.of(id),
+                  List.of("id"),
+                  "a \\ table",
+                  false,
+                  false));
       Transaction transaction = target.begin();
       transaction.stage(plan).seal(List.of());
       return transaction;
@@ -51,7 +71,9 @@ class TransactionTest extends PostgresFixture {
     try (Transaction transaction = staged("t")) {
       transaction.commit();
     }
-    assertThat(database.rows("select attnotnull, col_description(attrelid, 1), obj_description(attrelid) from pg_attribute where attrelid = 't'::regclass and attnum = 1"))
+    assertThat(
+            database.rows(
+                "select attnotnull, col_description(attrelid, 1), obj_description(attrelid) from pg_attribute where attrelid = 't'::regclass and attnum = 1"))
         .containsExactly("t|it's the key|a \\ table");
     assertThat(database.rows("select conname from pg_constraint where conrelid = 't'::regclass"))
         .contains("t_pkey")
@@ -62,7 +84,8 @@ class TransactionTest extends PostgresFixture {
   void secondCreatorOfATableIsRefused() {
     try (Transaction slow = staged("fresh.t")) {
       query("select 1 as n").table("fresh.t").run();
-      assertThat(catchThrowableOfType(LoadException.class, slow::commit).code()).isEqualTo(ErrorCode.TABLE_EXISTS);
+      assertThat(catchThrowableOfType(LoadException.class, slow::commit).code())
+          .isEqualTo(ErrorCode.TABLE_EXISTS);
     }
     assertThat(objects()).containsExactly("fresh", "t");
     assertThat(database.rows("table fresh.t")).containsExactly("1");
@@ -78,16 +101,15 @@ class TransactionTest extends PostgresFixture {
   }
 
   @Test
-  void nextLoadSweepsADeadOnesStage() {
+  void nextLoadSweepsADeadOnesStage() throws InterruptedException {
     try (Transaction dead = staged("fresh.dead")) {
       database.execute(
           "select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and application_name = 'waybill'");
-      await("select where not exists (select from pg_stat_activity where datname = current_database() and application_name = 'waybill')");
+      await(
+          "select where not exists (select from pg_stat_activity where datname = current_database() and application_name = 'waybill')");
       assertThat(objects()).hasSize(2);
       query("select 1 as n").run();
       assertThat(objects()).containsExactly("t");
-    } catch (InterruptedException e) {
-      throw new AssertionError(e);
     }
   }
 }
