@@ -8,6 +8,8 @@ import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.delimited.DelimitedFormat;
+import dev.waybill.engine.format.excel.ExcelFormat;
+import dev.waybill.engine.format.json.JsonFormat;
 import dev.waybill.engine.format.parquet.ParquetFormat;
 import java.util.Arrays;
 import java.util.List;
@@ -71,7 +73,9 @@ enum Format {
     return switch (this) {
       case DELIMITED -> new DelimitedFormat();
       case PARQUET -> new ParquetFormat(session.duckDb());
-      case JSON, EXCEL, ARROW ->
+      case JSON -> new JsonFormat();
+      case EXCEL -> new ExcelFormat();
+      case ARROW ->
           throw new LoadException(ErrorCode.UNSUPPORTED_LOCATION, description + " cannot be read");
     };
   }

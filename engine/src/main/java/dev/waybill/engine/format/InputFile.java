@@ -1,10 +1,13 @@
 package dev.waybill.engine.format;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.source.Split;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /** A file to read, wherever it is and however it is packed. It can be read more than once. */
 public interface InputFile {
@@ -24,4 +27,11 @@ public interface InputFile {
 
   /** The unpacked content as a local file, for formats that seek. May copy it to scratch space. */
   Path local();
+
+  /** One split for each file, weighed by its size. */
+  static List<Split> splits(List<InputFile> files) {
+    return IntStream.range(0, files.size())
+        .mapToObj(i -> new Split(i, files.get(i).name(), files.get(i).size()))
+        .toList();
+  }
 }

@@ -22,7 +22,10 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 that is yet to be checked, without its byte order mark. */
-final class TextStream implements AutoCloseable {
+public final class TextStream implements AutoCloseable {
+  /** The bytes that {@link #check} needs a buffer to have after its text. */
+  public static final int SLACK = Bytes.SLACK;
+
   /** Larger reads make the JDK allocate, and leave the processor's cache. */
   private static final int LONGEST_READ = 256 << 10;
 
@@ -37,7 +40,7 @@ final class TextStream implements AutoCloseable {
   }
 
   /** A byte order mark overrules {@code encoding}, which overrules UTF-8. */
-  static TextStream open(InputFile file, @Nullable Charset encoding, LongConsumer progress) {
+  public static TextStream open(InputFile file, @Nullable Charset encoding, LongConsumer progress) {
     try {
       PushbackInputStream in = new PushbackInputStream(file.open(progress), 4);
       try {
@@ -67,14 +70,14 @@ final class TextStream implements AutoCloseable {
     return hex.startsWith("fffe") ? UTF_16LE : hex.startsWith("feff") ? UTF_16BE : null;
   }
 
-  Charset charset() {
+  public Charset charset() {
     return charset;
   }
 
   /**
    * Fills a range of the buffer, and returns the index reached: less than {@code to} at the end.
    */
-  int fill(byte[] buffer, int from, int to) {
+  public int fill(byte[] buffer, int from, int to) {
     try {
       int at = from;
       while (at < to) {
@@ -91,7 +94,8 @@ final class TextStream implements AutoCloseable {
   }
 
   /** Refuses text that this stream gave, starting at {@code firstLine}, if it is not valid. */
-  static void check(String file, Charset charset, byte[] bytes, int from, int to, long firstLine) {
+  public static void check(
+      String file, Charset charset, byte[] bytes, int from, int to, long firstLine) {
     int ascii = Bytes.skipAscii(bytes, from, to);
     ByteBuffer rest = ByteBuffer.wrap(bytes, ascii, to - ascii);
     CharsetDecoder decoder = UTF_8.newDecoder();

@@ -1,0 +1,88 @@
+package dev.waybill.engine.format.excel;
+
+import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.excel.Cell.Kind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where a sheet's table starts.
+ *
+ * @param titleRows how many rows with cells stand above it
+ * @param hasHeader whether its first row names the columns
+ */
+record Heading(int titleRows, boolean hasHeader) {
+  /** How many rows tell where the table starts. */
+  static final int HEAD_ROWS = 100;
+
+  private static final int MOST_TITLE_ROWS = 30;
+
+  /** Judges the first rows that have cells, of which there is at least one. */
+  static Heading of(List<Row> head, FileOptions options) {
+    Boolean header = options.header();
+    int first = options.skip() != null || Boolean.FALSE.equals(header) ? 0 : countTitles(head);
+    return new Heading(first, header != null ? header : !isData(head, first));
+  }
+
+  /** Titles are rows that are much narrower than the table, or set off above a wider header. */
+  private static int countTitles(List<Row> head) {
+    int width = width(head.subList(head.size() / 2, head.size()));
+    int limit = Math.min(head.size(), MOST_TITLE_ROWS + 1);
+    int first = 0;
+    while (first < limit && 2 * head.get(first).cells().size() <= width) {
+      first++;
+    }
+    if (first == limit) {
+      return 0;
+    }
+    int widest = head.get(first).cells().size();
+    for (int i = first + 1; i < limit && widest < width; i++) {
+      Row row = head.get(i);
+      if (row.cells().size() >= width && followsGap(head, i) && isAllText(row)) {
+        return i;
+      }
+      widest = Math.max(widest, row.cells().size());
+    }
+    return first > 0 && namesLastColumns(head, first) ? first - 1 : first;
+  }
+
+  /** How many columns these rows use, leaving aside a lone note beside them. */
+  private static int width(List<Row> rows) {
+    Map<Integer, Integer> uses = new HashMap<>();
+    rows.forEach(row -> row.cells().forEach(cell -> uses.merge(cell.column(), 1, Integer::sum)));
+    return (int) uses.values().stream().filter(count -> count > (rows.size() > 2 ? 1 : 0)).count();
+  }
+
+  private static boolean followsGap(List<Row> head, int index) {
+    return head.get(index).number() > head.get(index - 1).number() + 1;
+  }
+
+  private static boolean isAllText(Row row) {
+    return row.cells().stream().allMatch(cell -> cell.kind() == Kind.TEXT);
+  }
+
+  /** Whether the row above is a header with no name for the row labels, as dataframes have. */
+  private static boolean namesLastColumns(List<Row> head, int index) {
+    Row above = head.get(index - 1);
+    Row row = head.get(index);
+    return !followsGap(head, index)
+        && above.firstColumn() > row.firstColumn()
+        && above.lastColumn() == row.lastColumn();
+  }
+
+  /** Years and dates can name columns. Any other value above one of its own kind is data. */
+  private static boolean isData(List<Row> head, int index) {
+    if (index + 1 == head.size()) {
+      return head.get(index).cells().stream().noneMatch(cell -> cell.kind() == Kind.TEXT);
+    }
+    Map<Integer, Kind> below = new HashMap<>();
+    head.get(index + 1).cells().forEach(cell -> below.put(cell.column(), cell.kind()));
+    return head.get(index).cells().stream()
+        .anyMatch(
+            cell ->
+                cell.kind() != Kind.TEXT
+                    && cell.kind() == below.get(cell.column())
+                    && !cell.text().matches("(19|20)\\d\\d"));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.waybill.engine.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.source.Origins;
+import dev.waybill.engine.format.delimited.TextStream;
+import dev.waybill.engine.format.json.BadRecordException.Fault;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Some records of a file, found but not yet parsed. */
+final class Chunk {
+  /** The records that could be parsed, and the others. */
+  record Parsed(Records records, List<Rejection> rejections, long blankLines, int bytes) {}
+
+  private final String file;
+  private final int fileIndex;
+  private final Charset charset;
+  private final Layout layout;
+  private final byte[] bytes;
+  private int[] bounds = new int[128];
+  private long[] lines = new long[64];
+  private int size;
+  private int textBytes;
+  private long blankLines;
+  private boolean endsAbruptly;
+
+  Chunk(String file, int fileIndex, Charset charset, Layout layout, byte[] bytes) {
+    this.charset = charset;
+    this.file = file;
+    this.fileIndex = fileIndex;
+    this.layout = layout;
+    this.bytes = bytes;
+  }
+
+  void add(int from, int to, long line) {
+    if (size == lines.length) {
+      lines = Arrays.copyOf(lines, 2 * size);
+      bounds = Arrays.copyOf(bounds, 4 * size);
+    }
+    bounds[2 * size] = from;
+    bounds[2 * size + 1] = to;
+    lines[size++] = line;
+    textBytes += to - from;
+  }
+
+  void addBlankLine() {
+    blankLines++;
+  }
+
+  /** Notes that the file ends with the last record, with not even a line break after it. */
+  void endAbruptly() {
+    endsAbruptly = true;
+  }
+
+  int size() {
+    return size;
+  }
+
+  int textBytes() {
+    return textBytes;
+  }
+
+  boolean isEmpty() {
+    return size == 0 && blankLines == 0;
+  }
+
+  /** Parses the records. A fault that leaves the rest of the file in doubt stops the load. */
+  Parsed parse(boolean keepsRawText) {
+    if (size > 0) {
+      TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
+    }
+    Records records = new Records(bytes);
+    List<Rejection> rejections = new ArrayList<>();
+    for (int i = 0; i < size; i++) {
+      int from = bounds[2 * i];
+      int to = bounds[2 * i + 1];
+      try {
+        records.add(from, to, Origins.of(fileIndex, lines[i]));
+      } catch (BadRecordException e) {
+        Place place = Place.line(file, lines[i] + e.linesBefore());
+        if (e.fault() == Fault.UNFINISHED && endsAbruptly && i == size - 1) {
+          throw cutShort(place);
+        }
+        if (e.fault() != Fault.CONTENT && layout != Layout.LINES) {
+          throw new LoadException(e.code(), place + ": " + e.reason() + "; correct it", e);
+        }
+        rejections.add(
+            new Rejection(
+                e.code(),
+                place,
+                null,
+                e.reason() + "; correct it, or set such records aside with --rejects",
+                keepsRawText ? new String(bytes, from, to - from, UTF_8) : null));
+      }
+    }
+    return new Parsed(records, rejections, blankLines, textBytes);
+  }
+
+  static LoadException cutShort(Place place) {
+    return new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        place + ": the file is cut short, in the middle of its JSON; copy or export it again");
+  }
+}

@@ -1,0 +1,128 @@
+package dev.waybill.engine.format.json;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.engine.format.FileFormat;
+import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.ParseAhead;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON Lines, arrays of records, and records that follow one another. */
+public final class JsonFormat implements FileFormat {
+  /** The text that a sample takes in. */
+  static final int SAMPLE_BYTES = 2 << 20;
+
+  @Override
+  public BatchScan plan(
+      List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+    return new Survey(files, options, request, context).plan();
+  }
+
+  /** Profiles as much of the files as the request calls for. */
+  private static final class Survey {
+    private final List<InputFile> files;
+    private final FileOptions options;
+    private final ReadRequest request;
+    private final LoadContext context;
+    private final Origins origins;
+    private final RecordProfile profile;
+    private final Set<String> decisions = new LinkedHashSet<>();
+    private @Nullable Rejection firstRejection;
+    private boolean hasArray;
+    private long records;
+    private long bytes;
+    private long nextCheck = SAMPLE_BYTES;
+
+    Survey(List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+      this.files = files;
+      this.options = options;
+      this.request = request;
+      this.context = context;
+      origins = new Origins(files.stream().map(InputFile::name).toList(), "line");
+      profile = new RecordProfile(options, request, origins, context);
+    }
+
+    BatchScan plan() {
+      boolean complete = true;
+      for (int i = 0; i < files.size() && complete; i++) {
+        complete = observe(i);
+      }
+      if (!profile.hasColumns() && firstRejection == null && hasArray) {
+        profile.assumeRequestedColumns();
+      }
+      if (!profile.hasColumns()) {
+        throw noColumns();
+      }
+      RecordPlan plan = profile.decide(complete ? Evidence.EVERYTHING : Evidence.SAMPLE);
+      List<String> all = new ArrayList<>(decisions);
+      all.addAll(plan.decisions());
+      return new JsonScan(files, options, context, origins, plan, all);
+    }
+
+    /** Returns false if the sample was enough before the file ended. */
+    private boolean observe(int index) {
+      try (ChunkReader chunks =
+              new ChunkReader(files.get(index), index, options, context, n -> {});
+          ParseAhead<Chunk, Chunk.Parsed> ahead =
+              new ParseAhead<>(
+                  context,
+                  () -> chunks.next(Integer.MAX_VALUE, context.batchBytes()),
+                  chunk -> chunk.parse(false),
+                  parsed -> {})) {
+        decisions.add("read as " + chunks.layout().description);
+        hasArray |= chunks.layout() == Layout.ARRAY;
+        for (Chunk.Parsed parsed = ahead.next(); parsed != null; parsed = ahead.next()) {
+          if (hasSeenEnough()) {
+            return false;
+          }
+          profile.observe(parsed.records());
+          records += parsed.records().size();
+          bytes += parsed.bytes();
+          if (firstRejection == null && !parsed.rejections().isEmpty()) {
+            firstRejection = parsed.rejections().get(0);
+          }
+        }
+        return true;
+      }
+    }
+
+    private boolean hasSeenEnough() {
+      if (request.evidence() == Evidence.EVERYTHING || bytes < nextCheck) {
+        return false;
+      }
+      nextCheck = 2 * bytes;
+      return !profile.needsMore();
+    }
+
+    private LoadException noColumns() {
+      if (firstRejection != null) {
+        String message = firstRejection.message();
+        return new LoadException(
+            firstRejection.code(),
+            message.substring(0, message.lastIndexOf(';'))
+                + "; correct it or, if the file is not JSON, name its format with --format");
+      }
+      String name = files.get(0).name() + (files.size() > 1 ? " and the other files" : "");
+      if (records == 0 && !hasArray) {
+        return new LoadException(
+            ErrorCode.MALFORMED_INPUT, name + ": the input is empty; export it again");
+      }
+      return new LoadException(
+          ErrorCode.NO_ROWS,
+          name
+              + (records == 0 ? ": the array is empty" : ": no record has a key")
+              + ", so the columns are unknown; load a file that has some first");
+    }
+  }
+}

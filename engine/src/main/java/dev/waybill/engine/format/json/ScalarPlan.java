@@ -1,0 +1,92 @@
+package dev.waybill.engine.format.json;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.format.typing.ColumnPlan;
+import dev.waybill.engine.format.typing.ColumnWriter;
+import dev.waybill.engine.format.typing.ColumnWriter.Outcome;
+import org.apache.arrow.vector.FieldVector;
+
+/**
+ * Values that go to a vector without members.
+ *
+ * @param kind the one kind that was seen, where the plan rests on that
+ */
+record ScalarPlan(ColumnPlan column, Takes takes, Kind kind, ScalarRules rules)
+    implements ValuePlan {
+  /** Which values the plan foresees. */
+  enum Takes {
+    ONE_KIND,
+    /** Strings that are dates. */
+    DATES,
+    /** Anything, converted by its text to a type that was asked for. */
+    ANY_KIND,
+    /** Anything, as JSON. */
+    JSON,
+    /** Only {@code {}}, as JSON: a struct needs a member. */
+    EMPTY_OBJECTS
+  }
+
+  @Override
+  public DataType type() {
+    return isJson() ? DataType.JSON : column.type();
+  }
+
+  private boolean isJson() {
+    return takes == Takes.JSON || takes == Takes.EMPTY_OBJECTS;
+  }
+
+  private boolean foresees(Records records, int value) {
+    return switch (takes) {
+      case ONE_KIND -> records.kind(value) == kind;
+      case DATES -> records.kind(value) == kind && rules.mayBeDate(records, value);
+      case EMPTY_OBJECTS -> records.kind(value) == kind && records.after(value) == value + 1;
+      case ANY_KIND, JSON -> true;
+    };
+  }
+
+  @Override
+  public Writer writer(FieldVector vector, Verdict verdict) {
+    return new ScalarWriter(column.writer(vector), verdict);
+  }
+
+  private final class ScalarWriter implements Writer {
+    private final ColumnWriter out;
+    private final Verdict verdict;
+    private final JsonBuffer json = new JsonBuffer();
+
+    ScalarWriter(ColumnWriter out, Verdict verdict) {
+      this.out = out;
+      this.verdict = verdict;
+    }
+
+    @Override
+    public void write(int row, Records records, int value) {
+      Outcome outcome;
+      if (!foresees(records, value)) {
+        outcome = Outcome.MISLED;
+      } else if (!isJson() && !records.kind(value).isNested()) {
+        byte[] bytes = records.bytes(value);
+        outcome =
+            rules.isCanonical(records, value, takes != Takes.ANY_KIND)
+                ? out.writeCanonical(row, bytes, records.from(value), records.to(value))
+                : out.write(row, bytes, records.from(value), records.to(value));
+      } else if (column.type().kind() == TypeKind.VARCHAR) {
+        outcome = out.write(row, json.hold(records, value), 0, json.size());
+      } else {
+        verdict.refuseKind(records, value, type());
+        return;
+      }
+      if (outcome == Outcome.MISLED) {
+        verdict.misled = true;
+      } else if (outcome == Outcome.REFUSED) {
+        verdict.refuse(out.reason());
+      }
+    }
+
+    @Override
+    public void finish(int rows) {
+      out.finish(rows);
+    }
+  }
+}

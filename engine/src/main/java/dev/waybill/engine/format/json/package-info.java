@@ -1,0 +1,10 @@
+/**
+ * JSON, typed exactly. {@link dev.waybill.engine.format.json.Records}, {@link
+ * dev.waybill.engine.format.json.RecordProfile} and {@link
+ * dev.waybill.engine.format.json.RecordPlan} turn records into batches wherever they come from; the
+ * rest finds records in files.
+ */
+@NullMarked
+package dev.waybill.engine.format.json;
+
+import org.jspecify.annotations.NullMarked;
