@@ -48,7 +48,7 @@ enum Layout {
       }
     } catch (IOException e) {
       // A bad record, or merely the end of the head. Later lines tell what was meant.
-      if (values == 0 && !array && !oneLine) {
+      if (values == 0 && !array && !oneLine && head.contains("{")) {
         return !LONE_BRACE.matcher(head).lookingAt() && OBJECT_LINE.matcher(head).find()
             ? LINES
             : SEQUENCE;
