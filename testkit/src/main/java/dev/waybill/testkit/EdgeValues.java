@@ -116,7 +116,7 @@ public record EdgeValues(DataType type, List<String> values) {
             "STRUCT(id BIGINT, \"a b\" VARCHAR[])",
             "{\"id\":9007199254740993,\"a b\":[\"x\"]}",
             "{\"id\":null,\"a b\":null}"),
-        of("MAP(VARCHAR, INTEGER)", "{}", "{\"k\":1,\"\":null}"));
+        of("MAP(VARCHAR, INTEGER)", "{}", "{\"\":null,\"k\":1}"));
   }
 
   /** SQL for one of the values. */

@@ -34,6 +34,7 @@ record PostgresTestTarget(Database database) implements TestTarget {
             : switch (type.kind()) {
               case BLOB -> "regexp_replace(encode(%s, 'hex'), '(..)', '\\\\x\\1', 'g')";
               case DATE -> "replace(%s::text, 'BC', '(BC)')";
+              case INTERVAL -> "replace(%s::text, '+', '')";
               default -> "%s::text";
             };
     // The mark tells the text NULL from a NULL.
