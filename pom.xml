@@ -24,6 +24,7 @@
     <module>testkit</module>
     <module>connectors/postgresql</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

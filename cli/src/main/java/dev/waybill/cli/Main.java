@@ -30,6 +30,7 @@ public final class Main {
     // No option has these types, and picocli would load a class for each.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
+    System.setIn(Terminal.closableInput());
     Terminal terminal = Terminal.ofProcess();
     Cancellation cancellation = new Cancellation();
     Signals signals = Signals.cancelling(cancellation, terminal);

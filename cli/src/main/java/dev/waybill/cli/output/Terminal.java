@@ -6,8 +6,11 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.util.List;
@@ -38,6 +41,18 @@ public final class Terminal {
         Channels.newOutputStream(new FileOutputStream(FileDescriptor.out).getChannel()),
         new FileOutputStream(FileDescriptor.err),
         Boolean.getBoolean("waybill.interactive"));
+  }
+
+  /** Standard input, such that closing it wakes a reader who waits on a silent pipe. */
+  public static InputStream closableInput() {
+    return new FilterInputStream(
+        Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel())) {
+      @Override
+      public int available() {
+        // The channel would ask a pipe for its position, which is an error.
+        return 0;
+      }
+    };
   }
 
   public boolean isInteractive() {

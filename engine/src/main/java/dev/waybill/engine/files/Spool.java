@@ -1,5 +1,6 @@
 package dev.waybill.engine.files;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -16,9 +17,10 @@ final class Spool {
 
   private Spool() {}
 
-  /** Reads {@code content} to its end, and leaves it open. */
+  /** Reads {@code content} to its end, and leaves it open unless the load is cancelled. */
   static Path copy(String name, InputStream content, LoadContext context) {
-    try {
+    try (Cancellation.Registration registration =
+        context.cancellation().onCancel(() -> wakeReader(content))) {
       Path copy = Files.createTempFile(context.scratch().get(), "spool-", "");
       try (OutputStream out = Files.newOutputStream(copy)) {
         byte[] buffer = new byte[BUFFER_BYTES];
@@ -31,10 +33,20 @@ final class Spool {
       context.cancellation().throwIfCancelled();
       return copy;
     } catch (IOException e) {
+      context.cancellation().throwIfCancelled();
       throw LoadException.ofFile(
           ErrorCode.SOURCE_FAILED,
           "cannot copy " + Texts.printable(name) + " to the scratch folder (see --temp-dir)",
           e);
+    }
+  }
+
+  /** A read from a silent pipe ends only when the pipe is closed. */
+  private static void wakeReader(InputStream content) {
+    try {
+      content.close();
+    } catch (IOException e) {
+      // The reader notices the cancellation with its next bytes.
     }
   }
 }

@@ -1,0 +1,97 @@
+package dev.waybill.benchmarks;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the jobs share: the inputs, the command, and trials on either kind of target. */
+final class Bench {
+  /** A timed step between a trial's preparation and its check. */
+  interface Step<T> {
+    Measurement run(Input input, T target) throws Exception;
+  }
+
+  /** The state of PostgreSQL's table before a trial. */
+  enum Table {
+    MISSING,
+    EMPTY,
+    FULL
+  }
+
+  private final Path launcher;
+  private final Inputs inputs;
+  private final DuckDbFile duckDb;
+  private @Nullable Postgres postgres;
+
+  Bench(Path launcher, Path data, BigDecimal scale) {
+    this.launcher = launcher;
+    this.inputs = new Inputs(data, scale);
+    this.duckDb = new DuckDbFile(data.resolve("target.duckdb"));
+  }
+
+  Inputs inputs() {
+    return inputs;
+  }
+
+  Step<DuckDbFile> loadDuckDb(String... options) {
+    return (input, file) -> load(input, file.path().toString(), options);
+  }
+
+  Step<Postgres> loadPostgres(String... options) {
+    return (input, server) -> load(input, server.url(), options);
+  }
+
+  private Measurement load(Input input, String target, String... options) throws Exception {
+    List<String> command =
+        new ArrayList<>(List.of(launcher.toString(), "load", input.file().toString()));
+    command.addAll(List.of("--to", target, "--table", "lineitem"));
+    command.addAll(List.of(options));
+    return Measurement.of(command);
+  }
+
+  /** A trial that starts without a file. */
+  Job.Trial onDuckDb(Input.Maker maker, Step<DuckDbFile> step) {
+    return () -> {
+      Input input = maker.make();
+      duckDb.delete();
+      Measurement measurement = step.run(input, duckDb);
+      input.checksum().require(duckDb.value(Checksum.QUERY));
+      duckDb.delete();
+      return measurement;
+    };
+  }
+
+  /** A trial that starts just after a checkpoint, so that none pays for the one before. */
+  Job.Trial onPostgres(Input.Maker maker, Table table, Step<Postgres> step) {
+    return () -> {
+      Input input = maker.make();
+      Postgres server = postgres();
+      if (table != Table.MISSING) {
+        server.psql(Inputs.CREATE_TABLE);
+      }
+      if (table == Table.FULL) {
+        server.psql(copy(inputs.csv()), "VACUUM ANALYZE lineitem");
+      }
+      server.psql("CHECKPOINT");
+      Measurement measurement = step.run(input, server);
+      input.checksum().require(server.psql(Checksum.QUERY).output());
+      server.psql("DROP TABLE lineitem");
+      return measurement;
+    };
+  }
+
+  /** psql's command that loads a CSV file. */
+  static String copy(Input csv) {
+    return "\\copy lineitem FROM " + csv.literal() + " (FORMAT csv, HEADER)";
+  }
+
+  private Postgres postgres() throws IOException, InterruptedException {
+    if (postgres == null) {
+      postgres = Postgres.start();
+    }
+    return postgres;
+  }
+}

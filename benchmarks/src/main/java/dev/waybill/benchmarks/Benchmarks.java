@@ -1,0 +1,100 @@
+package dev.waybill.benchmarks;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs the chosen jobs, each in turns with its baseline, and prints a Markdown table. */
+@Command(name = "benchmarks/run", showDefaultValues = true, sortOptions = false)
+public final class Benchmarks implements Callable<Integer> {
+  @Option(names = "--scale", paramLabel = "N", description = "TPC-H scale; 1 is six million rows.")
+  BigDecimal scale = BigDecimal.ONE;
+
+  @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each job and baseline.")
+  int runs = 3;
+
+  @Option(names = "--data", paramLabel = "FOLDER", description = "Where the inputs are kept.")
+  Path data = Path.of("benchmarks/data");
+
+  @Option(names = "--launcher", hidden = true)
+  Path launcher = Path.of("waybill");
+
+  @Option(names = "--help", usageHelp = true, description = "Show this help.")
+  boolean help;
+
+  @Parameters(
+      paramLabel = "FILTER",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description = "Run only the jobs whose name holds one of these.")
+  List<String> filters = new ArrayList<>();
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  System.err.println(
+                      "benchmarks: "
+                          + (failure instanceof IllegalStateException
+                              ? failure.getMessage()
+                              : failure));
+                  return 1;
+                })
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    if (runs < 1 || scale.signum() <= 0) {
+      throw new IllegalStateException("--runs and --scale must be above 0");
+    }
+    Bench bench = new Bench(launcher.toAbsolutePath(), data.toAbsolutePath(), scale);
+    List<Job> all = new ArrayList<>();
+    all.addAll(new PostgresJobs(bench).jobs());
+    all.addAll(new DuckDbJobs(bench).jobs());
+    all.addAll(new MemoryJobs(bench).jobs());
+    List<Job> chosen = all.stream().filter(this::isChosen).toList();
+    if (chosen.isEmpty()) {
+      throw new IllegalStateException(
+          "no job has such a name; they are " + all.stream().map(Job::name).toList());
+    }
+    System.out.printf(
+        Locale.ROOT,
+        "TPC-H lineitem at scale %s; medians of %d runs; %d %s cores; Java %s.%n%n%s%n",
+        scale.toPlainString(),
+        runs,
+        Runtime.getRuntime().availableProcessors(),
+        System.getProperty("os.arch"),
+        System.getProperty("java.version"),
+        Result.HEADER);
+    for (Job job : chosen) {
+      System.out.println(measure(job).row());
+    }
+    return 0;
+  }
+
+  private boolean isChosen(Job job) {
+    String name = job.name().toLowerCase(Locale.ROOT);
+    return filters.isEmpty()
+        || filters.stream().anyMatch(filter -> name.contains(filter.toLowerCase(Locale.ROOT)));
+  }
+
+  private Result measure(Job job) throws Exception {
+    List<Measurement> own = new ArrayList<>();
+    List<Measurement> baseline = new ArrayList<>();
+    for (int run = 0; run < runs * job.repeats(); run++) {
+      own.add(job.waybill().run());
+      if (job.baseline() != null) {
+        baseline.add(job.baseline().run());
+      }
+    }
+    return new Result(job, own, baseline);
+  }
+}
