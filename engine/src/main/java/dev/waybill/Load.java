@@ -9,6 +9,7 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.DataType;
+import dev.waybill.engine.ComparisonRun;
 import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.Resources;
@@ -252,14 +253,22 @@ public final class Load {
    * @throws LoadException if it stopped; see there for the state of the target
    */
   public Waybill run() {
-    return LoadRun.run(request(), listener, cancellation);
+    return LoadRun.run(request(mode), listener, cancellation);
+  }
+
+  /**
+   * Loads nothing, but compares what this load would write with what the target holds, value by
+   * value and in any order of rows.
+   */
+  public List<Comparison> verify() {
+    return ComparisonRun.run(request(Mode.APPEND), cancellation);
   }
 
   Waybill runInto(Target receiver) {
-    return LoadRun.run(request(), session -> receiver, listener, cancellation);
+    return LoadRun.run(request(mode), session -> receiver, listener, cancellation);
   }
 
-  private LoadRequest request() {
+  private LoadRequest request(Mode requestMode) {
     if (sources.isEmpty() && query == null) {
       throw usage("there is nothing to load; name a source, or give --query");
     }
@@ -280,7 +289,7 @@ public final class Load {
         target,
         outputOptions,
         table,
-        mode,
+        requestMode,
         select,
         where,
         Map.copyOf(types),

@@ -19,6 +19,7 @@ public enum ErrorCode {
   TOO_MANY_REJECTS(Category.DATA),
   CHECK_FAILED(Category.DATA),
   COUNT_MISMATCH(Category.DATA),
+  VALUES_DIFFER(Category.DATA),
   SOURCE_NOT_FOUND(Category.SYSTEM),
   SOURCE_FAILED(Category.SYSTEM),
   CONNECTION_FAILED(Category.SYSTEM),

@@ -5,24 +5,30 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
+import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceConnector;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.TargetConnector;
 import dev.waybill.engine.duckdb.DuckDbFile;
+import dev.waybill.engine.duckdb.DuckDbSource;
 import dev.waybill.engine.duckdb.DuckDbTarget;
 import dev.waybill.engine.files.FileSource;
+import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.query.QuerySource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what reads or writes a location. */
 public final class Connectors {
   private Connectors() {}
 
-  static Target openTarget(Location location, boolean writable, Session session) {
+  static Target openTarget(LoadRequest request, boolean writable, Session session) {
+    Location location = request.target();
     Path file = DuckDbFile.pathOf(location);
     if (file != null) {
       return new DuckDbTarget(file, writable, session);
@@ -39,22 +45,32 @@ public final class Connectors {
             .formatted(location));
   }
 
-  /**
-   * @param defaultCatalog the attached database whose tables a query without a source may name
-   */
-  static Source openSource(LoadRequest request, @Nullable String defaultCatalog, Session session) {
+  /** Opens the request's source. A query without one may name the tables of a DuckDB target. */
+  static Source openSource(LoadRequest request, Target target, Session session) {
     List<Location> locations = request.sources();
-    String query = request.selection().query();
-    if (locations.isEmpty()) {
-      return new QuerySource(requireNonNull(query), defaultCatalog, request.fileOptions(), session);
-    }
+    TableSelection selection = request.selection();
     for (Location location : locations) {
-      Source database = openDatabase(location, request, session);
+      Supplier<Source> database = database(location, selection, request.fileOptions(), session);
       if (database != null) {
-        return database;
+        requireOnlySource(location, request);
+        return database.get();
       }
     }
-    if (query != null) {
+    if (!selection.patterns().isEmpty()
+        || !selection.exclusions().isEmpty()
+        || selection.splitBy() != null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "--from-table, --exclude and --split-by are for a database as the source; choose files with a glob");
+    }
+    if (locations.isEmpty()) {
+      return new QuerySource(
+          requireNonNull(selection.query()),
+          target instanceof DuckDbTarget duckDb ? duckDb.catalog() : null,
+          request.fileOptions(),
+          session);
+    }
+    if (selection.query() != null) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "--query takes no files as its source; name them in the SQL, as in --query \"SELECT * FROM 'orders.csv'\"");
@@ -63,28 +79,36 @@ public final class Connectors {
         locations, request.fileOptions(), TableNames.isPerFile(request.table()), session);
   }
 
-  private static @Nullable Source openDatabase(
-      Location location, LoadRequest request, Session session) {
+  /** Opens one table of a target as a source. */
+  static Source openStored(Location location, Target target, TableName table, Session session) {
+    Supplier<Source> database =
+        database(
+            location,
+            new TableSelection(List.of(table.toString()), List.of(), null, null),
+            FileOptions.DEFAULT,
+            session);
+    return database != null
+        ? database.get()
+        : FileSource.open(List.of(location), FileOptions.DEFAULT, false, session);
+  }
+
+  /** What opens a location, if it is a database. */
+  private static @Nullable Supplier<Source> database(
+      Location location, TableSelection selection, FileOptions options, Session session) {
     Path file = DuckDbFile.pathOf(location);
+    String query = selection.query();
     if (file != null) {
-      requireOnlySource(location, request);
-      String query = request.selection().query();
-      if (query == null) {
-        throw new LoadException(
-            ErrorCode.INVALID_OPTION, "say what to read from %s with --query".formatted(location));
-      }
-      return new QuerySource(
-          query,
-          DuckDbFile.attachForReading(file, session.duckDb()),
-          request.fileOptions(),
-          session);
+      return () ->
+          query == null
+              ? new DuckDbSource(file, selection, session.duckDb())
+              : new QuerySource(
+                  query, DuckDbFile.attachForReading(file, session.duckDb()), options, session);
     }
     if (!location.scheme().isEmpty()) {
       for (SourceConnector connector :
           ServiceLoader.load(SourceConnector.class, Connectors.class.getClassLoader())) {
         if (connector.reads(location)) {
-          requireOnlySource(location, request);
-          return connector.open(location, request.selection(), session.context());
+          return () -> connector.open(location, selection, session.context());
         }
       }
     }

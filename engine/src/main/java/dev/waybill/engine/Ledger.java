@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one table's rows at each step from source to target, and checks that they add up. */
@@ -91,7 +92,8 @@ final class Ledger implements ReadAccount {
     };
   }
 
-  WriteAccount writeAccount() {
+  /** The account for writers. {@code refused} hears of each row that is set aside. */
+  WriteAccount writeAccount(ObjIntConsumer<Batch> refused) {
     return new WriteAccount() {
       @Override
       public void reject(Batch batch, int row, int column, String reason) {
@@ -106,6 +108,7 @@ final class Ledger implements ReadAccount {
                 column < 0 ? reason : values.shown(column) + " " + reason,
                 rejects == null ? null : values.rawText()));
         droppedByTarget.incrementAndGet();
+        refused.accept(batch, row);
       }
 
       @Override

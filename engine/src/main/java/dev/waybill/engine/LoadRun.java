@@ -6,7 +6,6 @@ import dev.waybill.Progress;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
@@ -17,7 +16,6 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.duckdb.DuckDbTarget;
 import dev.waybill.engine.files.FileSource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,22 +27,27 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.OutOfMemoryException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One load, step by step: open, plan, stage, check, commit. */
 public final class LoadRun {
   private final LoadRequest request;
   private final Session session;
+  private final Source source;
   private final Target target;
   private final @Nullable Consumer<Progress> listener;
 
   private LoadRun(
-      LoadRequest request, Session session, Target target, @Nullable Consumer<Progress> listener) {
+      LoadRequest request,
+      Session session,
+      Source source,
+      Target target,
+      @Nullable Consumer<Progress> listener) {
     this.request = request;
     this.session = session;
+    this.source = source;
     this.target = target;
     this.listener = listener;
   }
@@ -54,9 +57,7 @@ public final class LoadRun {
       LoadRequest request, @Nullable Consumer<Progress> listener, Cancellation cancellation) {
     return run(
         request,
-        session ->
-            Connectors.openTarget(
-                request.target(), !request.has(LoadRequest.Flag.DRY_RUN), session),
+        session -> Connectors.openTarget(request, !request.has(LoadRequest.Flag.DRY_RUN), session),
         listener,
         cancellation);
   }
@@ -68,81 +69,63 @@ public final class LoadRun {
       @Nullable Consumer<Progress> listener,
       Cancellation cancellation) {
     long start = System.nanoTime();
-    String loadId;
-    List<TableReport> tables;
-    try (Session session =
-            new Session(request.resources(), request.rejectsFile() != null, cancellation);
-        Target target = opener.apply(session);
-        Source source =
-            Connectors.openSource(
-                request,
-                target instanceof DuckDbTarget duckDb ? duckDb.catalog() : null,
-                session)) {
-      loadId = session.context().loadId();
-      tables = new LoadRun(request, session, target, listener).load(source);
-    } catch (LoadException e) {
-      throw withoutSecrets(e, request);
-    } catch (OutOfMemoryError | OutOfMemoryException e) {
-      throw new LoadException(
-          ErrorCode.OUT_OF_MEMORY, "not enough memory; raise --memory or lower --jobs", e);
-    }
-    return new Waybill(
-        loadId,
-        request.has(LoadRequest.Flag.DRY_RUN) ? Waybill.Status.DRY_RUN : Waybill.Status.COMMITTED,
-        request.target().toString(),
-        request.mode(),
-        tables,
-        Duration.ofNanos(System.nanoTime() - start));
-  }
-
-  /** A last defence: a driver's text may quote what it was given. */
-  private static LoadException withoutSecrets(LoadException failure, LoadRequest request) {
-    UnaryOperator<String> redact =
-        text -> {
-          String result = request.target().redact(text);
-          for (Location source : request.sources()) {
-            result = source.redact(result);
+    return Failures.reported(
+        request,
+        () -> {
+          String loadId;
+          List<TableReport> tables;
+          try (Session session =
+                  new Session(request.resources(), request.rejectsFile() != null, cancellation);
+              Target target = opener.apply(session);
+              Source source = Connectors.openSource(request, target, session)) {
+            loadId = session.context().loadId();
+            tables = new LoadRun(request, session, source, target, listener).load();
           }
-          return result;
-        };
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (!redact.apply(cause.toString()).equals(cause.toString())) {
-        LoadException clean = new LoadException(failure.code(), redact.apply(failure.getMessage()));
-        clean.setStackTrace(failure.getStackTrace());
-        return clean;
-      }
-    }
-    return failure;
+          return new Waybill(
+              loadId,
+              request.has(LoadRequest.Flag.DRY_RUN)
+                  ? Waybill.Status.DRY_RUN
+                  : Waybill.Status.COMMITTED,
+              request.target().toString(),
+              request.mode(),
+              tables,
+              Duration.ofNanos(System.nanoTime() - start));
+        });
   }
 
-  private List<TableReport> load(Source source) {
-    Planner planner = new Planner(request, session, source, target);
+  private List<TableReport> load() {
+    ViewCopies views = new ViewCopies(request, source, target);
+    Planner planner = new Planner(request, session, views.otherTables(), target);
+    return Stream.concat(loadTables(planner, views).stream(), views.reports().stream()).toList();
+  }
+
+  private List<TableReport> loadTables(Planner planner, ViewCopies views) {
     if (request.has(LoadRequest.Flag.DRY_RUN)) {
       // The plan that is shown must be the one that a load would end with.
       return planner.plan(ReadRequest.Evidence.EVERYTHING).stream()
           .map(table -> new Ledger(table, null).report(0))
           .toList();
     }
-    boolean fromFiles = source instanceof FileSource;
+    // Rows that were handed to the caller cannot be taken back for a second attempt.
+    ReadRequest.Evidence evidence =
+        target instanceof ResultTarget
+            ? ReadRequest.Evidence.EVERYTHING
+            : ReadRequest.Evidence.SAMPLE;
     try {
-      return attempt(
-          planner.plan(
-              target instanceof ResultTarget
-                  ? ReadRequest.Evidence.EVERYTHING
-                  : ReadRequest.Evidence.SAMPLE),
-          fromFiles);
+      return attempt(planner.plan(evidence), views);
     } catch (SampleMisledException e) {
-      return attempt(planner.plan(ReadRequest.Evidence.EVERYTHING), fromFiles);
+      return attempt(planner.plan(ReadRequest.Evidence.EVERYTHING), views);
     }
   }
 
-  private List<TableReport> attempt(List<PlannedTable> tables, boolean fromFiles) {
+  private List<TableReport> attempt(List<PlannedTable> tables, ViewCopies views) {
     try (RejectsFile rejects = openRejects(tables);
         Transaction transaction = target.begin()) {
       List<TableReport> reports;
       try {
         reports = stageAll(tables, transaction, rejects);
-        if (fromFiles) {
+        views.addTo(transaction);
+        if (source instanceof FileSource) {
           reports.forEach(this::requireRows);
         }
       } catch (LoadException e) {
@@ -168,7 +151,7 @@ public final class LoadRun {
       return null;
     }
     List<String> used = new ArrayList<>(List.of(request.target().afterScheme()));
-    request.sources().forEach(source -> used.add(source.afterScheme()));
+    request.sources().forEach(location -> used.add(location.afterScheme()));
     tables.stream()
         .map(table -> table.scan().origins())
         .filter(Objects::nonNull)
@@ -190,16 +173,16 @@ public final class LoadRun {
             .map(table -> new Transfer(table, new Ledger(table, rejects), session, failure))
             .toList();
     int sideBySide = Math.min(jobs, transaction.maxTables());
-    long fairShare = tables.stream().mapToLong(PlannedTable::weight).sum() / (2L * jobs);
+    long fairShare = tables.stream().mapToLong(table -> table.scan().weight()).sum() / (2L * jobs);
     Map<Transfer, TableReport> reports = new HashMap<>();
     try (ProgressReporter reporter =
         listener == null ? null : new ProgressReporter(transfers, listener)) {
       List<Transfer> small = new ArrayList<>();
       for (Transfer transfer :
           transfers.stream()
-              .sorted(Comparator.comparingLong(each -> -each.table().weight()))
+              .sorted(Comparator.comparingLong(each -> -each.table().scan().weight()))
               .toList()) {
-        if (sideBySide > 1 && transfer.table().weight() < fairShare) {
+        if (sideBySide > 1 && transfer.table().scan().weight() < fairShare) {
           small.add(transfer);
         } else {
           reports.put(transfer, stage(transfer, transaction, jobs));

@@ -1,10 +1,8 @@
 package dev.waybill.engine;
 
 import dev.waybill.api.TableName;
-import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
-import dev.waybill.api.source.Split;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.convert.Conversions;
@@ -27,6 +25,7 @@ record PlannedTable(
     BatchShape declared,
     @Nullable RowFilter filter,
     TablePlan target,
+    boolean verifiesValues,
     List<String> notices) {
   TableName name() {
     return target.request().name();
@@ -49,6 +48,7 @@ record PlannedTable(
   /** Whether the scan's batches can go to a writer as they are. */
   boolean needsNoSql() {
     return filter == null
+        && !verifiesValues
         && declared.equals(scanned)
         && target.columns().stream()
             .allMatch(
@@ -58,12 +58,5 @@ record PlannedTable(
   /** Whether the rows come from more than files: from tables, or through the user's SQL. */
   boolean mayReadTarget() {
     return filter != null || (scan instanceof SqlScan && scan.origins() == null);
-  }
-
-  /** The table's share of the work, as far as the source can tell. */
-  long weight() {
-    return scan instanceof BatchScan batches
-        ? batches.splits().stream().mapToLong(Split::weight).sum()
-        : 0;
   }
 }

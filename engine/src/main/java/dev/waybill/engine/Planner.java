@@ -7,7 +7,6 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
-import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
@@ -30,11 +29,11 @@ final class Planner {
   private final List<TableName> wanted;
   private final List<TableName> names;
 
-  Planner(LoadRequest request, Session session, Source source, Target target) {
+  Planner(LoadRequest request, Session session, List<SourceTable> sources, Target target) {
     this.request = request;
     this.session = session;
     this.target = target;
-    sources = source.tables();
+    this.sources = sources;
     TableNames tableNames = new TableNames(request.table(), session.context().timeZone());
     wanted = sources.stream().map(table -> tableNames.wanted(table.name())).toList();
     names =
@@ -121,7 +120,15 @@ final class Planner {
                 !request.checks().isEmpty() || request.has(LoadRequest.Flag.VERIFY_VALUES),
                 request.has(LoadRequest.Flag.TRUNCATE)));
     notices.addAll(plan.notices());
-    return new PlannedTable(source.name(), scan, scanned, declared, filter, plan, notices);
+    return new PlannedTable(
+        source.name(),
+        scan,
+        scanned,
+        declared,
+        filter,
+        plan,
+        request.has(LoadRequest.Flag.VERIFY_VALUES),
+        notices);
   }
 
   /**

@@ -8,12 +8,8 @@ import dev.waybill.api.target.BatchStage;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.WriteAccount;
-import dev.waybill.api.type.Column;
 import dev.waybill.engine.convert.Conversions;
-import dev.waybill.engine.convert.GuardedSelect;
 import dev.waybill.engine.duckdb.ArrowExport;
-import dev.waybill.engine.duckdb.ArrowImport;
-import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.CauseWithheldException;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
@@ -21,8 +17,7 @@ import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.duckdb.SqlStage;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.OptionalLong;
-import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +31,6 @@ final class Transfer {
   private final FirstFailure loadFailure;
   private volatile @Nullable DuckDb connection;
   private volatile boolean done;
-  private OptionalLong rowBytes = OptionalLong.empty();
 
   /**
    * @param loadFailure shared by the load's transfers, so that one failure stops them all
@@ -50,57 +44,60 @@ final class Transfer {
 
   /** Stages the rows, and returns the target's count of them once it agrees with ours. */
   long run(Stage stage, int jobs) {
+    ValueCheck values = table.verifiesValues() ? new ValueCheck(table, stage, session) : null;
     List<Receipt> receipts;
     try (Closer closer = new Closer()) {
       receipts =
           stage instanceof SqlStage sql
-              ? write(sql, jobs, closer)
-              : write((BatchStage) stage, jobs, closer);
+              ? write(sql, values, jobs, closer)
+              : write((BatchStage) stage, values, jobs, closer);
     } catch (CauseWithheldException e) {
       throw findCause(jobs, e);
     }
     long staged = stage.seal(receipts);
     ledger.balance(receipts, staged);
+    if (values != null) {
+      values.compare();
+    }
     done = true;
     return staged;
   }
 
-  private List<Receipt> write(SqlStage stage, int jobs, Closer closer) {
+  private List<Receipt> write(
+      SqlStage stage, @Nullable ValueCheck values, int jobs, Closer closer) {
     DuckDb duckDb = stage.connection();
-    String query = deliveredQuery(duckDb, Conversions.Purpose.SQL_TARGET, jobs, closer);
-    BatchShape delivered = table.delivered();
-    if (!stage.rules().isEmpty()) {
-      GuardedSelect checked =
-          new GuardedSelect(delivered, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
-      delivered.columns().forEach(column -> checked.select(column, column, ""));
-      stage.rules().forEach(checked::require);
-      query = checked.over(query, duckDb, ledger.guardRefusals());
-    }
+    TableQuery layers = new TableQuery(table, ledger, duckDb);
+    String query =
+        layers.obeying(
+            layers.delivered(open(duckDb, jobs, closer).sql(), Conversions.Purpose.SQL_TARGET),
+            stage.rules());
     Receipt receipt =
-        stage.write(
-            "SELECT %s FROM %s"
-                .formatted(
-                    DuckDbSql.identifiers(delivered.columns().stream().map(Column::name).toList()),
-                    DuckDbSql.enclose(query)),
-            table.mayReadTarget());
+        stage.write(values == null ? query : values.summing(query, duckDb), table.mayReadTarget());
     ledger.countHandedOver(receipt.rows());
     return List.of(receipt);
   }
 
-  private List<Receipt> write(BatchStage stage, int jobs, Closer closer) {
+  private List<Receipt> write(
+      BatchStage stage, @Nullable ValueCheck values, int jobs, Closer closer) {
     BatchReader batches;
     if (table.scan() instanceof BatchScan scan && table.needsNoSql()) {
       batches = scanned(scan, jobs);
     } else {
       DuckDb duckDb = closer.add(session.duckDb().duplicate());
-      String query = deliveredQuery(duckDb, Conversions.Purpose.BATCH_TARGET, jobs, closer);
-      batches = new ArrowExport(duckDb, query, table.delivered(), rowBytes);
+      ScanQuery scanned = open(duckDb, jobs, closer);
+      String query =
+          new TableQuery(table, ledger, duckDb)
+              .delivered(scanned.sql(), Conversions.Purpose.BATCH_TARGET);
+      batches =
+          new ArrowExport(
+              duckDb,
+              values == null ? query : values.summing(query, duckDb),
+              table.delivered(),
+              scanned.rowBytes());
     }
-    SharedReader shared =
-        closer.add(
-            new SharedReader(
-                batches, ledger::countHandedOver, session.context().cancellation(), loadFailure));
-    WriteAccount account = ledger.writeAccount();
+    SharedReader shared = closer.add(shared(batches, ledger::countHandedOver));
+    WriteAccount account =
+        ledger.writeAccount(values == null ? (batch, row) -> {} : values::leaveOut);
     int writers = Math.min(jobs, stage.maxWriters());
     List<Receipt> receipts =
         Threads.runAll(
@@ -109,7 +106,6 @@ final class Transfer {
             writers,
             writer -> stage.write(writer, shared, account),
             loadFailure);
-
     if (!shared.hasEnded()) {
       throw new IllegalStateException("a writer returned before the rows ended");
     }
@@ -120,10 +116,10 @@ final class Transfer {
   private LoadException findCause(int jobs, CauseWithheldException withheld) {
     try (Closer closer = new Closer()) {
       DuckDb duckDb = closer.add(session.duckDb().duplicate());
-      duckDb.execute(
-          "SELECT max(hash(COLUMNS(*))) FROM "
-              + DuckDbSql.enclose(
-                  deliveredQuery(duckDb, Conversions.Purpose.BATCH_TARGET, jobs, closer)));
+      String query =
+          new TableQuery(table, ledger, duckDb)
+              .delivered(open(duckDb, jobs, closer).sql(), Conversions.Purpose.BATCH_TARGET);
+      duckDb.execute("SELECT max(hash(COLUMNS(*))) FROM " + DuckDbSql.enclose(query));
     }
     return new LoadException(
         ErrorCode.SOURCE_FAILED,
@@ -131,70 +127,20 @@ final class Transfer {
         withheld);
   }
 
-  private SharedReader scanned(BatchScan scan, int jobs) {
-    return new SharedReader(
-        SplitReader.open(scan, ledger, jobs),
-        ledger::countScanned,
-        session.context().cancellation(),
-        loadFailure);
-  }
-
-  /** Builds the SQL from the scan to the delivered types, layer by layer. */
-  private String deliveredQuery(
-      DuckDb duckDb, Conversions.Purpose purpose, int jobs, Closer closer) {
-    String query;
-    if (table.scan() instanceof SqlScan scan) {
+  private ScanQuery open(DuckDb duckDb, int jobs, Closer closer) {
+    if (table.scan() instanceof SqlScan) {
       duckDb.trackProgress();
       connection = duckDb;
-      query = scan.open(duckDb, ledger, closer);
-      rowBytes = scan.rowBytes();
-    } else {
-      SharedReader batches = closer.add(scanned((BatchScan) table.scan(), jobs));
-      PeekingReader peeked = closer.add(new PeekingReader(batches));
-      rowBytes = peeked.rowBytes();
-      query = closer.add(new ArrowImport(duckDb, table.scanned(), peeked)).query();
     }
-    if (!table.declared().equals(table.scanned())) {
-      query =
-          converted(
-              query,
-              table.scanned(),
-              table.declared(),
-              Conversions.Purpose.DECLARED,
-              duckDb,
-              index ->
-                  "would change as %s; name a wider --type, or convert it in --select"
-                      .formatted(table.declared().columns().get(index).type()));
-    }
-    if (table.filter() != null) {
-      query = table.filter().over(query);
-    }
-    boolean created = table.target().request().existing() == null;
-    return converted(
-        query,
-        table.selected(),
-        table.delivered(),
-        purpose,
-        duckDb,
-        index ->
-            "does not fit the column's type %s unchanged; %s, or convert it in --select"
-                .formatted(
-                    table.target().columns().get(index).typeName(),
-                    created ? "keep it as text with --type COLUMN=VARCHAR" : "widen the column"));
+    return ScanQuery.open(table.scan(), scan -> scanned(scan, jobs), ledger, duckDb, closer);
   }
 
-  private String converted(
-      String query,
-      BatchShape from,
-      BatchShape to,
-      Conversions.Purpose purpose,
-      DuckDb duckDb,
-      IntFunction<String> reason) {
-    GuardedSelect select = new GuardedSelect(from, table.scan().primaryKey(), purpose);
-    for (int i = 0; i < from.columns().size(); i++) {
-      select.select(from.columns().get(i), to.columns().get(i), reason.apply(i));
-    }
-    return select.over(query, duckDb, ledger.guardRefusals());
+  private SharedReader scanned(BatchScan scan, int jobs) {
+    return shared(SplitReader.open(scan, ledger, jobs), ledger::countScanned);
+  }
+
+  private SharedReader shared(BatchReader batches, LongConsumer counter) {
+    return new SharedReader(batches, counter, session.context().cancellation(), loadFailure);
   }
 
   /** How much is done, from 0 to 1, if that is known. Any thread may ask. */
@@ -202,8 +148,8 @@ final class Transfer {
     if (done) {
       return OptionalDouble.of(1);
     }
-    long weight = table.weight();
-    if (weight > 0) {
+    long weight = table.scan().weight();
+    if (weight > 0 && ledger.weightDone() > 0) {
       return OptionalDouble.of(Math.min(1, (double) ledger.weightDone() / weight));
     }
     DuckDb running = connection;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.waybill.Comparison;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -114,6 +115,27 @@ public abstract class TargetSuite {
       assertThat(result.next()).isTrue();
       return result.getString(1);
     }
+  }
+
+  @Test
+  void whatWasLoadedIsVerifiedByValue() {
+    String columns =
+        EdgeValues.all().stream()
+            .filter(edges -> !target().refuses(edges.type(), edges.values().get(0)))
+            .map(
+                edges ->
+                    ", %s AS %s"
+                        .formatted(
+                            edges.sql(edges.values().get(0)),
+                            DuckDbSql.identifier("v" + EdgeValues.all().indexOf(edges))))
+            .collect(joining());
+    String query = "SELECT range::INTEGER AS id%s FROM range(3)".formatted(columns);
+
+    load(query).verifyValues().run();
+
+    assertThat(load(query).verify()).singleElement().matches(Comparison::equal);
+    assertThat(load(query).select("* REPLACE (id + 1 AS id)").verify().get(0).differingColumns())
+        .containsExactly("id");
   }
 
   @Test

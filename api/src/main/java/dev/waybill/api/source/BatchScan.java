@@ -16,5 +16,10 @@ public interface BatchScan extends Scan {
     return 1;
   }
 
+  @Override
+  default long weight() {
+    return splits().stream().mapToLong(Split::weight).sum();
+  }
+
   BatchReader read(Split split, ReadAccount account);
 }

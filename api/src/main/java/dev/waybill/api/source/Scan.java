@@ -24,6 +24,11 @@ public interface Scan {
     return false;
   }
 
+  /** The table's share of a load's work, in any unit that the source keeps to; 0 if unknown. */
+  default long weight() {
+    return 0;
+  }
+
   default List<String> primaryKey() {
     return List.of();
   }

@@ -7,6 +7,11 @@ public interface Source extends AutoCloseable {
   /** The selected tables; never empty. */
   List<SourceTable> tables();
 
+  /** Those of the tables that are views and can be copied as such, each after those it reads. */
+  default List<View> views() {
+    return List.of();
+  }
+
   @Override
   void close();
 }

@@ -10,4 +10,9 @@ import dev.waybill.api.type.DataType;
  *     refuses each value that would change
  */
 public record ColumnMapping(
-    String name, DataType sourceType, String typeName, DataType delivered, Fidelity fidelity) {}
+    String name, DataType sourceType, String typeName, DataType delivered, Fidelity fidelity) {
+  /** A column that keeps its type. */
+  public static ColumnMapping unchanged(String name, DataType type) {
+    return new ColumnMapping(name, type, type.toString(), type, Fidelity.EXACT);
+  }
+}

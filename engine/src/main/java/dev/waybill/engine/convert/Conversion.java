@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param value the converted value; it never fails, and is NULL for NULL
  * @param condition true if a value that is not NULL came through unchanged; null if all do
  */
-record Conversion(String value, @Nullable String condition) {
+public record Conversion(String value, @Nullable String condition) {
   static Conversion always(String value) {
     return new Conversion(value, null);
   }
 
   /** True, never NULL, for each {@code input} that converts. Null if all do. */
-  @Nullable String accepts(String input) {
+  public @Nullable String accepts(String input) {
     return condition == null
         ? null
         : "(%s IS NULL OR coalesce(%s, false))".formatted(input, condition);

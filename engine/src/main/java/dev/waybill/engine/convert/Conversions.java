@@ -38,7 +38,7 @@ public final class Conversions {
   private final Purpose purpose;
   private int lambdas;
 
-  Conversions(Purpose purpose) {
+  public Conversions(Purpose purpose) {
     this.purpose = purpose;
   }
 
@@ -51,7 +51,8 @@ public final class Conversions {
         && (from.equals(to) || !to.contains(part -> part.kind() == TypeKind.JSON));
   }
 
-  Conversion of(String input, DataType from, DataType to) {
+  /** Converts the SQL expression {@code input}. */
+  public Conversion of(String input, DataType from, DataType to) {
     TypeKind source = from.kind();
     TypeKind target = to.kind();
     if (from.equals(to)

@@ -10,7 +10,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.RefusalFunction;
+import dev.waybill.engine.duckdb.JavaFunctions;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.duckdb.SqlStage;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ public final class GuardedSelect {
       return select;
     }
     String function =
-        RefusalFunction.register(
+        JavaFunctions.refusing(
             connection,
             (index, origin, value, keyText, rawText) -> {
               SqlStage.Rule rule = rules.get(index);

@@ -37,6 +37,11 @@ public final class DuckDb implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** Takes the current row of a result. */
+  public interface RowConsumer {
+    void accept(ResultSet row) throws SQLException;
+  }
+
   private final DuckDBConnection connection;
   private final LoadContext context;
   // DuckDB passes on only the text of a failure in Java code that it called.
@@ -127,6 +132,16 @@ public final class DuckDb implements AutoCloseable {
             }
           }
           return rows;
+        });
+  }
+
+  /** Runs a query whose result is small, and hands over each row. */
+  public void forEach(String sql, RowConsumer consumer) {
+    query(
+        sql,
+        row -> {
+          consumer.accept(row);
+          return true;
         });
   }
 

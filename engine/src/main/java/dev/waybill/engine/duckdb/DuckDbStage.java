@@ -124,6 +124,9 @@ final class DuckDbStage implements SqlStage, ReadableStage {
 
   @Override
   public long seal(List<Receipt> receipts) {
+    if (!request.primaryKey().isEmpty()) {
+      connection.execute(DuckDbTables.primaryKey(table, request.primaryKey()));
+    }
     return count() - oldRows;
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
 final class DuckDbTables {
@@ -54,11 +55,18 @@ final class DuckDbTables {
               type,
               Fidelity.of(column.type(), type)));
     }
-    return new TablePlan(
-        request,
-        mappings,
-        existing == null ? definition(request, mappings, "", !schemaExists) : List.of(),
-        notices);
+    List<String> statements =
+        new ArrayList<>(
+            existing == null ? definition(request, mappings, "", !schemaExists) : List.of());
+    if (!request.primaryKey().isEmpty()) {
+      statements.add(
+          primaryKey(
+              DuckDbSql.identifier(Objects.requireNonNullElse(request.name().schema(), "main"))
+                  + "."
+                  + DuckDbSql.identifier(request.name().name()),
+              request.primaryKey()));
+    }
+    return new TablePlan(request, mappings, statements, notices);
   }
 
   /** The type in a new table, which DuckDB 1.5 must be able to open. */
@@ -109,11 +117,21 @@ final class DuckDbTables {
               + (request.columns().get(i).nullable() ? "" : " NOT NULL"));
     }
     statements.add(create.toString());
-    if (request.comment() != null) {
-      statements.add(
-          "COMMENT ON TABLE %s IS %s".formatted(table, DuckDbSql.literal(request.comment())));
+    statements.addAll(comments("TABLE", table, request.comment(), request.columns()));
+    return statements;
+  }
+
+  static String primaryKey(String table, List<String> key) {
+    return "ALTER TABLE %s ADD PRIMARY KEY (%s)".formatted(table, DuckDbSql.identifiers(key));
+  }
+
+  static List<String> comments(
+      String kind, String table, @Nullable String comment, List<Column> columns) {
+    List<String> statements = new ArrayList<>();
+    if (comment != null) {
+      statements.add("COMMENT ON %s %s IS %s".formatted(kind, table, DuckDbSql.literal(comment)));
     }
-    for (Column column : request.columns()) {
+    for (Column column : columns) {
       if (column.comment() != null) {
         statements.add(
             "COMMENT ON COLUMN %s.%s IS %s"

@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
-import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.ViewHolder;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Session;
 import java.io.IOException;
@@ -25,7 +27,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file as a target. The load holds the file from start to end. */
-public final class DuckDbTarget implements Target {
+public final class DuckDbTarget implements ViewHolder {
   private final Path file;
   private final DuckDb duckDb;
   private @Nullable String catalog;
@@ -63,7 +65,7 @@ public final class DuckDbTarget implements Target {
         duckDb.query(
             "SELECT schema_name, view_name FROM duckdb_views()" + here,
             row -> key(new TableName(row.getString(1), row.getString(2)))));
-    duckDb.query(
+    duckDb.forEach(
         "SELECT schema_name, table_name, column_name, data_type, is_generated, is_nullable OR column_default IS NOT NULL FROM duckdb_columns()"
             + here
             + " ORDER BY column_index",
@@ -73,7 +75,7 @@ public final class DuckDbTarget implements Target {
                   row.getString(1).equals("main") ? null : row.getString(1), row.getString(2));
           ExistingColumn.Filling filling =
               row.getBoolean(6) ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
-          return tables
+          tables
               .computeIfAbsent(key(table), key -> new ExistingTable(table, new ArrayList<>()))
               .columns()
               .add(
@@ -135,6 +137,17 @@ public final class DuckDbTarget implements Target {
               == 0;
     }
     return new DuckDbTransaction(duckDb, catalog, file, () -> removeFile = false);
+  }
+
+  @Override
+  public void addView(Transaction transaction, TableName name, View view, Mode mode) {
+    if (tables.containsKey(key(name)) && (mode == Mode.CREATE || !views.contains(key(name)))) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "%s already exists in %s; leave the view out with --exclude, or replace a view with --mode replace"
+              .formatted(name, file));
+    }
+    ((DuckDbTransaction) transaction).addView(name, view);
   }
 
   @Override

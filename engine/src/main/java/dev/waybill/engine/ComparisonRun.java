@@ -1,0 +1,179 @@
+package dev.waybill.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.Comparison;
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.convert.Conversions;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.verify.RowHashes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** {@code waybill verify}: reads the source as an append would, and the target as a source. */
+public final class ComparisonRun {
+  private static final int GROUPS_SEARCHED = 16;
+  private static final int ROWS_SHOWN = 5;
+  private static final int LONGEST_ROW = 400;
+
+  private final LoadRequest request;
+  private final Session session;
+  private final Target target;
+
+  private ComparisonRun(LoadRequest request, Session session, Target target) {
+    this.request = request;
+    this.session = session;
+    this.target = target;
+  }
+
+  /** Compares each table of the request's source with that of its target. Nothing is written. */
+  public static List<Comparison> run(LoadRequest request, Cancellation cancellation) {
+    return Failures.reported(
+        request,
+        () -> {
+          try (Session session = new Session(request.resources(), false, cancellation);
+              Target target = Connectors.openTarget(request, false, session);
+              Source source = Connectors.openSource(request, target, session)) {
+            ComparisonRun run = new ComparisonRun(request, session, target);
+            return new Planner(
+                    request, session, source.tables(), new ComparedTarget(target, request.target()))
+                .plan(ReadRequest.Evidence.EVERYTHING).stream().map(run::compare).toList();
+          }
+        });
+  }
+
+  private Comparison compare(PlannedTable table) {
+    List<Column> sourceColumns = table.delivered().columns();
+    try (Source stored = Connectors.openStored(request.target(), target, table.name(), session);
+        DuckDb duckDb = session.duckDb().duplicate()) {
+      Map<String, DataType> sourceTypes =
+          sourceColumns.stream().collect(Collectors.toMap(Column::name, Column::type));
+      Scan copy =
+          stored.tables().stream()
+              .filter(
+                  candidate ->
+                      stored.tables().size() == 1
+                          || table.name().name().equals(candidate.name().table()))
+              .findFirst()
+              .orElseThrow()
+              .plan(
+                  new ReadRequest(
+                      null, null, Map.of(), sourceTypes, ReadRequest.Evidence.EVERYTHING));
+      Map<String, Column> byName =
+          copy.columns().stream()
+              .collect(
+                  Collectors.toMap(column -> UniqueNames.fold(column.name()), column -> column));
+      List<Column> copyColumns =
+          sourceColumns.stream()
+              .map(column -> requireNonNull(byName.remove(UniqueNames.fold(column.name()))))
+              .toList();
+      List<Column> common =
+          IntStream.range(0, sourceColumns.size())
+              .mapToObj(i -> commonType(sourceColumns.get(i), copyColumns.get(i)))
+              .toList();
+      Side left =
+          new Side(
+              new RowHashes(sourceColumns, common, duckDb),
+              closer -> sourceQuery(table, duckDb, closer));
+      Side right =
+          new Side(
+              new RowHashes(copyColumns, common, duckDb),
+              closer -> ScanQuery.openStrictly(copy, duckDb, closer));
+
+      RowHashes.Sums sourceSums = left.sums();
+      RowHashes.Sums copySums = right.sums();
+      boolean equal = sourceSums.total().matches(copySums.total());
+      List<Integer> groups =
+          sourceSums.differingGroups(copySums).stream().limit(GROUPS_SEARCHED).toList();
+      if (!groups.isEmpty()) {
+        left.keep(groups, "source_rows", duckDb);
+        right.keep(groups, "target_rows", duckDb);
+      }
+      List<String> notices = new ArrayList<>(table.scan().notices());
+      if (!byName.isEmpty()) {
+        notices.add(
+            "only the target has column %s, which is not compared"
+                .formatted(
+                    ColumnMatcher.list(
+                        byName.values().stream().map(Column::name).sorted().toList())));
+      }
+      return new Comparison(
+          table.name(),
+          table.source().description(),
+          equal,
+          sourceSums.total().rows(),
+          copySums.total().rows(),
+          sourceSums.total().differingColumns(copySums.total()).stream()
+              .map(index -> copyColumns.get(index).name())
+              .toList(),
+          groups.isEmpty() ? List.of() : surplus("source_rows", "target_rows", duckDb),
+          groups.isEmpty() ? List.of() : surplus("target_rows", "source_rows", duckDb),
+          notices);
+    }
+  }
+
+  /**
+   * The target's type, unless it keeps as text, or as JSON text, what the source has a type for.
+   */
+  private static Column commonType(Column source, Column copy) {
+    if (copy.type().kind() != TypeKind.VARCHAR) {
+      return copy;
+    }
+    return source.type().kind().isNested()
+        ? source.withType(DataType.JSON)
+        : source.withType(
+            source.type().kind() == TypeKind.VARCHAR ? DataType.VARCHAR : source.type());
+  }
+
+  private String sourceQuery(PlannedTable table, DuckDb duckDb, Closer closer) {
+    Ledger ledger = new Ledger(table, null);
+    ScanQuery scanned =
+        ScanQuery.open(
+            table.scan(),
+            scan -> SplitReader.open(scan, ledger, session.context().jobs()),
+            ledger,
+            duckDb,
+            closer);
+    return new TableQuery(table, ledger, duckDb)
+        .delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET);
+  }
+
+  /** Rows that one side has more often than the other. */
+  private static List<String> surplus(String side, String other, DuckDb duckDb) {
+    return duckDb.query(
+        "SELECT one.text FROM temp.%s AS one LEFT JOIN temp.%s AS other USING (hash) WHERE one.copies > coalesce(other.copies, 0) ORDER BY one.text LIMIT %s"
+            .formatted(side, other, ROWS_SHOWN),
+        row -> row.getString(1));
+  }
+
+  /**
+   * @param query opens the side's rows; each pass reads them anew
+   */
+  private record Side(RowHashes hashes, Function<Closer, String> query) {
+    RowHashes.Sums sums() {
+      try (Closer closer = new Closer()) {
+        return hashes.sum(query.apply(closer));
+      }
+    }
+
+    void keep(List<Integer> groups, String table, DuckDb duckDb) {
+      try (Closer closer = new Closer()) {
+        duckDb.execute(
+            "CREATE TEMP TABLE %s AS SELECT hash, count(*) AS copies, any_value(left(text, %s)) AS text FROM (%s) GROUP BY hash"
+                .formatted(table, LONGEST_ROW, hashes.rowsIn(groups, query.apply(closer))));
+      }
+    }
+  }
+}

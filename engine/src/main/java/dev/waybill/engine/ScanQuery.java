@@ -1,0 +1,68 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.engine.duckdb.ArrowImport;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlScan;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/**
+ * Any scan as SQL that one connection can run once.
+ *
+ * @param rowBytes the size of a row, if known
+ */
+record ScanQuery(String sql, OptionalLong rowBytes) {
+  /**
+   * @param batches opens a scan that is not SQL already
+   */
+  static ScanQuery open(
+      Scan scan,
+      Function<BatchScan, BatchReader> batches,
+      ReadAccount account,
+      DuckDb duckDb,
+      Closer closer) {
+    if (scan instanceof SqlScan sql) {
+      return new ScanQuery(sql.open(duckDb, account, closer), sql.rowBytes());
+    }
+    PeekingReader peeked =
+        closer.add(new PeekingReader(closer.add(batches.apply((BatchScan) scan))));
+    OptionalLong rowBytes = peeked.rowBytes();
+    return new ScanQuery(
+        closer.add(new ArrowImport(duckDb, BatchShape.of(scan, duckDb.context()), peeked)).query(),
+        rowBytes);
+  }
+
+  /** Opens a scan of rows that are only looked at, so that a bad one is an error. */
+  static String openStrictly(Scan scan, DuckDb duckDb, Closer closer) {
+    ReadAccount strict =
+        new ReadAccount() {
+          @Override
+          public void reject(Rejection rejection) {
+            throw new LoadException(rejection.code(), rejection.message());
+          }
+
+          @Override
+          public void skip(String kind, long rows) {}
+
+          @Override
+          public void notice(String notice) {}
+
+          @Override
+          public void advance(long weight) {}
+        };
+    return open(
+            scan,
+            batches -> SplitReader.open(batches, strict, duckDb.context().jobs()),
+            strict,
+            duckDb,
+            closer)
+        .sql();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.convert.Conversions;
+import dev.waybill.engine.convert.GuardedSelect;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlStage;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Builds the SQL from a table's scan to the types that its target takes, layer by layer. */
+final class TableQuery {
+  private final PlannedTable table;
+  private final Ledger ledger;
+  private final DuckDb duckDb;
+
+  TableQuery(PlannedTable table, Ledger ledger, DuckDb duckDb) {
+    this.table = table;
+    this.ledger = ledger;
+    this.duckDb = duckDb;
+  }
+
+  /** The rows of {@code scanned} in the shape {@link PlannedTable#delivered}. */
+  String delivered(String scanned, Conversions.Purpose purpose) {
+    String query = scanned;
+    if (!table.declared().equals(table.scanned())) {
+      query =
+          converted(
+              query,
+              table.scanned(),
+              table.declared(),
+              Conversions.Purpose.DECLARED,
+              index ->
+                  "would change as %s; name a wider --type, or convert it in --select"
+                      .formatted(table.declared().columns().get(index).type()));
+    }
+    if (table.filter() != null) {
+      query = table.filter().over(query);
+    }
+    String remedy =
+        table.target().request().existing() == null
+            ? "keep it as text with --type COLUMN=VARCHAR"
+            : "widen the column";
+    return converted(
+        query,
+        table.selected(),
+        table.delivered(),
+        purpose,
+        index ->
+            "does not fit the column's type %s unchanged; %s, or convert it in --select"
+                .formatted(table.target().columns().get(index).typeName(), remedy));
+  }
+
+  /** The delivered rows that keep the rules, without their hidden columns. */
+  String obeying(String delivered, List<SqlStage.Rule> rules) {
+    BatchShape shape = table.delivered();
+    String query = delivered;
+    if (!rules.isEmpty()) {
+      GuardedSelect checked =
+          new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
+      shape.columns().forEach(column -> checked.select(column, column, ""));
+      rules.forEach(checked::require);
+      query = checked.over(query, duckDb, ledger.guardRefusals());
+    }
+    return "SELECT %s FROM %s"
+        .formatted(
+            DuckDbSql.identifiers(shape.columns().stream().map(Column::name).toList()),
+            DuckDbSql.enclose(query));
+  }
+
+  private String converted(
+      String query,
+      BatchShape from,
+      BatchShape to,
+      Conversions.Purpose purpose,
+      IntFunction<String> reason) {
+    GuardedSelect select = new GuardedSelect(from, table.scan().primaryKey(), purpose);
+    for (int i = 0; i < from.columns().size(); i++) {
+      select.select(from.columns().get(i), to.columns().get(i), reason.apply(i));
+    }
+    return select.over(query, duckDb, ledger.guardRefusals());
+  }
+}

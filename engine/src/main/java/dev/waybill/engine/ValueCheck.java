@@ -1,0 +1,93 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.ReadableStage;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.duckdb.ArrowImport;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlStage;
+import dev.waybill.engine.verify.Checksums;
+import dev.waybill.engine.verify.RowHashes;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.util.TransferPair;
+
+/** {@code --verify values}: sums the rows on their way in, and compares them as stored. */
+final class ValueCheck {
+  private final PlannedTable table;
+  private final ReadableStage stage;
+  private final Session session;
+  private final List<Column> columns;
+  private final Checksums sent;
+
+  ValueCheck(PlannedTable table, Stage stage, Session session) {
+    if (!(stage instanceof ReadableStage readable)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "this target cannot read its rows back before the commit; load without --verify values, then run waybill verify");
+    }
+    this.table = table;
+    this.stage = readable;
+    this.session = session;
+    columns = table.delivered().columns();
+    sent = new Checksums(columns.size());
+  }
+
+  /** Returns a query with the same result, which adds each of its rows to the checksums. */
+  String summing(String delivered, DuckDb duckDb) {
+    return new RowHashes(columns, columns, duckDb).summing(delivered, sent);
+  }
+
+  /** Takes out a row that was summed, and that the target then refused. */
+  void leaveOut(Batch batch, int row) {
+    List<FieldVector> vectors = new ArrayList<>();
+    for (FieldVector vector : batch.vectors()) {
+      TransferPair slice = vector.getTransferPair(vector.getAllocator());
+      slice.splitAndTransfer(row, 1);
+      vectors.add((FieldVector) slice.getTo());
+    }
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb = closer.add(session.duckDb().duplicate());
+      BatchReader oneRow = closer.add(BatchReader.of(Batch.of(1, vectors)));
+      String query =
+          closer
+              .add(new ArrowImport(duckDb, new BatchShape(columns, false, false), oneRow))
+              .query();
+      sent.subtract(new RowHashes(columns, columns, duckDb).sum(query).total());
+    }
+  }
+
+  void compare() {
+    Checksums stored;
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb =
+          stage instanceof SqlStage sql
+              ? sql.connection()
+              : closer.add(session.duckDb().duplicate());
+      Scan scan = stage.readBack();
+      stored =
+          new RowHashes(scan.columns(), columns, duckDb)
+              .sum(ScanQuery.openStrictly(scan, duckDb, closer))
+              .total();
+    }
+    if (!sent.matches(stored)) {
+      List<String> differing =
+          sent.differingColumns(stored).stream().map(index -> columns.get(index).name()).toList();
+      throw new LoadException(
+          ErrorCode.VALUES_DIFFER,
+          "table %s does not give back the values that were sent (%s), so nothing was loaded; look for a trigger or a column type that rewrites values"
+              .formatted(
+                  table.name(),
+                  differing.isEmpty()
+                      ? "they moved between rows"
+                      : "column " + ColumnMatcher.list(differing)));
+    }
+  }
+}

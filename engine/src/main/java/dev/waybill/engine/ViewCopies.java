@@ -1,0 +1,72 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.View;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.ViewHolder;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The views that a load copies as views: when a whole database goes, unchanged and under its own
+ * names, to a target that can hold them. Otherwise a view's rows are copied like a table's.
+ */
+final class ViewCopies {
+  private final Source source;
+  private final Target target;
+  private final Mode mode;
+  private final List<View> views;
+
+  ViewCopies(LoadRequest request, Source source, Target target) {
+    this.source = source;
+    this.target = target;
+    mode = request.mode();
+    boolean unchanged =
+        request.table() == null && request.select() == null && request.where() == null;
+    views = unchanged && target instanceof ViewHolder ? source.views() : List.of();
+  }
+
+  /** The tables whose rows are loaded. */
+  List<SourceTable> otherTables() {
+    Set<SourceName> names = views.stream().map(View::name).collect(Collectors.toSet());
+    return source.tables().stream().filter(table -> !names.contains(table.name())).toList();
+  }
+
+  void addTo(Transaction transaction) {
+    views.forEach(view -> ((ViewHolder) target).addView(transaction, name(view), view, mode));
+  }
+
+  List<TableReport> reports() {
+    return views.stream()
+        .map(
+            view ->
+                new TableReport(
+                    name(view),
+                    view.name().description(),
+                    true,
+                    0,
+                    0,
+                    Map.of(),
+                    view.columns().stream()
+                        .map(column -> ColumnMapping.unchanged(column.name(), column.type()))
+                        .toList(),
+                    List.of("CREATE VIEW %s AS %s".formatted(name(view), view.query())),
+                    List.of("copied as a view"),
+                    List.of()))
+        .toList();
+  }
+
+  private static TableName name(View view) {
+    return new TableNames(null, ZoneOffset.UTC).wanted(view.name());
+  }
+}

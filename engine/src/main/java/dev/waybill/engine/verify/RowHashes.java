@@ -1,0 +1,148 @@
+package dev.waybill.engine.verify;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.convert.Conversion;
+import dev.waybill.engine.convert.Conversions;
+import dev.waybill.engine.convert.JsonSql;
+import dev.waybill.engine.convert.TextSql;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.JavaFunctions;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Hashes rows in DuckDB so that equal values hash alike, whatever types they are stored in. */
+public final class RowHashes {
+  /** Rows are summed in this many groups by their hash, so that differing ones can be found. */
+  private static final int GROUPS = 1024;
+
+  /**
+   * The checksums of some rows.
+   *
+   * @param groups the sum of the rows' hashes in each group
+   */
+  public record Sums(Checksums total, Map<Integer, Long> groups) {
+    /** The groups that hold a row which the other side lacks, or the reverse. */
+    public List<Integer> differingGroups(Sums other) {
+      return IntStream.range(0, GROUPS)
+          .filter(group -> !Objects.equals(groups.get(group), other.groups.get(group)))
+          .boxed()
+          .toList();
+    }
+  }
+
+  private final DuckDb duckDb;
+  private final List<Column> columns;
+  private final List<String> names = new ArrayList<>();
+  private final StringJoiner hashes = new StringJoiner(", ");
+
+  /**
+   * Prepares to hash rows.
+   *
+   * @param columns as the rows have them
+   * @param comparedAs for each of them, the type in which both sides are hashed
+   */
+  public RowHashes(List<Column> columns, List<Column> comparedAs, DuckDb duckDb) {
+    this.duckDb = duckDb;
+    this.columns = columns;
+    for (int i = 0; i < columns.size(); i++) {
+      names.add("_waybill_hash" + i);
+      hashes.add(signed(hash(columns.get(i), comparedAs.get(i).type())) + " AS " + names.get(i));
+    }
+  }
+
+  private String hash(Column column, DataType type) {
+    String input = DuckDbSql.identifier(column.name());
+    Conversion conversion =
+        new Conversions(Conversions.Purpose.SQL_TARGET).of(input, column.type(), type);
+    String hash = "hash(%s)".formatted(canonical(conversion.value(), type));
+    String accepts = conversion.accepts(input);
+    // What does not convert equals nothing on the other side.
+    return accepts == null
+        ? hash
+        : "CASE WHEN %s THEN %s ELSE hash(%s, 'unconverted') END"
+            .formatted(accepts, hash, TextSql.of(input, column.type()));
+  }
+
+  private String canonical(String value, DataType type) {
+    if (type.contains(part -> part.kind() == TypeKind.JSON || part.kind() == TypeKind.VARIANT)) {
+      return "%s(%s)"
+          .formatted(JavaFunctions.text(duckDb, CanonicalJson::of), JsonSql.of(value, type));
+    }
+    // DuckDB hashes a month like 30 days, a time like its instant, and an empty list like NULL.
+    return type.kind().isNested()
+            || type.kind() == TypeKind.INTERVAL
+            || type.kind() == TypeKind.TIMETZ
+            || type.kind() == TypeKind.ENUM
+        ? "CAST(%s AS VARCHAR)".formatted(value)
+        : value;
+  }
+
+  private static String signed(String hash) {
+    return "CAST(%s >> 1 AS BIGINT)".formatted(hash);
+  }
+
+  private String rowHash() {
+    return signed("hash(hash(%s))".formatted(String.join(", ", names)));
+  }
+
+  private String hashed(String query) {
+    return "(SELECT *, %s FROM %s)".formatted(hashes, DuckDbSql.enclose(query));
+  }
+
+  /** Returns a query with the same result, which adds each of its rows to {@code checksums}. */
+  public String summing(String query, Checksums checksums) {
+    String columnHashes = String.join(", ", names);
+    return "SELECT * EXCLUDE (%s) FROM %s WHERE %s(%s, %s)"
+        .formatted(
+            columnHashes,
+            hashed(query),
+            JavaFunctions.summing(duckDb, checksums::add),
+            rowHash(),
+            columnHashes);
+  }
+
+  /** Runs a query for its checksums. */
+  public Sums sum(String query) {
+    Checksums total = new Checksums(columns.size());
+    Map<Integer, Long> groups = new HashMap<>();
+    String sums =
+        Stream.concat(Stream.of("_waybill_row_hash"), names.stream())
+            .map(name -> "CAST(sum(%s) AS VARCHAR)".formatted(name))
+            .collect(joining(", "));
+    duckDb.forEach(
+        "SELECT _waybill_row_hash %% %s, count(*), %s FROM (SELECT *, %s AS _waybill_row_hash FROM %s) GROUP BY 1"
+            .formatted(GROUPS, sums, rowHash(), hashed(query)),
+        row -> {
+          long[] values = new long[2 + columns.size()];
+          for (int i = 0; i < values.length; i++) {
+            values[i] = new BigInteger(row.getString(i + 2)).longValue();
+          }
+          total.add(values);
+          groups.put(row.getInt(1), values[1]);
+        });
+    return new Sums(total, groups);
+  }
+
+  /** Selects the hash and the JSON text of each row in some groups. */
+  public String rowsIn(List<Integer> groups, String query) {
+    return "SELECT %1$s AS hash, %2$s AS text FROM %3$s WHERE %1$s %% %4$s IN (%5$s)"
+        .formatted(
+            rowHash(),
+            JsonSql.ofRow(columns),
+            hashed(query),
+            GROUPS,
+            groups.stream().map(String::valueOf).collect(joining(", ")));
+  }
+}
