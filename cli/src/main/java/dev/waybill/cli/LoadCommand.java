@@ -39,6 +39,9 @@ final class LoadCommand implements Subcommand {
   @Mixin(name = "What to read (SOURCE is a file, a folder, a glob, or - for standard input)")
   final SourceOptions source = new SourceOptions();
 
+  @Mixin(name = "Databases (SOURCE is a DuckDB file or a URL)")
+  final DatabaseOptions databases = new DatabaseOptions();
+
   @Mixin(name = "Text files (by default, worked out from the file)")
   final TextFileOptions textFiles = new TextFileOptions();
 
@@ -61,6 +64,7 @@ final class LoadCommand implements Subcommand {
     Load load = Load.from(sources.toArray(String[]::new)).cancellation(cancellation);
     target.applyTo(load);
     source.applyTo(load);
+    databases.applyTo(load);
     load.fileOptions(textFiles.builder().format(source.format).build());
     safety.applyTo(load);
     running.applyTo(load);

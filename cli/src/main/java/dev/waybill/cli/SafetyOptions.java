@@ -36,7 +36,22 @@ final class SafetyOptions {
   @Option(names = "--allow-empty", description = "Let files without rows empty the table.")
   boolean allowEmpty;
 
+  /** What is compared before the commit. */
+  enum Verify {
+    ROWS,
+    VALUES
+  }
+
+  @Option(
+      names = "--verify",
+      paramLabel = "rows|values",
+      description = "Compare the count (the default), or checksums too, before the commit.")
+  Verify verify = Verify.ROWS;
+
   void applyTo(Load load) {
+    if (verify == Verify.VALUES) {
+      load.verifyValues();
+    }
     checks.forEach(load::check);
     Optional.ofNullable(rejects).ifPresent(load::rejects);
     Optional.ofNullable(maxRejects).ifPresent(load::maxRejects);

@@ -15,7 +15,7 @@ final class SourceOptions {
   @Option(
       names = "--query",
       paramLabel = "SQL",
-      description = "Load the result of a query, in DuckDB's SQL.")
+      description = "Load a query's result; in DuckDB's SQL if there is no SOURCE.")
   @Nullable String query;
 
   @Option(

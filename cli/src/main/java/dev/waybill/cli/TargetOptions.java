@@ -30,7 +30,13 @@ final class TargetOptions {
   @Option(names = "--truncate", description = "Replace faster, but block the table's readers.")
   boolean truncate;
 
+  @Option(names = "--keep-keys", description = "Give new tables the source's primary keys.")
+  boolean keepKeys;
+
   void applyTo(Load load) {
+    if (keepKeys) {
+      load.keepKeys();
+    }
     load.to(target).mode(mode);
     Optional.ofNullable(table).ifPresent(load::table);
     if (truncate) {

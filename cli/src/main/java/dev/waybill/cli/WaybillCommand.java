@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
     description = {"Loads bulk data: exact, all or nothing, accounted for and bounded.", ""},
     commandListHeading = "%nCommands:%n",
     footer = {"", "waybill COMMAND --help lists a command's options."},
-    subcommands = {LoadCommand.class, QueryCommand.class})
+    subcommands = {LoadCommand.class, QueryCommand.class, VerifyCommand.class})
 final class WaybillCommand {
   @Option(
       names = {"-h", "--help"},
@@ -39,6 +39,7 @@ final class WaybillCommand {
             // A file's name may start with "@".
             .setExpandAtFiles(false)
             .setSeparator("=")
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setUsageHelpLongOptionsMaxWidth(30);
     for (CommandLine command : parser.getSubcommands().values()) {
       command.getHelpSectionMap().put(SECTION_KEY_OPTION_LIST, WaybillCommand::optionsByTopic);

@@ -181,7 +181,8 @@ public final class DuckDbSource implements Source {
         return listed;
       }
       // A view's types are those of its tables today, not those that the catalog remembers.
-      try (DuckDb connection = duckDb.duplicate()) { return connection.describe(query(connection)).stream()
+      try (DuckDb connection = duckDb.duplicate()) {
+        return connection.describe(query(connection)).stream()
             .map(
                 column ->
                     listed.stream()
@@ -222,12 +223,15 @@ public final class DuckDbSource implements Source {
     }
 
     @Override
-    public String open(DuckDb connection, ReadAccount account, Closer closer) { return query(connection); }
+    public String open(DuckDb connection, ReadAccount account, Closer closer) {
+      return query(connection);
+    }
 
     private String query(DuckDb connection) {
-if (relation.definition() != null) {
-// A view finds tables of other schemas through the default database.
-connection.execute("USE " + DuckDbSql.identifier(catalog)); }
+      if (relation.definition() != null) {
+        // A view finds tables of other schemas through the default database.
+        connection.execute("USE " + DuckDbSql.identifier(catalog));
+      }
       return "SELECT * FROM " + DuckDbSql.table(catalog, table);
     }
   }
