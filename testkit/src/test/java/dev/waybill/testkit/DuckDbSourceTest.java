@@ -48,7 +48,8 @@ class DuckDbSourceTest {
     assertThat(
             copy.query(
                 "SELECT schema_name || '.' || view_name FROM duckdb_views() WHERE NOT internal"))
-        .containsExactlyInAnyOrder("main.large", "old sales.all_large", "main.count_large");
+        .containsExactlyInAnyOrder(
+            "main.large", "old sales.all_large", "main.count_large", "main.qualified");
     assertThat(copy.query("FROM \"old sales\".all_large ORDER BY 1")).containsExactly("2", "7");
     assertThat(copy.query("FROM doubled UNION ALL FROM qualified UNION ALL FROM count_large"))
         .containsExactly("2", "4", "1", "2", "2");
