@@ -6,7 +6,10 @@ import java.nio.ByteOrder;
 
 /** Searches text eight bytes at a time. Every buffer has {@link #SLACK} bytes after its text. */
 final class Bytes {
-  static final int SLACK = Long.BYTES;
+  /** The bytes that {@link #marks} covers. */
+  static final int BLOCK = Long.SIZE;
+
+  static final int SLACK = BLOCK;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -14,6 +17,11 @@ final class Bytes {
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long LINE_FEEDS = ONES * '\n';
   private static final long RETURNS = ONES * '\r';
+
+  private static final long ABOVE_LINE_ENDS = ONES * ('\r' + 1);
+
+  /** Multiplying by this moves the high bits of a word's bytes into its top byte. */
+  private static final long GATHER = 0x0002040810204081L;
 
   private Bytes() {}
 
@@ -33,6 +41,20 @@ final class Bytes {
       }
     }
     return to;
+  }
+
+  /**
+   * A bit for each byte of the block at {@code from}, set for all line ends and bytes of the
+   * pattern, and for a few others. Short fields are found sooner in this than one by one.
+   */
+  static long marks(byte[] bytes, int from, long pattern) {
+    long marks = 0;
+    for (int i = 0; i < BLOCK; i += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, from + i);
+      long found = (zeros(word ^ pattern) | ((word - ABOVE_LINE_ENDS) & ~word)) & HIGH_BITS;
+      marks |= ((found * GATHER) >>> 56) << i;
+    }
+    return marks;
   }
 
   /** Sets the high bit of the lowest zero byte, and of none below it. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands out one file's batches, and accounts for its other lines, in the file's order. */
 final class DelimitedReader implements BatchReader {
+  /** Each row of the chunks in progress may become a rejection, which waits on the heap. */
+  private static final int MOST_ROWS = 1 << 15;
+
   private final ReadAccount account;
   private final Chunker chunker;
   private final ParseAhead<Chunk, Parsed> ahead;
@@ -23,7 +26,7 @@ final class DelimitedReader implements BatchReader {
     skip("blank line", layout.blankLines());
     // A field takes room in a batch however short it is, and also where a file lacks it.
     int mostRows = Math.max(1, context.batchBytes() / (Integer.BYTES * table.columns().size() + 8));
-    chunker = new Chunker(layout, limits, mostRows, account::advance);
+    chunker = new Chunker(layout, limits, Math.min(mostRows, MOST_ROWS), account::advance);
     ahead =
         new ParseAhead<>(
             context,

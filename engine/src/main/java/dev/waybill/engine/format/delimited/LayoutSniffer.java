@@ -96,7 +96,8 @@ final class LayoutSniffer {
 
   private static boolean isPadded(Candidate candidate) {
     int width = candidate.rowWidth(candidate.first);
-    return !candidate.top().lacksPad()
+    return candidate.top().hasPad()
+        && !candidate.top().lacksPad()
         && candidate.below(candidate.first).stream()
             .noneMatch(row -> row.lacksPad() && row.width() == width);
   }

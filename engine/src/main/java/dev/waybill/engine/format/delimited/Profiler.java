@@ -1,8 +1,6 @@
 package dev.waybill.engine.format.delimited;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.Rejection;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.ParseAhead;
 import dev.waybill.engine.format.delimited.Chunker.Chunk;
@@ -116,7 +114,8 @@ final class Profiler {
     try (chunk) {
       List<ColumnProfile> fields = emptyProfiles(layout);
       Rows rows =
-          new Rows(layout, chunk, options.padShortRows(), false, this::refuseUnlessSetAside);
+          new Rows(
+              layout, chunk, options.padShortRows(), context.keepsRawText(), reportedLater -> {});
       while (rows.next()) {
         if (rows.record.lacksPad) {
           return new Findings(fields, true);
@@ -133,12 +132,6 @@ final class Profiler {
     for (int field = 0, count = rows.fields(); field < count; field++) {
       record.select(field);
       fields.get(field).observe(record.value, record.valueFrom, record.valueTo, origin);
-    }
-  }
-
-  private void refuseUnlessSetAside(Rejection rejection) {
-    if (!context.keepsRawText()) {
-      throw new LoadException(rejection.code(), rejection.message());
     }
   }
 

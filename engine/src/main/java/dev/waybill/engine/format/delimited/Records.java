@@ -31,7 +31,10 @@ final class Records {
   Fault fault = Fault.NONE;
   boolean isComment;
 
-  /** Whether a delimiter in it is followed by something other than the dialect's pad. */
+  /** Whether some delimiter in it is followed by the dialect's pad. */
+  boolean hasPad;
+
+  /** Whether some delimiter in it is followed, in place of that pad, by an unquoted value. */
   boolean lacksPad;
 
   // The value that was last selected.
@@ -41,6 +44,7 @@ final class Records {
 
   private final int limit;
   private final byte[] delimiter;
+  private final byte delimiterStart;
   private final byte[] comment;
   private final long delimiterPattern;
   private final long quotePattern;
@@ -51,6 +55,8 @@ final class Records {
   private final byte[] forms;
   private int position;
   private long nextLine;
+  private int block = -Bytes.BLOCK;
+  private long marks;
   private boolean sawEscape;
   private byte[] unescaped = {};
 
@@ -66,7 +72,8 @@ final class Records {
     quote = dialect.quote();
     escape = dialect.escape();
     padded = dialect.padded();
-    delimiterPattern = Bytes.pattern(delimiter[0]);
+    delimiterStart = delimiter[0];
+    delimiterPattern = Bytes.pattern(delimiterStart);
     quotePattern = Bytes.pattern(quote == Dialect.NONE ? '\n' : quote);
     bounds = new int[2 * mostFields];
     forms = new byte[mostFields];
@@ -112,7 +119,7 @@ final class Records {
         forms[count] = form;
       }
       count++;
-      if (at == limit || bytes[at] != delimiter[0]) {
+      if (at == limit || bytes[at] != delimiterStart) {
         break;
       }
       at += delimiter.length;
@@ -147,8 +154,8 @@ final class Records {
 
   private boolean startsField(int at) {
     return at == start
-        || bytes[at - 1] == delimiter[0]
-        || (padded && at - 2 >= start && bytes[at - 1] == ' ' && bytes[at - 2] == delimiter[0]);
+        || bytes[at - 1] == delimiterStart
+        || (padded && at - 2 >= start && bytes[at - 1] == ' ' && bytes[at - 2] == delimiterStart);
   }
 
   private boolean begin() {
@@ -158,6 +165,7 @@ final class Records {
     start = position;
     line = nextLine;
     fault = Fault.NONE;
+    hasPad = false;
     lacksPad = false;
     isComment = comment.length > 0 && Bytes.startsWith(bytes, start, limit, comment);
     return true;
@@ -170,21 +178,41 @@ final class Records {
   }
 
   private int fieldEnd(int from) {
-    int at = Bytes.find(bytes, from, limit, delimiterPattern);
-    while (delimiter.length > 1
-        && at < limit
-        && bytes[at] == delimiter[0]
-        && !Bytes.startsWith(bytes, at, limit, delimiter)) {
-      at = Bytes.find(bytes, at + 1, limit, delimiterPattern);
+    int at = nextMark(from);
+    while (at < limit && !endsField(at)) {
+      at = nextMark(at + 1);
     }
-    return at;
+    return Math.min(at, limit);
+  }
+
+  /** Never asked about an earlier block than the last. */
+  private int nextMark(int from) {
+    int at = from;
+    long ahead = at - block < Bytes.BLOCK ? marks >>> (at - block) : 0;
+    while (ahead == 0) {
+      at = Math.max(at, block + Bytes.BLOCK);
+      if (at >= limit) {
+        return limit;
+      }
+      block = at;
+      ahead = marks = Bytes.marks(bytes, at, delimiterPattern);
+    }
+    return at + Long.numberOfTrailingZeros(ahead);
+  }
+
+  private boolean endsField(int at) {
+    byte b = bytes[at];
+    return b == delimiterStart
+        ? delimiter.length == 1 || Bytes.startsWith(bytes, at, limit, delimiter)
+        : b == '\n' || b == '\r';
   }
 
   private int skipPad(int at) {
     if (at < limit && bytes[at] == ' ') {
+      hasPad = true;
       return at + 1;
     }
-    lacksPad |= fieldEnd(at) > at;
+    lacksPad |= at < limit && bytes[at] != quote && !endsField(at);
     return at;
   }
 

@@ -26,7 +26,7 @@ final class Rows {
 
   private final Layout layout;
   private final boolean padsShortRows;
-  private final boolean keepsRawText;
+  private final boolean setsAside;
   private final Consumer<Rejection> rejections;
   private final int columns;
 
@@ -37,13 +37,13 @@ final class Rows {
       Layout layout,
       Chunk chunk,
       boolean padsShortRows,
-      boolean keepsRawText,
+      boolean setsAside,
       Consumer<Rejection> rejections) {
     TextStream.check(
         layout.file().name(), layout.charset(), chunk.bytes, chunk.from, chunk.to, chunk.firstLine);
     this.layout = layout;
     this.padsShortRows = padsShortRows;
-    this.keepsRawText = keepsRawText;
+    this.setsAside = setsAside;
     this.rejections = rejections;
     columns = layout.names().size();
     record =
@@ -92,15 +92,17 @@ final class Rows {
     return Place.line(layout.file().name(), record.line);
   }
 
+  /** Sets the record aside or, if the load sets none aside, refuses it. */
   void reject(ErrorCode code, @Nullable String column, String reason) {
-    rejections.accept(
-        new Rejection(code, place(), column, reason, keepsRawText ? record.rawText() : null));
+    if (!setsAside) {
+      throw new LoadException(code, new Rejection(code, place(), column, reason, null).message());
+    }
+    rejections.accept(new Rejection(code, place(), column, reason, record.rawText()));
   }
 
   private boolean holdsNoRow() {
-    return layout.width() == 1 && record.fieldCount == 1
-        ? record.start >= trailingBlanks
-        : record.isBare();
+    boolean oneColumn = layout.width() == 1 && record.fieldCount == 1;
+    return oneColumn ? record.start >= trailingBlanks : record.isBare();
   }
 
   private boolean hasRightWidth() {

@@ -18,9 +18,11 @@ public final class ColumnProfile {
   final boolean declared;
   final NumberEvidence numbers;
   final TimeEvidence times;
+  final Quantities quantities = new Quantities();
   final Example notBoolean = new Example();
   private final @Nullable DataType wanted;
   private final @Nullable Family family;
+  private Family last = Family.OTHER;
   private long values;
   private long booleans;
   private long textBytes;
@@ -49,11 +51,22 @@ public final class ColumnProfile {
   }
 
   void observe(byte[] bytes, int start, int end, long origin, boolean canonical) {
-    if (family == null && values >= ENOUGH_TEXT && hasOnlyText()) {
+    if (!canonical && observeLikeLast(bytes, start, end, origin)) {
       values++;
       textBytes += end - start;
-      return;
+    } else {
+      observeAny(bytes, start, end, origin, canonical);
     }
+  }
+
+  /** The short way for a plain value of the last one's kind, which has ruled the others out. */
+  private boolean observeLikeLast(byte[] bytes, int from, int to, long origin) {
+    return last == Family.TEXT
+        || (last == Family.NUMBER && numbers.observePlain(bytes, from, to, origin))
+        || (last == Family.TIME && times.observePlain(bytes, from, to));
+  }
+
+  private void observeAny(byte[] bytes, int start, int end, long origin, boolean canonical) {
     int from = Slices.trimStart(bytes, start, end);
     int to = Slices.trimEnd(bytes, from, end);
     if (rules.isNull(bytes, from, to)) {
@@ -87,6 +100,14 @@ public final class ColumnProfile {
       booleans++;
     } else {
       notBoolean.offer(bytes, from, to, origin);
+      if (!number && !time) {
+        quantities.observe(bytes, from, to, origin);
+      }
+    }
+    if (values >= ENOUGH_TEXT && hasOnlyText()) {
+      last = Family.TEXT;
+    } else if (!either && !rules.hasNullTexts()) {
+      last = number ? Family.NUMBER : time ? Family.TIME : Family.OTHER;
     }
   }
 
@@ -98,6 +119,7 @@ public final class ColumnProfile {
   public void merge(ColumnProfile other) {
     numbers.merge(other.numbers);
     times.merge(other.times);
+    quantities.merge(other.quantities);
     notBoolean.merge(other.notBoolean);
     values += other.values;
     booleans += other.booleans;

@@ -100,8 +100,12 @@ record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
           ? mixed(numbers.spellings, "decimal mark", NUMBER_REMEDY)
           : "";
     }
-    return isMost(profile.booleans())
-        ? stranger(profile.notBoolean, "true or false", "BOOLEAN")
+    if (isMost(profile.booleans())) {
+      return stranger(profile.notBoolean, "true or false", "BOOLEAN");
+    }
+    return profile.quantities.areMost()
+        ? profile.quantities.first.describe(origins)
+            + " has a unit, which a number would lose; export it without, or remove it with --select"
         : "";
   }
 

@@ -1,19 +1,37 @@
 package dev.waybill.engine.format.typing;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /** Reads the fixed-width parts of {@code 2024-01-31 18:20:00}. The caller checks the length. */
 final class IsoText {
   static final int DATE_LENGTH = 10;
   static final int TIME_LENGTH = 8;
 
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** The text {@code 0000-00-}. */
+  private static final long YEAR_AND_MONTH = 0x2D30302D30303030L;
+
+  /** What can be added to a digit's value, or a dash's zero, without setting its high bit. */
+  private static final long DIGIT_ROOM = 0x7F76767F76767676L;
+
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
   private IsoText() {}
 
   /** The day since 1970, or {@link Moment#NO_DAY}. */
   static int day(byte[] bytes, int at) {
-    if (bytes[at + 4] != '-' || bytes[at + 7] != '-') {
+    // Digits become their values, and the dashes zero.
+    long head = (long) WORDS.get(bytes, at) ^ YEAR_AND_MONTH;
+    if ((((head + DIGIT_ROOM) | head) & HIGH_BITS) != 0) {
       return Moment.NO_DAY;
     }
-    int year = pair(bytes, at) * 100 + pair(bytes, at + 2);
-    return Moment.epochDay(year, pair(bytes, at + 5), pair(bytes, at + 8));
+    long pairs = head * 10 + (head >>> 8);
+    int year = (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
+    return Moment.epochDay(year, (int) (pairs >>> 40 & 0xFF), pair(bytes, at + 8));
   }
 
   /** The second of the day, or a negative number. */

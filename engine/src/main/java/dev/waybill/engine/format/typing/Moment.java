@@ -2,8 +2,6 @@ package dev.waybill.engine.format.typing;
 
 import static dev.waybill.engine.format.typing.Slices.isDigit;
 
-import java.time.Year;
-
 /** The parts of a date or time, and a cursor that reads them. Reused from value to value. */
 final class Moment {
   static final int NO_DAY = Integer.MIN_VALUE;
@@ -27,7 +25,8 @@ final class Moment {
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
   };
   private static final int[] DAYS_BEFORE = {
-    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
+    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365, 0, 31, 60, 91, 121, 152, 182, 213,
+    244, 274, 305, 335, 366
   };
   private static final int DAYS_BEFORE_1970 = 719_162;
 
@@ -54,13 +53,14 @@ final class Moment {
     if (year < 1 || month < 1 || month > 12 || day < 1) {
       return NO_DAY;
     }
-    int leap = Year.isLeap(year) ? 1 : 0;
-    if (day > DAYS_BEFORE[month] - DAYS_BEFORE[month - 1] + (month == 2 ? leap : 0)) {
+    // Leap years have a table of their own, as a branch on them could not be predicted.
+    int past = year - 1;
+    int leapDays = past / 4 - past / 100 + past / 400;
+    int index = month + (year / 4 - year / 100 + year / 400 - leapDays) * 13;
+    if (day > DAYS_BEFORE[index] - DAYS_BEFORE[index - 1]) {
       return NO_DAY;
     }
-    int past = year - 1;
-    int beforeYear = past * 365 + past / 4 - past / 100 + past / 400 - DAYS_BEFORE_1970;
-    return beforeYear + DAYS_BEFORE[month - 1] + (month > 2 ? leap : 0) + day - 1;
+    return past * 365 + leapDays - DAYS_BEFORE_1970 + DAYS_BEFORE[index - 1] + day - 1;
   }
 
   /** The year that two digits stand for, as in {@code strptime}: 1969 to 2068. */

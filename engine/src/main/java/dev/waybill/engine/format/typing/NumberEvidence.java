@@ -69,7 +69,7 @@ final class NumberEvidence {
   }
 
   /** The short way for a few digits with no sign, and perhaps a point that cannot group them. */
-  private boolean observePlain(byte[] bytes, int from, int to, long origin) {
+  boolean observePlain(byte[] bytes, int from, int to, long origin) {
     if (to - from > 15) {
       return false;
     }

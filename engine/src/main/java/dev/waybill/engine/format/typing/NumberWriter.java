@@ -20,6 +20,7 @@ final class NumberWriter extends FixedWidthWriter {
   private final byte mark;
   private final int plainWholeDigits;
   private final int plainScale;
+  private final int plainDigits;
 
   private @Nullable NumberText text;
 
@@ -39,18 +40,19 @@ final class NumberWriter extends FixedWidthWriter {
     if (floating) {
       digits = bits == 64 ? EXACT_DOUBLE_DIGITS : EXACT_FLOAT_DIGITS;
     } else if (type.kind() == TypeKind.DECIMAL) {
-      digits = Math.min(type.size(), NumberEvidence.SHORT_DECIMAL);
+      digits = type.size();
     } else {
       digits = (int) ((bits - 1) * Math.log10(2));
     }
-    plainWholeDigits =
-        plan.profile.rules.hasNullTexts() && nullLooksLikeNumber() ? 0 : digits - scale;
+    plainDigits = Math.min(digits, NumberEvidence.SHORT_DECIMAL);
+    plainWholeDigits = nullLooksLikeNumber() ? -1 : digits - scale;
     plainScale = !plan.profile.numbers.isMarkSettled() ? 0 : floating ? digits : scale;
   }
 
   private boolean nullLooksLikeNumber() {
-    return plan.profile.rules.options.nullTexts().stream()
-        .anyMatch(word -> word.chars().anyMatch(Slices::isDigit));
+    return plan.profile.rules.hasNullTexts()
+        && plan.profile.rules.options.nullTexts().stream()
+            .anyMatch(word -> word.chars().anyMatch(Slices::isDigit));
   }
 
   @Override
@@ -70,17 +72,22 @@ final class NumberWriter extends FixedWidthWriter {
         fraction++;
       }
     }
-    if (at < to
-        || whole == 0
-        || whole + (floating ? fraction : 0) > plainWholeDigits
+    if (at < to || whole == 0 || (whole > 1 && bytes[first] == '0')) {
+      return writeAny(row, bytes, from, to, false);
+    }
+    whole -= bytes[first] == '0' ? 1 : 0;
+    if (whole > plainWholeDigits
         || fraction > plainScale
-        || (whole > 1 && bytes[first] == '0')) {
+        || whole + fraction > plainDigits
+        || scale - fraction >= TENS.length) {
       return writeAny(row, bytes, from, to, false);
     }
     if (floating) {
       return putFloating(row, value, fraction, negative);
     }
-    return put(row, (negative ? -value : value) * TENS[scale - fraction]);
+    long signed = negative ? -value : value;
+    long factor = TENS[scale - fraction];
+    return put(row, signed * factor, Math.multiplyHigh(signed, factor));
   }
 
   /** Both operands are exact, so that their quotient is the nearest there is. */

@@ -22,7 +22,7 @@ final class Numeral {
   boolean hasExponent;
   boolean grouped;
 
-  /** Whether it may as well be a code: {@code 12E3}, or {@code 192.168.100.200}. */
+  /** Whether it may as well be a code: {@code 12E3}, {@code 2020-} or {@code 192.168.100.200}. */
   boolean codeLike;
 
   /** Whether it is NaN or an infinity, and has no digits. */
@@ -89,6 +89,7 @@ final class Numeral {
         return false;
       }
     }
+    codeLike |= bytes[end - 1] == '-' && !hasFraction && !grouped;
     return at == to || (!grouped && to == end && readExponent(bytes, at, to, whole));
   }
 

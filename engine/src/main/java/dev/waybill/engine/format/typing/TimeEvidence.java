@@ -36,13 +36,8 @@ final class TimeEvidence {
 
   /** Returns whether the value is a date or time. */
   boolean observe(byte[] bytes, int from, int to, long origin, boolean canonical) {
-    if (to - from == IsoText.DATE_LENGTH && rules.patterns.isEmpty()) {
-      int day = IsoText.day(bytes, from);
-      if (day != Moment.NO_DAY) {
-        spellings.observePlain();
-        facts |= DATED | NO_OFFSET | (Math.abs(day) > NANOSECOND_DAYS ? FAR : 0);
-        return true;
-      }
+    if (rules.patterns.isEmpty() && observePlain(bytes, from, to)) {
+      return true;
     }
     if (text == null) {
       text = new TimeText(rules, compact);
@@ -62,6 +57,22 @@ final class TimeEvidence {
             | (Math.abs(text.day(Integer.numberOfTrailingZeros(valid))) > NANOSECOND_DAYS ? FAR : 0)
             | (moment.shortYear ? SHORT_YEAR : 0)
             | (text.dependsOnOrder() ? ORDERED : 0);
+    return true;
+  }
+
+  /** The short way for an ISO date, alone or with whole seconds. */
+  boolean observePlain(byte[] bytes, int from, int to) {
+    int timeStart = from + IsoText.DATE_LENGTH + 1;
+    boolean timed =
+        to == timeStart + IsoText.TIME_LENGTH
+            && (bytes[timeStart - 1] == ' ' || bytes[timeStart - 1] == 'T')
+            && IsoText.second(bytes, timeStart) >= 0;
+    int day = timed || to == timeStart - 1 ? IsoText.day(bytes, from) : Moment.NO_DAY;
+    if (day == Moment.NO_DAY) {
+      return false;
+    }
+    spellings.observePlain();
+    facts |= DATED | NO_OFFSET | (timed ? TIMED : 0) | (Math.abs(day) > NANOSECOND_DAYS ? FAR : 0);
     return true;
   }
 

@@ -25,6 +25,7 @@ class DialectTest {
         "sep=;\nid;name\n1;Ann\n2;Bo\n",
         "\"id\",\"name\"\n\"1\",\"Ann\"\n\"2\",\"Bo\"\n",
         "id, name\n1, \"Ann\"\n2, Bo\n",
+        "id, name\n1,\"Ann\"\n2, Bo\n",
         " id ,name \n 1 ,Ann\n2 ,Bo\n",
         "id,name,\n1,Ann,\n2,Bo,\n",
         "id,name,,\n1,Ann,,\n2,Bo,,\n",
@@ -90,6 +91,11 @@ class DialectTest {
     Table table = read("a, b\n" + "x, y\n".repeat(200_000) + "x,z\n");
     assertThat(table.reloaded).isTrue();
     assertThat(table.column(1)).startsWith(" y").endsWith("z");
+  }
+
+  @Test
+  void aQuotedHeaderIsNoSignOfAPad() {
+    assertThat(read("\"a\",\"b\"\nx, y\n").column(1)).containsExactly(" y");
   }
 
   @Test

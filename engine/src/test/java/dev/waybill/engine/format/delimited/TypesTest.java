@@ -77,10 +77,12 @@ class TypesTest {
           7~1,500 | line 3 | --decimal-comma
           1.500 | line 2 | --decimal-comma
           1.5~2~n/a | line 4 | --null "n/a"
+          $5.50~-$1,200~12 %~3 kg | line 2 | has a unit
           kg~1~2 | line 2 | --type "v=BIGINT"
           2024-01-02~2024-01-03~Total | line 4 | --type "v=DATE"
           1~2~03 | line 4 | leading zero
           +4930123~+49 301 234 | line 2 | may be a code
+          2019~2020- | line 3 | may be a code
           12E3~4500 | line 2 | may be a code
           192.168.100.200 | line 2 | may be a code
           100000000000000000000000000000000000000 | 38 digits | --type "v=DOUBLE"
