@@ -12,13 +12,14 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Any scan as SQL that one connection can run once.
  *
- * @param rowBytes the size of a row, if known
+ * @param rowBytes the size of a row, if known. Asking may take a measurement
  */
-record ScanQuery(String sql, OptionalLong rowBytes) {
+record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
   /**
    * @param batches opens a scan that is not SQL already
    */
@@ -29,14 +30,14 @@ record ScanQuery(String sql, OptionalLong rowBytes) {
       DuckDb duckDb,
       Closer closer) {
     if (scan instanceof SqlScan sql) {
-      return new ScanQuery(sql.open(duckDb, account, closer), sql.rowBytes());
+      return new ScanQuery(sql.open(duckDb, account, closer), sql::rowBytes);
     }
     PeekingReader peeked =
         closer.add(new PeekingReader(closer.add(batches.apply((BatchScan) scan))));
     OptionalLong rowBytes = peeked.rowBytes();
     return new ScanQuery(
         closer.add(new ArrowImport(duckDb, BatchShape.of(scan, duckDb.context()), peeked)).query(),
-        rowBytes);
+        () -> rowBytes);
   }
 
   /** Opens a scan of rows that are only looked at, so that a bad one is an error. */

@@ -53,6 +53,8 @@ final class Transfer {
               : write((BatchStage) stage, values, jobs, closer);
     } catch (CauseWithheldException e) {
       throw findCause(jobs, e);
+    } catch (LoadException e) {
+      throw diagnosed(e);
     }
     long staged = stage.seal(receipts);
     ledger.balance(receipts, staged);
@@ -93,7 +95,7 @@ final class Transfer {
               duckDb,
               values == null ? query : values.summing(query, duckDb),
               table.delivered(),
-              scanned.rowBytes());
+              scanned.rowBytes().get());
     }
     SharedReader shared = closer.add(shared(batches, ledger::countHandedOver));
     WriteAccount account =
@@ -120,11 +122,20 @@ final class Transfer {
           new TableQuery(table, ledger, duckDb)
               .delivered(open(duckDb, jobs, closer).sql(), Conversions.Purpose.BATCH_TARGET);
       duckDb.execute("SELECT max(hash(COLUMNS(*))) FROM " + DuckDbSql.enclose(query));
+    } catch (LoadException e) {
+      return diagnosed(e);
     }
     return new LoadException(
         ErrorCode.SOURCE_FAILED,
         "reading %s failed, and then worked; load it again".formatted(table.source().description()),
         withheld);
+  }
+
+  private LoadException diagnosed(LoadException failure) {
+    if (table.scan() instanceof SqlScan scan) {
+      scan.diagnose(failure);
+    }
+    return failure;
   }
 
   private ScanQuery open(DuckDb duckDb, int jobs, Closer closer) {

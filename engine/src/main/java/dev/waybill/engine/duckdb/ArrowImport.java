@@ -96,7 +96,8 @@ public final class ArrowImport implements AutoCloseable {
         if (batch == null) {
           return false;
         }
-        List<FieldVector> vectors = batch.allVectors();
+        // A reader may bring raw texts that the load does not keep.
+        List<FieldVector> vectors = batch.allVectors().subList(0, shape.allColumns().size());
         loadRecordBatch(
             new VectorUnloader(
                     new VectorSchemaRoot(

@@ -1,5 +1,6 @@
 package dev.waybill.engine.duckdb;
 
+import dev.waybill.api.LoadException;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
@@ -45,7 +46,13 @@ public interface SqlScan extends Scan {
     return OptionalLong.empty();
   }
 
-  /** The bytes of a typical row in the widest part of the input, if the source can tell. */
+  /** Throws a better account of why the query failed, if the scan can find one. */
+  default void diagnose(LoadException failure) {}
+
+  /**
+   * The bytes of a typical row in the widest part of the input, if the source can tell. Ask after
+   * {@link #open}, and only if needed: it may have to measure.
+   */
   default OptionalLong rowBytes() {
     return OptionalLong.empty();
   }

@@ -1,12 +1,15 @@
 package dev.waybill.engine.files;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.Column;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileOptions;
 import java.nio.file.Path;
@@ -32,45 +35,85 @@ public final class FileSource implements Source {
    */
   public static Source open(
       List<Location> locations, FileOptions options, boolean tablePerFile, Session session) {
-    return open(locations, options, tablePerFile, PathColumns.Choice.of(options), session);
+    return new FileSource(
+        new Opener(session)
+            .tables(locations, options, PathChoice.of(options), tablePerFile, session.context()));
   }
 
-  /** Like the other, with a choice of the columns that the files' paths give. */
-  public static Source open(
-      List<Location> locations,
-      FileOptions options,
-      boolean tablePerFile,
-      PathColumns.Choice pathColumns,
-      Session session) {
-    Listing listing = new Listing();
-    FileStore local = new LocalStore(session.context());
-    for (Location location : locations) {
-      if (location.afterScheme().startsWith("//")
-          && !location.scheme().isEmpty()
-          && LocalStore.existing(location) == null) {
-        throw new LoadException(
-            ErrorCode.UNSUPPORTED_LOCATION,
-            "cannot read %s: nothing here reads %s:// locations; copy the files to this machine"
-                .formatted(Texts.printable(location.toString()), location.scheme()));
+  /** Opens files as tables, any number of times. A pipe that is named again is read only once. */
+  public static final class Opener {
+    private final Session session;
+    private final FileStore local;
+
+    public Opener(Session session) {
+      this.session = session;
+      local = new LocalStore(session.context());
+    }
+
+    /**
+     * All the files as one table.
+     *
+     * @param setsAside whether the reader's account takes bad rows, even if the load's does not
+     */
+    public SourceTable table(
+        List<Location> locations, FileOptions options, PathChoice paths, boolean setsAside) {
+      LoadContext load = session.context();
+      LoadContext reading =
+          new LoadContext(
+              load.loadId(),
+              load.jobs(),
+              load.memory(),
+              load.allocator(),
+              load.workers(),
+              load.scratch(),
+              load.timeZone(),
+              load.keepsRawText() || setsAside,
+              load.cancellation());
+      return tables(locations, options, paths, false, reading).get(0);
+    }
+
+    private List<SourceTable> tables(
+        List<Location> locations,
+        FileOptions options,
+        PathChoice paths,
+        boolean tablePerFile,
+        LoadContext reading) {
+      Listing listing = new Listing();
+      locations.forEach(location -> store(location).list(location, listing));
+      SourceName name = name(locations, listing.files());
+      Unpacker unpacker = new Unpacker(listing, session.context());
+      BiFunction<SourceName, List<ListedFile>, SourceTable> table =
+          (tableName, files) ->
+              new FileTable(tableName, files, listing, unpacker, options, paths, reading, session);
+      List<SourceTable> tables =
+          tablePerFile
+              ? listing.files().stream()
+                  .flatMap(listed -> unpacker.open(listed).stream())
+                  .map(file -> table.apply(nameOf(file.name()), List.of(file.listed())))
+                  .toList()
+              : List.of(table.apply(name, listing.files()));
+      if (tables.isEmpty() || listing.files().isEmpty()) {
+        throw listing.nothingIn(name.description());
       }
-      local.list(location, listing);
+      return tables;
     }
-    SourceName name = name(locations, listing.files());
-    Unpacker unpacker = new Unpacker(listing, session.context());
-    BiFunction<SourceName, List<ListedFile>, SourceTable> table =
-        (tableName, files) ->
-            new FileTable(tableName, files, listing, unpacker, options, pathColumns, session);
-    List<SourceTable> tables =
-        tablePerFile
-            ? listing.files().stream()
-                .flatMap(listed -> unpacker.open(listed).stream())
-                .map(file -> table.apply(nameOf(file.name()), List.of(file.listed())))
-                .toList()
-            : List.of(table.apply(name, listing.files()));
-    if (tables.isEmpty() || listing.files().isEmpty()) {
-      throw listing.nothingIn(name.description());
+
+    private FileStore store(Location location) {
+      if (location.scheme().isEmpty()
+          || !location.afterScheme().startsWith("//")
+          || LocalStore.existing(location) != null) {
+        return local;
+      }
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "cannot read %s: nothing here reads %s:// locations; copy the files to this machine"
+              .formatted(Texts.printable(location.toString()), location.scheme()));
     }
-    return new FileSource(tables);
+  }
+
+  /** Whether a column of a scan of files is none of their own. */
+  public static boolean comesFromPaths(Scan scan, Column column) {
+    return scan instanceof PathScan paths && paths.adds(column);
   }
 
   /** Whether a path stands for an open stream, and says nothing of its content. */

@@ -3,39 +3,107 @@ package dev.waybill.engine.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.ImportedScan;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileOptions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Files of one format that make one table. */
+/**
+ * Files of one format that make one table.
+ *
+ * @param reading the context for their format
+ */
 record FileTable(
     SourceName name,
     List<ListedFile> listed,
     Listing listing,
     Unpacker unpacker,
     FileOptions options,
-    PathColumns.Choice pathColumns,
+    PathChoice pathColumns,
+    LoadContext reading,
     Session session)
     implements SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
+    Set<String> ownColumns = new HashSet<>();
+    while (true) {
+      Pruning pruning =
+          Pruning.of(listed, pathColumns(listed, request), ownColumns, request, session);
+      List<UnpackedFile> files = open(pruning);
+      Scan scan = planContent(files, request);
+      // In the condition, a name means the files' own column, if they have one.
+      scan.columns().forEach(column -> ownColumns.add(UniqueNames.fold(column.name())));
+      if (Collections.disjoint(pruning.columns(), ownColumns)) {
+        return complete(scan, files, pruning, request);
+      }
+    }
+  }
+
+  private PathColumns pathColumns(List<ListedFile> files, ReadRequest request) {
+    return new PathColumns(files, pathColumns, request, session.context());
+  }
+
+  /** If no file can match, one is opened all the same, for its columns. */
+  private List<UnpackedFile> open(Pruning pruning) {
     List<UnpackedFile> files =
-        listed.stream().flatMap(file -> unpacker.open(file).stream()).toList();
+        pruning.kept().stream().flatMap(file -> unpacker.open(file).stream()).toList();
+    for (int i = 0; files.isEmpty() && i < pruning.pruned().size(); i++) {
+      files = unpacker.open(pruning.pruned().get(i));
+    }
     if (files.isEmpty()) {
       throw listing.nothingIn(name.description());
     }
-    return format(files)
-        .reader(session)
-        .plan(List.copyOf(files), options, request, session.context());
+    return files;
+  }
+
+  private Scan planContent(List<UnpackedFile> files, ReadRequest request) {
+    try {
+      return format(files).reader(session).plan(List.copyOf(files), options, request, reading);
+    } catch (LoadException e) {
+      CheckedScan.blameDamage(files, e);
+      throw e;
+    }
+  }
+
+  private Scan complete(
+      Scan content, List<UnpackedFile> files, Pruning pruning, ReadRequest request) {
+    // The pruned files have their say in the types, which the condition must not change.
+    PathColumns paths =
+        pathColumns(
+            Stream.concat(files.stream().map(UnpackedFile::listed), pruning.pruned().stream())
+                .toList(),
+            request);
+    List<String> decisions = new ArrayList<>(listing.decisions());
+    if (files.size() > 1) {
+      decisions.add(
+          "read %s, matching columns by name".formatted(Texts.count(files.size(), "file")));
+    }
+    if (!pruning.pruned().isEmpty()) {
+      decisions.add(
+          "--where rules out %s of %s by their paths"
+              .formatted(pruning.pruned().size(), Texts.count(listed.size(), "file")));
+    }
+    decisions.addAll(paths.decisions());
+    Scan scan = CheckedScan.of(content, files, decisions, listing.notices());
+    return paths.names().isEmpty()
+        ? scan
+        : new PathScan(ImportedScan.of(scan), paths, files.size());
   }
 
   /** The one format of the files. */

@@ -7,6 +7,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.arrow.ArrowFormat;
 import dev.waybill.engine.format.delimited.DelimitedFormat;
 import dev.waybill.engine.format.excel.ExcelFormat;
 import dev.waybill.engine.format.json.JsonFormat;
@@ -75,8 +76,7 @@ enum Format {
       case PARQUET -> new ParquetFormat(session.duckDb());
       case JSON -> new JsonFormat();
       case EXCEL -> new ExcelFormat();
-      case ARROW ->
-          throw new LoadException(ErrorCode.UNSUPPORTED_LOCATION, description + " cannot be read");
+      case ARROW -> new ArrowFormat();
     };
   }
 

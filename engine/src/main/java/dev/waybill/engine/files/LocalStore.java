@@ -20,7 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +57,11 @@ final class LocalStore implements FileStore {
     try {
       Path path = existing(location);
       if (text.equals("-")) {
-        listing.add(new ListedFile(spool(STANDARD_INPUT_NAME, null), List.of(), true));
+        listing.add(ListedFile.named(spool(STANDARD_INPUT_NAME, null)));
       } else if (path == null && Glob.hasWildcard(text)) {
         listMatches(expandHome(text), listing);
       } else if (path != null && Files.isDirectory(path)) {
-        List<String> folders = path.getFileName() == null ? List.of() : List.of(last(path));
-        listFolder(path, folders, listing, new HashSet<>());
+        listFolder(path, depth(path), listing, new HashSet<>());
       } else {
         listFile(path == null ? Path.of(expandHome(text)) : path, listing);
       }
@@ -77,8 +76,7 @@ final class LocalStore implements FileStore {
     // /dev/stdin may lead to a file that has no name any more, as a here-document does.
     boolean inPlace = attributes.isRegularFile() && !FileSource.isDescriptor(name);
     listing.add(
-        new ListedFile(
-            inPlace ? new LocalFile(name, path, attributes) : spool(name, path), List.of(), true));
+        ListedFile.named(inPlace ? new LocalFile(name, path, attributes) : spool(name, path)));
   }
 
   private LocalFile spool(String name, @Nullable Path pipe) throws IOException {
@@ -96,7 +94,7 @@ final class LocalStore implements FileStore {
   /**
    * @param above the folders that are being listed, to which a link must not lead back
    */
-  private void listFolder(Path folder, List<String> folders, Listing listing, Set<Path> above)
+  private void listFolder(Path folder, int givenFolders, Listing listing, Set<Path> above)
       throws IOException {
     Path real = folder.toRealPath();
     if (!above.add(real)) {
@@ -111,22 +109,22 @@ final class LocalStore implements FileStore {
       } else if (Listing.isHidden(last(child))) {
         listing.skipHidden(name(child));
       } else if (Files.isDirectory(child)) {
-        listFolder(child, with(folders, child), listing, above);
+        listFolder(child, givenFolders, listing, above);
       } else {
-        addFound(child, folders, listing);
+        addFound(child, givenFolders, listing);
       }
     }
     above.remove(real);
   }
 
-  private static void addFound(Path path, List<String> folders, Listing listing) {
+  private static void addFound(Path path, int givenFolders, Listing listing) {
     BasicFileAttributes attributes = attributes(path);
     if (!attributes.isRegularFile()) {
       throw new LoadException(
           ErrorCode.SOURCE_FAILED,
           Texts.printable(name(path)) + " is no ordinary file; name the files with a pattern");
     }
-    listing.add(new ListedFile(new LocalFile(name(path), path, attributes), folders, false));
+    listing.add(new ListedFile(new LocalFile(name(path), path, attributes), givenFolders, false));
   }
 
   private void listMatches(String pattern, Listing listing) throws IOException {
@@ -138,39 +136,33 @@ final class LocalStore implements FileStore {
     Path base = Path.of(fixed == 0 ? "" : String.join("/", steps.subList(0, fixed)) + "/");
     List<String> rest =
         steps.subList(fixed, steps.size()).stream().filter(step -> !step.isEmpty()).toList();
-    Map<Path, List<String>> matches = new TreeMap<>();
-    match(base, fixed == 0 ? List.of() : List.of(steps.get(fixed - 1)), rest, matches, listing);
+    Set<Path> matches = new TreeSet<>();
+    match(base, rest, matches, listing);
     if (matches.isEmpty()) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,
           "no file matches " + Texts.printable(pattern) + "; check the pattern");
     }
     Path lastFolder = null;
-    for (Map.Entry<Path, List<String>> match : matches.entrySet()) {
-      Path path = match.getKey();
-      List<String> folders = match.getValue();
+    for (Path path : matches) {
       if (lastFolder != null && path.startsWith(lastFolder)) {
         continue;
       }
       if (!Files.isDirectory(path)) {
-        addFound(path, folders.subList(0, folders.size() - 1), listing);
+        addFound(path, depth(base), listing);
       } else if (rest.get(rest.size() - 1).contains(".") || !pattern.contains(Glob.ANY_DEPTH)) {
         // Spark writes "x.parquet" as a folder.
-        listFolder(path, folders, listing, new HashSet<>());
+        listFolder(path, depth(base), listing, new HashSet<>());
         lastFolder = path;
       }
     }
   }
 
-  /** Finds the paths that the steps lead to, each with the names on the way, its own included. */
-  private void match(
-      Path path,
-      List<String> way,
-      List<String> steps,
-      Map<Path, List<String>> matches,
-      Listing listing) {
+  /** Finds the paths that the steps lead to. */
+  private void match(Path path, List<String> steps, Set<Path> matches, Listing listing) {
+
     if (steps.isEmpty()) {
-      matches.put(path, way);
+      matches.add(path);
       return;
     }
     if (!Files.isDirectory(path)) {
@@ -179,14 +171,14 @@ final class LocalStore implements FileStore {
     String step = steps.get(0);
     List<String> rest = steps.subList(1, steps.size());
     if (step.equals(Glob.ANY_DEPTH)) {
-      match(path, way, rest.isEmpty() ? List.of("*") : rest, matches, listing);
+      match(path, rest.isEmpty() ? List.of("*") : rest, matches, listing);
       for (Path child : children(path)) {
         if (!Listing.isHidden(last(child)) && !leadsBack(child)) {
-          match(child, with(way, child), steps, matches, listing);
+          match(child, steps, matches, listing);
         }
       }
     } else if (!step.contains("*") && !step.contains("?") && Files.exists(path.resolve(step))) {
-      match(path.resolve(step), with(way, path.resolve(step)), rest, matches, listing);
+      match(path.resolve(step), rest, matches, listing);
     } else {
       Pattern names = Glob.compile(step);
       for (Path child : children(path)) {
@@ -196,7 +188,7 @@ final class LocalStore implements FileStore {
         if (Listing.isHidden(last(child)) && !Listing.isHidden(step)) {
           listing.skipHidden(name(child));
         } else {
-          match(child, with(way, child), rest, matches, listing);
+          match(child, rest, matches, listing);
         }
       }
     }
@@ -233,8 +225,9 @@ final class LocalStore implements FileStore {
     }
   }
 
-  private static List<String> with(List<String> names, Path next) {
-    return Stream.concat(names.stream(), Stream.of(last(next))).toList();
+  /** The number of folders in the name of a file that is directly in this one. */
+  private static int depth(Path folder) {
+    return name(folder.resolve("file")).split("/", -1).length - 1;
   }
 
   private static String last(Path path) {

@@ -133,7 +133,8 @@ final class UnpackedFile implements InputFile {
   @Override
   public synchronized Path local() {
     Path inPlace = stored.path();
-    if (inPlace != null && packing == Packing.NONE) {
+    // DuckDB takes a backslash in a file's name for a separator.
+    if (inPlace != null && packing == Packing.NONE && !name().contains("\\")) {
       return inPlace;
     }
     if (copy == null) {

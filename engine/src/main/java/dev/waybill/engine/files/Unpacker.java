@@ -59,9 +59,14 @@ final class Unpacker {
     List<UnpackedFile> files = new ArrayList<>();
     for (ZipMember member : members) {
       List<String> steps = member.steps();
-      List<String> folders = new ArrayList<>(archive.listed().folders());
-      folders.addAll(steps.subList(0, steps.size() - 1));
-      ListedFile listed = new ListedFile(member, folders, false);
+
+      ListedFile listed =
+          new ListedFile(
+              member,
+              archive.listed().named()
+                  ? archive.listed().folders().size() + 1
+                  : archive.listed().givenFolders(),
+              false);
       if (steps.stream().anyMatch(Listing::isHidden)) {
         listing.skipHidden(member.name());
       } else if (listing.admits(listed)) {

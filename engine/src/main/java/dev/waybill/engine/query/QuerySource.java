@@ -1,33 +1,46 @@
 package dev.waybill.engine.query;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-
-import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.api.type.Column;
-import dev.waybill.engine.Closer;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.format.FileOptions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The result of a user's DuckDB query, as one table. */
+/** The result of a user's DuckDB query, as one table. The files that it names are read exactly. */
 public final class QuerySource implements Source, SourceTable {
-  private final String sql;
   private final @Nullable String catalog;
   private final Session session;
+  private final QueryText text;
+  private final List<ReadCall> calls = new ArrayList<>();
+  private final List<SourceTable> files = new ArrayList<>();
 
+  /**
+   * @param catalog an attached database whose tables the query may name
+   * @param options for the files that the query reads, unless its calls say otherwise
+   */
   public QuerySource(String sql, @Nullable String catalog, FileOptions options, Session session) {
-    this.sql = sql.strip().replaceFirst(";$", "");
     this.catalog = catalog;
     this.session = session;
+    try (DuckDb connection = session.duckDb().duplicate()) {
+      QueryScan.use(catalog, connection);
+      text = new QueryText(sql, connection);
+      text.references()
+          .forEach(reference -> calls.add(new ReadCall(reference, options, connection)));
+    }
+    FileSource.Opener opener = new FileSource.Opener(session);
+    for (ReadCall call : calls) {
+      files.add(
+          opener.table(call.locations, call.options(), call.pathChoice(), call.ignoresErrors));
+    }
   }
 
   @Override
@@ -42,28 +55,22 @@ public final class QuerySource implements Source, SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
-    use(session.duckDb());
-    List<Column> columns = session.duckDb().describe("FROM " + DuckDbSql.enclose(sql));
-    return new SqlScan() {
-      @Override
-      public List<Column> columns() {
-        return columns;
-      }
-
-      @Override
-      public String open(DuckDb connection, ReadAccount account, Closer closer) {
-        use(connection);
-        return "SELECT * FROM " + DuckDbSql.enclose(sql);
-      }
-    };
-  }
-
-  private void use(DuckDb connection) {
-    if (catalog != null) {
-      connection.execute("USE " + identifier(catalog));
+    // A PIVOT reads the files while it is planned, when it is too early to be misled.
+    ReadRequest outer =
+        text.pivots()
+            ? new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING)
+            : request;
+    List<FileRead> reads =
+        IntStream.range(0, calls.size())
+            .mapToObj(i -> new FileRead(calls.get(i), files.get(i), outer, text.isPlainRead()))
+            .toList();
+    try (DuckDb connection = session.duckDb().duplicate()) {
+      QueryScan.use(catalog, connection);
+      return new QueryScan(text, reads, catalog, connection);
     }
   }
 
+  /** What the query staged goes with its connection. */
   @Override
   public void close() {}
 }

@@ -1,24 +1,45 @@
 package dev.waybill.engine.format.parquet;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.source.Origins;
-import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
-import dev.waybill.api.type.Column;
-import dev.waybill.engine.Closer;
 import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.union.Part;
+import dev.waybill.engine.format.union.UnionScan;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
-/** Parquet files, which DuckDB reads. */
+/**
+ * Parquet files. DuckDB reads together only those that have the very same schema, since it would
+ * cast the others to the types of the first.
+ */
 public final class ParquetFormat implements FileFormat {
+  private static final String FOOTERS =
+      """
+      SELECT file_name, layout, num_rows
+      FROM (
+        SELECT file_name, md5(string_agg(CAST(
+          (column_id > 0 AND repetition_type = 'REPEATED', CASE WHEN column_id > 0 THEN name END,
+            type, num_children, converted_type, logical_type, scale, precision, duckdb_type)
+          AS VARCHAR), '' ORDER BY column_id)) AS layout
+        FROM parquet_schema(%1$s) GROUP BY file_name)
+      JOIN parquet_file_metadata(%1$s) USING (file_name)
+      """;
+
+  private record Footer(String path, String layout, long rows) {}
+
   private final DuckDb duckDb;
 
   public ParquetFormat(DuckDb duckDb) {
@@ -28,30 +49,35 @@ public final class ParquetFormat implements FileFormat {
   @Override
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
-    String from =
-        files.stream()
-            .map(file -> DuckDbSql.fileLiteral(file.local()))
-            .collect(
-                joining(
-                    ", ",
-                    " FROM read_parquet([",
-                    "], hive_partitioning = false, union_by_name = true)"));
-    List<Column> columns = duckDb.describe("SELECT *" + from);
-    return new SqlScan() {
-      @Override
-      public List<Column> columns() {
-        return columns;
-      }
+    ParquetFiles all = new ParquetFiles(files, IntStream.range(0, files.size()).boxed().toList());
+    Map<Path, Footer> footers = new HashMap<>();
+    readFooters(all).forEach(footer -> footers.put(Path.of(footer.path()), footer));
+    Map<String, List<Integer>> alike = new LinkedHashMap<>();
+    Map<String, Long> rows = new HashMap<>();
+    for (int index : all.indexes()) {
+      Footer footer = requireNonNull(footers.get(files.get(index).local().toAbsolutePath()));
+      alike.computeIfAbsent(footer.layout(), layout -> new ArrayList<>()).add(index);
+      rows.merge(footer.layout(), footer.rows(), Long::sum);
+    }
+    Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "row");
+    List<Part> parts = new ArrayList<>();
+    alike.forEach(
+        (layout, indexes) ->
+            parts.add(
+                new ParquetScan(
+                        all.only(indexes), rows.getOrDefault(layout, 0L), origins, request, duckDb)
+                    .part()));
+    return UnionScan.of(parts, request);
+  }
 
-      @Override
-      public Origins origins() {
-        return new Origins(files.stream().map(InputFile::name).toList(), "row");
-      }
-
-      @Override
-      public String open(DuckDb connection, ReadAccount account, Closer closer) {
-        return "SELECT *, (file_index::BIGINT << 40) + file_row_number + 1 AS " + ORIGIN + from;
-      }
-    };
+  private List<Footer> readFooters(ParquetFiles files) {
+    try {
+      return duckDb.query(
+          FOOTERS.formatted(files.list()),
+          row -> new Footer(row.getString(1), row.getString(2), row.getLong(3)));
+    } catch (LoadException e) {
+      files.blame(e, duckDb, file -> "SELECT count(*) FROM parquet_schema(" + file.list() + ")");
+      throw e;
+    }
   }
 }

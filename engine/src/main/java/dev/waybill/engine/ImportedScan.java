@@ -1,0 +1,37 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlScan;
+import java.util.OptionalLong;
+
+/** A scan of batches, for SQL to read once. */
+public final class ImportedScan extends ForwardingScan<BatchScan> implements SqlScan {
+  private OptionalLong rowBytes = OptionalLong.empty();
+
+  private ImportedScan(BatchScan batches) {
+    super(batches);
+  }
+
+  /** The scan itself, if it is SQL already. */
+  public static SqlScan of(Scan scan) {
+    return scan instanceof SqlScan sql ? sql : new ImportedScan((BatchScan) scan);
+  }
+
+  @Override
+  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    int jobs = connection.context().jobs();
+    ScanQuery query =
+        ScanQuery.open(
+            inner, scan -> SplitReader.open(scan, account, jobs), account, connection, closer);
+    rowBytes = query.rowBytes().get();
+    return query.sql();
+  }
+
+  @Override
+  public OptionalLong rowBytes() {
+    return rowBytes;
+  }
+}

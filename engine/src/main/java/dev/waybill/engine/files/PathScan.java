@@ -1,0 +1,105 @@
+package dev.waybill.engine.files;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.ForwardingScan;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Adds the columns that files' paths give, looking each row's file up by its origin. */
+final class PathScan extends ForwardingScan<SqlScan> implements SqlScan {
+  private final int files;
+  private final List<PathColumns.Typed> added = new ArrayList<>();
+  private final List<String> decisions;
+  private final List<String> notices;
+
+  /**
+   * @param files how many of the paths' files, from the first, {@code content} reads
+   */
+  PathScan(SqlScan content, PathColumns paths, int files) {
+    super(content);
+    this.files = files;
+    decisions = new ArrayList<>(content.decisions());
+    notices = new ArrayList<>(content.notices());
+    List<String> wanted = paths.names();
+    List<String> names =
+        UniqueNames.of(
+            Stream.concat(content.columns().stream().map(Column::name), wanted.stream()).toList());
+    for (int i = 0; i < wanted.size(); i++) {
+      String name = names.get(content.columns().size() + i);
+      PathColumns.Typed typed = paths.typed(i, name);
+      added.add(typed);
+      decisions.add("column %s comes from the files' paths".formatted(Texts.quote(name)));
+      decisions.addAll(typed.decisions());
+      notices.addAll(typed.notices());
+      if (!name.equals(wanted.get(i))) {
+        notices.add(
+            "the column %s from the files' paths is named %s, as the files have such a column themselves"
+                .formatted(Texts.quote(wanted.get(i)), Texts.quote(name)));
+      }
+    }
+  }
+
+  boolean adds(Column column) {
+    return added.stream().anyMatch(typed -> typed.column().equals(column));
+  }
+
+  @Override
+  public List<Column> columns() {
+    return Stream.concat(inner.columns().stream(), added.stream().map(PathColumns.Typed::column))
+        .toList();
+  }
+
+  @Override
+  public List<String> decisions() {
+    return decisions;
+  }
+
+  @Override
+  public List<String> notices() {
+    return notices;
+  }
+
+  @Override
+  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    String file = "(%s >> %s)".formatted(ORIGIN, Origins.NUMBER_BITS);
+    StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
+    inner.columns().forEach(column -> select.add(identifier(column.name())));
+    added.forEach(
+        typed ->
+            select.add(typed.lookUp(file, files) + " AS " + identifier(typed.column().name())));
+    BatchShape.of(inner, connection.context())
+        .hiddenColumns()
+        .forEach(hidden -> select.add(hidden.name()));
+    return select + DuckDbSql.enclose(inner.open(connection, account, closer));
+  }
+
+  @Override
+  public OptionalLong rowCount() {
+    return inner.rowCount();
+  }
+
+  @Override
+  public OptionalLong rowBytes() {
+    return inner.rowBytes();
+  }
+
+  @Override
+  public void diagnose(LoadException failure) {
+    inner.diagnose(failure);
+  }
+}

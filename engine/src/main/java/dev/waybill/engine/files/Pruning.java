@@ -1,0 +1,137 @@
+package dev.waybill.engine.files;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.duckdb.SqlTokens;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The files that may hold rows for {@code --where}, and those whose paths rule it out. The engine
+ * still applies the whole condition, so in doubt a file is kept.
+ *
+ * @param columns the folded names of the columns that ruled files out
+ */
+record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> columns) {
+  /** What sees more than the columns that it names, or gives each row another answer. */
+  private static final Pattern UNSAFE =
+      Pattern.compile(
+          "(?i)select|columns|#|random|setseed|uuid(v\\d)?|gen_random_uuid|nextval|currval"
+              + "|now|today|current_\\w+|get_current_\\w+|localtime(stamp)?|transaction_timestamp");
+
+  /**
+   * @param ownColumns the folded names that are known to mean columns inside the files
+   */
+  static Pruning of(
+      List<ListedFile> files,
+      PathColumns paths,
+      Set<String> ownColumns,
+      ReadRequest request,
+      Session session) {
+    BitSet ruledOut = new BitSet();
+    Set<String> used = new HashSet<>();
+    List<String> names = UniqueNames.of(paths.names());
+    for (SqlTokens condition :
+        request.where() == null || names.isEmpty()
+            ? List.<SqlTokens>of()
+            : conjuncts(request.where())) {
+      Set<String> words = new HashSet<>();
+      condition.all().forEach(token -> words.add(UniqueNames.fold(token.unquoted())));
+      words.removeAll(ownColumns);
+      List<Integer> mentioned =
+          IntStream.range(0, names.size())
+              .filter(column -> words.contains(UniqueNames.fold(names.get(column))))
+              .boxed()
+              .toList();
+      if (mentioned.isEmpty() || words.stream().anyMatch(UNSAFE.asMatchPredicate())) {
+        continue;
+      }
+      List<PathColumns.Typed> values =
+          mentioned.stream().map(column -> paths.typed(column, names.get(column))).toList();
+      for (int file :
+          failing(condition.text(0, condition.size()), values, request, session.duckDb())) {
+        if (mentioned.stream().allMatch(column -> paths.has(column, file))) {
+          ruledOut.set(file);
+          mentioned.forEach(column -> used.add(UniqueNames.fold(names.get(column))));
+        }
+      }
+    }
+    return new Pruning(
+        IntStream.range(0, files.size())
+            .filter(file -> !ruledOut.get(file))
+            .mapToObj(files::get)
+            .toList(),
+        ruledOut.stream().mapToObj(files::get).toList(),
+        used);
+  }
+
+  /** The files for which a condition is not true; none if it needs more than these columns. */
+  private static List<Integer> failing(
+      String condition, List<PathColumns.Typed> columns, ReadRequest request, DuckDb duckDb) {
+    int files = columns.get(0).texts().size();
+    StringJoiner values = new StringJoiner(", ");
+    for (PathColumns.Typed typed : columns) {
+      DataType declared = request.declaredType(typed.column().name());
+      if (declared != null && !declared.equals(typed.column().type())) {
+        return List.of();
+      }
+      values.add(typed.lookUp("range", files) + " AS " + identifier(typed.column().name()));
+    }
+    try {
+      return duckDb.query(
+          "SELECT %1$s FROM (SELECT range AS %1$s, %2$s FROM range(%3$s)) WHERE %4$s IS NOT TRUE"
+              .formatted(SqlScan.ORIGIN, values, files, DuckDbSql.enclose(condition)),
+          row -> row.getInt(1));
+    } catch (LoadException e) {
+      duckDb.context().cancellation().throwIfCancelled();
+      return List.of();
+    }
+  }
+
+  /** The conditions that must all be true for this one to be. */
+  private static List<SqlTokens> conjuncts(String condition) {
+    SqlTokens tokens = new SqlTokens(condition);
+    if (tokens.get(0).is("(")
+        && tokens.closing(0) == tokens.size() - 1
+        && !tokens.get(1).is("select", "from", "with")) {
+      return conjuncts(tokens.text(1, tokens.size() - 1));
+    }
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    int betweens = 0;
+    for (int i = 0; i < tokens.size(); i++) {
+      SqlTokens.Token token = tokens.get(i);
+      depth += token.nesting() + (token.is("case") ? 1 : 0) - (token.is("end") ? 1 : 0);
+      if (depth < 0 || (depth == 0 && token.is("or"))) {
+        return List.of(tokens);
+      } else if (depth == 0 && token.is("between")) {
+        betweens++;
+      } else if (depth == 0 && token.is("and") && betweens > 0) {
+        betweens--;
+      } else if (depth == 0 && token.is("and")) {
+        parts.add(tokens.text(start, i));
+        start = i + 1;
+      }
+    }
+    if (parts.isEmpty()) {
+      return List.of(tokens);
+    }
+    parts.add(tokens.text(start, tokens.size()));
+    return parts.stream().flatMap(part -> conjuncts(part).stream()).toList();
+  }
+}

@@ -1,0 +1,179 @@
+package dev.waybill.engine.format.arrow;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.union.CommonType;
+import dev.waybill.engine.format.union.Part;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts the record batches of one file into batches of bounded size. */
+final class ArrowBatches implements BatchReader {
+  private static final int MOST_ROWS = 1 << 16;
+
+  private final InputFile file;
+  private final int fileIndex;
+  private final LoadContext context;
+  private final IpcReader input;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+  private final List<Decoder> decoders = new ArrayList<>();
+  private final Consumer<Rejection> rejects;
+  private final LongConsumer progress;
+  private @Nullable Rejection misfit;
+  private int rowsLoaded;
+  private int position;
+  private long rowNumber;
+  private long bytesReported;
+
+  ArrowBatches(
+      InputFile file,
+      int fileIndex,
+      LoadContext context,
+      Consumer<Rejection> rejects,
+      LongConsumer progress) {
+    this.file = file;
+    this.fileIndex = fileIndex;
+    this.context = context;
+    this.rejects = rejects;
+    this.progress = progress;
+    input = new IpcReader(file, context);
+    try {
+      input.attempt(this::readSchema);
+    } catch (LoadException e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  private List<Column> readSchema(ArrowReader reader) throws IOException {
+    List<FieldVector> vectors = reader.getVectorSchemaRoot().getFieldVectors();
+    if (vectors.isEmpty()) {
+      throw new IOException("it has no columns");
+    }
+    List<String> names =
+        Part.uniqueNames(
+            file.name(),
+            vectors.stream()
+                .map(vector -> requireNonNullElse(vector.getField().getName(), ""))
+                .toList(),
+            notices);
+    for (int i = 0; i < vectors.size(); i++) {
+      String where = Texts.printable(file.name()) + ", column " + Texts.quote(names.get(i));
+      decoders.add(new Decoders(reader, where, notices).of(vectors.get(i)));
+      columns.add(Column.of(names.get(i), decoders.get(i).type()));
+    }
+    return columns;
+  }
+
+  /** The columns, before they are {@link CommonType#settled}. */
+  List<Column> columns() {
+    return columns;
+  }
+
+  List<String> notices() {
+    return notices;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (misfit != null) {
+      rejects.accept(misfit);
+      misfit = null;
+    }
+    while (position == rowsLoaded) {
+      context.cancellation().throwIfCancelled();
+      if (!input.attempt(this::loadRecordBatch)) {
+        return null;
+      }
+    }
+    List<FieldVector> vectors =
+        columns.stream()
+            .map(
+                column ->
+                    BatchLayout.field(column.name(), column.type())
+                        .createVector(context.allocator()))
+            .toList();
+    BigIntVector origins = new BigIntVector("origin", context.allocator());
+    try {
+      int rows = input.attempt(reader -> fill(vectors, origins));
+      return new Batch(rows, vectors, origins, null);
+    } catch (RuntimeException | Error e) {
+      new Batch(0, vectors, origins, null).close();
+      throw e;
+    }
+  }
+
+  private boolean loadRecordBatch(ArrowReader reader) throws IOException {
+    boolean loaded = reader.loadNextBatch();
+    rowsLoaded = loaded ? reader.getVectorSchemaRoot().getRowCount() : 0;
+    position = 0;
+    long bytes = loaded ? Math.min(file.size(), reader.bytesRead()) : file.size();
+    progress.accept(bytes - bytesReported);
+    bytesReported = bytes;
+    return loaded;
+  }
+
+  /** Copies rows until the batch is full. A bad row ends it, which drops what was copied of it. */
+  private int fill(List<FieldVector> vectors, BigIntVector origins) {
+    int capacity =
+        Math.min(rowsLoaded - position, context.batchBytes() / Long.BYTES / vectors.size() + 1);
+    Decoder.Copier[] copiers = new Decoder.Copier[vectors.size()];
+    for (int i = 0; i < copiers.length; i++) {
+      vectors.get(i).setInitialCapacity(Math.min(capacity, MOST_ROWS));
+      vectors.get(i).allocateNew();
+      copiers[i] = decoders.get(i).into().apply(vectors.get(i));
+    }
+    int rows = 0;
+    int column = 0;
+    try {
+      for (long room = context.batchBytes();
+          room > 0 && position < rowsLoaded && rows < MOST_ROWS;
+          rows++) {
+        int from = position++;
+        origins.setSafe(rows, Origins.of(fileIndex, ++rowNumber));
+        for (column = 0; column < copiers.length; column++) {
+          room -= copiers[column].copy(from, rows);
+        }
+      }
+    } catch (Decoder.Misfit e) {
+      misfit =
+          new Rejection(
+              ErrorCode.VALUE_REFUSED,
+              Place.row(file.name(), rowNumber),
+              columns.get(column).name(),
+              requireNonNull(e.getMessage()),
+              null);
+    }
+    for (FieldVector vector : vectors) {
+      vector.setValueCount(rows);
+    }
+    origins.setValueCount(rows);
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    input.close();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.waybill.engine.format.parquet;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.duckdb.DuckDb;
+import java.util.function.BiFunction;
+
+/**
+ * How to read a column with the timestamps of Hive, Impala and Spark, which count nanoseconds in
+ * any year. No timestamp type does both, so the values decide. DuckDB gives them as a date and a
+ * time.
+ */
+enum Int96 {
+  MICROSECONDS("%1$s.date + CAST(%1$s.time AS TIME)"),
+  NANOSECONDS(
+      "make_timestamp_ns((%1$s.date - DATE '1970-01-01') * 86400000000000 + epoch_ns(%1$s.time))"),
+  TEXT("CAST(%1$s.date AS VARCHAR) || ' ' || CAST(%1$s.time AS VARCHAR)");
+
+  private static final DataType PAIR = DataType.parse("STRUCT(date DATE, time TIME_NS)");
+  private static final String FINE = "epoch_ns(%1$s.time) %% 1000 <> 0";
+  private static final String FAR = "%1$s.date NOT BETWEEN DATE '1677-09-23' AND DATE '2262-04-10'";
+
+  private final String template;
+
+  Int96(String template) {
+    this.template = template;
+  }
+
+  /** Reads a column through, to see what it needs. */
+  static Int96 needed(String column, DataType type, String table, DuckDb duckDb) {
+    return duckDb
+        .query(
+            "SELECT bool_or(%s), bool_or(%s) FROM %s"
+                .formatted(any(column, type, FINE, 0), any(column, type, FAR, 0), table),
+            row -> !row.getBoolean(1) ? MICROSECONDS : row.getBoolean(2) ? TEXT : NANOSECONDS)
+        .get(0);
+  }
+
+  private static String any(String value, DataType type, String condition, int depth) {
+    if (type.equals(PAIR)) {
+      return condition.formatted("(" + value + ")");
+    }
+    if (!type.contains(PAIR::equals)) {
+      return "false";
+    }
+    if (type.kind() == TypeKind.STRUCT) {
+      return type.members().stream()
+          .map(member -> any(member(value, member), member.type(), condition, depth))
+          .collect(joining(" OR ", "(", ")"));
+    }
+    return "list_bool_or(%s)"
+        .formatted(
+            eachElement(value, type, depth, (item, its) -> any(item, its, condition, depth + 1)));
+  }
+
+  /** SQL for a value with each of its pairs read in this way. */
+  String read(String value, DataType type, int depth) {
+    if (type.equals(PAIR)) {
+      return template.formatted("(" + value + ")");
+    }
+    if (!type.contains(PAIR::equals)) {
+      return value;
+    }
+    if (type.kind() == TypeKind.STRUCT) {
+      return type.members().stream()
+          .map(
+              member ->
+                  identifier(member.name())
+                      + " := "
+                      + read(member(value, member), member.type(), depth))
+          .collect(joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(", ") END"));
+    }
+    String list = eachElement(value, type, depth, (item, its) -> read(item, its, depth + 1));
+    return type.kind() == TypeKind.MAP ? "map_from_entries(" + list + ")" : list;
+  }
+
+  /** The type of what {@link #read} gives. */
+  DataType type(DataType type) {
+    if (!type.equals(PAIR)) {
+      return type.mapMembers(this::type);
+    }
+    return switch (this) {
+      case MICROSECONDS -> DataType.TIMESTAMP;
+      case NANOSECONDS -> DataType.sized(TypeKind.TIMESTAMP, DataType.NANOSECONDS);
+      case TEXT -> DataType.VARCHAR;
+    };
+  }
+
+  private static String member(String struct, Column member) {
+    return "struct_extract(%s, %s)".formatted(struct, literal(member.name()));
+  }
+
+  private static String eachElement(
+      String value, DataType type, int depth, BiFunction<String, DataType, String> body) {
+    boolean map = type.kind() == TypeKind.MAP;
+    String item = "item" + depth;
+    return "list_transform(%s, lambda %s: %s)"
+        .formatted(
+            map ? "map_entries(" + value + ")" : value,
+            item,
+            body.apply(item, map ? DataType.struct(type.members()) : type.element()));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.waybill.engine.format.parquet;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.format.union.CommonType;
+import dev.waybill.engine.format.union.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/** Reads Parquet files that have one schema. */
+final class ParquetScan implements SqlScan {
+  /** As a type; a member of that name has its type behind it. */
+  private static final Pattern NULL_TYPE = Pattern.compile("\"NULL\"(?=$|[\\[,)])");
+
+  private final ParquetFiles files;
+  private final long rows;
+  private final Origins origins;
+  private final DuckDb duckDb;
+  private final List<StoredColumn> stored;
+  private final String table;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<String> values = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+
+  ParquetScan(ParquetFiles files, long rows, Origins origins, ReadRequest request, DuckDb duckDb) {
+    this.files = files;
+    this.rows = rows;
+    this.origins = origins;
+    this.duckDb = duckDb;
+    stored = StoredColumn.read(files.first(), duckDb);
+    boolean int96 = stored.stream().anyMatch(StoredColumn::hasInt96);
+    table = files.table(stored.size(), int96);
+    List<String> names =
+        Part.uniqueNames(
+            files.first().name(), stored.stream().map(StoredColumn::name).toList(), notices);
+    try {
+      List<String> types =
+          duckDb.query(
+              "DESCRIBE FROM "
+                  + files.only(files.indexes().subList(0, 1)).table(stored.size(), int96),
+              row ->
+                  NULL_TYPE.matcher(row.getString(2)).replaceAll(CommonType.ONLY_NULL.toString()));
+      for (int i = 0; i < stored.size(); i++) {
+        add(i, Column.of(names.get(i), DuckDb.parseType(names.get(i), types.get(i))), request);
+      }
+    } catch (LoadException e) {
+      diagnose(e);
+      throw e;
+    }
+  }
+
+  private void add(int index, Column column, ReadRequest request) {
+    String value = "c" + index;
+    DataType type = column.type();
+    if (stored.get(index).hasInt96()) {
+      Int96 reading = Int96.needed(value, type, table, duckDb);
+      value = reading.read(value, type, 0);
+      type = reading.type(type);
+      if (reading == Int96.TEXT) {
+        notices.add(
+            "column %s is text, as no timestamp type holds both its nanoseconds and its years before 1678 or after 2261"
+                .formatted(Texts.quote(column.name())));
+      }
+    }
+    int digits = stored.get(index).widestDecimal();
+    if (digits > DataType.MAX_DECIMAL_PRECISION
+        && !type.equals(request.declaredType(column.name()))) {
+      String refusal =
+          "%s, column %s: decimals of %s digits cannot be read exactly, as %s is the most; export the column as text, leave it out with --select, or round it with --type COLUMN=%s"
+              .formatted(
+                  Texts.printable(files.first().name()),
+                  Texts.quote(column.name()),
+                  digits,
+                  DataType.MAX_DECIMAL_PRECISION,
+                  type);
+      if (request.select() == null) {
+        throw new LoadException(ErrorCode.UNSUPPORTED_TYPE, refusal);
+      }
+      // DuckDB drops this with the column, if nothing uses it.
+      value =
+          "CASE WHEN %1$s IS NULL THEN %1$s ELSE error(%2$s) END"
+              .formatted(value, literal(refusal));
+    }
+    DataType settled = CommonType.settled(type);
+    values.add(
+        settled.equals(type) ? value : "CAST(%s AS %s)".formatted(value, DuckDbSql.type(settled)));
+    columns.add(column.withType(type));
+  }
+
+  Part part() {
+    return new Part(files.first().name(), columns, this);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return Part.settled(columns);
+  }
+
+  @Override
+  public List<String> decisions() {
+    return List.of("read as Parquet");
+  }
+
+  @Override
+  public List<String> notices() {
+    return notices;
+  }
+
+  @Override
+  public Origins origins() {
+    return origins;
+  }
+
+  @Override
+  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    // The names come last, where none can be taken for a column of the file's.
+    return "SELECT * FROM (SELECT %s, %s FROM %s) AS named(%s, %s)"
+        .formatted(
+            String.join(", ", values),
+            files.origin(),
+            table,
+            DuckDbSql.identifiers(columns.stream().map(Column::name).toList()),
+            ORIGIN);
+  }
+
+  @Override
+  public OptionalLong rowCount() {
+    return OptionalLong.of(rows);
+  }
+
+  @Override
+  public OptionalLong rowBytes() {
+    try (DuckDb own = duckDb.duplicate()) {
+      return OptionalLong.of(RowWidth.of(files, stored, columns, own));
+    }
+  }
+
+  @Override
+  public void diagnose(LoadException failure) {
+    try (DuckDb own = duckDb.duplicate()) {
+      files.blame(
+          failure,
+          own,
+          file -> "SELECT max(hash(COLUMNS(*)) & 1) FROM " + file.table(stored.size(), false));
+    }
+  }
+}

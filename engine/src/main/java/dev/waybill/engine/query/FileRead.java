@@ -1,0 +1,149 @@
+package dev.waybill.engine.query;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.Rejection;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.ImportedScan;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.files.FileSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The plan for one place in a query that reads files. */
+final class FileRead {
+  private static final String ROW_NUMBER = "file_row_number";
+
+  private final ReadCall call;
+  private final SqlScan scan;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<String> values = new ArrayList<>();
+
+  /**
+   * @param outer what the load asks of the query
+   * @param direct whether the query gives these columns as they are, so that the load's types apply
+   */
+  FileRead(ReadCall call, SourceTable files, ReadRequest outer, boolean direct) {
+    this.call = call;
+    Map<String, DataType> declared = new HashMap<>(direct ? outer.declaredTypes() : Map.of());
+    Map<String, DataType> asked = new HashMap<>(call.types);
+    if (!call.typesByPosition.isEmpty()) {
+      List<Column> found =
+          files
+              .plan(new ReadRequest("*", null, Map.of(), Map.of(), ReadRequest.Evidence.SAMPLE))
+              .columns();
+      if (found.size() < call.typesByPosition.size()) {
+        throw call.refusal("names more types than the files have columns");
+      }
+      IntStream.range(0, call.typesByPosition.size())
+          .forEach(i -> asked.put(found.get(i).name(), call.typesByPosition.get(i)));
+    }
+    declared.putAll(asked);
+    // A select list, since the query may well leave columns out.
+    scan =
+        ImportedScan.of(
+            files.plan(
+                new ReadRequest(
+                    "*",
+                    null,
+                    declared,
+                    direct ? outer.targetTypes() : Map.of(),
+                    outer.evidence())));
+    choose(new ReadRequest(null, null, asked, Map.of(), outer.evidence()));
+  }
+
+  private void choose(ReadRequest asked) {
+    Map<String, Column> found = new LinkedHashMap<>();
+    scan.columns().forEach(column -> found.put(UniqueNames.fold(column.name()), column));
+    for (String name : call.types.keySet()) {
+      boolean optional = call.chosen.contains(name) && !call.choosesByPosition();
+      if (!optional && !found.containsKey(UniqueNames.fold(name))) {
+        throw call.refusal(
+            "names a type for the column %s, which the files lack".formatted(Texts.quote(name)));
+      }
+    }
+    for (String name : call.chosen) {
+      Column column = found.remove(UniqueNames.fold(name));
+      add(
+          Column.of(name, requireNonNull(asked.declaredType(name))),
+          column == null ? "NULL" : identifier(column.name()));
+    }
+    for (Column column : found.values()) {
+      if (call.chosen.isEmpty() || FileSource.comesFromPaths(scan, column)) {
+        add(
+            column.withType(requireNonNullElse(asked.declaredType(column.name()), column.type())),
+            identifier(column.name()));
+      } else if (call.choosesByPosition()) {
+        throw call.refusal(
+            "names fewer columns than the files have; add " + Texts.quote(column.name()));
+      }
+    }
+    if (call.numbersRows) {
+      add(
+          Column.of(ROW_NUMBER, DataType.BIGINT),
+          "(%s & %s) - 1".formatted(SqlScan.ORIGIN, (1L << Origins.NUMBER_BITS) - 1));
+    }
+  }
+
+  private void add(Column column, String value) {
+    columns.add(column);
+    values.add(
+        "CAST(%s AS %s) AS %s"
+            .formatted(value, DuckDbSql.type(column.type()), identifier(column.name())));
+  }
+
+  SqlScan scan() {
+    return scan;
+  }
+
+  /** A query with the columns and no rows. */
+  String emptyQuery() {
+    return new BatchShape(columns, false, false).emptyQuery();
+  }
+
+  String open(DuckDb connection, ReadAccount account, Closer closer) {
+    String rows =
+        scan.open(connection, call.ignoresErrors ? new Lenient(account) : account, closer);
+    return "SELECT %s FROM %s".formatted(String.join(", ", values), DuckDbSql.enclose(rows));
+  }
+
+  /** Counts the bad rows that the user chose to ignore. */
+  private record Lenient(ReadAccount account) implements ReadAccount {
+    @Override
+    public void reject(Rejection rejection) {
+      account.skip("ignored bad row", 1);
+    }
+
+    @Override
+    public void skip(String kind, long rows) {
+      account.skip(kind, rows);
+    }
+
+    @Override
+    public void notice(String notice) {
+      account.notice(notice);
+    }
+
+    @Override
+    public void advance(long weight) {
+      account.advance(weight);
+    }
+  }
+}

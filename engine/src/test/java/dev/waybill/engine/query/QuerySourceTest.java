@@ -1,0 +1,232 @@
+package dev.waybill.engine.query;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.files.FileLoads;
+import dev.waybill.engine.format.FileOptions;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class QuerySourceTest extends FileLoads {
+  /** An at sign stands for the test's folder. */
+  private Load sql(String query) {
+    return Load.query(query.replace("@", folder + "/"));
+  }
+
+  @Test
+  void anyStatementThatGivesRowsIsAQuery() throws Exception {
+    write("a.csv", "k,n\nx,1\ny,2\nx,3\n");
+    assertThat(loaded(sql("/* a /* b; */ */ SELECT ';', E'\\';', $$;$$, 1.10, NULL; -- done")))
+        .containsExactly(";|';|;|1.10|null");
+    assertThat(loaded(sql("DESCRIBE '@a.csv'")).get(1)).startsWith("n|BIGINT");
+    assertThat(loaded(sql("SUMMARIZE FROM read_csv('@a.csv')")).get(1)).startsWith("n|BIGINT|1|3");
+    assertThat(loaded(sql("TABLE '@a.csv'"))).hasSize(3);
+    assertThat(loaded(sql("PIVOT '@a.csv' ON k USING sum(n)"))).containsExactly("4|2");
+    assertThat(columns()).containsExactly("x HUGEINT", "y HUGEINT");
+    query("ALTER TABLE t RENAME TO earlier");
+    load(sql("SHOW TABLES"));
+    assertThat(rows()).contains("earlier");
+  }
+
+  @Test
+  void statementThatChangesAnythingIsRefused() throws Exception {
+    query("CREATE TABLE kept AS SELECT 1 AS n");
+    for (String statement :
+        List.of(
+            "INSERT INTO kept VALUES (2)",
+            "DROP TABLE kept",
+            "WITH d AS (DELETE FROM kept RETURNING n) FROM d")) {
+      assertRefused(sql(statement), ErrorCode.INVALID_SQL, "must only give rows");
+    }
+    assertRefused(sql("SELECT 1; SELECT 2"), ErrorCode.INVALID_SQL, "one statement");
+    assertRefused(sql("SELEC 1"), ErrorCode.INVALID_SQL, "SELEC");
+    assertThat(query("FROM kept")).containsExactly("1");
+  }
+
+  @Test
+  void repeatedNamesAreRenamed() throws Exception {
+    TableReport report = load(sql("SELECT 1 AS a, 2 AS A, 3 AS a_1"));
+    assertThat(query("SELECT a, A_2, a_1 FROM t")).containsExactly("1|2|3");
+    assertThat(report.notices().toString()).contains("A_2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "FROM '@a.csv'",
+        "SELECT a.n FROM \"@a.csv\"",
+        "SELECT x FROM '@*.csv' AS named(x)",
+        "SELECT p.n FROM p: '@a.csv'",
+        "SELECT read_csv.n FROM READ_CSV(['@' || 'a.csv'], header := true)",
+        "SELECT n FROM system.main.read_csv_auto('@a.csv') WITH ORDINALITY r WHERE ordinality = 1",
+        "SELECT (SELECT max(n) FROM '@a.csv') AS n WHERE 'é.csv' IN ('é.csv', 'b.csv')",
+        "SELECT y.n FROM ('@a.csv' x JOIN '@a.csv' y USING (n)), '@a.csv' z",
+        "WITH c AS NOT MATERIALIZED (FROM '@a.csv') FROM c UNION FROM c",
+        "WITH c AS (FROM '@a.csv') FROM c WHERE n = (SELECT max(n) FROM c)",
+        "WITH RECURSIVE r(i, n) AS (SELECT 0, '' UNION ALL SELECT i + 1, a.n FROM r, '@a.csv' WHERE i < 3) SELECT n FROM r WHERE i = 3",
+        "SELECT n FROM '@a.csv' WHERE trim(BOTH FROM 'x.csv') IS DISTINCT FROM 'y.csv'"
+      })
+  void fileIsReadExactlyWhereverItIsNamed(String query) throws Exception {
+    // DuckDB's own reader gives -7.
+    write("a.csv", "n\n-007\n");
+    assertThat(loaded(sql(query))).containsExactly("-007");
+  }
+
+  @Test
+  void filesThatLookAlikeStayApart() throws Exception {
+    write("a.csv", "n\n1\n");
+    write("b.csv", "n\n2\n");
+    assertThat(
+            loaded(
+                sql(
+                    "SELECT (SELECT sum(n) FROM '@a.csv') AS a, (SELECT sum(n) FROM '@b.csv') AS b")))
+        .containsExactly("1|2");
+    assertThat(
+            loaded(
+                sql(
+                    "WITH c AS NOT MATERIALIZED (FROM '@a.csv') FROM c WHERE n > 0 UNION ALL FROM c WHERE n < 5")))
+        .containsExactly("1", "1");
+    assertThat(loaded(sql("SELECT (SELECT max(n) FROM '@a.csv') + COLUMNS(*) FROM (SELECT 1, 2)")))
+        .containsExactly("2|3");
+    assertThat(loaded(sql("SELECT n, sum(n) OVER (PARTITION BY n) FROM '@*.csv' ORDER BY n")))
+        .containsExactly("1|1", "2|2");
+  }
+
+  @Test
+  void tableWinsOverAFileOfItsName() throws Exception {
+    query(
+        "CREATE SCHEMA raw; CREATE TABLE raw.json AS SELECT 1 a; CREATE TABLE \"b.csv\" AS SELECT 2 b");
+    load(sql("WITH \"c.csv\" AS (SELECT 3) FROM raw.json, \"b.csv\", \"c.csv\""));
+    assertThat(rows()).containsExactly("1|2|3");
+  }
+
+  @Test
+  void lateValueWidensItsColumn() throws Exception {
+    write("a.csv", "n,s\n" + "1,padding padding padding\n".repeat(200_000) + "1.5,x\n");
+    assertThat(loaded(sql("SELECT sum(n) FROM '@a.csv'"))).containsExactly("200001.5");
+    assertThat(
+            loaded(
+                sql(
+                    "WITH c AS NOT MATERIALIZED (FROM '@a.csv') SELECT max(n) FROM c UNION SELECT max(n) FROM c")))
+        .containsExactly("1.5");
+  }
+
+  @Test
+  void optionsOfTheCallAreHonoured() throws Exception {
+    write("a.txt", "title\n# remark\n'é;1';1,5;02.01.2031;-\nshort\n".getBytes(ISO_8859_1));
+    write("b.csv", "a,b\n007,2\n");
+    assertThat(
+            loaded(
+                sql(
+                    "FROM read_csv('@a.txt', sep=';', quote='''', skip=1, comment='#', header=false, encoding='latin-1',"
+                        + " names=['a','b','c','d'], nullstr=['-'], dateformat='%d.%m.%Y', decimal_separator=',', null_padding=true, sample_size=-1)")))
+        .containsExactly("é;1|1.5|2031-01-02|null", "short|null|null|null");
+    assertThat(
+            loaded(
+                sql(
+                    "FROM read_csv('@b.csv', header=true, columns={'x': 'INT', 'y': 'TEXT'}, filename='f')")))
+        .containsExactly("7|2|" + folder + "/b.csv");
+    assertThat(columns()).containsExactly("x INTEGER", "y VARCHAR", "f VARCHAR");
+    assertThat(loaded(sql("FROM read_csv('@b.csv', types=['INT', 'DOUBLE'])")))
+        .containsExactly("7|2.0");
+    assertThat(loaded(sql("FROM read_csv('@b.csv', auto_detect=false, all_varchar=true)")))
+        .containsExactly("a|b", "007|2");
+  }
+
+  @Test
+  void whatCannotBeHonouredIsRefusedByName() throws Exception {
+    write("a.csv", "a,b\n1.5,2\n");
+    assertRefused(
+        sql("FROM read_csv('@a.csv', normalize_names=true)"),
+        ErrorCode.INVALID_SQL,
+        "normalize_names");
+    assertRefused(
+        sql("FROM read_csv('@a.csv', types={'c': 'INT'})"), ErrorCode.INVALID_SQL, "\"c\"");
+    assertRefused(
+        sql("FROM read_csv('@a.csv', types={'a': 'INT'})"), ErrorCode.VALUE_REFUSED, "line 2");
+    assertRefused(sql("FROM query_table('@a.csv')"), ErrorCode.INVALID_SQL, "query_table");
+    assertRefused(sql("FROM '@missing.csv'"), ErrorCode.SOURCE_NOT_FOUND, "missing.csv");
+  }
+
+  @Test
+  void badAndSkippedRowsReachTheWaybill() throws Exception {
+    write("a.csv", "a,b\n1,2\n\n3,4,5\n6,7\n8,9\n");
+    assertRefused(sql("SELECT a FROM '@a.csv'"), ErrorCode.MALFORMED_INPUT, "a.csv line 4");
+    TableReport report = load(sql("SELECT a FROM read_csv('@a.csv', ignore_errors=true)"));
+    assertThat(rows()).containsExactly("1", "6", "8");
+    assertThat(report.skipped())
+        .containsEntry("ignored bad row", 1L)
+        .containsEntry("blank line", 1L);
+    assertThat(report.decisions().toString()).contains("a.csv");
+  }
+
+  @Test
+  void jsonKeepsItsDigits() throws Exception {
+    write("a.jsonl", "{\"amount\":1234567890123456.78,\"other\":1}\n");
+    assertThat(loaded(sql("SELECT amount FROM read_ndjson('@a.jsonl')")))
+        .containsExactly("1234567890123456.78");
+    assertThat(loaded(sql("FROM read_json('@a.jsonl', columns={absent: 'INT', other: 'INT'})")))
+        .containsExactly("null|1");
+  }
+
+  @Test
+  void parquetIsWidenedAndKeepsItsPushdown() throws Exception {
+    parquet("k=1/a.parquet", "SELECT 1 AS n, 'x' AS unused");
+    parquet("k=2/a.parquet", "SELECT 1.5 AS n");
+    assertThat(
+            loaded(
+                sql(
+                    "SELECT n, k, file_row_number FROM parquet_scan('@*/*.parquet', file_row_number=true)")))
+        .containsExactly("1.0|1|0", "1.5|2|0");
+    parquet("b.parquet", "SELECT range AS n, 'x' AS unused FROM range(9)");
+    try (Session session = session();
+        Closer closer = new Closer()) {
+      String query = "SELECT n FROM '" + folder + "/b.parquet' WHERE n > 5";
+      SqlScan scan =
+          (SqlScan)
+              new QuerySource(query, null, FileOptions.DEFAULT, session).plan(ReadRequest.DEFAULT);
+      String plan =
+          session
+              .duckDb()
+              .query(
+                  "EXPLAIN (FORMAT json) " + scan.open(session.duckDb(), new NoRejects(), closer),
+                  row -> row.getString(2))
+              .get(0);
+      assertThat(plan).contains("\"Filters\": \"(c0 > 5)\"", "\"Projections\": \"c0\"");
+    }
+  }
+
+  @Test
+  void fileThatIsScannedOnceIsNotStaged() throws Exception {
+    String file = literal(write("a.csv", "n\n1\n").toString());
+    assertThat(stagedTables("SELECT sum(a.n) FROM " + file + " a JOIN " + file + " b USING (n)"))
+        .isZero();
+    assertThat(
+            stagedTables(
+                "SELECT (SELECT max(n + i) FROM "
+                    + file
+                    + ") + COLUMNS(*) FROM (SELECT range AS i, 2 AS j FROM range(2))"))
+        .isOne();
+  }
+
+  private long stagedTables(String query) {
+    try (Session session = session();
+        Closer closer = new Closer()) {
+      ((SqlScan)
+              new QuerySource(query, null, FileOptions.DEFAULT, session).plan(ReadRequest.DEFAULT))
+          .open(session.duckDb(), new NoRejects(), closer);
+      return session.duckDb().queryLong("SELECT count(*) FROM duckdb_tables() WHERE temporary");
+    }
+  }
+}
