@@ -18,6 +18,13 @@
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-api</artifactId>
     </dependency>
+    <!-- The driver's classes name these annotations, and the compiler warns if it lacks them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>

@@ -2,7 +2,6 @@ package dev.waybill.postgresql;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.postgresql.FieldEncoder.Factory;
 import java.util.HexFormat;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -17,7 +16,7 @@ final class BinaryEncoders {
   private BinaryEncoders() {}
 
   /** The encoder of a {@link TypeMapping#delivered} type, or null if it has to travel as text. */
-  static @Nullable Factory of(DataType delivered, PgType type) {
+  static FieldEncoder.@Nullable Factory of(DataType delivered, PgType type) {
     TypeKind kind = delivered.kind();
     return switch (type.family()) {
       case BOOLEAN -> BinaryEncoders::booleans;
@@ -119,17 +118,17 @@ final class BinaryEncoders {
     };
   }
 
-  private static @Nullable Factory arrays(DataType delivered, PgType type) {
+  private static FieldEncoder.@Nullable Factory arrays(DataType delivered, PgType type) {
     if (!TypeMapping.isList(delivered) || TypeMapping.addsDimension(delivered, type)) {
       return null;
     }
-    Factory elements = of(delivered.element(), type.element());
+    FieldEncoder.Factory elements = of(delivered.element(), type.element());
     return elements == null
         ? null
         : vector -> array((ListVector) vector, elements, type.element().oid());
   }
 
-  private static FieldEncoder array(ListVector list, Factory factory, int elementOid) {
+  private static FieldEncoder array(ListVector list, FieldEncoder.Factory factory, int elementOid) {
     FieldEncoder elements = factory.bind(list.getDataVector());
     long offsets = list.getOffsetBufferAddress();
     return new FieldEncoder(list) {

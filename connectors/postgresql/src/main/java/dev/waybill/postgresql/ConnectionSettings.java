@@ -75,6 +75,13 @@ final class ConnectionSettings {
       put(properties, parameter.property(), environment.get(parameter.variable()));
     }
     ServerUrl url = ServerUrl.parse(asLibpqUrl(location));
+    if (environment.containsKey("PGSERVICE")
+        && (url.hosts().isEmpty() || url.database().isEmpty())) {
+      // The defaults could name another database than the service does.
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "PGSERVICE is set, but service files are not supported; name the host and the database in the URL");
+    }
     put(properties, "PGHOST", url.hosts());
     put(properties, "PGDBNAME", url.database());
     put(properties, "user", url.user());

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * a word. Text that the function would refuse passes.
  */
 final class LiteralChecks {
-  private static final Consumer<String> NONE = text -> {};
+  private static final Consumer<String> NONE = LiteralChecks::pass;
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -73,6 +73,8 @@ final class LiteralChecks {
           NONE;
     };
   }
+
+  private static void pass(String text) {}
 
   private static Consumer<String> each(PgType container, Function<String, List<String>> parts) {
     Consumer<String> check = of(container.element());

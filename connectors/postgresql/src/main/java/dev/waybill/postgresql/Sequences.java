@@ -75,22 +75,29 @@ final class Sequences {
   /** Moves each sequence forward, never back, to the farthest value that it could hand out. */
   void advance(Session session) throws SQLException {
     for (Sequence sequence : sequences) {
-      if (sequence.permitted()) {
+      if (!sequence.permitted()) {
+        continue;
+      }
+      // Two statements, so that no scan lies between reading the sequence and setting it.
+      for (String farthest : session.texts(farthest(sequence))) {
         session.execute(
-            """
-            SELECT setval(%s, farthest::bigint)
-            FROM (SELECT %s(%s) AS farthest FROM %s WHERE %3$s BETWEEN %s AND %s) AS loaded, %s
-            WHERE farthest %s last_value"""
+            "SELECT setval(%s, %s) FROM %s WHERE %2$s %s last_value"
                 .formatted(
                     Sql.literal(sequence.sql()),
-                    sequence.ascends() ? "max" : "min",
-                    Sql.name(sequence.column()),
-                    relation.sql(),
-                    sequence.least(),
-                    sequence.most(),
+                    farthest,
                     sequence.sql(),
                     sequence.ascends() ? ">=" : "<="));
       }
     }
+  }
+
+  private String farthest(Sequence sequence) {
+    return "SELECT %s(%s)::bigint FROM %s WHERE %2$s BETWEEN %s AND %s"
+        .formatted(
+            sequence.ascends() ? "max" : "min",
+            Sql.name(sequence.column()),
+            relation.sql(),
+            sequence.least(),
+            sequence.most());
   }
 }

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.jspecify.annotations.Nullable;
@@ -66,13 +66,9 @@ final class TextEncoders {
 
   private static Literal scalar(FieldVector vector, DataType delivered, PgType type) {
     ValueText values = ValueText.of(vector, delivered);
-    Function<Integer, String> text = row -> requireNonNull(values.text(row));
+    IntFunction<String> text = row -> requireNonNull(values.text(row));
     if (type.family() == Family.MONEY && delivered.kind() == TypeKind.DECIMAL) {
       return row -> text.apply(row).replace('.', type.point());
-    }
-    if (type.family() == Family.OTHER && delivered.kind() == TypeKind.BLOB) {
-      // Types that are made from bytes, such as PostGIS geometry, read bare hex digits.
-      return row -> text.apply(row).substring(2);
     }
     boolean mayChange =
         TypeMapping.isText(delivered)

@@ -110,8 +110,8 @@ final class TypeMapping {
           kind == held.kind() && source.size() <= held.size() ? source : held;
       case JSON, JSONB -> kind == TypeKind.VARCHAR ? source : held;
       case BYTEA -> isText(source) ? source : DataType.BLOB;
-      case TEXT, CHAR, VARCHAR, NAME, BYTE, BIT, VARBIT, ENUM, RANGE -> asText(source);
-      case OTHER -> kind == TypeKind.BLOB ? source : asText(source);
+      case TEXT, CHAR, VARCHAR, NAME, BYTE, BIT, VARBIT, ENUM, RANGE, OTHER -> asText(source);
+
       case ARRAY -> deliveredArray(source, type);
       case COMPOSITE -> kind == TypeKind.STRUCT ? deliveredStruct(source, type) : asText(source);
     };

@@ -48,6 +48,13 @@ class ConnectionSettingsTest {
   }
 
   @Test
+  void serviceIsNotMistakenForTheDefaultDatabase() {
+    assertThatThrownBy(
+            () -> ConnectionSettings.of(Location.of("postgresql://"), Map.of("PGSERVICE", "prod")))
+        .hasMessageContaining("PGSERVICE");
+  }
+
+  @Test
   void passwordFromTheEnvironmentIsRedacted() {
     assertThat(
             ConnectionSettings.of(Location.of("postgresql://"), ENVIRONMENT).redact("bad canary"))
