@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A PostgreSQL server on the loopback interface, started on first use and stopped when the JVM
  * exits. The superuser {@code postgres} needs no password; every other user needs one (SCRAM).
  *
- * <p>To test another version, give Maven {@code -Dpostgres.version=13.22.0}.
+ * <p>To test another version, give Maven {@code -Dpostgres.version=14.25.0}.
  */
 public final class PostgresServer {
   private static final String HOST = "127.0.0.1";
