@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Usage: waybill load SOURCE... [OPTION...]"
     },
-    description = "Load files or a query into DuckDB or PostgreSQL.")
+    description = "Load files or a query into DuckDB, PostgreSQL or files.")
 final class LoadCommand implements Subcommand {
   @Parameters(paramLabel = "SOURCE", hidden = true)
   List<String> sources = new ArrayList<>();
@@ -44,6 +44,9 @@ final class LoadCommand implements Subcommand {
 
   @Mixin(name = "Text files (by default, worked out from the file)")
   final TextFileOptions textFiles = new TextFileOptions();
+
+  @Mixin(name = "Files as a target")
+  final FileTargetOptions fileTarget = new FileTargetOptions();
 
   @Mixin(name = "Safety")
   final SafetyOptions safety = new SafetyOptions();
@@ -66,6 +69,7 @@ final class LoadCommand implements Subcommand {
     source.applyTo(load);
     databases.applyTo(load);
     load.fileOptions(textFiles.builder().format(source.format).build());
+    fileTarget.applyTo(load);
     safety.applyTo(load);
     running.applyTo(load);
 

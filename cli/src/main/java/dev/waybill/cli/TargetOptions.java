@@ -11,7 +11,8 @@ final class TargetOptions {
   @Option(
       names = "--to",
       paramLabel = "TARGET",
-      description = "A DuckDB file or a postgresql:// URL. Default: waybill.duckdb.")
+      description =
+          "A DuckDB file, a postgresql:// URL, a folder/ for Parquet, or a .parquet, .csv or .jsonl file. Default: waybill.duckdb.")
   String target = Load.DEFAULT_TARGET;
 
   @Option(

@@ -4,6 +4,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Source;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
@@ -11,10 +13,13 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.engine.output.StoredFiles;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A target as the planner of a comparison sees it: its tables must exist, and take any type. */
-record ComparedTarget(Target target, Location location) implements Target {
+record ComparedTarget(Target target, Location location, Session session) implements Target {
   @Override
   public int maxNameBytes() {
     return target.maxNameBytes();
@@ -26,8 +31,36 @@ record ComparedTarget(Target target, Location location) implements Target {
   }
 
   @Override
+  public @Nullable TableName onlyTable() {
+    return target.onlyTable();
+  }
+
+  /** Files say what they hold only to a reader. */
+  private @Nullable ExistingTable read(StoredFiles files, TableName name) {
+    if (files.locate(name) == null) {
+      return null;
+    }
+    try (Source stored = Connectors.openStored(location, target, name, session)) {
+      ReadRequest request =
+          new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.SAMPLE);
+      return new ExistingTable(
+          name,
+          stored.tables().get(0).plan(request).columns().stream()
+              .map(
+                  column ->
+                      new ExistingColumn(
+                          column.name(),
+                          column.type().toString(),
+                          null,
+                          ExistingColumn.Filling.OPTIONAL))
+              .toList());
+    }
+  }
+
+  @Override
   public ExistingTable describe(TableName name) {
-    ExistingTable table = target.describe(name);
+    ExistingTable table =
+        target instanceof StoredFiles files ? read(files, name) : target.describe(name);
     if (table == null) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,

@@ -48,7 +48,10 @@ public final class ComparisonRun {
               Source source = Connectors.openSource(request, target, session)) {
             ComparisonRun run = new ComparisonRun(request, session, target);
             return new Planner(
-                    request, session, source.tables(), new ComparedTarget(target, request.target()))
+                    request,
+                    session,
+                    source.tables(),
+                    new ComparedTarget(target, request.target(), session))
                 .plan(ReadRequest.Evidence.EVERYTHING).stream().map(run::compare).toList();
           }
         });

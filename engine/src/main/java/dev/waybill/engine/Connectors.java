@@ -16,9 +16,12 @@ import dev.waybill.engine.duckdb.DuckDbSource;
 import dev.waybill.engine.duckdb.DuckDbTarget;
 import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.output.FileTargets;
+import dev.waybill.engine.output.StoredFiles;
 import dev.waybill.engine.query.QuerySource;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,15 @@ public final class Connectors {
   static Target openTarget(LoadRequest request, boolean writable, Session session) {
     Location location = request.target();
     Path file = DuckDbFile.pathOf(location);
+    Target files =
+        file != null
+            ? null
+            : FileTargets.open(
+                location, request.outputOptions(), request.mode(), writable, session);
+    if (files != null) {
+      return files;
+    }
+    FileTargets.requireNoOptions(location, request.outputOptions());
     if (file != null) {
       return new DuckDbTarget(file, writable, session);
     }
@@ -41,7 +53,7 @@ public final class Connectors {
     }
     throw new LoadException(
         ErrorCode.UNSUPPORTED_LOCATION,
-        "cannot load into %s; name a DuckDB file as NAME.duckdb or duckdb:PATH, or a server by a URL such as postgresql://USER@HOST/DATABASE"
+        "cannot load into %s; name a DuckDB file as NAME.duckdb or duckdb:PATH, a file as NAME.parquet, .csv or .jsonl, a folder as NAME/, or a server by a URL such as postgresql://USER@HOST/DATABASE"
             .formatted(location));
   }
 
@@ -81,6 +93,13 @@ public final class Connectors {
 
   /** Opens one table of a target as a source. */
   static Source openStored(Location location, Target target, TableName table, Session session) {
+    if (target instanceof StoredFiles files) {
+      return FileSource.open(
+          List.of(Objects.requireNonNull(files.locate(table))),
+          FileOptions.DEFAULT,
+          false,
+          session);
+    }
     Supplier<Source> database =
         database(
             location,

@@ -35,7 +35,17 @@ final class Planner {
     this.target = target;
     this.sources = sources;
     TableNames tableNames = new TableNames(request.table(), session.context().timeZone());
-    wanted = sources.stream().map(table -> tableNames.wanted(table.name())).toList();
+    TableName only = target.onlyTable();
+    if (only != null && sources.size() != 1) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "%s holds one table, and the source has %s; choose one, or name a folder, as in --to exports/"
+              .formatted(request.target(), Texts.count(sources.size(), "table")));
+    }
+    wanted =
+        only != null && request.table() == null
+            ? List.of(only)
+            : sources.stream().map(table -> tableNames.wanted(table.name())).toList();
     names =
         TableNames.fit(
             wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
@@ -76,12 +86,14 @@ final class Planner {
           "table %s already exists in %s; use --mode append to add rows or --mode replace to exchange them, or another --table"
               .formatted(existing.name(), request.target()));
     }
+    ExistingTable kept =
+        request.mode() == Mode.REPLACE && target.replacesColumns() ? null : existing;
     ReadRequest read =
         new ReadRequest(
             request.select(),
             request.where(),
             request.declaredTypes(),
-            TargetTypeHints.of(existing, request.select(), request.where()),
+            TargetTypeHints.of(kept, request.select(), request.where()),
             evidence);
     Scan scan = source.plan(read);
     notices.addAll(scan.notices());
@@ -104,7 +116,7 @@ final class Planner {
     List<Column> columns =
         ColumnMatcher.match(
             (filter == null ? declared : filter.output()).columns(),
-            existing,
+            kept,
             target.maxNameBytes(),
             notices);
 
@@ -115,7 +127,7 @@ final class Planner {
                 request.mode(),
                 existing,
                 columns,
-                existing == null ? keptKey(scan, filter, columns, notices) : List.of(),
+                kept == null ? keptKey(scan, filter, columns, notices) : List.of(),
                 scan.comment(),
                 !request.checks().isEmpty() || request.has(LoadRequest.Flag.VERIFY_VALUES),
                 request.has(LoadRequest.Flag.TRUNCATE)));

@@ -23,17 +23,32 @@ import org.jspecify.annotations.Nullable;
  * A load's private folder, made on first use. A lock on a file in it marks it as alive, so that a
  * later load can clear what a killed one left without touching a running one's.
  */
-final class ScratchSpace implements AutoCloseable {
+public final class ScratchSpace implements AutoCloseable {
   private static final String PREFIX = "waybill-scratch-";
   private static final String LOCK_FILE = "lock";
   // Closing any channel to a file drops this process's lock on it, so never probe our own.
   private static final Set<String> OWN = ConcurrentHashMap.newKeySet();
 
+  private final String prefix;
   private final Path folder;
   private @Nullable FileChannel lock;
 
   ScratchSpace(Path parent, String loadId) {
-    this.folder = parent.toAbsolutePath().resolve(PREFIX + loadId);
+    this(parent, PREFIX, loadId);
+  }
+
+  /** A space that clears only those dead ones whose names start with the same prefix. */
+  public ScratchSpace(Path parent, String prefix, String loadId) {
+    this.prefix = prefix;
+    this.folder = parent.toAbsolutePath().resolve(prefix + loadId);
+  }
+
+  /** The folder, for a caller that has its own words for a failure to make it. */
+  public synchronized Path make() throws IOException {
+    if (lock == null) {
+      create();
+    }
+    return folder;
   }
 
   synchronized Path folder() {
@@ -68,7 +83,7 @@ final class ScratchSpace implements AutoCloseable {
     lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     lock.lock();
     Files.move(unnamed, folder.resolve(LOCK_FILE));
-    try (DirectoryStream<Path> siblings = Files.newDirectoryStream(parent, PREFIX + "*")) {
+    try (DirectoryStream<Path> siblings = Files.newDirectoryStream(parent, prefix + "*")) {
       for (Path sibling : siblings) {
         if (!OWN.contains(sibling.getFileName().toString()) && isDead(sibling)) {
           deleteQuietly(sibling);
@@ -99,12 +114,19 @@ final class ScratchSpace implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (lock != null) {
+      abandon();
+      deleteQuietly(folder);
+    }
+  }
+
+  /** Leaves the folder as a killed load would. */
+  public synchronized void abandon() {
+    if (lock != null) {
       try {
         lock.close();
       } catch (IOException e) {
         // The lock ends with the process at the latest.
       }
-      deleteQuietly(folder);
       OWN.remove(folder.getFileName().toString());
     }
   }

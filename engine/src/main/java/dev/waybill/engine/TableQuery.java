@@ -1,5 +1,6 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.convert.Conversions;
 import dev.waybill.engine.convert.GuardedSelect;
@@ -39,8 +40,9 @@ final class TableQuery {
     if (table.filter() != null) {
       query = table.filter().over(query);
     }
+    ExistingTable existing = table.target().request().existing();
     String remedy =
-        table.target().request().existing() == null
+        existing == null || existing.columns().isEmpty()
             ? "keep it as text with --type COLUMN=VARCHAR"
             : "widen the column";
     return converted(

@@ -47,6 +47,15 @@ public abstract class TargetSuite {
   /** The same target throughout one test, and an empty one for the next. */
   protected abstract TestTarget target();
 
+  /** Whether rows can be added to a table that exists. If not, the suite tests the refusal. */
+  protected boolean appends() {
+    return true;
+  }
+
+  private void assertAppendIsRefused(Load load) {
+    assertThat(refusal(load.mode(Mode.APPEND)).code()).isEqualTo(ErrorCode.TABLE_EXISTS);
+  }
+
   protected final Load load(String query) {
     return Load.query(query).to(target().location()).table("t").jobs(2);
   }
@@ -86,10 +95,12 @@ public abstract class TargetSuite {
             .formatted(DuckDbSql.type(edges.type()), rows);
 
     load(query).run();
-    load("SELECT id + 100 AS id, v " + query).mode(Mode.APPEND).run();
+    if (appends()) {
+      load("SELECT id + 100 AS id, v " + query).mode(Mode.APPEND).run();
+    }
 
     List<@Nullable String> back = target().values(TABLE, "v", edges.type());
-    assertThat(back).hasSize(2 * (held.size() + 1));
+    assertThat(back).hasSize((appends() ? 2 : 1) * (held.size() + 1));
     try (Connection judge = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = judge.createStatement()) {
       statement.execute("SET TimeZone = 'UTC'");
@@ -178,6 +189,11 @@ public abstract class TargetSuite {
       names = {"APPEND", "REPLACE"})
   void appendAndReplaceCreateAMissingTableAndThenChangeIt(Mode mode) {
     assertThat(load(OLD_ROWS).mode(mode).run().tables().get(0).created()).isTrue();
+    if (mode == Mode.APPEND && !appends()) {
+      assertAppendIsRefused(load("SELECT 9 AS id"));
+      assertThat(ids()).containsExactly("1", "2", "3");
+      return;
+    }
     assertThat(load("SELECT 9 AS id").mode(mode).run().rowsLoaded()).isEqualTo(1);
 
     assertThat(ids()).isEqualTo(mode == Mode.APPEND ? List.of("1", "2", "3", "9") : List.of("9"));
@@ -211,12 +227,12 @@ public abstract class TargetSuite {
     load(OLD_ROWS).run();
 
     load("SELECT 9 AS id")
-        .mode(Mode.APPEND)
+        .mode(appends() ? Mode.APPEND : Mode.REPLACE)
         .check("count(*) = 1 AND min(id) = 9")
         .check("id > 5")
         .run();
 
-    assertThat(ids()).containsExactly("1", "2", "3", "9");
+    assertThat(ids()).isEqualTo(appends() ? List.of("1", "2", "3", "9") : List.of("9"));
   }
 
   /** The steps at which a load can fail. */
@@ -265,8 +281,9 @@ public abstract class TargetSuite {
 
     LoadException refusal = refusal(failing.mode(mode));
 
-    assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(failure.code);
-    if (failure.code == ErrorCode.VALUE_REFUSED) {
+    ErrorCode expected = mode == Mode.APPEND && !appends() ? ErrorCode.TABLE_EXISTS : failure.code;
+    assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(expected);
+    if (expected == ErrorCode.VALUE_REFUSED) {
       assertThat(refusal).hasMessageContaining("oops");
     }
     if (mode == Mode.CREATE) {

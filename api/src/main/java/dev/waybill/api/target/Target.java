@@ -18,6 +18,16 @@ public interface Target extends AutoCloseable {
     return name;
   }
 
+  /** The name of the one table that the target can hold, as a file does; null if it holds many. */
+  default @Nullable TableName onlyTable() {
+    return null;
+  }
+
+  /** Whether a replace gives a table the new rows' columns, as files have no definition to keep. */
+  default boolean replacesColumns() {
+    return false;
+  }
+
   /** The table of this name, or null if there is none. */
   @Nullable ExistingTable describe(TableName name);
 

@@ -1,0 +1,120 @@
+package dev.waybill.engine.output;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one load at a time, of any process, rename things in a folder. It is held for moments, ends
+ * with its process, and leaves no file behind.
+ */
+final class CommitLock implements AutoCloseable {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+  private static final long PAUSE_MILLIS = 10;
+
+  // Closing any channel to a file drops this process's lock on it, so threads take turns here.
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Path file;
+  private final FileChannel channel;
+
+  private CommitLock(Path file, FileChannel channel) {
+    this.file = file;
+    this.channel = channel;
+  }
+
+  /** Waits for the lock, and makes the folders above its file. */
+  static CommitLock take(Path file, Cancellation cancellation) throws IOException {
+    long start = System.nanoTime();
+    while (true) {
+      CommitLock lock = tryToTake(file);
+      if (lock != null) {
+        return lock;
+      }
+      cancellation.throwIfCancelled();
+      if (System.nanoTime() - start > LONGEST_WAIT.toNanos()) {
+        throw new LoadException(
+            ErrorCode.TARGET_LOCKED,
+            "another load has held %s for a minute; load again when it has ended".formatted(file));
+      }
+      try {
+        Thread.sleep(PAUSE_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
+      }
+    }
+  }
+
+  private static @Nullable CommitLock tryToTake(Path named) throws IOException {
+    Path folder = Disk.parent(named);
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Path file = folder.toRealPath().resolve(Disk.name(named));
+      if (!HELD.add(file)) {
+        return null;
+      }
+      CommitLock lock = null;
+      try {
+        lock = tryToLock(file);
+        return lock;
+      } finally {
+        if (lock == null) {
+          HELD.remove(file);
+        }
+      }
+    } catch (NoSuchFileException e) {
+      // The last holder has just removed the file or its folder.
+      return null;
+    }
+  }
+
+  private static @Nullable CommitLock tryToLock(Path file) throws IOException {
+    if (!Files.exists(file)) {
+      FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
+    }
+    Object before = identity(file);
+    FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
+    boolean held = false;
+    try {
+      // A lock on a file that its last holder has removed keeps nobody out.
+      held = channel.tryLock() != null && Objects.equals(before, identity(file));
+      return held ? new CommitLock(file, channel) : null;
+    } finally {
+      if (!held) {
+        channel.close();
+      }
+    }
+  }
+
+  private static List<Object> identity(Path file) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    return List.of(String.valueOf(attributes.fileKey()), attributes.lastModifiedTime());
+  }
+
+  @Override
+  public void close() {
+    try (channel) {
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      // The next holder removes it.
+    } finally {
+      HELD.remove(file);
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package dev.waybill.engine.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.engine.ScratchSpace;
+import dev.waybill.engine.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A load into a local folder. Its files wait under {@code _waybill/}, on the same file system, and
+ * are published by renames that the {@link Journal} can undo.
+ */
+final class FolderTransaction implements Transaction {
+  /**
+   * @param folder as it was when the load was planned
+   */
+  record Table(TableFolder folder, StoredTable stored) {}
+
+  private record Staged(TableName name, TableFolder folder, PartsStage stage) {}
+
+  private final Path root;
+  private final Map<TableName, Table> tables;
+  private final Encoding encoding;
+  private final Mode mode;
+  private final Session session;
+  private final LoadContext context;
+  private final Journal journal;
+  private final List<Path> made;
+  private final ScratchSpace scratch;
+  private final Path staging;
+  private final Queue<Staged> staged = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger stages = new AtomicInteger();
+  private boolean neededForUndo;
+
+  FolderTransaction(
+      Path root, Map<TableName, Table> tables, Encoding encoding, Mode mode, Session session) {
+    this.root = root;
+    this.tables = tables;
+    this.encoding = encoding;
+    this.mode = mode;
+    this.session = session;
+    context = session.context();
+    journal = new Journal(root);
+    made = Disk.missing(root);
+    scratch = new ScratchSpace(root.resolve(Journal.FOLDER), "load-", context.loadId());
+    // Making the staging folder sweeps those of dead loads, which may hold old data until undone.
+    try (CommitLock lock = journal.lock(context.cancellation())) {
+      journal.undo();
+      staging = scratch.make();
+    } catch (IOException e) {
+      close();
+      throw Disk.failure(root, e);
+    }
+  }
+
+  @Override
+  public int maxTables() {
+    return context.jobs();
+  }
+
+  @Override
+  public Stage stage(TablePlan plan) {
+    TableName name = plan.request().name();
+    Table table = requireNonNull(tables.get(name));
+    PartsStage stage =
+        new PartsStage(
+            session.duckDb(),
+            plan,
+            table.stored(),
+            encoding,
+            staging.resolve(stages.incrementAndGet() + ".part"),
+            table.folder().path().toString());
+    staged.add(new Staged(name, table.folder(), stage));
+    return stage;
+  }
+
+  @Override
+  public void commit() {
+    try {
+      syncAll(
+          staged.stream()
+              .flatMap(table -> table.stage().parts().stream())
+              .map(Part::file)
+              .toList());
+      try (CommitLock lock = journal.lock(context.cancellation())) {
+        journal.undo();
+        Renames renames = new Renames(Files.createDirectory(staging.resolve("old")));
+        for (Staged table : staged) {
+          TableFolder now = requireUnchanged(table);
+          if (mode == Mode.REPLACE && !now.files().isEmpty()) {
+            renames.retire(now.path());
+          }
+        }
+        Path tree = arrange();
+        renames.merge(tree, root);
+        publish(renames.moves());
+      }
+    } catch (IOException e) {
+      throw Disk.failure(root, e);
+    }
+  }
+
+  /** Appends may overtake each other. Any other change could make this load lose rows. */
+  private TableFolder requireUnchanged(Staged table) throws IOException {
+    TableFolder before = table.folder();
+    TableFolder now = TableFolder.list(before.path());
+    boolean appends = mode == Mode.APPEND && !before.files().isEmpty();
+    if (appends ? !Set.copyOf(now.files()).containsAll(before.files()) : !now.equals(before)) {
+      throw Disk.changedMeanwhile("table " + table.name());
+    }
+    return now;
+  }
+
+  /** Gives the files their final names, in a tree that mirrors the target's. */
+  private Path arrange() throws IOException {
+    Path tree = Files.createDirectory(staging.resolve("new"));
+    Set<Path> folders = new HashSet<>(List.of(staging, tree));
+    for (Staged table : staged) {
+      PartsStage stage = table.stage();
+      if (mode == Mode.APPEND && stage.rows() == 0 && !table.folder().files().isEmpty()) {
+        continue;
+      }
+      int number = 0;
+      for (Part part : stage.parts()) {
+        Path folder = tree.resolve(root.relativize(table.folder().path()));
+        for (String step : part.folders(stage.table())) {
+          folder = folder.resolve(step);
+        }
+        if (!folders.contains(folder)) {
+          folders.addAll(Disk.missing(folder));
+          Files.createDirectories(folder);
+        }
+        // Load ids sort by time, so files sort as they were loaded.
+        String name =
+            String.format(Locale.ROOT, "part-%s-%05d.parquet", context.loadId(), number++);
+        Files.move(part.file(), folder.resolve(name));
+      }
+    }
+    made.forEach(folder -> folders.add(Disk.parent(folder)));
+    syncAll(folders);
+    return tree;
+  }
+
+  /** Side by side, as each waits for the disk. */
+  private void syncAll(Collection<Path> paths) throws IOException {
+    List<Callable<Path>> tasks = new ArrayList<>();
+    for (Path path : paths) {
+      tasks.add(
+          () -> {
+            Disk.sync(path);
+            return path;
+          });
+    }
+    try {
+      for (Future<Path> task : context.workers().invokeAll(tasks)) {
+        task.get();
+      }
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
+    }
+  }
+
+  private void publish(List<Journal.Move> moves) throws IOException {
+    neededForUndo = true;
+    boolean ending = false;
+    try {
+      journal.begin(moves, staging);
+      for (Journal.Move move : moves) {
+        Files.move(move.from(), move.to(), StandardCopyOption.ATOMIC_MOVE);
+      }
+      ending = true;
+      journal.end(moves);
+      neededForUndo = false;
+    } catch (IOException e) {
+      if (ending && !journal.exists()) {
+        throw unknown("may not last; see whether the rows are there before loading again", e);
+      }
+      try {
+        journal.undo();
+      } catch (IOException again) {
+        throw unknown("could not be undone; the next load into the folder undoes it", again);
+      }
+      neededForUndo = false;
+      throw e;
+    }
+  }
+
+  private LoadException unknown(String outcome, IOException cause) {
+    return new LoadException(
+        ErrorCode.COMMIT_UNKNOWN,
+        "the commit to %s failed (%s) and %s".formatted(root, cause.getMessage(), outcome),
+        cause);
+  }
+
+  @Override
+  public void close() {
+    staged.forEach(table -> table.stage().close());
+    if (neededForUndo) {
+      scratch.abandon();
+      return;
+    }
+    scratch.close();
+    Disk.removeEmpty(List.of(root.resolve(Journal.FOLDER)));
+    Disk.removeEmpty(made);
+  }
+}

@@ -1,0 +1,197 @@
+package dev.waybill.engine.output;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ReadableStage;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbChecks;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.duckdb.SqlStage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one table's rows as files in a local staging folder. It knows nothing of where they go:
+ * whoever made it publishes its {@link #parts} and removes the folder.
+ */
+public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable {
+  private final DuckDb connection;
+  private final TablePlan plan;
+  private final StoredTable table;
+  private final Encoding encoding;
+  private final Path path;
+  private final String destination;
+  private List<Part> parts = List.of();
+  private long rows;
+
+  /**
+   * Readies the stage, with a connection of its own that ends when its work is done.
+   *
+   * @param path an absolute, unused name in an existing folder, for a file or a folder of files
+   * @param destination where the files will go, for messages
+   */
+  public PartsStage(
+      DuckDb instance,
+      TablePlan plan,
+      StoredTable table,
+      Encoding encoding,
+      Path path,
+      String destination) {
+    this.plan = plan;
+    this.table = table;
+    this.encoding = encoding;
+    this.path = path;
+    this.destination = destination;
+    connection = instance.duplicate();
+  }
+
+  public StoredTable table() {
+    return table;
+  }
+
+  /** The sealed files: at least one, so that a table without rows still has its columns. */
+  public List<Part> parts() {
+    return parts;
+  }
+
+  /** The sealed rows. */
+  public long rows() {
+    return rows;
+  }
+
+  @Override
+  public DuckDb connection() {
+    return connection;
+  }
+
+  @Override
+  public List<Rule> rules() {
+    Set<String> neverNull = new HashSet<>();
+    plan.request().columns().stream()
+        .filter(column -> !column.nullable())
+        .forEach(column -> neverNull.add(column.name()));
+    return table.columns().stream()
+        .filter(column -> !column.nullable() && !neverNull.contains(column.name()))
+        .map(
+            column ->
+                new Rule(
+                    column.name(),
+                    identifier(column.name()) + " IS NOT NULL",
+                    "is not allowed in this column; supply a value, or set the row aside with --rejects"))
+        .toList();
+  }
+
+  @Override
+  public Receipt write(String query, boolean mayReadTarget) {
+    Set<String> given = Set.copyOf(givenColumns());
+    String all =
+        table.columns().stream()
+            .map(
+                column ->
+                    given.contains(column.name()) ? identifier(column.name()) : nullFor(column))
+            .collect(joining(", ", "SELECT ", " FROM " + DuckDbSql.enclose(query)));
+    return Receipt.of(0, copy(encoding.copy(all, table, path, connection.context())));
+  }
+
+  private List<String> givenColumns() {
+    return plan.columns().stream().map(ColumnMapping::name).toList();
+  }
+
+  static String nullFor(Column column) {
+    return "CAST(NULL AS %s) AS %s"
+        .formatted(DuckDbSql.type(column.type()), identifier(column.name()));
+  }
+
+  private long copy(String statement) {
+    try {
+      return connection.execute(statement);
+    } catch (LoadException e) {
+      String cause = String.valueOf(e.getCause());
+      if (!cause.contains(path.toString())) {
+        throw e;
+      }
+      // DuckDB's text ends with the operating system's reason.
+      String reason = cause.substring(cause.lastIndexOf(": ") + 1).strip();
+      throw Disk.failure(
+          destination,
+          new IOException(
+              reason.contains("name too long")
+                  ? "a partition's value is too long for a folder's name; partition by a shorter one"
+                  : reason,
+              e));
+    }
+  }
+
+  @Override
+  public long seal(List<Receipt> receipts) {
+    try {
+      parts = encoding.makesFolder(table) ? listParts() : List.of(new Part(path, List.of()));
+    } catch (IOException e) {
+      throw Disk.failure(destination, e);
+    }
+    rows = encoding.count(parts, connection);
+    if (!plan.request().inspected()) {
+      close();
+    }
+    return rows;
+  }
+
+  private List<Part> listParts() throws IOException {
+    List<Part> found = new ArrayList<>();
+    for (Path file : Disk.filesBelow(Files.createDirectories(path))) {
+      Path steps = path.relativize(file);
+      List<@Nullable String> partition = new ArrayList<>();
+      for (int i = 0; i < table.partitionBy().size(); i++) {
+        partition.add(FolderNames.partitionValue(steps.getName(i).toString()));
+      }
+      found.add(new Part(file, partition));
+    }
+    if (found.isEmpty() && encoding instanceof ParquetEncoding parquet) {
+      // In the partition of NULLs, as readers want all files of a table equally deep.
+      Path file = path.resolve("empty.part");
+      copy(parquet.copyNoRows(table, file));
+      found.add(new Part(file, Arrays.asList(new String[table.partitionBy().size()])));
+    }
+    return found;
+  }
+
+  @Override
+  public boolean holds(String condition) {
+    return DuckDbChecks.holds(
+        connection, DuckDbSql.enclose(encoding.read(parts, table)), condition);
+  }
+
+  @Override
+  public Scan readBack() {
+    String query =
+        "SELECT %s FROM %s"
+            .formatted(
+                DuckDbSql.identifiers(givenColumns()),
+                DuckDbSql.enclose(encoding.read(parts, table)));
+    return SqlScan.of(connection.describe(query), query);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (LoadException e) {
+      // It holds nothing that outlives the instance.
+    }
+  }
+}
