@@ -50,6 +50,16 @@ final class ParquetFileTargetTest extends TargetSuite {
   }
 
   @Test
+  void aCheckComparesTwoWideColumnsRightly() {
+    load("SELECT range::HUGEINT AS a, range::HUGEINT AS b FROM range(5000)").check("a = b").run();
+
+    Load oneDiffers =
+        load("SELECT range::HUGEINT AS a, least(range, 4998)::HUGEINT AS b FROM range(5000)");
+    assertThat(refusal(oneDiffers.mode(Mode.REPLACE).check("a = b")).code())
+        .isEqualTo(ErrorCode.CHECK_FAILED);
+  }
+
+  @Test
   void typesThatParquetWouldChangeAreKeptAtAnyDepth() {
     load("SELECT [{h: 70000000000000000001::HUGEINT, i: -INTERVAL 7 MICROSECOND, z: '12:00:00+05:45'::TIMETZ, m: MAP {'k': (1, 'POINT (1 2)'::GEOMETRY)}}] AS v")
         .verifyValues()

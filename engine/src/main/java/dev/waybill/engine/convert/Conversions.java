@@ -140,14 +140,14 @@ public final class Conversions {
           value,
           toFloat && purpose == Purpose.DECLARED
               ? value + " IS NOT NULL"
-              : "%s = %s".formatted(tryCast(value, from), input));
+              : same(tryCast(value, from), input));
     }
     // A float stands for the decimal that it prints as, and only a cast through text finds that.
     String value = tryCast(cast(input, DataType.VARCHAR), to);
     if (toFloat && purpose == Purpose.DECLARED) {
       return new Conversion(value, value + " IS NOT NULL");
     }
-    String samePrinted = "%s = %s".formatted(tryCast(cast(value, DataType.VARCHAR), from), input);
+    String samePrinted = same(tryCast(cast(value, DataType.VARCHAR), from), input);
     return new Conversion(
         value,
         fromFloat && toFloat
@@ -160,9 +160,7 @@ public final class Conversions {
     Conversion conversion =
         new Conversion(
             value,
-            Fidelity.of(from, to) == Fidelity.LOSSY
-                ? "%s = %s".formatted(tryCast(value, from), input)
-                : null);
+            Fidelity.of(from, to) == Fidelity.LOSSY ? same(tryCast(value, from), input) : null);
     if (to.kind().hasFraction()
         && to.size() != DataType.MICROSECONDS
         && to.size() != DataType.NANOSECONDS
@@ -248,6 +246,14 @@ public final class Conversions {
     return new Conversion(
         "CASE WHEN %s IS NOT NULL THEN %s END".formatted(input, packed),
         conditions.isEmpty() ? null : String.join(" AND ", conditions));
+  }
+
+  /**
+   * Compares with a value that is not NULL. Outside a filter, {@code =} gives wrong answers for two
+   * 128-bit columns in DuckDB 2.0.0.1 on ARM.
+   */
+  private static String same(String left, String right) {
+    return "(%s IS NOT DISTINCT FROM %s)".formatted(left, right);
   }
 
   private static boolean isList(DataType type) {

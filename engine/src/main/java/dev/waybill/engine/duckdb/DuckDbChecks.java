@@ -18,8 +18,10 @@ public final class DuckDbChecks {
         throw new LoadException(
             ErrorCode.INVALID_SQL, "it is not a condition; write one such as count(*) > 0");
       }
+      // As a value, a comparison of two 128-bit columns is wrong in DuckDB 2.0.0.1 on ARM.
       return connection.queryLong(
-              "SELECT count(*) FROM (%s) WHERE passed IS NOT TRUE".formatted(results))
+              "SELECT sum(failed) FROM (SELECT CASE WHEN %s THEN 0 ELSE 1 END AS failed FROM %s)"
+                  .formatted(DuckDbSql.enclose(condition), rows))
           == 0;
     } catch (LoadException e) {
       throw new LoadException(
