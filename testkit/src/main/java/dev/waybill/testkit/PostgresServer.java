@@ -120,6 +120,11 @@ public final class PostgresServer {
       return connection;
     }
 
+    /** Removes the database now. Hundreds of them take the server's shutdown a long time. */
+    public void drop() {
+      new Database(port, SUPERUSER).execute("DROP DATABASE " + name + " WITH (FORCE)");
+    }
+
     /** Runs one statement, or several with semicolons between them. */
     public void execute(String sql) {
       try (Connection connection = connect();

@@ -7,6 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,13 @@ class ExistingTypesTest extends PostgresFixture {
         create domain codes as code[];
         create type item as (name varchar(3), price price, tags text[]);
         create type pricerange as range (subtype = price)""");
+  }
+
+  /** The cases share one database. */
+  @Override
+  @AfterEach
+  void cleanUp() {
+    database.execute("drop table t");
   }
 
   /** Runs a test in binary COPY, where the type has one, and in text COPY. */

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A fresh database for each test, and short ways to load into it. */
@@ -21,6 +22,11 @@ abstract class PostgresFixture {
   final PostgresServer server = PostgresServer.shared();
   final Database database = server.newDatabase();
   @TempDir Path folder;
+
+  @AfterEach
+  void cleanUp() {
+    database.drop();
+  }
 
   Load query(String sql) {
     return Load.query(sql).to(database.url()).table("t").jobs(2);
