@@ -55,6 +55,12 @@ final class QueryCommand implements Subcommand {
 
   @Override
   public void run(Terminal terminal, Cancellation cancellation) {
+    for (String word : words) {
+      if (word.startsWith("-") && !word.contains("\n")) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION, "unknown option " + word + "; see waybill query --help");
+      }
+    }
     if (words.isEmpty() || words.size() > 2) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,

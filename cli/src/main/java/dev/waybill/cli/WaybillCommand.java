@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import static java.util.Objects.requireNonNull;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST;
 
 import java.util.Objects;
@@ -44,6 +45,9 @@ final class WaybillCommand {
     for (CommandLine command : parser.getSubcommands().values()) {
       command.getHelpSectionMap().put(SECTION_KEY_OPTION_LIST, WaybillCommand::optionsByTopic);
     }
+    // SQL may start with "--", a comment.
+    requireNonNull(parser.getSubcommands().get("query"))
+        .setUnmatchedOptionsArePositionalParams(true);
     return parser;
   }
 

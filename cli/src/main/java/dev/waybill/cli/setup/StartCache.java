@@ -58,12 +58,14 @@ public final class StartCache {
     NativeLibraries natives = NativeLibraries.unpack(jars, cache);
     List<String> options = new ArrayList<>(natives.options());
     options.addAll(classPath(natives.classPath()));
-    Path archive = cache.resolve("classes.jsa");
-    if (train(options, List.of("-XX:ArchiveClassesAtExit=" + archive))) {
-      options.add("-XX:SharedArchiveFile=" + archive);
-    } else if (!train(options, List.of())) {
+    Path classes = cache.resolve("classes.list");
+    String archive = "-XX:SharedArchiveFile=" + cache.resolve("classes.jsa");
+    if (!runJava(options, "-XX:DumpLoadedClassList=" + classes, Training.class.getName())) {
       // The libraries do not load from here; the folder may forbid running code.
       options = classPath(jars);
+    } else if (runJava(options, "-Xshare:dump", "-XX:SharedClassListFile=" + classes, archive)) {
+      // Unlike an archive written at exit, this kind takes picocli's old class files on Java 17.
+      options.add(archive);
     }
     publish(options);
   }
@@ -86,7 +88,8 @@ public final class StartCache {
         "-cp", jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
   }
 
-  private boolean train(List<String> options, List<String> extra)
+  /** Runs a JVM in an empty folder, and says whether it succeeded. */
+  private boolean runJava(List<String> options, String... arguments)
       throws IOException, InterruptedException {
     Path folder = Files.createDirectory(cache.resolve("training"));
     List<String> command = new ArrayList<>();
@@ -95,8 +98,7 @@ public final class StartCache {
     command.add("-XX:TieredStopAtLevel=1");
     command.add("-Djava.io.tmpdir=" + folder);
     command.addAll(options);
-    command.addAll(extra);
-    command.add(Training.class.getName());
+    command.addAll(List.of(arguments));
     try {
       return new ProcessBuilder(command).directory(folder.toFile()).inheritIO().start().waitFor()
           == 0;

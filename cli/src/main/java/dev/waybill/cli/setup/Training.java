@@ -26,10 +26,10 @@ public final class Training {
     run("load", "a.csv", "--mode", "append", "--json", "--memory", "512MB");
     run("load", "b.jsonl");
     run("query", "FROM a");
-    System.exit(run("query", "SELECT 1", "--format", "csv"));
+    Main.main(new String[] {"query", "SELECT 1", "--format", "csv"});
   }
 
-  private static int run(String... arguments) {
-    return Main.run(List.of(arguments), Terminal.ofProcess(), new Cancellation());
+  private static void run(String... arguments) {
+    Main.run(List.of(arguments), Terminal.ofProcess(), new Cancellation());
   }
 }

@@ -1,0 +1,142 @@
+package dev.waybill.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.testkit.PostgresServer;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** Loads that are stopped half way. */
+@DisabledOnOs(OS.WINDOWS)
+class InterruptionIT extends ShellTestBase {
+  private static final String ENDLESS_LOAD =
+      "exec waybill load --table t --mode append --jobs 1 --memory 128MB"
+          + " --query 'SELECT range AS id, md5(range::VARCHAR) AS name FROM range(1000000000000)'";
+
+  /** Starts a load, and waits until its rows are reaching the disk. */
+  private Shell.Running halfWayIntoDuckDb() throws Exception {
+    return shell
+        .start(ENDLESS_LOAD)
+        .until(
+            () ->
+                files().stream()
+                    .anyMatch(name -> shell.work().resolve(name).toFile().length() > 1 << 20));
+  }
+
+  @Test
+  void ctrlCLeavesNoNewFile() throws Exception {
+    Shell.Running load = halfWayIntoDuckDb();
+    load.signal("INT");
+
+    assertCancelled(load);
+    assertThat(files()).isEmpty();
+  }
+
+  @Test
+  void sigtermLeavesTheOldRows() throws Exception {
+    makeTarget();
+    Shell.Running load = halfWayIntoDuckDb();
+    load.signal("TERM");
+
+    assertCancelled(load);
+    assertTargetUntouched();
+  }
+
+  @Test
+  void ctrlCEndsAWaitForStandardInput() throws Exception {
+    Shell.Running load = shell.start("exec waybill load - --format csv --table t");
+    load.until(
+        () -> {
+          try (Stream<Path> scratch = Files.walk(shell.temp())) {
+            return scratch.anyMatch(file -> file.toString().contains("spool"));
+          } catch (UncheckedIOException renamedMeanwhile) {
+            return false;
+          }
+        });
+    load.signal("INT");
+
+    assertCancelled(load);
+    assertThat(files()).isEmpty();
+  }
+
+  @Test
+  void ctrlCLeavesNoStageInPostgres() throws Exception {
+    PostgresServer.Database database = PostgresServer.shared().newDatabase();
+    Shell.Running load = shell.start(ENDLESS_LOAD + " --to " + database.url());
+    load.until(
+        () ->
+            !database
+                .rows(
+                    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query ILIKE 'COPY%'")
+                .isEmpty());
+    load.signal("INT");
+
+    assertCancelled(load);
+    assertThat(
+            database.rows(
+                "SELECT table_name FROM information_schema.columns WHERE column_name = 'id' AND table_schema !~ '^(pg_|information)'"))
+        .isEmpty();
+  }
+
+  @Test
+  void aCommitThatHasBegunIsReportedTruly() throws Exception {
+    PostgresServer.Database database = PostgresServer.shared().newDatabase();
+    database.execute(
+        """
+        CREATE TABLE t (id bigint);
+        CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
+          AS 'BEGIN PERFORM pg_advisory_xact_lock(42); RETURN NULL; END';
+        CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON t INITIALLY DEFERRED
+          FOR EACH ROW EXECUTE FUNCTION wait()
+        """);
+    Shell.Running load;
+    try (Connection gate = database.connect();
+        Statement statement = gate.createStatement()) {
+      statement.execute("SELECT pg_advisory_lock(42)");
+      load =
+          shell.start(
+              "exec waybill load --query 'SELECT 5 AS id' --table t --mode append --to "
+                  + database.url());
+      load.until(
+          () ->
+              !database
+                  .rows(
+                      "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")
+                  .isEmpty());
+      load.signal("INT");
+      load.until(() -> Files.readString(load.err()).contains("stopping"));
+    }
+
+    assertThat(load.outcome().succeeded().out()).startsWith("Loaded 1 row");
+    assertThat(database.rows("TABLE t")).containsExactly("5");
+  }
+
+  @Test
+  void afterKillNineTheOldRowsStandAndTheNextLoadClearsUp() throws Exception {
+    makeTarget();
+    Shell.Running load = halfWayIntoDuckDb();
+    load.signal("KILL");
+    load.outcome();
+
+    assertTargetUntouched();
+    try (Stream<Path> left = Files.list(shell.temp())) {
+      assertThat(left).singleElement().asString().contains("waybill-scratch");
+    }
+    shell.run("waybill load --query 'SELECT 2 AS id' --table t --mode append").succeeded();
+    assertThat(DuckDbRows.of(target(), "SELECT id FROM t")).containsExactly("1", "2");
+    assertThat(files()).containsExactly("waybill.duckdb");
+  }
+
+  private static void assertCancelled(Shell.Running load) throws Exception {
+    Outcome outcome = load.outcome();
+    assertThat(outcome.err()).endsWith("waybill: cancelled; nothing was loaded\n");
+    assertThat(outcome.status()).isEqualTo(130);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.waybill.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** The unpacked archive, run through a link from another folder. */
+@DisabledOnOs(OS.WINDOWS)
+class LauncherIT extends ShellTestBase {
+  private static final Path EXAMPLE = Path.of("../examples/orders.csv").toAbsolutePath();
+
+  @Test
+  void firstLoadAndQuery() throws Exception {
+    Outcome load = shell.run("waybill load '" + EXAMPLE + "'").succeeded();
+
+    assertThat(load.out()).startsWith("Loaded 10 rows into waybill.duckdb");
+    assertThat(load.err()).isEmpty();
+    assertThat(files()).containsExactly("waybill.duckdb");
+    assertThat(DuckDbRows.of(target(), "SELECT min(postcode), sum(unit_price) FROM orders"))
+        .containsExactly("00184|1352.16");
+    assertThat(shell.run("waybill query 'SELECT customer FROM orders LIMIT 1' --format csv"))
+        .isEqualTo(new Outcome(0, "customer\nHarbour Café\n", ""));
+  }
+
+  @Test
+  void standardInputAndJson() throws Exception {
+    Outcome load =
+        shell.run("printf 'id;name\\n1;a\\n2;b\\n' | waybill load - --format csv --table t --json");
+
+    assertThat(load.succeeded().json().at("/tables/0/rows_loaded").asInt()).isEqualTo(2);
+    assertThat(DuckDbRows.of(target(), "FROM t")).containsExactly("1|a", "2|b");
+  }
+
+  @Test
+  void namesOutsideAsciiWorkInTheCLocale() throws Exception {
+    Outcome load =
+        shell.run(
+            """
+            mkdir Köln && cd Köln && printf 'größe\\nü\\nx\\n' > '@日本.csv'
+            waybill load '@日本.csv' --table süß --to ../waybill.duckdb --header --where "größe = 'ü'"
+            status=$? && cd .. && rm -r Köln && exit $status
+            """);
+
+    assertThat(load.succeeded().out()).contains("@日本.csv", "größe");
+    assertThat(DuckDbRows.of(target(), "FROM süß")).containsExactly("ü");
+  }
+
+  @Test
+  void classesComeFromTheArchiveAndTheInstallationIsNeverWritten() throws Exception {
+    Outcome outcome =
+        shell.run("WAYBILL_JAVA_OPTS='-Xshare:on -Xlog:class+load' waybill --version");
+
+    assertThat(outcome.succeeded().out())
+        // Java 17 shares no class of a jar with a space in its path, as here. This one is not in
+        // the JDK's own archive.
+        .contains("java.util.concurrent.CountDownLatch source: shared objects file")
+        .containsPattern("waybill \\d+\\.\\d+");
+    try (Stream<Path> files = Files.walk(Shell.installation())) {
+      assertThat(
+              files
+                  .filter(Files::isRegularFile)
+                  .map(file -> file.getFileName().toString())
+                  .filter(name -> !name.endsWith(".jar")))
+          .containsExactlyInAnyOrder("waybill", "waybill.cmd", "java.options", "LICENSE");
+    }
+  }
+
+  @Test
+  void worksWhereNoCacheCanBeMade() throws Exception {
+    assertThat(shell.run("HOME=/dev/null waybill query 'SELECT 1 AS a' --format csv"))
+        .isEqualTo(new Outcome(0, "a\n1\n", ""));
+  }
+
+  @Test
+  void missingJavaIsExplained() throws Exception {
+    shell.run("JAVA_HOME=$PWD waybill --version").failed(4, "install Java 17");
+  }
+
+  @Test
+  void aClosedPipeEndsAQueryQuietly() throws Exception {
+    assertThat(
+            shell.run(
+                "{ waybill query 'FROM range(1000000000000)' --format csv; echo $? >&2; } | head -n 2"))
+        .isEqualTo(new Outcome(0, "range\n0\n", "0\n"));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFullStandardOutputFailsAQuery() throws Exception {
+    shell.run("waybill query 'SELECT 1' > /dev/full").failed(4, "the disk is full");
+  }
+}
