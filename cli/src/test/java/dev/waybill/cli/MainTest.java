@@ -22,15 +22,24 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MainTest {
   private static final String URL = "postgresql://ann:canary 7'x@@127.0.0.1/shop";
 
-  @ParameterizedTest
-  @ValueSource(strings = {"load", "query"})
-  void manualHoldsTheRealHelp(String command) throws IOException {
-    String help = Outcome.of(command, "--help").succeeded().out().replace("\r", "");
-
-    assertThat(help).startsWith("Examples:");
-    assertThat(Files.readString(Path.of("../docs/cli.md")))
-        .as("paste the output of waybill %s --help into docs/cli.md", command)
-        .contains("```text\n" + help + "```");
+  @Test
+  void manualHoldsTheRealHelp() throws IOException {
+    Path file = Path.of("../docs/cli.md");
+    String manual = Files.readString(file);
+    String expected = manual;
+    for (String command : WaybillCommand.parser().getSubcommands().keySet()) {
+      String help = Outcome.of(command, "--help").succeeded().out().replace("\r", "");
+      assertThat(help).startsWith("Examples:");
+      String heading = "## waybill " + command + "\n\n```text\n";
+      assertThat(manual).contains(heading);
+      int start = expected.indexOf(heading) + heading.length();
+      expected =
+          expected.substring(0, start) + help + expected.substring(expected.indexOf("```", start));
+    }
+    if (Boolean.getBoolean("manual.update")) {
+      Files.writeString(file, expected);
+    }
+    assertThat(file).as("-Dmanual.update rewrites it").content(UTF_8).isEqualTo(expected);
   }
 
   @Test
