@@ -17,7 +17,7 @@ public final class Location {
   private static final Pattern SCHEME = Pattern.compile("^([A-Za-z][A-Za-z0-9+]+):");
   private static final Pattern SECRET_SETTING =
       Pattern.compile(
-          "(?i)[?&;:(][\\w.-]*(?:password|pwd|secret|token|signature|sig|credential|accountkey)\\d?\\s*=(\\{(?:[^}]|\\}\\})*\\}|.*?(?=[&;][\\w .-]+=|;?$))",
+          "(?i)[?&;:(][\\w.-]*(?:password|pwd|secret|token|signature|sig|credential|account_?key|access_key(?:_id)?)\\d?\\s*=(\\{(?:[^}]|\\}\\})*\\}|.*?(?=[&;][\\w .-]+=|;?$))",
           Pattern.DOTALL);
   private static final Pattern USER_AND_PASSWORD =
       Pattern.compile("(?:://[^:/?;]*:|^jdbc:oracle:\\w+:[^/@]+/)(.*)@", Pattern.DOTALL);
@@ -46,6 +46,11 @@ public final class Location {
   /** What follows the scheme and its colon. */
   public String afterScheme() {
     return scheme().isEmpty() ? text : text.substring(scheme().length() + 1);
+  }
+
+  /** Whether this is an HTTP or HTTPS URL. */
+  public boolean isWeb() {
+    return scheme().equals("http") || scheme().equals("https");
   }
 
   /** Whether the text ends with one of these extensions, in any letter case. */

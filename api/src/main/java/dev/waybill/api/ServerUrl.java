@@ -55,7 +55,7 @@ public record ServerUrl(
   }
 
   /** Decodes valid escapes only: a plus or a lone percent sign stands for itself. */
-  static String decode(String text) {
+  public static String decode(String text) {
     return ESCAPES
         .matcher(text)
         .replaceAll(escapes -> Matcher.quoteReplacement(URLDecoder.decode(escapes.group(), UTF_8)));

@@ -1,0 +1,73 @@
+package dev.waybill.api.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A vendor's requests to one bucket, from any thread. Each is tried once, so the SDK's own retries
+ * must be off, and fails with {@link StoreException}.
+ */
+public interface StoreClient extends AutoCloseable {
+  Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  Duration READ_TIMEOUT = Duration.ofSeconds(60);
+
+  /** The name of the metadata entry that holds {@link Upload#id}. */
+  String UPLOAD_ID = "waybillupload";
+
+  /**
+   * Part of a listing.
+   *
+   * @param next what asks for the next page; null on the last
+   */
+  record Page(List<StoredObject> objects, @Nullable String next) {}
+
+  /**
+   * A file to store.
+   *
+   * @param id by which the object is recognised if the last reply is lost
+   */
+  record Upload(Path file, long size, String key, boolean onlyIfAbsent, String id) {
+    private static final long SMALLEST_PART = 16 << 20;
+    private static final int MOST_PARTS = 10_000;
+
+    public long partSize() {
+      return Math.max(SMALLEST_PART, size / MOST_PARTS + 1);
+    }
+  }
+
+  StoredObject stat(String key) throws IOException;
+
+  /**
+   * Objects at any depth whose keys start with the prefix, in the order of their keys.
+   *
+   * @param page {@link Page#next}; null for the first
+   */
+  Page list(String prefix, int pageSize, @Nullable String page) throws IOException;
+
+  /**
+   * Bytes of exactly this version. Closing the stream must not download the rest.
+   *
+   * @param end the offset after the last byte; -1 if the size is unknown
+   */
+  InputStream read(StoredObject object, long offset, long end) throws IOException;
+
+  /** Makes each of its requests through {@code retries}, and leaves no parts behind a failure. */
+  void upload(Upload upload, Retries retries) throws IOException;
+
+  /** The {@link #UPLOAD_ID} of an object, if it has one. */
+  @Nullable String uploadId(String key) throws IOException;
+
+  void delete(String key) throws IOException;
+
+  StoreAccess access();
+
+  /** What to do when access is denied, given the credentials that were used. */
+  String accessRemedy();
+
+  @Override
+  void close();
+}
