@@ -24,7 +24,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -152,10 +151,7 @@ public final class LoadRun {
     }
     List<String> used = new ArrayList<>(List.of(request.target().afterScheme()));
     request.sources().forEach(location -> used.add(location.afterScheme()));
-    tables.stream()
-        .map(table -> table.scan().origins())
-        .filter(Objects::nonNull)
-        .forEach(origins -> used.addAll(origins.files()));
+    tables.forEach(table -> used.addAll(table.scan().fileNames()));
     RejectsFile.requireApartFrom(file, used);
     return new RejectsFile(file, request.maxRejects(), session.context().loadId());
   }

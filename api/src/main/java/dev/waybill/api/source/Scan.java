@@ -42,6 +42,12 @@ public interface Scan {
     return null;
   }
 
+  /** The names of the files that it reads, which the load must not write to. */
+  default List<String> fileNames() {
+    Origins origins = origins();
+    return origins == null ? List.of() : origins.files();
+  }
+
   /** Whether rows come with their raw text when the load keeps it. */
   default boolean hasRawText() {
     return false;

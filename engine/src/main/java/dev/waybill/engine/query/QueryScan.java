@@ -1,7 +1,6 @@
 package dev.waybill.engine.query;
 
 import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
@@ -54,10 +53,15 @@ final class QueryScan implements SqlScan {
     }
     reads.forEach(read -> notices.addAll(read.scan().notices()));
     List<String> names =
-        Part.uniqueNames("the query", described.stream().map(Column::name).toList(), notices);
+        Part.uniqueNames("the query", described.stream().map(this::ownName).toList(), notices);
     for (int i = 0; i < names.size(); i++) {
       columns.add(described.get(i).withName(names.get(i)));
     }
+  }
+
+  /** DuckDB names a subquery after its SQL, which is no name if it is not the user's. */
+  private String ownName(Column column) {
+    return !reads.isEmpty() && column.name().contains(" WHERE false)") ? "" : column.name();
   }
 
   /** Lets the query name the catalog's tables. */
@@ -127,7 +131,7 @@ final class QueryScan implements SqlScan {
   public List<String> decisions() {
     List<String> decisions = new ArrayList<>();
     for (FileRead read : reads) {
-      String file = Texts.printable(requireNonNull(read.scan().origins()).files().get(0));
+      String file = Texts.printable(read.scan().fileNames().get(0));
       read.scan()
           .decisions()
           .forEach(
@@ -140,6 +144,11 @@ final class QueryScan implements SqlScan {
   @Override
   public List<String> notices() {
     return notices;
+  }
+
+  @Override
+  public List<String> fileNames() {
+    return reads.stream().flatMap(read -> read.scan().fileNames().stream()).toList();
   }
 
   @Override

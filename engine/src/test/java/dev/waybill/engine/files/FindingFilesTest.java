@@ -19,6 +19,8 @@ import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class FindingFilesTest extends FileLoads {
   @Test
@@ -119,6 +121,24 @@ class FindingFilesTest extends FileLoads {
       }
     } finally {
       System.setIn(original);
+    }
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void namedPipeIsReadOnce() throws Exception {
+    Path pipe = folder.resolve("pipe");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    Process writer =
+        new ProcessBuilder("cp", write("a.csv", "n\n1\n").toString(), pipe.toString()).start();
+    try {
+      assertThat(
+              loaded(
+                  Load.query(
+                      "FROM read_csv('%1$s') UNION ALL FROM read_csv('%1$s')".formatted(pipe))))
+          .containsExactly("1", "1");
+    } finally {
+      writer.destroy();
     }
   }
 

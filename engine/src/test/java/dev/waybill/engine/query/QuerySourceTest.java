@@ -13,6 +13,7 @@ import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.files.FileLoads;
 import dev.waybill.engine.format.FileOptions;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -169,6 +170,14 @@ class QuerySourceTest extends FileLoads {
         .containsEntry("ignored bad row", 1L)
         .containsEntry("blank line", 1L);
     assertThat(report.decisions().toString()).contains("a.csv");
+  }
+
+  @Test
+  void rejectsNeverOverwriteAFileThatTheQueryReads() throws Exception {
+    Path file = write("a.jsonl", "{\"n\":1}\n");
+    assertRefused(sql("FROM '@a.jsonl'").rejects(file), ErrorCode.INVALID_OPTION, "--rejects");
+    load(sql("SELECT (SELECT max(n) FROM '@a.jsonl')"));
+    assertThat(query("SELECT column_1 FROM t")).containsExactly("1");
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.charset.MalformedInputException;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
@@ -32,6 +33,7 @@ import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.util.ReusableByteArray;
+import org.apache.arrow.vector.util.Text;
 
 /** Decoders for values that hold no others. They are never given a NULL. */
 final class ScalarDecoders {
@@ -111,6 +113,7 @@ final class ScalarDecoders {
 
   static Decoder bytes(FieldVector source, DataType type) {
     ReusableByteArray value = new ReusableByteArray();
+    boolean text = !type.equals(DataType.BLOB);
     return new Decoder(
         type,
         vector -> {
@@ -121,10 +124,21 @@ final class ScalarDecoders {
             } else {
               ((VariableWidthFieldVector) source).read(from, value);
             }
+            if (text) {
+              requireUtf8(value);
+            }
             target.setSafe(to, value.getBuffer(), 0, (int) value.getLength());
             return value.getLength() + Integer.BYTES;
           };
         });
+  }
+
+  private static void requireUtf8(ReusableByteArray value) {
+    try {
+      Text.validateUTF8(value.getBuffer(), 0, (int) value.getLength());
+    } catch (MalformedInputException e) {
+      throw new Decoder.Misfit("the text is not valid UTF-8; write the column as binary");
+    }
   }
 
   static Decoder uuid(FixedSizeBinaryVector source) {

@@ -126,7 +126,7 @@ final class SharedStrings implements AutoCloseable {
         flush();
         tail = ByteBuffer.allocate(Math.max(TAIL_BYTES, bytes.capacity()));
       }
-      tail.put(bytes.array());
+      tail.put(bytes.clear());
     }
 
     private void flush() throws IOException {

@@ -1,5 +1,6 @@
 package dev.waybill.engine.format.arrow;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -98,6 +99,13 @@ class ArrowFormatTest extends FileLoads {
     assertRefused(Load.from(file), ErrorCode.VALUE_REFUSED, "row 2", "\"d\"", "1 nanosecond");
     assertThat(loaded(Load.from(file).rejects(targetFolder.resolve("rejects.jsonl"))))
         .containsExactly("a|00:00:00.000001", "c|00:00:00.000002");
+  }
+
+  @Test
+  void textThatIsNotUtf8IsRefused() throws Exception {
+    String whole = Files.readString(sample("new-dictionary.arrows"), ISO_8859_1);
+    Path file = write("bad.arrows", whole.replace("blue", "bl\377e").getBytes(ISO_8859_1));
+    assertRefused(Load.from(file), ErrorCode.VALUE_REFUSED, "row 2", "UTF-8");
   }
 
   @Test
