@@ -94,7 +94,8 @@ final class Planner {
             request.where(),
             request.declaredTypes(),
             TargetTypeHints.of(kept, request.select(), request.where()),
-            evidence);
+            evidence,
+            target.dialect());
     Scan scan = source.plan(read);
     notices.addAll(scan.notices());
 

@@ -13,15 +13,26 @@ import org.jspecify.annotations.Nullable;
  * @param declaredTypes types that the user named, by column. They permit what inference does not:
  *     {@code 007} as an integer, any number as a DOUBLE
  * @param targetTypes the types of the existing columns that the values go to, by column
+ * @param targetDialect the dialect whose native types the target can keep, if any
  */
 public record ReadRequest(
     @Nullable String select,
     @Nullable String where,
     Map<String, DataType> declaredTypes,
     Map<String, DataType> targetTypes,
-    Evidence evidence) {
+    Evidence evidence,
+    @Nullable String targetDialect) {
   public static final ReadRequest DEFAULT =
       new ReadRequest(null, null, Map.of(), Map.of(), Evidence.SAMPLE);
+
+  public ReadRequest(
+      @Nullable String select,
+      @Nullable String where,
+      Map<String, DataType> declaredTypes,
+      Map<String, DataType> targetTypes,
+      Evidence evidence) {
+    this(select, where, declaredTypes, targetTypes, evidence, null);
+  }
 
   /** How much of the input a source without a schema looks at before it decides. */
   public enum Evidence {

@@ -13,6 +13,11 @@ public interface Target extends AutoCloseable {
     return Integer.MAX_VALUE;
   }
 
+  /** The dialect whose native types new columns can keep, if any. */
+  default @Nullable String dialect() {
+    return null;
+  }
+
   /** The name under which the target keeps a table, such as one without a schema if it has none. */
   default TableName localName(TableName name) {
     return name;

@@ -5,14 +5,18 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.target.ReadableStage;
 import dev.waybill.api.target.Receipt;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the stages of new and of existing tables share: the count, and checks. */
-abstract class CopyStage implements BatchStage {
+/** What the stages of new and of existing tables share: the count, checks and reading back. */
+abstract class CopyStage implements BatchStage, ReadableStage {
   final CopyTable table;
   private final Lane main;
   private final String inspected;
@@ -44,6 +48,24 @@ abstract class CopyStage implements BatchStage {
   @Override
   public final long seal(List<Receipt> receipts) {
     return table.stored();
+  }
+
+  @Override
+  public final Scan readBack() {
+    RowFormat format = table.format();
+    RowSet rows =
+        new RowSet(
+            "the new rows of table " + table.shownName(),
+            inspected,
+            null,
+            null,
+            List.of(),
+            List.of());
+    return new ScanPlanner(new StageReads(main, main.context()), null, main.context())
+        .plan(
+            rows,
+            new ReadRequest(
+                null, null, format.deliveredTypes(), Map.of(), ReadRequest.Evidence.EVERYTHING));
   }
 
   @Override

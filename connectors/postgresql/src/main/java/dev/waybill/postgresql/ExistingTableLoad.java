@@ -46,7 +46,9 @@ final class ExistingTableLoad implements TableLoad {
       mappings.add(TableLoad.mapping(column, attribute.typeName(), attribute.type()));
     }
     replacement =
-        request.mode() == Mode.REPLACE ? Replacement.plan(session, request, relation) : null;
+        request.mode() == Mode.REPLACE
+            ? Replacement.plan(session, request, relation, context.loadId())
+            : null;
     sequences = Sequences.plan(session, relation, request.columns());
     // COPY ignores rules, refuses policies and most views, and here is several statements.
     inserts =

@@ -38,6 +38,10 @@ final class Lane implements AutoCloseable {
     this.cancelling = context.cancellation().onCancel(this::cancel);
   }
 
+  LoadContext context() {
+    return context;
+  }
+
   private synchronized void cancel() {
     if (cancellable) {
       session.abort();

@@ -11,6 +11,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -43,14 +44,24 @@ final class NewTableLoad implements TableLoad {
     this.schema = schema;
     this.schemaExists = schemaExists;
     this.jobs = jobs;
-    for (Column column : request.columns()) {
-      PgType type = TypeMapping.forNewColumn(column.type());
-      types.add(type);
-      mappings.add(TableLoad.mapping(column, type.spelling(), type));
-    }
   }
 
-  static NewTableLoad plan(Session session, TableRequest request, LoadContext context)
+  /** Gives each column the type that it has in the source, if that is known here. */
+  private NewTableLoad withTypes(Session session, NativeTypes nativeTypes) throws SQLException {
+    for (Column column : request.columns()) {
+      NativeTypes.Found same = nativeTypes.find(session, column.nativeType());
+      PgType type = same == null ? TypeMapping.forNewColumn(column.type()) : same.type();
+      types.add(type);
+      mappings.add(
+          same == null
+              ? TableLoad.mapping(column, type.spelling(), type)
+              : TableLoad.mapping(column, same.spelling(), type, Fidelity.EXACT));
+    }
+    return this;
+  }
+
+  static NewTableLoad plan(
+      Session session, TableRequest request, NativeTypes nativeTypes, LoadContext context)
       throws SQLException {
     checkColumns(request);
     String wanted = request.name().schema();
@@ -62,7 +73,8 @@ final class NewTableLoad implements TableLoad {
             request,
             "the search_path names no schema that this user may use; write --table SCHEMA.NAME");
       }
-      return new NewTableLoad(request, current.get(0), true, context.jobs());
+      return new NewTableLoad(request, current.get(0), true, context.jobs())
+          .withTypes(session, nativeTypes);
     }
     if (wanted.getBytes(UTF_8).length > Sql.MAX_NAME_BYTES) {
       throw refusal(
@@ -70,7 +82,8 @@ final class NewTableLoad implements TableLoad {
     }
     String found = TableCatalog.findSchema(session, wanted);
     return new NewTableLoad(
-        request, requireNonNullElse(found, wanted), found != null, context.jobs());
+            request, requireNonNullElse(found, wanted), found != null, context.jobs())
+        .withTypes(session, nativeTypes);
   }
 
   private static void checkColumns(TableRequest request) {

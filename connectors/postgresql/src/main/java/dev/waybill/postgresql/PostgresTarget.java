@@ -20,6 +20,7 @@ final class PostgresTarget implements Target {
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final TableCatalog catalog = new TableCatalog();
+  private final NativeTypes nativeTypes = new NativeTypes();
   private final Map<TableName, Relation> described = new ConcurrentHashMap<>();
   private final Map<TableName, TableLoad> planned = new ConcurrentHashMap<>();
 
@@ -42,6 +43,11 @@ final class PostgresTarget implements Target {
   @Override
   public int maxNameBytes() {
     return Sql.MAX_NAME_BYTES;
+  }
+
+  @Override
+  public String dialect() {
+    return NativeTypes.DIALECT;
   }
 
   @Override
@@ -81,7 +87,7 @@ final class PostgresTarget implements Target {
                 CopyTable.cannotLoad(request.name()),
                 session ->
                     existing == null
-                        ? NewTableLoad.plan(session, request, context)
+                        ? NewTableLoad.plan(session, request, nativeTypes, context)
                         : new ExistingTableLoad(
                             session,
                             request,

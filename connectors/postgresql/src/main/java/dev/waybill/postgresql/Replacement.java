@@ -36,7 +36,7 @@ final class Replacement {
     this.relation = relation;
   }
 
-  static Replacement plan(Session session, TableRequest request, Relation relation)
+  static Replacement plan(Session session, TableRequest request, Relation relation, String loadId)
       throws SQLException {
     Replacement replacement = new Replacement(request, relation);
     if (relation.has(Trait.VIEW, Trait.FOREIGN)) {
@@ -47,6 +47,11 @@ final class Replacement {
       throw replacement.refusal(
           ErrorCode.ACCESS_DENIED,
           "TRUNCATE would also remove rows that row-level security hides; leave out --truncate");
+    }
+    if (request.truncate() && TableLocks.isReadBy(session, relation.sql(), loadId)) {
+      throw replacement.refusal(
+          ErrorCode.INVALID_OPTION,
+          "this load also reads it, so TRUNCATE would wait for ever; leave out --truncate");
     }
     replacement.checkedReferrers(session);
     return replacement;

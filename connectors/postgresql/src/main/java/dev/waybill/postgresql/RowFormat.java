@@ -1,13 +1,16 @@
 package dev.waybill.postgresql;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** How one table's rows are framed: binary COPY if every column has a binary form, else text. */
 final class RowFormat {
@@ -16,10 +19,13 @@ final class RowFormat {
       Arrays.copyOf("PGCOPY\n\377\r\n".getBytes(ISO_8859_1), 19);
 
   private final List<String> columns;
+  private final Map<String, DataType> deliveredTypes;
   private final List<FieldEncoder.Factory> encoders = new ArrayList<>();
   private final boolean binary;
 
   RowFormat(List<ColumnMapping> mappings, List<PgType> types) {
+    deliveredTypes =
+        mappings.stream().collect(toMap(ColumnMapping::name, ColumnMapping::delivered));
     columns = mappings.stream().map(ColumnMapping::name).toList();
     for (int i = 0; i < types.size(); i++) {
       FieldEncoder.Factory encoder = BinaryEncoders.of(mappings.get(i).delivered(), types.get(i));
@@ -38,6 +44,10 @@ final class RowFormat {
 
   List<String> columns() {
     return columns;
+  }
+
+  Map<String, DataType> deliveredTypes() {
+    return deliveredTypes;
   }
 
   String copyInto(String table) {

@@ -5,14 +5,25 @@ import dev.waybill.api.LoadException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Field;
+import org.postgresql.core.Query;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.ResultCursor;
+import org.postgresql.core.ResultHandlerBase;
+import org.postgresql.core.Tuple;
 
 /**
  * One connection, with every setting pinned that could change a value. Statements commit by
@@ -44,10 +55,26 @@ final class Session implements AutoCloseable {
   }
 
   static Session open(ConnectionSettings settings, ZoneId timeZone) {
+    return open(settings, timeZone, "", Duration.ZERO);
+  }
+
+  /**
+   * Opens a session whose settings follow some statements. After a {@code BEGIN} they last as long
+   * as the transaction, and so hold behind a pooler too.
+   *
+   * @param opening statements, each with its semicolon
+   * @param patience how long to wait for their answer; zero for no limit
+   */
+  static Session open(
+      ConnectionSettings settings, ZoneId timeZone, String opening, Duration patience) {
     try {
       Session session = new Session(settings.connect());
       try {
-        session.prepare(settings, timeZone);
+        int usual = session.connection.getNetworkTimeout();
+        session.connection.setNetworkTimeout(
+            Runnable::run, patience.isZero() ? usual : (int) patience.toMillis());
+        session.prepare(settings, timeZone, opening);
+        session.connection.setNetworkTimeout(Runnable::run, usual);
         return session;
       } catch (SQLException | RuntimeException e) {
         session.close();
@@ -58,8 +85,9 @@ final class Session implements AutoCloseable {
     }
   }
 
-  private void prepare(ConnectionSettings settings, ZoneId timeZone) throws SQLException {
-    int version = connection.getMetaData().getDatabaseMajorVersion();
+  private void prepare(ConnectionSettings settings, ZoneId timeZone, String opening)
+      throws SQLException {
+    int version = version();
     if (version < OLDEST_VERSION) {
       throw new LoadException(
           ErrorCode.CONNECTION_FAILED,
@@ -67,11 +95,16 @@ final class Session implements AutoCloseable {
     }
     // As a name, "+02:00" would mean two hours west.
     execute(
-        SETTINGS
+        opening
+            + SETTINGS
             + (timeZone.normalized() instanceof ZoneOffset offset
                 ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
                 : Sql.literal(timeZone.getId()))
             + (version > OLDEST_VERSION ? "; SET idle_session_timeout = 0" : ""));
+  }
+
+  int version() throws SQLException {
+    return connection.getMetaData().getDatabaseMajorVersion();
   }
 
   /** Runs one or more statements, and returns how many rows the first one changed. */
@@ -115,11 +148,43 @@ final class Session implements AutoCloseable {
     return extensions.getCopyAPI().copyIn(sql);
   }
 
+  CopyOut copyOut(String query) throws SQLException {
+    return extensions.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+  }
+
+  /** Runs a query for its columns as the server describes them, which JDBC tells only in part. */
+  List<Field> describe(String query) throws SQLException {
+    List<Field> described = new ArrayList<>();
+    QueryExecutor executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
+    executor.execute(
+        executor.createSimpleQuery(query),
+        null,
+        new ResultHandlerBase() {
+          @Override
+          public void handleResultRows(
+              Query from, Field[] fields, List<Tuple> rows, @Nullable ResultCursor cursor) {
+            described.addAll(List.of(fields));
+          }
+
+          @Override
+          public void handleWarning(SQLWarning ignored) {}
+        },
+        0,
+        0,
+        QueryExecutor.QUERY_ONESHOT | QueryExecutor.QUERY_SUPPRESS_BEGIN);
+    return described;
+  }
+
+  /** Asks the server to stop the running statement. */
+  void cancel() throws SQLException {
+    extensions.cancelQuery();
+  }
+
   /** Stops the running statement and drops the connection, which frees a blocked thread. */
   void abort() {
     try {
       try {
-        extensions.cancelQuery();
+        cancel();
       } finally {
         connection.abort(Runnable::run);
       }

@@ -1,6 +1,7 @@
 package dev.waybill.postgresql;
 
 import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 
@@ -12,11 +13,17 @@ interface TableLoad {
   CopyStage stage(Lanes lanes, Stages stages);
 
   static ColumnMapping mapping(Column column, String typeName, PgType type) {
+    return mapping(column, typeName, type, TypeMapping.fidelity(column.type(), type));
+  }
+
+  static ColumnMapping mapping(Column column, String typeName, PgType type, Fidelity fidelity) {
+    // Another server's numbers come as text where no DECIMAL holds them, such as NaN.
+    boolean spelled = column.nativeType() != null && TypeMapping.spellsNumbers(column.type(), type);
     return new ColumnMapping(
         column.name(),
         column.type(),
         typeName,
-        TypeMapping.delivered(column.type(), type),
-        TypeMapping.fidelity(column.type(), type));
+        spelled ? column.type() : TypeMapping.delivered(column.type(), type),
+        fidelity);
   }
 }

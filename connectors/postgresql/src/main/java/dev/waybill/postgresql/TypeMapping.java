@@ -187,6 +187,14 @@ final class TypeMapping {
     return !numeric.isSized() || number.scale() <= numeric.scale();
   }
 
+  /** Whether text goes to a {@code numeric}, or a list of texts to an array of them. */
+  static boolean spellsNumbers(DataType source, PgType type) {
+    return isList(source)
+        ? type.family() == Family.ARRAY
+            && spellsNumbers(source.element(), addsDimension(source, type) ? type : type.element())
+        : source.kind() == TypeKind.VARCHAR && type.family() == Family.NUMERIC;
+  }
+
   static boolean isList(DataType type) {
     return type.kind() == TypeKind.LIST || type.kind() == TypeKind.ARRAY;
   }

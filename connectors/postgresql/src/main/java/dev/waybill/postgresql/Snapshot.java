@@ -1,0 +1,275 @@
+package dev.waybill.postgresql;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One view of a database, and the connections that read it. The main one holds the snapshot and the
+ * locks. Helpers join on demand and are reused; where none can, readers take turns on the main one.
+ */
+final class Snapshot implements Reads, AutoCloseable {
+  private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ";
+
+  // A COPY lasts as long as its target needs. Compiling a scan costs more than it saves.
+  private static final String SETTINGS =
+      "SET statement_timeout = 0; SET jit = off; SET synchronize_seqscans = off; ";
+
+  /**
+   * A helper that waits for a lock is queued behind DDL, which waits for the main connection, which
+   * waits for the load to end. The server cannot see that circle.
+   */
+  private static final String HELPER_SETTINGS = "SET lock_timeout = '500ms'; ";
+
+  /** A pooler with no connection left holds a new transaction back until ours has ended. */
+  private static final Duration HELPER_PATIENCE = Duration.ofSeconds(10);
+
+  private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
+  private static final String RECOVER = "ROLLBACK TO SAVEPOINT waybill_read";
+
+  private final ConnectionSettings settings;
+  private final LoadContext context;
+  private final Session main;
+  private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+  private final Cancellation.Registration cancelling;
+  private final Deque<Session> idleHelpers = new ArrayDeque<>();
+  private String joining = "";
+  private boolean mainBusy;
+  private int helpers;
+  private int mostHelpers;
+  private @Nullable String whyAlone;
+  private @Nullable LoadException lost;
+
+  /** Begins the transaction. The server takes the snapshot at its first query. */
+  Snapshot(ConnectionSettings settings, LoadContext context) {
+    this.settings = settings;
+    this.context = context;
+    main = Session.open(settings, context.timeZone(), BEGIN + SETTINGS, Duration.ZERO);
+    sessions.add(main);
+    cancelling = context.cancellation().onCancel(() -> sessions.forEach(Session::abort));
+  }
+
+  /**
+   * Ends the locking, and lets helpers join.
+   *
+   * @param wholeTables whether all reads are plain scans, which the server's own workers only slow
+   */
+  synchronized void share(boolean wholeTables) throws SQLException {
+    String tuning =
+        (main.version() >= FIRST_WITH_TRANSACTION_TIMEOUT ? "SET transaction_timeout = 0; " : "")
+            + (wholeTables ? "SET max_parallel_workers_per_gather = 0; " : "");
+    // Exporting fails the transaction where it is not allowed, and cannot be done in a savepoint.
+    if (context.jobs() > 1
+        && main.isTrue("has_function_privilege('pg_export_snapshot()', 'EXECUTE')")) {
+      String name = Sql.literal(main.texts("SELECT pg_export_snapshot()").get(0));
+      joining =
+          BEGIN + "SET TRANSACTION SNAPSHOT " + name + "; " + SETTINGS + HELPER_SETTINGS + tuning;
+      mostHelpers = context.jobs() - 1;
+    } else {
+      whyAlone = "this user may not export a snapshot";
+    }
+    TableLocks.markAsSource(main, context.loadId());
+    main.execute(tuning + "SAVEPOINT waybill_read");
+  }
+
+  @Override
+  public <T> T call(String subject, Lane.Work<T> work) {
+    takeMain();
+    try {
+      return work.run(main);
+    } catch (SQLException e) {
+      throw failure(subject, e);
+    } finally {
+      giveBack(main);
+    }
+  }
+
+  private synchronized void takeMain() {
+    while (mainBusy) {
+      await();
+    }
+    requireMain();
+    mainBusy = true;
+  }
+
+  private void requireMain() {
+    context.cancellation().throwIfCancelled();
+    if (lost != null) {
+      throw lost;
+    }
+  }
+
+  @Override
+  public RowStream open(String subject, String query, Consumer<String> notices) {
+    while (true) {
+      Session session = takeOrReserve(notices);
+      if (session == null) {
+        join();
+        continue;
+      }
+      try {
+        return new Stream(subject, session, new CopyRows(session, query));
+      } catch (SQLException e) {
+        if (session.equals(main) || !ServerErrors.is(e, "55P03")) {
+          LoadException failure = failure(subject, e);
+          recover(subject, session, null);
+          throw failure;
+        }
+        dropHelper(session);
+        readAlone("another session is waiting to change a table");
+      }
+    }
+  }
+
+  /** An idle session, or null with a place reserved for a new helper. */
+  private synchronized @Nullable Session takeOrReserve(Consumer<String> notices) {
+    while (true) {
+      requireMain();
+      if (!mainBusy) {
+        mainBusy = true;
+        return main;
+      }
+      if (mostHelpers > 0 && !idleHelpers.isEmpty()) {
+        return idleHelpers.pop();
+      }
+      if (helpers < mostHelpers) {
+        helpers++;
+        return null;
+      }
+      if (whyAlone != null) {
+        notices.accept("one connection read the rows, to keep one view of them: " + whyAlone);
+      }
+      await();
+    }
+  }
+
+  private void await() {
+    try {
+      wait();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
+    }
+  }
+
+  private void join() {
+    try {
+      Session helper = Session.open(settings, context.timeZone(), joining, HELPER_PATIENCE);
+      sessions.add(helper);
+      giveBack(helper);
+    } catch (LoadException e) {
+      synchronized (this) {
+        mostHelpers = Math.min(mostHelpers, --helpers);
+        if (mostHelpers == 0) {
+          String reason =
+              e.getCause() instanceof SQLException cause
+                  ? ServerErrors.text(cause)
+                  : e.getMessage();
+          readAlone("a second could not share its snapshot (" + settings.redact(reason) + ")");
+        }
+      }
+    }
+  }
+
+  private synchronized void readAlone(String reason) {
+    mostHelpers = 0;
+    whyAlone = reason;
+  }
+
+  private synchronized void giveBack(Session session) {
+    if (session.equals(main)) {
+      mainBusy = false;
+    } else {
+      idleHelpers.push(session);
+    }
+    notifyAll();
+  }
+
+  private void dropHelper(Session helper) {
+    sessions.remove(helper);
+    helper.abort();
+    synchronized (this) {
+      helpers--;
+      notifyAll();
+    }
+  }
+
+  /** Ends a read that did not finish. The snapshot outlives it, for a second plan. */
+  private void recover(String subject, Session session, @Nullable CopyRows rows) {
+    if (!session.equals(main)) {
+      dropHelper(session);
+      return;
+    }
+    try {
+      if (rows != null) {
+        rows.stop(main);
+      }
+      main.execute(RECOVER);
+    } catch (SQLException e) {
+      synchronized (this) {
+        lost = SourceErrors.of(subject, e);
+      }
+    } finally {
+      giveBack(main);
+    }
+  }
+
+  private LoadException failure(String subject, SQLException error) {
+    return context.cancellation().isCancelled()
+        ? new LoadException(ErrorCode.CANCELLED, "cancelled; nothing was loaded")
+        : SourceErrors.of(subject, error);
+  }
+
+  @Override
+  public void close() {
+    cancelling.close();
+    sessions.forEach(Session::close);
+  }
+
+  private final class Stream implements RowStream {
+    private final String subject;
+    private final Session session;
+    private final CopyRows rows;
+    private boolean closed;
+
+    Stream(String subject, Session session, CopyRows rows) {
+      this.subject = subject;
+      this.session = session;
+      this.rows = rows;
+    }
+
+    @Override
+    public byte @Nullable [] next() {
+      try {
+        return rows.next();
+      } catch (SQLException e) {
+        if (ServerErrors.meansConnectionLost(e)) {
+          session.close();
+        }
+        throw failure(subject, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      if (rows.hasEnded()) {
+        giveBack(session);
+      } else {
+        recover(subject, session, rows);
+      }
+    }
+  }
+}

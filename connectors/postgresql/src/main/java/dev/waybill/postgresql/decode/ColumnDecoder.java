@@ -1,0 +1,194 @@
+package dev.waybill.postgresql.decode;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+
+/** Collects one column's values, batch after batch. */
+abstract class ColumnDecoder implements AutoCloseable {
+  private final BitSet nulls = new BitSet();
+  private final GrowingBuffer validity;
+  int count;
+
+  ColumnDecoder(BufferAllocator allocator) {
+    validity = new GrowingBuffer(allocator);
+  }
+
+  static ColumnDecoder of(DataType type, Wire wire, BufferAllocator allocator) {
+    if (type.kind() == TypeKind.LIST) {
+      return new ArrayDecoder(type, of(type.element(), wire, allocator), allocator);
+    }
+    return switch (wire) {
+      case BOOLEAN -> new FixedDecoders.Booleans(allocator);
+      case TWO_BYTES -> new FixedDecoders.TwoBytes(allocator);
+      case FOUR_BYTES -> new FixedDecoders.FourBytes(allocator);
+      case EIGHT_BYTES -> new FixedDecoders.EightBytes(allocator);
+      case MONEY -> new FixedDecoders.Money(allocator);
+      case DATE -> new FixedDecoders.Dates(allocator);
+      case TIMESTAMP -> new FixedDecoders.Timestamps(allocator);
+      case INTERVAL -> new FixedDecoders.Intervals(allocator);
+      case BYTES -> new TextDecoders.Plain(0, allocator);
+      case JSON -> new TextDecoders.Json(allocator);
+      // The text follows a version number.
+      case JSONB -> new TextDecoders.Plain(1, allocator);
+      case UUID -> new TextDecoders.Uuids(allocator);
+      case NUMERIC, NUMERIC_OF_ONE_SCALE ->
+          type.kind() == TypeKind.DECIMAL
+              ? new DecimalDecoder(type, wire == Wire.NUMERIC_OF_ONE_SCALE, allocator)
+              : new TextDecoders.Numerics(allocator);
+    };
+  }
+
+  /** Adds the value whose length word stands here, and returns where the next one starts. */
+  final int add(byte[] bytes, int at) {
+    int length = BigEndian.intAt(bytes, at);
+    int next = at + Integer.BYTES;
+    if (length < 0) {
+      nulls.set(count);
+      writeNull();
+    } else {
+      write(bytes, next, length);
+      next += length;
+    }
+    count++;
+    return next;
+  }
+
+  /**
+   * Writes a value that is not null.
+   *
+   * @throws UnfitValue if it would change; part of it may have been written
+   */
+  abstract void write(byte[] bytes, int at, int length);
+
+  abstract void writeNull();
+
+  /** The buffers that follow the validity in the vector's layout. */
+  abstract List<GrowingBuffer> buffers();
+
+  /** The bytes that every value takes, even NULL. */
+  abstract int width();
+
+  /** Keeps only the first values. */
+  void truncate(int values) {
+    nulls.clear(values, count + 1);
+    count = values;
+  }
+
+  /** Hands the values to an empty vector, and starts again. */
+  void moveTo(FieldVector vector) {
+    int nullCount = nulls.cardinality();
+    nulls.flip(0, count);
+    writeBits(nulls, validity);
+    List<ArrowBuf> contents = new ArrayList<>(List.of(validity.contents()));
+    buffers().forEach(buffer -> contents.add(buffer.contents()));
+    vector.loadFieldBuffers(new ArrowFieldNode(count, nullCount), contents);
+    nulls.clear();
+    count = 0;
+    release();
+  }
+
+  /** Writes a bit for each value, in whole words. */
+  final void writeBits(BitSet bits, GrowingBuffer out) {
+    long[] words = bits.toLongArray();
+    for (int i = 0; i * (long) Long.SIZE < count; i++) {
+      MemoryUtil.putLong(out.claim(Long.BYTES), i < words.length ? words[i] : 0);
+    }
+  }
+
+  private void release() {
+    validity.close();
+    buffers().forEach(GrowingBuffer::close);
+  }
+
+  @Override
+  public void close() {
+    release();
+  }
+
+  /** A decoder of values that all have one width. */
+  abstract static class Fixed extends ColumnDecoder {
+    final GrowingBuffer data;
+    private final int width;
+
+    Fixed(int width, BufferAllocator allocator) {
+      super(allocator);
+      this.data = new GrowingBuffer(allocator);
+      this.width = width;
+    }
+
+    @Override
+    final void writeNull() {
+      MemoryUtil.setMemory(data.claim(width), width, (byte) 0);
+    }
+
+    @Override
+    final List<GrowingBuffer> buffers() {
+      return List.of(data);
+    }
+
+    @Override
+    final int width() {
+      return width;
+    }
+
+    @Override
+    void truncate(int values) {
+      super.truncate(values);
+      data.truncate((long) values * width);
+    }
+  }
+
+  /** A decoder of values that are runs of something else: of bytes, or of elements. */
+  abstract static class Runs extends ColumnDecoder {
+    final GrowingBuffer offsets;
+
+    Runs(BufferAllocator allocator) {
+      super(allocator);
+      offsets = new GrowingBuffer(allocator);
+    }
+
+    /** How much the runs so far hold. */
+    abstract int filled();
+
+    abstract void keepFirst(int filled);
+
+    /** Marks where a value starts. */
+    final void startRun() {
+      MemoryUtil.putInt(offsets.claim(Integer.BYTES), filled());
+    }
+
+    @Override
+    final void writeNull() {
+      startRun();
+    }
+
+    @Override
+    final int width() {
+      return Integer.BYTES;
+    }
+
+    @Override
+    final void truncate(int values) {
+      super.truncate(values);
+      long size = (long) values * Integer.BYTES;
+      if (offsets.size() > size) {
+        keepFirst(offsets.intAt(values));
+        offsets.truncate(size);
+      }
+    }
+
+    @Override
+    void moveTo(FieldVector vector) {
+      startRun();
+      super.moveTo(vector);
+    }
+  }
+}

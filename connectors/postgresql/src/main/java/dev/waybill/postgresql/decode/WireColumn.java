@@ -1,0 +1,6 @@
+package dev.waybill.postgresql.decode;
+
+import dev.waybill.api.type.Column;
+
+/** A column of a COPY. Each LIST around its type is one dimension of an array. */
+public record WireColumn(Column column, Wire wire) {}
