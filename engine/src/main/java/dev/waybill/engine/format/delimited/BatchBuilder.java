@@ -35,6 +35,7 @@ final class BatchBuilder {
       long separatorRows,
       long comments,
       @Nullable Place suspectQuote,
+      @Nullable Place totalsRow,
       @Nullable LoadException failure) {}
 
   private final Layout layout;
@@ -100,6 +101,7 @@ final class BatchBuilder {
         rows.separatorRows,
         rows.comments,
         rows.suspectQuote,
+        rows.totalsRow,
         failure);
   }
 

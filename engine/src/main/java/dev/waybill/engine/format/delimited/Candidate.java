@@ -204,7 +204,8 @@ final class Candidate {
       }
       contrasts = contrasts || (!cell.isEmpty() && isTypedBelow(index, column));
     }
-    return contrasts || setApart || (titleCells <= 1 && line.filled > 2);
+    boolean remark = lines.get(index - 1).cells.get(0).startsWith("#");
+    return contrasts || setApart || remark || (titleCells <= 1 && line.filled > 2);
   }
 
   /** Whether the top line has numbers or dates where the rows have them, as a row would. */

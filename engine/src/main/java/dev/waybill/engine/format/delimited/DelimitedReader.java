@@ -58,6 +58,11 @@ final class DelimitedReader implements BatchReader {
     skip("blank line", parsed.blankLines());
     skip("empty row", parsed.separatorRows());
     skip("comment", parsed.comments());
+    if (parsed.totalsRow() != null) {
+      account.notice(
+          parsed.totalsRow()
+              + " looks like a totals row and is read as data; --where leaves it out");
+    }
     if (parsed.suspectQuote() != null && !toldOfQuote) {
       toldOfQuote = true;
       account.notice(

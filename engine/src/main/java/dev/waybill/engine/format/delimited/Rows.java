@@ -9,12 +9,15 @@ import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.engine.format.delimited.Chunker.Chunk;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of a chunk that are rows of the table. It accounts for the others. */
 final class Rows {
   private static final int LONGEST_SHOWN = 400;
+  private static final Set<String> TOTALS = Set.of("total", "totals", "grand total", "sum");
 
   final Records record;
   long blankLines;
@@ -24,11 +27,15 @@ final class Rows {
   /** The first row whose quotes, though sound, enclose what look like other rows. */
   @Nullable Place suspectQuote;
 
+  /** The file's last row, if it is in this chunk and labelled as a total. */
+  @Nullable Place totalsRow;
+
   private final Layout layout;
   private final boolean padsShortRows;
   private final boolean setsAside;
   private final Consumer<Rejection> rejections;
   private final int columns;
+  private final boolean endsFile;
 
   /** Where the blank lines that end the file start, if they are in this chunk. */
   private final int trailingBlanks;
@@ -45,6 +52,7 @@ final class Rows {
     this.padsShortRows = padsShortRows;
     this.setsAside = setsAside;
     this.rejections = rejections;
+    endsFile = chunk.isLast;
     columns = layout.names().size();
     record =
         new Records(
@@ -73,6 +81,9 @@ final class Rows {
         if (record.spansLines() && suspectQuote == null && linesLikeRows() == lineCount()) {
           suspectQuote = place();
         }
+        if (endsFile && record.position() >= trailingBlanks && isLabelledTotal()) {
+          totalsRow = place();
+        }
         return true;
       }
     }
@@ -98,6 +109,15 @@ final class Rows {
       throw new LoadException(code, new Rejection(code, place(), column, reason, null).message());
     }
     rejections.accept(new Rejection(code, place(), column, reason, record.rawText()));
+  }
+
+  private boolean isLabelledTotal() {
+    if (columns == 1) {
+      return false;
+    }
+    record.select(0);
+    return record.valueTo - record.valueFrom < 20
+        && TOTALS.contains(record.text(0).replace(":", "").strip().toLowerCase(Locale.ROOT));
   }
 
   private boolean holdsNoRow() {

@@ -133,7 +133,9 @@ class DelimitedPropertiesTest {
   void chunkSizesChangeNothingEvenInBrokenFiles(@ForAll long seed) {
     Random random = new Random(seed);
     String header = pick(random, "a,b\n", "a, b\n", "a\n");
-    String body = randomText(random, 30, "x", ",", ", ", "\"", "\"", "\\", "\n", "\r", "\r\n", "#");
+    String body =
+        randomText(
+            random, 40, "x", "-".repeat(20), ",", ", ", "\"", "\"", "\\", "\n", "\r", "\r\n", "#");
     Reading reading =
         Reading.of(header + body)
             .with(options -> options.skip(0).delimiter(",").comment(pick(random, "#", null)))

@@ -113,6 +113,18 @@ class DialectTest {
   }
 
   @Test
+  void aTotalsRowIsDataWithANotice() {
+    Table table = read("name,n\nAnn,1\nBo,2\nTotal,3\n\n");
+    assertThat(table.column(1)).containsExactly("1", "2", "3");
+    assertThat(table.notices).singleElement().asString().contains("line 4", "totals row");
+  }
+
+  @Test
+  void remarksAboveTwoColumnsOfTextAreTitles() {
+    assertThat(read("# exported\ncode,label\nFR,France\n").names).containsExactly("code", "label");
+  }
+
+  @Test
   void yearsMayBeNames() {
     Table table = read("region,2023,2024\nnorth,1,2\n");
     assertThat(table.names).containsExactly("region", "2023", "2024");
