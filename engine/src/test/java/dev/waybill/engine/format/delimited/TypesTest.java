@@ -79,7 +79,7 @@ class TypesTest {
           1.5~2~n/a | line 4 | --null "n/a"
           $5.50~-$1,200~12 %~3 kg | line 2 | has a unit
           kg~1~2 | line 2 | --type "v=BIGINT"
-          2024-01-02~2024-01-03~Total | line 4 | --type "v=DATE"
+          2024-01-02~2024-01-03~unknown | line 4 | --type "v=DATE"
           1~2~03 | line 4 | leading zero
           +4930123~+49 301 234 | line 2 | may be a code
           2019~2020- | line 3 | may be a code
@@ -146,7 +146,7 @@ class TypesTest {
   void refusesWhatAnExistingColumnWouldChange(String type, String values, String cause) {
     assertThatThrownBy(column(values).into("v", type)::read)
         .isInstanceOf(LoadException.class)
-        .hasMessageContainingAll("a.csv line 3, column \"v\"", values.split("~")[1], cause);
+        .hasMessageContainingAll("a.csv line 3, column \"v\"", values.split("~", 2)[1], cause);
   }
 
   @Test
