@@ -23,6 +23,7 @@
     <module>engine</module>
     <module>testkit</module>
     <module>connectors/postgresql</module>
+    <module>connectors/jdbc</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -104,6 +110,21 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.5.7-28</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <version>13.6.2.jre11</version>
+      </dependency>
+      <dependency>
+        <groupId>com.oracle.database.jdbc</groupId>
+        <artifactId>ojdbc17</artifactId>
+        <version>23.26.4.0.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
@@ -168,9 +189,19 @@
         <version>1.0.1</version>
       </dependency>
       <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

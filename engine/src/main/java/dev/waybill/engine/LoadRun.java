@@ -111,18 +111,18 @@ public final class LoadRun {
             ? ReadRequest.Evidence.EVERYTHING
             : ReadRequest.Evidence.SAMPLE;
     try {
-      return attempt(planner.plan(evidence), views);
+      return attempt(planner.plan(evidence), views, source.maxTables());
     } catch (SampleMisledException e) {
-      return attempt(planner.plan(ReadRequest.Evidence.EVERYTHING), views);
+      return attempt(planner.plan(ReadRequest.Evidence.EVERYTHING), views, source.maxTables());
     }
   }
 
-  private List<TableReport> attempt(List<PlannedTable> tables, ViewCopies views) {
+  private List<TableReport> attempt(List<PlannedTable> tables, ViewCopies views, int maxTables) {
     try (RejectsFile rejects = openRejects(tables);
         Transaction transaction = target.begin()) {
       List<TableReport> reports;
       try {
-        reports = stageAll(tables, transaction, rejects);
+        reports = stageAll(tables, transaction, rejects, maxTables);
         views.addTo(transaction);
         if (source instanceof FileSource) {
           reports.forEach(this::requireRows);
@@ -161,14 +161,17 @@ public final class LoadRun {
    * run side by side with one job each.
    */
   private List<TableReport> stageAll(
-      List<PlannedTable> tables, Transaction transaction, @Nullable RejectsFile rejects) {
+      List<PlannedTable> tables,
+      Transaction transaction,
+      @Nullable RejectsFile rejects,
+      int maxTables) {
     int jobs = session.context().jobs();
     FirstFailure failure = new FirstFailure();
     List<Transfer> transfers =
         tables.stream()
             .map(table -> new Transfer(table, new Ledger(table, rejects), session, failure))
             .toList();
-    int sideBySide = Math.min(jobs, transaction.maxTables());
+    int sideBySide = Math.min(Math.min(jobs, maxTables), transaction.maxTables());
     long fairShare = tables.stream().mapToLong(table -> table.scan().weight()).sum() / (2L * jobs);
     Map<Transfer, TableReport> reports = new HashMap<>();
     try (ProgressReporter reporter =

@@ -1,0 +1,141 @@
+package dev.waybill.jdbc.generic;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.ForeignKeys;
+import dev.waybill.jdbc.write.StoredColumn;
+import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.write.TargetDialect;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes through batched INSERTs, by what the driver says of its database. */
+public final class GenericTarget implements TargetDialect {
+  private final GenericDatabase database;
+  private @Nullable GenericTypes types;
+  private boolean upperCase;
+  private boolean transactionalDdl;
+  private int maxNameBytes;
+
+  public GenericTarget(GenericDatabase database) {
+    this.database = database;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public SourceDialect reader() {
+    return new GenericSource(database);
+  }
+
+  @Override
+  public void inspect(Session session) throws SQLException {
+    DatabaseMetaData metadata = session.connection().getMetaData();
+    if (!metadata.supportsTransactions()) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "%s has no transactions, so it cannot undo a failed load; write files, and import those"
+              .formatted(database.location()));
+    }
+    types = new GenericTypes(metadata);
+    upperCase = metadata.storesUpperCaseIdentifiers();
+    transactionalDdl =
+        metadata.supportsDataDefinitionAndDataManipulationTransactions()
+            && !metadata.dataDefinitionCausesTransactionCommit();
+    maxNameBytes =
+        IntStream.of(metadata.getMaxTableNameLength(), metadata.getMaxColumnNameLength())
+            .filter(length -> length > 0)
+            .min()
+            .orElse(Integer.MAX_VALUE);
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return maxNameBytes;
+  }
+
+  @Override
+  public String spell(String name) {
+    return upperCase ? Ddl.upperCased(name) : name;
+  }
+
+  private static @Nullable String schemaOf(Session session, TableName table) throws SQLException {
+    return table.schema() == null ? session.connection().getSchema() : table.schema();
+  }
+
+  @Override
+  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+    Connection connection = session.connection();
+    String schema = schemaOf(session, table);
+    List<StoredColumn> columns = new ArrayList<>();
+    // Names are taken as patterns, in which only a wildcard is sure to match a backslash.
+    try (ResultSet row =
+        connection
+            .getMetaData()
+            .getColumns(connection.getCatalog(), schema, table.name().replace('\\', '_'), "%")) {
+      while (row.next()) {
+        if (table.name().equals(row.getString("TABLE_NAME"))
+            && (schema == null || schema.equals(row.getString("TABLE_SCHEM")))) {
+          boolean counts = "YES".equals(row.getString("IS_AUTOINCREMENT"));
+          StoredType type =
+              GenericTypes.of(
+                  row.getString("TYPE_NAME"),
+                  row.getInt("DATA_TYPE"),
+                  row.getInt("COLUMN_SIZE"),
+                  row.getInt("DECIMAL_DIGITS"));
+          columns.add(
+              StoredColumn.of(
+                  row.getString("COLUMN_NAME"),
+                  type,
+                  row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls && !counts,
+                  row.getString("COLUMN_DEF") != null || counts,
+                  !counts && "YES".equals(row.getString("IS_GENERATEDCOLUMN"))));
+        }
+      }
+    }
+    return columns;
+  }
+
+  @Override
+  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+    return ForeignKeys.cascading(session, schemaOf(session, table), table.name());
+  }
+
+  @Override
+  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+    return requireNonNull(types).forNew(source, key);
+  }
+
+  @Override
+  public @Nullable String createSchema(Session session, String schema) throws SQLException {
+    return Session.rows(
+                session.connection().getMetaData().getSchemas(),
+                row -> row.getString("TABLE_SCHEM"))
+            .contains(schema)
+        ? null
+        : "CREATE SCHEMA " + database.quote(schema);
+  }
+
+  @Override
+  public boolean hasTransactionalDdl() {
+    return transactionalDdl;
+  }
+}

@@ -1,0 +1,186 @@
+package dev.waybill.jdbc.generic;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.write.Rule;
+import dev.waybill.jdbc.write.Rules;
+import dev.waybill.jdbc.write.StoredType;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Chooses a target's types from those that its driver lists. */
+final class GenericTypes {
+  private record Offered(int jdbcType, String name, long precision) {}
+
+  private static final int KEY_LENGTH = 255;
+
+  /** A VARCHAR this long is as good as one without a limit, and better than a CLOB. */
+  private static final int UNLIMITED = 1_000_000;
+
+  private final List<Offered> offered;
+
+  GenericTypes(DatabaseMetaData metadata) throws SQLException {
+    offered =
+        Session.rows(
+            metadata.getTypeInfo(),
+            row ->
+                new Offered(
+                    row.getInt("DATA_TYPE"), row.getString("TYPE_NAME"), row.getLong("PRECISION")));
+  }
+
+  private Optional<Offered> find(int... jdbcTypes) {
+    // A driver lists the closest match for each type first.
+    return Arrays.stream(jdbcTypes)
+        .boxed()
+        .flatMap(wanted -> offered.stream().filter(type -> type.jdbcType() == wanted))
+        .findFirst();
+  }
+
+  StoredType forNew(DataType source, boolean key) {
+    Optional<StoredType> chosen =
+        switch (source.kind()) {
+          case BOOLEAN -> plain(Types.BOOLEAN, Types.SMALLINT);
+          case TINYINT, UTINYINT, SMALLINT -> plain(Types.SMALLINT, Types.INTEGER, Types.BIGINT);
+          case USMALLINT, INTEGER -> plain(Types.INTEGER, Types.BIGINT);
+          case UINTEGER, BIGINT -> plain(Types.BIGINT).or(() -> decimal(19, 0));
+          case UBIGINT -> decimal(20, 0);
+          case FLOAT -> plain(Types.REAL, Types.DOUBLE);
+          case DOUBLE -> plain(Types.DOUBLE);
+          case DECIMAL -> decimal(source.size(), source.scale());
+          case BLOB ->
+              Optional.of(
+                  plain(Types.BLOB, Types.LONGVARBINARY, Types.VARBINARY)
+                      .orElseThrow(() -> lacking(source)));
+          case DATE -> plain(Types.DATE);
+          case TIME -> timed(Types.TIME, source);
+          case TIMESTAMP -> timed(Types.TIMESTAMP, source);
+          case TIMESTAMPTZ -> timed(Types.TIMESTAMP_WITH_TIMEZONE, source);
+          case VARCHAR,
+              HUGEINT,
+              UHUGEINT,
+              BIGNUM,
+              JSON,
+              ENUM,
+              BIT,
+              UUID,
+              TIMETZ,
+              INTERVAL,
+              GEOMETRY,
+              VARIANT,
+              LIST,
+              ARRAY,
+              STRUCT,
+              TUPLE,
+              MAP,
+              UNION ->
+              Optional.empty();
+        };
+    return chosen.or(() -> text(key)).orElseThrow(() -> lacking(source));
+  }
+
+  private static LoadException lacking(DataType source) {
+    return new LoadException(
+        ErrorCode.UNSUPPORTED_TYPE,
+        "the driver lists no type for values of type %s; create the table yourself and use --mode append"
+            .formatted(source));
+  }
+
+  private Optional<StoredType> plain(int... jdbcTypes) {
+    return find(jdbcTypes).map(type -> of(type.name(), type.jdbcType(), 0, 0));
+  }
+
+  private Optional<StoredType> decimal(int precision, int scale) {
+    return find(Types.DECIMAL, Types.NUMERIC)
+        .filter(type -> type.precision() >= precision)
+        .map(
+            type ->
+                of(
+                    "%s(%s,%s)".formatted(type.name(), precision, scale),
+                    Types.DECIMAL,
+                    precision,
+                    scale));
+  }
+
+  private Optional<StoredType> timed(int jdbcType, DataType source) {
+    // The digits follow the first word, as in TIMESTAMP(6) WITH TIME ZONE.
+    return find(jdbcType)
+        .map(
+            type ->
+                of(
+                    type.name().replaceFirst("^\\w+", "$0(" + source.size() + ")"),
+                    jdbcType,
+                    0,
+                    source.size()));
+  }
+
+  private Optional<StoredType> text(boolean key) {
+    Optional<Offered> varying = find(Types.VARCHAR);
+    Optional<StoredType> longest =
+        varying.map(
+            type ->
+                of(
+                    type.precision() <= 0
+                        ? type.name()
+                        : "%s(%s)"
+                            .formatted(
+                                type.name(),
+                                key ? Math.min(KEY_LENGTH, type.precision()) : type.precision()),
+                    Types.VARCHAR,
+                    0,
+                    0));
+    return key
+            || varying
+                .filter(type -> type.precision() <= 0 || type.precision() >= UNLIMITED)
+                .isPresent()
+        ? longest
+        : plain(Types.CLOB, Types.LONGVARCHAR).or(() -> longest);
+  }
+
+  /** What a column of a JDBC type holds. */
+  static StoredType of(String name, int jdbcType, int size, int scale) {
+    return switch (jdbcType) {
+      case Types.BIT, Types.BOOLEAN -> new StoredType(name, DataType.BOOLEAN);
+      case Types.TINYINT, Types.SMALLINT -> new StoredType(name, DataType.SMALLINT);
+      case Types.INTEGER -> new StoredType(name, DataType.INTEGER);
+      case Types.BIGINT -> new StoredType(name, DataType.BIGINT);
+      case Types.REAL -> new StoredType(name, DataType.FLOAT);
+      case Types.FLOAT, Types.DOUBLE -> new StoredType(name, DataType.DOUBLE);
+      case Types.DECIMAL, Types.NUMERIC -> {
+        int digits =
+            size <= 0
+                ? DataType.MAX_DECIMAL_PRECISION
+                : Math.min(size, DataType.MAX_DECIMAL_PRECISION);
+        yield new StoredType(name, DataType.decimal(digits, Math.max(0, Math.min(scale, digits))));
+      }
+      case Types.BINARY ->
+          name.equalsIgnoreCase("UUID")
+              ? new StoredType(name, DataType.of(TypeKind.UUID))
+              : new StoredType(name, DataType.BLOB, size > 0 ? Rules.exactBytes(size) : Rule.NONE);
+      case Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> new StoredType(name, DataType.BLOB);
+      case Types.DATE -> new StoredType(name, DataType.DATE, Rules.years(1));
+      case Types.TIME ->
+          new StoredType(name, DataType.sized(TypeKind.TIME, scale), Rules.beforeMidnight());
+      case Types.TIMESTAMP -> timestamp(name, TypeKind.TIMESTAMP, scale);
+      case Types.TIMESTAMP_WITH_TIMEZONE -> timestamp(name, TypeKind.TIMESTAMPTZ, scale);
+      // The standard lets a database cut spaces that do not fit.
+      case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR ->
+          new StoredType(
+              name,
+              DataType.VARCHAR,
+              size <= 0 || size >= UNLIMITED ? Rule.NONE : Rules.longest(size));
+      default -> new StoredType(name, DataType.VARCHAR);
+    };
+  }
+
+  private static StoredType timestamp(String name, TypeKind kind, int digits) {
+    return new StoredType(
+        name, DataType.sized(kind, Math.min(digits, DataType.NANOSECONDS)), Rules.years(1));
+  }
+}

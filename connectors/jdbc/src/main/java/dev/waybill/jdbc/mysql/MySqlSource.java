@@ -1,0 +1,225 @@
+package dev.waybill.jdbc.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.read.Decoding;
+import dev.waybill.jdbc.read.Decodings;
+import dev.waybill.jdbc.read.ListedColumn;
+import dev.waybill.jdbc.read.ListedTable;
+import dev.waybill.jdbc.read.Misfit;
+import dev.waybill.jdbc.read.ResultColumn;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.read.StandardTypes;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads MySQL and MariaDB in one repeatable-read transaction. */
+public final class MySqlSource implements SourceDialect {
+  private static final String USERS_SCHEMAS =
+      "NOT IN ('mysql', 'information_schema', 'performance_schema', 'sys')";
+  private static final String ZERO_DATE_REMEDY =
+      "; correct it, or add zeroDates=null to the source's URL to load such dates as NULL";
+
+  private final MySql database;
+
+  public MySqlSource(MySql database) {
+    this.database = database;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public @Nullable String defaultSchema(Session session) throws SQLException {
+    String name = session.text("SELECT DATABASE()");
+    return name.isEmpty() ? null : name;
+  }
+
+  @Override
+  public boolean readsEverySchema() {
+    return false;
+  }
+
+  @Override
+  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+    return session.query(
+        """
+        SELECT t.table_schema, t.table_name, t.table_type, t.data_length, t.table_comment, t.engine, e.transactions
+        FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine
+        WHERE (t.table_schema = DATABASE()%s) AND t.table_type NOT IN ('SEQUENCE', 'TEMPORARY')
+        ORDER BY 1, 2"""
+            .formatted(everySchema ? " OR t.table_schema " + USERS_SCHEMAS : ""),
+        row -> {
+          boolean view = row.getString(3).contains("VIEW");
+          String notice =
+              "NO".equals(row.getString(7))
+                  ? "the table's engine, %s, has no transactions, so it is not read at the same moment as the load's other tables"
+                      .formatted(row.getString(6))
+                  : null;
+          return new ListedTable(
+              new TableName(row.getString(1), row.getString(2)),
+              view,
+              row.getLong(4),
+              view ? null : row.getString(5),
+              notice);
+        });
+  }
+
+  @Override
+  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+    record Key(TableName table, String column) {}
+    List<ListedColumn> columns = new ArrayList<>();
+    for (String schema :
+        tables.stream().map(table -> requireNonNull(table.schema())).distinct().toList()) {
+      // A server joins these two views by scanning one for each row of the other.
+      Map<Key, Integer> keys =
+          session
+              .query(
+                  "SELECT table_name, column_name, seq_in_index FROM information_schema.statistics WHERE table_schema = ? AND index_name = 'PRIMARY'",
+                  row ->
+                      Map.entry(
+                          new Key(new TableName(schema, row.getString(1)), row.getString(2)),
+                          row.getInt(3)),
+                  schema)
+              .stream()
+              .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+      for (ListedColumn column :
+          session.query(
+              "SELECT table_schema, table_name, column_name, is_nullable = 'YES', column_comment, 0 FROM information_schema.columns WHERE table_schema = ? ORDER BY ordinal_position",
+              ListedColumn::of,
+              schema)) {
+        columns.add(
+            new ListedColumn(
+                column.table(),
+                column.name(),
+                column.nullable(),
+                column.comment(),
+                keys.getOrDefault(new Key(column.table(), column.name()), 0)));
+      }
+    }
+    return columns;
+  }
+
+  @Override
+  public View begin(Session session, List<TableName> tables) throws SQLException {
+    session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    return new View(false, null);
+  }
+
+  @Override
+  public boolean drainsOnClose() {
+    return true;
+  }
+
+  @Override
+  public List<Decoding> decodings(ResultColumn column) {
+    String name = column.typeName();
+    boolean unsigned = name.contains("UNSIGNED");
+    return switch (name.split(" ", -1)[0]) {
+      case "TINYINT" -> List.of(Decodings.integer(unsigned ? TypeKind.UTINYINT : TypeKind.TINYINT));
+      case "SMALLINT" ->
+          List.of(Decodings.integer(unsigned ? TypeKind.USMALLINT : TypeKind.SMALLINT));
+      case "YEAR" -> List.of(Decodings.integer(TypeKind.SMALLINT));
+      case "MEDIUMINT" -> List.of(Decodings.integer(TypeKind.INTEGER));
+      case "INT", "INTEGER" ->
+          List.of(Decodings.integer(unsigned ? TypeKind.UINTEGER : TypeKind.INTEGER));
+      case "BIGINT" ->
+          List.of(
+              unsigned
+                  ? Decodings.integer(
+                      TypeKind.UBIGINT,
+                      Decodings.map(ResultSet::getBigDecimal, BigDecimal::longValue))
+                  : Decodings.integer(TypeKind.BIGINT));
+      case "BIT" ->
+          List.of(
+              column.precision() == 1
+                  ? Decodings.bool(Decodings.unlessNull(ResultSet::getBoolean))
+                  : Decodings.integer(
+                      TypeKind.UBIGINT,
+                      Decodings.map(
+                          ResultSet::getBytes, bytes -> new BigInteger(1, bytes).longValue())));
+      case "FLOAT" -> List.of(Decodings.real());
+      case "DATE" -> List.of(dated(Decodings.date(unlessZero(LocalDate.class))));
+      case "DATETIME" ->
+          List.of(dated(Decodings.timestamp(DataType.TIMESTAMP, unlessZero(LocalDateTime.class))));
+      case "TIMESTAMP" ->
+          List.of(
+              dated(Decodings.timestamp(DataType.TIMESTAMPTZ, unlessZero(LocalDateTime.class))));
+      case "TIME" ->
+          List.of(
+              Decodings.time(DataType.MICROSECONDS, Decodings.as(Duration.class)),
+              Decodings.interval(Decodings.as(Duration.class))
+                  .noting(
+                      "is read as INTERVAL, as it holds times that are negative or beyond 24 hours"));
+      case "JSON" -> List.of(Decodings.bytes(DataType.JSON, ResultSet::getBytes));
+      case "UUID" -> StandardTypes.uuid();
+      // The server sends every text in the connection's character set, which is UTF-8.
+      case "CHAR", "VARCHAR", "ENUM", "SET" ->
+          List.of(Decodings.bytes(StandardTypes.textType(column), ResultSet::getBytes));
+      case "TINYTEXT", "TEXT", "MEDIUMTEXT", "LONGTEXT" ->
+          List.of(Decodings.bytes(DataType.VARCHAR, ResultSet::getBytes));
+      case "GEOMETRY",
+          "POINT",
+          "LINESTRING",
+          "POLYGON",
+          "MULTIPOINT",
+          "MULTILINESTRING",
+          "MULTIPOLYGON",
+          "GEOMETRYCOLLECTION" ->
+          List.of(
+              Decodings.bytes(DataType.BLOB, ResultSet::getBytes)
+                  .noting(
+                      "is read as the server stores a geometry, four bytes of SRID and then WKB; use ST_AsText in --select for text"));
+      default -> StandardTypes.decodings(column);
+    };
+  }
+
+  private Decoding dated(Decoding decoding) {
+    return new Decoding(decoding.type(), decoding.decoder(), null, database.nullsZeroDates());
+  }
+
+  /** The driver gives null for a zero date, and throws for one that is partly zero. */
+  private <T> Decodings.Getter<T> unlessZero(Class<T> javaType) {
+    return (result, column) -> {
+      String text;
+      try {
+        T value = result.getObject(column, javaType);
+        text = value == null ? result.getString(column) : null;
+        if (text == null) {
+          return value;
+        }
+      } catch (DateTimeException | SQLDataException e) {
+        text = "";
+      }
+      throw database.nullsZeroDates()
+          ? Misfit.nulled("zero date")
+          : Misfit.refused(
+              text,
+              (text.isEmpty()
+                      ? "is a date whose month or day is zero or does not exist"
+                      : "is a zero date, which no calendar has")
+                  + ZERO_DATE_REMEDY);
+    };
+  }
+}

@@ -1,0 +1,265 @@
+package dev.waybill.jdbc.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.StageNames;
+import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.RowSender;
+import dev.waybill.jdbc.write.StoredColumn;
+import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.write.TargetDialect;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes MySQL and MariaDB through LOAD DATA LOCAL. */
+public final class MySqlTarget implements TargetDialect {
+  private static final int LONGEST_NAME = 64;
+  private static final int LONGEST_COMMENT = 1024;
+  private static final String IN_TABLE = "table_schema = ? AND table_name = ?";
+
+  private final MySql database;
+  private String defaultSchema = "";
+  private boolean mariaDb;
+  private @Nullable List<Map.Entry<TableName, TableName>> cascades;
+
+  public MySqlTarget(MySql database) {
+    this.database = database;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public SourceDialect reader() {
+    return new MySqlSource(database);
+  }
+
+  @Override
+  public void inspect(Session session) throws SQLException {
+    defaultSchema = session.text("SELECT DATABASE()");
+    mariaDb = session.text("SELECT VERSION()").contains("MariaDB");
+    if (defaultSchema.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "%s names no database; write it as mysql://USER@HOST/DATABASE"
+              .formatted(database.location()));
+    }
+    if (session.number("SELECT @@local_infile") == 0) {
+      throw new LoadException(
+          ErrorCode.ACCESS_DENIED,
+          "%s does not allow LOAD DATA LOCAL, through which rows are sent; have an administrator run SET GLOBAL local_infile = 1"
+              .formatted(database.location()));
+    }
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return LONGEST_NAME;
+  }
+
+  private String schemaOf(TableName table) {
+    return requireNonNullElse(table.schema(), defaultSchema);
+  }
+
+  @Override
+  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+    List<String> engines =
+        session.query(
+            "SELECT coalesce(engine, '') FROM information_schema.tables WHERE " + IN_TABLE,
+            row -> row.getString(1),
+            schemaOf(table),
+            table.name());
+    if (engines.isEmpty()) {
+      return List.of();
+    }
+    String engine = engines.get(0);
+    if (session.number(
+            "SELECT count(*) FROM information_schema.engines WHERE engine = ? AND transactions = 'YES' AND savepoints = 'YES'",
+            engine)
+        == 0) {
+      throw new LoadException(
+          ErrorCode.TARGET_FAILED,
+          engine.isEmpty()
+              ? "%s is a view; load into a table".formatted(table)
+              : "table %s has the engine %s, which cannot undo a failed load; convert it with ALTER TABLE ... ENGINE=InnoDB"
+                  .formatted(table, engine));
+    }
+    return session.query(
+        "SELECT column_name, column_type, is_nullable, column_default, extra FROM information_schema.columns WHERE "
+            + IN_TABLE
+            + " ORDER BY ordinal_position",
+        row -> {
+          String extra = row.getString(5).toUpperCase(Locale.ROOT);
+          boolean counts = extra.contains("AUTO_INCREMENT");
+          return StoredColumn.of(
+              row.getString(1),
+              MySqlTypes.of(row.getString(2)),
+              row.getString(3).equals("YES") && !counts,
+              row.getString(4) != null || counts,
+              extra.matches(".*(VIRTUAL|STORED) GENERATED.*"));
+        },
+        schemaOf(table),
+        table.name());
+  }
+
+  @Override
+  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+    if (cascades == null) {
+      cascades =
+          session.query(
+              "SELECT unique_constraint_schema, referenced_table_name, constraint_schema, table_name FROM information_schema.referential_constraints WHERE delete_rule NOT IN ('RESTRICT', 'NO ACTION')",
+              row ->
+                  Map.entry(
+                      new TableName(row.getString(1), row.getString(2)),
+                      new TableName(row.getString(3), row.getString(4))));
+    }
+    String parent = new TableName(schemaOf(table), table.name()).toString();
+    return cascades.stream()
+        .filter(
+            key ->
+                key.getKey().toString().equalsIgnoreCase(parent)
+                    && !key.getValue().equals(key.getKey()))
+        .map(key -> key.getValue().name())
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+    return MySqlTypes.forNew(source, key, table, mariaDb);
+  }
+
+  @Override
+  public DataType delivered(DataType source, StoredColumn column) {
+    DataType held = column.type();
+    if (held != null && held.kind() == TypeKind.TIME && source.kind() == TypeKind.INTERVAL) {
+      return source;
+    }
+    return TargetDialect.super.delivered(source, column);
+  }
+
+  @Override
+  public @Nullable String notice(DataType source, StoredColumn column) {
+    return source.kind() == TypeKind.TIMESTAMPTZ
+        ? "is a DATETIME that holds the time in %s, as a TIMESTAMP ends in 2038"
+            .formatted(zoneName())
+        : null;
+  }
+
+  private String zoneName() {
+    ZoneId zone = database.context().timeZone();
+    return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+  }
+
+  @Override
+  public @Nullable String createSchema(Session session, String schema) throws SQLException {
+    return session.number(
+                "SELECT count(*) FROM information_schema.schemata WHERE schema_name = ?", schema)
+            > 0
+        ? null
+        : "CREATE DATABASE IF NOT EXISTS " + database.quote(schema);
+  }
+
+  @Override
+  public List<String> createTable(
+      TableName name, List<StoredColumn> columns, TableRequest request) {
+    return List.of(
+        Ddl.createTable(database, name, columns, request, column -> comment(column.comment()))
+            + " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"
+            + comment(request.comment()));
+  }
+
+  private String comment(@Nullable String text) {
+    return text == null
+        ? ""
+        : " COMMENT " + database.literal(Texts.shorten(text, LONGEST_COMMENT - "...".length()));
+  }
+
+  @Override
+  public boolean hasTransactionalDdl() {
+    return false;
+  }
+
+  @Override
+  public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
+    TableName scratch = new TableName(load.name().schema(), name);
+    session.execute(
+        "CREATE TEMPORARY TABLE %s ENGINE=InnoDB SELECT %s FROM %s LIMIT 0"
+            .formatted(
+                database.quote(scratch),
+                database.quote(load.columnNames()),
+                database.quote(load.name())));
+    return scratch;
+  }
+
+  @Override
+  public boolean hasTemporaryScratch() {
+    return true;
+  }
+
+  /** A load holds a named lock, which the server frees when the load's connection ends. */
+  @Override
+  public void claim(Session session) throws SQLException {
+    session.number("SELECT GET_LOCK(?, 0)", lockOf(database.context().loadId()));
+    for (TableName table :
+        session.query(
+            "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'waybill%'",
+            row -> new TableName(row.getString(1), row.getString(2)))) {
+      String owner = StageNames.loadId(table.name());
+      if (owner != null && session.number("SELECT IS_FREE_LOCK(?)", lockOf(owner)) == 1) {
+        try {
+          session.execute("DROP TABLE IF EXISTS " + database.quote(table));
+        } catch (SQLException e) {
+          // Another user's, who will clear it.
+        }
+      }
+    }
+  }
+
+  private static String lockOf(String loadId) {
+    return "waybill_" + loadId;
+  }
+
+  @Override
+  public List<String> rename(Map<TableName, TableName> tables) {
+    return List.of(
+        tables.entrySet().stream()
+            .map(
+                table -> database.quote(table.getKey()) + " TO " + database.quote(table.getValue()))
+            .collect(joining(", ", "RENAME TABLE ", "")));
+  }
+
+  @Override
+  public boolean renamesAtOnce() {
+    return true;
+  }
+
+  @Override
+  public int maxWriters() {
+    return database.context().jobs();
+  }
+
+  @Override
+  public RowSender sender(Session session, TableName into, TableLoad load) {
+    return new LoadDataSender(database, session, into, load);
+  }
+}

@@ -1,0 +1,213 @@
+package dev.waybill.jdbc.mysql;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.write.Rule;
+import dev.waybill.jdbc.write.Rules;
+import dev.waybill.jdbc.write.StoredType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's types as a target's: for new columns, and of existing ones. */
+final class MySqlTypes {
+  private static final int LONGEST_VARCHAR = 255;
+
+  /** A row's VARCHARs take four bytes a character, of 65,535 in all. */
+  private static final int CHARACTERS_PER_ROW = 12_000;
+
+  /** A key has 3,072 bytes. */
+  private static final int CHARACTERS_PER_KEY = 760;
+
+  private static final Pattern ARGUMENTS = Pattern.compile("\\((\\d+)(?:,(\\d+))?\\)");
+  private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
+
+  private MySqlTypes() {}
+
+  /**
+   * @param keepsJson whether the server keeps JSON as it is written; MySQL rounds its numbers
+   */
+  static StoredType forNew(DataType source, boolean key, TableRequest table, boolean keepsJson) {
+    int keyLength =
+        Math.min(LONGEST_VARCHAR, CHARACTERS_PER_KEY / Math.max(1, table.primaryKey().size()));
+    // Keys that differ only in letter case or accents must stay apart.
+    String text =
+        key
+            ? "VARCHAR(%s) COLLATE utf8mb4_bin"
+                .formatted(
+                    source.kind() == TypeKind.VARCHAR && source.size() > 0
+                        ? Math.min(source.size(), keyLength)
+                        : keyLength)
+            : "LONGTEXT";
+    int digits = Math.min(source.size(), DataType.MICROSECONDS);
+    return of(
+        switch (source.kind()) {
+          case BOOLEAN -> "BOOLEAN";
+          case TINYINT, SMALLINT, INTEGER, BIGINT, FLOAT, DOUBLE, DATE -> source.kind().name();
+          case UTINYINT, USMALLINT, UINTEGER, UBIGINT ->
+              source.kind().name().substring(1) + " UNSIGNED";
+          case HUGEINT, UHUGEINT -> "DECIMAL(39,0)";
+          // MySQL's scale ends at 30.
+          case DECIMAL -> source.scale() > 30 ? text : source.toString();
+          case VARCHAR -> !key && fitsInRow(source, table) ? source.toString() : text;
+          case UUID -> "CHAR(36)";
+          case BIGNUM, ENUM, BIT, TIMETZ, INTERVAL, GEOMETRY -> text;
+          case BLOB -> key ? "VARBINARY(" + keyLength + ")" : "LONGBLOB";
+          case TIME -> "TIME(" + digits + ")";
+          case TIMESTAMP, TIMESTAMPTZ -> "DATETIME(" + digits + ")";
+          case JSON, VARIANT, LIST, ARRAY, STRUCT, TUPLE, MAP, UNION ->
+              keepsJson && !key ? "JSON" : text;
+        });
+  }
+
+  private static boolean fitsInRow(DataType type, TableRequest table) {
+    // InnoDB moves only columns of 256 bytes and more out of a row's 8 KB.
+    int[] sizes =
+        table.columns().stream()
+            .map(Column::type)
+            .filter(each -> each.kind() == TypeKind.VARCHAR && each.size() <= LONGEST_VARCHAR)
+            .mapToInt(DataType::size)
+            .toArray();
+    return type.size() > 0
+        && type.size() <= LONGEST_VARCHAR
+        && IntStream.of(sizes).sum() <= CHARACTERS_PER_ROW
+        && IntStream.of(sizes).filter(size -> size < 64).sum() <= 1200;
+  }
+
+  /** What a column holds. The rules are for the changes that the server makes without a warning. */
+  static StoredType of(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    boolean unsigned = lower.contains(" unsigned");
+    Matcher arguments = ARGUMENTS.matcher(name);
+    int size = arguments.find() ? Integer.parseInt(arguments.group(1)) : 0;
+    int scale = size > 0 && arguments.group(2) != null ? Integer.parseInt(arguments.group(2)) : -1;
+    String base = lower.split("[ (]", -1)[0];
+    return switch (base) {
+      case "boolean" -> new StoredType(name, DataType.BOOLEAN);
+      case "tinyint", "smallint", "bigint", "integer" ->
+          new StoredType(
+              name,
+              DataType.of(TypeKind.valueOf((unsigned ? "U" : "") + base.toUpperCase(Locale.ROOT))));
+      case "int", "mediumint" ->
+          new StoredType(name, DataType.of(unsigned ? TypeKind.UINTEGER : TypeKind.INTEGER));
+      case "bit" ->
+          new StoredType(name, size == 1 ? DataType.BOOLEAN : DataType.of(TypeKind.UBIGINT));
+      case "year" -> new StoredType(name, DataType.SMALLINT, MySqlTypes::year);
+      case "decimal" ->
+          new StoredType(
+              name,
+              size > DataType.MAX_DECIMAL_PRECISION
+                  ? null
+                  : DataType.decimal(size, Math.max(0, scale)));
+      case "float", "double" ->
+          new StoredType(
+              name,
+              base.equals("float") ? DataType.FLOAT : DataType.DOUBLE,
+              scale < 0 ? Rules.finite() : Rules.finite().and(places(scale)));
+      case "date" -> new StoredType(name, DataType.DATE, Rules.years(1));
+      case "datetime" ->
+          new StoredType(name, DataType.sized(TypeKind.TIMESTAMP, size), Rules.years(1));
+      case "timestamp" ->
+          new StoredType(name, DataType.sized(TypeKind.TIMESTAMPTZ, size), Rules.years(1970));
+      case "time" -> new StoredType(name, DataType.sized(TypeKind.TIME, size), clock(size));
+      case "char" ->
+          new StoredType(
+              name,
+              DataType.VARCHAR,
+              Rules.text(
+                  text -> !text.endsWith(" "),
+                  "ends in a space, which a CHAR column drops; make it a VARCHAR, or trim the value in --select"));
+      case "enum" ->
+          new StoredType(
+              name,
+              DataType.VARCHAR,
+              Rules.text(
+                  new HashSet<>(labels(name))::contains,
+                  "is none of the column's labels; add it to the ENUM"));
+      case "set" -> new StoredType(name, DataType.VARCHAR, members(labels(name)));
+      case "binary" -> new StoredType(name, DataType.BLOB, Rules.exactBytes(size));
+      case "varbinary",
+          "tinyblob",
+          "blob",
+          "mediumblob",
+          "longblob",
+          "geometry",
+          "point",
+          "linestring",
+          "polygon",
+          "multipoint",
+          "multilinestring",
+          "multipolygon",
+          "geometrycollection",
+          "geomcollection" ->
+          new StoredType(name, DataType.BLOB);
+      case "json" -> new StoredType(name, DataType.JSON);
+      default -> new StoredType(name, DataType.VARCHAR);
+    };
+  }
+
+  private static @Nullable String year(FieldVector vector, int row) {
+    long year = ((BaseIntVector) vector).getValueAsLong(row);
+    return year >= 0 && year < 100
+        ? "would become a year of this century or the last; write it with four digits"
+        : null;
+  }
+
+  private static Rule places(int scale) {
+    return (vector, row) -> {
+      String digits =
+          vector instanceof Float4Vector floats
+              ? NumberOutput.toString(floats.get(row), true)
+              : NumberOutput.toString(((Float8Vector) vector).get(row), true);
+      return new BigDecimal(digits).stripTrailingZeros().scale() > scale
+          ? "would be rounded to %s; widen the column, or round it in --select"
+              .formatted(Texts.count(scale, "decimal place"))
+          : null;
+    };
+  }
+
+  /** A TIME column also takes an interval of hours and less. */
+  private static Rule clock(int digits) {
+    long step = BigInteger.TEN.pow(DataType.NANOSECONDS - digits).longValue();
+    return (vector, row) -> {
+      ArrowBuf data = vector.getDataBuffer();
+      return vector instanceof IntervalMonthDayNanoVector
+              && (data.getLong(16L * row) != 0 || data.getLong(16L * row + 8) % step != 0)
+          ? "has months, days or a fraction that the column does not hold; convert it in --select"
+          : null;
+    };
+  }
+
+  private static List<String> labels(String type) {
+    return LABEL
+        .matcher(type)
+        .results()
+        .map(label -> label.group(1).replace("''", "'").replace("\\\\", "\\"))
+        .toList();
+  }
+
+  private static Rule members(List<String> labels) {
+    return Rules.text(
+        text -> {
+          List<String> given = text.isEmpty() ? List.of() : List.of(text.split(",", -1));
+          return labels.stream().filter(given::contains).toList().equals(given);
+        },
+        "is not a list of the column's labels in their order; convert it in --select");
+  }
+}

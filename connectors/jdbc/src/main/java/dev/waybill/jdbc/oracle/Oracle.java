@@ -1,0 +1,64 @@
+package dev.waybill.jdbc.oracle;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Location;
+import dev.waybill.api.ServerUrl;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Drivers;
+import dev.waybill.jdbc.session.Session;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** An Oracle database. */
+public final class Oracle extends Database {
+  public Oracle(Location location, LoadContext context) {
+    super(location, context);
+  }
+
+  @Override
+  protected Connection connect(Access access) throws SQLException {
+    String address = location().text();
+    Properties settings = new Properties();
+    if (!location().scheme().equals("jdbc")) {
+      ServerUrl url = ServerUrl.parse(location());
+      address = "jdbc:oracle:thin:@//" + url.hosts() + "/" + url.database();
+      settings = settings(url, "ORACLE_PASSWORD");
+    }
+    // Otherwise a float is bound as a NUMBER, which has no NaN and a smaller range.
+    settings.put("oracle.jdbc.SetFloatAndDoubleUseBinary", "true");
+    // A server refuses to connect a machine whose zone it does not know by name.
+    settings.put("oracle.jdbc.timezoneAsRegion", "false");
+    return Drivers.connect(
+        "oracle.jdbc.OracleDriver", "com.oracle.database.jdbc:ojdbc17", address, settings);
+  }
+
+  /** The driver sets these from the machine's zone and locale. */
+  @Override
+  protected void configure(Session session, Access access) throws SQLException {
+    session.execute(
+        "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_LANGUAGE = 'AMERICAN' NLS_TERRITORY = 'AMERICA'");
+    session.execute("ALTER SESSION SET NLS_NCHAR_CONV_EXCP = 'TRUE'");
+  }
+
+  @Override
+  public boolean releasesSavepoints() {
+    return false;
+  }
+
+  @Override
+  public @Nullable ErrorCode classify(SQLException failure) {
+    return switch (failure.getErrorCode()) {
+      case 1017, 1031, 1045, 1950, 28000, 41900 -> ErrorCode.ACCESS_DENIED;
+      case 1, 1400, 2290, 2291, 2292 -> ErrorCode.CONSTRAINT_VIOLATED;
+      case 1426, 1438, 1461, 1722, 12713, 12899, 14400 -> ErrorCode.VALUE_REFUSED;
+      case 54, 60 -> ErrorCode.TARGET_LOCKED;
+      case 1536, 1653, 1654 -> ErrorCode.DISK_FULL;
+      case 955 -> ErrorCode.TABLE_EXISTS;
+      case 28, 3113, 3114, 17002, 17008, 17410 -> ErrorCode.CONNECTION_FAILED;
+      default -> super.classify(failure);
+    };
+  }
+}

@@ -1,0 +1,94 @@
+package dev.waybill.jdbc.read;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Lends out the connections that a source reads through. */
+final class Connections implements AutoCloseable {
+  private final SourceDialect dialect;
+  private final Deque<Session> idle = new ArrayDeque<>();
+  private final boolean owned;
+  private boolean closed;
+
+  private Connections(SourceDialect dialect, Session first, boolean owned) {
+    this.dialect = dialect;
+    this.owned = owned;
+    idle.add(first);
+  }
+
+  /** Takes over a session whose transaction has begun. */
+  static Connections startingWith(SourceDialect dialect, Session first) {
+    return new Connections(dialect, first, true);
+  }
+
+  /** Only ever this session, which stays its owner's. */
+  static Connections borrowing(SourceDialect dialect, Session session) {
+    return new Connections(dialect, session, false);
+  }
+
+  /** Joins readers to a shared view while that is sure to work, and returns how many there are. */
+  int grow(int wanted) {
+    try {
+      while (idle.size() < wanted) {
+        idle.addLast(join());
+      }
+    } catch (LoadException e) {
+      // A connection limit or a waiting writer costs speed, and nothing else.
+      dialect.database().context().cancellation().throwIfCancelled();
+    }
+    return idle.size();
+  }
+
+  /** The first session where it is free, so that a lone reader always has the same view. */
+  Session take() {
+    synchronized (this) {
+      if (!owned || !idle.isEmpty()) {
+        return owned ? idle.removeFirst() : idle.getFirst();
+      }
+    }
+    return join();
+  }
+
+  private Session join() {
+    Session session = dialect.database().open(Database.Access.READ);
+    try {
+      dialect.join(session);
+      return session;
+    } catch (SQLException e) {
+      session.close();
+      throw dialect
+          .database()
+          .failure("cannot read " + dialect.database().location(), e, ErrorCode.SOURCE_FAILED);
+    }
+  }
+
+  synchronized void release(Session session) {
+    if (owned && closed) {
+      session.close();
+    } else if (owned) {
+      idle.addFirst(session);
+    }
+  }
+
+  /** Takes back a session whose result was given up; false if it had to be dropped for that. */
+  boolean abandon(Session session) {
+    if (owned && dialect.drainsOnClose()) {
+      session.abort();
+      session.close();
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    idle.forEach(Session::close);
+    idle.clear();
+  }
+}

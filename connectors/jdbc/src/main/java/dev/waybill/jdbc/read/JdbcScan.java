@@ -1,0 +1,62 @@
+package dev.waybill.jdbc.read;
+
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan for reading a table or query. Each split's selector is its whole SQL. */
+record JdbcScan(
+    SourceDialect dialect,
+    Connections connections,
+    String description,
+    ResultShape shape,
+    @Override List<Column> columns,
+    @Override List<String> primaryKey,
+    @Override @Nullable String comment,
+    @Override List<Split> splits,
+    @Override int maxReaders,
+    @Override List<String> decisions,
+    @Override List<String> notices,
+    NulledValues nulled)
+    implements BatchScan {
+  JdbcScan(
+      SourceDialect dialect,
+      Connections connections,
+      String description,
+      ResultShape shape,
+      List<Column> columns,
+      List<String> primaryKey,
+      @Nullable String comment,
+      List<Split> splits,
+      int maxReaders,
+      List<String> decisions,
+      List<String> notices) {
+    this(
+        dialect,
+        connections,
+        description,
+        shape,
+        columns,
+        primaryKey,
+        comment,
+        splits,
+        maxReaders,
+        decisions,
+        notices,
+        new NulledValues(splits.size()));
+  }
+
+  @Override
+  public boolean isFiltered() {
+    return true;
+  }
+
+  @Override
+  public BatchReader read(Split split, ReadAccount account) {
+    return new ResultReader(this, split, account);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.waybill.jdbc.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.StageNames;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The chosen tables of a database, or one query, on one view of it. */
+public final class JdbcSource implements Source {
+  private final Connections connections;
+  private final List<SourceTable> tables;
+  private final int readers;
+
+  private JdbcSource(Connections connections, List<SourceTable> tables, int readers) {
+    this.connections = connections;
+    this.tables = tables;
+    this.readers = readers;
+  }
+
+  public static Source open(SourceDialect dialect, TableSelection selection) {
+    Session session = dialect.database().open(Database.Access.READ);
+    try {
+      return open(dialect, selection, session);
+    } catch (SQLException e) {
+      session.close();
+      throw dialect
+          .database()
+          .failure("cannot read " + dialect.database().location(), e, ErrorCode.SOURCE_FAILED);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private static Source open(SourceDialect dialect, TableSelection selection, Session session)
+      throws SQLException {
+    String schema = dialect.defaultSchema(session);
+    String catalog = session.connection().getCatalog();
+    List<ListedTable> chosen =
+        selection.query() == null ? choose(dialect, selection, session, schema) : List.of();
+    List<TableName> names = chosen.stream().map(ListedTable::name).toList();
+    Map<TableName, List<ListedColumn>> columns =
+        names.isEmpty()
+            ? Map.of()
+            : dialect.columns(session, names).stream()
+                .collect(Collectors.groupingBy(ListedColumn::table));
+    SourceDialect.View view = dialect.begin(session, names);
+    Connections connections = Connections.startingWith(dialect, session);
+    int readers =
+        view.shared() && !names.isEmpty()
+            ? connections.grow(dialect.database().context().jobs())
+            : 1;
+    ScanPlanner planner = new ScanPlanner(dialect, connections, view, readers, selection.splitBy());
+    List<SourceTable> tables = new ArrayList<>();
+    if (selection.query() != null) {
+      Relation query = Relation.ofQuery(selection.query(), "the query");
+      tables.add(new Table(SourceName.of(null, query.description()), query, planner));
+    }
+    for (ListedTable table : chosen) {
+      SourceName name = SourceName.ofTable(catalog, table.name(), schema);
+      tables.add(
+          new Table(
+              name,
+              new Relation(
+                  name.description(),
+                  dialect.from(table.name()),
+                  table,
+                  columns.getOrDefault(table.name(), List.of())),
+              planner));
+    }
+    return new JdbcSource(connections, tables, readers);
+  }
+
+  private static List<ListedTable> choose(
+      SourceDialect dialect, TableSelection selection, Session session, @Nullable String schema)
+      throws SQLException {
+    boolean everySchema =
+        dialect.readsEverySchema()
+            || schema == null
+            || selection.patterns().stream()
+                .anyMatch(pattern -> TableName.parse(pattern).schema() != null);
+    Map<TableName, ListedTable> listed = new LinkedHashMap<>();
+    for (ListedTable table : dialect.tables(session, everySchema)) {
+      if (StageNames.loadId(table.name().name()) == null
+          && !(table.view() && selection.patterns().isEmpty())) {
+        listed.put(table.name(), table);
+      }
+    }
+    return selection
+        .choose(List.copyOf(listed.keySet()), schema, dialect.database().location())
+        .stream()
+        .map(name -> requireNonNull(listed.get(name)))
+        .toList();
+  }
+
+  /** Reads a query in a session that the caller keeps, such as a target's own. */
+  public static Scan scan(
+      SourceDialect dialect, Session session, String query, String description) {
+    return new ScanPlanner(
+            dialect,
+            Connections.borrowing(dialect, session),
+            new SourceDialect.View(false, null),
+            1,
+            null)
+        .plan(
+            Relation.ofQuery(query, description),
+            new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING));
+  }
+
+  @Override
+  public List<SourceTable> tables() {
+    return tables;
+  }
+
+  @Override
+  public int maxTables() {
+    return readers;
+  }
+
+  @Override
+  public void close() {
+    connections.close();
+  }
+
+  private record Table(SourceName name, Relation relation, ScanPlanner planner)
+      implements SourceTable {
+    @Override
+    public Scan plan(ReadRequest request) {
+      return planner.plan(relation, request);
+    }
+  }
+}

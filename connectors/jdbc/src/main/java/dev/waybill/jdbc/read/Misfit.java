@@ -1,0 +1,48 @@
+package dev.waybill.jdbc.read;
+
+import dev.waybill.api.type.DataType;
+
+/** A value is not one of the type that its column is read as. */
+public final class Misfit extends RuntimeException {
+  private final String value;
+  private final String problem;
+  private final boolean becomesNull;
+
+  private Misfit(String value, String problem, boolean becomesNull) {
+    super(problem, null, false, false);
+    this.value = value;
+    this.problem = problem;
+    this.becomesNull = becomesNull;
+  }
+
+  /**
+   * A value that stops its row.
+   *
+   * @param value empty if the driver cannot spell it
+   * @param problem what follows the value, with a remedy after a semicolon
+   */
+  public static Misfit refused(String value, String problem) {
+    return new Misfit(value, problem, false);
+  }
+
+  public static Misfit of(Object value, DataType type) {
+    return refused(value.toString(), "is no value of type " + type + "; convert it in --select");
+  }
+
+  /** A value that the user wants as NULL, counted by a singular noun. */
+  public static Misfit nulled(String kind) {
+    return new Misfit("", kind, true);
+  }
+
+  String value() {
+    return value;
+  }
+
+  String problem() {
+    return problem;
+  }
+
+  boolean becomesNull() {
+    return becomesNull;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.waybill.jdbc.read;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or a query, and the SQL that reads a part of it. A line break follows each of the user's
+ * texts, which may end in a comment.
+ *
+ * @param text the table as a FROM clause has it, or the query
+ * @param table null for a query
+ */
+record Relation(
+    String description, String text, @Nullable ListedTable table, List<ListedColumn> columns) {
+  static Relation ofQuery(String query, String description) {
+    String text = query.strip();
+    while (text.endsWith(";")) {
+      text = text.substring(0, text.length() - 1).strip();
+    }
+    return new Relation(description, text, null, List.of());
+  }
+
+  /** A query that nothing is added to stays as it is, and so keeps its order. */
+  String select(@Nullable String list, List<String> conditions) {
+    if (table == null && list == null && conditions.isEmpty()) {
+      return text;
+    }
+    return "SELECT %s\nFROM %s%s"
+        .formatted(
+            requireNonNullElse(list, "*"),
+            table == null ? "(" + text + "\n) q" : text,
+            conditions.isEmpty()
+                ? ""
+                : conditions.stream().collect(joining("\n) AND (", " WHERE (", "\n)")));
+  }
+
+  List<String> primaryKey() {
+    return columns.stream()
+        .filter(column -> column.keyPosition() > 0)
+        .sorted(Comparator.comparingInt(ListedColumn::keyPosition))
+        .map(ListedColumn::name)
+        .toList();
+  }
+}

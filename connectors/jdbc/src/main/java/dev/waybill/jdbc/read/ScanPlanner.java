@@ -1,0 +1,171 @@
+package dev.waybill.jdbc.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the SQL, the columns and the splits of a table or query. */
+final class ScanPlanner {
+  private static final long SMALLEST_SPLIT_TABLE = 16 << 20;
+  private static final int SPLITS_PER_READER = 4;
+
+  private final SourceDialect dialect;
+  private final Database database;
+  private final Connections connections;
+  private final SourceDialect.View view;
+  private final int readers;
+  private final @Nullable String splitBy;
+
+  /**
+   * @param readers how many connections share the view
+   */
+  ScanPlanner(
+      SourceDialect dialect,
+      Connections connections,
+      SourceDialect.View view,
+      int readers,
+      @Nullable String splitBy) {
+    this.dialect = dialect;
+    this.database = dialect.database();
+    this.connections = connections;
+    this.view = view;
+    this.readers = readers;
+    this.splitBy = splitBy;
+  }
+
+  Scan plan(Relation relation, ReadRequest request) {
+    boolean usersSql =
+        relation.table() == null
+            || request.select() != null
+            || request.where() != null
+            || splitBy != null;
+    Session session = connections.take();
+    try {
+      return plan(session, relation, request);
+    } catch (SQLException e) {
+      throw database.failure(
+          "cannot read " + relation.description(),
+          e,
+          usersSql ? ErrorCode.INVALID_SQL : ErrorCode.SOURCE_FAILED);
+    } finally {
+      connections.release(session);
+    }
+  }
+
+  private Scan plan(Session session, Relation relation, ReadRequest request) throws SQLException {
+    ListedTable table = relation.table();
+    List<String> conditions = Stream.ofNullable(request.where()).toList();
+    boolean whole = request.select() == null;
+    // By name, since * leaves out invisible columns.
+    String list =
+        whole && !relation.columns().isEmpty()
+            ? database.quote(relation.columns().stream().map(ListedColumn::name).toList())
+            : request.select();
+    String sql = relation.select(list, conditions);
+    if (whole && table != null) {
+      // A catalogue may hide the columns that the user may not read, and only * is refused for
+      // them.
+      try (PreparedStatement everything =
+          session.connection().prepareStatement(relation.select(null, List.of()))) {
+        dialect.describe(everything, false);
+      }
+    }
+    boolean stored = whole && table != null && !table.view();
+    ResultShape shape =
+        ResultShape.of(dialect, session, sql, stored, request.evidence(), relation.description());
+
+    List<String> notices = new ArrayList<>();
+    List<Column> columns = shape.columns(stored ? relation.columns() : List.of(), notices);
+    List<String> key = relation.primaryKey();
+    if (!whole && !key.isEmpty() && !selectsAsTheyAre(requireNonNull(request.select()), key)) {
+      key = List.of();
+    }
+    Optional.ofNullable(view.notice()).ifPresent(notices::add);
+    Optional.ofNullable(table).map(ListedTable::notice).ifPresent(notices::add);
+
+    long bytes = table == null ? 0 : table.bytes();
+    String splitKey = splitBy;
+    if (splitKey == null
+        && stored
+        && table != null
+        && bytes >= SMALLEST_SPLIT_TABLE
+        && readers > 1) {
+      splitKey = dialect.splitKey(table.name(), columns, key);
+    }
+    boolean shared = view.shared() && table != null;
+    int parallel = shared ? readers : database.context().jobs();
+    List<String> queries = List.of(sql);
+    List<String> decisions = List.of();
+    if (splitKey != null && parallel > 1) {
+      // A select list may aggregate, so it is its result that is divided.
+      Relation divided = whole ? relation : Relation.ofQuery(sql, relation.description());
+      List<String> kept = whole ? conditions : List.of();
+      List<String> ranges =
+          Ranges.of(session, divided, splitKey, shared ? parallel * SPLITS_PER_READER : parallel);
+      if (ranges.size() > 1) {
+        queries =
+            ranges.stream()
+                .map(
+                    range ->
+                        divided.select(
+                            whole ? list : null,
+                            Stream.concat(kept.stream(), Stream.of(range)).toList()))
+                .toList();
+        decisions =
+            List.of(
+                "read in %s of %s"
+                    .formatted(Texts.count(ranges.size(), "range"), Texts.quote(splitKey)));
+        if (!shared) {
+          notices.add(
+              "--split-by reads through several connections, each with its own view, so rows that change meanwhile may be missed or read twice; leave it out for one consistent view");
+        }
+      }
+    }
+    List<Split> splits = new ArrayList<>();
+    for (String query : queries) {
+      splits.add(new Split(splits.size(), query, bytes / queries.size()));
+    }
+    return new JdbcScan(
+        dialect,
+        connections,
+        relation.description(),
+        shape,
+        columns,
+        key,
+        table == null ? null : blankToNull(table.comment()),
+        splits,
+        parallel,
+        decisions,
+        notices);
+  }
+
+  /** Whether a select list has each of these columns as a plain item. */
+  private boolean selectsAsTheyAre(String list, List<String> columns) {
+    List<String> items = Arrays.stream(list.split(",", -1)).map(String::strip).toList();
+    return columns.stream()
+        .allMatch(
+            column ->
+                items.contains("*")
+                    || items.contains(column)
+                    || items.contains(database.quote(column)));
+  }
+
+  static @Nullable String blankToNull(@Nullable String comment) {
+    return comment == null || comment.isEmpty() ? null : comment;
+  }
+}

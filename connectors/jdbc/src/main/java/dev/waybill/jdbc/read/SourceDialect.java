@@ -1,0 +1,87 @@
+package dev.waybill.jdbc.read;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.type.Column;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What reading differs in from one database to the next. One instance serves one source. */
+public interface SourceDialect {
+  /**
+   * The view that a load reads.
+   *
+   * @param shared whether further connections can {@link #join} it
+   * @param notice why the tables may not be of one moment, if so
+   */
+  record View(boolean shared, @Nullable String notice) {}
+
+  Database database();
+
+  /** The schema of a name that has none; null if the database has no schemas. */
+  @Nullable String defaultSchema(Session session) throws SQLException;
+
+  /** Whether a load that names no table takes those of every schema, not just the default one. */
+  default boolean readsEverySchema() {
+    return true;
+  }
+
+  /** The users' tables and views: of the default schema at least, or of every schema. */
+  List<ListedTable> tables(Session session, boolean everySchema) throws SQLException;
+
+  /** The columns of these tables, and perhaps of others, in their order. */
+  List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException;
+
+  /**
+   * Starts the transaction that all tables are read in.
+   *
+   * @param tables empty for a query
+   */
+  View begin(Session session, List<TableName> tables) throws SQLException;
+
+  /** Starts a further reader's transaction: on the first one's view if that is shared. */
+  default void join(Session session) throws SQLException {
+    begin(session, List.of());
+  }
+
+  /** Whether closing a result waits for all of its rows, so that only disconnecting stops it. */
+  default boolean drainsOnClose() {
+    return false;
+  }
+
+  /** A table as it stands in a FROM clause. */
+  default String from(TableName table) {
+    return database().quote(table);
+  }
+
+  /** A number that divides a table cheaply, or null. Asked only where the view is shared. */
+  default @Nullable String splitKey(
+      TableName table, List<Column> columns, List<String> primaryKey) {
+    return null;
+  }
+
+  /** Describes a query's result, without running it if the driver can. */
+  default List<ResultColumn> describe(PreparedStatement query, boolean stored) throws SQLException {
+    ResultSetMetaData result = query.getMetaData();
+    if (result == null) {
+      query.setMaxRows(1);
+      result = query.executeQuery().getMetaData();
+    }
+    List<ResultColumn> columns = new ArrayList<>();
+    for (int column = 1; column <= result.getColumnCount(); column++) {
+      columns.add(ResultColumn.of(result, column, stored));
+    }
+    return columns;
+  }
+
+  /**
+   * The ways to read a column, best first; none if its type is not supported. Where there are
+   * several, the first one that holds every value is taken.
+   */
+  List<Decoding> decodings(ResultColumn column);
+}

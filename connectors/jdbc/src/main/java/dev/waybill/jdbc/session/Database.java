@@ -1,0 +1,164 @@
+package dev.waybill.jdbc.session;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.ServerUrl;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** One database: how to connect to it, how it quotes, and what its errors mean. */
+public abstract class Database {
+  /** What a connection is for. */
+  public enum Access {
+    READ,
+    /** Looking at a target, which need not exist yet. */
+    PLAN,
+    WRITE
+  }
+
+  private static final int LONGEST_REASON = 400;
+
+  private final Location location;
+  private final LoadContext context;
+
+  protected Database(Location location, LoadContext context) {
+    this.location = location;
+    this.context = context;
+  }
+
+  public final Location location() {
+    return location;
+  }
+
+  public final LoadContext context() {
+    return context;
+  }
+
+  protected abstract Connection connect(Access access) throws SQLException;
+
+  /** Puts a new session into the state that the dialect's SQL relies on. */
+  protected void configure(Session session, Access access) throws SQLException {}
+
+  /** Called for each plain statement before it runs. */
+  protected void configure(Statement statement) throws SQLException {}
+
+  public final Session open(Access access) {
+    context.cancellation().throwIfCancelled();
+    Session session = null;
+    try {
+      session = new Session(this, connect(access));
+      configure(session, access);
+      return session;
+    } catch (SQLException e) {
+      if (session != null) {
+        session.close();
+      }
+      ErrorCode code =
+          classify(e) == ErrorCode.ACCESS_DENIED
+              ? ErrorCode.ACCESS_DENIED
+              : ErrorCode.CONNECTION_FAILED;
+      throw new LoadException(code, "cannot connect to %s: %s".formatted(location, reason(e)), e);
+    }
+  }
+
+  public String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public final String quote(TableName table) {
+    return table.schema() == null
+        ? quote(table.name())
+        : quote(table.schema()) + "." + quote(table.name());
+  }
+
+  public final String quote(List<String> names) {
+    return names.stream().map(this::quote).collect(joining(", "));
+  }
+
+  public String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** Whether a savepoint can be released, which keeps thousands from piling up. */
+  public boolean releasesSavepoints() {
+    return true;
+  }
+
+  /** What kind of failure this is, by the standard's SQLSTATE; null if that does not say. */
+  public @Nullable ErrorCode classify(SQLException failure) {
+    String state = requireNonNullElse(failure.getSQLState(), "");
+    if (state.equals("42501")) {
+      return ErrorCode.ACCESS_DENIED;
+    }
+    return switch (state.length() < 2 ? "" : state.substring(0, 2)) {
+      case "08" -> ErrorCode.CONNECTION_FAILED;
+      case "22" -> ErrorCode.VALUE_REFUSED;
+      case "23" -> ErrorCode.CONSTRAINT_VIOLATED;
+      case "28" -> ErrorCode.ACCESS_DENIED;
+      case "42" -> ErrorCode.INVALID_SQL;
+      default -> failure instanceof SQLRecoverableException ? ErrorCode.CONNECTION_FAILED : null;
+    };
+  }
+
+  /** The driver's message, fit for one line of ours. */
+  public final String reason(SQLException failure) {
+    String message = location.redact(requireNonNullElse(failure.getMessage(), failure.toString()));
+    String line =
+        message
+            .replaceFirst("^\\(conn=\\d+\\) ", "")
+            .strip()
+            .replaceAll("\\s*\\R\\s*", " ")
+            .replaceFirst("\\.$", "");
+    return Texts.printable(Texts.shorten(line, LONGEST_REASON));
+  }
+
+  /**
+   * Describes a failed step.
+   *
+   * @param action such as {@code cannot read table orders}
+   * @param otherwise the code if the failure has no particular kind. Only where this is {@link
+   *     ErrorCode#INVALID_SQL} is a syntax error the user's
+   */
+  public final LoadException failure(String action, SQLException cause, ErrorCode otherwise) {
+    ErrorCode known = classify(cause);
+    ErrorCode code = known == null || known == ErrorCode.INVALID_SQL ? otherwise : known;
+    if (context.cancellation().isCancelled()) {
+      return new LoadException(ErrorCode.CANCELLED, "cancelled; nothing was loaded", cause);
+    }
+    String remedy =
+        switch (code) {
+          case CONNECTION_FAILED -> "; the connection was lost, so load again";
+          case ACCESS_DENIED -> "; grant the privilege, or connect as another user";
+          case TARGET_LOCKED -> "; load again when the other user of the database is done";
+          case DISK_FULL -> "; free some space and load again";
+          default -> "";
+        };
+    boolean sourceLocked = code == ErrorCode.TARGET_LOCKED && otherwise == ErrorCode.SOURCE_FAILED;
+    return new LoadException(
+        sourceLocked ? otherwise : code, action + ": " + reason(cause) + remedy, cause);
+  }
+
+  /** The user, the password and the parameters of a URL, as a driver takes them. */
+  protected static Properties settings(ServerUrl url, String passwordVariable) {
+    Properties settings = new Properties();
+    Optional.ofNullable(System.getenv(passwordVariable))
+        .ifPresent(password -> settings.put("password", password));
+    settings.putAll(url.parameters());
+    Optional.ofNullable(url.user()).ifPresent(user -> settings.put("user", user));
+    Optional.ofNullable(url.password()).ifPresent(password -> settings.put("password", password));
+    return settings;
+  }
+}

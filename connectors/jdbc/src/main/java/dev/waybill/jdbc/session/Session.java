@@ -1,0 +1,138 @@
+package dev.waybill.jdbc.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.Cancellation;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A connection whose statements end when the load is cancelled. One thread uses it at a time. */
+public final class Session implements AutoCloseable {
+  /** Makes a value of a result's current row. */
+  public interface RowMapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  private final Database database;
+  private final Connection connection;
+  private volatile boolean interruptible = true;
+
+  Session(Database database, Connection connection) {
+    this.database = database;
+    this.connection = connection;
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  /** Lets the statements from here on run to their end, as a commit and a clean-up must. */
+  public void ignoreCancellation() {
+    interruptible = false;
+  }
+
+  /** Cancels the statement if the load is cancelled before the registration is closed. */
+  public Cancellation.Registration watch(Statement statement) {
+    Cancellation cancellation = database.context().cancellation();
+    if (!interruptible) {
+      return () -> {};
+    }
+    cancellation.throwIfCancelled();
+    return cancellation.onCancel(
+        () -> {
+          try {
+            statement.cancel();
+          } catch (SQLException e) {
+            abort();
+          }
+        });
+  }
+
+  /** A statement that sends its text as it is. */
+  public Statement statement() throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setEscapeProcessing(false);
+    database.configure(statement);
+    return statement;
+  }
+
+  /** Runs a statement, and returns the number of rows that it changed. */
+  public long execute(String sql) throws SQLException {
+    try (Statement statement = statement();
+        Cancellation.Registration watch = watch(statement)) {
+      statement.execute(sql);
+      return statement.getUpdateCount();
+    }
+  }
+
+  public void execute(List<String> statements) throws SQLException {
+    for (String sql : statements) {
+      execute(sql);
+    }
+  }
+
+  /** Runs a query whose result is small. */
+  public <T> List<T> query(String sql, RowMapper<T> mapper, String... parameters)
+      throws SQLException {
+    if (parameters.length == 0) {
+      try (Statement statement = statement();
+          Cancellation.Registration watch = watch(statement)) {
+        return rows(statement.executeQuery(sql), mapper);
+      }
+    }
+    try (PreparedStatement statement = connection.prepareStatement(sql);
+        Cancellation.Registration watch = watch(statement)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setString(i + 1, parameters[i]);
+      }
+      return rows(statement.executeQuery(), mapper);
+    }
+  }
+
+  /** The first value of a query's first row; 0 for NULL. */
+  public long number(String sql, String... parameters) throws SQLException {
+    return query(sql, row -> row.getLong(1), parameters).get(0);
+  }
+
+  /** The first value of a query's first row; empty for NULL. */
+  public String text(String sql) throws SQLException {
+    return query(sql, row -> requireNonNullElse(row.getString(1), "")).get(0);
+  }
+
+  /** Maps every row of a result, and closes it. */
+  public static <T> List<T> rows(ResultSet result, RowMapper<T> mapper) throws SQLException {
+    try (result) {
+      List<T> rows = new ArrayList<>();
+      while (result.next()) {
+        rows.add(mapper.map(result));
+      }
+      return rows;
+    }
+  }
+
+  /** Drops the connection without waiting for what the server is still sending. */
+  public void abort() {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException e) {
+      // Closing is then the only way, and the owner does that.
+    }
+  }
+
+  /** Rolls back, since some drivers commit on closing. */
+  @Override
+  public void close() {
+    try (connection) {
+      if (!connection.getAutoCommit()) {
+        connection.rollback();
+      }
+    } catch (SQLException e) {
+      // A server discards the transaction of a connection that is gone.
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.waybill.jdbc.sqlite;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Drivers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** An SQLite file. */
+public final class Sqlite extends Database {
+  private static final int WAIT_FOR_LOCK_MILLIS = 5000;
+  private static final String OPEN_READ_ONLY = "1";
+
+  private final Path file;
+
+  public Sqlite(Location location, LoadContext context) {
+    super(location, context);
+    String path =
+        (location.scheme().equals("jdbc") ? Location.of(location.afterScheme()) : location)
+            .afterScheme()
+            .replaceFirst("^//", "");
+    if (path.isEmpty() || path.equals(":memory:")) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "%s names no file; write it as sqlite:PATH".formatted(location));
+    }
+    file = Path.of(path).toAbsolutePath();
+  }
+
+  Path file() {
+    return file;
+  }
+
+  @Override
+  protected Connection connect(Access access) throws SQLException {
+    boolean exists = Files.exists(file);
+    if (!exists && access == Access.READ) {
+      throw new LoadException(
+          ErrorCode.SOURCE_NOT_FOUND, "cannot read %s: no such file".formatted(location()));
+    }
+    Properties settings = new Properties();
+    settings.put("busy_timeout", String.valueOf(WAIT_FOR_LOCK_MILLIS));
+    settings.put("jdbc.get_generated_keys", "false");
+    if (access == Access.READ) {
+      settings.put("open_mode", OPEN_READ_ONLY);
+    } else {
+      settings.put("foreign_keys", "true");
+      settings.put("transaction_mode", "IMMEDIATE");
+    }
+    // As a URI, a question mark in the name stays a part of it.
+    return Drivers.connect(
+        "org.sqlite.JDBC",
+        "org.xerial:sqlite-jdbc",
+        "jdbc:sqlite:" + (exists || access == Access.WRITE ? file.toUri() : ":memory:"),
+        settings);
+  }
+
+  @Override
+  public @Nullable ErrorCode classify(SQLException failure) {
+    return switch (failure.getErrorCode() & 0xFF) {
+      case 1 -> ErrorCode.INVALID_SQL;
+      case 3, 8, 23 -> ErrorCode.ACCESS_DENIED;
+      case 5, 6 -> ErrorCode.TARGET_LOCKED;
+      case 11, 26 -> ErrorCode.MALFORMED_INPUT;
+      case 13 -> ErrorCode.DISK_FULL;
+      case 18, 20 -> ErrorCode.VALUE_REFUSED;
+      case 19 -> ErrorCode.CONSTRAINT_VIOLATED;
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,119 @@
+package dev.waybill.jdbc.sqlite;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
+import dev.waybill.api.type.Column;
+import dev.waybill.jdbc.read.Decoding;
+import dev.waybill.jdbc.read.ListedColumn;
+import dev.waybill.jdbc.read.ListedTable;
+import dev.waybill.jdbc.read.ResultColumn;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an SQLite file in one transaction. */
+public final class SqliteSource implements SourceDialect {
+  private static final int GUESSED_ROW_BYTES = 64;
+  private static final String TABLES =
+      "pragma_table_list t WHERE t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'";
+
+  private final Sqlite database;
+  private final Set<String> withRowId = new HashSet<>();
+
+  public SqliteSource(Sqlite database) {
+    this.database = database;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public @Nullable String defaultSchema(Session session) {
+    return null;
+  }
+
+  @Override
+  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+    record Entry(String name, String type, boolean withoutRowId) {}
+    List<ListedTable> tables = new ArrayList<>();
+    for (Entry entry :
+        session.query(
+            "SELECT t.name, t.type, t.wr FROM " + TABLES + " ORDER BY 1",
+            row -> new Entry(row.getString(1), row.getString(2), row.getBoolean(3)))) {
+      long rows = 0;
+      if (entry.type().equals("table") && !entry.withoutRowId()) {
+        withRowId.add(entry.name());
+        rows =
+            session.number(
+                "SELECT (SELECT max(_rowid_) FROM %1$s) - (SELECT min(_rowid_) FROM %1$s) + 1"
+                    .formatted(database.quote(entry.name())));
+      }
+      // Row ids may be sparse, but no table is larger than its file.
+      long bytes =
+          Math.min(Math.max(0, rows), database.file().toFile().length() / GUESSED_ROW_BYTES)
+              * GUESSED_ROW_BYTES;
+      tables.add(
+          new ListedTable(
+              new TableName(null, entry.name()), entry.type().equals("view"), bytes, null, null));
+    }
+    return tables;
+  }
+
+  @Override
+  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+    List<ListedColumn> columns = new ArrayList<>();
+    for (TableName table : tables) {
+      columns.addAll(
+          session.query(
+              "SELECT NULL, ?1, name, NOT \"notnull\", NULL, pk FROM pragma_table_xinfo(?1) WHERE hidden <> 1 ORDER BY cid",
+              ListedColumn::of,
+              table.name()));
+    }
+    return columns;
+  }
+
+  /**
+   * With a rollback journal nobody can commit while this reader holds its lock, so further readers
+   * see what it sees. With a write-ahead log they would not.
+   */
+  @Override
+  public View begin(Session session, List<TableName> tables) throws SQLException {
+    session.connection().setAutoCommit(false);
+    session.number("SELECT count(*) FROM sqlite_master");
+    return new View(!session.text("PRAGMA journal_mode").equals("wal"), null);
+  }
+
+  /** A writer that waits for the first reader keeps out any other, so waiting would be in vain. */
+  @Override
+  public void join(Session session) throws SQLException {
+    session.execute("PRAGMA busy_timeout = 0");
+    begin(session, List.of());
+  }
+
+  @Override
+  public @Nullable String splitKey(TableName table, List<Column> columns, List<String> primaryKey) {
+    return withRowId.contains(table.name())
+            && columns.stream().noneMatch(column -> column.name().equalsIgnoreCase("_rowid_"))
+        ? "_rowid_"
+        : null;
+  }
+
+  @Override
+  public List<ResultColumn> describe(PreparedStatement query, boolean stored) throws SQLException {
+    return DeclaredColumns.of(query);
+  }
+
+  @Override
+  public List<Decoding> decodings(ResultColumn column) {
+    return StoredValues.decodings(DeclaredType.parse(column.typeName()));
+  }
+}

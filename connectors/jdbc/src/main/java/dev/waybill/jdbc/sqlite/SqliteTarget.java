@@ -1,0 +1,187 @@
+package dev.waybill.jdbc.sqlite;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.InsertSender;
+import dev.waybill.jdbc.write.RowSender;
+import dev.waybill.jdbc.write.StoredColumn;
+import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.write.TargetDialect;
+import java.io.File;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an SQLite file in one transaction. */
+public final class SqliteTarget implements TargetDialect {
+  /** A table's own ON CONFLICT clause would drop or replace rows unnoticed. */
+  private static final String INSERT = "INSERT OR ABORT";
+
+  private final Sqlite database;
+  private final boolean existed;
+
+  public SqliteTarget(Sqlite database) {
+    this.database = database;
+    existed = Files.exists(database.file());
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public SourceDialect reader() {
+    return new SqliteSource(database);
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public TableName localName(TableName name) {
+    return name.schema() == null
+        ? name
+        : new TableName(
+            null, name.schema().equals("main") ? name.name() : name.schema() + "_" + name.name());
+  }
+
+  @Override
+  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+    if (session.number(
+            "SELECT count(*) FROM pragma_table_list(?) WHERE type = 'view'", table.name())
+        > 0) {
+      throw new LoadException(
+          ErrorCode.TARGET_FAILED, "%s is a view; load into a table".formatted(table));
+    }
+    return session.query(
+        "SELECT name, type, \"notnull\", dflt_value, hidden, pk = 1 AND upper(type) = 'INTEGER' AND max(pk) OVER () = 1 FROM pragma_table_xinfo(?) ORDER BY cid",
+        row -> {
+          boolean rowId = row.getBoolean(6);
+          return StoredColumn.of(
+              row.getString(1),
+              SqliteTypes.of(row.getString(2)),
+              !row.getBoolean(3) && !rowId,
+              row.getString(4) != null || rowId,
+              row.getInt(5) != 0);
+        },
+        table.name());
+  }
+
+  @Override
+  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+    return session
+        .query(
+            """
+        SELECT t.name FROM sqlite_master t, pragma_foreign_key_list(t.name) k
+        WHERE t.type = 'table' AND t.sql LIKE '%delete%' AND k."table" = ?1 COLLATE NOCASE
+          AND t.name <> ?1 COLLATE NOCASE AND k.on_delete NOT IN ('NO ACTION', 'RESTRICT')""",
+            row -> row.getString(1), table.name())
+        .stream()
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+    return SqliteTypes.forNew(source);
+  }
+
+  @Override
+  public DataType delivered(DataType source, StoredColumn column) {
+    return SqliteTypes.delivered(source, column);
+  }
+
+  @Override
+  public @Nullable String notice(DataType source, StoredColumn column) {
+    return isDecimalText(column)
+        ? "holds its numbers as text, as SQLite's own keep only 15 digits; name a --type of no more digits to get those"
+        : null;
+  }
+
+  private static boolean isDecimalText(StoredColumn column) {
+    return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
+  }
+
+  @Override
+  public @Nullable String createSchema(Session session, String schema) {
+    return null;
+  }
+
+  @Override
+  public boolean hasTransactionalDdl() {
+    return true;
+  }
+
+  @Override
+  public void begin(Session session) throws SQLException {
+    session.connection().setAutoCommit(false);
+    // Tables that refer to each other may then be loaded in any order.
+    session.execute("PRAGMA defer_foreign_keys = ON");
+  }
+
+  @Override
+  public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
+    TableName scratch = new TableName("temp", name);
+    session.execute(
+        load.columns().stream()
+            .map(column -> database.quote(column.name()) + " " + column.typeName())
+            .collect(joining(", ", "CREATE TABLE " + database.quote(scratch) + " (", ")")));
+    return scratch;
+  }
+
+  @Override
+  public boolean hasTemporaryScratch() {
+    return true;
+  }
+
+  @Override
+  public RowSender sender(Session session, TableName into, TableLoad load) throws SQLException {
+    return new InsertSender(
+        session, Ddl.insert(database, INSERT, into, load), load, SqliteTypes::values);
+  }
+
+  @Override
+  public long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
+    session.execute(Ddl.transfer(database, INSERT, scratch, load));
+    // The driver's count takes in the rows that triggers change.
+    return session.number("SELECT changes()");
+  }
+
+  /** To SQLite every text is greater than every number, so decimals kept as text are cast. */
+  @Override
+  public boolean holds(Session session, TableName table, TableLoad load, String condition)
+      throws SQLException {
+    String columns =
+        load.columns().stream()
+            .map(
+                column ->
+                    (isDecimalText(column) ? "CAST(%1$s AS NUMERIC) AS %1$s" : "%s")
+                        .formatted(database.quote(column.name())))
+            .collect(joining(", "));
+    return Ddl.holds(
+        session, "(SELECT %s FROM %s)".formatted(columns, database.quote(table)), condition);
+  }
+
+  /** A first load that was rolled back leaves an empty file. */
+  @Override
+  public void ended() {
+    File file = database.file().toFile();
+    if (!existed && file.length() == 0) {
+      file.delete();
+    }
+  }
+}

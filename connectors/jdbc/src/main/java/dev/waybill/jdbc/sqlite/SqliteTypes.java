@@ -1,0 +1,149 @@
+package dev.waybill.jdbc.sqlite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.write.Deliveries;
+import dev.waybill.jdbc.write.JavaValues;
+import dev.waybill.jdbc.write.Rule;
+import dev.waybill.jdbc.write.Rules;
+import dev.waybill.jdbc.write.StoredColumn;
+import dev.waybill.jdbc.write.StoredType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FloatingPointVector;
+import org.jspecify.annotations.Nullable;
+
+/** SQLite's types as a target's. The rules keep a column's affinity from changing a value. */
+final class SqliteTypes {
+  private static final int LONG_DIGITS = 18;
+  private static final Pattern NUMBER =
+      Pattern.compile("\\s*[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?\\s*");
+  private static final Rule NO_NAN =
+      (vector, row) ->
+          vector instanceof FloatingPointVector numbers
+                  && Double.isNaN(numbers.getValueAsDouble(row))
+              ? "would become NULL, as SQLite has no NaN; convert it in --select"
+              : null;
+  private static final Rule STAYS_TEXT =
+      Rules.text(
+          text -> !NUMBER.matcher(text).matches(),
+          "is text that the column would turn into a number; declare the column as TEXT, or convert the value in --select");
+
+  private SqliteTypes() {}
+
+  static StoredType forNew(DataType source) {
+    return switch (source.kind()) {
+      case BOOLEAN, DATE, BLOB -> new StoredType(source.toString(), source);
+      case TINYINT, SMALLINT, INTEGER, BIGINT, UTINYINT, USMALLINT, UINTEGER -> of("INTEGER");
+      case UBIGINT -> of(DeclaredType.DECIMAL_TEXT + "(20,0)");
+      case FLOAT, DOUBLE -> of("REAL");
+      case DECIMAL ->
+          new StoredType(
+              "%s(%s,%s)"
+                  .formatted(
+                      isNumberEnough(source) ? "DECIMAL" : DeclaredType.DECIMAL_TEXT,
+                      source.size(),
+                      source.scale()),
+              source);
+      case TIMESTAMP, TIMESTAMPTZ -> new StoredType(source.kind().name(), source);
+      case VARCHAR,
+          HUGEINT,
+          UHUGEINT,
+          BIGNUM,
+          JSON,
+          ENUM,
+          BIT,
+          UUID,
+          TIME,
+          TIMETZ,
+          INTERVAL,
+          GEOMETRY,
+          VARIANT,
+          LIST,
+          ARRAY,
+          STRUCT,
+          TUPLE,
+          MAP,
+          UNION ->
+          of("TEXT");
+    };
+  }
+
+  private static boolean isNumberEnough(DataType decimal) {
+    return decimal.size() <= (decimal.scale() == 0 ? LONG_DIGITS : DeclaredType.DOUBLE_DIGITS);
+  }
+
+  static StoredType of(String name) {
+    DeclaredType declared = DeclaredType.parse(name);
+    DataType promised = declared.promised();
+    return switch (declared.affinity()) {
+      case TEXT -> new StoredType(name, requireNonNullElse(promised, DataType.VARCHAR));
+      case INTEGER ->
+          new StoredType(
+              name, declared.base().equals("SMALLINT") ? DataType.SMALLINT : DataType.BIGINT);
+      case REAL -> new StoredType(name, DataType.DOUBLE, NO_NAN);
+      case NONE -> new StoredType(name, null, NO_NAN);
+      case NUMERIC ->
+          new StoredType(name, promised, NO_NAN.and(STAYS_TEXT).and(SqliteTypes::digits));
+    };
+  }
+
+  private static @Nullable String digits(FieldVector vector, int row) {
+    return vector instanceof DecimalVector decimals
+            && number(decimals.getObjectNotNull(row)) == null
+        ? "has more digits than SQLite's numbers hold; declare the column as TEXT"
+        : null;
+  }
+
+  /** The integer or floating-point number that prints as this decimal, if there is one. */
+  private static @Nullable Object number(BigDecimal value) {
+    BigDecimal plain = value.stripTrailingZeros();
+    if (plain.scale() <= 0) {
+      BigInteger whole = plain.toBigInteger();
+      return whole.bitLength() < Long.SIZE ? whole.longValue() : null;
+    }
+    double near = Double.parseDouble(plain.toString());
+    return plain.precision() <= DeclaredType.DOUBLE_DIGITS
+            || new BigDecimal(NumberOutput.toString(near, true)).compareTo(plain) == 0
+        ? near
+        : null;
+  }
+
+  static DataType delivered(DataType source, StoredColumn column) {
+    DataType held = column.type() == null ? requireNonNull(forNew(source).held()) : column.type();
+    if (source.kind() == TypeKind.UBIGINT && held.kind() == TypeKind.DECIMAL) {
+      // As a decimal, it meets the rule on digits.
+      return held;
+    }
+    // Times are kept as text, which has room for any fraction.
+    return held.kind() == source.kind() && held.kind().hasFraction()
+        ? source
+        : Deliveries.of(source, held);
+  }
+
+  /** A column's values as they are bound: times as the text that SQLite's functions read. */
+  static IntFunction<Object> values(FieldVector vector, DataType type, StoredColumn column) {
+    IntFunction<Object> text = JavaValues.text(vector, type);
+    return switch (type.kind()) {
+      case DATE, TIME, TIMESTAMP -> text;
+      case TIMESTAMPTZ -> row -> text.apply(row).toString().replaceFirst("\\+00$", "+00:00");
+      case DECIMAL ->
+          DeclaredType.parse(column.typeName()).affinity() == DeclaredType.Affinity.TEXT
+              ? text
+              : row ->
+                  Objects.requireNonNullElseGet(
+                      number(((DecimalVector) vector).getObjectNotNull(row)),
+                      () -> text.apply(row));
+      default -> JavaValues.of(vector, type);
+    };
+  }
+}

@@ -1,0 +1,182 @@
+package dev.waybill.jdbc.sqlserver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.write.RowSender;
+import dev.waybill.jdbc.write.StoredColumn;
+import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.write.TargetDialect;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes SQL Server through the driver's bulk copy, in one transaction. */
+public final class SqlServerTarget implements TargetDialect {
+  private static final int LONGEST_NAME = 128;
+  private static final int LONGEST_COMMENT = 3700;
+
+  private final SqlServer database;
+  private String defaultSchema = "dbo";
+
+  public SqlServerTarget(SqlServer database) {
+    this.database = database;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public SourceDialect reader() {
+    return new SqlServerSource(database);
+  }
+
+  @Override
+  public void inspect(Session session) throws SQLException {
+    defaultSchema = session.text("SELECT SCHEMA_NAME()");
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return LONGEST_NAME;
+  }
+
+  @Override
+  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+    return session.query(
+        """
+        SELECT name, coalesce(TYPE_NAME(system_type_id), TYPE_NAME(user_type_id)),
+          CASE WHEN precision > 0 THEN precision ELSE COLUMNPROPERTY(object_id, name, 'charmaxlen') END,
+          scale, CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int), is_nullable,
+          CASE WHEN default_object_id <> 0 OR is_identity = 1 THEN 1 ELSE 0 END,
+          CASE WHEN is_computed = 1 OR generated_always_type <> 0 OR system_type_id = 189 THEN 1 ELSE 0 END
+        FROM sys.columns WHERE object_id = OBJECT_ID(?, 'U') ORDER BY column_id""",
+        row ->
+            StoredColumn.of(
+                row.getString(1),
+                SqlServerTypes.of(row.getString(2), row.getInt(3), row.getInt(4), row.getInt(5)),
+                row.getBoolean(6),
+                row.getBoolean(7),
+                row.getBoolean(8)),
+        database.quote(table));
+  }
+
+  @Override
+  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+    return session
+        .query(
+            "SELECT OBJECT_NAME(parent_object_id) FROM sys.foreign_keys WHERE referenced_object_id = OBJECT_ID(?) AND parent_object_id <> referenced_object_id AND delete_referential_action <> 0 AND is_disabled = 0",
+            row -> row.getString(1),
+            database.quote(table))
+        .stream()
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+    return SqlServerTypes.forNew(source, key, table.primaryKey().size());
+  }
+
+  @Override
+  public @Nullable String createSchema(Session session, String schema) throws SQLException {
+    return session.number("SELECT count(*) FROM sys.schemas WHERE name = ?", schema) > 0
+        ? null
+        : "CREATE SCHEMA " + database.quote(schema);
+  }
+
+  @Override
+  public List<String> createTable(
+      TableName name, List<StoredColumn> columns, TableRequest request) {
+    List<String> statements =
+        new ArrayList<>(TargetDialect.super.createTable(name, columns, request));
+    if (request.comment() != null) {
+      statements.add(comment(name, request.comment()));
+    }
+    for (Column column : request.columns()) {
+      if (column.comment() != null) {
+        statements.add(
+            comment(name, column.comment()) + ", 'COLUMN', " + database.literal(column.name()));
+      }
+    }
+    return statements;
+  }
+
+  private String comment(TableName table, String text) {
+    return "EXEC sys.sp_addextendedproperty 'MS_Description', %s, 'SCHEMA', %s, 'TABLE', %s"
+        .formatted(
+            database.literal(Texts.shorten(text, LONGEST_COMMENT)),
+            database.literal(requireNonNullElse(table.schema(), defaultSchema)),
+            database.literal(table.name()));
+  }
+
+  @Override
+  public boolean hasTransactionalDdl() {
+    return true;
+  }
+
+  @Override
+  public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
+    TableName scratch = new TableName(null, "#" + name);
+    // A union keeps the columns' types and collations, and drops IDENTITY.
+    session.execute(
+        "SELECT TOP 0 %1$s INTO %2$s FROM %3$s UNION ALL SELECT TOP 0 %1$s FROM %3$s"
+            .formatted(
+                database.quote(load.columnNames()),
+                database.quote(scratch),
+                database.quote(load.name())));
+    return scratch;
+  }
+
+  @Override
+  public boolean hasTemporaryScratch() {
+    return true;
+  }
+
+  @Override
+  public long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
+    String table = database.quote(load.name());
+    boolean identity = suppliesIdentity(session, load.name(), load);
+    if (identity) {
+      session.execute("SET IDENTITY_INSERT " + table + " ON");
+    }
+    long rows = TargetDialect.super.transfer(session, scratch, load);
+    if (identity) {
+      session.execute("SET IDENTITY_INSERT " + table + " OFF");
+    }
+    return rows;
+  }
+
+  @Override
+  public RowSender sender(Session session, TableName into, TableLoad load) throws SQLException {
+    return new BulkCopySender(database, session, into, load, suppliesIdentity(session, into, load));
+  }
+
+  private boolean suppliesIdentity(Session session, TableName table, TableLoad load)
+      throws SQLException {
+    return session
+        .query(
+            "SELECT name FROM sys.identity_columns WHERE object_id = OBJECT_ID(?)",
+            row -> row.getString(1),
+            database.quote(table))
+        .stream()
+        .anyMatch(load.columnNames()::contains);
+  }
+
+  /** The driver does not pass on a bulk copy's count. */
+  @Override
+  public String lockedCount(TableName table) {
+    return "SELECT count_big(*) FROM %s WITH (TABLOCKX, HOLDLOCK)".formatted(database.quote(table));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.waybill.jdbc.write;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
+
+/** Writes batches through one session, and finds the rows that the database refuses. */
+final class BatchWriter {
+  private final Database database;
+  private final Session session;
+  private final RowSender sender;
+  private final TableLoad load;
+  private final WriteAccount account;
+  private final boolean savepoints;
+  private long sent;
+  private long taken;
+
+  BatchWriter(
+      Database database, Session session, RowSender sender, TableLoad load, WriteAccount account)
+      throws SQLException {
+    this.database = database;
+    this.session = session;
+    this.sender = sender;
+    this.load = load;
+    this.account = account;
+    savepoints = session.connection().getMetaData().supportsSavepoints();
+  }
+
+  long sent() {
+    return sent;
+  }
+
+  /** The rows by the database's count. */
+  long taken() {
+    return taken;
+  }
+
+  void write(Batch batch) throws SQLException {
+    send(batch, IntStream.range(0, batch.rowCount()).filter(row -> passes(batch, row)).toArray());
+  }
+
+  private boolean passes(Batch batch, int row) {
+    for (int i = 0; i < load.columns().size(); i++) {
+      StoredColumn column = load.columns().get(i);
+      FieldVector vector = batch.vectors().get(i);
+      String refusal = null;
+      if (!vector.isNull(row)) {
+        refusal = column.rule().refusal(vector, row);
+      } else if (!column.nullable()) {
+        refusal = "is not allowed, as the column is NOT NULL; give it a value in --select";
+      }
+      if (refusal != null) {
+        account.reject(batch, row, i, refusal);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Halves what fails until the failure is one row's: no database says reliably which it is. */
+  private void send(Batch batch, int[] rows) throws SQLException {
+    if (rows.length == 0) {
+      return;
+    }
+    SQLException refusal = attempt(batch, rows);
+    if (refusal == null) {
+      sent += rows.length;
+    } else if (rows.length == 1) {
+      String reason = database.reason(refusal);
+      int column = columnNamedIn(reason);
+      account.reject(
+          batch,
+          rows[0],
+          column,
+          (column < 0 ? "the row is" : "is")
+              + " refused by the database: "
+              + reason
+              + "; correct it, or set it aside with --rejects");
+    } else {
+      send(batch, Arrays.copyOfRange(rows, 0, rows.length / 2));
+      send(batch, Arrays.copyOfRange(rows, rows.length / 2, rows.length));
+    }
+  }
+
+  /** Returns the database's refusal of the data, with nothing of it left; null if it took all. */
+  private @Nullable SQLException attempt(Batch batch, int[] rows) throws SQLException {
+    Savepoint before = savepoints ? session.connection().setSavepoint() : null;
+    SQLException refusal = null;
+    try {
+      taken += sender.send(batch, rows);
+    } catch (SQLException e) {
+      ErrorCode code = database.classify(e);
+      if (before == null || code == null || code.category() != ErrorCode.Category.DATA) {
+        throw e;
+      }
+      try {
+        session.connection().rollback(before);
+      } catch (SQLException transactionEnded) {
+        e.addSuppressed(transactionEnded);
+        throw e;
+      }
+      refusal = e;
+    }
+    if (before != null && database.releasesSavepoints()) {
+      session.connection().releaseSavepoint(before);
+    }
+    return refusal;
+  }
+
+  private int columnNamedIn(String message) {
+    int[] named =
+        IntStream.range(0, load.columns().size())
+            .filter(
+                i ->
+                    Pattern.compile(
+                            "(?i:column) (?:\\S+\\.)?['\"`]"
+                                + Pattern.quote(load.columns().get(i).name())
+                                + "\\b(?![`\"]\\.)")
+                        .matcher(message)
+                        .find())
+            .toArray();
+    return named.length == 1 ? named[0] : -1;
+  }
+}

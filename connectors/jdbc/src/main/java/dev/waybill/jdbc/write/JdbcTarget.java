@@ -1,0 +1,205 @@
+package dev.waybill.jdbc.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A database as a target. */
+public final class JdbcTarget implements Target {
+  private final TargetDialect dialect;
+  private final Database database;
+  private final Session session;
+  private final Map<TableName, List<StoredColumn>> described = new HashMap<>();
+  private final Map<TableName, TableLoad> planned = new HashMap<>();
+
+  private JdbcTarget(TargetDialect dialect, Session session) {
+    this.dialect = dialect;
+    this.database = dialect.database();
+    this.session = session;
+  }
+
+  public static Target open(TargetDialect dialect) {
+    Session session = dialect.database().open(Database.Access.PLAN);
+    try {
+      dialect.inspect(session);
+      return new JdbcTarget(dialect, session);
+    } catch (SQLException e) {
+      session.close();
+      throw dialect
+          .database()
+          .failure("cannot load into " + dialect.database().location(), e, ErrorCode.TARGET_FAILED);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return dialect.maxNameBytes();
+  }
+
+  @Override
+  public TableName localName(TableName name) {
+    return dialect.localName(name);
+  }
+
+  private TableName spell(TableName name) {
+    return new TableName(
+        name.schema() == null ? null : dialect.spell(name.schema()), dialect.spell(name.name()));
+  }
+
+  @Override
+  public @Nullable ExistingTable describe(TableName name) {
+    try {
+      for (TableName spelled : Stream.of(name, spell(name)).distinct().toList()) {
+        List<StoredColumn> columns = dialect.describe(session, spelled);
+        if (!columns.isEmpty()) {
+          described.put(spelled, columns);
+          return new ExistingTable(
+              spelled,
+              columns.stream()
+                  .map(
+                      column ->
+                          new ExistingColumn(
+                              column.name(), column.typeName(), column.type(), column.filling()))
+                  .toList());
+        }
+      }
+      return null;
+    } catch (SQLException e) {
+      throw database.failure("cannot load table " + name, e, ErrorCode.TARGET_FAILED);
+    }
+  }
+
+  @Override
+  public TablePlan plan(TableRequest request) {
+    try {
+      TableLoad load = request.existing() == null ? planNew(request) : planExisting(request);
+      planned.put(request.name(), load);
+      return load.plan();
+    } catch (SQLException e) {
+      throw database.failure("cannot load table " + request.name(), e, ErrorCode.TARGET_FAILED);
+    }
+  }
+
+  private TableLoad planNew(TableRequest request) throws SQLException {
+    TableName name = spell(request.name());
+    List<StoredColumn> columns = new ArrayList<>();
+    List<String> notices = new ArrayList<>();
+    for (Column column : request.columns()) {
+      boolean key = request.primaryKey().contains(column.name());
+      StoredColumn stored =
+          StoredColumn.of(
+              dialect.spell(column.name()),
+              dialect.typeFor(column.type(), key, request),
+              column.nullable() && !key,
+              false,
+              false);
+      columns.add(stored);
+      Optional.ofNullable(dialect.notice(column.type(), stored))
+          .ifPresent(notice -> notices.add("column " + Texts.quote(stored.name()) + " " + notice));
+    }
+    List<String> statements = new ArrayList<>();
+    if (name.schema() != null) {
+      Optional.ofNullable(dialect.createSchema(session, name.schema())).ifPresent(statements::add);
+    }
+    statements.addAll(dialect.createTable(name, columns, request));
+    return load(request, name, columns, statements, notices);
+  }
+
+  private TableLoad planExisting(TableRequest request) throws SQLException {
+    TableName name = request.name();
+    List<String> statements = List.of();
+    if (request.mode() == Mode.REPLACE) {
+      String child = dialect.cascadesTo(session, name);
+      if (child != null) {
+        throw new LoadException(
+            ErrorCode.CONSTRAINT_VIOLATED,
+            "replacing the rows of table %s would change those of table %s, through a foreign key's ON DELETE action; drop that key first, or use --mode append"
+                .formatted(name, Texts.quote(child)));
+      }
+      statements = List.of("DELETE FROM " + database.quote(name));
+    }
+    Map<String, StoredColumn> byName =
+        requireNonNull(described.get(name)).stream()
+            .collect(Collectors.toMap(StoredColumn::name, column -> column));
+    return load(
+        request,
+        name,
+        request.columns().stream()
+            .map(column -> requireNonNull(byName.get(column.name())))
+            .toList(),
+        statements,
+        new ArrayList<>());
+  }
+
+  private TableLoad load(
+      TableRequest request,
+      TableName name,
+      List<StoredColumn> columns,
+      List<String> statements,
+      List<String> notices) {
+    List<ColumnMapping> mappings = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      StoredColumn column = columns.get(i);
+      DataType source = request.columns().get(i).type();
+      DataType delivered = dialect.delivered(source, column);
+      Fidelity fidelity =
+          column.rule().equals(Rule.NONE)
+              ? Fidelity.of(source, requireNonNullElse(column.type(), delivered))
+              : Fidelity.LOSSY;
+      mappings.add(
+          new ColumnMapping(column.name(), source, column.typeName(), delivered, fidelity));
+    }
+    if (needsAnotherStep(request)) {
+      notices.add(
+          "the database cannot publish this table in one step with the load's others, so a crash during the commit may leave only some of them loaded");
+    }
+    return new TableLoad(name, columns, new TablePlan(request, mappings, statements, notices));
+  }
+
+  private boolean needsAnotherStep(TableRequest request) {
+    boolean isNew = request.existing() == null;
+    return !dialect.hasTransactionalDdl()
+        && planned.values().stream()
+            .filter(other -> !other.request().name().equals(request.name()))
+            .anyMatch(other -> other.isNew() != isNew || (isNew && !dialect.renamesAtOnce()));
+  }
+
+  @Override
+  public Transaction begin() {
+    return JdbcTransaction.begin(dialect, planned);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.waybill.jdbc.write;
+
+import dev.waybill.api.TableName;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tables that a load makes outside its transaction, because the database commits at each DDL
+ * statement. They bear a stage's name until they are published.
+ */
+final class SideTables {
+  private final TargetDialect dialect;
+  private final Database database;
+  private final Map<TableName, TableName> names = new LinkedHashMap<>();
+  private final Set<TableName> discardable = new LinkedHashSet<>();
+  private final Deque<Session> writers = new ArrayDeque<>();
+  private @Nullable Session session;
+
+  SideTables(TargetDialect dialect) {
+    this.dialect = dialect;
+    this.database = dialect.database();
+  }
+
+  /** The session for DDL, which commits each statement. */
+  Session session() {
+    if (session == null) {
+      session = database.open(Database.Access.WRITE);
+    }
+    return session;
+  }
+
+  /** Creates the stage of a new table, and returns its name. */
+  TableName create(String stageName, TableLoad load) throws SQLException {
+    String schema = load.name().schema();
+    String missingSchema = schema == null ? null : dialect.createSchema(session(), schema);
+    if (missingSchema != null && dialect.renamesAtOnce()) {
+      schema = null;
+    } else if (missingSchema != null) {
+      session().execute(missingSchema);
+    }
+    TableName stage = new TableName(schema, dialect.spell(stageName));
+    discardable.add(stage);
+    session().execute(dialect.createTable(stage, load.columns(), load.request()));
+    names.put(stage, load.name());
+    return stage;
+  }
+
+  TableName createScratch(String stageName, TableLoad load) throws SQLException {
+    TableName scratch = dialect.createScratch(session(), stageName, load);
+    discardable.add(scratch);
+    return scratch;
+  }
+
+  /** A session to fill a stage through, which commits only when told to. */
+  Session takeWriter() throws SQLException {
+    synchronized (writers) {
+      if (!writers.isEmpty()) {
+        return writers.remove();
+      }
+    }
+    Session writer = database.open(Database.Access.WRITE);
+    writer.connection().setAutoCommit(false);
+    return writer;
+  }
+
+  void release(Session writer) {
+    synchronized (writers) {
+      writers.add(writer);
+    }
+  }
+
+  /** Gives the stages their names. They are still dropped unless {@link #keepPublished} follows. */
+  void publish() throws SQLException {
+    if (names.isEmpty()) {
+      return;
+    }
+    Session ddl = session();
+    ddl.ignoreCancellation();
+    for (String schema :
+        names.values().stream()
+            .map(TableName::schema)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList()) {
+      ddl.execute(Stream.ofNullable(dialect.createSchema(ddl, schema)).toList());
+    }
+    List<Map<TableName, TableName>> steps =
+        dialect.renamesAtOnce()
+            ? List.of(names)
+            : names.entrySet().stream()
+                .map(name -> Map.of(name.getKey(), name.getValue()))
+                .toList();
+    for (Map<TableName, TableName> step : steps) {
+      ddl.execute(dialect.rename(step));
+      discardable.removeAll(step.keySet());
+      discardable.addAll(step.values());
+    }
+  }
+
+  void keepPublished() {
+    names.values().forEach(discardable::remove);
+  }
+
+  void close(boolean discard) {
+    synchronized (writers) {
+      writers.forEach(Session::close);
+    }
+    if (session == null) {
+      return;
+    }
+    try (Session ddl = session) {
+      ddl.ignoreCancellation();
+      for (TableName table : discard ? discardable : Set.<TableName>of()) {
+        try {
+          ddl.execute("DROP TABLE " + database.quote(table));
+        } catch (SQLException e) {
+          // It was never created, or is left to the next load.
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.waybill.jdbc.write;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.DataType;
+import java.util.List;
+
+/**
+ * Where one table's rows go, and as what.
+ *
+ * @param name as the target spells it
+ * @param columns those that are written, in the order of the plan's
+ */
+public record TableLoad(TableName name, List<StoredColumn> columns, TablePlan plan) {
+  public TableRequest request() {
+    return plan.request();
+  }
+
+  public boolean isNew() {
+    return request().existing() == null;
+  }
+
+  public List<String> columnNames() {
+    return columns.stream().map(StoredColumn::name).toList();
+  }
+
+  public DataType delivered(int column) {
+    return plan.columns().get(column).delivered();
+  }
+
+  String cannotLoad() {
+    return "cannot load table " + name;
+  }
+}

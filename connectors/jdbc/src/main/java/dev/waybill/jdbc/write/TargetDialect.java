@@ -1,0 +1,153 @@
+package dev.waybill.jdbc.write;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.read.SourceDialect;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What writing differs in from one database to the next. One instance serves one target. */
+public interface TargetDialect {
+  Database database();
+
+  /** Reads staged rows back. */
+  SourceDialect reader();
+
+  /** Learns what it needs of the server, before anything else is asked. */
+  default void inspect(Session session) throws SQLException {}
+
+  int maxNameBytes();
+
+  default TableName localName(TableName name) {
+    return name;
+  }
+
+  /** A name as the database keeps it when it is written without quotes, if it can be. */
+  default String spell(String name) {
+    return name;
+  }
+
+  /**
+   * A table's columns; none if there is no such table.
+   *
+   * @throws LoadException if it cannot be loaded all or nothing
+   */
+  List<StoredColumn> describe(Session session, TableName table) throws SQLException;
+
+  /** Another table whose rows would change if this one's were deleted, or null. */
+  @Nullable String cascadesTo(Session session, TableName table) throws SQLException;
+
+  /**
+   * The type of a new column.
+   *
+   * @param key whether it is part of the primary key
+   */
+  StoredType typeFor(DataType source, boolean key, TableRequest table);
+
+  /** The type in which a column's values are wanted. */
+  default DataType delivered(DataType source, StoredColumn column) {
+    return Deliveries.of(source, column.type());
+  }
+
+  /** What the user should know of a new column, to follow its name. */
+  default @Nullable String notice(DataType source, StoredColumn column) {
+    return null;
+  }
+
+  /** The statement that creates a schema; null if the schema is there. */
+  @Nullable String createSchema(Session session, String schema) throws SQLException;
+
+  /** The statements that create a table. The columns are those of the request, in its order. */
+  default List<String> createTable(
+      TableName name, List<StoredColumn> columns, TableRequest request) {
+    return List.of(Ddl.createTable(database(), name, columns, request, column -> ""));
+  }
+
+  /** Whether a rollback undoes CREATE TABLE. If not, a new table is filled under another name. */
+  boolean hasTransactionalDdl();
+
+  /** Starts the transaction that existing tables are changed in. */
+  default void begin(Session session) throws SQLException {
+    session.connection().setAutoCommit(false);
+  }
+
+  /** Creates a table for rows that are inspected before they join an existing table's. */
+  default TableName createScratch(Session session, String name, TableLoad load)
+      throws SQLException {
+    TableName scratch = new TableName(null, spell(name));
+    session.execute(
+        "CREATE TABLE %s AS SELECT %s FROM %s WHERE 1 = 0"
+            .formatted(
+                database().quote(scratch),
+                database().quote(load.columnNames()),
+                database().quote(load.name())));
+    return scratch;
+  }
+
+  /**
+   * Whether {@link #createScratch} makes a table that ends with its session, and commits nothing.
+   */
+  default boolean hasTemporaryScratch() {
+    return false;
+  }
+
+  /** Marks this load as alive for as long as the session lasts, and drops dead loads' stages. */
+  default void claim(Session session) throws SQLException {}
+
+  /** The statements that give filled stages their names, which are the map's values. */
+  default List<String> rename(Map<TableName, TableName> tables) {
+    return tables.entrySet().stream()
+        .map(
+            table ->
+                "ALTER TABLE %s RENAME TO %s"
+                    .formatted(
+                        database().quote(table.getKey()),
+                        database().quote(table.getValue().name())))
+        .toList();
+  }
+
+  /** Whether {@link #rename} is one step, and can move a table to another schema. */
+  default boolean renamesAtOnce() {
+    return false;
+  }
+
+  /** How many sessions may fill one new table at once. */
+  default int maxWriters() {
+    return 1;
+  }
+
+  default RowSender sender(Session session, TableName into, TableLoad load) throws SQLException {
+    return new InsertSender(
+        session,
+        Ddl.insert(database(), "INSERT", into, load),
+        load,
+        (vector, type, column) -> JavaValues.of(vector, type));
+  }
+
+  /**
+   * A query that counts a table's rows and keeps other writers out of it, for a sender that is told
+   * no count; null if its counts are the database's own.
+   */
+  default @Nullable String lockedCount(TableName table) {
+    return null;
+  }
+
+  /** Adds a scratch table's rows to the existing table, and returns how many that took. */
+  default long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
+    return session.execute(Ddl.transfer(database(), "INSERT", scratch, load));
+  }
+
+  /** Whether a condition, which may aggregate, is true of every row of a table. */
+  default boolean holds(Session session, TableName table, TableLoad load, String condition)
+      throws SQLException {
+    return Ddl.holds(session, database().quote(table), condition);
+  }
+
+  /** Called when a transaction has ended and its sessions are closed. */
+  default void ended() {}
+}
