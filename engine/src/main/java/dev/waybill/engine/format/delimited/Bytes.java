@@ -5,11 +5,11 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Searches text eight bytes at a time. Every buffer has {@link #SLACK} bytes after its text. */
-final class Bytes {
+public final class Bytes {
   /** The bytes that {@link #marks} covers. */
   static final int BLOCK = Long.SIZE;
 
-  static final int SLACK = BLOCK;
+  public static final int SLACK = BLOCK;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -62,7 +62,8 @@ final class Bytes {
     return (word - ONES) & ~word;
   }
 
-  static int lineEnd(byte[] bytes, int from, int to) {
+  /** The index of the next LF or CR; {@code to} if there is none. */
+  public static int lineEnd(byte[] bytes, int from, int to) {
     return find(bytes, from, to, LINE_FEEDS);
   }
 

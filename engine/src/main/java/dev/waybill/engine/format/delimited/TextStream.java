@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 that is yet to be checked, without its byte order mark. */
 public final class TextStream implements AutoCloseable {
-  /** The bytes that {@link #check} needs a buffer to have after its text. */
-  public static final int SLACK = Bytes.SLACK;
-
   /** Larger reads make the JDK allocate, and leave the processor's cache. */
   private static final int LONGEST_READ = 256 << 10;
 

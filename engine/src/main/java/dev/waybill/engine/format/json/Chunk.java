@@ -76,7 +76,7 @@ final class Chunk {
     if (size > 0) {
       TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
     }
-    Records records = new Records(bytes);
+    Records records = new Records(bytes, textBytes);
     List<Rejection> rejections = new ArrayList<>();
     for (int i = 0; i < size; i++) {
       int from = bounds[2 * i];

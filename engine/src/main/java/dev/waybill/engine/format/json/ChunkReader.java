@@ -9,6 +9,7 @@ import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.delimited.Bytes;
 import dev.waybill.engine.format.delimited.TextStream;
 import dev.waybill.engine.format.json.BadRecordException.Fault;
 import java.util.function.LongConsumer;
@@ -61,7 +62,7 @@ final class ChunkReader implements AutoCloseable {
 
   /** Moves the text from an index on to a new buffer, for chunks may still be using the old. */
   private void read(int from, int capacity) {
-    byte[] next = new byte[capacity + TextStream.SLACK];
+    byte[] next = new byte[capacity + Bytes.SLACK];
     System.arraycopy(buffer, from, next, 0, filled - from);
     buffer = next;
     filled = input.fill(buffer, filled - from, capacity);
@@ -131,7 +132,7 @@ final class ChunkReader implements AutoCloseable {
   private LoadException tooLarge(int from) {
     // A bracket that is never closed makes the rest of the file look like one record.
     try {
-      new Records(buffer).add(from, Math.min(filled, from + bufferBytes), 0);
+      new Records(buffer, bufferBytes).add(from, Math.min(filled, from + bufferBytes), 0);
     } catch (BadRecordException e) {
       if (e.fault() == Fault.SYNTAX && e.linesBefore() > 0) {
         Place place = Place.line(file, finder.line() + e.linesBefore());

@@ -137,7 +137,15 @@ final class InferredShape implements Shape {
     if (otherStrings == 0 && (inferred == TypeKind.DATE || inferred.hasFraction())) {
       return shapes.scalarPlan(scalars, Takes.DATES, kind, planning);
     }
-    if (dates > otherStrings && !shapes.rules().hasDateFormat()) {
+    if (inferred == TypeKind.DATE || inferred == TypeKind.TIMESTAMP) {
+      planning
+          .notices()
+          .add(
+              "column "
+                  + Texts.quote(path)
+                  + " stays text: not all its strings are ISO dates; to read them as dates, pass"
+                  + " --date-format or --type");
+    } else if (dates > otherStrings && !shapes.rules().hasDateFormat()) {
       planning.notices().addAll(scalars.decide(planning.seen(), planning.origins()).notices());
     }
     return shapes.textPlan(path, Takes.ONE_KIND, kind, planning);

@@ -4,10 +4,14 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
+import dev.waybill.api.Texts;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
@@ -67,7 +71,25 @@ public final class JsonFormat implements FileFormat {
       RecordPlan plan = profile.decide(complete ? Evidence.EVERYTHING : Evidence.SAMPLE);
       List<String> all = new ArrayList<>(decisions);
       all.addAll(plan.decisions());
-      return new JsonScan(files, options, context, origins, plan, all);
+      return new JsonScan(files, options, context, origins, plan, all, notices(plan));
+    }
+
+    /** A web service's reply often wraps its records in one object. */
+    private List<String> notices(RecordPlan plan) {
+      List<String> notices = new ArrayList<>(plan.notices());
+      for (Column column : plan.columns()) {
+        DataType type = column.type();
+        if (records == files.size()
+            && request.select() == null
+            && type.kind() == TypeKind.LIST
+            && type.element().kind() == TypeKind.STRUCT) {
+          notices.add(
+              "a file that is one object makes one row; for a row per item of "
+                  + Texts.quote(column.name())
+                  + ", pass --select 'unnest(COLUMN, max_depth := 2)'");
+        }
+      }
+      return notices;
     }
 
     /** Returns false if the sample was enough before the file ended. */

@@ -24,16 +24,12 @@ record JsonScan(
     LoadContext context,
     Origins origins,
     RecordPlan plan,
-    List<String> decisions)
+    List<String> decisions,
+    List<String> notices)
     implements BatchScan {
   @Override
   public List<Column> columns() {
     return plan.columns();
-  }
-
-  @Override
-  public List<String> notices() {
-    return plan.notices();
   }
 
   @Override

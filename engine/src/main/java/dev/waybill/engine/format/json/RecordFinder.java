@@ -3,6 +3,7 @@ package dev.waybill.engine.format.json;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
+import dev.waybill.engine.format.delimited.Bytes;
 
 /**
  * Finds where records start and end, without parsing them. It is given one buffer after another,
@@ -28,7 +29,9 @@ final class RecordFinder {
   private long line;
   private int breaksInRecord;
   private Expected expected = Expected.OPENING;
-  private boolean opened;
+
+  /** Arrays of objects may be pages of one table. Other arrays in a row may be its records. */
+  private boolean onlyObjects = true;
 
   RecordFinder(String file, Layout layout, long firstLine) {
     this.file = file;
@@ -65,10 +68,7 @@ final class RecordFinder {
   }
 
   private boolean findLine(Chunk chunk) {
-    int end = position;
-    while (end < limit && bytes[end] != '\n' && bytes[end] != '\r') {
-      end++;
-    }
+    int end = Bytes.lineEnd(bytes, position, limit);
     if (position == limit || (end == limit && !last)) {
       return false;
     }
@@ -112,6 +112,7 @@ final class RecordFinder {
     if (end == NOT_YET && !last) {
       return false;
     }
+    onlyObjects &= bytes[position] == '{';
     chunk.add(position, end == NOT_YET ? limit : end, line);
     if (end == NOT_YET) {
       chunk.endAbruptly();
@@ -130,9 +131,8 @@ final class RecordFinder {
         line += endsLine(position) ? 1 : 0;
       } else if (layout == Layout.SEQUENCE) {
         return true;
-      } else if (expected == Expected.OPENING && next == '[') {
+      } else if (expected == Expected.OPENING && next == '[' && onlyObjects) {
         expected = Expected.FIRST_ITEM;
-        opened = true;
       } else if (expected == Expected.SEPARATOR && next == ',') {
         expected = Expected.ITEM;
       } else if (next == ']'
@@ -148,7 +148,7 @@ final class RecordFinder {
         return false;
       }
     }
-    if (last && opened && expected != Expected.OPENING && chunk.isEmpty()) {
+    if (last && expected != Expected.OPENING && chunk.isEmpty()) {
       throw Chunk.cutShort(Place.line(file, line));
     }
     return false;

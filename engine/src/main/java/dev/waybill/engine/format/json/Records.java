@@ -49,7 +49,9 @@ public final class Records {
           .build();
 
   private static final Kind[] KINDS = Kind.values();
-  private static final int FIRST_CAPACITY = 1024;
+  private static final int FIRST_CAPACITY = 64;
+  private static final int USUAL_VALUE_BYTES = 16;
+  private static final int MOST_EXPECTED_VALUES = 1 << 16;
 
   /**
    * A key, and the keys that came next and inside it the last time. They most likely will again.
@@ -75,11 +77,11 @@ public final class Records {
   private long objects;
 
   // By value. For an array or object, the end is the value after it.
-  private byte[] kinds = new byte[FIRST_CAPACITY];
-  private int[] starts = new int[FIRST_CAPACITY];
-  private int[] ends = new int[FIRST_CAPACITY];
-  private int[] keyNumbers = new int[FIRST_CAPACITY];
-  private byte[][] unescaped = new byte[FIRST_CAPACITY][];
+  private byte[] kinds = new byte[0];
+  private int[] starts = new int[0];
+  private int[] ends = new int[0];
+  private int[] keyNumbers = new int[0];
+  private byte[][] unescaped = new byte[0][];
   private int values;
 
   // By record.
@@ -92,9 +94,11 @@ public final class Records {
    * Starts with no records.
    *
    * @param source valid UTF-8, which must not change
+   * @param expectedBytes about how much of it will be added
    */
-  public Records(byte[] source) {
+  public Records(byte[] source, int expectedBytes) {
     this.source = source;
+    resize(Math.min(expectedBytes / USUAL_VALUE_BYTES + 1, MOST_EXPECTED_VALUES));
   }
 
   /** Adds each JSON value in a part of the source as a record or, if it throws, none of them. */
@@ -175,15 +179,18 @@ public final class Records {
 
   private int newValue(Key key) {
     if (values == kinds.length) {
-      int capacity = 2 * values;
-      kinds = Arrays.copyOf(kinds, capacity);
-      starts = Arrays.copyOf(starts, capacity);
-      ends = Arrays.copyOf(ends, capacity);
-      keyNumbers = Arrays.copyOf(keyNumbers, capacity);
-      unescaped = Arrays.copyOf(unescaped, capacity);
+      resize(2 * values);
     }
     keyNumbers[values] = key.number;
     return values++;
+  }
+
+  private void resize(int capacity) {
+    kinds = Arrays.copyOf(kinds, capacity);
+    starts = Arrays.copyOf(starts, capacity);
+    ends = Arrays.copyOf(ends, capacity);
+    keyNumbers = Arrays.copyOf(keyNumbers, capacity);
+    unescaped = Arrays.copyOf(unescaped, capacity);
   }
 
   private void readMembers(JsonParser parser, Key parent, int from, int to, int depth)

@@ -54,8 +54,12 @@ class JsonFilesTest {
 
   @Test
   void aSingleObjectIsOneRow() {
-    run(load("{~'data': [~{'a':1}~],~'next': null~}"));
-    assertThat(box.rows()).containsExactly("[{'a': 1}]|NULL");
+    String reply = "{~'data': [~{'a':1},{'a':2}~],~'next': null~}";
+    assertThat(run(load(reply)).notices()).singleElement().asString().contains("unnest");
+    assertThat(box.rows()).containsExactly("[{'a': 1}, {'a': 2}]|NULL");
+    box.query("DROP TABLE t");
+    run(load(reply).select("unnest(data, max_depth := 2)"));
+    assertThat(box.rows()).containsExactly("1", "2");
   }
 
   @Test
@@ -95,6 +99,7 @@ class JsonFilesTest {
           [~{'a':1}~{'a':2}] | a.json line 3: not valid JSON: a comma is missing
           [~{'a':1},~] | a.json line 3: not valid JSON: a comma has no record
           [{'a':1}]~done | a.json line 2: not valid JSON: text follows
+          [1,~2]~[3,4] | a.json line 3: not valid JSON: text follows
           [~{'a':'x},~{'a':2}] | a.json line 2: not valid JSON
           [~{'a':1,~{'a':2}] | a.json line 3: not valid JSON
           [~{'a':1},~{'a':2} | a.json line 3: the file is cut short

@@ -146,6 +146,16 @@ class JsonTypesTest {
   }
 
   @Test
+  void datesThatStayTextGetANotice() {
+    TableReport report =
+        run(lines("{'a':'25/04/2024','b':'2024-01-31'}", "{'b':'2024-02-01'}", "{'b':'soon'}"));
+    assertThat(report.notices())
+        .satisfiesExactly(
+            notice -> assertThat(notice).contains("\"a\" stays text", "--date-format"),
+            notice -> assertThat(notice).contains("\"soon\"", "line 3"));
+  }
+
+  @Test
   void allTextKeepsEachSpelling() {
     run(
         lines("{'a':1.10,'b':true,'c':{'x': [1e3]},'d':'2024-01-31T00:00:00Z','e':null}")
