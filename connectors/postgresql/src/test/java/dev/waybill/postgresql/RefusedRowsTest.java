@@ -50,6 +50,15 @@ class RefusedRowsTest extends PostgresFixture {
   }
 
   @Test
+  void nulEscapeInJsonIsPlaced() throws IOException {
+    Path file = folder.resolve("in.jsonl");
+    Files.writeString(file, "{\"id\":1}\n{\"id\":2,\"s\":\"x\\u0000y\"}\n");
+    Load load = Load.from(file).to(database.url());
+    assertFails(load, ErrorCode.VALUE_REFUSED, "in.jsonl line 2, column \"s\"", "NUL character");
+    assertThat(objects()).isEmpty();
+  }
+
+  @Test
   void characterOutsideTheDatabasesEncodingIsPlaced() throws IOException {
     Database latin = server.newDatabase("encoding 'LATIN1'");
     assertFails(

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkReader implements AutoCloseable {
   private static final int LARGEST_RECORD = 512 << 20;
   private static final int MEMORY_PER_RECORD = 8;
+  private static final int HEAP_PER_RECORD = 3;
 
   private final String file;
   private final int fileIndex;
@@ -43,7 +44,9 @@ final class ChunkReader implements AutoCloseable {
     this.file = file.name();
     this.fileIndex = fileIndex;
     bufferBytes = context.batchBytes() / 2;
-    largestRecord = (int) Math.min(LARGEST_RECORD, context.memory() / MEMORY_PER_RECORD);
+    long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD;
+    largestRecord =
+        (int) Math.min(LARGEST_RECORD, Math.min(context.memory() / MEMORY_PER_RECORD, heapShare));
     jobs = context.jobs();
     input = TextStream.open(file, options.encoding(), progress);
     try {

@@ -148,7 +148,7 @@ final class RecordFinder {
         return false;
       }
     }
-    if (last && expected != Expected.OPENING && chunk.isEmpty()) {
+    if (last && layout == Layout.ARRAY && expected != Expected.OPENING && chunk.isEmpty()) {
       throw Chunk.cutShort(Place.line(file, line));
     }
     return false;

@@ -134,7 +134,7 @@ public final class RecordPlan {
         origins.set(i, records.origin(record));
         if (raw != null) {
           ByteBuffer text = records.rawText(record);
-          raw.setSafe(i, text.array(), text.position(), text.remaining());
+          raw.setSafe(i, text, text.position(), text.remaining());
         }
       }
       writer.finish(rows);

@@ -48,7 +48,6 @@ public final class Records {
                   .build())
           .build();
 
-  private static final Kind[] KINDS = Kind.values();
   private static final int FIRST_CAPACITY = 64;
   private static final int USUAL_VALUE_BYTES = 16;
   private static final int MOST_EXPECTED_VALUES = 1 << 16;
@@ -77,7 +76,7 @@ public final class Records {
   private long objects;
 
   // By value. For an array or object, the end is the value after it.
-  private byte[] kinds = new byte[0];
+  private Kind[] kinds = new Kind[0];
   private int[] starts = new int[0];
   private int[] ends = new int[0];
   private int[] keyNumbers = new int[0];
@@ -136,7 +135,7 @@ public final class Records {
       throws IOException, BadRecordException {
     int value = newValue(key);
     Kind kind = kindOf(token);
-    kinds[value] = (byte) kind.ordinal();
+    kinds[value] = kind;
     if (kind.isNested()) {
       if (depth == DEEPEST_NESTING) {
         throw BadRecordException.ofContent(
@@ -268,7 +267,9 @@ public final class Records {
   private byte[] encode(CharBuffer text) throws BadRecordException {
     try {
       ByteBuffer bytes = encoder.encode(text);
-      return Arrays.copyOf(bytes.array(), bytes.limit());
+      byte[] exact = new byte[bytes.remaining()];
+      bytes.get(exact);
+      return exact;
     } catch (CharacterCodingException e) {
       throw BadRecordException.ofContent(
           ErrorCode.VALUE_REFUSED,
@@ -298,11 +299,11 @@ public final class Records {
   }
 
   Kind kind(int value) {
-    return KINDS[kinds[value]];
+    return kinds[value];
   }
 
   int after(int value) {
-    return kinds[value] >= Kind.ARRAY.ordinal() ? ends[value] : value + 1;
+    return kinds[value].isNested() ? ends[value] : value + 1;
   }
 
   /** The key of an object's member. */
