@@ -24,6 +24,8 @@
     <module>testkit</module>
     <module>connectors/postgresql</module>
     <module>connectors/jdbc</module>
+    <module>storage/testkit</module>
+    <module>storage/s3</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -62,6 +64,16 @@
       </dependency>
       <dependency>
         <groupId>dev.waybill</groupId>
+        <artifactId>waybill-storage-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
         <artifactId>waybill-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -83,6 +95,13 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-bom</artifactId>
         <version>2.0.20</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -32,6 +32,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

@@ -1,8 +1,13 @@
 package dev.waybill.api.storage;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +41,22 @@ public interface StoreClient extends AutoCloseable {
 
     public long partSize() {
       return Math.max(SMALLEST_PART, size / MOST_PARTS + 1);
+    }
+
+    /** Some of the file's bytes. The stream need not be closed. */
+    public InputStream open(long offset, long length) {
+      return new BufferedInputStream(new FileRange(file, offset, length), 256 << 10);
+    }
+
+    /** By which a store refuses bytes that were damaged on their way. */
+    public byte[] md5(long offset, long length) throws IOException {
+      try (DigestInputStream bytes =
+          new DigestInputStream(open(offset, length), MessageDigest.getInstance("MD5"))) {
+        bytes.transferTo(OutputStream.nullOutputStream());
+        return bytes.getMessageDigest().digest();
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException(e);
+      }
     }
   }
 

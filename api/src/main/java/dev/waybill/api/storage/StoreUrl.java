@@ -5,6 +5,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -129,6 +131,22 @@ public record StoreUrl(String scheme, String bucket, String key, String query) {
           name + " is " + Texts.quote(value) + "; give a number from " + least + " to " + most);
     }
     return number;
+  }
+
+  /** Reads an endpoint, which is HTTPS unless it says otherwise. */
+  public URI endpoint(String text) {
+    try {
+      URI endpoint = new URI((text.contains("://") ? "" : "https://") + text.replaceAll("/+$", ""));
+      if (endpoint.getScheme().matches("https?")
+          && endpoint.getHost() != null
+          && endpoint.getUserInfo() == null
+          && endpoint.getQuery() == null) {
+        return endpoint;
+      }
+    } catch (URISyntaxException e) {
+      // Refused below, without the text, which may hold a secret.
+    }
+    throw invalid("the endpoint is no URL; write it as https://HOST or http://HOST:PORT");
   }
 
   /** The refusal of a setting, from this URL or from the environment. */

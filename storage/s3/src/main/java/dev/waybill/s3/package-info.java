@@ -1,0 +1,5 @@
+/** Amazon S3 and compatible stores. */
+@NullMarked
+package dev.waybill.s3;
+
+import org.jspecify.annotations.NullMarked;

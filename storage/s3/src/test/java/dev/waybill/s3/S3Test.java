@@ -1,0 +1,59 @@
+package dev.waybill.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.testkit.storage.S3Server;
+import dev.waybill.testkit.storage.StoreSuite;
+import dev.waybill.testkit.storage.TestBucket;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class S3Test extends StoreSuite {
+  private S3Server.Bucket s3;
+
+  @Override
+  protected TestBucket newBucket() {
+    s3 = S3Server.shared().newBucket();
+    return s3;
+  }
+
+  @AfterEach
+  void leavesNoUploadUnfinished() {
+    assertThat(s3.unfinishedUploads()).isZero();
+  }
+
+  @Test
+  void survivesLostRepliesAtBothEndsOfAnUploadInParts() throws IOException {
+    bucket.proxy().loseReply("^POST .*\\?uploads", 1);
+    bucket.proxy().loseReply("^POST .*uploadId", 1);
+    try (ObjectStore store = open(bucket.url(""))) {
+      assertThat(store.uploadIfAbsent(file(noise(LARGE)), "a")).isTrue();
+    }
+    assertThat(bucket.get("a")).hasSize(LARGE);
+  }
+
+  @Test
+  void namesAWrongKey() {
+    try (ObjectStore store = open(bucket.url("") + "x")) {
+      assertThat(refusal(ErrorCode.ACCESS_DENIED, () -> store.stat("a")))
+          .contains("403 SignatureDoesNotMatch; check access_key_id and secret_access_key");
+    }
+  }
+
+  @Test
+  void handsOnItsEndpointAndKeys() {
+    try (ObjectStore store = open(bucket.url(""))) {
+      assertThat(store.access().settings())
+          .containsEntry("endpoint", bucket.proxy().endpoint().substring("http://".length()))
+          .containsEntry("url_style", "path")
+          .containsEntry("use_ssl", "false");
+      assertThat(store.access().secrets())
+          .isEqualTo(Map.of("key_id", S3Server.KEY_ID, "secret", S3Server.SECRET));
+      assertThat(store.access().toString()).doesNotContain(S3Server.SECRET);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.waybill.testkit.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoredObject;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What holds for every store that lists and writes. */
+public abstract class StoreSuite extends ReadSuite {
+  /** More than one part. */
+  protected static final int LARGE = 17 << 20;
+
+  /** What the proxy knows a request that carries a file's bytes by. */
+  protected String uploads() {
+    return "^PUT ";
+  }
+
+  @Test
+  void listsByPrefixAcrossPages() {
+    List<String> keys = List.of("d/a b+c%20.csv", "d/e/é=1.csv", "d/x", "d/y", "d/z");
+    keys.forEach(key -> bucket.put(key, key));
+    bucket.put("dx", "other");
+    try (ObjectStore store = open(bucket.url("") + "&page_size=2")) {
+      List<StoredObject> listed = store.list("d/").toList();
+      assertThat(listed).map(StoredObject::key).isEqualTo(keys);
+      assertThat(bucket.proxy().requests()).hasSizeGreaterThanOrEqualTo(3);
+      for (StoredObject object : listed) {
+        assertThat(store.read(object)).hasBinaryContent(bucket.get(object.key()));
+        store.verifyUnchanged(object);
+      }
+    }
+  }
+
+  @Test
+  void uploadsReplacesAndDeletes() throws IOException {
+    try (ObjectStore store = open(bucket.url(""))) {
+      for (int size : new int[] {0, 1000, LARGE}) {
+        bucket.proxy().answer(uploads(), 1, 503);
+        store.upload(file(noise(size)), "out/a é+.bin");
+        assertThat(Arrays.mismatch(bucket.get("out/a é+.bin"), noise(size))).isEqualTo(-1);
+      }
+      store.delete("out/a é+.bin");
+      store.delete("out/a é+.bin");
+      assertThat(bucket.keys()).isEmpty();
+    }
+  }
+
+  @Test
+  void uploadsOnlyIfAbsent() throws IOException {
+    try (ObjectStore store = open(bucket.url(""))) {
+      assertThat(store.uploadIfAbsent(file(noise(10)), "a")).isTrue();
+      assertThat(store.uploadIfAbsent(file(noise(20)), "a")).isFalse();
+      assertThat(store.uploadIfAbsent(file(noise(LARGE)), "a")).isFalse();
+      assertThat(bucket.get("a")).isEqualTo(noise(10));
+    }
+  }
+
+  @Test
+  void knowsItsOwnUploadAfterALostReply() throws IOException {
+    try (ObjectStore store = open(bucket.url(""))) {
+      bucket.proxy().loseReply(uploads(), 1);
+      assertThat(store.uploadIfAbsent(file(noise(10)), "a")).isTrue();
+      assertThat(bucket.get("a")).isEqualTo(noise(10));
+    }
+  }
+
+  @Test
+  void aFailedOrCancelledUploadLeavesTheOldObject() throws IOException {
+    bucket.put("a", noise(10));
+    Path large = file(noise(LARGE));
+    try (ObjectStore store = open(bucket.url(""))) {
+      bucket.proxy().answer(uploads(), FaultProxy.ALWAYS, 403);
+      assertThat(refusal(ErrorCode.ACCESS_DENIED, () -> store.upload(large, "a")))
+          .contains("cannot write", "403");
+      bucket.proxy().reset();
+      bucket.proxy().before(uploads(), 1, cancellation::cancel);
+      refusal(ErrorCode.CANCELLED, () -> store.upload(large, "a"));
+    }
+    assertThat(bucket.keys()).containsExactly("a");
+    assertThat(bucket.get("a")).isEqualTo(noise(10));
+  }
+}
