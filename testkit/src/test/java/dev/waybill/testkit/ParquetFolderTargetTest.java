@@ -106,6 +106,24 @@ final class ParquetFolderTargetTest extends TargetSuite {
   }
 
   @Test
+  void manyPartitionsFitInLittleMemoryWhateverTheJobs(@TempDir Path input) {
+    String file = input.resolve("in.parquet").toString();
+    query(
+        "COPY (SELECT range AS id, repeat(md5(range::VARCHAR), 8) AS v, range %% 300 AS k FROM range(80000)) TO %s (ROW_GROUP_SIZE 10000)"
+            .formatted(literal(file)));
+
+    Load.from(file)
+        .to(target().location())
+        .table("t")
+        .outputOptions(new OutputOptions(List.of("k"), null, null))
+        .jobs(8)
+        .memory(256L << 20)
+        .run();
+
+    assertThat(names(folder.resolve("out/t"))).hasSize(300);
+  }
+
+  @Test
   void filesEndNearTheSizeAsked() throws IOException {
     load("SELECT range::INTEGER AS id, md5(range::VARCHAR) AS v FROM range(100000)")
         .outputOptions(new OutputOptions(List.of(), "none", 1L << 20))

@@ -48,6 +48,7 @@ final class FolderTransaction implements Transaction {
   private final Mode mode;
   private final Session session;
   private final LoadContext context;
+  private final int maxTables;
   private final Journal journal;
   private final List<Path> made;
   private final ScratchSpace scratch;
@@ -64,6 +65,9 @@ final class FolderTransaction implements Transaction {
     this.mode = mode;
     this.session = session;
     context = session.context();
+    maxTables =
+        PartsStage.fitThreads(
+            session.duckDb(), tables.values().stream().map(Table::stored).toList());
     journal = new Journal(root);
     made = Disk.missing(root);
     scratch = new ScratchSpace(root.resolve(Journal.FOLDER), "load-", context.loadId());
@@ -79,7 +83,7 @@ final class FolderTransaction implements Transaction {
 
   @Override
   public int maxTables() {
-    return context.jobs();
+    return maxTables;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.waybill.engine.output;
 import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnMapping;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  * whoever made it publishes its {@link #parts} and removes the folder.
  */
 public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable {
+  /**
+   * DuckDB pins blocks for up to 256 groups of partitions in each thread, and cannot spill them.
+   */
+  private static final long MEMORY_PER_PARTITIONING_THREAD = 256L << 20;
+
   private final DuckDb connection;
   private final TablePlan plan;
   private final StoredTable table;
@@ -58,6 +65,23 @@ public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable 
     this.path = path;
     this.destination = destination;
     connection = instance.duplicate();
+  }
+
+  /**
+   * Leaves DuckDB only as many threads as the memory allows for writing these tables.
+   *
+   * @return how many of them may be staged at once
+   */
+  public static int fitThreads(DuckDb instance, Collection<StoredTable> tables) {
+    LoadContext context = instance.context();
+    if (tables.stream().allMatch(table -> table.partitionBy().isEmpty())) {
+      return context.jobs();
+    }
+    long affordable = Math.max(1, context.memory() / MEMORY_PER_PARTITIONING_THREAD);
+    int threads = (int) Math.min(context.jobs(), affordable);
+    instance.execute("SET GLOBAL threads = " + threads);
+    // The thread that runs a further table's statement works too.
+    return (int) Math.min(context.jobs(), affordable - threads + 1);
   }
 
   public StoredTable table() {
