@@ -15,6 +15,7 @@ import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.Resources;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.engine.repeat.RepeatOptions;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -39,6 +40,8 @@ public final class Load {
   /** The target of a load that names none. */
   public static final String DEFAULT_TARGET = "waybill.duckdb";
 
+  private static final int LONGEST_LOAD_ID = 200;
+
   private final List<Location> sources;
   private final Map<String, DataType> types = new LinkedHashMap<>();
   private final List<String> patterns = new ArrayList<>();
@@ -55,6 +58,11 @@ public final class Load {
   private @Nullable String table;
   private @Nullable String select;
   private @Nullable String where;
+  private List<String> key = List.of();
+  private @Nullable String cursor;
+  private @Nullable String lookback;
+  private @Nullable String cursorName;
+  private @Nullable String loadId;
   private @Nullable Path rejectsFile;
   private @Nullable Long maxRejects;
   private @Nullable Integer jobs;
@@ -194,6 +202,48 @@ public final class Load {
     return this;
   }
 
+  /** Names the columns that identify a row. By default, the table's primary key or the source's. */
+  public Load key(String... columns) {
+    key = List.of(columns);
+    return this;
+  }
+
+  /** Reads only the rows that are new by this column, whose last value commits with the rows. */
+  public Load cursor(String column) {
+    cursor = column;
+    return this;
+  }
+
+  /** Reads this far below the cursor again, for rows that commit late: {@code 10m}, {@code 500}. */
+  public Load lookback(String amount) {
+    lookback = amount;
+    return this;
+  }
+
+  /** Names the cursor, where several sources load one table or a source has moved. */
+  public Load cursorName(String name) {
+    cursorName = name;
+    return this;
+  }
+
+  /** Reads only the files that no load into the table has read with this option. */
+  public Load newFiles() {
+    flags.add(LoadRequest.Flag.NEW_FILES);
+    return this;
+  }
+
+  /** Names the load. If one of this name has committed, this one does nothing. */
+  public Load loadId(String id) {
+    loadId = id;
+    return this;
+  }
+
+  /** Adds the columns that the table lacks, and widens those that a value does not fit. */
+  public Load evolve() {
+    flags.add(LoadRequest.Flag.EVOLVE);
+    return this;
+  }
+
   /** Plans only: the waybill has the DDL and the type mapping, and nothing is written. */
   public Load dryRun() {
     flags.add(LoadRequest.Flag.DRY_RUN);
@@ -268,12 +318,21 @@ public final class Load {
     return LoadRun.run(request(mode), session -> receiver, listener, cancellation);
   }
 
-  private LoadRequest request(Mode requestMode) {
+  LoadRequest request(Mode requestMode) {
     if (sources.isEmpty() && query == null) {
       throw usage("there is nothing to load; name a source, or give --query");
     }
     if (query != null && !(patterns.isEmpty() && exclusions.isEmpty())) {
       throw usage("--query takes the place of --from-table and --exclude; give one or the other");
+    }
+    if (cursor == null && (lookback != null || cursorName != null)) {
+      throw usage("--lookback and --cursor-name belong to a cursor; name its column with --cursor");
+    }
+    if (!key.isEmpty() && mode != Mode.MERGE && cursor == null) {
+      throw usage("--key is for a merge; add --mode merge");
+    }
+    if (loadId != null && (loadId.isBlank() || loadId.length() > LONGEST_LOAD_ID)) {
+      throw usage("--load-id must have 1 to %s characters".formatted(LONGEST_LOAD_ID));
     }
     if (maxRejects != null && (rejectsFile == null || maxRejects < 0)) {
       throw usage(
@@ -296,6 +355,7 @@ public final class Load {
         List.copyOf(checks),
         rejectsFile,
         maxRejects == null ? Long.MAX_VALUE : maxRejects,
+        new RepeatOptions(key, cursor, lookback, cursorName, loadId),
         Set.copyOf(flags),
         Resources.of(jobs, memory, tempDir, timeZone));
   }

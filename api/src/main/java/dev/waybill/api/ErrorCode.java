@@ -13,6 +13,7 @@ public enum ErrorCode {
   /** A value would not arrive unchanged, or the target's column does not take it. */
   VALUE_REFUSED(Category.DATA),
   CONSTRAINT_VIOLATED(Category.DATA),
+  DUPLICATE_KEY(Category.DATA),
   COLUMN_MISMATCH(Category.DATA),
   UNSUPPORTED_TYPE(Category.DATA),
   NO_ROWS(Category.DATA),
@@ -25,6 +26,8 @@ public enum ErrorCode {
   CONNECTION_FAILED(Category.SYSTEM),
   ACCESS_DENIED(Category.SYSTEM),
   TARGET_LOCKED(Category.SYSTEM),
+  /** Another load changed the same table or history first. */
+  CONFLICT(Category.SYSTEM),
   TARGET_FAILED(Category.SYSTEM),
   DISK_FULL(Category.SYSTEM),
   OUT_OF_MEMORY(Category.SYSTEM),

@@ -9,7 +9,9 @@ public enum Mode {
   /** Adds the rows to it. */
   APPEND,
   /** Exchanges its rows, and keeps its definition. */
-  REPLACE;
+  REPLACE,
+  /** Updates the rows that have the same key, and adds the others. */
+  MERGE;
 
   /** The spelling of the command line. */
   public String label() {

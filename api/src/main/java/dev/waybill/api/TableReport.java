@@ -3,12 +3,14 @@ package dev.waybill.api;
 import dev.waybill.api.target.ColumnMapping;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table's part of a {@link Waybill}. Rows read always equal loaded + rejected + skipped.
  *
  * @param source what was read, without secrets
  * @param skipped the skipped rows by kind, such as {@code blank line}
+ * @param merged what became of the loaded rows; null unless the load is a merge
  * @param statements the DDL that was run or, in a dry run, would be
  * @param decisions how the source was understood: format, dialect, date order
  * @param notices what the user may want to act on
@@ -20,10 +22,24 @@ public record TableReport(
     long rowsLoaded,
     long rowsRejected,
     Map<String, Long> skipped,
+    @Nullable MergeCounts merged,
     List<ColumnMapping> columns,
     List<String> statements,
     List<String> decisions,
     List<String> notices) {
+  /** The report of a view, or of a table that has nothing new. */
+  public static TableReport withoutRows(
+      TableName name,
+      String source,
+      boolean created,
+      List<ColumnMapping> columns,
+      List<String> statements,
+      List<String> decisions,
+      List<String> notices) {
+    return new TableReport(
+        name, source, created, 0, 0, Map.of(), null, columns, statements, decisions, notices);
+  }
+
   public long rowsSkipped() {
     return skipped.values().stream().mapToLong(Long::longValue).sum();
   }

@@ -1,7 +1,10 @@
 package dev.waybill.api;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The account of a finished load.
@@ -14,10 +17,14 @@ public record Waybill(
     String target,
     Mode mode,
     List<TableReport> tables,
+    @Nullable Path rejectsFile,
+    Instant started,
     Duration elapsed) {
   /** How the load ended. One that failed has no waybill: it throws {@link LoadException}. */
   public enum Status {
     COMMITTED,
+    /** A load of this id had committed before, so this one did nothing. */
+    ALREADY_LOADED,
     DRY_RUN
   }
 

@@ -1,11 +1,11 @@
 package dev.waybill.cli;
 
+import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
-import dev.waybill.cli.output.JsonWaybill;
 import dev.waybill.cli.output.ProgressBar;
 import dev.waybill.cli.output.Terminal;
 import dev.waybill.cli.output.TextWaybill;
@@ -51,6 +51,9 @@ final class LoadCommand implements Subcommand {
   @Mixin(name = "Safety")
   final SafetyOptions safety = new SafetyOptions();
 
+  @Mixin(name = "Repeating")
+  final RepeatingOptions repeating = new RepeatingOptions();
+
   @Mixin(name = "Running")
   final RunOptions running = new RunOptions();
 
@@ -71,6 +74,7 @@ final class LoadCommand implements Subcommand {
     load.fileOptions(textFiles.builder().format(source.format).build());
     fileTarget.applyTo(load);
     safety.applyTo(load);
+    repeating.applyTo(load);
     running.applyTo(load);
 
     Waybill waybill;
@@ -90,12 +94,12 @@ final class LoadCommand implements Subcommand {
   }
 
   private void print(Waybill waybill, Terminal terminal) {
-    boolean committed = waybill.status() == Waybill.Status.COMMITTED;
+    boolean committed = waybill.status() != Waybill.Status.DRY_RUN;
     try {
       if (output.json) {
-        terminal.print(JsonWaybill.of(waybill, safety.rejects));
+        terminal.print(JsonWaybill.of(waybill));
       } else if (!output.quiet || !committed) {
-        terminal.print(TextWaybill.of(waybill, safety.rejects));
+        terminal.print(TextWaybill.of(waybill));
       }
     } catch (LoadException e) {
       if (!committed) {

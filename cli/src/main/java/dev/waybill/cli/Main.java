@@ -1,9 +1,9 @@
 package dev.waybill.cli;
 
+import dev.waybill.JsonWaybill;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.cli.output.JsonWaybill;
 import dev.waybill.cli.output.Terminal;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -25,7 +25,7 @@ final class TargetOptions {
       names = "--mode",
       paramLabel = "MODE",
       converter = Converters.ToMode.class,
-      description = "create (the default), append or replace.")
+      description = "create (the default), append, replace or merge.")
   Mode mode = Mode.CREATE;
 
   @Option(names = "--truncate", description = "Replace faster, but block the table's readers.")

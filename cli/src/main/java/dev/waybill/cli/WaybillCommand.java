@@ -23,7 +23,12 @@ import picocli.CommandLine.Option;
     description = {"Loads bulk data: exact, all or nothing, accounted for and bounded.", ""},
     commandListHeading = "%nCommands:%n",
     footer = {"", "waybill COMMAND --help lists a command's options."},
-    subcommands = {LoadCommand.class, QueryCommand.class, VerifyCommand.class})
+    subcommands = {
+      LoadCommand.class,
+      QueryCommand.class,
+      VerifyCommand.class,
+      HistoryCommand.class
+    })
 final class WaybillCommand {
   @Option(
       names = {"-h", "--help"},

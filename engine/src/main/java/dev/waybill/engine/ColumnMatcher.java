@@ -25,7 +25,11 @@ final class ColumnMatcher {
 
   /** Returns the columns under the names that they have, or will have, in the target. */
   static List<Column> match(
-      List<Column> columns, @Nullable ExistingTable table, int maxNameBytes, List<String> notices) {
+      List<Column> columns,
+      @Nullable ExistingTable table,
+      boolean addsColumns,
+      int maxNameBytes,
+      List<String> notices) {
     List<String> fitted = UniqueNames.of(columns.stream().map(Column::name).toList(), maxNameBytes);
     List<Column> matched = new ArrayList<>();
     if (table == null) {
@@ -53,7 +57,9 @@ final class ColumnMatcher {
               .filter(column -> candidates.size() == 1 || column.name().equals(name))
               .findFirst()
               .orElse(null);
-      if (found == null) {
+      if (found == null && addsColumns) {
+        matched.add(columns.get(i).withName(name));
+      } else if (found == null) {
         unknown.add(columns.get(i).name());
       } else if (found.filling() == ExistingColumn.Filling.GENERATED) {
         throw mismatch(
@@ -66,7 +72,7 @@ final class ColumnMatcher {
     }
     if (!unknown.isEmpty()) {
       throw mismatch(
-          "table %s has no column %s (it has %s); add it to the table, or rename or leave it out with --select"
+          "table %s has no column %s (it has %s); add it with --evolve, or rename or leave it out with --select"
               .formatted(
                   table.name(),
                   list(unknown),
@@ -92,6 +98,22 @@ final class ColumnMatcher {
         .filter(column -> column.filling() == filling)
         .map(ExistingColumn::name)
         .toList();
+  }
+
+  /** The column that an option names, in any letter case. */
+  static Column find(String option, String name, List<Column> columns) {
+    return columns.stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(() -> noSuchColumn(option, name, columns));
+  }
+
+  static LoadException noSuchColumn(String option, String name, List<Column> columns) {
+    return new LoadException(
+        ErrorCode.INVALID_OPTION,
+        "%s names the column %s, which the source lacks; it has %s"
+            .formatted(
+                option, Texts.quote(name), list(columns.stream().map(Column::name).toList())));
   }
 
   /** Some names for a message. */

@@ -52,7 +52,7 @@ public final class ComparisonRun {
                     session,
                     source.tables(),
                     new ComparedTarget(target, request.target(), session))
-                .plan(ReadRequest.Evidence.EVERYTHING).stream().map(run::compare).toList();
+                .plan(ReadRequest.Evidence.EVERYTHING).tables().stream().map(run::compare).toList();
           }
         });
   }

@@ -2,6 +2,7 @@ package dev.waybill.engine;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.TableReport;
@@ -10,9 +11,11 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.engine.convert.GuardedSelect;
 import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.repeat.Cursor;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,6 +25,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one table's rows at each step from source to target, and checks that they add up. */
@@ -33,9 +37,11 @@ final class Ledger implements ReadAccount {
   private final AtomicLong rejected = new AtomicLong();
   private final AtomicLong weightDone = new AtomicLong();
   private final AtomicLong scanned = new AtomicLong();
-  private final AtomicLong refusedByGuards = new AtomicLong();
+  private final AtomicLong leftOut = new AtomicLong();
   private final AtomicLong handedOver = new AtomicLong();
   private final AtomicLong droppedByTarget = new AtomicLong();
+
+  private volatile @Nullable Cursor cursor;
 
   Ledger(PlannedTable table, @Nullable RejectsFile rejects) {
     this.table = table;
@@ -45,6 +51,11 @@ final class Ledger implements ReadAccount {
 
   @Override
   public void reject(Rejection rejection) {
+    if (table.evolution() != null
+        && rejection.column() != null
+        && rejection.code() == ErrorCode.VALUE_REFUSED) {
+      table.evolution().noteRefusal(rejection.column());
+    }
     if (rejects == null) {
       throw new LoadException(rejection.code(), rejection.message());
     }
@@ -69,6 +80,20 @@ final class Ledger implements ReadAccount {
     weightDone.addAndGet(weight);
   }
 
+  /** Skips rows that the scan gave. */
+  void leaveOut(String kind, long rows) {
+    skip(kind, rows);
+    leftOut.addAndGet(rows);
+  }
+
+  void moveCursor(Cursor moved) {
+    cursor = moved;
+  }
+
+  @Nullable TableState nextState() {
+    return table.increment().next(cursor);
+  }
+
   void countScanned(long rows) {
     scanned.addAndGet(rows);
   }
@@ -88,7 +113,7 @@ final class Ledger implements ReadAccount {
   GuardedSelect.Refusals guardRefusals() {
     return (origin, key, column, reason, rawText) -> {
       reject(new Rejection(ErrorCode.VALUE_REFUSED, place(origin, key), column, reason, rawText));
-      refusedByGuards.incrementAndGet();
+      leftOut.incrementAndGet();
     };
   }
 
@@ -142,9 +167,9 @@ final class Ledger implements ReadAccount {
     OptionalLong fromSource =
         table.scan() instanceof SqlScan sql ? sql.rowCount() : OptionalLong.of(scanned.get());
     // A filter may drop or make rows, so the count starts behind it.
-    if (fromSource.isPresent() && table.filter() == null) {
+    if (fromSource.isPresent() && table.filter() == null && cursor == null) {
       requireEqual(
-          fromSource.getAsLong() - refusedByGuards.get(),
+          fromSource.getAsLong() - leftOut.get(),
           "the source gave",
           handedOver.get(),
           "reached the target");
@@ -153,6 +178,10 @@ final class Ledger implements ReadAccount {
     requireEqual(
         handedOver.get() - droppedByTarget.get(), "the writers took", written, "were written");
     requireEqual(written, "the writers sent", staged, "are there by the target's count");
+  }
+
+  void balance(long staged, MergeCounts merged) {
+    requireEqual(staged, "the stage held", merged.total(), "were merged");
   }
 
   private void requireEqual(long expected, String before, long actual, String after) {
@@ -164,7 +193,7 @@ final class Ledger implements ReadAccount {
     }
   }
 
-  TableReport report(long loaded) {
+  TableReport report(long loaded, @Nullable MergeCounts merged) {
     return new TableReport(
         table.name(),
         table.source().description(),
@@ -172,9 +201,11 @@ final class Ledger implements ReadAccount {
         loaded,
         rejected.get(),
         Collections.unmodifiableMap(new LinkedHashMap<>(skipped)),
+        merged,
         table.target().columns(),
         table.target().statements(),
-        table.scan().decisions(),
+        Stream.concat(table.scan().decisions().stream(), table.increment().decisions().stream())
+            .toList(),
         List.copyOf(notices));
   }
 }

@@ -6,6 +6,7 @@ import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.engine.repeat.RepeatOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public record LoadRequest(
     List<String> checks,
     @Nullable Path rejectsFile,
     long maxRejects,
+    RepeatOptions repeat,
     Set<Flag> flags,
     Resources resources) {
   /** What is either on or off. */
@@ -40,7 +42,14 @@ public record LoadRequest(
     ALLOW_EMPTY,
     TRUNCATE,
     KEEP_KEYS,
+    NEW_FILES,
+    EVOLVE,
     VERIFY_VALUES
+  }
+
+  /** Whether the load reads only what earlier ones have not. */
+  boolean isIncremental() {
+    return repeat.cursor() != null || has(Flag.NEW_FILES);
   }
 
   public boolean has(Flag flag) {

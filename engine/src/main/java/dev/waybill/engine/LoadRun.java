@@ -1,54 +1,54 @@
 package dev.waybill.engine;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.waybill.JsonWaybill;
 import dev.waybill.Progress;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
-import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.files.FileSource;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One load, step by step: open, plan, stage, check, commit. */
 public final class LoadRun {
   private final LoadRequest request;
-  private final Session session;
-  private final Source source;
-  private final Target target;
+  private final Function<Session, Target> opener;
   private final @Nullable Consumer<Progress> listener;
+  private final Session session;
+  private final String loadId;
+  private final Instant started = Instant.now();
+  private final long startNanos = System.nanoTime();
+
+  /** The waybill that went into the commit. */
+  private @Nullable Waybill offered;
 
   private LoadRun(
       LoadRequest request,
-      Session session,
-      Source source,
-      Target target,
-      @Nullable Consumer<Progress> listener) {
+      Function<Session, Target> opener,
+      @Nullable Consumer<Progress> listener,
+      Session session) {
     this.request = request;
-    this.session = session;
-    this.source = source;
-    this.target = target;
+    this.opener = opener;
     this.listener = listener;
+    this.session = session;
+    loadId = Objects.requireNonNullElse(request.repeat().loadId(), session.context().loadId());
   }
 
   /** Runs a load into the request's target. */
@@ -67,62 +67,93 @@ public final class LoadRun {
       Function<Session, Target> opener,
       @Nullable Consumer<Progress> listener,
       Cancellation cancellation) {
-    long start = System.nanoTime();
     return Failures.reported(
         request,
         () -> {
-          String loadId;
-          List<TableReport> tables;
           try (Session session =
-                  new Session(request.resources(), request.rejectsFile() != null, cancellation);
-              Target target = opener.apply(session);
-              Source source = Connectors.openSource(request, target, session)) {
-            loadId = session.context().loadId();
-            tables = new LoadRun(request, session, source, target, listener).load();
+              new Session(request.resources(), request.rejectsFile() != null, cancellation)) {
+            return new LoadRun(request, opener, listener, session).run();
           }
-          return new Waybill(
-              loadId,
-              request.has(LoadRequest.Flag.DRY_RUN)
-                  ? Waybill.Status.DRY_RUN
-                  : Waybill.Status.COMMITTED,
-              request.target().toString(),
-              request.mode(),
-              tables,
-              Duration.ofNanos(System.nanoTime() - start));
         });
   }
 
-  private List<TableReport> load() {
-    ViewCopies views = new ViewCopies(request, source, target);
-    Planner planner = new Planner(request, session, views.otherTables(), target);
-    return Stream.concat(loadTables(planner, views).stream(), views.reports().stream()).toList();
+  private Waybill run() {
+    Waybill waybill;
+    try (Target target = opener.apply(session)) {
+      Abilities.require(request, target);
+      if (request.repeat().loadId() != null && isInHistory(target)) {
+        return waybill(Waybill.Status.ALREADY_LOADED, List.of());
+      }
+      try (Source source = Connectors.openSource(request, target, session)) {
+        waybill = load(source, target);
+      }
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN || offered == null || !turnsOutCommitted()) {
+        throw e;
+      }
+      waybill = offered;
+    }
+    return waybill(waybill.status(), waybill.tables());
   }
 
-  private List<TableReport> loadTables(Planner planner, ViewCopies views) {
+  private boolean isInHistory(Target target) {
+    return target instanceof HistoryKeeper keeper && !keeper.history(loadId, 1).isEmpty();
+  }
+
+  /** Settles a lost reply to the commit. A missing entry proves nothing: it may yet arrive. */
+  private boolean turnsOutCommitted() {
+    try (Target again = opener.apply(session)) {
+      return isInHistory(again);
+    } catch (LoadException e) {
+      return false;
+    }
+  }
+
+  private Waybill load(Source source, Target target) {
+    ViewCopies views = new ViewCopies(request, source, target);
+    Planner planner = new Planner(request, session, views.otherTables(), target);
     if (request.has(LoadRequest.Flag.DRY_RUN)) {
       // The plan that is shown must be the one that a load would end with.
-      return planner.plan(ReadRequest.Evidence.EVERYTHING).stream()
-          .map(table -> new Ledger(table, null).report(0))
-          .toList();
+      Planner.Plan plan = planner.plan(ReadRequest.Evidence.EVERYTHING);
+      return waybill(
+          Waybill.Status.DRY_RUN,
+          all(
+              plan.tables().stream().map(table -> new Ledger(table, null).report(0, null)).toList(),
+              plan,
+              views));
     }
     // Rows that were handed to the caller cannot be taken back for a second attempt.
     ReadRequest.Evidence evidence =
         target instanceof ResultTarget
             ? ReadRequest.Evidence.EVERYTHING
             : ReadRequest.Evidence.SAMPLE;
-    try {
-      return attempt(planner.plan(evidence), views, source.maxTables());
-    } catch (SampleMisledException e) {
-      return attempt(planner.plan(ReadRequest.Evidence.EVERYTHING), views, source.maxTables());
+    while (true) {
+      try {
+        return attempt(planner.plan(evidence), views, source, target);
+      } catch (SampleMisledException e) {
+        if (evidence == ReadRequest.Evidence.EVERYTHING) {
+          throw new LoadException(
+              ErrorCode.SOURCE_FAILED,
+              "the source changed while it was being read (%s); load it when it is complete"
+                  .formatted(e.getMessage()),
+              e);
+        }
+        evidence = ReadRequest.Evidence.EVERYTHING;
+      } catch (Evolution.TooNarrowException e) {
+        // A column is widened once, so to what all of its values need.
+        evidence = ReadRequest.Evidence.EVERYTHING;
+      }
     }
   }
 
-  private List<TableReport> attempt(List<PlannedTable> tables, ViewCopies views, int maxTables) {
-    try (RejectsFile rejects = openRejects(tables);
+  private Waybill attempt(Planner.Plan plan, ViewCopies views, Source source, Target target) {
+    try (RejectsFile rejects =
+            RejectsFile.open(request, plan.tables(), session.context().loadId());
         Transaction transaction = target.begin()) {
+      Staging staging = new Staging(request, session, plan.tables(), transaction, rejects);
       List<TableReport> reports;
       try {
-        reports = stageAll(tables, transaction, rejects, maxTables);
+        reports = staging.run(source.maxTables(), listener);
         views.addTo(transaction);
         if (source instanceof FileSource) {
           reports.forEach(this::requireRows);
@@ -135,83 +166,42 @@ public final class LoadRun {
         }
         throw e;
       }
+      Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views));
+      if (target instanceof HistoryKeeper keeper) {
+        List<TableState> states = staging.states();
+        keeper.record(
+            transaction,
+            new HistoryEntry(
+                loadId,
+                JsonWaybill.of(waybill).strip(),
+                states,
+                request.repeat().loadId() != null || !states.isEmpty()));
+      }
       session.context().cancellation().throwIfCancelled();
       if (rejects != null) {
         rejects.keep();
       }
+      offered = waybill;
       transaction.commit();
-      return reports;
+      return waybill;
     }
   }
 
-  private @Nullable RejectsFile openRejects(List<PlannedTable> tables) {
-    Path file = request.rejectsFile();
-    if (file == null) {
-      return null;
-    }
-    List<String> used = new ArrayList<>(List.of(request.target().afterScheme()));
-    request.sources().forEach(location -> used.add(location.afterScheme()));
-    tables.forEach(table -> used.addAll(table.scan().fileNames()));
-    RejectsFile.requireApartFrom(file, used);
-    return new RejectsFile(file, request.maxRejects(), session.context().loadId());
+  private static List<TableReport> all(
+      List<TableReport> loaded, Planner.Plan plan, ViewCopies views) {
+    return Stream.of(loaded, plan.idle(), views.reports()).flatMap(List::stream).toList();
   }
 
-  /**
-   * Stages the largest tables first. One that can keep all jobs busy has them to itself; the others
-   * run side by side with one job each.
-   */
-  private List<TableReport> stageAll(
-      List<PlannedTable> tables,
-      Transaction transaction,
-      @Nullable RejectsFile rejects,
-      int maxTables) {
-    int jobs = session.context().jobs();
-    FirstFailure failure = new FirstFailure();
-    List<Transfer> transfers =
-        tables.stream()
-            .map(table -> new Transfer(table, new Ledger(table, rejects), session, failure))
-            .toList();
-    int sideBySide = Math.min(Math.min(jobs, maxTables), transaction.maxTables());
-    long fairShare = tables.stream().mapToLong(table -> table.scan().weight()).sum() / (2L * jobs);
-    Map<Transfer, TableReport> reports = new HashMap<>();
-    try (ProgressReporter reporter =
-        listener == null ? null : new ProgressReporter(transfers, listener)) {
-      List<Transfer> small = new ArrayList<>();
-      for (Transfer transfer :
-          transfers.stream()
-              .sorted(Comparator.comparingLong(each -> -each.table().scan().weight()))
-              .toList()) {
-        if (sideBySide > 1 && transfer.table().scan().weight() < fairShare) {
-          small.add(transfer);
-        } else {
-          reports.put(transfer, stage(transfer, transaction, jobs));
-        }
-      }
-      List<TableReport> smallReports =
-          Threads.runAll(
-              "table",
-              small.size(),
-              sideBySide,
-              index -> stage(small.get(index), transaction, 1),
-              failure);
-      IntStream.range(0, small.size())
-          .forEach(index -> reports.put(small.get(index), smallReports.get(index)));
-    }
-    return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
-  }
-
-  private TableReport stage(Transfer transfer, Transaction transaction, int jobs) {
-    Stage stage = transaction.stage(transfer.table().target());
-    long rows = transfer.run(stage, jobs);
-    for (String check : request.checks()) {
-      if (!stage.holds(check)) {
-        throw new LoadException(
-            ErrorCode.CHECK_FAILED,
-            "the check %s does not hold for the %s read for table %s, so nothing was loaded"
-                .formatted(Texts.quote(check), Texts.count(rows, "row"), transfer.table().name()));
-      }
-    }
-    return transfer.ledger().report(rows);
+  private Waybill waybill(Waybill.Status status, List<TableReport> tables) {
+    return new Waybill(
+        loadId,
+        status,
+        request.target().toString(),
+        request.mode(),
+        tables,
+        request.rejectsFile(),
+        started,
+        Duration.ofNanos(System.nanoTime() - startNanos));
   }
 
   private void requireRows(TableReport table) {

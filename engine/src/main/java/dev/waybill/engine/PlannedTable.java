@@ -24,8 +24,11 @@ record PlannedTable(
     BatchShape scanned,
     BatchShape declared,
     @Nullable RowFilter filter,
+    @Nullable Sifting sifting,
     TablePlan target,
     boolean verifiesValues,
+    Increment increment,
+    @Nullable Evolution evolution,
     List<String> notices) {
   TableName name() {
     return target.request().name();
@@ -48,6 +51,7 @@ record PlannedTable(
   /** Whether the scan's batches can go to a writer as they are. */
   boolean needsNoSql() {
     return filter == null
+        && sifting == null
         && !verifiesValues
         && declared.equals(scanned)
         && target.columns().stream()

@@ -43,7 +43,7 @@ final class ProgressReporter implements AutoCloseable {
     double done = 0;
     double total = 0;
     for (Transfer transfer : transfers) {
-      long weight = Math.max(1, transfer.table().scan().weight());
+      long weight = Math.max(1, transfer.weight());
       done += weight * transfer.fraction().orElse(0);
       total += weight;
     }

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bad rows of a load, one JSON object a line. They are written beside the file and take its
@@ -27,7 +29,20 @@ final class RejectsFile implements AutoCloseable {
   private final JsonGenerator json;
   private long count;
 
-  RejectsFile(Path file, long limit, String loadId) {
+  /** Starts the request's rejects file, if it names one. */
+  static @Nullable RejectsFile open(LoadRequest request, List<PlannedTable> tables, String loadId) {
+    Path file = request.rejectsFile();
+    if (file == null) {
+      return null;
+    }
+    List<String> used = new ArrayList<>(List.of(request.target().afterScheme()));
+    request.sources().forEach(location -> used.add(location.afterScheme()));
+    tables.forEach(table -> used.addAll(table.scan().fileNames()));
+    requireApartFrom(file, used);
+    return new RejectsFile(file, request.maxRejects(), loadId);
+  }
+
+  private RejectsFile(Path file, long limit, String loadId) {
     this.file = file;
     this.limit = limit;
     unfinished = file.resolveSibling("." + file.getFileName() + "." + loadId);
@@ -47,7 +62,7 @@ final class RejectsFile implements AutoCloseable {
   }
 
   /** Refuses to overwrite one of the load's own inputs. */
-  static void requireApartFrom(Path file, List<String> inputs) {
+  private static void requireApartFrom(Path file, List<String> inputs) {
     File rejects = file.toFile();
     try {
       for (String input : inputs) {

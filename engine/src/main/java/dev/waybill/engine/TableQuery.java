@@ -41,10 +41,13 @@ final class TableQuery {
       query = table.filter().over(query);
     }
     ExistingTable existing = table.target().request().existing();
+    if (table.sifting() != null) {
+      query = table.sifting().over(query, table, ledger, duckDb);
+    }
     String remedy =
         existing == null || existing.columns().isEmpty()
             ? "keep it as text with --type COLUMN=VARCHAR"
-            : "widen the column";
+            : "widen the column (see --evolve)";
     return converted(
         query,
         table.selected(),

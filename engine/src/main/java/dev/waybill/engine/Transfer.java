@@ -175,6 +175,10 @@ final class Transfer {
         : counted;
   }
 
+  long weight() {
+    return table.scan().weight();
+  }
+
   PlannedTable table() {
     return table;
   }

@@ -13,7 +13,6 @@ import dev.waybill.api.target.Transaction;
 import dev.waybill.api.target.ViewHolder;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -50,13 +49,10 @@ final class ViewCopies {
     return views.stream()
         .map(
             view ->
-                new TableReport(
+                TableReport.withoutRows(
                     name(view),
                     view.name().description(),
                     true,
-                    0,
-                    0,
-                    Map.of(),
                     view.columns().stream()
                         .map(column -> ColumnMapping.unchanged(column.name(), column.type()))
                         .toList(),

@@ -36,7 +36,9 @@ public final class DuckDbTestTarget implements TestTarget {
   @Override
   public List<String> tables() {
     return Files.exists(file)
-        ? query("SELECT table_name FROM duckdb_tables() ORDER BY 1").stream()
+        ? query(
+                "SELECT table_name FROM duckdb_tables() WHERE schema_name <> '_waybill' OR table_name NOT IN ('loads', 'states') ORDER BY 1")
+            .stream()
             .map(Objects::requireNonNull)
             .toList()
         : List.of();

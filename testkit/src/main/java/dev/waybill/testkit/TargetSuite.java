@@ -251,7 +251,7 @@ public abstract class TargetSuite {
   }
 
   static Stream<Arguments> failuresInEachMode() {
-    return Arrays.stream(Mode.values())
+    return Stream.of(Mode.CREATE, Mode.APPEND, Mode.REPLACE)
         .flatMap(
             mode -> Arrays.stream(Failure.values()).map(failure -> Arguments.of(mode, failure)));
   }

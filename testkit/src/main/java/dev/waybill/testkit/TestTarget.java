@@ -13,7 +13,7 @@ public interface TestTarget {
   /** Runs a statement in plain SQL that every database takes. */
   void execute(String sql);
 
-  /** The tables that a reader finds, with whatever a load left behind, in any schema. */
+  /** The tables that a reader finds, with whatever a load left behind but its history. */
   List<String> tables();
 
   /**

@@ -28,6 +28,9 @@ public record TableSelection(
     List<String> exclusions,
     @Nullable String query,
     @Nullable String splitBy) {
+  /** Where targets keep their history. Only a pattern that names it reads it. */
+  public static final String OWN_SCHEMA = "_waybill";
+
   private static final int MOST_NAMES_SHOWN = 10;
 
   /**
@@ -39,21 +42,28 @@ public record TableSelection(
    */
   public List<TableName> choose(
       List<TableName> tables, @Nullable String defaultSchema, Location database) {
-    Set<TableName> chosen = new HashSet<>(patterns.isEmpty() ? tables : List.of());
+    List<TableName> users = tables.stream().filter(table -> !isOwn(table)).toList();
+    Set<TableName> chosen = new HashSet<>(patterns.isEmpty() ? users : List.of());
     for (String pattern : patterns) {
-      List<TableName> found = matching(pattern, tables, defaultSchema);
+      List<TableName> found =
+          matching(pattern, pattern.contains(OWN_SCHEMA) ? tables : users, defaultSchema);
       if (found.isEmpty()) {
         throw nothing(
             "no table of %s matches --from-table %s".formatted(database, Texts.quote(pattern)),
-            tables);
+            users);
       }
       chosen.addAll(found);
     }
     exclusions.forEach(exclusion -> matching(exclusion, tables, null).forEach(chosen::remove));
     if (chosen.isEmpty()) {
-      throw nothing("there is no table to read in " + database, tables);
+      throw nothing("there is no table to read in " + database, users);
     }
     return tables.stream().filter(chosen::contains).toList();
+  }
+
+  /** Whether a table is Waybill's own. A database without schemas has the name as a prefix. */
+  public static boolean isOwn(TableName table) {
+    return OWN_SCHEMA.equals(table.schema()) || table.name().startsWith(OWN_SCHEMA + "_");
   }
 
   private static List<TableName> matching(

@@ -7,5 +7,11 @@ import java.util.List;
  * A table as the target has it.
  *
  * @param name as the target spells it
+ * @param primaryKey the default key of a merge; empty if there is none
  */
-public record ExistingTable(TableName name, List<ExistingColumn> columns) {}
+public record ExistingTable(TableName name, List<ExistingColumn> columns, List<String> primaryKey) {
+  /** A table without a primary key. */
+  public ExistingTable(TableName name, List<ExistingColumn> columns) {
+    this(name, columns, List.of());
+  }
+}

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
  * A table to be loaded. The engine has already refused what the mode forbids and matched the
  * columns: each bears the name it has, or will have, in the target.
  *
- * @param existing null if the table is to be created
+ * @param existing null if the table is to be created, whatever the mode
  * @param primaryKey for a new table, the key to add after the rows; usually empty
  * @param inspected whether the staged rows will be examined apart from the table's old ones
  * @param truncate whether a replace may take the faster way that concurrent readers can notice
+ * @param mergeKey the columns by which a merge finds a row; empty in the other modes
+ * @param changes to be made to {@code existing}, which is still without them
  */
 public record TableRequest(
     TableName name,
@@ -23,4 +25,6 @@ public record TableRequest(
     List<String> primaryKey,
     @Nullable String comment,
     boolean inspected,
-    boolean truncate) {}
+    boolean truncate,
+    List<String> mergeKey,
+    List<ColumnChange> changes) {}

@@ -1,6 +1,7 @@
 package dev.waybill.api.target;
 
 import dev.waybill.api.TableName;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,10 @@ public interface Target extends AutoCloseable {
   /** The dialect whose native types new columns can keep, if any. */
   default @Nullable String dialect() {
     return null;
+  }
+
+  default Set<Ability> abilities() {
+    return Set.of();
   }
 
   /** The name under which the target keeps a table, such as one without a schema if it has none. */

@@ -1,6 +1,6 @@
 package dev.waybill.cli.output;
 
-import dev.waybill.api.Mode;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A waybill for a person. Long lists are cut, except in a dry run, whose purpose they are. */
 public final class TextWaybill {
@@ -28,11 +27,18 @@ public final class TextWaybill {
     this.dryRun = waybill.status() == Waybill.Status.DRY_RUN;
   }
 
-  public static String of(Waybill waybill, @Nullable Path rejectsFile) {
-    return new TextWaybill(waybill).write(rejectsFile);
+  public static String of(Waybill waybill) {
+    if (waybill.status() == Waybill.Status.ALREADY_LOADED) {
+      return Texts.printable(
+              "Nothing to do: load %s is already in %s"
+                  .formatted(waybill.loadId(), waybill.target()))
+          + "\n";
+    }
+    return new TextWaybill(waybill).write();
   }
 
-  private String write(@Nullable Path rejectsFile) {
+  private String write() {
+    Path rejectsFile = waybill.rejectsFile();
     List<TableReport> tables = waybill.tables();
     line(headline());
     if (dryRun || tables.size() <= MOST_TABLES_IN_DETAIL) {
@@ -73,6 +79,17 @@ public final class TextWaybill {
     if (!dryRun) {
       section("rows", List.of(account(table)));
     }
+    MergeCounts merged = table.merged();
+    if (merged != null) {
+      section(
+          "merged",
+          List.of(
+              "%s inserted, %s updated, %s unchanged"
+                  .formatted(
+                      Units.number(merged.inserted()),
+                      Units.number(merged.updated()),
+                      Units.number(merged.unchanged()))));
+    }
     section(
         "skipped",
         table.skipped().entrySet().stream()
@@ -102,7 +119,11 @@ public final class TextWaybill {
       return dryRun ? "to be created" : "created";
     }
     return (dryRun ? "rows to be " : "rows ")
-        + (waybill.mode() == Mode.REPLACE ? "replaced" : "added");
+        + switch (waybill.mode()) {
+          case CREATE, APPEND -> "added";
+          case REPLACE -> "replaced";
+          case MERGE -> "merged";
+        };
   }
 
   private static String fidelity(ColumnMapping column) {
@@ -122,7 +143,7 @@ public final class TextWaybill {
   }
 
   /** A line for each item, with its parts one below the other. */
-  private static <T> List<String> aligned(List<T> items, List<Function<T, String>> parts) {
+  static <T> List<String> aligned(List<T> items, List<Function<T, String>> parts) {
     List<StringBuilder> lines = new ArrayList<>();
     items.forEach(item -> lines.add(new StringBuilder()));
     for (Function<T, String> part : parts) {

@@ -10,11 +10,13 @@ final class ValueRefusal extends RuntimeException {
   }
 
   static ValueRefusal tooFine(String problem) {
-    return new ValueRefusal(problem + "; widen the column, or round it with --select");
+    return new ValueRefusal(
+        problem + "; widen the column (see --evolve), or round it with --select");
   }
 
   static ValueRefusal tooLarge(String problem) {
-    return new ValueRefusal(problem + "; widen the column, or change the value with --select");
+    return new ValueRefusal(
+        problem + "; widen the column (see --evolve), or change the value with --select");
   }
 
   static ValueRefusal outOfRange(String type) {

@@ -59,7 +59,9 @@ class TransactionTest extends PostgresFixture {
                   List.of("id"),
                   "a \\ table",
                   false,
-                  false));
+                  false,
+                  List.of(),
+                  List.of()));
       Transaction transaction = target.begin();
       transaction.stage(plan).seal(List.of());
       return transaction;

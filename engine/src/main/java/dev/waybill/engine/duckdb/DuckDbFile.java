@@ -37,12 +37,16 @@ public final class DuckDbFile {
     return !isUrl && location.hasExtension("duckdb", "ddb") ? Path.of(location.text()) : null;
   }
 
-  /** Attaches an existing file, unless it already is, and returns its catalog's name. */
-  public static String attachForReading(Path file, DuckDb duckDb) {
+  public static void requireExists(Path file) {
     if (!Files.isRegularFile(file)) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND, "there is no DuckDB file %s; check the path".formatted(file));
     }
+  }
+
+  /** Attaches an existing file, unless it already is, and returns its catalog's name. */
+  public static String attachForReading(Path file, DuckDb duckDb) {
+    requireExists(file);
     List<String> attached =
         duckDb.query(
             "SELECT database_name FROM duckdb_databases() WHERE path = "

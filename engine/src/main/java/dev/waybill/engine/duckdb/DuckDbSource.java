@@ -69,7 +69,10 @@ public final class DuckDbSource implements Source {
     chosen =
         selection.choose(
             List.copyOf(relations.keySet()), DEFAULT_SCHEMA, Location.of(file.toString()));
-    whole = chosen.size() == relations.size();
+    whole =
+        chosen.size()
+                >= relations.keySet().stream().filter(table -> !TableSelection.isOwn(table)).count()
+            && selection.exclusions().isEmpty();
     // Only what was chosen has to have types that can be loaded.
     Set<TableName> wanted = Set.copyOf(chosen);
     duckDb.forEach(

@@ -2,9 +2,11 @@ package dev.waybill.engine.duckdb;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.MergingStage;
 import dev.waybill.api.target.ReadableStage;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
@@ -16,11 +18,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One table's rows inside a {@link DuckDbTransaction}. */
-final class DuckDbStage implements SqlStage, ReadableStage {
+final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
   private static final String NEW_ROWS = "temp.main.waybill_new_rows";
 
   private final DuckDb connection;
+  private final TablePlan plan;
   private final TableRequest request;
+  private final boolean merges;
   private final String table;
   private final List<String> columns;
   private final List<Rule> rules = new ArrayList<>();
@@ -32,10 +36,14 @@ final class DuckDbStage implements SqlStage, ReadableStage {
 
   DuckDbStage(DuckDb connection, String catalog, TablePlan plan) {
     this.connection = connection;
+    this.plan = plan;
     request = plan.request();
+    merges = request.existing() != null && request.mode() == Mode.MERGE;
     table = DuckDbSql.table(catalog, request.name());
     columns = plan.columns().stream().map(ColumnMapping::name).toList();
-    keepsCopy = request.inspected() && request.existing() != null && request.mode() == Mode.APPEND;
+    keepsCopy =
+        merges
+            || (request.inspected() && request.existing() != null && request.mode() == Mode.APPEND);
     if (request.existing() == null) {
       connection.execute(
           String.join(
@@ -43,8 +51,23 @@ final class DuckDbStage implements SqlStage, ReadableStage {
               DuckDbTables.definition(
                   request, plan.columns(), DuckDbSql.identifier(catalog) + ".", true)));
     } else {
+      DuckDbTables.alterations(request, table).forEach(this::alter);
       readRules(catalog);
-      oldRows = request.mode() == Mode.APPEND ? count() : 0;
+      oldRows = request.mode() == Mode.APPEND ? count(table) : 0;
+    }
+  }
+
+  private void alter(String statement) {
+    try {
+      connection.execute(statement);
+    } catch (LoadException e) {
+      throw e.code().category() == ErrorCode.Category.USAGE || e.code() == ErrorCode.VALUE_REFUSED
+          ? new LoadException(
+              ErrorCode.COLUMN_MISMATCH,
+              "--evolve cannot change table %s (%s); change it by hand"
+                  .formatted(request.name(), e.getMessage()),
+              e)
+          : e;
     }
   }
 
@@ -99,39 +122,56 @@ final class DuckDbStage implements SqlStage, ReadableStage {
 
   @Override
   public Receipt write(String query, boolean mayReadTarget) {
+    boolean replaces = request.existing() != null && request.mode() == Mode.REPLACE;
+    String rows = query;
+    if (keepsCopy || (replaces && mayReadTarget)) {
+      connection.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(NEW_ROWS, query));
+      rows = "FROM " + NEW_ROWS;
+    }
+    if (merges) {
+      return Receipt.of(0, count(NEW_ROWS));
+    }
+    if (replaces) {
+      change("DELETE FROM " + table);
+    }
+    return Receipt.of(
+        0, change("INSERT INTO %s (%s) %s".formatted(table, DuckDbSql.identifiers(columns), rows)));
+  }
+
+  private long change(String statement) {
     try {
-      String rows = query;
-      if (keepsCopy
-          || (request.existing() != null && request.mode() == Mode.REPLACE && mayReadTarget)) {
-        connection.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(NEW_ROWS, query));
-        rows = "FROM " + NEW_ROWS;
-      }
-      if (request.existing() != null && request.mode() == Mode.REPLACE) {
-        connection.execute("DELETE FROM " + table);
-      }
-      return Receipt.of(
-          0,
-          connection.execute(
-              "INSERT INTO %s (%s) %s".formatted(table, DuckDbSql.identifiers(columns), rows)));
+      return connection.execute(statement);
     } catch (LoadException e) {
-      if (e.code() == ErrorCode.CONSTRAINT_VIOLATED) {
-        throw new LoadException(
-            e.code(), "table %s refuses the load: %s".formatted(request.name(), e.getMessage()), e);
-      }
-      throw e;
+      throw e.code() == ErrorCode.CONSTRAINT_VIOLATED
+          ? new LoadException(
+              e.code(),
+              "table %s refuses the load: %s".formatted(request.name(), e.getMessage()),
+              e)
+          : e;
     }
   }
 
   @Override
   public long seal(List<Receipt> receipts) {
     if (!request.primaryKey().isEmpty()) {
-      connection.execute(DuckDbTables.primaryKey(table, request.primaryKey()));
+      change(DuckDbTables.primaryKey(table, request.primaryKey()));
     }
-    return count() - oldRows;
+    return count(merges ? NEW_ROWS : table) - oldRows;
   }
 
-  private long count() {
-    return connection.queryLong("SELECT count(*) FROM " + table);
+  @Override
+  public MergeCounts merge() {
+    DuckDbMerge merge = new DuckDbMerge(plan, table, NEW_ROWS);
+    MergeCounts counts = merge.count(connection);
+    if (counts.updated() > 0) {
+      change(merge.update());
+    }
+    return new MergeCounts(
+        counts.inserted() == 0 ? 0 : change(merge.insert()), counts.updated(), counts.unchanged());
+  }
+
+  private long count(String rows) {
+    return connection.queryLong("SELECT count(*) FROM " + rows);
   }
 
   @Override

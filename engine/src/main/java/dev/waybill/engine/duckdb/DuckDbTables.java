@@ -2,7 +2,9 @@ package dev.waybill.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Fidelity;
@@ -33,6 +35,9 @@ final class DuckDbTables {
           .columns()
           .forEach(column -> existingTypes.put(column.name(), requireNonNull(column.type())));
     }
+    request
+        .changes()
+        .forEach(change -> existingTypes.put(change.column(), storable(change.type())));
     List<ColumnMapping> mappings = new ArrayList<>();
     List<String> notices = new ArrayList<>();
     for (Column column : request.columns()) {
@@ -57,14 +62,11 @@ final class DuckDbTables {
     }
     List<String> statements =
         new ArrayList<>(
-            existing == null ? definition(request, mappings, "", !schemaExists) : List.of());
+            existing == null
+                ? definition(request, mappings, "", !schemaExists)
+                : alterations(request, shown(request.name())));
     if (!request.primaryKey().isEmpty()) {
-      statements.add(
-          primaryKey(
-              DuckDbSql.identifier(Objects.requireNonNullElse(request.name().schema(), "main"))
-                  + "."
-                  + DuckDbSql.identifier(request.name().name()),
-              request.primaryKey()));
+      statements.add(primaryKey(shown(request.name()), request.primaryKey()));
     }
     return new TablePlan(request, mappings, statements, notices);
   }
@@ -119,6 +121,26 @@ final class DuckDbTables {
     statements.add(create.toString());
     statements.addAll(comments("TABLE", table, request.comment(), request.columns()));
     return statements;
+  }
+
+  private static String shown(TableName table) {
+    return DuckDbSql.identifier(Objects.requireNonNullElse(table.schema(), "main"))
+        + "."
+        + DuckDbSql.identifier(table.name());
+  }
+
+  static List<String> alterations(TableRequest request, String table) {
+    return request.changes().stream()
+        .map(
+            change ->
+                (change.kind() == ColumnChange.Kind.ADD
+                        ? "ALTER TABLE %s ADD COLUMN %s %s"
+                        : "ALTER TABLE %s ALTER COLUMN %s TYPE %s")
+                    .formatted(
+                        table,
+                        DuckDbSql.identifier(change.column()),
+                        DuckDbSql.type(storable(change.type()))))
+        .toList();
   }
 
   static String primaryKey(String table, List<String> key) {

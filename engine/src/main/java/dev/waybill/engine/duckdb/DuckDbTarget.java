@@ -7,10 +7,14 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.HistoryKeeper;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.api.target.ViewHolder;
 import dev.waybill.api.type.UniqueNames;
@@ -21,13 +25,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file as a target. The load holds the file from start to end. */
-public final class DuckDbTarget implements ViewHolder {
+public final class DuckDbTarget implements ViewHolder, HistoryKeeper {
   private final Path file;
   private final DuckDb duckDb;
   private @Nullable String catalog;
@@ -76,7 +81,8 @@ public final class DuckDbTarget implements ViewHolder {
           ExistingColumn.Filling filling =
               row.getBoolean(6) ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
           tables
-              .computeIfAbsent(key(table), key -> new ExistingTable(table, new ArrayList<>()))
+              .computeIfAbsent(
+                  key(table), key -> new ExistingTable(table, new ArrayList<>(), new ArrayList<>()))
               .columns()
               .add(
                   new ExistingColumn(
@@ -85,6 +91,14 @@ public final class DuckDbTarget implements ViewHolder {
                       null,
                       row.getBoolean(5) ? ExistingColumn.Filling.GENERATED : filling));
         });
+    duckDb.forEach(
+        "SELECT schema_name, table_name, unnest(constraint_column_names) FROM duckdb_constraints()"
+            + here
+            + " AND constraint_type = 'PRIMARY KEY'",
+        row ->
+            requireNonNull(tables.get(key(new TableName(row.getString(1), row.getString(2)))))
+                .primaryKey()
+                .add(row.getString(3)));
   }
 
   private static TableName key(TableName name) {
@@ -113,7 +127,8 @@ public final class DuckDbTarget implements ViewHolder {
                             column.typeName(),
                             DuckDb.parseType(column.name(), column.typeName()),
                             column.filling()))
-                .toList());
+                .toList(),
+            table.primaryKey());
   }
 
   @Override
@@ -148,6 +163,31 @@ public final class DuckDbTarget implements ViewHolder {
               .formatted(name, file));
     }
     ((DuckDbTransaction) transaction).addView(name, view);
+  }
+
+  @Override
+  public Set<Ability> abilities() {
+    return Set.of(Ability.MERGE, Ability.EVOLVE);
+  }
+
+  @Override
+  public List<String> history(@Nullable String loadId, int limit) {
+    return catalog == null ? List.of() : history(catalog).waybills(loadId, limit, duckDb);
+  }
+
+  @Override
+  public @Nullable TableState state(TableName table) {
+    return catalog == null ? null : history(catalog).state(table, key(table), duckDb);
+  }
+
+  @Override
+  public void record(Transaction transaction, HistoryEntry entry) {
+    history(requireNonNull(catalog))
+        .record(entry, DuckDbTarget::key, ((DuckDbTransaction) transaction).connection());
+  }
+
+  private DuckDbHistory history(String attached) {
+    return new DuckDbHistory(attached, table -> tables.containsKey(key(table)));
   }
 
   @Override

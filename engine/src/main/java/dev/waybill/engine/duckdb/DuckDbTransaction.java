@@ -36,6 +36,10 @@ final class DuckDbTransaction implements Transaction {
     return new DuckDbStage(connection, catalog, plan);
   }
 
+  DuckDb connection() {
+    return connection;
+  }
+
   void addView(TableName name, View view) {
     String qualified = DuckDbSql.table(catalog, name);
     List<String> statements = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +39,28 @@ record FileTable(
     PathChoice pathColumns,
     LoadContext reading,
     Session session)
-    implements SourceTable {
+    implements FileSet {
+
+  @Override
+  public Map<String, String> versions() {
+    return listed.stream()
+        .collect(
+            Collectors.toMap(
+                file -> file.file().identity().toString(), file -> file.file().version()));
+  }
+
+  @Override
+  public SourceTable only(Set<String> files) {
+    return new FileTable(
+        name,
+        listed.stream().filter(file -> files.contains(file.file().identity().toString())).toList(),
+        listing,
+        unpacker,
+        options,
+        pathColumns,
+        reading,
+        session);
+  }
 
   @Override
   public Scan plan(ReadRequest request) {

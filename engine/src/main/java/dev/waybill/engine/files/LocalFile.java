@@ -29,6 +29,11 @@ record LocalFile(String name, Path path, BasicFileAttributes listed) implements 
   }
 
   @Override
+  public String version() {
+    return listed.size() + " " + listed.lastModifiedTime();
+  }
+
+  @Override
   public InputStream open() {
     verifyUnchanged();
     try {

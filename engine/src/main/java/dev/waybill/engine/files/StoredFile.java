@@ -16,6 +16,9 @@ interface StoredFile {
   /** Equal for two names of the same file. */
   Object identity();
 
+  /** Text that changes when the file does. */
+  String version();
+
   /** Opens the stored bytes. Failures that are the store's are thrown as {@link LoadException}. */
   InputStream open() throws IOException;
 

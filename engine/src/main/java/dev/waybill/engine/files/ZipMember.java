@@ -65,6 +65,11 @@ record ZipMember(StoredFile archive, Path archivePath, ZipArchiveEntry entry)
   }
 
   @Override
+  public String version() {
+    return entry.getSize() + " " + entry.getCrc();
+  }
+
+  @Override
   public InputStream open() throws IOException {
     verifyUnchanged();
     ZipMethod method = ZipMethod.getMethodByCode(entry.getMethod());

@@ -49,7 +49,10 @@ final class TextWriter extends ColumnWriter {
     if (length > mostCharacters && characters(bytes, from, to) > mostCharacters) {
       String size = Texts.count(characters(bytes, from, to), "character");
       return refuse(
-          bytes, from, to, "has " + size + ", too many for " + plan.type() + "; widen the column");
+          bytes,
+          from,
+          to,
+          "has " + size + ", too many for " + plan.type() + "; widen the column (see --evolve)");
     }
     int start = begin(row);
     if ((long) start + length + Long.BYTES > byteCapacity) {

@@ -124,7 +124,7 @@ final class TimeWriter extends FixedWidthWriter {
       return null;
     }
     if (moment.nanos % TENS[DataType.NANOSECONDS - type.size()] != 0) {
-      return "would be rounded as " + type + "; use a column with more digits of a second";
+      return "would be rounded as " + type + "; widen the column (see --evolve)";
     }
     long second = (long) day * SECONDS_PER_DAY + moment.secondOfDay() - moment.offsetSeconds;
     if (kind == TypeKind.TIMESTAMPTZ && !moment.hasOffset) {

@@ -1,4 +1,4 @@
-package dev.waybill.cli.output;
+package dev.waybill;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -11,30 +11,33 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /** A waybill, or a failure, as one JSON object on one line. */
 public final class JsonWaybill {
+  /** Targets store this form, so fields are only ever added. */
+  private static final int FORMAT = 1;
+
   private interface Fields {
     void write(JsonGenerator json) throws IOException;
   }
 
   private JsonWaybill() {}
 
-  public static String of(Waybill waybill, @Nullable Path rejectsFile) {
+  public static String of(Waybill waybill) {
     return object(
         json -> {
+          json.writeNumberField("format", FORMAT);
           json.writeStringField("load_id", waybill.loadId());
           json.writeStringField("status", label(waybill.status()));
           json.writeStringField("target", waybill.target());
           json.writeStringField("mode", waybill.mode().label());
+          json.writeStringField("started", waybill.started().toString());
           json.writeNumberField("seconds", BigDecimal.valueOf(waybill.elapsed().toMillis(), 3));
-          json.writeStringField(
-              "rejects_file", rejectsFile == null ? null : rejectsFile.toString());
+          json.writeStringField("rejects_file", Objects.toString(waybill.rejectsFile(), null));
           json.writeArrayFieldStart("tables");
           for (TableReport table : waybill.tables()) {
             write(table, json);
@@ -65,6 +68,11 @@ public final class JsonWaybill {
     json.writeNumberField("rows_loaded", table.rowsLoaded());
     json.writeNumberField("rows_rejected", table.rowsRejected());
     json.writeNumberField("rows_skipped", table.rowsSkipped());
+    if (table.merged() != null) {
+      json.writeNumberField("rows_inserted", table.merged().inserted());
+      json.writeNumberField("rows_updated", table.merged().updated());
+      json.writeNumberField("rows_unchanged", table.merged().unchanged());
+    }
     json.writeObjectFieldStart("skipped");
     for (Map.Entry<String, Long> kind : table.skipped().entrySet()) {
       json.writeNumberField(kind.getKey(), kind.getValue());

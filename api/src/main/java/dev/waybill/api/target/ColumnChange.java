@@ -1,0 +1,16 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.type.DataType;
+
+/**
+ * A column of an existing table that the load adds or widens.
+ *
+ * @param type holds every value of the source's column and, if it is widened, of the table's
+ */
+public record ColumnChange(Kind kind, String column, DataType type) {
+  /** An added column takes NULL, which its old rows get. */
+  public enum Kind {
+    ADD,
+    WIDEN
+  }
+}

@@ -1,0 +1,29 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A target that keeps its loads' waybills, and its tables' cursors, in the same commit as the rows.
+ */
+public interface HistoryKeeper extends Target {
+  /**
+   * The stored waybills, newest first. Reading writes nothing, and a target with no history has
+   * none.
+   *
+   * @param loadId null for any
+   */
+  List<String> history(@Nullable String loadId, int limit);
+
+  /** The state that the last load to change it left, under whichever spelling of the name. */
+  @Nullable TableState state(TableName table);
+
+  /**
+   * Adds an entry to a transaction of this target, after its stages. Either this or the commit
+   * fails, with {@link ErrorCode#CONFLICT}, if another load has stored the same id or state
+   * version. An entry that is not required is left out if the user may not write history.
+   */
+  void record(Transaction transaction, HistoryEntry entry);
+}

@@ -1,0 +1,233 @@
+package dev.waybill.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.duckdb.BatchShape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides one table's columns and types, again for each attempt of a load. */
+final class TablePlanner {
+  private final LoadRequest request;
+  private final Session session;
+  private final Target target;
+  private final SourceName sourceName;
+  private final TableName name;
+  private final @Nullable ExistingTable existing;
+  private final @Nullable Evolution evolution;
+  private final Increment increment;
+  private final @Nullable SourceTable source;
+  private final List<String> firstNotices = new ArrayList<>();
+
+  /**
+   * @param fitted the wanted name, made to fit the target
+   */
+  TablePlanner(
+      LoadRequest request,
+      Session session,
+      Target target,
+      SourceTable whole,
+      TableName wanted,
+      TableName fitted) {
+    this.request = request;
+    this.session = session;
+    this.target = target;
+    sourceName = whole.name();
+    if (!fitted.equals(wanted)) {
+      firstNotices.add(
+          "table %s is named %s, which fits the target and differs from the others in more than letter case"
+              .formatted(wanted, fitted));
+    }
+    existing = target.describe(fitted);
+    name = existing == null ? fitted : existing.name();
+    if (existing != null && request.mode() == Mode.CREATE) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "table %s already exists in %s; use --mode append to add rows, --mode replace to exchange them or --mode merge to update them, or another --table"
+              .formatted(name, request.target()));
+    }
+    evolution = existing != null && request.has(LoadRequest.Flag.EVOLVE) ? new Evolution() : null;
+    increment = new Increment(request, session, target, sourceName, name, existing);
+    source = increment.narrow(whole, firstNotices);
+  }
+
+  boolean isIdle() {
+    return source == null;
+  }
+
+  TableReport idleReport() {
+    return TableReport.withoutRows(
+        name,
+        sourceName.description(),
+        false,
+        List.of(),
+        List.of(),
+        increment.decisions(),
+        firstNotices);
+  }
+
+  PlannedTable plan(ReadRequest.Evidence evidence) {
+    List<String> notices = new ArrayList<>(firstNotices);
+    ExistingTable kept =
+        request.mode() == Mode.REPLACE && target.replacesColumns() ? null : existing;
+    ExistingTable hinting = kept != null && evolution != null ? evolution.loosened(kept) : kept;
+    ReadRequest read =
+        new ReadRequest(
+            request.select(),
+            request.where(),
+            request.declaredTypes(),
+            TargetTypeHints.of(hinting, request.select(), request.where()),
+            evidence,
+            target.dialect());
+    Scan scan = requireNonNull(source).plan(read);
+    notices.addAll(scan.notices());
+
+    BatchShape scanned = BatchShape.of(scan, session.context());
+    BatchShape declared =
+        scanned.withColumns(
+            scanned.columns().stream()
+                .map(
+                    column ->
+                        column.withType(
+                            Objects.requireNonNullElse(
+                                read.declaredType(column.name()), column.type())))
+                .toList());
+    RowFilter filter =
+        scan.isFiltered() || (request.select() == null && request.where() == null)
+            ? null
+            : RowFilter.plan(
+                request.select(), request.where(), declared, session.duckDb(), notices);
+    List<Column> selected = (filter == null ? declared : filter.output()).columns();
+    List<Column> matched =
+        ColumnMatcher.match(selected, kept, evolution != null, target.maxNameBytes(), notices);
+    List<ColumnChange> changes =
+        existing != null && evolution != null ? evolution.changes(existing, matched) : List.of();
+    if (changes == null) {
+      return plan(evidence);
+    }
+    changes.forEach(
+        change ->
+            notices.add(
+                "column %s is %s"
+                    .formatted(
+                        Texts.quote(change.column()),
+                        change.kind() == ColumnChange.Kind.ADD
+                            ? "added"
+                            : "widened to " + change.type())));
+
+    List<Column> key = key(scan, selected, matched);
+    List<Column> mergeKey = request.mode() == Mode.MERGE ? key : List.of();
+    Column cursor =
+        request.repeat().cursor() == null
+            ? null
+            : ColumnMatcher.find("--cursor", request.repeat().cursor(), selected);
+    Sifting sifting =
+        cursor == null && mergeKey.isEmpty()
+            ? null
+            : new Sifting(cursor, increment.window(cursor, selected, key), mergeKey);
+    boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
+
+    TablePlan plan =
+        target.plan(
+            new TableRequest(
+                name,
+                request.mode(),
+                existing,
+                matched,
+                kept == null
+                    ? targetNames(keptKey(scan, selected, notices), selected, matched)
+                    : List.of(),
+                scan.comment(),
+                verifies || !request.checks().isEmpty(),
+                request.has(LoadRequest.Flag.TRUNCATE),
+                targetNames(mergeKey, selected, matched),
+                changes));
+    notices.addAll(plan.notices());
+    return new PlannedTable(
+        sourceName,
+        scan,
+        scanned,
+        declared,
+        filter,
+        sifting,
+        plan,
+        verifies,
+        increment,
+        evolution,
+        notices);
+  }
+
+  /**
+   * The selected columns that identify a row: those named, or else the table's key or the source's.
+   */
+  private List<Column> key(Scan scan, List<Column> selected, List<Column> matched) {
+    if (!request.repeat().key().isEmpty()) {
+      return request.repeat().key().stream()
+          .map(column -> ColumnMatcher.find("--key", column, selected))
+          .distinct()
+          .toList();
+    }
+    if (request.mode() != Mode.MERGE) {
+      return sourceKey(scan, selected);
+    }
+    if (existing != null && !existing.primaryKey().isEmpty()) {
+      return existing.primaryKey().stream()
+          .map(
+              column ->
+                  selected.get(
+                      matched.indexOf(
+                          ColumnMatcher.find("the table's primary key", column, matched))))
+          .toList();
+    }
+    List<Column> key = sourceKey(scan, selected);
+    if (key.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "table %s has no primary key to merge by; name the columns with --key".formatted(name));
+    }
+    return key;
+  }
+
+  /** The source's primary key, if all its columns are selected. */
+  private static List<Column> sourceKey(Scan scan, List<Column> selected) {
+    List<Column> key =
+        scan.primaryKey().stream()
+            .flatMap(part -> selected.stream().filter(column -> column.name().equals(part)))
+            .toList();
+    return key.size() == scan.primaryKey().size() ? key : List.of();
+  }
+
+  private List<Column> keptKey(Scan scan, List<Column> selected, List<String> notices) {
+    if (!request.has(LoadRequest.Flag.KEEP_KEYS)) {
+      return List.of();
+    }
+    List<Column> key = sourceKey(scan, selected);
+    if (key.size() < scan.primaryKey().size()) {
+      notices.add("the primary key is left out, as --select leaves out a part of it");
+    }
+    return key;
+  }
+
+  private static List<String> targetNames(
+      List<Column> some, List<Column> selected, List<Column> matched) {
+    return some.stream().map(column -> matched.get(selected.indexOf(column)).name()).toList();
+  }
+}

@@ -1,0 +1,295 @@
+package dev.waybill.engine.repeat;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.convert.TextSql;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SQL of one incremental load. It reads again from the last value, since more rows may have
+ * come with that very value; an append then leaves out those that it has seen, by their hashes.
+ */
+public final class CursorWindow {
+  private static final int MOST_ROWS_REMEMBERED = 1_000_000;
+  private static final String SEEN = "temp.main.waybill_seen";
+
+  private final Column column;
+  private final String name;
+  private final List<Column> identity;
+  private final @Nullable Cursor last;
+  private final @Nullable String lookback;
+  private final boolean appends;
+
+  /**
+   * Plans the window.
+   *
+   * @param identity the columns by which a row is known again
+   * @param appends false for a merge, to which a row read twice does no harm
+   */
+  public CursorWindow(
+      Column column,
+      List<Column> identity,
+      @Nullable Cursor last,
+      @Nullable String lookback,
+      boolean appends) {
+    this.column = column;
+    this.name = DuckDbSql.identifier(column.name());
+    this.identity = identity;
+    this.last = last;
+    this.lookback = lookback;
+    this.appends = appends;
+  }
+
+  /** The least value to read; null for all. */
+  public static @Nullable String start(
+      @Nullable Cursor last, @Nullable String lookback, boolean appends, DuckDb duckDb) {
+    if (last == null || last.value() == null) {
+      return null;
+    }
+    return appends
+        ? last.floor()
+        : evaluate(
+            back(literal(last.value(), last.type()), last.type(), lookback), last.type(), duckDb);
+  }
+
+  /** Refuses a column that has no useful order, or a lookback that does not suit it. */
+  public void validate(DuckDb duckDb) {
+    TypeKind kind = column.type().kind();
+    if (!kind.isNumber()
+        && !isTime(column.type())
+        && kind != TypeKind.VARCHAR
+        && kind != TypeKind.UUID) {
+      throw usage(
+          "--cursor %s is a %s; name a column of numbers, dates, timestamps or text that grows"
+              .formatted(name, column.type()));
+    }
+    if (last != null
+        && last.value() != null
+        && (isTime(last.type()) != isTime(column.type())
+            || last.type().kind().isNumber() != kind.isNumber())) {
+      throw new LoadException(
+          ErrorCode.COLUMN_MISMATCH,
+          "the cursor %s was a %s and is now a %s; give it its type with --type"
+              .formatted(name, last.type(), column.type()));
+    }
+    if (lookback != null) {
+      boolean valid =
+          kind.isNumber()
+              ? lookback.matches("\\d+(\\.\\d+)?")
+              : isTime(column.type())
+                  && lookback.matches(".*\\p{Alpha}.*|.*:.*")
+                  && duckDb.queryLong(
+                          "SELECT count(*) WHERE TRY_CAST(%s AS INTERVAL) >= INTERVAL 0 SECOND"
+                              .formatted(DuckDbSql.literal(lookback)))
+                      == 1;
+      if (!valid) {
+        throw usage(
+            "--lookback %s does not suit the %s column %s; give a number for numbers, or a time such as 10m or '2 days' for dates"
+                .formatted(Texts.quote(lookback), column.type(), name));
+      }
+    }
+  }
+
+  /** The rows of a query that are not below the window. */
+  public String narrow(String query, DuckDb duckDb) {
+    String start = start(last, lookback, appends, duckDb);
+    return start == null
+        ? query
+        : "SELECT * FROM %s WHERE %s"
+            .formatted(DuckDbSql.enclose(query), from(literal(start, requireNonNull(last).type())));
+  }
+
+  /**
+   * Selects those of a table's rows that were not loaded before. Call it before {@link #advance}.
+   */
+  public String unseen(String rows, DuckDb duckDb) {
+    String seen = last == null || last.seen() == null ? "" : last.seen();
+    duckDb.execute(
+        """
+        CREATE OR REPLACE TEMP TABLE %s AS
+        SELECT split_part(line, ' ', 1) AS hash, CAST(split_part(line, ' ', 2) AS BIGINT) AS copies, nullif(split_part(line, ' ', 3), '') AS value
+        FROM (SELECT unnest(string_split(%s, chr(10))) AS line) WHERE line <> ''"""
+            .formatted(SEEN, DuckDbSql.literal(seen)));
+    if (!appends || seen.isEmpty()) {
+      return "FROM " + rows;
+    }
+    String isNew =
+        requireNonNull(last).value() == null
+            ? name + " IS NOT NULL"
+            : "coalesce(%s > %s, false)".formatted(name, literal(last.value(), last.type()));
+    isNew += " AND " + isFinite();
+    return """
+        (SELECT * EXCLUDE (_waybill_hash, _waybill_copy)
+         FROM (SELECT *, %3$s AS _waybill_hash, row_number() OVER (PARTITION BY _waybill_hash) AS _waybill_copy FROM %1$s WHERE NOT (%2$s)) AS again
+         WHERE _waybill_copy > coalesce((SELECT seen.copies FROM %4$s AS seen WHERE seen.hash = again._waybill_hash), 0))
+        UNION ALL SELECT * FROM %1$s WHERE %2$s"""
+        .formatted(rows, isNew, hash(), SEEN);
+  }
+
+  /** The cursor after a table's rows have been loaded. */
+  public Cursor advance(String rows, DuckDb duckDb) {
+    String greatest = "(SELECT max(%s) FROM %s WHERE %s)".formatted(name, rows, isFinite());
+    boolean moved =
+        last == null
+            || last.value() == null
+            || duckDb.queryLong(
+                    "SELECT count(*) WHERE %s > %s"
+                        .formatted(greatest, literal(last.value(), last.type())))
+                == 1;
+    DataType type = moved ? column.type() : requireNonNull(last).type();
+    String value = moved ? evaluate(greatest, type, duckDb) : requireNonNull(last).value();
+    if (!appends) {
+      return new Cursor(column.name(), type, value, null, null);
+    }
+    String floor = null;
+    if (value != null) {
+      String wanted = back(literal(value, type), type, lookback);
+      // What lies below the old floor was not remembered, so a longer lookback takes effect by
+      // degrees.
+      floor =
+          evaluate(
+              last == null || last.floor() == null
+                  ? wanted
+                  : "greatest(%s, %s)".formatted(wanted, literal(last.floor(), last.type())),
+              type,
+              duckDb);
+    }
+    return new Cursor(column.name(), type, value, floor, remember(rows, floor, type, duckDb));
+  }
+
+  private String remember(String rows, @Nullable String floor, DataType type, DuckDb duckDb) {
+    String bound = floor == null ? "NULL" : literal(floor, type);
+    String window =
+        """
+        SELECT hash, max(copies) AS copies, any_value(value) AS value FROM (
+          SELECT %s AS hash, count(*) AS copies, any_value(hex(%s)) AS value FROM %s WHERE %s GROUP BY 1
+          UNION ALL FROM %s WHERE value IS NULL OR coalesce(TRY_CAST(decode(unhex(value)) AS %s) >= %s, true))
+        GROUP BY hash"""
+            .formatted(
+                hash(),
+                text(name, column.type()),
+                rows,
+                from(bound),
+                SEEN,
+                DuckDbSql.type(type),
+                bound);
+    long size = duckDb.queryLong("SELECT count(*) FROM (%s)".formatted(window));
+    if (size > MOST_ROWS_REMEMBERED) {
+      throw new LoadException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "%s have the last value of the cursor %s, none, or one within --lookback, and an append remembers at most %s; use --mode merge, or a finer cursor"
+              .formatted(Texts.count(size, "row"), name, Texts.count(MOST_ROWS_REMEMBERED, "row")));
+    }
+    return duckDb
+        .query(
+            "SELECT coalesce(string_agg(concat(hash, ' ', copies, ' ', value), chr(10) ORDER BY hash), '') FROM (%s)"
+                .formatted(window),
+            row -> row.getString(1))
+        .get(0);
+  }
+
+  /** An infinity as the cursor would end all later loads, so it is read each time, like NULL. */
+  private String isFinite() {
+    if (column.type().kind().isFloatingPoint()) {
+      return "isfinite(%s)".formatted(name);
+    }
+    return isTime(column.type()) ? name + " <> 'infinity'" : "true";
+  }
+
+  private String from(String bound) {
+    return "(%1$s >= %2$s OR %1$s IS NULL)".formatted(name, bound);
+  }
+
+  /**
+   * Stored, so it must not change: not with DuckDB's version, a wider type or a new NULL column.
+   */
+  private String hash() {
+    return identity.stream()
+        .sorted(Comparator.comparing(part -> UniqueNames.fold(part.name())))
+        .map(
+            part ->
+                DuckDbSql.literal(UniqueNames.fold(part.name()) + "=")
+                    + " || "
+                    + withoutPadding(
+                        text(DuckDbSql.identifier(part.name()), part.type()), part.type()))
+        .collect(joining(", ", "left(md5(concat_ws(chr(31), ", ")), 20)"));
+  }
+
+  private static String withoutPadding(String text, DataType type) {
+    if (type.kind().isNumber()) {
+      return "regexp_replace(%s, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')".formatted(text);
+    }
+    return type.kind() == TypeKind.TIMESTAMP
+        ? "regexp_replace(%s, ' 00:00:00$', '')".formatted(text)
+        : text;
+  }
+
+  /** The same text in every time zone. */
+  private static String text(String value, DataType type) {
+    if (type.kind() != TypeKind.TIMESTAMPTZ) {
+      return TextSql.of(value, type);
+    }
+    String utc = type.inNanoseconds() ? "make_timestamp_ns(epoch_ns(%s))" : "timezone('UTC', %s)";
+    return "CASE WHEN %1$s IN ('infinity', '-infinity') THEN CAST(%1$s AS VARCHAR) ELSE CAST(%2$s AS VARCHAR) || '+00' END"
+        .formatted(value, utc.formatted(value));
+  }
+
+  private static String back(String value, DataType type, @Nullable String lookback) {
+    if (lookback == null) {
+      return value;
+    }
+    String moment = type.kind() == TypeKind.TIMESTAMPTZ ? "TIMESTAMPTZ" : "TIMESTAMP";
+    String earlier =
+        isTime(type)
+            ? "CAST(%s AS %s) - CAST(%s AS INTERVAL)"
+                .formatted(value, moment, DuckDbSql.literal(lookback))
+            : "%s - %s"
+                .formatted(
+                    type.kind().isInteger() ? "CAST(" + value + " AS HUGEINT)" : value, lookback);
+    // Below the type's range, an unsigned number's for one, lies nothing.
+    return "least(%s, coalesce(TRY_CAST(%s AS %s), %s))"
+        .formatted(value, earlier, DuckDbSql.type(type), isTime(type) ? value : "0");
+  }
+
+  private static @Nullable String evaluate(String value, DataType type, DuckDb duckDb) {
+    return duckDb
+        .query(
+            "SELECT %s FROM (SELECT CAST(%s AS %s) AS value)"
+                .formatted(text("value", type), value, DuckDbSql.type(type)),
+            row -> Optional.ofNullable(row.getString(1)))
+        .get(0)
+        .orElse(null);
+  }
+
+  private static String literal(String value, DataType type) {
+    return "CAST(%s AS %s)".formatted(DuckDbSql.literal(value), DuckDbSql.type(type));
+  }
+
+  /** Whether values of this type are ordered alike in every database. Text is not. */
+  public static boolean ordersAlikeEverywhere(DataType type) {
+    return isTime(type) || (type.kind().isNumber() && !type.kind().isFloatingPoint());
+  }
+
+  private static boolean isTime(DataType type) {
+    return type.kind() == TypeKind.DATE
+        || type.kind() == TypeKind.TIMESTAMP
+        || type.kind() == TypeKind.TIMESTAMPTZ;
+  }
+
+  private static LoadException usage(String message) {
+    return new LoadException(ErrorCode.INVALID_OPTION, message);
+  }
+}

@@ -1,0 +1,223 @@
+package dev.waybill.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.History;
+import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.type.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What a target must do for loads that run again and again: merge, evolve, and keep history. */
+@Timeout(120)
+public abstract class RepeatingSuite {
+  private static final TableName TABLE = new TableName(null, "t");
+
+  @TempDir protected Path folder;
+
+  /** The same target throughout one test, and an empty one for the next. */
+  protected abstract TestTarget target();
+
+  private Load load(String csv, Mode mode) throws IOException {
+    return Load.from(Files.writeString(folder.resolve("t.csv"), csv))
+        .to(target().location())
+        .mode(mode);
+  }
+
+  private static TableReport run(Load load) {
+    return load.run().tables().get(0);
+  }
+
+  private List<@Nullable String> values(String column) {
+    return target().values(TABLE, column, DataType.VARCHAR);
+  }
+
+  @Test
+  void aMergeInsertsUpdatesAndLeavesAlone() throws IOException {
+    assertThat(run(load("id,note,kept\n1,a,x\n2,b,y\n3,,z\n", Mode.MERGE).key("ID")).merged())
+        .isEqualTo(new MergeCounts(3, 0, 0));
+
+    assertThat(
+            run(load("id,note\n2,B\n3,\n4,d\n", Mode.MERGE)
+                    .key("id")
+                    .check("count(*) = 3")
+                    .verifyValues())
+                .merged())
+        .isEqualTo(new MergeCounts(1, 1, 1));
+
+    assertThat(values("note")).containsExactly("a", "B", null, "d");
+    assertThat(values("kept")).containsExactly("x", "y", "z", null);
+    assertThat(target().tables()).containsExactly("t");
+  }
+
+  @Test
+  void aFailedMergeChangesNothing() throws IOException {
+    run(load("id,qty\n1,5\n", Mode.CREATE));
+
+    assertThat(
+            TargetSuite.refusal(load("id,qty\n1,6\n2,-1\n", Mode.MERGE).key("id").check("qty > 0"))
+                .code())
+        .isEqualTo(ErrorCode.CHECK_FAILED);
+    assertThat(TargetSuite.refusal(load("id,qty\n1,6\n", Mode.MERGE)))
+        .hasMessageContaining("--key");
+    assertThat(values("qty")).containsExactly("5");
+  }
+
+  @Test
+  void aNullInAKeyEqualsANull() throws IOException {
+    run(load("id,bay,note\n7,,old\n8,1,other\n", Mode.MERGE).key("id", "bay"));
+    run(load("id,bay,note\n7,,new\n", Mode.MERGE).key("id", "bay"));
+
+    assertThat(values("note")).containsExactly("new", "other");
+  }
+
+  @Test
+  void ofTwoRowsWithOneKeyTheGreaterCursorWinsOrTheMergeIsRefused() throws IOException {
+    String twice = "id,note,version\n5,late,2\n5,early,1\n6,same,1\n6,same,1\n";
+
+    assertThat(TargetSuite.refusal(load(twice, Mode.MERGE).key("id")))
+        .hasMessageContainingAll("line 2", "line 3", "{\"id\":5}", "--cursor");
+    TableReport report = run(load(twice, Mode.MERGE).key("id").cursor("version"));
+
+    assertThat(report.rowsRead()).isEqualTo(4);
+    assertThat(report.skipped()).isEqualTo(Map.of("superseded row", 2L));
+    assertThat(values("note")).containsExactly("late", "same");
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Mode.class,
+      names = {"APPEND", "MERGE"})
+  void tiesAndRowsWithoutACursorArriveOnce(Mode mode) throws IOException {
+    String first = "id,seen\n0,2031-02-03 08:00:00\n1,2031-02-03 09:00:00\n2,\n";
+    String second = first + "3,2031-02-03 09:00:00\n4,\n";
+    for (String csv : List.of(first, second, second, second + "5,2031-02-03 09:00:00.000001\n")) {
+      run(load(csv, mode).key("id").cursor("seen"));
+    }
+
+    assertThat(run(load(second, mode).key("id").cursor("seen")).rowsRead())
+        .as("only the rows without a cursor")
+        .isEqualTo(2);
+    assertThat(values("id")).containsExactly("0", "1", "2", "3", "4", "5");
+  }
+
+  @Test
+  void equalRowsAreCountedAndNotTakenForEachOther() throws IOException {
+    for (String csv : List.of("id,day\n1,5\n1,5\n", "id,day\n1,5\n1,5\n1,5\n", "id,day\n1,5\n")) {
+      run(load(csv, Mode.APPEND).cursor("day"));
+    }
+
+    assertThat(values("id")).hasSize(3);
+  }
+
+  @Test
+  void aLookbackFindsRowsThatCommitLate() throws IOException {
+    String first = "id,seen\n1,2031-02-03T08:55:00Z\n2,2031-02-03T09:00:00Z\n";
+    run(load(first, Mode.APPEND).cursor("seen").lookback("10m"));
+
+    TableReport report =
+        run(
+            load(first + "3,2031-02-03T08:51:00Z\n", Mode.APPEND)
+                .cursor("seen")
+                .lookback("1 hour")
+                .timeZone(ZoneId.of("Asia/Tokyo")));
+
+    assertThat(report.skipped()).isEqualTo(Map.of("previously loaded row", 2L));
+    assertThat(values("id")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aFailedLoadDoesNotMoveTheCursor() throws IOException {
+    run(load("id\n1\n", Mode.APPEND).cursor("id"));
+    TargetSuite.refusal(load("id\n1\n2\n3\n", Mode.APPEND).cursor("id").check("id < 3"));
+
+    run(load("id\n1\n2\n", Mode.APPEND).cursor("id"));
+
+    assertThat(values("id")).containsExactly("1", "2");
+  }
+
+  @Test
+  void aCursorNeverGuessesWhatATableHolds() throws IOException {
+    run(load("id\n1\n9\n", Mode.APPEND).cursor("id"));
+    run(load("id\n1\n", Mode.REPLACE));
+
+    assertThat(TargetSuite.refusal(load("id\n1\n2\n", Mode.APPEND).cursor("id")))
+        .hasMessageContaining("--mode replace");
+    run(load("id\n1\n2\n", Mode.REPLACE).cursor("id"));
+    run(load("id\n1\n2\n3\n", Mode.APPEND).cursor("id"));
+    run(load("id\n0\n", Mode.APPEND).cursor("id").cursorName("other shop"));
+
+    assertThat(values("id")).containsExactly("0", "1", "2", "3");
+  }
+
+  @Test
+  void eachFileIsLoadedOnceAndAChangedOneIsNamed() throws IOException {
+    Path inbox = Files.createDirectory(folder.resolve("inbox"));
+    Load load = Load.from(inbox).to(target().location()).table("t").mode(Mode.APPEND).newFiles();
+    Files.writeString(inbox.resolve("monday.csv"), "id\n1\n");
+    run(load);
+    assertThat(run(load).rowsRead()).isZero();
+
+    Files.writeString(inbox.resolve("monday.csv"), "id\n1\n11\n");
+    Files.writeString(inbox.resolve("tuesday.csv"), "id\n2\n");
+
+    assertThat(run(load).notices()).singleElement().asString().contains("monday.csv has changed");
+    assertThat(values("id")).containsExactly("1", "2");
+  }
+
+  @Test
+  void theSameLoadIdAgainDoesNothingAndTheHistoryHasEachLoad() throws IOException {
+    run(load("id\n1\n", Mode.CREATE).loadId("it's night 1"));
+    assertThat(load("id\n1\n", Mode.CREATE).loadId("it's night 1").run().status())
+        .isEqualTo(Waybill.Status.ALREADY_LOADED);
+    TargetSuite.refusal(load("id\n0\n", Mode.APPEND).loadId("night 2").check("id > 0"));
+    run(load("id\n2\n3\n", Mode.APPEND).loadId("night 2"));
+
+    assertThat(values("id")).containsExactly("1", "2", "3");
+    assertThat(History.of(target().location(), 10))
+        .satisfiesExactly(
+            newer -> assertThat(newer).contains("\"load_id\":\"night 2\"", "\"rows_loaded\":2"),
+            older -> assertThat(older).contains("it's night 1", "\"rows_loaded\":1"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Mode.class,
+      names = {"APPEND", "MERGE"})
+  void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
+    run(load("id,qty\n1,7\n", Mode.CREATE).type("id", "INTEGER").type("qty", "SMALLINT"));
+    String wider = "id,qty,note\n2,3000000000,new\n";
+    UnaryOperator<Load> keyed = load -> mode == Mode.MERGE ? load.key("id") : load;
+
+    assertThat(TargetSuite.refusal(keyed.apply(load(wider, mode))))
+        .hasMessageContaining("--evolve");
+    TargetSuite.refusal(keyed.apply(load(wider, mode)).evolve().check("id > 9"));
+    assertThat(TargetSuite.refusal(keyed.apply(load("id,qty\n2,3000000000\n", mode))))
+        .hasMessageContaining("--evolve");
+    assertThat(TargetSuite.refusal(keyed.apply(load("id,qty\n2,many\n", mode)).evolve()))
+        .hasMessageContaining("line 2");
+    TableReport report = run(keyed.apply(load(wider, mode)).evolve());
+
+    assertThat(report.notices())
+        .containsExactly("column \"qty\" is widened to BIGINT", "column \"note\" is added");
+    assertThat(values("qty")).containsExactly("7", "3000000000");
+    assertThat(values("note")).containsExactly(null, "new");
+  }
+}

@@ -1,0 +1,80 @@
+package dev.waybill.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbRepeatingTest extends RepeatingSuite {
+  @Override
+  protected DuckDbTestTarget target() {
+    return new DuckDbTestTarget(folder.resolve("shop.duckdb"));
+  }
+
+  private Load load(String query, Mode mode) {
+    return Load.query(query).to(target().location()).table("t").mode(mode);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TIMESTAMP_NS '2031-02-03 04:05:06.0000009'",
+        "TIMESTAMPTZ_NS '2031-02-03 04:05:06.0000009+02'",
+        "9007199254740993",
+        "0.1::DOUBLE",
+        "'01J b'",
+        "DATE 'infinity'"
+      })
+  void aCursorKeepsItsFullPrecision(String value) {
+    for (int run = 0; run < 3; run++) {
+      load("SELECT %s AS seen".formatted(value), Mode.APPEND).cursor("seen").run();
+    }
+
+    assertThat(target().query("SELECT count(*) FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void theKeyDefaultsToThePrimaryKeyAndValuesAreComparedExactly() {
+    target()
+        .execute(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR COLLATE nocase); INSERT INTO t VALUES (1, 'ann')");
+
+    assertThat(load("SELECT 1 AS id, 'Ann' AS name", Mode.MERGE).run().tables().get(0).merged())
+        .isEqualTo(new MergeCounts(0, 1, 0));
+    assertThat(target().query("SELECT name FROM t")).containsExactly("Ann");
+  }
+
+  @Test
+  void aWideningDoesNotMakeTiesLookNew() {
+    load("SELECT 1 AS id, 2 AS qty, DATE '2031-02-03' AS day", Mode.APPEND)
+        .cursor("id")
+        .cursorName("c")
+        .run();
+
+    load(
+            "FROM (VALUES (1, 2.00, TIMESTAMP '2031-02-03', NULL), (2, 2.50, TIMESTAMP '2031-02-03 04:00:00', 'x')) v(id, qty, day, note)",
+            Mode.APPEND)
+        .cursor("id")
+        .cursorName("c")
+        .evolve()
+        .run();
+
+    assertThat(target().query("SELECT concat_ws('|', *COLUMNS(*)) FROM t"))
+        .containsExactly("1|2.00|2031-02-03 00:00:00", "2|2.50|2031-02-03 04:00:00|x");
+  }
+
+  @Test
+  void aLookbackMustSuitItsColumn() {
+    assertThat(
+            TargetSuite.refusal(load("SELECT 1 AS id", Mode.APPEND).cursor("id").lookback("10m")))
+        .hasMessageContaining("--lookback");
+    assertThat(
+            TargetSuite.refusal(
+                load("SELECT now() AS seen", Mode.APPEND).cursor("seen").lookback("10")))
+        .hasMessageContaining("--lookback");
+  }
+}
