@@ -59,7 +59,8 @@ public final class Benchmarks implements Callable<Integer> {
     List<Job> all = new ArrayList<>();
     all.addAll(new PostgresJobs(bench).jobs());
     all.addAll(new DuckDbJobs(bench).jobs());
-    all.addAll(new MariaDbJobs(bench.inputs(), launcher.toAbsolutePath(), data.toAbsolutePath()).jobs());
+    all.addAll(
+        new MariaDbJobs(bench.inputs(), launcher.toAbsolutePath(), data.toAbsolutePath()).jobs());
     all.addAll(new MemoryJobs(bench).jobs());
     List<Job> chosen = all.stream().filter(this::isChosen).toList();
     if (chosen.isEmpty()) {

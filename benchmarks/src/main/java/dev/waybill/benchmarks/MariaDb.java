@@ -22,25 +22,42 @@ final class MariaDb {
 
   static MariaDb start() throws IOException, InterruptedException {
     if (!Files.isExecutable(SERVER)) {
-      throw new IllegalStateException("cannot find " + SERVER + "; on Debian run apt-get install mariadb-server");
+      throw new IllegalStateException(
+          "cannot find " + SERVER + "; on Debian run apt-get install mariadb-server");
     }
     Path folder = Files.createTempDirectory(Path.of("/var/tmp"), "waybill-benchmark-");
     String data = "--datadir=" + folder.resolve("data");
     String user = "--user=" + System.getProperty("user.name");
-    Measurement.of(List.of("mariadb-install-db", "--no-defaults", data, user, "--auth-root-authentication-method=normal"));
+    Measurement.of(
+        List.of(
+            "mariadb-install-db",
+            "--no-defaults",
+            data,
+            user,
+            "--auth-root-authentication-method=normal"));
     MariaDb server;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       server = new MariaDb(free.getLocalPort());
     }
     Path socket = folder.resolve("socket");
     Process process =
-        new ProcessBuilder(SERVER.toString(), "--no-defaults", data, user, "--bind-address=127.0.0.1", "--port=" + server.port, "--socket=" + socket)
-            .redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
+        new ProcessBuilder(
+                SERVER.toString(),
+                "--no-defaults",
+                data,
+                user,
+                "--bind-address=127.0.0.1",
+                "--port=" + server.port,
+                "--socket=" + socket)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile())
+            .start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(process, folder)));
     while (process.isAlive() && !Files.exists(socket)) {
       Thread.sleep(POLL_MILLIS);
     }
-    Measurement.of(server.client("--execute=CREATE DATABASE " + DATABASE + " CHARACTER SET utf8mb4"));
+    Measurement.of(
+        server.client("--execute=CREATE DATABASE " + DATABASE + " CHARACTER SET utf8mb4"));
     return server;
   }
 
@@ -58,7 +75,18 @@ final class MariaDb {
   }
 
   private List<String> client(String... arguments) {
-    List<String> command = new ArrayList<>(List.of("mariadb", "--no-defaults", "--host=127.0.0.1", "--port=" + port, "--user=root", "--local-infile", "--batch", "--quick", "--skip-column-names"));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "mariadb",
+                "--no-defaults",
+                "--host=127.0.0.1",
+                "--port=" + port,
+                "--user=root",
+                "--local-infile",
+                "--batch",
+                "--quick",
+                "--skip-column-names"));
     command.addAll(List.of(arguments));
     return command;
   }
@@ -70,7 +98,8 @@ final class MariaDb {
 
   /** Times the client writing a query's rows into a file, with tabs between the values. */
   Measurement export(String query, Path file) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" > \"$0\"", file.toString()));
+    List<String> command =
+        new ArrayList<>(List.of("sh", "-c", "exec \"$@\" > \"$0\"", file.toString()));
     command.addAll(client("--execute=" + query, DATABASE));
     return Measurement.of(command);
   }

@@ -28,8 +28,18 @@ final class MariaDbJobs {
 
   List<Job> jobs() {
     return List.of(
-        Job.against("Parquet to MariaDB", trial(inputs::parquet, this::load), "`mariadb`: `LOAD DATA LOCAL` of the CSV", trial(inputs::csv, MariaDbJobs::loadData), new Job.Mark.None()),
-        Job.against("MariaDB to Parquet", trial(inputs::csv, this::copy), "`mariadb --batch --quick` into a text file", trial(inputs::csv, this::export), new Job.Mark.None()));
+        Job.against(
+            "Parquet to MariaDB",
+            trial(inputs::parquet, this::load),
+            "`mariadb`: `LOAD DATA LOCAL` of the CSV",
+            trial(inputs::csv, MariaDbJobs::loadData),
+            new Job.Mark.None()),
+        Job.against(
+            "MariaDB to Parquet",
+            trial(inputs::csv, this::copy),
+            "`mariadb --batch --quick` into a text file",
+            trial(inputs::csv, this::export),
+            new Job.Mark.None()));
   }
 
   /** A trial that starts without the table, and ends with it full. */
@@ -47,7 +57,8 @@ final class MariaDbJobs {
   }
 
   private Measurement waybill(String source, String target) throws Exception {
-    return Measurement.of(List.of(launcher.toString(), "load", source, "--to", target, "--table", "lineitem"));
+    return Measurement.of(
+        List.of(launcher.toString(), "load", source, "--to", target, "--table", "lineitem"));
   }
 
   private Measurement load(Input parquet, MariaDb into) throws Exception {
@@ -55,7 +66,11 @@ final class MariaDbJobs {
   }
 
   private static Measurement loadData(Input csv, MariaDb into) throws Exception {
-    return into.run(Inputs.CREATE_TABLE + "; LOAD DATA LOCAL INFILE " + csv.literal() + " INTO TABLE lineitem FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' IGNORE 1 LINES");
+    return into.run(
+        Inputs.CREATE_TABLE
+            + "; LOAD DATA LOCAL INFILE "
+            + csv.literal()
+            + " INTO TABLE lineitem FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' IGNORE 1 LINES");
   }
 
   private Measurement copy(Input csv, MariaDb from) throws Exception {
@@ -64,7 +79,9 @@ final class MariaDbJobs {
     Files.deleteIfExists(file);
     Measurement measurement = waybill(from.url(), file.toString());
     DuckDbFile judge = new DuckDbFile(data.resolve("judge.duckdb"));
-    csv.checksum().require(judge.value("WITH lineitem AS (FROM " + Input.literal(file) + ") " + Checksum.QUERY));
+    csv.checksum()
+        .require(
+            judge.value("WITH lineitem AS (FROM " + Input.literal(file) + ") " + Checksum.QUERY));
     judge.delete();
     Files.delete(file);
     return measurement;

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.arrow.vector.BaseIntVector;
@@ -217,9 +218,9 @@ public final class Decodings {
           long whole =
               Math.multiplyExact(
                   value.toEpochSecond(ZoneOffset.UTC), nanos ? 1_000_000_000L : 1_000_000L);
+          int fraction = value.get(ChronoField.NANO_OF_SECOND);
           ((TimeStampVector) vector)
-              .setSafe(
-                  row, Math.addExact(whole, nanos ? value.getNano() : micros(value.getNano())));
+              .setSafe(row, Math.addExact(whole, nanos ? fraction : micros(fraction)));
         });
   }
 

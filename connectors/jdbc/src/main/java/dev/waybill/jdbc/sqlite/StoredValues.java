@@ -98,7 +98,7 @@ final class StoredValues {
                     boolean number =
                         value instanceof Number stored
                             ? Double.isFinite(stored.doubleValue())
-                            : value instanceof String text && DECIMAL.matcher(text).matches();
+                            : (value instanceof String text && DECIMAL.matcher(text).matches());
                     return number ? new BigDecimal(spelled(value)) : null;
                   }));
     };

@@ -18,6 +18,8 @@ public final class Ddl {
   private Ddl() {}
 
   /**
+   * A CREATE TABLE with the request's primary key.
+   *
    * @param suffix what follows the definition of the request's column
    */
   public static String createTable(

@@ -13,6 +13,8 @@ public final class Deliveries {
   private Deliveries() {}
 
   /**
+   * The source's own type if the column holds all of it in a like form, else the column's.
+   *
    * @param held null for a column of numbers that no type describes
    */
   public static DataType of(DataType source, @Nullable DataType held) {
