@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoadException extends RuntimeException {
   private final ErrorCode code;
+  private @Nullable String refusedColumn;
 
   public LoadException(ErrorCode code, String message) {
     this(code, message, null);
@@ -24,6 +25,18 @@ public final class LoadException extends RuntimeException {
   public LoadException(ErrorCode code, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.code = code;
+  }
+
+  /** Stops a load for a row that is not set aside. */
+  public static LoadException of(Rejection rejection) {
+    LoadException refusal = new LoadException(rejection.code(), rejection.message());
+    refusal.refusedColumn = rejection.code() == ErrorCode.VALUE_REFUSED ? rejection.column() : null;
+    return refusal;
+  }
+
+  /** The column whose value was refused, if that is what stopped the load. */
+  public @Nullable String refusedColumn() {
+    return refusedColumn;
   }
 
   /**

@@ -51,13 +51,11 @@ final class Ledger implements ReadAccount {
 
   @Override
   public void reject(Rejection rejection) {
-    if (table.evolution() != null
-        && rejection.column() != null
-        && rejection.code() == ErrorCode.VALUE_REFUSED) {
-      table.evolution().noteRefusal(rejection.column());
-    }
     if (rejects == null) {
-      throw new LoadException(rejection.code(), rejection.message());
+      throw LoadException.of(rejection);
+    }
+    if (table.evolution() != null) {
+      table.offerToWiden(LoadException.of(rejection));
     }
     rejects.add(table.name(), rejection);
     rejected.incrementAndGet();

@@ -1,5 +1,6 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
@@ -46,6 +47,14 @@ record PlannedTable(
             target.columns().stream()
                 .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
                 .toList());
+  }
+
+  /** With {@code --evolve}, starts the load again if the refused column may yet be widened. */
+  void offerToWiden(LoadException refusal) {
+    String column = refusal.refusedColumn();
+    if (evolution != null && column != null) {
+      evolution.noteRefusal(column);
+    }
   }
 
   /** Whether the scan's batches can go to a writer as they are. */

@@ -46,7 +46,7 @@ record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
         new ReadAccount() {
           @Override
           public void reject(Rejection rejection) {
-            throw new LoadException(rejection.code(), rejection.message());
+            throw LoadException.of(rejection);
           }
 
           @Override

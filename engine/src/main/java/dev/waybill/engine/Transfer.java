@@ -54,6 +54,9 @@ final class Transfer {
     } catch (CauseWithheldException e) {
       throw findCause(jobs, e);
     } catch (LoadException e) {
+      table.offerToWiden(e);
+      throw e;
+    } catch (LoadException e) {
       throw diagnosed(e);
     }
     long staged = stage.seal(receipts);

@@ -187,7 +187,7 @@ final class PathColumns {
                       name,
                       writer.reason(),
                       null);
-              throw new LoadException(refused.code(), refused.message());
+              throw LoadException.of(refused);
             }
           });
       writer.finish(files.size());

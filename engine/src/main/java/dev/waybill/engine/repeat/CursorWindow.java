@@ -182,7 +182,7 @@ public final class CursorWindow {
                 hash(),
                 text(name, column.type()),
                 rows,
-                from(bound),
+                floor == null ? "true" : from(bound),
                 SEEN,
                 DuckDbSql.type(type),
                 bound);

@@ -87,7 +87,9 @@ class OracleTest {
             List.of("id"),
             null,
             false,
-            false);
+            false,
+            List.of(),
+            List.of());
     StoredColumn id =
         StoredColumn.of(
             target.spell("id"),

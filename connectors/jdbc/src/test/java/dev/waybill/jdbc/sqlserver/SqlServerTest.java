@@ -111,7 +111,9 @@ class SqlServerTest {
             List.of("a]b"),
             null,
             false,
-            false);
+            false,
+            List.of(),
+            List.of());
     List<StoredColumn> stored =
         columns.stream()
             .map(
