@@ -55,8 +55,6 @@ final class Transfer {
       throw findCause(jobs, e);
     } catch (LoadException e) {
       table.offerToWiden(e);
-      throw e;
-    } catch (LoadException e) {
       throw diagnosed(e);
     }
     long staged = stage.seal(receipts);

@@ -106,7 +106,7 @@ final class Rows {
   /** Sets the record aside or, if the load sets none aside, refuses it. */
   void reject(ErrorCode code, @Nullable String column, String reason) {
     if (!setsAside) {
-      throw new LoadException(code, new Rejection(code, place(), column, reason, null).message());
+      throw LoadException.of(new Rejection(code, place(), column, reason, null));
     }
     rejections.accept(new Rejection(code, place(), column, reason, record.rawText()));
   }
