@@ -3,8 +3,8 @@ package dev.waybill.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.waybill.JsonWaybill;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.cli.output.JsonWaybill;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

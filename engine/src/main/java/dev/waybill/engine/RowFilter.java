@@ -9,6 +9,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.WideComparisons;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -82,7 +83,9 @@ record RowFilter(
 
   private static List<Column> describe(String option, String sql, DuckDb duckDb) {
     try {
-      return duckDb.describe(sql);
+      List<Column> columns = duckDb.describe(sql);
+      WideComparisons.requireReliable(sql, duckDb);
+      return columns;
     } catch (LoadException e) {
       throw new LoadException(e.code(), option + ": " + e.getMessage(), e);
     }

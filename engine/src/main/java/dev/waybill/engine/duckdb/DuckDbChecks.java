@@ -19,10 +19,11 @@ public final class DuckDbChecks {
             ErrorCode.INVALID_SQL, "it is not a condition; write one such as count(*) > 0");
       }
       // As a value, a comparison of two 128-bit columns is wrong in DuckDB 2.0.0.1 on ARM.
-      return connection.queryLong(
-              "SELECT sum(failed) FROM (SELECT CASE WHEN %s THEN 0 ELSE 1 END AS failed FROM %s)"
-                  .formatted(DuckDbSql.enclose(condition), rows))
-          == 0;
+      String failures =
+          "SELECT sum(failed) FROM (SELECT CASE WHEN %s THEN 0 ELSE 1 END AS failed FROM %s)"
+              .formatted(DuckDbSql.enclose(condition), rows);
+      WideComparisons.requireReliable(failures, connection);
+      return connection.queryLong(failures) == 0;
     } catch (LoadException e) {
       throw new LoadException(
           e.code(), "--check %s: %s".formatted(Texts.quote(condition), e.getMessage()), e);

@@ -97,7 +97,7 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
         rules.add(
             new Rule(
                 column,
-                "coalesce(%s, true)".formatted(constraint.check()),
+                "CASE WHEN NOT %s THEN false ELSE true END".formatted(constraint.check()),
                 "%sbreaks the table's check %s; mend the row, or set it aside with --rejects"
                     .formatted(column == null ? "the row " : "", constraint.check())));
       } else if (column != null) {

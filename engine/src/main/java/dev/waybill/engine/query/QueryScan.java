@@ -11,6 +11,7 @@ import dev.waybill.engine.Closer;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.duckdb.WideComparisons;
 import dev.waybill.engine.format.union.Part;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,11 +46,12 @@ final class QueryScan implements SqlScan {
     this.catalog = catalog;
     List<Column> described;
     try (Closer closer = new Closer()) {
-      described =
-          planning.describe(
-              text.pivots()
-                  ? text.with(open(planning, new Unaccounted(), closer, true))
-                  : text.with(reads.stream().map(FileRead::emptyQuery).toList()));
+      String sql =
+          text.pivots()
+              ? text.with(open(planning, new Unaccounted(), closer, true))
+              : text.with(reads.stream().map(FileRead::emptyQuery).toList());
+      described = planning.describe(sql);
+      WideComparisons.requireReliable(sql, planning);
     }
     reads.forEach(read -> notices.addAll(read.scan().notices()));
     List<String> names =
