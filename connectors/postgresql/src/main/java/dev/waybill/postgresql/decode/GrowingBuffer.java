@@ -1,5 +1,9 @@
 package dev.waybill.postgresql.decode;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -7,6 +11,9 @@ import org.apache.arrow.memory.util.MemoryUtil;
 /** Memory that is filled from its start, and then becomes one buffer of a vector. */
 final class GrowingBuffer implements AutoCloseable {
   private static final long SMALLEST = 64;
+  private static final int SHORT = 32;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final BufferAllocator allocator;
   private ArrowBuf buffer;
@@ -30,6 +37,19 @@ final class GrowingBuffer implements AutoCloseable {
     long address = next;
     next = address + bytes;
     return address;
+  }
+
+  void append(byte[] bytes, int at, int length) {
+    if (length <= SHORT && at + length + Long.BYTES <= bytes.length && end - next >= SHORT) {
+      // A few words, which may run past the value, are faster than a call that copies exactly.
+      for (int i = 0; i < length; i += Long.BYTES) {
+        MemoryUtil.putLong(next + i, (long) WORDS.get(bytes, at + i));
+      }
+      next += length;
+    } else {
+      Objects.checkFromIndexSize(at, length, bytes.length);
+      MemoryUtil.copyToMemory(bytes, at, claim(length), length);
+    }
   }
 
   private void grow(int bytes) {

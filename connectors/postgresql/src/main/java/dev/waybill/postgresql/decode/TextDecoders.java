@@ -2,7 +2,6 @@ package dev.waybill.postgresql.decode;
 
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
 
@@ -45,10 +44,7 @@ final class TextDecoders {
     @Override
     void write(byte[] bytes, int at, int length) {
       startRun();
-      int size = length - skipped;
-      // The copy checks no bounds.
-      Objects.checkFromIndexSize(at + skipped, size, bytes.length);
-      MemoryUtil.copyToMemory(bytes, at + skipped, data.claim(size), size);
+      data.append(bytes, at + skipped, length - skipped);
     }
   }
 
