@@ -2,6 +2,7 @@ package dev.waybill.benchmarks;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,10 +25,12 @@ final class Bench {
   private final Path launcher;
   private final Inputs inputs;
   private final DuckDbFile duckDb;
+  private final Path data;
   private @Nullable Postgres postgres;
 
   Bench(Path launcher, Path data, BigDecimal scale) {
     this.launcher = launcher;
+    this.data = data;
     this.inputs = new Inputs(data, scale);
     this.duckDb = new DuckDbFile(data.resolve("target.duckdb"));
   }
@@ -44,9 +47,16 @@ final class Bench {
     return (input, server) -> load(input, server.url(), options);
   }
 
+  Step<Path> loadParquet(String... options) {
+    return (input, file) -> load(input, file.toString(), options);
+  }
+
   private Measurement load(Input input, String target, String... options) throws Exception {
-    List<String> command =
-        new ArrayList<>(List.of(launcher.toString(), "load", input.file().toString()));
+    return load(input.file().toString(), target, options);
+  }
+
+  Measurement load(String source, String target, String... options) throws Exception {
+    List<String> command = new ArrayList<>(List.of(launcher.toString(), "load", source));
     command.addAll(List.of("--to", target, "--table", "lineitem"));
     command.addAll(List.of(options));
     return Measurement.of(command);
@@ -62,6 +72,29 @@ final class Bench {
       duckDb.delete();
       return measurement;
     };
+  }
+
+  /** A trial that makes a Parquet file. */
+  Job.Trial onParquet(Input.Maker maker, Step<Path> step) {
+    Path file = scratch("target.parquet");
+    return () -> {
+      Input input = maker.make();
+      Files.deleteIfExists(file);
+      Measurement measurement = step.run(input, file);
+      input
+          .checksum()
+          .require(
+              duckDb.value(
+                  "WITH lineitem AS (FROM " + Input.literal(file) + ") " + Checksum.QUERY));
+      duckDb.delete();
+      Files.delete(file);
+      return measurement;
+    };
+  }
+
+  /** A place for a file that a trial makes and removes. */
+  Path scratch(String name) {
+    return data.resolve(name);
   }
 
   /** A trial that starts just after a checkpoint, so that none pays for the one before. */
@@ -88,7 +121,7 @@ final class Bench {
     return "\\copy lineitem FROM " + csv.literal() + " (FORMAT csv, HEADER)";
   }
 
-  private Postgres postgres() throws IOException, InterruptedException {
+  Postgres postgres() throws IOException, InterruptedException {
     if (postgres == null) {
       postgres = Postgres.start();
     }

@@ -61,6 +61,8 @@ public final class Benchmarks implements Callable<Integer> {
     all.addAll(new DuckDbJobs(bench).jobs());
     all.addAll(
         new MariaDbJobs(bench.inputs(), launcher.toAbsolutePath(), data.toAbsolutePath()).jobs());
+    all.addAll(new PostgresSourceJobs(bench).jobs());
+    all.addAll(new VerifyJobs(bench).jobs());
     all.addAll(new MemoryJobs(bench).jobs());
     List<Job> chosen = all.stream().filter(this::isChosen).toList();
     if (chosen.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.waybill.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,6 +39,29 @@ record Measurement(double seconds, long peakBytes, String output) {
     } finally {
       Files.delete(log);
     }
+  }
+
+  /** Runs commands at once, each with its output as the next one's input. All must succeed. */
+  static Measurement ofPipeline(List<List<String>> commands)
+      throws IOException, InterruptedException {
+    List<ProcessBuilder> builders =
+        commands.stream()
+            .map(command -> new ProcessBuilder(command).redirectError(Redirect.INHERIT))
+            .toList();
+    builders.get(builders.size() - 1).redirectOutput(Redirect.DISCARD);
+    long start = System.nanoTime();
+    for (Process process : ProcessBuilder.startPipeline(builders)) {
+      if (process.waitFor() != 0) {
+        throw new IllegalStateException("one of these failed: " + commands);
+      }
+    }
+    return new Measurement((System.nanoTime() - start) / 1e9, 0, "");
+  }
+
+  /** This step and one after it. */
+  Measurement then(Measurement next) {
+    return new Measurement(
+        seconds + next.seconds, Math.max(peakBytes, next.peakBytes), next.output);
   }
 
   /** Linux keeps the high-water mark, so a peak between two looks is not missed. */

@@ -100,18 +100,26 @@ final class Postgres {
   }
 
   String url() {
-    return "postgresql://postgres@127.0.0.1:" + port + "/postgres";
+    return url("postgres");
+  }
+
+  String url(String database) {
+    return "postgresql://postgres@127.0.0.1:" + port + "/" + database;
   }
 
   /** Runs statements and backslash commands in one psql. */
   Measurement psql(String... statements) throws IOException, InterruptedException {
+    return Measurement.of(psqlCommand(url(), statements));
+  }
+
+  List<String> psqlCommand(String url, String... statements) {
     List<String> command =
         new ArrayList<>(
-            List.of(programs.resolve("psql").toString(), "-XqAt", "-v", "ON_ERROR_STOP=1", url()));
+            List.of(programs.resolve("psql").toString(), "-XqAt", "-v", "ON_ERROR_STOP=1", url));
     for (String statement : statements) {
       command.addAll(List.of("-c", statement));
     }
-    return Measurement.of(command);
+    return command;
   }
 
   private void remove() {

@@ -1,0 +1,27 @@
+package dev.waybill.benchmarks;
+
+import java.util.List;
+
+/** Loads with {@code --verify values}, against the same loads without. */
+record VerifyJobs(Bench bench) {
+  private static final String[] VERIFY = {"--verify", "values"};
+  private static final String WITHOUT = "the same load without it";
+  private static final Job.Mark MARK = new Job.Mark.Ratio(1.25);
+
+  List<Job> jobs() {
+    Input.Maker csv = bench.inputs()::csv;
+    return List.of(
+        Job.against(
+            "`--verify values` of CSV into DuckDB",
+            bench.onDuckDb(csv, bench.loadDuckDb(VERIFY)),
+            WITHOUT,
+            bench.onDuckDb(csv, bench.loadDuckDb()),
+            MARK),
+        Job.against(
+            "`--verify values` of CSV into Parquet",
+            bench.onParquet(csv, bench.loadParquet(VERIFY)),
+            WITHOUT,
+            bench.onParquet(csv, bench.loadParquet()),
+            MARK));
+  }
+}
