@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -94,9 +95,7 @@ final class Snapshot implements Reads, AutoCloseable {
   }
 
   private synchronized void takeMain() {
-    while (mainBusy) {
-      await();
-    }
+    awaitWhile(() -> mainBusy);
     requireMain();
     mainBusy = true;
   }
@@ -138,7 +137,7 @@ final class Snapshot implements Reads, AutoCloseable {
         mainBusy = true;
         return main;
       }
-      if (mostHelpers > 0 && !idleHelpers.isEmpty()) {
+      if (hasIdleHelper()) {
         return idleHelpers.pop();
       }
       if (helpers < mostHelpers) {
@@ -148,13 +147,19 @@ final class Snapshot implements Reads, AutoCloseable {
       if (whyAlone != null) {
         notices.accept("one connection read the rows, to keep one view of them: " + whyAlone);
       }
-      await();
+      awaitWhile(() -> mainBusy && !hasIdleHelper() && helpers >= mostHelpers);
     }
   }
 
-  private void await() {
+  private boolean hasIdleHelper() {
+    return mostHelpers > 0 && !idleHelpers.isEmpty();
+  }
+
+  private synchronized void awaitWhile(BooleanSupplier condition) {
     try {
-      wait();
+      while (condition.getAsBoolean()) {
+        wait();
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
