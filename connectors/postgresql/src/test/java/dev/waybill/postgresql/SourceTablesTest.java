@@ -94,7 +94,8 @@ class SourceTablesTest extends SourceFixture {
 
     copy().select("id as renamed").run();
 
-    assertThat(copied("select comment from duckdb_tables()")).containsExactly("it's t");
+    assertThat(copied("select comment from duckdb_tables() where table_name = 't'"))
+        .containsExactly("it's t");
     assertThat(copied("select comment from duckdb_columns() where column_name = 'renamed'"))
         .containsExactly("key");
   }
