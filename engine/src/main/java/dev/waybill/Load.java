@@ -5,6 +5,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
+import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
@@ -68,6 +69,7 @@ public final class Load {
   private @Nullable Integer jobs;
   private @Nullable Long memory;
   private @Nullable Path tempDir;
+  private long tempLimit = ScratchBudget.UNLIMITED;
   private @Nullable ZoneId timeZone;
   private @Nullable Consumer<Progress> listener;
 
@@ -279,6 +281,12 @@ public final class Load {
     return this;
   }
 
+  /** The most that the load may keep in scratch space at one time. By default there is no limit. */
+  public Load tempLimit(long bytes) {
+    tempLimit = bytes;
+    return this;
+  }
+
   /** The zone of times that need one and have none. By default UTC, never the machine's. */
   public Load timeZone(ZoneId zone) {
     timeZone = zone;
@@ -357,7 +365,7 @@ public final class Load {
         maxRejects == null ? Long.MAX_VALUE : maxRejects,
         new RepeatOptions(key, cursor, lookback, cursorName, loadId),
         Set.copyOf(flags),
-        Resources.of(jobs, memory, tempDir, timeZone));
+        Resources.of(jobs, memory, tempDir, timeZone).withTempLimit(tempLimit));
   }
 
   private static LoadException usage(String message) {

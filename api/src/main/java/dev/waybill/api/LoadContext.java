@@ -16,6 +16,7 @@ import org.apache.arrow.memory.BufferAllocator;
  * @param scratch makes, on first use, a private folder that is removed when the load ends
  * @param timeZone the zone of a time that needs one and has none
  * @param keepsRawText whether bad rows are set aside, so that readers must keep each row's text
+ * @param budget from which to claim the room for each file in {@code scratch}
  */
 public record LoadContext(
     String loadId,
@@ -26,9 +27,34 @@ public record LoadContext(
     Supplier<Path> scratch,
     ZoneId timeZone,
     boolean keepsRawText,
-    Cancellation cancellation) {
+    Cancellation cancellation,
+    ScratchBudget budget) {
   private static final long SMALLEST_BATCH = 256 << 10;
   private static final long LARGEST_BATCH = 2 << 20;
+
+  /** A context without a limit on its scratch space. */
+  public LoadContext(
+      String loadId,
+      int jobs,
+      long memory,
+      BufferAllocator allocator,
+      ExecutorService workers,
+      Supplier<Path> scratch,
+      ZoneId timeZone,
+      boolean keepsRawText,
+      Cancellation cancellation) {
+    this(
+        loadId,
+        jobs,
+        memory,
+        allocator,
+        workers,
+        scratch,
+        timeZone,
+        keepsRawText,
+        cancellation,
+        new ScratchBudget(ScratchBudget.UNLIMITED));
+  }
 
   /** The size to aim for in one batch. A single row may exceed it. */
   public int batchBytes() {

@@ -30,6 +30,13 @@ final class RunOptions {
   @Nullable Path tempDir;
 
   @Option(
+      names = "--temp-limit",
+      paramLabel = "SIZE",
+      converter = Converters.ToBytes.class,
+      description = "The most scratch space to use. Default: no limit.")
+  @Nullable Long tempLimit;
+
+  @Option(
       names = "--time-zone",
       paramLabel = "ZONE",
       converter = Converters.ToZone.class,
@@ -40,6 +47,7 @@ final class RunOptions {
     Optional.ofNullable(jobs).ifPresent(load::jobs);
     Optional.ofNullable(memory).ifPresent(load::memory);
     Optional.ofNullable(tempDir).ifPresent(load::tempDir);
+    Optional.ofNullable(tempLimit).ifPresent(load::tempLimit);
     Optional.ofNullable(timeZone).ifPresent(load::timeZone);
   }
 }

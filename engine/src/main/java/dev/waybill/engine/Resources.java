@@ -3,6 +3,7 @@ package dev.waybill.engine;
 import com.sun.management.OperatingSystemMXBean;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.ScratchBudget;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -12,11 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a load may use of the machine, and the zone that it works in.
  *
- * @param memory in bytes
+ * @param memory in bytes, like {@code tempLimit}
  */
-public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone) {
+public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone, long tempLimit) {
   private static final int MOST_JOBS = 256;
   private static final long LEAST_MEMORY = 64L << 20;
+  private static final long LEAST_TEMP_LIMIT = 1L << 20;
   private static final long MOST_MEMORY_BY_DEFAULT = 4L << 30;
 
   public Resources {
@@ -26,6 +28,13 @@ public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone)
     if (memory < LEAST_MEMORY) {
       throw new LoadException(ErrorCode.INVALID_OPTION, "--memory must be at least 64MB");
     }
+    if (tempLimit < LEAST_TEMP_LIMIT) {
+      throw new LoadException(ErrorCode.INVALID_OPTION, "--temp-limit must be at least 1MB");
+    }
+  }
+
+  public Resources withTempLimit(long bytes) {
+    return new Resources(jobs, memory, tempFolder, timeZone, bytes);
   }
 
   /** Fills in the defaults: all cores, half the memory up to 4 GB, the system's folder, UTC. */
@@ -38,7 +47,8 @@ public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone)
         jobs != null ? jobs : Math.min(MOST_JOBS, Runtime.getRuntime().availableProcessors()),
         memory != null ? memory : defaultMemory(),
         tempFolder != null ? tempFolder : Path.of(System.getProperty("java.io.tmpdir")),
-        timeZone != null ? timeZone : ZoneOffset.UTC);
+        timeZone != null ? timeZone : ZoneOffset.UTC,
+        ScratchBudget.UNLIMITED);
   }
 
   private static long defaultMemory() {

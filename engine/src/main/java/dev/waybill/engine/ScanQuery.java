@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  *
  * @param rowBytes the size of a row, if known. Asking may take a measurement
  */
-record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
+public record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
   /**
    * @param batches opens a scan that is not SQL already
    */
@@ -41,7 +41,7 @@ record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
   }
 
   /** Opens a scan of rows that are only looked at, so that a bad one is an error. */
-  static String openStrictly(Scan scan, DuckDb duckDb, Closer closer) {
+  public static String openStrictly(Scan scan, DuckDb duckDb, Closer closer) {
     ReadAccount strict =
         new ReadAccount() {
           @Override

@@ -2,6 +2,7 @@ package dev.waybill.engine;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.ScratchBudget;
 import dev.waybill.engine.duckdb.DuckDb;
 import java.util.HexFormat;
 import java.util.concurrent.Executors;
@@ -17,6 +18,7 @@ public final class Session implements AutoCloseable {
   private final ScratchSpace scratch;
   private final LoadContext context;
   private @Nullable DuckDb duckDb;
+  private @Nullable DuckDb spillLimiter;
 
   /** Starts no thread and touches no disk until they are needed. */
   public Session(Resources resources, boolean keepsRawText, Cancellation cancellation) {
@@ -32,7 +34,8 @@ public final class Session implements AutoCloseable {
             scratch::folder,
             resources.timeZone(),
             keepsRawText,
-            cancellation);
+            cancellation,
+            new ScratchBudget(resources.tempLimit()));
   }
 
   /** Sorts by time, and is random enough for loads that start in the same millisecond. */
@@ -49,6 +52,10 @@ public final class Session implements AutoCloseable {
   public synchronized DuckDb duckDb() {
     if (duckDb == null) {
       duckDb = DuckDb.start(context);
+      if (context.budget().limit() != ScratchBudget.UNLIMITED) {
+        spillLimiter = duckDb.duplicate();
+        context.budget().leaveRestTo(spillLimiter::limitSpill);
+      }
     }
     return duckDb;
   }
@@ -57,6 +64,9 @@ public final class Session implements AutoCloseable {
   public synchronized void close() {
     try (scratch) {
       context.workers().shutdownNow();
+      if (spillLimiter != null) {
+        spillLimiter.close();
+      }
       if (duckDb != null) {
         duckDb.close();
       }

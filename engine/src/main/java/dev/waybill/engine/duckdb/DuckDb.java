@@ -4,6 +4,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -121,6 +122,16 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
+  /** Limits what the instance spills to scratch space. False if it has spilled more already. */
+  public boolean limitSpill(long bytes) {
+    try {
+      executeUncancelled("SET max_temp_directory_size = '" + bytes + "B'");
+      return true;
+    } catch (LoadException e) {
+      return false;
+    }
+  }
+
   /** Runs a query whose result is small. */
   public <T> List<T> query(String sql, RowReader<T> reader) {
     return run(
@@ -229,6 +240,13 @@ public final class DuckDb implements AutoCloseable {
   LoadException failure(Exception reported) {
     callbackFailure.rethrow();
     context.cancellation().throwIfCancelled();
+    if (context.budget().limit() != ScratchBudget.UNLIMITED
+        && String.valueOf(reported.getMessage()).contains("max_temp_directory_size")) {
+      return new LoadException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "the rows that do not fit in memory need more scratch space than --temp-limit leaves; raise it, or --memory",
+          reported);
+    }
     return DuckDbErrors.translate(reported);
   }
 

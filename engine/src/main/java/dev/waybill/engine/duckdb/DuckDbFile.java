@@ -85,7 +85,7 @@ public final class DuckDbFile {
     return catalog;
   }
 
-  private static Path realPath(Path file) {
+  static Path realPath(Path file) {
     try {
       return Files.exists(file)
           ? file.toRealPath()

@@ -10,8 +10,9 @@ import dev.waybill.api.source.View;
 import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.FilePublisher;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
@@ -32,7 +33,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file as a target. The load holds the file from start to end. */
-public final class DuckDbTarget implements ViewHolder, HistoryKeeper {
+public final class DuckDbTarget implements ViewHolder, FilePublisher {
   private final Path file;
   private final DuckDb duckDb;
   private @Nullable String catalog;
@@ -163,6 +164,25 @@ public final class DuckDbTarget implements ViewHolder, HistoryKeeper {
               .formatted(name, file));
     }
     ((DuckDbTransaction) transaction).addView(name, view);
+  }
+
+  @Override
+  public Publication.@Nullable Kind kindOf(TableName name) {
+    if (views.contains(key(name))) {
+      return Publication.Kind.VIEW;
+    }
+    return tables.containsKey(key(name)) ? Publication.Kind.TABLE : null;
+  }
+
+  @Override
+  public String identity() {
+    return DuckDbFile.realPath(file).toString();
+  }
+
+  @Override
+  public void publish(Transaction transaction, Publication publication) {
+    new DuckDbPublishing(((DuckDbTransaction) transaction).connection(), requireNonNull(catalog))
+        .publish(publication);
   }
 
   @Override

@@ -68,7 +68,8 @@ public final class FileSource implements Source {
               load.scratch(),
               load.timeZone(),
               load.keepsRawText() || setsAside,
-              load.cancellation());
+              load.cancellation(),
+              load.budget());
       return tables(locations, options, paths, false, reading).get(0);
     }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A file to read, wherever it is and however it is packed. It can be read more than once. */
 public interface InputFile {
@@ -27,6 +28,11 @@ public interface InputFile {
 
   /** The unpacked content as a local file, for formats that seek. May copy it to scratch space. */
   Path local();
+
+  /** Reads parts of the content without a copy; null unless it is remote, pinned and not packed. */
+  default @Nullable Ranges ranges() {
+    return null;
+  }
 
   /** One split for each file, weighed by its size. */
   static List<Split> splits(List<InputFile> files) {

@@ -1,0 +1,22 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A target that speaks DuckDB's SQL, and can make Parquet files a view or a table: {@code
+ * --publish}. Its history remembers which files each run named.
+ */
+public interface FilePublisher extends HistoryKeeper {
+  /** What has this name now; null if nothing does. */
+  Publication.@Nullable Kind kindOf(TableName name);
+
+  /** Tells this database from any other and from a copy of it. Holds no secret. */
+  String identity();
+
+  /**
+   * Adds a view or a table, and its schema, to a transaction of this target. It takes the place of
+   * one of the same name and kind. A table's rows are counted against {@link Publication#rowCount}.
+   */
+  void publish(Transaction transaction, Publication publication);
+}

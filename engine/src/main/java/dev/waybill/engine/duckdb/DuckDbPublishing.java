@@ -1,0 +1,86 @@
+package dev.waybill.engine.duckdb;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.ScanQuery;
+import java.util.List;
+import java.util.Objects;
+
+/** Makes Parquet files a view or a table of an attached database, in the open transaction. */
+record DuckDbPublishing(DuckDb connection, String catalog) {
+  void publish(Publication files) {
+    connection.execute(
+        "CREATE SCHEMA IF NOT EXISTS %s.%s"
+            .formatted(
+                DuckDbSql.identifier(catalog),
+                DuckDbSql.identifier(Objects.requireNonNullElse(files.name().schema(), "main"))));
+    String name = DuckDbSql.table(catalog, files.name());
+    if (files.kind() == Publication.Kind.VIEW) {
+      createView(name, files);
+    } else {
+      createTable(name, files);
+    }
+  }
+
+  /** Only DuckDB's extensions reach a store, so a view over one is left for its reader to bind. */
+  private void createView(String name, Publication files) {
+    boolean binds = files.store() == null;
+    connection.execute(
+        "CREATE OR REPLACE VIEW %s%s AS %s"
+            .formatted(name, binds ? "" : " WITH (DEFER_BINDING)", files.query()));
+    DuckDbTables.comments("VIEW", name, files.comment(), binds ? files.columns() : List.of())
+        .forEach(connection::execute);
+  }
+
+  private void createTable(String name, Publication files) {
+    TableRequest request =
+        new TableRequest(
+            files.name(),
+            Mode.CREATE,
+            null,
+            files.columns(),
+            List.of(),
+            files.comment(),
+            false,
+            false,
+            List.of(),
+            List.of());
+    TablePlan plan = DuckDbTables.plan(request, true, connection.context().timeZone());
+    plan.columns().forEach(DuckDbPublishing::requireSameType);
+    connection.execute("DROP TABLE IF EXISTS " + name);
+    DuckDbTables.definition(request, plan.columns(), DuckDbSql.identifier(catalog) + ".", false)
+        .forEach(connection::execute);
+    try (Closer closer = new Closer()) {
+      connection.execute(
+          "INSERT INTO %s SELECT %s FROM %s"
+              .formatted(
+                  name,
+                  DuckDbSql.identifiers(files.columns().stream().map(Column::name).toList()),
+                  DuckDbSql.enclose(ScanQuery.openStrictly(files.rows(), connection, closer))));
+    }
+    long rows = connection.queryLong("SELECT count(*) FROM " + name);
+    if (rows != files.rowCount()) {
+      throw new LoadException(
+          ErrorCode.COUNT_MISMATCH,
+          "table %s: its files hold %s, but %s arrived, so nothing was published; load again"
+              .formatted(files.name(), Texts.count(files.rowCount(), "row"), rows));
+    }
+  }
+
+  private static void requireSameType(ColumnMapping column) {
+    if (!column.typeName().equals(DuckDbSql.type(column.sourceType()))) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_TYPE,
+          "column %s is %s, which a table that DuckDB 1.5 opens cannot hold; choose another --type, or --publish views"
+              .formatted(Texts.quote(column.name()), column.sourceType()));
+    }
+  }
+}
