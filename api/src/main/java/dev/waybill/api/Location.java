@@ -22,6 +22,8 @@ public final class Location {
   private static final Pattern USER_AND_PASSWORD =
       Pattern.compile("(?:://[^:/?;]*:|^jdbc:oracle:\\w+:[^/@]+/)(.*)@", Pattern.DOTALL);
 
+  private static final Pattern URL_IN_TEXT = Pattern.compile("\\w+://[^\\s'\"]+");
+
   private final String text;
 
   private Location(String text) {
@@ -57,6 +59,13 @@ public final class Location {
   public boolean hasExtension(String... extensions) {
     String lower = text.toLowerCase(Locale.ROOT);
     return Arrays.stream(extensions).anyMatch(extension -> lower.endsWith("." + extension));
+  }
+
+  /** Hides the secrets of each URL in a text, such as a part of a query. */
+  public static String redactUrls(String message) {
+    return URL_IN_TEXT
+        .matcher(message)
+        .replaceAll(url -> Matcher.quoteReplacement(of(url.group()).toString()));
   }
 
   /** Removes this location's secrets, raw or escaped, from a text that a driver may have made. */
@@ -111,7 +120,19 @@ public final class Location {
   public String toString() {
     StringBuilder shown = new StringBuilder();
     int position = 0;
-    for (int[] range : secretRanges()) {
+    List<int[]> ranges = secretRanges();
+    int query = isWeb() ? text.indexOf('?') + 1 : 0;
+    if (query > 0 && query < text.length()) {
+      // Any part of a web URL's query string may be its signature.
+      int start =
+          ranges.stream()
+              .filter(range -> range[1] >= query)
+              .mapToInt(range -> range[0])
+              .reduce(query, Math::min);
+      ranges.removeIf(range -> range[1] >= query);
+      ranges.add(new int[] {start, text.length()});
+    }
+    for (int[] range : ranges) {
       shown.append(text, position, range[0]).append(HIDDEN);
       position = range[1];
     }

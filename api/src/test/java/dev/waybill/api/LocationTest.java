@@ -21,7 +21,10 @@ class LocationTest {
       postgresql://ann:canary@bad host:port/shop | postgresql://ann:***@bad host:port/shop
       jdbc:sqlserver://db;user=sa;password={canary;}}x};encrypt=true | jdbc:sqlserver://db;user=sa;password=***;encrypt=true
       jdbc:oracle:thin:scott/canary@//db:1521/shop | jdbc:oracle:thin:scott/***@//db:1521/shop
-      https://files/x.csv?X-Amz-Signature=canary | https://files/x.csv?X-Amz-Signature=***
+      https://files/x.csv?X-Amz-Signature=canary | https://files/x.csv?***
+      https://ann:canary@files/x.csv?e=1&mac=canary | https://ann:***@files/x.csv?***
+      s3://b/a?.csv?region=x&secret_access_key=canary/+&retries=1 | s3://b/a?.csv?region=x&secret_access_key=***&retries=1
+      az://c/a?account_key=canary== | az://c/a?account_key=***
       postgresql://ann@db:5432/shop | postgresql://ann@db:5432/shop
       C:\\data\\a:b@c.csv | C:\\data\\a:b@c.csv
       """)

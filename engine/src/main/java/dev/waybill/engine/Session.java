@@ -17,6 +17,7 @@ public final class Session implements AutoCloseable {
 
   private final ScratchSpace scratch;
   private final LoadContext context;
+  private final Closer owned = new Closer();
   private @Nullable DuckDb duckDb;
   private @Nullable DuckDb spillLimiter;
 
@@ -60,9 +61,15 @@ public final class Session implements AutoCloseable {
     return duckDb;
   }
 
+  /** Keeps something open until the load ends. */
+  public synchronized <T extends AutoCloseable> T own(T resource) {
+    return owned.add(resource);
+  }
+
   @Override
   public synchronized void close() {
-    try (scratch) {
+    try (scratch;
+        owned) {
       context.workers().shutdownNow();
       if (spillLimiter != null) {
         spillLimiter.close();

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -58,6 +59,19 @@ public final class Threads {
     others.forEach(Threads::join);
     failure.rethrow();
     return IntStream.range(0, count).mapToObj(index -> requireNonNull(results.get(index))).toList();
+  }
+
+  /** Acts on each item, as {@link #runAll} runs tasks. */
+  public static <T> void forEach(String role, List<T> items, int threads, Consumer<T> action) {
+    runAll(
+        role,
+        items.size(),
+        threads,
+        index -> {
+          action.accept(items.get(index));
+          return index;
+        },
+        new FirstFailure());
   }
 
   /** Waits for a thread whatever happens: it may hold buffers that the caller is about to free. */

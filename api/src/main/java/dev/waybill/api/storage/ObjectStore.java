@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -90,18 +91,39 @@ public final class ObjectStore implements AutoCloseable {
    * page by page. Markers of folders are left out.
    */
   public Stream<StoredObject> list(String prefix) {
-    return Stream.iterate(
-            page(prefix, null),
-            Objects::nonNull,
-            page -> page.next() == null ? null : page(prefix, page.next()))
-        .flatMap(page -> page.objects().stream())
-        .filter(object -> !object.key().endsWith("/"));
+    return pages(prefix, true).flatMap(ObjectStore::objects);
   }
 
-  private Page page(String prefix, @Nullable String token) {
+  /**
+   * What a listing finds before the next slash.
+   *
+   * @param folders whole prefixes, each with its slash
+   */
+  public record Level(List<StoredObject> objects, List<String> folders) {}
+
+  /** As {@link #list}, without entering folders. */
+  public Level listLevel(String prefix) {
+    List<Page> pages = pages(prefix, false).toList();
+    return new Level(
+        pages.stream().flatMap(ObjectStore::objects).toList(),
+        pages.stream().flatMap(page -> page.folders().stream()).distinct().toList());
+  }
+
+  private static Stream<StoredObject> objects(Page page) {
+    return page.objects().stream().filter(object -> !object.key().endsWith("/"));
+  }
+
+  private Stream<Page> pages(String prefix, boolean deep) {
+    return Stream.iterate(
+        page(prefix, deep, null),
+        Objects::nonNull,
+        page -> page.next() == null ? null : page(prefix, deep, page.next()));
+  }
+
+  private Page page(String prefix, boolean deep, @Nullable String token) {
     int size = url.number("page_size", 1, LARGEST_PAGE, LARGEST_PAGE);
     try {
-      return retries.send(() -> client.list(prefix, size, token));
+      return retries.send(() -> client.list(prefix, deep, size, token));
     } catch (IOException e) {
       throw failure(Action.LIST, prefix, e);
     }

@@ -26,9 +26,10 @@ public interface StoreClient extends AutoCloseable {
   /**
    * Part of a listing.
    *
+   * @param folders of a listing of one level: the prefixes that end at the next slash, with it
    * @param next what asks for the next page; null on the last
    */
-  record Page(List<StoredObject> objects, @Nullable String next) {}
+  record Page(List<StoredObject> objects, List<String> folders, @Nullable String next) {}
 
   /**
    * A file to store.
@@ -63,11 +64,12 @@ public interface StoreClient extends AutoCloseable {
   StoredObject stat(String key) throws IOException;
 
   /**
-   * Objects at any depth whose keys start with the prefix, in the order of their keys.
+   * Objects whose keys start with the prefix, in the order of their keys.
    *
+   * @param deep whether to list at any depth, or to stop at the next slash
    * @param page {@link Page#next}; null for the first
    */
-  Page list(String prefix, int pageSize, @Nullable String page) throws IOException;
+  Page list(String prefix, boolean deep, int pageSize, @Nullable String page) throws IOException;
 
   /**
    * Bytes of exactly this version. Closing the stream must not download the rest.

@@ -55,7 +55,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> {
   }
 
   void verifyUnchanged() {
-    files.forEach(file -> file.listed().file().verifyUnchanged());
+    RemoteFile.verifyUnchanged(files.stream().map(UnpackedFile::listed).toList());
   }
 
   @Override

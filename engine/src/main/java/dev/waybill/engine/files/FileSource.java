@@ -4,11 +4,14 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
+import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileOptions;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Files, folders, patterns and pipes as a source. */
 public final class FileSource implements Source {
   private static final Pattern DESCRIPTOR = Pattern.compile("/dev/stdin|/(dev|proc/\\w+)/fd/\\d+");
+
+  /** The end of a pattern that takes all that a folder holds. */
+  static final Pattern WHOLE_CONTENT = Pattern.compile("(/([^/]*=)?\\*+(\\.[\\w.*]+)?)+$");
 
   private final List<SourceTable> tables;
 
@@ -44,6 +50,7 @@ public final class FileSource implements Source {
   public static final class Opener {
     private final Session session;
     private final FileStore local;
+    private @Nullable FileStore remote;
 
     public Opener(Session session) {
       this.session = session;
@@ -100,16 +107,26 @@ public final class FileSource implements Source {
     }
 
     private FileStore store(Location location) {
-      if (location.scheme().isEmpty()
-          || !location.afterScheme().startsWith("//")
-          || LocalStore.existing(location) != null) {
+      if (!isRemote(location)) {
         return local;
+      }
+      if (ObjectStore.serves(location)) {
+        if (remote == null) {
+          remote = new RemoteStore(session);
+        }
+        return remote;
       }
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,
           "cannot read %s: nothing here reads %s:// locations; copy the files to this machine"
               .formatted(Texts.printable(location.toString()), location.scheme()));
     }
+  }
+
+  private static boolean isRemote(Location location) {
+    return !location.scheme().isEmpty()
+        && location.afterScheme().startsWith("//")
+        && LocalStore.existing(location) == null;
   }
 
   /** Whether a column of a scan of files is none of their own. */
@@ -124,25 +141,39 @@ public final class FileSource implements Source {
 
   private static SourceName nameOf(String file) {
     boolean nameless = isDescriptor(file) || file.equals(LocalStore.STANDARD_INPUT_NAME);
-    return SourceName.of(nameless ? null : FileNames.stem(file), Texts.printable(file));
+    String stem = FileNames.stem(file);
+    return SourceName.of(
+        nameless || stem.isEmpty()
+            ? null
+            : Location.of(file).isWeb() ? ServerUrl.decode(stem) : stem,
+        Texts.printable(file));
   }
 
   private static SourceName name(List<Location> locations, List<ListedFile> files) {
     if (files.size() == 1 && files.get(0).named()) {
       return nameOf(files.get(0).file().name());
     }
-    String first = Texts.printable(locations.get(0).toString());
+    Location location = locations.get(0);
+    String first =
+        isRemote(location)
+            ? StoreUrl.parse(location).toString()
+            : Texts.printable(location.toString());
     if (locations.size() > 1) {
       return SourceName.of(null, first + " and " + Texts.count(locations.size() - 1L, "other"));
     }
-    return SourceName.of(folderName(locations.get(0)), first);
+    String folder =
+        isRemote(location)
+            ? RemoteStore.folderName(StoreUrl.parse(location))
+            : folderName(location);
+    boolean likeFile = folder != null && Format.named(FileNames.extension(folder)) != null;
+    return SourceName.of(folder != null && likeFile ? FileNames.stem(folder) : folder, first);
   }
 
   /** The name of a folder, or of the one whose whole content a pattern takes. */
   private static @Nullable String folderName(Location location) {
     Path folder = LocalStore.existing(location);
     if (folder == null) {
-      String base = location.text().replaceFirst("(/([^/]*=)?\\*+(\\.[\\w.*]+)?)+$", "");
+      String base = WHOLE_CONTENT.matcher(location.text()).replaceFirst("");
       folder = LocalStore.existing(Location.of(base));
     }
     for (Path path = folder == null ? null : folder.toAbsolutePath().normalize();
@@ -150,7 +181,7 @@ public final class FileSource implements Source {
         path = path.getParent()) {
       String name = path.getFileName().toString();
       if (!name.contains("=")) {
-        return Format.named(FileNames.extension(name)) == null ? name : FileNames.stem(name);
+        return name;
       }
     }
     return null;

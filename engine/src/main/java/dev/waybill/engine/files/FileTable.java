@@ -84,6 +84,7 @@ record FileTable(
 
   /** If no file can match, one is opened all the same, for its columns. */
   private List<UnpackedFile> open(Pruning pruning) {
+    RemoteFile.prefetch(pruning.kept());
     List<UnpackedFile> files =
         pruning.kept().stream().flatMap(file -> unpacker.open(file).stream()).toList();
     for (int i = 0; files.isEmpty() && i < pruning.pruned().size(); i++) {

@@ -119,6 +119,7 @@ enum Format {
       // Any other archive has been replaced by its files.
       return EXCEL;
     }
+    ErrorPage.refuse(file);
     for (Foreign foreign : FOREIGN) {
       if (start.startsWith(foreign.mark(), foreign.offset())) {
         throw new LoadException(

@@ -21,6 +21,11 @@ final class Glob {
     return WILDCARD.matcher(text).find();
   }
 
+  /** Where the first wildcard is, in a text that has one. */
+  static int firstWildcard(String text) {
+    return WILDCARD.matcher(text).results().findFirst().orElseThrow().start();
+  }
+
   /** Matches names. An extension matches in any letter case. */
   static Pattern compile(String step) {
     StringBuilder regex = new StringBuilder();

@@ -36,6 +36,16 @@ final class Listing {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
 
+  /** Refuses a folder in which this child shows that not all files are current. */
+  static void refuseTable(String folder, String child) {
+    if (child.equals("_delta_log")) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "%s is a Delta table, whose files also hold deleted rows; to read them all the same, name them with a pattern such as **/*.parquet"
+              .formatted(Texts.printable(folder)));
+    }
+  }
+
   void add(ListedFile listed) {
     if (admits(listed) && files.putIfAbsent(listed.file().identity(), listed) != null) {
       repeated.add(listed.file().name());

@@ -101,12 +101,8 @@ final class LocalStore implements FileStore {
       return;
     }
     for (Path child : children(folder)) {
-      if (last(child).equals("_delta_log")) {
-        throw new LoadException(
-            ErrorCode.UNSUPPORTED_LOCATION,
-            "%s is a Delta table, whose files also hold deleted rows; to read them all the same, name them with a pattern such as **/*.parquet"
-                .formatted(Texts.printable(name(folder))));
-      } else if (Listing.isHidden(last(child))) {
+      Listing.refuseTable(name(folder), last(child));
+      if (Listing.isHidden(last(child))) {
         listing.skipHidden(name(child));
       } else if (Files.isDirectory(child)) {
         listFolder(child, givenFolders, listing, above);

@@ -27,4 +27,9 @@ interface StoredFile {
 
   /** Throws {@link LoadException} if this is no longer the version that was listed. */
   void verifyUnchanged();
+
+  /** Throws if a stream that has just ended may have given bytes of another version. */
+  default void verifyRead() {
+    verifyUnchanged();
+  }
 }

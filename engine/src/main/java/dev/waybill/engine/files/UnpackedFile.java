@@ -75,7 +75,7 @@ final class UnpackedFile implements InputFile {
           @Override
           void passed(int count) {
             if (count < 0) {
-              stored.verifyUnchanged();
+              stored.verifyRead();
             } else {
               progress.accept(count);
             }
@@ -121,7 +121,7 @@ final class UnpackedFile implements InputFile {
   /** Throws if the file has changed or, read to its end, fails its checksum. */
   void verifyIntact() {
     stored.verifyUnchanged();
-    if (packing != Packing.NONE || stored.path() == null) {
+    if (packing != Packing.NONE || stored instanceof ZipMember) {
       try (InputStream content = open(bytes -> context.cancellation().throwIfCancelled())) {
         content.transferTo(OutputStream.nullOutputStream());
       } catch (IOException e) {

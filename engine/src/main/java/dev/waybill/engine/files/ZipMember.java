@@ -71,7 +71,7 @@ record ZipMember(StoredFile archive, Path archivePath, ZipArchiveEntry entry)
 
   @Override
   public InputStream open() throws IOException {
-    verifyUnchanged();
+    verifyRead();
     ZipMethod method = ZipMethod.getMethodByCode(entry.getMethod());
     if (entry.getGeneralPurposeBit().usesEncryption()) {
       throw unsupported("has a password");
@@ -136,5 +136,10 @@ record ZipMember(StoredFile archive, Path archivePath, ZipArchiveEntry entry)
   @Override
   public void verifyUnchanged() {
     archive.verifyUnchanged();
+  }
+
+  @Override
+  public void verifyRead() {
+    archive.verifyRead();
   }
 }

@@ -5,6 +5,7 @@ import static dev.waybill.engine.duckdb.DuckDbSql.literal;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDb;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class QueryText {
   private static final String EXTENSION =
       "\\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx|arrows?|feather|ipc|txt|zip)(\\.(gz|zst))?";
-  private static final Pattern FILE_NAME = Pattern.compile("(?is).*" + EXTENSION + "(\\?.*)?");
+  private static final Pattern FILE_NAME =
+      Pattern.compile("(?is)\\w+://.+|.*" + EXTENSION + "(\\?.*)?");
   private static final Pattern READS_FILES =
       Pattern.compile(
           "(?i)" + EXTENSION + "\\b|\\b(read_(csv|json|ndjson|parquet|xlsx)|parquet_scan)");
@@ -128,7 +130,11 @@ final class QueryText {
                           "pivot_longer")
                   && parsesWith(first, last, ONLY_A_TABLE));
       if (table && !namesTable(parts)) {
-        String name = path.replaceFirst(".*[/\\\\]", "").replaceFirst("(?<=.)\\..*", "");
+        String name =
+            path.replaceFirst("(?s)^(\\w+://[^?]*)\\?.*", "$1")
+                .replaceFirst("/$", "")
+                .replaceFirst(".*[/\\\\]", "")
+                .replaceFirst("(?<=.)\\..*", "");
         add(
             tokens.get(first - 1).is("table") ? first - 1 : first,
             last,
@@ -242,7 +248,7 @@ final class QueryText {
   }
 
   private static LoadException invalid(String message) {
-    return new LoadException(ErrorCode.INVALID_SQL, message);
+    return new LoadException(ErrorCode.INVALID_SQL, Location.redactUrls(message));
   }
 
   List<Reference> references() {

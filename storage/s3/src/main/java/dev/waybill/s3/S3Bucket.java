@@ -33,6 +33,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -121,7 +122,8 @@ final class S3Bucket implements StoreClient {
   }
 
   @Override
-  public Page list(String prefix, int pageSize, @Nullable String page) throws IOException {
+  public Page list(String prefix, boolean deep, int pageSize, @Nullable String page)
+      throws IOException {
     ListObjectsV2Response reply =
         call(
             () ->
@@ -130,6 +132,7 @@ final class S3Bucket implements StoreClient {
                         request
                             .bucket(bucket)
                             .prefix(prefix)
+                            .delimiter(deep ? null : "/")
                             .maxKeys(pageSize)
                             .encodingType(EncodingType.URL)
                             .continuationToken(page)));
@@ -144,7 +147,10 @@ final class S3Bucket implements StoreClient {
         objects.add(object(object.key(), object.size(), object.eTag(), object.lastModified()));
       }
     }
-    return new Page(objects, more ? reply.nextContinuationToken() : null);
+    return new Page(
+        objects,
+        reply.commonPrefixes().stream().map(CommonPrefix::prefix).toList(),
+        more ? reply.nextContinuationToken() : null);
   }
 
   @Override

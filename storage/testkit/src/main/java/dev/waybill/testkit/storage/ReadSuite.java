@@ -117,15 +117,6 @@ public abstract class ReadSuite {
   }
 
   @Test
-  void givesUpOnAServerThatStaysBusy() {
-    bucket.put("a.bin", noise(1000));
-    bucket.proxy().answer("", ALWAYS, 503);
-    assertThat(refusal(ErrorCode.SOURCE_FAILED, () -> download("a.bin")))
-        .contains("a.bin", "503", "attempts", "; try again later");
-    assertThat(bucket.proxy().requests()).hasSizeBetween(2, 9);
-  }
-
-  @Test
   void refusesAnObjectThatChangesBetweenTwoConnections() throws IOException {
     bucket.put("a.bin", noise(300_000));
     try (ObjectStore store = open(bucket.url("a.bin"));

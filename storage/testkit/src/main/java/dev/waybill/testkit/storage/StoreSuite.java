@@ -2,6 +2,7 @@ package dev.waybill.testkit.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
@@ -12,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What holds for every store that lists and writes. */
-public abstract class StoreSuite extends ReadSuite {
+public abstract class StoreSuite extends LoadSuite {
   /** More than one part. */
   protected static final int LARGE = 17 << 20;
 
@@ -35,6 +36,48 @@ public abstract class StoreSuite extends ReadSuite {
         store.verifyUnchanged(object);
       }
     }
+  }
+
+  @Test
+  void givesUpOnAStoreThatStaysBusy() {
+    bucket.proxy().answer("", FaultProxy.ALWAYS, 503);
+    assertThat(refusal(ErrorCode.SOURCE_FAILED, () -> run(Load.from(bucket.url("a.csv")))))
+        .contains("a.csv", "503", "(4 attempts); try again later");
+    assertThat(bucket.proxy().requests()).hasSize(4);
+  }
+
+  @Test
+  void namesAMissingBucket() {
+    String url = bucket.url("a.csv").replaceFirst("//[^/]+", "//absent");
+    assertThat(refusal(ErrorCode.SOURCE_NOT_FOUND, () -> run(Load.from(url))))
+        .contains("://absent/", "there is no such", "; check its name");
+  }
+
+  @Test
+  void loadsAFolderWithItsPartitionsAndFetchesOnlyThoseThatMatch() {
+    bucket.put("sales/year=2024/a.csv", "id\n1\n");
+    bucket.put("sales/year=2025/a.csv", "id\n2\n");
+    bucket.put("sales/year=2025/_temporary/b.csv", "id\n3\n");
+    bucket.put("sales/_SUCCESS", "");
+    bucket.put("sales_old/a.csv", "id\n4\n");
+    run(Load.from(bucket.url("sales")).where("year = 2025"));
+    assertThat(rows("SELECT id || '|' || year FROM sales")).containsExactly("2|2025");
+    assertThat(bucket.proxy().requests()).noneMatch(head -> head.matches("(?s)GET \\S*2024.*"));
+  }
+
+  @Test
+  void loadsWhatAPatternMatches() {
+    List<String> keys =
+        List.of("a1.csv", "a22.csv", "a3.csv/part.csv", "a[1].csv", "d/a4.csv", "d/e/a5.csv");
+    keys.forEach(key -> bucket.put("in/" + key, "name\n" + key + "\n"));
+    run(Load.from(bucket.url("in/a?.csv") + "&page_size=2").table("one"));
+    run(Load.from(bucket.url("in/d/**/*.csv")));
+    run(Load.from(bucket.url("in/a[1].csv")).table("literal"));
+    assertThat(rows("FROM one")).containsExactly("a1.csv", "a3.csv/part.csv");
+    assertThat(rows("FROM d")).containsExactly("d/a4.csv", "d/e/a5.csv");
+    assertThat(rows("FROM literal")).containsExactly("a[1].csv");
+    assertThat(refusal(ErrorCode.SOURCE_NOT_FOUND, () -> run(Load.from(bucket.url("in/*.json")))))
+        .contains("no object matches", "/in/*.json; check the pattern");
   }
 
   @Test
