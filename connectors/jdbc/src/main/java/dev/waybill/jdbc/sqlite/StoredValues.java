@@ -74,7 +74,7 @@ final class StoredValues {
           Decodings.bool(
               stored(
                   value ->
-                      value instanceof Integer flag && (flag == 0 || flag == 1)
+                      (value instanceof Integer flag && (flag == 0 || flag == 1))
                           ? flag == 1
                           : null));
       case DATE -> Decodings.date(written(DATE, LocalDate::parse));
