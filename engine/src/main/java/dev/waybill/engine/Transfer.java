@@ -69,13 +69,16 @@ final class Transfer {
   private List<Receipt> write(
       SqlStage stage, @Nullable ValueCheck values, int jobs, Closer closer) {
     DuckDb duckDb = stage.connection();
+    ScanQuery scanned = open(duckDb, jobs, closer);
     TableQuery layers = new TableQuery(table, ledger, duckDb);
     String query =
         layers.obeying(
-            layers.delivered(open(duckDb, jobs, closer).sql(), Conversions.Purpose.SQL_TARGET),
-            stage.rules());
+            layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET), stage.rules());
     Receipt receipt =
-        stage.write(values == null ? query : values.summing(query, duckDb), table.mayReadTarget());
+        stage.write(
+            values == null ? query : values.summing(query, duckDb),
+            table.mayReadTarget(),
+            scanned.rowBytes());
     ledger.countHandedOver(receipt.rows());
     return List.of(receipt);
   }

@@ -6,7 +6,6 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
-import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.FirstFailure;
 import java.sql.ResultSet;
@@ -29,19 +28,9 @@ import org.jspecify.annotations.Nullable;
  * A connection to the DuckDB that a load embeds. It runs one statement at a time, ends it when the
  * load is cancelled, and reports failures as {@link LoadException}.
  */
-public final class DuckDb implements AutoCloseable {
+public final class DuckDb implements SqlConnection, AutoCloseable {
   /** The rest of {@code --memory} is for batches on their way in or out. */
   private static final double SHARE_OF_MEMORY = 0.75;
-
-  /** Reads the current row of a result. */
-  public interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
-  /** Takes the current row of a result. */
-  public interface RowConsumer {
-    void accept(ResultSet row) throws SQLException;
-  }
 
   private final DuckDBConnection connection;
   private final LoadContext context;
@@ -109,6 +98,7 @@ public final class DuckDb implements AutoCloseable {
   }
 
   /** Runs statements. Returns the rows that the last one changed, or -1. */
+  @Override
   public long execute(String sql) {
     return run(statement -> statement.execute(sql) ? -1 : statement.getLargeUpdateCount());
   }
@@ -132,7 +122,7 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  /** Runs a query whose result is small. */
+  @Override
   public <T> List<T> query(String sql, RowReader<T> reader) {
     return run(
         statement -> {
@@ -144,28 +134,6 @@ public final class DuckDb implements AutoCloseable {
           }
           return rows;
         });
-  }
-
-  /** Runs a query whose result is small, and hands over each row. */
-  public void forEach(String sql, RowConsumer consumer) {
-    query(
-        sql,
-        row -> {
-          consumer.accept(row);
-          return true;
-        });
-  }
-
-  /** Runs a query for one number. */
-  public long queryLong(String sql) {
-    return query(sql, row -> row.getLong(1)).get(0);
-  }
-
-  /** The columns of a query, which is not run. Their names may repeat. */
-  public List<Column> describe(String query) {
-    return query(
-        "DESCRIBE " + DuckDbSql.enclose(query),
-        row -> Column.of(row.getString(1), parseType(row.getString(1), row.getString(2))));
   }
 
   /** Reads the type that DuckDB reports for a column. */

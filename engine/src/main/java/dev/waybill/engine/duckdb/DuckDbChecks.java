@@ -6,12 +6,12 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.type.DataType;
 
-/** Evaluates {@code --check} on rows that the embedded DuckDB can read. */
+/** Evaluates {@code --check} on rows that DuckDB can read. */
 public final class DuckDbChecks {
   private DuckDbChecks() {}
 
   /** See {@link Stage#holds}. */
-  public static boolean holds(DuckDb connection, String rows, String condition) {
+  public static boolean holds(SqlConnection connection, String rows, String condition) {
     String results = "SELECT %s AS passed FROM %s".formatted(DuckDbSql.enclose(condition), rows);
     try {
       if (!connection.describe(results).get(0).type().equals(DataType.BOOLEAN)) {
@@ -22,7 +22,9 @@ public final class DuckDbChecks {
       String failures =
           "SELECT sum(failed) FROM (SELECT CASE WHEN %s THEN 0 ELSE 1 END AS failed FROM %s)"
               .formatted(DuckDbSql.enclose(condition), rows);
-      WideComparisons.requireReliable(failures, connection);
+      if (connection instanceof DuckDb embedded) {
+        WideComparisons.requireReliable(failures, embedded);
+      }
       return connection.queryLong(failures) == 0;
     } catch (LoadException e) {
       throw new LoadException(

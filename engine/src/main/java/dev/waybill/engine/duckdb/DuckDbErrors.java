@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns DuckDB's errors, which have only a text, into Waybill's. */
-final class DuckDbErrors {
+public final class DuckDbErrors {
   private static final Pattern KIND_AND_CAUSE =
       Pattern.compile(
           ".*?\\b((?:Out of |Not implemented|Invalid )?\\w*) Error: (.*)", Pattern.DOTALL);
@@ -21,7 +21,7 @@ final class DuckDbErrors {
 
   private DuckDbErrors() {}
 
-  static LoadException translate(Exception error) {
+  public static LoadException translate(Exception error) {
     String text = String.valueOf(error.getMessage());
     String kind = "";
     // The innermost of nested errors is the cause.

@@ -1,90 +1,107 @@
 package dev.waybill.engine.duckdb;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The tables of the schema {@code _waybill} in a DuckDB database. One process holds it, so none
- * races.
- */
-final class DuckDbHistory {
+/** The tables of the schema {@code _waybill} in a DuckDB database. */
+public final class DuckDbHistory {
   private static final TableName LOADS = new TableName(TableSelection.OWN_SCHEMA, "loads");
   private static final TableName STATES = new TableName(TableSelection.OWN_SCHEMA, "states");
 
   private final String catalog;
-  private final Predicate<TableName> exists;
+  private final String loads;
+  private final String states;
+  private final DuckDbCatalog contents;
 
-  /**
-   * @param exists whether a table was there when the database was opened
-   */
-  DuckDbHistory(String catalog, Predicate<TableName> exists) {
+  public DuckDbHistory(String catalog, DuckDbCatalog contents) {
     this.catalog = catalog;
-    this.exists = exists;
+    this.contents = contents;
+    loads = DuckDbSql.table(catalog, LOADS);
+    states = DuckDbSql.table(catalog, STATES);
   }
 
-  List<String> waybills(@Nullable String loadId, int limit, DuckDb duckDb) {
-    if (!exists.test(LOADS)) {
+  public List<String> waybills(@Nullable String loadId, int limit, SqlConnection duckDb) {
+    if (!contents.has(LOADS)) {
       return List.of();
     }
     return duckDb.query(
         "SELECT waybill FROM %s WHERE %s ORDER BY committed_at DESC LIMIT %s"
             .formatted(
-                DuckDbSql.table(catalog, LOADS),
-                loadId == null ? "true" : "load_id = " + DuckDbSql.literal(loadId),
-                limit),
+                loads, loadId == null ? "true" : "load_id = " + DuckDbSql.literal(loadId), limit),
         row -> row.getString(1));
   }
 
-  /**
-   * @param key the table's name in the one spelling under which it is stored
-   */
-  @Nullable TableState state(TableName table, TableName key, DuckDb duckDb) {
-    if (!exists.test(STATES)) {
+  public @Nullable TableState state(TableName table, SqlConnection duckDb) {
+    if (!contents.has(STATES)) {
       return null;
     }
     return duckDb
         .query(
-            "SELECT version, state FROM %s WHERE table_name = %s"
-                .formatted(DuckDbSql.table(catalog, STATES), DuckDbSql.literal(key.toString())),
+            "SELECT version, state FROM %s WHERE table_name = %s".formatted(states, key(table)),
             row -> new TableState(table, row.getLong(1), row.getString(2)))
         .stream()
         .findFirst()
         .orElse(null);
   }
 
-  void record(HistoryEntry entry, UnaryOperator<TableName> key, DuckDb transaction) {
-    String loads = DuckDbSql.table(catalog, LOADS);
-    String states = DuckDbSql.table(catalog, STATES);
-    StringJoiner sql = new StringJoiner("; ");
-    sql.add(
+  private static String key(TableName table) {
+    return DuckDbSql.literal(DuckDbCatalog.key(table).toString());
+  }
+
+  /** The statements that make the schema and its tables, where they are missing. */
+  public List<String> definition() {
+    return List.of(
         "CREATE SCHEMA IF NOT EXISTS %s.%s"
-            .formatted(DuckDbSql.identifier(catalog), TableSelection.OWN_SCHEMA));
-    sql.add(
+            .formatted(DuckDbSql.identifier(catalog), TableSelection.OWN_SCHEMA),
         "CREATE TABLE IF NOT EXISTS %s (load_id VARCHAR NOT NULL, committed_at TIMESTAMPTZ NOT NULL, waybill VARCHAR NOT NULL)"
-            .formatted(loads));
-    sql.add(
+            .formatted(loads),
+        "CREATE TABLE IF NOT EXISTS %s (table_name VARCHAR NOT NULL, version BIGINT NOT NULL, state VARCHAR NOT NULL)"
+            .formatted(states));
+  }
+
+  /** Refuses an entry if another load has committed its id or a state's version since planning. */
+  public void requireFirst(HistoryEntry entry, SqlConnection transaction) {
+    if (transaction.queryLong(
+            "SELECT count(*) FROM %s WHERE load_id = %s"
+                .formatted(loads, DuckDbSql.literal(entry.loadId())))
+        > 0) {
+      throw new LoadException(
+          ErrorCode.CONFLICT,
+          "another load with the id %s committed first, so this one loaded nothing; see waybill history"
+              .formatted(Texts.quote(entry.loadId())));
+    }
+    for (TableState state : entry.states()) {
+      if (transaction.queryLong(
+              "SELECT count(*) FROM %s WHERE table_name = %s AND version >= %s"
+                  .formatted(states, key(state.table()), state.version()))
+          > 0) {
+        throw new LoadException(
+            ErrorCode.CONFLICT,
+            "another load into table %s committed first, so this one loaded nothing; run it again"
+                .formatted(state.table()));
+      }
+    }
+  }
+
+  /** Adds an entry to the tables of {@link #definition}. */
+  public void record(HistoryEntry entry, SqlConnection transaction) {
+    transaction.execute(
         "INSERT INTO %s VALUES (%s, now(), %s)"
             .formatted(
                 loads, DuckDbSql.literal(entry.loadId()), DuckDbSql.literal(entry.waybill())));
-    if (!entry.states().isEmpty()) {
-      sql.add(
-          "CREATE TABLE IF NOT EXISTS %s (table_name VARCHAR NOT NULL, version BIGINT NOT NULL, state VARCHAR NOT NULL)"
-              .formatted(states));
-    }
     for (TableState state : entry.states()) {
-      String name = DuckDbSql.literal(key.apply(state.table()).toString());
-      sql.add("DELETE FROM %s WHERE table_name = %s".formatted(states, name));
-      sql.add(
+      String name = key(state.table());
+      transaction.execute("DELETE FROM %s WHERE table_name = %s".formatted(states, name));
+      transaction.execute(
           "INSERT INTO %s VALUES (%s, %s, %s)"
               .formatted(states, name, state.version(), DuckDbSql.literal(state.text())));
     }
-    transaction.execute(sql.toString());
   }
 }

@@ -61,7 +61,7 @@ public final class DuckDbMerge {
   }
 
   /** What the merge will do. */
-  public MergeCounts count(DuckDb duckDb) {
+  public MergeCounts count(SqlConnection duckDb) {
     String matches =
         "SELECT count(*) FROM %s AS staged SEMI JOIN %s AS stored ON %s"
             .formatted(staged, table, sameKey);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.View;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingTable;
@@ -24,7 +25,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
-final class DuckDbTables {
+public final class DuckDbTables {
   private DuckDbTables() {}
 
   static TablePlan plan(TableRequest request, boolean schemaExists, ZoneId zone) {
@@ -145,6 +146,26 @@ final class DuckDbTables {
 
   static String primaryKey(String table, List<String> key) {
     return "ALTER TABLE %s ADD PRIMARY KEY (%s)".formatted(table, DuckDbSql.identifiers(key));
+  }
+
+  /** The statements that make or replace a view. */
+  public static List<String> view(String catalog, TableName name, View view) {
+    String qualified = DuckDbSql.table(catalog, name);
+    List<String> statements = new ArrayList<>();
+    statements.add("USE " + DuckDbSql.identifier(catalog));
+    if (name.schema() != null) {
+      statements.add(
+          "CREATE SCHEMA IF NOT EXISTS %s.%s"
+              .formatted(DuckDbSql.identifier(catalog), DuckDbSql.identifier(name.schema())));
+    }
+    statements.add(
+        "CREATE OR REPLACE VIEW %s (%s) AS %s"
+            .formatted(
+                qualified,
+                DuckDbSql.identifiers(view.columns().stream().map(Column::name).toList()),
+                view.query()));
+    statements.addAll(DuckDbTables.comments("VIEW", qualified, view.comment(), view.columns()));
+    return statements;
   }
 
   static List<String> comments(

@@ -7,10 +7,7 @@ import dev.waybill.api.source.View;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.api.type.Column;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 
 /** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
 final class DuckDbTransaction implements Transaction {
@@ -41,22 +38,7 @@ final class DuckDbTransaction implements Transaction {
   }
 
   void addView(TableName name, View view) {
-    String qualified = DuckDbSql.table(catalog, name);
-    List<String> statements = new ArrayList<>();
-    if (name.schema() != null) {
-      statements.add(
-          "CREATE SCHEMA IF NOT EXISTS %s.%s"
-              .formatted(DuckDbSql.identifier(catalog), DuckDbSql.identifier(name.schema())));
-    }
-    statements.add(
-        "CREATE OR REPLACE VIEW %s (%s) AS %s"
-            .formatted(
-                qualified,
-                DuckDbSql.identifiers(view.columns().stream().map(Column::name).toList()),
-                view.query()));
-    statements.addAll(DuckDbTables.comments("VIEW", qualified, view.comment(), view.columns()));
-    connection.execute(
-        "USE %s; %s".formatted(DuckDbSql.identifier(catalog), String.join("; ", statements)));
+    DuckDbTables.view(catalog, name, view).forEach(connection::execute);
   }
 
   @Override

@@ -4,6 +4,8 @@ import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.WriteAccount;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A stage that the embedded DuckDB writes, so that no row need enter the JVM. */
@@ -28,4 +30,9 @@ public interface SqlStage extends Stage {
    * @param mayReadTarget whether the query may read the very rows that it replaces
    */
   Receipt write(String query, boolean mayReadTarget);
+
+  /** The same, for a stage that streams the result and so has to know how wide a row is. */
+  default Receipt write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
+    return write(query, mayReadTarget);
+  }
 }
