@@ -246,6 +246,20 @@ public final class Load {
     return this;
   }
 
+  /**
+   * Has MotherDuck read the files from their store, so that no byte passes through this machine.
+   */
+  public Load remote() {
+    flags.add(LoadRequest.Flag.REMOTE);
+    return this;
+  }
+
+  /** Keeps the store's credentials in MotherDuck, for the path that it has to read. */
+  public Load sendCredentials() {
+    flags.add(LoadRequest.Flag.SEND_CREDENTIALS);
+    return this;
+  }
+
   /** Plans only: the waybill has the DDL and the type mapping, and nothing is written. */
   public Load dryRun() {
     flags.add(LoadRequest.Flag.DRY_RUN);

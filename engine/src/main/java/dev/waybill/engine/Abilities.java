@@ -12,6 +12,12 @@ final class Abilities {
   private Abilities() {}
 
   static void require(LoadRequest request, Target target) {
+    if ((request.has(LoadRequest.Flag.REMOTE) || request.has(LoadRequest.Flag.SEND_CREDENTIALS))
+        && !(target instanceof RemoteReader)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "--remote and --send-credentials are for MotherDuck as the target; leave them out, or load --to md:DATABASE");
+    }
     refuseIf(
         request.mode() == Mode.MERGE && !target.abilities().contains(Ability.MERGE),
         "--mode merge",

@@ -32,6 +32,11 @@ public final class Connectors {
 
   static Target openTarget(LoadRequest request, boolean writable, Session session) {
     Location location = request.target();
+    SessionConnector own = sessionConnector(location);
+    if (own != null) {
+      FileTargets.requireNoOptions(location, request.outputOptions());
+      return own.openTarget(request, writable, session);
+    }
     Path file = DuckDbFile.pathOf(location);
     Target files =
         file != null
@@ -114,6 +119,10 @@ public final class Connectors {
   /** What opens a location, if it is a database. */
   private static @Nullable Supplier<Source> database(
       Location location, TableSelection selection, FileOptions options, Session session) {
+    SessionConnector own = sessionConnector(location);
+    if (own != null) {
+      return () -> own.openSource(location, selection, session);
+    }
     Path file = DuckDbFile.pathOf(location);
     String query = selection.query();
     if (file != null) {
@@ -128,6 +137,18 @@ public final class Connectors {
           ServiceLoader.load(SourceConnector.class, Connectors.class.getClassLoader())) {
         if (connector.reads(location)) {
           return () -> connector.open(location, selection, session.context());
+        }
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable SessionConnector sessionConnector(Location location) {
+    if (!location.scheme().isEmpty()) {
+      for (SessionConnector connector :
+          ServiceLoader.load(SessionConnector.class, Connectors.class.getClassLoader())) {
+        if (connector.serves(location)) {
+          return connector;
         }
       }
     }

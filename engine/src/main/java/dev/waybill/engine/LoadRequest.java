@@ -44,6 +44,8 @@ public record LoadRequest(
     KEEP_KEYS,
     NEW_FILES,
     EVOLVE,
+    REMOTE,
+    SEND_CREDENTIALS,
     VERIFY_VALUES
   }
 

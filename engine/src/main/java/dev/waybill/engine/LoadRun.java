@@ -84,7 +84,10 @@ public final class LoadRun {
       if (request.repeat().loadId() != null && isInHistory(target)) {
         return waybill(Waybill.Status.ALREADY_LOADED, List.of());
       }
-      try (Source source = Connectors.openSource(request, target, session)) {
+      try (Source source =
+          request.has(LoadRequest.Flag.REMOTE) && target instanceof RemoteReader reader
+              ? reader.openRemote(request)
+              : Connectors.openSource(request, target, session)) {
         waybill = load(source, target);
       }
     } catch (LoadException e) {
@@ -155,7 +158,7 @@ public final class LoadRun {
       try {
         reports = staging.run(source.maxTables(), listener);
         views.addTo(transaction);
-        if (source instanceof FileSource) {
+        if (source instanceof FileSource || request.has(LoadRequest.Flag.REMOTE)) {
           reports.forEach(this::requireRows);
         }
       } catch (LoadException e) {

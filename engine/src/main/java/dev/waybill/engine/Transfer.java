@@ -48,9 +48,11 @@ final class Transfer {
     List<Receipt> receipts;
     try (Closer closer = new Closer()) {
       receipts =
-          stage instanceof SqlStage sql
-              ? write(sql, values, jobs, closer)
-              : write((BatchStage) stage, values, jobs, closer);
+          table.scan() instanceof RemoteReader.RemoteScan remote
+              ? copy(remote, stage)
+              : stage instanceof SqlStage sql
+                  ? write(sql, values, jobs, closer)
+                  : write((BatchStage) stage, values, jobs, closer);
     } catch (CauseWithheldException e) {
       throw findCause(jobs, e);
     } catch (LoadException e) {
@@ -64,6 +66,13 @@ final class Transfer {
     }
     done = true;
     return staged;
+  }
+
+  private List<Receipt> copy(RemoteReader.RemoteScan scan, Stage stage) {
+    long rows = scan.copyTo(stage);
+    ledger.countScanned(rows);
+    ledger.countHandedOver(rows);
+    return List.of(Receipt.of(0, rows));
   }
 
   private List<Receipt> write(

@@ -3,7 +3,9 @@ package dev.waybill.engine.convert;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
@@ -13,10 +15,15 @@ import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.JavaFunctions;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.duckdb.SqlStage;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +48,8 @@ public final class GuardedSelect {
   }
 
   private static final int LONGEST_VALUE = 200;
+  private static final Pattern REFUSAL =
+      Pattern.compile("waybill:(\\p{XDigit}*):(\\p{XDigit}*):(-|\\p{XDigit}*):");
 
   private final BatchShape input;
   private final List<String> key;
@@ -79,10 +88,7 @@ public final class GuardedSelect {
    * The SQL over {@code query}, whose result has the input's shape. Hidden columns pass through.
    */
   public String over(String query, DuckDb connection, Refusals refusals) {
-    String columns =
-        Stream.concat(outputs.stream(), input.hiddenColumns().stream().map(Column::name))
-            .collect(joining(", "));
-    String select = "SELECT %s FROM %s".formatted(columns, DuckDbSql.enclose(query));
+    String select = unguarded(query);
     if (rules.isEmpty()) {
       return select;
     }
@@ -123,6 +129,60 @@ public final class GuardedSelect {
             value,
             keyText(byName),
             rawText(connection.context()));
+  }
+
+  private String unguarded(String query) {
+    String columns =
+        Stream.concat(outputs.stream(), input.hiddenColumns().stream().map(Column::name))
+            .collect(joining(", "));
+    return "SELECT %s FROM %s".formatted(columns, DuckDbSql.enclose(query));
+  }
+
+  /**
+   * The same SQL for a DuckDB that cannot call Java. The first refused row fails the statement,
+   * with an error that {@link #refusalIn} reads.
+   */
+  public String failingOver(String query) {
+    if (rules.isEmpty()) {
+      return unguarded(query);
+    }
+    StringJoiner guard = new StringJoiner(" ", " WHERE CASE ", " ELSE true END");
+    for (SqlStage.Rule rule : rules) {
+      String value =
+          input.columns().stream()
+              .filter(column -> column.name().equals(rule.column()))
+              .map(column -> "coalesce(hex(%s), '-')".formatted(shortText(column)))
+              .findFirst()
+              .orElse("'-'");
+      guard.add(
+          "WHEN NOT %s THEN error(concat('waybill:', hex(%s), ':', hex(%s), ':', %s, ':'))"
+              .formatted(
+                  DuckDbSql.enclose(rule.condition()),
+                  DuckDbSql.literal(Objects.requireNonNullElse(rule.column(), "")),
+                  DuckDbSql.literal(rule.reason()),
+                  value));
+    }
+    return unguarded(query) + guard;
+  }
+
+  /** The row that an error of {@link #failingOver} stands for; null for any other error. */
+  public static @Nullable Rejection refusalIn(String error, Place place) {
+    Matcher parts = REFUSAL.matcher(error);
+    if (!parts.find()) {
+      return null;
+    }
+    String column = unhex(parts.group(1));
+    String value = parts.group(3).equals("-") ? "NULL" : Texts.quote(unhex(parts.group(3)));
+    return new Rejection(
+        ErrorCode.VALUE_REFUSED,
+        place,
+        column.isEmpty() ? null : column,
+        (column.isEmpty() ? "" : value + " ") + unhex(parts.group(2)),
+        null);
+  }
+
+  private static String unhex(String digits) {
+    return new String(HexFormat.of().parseHex(digits), StandardCharsets.UTF_8);
   }
 
   private String keyText(Map<String, Column> byName) {
