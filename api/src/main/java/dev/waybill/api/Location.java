@@ -21,6 +21,13 @@ public final class Location {
           Pattern.DOTALL);
   private static final Pattern USER_AND_PASSWORD =
       Pattern.compile("(?:://[^:/?;]*:|^jdbc:oracle:\\w+:[^/@]+/)(.*)@", Pattern.DOTALL);
+  // Connection strings of libpq and ODBC, which are no locations, and so end up in messages.
+  private static final Pattern KEYWORD_SERVER =
+      Pattern.compile(
+          "(?i)(?:^|[\\s;])(?:host|hostaddr|dbname|user|server|dsn|uid|data source)\\s*=");
+  private static final Pattern KEYWORD_PASSWORD =
+      Pattern.compile(
+          "(?is)(?:^|[\\s;])(?:password|pwd)\\s*=\\s*('(?:\\\\.|[^'])*'|\\{(?:[^}]|\\}\\})*\\}|.+?(?=[\\s;]\\w+\\s*=|;?$))");
 
   private static final Pattern URL_IN_TEXT = Pattern.compile("\\w+://[^\\s'\"]+");
 
@@ -89,6 +96,10 @@ public final class Location {
   private List<int[]> secretRanges() {
     List<int[]> ranges = new ArrayList<>();
     if (scheme().isEmpty()) {
+      Matcher password = KEYWORD_PASSWORD.matcher(text);
+      while (KEYWORD_SERVER.matcher(text).find() && password.find()) {
+        ranges.add(new int[] {password.start(1), password.end(1)});
+      }
       return ranges;
     }
     Matcher url = ServerUrl.SPELLING.matcher(text);
