@@ -38,11 +38,11 @@ final class FileRead {
 
   /**
    * @param outer what the load asks of the query
-   * @param direct whether the query gives these columns as they are, so that the load's types apply
    */
-  FileRead(ReadCall call, SourceTable files, ReadRequest outer, boolean direct) {
+  FileRead(ReadCall call, SourceTable files, ReadRequest outer, QueryText query) {
     this.call = call;
-    Map<String, DataType> declared = new HashMap<>(direct ? outer.declaredTypes() : Map.of());
+    Map<String, DataType> declared =
+        new HashMap<>(query.isPlainRead() ? outer.declaredTypes() : Map.of());
     Map<String, DataType> asked = new HashMap<>(call.types);
     if (!call.typesByPosition.isEmpty()) {
       List<Column> found =
@@ -64,7 +64,7 @@ final class FileRead {
                     "*",
                     null,
                     declared,
-                    direct ? outer.targetTypes() : Map.of(),
+                    query.targetTypes(outer.targetTypes()),
                     outer.evidence())));
     choose(new ReadRequest(null, null, asked, Map.of(), outer.evidence()));
   }

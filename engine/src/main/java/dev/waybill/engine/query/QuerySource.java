@@ -62,7 +62,7 @@ public final class QuerySource implements Source, SourceTable {
             : request;
     List<FileRead> reads =
         IntStream.range(0, calls.size())
-            .mapToObj(i -> new FileRead(calls.get(i), files.get(i), outer, text.isPlainRead()))
+            .mapToObj(i -> new FileRead(calls.get(i), files.get(i), outer, text))
             .toList();
     try (DuckDb connection = session.duckDb().duplicate()) {
       QueryScan.use(catalog, connection);

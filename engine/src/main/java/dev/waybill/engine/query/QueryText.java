@@ -7,13 +7,18 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
+import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.TargetTypeHints;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlTokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +36,8 @@ final class QueryText {
   private static final Pattern READS_FILES =
       Pattern.compile(
           "(?i)" + EXTENSION + "\\b|\\b(read_(csv|json|ndjson|parquet|xlsx)|parquet_scan)");
+  private static final Pattern SELECT_FROM = Pattern.compile("(?is)(?:select\\b(.*))?\\bfrom\\s*");
+  private static final Pattern ONLY_FILTERS = Pattern.compile("(?is)\\s*((where|limit)\\b.*)?");
 
   /** Fits where a table does, and nowhere that a value does. */
   private static final String ONLY_A_TABLE = " range(1) WITH ORDINALITY ";
@@ -270,6 +277,31 @@ final class QueryText {
     return references.size() == 1
         && references.get(0).end() == sql.length()
         && sql.substring(0, references.get(0).start()).matches("(?i)(select\\s*\\*\\s*)?from\\s*");
+  }
+
+  /**
+   * Which existing columns those of the file go to, if the query only picks its columns and rows.
+   *
+   * @param wanted the types of the existing columns that the query's own go to
+   */
+  Map<String, DataType> targetTypes(Map<String, DataType> wanted) {
+    if (isPlainRead()) {
+      return wanted;
+    }
+    if (references.size() != 1
+        || tokens.all().stream()
+            .anyMatch(
+                token ->
+                    token.is(
+                        "distinct", "columns", "group", "order", "union", "intersect", "except"))) {
+      return Map.of();
+    }
+    Matcher before = SELECT_FROM.matcher(sql.substring(0, references.get(0).start()));
+    String after = sql.substring(references.get(0).end());
+    return before.matches() && ONLY_FILTERS.matcher(after).matches()
+        ? TargetTypeHints.behindQuery(
+            wanted, Objects.requireNonNullElse(before.group(1), "*"), after)
+        : Map.of();
   }
 
   /** The query, with one of these queries in the place of each reference. */

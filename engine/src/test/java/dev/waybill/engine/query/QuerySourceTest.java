@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.engine.Closer;
@@ -38,6 +39,29 @@ class QuerySourceTest extends FileLoads {
     query("ALTER TABLE t RENAME TO earlier");
     load(sql("SHOW TABLES"));
     assertThat(rows()).contains("earlier");
+  }
+
+  @Test
+  void textForATextColumnKeepsItsSpellingThroughSelectionsAndRenames() throws Exception {
+    write("a.csv", "id,version,day\n1,1.5,25/03/2024\n2,1.10,1/3/2024\n");
+    for (Load load :
+        List.of(
+            sql("SELECT id, version AS v, day FROM '@a.csv' WHERE id > 0"),
+            sql("SELECT * RENAME (version AS v) FROM read_csv('@a.csv')"),
+            from("a.csv").select("* RENAME (version AS v)"))) {
+      query("CREATE OR REPLACE TABLE t (id INTEGER, v VARCHAR, day VARCHAR)");
+      load(load.mode(Mode.APPEND));
+      assertThat(rows()).containsExactly("1|1.5|25/03/2024", "2|1.10|1/3/2024");
+    }
+    load(sql("SELECT id, version AS v FROM '@a.csv' WHERE v > 1.2").mode(Mode.REPLACE));
+    assertThat(query("SELECT id FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void aQueryReadsAWorkbook() throws Exception {
+    sample("bins.xlsx");
+    assertThat(loaded(sql("SELECT id + 1, bin FROM read_xlsx('@bins.xlsx', sheet = 'Sheet')")))
+        .containsExactly("2|null", "3|K7");
   }
 
   @Test

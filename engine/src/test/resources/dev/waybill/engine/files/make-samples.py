@@ -1,9 +1,10 @@
-"""Writes the samples in this folder, which DuckDB cannot. Needs pyarrow and polars."""
+"""Writes the samples in this folder, which DuckDB cannot. Needs openpyxl, pyarrow and polars."""
 
 import datetime as dt
 import uuid
 from decimal import Decimal
 
+import openpyxl
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -83,6 +84,7 @@ ipc("every-type-zstd.arrows", [every], compression="zstd")
 ipc("new-dictionary.arrows", [{"a": pa.array([value]).dictionary_encode()} for value in ("red", "blue")])
 ipc("integers.arrows", [{"a": [1, 2]}, {"a": [3]}])
 ipc("decimals.arrows", [{"b": ["x"], "A": [Decimal("1.5")]}])
+ipc("narrow-decimal.arrows", [{"a": pa.array([Decimal("1.5")], pa.decimal64(9, 1))}])
 ipc("fine-duration.arrows", [{"s": ["a", "b", "c"], "d": pa.array([1000, 1, 2000], pa.duration("ns"))}])
 ipc("one-large-batch.arrows", [{"s": ["x" * 10_000] * 2000}], compression="zstd")
 ipc("long-lz4.arrows", [{"n": [i % 100 for i in range(100_000)]}], compression="lz4")
@@ -94,3 +96,8 @@ frame = pl.DataFrame({
 })
 frame.write_ipc("polars.arrow")
 frame.write_ipc_stream("polars.arrows", compression="lz4")
+
+workbook = openpyxl.Workbook()
+for row in (["id", "bin"], [1, None], [2, "K7"]):
+    workbook.active.append(row)
+workbook.save("bins.xlsx")
