@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads that are stopped half way. */
 @DisabledOnOs(OS.WINDOWS)
@@ -19,11 +21,12 @@ class InterruptionIT extends ShellTestBase {
   private static final String ENDLESS_LOAD =
       "exec waybill load --table t --mode append --jobs 1 --memory 128MB"
           + " --query 'SELECT range AS id, md5(range::VARCHAR) AS name FROM range(1000000000000)'";
+  private static final String ENDLESS_REPLACE = ENDLESS_LOAD.replace("append", "replace");
 
   /** Starts a load, and waits until its rows are reaching the disk. */
-  private Shell.Running halfWayIntoDuckDb() throws Exception {
+  private Shell.Running halfWayIntoDuckDb(String command) throws Exception {
     return shell
-        .start(ENDLESS_LOAD)
+        .start(command)
         .until(
             () ->
                 files().stream()
@@ -32,7 +35,7 @@ class InterruptionIT extends ShellTestBase {
 
   @Test
   void ctrlCLeavesNoNewFile() throws Exception {
-    Shell.Running load = halfWayIntoDuckDb();
+    Shell.Running load = halfWayIntoDuckDb(ENDLESS_LOAD);
     load.signal("INT");
 
     assertCancelled(load);
@@ -42,7 +45,7 @@ class InterruptionIT extends ShellTestBase {
   @Test
   void sigtermLeavesTheOldRows() throws Exception {
     makeTarget();
-    Shell.Running load = halfWayIntoDuckDb();
+    Shell.Running load = halfWayIntoDuckDb(ENDLESS_LOAD);
     load.signal("TERM");
 
     assertCancelled(load);
@@ -121,7 +124,7 @@ class InterruptionIT extends ShellTestBase {
   @Test
   void afterKillNineTheOldRowsStandAndTheNextLoadClearsUp() throws Exception {
     makeTarget();
-    Shell.Running load = halfWayIntoDuckDb();
+    Shell.Running load = halfWayIntoDuckDb(ENDLESS_LOAD);
     load.signal("KILL");
     load.outcome();
 
@@ -132,6 +135,30 @@ class InterruptionIT extends ShellTestBase {
     shell.run("waybill load --query 'SELECT 2 AS id' --table t --mode append").succeeded();
     assertThat(DuckDbRows.of(target(), "SELECT id FROM t")).containsExactly("1", "2");
     assertThat(files()).containsExactly("waybill.duckdb");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "KILL"})
+  void aStoppedReplaceLeavesTheOldRowsInDuckDb(String signal) throws Exception {
+    makeTarget();
+    Shell.Running load = halfWayIntoDuckDb(ENDLESS_REPLACE);
+    load.signal(signal);
+    load.outcome();
+
+    assertTargetUntouched();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "KILL"})
+  void aStoppedReplaceLeavesTheOldRowsInPostgres(String signal) throws Exception {
+    PostgresServer.Database database = PostgresServer.shared().newDatabase();
+    database.execute("CREATE TABLE t AS SELECT -1::bigint AS id, 'old' AS name");
+    Shell.Running load = shell.start(ENDLESS_REPLACE + " --to " + database.url());
+    load.until(() -> !database.rows("SELECT 1 WHERE pg_relation_size('t') > 100000").isEmpty());
+    load.signal(signal);
+    load.outcome();
+
+    assertThat(database.rows("SELECT id FROM t")).containsExactly("-1");
   }
 
   private static void assertCancelled(Shell.Running load) throws Exception {
