@@ -1,5 +1,6 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.Texts;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.convert.Conversions;
@@ -44,10 +45,7 @@ final class TableQuery {
     if (table.sifting() != null) {
       query = table.sifting().over(query, table, ledger, duckDb);
     }
-    String remedy =
-        existing == null || existing.columns().isEmpty()
-            ? "keep it as text with --type COLUMN=VARCHAR"
-            : "widen the column (see --evolve)";
+    boolean isNew = existing == null || existing.columns().isEmpty();
     return converted(
         query,
         table.selected(),
@@ -55,7 +53,17 @@ final class TableQuery {
         purpose,
         index ->
             "does not fit the column's type %s unchanged; %s, or convert it in --select"
-                .formatted(table.target().columns().get(index).typeName(), remedy));
+                .formatted(
+                    table.target().columns().get(index).typeName(),
+                    isNew ? keepingAsText(index) : "widen the column (see --evolve)"));
+  }
+
+  /** {@code --type} names the source's columns, which {@code --select} may have renamed. */
+  private String keepingAsText(int index) {
+    String name = table.selected().columns().get(index).name();
+    return table.scanned().columns().stream().anyMatch(column -> column.name().equals(name))
+        ? "keep it as text with --type " + Texts.quote(name + "=VARCHAR")
+        : "cast it to VARCHAR";
   }
 
   /** The delivered rows that keep the rules, without their hidden columns. */

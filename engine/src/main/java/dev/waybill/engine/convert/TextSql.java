@@ -37,7 +37,12 @@ public final class TextSql {
               .formatted(matches(text, "\\\\x([0-9a-f]{2})*"), text, tryCast(text, type));
       return new Conversion(bytes, "(" + bytes + ") IS NOT NULL");
     }
-    String value = tryCast(text, type);
+    // PostgreSQL prints a plus after a negative part of an interval, which DuckDB does not read.
+    String spelled =
+        type.kind() == TypeKind.INTERVAL
+            ? "regexp_replace(%s, '(^| )\\+(\\d)', '\\1\\2', 'g')".formatted(text)
+            : text;
+    String value = tryCast(spelled, type);
     Conversion parsed = new Conversion(value, value + " IS NOT NULL");
     if (type.kind().isNumber()) {
       String whole = lenient ? "[+-]?\\d*" : "-?(0|[1-9]\\d*)?";

@@ -137,9 +137,6 @@ final class Decoders {
   }
 
   private Decoder decimal(FieldVector source, ArrowType.Decimal type) {
-    if (type.getBitWidth() < 128) {
-      throw unsupported("a decimal of " + type.getBitWidth() + " bits");
-    }
     Decoder decoder = ScalarDecoders.decimal(source, type);
     if (decoder.type().equals(DataType.VARCHAR)) {
       notices.add(column + ": its decimals are kept as text, as no DECIMAL has that many digits");

@@ -73,6 +73,14 @@ final class IpcReader implements AutoCloseable {
               .formatted(Texts.printable(file.name())),
           e);
     } catch (IOException | RuntimeException e) {
+      // The library refuses these with the schema, before it tells which column has them.
+      if (String.valueOf(e.getMessage()).contains("only supports 128-bit and 256-bit decimal")) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_TYPE,
+            Texts.printable(file.name())
+                + ": decimals of 32 or 64 bits cannot be read from Arrow; cast them to decimal128, or write Parquet",
+            e);
+      }
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
           Texts.printable(

@@ -1,26 +1,12 @@
 package dev.waybill.engine.format.delimited;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.type.DataType;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.format.typing.ColumnProfile;
-import dev.waybill.engine.format.typing.TypingRules;
-import java.time.ZoneOffset;
+import dev.waybill.engine.format.typing.FirstRows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The head of a file as one dialect reads it, and where that puts the header. */
 final class Candidate {
-  static final int MOST_TITLE_ROWS = 30;
   private static final int MOST_RECORDS = 100;
-  private static final int ROWS_COMPARED = 10;
-  private static final int LONGEST_CELL = 1000;
-  private static final TypingRules PLAIN_RULES =
-      new TypingRules(
-          FileOptions.DEFAULT, ReadRequest.DEFAULT, ZoneOffset.UTC, TypingRules.DecimalMark.POINT);
 
   /**
    * A record that is not blank.
@@ -164,7 +150,7 @@ final class Candidate {
       return hasTitleAsWideAsItsTable() ? 1 : 0;
     }
     int mostFilled = top.filled;
-    for (int i = 1; i < lines.size() - 1 && i <= MOST_TITLE_ROWS; i++) {
+    for (int i = 1; i < lines.size() - 1 && i <= FirstRows.MOST_TITLE_ROWS; i++) {
       Line line = lines.get(i);
       if (line.filled > Math.max(1, mostFilled) && agreement(i) > 0.5) {
         return isHeaderBelowTitles(i, mostFilled) ? i : 0;
@@ -181,8 +167,8 @@ final class Candidate {
         && lines.get(2).blanksAbove == lines.get(1).blanksAbove
         && lines.get(0).cells.stream().anyMatch(cell -> cell.contains(" "))
         && lines.get(1).filled == lines.get(1).width
-        && lines.get(1).cells.stream().noneMatch(Candidate::isTyped)
-        && IntStream.range(0, lines.get(1).cells.size()).anyMatch(cell -> isTypedBelow(1, cell));
+        && rowsFrom(1).hasOnlyNames()
+        && rowsFrom(1).standsAboveValues();
   }
 
   private boolean isHeaderBelowTitles(int index, int titleCells) {
@@ -196,61 +182,15 @@ final class Candidate {
       // These may as well be a header and its rows.
       return false;
     }
-    boolean contrasts = false;
-    for (int column = 0; column < line.cells.size(); column++) {
-      String cell = line.cells.get(column);
-      if (isTyped(cell) && !isYearAboveOtherValues(index, column)) {
-        return false;
-      }
-      contrasts = contrasts || (!cell.isEmpty() && isTypedBelow(index, column));
-    }
+    FirstRows rows = rowsFrom(index);
     boolean remark = lines.get(index - 1).cells.get(0).startsWith("#");
-    return contrasts || setApart || remark || (titleCells <= 1 && line.filled > 2);
+    return rows.hasOnlyNames()
+        && (rows.standsAboveValues() || setApart || remark || (titleCells <= 1 && line.filled > 2));
   }
 
-  /** Whether the top line has numbers or dates where the rows have them, as a row would. */
-  boolean topLooksLikeData() {
-    List<String> cells = top().cells;
-    for (int column = 0; column < cells.size(); column++) {
-      if (isTyped(cells.get(column))
-          && !isYearAboveOtherValues(first, column)
-          && (below(first).isEmpty() || isTypedBelow(first, column))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private boolean isYearAboveOtherValues(int index, int column) {
-    List<String> cells = cellsBelow(index, column);
-    return isYear(lines.get(index).cells.get(column))
-        && (cells.isEmpty() || !cells.stream().allMatch(Candidate::isYear));
-  }
-
-  private static boolean isYear(String cell) {
-    return cell.length() == 4 && cell.matches("(19|20)\\d\\d");
-  }
-
-  private boolean isTypedBelow(int index, int column) {
-    List<String> cells = cellsBelow(index, column);
-    return cells.stream().filter(Candidate::isTyped).count() * 3 > cells.size() * 2L;
-  }
-
-  private List<String> cellsBelow(int index, int column) {
-    return below(index).stream()
-        .limit(ROWS_COMPARED)
-        .filter(row -> column < row.cells.size() && !row.cells.get(column).isEmpty())
-        .map(row -> row.cells.get(column))
-        .toList();
-  }
-
-  private static boolean isTyped(String cell) {
-    if (cell.length() > LONGEST_CELL) {
-      return false;
-    }
-    byte[] bytes = cell.getBytes(UTF_8);
-    ColumnProfile profile = PLAIN_RULES.profile("");
-    profile.observe(bytes, 0, bytes.length, 0);
-    return !profile.type().equals(DataType.VARCHAR) || profile.needsEverything();
+  FirstRows rowsFrom(int index) {
+    return new FirstRows(
+        lines.get(index).cells,
+        below(index).stream().limit(FirstRows.ROWS_COMPARED).map(Line::cells).toList());
   }
 }

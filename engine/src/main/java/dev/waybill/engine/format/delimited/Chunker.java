@@ -3,6 +3,8 @@ package dev.waybill.engine.format.delimited;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
+import dev.waybill.engine.format.Bytes;
+import dev.waybill.engine.format.TextStream;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;

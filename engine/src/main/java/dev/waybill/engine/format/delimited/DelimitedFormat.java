@@ -76,7 +76,7 @@ public final class DelimitedFormat implements FileFormat {
       plans.add(profile.decide(seen, origins));
       kept.set(column, !columns.isTrailing(column) || profile.values() > 0);
     }
-    List<String> decisions = dialects(profiler.layouts, options);
+    List<String> decisions = dialects(profiler.layouts);
     if (kept.cardinality() < columns.size()) {
       decisions.add("the empty column that a delimiter at the end of each line makes is left out");
     }
@@ -91,10 +91,10 @@ public final class DelimitedFormat implements FileFormat {
   }
 
   /** A sentence for each way in which some of the files are written. */
-  private static List<String> dialects(List<Layout> layouts, FileOptions options) {
+  private static List<String> dialects(List<Layout> layouts) {
     Map<String, List<Layout>> alike = new LinkedHashMap<>();
     for (Layout layout : layouts) {
-      alike.computeIfAbsent(describe(layout, options), key -> new ArrayList<>()).add(layout);
+      alike.computeIfAbsent(describe(layout), key -> new ArrayList<>()).add(layout);
     }
     List<String> sentences = new ArrayList<>();
     for (Map.Entry<String, List<Layout>> group : alike.entrySet()) {
@@ -106,7 +106,7 @@ public final class DelimitedFormat implements FileFormat {
     return sentences;
   }
 
-  private static String describe(Layout layout, FileOptions options) {
+  private static String describe(Layout layout) {
     Dialect dialect = layout.dialect();
     return (layout.width() == 1
             ? "text in one column"
@@ -114,7 +114,7 @@ public final class DelimitedFormat implements FileFormat {
         + (dialect.padded() ? " and a space" : "")
         + (layout.width() > layout.names().size() ? ", with one at the end of each row" : "")
         + (layout.charset().equals(UTF_8) ? "" : ", in " + layout.charset().name())
-        + (Boolean.FALSE.equals(options.header()) ? ", without a header" : ", with a header")
+        + (layout.hasHeader() ? ", with a header" : ", without a header")
         + (layout.titleRows() > 0 ? ", below " + Texts.count(layout.titleRows(), "title row") : "");
   }
 

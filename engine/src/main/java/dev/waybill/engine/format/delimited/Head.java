@@ -2,8 +2,10 @@ package dev.waybill.engine.format.delimited;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.engine.format.Bytes;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.TextStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Objects;

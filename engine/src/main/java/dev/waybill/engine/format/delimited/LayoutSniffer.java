@@ -6,9 +6,12 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.engine.format.Bytes;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.TextStream;
 import dev.waybill.engine.format.delimited.Candidate.Line;
+import dev.waybill.engine.format.typing.FirstRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,16 +26,15 @@ final class LayoutSniffer {
   private final InputFile file;
   private final FileOptions options;
   private final Head head;
-  private final boolean hasHeader;
   private final List<String> notices = new ArrayList<>();
   private int offset;
   private int skipped;
+  private boolean hasHeader;
 
   LayoutSniffer(InputFile file, FileOptions options) {
     this.file = file;
     this.options = options;
     this.head = Head.read(file, options);
-    this.hasHeader = !Boolean.FALSE.equals(options.header());
   }
 
   Layout sniff(int index) {
@@ -49,6 +51,7 @@ final class LayoutSniffer {
     }
     Line top = chosen.top();
     TextStream.check(file.name(), head.charset, head.bytes, offset, top.next(), skipped + 1);
+    hasHeader = options.header() != null ? options.header() : startsWithNames(chosen);
     check(top);
     if (hasHeader) {
       noteDoubts(chosen);
@@ -59,6 +62,7 @@ final class LayoutSniffer {
         file,
         head.charset,
         chosen.dialect,
+        hasHeader,
         names(top, Math.min(width, top.width())),
         width,
         hasHeader ? top.next() : top.start(),
@@ -67,6 +71,12 @@ final class LayoutSniffer {
         top.blanksAbove(),
         head.isWholeFile ? head.length : Integer.MAX_VALUE,
         List.copyOf(notices));
+  }
+
+  private boolean startsWithNames(Candidate chosen) {
+    FirstRows.Verdict verdict = chosen.rowsFrom(chosen.first).verdict();
+    verdict.notice(Place.line(file.name(), chosen.top().number())).ifPresent(notices::add);
+    return verdict != FirstRows.Verdict.DATA;
   }
 
   /** The delimiter that a first line such as Excel's {@code sep=;} names. */
@@ -83,7 +93,7 @@ final class LayoutSniffer {
   /** Reads the head with this delimiter, and with a pad after it if every row has one. */
   private Candidate read(String delimiter) {
     Dialect dialect = Dialect.of(delimiter, options);
-    boolean titles = hasHeader && options.skip() == null;
+    boolean titles = !Boolean.FALSE.equals(options.header()) && options.skip() == null;
     if (!delimiter.contains(" ") && occurs(delimiter + " ")) {
       Candidate padded =
           new Candidate(dialect.withPadding(true), head, offset, skipped + 1, titles);
@@ -223,10 +233,6 @@ final class LayoutSniffer {
               + " starting "
               + Texts.quote(chosen.lines.get(0).cells().get(0))
               + "; if that is wrong, pass --skip with the number of lines above the header");
-    }
-    if (options.header() == null && chosen.topLooksLikeData()) {
-      notices.add(
-          place + " is taken for the header but looks like data; if it is, pass --no-header");
     }
     if (options.quote() == null
         && top.cells().stream().allMatch(name -> name.startsWith("'") && name.endsWith("'"))) {

@@ -2,6 +2,8 @@ package dev.waybill.engine.format.delimited;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.engine.format.Bytes;
+
 /**
  * A cursor over the records of some text: the one place that knows their grammar.
  *

@@ -8,6 +8,8 @@ import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
+import dev.waybill.engine.format.Bytes;
+import dev.waybill.engine.format.TextStream;
 import dev.waybill.engine.format.delimited.Chunker.Chunk;
 import java.util.Locale;
 import java.util.Set;

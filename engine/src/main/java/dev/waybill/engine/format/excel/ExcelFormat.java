@@ -3,7 +3,6 @@ package dev.waybill.engine.format.excel;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
@@ -13,7 +12,6 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
-import dev.waybill.engine.format.excel.Cell.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -192,16 +190,7 @@ public final class ExcelFormat implements FileFormat {
             "%s: %s above the table skipped; if the header is among them, pass --skip"
                 .formatted(file, Texts.count(table.titleRows(), "row")));
       }
-      if (options.header() != null) {
-        return;
-      }
-      if (header == null) {
-        notices.add(file + ": the first row is read as data; if it holds names, pass --header");
-      } else if (header.cells().stream().anyMatch(cell -> cell.kind() != Kind.TEXT)) {
-        notices.add(
-            Place.row(file, header.number())
-                + " is read as names, though not all are text; if it is data, pass --no-header");
-      }
+      table.doubt().ifPresent(notices::add);
     }
   }
 }

@@ -2,6 +2,10 @@ package dev.waybill.engine.format.excel;
 
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.excel.Cell.Kind;
+import dev.waybill.engine.format.typing.FirstRows;
+import dev.waybill.engine.format.typing.FirstRows.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,25 +14,31 @@ import java.util.Map;
  * Where a sheet's table starts.
  *
  * @param titleRows how many rows with cells stand above it
- * @param hasHeader whether its first row names the columns
+ * @param firstRow what its first row holds
  */
-record Heading(int titleRows, boolean hasHeader) {
+record Heading(int titleRows, Verdict firstRow) {
   /** How many rows tell where the table starts. */
   static final int HEAD_ROWS = 100;
-
-  private static final int MOST_TITLE_ROWS = 30;
 
   /** Judges the first rows that have cells, of which there is at least one. */
   static Heading of(List<Row> head, FileOptions options) {
     Boolean header = options.header();
     int first = options.skip() != null || Boolean.FALSE.equals(header) ? 0 : countTitles(head);
-    return new Heading(first, header != null ? header : !isData(head, first));
+    if (header != null) {
+      return new Heading(first, header ? Verdict.NAMES : Verdict.DATA);
+    }
+    Verdict verdict = judge(head, first);
+    if (verdict == Verdict.DATA && !head.subList(0, first).stream().allMatch(Heading::isAllText)) {
+      // With no header below them, narrow rows that hold values are rows like the others.
+      return new Heading(0, judge(head, 0));
+    }
+    return new Heading(first, verdict);
   }
 
   /** Titles are rows that are much narrower than the table, or set off above a wider header. */
   private static int countTitles(List<Row> head) {
     int width = width(head.subList(head.size() / 2, head.size()));
-    int limit = Math.min(head.size(), MOST_TITLE_ROWS + 1);
+    int limit = Math.min(head.size(), FirstRows.MOST_TITLE_ROWS + 1);
     int first = 0;
     while (first < limit && 2 * head.get(first).cells().size() <= width) {
       first++;
@@ -71,18 +81,20 @@ record Heading(int titleRows, boolean hasHeader) {
         && above.lastColumn() == row.lastColumn();
   }
 
-  /** Years and dates can name columns. Any other value above one of its own kind is data. */
-  private static boolean isData(List<Row> head, int index) {
-    if (index + 1 == head.size()) {
-      return head.get(index).cells().stream().noneMatch(cell -> cell.kind() == Kind.TEXT);
-    }
-    Map<Integer, Kind> below = new HashMap<>();
-    head.get(index + 1).cells().forEach(cell -> below.put(cell.column(), cell.kind()));
-    return head.get(index).cells().stream()
-        .anyMatch(
-            cell ->
-                cell.kind() != Kind.TEXT
-                    && cell.kind() == below.get(cell.column())
-                    && !cell.text().matches("(19|20)\\d\\d"));
+  private static Verdict judge(List<Row> head, int index) {
+    return new FirstRows(
+            texts(head.get(index)),
+            head.stream()
+                .skip(index + 1L)
+                .limit(FirstRows.ROWS_COMPARED)
+                .map(Heading::texts)
+                .toList())
+        .verdict();
+  }
+
+  private static List<String> texts(Row row) {
+    List<String> texts = new ArrayList<>(Collections.nCopies(row.lastColumn() + 1, ""));
+    row.cells().forEach(cell -> texts.set(cell.column(), cell.text().strip()));
+    return texts;
   }
 }

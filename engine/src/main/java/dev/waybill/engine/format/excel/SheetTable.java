@@ -3,14 +3,17 @@ package dev.waybill.engine.format.excel;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.Place;
 import dev.waybill.engine.Closer;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
 import dev.waybill.engine.format.excel.Workbook.Sheet;
+import dev.waybill.engine.format.typing.FirstRows.Verdict;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The table on the chosen sheet of a workbook: its header, and then its rows. */
@@ -21,6 +24,7 @@ final class SheetTable implements AutoCloseable {
   private final SheetReader reader;
   private final Deque<Row> head = new ArrayDeque<>();
   private @Nullable Row header;
+  private Optional<String> doubt = Optional.empty();
   private int firstColumn;
   private int titleRows;
   private int lastRow;
@@ -31,14 +35,14 @@ final class SheetTable implements AutoCloseable {
     try {
       sheet = workbook.choose(options.sheet());
       reader = closer.add(workbook.read(sheet));
-      findStart(options);
+      findStart(file.name(), options);
     } catch (RuntimeException e) {
       closer.close();
       throw e;
     }
   }
 
-  private void findStart(FileOptions options) {
+  private void findStart(String name, FileOptions options) {
     int skip = requireNonNullElse(options.skip(), 0);
     Row row;
     while (head.size() < Heading.HEAD_ROWS && (row = read()) != null) {
@@ -57,7 +61,10 @@ final class SheetTable implements AutoCloseable {
       titleRows++;
     }
     firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
-    header = heading.hasHeader() ? head.remove() : null;
+    if (options.header() == null) {
+      doubt = heading.firstRow().notice(Place.row(name, head.element().number()));
+    }
+    header = heading.firstRow() == Verdict.DATA ? null : head.remove();
   }
 
   private @Nullable Row read() {
@@ -79,6 +86,11 @@ final class SheetTable implements AutoCloseable {
 
   @Nullable Row header() {
     return header;
+  }
+
+  /** A notice, if the first row may have been mistaken. */
+  Optional<String> doubt() {
+    return doubt;
   }
 
   /** The leftmost column that the first rows use. */

@@ -7,7 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.source.Origins;
-import dev.waybill.engine.format.delimited.TextStream;
+import dev.waybill.engine.format.TextStream;
 import dev.waybill.engine.format.json.BadRecordException.Fault;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -18,6 +18,9 @@ import java.util.List;
 final class Chunk {
   /** The records that could be parsed, and the others. */
   record Parsed(Records records, List<Rejection> rejections, long blankLines, int bytes) {}
+
+  private static final String CUT_SHORT =
+      "the file is cut short, in the middle of its JSON; copy or export it again";
 
   private final String file;
   private final int fileIndex;
@@ -85,7 +88,8 @@ final class Chunk {
         records.add(from, to, Origins.of(fileIndex, lines[i]));
       } catch (BadRecordException e) {
         Place place = Place.line(file, lines[i] + e.linesBefore());
-        if (e.fault() == Fault.UNFINISHED && endsAbruptly && i == size - 1) {
+        boolean cut = e.fault() == Fault.UNFINISHED && endsAbruptly && i == size - 1;
+        if (cut && layout != Layout.LINES) {
           throw cutShort(place);
         }
         if (e.fault() != Fault.CONTENT && layout != Layout.LINES) {
@@ -96,7 +100,9 @@ final class Chunk {
                 e.code(),
                 place,
                 null,
-                e.reason() + "; correct it, or set such records aside with --rejects",
+                cut
+                    ? CUT_SHORT + ", or set the line aside with --rejects"
+                    : e.reason() + "; correct it, or set such records aside with --rejects",
                 keepsRawText ? new String(bytes, from, to - from, UTF_8) : null));
       }
     }
@@ -104,8 +110,6 @@ final class Chunk {
   }
 
   static LoadException cutShort(Place place) {
-    return new LoadException(
-        ErrorCode.MALFORMED_INPUT,
-        place + ": the file is cut short, in the middle of its JSON; copy or export it again");
+    return new LoadException(ErrorCode.MALFORMED_INPUT, place + ": " + CUT_SHORT);
   }
 }

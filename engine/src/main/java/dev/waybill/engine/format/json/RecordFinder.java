@@ -3,7 +3,7 @@ package dev.waybill.engine.format.json;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
-import dev.waybill.engine.format.delimited.Bytes;
+import dev.waybill.engine.format.Bytes;
 
 /**
  * Finds where records start and end, without parsing them. It is given one buffer after another,

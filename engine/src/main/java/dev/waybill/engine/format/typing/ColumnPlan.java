@@ -33,6 +33,13 @@ public final class ColumnPlan {
     return Column.of(profile.name, type());
   }
 
+  /** The remedy for a value that the type has no room for. */
+  String widening() {
+    return profile.declared
+        ? "name a wider --type, or convert it in --select"
+        : "widen the column (see --evolve)";
+  }
+
   /** What the user may want to act on, such as why the column stays text. */
   public List<String> notices() {
     return new Explanation(profile, reading, origins).notices();

@@ -189,6 +189,10 @@ final class Moment {
     return hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60;
   }
 
+  boolean isEndOfDay() {
+    return hour == 24 && minute == 0 && second == 0 && nanos == 0;
+  }
+
   int secondOfDay() {
     return hour * 3600 + minute * 60 + second;
   }

@@ -159,7 +159,7 @@ final class NumberWriter extends FixedWidthWriter {
       return outOfRange();
     }
     if (numeral.neededScale() > scale) {
-      return "would be rounded as " + type + "; widen the column (see --evolve)";
+      return "would be rounded as " + type + "; " + plan.widening();
     }
     numeral.unscale(scale);
     if (!decimal && !fitsInteger(numeral.low, numeral.high)) {
@@ -176,6 +176,6 @@ final class NumberWriter extends FixedWidthWriter {
   }
 
   private String outOfRange() {
-    return "is out of the range of " + type + "; widen the column (see --evolve)";
+    return "is out of the range of " + type + "; " + plan.widening();
   }
 }

@@ -52,7 +52,7 @@ final class TextWriter extends ColumnWriter {
           bytes,
           from,
           to,
-          "has " + size + ", too many for " + plan.type() + "; widen the column (see --evolve)");
+          "has " + size + ", too many for " + plan.type() + "; " + plan.widening());
     }
     int start = begin(row);
     if ((long) start + length + Long.BYTES > byteCapacity) {

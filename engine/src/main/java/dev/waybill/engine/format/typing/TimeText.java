@@ -3,6 +3,9 @@ package dev.waybill.engine.format.typing;
 import static dev.waybill.engine.format.typing.Moment.NO_DAY;
 import static dev.waybill.engine.format.typing.Moment.epochDay;
 
+import dev.waybill.api.batch.BatchLayout;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,6 +19,7 @@ final class TimeText {
   static final int YEAR_FIRST = 2;
   static final int ALL = 0b111;
   private static final int LONGEST = 80;
+  private static final String ERA = " bc";
 
   final Moment moment = new Moment();
   private final int[] days = new int[3];
@@ -23,8 +27,12 @@ final class TimeText {
   private final int allowed;
   private final boolean compact;
   private int valid;
+  private boolean beforeChrist;
 
-  /** With {@code compact}, for a column that is known to hold dates, 20240131 is one. */
+  /**
+   * With {@code compact}, for a column that is known to hold dates, 20240131 is one. So are the
+   * rare values that databases print: 12345-01-31, 0044-03-15 BC and 24:00:00.
+   */
   TimeText(TypingRules rules, boolean compact) {
     this.patterns = rules.patterns;
     this.allowed = allowed(rules);
@@ -51,9 +59,11 @@ final class TimeText {
         return valid;
       }
     }
-    moment.start(bytes, from, to);
+    beforeChrist =
+        compact && to - from > ERA.length() && Slices.isWord(bytes, to - ERA.length(), to, ERA);
+    moment.start(bytes, from, beforeChrist ? to - ERA.length() : to);
     boolean timeAlone = to - from > 3 && (bytes[from + 1] == ':' || bytes[from + 2] == ':');
-    if (timeAlone ? setDay(0) && readTime() && moment.atEnd() : readDateAndTime(canonical)) {
+    if (timeAlone ? readTimeAlone() : readDateAndTime(canonical)) {
       for (int order = 0; order < days.length; order++) {
         valid |= days[order] == NO_DAY ? 0 : 1 << order;
       }
@@ -85,13 +95,22 @@ final class TimeText {
     return day != NO_DAY;
   }
 
+  private boolean readTimeAlone() {
+    return !beforeChrist
+        && setDay(0)
+        && (readTime() || (compact && moment.isEndOfDay()))
+        && moment.atEnd();
+  }
+
   private boolean readDateAndTime(boolean canonical) {
     moment.hasDate = true;
     if (moment.weekdayName()) {
       moment.accept(',');
       moment.spaces();
     }
-    if (!(Slices.isDigit(moment.peek()) ? readDate(canonical) : readFromMonthName())) {
+    if (!(Slices.isDigit(moment.peek())
+        ? readDate(canonical)
+        : !beforeChrist && readFromMonthName())) {
       return false;
     }
     if (moment.atEnd()) {
@@ -108,6 +127,9 @@ final class TimeText {
   private boolean readDate(boolean canonical) {
     int first = moment.number(8);
     int firstLength = moment.length;
+    if (beforeChrist || (compact && firstLength > 4 && firstLength < 8)) {
+      return firstLength >= 4 && first > 0 && readAfterFarYear(beforeChrist ? 1 - first : first);
+    }
     if (firstLength == 8) {
       return compact
           && !canonical
@@ -141,6 +163,18 @@ final class TimeText {
     days[YEAR_FIRST] =
         shortYear && separator == '-' ? epochDay(moment.fullYear(first), second, third) : NO_DAY;
     return true;
+  }
+
+  /** Reads the rest of an ISO date, in a year that counts 1 BC as 0. */
+  private boolean readAfterFarYear(int year) {
+    int month = moment.accept('-') ? moment.twoDigits() : -1;
+    int day = moment.accept('-') ? moment.twoDigits() : -1;
+    try {
+      long epochDay = LocalDate.of(year, month, day).toEpochDay();
+      return Math.abs(epochDay) < BatchLayout.DATE_INFINITY && setDay((int) epochDay);
+    } catch (DateTimeException noSuchDay) {
+      return false;
+    }
   }
 
   /** Reads the rest of {@code 5 March 2024}, {@code 05-Mar-24} or {@code 2024-Mar-05}. */
@@ -192,6 +226,7 @@ final class TimeText {
     moment.hasTime = true;
     moment.hour = moment.number(2);
     if (!moment.accept(':')) {
+      moment.minute = -1;
       return false;
     }
     moment.minute = moment.twoDigits();

@@ -124,7 +124,7 @@ final class TimeWriter extends FixedWidthWriter {
       return null;
     }
     if (moment.nanos % TENS[DataType.NANOSECONDS - type.size()] != 0) {
-      return "would be rounded as " + type + "; widen the column (see --evolve)";
+      return "would be rounded as " + type + "; " + plan.widening();
     }
     long second = (long) day * SECONDS_PER_DAY + moment.secondOfDay() - moment.offsetSeconds;
     if (kind == TypeKind.TIMESTAMPTZ && !moment.hasOffset) {
@@ -139,7 +139,11 @@ final class TimeWriter extends FixedWidthWriter {
       second -= offsets.get(0).getTotalSeconds();
     }
     if (Math.abs(second) >= Long.MAX_VALUE / TENS[unit]) {
-      return "is out of the range of " + type + "; use a column that counts microseconds";
+      return "is out of the range of "
+          + type
+          + (type.inNanoseconds()
+              ? "; use a column that counts microseconds"
+              : "; use a text column");
     }
     put(row, second * TENS[unit] + moment.nanos / TENS[DataType.NANOSECONDS - unit]);
     return null;

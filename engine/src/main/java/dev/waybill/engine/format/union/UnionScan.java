@@ -186,13 +186,14 @@ public final class UnionScan implements SqlScan {
     Merged common = mergedOf(column);
     throw new LoadException(
         ErrorCode.VALUE_REFUSED,
-        "%s, column %s: %s would change as %s, which %s calls for; keep it as text with --type COLUMN=VARCHAR, or load the files apart"
+        "%s, column %s: %s would change as %s, which %s calls for; keep it as text with --type %s, or load the files apart"
             .formatted(
                 Texts.printable(origins().place(origin).toString()),
                 Texts.quote(column.name()),
                 Texts.quote(String.valueOf(value)),
                 column.type(),
-                common.asked() ? "--type" : Texts.printable(common.file())));
+                common.asked() ? "--type" : Texts.printable(common.file()),
+                Texts.quote(column.name() + "=VARCHAR")));
   }
 
   /** As a balanced tree, since DuckDB limits the depth of a query. */

@@ -102,6 +102,12 @@ class ArrowFormatTest extends FileLoads {
   }
 
   @Test
+  void narrowDecimalsAreRefusedByName() throws Exception {
+    assertRefused(
+        Load.from(sample("narrow-decimal.arrows")), ErrorCode.UNSUPPORTED_TYPE, "decimal128");
+  }
+
+  @Test
   void textThatIsNotUtf8IsRefused() throws Exception {
     String whole = Files.readString(sample("new-dictionary.arrows"), ISO_8859_1);
     Path file = write("bad.arrows", whole.replace("blue", "bl\377e").getBytes(ISO_8859_1));

@@ -132,8 +132,10 @@ class DialectTest {
   }
 
   @Test
-  void aHeaderThatLooksLikeDataGetsANotice() {
-    assertThat(read("1,Ann\n2,Bo\n").notices).singleElement().asString().contains("--no-header");
+  void aFirstRowThatLooksLikeTheOthersIsNotLost() {
+    Table unnamed = read("1,Ann\n2,Bo\n");
+    assertThat(unnamed.lines).containsExactly(1L, 2L);
+    assertThat(unnamed.notices).singleElement().asString().contains("pass --header");
     Table table = Reading.of("1,Ann\n2,Bo\n").with(options -> options.header(false)).read();
     assertThat(table.names).containsExactly("column_1", "column_2");
     assertThat(table.lines).containsExactly(1L, 2L);

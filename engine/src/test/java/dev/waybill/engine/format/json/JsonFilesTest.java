@@ -73,6 +73,16 @@ class JsonFilesTest {
   }
 
   @Test
+  void aCutLastLineIsABadRowLikeAnyOther() {
+    String text = "{'a':1}~{'a':2";
+    assertThat(box.refusal(load(text))).contains("line 2: the file is cut short", "--rejects");
+
+    run(load(text).rejects(box.rejectsFile()));
+    assertThat(box.rows()).containsExactly("1");
+    assertThat(box.rejects("line, raw")).containsExactly("2|{\"a\":2");
+  }
+
+  @Test
   void aBadLineDoesNotHarmTheNextOrLeaveAColumn() {
     run(
         load("{'x':1,'a':~{'a':1}~{'y':'open~{'a':2}~{'a':3,'a':4}~7~{'z':'\\ud83d'}~{'a':5} x~{'a':6}~")
@@ -104,7 +114,6 @@ class JsonFilesTest {
           [~{'a':1,~{'a':2}] | a.json line 3: not valid JSON
           [~{'a':1},~{'a':2} | a.json line 3: the file is cut short
           [~{'a':1},~{'a':'x | a.json line 3: the file is cut short
-          {'a':1}~{'a':2 | a.json line 2: the file is cut short
           {~'a':1~}~{~'a': | a.json line 5: the file is cut short
           a,b~1,2~ | if the file is not JSON
           ` ~ ` | empty

@@ -1,4 +1,4 @@
-package dev.waybill.engine.format.delimited;
+package dev.waybill.engine.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

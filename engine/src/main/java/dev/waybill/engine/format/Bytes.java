@@ -1,4 +1,4 @@
-package dev.waybill.engine.format.delimited;
+package dev.waybill.engine.format;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 /** Searches text eight bytes at a time. Every buffer has {@link #SLACK} bytes after its text. */
 public final class Bytes {
   /** The bytes that {@link #marks} covers. */
-  static final int BLOCK = Long.SIZE;
+  public static final int BLOCK = Long.SIZE;
 
   public static final int SLACK = BLOCK;
 
@@ -26,12 +26,12 @@ public final class Bytes {
   private Bytes() {}
 
   /** What {@link #find} takes to look for this byte. */
-  static long pattern(int b) {
+  public static long pattern(int b) {
     return ONES * (b & 0xFF);
   }
 
   /** The index of the next line end or byte of the pattern; {@code to} if there is none. */
-  static int find(byte[] bytes, int from, int to, long pattern) {
+  public static int find(byte[] bytes, int from, int to, long pattern) {
     for (int at = from; at < to; at += Long.BYTES) {
       long word = (long) WORDS.get(bytes, at);
       long found =
@@ -47,7 +47,7 @@ public final class Bytes {
    * A bit for each byte of the block at {@code from}, set for all line ends and bytes of the
    * pattern, and for a few others. Short fields are found sooner in this than one by one.
    */
-  static long marks(byte[] bytes, int from, long pattern) {
+  public static long marks(byte[] bytes, int from, long pattern) {
     long marks = 0;
     for (int i = 0; i < BLOCK; i += Long.BYTES) {
       long word = (long) WORDS.get(bytes, from + i);
@@ -68,13 +68,13 @@ public final class Bytes {
   }
 
   /** The index after the LF, CRLF or CR at {@code at}. */
-  static int afterLineEnd(byte[] bytes, int at, int to) {
+  public static int afterLineEnd(byte[] bytes, int at, int to) {
     return at >= to
         ? to
         : bytes[at] == '\r' && at + 1 < to && bytes[at + 1] == '\n' ? at + 2 : at + 1;
   }
 
-  static int countLineEnds(byte[] bytes, int from, int to) {
+  public static int countLineEnds(byte[] bytes, int from, int to) {
     int count = 0;
     for (int at = lineEnd(bytes, from, to); at < to; count++) {
       at = lineEnd(bytes, afterLineEnd(bytes, at, to), to);
@@ -83,7 +83,7 @@ public final class Bytes {
   }
 
   /** An index up to which all is ASCII, within a word of where that ends. */
-  static int skipAscii(byte[] bytes, int from, int to) {
+  public static int skipAscii(byte[] bytes, int from, int to) {
     int at = from;
     while (at + Long.BYTES <= to && ((long) WORDS.get(bytes, at) & HIGH_BITS) == 0) {
       at += Long.BYTES;
@@ -91,7 +91,7 @@ public final class Bytes {
     return at;
   }
 
-  static boolean startsWith(byte[] bytes, int at, int to, byte[] prefix) {
+  public static boolean startsWith(byte[] bytes, int at, int to, byte[] prefix) {
     if (to - at < prefix.length) {
       return false;
     }

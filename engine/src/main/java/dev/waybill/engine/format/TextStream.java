@@ -1,4 +1,4 @@
-package dev.waybill.engine.format.delimited;
+package dev.waybill.engine.format;
 
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -7,7 +7,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
-import dev.waybill.engine.format.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
