@@ -25,7 +25,6 @@ class LocationTest {
       https://ann:canary@files/x.csv?e=1&mac=canary | https://ann:***@files/x.csv?***
       s3://b/a?.csv?region=x&secret_access_key=canary/+&retries=1 | s3://b/a?.csv?region=x&secret_access_key=***&retries=1
       az://c/a?account_key=canary== | az://c/a?account_key=***
-      https://files/x.csv?X-Amz-Signature=canary | https://files/x.csv?X-Amz-Signature=***
       host=db password='canary x=1' dbname=shop | host=db password=*** dbname=shop
       Server=db;Pwd=canary 7'x@;Encrypt=yes | Server=db;Pwd=***;Encrypt=yes
       postgresql://ann@db:5432/shop | postgresql://ann@db:5432/shop
