@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LiteralChecks {
   private static final Consumer<String> NONE = LiteralChecks::pass;
+  private static final Pattern LEADING_ZERO = Pattern.compile("\\s*[-+]?0\\d");
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -48,7 +49,8 @@ final class LiteralChecks {
       case CHAR, VARCHAR -> type.isSized() ? text -> characters(text, type.length()) : NONE;
       case NAME -> text -> bytes(text, Sql.MAX_NAME_BYTES);
       case BYTE -> text -> bytes(text, 1);
-      case NUMERIC -> type.isSized() ? text -> scale(text, type.scale()) : NONE;
+      case NUMERIC ->
+          type.isSized() ? text -> scale(text, type.scale()) : LiteralChecks::leadingZero;
       case REAL, DOUBLE -> text -> floating(text, type.family());
       case MONEY -> money(type);
       case JSONB -> LiteralChecks::uniqueKeys;
@@ -106,7 +108,15 @@ final class LiteralChecks {
     }
   }
 
+  private static void leadingZero(String text) {
+    if (LEADING_ZERO.matcher(text).lookingAt()) {
+      throw new ValueRefusal(
+          "would lose its leading zero as a number; use a text column, or allow that by naming a number type with --type");
+    }
+  }
+
   private static void scale(String text, int scale) {
+    leadingZero(text);
     BigDecimal number = decimal(text);
     if (number == null || number.signum() == 0 || number.scale() <= scale) {
       return;

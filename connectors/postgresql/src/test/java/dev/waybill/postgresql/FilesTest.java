@@ -47,6 +47,16 @@ class FilesTest extends PostgresFixture {
   }
 
   @Test
+  void aCodeDoesNotLoseItsZerosInAnUnsizedNumeric() throws Exception {
+    database.execute("create table t (n numeric)");
+    assertFails(appendCsv("n\n0.5\n007\n"), ErrorCode.VALUE_REFUSED, "line 3", "leading zero");
+
+    appendCsv("n\n007\n").type("n", "BIGINT").run();
+
+    assertThat(rows()).containsExactly("7");
+  }
+
+  @Test
   void nestedValuesOfJsonAndParquetBecomeArraysAndJsonb() throws Exception {
     Path json =
         Files.writeString(

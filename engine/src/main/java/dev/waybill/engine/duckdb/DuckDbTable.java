@@ -111,7 +111,9 @@ public final class DuckDbTable {
       throw e.code() == ErrorCode.CONSTRAINT_VIOLATED
           ? new LoadException(
               e.code(),
-              "table %s refuses the load: %s".formatted(request.name(), e.getMessage()),
+              "table %s refuses the load: %s; mend the rows, or update those with known keys by --mode merge"
+                  .formatted(
+                      request.name(), String.valueOf(e.getMessage()).replaceFirst("\\.$", "")),
               e)
           : e;
     }

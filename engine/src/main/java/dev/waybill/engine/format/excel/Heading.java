@@ -24,15 +24,25 @@ record Heading(int titleRows, Verdict firstRow) {
   static Heading of(List<Row> head, FileOptions options) {
     Boolean header = options.header();
     int first = options.skip() != null || Boolean.FALSE.equals(header) ? 0 : countTitles(head);
+    if (first > 0 && !isStartOfTable(head, first)) {
+      first = 0;
+    }
     if (header != null) {
       return new Heading(first, header ? Verdict.NAMES : Verdict.DATA);
     }
-    Verdict verdict = judge(head, first);
-    if (verdict == Verdict.DATA && !head.subList(0, first).stream().allMatch(Heading::isAllText)) {
-      // With no header below them, narrow rows that hold values are rows like the others.
-      return new Heading(0, judge(head, 0));
+    return new Heading(first, rowsFrom(head, first).verdict());
+  }
+
+  /** Narrow rows may as well be a header or rows, which a wrong guess here would drop. */
+  private static boolean isStartOfTable(List<Row> head, int index) {
+    List<Row> titles = head.subList(0, index);
+    FirstRows rows = rowsFrom(head, index);
+    if (rows.verdict() == Verdict.DATA) {
+      return followsGap(head, index) && titles.stream().allMatch(Heading::isAllText);
     }
-    return new Heading(first, verdict);
+    return followsGap(head, index)
+        || rows.standsAboveValues()
+        || titles.stream().allMatch(title -> title.cells().size() == 1);
   }
 
   /** Titles are rows that are much narrower than the table, or set off above a wider header. */
@@ -81,15 +91,10 @@ record Heading(int titleRows, Verdict firstRow) {
         && above.lastColumn() == row.lastColumn();
   }
 
-  private static Verdict judge(List<Row> head, int index) {
+  private static FirstRows rowsFrom(List<Row> head, int index) {
     return new FirstRows(
-            texts(head.get(index)),
-            head.stream()
-                .skip(index + 1L)
-                .limit(FirstRows.ROWS_COMPARED)
-                .map(Heading::texts)
-                .toList())
-        .verdict();
+        texts(head.get(index)),
+        head.stream().skip(index + 1L).limit(FirstRows.ROWS_COMPARED).map(Heading::texts).toList());
   }
 
   private static List<String> texts(Row row) {

@@ -151,7 +151,9 @@ final class Numeral {
       }
     }
     grouped = true;
-    codeLike = separator == '.' && triples == 3;
+    // An IPv4 address, or a telephone number as several countries write it.
+    codeLike =
+        (separator == '.' && triples == 3) || (separator == ' ' && leading == 3 && triples == 2);
     return triples == 0 || (pairs > 0 && triples > 1) ? -1 : at;
   }
 

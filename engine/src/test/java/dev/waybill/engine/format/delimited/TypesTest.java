@@ -84,6 +84,7 @@ class TypesTest {
           +4930123~+49 301 234 | line 2 | may be a code
           2019~2020- | line 3 | may be a code
           12E3~4500 | line 2 | may be a code
+          555 123 456~612 345 678 | line 2 | may be a code
           192.168.100.200 | line 2 | may be a code
           100000000000000000000000000000000000000 | 38 digits | --type "v=DOUBLE"
           1e300~0.12345678901234567891 | 38 digits | --type "v=DOUBLE"

@@ -77,6 +77,19 @@ class ExcelSheetsTest {
   }
 
   @Test
+  void aHeaderThatNamesFewColumnsIsNoTitle() {
+    run(
+        load(
+            sheet()
+                .row("name", "note")
+                .row("a", null, "x", "y", "z")
+                .row("b", null, "x", "y", "z")
+                .row("c", null, "x", "y", "z")));
+    assertThat(box.columns()).startsWith("name VARCHAR", "note VARCHAR");
+    assertThat(box.rows()).hasSize(3);
+  }
+
+  @Test
   void aHeaderMayLeaveTheRowLabelsUnnamed() {
     run(load(sheet().row(null, "total").row("north", 5).row("south", 6)));
     assertThat(box.columns()).containsExactly("column_1 VARCHAR", "total BIGINT");
