@@ -59,7 +59,7 @@ class DuckDbSourceTest {
         .containsExactlyInAnyOrder("it's all orders", "in euros", "over fifty");
     assertThat(
             copy.query(
-                "SELECT constraint_type || constraint_column_names::VARCHAR FROM duckdb_constraints()"))
+                "SELECT constraint_type || constraint_column_names::VARCHAR FROM duckdb_constraints() WHERE schema_name <> '_waybill'"))
         .containsExactlyInAnyOrder("NOT NULL[id]", "NOT NULL[total]", "PRIMARY KEY[id]");
     assertThat(load().verify()).hasSize(7).allMatch(Comparison::equal);
   }
