@@ -26,6 +26,8 @@
     <module>connectors/jdbc</module>
     <module>storage/testkit</module>
     <module>storage/s3</module>
+    <module>storage/gcs</module>
+    <module>storage/azure</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -70,6 +72,16 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-azure</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

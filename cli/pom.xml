@@ -37,6 +37,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-gcs</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-azure</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
