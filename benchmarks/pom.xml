@@ -14,6 +14,15 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-storage-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

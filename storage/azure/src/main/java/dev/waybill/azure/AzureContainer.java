@@ -65,14 +65,14 @@ final class AzureContainer implements StoreClient {
         new BlobContainerClientBuilder()
             .httpClient(
                 new JdkHttpClientBuilder(
-                        HttpClient.newBuilder()
-                            .version(HttpClient.Version.HTTP_1_1))
+                        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1))
                     .connectionTimeout(CONNECT_TIMEOUT)
                     .responseTimeout(REPLY_TIMEOUT)
                     .readTimeout(READ_TIMEOUT)
                     .build())
             .retryOptions(
-                new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Integer) null, null, null, null));
+                new RequestRetryOptions(
+                    RetryPolicyType.FIXED, 1, (Integer) null, null, null, null));
     if (settings.connectionString() != null) {
       builder.connectionString(settings.connectionString());
     } else {
@@ -123,7 +123,8 @@ final class AzureContainer implements StoreClient {
   }
 
   private static StoredObject object(String key, long size, String tag, OffsetDateTime modified) {
-    return new StoredObject(key, size, '"' + tag.replace("\"", "") + '"', modified.toInstant(), true);
+    return new StoredObject(
+        key, size, '"' + tag.replace("\"", "") + '"', modified.toInstant(), true);
   }
 
   @Override
@@ -139,7 +140,9 @@ final class AzureContainer implements StoreClient {
             ? container.listBlobs(options, null)
             : container.listBlobsByHierarchy("/", options, null);
     PagedResponse<BlobItem> reply =
-        call(() -> (page == null ? all.iterableByPage() : all.iterableByPage(page)).iterator().next());
+        call(
+            () ->
+                (page == null ? all.iterableByPage() : all.iterableByPage(page)).iterator().next());
     List<StoredObject> objects = new ArrayList<>();
     List<String> folders = new ArrayList<>();
     for (BlobItem item : reply.getValue()) {
@@ -147,7 +150,9 @@ final class AzureContainer implements StoreClient {
       if (Boolean.TRUE.equals(item.isPrefix())) {
         folders.add(item.getName());
       } else if (!isFolder(item.getMetadata())) {
-        objects.add(object(item.getName(), blob.getContentLength(), blob.getETag(), blob.getLastModified()));
+        objects.add(
+            object(
+                item.getName(), blob.getContentLength(), blob.getETag(), blob.getLastModified()));
       }
     }
     String next = reply.getContinuationToken();
@@ -160,10 +165,12 @@ final class AzureContainer implements StoreClient {
     HttpRequest request =
         new HttpRequest(HttpMethod.GET, blob(object.key()).getBlobUrl())
             .setHeader(VERSION, container.getServiceVersion().getVersion())
+            .setHeader(HttpHeaderName.CONTENT_LENGTH, "0")
             .setHeader(HttpHeaderName.IF_MATCH, object.version())
             .setHeader(RANGE, "bytes=" + offset + "-" + (end - 1));
     HttpResponse reply = call(() -> container.getHttpPipeline().sendSync(request, Context.NONE));
-    if (!String.valueOf(reply.getHeaderValue(HttpHeaderName.CONTENT_RANGE)).startsWith("bytes " + offset + "-")) {
+    if (!String.valueOf(reply.getHeaderValue(HttpHeaderName.CONTENT_RANGE))
+        .startsWith("bytes " + offset + "-")) {
       try (reply) {
         throw AzureErrors.describe(reply);
       }
@@ -191,7 +198,9 @@ final class AzureContainer implements StoreClient {
     for (long offset = 0; offset < upload.size(); offset += upload.partSize()) {
       long length = Math.min(upload.partSize(), upload.size() - offset);
       // All ids of one blob must have the same length.
-      String id = Base64.getEncoder().encodeToString((upload.id() + (100_000 + blocks.size())).getBytes(UTF_8));
+      String id =
+          Base64.getEncoder()
+              .encodeToString((upload.id() + (100_000 + blocks.size())).getBytes(UTF_8));
       BlockBlobStageBlockOptions block =
           new BlockBlobStageBlockOptions(id, bytes(upload, offset, length))
               .setContentMd5(upload.md5(offset, length));
@@ -199,12 +208,16 @@ final class AzureContainer implements StoreClient {
       blocks.add(id);
     }
     BlockBlobCommitBlockListOptions commit =
-        new BlockBlobCommitBlockListOptions(blocks).setMetadata(metadata).setRequestConditions(conditions);
+        new BlockBlobCommitBlockListOptions(blocks)
+            .setMetadata(metadata)
+            .setRequestConditions(conditions);
     retries.send(() -> call(() -> blob.commitBlockListWithResponse(commit, null, Context.NONE)));
   }
 
   private static BinaryData bytes(Upload upload, long offset, long length) {
-    return length == 0 ? BinaryData.fromBytes(new byte[0]) : BinaryData.fromFile(upload.file(), offset, length, 256 << 10);
+    return length == 0
+        ? BinaryData.fromBytes(new byte[0])
+        : BinaryData.fromFile(upload.file(), offset, length, 256 << 10);
   }
 
   @Override

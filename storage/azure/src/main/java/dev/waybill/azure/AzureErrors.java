@@ -43,18 +43,22 @@ final class AzureErrors {
 
   static StoreException describe(HttpResponse reply) {
     String code = Objects.requireNonNullElse(reply.getHeaderValue(ERROR_CODE), "");
-    String answer = ("the store answered " + reply.getStatusCode() + " " + Texts.shorten(code, 60)).strip();
+    String answer =
+        ("the store answered " + reply.getStatusCode() + " " + Texts.shorten(code, 60)).strip();
     return switch (code) {
       case "ContainerNotFound" -> new StoreException(Kind.NO_BUCKET, "there is no such container");
       case "BlobAlreadyExists" -> new StoreException(Kind.CONDITION_FAILED, answer);
       // A private container is hidden from those without credentials.
-      case "PublicAccessNotPermitted", "ResourceNotFound" -> new StoreException(Kind.DENIED, answer);
+      case "PublicAccessNotPermitted", "ResourceNotFound" ->
+          new StoreException(Kind.DENIED, answer);
       case "Md5Mismatch" -> new StoreException(Kind.TRANSIENT, answer);
-      case "BlobArchived" -> new StoreException(Kind.OTHER, "the blob is archived; rehydrate it first");
+      case "BlobArchived" ->
+          new StoreException(Kind.OTHER, "the blob is archived; rehydrate it first");
       default -> {
         Kind kind = Kind.ofStatus(reply.getStatusCode());
         yield new StoreException(
-            kind, kind == Kind.OTHER ? answer + "; check the account and the container's name" : answer);
+            kind,
+            kind == Kind.OTHER ? answer + "; check the account and the container's name" : answer);
       }
     };
   }

@@ -50,11 +50,12 @@ record AzureSettings(
     }
     Matcher address = ADDRESS.matcher(url.bucket());
     boolean full = url.bucket().matches(".*[@/].*") && address.matches();
-    String container =
-        full ? first(address.group("first"), address.group("last")) : url.bucket();
+    String container = full ? first(address.group("first"), address.group("last")) : url.bucket();
     String named = first(full ? address.group("account") : null, given.get("account"));
     String usual =
-        first(environment.get("AZURE_STORAGE_ACCOUNT"), environment.get("AZURE_STORAGE_ACCOUNT_NAME"));
+        first(
+            environment.get("AZURE_STORAGE_ACCOUNT"),
+            environment.get("AZURE_STORAGE_ACCOUNT_NAME"));
     String account = first(named, usual);
     boolean anonymous = Boolean.TRUE.equals(url.flag("anonymous"));
     boolean ownCredentials =
@@ -98,7 +99,10 @@ record AzureSettings(
     if (!signature.isEmpty()) {
       return keyed(
           container,
-          "BlobEndpoint=" + endpoint + ";SharedAccessSignature=" + signature.replaceFirst("^\\?", ""),
+          "BlobEndpoint="
+              + endpoint
+              + ";SharedAccessSignature="
+              + signature.replaceFirst("^\\?", ""),
           "that the shared access signature is whole, has not expired and allows this");
     }
     if (anonymous) {
@@ -131,10 +135,22 @@ record AzureSettings(
       return new AzureSettings(
           container,
           endpoint,
-          new ClientSecretCredentialBuilder().tenantId(tenant).clientId(client).clientSecret(secret).build(),
+          new ClientSecretCredentialBuilder()
+              .tenantId(tenant)
+              .clientId(client)
+              .clientSecret(secret)
+              .build(),
           new StoreAccess(
               "azure",
-              Map.of("provider", "service_principal", "account_name", account, "tenant_id", tenant, "client_id", client),
+              Map.of(
+                  "provider",
+                  "service_principal",
+                  "account_name",
+                  account,
+                  "tenant_id",
+                  tenant,
+                  "client_id",
+                  client),
               Map.of("client_secret", secret)),
           "check the service principal's ids and secret, and that it " + role);
     }
@@ -153,13 +169,20 @@ record AzureSettings(
                     endpoint,
                     identity,
                     without.access(),
-                    "check that the signed-in identity " + role + "; for a public one add ?anonymous=true"))
+                    "check that the signed-in identity "
+                        + role
+                        + "; for a public one add ?anonymous=true"))
         .orElse(without);
   }
 
-  private static AzureSettings open(String container, String endpoint, String account, String remedy) {
+  private static AzureSettings open(
+      String container, String endpoint, String account, String remedy) {
     return new AzureSettings(
-        container, endpoint, null, new StoreAccess("azure", Map.of("account_name", account), Map.of()), remedy);
+        container,
+        endpoint,
+        null,
+        new StoreAccess("azure", Map.of("account_name", account), Map.of()),
+        remedy);
   }
 
   private static AzureSettings keyed(String container, String connection, String toCheck) {

@@ -47,7 +47,8 @@ class AzureTest extends StoreSuite {
     bucket.put("in/a.csv", "id\n1\n");
     String connection =
         "abfss://%s@waybill.dfs.core.windows.net/in?connection_string=DefaultEndpointsProtocol=http;AccountName=waybill;AccountKey=%s;BlobEndpoint=%s"
-            .formatted(container.client().getBlobContainerName(), Azurite.KEY, container.endpoint());
+            .formatted(
+                container.client().getBlobContainerName(), Azurite.KEY, container.endpoint());
     String signature =
         container
             .client()
@@ -76,7 +77,7 @@ class AzureTest extends StoreSuite {
 
   @Test
   void namesAWrongKey() {
-    assertThat(refusal(ErrorCode.ACCESS_DENIED, () -> load(bucket.url("a.csv") + "AAAA", "a")))
+    assertThat(refusal(ErrorCode.ACCESS_DENIED, () -> load(bucket.url("a.csv") + "BBBB", "a")))
         .contains("403", "; check the account's name and key");
     assertThat(refusal(ErrorCode.INVALID_OPTION, () -> load(bucket.url("a.csv") + "!", "a")))
         .contains("not Base64");

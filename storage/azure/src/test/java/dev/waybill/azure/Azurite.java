@@ -52,7 +52,11 @@ final class Azurite implements AutoCloseable {
 
   static Azurite start() throws IOException {
     String program = System.getenv("WAYBILL_AZURITE");
-    assumeTrue(program != null, "WAYBILL_AZURITE is not set; ./run-tests installs Azurite and sets it");
+    String missing = "WAYBILL_AZURITE is not set; ./run-tests installs Azurite and sets it";
+    if (program == null && System.getenv("CI") != null) {
+      throw new IllegalStateException(missing);
+    }
+    assumeTrue(program != null, missing);
     return new Azurite(program);
   }
 

@@ -54,7 +54,9 @@ final class GcsBucket implements StoreClient {
   static StoreClient open(StoreUrl url, URI endpoint) {
     // This chain gives a metadata service three times half a second to show that it is there.
     return new GcsBucket(
-        url.bucket(), endpoint, GcsLogin.of(url, System.getenv(), GoogleCredentials::getApplicationDefault));
+        url.bucket(),
+        endpoint,
+        GcsLogin.of(url, System.getenv(), GoogleCredentials::getApplicationDefault));
   }
 
   private StorageObject describe(String key) throws StoreException {
@@ -97,15 +99,20 @@ final class GcsBucket implements StoreClient {
     for (StorageObject object : requireNonNullElse(reply.getItems(), List.<StorageObject>of())) {
       objects.add(object(object));
     }
-    return new Page(objects, requireNonNullElse(reply.getPrefixes(), List.of()), reply.getNextPageToken());
+    return new Page(
+        objects, requireNonNullElse(reply.getPrefixes(), List.of()), reply.getNextPageToken());
   }
 
   @Override
   public InputStream read(StoredObject object, long offset, long end) throws IOException {
     Storage.Objects.Get request =
-        storage.objects().get(bucket, object.key()).setIfGenerationMatch(Long.valueOf(object.version()));
+        storage
+            .objects()
+            .get(bucket, object.key())
+            .setIfGenerationMatch(Long.valueOf(object.version()));
     request.getRequestHeaders().setRange("bytes=" + offset + "-" + (end - 1));
-    // An object stored with Content-Encoding: gzip must come as stored, or its offsets mean nothing.
+    // An object stored with Content-Encoding: gzip must come as stored, or its offsets mean
+    // nothing.
     request.setReturnRawInputStream(true);
     HttpResponse reply = call(() -> request.setAlt("media").executeUnparsed());
     if (!Long.valueOf(end - offset).equals(reply.getHeaders().getContentLength())) {

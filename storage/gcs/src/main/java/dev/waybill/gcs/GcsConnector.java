@@ -31,7 +31,8 @@ public final class GcsConnector implements StoreConnector {
     Map<String, String> environment = ownCredentials ? Map.of() : System.getenv();
     String endpoint = given.getOrDefault("endpoint", "storage.googleapis.com");
     String id = given.getOrDefault(KEY_ID, environment.getOrDefault("GS_ACCESS_KEY_ID", ""));
-    String secret = given.getOrDefault(SECRET, environment.getOrDefault("GS_SECRET_ACCESS_KEY", ""));
+    String secret =
+        given.getOrDefault(SECRET, environment.getOrDefault("GS_SECRET_ACCESS_KEY", ""));
     if (id.isBlank() != secret.isBlank()) {
       throw url.invalid("half of an HMAC key is missing; give its id and its secret");
     }

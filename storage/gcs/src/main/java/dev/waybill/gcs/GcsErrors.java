@@ -30,6 +30,8 @@ final class GcsErrors {
     }
     return new StoreException(
         kind,
-        "the store answered " + status + (kind == Kind.OTHER ? "; check the bucket's name and the endpoint" : ""));
+        "the store answered "
+            + status
+            + (kind == Kind.OTHER ? "; check the bucket's name and the endpoint" : ""));
   }
 }

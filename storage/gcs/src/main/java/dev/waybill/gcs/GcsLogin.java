@@ -61,7 +61,9 @@ record GcsLogin(@Nullable OAuth2Credentials credentials, String remedy) {
       }
       return new GcsLogin(
           null,
-          "no credentials were found, so set " + KEY_FILE + ", or run gcloud auth application-default login");
+          "no credentials were found, so set "
+              + KEY_FILE
+              + ", or run gcloud auth application-default login");
     }
   }
 
@@ -92,7 +94,8 @@ record GcsLogin(@Nullable OAuth2Credentials credentials, String remedy) {
     } catch (IOException e) {
       StoreException network = StoreException.ofNetwork(e);
       boolean passing =
-          network.kind() == Kind.UNREACHABLE || (e instanceof Retryable known && known.isRetryable());
+          network.kind() == Kind.UNREACHABLE
+              || (e instanceof Retryable known && known.isRetryable());
       throw new StoreException(passing ? network.kind() : Kind.DENIED, "Google gave no token");
     }
   }

@@ -20,7 +20,9 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.Map;
 
-/** Stores one file in a resumable session. The client's own uploader can neither wait nor cancel. */
+/**
+ * Stores one file in a resumable session. The client's own uploader can neither wait nor cancel.
+ */
 final class GcsUpload {
   /** A multiple of 256 KiB, as Google demands. */
   private static final long CHUNK = 16 << 20;
@@ -91,7 +93,8 @@ final class GcsUpload {
       long length = Math.min(CHUNK, upload.size() - offset);
       put(
           session,
-          new InputStreamContent("application/octet-stream", upload.open(offset, length)).setLength(length),
+          new InputStreamContent("application/octet-stream", upload.open(offset, length))
+              .setLength(length),
           length == 0 ? "*" : offset + "-" + (offset + length - 1));
       if (!complete && stored <= offset) {
         throw new StoreException(Kind.TRANSIENT, "the store takes no more bytes");

@@ -38,7 +38,8 @@ final class FakeGcs implements TestBucket {
 
   private record Session(StorageObject object, boolean onlyIfAbsent, ByteArrayOutputStream bytes) {}
 
-  private final StorageRpc fake = (StorageRpc) new LocalStorageHelper.FakeStorageRpcFactory().create(null);
+  private final StorageRpc fake =
+      (StorageRpc) new LocalStorageHelper.FakeStorageRpcFactory().create(null);
   private final Map<String, Session> sessions = new ConcurrentHashMap<>();
   private final AtomicLong numbers = new AtomicLong();
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -62,7 +63,7 @@ final class FakeGcs implements TestBucket {
         fail(exchange, 401, "Invalid Credentials");
       } else if (path.startsWith("/session/")) {
         continueUpload(exchange, path, body);
-      } else if (!path.matches("(?s)(/upload)?/storage/v1/b/" + BUCKET + "/o(/.+)?")) {
+      } else if (!path.matches("(?s)(/upload|/download)?/storage/v1/b/" + BUCKET + "/o(/.+)?")) {
         fail(exchange, 404, "The specified bucket does not exist.");
       } else if (path.startsWith("/upload/")) {
         String session = "/session/" + numbers.incrementAndGet();
@@ -173,7 +174,8 @@ final class FakeGcs implements TestBucket {
 
   @Override
   public String url(String key) {
-    return "gs://%s/%s?endpoint=%s&retries=3&access_token=%s".formatted(BUCKET, key, proxy.endpoint(), TOKEN);
+    return "gs://%s/%s?endpoint=%s&retries=3&access_token=%s"
+        .formatted(BUCKET, key, proxy.endpoint(), TOKEN);
   }
 
   @Override
@@ -208,5 +210,7 @@ final class FakeGcs implements TestBucket {
     proxy.close();
     server.stop(0);
     threads.shutdownNow();
+    // All fakes share their objects.
+    keys().forEach(key -> fake.delete(named(key), Map.of()));
   }
 }

@@ -2,6 +2,7 @@ package dev.waybill.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.testkit.storage.S3Server;
@@ -42,6 +43,15 @@ class S3Test extends StoreSuite {
       assertThat(refusal(ErrorCode.ACCESS_DENIED, () -> store.stat("a")))
           .contains("403 SignatureDoesNotMatch; check access_key_id and secret_access_key");
     }
+  }
+
+  @Test
+  void aPublicBucketNeedsNoCredentials() {
+    bucket.put("a.csv", "id\n1\n");
+    String url = bucket.url("a.csv").replaceFirst("access_key_id.*", "anonymous=true");
+    assertThat(refusal(ErrorCode.ACCESS_DENIED, () -> run(Load.from(url)))).contains("not public");
+    s3.makePublic();
+    assertThat(run(Load.from(url)).rowsLoaded()).isOne();
   }
 
   @Test

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,13 +116,18 @@ public final class S3Server implements AutoCloseable {
 
     @Override
     public void put(String key, byte[] content) {
+      put(key, new ByteArrayInputStream(content), content.length);
+    }
+
+    public void put(String key, Path file) throws IOException {
+      try (InputStream content = Files.newInputStream(file)) {
+        put(key, content, Files.size(file));
+      }
+    }
+
+    private void put(String key, InputStream content, long length) {
       blobs.putBlob(
-          PutObjectRequest.builder()
-              .bucket(name)
-              .key(key)
-              .contentLength((long) content.length)
-              .build(),
-          new ByteArrayInputStream(content));
+          PutObjectRequest.builder().bucket(name).key(key).contentLength(length).build(), content);
     }
 
     @Override
