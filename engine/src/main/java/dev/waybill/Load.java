@@ -6,13 +6,16 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.ScratchBudget;
+import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.ComparisonRun;
 import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.LoadRun;
+import dev.waybill.engine.Publishing;
 import dev.waybill.engine.Resources;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.output.OutputOptions;
@@ -68,6 +71,9 @@ public final class Load {
   private @Nullable Long maxRejects;
   private @Nullable Integer jobs;
   private @Nullable Long memory;
+  private @Nullable Location via;
+  private Publication.@Nullable Kind publishedKind;
+  private @Nullable String subPath;
   private @Nullable Path tempDir;
   private long tempLimit = ScratchBudget.UNLIMITED;
   private @Nullable ZoneId timeZone;
@@ -177,6 +183,30 @@ public final class Load {
   /** Says how to write a target that is files. */
   public Load outputOptions(OutputOptions options) {
     outputOptions = options;
+    return this;
+  }
+
+  /** Writes the rows as Parquet to this folder, here or in a store, to publish them from there. */
+  public Load via(String location) {
+    via = Location.of(location);
+    return this;
+  }
+
+  /** Makes each table's files a view in the target. */
+  public Load publishViews() {
+    publishedKind = Publication.Kind.VIEW;
+    return this;
+  }
+
+  /** Copies each table's files into a table of the target. */
+  public Load publishTables() {
+    publishedKind = Publication.Kind.TABLE;
+    return this;
+  }
+
+  /** Puts the files in these folders below {@link #via}. They are the token {@code {subpath}}. */
+  public Load subPath(String path) {
+    subPath = path;
     return this;
   }
 
@@ -369,6 +399,7 @@ public final class Load {
         fileOptions,
         target,
         outputOptions,
+        publishing(),
         table,
         requestMode,
         select,
@@ -380,6 +411,30 @@ public final class Load {
         new RepeatOptions(key, cursor, lookback, cursorName, loadId),
         Set.copyOf(flags),
         Resources.of(jobs, memory, tempDir, timeZone).withTempLimit(tempLimit));
+  }
+
+  private @Nullable Publishing publishing() {
+    if (via == null && publishedKind == null && subPath == null) {
+      return null;
+    }
+    if (via == null || publishedKind == null) {
+      throw usage("publishing needs both --via LOCATION and --publish views or tables");
+    }
+    if (mode == Mode.APPEND
+        || mode == Mode.MERGE
+        || cursor != null
+        || flags.contains(LoadRequest.Flag.NEW_FILES)) {
+      throw usage(
+          "--publish takes all rows anew in each run; use --mode create or replace, without --cursor and --new-files");
+    }
+    List<String> folders =
+        subPath == null ? List.of() : List.of(subPath.replaceAll("^/+|/+$", "").split("/", -1));
+    if (!folders.stream().allMatch(folder -> folder.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_. -]*"))) {
+      throw usage(
+          "--sub-path %s is no plain path; name folders of letters, digits, dots, dashes and underscores, as in staging/daily"
+              .formatted(Texts.quote(String.valueOf(subPath))));
+    }
+    return new Publishing(via, publishedKind, folders);
   }
 
   private static LoadException usage(String message) {

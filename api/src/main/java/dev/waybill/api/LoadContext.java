@@ -58,6 +58,7 @@ public record LoadContext(
 
   /** The size to aim for in one batch. A single row may exceed it. */
   public int batchBytes() {
-    return (int) Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, memory / 64 / jobs));
+    long affordable = Math.min(memory / 64 / jobs, budget.limit() / 16);
+    return (int) Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, affordable));
   }
 }

@@ -48,6 +48,9 @@ final class LoadCommand implements Subcommand {
   @Mixin(name = "Files as a target")
   final FileTargetOptions fileTarget = new FileTargetOptions();
 
+  @Mixin(name = "Publishing")
+  final PublishingOptions publishing = new PublishingOptions();
+
   @Mixin(name = "Safety")
   final SafetyOptions safety = new SafetyOptions();
 
@@ -73,6 +76,7 @@ final class LoadCommand implements Subcommand {
     databases.applyTo(load);
     load.fileOptions(textFiles.builder().format(source.format).build());
     fileTarget.applyTo(load);
+    publishing.applyTo(load);
     safety.applyTo(load);
     repeating.applyTo(load);
     running.applyTo(load);

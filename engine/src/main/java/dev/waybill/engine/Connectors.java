@@ -17,6 +17,8 @@ import dev.waybill.engine.duckdb.DuckDbTarget;
 import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.output.FileTargets;
+import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.engine.output.PublishingTarget;
 import dev.waybill.engine.output.StoredFiles;
 import dev.waybill.engine.query.QuerySource;
 import java.nio.file.Path;
@@ -31,6 +33,17 @@ public final class Connectors {
   private Connectors() {}
 
   static Target openTarget(LoadRequest request, boolean writable, Session session) {
+    return request.publishing() == null
+        ? openTarget(request, request.outputOptions(), writable, session)
+        : PublishingTarget.over(
+            openTarget(request, OutputOptions.DEFAULT, writable, session),
+            request,
+            writable,
+            session);
+  }
+
+  private static Target openTarget(
+      LoadRequest request, OutputOptions options, boolean writable, Session session) {
     Location location = request.target();
     SessionConnector own = sessionConnector(location);
     if (own != null) {
@@ -41,12 +54,11 @@ public final class Connectors {
     Target files =
         file != null
             ? null
-            : FileTargets.open(
-                location, request.outputOptions(), request.mode(), writable, session);
+            : FileTargets.open(location, options, request.mode(), writable, session);
     if (files != null) {
       return files;
     }
-    FileTargets.requireNoOptions(location, request.outputOptions());
+    FileTargets.requireNoOptions(location, options);
     if (file != null) {
       return new DuckDbTarget(file, writable, session);
     }

@@ -25,6 +25,7 @@ public record LoadRequest(
     FileOptions fileOptions,
     Location target,
     OutputOptions outputOptions,
+    @Nullable Publishing publishing,
     @Nullable String table,
     Mode mode,
     @Nullable String select,

@@ -25,7 +25,11 @@ final class Planner {
 
   Planner(LoadRequest request, Session session, List<SourceTable> sources, Target target) {
     this.request = request;
-    TableNames tableNames = new TableNames(request.table(), session.context().timeZone());
+    TableNames tableNames =
+        new TableNames(
+            request.table(),
+            request.publishing() == null ? List.of() : request.publishing().subPath(),
+            session.context().timeZone());
     TableName only = target.onlyTable();
     if (only != null && sources.size() != 1) {
       throw new LoadException(

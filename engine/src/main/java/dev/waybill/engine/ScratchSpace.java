@@ -101,7 +101,8 @@ public final class ScratchSpace implements AutoCloseable {
     }
   }
 
-  private static void deleteQuietly(Path tree) {
+  /** Deletes a folder with its content, as far as that works. */
+  public static void deleteQuietly(Path tree) {
     try (Stream<Path> paths = Files.walk(tree)) {
       for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
         Files.deleteIfExists(path);

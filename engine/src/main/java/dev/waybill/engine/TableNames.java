@@ -28,8 +28,10 @@ final class TableNames {
 
   private final @Nullable String pattern;
   private final Map<String, String> loadTokens;
+  private final List<String> subPath;
 
-  TableNames(@Nullable String pattern, ZoneId zone) {
+  TableNames(@Nullable String pattern, List<String> subPath, ZoneId zone) {
+    this.subPath = subPath;
     this.pattern = pattern;
     if (pattern == null || !TOKEN.matcher(pattern).find()) {
       loadTokens = Map.of();
@@ -74,12 +76,13 @@ final class TableNames {
                     case "table", "file" -> source.table();
                     case "schema" -> source.schema();
                     case "database" -> source.database();
+                    case "subpath" -> subPath.isEmpty() ? null : String.join("_", subPath);
                     default -> loadTokens.get(token.group(1));
                   };
               if (value == null) {
                 throw new LoadException(
                     ErrorCode.INVALID_OPTION,
-                    "%s in --table has no value for %s; the tokens are {file} {table} {schema} {database} {date} {timestamp} {uuid}"
+                    "%s in --table has no value for %s; the tokens are {file} {table} {schema} {database} {date} {timestamp} {uuid}, and {subpath} with --sub-path"
                         .formatted(token.group(), source.description()));
               }
               return Matcher.quoteReplacement(value);

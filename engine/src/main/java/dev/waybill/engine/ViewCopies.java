@@ -63,6 +63,6 @@ final class ViewCopies {
   }
 
   private static TableName name(View view) {
-    return new TableNames(null, ZoneOffset.UTC).wanted(view.name());
+    return new TableNames(null, List.of(), ZoneOffset.UTC).wanted(view.name());
   }
 }

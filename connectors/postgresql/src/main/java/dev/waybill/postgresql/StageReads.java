@@ -3,6 +3,7 @@ package dev.waybill.postgresql;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.ScratchBudget;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -38,8 +39,10 @@ final class StageReads implements Reads {
 
   @Override
   public RowStream open(String subject, String query, Consumer<String> notices) {
+    ScratchBudget.Claim claim =
+        context.budget().claim("the copy of the staged rows", "load without --verify values");
     DataInputStream spooled =
-        call(subject, session -> spool(subject, new CopyRows(session, query)));
+        call(subject, session -> spool(subject, claim, new CopyRows(session, query)));
     return new RowStream() {
       @Override
       public byte @Nullable [] next() {
@@ -53,7 +56,7 @@ final class StageReads implements Reads {
 
       @Override
       public void close() {
-        try {
+        try (claim) {
           spooled.close();
         } catch (IOException e) {
           throw failure(subject, e);
@@ -62,13 +65,21 @@ final class StageReads implements Reads {
     };
   }
 
-  private DataInputStream spool(String subject, CopyRows rows) throws SQLException {
+  private DataInputStream spool(String subject, ScratchBudget.Claim claim, CopyRows rows)
+      throws SQLException {
     try {
       Path file = Files.createTempFile(context.scratch().get(), "staged", ".copy");
       try (DataOutputStream out =
           new DataOutputStream(
               new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES))) {
+        long size = 0;
+        long claimed = 0;
         for (byte[] row = rows.next(); row != null; row = rows.next()) {
+          size += Integer.BYTES + row.length;
+          if (size > claimed) {
+            claimed = size + BUFFER_BYTES;
+            claim.resize(claimed);
+          }
           out.writeInt(row.length);
           out.write(row);
         }

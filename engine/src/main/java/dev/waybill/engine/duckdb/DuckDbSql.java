@@ -39,7 +39,12 @@ public final class DuckDbSql {
 
   /** A literal that names exactly this file to a reader that would expand wildcards. */
   public static String fileLiteral(Path file) {
-    return literal(file.toAbsolutePath().toString().replaceAll("[\\[*?]", "[$0]"));
+    return fileLiteral(file.toAbsolutePath().toString());
+  }
+
+  /** The same for an absolute path or a URL. */
+  public static String fileLiteral(String file) {
+    return literal(file.replaceAll("[\\[*?]", "[$0]"));
   }
 
   /** A user's expression or query in brackets, safe from a comment on its last line. */

@@ -11,7 +11,6 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.duckdb.SqlTokens;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +47,7 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
     for (SqlTokens condition :
         request.where() == null || names.isEmpty()
             ? List.<SqlTokens>of()
-            : conjuncts(request.where())) {
+            : SqlTokens.conjuncts(request.where())) {
       Set<String> words = new HashSet<>();
       condition.all().forEach(token -> words.add(UniqueNames.fold(token.unquoted())));
       words.removeAll(ownColumns);
@@ -100,38 +99,5 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
       duckDb.context().cancellation().throwIfCancelled();
       return List.of();
     }
-  }
-
-  /** The conditions that must all be true for this one to be. */
-  private static List<SqlTokens> conjuncts(String condition) {
-    SqlTokens tokens = new SqlTokens(condition);
-    if (tokens.get(0).is("(")
-        && tokens.closing(0) == tokens.size() - 1
-        && !tokens.get(1).is("select", "from", "with")) {
-      return conjuncts(tokens.text(1, tokens.size() - 1));
-    }
-    List<String> parts = new ArrayList<>();
-    int start = 0;
-    int depth = 0;
-    int betweens = 0;
-    for (int i = 0; i < tokens.size(); i++) {
-      SqlTokens.Token token = tokens.get(i);
-      depth += token.nesting() + (token.is("case") ? 1 : 0) - (token.is("end") ? 1 : 0);
-      if (depth < 0 || (depth == 0 && token.is("or"))) {
-        return List.of(tokens);
-      } else if (depth == 0 && token.is("between")) {
-        betweens++;
-      } else if (depth == 0 && token.is("and") && betweens > 0) {
-        betweens--;
-      } else if (depth == 0 && token.is("and")) {
-        parts.add(tokens.text(start, i));
-        start = i + 1;
-      }
-    }
-    if (parts.isEmpty()) {
-      return List.of(tokens);
-    }
-    parts.add(tokens.text(start, tokens.size()));
-    return parts.stream().flatMap(part -> conjuncts(part).stream()).toList();
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.engine.Threads;
+import dev.waybill.engine.format.Ranges;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -120,6 +121,13 @@ final class RemoteFile implements StoredFile {
       }
     }
     return head;
+  }
+
+  @Override
+  public @Nullable Ranges ranges() {
+    return object.ranged() && object.isPinned()
+        ? (offset, length) -> store.read(object, offset, length)
+        : null;
   }
 
   @Override

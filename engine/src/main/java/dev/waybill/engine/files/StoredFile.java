@@ -1,6 +1,7 @@
 package dev.waybill.engine.files;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.engine.format.Ranges;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -24,6 +25,11 @@ interface StoredFile {
 
   /** Where the stored bytes are on this machine; null if they must be copied there first. */
   @Nullable Path path();
+
+  /** Reads parts of the stored bytes; null unless they are remote, and can be had in parts. */
+  default @Nullable Ranges ranges() {
+    return null;
+  }
 
   /** Throws {@link LoadException} if this is no longer the version that was listed. */
   void verifyUnchanged();

@@ -9,6 +9,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.Ranges;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -128,6 +129,11 @@ final class UnpackedFile implements InputFile {
         throw LocalFile.unreadable(name(), e);
       }
     }
+  }
+
+  @Override
+  public @Nullable Ranges ranges() {
+    return packing == Packing.NONE ? stored.ranges() : null;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.waybill.engine.format;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.engine.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -51,17 +51,7 @@ public final class ParseAhead<C, R> implements AutoCloseable {
       submitNext();
     }
     CompletableFuture<R> first = pending.poll();
-    try {
-      return first == null ? null : first.join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof RuntimeException cause) {
-        throw cause;
-      }
-      if (e.getCause() instanceof Error cause) {
-        throw cause;
-      }
-      throw e;
-    }
+    return first == null ? null : Threads.await(first);
   }
 
   private void submitNext() {

@@ -8,10 +8,8 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.ScratchSpace;
 import dev.waybill.engine.Session;
@@ -26,23 +24,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One local file as a target. It is written beside its place, and published by one rename. */
-final class FileTarget implements StoredFiles {
+final class FileTarget extends SingleFile {
   private static final String STAGING_PREFIX = ".waybill-staging-";
 
   /** Tells one state of the file from another. */
   private record Version(@Nullable Object key, FileTime modified, long size) {}
 
-  private final String shown;
   private final Path file;
-  private final Encoding encoding;
-  private final Mode mode;
   private final Session session;
   private final @Nullable Version found;
 
   FileTarget(Path path, Encoding encoding, Mode mode, Session session) {
-    shown = Texts.printable(path.toString());
-    this.encoding = encoding;
-    this.mode = mode;
+    super(Texts.printable(path.toString()), encoding, mode);
     this.session = session;
     try {
       // A link stays, and the file behind it is replaced.
@@ -65,40 +58,8 @@ final class FileTarget implements StoredFiles {
   }
 
   @Override
-  public TableName onlyTable() {
-    return new TableName(
-        null, Disk.name(file).replaceFirst("(?i)(?<=.)\\.\\w+(\\.gz|\\.zst)?$", ""));
-  }
-
-  @Override
   public @Nullable Location locate(TableName name) {
     return found == null ? null : Location.of(file.toString());
-  }
-
-  @Override
-  public boolean replacesColumns() {
-    return true;
-  }
-
-  @Override
-  public @Nullable ExistingTable describe(TableName name) {
-    if (found != null && mode != Mode.REPLACE) {
-      throw new LoadException(
-          ErrorCode.TABLE_EXISTS,
-          "%s already exists%s; use --mode replace to exchange it, or load into a folder, as in --to exports/, where --mode append adds files"
-              .formatted(
-                  shown, mode == Mode.APPEND ? ", and a single file takes no more rows" : ""));
-    }
-    return found == null ? null : new ExistingTable(name, List.of());
-  }
-
-  @Override
-  public TablePlan plan(TableRequest request) {
-    return stored(request).plan(request, encoding, List.of());
-  }
-
-  private StoredTable stored(TableRequest request) {
-    return StoredTable.of(request, encoding, List.of());
   }
 
   @Override
@@ -107,7 +68,9 @@ final class FileTarget implements StoredFiles {
   }
 
   @Override
-  public void close() {}
+  String fileName() {
+    return Disk.name(file);
+  }
 
   private final class Exchange implements Transaction {
     private final Path folder = Disk.parent(file);

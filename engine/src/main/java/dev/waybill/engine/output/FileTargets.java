@@ -5,6 +5,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Texts;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Session;
@@ -14,26 +16,24 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which locations are local files or folders, and opens them. */
+/** Tells which locations are files or folders, here or in a store, and opens them. */
 public final class FileTargets {
   private FileTargets() {}
 
   /** The target at a location, or null if the location is neither a known file nor a folder. */
   public static @Nullable Target open(
       Location location, OutputOptions options, Mode mode, boolean writable, Session session) {
-    String text = location.text();
-    if (text.isEmpty() || !location.scheme().isEmpty()) {
+    boolean local = location.scheme().isEmpty();
+    if (location.text().isEmpty() || !(local || isStore(location))) {
       return null;
     }
-    Path path =
-        resolve(
-            Path.of(""),
-            text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
-    if (text.endsWith("/") || text.endsWith(File.separator) || Files.isDirectory(path)) {
-      return new FolderTarget(path, options, mode, writable, session);
+    String text = local ? location.text() : "/" + StoreUrl.parse(location).key();
+    if (text.endsWith("/")
+        || (local && (text.endsWith(File.separator) || Files.isDirectory(path(location))))) {
+      return openFolder(location, FolderLayout.PLAIN, options, mode, writable, session);
     }
     TextEncoding textEncoding = TextEncoding.named(text);
-    if (textEncoding == null && !location.hasExtension("parquet")) {
+    if (textEncoding == null && !UniqueNames.fold(text).endsWith(".parquet")) {
       return null;
     }
     if (!options.partitionBy().isEmpty() || options.fileSize() != null) {
@@ -50,8 +50,47 @@ public final class FileTargets {
           "--compression %s does not agree with the name %s; end a text file's name in .gz for gzip or .zst for zstd"
               .formatted(Texts.quote(options.compression()), location));
     }
-    return new FileTarget(
-        path, textEncoding != null ? textEncoding : new ParquetEncoding(options), mode, session);
+    Encoding encoding = textEncoding != null ? textEncoding : new ParquetEncoding(options);
+    return local
+        ? new FileTarget(path(location), encoding, mode, session)
+        : new StoreFileTarget(store(location, session), encoding, mode, session);
+  }
+
+  /** Opens a location as a folder, whether or not it ends with a slash. */
+  static FolderTables<?> openFolder(
+      Location location,
+      FolderLayout layout,
+      OutputOptions options,
+      Mode mode,
+      boolean writable,
+      Session session) {
+    if (location.scheme().isEmpty()) {
+      return new FolderTarget(path(location), layout, options, mode, writable, session);
+    }
+    if (!isStore(location)) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "cannot write files to %s; name a folder on this machine, or an s3://, gs:// or az:// URL"
+              .formatted(location));
+    }
+    return new StoreFolderTarget(
+        store(location, session), layout, options, mode, writable, session);
+  }
+
+  private static boolean isStore(Location location) {
+    return !location.isWeb() && ObjectStore.serves(location);
+  }
+
+  private static ObjectStore store(Location location, Session session) {
+    return session.own(
+        ObjectStore.open(StoreUrl.parse(location), session.context().cancellation()));
+  }
+
+  private static Path path(Location location) {
+    String text = location.text();
+    return resolve(
+        Path.of(""),
+        text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
   }
 
   /** Refuses options that a target which is not files would ignore. */

@@ -2,8 +2,10 @@ package dev.waybill.engine.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.type.UniqueNames;
 import java.net.URLDecoder;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,21 @@ final class FolderNames {
     return escape(column, SPECIAL_IN_KEY)
         + "="
         + (value == null ? NULL_VALUE : escape(value, SPECIAL_IN_VALUE));
+  }
+
+  /** Load ids sort by time, so files sort as they were loaded. */
+  static String part(String loadId, int number) {
+    return partPrefix(loadId) + String.format(Locale.ROOT, "%05d.parquet", number);
+  }
+
+  static String partPrefix(String loadId) {
+    return "part-" + loadId + "-";
+  }
+
+  static boolean isData(String file) {
+    return UniqueNames.fold(file).endsWith(".parquet")
+        && !file.startsWith(".")
+        && !file.startsWith("_");
   }
 
   static boolean isPartition(String folder) {

@@ -9,9 +9,10 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.ScratchSpace;
 import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.output.FolderTables.Planned;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -34,17 +34,13 @@ import java.util.concurrent.atomic.AtomicInteger;
  * A load into a local folder. Its files wait under {@code _waybill/}, on the same file system, and
  * are published by renames that the {@link Journal} can undo.
  */
-final class FolderTransaction implements Transaction {
-  /**
-   * @param folder as it was when the load was planned
-   */
-  record Table(TableFolder folder, StoredTable stored) {}
+final class FolderTransaction implements FolderLoad {
 
   private record Staged(TableName name, TableFolder folder, PartsStage stage) {}
 
   private final Path root;
-  private final Map<TableName, Table> tables;
-  private final Encoding encoding;
+  private final Map<TableName, Planned<TableFolder>> tables;
+  private final ParquetEncoding encoding;
   private final Mode mode;
   private final Session session;
   private final LoadContext context;
@@ -58,7 +54,11 @@ final class FolderTransaction implements Transaction {
   private boolean neededForUndo;
 
   FolderTransaction(
-      Path root, Map<TableName, Table> tables, Encoding encoding, Mode mode, Session session) {
+      Path root,
+      Map<TableName, Planned<TableFolder>> tables,
+      ParquetEncoding encoding,
+      Mode mode,
+      Session session) {
     this.root = root;
     this.tables = tables;
     this.encoding = encoding;
@@ -67,7 +67,7 @@ final class FolderTransaction implements Transaction {
     context = session.context();
     maxTables =
         PartsStage.fitThreads(
-            session.duckDb(), tables.values().stream().map(Table::stored).toList());
+            session.duckDb(), tables.values().stream().map(Planned::stored).toList());
     journal = new Journal(root);
     made = Disk.missing(root);
     scratch = new ScratchSpace(root.resolve(Journal.FOLDER), "load-", context.loadId());
@@ -89,7 +89,7 @@ final class FolderTransaction implements Transaction {
   @Override
   public Stage stage(TablePlan plan) {
     TableName name = plan.request().name();
-    Table table = requireNonNull(tables.get(name));
+    Planned<TableFolder> table = requireNonNull(tables.get(name));
     PartsStage stage =
         new PartsStage(
             session.duckDb(),
@@ -148,25 +148,48 @@ final class FolderTransaction implements Transaction {
       if (mode == Mode.APPEND && stage.rows() == 0 && !table.folder().files().isEmpty()) {
         continue;
       }
-      int number = 0;
-      for (Part part : stage.parts()) {
-        Path folder = tree.resolve(root.relativize(table.folder().path()));
-        for (String step : part.folders(stage.table())) {
-          folder = folder.resolve(step);
-        }
+      List<Path> places = places(table);
+      for (int i = 0; i < places.size(); i++) {
+        Path place = tree.resolve(root.relativize(places.get(i)));
+        Path folder = Disk.parent(place);
         if (!folders.contains(folder)) {
           folders.addAll(Disk.missing(folder));
           Files.createDirectories(folder);
         }
-        // Load ids sort by time, so files sort as they were loaded.
-        String name =
-            String.format(Locale.ROOT, "part-%s-%05d.parquet", context.loadId(), number++);
-        Files.move(part.file(), folder.resolve(name));
+        Files.move(stage.parts().get(i).file(), place);
       }
     }
     made.forEach(folder -> folders.add(Disk.parent(folder)));
     syncAll(folders);
     return tree;
+  }
+
+  /** Where the commit puts each part. */
+  private List<Path> places(Staged table) {
+    List<Path> places = new ArrayList<>();
+    for (Part part : table.stage().parts()) {
+      Path folder = table.folder().path();
+      for (String step : part.folders(table.stage().table())) {
+        folder = folder.resolve(step);
+      }
+      places.add(folder.resolve(FolderNames.part(context.loadId(), places.size())));
+    }
+    return places;
+  }
+
+  @Override
+  public Written written(TableName name) {
+    Staged table =
+        staged.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+    StoredTable stored = table.stage().table();
+    List<Part> parts = table.stage().parts();
+    List<String> files = places(table).stream().map(Path::toString).toList();
+    return new Written(
+        stored,
+        files,
+        encoding.read(files, parts, stored),
+        SqlScan.of(stored.columns(), encoding.read(parts, stored)),
+        table.stage().rows());
   }
 
   /** Side by side, as each waits for the disk. */

@@ -8,12 +8,14 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,12 +160,38 @@ public final class ParquetEncoding implements Encoding {
   @Override
   public long count(List<Part> parts, DuckDb connection) {
     return connection.queryLong(
-        "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(files(parts)));
+        "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(list(paths(parts))));
+  }
+
+  @Nullable Long fileSize() {
+    return fileSize;
+  }
+
+  @Override
+  public String read(List<Part> parts, StoredTable table) {
+    return read(paths(parts), parts, table);
+  }
+
+  /** As {@link #read(List, StoredTable)}, of parts that have moved to these paths or URLs. */
+  String read(List<String> files, List<Part> parts, StoredTable table) {
+    return select(
+        "read_parquet(%s, hive_partitioning = false)".formatted(list(files)),
+        "CAST(file_index AS BIGINT)",
+        parts,
+        table);
+  }
+
+  /** The table's columns, from a query of those in the parts' files and of their origins. */
+  String withPartitions(String query, List<Part> parts, StoredTable table) {
+    return select(
+        DuckDbSql.enclose(query),
+        "(%s >> %s)".formatted(SqlScan.ORIGIN, Origins.NUMBER_BITS),
+        parts,
+        table);
   }
 
   /** Partition values come from the parts: DuckDB would also heed folders above the target. */
-  @Override
-  public String read(List<Part> parts, StoredTable table) {
+  private static String select(String from, String fileIndex, List<Part> parts, StoredTable table) {
     StringJoiner selected = new StringJoiner(", ");
     // Numbered, so that none hides DuckDB's own file_index.
     List<String> inFiles = new ArrayList<>();
@@ -179,21 +207,21 @@ public final class ParquetEncoding implements Encoding {
                     joining(
                         ", ",
                         "CAST([",
-                        "] AS "
-                            + DuckDbSql.type(column.type())
-                            + "[])[CAST(file_index AS BIGINT) + 1]"));
+                        "] AS " + DuckDbSql.type(column.type()) + "[])[" + fileIndex + " + 1]"));
       } else {
         inFiles.add(value);
       }
       selected.add(value + " AS " + identifier(column.name()));
     }
-    return "SELECT %s FROM read_parquet(%s, hive_partitioning = false) AS file(%s)"
-        .formatted(selected, files(parts), String.join(", ", inFiles));
+
+    return "SELECT %s FROM %s AS file(%s)".formatted(selected, from, String.join(", ", inFiles));
   }
 
-  private static String files(List<Part> parts) {
-    return parts.stream()
-        .map(part -> DuckDbSql.fileLiteral(part.file()))
-        .collect(joining(", ", "[", "]"));
+  private static List<String> paths(List<Part> parts) {
+    return parts.stream().map(part -> part.file().toAbsolutePath().toString()).toList();
+  }
+
+  private static String list(List<String> files) {
+    return files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]"));
   }
 }

@@ -2,10 +2,10 @@ package dev.waybill.engine.output;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  *
  * @param files by name; none if the table does not exist
  */
-record TableFolder(Path path, List<Path> files) {
+record TableFolder(Path path, List<Path> files) implements TableFiles {
 
   static TableFolder list(Path path) throws IOException {
     List<Path> files = new ArrayList<>();
@@ -49,33 +49,49 @@ record TableFolder(Path path, List<Path> files) {
   }
 
   static boolean isData(Path path) {
-    String name = UniqueNames.fold(Disk.name(path));
-    return name.endsWith(".parquet")
-        && !name.startsWith(".")
-        && !name.startsWith("_")
-        && Files.isRegularFile(path);
+    return FolderNames.isData(Disk.name(path)) && Files.isRegularFile(path);
   }
 
   /** The columns that the folders above a file name. */
-  List<String> partitionBy(Path file) {
+  private List<String> partitionBy(Path file) {
     Path steps = path.relativize(file);
     return IntStream.range(0, steps.getNameCount() - 1)
         .mapToObj(i -> FolderNames.partitionColumn(steps.getName(i).toString()))
         .toList();
   }
 
+  @Override
+  public Location location() {
+    return Location.of(path.toString());
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return files.isEmpty();
+  }
+
+  @Override
+  public List<List<String>> partitionings() {
+    return files.stream().map(this::partitionBy).toList();
+  }
+
+  @Override
+  public StoredTable describe(DuckDb connection) {
+    Path last = files.get(files.size() - 1);
+    return describe(last, last.toString(), path.toString(), partitionings(), connection);
+  }
+
   /**
-   * What the files hold, going by the last of them. A partition column whose type no file states is
-   * missing from the columns.
+   * @param file has the footer of the last file, which messages call {@code name}
    */
-  StoredTable describe(DuckDb connection) {
-    Path file = files.get(files.size() - 1);
-    List<String> keys = partitionBy(file);
-    if (files.stream().anyMatch(other -> !partitionBy(other).equals(keys))) {
+  static StoredTable describe(
+      Path file, String name, String folder, List<List<String>> partitionings, DuckDb connection) {
+    List<String> keys = partitionings.get(0);
+    if (!partitionings.stream().allMatch(keys::equals)) {
       throw new LoadException(
           ErrorCode.COLUMN_MISMATCH,
           "the files in %s are not all partitioned alike; rewrite them with --mode replace"
-              .formatted(Texts.printable(path.toString())));
+              .formatted(Texts.printable(folder)));
     }
     List<Column> inFile;
     StoredTable footer;
@@ -92,7 +108,7 @@ record TableFolder(Path path, List<Path> files) {
       throw new LoadException(
           ErrorCode.TARGET_FAILED,
           "cannot append beside %s (%s); mend or remove that file"
-              .formatted(Texts.printable(file.toString()), e.getMessage()),
+              .formatted(Texts.printable(name), e.getMessage()),
           e);
     }
     List<Column> columns = new ArrayList<>();

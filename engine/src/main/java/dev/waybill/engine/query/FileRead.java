@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The plan for one place in a query that reads files. */
 final class FileRead {
@@ -38,8 +39,15 @@ final class FileRead {
 
   /**
    * @param outer what the load asks of the query
+   * @param select what the query needs of the files, like {@code where}
    */
-  FileRead(ReadCall call, SourceTable files, ReadRequest outer, QueryText query) {
+  FileRead(
+      ReadCall call,
+      SourceTable files,
+      ReadRequest outer,
+      QueryText query,
+      String select,
+      @Nullable String where) {
     this.call = call;
     Map<String, DataType> declared =
         new HashMap<>(query.isPlainRead() ? outer.declaredTypes() : Map.of());
@@ -56,13 +64,13 @@ final class FileRead {
           .forEach(i -> asked.put(found.get(i).name(), call.typesByPosition.get(i)));
     }
     declared.putAll(asked);
-    // A select list, since the query may well leave columns out.
+
     scan =
         ImportedScan.of(
             files.plan(
                 new ReadRequest(
-                    "*",
-                    null,
+                    select,
+                    where,
                     declared,
                     query.targetTypes(outer.targetTypes()),
                     outer.evidence())));

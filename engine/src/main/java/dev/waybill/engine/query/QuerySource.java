@@ -12,6 +12,7 @@ import dev.waybill.engine.format.FileOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,14 +61,29 @@ public final class QuerySource implements Source, SourceTable {
         text.pivots()
             ? new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING)
             : request;
-    List<FileRead> reads =
-        IntStream.range(0, calls.size())
-            .mapToObj(i -> new FileRead(calls.get(i), files.get(i), outer, text))
-            .toList();
     try (DuckDb connection = session.duckDb().duplicate()) {
       QueryScan.use(catalog, connection);
+      List<FileRead> reads =
+          IntStream.range(0, calls.size()).mapToObj(i -> read(i, outer, connection)).toList();
       return new QueryScan(text, reads, catalog, connection);
     }
+  }
+
+  private FileRead read(int index, ReadRequest outer, DuckDb connection) {
+    ReadCall call = calls.get(index);
+    boolean plain = text.isPlainRead();
+    // A select list even so, since the query may well leave columns out.
+    String select = "*";
+    String where = null;
+    // DuckDB itself skips what it does not need of local files.
+    if (call.locations.stream().anyMatch(location -> !location.scheme().isEmpty())) {
+      select =
+          plain ? Objects.requireNonNullElse(outer.select(), "*") : text.neededColumns(connection);
+      if (!text.dependsOnEveryRow()) {
+        where = plain ? outer.where() : text.conditionOn(text.references().get(index));
+      }
+    }
+    return new FileRead(call, files.get(index), outer, text, select, where);
   }
 
   /** What the query staged goes with its connection. */

@@ -12,11 +12,13 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.TargetTypeHints;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.Mentions;
 import dev.waybill.engine.duckdb.SqlTokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -302,6 +304,53 @@ final class QueryText {
         ? TargetTypeHints.behindQuery(
             wanted, Objects.requireNonNullElse(before.group(1), "*"), after)
         : Map.of();
+  }
+
+  /** A select list with all that the query may need of any file, and perhaps other names. */
+  String neededColumns(DuckDb connection) {
+    Set<String> names =
+        Mentions.in(sql, references.stream().map(Reference::name).toList(), connection);
+    return names == null ? "*" : names.isEmpty() ? "1" : DuckDbSql.identifiers(List.copyOf(names));
+  }
+
+  /** Whether it may number or sample rows before its condition has a say. */
+  boolean dependsOnEveryRow() {
+    return tokens.all().stream().anyMatch(token -> token.is("sample", "ordinality"));
+  }
+
+  /** The condition that directly follows a reference that is alone in its FROM; else null. */
+  @Nullable String conditionOn(Reference reference) {
+    int first =
+        (int) tokens.all().stream().filter(token -> token.start() < reference.start()).count();
+    int next = (int) tokens.all().stream().filter(token -> token.start() < reference.end()).count();
+    next += tokens.get(next).is("as") ? 2 : tokens.get(next).is("where") ? 0 : 1;
+    if (!tokens.get(first - 1).is("from") || !tokens.get(next).is("where")) {
+      return null;
+    }
+    int end = next + 1;
+    while (end < tokens.size() && !endsCondition(end)) {
+      end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
+    }
+    return tokens.text(next + 1, end);
+  }
+
+  private boolean endsCondition(int index) {
+    return tokens.get(index).nesting() < 0
+        || (!tokens.get(index - 1).is(".")
+            && tokens
+                .get(index)
+                .is(
+                    "group",
+                    "having",
+                    "window",
+                    "qualify",
+                    "order",
+                    "limit",
+                    "offset",
+                    "fetch",
+                    "union",
+                    "except",
+                    "intersect"));
   }
 
   /** The query, with one of these queries in the place of each reference. */

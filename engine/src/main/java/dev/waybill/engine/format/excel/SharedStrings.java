@@ -3,6 +3,7 @@ package dev.waybill.engine.format.excel;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.ScratchBudget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -107,8 +108,10 @@ final class SharedStrings implements AutoCloseable {
     private final FileChannel file;
     private ByteBuffer tail = ByteBuffer.allocate(TAIL_BYTES);
     private long written;
+    private final ScratchBudget.Claim claim;
 
     Spill(LoadContext context) throws IOException {
+      claim = context.budget().claim("the text of a workbook", "save it as CSV");
       file =
           FileChannel.open(
               Files.createTempFile(context.scratch().get(), "strings", null),
@@ -130,6 +133,7 @@ final class SharedStrings implements AutoCloseable {
     }
 
     private void flush() throws IOException {
+      claim.resize(size());
       tail.flip();
       while (tail.hasRemaining()) {
         written += file.write(tail);
@@ -156,6 +160,7 @@ final class SharedStrings implements AutoCloseable {
     @Override
     public void close() throws IOException {
       file.close();
+      claim.close();
     }
   }
 }

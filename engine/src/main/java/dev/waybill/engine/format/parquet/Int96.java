@@ -8,7 +8,11 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.duckdb.DuckDb;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /**
  * How to read a column with the timestamps of Hive, Impala and Spark, which count nanoseconds in
@@ -32,13 +36,22 @@ enum Int96 {
   }
 
   /** Reads a column through, to see what it needs. */
-  static Int96 needed(String column, DataType type, String table, DuckDb duckDb) {
-    return duckDb
-        .query(
-            "SELECT bool_or(%s), bool_or(%s) FROM %s"
-                .formatted(any(column, type, FINE, 0), any(column, type, FAR, 0), table),
-            row -> !row.getBoolean(1) ? MICROSECONDS : row.getBoolean(2) ? TEXT : NANOSECONDS)
-        .get(0);
+  static Int96 needed(Consumer<BiConsumer<String, String>> values, DataType type, DuckDb duckDb) {
+    Set<String> met = new HashSet<>();
+    values.accept(
+        (column, table) ->
+            duckDb.forEach(
+                "SELECT bool_or(%s), bool_or(%s) FROM %s"
+                    .formatted(any(column, type, FINE, 0), any(column, type, FAR, 0), table),
+                row -> {
+                  if (row.getBoolean(1)) {
+                    met.add(FINE);
+                  }
+                  if (row.getBoolean(2)) {
+                    met.add(FAR);
+                  }
+                }));
+    return !met.contains(FINE) ? MICROSECONDS : met.contains(FAR) ? TEXT : NANOSECONDS;
   }
 
   private static String any(String value, DataType type, String condition, int depth) {

@@ -38,7 +38,7 @@ public final class ParquetFormat implements FileFormat {
       JOIN parquet_file_metadata(%1$s) USING (file_name)
       """;
 
-  private record Footer(String path, String layout, long rows) {}
+  private record Summary(String path, String layout, long rows) {}
 
   private final DuckDb duckDb;
 
@@ -49,32 +49,45 @@ public final class ParquetFormat implements FileFormat {
   @Override
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+    Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "row");
+    Scan inPieces =
+        files.stream().anyMatch(file -> file.ranges() != null)
+            ? new RemoteParquet(request, context, duckDb).plan(files, origins)
+            : null;
+    if (inPieces != null) {
+      return inPieces;
+    }
     ParquetFiles all = new ParquetFiles(files, IntStream.range(0, files.size()).boxed().toList());
-    Map<Path, Footer> footers = new HashMap<>();
+    Map<Path, Summary> footers = new HashMap<>();
     readFooters(all).forEach(footer -> footers.put(Path.of(footer.path()), footer));
     Map<String, List<Integer>> alike = new LinkedHashMap<>();
     Map<String, Long> rows = new HashMap<>();
     for (int index : all.indexes()) {
-      Footer footer = requireNonNull(footers.get(files.get(index).local().toAbsolutePath()));
+      Summary footer = requireNonNull(footers.get(files.get(index).local().toAbsolutePath()));
       alike.computeIfAbsent(footer.layout(), layout -> new ArrayList<>()).add(index);
       rows.merge(footer.layout(), footer.rows(), Long::sum);
     }
-    Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "row");
+
     List<Part> parts = new ArrayList<>();
     alike.forEach(
         (layout, indexes) ->
             parts.add(
                 new ParquetScan(
-                        all.only(indexes), rows.getOrDefault(layout, 0L), origins, request, duckDb)
+                        all.only(indexes),
+                        rows.getOrDefault(layout, 0L),
+                        origins,
+                        request,
+                        duckDb,
+                        null)
                     .part()));
     return UnionScan.of(parts, request);
   }
 
-  private List<Footer> readFooters(ParquetFiles files) {
+  private List<Summary> readFooters(ParquetFiles files) {
     try {
       return duckDb.query(
           FOOTERS.formatted(files.list()),
-          row -> new Footer(row.getString(1), row.getString(2), row.getLong(3)));
+          row -> new Summary(row.getString(1), row.getString(2), row.getLong(3)));
     } catch (LoadException e) {
       files.blame(e, duckDb, file -> "SELECT count(*) FROM parquet_schema(" + file.list() + ")");
       throw e;

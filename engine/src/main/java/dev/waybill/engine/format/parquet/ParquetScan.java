@@ -10,6 +10,7 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Closer;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
@@ -19,31 +20,51 @@ import dev.waybill.engine.format.union.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files that have one schema. */
 final class ParquetScan implements SqlScan {
   /** As a type; a member of that name has its type behind it. */
   private static final Pattern NULL_TYPE = Pattern.compile("\"NULL\"(?=$|[\\[,)])");
 
+  /** Shows all values of a column, in turns: as a column's name, and a table that has it. */
+  interface Values {
+    void show(int column, BiConsumer<String, String> reader);
+  }
+
   private final ParquetFiles files;
   private final long rows;
   private final Origins origins;
   private final DuckDb duckDb;
   private final List<StoredColumn> stored;
-  private final String table;
+  private final boolean int96;
+  private final Values allValues;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> values = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
 
-  ParquetScan(ParquetFiles files, long rows, Origins origins, ReadRequest request, DuckDb duckDb) {
+  /**
+   * @param elsewhere where the rows are, if {@code files} only stand for their schema
+   */
+  ParquetScan(
+      ParquetFiles files,
+      long rows,
+      Origins origins,
+      ReadRequest request,
+      DuckDb duckDb,
+      @Nullable Values elsewhere) {
     this.files = files;
     this.rows = rows;
     this.origins = origins;
     this.duckDb = duckDb;
     stored = StoredColumn.read(files.first(), duckDb);
-    boolean int96 = stored.stream().anyMatch(StoredColumn::hasInt96);
-    table = files.table(stored.size(), int96);
+    int96 = stored.stream().anyMatch(StoredColumn::hasInt96);
+    allValues =
+        elsewhere != null
+            ? elsewhere
+            : (column, reader) -> reader.accept("c" + column, files.table(stored.size(), int96));
     List<String> names =
         Part.uniqueNames(
             files.first().name(), stored.stream().map(StoredColumn::name).toList(), notices);
@@ -67,7 +88,7 @@ final class ParquetScan implements SqlScan {
     String value = "c" + index;
     DataType type = column.type();
     if (stored.get(index).hasInt96()) {
-      Int96 reading = Int96.needed(value, type, table, duckDb);
+      Int96 reading = Int96.needed(reader -> allValues.show(index, reader), type, duckDb);
       value = reading.read(value, type, 0);
       type = reading.type(type);
       if (reading == Int96.TEXT) {
@@ -101,6 +122,18 @@ final class ParquetScan implements SqlScan {
     columns.add(column.withType(type));
   }
 
+  /** The position of a column that these files store in just this type; -1 if there is none. */
+  int storedAs(Column column) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (UniqueNames.fold(columns.get(i).name()).equals(UniqueNames.fold(column.name()))
+          && columns.get(i).type().equals(column.type())
+          && !stored.get(i).hasInt96()) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
   Part part() {
     return new Part(files.first().name(), columns, this);
   }
@@ -127,12 +160,17 @@ final class ParquetScan implements SqlScan {
 
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    return query(files, files.origin());
+  }
+
+  /** The rows of any files that have this schema. */
+  String query(ParquetFiles some, String origin) {
     // The names come last, where none can be taken for a column of the file's.
     return "SELECT * FROM (SELECT %s, %s FROM %s) AS named(%s, %s)"
         .formatted(
             String.join(", ", values),
-            files.origin(),
-            table,
+            origin,
+            some.table(stored.size(), int96),
             DuckDbSql.identifiers(columns.stream().map(Column::name).toList()),
             ORIGIN);
   }
@@ -144,15 +182,23 @@ final class ParquetScan implements SqlScan {
 
   @Override
   public OptionalLong rowBytes() {
+    return OptionalLong.of(rowBytes(files));
+  }
+
+  long rowBytes(ParquetFiles some) {
     try (DuckDb own = duckDb.duplicate()) {
-      return OptionalLong.of(RowWidth.of(files, stored, columns, own));
+      return RowWidth.of(some, stored, columns, own);
     }
   }
 
   @Override
   public void diagnose(LoadException failure) {
+    diagnose(files, failure);
+  }
+
+  void diagnose(ParquetFiles some, LoadException failure) {
     try (DuckDb own = duckDb.duplicate()) {
-      files.blame(
+      some.blame(
           failure,
           own,
           file -> "SELECT max(hash(COLUMNS(*)) & 1) FROM " + file.table(stored.size(), false));

@@ -132,15 +132,25 @@ public final class UnionScan implements SqlScan {
     return requireNonNull(scans.get(0).origins());
   }
 
-  @Override
-  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+  /** Gives the rows of one part the columns and types of the whole. */
+  public interface Fitting {
+    String fit(int part, String rows);
+  }
+
+  /** A fitting whose SQL runs on this connection. */
+  public Fitting fitting(DuckDb connection) {
     String refuse =
         JavaFunctions.refusing(
             connection, (column, origin, value, key, rawText) -> refuse(column, origin, value));
+    return (part, rows) -> select(parts.get(part), rows, refuse);
+  }
+
+  @Override
+  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    Fitting fitting = fitting(connection);
     return unionAll(
         IntStream.range(0, parts.size())
-            .mapToObj(
-                i -> select(parts.get(i), scans.get(i).open(connection, account, closer), refuse))
+            .mapToObj(i -> fitting.fit(i, scans.get(i).open(connection, account, closer)))
             .toList());
   }
 

@@ -1,9 +1,11 @@
 package dev.waybill.testkit.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import java.io.IOException;
@@ -127,5 +129,20 @@ public abstract class StoreSuite extends LoadSuite {
     }
     assertThat(bucket.keys()).containsExactly("a");
     assertThat(bucket.get("a")).isEqualTo(noise(10));
+  }
+
+  @Test
+  void takesATableAndGivesItBack() {
+    for (int rows : new int[] {5, 3}) {
+      Load.query("SELECT range AS id, 'n' || range AS note FROM range(" + rows + ")")
+          .to(bucket.url("out/"))
+          .table("t")
+          .mode(Mode.REPLACE)
+          .verifyValues()
+          .run();
+    }
+    assertThat(bucket.keys()).singleElement().asString().startsWith("out/t/part-");
+    Load.from(bucket.url("out/t/")).select("note").to(bucket.url("notes.csv")).run();
+    assertThat(bucket.get("notes.csv")).asString(UTF_8).isEqualTo("note\nn0\nn1\nn2\n");
   }
 }

@@ -1,0 +1,168 @@
+package dev.waybill.engine.format.parquet;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Split;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.ForwardingScan;
+import dev.waybill.engine.duckdb.ArrowExport;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.CauseWithheldException;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.format.parquet.DividedFile.Piece;
+import dev.waybill.engine.format.union.UnionScan;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Parquet files piece by piece, in order. Each piece is deleted once it is read. */
+final class PieceScan extends ForwardingScan<Scan> implements BatchScan {
+  private final List<String> decisions;
+  private final List<ParquetScan> layouts;
+  private final ToIntFunction<DividedFile> layoutOf;
+  private final List<Piece> pieces;
+  private final DuckDb duckDb;
+
+  /**
+   * @param table the union of {@code layouts}, which has the columns and no rows
+   */
+  PieceScan(
+      Scan table,
+      List<String> decisions,
+      List<ParquetScan> layouts,
+      ToIntFunction<DividedFile> layoutOf,
+      List<Piece> pieces,
+      DuckDb duckDb) {
+    super(table);
+    this.decisions = decisions;
+    this.layouts = layouts;
+    this.layoutOf = layoutOf;
+    this.pieces = pieces;
+    this.duckDb = duckDb;
+  }
+
+  @Override
+  public List<String> decisions() {
+    return decisions;
+  }
+
+  @Override
+  public long weight() {
+    return pieces.stream().mapToLong(Piece::bytes).sum();
+  }
+
+  @Override
+  public List<Split> splits() {
+    return List.of(new Split(0, "", weight()));
+  }
+
+  @Override
+  public BatchReader read(Split split, ReadAccount account) {
+    return new Reader(account);
+  }
+
+  private final class Reader implements BatchReader {
+    private final ReadAccount account;
+    private final DuckDb connection = duckDb.duplicate();
+    private final PieceQueue queue = new PieceQueue(pieces, connection.context());
+    private final Closer current = new Closer();
+    private final UnionScan.Fitting fitting =
+        inner instanceof UnionScan union ? union.fitting(connection) : (part, rows) -> rows;
+    private @Nullable BatchReader batches;
+    private int index;
+
+    Reader(ReadAccount account) {
+      this.account = account;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      while (index < pieces.size()) {
+        Piece piece = pieces.get(index);
+        if (batches == null) {
+          batches = current.add(new PieceReader(piece, current.add(queue.take())));
+        }
+        Batch batch = batches.next();
+        if (batch != null) {
+          return batch;
+        }
+        batches = null;
+        current.close();
+        account.advance(piece.bytes());
+        index++;
+      }
+      return null;
+    }
+
+    @Override
+    public void close() {
+      try (connection;
+          queue) {
+        current.close();
+      }
+    }
+
+    private final class PieceReader implements BatchReader {
+      private final Piece piece;
+      private final ParquetFiles file;
+      private final int layout;
+      private @Nullable ArrowExport export;
+      private long rows;
+
+      PieceReader(Piece piece, LocalPiece local) {
+        this.piece = piece;
+        file = local.asFiles();
+        layout = layoutOf.applyAsInt(piece.file());
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch;
+        try {
+          if (export == null) {
+            export = start();
+          }
+          batch = export.next();
+        } catch (CauseWithheldException e) {
+          throw diagnosed(new LoadException(ErrorCode.SOURCE_FAILED, "DuckDB gave no cause", e));
+        } catch (LoadException e) {
+          throw diagnosed(e);
+        }
+        if (batch != null) {
+          rows += batch.rowCount();
+        } else if (rows != piece.rows()) {
+          throw Footer.damaged(piece.file().input(), "it has other rows than its footer counts");
+        }
+        return batch;
+      }
+
+      private ArrowExport start() {
+        long origin = Origins.of(piece.file().index(), piece.firstRow() + 1);
+        return new ArrowExport(
+            connection,
+            fitting.fit(layout, layouts.get(layout).query(file, origin + " + file_row_number")),
+            new BatchShape(columns(), true, false),
+            OptionalLong.of(layouts.get(layout).rowBytes(file)));
+      }
+
+      private LoadException diagnosed(LoadException failure) {
+        layouts.get(layout).diagnose(file, failure);
+        return failure;
+      }
+
+      @Override
+      public void close() {
+        if (export != null) {
+          export.close();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.waybill.engine.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.api.ScratchBudget;
+import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoredObject;
+import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.target.ReadableStage;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.engine.Session;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One object as a target. It is written and checked in scratch space; its upload is the commit. */
+final class StoreFileTarget extends SingleFile {
+  private final ObjectStore store;
+  private final String key;
+  private final Session session;
+  private final @Nullable StoredObject found;
+
+  StoreFileTarget(ObjectStore store, Encoding encoding, Mode mode, Session session) {
+    super(store.url().toString(), encoding, mode);
+    this.store = store;
+    this.session = session;
+    key = store.url().key();
+    found = store.stat(key);
+    if (found == null) {
+      // Only a listing tells a missing bucket, which should not wait for the commit.
+      store.listLevel(key);
+    }
+  }
+
+  @Override
+  String fileName() {
+    return key.substring(key.lastIndexOf('/') + 1);
+  }
+
+  @Override
+  public @Nullable Location locate(TableName name) {
+    return found == null ? null : store.url().location();
+  }
+
+  @Override
+  public Transaction begin() {
+    return new Upload();
+  }
+
+  private boolean isUnchanged() {
+    StoredObject now = store.uncancellable().stat(key);
+    return found == null ? now == null : now != null && now.version().equals(found.version());
+  }
+
+  private final class Upload implements Transaction {
+    private @Nullable ScratchParts file;
+
+    @Override
+    public Stage stage(TablePlan plan) {
+      ScratchBudget budget = session.context().budget();
+      file =
+          new ScratchParts(
+              session.duckDb(),
+              plan,
+              stored(plan.request()),
+              encoding,
+              budget.claim(shown, "load into a folder, whose files are uploaded one by one"));
+      return budget.limit() == ScratchBudget.UNLIMITED ? file.stage() : new Measured(file);
+    }
+
+    @Override
+    public void commit() {
+      Path part = requireNonNull(file).stage().parts().get(0).file();
+      if (found != null && !isUnchanged()) {
+        throw Disk.changedMeanwhile(shown);
+      }
+      try {
+        if (found != null) {
+          store.upload(part, key);
+          return;
+        }
+        if (store.uploadIfAbsent(part, key)) {
+          return;
+        }
+      } catch (LoadException e) {
+        throw settled(e);
+      }
+      throw Disk.changedMeanwhile(shown);
+    }
+
+    private LoadException settled(LoadException failure) {
+      try {
+        if (isUnchanged()) {
+          return failure;
+        }
+      } catch (LoadException e) {
+        failure.addSuppressed(e);
+      }
+      return new LoadException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "the upload may have replaced %s (%s); look at the file before loading again"
+              .formatted(shown, failure.getMessage()),
+          failure);
+    }
+
+    @Override
+    public void close() {
+      if (file != null) {
+        file.close();
+      }
+    }
+  }
+
+  /** Takes the rows as batches, so as to look at the file's size between them. */
+  private record Measured(ScratchParts file) implements BatchStage, ReadableStage {
+    @Override
+    public int maxWriters() {
+      return 1;
+    }
+
+    @Override
+    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+      long rows =
+          file.write(
+              new BatchReader() {
+                @Override
+                public @Nullable Batch next() {
+                  measure();
+                  return batches.next();
+                }
+
+                @Override
+                public void close() {}
+              });
+      measure();
+      return Receipt.of(writer, rows);
+    }
+
+    private void measure() {
+      file.claim().resize(file.bytes());
+    }
+
+    @Override
+    public long seal(List<Receipt> receipts) {
+      return file.stage().seal(receipts);
+    }
+
+    @Override
+    public boolean holds(String condition) {
+      boolean holds = file.stage().holds(condition);
+      measure();
+      return holds;
+    }
+
+    @Override
+    public Scan readBack() {
+      Scan rows = file.stage().readBack();
+      measure();
+      return rows;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.waybill.engine.output;
+
+import dev.waybill.api.Location;
+import dev.waybill.engine.duckdb.DuckDb;
+import java.util.List;
+
+/** The data files that a table's folder held at one moment. */
+interface TableFiles {
+  Location location();
+
+  /** Whether there is no such table. */
+  boolean isEmpty();
+
+  /** For each file, by name: the columns that the folders above it name. */
+  List<List<String>> partitionings();
+
+  /**
+   * What the files hold, going by the last of them. A partition column whose type no file states is
+   * missing from the columns.
+   */
+  StoredTable describe(DuckDb connection);
+}
