@@ -53,7 +53,7 @@ class StoreTargetTest extends BucketTest {
 
   @Test
   void createsAppendsAndReplacesPartitionedTables() throws IOException {
-    bucket.put("out/s/t/notes.txt", "kept");
+    bucket.put("out/s/t/notes.md", "kept");
     OutputOptions byOdd = new OutputOptions(List.of("odd"), null, null);
     run(ids(0, 2, Mode.CREATE).outputOptions(byOdd).verifyValues().check("odd = id % 2"));
     refusal(ErrorCode.TABLE_EXISTS, ids(0, 2, Mode.CREATE));
@@ -72,7 +72,7 @@ class StoreTargetTest extends BucketTest {
             .table("s.t")
             .mode(Mode.REPLACE));
     assertThat(stored()).containsExactly("1", "2");
-    assertThat(bucket.keys()).hasSize(2).contains("out/s/t/notes.txt");
+    assertThat(bucket.keys()).hasSize(2).contains("out/s/t/notes.md");
   }
 
   @Test
