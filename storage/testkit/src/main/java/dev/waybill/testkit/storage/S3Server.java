@@ -172,7 +172,7 @@ public final class S3Server implements AutoCloseable {
     @Override
     public void close() {
       proxy.close();
-      blobs.clearContainer(ListObjectsV2Request.builder().bucket(name).build());
+      blobs.deleteContainer(name);
     }
   }
 }
