@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.testkit.PostgresServer;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,11 +23,13 @@ class InterruptionIT extends ShellTestBase {
       "exec waybill load --table t --mode append --jobs 1 --memory 128MB"
           + " --query 'SELECT range AS id, md5(range::VARCHAR) AS name FROM range(1000000000000)'";
   private static final String ENDLESS_REPLACE = ENDLESS_LOAD.replace("append", "replace");
+  private static final String SMALL_REPLACE =
+      "waybill load --query 'SELECT 2 AS id' --table t --mode replace";
 
   /** Starts a load, and waits until its rows are reaching the disk. */
-  private Shell.Running halfWayIntoDuckDb(String command) throws Exception {
+  private Shell.Running halfWayIntoDuckDb() throws Exception {
     return shell
-        .start(command)
+        .start(ENDLESS_LOAD)
         .until(
             () ->
                 files().stream()
@@ -35,7 +38,7 @@ class InterruptionIT extends ShellTestBase {
 
   @Test
   void ctrlCLeavesNoNewFile() throws Exception {
-    Shell.Running load = halfWayIntoDuckDb(ENDLESS_LOAD);
+    Shell.Running load = halfWayIntoDuckDb();
     load.signal("INT");
 
     assertCancelled(load);
@@ -45,7 +48,7 @@ class InterruptionIT extends ShellTestBase {
   @Test
   void sigtermLeavesTheOldRows() throws Exception {
     makeTarget();
-    Shell.Running load = halfWayIntoDuckDb(ENDLESS_LOAD);
+    Shell.Running load = halfWayIntoDuckDb();
     load.signal("TERM");
 
     assertCancelled(load);
@@ -124,7 +127,7 @@ class InterruptionIT extends ShellTestBase {
   @Test
   void afterKillNineTheOldRowsStandAndTheNextLoadClearsUp() throws Exception {
     makeTarget();
-    Shell.Running load = halfWayIntoDuckDb(ENDLESS_LOAD);
+    Shell.Running load = halfWayIntoDuckDb();
     load.signal("KILL");
     load.outcome();
 
@@ -141,11 +144,14 @@ class InterruptionIT extends ShellTestBase {
   @ValueSource(strings = {"INT", "KILL"})
   void aStoppedReplaceLeavesTheOldRowsInDuckDb(String signal) throws Exception {
     makeTarget();
-    Shell.Running load = halfWayIntoDuckDb(ENDLESS_REPLACE);
+    // A query may read the table that it replaces, so its rows go to scratch space first.
+    Shell.Running load = shell.start(ENDLESS_REPLACE).until(this::hasSpilled);
     load.signal(signal);
     load.outcome();
 
     assertTargetUntouched();
+    shell.run(SMALL_REPLACE).succeeded();
+    assertThat(DuckDbRows.of(target(), "SELECT id FROM t")).containsExactly("2");
   }
 
   @ParameterizedTest
@@ -159,6 +165,17 @@ class InterruptionIT extends ShellTestBase {
     load.outcome();
 
     assertThat(database.rows("SELECT id FROM t")).containsExactly("-1");
+    shell.run(SMALL_REPLACE + " --to " + database.url()).succeeded();
+    assertThat(database.rows("SELECT id FROM t")).containsExactly("2");
+  }
+
+  private boolean hasSpilled() throws IOException {
+    try (Stream<Path> files = Files.walk(shell.temp())) {
+      return files.anyMatch(
+          file -> file.toString().contains("waybill-scratch") && file.toFile().length() > 1 << 20);
+    } catch (UncheckedIOException deletedMeanwhile) {
+      return false;
+    }
   }
 
   private static void assertCancelled(Shell.Running load) throws Exception {
