@@ -12,9 +12,9 @@ import java.util.TreeMap;
  * @param settings fit for a message: {@code endpoint} (host and port), {@code region}, {@code
  *     url_style}, {@code use_ssl}, {@code provider}, {@code account_name}, {@code tenant_id},
  *     {@code client_id}
- * @param secrets never for a message: {@code key_id}, {@code secret}, {@code session_token}, {@code
- *     connection_string}, {@code client_secret}. Empty if the store is read without credentials, or
- *     with ones that cannot be handed on.
+ * @param secrets never for a message: {@code key_id} with {@code "secret"}, {@code session_token},
+ *     {@code connection_string}, {@code client_secret}. Empty if the store is read without
+ *     credentials, or with ones that cannot be handed on.
  */
 public record StoreAccess(String type, Map<String, String> settings, Map<String, String> secrets) {
   public StoreAccess {

@@ -48,7 +48,7 @@ public final class FaultProxy implements AutoCloseable {
   public FaultProxy(int serverPort) {
     this.serverPort = serverPort;
     try {
-      listener = new ServerSocket(0, 128, InetAddress.getByName("127.0.0.1"));
+      listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
