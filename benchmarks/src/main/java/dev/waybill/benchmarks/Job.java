@@ -1,5 +1,6 @@
 package dev.waybill.benchmarks;
 
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,12 @@ record Job(
 
     /** A peak of resident memory below this. */
     record Memory(int megabytes) implements Mark {}
+
+    /** Less than this part of something, as the trials have measured it. */
+    record Share(String whole, DoubleSupplier measured, double most) implements Mark {}
+
+    /** Two marks at once. */
+    record Both(Mark first, Mark second) implements Mark {}
 
     /** Only reported. */
     record None() implements Mark {}

@@ -28,6 +28,7 @@ final class Listing {
   private final Map<Object, ListedFile> files = new LinkedHashMap<>();
   private final Set<String> hidden = new LinkedHashSet<>();
   private final Set<String> companions = new LinkedHashSet<>();
+  private final Set<String> unfinished = new LinkedHashSet<>();
   private final Set<String> empty = new LinkedHashSet<>();
   private final Set<String> repeated = new LinkedHashSet<>();
 
@@ -66,6 +67,10 @@ final class Listing {
     return true;
   }
 
+  void skipUnfinished(String name) {
+    unfinished.add(name);
+  }
+
   void skipHidden(String name) {
     hidden.add(name);
   }
@@ -98,6 +103,11 @@ final class Listing {
   List<String> decisions() {
     List<String> decisions = new ArrayList<>();
     describe(decisions, "skipped %s: %s", "empty file", empty);
+    describe(
+        decisions,
+        "skipped %s that an unfinished load is adding or removing: %s",
+        "file",
+        unfinished);
     describe(
         decisions,
         "skipped %s, starting with a dot or an underscore: %s",

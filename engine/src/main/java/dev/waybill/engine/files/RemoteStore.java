@@ -8,6 +8,7 @@ import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.engine.Session;
+import dev.waybill.engine.output.UnfinishedLoads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +126,7 @@ final class RemoteStore implements FileStore {
 
   private boolean listFolder(ObjectStore store, String folder, Listing listing) {
     List<StoredObject> objects = store.list(folder).toList();
-    objects.forEach(object -> add(store, object, folder, 0, listing));
+    finished(store, objects, listing).forEach(object -> add(store, object, folder, 0, listing));
     return !objects.isEmpty();
   }
 
@@ -141,11 +143,20 @@ final class RemoteStore implements FileStore {
               }
             });
     matches.sort(Comparator.comparing(StoredObject::key));
-    for (StoredObject object : matches) {
+    for (StoredObject object : finished(store, matches, listing)) {
       int matched = pattern.match(steps(object, pattern.folder), false);
       add(store, object, pattern.folder, matched, listing);
     }
     return !matches.isEmpty();
+  }
+
+  private List<StoredObject> finished(
+      ObjectStore store, List<StoredObject> objects, Listing listing) {
+    Predicate<StoredObject> counts = UnfinishedLoads.counting(store, objects, session.context());
+    objects.stream()
+        .filter(counts.negate())
+        .forEach(object -> listing.skipUnfinished(store.url().withKey(object.key()).canonical()));
+    return objects.stream().filter(counts).toList();
   }
 
   /** Spares {@code *.csv} a listing of all the folders beside those files. */

@@ -28,7 +28,7 @@ final class StoreFolderTarget extends FolderTables<StoreTable> {
     super(layout, options, mode, session);
     this.store = store;
     root = store.url().folderPrefix();
-    journal = new StoreJournal(store, session.context());
+    journal = new StoreJournal(store, root, session.context());
     // Now, as the source may be this very folder.
     if (writable) {
       journal.settleOthers();

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,19 +46,34 @@ final class StoreJournal {
   private final String root;
   private volatile @Nullable List<String> ownFolders;
 
-  StoreJournal(ObjectStore store, LoadContext context) {
+  /**
+   * @param root what the keys in the target's folder start with
+   */
+  StoreJournal(ObjectStore store, String root, LoadContext context) {
     this.store = store;
     this.context = context;
-    notes = new StoreNotes(store, context);
+    notes = new StoreNotes(store, root, context);
     id = context.loadId();
-    root = store.url().folderPrefix();
+    this.root = root;
   }
 
   /** The table that these objects make. List them first, so that their loads' notes are seen. */
   StoreTable committed(String prefix, List<StoredObject> objects) {
+    Predicate<StoredObject> counts = objects.isEmpty() ? null : counting();
+    return new StoreTable(
+        store,
+        prefix,
+        objects.stream()
+            .filter(file -> StoreTable.isData(file.key().substring(prefix.length())))
+            .filter(file -> counts == null || counts.test(file))
+            .toList());
+  }
+
+  /** Tells the objects that count now; null if all do. */
+  @Nullable Predicate<StoredObject> counting() {
     List<String> unfinished = new ArrayList<>();
     Set<String> retired = new HashSet<>();
-    for (String load : objects.isEmpty() ? List.<String>of() : notes.loadsWith(Kind.LOAD)) {
+    for (String load : notes.loadsWith(Kind.LOAD)) {
       JsonNode outcome = notes.read(load, Kind.OUTCOME);
       if (outcome != null && outcome.path("committed").asBoolean()) {
         retired.addAll(keys(outcome.path("retired")));
@@ -65,14 +81,12 @@ final class StoreJournal {
         unfinished.add(load);
       }
     }
-    return new StoreTable(
-        store,
-        prefix,
-        objects.stream()
-            .filter(file -> StoreTable.isData(file.key().substring(prefix.length())))
-            .filter(file -> !retired.contains(file.key()))
-            .filter(file -> unfinished.stream().noneMatch(load -> isPartOf(load, file)))
-            .toList());
+    if (unfinished.isEmpty() && retired.isEmpty()) {
+      return null;
+    }
+    return file ->
+        !retired.contains(file.key())
+            && unfinished.stream().noneMatch(load -> isPartOf(load, file));
   }
 
   private static boolean isPartOf(String load, StoredObject file) {

@@ -38,10 +38,10 @@ final class StoreNotes {
   private final String prefix;
   private final LoadContext context;
 
-  StoreNotes(ObjectStore store, LoadContext context) {
+  StoreNotes(ObjectStore store, String root, LoadContext context) {
     this.store = store.uncancellable();
     this.context = context;
-    prefix = store.url().folderPrefix() + Journal.FOLDER + "/loads/";
+    prefix = root + Journal.FOLDER + "/loads/";
   }
 
   /** The loads that have a note of this kind. */

@@ -318,12 +318,16 @@ final class QueryText {
     return tokens.all().stream().anyMatch(token -> token.is("sample", "ordinality"));
   }
 
-  /** The condition that directly follows a reference that is alone in its FROM; else null. */
+  /**
+   * The condition that directly follows a reference that is alone in its FROM, without the table's
+   * name before its columns; else null.
+   */
   @Nullable String conditionOn(Reference reference) {
     int first =
         (int) tokens.all().stream().filter(token -> token.start() < reference.start()).count();
     int next = (int) tokens.all().stream().filter(token -> token.start() < reference.end()).count();
-    next += tokens.get(next).is("as") ? 2 : tokens.get(next).is("where") ? 0 : 1;
+    boolean aliased = !tokens.get(next).is("where");
+    next += tokens.get(next).is("as") ? 2 : aliased ? 1 : 0;
     if (!tokens.get(first - 1).is("from") || !tokens.get(next).is("where")) {
       return null;
     }
@@ -331,7 +335,19 @@ final class QueryText {
     while (end < tokens.size() && !endsCondition(end)) {
       end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
     }
-    return tokens.text(next + 1, end);
+    String table = aliased ? tokens.get(next - 1).unquoted() : reference.name();
+    StringBuilder condition = new StringBuilder();
+    int start = next + 1;
+    for (int i = start; i < end; i++) {
+      if (tokens.get(i).unquoted().equalsIgnoreCase(table)
+          && tokens.get(i + 1).is(".")
+          && !tokens.get(i - 1).is(".")
+          && !tokens.get(i + 3).is("(")) {
+        condition.append(tokens.text(start, i)).append(' ');
+        start = i + 2;
+      }
+    }
+    return condition.append(tokens.text(start, end)).toString();
   }
 
   private boolean endsCondition(int index) {

@@ -65,8 +65,8 @@ class LargeSourcesTest extends BucketTest {
 
     assertSameAsLocal(
         "wide.parquet",
-        file -> Load.query("SELECT max(w.a) FROM '%s' w WHERE id >= 70000".formatted(file)));
-    assertThat(bucket.proxy().bytesDownloaded()).isLessThan(size / 10);
+        file -> Load.query("SELECT max(w.a) FROM '%s' w WHERE w.id >= 79000".formatted(file)));
+    assertThat(bucket.proxy().bytesDownloaded()).isLessThan(size / 20);
   }
 
   @Test

@@ -88,7 +88,7 @@ class StoreTargetTest extends BucketTest {
   @Test
   void writesAFolderOfTenTimesTheLimit() throws IOException {
     Load load = Load.query(LARGE).to(bucket.url("out/")).table("t").tempLimit(MEGABYTE);
-    assertThat(peakScratch(load.verifyValues().check("count(*) = 100000"))).isBetween(1L, MEGABYTE);
+    assertThat(peakScratch(load.check("count(*) = 100000"))).isBetween(1L, MEGABYTE);
     assertThat(bucket.keys().stream().mapToLong(key -> bucket.get(key).length).sum())
         .isGreaterThan(9 * MEGABYTE);
     assertThat(
@@ -129,6 +129,15 @@ class StoreTargetTest extends BucketTest {
     assertThat(bucket.keys())
         .contains("out/s/t/part-running-00000.parquet")
         .doesNotContain("out/s/t/part-dead-00000.parquet", "out/_waybill/loads/dead.load");
+  }
+
+  @Test
+  void waybillItselfReadsTheOldTableUntilTheCommit() {
+    run(ids(0, 1, Mode.CREATE));
+    Load reader = Load.from(bucket.url("out/s/t/")).to(database()).table("seen");
+    bucket.proxy().before("^PUT .*\\.turn", 1, () -> run(reader));
+    run(ids(5, 7, Mode.REPLACE));
+    assertThat(sql("SELECT id FROM seen")).containsExactly("0");
   }
 
   @Test
