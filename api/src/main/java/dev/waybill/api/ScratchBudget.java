@@ -25,7 +25,9 @@ public final class ScratchBudget {
   /** Tells the one who takes the rest how much that is, now and later. It says if that suffices. */
   public synchronized void leaveRestTo(LongPredicate spiller) {
     this.spiller = spiller;
-    spiller.test(limit - claimed);
+    if (!spiller.test(limit - claimed)) {
+      throw new IllegalStateException("the limit on spilling was not accepted");
+    }
   }
 
   /**

@@ -76,6 +76,19 @@ class StoreTargetTest extends BucketTest {
   }
 
   @Test
+  void theExtremesOfEveryTypeGoThereAndBackAsOnADisk() throws IOException {
+    Load extremes =
+        Load.query("SELECT * EXCLUDE (hugeint, uhugeint) FROM test_all_types()").table("t");
+    run(extremes.to(folder + "/local/"));
+    run(extremes.to(bucket.url("out/")));
+    run(Load.from(bucket.url("out/t/")).to(folder + "/back/"));
+    String rows = "SELECT t::VARCHAR FROM '%s/*.parquet' t";
+    List<String> expected = sql(rows.formatted(folder + "/local/t"));
+    assertThat(sql(rows.formatted(download("out/t")))).hasSize(3).isEqualTo(expected);
+    assertThat(sql(rows.formatted(folder + "/back/t"))).isEqualTo(expected);
+  }
+
+  @Test
   void anAppendKeepsNotNull() throws IOException {
     sql("CREATE TABLE t (id BIGINT NOT NULL); INSERT INTO t VALUES (1)");
     run(Load.from(database()).to(bucket.url("out/")).table("s.t"));
