@@ -277,6 +277,15 @@ public final class Load {
   }
 
   /**
+   * Keeps each finished file or table in the target, out of sight, so that the same load can go on
+   * from there after a failure.
+   */
+  public Load resume() {
+    flags.add(LoadRequest.Flag.RESUME);
+    return this;
+  }
+
+  /**
    * Has MotherDuck read the files from their store, so that no byte passes through this machine.
    */
   public Load remote() {

@@ -47,6 +47,11 @@ final class RepeatingOptions {
   @Option(names = "--evolve", description = "Add new columns, and widen those that are too narrow.")
   boolean evolve;
 
+  @Option(
+      names = "--resume",
+      description = "Keep finished files, and go on from them after a failure.")
+  boolean resume;
+
   void applyTo(Load load) {
     load.key(key.stream().map(String::strip).toArray(String[]::new));
     Optional.ofNullable(cursor).ifPresent(load::cursor);
@@ -58,6 +63,9 @@ final class RepeatingOptions {
     }
     if (evolve) {
       load.evolve();
+    }
+    if (resume) {
+      load.resume();
     }
   }
 }

@@ -39,6 +39,11 @@ final class Evolution {
     }
   }
 
+  /** Takes over what an earlier run of the same load has found out. */
+  synchronized void knowTooNarrow(List<String> columns) {
+    columns.forEach(column -> tooNarrow.add(UniqueNames.fold(column)));
+  }
+
   /** The table as its source should see it: a column that may widen does not dictate a type. */
   synchronized ExistingTable loosened(ExistingTable table) {
     return new ExistingTable(

@@ -5,10 +5,11 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** A scan of batches, for SQL to read once. */
-public final class ImportedScan extends ForwardingScan<BatchScan> implements SqlScan {
+public final class ImportedScan extends ForwardingScan<BatchScan> implements SqlScan, Divisible {
   private OptionalLong rowBytes = OptionalLong.empty();
 
   private ImportedScan(BatchScan batches) {
@@ -28,6 +29,16 @@ public final class ImportedScan extends ForwardingScan<BatchScan> implements Sql
             inner, scan -> SplitReader.open(scan, account, jobs), account, connection, closer);
     rowBytes = query.rowBytes().get();
     return query.sql();
+  }
+
+  @Override
+  public List<Scan> parts() {
+    return Divisible.partsOf(inner).stream().<Scan>map(ImportedScan::of).toList();
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    Divisible.verifyUnchanged(inner);
   }
 
   @Override

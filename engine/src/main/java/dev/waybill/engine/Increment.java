@@ -208,6 +208,11 @@ final class Increment {
     return window;
   }
 
+  /** The version of the state that this load builds on; 0 if there is none. */
+  long version() {
+    return stored == null ? 0 : stored.version();
+  }
+
   List<String> decisions() {
     return decisions;
   }

@@ -1,5 +1,7 @@
 package dev.waybill.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
@@ -16,6 +18,9 @@ import dev.waybill.api.target.WriteAccount;
 import dev.waybill.engine.convert.GuardedSelect;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.repeat.Cursor;
+import dev.waybill.engine.repeat.Memory;
+import dev.waybill.engine.resume.Tally;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,6 +35,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts one table's rows at each step from source to target, and checks that they add up. */
 final class Ledger implements ReadAccount {
+  /** Of a part's rejections, which wait in memory until it is kept. */
+  private static final int MOST_REJECTED_TEXT = 8 << 20;
+
+  /** What a rejection takes besides its texts. */
+  private static final int REJECTION_OVERHEAD = 100;
+
   private final PlannedTable table;
   private final @Nullable RejectsFile rejects;
   private final Map<String, Long> skipped = Collections.synchronizedMap(new LinkedHashMap<>());
@@ -43,10 +54,23 @@ final class Ledger implements ReadAccount {
 
   private volatile @Nullable Cursor cursor;
 
+  /** Null unless this is the ledger of a part. */
+  private @Nullable List<Rejection> partRejections;
+
+  private long rejectedText;
+
   Ledger(PlannedTable table, @Nullable RejectsFile rejects) {
     this.table = table;
     this.rejects = rejects;
     notices = Collections.synchronizedSet(new LinkedHashSet<>(table.notices()));
+  }
+
+  /** A ledger that remembers its rejections, for {@link #takeTally}. */
+  static Ledger ofPart(PlannedTable part, @Nullable RejectsFile rejects) {
+    Ledger ledger = new Ledger(part, rejects);
+    ledger.notices.clear();
+    ledger.partRejections = new ArrayList<>();
+    return ledger;
   }
 
   @Override
@@ -59,6 +83,47 @@ final class Ledger implements ReadAccount {
     }
     rejects.add(table.name(), rejection);
     rejected.incrementAndGet();
+    if (partRejections != null) {
+      remember(rejection, partRejections);
+    }
+  }
+
+  private synchronized void remember(Rejection rejection, List<Rejection> remembered) {
+    rejectedText +=
+        REJECTION_OVERHEAD
+            + rejection.message().length()
+            + String.valueOf(rejection.rawText()).length();
+    if (rejectedText > MOST_REJECTED_TEXT) {
+      throw new LoadException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "%s: --resume keeps at most 8 MB of rejected rows for each file; mend them, or load without --resume"
+              .formatted(Texts.printable(rejection.place().toString())));
+    }
+    remembered.add(rejection);
+  }
+
+  /** Ends a part's account. */
+  synchronized Tally takeTally(long rows, List<Long> checksums) {
+    List<Rejection> rejections = requireNonNull(partRejections);
+    partRejections = null;
+    Cursor moved = cursor;
+    return new Tally(
+        rows,
+        new LinkedHashMap<>(skipped),
+        rejections,
+        List.copyOf(notices),
+        checksums,
+        moved == null ? null : Memory.EMPTY.with("", moved).toJson());
+  }
+
+  /** Takes over the account of a part, whose rejections are in the file already. */
+  void add(Tally part) {
+    part.skipped().forEach(this::skip);
+    notices.addAll(part.notices());
+    rejected.addAndGet(part.rejections().size());
+    if (part.cursor() != null) {
+      cursor = Memory.parse(new TableState(table.name(), 1, part.cursor())).cursors().get("");
+    }
   }
 
   @Override

@@ -45,6 +45,7 @@ public record LoadRequest(
     KEEP_KEYS,
     NEW_FILES,
     EVOLVE,
+    RESUME,
     REMOTE,
     SEND_CREDENTIALS,
     VERIFY_VALUES

@@ -13,6 +13,7 @@ import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
@@ -145,29 +146,56 @@ public final class LoadRun {
       } catch (Evolution.TooNarrowException e) {
         // A column is widened once, so to what all of its values need.
         evidence = ReadRequest.Evidence.EVERYTHING;
+      } catch (Resumption.KeysRepeatException e) {
+        // That table now comes in one part.
       }
     }
   }
 
   private Waybill attempt(Planner.Plan plan, ViewCopies views, Source source, Target target) {
     try (RejectsFile rejects =
-            RejectsFile.open(request, plan.tables(), session.context().loadId());
-        Transaction transaction = target.begin()) {
-      Staging staging = new Staging(request, session, plan.tables(), transaction, rejects);
+        RejectsFile.open(request, plan.tables(), session.context().loadId())) {
+      Staging staging = new Staging(request, session, plan.tables(), rejects);
+      if (request.has(LoadRequest.Flag.RESUME)) {
+        try {
+          staging.keepParts(source.maxTables(), listener);
+        } catch (LoadException e) {
+          throw explained(e, rejects);
+        }
+      }
+      return commit(staging, plan, views, source, target, rejects);
+    }
+  }
+
+  /** Keeps the rejects where they are what explains a failure. */
+  private static LoadException explained(LoadException failure, @Nullable RejectsFile rejects) {
+    if (rejects != null
+        && (failure.code() == ErrorCode.TOO_MANY_REJECTS || failure.code() == ErrorCode.NO_ROWS)) {
+      rejects.keep();
+    }
+    return failure;
+  }
+
+  private Waybill commit(
+      Staging staging,
+      Planner.Plan plan,
+      ViewCopies views,
+      Source source,
+      Target target,
+      @Nullable RejectsFile rejects) {
+    try (Transaction transaction = target.begin()) {
+      if (!request.has(LoadRequest.Flag.RESUME) && target instanceof PartKeeper keeper) {
+        keeper.discardParts(transaction, plan.tables().stream().map(PlannedTable::name).toList());
+      }
       List<TableReport> reports;
       try {
-        reports = staging.run(source.maxTables(), listener);
+        reports = staging.run(transaction, source.maxTables(), listener);
         views.addTo(transaction);
         if (source instanceof FileSource || request.has(LoadRequest.Flag.REMOTE)) {
           reports.forEach(this::requireRows);
         }
       } catch (LoadException e) {
-        // The rejects are what explains these two.
-        if (rejects != null
-            && (e.code() == ErrorCode.TOO_MANY_REJECTS || e.code() == ErrorCode.NO_ROWS)) {
-          rejects.keep();
-        }
-        throw e;
+        throw explained(e, rejects);
       }
       Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views));
       if (target instanceof HistoryKeeper keeper) {

@@ -30,9 +30,27 @@ record PlannedTable(
     boolean verifiesValues,
     Increment increment,
     @Nullable Evolution evolution,
+    @Nullable Resumption resumption,
     List<String> notices) {
   TableName name() {
     return target.request().name();
+  }
+
+  /** The same decisions, for a part of the rows. */
+  PlannedTable withScan(Scan part) {
+    return new PlannedTable(
+        source,
+        part,
+        scanned,
+        declared,
+        filter,
+        sifting,
+        target,
+        verifiesValues,
+        increment,
+        evolution,
+        resumption,
+        notices);
   }
 
   /** The rows before they are converted for the target. */

@@ -32,6 +32,8 @@ record RowFilter(
   /** Words with which a hidden column would change the result. */
   private static final Pattern SEES_WHOLE_ROW = Pattern.compile("(?i)\\b(COLUMNS|DISTINCT)\\b");
 
+  private static final Pattern WINDOW = Pattern.compile("(?i)\\bOVER\\b");
+
   static RowFilter plan(
       @Nullable String select,
       @Nullable String where,
@@ -104,6 +106,11 @@ record RowFilter(
 
   private static String names(BatchShape shape) {
     return DuckDbSql.identifiers(shape.allColumns().stream().map(Column::name).toList());
+  }
+
+  /** Whether it is sure that no row's result depends on another row. */
+  boolean worksRowByRow() {
+    return input.hasOrigins() && !WINDOW.matcher(selectList + " " + where).find();
   }
 
   String over(String query) {

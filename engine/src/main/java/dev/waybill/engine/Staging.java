@@ -9,6 +9,7 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
+import dev.waybill.api.target.KeptStage;
 import dev.waybill.api.target.MergingStage;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
@@ -16,6 +17,7 @@ import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,36 +29,58 @@ import org.jspecify.annotations.Nullable;
 final class Staging {
   private final LoadRequest request;
   private final Session session;
-  private final Transaction transaction;
+  private final @Nullable RejectsFile rejects;
   private final FirstFailure failure = new FirstFailure();
   private final List<Transfer> transfers;
   private final Map<Transfer, TableReport> reports = new ConcurrentHashMap<>();
+  private final Map<Transfer, KeptTable> kept = new HashMap<>();
 
   Staging(
       LoadRequest request,
       Session session,
       List<PlannedTable> tables,
-      Transaction transaction,
       @Nullable RejectsFile rejects) {
     this.request = request;
     this.session = session;
-    this.transaction = transaction;
+    this.rejects = rejects;
     transfers =
         tables.stream()
             .map(table -> new Transfer(table, new Ledger(table, rejects), session, failure))
             .toList();
   }
 
+  /** With {@code --resume}, has the target keep every part that it lacks. Needs no transaction. */
+  void keepParts(int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
+    int jobs = session.context().jobs();
+    int atOnce = Math.min(jobs, sourceTablesAtOnce);
+    List<KeptTable.Missing> missing = new ArrayList<>();
+    for (Transfer transfer : transfers) {
+      KeptTable table = new KeptTable(transfer.table(), transfer.ledger(), session);
+      kept.put(transfer, table);
+      missing.addAll(table.missing(rejects, failure));
+      atOnce = Math.min(atOnce, table.maxOpen());
+    }
+    int jobsEach = jobs / Math.max(1, Math.min(atOnce, missing.size()));
+    try (ProgressReporter reporter =
+        listener == null || missing.isEmpty()
+            ? null
+            : new ProgressReporter(
+                missing.stream().map(KeptTable.Missing::transfer).toList(), listener)) {
+      sideBySide("part", missing, atOnce, part -> part.table().fill(part, jobsEach));
+    }
+  }
+
   /**
    * Stages the largest tables first. One that can keep all jobs busy has them to itself; the others
    * run side by side with one job each.
    */
-  List<TableReport> run(int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
+  List<TableReport> run(
+      Transaction transaction, int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
     int jobs = session.context().jobs();
     int sideBySide = Math.min(Math.min(jobs, sourceTablesAtOnce), transaction.maxTables());
     long fairShare = transfers.stream().mapToLong(Transfer::weight).sum() / (2L * jobs);
     try (ProgressReporter reporter =
-        listener == null ? null : new ProgressReporter(transfers, listener)) {
+        listener == null || !kept.isEmpty() ? null : new ProgressReporter(transfers, listener)) {
       List<Transfer> small = new ArrayList<>();
       for (Transfer transfer :
           transfers.stream()
@@ -65,19 +89,37 @@ final class Staging {
         if (sideBySide > 1 && transfer.weight() < fairShare) {
           small.add(transfer);
         } else {
-          stage(transfer, jobs);
+          stage(transaction, transfer, jobs);
         }
       }
-      Threads.runAll(
-          "table", small.size(), sideBySide, index -> stage(small.get(index), 1), failure);
+      sideBySide("table", small, sideBySide, transfer -> stage(transaction, transfer, 1));
     }
     return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
   }
 
-  private TableReport stage(Transfer transfer, int jobs) {
+  /**
+   * One failure stops all. It is thrown as its transfer has explained it, not as its reader did.
+   */
+  private <T> void sideBySide(String role, List<T> items, int threads, Consumer<T> action) {
+    Threads.forEach(
+        role,
+        items,
+        threads,
+        item -> {
+          try {
+            action.accept(item);
+          } catch (RuntimeException | Error e) {
+            failure.record(e);
+            throw e;
+          }
+        });
+  }
+
+  private void stage(Transaction transaction, Transfer transfer, int jobs) {
     TablePlan plan = transfer.table().target();
-    Stage stage = transaction.stage(plan);
-    long rows = transfer.run(stage, jobs);
+    KeptTable parts = kept.get(transfer);
+    Stage stage = parts == null ? transaction.stage(plan) : parts.stage(transaction);
+    long rows = parts == null ? transfer.run(stage, jobs) : parts.seal((KeptStage) stage);
     for (String check : request.checks()) {
       if (!stage.holds(check)) {
         throw new LoadException(
@@ -85,6 +127,12 @@ final class Staging {
             "the check %s does not hold for the %s read for table %s, so nothing was loaded"
                 .formatted(Texts.quote(check), Texts.count(rows, "row"), plan.request().name()));
       }
+    }
+    if (stage instanceof KeptStage whole
+        && (request.mode() != Mode.MERGE || plan.request().existing() == null)) {
+      long taken = whole.deliver();
+      transfer.ledger().skip("trigger-dropped row", rows - taken);
+      rows = Math.min(rows, taken);
     }
     MergeCounts merged = null;
     if (request.mode() == Mode.MERGE) {
@@ -96,7 +144,6 @@ final class Staging {
     }
     TableReport report = transfer.ledger().report(rows, merged);
     reports.put(transfer, report);
-    return report;
   }
 
   /** What the staged tables leave for later loads. */

@@ -14,6 +14,7 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
@@ -34,6 +35,7 @@ final class TablePlanner {
   private final @Nullable ExistingTable existing;
   private final @Nullable Evolution evolution;
   private final Increment increment;
+  private final @Nullable Resumption resumption;
   private final @Nullable SourceTable source;
   private final List<String> firstNotices = new ArrayList<>();
 
@@ -66,7 +68,14 @@ final class TablePlanner {
     }
     evolution = existing != null && request.has(LoadRequest.Flag.EVOLVE) ? new Evolution() : null;
     increment = new Increment(request, session, target, sourceName, name, existing);
-    source = increment.narrow(whole, firstNotices);
+    resumption =
+        request.has(LoadRequest.Flag.RESUME) && !request.has(LoadRequest.Flag.DRY_RUN)
+            ? new Resumption(request, name, ((PartKeeper) target).claim(name))
+            : null;
+    source = increment.narrow(resumption == null ? whole : resumption.narrow(whole), firstNotices);
+    if (resumption != null) {
+      resumption.recognise(source, evolution);
+    }
   }
 
   boolean isIdle() {
@@ -95,7 +104,7 @@ final class TablePlanner {
             request.where(),
             request.declaredTypes(),
             TargetTypeHints.of(hinting, request.select(), request.where()),
-            evidence,
+            resumption == null ? evidence : resumption.raise(evidence),
             target.dialect());
     Scan scan = requireNonNull(source).plan(read);
     notices.addAll(scan.notices());
@@ -172,6 +181,7 @@ final class TablePlanner {
         verifies,
         increment,
         evolution,
+        resumption,
         notices);
   }
 

@@ -5,6 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.target.ReadableStage;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.WriteAccount;
@@ -44,7 +45,18 @@ final class Transfer {
 
   /** Stages the rows, and returns the target's count of them once it agrees with ours. */
   long run(Stage stage, int jobs) {
-    ValueCheck values = table.verifiesValues() ? new ValueCheck(table, stage, session) : null;
+    if (!table.verifiesValues()) {
+      return fill(stage, null, jobs);
+    }
+    ReadableStage readable = ValueCheck.requireReadable(stage);
+    ValueCheck values = new ValueCheck(table, session);
+    long staged = fill(stage, values, jobs);
+    values.compare(readable);
+    return staged;
+  }
+
+  /** The same, but it only sums the values, and leaves comparing them to the caller. */
+  long fill(Stage stage, @Nullable ValueCheck values, int jobs) {
     List<Receipt> receipts;
     try (Closer closer = new Closer()) {
       receipts =
@@ -61,9 +73,7 @@ final class Transfer {
     }
     long staged = stage.seal(receipts);
     ledger.balance(receipts, staged);
-    if (values != null) {
-      values.compare();
-    }
+
     done = true;
     return staged;
   }

@@ -15,6 +15,7 @@ import dev.waybill.engine.duckdb.SqlStage;
 import dev.waybill.engine.verify.Checksums;
 import dev.waybill.engine.verify.RowHashes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.util.TransferPair;
@@ -22,19 +23,22 @@ import org.apache.arrow.vector.util.TransferPair;
 /** {@code --verify values}: sums the rows on their way in, and compares them as stored. */
 final class ValueCheck {
   private final PlannedTable table;
-  private final ReadableStage stage;
+
   private final Session session;
   private final List<Column> columns;
   private final Checksums sent;
 
-  ValueCheck(PlannedTable table, Stage stage, Session session) {
+  static ReadableStage requireReadable(Stage stage) {
     if (!(stage instanceof ReadableStage readable)) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "this target cannot read its rows back before the commit; load without --verify values, then run waybill verify");
     }
+    return readable;
+  }
+
+  ValueCheck(PlannedTable table, Session session) {
     this.table = table;
-    this.stage = readable;
     this.session = session;
     columns = table.delivered().columns();
     sent = new Checksums(columns.size());
@@ -64,7 +68,17 @@ final class ValueCheck {
     }
   }
 
-  void compare() {
+  /** The checksums of what was sent, to be kept with a part. */
+  List<Long> sums() {
+    return Arrays.stream(sent.values()).boxed().toList();
+  }
+
+  /** Counts a part as sent. */
+  void add(List<Long> sums) {
+    sent.add(sums.stream().mapToLong(Long::longValue).toArray());
+  }
+
+  void compare(ReadableStage stage) {
     Checksums stored;
     try (Closer closer = new Closer()) {
       DuckDb duckDb =

@@ -16,7 +16,7 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
   private static final String NEW_ROWS = "temp.main.waybill_new_rows";
 
   private final DuckDb connection;
-  private final TablePlan plan;
+
   private final TableRequest request;
   private final boolean merges;
   private final String table;
@@ -31,7 +31,7 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
 
   DuckDbStage(DuckDb connection, String catalog, TablePlan plan) {
     this.connection = connection;
-    this.plan = plan;
+
     request = plan.request();
     merges = request.existing() != null && request.mode() == Mode.MERGE;
     table = DuckDbSql.table(catalog, request.name());
@@ -83,15 +83,7 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
 
   @Override
   public MergeCounts merge() {
-    DuckDbMerge merge = new DuckDbMerge(plan, table, NEW_ROWS);
-    MergeCounts counts = merge.count(connection);
-    if (counts.updated() > 0) {
-      stored.change(merge.update());
-    }
-    return new MergeCounts(
-        counts.inserted() == 0 ? 0 : stored.change(merge.insert()),
-        counts.updated(),
-        counts.unchanged());
+    return stored.merge(NEW_ROWS);
   }
 
   private long count(String rows) {

@@ -2,6 +2,7 @@ package dev.waybill.engine.duckdb;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -117,6 +118,17 @@ public final class DuckDbTable {
               e)
           : e;
     }
+  }
+
+  /** Merges rows that have the plan's columns, and no key twice. */
+  public MergeCounts merge(String staged) {
+    DuckDbMerge merge = new DuckDbMerge(plan, name(), staged);
+    MergeCounts counts = merge.count(connection);
+    if (counts.updated() > 0) {
+      change(merge.update());
+    }
+    return new MergeCounts(
+        counts.inserted() == 0 ? 0 : change(merge.insert()), counts.updated(), counts.unchanged());
   }
 
   /** Adds the key that the plan asks for, if any. */

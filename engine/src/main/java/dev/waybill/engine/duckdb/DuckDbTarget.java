@@ -10,6 +10,8 @@ import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.FilePublisher;
 import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.KeptParts;
+import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -25,7 +27,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file as a target. The load holds the file from start to end. */
-public final class DuckDbTarget implements ViewHolder, FilePublisher {
+public final class DuckDbTarget implements PartKeeper, ViewHolder, FilePublisher {
   private final Path file;
   private final DuckDb duckDb;
   private @Nullable String catalog;
@@ -63,6 +65,25 @@ public final class DuckDbTarget implements ViewHolder, FilePublisher {
 
   @Override
   public Transaction begin() {
+    return new DuckDbTransaction(duckDb, attached(), file, () -> removeFile = false);
+  }
+
+  @Override
+  public KeptParts claim(TableName table) {
+    return new DuckDbFileParts(
+        duckDb, new DuckDbKeptParts(attached(), contents, table), () -> removeFile = false);
+  }
+
+  @Override
+  public void discardParts(Transaction transaction, List<TableName> tables) {
+    if (DuckDbKeptParts.mayBeIn(contents)) {
+      DuckDb connection = ((DuckDbTransaction) transaction).connection();
+      tables.forEach(table -> new DuckDbKeptParts(attached(), contents, table).discard(connection));
+    }
+  }
+
+  /** Makes the file if it is missing, and returns its catalog's name. */
+  private String attached() {
     if (catalog == null) {
       // Another process may have made the file since we looked.
       removeFile = !Files.exists(file);
@@ -73,7 +94,7 @@ public final class DuckDbTarget implements ViewHolder, FilePublisher {
                       + DuckDbSql.literal(catalog))
               == 0;
     }
-    return new DuckDbTransaction(duckDb, catalog, file, () -> removeFile = false);
+    return catalog;
   }
 
   @Override

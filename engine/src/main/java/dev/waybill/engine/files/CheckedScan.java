@@ -9,9 +9,11 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
 import dev.waybill.engine.Closer;
+import dev.waybill.engine.Divisible;
 import dev.waybill.engine.ForwardingScan;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,10 +21,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A format's scan, which fails if a file has changed by the time all are read. */
-abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> {
+abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements Divisible {
   final List<UnpackedFile> files;
   private final List<String> decisions;
   private final List<String> notices;
+
+  /** A part leaves it to the whole to look at the files again. */
+  private boolean isPart;
 
   private CheckedScan(
       S content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
@@ -54,7 +59,25 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> {
     }
   }
 
-  void verifyUnchanged() {
+  @Override
+  public List<Scan> parts() {
+    List<Scan> parts = new ArrayList<>();
+    for (Scan content : Divisible.partsOf(inner)) {
+      CheckedScan<?> part = (CheckedScan<?>) of(content, files, decisions, notices);
+      part.isPart = true;
+      parts.add(part);
+    }
+    return parts;
+  }
+
+  void finish() {
+    if (!isPart) {
+      verifyUnchanged();
+    }
+  }
+
+  @Override
+  public void verifyUnchanged() {
     RemoteFile.verifyUnchanged(files.stream().map(UnpackedFile::listed).toList());
   }
 
@@ -75,7 +98,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> {
 
     @Override
     public String open(DuckDb connection, ReadAccount account, Closer closer) {
-      closer.add((AutoCloseable) this::verifyUnchanged);
+      closer.add((AutoCloseable) this::finish);
       return inner.open(connection, account, closer);
     }
 
@@ -130,7 +153,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> {
             throw e;
           }
           if (batch == null && splitsRead.incrementAndGet() % splits.size() == 0) {
-            verifyUnchanged();
+            finish();
           }
           return batch;
         }

@@ -15,6 +15,7 @@ import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileOptions;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -132,6 +133,14 @@ public final class FileSource implements Source {
   /** Whether a column of a scan of files is none of their own. */
   public static boolean comesFromPaths(Scan scan, Column column) {
     return scan instanceof PathScan paths && paths.adds(column);
+  }
+
+  /** Whether a location is standard input or another pipe, which can be read only once. */
+  public static boolean isStream(Location location) {
+    Path path = LocalStore.existing(location);
+    return location.text().equals("-")
+        || isDescriptor(location.text())
+        || (path != null && !Files.isRegularFile(path) && !Files.isDirectory(path));
   }
 
   /** Whether a path stands for an open stream, and says nothing of its content. */

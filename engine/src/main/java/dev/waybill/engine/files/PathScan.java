@@ -6,10 +6,13 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Closer;
+import dev.waybill.engine.Divisible;
 import dev.waybill.engine.ForwardingScan;
+import dev.waybill.engine.ImportedScan;
 import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
@@ -21,9 +24,9 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Adds the columns that files' paths give, looking each row's file up by its origin. */
-final class PathScan extends ForwardingScan<SqlScan> implements SqlScan {
+final class PathScan extends ForwardingScan<SqlScan> implements SqlScan, Divisible {
   private final int files;
-  private final List<PathColumns.Typed> added = new ArrayList<>();
+  private final List<PathColumns.Typed> added;
   private final List<String> decisions;
   private final List<String> notices;
 
@@ -33,6 +36,7 @@ final class PathScan extends ForwardingScan<SqlScan> implements SqlScan {
   PathScan(SqlScan content, PathColumns paths, int files) {
     super(content);
     this.files = files;
+    added = new ArrayList<>();
     decisions = new ArrayList<>(content.decisions());
     notices = new ArrayList<>(content.notices());
     List<String> wanted = paths.names();
@@ -52,6 +56,26 @@ final class PathScan extends ForwardingScan<SqlScan> implements SqlScan {
                 .formatted(Texts.quote(wanted.get(i)), Texts.quote(name)));
       }
     }
+  }
+
+  private PathScan(SqlScan part, PathScan whole) {
+    super(part);
+    files = whole.files;
+    added = whole.added;
+    decisions = whole.decisions;
+    notices = whole.notices;
+  }
+
+  @Override
+  public List<Scan> parts() {
+    return Divisible.partsOf(inner).stream()
+        .<Scan>map(part -> new PathScan(ImportedScan.of(part), this))
+        .toList();
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    Divisible.verifyUnchanged(inner);
   }
 
   boolean adds(Column column) {

@@ -14,7 +14,7 @@ public final class Checksums {
   }
 
   /** Adds a count and sums, in that order. */
-  synchronized void add(long[] more) {
+  public synchronized void add(long[] more) {
     for (int i = 0; i < sums.length; i++) {
       sums[i] += more[i];
     }
@@ -24,7 +24,7 @@ public final class Checksums {
     add(Arrays.stream(other.values()).map(sum -> -sum).toArray());
   }
 
-  synchronized long[] values() {
+  public synchronized long[] values() {
     return sums.clone();
   }
 

@@ -8,10 +8,12 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Closer;
+import dev.waybill.engine.Divisible;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
@@ -25,7 +27,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files that have one schema. */
-final class ParquetScan implements SqlScan {
+final class ParquetScan implements SqlScan, Divisible {
   /** As a type; a member of that name has its type behind it. */
   private static final Pattern NULL_TYPE = Pattern.compile("\"NULL\"(?=$|[\\[,)])");
 
@@ -132,6 +134,28 @@ final class ParquetScan implements SqlScan {
       }
     }
     return -1;
+  }
+
+  /** Reads some of the files as the whole does. */
+  private ParquetScan(ParquetScan whole, ParquetFiles some) {
+    files = some;
+    origins = whole.origins;
+    duckDb = whole.duckDb;
+    stored = whole.stored;
+    int96 = whole.int96;
+    allValues = whole.allValues;
+    columns.addAll(whole.columns);
+    values.addAll(whole.values);
+    rows =
+        duckDb.queryLong(
+            "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(some.list()));
+  }
+
+  @Override
+  public List<Scan> parts() {
+    return Divisible.runs(files.indexes()).stream()
+        .<Scan>map(run -> new ParquetScan(this, files.only(run)))
+        .toList();
   }
 
   Part part() {

@@ -1,5 +1,8 @@
 package dev.waybill.engine.format.parquet;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
@@ -10,6 +13,7 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
 import dev.waybill.engine.Closer;
+import dev.waybill.engine.Divisible;
 import dev.waybill.engine.ForwardingScan;
 import dev.waybill.engine.duckdb.ArrowExport;
 import dev.waybill.engine.duckdb.BatchShape;
@@ -18,12 +22,14 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.format.parquet.DividedFile.Piece;
 import dev.waybill.engine.format.union.UnionScan;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files piece by piece, in order. Each piece is deleted once it is read. */
-final class PieceScan extends ForwardingScan<Scan> implements BatchScan {
+final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisible {
   private final List<String> decisions;
   private final List<ParquetScan> layouts;
   private final ToIntFunction<DividedFile> layoutOf;
@@ -61,6 +67,16 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan {
   @Override
   public List<Split> splits() {
     return List.of(new Split(0, "", weight()));
+  }
+
+  @Override
+  public List<Scan> parts() {
+    Map<Integer, List<Piece>> byFile =
+        pieces.stream().collect(groupingBy(piece -> piece.file().index(), TreeMap::new, toList()));
+    return Divisible.runs(List.copyOf(byFile.values())).stream()
+        .map(run -> run.stream().flatMap(List::stream).toList())
+        .<Scan>map(some -> new PieceScan(inner, decisions, layouts, layoutOf, some, duckDb))
+        .toList();
   }
 
   @Override

@@ -14,11 +14,13 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Closer;
+import dev.waybill.engine.Divisible;
 import dev.waybill.engine.ImportedScan;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.JavaFunctions;
 import dev.waybill.engine.duckdb.SqlScan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -31,7 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files with different columns as one table. No value changes on the way to its type. */
-public final class UnionScan implements SqlScan {
+public final class UnionScan implements SqlScan, Divisible {
   /**
    * A column of the table.
    *
@@ -57,6 +59,14 @@ public final class UnionScan implements SqlScan {
       }
     }
     columns = Part.settled(merged.values().stream().map(Merged::column).toList());
+  }
+
+  /** Reads one part as the whole does. */
+  private UnionScan(UnionScan whole, Part part) {
+    parts = List.of(part);
+    scans = List.of(ImportedScan.of(part.scan()));
+    merged.putAll(whole.merged);
+    columns = whole.columns;
   }
 
   /** One scan for all parts: the part's own, if there is only one. */
@@ -204,6 +214,17 @@ public final class UnionScan implements SqlScan {
                 column.type(),
                 common.asked() ? "--type" : Texts.printable(common.file()),
                 Texts.quote(column.name() + "=VARCHAR")));
+  }
+
+  @Override
+  public List<Scan> parts() {
+    List<Scan> all = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      for (Scan files : Divisible.partsOf(scans.get(i))) {
+        all.add(new UnionScan(this, new Part(parts.get(i).file(), parts.get(i).columns(), files)));
+      }
+    }
+    return all;
   }
 
   /** As a balanced tree, since DuckDB limits the depth of a query. */

@@ -1,0 +1,52 @@
+package dev.waybill.engine.resume;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import java.util.UUID;
+
+/** The stored form of a {@link Heading} or a {@link Tally}: JSON, with its format's version. */
+public final class Notes {
+  /** Raise it with any change to those records, or to what their digests cover. */
+  private static final int FORMAT = 1;
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Notes() {}
+
+  public static String write(Record content) {
+    ObjectNode root = JSON.createObjectNode().put("format", FORMAT);
+    root.set("content", JSON.valueToTree(content));
+    return root.toString();
+  }
+
+  public static <T extends Record> T read(String text, Class<T> type, TableName table) {
+    try {
+      JsonNode root = JSON.readTree(text);
+      if (root.path("format").asInt() != FORMAT) {
+        throw cannotResume(ErrorCode.TARGET_FAILED, table, "another version of Waybill began it");
+      }
+      return JSON.treeToValue(root.path("content"), type);
+    } catch (JsonProcessingException e) {
+      throw cannotResume(ErrorCode.TARGET_FAILED, table, "what it noted is damaged");
+    }
+  }
+
+  /** Stands for a value that need only be compared, and may hold a secret. */
+  public static String digest(Object value) {
+    return UUID.nameUUIDFromBytes(value.toString().getBytes(UTF_8)).toString();
+  }
+
+  public static LoadException cannotResume(ErrorCode code, TableName table, String reason) {
+    return new LoadException(
+        code,
+        "cannot resume the unfinished load of table %s, as %s; to start over, load without --resume, which clears what was kept"
+            .formatted(table, reason));
+  }
+}

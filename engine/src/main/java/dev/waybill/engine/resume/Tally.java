@@ -1,0 +1,20 @@
+package dev.waybill.engine.resume;
+
+import dev.waybill.api.Rejection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The account of one part, which is kept with its rows.
+ *
+ * @param checksums those of {@code --verify values}; empty without it
+ * @param cursor where the part has moved the cursor, in the form that the history has for it
+ */
+public record Tally(
+    long rows,
+    Map<String, Long> skipped,
+    List<Rejection> rejections,
+    List<String> notices,
+    List<Long> checksums,
+    @Nullable String cursor) {}
