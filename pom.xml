@@ -24,6 +24,7 @@
     <module>testkit</module>
     <module>connectors/postgresql</module>
     <module>connectors/jdbc</module>
+    <module>connectors/motherduck</module>
     <module>storage/testkit</module>
     <module>storage/s3</module>
     <module>storage/gcs</module>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-motherduck</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

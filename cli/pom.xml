@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-motherduck</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-postgresql</artifactId>
       <scope>runtime</scope>
     </dependency>

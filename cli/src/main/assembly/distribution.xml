@@ -19,6 +19,12 @@
       <source>../LICENSE</source>
       <fileMode>0644</fileMode>
     </file>
+    <!-- In a folder of its own, so that it is not on the class path. -->
+    <file>
+      <source>../connectors/motherduck/target/motherduck/duckdb_jdbc.jar</source>
+      <outputDirectory>lib/motherduck</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -51,6 +51,9 @@ final class LoadCommand implements Subcommand {
   @Mixin(name = "Publishing")
   final PublishingOptions publishing = new PublishingOptions();
 
+  @Mixin(name = "MotherDuck as the target (md:DATABASE or md+pg://HOST/DATABASE)")
+  final MotherDuckOptions motherDuck = new MotherDuckOptions();
+
   @Mixin(name = "Safety")
   final SafetyOptions safety = new SafetyOptions();
 
@@ -77,6 +80,7 @@ final class LoadCommand implements Subcommand {
     load.fileOptions(textFiles.builder().format(source.format).build());
     fileTarget.applyTo(load);
     publishing.applyTo(load);
+    motherDuck.applyTo(load);
     safety.applyTo(load);
     repeating.applyTo(load);
     running.applyTo(load);

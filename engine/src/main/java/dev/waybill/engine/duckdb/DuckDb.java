@@ -126,13 +126,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   public <T> List<T> query(String sql, RowReader<T> reader) {
     return run(
         statement -> {
-          List<T> rows = new ArrayList<>();
-          try (ResultSet result = statement.executeQuery(sql)) {
-            while (result.next()) {
-              rows.add(reader.read(result));
-            }
-          }
-          return rows;
+try (ResultSet result = statement.executeQuery(sql)) { return reader.readAll(result); }
         });
   }
 

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Makes Parquet files a view or a table of an attached database, in the open transaction. */
-record DuckDbPublishing(DuckDb connection, String catalog) {
+public record DuckDbPublishing(DuckDb connection, String catalog) {
   void publish(Publication files) {
     connection.execute(
         "CREATE SCHEMA IF NOT EXISTS %s.%s"
@@ -41,18 +41,7 @@ record DuckDbPublishing(DuckDb connection, String catalog) {
   }
 
   private void createTable(String name, Publication files) {
-    TableRequest request =
-        new TableRequest(
-            files.name(),
-            Mode.CREATE,
-            null,
-            files.columns(),
-            List.of(),
-            files.comment(),
-            false,
-            false,
-            List.of(),
-            List.of());
+TableRequest request = tableRequest(files);
     TablePlan plan = DuckDbTables.plan(request, true, connection.context().timeZone());
     plan.columns().forEach(DuckDbPublishing::requireSameType);
     connection.execute("DROP TABLE IF EXISTS " + name);
@@ -66,7 +55,26 @@ record DuckDbPublishing(DuckDb connection, String catalog) {
                   DuckDbSql.identifiers(files.columns().stream().map(Column::name).toList()),
                   DuckDbSql.enclose(ScanQuery.openStrictly(files.rows(), connection, closer))));
     }
-    long rows = connection.queryLong("SELECT count(*) FROM " + name);
+    requireAllRows(files, connection.queryLong("SELECT count(*) FROM " + name));
+  }
+
+  /** The new table that the files become. */
+  public static TableRequest tableRequest(Publication files) {
+    return
+        new TableRequest(
+            files.name(),
+            Mode.CREATE,
+            null,
+            files.columns(),
+            List.of(),
+            files.comment(),
+            false,
+            false,
+            List.of(),
+            List.of());
+  }
+
+  public static void requireAllRows(Publication files, long rows) {
     if (rows != files.rowCount()) {
       throw new LoadException(
           ErrorCode.COUNT_MISMATCH,
@@ -75,7 +83,7 @@ record DuckDbPublishing(DuckDb connection, String catalog) {
     }
   }
 
-  private static void requireSameType(ColumnMapping column) {
+  public static void requireSameType(ColumnMapping column) {
     if (!column.typeName().equals(DuckDbSql.type(column.sourceType()))) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_TYPE,

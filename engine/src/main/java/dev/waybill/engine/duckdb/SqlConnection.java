@@ -4,6 +4,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.type.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -14,6 +15,14 @@ public interface SqlConnection {
   /** Reads the current row of a result. */
   interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
+
+    default List<T> readAll(ResultSet result) throws SQLException {
+      List<T> rows = new ArrayList<>();
+      while (result.next()) {
+        rows.add(read(result));
+      }
+      return rows;
+    }
   }
 
   /** Takes the current row of a result. */

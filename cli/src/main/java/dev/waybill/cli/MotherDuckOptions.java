@@ -1,0 +1,22 @@
+package dev.waybill.cli;
+
+import dev.waybill.Load;
+import picocli.CommandLine.Option;
+
+/** What MotherDuck may do with a store. */
+final class MotherDuckOptions {
+  @Option(names = "--remote", description = "Let MotherDuck read the files from their store.")
+  boolean remote;
+
+  @Option(names = "--send-credentials", description = "Keep the store's keys in MotherDuck, for this path only.")
+  boolean sendCredentials;
+
+  void applyTo(Load load) {
+    if (remote) {
+      load.remote();
+    }
+    if (sendCredentials) {
+      load.sendCredentials();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.waybill.motherduck;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
+
+/** SQL that puts values into forms which pass unchanged between two versions of DuckDB. */
+final class Carriers {
+  private Carriers() {}
+
+  /** The type with JSON in place of the parts that neither Parquet nor text carries. */
+  static DataType portable(DataType type) {
+    return type.kind() == TypeKind.UNION || type.kind() == TypeKind.VARIANT
+        ? DataType.JSON
+        : type.mapMembers(Carriers::portable);
+  }
+
+  /** The type in which a {@link #portable} one travels as Parquet. A cast goes either way. */
+  static DataType inParquet(DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, UTINYINT, USMALLINT, UINTEGER, UBIGINT, FLOAT, DOUBLE, DECIMAL, BLOB, UUID, DATE -> type;
+      case TIME, TIMESTAMPTZ -> type.inNanoseconds() ? DataType.VARCHAR : type;
+      case TIMESTAMP -> type.size() < DataType.MICROSECONDS ? DataType.VARCHAR : type;
+      case HUGEINT, UHUGEINT, BIGNUM, VARCHAR, JSON, ENUM, BIT, TIMETZ, INTERVAL, GEOMETRY -> DataType.VARCHAR;
+      case LIST, ARRAY -> DataType.list(inParquet(type.element()));
+      case STRUCT, TUPLE, MAP -> type.mapMembers(Carriers::inParquet);
+      case UNION, VARIANT -> throw new IllegalArgumentException(type + " is not portable");
+    };
+  }
+
+  /** A value as text. A nested one is JSON with a string for each leaf, so no number is rounded. */
+  static String toText(String value, DataType type) {
+    return cast(type.kind().isNested() ? "to_json(" + cast(value, withTextLeaves(type)) + ")" : value, DataType.VARCHAR);
+  }
+
+  static String fromText(String text, DataType type) {
+    String typed = cast(text, DataType.VARCHAR);
+    return cast(type.kind().isNested() ? cast(cast(typed, DataType.JSON), withTextLeaves(type)) : typed, type);
+  }
+
+  private static DataType withTextLeaves(DataType type) {
+    return type.kind().isNested() ? type.mapMembers(Carriers::withTextLeaves) : DataType.VARCHAR;
+  }
+
+  static String cast(String value, DataType type) {
+    return "CAST(%s AS %s)".formatted(value, DuckDbSql.type(type));
+  }
+
+  /** {@code c0, c1} and so on. */
+  static String numbered(int columns) {
+    return IntStream.range(0, columns).mapToObj(i -> "c" + i).collect(joining(", "));
+  }
+
+  /** Selects an expression of each numbered column of a relation, under the column's name. */
+  static String select(List<DataType> types, BiFunction<String, DataType, String> expression, String relation) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> expression.apply("c" + i, types.get(i)) + " AS c" + i)
+        .collect(joining(", ", "SELECT ", " FROM %s AS carried(%s)".formatted(relation, numbered(types.size()))));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.waybill.motherduck;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlTokens;
+import java.util.List;
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
+
+/** A query, or tables, of the service. One transaction makes the tables consistent. */
+final class MotherDuckSource implements Source {
+  private static final String DEFAULT_SCHEMA = "main";
+
+  private record Table(SourceName name, Database database, String query) implements SourceTable {
+    @Override
+    public Scan plan(ReadRequest request) {
+      return new Download(database, query);
+    }
+  }
+
+  private final Database database;
+  private final List<SourceTable> tables;
+
+  MotherDuckSource(Database database, TableSelection selection) {
+    this.database = database;
+    try {
+      String catalog = database.catalog();
+      database.service().execute("BEGIN");
+      String query = selection.query();
+      tables =
+          query != null
+              ? List.of(new Table(SourceName.of(null, "the query"), database, single(query)))
+              : choose(catalog, selection);
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  /** The query without a final semicolon. In brackets it can only read. */
+  private static String single(String query) {
+    SqlTokens tokens = new SqlTokens(query);
+    int end = tokens.size();
+    while (tokens.get(end - 1).is(";")) {
+      end--;
+    }
+    if (tokens.all().subList(0, end).stream().anyMatch(token -> token.is(";"))) {
+      throw new LoadException(ErrorCode.INVALID_SQL, "the SQL holds several statements; give one query");
+    }
+    return "FROM " + enclose(tokens.text(0, end));
+  }
+
+  private List<SourceTable> choose(String catalog, TableSelection selection) {
+    List<TableName> all =
+        database.service().query(
+            "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = %s ORDER BY 1, 2".formatted(literal(catalog)),
+            row -> new TableName(row.getString(1), row.getString(2)));
+    return selection.choose(all, DEFAULT_SCHEMA, Location.of(database.toString())).stream()
+        .<SourceTable>map(table ->
+            new Table(SourceName.ofTable(catalog, table, DEFAULT_SCHEMA), database, "FROM " + DuckDbSql.table(catalog, table)))
+        .toList();
+  }
+
+  @Override
+  public List<SourceTable> tables() {
+    return tables;
+  }
+
+  @Override
+  public int maxTables() {
+    return 1;
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,176 @@
+package dev.waybill.motherduck;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.Place;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.View;
+import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.api.target.Ability;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.FilePublisher;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.TableState;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.ViewHolder;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.LoadRequest;
+import dev.waybill.engine.RemoteReader;
+import dev.waybill.engine.ScanQuery;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.DuckDbPublishing;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.DuckDbTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+
+
+/** A database of the service as a target. Its tables are planned as those of a DuckDB file. */
+final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader {
+  private final Database database;
+  private final StoreSecrets secrets;
+  private final Session session;
+
+  MotherDuckTarget(Database database, boolean sendsCredentials, Session session) {
+    this.database = database;
+    this.session = session;
+    secrets = new StoreSecrets(database, sendsCredentials, session.context().cancellation());
+  }
+
+  @Override
+  public Set<Ability> abilities() {
+    return Set.of(Ability.MERGE, Ability.EVOLVE);
+  }
+
+  @Override
+  public @Nullable ExistingTable describe(TableName name) {
+    return database.contents().describe(name);
+  }
+
+  @Override
+  public TablePlan plan(TableRequest request) {
+    TablePlan plan =
+        database.contents().plan(
+            new TableRequest(
+                request.name(), request.mode(), request.existing(),
+                request.columns().stream().map(column -> column.withType(Carriers.portable(column.type()))).toList(),
+                request.primaryKey(), request.comment(), request.inspected(), request.truncate(), request.mergeKey(),
+                request.changes().stream()
+                    .map(change -> new ColumnChange(change.kind(), change.column(), Carriers.portable(change.type())))
+                    .toList()),
+            session.context().timeZone());
+    List<ColumnMapping> mappings = new ArrayList<>();
+    List<String> notices = new ArrayList<>(plan.notices());
+    for (ColumnMapping column : plan.columns()) {
+      DataType given = request.columns().get(mappings.size()).type();
+      DataType stored = column.delivered();
+      if (!Carriers.portable(stored).equals(stored)) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_TYPE,
+            "column %s of table %s holds a UNION or VARIANT, which cannot be sent to MotherDuck exactly; load it into a JSON column"
+                .formatted(Texts.quote(column.name()), request.name()));
+      }
+      if (request.existing() == null && !given.equals(column.sourceType())) {
+        notices.add("column %s holds its UNION or VARIANT values as JSON".formatted(Texts.quote(column.name())));
+      }
+      mappings.add(new ColumnMapping(column.name(), given, column.typeName(), stored, Fidelity.of(given, stored)));
+    }
+    return new TablePlan(plan.request(), mappings, plan.statements(), notices);
+  }
+
+  @Override
+  public Transaction begin() {
+    return new MotherDuckTransaction(database, session);
+  }
+
+  @Override
+  public void addView(Transaction transaction, TableName name, View view, Mode mode) {
+    database.contents().requireRoomForView(name, mode);
+    DuckDbTables.view(database.catalog(), name, view).forEach(((MotherDuckTransaction) transaction)::add);
+  }
+
+  @Override
+  public Source openRemote(LoadRequest request) {
+    return new RemoteFiles(request, database.service(), secrets);
+  }
+
+  @Override
+  public Publication.@Nullable Kind kindOf(TableName name) {
+    return database.contents().kindOf(name);
+  }
+
+  @Override
+  public String identity() {
+    return database.identity();
+  }
+
+  @Override
+  public void publish(Transaction transaction, Publication files) {
+    StoreUrl store = files.store();
+    if (store != null) {
+      files.columns().forEach(RemoteParquet::requireReadable);
+      secrets.offer(store, store.withKey(store.folderPrefix()).canonical());
+    }
+    if (files.kind() == Publication.Kind.TABLE) {
+      publishTable((MotherDuckTransaction) transaction, files);
+    } else if (store == null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "a view in MotherDuck cannot read a folder of this machine; name a store with --via, or use --publish tables");
+    } else {
+      SourceName name = SourceName.of(files.name().name(), "the files");
+      addView(transaction, files.name(), new View(name, files.query(), files.columns(), files.comment()), Mode.REPLACE);
+    }
+  }
+
+  private void publishTable(MotherDuckTransaction transaction, Publication files) {
+    TablePlan plan = plan(DuckDbPublishing.tableRequest(files));
+    plan.columns().forEach(DuckDbPublishing::requireSameType);
+    transaction.add("DROP TABLE IF EXISTS " + DuckDbSql.table(database.catalog(), files.name()));
+    MotherDuckStage stage = transaction.stage(plan);
+    String select = "SELECT " + DuckDbSql.identifiers(files.columns().stream().map(Column::name).toList()) + " FROM ";
+    if (files.store() != null) {
+      stage.pull(select + enclose(files.query()), files.columns(), Place.somewhereIn("the files of " + files.name()));
+    } else {
+      try (Closer closer = new Closer()) {
+        stage.write(select + enclose(ScanQuery.openStrictly(files.rows(), stage.connection(), closer)), false);
+      }
+    }
+    DuckDbPublishing.requireAllRows(files, stage.seal(List.of()));
+  }
+
+  @Override
+  public List<String> history(@Nullable String loadId, int limit) {
+    return database.exists() ? database.history().waybills(loadId, limit, database.service()) : List.of();
+  }
+
+  @Override
+  public @Nullable TableState state(TableName table) {
+    return database.exists() ? database.history().state(table, database.service()) : null;
+  }
+
+  @Override
+  public void record(Transaction transaction, HistoryEntry entry) {
+    ((MotherDuckTransaction) transaction).record(entry);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

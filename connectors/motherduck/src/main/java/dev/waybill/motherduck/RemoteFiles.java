@@ -1,0 +1,147 @@
+package dev.waybill.motherduck;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.engine.LoadRequest;
+import dev.waybill.engine.format.FileOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+
+/** {@code --remote}: files of a store, as the service lists them. */
+final class RemoteFiles implements Source {
+  private static final Set<String> SCHEMES = Set.of("s3", "gs", "gcs", "r2", "az", "azure", "abfss", "http", "https");
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+  private static final Pattern HIDDEN = Pattern.compile("(^|/)[._]");
+  private static final Pattern PARTITION = Pattern.compile("([^/=]+)=[^/]*/");
+
+  /**
+   * A file that was found.
+   *
+   * @param literal SQL that names exactly this file to a reader
+   * @param shown its URL without secrets
+   * @param partitions the columns that its folders stand for
+   */
+  record File(String literal, String shown, List<String> partitions) {
+    String name() {
+      return shown.substring(shown.lastIndexOf('/') + 1);
+    }
+  }
+
+  private final ServiceConnection service;
+  private final List<SourceTable> tables = new ArrayList<>();
+
+  RemoteFiles(LoadRequest request, ServiceConnection service, StoreSecrets secrets) {
+    this.service = service;
+    List<String> notices = new ArrayList<>();
+    Set<File> files = new LinkedHashSet<>();
+    List<StoreUrl> urls = request.sources().stream().map(StoreUrl::parse).toList();
+    for (StoreUrl url : urls) {
+      String path = secrets.reachable(url);
+      Optional.ofNullable(secrets.offer(url, root(url))).ifPresent(notices::add);
+      files.addAll(root(url).equals(url.canonical()) && !path.endsWith("/")
+          ? List.of(new File(literal(path), url.canonical(), List.of()))
+          : list(url));
+    }
+    if (request.table() != null && request.table().contains("{file}")) {
+      for (File file : files) {
+        tables.add(new RemoteTable(SourceName.of(stem(file.shown()), file.shown()), List.of(file), request.fileOptions(), service, notices));
+      }
+    } else {
+      SourceName name =
+          SourceName.of(urls.size() == 1 ? stem(root(urls.get(0))) : null, urls.stream().map(StoreUrl::canonical).collect(joining(", ")));
+      tables.add(new RemoteTable(name, List.copyOf(files), request.fileOptions(), service, notices));
+    }
+  }
+
+  /** Refuses, before connecting, the options that need the rows on this machine. */
+  static void requirePossible(LoadRequest request) {
+    FileOptions files = request.fileOptions();
+    Map<String, Boolean> options = new LinkedHashMap<>();
+    options.put("--query", request.selection().query() != null);
+    options.put("--from-table", !request.selection().patterns().isEmpty());
+    options.put("--exclude", !request.selection().exclusions().isEmpty());
+    options.put("--rejects", request.rejectsFile() != null);
+    options.put("--cursor", request.repeat().cursor() != null);
+    options.put("--new-files", request.has(LoadRequest.Flag.NEW_FILES));
+    options.put("--verify values", request.has(LoadRequest.Flag.VERIFY_VALUES));
+    options.put("--encoding", files.encoding() != null && !files.encoding().equals(UTF_8));
+    options.put("--comment", files.comment() != null);
+    options.put("--date-format", files.dateFormat() != null);
+    options.put("--timestamp-format", files.timestampFormat() != null);
+    options.put("--decimal-comma", Boolean.TRUE.equals(files.decimalComma()));
+    options.put("--pad-short-rows", files.padShortRows());
+    options.put("--with-filename", files.withFilename());
+    options.forEach((option, given) -> {
+      if (given) {
+        throw new LoadException(ErrorCode.INVALID_OPTION, option + " needs the rows on this machine; leave out it or --remote");
+      }
+    });
+    for (Location source : request.sources()) {
+      if (!SCHEMES.contains(source.scheme())) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            "MotherDuck cannot reach %s; name files in a store or on the web, or leave out --remote".formatted(source));
+      }
+    }
+  }
+
+  /** The one file, or else the folder that holds all files. */
+  private static String root(StoreUrl url) {
+    Matcher wildcard = WILDCARD.matcher(url.key());
+    return url.isWeb() || !wildcard.find()
+        ? url.canonical()
+        : url.withKey(url.key().substring(0, wildcard.start())).sibling("").canonical();
+  }
+
+  private static String stem(String url) {
+    return url.replaceFirst("^.*/([^/.]*)[^/]*/?$", "$1");
+  }
+
+  private List<File> list(StoreUrl url) {
+    String root = root(url);
+    String pattern = url.canonical() + (url.canonical().endsWith("/") ? "**" : "");
+    List<File> files = new ArrayList<>();
+    for (String path : service.query("SELECT file FROM glob(%s) ORDER BY file".formatted(literal(pattern)), row -> row.getString(1))) {
+      String below = path.substring(root.length());
+      if (!HIDDEN.matcher(below).find() && !path.endsWith("/")) {
+        files.add(new File(
+            literal(WILDCARD.matcher(path).replaceAll("[$0]")), path,
+            PARTITION.matcher(below).results().map(folder -> folder.group(1)).toList()));
+      }
+    }
+    if (files.isEmpty()) {
+      throw new LoadException(ErrorCode.SOURCE_NOT_FOUND, "MotherDuck finds no file at %s; check the path".formatted(url.canonical()));
+    }
+    return files;
+  }
+
+  /** Refuses what the service's readers would not keep exact. */
+  static LoadException inexact(String what, String why) {
+    return new LoadException(
+        ErrorCode.INVALID_OPTION, "--remote cannot load %s exactly: %s; load it without --remote".formatted(what, why));
+  }
+
+  @Override
+  public List<SourceTable> tables() {
+    return tables;
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,83 @@
+package dev.waybill.motherduck;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.duckdb.ArrowExport;
+import dev.waybill.engine.duckdb.ArrowImport;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+
+
+/** Streams a query of the embedded DuckDB into a table of the service, a bounded piece at a time. */
+final class Upload {
+  private final Database database;
+  private final String table;
+  private final List<DataType> types;
+  private final BatchShape carried;
+
+  /** The columns have {@link Carriers#portable} types. */
+  Upload(Database database, String table, List<Column> columns) {
+    this.database = database;
+    this.table = table;
+    types = columns.stream().map(Column::type).toList();
+    // What Parquet holds exactly, Arrow does too.
+    carried =
+        new BatchShape(
+            IntStream.range(0, types.size()).mapToObj(i -> Column.of("c" + i, Carriers.inParquet(types.get(i)))).toList(),
+            false, false);
+  }
+
+  /** Returns the number of rows that were sent. */
+  long run(DuckDb reader, String query, OptionalLong rowBytes) {
+    long pieceBytes = database.route().pieceBytes(reader.context());
+    Queue<Batch> piece = new ArrayDeque<>();
+    long rows = 0;
+    long bytes = 0;
+    String selected = Carriers.select(types, (value, type) -> Carriers.cast(value, Carriers.inParquet(type)), enclose(query));
+    try (DuckDb writer = reader.duplicate();
+        BatchReader batches = new ArrowExport(reader, selected, carried, rowBytes)) {
+      // In some zones, the offset of an old date has seconds that its text would lack.
+      writer.execute("SET SESSION TimeZone = 'UTC'");
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        piece.add(batch);
+        rows += batch.rowCount();
+        bytes += batch.bytes();
+        if (bytes >= pieceBytes) {
+          send(piece, writer);
+          bytes = 0;
+        }
+      }
+      if (!piece.isEmpty()) {
+        send(piece, writer);
+      }
+    } finally {
+      piece.forEach(Batch::close);
+    }
+    return rows;
+  }
+
+  private void send(Queue<Batch> piece, DuckDb writer) {
+    BatchReader batches =
+        new BatchReader() {
+          @Override
+          public @Nullable Batch next() {
+            return piece.poll();
+          }
+
+          @Override
+          public void close() {}
+        };
+    try (ArrowImport imported = new ArrowImport(writer, carried, batches)) {
+      database.route().upload(writer, imported.query(), types, database.service(), table);
+    }
+  }
+}
