@@ -8,7 +8,9 @@ final class MotherDuckOptions {
   @Option(names = "--remote", description = "Let MotherDuck read the files from their store.")
   boolean remote;
 
-  @Option(names = "--send-credentials", description = "Keep the store's keys in MotherDuck, for this path only.")
+  @Option(
+      names = "--send-credentials",
+      description = "Keep the store's keys in MotherDuck, for this path only.")
   boolean sendCredentials;
 
   void applyTo(Load load) {

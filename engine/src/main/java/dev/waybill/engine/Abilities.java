@@ -15,11 +15,8 @@ final class Abilities {
   private Abilities() {}
 
   static void require(LoadRequest request, Target target) {
-    if ((request.has(LoadRequest.Flag.REMOTE) || request.has(LoadRequest.Flag.SEND_CREDENTIALS))
-        && !(target instanceof RemoteReader)) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "--remote and --send-credentials are for MotherDuck as the target; leave them out, or load --to md:DATABASE");
+    if (request.publishing() == null) {
+      RemoteReader.requireIfAsked(request, target);
     }
     refuseIf(
         request.mode() == Mode.MERGE && !target.abilities().contains(Ability.MERGE),

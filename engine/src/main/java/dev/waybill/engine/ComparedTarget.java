@@ -9,6 +9,8 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.FilePublisher;
+import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
@@ -35,11 +37,18 @@ record ComparedTarget(Target target, Location location, Session session) impleme
     return target.onlyTable();
   }
 
-  /** Files say what they hold only to a reader. */
-  private @Nullable ExistingTable read(StoredFiles files, TableName name) {
-    if (files.locate(name) == null) {
-      return null;
+  /** Files and views say what they hold only to a reader. */
+  private @Nullable ExistingTable find(TableName name) {
+    if (target instanceof StoredFiles files) {
+      return files.locate(name) == null ? null : read(name);
     }
+    return target instanceof FilePublisher database
+            && database.kindOf(name) == Publication.Kind.VIEW
+        ? read(name)
+        : target.describe(name);
+  }
+
+  private ExistingTable read(TableName name) {
     try (Source stored = Connectors.openStored(location, target, name, session)) {
       ReadRequest request =
           new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.SAMPLE);
@@ -59,8 +68,7 @@ record ComparedTarget(Target target, Location location, Session session) impleme
 
   @Override
   public ExistingTable describe(TableName name) {
-    ExistingTable table =
-        target instanceof StoredFiles files ? read(files, name) : target.describe(name);
+    ExistingTable table = find(name);
     if (table == null) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,

@@ -47,7 +47,7 @@ public final class Connectors {
     Location location = request.target();
     SessionConnector own = sessionConnector(location);
     if (own != null) {
-      FileTargets.requireNoOptions(location, request.outputOptions());
+      FileTargets.requireNoOptions(location, options);
       return own.openTarget(request, writable, session);
     }
     Path file = DuckDbFile.pathOf(location);

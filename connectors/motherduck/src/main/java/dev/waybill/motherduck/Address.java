@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * Where a database is, and the token that opens it.
  *
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param database empty for the account's default one
  * @param rootCertificate a file of certificates to trust in place of Java's
  */
-record Address(@Nullable String host, String database, String token, @Nullable String rootCertificate) {
+record Address(
+    @Nullable String host, String database, String token, @Nullable String rootCertificate) {
   static final String ENDPOINT_SCHEME = "md+pg";
   static final String TOKEN = "motherduck_token";
   private static final String ROOT_CERTIFICATE = "sslrootcert";
@@ -46,7 +46,8 @@ record Address(@Nullable String host, String database, String token, @Nullable S
     for (int i = 1; i < parts.length; i++) {
       String[] setting = parts[i].split("=", 2);
       // A word without a value may be a token, and so is not repeated.
-      settings.put(setting.length == 2 ? setting[0] : "", ServerUrl.decode(setting[setting.length - 1]));
+      settings.put(
+          setting.length == 2 ? setting[0] : "", ServerUrl.decode(setting[setting.length - 1]));
     }
     allowOnly(settings, List.of(TOKEN));
     return new Address(null, parts[0], token(settings.get(TOKEN), environment), null);
@@ -59,7 +60,8 @@ record Address(@Nullable String host, String database, String token, @Nullable S
             ErrorCode.UNSUPPORTED_LOCATION,
             name.equals("sslmode")
                 ? "the token is sent only over verified TLS; leave out sslmode, and name a private root certificate with sslrootcert=FILE"
-                : "a MotherDuck URL has no setting %s; it takes only %s".formatted(Texts.quote(name), String.join(" and ", names)));
+                : "a MotherDuck URL has no setting %s; it takes only %s"
+                    .formatted(Texts.quote(name), String.join(" and ", names)));
       }
     }
   }
@@ -70,9 +72,11 @@ record Address(@Nullable String host, String database, String token, @Nullable S
         .filter(token -> token != null && !token.isBlank())
         .map(String::strip)
         .findFirst()
-        .orElseThrow(() -> new LoadException(
-            ErrorCode.ACCESS_DENIED,
-            "MotherDuck needs an access token; create one in its settings, and put it in the environment variable motherduck_token"));
+        .orElseThrow(
+            () ->
+                new LoadException(
+                    ErrorCode.ACCESS_DENIED,
+                    "MotherDuck needs an access token; create one in its settings, and put it in the environment variable motherduck_token"));
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
@@ -13,9 +16,6 @@ import dev.waybill.engine.duckdb.DuckDbSql;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-
 
 /** A database of the service, which may not exist yet, and the way to it. */
 final class Database implements AutoCloseable {
@@ -56,7 +56,8 @@ final class Database implements AutoCloseable {
   /** Opens a further connection. */
   ServiceConnection connect() {
     try {
-      return new ServiceConnection(route.connect(address, dialer), errors, session.context().cancellation());
+      return new ServiceConnection(
+          route.connect(address, dialer), errors, session.context().cancellation());
     } catch (SQLException e) {
       throw errors.ofConnecting(e);
     }
@@ -92,7 +93,8 @@ final class Database implements AutoCloseable {
     if (catalog == null) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,
-          "MotherDuck has no database %s for this token; check the name".formatted(Texts.quote(address.database())));
+          "MotherDuck has no database %s for this token; check the name"
+              .formatted(Texts.quote(address.database())));
     }
     return catalog;
   }
@@ -111,7 +113,10 @@ final class Database implements AutoCloseable {
   boolean isTaken(TableName table) {
     return service.count(
             "duckdb_tables() WHERE database_name = %s AND schema_name = %s AND table_name = %s"
-                .formatted(literal(catalog()), literal(Objects.requireNonNullElse(table.schema(), "main")), literal(table.name())))
+                .formatted(
+                    literal(catalog()),
+                    literal(Objects.requireNonNullElse(table.schema(), "main")),
+                    literal(table.name())))
         > 0;
   }
 

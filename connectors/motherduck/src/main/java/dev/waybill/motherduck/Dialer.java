@@ -4,7 +4,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 
-
 /** Opens a JDBC connection. Tests put a local database in the service's place here. */
 interface Dialer {
   Connection connect(String url, Properties settings) throws SQLException;

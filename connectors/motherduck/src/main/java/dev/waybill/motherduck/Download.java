@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -11,8 +13,6 @@ import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
 import java.util.List;
 import java.util.stream.IntStream;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-
 
 /** The result of a query of the service, which the embedded DuckDB reads from a scratch file. */
 final class Download implements SqlScan {
@@ -27,7 +27,10 @@ final class Download implements SqlScan {
     List<Column> described = database.service().describe(query);
     List<String> names = UniqueNames.of(described.stream().map(Column::name).toList());
     types = described.stream().map(Column::type).toList();
-    columns = IntStream.range(0, names.size()).mapToObj(i -> Column.of(names.get(i), Carriers.portable(types.get(i)))).toList();
+    columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> Column.of(names.get(i), Carriers.portable(types.get(i))))
+            .toList();
   }
 
   @Override
@@ -39,10 +42,21 @@ final class Download implements SqlScan {
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
     Conversions conversions = new Conversions(Conversions.Purpose.SQL_TARGET);
     String portable =
-        Carriers.select(types, (value, type) -> conversions.of(value, type, Carriers.portable(type)).value(), enclose(query));
+        Carriers.select(
+            types,
+            (value, type) -> conversions.of(value, type, Carriers.portable(type)).value(),
+            enclose(query));
     ScratchFile file = closer.add(new ScratchFile(connection.context()));
-    String rows = database.route().download(database.service(), portable, columns.stream().map(Column::type).toList(), file.path());
+    String rows =
+        database
+            .route()
+            .download(
+                database.service(),
+                portable,
+                columns.stream().map(Column::type).toList(),
+                file.path());
     file.count();
-    return "FROM (%s) AS downloaded(%s)".formatted(rows, DuckDbSql.identifiers(columns.stream().map(Column::name).toList()));
+    return "FROM (%s) AS downloaded(%s)"
+        .formatted(rows, DuckDbSql.identifiers(columns.stream().map(Column::name).toList()));
   }
 }

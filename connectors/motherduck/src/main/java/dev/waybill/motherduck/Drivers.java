@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 
-
 /**
  * Finds the driver of each route. The service lags DuckDB's releases, so the native client is a
  * second DuckDB, in a class loader of its own and with its own native library.
@@ -28,7 +27,8 @@ final class Drivers {
 
   private Drivers() {}
 
-  static Connection connect(String url, Properties settings, Map<String, String> environment) throws SQLException {
+  static Connection connect(String url, Properties settings, Map<String, String> environment)
+      throws SQLException {
     Driver driver =
         url.startsWith("jdbc:duckdb:")
             ? LOADED.computeIfAbsent(jar(environment), Drivers::isolated)
@@ -52,7 +52,11 @@ final class Drivers {
     try {
       ClassLoader loader =
           new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-      return loader.loadClass("org.duckdb.DuckDBDriver").asSubclass(Driver.class).getConstructor().newInstance();
+      return loader
+          .loadClass("org.duckdb.DuckDBDriver")
+          .asSubclass(Driver.class)
+          .getConstructor()
+          .newInstance();
     } catch (IOException | ReflectiveOperationException | LinkageError e) {
       throw new LoadException(
           ErrorCode.CONNECTION_FAILED,

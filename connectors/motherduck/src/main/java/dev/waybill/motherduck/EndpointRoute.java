@@ -1,5 +1,9 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -15,10 +19,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.util.stream.Collectors.joining;
-
 
 /** {@code md+pg://}, which takes DuckDB's SQL over PostgreSQL's protocol. Rows travel as text. */
 final class EndpointRoute implements Route {
@@ -51,7 +51,8 @@ final class EndpointRoute implements Route {
   static LoadException resultTooLarge() {
     return new LoadException(
         ErrorCode.LIMIT_EXCEEDED,
-        "the Postgres endpoint is read only up to %s MB of rows at a time; use md:DATABASE".formatted(LARGEST_RESULT_MEGABYTES));
+        "the Postgres endpoint is read only up to %s MB of rows at a time; use md:DATABASE"
+            .formatted(LARGEST_RESULT_MEGABYTES));
   }
 
   @Override
@@ -63,7 +64,8 @@ final class EndpointRoute implements Route {
   }
 
   @Override
-  public void upload(DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table) {
+  public void upload(
+      DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table) {
     StringJoiner values = new StringJoiner(",", "(VALUES ", ")");
     local.forEach(
         Carriers.select(types, Carriers::toText, enclose(rows)),
@@ -75,7 +77,9 @@ final class EndpointRoute implements Route {
           }
           values.add(tuple.toString());
         });
-    service.execute("INSERT INTO %s %s".formatted(table, Carriers.select(types, Carriers::fromText, values.toString())));
+    service.execute(
+        "INSERT INTO %s %s"
+            .formatted(table, Carriers.select(types, Carriers::fromText, values.toString())));
   }
 
   @Override
@@ -83,7 +87,9 @@ final class EndpointRoute implements Route {
     List<String> lines =
         service.query(
             "SELECT CAST(to_json([%s]) AS VARCHAR) FROM (%s)"
-                .formatted(Carriers.numbered(types.size()), Carriers.select(types, Carriers::toText, enclose(rows))),
+                .formatted(
+                    Carriers.numbered(types.size()),
+                    Carriers.select(types, Carriers::toText, enclose(rows))),
             row -> row.getString(1));
     try {
       Files.write(file, lines);
@@ -93,7 +99,9 @@ final class EndpointRoute implements Route {
     String texts =
         "(SELECT %s FROM (SELECT CAST(json AS VARCHAR[]) AS texts FROM read_ndjson_objects(%s, hive_partitioning = false, maximum_object_size = %s)))"
             .formatted(
-                IntStream.rangeClosed(1, types.size()).mapToObj(i -> "texts[" + i + "]").collect(joining(", ")),
+                IntStream.rangeClosed(1, types.size())
+                    .mapToObj(i -> "texts[" + i + "]")
+                    .collect(joining(", ")),
                 DuckDbSql.fileLiteral(file),
                 LARGEST_RESULT_MEGABYTES << 20);
     return Carriers.select(types, Carriers::fromText, texts);

@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
 import dev.waybill.api.LoadException;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.engine.Threads;
@@ -11,13 +13,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-
 
 /**
- * Marks a load as running, so that no other removes its staging tables. The service has no lock that
- * ends with a connection, so a load renews its row in {@code _waybill.running} each minute. One that
- * falls silent for too long loses its tables, and if it wakes again it fails without publishing.
+ * Marks a load as running, so that no other removes its staging tables. The service has no lock
+ * that ends with a connection, so a load renews its row in {@code _waybill.running} each minute.
+ * One that falls silent for too long loses its tables, and if it wakes again it fails without
+ * publishing.
  */
 final class Lease implements AutoCloseable {
   static final String TABLE = "running";
@@ -29,7 +30,8 @@ final class Lease implements AutoCloseable {
   private final String running;
   private final String id = UUID.randomUUID().toString().replace("-", "");
   private final List<String> tables = new ArrayList<>();
-  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
 
   Lease(Database database) {
     this.database = database;
@@ -40,7 +42,8 @@ final class Lease implements AutoCloseable {
   }
 
   static String definition(Database database) {
-    return "CREATE TABLE IF NOT EXISTS %s (id VARCHAR NOT NULL, seen_at TIMESTAMPTZ NOT NULL)".formatted(database.ownTable(TABLE));
+    return "CREATE TABLE IF NOT EXISTS %s (id VARCHAR NOT NULL, seen_at TIMESTAMPTZ NOT NULL)"
+        .formatted(database.ownTable(TABLE));
   }
 
   /** The name, for SQL, of another staging table. */
@@ -53,7 +56,8 @@ final class Lease implements AutoCloseable {
   /** The load's own connection may be busy for longer than a lease lasts. */
   void renew() {
     try (ServiceConnection service = database.connect()) {
-      service.execute("UPDATE %s SET seen_at = now() WHERE id = %s".formatted(running, literal(id)));
+      service.execute(
+          "UPDATE %s SET seen_at = now() WHERE id = %s".formatted(running, literal(id)));
     } catch (LoadException e) {
       // There are many more tries before the lease ends.
     }
@@ -68,7 +72,9 @@ final class Lease implements AutoCloseable {
               "SELECT table_name FROM duckdb_tables() WHERE database_name = %s AND schema_name = %s"
                   .formatted(literal(database.catalog()), literal(TableSelection.OWN_SCHEMA)),
               row -> row.getString(1));
-      service.execute("DELETE FROM %s WHERE seen_at < now() - INTERVAL %s MINUTE".formatted(running, SILENT_MINUTES));
+      service.execute(
+          "DELETE FROM %s WHERE seen_at < now() - INTERVAL %s MINUTE"
+              .formatted(running, SILENT_MINUTES));
       List<String> alive = service.query("SELECT id FROM " + running, row -> row.getString(1));
       for (String name : names) {
         Matcher stage = STAGE.matcher(name);

@@ -1,5 +1,8 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -13,9 +16,6 @@ import dev.waybill.api.source.TableSelection;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlTokens;
 import java.util.List;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-
 
 /** A query, or tables, of the service. One transaction makes the tables consistent. */
 final class MotherDuckSource implements Source {
@@ -55,19 +55,27 @@ final class MotherDuckSource implements Source {
       end--;
     }
     if (tokens.all().subList(0, end).stream().anyMatch(token -> token.is(";"))) {
-      throw new LoadException(ErrorCode.INVALID_SQL, "the SQL holds several statements; give one query");
+      throw new LoadException(
+          ErrorCode.INVALID_SQL, "the SQL holds several statements; give one query");
     }
     return "FROM " + enclose(tokens.text(0, end));
   }
 
   private List<SourceTable> choose(String catalog, TableSelection selection) {
     List<TableName> all =
-        database.service().query(
-            "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = %s ORDER BY 1, 2".formatted(literal(catalog)),
-            row -> new TableName(row.getString(1), row.getString(2)));
+        database
+            .service()
+            .query(
+                "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = %s ORDER BY 1, 2"
+                    .formatted(literal(catalog)),
+                row -> new TableName(row.getString(1), row.getString(2)));
     return selection.choose(all, DEFAULT_SCHEMA, Location.of(database.toString())).stream()
-        .<SourceTable>map(table ->
-            new Table(SourceName.ofTable(catalog, table, DEFAULT_SCHEMA), database, "FROM " + DuckDbSql.table(catalog, table)))
+        .<SourceTable>map(
+            table ->
+                new Table(
+                    SourceName.ofTable(catalog, table, DEFAULT_SCHEMA),
+                    database,
+                    "FROM " + DuckDbSql.table(catalog, table)))
         .toList();
   }
 

@@ -1,5 +1,8 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
@@ -29,9 +32,6 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static java.util.stream.Collectors.joining;
-
 
 /** One table's rows, in a staging table of the service that has the table's own types. */
 final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoCloseable {
@@ -56,7 +56,10 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
     service = database.service();
     request = plan.request();
     table = new DuckDbTable(service, database.catalog(), plan);
-    columns = plan.columns().stream().map(column -> Column.of(column.name(), column.delivered())).toList();
+    columns =
+        plan.columns().stream()
+            .map(column -> Column.of(column.name(), column.delivered()))
+            .toList();
     columnNames = DuckDbSql.identifiers(columns.stream().map(Column::name).toList());
     service.execute(
         plan.columns().stream()
@@ -84,7 +87,8 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
 
   @Override
   public Receipt write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
-    return Receipt.of(0, new Upload(database, staged, columns).run(connection(), query, rowBytes.get()));
+    return Receipt.of(
+        0, new Upload(database, staged, columns).run(connection(), query, rowBytes.get()));
   }
 
   /**
@@ -96,14 +100,17 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
     GuardedSelect converted = RemoteTable.layer(given, Conversions.Purpose.SQL_TARGET);
     GuardedSelect checked = RemoteTable.layer(columns, Conversions.Purpose.SQL_TARGET);
     for (int i = 0; i < columns.size(); i++) {
-      converted.select(given.get(i), columns.get(i),
+      converted.select(
+          given.get(i),
+          columns.get(i),
           "does not fit the column's type %s unchanged; widen the column (see --evolve), or convert it in --select"
               .formatted(plan.columns().get(i).typeName()));
       checked.select(columns.get(i), columns.get(i), "");
     }
     rules().forEach(checked::require);
     try {
-      service.execute("INSERT INTO %s %s".formatted(staged, checked.failingOver(converted.failingOver(query))));
+      service.execute(
+          "INSERT INTO %s %s".formatted(staged, checked.failingOver(converted.failingOver(query))));
     } catch (LoadException e) {
       Rejection refused = GuardedSelect.refusalIn(String.valueOf(e.getCause()), place);
       throw refused == null ? e : LoadException.of(refused);
@@ -119,7 +126,8 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
     String key = DuckDbSql.identifiers(request.mergeKey());
     List<String> repeated =
         service.query(
-            "SELECT concat_ws(', ', %1$s) FROM %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT 1".formatted(key, staged),
+            "SELECT concat_ws(', ', %1$s) FROM %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT 1"
+                .formatted(key, staged),
             row -> row.getString(1));
     if (!repeated.isEmpty()) {
       throw new LoadException(
@@ -155,11 +163,18 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
   /** The table's rows as they will be once its columns are added and widened. */
   private String asEvolved() {
     List<String> added =
-        request.changes().stream().filter(change -> change.kind() == ColumnChange.Kind.ADD).map(ColumnChange::column).toList();
+        request.changes().stream()
+            .filter(change -> change.kind() == ColumnChange.Kind.ADD)
+            .map(ColumnChange::column)
+            .toList();
     return columns.stream()
-        .map(column ->
-            Carriers.cast(added.contains(column.name()) ? "NULL" : identifier(column.name()), column.type())
-                + " AS " + identifier(column.name()))
+        .map(
+            column ->
+                Carriers.cast(
+                        added.contains(column.name()) ? "NULL" : identifier(column.name()),
+                        column.type())
+                    + " AS "
+                    + identifier(column.name()))
         .collect(joining(", ", "(SELECT ", " FROM " + table.name() + ")"));
   }
 
@@ -171,7 +186,9 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
     }
     table.define();
     // An INSERT would round values to fit a column that someone has changed since.
-    if (!service.describe("SELECT %s FROM %s".formatted(columnNames, table.name())).equals(service.describe("FROM " + staged))) {
+    if (!service
+        .describe("SELECT %s FROM %s".formatted(columnNames, table.name()))
+        .equals(service.describe("FROM " + staged))) {
       throw changed();
     }
     if (existing != null && request.mode() == Mode.REPLACE) {
@@ -203,7 +220,8 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
   private LoadException changed() {
     return new LoadException(
         ErrorCode.CONFLICT,
-        "another writer changed table %s during the load, so nothing was loaded; run it again".formatted(request.name()));
+        "another writer changed table %s during the load, so nothing was loaded; run it again"
+            .formatted(request.name()));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
@@ -37,8 +39,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-
 
 /** A database of the service as a target. Its tables are planned as those of a DuckDB file. */
 final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader {
@@ -65,15 +65,30 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
   @Override
   public TablePlan plan(TableRequest request) {
     TablePlan plan =
-        database.contents().plan(
-            new TableRequest(
-                request.name(), request.mode(), request.existing(),
-                request.columns().stream().map(column -> column.withType(Carriers.portable(column.type()))).toList(),
-                request.primaryKey(), request.comment(), request.inspected(), request.truncate(), request.mergeKey(),
-                request.changes().stream()
-                    .map(change -> new ColumnChange(change.kind(), change.column(), Carriers.portable(change.type())))
-                    .toList()),
-            session.context().timeZone());
+        database
+            .contents()
+            .plan(
+                new TableRequest(
+                    request.name(),
+                    request.mode(),
+                    request.existing(),
+                    request.columns().stream()
+                        .map(column -> column.withType(Carriers.portable(column.type())))
+                        .toList(),
+                    request.primaryKey(),
+                    request.comment(),
+                    request.inspected(),
+                    request.truncate(),
+                    request.mergeKey(),
+                    request.changes().stream()
+                        .map(
+                            change ->
+                                new ColumnChange(
+                                    change.kind(),
+                                    change.column(),
+                                    Carriers.portable(change.type())))
+                        .toList()),
+                session.context().timeZone());
     List<ColumnMapping> mappings = new ArrayList<>();
     List<String> notices = new ArrayList<>(plan.notices());
     for (ColumnMapping column : plan.columns()) {
@@ -86,9 +101,13 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
                 .formatted(Texts.quote(column.name()), request.name()));
       }
       if (request.existing() == null && !given.equals(column.sourceType())) {
-        notices.add("column %s holds its UNION or VARIANT values as JSON".formatted(Texts.quote(column.name())));
+        notices.add(
+            "column %s holds its UNION or VARIANT values as JSON"
+                .formatted(Texts.quote(column.name())));
       }
-      mappings.add(new ColumnMapping(column.name(), given, column.typeName(), stored, Fidelity.of(given, stored)));
+      mappings.add(
+          new ColumnMapping(
+              column.name(), given, column.typeName(), stored, Fidelity.of(given, stored)));
     }
     return new TablePlan(plan.request(), mappings, plan.statements(), notices);
   }
@@ -101,7 +120,8 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
   @Override
   public void addView(Transaction transaction, TableName name, View view, Mode mode) {
     database.contents().requireRoomForView(name, mode);
-    DuckDbTables.view(database.catalog(), name, view).forEach(((MotherDuckTransaction) transaction)::add);
+    DuckDbTables.view(database.catalog(), name, view)
+        .forEach(((MotherDuckTransaction) transaction)::add);
   }
 
   @Override
@@ -128,13 +148,13 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
     }
     if (files.kind() == Publication.Kind.TABLE) {
       publishTable((MotherDuckTransaction) transaction, files);
-    } else if (store == null) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "a view in MotherDuck cannot read a folder of this machine; name a store with --via, or use --publish tables");
     } else {
       SourceName name = SourceName.of(files.name().name(), "the files");
-      addView(transaction, files.name(), new View(name, files.query(), files.columns(), files.comment()), Mode.REPLACE);
+      addView(
+          transaction,
+          files.name(),
+          new View(name, files.query(), files.columns(), files.comment()),
+          Mode.REPLACE);
     }
   }
 
@@ -143,12 +163,20 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
     plan.columns().forEach(DuckDbPublishing::requireSameType);
     transaction.add("DROP TABLE IF EXISTS " + DuckDbSql.table(database.catalog(), files.name()));
     MotherDuckStage stage = transaction.stage(plan);
-    String select = "SELECT " + DuckDbSql.identifiers(files.columns().stream().map(Column::name).toList()) + " FROM ";
+    String select =
+        "SELECT "
+            + DuckDbSql.identifiers(files.columns().stream().map(Column::name).toList())
+            + " FROM ";
     if (files.store() != null) {
-      stage.pull(select + enclose(files.query()), files.columns(), Place.somewhereIn("the files of " + files.name()));
+      stage.pull(
+          select + enclose(files.query()),
+          files.columns(),
+          Place.somewhereIn("the files of " + files.name()));
     } else {
       try (Closer closer = new Closer()) {
-        stage.write(select + enclose(ScanQuery.openStrictly(files.rows(), stage.connection(), closer)), false);
+        stage.write(
+            select + enclose(ScanQuery.openStrictly(files.rows(), stage.connection(), closer)),
+            false);
       }
     }
     DuckDbPublishing.requireAllRows(files, stage.seal(List.of()));
@@ -156,7 +184,9 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
 
   @Override
   public List<String> history(@Nullable String loadId, int limit) {
-    return database.exists() ? database.history().waybills(loadId, limit, database.service()) : List.of();
+    return database.exists()
+        ? database.history().waybills(loadId, limit, database.service())
+        : List.of();
   }
 
   @Override

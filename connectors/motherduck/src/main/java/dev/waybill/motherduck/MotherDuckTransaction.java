@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
@@ -16,8 +18,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-
 
 /**
  * A load into the service. Rows are staged outside any transaction, since the service wants those
@@ -42,10 +42,13 @@ final class MotherDuckTransaction implements Transaction {
     service = database.service();
     database.createIfMissing();
     if (!Stream.of("loads", "states", Lease.TABLE, CLAIMS)
-        .allMatch(name -> database.contents().has(new TableName(TableSelection.OWN_SCHEMA, name)))) {
+        .allMatch(
+            name -> database.contents().has(new TableName(TableSelection.OWN_SCHEMA, name)))) {
       database.history().definition().forEach(this::createOwn);
       createOwn(Lease.definition(database));
-      createOwn("CREATE TABLE IF NOT EXISTS %s (name VARCHAR PRIMARY KEY, load_id VARCHAR)".formatted(database.ownTable(CLAIMS)));
+      createOwn(
+          "CREATE TABLE IF NOT EXISTS %s (name VARCHAR PRIMARY KEY, load_id VARCHAR)"
+              .formatted(database.ownTable(CLAIMS)));
     }
     lease = new Lease(database);
   }
@@ -87,8 +90,8 @@ final class MotherDuckTransaction implements Transaction {
   }
 
   /**
-   * DuckDB lets two transactions add rows that contradict each other. So those that must not overlap
-   * each write the same row of {@code _waybill.claims}, which only one of them can commit.
+   * DuckDB lets two transactions add rows that contradict each other. So those that must not
+   * overlap each write the same row of {@code _waybill.claims}, which only one of them can commit.
    */
   private void claim(TableName table) {
     claims.add("table " + DuckDbCatalog.key(table));
@@ -101,7 +104,10 @@ final class MotherDuckTransaction implements Transaction {
       for (String claim : claims) {
         service.execute(
             "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
-                .formatted(database.ownTable(CLAIMS), literal(claim), literal(session.context().loadId())));
+                .formatted(
+                    database.ownTable(CLAIMS),
+                    literal(claim),
+                    literal(session.context().loadId())));
       }
       if (entry != null) {
         database.history().requireFirst(entry, service);
@@ -121,7 +127,8 @@ final class MotherDuckTransaction implements Transaction {
       outcomeUnknown = true;
       throw new LoadException(
           ErrorCode.COMMIT_UNKNOWN,
-          "%s did not confirm the commit (%s); see waybill history before loading again".formatted(database, e.getMessage()),
+          "%s did not confirm the commit (%s); see waybill history before loading again"
+              .formatted(database, e.getMessage()),
           e);
     }
   }

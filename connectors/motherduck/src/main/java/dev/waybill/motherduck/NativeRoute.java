@@ -1,5 +1,8 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
@@ -10,9 +13,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-
 
 /** {@code md:}, through a DuckDB with MotherDuck's extension. Rows travel as Parquet files. */
 final class NativeRoute implements Route {
@@ -29,7 +29,8 @@ final class NativeRoute implements Route {
 
   @Override
   public void prepare(ServiceConnection service, String database, LoadContext context) {
-    service.execute("SET memory_limit = '%sB'".formatted(Math.max(LEAST_CLIENT_MEMORY, context.memory() / 4)));
+    service.execute(
+        "SET memory_limit = '%sB'".formatted(Math.max(LEAST_CLIENT_MEMORY, context.memory() / 4)));
     // The default follows the machine's locale.
     service.execute("SET Calendar = 'gregorian'");
     if (database.isEmpty() || service.findDatabase(database) != null) {
@@ -51,7 +52,8 @@ final class NativeRoute implements Route {
   }
 
   @Override
-  public void upload(DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table) {
+  public void upload(
+      DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table) {
     try (ScratchFile file = new ScratchFile(local.context())) {
       local.execute(write(rows, types, file.path()));
       file.count();
@@ -68,12 +70,17 @@ final class NativeRoute implements Route {
   private static String write(String rows, List<DataType> types, Path file) {
     return "COPY (%s) TO %s (FORMAT parquet, COMPRESSION snappy)"
         .formatted(
-            Carriers.select(types, (value, type) -> Carriers.cast(value, Carriers.inParquet(type)), enclose(rows)),
+            Carriers.select(
+                types,
+                (value, type) -> Carriers.cast(value, Carriers.inParquet(type)),
+                enclose(rows)),
             literal(file.toString()));
   }
 
   private static String read(List<DataType> types, Path file) {
     return Carriers.select(
-        types, Carriers::cast, "read_parquet(%s, hive_partitioning = false)".formatted(DuckDbSql.fileLiteral(file)));
+        types,
+        Carriers::cast,
+        "read_parquet(%s, hive_partitioning = false)".formatted(DuckDbSql.fileLiteral(file)));
   }
 }

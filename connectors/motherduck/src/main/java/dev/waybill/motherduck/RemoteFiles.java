@@ -1,5 +1,9 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -18,14 +22,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 
 /** {@code --remote}: files of a store, as the service lists them. */
 final class RemoteFiles implements Source {
-  private static final Set<String> SCHEMES = Set.of("s3", "gs", "gcs", "r2", "az", "azure", "abfss", "http", "https");
+  private static final Set<String> SCHEMES =
+      Set.of("s3", "gs", "gcs", "r2", "az", "azure", "abfss", "http", "https");
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
   private static final Pattern HIDDEN = Pattern.compile("(^|/)[._]");
   private static final Pattern PARTITION = Pattern.compile("([^/=]+)=[^/]*/");
@@ -54,18 +55,28 @@ final class RemoteFiles implements Source {
     for (StoreUrl url : urls) {
       String path = secrets.reachable(url);
       Optional.ofNullable(secrets.offer(url, root(url))).ifPresent(notices::add);
-      files.addAll(root(url).equals(url.canonical()) && !path.endsWith("/")
-          ? List.of(new File(literal(path), url.canonical(), List.of()))
-          : list(url));
+      files.addAll(
+          root(url).equals(url.canonical()) && !path.endsWith("/")
+              ? List.of(new File(literal(path), url.canonical(), List.of()))
+              : list(url));
     }
     if (request.table() != null && request.table().contains("{file}")) {
       for (File file : files) {
-        tables.add(new RemoteTable(SourceName.of(stem(file.shown()), file.shown()), List.of(file), request.fileOptions(), service, notices));
+        tables.add(
+            new RemoteTable(
+                SourceName.of(stem(file.shown()), file.shown()),
+                List.of(file),
+                request.fileOptions(),
+                service,
+                notices));
       }
     } else {
       SourceName name =
-          SourceName.of(urls.size() == 1 ? stem(root(urls.get(0))) : null, urls.stream().map(StoreUrl::canonical).collect(joining(", ")));
-      tables.add(new RemoteTable(name, List.copyOf(files), request.fileOptions(), service, notices));
+          SourceName.of(
+              urls.size() == 1 ? stem(root(urls.get(0))) : null,
+              urls.stream().map(StoreUrl::canonical).collect(joining(", ")));
+      tables.add(
+          new RemoteTable(name, List.copyOf(files), request.fileOptions(), service, notices));
     }
   }
 
@@ -73,6 +84,7 @@ final class RemoteFiles implements Source {
   static void requirePossible(LoadRequest request) {
     FileOptions files = request.fileOptions();
     Map<String, Boolean> options = new LinkedHashMap<>();
+    options.put("--via", request.publishing() != null);
     options.put("--query", request.selection().query() != null);
     options.put("--from-table", !request.selection().patterns().isEmpty());
     options.put("--exclude", !request.selection().exclusions().isEmpty());
@@ -87,16 +99,20 @@ final class RemoteFiles implements Source {
     options.put("--decimal-comma", Boolean.TRUE.equals(files.decimalComma()));
     options.put("--pad-short-rows", files.padShortRows());
     options.put("--with-filename", files.withFilename());
-    options.forEach((option, given) -> {
-      if (given) {
-        throw new LoadException(ErrorCode.INVALID_OPTION, option + " needs the rows on this machine; leave out it or --remote");
-      }
-    });
+    options.forEach(
+        (option, given) -> {
+          if (given) {
+            throw new LoadException(
+                ErrorCode.INVALID_OPTION,
+                option + " needs the rows on this machine; leave it out, or --remote");
+          }
+        });
     for (Location source : request.sources()) {
       if (!SCHEMES.contains(source.scheme())) {
         throw new LoadException(
             ErrorCode.INVALID_OPTION,
-            "MotherDuck cannot reach %s; name files in a store or on the web, or leave out --remote".formatted(source));
+            "MotherDuck cannot reach %s; name files in a store or on the web, or leave out --remote"
+                .formatted(source));
       }
     }
   }
@@ -110,23 +126,30 @@ final class RemoteFiles implements Source {
   }
 
   private static String stem(String url) {
-    return url.replaceFirst("^.*/([^/.]*)[^/]*/?$", "$1");
+    return url.replaceFirst("/$", "").replaceFirst("^.*/([^/.]*)[^/]*$", "$1");
   }
 
   private List<File> list(StoreUrl url) {
     String root = root(url);
     String pattern = url.canonical() + (url.canonical().endsWith("/") ? "**" : "");
     List<File> files = new ArrayList<>();
-    for (String path : service.query("SELECT file FROM glob(%s) ORDER BY file".formatted(literal(pattern)), row -> row.getString(1))) {
+    for (String path :
+        service.query(
+            "SELECT file FROM glob(%s) ORDER BY file".formatted(literal(pattern)),
+            row -> row.getString(1))) {
       String below = path.substring(root.length());
       if (!HIDDEN.matcher(below).find() && !path.endsWith("/")) {
-        files.add(new File(
-            literal(WILDCARD.matcher(path).replaceAll("[$0]")), path,
-            PARTITION.matcher(below).results().map(folder -> folder.group(1)).toList()));
+        files.add(
+            new File(
+                literal(WILDCARD.matcher(path).replaceAll("[$0]")),
+                path,
+                PARTITION.matcher(below).results().map(folder -> folder.group(1)).toList()));
       }
     }
     if (files.isEmpty()) {
-      throw new LoadException(ErrorCode.SOURCE_NOT_FOUND, "MotherDuck finds no file at %s; check the path".formatted(url.canonical()));
+      throw new LoadException(
+          ErrorCode.SOURCE_NOT_FOUND,
+          "MotherDuck finds no file at %s; check the path".formatted(url.canonical()));
     }
     return files;
   }
@@ -134,7 +157,8 @@ final class RemoteFiles implements Source {
   /** Refuses what the service's readers would not keep exact. */
   static LoadException inexact(String what, String why) {
     return new LoadException(
-        ErrorCode.INVALID_OPTION, "--remote cannot load %s exactly: %s; load it without --remote".formatted(what, why));
+        ErrorCode.INVALID_OPTION,
+        "--remote cannot load %s exactly: %s; load it without --remote".formatted(what, why));
   }
 
   @Override

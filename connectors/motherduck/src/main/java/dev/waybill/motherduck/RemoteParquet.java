@@ -8,7 +8,6 @@ import dev.waybill.api.type.TypeKind;
 import java.util.List;
 import java.util.OptionalLong;
 
-
 /** Plans the service's reading of Parquet files, from their footers as it reports them. */
 final class RemoteParquet {
   private static final String NANOSECOND_INSTANTS = "which MotherDuck cuts to microseconds";
@@ -19,11 +18,17 @@ final class RemoteParquet {
     String list = RemoteRows.list(files);
     String source = files.get(0).shown() + (files.size() == 1 ? "" : " and the files with it");
     service.forEach(
-        "SELECT name, type = 'INT96' OR regexp_matches(logical_type, 'isAdjustedToUTC=1.*NANOS=Nano') AS fine FROM parquet_schema(%s) WHERE fine OR precision > 38 LIMIT 1".formatted(list),
+        "SELECT name, type = 'INT96' OR regexp_matches(logical_type, 'isAdjustedToUTC=1.*NANOS=Nano') AS fine FROM parquet_schema(%s) WHERE fine OR precision > 38 LIMIT 1"
+            .formatted(list),
         row -> {
-          throw RemoteFiles.inexact(source,
-              "column %s has %s".formatted(Texts.quote(row.getString(1)),
-                  row.getBoolean(2) ? "nanosecond times, " + NANOSECOND_INSTANTS : "more than 38 digits, which MotherDuck rounds"));
+          throw RemoteFiles.inexact(
+              source,
+              "column %s has %s"
+                  .formatted(
+                      Texts.quote(row.getString(1)),
+                      row.getBoolean(2)
+                          ? "nanosecond times, " + NANOSECOND_INSTANTS
+                          : "more than 38 digits, which MotherDuck rounds"));
         });
     // The reader would cast every file to the first one's types, and drop its other columns.
     if (files.size() > 1
@@ -36,17 +41,25 @@ final class RemoteParquet {
     String query = "FROM read_parquet(%s)".formatted(RemoteRows.arguments(files));
     List<Column> columns = service.describe(query);
     return new RemoteRows(
-        query, columns, columns.stream().map(Column::type).toList(),
-        OptionalLong.of(service.queryLong("SELECT CAST(sum(num_rows) AS BIGINT) FROM parquet_file_metadata(%s)".formatted(list))),
+        query,
+        columns,
+        columns.stream().map(Column::type).toList(),
+        OptionalLong.of(
+            service.queryLong(
+                "SELECT CAST(sum(num_rows) AS BIGINT) FROM parquet_file_metadata(%s)"
+                    .formatted(list))),
         "Parquet");
   }
 
   /** Refuses a column of Waybill's own files that the service would not read back exactly. */
   static void requireReadable(Column column) {
-    if (column.type().contains(part -> part.kind() == TypeKind.TIMESTAMPTZ && part.inNanoseconds())) {
+    if (column
+        .type()
+        .contains(part -> part.kind() == TypeKind.TIMESTAMPTZ && part.inNanoseconds())) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_TYPE,
-          "column %s has nanosecond times, %s; choose another --type".formatted(Texts.quote(column.name()), NANOSECOND_INSTANTS));
+          "column %s has nanosecond times, %s; choose another --type"
+              .formatted(Texts.quote(column.name()), NANOSECOND_INSTANTS));
     }
   }
 }

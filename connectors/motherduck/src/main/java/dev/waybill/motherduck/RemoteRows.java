@@ -1,11 +1,11 @@
 package dev.waybill.motherduck;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import java.util.List;
 import java.util.OptionalLong;
-import static java.util.stream.Collectors.joining;
-
 
 /**
  * How the service reads some files.
@@ -14,7 +14,8 @@ import static java.util.stream.Collectors.joining;
  * @param types for each column, the type that it takes unless the user or the table names another
  * @param count the number of rows, if the files state it
  */
-record RemoteRows(String query, List<Column> columns, List<DataType> types, OptionalLong count, String decision) {
+record RemoteRows(
+    String query, List<Column> columns, List<DataType> types, OptionalLong count, String decision) {
   /** The arguments with which every reader starts. */
   static String arguments(List<RemoteFiles.File> files) {
     return list(files) + ", MD_RUN = REMOTE, hive_partitioning = false";

@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
@@ -24,14 +26,23 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-
 
 /** Files that the service reads into one table, with every guard in the SQL. */
-record RemoteTable(SourceName name, List<RemoteFiles.File> files, FileOptions options, ServiceConnection service, List<String> notices)
+record RemoteTable(
+    SourceName name,
+    List<RemoteFiles.File> files,
+    FileOptions options,
+    ServiceConnection service,
+    List<String> notices)
     implements SourceTable {
 
-  private record Planned(String query, List<Column> columns, OptionalLong count, Place place, List<String> decisions, List<String> notices)
+  private record Planned(
+      String query,
+      List<Column> columns,
+      OptionalLong count,
+      Place place,
+      List<String> decisions,
+      List<String> notices)
       implements RemoteReader.RemoteScan {
     @Override
     public boolean isFiltered() {
@@ -52,23 +63,35 @@ record RemoteTable(SourceName name, List<RemoteFiles.File> files, FileOptions op
   @Override
   public Scan plan(ReadRequest request) {
     boolean isText = isText();
-    RemoteRows rows = isText ? new RemoteText(files, options, service).read() : RemoteParquet.read(files, service);
+    RemoteRows rows =
+        isText
+            ? new RemoteText(files, options, service).read()
+            : RemoteParquet.read(files, service);
     requireNoPartitions(rows.columns());
     GuardedSelect inferred = layer(rows.columns(), Conversions.Purpose.SQL_TARGET);
     List<Column> typed = new ArrayList<>();
     for (Column column : rows.columns()) {
       DataType type = column.type();
       if (isText && request.declaredType(column.name()) == null) {
-        type = Objects.requireNonNullElse(request.targetType(column.name()), rows.types().get(typed.size()));
+        type =
+            Objects.requireNonNullElse(
+                request.targetType(column.name()), rows.types().get(typed.size()));
       }
       typed.add(column.withType(type));
-      inferred.select(column, column.withType(type),
-          "does not fit the column's type %s unchanged; widen the column (see --evolve), or load without --remote".formatted(type));
+      inferred.select(
+          column,
+          column.withType(type),
+          "does not fit the column's type %s unchanged; widen the column (see --evolve), or load without --remote"
+              .formatted(type));
     }
     GuardedSelect declared = layer(typed, Conversions.Purpose.DECLARED);
     for (Column column : typed) {
-      DataType type = Objects.requireNonNullElse(request.declaredType(column.name()), column.type());
-      declared.select(column, column.withType(type), "would change as %s; name a wider --type, or convert it in --select".formatted(type));
+      DataType type =
+          Objects.requireNonNullElse(request.declaredType(column.name()), column.type());
+      declared.select(
+          column,
+          column.withType(type),
+          "would change as %s; name a wider --type, or convert it in --select".formatted(type));
     }
     String query =
         "SELECT %s\nFROM (%s)%s"
@@ -80,10 +103,14 @@ record RemoteTable(SourceName name, List<RemoteFiles.File> files, FileOptions op
     List<String> names = UniqueNames.of(selected.stream().map(Column::name).toList());
     return new Planned(
         "FROM %s AS selected(%s)".formatted(enclose(query), DuckDbSql.identifiers(names)),
-        IntStream.range(0, names.size()).mapToObj(i -> selected.get(i).withName(names.get(i))).toList(),
+        IntStream.range(0, names.size())
+            .mapToObj(i -> selected.get(i).withName(names.get(i)))
+            .toList(),
         request.select() == null && request.where() == null ? rows.count() : OptionalLong.empty(),
         Place.somewhereIn(name.description()),
-        List.of("MotherDuck reads %s itself".formatted(Texts.count(files.size(), "file")), rows.decision()),
+        List.of(
+            "MotherDuck reads %s itself".formatted(Texts.count(files.size(), "file")),
+            rows.decision()),
         notices);
   }
 
@@ -98,16 +125,19 @@ record RemoteTable(SourceName name, List<RemoteFiles.File> files, FileOptions op
   private boolean isText(RemoteFiles.File file) {
     String extension = UniqueNames.fold(file.name().substring(file.name().lastIndexOf('.') + 1));
     if (Set.of("gz", "gzip", "zst", "zstd", "bz2", "xz", "zip").contains(extension)) {
-      throw RemoteFiles.inexact(file.shown(), "MotherDuck may take a damaged compressed file for a whole one");
+      throw RemoteFiles.inexact(
+          file.shown(), "MotherDuck may take a damaged compressed file for a whole one");
     }
     return switch (UniqueNames.fold(Objects.requireNonNullElse(options.format(), extension))) {
       case "parquet", "pq" -> false;
       case "csv", "tsv", "tab", "psv", "txt" -> true;
-      case "json", "jsonl", "ndjson" -> throw RemoteFiles.inexact(file.shown(), "MotherDuck's JSON reader rounds long numbers");
-      default -> throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "--remote reads only Parquet and delimited text, and %s is named as neither; give --format, end a folder's name with /, or leave out --remote"
-              .formatted(file.shown()));
+      case "json", "jsonl", "ndjson" ->
+          throw RemoteFiles.inexact(file.shown(), "MotherDuck's JSON reader rounds long numbers");
+      default ->
+          throw new LoadException(
+              ErrorCode.INVALID_OPTION,
+              "--remote reads only Parquet and delimited text, and %s is named as neither; give --format, end a folder's name with /, or leave out --remote"
+                  .formatted(file.shown()));
     };
   }
 
@@ -115,7 +145,9 @@ record RemoteTable(SourceName name, List<RemoteFiles.File> files, FileOptions op
     for (RemoteFiles.File file : files) {
       for (String partition : file.partitions()) {
         if (columns.stream().noneMatch(column -> column.name().equalsIgnoreCase(partition))) {
-          throw RemoteFiles.inexact(file.shown(), "its column %s is only in the name of a folder".formatted(Texts.quote(partition)));
+          throw RemoteFiles.inexact(
+              file.shown(),
+              "its column %s is only in the name of a folder".formatted(Texts.quote(partition)));
         }
       }
     }

@@ -1,5 +1,8 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
@@ -15,9 +18,6 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.util.stream.Collectors.joining;
-
 
 /**
  * Plans the service's reading of delimited text. Its sniffer drops rows and its casts round, so the
@@ -46,35 +46,52 @@ final class RemoteText {
     String delimiter = options.delimiter() != null ? options.delimiter() : delimiterOf(line);
     List<String> fields = split(line, delimiter);
     boolean header = !Boolean.FALSE.equals(options.header());
-    if (options.header() == null && fields.stream().anyMatch(field -> LIKE_A_VALUE.matcher(field).matches())) {
+    if (options.header() == null
+        && fields.stream().anyMatch(field -> LIKE_A_VALUE.matcher(field).matches())) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
-          "%s starts with %s, which may not be a header; say --header, --no-header or --skip".formatted(first, Texts.quote(line)));
+          "%s starts with %s, which may not be a header; say --header, --no-header or --skip"
+              .formatted(first, Texts.quote(line)));
     }
     // With a pinned dialect, columns are matched by position.
-    for (RemoteFiles.File file : header ? files.subList(1, files.size()) : List.<RemoteFiles.File>of()) {
+    for (RemoteFiles.File file :
+        header ? files.subList(1, files.size()) : List.<RemoteFiles.File>of()) {
       if (!split(firstLine(file), delimiter).equals(fields)) {
         throw RemoteFiles.inexact(file.shown(), "its header differs from that of " + first);
       }
     }
-    List<Column> columns = names(fields, header).stream().map(name -> Column.of(name, DataType.VARCHAR)).toList();
+    List<Column> columns =
+        names(fields, header).stream().map(name -> Column.of(name, DataType.VARCHAR)).toList();
     String query =
         "FROM read_csv(%s, %s, header = %s, delim = %s, quote = %s, escape = %s, nullstr = %s, allow_quoted_nulls = false, columns = %s)"
             .formatted(
-                RemoteRows.arguments(files), pinned(), header, literal(delimiter), literal(quote),
+                RemoteRows.arguments(files),
+                pinned(),
+                header,
+                literal(delimiter),
+                literal(quote),
                 literal(Objects.requireNonNullElse(options.escape(), quote)),
-                Stream.concat(Stream.of(""), options.nullTexts().stream()).map(DuckDbSql::literal).collect(joining(", ", "[", "]")),
-                columns.stream().map(column -> literal(column.name()) + ": 'VARCHAR'").collect(joining(", ", "{", "}")));
+                Stream.concat(Stream.of(""), options.nullTexts().stream())
+                    .map(DuckDbSql::literal)
+                    .collect(joining(", ", "[", "]")),
+                columns.stream()
+                    .map(column -> literal(column.name()) + ": 'VARCHAR'")
+                    .collect(joining(", ", "{", "}")));
     boolean pointMayGroup = options.decimalComma() == null && delimiter.equals(";");
     return new RemoteRows(
-        query, columns,
-        options.allText() ? columns.stream().map(Column::type).toList() : TextTypes.of(query, columns, pointMayGroup, service),
+        query,
+        columns,
+        options.allText()
+            ? columns.stream().map(Column::type).toList()
+            : TextTypes.of(query, columns, pointMayGroup, service),
         OptionalLong.empty(),
-        "UTF-8 text, delimiter %s, %s header".formatted(Texts.quote(delimiter), header ? "with a" : "no"));
+        "UTF-8 text, delimiter %s, %s header"
+            .formatted(Texts.quote(delimiter), header ? "with a" : "no"));
   }
 
   private String pinned() {
-    return "auto_detect = false, strict_mode = true, compression = 'none', comment = '', skip = " + Objects.requireNonNullElse(options.skip(), 0);
+    return "auto_detect = false, strict_mode = true, compression = 'none', comment = '', skip = "
+        + Objects.requireNonNullElse(options.skip(), 0);
   }
 
   private String firstLine(RemoteFiles.File file) {
@@ -84,20 +101,25 @@ final class RemoteText {
                 .formatted(RemoteRows.arguments(List.of(file)), pinned()),
             row -> row.getString(1));
     if (lines.isEmpty()) {
-      throw new LoadException(ErrorCode.MALFORMED_INPUT, file.shown() + " is empty; check what wrote it");
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT, file.shown() + " is empty; check what wrote it");
     }
     if (lines.get(0).stripLeading().matches("(?is)<(!doctype|html|\\?xml).*")) {
-      throw new LoadException(ErrorCode.MALFORMED_INPUT, file.shown() + " is a web page, not data; check the URL, and whether it needs a login");
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT,
+          file.shown() + " is a web page, not data; check the URL, and whether it needs a login");
     }
     return lines.get(0);
   }
 
   private String delimiterOf(String line) {
-    List<String> found = DELIMITERS.stream().filter(delimiter -> split(line, delimiter).size() > 1).toList();
+    List<String> found =
+        DELIMITERS.stream().filter(delimiter -> split(line, delimiter).size() > 1).toList();
     if (found.size() > 1) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
-          "the first line of %s holds several delimiters; name the right one with --delimiter".formatted(first));
+          "the first line of %s holds several delimiters; name the right one with --delimiter"
+              .formatted(first));
     }
     return found.isEmpty() ? "," : found.get(0);
   }
@@ -124,7 +146,8 @@ final class RemoteText {
   private String unquote(String field) {
     String text = field.strip();
     return !quote.isEmpty() && text.startsWith(quote) && text.endsWith(quote)
-        ? text.substring(quote.length(), text.length() - quote.length()).replace(quote + quote, quote)
+        ? text.substring(quote.length(), text.length() - quote.length())
+            .replace(quote + quote, quote)
         : text;
   }
 

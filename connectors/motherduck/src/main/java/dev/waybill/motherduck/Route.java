@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-
 /** One of the two ways to the service. They differ in how they connect and how rows travel. */
 interface Route {
   Connection connect(Address address, Dialer dialer) throws SQLException;
@@ -24,7 +23,8 @@ interface Route {
    *
    * @param rows a query with columns of these types, or of their {@link Carriers#inParquet} forms
    */
-  void upload(DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table);
+  void upload(
+      DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table);
 
   /**
    * Brings rows of the service into a file.

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 
-
 /** A file of rows on their way, which counts towards {@code --temp-limit} until it is closed. */
 final class ScratchFile implements AutoCloseable {
   private final Path path;

@@ -10,7 +10,6 @@ import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-
 /** A connection to the service, by either route. It runs one statement at a time. */
 final class ServiceConnection implements SqlConnection, AutoCloseable {
   private interface Work<T> {

@@ -10,17 +10,19 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-
 /** Turns the errors of the service and its two drivers into Waybill's, without any secret. */
 final class ServiceErrors {
   private static final Pattern VERSION_REFUSED =
-      Pattern.compile("(?i)[^\\n\"]*(?:DuckDB (?:version )?\\(?v?\\d[\\d.]*\\)? (?:which )?is (?:not yet|not|no longer) supported|(?:unsupported|older) version of DuckDB)[^\\n\"]*");
-  private static final Pattern TOKEN_REFUSED = Pattern.compile("(?i)authenticat|invalid (?:\\w+ )?token|\\bjwt\\b");
+      Pattern.compile(
+          "(?i)[^\\n\"]*(?:DuckDB (?:version )?\\(?v?\\d[\\d.]*\\)? (?:which )?is (?:not yet|not|no longer) supported|(?:unsupported|older) version of DuckDB)[^\\n\"]*");
+  private static final Pattern TOKEN_REFUSED =
+      Pattern.compile("(?i)authenticat|invalid (?:\\w+ )?token|\\bjwt\\b");
   private static final Pattern STORE_REFUSED = Pattern.compile("HTTP 40[13]|AccessDenied");
 
   /** How DuckDB words the clash of two transactions. */
   private static final Pattern CLASH =
-      Pattern.compile("TransactionContext Error: .*?(?:[Cc]onflict|Failed to commit)", Pattern.DOTALL);
+      Pattern.compile(
+          "TransactionContext Error: .*?(?:[Cc]onflict|Failed to commit)", Pattern.DOTALL);
 
   private final Address address;
   private final List<String> secrets = new CopyOnWriteArrayList<>();
@@ -43,7 +45,8 @@ final class ServiceErrors {
       text = text.replace(secret, "***");
     }
     // A quoted statement is cut off anywhere, also in the middle of a secret.
-    SQLException clean = new SQLException(text.replaceFirst("(?s)\\n\\s*LINE \\d+:.*", ""), error.getSQLState());
+    SQLException clean =
+        new SQLException(text.replaceFirst("(?s)\\n\\s*LINE \\d+:.*", ""), error.getSQLState());
     clean.setStackTrace(error.getStackTrace());
     return clean;
   }
@@ -63,13 +66,16 @@ final class ServiceErrors {
     if (TOKEN_REFUSED.matcher(text).find()) {
       return new LoadException(
           ErrorCode.ACCESS_DENIED,
-          "%s refuses the token (%s); put a valid one in motherduck_token".formatted(address, cause),
+          "%s refuses the token (%s); put a valid one in motherduck_token"
+              .formatted(address, cause),
           error);
     }
     return new LoadException(
         ErrorCode.CONNECTION_FAILED,
         "cannot connect to %s (%s); %s"
-            .formatted(address, cause,
+            .formatted(
+                address,
+                cause,
                 address.host() == null
                     ? "the client needs HTTPS to the service and, once, to download its extension; md+pg://HOST/DATABASE needs no download"
                     : "check the host, which must offer TLS with a certificate that Java or sslrootcert=FILE trusts"),
@@ -86,13 +92,15 @@ final class ServiceErrors {
     if (CLASH.matcher(text).find()) {
       return new LoadException(
           ErrorCode.CONFLICT,
-          "another writer changed %s at the same time (%s), so nothing was loaded; run the load again".formatted(address, failure.getMessage()),
+          "another writer changed %s at the same time (%s), so nothing was loaded; run the load again"
+              .formatted(address, failure.getMessage()),
           error);
     }
     if (STORE_REFUSED.matcher(text).find()) {
       return new LoadException(
           ErrorCode.ACCESS_DENIED,
-          "the store refuses MotherDuck (%s); create a secret for it there, or add --send-credentials".formatted(failure.getMessage()),
+          "the store refuses MotherDuck (%s); create a secret for it there, or add --send-credentials"
+              .formatted(failure.getMessage()),
           error);
     }
     return failure.code() == ErrorCode.SOURCE_FAILED

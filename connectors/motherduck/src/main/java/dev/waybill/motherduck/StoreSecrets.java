@@ -1,5 +1,8 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -12,9 +15,6 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 
 /** Gives the service a store's credentials, if the user has asked for that. */
 final class StoreSecrets {
@@ -68,11 +68,18 @@ final class StoreSecrets {
     }
     access.secrets().values().forEach(database::hide);
     // One name for each path, so that a later load renews the secret.
-    String name = "waybill_" + UUID.nameUUIDFromBytes(scope.getBytes(UTF_8)).toString().replace("-", "");
+    String name =
+        "waybill_" + UUID.nameUUIDFromBytes(scope.getBytes(UTF_8)).toString().replace("-", "");
     StringJoiner options = new StringJoiner(", ").add("TYPE " + access.type());
     Stream.of(access.settings(), access.secrets())
-        .forEach(settings -> settings.forEach((key, value) -> options.add(key + " " + literal(value))));
-    database.service().execute("CREATE OR REPLACE SECRET %s IN MOTHERDUCK (%s, SCOPE %s)".formatted(name, options, literal(scope)));
-    return "MotherDuck keeps the credentials for %s as the secret %s; DROP SECRET removes them".formatted(scope, name);
+        .forEach(
+            settings -> settings.forEach((key, value) -> options.add(key + " " + literal(value))));
+    database
+        .service()
+        .execute(
+            "CREATE OR REPLACE SECRET %s IN MOTHERDUCK (%s, SCOPE %s)"
+                .formatted(name, options, literal(scope)));
+    return "MotherDuck keeps the credentials for %s as the secret %s; DROP SECRET removes them"
+        .formatted(scope, name);
   }
 }

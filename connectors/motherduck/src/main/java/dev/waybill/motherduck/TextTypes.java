@@ -1,15 +1,15 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlConnection;
 import java.util.List;
 import java.util.StringJoiner;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.util.stream.Collectors.joining;
-
 
 /** Has the service find, in one pass, the type that holds all values of each column of text. */
 final class TextTypes {
@@ -33,10 +33,15 @@ final class TextTypes {
   /**
    * @param pointMayGroup whether {@code 1.500} may mean fifteen hundred, and so has to stay text
    */
-  static List<DataType> of(String query, List<Column> columns, boolean pointMayGroup, SqlConnection service) {
+  static List<DataType> of(
+      String query, List<Column> columns, boolean pointMayGroup, SqlConnection service) {
     String types =
-        columns.stream().map(column -> typeOf(identifier(column.name()), pointMayGroup)).collect(joining(", "));
-    return service.query("SELECT unnest([%s]) FROM (%s)".formatted(types, query), row -> DataType.parse(row.getString(1)));
+        columns.stream()
+            .map(column -> typeOf(identifier(column.name()), pointMayGroup))
+            .collect(joining(", "));
+    return service.query(
+        "SELECT unnest([%s]) FROM (%s)".formatted(types, query),
+        row -> DataType.parse(row.getString(1)));
   }
 
   /** An aggregate that gives the type's name. */
@@ -45,13 +50,22 @@ final class TextTypes {
     String scale = "max(length(split_part(%s, '.', 2)))".formatted(text);
     StringJoiner type = new StringJoiner(" ", "CASE ", " ELSE 'VARCHAR' END");
     if (pointMayGroup) {
-      type.add("WHEN bool_and(%s) AND %s > 0 THEN 'VARCHAR'".formatted(matches(text, GROUPED), scale));
+      type.add(
+          "WHEN bool_and(%s) AND %s > 0 THEN 'VARCHAR'".formatted(matches(text, GROUPED), scale));
     }
     type.add(
         "WHEN bool_and(%1$s) AND %2$s + %3$s <= %5$s THEN CASE WHEN %2$s + %3$s > %4$s THEN concat('DECIMAL(%5$s,', %3$s, ')') WHEN %3$s > 0 THEN concat('DECIMAL(%4$s,', %3$s, ')') ELSE 'BIGINT' END"
-            .formatted(matches(text, NUMBER), whole, scale, BIGINT_DIGITS, DataType.MAX_DECIMAL_PRECISION));
+            .formatted(
+                matches(text, NUMBER),
+                whole,
+                scale,
+                BIGINT_DIGITS,
+                DataType.MAX_DECIMAL_PRECISION));
     for (Spelling spelling : SPELLINGS) {
-      type.add("WHEN bool_and(%s) THEN %s".formatted(matches(text, spelling.pattern()), literal(DuckDbSql.type(spelling.type()))));
+      type.add(
+          "WHEN bool_and(%s) THEN %s"
+              .formatted(
+                  matches(text, spelling.pattern()), literal(DuckDbSql.type(spelling.type()))));
     }
     return type.toString();
   }

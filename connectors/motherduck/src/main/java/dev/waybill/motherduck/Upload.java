@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.type.Column;
@@ -14,10 +16,10 @@ import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
 
-
-/** Streams a query of the embedded DuckDB into a table of the service, a bounded piece at a time. */
+/**
+ * Streams a query of the embedded DuckDB into a table of the service, a bounded piece at a time.
+ */
 final class Upload {
   private final Database database;
   private final String table;
@@ -32,8 +34,11 @@ final class Upload {
     // What Parquet holds exactly, Arrow does too.
     carried =
         new BatchShape(
-            IntStream.range(0, types.size()).mapToObj(i -> Column.of("c" + i, Carriers.inParquet(types.get(i)))).toList(),
-            false, false);
+            IntStream.range(0, types.size())
+                .mapToObj(i -> Column.of("c" + i, Carriers.inParquet(types.get(i))))
+                .toList(),
+            false,
+            false);
   }
 
   /** Returns the number of rows that were sent. */
@@ -42,11 +47,11 @@ final class Upload {
     Queue<Batch> piece = new ArrayDeque<>();
     long rows = 0;
     long bytes = 0;
-    String selected = Carriers.select(types, (value, type) -> Carriers.cast(value, Carriers.inParquet(type)), enclose(query));
+    String selected =
+        Carriers.select(
+            types, (value, type) -> Carriers.cast(value, Carriers.inParquet(type)), enclose(query));
     try (DuckDb writer = reader.duplicate();
         BatchReader batches = new ArrowExport(reader, selected, carried, rowBytes)) {
-      // In some zones, the offset of an old date has seconds that its text would lack.
-      writer.execute("SET SESSION TimeZone = 'UTC'");
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         piece.add(batch);
         rows += batch.rowCount();

@@ -1,5 +1,7 @@
 package dev.waybill.motherduck;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -14,8 +16,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 
 /** Unlike a file, the service lets others write while a load runs. */
 @Timeout(120)
@@ -38,7 +38,10 @@ class ConcurrentLoadsTest {
   @ValueSource(strings = {"BEGIN", "INSERT INTO \"shop\".\"_waybill\".\"claims\""})
   void oneLoadIdCommitsOnce(String statement) {
     service.execute("CREATE TABLE t (id INTEGER)");
-    assertConflict(statement, load("SELECT 1 AS id", Mode.APPEND).loadId("night"), load("SELECT 2 AS id", Mode.APPEND).loadId("night"));
+    assertConflict(
+        statement,
+        load("SELECT 1 AS id", Mode.APPEND).loadId("night"),
+        load("SELECT 2 AS id", Mode.APPEND).loadId("night"));
     assertThat(service.query("FROM t")).containsExactly("1");
   }
 
@@ -61,7 +64,8 @@ class ConcurrentLoadsTest {
 
   @Test
   void twoCreatesMakeOneTable() {
-    assertConflict("BEGIN", load("SELECT 1 AS id", Mode.CREATE), load("SELECT 2 AS id", Mode.CREATE));
+    assertConflict(
+        "BEGIN", load("SELECT 1 AS id", Mode.CREATE), load("SELECT 2 AS id", Mode.CREATE));
     assertThat(service.query("FROM t")).containsExactly("1");
   }
 
@@ -69,7 +73,8 @@ class ConcurrentLoadsTest {
   void aColumnThatIsNarrowedMeanwhileRoundsNothing() {
     service.execute("CREATE TABLE t (id DECIMAL(9,2))");
     service.onceBefore("BEGIN", sql -> service.execute("ALTER TABLE t ALTER id TYPE INTEGER"));
-    assertThat(StandIn.refusal(load("SELECT 1.25 AS id", Mode.APPEND)).code()).isEqualTo(ErrorCode.CONFLICT);
+    assertThat(StandIn.refusal(load("SELECT 1.25 AS id", Mode.APPEND)).code())
+        .isEqualTo(ErrorCode.CONFLICT);
     assertThat(service.query("FROM t")).isEmpty();
   }
 
@@ -83,8 +88,13 @@ class ConcurrentLoadsTest {
 
   @Test
   void aDeadLoadsStagingIsSweptOnceItsLeaseHasEnded() {
-    service.onceBefore("COMMIT", sql -> { throw new SQLException("connection reset"); });
-    assertThat(StandIn.refusal(load("SELECT 1 AS id", Mode.APPEND)).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
+    service.onceBefore(
+        "COMMIT",
+        sql -> {
+          throw new SQLException("connection reset");
+        });
+    assertThat(StandIn.refusal(load("SELECT 1 AS id", Mode.APPEND)).code())
+        .isEqualTo(ErrorCode.COMMIT_UNKNOWN);
     load("SELECT 2 AS id", Mode.APPEND).run();
     assertThat(service.tables()).hasSize(2);
     service.execute("UPDATE _waybill.running SET seen_at = seen_at - INTERVAL 31 MINUTE");
@@ -97,8 +107,14 @@ class ConcurrentLoadsTest {
   @Test
   void aRenewedLeaseKeepsItsTables() {
     load("SELECT 1 AS id", Mode.APPEND).run();
-    try (Session session = new Session(Resources.of(1, null, null, null), false, new Cancellation());
-        Database database = new Database(new Address(null, "shop", "token", null), new NativeRoute(), service::connect, session);
+    try (Session session =
+            new Session(Resources.of(1, null, null, null), false, new Cancellation());
+        Database database =
+            new Database(
+                new Address(null, "shop", "token", null),
+                new NativeRoute(),
+                service::connect,
+                session);
         Lease lease = new Lease(database)) {
       service.execute("CREATE TABLE %s (id INTEGER)".formatted(lease.newTable()));
       service.execute("UPDATE _waybill.running SET seen_at = seen_at - INTERVAL 31 MINUTE");

@@ -1,11 +1,15 @@
 package dev.waybill.motherduck;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.waybill.Comparison;
 import dev.waybill.History;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,9 +25,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 
 @Timeout(120)
 class ServiceTest {
@@ -37,13 +38,19 @@ class ServiceTest {
   @Test
   void theClientIsAnotherDuckDbThanTheEmbeddedOne() {
     load("SELECT version() AS embedded").run();
-    assertThat(service.query("SELECT embedded || ' ' || version() FROM t")).containsExactly("v2.0.0 v1.5.6");
+    assertThat(service.query("SELECT embedded || ' ' || version() FROM t"))
+        .containsExactly("v2.0.0 v1.5.6");
     assertThat(service.settings).containsEntry("motherduck_token", StandInConnector.TOKEN);
   }
 
   @Test
   void aDriverThatIsNotThereIsNamed() {
-    assertThatThrownBy(() -> Drivers.connect("jdbc:duckdb:", new Properties(), Map.of(Drivers.VARIABLE, folder + "/other.jar")))
+    assertThatThrownBy(
+            () ->
+                Drivers.connect(
+                    "jdbc:duckdb:",
+                    new Properties(),
+                    Map.of(Drivers.VARIABLE, folder + "/other.jar")))
         .hasMessageContainingAll("other.jar", "WAYBILL_MOTHERDUCK_DRIVER", "md+pg://");
   }
 
@@ -51,7 +58,9 @@ class ServiceTest {
   void onlyARealLoadCreatesTheDatabase() {
     load("SELECT 1 AS id").dryRun().run();
     assertThat(History.of(service.location(), 5)).isEmpty();
-    assertThat(StandIn.refusal(Load.from(service.location()).to(folder.resolve("copy.duckdb"))).code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+    assertThat(
+            StandIn.refusal(Load.from(service.location()).to(folder.resolve("copy.duckdb"))).code())
+        .isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
     assertThat(service.exists()).isFalse();
     load("SELECT 1 AS id").run();
     assertThat(service.exists()).isTrue();
@@ -59,10 +68,18 @@ class ServiceTest {
 
   @Test
   void rowsGoInBoundedPiecesAndOneTransaction() {
-    load("SELECT range AS id, repeat(md5(range::VARCHAR), 30) AS filler FROM range(30_000)").memory(128 << 20).jobs(1).run();
-    assertThat(service.statements).filteredOn(sql -> sql.contains("read_parquet")).hasSizeGreaterThan(2);
+    load("SELECT range AS id, repeat(md5(range::VARCHAR), 30) AS filler FROM range(30_000)")
+        .memory(128 << 20)
+        .jobs(1)
+        .run();
+    assertThat(service.statements)
+        .filteredOn(sql -> sql.contains("read_parquet"))
+        .hasSizeGreaterThan(2);
     assertThat(service.statements).containsOnlyOnce("BEGIN", "COMMIT");
-    assertThat(service.query("SELECT count(DISTINCT id) FROM t WHERE filler = repeat(md5(id::VARCHAR), 30)")).containsExactly("30000");
+    assertThat(
+            service.query(
+                "SELECT count(DISTINCT id) FROM t WHERE filler = repeat(md5(id::VARCHAR), 30)"))
+        .containsExactly("30000");
   }
 
   @ParameterizedTest
@@ -74,21 +91,31 @@ class ServiceTest {
     Load.from(local.location()).to(target).keepKeys().run();
     assertThat(service.tables()).containsExactly("empty", "orders");
     assertThat(service.query("SELECT total FROM big")).containsExactly("70.00");
-    assertThat(service.query("SELECT comment FROM (SELECT comment FROM duckdb_tables() UNION ALL SELECT comment FROM duckdb_columns()) WHERE comment <> ''"))
+    assertThat(
+            service.query(
+                "SELECT comment FROM (SELECT comment FROM duckdb_tables() UNION ALL SELECT comment FROM duckdb_columns()) WHERE comment <> ''"))
         .containsExactlyInAnyOrder("it's all", "in euros");
-    assertThat(Load.from(local.location()).to(target).verify()).hasSize(3).allMatch(Comparison::equal);
+    assertThat(Load.from(local.location()).to(target).verify())
+        .hasSize(3)
+        .allMatch(Comparison::equal);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {StandIn.NATIVE, StandIn.ENDPOINT})
   void nestedValuesAndOldInstantsGoThereAndBack(String target) {
     Load load =
-        Load.query("SELECT [{h: 170141183460469231731687303715884105727, b: '\\x00\\xFF'::BLOB, j: '\"x\"'::JSON, n: 'a' || chr(0), d: 0.1::DECIMAL(38,30), s: 'infinity'::TIMESTAMP_S}] AS l, MAP {1.5: [INTERVAL 1 MICROSECOND]} AS m, TIMESTAMPTZ '1883-01-01 00:00:00+00' AS z, ['null'::JSON, NULL] AS j")
-            .to(target).table("t").timeZone(ZoneId.of("America/New_York"));
+        Load.query(
+                "SELECT [{h: 170141183460469231731687303715884105727, b: '\\x00\\xFF'::BLOB, j: '\"x\"'::JSON, n: 'a' || chr(0), d: 0.1::DECIMAL(38,30), s: 'infinity'::TIMESTAMP_S}] AS l, MAP {1.5: [INTERVAL 1 MICROSECOND]} AS m, TIMESTAMPTZ '1883-01-01 00:00:00+00' AS z, MAP {z: [{seen: z, n: 1}, {seen: 'infinity'::TIMESTAMPTZ, n: 2}, {seen: TIMESTAMPTZ '0044-03-15 (BC) 12:00:00+00', n: NULL}, NULL]} AS zs, ['null'::JSON, NULL] AS j")
+            .to(target)
+            .table("t")
+            .timeZone(ZoneId.of("America/New_York"));
     load.verifyValues().run();
     assertThat(load.verify()).singleElement().matches(Comparison::equal);
-    assertThat(service.query("SELECT concat_ws('|', z, l[1].h, octet_length(l[1].b), l[1].j, length(l[1].n)) FROM t"))
-        .containsExactly("1883-01-01 00:00:00+00|170141183460469231731687303715884105727|2|\"x\"|2");
+    assertThat(
+            service.query(
+                "SELECT concat_ws('|', z, l[1].h, octet_length(l[1].b), l[1].j, length(l[1].n)) FROM t"))
+        .containsExactly(
+            "1883-01-01 00:00:00+00|170141183460469231731687303715884105727|2|\"x\"|2");
   }
 
   @ParameterizedTest
@@ -96,30 +123,60 @@ class ServiceTest {
   void aQueryKeepsItsOrderAndCannotWrite(String source) throws IOException {
     service.execute("CREATE TABLE t AS SELECT range AS id FROM range(3)");
     Path csv = folder.resolve("out.csv");
-    Load.from(source).withQuery("SELECT id, id, union_value(n := id) AS u FROM t ORDER BY 1 DESC; -- all").to(csv).run();
-    assertThat(Files.readAllLines(csv)).hasSize(4).startsWith("id,id_2,u").element(1).asString().startsWith("2,2,");
+    Load.from(source)
+        .withQuery("SELECT id, id, union_value(n := id) AS u FROM t ORDER BY 1 DESC; -- all")
+        .to(csv)
+        .run();
+    assertThat(Files.readAllLines(csv))
+        .hasSize(4)
+        .startsWith("id,id_1,u")
+        .element(1)
+        .asString()
+        .startsWith("2,2,");
     for (String sql : List.of("DELETE FROM t", "FROM t); DELETE FROM t; (FROM t")) {
-      assertThat(StandIn.refusal(Load.from(source).withQuery(sql).to(folder.resolve("no.csv"))).code()).isEqualTo(ErrorCode.INVALID_SQL);
+      assertThat(
+              StandIn.refusal(Load.from(source).withQuery(sql).to(folder.resolve("no.csv"))).code())
+          .isEqualTo(ErrorCode.INVALID_SQL);
     }
     assertThat(service.query("FROM t")).hasSize(3);
   }
 
   @Test
+  void aFolderIsPublishedAsTablesButNotAsViews() {
+    Load load = load("SELECT 1 AS id").via(folder + "/").mode(Mode.REPLACE);
+    assertThat(StandIn.refusal(load.publishViews())).hasMessageContaining("--publish tables");
+    assertThat(folder).isEmptyDirectory();
+    load.publishTables().run();
+    load.select("id + 1 AS id, 'new' AS note").run();
+    assertThat(service.query("SELECT id || note FROM t")).containsExactly("2new");
+  }
+
+  @Test
   void theTokenComesFromTheUrlOrTheEnvironmentAndIsNeverAskedFor() {
     Map<String, String> environment = Map.of("motherduck_token", "", "MOTHERDUCK_TOKEN", "upper\n");
-    assertThat(Address.parse(Location.of("md:shop"), environment)).isEqualTo(new Address(null, "shop", "upper", null));
-    assertThat(Address.parse(Location.of("md:?motherduck_token=own"), environment).token()).isEqualTo("own");
+    assertThat(Address.parse(Location.of("md:shop"), environment))
+        .isEqualTo(new Address(null, "shop", "upper", null));
+    assertThat(Address.parse(Location.of("md:?motherduck_token=own"), environment).token())
+        .isEqualTo("own");
     assertThat(Address.parse(Location.of("md+pg://postgres:own@pg.invalid/shop"), environment))
         .isEqualTo(new Address("pg.invalid", "shop", "own", null));
-    assertThatThrownBy(() -> Address.parse(Location.of("md:shop"), Map.of())).hasMessageContaining("motherduck_token");
-    assertThatThrownBy(() -> Address.parse(Location.of("md+pg://pg.invalid/shop?sslmode=require"), environment))
+    assertThatThrownBy(() -> Address.parse(Location.of("md:shop"), Map.of()))
+        .hasMessageContaining("motherduck_token");
+    assertThatThrownBy(
+            () ->
+                Address.parse(Location.of("md+pg://pg.invalid/shop?sslmode=require"), environment))
         .hasMessageContaining("verified TLS");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"jdbc:", "BEGIN"})
   void noFailureQuotesTheToken(String step) {
-    service.onceBefore(step, sql -> { throw new SQLException("Invalid token " + StandInConnector.TOKEN, new IOException(StandInConnector.TOKEN)); });
+    service.onceBefore(
+        step,
+        sql -> {
+          throw new SQLException(
+              "Invalid token " + StandInConnector.TOKEN, new IOException(StandInConnector.TOKEN));
+        });
     LoadException refusal = StandIn.refusal(load("SELECT 1 AS id"));
     assertThat(refusal).hasMessageContaining("Invalid token ***");
     for (Throwable cause = refusal; cause != null; cause = cause.getCause()) {
@@ -128,9 +185,19 @@ class ServiceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Your DuckDB version (v1.5.6) is not yet supported by MotherDuck.", "running on DuckDB v1.5.6 which is no longer supported."})
+  @ValueSource(
+      strings = {
+        "Your DuckDB version (v1.5.6) is not yet supported by MotherDuck.",
+        "running on DuckDB v1.5.6 which is no longer supported."
+      })
   void aRefusedVersionNamesTheWaysOut(String reply) {
-    service.onceBefore("jdbc:", sql -> { throw new SQLException("Invalid Input Error: \"motherduck_init\" threw an exception: \"\n" + reply); });
-    assertThat(StandIn.refusal(load("SELECT 1 AS id"))).hasMessageContainingAll(reply, "WAYBILL_MOTHERDUCK_DRIVER", "md+pg://");
+    service.onceBefore(
+        "jdbc:",
+        sql -> {
+          throw new SQLException(
+              "Invalid Input Error: \"motherduck_init\" threw an exception: \"\n" + reply);
+        });
+    assertThat(StandIn.refusal(load("SELECT 1 AS id")))
+        .hasMessageContainingAll(reply, "WAYBILL_MOTHERDUCK_DRIVER", "md+pg://");
   }
 }

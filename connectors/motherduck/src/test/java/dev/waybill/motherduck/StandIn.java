@@ -1,5 +1,10 @@
 package dev.waybill.motherduck;
 
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.waybill.Load;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
@@ -27,11 +32,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-
 
 /**
  * A local file in the service's place, opened by the native client's own driver. What only the
@@ -42,7 +42,8 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
   static final String ENDPOINT = "standin+pg://pg.invalid/shop";
   private static final String BUCKET = "s3://bucket";
   private static final Pattern NOT_BY_THE_ENDPOINT =
-      Pattern.compile("^(COPY|ATTACH|INSTALL|LOAD|CREATE OR REPLACE SECRET|SET (?!TimeZone))|read_\\w+\\(\\[?'/");
+      Pattern.compile(
+          "^(COPY|ATTACH|INSTALL|LOAD|CREATE OR REPLACE SECRET|SET (?!TimeZone))|read_\\w+\\(\\[?'/");
 
   /** Sees each statement of Waybill's before it runs. */
   interface Hook {
@@ -95,7 +96,8 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
   }
 
   private String attach() {
-    return "ATTACH IF NOT EXISTS %s AS shop (STORAGE_VERSION 'v1.5.0')".formatted(literal(folder.resolve("shop.duckdb").toString()));
+    return "ATTACH IF NOT EXISTS %s AS shop (STORAGE_VERSION 'v1.5.0')"
+        .formatted(literal(folder.resolve("shop.duckdb").toString()));
   }
 
   Connection duplicate() {
@@ -111,30 +113,35 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
     settings = given;
     boolean endpoint = url.startsWith("jdbc:postgresql:");
     Connection connection = duplicate();
-    return proxy(Connection.class, (self, method, arguments) ->
-        method.getName().equals("createStatement")
-            ? translating(connection.createStatement(), endpoint)
-            : method.invoke(connection, arguments));
+    return proxy(
+        Connection.class,
+        (self, method, arguments) ->
+            method.getName().equals("createStatement")
+                ? translating(connection.createStatement(), endpoint)
+                : method.invoke(connection, arguments));
   }
 
   private Statement translating(Statement statement, boolean endpoint) {
-    return proxy(Statement.class, (self, method, arguments) -> {
-      if (method.getName().startsWith("execute")) {
-        String sql = (String) arguments[0];
-        statements.add(sql);
-        hook.before(sql);
-        if (endpoint && NOT_BY_THE_ENDPOINT.matcher(sql).find()) {
-          throw new SQLException("the endpoint does not support: " + sql);
-        }
-        arguments[0] = translate(sql);
-      }
-      return method.invoke(statement, arguments);
-    });
+    return proxy(
+        Statement.class,
+        (self, method, arguments) -> {
+          if (method.getName().startsWith("execute")) {
+            String sql = (String) arguments[0];
+            statements.add(sql);
+            hook.before(sql);
+            if (endpoint && NOT_BY_THE_ENDPOINT.matcher(sql).find()) {
+              throw new SQLException("the endpoint does not support: " + sql);
+            }
+            arguments[0] = translate(sql);
+          }
+          return method.invoke(statement, arguments);
+        });
   }
 
   private String translate(String sql) throws SQLException {
     if (sql.startsWith("ATTACH")) {
-      throw new SQLException("Invalid Input Error: Failed to attach: no database/share named 'shop' found");
+      throw new SQLException(
+          "Invalid Input Error: Failed to attach: no database/share named 'shop' found");
     }
     if (sql.startsWith("CREATE DATABASE")) {
       return attach();
@@ -148,18 +155,23 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
     }
     return sql.replace("MD_RUN = REMOTE, ", "")
         .replace("'" + BUCKET, "'" + bucket())
-        .replace("SELECT file FROM glob", "SELECT replace(file, '%s', '%s') FROM glob".formatted(bucket(), BUCKET));
+        .replace(
+            "SELECT file FROM glob",
+            "SELECT replace(file, '%s', '%s') FROM glob".formatted(bucket(), BUCKET));
   }
 
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(Proxy.newProxyInstance(StandIn.class.getClassLoader(), new Class<?>[] {type},
-        (self, method, arguments) -> {
-          try {
-            return handler.invoke(self, method, arguments);
-          } catch (InvocationTargetException e) {
-            throw e.getCause();
-          }
-        }));
+    return type.cast(
+        Proxy.newProxyInstance(
+            StandIn.class.getClassLoader(),
+            new Class<?>[] {type},
+            (self, method, arguments) -> {
+              try {
+                return handler.invoke(self, method, arguments);
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            }));
   }
 
   @Override
@@ -175,14 +187,19 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
   @Override
   public List<String> tables() {
     return exists()
-        ? query("SELECT table_name FROM duckdb_tables() WHERE schema_name <> '_waybill' OR table_name NOT IN ('loads', 'states', 'running', 'claims') ORDER BY 1")
+        ? query(
+            "SELECT table_name FROM duckdb_tables() WHERE schema_name <> '_waybill' OR table_name NOT IN ('loads', 'states', 'running', 'claims') ORDER BY 1")
         : List.of();
   }
 
   @Override
   public List<String> values(TableName table, String column, DataType type) {
-    return query("SELECT %s%s::VARCHAR FROM %s ORDER BY id"
-        .formatted(identifier(column), type.kind().isNested() ? "::JSON" : "", DuckDbSql.table("shop", table)));
+    return query(
+        "SELECT %s%s::VARCHAR FROM %s ORDER BY id"
+            .formatted(
+                identifier(column),
+                type.kind().isNested() ? "::JSON" : "",
+                DuckDbSql.table("shop", table)));
   }
 
   /** Runs a statement in the database, which it makes if need be. Returns the first column. */
@@ -210,12 +227,13 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
 
   /** Runs an action once, just before the first statement that starts with some words. */
   void onceBefore(String start, Hook action) {
-    hook = sql -> {
-      if (sql.startsWith(start)) {
-        hook = later -> {};
-        action.before(sql);
-      }
-    };
+    hook =
+        sql -> {
+          if (sql.startsWith(start)) {
+            hook = later -> {};
+            action.before(sql);
+          }
+        };
   }
 
   static LoadException refusal(Load load) {

@@ -9,13 +9,14 @@ import dev.waybill.engine.Session;
 import dev.waybill.engine.SessionConnector;
 import java.util.Map;
 
-
 /** The real connector, under schemes of its own that can only ever reach the {@link StandIn}. */
 public final class StandInConnector implements SessionConnector {
   static final String TOKEN = "eyJh.stand-in.t0ken";
 
   private final MotherDuckConnector real =
-      new MotherDuckConnector((url, settings) -> StandIn.current().connect(url, settings), Map.of("motherduck_token", TOKEN));
+      new MotherDuckConnector(
+          (url, settings) -> StandIn.current().connect(url, settings),
+          Map.of("motherduck_token", TOKEN));
 
   @Override
   public boolean serves(Location location) {

@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -126,7 +125,9 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   public <T> List<T> query(String sql, RowReader<T> reader) {
     return run(
         statement -> {
-try (ResultSet result = statement.executeQuery(sql)) { return reader.readAll(result); }
+          try (ResultSet result = statement.executeQuery(sql)) {
+            return reader.readAll(result);
+          }
         });
   }
 

@@ -41,7 +41,7 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
   }
 
   private void createTable(String name, Publication files) {
-TableRequest request = tableRequest(files);
+    TableRequest request = tableRequest(files);
     TablePlan plan = DuckDbTables.plan(request, true, connection.context().timeZone());
     plan.columns().forEach(DuckDbPublishing::requireSameType);
     connection.execute("DROP TABLE IF EXISTS " + name);
@@ -60,18 +60,17 @@ TableRequest request = tableRequest(files);
 
   /** The new table that the files become. */
   public static TableRequest tableRequest(Publication files) {
-    return
-        new TableRequest(
-            files.name(),
-            Mode.CREATE,
-            null,
-            files.columns(),
-            List.of(),
-            files.comment(),
-            false,
-            false,
-            List.of(),
-            List.of());
+    return new TableRequest(
+        files.name(),
+        Mode.CREATE,
+        null,
+        files.columns(),
+        List.of(),
+        files.comment(),
+        false,
+        false,
+        List.of(),
+        List.of());
   }
 
   public static void requireAllRows(Publication files, long rows) {

@@ -19,6 +19,7 @@ import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.Publishing;
+import dev.waybill.engine.RemoteReader;
 import dev.waybill.engine.Session;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -52,6 +53,7 @@ public final class PublishingTarget implements HistoryKeeper {
             "--publish needs a DuckDB file or MotherDuck as --to, and %s is neither; leave out --via and --publish to load it directly"
                 .formatted(request.target()));
       }
+      RemoteReader.requireIfAsked(request, target);
       FolderLayout layout = new FolderLayout(publishing.subPath(), session.context().loadId());
       return new PublishingTarget(
           database,
