@@ -127,7 +127,7 @@ public final class CursorWindow {
       return "FROM " + rows;
     }
     String isNew =
-        requireNonNull(last).value() == null
+        last == null || last.value() == null
             ? name + " IS NOT NULL"
             : "coalesce(%s > %s, false)".formatted(name, literal(last.value(), last.type()));
     isNew += " AND " + isFinite();
