@@ -63,7 +63,9 @@ class PublishingTest extends BucketTest {
         .containsExactly("1 007", "2 ");
     assertThat(sql("SELECT count(region) FROM eu_daily_sales.empty")).containsExactly("0");
     assertThat(
-            sql("SELECT comment FROM duckdb_%s() WHERE comment > ''".formatted(kind.split(" ")[1])))
+            sql(
+                "SELECT comment FROM duckdb_%s() WHERE comment > ''"
+                    .formatted(kind.split(" ", -1)[1])))
         .containsExactly("all orders");
     refusal(
         ErrorCode.TABLE_EXISTS,
