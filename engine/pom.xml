@@ -54,4 +54,32 @@
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Builds and runs examples/library as a user would, from a repository under target/. -->
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <configuration>
+          <projectsDirectory>${project.basedir}/../examples/library</projectsDirectory>
+          <cloneProjectsTo>${project.build.directory}/example</cloneProjectsTo>
+          <localRepositoryPath>${project.build.directory}/example-repository</localRepositoryPath>
+          <settingsFile>src/it/settings.xml</settingsFile>
+          <goals>compile,exec:exec</goals>
+          <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+          <skipInstallation>${skipTests}</skipInstallation>
+          <skipInvocation>${skipTests}</skipInvocation>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+              <goal>run</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -25,6 +25,10 @@
       <outputDirectory>lib/motherduck</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>../docs/pipeline.schema.json</source>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -8,6 +8,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;
@@ -17,7 +18,9 @@ import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.Publishing;
 import dev.waybill.engine.Resources;
+import dev.waybill.engine.caller.RecordRows;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.arrow.ArrowRows;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.engine.repeat.RepeatOptions;
 import java.nio.file.Path;
@@ -30,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +83,10 @@ public final class Load {
   private @Nullable ZoneId timeZone;
   private @Nullable Consumer<Progress> listener;
 
+  private @Nullable CallerRows rows;
+  private boolean rowsTaken;
+  private Path folder = Path.of("");
+
   private Load(List<Location> sources) {
     this.sources = sources;
   }
@@ -90,6 +98,26 @@ public final class Load {
 
   public static Load from(Path source) {
     return from(source.toString());
+  }
+
+  /** Reads the rest of an Arrow reader, once, and leaves it open. */
+  public static Load from(ArrowReader reader) {
+    return from(new ArrowRows(reader));
+  }
+
+  /**
+   * Reads Java records, with a column for each component. Unless they are a collection, they are
+   * iterated once. Other threads may do that, one at a time.
+   */
+  public static <R extends Record> Load from(Iterable<? extends R> records, Class<R> type) {
+    return from(new RecordRows(records, type));
+  }
+
+  /** Reads rows of the calling program, such as {@code JdbcRows.of(resultSet)}. */
+  public static Load from(CallerRows rows) {
+    Load load = from();
+    load.rows = rows;
+    return load;
   }
 
   /** Reads the result of a query in DuckDB's SQL, which may name files and the target's tables. */
@@ -352,6 +380,16 @@ public final class Load {
     return this;
   }
 
+  /** Looks for the files that a DuckDB query names in this folder, not in the working one. */
+  public Load queryFolder(Path folder) {
+    this.folder = folder;
+    return this;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
   /** Lets another thread stop the load. */
   public Load cancellation(Cancellation cancellation) {
     this.cancellation = cancellation;
@@ -364,6 +402,7 @@ public final class Load {
    * @throws LoadException if it stopped; see there for the state of the target
    */
   public Waybill run() {
+    takeRows();
     return LoadRun.run(request(mode), listener, cancellation);
   }
 
@@ -372,15 +411,44 @@ public final class Load {
    * value and in any order of rows.
    */
   public List<Comparison> verify() {
-    return ComparisonRun.run(request(Mode.APPEND), cancellation);
+    takeRows();
+    flags.add(LoadRequest.Flag.COMPARE);
+    try {
+      return ComparisonRun.run(request(Mode.APPEND), cancellation);
+    } finally {
+      flags.remove(LoadRequest.Flag.COMPARE);
+    }
+  }
+
+  /** Throws what {@link #run} would for options that do not go together. Opens nothing. */
+  public void validate() {
+    request(mode);
+  }
+
+  /** A second run would find what the first one left, and take it for the whole. */
+  private void takeRows() {
+    if (rows != null && !rows.isRepeatable() && !flags.contains(LoadRequest.Flag.DRY_RUN)) {
+      if (rowsTaken) {
+        throw usage(
+            "%s can be read only once; run a new load on fresh rows".formatted(rows.description()));
+      }
+      rowsTaken = true;
+    }
   }
 
   Waybill runInto(Target receiver) {
+    takeRows();
     return LoadRun.run(request(mode), session -> receiver, listener, cancellation);
   }
 
   LoadRequest request(Mode requestMode) {
-    if (sources.isEmpty() && query == null) {
+    if (rows != null
+        && (query != null || splitBy != null || !patterns.isEmpty() || !exclusions.isEmpty())) {
+      throw usage(
+          "--query, --from-table, --exclude and --split-by are for a database; choose among %s with --select and --where"
+              .formatted(rows.description()));
+    }
+    if (sources.isEmpty() && query == null && rows == null) {
       throw usage("there is nothing to load; name a source, or give --query");
     }
     if (query != null && !(patterns.isEmpty() && exclusions.isEmpty())) {
@@ -404,6 +472,7 @@ public final class Load {
     }
     return new LoadRequest(
         sources,
+        rows,
         new TableSelection(List.copyOf(patterns), List.copyOf(exclusions), query, splitBy),
         fileOptions,
         target,
@@ -419,7 +488,9 @@ public final class Load {
         maxRejects == null ? Long.MAX_VALUE : maxRejects,
         new RepeatOptions(key, cursor, lookback, cursorName, loadId),
         Set.copyOf(flags),
-        Resources.of(jobs, memory, tempDir, timeZone).withTempLimit(tempLimit));
+        Resources.of(jobs, memory, tempDir, timeZone)
+            .withTempLimit(tempLimit)
+            .withQueryFolder(folder));
   }
 
   private @Nullable Publishing publishing() {

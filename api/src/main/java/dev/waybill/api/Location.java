@@ -2,11 +2,14 @@ package dev.waybill.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +33,9 @@ public final class Location {
           "(?is)(?:^|[\\s;])(?:password|pwd)\\s*=\\s*('(?:\\\\.|[^'])*'|\\{(?:[^}]|\\}\\})*\\}|.+?(?=[\\s;]\\w+\\s*=|;?$))");
 
   private static final Pattern URL_IN_TEXT = Pattern.compile("\\w+://[^\\s'\"]+");
+
+  private static final Set<String> PATH_SCHEMES =
+      Set.of("duckdb", "sqlite", "ducklake", "delta", "iceberg", "jdbc");
 
   private final String text;
 
@@ -55,6 +61,29 @@ public final class Location {
   /** What follows the scheme and its colon. */
   public String afterScheme() {
     return scheme().isEmpty() ? text : text.substring(scheme().length() + 1);
+  }
+
+  /** This location with its path, if that is local and relative, starting at a folder. */
+  public Location from(Path folder) {
+    if (folder.toString().isEmpty()) {
+      return this;
+    }
+    if (PATH_SCHEMES.contains(scheme())) {
+      String rest =
+          scheme().equals("sqlite") ? afterScheme().replaceFirst("^//", "") : afterScheme();
+      // Of all JDBC URLs, only those with one of these schemes are known to hold a path.
+      return scheme().equals("jdbc") && !PATH_SCHEMES.contains(of(rest).scheme())
+          ? this
+          : of(scheme() + ":" + of(rest).from(folder).text);
+    }
+    boolean stays =
+        !scheme().isEmpty()
+            || text.isEmpty()
+            || text.equals("-")
+            || text.startsWith("~/")
+            || text.startsWith(":memory:")
+            || new File(text).isAbsolute();
+    return stays ? this : of(folder + File.separator + text.replaceFirst("^\\./(?=.)", ""));
   }
 
   /** Whether this is an HTTP or HTTPS URL. */

@@ -2,6 +2,7 @@ package dev.waybill.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,5 +51,19 @@ class LocationTest {
                 Location.of("postgresql://a%40b:50% +x@y%2F@[::1]:5433/my%20db?sslmode=require")))
         .isEqualTo(
             new ServerUrl("a@b", "50% +x@y/", "[::1]:5433", "my db", Map.of("sslmode", "require")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "./out/, /base/out/",
+    "/a.csv, /a.csv",
+    "-, -",
+    "ducklake:sqlite:a.db, ducklake:sqlite:/base/a.db",
+    "jdbc:sqlite:a.db, jdbc:sqlite:/base/a.db",
+    "jdbc:h2:mem:a, jdbc:h2:mem:a",
+    "delta:s3://bucket/a, delta:s3://bucket/a"
+  })
+  void onlyRelativeLocalPathsStartAtAFolder(String text, String expected) {
+    assertThat(Location.of(text).from(Path.of("/base")).text()).isEqualTo(expected);
   }
 }

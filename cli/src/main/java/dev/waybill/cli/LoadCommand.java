@@ -71,9 +71,9 @@ final class LoadCommand implements Subcommand {
     boolean json;
   }
 
-  @Override
-  public void run(Terminal terminal, Cancellation cancellation) {
-    Load load = Load.from(sources.toArray(String[]::new)).cancellation(cancellation);
+  /** The load that the options describe. */
+  Load load() {
+    Load load = Load.from(sources.toArray(String[]::new));
     target.applyTo(load);
     source.applyTo(load);
     databases.applyTo(load);
@@ -84,7 +84,12 @@ final class LoadCommand implements Subcommand {
     safety.applyTo(load);
     repeating.applyTo(load);
     running.applyTo(load);
+    return load;
+  }
 
+  @Override
+  public void run(Terminal terminal, Cancellation cancellation) {
+    Load load = load().cancellation(cancellation);
     Waybill waybill;
     try (ProgressBar bar = new ProgressBar(terminal)) {
       if (terminal.isInteractive() && !output.quiet) {

@@ -72,15 +72,16 @@ public final class Main {
     if (thrown instanceof Terminal.ReaderGoneException) {
       return 0;
     }
+    if (thrown instanceof ReportedFailure reported) {
+      return reported.exitStatus();
+    }
     Secrets secrets = Secrets.in(arguments);
-    LoadException failure = explain(thrown);
+    LoadException failure = explain(thrown, cancellation);
     String message = secrets.redact(failure.getMessage());
     terminal.tell("waybill: " + message);
     // Read from the arguments, since these two also hold when the others cannot be parsed.
     if (arguments.contains("--debug")) {
-      StringWriter trace = new StringWriter();
-      thrown.printStackTrace(new PrintWriter(trace));
-      secrets.redact(trace.toString()).replace("\t", "    ").lines().forEach(terminal::tell);
+      secrets.redact(trace(thrown)).lines().forEach(terminal::tell);
     }
     if (arguments.contains("--json")) {
       try {
@@ -92,7 +93,13 @@ public final class Main {
     return failure.code().category().exitStatus();
   }
 
-  private LoadException explain(Throwable thrown) {
+  static String trace(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return trace.toString().replace("\t", "    ");
+  }
+
+  static LoadException explain(Throwable thrown, Cancellation cancellation) {
     if (thrown instanceof LoadException known
         && (!cancellation.isCancelled()
             || known.code() == ErrorCode.CANCELLED

@@ -27,6 +27,7 @@ import picocli.CommandLine.Option;
       LoadCommand.class,
       QueryCommand.class,
       VerifyCommand.class,
+      RunCommand.class,
       HistoryCommand.class
     })
 final class WaybillCommand {
@@ -39,14 +40,17 @@ final class WaybillCommand {
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
   boolean version;
 
+  static CommandLine parserOf(Object command) {
+    return new CommandLine(command)
+        // A file's name may start with "@".
+        .setExpandAtFiles(false)
+        .setSeparator("=")
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpLongOptionsMaxWidth(30);
+  }
+
   static CommandLine parser() {
-    CommandLine parser =
-        new CommandLine(new WaybillCommand())
-            // A file's name may start with "@".
-            .setExpandAtFiles(false)
-            .setSeparator("=")
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setUsageHelpLongOptionsMaxWidth(30);
+    CommandLine parser = parserOf(new WaybillCommand());
     for (CommandLine command : parser.getSubcommands().values()) {
       command.getHelpSectionMap().put(SECTION_KEY_OPTION_LIST, WaybillCommand::optionsByTopic);
     }

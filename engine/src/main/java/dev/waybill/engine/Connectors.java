@@ -11,6 +11,7 @@ import dev.waybill.api.source.SourceConnector;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.TargetConnector;
+import dev.waybill.engine.caller.CallerSource;
 import dev.waybill.engine.duckdb.DuckDbFile;
 import dev.waybill.engine.duckdb.DuckDbSource;
 import dev.waybill.engine.duckdb.DuckDbTarget;
@@ -76,6 +77,9 @@ public final class Connectors {
 
   /** Opens the request's source. A query without one may name the tables of a DuckDB target. */
   static Source openSource(LoadRequest request, Target target, Session session) {
+    if (request.rows() != null) {
+      return new CallerSource(request.rows(), request, session.context());
+    }
     List<Location> locations = request.sources();
     TableSelection selection = request.selection();
     for (Location location : locations) {

@@ -2,6 +2,7 @@ package dev.waybill.engine;
 
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
+import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.format.FileOptions;
@@ -16,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that the user asked of a load.
  *
+ * @param rows what takes the place of {@code sources} in a load from memory
  * @param table the target's name, perhaps with tokens; null to take the source's
  * @param rejectsFile where to set bad rows aside; null to refuse the load for one
  */
 public record LoadRequest(
     List<Location> sources,
+    @Nullable CallerRows rows,
     TableSelection selection,
     FileOptions fileOptions,
     Location target,
@@ -40,6 +43,8 @@ public record LoadRequest(
   /** What is either on or off. */
   public enum Flag {
     DRY_RUN,
+    /** The source is compared with the target, not loaded. */
+    COMPARE,
     ALLOW_EMPTY,
     TRUNCATE,
     KEEP_KEYS,

@@ -191,7 +191,9 @@ public final class LoadRun {
       try {
         reports = staging.run(transaction, source.maxTables(), listener);
         views.addTo(transaction);
-        if (source instanceof FileSource || request.has(LoadRequest.Flag.REMOTE)) {
+        if (request.rows() != null
+            || source instanceof FileSource
+            || request.has(LoadRequest.Flag.REMOTE)) {
           reports.forEach(this::requireRows);
         }
       } catch (LoadException e) {

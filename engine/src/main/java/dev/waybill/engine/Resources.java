@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  * What a load may use of the machine, and the zone that it works in.
  *
  * @param memory in bytes, like {@code tempLimit}
+ * @param queryFolder where the relative paths in a query start
  */
-public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone, long tempLimit) {
+public record Resources(
+    int jobs, long memory, Path tempFolder, ZoneId timeZone, long tempLimit, Path queryFolder) {
   private static final int MOST_JOBS = 256;
   private static final long LEAST_MEMORY = 64L << 20;
   private static final long LEAST_TEMP_LIMIT = 1L << 20;
@@ -34,7 +36,11 @@ public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone,
   }
 
   public Resources withTempLimit(long bytes) {
-    return new Resources(jobs, memory, tempFolder, timeZone, bytes);
+    return new Resources(jobs, memory, tempFolder, timeZone, bytes, queryFolder);
+  }
+
+  public Resources withQueryFolder(Path folder) {
+    return new Resources(jobs, memory, tempFolder, timeZone, tempLimit, folder);
   }
 
   /** Fills in the defaults: all cores, half the memory up to 4 GB, the system's folder, UTC. */
@@ -48,7 +54,8 @@ public record Resources(int jobs, long memory, Path tempFolder, ZoneId timeZone,
         memory != null ? memory : defaultMemory(),
         tempFolder != null ? tempFolder : Path.of(System.getProperty("java.io.tmpdir")),
         timeZone != null ? timeZone : ZoneOffset.UTC,
-        ScratchBudget.UNLIMITED);
+        ScratchBudget.UNLIMITED,
+        Path.of(""));
   }
 
   private static long defaultMemory() {

@@ -1,13 +1,17 @@
 package dev.waybill.engine;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.engine.duckdb.DuckDb;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +21,15 @@ public final class Session implements AutoCloseable {
 
   private final ScratchSpace scratch;
   private final LoadContext context;
+  private final Path queryFolder;
   private final Closer owned = new Closer();
   private @Nullable DuckDb duckDb;
   private @Nullable DuckDb spillLimiter;
 
   /** Starts no thread and touches no disk until they are needed. */
   public Session(Resources resources, boolean keepsRawText, Cancellation cancellation) {
+    requireOpenBuffers();
+    queryFolder = resources.queryFolder();
     String loadId = newLoadId();
     scratch = new ScratchSpace(resources.tempFolder(), loadId);
     context =
@@ -37,6 +44,21 @@ public final class Session implements AutoCloseable {
             keepsRawText,
             cancellation,
             new ScratchBudget(resources.tempLimit()));
+  }
+
+  /** Arrow itself would fail in a class initializer, and on later loads with no cause at all. */
+  private static void requireOpenBuffers() {
+    Module arrow = BufferAllocator.class.getModule();
+    if (!Object.class.getModule().isOpen("java.nio", arrow)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "Arrow has no access to Java's buffers; start Java with --add-opens=java.base/java.nio="
+              + (arrow.isNamed() ? arrow.getName() : "ALL-UNNAMED"));
+    }
+  }
+
+  public Path queryFolder() {
+    return queryFolder;
   }
 
   /** Sorts by time, and is random enough for loads that start in the same millisecond. */

@@ -6,9 +6,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
-import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a target. */
-final class PostgresTarget implements Target {
+final class PostgresTarget implements SqlRunner {
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final TableCatalog catalog = new TableCatalog();
@@ -106,6 +106,11 @@ final class PostgresTarget implements Target {
         new PostgresTransaction(lanes(), planned, ordered ? 1 : context.jobs());
     idle = null;
     return transaction;
+  }
+
+  @Override
+  public void execute(Transaction transaction, String statement) {
+    ((PostgresTransaction) transaction).execute(statement);
   }
 
   @Override

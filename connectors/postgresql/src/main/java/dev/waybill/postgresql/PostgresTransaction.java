@@ -2,6 +2,7 @@ package dev.waybill.postgresql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.Stage;
@@ -42,6 +43,30 @@ final class PostgresTransaction implements Transaction {
     CopyStage stage = requireNonNull(planned.get(plan.request().name())).stage(lanes, stages);
     staged.add(stage);
     return stage;
+  }
+
+  /** Runs a user's statement. */
+  void execute(String statement) {
+    lanes
+        .main()
+        .call(
+            "cannot run it",
+            session -> {
+              try {
+                return session.execute(statement);
+              } catch (SQLException e) {
+                boolean wrongSql =
+                    ServerErrors.is(e, "42", "3F", "0A", "2B", "25001")
+                        && !ServerErrors.is(e, "42501");
+                if (!wrongSql && !ServerErrors.meansBadData(e)) {
+                  throw e;
+                }
+                throw new LoadException(
+                    wrongSql ? ErrorCode.INVALID_SQL : ServerErrors.of("", e).code(),
+                    ServerErrors.text(e),
+                    e);
+              }
+            });
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.KeptParts;
 import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
@@ -27,7 +28,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file as a target. The load holds the file from start to end. */
-public final class DuckDbTarget implements PartKeeper, ViewHolder, FilePublisher {
+public final class DuckDbTarget implements PartKeeper, SqlRunner, ViewHolder, FilePublisher {
   private final Path file;
   private final DuckDb duckDb;
   private @Nullable String catalog;
@@ -95,6 +96,14 @@ public final class DuckDbTarget implements PartKeeper, ViewHolder, FilePublisher
               == 0;
     }
     return catalog;
+  }
+
+  @Override
+  public void execute(Transaction transaction, String statement) {
+    DuckDb connection = ((DuckDbTransaction) transaction).connection();
+    connection.execute("USE " + DuckDbSql.identifier(requireNonNull(catalog)));
+    WideComparisons.requireReliable(statement, connection);
+    connection.execute(statement);
   }
 
   @Override

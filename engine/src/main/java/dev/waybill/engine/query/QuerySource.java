@@ -40,7 +40,11 @@ public final class QuerySource implements Source, SourceTable {
     FileSource.Opener opener = new FileSource.Opener(session);
     for (ReadCall call : calls) {
       files.add(
-          opener.table(call.locations, call.options(), call.pathChoice(), call.ignoresErrors));
+          opener.table(
+              call.locations.stream().map(file -> file.from(session.queryFolder())).toList(),
+              call.options(),
+              call.pathChoice(),
+              call.ignoresErrors));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.read;
 
+import dev.waybill.api.Texts;
 import dev.waybill.api.type.DataType;
 
 /** A value is not one of the type that its column is read as. */
@@ -36,6 +37,11 @@ public final class Misfit extends RuntimeException {
 
   String value() {
     return value;
+  }
+
+  /** The value and its problem, as a rejection gives them. */
+  String reason() {
+    return (value.isEmpty() ? "the value" : Texts.quote(value)) + " " + problem;
   }
 
   String problem() {

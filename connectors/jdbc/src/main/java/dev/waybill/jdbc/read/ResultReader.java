@@ -168,9 +168,7 @@ final class ResultReader implements BatchReader {
             ErrorCode.VALUE_REFUSED,
             Place.somewhereIn(scan.description() + Texts.printable(key.toString())),
             scan.columns().get(atFault).name(),
-            (misfit.value().isEmpty() ? "the value" : Texts.quote(misfit.value()))
-                + " "
-                + misfit.problem(),
+            misfit.reason(),
             context.keepsRawText() ? json.toString() : null));
   }
 

@@ -20,6 +20,7 @@ import dev.waybill.jdbc.write.TargetDialect;
 import java.io.File;
 import java.nio.file.Files;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +125,12 @@ public final class SqliteTarget implements TargetDialect {
   @Override
   public boolean hasTransactionalDdl() {
     return true;
+  }
+
+  /** The driver's other ways drop whatever follows the first statement. */
+  @Override
+  public void runWhole(Statement statement, String sql) throws SQLException {
+    statement.executeUpdate(sql);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database as a target. */
-public final class JdbcTarget implements Target {
+public final class JdbcTarget implements SqlRunner {
   private final TargetDialect dialect;
   private final Database database;
   private final Session session;
@@ -196,6 +197,16 @@ public final class JdbcTarget implements Target {
   @Override
   public Transaction begin() {
     return JdbcTransaction.begin(dialect, planned);
+  }
+
+  @Override
+  public void execute(Transaction transaction, String statement) {
+    ((JdbcTransaction) transaction).execute(statement);
+  }
+
+  @Override
+  public boolean hasTransactionalDdl() {
+    return dialect.hasTransactionalDdl();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.waybill.jdbc.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
@@ -13,6 +14,7 @@ import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -83,6 +85,17 @@ final class JdbcTransaction implements Transaction {
       return new JdbcStage(dialect, load, into, main, null);
     } catch (SQLException e) {
       throw database.failure(load.cannotLoad(), e, ErrorCode.TARGET_FAILED);
+    }
+  }
+
+  /** Runs a user's statement. */
+  void execute(String sql) {
+    changesRows = true;
+    try (Statement statement = main.statement();
+        Cancellation.Registration watch = main.watch(statement)) {
+      dialect.runWhole(statement, sql);
+    } catch (SQLException e) {
+      throw database.failure("cannot run it", e, ErrorCode.INVALID_SQL);
     }
   }
 

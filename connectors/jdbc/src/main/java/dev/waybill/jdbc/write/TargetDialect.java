@@ -7,6 +7,7 @@ import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,14 @@ public interface TargetDialect {
   /** Starts the transaction that existing tables are changed in. */
   default void begin(Session session) throws SQLException {
     session.connection().setAutoCommit(false);
+  }
+
+  /** Runs a user's SQL to its end: an error may wait behind a block's first result. */
+  default void runWhole(Statement statement, String sql) throws SQLException {
+    boolean isResult = statement.execute(sql);
+    while (isResult || statement.getUpdateCount() >= 0) {
+      isResult = statement.getMoreResults();
+    }
   }
 
   /** Creates a table for rows that are inspected before they join an existing table's. */

@@ -31,10 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class ArrowBatches implements BatchReader {
   private static final int MOST_ROWS = 1 << 16;
 
-  private final InputFile file;
+  private final String name;
+  private final long size;
   private final int fileIndex;
   private final LoadContext context;
-  private final IpcReader input;
+  private final RecordBatches input;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
   private final List<Decoder> decoders = new ArrayList<>();
@@ -52,12 +53,34 @@ final class ArrowBatches implements BatchReader {
       LoadContext context,
       Consumer<Rejection> rejects,
       LongConsumer progress) {
-    this.file = file;
+    this(
+        new IpcReader(file, context),
+        file.name(),
+        file.size(),
+        fileIndex,
+        context,
+        rejects,
+        progress);
+  }
+
+  /**
+   * @param size the bytes that progress counts up to
+   */
+  ArrowBatches(
+      RecordBatches input,
+      String name,
+      long size,
+      int fileIndex,
+      LoadContext context,
+      Consumer<Rejection> rejects,
+      LongConsumer progress) {
+    this.input = input;
+    this.name = name;
+    this.size = size;
     this.fileIndex = fileIndex;
     this.context = context;
     this.rejects = rejects;
     this.progress = progress;
-    input = new IpcReader(file, context);
     try {
       input.attempt(this::readSchema);
     } catch (LoadException e) {
@@ -73,13 +96,13 @@ final class ArrowBatches implements BatchReader {
     }
     List<String> names =
         Part.uniqueNames(
-            file.name(),
+            name,
             vectors.stream()
                 .map(vector -> requireNonNullElse(vector.getField().getName(), ""))
                 .toList(),
             notices);
     for (int i = 0; i < vectors.size(); i++) {
-      String where = Texts.printable(file.name()) + ", column " + Texts.quote(names.get(i));
+      String where = Texts.printable(name) + ", column " + Texts.quote(names.get(i));
       decoders.add(new Decoders(reader, where, notices).of(vectors.get(i)));
       columns.add(Column.of(names.get(i), decoders.get(i).type()));
     }
@@ -128,7 +151,7 @@ final class ArrowBatches implements BatchReader {
     boolean loaded = reader.loadNextBatch();
     rowsLoaded = loaded ? reader.getVectorSchemaRoot().getRowCount() : 0;
     position = 0;
-    long bytes = loaded ? Math.min(file.size(), reader.bytesRead()) : file.size();
+    long bytes = loaded && size > 0 ? Math.min(size, reader.bytesRead()) : size;
     progress.accept(bytes - bytesReported);
     bytesReported = bytes;
     return loaded;
@@ -160,7 +183,7 @@ final class ArrowBatches implements BatchReader {
       misfit =
           new Rejection(
               ErrorCode.VALUE_REFUSED,
-              Place.row(file.name(), rowNumber),
+              Place.row(name, rowNumber),
               columns.get(column).name(),
               requireNonNull(e.getMessage()),
               null);

@@ -25,14 +25,9 @@ import org.apache.arrow.vector.ipc.message.MessageResult;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the record batches of one Arrow stream or file, as they are. */
-final class IpcReader implements AutoCloseable {
+final class IpcReader implements RecordBatches {
   private static final byte[] FILE_MARK = "ARROW1".getBytes(UTF_8);
   private static final int END_MARK_BYTES = 8;
-
-  /** Something done with the reader, which fails in many ways on bad input. */
-  interface Step<T> {
-    T run(ArrowReader reader) throws IOException;
-  }
 
   private final InputFile file;
   private final BufferAllocator allocator;
@@ -61,7 +56,8 @@ final class IpcReader implements AutoCloseable {
     }
   }
 
-  <T> T attempt(Step<T> step) {
+  @Override
+  public <T> T attempt(Step<T> step) {
     try {
       return step.run(reader);
     } catch (LoadException e) {

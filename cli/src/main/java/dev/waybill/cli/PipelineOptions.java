@@ -1,0 +1,37 @@
+package dev.waybill.cli;
+
+import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
+import dev.waybill.cli.pipeline.PipelineFile;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Lends a pipeline the parser of {@code waybill load}, so that the two cannot differ. */
+final class PipelineOptions implements PipelineFile.LoadOptions {
+  private final Cancellation cancellation;
+
+  PipelineOptions(Cancellation cancellation) {
+    this.cancellation = cancellation;
+  }
+
+  @Override
+  public CommandSpec all() {
+    return new CommandLine(new LoadCommand()).getCommandSpec();
+  }
+
+  @Override
+  public CommandSpec resources() {
+    return CommandSpec.forAnnotatedObject(new RunOptions());
+  }
+
+  @Override
+  public Load parse(List<String> arguments) {
+    LoadCommand command = new LoadCommand();
+    WaybillCommand.parserOf(command)
+        // A value in a file is never an option, whatever it looks like.
+        .setAllowOptionsAsOptionParameters(true)
+        .parseArgs(arguments.toArray(String[]::new));
+    return command.load().cancellation(cancellation);
+  }
+}

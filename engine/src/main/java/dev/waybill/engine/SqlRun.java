@@ -1,0 +1,90 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.target.SqlRunner;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.engine.duckdb.SqlTokens;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs a user's statements in one transaction of a request's target. */
+public final class SqlRun {
+  private SqlRun() {}
+
+  public static void requireRunnable(
+      LoadRequest request, List<String> statements, Cancellation cancellation) {
+    withTarget(request, statements, false, cancellation, runner -> {});
+  }
+
+  public static void run(LoadRequest request, List<String> statements, Cancellation cancellation) {
+    withTarget(
+        request,
+        statements,
+        true,
+        cancellation,
+        runner -> {
+          try (Transaction transaction = runner.begin()) {
+            for (int i = 0; i < statements.size(); i++) {
+              try {
+                runner.execute(transaction, statements.get(i));
+              } catch (LoadException e) {
+                cancellation.throwIfCancelled();
+                throw new LoadException(
+                    e.code(), "statement %s: %s".formatted(i + 1, e.getMessage()), e);
+              }
+            }
+            cancellation.throwIfCancelled();
+            transaction.commit();
+          }
+        });
+  }
+
+  private static void withTarget(
+      LoadRequest request,
+      List<String> statements,
+      boolean writable,
+      Cancellation cancellation,
+      Consumer<SqlRunner> work) {
+    Failures.reported(
+        request,
+        () -> {
+          try (Session session = new Session(request.resources(), false, cancellation);
+              Target target = Connectors.openTarget(request, writable, session)) {
+            if (!(target instanceof SqlRunner runner)) {
+              throw new LoadException(
+                  ErrorCode.INVALID_OPTION,
+                  "%s runs no SQL; fill its tables by a load with a query"
+                      .formatted(request.target()));
+            }
+            if (!runner.hasTransactionalDdl() && statements.size() > 1) {
+              statements.forEach(statement -> refuseDdl(statement, request));
+            }
+            work.accept(runner);
+            return true;
+          }
+        });
+  }
+
+  private static void refuseDdl(String statement, LoadRequest request) {
+    SqlTokens.Token first = new SqlTokens(statement).get(0);
+    if (first.is(
+        "CREATE",
+        "ALTER",
+        "DROP",
+        "TRUNCATE",
+        "RENAME",
+        "GRANT",
+        "REVOKE",
+        "COMMENT",
+        "ANALYZE",
+        "OPTIMIZE")) {
+      throw new LoadException(
+          ErrorCode.INVALID_SQL,
+          "%s commits at each %s, so these statements would not be one transaction; give that one a step of its own"
+              .formatted(request.target(), first.text()));
+    }
+  }
+}
