@@ -448,6 +448,12 @@ public final class Load {
           "--query, --from-table, --exclude and --split-by are for a database; choose among %s with --select and --where"
               .formatted(rows.description()));
     }
+    if (rows != null
+        && (flags.contains(LoadRequest.Flag.RESUME) || flags.contains(LoadRequest.Flag.REMOTE))) {
+      throw usage(
+          "--resume and --remote need a source outside this program; leave them out for "
+              + rows.description());
+    }
     if (sources.isEmpty() && query == null && rows == null) {
       throw usage("there is nothing to load; name a source, or give --query");
     }

@@ -3,8 +3,9 @@ package dev.waybill.api.target;
 /** A target that runs a user's own SQL, as the SQL steps of a pipeline need. */
 public interface SqlRunner extends Target {
   /**
-   * Runs a statement in a transaction of this target, which then stages no table. Names without a
-   * schema are those of the tables that a load makes. The rows of a result are discarded.
+   * Runs a statement, now or in the commit, in a transaction of this target, which then stages no
+   * table. Names without a schema are those of the tables that a load makes. The rows of a result
+   * are discarded.
    */
   void execute(Transaction transaction, String statement);
 

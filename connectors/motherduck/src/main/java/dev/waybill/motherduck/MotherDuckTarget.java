@@ -20,6 +20,7 @@ import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.FilePublisher;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
@@ -41,7 +42,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A database of the service as a target. Its tables are planned as those of a DuckDB file. */
-final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader {
+final class MotherDuckTarget implements SqlRunner, ViewHolder, FilePublisher, RemoteReader {
   private final Database database;
   private final StoreSecrets secrets;
   private final Session session;
@@ -115,6 +116,13 @@ final class MotherDuckTarget implements ViewHolder, FilePublisher, RemoteReader 
   @Override
   public Transaction begin() {
     return new MotherDuckTransaction(database, session);
+  }
+
+  @Override
+  public void execute(Transaction transaction, String statement) {
+    MotherDuckTransaction steps = (MotherDuckTransaction) transaction;
+    steps.add("USE " + DuckDbSql.identifier(database.catalog()));
+    steps.add(statement);
   }
 
   @Override

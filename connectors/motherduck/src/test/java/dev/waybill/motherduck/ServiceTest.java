@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Comparison;
 import dev.waybill.History;
 import dev.waybill.Load;
+import dev.waybill.SqlScript;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -41,6 +42,16 @@ class ServiceTest {
     assertThat(service.query("SELECT embedded || ' ' || version() FROM t"))
         .containsExactly("v2.0.0 v1.5.6");
     assertThat(service.settings).containsEntry("motherduck_token", StandInConnector.TOKEN);
+  }
+
+  @Test
+  void aScriptIsOneTransaction() {
+    Load load = load("SELECT 1 AS id");
+    load.run();
+    SqlScript.of(List.of("UPDATE t SET id = 2")).runIn(load);
+    assertThatThrownBy(() -> SqlScript.of(List.of("DELETE FROM t; FROM missing")).runIn(load))
+        .hasMessageContaining("missing");
+    assertThat(service.query("SELECT id FROM t")).containsExactly("2");
   }
 
   @Test
