@@ -63,6 +63,7 @@ public final class Benchmarks implements Callable<Integer> {
         new MariaDbJobs(bench.inputs(), launcher.toAbsolutePath(), data.toAbsolutePath()).jobs());
     all.addAll(new PostgresSourceJobs(bench).jobs());
     all.addAll(new VerifyJobs(bench).jobs());
+    all.addAll(new RepeatJobs(bench).jobs());
     all.addAll(new StoreJobs(bench).jobs());
     all.addAll(new LargeFileJobs(bench).jobs());
     all.addAll(new MemoryJobs(bench).jobs());

@@ -220,7 +220,11 @@ final class Increment {
   /** The state to commit with the rows; null if it stays as it is. */
   @Nullable TableState next(@Nullable Cursor cursor) {
     Memory next = (cursor == null ? memory : memory.with(cursorName, cursor)).withFiles(newFiles);
-    if (stored == null ? next.equals(Memory.EMPTY) : next.toJson().equals(stored.text())) {
+    // A merge may write rows and leave its cursor where it was. The new version then keeps it from
+    // undoing a load that has meanwhile merged later ones.
+    boolean merged = cursor != null && request.mode() == Mode.MERGE;
+    if (!merged
+        && (stored == null ? next.equals(Memory.EMPTY) : next.toJson().equals(stored.text()))) {
       return null;
     }
     return new TableState(table, stored == null ? 1 : stored.version() + 1, next.toJson());

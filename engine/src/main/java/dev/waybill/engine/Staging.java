@@ -7,6 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.KeptStage;
@@ -18,6 +19,7 @@ import dev.waybill.api.target.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,8 +73,8 @@ final class Staging {
   }
 
   /**
-   * Stages the largest tables first. One that can keep all jobs busy has them to itself; the others
-   * run side by side with one job each.
+   * Stages the largest tables first, unless the target needs another order. One that can keep all
+   * jobs busy has them to itself; the others run side by side with one job each.
    */
   List<TableReport> run(
       Transaction transaction, int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
@@ -82,10 +84,7 @@ final class Staging {
     try (ProgressReporter reporter =
         listener == null || !kept.isEmpty() ? null : new ProgressReporter(transfers, listener)) {
       List<Transfer> small = new ArrayList<>();
-      for (Transfer transfer :
-          transfers.stream()
-              .sorted(Comparator.comparingLong(Transfer::weight).reversed())
-              .toList()) {
+      for (Transfer transfer : inOrder(transaction)) {
         if (sideBySide > 1 && transfer.weight() < fairShare) {
           small.add(transfer);
         } else {
@@ -95,6 +94,16 @@ final class Staging {
       sideBySide("table", small, sideBySide, transfer -> stage(transaction, transfer, 1));
     }
     return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
+  }
+
+  private List<Transfer> inOrder(Transaction transaction) {
+    Map<TableName, Transfer> byName = new LinkedHashMap<>();
+    transfers.stream()
+        .sorted(Comparator.comparingLong(Transfer::weight).reversed())
+        .forEach(transfer -> byName.put(transfer.table().name(), transfer));
+    return transaction.prepare(List.copyOf(byName.keySet())).stream()
+        .map(name -> requireNonNull(byName.get(name)))
+        .toList();
   }
 
   /**

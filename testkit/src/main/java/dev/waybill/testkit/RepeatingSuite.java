@@ -35,7 +35,7 @@ public abstract class RepeatingSuite {
   /** The same target throughout one test, and an empty one for the next. */
   protected abstract TestTarget target();
 
-  private Load load(String csv, Mode mode) throws IOException {
+  protected final Load load(String csv, Mode mode) throws IOException {
     return Load.from(Files.writeString(folder.resolve("t.csv"), csv))
         .to(target().location())
         .mode(mode);
@@ -45,7 +45,7 @@ public abstract class RepeatingSuite {
     return load.run().tables().get(0);
   }
 
-  private List<@Nullable String> values(String column) {
+  protected final List<@Nullable String> values(String column) {
     return target().values(TABLE, column, DataType.VARCHAR);
   }
 
@@ -128,7 +128,7 @@ public abstract class RepeatingSuite {
   }
 
   @Test
-  void aLookbackFindsRowsThatCommitLate() throws IOException {
+  protected void aLookbackFindsRowsThatCommitLate() throws IOException {
     String first = "id,seen\n1,2031-02-03T08:55:00Z\n2,2031-02-03T09:00:00Z\n";
     run(load(first, Mode.APPEND).cursor("seen").lookback("10m"));
 
@@ -141,6 +141,31 @@ public abstract class RepeatingSuite {
 
     assertThat(report.skipped()).isEqualTo(Map.of("previously loaded row", 2L));
     assertThat(values("id")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void textThatWouldPutNumbersOrDatesInTheWrongOrderIsNoCursor() throws IOException {
+    run(load("id\n9\n", Mode.APPEND).type("id", "VARCHAR").cursor("id"));
+    assertThat(TargetSuite.refusal(load("id\n9\n10\n", Mode.APPEND).cursor("id")))
+        .hasMessageContainingAll("wrong order", "--type");
+    assertThat(TargetSuite.refusal(load("id\n03/02/2031\n", Mode.REPLACE).cursor("id")))
+        .hasMessageContainingAll("wrong order", "--date-format");
+  }
+
+  @Test
+  void aCursorFinerThanTheTargetsTimesLoadsItsRowOnce() {
+    target().execute("CREATE TABLE t (id INTEGER, seen VARCHAR(40))");
+    Load load =
+        Load.query("SELECT 1 AS id, TIMESTAMP_NS '2031-02-03 04:05:06.0000009' AS seen")
+            .to(target().location())
+            .table("t")
+            .mode(Mode.APPEND)
+            .cursor("seen");
+    for (int run = 0; run < 3; run++) {
+      run(load);
+    }
+
+    assertThat(values("seen")).containsExactly("2031-02-03 04:05:06.0000009");
   }
 
   @Test
@@ -201,7 +226,7 @@ public abstract class RepeatingSuite {
   @EnumSource(
       value = Mode.class,
       names = {"APPEND", "MERGE"})
-  void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
+  protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
     run(load("id,qty\n1,7\n", Mode.CREATE).type("id", "INTEGER").type("qty", "SMALLINT"));
     String wider = "id,qty,note\n2,3000000000,new\n";
     UnaryOperator<Load> keyed = load -> mode == Mode.MERGE ? load.key("id") : load;

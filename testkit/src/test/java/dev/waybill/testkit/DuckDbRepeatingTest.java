@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -15,7 +18,7 @@ class DuckDbRepeatingTest extends RepeatingSuite {
     return new DuckDbTestTarget(folder.resolve("shop.duckdb"));
   }
 
-  private Load load(String query, Mode mode) {
+  private Load query(String query, Mode mode) {
     return Load.query(query).to(target().location()).table("t").mode(mode);
   }
 
@@ -31,7 +34,7 @@ class DuckDbRepeatingTest extends RepeatingSuite {
       })
   void aCursorKeepsItsFullPrecision(String value) {
     for (int run = 0; run < 3; run++) {
-      load("SELECT %s AS seen".formatted(value), Mode.APPEND).cursor("seen").run();
+      query("SELECT %s AS seen".formatted(value), Mode.APPEND).cursor("seen").run();
     }
 
     assertThat(target().query("SELECT count(*) FROM t")).containsExactly("1");
@@ -43,19 +46,19 @@ class DuckDbRepeatingTest extends RepeatingSuite {
         .execute(
             "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR COLLATE nocase); INSERT INTO t VALUES (1, 'ann')");
 
-    assertThat(load("SELECT 1 AS id, 'Ann' AS name", Mode.MERGE).run().tables().get(0).merged())
+    assertThat(query("SELECT 1 AS id, 'Ann' AS name", Mode.MERGE).run().tables().get(0).merged())
         .isEqualTo(new MergeCounts(0, 1, 0));
     assertThat(target().query("SELECT name FROM t")).containsExactly("Ann");
   }
 
   @Test
   void aWideningDoesNotMakeTiesLookNew() {
-    load("SELECT 1 AS id, 2 AS qty, DATE '2031-02-03' AS day", Mode.APPEND)
+    query("SELECT 1 AS id, 2 AS qty, DATE '2031-02-03' AS day", Mode.APPEND)
         .cursor("id")
         .cursorName("c")
         .run();
 
-    load(
+    query(
             "FROM (VALUES (1, 2.00, TIMESTAMP '2031-02-03', NULL), (2, 2.50, TIMESTAMP '2031-02-03 04:00:00', 'x')) v(id, qty, day, note)",
             Mode.APPEND)
         .cursor("id")
@@ -70,11 +73,24 @@ class DuckDbRepeatingTest extends RepeatingSuite {
   @Test
   void aLookbackMustSuitItsColumn() {
     assertThat(
-            TargetSuite.refusal(load("SELECT 1 AS id", Mode.APPEND).cursor("id").lookback("10m")))
+            TargetSuite.refusal(query("SELECT 1 AS id", Mode.APPEND).cursor("id").lookback("10m")))
         .hasMessageContaining("--lookback");
     assertThat(
             TargetSuite.refusal(
-                load("SELECT now() AS seen", Mode.APPEND).cursor("seen").lookback("10")))
+                query("SELECT now() AS seen", Mode.APPEND).cursor("seen").lookback("10")))
         .hasMessageContaining("--lookback");
+  }
+
+  @Test
+  void parentsAreLoadedBeforeTheirLargerChildren() throws IOException {
+    target().execute("CREATE TABLE Parent (id INTEGER PRIMARY KEY)");
+    target().execute("CREATE TABLE t (id INTEGER, up INTEGER REFERENCES parent (id))");
+    Path files = Files.createDirectory(folder.resolve("files"));
+    Files.writeString(files.resolve("parent.csv"), "id\n1\n");
+    Files.writeString(files.resolve("t.csv"), "id,up\n1,1\n2,1\n");
+
+    Load.from(files).to(target().location()).table("{file}").mode(Mode.APPEND).run();
+
+    assertThat(values("id")).containsExactly("1", "2");
   }
 }

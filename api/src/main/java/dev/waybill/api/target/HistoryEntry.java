@@ -1,5 +1,8 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import java.util.List;
 
 /**
@@ -11,4 +14,12 @@ import java.util.List;
  * @param required whether later loads depend on the entry, so that it cannot be left out
  */
 public record HistoryEntry(
-    String loadId, String waybill, List<TableState> states, boolean required) {}
+    String loadId, String waybill, List<TableState> states, boolean required) {
+  /** The refusal for when another load has stored this id. */
+  public LoadException conflict() {
+    return new LoadException(
+        ErrorCode.CONFLICT,
+        "another load with the id %s committed first, so this one loaded nothing; see waybill history"
+            .formatted(Texts.quote(loadId)));
+  }
+}

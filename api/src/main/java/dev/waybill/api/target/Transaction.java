@@ -2,6 +2,8 @@ package dev.waybill.api.target;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import java.util.List;
 
 /**
  * One load into a target. Readers see none of its rows before {@link #commit}, and all of them
@@ -11,6 +13,17 @@ public interface Transaction extends AutoCloseable {
   /** How many tables may be between {@link #stage} and {@link Stage#seal} at once. */
   default int maxTables() {
     return 1;
+  }
+
+  /**
+   * Called once, before any table is staged. A target with foreign keys puts parents before their
+   * children here, and empties the tables that are replaced together.
+   *
+   * @param tables the names of the plans' requests, in the order that the engine would take
+   * @return the same names, in the order to stage them. It holds if {@link #maxTables} is 1
+   */
+  default List<TableName> prepare(List<TableName> tables) {
+    return tables;
   }
 
   Stage stage(TablePlan plan);

@@ -49,7 +49,9 @@ public abstract class TestDatabase implements TestTarget, TestSource {
 
   @Override
   public List<String> tables() {
-    return query(tablesQuery());
+    return query(tablesQuery()).stream()
+        .filter(name -> !name.matches("_waybill_(loads|states)"))
+        .toList();
   }
 
   @Override

@@ -10,9 +10,11 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.BatchStage;
 import dev.waybill.api.target.ReadableStage;
 import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.WriteAccount;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the stages of new and of existing tables share: the count, checks and reading back. */
@@ -43,6 +45,39 @@ abstract class CopyStage implements BatchStage, ReadableStage {
       batch = batches.next();
     }
     return batch;
+  }
+
+  /** Writes batches on one lane, which it asks for when the first row comes. */
+  final Receipt copyThrough(
+      Supplier<Lane> lanes, int writer, BatchReader batches, WriteAccount account) {
+    Lane lane = null;
+    try {
+      for (Batch batch = nextRows(batches); batch != null; batch = nextRows(batches)) {
+        if (lane == null) {
+          lane = laneFor(batch, lanes);
+        }
+        lane.copy(table, batch, account, () -> {});
+      }
+    } catch (RuntimeException e) {
+      if (lane != null) {
+        lane.abandon(e);
+      }
+      throw e;
+    }
+    if (lane != null) {
+      lane.flush(table);
+    }
+    return Receipt.of(writer, table.claim());
+  }
+
+  /** A writer that gets no rows opens no connection. */
+  private static Lane laneFor(Batch first, Supplier<Lane> lanes) {
+    try {
+      return lanes.get();
+    } catch (RuntimeException e) {
+      first.close();
+      throw e;
+    }
   }
 
   @Override

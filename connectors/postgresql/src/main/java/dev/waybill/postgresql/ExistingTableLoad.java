@@ -15,6 +15,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.postgresql.Relation.Trait;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,15 @@ final class ExistingTableLoad implements TableLoad {
   /** Whether the rows wait in a temporary table, and enter by one INSERT. */
   private final boolean inserts;
 
-  ExistingTableLoad(Session session, TableRequest request, Relation relation, LoadContext context)
+  /**
+   * @param all the load's existing tables
+   */
+  ExistingTableLoad(
+      Session session,
+      TableRequest request,
+      Relation relation,
+      Collection<Relation> all,
+      LoadContext context)
       throws SQLException {
     this.request = request;
     this.relation = relation;
@@ -47,7 +56,7 @@ final class ExistingTableLoad implements TableLoad {
     }
     replacement =
         request.mode() == Mode.REPLACE
-            ? Replacement.plan(session, request, relation, context.loadId())
+            ? Replacement.plan(session, request, relation, all, context.loadId())
             : null;
     sequences = Sequences.plan(session, relation, request.columns());
     // COPY ignores rules, refuses policies and most views, and here is several statements.
@@ -69,6 +78,11 @@ final class ExistingTableLoad implements TableLoad {
   public TablePlan plan() {
     List<String> statements = replacement == null ? List.of() : List.of(replacement.statement());
     return new TablePlan(request, List.copyOf(mappings), statements, List.copyOf(notices));
+  }
+
+  @Override
+  public @Nullable Replacement replacement() {
+    return replacement;
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Fidelity;
@@ -201,34 +200,7 @@ final class NewTableLoad implements TableLoad {
 
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
-      Lane lane = null;
-      try {
-        for (Batch batch = nextRows(batches); batch != null; batch = nextRows(batches)) {
-          if (lane == null) {
-            lane = laneFor(batch);
-          }
-          lane.copy(table, batch, account, () -> {});
-        }
-      } catch (RuntimeException e) {
-        if (lane != null) {
-          lane.abandon(e);
-        }
-        throw e;
-      }
-      if (lane != null) {
-        lane.flush(table);
-      }
-      return Receipt.of(writer, table.claim());
-    }
-
-    /** A writer that gets no rows opens no connection. */
-    private Lane laneFor(Batch first) {
-      try {
-        return lanes.next();
-      } catch (RuntimeException e) {
-        first.close();
-        throw e;
-      }
+      return copyThrough(lanes::next, writer, batches, account);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
@@ -174,18 +175,28 @@ final class PostgresSource implements Source {
   }
 
   private void add(SourceName name, RowSet rows) {
-    tables.add(
-        new SourceTable() {
-          @Override
-          public SourceName name() {
-            return name;
-          }
+    tables.add(table(name, rows));
+  }
 
-          @Override
-          public Scan plan(ReadRequest request) {
-            return planner.plan(rows, request);
-          }
-        });
+  private SourceTable table(SourceName name, RowSet rows) {
+    return new SourceTable() {
+      @Override
+      public SourceName name() {
+        return name;
+      }
+
+      @Override
+      public Scan plan(ReadRequest request) {
+        return planner.plan(rows, request);
+      }
+
+      @Override
+      public SourceTable from(LowerBound bound) {
+        return table(
+            name,
+            snapshot.call(rows.description(), session -> BoundedRows.of(session, rows, bound)));
+      }
+    };
   }
 
   @Override

@@ -3,26 +3,36 @@ package dev.waybill.postgresql;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.HistoryKeeper;
 import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a target. */
-final class PostgresTarget implements SqlRunner {
+final class PostgresTarget implements SqlRunner, HistoryKeeper {
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final TableCatalog catalog = new TableCatalog();
   private final NativeTypes nativeTypes = new NativeTypes();
   private final Map<TableName, Relation> described = new ConcurrentHashMap<>();
   private final Map<TableName, TableLoad> planned = new ConcurrentHashMap<>();
+  private final Preparation preparation = new Preparation();
+  private final History history = new History(described);
 
   /** A transaction takes these over, and closes them. */
   private @Nullable Lanes idle;
@@ -74,27 +84,61 @@ final class PostgresTarget implements SqlRunner {
                         column.typeName(),
                         TypeMapping.held(column.type()),
                         column.filling()))
-            .toList());
+            .toList(),
+        lanes()
+            .main()
+            .call(CopyTable.cannotLoad(name), session -> TableCatalog.primaryKey(session, table)));
   }
 
   @Override
   public TablePlan plan(TableRequest request) {
+    return lanes()
+        .main()
+        .call(CopyTable.cannotLoad(request.name()), session -> plan(session, request));
+  }
+
+  private TablePlan plan(Session session, TableRequest request) throws SQLException {
     ExistingTable existing = request.existing();
+    if (existing == null) {
+      TableLoad load = NewTableLoad.plan(session, request, nativeTypes, context);
+      planned.put(request.name(), load);
+      return load.plan();
+    }
+    ColumnChanges changes =
+        new ColumnChanges(
+            session, request, requireNonNull(described.get(existing.name())), context.loadId());
     TableLoad load =
-        lanes()
-            .main()
-            .call(
-                CopyTable.cannotLoad(request.name()),
-                session ->
-                    existing == null
-                        ? NewTableLoad.plan(session, request, nativeTypes, context)
-                        : new ExistingTableLoad(
-                            session,
-                            request,
-                            requireNonNull(described.get(existing.name())),
-                            context));
+        request.mode() == Mode.MERGE
+            ? new MergeLoad(session, request, changes.relation(), context)
+            : new ExistingTableLoad(
+                session, request, changes.relation(), described.values(), context);
     planned.put(request.name(), load);
-    return load.plan();
+    return preparation.add(load, changes);
+  }
+
+  @Override
+  public Set<Ability> abilities() {
+    return Set.of(Ability.MERGE, Ability.EVOLVE);
+  }
+
+  @Override
+  public List<String> history(@Nullable String loadId, int limit) {
+    return lanes()
+        .main()
+        .call(History.CANNOT_READ, session -> history.waybills(session, loadId, limit));
+  }
+
+  @Override
+  public @Nullable TableState state(TableName table) {
+    return lanes()
+        .main()
+        .call(History.CANNOT_READ, session -> history.state(session, table))
+        .orElse(null);
+  }
+
+  @Override
+  public void record(Transaction transaction, HistoryEntry entry) {
+    ((PostgresTransaction) transaction).record(session -> history.record(session, entry));
   }
 
   @Override
@@ -103,7 +147,7 @@ final class PostgresTarget implements SqlRunner {
     boolean ordered =
         described.values().stream().anyMatch(table -> table.has(Relation.Trait.FOREIGN_KEYS));
     Transaction transaction =
-        new PostgresTransaction(lanes(), planned, ordered ? 1 : context.jobs());
+        new PostgresTransaction(lanes(), planned, preparation, ordered ? 1 : context.jobs());
     idle = null;
     return transaction;
   }

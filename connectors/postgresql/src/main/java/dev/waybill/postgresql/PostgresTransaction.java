@@ -20,14 +20,18 @@ final class PostgresTransaction implements Transaction {
 
   private final Lanes lanes;
   private final Map<TableName, TableLoad> planned;
+  private final Preparation preparation;
   private final int maxTables;
   private final Stages stages = new Stages();
   private final List<CopyStage> staged = new CopyOnWriteArrayList<>();
+  private Lane.Work<Boolean> recording = session -> false;
   private boolean mayBeCommitted;
 
-  PostgresTransaction(Lanes lanes, Map<TableName, TableLoad> planned, int maxTables) {
+  PostgresTransaction(
+      Lanes lanes, Map<TableName, TableLoad> planned, Preparation preparation, int maxTables) {
     this.lanes = lanes;
     this.planned = planned;
+    this.preparation = preparation;
     this.maxTables = maxTables;
     lanes.main().call(CANNOT_START, Stages::sweep);
     lanes.main().execute(CANNOT_START, "BEGIN; " + stages.lock());
@@ -36,6 +40,16 @@ final class PostgresTransaction implements Transaction {
   @Override
   public int maxTables() {
     return maxTables;
+  }
+
+  @Override
+  public List<TableName> prepare(List<TableName> tables) {
+    return lanes.main().call(CANNOT_START, session -> preparation.run(session, tables));
+  }
+
+  /** The history is written last, when new tables have their names and its locks are brief. */
+  void record(Lane.Work<Boolean> writing) {
+    recording = writing;
   }
 
   @Override
@@ -83,6 +97,7 @@ final class PostgresTransaction implements Transaction {
             return true;
           });
     }
+    main.call(History.CANNOT_WRITE, recording);
     PendingCommit pending =
         main.call(
             CANNOT_COMMIT,

@@ -1,11 +1,14 @@
 package dev.waybill.postgresql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.postgresql.Relation.Trait;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,8 @@ final class Replacement {
   private static final String REFERRERS =
       """
       SELECT conrelid::regclass::text, conname, confdeltype IN ('c', 'n', 'd'),
-        CASE WHEN condeferrable THEN format('%s.%I', connamespace::regnamespace, conname) END
+        CASE WHEN condeferrable THEN format('%s.%I', connamespace::regnamespace, conname) END,
+        conrelid, coalesce(pg_partition_root(conrelid)::oid, 0)
       FROM pg_constraint
       WHERE contype = 'f' AND confrelid IN (TABLE tree) AND conrelid NOT IN (TABLE tree)
       ORDER BY conparentid, 1, 2""";
@@ -24,19 +28,29 @@ final class Replacement {
    * Another table's foreign key to this one.
    *
    * @param deferrable its name for {@code SET CONSTRAINTS}, if it can wait for the commit
+   * @param oids of the table, and of the one that it is a partition of
    */
   private record Referrer(
-      String table, String key, boolean cascades, @Nullable String deferrable) {}
+      String table, String key, boolean cascades, @Nullable String deferrable, List<Long> oids) {}
 
   private final TableRequest request;
   private final Relation relation;
+  private boolean done;
 
   private Replacement(TableRequest request, Relation relation) {
     this.request = request;
     this.relation = relation;
   }
 
-  static Replacement plan(Session session, TableRequest request, Relation relation, String loadId)
+  /**
+   * @param together the tables that the load replaces
+   */
+  static Replacement plan(
+      Session session,
+      TableRequest request,
+      Relation relation,
+      Collection<Relation> together,
+      String loadId)
       throws SQLException {
     Replacement replacement = new Replacement(request, relation);
     if (relation.has(Trait.VIEW, Trait.FOREIGN)) {
@@ -53,7 +67,7 @@ final class Replacement {
           ErrorCode.INVALID_OPTION,
           "this load also reads it, so TRUNCATE would wait for ever; leave out --truncate");
     }
-    replacement.checkedReferrers(session);
+    replacement.checkedReferrers(session, together);
     return replacement;
   }
 
@@ -61,20 +75,40 @@ final class Replacement {
     return (request.truncate() ? "TRUNCATE " : "DELETE FROM ") + relation.sql();
   }
 
+  /** Empties tables that refer to each other. Their stages then find nothing left to do. */
+  static void runTogether(Session session, List<Replacement> childrenFirst) throws SQLException {
+    List<Relation> together = childrenFirst.stream().map(each -> each.relation).toList();
+    // TRUNCATE takes a parent only in one statement with its children.
+    String truncate = together.stream().map(Relation::sql).collect(joining(", ", "TRUNCATE ", ""));
+    boolean truncated = false;
+    for (Replacement replacement : childrenFirst) {
+      if (!truncated) {
+        truncated = replacement.request.truncate();
+        replacement.run(session, together, truncated ? truncate : replacement.statement());
+      }
+      replacement.done = true;
+    }
+  }
+
   /** Returns how many rows went, where the server says. */
   long run(Session session) throws SQLException {
+    return done ? 0 : run(session, List.of(), statement());
+  }
+
+  private long run(Session session, Collection<Relation> together, String statement)
+      throws SQLException {
     // Readers pass this lock. Writers wait, or their rows would mix with the new ones.
     session.execute(
         "LOCK TABLE %s IN %s EXCLUSIVE MODE"
             .formatted(relation.sql(), request.truncate() ? "ACCESS" : "SHARE ROW"));
-    for (Referrer referrer : checkedReferrers(session)) {
+    for (Referrer referrer : checkedReferrers(session, together)) {
       if (referrer.deferrable() != null) {
         session.execute("SET CONSTRAINTS " + referrer.deferrable() + " DEFERRED");
       }
     }
     long removed;
     try {
-      removed = session.execute(statement());
+      removed = session.execute(statement);
     } catch (SQLException e) {
       if (!ServerErrors.is(e, "23503", "23001")) {
         throw e;
@@ -94,15 +128,24 @@ final class Replacement {
     return removed;
   }
 
-  private List<Referrer> checkedReferrers(Session session) throws SQLException {
+  private List<Referrer> checkedReferrers(Session session, Collection<Relation> together)
+      throws SQLException {
     List<Referrer> referrers =
         session.query(
             Relation.withTree(relation.oid()) + REFERRERS,
             row ->
                 new Referrer(
-                    row.getString(1), row.getString(2), row.getBoolean(3), row.getString(4)));
+                    row.getString(1),
+                    row.getString(2),
+                    row.getBoolean(3),
+                    row.getString(4),
+                    List.of(row.getLong(5), row.getLong(6))));
     for (Referrer referrer : referrers) {
-      if (referrer.cascades() || request.truncate()) {
+      boolean emptied =
+          together.stream()
+              .anyMatch(
+                  other -> referrer.oids().contains(other.oid()) && !other.has(Trait.POLICIES));
+      if (!emptied && (referrer.cascades() || request.truncate())) {
         throw refusal(
             ErrorCode.CONSTRAINT_VIOLATED,
             "foreign key %s of table %s %s"

@@ -84,6 +84,15 @@ final class TableCatalog {
     return found == null ? null : describe(session, found);
   }
 
+  /** The columns of a table's primary key, in its order. */
+  static List<String> primaryKey(Session session, Relation table) throws SQLException {
+    return session.texts(
+        """
+        SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+        WHERE contype = 'p' AND conrelid = %s ORDER BY array_position(conkey, attnum)"""
+            .formatted(table.oid()));
+  }
+
   private static String sameLetters(String column, String name) {
     return "lower(%s::text COLLATE \"default\") = lower(%s)".formatted(column, Sql.literal(name));
   }

@@ -4,10 +4,16 @@ import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
+import org.jspecify.annotations.Nullable;
 
 /** One table's plan, with what the catalogue said when it was made. */
 interface TableLoad {
   TablePlan plan();
+
+  /** What removes the table's old rows, if they are to go. */
+  default @Nullable Replacement replacement() {
+    return null;
+  }
 
   /** Prepares the table for its rows. */
   CopyStage stage(Lanes lanes, Stages stages);

@@ -66,12 +66,13 @@ abstract class PostgresFixture {
     return database.rows("select * from t order by 1");
   }
 
-  /** Every table and schema that a load could have made. */
+  /** Every table and schema that a load could have made, but its history. */
   List<String> objects() {
     return database.rows(
         """
         select relname from pg_class where oid >= 16384 and relkind = 'r' and relpersistence <> 't'
-        union all select nspname from pg_namespace where oid >= 16384 and nspname !~ '^pg_'
+          and relnamespace::regnamespace::text <> '_waybill'
+        union all select nspname from pg_namespace where oid >= 16384 and nspname !~ '^(pg_|_waybill$)'
         order by 1""");
   }
 

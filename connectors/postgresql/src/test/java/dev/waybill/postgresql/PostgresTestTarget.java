@@ -23,7 +23,7 @@ record PostgresTestTarget(Database database) implements TestTarget {
   @Override
   public List<String> tables() {
     return database.rows(
-        "select relname from pg_class where oid >= 16384 and relkind = 'r' and relpersistence <> 't' order by 1");
+        "select relname from pg_class where oid >= 16384 and relkind = 'r' and relpersistence <> 't' and relnamespace::regnamespace::text <> '_waybill' order by 1");
   }
 
   @Override

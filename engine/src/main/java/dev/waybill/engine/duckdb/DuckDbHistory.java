@@ -1,9 +1,6 @@
 package dev.waybill.engine.duckdb;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
@@ -72,20 +69,14 @@ public final class DuckDbHistory {
             "SELECT count(*) FROM %s WHERE load_id = %s"
                 .formatted(loads, DuckDbSql.literal(entry.loadId())))
         > 0) {
-      throw new LoadException(
-          ErrorCode.CONFLICT,
-          "another load with the id %s committed first, so this one loaded nothing; see waybill history"
-              .formatted(Texts.quote(entry.loadId())));
+      throw entry.conflict();
     }
     for (TableState state : entry.states()) {
       if (transaction.queryLong(
               "SELECT count(*) FROM %s WHERE table_name = %s AND version >= %s"
                   .formatted(states, key(state.table()), state.version()))
           > 0) {
-        throw new LoadException(
-            ErrorCode.CONFLICT,
-            "another load into table %s committed first, so this one loaded nothing; run it again"
-                .formatted(state.table()));
+        throw state.conflict();
       }
     }
   }

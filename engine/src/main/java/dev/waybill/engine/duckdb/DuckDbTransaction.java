@@ -4,10 +4,15 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.ParentsFirst;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
 final class DuckDbTransaction implements Transaction {
@@ -26,6 +31,31 @@ final class DuckDbTransaction implements Transaction {
     connection = instance.duplicate();
     // With no checkpoint inside COMMIT, a failed COMMIT has published nothing.
     connection.executeUncancelled("SET checkpoint_threshold = '1000TB'; BEGIN");
+  }
+
+  @Override
+  public List<TableName> prepare(List<TableName> tables) {
+    if (tables.size() < 2) {
+      return tables;
+    }
+    Map<TableName, TableName> byKey = new HashMap<>();
+    tables.forEach(table -> byKey.put(DuckDbCatalog.key(table), table));
+    // A foreign key stays within its schema.
+    List<Map.Entry<TableName, TableName>> keys =
+        connection.query(
+            "SELECT schema_name, table_name, referenced_table FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = "
+                + DuckDbSql.literal(catalog),
+            row ->
+                Map.entry(
+                    DuckDbCatalog.key(new TableName(row.getString(1), row.getString(2))),
+                    DuckDbCatalog.key(new TableName(row.getString(1), row.getString(3)))));
+    return ParentsFirst.order(
+        tables,
+        child ->
+            keys.stream()
+                .filter(key -> child.equals(byKey.get(key.getKey())))
+                .flatMap(key -> Stream.ofNullable(byKey.get(key.getValue())))
+                .toList());
   }
 
   @Override

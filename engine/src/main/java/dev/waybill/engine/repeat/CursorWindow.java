@@ -109,7 +109,12 @@ public final class CursorWindow {
     return start == null
         ? query
         : "SELECT * FROM %s WHERE %s"
-            .formatted(DuckDbSql.enclose(query), from(literal(start, requireNonNull(last).type())));
+            .formatted(
+                DuckDbSql.enclose(query),
+                from(literal(start, requireNonNull(last).type()))
+                    + (isText()
+                        ? " OR " + TextOrder.misplaced(name, DuckDbSql.literal(start))
+                        : ""));
   }
 
   /**
@@ -151,6 +156,9 @@ public final class CursorWindow {
                 == 1;
     DataType type = moved ? column.type() : requireNonNull(last).type();
     String value = moved ? evaluate(greatest, type, duckDb) : requireNonNull(last).value();
+    if (isText() && value != null) {
+      TextOrder.require(rows, name, value, duckDb);
+    }
     if (!appends) {
       return new Cursor(column.name(), type, value, null, null);
     }
@@ -207,6 +215,10 @@ public final class CursorWindow {
       return "isfinite(%s)".formatted(name);
     }
     return isTime(column.type()) ? name + " <> 'infinity'" : "true";
+  }
+
+  private boolean isText() {
+    return column.type().kind() == TypeKind.VARCHAR;
   }
 
   private String from(String bound) {

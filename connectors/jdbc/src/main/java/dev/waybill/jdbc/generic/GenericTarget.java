@@ -115,7 +115,7 @@ public final class GenericTarget implements TargetDialect {
   }
 
   @Override
-  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
     return ForeignKeys.cascading(session, schemaOf(session, table), table.name());
   }
 

@@ -222,4 +222,10 @@ public final class MySqlSource implements SourceDialect {
                   + ZERO_DATE_REMEDY);
     };
   }
+
+  /** The session's zone is UTC. */
+  @Override
+  public String timeLiteral(ResultColumn column, TypeKind kind, String text) {
+    return database.literal(text);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -15,28 +16,35 @@ import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.StageNames;
 import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.RepeatingDialect;
 import dev.waybill.jdbc.write.RowSender;
 import dev.waybill.jdbc.write.StoredColumn;
 import dev.waybill.jdbc.write.StoredType;
 import dev.waybill.jdbc.write.TableLoad;
-import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes MySQL and MariaDB through LOAD DATA LOCAL. */
-public final class MySqlTarget implements TargetDialect {
+public final class MySqlTarget implements RepeatingDialect {
   private static final int LONGEST_NAME = 64;
   private static final int LONGEST_COMMENT = 1024;
+  private static final int MOST_KEY_PARTS = 8;
+  private static final int KEY_PREFIX = 64;
+  private static final int LOCK_WAIT_SECONDS = 3600;
   private static final String IN_TABLE = "table_schema = ? AND table_name = ?";
 
   private final MySql database;
   private String defaultSchema = "";
   private boolean mariaDb;
+  private boolean foldsNames;
   private @Nullable List<Map.Entry<TableName, TableName>> cascades;
 
   public MySqlTarget(MySql database) {
@@ -57,6 +65,7 @@ public final class MySqlTarget implements TargetDialect {
   public void inspect(Session session) throws SQLException {
     defaultSchema = session.text("SELECT DATABASE()");
     mariaDb = session.text("SELECT VERSION()").contains("MariaDB");
+    foldsNames = session.number("SELECT @@lower_case_table_names") != 0;
     if (defaultSchema.isEmpty()) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,
@@ -122,7 +131,7 @@ public final class MySqlTarget implements TargetDialect {
   }
 
   @Override
-  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
     if (cascades == null) {
       cascades =
           session.query(
@@ -138,9 +147,11 @@ public final class MySqlTarget implements TargetDialect {
             key ->
                 key.getKey().toString().equalsIgnoreCase(parent)
                     && !key.getValue().equals(key.getKey()))
-        .map(key -> key.getValue().name())
-        .findFirst()
-        .orElse(null);
+        .map(Map.Entry::getValue)
+        .map(
+            child ->
+                schemaOf(table).equals(child.schema()) ? new TableName(null, child.name()) : child)
+        .toList();
   }
 
   @Override
@@ -154,7 +165,7 @@ public final class MySqlTarget implements TargetDialect {
     if (held != null && held.kind() == TypeKind.TIME && source.kind() == TypeKind.INTERVAL) {
       return source;
     }
-    return TargetDialect.super.delivered(source, column);
+    return RepeatingDialect.super.delivered(source, column);
   }
 
   @Override
@@ -203,12 +214,37 @@ public final class MySqlTarget implements TargetDialect {
   public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
     TableName scratch = new TableName(load.name().schema(), name);
     session.execute(
-        "CREATE TEMPORARY TABLE %s ENGINE=InnoDB SELECT %s FROM %s LIMIT 0"
+        "CREATE TEMPORARY TABLE %s %s ENGINE=InnoDB SELECT %s FROM %s LIMIT 0"
             .formatted(
                 database.quote(scratch),
+                load.merges() ? mergeDefinitions(load) : "",
                 database.quote(load.columnNames()),
                 database.quote(load.name())));
     return scratch;
+  }
+
+  /** The index keeps a join with a table that has none from comparing every pair of rows. */
+  private String mergeDefinitions(TableLoad load) {
+    String parts =
+        load.columns().stream()
+            .filter(column -> load.request().mergeKey().contains(column.name()))
+            .filter(
+                column -> !column.typeName().matches("(?i)json|geom.*|.*(point|string|polygon)"))
+            .limit(MOST_KEY_PARTS)
+            .map(
+                column ->
+                    database.quote(column.name()) + (isLong(column) ? "(" + KEY_PREFIX + ")" : ""))
+            .collect(joining(", "));
+    return "(%s TINYINT NOT NULL DEFAULT 0%s)"
+        .formatted(MARK, parts.isEmpty() ? "" : ", KEY (" + parts + ")");
+  }
+
+  private static boolean isLong(StoredColumn column) {
+    Matcher sized =
+        Pattern.compile("(?i)(?:var)?(?:char|binary)\\((\\d+)\\).*").matcher(column.typeName());
+    return sized.matches()
+        ? Integer.parseInt(sized.group(1)) > KEY_PREFIX
+        : column.typeName().matches("(?i)[a-z]*(text|blob).*");
   }
 
   @Override
@@ -261,5 +297,70 @@ public final class MySqlTarget implements TargetDialect {
   @Override
   public RowSender sender(Session session, TableName into, TableLoad load) {
     return new LoadDataSender(database, session, into, load);
+  }
+
+  @Override
+  public List<String> primaryKey(Session session, TableName table) throws SQLException {
+    return session.query(
+        "SELECT column_name FROM information_schema.statistics WHERE "
+            + IN_TABLE
+            + " AND index_name = 'PRIMARY' ORDER BY seq_in_index",
+        row -> row.getString(1),
+        schemaOf(table),
+        table.name());
+  }
+
+  @Override
+  public String equal(String stored, String staged) {
+    return stored + " <=> " + staged;
+  }
+
+  /** The bytes alone would not do: those of a FLOAT are six digits of text. */
+  @Override
+  public String identical(String stored, String staged) {
+    return "%1$s <=> %2$s AND CAST(%1$s AS BINARY) <=> CAST(%2$s AS BINARY)"
+        .formatted(stored, staged);
+  }
+
+  @Override
+  public String update(
+      String table, String alias, String other, String on, Map<String, String> values) {
+    String assignments =
+        values.entrySet().stream()
+            .map(value -> alias + "." + value.getKey() + " = " + value.getValue())
+            .collect(joining(", "));
+    return "UPDATE %s AS %s JOIN %s ON %s SET %s".formatted(table, alias, other, on, assignments);
+  }
+
+  @Override
+  public void lock(Session session, String name) throws SQLException {
+    String shortName = lockOf(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
+    if (session.number("SELECT GET_LOCK(?, " + LOCK_WAIT_SECONDS + ")", shortName) != 1) {
+      database.context().cancellation().throwIfCancelled();
+      throw new LoadException(
+          ErrorCode.TARGET_LOCKED,
+          "another load has held the %s for an hour; load again when it is done"
+              .formatted(Texts.printable(name)));
+    }
+  }
+
+  @Override
+  public String identity(TableName table) {
+    String name = new TableName(schemaOf(table), table.name()).toString();
+    return foldsNames ? name.toLowerCase(Locale.ROOT) : name;
+  }
+
+  @Override
+  public List<String> createHistory() {
+    return List.of(
+        """
+        CREATE TABLE IF NOT EXISTS _waybill_loads (
+          number BIGINT AUTO_INCREMENT PRIMARY KEY, load_id VARBINARY(3000) NOT NULL UNIQUE,
+          committed_at DATETIME(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6), waybill LONGTEXT NOT NULL,
+          witness VARCHAR(64), KEY (witness)) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4""",
+        """
+        CREATE TABLE IF NOT EXISTS _waybill_states (
+          table_name VARBINARY(600) PRIMARY KEY, version BIGINT NOT NULL,
+          state LONGTEXT NOT NULL) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4""");
   }
 }

@@ -164,4 +164,12 @@ public final class OracleSource implements SourceDialect {
         ? List.of(Decodings.integer(TypeKind.BIGINT))
         : StandardTypes.decimal(precision, scale);
   }
+
+  /** Beside a TIMESTAMP, a DATE column would be converted, and its index of no use. */
+  @Override
+  public String timeLiteral(ResultColumn column, TypeKind kind, String text) {
+    return column.typeName().equals("DATE")
+        ? "TO_DATE('" + text + "', 'YYYY-MM-DD HH24:MI:SS')"
+        : "TIMESTAMP '" + text + (kind == TypeKind.TIMESTAMPTZ ? " +00:00'" : "'");
+  }
 }

@@ -98,7 +98,7 @@ public final class OracleTarget implements TargetDialect {
   }
 
   @Override
-  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
     return ForeignKeys.cascading(
         session, requireNonNullElse(table.schema(), defaultSchema), table.name());
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
@@ -70,7 +71,7 @@ public final class JdbcSource implements Source {
     List<SourceTable> tables = new ArrayList<>();
     if (selection.query() != null) {
       Relation query = Relation.ofQuery(selection.query(), "the query");
-      tables.add(new Table(SourceName.of(null, query.description()), query, planner));
+      tables.add(new Table(SourceName.of(null, query.description()), query, planner, null));
     }
     for (ListedTable table : chosen) {
       SourceName name = SourceName.ofTable(catalog, table.name(), schema);
@@ -82,7 +83,8 @@ public final class JdbcSource implements Source {
                   dialect.from(table.name()),
                   table,
                   columns.getOrDefault(table.name(), List.of())),
-              planner));
+              planner,
+              null));
     }
     return new JdbcSource(connections, tables, readers);
   }
@@ -120,7 +122,8 @@ public final class JdbcSource implements Source {
             null)
         .plan(
             Relation.ofQuery(query, description),
-            new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING));
+            new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING),
+            null);
   }
 
   @Override
@@ -138,11 +141,17 @@ public final class JdbcSource implements Source {
     connections.close();
   }
 
-  private record Table(SourceName name, Relation relation, ScanPlanner planner)
+  private record Table(
+      SourceName name, Relation relation, ScanPlanner planner, @Nullable LowerBound bound)
       implements SourceTable {
     @Override
+    public SourceTable from(LowerBound newBound) {
+      return new Table(name, relation, planner, newBound);
+    }
+
+    @Override
     public Scan plan(ReadRequest request) {
-      return planner.plan(relation, request);
+      return planner.plan(relation, request, bound);
     }
   }
 }

@@ -2,8 +2,10 @@ package dev.waybill.jdbc.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
@@ -48,7 +50,7 @@ final class ScanPlanner {
     this.splitBy = splitBy;
   }
 
-  Scan plan(Relation relation, ReadRequest request) {
+  Scan plan(Relation relation, ReadRequest request, @Nullable LowerBound bound) {
     boolean usersSql =
         relation.table() == null
             || request.select() != null
@@ -56,7 +58,11 @@ final class ScanPlanner {
             || splitBy != null;
     Session session = connections.take();
     try {
-      return plan(session, relation, request);
+      return plan(
+          session,
+          relation,
+          request,
+          bound == null ? null : from(session, relation, request, bound));
     } catch (SQLException e) {
       throw database.failure(
           "cannot read " + relation.description(),
@@ -67,9 +73,46 @@ final class ScanPlanner {
     }
   }
 
-  private Scan plan(Session session, Relation relation, ReadRequest request) throws SQLException {
+  /** The condition for the rows from a bound on; null if the engine has to find them. */
+  private @Nullable String from(
+      Session session, Relation relation, ReadRequest request, LowerBound bound) {
+    try {
+      List<ResultColumn> named =
+          describe(session, relation.select(null, List.of())).stream()
+              .filter(column -> column.name().equalsIgnoreCase(bound.column()))
+              .toList();
+      // Values that the user gave another type may be in any order as they are stored.
+      String atLeast =
+          named.size() == 1 && request.declaredType(bound.column()) == null
+              ? dialect.atLeast(named.get(0), bound)
+              : null;
+      if (atLeast == null) {
+        return null;
+      }
+      String condition = "%s OR %s IS NULL".formatted(atLeast, database.quote(named.get(0).name()));
+      describe(session, relation.select(null, List.of(condition)));
+      return condition;
+    } catch (SQLException e) {
+      // Not every query can be a subquery. Any other failure comes again without the bound.
+      return null;
+    }
+  }
+
+  private List<ResultColumn> describe(Session session, String sql) throws SQLException {
+    try (PreparedStatement statement = session.connection().prepareStatement(sql);
+        Cancellation.Registration watch = session.watch(statement)) {
+      return dialect.describe(statement, false);
+    }
+  }
+
+  /**
+   * @param from a condition on the cursor
+   */
+  private Scan plan(Session session, Relation relation, ReadRequest request, @Nullable String from)
+      throws SQLException {
     ListedTable table = relation.table();
-    List<String> conditions = Stream.ofNullable(request.where()).toList();
+    List<String> conditions =
+        Stream.concat(Stream.ofNullable(request.where()), Stream.ofNullable(from)).toList();
     boolean whole = request.select() == null;
     // By name, since * leaves out invisible columns.
     String list =
@@ -101,6 +144,7 @@ final class ScanPlanner {
     long bytes = table == null ? 0 : table.bytes();
     String splitKey = splitBy;
     if (splitKey == null
+        && from == null
         && stored
         && table != null
         && bytes >= SMALLEST_SPLIT_TABLE

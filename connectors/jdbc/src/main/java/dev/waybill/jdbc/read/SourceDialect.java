@@ -1,7 +1,9 @@
 package dev.waybill.jdbc.read;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import java.sql.PreparedStatement;
@@ -84,4 +86,27 @@ public interface SourceDialect {
    * several, the first one that holds every value is taken.
    */
   List<Decoding> decodings(ResultColumn column);
+
+  /** A condition that every value from a bound on meets, and that an index serves; null if none. */
+  default @Nullable String atLeast(ResultColumn column, LowerBound bound) {
+    String literal =
+        LowerBounds.literal(
+            column,
+            decodings(column),
+            bound,
+            text -> timeLiteral(column, bound.type().kind(), text));
+    return literal == null ? null : database().quote(column.name()) + " >= " + literal;
+  }
+
+  /**
+   * A literal for a column of dates or timestamps. The text has no fraction; an instant's is in
+   * UTC.
+   */
+  default String timeLiteral(ResultColumn column, TypeKind kind, String text) {
+    return switch (kind) {
+      case DATE -> "DATE '" + text + "'";
+      case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE '" + text + "+00:00'";
+      default -> "TIMESTAMP '" + text + "'";
+    };
+  }
 }

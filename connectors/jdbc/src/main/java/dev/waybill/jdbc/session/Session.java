@@ -76,6 +76,21 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** Runs a statement with parameters, and returns the number of rows that it found. */
+  public long update(String sql, String... parameters) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql);
+        Cancellation.Registration watch = watch(statement)) {
+      bind(statement, parameters);
+      return statement.executeUpdate();
+    }
+  }
+
+  private static void bind(PreparedStatement statement, String... values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      statement.setString(i + 1, values[i]);
+    }
+  }
+
   /** Runs a query whose result is small. */
   public <T> List<T> query(String sql, RowMapper<T> mapper, String... parameters)
       throws SQLException {
@@ -87,9 +102,7 @@ public final class Session implements AutoCloseable {
     }
     try (PreparedStatement statement = connection.prepareStatement(sql);
         Cancellation.Registration watch = watch(statement)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setString(i + 1, parameters[i]);
-      }
+      bind(statement, parameters);
       return rows(statement.executeQuery(), mapper);
     }
   }

@@ -1,8 +1,11 @@
 package dev.waybill.jdbc.sqlite;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.ListedColumn;
 import dev.waybill.jdbc.read.ListedTable;
@@ -10,8 +13,11 @@ import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -115,5 +121,33 @@ public final class SqliteSource implements SourceDialect {
   @Override
   public List<Decoding> decodings(ResultColumn column) {
     return StoredValues.decodings(DeclaredType.parse(column.typeName()));
+  }
+
+  /**
+   * Times are text, so the bound is a whole day, which comes before each of its spellings. Without
+   * the hint, SQLite expects so many rows that it reads the whole table.
+   */
+  @Override
+  public @Nullable String atLeast(ResultColumn column, LowerBound bound) {
+    DeclaredType declared = DeclaredType.parse(column.typeName());
+    DataType promised = declared.promised();
+    BigDecimal number = bound.number();
+    String time = bound.time(0);
+    String literal = null;
+    if (number != null) {
+      if (declared.affinity() == DeclaredType.Affinity.INTEGER
+          || declared.affinity() == DeclaredType.Affinity.NUMERIC) {
+        literal = number.setScale(0, RoundingMode.FLOOR).toPlainString();
+      }
+    } else if (time != null && promised != null && promised.kind() == bound.type().kind()) {
+      LocalDate day = LocalDate.parse(time.split(" ", -1)[0]);
+      // West of Greenwich, the same instant is written with the day before.
+      literal =
+          database.literal(
+              day.minusDays(promised.kind() == TypeKind.TIMESTAMPTZ ? 1 : 0).toString());
+    }
+    return literal == null
+        ? null
+        : "likelihood(%s >= %s, 0.001)".formatted(database.quote(column.name()), literal);
   }
 }

@@ -12,20 +12,23 @@ import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.InsertSender;
+import dev.waybill.jdbc.write.RepeatingDialect;
 import dev.waybill.jdbc.write.RowSender;
 import dev.waybill.jdbc.write.StoredColumn;
 import dev.waybill.jdbc.write.StoredType;
 import dev.waybill.jdbc.write.TableLoad;
-import dev.waybill.jdbc.write.TargetDialect;
 import java.io.File;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an SQLite file in one transaction. */
-public final class SqliteTarget implements TargetDialect {
+public final class SqliteTarget implements RepeatingDialect {
   /** A table's own ON CONFLICT clause would drop or replace rows unnoticed. */
   private static final String INSERT = "INSERT OR ABORT";
 
@@ -83,17 +86,13 @@ public final class SqliteTarget implements TargetDialect {
   }
 
   @Override
-  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
-    return session
-        .query(
-            """
+  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+    return session.query(
+        """
         SELECT t.name FROM sqlite_master t, pragma_foreign_key_list(t.name) k
         WHERE t.type = 'table' AND t.sql LIKE '%delete%' AND k."table" = ?1 COLLATE NOCASE
           AND t.name <> ?1 COLLATE NOCASE AND k.on_delete NOT IN ('NO ACTION', 'RESTRICT')""",
-            row -> row.getString(1), table.name())
-        .stream()
-        .findFirst()
-        .orElse(null);
+        row -> new TableName(null, row.getString(1)), table.name());
   }
 
   @Override
@@ -146,7 +145,11 @@ public final class SqliteTarget implements TargetDialect {
     session.execute(
         load.columns().stream()
             .map(column -> database.quote(column.name()) + " " + column.typeName())
-            .collect(joining(", ", "CREATE TABLE " + database.quote(scratch) + " (", ")")));
+            .collect(
+                joining(
+                    ", ",
+                    "CREATE TABLE " + database.quote(scratch) + " (",
+                    load.merges() ? ", " + MARK + " INTEGER DEFAULT 0)" : ")")));
     return scratch;
   }
 
@@ -181,6 +184,55 @@ public final class SqliteTarget implements TargetDialect {
             .collect(joining(", "));
     return Ddl.holds(
         session, "(SELECT %s FROM %s)".formatted(columns, database.quote(table)), condition);
+  }
+
+  @Override
+  public List<String> primaryKey(Session session, TableName table) throws SQLException {
+    return session.query(
+        "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk",
+        row -> row.getString(1),
+        table.name());
+  }
+
+  @Override
+  public String equal(String stored, String staged) {
+    return stored + " IS " + staged;
+  }
+
+  @Override
+  public String identical(String stored, String staged) {
+    return "%1$s IS %2$s COLLATE BINARY AND typeof(%1$s) = typeof(%2$s)".formatted(stored, staged);
+  }
+
+  @Override
+  public String update(
+      String table, String alias, String other, String on, Map<String, String> values) {
+    String assignments =
+        values.entrySet().stream()
+            .map(value -> value.getKey() + " = " + value.getValue())
+            .collect(joining(", "));
+    return "UPDATE OR ABORT %s AS %s SET %s FROM %s WHERE %s"
+        .formatted(table, alias, assignments, other, on);
+  }
+
+  /** SQLite ignores the case of ASCII letters alone. */
+  @Override
+  public String identity(TableName table) {
+    return Pattern.compile("[A-Z]")
+        .matcher(table.name())
+        .replaceAll(letter -> letter.group().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public List<String> createHistory() {
+    return List.of(
+        """
+        CREATE TABLE IF NOT EXISTS _waybill_loads (
+          number INTEGER PRIMARY KEY, load_id TEXT NOT NULL UNIQUE,
+          committed_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, waybill TEXT NOT NULL, witness TEXT)""",
+        """
+        CREATE TABLE IF NOT EXISTS _waybill_states (
+          table_name TEXT PRIMARY KEY, version INTEGER NOT NULL, state TEXT NOT NULL)""");
   }
 
   /** A first load that was rolled back leaves an empty file. */

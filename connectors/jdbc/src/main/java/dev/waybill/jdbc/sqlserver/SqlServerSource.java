@@ -124,4 +124,16 @@ public final class SqlServerSource implements SourceDialect {
       default -> StandardTypes.decodings(column);
     };
   }
+
+  /** These types read ISO 8601 in every language. */
+  @Override
+  public String timeLiteral(ResultColumn column, TypeKind kind, String text) {
+    String type =
+        switch (kind) {
+          case DATE -> "date";
+          case TIMESTAMPTZ -> "datetimeoffset";
+          default -> "datetime2";
+        };
+    return "CAST('%s' AS %s)".formatted(text, type);
+  }
 }

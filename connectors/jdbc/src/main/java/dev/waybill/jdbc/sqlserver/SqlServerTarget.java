@@ -73,15 +73,11 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public @Nullable String cascadesTo(Session session, TableName table) throws SQLException {
-    return session
-        .query(
-            "SELECT OBJECT_NAME(parent_object_id) FROM sys.foreign_keys WHERE referenced_object_id = OBJECT_ID(?) AND parent_object_id <> referenced_object_id AND delete_referential_action <> 0 AND is_disabled = 0",
-            row -> row.getString(1),
-            database.quote(table))
-        .stream()
-        .findFirst()
-        .orElse(null);
+  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+    return session.query(
+        "SELECT nullif(OBJECT_SCHEMA_NAME(parent_object_id), OBJECT_SCHEMA_NAME(referenced_object_id)), OBJECT_NAME(parent_object_id) FROM sys.foreign_keys WHERE referenced_object_id = OBJECT_ID(?) AND parent_object_id <> referenced_object_id AND delete_referential_action <> 0 AND is_disabled = 0",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        database.quote(table));
   }
 
   @Override

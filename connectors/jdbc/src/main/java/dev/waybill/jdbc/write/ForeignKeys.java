@@ -1,10 +1,16 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.ParentsFirst;
 import dev.waybill.jdbc.session.Session;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,24 +18,57 @@ import org.jspecify.annotations.Nullable;
 public final class ForeignKeys {
   private ForeignKeys() {}
 
-  /** Another table whose rows change when this one's are deleted, or null. */
-  public static @Nullable String cascading(Session session, @Nullable String schema, String table)
+  /** The answer to {@link TargetDialect#cascadesTo}. */
+  public static List<TableName> cascading(Session session, @Nullable String schema, String table)
       throws SQLException {
     Connection connection = session.connection();
+    List<TableName> children = new ArrayList<>();
     try (ResultSet row =
         connection.getMetaData().getExportedKeys(connection.getCatalog(), schema, table)) {
       while (row.next()) {
-        boolean own =
-            Objects.equals(row.getString("FKTABLE_SCHEM"), schema)
-                && table.equals(row.getString("FKTABLE_NAME"));
+        String itsSchema = row.getString("FKTABLE_SCHEM");
+        TableName child =
+            new TableName(
+                Objects.equals(itsSchema, schema) ? null : itsSchema,
+                row.getString("FKTABLE_NAME"));
+        boolean own = child.equals(new TableName(null, table));
         int rule = row.getInt("DELETE_RULE");
         if (!own
             && rule != DatabaseMetaData.importedKeyNoAction
             && rule != DatabaseMetaData.importedKeyRestrict) {
-          return row.getString("FKTABLE_NAME");
+          children.add(child);
         }
       }
     }
-    return null;
+    return children;
+  }
+
+  /**
+   * Orders a load's tables. A parent is known by its name without a schema: mistaking one for
+   * another can only change an order that did not matter.
+   *
+   * @param existing those that may have foreign keys
+   */
+  static List<TableName> parentsFirst(
+      Session session, List<TableName> tables, List<TableName> existing) throws SQLException {
+    Connection connection = session.connection();
+    DatabaseMetaData catalogue = connection.getMetaData();
+    Map<TableName, List<TableName>> parents = new HashMap<>();
+    for (TableName child : existing) {
+      String schema = child.schema();
+      // What MySQL calls a schema, its driver calls a catalogue.
+      List<String> names =
+          Session.rows(
+              schema != null && !catalogue.supportsSchemasInTableDefinitions()
+                  ? catalogue.getImportedKeys(schema, null, child.name())
+                  : catalogue.getImportedKeys(connection.getCatalog(), schema, child.name()),
+              row -> row.getString("PKTABLE_NAME"));
+      parents.put(
+          child,
+          existing.stream()
+              .filter(parent -> names.stream().anyMatch(parent.name()::equalsIgnoreCase))
+              .toList());
+    }
+    return ParentsFirst.order(tables, table -> parents.getOrDefault(table, List.of()));
   }
 }

@@ -1,12 +1,14 @@
 package dev.waybill.jdbc.write;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.target.MergingStage;
 import dev.waybill.api.target.ReadableStage;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.WriteAccount;
@@ -19,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One table's rows on their way: in the table itself, in a stage, or in a scratch table. */
-final class JdbcStage implements BatchStage, ReadableStage {
+final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
   private final TargetDialect dialect;
   private final Database database;
   private final TableLoad load;
@@ -95,12 +97,21 @@ final class JdbcStage implements BatchStage, ReadableStage {
   @Override
   public long seal(List<Receipt> receipts) {
     try {
-      if (load.isNew()) {
+      if (load.isNew() || load.merges()) {
         return session.number(
             lockedCount != null ? lockedCount : "SELECT count(*) FROM " + database.quote(into));
       }
       long rows = into.equals(load.name()) ? taken.get() : dialect.transfer(session, into, load);
       return lockedCount == null ? rows : session.number(lockedCount) - rowsBefore;
+    } catch (SQLException e) {
+      throw database.failure(load.cannotLoad(), e, ErrorCode.TARGET_FAILED);
+    }
+  }
+
+  @Override
+  public MergeCounts merge() {
+    try {
+      return new Merge((RepeatingDialect) dialect, load, into).run(session);
     } catch (SQLException e) {
       throw database.failure(load.cannotLoad(), e, ErrorCode.TARGET_FAILED);
     }

@@ -8,6 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
@@ -32,14 +33,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database as a target. */
-public final class JdbcTarget implements SqlRunner {
+public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   private final TargetDialect dialect;
   private final Database database;
   private final Session session;
   private final Map<TableName, List<StoredColumn>> described = new HashMap<>();
   private final Map<TableName, TableLoad> planned = new HashMap<>();
 
-  private JdbcTarget(TargetDialect dialect, Session session) {
+  JdbcTarget(TargetDialect dialect, Session session) {
     this.dialect = dialect;
     this.database = dialect.database();
     this.session = session;
@@ -49,7 +50,9 @@ public final class JdbcTarget implements SqlRunner {
     Session session = dialect.database().open(Database.Access.PLAN);
     try {
       dialect.inspect(session);
-      return new JdbcTarget(dialect, session);
+      return dialect instanceof RepeatingDialect repeating
+          ? new RepeatingTarget(repeating, session)
+          : new JdbcTarget(dialect, session);
     } catch (SQLException e) {
       session.close();
       throw dialect
@@ -90,13 +93,19 @@ public final class JdbcTarget implements SqlRunner {
                       column ->
                           new ExistingColumn(
                               column.name(), column.typeName(), column.type(), column.filling()))
-                  .toList());
+                  .toList(),
+              primaryKey(spelled));
         }
       }
       return null;
     } catch (SQLException e) {
       throw database.failure("cannot load table " + name, e, ErrorCode.TARGET_FAILED);
     }
+  }
+
+  /** Only a merge needs it. */
+  List<String> primaryKey(TableName table) throws SQLException {
+    return List.of();
   }
 
   @Override
@@ -137,20 +146,40 @@ public final class JdbcTarget implements SqlRunner {
 
   private TableLoad planExisting(TableRequest request) throws SQLException {
     TableName name = request.name();
-    List<String> statements = List.of();
+    List<String> statements = new ArrayList<>();
     if (request.mode() == Mode.REPLACE) {
-      String child = dialect.cascadesTo(session, name);
-      if (child != null) {
+      for (TableName child : dialect.cascadesTo(session, name)) {
+        if (described.containsKey(
+            child.schema() == null ? new TableName(name.schema(), child.name()) : child)) {
+          continue;
+        }
         throw new LoadException(
             ErrorCode.CONSTRAINT_VIOLATED,
             "replacing the rows of table %s would change those of table %s, through a foreign key's ON DELETE action; drop that key first, or use --mode append"
-                .formatted(name, Texts.quote(child)));
+                .formatted(name, Texts.quote(child.toString())));
       }
-      statements = List.of("DELETE FROM " + database.quote(name));
+      statements.add("DELETE FROM " + database.quote(name));
     }
     Map<String, StoredColumn> byName =
         requireNonNull(described.get(name)).stream()
-            .collect(Collectors.toMap(StoredColumn::name, column -> column));
+            .collect(
+                Collectors.toMap(
+                    StoredColumn::name, column -> column, (first, second) -> first, HashMap::new));
+    for (ColumnChange change : request.changes()) {
+      if (change.kind() == ColumnChange.Kind.WIDEN) {
+        throw new LoadException(
+            ErrorCode.COLUMN_MISMATCH,
+            "column %s of table %s is too narrow, and this database cannot change a column's type; make the table anew with a %s column"
+                .formatted(Texts.quote(change.column()), name, change.type()));
+      }
+      StoredColumn added =
+          StoredColumn.of(
+              change.column(), dialect.typeFor(change.type(), false, request), true, false, false);
+      byName.put(added.name(), added);
+      statements.add(
+          "ALTER TABLE %s ADD COLUMN %s %s"
+              .formatted(database.quote(name), database.quote(added.name()), added.typeName()));
+    }
     return load(
         request,
         name,

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
@@ -15,8 +15,12 @@ import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One load. Existing tables change in one transaction. New ones are created in it too where the
@@ -28,6 +32,9 @@ final class JdbcTransaction implements Transaction {
   private final Map<TableName, TableLoad> planned;
   private final Session main;
   private final SideTables side;
+  private final Set<TableName> prepared = new HashSet<>();
+  private final @Nullable History history;
+  private @Nullable HistoryEntry entry;
   private int stages;
   private boolean changesRows;
   private boolean outcomeUnknown;
@@ -38,6 +45,7 @@ final class JdbcTransaction implements Transaction {
     this.planned = planned;
     this.main = main;
     side = new SideTables(dialect);
+    history = dialect instanceof RepeatingDialect repeating ? new History(repeating) : null;
   }
 
   static Transaction begin(TargetDialect dialect, Map<TableName, TableLoad> planned) {
@@ -45,6 +53,9 @@ final class JdbcTransaction implements Transaction {
         new JdbcTransaction(dialect, planned, dialect.database().open(Database.Access.WRITE));
     try {
       dialect.claim(transaction.main);
+      if (transaction.history != null && !dialect.hasTransactionalDdl()) {
+        transaction.history.create(transaction.main);
+      }
       dialect.begin(transaction.main);
       return transaction;
     } catch (SQLException e) {
@@ -58,9 +69,40 @@ final class JdbcTransaction implements Transaction {
     }
   }
 
+  /** Adds columns to existing tables and empties those that are replaced, children first. */
+  @Override
+  public List<TableName> prepare(List<TableName> tables) {
+    List<TableName> existing = tables.stream().filter(name -> !load(name).isNew()).toList();
+    String action = "cannot load into " + database.location();
+    try {
+      List<TableName> order =
+          existing.size() < 2 ? tables : ForeignKeys.parentsFirst(main, tables, existing);
+      for (int i = order.size() - 1; i >= 0; i--) {
+        TableLoad load = load(order.get(i));
+        if (!load.isNew()) {
+          action = load.cannotLoad();
+          prepare(load);
+        }
+      }
+      return order;
+    } catch (SQLException e) {
+      throw database.failure(action, e, ErrorCode.TARGET_FAILED);
+    }
+  }
+
+  private void prepare(TableLoad existing) throws SQLException {
+    if (prepared.add(existing.name())) {
+      main.execute(existing.plan().statements());
+    }
+  }
+
+  private TableLoad load(TableName name) {
+    return requireNonNull(planned.get(name));
+  }
+
   @Override
   public Stage stage(TablePlan plan) {
-    TableLoad load = requireNonNull(planned.get(plan.request().name()));
+    TableLoad load = load(plan.request().name());
     String stageName = StageNames.of(database.context().loadId(), ++stages);
     try {
       if (load.isNew() && !dialect.hasTransactionalDdl()) {
@@ -72,11 +114,11 @@ final class JdbcTransaction implements Transaction {
             load.name().schema() == null ? null : dialect.createSchema(main, load.name().schema());
         main.execute(Stream.ofNullable(schema).toList());
         main.execute(dialect.createTable(load.name(), load.columns(), load.request()));
-      } else if (load.request().mode() == Mode.REPLACE) {
-        main.execute("DELETE FROM " + database.quote(load.name()));
+      } else {
+        prepare(load);
       }
       TableName into = load.name();
-      if (!load.isNew() && load.request().inspected()) {
+      if (load.merges() || (!load.isNew() && load.request().inspected())) {
         into =
             dialect.hasTemporaryScratch()
                 ? dialect.createScratch(main, stageName, load)
@@ -99,10 +141,58 @@ final class JdbcTransaction implements Transaction {
     }
   }
 
+  void record(HistoryEntry recorded) {
+    if (recorded.required() && changesRows && side.hasNewTables()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "%s cannot publish new and existing tables in one step, which the history of this load needs; load the new tables by themselves first"
+              .formatted(database.location()));
+    }
+    entry = recorded;
+  }
+
+  /** Writes the history, and returns whether its entry awaits the new tables' publishing. */
+  private boolean writeHistory(History history, HistoryEntry entry) throws SQLException {
+    if (dialect.hasTransactionalDdl()) {
+      history.create(main);
+    }
+    if (!history.takes(main, entry)) {
+      return false;
+    }
+    String witness = null;
+    if (entry.required() && !dialect.hasTransactionalDdl()) {
+      history.settle(side.session());
+      if (side.hasNewTables()) {
+        // The states are committed first, so the rename must not be bound to fail.
+        side.requireFreeNames();
+        witness = side.addWitness();
+      }
+    }
+    history.record(main, entry, witness);
+    changesRows = true;
+    return witness != null;
+  }
+
+  /** Publishes the new tables after an entry that awaits them. */
+  private void publishWitnessed(History history) throws SQLException {
+    main.connection().commit();
+    side.publish();
+    side.keepPublished();
+    try {
+      history.settle(side.session());
+    } catch (SQLException e) {
+      // The witness stands for the entry until the next load settles it.
+    }
+  }
+
   @Override
   public void commit() {
     main.ignoreCancellation();
     try {
+      if (history != null && entry != null && writeHistory(history, entry)) {
+        publishWitnessed(history);
+        return;
+      }
       side.publish();
       if (changesRows) {
         main.connection().commit();

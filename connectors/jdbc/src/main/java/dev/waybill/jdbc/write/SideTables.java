@@ -1,8 +1,11 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -60,6 +63,33 @@ final class SideTables {
     TableName scratch = dialect.createScratch(session(), stageName, load);
     discardable.add(scratch);
     return scratch;
+  }
+
+  boolean hasNewTables() {
+    return !names.isEmpty();
+  }
+
+  /** Refuses to go on if another load has created one of the new tables. */
+  void requireFreeNames() throws SQLException {
+    for (TableName name : names.values()) {
+      if (!dialect.describe(session(), name).isEmpty()) {
+        throw new LoadException(
+            ErrorCode.CONFLICT,
+            "another load created table %s first, so this one loaded nothing; run it again"
+                .formatted(name));
+      }
+    }
+  }
+
+  /** Adds an empty table to those that are published together, and returns the name it will get. */
+  String addWitness() throws SQLException {
+    String loadId = database.context().loadId();
+    TableName stage = new TableName(null, StageNames.of(loadId, 0));
+    TableName witness = new TableName(null, "_waybill_done_" + loadId);
+    discardable.add(stage);
+    session().execute("CREATE TABLE %s (id INTEGER PRIMARY KEY)".formatted(database.quote(stage)));
+    names.put(stage, witness);
+    return witness.name();
   }
 
   /** A session to fill a stage through, which commits only when told to. */

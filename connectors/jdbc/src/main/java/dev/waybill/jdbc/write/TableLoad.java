@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -19,6 +20,11 @@ public record TableLoad(TableName name, List<StoredColumn> columns, TablePlan pl
 
   public boolean isNew() {
     return request().existing() == null;
+  }
+
+  /** Whether the rows go to a scratch table, which has {@link RepeatingDialect#MARK} too. */
+  public boolean merges() {
+    return !isNew() && request().mode() == Mode.MERGE;
   }
 
   public List<String> columnNames() {

@@ -40,8 +40,11 @@ public interface TargetDialect {
    */
   List<StoredColumn> describe(Session session, TableName table) throws SQLException;
 
-  /** Another table whose rows would change if this one's were deleted, or null. */
-  @Nullable String cascadesTo(Session session, TableName table) throws SQLException;
+  /**
+   * The other tables whose rows would change if this one's were deleted. Those in its own schema
+   * are named without one.
+   */
+  List<TableName> cascadesTo(Session session, TableName table) throws SQLException;
 
   /**
    * The type of a new column.

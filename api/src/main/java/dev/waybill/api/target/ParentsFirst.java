@@ -1,0 +1,34 @@
+package dev.waybill.api.target;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Orders tables by their foreign keys, for {@link Transaction#prepare}. */
+public final class ParentsFirst {
+  private ParentsFirst() {}
+
+  /**
+   * Moves each table's parents ahead of it, and otherwise keeps the order. Of tables that refer to
+   * each other in a circle, the first one ends up last.
+   *
+   * @param parents the tables that one refers to; those that are not in the list are ignored
+   */
+  public static <T> List<T> order(List<T> tables, Function<T, Collection<T>> parents) {
+    Set<T> waiting = new HashSet<>(tables);
+    List<T> ordered = new ArrayList<>();
+    tables.forEach(table -> visit(table, parents, waiting, ordered));
+    return ordered;
+  }
+
+  private static <T> void visit(
+      T table, Function<T, Collection<T>> parents, Set<T> waiting, List<T> ordered) {
+    if (waiting.remove(table)) {
+      parents.apply(table).forEach(parent -> visit(parent, parents, waiting, ordered));
+      ordered.add(table);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.waybill.jdbc.write;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.Ability;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.TableState;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.jdbc.session.Session;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A database that merges and keeps a history. */
+final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
+  private final RepeatingDialect dialect;
+  private final Session session;
+
+  RepeatingTarget(RepeatingDialect dialect, Session session) {
+    super(dialect, session);
+    this.dialect = dialect;
+    this.session = session;
+  }
+
+  @Override
+  public Set<Ability> abilities() {
+    return dialect.hasTransactionalDdl()
+        ? Set.of(Ability.MERGE, Ability.EVOLVE)
+        : Set.of(Ability.MERGE);
+  }
+
+  @Override
+  List<String> primaryKey(TableName table) throws SQLException {
+    return dialect.primaryKey(session, table);
+  }
+
+  @Override
+  public List<String> history(@Nullable String loadId, int limit) {
+    try {
+      return new History(dialect).waybills(session, loadId, limit);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public @Nullable TableState state(TableName table) {
+    try {
+      return new History(dialect).state(session, table);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private LoadException failure(SQLException cause) {
+    return dialect
+        .database()
+        .failure("cannot read the history of loads", cause, ErrorCode.TARGET_FAILED);
+  }
+
+  @Override
+  public void record(Transaction transaction, HistoryEntry entry) {
+    ((JdbcTransaction) transaction).record(entry);
+  }
+}

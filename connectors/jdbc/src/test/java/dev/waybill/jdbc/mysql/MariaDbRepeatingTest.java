@@ -1,0 +1,85 @@
+package dev.waybill.jdbc.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.Mode;
+import dev.waybill.jdbc.JdbcRepeatingSuite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MariaDbRepeatingTest extends JdbcRepeatingSuite {
+  private final MariaDbDatabase database = new MariaDbDatabase();
+
+  @Override
+  protected MariaDbDatabase target() {
+    return database;
+  }
+
+  @Override
+  protected String caselessText() {
+    return "VARCHAR(9)";
+  }
+
+  /** ALTER TABLE would commit by itself. */
+  @Override
+  @ParameterizedTest
+  @EnumSource(
+      value = Mode.class,
+      names = {"APPEND"})
+  protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
+    assertThat(refusal(load("id\n1\n", mode).evolve())).hasMessageContaining("own commit");
+  }
+
+  /** A new table would hold the instants as DATETIME, which has no zone. */
+  @Override
+  @Test
+  protected void aLookbackFindsRowsThatCommitLate() throws IOException {
+    database.execute("CREATE TABLE t (id INTEGER, seen TIMESTAMP(6) NULL)");
+    super.aLookbackFindsRowsThatCommitLate();
+  }
+
+  @Test
+  void aFilesInstantsJoinADatetimeColumnOnceTheirTypeIsNamed() throws IOException {
+    String first = "id,seen\n1,2031-02-03T09:00:00+01:00\n";
+    load(first, Mode.APPEND).cursor("seen").run();
+    load(first + "2,2031-02-03T08:30:00Z\n", Mode.APPEND)
+        .cursor("seen")
+        .type("seen", "TIMESTAMPTZ")
+        .run();
+
+    assertThat(values("seen"))
+        .containsExactly("2031-02-03 08:00:00.000000", "2031-02-03 08:30:00.000000");
+  }
+
+  @Test
+  void anEntryThatACrashLeftCountsOnlyIfItsTablesWerePublished() throws IOException {
+    load("id\n1\n", Mode.CREATE).loadId("first").run();
+    assertThat(database.tables()).containsExactly("t");
+    database.execute(
+        "INSERT INTO _waybill_loads (load_id, waybill, witness) VALUES ('before', '{}', '_waybill_done_a'), ('after', '{}', '_waybill_done_b')");
+    database.execute("CREATE TABLE _waybill_done_b (id INTEGER)");
+
+    for (String id : List.of("after", "before", "after", "before")) {
+      load("id\n%s\n".formatted(id.length()), Mode.APPEND).loadId(id).run();
+    }
+
+    assertThat(values("id")).containsExactly("1", "6");
+    assertThat(database.tables()).containsExactly("t");
+  }
+
+  @Test
+  void newAndExistingTablesTogetherCannotHaveALoadId() throws IOException {
+    load("id\n1\n", Mode.CREATE).run();
+    Files.writeString(folder.resolve("other.csv"), "id\n1\n");
+    Load both = Load.from(folder).to(database.location()).table("{file}").mode(Mode.APPEND);
+
+    assertThat(refusal(both.loadId("night"))).hasMessageContaining("by themselves");
+    assertThat(database.tables()).containsExactly("t");
+    assertThat(values("id")).containsExactly("1");
+  }
+}
