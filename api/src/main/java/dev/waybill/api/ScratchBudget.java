@@ -89,6 +89,7 @@ public final class ScratchBudget {
   }
 
   private static String size(long bytes) {
-    return String.format(Locale.ROOT, "%,.1fMB", bytes / (double) (1 << 20)).replace(".0M", "M");
+    return String.format(Locale.ROOT, "%,.1fMB", Math.ceil(bytes * 10.0 / (1 << 20)) / 10)
+        .replace(".0M", "M");
   }
 }

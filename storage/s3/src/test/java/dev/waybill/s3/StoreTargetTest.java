@@ -1,5 +1,6 @@
 package dev.waybill.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Comparison;
@@ -9,8 +10,11 @@ import dev.waybill.api.Mode;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.testkit.storage.FaultProxy;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -142,6 +146,26 @@ class StoreTargetTest extends BucketTest {
     assertThat(bucket.keys())
         .contains("out/s/t/part-running-00000.parquet")
         .doesNotContain("out/s/t/part-dead-00000.parquet", "out/_waybill/loads/dead.load");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aLoadWhoseProcessIsGoneIsClearedAtOnce() throws IOException {
+    List<String> notes = new ArrayList<>();
+    bucket
+        .proxy()
+        .before(
+            "^PUT .*\\.turn",
+            1,
+            () -> notes.add(new String(bucket.get(bucket.keys().get(0)), UTF_8)));
+    run(ids(0, 1, Mode.CREATE));
+    // Above the greatest process id that Linux gives.
+    bucket.put(
+        "out/_waybill/loads/killed.load",
+        notes.get(0).replaceFirst("(?<=\"process\":)\\d+", "9999999"));
+    put("out/s/t/part-killed-00000.parquet", "SELECT 9 AS id", "");
+    run(ids(1, 2, Mode.APPEND));
+    assertThat(stored()).containsExactly("0", "1");
   }
 
   @Test
