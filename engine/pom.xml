@@ -61,7 +61,8 @@
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
         <configuration>
-          <projectsDirectory>${project.basedir}/../examples/library</projectsDirectory>
+          <projectsDirectory>${project.basedir}/../examples</projectsDirectory>
+          <failIfNoProjects>true</failIfNoProjects>
           <cloneProjectsTo>${project.build.directory}/example</cloneProjectsTo>
           <localRepositoryPath>${project.build.directory}/example-repository</localRepositoryPath>
           <settingsFile>src/it/settings.xml</settingsFile>

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Period;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -46,6 +47,7 @@ class CallerRowsTest {
 
   record Line(String item, BigDecimal price) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Users' records have them.
   record Everything(
       boolean flag,
       byte tiny,
@@ -59,6 +61,7 @@ class CallerRowsTest {
       LocalDateTime fine,
       Instant moment,
       Duration span,
+      Period term,
       UUID id,
       Size size,
       byte[] bytes,
@@ -115,6 +118,7 @@ class CallerRowsTest {
             LocalDateTime.of(1969, 12, 31, 23, 59, 59, 999_999_999),
             Instant.EPOCH.minus(1, ChronoUnit.MICROS),
             Duration.ofSeconds(90),
+            Period.of(1, 2, 3),
             new UUID(-1, 1),
             Size.SMALL,
             new byte[] {0, -1},
@@ -127,7 +131,7 @@ class CallerRowsTest {
 
     assertThat(value("SELECT concat_ws('|', UNPACK(COLUMNS(*)::VARCHAR)) FROM t OFFSET 1"))
         .isEqualTo(
-            "true|-128|-9223372036854775808|0.1|a\uD83D\uDE00|1000000000000000000000000000000|1500-02-28|23:59:01|1969-12-31 23:59:59.999999999|1969-12-31 23:59:59.999999+00|00:01:30|ffffffff-ffff-ffff-0000-000000000001|SMALL|\\x00\\xFF|[{'item': x, 'price': 1000.000}, NULL, {'item': y, 'price': 0.125}]");
+            "true|-128|-9223372036854775808|0.1|a\uD83D\uDE00|1000000000000000000000000000000|1500-02-28|23:59:01|1969-12-31 23:59:59.999999999|1969-12-31 23:59:59.999999+00|00:01:30|1 year 2 months 3 days|ffffffff-ffff-ffff-0000-000000000001|SMALL|\\x00\\xFF|[{'item': x, 'price': 1000.000}, NULL, {'item': y, 'price': 0.125}]");
   }
 
   @ParameterizedTest

@@ -22,6 +22,7 @@ import java.time.Year;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -107,13 +108,7 @@ final class Codecs {
                   (vector, row, value) -> ((IntVector) vector).setSafe(row, value.getValue())),
               new Fixed<>(DataType.DATE, LocalDate.class, Codecs::setDate),
               new Fixed<>(DataType.of(TypeKind.INTERVAL), Duration.class, Codecs::setDuration),
-              new Fixed<>(
-                  DataType.of(TypeKind.INTERVAL),
-                  Period.class,
-                  (vector, row, value) ->
-                      ((IntervalMonthDayNanoVector) vector)
-                          .setSafe(
-                              row, Math.toIntExact(value.toTotalMonths()), value.getDays(), 0)))
+              new Fixed<>(DataType.of(TypeKind.INTERVAL), Period.class, Codecs::setPeriod))
           .collect(Collectors.toMap(Fixed::kind, codec -> codec));
 
   private Codecs() {}
@@ -195,6 +190,12 @@ final class Codecs {
       throw new ArithmeticException();
     }
     ((IntervalMonthDayNanoVector) vector).setSafe(row, 0, 0, nanos);
+  }
+
+  private static void setPeriod(FieldVector vector, int row, Period period) {
+    int months = Math.toIntExact(period.toTotalMonths());
+    int days = (int) period.get(ChronoUnit.DAYS);
+    ((IntervalMonthDayNanoVector) vector).setSafe(row, months, days, 0);
   }
 
   private static byte[] utf8(String text) {
