@@ -145,7 +145,8 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
 
   @Override
   public boolean holds(String condition) {
-    return DuckDbChecks.holds(service, staged, condition);
+    return DuckDbChecks.holds(
+        service, staged + " AS " + identifier(request.name().name()), condition);
   }
 
   @Override
