@@ -89,7 +89,7 @@ final class ScanPlanner {
       if (atLeast == null) {
         return null;
       }
-      String condition = "%s OR %s IS NULL".formatted(atLeast, database.quote(named.get(0).name()));
+      String condition = atLeast + " OR " + dialect.isNull(named.get(0));
       describe(session, relation.select(null, List.of(condition)));
       return condition;
     } catch (SQLException e) {

@@ -109,4 +109,9 @@ public interface SourceDialect {
       default -> "TIMESTAMP '" + text + "'";
     };
   }
+
+  /** A condition that a column is NULL, which an index serves. */
+  default String isNull(ResultColumn column) {
+    return database().quote(column.name()) + " IS NULL";
+  }
 }

@@ -150,4 +150,10 @@ public final class SqliteSource implements SourceDialect {
         ? null
         : "likelihood(%s >= %s, 0.001)".formatted(database.quote(column.name()), literal);
   }
+
+  /** A plain IS NULL on a row id or a NOT NULL column keeps an OR from using the index. */
+  @Override
+  public String isNull(ResultColumn column) {
+    return database.quote(column.name()) + " IS (SELECT NULL)";
+  }
 }

@@ -158,11 +158,29 @@ class MariaDbTargetTest extends DatabaseSuite {
   }
 
   @Test
-  void aLostReplyToTheCommitIsAnUnknownOutcome() throws IOException {
+  void aLostReplyToTheCommitIsSettledFromTheHistory() throws IOException {
     database.execute("CREATE TABLE t (id INT)");
     try (CuttingProxy proxy = CuttingProxy.afterRequest(database.server.port(), "COMMIT")) {
+      load("SELECT 1 AS id")
+          .to(proxy.in(database.location()))
+          .mode(Mode.APPEND)
+          .loadId("night")
+          .run();
+    }
+    load("SELECT 1 AS id").mode(Mode.APPEND).loadId("night").run();
+    assertThat(ids()).containsExactly("1");
+  }
+
+  @Test
+  void withoutAHistoryALostReplyToTheCommitIsAnUnknownOutcome() throws IOException {
+    String user = MariaDbServer.shared().newUser("secret");
+    database.execute("CREATE TABLE t (id INT); GRANT INSERT ON t TO " + user);
+    try (CuttingProxy proxy = CuttingProxy.afterRequest(database.server.port(), "COMMIT")) {
       assertThat(
-              refusal(load("SELECT 1 AS id").to(proxy.in(database.location())).mode(Mode.APPEND))
+              refusal(
+                      load("SELECT 1 AS id")
+                          .to(proxy.in(database.server.url(user, "secret")))
+                          .mode(Mode.APPEND))
                   .code())
           .isEqualTo(ErrorCode.COMMIT_UNKNOWN);
     }
