@@ -151,6 +151,9 @@ final class Staging {
               : ((MergingStage) stage).merge();
       transfer.ledger().balance(rows, merged);
     }
+    if (stage instanceof KeptStage whole) {
+      whole.notices().forEach(transfer.ledger()::notice);
+    }
     TableReport report = transfer.ledger().report(rows, merged);
     reports.put(transfer, report);
   }

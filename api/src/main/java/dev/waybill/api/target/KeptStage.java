@@ -1,5 +1,7 @@
 package dev.waybill.api.target;
 
+import java.util.List;
+
 /**
  * The kept parts of a table, ready for the commit. {@link #seal} gets no receipts, and counts the
  * stored rows. After the checks the engine calls {@link #merge}, for a merge into an existing
@@ -13,4 +15,9 @@ public interface KeptStage extends ReadableStage, MergingStage {
    * @return the rows that the table took, which its triggers may make fewer than were sealed
    */
   long deliver();
+
+  /** What the waybill should say of the delivery or the merge. */
+  default List<String> notices() {
+    return List.of();
+  }
 }

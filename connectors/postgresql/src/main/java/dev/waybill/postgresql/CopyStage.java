@@ -37,6 +37,11 @@ abstract class CopyStage implements BatchStage, ReadableStage {
   /** Runs in the main transaction, just before its commit. */
   abstract void publish(Session session) throws SQLException;
 
+  /** Moves the rows of a {@link TableLoad#filled} stage, and returns how many the table took. */
+  long deliver() {
+    return table.stored();
+  }
+
   /** The next batch that holds a row, or null at the end. */
   static @Nullable Batch nextRows(BatchReader batches) {
     Batch batch = batches.next();
@@ -48,8 +53,12 @@ abstract class CopyStage implements BatchStage, ReadableStage {
   }
 
   /** Writes batches on one lane, which it asks for when the first row comes. */
-  final Receipt copyThrough(
-      Supplier<Lane> lanes, int writer, BatchReader batches, WriteAccount account) {
+  static Receipt copyThrough(
+      CopyTable table,
+      Supplier<Lane> lanes,
+      int writer,
+      BatchReader batches,
+      WriteAccount account) {
     Lane lane = null;
     try {
       for (Batch batch = nextRows(batches); batch != null; batch = nextRows(batches)) {

@@ -3,6 +3,7 @@ package dev.waybill.postgresql;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.WriteAccount;
+import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,11 @@ final class CopyTable {
       drop(sent - counted, account);
       stored.addAndGet(sent - counted);
     }
+  }
+
+  /** Counts what other connections have stored. */
+  void countStored(Session session) throws SQLException {
+    stored.set(session.query("SELECT count(*) FROM " + sql, row -> row.getLong(1)).get(0));
   }
 
   /** Takes back rows that were counted, and that the table's own logic then discarded. */

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An append or replace: the rows go into the table itself, within the main transaction. */
@@ -101,7 +102,7 @@ final class ExistingTableLoad implements TableLoad {
               .map(column -> Sql.name(column.name()) + " " + column.typeName())
               .collect(joining(", ", "CREATE TABLE " + temporary + " (", ") ON COMMIT DROP")));
     }
-    RowFormat format = new RowFormat(mappings, types);
+    RowFormat format = format();
     CopyTable table =
         inserts
             ? new CopyTable(
@@ -114,6 +115,23 @@ final class ExistingTableLoad implements TableLoad {
                 triggers(),
                 request.inspected() ? temporary : null);
     return new OrderedStage(table, main, temporary);
+  }
+
+  @Override
+  public RowFormat format() {
+    return new RowFormat(mappings, types);
+  }
+
+  @Override
+  public String createStage(Session session, String name) throws SQLException {
+    return "CREATE TABLE %s (%s)"
+        .formatted(
+            name, StageColumns.of(session, request, relation, ColumnRules.of(session, relation)));
+  }
+
+  @Override
+  public CopyStage filled(CopyTable table, Lanes lanes, Consumer<String> notice) {
+    return new OrderedStage(table, lanes.main(), table.sql());
   }
 
   private CopyTable.Triggers triggers() {
@@ -173,12 +191,23 @@ final class ExistingTableLoad implements TableLoad {
       }
     }
 
+    @Override
+    long deliver() {
+      if (replacement != null) {
+        main.call(table.action(), replacement::run);
+      }
+      return insertAll();
+    }
+
+    private long insertAll() {
+      return main.execute(
+          table.action(),
+          "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT * FROM %s"
+              .formatted(relation.sql(), Sql.names(table.format().columns()), table.sql()));
+    }
+
     private void insert(WriteAccount account) {
-      long inserted =
-          main.execute(
-              table.action(),
-              "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT * FROM %s"
-                  .formatted(relation.sql(), Sql.names(table.format().columns()), table.sql()));
+      long inserted = insertAll();
       if (inserted < table.stored()) {
         table.drop(table.stored() - inserted, account);
       }

@@ -1,7 +1,5 @@
 package dev.waybill.postgresql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -25,20 +23,12 @@ import java.util.function.Consumer;
 final class MergeLoad implements TableLoad {
   private static final String TEMPORARY = "pg_temp";
 
-  /** The checks that the loaded columns alone decide. */
-  private static final String CHECKS =
-      """
-      SELECT format('CONSTRAINT %%I CHECK (%%s)', conname, pg_get_expr(conbin, conrelid))
-      FROM pg_constraint
-      WHERE contype = 'c' AND convalidated AND conrelid = %1$s AND conkey <@ ARRAY(
-        SELECT attnum FROM pg_attribute WHERE attrelid = %1$s AND attnum > 0 AND attname IN (%2$s))""";
-
   private final TableRequest request;
   private final Relation relation;
   private final int jobs;
   private final List<PgType> types = new ArrayList<>();
   private final List<ColumnMapping> mappings = new ArrayList<>();
-  private final List<String> definitions = new ArrayList<>();
+  private final String definitions;
   private final List<String> notices = new ArrayList<>();
   private final Map<String, ColumnRules> rules;
   private final Sequences sequences;
@@ -58,27 +48,12 @@ final class MergeLoad implements TableLoad {
               + ": a view, a foreign table or a table with rules takes no merge; merge into the table behind it");
     }
     rules = ColumnRules.of(session, relation);
-    // With the table's constraints the stage refuses a row while its line is known. A trigger
-    // may yet mend such a row.
-    boolean constrained = !relation.has(Trait.BEFORE_TRIGGERS);
     for (Column column : request.columns()) {
       Relation.Attribute attribute = relation.column(column.name());
-      ColumnRules own = rules.getOrDefault(column.name(), ColumnRules.NONE);
       types.add(attribute.type());
       mappings.add(TableLoad.mapping(column, attribute.typeName(), attribute.type()));
-      definitions.add(
-          "%s %s%s%s"
-              .formatted(
-                  Sql.name(column.name()),
-                  attribute.typeName(),
-                  own.collation(),
-                  constrained && own.notNull() ? " NOT NULL" : ""));
     }
-    if (constrained) {
-      String names =
-          mappings.stream().map(column -> Sql.literal(column.name())).collect(joining(", "));
-      definitions.addAll(session.texts(CHECKS.formatted(relation.oid(), names)));
-    }
+    definitions = StageColumns.of(session, request, relation, rules);
     sequences = Sequences.plan(session, relation, request.columns());
     notices.addAll(sequences.notices());
     // Default privileges would open a shared stage to those whom policies keep from the rows.
@@ -101,13 +76,30 @@ final class MergeLoad implements TableLoad {
             shared ? relation.schema() : TEMPORARY,
             shared ? stages.nextName() : stages.nextTemporaryName(),
             request.name(),
-            new RowFormat(mappings, types),
+            format(),
             CopyTable.Triggers.NONE,
             null);
     String create = shared ? "CREATE UNLOGGED TABLE %s (%s)" : "CREATE TABLE %s (%s)";
     (shared ? lanes.first() : lanes.main())
-        .execute(table.action(), create.formatted(table.sql(), String.join(", ", definitions)));
+        .execute(table.action(), create.formatted(table.sql(), definitions));
     return new KeyedStage(table, lanes);
+  }
+
+  @Override
+  public RowFormat format() {
+    return new RowFormat(mappings, types);
+  }
+
+  @Override
+  public String createStage(Session session, String name) {
+    return "CREATE TABLE %s (%s)".formatted(name, definitions);
+  }
+
+  @Override
+  public CopyStage filled(CopyTable table, Lanes lanes, Consumer<String> notice) {
+    KeyedStage stage = new KeyedStage(table, lanes);
+    stage.notice = notice;
+    return stage;
   }
 
   private final class KeyedStage extends CopyStage implements MergingStage {
@@ -127,7 +119,7 @@ final class MergeLoad implements TableLoad {
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
       notice = account::notice;
-      return copyThrough(shared ? lanes::next : lanes::main, writer, batches, account);
+      return copyThrough(table, shared ? lanes::next : lanes::main, writer, batches, account);
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -162,6 +163,24 @@ final class NewTableLoad implements TableLoad {
     // In its own schema, a stage gets the default privileges that the table should have.
     String stageSchema = schemaExists ? schema : stages.schema(lanes.first(), action);
     String stageName = stages.nextName();
+    CopyTable table =
+        new CopyTable(
+            stageSchema, stageName, request.name(), format(), CopyTable.Triggers.NONE, null);
+    lanes.first().execute(action, createStage(table.sql()));
+    return new ParallelStage(table, lanes);
+  }
+
+  @Override
+  public RowFormat format() {
+    return new RowFormat(mappings, types);
+  }
+
+  @Override
+  public String createStage(Session session, String name) {
+    return createStage(name);
+  }
+
+  private String createStage(String name) {
     // PostgreSQL 18 names NOT NULL constraints, and would name them after the stage.
     List<String> constraints =
         UniqueNames.of(
@@ -169,19 +188,11 @@ final class NewTableLoad implements TableLoad {
                 .map(column -> request.name().name() + "_" + column.name() + "_not_null")
                 .toList(),
             Sql.MAX_NAME_BYTES);
-    CopyTable table =
-        new CopyTable(
-            stageSchema,
-            stageName,
-            request.name(),
-            new RowFormat(mappings, types),
-            CopyTable.Triggers.NONE,
-            null);
-    lanes
-        .first()
-        .execute(
-            action,
-            create(table.sql(), i -> " CONSTRAINT " + Sql.name(constraints.get(i)) + " NOT NULL"));
+    return create(name, i -> " CONSTRAINT " + Sql.name(constraints.get(i)) + " NOT NULL");
+  }
+
+  @Override
+  public CopyStage filled(CopyTable table, Lanes lanes, Consumer<String> notice) {
     return new ParallelStage(table, lanes);
   }
 
@@ -200,12 +211,12 @@ final class NewTableLoad implements TableLoad {
 
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
-      return copyThrough(lanes::next, writer, batches, account);
+      return copyThrough(table, lanes::next, writer, batches, account);
     }
 
     @Override
     void publish(Session session) throws SQLException {
-      if (!schemaExists) {
+      if (!table.sql().equals(Sql.name(schema, table.relationName()))) {
         createSchema(session);
         session.execute("ALTER TABLE " + table.sql() + " SET SCHEMA " + Sql.name(schema));
       }

@@ -10,6 +10,8 @@ import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.KeptParts;
+import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -24,7 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a target. */
-final class PostgresTarget implements SqlRunner, HistoryKeeper {
+final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final TableCatalog catalog = new TableCatalog();
@@ -36,6 +38,8 @@ final class PostgresTarget implements SqlRunner, HistoryKeeper {
 
   /** A transaction takes these over, and closes them. */
   private @Nullable Lanes idle;
+
+  private @Nullable Keeper keeper;
 
   PostgresTarget(ConnectionSettings settings, LoadContext context) {
     this.settings = settings;
@@ -142,6 +146,33 @@ final class PostgresTarget implements SqlRunner, HistoryKeeper {
   }
 
   @Override
+  public synchronized KeptParts claim(TableName table) {
+    if (keeper == null) {
+      keeper = new Keeper(settings, context);
+    }
+    KeptTables kept =
+        lanes()
+            .main()
+            .call(
+                CopyTable.cannotLoad(table),
+                session -> KeptTables.of(session, table, described.get(table)));
+    return new PostgresParts(table, kept, keeper, () -> requireNonNull(planned.get(table)));
+  }
+
+  @Override
+  public void discardParts(Transaction transaction, List<TableName> tables) {
+    Lane main = ((PostgresTransaction) transaction).lanes().main();
+    if (main.call("cannot start the load", KeptTables::any)) {
+      for (TableName table : tables) {
+        main.call(
+            CopyTable.cannotLoad(table),
+            session ->
+                KeptTables.of(session, table, described.get(table)).dropUnlessClaimed(session));
+      }
+    }
+  }
+
+  @Override
   public synchronized Transaction begin() {
     // With foreign keys the order of the tables decides the outcome, so it must not be chance.
     boolean ordered =
@@ -159,6 +190,9 @@ final class PostgresTarget implements SqlRunner, HistoryKeeper {
 
   @Override
   public synchronized void close() {
+    if (keeper != null) {
+      keeper.close();
+    }
     if (idle != null) {
       idle.close();
     }

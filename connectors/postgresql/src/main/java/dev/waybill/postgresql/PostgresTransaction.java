@@ -83,6 +83,15 @@ final class PostgresTransaction implements Transaction {
             });
   }
 
+  Lanes lanes() {
+    return lanes;
+  }
+
+  /** Has the commit publish a stage that was filled beforehand. */
+  void add(CopyStage stage) {
+    staged.add(stage);
+  }
+
   @Override
   public void commit() {
     Lane main = lanes.main();

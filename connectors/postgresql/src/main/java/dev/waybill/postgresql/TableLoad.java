@@ -4,6 +4,8 @@ import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
+import java.sql.SQLException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One table's plan, with what the catalogue said when it was made. */
@@ -17,6 +19,14 @@ interface TableLoad {
 
   /** Prepares the table for its rows. */
   CopyStage stage(Lanes lanes, Stages stages);
+
+  RowFormat format();
+
+  /** The statement that makes a logged table for the new rows alone. */
+  String createStage(Session session, String name) throws SQLException;
+
+  /** The stage of rows that are in such a table already. */
+  CopyStage filled(CopyTable table, Lanes lanes, Consumer<String> notice);
 
   static ColumnMapping mapping(Column column, String typeName, PgType type) {
     return mapping(column, typeName, type, TypeMapping.fidelity(column.type(), type));

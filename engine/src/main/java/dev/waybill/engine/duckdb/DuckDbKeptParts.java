@@ -12,21 +12,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL that keeps one table's parts in a DuckDB database: their rows in a stage, and a row for
- * each in {@code _waybill.parts}. DuckDB cannot move a table to another schema, so the stage of a
- * new table stands in that table's schema, and any other in {@code _waybill}.
+ * each in {@code _waybill.parts}. DuckDB cannot move a table to another schema, so a stage that is
+ * to be renamed stands in its table's schema, and any other in {@code _waybill}.
  */
 public final class DuckDbKeptParts {
+  /** How the stage becomes a new table. */
+  public enum Delivery {
+    RENAME,
+    COPY
+  }
+
   private static final TableName PARTS = new TableName(TableSelection.OWN_SCHEMA, "parts");
   private static final int HEADING = -1;
 
   private final String catalog;
+  private final Delivery delivery;
   private final TableName table;
   private final String stageName;
   private final String parts;
   private final String key;
   private boolean hasParts;
 
-  public DuckDbKeptParts(String catalog, DuckDbCatalog contents, TableName table) {
+  public DuckDbKeptParts(
+      String catalog, DuckDbCatalog contents, TableName table, Delivery delivery) {
+    this.delivery = delivery;
     this.catalog = catalog;
     this.table = table;
     String folded = DuckDbCatalog.key(table).toString();
@@ -125,7 +134,7 @@ public final class DuckDbKeptParts {
   }
 
   private TableName stageName(TablePlan plan) {
-    return plan.request().existing() == null ? beside() : apart();
+    return delivery == Delivery.RENAME && plan.request().existing() == null ? beside() : apart();
   }
 
   private TableName beside() {

@@ -71,16 +71,19 @@ public final class DuckDbTarget implements PartKeeper, SqlRunner, ViewHolder, Fi
 
   @Override
   public KeptParts claim(TableName table) {
-    return new DuckDbFileParts(
-        duckDb, new DuckDbKeptParts(attached(), contents, table), () -> removeFile = false);
+    return new DuckDbFileParts(duckDb, parts(table), () -> removeFile = false);
   }
 
   @Override
   public void discardParts(Transaction transaction, List<TableName> tables) {
     if (DuckDbKeptParts.mayBeIn(contents)) {
       DuckDb connection = ((DuckDbTransaction) transaction).connection();
-      tables.forEach(table -> new DuckDbKeptParts(attached(), contents, table).discard(connection));
+      tables.forEach(table -> parts(table).discard(connection));
     }
+  }
+
+  private DuckDbKeptParts parts(TableName table) {
+    return new DuckDbKeptParts(attached(), contents, table, DuckDbKeptParts.Delivery.RENAME);
   }
 
   /** Makes the file if it is missing, and returns its catalog's name. */

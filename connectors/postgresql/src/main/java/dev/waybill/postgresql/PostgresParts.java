@@ -1,0 +1,295 @@
+package dev.waybill.postgresql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.target.KeptParts;
+import dev.waybill.api.target.KeptStage;
+import dev.waybill.api.target.MergingStage;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.WriteAccount;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One table's kept parts. Each is a transaction that copies its rows and adds its note. */
+final class PostgresParts implements KeptParts {
+  private static final int HEADING = -1;
+
+  private final TableName name;
+  private final KeptTables tables;
+  private final Keeper keeper;
+  private final Supplier<TableLoad> load;
+  private final String action;
+
+  /** The schema of the stage and the notes, once they exist. */
+  private @Nullable String place;
+
+  /** Tells these notes from later ones of the same name. */
+  private String notesOid = "0";
+
+  /**
+   * @param load gives the table's latest plan
+   */
+  PostgresParts(TableName name, KeptTables tables, Keeper keeper, Supplier<TableLoad> load) {
+    this.name = name;
+    this.tables = tables;
+    this.keeper = keeper;
+    this.load = load;
+    action = "cannot keep the parts of table " + Texts.quote(name.toString());
+    keeper.claim(name, tables);
+    inTransaction(
+        session -> {
+          place = tables.find(session);
+          if (place != null) {
+            // A dead load's last COMMIT may still be on its way.
+            session.execute("LOCK TABLE " + notes() + " IN SHARE MODE");
+            notesOid = notesOid(session);
+          }
+          return true;
+        });
+  }
+
+  private <T> T inTransaction(Lane.Work<T> work) {
+    Lane lane = keeper.take();
+    try {
+      return lane.call(
+          action,
+          session -> {
+            session.execute("BEGIN");
+            T result = work.run(session);
+            session.execute("COMMIT");
+            return result;
+          });
+    } finally {
+      keeper.giveBack(lane);
+    }
+  }
+
+  private String notes() {
+    return Sql.name(requireNonNull(place), tables.notesName());
+  }
+
+  private String notesOid(Session session) throws SQLException {
+    return session
+        .texts("SELECT coalesce(to_regclass(%s)::oid, 0)".formatted(Sql.literal(notes())))
+        .get(0);
+  }
+
+  @Override
+  public @Nullable String heading() {
+    return place == null ? null : note(HEADING);
+  }
+
+  @Override
+  public Set<Integer> finished() {
+    return place == null
+        ? Set.of()
+        : Set.copyOf(
+            inTransaction(
+                session ->
+                    session.query(
+                        "SELECT part FROM " + notes() + " WHERE part >= 0", row -> row.getInt(1))));
+  }
+
+  @Override
+  public String note(int part) {
+    return inTransaction(
+        session -> session.texts("SELECT note FROM " + notes() + " WHERE part = " + part).get(0));
+  }
+
+  @Override
+  public void start(TablePlan plan, String heading) {
+    inTransaction(
+        session -> {
+          tables.drop(session);
+          place = tables.makeRoom(session);
+          String stage = Sql.name(place, tables.stageName());
+          session.execute(load.get().createStage(session, stage));
+          session.execute(
+              "CREATE TABLE %s (part integer PRIMARY KEY, note text NOT NULL)".formatted(notes()));
+          // Without a policy only the owner sees a row, whatever the schema's default privileges.
+          for (String hidden :
+              plan.request().existing() == null ? List.of(notes()) : List.of(notes(), stage)) {
+            session.execute("ALTER TABLE " + hidden + " ENABLE ROW LEVEL SECURITY");
+          }
+          notesOid = notesOid(session);
+          return addNote(session, HEADING, heading);
+        });
+  }
+
+  private long addNote(Session session, int part, String note) throws SQLException {
+    return session.execute(
+        "INSERT INTO %s VALUES (%s, %s) ON CONFLICT DO NOTHING"
+            .formatted(notes(), part, Sql.literal(note)));
+  }
+
+  /** The claim is lost with its connection, and another load may then have started anew. */
+  private void requireOurs(Session session, String lockMode) throws SQLException {
+    if (notesOid(session).equals(notesOid)) {
+      session.execute("LOCK TABLE %s IN %s MODE".formatted(notes(), lockMode));
+    }
+    if (!notesOid(session).equals(notesOid)) {
+      throw takenOver();
+    }
+  }
+
+  private LoadException takenOver() {
+    return new LoadException(
+        ErrorCode.CONFLICT, action + ": another load has taken them over; run this one again");
+  }
+
+  @Override
+  public int maxOpen() {
+    return keeper.context().jobs();
+  }
+
+  private CopyTable copyTable() {
+    return new CopyTable(
+        requireNonNull(place),
+        tables.stageName(),
+        name,
+        load.get().format(),
+        CopyTable.Triggers.NONE,
+        null);
+  }
+
+  @Override
+  public Part open(TablePlan plan, int part) {
+    Lane lane = keeper.take();
+    OpenPart open = new OpenPart(part, lane);
+    try {
+      lane.call(
+          action,
+          session -> {
+            session.execute("BEGIN");
+            requireOurs(session, "ROW EXCLUSIVE");
+            return true;
+          });
+    } catch (RuntimeException e) {
+      open.close();
+      throw e;
+    }
+    return open;
+  }
+
+  @Override
+  public KeptStage stage(Transaction transaction, TablePlan plan) {
+    PostgresTransaction own = (PostgresTransaction) transaction;
+    CopyTable table = copyTable();
+    own.lanes()
+        .main()
+        .call(
+            action,
+            session -> {
+              requireOurs(session, "EXCLUSIVE");
+              table.countStored(session);
+              return true;
+            });
+    Whole whole = new Whole(table, own.lanes());
+    own.add(whole);
+    return whole;
+  }
+
+  private final class OpenPart implements Part, BatchStage {
+    private final int number;
+    private final Lane lane;
+    private final CopyTable table = copyTable();
+    private boolean kept;
+
+    OpenPart(int number, Lane lane) {
+      this.number = number;
+      this.lane = lane;
+    }
+
+    @Override
+    public int maxWriters() {
+      return 1;
+    }
+
+    @Override
+    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+      return CopyStage.copyThrough(table, () -> lane, writer, batches, account);
+    }
+
+    @Override
+    public long seal(List<Receipt> receipts) {
+      return table.stored();
+    }
+
+    @Override
+    public void keep(String note) {
+      lane.call(
+          action,
+          session -> {
+            if (addNote(session, number, note) == 0) {
+              throw takenOver();
+            }
+            return session.execute("COMMIT");
+          });
+      kept = true;
+    }
+
+    @Override
+    public void close() {
+      if (kept) {
+        keeper.giveBack(lane);
+      } else {
+        lane.close();
+      }
+    }
+  }
+
+  /** Publishes as the table's usual stage does, and drops what was kept in the same commit. */
+  private final class Whole extends CopyStage implements KeptStage {
+    private final List<String> notices = new ArrayList<>();
+    private final CopyStage usual;
+
+    Whole(CopyTable table, Lanes lanes) {
+      super(table, lanes.main(), table.sql());
+      usual = load.get().filled(table, lanes, notices::add);
+    }
+
+    @Override
+    public List<String> notices() {
+      return notices;
+    }
+
+    @Override
+    public int maxWriters() {
+      return 0;
+    }
+
+    @Override
+    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+      throw new UnsupportedOperationException("the parts have all the rows");
+    }
+
+    @Override
+    public long deliver() {
+      return usual.deliver();
+    }
+
+    @Override
+    public MergeCounts merge() {
+      return ((MergingStage) usual).merge();
+    }
+
+    @Override
+    void publish(Session session) throws SQLException {
+      usual.publish(session);
+      tables.drop(session);
+    }
+  }
+}
