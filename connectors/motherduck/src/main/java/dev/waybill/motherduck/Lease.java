@@ -23,6 +23,9 @@ import java.util.regex.Pattern;
 final class Lease implements AutoCloseable {
   static final String TABLE = "running";
 
+  /** Shorter than the lease, as the next run of a killed load waits for it. */
+  static final int HOLD_MINUTES = 3;
+
   private static final int SILENT_MINUTES = 30;
   private static final Pattern STAGE = Pattern.compile("stage_([a-z0-9]+)_\\d+");
 
@@ -46,6 +49,22 @@ final class Lease implements AutoCloseable {
         .formatted(database.ownTable(TABLE));
   }
 
+  /** Marks something as this load's, for as long as the lease is renewed. */
+  void hold(String name) {
+    database
+        .service()
+        .execute("INSERT INTO %s VALUES (%s, now())".formatted(running, literal(id + " " + name)));
+  }
+
+  static boolean isHeld(Database database, String name) {
+    return database
+            .service()
+            .count(
+                "%s WHERE substr(id, strpos(id, ' ') + 1) = %s AND seen_at > now() - INTERVAL %s MINUTE"
+                    .formatted(database.ownTable(TABLE), literal(name), HOLD_MINUTES))
+        > 0;
+  }
+
   /** The name, for SQL, of another staging table. */
   String newTable() {
     String table = database.ownTable("stage_" + id + "_" + tables.size());
@@ -57,7 +76,8 @@ final class Lease implements AutoCloseable {
   void renew() {
     try (ServiceConnection service = database.connect()) {
       service.execute(
-          "UPDATE %s SET seen_at = now() WHERE id = %s".formatted(running, literal(id)));
+          "UPDATE %s SET seen_at = now() WHERE starts_with(id, %s)"
+              .formatted(running, literal(id)));
     } catch (LoadException e) {
       // There are many more tries before the lease ends.
     }
@@ -98,7 +118,7 @@ final class Lease implements AutoCloseable {
     ServiceConnection service = database.service().uncancellable();
     try {
       tables.forEach(table -> service.execute("DROP TABLE IF EXISTS " + table));
-      service.execute("DELETE FROM %s WHERE id = %s".formatted(running, literal(id)));
+      service.execute("DELETE FROM %s WHERE starts_with(id, %s)".formatted(running, literal(id)));
     } catch (LoadException e) {
       // A later load sweeps them.
     }

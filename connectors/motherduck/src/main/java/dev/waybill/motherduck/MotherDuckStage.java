@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One table's rows, in a staging table of the service that has the table's own types. */
-final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoCloseable {
+class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoCloseable {
   private final Database database;
   private final ServiceConnection service;
   private final Session session;
@@ -61,6 +61,10 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
             .map(column -> Column.of(column.name(), column.delivered()))
             .toList();
     columnNames = DuckDbSql.identifiers(columns.stream().map(Column::name).toList());
+  }
+
+  /** Makes the staging table. */
+  final void create() {
     service.execute(
         plan.columns().stream()
             .map(column -> identifier(column.name()) + " " + column.typeName())
@@ -140,6 +144,11 @@ final class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, Au
   @Override
   public long seal(List<Receipt> receipts) {
     rows = service.count(staged);
+    return rows;
+  }
+
+  /** Those that were sealed. */
+  final long rows() {
     return rows;
   }
 

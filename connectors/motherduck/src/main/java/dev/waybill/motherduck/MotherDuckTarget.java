@@ -19,6 +19,8 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.FilePublisher;
 import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.KeptParts;
+import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
@@ -42,10 +44,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A database of the service as a target. Its tables are planned as those of a DuckDB file. */
-final class MotherDuckTarget implements SqlRunner, ViewHolder, FilePublisher, RemoteReader {
+final class MotherDuckTarget
+    implements PartKeeper, SqlRunner, ViewHolder, FilePublisher, RemoteReader {
   private final Database database;
   private final StoreSecrets secrets;
   private final Session session;
+
+  /** Holds the claims of a load with {@code --resume}. */
+  private @Nullable Lease keeping;
 
   MotherDuckTarget(Database database, boolean sendsCredentials, Session session) {
     this.database = database;
@@ -123,6 +129,21 @@ final class MotherDuckTarget implements SqlRunner, ViewHolder, FilePublisher, Re
     MotherDuckTransaction steps = (MotherDuckTransaction) transaction;
     steps.add("USE " + DuckDbSql.identifier(database.catalog()));
     steps.add(statement);
+  }
+
+  @Override
+  public KeptParts claim(TableName table) {
+    if (keeping == null) {
+      MotherDuckTransaction.prepare(database);
+      keeping = new Lease(database);
+    }
+    return new MotherDuckParts(database, table, keeping, session);
+  }
+
+  @Override
+  public void discardParts(Transaction transaction, List<TableName> tables) {
+    tables.forEach(
+        table -> MotherDuckParts.discard(database, table, (MotherDuckTransaction) transaction));
   }
 
   @Override
@@ -209,6 +230,9 @@ final class MotherDuckTarget implements SqlRunner, ViewHolder, FilePublisher, Re
 
   @Override
   public void close() {
+    if (keeping != null) {
+      keeping.close();
+    }
     database.close();
   }
 }

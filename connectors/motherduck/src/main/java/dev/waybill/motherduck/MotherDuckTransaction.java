@@ -40,20 +40,27 @@ final class MotherDuckTransaction implements Transaction {
     this.database = database;
     this.session = session;
     service = database.service();
+    prepare(database);
+    lease = new Lease(database);
+  }
+
+  /** Makes the database and Waybill's own tables, where they are missing. */
+  static void prepare(Database database) {
+    ServiceConnection service = database.service();
     database.createIfMissing();
     if (!Stream.of("loads", "states", Lease.TABLE, CLAIMS)
         .allMatch(
             name -> database.contents().has(new TableName(TableSelection.OWN_SCHEMA, name)))) {
-      database.history().definition().forEach(this::createOwn);
-      createOwn(Lease.definition(database));
+      database.history().definition().forEach(statement -> createOwn(service, statement));
+      createOwn(service, Lease.definition(database));
       createOwn(
+          service,
           "CREATE TABLE IF NOT EXISTS %s (name VARCHAR PRIMARY KEY, load_id VARCHAR)"
               .formatted(database.ownTable(CLAIMS)));
     }
-    lease = new Lease(database);
   }
 
-  private void createOwn(String statement) {
+  private static void createOwn(ServiceConnection service, String statement) {
     try {
       service.execute(statement);
     } catch (LoadException e) {
@@ -68,12 +75,24 @@ final class MotherDuckTransaction implements Transaction {
   @Override
   public MotherDuckStage stage(TablePlan plan) {
     MotherDuckStage stage = new MotherDuckStage(database, plan, lease.newTable(), session);
+    stage.create();
+    add(stage, plan);
+    return stage;
+  }
+
+  /** Has the commit publish a stage. */
+  void add(MotherDuckStage stage, TablePlan plan) {
     stages.add(stage);
     steps.add(stage::publish);
     if (plan.request().mode() == Mode.REPLACE || plan.request().mode() == Mode.MERGE) {
       claim(plan.request().name());
     }
-    return stage;
+  }
+
+  /** Adds a step to the commit, which must not overlap with another that has the same claim. */
+  void add(String claim, Runnable step) {
+    claims.add(claim);
+    steps.add(step);
   }
 
   /** Adds a statement to those of the commit. */
@@ -101,21 +120,14 @@ final class MotherDuckTransaction implements Transaction {
   public void commit() {
     service.execute("BEGIN");
     try {
-      for (String claim : claims) {
-        service.execute(
-            "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
-                .formatted(
-                    database.ownTable(CLAIMS),
-                    literal(claim),
-                    literal(session.context().loadId())));
-      }
+      claims.forEach(claim -> writeClaim(database, claim, session));
       if (entry != null) {
         database.history().requireFirst(entry, service);
         database.history().record(entry, service);
       }
       steps.forEach(Runnable::run);
     } catch (RuntimeException e) {
-      rollBack();
+      service.rollBack();
       throw e;
     }
     try {
@@ -133,12 +145,15 @@ final class MotherDuckTransaction implements Transaction {
     }
   }
 
-  private void rollBack() {
-    try {
-      service.uncancellable().execute("ROLLBACK");
-    } catch (LoadException e) {
-      // The connection is lost, and the transaction with it.
-    }
+  static void writeClaim(Database database, String claim, Session session) {
+    database
+        .service()
+        .execute(
+            "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
+                .formatted(
+                    database.ownTable(CLAIMS),
+                    literal(claim),
+                    literal(session.context().loadId())));
   }
 
   @Override

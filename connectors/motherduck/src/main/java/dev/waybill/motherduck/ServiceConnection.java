@@ -1,6 +1,7 @@
 package dev.waybill.motherduck;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.SqlConnection;
 import java.sql.Connection;
@@ -46,6 +47,14 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
             return reader.readAll(result);
           }
         });
+  }
+
+  void rollBack() {
+    try {
+      uncancellable().execute("ROLLBACK");
+    } catch (LoadException e) {
+      // The connection is lost, and the transaction with it.
+    }
   }
 
   long count(String rows) {
