@@ -56,10 +56,14 @@ final class Bench {
   }
 
   Measurement load(String source, String target, String... options) throws Exception {
+    return Measurement.of(command(source, target, options));
+  }
+
+  List<String> command(String source, String target, String... options) {
     List<String> command = new ArrayList<>(List.of(launcher.toString(), "load", source));
     command.addAll(List.of("--to", target, "--table", "lineitem"));
     command.addAll(List.of(options));
-    return Measurement.of(command);
+    return command;
   }
 
   /** A trial that starts without a file. */

@@ -66,6 +66,7 @@ public final class Benchmarks implements Callable<Integer> {
     all.addAll(new RepeatJobs(bench).jobs());
     all.addAll(new StoreJobs(bench).jobs());
     all.addAll(new LargeFileJobs(bench).jobs());
+    all.addAll(new ResumeJobs(bench).jobs());
     all.addAll(new MemoryJobs(bench).jobs());
     List<Job> chosen = all.stream().filter(this::isChosen).toList();
     if (chosen.isEmpty()) {
