@@ -99,7 +99,7 @@ public final class MariaDbServer {
       throw new IOException(Files.readString(log.toPath()));
     }
     int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
     // An unusual zone, and the laxest mode: neither may change a result.
