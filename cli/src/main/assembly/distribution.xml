@@ -13,6 +13,15 @@
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>src/main/dist</directory>
+      <outputDirectory></outputDirectory>
+      <includes>
+        <include>THIRD-PARTY</include>
+        <include>licences/*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <files>
     <file>

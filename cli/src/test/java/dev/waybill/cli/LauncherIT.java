@@ -67,7 +67,29 @@ class LauncherIT extends ShellTestBase {
                   .filter(Files::isRegularFile)
                   .map(file -> file.getFileName().toString())
                   .filter(name -> !name.endsWith(".jar")))
-          .containsExactlyInAnyOrder("waybill", "waybill.cmd", "java.options", "LICENSE");
+          .containsExactlyInAnyOrder(
+              "waybill",
+              "waybill.cmd",
+              "java.options",
+              "LICENSE",
+              "THIRD-PARTY",
+              "BSD-3-Clause",
+              "LGPL-2.1",
+              "MIT");
+    }
+  }
+
+  @Test
+  void everyLibraryHasItsLicenceNamed() throws Exception {
+    String[] named = Files.readString(Shell.installation().resolve("THIRD-PARTY")).split("\\s+");
+    try (Stream<Path> files = Files.walk(Shell.installation())) {
+      assertThat(
+              files
+                  .map(file -> file.getFileName().toString())
+                  .filter(name -> name.endsWith(".jar") && !name.startsWith("waybill-"))
+                  .map(name -> name.replaceFirst("-(v1-rev.*|\\d+\\..*)", "")))
+          .isNotEmpty()
+          .isSubsetOf(named);
     }
   }
 
