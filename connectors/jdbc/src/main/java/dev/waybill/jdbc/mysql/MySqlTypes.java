@@ -56,7 +56,7 @@ final class MySqlTypes {
                         : keyLength)
             : "LONGTEXT";
     int digits = Math.min(source.size(), DataType.MICROSECONDS);
-    return of(
+    String name =
         switch (source.kind()) {
           case BOOLEAN -> "BOOLEAN";
           case TINYINT, SMALLINT, INTEGER, BIGINT, FLOAT, DOUBLE, DATE -> source.kind().name();
@@ -73,7 +73,8 @@ final class MySqlTypes {
           case TIMESTAMP, TIMESTAMPTZ -> "DATETIME(" + digits + ")";
           case JSON, VARIANT, LIST, ARRAY, STRUCT, TUPLE, MAP, UNION ->
               keepsJson && !key ? "JSON" : text;
-        });
+        };
+    return name.equals("JSON") ? new StoredType(name, DataType.JSON) : of(name);
   }
 
   private static boolean fitsInRow(DataType type, TableRequest table) {
@@ -157,7 +158,8 @@ final class MySqlTypes {
           "geometrycollection",
           "geomcollection" ->
           new StoredType(name, DataType.BLOB);
-      case "json" -> new StoredType(name, DataType.JSON);
+      // MariaDB describes its JSON columns as LONGTEXT.
+      case "json" -> new StoredType(name, DataType.JSON, BinaryJson::refusal);
       default -> new StoredType(name, DataType.VARCHAR);
     };
   }
