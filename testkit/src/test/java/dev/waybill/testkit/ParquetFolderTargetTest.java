@@ -154,4 +154,21 @@ final class ParquetFolderTargetTest extends TargetSuite {
                     .formatted(literal(folder + "/out/t/*"))))
         .containsExactly("it's", "it's");
   }
+
+  @Test
+  void partitionsAreReadBackInTheirOwnTypes(@TempDir Path elsewhere) {
+    partitioned(
+            "FROM (VALUES (1, '10', 2::SMALLINT), (2, '20', NULL), (3, '30', 4)) t(id, code, n)",
+            "code",
+            "n")
+        .run();
+    DuckDbTestTarget copy = new DuckDbTestTarget(elsewhere.resolve("copy.duckdb"));
+
+    Load.from(target().location() + "t").where("code < '3'").to(copy.location()).run();
+
+    assertThat(
+            copy.query(
+                "SELECT concat_ws(' ', code, typeof(code), n, typeof(n)) FROM t ORDER BY id"))
+        .containsExactly("10 VARCHAR 2 SMALLINT", "20 VARCHAR SMALLINT");
+  }
 }

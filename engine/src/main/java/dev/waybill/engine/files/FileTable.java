@@ -11,10 +11,12 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.ImportedScan;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.output.TableFooter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -65,21 +67,43 @@ record FileTable(
   @Override
   public Scan plan(ReadRequest request) {
     Set<String> ownColumns = new HashSet<>();
+    List<Column> written = writtenColumns();
     while (true) {
       Pruning pruning =
-          Pruning.of(listed, pathColumns(listed, request), ownColumns, request, session);
+          Pruning.of(listed, pathColumns(listed, written, request), ownColumns, request, session);
       List<UnpackedFile> files = open(pruning);
       Scan scan = planContent(files, request);
       // In the condition, a name means the files' own column, if they have one.
       scan.columns().forEach(column -> ownColumns.add(UniqueNames.fold(column.name())));
       if (Collections.disjoint(pruning.columns(), ownColumns)) {
-        return complete(scan, files, pruning, request);
+        return complete(scan, files, pruning, written, request);
       }
     }
   }
 
-  private PathColumns pathColumns(List<ListedFile> files, ReadRequest request) {
-    return new PathColumns(files, pathColumns, request, session.context());
+  /** The columns as they were written, if the files are partitions that loads wrote. */
+  private List<Column> writtenColumns() {
+    boolean written =
+        listed.stream()
+            .map(file -> file.file().name())
+            .allMatch(path -> path.contains("=") && TableFooter.isExpectedIn(path));
+    // Only within one table's folder do all files agree on the types.
+    long tables =
+        listed.stream()
+            .map(
+                file -> file.folders().stream().takeWhile(folder -> !folder.contains("=")).toList())
+            .distinct()
+            .count();
+    return listed.stream()
+        .limit(written && tables == 1 ? 1 : 0)
+        .flatMap(file -> unpacker.open(file).stream())
+        .flatMap(file -> TableFooter.columnsOf(file).stream())
+        .toList();
+  }
+
+  private PathColumns pathColumns(
+      List<ListedFile> files, List<Column> written, ReadRequest request) {
+    return new PathColumns(files, pathColumns, written, request, session.context());
   }
 
   /** If no file can match, one is opened all the same, for its columns. */
@@ -106,12 +130,17 @@ record FileTable(
   }
 
   private Scan complete(
-      Scan content, List<UnpackedFile> files, Pruning pruning, ReadRequest request) {
+      Scan content,
+      List<UnpackedFile> files,
+      Pruning pruning,
+      List<Column> written,
+      ReadRequest request) {
     // The pruned files have their say in the types, which the condition must not change.
     PathColumns paths =
         pathColumns(
             Stream.concat(files.stream().map(UnpackedFile::listed), pruning.pruned().stream())
                 .toList(),
+            written,
             request);
     List<String> decisions = new ArrayList<>(listing.decisions());
     if (files.size() > 1) {

@@ -60,12 +60,22 @@ final class PathColumns {
   private record Key(String name, boolean typed, Map<Integer, String> values) {}
 
   private final List<ListedFile> files;
+  private final List<Column> written;
   private final ReadRequest request;
   private final LoadContext context;
   private final List<Key> keys = new ArrayList<>();
   private final List<String> decisions = new ArrayList<>();
 
-  PathColumns(List<ListedFile> files, PathChoice choice, ReadRequest request, LoadContext context) {
+  /**
+   * @param written the columns that the files were written from, if known
+   */
+  PathColumns(
+      List<ListedFile> files,
+      PathChoice choice,
+      List<Column> written,
+      ReadRequest request,
+      LoadContext context) {
+    this.written = written;
     this.files = files;
     this.request = request;
     this.context = context;
@@ -167,6 +177,17 @@ final class PathColumns {
                 values.put(file, value.getBytes(UTF_8));
               }
             });
+    Column known =
+        written.stream().filter(each -> each.name().equals(key.name())).findFirst().orElse(null);
+    if (known != null && key.typed() && request.declaredType(name) == null) {
+      // DuckDB made these names from values of this very type.
+      List<@Nullable String> texts = new ArrayList<>();
+      for (int file = 0; file < files.size(); file++) {
+        texts.add(values.containsKey(file) ? key.values().get(file) : null);
+      }
+      return new Typed(
+          new Column(name, known.type(), true, known.comment()), texts, List.of(), List.of());
+    }
     FileOptions options = FileOptions.builder().allText(!key.typed()).build();
     ColumnProfile profile =
         new TypingRules(options, request, context.timeZone(), TypingRules.DecimalMark.UNKNOWN)

@@ -12,16 +12,20 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.parquet.ParquetFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What Parquet's own schema cannot say of a table, kept as JSON in each file's footer. */
-final class TableFooter {
+public final class TableFooter {
   static final String KEY = "waybill.table";
   private static final int VERSION = 1;
+  private static final Pattern PART = Pattern.compile("/part-[a-z0-9]{20,}-\\d{5,}\\.parquet\\z");
 
   private TableFooter() {}
 
@@ -49,13 +53,30 @@ final class TableFooter {
 
   /** The columns and the comment in a file's footer; none if it has no footer of this version. */
   static StoredTable read(Path file, DuckDb connection) {
-    List<Column> columns = new ArrayList<>();
-    String comment = null;
-    for (String text :
+    List<String> entries =
         connection.query(
             "SELECT decode(value) FROM parquet_kv_metadata(%s) WHERE key = encode(%s) LIMIT 1"
                 .formatted(DuckDbSql.fileLiteral(file), literal(KEY)),
-            row -> row.getString(1))) {
+            row -> row.getString(1));
+    return parse(entries.isEmpty() ? null : entries.get(0));
+  }
+
+  /** Whether a file has the name that a load gives to the files in a folder. */
+  public static boolean isExpectedIn(String file) {
+    return PART.matcher(file).find();
+  }
+
+  /**
+   * The columns of the table that a file was written for, with those that only its folders hold.
+   */
+  public static List<Column> columnsOf(InputFile file) {
+    return parse(ParquetFormat.footerEntry(file, KEY)).columns();
+  }
+
+  private static StoredTable parse(@Nullable String text) {
+    List<Column> columns = new ArrayList<>();
+    String comment = null;
+    if (text != null) {
       try {
         JsonNode footer = Json.MAPPER.readTree(text);
         if (footer.path("version").asInt() == VERSION) {

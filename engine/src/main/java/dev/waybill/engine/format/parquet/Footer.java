@@ -17,12 +17,14 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file's footer, from which those of smaller files are made. */
 final class Footer {
@@ -163,6 +165,16 @@ final class Footer {
         + (metadata.isSetKey_value_metadata()
             ? metadata.key_value_metadata.stream().filter(entry -> entry.key.equals("geo")).toList()
             : List.of());
+  }
+
+  /** The value of one of the writer's own entries. */
+  @Nullable String entry(String key) {
+    return Stream.ofNullable(metadata.key_value_metadata)
+        .flatMap(List::stream)
+        .filter(entry -> key.equals(entry.key))
+        .findFirst()
+        .map(entry -> entry.value)
+        .orElse(null);
   }
 
   int rowGroups() {

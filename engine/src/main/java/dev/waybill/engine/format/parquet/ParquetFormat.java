@@ -11,8 +11,11 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.Ranges;
 import dev.waybill.engine.format.union.Part;
 import dev.waybill.engine.format.union.UnionScan;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet files. DuckDB reads together only those that have the very same schema, since it would
@@ -81,6 +85,18 @@ public final class ParquetFormat implements FileFormat {
                         null)
                     .part()));
     return UnionScan.of(parts, request);
+  }
+
+  /** The value of an entry in a file's footer, if it has that entry. */
+  public static @Nullable String footerEntry(InputFile file, String key) {
+    Ranges ranges = file.ranges();
+    if (ranges != null) {
+      return Footer.fetch(file, file.size(), ranges).entry(key);
+    }
+    Path local = file.local();
+    Ranges onDisk =
+        (offset, length) -> Channels.newInputStream(Files.newByteChannel(local).position(offset));
+    return Footer.fetch(file, local.toFile().length(), onDisk).entry(key);
   }
 
   private List<Summary> readFooters(ParquetFiles files) {
