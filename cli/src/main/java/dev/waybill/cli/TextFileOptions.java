@@ -78,6 +78,9 @@ final class TextFileOptions {
   @Option(names = "--pad-short-rows", description = "Fill rows that end early with NULL.")
   boolean padShortRows;
 
+  @Option(names = "--keep-empty-rows", description = "Load rows of bare delimiters as NULLs.")
+  boolean keepEmptyRows;
+
   @Option(names = "--all-text", description = "Infer no types: every column is text.")
   boolean allText;
 
@@ -101,6 +104,7 @@ final class TextFileOptions {
         .timestampFormat(timestampFormat)
         .decimalComma(decimalComma)
         .padShortRows(padShortRows)
+        .keepEmptyRows(keepEmptyRows)
         .allText(allText)
         .sheet(sheet)
         .withFilename(withFilename);

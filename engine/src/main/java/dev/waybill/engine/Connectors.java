@@ -117,7 +117,7 @@ public final class Connectors {
     if (target instanceof StoredFiles files) {
       return FileSource.open(
           List.of(Objects.requireNonNull(files.locate(table))),
-          FileOptions.DEFAULT,
+          FileOptions.builder().keepEmptyRows(true).build(),
           false,
           session);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Comparison;
 import dev.waybill.Load;
+import dev.waybill.engine.format.FileOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,5 +110,51 @@ class VerifyTest {
                 .get(0)
                 .equal())
         .isEqualTo(equal);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "DECIMAL(38,2) | 0.00 | -0.01",
+        "HUGEINT | 1 | 18446744073709551616",
+        "UHUGEINT | 0 | 340282366920938463463374607431768211455",
+        "UUID | 00000000-0000-0001-0000-000000000002 | 80000000-0000-0002-8000-000000000001"
+      })
+  void wideValuesWhoseHalvesCancelAreToldApart(String type, String stored, String other) {
+    String query = "SELECT CAST('%s' AS " + type + ") AS v";
+    Load same = Load.query(query.formatted(stored)).to(target.location()).table("wide");
+    same.verifyValues().run();
+
+    assertThat(same.verify().get(0).equal()).isTrue();
+    assertThat(
+            Load.query(query.formatted(other))
+                .to(target.location())
+                .table("wide")
+                .verify()
+                .get(0)
+                .differingColumns())
+        .containsExactly("v");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "FROM (VALUES (NULL), ('a'), (NULL)) t(a)",
+        "FROM (VALUES (NULL, NULL), ('a', 'b'), (' ', NULL), (NULL, NULL)) t(a, b)"
+      })
+  void rowsOfNullsInACsvAreComparedAndCanBeLoaded(String rows) {
+    Path csv = folder.resolve("nulls.csv");
+    Load export = Load.query(rows).to(csv.toString());
+    long written = export.run().rowsLoaded();
+
+    assertThat(export.verify().get(0).equal()).isTrue();
+    assertThat(
+            Load.from(csv)
+                .fileOptions(FileOptions.builder().keepEmptyRows(true).build())
+                .to(target.location())
+                .run()
+                .rowsLoaded())
+        .isEqualTo(written);
   }
 }

@@ -98,6 +98,7 @@ final class RemoteFiles implements Source {
     options.put("--timestamp-format", files.timestampFormat() != null);
     options.put("--decimal-comma", Boolean.TRUE.equals(files.decimalComma()));
     options.put("--pad-short-rows", files.padShortRows());
+    options.put("--keep-empty-rows", files.keepEmptyRows());
     options.put("--with-filename", files.withFilename());
     options.forEach(
         (option, given) -> {

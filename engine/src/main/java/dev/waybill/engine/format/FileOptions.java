@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param dateFormat in the notation of {@code strptime}, like {@code timestampFormat}
  * @param decimalComma true if {@code 1,5} is one and a half, false if {@code 1,500} is a whole
  *     number
+ * @param keepEmptyRows whether a line of bare delimiters is a row, as it is in a database's export
  * @param columnNames names to use in place of the header's, by position
  */
 public record FileOptions(
@@ -32,6 +33,7 @@ public record FileOptions(
     @Nullable String timestampFormat,
     @Nullable Boolean decimalComma,
     boolean padShortRows,
+    boolean keepEmptyRows,
     boolean allText,
     List<String> columnNames,
     @Nullable String sheet,
@@ -57,6 +59,7 @@ public record FileOptions(
         .timestampFormat(timestampFormat)
         .decimalComma(decimalComma)
         .padShortRows(padShortRows)
+        .keepEmptyRows(keepEmptyRows)
         .allText(allText)
         .columnNames(columnNames)
         .sheet(sheet)
@@ -78,6 +81,7 @@ public record FileOptions(
     private @Nullable String timestampFormat;
     private @Nullable Boolean decimalComma;
     private boolean padShortRows;
+    private boolean keepEmptyRows;
     private boolean allText;
     private List<String> columnNames = List.of();
     private @Nullable String sheet;
@@ -150,6 +154,11 @@ public record FileOptions(
       return this;
     }
 
+    public Builder keepEmptyRows(boolean keepEmptyRows) {
+      this.keepEmptyRows = keepEmptyRows;
+      return this;
+    }
+
     public Builder allText(boolean allText) {
       this.allText = allText;
       return this;
@@ -185,6 +194,7 @@ public record FileOptions(
           timestampFormat,
           decimalComma,
           padShortRows,
+          keepEmptyRows,
           allText,
           columnNames,
           sheet,

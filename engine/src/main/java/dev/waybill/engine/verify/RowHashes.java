@@ -27,6 +27,8 @@ public final class RowHashes {
   /** Rows are summed in this many groups by their hash, so that differing ones can be found. */
   private static final int GROUPS = 1024;
 
+  private static final int DIGITS_IN_64_BITS = 18;
+
   /**
    * The checksums of some rows.
    *
@@ -79,6 +81,15 @@ public final class RowHashes {
     if (type.contains(part -> part.kind() == TypeKind.JSON || part.kind() == TypeKind.VARIANT)) {
       return "%s(%s)"
           .formatted(JavaFunctions.text(duckDb, CanonicalJson::of), JsonSql.of(value, type));
+    }
+    // DuckDB joins the hashes of a 128-bit value's halves by XOR, so -1 hashes like 0.
+    if (type.kind() == TypeKind.UUID) {
+      return "CAST(%s AS BLOB)".formatted(value);
+    }
+    if (type.kind() == TypeKind.HUGEINT
+        || type.kind() == TypeKind.UHUGEINT
+        || (type.kind() == TypeKind.DECIMAL && type.size() > DIGITS_IN_64_BITS)) {
+      return "hash(%s, CAST(%<s AS DOUBLE))".formatted(value);
     }
     // DuckDB hashes a month like 30 days, a time like its instant, and an empty list like NULL.
     return type.kind().isNested()

@@ -76,8 +76,7 @@ final class BatchBuilder {
 
   private Parsed fill(Chunk chunk) {
     List<Rejection> rejections = new ArrayList<>();
-    Rows rows =
-        new Rows(layout, chunk, table.padsShortRows(), context.keepsRawText(), rejections::add);
+    Rows rows = new Rows(layout, chunk, table.options(), context.keepsRawText(), rejections::add);
     allocate(chunk);
     LoadException failure = null;
     try {

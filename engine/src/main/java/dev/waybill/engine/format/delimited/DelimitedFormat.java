@@ -86,7 +86,7 @@ public final class DelimitedFormat implements FileFormat {
       decisions.addAll(plan.decisions());
       notices.addAll(plan.notices());
     }
-    TablePlan table = new TablePlan(columns, plans, kept, rules, options.padShortRows(), seen);
+    TablePlan table = new TablePlan(columns, plans, kept, rules, options, seen);
     return new DelimitedScan(profiler.layouts, table, origins, decisions, notices, limits, context);
   }
 

@@ -113,9 +113,7 @@ final class Profiler {
   private Findings observe(Layout layout, Chunk chunk) {
     try (chunk) {
       List<ColumnProfile> fields = emptyProfiles(layout);
-      Rows rows =
-          new Rows(
-              layout, chunk, options.padShortRows(), context.keepsRawText(), reportedLater -> {});
+      Rows rows = new Rows(layout, chunk, options, context.keepsRawText(), reportedLater -> {});
       while (rows.next()) {
         if (rows.record.lacksPad) {
           return new Findings(fields, true);

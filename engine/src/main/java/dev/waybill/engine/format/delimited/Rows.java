@@ -9,6 +9,7 @@ import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.engine.format.Bytes;
+import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.TextStream;
 import dev.waybill.engine.format.delimited.Chunker.Chunk;
 import java.util.Locale;
@@ -34,6 +35,7 @@ final class Rows {
 
   private final Layout layout;
   private final boolean padsShortRows;
+  private final boolean keepsEmptyRows;
   private final boolean setsAside;
   private final Consumer<Rejection> rejections;
   private final int columns;
@@ -45,13 +47,14 @@ final class Rows {
   Rows(
       Layout layout,
       Chunk chunk,
-      boolean padsShortRows,
+      FileOptions options,
       boolean setsAside,
       Consumer<Rejection> rejections) {
     TextStream.check(
         layout.file().name(), layout.charset(), chunk.bytes, chunk.from, chunk.to, chunk.firstLine);
     this.layout = layout;
-    this.padsShortRows = padsShortRows;
+    padsShortRows = options.padShortRows();
+    keepsEmptyRows = options.keepEmptyRows();
     this.setsAside = setsAside;
     this.rejections = rejections;
     endsFile = chunk.isLast;
@@ -123,6 +126,9 @@ final class Rows {
   }
 
   private boolean holdsNoRow() {
+    if (keepsEmptyRows && record.fieldCount == layout.width()) {
+      return false;
+    }
     boolean oneColumn = layout.width() == 1 && record.fieldCount == 1;
     return oneColumn ? record.start >= trailingBlanks : record.isBare();
   }

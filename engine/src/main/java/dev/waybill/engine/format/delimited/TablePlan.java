@@ -1,6 +1,7 @@
 package dev.waybill.engine.format.delimited;
 
 import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.typing.ColumnPlan;
 import dev.waybill.engine.format.typing.TypingRules;
 import java.util.BitSet;
@@ -17,5 +18,5 @@ record TablePlan(
     List<ColumnPlan> plans,
     BitSet kept,
     TypingRules rules,
-    boolean padsShortRows,
+    FileOptions options,
     Evidence seen) {}
