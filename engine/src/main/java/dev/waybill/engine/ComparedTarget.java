@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** A target as the planner of a comparison sees it: its tables must exist, and take any type. */
 record ComparedTarget(Target target, Location location, Session session) implements Target {
   @Override
+  public @Nullable String schemaOf(String table) {
+    return target.schemaOf(table);
+  }
+
+  @Override
   public int maxNameBytes() {
     return target.maxNameBytes();
   }

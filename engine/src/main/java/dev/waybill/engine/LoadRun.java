@@ -116,6 +116,7 @@ public final class LoadRun {
   private Waybill load(Source source, Target target) {
     ViewCopies views = new ViewCopies(request, source, target);
     Planner planner = new Planner(request, session, views.otherTables(), target);
+    planner.announce(source.notices());
     if (request.has(LoadRequest.Flag.DRY_RUN)) {
       // The plan that is shown must be the one that a load would end with.
       Planner.Plan plan = planner.plan(ReadRequest.Evidence.EVERYTHING);

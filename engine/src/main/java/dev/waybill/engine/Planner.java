@@ -44,10 +44,16 @@ final class Planner {
     List<TableName> names =
         TableNames.fit(
             wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
+    TableNames.requireDistinct(names, sources, target);
     for (int i = 0; i < sources.size(); i++) {
       planners.add(
           new TablePlanner(request, session, target, sources.get(i), wanted.get(i), names.get(i)));
     }
+  }
+
+  /** Adds notices about the whole load. A waybill keeps them with its first table. */
+  void announce(List<String> notices) {
+    planners.stream().findFirst().ifPresent(first -> first.announce(notices));
   }
 
   Plan plan(ReadRequest.Evidence evidence) {

@@ -5,6 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.Target;
 import dev.waybill.api.type.UniqueNames;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -96,13 +97,7 @@ final class TableNames {
     for (int i = 0; i < wanted.size(); i++) {
       Integer twin = seen.put(wanted.get(i), i);
       if (twin != null) {
-        throw new LoadException(
-            ErrorCode.INVALID_OPTION,
-            "%s and %s would both become the table %s; tell them apart in --table, as in {schema}_{table}"
-                .formatted(
-                    sources.get(twin).name().description(),
-                    sources.get(i).name().description(),
-                    wanted.get(i)));
+        throw twins(sources.get(twin), sources.get(i), wanted.get(i));
       }
       bySchema
           .computeIfAbsent(
@@ -128,5 +123,31 @@ final class TableNames {
       }
     }
     return fitted;
+  }
+
+  /** Refuses a name without a schema that means the same table as another with one. */
+  static void requireDistinct(List<TableName> names, List<SourceTable> sources, Target target) {
+    Map<String, Integer> bare = new HashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      if (names.get(i).schema() == null) {
+        bare.put(UniqueNames.fold(names.get(i).name()), i);
+      }
+    }
+    for (int i = 0; i < names.size(); i++) {
+      TableName name = names.get(i);
+      Integer twin = bare.get(UniqueNames.fold(name.name()));
+      if (twin != null
+          && name.schema() != null
+          && name.schema().equalsIgnoreCase(target.schemaOf(names.get(twin).name()))) {
+        throw twins(sources.get(twin), sources.get(i), name);
+      }
+    }
+  }
+
+  private static LoadException twins(SourceTable first, SourceTable second, TableName name) {
+    return new LoadException(
+        ErrorCode.INVALID_OPTION,
+        "%s and %s would both become the table %s; tell them apart in --table, as in {schema}_{table}"
+            .formatted(first.name().description(), second.name().description(), name));
   }
 }

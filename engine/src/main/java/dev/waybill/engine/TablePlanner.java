@@ -78,6 +78,10 @@ final class TablePlanner {
     }
   }
 
+  void announce(List<String> notices) {
+    firstNotices.addAll(notices);
+  }
+
   boolean isIdle() {
     return source == null;
   }

@@ -118,7 +118,8 @@ public final class MariaDbServer {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process, folder)));
     long deadline = System.nanoTime() + START_TIME.toNanos();
     while (true) {
-      try (Connection ready = new Database(port, "mysql").connect()) {
+      try {
+        new Database(port, "mysql").connect().close();
         return new MariaDbServer(port);
       } catch (SQLException e) {
         if (!process.isAlive() || System.nanoTime() - deadline > 0) {

@@ -98,6 +98,24 @@ public abstract class SourceSuite {
   }
 
   @Test
+  void viewsThatALoadLeavesOutAreNamed() {
+    createOrders();
+    execute("CREATE VIEW seen AS SELECT id FROM orders");
+
+    List<String> notices =
+        load().run().tables().stream().flatMap(table -> table.notices().stream()).toList();
+
+    if (!copy().query("SELECT view_name FROM duckdb_views() WHERE NOT internal").contains("seen")) {
+      assertThat(notices)
+          .anySatisfy(
+              notice ->
+                  assertThat(notice)
+                      .containsIgnoringCase("seen")
+                      .contains("1 view", "--from-table"));
+    }
+  }
+
+  @Test
   void everyTableIsCopiedUnlessSomeAreNamed() {
     createOrders();
     createEmpty("returns");

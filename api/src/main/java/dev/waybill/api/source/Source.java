@@ -12,6 +12,11 @@ public interface Source extends AutoCloseable {
     return List.of();
   }
 
+  /** What the user should know of the selection as a whole, such as what it leaves out. */
+  default List<String> notices() {
+    return List.of();
+  }
+
   /** How many tables may be read at once. One view that has one connection allows only one. */
   default int maxTables() {
     return Integer.MAX_VALUE;

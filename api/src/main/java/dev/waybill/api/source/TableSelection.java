@@ -8,7 +8,9 @@ import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -61,6 +63,26 @@ public record TableSelection(
     return tables.stream().filter(chosen::contains).toList();
   }
 
+  /**
+   * The notice, if one is due, that a load of every table leaves these out.
+   *
+   * @param views all of the database's views, and whatever else only a pattern reads
+   */
+  public List<String> noticeOfViews(List<TableName> views) {
+    Set<TableName> left = new LinkedHashSet<>(views);
+    exclusions.forEach(exclusion -> matching(exclusion, views, null).forEach(left::remove));
+    return left.isEmpty() || !patterns.isEmpty()
+        ? List.of()
+        : List.of(
+            "the load leaves out %s: %s; --from-table copies the rows of the views that it matches"
+                .formatted(Texts.count(left.size(), "view"), some(left)));
+  }
+
+  private static String some(Collection<TableName> tables) {
+    return tables.stream().limit(MOST_NAMES_SHOWN).map(TableName::toString).collect(joining(", "))
+        + (tables.size() > MOST_NAMES_SHOWN ? " and more" : "");
+  }
+
   /** Whether a table is Waybill's own. A database without schemas has the name as a prefix. */
   public static boolean isOwn(TableName table) {
     return OWN_SCHEMA.equals(table.schema()) || table.name().startsWith(OWN_SCHEMA + "_");
@@ -98,13 +120,11 @@ public record TableSelection(
   }
 
   private static LoadException nothing(String problem, List<TableName> tables) {
-    String some =
-        tables.stream().limit(MOST_NAMES_SHOWN).map(TableName::toString).collect(joining(", "));
     return new LoadException(
         ErrorCode.SOURCE_NOT_FOUND,
         problem
             + (tables.isEmpty()
                 ? "; check the database's name and the user's privileges"
-                : "; it has " + some + (tables.size() > MOST_NAMES_SHOWN ? " and more" : "")));
+                : "; it has " + some(tables)));
   }
 }

@@ -28,6 +28,11 @@ public interface Target extends AutoCloseable {
     return name;
   }
 
+  /** The schema that a table's name means where it has none; null if that is no schema at all. */
+  default @Nullable String schemaOf(String table) {
+    return "main";
+  }
+
   /** The name of the one table that the target can hold, as a file does; null if it holds many. */
   default @Nullable TableName onlyTable() {
     return null;

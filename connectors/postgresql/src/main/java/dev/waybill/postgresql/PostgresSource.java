@@ -32,6 +32,7 @@ final class PostgresSource implements Source {
   private final Snapshot snapshot;
   private final ScanPlanner planner;
   private final List<SourceTable> tables = new ArrayList<>();
+  private List<String> viewNotice = List.of();
 
   private PostgresSource(Location location, TableSelection selection, LoadContext context) {
     this.location = location;
@@ -118,9 +119,15 @@ final class PostgresSource implements Source {
   }
 
   private List<TableFamily> chooseAndLock(Session session, Set<String> known) throws SQLException {
+    List<SourceRelation> all = SourceRelation.list(session);
     List<TableFamily> families =
-        TableFamily.choose(
-            SourceRelation.list(session), selection, defaultSchema(session), location);
+        TableFamily.choose(all, selection, defaultSchema(session), location);
+    viewNotice =
+        selection.noticeOfViews(
+            all.stream()
+                .filter(each -> !each.isTable() && !each.internal() && each.parents().isEmpty())
+                .map(SourceRelation::name)
+                .toList());
     for (TableFamily family : families) {
       SourceRelation root = family.root();
       if (root.isTable() && root.granted()) {
@@ -202,6 +209,11 @@ final class PostgresSource implements Source {
   @Override
   public List<SourceTable> tables() {
     return List.copyOf(tables);
+  }
+
+  @Override
+  public List<String> notices() {
+    return viewNotice;
   }
 
   @Override

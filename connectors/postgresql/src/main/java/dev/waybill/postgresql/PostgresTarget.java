@@ -55,6 +55,21 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
   }
 
   @Override
+  public @Nullable String schemaOf(String table) {
+    TableName name = new TableName(null, table);
+    return lanes()
+        .main()
+        .call(
+            CopyTable.cannotLoad(name),
+            session -> {
+              Relation found = catalog.find(session, name);
+              return found != null
+                  ? found.schema()
+                  : session.texts("SELECT coalesce(current_schema(), 'public')").get(0);
+            });
+  }
+
+  @Override
   public int maxNameBytes() {
     return Sql.MAX_NAME_BYTES;
   }

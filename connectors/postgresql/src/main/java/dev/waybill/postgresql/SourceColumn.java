@@ -69,7 +69,11 @@ final class SourceColumn {
     array = type.family() == Family.ARRAY;
     scalar = array ? type.element() : type;
     DataType wanted = declared == null ? target : declared;
-    numbersAsText = wanted != null && wanted.contains(SourceColumn::isText);
+    // An array in a text column is JSON, in which numbers stay numbers.
+    numbersAsText =
+        wanted != null
+            && wanted.contains(SourceColumn::isText)
+            && !(array && declared == null && isText(target));
     wantedAsText =
         (MAY_NEED_TEXT.contains(type.family()) && isText(declared))
             || (type.family() == Family.NUMERIC && numbersAsText)

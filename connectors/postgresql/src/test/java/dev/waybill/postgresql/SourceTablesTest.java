@@ -231,4 +231,38 @@ class SourceTablesTest extends SourceFixture {
                 "select distinct pid from (from " + String.join(" union all from ", tables) + ")"))
         .hasSizeLessThanOrEqualTo(3);
   }
+
+  @Test
+  void twoTablesNeverReplaceOne() {
+    database.execute(
+        "create table t as select 1 id; create schema main; create table main.t as select 2 id");
+    copy().fromTable("t").run();
+
+    assertThat(catchThrowable(() -> copy().mode(Mode.REPLACE).run()))
+        .hasMessageContaining("table public.t and table main.t would both become");
+    assertThat(copied("select id from t")).containsExactly("1");
+  }
+
+  @Test
+  void twoTablesNeverReplaceOneInTheDefaultSchema() {
+    database.execute("create table t as select 1 id");
+    duckDb()
+        .execute(
+            "create table t as select 2 id; create schema public; create table public.t as select 3 id");
+
+    assertThat(
+            catchThrowable(
+                () -> Load.from(duckDb().location()).to(database.url()).mode(Mode.REPLACE).run()))
+        .hasMessageContaining("would both become the table public.t");
+  }
+
+  @Test
+  void anArrayOfNumbersIsTheSameJsonInAnExistingTextColumn() {
+    database.execute("create table t as select '{1.50,2.25}'::numeric[] a");
+    duckDb().execute("create table t (a varchar)");
+
+    copy().mode(Mode.APPEND).run();
+
+    assertThat(copied("select a from t")).containsExactly("[1.50,2.25]");
+  }
 }

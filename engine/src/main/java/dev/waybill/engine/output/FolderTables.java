@@ -171,4 +171,9 @@ abstract class FolderTables<F extends TableFiles> implements StoredFiles {
 
   @Override
   public void close() {}
+
+  @Override
+  public @Nullable String schemaOf(String table) {
+    return null;
+  }
 }

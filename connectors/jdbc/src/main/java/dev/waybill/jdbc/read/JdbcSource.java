@@ -27,8 +27,11 @@ public final class JdbcSource implements Source {
   private final Connections connections;
   private final List<SourceTable> tables;
   private final int readers;
+  private final List<String> notices;
 
-  private JdbcSource(Connections connections, List<SourceTable> tables, int readers) {
+  private JdbcSource(
+      Connections connections, List<SourceTable> tables, int readers, List<String> notices) {
+    this.notices = notices;
     this.connections = connections;
     this.tables = tables;
     this.readers = readers;
@@ -53,8 +56,11 @@ public final class JdbcSource implements Source {
       throws SQLException {
     String schema = dialect.defaultSchema(session);
     String catalog = session.connection().getCatalog();
+    List<String> notices = new ArrayList<>();
     List<ListedTable> chosen =
-        selection.query() == null ? choose(dialect, selection, session, schema) : List.of();
+        selection.query() == null
+            ? choose(dialect, selection, session, schema, notices)
+            : List.of();
     List<TableName> names = chosen.stream().map(ListedTable::name).toList();
     Map<TableName, List<ListedColumn>> columns =
         names.isEmpty()
@@ -86,11 +92,15 @@ public final class JdbcSource implements Source {
               planner,
               null));
     }
-    return new JdbcSource(connections, tables, readers);
+    return new JdbcSource(connections, tables, readers, notices);
   }
 
   private static List<ListedTable> choose(
-      SourceDialect dialect, TableSelection selection, Session session, @Nullable String schema)
+      SourceDialect dialect,
+      TableSelection selection,
+      Session session,
+      @Nullable String schema,
+      List<String> notices)
       throws SQLException {
     boolean everySchema =
         dialect.readsEverySchema()
@@ -98,7 +108,11 @@ public final class JdbcSource implements Source {
             || selection.patterns().stream()
                 .anyMatch(pattern -> TableName.parse(pattern).schema() != null);
     Map<TableName, ListedTable> listed = new LinkedHashMap<>();
-    for (ListedTable table : dialect.tables(session, everySchema)) {
+    List<ListedTable> all = dialect.tables(session, everySchema);
+    notices.addAll(
+        selection.noticeOfViews(
+            all.stream().filter(ListedTable::view).map(ListedTable::name).toList()));
+    for (ListedTable table : all) {
       if (StageNames.loadId(table.name().name()) == null
           && !(table.view() && selection.patterns().isEmpty())) {
         listed.put(table.name(), table);
@@ -134,6 +148,11 @@ public final class JdbcSource implements Source {
   @Override
   public int maxTables() {
     return readers;
+  }
+
+  @Override
+  public List<String> notices() {
+    return notices;
   }
 
   @Override

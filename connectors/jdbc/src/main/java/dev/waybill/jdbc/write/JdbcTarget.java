@@ -65,6 +65,15 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   }
 
   @Override
+  public @Nullable String schemaOf(String table) {
+    try {
+      return dialect.reader().defaultSchema(session);
+    } catch (SQLException e) {
+      throw database.failure("cannot load table " + table, e, ErrorCode.TARGET_FAILED);
+    }
+  }
+
+  @Override
   public int maxNameBytes() {
     return dialect.maxNameBytes();
   }
@@ -207,6 +216,10 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
               : Fidelity.LOSSY;
       mappings.add(
           new ColumnMapping(column.name(), source, column.typeName(), delivered, fidelity));
+    }
+    if (request.truncate() && request.existing() != null) {
+      notices.add(
+          "--truncate has no effect on this database: the old rows are deleted, so that a failed load keeps them");
     }
     if (needsAnotherStep(request)) {
       notices.add(

@@ -197,4 +197,13 @@ class MariaDbTargetTest extends DatabaseSuite {
     }
     assertThat(ids()).isEmpty();
   }
+
+  @Test
+  void aReplaceSaysThatItDoesNotTruncate() {
+    load("SELECT 1 AS id").run();
+
+    assertThat(load("SELECT 2 AS id").mode(Mode.REPLACE).truncate().run().tables().get(0).notices())
+        .anyMatch(notice -> notice.startsWith("--truncate has no effect"));
+    assertThat(ids()).containsExactly("2");
+  }
 }
