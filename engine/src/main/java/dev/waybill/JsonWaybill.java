@@ -35,6 +35,9 @@ public final class JsonWaybill {
           json.writeStringField("status", label(waybill.status()));
           json.writeStringField("target", waybill.target());
           json.writeStringField("mode", waybill.mode().label());
+          if (waybill.snapshot() != null) {
+            json.writeNumberField("snapshot", waybill.snapshot());
+          }
           json.writeStringField("started", waybill.started().toString());
           json.writeNumberField("seconds", BigDecimal.valueOf(waybill.elapsed().toMillis(), 3));
           json.writeStringField("rejects_file", Objects.toString(waybill.rejectsFile(), null));

@@ -14,6 +14,7 @@ import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.ComparisonRun;
+import dev.waybill.engine.LakeOptions;
 import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.Publishing;
@@ -60,6 +61,7 @@ public final class Load {
   private Mode mode = Mode.CREATE;
   private FileOptions fileOptions = FileOptions.DEFAULT;
   private OutputOptions outputOptions = OutputOptions.DEFAULT;
+  private LakeOptions lake = LakeOptions.DEFAULT;
   private Cancellation cancellation = new Cancellation();
   private @Nullable String query;
   private @Nullable String splitBy;
@@ -235,6 +237,12 @@ public final class Load {
   /** Puts the files in these folders below {@link #via}. They are the token {@code {subpath}}. */
   public Load subPath(String path) {
     subPath = path;
+    return this;
+  }
+
+  /** Says where a lake keeps its files, who makes its snapshot and why, or which one to read. */
+  public Load lakeOptions(LakeOptions options) {
+    lake = options;
     return this;
   }
 
@@ -484,6 +492,7 @@ public final class Load {
         target,
         outputOptions,
         publishing(),
+        lake,
         table,
         requestMode,
         select,

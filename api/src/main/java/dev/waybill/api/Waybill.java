@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The account of a finished load.
  *
  * @param target where the rows went, without secrets
+ * @param snapshot the number of the snapshot that holds the rows, if the target is a lake
  */
 public record Waybill(
     String loadId,
@@ -19,7 +20,8 @@ public record Waybill(
     List<TableReport> tables,
     @Nullable Path rejectsFile,
     Instant started,
-    Duration elapsed) {
+    Duration elapsed,
+    @Nullable Long snapshot) {
   /** How the load ended. One that failed has no waybill: it throws {@link LoadException}. */
   public enum Status {
     COMMITTED,

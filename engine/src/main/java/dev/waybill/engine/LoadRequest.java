@@ -29,6 +29,7 @@ public record LoadRequest(
     Location target,
     OutputOptions outputOptions,
     @Nullable Publishing publishing,
+    LakeOptions lake,
     @Nullable String table,
     Mode mode,
     @Nullable String select,

@@ -40,6 +40,8 @@ public final class LoadRun {
   /** The waybill that went into the commit. */
   private @Nullable Waybill offered;
 
+  private @Nullable Long snapshot;
+
   private LoadRun(
       LoadRequest request,
       Function<Session, Target> opener,
@@ -217,6 +219,7 @@ public final class LoadRun {
       }
       offered = waybill;
       transaction.commit();
+      snapshot = transaction.snapshot();
       return waybill;
     }
   }
@@ -235,7 +238,8 @@ public final class LoadRun {
         tables,
         request.rejectsFile(),
         started,
-        Duration.ofNanos(System.nanoTime() - startNanos));
+        Duration.ofNanos(System.nanoTime() - startNanos),
+        snapshot);
   }
 
   private void requireRows(TableReport table) {

@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One load into a target. Readers see none of its rows before {@link #commit}, and all of them
@@ -35,6 +36,11 @@ public interface Transaction extends AutoCloseable {
    *     with any other code, nothing was published
    */
   void commit();
+
+  /** After the commit, the number of the snapshot that holds the rows, if the target has any. */
+  default @Nullable Long snapshot() {
+    return null;
+  }
 
   /**
    * Discards what was not committed, unless the commit's outcome is unknown. Never commits, and

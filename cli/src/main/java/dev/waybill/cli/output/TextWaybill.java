@@ -53,6 +53,9 @@ public final class TextWaybill {
     if (rejectsFile != null && rejected > 0) {
       section("rejects", List.of(Texts.count(rejected, "row") + " in " + rejectsFile));
     }
+    if (waybill.snapshot() != null) {
+      section("snapshot", List.of(waybill.snapshot().toString()));
+    }
     if (!dryRun) {
       section("load id", List.of(waybill.loadId()));
     }

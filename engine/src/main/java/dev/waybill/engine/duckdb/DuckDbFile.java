@@ -56,7 +56,7 @@ public final class DuckDbFile {
   }
 
   /** Attaches a file, which is made if missing, and returns its catalog's name. */
-  static String attachForWriting(Path file, DuckDb duckDb) {
+  public static String attachForWriting(Path file, DuckDb duckDb) {
     // On an existing file the option would upgrade its format.
     return attach(
         file,

@@ -71,6 +71,16 @@ public final class DuckDbMerge {
         duckDb.queryLong("SELECT count(*) FROM " + staged) - matched, updated, matched - updated);
   }
 
+  /** What follows FROM in a query of the {@code stored} rows that {@code staged} ones change. */
+  public String changedRows() {
+    return "%s AS stored JOIN %s AS staged ON %s AND %s".formatted(table, staged, sameKey, differs);
+  }
+
+  /** What follows FROM in a query of the {@code staged} rows whose keys are new. */
+  public String newRows() {
+    return "%s AS staged ANTI JOIN %s AS stored ON %s".formatted(staged, table, sameKey);
+  }
+
   public String update() {
     return "UPDATE %s AS stored SET %s FROM %s AS staged WHERE %s AND %s"
         .formatted(
@@ -82,7 +92,7 @@ public final class DuckDbMerge {
   }
 
   public String insert() {
-    return "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s AS staged ANTI JOIN %1$s AS stored ON %4$s"
-        .formatted(table, DuckDbSql.identifiers(columns), staged, sameKey);
+    return "INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s"
+        .formatted(table, DuckDbSql.identifiers(columns), newRows());
   }
 }

@@ -21,10 +21,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The steps on a local disk from which publishing is made. */
-final class Disk {
+public final class Disk {
   private Disk() {}
 
-  static LoadException failure(Object destination, IOException cause) {
+  public static LoadException failure(Object destination, IOException cause) {
     return LoadException.ofFile(
         ErrorCode.TARGET_FAILED,
         "cannot write " + Texts.printable(destination.toString()),
@@ -78,7 +78,7 @@ final class Disk {
   }
 
   /** Makes a file's content, or a folder's names, outlast a power cut. */
-  static void sync(Path path) throws IOException {
+  public static void sync(Path path) throws IOException {
     boolean folder = Files.isDirectory(path);
     if (folder && File.separatorChar == '\\') {
       // Windows opens no folder.

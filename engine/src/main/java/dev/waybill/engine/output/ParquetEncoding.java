@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,15 +120,7 @@ public final class ParquetEncoding implements Encoding {
 
   @Override
   public String copy(String query, StoredTable table, Path path, LoadContext context) {
-    long rowGroupBytes =
-        Math.min(context.memory() / ROW_GROUPS_PER_JOB / context.jobs(), LARGEST_ROW_GROUP);
-    StringJoiner options = new StringJoiner(", ").add(fileOptions(table));
-    if (fileSize != null) {
-      // A file can end only where a row group does.
-      rowGroupBytes = Math.min(rowGroupBytes, fileSize / 2);
-      options.add("FILE_SIZE_BYTES " + fileSize);
-    }
-    options.add("ROW_GROUP_SIZE_BYTES " + Math.max(SMALLEST_ROW_GROUP, rowGroupBytes));
+    StringJoiner options = new StringJoiner(", ").add(fileOptions(table)).add(sizeOptions(context));
     if (!table.partitionBy().isEmpty()) {
       options.add("PARTITION_BY (" + DuckDbSql.identifiers(table.partitionBy()) + ")");
       options.add("WRITE_PARTITION_COLUMNS " + table.partitionsInFiles());
@@ -135,6 +128,24 @@ public final class ParquetEncoding implements Encoding {
     options.add(makesFolder(table) ? "FILE_EXTENSION 'part'" : "USE_TMP_FILE false");
     return "COPY %s TO %s (%s)"
         .formatted(DuckDbSql.enclose(query), literal(path.toString()), options);
+  }
+
+  /** The options of COPY that fit row groups to the memory, and files to their size. */
+  public String sizeOptions(LoadContext context) {
+    long rowGroupBytes =
+        Math.min(context.memory() / ROW_GROUPS_PER_JOB / context.jobs(), LARGEST_ROW_GROUP);
+    if (fileSize != null) {
+      // A file can end only where a row group does.
+      rowGroupBytes = Math.min(rowGroupBytes, fileSize / 2);
+    }
+    return "ROW_GROUP_SIZE_BYTES "
+        + Math.max(SMALLEST_ROW_GROUP, rowGroupBytes)
+        + (fileSize == null ? "" : ", FILE_SIZE_BYTES " + fileSize);
+  }
+
+  /** The options of COPY that name the format and its compression. */
+  public String formatOptions() {
+    return "FORMAT parquet, COMPRESSION " + (codec.equals("none") ? "uncompressed" : codec);
   }
 
   /** The statement that writes one file with the table's columns and no rows. */
@@ -150,11 +161,8 @@ public final class ParquetEncoding implements Encoding {
   }
 
   private String fileOptions(StoredTable table) {
-    return "FORMAT parquet, COMPRESSION %s, KV_METADATA {%s: %s}"
-        .formatted(
-            codec.equals("none") ? "uncompressed" : codec,
-            literal(TableFooter.KEY),
-            literal(TableFooter.write(table)));
+    return "%s, KV_METADATA {%s: %s}"
+        .formatted(formatOptions(), literal(TableFooter.KEY), literal(TableFooter.write(table)));
   }
 
   @Override
