@@ -24,6 +24,7 @@
     <module>testkit</module>
     <module>connectors/postgresql</module>
     <module>connectors/jdbc</module>
+    <module>connectors/ducklake</module>
     <module>connectors/motherduck</module>
     <module>storage/testkit</module>
     <module>storage/s3</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-postgresql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-ducklake</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-ducklake</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-s3</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -67,6 +67,13 @@ public final class Benchmarks implements Callable<Integer> {
     all.addAll(new StoreJobs(bench).jobs());
     all.addAll(new LargeFileJobs(bench).jobs());
     all.addAll(new ResumeJobs(bench).jobs());
+    all.addAll(
+        new LakeJobs(
+                bench.inputs(),
+                launcher.toAbsolutePath(),
+                data.toAbsolutePath().resolve("lake"),
+                scale)
+            .jobs());
     all.addAll(new MemoryJobs(bench).jobs());
     List<Job> chosen = all.stream().filter(this::isChosen).toList();
     if (chosen.isEmpty()) {

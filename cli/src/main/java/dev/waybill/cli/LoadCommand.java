@@ -54,6 +54,9 @@ final class LoadCommand implements Subcommand {
   @Mixin(name = "MotherDuck as the target (md:DATABASE or md+pg://HOST/DATABASE)")
   final MotherDuckOptions motherDuck = new MotherDuckOptions();
 
+  @Mixin(name = "Lakes (ducklake:NAME.ducklake, ducklake:sqlite:PATH or ducklake:postgresql://...)")
+  final LakeFlags lake = new LakeFlags();
+
   @Mixin(name = "Safety")
   final SafetyOptions safety = new SafetyOptions();
 
@@ -79,6 +82,7 @@ final class LoadCommand implements Subcommand {
     databases.applyTo(load);
     load.fileOptions(textFiles.builder().format(source.format).build());
     fileTarget.applyTo(load);
+    load.lakeOptions(lake.options());
     publishing.applyTo(load);
     motherDuck.applyTo(load);
     safety.applyTo(load);

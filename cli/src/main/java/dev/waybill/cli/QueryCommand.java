@@ -38,6 +38,9 @@ final class QueryCommand implements Subcommand {
   @Parameters(paramLabel = "SQL", hidden = true)
   List<String> words = new ArrayList<>();
 
+  @Mixin(name = "Lakes")
+  final LakeReadingFlags lake = new LakeReadingFlags();
+
   @Mixin(name = "Running")
   final RunOptions running = new RunOptions();
 
@@ -68,6 +71,7 @@ final class QueryCommand implements Subcommand {
     }
     Load load = source().withQuery(words.get(words.size() - 1)).cancellation(cancellation);
     running.applyTo(load);
+    load.lakeOptions(lake.options());
     ResultPrinter printer = output.format.printer(terminal);
     // A reader that has stopped reading, such as a pager, must not hold up a cancellation.
     try (Cancellation.Registration registration = cancellation.onCancel(terminal::closeOutput)) {

@@ -1,6 +1,7 @@
 package dev.waybill.cli;
 
 import dev.waybill.Load;
+import dev.waybill.engine.Resources;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -42,6 +43,10 @@ final class RunOptions {
       converter = Converters.ToZone.class,
       description = "For times that need a zone. Default: UTC.")
   @Nullable ZoneId timeZone;
+
+  Resources resources() {
+    return Resources.of(jobs, memory, tempDir, timeZone);
+  }
 
   void applyTo(Load load) {
     Optional.ofNullable(jobs).ifPresent(load::jobs);

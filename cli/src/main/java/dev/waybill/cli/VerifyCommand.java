@@ -45,6 +45,9 @@ final class VerifyCommand implements Subcommand {
   @Mixin(name = "Text files")
   final TextFileOptions textFiles = new TextFileOptions();
 
+  @Mixin(name = "Lakes")
+  final LakeReadingFlags lake = new LakeReadingFlags();
+
   @Mixin(name = "Running")
   final RunOptions running = new RunOptions();
 
@@ -71,6 +74,7 @@ final class VerifyCommand implements Subcommand {
     databases.applyTo(load);
     load.fileOptions(textFiles.builder().format(source.format).build());
     running.applyTo(load);
+    load.lakeOptions(lake.options());
 
     List<Comparison> comparisons = load.verify();
     long differing = comparisons.stream().filter(comparison -> !comparison.equal()).count();

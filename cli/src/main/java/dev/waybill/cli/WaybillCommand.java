@@ -28,7 +28,8 @@ import picocli.CommandLine.Option;
       QueryCommand.class,
       VerifyCommand.class,
       RunCommand.class,
-      HistoryCommand.class
+      HistoryCommand.class,
+      LakeCommand.class
     })
 final class WaybillCommand {
   @Option(

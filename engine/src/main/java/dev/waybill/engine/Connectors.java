@@ -48,7 +48,9 @@ public final class Connectors {
     Location location = request.target();
     SessionConnector own = sessionConnector(location);
     if (own != null) {
-      FileTargets.requireNoOptions(location, options);
+      if (!(own instanceof LakeConnector)) {
+        FileTargets.requireNoOptions(location, options);
+      }
       return own.openTarget(request, writable, session);
     }
     Path file = DuckDbFile.pathOf(location);
@@ -77,6 +79,14 @@ public final class Connectors {
 
   /** Opens the request's source. A query without one may name the tables of a DuckDB target. */
   static Source openSource(LoadRequest request, Target target, Session session) {
+    if (!request.lake().equals(LakeOptions.DEFAULT)) {
+      request
+          .lake()
+          .requireLakes(
+              request.sources().stream()
+                  .anyMatch(source -> sessionConnector(source) instanceof LakeConnector),
+              sessionConnector(request.target()) instanceof LakeConnector);
+    }
     if (request.rows() != null) {
       return new CallerSource(request.rows(), request, session.context());
     }
@@ -86,7 +96,9 @@ public final class Connectors {
       Supplier<Source> database = database(location, selection, request.fileOptions(), session);
       if (database != null) {
         requireOnlySource(location, request);
-        return database.get();
+        return sessionConnector(location) instanceof LakeConnector lake
+            ? lake.openSource(request, session)
+            : database.get();
       }
     }
     if (!selection.patterns().isEmpty()
@@ -97,6 +109,10 @@ public final class Connectors {
           "--from-table, --exclude and --split-by are for a database as the source; choose files with a glob");
     }
     if (locations.isEmpty()) {
+      if (sessionConnector(request.target()) instanceof LakeConnector lake
+          && request.publishing() == null) {
+        return lake.openQuery(request, target, session);
+      }
       return new QuerySource(
           requireNonNull(selection.query()),
           target instanceof DuckDbTarget duckDb ? duckDb.catalog() : null,
@@ -114,6 +130,9 @@ public final class Connectors {
 
   /** Opens one table of a target as a source. */
   static Source openStored(Location location, Target target, TableName table, Session session) {
+    if (sessionConnector(location) instanceof LakeConnector lake) {
+      return lake.openStored(target, table, session);
+    }
     if (target instanceof StoredFiles files) {
       return FileSource.open(
           List.of(Objects.requireNonNull(files.locate(table))),

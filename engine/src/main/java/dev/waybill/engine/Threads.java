@@ -33,7 +33,7 @@ public final class Threads {
    *
    * @param failure where failures are recorded; long tasks should watch it, and end early
    */
-  static <T> List<T> runAll(
+  public static <T> List<T> runAll(
       String role, int count, int threads, IntFunction<T> task, FirstFailure failure) {
     Map<Integer, T> results = new ConcurrentHashMap<>();
     AtomicInteger next = new AtomicInteger();

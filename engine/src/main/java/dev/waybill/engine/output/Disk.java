@@ -100,7 +100,7 @@ public final class Disk {
   }
 
   /** A folder and those above it, as far as they do not exist; the deepest first. */
-  static List<Path> missing(Path folder) {
+  public static List<Path> missing(Path folder) {
     List<Path> missing = new ArrayList<>();
     for (Path path = folder; path != null && !exists(path); path = path.getParent()) {
       missing.add(path);
@@ -108,7 +108,7 @@ public final class Disk {
     return missing;
   }
 
-  static void removeEmpty(List<Path> folders) {
+  public static void removeEmpty(List<Path> folders) {
     try {
       for (Path folder : folders) {
         if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {

@@ -145,20 +145,25 @@ public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable 
     try {
       return connection.execute(statement);
     } catch (LoadException e) {
-      String cause = String.valueOf(e.getCause());
-      if (!cause.contains(path.toString())) {
-        throw e;
-      }
-      // DuckDB's text ends with the operating system's reason.
-      String reason = cause.substring(cause.lastIndexOf(": ") + 1).strip();
-      throw Disk.failure(
-          destination,
-          new IOException(
-              reason.contains("name too long")
-                  ? "a partition's value is too long for a folder's name; partition by a shorter one"
-                  : reason,
-              e));
+      throw explain(e, path.toString(), destination);
     }
+  }
+
+  /** Names the destination in the failure of a COPY to a staging path. */
+  public static LoadException explain(LoadException e, String path, String destination) {
+    String cause = String.valueOf(e.getCause());
+    if (!cause.contains(path)) {
+      return e;
+    }
+    // DuckDB's text ends with the operating system's reason.
+    String reason = cause.substring(cause.lastIndexOf(": ") + 1).strip();
+    return Disk.failure(
+        destination,
+        new IOException(
+            reason.contains("name too long")
+                ? "a partition's value is too long for a folder's name; partition by a shorter one"
+                : reason,
+            e));
   }
 
   @Override

@@ -1,20 +1,11 @@
 package dev.waybill.engine;
 
-import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.Target;
 
-/**
- * A source and target that works through the load's embedded DuckDB. Found by {@link
- * java.util.ServiceLoader}, so creating one and asking {@link #serves} must load no other class.
- */
-public interface EngineConnector {
-  boolean serves(Location location);
-
-  /** Opens the request's target, and changes nothing. */
-  Target openTarget(LoadRequest request, Session session);
-
+/** The connector of a lake, which heeds the request's {@link LakeOptions} and writes files. */
+public interface LakeConnector extends SessionConnector {
   /** Opens the request's one source. */
   Source openSource(LoadRequest request, Session session);
 

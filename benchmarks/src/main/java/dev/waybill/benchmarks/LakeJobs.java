@@ -1,0 +1,141 @@
+package dev.waybill.benchmarks;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Loads, registrations and commits in a new lake with a DuckDB catalog. */
+record LakeJobs(Inputs inputs, Path launcher, Path folder, BigDecimal scale) {
+  List<Job> jobs() {
+    return List.of(
+        Job.against(
+            "Parquet to DuckLake",
+            this::load,
+            "`COPY ... TO` Parquet",
+            () -> copy(""),
+            new Job.Mark.Ratio(1.2)),
+        Job.against(
+            "DuckLake: merge 1%",
+            this::merge, "Waybill's full load", this::load, new Job.Mark.Ratio(0.3)),
+        Job.against(
+            "DuckLake: register " + count() + " files",
+            this::register,
+            "Waybill's full load",
+            this::load,
+            new Job.Mark.None()),
+        Job.against(
+            "DuckLake: small commit " + count(),
+            () -> commit(count()),
+            "commit 10",
+            () -> commit(10),
+            new Job.Mark.Ratio(2)));
+  }
+
+  /** A thousand, but fewer for a trial at a small scale. */
+  private int count() {
+    return scale.compareTo(BigDecimal.ONE) >= 0 ? 1000 : 50;
+  }
+
+  private String lake() {
+    return "ducklake:" + folder.resolve("bench.ducklake");
+  }
+
+  private Measurement waybill(String... arguments) throws Exception {
+    return Measurement.of(
+        Stream.concat(Stream.of(launcher.toString()), Stream.of(arguments)).toList());
+  }
+
+  private void clear() throws IOException {
+    try (Stream<Path> paths = Files.walk(Files.createDirectories(folder))) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+    Files.createDirectories(folder);
+  }
+
+  private Measurement checked(Measurement measurement) throws Exception {
+    String output = waybill("query", lake(), Checksum.QUERY, "--format", "csv", "--quiet").output();
+    inputs.parquet().checksum().require(output.substring(output.lastIndexOf('\n') + 1));
+    return measurement;
+  }
+
+  private Measurement load() throws Exception {
+    clear();
+    return checked(
+        waybill("load", inputs.parquet().file().toString(), "--to", lake(), "--table", "lineitem"));
+  }
+
+  private Measurement copy(String partitions) throws Exception {
+    clear();
+    return PlainJdbc.time(
+        "jdbc:duckdb:",
+        "COPY (SELECT *%s FROM %s) TO %s (FORMAT parquet%s)"
+            .formatted(
+                partitions.isEmpty() ? "" : ", " + partitions + " AS part",
+                inputs.parquet().literal(),
+                Input.literal(folder.resolve("copy")),
+                partitions.isEmpty() ? "" : ", PARTITION_BY part"));
+  }
+
+  private Measurement merge() throws Exception {
+    load();
+    Path changes = folder.resolve("changes.parquet");
+    PlainJdbc.time(
+        "jdbc:duckdb:",
+        "COPY (SELECT * REPLACE (l_quantity + 1 AS l_quantity) FROM %s WHERE hash(l_orderkey) %% 100 = 0) TO %s"
+            .formatted(inputs.parquet().literal(), Input.literal(changes)));
+    return checked(
+        waybill(
+            "load",
+            changes.toString(),
+            "--to",
+            lake(),
+            "--table",
+            "lineitem",
+            "--mode",
+            "merge",
+            "--key",
+            "l_orderkey,l_linenumber"));
+  }
+
+  private Measurement register() throws Exception {
+    copy("hash(l_orderkey) % " + count());
+    return checked(
+        waybill(
+            "lake",
+            "register",
+            lake(),
+            folder.resolve("copy").toString(),
+            "--table",
+            "lineitem",
+            "--create"));
+  }
+
+  private Measurement commit(int number) throws Exception {
+    clear();
+    String[] append = {
+      "load",
+      inputs.tenRowCsv().file().toString(),
+      "--to",
+      lake(),
+      "--table",
+      "lineitem",
+      "--mode",
+      "append"
+    };
+    for (int i = 1; i < number; i++) {
+      waybill(append);
+    }
+    Measurement last = waybill(append);
+    if (!last.output().matches("(?s).*snapshot\\s+" + number + "\\b.*")) {
+      throw new IllegalStateException(
+          "the last load did not make snapshot " + number + ":\n" + last.output());
+    }
+    return last;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.waybill.cli;
+
+import dev.waybill.engine.LakeOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which snapshot of a lake to read, and where its files are. */
+class LakeReadingFlags {
+  @Option(
+      names = "--data-path",
+      paramLabel = "LOCATION",
+      description =
+          "The folder or object store of the lake's files. Default: beside a catalog file.")
+  @Nullable String dataPath;
+
+  @Option(
+      names = "--at",
+      paramLabel = "SNAPSHOT",
+      description = "Read this snapshot, given by number or time.")
+  @Nullable String at;
+
+  LakeOptions options() {
+    return new LakeOptions(dataPath, null, null, at);
+  }
+}

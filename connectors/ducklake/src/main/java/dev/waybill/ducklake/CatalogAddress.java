@@ -1,0 +1,141 @@
+package dev.waybill.ducklake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.ServerUrl;
+import dev.waybill.api.Texts;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.output.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Where a lake's catalog is. It is opened for one short transaction at a time. */
+final class CatalogAddress {
+  /** A commit has work to lose, and so waits longer for a lock than a plan does. */
+  static final Duration COMMIT_PATIENCE = Duration.ofSeconds(60);
+
+  static final Duration READ_PATIENCE = Duration.ofSeconds(10);
+
+  private static final Pattern SERVER = Pattern.compile("(?i)postgres(ql)?://.*", Pattern.DOTALL);
+
+  private final Location location;
+  private final Dialect dialect;
+  private final @Nullable Path file;
+  private final Session session;
+
+  CatalogAddress(Location location, Session session) {
+    this.location = location;
+    this.session = session;
+    Location inner = Location.of(location.afterScheme());
+    boolean named = Set.of("sqlite", "duckdb").contains(inner.scheme());
+    String path = named ? inner.afterScheme() : inner.text();
+    boolean lake = location.scheme().equals(DuckLakeConnector.SCHEME);
+    if (lake && SERVER.matcher(inner.text()).matches()) {
+      dialect = Dialect.POSTGRESQL;
+      file = null;
+    } else if (lake && (named || inner.scheme().isEmpty()) && !path.isBlank()) {
+      dialect = inner.scheme().equals("sqlite") ? Dialect.SQLITE : Dialect.DUCKDB;
+      file = DataStore.absolute(path);
+    } else {
+      // Not shown: in a spelling that is not known, a secret cannot be found and hidden.
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "cannot read the lake's location; write ducklake:NAME.ducklake, ducklake:sqlite:PATH or ducklake:postgresql://USER@HOST/DATABASE");
+    }
+  }
+
+  Location location() {
+    return location;
+  }
+
+  /** Where a new lake keeps its files unless told; null for a catalog on a server. */
+  @Nullable String defaultDataPath() {
+    return file == null ? null : file + ".files/";
+  }
+
+  /** Tells this catalog from others that share its data path. */
+  String identity() {
+    String text = file != null ? file.toString() : ServerUrl.parse(server()).toString();
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
+  }
+
+  private Location server() {
+    return Location.of(location.afterScheme());
+  }
+
+  /** Reads from one consistent state; null if there is no lake. */
+  <T> @Nullable T readIfPresent(Function<Catalog, T> reader) {
+    if (file != null && !Files.exists(file)) {
+      return null;
+    }
+    try (Catalog catalog = open(false)) {
+      return catalog.hasTable("ducklake_metadata") ? reader.apply(catalog) : null;
+    }
+  }
+
+  <T> T read(Function<Catalog, T> reader) {
+    T result = readIfPresent(reader);
+    if (result == null) {
+      throw new LoadException(
+          ErrorCode.SOURCE_NOT_FOUND,
+          "there is no lake at %s; check the location, or make one by loading into it"
+              .formatted(this));
+    }
+    return result;
+  }
+
+  /** Begins a transaction that may write, and makes a missing file. */
+  Catalog write() {
+    if (file != null) {
+      try {
+        Files.createDirectories(requireNonNull(file.getParent()));
+      } catch (IOException e) {
+        throw Disk.failure(file, e);
+      }
+    }
+    return open(true);
+  }
+
+  private Catalog open(boolean writable) {
+    try {
+      return switch (dialect) {
+        case DUCKDB -> DuckDbCatalog.open(requireNonNull(file), writable, session.duckDb());
+        case SQLITE -> JdbcCatalog.sqlite(requireNonNull(file), writable, location, session);
+        case POSTGRESQL -> JdbcCatalog.postgres(server(), writable, location, session);
+      };
+    } catch (NoClassDefFoundError e) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "nothing here opens the catalog of %s; add %s to the class path"
+              .formatted(this, dialect == Dialect.SQLITE ? "sqlite-jdbc" : "waybill-postgresql"),
+          e);
+    }
+  }
+
+  /** Waits for about this long, a different time in each process. */
+  static void pause(long millis) {
+    try {
+      Thread.sleep(millis / 2 + ThreadLocalRandom.current().nextLong(millis));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return Texts.printable(location.toString());
+  }
+}

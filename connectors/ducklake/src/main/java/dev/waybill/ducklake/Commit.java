@@ -1,0 +1,220 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.api.Texts.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
+import dev.waybill.engine.LakeOptions;
+import dev.waybill.engine.Session;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * One snapshot in the making. It is checked against those that others made since it was planned.
+ */
+final class Commit {
+  private static final int MOST_TRIES = 12;
+  private static final Set<String> INSERTS = Set.of("inserted_into_table", "inlined_insert");
+  private static final Set<String> COMPACTIONS =
+      Set.of(
+          "inline_flush", "flushed_inlined", "merge_adjacent", "rewrite_delete", "compacted_table");
+  private static final Set<String> CHANGES =
+      Set.of("dropped_table", "altered_table", "deleted_from_table", "inlined_delete");
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "created_(schema|table|view)|(created|dropped)_(scalar|table)_macro|dropped_schema|(dropped|altered)_view");
+
+  /** A view to add. */
+  record NewView(TableName name, View view) {}
+
+  private final CatalogAddress address;
+  private final Contents planned;
+  private final LakeOptions options;
+  private final Session session;
+  private final List<TableChange> tables = new CopyOnWriteArrayList<>();
+  private final List<NewView> views = new ArrayList<>();
+  private final LakeHistory history = new LakeHistory();
+  private String time = "";
+
+  Commit(CatalogAddress address, Contents planned, LakeOptions options, Session session) {
+    this.address = address;
+    this.planned = planned;
+    this.options = options;
+    this.session = session;
+  }
+
+  static void requireMessage(Contents contents, LakeOptions options, CatalogAddress address) {
+    if (contents.requiresMessage() && options.message() == null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          address + " requires a message with each commit; give one with --message");
+    }
+  }
+
+  void add(TableChange change) {
+    tables.add(change);
+  }
+
+  void add(NewView view) {
+    views.add(view);
+  }
+
+  LakeHistory history() {
+    return history;
+  }
+
+  /** Returns the snapshot that holds the changes, which is the latest one if there are none. */
+  long run(Workspace workspace) {
+    workspace.publish();
+    for (int tries = 1; ; tries++) {
+      long snapshot = -1;
+      session.context().cancellation().throwIfCancelled();
+      try (Catalog catalog = address.write()) {
+        snapshot = write(catalog);
+        workspace.sweep(catalog);
+        catalog.commit();
+      } catch (Catalog.RaceLostException e) {
+        if (tries == MOST_TRIES) {
+          throw conflict("other writers were faster " + tries + " times");
+        }
+        CatalogAddress.pause(50L * tries);
+        continue;
+      } catch (LoadException e) {
+        if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+          throw e;
+        }
+        settle(snapshot, workspace, e);
+      }
+      workspace.keep(true);
+      return snapshot;
+    }
+  }
+
+  /** Returns if the commit happened. Taking the lock waits for it to end one way or the other. */
+  private void settle(long snapshot, Workspace workspace, LoadException lost) {
+    boolean happened;
+    try (Catalog catalog = address.write()) {
+      happened =
+          catalog.hasTable("ducklake_snapshot")
+              && (history.isStored(catalog)
+                  || catalog.number(
+                          "SELECT count(*) FROM ducklake_snapshot WHERE snapshot_id = ? AND snapshot_time = ?",
+                          snapshot,
+                          time)
+                      > 0);
+    } catch (LoadException e) {
+      workspace.keep(false);
+      throw new LoadException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "%s failed during the commit (%s); see with waybill lake snapshots whether %s is this one before trying again"
+              .formatted(address, lost.getMessage(), snapshot),
+          lost);
+    }
+    if (!happened) {
+      throw new LoadException(
+          ErrorCode.TARGET_FAILED,
+          "%s failed during the commit (%s), and nothing was changed; try again"
+              .formatted(address, lost.getMessage()),
+          lost);
+    }
+  }
+
+  private long write(Catalog catalog) {
+    time = Snapshots.now();
+    if (!catalog.hasTable("ducklake_metadata")) {
+      SnapshotWriter.createLake(catalog, planned.dataPath());
+    }
+    Contents.Head head = Contents.Head.read(catalog, null);
+    Contents current =
+        planned.isNew() || head.schemaVersion() != planned.head().schemaVersion()
+            ? Contents.read(catalog, address, null, session)
+            : planned;
+    if (!current.dataPath().equals(planned.dataPath())) {
+      throw conflict("another writer created the lake with another data path");
+    }
+    if (head.id() != planned.head().id()) {
+      checkChanges(catalog, head);
+      checkNames(current);
+    }
+    SnapshotWriter writer = new SnapshotWriter(catalog, head, planned, current);
+    Map<TableName, Long> ids = new HashMap<>();
+    tables.stream()
+        .sorted(Comparator.comparing(change -> change.table.name().toString()))
+        .forEach(change -> ids.put(Contents.key(change.table.name()), writer.apply(change)));
+    views.forEach(writer::apply);
+    history.write(writer, ids, current, this::conflict);
+    return writer.finish(time, options);
+  }
+
+  private void checkChanges(Catalog catalog, Contents.Head head) {
+    Map<Long, String> since = new TreeMap<>();
+    catalog.forEach(
+        row -> since.put(row.getLong(1), requireNonNullElse(row.getString(2), "")),
+        "SELECT snapshot_id, changes_made FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND snapshot_id <= ?",
+        planned.head().id(),
+        head.id());
+    if (since.size() != head.id() - planned.head().id()) {
+      throw conflict("snapshots were made and expired");
+    }
+    since.forEach(
+        (snapshot, changes) -> {
+          for (String entry : changes.replaceAll("\"[^\"]*\"", "").split(",", -1)) {
+            if (!entry.isEmpty()) {
+              check(snapshot, entry);
+            }
+          }
+        });
+  }
+
+  private void check(long snapshot, String entry) {
+    String kind = entry.split(":", -1)[0];
+    if (HARMLESS.matcher(kind).matches()) {
+      return;
+    }
+    if (!INSERTS.contains(kind) && !COMPACTIONS.contains(kind) && !CHANGES.contains(kind)) {
+      throw conflict("snapshot %s made the unknown change %s".formatted(snapshot, quote(entry)));
+    }
+    for (TableChange change : tables) {
+      LakeTable before = change.before;
+      if (before != null
+          && entry.equals(kind + ":" + before.id())
+          && (change.dependsOnRows || CHANGES.contains(kind))) {
+        throw conflict(
+            "snapshot %s changed table %s (%s)".formatted(snapshot, before.name(), kind));
+      }
+    }
+  }
+
+  /** Each name must still mean what it did, which covers creations, renames and dropped schemas. */
+  private void checkNames(Contents current) {
+    Stream.concat(
+            tables.stream().map(change -> change.table.name()), views.stream().map(NewView::name))
+        .forEach(
+            name -> {
+              if (!planned.idOf(name).equals(current.idOf(name))) {
+                throw conflict("another writer created, renamed or dropped " + name);
+              }
+              Contents.Schema now = current.schemaFor(name);
+              if (now.id() == LakeTable.NEW && planned.schemaFor(name).id() != LakeTable.NEW) {
+                throw conflict("another writer dropped the schema " + quote(now.name()));
+              }
+            });
+  }
+
+  private LoadException conflict(String cause) {
+    return new LoadException(
+        ErrorCode.CONFLICT,
+        "%s: %s in the meantime, so nothing was changed; try again".formatted(address, cause));
+  }
+}

@@ -1,0 +1,271 @@
+package dev.waybill.ducklake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.Texts;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.api.storage.StoredObject;
+import dev.waybill.engine.FirstFailure;
+import dev.waybill.engine.Threads;
+import dev.waybill.engine.output.Disk;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches a lake's files, by their paths as the catalog has them: local, or in an object store. */
+final class DataStore implements AutoCloseable {
+  private static final int TRAILER_BYTES = 8;
+
+  private final LoadContext context;
+  private final Map<String, String> settings = new ConcurrentHashMap<>();
+  private final Map<String, ObjectStore> buckets = new ConcurrentHashMap<>();
+  private final Map<String, Path> copies = new ConcurrentHashMap<>();
+
+  DataStore(LoadContext context) {
+    this.context = context;
+  }
+
+  static boolean isRemote(String path) {
+    Location location = Location.of(path);
+    return !location.scheme().isEmpty() && location.afterScheme().startsWith("//");
+  }
+
+  static String asFolder(String path) {
+    return path.isEmpty() || path.endsWith("/") ? path : path + "/";
+  }
+
+  static Path absolute(String path) {
+    return Path.of(
+            path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path)
+        .toAbsolutePath()
+        .normalize();
+  }
+
+  /** A path as a catalog stores it. A URL's settings are not stored, but serve its whole bucket. */
+  String adopt(String given) {
+    if (!isRemote(given)) {
+      return absolute(given).toString().replace(File.separatorChar, '/');
+    }
+    StoreUrl url = StoreUrl.parse(Location.of(given));
+    if (url.isWeb()) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          url
+              + " is on a web server, where a lake cannot keep files; name a folder or an object store");
+    }
+    if (!url.query().isEmpty()) {
+      settings.put(url.withKey("").canonical(), url.query());
+    }
+    return url.canonical();
+  }
+
+  /** One spelling for all paths of a file. */
+  static String real(String path) {
+    try {
+      return isRemote(path)
+          ? path
+          : absolute(path).toRealPath().toString().replace(File.separatorChar, '/');
+    } catch (IOException e) {
+      return path;
+    }
+  }
+
+  /** Refuses a {@code --data-path} that is not the lake's. */
+  void requireSame(@Nullable String given, String stored, CatalogAddress address) {
+    if (given != null && !asFolder(adopt(given)).equals(asFolder(adopt(stored)))) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "%s keeps its files in %s, not in %s; give that as --data-path, or leave the option out"
+              .formatted(address, Texts.printable(stored), Texts.printable(adopt(given))));
+    }
+  }
+
+  /** A version 7 UUID, so that names sort by time. */
+  static String newUuid() {
+    UUID random = UUID.randomUUID();
+    return new UUID(
+            System.currentTimeMillis() << 16 | 0x7000 | (random.getMostSignificantBits() & 0xFFF),
+            random.getLeastSignificantBits())
+        .toString();
+  }
+
+  private static StoreUrl url(String path) {
+    // A stored path has no settings, whatever its key holds.
+    StoreUrl url = StoreUrl.parse(Location.of(path));
+    return url.query().isEmpty() ? url : url.withKey(url.key() + "?" + url.query());
+  }
+
+  private ObjectStore bucket(String path) {
+    StoreUrl url = url(path);
+    return buckets.computeIfAbsent(
+        url.withKey("").canonical(),
+        name ->
+            ObjectStore.open(
+                new StoreUrl(url.scheme(), url.bucket(), "", settings.getOrDefault(name, "")),
+                context.cancellation()));
+  }
+
+  /** Local files with the content of these paths, in their order. Objects are downloaded, once. */
+  List<Path> local(List<String> paths) {
+    return each(paths, path -> copies.computeIfAbsent(path, this::download));
+  }
+
+  /** As {@link #local}, but of an object only the footer is there, in its place. */
+  List<Path> footers(List<String> paths) {
+    return each(paths, this::downloadFooter);
+  }
+
+  private List<Path> each(List<String> paths, Function<String, Path> remote) {
+    return inParallel(
+        paths,
+        path -> {
+          if (isRemote(path)) {
+            return remote.apply(path);
+          }
+          Path file = absolute(path);
+          if (!Files.isRegularFile(file)) {
+            throw missing(path);
+          }
+          return file;
+        });
+  }
+
+  private <T, R> List<R> inParallel(List<T> items, Function<T, R> task) {
+    return Threads.runAll(
+        "lake",
+        items.size(),
+        context.jobs(),
+        index -> task.apply(items.get(index)),
+        new FirstFailure());
+  }
+
+  private StoredObject stat(String path) {
+    StoredObject object = bucket(path).stat(url(path).key());
+    if (object == null) {
+      throw missing(path);
+    }
+    return object;
+  }
+
+  private Path newCopy() {
+    return context.scratch().get().resolve("lake-" + newUuid() + ".parquet");
+  }
+
+  private Path download(String path) {
+    Path copy = newCopy();
+    try (InputStream bytes = bucket(path).read(stat(path))) {
+      Files.copy(bytes, copy);
+      return copy;
+    } catch (IOException e) {
+      throw Disk.failure(copy, e);
+    }
+  }
+
+  private Path downloadFooter(String path) {
+    StoredObject object = stat(path);
+    Path copy = newCopy();
+    try (RandomAccessFile sparse = new RandomAccessFile(copy.toFile(), "rw")) {
+      byte[] tail = tail(path, object, TRAILER_BYTES);
+      if (new String(tail, UTF_8).endsWith("PAR1") && tail.length == TRAILER_BYTES) {
+        tail =
+            tail(
+                path,
+                object,
+                TRAILER_BYTES
+                    + Integer.toUnsignedLong(
+                        ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt()));
+      }
+      sparse.seek(object.size() - tail.length);
+      sparse.write(tail);
+      return copy;
+    } catch (IOException e) {
+      throw Disk.failure(copy, e);
+    }
+  }
+
+  private byte[] tail(String path, StoredObject object, long bytes) throws IOException {
+    long length = Math.min(bytes, object.size());
+    try (InputStream stream = bucket(path).read(object, object.size() - length, length)) {
+      return stream.readAllBytes();
+    }
+  }
+
+  private static LoadException missing(String path) {
+    return new LoadException(
+        ErrorCode.SOURCE_NOT_FOUND,
+        "the lake's file %s is missing; %s"
+            .formatted(
+                Texts.printable(path),
+                isRemote(path) || Path.of(path).isAbsolute()
+                    ? "put it back from a backup, or replace the table"
+                    : "its path is relative, so run in the folder where the lake was made"));
+  }
+
+  /** Puts staged files in their places, for good. */
+  void publish(Map<Path, String> files) {
+    Set<Path> folders = ConcurrentHashMap.newKeySet();
+    inParallel(
+        List.copyOf(files.entrySet()),
+        file -> {
+          String path = file.getValue();
+          try {
+            if (isRemote(path)) {
+              bucket(path).upload(file.getKey(), url(path).key());
+            } else {
+              Path place = absolute(path);
+              Path folder = requireNonNull(place.getParent());
+              Files.createDirectories(folder);
+              Disk.sync(Files.move(file.getKey(), place));
+              // The lowest folder that the staged file shares has the first new name.
+              for (Path above = folder; above != null; above = above.getParent()) {
+                folders.add(above);
+                if (file.getKey().startsWith(above)) {
+                  break;
+                }
+              }
+            }
+            return path;
+          } catch (IOException e) {
+            throw Disk.failure(path, e);
+          }
+        });
+    for (Path folder : folders) {
+      try {
+        Disk.sync(folder);
+      } catch (IOException e) {
+        throw Disk.failure(folder, e);
+      }
+    }
+  }
+
+  void delete(String path) throws IOException {
+    if (isRemote(path)) {
+      bucket(path).delete(url(path).key());
+    } else {
+      Files.deleteIfExists(absolute(path));
+    }
+  }
+
+  @Override
+  public void close() {
+    buckets.values().forEach(ObjectStore::close);
+  }
+}

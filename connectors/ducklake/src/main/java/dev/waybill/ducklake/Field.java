@@ -1,0 +1,164 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.api.type.UniqueNames.fold;
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a lake's table, or a member of one. Its id is its Parquet field id, and outlives
+ * renames.
+ *
+ * @param typeName as the catalog spells it
+ */
+record Field(
+    long id,
+    long order,
+    String name,
+    String typeName,
+    boolean nullable,
+    Defaults defaults,
+    @Nullable String comment,
+    List<Field> children) {
+
+  /**
+   * @param initial the value in rows that were stored before the column existed
+   * @param value the value for new rows, which is a literal or an expression by {@code kind}
+   */
+  record Defaults(
+      @Nullable String initial,
+      @Nullable String value,
+      @Nullable String kind,
+      @Nullable String dialect) {}
+
+  /** Numbers a new column and its members depth first. */
+  static Field of(Column column, AtomicLong lastId) {
+    long id = lastId.incrementAndGet();
+    DataType type = column.type();
+    return new Field(
+        id,
+        id,
+        column.name(),
+        LakeTypes.name(type),
+        column.nullable(),
+        new Defaults(null, "NULL", type.kind().isNested() ? "" : "literal", "duckdb"),
+        column.comment(),
+        type.members().stream()
+            .map(member -> of(Column.of(member.name(), member.type()), lastId))
+            .toList());
+  }
+
+  /** The columns of each table at a snapshot, or of one table. */
+  static Map<Long, List<Field>> read(Catalog catalog, long snapshot, @Nullable Long table) {
+    String chosen = Catalog.visibleAt(snapshot) + (table == null ? "" : " AND table_id = " + table);
+    Map<List<Long>, String> comments = new HashMap<>();
+    catalog.forEach(
+        row -> comments.put(List.of(row.getLong(1), row.getLong(2)), row.getString(3)),
+        "SELECT table_id, column_id, value FROM ducklake_column_tag WHERE key = 'comment' AND "
+            + chosen);
+    Map<Long, List<Field>> tables = new HashMap<>();
+    Map<List<Long>, List<Field>> children = new HashMap<>();
+    catalog.forEach(
+        row -> {
+          List<Long> key = List.of(row.getLong(1), row.getLong(2));
+          Long parent = Catalog.optionalLong(row, 3);
+          List<Field> siblings =
+              parent == null
+                  ? tables.computeIfAbsent(key.get(0), id -> new ArrayList<>())
+                  : children.computeIfAbsent(List.of(key.get(0), parent), id -> new ArrayList<>());
+          siblings.add(
+              new Field(
+                  key.get(1),
+                  row.getLong(4),
+                  row.getString(5),
+                  row.getString(6),
+                  !Objects.equals(Catalog.optionalFlag(row, 7), false),
+                  new Defaults(
+                      row.getString(8), row.getString(9), row.getString(10), row.getString(11)),
+                  comments.get(key),
+                  children.computeIfAbsent(key, id -> new ArrayList<>())));
+        },
+        "SELECT table_id, column_id, parent_column, column_order, column_name, column_type, nulls_allowed, initial_default, default_value, default_value_type, default_value_dialect FROM ducklake_column WHERE "
+            + chosen
+            + " ORDER BY column_order");
+    return tables;
+  }
+
+  static @Nullable Field find(List<Field> fields, String name) {
+    return fields.stream()
+        .filter(field -> fold(field.name).equals(fold(name)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  DataType type() {
+    return LakeTypes.parse(
+        name,
+        typeName,
+        children.stream().map(child -> Column.of(child.name, child.type())).toList());
+  }
+
+  Column column() {
+    return new Column(name, type(), nullable, comment);
+  }
+
+  /** The same column, with a wider type of the same shape. */
+  Field widenedTo(DataType type) {
+    return new Field(
+        id,
+        order,
+        name,
+        LakeTypes.name(type),
+        nullable,
+        defaults,
+        comment,
+        IntStream.range(0, children.size())
+            .mapToObj(i -> children.get(i).widenedTo(type.members().get(i).type()))
+            .toList());
+  }
+
+  /** This field and all inside it, depth first. */
+  Stream<Field> all() {
+    return Stream.concat(Stream.of(this), children.stream().flatMap(Field::all));
+  }
+
+  /** What decides how rows read, without comments. */
+  List<Object> shape() {
+    return List.of(id, name, typeName, nullable, children.stream().map(Field::shape).toList());
+  }
+
+  boolean hasDefault() {
+    return defaults.value() != null && !defaults.value().equals("NULL");
+  }
+
+  /** SQL for the value in a new row that has none. */
+  String defaultSql() {
+    if (!hasDefault()) {
+      return cast("NULL");
+    }
+    String value = requireNonNull(defaults.value());
+    return cast("expression".equals(defaults.kind()) ? enclose(value) : literal(value));
+  }
+
+  /** SQL for the value in a row that is older than the column. */
+  String initialSql() {
+    return cast(defaults.initial() == null ? "NULL" : literal(defaults.initial()));
+  }
+
+  String cast(String value) {
+    return "CAST(%s AS %s)".formatted(value, DuckDbSql.type(type()));
+  }
+}

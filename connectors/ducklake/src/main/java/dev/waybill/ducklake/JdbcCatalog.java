@@ -1,0 +1,239 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.ServerUrl;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.postgresql.PostgresConnections;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.sqlite.SQLiteConfig;
+
+/** A catalog in SQLite or PostgreSQL. */
+final class JdbcCatalog implements Catalog {
+  /** Waybill's writers queue at this lock. The snapshots' key decides against other writers. */
+  private static final long COMMIT_LOCK = 0x5761_7962_696c_6c4cL;
+
+  private static final int ROWS_AT_ONCE = 500;
+  private static final int SQLITE_BUSY = 5;
+  private static final int SQLITE_CONSTRAINT = 19;
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final boolean writable;
+  private final Location location;
+  private final Session session;
+
+  private JdbcCatalog(
+      Connection connection,
+      Dialect dialect,
+      boolean writable,
+      Location location,
+      Session session) {
+    this.connection = connection;
+    this.dialect = dialect;
+    this.writable = writable;
+    this.location = location;
+    this.session = session;
+  }
+
+  private static long patience(boolean writable) {
+    return (writable ? CatalogAddress.COMMIT_PATIENCE : CatalogAddress.READ_PATIENCE).toMillis();
+  }
+
+  static Catalog sqlite(Path file, boolean writable, Location location, Session session) {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout((int) patience(writable));
+    try {
+      return new JdbcCatalog(
+              config.createConnection("jdbc:sqlite:" + file.toUri()),
+              Dialect.SQLITE,
+              writable,
+              location,
+              session)
+          .begin(writable ? "BEGIN IMMEDIATE" : "BEGIN");
+    } catch (SQLException e) {
+      throw failure(e, Dialect.SQLITE, writable, location);
+    }
+  }
+
+  static Catalog postgres(Location server, boolean writable, Location location, Session session) {
+    boolean namesSchema = ServerUrl.parse(server).parameters().containsKey("currentSchema");
+    return new JdbcCatalog(
+            PostgresConnections.open(server), Dialect.POSTGRESQL, writable, location, session)
+        .begin(
+            (writable
+                    ? "BEGIN ISOLATION LEVEL READ COMMITTED"
+                    : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                + "; SET LOCAL intervalstyle = postgres; SET LOCAL lock_timeout = "
+                + patience(writable)
+                + (namesSchema ? "" : "; SET LOCAL search_path = public")
+                + (writable ? "; SELECT pg_advisory_xact_lock(" + COMMIT_LOCK + ")" : ""));
+  }
+
+  private Catalog begin(String sql) {
+    try {
+      execute(sql);
+      return this;
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  @Override
+  public <T> List<T> select(String sql, DuckDb.RowReader<T> reader) {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      List<T> rows = new ArrayList<>();
+      try (ResultSet result = statement.executeQuery(sql)) {
+        while (result.next()) {
+          rows.add(reader.read(result));
+        }
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw failure(e, dialect, writable, location);
+    }
+  }
+
+  @Override
+  public void execute(String sql) {
+    try {
+      run(sql);
+    } catch (SQLException e) {
+      throw failure(e, dialect, writable, location);
+    }
+  }
+
+  private void run(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute(sql);
+    }
+  }
+
+  @Override
+  public void commit() {
+    try {
+      run("COMMIT");
+    } catch (SQLException e) {
+      if (dialect == Dialect.POSTGRESQL
+          && String.valueOf(e.getSQLState()).matches("08.*|57P.*|null")) {
+        throw new LoadException(ErrorCode.COMMIT_UNKNOWN, text(e), e);
+      }
+      throw failure(e, dialect, writable, location);
+    }
+  }
+
+  private static RuntimeException failure(
+      SQLException error, Dialect dialect, boolean writable, Location location) {
+    String state = String.valueOf(error.getSQLState());
+    int sqliteCode = dialect == Dialect.SQLITE ? error.getErrorCode() & 0xFF : 0;
+    if (writable
+        && (sqliteCode == SQLITE_CONSTRAINT || Set.of("23505", "40001", "40P01").contains(state))) {
+      return new RaceLostException(error);
+    }
+    if (sqliteCode == SQLITE_BUSY || state.equals("55P03")) {
+      return new LoadException(
+          ErrorCode.TARGET_LOCKED,
+          "the catalog of %s is locked by another program; close it there, or wait until that ends"
+              .formatted(location),
+          error);
+    }
+    ErrorCode other = writable ? ErrorCode.TARGET_FAILED : ErrorCode.SOURCE_FAILED;
+    return new LoadException(
+        state.equals("42501") ? ErrorCode.ACCESS_DENIED : other,
+        "the catalog of %s failed: %s".formatted(location, text(error)),
+        error);
+  }
+
+  private static String text(SQLException error) {
+    return Texts.printable(String.valueOf(error.getMessage()).lines().findFirst().orElse(""));
+  }
+
+  @Override
+  public void copyTo(String copy, String table, List<Column> columns, String condition) {
+    DuckDb duckDb = session.duckDb();
+    duckDb.execute(
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> "c" + i + " " + DuckDbSql.type(columns.get(i).type()))
+            .collect(joining(", ", "CREATE TABLE " + copy + " (", ")")));
+    List<String> rows = new ArrayList<>();
+    Runnable flush =
+        () -> {
+          if (!rows.isEmpty()) {
+            duckDb.execute("INSERT INTO %s VALUES %s".formatted(copy, String.join(", ", rows)));
+            rows.clear();
+          }
+        };
+    select(
+        "SELECT %s FROM %s WHERE %s"
+            .formatted(
+                columns.stream().map(column -> Dialect.name(column.name())).collect(joining(", ")),
+                Dialect.name(table),
+                condition),
+        row -> {
+          StringJoiner values = new StringJoiner(", ", "(", ")");
+          for (int i = 0; i < columns.size(); i++) {
+            values.add(inlinedValue(row, i + 1, columns.get(i).type()));
+          }
+          rows.add(values.toString());
+          if (rows.size() == ROWS_AT_ONCE) {
+            flush.run();
+          }
+          return true;
+        });
+    flush.run();
+  }
+
+  /** A value is bytes, or the text that DuckDB casts back. */
+  private static String inlinedValue(ResultSet row, int column, DataType type) throws SQLException {
+    Object stored = row.getObject(column);
+    if (stored == null) {
+      return "NULL";
+    }
+    if (stored instanceof byte[] bytes && type.kind() == TypeKind.BLOB) {
+      return "unhex('%s')".formatted(HexFormat.of().formatHex(bytes));
+    }
+    String text =
+        stored instanceof byte[] bytes
+            ? new String(bytes, UTF_8)
+            : stored instanceof Double number ? number.toString() : row.getString(column);
+    return "CAST(%s AS %s)".formatted(literal(text), DuckDbSql.type(type));
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      // The transaction ends with the connection either way.
+    }
+  }
+}

@@ -1,0 +1,255 @@
+package dev.waybill.ducklake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.engine.LakeOptions;
+import dev.waybill.engine.Resources;
+import dev.waybill.engine.Session;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks into a DuckLake, and changes it in the ways that are no load. The methods are the actions
+ * of {@code waybill lake}; each throws {@link LoadException}.
+ *
+ * <pre>{@code
+ * Lake.at("ducklake:shop.ducklake").register(List.of("exports/"), "orders", true);
+ * }</pre>
+ */
+public final class Lake {
+  /**
+   * One commit.
+   *
+   * @param changes as the catalog spells them, such as {@code inserted_into_table:1}
+   */
+  public record Snapshot(
+      long id, Instant time, String changes, @Nullable String author, @Nullable String message) {}
+
+  /** A table, with its live rows and the data files that hold them. */
+  public record Table(
+      TableName name, long rows, long files, long bytes, @Nullable String comment) {}
+
+  /**
+   * A data file.
+   *
+   * @param rows with the deleted ones
+   */
+  public record DataFile(
+      TableName table, String path, long rows, long bytes, @Nullable String deleteFile) {}
+
+  /**
+   * What a change did.
+   *
+   * @param snapshot the new one, or the latest if there was nothing to change
+   * @param files how many joined the tables
+   * @param rows in those files
+   */
+  public record Change(
+      long snapshot, List<TableName> tables, long files, long rows, List<String> notices) {}
+
+  private final Location location;
+  private LakeOptions options = LakeOptions.DEFAULT;
+  private Resources resources = Resources.of(null, null, null, null);
+  private Cancellation cancellation = new Cancellation();
+
+  private Lake(Location location) {
+    this.location = location;
+  }
+
+  public static Lake at(String location) {
+    return new Lake(Location.of(location));
+  }
+
+  /** Its {@code at} is the snapshot that is listed, or restored. */
+  public Lake options(LakeOptions newOptions) {
+    options = newOptions;
+    return this;
+  }
+
+  public Lake resources(Resources newResources) {
+    resources = newResources;
+    return this;
+  }
+
+  public Lake cancellation(Cancellation newCancellation) {
+    cancellation = newCancellation;
+    return this;
+  }
+
+  /** The snapshots that have not expired, oldest first. */
+  public List<Snapshot> snapshots() {
+    return run(
+        (address, store, session) ->
+            address.read(
+                catalog -> {
+                  Contents.settings(catalog, address);
+                  return Snapshots.list(catalog);
+                }));
+  }
+
+  /** The tables that match patterns as {@code --from-table} takes them; with none, all. */
+  public List<Table> tables(List<String> patterns) {
+    return run(
+        (address, store, session) ->
+            read(patterns, address, store, session).stream()
+                .map(
+                    data ->
+                        new Table(
+                            data.table().name(),
+                            rows(data, store, session),
+                            data.files().size(),
+                            data.bytes(),
+                            data.table().comment()))
+                .toList());
+  }
+
+  private static long rows(TableData data, DataStore store, Session session) {
+    Predicate<TableData.DataFile> whole = file -> file.isWholeAt(data.snapshot());
+    return data.rowCount()
+        .orElseGet(
+            () ->
+                data.only(whole).files().stream().mapToLong(TableData.DataFile::rows).sum()
+                    + session
+                        .duckDb()
+                        .queryLong(
+                            "SELECT count(*) FROM (%s)"
+                                .formatted(
+                                    new TableSql(data.only(whole.negate()), store, session.duckDb())
+                                        .rows())));
+  }
+
+  /** The data files of the tables that match. */
+  public List<DataFile> files(List<String> patterns) {
+    return run(
+        (address, store, session) ->
+            read(patterns, address, store, session).stream()
+                .flatMap(
+                    data ->
+                        data.files().stream()
+                            .map(
+                                file ->
+                                    new DataFile(
+                                        data.table().name(),
+                                        file.path(),
+                                        file.rows(),
+                                        file.bytes(),
+                                        file.deletes() == null ? null : file.deletes().path())))
+                .toList());
+  }
+
+  private List<TableData> read(
+      List<String> patterns, CatalogAddress address, DataStore store, Session session) {
+    return address.read(
+        catalog -> {
+          Contents contents = Contents.read(catalog, address, options.at(), session);
+          store.requireSame(options.dataPath(), contents.dataPath(), address);
+          List<TableName> names = contents.tables().stream().map(LakeTable::name).toList();
+          return (patterns.isEmpty()
+                  ? names
+                  : new TableSelection(patterns, List.of(), null, null)
+                      .choose(names, Contents.DEFAULT_SCHEMA, location))
+              .stream()
+                  .map(
+                      name ->
+                          TableData.read(catalog, contents, requireNonNull(contents.table(name))))
+                  .toList();
+        });
+  }
+
+  /**
+   * Adds Parquet files to a table where they lie, in one snapshot. The lake then owns them.
+   *
+   * @param files files, folders or globs
+   * @param create whether to make a missing table, and lake, from the files
+   */
+  public Change register(List<String> files, String table, boolean create) {
+    return run(
+        (address, store, session) -> {
+          TableName name = TableName.parse(table);
+          Contents contents =
+              Contents.toWrite(address, store, options, session, (catalog, found) -> {});
+          Commit.requireMessage(contents, options, address);
+          LakeTable existing = contents.table(name);
+          if (existing == null && !create) {
+            throw new LoadException(
+                ErrorCode.INVALID_OPTION,
+                "%s has no table %s; add --create to make it from the files"
+                    .formatted(address, name));
+          }
+          Registration registration = new Registration(files, store, session);
+          TableChange change =
+              new TableChange(
+                  existing != null
+                      ? existing
+                      : contents.newTable(name, registration.fields(), null, Partitioning.NONE),
+                  existing);
+          change.added.addAll(registration.files(change.table));
+          Commit commit = new Commit(address, contents, options, session);
+          commit.add(change);
+          try (Workspace workspace = new Workspace(contents, address, store, session.context())) {
+            return change(
+                commit.run(workspace),
+                List.of(change),
+                List.of(
+                    "the lake now owns the files: do not change or move them, and compaction or cleanup may delete them"));
+          }
+        });
+  }
+
+  /**
+   * Makes a new snapshot in which the matching tables are as they were at the options' snapshot.
+   */
+  public Change restore(List<String> patterns) {
+    String at = options.at();
+    if (at == null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION, "restore needs the snapshot to go back to; name it with --at");
+    }
+    return run(
+        (address, store, session) -> {
+          Restoration restoration =
+              address.read(catalog -> new Restoration(catalog, address, at, patterns, session));
+          Contents latest = restoration.latest();
+          store.requireSame(options.dataPath(), latest.dataPath(), address);
+          Commit.requireMessage(latest, options, address);
+          Commit commit = new Commit(address, latest, options, session);
+          try (Workspace workspace = new Workspace(latest, address, store, session.context())) {
+            List<TableChange> changes =
+                restoration.stage(commit, workspace, store, session.duckDb());
+            return change(commit.run(workspace), changes, restoration.notices());
+          }
+        });
+  }
+
+  private static Change change(long snapshot, List<TableChange> changes, List<String> notices) {
+    List<NewFile> files = changes.stream().flatMap(change -> change.added.stream()).toList();
+    return new Change(
+        snapshot,
+        changes.stream().map(change -> change.table.name()).toList(),
+        files.size(),
+        files.stream().mapToLong(NewFile::rows).sum(),
+        notices);
+  }
+
+  private interface Action<T> {
+    T run(CatalogAddress address, DataStore store, Session session);
+  }
+
+  private <T> T run(Action<T> action) {
+    try (Session session = new Session(resources, false, cancellation);
+        DataStore store = new DataStore(session.context())) {
+      return action.run(new CatalogAddress(location, session), store, session);
+    } catch (LoadException e) {
+      String clean = location.redact(e.getMessage());
+      throw clean.equals(e.getMessage()) ? e : new LoadException(e.code(), clean);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ReadableStage;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbChecks;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.duckdb.SqlStage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** One table's new rows, as files that wait for the commit. */
+class LakeStage implements SqlStage, ReadableStage {
+  final TablePlan plan;
+  final TableChange change;
+  final FileWriter writer;
+  final DuckDb connection;
+  final List<String> given;
+
+  LakeStage(TablePlan plan, TableChange change, FileWriter writer, DuckDb connection) {
+    this.plan = plan;
+    this.change = change;
+    this.writer = writer;
+    this.connection = connection;
+    given = plan.columns().stream().map(ColumnMapping::name).toList();
+  }
+
+  @Override
+  public DuckDb connection() {
+    return connection;
+  }
+
+  @Override
+  public List<Rule> rules() {
+    List<Rule> rules = new ArrayList<>();
+    for (String column : given) {
+      Field field = change.table.field(column);
+      if (!field.nullable()) {
+        rules.add(
+            new Rule(
+                column,
+                identifier(column) + " IS NOT NULL",
+                "is not allowed in this column; supply a value, or set the row aside with --rejects"));
+      }
+      String held = LakeTypes.heldByParquet(identifier(column), field.type());
+      if (held != null) {
+        rules.add(
+            new Rule(
+                column,
+                held,
+                "would change in Parquet's form of %s; load into a new table, which holds it exactly"
+                    .formatted(field.type())));
+      }
+    }
+    return rules;
+  }
+
+  @Override
+  public Receipt write(String query, boolean mayReadTarget) {
+    change.added.addAll(writer.write(withDefaults(enclose(query) + " AS staged"), false));
+    return Receipt.of(0, change.added.stream().mapToLong(NewFile::rows).sum());
+  }
+
+  /** Selects all of the table's columns from rows that are called {@code staged}. */
+  final String withDefaults(String from) {
+    return columns(Field::defaultSql) + " FROM " + from;
+  }
+
+  /** A select list in which the given columns are those of {@code staged}. */
+  final String columns(Function<Field, String> other) {
+    return change.table.fields().stream()
+        .map(
+            field ->
+                (given.contains(field.name())
+                        ? "staged." + identifier(field.name())
+                        : other.apply(field))
+                    + " AS "
+                    + identifier(field.name()))
+        .collect(joining(", ", "SELECT ", ""));
+  }
+
+  @Override
+  public long seal(List<Receipt> receipts) {
+    return writer.staged().isEmpty()
+        ? 0
+        : connection.queryLong(
+            "SELECT sum(num_rows) FROM parquet_file_metadata(%s)"
+                .formatted(StoredField.list(writer.staged())));
+  }
+
+  /** What follows FROM in a query of the sealed rows. */
+  String sealedRows() {
+    String from =
+        writer.staged().isEmpty()
+            ? " WHERE false"
+            : " FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(StoredField.list(writer.staged()));
+    return change.table.fields().stream()
+        .map(
+            field ->
+                field.cast(writer.staged().isEmpty() ? "NULL" : identifier(field.name()))
+                    + " AS "
+                    + identifier(field.name()))
+        .collect(joining(", ", "(SELECT ", from + ")"));
+  }
+
+  @Override
+  public boolean holds(String condition) {
+    return DuckDbChecks.holds(connection, sealedRows(), condition);
+  }
+
+  @Override
+  public Scan readBack() {
+    String query = "SELECT %s FROM %s".formatted(DuckDbSql.identifiers(given), sealedRows());
+    return SqlScan.of(connection.describe(query), query);
+  }
+}

@@ -1,0 +1,212 @@
+package dev.waybill.ducklake;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
+import dev.waybill.api.target.Ability;
+import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.TableState;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.ViewHolder;
+import dev.waybill.engine.LoadRequest;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.output.PartsStage;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A lake as a target. It plans on one snapshot, and holds the catalog again only to commit. */
+final class LakeTarget implements ViewHolder, HistoryKeeper {
+  private final LoadRequest request;
+  private final Session session;
+  private final CatalogAddress address;
+  private final DataStore store;
+  private final Contents contents;
+  private final Map<Long, TableState> states = new HashMap<>();
+  private final Map<TableName, LakeTable> planned = new HashMap<>();
+
+  private LakeTarget(LoadRequest request, Session session) {
+    this.request = request;
+    this.session = session;
+    address = new CatalogAddress(request.target(), session);
+    store = new DataStore(session.context());
+
+    contents =
+        Contents.toWrite(
+            address,
+            store,
+            request.lake(),
+            session,
+            (catalog, found) ->
+                states.putAll(LakeHistory.states(catalog, found, found.head().id())));
+  }
+
+  static Target open(LoadRequest request, Session session) {
+    return new LakeTarget(request, session);
+  }
+
+  CatalogAddress address() {
+    return address;
+  }
+
+  Contents contents() {
+    return contents;
+  }
+
+  @Nullable String givenDataPath() {
+    return request.lake().dataPath();
+  }
+
+  @Override
+  public Set<Ability> abilities() {
+    return EnumSet.of(Ability.MERGE, Ability.EVOLVE);
+  }
+
+  @Override
+  public @Nullable ExistingTable describe(TableName name) {
+    LakeTable table = contents.table(name);
+    if (table == null) {
+      return null;
+    }
+    return new ExistingTable(
+        new TableName(
+            contents.schemaFor(name).name().equals(Contents.DEFAULT_SCHEMA) ? null : table.schema(),
+            table.name().name()),
+        table.fields().stream()
+            .map(
+                field ->
+                    new ExistingColumn(
+                        field.name(),
+                        field.type().toString(),
+                        field.type(),
+                        field.nullable() || field.hasDefault()
+                            ? ExistingColumn.Filling.OPTIONAL
+                            : ExistingColumn.Filling.REQUIRED))
+            .toList());
+  }
+
+  @Override
+  public TablePlan plan(TableRequest wanted) {
+    Commit.requireMessage(contents, request.lake(), address);
+    TablePlanning planning =
+        new TablePlanning(
+            wanted,
+            contents,
+            request.outputOptions().partitionBy(),
+            address,
+            session.context().timeZone());
+    planned.put(Contents.key(wanted.name()), planning.table());
+    return planning.plan();
+  }
+
+  @Override
+  public Transaction begin() {
+    return new LakeTransaction();
+  }
+
+  @Override
+  public void addView(Transaction transaction, TableName name, View view, Mode mode) {
+    if (contents.table(name) != null || (mode == Mode.CREATE && contents.view(name) != null)) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "%s already exists in %s; leave the view out with --exclude, or replace a view with --mode replace"
+              .formatted(name, address));
+    }
+    ((LakeTransaction) transaction).commit.add(new Commit.NewView(name, view));
+  }
+
+  @Override
+  public List<String> history(@Nullable String loadId, int limit) {
+    Function<Catalog, List<String>> reader =
+        catalog -> LakeHistory.waybills(catalog, loadId, limit);
+    return loadId == null
+        ? address.read(reader)
+        : requireNonNullElse(address.readIfPresent(reader), List.of());
+  }
+
+  @Override
+  public @Nullable TableState state(TableName name) {
+    LakeTable table = contents.table(name);
+    return table == null ? null : states.get(table.id());
+  }
+
+  @Override
+  public void record(Transaction transaction, HistoryEntry entry) {
+    ((LakeTransaction) transaction).commit.history().record(entry);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  private final class LakeTransaction implements Transaction {
+    private final Commit commit = new Commit(address, contents, request.lake(), session);
+    private final Workspace workspace = new Workspace(contents, address, store, session.context());
+    private final List<DuckDb> connections = new CopyOnWriteArrayList<>();
+    private final int maxTables =
+        PartsStage.fitThreads(
+            session.duckDb(), planned.values().stream().map(FileWriter::partitionedAs).toList());
+    private @Nullable Long snapshot;
+
+    @Override
+    public int maxTables() {
+      return maxTables;
+    }
+
+    @Override
+    public Stage stage(TablePlan plan) {
+      TableName name = plan.request().name();
+      LakeTable table = requireNonNull(planned.get(Contents.key(name)));
+      TableChange change = new TableChange(table, contents.table(name));
+      Mode mode = plan.request().mode();
+      change.replaces = mode == Mode.REPLACE;
+      change.dependsOnRows = mode != Mode.APPEND;
+      commit.add(change);
+      DuckDb connection = session.duckDb().duplicate();
+      connections.add(connection);
+      FileWriter writer =
+          new FileWriter(table, contents, request.outputOptions(), workspace, connection);
+      return mode == Mode.MERGE && !table.isNew()
+          ? new MergeStage(plan, change, writer, connection, contents, address, store)
+          : new LakeStage(plan, change, writer, connection);
+    }
+
+    @Override
+    public void commit() {
+      snapshot = commit.run(workspace);
+    }
+
+    @Override
+    public @Nullable Long snapshot() {
+      return snapshot;
+    }
+
+    @Override
+    public void close() {
+      try (workspace) {
+        connections.forEach(DuckDb::close);
+      } catch (LoadException e) {
+        // They hold nothing that outlives the instance.
+      }
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.target.MergingStage;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbMerge;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A merge: changed rows are marked as deleted in their files, and written anew with the new ones.
+ */
+final class MergeStage extends LakeStage implements MergingStage {
+  private static final String STAGED = "temp.main.waybill_merging";
+  private static final String MATCHED = "temp.main.waybill_matched";
+  private static final String DELETED = "temp.main.waybill_deleted";
+
+  private final Contents contents;
+  private final CatalogAddress address;
+  private final DataStore store;
+
+  MergeStage(
+      TablePlan plan,
+      TableChange change,
+      FileWriter writer,
+      DuckDb connection,
+      Contents contents,
+      CatalogAddress address,
+      DataStore store) {
+    super(plan, change, writer, connection);
+    this.contents = contents;
+    this.address = address;
+    this.store = store;
+  }
+
+  @Override
+  public Receipt write(String query, boolean mayReadTarget) {
+    connection.execute("CREATE TEMP TABLE %s AS %s".formatted(STAGED, query));
+    return Receipt.of(0, seal(List.of()));
+  }
+
+  @Override
+  public long seal(List<Receipt> receipts) {
+    return connection.queryLong("SELECT count(*) FROM " + STAGED);
+  }
+
+  @Override
+  String sealedRows() {
+    return STAGED;
+  }
+
+  @Override
+  public MergeCounts merge() {
+    if (seal(List.of()) == 0) {
+      return new MergeCounts(0, 0, 0);
+    }
+    TableData data =
+        address
+            .read(catalog -> TableData.read(catalog, contents, requireNonNull(change.before)))
+            .as(change.table);
+    List<Comparisons.Comparison> range = new ArrayList<>();
+    String sameKey =
+        plan.request().mergeKey().stream()
+            .map(column -> sameValue(column, range))
+            .collect(joining(" AND "));
+    TableSql sql =
+        new TableSql(Pruning.apply(data, range, false, address, connection), store, connection);
+    // The one pass over the table. All that follows works on the rows whose keys came.
+    connection.execute(
+        "CREATE TEMP TABLE %s AS SELECT stored.* FROM (%s) AS stored SEMI JOIN %s AS staged ON %s"
+            .formatted(MATCHED, sql.locatedRows(), STAGED, sameKey));
+    DuckDbMerge merge = new DuckDbMerge(plan, MATCHED, STAGED);
+    MergeCounts counts = merge.count(connection);
+    if (counts.updated() > 0) {
+      change.added.addAll(
+          writer.write(
+              columns(field -> "stored." + identifier(field.name()))
+                  + ", stored."
+                  + TableSql.ROW_ID
+                  + " FROM "
+                  + merge.changedRows(),
+              true));
+      connection.execute(
+          "CREATE TEMP TABLE %s AS SELECT stored.%s AS file, stored.%s AS pos FROM %s ORDER BY 1"
+              .formatted(DELETED, TableSql.FILE, TableSql.POSITION, merge.changedRows()));
+      delete(data, sql);
+    }
+    if (counts.inserted() > 0) {
+      change.added.addAll(writer.write(withDefaults(merge.newRows()), false));
+    }
+    connection.execute("DROP TABLE %s; DROP TABLE %s".formatted(STAGED, MATCHED));
+    return counts;
+  }
+
+  /** Compares one column of the key, and notes the range in which the table's rows can match. */
+  private String sameValue(String column, List<Comparisons.Comparison> range) {
+    String name = identifier(column);
+    if (connection.queryLong("SELECT count(*) - count(%s) FROM %s".formatted(name, STAGED)) > 0
+        || !Pruning.works(change.table.field(column).type())) {
+      return "stored.%1$s IS NOT DISTINCT FROM staged.%1$s".formatted(name);
+    }
+    Field field = change.table.field(column);
+    connection.forEach(
+        "SELECT CAST(min(%1$s) AS VARCHAR), CAST(max(%1$s) AS VARCHAR) FROM %2$s"
+            .formatted(name, STAGED),
+        row -> {
+          range.add(new Comparisons.Comparison(field, ">=", field.cast(literal(row.getString(1)))));
+          range.add(new Comparisons.Comparison(field, "<=", field.cast(literal(row.getString(2)))));
+        });
+    // With this spelling DuckDB skips row groups, too.
+    return "stored.%1$s = staged.%1$s".formatted(name);
+  }
+
+  private void delete(TableData data, TableSql sql) {
+    Set<Long> touched =
+        Set.copyOf(connection.query("SELECT DISTINCT file FROM " + DELETED, row -> row.getLong(1)));
+    for (int i = 0; i < data.inlined().size(); i++) {
+      if (touched.contains(-1L - i)) {
+        change.endedInline.put(
+            data.inlined().get(i).table(),
+            connection.query(
+                "SELECT pos FROM %s WHERE file = %s".formatted(DELETED, -1 - i),
+                row -> row.getLong(1)));
+      }
+    }
+    for (TableData.DataFile file : data.only(each -> touched.contains(each.id())).files()) {
+      Function<Boolean, String> positions =
+          withInlined ->
+              "SELECT DISTINCT pos FROM (FROM %s UNION ALL (%s)) WHERE file = %s"
+                  .formatted(DELETED, sql.deleted(List.of(file), withInlined), file.id());
+      if (connection.queryLong("SELECT count(*) FROM (%s)".formatted(positions.apply(true)))
+          == file.rows()) {
+        change.ended.add(file.id());
+      } else {
+        // A delete file holds its forerunner's positions too, but none that the catalog has.
+        change.deletes.put(file.id(), writer.writeDeletes(file, positions.apply(false)));
+      }
+    }
+  }
+}

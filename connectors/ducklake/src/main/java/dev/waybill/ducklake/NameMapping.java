@@ -1,0 +1,58 @@
+package dev.waybill.ducklake;
+
+import dev.waybill.api.ServerUrl;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Which column a field of a registered file fills.
+ *
+ * @param fromPath whether the value is in a {@code name=value} folder, and not in the file
+ */
+record NameMapping(String source, long target, boolean fromPath, List<NameMapping> children) {
+  /** A table's mappings, by their ids. */
+  static Map<Long, List<NameMapping>> read(Catalog catalog, long table) {
+    Map<Long, List<NameMapping>> mappings = new HashMap<>();
+    Map<List<Long>, List<NameMapping>> children = new HashMap<>();
+    catalog.forEach(
+        row -> {
+          long mapping = row.getLong(1);
+          Long parent = Catalog.optionalLong(row, 3);
+          List<NameMapping> siblings =
+              parent == null
+                  ? mappings.computeIfAbsent(mapping, id -> new ArrayList<>())
+                  : children.computeIfAbsent(List.of(mapping, parent), id -> new ArrayList<>());
+          siblings.add(
+              new NameMapping(
+                  row.getString(4),
+                  row.getLong(5),
+                  row.getBoolean(6),
+                  children.computeIfAbsent(
+                      List.of(mapping, row.getLong(2)), id -> new ArrayList<>())));
+        },
+        "SELECT mapping_id, column_id, parent_column, source_name, target_field_id, is_partition FROM ducklake_name_mapping JOIN ducklake_column_mapping USING (mapping_id) WHERE table_id = ? ORDER BY column_id",
+        table);
+    return mappings;
+  }
+
+  /** The {@code name=value} folders of a path, outermost first. A NULL is an empty optional. */
+  static Map<String, Optional<String>> folderValues(String path) {
+    Map<String, Optional<String>> values = new LinkedHashMap<>();
+    for (String step : path.substring(0, path.lastIndexOf('/') + 1).split("/", -1)) {
+      int equals = step.indexOf('=');
+      if (equals > 0) {
+        String value = step.substring(equals + 1);
+        values.put(
+            ServerUrl.decode(step.substring(0, equals)),
+            value.equals("__HIVE_DEFAULT_PARTITION__")
+                ? Optional.empty()
+                : Optional.of(ServerUrl.decode(value)));
+      }
+    }
+    return values;
+  }
+}

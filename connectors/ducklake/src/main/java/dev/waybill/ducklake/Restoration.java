@@ -1,0 +1,131 @@
+package dev.waybill.ducklake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.target.TableState;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.engine.output.PartsStage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives tables the rows, columns and cursors that they had at a snapshot. A file that has ended is
+ * copied, not listed again: expiring its first entry would delete it.
+ */
+final class Restoration {
+  private record Past(TableData then, @Nullable TableData now, @Nullable TableState state) {}
+
+  private final Contents latest;
+  private final List<Past> pasts = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+
+  Restoration(
+      Catalog catalog, CatalogAddress address, String at, List<String> patterns, Session session) {
+    latest = Contents.read(catalog, address, null, session);
+    Contents old = Contents.read(catalog, address, at, session);
+    Map<Long, TableState> states = LakeHistory.states(catalog, old, old.head().id());
+    Map<Long, LakeTable> others = new LinkedHashMap<>();
+    latest.tables().forEach(table -> others.put(table.id(), table));
+    Set<Long> oldIds = old.tables().stream().map(LakeTable::id).collect(Collectors.toSet());
+    for (TableName name :
+        new TableSelection(patterns, List.of(), null, null)
+            .choose(
+                old.tables().stream().map(LakeTable::name).toList(),
+                Contents.DEFAULT_SCHEMA,
+                address.location())) {
+      LakeTable then = requireNonNull(old.table(name));
+      LakeTable now = others.containsKey(then.id()) ? others.get(then.id()) : latest.table(name);
+      if (now != null && now.id() != then.id() && oldIds.contains(now.id())) {
+        throw new LoadException(
+            ErrorCode.TABLE_EXISTS,
+            "another table has been renamed to %s since; rename it back first, or choose other tables with --table"
+                .formatted(name));
+      }
+      if (now != null) {
+        others.remove(now.id());
+      }
+      pasts.add(
+          new Past(
+              TableData.read(catalog, old, then),
+              now == null ? null : TableData.read(catalog, latest, now),
+              states.get(then.id())));
+    }
+    if (patterns.isEmpty()) {
+      others
+          .values()
+          .forEach(
+              table ->
+                  notices.add(
+                      "table %s is newer than the snapshot, and stays as it is"
+                          .formatted(table.name())));
+    }
+  }
+
+  Contents latest() {
+    return latest;
+  }
+
+  List<String> notices() {
+    return notices;
+  }
+
+  /** Writes the files, and returns what is to be committed. */
+  List<TableChange> stage(Commit commit, Workspace workspace, DataStore store, DuckDb duckDb) {
+    PartsStage.fitThreads(
+        duckDb, pasts.stream().map(past -> FileWriter.partitionedAs(past.then().table())).toList());
+    List<TableChange> changes = new ArrayList<>();
+    for (Past past : pasts) {
+      TableData then = past.then();
+      TableData now = past.now();
+      LakeTable was = then.table();
+      boolean sameTable =
+          now != null && now.table().id() == was.id() && shape(now.table()).equals(shape(was));
+      TableChange change;
+      if (now != null && sameTable) {
+        change = new TableChange(now.table(), now.table());
+        Set<Long> wholeThen =
+            then.only(file -> file.isWholeAt(then.snapshot())).files().stream()
+                .map(TableData.DataFile::id)
+                .collect(Collectors.toSet());
+        now.only(file -> !file.hasDeletes() && wholeThen.contains(file.id()))
+            .files()
+            .forEach(file -> change.kept.add(file.id()));
+      } else {
+        change =
+            new TableChange(
+                latest.newTable(
+                    now == null ? was.name() : now.table().name(),
+                    was.fields(),
+                    was.comment(),
+                    was.partitioning()),
+                now == null ? null : now.table());
+      }
+      change.replaces = true;
+      change.dependsOnRows = true;
+      String rows =
+          new TableSql(then.only(file -> !change.kept.contains(file.id())), store, duckDb).rows();
+      change.added.addAll(
+          new FileWriter(change.table, latest, OutputOptions.DEFAULT, workspace, duckDb)
+              .write(rows, false));
+      commit.add(change);
+      commit.history().restore(change.table.name(), past.state());
+      changes.add(change);
+    }
+    return changes;
+  }
+
+  private static List<Object> shape(LakeTable table) {
+    return table.fields().stream().<Object>map(Field::shape).toList();
+  }
+}

@@ -1,0 +1,440 @@
+package dev.waybill.ducklake;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
+import dev.waybill.engine.LakeOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the catalog's rows for one snapshot, with the ids that follow the latest one's. */
+final class SnapshotWriter {
+  private final Catalog catalog;
+  private final Contents.Head head;
+  private final Contents planned;
+  private final Contents current;
+  private final CatalogRows rows;
+  private final long snapshot;
+  private final Set<String> changes = new LinkedHashSet<>();
+  private final Map<String, Long> newSchemas = new HashMap<>();
+  private long nextCatalogId;
+  private long nextFileId;
+  private boolean changesSchema;
+
+  SnapshotWriter(Catalog catalog, Contents.Head head, Contents planned, Contents current) {
+    this.catalog = catalog;
+    this.head = head;
+    this.planned = planned;
+    this.current = current;
+    rows = new CatalogRows(catalog);
+    snapshot = head.id() + 1;
+    nextCatalogId = head.nextCatalogId();
+    nextFileId = head.nextFileId();
+  }
+
+  static void createLake(Catalog catalog, String dataPath) {
+    CatalogTables.create(catalog);
+    CatalogRows rows = new CatalogRows(catalog);
+    rows.insert("snapshot", 0, Snapshots.now(), 0, 1, 0);
+    rows.insert("snapshot_changes", 0, "created_schema:\"main\"", null, null, null);
+    rows.insert("schema", 0, UUID.randomUUID(), 0, null, "main", "main/", true);
+    rows.insert("metadata", "version", "1.0", null, null);
+    rows.insert("metadata", "created_by", "Waybill", null, null);
+    rows.insert("metadata", "data_path", dataPath, null, null);
+    rows.insert("metadata", "encrypted", "false", null, null);
+    rows.run();
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  CatalogRows rows() {
+    return rows;
+  }
+
+  /** The number of the new snapshot, or of the latest one while there is no change. */
+  long snapshot() {
+    return changes.isEmpty() ? head.id() : snapshot;
+  }
+
+  /** Makes a snapshot for the table's sake, even if none of its rows changed. */
+  void touch(long table) {
+    if (changes.stream()
+        .noneMatch(change -> change.endsWith(":" + table) || change.startsWith("created_table"))) {
+      changes.add("inserted_into_table:" + table);
+    }
+  }
+
+  /** Returns the table's id. */
+  long apply(TableChange change) {
+    LakeTable table = change.table;
+    LakeTable before = change.before;
+    long id = table.id();
+    long partitioning = table.partitioning().id();
+    if (table.isNew()) {
+      if (before != null) {
+        drop(before.id());
+      }
+      id = create(table);
+      partitioning = partition(id, table.partitioning());
+    } else if (before != null && !before.fields().equals(table.fields())) {
+      alter(before, table);
+    }
+    endRows(id, change);
+    Map<List<NameMapping>, Long> mappings = new HashMap<>();
+    if (change.added.stream().anyMatch(file -> !file.mapping().isEmpty())) {
+      Registration.requireUnknown(change.added, catalog, current);
+      NameMapping.read(catalog, id)
+          .forEach((mappingId, mapping) -> mappings.put(mapping, mappingId));
+    }
+    long rowId = TableStats.update(id, change, catalog, rows);
+    for (NewFile file : change.added) {
+      addFile(id, table, file, rowId, partitioning, mappings);
+      rowId += file.rows();
+    }
+    return id;
+  }
+
+  private long schemaId(TableName table) {
+    Contents.Schema existing = current.schemaFor(table);
+    if (existing.id() != LakeTable.NEW) {
+      return existing.id();
+    }
+    Contents.Schema schema = planned.schemaFor(table);
+    return newSchemas.computeIfAbsent(
+        schema.name(),
+        name -> {
+          changes.add("created_schema:" + Dialect.name(name));
+          rows.insert(
+              "schema",
+              nextCatalogId,
+              schema.uuid(),
+              snapshot,
+              null,
+              name,
+              relative(schema.folder(), planned.dataPath()),
+              true);
+          return nextCatalogId++;
+        });
+  }
+
+  private static String relative(String path, String folder) {
+    return path.startsWith(folder) ? path.substring(folder.length()) : path;
+  }
+
+  private String spelled(TableName name) {
+    return Dialect.name(planned.schemaFor(name).name()) + "." + Dialect.name(name.name());
+  }
+
+  private long create(LakeTable table) {
+    long schema = schemaId(table.name());
+    long id = nextCatalogId++;
+    // A schema that another writer has just made may have another folder than was planned.
+    String above =
+        (newSchemas.containsValue(schema) ? planned : current).schemaFor(table.name()).folder();
+    changesSchema = true;
+    changes.add("created_table:" + spelled(table.name()));
+    rows.insert(
+        "table",
+        id,
+        table.uuid(),
+        snapshot,
+        null,
+        schema,
+        table.name().name(),
+        relative(table.folder(), above),
+        table.folder().startsWith(above));
+    rows.insert("schema_versions", snapshot, head.schemaVersion() + 1, id);
+    comment(id, table.comment());
+    table.fields().forEach(field -> addColumn(id, field, null, Map.of()));
+    return id;
+  }
+
+  private void comment(long object, @Nullable String comment) {
+    if (comment != null) {
+      rows.insert("tag", object, snapshot, null, "comment", comment);
+    }
+  }
+
+  private long partition(long table, Partitioning partitioning) {
+    if (partitioning.keys().isEmpty()) {
+      return LakeTable.NEW;
+    }
+    long id = nextCatalogId++;
+    rows.insert("partition_info", id, table, snapshot, null);
+    for (int i = 0; i < partitioning.keys().size(); i++) {
+      Partitioning.Key key = partitioning.keys().get(i);
+      rows.insert("partition_column", id, table, i, key.column(), key.transform());
+    }
+    return id;
+  }
+
+  /** Writes the rows of a field and its members, but for those that are as they were. */
+  private void addColumn(long table, Field field, @Nullable Long parent, Map<Long, Field> old) {
+    Field was = old.get(field.id());
+    if (was == null || !was.typeName().equals(field.typeName())) {
+      if (was != null) {
+        rows.execute(
+            "UPDATE ducklake_column SET end_snapshot = ? WHERE end_snapshot IS NULL AND table_id = ? AND column_id = ?",
+            snapshot,
+            table,
+            field.id());
+      } else if (field.comment() != null) {
+        rows.insert("column_tag", table, field.id(), snapshot, null, "comment", field.comment());
+      }
+      Field.Defaults defaults = field.defaults();
+      rows.insert(
+          "column",
+          field.id(),
+          snapshot,
+          null,
+          table,
+          field.order(),
+          field.name(),
+          field.typeName(),
+          defaults.initial(),
+          defaults.value(),
+          field.nullable(),
+          parent,
+          defaults.kind(),
+          defaults.dialect());
+    }
+    field.children().forEach(child -> addColumn(table, child, field.id(), old));
+  }
+
+  private void alter(LakeTable before, LakeTable table) {
+    long version = head.schemaVersion() + 1;
+    changesSchema = true;
+    changes.add("altered_table:" + table.id());
+    Map<Long, Field> old =
+        before.fields().stream()
+            .flatMap(Field::all)
+            .collect(Collectors.toMap(Field::id, field -> field));
+    table.fields().forEach(field -> addColumn(table.id(), field, null, old));
+    rows.insert("schema_versions", snapshot, version, table.id());
+    if (!TableData.inlinedTables(catalog, table.id()).isEmpty()) {
+      // The extension inserts by position into the newest of these.
+      String name = "ducklake_inlined_data_" + table.id() + "_" + version;
+      rows.add(
+          "CREATE TABLE %1$s (%2$srow_id BIGINT, %2$sbegin_snapshot BIGINT, %2$send_snapshot BIGINT, %3$s)"
+              .formatted(
+                  name,
+                  TableData.systemPrefix(current),
+                  table.fields().stream()
+                      .map(
+                          field ->
+                              Dialect.name(field.name())
+                                  + " "
+                                  + catalog.dialect().columnType(field.type()))
+                      .collect(joining(", "))));
+      rows.insert("inlined_data_tables", table.id(), name, version);
+    }
+  }
+
+  private void drop(long table) {
+    changes.add("dropped_table:" + table);
+    Stream.of(
+            "table",
+            "column",
+            "column_tag",
+            "data_file",
+            "delete_file",
+            "partition_info",
+            "sort_info")
+        .forEach(name -> rows.end(name, "table_id", List.of(table), snapshot));
+    rows.end("tag", "object_id", List.of(table), snapshot);
+  }
+
+  private void endRows(long table, TableChange change) {
+    if (!change.added.isEmpty()) {
+      changes.add("inserted_into_table:" + table);
+    }
+    boolean all = change.replaces && !change.table.isNew();
+    List<Long> ended = new ArrayList<>(change.ended);
+    if (all) {
+      ended.addAll(
+          catalog.query(
+              row -> row.getLong(1),
+              "SELECT data_file_id FROM ducklake_data_file WHERE end_snapshot IS NULL AND table_id = ?",
+              table));
+      ended.removeAll(change.kept);
+    }
+    rows.end("data_file", "data_file_id", ended, snapshot);
+    ended.addAll(change.deletes.keySet());
+    rows.end("delete_file", "data_file_id", ended, snapshot);
+    change.deletes.forEach(
+        (file, deletes) ->
+            rows.insert(
+                "delete_file",
+                nextFileId++,
+                table,
+                snapshot,
+                null,
+                file,
+                relative(deletes.path(), change.table.folder()),
+                true,
+                "parquet",
+                deletes.rows(),
+                deletes.bytes(),
+                deletes.footerBytes(),
+                null,
+                null));
+    if (!ended.isEmpty()) {
+      changes.add("deleted_from_table:" + table);
+    }
+    String prefix = TableData.systemPrefix(current);
+    String live = " WHERE " + prefix + "end_snapshot IS NULL";
+    BiFunction<String, String, String> ending =
+        (name, condition) ->
+            "UPDATE %s SET %send_snapshot = %s%s%s"
+                .formatted(Dialect.name(name), prefix, snapshot, live, condition);
+    for (String name : all ? TableData.inlinedTables(catalog, table).keySet() : Set.<String>of()) {
+      if (!catalog
+          .select("SELECT 1 FROM " + Dialect.name(name) + live + " LIMIT 1", row -> true)
+          .isEmpty()) {
+        rows.add(ending.apply(name, ""));
+        changes.add("inlined_delete:" + table);
+      }
+    }
+    change.endedInline.forEach(
+        (name, ids) -> {
+          CatalogRows.chunks(ids)
+              .forEach(
+                  some ->
+                      rows.add(
+                          ending.apply(
+                              name,
+                              catalog.dialect().fill(" AND " + prefix + "row_id IN (?)", some))));
+          changes.add("inlined_delete:" + table);
+        });
+  }
+
+  private void addFile(
+      long id,
+      LakeTable table,
+      NewFile file,
+      long rowId,
+      long partitioning,
+      Map<List<NameMapping>, Long> mappings) {
+    Long mapping =
+        file.mapping().isEmpty()
+            ? null
+            : mappings.computeIfAbsent(file.mapping(), names -> addMapping(id, names));
+    long fileId = nextFileId++;
+    rows.insert(
+        "data_file",
+        fileId,
+        id,
+        snapshot,
+        null,
+        null,
+        relative(file.path(), table.folder()),
+        file.path().startsWith(table.folder()),
+        "parquet",
+        file.rows(),
+        file.bytes(),
+        file.footerBytes(),
+        rowId,
+        file.partition().isEmpty() ? null : partitioning,
+        null,
+        mapping,
+        null);
+    file.stats()
+        .forEach(
+            (column, stats) ->
+                rows.insert(
+                    "file_column_stats",
+                    fileId,
+                    id,
+                    column,
+                    stats.bytes(),
+                    stats.values(),
+                    stats.nulls(),
+                    stats.min(),
+                    stats.max(),
+                    stats.hasNan(),
+                    null));
+    for (int i = 0; i < file.partition().size(); i++) {
+      rows.insert("file_partition_value", fileId, id, i, file.partition().get(i));
+    }
+  }
+
+  private long addMapping(long table, List<NameMapping> names) {
+    long id = nextFileId++;
+    rows.insert("column_mapping", id, table, "map_by_name");
+    addNames(id, names, null, new AtomicLong());
+    return id;
+  }
+
+  private void addNames(
+      long mapping, List<NameMapping> names, @Nullable Long parent, AtomicLong ordinals) {
+    for (NameMapping name : names) {
+      long ordinal = ordinals.getAndIncrement();
+      rows.insert(
+          "name_mapping", mapping, ordinal, name.source(), name.target(), parent, name.fromPath());
+      addNames(mapping, name.children(), ordinal, ordinals);
+    }
+  }
+
+  void apply(Commit.NewView added) {
+    Contents.StoredView old = current.view(added.name());
+    if (old != null) {
+      changes.add("dropped_view:" + old.id());
+      rows.end("view", "view_id", List.of(old.id()), snapshot);
+      rows.end("tag", "object_id", List.of(old.id()), snapshot);
+    }
+    long schema = schemaId(added.name());
+    long id = nextCatalogId++;
+    changesSchema = true;
+    changes.add("created_view:" + spelled(added.name()));
+    View view = added.view();
+    rows.insert(
+        "view",
+        id,
+        DataStore.newUuid(),
+        snapshot,
+        null,
+        schema,
+        added.name().name(),
+        "duckdb",
+        view.query(),
+        view.columns().stream().map(column -> Dialect.name(column.name())).collect(joining(",")));
+    comment(id, view.comment());
+  }
+
+  /** Writes it all, the snapshot's own row first: its key decides between racing writers. */
+  long finish(String time, LakeOptions options) {
+    if (!changes.isEmpty()) {
+      CatalogRows first = new CatalogRows(catalog);
+      first.insert(
+          "snapshot",
+          snapshot,
+          time,
+          head.schemaVersion() + (changesSchema ? 1 : 0),
+          nextCatalogId,
+          nextFileId);
+      first.insert(
+          "snapshot_changes",
+          snapshot,
+          String.join(",", changes),
+          options.author(),
+          options.message(),
+          null);
+      first.run();
+    }
+    rows.run();
+    return snapshot();
+  }
+}

@@ -1,0 +1,139 @@
+package dev.waybill.ducklake;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, or a member of one, where rows are stored: in a Parquet file, or inlined in a catalog.
+ *
+ * @param id null if the file has none
+ */
+record StoredField(String name, @Nullable Long id, DataType type, List<StoredField> children) {
+  private static final String LAYOUTS =
+      """
+      SELECT file_name, md5(string_agg(CAST(
+          (column_id > 0 AND repetition_type = 'REPEATED', CASE WHEN column_id > 0 THEN name END,
+           field_id, type, num_children, converted_type, logical_type, scale, precision, duckdb_type)
+          AS VARCHAR), '' ORDER BY column_id))
+      FROM parquet_schema(%s) GROUP BY file_name
+      """;
+
+  /** An entry of a footer's schema. */
+  private record Node(@Nullable Long id, int childCount, List<Node> children) {}
+
+  static StoredField of(Field field) {
+    return new StoredField(
+        field.name(),
+        field.id(),
+        field.type(),
+        field.children().stream().map(StoredField::of).toList());
+  }
+
+  static String list(List<Path> files) {
+    return files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]"));
+  }
+
+  /**
+   * Each file's columns, from its footer. Files of one layout share one list.
+   *
+   * @param names what to call the files in a message
+   */
+  static List<List<StoredField>> read(List<Path> files, List<String> names, DuckDb duckDb) {
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    Map<Path, String> layouts = new HashMap<>();
+    try {
+      duckDb.forEach(
+          LAYOUTS.formatted(list(files)),
+          row -> layouts.put(Path.of(row.getString(1)), row.getString(2)));
+    } catch (LoadException e) {
+      for (int i = 0; i < files.size(); i++) {
+        read(files.get(i), names.get(i), duckDb);
+      }
+      throw e;
+    }
+    Map<String, List<StoredField>> columns = new HashMap<>();
+    return IntStream.range(0, files.size())
+        .mapToObj(
+            i ->
+                columns.computeIfAbsent(
+                    requireNonNull(layouts.get(files.get(i))),
+                    layout -> read(files.get(i), names.get(i), duckDb)))
+        .toList();
+  }
+
+  private static List<StoredField> read(Path file, String name, DuckDb duckDb) {
+    String quoted = DuckDbSql.fileLiteral(file);
+    try {
+      Node root =
+          tree(
+              duckDb
+                  .query(
+                      "SELECT field_id, num_children FROM parquet_schema(%s)".formatted(quoted),
+                      row ->
+                          new Node(Catalog.optionalLong(row, 1), row.getInt(2), new ArrayList<>()))
+                  .iterator());
+      return members(
+          duckDb.describe("FROM read_parquet(%s, hive_partitioning = false)".formatted(quoted)),
+          root);
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.UNSUPPORTED_TYPE) {
+        throw e;
+      }
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT,
+          Texts.printable(
+              "%s cannot be read as Parquet (%s); if it is damaged or cut short, copy it again"
+                  .formatted(name, e.getMessage().replace(file.toString(), name))),
+          e);
+    }
+  }
+
+  private static Node tree(Iterator<Node> nodes) {
+    Node node = nodes.next();
+    for (int i = 0; i < node.childCount(); i++) {
+      node.children().add(tree(nodes));
+    }
+    return node;
+  }
+
+  /** Pairs DuckDB's types with the footer's ids. Old spellings of lists have none. */
+  private static List<StoredField> members(List<Column> members, @Nullable Node parent) {
+    List<StoredField> fields = new ArrayList<>();
+    for (int i = 0; i < members.size(); i++) {
+      Node node =
+          parent != null && parent.childCount() == members.size() ? parent.children().get(i) : null;
+      DataType type = members.get(i).type();
+      // A list or map has its members in a repeated group.
+      Node holder =
+          node != null && type.kind() != TypeKind.STRUCT && node.childCount() == 1
+              ? node.children().get(0)
+              : node;
+      fields.add(
+          new StoredField(
+              members.get(i).name(),
+              node == null ? null : node.id(),
+              type,
+              members(type.members(), holder)));
+    }
+    return fields;
+  }
+}

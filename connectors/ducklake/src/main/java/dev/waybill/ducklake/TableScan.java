@@ -1,0 +1,116 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.LowerBound;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlScan;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A table of a lake as a source. */
+final class TableScan implements SourceTable {
+  private final TableData data;
+  private final LakeSource source;
+  private final @Nullable LowerBound bound;
+
+  TableScan(TableData data, LakeSource source, @Nullable LowerBound bound) {
+    this.data = data;
+    this.source = source;
+    this.bound = bound;
+  }
+
+  @Override
+  public SourceName name() {
+    return SourceName.ofTable(null, data.table().name(), Contents.DEFAULT_SCHEMA);
+  }
+
+  @Override
+  public SourceTable from(LowerBound newBound) {
+    return new TableScan(data, source, newBound);
+  }
+
+  @Override
+  public Scan plan(ReadRequest request) {
+    TableData wanted = data;
+    // A declared type changes what a comparison means, and a select list what a cursor does.
+    if (request.where() != null && request.declaredTypes().isEmpty()) {
+      wanted = source.prune(wanted, Comparisons.ofCondition(request.where(), data.table()), false);
+    }
+    Field cursor = bound == null ? null : Field.find(data.table().fields(), bound.column());
+    if (bound != null
+        && cursor != null
+        && cursor.type().equals(bound.type())
+        && request.select() == null
+        && request.declaredTypes().isEmpty()) {
+      wanted =
+          source.prune(
+              wanted,
+              List.of(new Comparisons.Comparison(cursor, ">=", literal(bound.value()))),
+              true);
+    }
+    return new Planned(wanted);
+  }
+
+  /** For the waybill. */
+  static String decision(TableData wanted, TableData whole) {
+    return "snapshot %s of table %s: %s of %s"
+        .formatted(
+            whole.snapshot(),
+            whole.table().name(),
+            wanted.files().size(),
+            Texts.count(whole.files().size(), "file"));
+  }
+
+  private final class Planned implements SqlScan {
+    private final TableData wanted;
+
+    Planned(TableData wanted) {
+      this.wanted = wanted;
+    }
+
+    @Override
+    public List<Column> columns() {
+      return data.table().columns();
+    }
+
+    @Override
+    public @Nullable String comment() {
+      return data.table().comment();
+    }
+
+    @Override
+    public List<String> decisions() {
+      return List.of(decision(wanted, data));
+    }
+
+    @Override
+    public long weight() {
+      return wanted.bytes();
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+      return wanted.rowCount();
+    }
+
+    @Override
+    public List<String> fileNames() {
+      return data.files().stream().map(TableData.DataFile::path).toList();
+    }
+
+    @Override
+    public String open(DuckDb connection, ReadAccount account, Closer closer) {
+      return new TableSql(wanted, source.store(), connection).rows();
+    }
+  }
+}

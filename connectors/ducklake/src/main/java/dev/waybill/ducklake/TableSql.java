@@ -1,0 +1,225 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.api.Texts.quote;
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The query that reads a table: its files, less their deleted rows, and its inlined rows. */
+final class TableSql {
+  /** A row's data file; for an inlined row, -1 less the index of its table. */
+  static final String FILE = "_ducklake_file";
+
+  /** A row's position in its file; for an inlined row, its id. */
+  static final String POSITION = "_ducklake_position";
+
+  static final String ROW_ID = "_ducklake_internal_row_id";
+  static final long ROW_ID_FIELD = 2147483540;
+
+  private static final String SNAPSHOT = "_ducklake_internal_snapshot_id";
+
+  /** What files must share for DuckDB to read them as one. */
+  private record Group(List<StoredField> layout, @Nullable Long mapping, boolean hasDeletes) {}
+
+  private record Local(TableData.DataFile file, Path path) {}
+
+  private final TableData data;
+  private final DataStore store;
+  private final DuckDb duckDb;
+
+  TableSql(TableData data, DataStore store, DuckDb duckDb) {
+    this.data = data;
+    this.store = store;
+    this.duckDb = duckDb;
+  }
+
+  /** Selects the table's columns. */
+  String rows() {
+    return "SELECT %s FROM (%s)"
+        .formatted(
+            DuckDbSql.identifiers(data.table().fields().stream().map(Field::name).toList()),
+            locatedRows());
+  }
+
+  /** Selects the table's columns, then {@link #FILE}, {@link #POSITION} and {@link #ROW_ID}. */
+  String locatedRows() {
+    List<String> paths = data.files().stream().map(TableData.DataFile::path).toList();
+    List<Path> locals = store.local(paths);
+    List<List<StoredField>> layouts = StoredField.read(locals, paths, duckDb);
+    Map<Group, List<Local>> groups = new LinkedHashMap<>();
+    for (int i = 0; i < paths.size(); i++) {
+      TableData.DataFile file = data.files().get(i);
+      groups
+          .computeIfAbsent(
+              new Group(layouts.get(i), file.mapping(), file.hasDeletes()),
+              group -> new ArrayList<>())
+          .add(new Local(file, locals.get(i)));
+    }
+    List<String> parts = new ArrayList<>();
+    groups.forEach((group, files) -> parts.add(files(group, files)));
+    for (int i = 0; i < data.inlined().size(); i++) {
+      TableData.Inlined inlined = data.inlined().get(i);
+      String rowId = "c" + inlined.fields().size();
+      parts.add(
+          select(inlined.fields(), null, List.of(), Integer.toString(-1 - i), rowId, rowId)
+              + " FROM "
+              + inlined.copy()
+              + " AS stored");
+    }
+    if (parts.isEmpty()) {
+      return select(List.of(), null, List.of(), "NULL", "NULL", "NULL") + " WHERE false";
+    }
+    return union(parts);
+  }
+
+  /** As a balanced tree, since DuckDB limits how deeply a query nests. */
+  private static String union(List<String> parts) {
+    int half = parts.size() / 2;
+    return half == 0
+        ? parts.get(0)
+        : "(%s) UNION ALL (%s)"
+            .formatted(union(parts.subList(0, half)), union(parts.subList(half, parts.size())));
+  }
+
+  private String files(Group group, List<Local> locals) {
+    List<TableData.DataFile> files = locals.stream().map(Local::file).toList();
+    List<StoredField> layout = group.layout();
+    String id = perFile(files.stream().map(TableData.DataFile::id));
+    String ownRowId = column(layout, ROW_ID);
+    String rowId =
+        ownRowId != null
+            ? ownRowId
+            : perFile(files.stream().map(file -> "CAST(%s AS BIGINT)".formatted(file.firstRowId())))
+                + " + file_row_number";
+    List<NameMapping> mapping =
+        group.mapping() == null ? null : data.mappings().getOrDefault(group.mapping(), List.of());
+    return select(layout, mapping, files, id, "file_row_number", rowId)
+        + " FROM "
+        + parquet(locals.stream().map(Local::path).toList(), layout)
+        + (group.hasDeletes()
+            ? " ANTI JOIN (%s) AS deleted ON deleted.file = %s AND deleted.pos = file_row_number"
+                .formatted(deleted(files, true), id)
+            : "")
+        + upToSnapshot(layout);
+  }
+
+  private String select(
+      List<StoredField> layout,
+      @Nullable List<NameMapping> mapping,
+      List<TableData.DataFile> files,
+      String file,
+      String position,
+      String rowId) {
+    StringJoiner select = new StringJoiner(", ", "SELECT ", "");
+    List<Field> fields = data.table().fields();
+    for (int i = 0; i < fields.size(); i++) {
+      Field field = fields.get(i);
+      NameMapping entry = Projection.entry(field, mapping);
+      String value =
+          entry != null && entry.fromPath()
+              ? field.cast(
+                  perFile(files.stream().map(each -> folderValue(each.path(), entry.source()))))
+              : Projection.of(field, i, layout, mapping, index -> "stored.c" + index);
+      select.add(value + " AS " + identifier(field.name()));
+    }
+    return select
+        .add("CAST(%s AS BIGINT) AS %s".formatted(file, FILE))
+        .add("CAST(%s AS BIGINT) AS %s".formatted(position, POSITION))
+        .add("CAST(%s AS BIGINT) AS %s".formatted(rowId, ROW_ID))
+        .toString();
+  }
+
+  private static String folderValue(String path, String name) {
+    return NameMapping.folderValues(path)
+        .getOrDefault(name, Optional.empty())
+        .map(DuckDbSql::literal)
+        .orElse("NULL");
+  }
+
+  /**
+   * Selects {@code file} and {@code pos} of the deleted rows of some files, of which there are
+   * some.
+   *
+   * @param withInlined whether to add those that the catalog itself holds
+   */
+  String deleted(List<TableData.DataFile> files, boolean withInlined) {
+    List<TableData.DataFile> having =
+        files.stream().filter(file -> file.deletes() != null).toList();
+    List<String> paths = new ArrayList<>();
+    for (TableData.DataFile file : having) {
+      TableData.DeleteFile deletes = requireNonNull(file.deletes());
+      if (!deletes.format().equals("parquet")) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_LOCATION,
+            "table %s marks deleted rows in the format %s, which Waybill does not implement; rewrite its files in DuckDB with ducklake_rewrite_data_files"
+                .formatted(data.table().name(), quote(deletes.format())));
+      }
+      paths.add(deletes.path());
+    }
+    List<Path> locals = store.local(paths);
+    List<List<StoredField>> layouts = StoredField.read(locals, paths, duckDb);
+    Map<List<StoredField>, List<Local>> groups = new LinkedHashMap<>();
+    for (int i = 0; i < having.size(); i++) {
+      groups
+          .computeIfAbsent(layouts.get(i), layout -> new ArrayList<>())
+          .add(new Local(having.get(i), locals.get(i)));
+    }
+    List<String> parts =
+        new ArrayList<>(
+            List.of(
+                "SELECT CAST(NULL AS BIGINT) AS file, CAST(NULL AS BIGINT) AS pos WHERE false"));
+    groups.forEach(
+        (layout, group) ->
+            parts.add(
+                "SELECT %s, %s FROM %s%s"
+                    .formatted(
+                        perFile(group.stream().map(local -> local.file().id())),
+                        requireNonNull(column(layout, "pos")),
+                        parquet(group.stream().map(Local::path).toList(), layout),
+                        upToSnapshot(layout))));
+    if (withInlined && data.inlinedDeletes() != null) {
+      parts.add("FROM " + data.inlinedDeletes());
+    }
+    return union(parts);
+  }
+
+  /** Compaction writes files that span snapshots, and says in each row which it came with. */
+  private String upToSnapshot(List<StoredField> layout) {
+    String column = column(layout, SNAPSHOT);
+    return column == null ? "" : " WHERE %s <= %s".formatted(column, data.snapshot());
+  }
+
+  private static @Nullable String column(List<StoredField> layout, String name) {
+    int index = layout.stream().map(StoredField::name).toList().indexOf(name);
+    return index < 0 ? null : "stored.c" + index;
+  }
+
+  /** The columns are numbered, so that none hides DuckDB's {@code file_index}. */
+  private static String parquet(List<Path> files, List<StoredField> layout) {
+    return "read_parquet(%s, hive_partitioning = false) AS stored(%s)"
+        .formatted(
+            StoredField.list(files),
+            IntStream.range(0, layout.size()).mapToObj(i -> "c" + i).collect(joining(", ")));
+  }
+
+  private static String perFile(Stream<?> values) {
+    return values
+        .map(String::valueOf)
+        .collect(joining(", ", "[", "][CAST(stored.file_index AS BIGINT) + 1]"));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.waybill.ducklake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.engine.ScratchSpace;
+import dev.waybill.engine.output.Disk;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a load's files wait for its commit. Before they move to their places, their paths go into a
+ * journal that stays locked while the load lives. So a later load can remove what a killed one
+ * left, and nothing else.
+ */
+final class Workspace implements AutoCloseable {
+  private static final Pattern OWN_FILE =
+      Pattern.compile(".*/ducklake-[0-9a-f-]{36}(-delete)?\\.parquet");
+
+  // Closing any channel to a file drops this process's lock on it, so never probe one twice.
+  private static final Set<String> IN_USE = ConcurrentHashMap.newKeySet();
+
+  private final String dataPath;
+  private final DataStore store;
+  private final Path root;
+  private final List<Path> made;
+  private final ScratchSpace staging;
+  private final String journalPrefix;
+  private final Path journal;
+  private final Map<Path, String> files = new ConcurrentHashMap<>();
+  private final AtomicLong names = new AtomicLong();
+  private @Nullable FileChannel lock;
+  private boolean mayBeCommitted;
+  private boolean committed;
+
+  Workspace(Contents contents, CatalogAddress address, DataStore store, LoadContext context) {
+    this.store = store;
+    dataPath = contents.dataPath();
+    root =
+        DataStore.isRemote(dataPath)
+            ? requireNonNull(context.scratch().get().getParent())
+            : DataStore.absolute(dataPath);
+    made = Disk.missing(root);
+    staging = new ScratchSpace(root, ".waybill-staging-", context.loadId());
+    journalPrefix = ".waybill-journal-" + address.identity() + "-";
+    journal = root.resolve(journalPrefix + context.loadId());
+  }
+
+  /** An unused name, for a file or a folder. */
+  Path newName() {
+    try {
+      return staging.make().resolve(names.incrementAndGet() + ".part");
+    } catch (IOException e) {
+      throw Disk.failure(root, e);
+    }
+  }
+
+  /** Plans a staged file's move into a folder, and returns the path that it will have. */
+  String place(Path staged, String folder, String suffix) {
+    String path = folder + "ducklake-" + DataStore.newUuid() + suffix + ".parquet";
+    files.put(staged, path);
+    return path;
+  }
+
+  void publish() {
+    if (files.isEmpty()) {
+      return;
+    }
+    IN_USE.add(journal.getFileName().toString());
+    try {
+      // Locked first and named after, so that no sweep finds it unlocked.
+      Path unnamed = newName();
+      lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+      lock.lock();
+      Channels.newOutputStream(lock).write(String.join("\n", files.values()).getBytes(UTF_8));
+      Files.move(unnamed, journal);
+    } catch (IOException e) {
+      throw Disk.failure(root, e);
+    }
+    store.publish(files);
+  }
+
+  /** Notes that the files must stay, and whether that is certain. */
+  void keep(boolean certain) {
+    mayBeCommitted = true;
+    committed = certain;
+  }
+
+  /** Removes the files of dead loads. Inside a commit, no earlier one can still be on its way. */
+  void sweep(Catalog catalog) {
+    try (DirectoryStream<Path> journals = Files.newDirectoryStream(root, journalPrefix + "*")) {
+      for (Path other : journals) {
+        if (IN_USE.add(other.getFileName().toString())) {
+          try {
+            sweep(other, catalog);
+          } finally {
+            IN_USE.remove(other.getFileName().toString());
+          }
+        }
+      }
+    } catch (IOException e) {
+      // Left for the next load.
+    }
+  }
+
+  private void sweep(Path other, Catalog catalog) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(other, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      if (channel.tryLock() == null) {
+        return;
+      }
+      List<String> paths =
+          new String(Channels.newInputStream(channel).readAllBytes(), UTF_8)
+              .lines()
+              .filter(
+                  path ->
+                      path.startsWith(dataPath)
+                          && !path.contains("/../")
+                          && OWN_FILE.matcher(path).matches())
+              .toList();
+      Set<String> known = new HashSet<>();
+      for (String table : List.of("data_file", "delete_file", "files_scheduled_for_deletion")) {
+        catalog.forEach(
+            row -> known.add(name(row.getString(1))), "SELECT path FROM ducklake_" + table);
+      }
+      // A commit lists all of its files or none.
+      if (paths.stream().noneMatch(path -> known.contains(name(path)))) {
+        delete(paths);
+      }
+      Files.deleteIfExists(other);
+    }
+  }
+
+  private static String name(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  private void delete(Collection<String> paths) throws IOException {
+    try {
+      for (String path : paths) {
+        store.delete(path);
+      }
+    } catch (LoadException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (FileChannel held = lock) {
+      if (held != null && !mayBeCommitted) {
+        delete(files.values());
+      }
+      if (committed || !mayBeCommitted) {
+        Files.deleteIfExists(journal);
+      }
+    } catch (IOException e) {
+      // The journal tells the next load.
+    }
+    IN_USE.remove(journal.getFileName().toString());
+    staging.close();
+    Disk.removeEmpty(made);
+  }
+}

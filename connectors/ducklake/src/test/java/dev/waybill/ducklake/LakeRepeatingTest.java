@@ -1,0 +1,44 @@
+package dev.waybill.ducklake;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.LakeOptions;
+import dev.waybill.testkit.RepeatingSuite;
+import dev.waybill.testkit.TestTarget;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class LakeRepeatingTest extends RepeatingSuite {
+  @Override
+  protected TestTarget target() {
+    return new TestLake(Dialect.SQLITE, folder);
+  }
+
+  @Test
+  void aRestoreTakesTheCursorBackWithTheRows() {
+    Function<Integer, Waybill> load =
+        rows ->
+            Load.query("SELECT range AS id FROM range(" + rows + ")")
+                .to(target().location())
+                .table("t")
+                .mode(Mode.APPEND)
+                .cursor("id")
+                .cursorName("ids")
+                .run();
+    long first = requireNonNull(load.apply(2).snapshot());
+    load.apply(4);
+    Lake.at(target().location())
+        .options(new LakeOptions(null, null, null, "" + first))
+        .restore(List.of());
+    assertThat(load.apply(5).rowsLoaded()).isEqualTo(3);
+    assertThat(target().values(new TableName(null, "t"), "id", DataType.BIGINT))
+        .containsExactly("0", "1", "2", "3", "4");
+  }
+}

@@ -1,0 +1,332 @@
+package dev.waybill.ducklake;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.waybill.Load;
+import dev.waybill.Query;
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.Location;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.LakeOptions;
+import dev.waybill.engine.Resources;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.testkit.storage.S3Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class LakeTest {
+  private static final TableName TABLE = new TableName(null, "t");
+
+  @TempDir Path folder;
+
+  private TestLake lake() {
+    return new TestLake(Dialect.SQLITE, folder);
+  }
+
+  private static Load ids(String lake, int from, int to) {
+    return Load.query("SELECT range AS id FROM range(%s, %s)".formatted(from, to))
+        .to(lake)
+        .table("t")
+        .mode(Mode.APPEND);
+  }
+
+  private static List<String> read(Load load) {
+    List<String> values = new ArrayList<>();
+    Query.run(
+        load,
+        new Query.Receiver() {
+          @Override
+          public void start(List<Column> columns) {}
+
+          @Override
+          public void accept(Batch batch) {
+            IntStream.range(0, batch.rowCount())
+                .forEach(row -> values.add(String.valueOf(batch.vectors().get(0).getObject(row))));
+          }
+        });
+    return values;
+  }
+
+  @Test
+  void seededLoadsMergesAndRestoresMatchAModelAtEverySnapshot() {
+    String lake = lake().location();
+    Random random = new Random(6);
+    Map<Long, Map<Integer, Integer>> snapshots = new TreeMap<>();
+    Map<Integer, Integer> model = new TreeMap<>();
+    for (int step = 0; step < 20; step++) {
+      int action = step == 0 ? 0 : random.nextInt(6);
+      Long snapshot;
+      if (action == 5) {
+        long past = List.copyOf(snapshots.keySet()).get(random.nextInt(snapshots.size()));
+        model = new TreeMap<>(requireNonNull(snapshots.get(past)));
+        snapshot =
+            Lake.at(lake)
+                .options(new LakeOptions(null, null, null, "" + past))
+                .restore(List.of())
+                .snapshot();
+      } else {
+        Mode mode = action == 0 ? Mode.REPLACE : action == 1 ? Mode.APPEND : Mode.MERGE;
+        int from = mode == Mode.APPEND ? 100 * step : random.nextInt(10);
+        int to = from + 1 + random.nextInt(10);
+        Load load =
+            Load.query("SELECT range AS id, %s AS v FROM range(%s, %s)".formatted(step, from, to))
+                .to(lake)
+                .table("t")
+                .mode(mode);
+        snapshot = (mode == Mode.MERGE ? load.key("id") : load).run().snapshot();
+        model = mode == Mode.REPLACE ? new TreeMap<>() : new TreeMap<>(model);
+        for (int id = from; id < to; id++) {
+          model.put(id, step);
+        }
+      }
+      snapshots.put(requireNonNull(snapshot), model);
+    }
+    snapshots.forEach(
+        (snapshot, rows) ->
+            assertThat(
+                    read(
+                        Load.from(lake)
+                            .withQuery("SELECT id || '=' || v FROM t ORDER BY id")
+                            .lakeOptions(new LakeOptions(null, null, null, "" + snapshot))))
+                .isEqualTo(rows.entrySet().stream().map(Object::toString).toList()));
+    assertThat(lake().tables()).containsExactly("t");
+  }
+
+  @Test
+  void statisticsSpareFilesAndAMissingOneIsNamed() throws IOException {
+    String lake = lake().location();
+    ids(lake, 0, 3).run();
+    ids(lake, 10, 13).run();
+    String first = Lake.at(lake).files(List.of()).get(0).path();
+    Files.delete(Path.of(first));
+    assertThat(read(Load.from(lake).withQuery("SELECT id FROM t WHERE id BETWEEN 9 AND 10")))
+        .containsExactly("10");
+    assertThat(read(Load.from(lake).where("id >= 12 AND id < 99"))).containsExactly("12");
+    assertThat(ids(lake, 12, 14).mode(Mode.MERGE).key("id").run().tables().get(0).merged())
+        .isEqualTo(new MergeCounts(1, 0, 1));
+    assertThatThrownBy(() -> read(Load.from(lake).withQuery("FROM t WHERE id = 10 OR id = 1")))
+        .hasMessageContainingAll(first, "missing");
+  }
+
+  @Test
+  void aDatabaseMigratesAsOneSnapshotAndCommentsFollowTheirColumns() {
+    Path shop = folder.resolve("shop.duckdb");
+    TestLake.query(
+        "jdbc:duckdb:" + shop,
+        "CREATE SCHEMA s; CREATE TABLE s.a AS SELECT 1 AS id, 2 AS qty, 'x'::ENUM('x') AS e; COMMENT ON COLUMN s.a.id IS 'the key'; COMMENT ON COLUMN s.a.qty IS 'pieces'; CREATE TABLE b (n INTEGER); CREATE VIEW v AS SELECT id + 1 AS next FROM s.a");
+    String lake = lake().location();
+    assertThat(Load.from(shop).to(lake).run().snapshot()).isEqualTo(1);
+    assertThat(read(Load.from(lake).withQuery("FROM v"))).containsExactly("2");
+    assertThat(read(Load.from(lake).withQuery("SHOW TABLES"))).contains("b", "v");
+    Load.from(lake)
+        .withQuery("SELECT id AS code, qty * 2 AS qty FROM s.a")
+        .to(lake)
+        .table("silver")
+        .run();
+    assertThat(
+            lake()
+                .catalog(
+                    "SELECT column_id, value FROM ducklake_column_tag WHERE begin_snapshot = 2"))
+        .containsExactly("1|the key");
+    Load.from(lake).to(folder.resolve("back.duckdb")).run();
+    assertThat(TestLake.query("jdbc:duckdb:" + folder.resolve("back.duckdb"), "FROM v"))
+        .containsExactly("2");
+  }
+
+  @Test
+  void registeringReadsFootersAloneAndRefusesWhatDoesNotFit() throws IOException {
+    Path files = folder.resolve("in");
+    Path odd = folder.resolve("odd.parquet");
+    TestLake.query(
+        "jdbc:duckdb:",
+        "COPY (SELECT range AS id, range %% 2 AS p FROM range(4)) TO %s (FORMAT parquet, PARTITION_BY p); COPY (SELECT 'x' AS id) TO %s"
+            .formatted(literal(files.toString()), literal(odd.toString())));
+    Path damaged = files.resolve("p=0/data_0.parquet");
+    byte[] bytes = Files.readAllBytes(damaged);
+    Arrays.fill(bytes, 4, 24, (byte) -1);
+    Files.write(damaged, bytes);
+    Lake lake = Lake.at(lake().location());
+    assertThat(lake.register(List.of(files.toString()), "t", true).rows()).isEqualTo(4);
+    assertThat(read(Load.from(lake().location()).withQuery("SELECT id FROM t WHERE p = 1")))
+        .containsExactly("1", "3");
+    assertThatThrownBy(() -> lake.register(List.of(odd.toString()), "t", false))
+        .hasMessageContainingAll("odd.parquet", "VARCHAR");
+    assertThatThrownBy(() -> lake.register(List.of(files.toString()), "t", false))
+        .hasMessageContaining("already belongs");
+    assertThat(lake.snapshots()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Mode.class,
+      names = {"APPEND", "REPLACE"})
+  void anAppendMeanwhileConflictsOnlyWithALoadThatDependsOnTheRows(Mode mode) {
+    String lake = lake().location();
+    ids(lake, 0, 1).run();
+    try (Session session =
+        new Session(Resources.of(1, null, null, null), false, new Cancellation())) {
+      CatalogAddress address = new CatalogAddress(Location.of(lake), session);
+      DataStore store = new DataStore(session.context());
+      Contents planned = address.read(catalog -> Contents.read(catalog, address, null, session));
+      TableChange change =
+          new TableChange(requireNonNull(planned.table(TABLE)), planned.table(TABLE));
+      change.dependsOnRows = mode == Mode.REPLACE;
+      Commit commit = new Commit(address, planned, LakeOptions.DEFAULT, session);
+      commit.add(change);
+      try (Workspace workspace = new Workspace(planned, address, store, session.context())) {
+        change.added.addAll(
+            new FileWriter(
+                    change.table, planned, OutputOptions.DEFAULT, workspace, session.duckDb())
+                .write("SELECT 7::BIGINT AS id", false));
+        ids(lake, 1, 2).run();
+        if (mode == Mode.APPEND) {
+          assertThat(commit.run(workspace)).isEqualTo(3);
+        } else {
+          assertThatThrownBy(() -> commit.run(workspace))
+              .hasMessageContaining("snapshot 2 changed table main.t");
+        }
+      }
+    }
+    assertThat(lake().values(TABLE, "id", DataType.BIGINT)).hasSize(mode == Mode.APPEND ? 3 : 2);
+    assertThat(lake().tables()).containsExactly("t");
+  }
+
+  @Test
+  void theNextLoadRemovesOnlyTheFilesOfADeadOne() {
+    String lake = lake().location();
+    ids(lake, 0, 1).run();
+    try (Session session =
+        new Session(Resources.of(1, null, null, null), false, new Cancellation())) {
+      CatalogAddress address = new CatalogAddress(Location.of(lake), session);
+      Contents planned = address.read(catalog -> Contents.read(catalog, address, null, session));
+      Path file;
+      try (Workspace workspace =
+          new Workspace(planned, address, new DataStore(session.context()), session.context())) {
+        file =
+            Path.of(
+                new FileWriter(
+                        requireNonNull(planned.table(TABLE)),
+                        planned,
+                        OutputOptions.DEFAULT,
+                        workspace,
+                        session.duckDb())
+                    .write("SELECT 7::BIGINT AS id", false)
+                    .get(0)
+                    .path());
+        workspace.publish();
+        ids(lake, 1, 2).run();
+        workspace.keep(false);
+      }
+      assertThat(file).exists();
+    }
+    ids(lake, 2, 3).run();
+    assertThat(lake().tables()).containsExactly("t");
+  }
+
+  /** One of the processes that append at once. */
+  static final class Appender {
+    private Appender() {}
+
+    public static void main(String[] arguments) {
+      int first = Integer.parseInt(arguments[1]);
+      IntStream.range(first, first + 3).forEach(id -> ids(arguments[0], id, id + 1).jobs(1).run());
+    }
+  }
+
+  @Test
+  @Timeout(180)
+  void eightProcessesAppendToOneTable() throws IOException, InterruptedException {
+    TestLake lake = new TestLake(Dialect.POSTGRESQL, folder);
+    ids(lake.location(), 0, 1).run();
+    List<Process> processes = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      processes.add(
+          new ProcessBuilder(
+                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                  "-XX:TieredStopAtLevel=1",
+                  "-Xmx128m",
+                  "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  Appender.class.getName(),
+                  lake.location(),
+                  "" + (1 + 3 * i))
+              .redirectErrorStream(true)
+              .start());
+    }
+    for (Process process : processes) {
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      assertThat(process.waitFor()).as(output).isZero();
+    }
+    assertThat(lake.values(TABLE, "id", DataType.BIGINT))
+        .isEqualTo(IntStream.range(0, 25).mapToObj(Integer::toString).toList());
+    assertThat(
+            lake.catalog(
+                "SELECT count(DISTINCT row_id_start), max(begin_snapshot) FROM ducklake_data_file"))
+        .containsExactly("25|25");
+  }
+
+  @Test
+  void aLockedOrEncryptedCatalogIsRefused() throws SQLException {
+    ids(lake().location(), 0, 1).run();
+    try (Connection other =
+            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("lake.ducklake"));
+        Statement statement = other.createStatement()) {
+      statement.execute("BEGIN EXCLUSIVE");
+      assertThatThrownBy(ids(lake().location(), 1, 2)::run).hasMessageContaining("is locked");
+    }
+    lake().execute("UPDATE ducklake_metadata SET value = 'true' WHERE key = 'encrypted'");
+    assertThatThrownBy(ids(lake().location(), 1, 2)::run).hasMessageContaining("is encrypted");
+    assertThat(lake().catalog("SELECT max(snapshot_id) FROM ducklake_snapshot"))
+        .containsExactly("1");
+  }
+
+  @Test
+  void filesLiveInAnObjectStore() {
+    try (S3Server.Bucket bucket = S3Server.shared().newBucket()) {
+      String lake = lake().location();
+      LakeOptions options = new LakeOptions(bucket.url("data/"), null, null, null);
+      ids(lake, 0, 2).lakeOptions(options).run();
+      Lake.at(lake)
+          .options(options)
+          .register(List.of(bucket.url(copyOfOnlyObject(bucket))), "t", false);
+      assertThat(read(Load.from(lake).lakeOptions(options).withQuery("FROM t ORDER BY id")))
+          .containsExactly("0", "0", "1", "1");
+      assertThat(lake().catalog("SELECT value FROM ducklake_metadata WHERE key = 'data_path'"))
+          .containsExactly("s3://" + bucket.name() + "/data/");
+    }
+  }
+
+  private static String copyOfOnlyObject(S3Server.Bucket bucket) {
+    assertThat(bucket.keys()).singleElement().asString().startsWith("data/main/t/ducklake-");
+    bucket.put("in/copy.parquet", bucket.get(bucket.keys().get(0)));
+    return "in/copy.parquet";
+  }
+}

@@ -1,0 +1,8 @@
+package dev.waybill.ducklake;
+
+class PostgresCatalogTest extends DuckDbCatalogTest {
+  @Override
+  Dialect dialect() {
+    return Dialect.POSTGRESQL;
+  }
+}
