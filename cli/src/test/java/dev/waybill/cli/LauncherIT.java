@@ -72,6 +72,7 @@ class LauncherIT extends ShellTestBase {
               "waybill.cmd",
               "java.options",
               "LICENSE",
+              "pipeline.schema.json",
               "THIRD-PARTY",
               "BSD-3-Clause",
               "LGPL-2.1",

@@ -132,12 +132,18 @@ public final class ComparisonRun {
    */
   private static Column commonType(Column source, Column copy) {
     if (copy.type().kind() != TypeKind.VARCHAR) {
-      return copy;
+      // Inside a document, bytes are kept as their text.
+      boolean spelled = copy.type().kind().isNested() && holdsBytes(source) && !holdsBytes(copy);
+      return spelled ? source.withType(DataType.JSON) : copy;
     }
     return source.type().kind().isNested()
         ? source.withType(DataType.JSON)
         : source.withType(
             source.type().kind() == TypeKind.VARCHAR ? DataType.VARCHAR : source.type());
+  }
+
+  private static boolean holdsBytes(Column column) {
+    return column.type().contains(part -> part.kind() == TypeKind.BLOB);
   }
 
   private String sourceQuery(PlannedTable table, DuckDb duckDb, Closer closer) {

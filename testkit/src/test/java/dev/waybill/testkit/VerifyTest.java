@@ -157,4 +157,13 @@ class VerifyTest {
                 .rowsLoaded())
         .isEqualTo(written);
   }
+
+  @Test
+  void bytesInsideAListEqualTheirTextInJsonLines() {
+    Load export =
+        Load.query("SELECT [unhex('00ff')] AS v").to(folder.resolve("v.jsonl").toString());
+    export.run();
+
+    assertThat(export.verify().get(0).equal()).isTrue();
+  }
 }

@@ -44,6 +44,7 @@ public final class MySqlTarget implements RepeatingDialect {
   private final MySql database;
   private String defaultSchema = "";
   private boolean mariaDb;
+  private String keyCollation = "";
   private boolean foldsNames;
   private @Nullable List<Map.Entry<TableName, TableName>> cascades;
 
@@ -65,6 +66,10 @@ public final class MySqlTarget implements RepeatingDialect {
   public void inspect(Session session) throws SQLException {
     defaultSchema = session.text("SELECT DATABASE()");
     mariaDb = session.text("SELECT VERSION()").contains("MariaDB");
+    // The plain binary collation, which alone old servers have, ignores trailing spaces.
+    keyCollation =
+        session.text(
+            "SELECT coalesce(max(collation_name), 'utf8mb4_bin') FROM information_schema.collations WHERE collation_name IN ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin')");
     foldsNames = session.number("SELECT @@lower_case_table_names") != 0;
     if (defaultSchema.isEmpty()) {
       throw new LoadException(
@@ -156,7 +161,7 @@ public final class MySqlTarget implements RepeatingDialect {
 
   @Override
   public StoredType typeFor(DataType source, boolean key, TableRequest table) {
-    return MySqlTypes.forNew(source, key, table, mariaDb);
+    return MySqlTypes.forNew(source, key, table, mariaDb, keyCollation);
   }
 
   @Override

@@ -42,18 +42,21 @@ final class MySqlTypes {
 
   /**
    * @param keepsJson whether the server keeps JSON as it is written; MySQL rounds its numbers
+   * @param keyCollation one that tells all texts apart
    */
-  static StoredType forNew(DataType source, boolean key, TableRequest table, boolean keepsJson) {
+  static StoredType forNew(
+      DataType source, boolean key, TableRequest table, boolean keepsJson, String keyCollation) {
     int keyLength =
         Math.min(LONGEST_VARCHAR, CHARACTERS_PER_KEY / Math.max(1, table.primaryKey().size()));
-    // Keys that differ only in letter case or accents must stay apart.
+    // Keys that differ only in letter case, accents or trailing spaces must stay apart.
     String text =
         key
-            ? "VARCHAR(%s) COLLATE utf8mb4_bin"
+            ? "VARCHAR(%s) COLLATE %s"
                 .formatted(
                     source.kind() == TypeKind.VARCHAR && source.size() > 0
                         ? Math.min(source.size(), keyLength)
-                        : keyLength)
+                        : keyLength,
+                    keyCollation)
             : "LONGTEXT";
     int digits = Math.min(source.size(), DataType.MICROSECONDS);
     String name =

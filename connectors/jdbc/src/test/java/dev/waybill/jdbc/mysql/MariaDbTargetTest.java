@@ -206,4 +206,12 @@ class MariaDbTargetTest extends DatabaseSuite {
         .anyMatch(notice -> notice.startsWith("--truncate has no effect"));
     assertThat(ids()).containsExactly("2");
   }
+
+  @Test
+  void keysThatDifferInTrailingSpacesStayApart() {
+    load("SELECT 1 AS id, 'a' AS k").mode(Mode.MERGE).key("k").run();
+    load("SELECT 2 AS id, 'a ' AS k").mode(Mode.MERGE).key("k").run();
+
+    assertThat(ids()).containsExactly("1", "2");
+  }
 }
