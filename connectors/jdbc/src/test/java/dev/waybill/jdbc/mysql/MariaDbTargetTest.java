@@ -140,11 +140,11 @@ class MariaDbTargetTest extends DatabaseSuite {
 
     assertThat(
             database.query(
-                "SELECT concat_ws('|', column_type, is_nullable, column_key, column_comment) FROM information_schema.columns WHERE table_schema = DATABASE() ORDER BY ordinal_position"))
+                "SELECT concat_ws('|', column_type, is_nullable, column_key, column_comment) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 't' ORDER BY ordinal_position"))
         .containsExactly("varchar(9)|NO|PRI|", "int(11)|NO||it's a \\");
     assertThat(
             database.query(
-                "SELECT table_comment FROM information_schema.tables WHERE table_schema = DATABASE()"))
+                "SELECT table_comment FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 't'"))
         .containsExactly("all");
     assertThat(ids()).containsExactly("A", "a");
   }
