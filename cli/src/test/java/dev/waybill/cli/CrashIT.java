@@ -8,6 +8,7 @@ import dev.waybill.testkit.PostgresServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,7 +61,7 @@ class CrashIT extends ShellTestBase {
           input.resolve(file + ".csv"),
           LongStream.range(first, first + FILE_ROWS)
               .mapToObj(id -> id + ",row " + id + "\n")
-              .collect(joining("", "id,v\n\n", "")));
+              .collect(joining("", "id,v\n\n0,too,long\n", "")));
     }
   }
 
@@ -77,23 +78,23 @@ class CrashIT extends ShellTestBase {
     CrashTarget target = open(kind);
     Random random = new Random(SEED);
     Map<String, Integer> outcomes = new TreeMap<>();
-    long span = 0;
+    Map<Boolean, Long> spans = new HashMap<>();
     for (int round = 0; round < ROUNDS; round++) {
-      if (round % 40 == 0) {
-        span = millisOfWork(target);
-      }
+
       Mode mode = MODES.get(round % MODES.size());
       boolean resumes = round / MODES.size() % 2 == 0;
+      if (round % 40 < 8 && mode == Mode.CREATE) {
+        spans.put(resumes, millisOfWork(target, resumes));
+      }
       boolean named = random.nextInt(3) > 0;
-      // In the first quarter, the JVM is still starting.
-      long delay = (long) (span * random.nextDouble(0.25, 1));
+      long delay = (long) (spans.getOrDefault(resumes, 0L) * random.nextDouble());
       boolean rerunResumes = resumes && random.nextInt(4) > 0;
       String description =
-          "seed %s, round %s: %s, resume %s then %s, load id %s, killed after %s ms"
+          "seed %s, round %s: %s, resume %s then %s, load id %s, killed %s ms after planning"
               .formatted(SEED, round, mode, resumes, rerunResumes, named, delay);
 
       String before = reset(target, mode);
-      Shell.Running load = start(command(target, mode, resumes, named));
+      Shell.Running load = startAndPlan(command(target, mode, resumes, named));
       boolean ended = load.process().waitFor(delay, TimeUnit.MILLISECONDS);
       load.process().destroyForcibly();
       Outcome first = load.outcome();
@@ -112,7 +113,9 @@ class CrashIT extends ShellTestBase {
         if (!(committed && named)) {
           assertThat(second.json().at("/tables/0/rows_read").asLong())
               .as(description)
-              .isEqualTo(FILES * (FILE_ROWS + 1));
+              .isEqualTo(FILES * (FILE_ROWS + 2));
+          assertThat(Files.readAllLines(rejects())).as(description).hasSize(FILES);
+          assertThat(unfinishedRejects()).as(description).isEmpty();
         }
         outcome += second.out().contains("resumed:") ? ", resumed" : "";
       }
@@ -151,6 +154,7 @@ class CrashIT extends ShellTestBase {
 
   private List<String> command(CrashTarget target, Mode mode, boolean resumes, boolean named) {
     List<String> command = new ArrayList<>(List.of("load", input.toString(), "--json", "--quiet"));
+    command.addAll(List.of("--rejects", rejects().toString()));
     command.addAll(into(target));
     command.addAll(List.of("--mode", mode.name().toLowerCase(Locale.ROOT)));
     command.addAll(mode == Mode.MERGE ? List.of("--key", "id") : List.of());
@@ -168,11 +172,30 @@ class CrashIT extends ShellTestBase {
     return shell.start(command.stream().collect(joining("' '", "exec waybill '", "'")));
   }
 
-  /** Times an unbroken load. */
-  private long millisOfWork(CrashTarget target) throws Exception {
+  private Path rejects() {
+    return shell.work().resolve("rejects.jsonl");
+  }
+
+  private List<String> unfinishedRejects() throws Exception {
+    return files().stream().filter(name -> name.startsWith(".rejects")).toList();
+  }
+
+  /** Returns when the load has made its plan, which is when it starts its file of rejects. */
+  private Shell.Running startAndPlan(List<String> command) throws Exception {
+    List<String> earlier = unfinishedRejects();
+    Shell.Running load = start(command);
+    while (earlier.containsAll(unfinishedRejects()) && load.process().isAlive()) {
+      Thread.sleep(2);
+    }
+    return load;
+  }
+
+  /** Times an unbroken load, from its plan to its end. */
+  private long millisOfWork(CrashTarget target, boolean resumes) throws Exception {
     reset(target, Mode.APPEND);
+    Shell.Running load = startAndPlan(command(target, Mode.APPEND, resumes, true));
     long start = System.nanoTime();
-    Outcome outcome = start(command(target, Mode.APPEND, true, true)).outcome().succeeded();
+    Outcome outcome = load.outcome().succeeded();
     long whole = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
     assertThat(outcome.json().at("/tables/0/rows_loaded").asLong()).isEqualTo(FILES * FILE_ROWS);
     return whole;

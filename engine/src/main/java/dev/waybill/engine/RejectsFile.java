@@ -9,13 +9,17 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,7 @@ final class RejectsFile implements AutoCloseable {
   private final Path file;
   private final Path unfinished;
   private final long limit;
+  private final FileChannel channel;
   private final JsonGenerator json;
   private long count;
 
@@ -52,12 +57,44 @@ final class RejectsFile implements AutoCloseable {
           "--rejects %s is not a plain file; name one, such as rejects.jsonl".formatted(file));
     }
     try {
+      removeAbandoned(file);
+      channel =
+          FileChannel.open(unfinished, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+      tryLock(channel);
       json =
           new JsonFactory()
               .setRootValueSeparator("")
-              .createGenerator(Files.newOutputStream(unfinished));
+              .createGenerator(Channels.newOutputStream(channel));
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  /** Removes the unfinished files of killed loads. A running load has its own locked. */
+  private static void removeAbandoned(Path file) {
+    Pattern name = Pattern.compile(Pattern.quote("." + file.getFileName() + ".") + "[0-9a-f]{24}");
+    try (DirectoryStream<Path> others =
+        Files.newDirectoryStream(
+            file.toAbsolutePath().resolveSibling("."),
+            other -> name.matcher(String.valueOf(other.getFileName())).matches())) {
+      for (Path other : others) {
+        try (FileChannel channel = FileChannel.open(other, StandardOpenOption.WRITE)) {
+
+          if (tryLock(channel)) {
+            Files.delete(other);
+          }
+        }
+      }
+    } catch (IOException e) {
+      // They are another user's, or gone already.
+    }
+  }
+
+  private static boolean tryLock(FileChannel channel) {
+    try {
+      return channel.tryLock() != null;
+    } catch (IOException | OverlappingFileLockException e) {
+      return false;
     }
   }
 
@@ -114,10 +151,8 @@ final class RejectsFile implements AutoCloseable {
   /** Puts the file in place and on disk. Done before the commit, so that no row is ever nowhere. */
   synchronized void keep() {
     try {
-      json.close();
-      try (FileChannel channel = FileChannel.open(unfinished, StandardOpenOption.WRITE)) {
-        channel.force(true);
-      }
+      json.flush();
+      channel.force(true);
       Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw failure(e);
