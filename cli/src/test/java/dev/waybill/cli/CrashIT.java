@@ -47,7 +47,8 @@ class CrashIT extends ShellTestBase {
 
   enum Kind {
     DUCKDB,
-    POSTGRESQL
+    POSTGRESQL,
+    DUCKLAKE
   }
 
   private Path input;
@@ -68,6 +69,7 @@ class CrashIT extends ShellTestBase {
   private CrashTarget open(Kind kind) {
     return switch (kind) {
       case DUCKDB -> new CrashTarget.DuckDb(target());
+      case DUCKLAKE -> new CrashTarget.Lake(shell.work().resolve("lake"));
       case POSTGRESQL -> new CrashTarget.Postgres(PostgresServer.shared().newDatabase());
     };
   }
@@ -83,11 +85,11 @@ class CrashIT extends ShellTestBase {
 
       Mode mode = MODES.get(round % MODES.size());
       boolean resumes = round / MODES.size() % 2 == 0;
-      if (round % 40 < 8 && mode == Mode.CREATE) {
+      if (!spans.containsKey(resumes)) {
         spans.put(resumes, millisOfWork(target, resumes));
       }
       boolean named = random.nextInt(3) > 0;
-      long delay = (long) (spans.getOrDefault(resumes, 0L) * random.nextDouble());
+      long delay = (long) (spans.getOrDefault(resumes, 0L) * Math.sqrt(random.nextDouble()));
       boolean rerunResumes = resumes && random.nextInt(4) > 0;
       String description =
           "seed %s, round %s: %s, resume %s then %s, load id %s, killed %s ms after planning"
@@ -98,6 +100,8 @@ class CrashIT extends ShellTestBase {
       boolean ended = load.process().waitFor(delay, TimeUnit.MILLISECONDS);
       load.process().destroyForcibly();
       Outcome first = load.outcome();
+      // Follows the machine's pace, so that the kills reach to the load's end and seldom beyond.
+      spans.computeIfPresent(resumes, (key, span) -> (long) (span * (ended ? 0.7 : 1.1)));
       assertThat(first.status()).as("%s: %s", description, first.err()).isIn(0, 137);
       target.settle();
       String found = state(target);
@@ -142,7 +146,7 @@ class CrashIT extends ShellTestBase {
           committed++;
         } else {
           outcome.failed(4, "; ");
-          assertThat(outcome.err()).containsPattern("locked by|another load");
+          assertThat(outcome.err()).containsPattern("locked by|another load|in the meantime");
         }
       }
       assertThat(committed).isPositive();

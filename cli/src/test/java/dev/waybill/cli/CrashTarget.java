@@ -4,7 +4,10 @@ import dev.waybill.testkit.PostgresServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** A target as the crash test sees it: through a reader that shares no code with Waybill. */
 interface CrashTarget {
@@ -71,6 +74,82 @@ interface CrashTarget {
     public void clear() throws Exception {
       for (String suffix : SUFFIXES) {
         Files.deleteIfExists(Path.of(file + suffix));
+      }
+    }
+  }
+
+  /** A lake whose catalog is a DuckDB file. Its rows are read as the specification says. */
+  record Lake(Path folder) implements CrashTarget {
+    private DuckDb catalog() {
+      return new DuckDb(folder.resolve("catalog.ducklake"));
+    }
+
+    @Override
+    public String location() {
+      return "ducklake:" + catalog().location();
+    }
+
+    @Override
+    public List<String> tables() throws Exception {
+      return catalog().tables().contains("ducklake_table")
+          ? catalog().rows("SELECT table_name FROM ducklake_table WHERE end_snapshot IS NULL")
+          : List.of();
+    }
+
+    private List<Path> files() throws Exception {
+      try (Stream<Path> all = Files.walk(folder)) {
+        return all.filter(path -> !path.equals(folder)).sorted(Comparator.reverseOrder()).toList();
+      }
+    }
+
+    private String find(String path) throws Exception {
+      return files().stream()
+          .filter(file -> file.endsWith(Path.of(path).getFileName()))
+          .findFirst()
+          .orElseThrow()
+          .toString();
+    }
+
+    @Override
+    public String summary(String aggregates) throws Exception {
+      StringJoiner rows = new StringJoiner(" UNION ALL ");
+      for (String pair :
+          catalog()
+              .rows(
+                  "SELECT data.path, coalesce(gone.path, '') FROM ducklake_data_file data LEFT JOIN ducklake_delete_file gone ON gone.data_file_id = data.data_file_id AND gone.end_snapshot IS NULL WHERE data.end_snapshot IS NULL")) {
+        String[] paths = pair.split("\\|", -1);
+        rows.add(
+            "SELECT id, v FROM read_parquet('%s')%s"
+                .formatted(
+                    find(paths[0]),
+                    paths[1].isEmpty()
+                        ? ""
+                        : " WHERE file_row_number NOT IN (SELECT pos FROM '%s')"
+                            .formatted(find(paths[1]))));
+      }
+      return catalog().rows("SELECT %s FROM (%s)".formatted(aggregates, rows)).get(0);
+    }
+
+    @Override
+    public List<String> leftovers() throws Exception {
+      List<String> listed =
+          catalog()
+              .rows(
+                  "SELECT parse_filename(path) FROM (SELECT path FROM ducklake_data_file UNION ALL SELECT path FROM ducklake_delete_file)");
+      return files().stream()
+          .map(file -> String.valueOf(file.getFileName()))
+          .filter(
+              name ->
+                  name.startsWith(".waybill")
+                      || (name.endsWith(".parquet") && !listed.contains(name)))
+          .toList();
+    }
+
+    @Override
+    public void clear() throws Exception {
+      Files.createDirectories(folder);
+      for (Path file : files()) {
+        Files.delete(file);
       }
     }
   }

@@ -66,6 +66,7 @@ final class Resumption {
             Map.entry("the sources", request.sources()),
             Map.entry("--query", String.valueOf(request.selection().query())),
             Map.entry("the options for text files", request.fileOptions()),
+            Map.entry("the options for written files", request.outputOptions()),
             Map.entry("--mode", request.mode()),
             Map.entry("--select", String.valueOf(request.select())),
             Map.entry("--where", String.valueOf(request.where())),

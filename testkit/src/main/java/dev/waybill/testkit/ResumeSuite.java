@@ -164,11 +164,17 @@ public abstract class ResumeSuite {
     assertThat(values("t", "v")).containsExactly("first", "tri", "bad", "fiv");
   }
 
+  /** Renames a column of table {@code t}, as another program would. */
+  protected void renameColumn(String from, String to) {
+    target().execute("ALTER TABLE t RENAME COLUMN %s TO %s".formatted(from, to));
+  }
+
   @Test
   void aTableThatHasChangedIsRefused() throws IOException {
+    Load.query("SELECT 0 AS id, '' AS v, 1 AS spare").to(target().location()).table("t").run();
     threeFiles();
     stop(guarded().mode(Mode.APPEND).resume());
-    target().execute("CREATE TABLE t (id INTEGER, v VARCHAR)");
+    renameColumn("spare", "other");
     assertThat(failure(guarded().mode(Mode.APPEND).resume()))
         .hasMessageContaining("not as they were");
   }
@@ -219,7 +225,10 @@ public abstract class ResumeSuite {
 
   @Test
   void aColumnThatEvolveWidenedStaysWideForTheNextRun() throws IOException {
-    target().execute("CREATE TABLE t (id SMALLINT, v VARCHAR)");
+    Load.query("SELECT 0::SMALLINT AS id, '' AS v WHERE false")
+        .to(target().location())
+        .table("t")
+        .run();
     threeFiles();
     write("2.csv", "id,v\n70000,tri\n");
     Supplier<Load> load = () -> guarded().mode(Mode.APPEND).evolve().resume();

@@ -17,6 +17,8 @@ import dev.waybill.engine.output.ParquetEncoding;
 import dev.waybill.engine.output.Part;
 import dev.waybill.engine.output.PartsStage;
 import dev.waybill.engine.output.StoredTable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -79,6 +81,39 @@ final class FileWriter {
         table.partitioning().isWritable(table.fields()) ? table.partitioning().keys() : List.of();
     return new StoredTable(
         List.of(), null, keys.stream().map(key -> key.label(table.fields())).toList(), true);
+  }
+
+  private FileWriter(FileWriter other) {
+    table = other.table;
+    encoding = other.encoding;
+    workspace = other.workspace;
+    duckDb = other.duckDb;
+    keys = other.keys;
+  }
+
+  /** The same writer, with no files yet. */
+  FileWriter another() {
+    return new FileWriter(this);
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  /**
+   * Takes a file that an earlier writer made, and leaves it where it is in case the commit fails.
+   *
+   * @param file with the folders of its partition as its path
+   */
+  NewFile adopt(Path kept, NewFile file) throws IOException {
+    Path link = workspace.newName();
+    try {
+      Files.createLink(link, kept);
+    } catch (IOException | UnsupportedOperationException e) {
+      Files.copy(kept, link);
+    }
+    staged.add(link);
+    return file.at(workspace.place(link, table.folder() + file.path(), ""));
   }
 
   /** The data files written so far, where they wait. */

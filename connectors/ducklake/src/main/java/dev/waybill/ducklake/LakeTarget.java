@@ -13,6 +13,8 @@ import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.KeptParts;
+import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -24,6 +26,8 @@ import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.output.PartsStage;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +38,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A lake as a target. It plans on one snapshot, and holds the catalog again only to commit. */
-final class LakeTarget implements ViewHolder, HistoryKeeper {
+final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper {
   private final LoadRequest request;
   private final Session session;
   private final CatalogAddress address;
@@ -42,6 +46,7 @@ final class LakeTarget implements ViewHolder, HistoryKeeper {
   private final Contents contents;
   private final Map<Long, TableState> states = new HashMap<>();
   private final Map<TableName, LakeTable> planned = new HashMap<>();
+  private final List<LakeParts> claimed = new ArrayList<>();
 
   private LakeTarget(LoadRequest request, Session session) {
     this.request = request;
@@ -60,7 +65,19 @@ final class LakeTarget implements ViewHolder, HistoryKeeper {
   }
 
   static Target open(LoadRequest request, Session session) {
-    return new LakeTarget(request, session);
+    LakeTarget target = new LakeTarget(request, session);
+    if (!request.has(LoadRequest.Flag.DRY_RUN)) {
+      KeptFolder.sweep(target.root(), target.address, target::isInHistory);
+    }
+    return target;
+  }
+
+  private Path root() {
+    return Workspace.root(contents, session.context());
+  }
+
+  private boolean isInHistory(String loadId) {
+    return !history(loadId, 1).isEmpty();
   }
 
   CatalogAddress address() {
@@ -123,6 +140,34 @@ final class LakeTarget implements ViewHolder, HistoryKeeper {
   }
 
   @Override
+  public KeptParts claim(TableName table) {
+    LakeParts parts =
+        new LakeParts(
+            table, KeptFolder.of(root(), address, table), this::isInHistory, this::partStage);
+    claimed.add(parts);
+    return parts;
+  }
+
+  private LakeStage partStage(TablePlan plan) {
+    LakeTable table = requireNonNull(planned.get(Contents.key(plan.request().name())));
+    PartsStage.fitThreads(session.duckDb(), List.of(FileWriter.partitionedAs(table)));
+    DuckDb connection = session.duckDb().duplicate();
+    Workspace workspace = new Workspace(contents, address, store, session.context());
+    return new LakeStage(
+        plan,
+        new TableChange(table, null),
+        new FileWriter(table, contents, request.outputOptions(), workspace, connection),
+        connection);
+  }
+
+  @Override
+  public void discardParts(Transaction transaction, List<TableName> tables) {
+    tables.forEach(
+        table ->
+            ((LakeTransaction) transaction).discarded.add(KeptFolder.of(root(), address, table)));
+  }
+
+  @Override
   public void addView(Transaction transaction, TableName name, View view, Mode mode) {
     if (contents.table(name) != null || (mode == Mode.CREATE && contents.view(name) != null)) {
       throw new LoadException(
@@ -151,10 +196,12 @@ final class LakeTarget implements ViewHolder, HistoryKeeper {
   @Override
   public void record(Transaction transaction, HistoryEntry entry) {
     ((LakeTransaction) transaction).commit.history().record(entry);
+    claimed.forEach(parts -> parts.publishAs(entry.loadId()));
   }
 
   @Override
   public void close() {
+    claimed.forEach(LakeParts::close);
     store.close();
   }
 
@@ -165,6 +212,7 @@ final class LakeTarget implements ViewHolder, HistoryKeeper {
     private final int maxTables =
         PartsStage.fitThreads(
             session.duckDb(), planned.values().stream().map(FileWriter::partitionedAs).toList());
+    private final List<Path> discarded = new ArrayList<>();
     private @Nullable Long snapshot;
 
     @Override
@@ -192,7 +240,10 @@ final class LakeTarget implements ViewHolder, HistoryKeeper {
 
     @Override
     public void commit() {
+      // First, so that no crash leaves parts behind a commit that they knew nothing of.
+      discarded.forEach(LakeParts::discard);
       snapshot = commit.run(workspace);
+      claimed.forEach(LakeParts::published);
     }
 
     @Override

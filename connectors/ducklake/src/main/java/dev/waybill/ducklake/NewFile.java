@@ -19,4 +19,8 @@ record NewFile(
     long footerBytes,
     Map<Long, ColumnStats> stats,
     List<@Nullable String> partition,
-    List<NameMapping> mapping) {}
+    List<NameMapping> mapping) {
+  NewFile at(String otherPath) {
+    return new NewFile(otherPath, rows, bytes, footerBytes, stats, partition, mapping);
+  }
+}

@@ -52,14 +52,19 @@ final class Workspace implements AutoCloseable {
   Workspace(Contents contents, CatalogAddress address, DataStore store, LoadContext context) {
     this.store = store;
     dataPath = contents.dataPath();
-    root =
-        DataStore.isRemote(dataPath)
-            ? requireNonNull(context.scratch().get().getParent())
-            : DataStore.absolute(dataPath);
+    root = root(contents, context);
     made = Disk.missing(root);
     staging = new ScratchSpace(root, ".waybill-staging-", context.loadId());
     journalPrefix = ".waybill-journal-" + address.identity() + "-";
     journal = root.resolve(journalPrefix + context.loadId());
+  }
+
+  /** The local folder in which files wait. */
+  static Path root(Contents contents, LoadContext context) {
+    String dataPath = contents.dataPath();
+    return DataStore.isRemote(dataPath)
+        ? requireNonNull(context.scratch().get().getParent())
+        : DataStore.absolute(dataPath);
   }
 
   /** An unused name, for a file or a folder. */

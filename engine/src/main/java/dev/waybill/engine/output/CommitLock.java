@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Lets one load at a time, of any process, rename things in a folder. It is held for moments, ends
  * with its process, and leaves no file behind.
  */
-final class CommitLock implements AutoCloseable {
+public final class CommitLock implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
   private static final long PAUSE_MILLIS = 10;
 
@@ -59,7 +59,8 @@ final class CommitLock implements AutoCloseable {
     }
   }
 
-  private static @Nullable CommitLock tryToTake(Path named) throws IOException {
+  /** Null if another load has it. */
+  public static @Nullable CommitLock tryToTake(Path named) throws IOException {
     Path folder = Disk.parent(named);
     try {
       if (!Files.isDirectory(folder)) {

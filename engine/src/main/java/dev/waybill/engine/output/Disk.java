@@ -50,11 +50,11 @@ public final class Disk {
     return requireNonNull(path.getParent());
   }
 
-  static String name(Path path) {
+  public static String name(Path path) {
     return String.valueOf(path.getFileName());
   }
 
-  static List<Path> children(Path folder) throws IOException {
+  public static List<Path> children(Path folder) throws IOException {
     try (Stream<Path> children = Files.list(folder)) {
       return children.sorted().toList();
     } catch (UncheckedIOException e) {

@@ -2,6 +2,8 @@ package dev.waybill.engine.resume;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,7 +18,8 @@ public final class Notes {
   /** Raise it with any change to those records, or to what their digests cover. */
   private static final int FORMAT = 1;
 
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final ObjectMapper JSON =
+      new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
 
   private Notes() {}
 
