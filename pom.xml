@@ -41,7 +41,8 @@
     <!-- The server that tests start. -->
     <postgres.version>18.7.0</postgres.version>
     <!-- Tests run in an unusual zone and locale, which must never change a result. -->
-    <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+    <!-- They are short, so the optimising compiler would cost more than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.nio=ALL-UNNAMED -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
   </properties>
 
   <dependencyManagement>

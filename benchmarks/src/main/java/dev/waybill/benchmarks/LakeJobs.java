@@ -6,6 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Loads, registrations and commits in a new lake with a DuckDB catalog. */
@@ -116,25 +121,31 @@ record LakeJobs(Inputs inputs, Path launcher, Path folder, BigDecimal scale) {
             "--create"));
   }
 
+  /**
+   * Times one more commit to a lake that has had {@code number - 1}, or a few more on later runs.
+   */
   private Measurement commit(int number) throws Exception {
-    clear();
-    String[] append = {
-      "load",
-      inputs.tenRowCsv().file().toString(),
-      "--to",
-      lake(),
-      "--table",
-      "lineitem",
-      "--mode",
-      "append"
-    };
-    for (int i = 1; i < number; i++) {
-      waybill(append);
+    Path home = Files.createDirectories(folder.resolve("commits-" + number));
+    String lake = "ducklake:" + home.resolve("bench.ducklake");
+    String rows = inputs.tenRowCsv().file().toString();
+    Path pipeline = home.resolve("history.yaml");
+    if (!Files.exists(pipeline)) {
+      // One process makes the earlier commits.
+      String step =
+          "  - name: s%d\n    load: {from: '%s', to: '%s', table: lineitem, mode: append}\n";
+      Files.writeString(
+          pipeline,
+          IntStream.range(1, number)
+              .mapToObj(i -> String.format(Locale.ROOT, step, i, rows, lake))
+              .collect(Collectors.joining("", "steps:\n", "")));
+      waybill("run", pipeline.toString(), "--quiet");
     }
-    Measurement last = waybill(append);
-    if (!last.output().matches("(?s).*snapshot\\s+" + number + "\\b.*")) {
+    Measurement last =
+        waybill("load", rows, "--to", lake, "--table", "lineitem", "--mode", "append");
+    Matcher snapshot = Pattern.compile("snapshot\\s+(\\d+)").matcher(last.output());
+    if (!snapshot.find() || Integer.parseInt(snapshot.group(1)) < number) {
       throw new IllegalStateException(
-          "the last load did not make snapshot " + number + ":\n" + last.output());
+          "the load did not make snapshot " + number + ":\n" + last.output());
     }
     return last;
   }

@@ -2,7 +2,6 @@ package dev.waybill.ducklake;
 
 import static dev.waybill.engine.duckdb.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -24,17 +23,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Lakes that the official extension wrote, in the folder that WAYBILL_DUCKLAKE_FIXTURES names. */
+/** Lakes that the official extension wrote, which are kept beside the checkout. */
 class FixturesTest {
   private static final Path FIXTURES =
-      Path.of(requireNonNullElse(System.getenv("WAYBILL_DUCKLAKE_FIXTURES"), "fixtures"));
+      Path.of("../../../shared/data/ducklake").toAbsolutePath().normalize();
 
   @TempDir Path folder;
 
   private Path unpack(String file) throws IOException {
     assumeTrue(
-        Files.isDirectory(FIXTURES),
-        "WAYBILL_DUCKLAKE_FIXTURES names no lakes of the official extension");
+        Files.isDirectory(FIXTURES), "the lakes of the official extension are not in " + FIXTURES);
     Path catalog = folder.resolve("theirs.ducklake");
     try (InputStream bytes = new GZIPInputStream(Files.newInputStream(FIXTURES.resolve(file)))) {
       Files.copy(bytes, catalog);
