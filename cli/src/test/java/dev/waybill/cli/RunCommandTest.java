@@ -57,6 +57,14 @@ class RunCommandTest {
   }
 
   @Test
+  void aLakeAndItsDataPathLieBesideThePipeline() throws IOException {
+    String text = LAND.replace("./db.duckdb", "ducklake:shop.ducklake");
+    Outcome.of("run", pipeline(text + "      data-path: files/\n")).succeeded();
+    assertThat(folder.resolve("shop.ducklake")).exists();
+    assertThat(folder.resolve("files/main/in")).isNotEmptyDirectory();
+  }
+
+  @Test
   void exampleIsPlannedAndThenRunsAgainAndAgain() throws IOException {
     Files.copy(Path.of("../examples/orders.csv"), folder.resolve("orders.csv"));
     Path file = Files.copy(Path.of("../examples/pipeline.yaml"), folder.resolve("pipeline.yaml"));

@@ -65,6 +65,7 @@ final class Resumption {
     Map.<String, Object>ofEntries(
             Map.entry("the sources", request.sources()),
             Map.entry("--query", String.valueOf(request.selection().query())),
+            Map.entry("--at", String.valueOf(request.lake().at())),
             Map.entry("the options for text files", request.fileOptions()),
             Map.entry("the options for written files", request.outputOptions()),
             Map.entry("--mode", request.mode()),

@@ -67,8 +67,12 @@ final class CatalogAddress {
 
   /** Tells this catalog from others that share its data path. */
   String identity() {
-    String text = file != null ? file.toString() : ServerUrl.parse(server()).toString();
+    String text = file != null ? file.toString() : withSchema(ServerUrl.parse(server()));
     return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
+  }
+
+  private static String withSchema(ServerUrl url) {
+    return url + "/" + url.parameters().getOrDefault("currentSchema", "public");
   }
 
   private Location server() {

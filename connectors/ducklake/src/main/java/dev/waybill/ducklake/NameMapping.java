@@ -1,6 +1,7 @@
 package dev.waybill.ducklake;
 
 import dev.waybill.api.ServerUrl;
+import dev.waybill.api.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -54,5 +55,12 @@ record NameMapping(String source, long target, boolean fromPath, List<NameMappin
       }
     }
     return values;
+  }
+
+  /** A folder's value for a column. Unless that is text, DuckDB has more spellings of NULL. */
+  static Optional<String> folderValue(String path, String name, Field field) {
+    return folderValues(path)
+        .getOrDefault(name, Optional.empty())
+        .filter(value -> field.type().kind() == TypeKind.VARCHAR || !value.matches("(?i)(null)?"));
   }
 }

@@ -60,6 +60,7 @@ final class Registration {
                   // The name of an object on another endpoint than the usual one ends in a mark of
                   // that.
                   .map(name -> DataStore.real(name.replaceFirst("#[0-9a-f-]{36}$", "")))
+                  .distinct()
                   .sorted()
                   .toList();
     }
@@ -201,10 +202,12 @@ final class Registration {
               leaves));
     }
     NameMapping.folderValues(path)
+        .keySet()
         .forEach(
-            (name, value) -> {
+            name -> {
               Field field = Field.find(table.fields(), name);
               if (field != null && Projection.entry(field, mapping) == null) {
+                Optional<String> value = NameMapping.folderValue(path, name, field);
                 mapping.add(new NameMapping(name, field.id(), true, List.of()));
                 stats.put(
                     field.id(),

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the catalog's rows for one snapshot, with the ids that follow the latest one's. */
 final class SnapshotWriter {
+  private static final String INLINING_LIMIT = "data_inlining_row_limit";
+
   private final Catalog catalog;
   private final Contents.Head head;
   private final Contents planned;
@@ -159,7 +161,26 @@ final class SnapshotWriter {
     rows.insert("schema_versions", snapshot, head.schemaVersion() + 1, id);
     comment(id, table.comment());
     table.fields().forEach(field -> addColumn(id, field, null, Map.of()));
+    if (hasInliningColumn(table)) {
+      stopInlining(id);
+    }
     return id;
+  }
+
+  /** Whether a column has a name that version 1.0 needs for rows that the catalog holds. */
+  private boolean hasInliningColumn(LakeTable table) {
+    return current.isVersionOneZero()
+        && Stream.of("row_id", "begin_snapshot", "end_snapshot")
+            .anyMatch(name -> Field.find(table.fields(), name) != null);
+  }
+
+  /** Has the extension write even the smallest insert to a file. */
+  private void stopInlining(long table) {
+    rows.execute(
+        "DELETE FROM ducklake_metadata WHERE key = ? AND scope = 'table' AND scope_id = ?",
+        INLINING_LIMIT,
+        table);
+    rows.insert("metadata", INLINING_LIMIT, "0", "table", table);
   }
 
   private void comment(long object, @Nullable String comment) {
@@ -224,7 +245,9 @@ final class SnapshotWriter {
             .collect(Collectors.toMap(Field::id, field -> field));
     table.fields().forEach(field -> addColumn(table.id(), field, null, old));
     rows.insert("schema_versions", snapshot, version, table.id());
-    if (!TableData.inlinedTables(catalog, table.id()).isEmpty()) {
+    if (hasInliningColumn(table)) {
+      stopInlining(table.id());
+    } else if (!TableData.inlinedTables(catalog, table.id()).isEmpty()) {
       // The extension inserts by position into the newest of these.
       String name = "ducklake_inlined_data_" + table.id() + "_" + version;
       rows.add(

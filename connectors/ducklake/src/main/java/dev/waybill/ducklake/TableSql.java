@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -132,8 +131,7 @@ final class TableSql {
       NameMapping entry = Projection.entry(field, mapping);
       String value =
           entry != null && entry.fromPath()
-              ? field.cast(
-                  perFile(files.stream().map(each -> folderValue(each.path(), entry.source()))))
+              ? field.cast(perFile(files.stream().map(each -> folderValue(each, entry, field))))
               : Projection.of(field, i, layout, mapping, index -> "stored.c" + index);
       select.add(value + " AS " + identifier(field.name()));
     }
@@ -144,9 +142,8 @@ final class TableSql {
         .toString();
   }
 
-  private static String folderValue(String path, String name) {
-    return NameMapping.folderValues(path)
-        .getOrDefault(name, Optional.empty())
+  private static String folderValue(TableData.DataFile file, NameMapping entry, Field field) {
+    return NameMapping.folderValue(file.path(), entry.source(), field)
         .map(DuckDbSql::literal)
         .orElse("NULL");
   }

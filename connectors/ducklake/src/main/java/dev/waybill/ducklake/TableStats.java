@@ -123,13 +123,22 @@ final class TableStats {
         id);
     if (!unbounded.isEmpty()) {
       // Other writers leave a row without bounds also where there are values.
-      catalog.forEach(
-          row -> stats.remove(row.getLong(1)),
-          "SELECT DISTINCT column_id FROM ducklake_file_column_stats WHERE table_id = ? AND column_id IN (?) AND coalesce(value_count, 1) > 0",
-          id,
-          unbounded);
+      withoutValues(id, unbounded, catalog).forEach(unbounded::remove);
+      stats.keySet().removeAll(unbounded);
     }
     stale(requireNonNull(change.before), change.table).forEach(stats::remove);
     return stats;
+  }
+
+  /** Those of some columns that are known to be NULL in all rows. Inlined rows have no counts. */
+  private static List<Long> withoutValues(long id, Set<Long> columns, Catalog catalog) {
+    return TableData.inlinedTables(catalog, id).isEmpty()
+        ? catalog.query(
+            row -> row.getLong(1),
+            "SELECT column_id FROM ducklake_file_column_stats WHERE table_id = ? AND column_id IN (?) AND value_count = 0 GROUP BY column_id HAVING count(*) = (SELECT count(*) FROM ducklake_data_file WHERE table_id = ?)",
+            id,
+            columns,
+            id)
+        : List.of();
   }
 }

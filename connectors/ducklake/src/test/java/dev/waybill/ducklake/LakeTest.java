@@ -34,12 +34,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LakeTest {
   private static final TableName TABLE = new TableName(null, "t");
@@ -248,6 +251,91 @@ class LakeTest {
     }
     ids(lake, 2, 3).run();
     assertThat(lake().tables()).containsExactly("t");
+  }
+
+  @Test
+  void lakesInTwoSchemasOfOneDatabaseDoNotTakeEachOthersFilesForLeftovers() {
+    try (Session session =
+        new Session(Resources.of(1, null, null, null), false, new Cancellation())) {
+      List<String> identities =
+          Stream.of("", "?currentSchema=public", "?currentSchema=other")
+              .map(end -> Location.of("ducklake:postgresql://localhost/lakes" + end))
+              .map(location -> new CatalogAddress(location, session).identity())
+              .toList();
+      assertThat(identities.get(0)).isEqualTo(identities.get(1)).isNotEqualTo(identities.get(2));
+    }
+  }
+
+  /** The extension's table for the rows of table 1, with its first column and one more. */
+  private void inline(String column) {
+    lake()
+        .execute(
+            "CREATE TABLE ducklake_inlined_data_1_1 (row_id BIGINT, begin_snapshot BIGINT, end_snapshot BIGINT, id BIGINT, %s VARCHAR)"
+                .formatted(column));
+    lake()
+        .execute(
+            "INSERT INTO ducklake_inlined_data_tables VALUES (1, 'ducklake_inlined_data_1_1', 1)");
+  }
+
+  private Load row(String columns) {
+    return Load.query("SELECT " + columns).to(lake().location()).table("t").mode(Mode.APPEND);
+  }
+
+  @Test
+  void aColumnNamedAsThoseOfInlinedRowsTurnsInliningOff() {
+    row("1::BIGINT AS id, 'a' AS v").run();
+    inline("v");
+    row("2 AS id, 'b' AS v, 7 AS Row_Id").evolve().run();
+    row("1 AS end_snapshot").table("u").run();
+    assertThat(read(Load.from(lake().location()).withQuery("SELECT row_id FROM t ORDER BY id")))
+        .containsExactly("null", "7");
+    assertThat(lake().catalog("SELECT * FROM ducklake_metadata WHERE scope IS NOT NULL"))
+        .containsExactly("data_inlining_row_limit|0|table|1", "data_inlining_row_limit|0|table|2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nowhere", "inlined", "in a file without statistics"})
+  void aColumnWithoutBoundsGetsThemOnlyIfItHadNoValues(String values) {
+    row("1::BIGINT AS id, NULL::DOUBLE AS v").run();
+    if (values.equals("inlined")) {
+      inline("v");
+      lake().execute("INSERT INTO ducklake_inlined_data_1_1 VALUES (1, 1, NULL, 1, 'nan')");
+    } else if (!values.equals("nowhere")) {
+      lake().execute("DELETE FROM ducklake_file_column_stats WHERE column_id = 2");
+    }
+    row("2 AS id, 1.5::DOUBLE AS v").run();
+    assertThat(
+            lake().catalog("SELECT max_value FROM ducklake_table_column_stats WHERE column_id = 2"))
+        .isEqualTo(values.equals("nowhere") ? List.of("1.5") : List.of());
+  }
+
+  @Test
+  void aRegisteredFolderSpellsNullAsDuckDbReadsIt() {
+    row("0::BIGINT AS id, 5 AS n, 'x' AS s").run();
+    Path files = folder.resolve("in");
+    TestLake.query(
+        "jdbc:duckdb:",
+        "COPY (SELECT 1::BIGINT AS id, 'NULL' AS n, 'NULL' AS s) TO %s (FORMAT parquet, PARTITION_BY (n, s))"
+            .formatted(literal(files.toString())));
+    Lake.at(lake().location()).register(List.of(files.toString()), "t", false);
+    assertThat(read(Load.from(lake().location()).withQuery("SELECT s FROM t WHERE n IS NULL")))
+        .containsExactly("NULL");
+  }
+
+  @Test
+  void partsKeptFromOneSnapshotDoNotStandInForAnother() {
+    String lake = lake().location();
+    ids(lake, 0, 1).run();
+    ids(lake, 1, 2).run();
+    Function<String, Load> copy =
+        at ->
+            Load.from(lake)
+                .to(folder.resolve("copy.duckdb"))
+                .lakeOptions(new LakeOptions(null, null, null, at))
+                .check("count(*) = 2")
+                .resume();
+    assertThatThrownBy(copy.apply("1")::run).hasMessageContaining("count(*) = 2");
+    assertThatThrownBy(copy.apply("2")::run).hasMessageContainingAll("--at", "without --resume");
   }
 
   /** One of the processes that append at once. */
