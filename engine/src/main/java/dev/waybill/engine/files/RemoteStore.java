@@ -9,6 +9,7 @@ import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.output.UnfinishedLoads;
+import dev.waybill.engine.output.UnfinishedLoads.Listed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,9 +18,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -125,12 +127,29 @@ final class RemoteStore implements FileStore {
   }
 
   private boolean listFolder(ObjectStore store, String folder, Listing listing) {
-    List<StoredObject> objects = store.list(folder).toList();
-    finished(store, objects, listing).forEach(object -> add(store, object, folder, 0, listing));
-    return !objects.isEmpty();
+    Listed listed =
+        UnfinishedLoads.list(store, () -> store.list(folder).toList(), session.context());
+    finished(store, listed, listing).forEach(object -> add(store, object, folder, 0, listing));
+    return !listed.objects().isEmpty();
   }
 
   private boolean listMatches(ObjectStore store, KeyPattern pattern, Listing listing) {
+    Set<List<String>> hidden = new LinkedHashSet<>();
+    Listed listed =
+        UnfinishedLoads.list(store, () -> matches(store, pattern, hidden), session.context());
+    hidden.forEach(path -> skipHidden(store, pattern.folder, path, 0, listing));
+    for (StoredObject object : finished(store, listed, listing)) {
+      int matched = pattern.match(steps(object, pattern.folder), false);
+      add(store, object, pattern.folder, matched, listing);
+    }
+    return !listed.objects().isEmpty();
+  }
+
+  /**
+   * @param hidden receives the paths that would match if they were not hidden
+   */
+  private static List<StoredObject> matches(
+      ObjectStore store, KeyPattern pattern, Set<List<String>> hidden) {
     List<StoredObject> matches = new ArrayList<>();
     candidates(store, pattern)
         .forEach(
@@ -139,24 +158,18 @@ final class RemoteStore implements FileStore {
               if (pattern.match(path, false) >= 0) {
                 matches.add(object);
               } else if (pattern.match(path, true) >= 0) {
-                skipHidden(store, pattern.folder, path, 0, listing);
+                hidden.add(path);
               }
             });
     matches.sort(Comparator.comparing(StoredObject::key));
-    for (StoredObject object : finished(store, matches, listing)) {
-      int matched = pattern.match(steps(object, pattern.folder), false);
-      add(store, object, pattern.folder, matched, listing);
-    }
-    return !matches.isEmpty();
+    return matches;
   }
 
-  private List<StoredObject> finished(
-      ObjectStore store, List<StoredObject> objects, Listing listing) {
-    Predicate<StoredObject> counts = UnfinishedLoads.counting(store, objects, session.context());
-    objects.stream()
-        .filter(counts.negate())
+  private static List<StoredObject> finished(ObjectStore store, Listed listed, Listing listing) {
+    listed.objects().stream()
+        .filter(listed.counts().negate())
         .forEach(object -> listing.skipUnfinished(store.url().withKey(object.key()).canonical()));
-    return objects.stream().filter(counts).toList();
+    return listed.objects().stream().filter(listed.counts()).toList();
   }
 
   /** Spares {@code *.csv} a listing of all the folders beside those files. */

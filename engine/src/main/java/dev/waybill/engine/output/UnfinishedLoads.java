@@ -5,23 +5,78 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Lets a reader of a store see a table as its last finished load left it. */
 public final class UnfinishedLoads {
-  /** The folder of a table, and in it a file that a load has named. */
+  /** The folder of a table, and in it a file with the id of its load. */
   private static final Pattern PART =
-      Pattern.compile("(?s)(.*?/)(?:[^/]+=[^/]*/)*+part-\\p{XDigit}{24}-\\d+\\.parquet");
+      Pattern.compile("(?s)(.*?/)(?:[^/]+=[^/]*/)*+part-(\\p{XDigit}{24})-\\d+\\.parquet");
+
+  private static final int MOST_LISTINGS = 6;
+
+  /**
+   * What a listing found.
+   *
+   * @param counts tells the objects that have been committed, and not replaced since
+   */
+  public record Listed(List<StoredObject> objects, Predicate<StoredObject> counts) {}
 
   private UnfinishedLoads() {}
 
-  /** Tells which of these listed objects have been committed, and not replaced since. */
-  public static Predicate<StoredObject> counting(
+  /**
+   * Lists until no commit has overtaken the listing. A load may upload its last files and commit
+   * before its notes are read, and only a second listing then shows that the first was short.
+   */
+  public static Listed list(
+      ObjectStore store, Supplier<List<StoredObject>> listing, LoadContext context) {
+    List<StoredObject> objects = listing.get();
+    if (parts(objects, object -> true).isEmpty()) {
+      return new Listed(objects, object -> true);
+    }
+    for (int listings = 1; listings < MOST_LISTINGS; listings++) {
+      Listed listed = new Listed(objects, counting(store, objects, context));
+      objects = listing.get();
+      if (!isOvertaken(listed, objects)) {
+        return listed;
+      }
+    }
+    throw new LoadException(
+        ErrorCode.CONFLICT,
+        "other loads keep changing the files in %s while they are listed; load again when they have ended"
+            .formatted(store.url()));
+  }
+
+  /** Whether the listing lacks a part of a load that counts, or all that a table now has. */
+  private static boolean isOvertaken(Listed listed, List<StoredObject> later) {
+    Set<String> keys = new HashSet<>();
+    listed.objects().forEach(object -> keys.add(object.key()));
+    Set<String> tables = new HashSet<>();
+    Set<String> loads = new HashSet<>();
+    for (Matcher part : parts(listed.objects(), listed.counts())) {
+      tables.add(part.group(1));
+      loads.add(part.group(2));
+    }
+    return parts(later, listed.counts().and(object -> !keys.contains(object.key()))).stream()
+        .anyMatch(part -> loads.contains(part.group(2)) || !tables.contains(part.group(1)));
+  }
+
+  private static List<Matcher> parts(List<StoredObject> objects, Predicate<StoredObject> chosen) {
+    return objects.stream()
+        .filter(chosen)
+        .map(object -> PART.matcher(object.key()))
+        .filter(Matcher::matches)
+        .toList();
+  }
+
+  private static Predicate<StoredObject> counting(
       ObjectStore store, List<StoredObject> objects, LoadContext context) {
     Set<String> roots = new TreeSet<>();
     for (StoredObject object : objects) {

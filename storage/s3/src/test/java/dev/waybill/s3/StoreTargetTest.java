@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Comparison;
 import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.testkit.storage.FaultProxy;
 import java.io.IOException;
@@ -53,6 +57,21 @@ class StoreTargetTest extends BucketTest {
     assertThat(bucket.keys()).isEmpty();
     load.to(bucket.url("x.csv").replace(bucket.name(), "missing"));
     assertThat(refusal(ErrorCode.SOURCE_NOT_FOUND, load)).contains("create it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out/s/t/", "out/s/t/*/*.parquet"})
+  void aReaderSeesAllOfALoadThatCommitsJustAfterItsListing(String source) {
+    run(ids(0, 2, Mode.CREATE).outputOptions(new OutputOptions(List.of("odd"), null, null)));
+    String last = bucket.keys().get(1);
+    byte[] content = bucket.get(last);
+    try (ObjectStore store =
+        ObjectStore.open(StoreUrl.parse(Location.of(bucket.url(""))), new Cancellation())) {
+      store.delete(last);
+    }
+    bucket.proxy().before("^GET .*_waybill", 1, () -> bucket.put(last, content));
+    run(Load.from(bucket.url(source)).to(database()).table("t"));
+    assertThat(sql("SELECT id FROM t ORDER BY id")).containsExactly("0", "1");
   }
 
   @Test
