@@ -131,12 +131,17 @@ record LakeJobs(Inputs inputs, Path launcher, Path folder, BigDecimal scale) {
     Path pipeline = home.resolve("history.yaml");
     if (!Files.exists(pipeline)) {
       // One process makes the earlier commits.
-      String step =
-          "  - name: s%d\n    load: {from: '%s', to: '%s', table: lineitem, mode: append}\n";
       Files.writeString(
           pipeline,
           IntStream.range(1, number)
-              .mapToObj(i -> String.format(Locale.ROOT, step, i, rows, lake))
+              .mapToObj(
+                  i ->
+                      String.format(
+                          Locale.ROOT,
+                          "  - name: s%d\n    load: {from: '%s', to: '%s', table: lineitem, mode: append}\n",
+                          i,
+                          rows,
+                          lake))
               .collect(Collectors.joining("", "steps:\n", "")));
       waybill("run", pipeline.toString(), "--quiet");
     }

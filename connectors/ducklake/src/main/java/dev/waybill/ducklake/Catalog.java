@@ -1,7 +1,7 @@
 package dev.waybill.ducklake;
 
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,7 +18,7 @@ interface Catalog extends AutoCloseable {
 
   Dialect dialect();
 
-  <T> List<T> select(String sql, DuckDb.RowReader<T> reader);
+  <T> List<T> select(String sql, SqlConnection.RowReader<T> reader);
 
   void execute(String sql);
 
@@ -37,11 +37,12 @@ interface Catalog extends AutoCloseable {
   void close();
 
   default <T> List<T> query(
-      DuckDb.RowReader<T> reader, String template, @Nullable Object... values) {
+      SqlConnection.RowReader<T> reader, String template, @Nullable Object... values) {
     return select(dialect().fill(template, values), reader);
   }
 
-  default void forEach(DuckDb.RowConsumer consumer, String template, @Nullable Object... values) {
+  default void forEach(
+      SqlConnection.RowConsumer consumer, String template, @Nullable Object... values) {
     query(
         row -> {
           consumer.accept(row);

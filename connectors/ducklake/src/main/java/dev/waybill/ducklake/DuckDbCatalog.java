@@ -8,6 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbFile;
+import dev.waybill.engine.duckdb.SqlConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -72,7 +73,7 @@ final class DuckDbCatalog implements Catalog {
   }
 
   @Override
-  public <T> List<T> select(String sql, DuckDb.RowReader<T> reader) {
+  public <T> List<T> select(String sql, SqlConnection.RowReader<T> reader) {
     try {
       return connection.query(sql, reader);
     } catch (LoadException e) {

@@ -12,6 +12,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlConnection;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.engine.output.ParquetEncoding;
 import dev.waybill.engine.output.Part;
@@ -177,7 +178,7 @@ final class FileWriter {
     return files.get(0);
   }
 
-  private void copy(String query, String options, DuckDb.RowConsumer written) {
+  private void copy(String query, String options, SqlConnection.RowConsumer written) {
     String path = workspace.newName().toString();
     try {
       duckDb.forEach(

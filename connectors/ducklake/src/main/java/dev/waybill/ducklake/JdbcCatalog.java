@@ -15,6 +15,7 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlConnection;
 import dev.waybill.postgresql.PostgresConnections;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -107,7 +108,7 @@ final class JdbcCatalog implements Catalog {
   }
 
   @Override
-  public <T> List<T> select(String sql, DuckDb.RowReader<T> reader) {
+  public <T> List<T> select(String sql, SqlConnection.RowReader<T> reader) {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       List<T> rows = new ArrayList<>();

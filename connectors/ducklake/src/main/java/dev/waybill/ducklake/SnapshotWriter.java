@@ -132,8 +132,8 @@ final class SnapshotWriter {
         });
   }
 
-  private static String relative(String path, String folder) {
-    return path.startsWith(folder) ? path.substring(folder.length()) : path;
+  private static String relative(String path, String parent) {
+    return path.startsWith(parent) ? path.substring(parent.length()) : path;
   }
 
   private String spelled(TableName name) {

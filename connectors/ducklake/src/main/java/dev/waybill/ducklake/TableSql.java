@@ -149,7 +149,7 @@ final class TableSql {
   }
 
   /**
-   * Selects {@code file} and {@code pos} of the deleted rows of some files, of which there are
+   * Selects the columns "file" and "pos" of the deleted rows of some files, of which there are
    * some.
    *
    * @param withInlined whether to add those that the catalog itself holds

@@ -33,7 +33,7 @@ class LakeRepeatingTest extends RepeatingSuite {
                 .cursorName("ids")
                 .run();
     long first = requireNonNull(load.apply(2).snapshot());
-    load.apply(4);
+    assertThat(load.apply(4).rowsLoaded()).isEqualTo(2);
     Lake.at(target().location())
         .options(new LakeOptions(null, null, null, "" + first))
         .restore(List.of());
