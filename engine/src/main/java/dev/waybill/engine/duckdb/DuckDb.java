@@ -50,6 +50,8 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
     settings.setProperty("threads", Integer.toString(context.jobs()));
     settings.setProperty("memory_limit", (long) (context.memory() * SHARE_OF_MEMORY) + "B");
     settings.setProperty("temp_directory", context.scratch().get().resolve("duckdb").toString());
+    // Its background writers can deadlock with a COPY that is cancelled or fails.
+    settings.setProperty("async_threads", "0");
     // A load reads each file once.
     settings.setProperty("enable_external_file_cache", "false");
     try {
