@@ -88,7 +88,7 @@ class LauncherIT extends ShellTestBase {
               files
                   .map(file -> file.getFileName().toString())
                   .filter(name -> name.endsWith(".jar") && !name.startsWith("waybill-"))
-                  .map(name -> name.replaceFirst("-(v1-rev.*|\\d+\\..*)", "")))
+                  .map(name -> name.replaceFirst("-(v1-rev.*|\\d+\\..*)|\\.jar", "")))
           .isNotEmpty()
           .isSubsetOf(named);
     }
