@@ -56,6 +56,8 @@ final class DuckDbFileParts implements KeptParts {
 
   @Override
   public KeptStage stage(Transaction transaction, TablePlan plan) {
+    // Each part ends in a short row group, and packing those would write the whole table again.
+    duckDb.execute("SET max_vacuum_tasks = 0");
     return new DuckDbKeptStage(((DuckDbTransaction) transaction).connection(), kept, plan);
   }
 

@@ -6,6 +6,7 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.TypeKind;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 
@@ -14,7 +15,8 @@ public final class DuckDbMerge {
   private final String table;
   private final String staged;
   private final List<String> columns;
-  private final List<String> values;
+  private final List<ColumnMapping> others;
+  private final TablePlan plan;
   private final String sameKey;
   private final String differs;
 
@@ -22,13 +24,22 @@ public final class DuckDbMerge {
    * Prepares the merge of {@code staged} into {@code table}, which both have the plan's columns.
    */
   public DuckDbMerge(TablePlan plan, String table, String staged) {
+    this(
+        plan,
+        table,
+        staged,
+        plan.columns().stream()
+            .filter(column -> !plan.request().mergeKey().contains(column.name()))
+            .toList());
+  }
+
+  private DuckDbMerge(TablePlan plan, String table, String staged, List<ColumnMapping> others) {
+    this.plan = plan;
     this.table = table;
     this.staged = staged;
+    this.others = others;
     List<String> key = plan.request().mergeKey();
-    List<ColumnMapping> others =
-        plan.columns().stream().filter(column -> !key.contains(column.name())).toList();
     columns = plan.columns().stream().map(ColumnMapping::name).toList();
-    values = others.stream().map(column -> DuckDbSql.identifier(column.name())).toList();
     sameKey =
         key.stream()
             .map(
@@ -39,11 +50,36 @@ public final class DuckDbMerge {
     differs =
         others.isEmpty()
             ? "false"
-            : others.stream()
-                .map(
-                    column ->
-                        exact("stored", column) + " IS DISTINCT FROM " + exact("staged", column))
-                .collect(joining(" OR ", "(", ")"));
+            : others.stream().map(DuckDbMerge::differs).collect(joining(" OR ", "(", ")"));
+  }
+
+  /**
+   * The same merge, of only the columns in which a value changes: DuckDB rewrites all that are set.
+   */
+  DuckDbMerge ofChangedColumns(SqlConnection duckDb) {
+    if (others.isEmpty()) {
+      return this;
+    }
+    String changes =
+        others.stream()
+            .map(column -> "bool_or(%s)".formatted(differs(column)))
+            .collect(joining(", "));
+    List<ColumnMapping> changed = new ArrayList<>();
+    duckDb.forEach(
+        "SELECT %s FROM %s AS stored JOIN %s AS staged ON %s"
+            .formatted(changes, table, staged, sameKey),
+        row -> {
+          for (int i = 0; i < others.size(); i++) {
+            if (row.getBoolean(i + 1)) {
+              changed.add(others.get(i));
+            }
+          }
+        });
+    return new DuckDbMerge(plan, table, staged, changed);
+  }
+
+  private static String differs(ColumnMapping column) {
+    return exact("stored", column) + " IS DISTINCT FROM " + exact("staged", column);
   }
 
   /** Collations, intervals and zones make values equal that are not the same. */
@@ -85,7 +121,9 @@ public final class DuckDbMerge {
     return "UPDATE %s AS stored SET %s FROM %s AS staged WHERE %s AND %s"
         .formatted(
             table,
-            values.stream().map(column -> column + " = staged." + column).collect(joining(", ")),
+            others.stream()
+                .map(column -> "%1$s = staged.%1$s".formatted(DuckDbSql.identifier(column.name())))
+                .collect(joining(", ")),
             staged,
             sameKey,
             differs);

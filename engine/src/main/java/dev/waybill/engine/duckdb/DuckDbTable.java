@@ -122,7 +122,7 @@ public final class DuckDbTable {
 
   /** Merges rows that have the plan's columns, and no key twice. */
   public MergeCounts merge(String staged) {
-    DuckDbMerge merge = new DuckDbMerge(plan, name(), staged);
+    DuckDbMerge merge = new DuckDbMerge(plan, name(), staged).ofChangedColumns(connection);
     MergeCounts counts = merge.count(connection);
     if (counts.updated() > 0) {
       change(merge.update());

@@ -79,6 +79,12 @@ final class Chunk {
     if (size > 0) {
       TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
     }
+    if (size > 0 && layout == Layout.LINES) {
+      Records all = new Records(bytes, textBytes);
+      if (all.addLines(size, bounds, line -> Origins.of(fileIndex, lines[line]))) {
+        return new Parsed(all, List.of(), blankLines, textBytes);
+      }
+    }
     Records records = new Records(bytes, textBytes);
     List<Rejection> rejections = new ArrayList<>();
     for (int i = 0; i < size; i++) {

@@ -20,6 +20,7 @@ import java.nio.charset.CharsetEncoder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,14 +108,7 @@ public final class Records {
     boolean complete = false;
     try (JsonParser parser = JSON.createParser(source, from, to - from)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        if (size == roots.length) {
-          roots = Arrays.copyOf(roots, 2 * size);
-          origins = Arrays.copyOf(origins, 2 * size);
-          spans = Arrays.copyOf(spans, 2 * size);
-        }
-        roots[size] = values;
-        origins[size] = origin;
-        spans[size++] = (long) from << Integer.SIZE | to;
+        startRecord(from, to, origin);
         read(parser, token, root, from, to, 0);
       }
       complete = true;
@@ -129,6 +123,46 @@ public final class Records {
         size = sizeBefore;
       }
     }
+  }
+
+  /**
+   * Adds consecutive lines with one parser, which is much faster than with one each.
+   *
+   * @param bounds where each line starts and ends
+   * @return false, leaving this of no use, unless each line holds exactly one sound value
+   */
+  boolean addLines(int count, int[] bounds, IntToLongFunction originOfLine) {
+    int start = bounds[0];
+    int end = bounds[2 * count - 1];
+    try (JsonParser parser = JSON.createParser(source, start, end - start)) {
+      for (int line = 0; line < count; line++) {
+        JsonToken token = parser.nextToken();
+        if (token == null
+            || !token.isStructStart()
+            || start + parser.currentTokenLocation().getByteOffset() < bounds[2 * line]) {
+          return false;
+        }
+        startRecord(bounds[2 * line], bounds[2 * line + 1], originOfLine.applyAsLong(line));
+        read(parser, token, root, start, end, 0);
+        if (start + parser.currentTokenLocation().getByteOffset() >= bounds[2 * line + 1]) {
+          return false;
+        }
+      }
+      return parser.nextToken() == null;
+    } catch (IOException | BadRecordException e) {
+      return false;
+    }
+  }
+
+  private void startRecord(int from, int to, long origin) {
+    if (size == roots.length) {
+      roots = Arrays.copyOf(roots, 2 * size);
+      origins = Arrays.copyOf(origins, 2 * size);
+      spans = Arrays.copyOf(spans, 2 * size);
+    }
+    roots[size] = values;
+    origins[size] = origin;
+    spans[size++] = (long) from << Integer.SIZE | to;
   }
 
   private void read(JsonParser parser, JsonToken token, Key key, int from, int to, int depth)
