@@ -8,13 +8,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finishes a load of 20 files that was killed after 80% of the time that it takes. */
 record ResumeJobs(Bench bench) {
   private static final int FILES = 20;
   private static final double KILLED_AT = 0.8;
-  private static final int MOST_TRIES = 5;
+  private static final int MOST_TRIES = 6;
 
   private interface Emptying {
     void run() throws Exception;
@@ -45,10 +47,11 @@ record ResumeJobs(Bench bench) {
             new Job.Mark.Ratio(0.45)));
   }
 
-  /** A kill that comes before the first part or after the commit shows nothing, and is repeated. */
+  /** Only a kill that leaves about 80% of the parts counts. After another, the moment is moved. */
   private Measurement resume(Input input, String target, Emptying emptying) throws Exception {
+    double whole = Measurement.of(command(input, target)).seconds();
+    double moment = whole * KILLED_AT;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-      double whole = Measurement.of(command(input, target)).seconds();
       emptying.run();
       List<String> command = command(input, target);
       Process load =
@@ -56,17 +59,21 @@ record ResumeJobs(Bench bench) {
               .redirectErrorStream(true)
               .redirectOutput(Redirect.DISCARD)
               .start();
-      load.waitFor((long) (whole * KILLED_AT * 1000), TimeUnit.MILLISECONDS);
+      load.waitFor((long) (moment * 1000), TimeUnit.MILLISECONDS);
       load.destroyForcibly().waitFor();
       Measurement rest = Measurement.of(command);
-      List<String> notices =
-          rest.output().lines().filter(line -> line.contains("resumed:")).toList();
-      if (!notices.isEmpty()) {
+      Matcher kept = Pattern.compile("had finished (\\d+) of").matcher(rest.output());
+      int parts = kept.find() ? Integer.parseInt(kept.group(1)) : FILES;
+      if (Math.abs(parts - FILES * KILLED_AT) <= 1) {
         System.err.printf(
-            Locale.ROOT, "unbroken with --resume: %.2f s; %s%n", whole, notices.get(0).strip());
+            Locale.ROOT,
+            "unbroken with --resume: %.2f s; %d of %d parts kept%n",
+            whole,
+            parts,
+            FILES);
         return rest;
       }
-      emptying.run();
+      moment *= (FILES * KILLED_AT + 1) / (parts + 1);
     }
     throw new IllegalStateException("the load is too short to be killed half way; raise --scale");
   }
