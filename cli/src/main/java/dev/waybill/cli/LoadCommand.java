@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Usage: waybill load SOURCE... [OPTION...]"
     },
-    description = "Load files or a query into DuckDB, PostgreSQL or files.")
+    description = "Load files, tables or a query into a database, a lake or files.")
 final class LoadCommand implements Subcommand {
   @Parameters(paramLabel = "SOURCE", hidden = true)
   List<String> sources = new ArrayList<>();
