@@ -10,6 +10,8 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class ScratchSpace implements AutoCloseable {
   private static final String PREFIX = "waybill-scratch-";
   private static final String LOCK_FILE = "lock";
+  private static final String UNNAMED_LOCK_FILE = "lock.new";
+  private static final int MOST_TRIES = 5;
   // Closing any channel to a file drops this process's lock on it, so never probe our own.
   private static final Set<String> OWN = ConcurrentHashMap.newKeySet();
 
@@ -71,6 +75,21 @@ public final class ScratchSpace implements AutoCloseable {
       Files.createDirectories(parent);
     }
     OWN.add(folder.getFileName().toString());
+    for (int tries = 1; lock == null; tries++) {
+      try {
+        lock = makeLocked();
+      } catch (NoSuchFileException e) {
+        // Another load's sweep took the folder, which had no lock yet.
+        if (tries == MOST_TRIES) {
+          throw e;
+        }
+        removeIfBare(folder);
+      }
+    }
+    sweep();
+  }
+
+  private FileChannel makeLocked() throws IOException {
     if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       Files.createDirectory(
           folder,
@@ -79,16 +98,56 @@ public final class ScratchSpace implements AutoCloseable {
       Files.createDirectory(folder);
     }
     // Locked first and named after, so that no sweep finds it unlocked.
-    Path unnamed = folder.resolve(LOCK_FILE + ".new");
-    lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    lock.lock();
-    Files.move(unnamed, folder.resolve(LOCK_FILE));
-    try (DirectoryStream<Path> siblings = Files.newDirectoryStream(parent, prefix + "*")) {
+    Path unnamed = folder.resolve(UNNAMED_LOCK_FILE);
+    FileChannel channel =
+        FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    try {
+      channel.lock();
+      Files.move(unnamed, folder.resolve(LOCK_FILE));
+      return channel;
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  /** Removes the folders of dead loads, also of those killed while making or removing theirs. */
+  public void sweep() {
+    try (DirectoryStream<Path> siblings =
+        Files.newDirectoryStream(requireNonNull(folder.getParent()), prefix + "*")) {
       for (Path sibling : siblings) {
-        if (!OWN.contains(sibling.getFileName().toString()) && isDead(sibling)) {
-          deleteQuietly(sibling);
+        if (OWN.contains(sibling.getFileName().toString())
+            || !Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS)) {
+          continue;
+        }
+        if (isDead(sibling)) {
+          remove(sibling);
+        } else {
+          removeIfBare(sibling);
         }
       }
+    } catch (IOException e) {
+      // There are none, or they are left for the next load.
+    }
+  }
+
+  /** The lock goes last: without it, only a bare folder is known to be dead. */
+  private static void remove(Path space) {
+    try (DirectoryStream<Path> content =
+        Files.newDirectoryStream(space, path -> !path.endsWith(LOCK_FILE))) {
+      content.forEach(ScratchSpace::deleteQuietly);
+    } catch (IOException e) {
+      return;
+    }
+    deleteQuietly(space);
+  }
+
+  private static void removeIfBare(Path space) {
+    try {
+      Files.deleteIfExists(space.resolve(UNNAMED_LOCK_FILE));
+      Files.delete(space);
+    } catch (IOException e) {
+      // It has a lock, and so a running load.
     }
   }
 
@@ -116,7 +175,7 @@ public final class ScratchSpace implements AutoCloseable {
   public synchronized void close() {
     if (lock != null) {
       abandon();
-      deleteQuietly(folder);
+      remove(folder);
     }
   }
 

@@ -210,6 +210,10 @@ class LoadTest {
     Path scratch = folder.resolve("scratch");
     Files.createFile(
         Files.createDirectories(scratch.resolve("waybill-scratch-dead")).resolve("lock"));
+    Files.createDirectory(scratch.resolve("waybill-scratch-killed-while-removing"));
+    Files.createFile(
+        Files.createDirectory(scratch.resolve("waybill-scratch-killed-while-making"))
+            .resolve("lock.new"));
 
     load("a\n1\n").tempDir(scratch).run();
 

@@ -68,6 +68,10 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper {
     LakeTarget target = new LakeTarget(request, session);
     if (!request.has(LoadRequest.Flag.DRY_RUN)) {
       KeptFolder.sweep(target.root(), target.address, target::isInHistory);
+      if (!target.contents.isNew()) {
+        new Workspace(target.contents, target.address, target.store, session.context())
+            .tidy(target.address);
+      }
     }
     return target;
   }

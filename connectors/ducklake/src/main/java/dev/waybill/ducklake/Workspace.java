@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -109,11 +110,21 @@ final class Workspace implements AutoCloseable {
 
   /** Removes the files of dead loads. Inside a commit, no earlier one can still be on its way. */
   void sweep(Catalog catalog) {
+    forEachJournal(other -> sweep(other, catalog, true));
+  }
+
+  /** Removes what loads left that died after their commit. This needs no commit of our own. */
+  void tidy(CatalogAddress address) {
+    staging.sweep();
+    forEachJournal(other -> address.read(catalog -> sweep(other, catalog, false)));
+  }
+
+  private void forEachJournal(Consumer<Path> action) {
     try (DirectoryStream<Path> journals = Files.newDirectoryStream(root, journalPrefix + "*")) {
       for (Path other : journals) {
         if (IN_USE.add(other.getFileName().toString())) {
           try {
-            sweep(other, catalog);
+            action.accept(other);
           } finally {
             IN_USE.remove(other.getFileName().toString());
           }
@@ -124,11 +135,12 @@ final class Workspace implements AutoCloseable {
     }
   }
 
-  private void sweep(Path other, Catalog catalog) throws IOException {
+  /** Returns whether the journal is gone. */
+  private boolean sweep(Path other, Catalog catalog, boolean insideCommit) {
     try (FileChannel channel =
         FileChannel.open(other, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
       if (channel.tryLock() == null) {
-        return;
+        return false;
       }
       List<String> paths =
           new String(Channels.newInputStream(channel).readAllBytes(), UTF_8)
@@ -146,9 +158,14 @@ final class Workspace implements AutoCloseable {
       }
       // A commit lists all of its files or none.
       if (paths.stream().noneMatch(path -> known.contains(name(path)))) {
+        if (!insideCommit) {
+          return false;
+        }
         delete(paths);
       }
-      Files.deleteIfExists(other);
+      return Files.deleteIfExists(other);
+    } catch (IOException e) {
+      return false;
     }
   }
 
