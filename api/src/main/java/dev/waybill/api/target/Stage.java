@@ -16,4 +16,12 @@ public interface Stage {
    * condition FROM rows}. True if no result is false or NULL, so it may aggregate or test each row.
    */
   boolean holds(String condition);
+
+  /**
+   * How many old rows the commit removes. Asked only in a replace of an existing table, after all
+   * new rows are in place.
+   */
+  default long rowsRemoved() {
+    return 0;
+  }
 }
