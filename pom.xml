@@ -319,6 +319,11 @@
         <version>3.27.7</version>
       </dependency>
       <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.83</version>
+      </dependency>
+      <dependency>
         <groupId>de.bwaldvogel</groupId>
         <artifactId>mongo-java-server</artifactId>
         <version>1.47.0</version>
