@@ -1,0 +1,84 @@
+package dev.waybill.api.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+
+/** Checks bytes before they enter a batch as text, which every writer takes to be UTF-8. */
+public final class Utf8 {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private Utf8() {}
+
+  public static boolean isValid(byte[] bytes, int from, int to) {
+    return skipValid(bytes, from, to) == to;
+  }
+
+  /**
+   * The index of the first sequence that is not UTF-8; {@code to} if there is none. The JDK's
+   * decoder goes byte by byte after one accent, which took a tenth of a load's time.
+   */
+  public static int skipValid(byte[] bytes, int from, int to) {
+    int at = skipAscii(bytes, from, to);
+    while (at < to) {
+      int length = sequenceLength(bytes, at, to);
+      if (length == 0) {
+        return at;
+      }
+      at = skipAscii(bytes, at + length, to);
+    }
+    return to;
+  }
+
+  /** The index of the first byte that is not ASCII; {@code to} if there is none. */
+  public static int skipAscii(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; at + 2 * Long.BYTES <= to; at += 2 * Long.BYTES) {
+      long words = (long) WORDS.get(bytes, at) | (long) WORDS.get(bytes, at + Long.BYTES);
+      if ((words & HIGH_BITS) != 0) {
+        break;
+      }
+    }
+    while (at < to && bytes[at] >= 0) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The length of the character that starts with a high byte; 0 if it is not valid. */
+  private static int sequenceLength(byte[] bytes, int at, int to) {
+    int length = Integer.numberOfLeadingZeros(~bytes[at] << 24);
+    if (length < 2 || length > 4 || length > to - at) {
+      return 0;
+    }
+    int point = bytes[at] & (0x7F >> length);
+    for (int i = 1; i < length; i++) {
+      if ((bytes[at + i] & 0xC0) != 0x80) {
+        return 0;
+      }
+      point = point << 6 | (bytes[at + i] & 0x3F);
+    }
+    boolean surrogate = point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE;
+    boolean shortest = point >= (length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000);
+    return shortest && !surrogate && point <= Character.MAX_CODE_POINT ? length : 0;
+  }
+
+  /** The text for a message or a rejects file, with each byte that is not UTF-8 as {@code \xE9}. */
+  public static String escape(byte[] bytes, int from, int to) {
+    StringBuilder text = new StringBuilder();
+    for (int at = from; at < to; ) {
+      int end = skipValid(bytes, at, to);
+      text.append(new String(bytes, at, end - at, UTF_8));
+      if (end < to) {
+        text.append("\\x").append(HexFormat.of().withUpperCase().toHexDigits(bytes[end]));
+      }
+      at = end + 1;
+    }
+    return text.toString();
+  }
+}
