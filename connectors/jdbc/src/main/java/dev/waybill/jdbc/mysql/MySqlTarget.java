@@ -1,6 +1,7 @@
 package dev.waybill.jdbc.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -302,6 +303,17 @@ public final class MySqlTarget implements RepeatingDialect {
   @Override
   public RowSender sender(Session session, TableName into, TableLoad load) {
     return new LoadDataSender(database, session, into, load);
+  }
+
+  /** The count of a DELETE leaves out the rows that go by a foreign key of the table to itself. */
+  @Override
+  public long deleteAll(Session session, TableName table) throws SQLException {
+    TableName whole = new TableName(schemaOf(table), table.name());
+    long counted =
+        requireNonNull(cascades).contains(Map.entry(whole, whole))
+            ? session.number("SELECT count(*) FROM %s FOR UPDATE".formatted(database.quote(table)))
+            : 0;
+    return Math.max(counted, RepeatingDialect.super.deleteAll(session, table));
   }
 
   @Override

@@ -164,6 +164,14 @@ public final class SqliteTarget implements RepeatingDialect {
         session, Ddl.insert(database, INSERT, into, load), load, SqliteTypes::values);
   }
 
+  /** The driver's count takes in the rows that triggers and foreign keys change. */
+  @Override
+  public long deleteAll(Session session, TableName table) throws SQLException {
+    long rows = session.number("SELECT count(*) FROM " + database.quote(table));
+    session.execute(Ddl.deleteAll(database, table));
+    return rows;
+  }
+
   @Override
   public long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
     session.execute(Ddl.transfer(database, INSERT, scratch, load));

@@ -10,6 +10,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.RowSender;
 import dev.waybill.jdbc.write.StoredColumn;
 import dev.waybill.jdbc.write.StoredType;
@@ -138,6 +139,14 @@ public final class SqlServerTarget implements TargetDialect {
   @Override
   public boolean hasTemporaryScratch() {
     return true;
+  }
+
+  /** The first count that the driver gives may be that of a trigger's statement. */
+  @Override
+  public long deleteAll(Session session, TableName table) throws SQLException {
+    long rows = session.number(lockedCount(table));
+    session.execute(Ddl.deleteAll(database, table));
+    return rows;
   }
 
   @Override

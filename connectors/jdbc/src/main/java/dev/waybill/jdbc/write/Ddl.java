@@ -80,6 +80,10 @@ public final class Ddl {
     return name.matches("[a-z][a-z0-9_]*") ? name.toUpperCase(Locale.ROOT) : name;
   }
 
+  public static String deleteAll(Database database, TableName table) {
+    return "DELETE FROM " + database.quote(table);
+  }
+
   public static String insert(Database database, String verb, TableName into, TableLoad load) {
     return "%s INTO %s (%s) VALUES (%s)"
         .formatted(

@@ -31,6 +31,7 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
   private final AtomicLong taken = new AtomicLong();
   private final @Nullable String lockedCount;
   private final long rowsBefore;
+  private final long rowsRemoved;
 
   /**
    * @param side lends the writers their sessions; null if they write through {@code session}
@@ -40,7 +41,8 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
       TableLoad load,
       TableName into,
       Session session,
-      @Nullable SideTables side)
+      @Nullable SideTables side,
+      long rowsRemoved)
       throws SQLException {
     this.dialect = dialect;
     this.database = dialect.database();
@@ -48,6 +50,7 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
     this.into = into;
     this.session = session;
     this.side = side;
+    this.rowsRemoved = rowsRemoved;
     lockedCount = dialect.lockedCount(load.name());
     rowsBefore = lockedCount == null ? 0 : session.number(lockedCount);
   }
@@ -106,6 +109,11 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
     } catch (SQLException e) {
       throw database.failure(load.cannotLoad(), e, ErrorCode.TARGET_FAILED);
     }
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return rowsRemoved;
   }
 
   @Override

@@ -167,7 +167,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
             "replacing the rows of table %s would change those of table %s, through a foreign key's ON DELETE action; drop that key first, or use --mode append"
                 .formatted(name, Texts.quote(child.toString())));
       }
-      statements.add("DELETE FROM " + database.quote(name));
+      statements.add(Ddl.deleteAll(database, name));
     }
     Map<String, StoredColumn> byName =
         requireNonNull(described.get(name)).stream()

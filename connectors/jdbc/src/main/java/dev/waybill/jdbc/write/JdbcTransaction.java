@@ -15,10 +15,9 @@ import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,10 @@ final class JdbcTransaction implements Transaction {
   private final Map<TableName, TableLoad> planned;
   private final Session main;
   private final SideTables side;
-  private final Set<TableName> prepared = new HashSet<>();
+
+  /** The existing tables that are ready for rows, with how many a replace deleted from each. */
+  private final Map<TableName, Long> prepared = new HashMap<>();
+
   private final @Nullable History history;
   private @Nullable HistoryEntry entry;
   private int stages;
@@ -91,9 +93,18 @@ final class JdbcTransaction implements Transaction {
   }
 
   private void prepare(TableLoad existing) throws SQLException {
-    if (prepared.add(existing.name())) {
-      main.execute(existing.plan().statements());
+    if (prepared.containsKey(existing.name())) {
+      return;
     }
+    long removed = 0;
+    for (String statement : existing.plan().statements()) {
+      if (statement.equals(Ddl.deleteAll(database, existing.name()))) {
+        removed = dialect.deleteAll(main, existing.name());
+      } else {
+        main.execute(statement);
+      }
+    }
+    prepared.put(existing.name(), removed);
   }
 
   private TableLoad load(TableName name) {
@@ -106,7 +117,7 @@ final class JdbcTransaction implements Transaction {
     String stageName = StageNames.of(database.context().loadId(), ++stages);
     try {
       if (load.isNew() && !dialect.hasTransactionalDdl()) {
-        return new JdbcStage(dialect, load, side.create(stageName, load), side.session(), side);
+        return new JdbcStage(dialect, load, side.create(stageName, load), side.session(), side, 0);
       }
       changesRows = true;
       if (load.isNew()) {
@@ -124,7 +135,7 @@ final class JdbcTransaction implements Transaction {
                 ? dialect.createScratch(main, stageName, load)
                 : side.createScratch(stageName, load);
       }
-      return new JdbcStage(dialect, load, into, main, null);
+      return new JdbcStage(dialect, load, into, main, null, prepared.getOrDefault(load.name(), 0L));
     } catch (SQLException e) {
       throw database.failure(load.cannotLoad(), e, ErrorCode.TARGET_FAILED);
     }

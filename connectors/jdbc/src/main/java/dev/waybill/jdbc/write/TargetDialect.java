@@ -149,6 +149,11 @@ public interface TargetDialect {
     return null;
   }
 
+  /** Deletes a table's rows, and returns how many it had. */
+  default long deleteAll(Session session, TableName table) throws SQLException {
+    return session.execute(Ddl.deleteAll(database(), table));
+  }
+
   /** Adds a scratch table's rows to the existing table, and returns how many that took. */
   default long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
     return session.execute(Ddl.transfer(database(), "INSERT", scratch, load));
