@@ -4,6 +4,7 @@ import dev.waybill.JsonWaybill;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.Watchdog;
 import dev.waybill.cli.output.Terminal;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -32,6 +33,7 @@ public final class Main {
     WarmUp warmUp = WarmUp.start(arguments);
     System.setIn(Terminal.closableInput());
     Terminal terminal = Terminal.ofProcess();
+    Watchdog.tellTo(line -> terminal.tell("waybill: " + line));
     Cancellation cancellation = new Cancellation();
     Signals signals = Signals.cancelling(cancellation, terminal);
     int status = ErrorCode.Category.BUG.exitStatus();

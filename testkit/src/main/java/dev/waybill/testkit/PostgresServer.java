@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -25,46 +26,57 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>To test another version, give Maven {@code -Dpostgres.version=14.25.0}.
  */
-public final class PostgresServer {
+public final class PostgresServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final String SUPERUSER = "postgres";
   private static @Nullable PostgresServer shared;
 
   private final AtomicInteger names = new AtomicInteger();
+  private final EmbeddedPostgres process;
   private final int port;
 
-  private PostgresServer(int port) {
-    this.port = port;
+  private PostgresServer(EmbeddedPostgres process) {
+    this.process = process;
+    this.port = process.getPort();
   }
 
   public static synchronized PostgresServer shared() {
     if (shared == null) {
-      try {
-        shared = start();
-      } catch (IOException e) {
-        throw new UncheckedIOException("cannot start PostgreSQL", e);
-      }
+      shared = start(Map.of(), "host all all " + HOST + "/32 scram-sha-256");
     }
     return shared;
   }
 
-  private static PostgresServer start() throws IOException {
-    Path access = Files.createTempFile("waybill-pg_hba", ".conf");
-    access.toFile().deleteOnExit();
-    Files.writeString(
-        access,
-        "host all %s %s/32 trust\nhost all all %<s/32 scram-sha-256\n".formatted(SUPERUSER, HOST));
-    EmbeddedPostgres.Builder builder =
-        EmbeddedPostgres.builder()
-            .setPGStartupWait(Duration.ofMinutes(2))
-            .setLocaleConfig("locale", "C")
-            .setServerConfig("listen_addresses", HOST)
-            .setServerConfig("unix_socket_directories", "")
-            .setServerConfig("hba_file", access.toString())
-            .setServerConfig("password_encryption", "scram-sha-256")
-            .setServerConfig("max_connections", "100");
-    // It stops the server and removes its files in a shutdown hook of its own.
-    return new PostgresServer(builder.start().getPort());
+  /**
+   * Starts another server, which the caller may close.
+   *
+   * @param access the lines of {@code pg_hba.conf} after the one that trusts the superuser
+   */
+  public static PostgresServer start(Map<String, String> settings, String access) {
+    try {
+      Path file = Files.createTempFile("waybill-pg_hba", ".conf");
+      file.toFile().deleteOnExit();
+      Files.writeString(file, "host all %s %s/32 trust\n%s\n".formatted(SUPERUSER, HOST, access));
+      EmbeddedPostgres.Builder builder =
+          EmbeddedPostgres.builder()
+              .setPGStartupWait(Duration.ofMinutes(2))
+              .setLocaleConfig("locale", "C")
+              .setServerConfig("listen_addresses", HOST)
+              .setServerConfig("unix_socket_directories", "")
+              .setServerConfig("hba_file", file.toString())
+              .setServerConfig("password_encryption", "scram-sha-256")
+              .setServerConfig("max_connections", "100");
+      settings.forEach(builder::setServerConfig);
+      // It stops the server and removes its files in a shutdown hook of its own.
+      return new PostgresServer(builder.start());
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot start PostgreSQL", e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.close();
   }
 
   public int port() {

@@ -1,0 +1,233 @@
+package dev.waybill.api.net;
+
+import dev.waybill.api.Cancellation;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one connection while a thread waits on it. After ten seconds without a byte it says what
+ * the load waits for. It cuts the connection once that has been stalled for two minutes, or silent
+ * for three seconds after a cancellation. Thread-safe.
+ */
+public final class Watch implements AutoCloseable {
+  /** The system property that replaces the two minutes, in seconds. */
+  public static final String PATIENCE_PROPERTY = "waybill.stall.seconds";
+
+  private static final int USUAL_PATIENCE_SECONDS = 120;
+  private static final Duration GRACE = Duration.ofSeconds(3);
+  private static final Duration REPEAT = Duration.ofMinutes(5);
+
+  /** Inherited, as a driver may connect on a thread of its own to enforce a timeout. */
+  private static final InheritableThreadLocal<@Nullable Watch> CONNECTING =
+      new InheritableThreadLocal<>();
+
+  /**
+   * Why a peer is silent.
+   *
+   * @param reason a clause, such as {@code process 7 holds a lock}
+   * @param stalled whether the silence is the connection's fault, and not work or a lock
+   */
+  public record Finding(String reason, boolean stalled) {}
+
+  /** Asks a server, over another connection, why it is silent. Runs on a thread of its own. */
+  public interface Examiner {
+    Finding examine();
+
+    /** Ends the server's side of a stalled connection, which may hold locks. */
+    default void giveUp() {}
+  }
+
+  /** A driver's call that opens a connection. */
+  public interface Connecting<T, E extends Exception> {
+    T connect() throws E;
+  }
+
+  /** Something that a thread can wait on. Closing it frees that thread. */
+  interface Line extends Closeable {
+    /** How long the present wait has lasted, in nanoseconds; 0 if nobody waits. */
+    long silence();
+  }
+
+  /** The end of a wait. */
+  public interface Wait extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private final String peer;
+  private final Cancellation cancellation;
+  private final Examiner examiner;
+  private final long patience =
+      Duration.ofSeconds(Integer.getInteger(PATIENCE_PROPERTY, USUAL_PATIENCE_SECONDS)).toNanos();
+  private final Set<Line> lines = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable String stall;
+
+  /** These describe the present silence, and count from its start. */
+  private long lastSilence;
+
+  private long nextExamination;
+  private long stalledSince;
+  private long toldAt;
+  private String told = "";
+  private boolean examining;
+
+  /**
+   * Starts watching.
+   *
+   * @param peer such as {@code PostgreSQL at db:5432}, without secrets
+   */
+  public Watch(String peer, Cancellation cancellation, Examiner examiner) {
+    this.peer = peer;
+    this.cancellation = cancellation;
+    this.examiner = examiner;
+    startOver();
+    Watchdog.add(this);
+  }
+
+  /** For a peer that cannot be asked. Only TCP's keep-alives then find out that it is dead. */
+  public Watch(String peer, Cancellation cancellation) {
+    this(peer, cancellation, () -> new Finding("it has not answered yet", false));
+  }
+
+  /** Watches the sockets that the driver takes from {@link WatchedSockets} for this connection. */
+  public <T, E extends Exception> T connect(Connecting<T, E> driver) throws E {
+    CONNECTING.set(this);
+    try {
+      return driver.connect();
+    } finally {
+      CONNECTING.remove();
+    }
+  }
+
+  static @Nullable Watch connecting() {
+    return CONNECTING.get();
+  }
+
+  /**
+   * Watches a call of a library that takes no socket factory.
+   *
+   * @param cutter frees the waiting thread
+   */
+  public Wait waiting(Runnable cutter) {
+    long start = System.nanoTime();
+    Line line =
+        new Line() {
+          @Override
+          public long silence() {
+            return System.nanoTime() - start;
+          }
+
+          @Override
+          public void close() {
+            cutter.run();
+          }
+        };
+    add(line);
+    return () -> remove(line);
+  }
+
+  void add(Line line) {
+    lines.add(line);
+  }
+
+  void remove(Line line) {
+    lines.remove(line);
+  }
+
+  /** Whether a thread is waiting on the connection now. */
+  public boolean isWaiting() {
+    return silence() > 0;
+  }
+
+  private long silence() {
+    return lines.stream().mapToLong(Line::silence).max().orElse(0);
+  }
+
+  /** Why the watch gave the connection up as stalled; null if it has not. */
+  public @Nullable String stall() {
+    return stall;
+  }
+
+  /** Drops the connection at once. A driver's own abort can block, above all under TLS. */
+  public void cut() {
+    for (Line line : lines) {
+      try {
+        line.close();
+      } catch (IOException ignored) {
+        // It is unusable either way.
+      }
+    }
+  }
+
+  /** Called a few times a second. */
+  synchronized void check() {
+    long silence = silence();
+    if (silence < lastSilence) {
+      startOver();
+    }
+    lastSilence = silence;
+    if (cancellation.isCancelled() && silence > GRACE.toNanos()) {
+      Watchdog.inBackground(this::cut);
+    } else if (silence >= nextExamination && !examining) {
+      examining = true;
+      nextExamination = silence + patience / 4;
+      Watchdog.inBackground(() -> examine(silence));
+    }
+  }
+
+  private void startOver() {
+    nextExamination = patience / 12;
+    stalledSince = 0;
+    told = "";
+  }
+
+  private void examine(long silenceBefore) {
+    try {
+      Finding finding = examiner.examine();
+      if (isHopeless(finding, silenceBefore)) {
+        stall = "no answer for %s s: %s".formatted(seconds(silence()), finding.reason());
+        try {
+          examiner.giveUp();
+        } finally {
+          cut();
+        }
+      }
+    } finally {
+      synchronized (this) {
+        examining = false;
+      }
+    }
+  }
+
+  /** Tells the finding, if the same wait is still going on. One finding alone proves no stall. */
+  private synchronized boolean isHopeless(Finding finding, long silenceBefore) {
+    long silence = silence();
+    if (silence < silenceBefore) {
+      return false;
+    }
+    if (!finding.reason().equals(told) || silence - toldAt > REPEAT.toNanos()) {
+      told = finding.reason();
+      toldAt = silence;
+      Watchdog.tell("waiting for %s: %s".formatted(peer, told));
+    }
+    if (!finding.stalled()) {
+      stalledSince = 0;
+    } else if (stalledSince == 0) {
+      stalledSince = silence;
+    }
+    return finding.stalled() && silence >= patience && silence - stalledSince >= patience / 2;
+  }
+
+  private static long seconds(long nanos) {
+    return Duration.ofNanos(nanos).toSeconds();
+  }
+
+  @Override
+  public void close() {
+    Watchdog.remove(this);
+  }
+}

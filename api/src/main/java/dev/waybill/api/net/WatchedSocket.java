@@ -1,0 +1,100 @@
+package dev.waybill.api.net;
+
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.net.SocketAddress;
+
+/** A socket that knows how long a thread has been waiting on it. TLS is layered on top. */
+final class WatchedSocket extends Socket implements Watch.Line {
+  /** Written at once, so that a large write over a slow line is not taken for silence. */
+  private static final int MOST_BYTES = 128 << 10;
+
+  private final Watch watch;
+
+  /** By {@link System#nanoTime}; 0 while nobody waits. */
+  private volatile long waitingSince;
+
+  WatchedSocket(Watch watch) {
+    this.watch = watch;
+    watch.add(this);
+  }
+
+  @Override
+  public long silence() {
+    long since = waitingSince;
+    return since == 0 ? 0 : Math.max(1, System.nanoTime() - since);
+  }
+
+  @Override
+  public void connect(SocketAddress address, int timeout) throws IOException {
+    waitingSince = System.nanoTime();
+    try {
+      super.connect(address, timeout);
+    } finally {
+      waitingSince = 0;
+    }
+  }
+
+  @Override
+  public InputStream getInputStream() throws IOException {
+    return new FilterInputStream(super.getInputStream()) {
+      @Override
+      public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+      }
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) throws IOException {
+        waitingSince = System.nanoTime();
+        try {
+          return in.read(bytes, offset, length);
+        } catch (IOException e) {
+          throw explained(e);
+        } finally {
+          waitingSince = 0;
+        }
+      }
+    };
+  }
+
+  @Override
+  public OutputStream getOutputStream() throws IOException {
+    return new FilterOutputStream(super.getOutputStream()) {
+      @Override
+      public void write(int oneByte) throws IOException {
+        write(new byte[] {(byte) oneByte}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        try {
+          for (int done = 0; done < length; done += MOST_BYTES) {
+            waitingSince = System.nanoTime();
+            out.write(bytes, offset + done, Math.min(MOST_BYTES, length - done));
+          }
+        } catch (IOException e) {
+          throw explained(e);
+        } finally {
+          waitingSince = 0;
+        }
+      }
+    };
+  }
+
+  private IOException explained(IOException failure) {
+    String stall = watch.stall();
+    return stall == null ? failure : new StalledException(stall);
+  }
+
+  @Override
+  @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It must never wait for a reader.
+  public void close() throws IOException {
+    watch.remove(this);
+    super.close();
+  }
+}
