@@ -3,7 +3,10 @@ package dev.waybill.api;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Stops a load from another thread. A load that has begun its commit finishes it. */
+/**
+ * Stops a load from another thread. A load that has begun its commit finishes it, unless its server
+ * stays silent: it then fails with {@link ErrorCode#COMMIT_UNKNOWN}.
+ */
 public final class Cancellation {
   /** Ends an action's registration. */
   public interface Registration extends AutoCloseable {

@@ -60,7 +60,10 @@ public final class Watch implements AutoCloseable {
 
   private final String peer;
   private final Cancellation cancellation;
-  private final Examiner examiner;
+
+  /** Null for an examiner's own connection. */
+  private final @Nullable Examiner examiner;
+
   private final long patience =
       Duration.ofSeconds(Integer.getInteger(PATIENCE_PROPERTY, USUAL_PATIENCE_SECONDS)).toNanos();
   private final Set<Line> lines = ConcurrentHashMap.newKeySet();
@@ -80,7 +83,7 @@ public final class Watch implements AutoCloseable {
    *
    * @param peer such as {@code PostgreSQL at db:5432}, without secrets
    */
-  public Watch(String peer, Cancellation cancellation, Examiner examiner) {
+  public Watch(String peer, Cancellation cancellation, @Nullable Examiner examiner) {
     this.peer = peer;
     this.cancellation = cancellation;
     this.examiner = examiner;
@@ -91,6 +94,11 @@ public final class Watch implements AutoCloseable {
   /** For a peer that cannot be asked. Only TCP's keep-alives then find out that it is dead. */
   public Watch(String peer, Cancellation cancellation) {
     this(peer, cancellation, () -> new Finding("it has not answered yet", false));
+  }
+
+  /** For an examiner's own connection, which is cut without a word after 15 seconds of silence. */
+  public static Watch ofExaminer(Cancellation cancellation) {
+    return new Watch("", cancellation, null);
   }
 
   /** Watches the sockets that the driver takes from {@link WatchedSockets} for this connection. */
@@ -170,12 +178,13 @@ public final class Watch implements AutoCloseable {
       startOver();
     }
     lastSilence = silence;
-    if (cancellation.isCancelled() && silence > GRACE.toNanos()) {
+    if (silence > GRACE.toNanos()
+        && (cancellation.isCancelled() || (examiner == null && silence > patience / 8))) {
       Watchdog.inBackground(this::cut);
-    } else if (silence >= nextExamination && !examining) {
+    } else if (examiner != null && silence >= nextExamination && !examining) {
       examining = true;
       nextExamination = silence + patience / 4;
-      Watchdog.inBackground(() -> examine(silence));
+      Watchdog.inBackground(() -> examine(examiner, silence));
     }
   }
 
@@ -185,7 +194,7 @@ public final class Watch implements AutoCloseable {
     told = "";
   }
 
-  private void examine(long silenceBefore) {
+  private void examine(Examiner examiner, long silenceBefore) {
     try {
       Finding finding = examiner.examine();
       if (isHopeless(finding, silenceBefore)) {
