@@ -35,9 +35,16 @@ public record TableName(@Nullable String schema, String name) implements Seriali
         : part;
   }
 
-  /** The spelling that {@link #parse} reads. Not for SQL: each dialect quotes for itself. */
   @Override
   public String toString() {
+    return spelling();
+  }
+
+  /**
+   * The spelling that {@link #parse} reads. Loads store it, so it must not change. Not for SQL:
+   * each dialect quotes for itself.
+   */
+  public String spelling() {
     return schema == null ? spell(name) : spell(schema) + "." + spell(name);
   }
 }

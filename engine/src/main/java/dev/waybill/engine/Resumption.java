@@ -12,10 +12,11 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.KeptParts;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.engine.resume.Fingerprints;
 import dev.waybill.engine.resume.Heading;
 import dev.waybill.engine.resume.Notes;
+import dev.waybill.engine.web.RestOptions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,6 +34,7 @@ final class Resumption {
   private final TableName name;
   private final KeptParts kept;
   private final Map<String, String> options;
+  private final RestOptions rest;
   private final boolean onlyNewFiles;
   private final boolean wasBegun;
   private final List<String> notices = new ArrayList<>();
@@ -40,6 +42,7 @@ final class Resumption {
   /** Empty unless the source is files. */
   private Map<String, String> files = Map.of();
 
+  private @Nullable String sourceDigest;
   private @Nullable Heading heading;
   private Evidence evidence = Evidence.SAMPLE;
   private boolean keysRepeat;
@@ -50,7 +53,8 @@ final class Resumption {
   Resumption(LoadRequest request, TableName name, KeptParts kept) {
     this.name = name;
     this.kept = kept;
-    options = options(request);
+    options = new TreeMap<>(Fingerprints.options(request));
+    rest = request.rest();
     onlyNewFiles = request.has(LoadRequest.Flag.NEW_FILES);
     String text = kept.heading();
     wasBegun = text != null;
@@ -59,33 +63,6 @@ final class Resumption {
     if (heading != null) {
       refuse(ErrorCode.INVALID_OPTION, heading.changedOption(options));
     }
-  }
-
-  /** Those that decide only how a load runs, such as {@code --jobs}, may change. */
-  private static Map<String, String> options(LoadRequest request) {
-    Map<String, String> digests = new TreeMap<>();
-    Map.<String, Object>ofEntries(
-            Map.entry("the sources", request.sources()),
-            Map.entry("--query", String.valueOf(request.selection().query())),
-            Map.entry("--at", String.valueOf(request.lake().at())),
-            Map.entry("the options for text files", request.fileOptions()),
-            Map.entry("the options for written files", request.outputOptions()),
-            Map.entry("--mode", request.mode()),
-            Map.entry("--select", String.valueOf(request.select())),
-            Map.entry("--where", String.valueOf(request.where())),
-            Map.entry("--type", new TreeMap<>(request.declaredTypes())),
-            Map.entry("--time-zone", request.resources().timeZone()),
-            Map.entry("--check", request.checks()),
-            Map.entry("--rejects", request.rejectsFile() != null),
-            Map.entry("--key, --cursor or --load-id", request.repeat()),
-            Map.entry("--new-files", request.has(LoadRequest.Flag.NEW_FILES)),
-            Map.entry("--evolve", request.has(LoadRequest.Flag.EVOLVE)),
-            Map.entry("--by-position", request.has(LoadRequest.Flag.BY_POSITION)),
-            Map.entry("--skip-extra-columns", request.has(LoadRequest.Flag.SKIP_EXTRA_COLUMNS)),
-            Map.entry("--keep-keys", request.has(LoadRequest.Flag.KEEP_KEYS)),
-            Map.entry("--verify", request.has(LoadRequest.Flag.VERIFY_VALUES)))
-        .forEach((option, value) -> digests.put(option, Notes.digest(value)));
-    return digests;
   }
 
   /** Where no part is finished, there is nothing to lose by starting anew. */
@@ -110,6 +87,10 @@ final class Resumption {
   /** Holds the source against the kept parts', and takes over what their load had learnt. */
   void recognise(@Nullable SourceTable source, @Nullable Evolution evolution) {
     files = source instanceof FileSet set ? new TreeMap<>(set.versions()) : Map.of();
+    sourceDigest = source == null ? null : Fingerprints.source(source, rest);
+    if (heading != null) {
+      refuse(ErrorCode.INVALID_OPTION, heading.changedSource(sourceDigest));
+    }
     if (heading != null) {
       refuse(ErrorCode.SOURCE_FAILED, heading.changedFile(files));
     }
@@ -142,6 +123,7 @@ final class Resumption {
     Heading now =
         new Heading(
             options,
+            sourceDigest,
             files,
             digest(table, parts.size()),
             evidence,
@@ -171,18 +153,13 @@ final class Resumption {
   }
 
   private String digest(PlannedTable table, int parts) {
-    TableRequest request = table.target().request();
-    return Notes.digest(
-        Arrays.asList(
-            parts,
-            table.scanned().columns(),
-            // A database's say how it is read, which depends on the jobs.
-            files.isEmpty() ? null : table.scan().decisions(),
-            table.target().columns(),
-            request.existing(),
-            request.changes(),
-            request.mergeKey(),
-            requireNonNull(table.increment()).version()));
+    return Fingerprints.plan(
+        parts,
+        table.scanned().columns(),
+        // A database's say how it is read, which depends on the jobs.
+        files.isEmpty() ? null : table.scan().decisions(),
+        table.target(),
+        requireNonNull(table.increment()).version());
   }
 
   /** Only what this load has learnt from its own rows may cost finished parts. */

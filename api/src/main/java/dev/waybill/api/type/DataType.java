@@ -87,7 +87,7 @@ public record DataType(
   }
 
   /**
-   * Reads DuckDB's spelling of a type, its usual aliases, and what {@link #toString} writes.
+   * Reads DuckDB's spelling of a type, its usual aliases, and what {@link #spelling} writes.
    *
    * @throws IllegalArgumentException if the text is no type
    */
@@ -120,9 +120,16 @@ public record DataType(
     return kind.hasFraction() && size > MICROSECONDS;
   }
 
-  /** The spelling for people. Each dialect has its own for SQL. */
   @Override
   public String toString() {
+    return spelling();
+  }
+
+  /**
+   * The spelling for people, and for what a load stores, so it must not change. Each dialect has
+   * its own for SQL.
+   */
+  public String spelling() {
     return switch (kind) {
       case DECIMAL -> "DECIMAL(" + size + "," + scale + ")";
       case VARCHAR -> size == 0 ? "VARCHAR" : "VARCHAR(" + size + ")";
@@ -130,12 +137,13 @@ public record DataType(
           size == MICROSECONDS ? kind.name() : kind + "(" + size + ")";
       case ENUM, GEOMETRY ->
           withArguments(labels.stream().map(label -> "'" + label.replace("'", "''") + "'"));
-      case LIST -> element() + "[]";
-      case ARRAY -> element() + "[" + size + "]";
-      case MAP, TUPLE -> withArguments(members.stream().map(member -> member.type().toString()));
+      case LIST -> element().spelling() + "[]";
+      case ARRAY -> element().spelling() + "[" + size + "]";
+      case MAP, TUPLE -> withArguments(members.stream().map(member -> member.type().spelling()));
       case STRUCT, UNION ->
           withArguments(
-              members.stream().map(member -> memberName(member.name()) + " " + member.type()));
+              members.stream()
+                  .map(member -> memberName(member.name()) + " " + member.type().spelling()));
       case BOOLEAN,
           TINYINT,
           SMALLINT,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a table's kept parts were made from, and what their load had learnt by then.
  *
  * @param options a digest of each option that has a say in the rows, by its name
+ * @param source a digest of which table or request was read; null for files, and in older notes
  * @param files the version of each source file
  * @param plan a digest of the columns, and of the decisions about them
  * @param widened the columns that {@code --evolve} has found too narrow
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Heading(
     Map<String, String> options,
+    @Nullable String source,
     Map<String, String> files,
     String plan,
     ReadRequest.Evidence evidence,
@@ -29,6 +31,13 @@ public record Heading(
   public @Nullable String changedOption(Map<String, String> now) {
     String option = firstDifference(options, now);
     return option == null ? null : "it differs from this one in " + option;
+  }
+
+  /** Says so if the parts are known to be of other rows of the source; else null. */
+  public @Nullable String changedSource(@Nullable String now) {
+    return source == null || now == null || source.equals(now)
+        ? null
+        : "it read another table of the source, or sent another request";
   }
 
   /** Names a file that is not as it was; null if all are. */

@@ -13,9 +13,11 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import java.util.UUID;
 
-/** The stored form of a {@link Heading} or a {@link Tally}: JSON, with its format's version. */
+/**
+ * The stored form of a {@link Heading} or a {@link Tally}: JSON, with its format's version. The
+ * names of those records' components, and of all that they hold, are its keys.
+ */
 public final class Notes {
-  /** Raise it with any change to those records, or to what their digests cover. */
   private static final int FORMAT = 1;
 
   private static final ObjectMapper JSON =

@@ -1,0 +1,246 @@
+package dev.waybill.engine.resume;
+
+import static dev.waybill.engine.resume.Fields.list;
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.api.source.FileSet;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.NativeType;
+import dev.waybill.engine.LoadRequest;
+import dev.waybill.engine.LoadRequest.Flag;
+import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.engine.repeat.RepeatOptions;
+import dev.waybill.engine.web.RestOptions;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The digests by which a load recognises the parts that an earlier run kept.
+ *
+ * <p>Targets hold digests of these texts, so every word here is a stored format, whatever the
+ * classes are called by now. Give a new option an entry of its own, and only when it is set: loads
+ * that do not use it then keep their digests.
+ */
+public final class Fingerprints {
+  private Fingerprints() {}
+
+  /** By the option's name. Those that decide only how a load runs, such as --jobs, are left out. */
+  public static Map<String, String> options(LoadRequest request) {
+    return Stream.of(
+            // Without secrets, so that a new password does not cost the parts.
+            entry("the sources", list(request.sources(), Location::toString)),
+            entry("--query", Fields.text(request.selection().query())),
+            entry("--at", Fields.text(request.lake().at())),
+            entry("the options for text files", spell(request.fileOptions())),
+            entry("the options for written files", spell(request.outputOptions())),
+            entry("--mode", spell(request.mode())),
+            entry("--select", Fields.text(request.select())),
+            entry("--where", Fields.text(request.where())),
+            entry("--type", spell(request.declaredTypes())),
+            entry("--time-zone", request.resources().timeZone().getId()),
+            entry("--check", list(request.checks())),
+            entry("--rejects", Boolean.toString(request.rejectsFile() != null)),
+            entry("--key, --cursor or --load-id", spell(request.repeat())),
+            entry("--new-files", Boolean.toString(request.has(Flag.NEW_FILES))),
+            entry("--evolve", Boolean.toString(request.has(Flag.EVOLVE))),
+            entry("--by-position", Boolean.toString(request.has(Flag.BY_POSITION))),
+            entry("--skip-extra-columns", Boolean.toString(request.has(Flag.SKIP_EXTRA_COLUMNS))),
+            entry("--keep-keys", Boolean.toString(request.has(Flag.KEEP_KEYS))),
+            entry("--verify", Boolean.toString(request.has(Flag.VERIFY_VALUES))))
+        .collect(toMap(Map.Entry::getKey, option -> Notes.digest(option.getValue())));
+  }
+
+  /** Which of a source's rows are read. Null for files, which are known by their versions. */
+  public static @Nullable String source(SourceTable table, RestOptions rest) {
+    if (table instanceof FileSet) {
+      return null;
+    }
+    RestOptions.PageToken token = rest.pageToken();
+    return Notes.digest(
+        new Fields("Source")
+            .add("schema", table.name().schema())
+            .add("table", table.name().table())
+            .add("variant", table.variant())
+            .add("nextUrl", rest.nextUrl())
+            .add("pageToken", token == null ? null : token.parameter() + "=" + token.path())
+            .add("pageOffset", rest.pageOffset())
+            .add("pageNumber", rest.pageNumber())
+            .add("singlePage", rest.singlePage())
+            .add("morePages", rest.morePages())
+            .text());
+  }
+
+  /**
+   * The columns at both ends, and what was decided about them.
+   *
+   * @param decisions as the waybill words them; null if they have no say in the rows
+   * @param stateVersion of the cursors and loaded files that the load builds on
+   */
+  public static String plan(
+      int parts,
+      List<Column> scanned,
+      @Nullable List<String> decisions,
+      TablePlan target,
+      long stateVersion) {
+    TableRequest request = target.request();
+    ExistingTable existing = request.existing();
+    return Notes.digest(
+        list(
+            List.of(
+                Integer.toString(parts),
+                list(scanned, Fingerprints::spell),
+                Fields.text(decisions == null ? null : list(decisions)),
+                list(target.columns(), Fingerprints::spell),
+                Fields.text(existing == null ? null : spell(existing)),
+                list(request.changes(), Fingerprints::spell),
+                list(request.mergeKey()),
+                Long.toString(stateVersion))));
+  }
+
+  private static String spell(FileOptions options) {
+    Charset encoding = options.encoding();
+    return new Fields("FileOptions")
+        .add("format", options.format())
+        .add("delimiter", options.delimiter())
+        .add("quote", options.quote())
+        .add("escape", options.escape())
+        .add("comment", options.comment())
+        .add("encoding", encoding == null ? null : encoding.name())
+        .add("skip", options.skip())
+        .add("header", options.header())
+        .add("nullTexts", list(options.nullTexts()))
+        .add("dateFormat", options.dateFormat())
+        .add("timestampFormat", options.timestampFormat())
+        .add("decimalComma", options.decimalComma())
+        .add("padShortRows", options.padShortRows())
+        .add("keepEmptyRows", options.keepEmptyRows())
+        .add("allText", options.allText())
+        .add("columnNames", list(options.columnNames()))
+        .add("sheet", options.sheet())
+        .add("withFilename", options.withFilename())
+        .text();
+  }
+
+  private static String spell(OutputOptions options) {
+    return new Fields("OutputOptions")
+        .add("partitionBy", list(options.partitionBy()))
+        .add("compression", options.compression())
+        .add("fileSize", options.fileSize())
+        .text();
+  }
+
+  private static String spell(RepeatOptions options) {
+    return new Fields("RepeatOptions")
+        .add("key", list(options.key()))
+        .add("cursor", options.cursor())
+        .add("lookback", options.lookback())
+        .add("cursorName", options.cursorName())
+        .add("loadId", options.loadId())
+        .text();
+  }
+
+  private static String spell(Mode mode) {
+    return switch (mode) {
+      case CREATE -> "CREATE";
+      case APPEND -> "APPEND";
+      case REPLACE -> "REPLACE";
+      case MERGE -> "MERGE";
+    };
+  }
+
+  private static String spell(Map<String, DataType> types) {
+    return new TreeMap<>(types)
+        .entrySet().stream()
+            .map(type -> type.getKey() + "=" + type.getValue().spelling())
+            .collect(joining(", ", "{", "}"));
+  }
+
+  private static String spell(Column column) {
+    NativeType nativeType = column.nativeType();
+    return new Fields("Column")
+        .add("name", column.name())
+        .add("type", column.type().spelling())
+        .add("nullable", column.nullable())
+        .add("comment", column.comment())
+        .add("nativeType", nativeType == null ? null : spell(nativeType))
+        .text();
+  }
+
+  private static String spell(NativeType type) {
+    return new Fields("NativeType")
+        .add("dialect", type.dialect())
+        .add("name", type.name())
+        .add("modifier", type.modifier())
+        .text();
+  }
+
+  private static String spell(ColumnMapping column) {
+    return new Fields("ColumnMapping")
+        .add("name", column.name())
+        .add("sourceType", column.sourceType().spelling())
+        .add("typeName", column.typeName())
+        .add("delivered", column.delivered().spelling())
+        .add(
+            "fidelity",
+            switch (column.fidelity()) {
+              case EXACT -> "EXACT";
+              case WIDENING -> "WIDENING";
+              case LOSSY -> "LOSSY";
+            })
+        .text();
+  }
+
+  private static String spell(ExistingTable table) {
+    return new Fields("ExistingTable")
+        .add("name", table.name().spelling())
+        .add("columns", list(table.columns(), Fingerprints::spell))
+        .add("primaryKey", list(table.primaryKey()))
+        .text();
+  }
+
+  private static String spell(ExistingColumn column) {
+    DataType type = column.type();
+    return new Fields("ExistingColumn")
+        .add("name", column.name())
+        .add("typeName", column.typeName())
+        .add("type", type == null ? null : type.spelling())
+        .add(
+            "filling",
+            switch (column.filling()) {
+              case REQUIRED -> "REQUIRED";
+              case OPTIONAL -> "OPTIONAL";
+              case GENERATED -> "GENERATED";
+            })
+        .text();
+  }
+
+  private static String spell(ColumnChange change) {
+    return new Fields("ColumnChange")
+        .add(
+            "kind",
+            switch (change.kind()) {
+              case ADD -> "ADD";
+              case WIDEN -> "WIDEN";
+            })
+        .add("column", change.column())
+        .add("type", change.type().spelling())
+        .text();
+  }
+}
