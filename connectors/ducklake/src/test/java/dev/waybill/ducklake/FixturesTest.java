@@ -4,7 +4,6 @@ import static dev.waybill.engine.duckdb.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
@@ -23,16 +22,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Lakes that the official extension wrote, which are kept beside the checkout. */
+/** Lakes that the official extension wrote. */
 class FixturesTest {
-  private static final Path FIXTURES =
-      Path.of("../../../shared/data/ducklake").toAbsolutePath().normalize();
+  private static final Path FIXTURES = Path.of("src/test/resources/lakes");
 
   @TempDir Path folder;
 
   private Path unpack(String file) throws IOException {
-    assumeTrue(
-        Files.isDirectory(FIXTURES), "the lakes of the official extension are not in " + FIXTURES);
     Path catalog = folder.resolve("theirs.ducklake");
     try (InputStream bytes = new GZIPInputStream(Files.newInputStream(FIXTURES.resolve(file)))) {
       Files.copy(bytes, catalog);
@@ -167,7 +163,13 @@ class FixturesTest {
 
   @Test
   void anOlderLakeIsRefusedUnchanged() throws IOException {
-    Path catalog = unpack("old-0.3/compacted_files.db.gz");
+    Path catalog = folder.resolve("old.ducklake");
+    // Only this table, as the others differ by version and must not be read.
+    TestLake.query(
+        "jdbc:duckdb:" + catalog,
+        """
+        CREATE TABLE ducklake_metadata (key VARCHAR NOT NULL, value VARCHAR NOT NULL, scope VARCHAR, scope_id BIGINT);
+        INSERT INTO ducklake_metadata (key, value) VALUES ('version', '0.3'), ('data_path', 'data/'), ('encrypted', 'false')""");
     byte[] before = Files.readAllBytes(catalog);
     assertThatThrownBy(Load.query("SELECT 1").table("t").to("ducklake:" + catalog)::run)
         .hasMessageContainingAll("0.3", "AUTOMATIC_MIGRATION");
