@@ -3,6 +3,7 @@ package dev.waybill;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A waybill, or a failure, as one JSON object on one line. */
 public final class JsonWaybill {
@@ -28,6 +30,19 @@ public final class JsonWaybill {
   private JsonWaybill() {}
 
   public static String of(Waybill waybill) {
+    return of(waybill, null);
+  }
+
+  /**
+   * The form for a target's history.
+   *
+   * @param request a digest by which a retry knows its own load when the source is gone
+   */
+  public static String toStore(Waybill waybill, @Nullable String request) {
+    return of(waybill, request).strip();
+  }
+
+  private static String of(Waybill waybill, @Nullable String request) {
     return object(
         json -> {
           json.writeNumberField("format", FORMAT);
@@ -41,9 +56,12 @@ public final class JsonWaybill {
           json.writeStringField("started", waybill.started().toString());
           json.writeNumberField("seconds", BigDecimal.valueOf(waybill.elapsed().toMillis(), 3));
           json.writeStringField("rejects_file", Objects.toString(waybill.rejectsFile(), null));
+          if (request != null) {
+            json.writeStringField("request", request);
+          }
           json.writeArrayFieldStart("tables");
           for (TableReport table : waybill.tables()) {
-            write(table, json);
+            write(table, waybill, json);
           }
           json.writeEndArray();
         });
@@ -62,7 +80,8 @@ public final class JsonWaybill {
         });
   }
 
-  private static void write(TableReport table, JsonGenerator json) throws IOException {
+  private static void write(TableReport table, Waybill waybill, JsonGenerator json)
+      throws IOException {
     json.writeStartObject();
     json.writeStringField("name", table.name().toString());
     json.writeStringField("source", table.source());
@@ -75,6 +94,12 @@ public final class JsonWaybill {
       json.writeNumberField("rows_inserted", table.merged().inserted());
       json.writeNumberField("rows_updated", table.merged().updated());
       json.writeNumberField("rows_unchanged", table.merged().unchanged());
+    }
+    if (waybill.mode() == Mode.REPLACE && waybill.status() == Waybill.Status.COMMITTED) {
+      json.writeObjectField("rows_removed", table.rowsRemoved());
+    }
+    if (table.rejectsFile() != null) {
+      json.writeStringField("rejects_file", table.rejectsFile().toString());
     }
     json.writeObjectFieldStart("skipped");
     for (Map.Entry<String, Long> kind : table.skipped().entrySet()) {

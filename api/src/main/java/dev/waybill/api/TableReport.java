@@ -1,6 +1,7 @@
 package dev.waybill.api;
 
 import dev.waybill.api.target.ColumnMapping;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param statements the DDL that was run or, in a dry run, would be
  * @param decisions how the source was understood: format, dialect, date order
  * @param notices what the user may want to act on
+ * @param rowsRemoved the old rows that a replace removed; null if they could not be counted
+ * @param rejectsFile where this table's bad rows went; null if none was asked for, or nothing read
  */
 public record TableReport(
     TableName name,
@@ -26,7 +29,9 @@ public record TableReport(
     List<ColumnMapping> columns,
     List<String> statements,
     List<String> decisions,
-    List<String> notices) {
+    List<String> notices,
+    @Nullable Long rowsRemoved,
+    @Nullable Path rejectsFile) {
   /** The report of a view, or of a table that has nothing new. */
   public static TableReport withoutRows(
       TableName name,
@@ -37,7 +42,19 @@ public record TableReport(
       List<String> decisions,
       List<String> notices) {
     return new TableReport(
-        name, source, created, 0, 0, Map.of(), null, columns, statements, decisions, notices);
+        name,
+        source,
+        created,
+        0,
+        0,
+        Map.of(),
+        null,
+        columns,
+        statements,
+        decisions,
+        notices,
+        0L,
+        null);
   }
 
   public long rowsSkipped() {

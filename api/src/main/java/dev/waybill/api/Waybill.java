@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The account of a finished load.
  *
  * @param target where the rows went, without secrets
+ * @param rejectsFile null if there is none, or one for each table
  * @param snapshot the number of the snapshot that holds the rows, if the target is a lake
  */
 public record Waybill(

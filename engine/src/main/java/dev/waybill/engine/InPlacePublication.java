@@ -29,6 +29,7 @@ import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,12 +44,7 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
     FilePublisher database = PublishingTarget.publisher(target, request);
     SourceTable table = source.tables().get(0);
     List<String> files = files(source, publishing);
-    TableName wanted =
-        new TableNames(request.table(), List.of(), session.context().timeZone())
-            .wanted(table.name());
-    TableName name =
-        TableNames.fit(List.of(target.localName(wanted)), source.tables(), target.maxNameBytes())
-            .get(0);
+    TableName name = name(request, source, target, session);
     boolean exists = PublishingTarget.mayReplace(name, database, request);
     Scan scan = table.plan(reading(null));
     List<Column> columns = scan.columns();
@@ -61,6 +57,7 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
                         .replaceFirst("'$", "*.parquet'")
                     : files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]")));
     long rows = count(table, session);
+    Long removed = exists ? Ledger.known(database.rowsOf(name)) : Long.valueOf(0);
     return new InPlacePublication(
         database,
         new Publication(
@@ -85,7 +82,17 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
                 .toList(),
             List.of(),
             scan.decisions(),
-            scan.notices()));
+            Stream.concat(
+                    scan.notices().stream(),
+                    exists && rows == 0 ? Stream.of(Ledger.emptied(name, removed)) : Stream.empty())
+                .toList(),
+            removed,
+            null));
+  }
+
+  static TableName name(LoadRequest request, Source source, Target target, Session session) {
+    return new TableNames(request.table(), NameTokens.of(request, session))
+        .only(source.tables().get(0).name(), target);
   }
 
   private static List<String> files(Source source, Publishing publishing) {

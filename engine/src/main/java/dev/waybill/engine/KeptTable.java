@@ -42,7 +42,7 @@ final class KeptTable {
   }
 
   /** Accounts for the finished parts, sets their bad rows aside again, and lists the others. */
-  List<Missing> missing(@Nullable RejectsFile rejects, FirstFailure failure) {
+  List<Missing> missing(@Nullable Rejects rejects, FirstFailure failure) {
     Set<Integer> finished = resumption.kept().finished();
     List<Missing> missing = new ArrayList<>();
     for (int number = 0; number < parts.size(); number++) {

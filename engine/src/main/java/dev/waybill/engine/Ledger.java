@@ -7,12 +7,14 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
+import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.engine.convert.GuardedSelect;
@@ -53,6 +55,10 @@ final class Ledger implements ReadAccount {
   private final AtomicLong droppedByTarget = new AtomicLong();
 
   private volatile @Nullable Cursor cursor;
+
+  /** Whether a good row was skipped, as one that an earlier load has appended is. */
+  private volatile boolean skippedGoodRows;
+
   private @Nullable List<String> decisions;
 
   /** Null unless this is the ledger of a part. */
@@ -122,6 +128,9 @@ final class Ledger implements ReadAccount {
   /** Takes over the account of a part, whose rejections are in the file already. */
   void add(Tally part) {
     part.skipped().forEach(this::skip);
+    if (part.skipped().containsKey(Sifting.LOADED_BEFORE)) {
+      skippedGoodRows = true;
+    }
     notices.addAll(part.notices());
     rejected.addAndGet(part.rejections().size());
     if (part.cursor() != null) {
@@ -148,8 +157,15 @@ final class Ledger implements ReadAccount {
 
   /** Skips rows that the scan gave. */
   void leaveOut(String kind, long rows) {
-    skip(kind, rows);
+    skipGood(kind, rows);
     leftOut.addAndGet(rows);
+  }
+
+  private void skipGood(String kind, long rows) {
+    skip(kind, rows);
+    if (rows > 0) {
+      skippedGoodRows = true;
+    }
   }
 
   /** Reports these in place of the scan's decisions. */
@@ -209,7 +225,7 @@ final class Ledger implements ReadAccount {
 
       @Override
       public void skip(String kind, long rows) {
-        Ledger.this.skip(kind, rows);
+        skipGood(kind, rows);
         droppedByTarget.addAndGet(rows);
       }
 
@@ -269,7 +285,32 @@ final class Ledger implements ReadAccount {
     }
   }
 
-  TableReport report(long loaded, @Nullable MergeCounts merged) {
+  /** Refuses a table of which every row was rejected. */
+  void requireSomeAccepted(long staged) {
+
+    if (rejects != null && staged == 0 && rejected.get() > 0 && !skippedGoodRows) {
+      throw new LoadException(
+          ErrorCode.NO_ROWS,
+          "every row of %s was rejected, so nothing was loaded; see the reasons for the %s in %s, and mend the rows or the options"
+              .formatted(
+                  table.source().description(),
+                  Texts.count(rejected.get(), "row"),
+                  rejects.fileOf(table.name())));
+    }
+  }
+
+  /** A count of removed rows, as a waybill has it. */
+  static @Nullable Long known(long removed) {
+    return removed == Stage.UNKNOWN ? null : removed;
+  }
+
+  /** The notice of a replace that brought no rows. */
+  static String emptied(TableName table, @Nullable Long removed) {
+    return "no rows came, so table %s is now empty%s"
+        .formatted(table, removed == null ? "" : "; it had " + Texts.count(removed, "row"));
+  }
+
+  TableReport report(long loaded, @Nullable MergeCounts merged, long removed) {
     return new TableReport(
         table.name(),
         table.source().description(),
@@ -284,6 +325,8 @@ final class Ledger implements ReadAccount {
                 (decisions == null ? table.scan().decisions() : decisions).stream(),
                 requireNonNull(table.increment()).decisions().stream())
             .toList(),
-        List.copyOf(notices));
+        List.copyOf(notices),
+        known(removed),
+        rejects == null ? null : rejects.fileOf(table.name()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.waybill.engine;
 
-import dev.waybill.JsonWaybill;
 import dev.waybill.Progress;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -22,6 +21,7 @@ import dev.waybill.engine.cluster.ClusterTarget;
 import dev.waybill.engine.cluster.Tasks;
 import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.query.QuerySource;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -41,8 +41,11 @@ public final class LoadRun {
   private final Instant started = Instant.now();
   private final long startNanos = System.nanoTime();
 
-  /** The waybill that went into the commit. */
-  private @Nullable Waybill offered;
+  /** The waybill that went into the commit, and its key in the history. */
+  private record Offered(Waybill waybill, String key) {}
+
+  private @Nullable Offered offered;
+  private @Nullable Path rejectsFile;
 
   private @Nullable Long snapshot;
 
@@ -55,6 +58,7 @@ public final class LoadRun {
     this.opener = opener;
     this.listener = listener;
     this.session = session;
+    rejectsFile = request.rejectsFile();
     loadId = Objects.requireNonNullElse(request.repeat().loadId(), session.context().loadId());
   }
 
@@ -91,41 +95,58 @@ public final class LoadRun {
         ClusterStaging.requirePossible(request, target);
       }
       Abilities.require(request, target);
-      if (request.repeat().loadId() != null && isInHistory(target)) {
-        return waybill(Waybill.Status.ALREADY_LOADED, List.of());
-      }
-      try (Source source =
-          request.has(LoadRequest.Flag.REMOTE) && target instanceof RemoteReader reader
-              ? reader.openRemote(request)
-              : Connectors.openSource(request, target, session)) {
-        waybill =
-            request.publishing() != null && request.publishing().inPlace()
-                ? publish(InPlacePublication.plan(request, source, target, session))
-                : load(source, target);
-      }
+      waybill = runInto(target, new EarlierLoads(request, target, session));
     } catch (LoadException e) {
-      if (e.code() != ErrorCode.COMMIT_UNKNOWN || offered == null || !turnsOutCommitted()) {
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN || offered == null || !turnsOutCommitted(offered)) {
         throw e;
       }
-      waybill = offered;
+      waybill = offered.waybill();
     }
     return waybill(waybill.status(), waybill.tables());
   }
 
-  private boolean isInHistory(Target target) {
-    return target instanceof HistoryKeeper keeper && !keeper.history(loadId, 1).isEmpty();
+  private Waybill runInto(Target target, EarlierLoads earlier) {
+    if (earlier.coverRequest()) {
+      return alreadyLoaded();
+    }
+    Source opened;
+    try {
+      opened =
+          request.has(LoadRequest.Flag.REMOTE) && target instanceof RemoteReader reader
+              ? reader.openRemote(request)
+              : Connectors.openSource(request, target, session);
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.CANCELLED && earlier.areRepeated()) {
+        return alreadyLoaded();
+      }
+      throw e;
+    }
+    try (Source source = opened) {
+      if (request.publishing() == null || !request.publishing().inPlace()) {
+        return load(source, target, earlier);
+      }
+      return earlier.cover(
+              source.tables().get(0).name(),
+              InPlacePublication.name(request, source, target, session))
+          ? alreadyLoaded()
+          : publish(InPlacePublication.plan(request, source, target, session), earlier);
+    }
+  }
+
+  private Waybill alreadyLoaded() {
+    return waybill(Waybill.Status.ALREADY_LOADED, List.of());
   }
 
   /** Settles a lost reply to the commit. A missing entry proves nothing: it may yet arrive. */
-  private boolean turnsOutCommitted() {
+  private boolean turnsOutCommitted(Offered lost) {
     try (Target again = opener.apply(session)) {
-      return isInHistory(again);
+      return EarlierLoads.has(again, lost.key(), lost.waybill());
     } catch (LoadException e) {
       return false;
     }
   }
 
-  private Waybill publish(InPlacePublication files) {
+  private Waybill publish(InPlacePublication files, EarlierLoads earlier) {
     if (request.has(LoadRequest.Flag.DRY_RUN)) {
       return waybill(Waybill.Status.DRY_RUN, List.of(files.report()));
     }
@@ -133,27 +154,31 @@ public final class LoadRun {
       requireRows(files.report());
     }
     Waybill waybill = waybill(Waybill.Status.COMMITTED, List.of(files.report()));
-    HistoryEntry entry =
-        new HistoryEntry(loadId, JsonWaybill.of(waybill).strip(), files.states(), true);
+    HistoryEntry entry = earlier.entry(waybill, files.states(), true);
     try (Transaction transaction = files.database().begin()) {
       files.database().publish(transaction, files.publication());
       files.database().record(transaction, entry);
       session.context().cancellation().throwIfCancelled();
-      offered = waybill;
+      offered = new Offered(waybill, entry.loadId());
       transaction.commit();
     }
     return waybill;
   }
 
-  private Waybill load(Source source, Target target) {
+  private Waybill load(Source source, Target target, EarlierLoads earlier) {
     if (request.cluster() != null) {
       ClusterStaging.requirePossible(request, source);
       if (!request.has(LoadRequest.Flag.DRY_RUN)) {
         session.useCluster(new Tasks(request.cluster(), request.locations(), session.context()));
       }
     }
-    ViewCopies views = new ViewCopies(request, source, target);
-    Planner planner = new Planner(request, session, views.otherTables(), target);
+    ViewCopies views = new ViewCopies(request, source, target, earlier);
+    Planner planner = new Planner(request, session, views.otherTables(), target, earlier::cover);
+    if (request.repeat().loadId() != null
+        && planner.isAlreadyLoaded()
+        && views.areAlreadyLoaded()) {
+      return alreadyLoaded();
+    }
     planner.announce(source.notices());
     if (request.has(LoadRequest.Flag.DRY_RUN)) {
       // The plan that is shown must be the one that a load would end with.
@@ -161,7 +186,9 @@ public final class LoadRun {
       return waybill(
           Waybill.Status.DRY_RUN,
           all(
-              plan.tables().stream().map(table -> new Ledger(table, null).report(0, null)).toList(),
+              plan.tables().stream()
+                  .map(table -> new Ledger(table, null).report(0, null, 0))
+                  .toList(),
               plan,
               views));
     }
@@ -172,7 +199,7 @@ public final class LoadRun {
             : ReadRequest.Evidence.SAMPLE;
     while (true) {
       try {
-        return attempt(planner.plan(evidence), views, source, target);
+        return attempt(planner.plan(evidence), views, source, target, earlier);
       } catch (SampleMisledException e) {
         if (evidence == ReadRequest.Evidence.EVERYTHING) {
           throw new LoadException(
@@ -191,9 +218,10 @@ public final class LoadRun {
     }
   }
 
-  private Waybill attempt(Planner.Plan plan, ViewCopies views, Source source, Target target) {
-    try (RejectsFile rejects =
-        RejectsFile.open(request, plan.tables(), session.context().loadId())) {
+  private Waybill attempt(
+      Planner.Plan plan, ViewCopies views, Source source, Target target, EarlierLoads earlier) {
+    try (RejectsFiles rejects = RejectsFiles.open(request, plan.tables(), loadId, session)) {
+      rejectsFile = rejects == null ? null : rejects.onlyFile();
       Staging staging = new Staging(request, session, plan.tables(), rejects);
       if (request.has(LoadRequest.Flag.RESUME)) {
         try {
@@ -202,15 +230,15 @@ public final class LoadRun {
           throw explained(e, rejects);
         }
       }
-      return commit(staging, plan, views, source, target, rejects);
+      return commit(staging, plan, views, source, target, earlier, rejects);
     }
   }
 
   /** Keeps the rejects where they are what explains a failure. */
-  private static LoadException explained(LoadException failure, @Nullable RejectsFile rejects) {
+  private static LoadException explained(LoadException failure, @Nullable RejectsFiles rejects) {
     if (rejects != null
         && (failure.code() == ErrorCode.TOO_MANY_REJECTS || failure.code() == ErrorCode.NO_ROWS)) {
-      rejects.keep();
+      rejects.keepRows();
     }
     return failure;
   }
@@ -221,7 +249,8 @@ public final class LoadRun {
       ViewCopies views,
       Source source,
       Target target,
-      @Nullable RejectsFile rejects) {
+      EarlierLoads earlier,
+      @Nullable RejectsFiles rejects) {
     try (Transaction transaction = target.begin()) {
       if (!request.has(LoadRequest.Flag.RESUME) && target instanceof PartKeeper keeper) {
         keeper.discardParts(transaction, plan.tables().stream().map(PlannedTable::name).toList());
@@ -247,20 +276,16 @@ public final class LoadRun {
       Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views));
       if (target instanceof HistoryKeeper keeper) {
         List<TableState> states = staging.states();
-        keeper.record(
-            transaction,
-            new HistoryEntry(
-                loadId,
-                JsonWaybill.of(waybill).strip(),
-                states,
-                request.repeat().loadId() != null || !states.isEmpty()));
+        HistoryEntry entry = earlier.entry(waybill, states, !states.isEmpty());
+        keeper.record(transaction, entry);
+        offered = new Offered(waybill, entry.loadId());
       }
       session.context().cancellation().throwIfCancelled();
-      if (rejects != null) {
-        rejects.keep();
+      if (rejects == null) {
+        transaction.commit();
+      } else {
+        rejects.keepWith(transaction::commit);
       }
-      offered = waybill;
-      transaction.commit();
       snapshot = transaction.snapshot();
       return waybill;
     }
@@ -278,7 +303,7 @@ public final class LoadRun {
         request.target().toString(),
         request.mode(),
         tables,
-        request.rejectsFile(),
+        rejectsFile,
         started,
         Duration.ofNanos(System.nanoTime() - startNanos),
         snapshot);

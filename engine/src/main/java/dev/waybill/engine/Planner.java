@@ -6,10 +6,12 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /** Names the tables of a load, and has each planned. It writes nothing. */
 final class Planner {
@@ -22,14 +24,23 @@ final class Planner {
 
   private final LoadRequest request;
   private final List<TablePlanner> planners = new ArrayList<>();
+  private final List<TableReport> alreadyLoaded = new ArrayList<>();
 
   Planner(LoadRequest request, Session session, List<SourceTable> sources, Target target) {
+    this(request, session, sources, target, (source, name) -> false);
+  }
+
+  /**
+   * @param isLoaded tells the tables for which the load's id counts already
+   */
+  Planner(
+      LoadRequest request,
+      Session session,
+      List<SourceTable> sources,
+      Target target,
+      BiPredicate<SourceName, TableName> isLoaded) {
     this.request = request;
-    TableNames tableNames =
-        new TableNames(
-            request.table(),
-            request.publishing() == null ? List.of() : request.publishing().subPath(),
-            session.context().timeZone());
+    TableNames tableNames = new TableNames(request.table(), NameTokens.of(request, session));
     TableName only = target.onlyTable();
     if (only != null && sources.size() != 1) {
       throw new LoadException(
@@ -46,9 +57,30 @@ final class Planner {
             wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
     TableNames.requireDistinct(names, sources, target);
     for (int i = 0; i < sources.size(); i++) {
-      planners.add(
-          new TablePlanner(request, session, target, sources.get(i), wanted.get(i), names.get(i)));
+      SourceName source = sources.get(i).name();
+      if (isLoaded.test(source, names.get(i))) {
+        alreadyLoaded.add(
+            TableReport.withoutRows(
+                names.get(i),
+                source.description(),
+                false,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(
+                    "table %s is left as it is, as a load with this id has loaded it"
+                        .formatted(names.get(i)))));
+      } else {
+        planners.add(
+            new TablePlanner(
+                request, session, target, sources.get(i), wanted.get(i), names.get(i)));
+      }
     }
+  }
+
+  /** Whether the load's id counts for all of its tables. */
+  boolean isAlreadyLoaded() {
+    return planners.isEmpty();
   }
 
   /** Adds notices about the whole load. A waybill keeps them with its first table. */
@@ -58,7 +90,7 @@ final class Planner {
 
   Plan plan(ReadRequest.Evidence evidence) {
     List<PlannedTable> tables = new ArrayList<>();
-    List<TableReport> idle = new ArrayList<>();
+    List<TableReport> idle = new ArrayList<>(alreadyLoaded);
     for (TablePlanner planner : planners) {
       if (planner.isIdle()) {
         idle.add(planner.idleReport());

@@ -1,92 +1,83 @@
 package dev.waybill.engine;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
-import java.io.File;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.output.CommitLock;
+import dev.waybill.engine.output.Disk;
+import dev.waybill.engine.output.FileTargets;
+import dev.waybill.engine.output.Permissions;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bad rows of a load, one JSON object a line. They are written beside the file and take its
- * name only when kept, so a failed load does not wipe out an earlier load's rejects.
+ * One file of bad rows, a JSON object a line. They are written beside the file, and take its name
+ * only when they are kept. An earlier load's rows then move aside, under that load's id.
  */
-final class RejectsFile implements Rejects, AutoCloseable {
+final class RejectsFile implements AutoCloseable {
+  private static final String LOAD_ID = "load_id";
+  private static final int LONGEST_NAME_PART = 100;
+
+  // Closing any channel to a file drops this process's lock on it, so never probe our own.
+  private static final Set<String> OWN = ConcurrentHashMap.newKeySet();
+
   private final Path file;
   private final Path unfinished;
-  private final long limit;
+  private final String loadId;
   private final FileChannel channel;
   private final JsonGenerator json;
-  private long count;
+  private boolean hasRows;
+  private @Nullable Object keptKey;
+  private @Nullable Path movedAside;
 
-  /** Starts the request's rejects file, if it names one. */
-  static @Nullable RejectsFile open(LoadRequest request, List<PlannedTable> tables, String loadId) {
-    Path file = request.rejectsFile();
-    if (file == null) {
-      return null;
-    }
-    List<String> used = new ArrayList<>(List.of(request.target().afterScheme()));
-    request.sources().forEach(location -> used.add(location.afterScheme()));
-    tables.forEach(table -> used.addAll(table.scan().fileNames()));
-    requireApartFrom(file, used);
-    return new RejectsFile(file, request.maxRejects(), loadId);
-  }
-
-  private RejectsFile(Path file, long limit, String loadId) {
+  /**
+   * @param unfinished an unused name in the file's folder
+   */
+  RejectsFile(Path file, Path unfinished, String loadId) throws IOException {
     this.file = file;
-    this.limit = limit;
-    unfinished = file.resolveSibling("." + file.getFileName() + "." + loadId);
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "--rejects %s is not a plain file; name one, such as rejects.jsonl".formatted(file));
-    }
-    try {
-      removeAbandoned(file);
-      channel =
-          FileChannel.open(unfinished, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-      tryLock(channel);
-      json =
-          new JsonFactory()
-              .setRootValueSeparator("")
-              .createGenerator(Channels.newOutputStream(channel));
-    } catch (IOException e) {
-      throw failure(e);
-    }
+    this.unfinished = unfinished;
+    this.loadId = loadId;
+    channel = Permissions.createPrivateFile(unfinished);
+    OWN.add(Disk.name(unfinished));
+    tryLock(channel);
+    json =
+        new JsonFactory()
+            .setRootValueSeparator("")
+            .createGenerator(Channels.newOutputStream(channel));
   }
 
-  /** Removes the unfinished files of killed loads. A running load has its own locked. */
-  private static void removeAbandoned(Path file) {
-    Pattern name = Pattern.compile(Pattern.quote("." + file.getFileName() + ".") + "[0-9a-f]{24}");
-    try (DirectoryStream<Path> others =
-        Files.newDirectoryStream(
-            file.toAbsolutePath().resolveSibling("."),
-            other -> name.matcher(String.valueOf(other.getFileName())).matches())) {
-      for (Path other : others) {
-        try (FileChannel channel = FileChannel.open(other, StandardOpenOption.WRITE)) {
-
-          if (tryLock(channel)) {
-            Files.delete(other);
-          }
-        }
+  /** Removes an unfinished file if its load is dead. A running load has its own locked. */
+  static void removeIfAbandoned(Path unfinished) {
+    if (OWN.contains(Disk.name(unfinished))) {
+      return;
+    }
+    try (FileChannel channel = FileChannel.open(unfinished, StandardOpenOption.WRITE)) {
+      if (tryLock(channel)) {
+        Files.delete(unfinished);
       }
     } catch (IOException e) {
-      // They are another user's, or gone already.
+      // It is another user's, or gone already.
     }
   }
 
@@ -98,40 +89,25 @@ final class RejectsFile implements Rejects, AutoCloseable {
     }
   }
 
-  /** Refuses to overwrite one of the load's own inputs. */
-  private static void requireApartFrom(Path file, List<String> inputs) {
-    File rejects = file.toFile();
-    try {
-      for (String input : inputs) {
-        if (rejects.exists()
-            && new File(input).exists()
-            && Files.isSameFile(file, Path.of(input))) {
-          throw new LoadException(
-              ErrorCode.INVALID_OPTION,
-              "--rejects %s would overwrite a file that this load uses; name another"
-                  .formatted(file));
-        }
-      }
-    } catch (IOException e) {
-      throw LoadException.ofFile(ErrorCode.SOURCE_FAILED, "cannot read " + file, e);
-    }
+  /** Spells a user's text so that it can be part of a file's name. */
+  static String namePart(String text) {
+    return UniqueNames.of(List.of(FileTargets.nameFor(text)), LONGEST_NAME_PART).get(0);
   }
 
-  @Override
-  public synchronized void add(TableName table, Rejection rejection) {
-    if (count >= limit) {
-      throw new LoadException(
-          ErrorCode.TOO_MANY_REJECTS,
-          "more than %s rejected, so nothing was loaded; mend them or raise --max-rejects. The first %s in %s, and the next is %s"
-              .formatted(
-                  Texts.count(limit, "row") + (limit == 1 ? " was" : " were"),
-                  limit == 1 ? "is" : "are",
-                  file,
-                  rejection.message()));
-    }
-    count++;
+  /** Lets one load at a time change the files of this name. */
+  static CommitLock lock(Path file, Cancellation cancellation) throws IOException {
+    return CommitLock.take(file.resolveSibling("." + Disk.name(file) + ".lock"), cancellation);
+  }
+
+  boolean hasRows() {
+    return hasRows;
+  }
+
+  void add(TableName table, Rejection rejection) {
+    hasRows = true;
     try {
       json.writeStartObject();
+      json.writeStringField(LOAD_ID, loadId);
       json.writeStringField("table", table.toString());
       json.writeStringField("file", rejection.place().source());
       if (rejection.place().unit().isEmpty()) {
@@ -145,32 +121,91 @@ final class RejectsFile implements Rejects, AutoCloseable {
       json.writeEndObject();
       json.writeRaw('\n');
     } catch (IOException e) {
-      throw failure(e);
+      throw failure(file, e);
     }
   }
 
-  /** Puts the file in place and on disk. Done before the commit, so that no row is ever nowhere. */
-  synchronized void keep() {
+  /** Puts the file in place and on disk. */
+  void keep(Cancellation cancellation) {
     try {
       json.flush();
       channel.force(true);
-      Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+      try (CommitLock lock = lock(file, cancellation)) {
+        if (Files.exists(file)) {
+          Permissions.copy(file, unfinished);
+          if (Files.size(file) > 0) {
+            movedAside = Files.move(file, placeAside());
+          }
+        }
+        Object key = key(unfinished);
+        Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+        keptKey = key;
+      }
+      if (hasRows || movedAside != null) {
+        Disk.sync(requireNonNull(file.getParent()));
+      }
     } catch (IOException e) {
-      throw failure(e);
+      throw failure(file, e);
     }
   }
 
-  private LoadException failure(IOException cause) {
+  /** An unused name, such as {@code bad.ID.jsonl} for {@code bad.jsonl}. */
+  private Path placeAside() throws IOException {
+    String name = Disk.name(file);
+    int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+    String stem = name.substring(0, dot) + "." + namePart(earlierLoad());
+    Path place = file.resolveSibling(stem + name.substring(dot));
+    for (int number = 2; Files.exists(place, LinkOption.NOFOLLOW_LINKS); number++) {
+      place = file.resolveSibling(stem + "-" + number + name.substring(dot));
+    }
+    return place;
+  }
+
+  /** The id of the load that wrote the file or, if its rows name none, the file's time. */
+  private String earlierLoad() throws IOException {
+    try (JsonParser first = new JsonFactory().createParser(file.toFile())) {
+      first.nextToken();
+      String id = LOAD_ID.equals(first.nextFieldName()) ? first.nextTextValue() : null;
+      if (id != null) {
+        return id;
+      }
+    } catch (IOException e) {
+      // Whatever it holds, it is kept.
+    }
+    return Files.getLastModifiedTime(file).toString().replaceAll("[-:]|\\.\\d+", "");
+  }
+
+  /** Undoes {@link #keep}, unless another load has kept its own file since. Never throws. */
+  void withdraw() {
+    try (CommitLock lock = lock(file, new Cancellation())) {
+      if (keptKey != null && keptKey.equals(key(file))) {
+        Files.delete(file);
+      }
+      if (movedAside != null) {
+        Files.move(movedAside, file);
+      }
+    } catch (IOException | LoadException e) {
+      // Both loads' rows stay, each under its own name.
+    }
+  }
+
+  private static Object key(Path path) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    return requireNonNullElse(attributes.fileKey(), attributes.lastModifiedTime());
+  }
+
+  static LoadException failure(Path file, IOException cause) {
     return LoadException.ofFile(
         ErrorCode.TARGET_FAILED, "cannot write the rejects to " + file, cause);
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     try (json) {
       Files.deleteIfExists(unfinished);
     } catch (IOException e) {
       // Nothing in it was to be kept.
     }
+    OWN.remove(Disk.name(unfinished));
   }
 }

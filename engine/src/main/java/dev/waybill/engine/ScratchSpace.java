@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.engine.output.Permissions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -14,7 +15,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -90,13 +90,7 @@ public final class ScratchSpace implements AutoCloseable {
   }
 
   private FileChannel makeLocked() throws IOException {
-    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.createDirectory(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    } else {
-      Files.createDirectory(folder);
-    }
+    Permissions.createPrivateFolder(folder);
     // Locked first and named after, so that no sweep finds it unlocked.
     Path unnamed = folder.resolve(UNNAMED_LOCK_FILE);
     FileChannel channel =

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param mergeKey empty unless the load is a merge
  */
 record Sifting(@Nullable Column cursor, @Nullable CursorWindow window, List<Column> mergeKey) {
+  static final String LOADED_BEFORE = "previously loaded row";
+
   private static final String ROWS = "temp.main.waybill_rows";
 
   /** Runs {@code query}, which has the table's selected shape, and selects the rows to load. */
@@ -43,7 +45,7 @@ record Sifting(@Nullable Column cursor, @Nullable CursorWindow window, List<Colu
     long leftOut =
         duckDb.queryLong(
             "SELECT (SELECT count(*) FROM %s) - count(*) FROM (%s)".formatted(ROWS, rows));
-    ledger.leaveOut(mergeKey.isEmpty() ? "previously loaded row" : "superseded row", leftOut);
+    ledger.leaveOut(mergeKey.isEmpty() ? LOADED_BEFORE : "superseded row", leftOut);
     return rows;
   }
 }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Staging {
   private final LoadRequest request;
   private final Session session;
-  private final @Nullable RejectsFile rejects;
+  private final @Nullable Rejects rejects;
   private final FirstFailure failure = new FirstFailure();
   private final List<Transfer> transfers;
   private final Map<Transfer, TableReport> reports = new ConcurrentHashMap<>();
@@ -41,10 +41,7 @@ final class Staging {
   private @Nullable ClusterStaging spread;
 
   Staging(
-      LoadRequest request,
-      Session session,
-      List<PlannedTable> tables,
-      @Nullable RejectsFile rejects) {
+      LoadRequest request, Session session, List<PlannedTable> tables, @Nullable Rejects rejects) {
     this.request = request;
     this.session = session;
     this.rejects = rejects;
@@ -151,6 +148,7 @@ final class Staging {
       stage = parts == null ? transaction.stage(plan) : parts.stage(transaction);
       rows = parts == null ? transfer.run(stage, jobs) : parts.seal((KeptStage) stage);
     }
+    transfer.ledger().requireSomeAccepted(rows);
     for (String check : request.checks()) {
       if (!stage.holds(check)) {
         throw new LoadException(
@@ -176,8 +174,14 @@ final class Staging {
     if (stage instanceof KeptStage whole) {
       whole.notices().forEach(transfer.ledger()::notice);
     }
-    TableReport report = transfer.ledger().report(rows, merged);
-    reports.put(transfer, report);
+    long removed = 0;
+    if (request.mode() == Mode.REPLACE && plan.request().existing() != null) {
+      removed = stage.rowsRemoved();
+      if (rows == 0) {
+        transfer.ledger().notice(Ledger.emptied(plan.request().name(), Ledger.known(removed)));
+      }
+    }
+    reports.put(transfer, transfer.ledger().report(rows, merged, removed));
   }
 
   /** What the staged tables leave for later loads. */

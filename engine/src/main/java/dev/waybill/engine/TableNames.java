@@ -7,43 +7,23 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.UniqueNames;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Names the target's tables from {@code --table} and the names that they have in the source. */
 final class TableNames {
-  private static final Pattern TOKEN = Pattern.compile("\\{\\{|\\{(\\w+)}");
-
   private final @Nullable String pattern;
-  private final Map<String, String> loadTokens;
-  private final List<String> subPath;
+  private final NameTokens tokens;
 
-  TableNames(@Nullable String pattern, List<String> subPath, ZoneId zone) {
-    this.subPath = subPath;
+  TableNames(@Nullable String pattern, NameTokens tokens) {
     this.pattern = pattern;
-    if (pattern == null || !TOKEN.matcher(pattern).find()) {
-      loadTokens = Map.of();
-      return;
-    }
-    ZonedDateTime now = ZonedDateTime.now(zone);
-    loadTokens =
-        Map.of(
-            "date", DateTimeFormatter.ofPattern("uuuuMMdd", Locale.ROOT).format(now),
-            "timestamp", DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT).format(now),
-            "uuid", UUID.randomUUID().toString().replace("-", ""));
+    this.tokens = tokens;
   }
 
   static boolean isPerFile(@Nullable String pattern) {
@@ -68,29 +48,13 @@ final class TableNames {
   }
 
   private String fill(String template, SourceName source) {
-    return TOKEN
-        .matcher(template)
-        .replaceAll(
-            token -> {
-              if (token.group(1) == null) {
-                return "{";
-              }
-              String value =
-                  switch (token.group(1)) {
-                    case "table", "file" -> source.table();
-                    case "schema" -> source.schema();
-                    case "database" -> source.database();
-                    case "subpath" -> subPath.isEmpty() ? null : String.join("_", subPath);
-                    default -> loadTokens.get(token.group(1));
-                  };
-              if (value == null) {
-                throw new LoadException(
-                    ErrorCode.INVALID_OPTION,
-                    "%s in --table has no value for %s; the tokens are {file} {table} {schema} {database} {date} {timestamp} {uuid}, and {subpath} with --sub-path"
-                        .formatted(token.group(), source.description()));
-              }
-              return Matcher.quoteReplacement(value);
-            });
+    return NameTokens.fill(template, token -> tokens.value(token, source, "--table"));
+  }
+
+  /** The name in the target of a load's only table. */
+  TableName only(SourceName source, Target target) {
+    // One name has no twin, so no refusal needs its source.
+    return fit(List.of(target.localName(wanted(source))), List.of(), target.maxNameBytes()).get(0);
   }
 
   /** Shortens names that are too long, and tells apart those that differ only in letter case. */

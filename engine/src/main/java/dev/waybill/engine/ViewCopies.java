@@ -21,13 +21,18 @@ import java.util.stream.Collectors;
  * names, to a target that can hold them. Otherwise a view's rows are copied like a table's.
  */
 final class ViewCopies {
+  /** What a waybill says of a view. */
+  static final String DECISION = "copied as a view";
+
   private final Source source;
+  private final EarlierLoads earlier;
   private final Target target;
   private final Mode mode;
   private final List<View> views;
 
-  ViewCopies(LoadRequest request, Source source, Target target) {
+  ViewCopies(LoadRequest request, Source source, Target target, EarlierLoads earlier) {
     this.source = source;
+    this.earlier = earlier;
     this.target = target;
     mode = request.mode();
     boolean unchanged =
@@ -41,8 +46,16 @@ final class ViewCopies {
     return source.tables().stream().filter(table -> !names.contains(table.name())).toList();
   }
 
+  boolean areAlreadyLoaded() {
+    return views.stream().allMatch(view -> earlier.coverView(name(view)));
+  }
+
   void addTo(Transaction transaction) {
-    views.forEach(view -> ((ViewHolder) target).addView(transaction, name(view), view, mode));
+    for (View view : views) {
+      // One that this load's id has made may still be there.
+      Mode itsMode = earlier.coverView(name(view)) ? Mode.REPLACE : mode;
+      ((ViewHolder) target).addView(transaction, name(view), view, itsMode);
+    }
   }
 
   List<TableReport> reports() {
@@ -57,12 +70,12 @@ final class ViewCopies {
                         .map(column -> ColumnMapping.unchanged(column.name(), column.type()))
                         .toList(),
                     List.of("CREATE VIEW %s AS %s".formatted(name(view), view.query())),
-                    List.of("copied as a view"),
+                    List.of(DECISION),
                     List.of()))
         .toList();
   }
 
   private static TableName name(View view) {
-    return new TableNames(null, List.of(), ZoneOffset.UTC).wanted(view.name());
+    return new TableNames(null, new NameTokens(List.of(), ZoneOffset.UTC)).wanted(view.name());
   }
 }

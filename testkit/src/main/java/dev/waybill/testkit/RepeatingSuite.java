@@ -222,6 +222,33 @@ public abstract class RepeatingSuite {
             older -> assertThat(older).contains("it's night 1", "\"rows_loaded\":1"));
   }
 
+  @Test
+  void anIdCountsForTheTablesThatItLoadedWhileTheyExist() throws IOException {
+    String id = "night ".repeat(33) + "ID";
+    run(load("id\n1\n", Mode.APPEND).loadId(id).table("a"));
+    Load second = load("id\n1\n", Mode.APPEND).loadId(id);
+    assertThat(second.run().loadId()).isEqualTo(id);
+    assertThat(second.run().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
+    assertThat(values("id")).containsExactly("1");
+
+    drop("a");
+    assertThat(second.run().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
+    drop("t");
+    run(second);
+    assertThat(values("id")).containsExactly("1");
+
+    drop("t");
+    run(load("id\n0\n", Mode.CREATE));
+    run(load("id\n1\n", Mode.APPEND).loadId(id));
+    assertThat(second.run().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
+    assertThat(values("id")).containsExactly("0", "1");
+  }
+
+  /** Drops a table as a user would. */
+  protected void drop(String table) {
+    target().execute("DROP TABLE " + table);
+  }
+
   @ParameterizedTest
   @EnumSource(
       value = Mode.class,

@@ -14,6 +14,9 @@ public interface FilePublisher extends HistoryKeeper {
   /** Tells this database from any other and from a copy of it. Holds no secret. */
   String identity();
 
+  /** The rows of a table or view that is there; {@link Stage#UNKNOWN} if it cannot be read. */
+  long rowsOf(TableName name);
+
   /**
    * Adds a view or a table, and its schema, to a transaction of this target. It takes the place of
    * one of the same name and kind. A table's rows are counted against {@link Publication#rowCount}.

@@ -9,6 +9,7 @@ import java.util.List;
  * What one load leaves in its target's history. The texts are the engine's, and carry the version
  * of their format.
  *
+ * @param loadId the entry's key: the load's id or, if that is taken, the id with a number
  * @param waybill as JSON
  * @param states those that the load changes
  * @param required whether later loads depend on the entry, so that it cannot be left out
@@ -19,7 +20,7 @@ public record HistoryEntry(
   public LoadException conflict() {
     return new LoadException(
         ErrorCode.CONFLICT,
-        "another load with the id %s committed first, so this one loaded nothing; see waybill history"
+        "another load with the id %s committed first, so this one loaded nothing; run it again, which loads only the tables that the other did not"
             .formatted(Texts.quote(loadId)));
   }
 }

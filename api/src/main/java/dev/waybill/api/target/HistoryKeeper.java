@@ -13,9 +13,17 @@ public interface HistoryKeeper extends Target {
    * The stored waybills, newest first. Reading writes nothing, and a target with no history has
    * none.
    *
-   * @param loadId null for any
+   * @param loadId the exact {@link HistoryEntry#loadId} of an entry; null for any
    */
   List<String> history(@Nullable String loadId, int limit);
+
+  /**
+   * Whether each entry is kept in a table that it loaded, and goes with that table. Loads into
+   * different tables may then store the same id.
+   */
+  default boolean keepsHistoryInTables() {
+    return false;
+  }
 
   /** The state that the last load to change it left, under whichever spelling of the name. */
   @Nullable TableState state(TableName table);

@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Where one table's rows wait for the commit. Connectors implement {@link BatchStage}. */
 public interface Stage {
+  /** What {@link #rowsRemoved} returns for old rows that cannot be read, or only at great cost. */
+  long UNKNOWN = -1;
+
   /**
    * Ends the writing.
    *

@@ -1,14 +1,17 @@
 package dev.waybill.cli.output;
 
 import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.target.ColumnMapping;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 
 /** A waybill for a person. Long lists are cut, except in a dry run, whose purpose they are. */
@@ -38,7 +41,7 @@ public final class TextWaybill {
   }
 
   private String write() {
-    Path rejectsFile = waybill.rejectsFile();
+
     List<TableReport> tables = waybill.tables();
     line(headline());
     if (dryRun || tables.size() <= MOST_TABLES_IN_DETAIL) {
@@ -47,12 +50,24 @@ public final class TextWaybill {
       line("");
       section(
           "tables",
-          aligned(tables, List.of(table -> table.name().toString(), TextWaybill::account)));
+          aligned(
+              tables,
+              List.of(
+                  table -> table.name().toString(),
+                  TextWaybill::account,
+                  table -> replaces(table) ? "(" + removal(table) + " removed)" : "")));
     }
-    long rejected = tables.stream().mapToLong(TableReport::rowsRejected).sum();
-    if (rejectsFile != null && rejected > 0) {
-      section("rejects", List.of(Texts.count(rejected, "row") + " in " + rejectsFile));
+    Map<Path, Long> rejected = new LinkedHashMap<>();
+    for (TableReport table : tables) {
+      if (table.rejectsFile() != null && table.rowsRejected() > 0) {
+        rejected.merge(table.rejectsFile(), table.rowsRejected(), Long::sum);
+      }
     }
+    section(
+        "rejects",
+        rejected.entrySet().stream()
+            .map(file -> Texts.count(file.getValue(), "row") + " in " + file.getKey())
+            .toList());
     if (waybill.snapshot() != null) {
       section("snapshot", List.of(waybill.snapshot().toString()));
     }
@@ -84,6 +99,9 @@ public final class TextWaybill {
     section("source", List.of(table.source()));
     if (!dryRun) {
       section("rows", List.of(account(table)));
+    }
+    if (replaces(table)) {
+      section("removed", List.of(removal(table)));
     }
     MergeCounts merged = table.merged();
     if (merged != null) {
@@ -118,6 +136,15 @@ public final class TextWaybill {
           "columns",
           aligned(table.columns(), List.of(ColumnMapping::name, ColumnMapping::typeName)));
     }
+  }
+
+  private boolean replaces(TableReport table) {
+    return !dryRun && waybill.mode() == Mode.REPLACE && !table.created();
+  }
+
+  private static String removal(TableReport table) {
+    Long rows = table.rowsRemoved();
+    return rows == null ? "all old rows, uncounted" : Texts.count(rows, "old row");
   }
 
   private String action(TableReport table) {

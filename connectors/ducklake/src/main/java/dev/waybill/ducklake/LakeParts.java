@@ -252,6 +252,11 @@ final class LakeParts implements KeptParts, AutoCloseable {
     }
 
     @Override
+    public long rowsRemoved() {
+      return stage.rowsRemoved();
+    }
+
+    @Override
     public boolean holds(String condition) {
       return stage.holds(condition);
     }

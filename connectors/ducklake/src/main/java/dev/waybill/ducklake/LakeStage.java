@@ -100,6 +100,11 @@ class LakeStage implements SqlStage, ReadableStage {
   }
 
   @Override
+  public long rowsRemoved() {
+    return change.oldRows;
+  }
+
+  @Override
   public boolean holds(String condition) {
     return DuckDbChecks.holds(connection, sealedRows(), condition);
   }

@@ -37,6 +37,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A lake as a target. It plans on one snapshot, and holds the catalog again only to commit. */
@@ -222,7 +224,24 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
     store.close();
   }
 
+  /** The rows of the tables that this load replaces, by their ids. */
+  private Map<Long, Long> countReplaced() {
+    List<LakeTable> replaced =
+        planned.keySet().stream().flatMap(name -> Stream.ofNullable(contents.table(name))).toList();
+    if (request.mode() != Mode.REPLACE || replaced.isEmpty()) {
+      return Map.of();
+    }
+    return address.read(
+        catalog ->
+            replaced.stream()
+                .collect(
+                    Collectors.toMap(
+                        LakeTable::id,
+                        table -> TableData.read(catalog, contents, table).latestRows())));
+  }
+
   private final class LakeTransaction implements Transaction {
+    private final Map<Long, Long> oldRows = countReplaced();
     private final Commit commit = new Commit(address, contents, request.lake(), session);
     private final Workspace workspace = new Workspace(contents, address, store, session.context());
     private final List<DuckDb> connections = new CopyOnWriteArrayList<>();
@@ -243,6 +262,7 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
       TableChange change = new TableChange(table, contents.table(name));
       Mode mode = plan.request().mode();
       change.replaces = mode == Mode.REPLACE;
+      change.oldRows = oldRows.getOrDefault(table.id(), 0L);
       change.dependsOnRows = mode != Mode.APPEND;
       commit.add(change);
       return change;

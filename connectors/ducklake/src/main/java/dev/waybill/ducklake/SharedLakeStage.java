@@ -55,6 +55,11 @@ final class SharedLakeStage implements SharedStage {
   }
 
   @Override
+  public long rowsRemoved() {
+    return change.oldRows;
+  }
+
+  @Override
   public boolean holds(String condition) {
     List<TableField> fields =
         change.table.fields().stream().map(field -> field.inFiles(null)).toList();

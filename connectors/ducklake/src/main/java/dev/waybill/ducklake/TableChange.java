@@ -30,6 +30,9 @@ final class TableChange {
   /** Whether every old row ends, but for those of the {@link #kept} files. */
   boolean replaces;
 
+  /** The rows that a load's replace ends. */
+  long oldRows;
+
   final Set<Long> kept = new HashSet<>();
 
   /** Whether it was worked out from the table's rows, so that any other change is a conflict. */

@@ -194,6 +194,18 @@ record TableData(
     return files.stream().mapToLong(DataFile::bytes).sum();
   }
 
+  /** The number of rows by the catalog's counts, which hold for the latest snapshot. */
+  long latestRows() {
+    return files.stream()
+            .mapToLong(
+                file ->
+                    file.rows()
+                        - file.deletedInline()
+                        - (file.deletes() == null ? 0 : file.deletes().rows()))
+            .sum()
+        + inlined.stream().mapToLong(Inlined::rows).sum();
+  }
+
   /** The number of rows, if the catalog alone tells it. */
   OptionalLong rowCount() {
     return files.stream().allMatch(file -> file.isWholeAt(snapshot))

@@ -11,6 +11,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.engine.LakeOptions;
 import dev.waybill.testkit.RepeatingSuite;
 import dev.waybill.testkit.TestTarget;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,24 @@ class LakeRepeatingTest extends RepeatingSuite {
   @Override
   protected TestTarget target() {
     return new TestLake(Dialect.SQLITE, folder);
+  }
+
+  @Override
+  protected void drop(String table) {
+    for (String kind : List.of("ducklake_data_file", "ducklake_table")) {
+      target()
+          .execute(
+              "UPDATE %s SET end_snapshot = (SELECT max(snapshot_id) FROM ducklake_snapshot) WHERE table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s')"
+                  .formatted(kind, table));
+    }
+  }
+
+  @Test
+  void aReplaceDoesNotCountRowsThatWereDeletedBefore() throws IOException {
+    load("id,v\n1,a\n2,b\n3,c\n", Mode.CREATE).run();
+    load("id,v\n2,B\n4,d\n", Mode.MERGE).key("id").run();
+
+    assertThat(load("id,v\n1,a\n", Mode.REPLACE).run().tables().get(0).rowsRemoved()).isEqualTo(4);
   }
 
   @Test

@@ -18,12 +18,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.LongSupplier;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /** One table's new rows, as data files that wait on this machine for the commit. */
 final class IcebergStage extends FileStage implements AutoCloseable {
   private final StoreIo io;
+  private final LongSupplier oldRows;
 
   private final Path root;
   private final List<Path> made;
@@ -31,8 +33,14 @@ final class IcebergStage extends FileStage implements AutoCloseable {
   private @Nullable SharedIcebergStage shared;
 
   IcebergStage(
-      TablePlan plan, TableLayout layout, StoreIo io, OutputOptions options, DuckDb instance) {
+      TablePlan plan,
+      TableLayout layout,
+      StoreIo io,
+      OutputOptions options,
+      DuckDb instance,
+      LongSupplier oldRows) {
     super(plan, layout, options, instance);
+    this.oldRows = oldRows;
     this.io = io;
 
     LoadContext context = instance.context();
@@ -59,6 +67,11 @@ final class IcebergStage extends FileStage implements AutoCloseable {
     return UUID.randomUUID() + ".parquet";
   }
 
+  @Override
+  public long rowsRemoved() {
+    return oldRows.getAsLong();
+  }
+
   /** Has a cluster's tasks write the files in place of this process. */
   SharedStage share(Session session) {
     String data = TableStore.asFolder(io.resolve(layout.dataLocation()));
@@ -70,7 +83,8 @@ final class IcebergStage extends FileStage implements AutoCloseable {
             TableStore.isRemote(data)
                 ? TaskFolder.in(io.files().bucket(data), data, mark)
                 : TaskFolder.onDisk(data, requireNonNull(newFolder().getParent()), mark),
-            session);
+            session,
+            oldRows);
     return shared;
   }
 

@@ -186,6 +186,11 @@ final class IcebergTarget implements ClusterTarget, HistoryKeeper {
         .toList();
   }
 
+  @Override
+  public boolean keepsHistoryInTables() {
+    return true;
+  }
+
   private List<Snapshot> waybills(TableName name, @Nullable String loadId) {
     BaseTable table;
     try {

@@ -75,7 +75,14 @@ final class IcebergTransaction implements Transaction {
         TableLayout.of(table, design.existing() == null ? table.schema() : design.schema());
     IcebergStage stage =
         new IcebergStage(
-            plan, layout, StoreIo.of(table), request.outputOptions(), session.duckDb());
+            plan,
+            layout,
+            StoreIo.of(table),
+            request.outputOptions(),
+            session.duckDb(),
+            () ->
+                failures.during(
+                    "count the rows of table " + plan.request().name(), () -> OldRows.of(table)));
     tables.add(new Staged(design, created, stage));
     return stage;
   }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionField;
@@ -24,10 +25,16 @@ import org.apache.iceberg.PartitionField;
 final class SharedIcebergStage implements SharedStage {
   private final Writing writing;
   private final Session session;
+  private final LongSupplier oldRows;
   private final List<DataFile> adopted = new ArrayList<>();
 
   SharedIcebergStage(
-      TableLayout layout, OutputOptions options, TaskFolder folder, Session session) {
+      TableLayout layout,
+      OutputOptions options,
+      TaskFolder folder,
+      Session session,
+      LongSupplier oldRows) {
+    this.oldRows = oldRows;
     writing = new Writing(layout, options, folder);
     this.session = session;
   }
@@ -50,6 +57,11 @@ final class SharedIcebergStage implements SharedStage {
 
   private Map<String, Long> sizes() {
     return adopted.stream().collect(Collectors.toMap(writing::path, DataFile::fileSizeInBytes));
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return oldRows.getAsLong();
   }
 
   @Override

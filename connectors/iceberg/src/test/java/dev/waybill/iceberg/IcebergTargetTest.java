@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
@@ -192,6 +193,32 @@ class IcebergTargetTest extends TargetSuite {
     assertThat(History.of(catalog.location(), 5)).hasSize(2).first().asString().contains("night 2");
     catalog.table("history").manageSnapshots().rollbackTo(first).commit();
     assertThat(refusal(load.get().loadId("night 2"))).hasMessageContaining("--mode replace");
+  }
+
+  @Test
+  void anIdCountsForEachTableWhateverBecomesOfTheOthers() {
+    Load first = load("SELECT 1 AS id").table("a").mode(Mode.APPEND).loadId("x");
+    Load second = load("SELECT 1 AS id").mode(Mode.APPEND).loadId("x");
+    first.run();
+    second.run();
+    catalog.backend.dropTable(TableIdentifier.of("default", "a"), false);
+
+    assertThat(second.run().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
+    first.run();
+
+    assertThat(ids()).containsExactly("1");
+    assertThat(catalog.values("a", "id")).containsExactly("1");
+  }
+
+  @Test
+  void aReplaceDoesNotCountRowsThatWereDeletedBefore() throws IOException {
+    Schema schema = new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get()));
+    Table table = catalog.create("t", schema, PartitionSpec.unpartitioned(), 3);
+    Rows.deleteAt(
+        table, Rows.append(table, Rows.of(schema, 1), Rows.of(schema, 2), Rows.of(schema, 3)), 0);
+
+    assertThat(load("SELECT 9 AS id").mode(Mode.REPLACE).run().tables().get(0).rowsRemoved())
+        .isEqualTo(2);
   }
 
   @Test

@@ -163,6 +163,11 @@ class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoClos
     return new Download(database, "FROM " + staged);
   }
 
+  @Override
+  public long rowsRemoved() {
+    return service.count(table.name());
+  }
+
   /** Only counts. {@link #publish} merges, and refuses if the counts have changed by then. */
   @Override
   public MergeCounts merge() {

@@ -164,6 +164,11 @@ final class MotherDuckTarget
   }
 
   @Override
+  public long rowsOf(TableName name) {
+    return DuckDbPublishing.rowsOf(DuckDbSql.table(database.catalog(), name), database.service());
+  }
+
+  @Override
   public String identity() {
     return database.identity();
   }

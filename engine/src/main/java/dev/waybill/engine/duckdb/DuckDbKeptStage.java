@@ -18,6 +18,7 @@ public class DuckDbKeptStage implements KeptStage {
   private final String stage;
   private final DuckDbTable table;
   private long rows;
+  private long removed;
 
   public DuckDbKeptStage(SqlConnection transaction, DuckDbKeptParts kept, TablePlan plan) {
     this.transaction = transaction;
@@ -63,7 +64,7 @@ public class DuckDbKeptStage implements KeptStage {
     }
     table.define();
     if (request.mode() == Mode.REPLACE) {
-      table.change("DELETE FROM " + table.name());
+      removed = table.change("DELETE FROM " + table.name());
     }
     String columns =
         DuckDbSql.identifiers(plan.columns().stream().map(ColumnMapping::name).toList());
@@ -79,5 +80,10 @@ public class DuckDbKeptStage implements KeptStage {
     MergeCounts counts = table.merge(stage);
     kept.discard(transaction);
     return counts;
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return removed;
   }
 }

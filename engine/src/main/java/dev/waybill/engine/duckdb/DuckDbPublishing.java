@@ -6,6 +6,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
@@ -56,6 +57,18 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
                   DuckDbSql.enclose(ScanQuery.openStrictly(files.rows(), connection, closer))));
     }
     requireAllRows(files, connection.queryLong("SELECT count(*) FROM " + name));
+  }
+
+  /** Counts a published table or view, whose files may be gone or out of this machine's reach. */
+  public static long rowsOf(String name, SqlConnection connection) {
+    try {
+      return connection.queryLong("SELECT count(*) FROM " + name);
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      return Stage.UNKNOWN;
+    }
   }
 
   /** The new table that the files become. */

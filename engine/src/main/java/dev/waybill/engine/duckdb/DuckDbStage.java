@@ -29,6 +29,7 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
   private final boolean keepsCopy;
 
   private final long oldRows;
+  private long removed;
 
   DuckDbStage(DuckDb connection, String catalog, TablePlan plan) {
     this.connection = connection;
@@ -69,7 +70,7 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
       return Receipt.of(0, count(NEW_ROWS));
     }
     if (replaces) {
-      stored.change("DELETE FROM " + table);
+      removed = stored.change("DELETE FROM " + table);
     }
     return Receipt.of(
         0,
@@ -86,6 +87,11 @@ final class DuckDbStage implements SqlStage, ReadableStage, MergingStage {
   @Override
   public MergeCounts merge() {
     return exchange.isSafe() ? exchange.merge(NEW_ROWS) : stored.merge(NEW_ROWS);
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return removed;
   }
 
   private long count(String rows) {

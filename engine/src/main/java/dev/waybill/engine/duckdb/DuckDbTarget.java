@@ -14,6 +14,7 @@ import dev.waybill.api.target.KeptParts;
 import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.SqlRunner;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
@@ -118,6 +119,19 @@ public final class DuckDbTarget implements PartKeeper, SqlRunner, ViewHolder, Fi
   @Override
   public Publication.@Nullable Kind kindOf(TableName name) {
     return contents.kindOf(name);
+  }
+
+  @Override
+  public long rowsOf(TableName name) {
+    String attached = requireNonNull(catalog);
+    // Reading a view over a store would take an extension.
+    long overStores =
+        duckDb.queryLong(
+            "SELECT count(*) FROM duckdb_views() WHERE database_name = %s AND lower(view_name) = lower(%s) AND contains(sql, '://')"
+                .formatted(DuckDbSql.literal(attached), DuckDbSql.literal(name.name())));
+    return overStores > 0
+        ? Stage.UNKNOWN
+        : DuckDbPublishing.rowsOf(DuckDbSql.table(attached, name), duckDb);
   }
 
   @Override

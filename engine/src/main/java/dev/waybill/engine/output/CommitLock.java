@@ -38,7 +38,7 @@ public final class CommitLock implements AutoCloseable {
   }
 
   /** Waits for the lock, and makes the folders above its file. */
-  static CommitLock take(Path file, Cancellation cancellation) throws IOException {
+  public static CommitLock take(Path file, Cancellation cancellation) throws IOException {
     long start = System.nanoTime();
     while (true) {
       CommitLock lock = tryToTake(file);

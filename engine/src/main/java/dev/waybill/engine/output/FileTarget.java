@@ -85,6 +85,7 @@ final class FileTarget extends SingleFile {
         Path part = staging.make().resolve("rows.part");
         stage =
             new PartsStage(session.duckDb(), plan, stored(plan.request()), encoding, part, shown);
+        stage.replace(() -> OldRows.onDisk(List.of(file), encoding, session.duckDb()));
         return stage;
       } catch (IOException e) {
         throw Disk.failure(shown, e);
@@ -103,7 +104,7 @@ final class FileTarget extends SingleFile {
             throw Disk.changedMeanwhile(shown);
           }
           if (found != null) {
-            Disk.copyPermissions(file, part);
+            Permissions.copy(file, part);
           }
           Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
         }

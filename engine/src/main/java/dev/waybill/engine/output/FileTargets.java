@@ -109,7 +109,13 @@ public final class FileTargets {
     }
   }
 
-  static Path resolve(Path folder, String name) {
+  /** Spells a user's text as one step of a path. */
+  public static String nameFor(String text) {
+    return FolderNames.of(text);
+  }
+
+  /** Refuses a name that the file system cannot take. */
+  public static Path resolve(Path folder, String name) {
     try {
       return folder.resolve(name);
     } catch (InvalidPathException e) {

@@ -24,14 +24,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A folder as a target: each table is Parquet files under {@code <schema>/<table>/}. */
 abstract class FolderTables<F extends TableFiles> implements StoredFiles, ClusterTarget {
   /**
    * @param folder as it was when the load was planned
+   * @param oldRows counts what a replace removes
    */
-  record Planned<T>(T folder, StoredTable stored) {}
+  record Planned<T>(T folder, StoredTable stored, LongSupplier oldRows) {}
 
   final FolderLayout layout;
   final ParquetEncoding encoding;
@@ -130,12 +132,17 @@ abstract class FolderTables<F extends TableFiles> implements StoredFiles, Cluste
   @Override
   public TablePlan plan(TableRequest request) {
     F folder = folders.computeIfAbsent(request.name(), this::list);
+    return plan(request, () -> folder.rows(encoding, session.duckDb()));
+  }
+
+  TablePlan plan(TableRequest request, LongSupplier oldRows) {
+    F folder = folders.computeIfAbsent(request.name(), this::list);
     StoredTable existing = appendedTo.get(request.name());
     StoredTable table =
         existing == null
             ? StoredTable.of(request, encoding, partitionBy)
             : continued(existing, request);
-    planned.put(request.name(), new Planned<>(folder, table));
+    planned.put(request.name(), new Planned<>(folder, table, oldRows));
     List<String> notices = new ArrayList<>();
     if (mode == Mode.REPLACE && !folder.isEmpty() && partitionBy.isEmpty()) {
       List<String> old = folder.partitionings().get(0);

@@ -104,6 +104,7 @@ final class FolderTransaction implements FolderLoad {
             encoding,
             staging.resolve(stages.incrementAndGet() + ".part"),
             table.folder().path().toString());
+    stage.replace(table.oldRows());
     staged.add(new Staged(name, table.folder(), stage));
     return stage;
   }

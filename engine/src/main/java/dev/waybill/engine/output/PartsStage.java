@@ -25,6 +25,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable 
   private final String destination;
   private List<Part> parts = List.of();
   private long rows;
+  private LongSupplier oldRows = () -> 0;
 
   /**
    * Readies the stage, with a connection of its own that ends when its work is done.
@@ -203,6 +205,16 @@ public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable 
       found.add(new Part(file, Arrays.asList(new String[table.partitionBy().size()])));
     }
     return found;
+  }
+
+  /** Says how to count the rows that these take the place of. */
+  void replace(LongSupplier count) {
+    oldRows = count;
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return oldRows.getAsLong();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.FilePublisher;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TableState;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +19,14 @@ import java.util.Objects;
 /**
  * The files that one published name has had. It commits with the view or table.
  *
+ * @param rows those in the current files, or {@link Stage#UNKNOWN}
  * @param previous which a reader who began before the last commit may still need
  * @param expired removed after the commit, and again by the next run in case that failed
  */
 record PublishedRuns(
     TableName name,
     long version,
+    long rows,
     List<String> current,
     List<String> previous,
     List<String> expired) {
@@ -33,7 +36,12 @@ record PublishedRuns(
     TableState state = target.state(stateName(name));
     PublishedRuns none =
         new PublishedRuns(
-            name, state == null ? 0 : state.version(), List.of(), List.of(), List.of());
+            name,
+            state == null ? 0 : state.version(),
+            Stage.UNKNOWN,
+            List.of(),
+            List.of(),
+            List.of());
     if (state == null) {
       return none;
     }
@@ -45,6 +53,7 @@ record PublishedRuns(
             ? new PublishedRuns(
                 name,
                 state.version(),
+                json.path("rows").asLong(Stage.UNKNOWN),
                 texts(json.path("current")),
                 texts(json.path("previous")),
                 texts(json.path("expired")))
@@ -75,20 +84,21 @@ record PublishedRuns(
   /**
    * @param leftOver expired files that are still there
    */
-  PublishedRuns followedBy(List<String> files, List<String> leftOver) {
+  PublishedRuns followedBy(FolderLoad.Written run, List<String> leftOver) {
     List<String> old = new ArrayList<>(leftOver);
     old.addAll(previous);
-    return new PublishedRuns(name, version + 1, files, current, old);
+    return new PublishedRuns(name, version + 1, run.rowCount(), run.files(), current, old);
   }
 
   TableState state(FilePublisher target) {
     return new TableState(
         stateName(name),
         version,
-        "{\"format\":%s,\"database\":%s,\"current\":%s,\"previous\":%s,\"expired\":%s}"
+        "{\"format\":%s,\"database\":%s,\"rows\":%s,\"current\":%s,\"previous\":%s,\"expired\":%s}"
             .formatted(
                 FORMAT,
                 TableFooter.string(target.identity()),
+                rows,
                 json(current),
                 json(previous),
                 json(expired)));

@@ -106,8 +106,11 @@ public final class PublishingTarget implements HistoryKeeper, ClusterTarget {
 
   @Override
   public TablePlan plan(TableRequest table) {
-    earlier.put(table.name(), PublishedRuns.read(table.name(), database));
-    return folder.plan(table);
+    PublishedRuns runs = PublishedRuns.read(table.name(), database);
+    earlier.put(table.name(), runs);
+    long oldRows = table.existing() == null ? 0 : database.rowsOf(table.name());
+    // A view over a store cannot be read from here.
+    return folder.plan(table, () -> oldRows == Stage.UNKNOWN ? runs.rows() : oldRows);
   }
 
   @Override
@@ -184,7 +187,7 @@ public final class PublishingTarget implements HistoryKeeper, ClusterTarget {
           (name, before) -> {
             FolderLoad.Written written = files.written(name);
             publications.add(publication(name, written));
-            runs.add(before.followedBy(written.files(), remove(before.expired())));
+            runs.add(before.followedBy(written, remove(before.expired())));
           });
       boolean published = false;
       boolean mayBeNamed = false;

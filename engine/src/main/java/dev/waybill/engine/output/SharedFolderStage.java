@@ -56,6 +56,11 @@ final class SharedFolderStage implements SharedStage {
   }
 
   @Override
+  public long rowsRemoved() {
+    return stage.rowsRemoved();
+  }
+
+  @Override
   public boolean holds(String condition) {
     return stage.holds(condition);
   }

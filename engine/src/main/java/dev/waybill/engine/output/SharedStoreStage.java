@@ -135,6 +135,11 @@ final class SharedStoreStage implements SharedStage {
   }
 
   @Override
+  public long rowsRemoved() {
+    return stage.rowsRemoved();
+  }
+
+  @Override
   public boolean holds(String condition) {
     return stage.holds(condition);
   }

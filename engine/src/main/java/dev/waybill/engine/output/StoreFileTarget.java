@@ -77,6 +77,11 @@ final class StoreFileTarget extends SingleFile {
               stored(plan.request()),
               encoding,
               budget.claim(shown, "load into a folder, whose files are uploaded one by one"));
+      file.stage()
+          .replace(
+              () ->
+                  OldRows.inStore(
+                      store, List.of(requireNonNull(found)), encoding, session.duckDb()));
       return budget.limit() == ScratchBudget.UNLIMITED ? file.stage() : new Measured(file);
     }
 
@@ -155,6 +160,11 @@ final class StoreFileTarget extends SingleFile {
     @Override
     public long seal(List<Receipt> receipts) {
       return file.stage().seal(receipts);
+    }
+
+    @Override
+    public long rowsRemoved() {
+      return file.stage().rowsRemoved();
     }
 
     @Override

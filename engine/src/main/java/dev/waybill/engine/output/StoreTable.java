@@ -35,6 +35,11 @@ record StoreTable(ObjectStore store, String prefix, List<StoredObject> files)
   }
 
   @Override
+  public long rows(ParquetEncoding encoding, DuckDb instance) {
+    return OldRows.inStore(store, files, encoding, instance);
+  }
+
+  @Override
   public List<List<String>> partitionings() {
     return files.stream()
         .map(file -> List.of(file.key().substring(prefix.length()).split("/", -1)))

@@ -114,6 +114,7 @@ final class StoreTransaction implements FolderLoad {
             encoding,
             !appendsTo(table.folder()),
             session.duckDb());
+    stage.replace(table.oldRows());
     stages.put(plan.request().name(), stage);
     return stage;
   }

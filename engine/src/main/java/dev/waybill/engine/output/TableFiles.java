@@ -11,6 +11,9 @@ interface TableFiles {
   /** Whether there is no such table. */
   boolean isEmpty();
 
+  /** The rows in the files, or {@link Stage#UNKNOWN}. */
+  long rows(ParquetEncoding encoding, DuckDb instance);
+
   /** For each file, by name: the columns that the folders above it name. */
   List<List<String>> partitionings();
 

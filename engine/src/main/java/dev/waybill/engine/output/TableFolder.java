@@ -71,6 +71,11 @@ record TableFolder(Path path, List<Path> files) implements TableFiles {
   }
 
   @Override
+  public long rows(ParquetEncoding encoding, DuckDb instance) {
+    return OldRows.onDisk(files, encoding, instance);
+  }
+
+  @Override
   public List<List<String>> partitionings() {
     return files.stream().map(this::partitionBy).toList();
   }

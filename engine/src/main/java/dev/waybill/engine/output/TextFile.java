@@ -25,7 +25,7 @@ import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A text file that a load has just written, read again to see what it holds. */
+/** A text file that a load has written or replaces, read to see what it holds. */
 record TextFile(Path path, Compression compression) {
   private static final int BUFFER_BYTES = 1 << 16;
 
@@ -86,7 +86,8 @@ record TextFile(Path path, Compression compression) {
     } catch (IOException e) {
       throw unreadable(e);
     }
-    return new Measure(records, longest);
+    // Another program's file may end without a line break.
+    return new Measure(start < position ? records + 1 : records, longest);
   }
 
   /**

@@ -37,6 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,7 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
   private final List<String> keys = new ArrayList<>();
   private final List<Part> parts = new ArrayList<>();
   private long rows;
+  private LongSupplier oldRows = () -> 0;
 
   /**
    * @param needsFile whether a table without rows gets a file for its columns
@@ -244,6 +246,16 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
   @Override
   public long seal(List<Receipt> receipts) {
     return rows;
+  }
+
+  /** Says how to count the rows that these take the place of. */
+  void replace(LongSupplier count) {
+    oldRows = count;
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return oldRows.getAsLong();
   }
 
   @Override

@@ -128,8 +128,14 @@ class FileSourcesTest {
     TableReport report = same(file, load -> load.rejects(rejects.remove(0)));
     assertThat(cluster.tasks()).isEqualTo(3);
     assertThat(report.rowsRejected()).isEqualTo(3);
-    assertThat(Files.readAllLines(folder.resolve("b.jsonl")))
-        .containsExactlyInAnyOrderElementsOf(Files.readAllLines(folder.resolve("a.jsonl")));
+    assertThat(withoutLoadId("b.jsonl"))
+        .containsExactlyInAnyOrderElementsOf(withoutLoadId("a.jsonl"));
+  }
+
+  private List<String> withoutLoadId(String rejects) throws IOException {
+    return Files.readAllLines(folder.resolve(rejects)).stream()
+        .map(row -> row.substring(row.indexOf(',')))
+        .toList();
   }
 
   @ParameterizedTest

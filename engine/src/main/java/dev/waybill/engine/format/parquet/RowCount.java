@@ -1,0 +1,14 @@
+package dev.waybill.engine.format.parquet;
+
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.Ranges;
+
+/** The rows of a Parquet file, by its footer. */
+public final class RowCount {
+  private RowCount() {}
+
+  /** Reads nothing but the footer. */
+  public static long of(InputFile file) {
+    return Footer.fetch(file, file.size(), Ranges.of(file)).rows();
+  }
+}
