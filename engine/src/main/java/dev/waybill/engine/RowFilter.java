@@ -9,12 +9,12 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlTree;
 import dev.waybill.engine.duckdb.WideComparisons;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +29,9 @@ record RowFilter(
     @Nullable String where,
     BatchShape input,
     BatchShape output,
-    List<String> aliases)
+    List<String> aliases,
+    boolean hasWindow)
     implements Serializable {
-  /** Words with which a hidden column would change the result. */
-  private static final Pattern SEES_WHOLE_ROW = Pattern.compile("(?i)\\b(COLUMNS|DISTINCT)\\b");
-
-  private static final Pattern WINDOW = Pattern.compile("(?i)\\bOVER\\b");
-
   static RowFilter plan(
       @Nullable String select,
       @Nullable String where,
@@ -43,8 +39,12 @@ record RowFilter(
       DuckDb duckDb,
       List<String> notices) {
     BatchShape bare = new BatchShape(shape.columns(), false, false);
-    BatchShape input = SEES_WHOLE_ROW.matcher(select + " " + where).find() ? bare : shape;
     String list = select == null ? "*" : select;
+    SqlTree tree = SqlTree.parse(sql(list, where, bare, "FROM source"), duckDb);
+    // With these, a hidden column would change the result.
+    boolean seesWholeRow =
+        tree.failed() || tree.hasColumnsCall() || tree.hasNode("DISTINCT_MODIFIER");
+    BatchShape input = seesWholeRow ? bare : shape;
     if (where != null) {
       describe("--where", sql("*", where, input, shape.emptyQuery()), duckDb);
     }
@@ -53,7 +53,7 @@ record RowFilter(
           Stream.concat(input.allColumns().stream(), input.hiddenColumns().stream())
               .map(Column::name)
               .toList();
-      return new RowFilter(list, where, input, input, UniqueNames.of(aliases));
+      return new RowFilter(list, where, input, input, UniqueNames.of(aliases), tree.hasWindow());
     }
     List<Column> selected = describe("--select", sql(list, null, bare, shape.emptyQuery()), duckDb);
     List<Column> withHidden = selected;
@@ -82,13 +82,14 @@ record RowFilter(
                 .formatted(Texts.quote(column.name()), Texts.quote(alias)));
       }
     }
-    return new RowFilter(list, where, input, input.withColumns(columns), UniqueNames.of(aliases));
+    return new RowFilter(
+        list, where, input, input.withColumns(columns), UniqueNames.of(aliases), tree.hasWindow());
   }
 
   private static List<Column> describe(String option, String sql, DuckDb duckDb) {
     try {
       List<Column> columns = duckDb.describe(sql);
-      WideComparisons.requireReliable(sql, duckDb);
+      WideComparisons.avoidIn(sql, duckDb);
       return columns;
     } catch (LoadException e) {
       throw new LoadException(e.code(), option + ": " + e.getMessage(), e);
@@ -112,12 +113,20 @@ record RowFilter(
 
   /** The same, giving only some of its columns. */
   RowFilter keeping(List<Column> columns) {
-    return new RowFilter(selectList, where, input, output.withColumns(columns), aliases);
+    return new RowFilter(selectList, where, input, output.withColumns(columns), aliases, hasWindow);
   }
 
   /** Whether it is sure that no row's result depends on another row. */
   boolean worksRowByRow() {
-    return input.hasOrigins() && !WINDOW.matcher(selectList + " " + where).find();
+    return input.hasOrigins() && !hasWindow;
+  }
+
+  /**
+   * @param duckDb where it will run, which on a cluster is not where it was planned
+   */
+  String over(String query, DuckDb duckDb) {
+    WideComparisons.avoidIn(sql(selectList, where, input, input.emptyQuery()), duckDb);
+    return over(query);
   }
 
   String over(String query) {

@@ -22,6 +22,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.engine.duckdb.BatchShape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,8 @@ final class TablePlanner {
             request.select(),
             request.where(),
             request.declaredTypes(),
-            TargetTypeHints.of(hinting, request.select(), request.where()),
+            TargetTypeHints.of(
+                hinting, request.select(), request.where(), session::duckDb, this::sourceColumns),
             resumption == null ? evidence : resumption.raise(evidence),
             target.dialect());
     Scan scan = requireNonNull(source).plan(read);
@@ -225,6 +227,14 @@ final class TablePlanner {
         evolution,
         resumption,
         notices);
+  }
+
+  private List<Column> sourceColumns() {
+    return requireNonNull(source)
+        .plan(
+            new ReadRequest(
+                "*", null, request.declaredTypes(), Map.of(), ReadRequest.Evidence.SAMPLE))
+        .columns();
   }
 
   /**

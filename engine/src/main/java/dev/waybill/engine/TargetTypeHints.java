@@ -1,45 +1,74 @@
 package dev.waybill.engine;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
-import java.util.ArrayList;
+import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.engine.duckdb.SqlTree;
+import dev.waybill.engine.query.ColumnLineage;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a source which existing column each of its own goes to, so that text is read straight into
- * that type, and text for a text column keeps its spelling. A column that {@code --select} or
- * {@code --where} computes with is left to inference instead.
+ * that type, and text for a text column keeps its spelling. Any other column that {@code --select}
+ * or {@code --where} computes with is left to inference.
  */
-public final class TargetTypeHints {
-  private static final String NAME = "\"(?:[^\"]|\"\")+\"|[\\p{L}_][\\p{L}\\p{N}_]*";
-  private static final Pattern TOKEN = Pattern.compile("'[^']*'|" + NAME + "|\\S");
-  private static final Pattern IS_NAME = Pattern.compile(NAME);
+final class TargetTypeHints {
+  // All by folded names.
+  private final Map<String, DataType> existing = new HashMap<>();
+  private final Map<String, DataType> hints = new HashMap<>();
+  private final Map<String, String> aliases = new HashMap<>();
+  private final Set<String> computedWith = new HashSet<>();
 
   private TargetTypeHints() {}
 
+  /**
+   * @param duckDb is started only for a select list
+   * @param sourceColumns are asked for only if the select list picks columns without naming them
+   */
   static Map<String, DataType> of(
-      @Nullable ExistingTable table, @Nullable String select, @Nullable String where) {
-    Map<String, DataType> existing = new HashMap<>();
-    if (table != null) {
-      for (ExistingColumn column : table.columns()) {
-        if (column.type() != null) {
-          existing.put(UniqueNames.fold(column.name()), column.type());
-        }
+      @Nullable ExistingTable table,
+      @Nullable String select,
+      @Nullable String where,
+      Supplier<DuckDb> duckDb,
+      Supplier<List<Column>> sourceColumns) {
+    if (table == null) {
+      return Map.of();
+    }
+    TargetTypeHints found = new TargetTypeHints();
+    for (ExistingColumn column : table.columns()) {
+      if (column.type() != null) {
+        found.existing.put(UniqueNames.fold(column.name()), column.type());
       }
     }
-    Map<String, DataType> hints =
-        of(existing, select == null ? "*" : select, where, TargetTypeHints::keepIfText);
+    if (select == null) {
+      found.hints.putAll(found.existing);
+    } else {
+      found.addSelected(select, duckDb.get(), sourceColumns);
+    }
+    if (where != null) {
+      found.addWords(where);
+    }
+    Map<String, DataType> hints = found.hints;
+    for (String name : found.computedWith) {
+      hints.computeIfPresent(name, (column, type) -> isText(type) ? DataType.VARCHAR : null);
+    }
     // Only their spelling tells which columns were made for keys that differ in letter case.
-    for (ExistingColumn column : table == null ? List.<ExistingColumn>of() : table.columns()) {
+    for (ExistingColumn column : table.columns()) {
       DataType type = hints.remove(UniqueNames.fold(column.name()));
       if (type != null) {
         hints.put(column.name(), type);
@@ -48,102 +77,120 @@ public final class TargetTypeHints {
     return hints;
   }
 
-  /**
-   * The hints for a file that a query selects from: only the columns that pass untouched into text
-   * columns, so that the query means the same whatever its target.
-   *
-   * @param wanted the hints for the query's own columns
-   */
-  public static Map<String, DataType> behindQuery(
-      Map<String, DataType> wanted, String select, String where) {
-    Map<String, DataType> texts = new HashMap<>();
-    wanted.forEach(
-        (column, type) ->
-            texts.compute(UniqueNames.fold(column), (name, none) -> keepIfText(type)));
-    // A condition may name a column by its alias.
-    tokens(where).forEach(token -> texts.remove(name(token)));
-    return of(texts, select, where, type -> null);
+  /** For SQL that may be in the dialect of a source database, any word may be a column. */
+  private void addWords(String sql) {
+    new SqlTokens(sql)
+        .all().stream()
+            .filter(token -> !token.text().startsWith("'"))
+            .forEach(token -> computedWith.add(UniqueNames.fold(token.unquoted())));
   }
 
-  private static Map<String, DataType> of(
-      Map<String, DataType> existing,
-      String select,
-      @Nullable String where,
-      Function<DataType, @Nullable DataType> ifComputedWith) {
-    Map<String, DataType> hints = new HashMap<>();
-    Map<String, DataType> named = new HashMap<>();
-    List<String> computedWith = new ArrayList<>(where == null ? List.of() : tokens(where));
-    for (List<String> item : withRenamesApart(items(tokens(select)))) {
-      if (item.get(0).equals("*")) {
-        hints.putAll(existing);
+  private void addSelected(String select, DuckDb duckDb, Supplier<List<Column>> sourceColumns) {
+    SqlTree tree = SqlTree.parse("SELECT " + select + "\nFROM unnamed_subquery", duckDb);
+    JsonNode root = tree.root();
+    if (root == null) {
+      hints.putAll(existing);
+      addWords(select);
+      return;
+    }
+    JsonNode query = root.path("statements").path(0).path("node");
+    addComputed(query.path("modifiers"));
+    boolean unnamed = tree.hasColumnsCall() || tree.hasNode("POSITIONAL_REFERENCE");
+    for (JsonNode item : query.path("select_list")) {
+      if (item.path("class").asText().equals("STAR") && !item.path("columns").asBoolean()) {
+        addStar(item);
+      } else {
+        addItem(item, folded(item.path("alias")));
+        unnamed |= item.findValues("arguments").stream().anyMatch(TargetTypeHints::filtersStar);
       }
-      if (isPlainColumn(item)) {
-        DataType type = existing.get(name(item.get(item.size() - 1)));
-        if (type != null) {
-          named.put(name(item.get(0)), type);
+    }
+    if (unnamed) {
+      addTraced(select, sourceColumns.get(), duckDb);
+    }
+  }
+
+  /** As in {@code * LIKE 'a%'}. */
+  private static boolean filtersStar(JsonNode arguments) {
+    return arguments.size() > 1 && arguments.at("/0/expression/class").asText().equals("STAR");
+  }
+
+  private void addStar(JsonNode star) {
+    Set<String> passed = new HashSet<>(existing.keySet());
+    for (JsonNode rename : star.path("rename_list")) {
+      String column = folded(rename.path("key").path("column"));
+      passed.remove(column);
+      pass(column, folded(rename.path("value")));
+    }
+    passed.forEach(column -> pass(column, column));
+    star.path("exclude_list").forEach(column -> computedWith.add(folded(column)));
+    for (JsonNode replacement : star.path("replace_list")) {
+      computedWith.add(folded(replacement.path("key")));
+      addItem(replacement.path("value"), folded(replacement.path("key")));
+    }
+  }
+
+  private void addItem(JsonNode expression, String alias) {
+    JsonNode path = expression.path("column_names");
+    // A longer path names a member of a struct.
+    if (path.size() != 1) {
+      addComputed(expression);
+      return;
+    }
+    String column = folded(path.get(0));
+    String output = alias.isEmpty() ? column : alias;
+    pass(column, output);
+    // Where the source has no such column, it is an earlier item's alias.
+    String aliased = aliases.get(column);
+    if (aliased != null && isText(existing.get(output))) {
+      pass(aliased, output);
+    }
+    aliases.put(output, aliased == null ? column : aliased);
+  }
+
+  private void addComputed(JsonNode node) {
+    node.path("column_names").forEach(name -> computedWith.add(folded(name)));
+    // As in note.upper().
+    JsonNode function = node.path("qualified_name").path("path");
+    if (function.size() > 1) {
+      computedWith.add(folded(function.get(0)));
+    }
+    node.forEach(this::addComputed);
+  }
+
+  /** Finds by DuckDB's plan what reaches the text columns. */
+  private void addTraced(String select, List<Column> columns, DuckDb duckDb) {
+    Function<String, String> over =
+        rows -> "SELECT %s\nFROM %s".formatted(select, DuckDbSql.enclose(rows));
+    ColumnLineage lineage =
+        ColumnLineage.of(List.of(columns), inputs -> over.apply(inputs.get(0)), duckDb);
+    if (lineage == null) {
+      return;
+    }
+    List<Column> outputs =
+        duckDb.describe(over.apply(new BatchShape(columns, false, false).emptyQuery()));
+    for (int i = 0; i < outputs.size(); i++) {
+      String output = UniqueNames.fold(outputs.get(i).name());
+      for (ColumnLineage.Input input : lineage.outputs().get(i)) {
+        if (isText(existing.get(output)) && !lineage.picksFrom(input)) {
+          pass(UniqueNames.fold(input.column().name()), output);
         }
-      } else {
-        computedWith.addAll(item);
       }
     }
-    for (String token : computedWith) {
-      hints.computeIfPresent(name(token), (column, type) -> ifComputedWith.apply(type));
-      named.computeIfPresent(name(token), (column, type) -> ifComputedWith.apply(type));
+  }
+
+  /** A column that goes to several is text if any of them is. */
+  private void pass(String column, String output) {
+    DataType type = existing.get(output);
+    if (type != null) {
+      hints.merge(column, type, (earlier, later) -> isText(earlier) ? earlier : later);
     }
-    hints.putAll(named);
-    return hints;
   }
 
-  /** Turns {@code * RENAME (a AS b)} into {@code *, a AS b}. The clause always comes last. */
-  private static List<List<String>> withRenamesApart(List<List<String>> items) {
-    List<List<String>> result = new ArrayList<>();
-    for (List<String> item : items) {
-      int clause = item.stream().map(UniqueNames::fold).toList().indexOf("rename");
-      if (item.get(0).equals("*") && clause > 0) {
-        List<String> renames = new ArrayList<>(item.subList(clause + 1, item.size()));
-        renames.removeAll(List.of("(", ")"));
-        result.add(item.subList(0, clause));
-        result.addAll(items(renames));
-      } else {
-        result.add(item);
-      }
-    }
-    return result;
+  private static boolean isText(@Nullable DataType type) {
+    return type != null && type.kind() == TypeKind.VARCHAR;
   }
 
-  private static @Nullable DataType keepIfText(DataType type) {
-    return type.kind() == TypeKind.VARCHAR ? DataType.VARCHAR : null;
-  }
-
-  /** {@code a}, {@code a b} or {@code a AS b}. */
-  private static boolean isPlainColumn(List<String> item) {
-    return item.stream().allMatch(IS_NAME.asMatchPredicate())
-        && (item.size() <= 2 || (item.size() == 3 && item.get(1).equalsIgnoreCase("as")));
-  }
-
-  private static List<List<String>> items(List<String> tokens) {
-    List<List<String>> items = new ArrayList<>(List.of(new ArrayList<>()));
-    int depth = 0;
-    for (String token : tokens) {
-      depth += ("([{".contains(token) ? 1 : 0) - (")]}".contains(token) ? 1 : 0);
-      if (depth == 0 && token.equals(",")) {
-        items.add(new ArrayList<>());
-      } else {
-        items.get(items.size() - 1).add(token);
-      }
-    }
-    items.removeIf(List::isEmpty);
-    return items;
-  }
-
-  private static List<String> tokens(String sql) {
-    return TOKEN.matcher(sql).results().map(MatchResult::group).toList();
-  }
-
-  private static String name(String token) {
-    return UniqueNames.fold(
-        token.length() > 2 && token.startsWith("\"")
-            ? token.substring(1, token.length() - 1).replace("\"\"", "\"")
-            : token);
+  private static String folded(JsonNode name) {
+    return UniqueNames.fold(name.asText());
   }
 }

@@ -18,12 +18,11 @@ public final class DuckDbChecks {
         throw new LoadException(
             ErrorCode.INVALID_SQL, "it is not a condition; write one such as count(*) > 0");
       }
-      // As a value, a comparison of two 128-bit columns is wrong in DuckDB 2.0.0.1 on ARM.
       String failures =
           "SELECT sum(failed) FROM (SELECT CASE WHEN %s THEN 0 ELSE 1 END AS failed FROM %s)"
               .formatted(DuckDbSql.enclose(condition), rows);
       if (connection instanceof DuckDb embedded) {
-        WideComparisons.requireReliable(failures, embedded);
+        WideComparisons.avoidIn(failures, embedded);
       }
       return connection.queryLong(failures) == 0;
     } catch (LoadException e) {

@@ -53,6 +53,7 @@ public final class DuckDbSource implements Source {
   private final Map<TableName, Relation> relations = new LinkedHashMap<>();
   private final Map<TableName, List<Column>> columns = new HashMap<>();
   private final Map<TableName, List<String>> keys = new HashMap<>();
+  private final Set<TableName> withGeneratedColumns = new HashSet<>();
   private final List<TableName> chosen;
   private final boolean whole;
 
@@ -76,10 +77,13 @@ public final class DuckDbSource implements Source {
     // Only what was chosen has to have types that can be loaded.
     Set<TableName> wanted = Set.copyOf(chosen);
     duckDb.forEach(
-        "SELECT schema_name, table_name, column_name, data_type, is_nullable, comment FROM duckdb_columns()"
+        "SELECT schema_name, table_name, column_name, data_type, is_nullable, comment, is_generated FROM duckdb_columns()"
             + here
             + " ORDER BY column_index",
         row -> {
+          if (row.getBoolean(7)) {
+            withGeneratedColumns.add(name(row));
+          }
           if (wanted.contains(name(row)) && row.getString(4) != null) {
             columns
                 .computeIfAbsent(name(row), table -> new ArrayList<>())
@@ -227,7 +231,11 @@ public final class DuckDbSource implements Source {
 
     @Override
     public String open(DuckDb connection, ReadAccount account, Closer closer) {
-      return query(connection);
+      String query = query(connection);
+      if (relation.definition() != null || withGeneratedColumns.contains(table)) {
+        WideComparisons.avoidIn(query, connection);
+      }
+      return query;
     }
 
     private String query(DuckDb connection) {

@@ -1,8 +1,6 @@
 package dev.waybill.engine.duckdb;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.type.UniqueNames;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,25 +28,15 @@ public final class Mentions {
    * @param tables the names that tables without an alias have
    */
   public static @Nullable Set<String> in(String query, Collection<String> tables, DuckDb duckDb) {
-    String text =
-        duckDb
-            .query(
-                "SELECT CAST(json_serialize_sql(%s) AS VARCHAR)"
-                    .formatted(DuckDbSql.literal(query)),
-                row -> row.getString(1))
-            .get(0);
-    JsonNode tree;
-    try {
-      tree = new ObjectMapper().readTree(text);
-    } catch (JsonProcessingException e) {
+    JsonNode tree = SqlTree.parse(query, duckDb).root();
+    if (tree == null) {
       return null;
     }
     Mentions found = new Mentions();
     tables.forEach(table -> found.tables.add(UniqueNames.fold(table)));
     found.visit(tree);
     // A table's name as a value is its whole row.
-    boolean known = !found.seesAll && Collections.disjoint(found.values, found.tables);
-    return known && !tree.path("error").asBoolean(true) ? found.names : null;
+    return !found.seesAll && Collections.disjoint(found.values, found.tables) ? found.names : null;
   }
 
   private void visit(JsonNode node) {

@@ -1,17 +1,21 @@
 package dev.waybill.engine.duckdb;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /**
  * Keeps users' SQL from a fault of DuckDB 2.0.0.1 on ARM: a comparison of two 128-bit columns gives
- * wrong answers where it is computed as a value, though not where it selects rows or a CASE branch.
+ * wrong answers where it is computed as a value, though not where it selects rows. The condition of
+ * a CASE is such a value as soon as the optimizer finds it twice.
+ *
+ * <p>Only the loop over two flat vectors is compiled wrongly. DuckDB has a setting that hands every
+ * operand over as a dictionary vector instead. That is slower, so it is turned on only for a load
+ * that would meet the fault.
  */
 public final class WideComparisons {
+  private static final boolean ON_ARM = "aarch64".equals(System.getProperty("os.arch"));
   private static final Pattern WIDE_TYPE =
       Pattern.compile("\"id\":\"(U?HUGEINT|UUID)\"|\"width\":(19|[23]\\d)");
   private static final String PROBE =
@@ -19,31 +23,60 @@ public final class WideComparisons {
 
   private WideComparisons() {}
 
-  /** Refuses a query that would meet the fault on this machine. */
-  public static void requireReliable(String query, DuckDb duckDb) {
-    if (!"aarch64".equals(System.getProperty("os.arch"))) {
+  /** Makes a statement safe to run from now on, on any connection to this instance. */
+  public static void avoidIn(String statement, DuckDb duckDb) {
+    if (ON_ARM && mayMeetFault(SqlTree.plan(statement, duckDb))) {
+      avoid(duckDb);
+    }
+  }
+
+  /** The same for what a database runs when its tables are written, which no plan shows. */
+  public static void avoidInChecks(String catalog, DuckDb duckDb) {
+    if (!ON_ARM) {
       return;
     }
-    String plan =
-        duckDb
-            .query(
-                "SELECT json_serialize_plan(%s, skip_default := true, skip_empty := true)"
-                    .formatted(DuckDbSql.literal(query)),
-                row -> row.getString(1))
-            .get(0);
-    try {
-      if (plan.contains("COMPARE_")
-          && WIDE_TYPE.matcher(plan).find()
-          && computesOne(new ObjectMapper().readTree(plan), false)
-          && duckDb.queryLong(PROBE) > 0) {
-        throw new LoadException(
-            ErrorCode.INVALID_SQL,
-            "the SQL compares two HUGEINT, UUID or wide DECIMAL columns as a value, or with IN or nullif, which DuckDB gets wrong on this processor; write a = b as CASE WHEN a = b THEN true WHEN a <> b THEN false END");
-      }
-    } catch (JsonProcessingException e) {
-      throw new LoadException(
-          ErrorCode.LIMIT_EXCEEDED, "the SQL is nested too deeply; simplify it", e);
+    List<String> checks =
+        duckDb.query(
+            "SELECT database_name, schema_name, table_name, expression FROM duckdb_constraints() WHERE constraint_type = 'CHECK' AND database_name IN (%1$s, 'temp') UNION ALL SELECT NULL, NULL, NULL, NULL FROM duckdb_triggers()"
+                .formatted(DuckDbSql.literal(catalog)),
+            row ->
+                row.getString(4) == null
+                    ? ""
+                    : "SELECT %s FROM %s"
+                        .formatted(
+                            row.getString(4),
+                            DuckDbSql.table(
+                                row.getString(1),
+                                new TableName(row.getString(2), row.getString(3)))));
+    // A trigger's statement cannot be planned by itself.
+    if (checks.contains("")) {
+      avoid(duckDb);
+    } else {
+      checks.forEach(check -> avoidIn(check, duckDb));
     }
+  }
+
+  /** Until DuckDbTarget calls the two above. */
+  static void requireReliable(String statement, DuckDb duckDb) {
+    avoidIn(statement, duckDb);
+  }
+
+  private static void avoid(DuckDb duckDb) {
+    if (duckDb.queryLong(PROBE) > 0) {
+      duckDb.execute("SET GLOBAL debug_verify_vector = 'dictionary_expression'");
+    }
+  }
+
+  private static boolean mayMeetFault(SqlTree plan) {
+    // The expressions of an ALTER have no types yet.
+    if (plan.failed() || plan.hasNode("LOGICAL_ALTER")) {
+      return true;
+    }
+    if (!plan.json().contains("COMPARE_") || !WIDE_TYPE.matcher(plan.json()).find()) {
+      return false;
+    }
+    JsonNode root = plan.root();
+    return root == null || computesOne(root, false);
   }
 
   /**
@@ -66,7 +99,6 @@ public final class WideComparisons {
                 computesOne(
                     part.getValue(),
                     switch (part.getKey()) {
-                      case "when_expr" -> true;
                       case "expressions" -> type.equals("LOGICAL_FILTER");
                       case "children" -> selecting && type.startsWith("CONJUNCTION_");
                       default -> false;
@@ -80,7 +112,13 @@ public final class WideComparisons {
         .filter(
             operand ->
                 WIDE_TYPE.matcher(operand.path("return_type").toString()).find()
-                    && operand.toString().contains("_REF\""))
+                    && !isConstant(operand))
         .count();
+  }
+
+  private static boolean isConstant(JsonNode operand) {
+    String type = operand.path("type").asText();
+    return type.equals("VALUE_CONSTANT")
+        || (type.equals("OPERATOR_CAST") && isConstant(operand.path("children").path(0)));
   }
 }

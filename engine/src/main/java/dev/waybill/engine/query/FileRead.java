@@ -39,6 +39,7 @@ final class FileRead {
   private final SqlScan scan;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> values = new ArrayList<>();
+  private final ReadRequest planned;
 
   /**
    * @param request what the query needs of the files
@@ -60,14 +61,10 @@ final class FileRead {
     }
     declared.putAll(asked);
 
-    content =
-        files.plan(
-            new ReadRequest(
-                request.select(),
-                request.where(),
-                declared,
-                request.targetTypes(),
-                request.evidence()));
+    planned =
+        new ReadRequest(
+            request.select(), request.where(), declared, request.targetTypes(), request.evidence());
+    content = files.plan(planned);
     scan = ImportedScan.of(content);
     choose(new ReadRequest(null, null, asked, Map.of(), request.evidence()));
   }
@@ -116,6 +113,25 @@ final class FileRead {
     return scan;
   }
 
+  List<Column> columns() {
+    return columns;
+  }
+
+  /** Whether a column is not text, and the user did not ask for its type. */
+  boolean infers(Column column) {
+    return !Spellings.isText(column.type()) && planned.declaredType(column.name()) == null;
+  }
+
+  boolean hasText(String name) {
+    return columns.stream()
+        .anyMatch(column -> column.name().equals(name) && Spellings.isText(column.type()));
+  }
+
+  boolean comesFromPaths(String name) {
+    return scan.columns().stream()
+        .anyMatch(column -> column.name().equals(name) && FileSource.comesFromPaths(scan, column));
+  }
+
   /** The files' own batches, if they are just what the call gives; else null. */
   @Nullable BatchScan batches() {
     List<Column> own = content.columns();
@@ -140,6 +156,16 @@ final class FileRead {
     String rows =
         scan.open(connection, call.ignoresErrors ? new Lenient(account) : account, closer);
     return "SELECT %s FROM %s".formatted(String.join(", ", values), DuckDbSql.enclose(rows));
+  }
+
+  /** Reads some columns once more, with each row's origin and its number in this reading. */
+  String numbered(List<String> names, DuckDb connection, Closer closer) {
+    return "SELECT %s, %s AS %s, row_number() OVER () AS _waybill_number FROM %s"
+        .formatted(
+            DuckDbSql.identifiers(names),
+            scan.origins() == null ? "0" : SqlScan.ORIGIN,
+            SqlScan.ORIGIN,
+            DuckDbSql.enclose(scan.open(connection, new QueryScan.Unaccounted(), closer)));
   }
 
   /** Counts the bad rows that the user chose to ignore. */

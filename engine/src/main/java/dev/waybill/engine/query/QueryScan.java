@@ -51,7 +51,7 @@ final class QueryScan implements SqlScan {
               ? text.with(open(planning, new Unaccounted(), closer, true))
               : text.with(reads.stream().map(FileRead::emptyQuery).toList());
       described = planning.describe(sql);
-      WideComparisons.requireReliable(sql, planning);
+      WideComparisons.avoidIn(sql, planning);
     }
     reads.forEach(read -> notices.addAll(read.scan().notices()));
     List<String> names =
@@ -109,7 +109,8 @@ final class QueryScan implements SqlScan {
         .toList();
   }
 
-  private static String stage(String query, DuckDb connection) {
+  /** Keeps a query's rows for the life of the connection, and returns a query for them. */
+  static String stage(String query, DuckDb connection) {
     String table = "temp.main.waybill_staged_" + TABLES.incrementAndGet();
     connection.execute(
         "CREATE TEMP TABLE %s AS FROM %s".formatted(table, DuckDbSql.enclose(query)));
@@ -173,8 +174,8 @@ final class QueryScan implements SqlScan {
     reads.forEach(read -> read.scan().diagnose(failure));
   }
 
-  /** For a reading that only finds columns: the real one accounts for every row. */
-  private static final class Unaccounted implements ReadAccount {
+  /** For a reading beside the real one, which accounts for every row. */
+  static final class Unaccounted implements ReadAccount {
     @Override
     public void reject(Rejection rejection) {}
 

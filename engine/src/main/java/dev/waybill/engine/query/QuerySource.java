@@ -7,15 +7,20 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.format.FileOptions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +76,12 @@ public final class QuerySource implements Source, SourceTable {
     // A PIVOT reads the files while it is planned, when it is too early to be misled.
     ReadRequest outer =
         text.pivots()
-            ? new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING)
+            ? new ReadRequest(
+                null,
+                null,
+                request.declaredTypes(),
+                request.targetTypes(),
+                ReadRequest.Evidence.EVERYTHING)
             : request;
     try (DuckDb connection = session.duckDb().duplicate()) {
       QueryScan.use(catalog, connection);
@@ -79,12 +89,20 @@ public final class QuerySource implements Source, SourceTable {
       if (wholeFiles != null) {
         return wholeFiles;
       }
+      Spellings.Replanner replanner =
+          (index, asText, pruned) -> read(index, outer, asText, pruned, connection);
       List<FileRead> reads =
-          IntStream.range(0, calls.size()).mapToObj(i -> read(i, outer, connection)).toList();
+          IntStream.range(0, calls.size())
+              .mapToObj(i -> replanner.plan(i, Set.of(), true))
+              .toList();
+      Function<List<FileRead>, QueryScan> scan =
+          planned -> new QueryScan(text, planned, catalog, connection);
+      if (!text.isPlainRead()) {
+        return Spellings.keptIn(text, reads, outer, replanner, scan, connection);
+      }
       // Rows that no SQL touches skip DuckDB, and so keep their speed and their line numbers.
-      BatchScan plain =
-          text.isPlainRead() && !text.dependsOnEveryRow() ? reads.get(0).batches() : null;
-      return plain != null ? plain : new QueryScan(text, reads, catalog, connection);
+      BatchScan plain = text.dependsOnEveryRow() ? null : reads.get(0).batches();
+      return plain != null ? plain : scan.apply(reads);
     }
   }
 
@@ -128,7 +146,8 @@ public final class QuerySource implements Source, SourceTable {
     }
   }
 
-  private FileRead read(int index, ReadRequest outer, DuckDb connection) {
+  private FileRead read(
+      int index, ReadRequest outer, Set<String> asText, boolean pruned, DuckDb connection) {
     ReadCall call = calls.get(index);
     boolean plain = text.isPlainRead();
     // A select list even so, since the query may well leave columns out.
@@ -138,7 +157,7 @@ public final class QuerySource implements Source, SourceTable {
     if (call.locations.stream().anyMatch(location -> !location.scheme().isEmpty())) {
       select =
           plain ? Objects.requireNonNullElse(outer.select(), "*") : text.neededColumns(connection);
-      if (!text.dependsOnEveryRow()) {
+      if (pruned && !text.dependsOnEveryRow()) {
         where = plain ? outer.where() : text.conditionOn(text.references().get(index));
       }
     }
@@ -149,8 +168,24 @@ public final class QuerySource implements Source, SourceTable {
             select,
             where,
             plain ? outer.declaredTypes() : Map.of(),
-            text.targetTypes(index, outer.targetTypes()),
+            plain ? outer.targetTypes() : textHints(call, asText, outer),
             outer.evidence()));
+  }
+
+  private Map<String, DataType> textHints(ReadCall call, Set<String> asText, ReadRequest outer) {
+    Map<String, DataType> hints = new HashMap<>();
+    asText.forEach(column -> hints.put(column, DataType.VARCHAR));
+    // A file that is named alone has its folder's column only if the table has a use for it.
+    String paths = text.singleRead() == null ? "" : UniqueNames.fold(call.locations.toString());
+    outer
+        .targetTypes()
+        .forEach(
+            (column, type) -> {
+              if (Spellings.isText(type) && paths.contains(UniqueNames.fold(column) + "=")) {
+                hints.put(column, DataType.VARCHAR);
+              }
+            });
+    return hints;
   }
 
   /** What the query staged goes with its connection. */

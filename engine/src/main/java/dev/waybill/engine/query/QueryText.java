@@ -7,16 +7,14 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
-import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.TargetTypeHints;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.Mentions;
 import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.engine.duckdb.SqlTree;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -61,6 +59,8 @@ final class QueryText {
   private final DuckDb duckDb;
   private final List<Reference> references = new ArrayList<>();
   private final boolean pivots;
+  private final boolean unites;
+  private final boolean recurses;
 
   /** Refuses anything but one statement that gives rows and changes nothing. */
   QueryText(String text, DuckDb duckDb) {
@@ -75,17 +75,19 @@ final class QueryText {
     if (end == 0 || tokens.all().stream().anyMatch(token -> token.is(";"))) {
       throw invalid("the query must be one statement; join several with WITH or UNION ALL");
     }
-    Parse bare = parse(sql);
-    if (!bare.succeeded()) {
-      throw invalid("the query cannot be read: " + Texts.printable(bare.message()));
+    SqlTree bare = parse(sql);
+    if (!bare.isValid()) {
+      throw invalid("the query cannot be read: " + Texts.printable(bare.errorMessage()));
     }
-    Parse nested = parse("FROM " + DuckDbSql.enclose(sql));
-    if (!nested.succeeded() || changesTables()) {
+    SqlTree nested = parse("FROM " + DuckDbSql.enclose(sql));
+    if (!nested.isValid() || changesTables()) {
       throw invalid(
           "the query must only give rows, as SELECT, FROM, PIVOT, DESCRIBE, SHOW and SUMMARIZE do; it starts with "
               + Texts.quote(Texts.shorten(sql, 40)));
     }
-    pivots = !nested.error().isEmpty();
+    pivots = nested.failed();
+    unites = nested.hasNode("SET_OPERATION_NODE");
+    recurses = nested.hasNode("RECURSIVE_CTE_NODE");
     for (int index = 0; index < tokens.size(); ) {
       index = visit(index);
     }
@@ -228,20 +230,8 @@ final class QueryText {
         > 0;
   }
 
-  private record Parse(String error, String message) {
-    /** What is "not implemented" was parsed, and only has no syntax tree. */
-    boolean succeeded() {
-      return error.isEmpty() || error.equals("not implemented");
-    }
-  }
-
-  private Parse parse(String text) {
-    return duckDb
-        .query(
-            "SELECT coalesce(tree ->> 'error_type', ''), coalesce(tree ->> 'error_message', '') FROM (SELECT json_serialize_sql(%s) AS tree)"
-                .formatted(literal(text)),
-            row -> new Parse(row.getString(1), row.getString(2)))
-        .get(0);
+  private SqlTree parse(String text) {
+    return SqlTree.parse(text, duckDb);
   }
 
   private boolean parsesWith(int first, int last, String replacement) {
@@ -249,7 +239,7 @@ final class QueryText {
             sql.substring(0, tokens.get(first).start())
                 + replacement
                 + sql.substring(tokens.get(last).end()))
-        .succeeded();
+        .isValid();
   }
 
   private static LoadException invalid(String message) {
@@ -267,7 +257,12 @@ final class QueryText {
 
   /** Whether it has a part that runs again and again. */
   boolean recurses() {
-    return tokens.all().stream().anyMatch(token -> token.is("recursive"));
+    return recurses;
+  }
+
+  /** Whether it has a UNION or one of its kin. */
+  boolean unites() {
+    return unites;
   }
 
   /** Its parts, if it only picks columns and rows of its first reference. */
@@ -279,22 +274,6 @@ final class QueryText {
   boolean isPlainRead() {
     SingleRead read = singleRead();
     return read != null && read.isWhole();
-  }
-
-  /**
-   * Which existing columns those of a reference go to, if the query only picks its columns and
-   * rows.
-   *
-   * @param wanted the types of the existing columns that the query's own go to
-   */
-  Map<String, DataType> targetTypes(int reference, Map<String, DataType> wanted) {
-    SingleRead read = singleRead();
-    if (read == null || reference > 0) {
-      return Map.of();
-    }
-    return read.isWhole()
-        ? wanted
-        : TargetTypeHints.behindQuery(wanted, read.selectText(), read.restText());
   }
 
   /** A select list with all that the query may need of any file, and perhaps other names. */

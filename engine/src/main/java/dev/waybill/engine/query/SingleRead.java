@@ -75,10 +75,6 @@ record SingleRead(SqlTokens select, SqlTokens rest) {
             && rest.closing(3 + 2 * list) == last);
   }
 
-  String selectText() {
-    return select.text(0, select.size());
-  }
-
   String restText() {
     return rest.text(0, rest.size());
   }

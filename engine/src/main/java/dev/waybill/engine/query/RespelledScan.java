@@ -1,0 +1,198 @@
+package dev.waybill.engine.query;
+
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.Closer;
+import dev.waybill.engine.ForwardingSqlScan;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.query.ColumnLineage.Input;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/**
+ * A query that computes with typed columns of files, and gives some of them as they are written
+ * there. It reads those columns with and without their types, and looks each value's spelling up.
+ */
+final class RespelledScan extends ForwardingSqlScan {
+  /** Two readings of the same rows. */
+  record Source(int relation, List<String> columns, FileRead values, FileRead spellings) {}
+
+  /** A file's column, and the tables that hold it in both readings. */
+  private record Pair(String column, String file, String values, String spellings) {}
+
+  private final List<Source> sources;
+  private final Map<Integer, Set<Input>> inputs = new TreeMap<>();
+  private final List<Column> typed;
+  private final List<Column> columns;
+
+  /**
+   * @param origins the files' columns that reach each text column, by its position in the result
+   */
+  RespelledScan(QueryScan query, List<Source> sources, Map<Integer, Set<Input>> origins) {
+    super(query);
+    this.sources = sources;
+    typed = query.columns();
+    columns = new ArrayList<>(typed);
+    origins.forEach(
+        (position, reaching) -> {
+          if (sources.stream().anyMatch(source -> !columnsOf(source, reaching).isEmpty())) {
+            inputs.put(position, reaching);
+            columns.set(position, typed.get(position).withType(DataType.VARCHAR));
+          }
+        });
+  }
+
+  private static List<String> columnsOf(Source source, Set<Input> inputs) {
+    return inputs.stream()
+        .filter(input -> input.relation() == source.relation())
+        .map(input -> input.column().name())
+        .filter(source.columns()::contains)
+        .toList();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return columns;
+  }
+
+  @Override
+  public List<String> fileNames() {
+    return inner.fileNames();
+  }
+
+  @Override
+  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    Map<Integer, List<Pair>> pairs = readTwice(connection, closer);
+    pairs
+        .entrySet()
+        .removeIf(
+            output ->
+                output.getValue().stream()
+                    .allMatch(pair -> spellsAlike(pair, typed.get(output.getKey()), connection)));
+    String rows = inner.open(connection, account, closer);
+    if (!pairs.isEmpty()) {
+      rows =
+          QueryScan.stage(
+              "SELECT *, row_number() OVER () AS _waybill_number FROM " + DuckDbSql.enclose(rows),
+              connection);
+    }
+    StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
+    StringBuilder from = new StringBuilder(DuckDbSql.enclose(rows) + " AS result");
+    for (int i = 0; i < typed.size(); i++) {
+      String name = identifier(typed.get(i).name());
+      String value = "result." + name;
+      if (inputs.containsKey(i)) {
+        value = "CAST(%s AS VARCHAR)".formatted(value);
+      }
+      List<Pair> differing = pairs.get(i);
+      if (differing != null) {
+        String spellings = spellings(differing, typed.get(i), rows, connection);
+        from.append(
+            " LEFT JOIN (%s) AS s%2$s ON s%2$s.value = %3$s".formatted(spellings, i, value));
+        // What no file holds was computed, or came from a table.
+        value = "coalesce(s%s.spelling, %s)".formatted(i, value);
+      }
+      select.add(value + " AS " + name);
+    }
+    return select.toString() + from + (pairs.isEmpty() ? "" : " ORDER BY result._waybill_number");
+  }
+
+  private Map<Integer, List<Pair>> readTwice(DuckDb connection, Closer closer) {
+    Map<Integer, List<Pair>> pairs = new HashMap<>();
+    for (Source source : sources) {
+      String values =
+          QueryScan.stage(
+              source.values().numbered(source.columns(), connection, closer), connection);
+      String spellings =
+          QueryScan.stage(
+              source.spellings().numbered(source.columns(), connection, closer), connection);
+      String file = source.values().scan().fileNames().get(0);
+      inputs.forEach(
+          (position, reaching) -> {
+            for (String column : columnsOf(source, reaching)) {
+              pairs
+                  .computeIfAbsent(position, key -> new ArrayList<>())
+                  .add(new Pair(column, file, values, spellings));
+            }
+          });
+    }
+    return pairs;
+  }
+
+  /** A file's value as the result would spell it. */
+  private static String rendered(Pair pair, Column output) {
+    return "CAST(TRY_CAST(%s AS %s) AS VARCHAR)"
+        .formatted(identifier(pair.column()), DuckDbSql.type(output.type()));
+  }
+
+  /** Whether there is nothing to put back, as for most whole numbers. It spares two sorts. */
+  private static boolean spellsAlike(Pair pair, Column output, DuckDb connection) {
+    String checksum = "(SELECT sum(hash(concat(%s, ':', %s))) %s)";
+    return connection.queryLong(
+            "SELECT count(*) WHERE %s IS DISTINCT FROM %s"
+                .formatted(
+                    checksum.formatted(SqlScan.ORIGIN, rendered(pair, output), pair.values()),
+                    checksum.formatted(
+                        SqlScan.ORIGIN, identifier(pair.column()), pair.spellings())))
+        == 0;
+  }
+
+  /** A query for the one spelling of each value in the result. Refuses a value that has several. */
+  private static String spellings(List<Pair> pairs, Column output, String rows, DuckDb connection) {
+    // Several records of JSON may start on one line.
+    String reading =
+        "(SELECT %1$s AS %2$s, %3$s, row_number() OVER (PARTITION BY %3$s ORDER BY _waybill_number) AS nth %4$s)";
+    StringJoiner all = new StringJoiner(" UNION ALL ");
+    for (Pair pair : pairs) {
+      all.add(
+          "SELECT value, spelling FROM %s JOIN %s USING (%s, nth)"
+              .formatted(
+                  reading.formatted(rendered(pair, output), "value", SqlScan.ORIGIN, pair.values()),
+                  reading.formatted(
+                      identifier(pair.column()), "spelling", SqlScan.ORIGIN, pair.spellings()),
+                  SqlScan.ORIGIN));
+    }
+    String table =
+        QueryScan.stage(
+            "SELECT value, min(spelling) AS spelling, max(spelling) AS other FROM (%s) WHERE value IN (SELECT CAST(%s AS VARCHAR) %s) GROUP BY value"
+                .formatted(all, identifier(output.name()), rows),
+            connection);
+    // In a result that is text already, the same value may also be another input's own text.
+    String rival = Spellings.isText(output.type()) ? "if(spelling = other, value, other)" : "other";
+    connection.forEach(
+        "SELECT spelling, %1$s %2$s WHERE spelling <> %1$s ORDER BY value LIMIT 1"
+            .formatted(rival, table),
+        row -> {
+          throw ambiguous(pairs.get(0), output, row.getString(1), row.getString(2));
+        });
+    return table;
+  }
+
+  private static LoadException ambiguous(Pair pair, Column output, String one, String other) {
+    return new LoadException(
+        ErrorCode.VALUE_REFUSED,
+        "%s: the query computes with column %s, and so cannot tell %s from %s for the text column %s; add types = {%s: 'VARCHAR'} to a call of read_csv, read_json or read_xlsx and cast the column where you compute with it, or give up the spelling with CAST(%s AS VARCHAR)"
+            .formatted(
+                Texts.printable(pair.file()),
+                Texts.quote(pair.column()),
+                Texts.quote(one),
+                Texts.quote(other),
+                Texts.quote(output.name()),
+                Texts.printable(literal(pair.column())),
+                Texts.printable(identifier(pair.column()))));
+  }
+}
