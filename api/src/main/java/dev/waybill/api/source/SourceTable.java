@@ -1,5 +1,8 @@
 package dev.waybill.api.source;
 
+import dev.waybill.api.TableName;
+import java.util.List;
+
 /** Rows that become one table: some files, a table of a database, or a query's result. */
 public interface SourceTable {
   SourceName name();
@@ -27,6 +30,11 @@ public interface SourceTable {
   /** What besides its name chooses the rows, so that another choice gets a cursor of its own. */
   default String variant() {
     return "";
+  }
+
+  /** The tables that inherit from this one, and whose rows are read with its own. */
+  default List<TableName> childTables() {
+    return List.of();
   }
 
   /** Decides columns, types and splits. Called again after {@link SampleMisledException}. */

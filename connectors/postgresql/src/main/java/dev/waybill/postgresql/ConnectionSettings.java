@@ -151,6 +151,10 @@ final class ConnectionSettings implements Serializable {
     }
   }
 
+  Location location() {
+    return location;
+  }
+
   /** The driver's setting of this name. */
   @Nullable String property(String name) {
     return properties.getProperty(name);

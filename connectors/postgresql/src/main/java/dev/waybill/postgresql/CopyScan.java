@@ -79,6 +79,10 @@ record CopyScan(
     return new Reader(split, account);
   }
 
+  private static String jsonString(String text) {
+    return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+  }
+
   private final class Reader implements BatchReader {
     private static final int LONGEST_KEY_PART = 200;
 
@@ -145,7 +149,7 @@ record CopyScan(
 
     private String keyPart(byte[] row, int column) {
       return Texts.shorten(
-          decoder.spell(row, column, value -> String.valueOf(value.text(0)), "?"),
+          decoder.spell(row, column, value -> String.valueOf(value.text(0)), text -> text),
           LONGEST_KEY_PART);
     }
 
@@ -153,12 +157,9 @@ record CopyScan(
       return IntStream.range(0, wireColumns.size())
           .mapToObj(
               i ->
-                  "\"%s\":%s"
-                      .formatted(
-                          String.valueOf(
-                              JsonStringEncoder.getInstance()
-                                  .quoteAsString(wireColumns.get(i).column().name())),
-                          decoder.spell(row, i, value -> value.json(0), "\"?\"")))
+                  jsonString(wireColumns.get(i).column().name())
+                      + ":"
+                      + decoder.spell(row, i, value -> value.json(0), CopyScan::jsonString))
           .collect(joining(",", "{", "}"));
     }
 

@@ -25,6 +25,7 @@ final class CopyTable {
   private final Triggers triggers;
   private final @Nullable String mirror;
   private final AtomicLong stored = new AtomicLong();
+  private final AtomicLong dropped = new AtomicLong();
   private final AtomicLong unclaimed = new AtomicLong();
 
   /**
@@ -97,6 +98,7 @@ final class CopyTable {
 
   /** Takes back rows that were counted, and that the table's own logic then discarded. */
   void drop(long rows, WriteAccount account) {
+    dropped.addAndGet(rows);
     stored.addAndGet(-rows);
     unclaimed.addAndGet(-rows);
     account.skip("trigger-dropped row", rows);
@@ -108,6 +110,10 @@ final class CopyTable {
   /** The rows in the table, by the server's count. */
   long stored() {
     return stored.get();
+  }
+
+  long dropped() {
+    return dropped.get();
   }
 
   /** The rows sent and not dropped since the last call, for a receipt. */

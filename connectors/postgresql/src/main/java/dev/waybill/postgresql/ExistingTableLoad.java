@@ -66,8 +66,8 @@ final class ExistingTableLoad implements TableLoad {
             || (relation.has(Trait.SELF_REFERENCE)
                 && session.isTrue("has_database_privilege(current_database(), 'TEMP')"));
     notices.addAll(sequences.notices());
-    if (replacement != null && relation.has(Trait.POLICIES)) {
-      notices.add("row-level security applies, so only the rows that this user sees are replaced");
+    if (replacement != null) {
+      notices.addAll(replacement.notices());
     }
     if (inserts && context.keepsRawText()) {
       notices.add(
@@ -173,6 +173,7 @@ final class ExistingTableLoad implements TableLoad {
       if (inserts) {
         insert(account);
       }
+      requireNoneDiverted(table.dropped());
       return Receipt.of(writer, table.claim());
     }
 
@@ -196,7 +197,20 @@ final class ExistingTableLoad implements TableLoad {
       if (replacement != null) {
         main.call(table.action(), replacement::run);
       }
-      return insertAll();
+      long inserted = insertAll();
+      requireNoneDiverted(table.stored() - inserted);
+      return inserted;
+    }
+
+    private void requireNoneDiverted(long dropped) {
+      if (replacement != null) {
+        replacement.requireNoneDiverted(dropped);
+      }
+    }
+
+    @Override
+    public long rowsRemoved() {
+      return replacement == null ? 0 : replacement.removed();
     }
 
     private long insertAll() {

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -42,6 +43,11 @@ final class LiteralChecks {
   /** More than the digits of any {@code numeric}, and still quick to parse. */
   private static final int LONGEST_NUMBER = 150_000;
 
+  /** The oids of point, lseg, path, box, polygon, line and circle. */
+  private static final Set<Integer> GEOMETRIC_TYPES = Set.of(600, 601, 602, 603, 604, 628, 718);
+
+  private static final Pattern COORDINATE = Pattern.compile("[^\\s,()\\[\\]{}<>]+");
+
   private LiteralChecks() {}
 
   static Consumer<String> of(PgType type) {
@@ -59,20 +65,9 @@ final class LiteralChecks {
       case ARRAY -> each(type, text -> Literals.elements(text, type.element().separator()));
       case RANGE -> each(type, Literals::bounds);
       case COMPOSITE -> fields(type);
-      case BOOLEAN,
-          SMALLINT,
-          INTEGER,
-          BIGINT,
-          OID,
-          TEXT,
-          BYTEA,
-          JSON,
-          BIT,
-          VARBIT,
-          UUID,
-          ENUM,
-          OTHER ->
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT, OID, TEXT, BYTEA, JSON, BIT, VARBIT, UUID, ENUM ->
           NONE;
+      case OTHER -> GEOMETRIC_TYPES.contains(type.oid()) ? LiteralChecks::coordinates : NONE;
     };
   }
 
@@ -126,6 +121,10 @@ final class LiteralChecks {
         || number.unscaledValue().mod(BigInteger.TEN.pow((int) dropped)).signum() != 0) {
       throw ValueRefusal.tooFine("would be rounded to a scale of " + scale);
     }
+  }
+
+  private static void coordinates(String text) {
+    COORDINATE.matcher(text).results().forEach(number -> floating(number.group(), Family.DOUBLE));
   }
 
   /** A float keeps a number if it gives back as many digits as were written. */

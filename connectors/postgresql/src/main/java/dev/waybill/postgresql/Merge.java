@@ -39,7 +39,7 @@ final class Merge {
   private static final String TUNING =
       "SET LOCAL random_page_cost = 1; SET LOCAL jit = off; SET LOCAL default_statistics_target = 10";
   private static final String USUAL =
-      "RESET random_page_cost; RESET jit; RESET default_statistics_target";
+      "SET LOCAL random_page_cost TO DEFAULT; SET LOCAL jit TO DEFAULT; SET LOCAL default_statistics_target TO DEFAULT";
 
   /**
    * The staged rows whose keys have their NULLs in the same columns. {@code IS NOT DISTINCT FROM}
@@ -76,7 +76,7 @@ final class Merge {
     requireDistinctKeys(session);
     List<Part> parts = parts(session);
     // Readers pass this lock. Another writer could add one of these keys meanwhile.
-    session.execute("LOCK TABLE " + relation.sql() + " IN SHARE ROW EXCLUSIVE MODE");
+    session.execute("LOCK TABLE " + relation.ownRows() + " IN SHARE ROW EXCLUSIVE MODE");
     for (String identity : identities) {
       if (find(session, parts, List.of(identity)).differing() > 0) {
         throw refusal(
@@ -93,6 +93,9 @@ final class Merge {
         throw refusal(
             ErrorCode.ACCESS_DENIED,
             "a policy keeps some of its rows from being updated; connect as a user who may update them");
+      }
+      if (counts.inserted() < fresh && relation.leavesChildrenAlone()) {
+        throw refusal(ErrorCode.CONSTRAINT_VIOLATED, Inheritance.ROWS_DIVERTED);
       }
       notice.accept(
           "a trigger or policy of table %s held back rows or sent them elsewhere; they count as unchanged"
@@ -161,7 +164,11 @@ final class Merge {
                 part ->
                     "SELECT bool_or(%s) AS differs FROM %s AS staged JOIN %s AS stored ON %s WHERE %s GROUP BY staged.ctid"
                         .formatted(
-                            differs(compared), stage, relation.sql(), part.sameKey(), part.rows()))
+                            differs(compared),
+                            stage,
+                            relation.ownRows(),
+                            part.sameKey(),
+                            part.rows()))
             .collect(joining(" UNION ALL "));
     return session
         .query(
@@ -206,7 +213,7 @@ final class Merge {
   private String update(Part part) {
     return "UPDATE %s AS stored SET %s FROM %s AS staged WHERE %s AND %s AND %s"
         .formatted(
-            relation.sql(),
+            relation.ownRows(),
             each(values, "%1$s = staged.%1$s"),
             stage,
             part.rows(),
@@ -221,7 +228,7 @@ final class Merge {
             .map(
                 part ->
                     "SELECT * FROM %s AS staged WHERE %s AND NOT EXISTS (SELECT FROM %s AS stored WHERE %s)"
-                        .formatted(stage, part.rows(), relation.sql(), part.sameKey()))
+                        .formatted(stage, part.rows(), relation.ownRows(), part.sameKey()))
             .collect(joining(" UNION ALL "));
   }
 

@@ -15,6 +15,7 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
+import dev.waybill.postgresql.decode.ServerEncoding;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -31,26 +32,49 @@ final class PostgresSource implements Source {
   private final Location location;
   private final TableSelection selection;
   private final Snapshot snapshot;
-  private final ScanPlanner planner;
-  private final List<SourceTable> tables = new ArrayList<>();
-  private List<String> viewNotice = List.of();
+  private final LoadContext context;
 
-  private PostgresSource(Location location, TableSelection selection, LoadContext context) {
-    this.location = location;
+  /** Whether the rows that the user may see will do for a table's. */
+  private final boolean takesVisibleRows;
+
+  private final List<SourceTable> tables = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+
+  private PostgresSource(
+      ConnectionSettings settings,
+      TableSelection selection,
+      boolean takesVisibleRows,
+      LoadContext context) {
+    this.location = settings.location();
+    this.takesVisibleRows = takesVisibleRows;
+    this.context = context;
     this.selection = selection;
-    snapshot = new Snapshot(ConnectionSettings.of(location, System.getenv()), context);
-    planner = new ScanPlanner(snapshot, selection.splitBy(), context);
+    snapshot = new Snapshot(settings, context);
+  }
+
+  static PostgresSource open(Location location, TableSelection selection, LoadContext context) {
+    ConnectionSettings settings = ConnectionSettings.of(location, System.getenv());
+    return open(
+        settings,
+        selection,
+        "on".equals(settings.property(ConnectionParameters.ROW_SECURITY)),
+        context);
   }
 
   /** Starts again while tables change under it, and then locks those before the snapshot. */
-  static PostgresSource open(Location location, TableSelection selection, LoadContext context) {
+  private static PostgresSource open(
+      ConnectionSettings settings,
+      TableSelection selection,
+      boolean takesVisibleRows,
+      LoadContext context) {
     Set<String> known = new LinkedHashSet<>();
     for (int attempt = 1; ; attempt++) {
-      PostgresSource source = new PostgresSource(location, selection, context);
+      PostgresSource source = new PostgresSource(settings, selection, takesVisibleRows, context);
       List<String> changed;
       try {
         changed =
-            source.snapshot.call(location.toString(), session -> source.start(session, known));
+            source.snapshot.call(
+                source.location.toString(), session -> source.start(session, known));
       } catch (RuntimeException e) {
         source.close();
         throw e;
@@ -65,18 +89,47 @@ final class PostgresSource implements Source {
     }
   }
 
+  /**
+   * Opens a table of a target, for the rows that a load into it deals with.
+   *
+   * @param children the table's, which are left out
+   * @param but those of them to read with it, known by their names without a schema
+   */
+  static PostgresSource openStored(
+      ConnectionSettings settings,
+      TableName table,
+      List<TableName> children,
+      List<TableName> but,
+      LoadContext context) {
+    List<String> exclusions =
+        children.stream()
+            .filter(
+                child -> but.stream().noneMatch(read -> read.name().equalsIgnoreCase(child.name())))
+            .map(TableName::toString)
+            .toList();
+    return open(
+        settings,
+        new TableSelection(List.of(table.toString()), exclusions, null, null),
+        true,
+        context);
+  }
+
   /** Takes no lock, and leaves out what belongs to extensions. */
   static List<TableName> tableNames(
       Location location, TableSelection selection, LoadContext context) {
-    try (PostgresSource source = new PostgresSource(location, selection, context)) {
+    ConnectionSettings settings = ConnectionSettings.of(location, System.getenv());
+    try (PostgresSource source = new PostgresSource(settings, selection, true, context)) {
       return source.snapshot.call(
           location.toString(),
           session ->
               TableFamily.choose(
-                      SourceRelation.list(session), selection, defaultSchema(session), location)
+                      SourceRelation.list(session, Encodings.of(session)),
+                      selection,
+                      defaultSchema(session),
+                      location)
                   .stream()
                   .map(TableFamily::root)
-                  .filter(root -> !root.internal())
+                  .filter(root -> !root.isInternal())
                   .map(SourceRelation::name)
                   .toList());
     }
@@ -96,10 +149,12 @@ final class PostgresSource implements Source {
    */
   private List<String> start(Session session, Set<String> known) throws SQLException {
     List<TableFamily> families = List.of();
+    ServerEncoding encoding;
     try {
       TableLocks.lock(session, known);
+      encoding = Encodings.of(session);
       if (selection.query() == null) {
-        families = chooseAndLock(session, known);
+        families = chooseAndLock(session, encoding, known);
       }
     } catch (SQLException e) {
       if (!ServerErrors.is(e, "42P01", "3F000")) {
@@ -116,14 +171,14 @@ final class PostgresSource implements Source {
       changes.stream().filter(TableLocks.Change::lockable).forEach(each -> known.add(each.sql()));
       return changes.stream().map(change -> "table " + change.sql()).toList();
     }
+    ScanPlanner planner = new ScanPlanner(snapshot, selection.splitBy(), encoding, context);
     if (selection.query() == null) {
-      addTables(session, families);
+      addTables(session, families, new TableFacts(session, families, encoding), planner);
     } else {
-      List<String> notices =
+      List<String> secured =
           TableLocks.secured(session).stream().map(PostgresSource::securityNotice).toList();
-      add(
-          SourceName.of(null, QUERY),
-          new RowSet(QUERY, queryAsTable(), null, null, List.of(), notices));
+      RowSet rows = new RowSet(QUERY, queryAsTable(), null, null, List.of(), secured);
+      tables.add(new Table(SourceName.of(null, QUERY), rows, List.of(), false, snapshot, planner));
     }
     snapshot.share(
         !families.isEmpty() && families.stream().allMatch(family -> family.root().isTable()));
@@ -136,18 +191,37 @@ final class PostgresSource implements Source {
         + "\n) AS query";
   }
 
-  private List<TableFamily> chooseAndLock(Session session, Set<String> known) throws SQLException {
-    List<SourceRelation> all = SourceRelation.list(session);
+  private List<TableFamily> chooseAndLock(
+      Session session, ServerEncoding encoding, Set<String> known) throws SQLException {
+    List<SourceRelation> all = SourceRelation.list(session, encoding);
     List<TableFamily> families =
         TableFamily.choose(all, selection, defaultSchema(session), location);
-    viewNotice =
+    notices.addAll(
         selection.noticeOfViews(
             all.stream()
-                .filter(each -> !each.isTable() && !each.internal() && each.parents().isEmpty())
+                .filter(each -> !each.isTable() && !each.isInternal() && each.parents().isEmpty())
                 .map(SourceRelation::name)
-                .toList());
+                .toList()));
+    if (selection.patterns().isEmpty()) {
+      all.stream()
+          .filter(SourceRelation::isGuestOfExtension)
+          .map(table -> Texts.printable(new TableName(table.schema(), "*").toString()))
+          .distinct()
+          .map(
+              "the load leaves out the schema of an extension; --from-table '%s' copies its tables"
+                  ::formatted)
+          .forEach(notices::add);
+    }
     for (TableFamily family : families) {
       SourceRelation root = family.root();
+      if (!root.named()) {
+        throw new LoadException(
+            ErrorCode.VALUE_REFUSED,
+            "%s: its name has bytes that are no characters; rename it, or leave it out with --exclude '%s'"
+                .formatted(
+                    SourceErrors.cannotRead("table " + root.name()),
+                    Texts.printable(root.name().toString())));
+      }
       if (root.isTable() && root.granted()) {
         known.add(root.sql());
       } else {
@@ -155,6 +229,12 @@ final class PostgresSource implements Source {
       }
     }
     TableLocks.lock(session, known);
+    for (TableFamily family : families) {
+      // Only a query locks the tables that hold the rows of compressed chunks.
+      if (family.isHypertable()) {
+        lockByReading(session, "table " + family.root().name(), family.root().sql());
+      }
+    }
     return families;
   }
 
@@ -175,22 +255,26 @@ final class PostgresSource implements Source {
     }
   }
 
-  private void addTables(Session session, List<TableFamily> families) throws SQLException {
+  private void addTables(
+      Session session, List<TableFamily> families, TableFacts facts, ScanPlanner planner)
+      throws SQLException {
     String database = session.texts("SELECT current_database()").get(0);
     String defaultSchema = defaultSchema(session);
-    TableFacts facts = new TableFacts(session, families);
     for (TableFamily family : families) {
       SourceRelation root = family.root();
       SourceName name = SourceName.ofTable(database, root.name(), defaultSchema);
-      add(
-          name,
+      boolean hidesRows = root.hidesRows(session);
+      RowSet rows =
           new RowSet(
               name.description(),
               family.from(),
               family.condition(),
               facts.of(family),
               family.decisions(),
-              root.secured() ? List.of(securityNotice(root.name().toString())) : List.of()));
+              hidesRows ? List.of(securityNotice(root.name().toString())) : List.of());
+      tables.add(
+          new Table(
+              name, rows, family.childTables(), hidesRows && !takesVisibleRows, snapshot, planner));
     }
   }
 
@@ -199,29 +283,36 @@ final class PostgresSource implements Source {
         .formatted(Texts.printable(table));
   }
 
-  private void add(SourceName name, RowSet rows) {
-    tables.add(table(name, rows));
-  }
-
-  private SourceTable table(SourceName name, RowSet rows) {
-    return new SourceTable() {
-      @Override
-      public SourceName name() {
-        return name;
+  /**
+   * A table or a query's result.
+   *
+   * @param incomplete whether rows may be missing from it that the user expects
+   */
+  private record Table(
+      @Override SourceName name,
+      RowSet rows,
+      @Override List<TableName> childTables,
+      boolean incomplete,
+      Snapshot snapshot,
+      ScanPlanner planner)
+      implements SourceTable {
+    @Override
+    public Scan plan(ReadRequest request) {
+      if (incomplete) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            SourceErrors.cannotRead(rows.description())
+                + ": row-level security may hide rows from this user; connect as one with BYPASSRLS, or accept the visible rows by adding the parameter row_security=on to the URL");
       }
+      return planner.plan(rows, request);
+    }
 
-      @Override
-      public Scan plan(ReadRequest request) {
-        return planner.plan(rows, request);
-      }
-
-      @Override
-      public SourceTable from(LowerBound bound) {
-        return table(
-            name,
-            snapshot.call(rows.description(), session -> BoundedRows.of(session, rows, bound)));
-      }
-    };
+    @Override
+    public SourceTable from(LowerBound bound) {
+      RowSet bounded =
+          snapshot.call(rows.description(), session -> BoundedRows.of(session, rows, bound));
+      return new Table(name, bounded, childTables, incomplete, snapshot, planner);
+    }
   }
 
   @Override
@@ -236,7 +327,7 @@ final class PostgresSource implements Source {
 
   @Override
   public List<String> notices() {
-    return viewNotice;
+    return List.copyOf(notices);
   }
 
   @Override

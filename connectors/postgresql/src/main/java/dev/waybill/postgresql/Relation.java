@@ -25,7 +25,11 @@ record Relation(long oid, String schema, String name, Set<Trait> traits, List<At
     TALKING_TRIGGERS,
     FOREIGN_KEYS,
     /** A row may refer to a later one, and the key is checked after each statement. */
-    SELF_REFERENCE
+    SELF_REFERENCE,
+    /** Tables inherit from it that are neither partitions nor the chunks of a hypertable. */
+    CHILDREN,
+    /** A trigger or rule puts new rows into its children, as if they were partitions. */
+    ROUTES_TO_CHILDREN
   }
 
   /** A column. */
@@ -44,6 +48,21 @@ record Relation(long oid, String schema, String name, Set<Trait> traits, List<At
 
   String sql() {
     return Sql.name(schema, name);
+  }
+
+  /** Whether a load must keep off rows that a query of the table would show. */
+  boolean leavesChildrenAlone() {
+    return has(Trait.CHILDREN) && !has(Trait.ROUTES_TO_CHILDREN);
+  }
+
+  /** The table in a statement that reads, changes or locks the rows that a load deals with. */
+  String ownRows() {
+    return (leavesChildrenAlone() ? "ONLY " : "") + sql();
+  }
+
+  /** Starts a query in which {@code tree} lists the tables that hold {@link #ownRows}. */
+  String withOwnTree() {
+    return leavesChildrenAlone() ? "WITH tree(id) AS (SELECT " + oid + "::oid)\n" : withTree(oid);
   }
 
   /** Starts a query in which {@code tree} lists a table with its partitions and children. */

@@ -8,6 +8,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.postgresql.Relation.Trait;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,9 @@ final class Replacement {
       """
       SELECT conrelid::regclass::text, conname, confdeltype IN ('c', 'n', 'd'),
         CASE WHEN condeferrable THEN format('%s.%I', connamespace::regnamespace, conname) END,
-        conrelid, coalesce(pg_partition_root(conrelid)::oid, 0)
+        conrelid, ARRAY(WITH RECURSIVE above(id) AS (
+          SELECT conrelid UNION SELECT inhparent FROM pg_inherits JOIN above ON inhrelid = id)
+          SELECT id::bigint FROM above)
       FROM pg_constraint
       WHERE contype = 'f' AND confrelid IN (TABLE tree) AND conrelid NOT IN (TABLE tree)
       ORDER BY conparentid, 1, 2""";
@@ -28,14 +31,26 @@ final class Replacement {
    * Another table's foreign key to this one.
    *
    * @param deferrable its name for {@code SET CONSTRAINTS}, if it can wait for the commit
-   * @param oids of the table, and of the one that it is a partition of
+   * @param lineage the oids of the table and of all that it inherits from
    */
   private record Referrer(
-      String table, String key, boolean cascades, @Nullable String deferrable, List<Long> oids) {}
+      String table,
+      String key,
+      boolean cascades,
+      @Nullable String deferrable,
+      long oid,
+      List<Long> lineage) {
+    boolean isEmptiedWith(Relation other) {
+      return !other.has(Trait.POLICIES)
+          && (other.leavesChildrenAlone() ? other.oid() == oid : lineage.contains(other.oid()));
+    }
+  }
 
   private final TableRequest request;
   private final Relation relation;
+  private boolean estimatesRemoved;
   private boolean done;
+  private long removed;
 
   private Replacement(TableRequest request, Relation relation) {
     this.request = request;
@@ -67,48 +82,113 @@ final class Replacement {
           ErrorCode.INVALID_OPTION,
           "this load also reads it, so TRUNCATE would wait for ever; leave out --truncate");
     }
+    replacement.requireNoPartIn(session, together);
     replacement.checkedReferrers(session, together);
+    replacement.estimatesRemoved = request.truncate() && !replacement.mayRead(session);
     return replacement;
   }
 
+  /** Emptying the table would remove the rows that the load gives to one of its partitions. */
+  private void requireNoPartIn(Session session, Collection<Relation> together) throws SQLException {
+    if (together.size() < 2) {
+      return;
+    }
+    List<Long> tree = session.query(relation.withOwnTree() + "TABLE tree", row -> row.getLong(1));
+    for (Relation other : together) {
+      if (other.oid() != relation.oid() && tree.contains(other.oid())) {
+        throw refusal(
+            ErrorCode.INVALID_OPTION,
+            "the load also replaces %s, which is a part of it; leave one of the two out with --exclude"
+                .formatted(Texts.quote(other.name())));
+      }
+    }
+  }
+
   String statement() {
-    return (request.truncate() ? "TRUNCATE " : "DELETE FROM ") + relation.sql();
+    return (request.truncate() ? "TRUNCATE " : "DELETE FROM ") + relation.ownRows();
+  }
+
+  List<String> notices() {
+    List<String> notices = new ArrayList<>();
+    if (relation.has(Trait.POLICIES)) {
+      notices.add("row-level security applies, so only the rows that this user sees are replaced");
+    }
+    if (relation.leavesChildrenAlone()) {
+      notices.add("only the table's own rows are replaced, not those of its child tables");
+    }
+    if (estimatesRemoved) {
+      notices.add(
+          "this user may not read the table, so the count of its old rows is the server's estimate");
+    }
+    return notices;
+  }
+
+  /** How many rows went. */
+  long removed() {
+    return removed;
+  }
+
+  /** Refuses new rows that may have gone to children whose old rows stay. */
+  void requireNoneDiverted(long dropped) {
+    if (dropped > 0 && relation.leavesChildrenAlone()) {
+      throw refusal(ErrorCode.CONSTRAINT_VIOLATED, Inheritance.ROWS_DIVERTED);
+    }
   }
 
   /** Empties tables that refer to each other. Their stages then find nothing left to do. */
   static void runTogether(Session session, List<Replacement> childrenFirst) throws SQLException {
     List<Relation> together = childrenFirst.stream().map(each -> each.relation).toList();
     // TRUNCATE takes a parent only in one statement with its children.
-    String truncate = together.stream().map(Relation::sql).collect(joining(", ", "TRUNCATE ", ""));
+    String truncate =
+        together.stream().map(Relation::ownRows).collect(joining(", ", "TRUNCATE ", ""));
+    for (Replacement replacement : childrenFirst) {
+      replacement.lock(session, together);
+    }
     boolean truncated = false;
     for (Replacement replacement : childrenFirst) {
       if (!truncated) {
         truncated = replacement.request.truncate();
-        replacement.run(session, together, truncated ? truncate : replacement.statement());
+        replacement.remove(session, truncated ? truncate : replacement.statement());
       }
       replacement.done = true;
     }
   }
 
-  /** Returns how many rows went, where the server says. */
+  /** Returns how many rows went. */
   long run(Session session) throws SQLException {
-    return done ? 0 : run(session, List.of(), statement());
+    if (!done) {
+      lock(session, List.of());
+      remove(session, statement());
+    }
+    return removed;
   }
 
-  private long run(Session session, Collection<Relation> together, String statement)
-      throws SQLException {
+  private void lock(Session session, Collection<Relation> together) throws SQLException {
     // Readers pass this lock. Writers wait, or their rows would mix with the new ones.
     session.execute(
         "LOCK TABLE %s IN %s EXCLUSIVE MODE"
-            .formatted(relation.sql(), request.truncate() ? "ACCESS" : "SHARE ROW"));
+            .formatted(relation.ownRows(), request.truncate() ? "ACCESS" : "SHARE ROW"));
     for (Referrer referrer : checkedReferrers(session, together)) {
       if (referrer.deferrable() != null) {
         session.execute("SET CONSTRAINTS " + referrer.deferrable() + " DEFERRED");
       }
     }
-    long removed;
+    // TRUNCATE reports no count.
+    if (request.truncate()) {
+      String count =
+          estimatesRemoved
+              ? relation.withOwnTree() + "SELECT sum(pg_stat_get_live_tuples(id)) FROM tree"
+              : "SELECT count(*) FROM " + relation.ownRows();
+      removed = session.query(count, row -> row.getLong(1)).get(0);
+    }
+  }
+
+  private void remove(Session session, String statement) throws SQLException {
     try {
-      removed = session.execute(statement);
+      long deleted = session.execute(statement);
+      if (!request.truncate()) {
+        removed = deleted;
+      }
     } catch (SQLException e) {
       if (!ServerErrors.is(e, "23503", "23001")) {
         throw e;
@@ -119,32 +199,33 @@ final class Replacement {
               + "; make that foreign key DEFERRABLE, or remove the rows that refer to this table");
     }
     if (relation.has(Trait.TRIGGERS, Trait.RULES, Trait.POLICIES)
-        && session.isTrue("has_any_column_privilege(" + relation.oid() + "::oid, 'SELECT')")
-        && session.isTrue("EXISTS (SELECT FROM " + relation.sql() + ")")) {
+        && mayRead(session)
+        && session.isTrue("EXISTS (SELECT FROM " + relation.ownRows() + ")")) {
       throw refusal(
           ErrorCode.CONSTRAINT_VIOLATED,
           "a trigger, rule or policy keeps old rows from being deleted; disable it, or use --mode append");
     }
-    return removed;
+  }
+
+  private boolean mayRead(Session session) throws SQLException {
+    return session.isTrue("has_any_column_privilege(" + relation.oid() + "::oid, 'SELECT')");
   }
 
   private List<Referrer> checkedReferrers(Session session, Collection<Relation> together)
       throws SQLException {
     List<Referrer> referrers =
         session.query(
-            Relation.withTree(relation.oid()) + REFERRERS,
+            relation.withOwnTree() + REFERRERS,
             row ->
                 new Referrer(
                     row.getString(1),
                     row.getString(2),
                     row.getBoolean(3),
                     row.getString(4),
-                    List.of(row.getLong(5), row.getLong(6))));
+                    row.getLong(5),
+                    List.of((Long[]) row.getArray(6).getArray())));
     for (Referrer referrer : referrers) {
-      boolean emptied =
-          together.stream()
-              .anyMatch(
-                  other -> referrer.oids().contains(other.oid()) && !other.has(Trait.POLICIES));
+      boolean emptied = together.stream().anyMatch(referrer::isEmptiedWith);
       if (!emptied && (referrer.cascades() || request.truncate())) {
         throw refusal(
             ErrorCode.CONSTRAINT_VIOLATED,

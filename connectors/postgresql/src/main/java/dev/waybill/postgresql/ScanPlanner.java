@@ -12,6 +12,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.postgresql.decode.ServerEncoding;
 import dev.waybill.postgresql.decode.Survey;
 import dev.waybill.postgresql.decode.WireColumn;
 import java.sql.SQLException;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Field;
@@ -33,7 +33,6 @@ final class ScanPlanner {
   /** A query's result of up to this size is kept from its survey, so that it runs only once. */
   private static final long MOST_BYTES_KEPT = 8 << 20;
 
-  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\b(?:select|table)\\b");
   private static final RowSet.Attribute COMPUTED = new RowSet.Attribute(false, null);
 
   /**
@@ -46,12 +45,19 @@ final class ScanPlanner {
 
   private final Reads reads;
   private final @Nullable String splitBy;
+  private final ServerEncoding encoding;
   private final LoadContext context;
   private final TypeCatalog types = new TypeCatalog();
   private final NativeTypes nativeTypes = new NativeTypes();
   private final Map<Integer, List<String>> labels = new HashMap<>();
 
+  /** For rows that came as UTF-8, and so convert back to it. */
   ScanPlanner(Reads reads, @Nullable String splitBy, LoadContext context) {
+    this(reads, splitBy, ServerEncoding.CONVERTED, context);
+  }
+
+  ScanPlanner(Reads reads, @Nullable String splitBy, ServerEncoding encoding, LoadContext context) {
+    this.encoding = encoding;
     this.reads = reads;
     this.splitBy = splitBy;
     this.context = context;
@@ -88,7 +94,7 @@ final class ScanPlanner {
         decided,
         key,
         notices,
-        surveyed.kept() == null ? splits(session, rows, request) : Splits.whole(rows),
+        surveyed.kept() == null ? splits(session, rows, request, notices) : Splits.whole(rows),
         opener(rows, request, copied, surveyed.kept()),
         divider,
         request.evidence(),
@@ -115,7 +121,13 @@ final class ScanPlanner {
                 splitBy == null
                     ? Splits.byPage(session, rows, request, count)
                     : Splits.byKey(
-                        session, rows, request, splitBy, types, Math.max(count, readers)));
+                        session,
+                        rows,
+                        request,
+                        splitBy,
+                        types,
+                        Math.max(count, readers),
+                        notice -> {}));
     return Division.into(
         splits.stream()
             .map(
@@ -146,7 +158,19 @@ final class ScanPlanner {
 
   private static List<Field> describe(
       Session session, RowSet rows, ReadRequest request, String query) throws SQLException {
-    List<Field> fields = session.describe("SELECT * FROM (" + query + ") AS result LIMIT 0");
+    List<Field> fields;
+    try {
+      fields = session.describe("SELECT * FROM (" + query + ") AS result LIMIT 0");
+    } catch (SQLException e) {
+      if (!SourceErrors.meansNoText(e)) {
+        throw e;
+      }
+      throw new LoadException(
+          ErrorCode.VALUE_REFUSED,
+          "%s: a column's name or the SQL does not convert between UTF-8 and the database's encoding (%s); rename the column, or leave it out with --select"
+              .formatted(SourceErrors.cannotRead(rows.description()), ServerErrors.text(e)),
+          e);
+    }
     if (fields.isEmpty()) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_TYPE,
@@ -154,7 +178,7 @@ final class ScanPlanner {
               + ": it has no columns; leave it out with --exclude");
     }
     // The tables of a subquery were not locked until now.
-    if (SUBQUERY.matcher(request.select() + " " + request.where()).find()) {
+    if (Splits.hasSubquery(request)) {
       List<TableLocks.Change> changes = TableLocks.changes(session);
       if (!changes.isEmpty()) {
         throw PostgresSource.changedMeanwhile("table " + changes.get(0).sql());
@@ -189,7 +213,8 @@ final class ScanPlanner {
         NativeTypes.DIALECT.equals(request.targetDialect())
             ? nativeTypes.name(session, field.getOID(), field.getMod())
             : null,
-        request);
+        request,
+        encoding);
   }
 
   /** The number of the table's column that a field shows unchanged, or 0. */
@@ -201,9 +226,17 @@ final class ScanPlanner {
     if (type.family() == PgType.Family.ENUM && !labels.containsKey(type.oid())) {
       labels.put(
           type.oid(),
-          session.texts(
-              "SELECT enumlabel FROM pg_enum WHERE enumtypid = %s ORDER BY enumsortorder"
-                  .formatted(Integer.toUnsignedString(type.oid()))));
+          session
+              .query(
+                  "SELECT %s FROM pg_enum WHERE enumtypid = %s ORDER BY enumsortorder"
+                      .formatted(
+                          encoding.bytesOf("enumlabel"), Integer.toUnsignedString(type.oid())),
+                  row -> row.getBytes(1))
+              .stream()
+              // A row with any other label is refused.
+              .filter(encoding::isText)
+              .map(encoding::escape)
+              .toList());
     }
     return labels.getOrDefault(type.oid(), List.of());
   }
@@ -262,13 +295,13 @@ final class ScanPlanner {
     return query -> "SELECT %s FROM (%s) AS result (%s)".formatted(list, query, aliases);
   }
 
-  private List<Split> splits(Session session, RowSet rows, ReadRequest request)
-      throws SQLException {
+  private List<Split> splits(
+      Session session, RowSet rows, ReadRequest request, List<String> notices) throws SQLException {
     if (context.jobs() == 1) {
       return Splits.whole(rows);
     }
     return splitBy == null
         ? Splits.byPage(session, rows, request, context.jobs() * Splits.SPLITS_PER_JOB)
-        : Splits.byKey(session, rows, request, splitBy, types, context.jobs());
+        : Splits.byKey(session, rows, request, splitBy, types, context.jobs(), notices::add);
   }
 }

@@ -7,6 +7,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.NativeType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.PgType.Family;
+import dev.waybill.postgresql.decode.ServerEncoding;
 import dev.waybill.postgresql.decode.Survey;
 import dev.waybill.postgresql.decode.Wire;
 import dev.waybill.postgresql.decode.WireColumn;
@@ -47,6 +48,7 @@ final class SourceColumn {
   private final boolean explainsText;
   private final boolean keepsScales;
   private final Survey survey;
+  private final ServerEncoding encoding;
 
   /**
    * Starts on a column.
@@ -59,7 +61,9 @@ final class SourceColumn {
       List<String> labels,
       RowSet.Attribute attribute,
       @Nullable NativeType nativeType,
-      ReadRequest request) {
+      ReadRequest request,
+      ServerEncoding encoding) {
+    this.encoding = encoding;
     DataType declared = request.declaredType(name);
     DataType target = request.targetType(name);
     this.name = name;
@@ -106,15 +110,35 @@ final class SourceColumn {
 
   /** The expression to copy, given that for the column. */
   String projection(String column) {
+    if (isReadAsStored()) {
+      // The text of an array is that of a bytea[], but for what a backslash means in an element.
+      return array && !isWholeText()
+          ? "replace(%s::text COLLATE \"C\", '\\\\', '\\\\\\\\')::bytea[]".formatted(column)
+          : encoding.bytesOf(printed(column));
+    }
     if (array) {
       return isWholeText()
           ? column + "::text"
           : column + (scalarReading().wire() == null ? "::text::text[]" : "");
     }
-    // A cast may differ from the type's own text, and IS NULL holds for a composite of NULLs.
-    return isWholeText() || scalarReading().wire() == null
-        ? "CASE num_nulls(%s) WHEN 0 THEN concat(%<s) END".formatted(column)
-        : column;
+    return isWholeText() || scalarReading().wire() == null ? printed(column) : column;
+  }
+
+  /** A cast may differ from the type's own text, and IS NULL holds for a composite of NULLs. */
+  private static String printed(String column) {
+    return "CASE num_nulls(%s) WHEN 0 THEN concat(%<s) END".formatted(column);
+  }
+
+  /** Whether this is text that the server is not to convert. */
+  private boolean isReadAsStored() {
+    if (!encoding.isRaw() || isWholeText()) {
+      return encoding.isRaw();
+    }
+    Wire wire = scalarReading().wire();
+    return wire == null
+        || wire == Wire.JSON
+        || wire == Wire.JSONB
+        || (wire == Wire.BYTES && scalar.family() != Family.BYTEA);
   }
 
   private boolean isWholeText() {
@@ -135,7 +159,8 @@ final class SourceColumn {
     }
     return new WireColumn(
         new Column(name, type, !attribute.required(), attribute.comment(), nativeType),
-        reading.wire() == null ? Wire.BYTES : reading.wire());
+        reading.wire() == null ? Wire.BYTES : reading.wire(),
+        isReadAsStored() ? encoding : ServerEncoding.CONVERTED);
   }
 
   private String asText(String reason) {

@@ -17,7 +17,7 @@ final class SourceErrors {
     }
     ErrorCode code = ErrorCode.SOURCE_FAILED;
     String remedy = "see the server's log (SQLSTATE " + ServerErrors.state(error) + ")";
-    if (ServerErrors.is(error, "22021", "22P05")) {
+    if (meansNoText(error)) {
       code = ErrorCode.VALUE_REFUSED;
       remedy = "the stored text is not in the database's encoding, so convert it in --select";
     } else if (ServerErrors.is(error, "42", "0A", "21", "22", "25006")) {
@@ -31,6 +31,11 @@ final class SourceErrors {
       remedy = "another transaction got in the way, so load again";
     }
     return new LoadException(code, action + ": " + ServerErrors.text(error) + "; " + remedy, error);
+  }
+
+  /** Whether bytes did not convert from one encoding to another. */
+  static boolean meansNoText(SQLException error) {
+    return ServerErrors.is(error, "22021", "22P05");
   }
 
   static String cannotRead(String subject) {

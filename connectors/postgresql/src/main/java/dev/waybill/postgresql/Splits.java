@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.postgresql.core.Field;
@@ -30,7 +31,24 @@ final class Splits {
       Pattern.compile(
           "\"Node Type\": \"(?!(?:[\\w ]+ Scan|Append|Result|ProjectSet|Gather|Bitmap\\w+)\")");
 
+  /**
+   * What may come out otherwise on another connection: a volatile function, for which the planner
+   * keeps the WITH query apart; a step that depends on the rows' order or on chance; a foreign
+   * table; and the clock.
+   */
+  private static final Pattern UNREPEATABLE =
+      Pattern.compile(
+          "\"CTE Name\": \"waybill_rows\""
+              + "|\"Node Type\": \"(?:Limit|Unique|WindowAgg|Sample Scan|Foreign Scan)\""
+              + "|\"Output\": .*(?:\\bnow\\(|_timestamp\\(\\)|CURRENT_(?:DATE|TIME)|LOCALTIME)");
+
+  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\b(?:select|table)\\b");
+
   private Splits() {}
+
+  static boolean hasSubquery(ReadRequest request) {
+    return SUBQUERY.matcher(request.select() + " " + request.where()).find();
+  }
 
   static List<Split> whole(RowSet rows) {
     return weighted(rows, List.of("true"));
@@ -43,7 +61,8 @@ final class Splits {
     if (table == null
         || table.pages().isEmpty()
         || table.bytes() < 2 * LEAST_BYTES
-        || combinesRows(session, rows, request)) {
+        || combinesRows(session, rows, request)
+        || (hasSubquery(request) && !isRepeatable(session, rows, request, "0"))) {
       return whole(rows);
     }
     long count = Math.min(most, table.bytes() / LEAST_BYTES);
@@ -80,7 +99,8 @@ final class Splits {
       ReadRequest request,
       String expression,
       TypeCatalog types,
-      int jobs)
+      int jobs,
+      Consumer<String> notice)
       throws SQLException {
     String key = "(" + expression + "\n)";
     String keys = "(" + rows.query(key, request.where()) + ") AS keys (key)";
@@ -94,6 +114,11 @@ final class Splits {
               .formatted(Texts.quote(expression)));
     }
     if (combinesRows(session, rows, request)) {
+      return whole(rows);
+    }
+    if (!isRepeatable(session, rows, request, key)) {
+      notice.accept(
+          "one connection read the rows in spite of --split-by, as they may differ each time that they are asked for");
       return whole(rows);
     }
     List<String> bounds =
@@ -148,6 +173,19 @@ final class Splits {
     }
     String plan = session.texts("EXPLAIN (FORMAT JSON) " + rows.query(request.select())).get(0);
     return COMBINING_STEP.matcher(plan).find();
+  }
+
+  /** Whether each reader, running the query for itself, is sure to get the same rows and keys. */
+  private static boolean isRepeatable(Session session, RowSet rows, ReadRequest request, String key)
+      throws SQLException {
+    String select = (request.select() == null ? "*" : request.select()) + "\n, " + key;
+    String plan =
+        session
+            .texts(
+                "EXPLAIN (VERBOSE, FORMAT JSON) WITH waybill_rows AS NOT MATERIALIZED (%s) TABLE waybill_rows"
+                    .formatted(rows.query(select, request.where())))
+            .get(0);
+    return !UNREPEATABLE.matcher(plan).find();
   }
 
   private static List<Split> weighted(RowSet rows, List<String> conditions) {

@@ -9,6 +9,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.ExistingColumn.Filling;
 import dev.waybill.postgresql.Relation.Trait;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -33,8 +34,19 @@ final class TableCatalog {
         (SELECT 'TALKING_TRIGGERS' FROM triggers JOIN pg_proc p ON p.oid = tgfoid
           WHERE tgtype & 5 = 5 AND prosrc ~* 'raise\\s+info' LIMIT 1),
         (SELECT 'FOREIGN_KEYS' FROM keys LIMIT 1),
-        (SELECT 'SELF_REFERENCE' FROM keys JOIN tree ON confrelid = id WHERE NOT condeferred LIMIT 1)])
+        (SELECT 'SELF_REFERENCE' FROM keys JOIN tree ON confrelid = id WHERE NOT condeferred LIMIT 1),
+        (SELECT 'CHILDREN' FROM pg_inherits WHERE inhparent = t.oid AND relkind <> 'p' LIMIT 1)])
       FROM pg_class t WHERE oid =\s""";
+
+  /** To send a row elsewhere, a trigger has to insert it and to return NULL. */
+  private static final String ROUTES =
+      """
+      EXISTS (SELECT FROM pg_trigger JOIN pg_proc p ON p.oid = tgfoid
+        WHERE tgrelid = %1$s AND tgtype & 7 = 7 AND tgenabled IN ('O', 'A')
+          AND prosrc ~* 'insert\\s+into' AND prosrc ~* 'return\\s+null')
+      OR EXISTS (SELECT FROM pg_rewrite
+        WHERE ev_class = %1$s AND ev_type = '3' AND is_instead AND ev_enabled IN ('O', 'A')
+          AND pg_get_ruledef(oid) ~ 'INSTEAD\\W+INSERT INTO')""";
 
   private static final String COLUMNS =
       """
@@ -118,7 +130,18 @@ final class TableCatalog {
     Set<Trait> traits =
         session.texts(Relation.withTree(table.oid()) + TRAITS + table.oid()).stream()
             .map(Trait::valueOf)
-            .collect(Collectors.toUnmodifiableSet());
+            .collect(Collectors.toCollection(() -> EnumSet.noneOf(Trait.class)));
+    if (traits.contains(Trait.CHILDREN)) {
+      List<Long> children =
+          session.query(
+              "SELECT inhrelid FROM pg_inherits WHERE inhparent = " + table.oid(),
+              row -> row.getLong(1));
+      if (Hypertables.chunks(session).keySet().containsAll(children)) {
+        traits.remove(Trait.CHILDREN);
+      } else if (session.isTrue(ROUTES.formatted(table.oid()))) {
+        traits.add(Trait.ROUTES_TO_CHILDREN);
+      }
+    }
     boolean mayBeFilled = traits.contains(Trait.BEFORE_TRIGGERS) || traits.contains(Trait.RULES);
     Filling ifNotNull = mayBeFilled ? Filling.OPTIONAL : Filling.REQUIRED;
     List<Relation.Attribute> columns =

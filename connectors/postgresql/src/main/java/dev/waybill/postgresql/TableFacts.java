@@ -3,6 +3,7 @@ package dev.waybill.postgresql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.postgresql.decode.ServerEncoding;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ final class TableFacts {
       """
       SELECT attrelid, attnum, attnotnull AND relkind <> 'f' AND NOT EXISTS (SELECT FROM pg_constraint
           WHERE conrelid = attrelid AND contype = 'n' AND NOT convalidated AND attnum = ANY (conkey)),
-        col_description(attrelid, attnum)
+        %s
       FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
       WHERE attrelid = ANY (%s) AND attnum > 0 AND NOT attisdropped""";
 
@@ -36,7 +37,8 @@ final class TableFacts {
   private final boolean readsPageRanges;
 
   /** The tables must be locked. */
-  TableFacts(Session session, List<TableFamily> families) throws SQLException {
+  TableFacts(Session session, List<TableFamily> families, ServerEncoding encoding)
+      throws SQLException {
     readsPageRanges = session.version() >= FIRST_WITH_PAGE_RANGES;
     String roots = oids(families.stream().map(TableFamily::root));
     sizes.putAll(
@@ -52,12 +54,13 @@ final class TableFacts {
     record Entry(long table, int number, RowSet.Attribute attribute) {}
     for (Entry entry :
         session.query(
-            ATTRIBUTES.formatted(roots),
+            ATTRIBUTES.formatted(encoding.bytesOf("col_description(attrelid, attnum)"), roots),
             row ->
                 new Entry(
                     row.getLong(1),
                     row.getInt(2),
-                    new RowSet.Attribute(row.getBoolean(3), row.getString(4))))) {
+                    new RowSet.Attribute(
+                        row.getBoolean(3), SourceRelation.comment(row.getBytes(4), encoding))))) {
       attributes
           .computeIfAbsent(entry.table(), table -> new HashMap<>())
           .put(entry.number(), entry.attribute());

@@ -37,7 +37,7 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
     }
     List<TableName> offered =
         all.stream()
-            .filter(each -> !selection.patterns().isEmpty() || (each.isTable() && !each.internal()))
+            .filter(each -> isOffered(each, selection, defaultSchema))
             .map(SourceRelation::name)
             .toList();
     Set<TableName> chosen = new HashSet<>(selection.choose(offered, defaultSchema, database));
@@ -48,13 +48,19 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
     for (SourceRelation table : all) {
       boolean excluded = !allowed.contains(table.name());
       // A partition is a part of its table: read with it, or excluded with it unless asked for.
-      if (table.isPartitioned()
+      boolean parted =
+          table.isPartitioned()
+              || children.getOrDefault(table.oid(), List.of()).stream()
+                  .anyMatch(SourceRelation::chunk);
+      if (parted
           && (chosen.contains(table.name()) || (excluded && selection.patterns().isEmpty()))) {
         descendants(table, children, any -> true).forEach(part -> chosen.remove(part.name()));
       }
     }
+    // To exclude the schema of the chunks is not to ask for an empty hypertable.
     Predicate<SourceRelation> included =
-        child -> allowed.contains(child.name()) && !chosen.contains(child.name());
+        child ->
+            (child.chunk() || allowed.contains(child.name())) && !chosen.contains(child.name());
     List<TableFamily> families = new ArrayList<>();
     for (SourceRelation table : all) {
       if (chosen.contains(table.name())) {
@@ -68,6 +74,19 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
       selection.choose(List.of(), defaultSchema, database);
     }
     return families;
+  }
+
+  /** A wildcard for the schema does not reach into those of extensions. */
+  private static boolean isOffered(
+      SourceRelation table, TableSelection selection, @Nullable String defaultSchema) {
+    if (selection.patterns().isEmpty()) {
+      return table.isTable() && !table.isInternal();
+    }
+    return !(table.inExtensionSchema() || table.chunk())
+        || selection.patterns().stream()
+            .map(pattern -> TableName.parse(pattern).schema())
+            .anyMatch(
+                schema -> table.schema().equalsIgnoreCase(schema == null ? defaultSchema : schema));
   }
 
   private static Set<SourceRelation> descendants(
@@ -87,9 +106,20 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
     return Stream.concat(Stream.of(root), descendants.stream());
   }
 
-  /** What to write after FROM. */
+  boolean isHypertable() {
+    return !descendants.isEmpty() && descendants.stream().allMatch(SourceRelation::chunk);
+  }
+
+  /** The inheritance children whose rows come with the root's. */
+  List<TableName> childTables() {
+    return root.isPartitioned() || isHypertable()
+        ? List.of()
+        : descendants.stream().map(SourceRelation::name).toList();
+  }
+
+  /** What to write after FROM. With ONLY, a compressed chunk would look empty. */
   String from() {
-    return (descendants.isEmpty() ? "ONLY " : "") + root.sql();
+    return (descendants.isEmpty() && !root.chunk() ? "ONLY " : "") + root.sql();
   }
 
   /**
@@ -97,7 +127,7 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
    * the later splits would find its rows.
    */
   @Nullable String condition() {
-    if (descendants.isEmpty() || !(root.granted() || leavesOut)) {
+    if (descendants.isEmpty() || isHypertable() || !(root.granted() || leavesOut)) {
       return null;
     }
     return members()
@@ -112,11 +142,11 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
 
   /** Whether the root's key is unique among all the rows; inheritance does not enforce that. */
   boolean keepsKey() {
-    return root.isPartitioned() || descendants.isEmpty();
+    return childTables().isEmpty();
   }
 
   List<String> decisions() {
-    String noun = root.isPartitioned() ? "partition" : "child table";
+    String noun = root.isPartitioned() ? "partition" : isHypertable() ? "chunk" : "child table";
     List<String> decisions = new ArrayList<>();
     if (!descendants.isEmpty()) {
       decisions.add("read with its " + Texts.count(descendants.size(), noun));

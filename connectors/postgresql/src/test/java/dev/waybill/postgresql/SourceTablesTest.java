@@ -131,6 +131,39 @@ class SourceTablesTest extends SourceFixture {
         copy().fromTable("v").table("w").splitBy("id, id"), ErrorCode.INVALID_OPTION, "one");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select id, (random() * 1000)::int k from t",
+        "select id, row_number() over (order by pg_backend_pid() * id % 97) k from t",
+        "select id, (extract(microseconds from now()) * id % 1000)::int k from t",
+        "select id, id k from t limit 12000",
+        "select id, id k from far"
+      })
+  void aQueryThatMayDifferEachTimeIsNotSplit(String query) {
+    database.execute(
+        """
+        create table t as select generate_series(1, 12000) id; create extension file_fdw;
+        create server files foreign data wrapper file_fdw;
+        create foreign table far (id int) server files options (program 'seq 12000')""");
+
+    assertThat(report(copy().withQuery(query).splitBy("k").table("q")).notices())
+        .anyMatch(notice -> notice.contains("--split-by"));
+    assertThat(idSummary("q")).containsExactly("12000 12000 12000");
+    assertThat(report(copy().withQuery("table t").splitBy("id").table("split")).notices())
+        .isEmpty();
+  }
+
+  @Test
+  void aSubqueryThatDrawsLotsRunsOnce() {
+    createLarge("t");
+
+    copy().where("id % 4000 = (select floor(random() * 4000))").run();
+
+    assertThat(copied("select count(*) || ' ' || count(distinct id % 4000) from t"))
+        .containsExactly("3 1");
+  }
+
   @Test
   void aMissingPrivilegeNamesTheTableAndAColumnsGrantIsEnough() {
     String user = server.newUser("secret");
@@ -146,7 +179,7 @@ class SourceTablesTest extends SourceFixture {
   }
 
   @Test
-  void rowLevelSecurityGetsANotice() {
+  void aTableIsReadInPartOnlyWhereTheUserAcceptsRowLevelSecurity() {
     String user = server.newUser("secret");
     database.execute(
         """
@@ -155,9 +188,19 @@ class SourceTablesTest extends SourceFixture {
             .formatted(user));
     String url = database.url(user, "secret");
 
-    assertThat(report(copyFrom(url)).notices()).singleElement().asString().contains("row-level");
+    assertFails(copyFrom(url), ErrorCode.INVALID_OPTION, "public.t", "row_security=on");
+    assertThat(report(copyFrom(url + "?row_security=on")).notices())
+        .singleElement()
+        .asString()
+        .contains("row-level");
+    assertThat(idSummary("t")).containsExactly("2 2 2");
     assertThat(report(copyFrom(url).withQuery("table t").table("q")).notices()).hasSize(1);
     assertThat(report(copy().table("whole")).notices()).isEmpty();
+
+    database.execute("create policy every on t for select using (true)");
+    assertThat(report(copyFrom(url).table("open")).rowsLoaded()).isEqualTo(3);
+    database.execute("create policy odd on t as restrictive using (id <> 2)");
+    assertFails(copyFrom(url).table("odd"), ErrorCode.INVALID_OPTION, "row_security=on");
   }
 
   @Test

@@ -235,16 +235,13 @@ class SourceTypesTest extends SourceFixture {
   }
 
   @Test
-  void textThatIsNotInItsDatabasesEncodingIsRefused() {
-    Database loose = server.newDatabase("ENCODING 'SQL_ASCII'");
-    loose.execute("create table t as select convert_from('\\xe9', 'SQL_ASCII') v");
-    Database latin = server.newDatabase("ENCODING 'LATIN1'");
-    latin.execute("create table t as select 'é' v");
+  void aCoordinateIsNotRounded() {
+    database.execute("create table t (v point)");
 
-    assertFails(copyFrom(loose.url()), ErrorCode.VALUE_REFUSED, "table public.t", "0xe9");
-    copyFrom(latin.url()).run();
+    assertFails(append("select '(1,9007199254740993)' as v"), ErrorCode.VALUE_REFUSED, "digits");
+    append("select '(0.1, 2e3)' as v").run();
 
-    assertThat(copied("select v from t")).containsExactly("é");
+    assertThat(database.rows("table t")).containsExactly("(0.1,2000)");
   }
 
   @Test

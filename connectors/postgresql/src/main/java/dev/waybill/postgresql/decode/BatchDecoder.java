@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 
@@ -32,7 +33,7 @@ public final class BatchDecoder implements AutoCloseable {
   }
 
   private ColumnDecoder decoder(WireColumn column) {
-    return ColumnDecoder.of(column.column().type(), column.wire(), allocator);
+    return ColumnDecoder.of(column.column().type(), column, allocator);
   }
 
   /**
@@ -91,9 +92,10 @@ public final class BatchDecoder implements AutoCloseable {
    * Spells one value of a row, for a message.
    *
    * @param spelling given the value as row 0
-   * @param unfit what stands for a value that does not fit
+   * @param unfit given the text that stands for a value that does not fit
    */
-  public String spell(byte[] row, int index, Function<ValueText, String> spelling, String unfit) {
+  public String spell(
+      byte[] row, int index, Function<ValueText, String> spelling, UnaryOperator<String> unfit) {
     int at = CopyFrames.FIRST_FIELD;
     for (int i = 0; i < index; i++) {
       at = CopyFrames.nextField(row, at);
@@ -105,7 +107,7 @@ public final class BatchDecoder implements AutoCloseable {
       decoder.moveTo(vector);
       return spelling.apply(ValueText.of(vector, column.type()));
     } catch (UnfitValue e) {
-      return unfit;
+      return unfit.apply(column.type().kind().isNested() ? "?" : e.spelling());
     }
   }
 

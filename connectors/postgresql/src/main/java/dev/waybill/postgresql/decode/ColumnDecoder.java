@@ -21,10 +21,14 @@ abstract class ColumnDecoder implements AutoCloseable {
     validity = new GrowingBuffer(allocator);
   }
 
-  static ColumnDecoder of(DataType type, Wire wire, BufferAllocator allocator) {
+  static ColumnDecoder of(DataType type, WireColumn column, BufferAllocator allocator) {
     if (type.kind() == TypeKind.LIST) {
-      return new ArrayDecoder(type, of(type.element(), wire, allocator), allocator);
+      return new ArrayDecoder(type, of(type.element(), column, allocator), allocator);
     }
+    if (column.encoding().isRaw()) {
+      return new TextDecoders.Stored(column, allocator);
+    }
+    Wire wire = column.wire();
     return switch (wire) {
       case BOOLEAN -> new FixedDecoders.Booleans(allocator);
       case TWO_BYTES -> new FixedDecoders.TwoBytes(allocator);

@@ -1,5 +1,7 @@
 package dev.waybill.postgresql.decode;
 
+import dev.waybill.api.batch.Utf8;
+import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -58,7 +60,11 @@ final class TextDecoders {
 
     @Override
     void write(byte[] bytes, int at, int length) {
-      int end = at + length;
+      check(bytes, at, at + length);
+      super.write(bytes, at, length);
+    }
+
+    static void check(byte[] bytes, int at, int end) {
       for (int i = at; i < end; i++) {
         if (bytes[i] == '\\') {
           char unit = escaped(bytes, i, end);
@@ -71,7 +77,6 @@ final class TextDecoders {
           i++;
         }
       }
-      super.write(bytes, at, length);
     }
 
     /** The code unit that is spelled in hex digits here, or 0. */
@@ -83,6 +88,34 @@ final class TextDecoders {
         }
       }
       return (char) unit;
+    }
+  }
+
+  /** Text in the database's own encoding. */
+  static final class Stored extends Plain {
+    private final WireColumn column;
+    private final ByteArrayOutputStream utf8 = new ByteArrayOutputStream();
+
+    Stored(WireColumn column, BufferAllocator allocator) {
+      super(0, allocator);
+      this.column = column;
+    }
+
+    @Override
+    void write(byte[] bytes, int at, int length) {
+      int end = at + length;
+      if (column.wire() == Wire.JSON) {
+        Json.check(bytes, at, end);
+      }
+      if (Utf8.skipAscii(bytes, at, end) == end) {
+        super.write(bytes, at, length);
+        return;
+      }
+      utf8.reset();
+      if (column.encoding().toUtf8(bytes, at, end, utf8) < end) {
+        throw column.encoding().refusal(column.column().name(), bytes, at, end);
+      }
+      super.write(utf8.toByteArray(), 0, utf8.size());
     }
   }
 
