@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.WatchedSockets;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
@@ -35,7 +36,7 @@ final class EndpointRoute implements Route {
     settings.setProperty("password", address.token());
     settings.setProperty("sslmode", "verify-full");
     settings.setProperty("gssEncMode", "disable");
-    if (address.rootCertificate() == null) {
+    if (address.rootCertificate() == null || address.rootCertificate().equals("system")) {
       settings.setProperty("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
     } else {
       settings.setProperty("sslrootcert", address.rootCertificate());
@@ -44,6 +45,7 @@ final class EndpointRoute implements Route {
     settings.setProperty("preferQueryMode", "simple");
     settings.setProperty(RESULT_LIMIT, LARGEST_RESULT_MEGABYTES + "M");
     settings.setProperty("tcpKeepAlive", "true");
+    settings.setProperty("socketFactory", WatchedSockets.class.getName());
     // The account's default database: the one that is wanted may not exist yet.
     return dialer.connect("jdbc:postgresql://" + address.host() + "/md%3A", settings);
   }
