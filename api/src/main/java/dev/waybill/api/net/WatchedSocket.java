@@ -16,7 +16,10 @@ final class WatchedSocket extends Socket implements Watch.Line {
   private final Watch watch;
 
   /** By {@link System#nanoTime}; 0 while nobody waits. */
-  private volatile long waitingSince;
+  private volatile long readingSince;
+
+  /** Kept apart, since a driver may send a cancellation while another thread reads. */
+  private volatile long writingSince;
 
   WatchedSocket(Watch watch) {
     this.watch = watch;
@@ -25,17 +28,20 @@ final class WatchedSocket extends Socket implements Watch.Line {
 
   @Override
   public long silence() {
-    long since = waitingSince;
+    return Math.max(silence(readingSince), silence(writingSince));
+  }
+
+  private static long silence(long since) {
     return since == 0 ? 0 : Math.max(1, System.nanoTime() - since);
   }
 
   @Override
   public void connect(SocketAddress address, int timeout) throws IOException {
-    waitingSince = System.nanoTime();
+    readingSince = System.nanoTime();
     try {
       super.connect(address, timeout);
     } finally {
-      waitingSince = 0;
+      readingSince = 0;
     }
   }
 
@@ -50,13 +56,13 @@ final class WatchedSocket extends Socket implements Watch.Line {
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
-        waitingSince = System.nanoTime();
+        readingSince = System.nanoTime();
         try {
           return in.read(bytes, offset, length);
         } catch (IOException e) {
           throw explained(e);
         } finally {
-          waitingSince = 0;
+          readingSince = 0;
         }
       }
     };
@@ -74,13 +80,13 @@ final class WatchedSocket extends Socket implements Watch.Line {
       public void write(byte[] bytes, int offset, int length) throws IOException {
         try {
           for (int done = 0; done < length; done += MOST_BYTES) {
-            waitingSince = System.nanoTime();
+            writingSince = System.nanoTime();
             out.write(bytes, offset + done, Math.min(MOST_BYTES, length - done));
           }
         } catch (IOException e) {
           throw explained(e);
         } finally {
-          waitingSince = 0;
+          writingSince = 0;
         }
       }
     };
