@@ -46,13 +46,18 @@ public final class MariaDbServer {
 
   public static synchronized MariaDbServer shared() {
     if (shared == null) {
-      try {
-        shared = start(prefix());
-      } catch (IOException | InterruptedException e) {
-        throw new IllegalStateException("cannot start MariaDB", e);
-      }
+      shared = start(List.of());
     }
     return shared;
+  }
+
+  /** Starts another server, with further options. */
+  public static MariaDbServer start(List<String> options) {
+    try {
+      return start(prefix(), options);
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException("cannot start MariaDB", e);
+    }
   }
 
   private static Path prefix() {
@@ -78,7 +83,8 @@ public final class MariaDbServer {
     return prefix().resolve("bin/mariadb");
   }
 
-  private static MariaDbServer start(Path prefix) throws IOException, InterruptedException {
+  private static MariaDbServer start(Path prefix, List<String> options)
+      throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("waybill-mariadb");
     File log = folder.resolve("log").toFile();
     List<String> common =
@@ -106,7 +112,7 @@ public final class MariaDbServer {
     Process process =
         run(
             server(prefix),
-            common,
+            Stream.concat(common.stream(), options.stream()).toList(),
             List.of(
                 "--bind-address=" + HOST,
                 "--port=" + port,

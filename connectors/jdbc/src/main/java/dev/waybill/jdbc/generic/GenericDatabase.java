@@ -5,12 +5,20 @@ import dev.waybill.api.Location;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Drivers;
 import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.TransactionMark;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 
 /** A database that is known only by its driver. */
 public final class GenericDatabase extends Database {
+  private interface SavepointUse {
+    void accept(Savepoint savepoint) throws SQLException;
+  }
+
   private volatile String quoteMark = "\"";
+  private volatile boolean checksRollback;
+  private volatile boolean checksRelease;
 
   public GenericDatabase(Location location, LoadContext context) {
     super(location, context);
@@ -27,6 +35,45 @@ public final class GenericDatabase extends Database {
     if (mark != null && !mark.isBlank()) {
       quoteMark = mark;
     }
+  }
+
+  /** Tries what the driver does with savepoints, before the transaction holds anything. */
+  @Override
+  protected TransactionMark mark(Session session) throws SQLException {
+    Connection connection = session.connection();
+    if (connection.getMetaData().supportsSavepoints()) {
+      checksRollback = failsOnceEnded(connection, connection::rollback);
+      checksRelease = failsOnceEnded(connection, connection::releaseSavepoint);
+    }
+    return checksRelease ? TransactionMark.ofSavepoint(session) : TransactionMark.NONE;
+  }
+
+  /** Whether a use of a savepoint works in its transaction, and fails after that has ended. */
+  private static boolean failsOnceEnded(Connection connection, SavepointUse use)
+      throws SQLException {
+    boolean works = false;
+    try {
+      use.accept(connection.setSavepoint());
+      Savepoint ended = connection.setSavepoint();
+      connection.rollback();
+      works = true;
+      use.accept(ended);
+      return false;
+    } catch (SQLException e) {
+      return works;
+    } finally {
+      connection.rollback();
+    }
+  }
+
+  @Override
+  public boolean hasSavepoints() {
+    return checksRollback || checksRelease;
+  }
+
+  @Override
+  public boolean releasesSavepoints() {
+    return checksRelease;
   }
 
   @Override

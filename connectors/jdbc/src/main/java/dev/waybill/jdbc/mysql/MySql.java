@@ -6,9 +6,11 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.WatchedSockets;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Drivers;
 import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.SessionProbe;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,11 +42,20 @@ public final class MySql extends Database {
 
   private static final int WEEK_SECONDS = 7 * 24 * 3600;
 
+  /** Each server skips the other's comment. */
+  private static final String NO_TIME_LIMITS =
+      "/*M!100300 , max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0 */ /*!50708 , max_execution_time = 0 */";
+
   private final ServerUrl url;
+  private final Watching watching;
 
   public MySql(Location location, LoadContext context) {
     super(location, context);
     url = ServerUrl.parse(location);
+    boolean ownSockets =
+        url.parameters().keySet().stream()
+            .anyMatch(name -> name.matches("(?i)socketFactory|localSocket|pipe"));
+    watching = ownSockets ? Watching.CALLS : Watching.SOCKETS;
     String zeroDates = url.parameters().get(ZERO_DATES);
     if (zeroDates != null && !zeroDates.equals("null")) {
       throw new LoadException(
@@ -60,9 +71,20 @@ public final class MySql extends Database {
 
   @Override
   protected Connection connect(Access access) throws SQLException {
+    String ignored = TlsParameters.ignored(url.parameters());
+    if (ignored != null) {
+      throw ignoredTlsParameter(
+          ignored,
+          "to encrypt and check the server, write sslMode=verify-full, with serverSslCert=FILE for a private authority; to encrypt alone, write sslMode=trust");
+    }
     Map<String, String> fixed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     fixed.putAll(FIXED);
     fixed.put("allowLocalInfile", String.valueOf(access == Access.WRITE));
+    // A connection that the driver moves to another server would lose its settings and locks.
+    fixed.put("permitRedirect", "false");
+    if (watching() == Watching.SOCKETS) {
+      fixed.put("socketFactory", WatchedSockets.class.getName());
+    }
     if (!url.database().isEmpty()) {
       fixed.put("database", url.database());
     }
@@ -77,11 +99,21 @@ public final class MySql extends Database {
   }
 
   @Override
+  protected Watching watching() {
+    return watching;
+  }
+
+  @Override
+  protected SessionProbe probe(Session session) throws SQLException {
+    return ProcessProbe.of(session);
+  }
+
+  @Override
   protected void configure(Session session, Access access) throws SQLException {
     // Either side of a load may keep the other waiting for long.
     session.execute(
-        "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_read_timeout = %1$s, net_write_timeout = %1$s, wait_timeout = %1$s"
-            .formatted(WEEK_SECONDS));
+        "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_read_timeout = %1$s, net_write_timeout = %1$s, wait_timeout = %1$s %2$s"
+            .formatted(WEEK_SECONDS, NO_TIME_LIMITS));
     if (access != Access.READ) {
       session.execute(
           "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,NO_ZERO_DATE,NO_ZERO_IN_DATE', sql_notes = 1, max_error_count = 64");

@@ -28,6 +28,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -172,13 +173,13 @@ public final class MySqlSource implements SourceDialect {
               Decodings.interval(Decodings.as(Duration.class))
                   .noting(
                       "is read as INTERVAL, as it holds times that are negative or beyond 24 hours"));
-      case "JSON" -> List.of(Decodings.bytes(DataType.JSON, ResultSet::getBytes));
+      case "JSON" -> List.of(Decodings.utf8(DataType.JSON, LegacyText.GETTER));
       case "UUID" -> StandardTypes.uuid();
-      // The server sends every text in the connection's character set, which is UTF-8.
+      // The server sends text as utf8mb4, which unlike UTF-8 may hold surrogates.
       case "CHAR", "VARCHAR", "ENUM", "SET" ->
-          List.of(Decodings.bytes(StandardTypes.textType(column), ResultSet::getBytes));
+          List.of(Decodings.utf8(StandardTypes.textType(column), LegacyText.GETTER));
       case "TINYTEXT", "TEXT", "MEDIUMTEXT", "LONGTEXT" ->
-          List.of(Decodings.bytes(DataType.VARCHAR, ResultSet::getBytes));
+          List.of(Decodings.utf8(DataType.VARCHAR, LegacyText.GETTER));
       case "GEOMETRY",
           "POINT",
           "LINESTRING",
@@ -193,6 +194,13 @@ public final class MySqlSource implements SourceDialect {
                       "is read as the server stores a geometry, four bytes of SRID and then WKB; use ST_AsText in --select for text"));
       default -> StandardTypes.decodings(column);
     };
+  }
+
+  @Override
+  public UnaryOperator<String> guard(
+      Session session, String query, List<ResultColumn> columns, boolean ordered)
+      throws SQLException {
+    return LegacyText.guard(database, session, query, columns, ordered);
   }
 
   private Decoding dated(Decoding decoding) {

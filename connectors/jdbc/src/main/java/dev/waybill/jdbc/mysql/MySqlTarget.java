@@ -25,9 +25,11 @@ import dev.waybill.jdbc.write.TableLoad;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +43,12 @@ public final class MySqlTarget implements RepeatingDialect {
   private static final int KEY_PREFIX = 64;
   private static final int LOCK_WAIT_SECONDS = 3600;
   private static final String IN_TABLE = "table_schema = ? AND table_name = ?";
+
+  /**
+   * Makes a binary log of mixed format take a statement's rows, not its text. That text names two
+   * tables, and would stop a replica whose filter lets only one of them through.
+   */
+  private static final String LOGGED_AS_ROWS = "WHERE UUID() IS NOT NULL";
 
   private final MySql database;
   private String defaultSchema = "";
@@ -206,9 +214,27 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   private String comment(@Nullable String text) {
-    return text == null
-        ? ""
-        : " COMMENT " + database.literal(Texts.shorten(text, LONGEST_COMMENT - "...".length()));
+    return text == null ? "" : " COMMENT " + database.literal(storedComment(text));
+  }
+
+  /** The server would turn a character beyond the first 65,536 into a question mark. */
+  private static String storedComment(String text) {
+    String spelled =
+        text.codePoints()
+            .mapToObj(
+                point ->
+                    Character.isBmpCodePoint(point)
+                        ? Character.toString(point)
+                        : "<U+%X>".formatted(point))
+            .collect(joining());
+    return spelled.length() <= LONGEST_COMMENT
+        ? spelled
+        : Texts.shorten(spelled, LONGEST_COMMENT - "...".length());
+  }
+
+  @Override
+  public boolean keepsComment(String text) {
+    return storedComment(text).equals(text);
   }
 
   @Override
@@ -220,12 +246,13 @@ public final class MySqlTarget implements RepeatingDialect {
   public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
     TableName scratch = new TableName(load.name().schema(), name);
     session.execute(
-        "CREATE TEMPORARY TABLE %s %s ENGINE=InnoDB SELECT %s FROM %s LIMIT 0"
+        "CREATE TEMPORARY TABLE %s %s ENGINE=InnoDB SELECT %s FROM %s %s LIMIT 0"
             .formatted(
                 database.quote(scratch),
                 load.merges() ? mergeDefinitions(load) : "",
                 database.quote(load.columnNames()),
-                database.quote(load.name())));
+                database.quote(load.name()),
+                LOGGED_AS_ROWS));
     return scratch;
   }
 
@@ -290,6 +317,53 @@ public final class MySqlTarget implements RepeatingDialect {
             .collect(joining(", ", "RENAME TABLE ", "")));
   }
 
+  /**
+   * A replica that takes tables by name has no stage to rename, and would stop. So where there are
+   * replicas a table is created from its stage. Only a rename publishes several at once.
+   */
+  @Override
+  public List<String> publish(
+      Session session, Map<TableName, TableName> tables, List<TableLoad> loads)
+      throws SQLException {
+    if (loads.size() != 1 || !sendsRowsToReplicas(session)) {
+      return rename(tables);
+    }
+    TableLoad load = loads.get(0);
+    Map<TableName, TableName> witness = new LinkedHashMap<>(tables);
+    TableName stage = tables.keySet().iterator().next();
+    witness.remove(stage);
+    // The server runs a block to its end, even if this process is killed.
+    StringJoiner block = new StringJoiner("; ", "BEGIN NOT ATOMIC ", "; END");
+    block.add(
+        "%s SELECT * FROM %s %s"
+            .formatted(
+                createTable(load.name(), load.columns(), load.request()).get(0),
+                database.quote(stage),
+                LOGGED_AS_ROWS));
+    if (!witness.isEmpty()) {
+      rename(witness).forEach(block::add);
+    }
+    return List.of(block.add("DROP TABLE IF EXISTS " + database.quote(stage)).toString());
+  }
+
+  private boolean sendsRowsToReplicas(Session session) throws SQLException {
+    return mariaDb
+        && session.number(
+                "SELECT count(*) FROM information_schema.global_status WHERE @@log_bin AND @@binlog_format <> 'STATEMENT' AND variable_name IN ('SLAVE_CONNECTIONS', 'SLAVES_CONNECTED') AND variable_value > 0")
+            > 0;
+  }
+
+  @Override
+  public void dropEmptySchema(Session session, String schema) throws SQLException {
+    if (session.number(
+            "SELECT (SELECT count(*) FROM information_schema.tables WHERE table_schema = ?) + (SELECT count(*) FROM information_schema.routines WHERE routine_schema = ?)",
+            schema,
+            schema)
+        == 0) {
+      session.execute("DROP DATABASE " + database.quote(schema));
+    }
+  }
+
   @Override
   public boolean renamesAtOnce() {
     return true;
@@ -352,7 +426,7 @@ public final class MySqlTarget implements RepeatingDialect {
   @Override
   public void lock(Session session, String name) throws SQLException {
     String shortName = lockOf(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
-    if (session.number("SELECT GET_LOCK(?, " + LOCK_WAIT_SECONDS + ")", shortName) != 1) {
+    if (session.number("SELECT GET_LOCK('%s', %s)".formatted(shortName, LOCK_WAIT_SECONDS)) != 1) {
       database.context().cancellation().throwIfCancelled();
       throw new LoadException(
           ErrorCode.TARGET_LOCKED,

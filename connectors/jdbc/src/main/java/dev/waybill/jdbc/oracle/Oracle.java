@@ -4,9 +4,11 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
+import dev.waybill.api.net.WatchedSockets;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Drivers;
 import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.TransactionMark;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -24,6 +26,13 @@ public final class Oracle extends Database {
     Properties settings = new Properties();
     if (!location().scheme().equals("jdbc")) {
       ServerUrl url = ServerUrl.parse(location());
+      for (String name : url.parameters().keySet()) {
+        if (name.matches("(?i).*(ssl|tls).*")) {
+          throw ignoredTlsParameter(
+              name,
+              "for TLS, write the URL as jdbc:oracle:thin:USER/PASSWORD@tcps://HOST:PORT/SERVICE");
+        }
+      }
       address = "jdbc:oracle:thin:@//" + url.hosts() + "/" + url.database();
       settings = settings(url, "ORACLE_PASSWORD");
     }
@@ -31,6 +40,12 @@ public final class Oracle extends Database {
     settings.put("oracle.jdbc.SetFloatAndDoubleUseBinary", "true");
     // A server refuses to connect a machine whose zone it does not know by name.
     settings.put("oracle.jdbc.timezoneAsRegion", "false");
+    WatchedSockets.KeepAlive keepAlive = WatchedSockets.KeepAlive.USUAL;
+    settings.putIfAbsent("oracle.net.keepAlive", "true");
+    settings.putIfAbsent("oracle.net.TCP_KEEPIDLE", String.valueOf(keepAlive.idleSeconds()));
+    settings.putIfAbsent(
+        "oracle.net.TCP_KEEPINTERVAL", String.valueOf(keepAlive.intervalSeconds()));
+    settings.putIfAbsent("oracle.net.TCP_KEEPCOUNT", String.valueOf(keepAlive.count()));
     return Drivers.connect(
         "oracle.jdbc.OracleDriver", "com.oracle.database.jdbc:ojdbc17", address, settings);
   }
@@ -41,6 +56,15 @@ public final class Oracle extends Database {
     session.execute(
         "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_LANGUAGE = 'AMERICAN' NLS_TERRITORY = 'AMERICA'");
     session.execute("ALTER SESSION SET NLS_NCHAR_CONV_EXCP = 'TRUE'");
+  }
+
+  /** A transaction has no id before its first change, unless one is asked for in this way. */
+  @Override
+  protected TransactionMark mark(Session session) throws SQLException {
+    session.execute(
+        "DECLARE id VARCHAR2(200); BEGIN id := DBMS_TRANSACTION.LOCAL_TRANSACTION_ID(TRUE); END;");
+    return TransactionMark.ofValue(
+        session, "SELECT DBMS_TRANSACTION.LOCAL_TRANSACTION_ID FROM dual");
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.waybill.jdbc.write.ForeignKeys;
 import dev.waybill.jdbc.write.Rules;
 import dev.waybill.jdbc.write.StoredColumn;
 import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.write.TableLoad;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
 import java.util.List;
@@ -124,6 +125,12 @@ public final class OracleTarget implements TargetDialect {
   public List<String> createTable(
       TableName name, List<StoredColumn> columns, TableRequest request) {
     return Ddl.createWithComments(database, name, columns, request);
+  }
+
+  /** Oracle grants by table, and a user can seldom create one in another's schema. */
+  @Override
+  public @Nullable String scratchSchema(TableLoad load) {
+    return null;
   }
 
   @Override

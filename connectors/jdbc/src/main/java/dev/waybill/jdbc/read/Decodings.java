@@ -2,6 +2,8 @@ package dev.waybill.jdbc.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.batch.JsonSyntax;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import java.math.BigDecimal;
@@ -142,15 +144,35 @@ public final class Decodings {
   }
 
   public static Decoding text(DataType type, Getter<String> getter) {
-    return bytes(
+    return checkedUtf8(type, map(getter, Decodings::encode));
+  }
+
+  /** Text that the driver passes on as it came, and that should be UTF-8. */
+  public static Decoding utf8(DataType type, Getter<byte[]> getter) {
+    return checkedUtf8(
         type,
         (result, column) -> {
-          String text = getter.get(result, column);
-          return text == null ? null : utf8(text);
+          byte[] text = getter.get(result, column);
+          if (text != null && !Utf8.isValid(text, 0, text.length)) {
+            throw Misfit.notUtf8(text);
+          }
+          return text;
         });
   }
 
-  private static byte[] utf8(String text) {
+  private static Decoding checkedUtf8(DataType type, Getter<byte[]> getter) {
+    return bytes(type, type.kind() == TypeKind.JSON ? map(getter, Decodings::json) : getter);
+  }
+
+  private static byte[] json(byte[] text) {
+    if (!JsonSyntax.isValid(text, 0, text.length)) {
+      throw Misfit.refused(
+          new String(text, UTF_8), "is not valid JSON; correct it, or cast it to text in --select");
+    }
+    return text;
+  }
+
+  private static byte[] encode(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     // Half of a surrogate pair becomes a question mark.
     if (!new String(bytes, UTF_8).equals(text)) {

@@ -1,6 +1,7 @@
 package dev.waybill.jdbc.read;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.DataType;
 
 /** A value is not one of the type that its column is read as. */
@@ -28,6 +29,12 @@ public final class Misfit extends RuntimeException {
 
   public static Misfit of(Object value, DataType type) {
     return refused(value.toString(), "is no value of type " + type + "; convert it in --select");
+  }
+
+  public static Misfit notUtf8(byte[] text) {
+    return refused(
+        Utf8.escape(text, 0, text.length),
+        "is not UTF-8; correct it, or read its bytes with hex(...) in --select");
   }
 
   /** A value that the user wants as NULL, counted by a singular noun. */

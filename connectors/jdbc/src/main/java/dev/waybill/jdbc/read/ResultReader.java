@@ -11,6 +11,7 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.batch.ValueText;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Split;
@@ -21,7 +22,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +76,7 @@ final class ResultReader implements BatchReader {
       return null;
     }
     List<FieldVector> vectors = new ArrayList<>();
-    try {
+    try (Watch.Wait wait = session.waiting()) {
       for (Column column : scan.columns()) {
         FieldVector vector =
             BatchLayout.field(column.name(), column.type()).createVector(context.allocator());
@@ -119,8 +122,7 @@ final class ResultReader implements BatchReader {
 
   /** Puts the current row into the vectors; false if it was set aside. */
   private boolean decode(ResultSet from, FieldVector[] vectors, int row) throws SQLException {
-    Misfit first = null;
-    int atFault = 0;
+    NavigableMap<Integer, Misfit> misfits = null;
     for (int i = 0; i < vectors.length; i++) {
       try {
         bytes += decoders[i].decode(from, i + 1, vectors[i], row);
@@ -130,33 +132,35 @@ final class ResultReader implements BatchReader {
         }
         if (misfit.becomesNull()) {
           scan.nulled().count(scan.columns().get(i).name(), misfit.problem());
-        } else if (first == null) {
-          first = misfit;
-          atFault = i;
+        } else {
+          misfits = misfits == null ? new TreeMap<>() : misfits;
+          misfits.put(i, misfit);
         }
       }
     }
-    if (first == null) {
+    if (misfits == null) {
       return true;
     }
-    reject(vectors, row, atFault, first);
+    reject(vectors, row, misfits);
     return false;
   }
 
-  private void reject(FieldVector[] vectors, int row, int atFault, Misfit misfit) {
+  /** Sets a row aside, for the first of its values that do not fit, which are by column. */
+  private void reject(FieldVector[] vectors, int row, NavigableMap<Integer, Misfit> misfits) {
     StringJoiner key = new StringJoiner(", ", " at ", "").setEmptyValue("");
     StringJoiner json = new StringJoiner(",", "{", "}");
     for (int i = 0; i < vectors.length; i++) {
       Column column = scan.columns().get(i);
       vectors[i].setValueCount(row + 1);
       ValueText value = ValueText.of(vectors[i], column.type());
+      Misfit misfit = misfits.get(i);
       if (scan.primaryKey().contains(column.name())) {
-        key.add(column.name() + " = " + (i == atFault ? misfit.value() : value.text(row)));
+        key.add(column.name() + " = " + (misfit != null ? misfit.value() : value.text(row)));
       }
       json.add(
           jsonString(column.name())
               + ":"
-              + (i == atFault ? jsonString(misfit.value()) : value.json(row)));
+              + (misfit != null ? jsonString(misfit.value()) : value.json(row)));
       // The next row takes this one's place.
       vectors[i].setNull(row);
       if (vectors[i] instanceof BaseVariableWidthVector varying) {
@@ -167,8 +171,8 @@ final class ResultReader implements BatchReader {
         new Rejection(
             ErrorCode.VALUE_REFUSED,
             Place.somewhereIn(scan.description() + Texts.printable(key.toString())),
-            scan.columns().get(atFault).name(),
-            misfit.reason(),
+            scan.columns().get(misfits.firstKey()).name(),
+            misfits.firstEntry().getValue().reason(),
             context.keepsRawText() ? json.toString() : null));
   }
 

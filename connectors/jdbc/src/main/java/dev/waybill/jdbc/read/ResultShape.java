@@ -4,6 +4,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
@@ -48,7 +49,8 @@ record ResultShape(
       throws SQLException {
     List<ResultColumn> described;
     try (PreparedStatement statement = session.connection().prepareStatement(sql);
-        Cancellation.Registration watch = session.watch(statement)) {
+        Cancellation.Registration watch = session.watch(statement);
+        Watch.Wait wait = session.waiting()) {
       described = dialect.describe(statement, stored);
     }
     if (described.isEmpty()) {
@@ -79,6 +81,7 @@ record ResultShape(
       int limit = evidence == ReadRequest.Evidence.SAMPLE ? SAMPLE_ROWS : 0;
       try (PreparedStatement statement = session.connection().prepareStatement(sql);
           Cancellation.Registration watch = session.watch(statement);
+          Watch.Wait wait = session.waiting();
           Trial trial = new Trial(dialect.database().context().allocator())) {
         statement.setMaxRows(limit);
         statement.setFetchSize(limit == 0 ? fetchSize : Math.min(fetchSize, limit));

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -154,16 +155,24 @@ final class ScanPlanner {
     }
     boolean shared = view.shared() && table != null;
     int parallel = shared ? readers : database.context().jobs();
+    UnaryOperator<String> guard =
+        dialect.guard(
+            session, sql, shape.described(), sql.equals(relation.text()) && splitKey == null);
     // A select list may aggregate, so it is its result that is divided.
     Divided divided =
         whole
-            ? new Divided(sql, relation, list, conditions, splitKey)
+            ? new Divided(sql, relation, list, conditions, splitKey, guard)
             : new Divided(
-                sql, Relation.ofQuery(sql, relation.description()), null, List.of(), splitKey);
+                sql,
+                Relation.ofQuery(sql, relation.description()),
+                null,
+                List.of(),
+                splitKey,
+                guard);
     List<String> queries =
         parallel > 1
             ? divided.queries(session, shared ? parallel * SPLITS_PER_READER : parallel)
-            : List.of(sql);
+            : List.of(guard.apply(sql));
     if (queries.size() > 1 && !shared) {
       notices.add(
           "--split-by reads through several connections, each with its own view, so rows that change meanwhile may be missed or read twice; leave it out for one consistent view");
@@ -213,16 +222,18 @@ final class ScanPlanner {
       Relation rows,
       @Nullable String list,
       List<String> conditions,
-      @Nullable String key) {
+      @Nullable String key,
+      UnaryOperator<String> guard) {
     List<String> queries(Session session, int wanted) throws SQLException {
       List<String> ranges = key == null ? List.of() : Ranges.of(session, rows, key, wanted);
       return ranges.size() < 2
-          ? List.of(sql)
+          ? List.of(guard.apply(sql))
           : ranges.stream()
               .map(
                   range ->
                       rows.select(
                           list, Stream.concat(conditions.stream(), Stream.of(range)).toList()))
+              .map(guard)
               .toList();
     }
 

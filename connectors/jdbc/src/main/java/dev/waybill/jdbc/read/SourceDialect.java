@@ -11,6 +11,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What reading differs in from one database to the next. One instance serves one source. */
@@ -86,6 +87,18 @@ public interface SourceDialect {
    * several, the first one that holds every value is taken.
    */
   List<Decoding> decodings(ResultColumn column);
+
+  /**
+   * Rewrites a query, and any range of it, so that the decodings see a value which the server would
+   * change on the way.
+   *
+   * @param ordered whether the query may give its rows an order, which should be kept
+   */
+  default UnaryOperator<String> guard(
+      Session session, String query, List<ResultColumn> columns, boolean ordered)
+      throws SQLException {
+    return UnaryOperator.identity();
+  }
 
   /** A condition that every value from a bound on meets, and that an index serves; null if none. */
   default @Nullable String atLeast(ResultColumn column, LowerBound bound) {

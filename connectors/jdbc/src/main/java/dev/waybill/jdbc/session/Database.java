@@ -11,6 +11,9 @@ import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.StalledException;
+import dev.waybill.api.net.Watch;
+import dev.waybill.api.net.WatchedSockets;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -30,6 +33,16 @@ public abstract class Database {
     /** Looking at a target, which need not exist yet. */
     PLAN,
     WRITE
+  }
+
+  /** How a wait for the database is noticed. */
+  protected enum Watching {
+    /** It runs in this process. */
+    NONE,
+    /** The driver takes its sockets from {@link WatchedSockets}. */
+    SOCKETS,
+    /** Only by how long a call of the driver lasts. */
+    CALLS
   }
 
   private static final int LONGEST_REASON = 400;
@@ -73,22 +86,45 @@ public abstract class Database {
   /** Called for each plain statement before it runs. */
   protected void configure(Statement statement) throws SQLException {}
 
+  protected Watching watching() {
+    return Watching.CALLS;
+  }
+
+  /** How to look at a new session from another; null if the server does not tell. */
+  protected @Nullable SessionProbe probe(Session session) throws SQLException {
+    return null;
+  }
+
   public final Session open(Access access) {
     context.cancellation().throwIfCancelled();
+    SessionExaminer examiner = new SessionExaminer(this);
+    Watch watch =
+        watching() == Watching.NONE
+            ? null
+            : new Watch(location.toString(), context.cancellation(), examiner);
     Session session = null;
+    boolean opened = false;
     try {
-      session = new Session(this, connect(access));
+      session =
+          new Session(
+              this, watch == null ? connect(access) : watch.connect(() -> connect(access)), watch);
+      examiner.attach(session);
       configure(session, access);
+      opened = true;
       return session;
     } catch (SQLException e) {
-      if (session != null) {
-        session.close();
-      }
+      context.cancellation().throwIfCancelled();
       ErrorCode code =
           classify(e) == ErrorCode.ACCESS_DENIED
               ? ErrorCode.ACCESS_DENIED
               : ErrorCode.CONNECTION_FAILED;
       throw new LoadException(code, "cannot connect to %s: %s".formatted(location, reason(e)), e);
+    } finally {
+      if (!opened && session != null) {
+        session.close();
+      } else if (!opened && watch != null) {
+        watch.close();
+      }
     }
   }
 
@@ -108,6 +144,16 @@ public abstract class Database {
 
   public String literal(String text) {
     return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** Whether a failed statement can be undone, with the transaction known to go on. */
+  public boolean hasSavepoints() {
+    return true;
+  }
+
+  /** Marks the transaction of a session that has just left auto-commit mode. */
+  protected TransactionMark mark(Session session) throws SQLException {
+    return TransactionMark.ofSavepoint(session);
   }
 
   /** Whether a savepoint can be released, which keeps thousands from piling up. */
@@ -133,6 +179,10 @@ public abstract class Database {
 
   /** The driver's message, fit for one line of ours. */
   public final String reason(SQLException failure) {
+    String stall = StalledException.reasonFor(failure);
+    if (stall != null) {
+      return Texts.printable(stall);
+    }
     String message = location.redact(requireNonNullElse(failure.getMessage(), failure.toString()));
     String line =
         message
@@ -167,6 +217,14 @@ public abstract class Database {
     boolean sourceLocked = code == ErrorCode.TARGET_LOCKED && otherwise == ErrorCode.SOURCE_FAILED;
     return new LoadException(
         sourceLocked ? otherwise : code, action + ": " + reason(cause) + remedy, cause);
+  }
+
+  /** Refuses a parameter that the driver would drop, which leaves a connection less safe. */
+  protected final LoadException ignoredTlsParameter(String name, String remedy) {
+    return new LoadException(
+        ErrorCode.INVALID_OPTION,
+        "the parameter %s of %s would have no effect; %s"
+            .formatted(Texts.quote(name), location, remedy));
   }
 
   /** The user, the password and the parameters of a URL, as a driver takes them. */

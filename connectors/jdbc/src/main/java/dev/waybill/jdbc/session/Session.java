@@ -3,6 +3,8 @@ package dev.waybill.jdbc.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.net.Watch;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A connection whose statements end when the load is cancelled. One thread uses it at a time. */
 public final class Session implements AutoCloseable {
@@ -18,13 +21,19 @@ public final class Session implements AutoCloseable {
     T map(ResultSet row) throws SQLException;
   }
 
+  private static final long CANCEL_MILLIS = 1000;
+
   private final Database database;
   private final Connection connection;
+  private final @Nullable Watch watch;
+  private TransactionMark mark = TransactionMark.NONE;
   private volatile boolean interruptible = true;
+  private volatile boolean aborted;
 
-  Session(Database database, Connection connection) {
+  Session(Database database, Connection connection, @Nullable Watch watch) {
     this.database = database;
     this.connection = connection;
+    this.watch = watch;
   }
 
   public Connection connection() {
@@ -43,14 +52,59 @@ public final class Session implements AutoCloseable {
       return () -> {};
     }
     cancellation.throwIfCancelled();
-    return cancellation.onCancel(
-        () -> {
-          try {
-            statement.cancel();
-          } catch (SQLException e) {
-            abort();
-          }
-        });
+    return cancellation.onCancel(() -> cancel(statement));
+  }
+
+  /** A driver may cancel over a new connection, which a stalled server keeps waiting. */
+  private void cancel(Statement statement) {
+    Thread canceller =
+        new Thread(
+            () -> {
+              try {
+                statement.cancel();
+              } catch (SQLException e) {
+                abort();
+              }
+            },
+            "waybill-cancel");
+    canceller.setDaemon(true);
+    canceller.start();
+    try {
+      canceller.join(CANCEL_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Encloses calls of the driver that may block, where its sockets cannot be watched. */
+  public Watch.Wait waiting() {
+    return watch != null && database.watching() == Database.Watching.CALLS
+        ? watch.waiting(this::abort)
+        : () -> {};
+  }
+
+  /** Starts a transaction, and marks it for {@link #isInSameTransaction}. */
+  public void begin() throws SQLException {
+    connection.setAutoCommit(false);
+    mark = database.mark(this);
+  }
+
+  /** False if the transaction that {@link #begin} started has ended, in whatever way. */
+  public boolean isInSameTransaction() throws SQLException {
+    try (Watch.Wait wait = waiting()) {
+      return mark.isCurrent();
+    }
+  }
+
+  public void commit() throws SQLException {
+    try (Watch.Wait wait = waiting()) {
+      connection.commit();
+    }
+  }
+
+  /** Whether a failure means that the connection is gone. */
+  public boolean isLost(SQLException failure) {
+    return aborted || database.classify(failure) == ErrorCode.CONNECTION_FAILED;
   }
 
   /** A statement that sends its text as it is. */
@@ -64,7 +118,8 @@ public final class Session implements AutoCloseable {
   /** Runs a statement, and returns the number of rows that it changed. */
   public long execute(String sql) throws SQLException {
     try (Statement statement = statement();
-        Cancellation.Registration watch = watch(statement)) {
+        Cancellation.Registration cancelling = watch(statement);
+        Watch.Wait wait = waiting()) {
       statement.execute(sql);
       return statement.getUpdateCount();
     }
@@ -79,7 +134,8 @@ public final class Session implements AutoCloseable {
   /** Runs a statement with parameters, and returns the number of rows that it found. */
   public long update(String sql, String... parameters) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql);
-        Cancellation.Registration watch = watch(statement)) {
+        Cancellation.Registration cancelling = watch(statement);
+        Watch.Wait wait = waiting()) {
       bind(statement, parameters);
       return statement.executeUpdate();
     }
@@ -96,12 +152,14 @@ public final class Session implements AutoCloseable {
       throws SQLException {
     if (parameters.length == 0) {
       try (Statement statement = statement();
-          Cancellation.Registration watch = watch(statement)) {
+          Cancellation.Registration cancelling = watch(statement);
+          Watch.Wait wait = waiting()) {
         return rows(statement.executeQuery(sql), mapper);
       }
     }
     try (PreparedStatement statement = connection.prepareStatement(sql);
-        Cancellation.Registration watch = watch(statement)) {
+        Cancellation.Registration cancelling = watch(statement);
+        Watch.Wait wait = waiting()) {
       bind(statement, parameters);
       return rows(statement.executeQuery(), mapper);
     }
@@ -130,6 +188,10 @@ public final class Session implements AutoCloseable {
 
   /** Drops the connection without waiting for what the server is still sending. */
   public void abort() {
+    aborted = true;
+    if (watch != null && database.watching() == Database.Watching.SOCKETS) {
+      watch.cut();
+    }
     try {
       connection.abort(Runnable::run);
     } catch (SQLException e) {
@@ -140,7 +202,9 @@ public final class Session implements AutoCloseable {
   /** Rolls back, since some drivers commit on closing. */
   @Override
   public void close() {
-    try (connection) {
+    try (watch;
+        Watch.Wait wait = waiting();
+        connection) {
       if (!connection.getAutoCommit()) {
         connection.rollback();
       }

@@ -6,6 +6,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Drivers;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.TransactionMark;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -60,6 +62,21 @@ public final class Sqlite extends Database {
         "org.xerial:sqlite-jdbc",
         "jdbc:sqlite:" + (exists || access == Access.WRITE ? file.toUri() : ":memory:"),
         settings);
+  }
+
+  @Override
+  protected Watching watching() {
+    return Watching.NONE;
+  }
+
+  /**
+   * Deferring lets tables that refer to each other be loaded in any order. It is a mark too, since
+   * SQLite switches it off at each commit and rollback.
+   */
+  @Override
+  protected TransactionMark mark(Session session) throws SQLException {
+    session.execute("PRAGMA defer_foreign_keys = ON");
+    return TransactionMark.ofValue(session, "PRAGMA defer_foreign_keys");
   }
 
   @Override

@@ -133,13 +133,6 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public void begin(Session session) throws SQLException {
-    session.connection().setAutoCommit(false);
-    // Tables that refer to each other may then be loaded in any order.
-    session.execute("PRAGMA defer_foreign_keys = ON");
-  }
-
-  @Override
   public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
     TableName scratch = new TableName("temp", name);
     session.execute(

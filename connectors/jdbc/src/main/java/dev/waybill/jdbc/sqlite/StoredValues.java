@@ -127,7 +127,7 @@ final class StoredValues {
       if (value instanceof String text
           && text.indexOf('\uFFFD') >= 0
           && !Arrays.equals(text.getBytes(UTF_8), result.getBytes(column))) {
-        throw Misfit.refused(text, "is not UTF-8; read it with CAST(... AS BLOB) in --select");
+        throw Misfit.notUtf8(result.getBytes(column));
       }
       T converted = conversion.of(value);
       if (converted == null) {

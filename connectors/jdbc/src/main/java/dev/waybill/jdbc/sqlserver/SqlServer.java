@@ -4,11 +4,16 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
+import dev.waybill.api.net.Watch;
+import dev.waybill.api.net.WatchedSockets;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Drivers;
 import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.SessionProbe;
+import dev.waybill.jdbc.session.TransactionMark;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +30,13 @@ public final class SqlServer extends Database {
     if (!location().scheme().equals("jdbc")) {
       ServerUrl url = ServerUrl.parse(location());
       address = "jdbc:sqlserver://" + url.hosts();
+      for (String name : url.parameters().keySet()) {
+        if (name.matches("(?i)(?!sslProtocol$).*(ssl|tls).*")) {
+          throw ignoredTlsParameter(
+              name,
+              "the connection is encrypted and checked by default. Name a private authority with trustStore=FILE&trustStorePassword=PASSWORD");
+        }
+      }
       settings = settings(url, "SQLCMDPASSWORD");
       if (!url.database().isEmpty()) {
         settings.put("databaseName", url.database());
@@ -35,6 +47,9 @@ public final class SqlServer extends Database {
     settings.put("sendTemporalDataTypesAsStringForBulkCopy", "true");
     // A connection that the driver renews in silence would have lost its transaction.
     settings.put("connectRetryCount", "0");
+    if (watching() == Watching.SOCKETS) {
+      settings.put("socketFactoryClass", WatchedSockets.class.getName());
+    }
     return Drivers.connect(
         "com.microsoft.sqlserver.jdbc.SQLServerDriver",
         "com.microsoft.sqlserver:mssql-jdbc",
@@ -48,6 +63,35 @@ public final class SqlServer extends Database {
       // Too long a text is then an error, and an error ends only its statement.
       session.execute("SET ANSI_WARNINGS ON; SET XACT_ABORT OFF; SET NOCOUNT OFF");
     }
+  }
+
+  /** The driver passes a factory over when it tries several subnets at once. */
+  @Override
+  protected Watching watching() {
+    String url = location().text().toLowerCase(Locale.ROOT);
+    return url.contains("socketfactory") || url.contains("multisubnetfailover")
+        ? Watching.CALLS
+        : Watching.SOCKETS;
+  }
+
+  /** Only a user with VIEW SERVER STATE sees the request of another session. */
+  @Override
+  protected SessionProbe probe(Session session) throws SQLException {
+    long id = session.number("SELECT @@SPID");
+    return other -> {
+      long holder =
+          other.number(
+              "SELECT max(blocking_session_id) FROM sys.dm_exec_requests WHERE session_id = " + id);
+      return new Watch.Finding(
+          holder > 0 ? "session " + holder + " holds a lock" : "it has not answered yet", false);
+    };
+  }
+
+  /** The server starts a transaction only when it needs one, as it does for a savepoint. */
+  @Override
+  protected TransactionMark mark(Session session) throws SQLException {
+    session.connection().setSavepoint();
+    return TransactionMark.ofValue(session, "SELECT CURRENT_TRANSACTION_ID()");
   }
 
   @Override

@@ -119,6 +119,11 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
+  public boolean keepsComment(String text) {
+    return text.length() <= LONGEST_COMMENT;
+  }
+
+  @Override
   public boolean hasTransactionalDdl() {
     return true;
   }

@@ -1,7 +1,9 @@
 package dev.waybill.jdbc.write;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
@@ -25,14 +27,13 @@ final class BatchWriter {
   private long taken;
 
   BatchWriter(
-      Database database, Session session, RowSender sender, TableLoad load, WriteAccount account)
-      throws SQLException {
+      Database database, Session session, RowSender sender, TableLoad load, WriteAccount account) {
     this.database = database;
     this.session = session;
     this.sender = sender;
     this.load = load;
     this.account = account;
-    savepoints = session.connection().getMetaData().supportsSavepoints();
+    savepoints = database.hasSavepoints();
   }
 
   long sent() {
@@ -71,7 +72,10 @@ final class BatchWriter {
     if (rows.length == 0) {
       return;
     }
-    SQLException refusal = attempt(batch, rows);
+    SQLException refusal;
+    try (Watch.Wait wait = session.waiting()) {
+      refusal = attempt(batch, rows);
+    }
     if (refusal == null) {
       sent += rows.length;
     } else if (rows.length == 1) {
@@ -94,7 +98,6 @@ final class BatchWriter {
   /** Returns the database's refusal of the data, with nothing of it left; null if it took all. */
   private @Nullable SQLException attempt(Batch batch, int[] rows) throws SQLException {
     Savepoint before = savepoints ? session.connection().setSavepoint() : null;
-    SQLException refusal = null;
     try {
       taken += sender.send(batch, rows);
     } catch (SQLException e) {
@@ -102,18 +105,37 @@ final class BatchWriter {
       if (before == null || code == null || code.category() != ErrorCode.Category.DATA) {
         throw e;
       }
-      try {
-        session.connection().rollback(before);
-      } catch (SQLException transactionEnded) {
-        e.addSuppressed(transactionEnded);
+      if (!undoes(before)) {
+        throw new LoadException(
+            code,
+            "%s: %s; the database then undid the whole transaction, so --rejects cannot set the row aside. Correct it, or leave it out with --where"
+                .formatted(load.cannotLoad(), database.reason(e)),
+            e);
+      }
+      return e;
+    }
+    release(before);
+    return null;
+  }
+
+  /** Rolls back to a savepoint. Some drivers do nothing, and say nothing, if it is gone. */
+  private boolean undoes(Savepoint before) throws SQLException {
+    try {
+      session.connection().rollback(before);
+      release(before);
+    } catch (SQLException e) {
+      if (session.isLost(e)) {
         throw e;
       }
-      refusal = e;
+      return false;
     }
-    if (before != null && database.releasesSavepoints()) {
-      session.connection().releaseSavepoint(before);
+    return session.isInSameTransaction();
+  }
+
+  private void release(@Nullable Savepoint savepoint) throws SQLException {
+    if (savepoint != null && database.releasesSavepoints()) {
+      session.connection().releaseSavepoint(savepoint);
     }
-    return refusal;
   }
 
   private int columnNamedIn(String message) {

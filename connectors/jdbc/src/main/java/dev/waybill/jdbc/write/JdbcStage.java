@@ -89,7 +89,7 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
           writer.write(batch);
         }
         if (side != null) {
-          through.connection().commit();
+          through.commit();
         }
       }
       taken.addAndGet(writer.taken());

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A database as a target. */
 public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
+  private static final String CHANGED_COMMENT =
+      " is cut, or has characters written by number, as the database cannot hold it as it is";
+
   private final TargetDialect dialect;
   private final Database database;
   private final Session session;
@@ -144,6 +147,12 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
       columns.add(stored);
       Optional.ofNullable(dialect.notice(column.type(), stored))
           .ifPresent(notice -> notices.add("column " + Texts.quote(stored.name()) + " " + notice));
+      if (column.comment() != null && !dialect.keepsComment(column.comment())) {
+        notices.add("the comment of column " + Texts.quote(stored.name()) + CHANGED_COMMENT);
+      }
+    }
+    if (request.comment() != null && !dialect.keepsComment(request.comment())) {
+      notices.add("the table's comment" + CHANGED_COMMENT);
     }
     List<String> statements = new ArrayList<>();
     if (name.schema() != null) {

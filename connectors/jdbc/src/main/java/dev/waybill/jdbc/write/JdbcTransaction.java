@@ -6,6 +6,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
@@ -38,6 +39,7 @@ final class JdbcTransaction implements Transaction {
   private final @Nullable History history;
   private @Nullable HistoryEntry entry;
   private int stages;
+  private int usersStatements;
   private boolean changesRows;
   private boolean outcomeUnknown;
 
@@ -58,7 +60,7 @@ final class JdbcTransaction implements Transaction {
       if (transaction.history != null && !dialect.hasTransactionalDdl()) {
         transaction.history.create(transaction.main);
       }
-      dialect.begin(transaction.main);
+      transaction.main.begin();
       return transaction;
     } catch (SQLException e) {
       transaction.close();
@@ -145,11 +147,29 @@ final class JdbcTransaction implements Transaction {
   void execute(String sql) {
     changesRows = true;
     try (Statement statement = main.statement();
-        Cancellation.Registration watch = main.watch(statement)) {
+        Cancellation.Registration watch = main.watch(statement);
+        Watch.Wait wait = main.waiting()) {
+      if (++usersStatements > 1) {
+        requireSameTransaction();
+      }
       dialect.runWhole(statement, sql);
     } catch (SQLException e) {
       throw database.failure("cannot run it", e, ErrorCode.INVALID_SQL);
     }
+  }
+
+  private void requireSameTransaction() throws SQLException {
+    if (main.isInSameTransaction()) {
+      return;
+    }
+    throw usersStatements > 0
+        ? new LoadException(
+            ErrorCode.INVALID_SQL,
+            "a statement ended the step's transaction, so what ran until then may be committed or undone; look at the tables, and give that statement a step of its own")
+        : new LoadException(
+            ErrorCode.TARGET_FAILED,
+            "%s ended the load's transaction before the commit; look for a trigger or a --check that ends it, or a connection that was renewed, and load again"
+                .formatted(database.location()));
   }
 
   void record(HistoryEntry recorded) {
@@ -186,7 +206,7 @@ final class JdbcTransaction implements Transaction {
 
   /** Publishes the new tables after an entry that awaits them. */
   private void publishWitnessed(History history) throws SQLException {
-    main.connection().commit();
+    main.commit();
     side.publish();
     side.keepPublished();
     try {
@@ -198,19 +218,29 @@ final class JdbcTransaction implements Transaction {
 
   @Override
   public void commit() {
+    boolean witnessed;
+    try {
+      witnessed = history != null && entry != null && writeHistory(history, entry);
+      // A user's lone statement is all or nothing also if it commits by itself, as DDL may.
+      if (usersStatements != 1) {
+        requireSameTransaction();
+      }
+    } catch (SQLException e) {
+      throw cannotCommit(e);
+    }
     main.ignoreCancellation();
     try {
-      if (history != null && entry != null && writeHistory(history, entry)) {
-        publishWitnessed(history);
+      if (witnessed) {
+        publishWitnessed(requireNonNull(history));
         return;
       }
       side.publish();
       if (changesRows) {
-        main.connection().commit();
+        main.commit();
       }
       side.keepPublished();
     } catch (SQLException e) {
-      if (database.classify(e) == ErrorCode.CONNECTION_FAILED) {
+      if (main.isLost(e) || side.isLost(e)) {
         outcomeUnknown = true;
         throw new LoadException(
             ErrorCode.COMMIT_UNKNOWN,
@@ -218,8 +248,13 @@ final class JdbcTransaction implements Transaction {
                 .formatted(database.location()),
             e);
       }
-      throw database.failure("cannot commit to " + database.location(), e, ErrorCode.TARGET_FAILED);
+      throw cannotCommit(e);
     }
+  }
+
+  private LoadException cannotCommit(SQLException cause) {
+    return database.failure(
+        "cannot commit to " + database.location(), cause, ErrorCode.TARGET_FAILED);
   }
 
   @Override

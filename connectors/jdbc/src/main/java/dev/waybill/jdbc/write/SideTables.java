@@ -9,13 +9,12 @@ import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +26,8 @@ final class SideTables {
   private final Database database;
   private final Map<TableName, TableName> names = new LinkedHashMap<>();
   private final Set<TableName> discardable = new LinkedHashSet<>();
+  private final Map<TableName, TableLoad> loads = new HashMap<>();
+  private final Set<String> newSchemas = new LinkedHashSet<>();
   private final Deque<Session> writers = new ArrayDeque<>();
   private @Nullable Session session;
 
@@ -47,15 +48,16 @@ final class SideTables {
   TableName create(String stageName, TableLoad load) throws SQLException {
     String schema = load.name().schema();
     String missingSchema = schema == null ? null : dialect.createSchema(session(), schema);
-    if (missingSchema != null && dialect.renamesAtOnce()) {
-      schema = null;
-    } else if (missingSchema != null) {
+    // In any other schema, the stage would have that one's readers.
+    if (schema != null && missingSchema != null) {
       session().execute(missingSchema);
+      newSchemas.add(schema);
     }
     TableName stage = new TableName(schema, dialect.spell(stageName));
     discardable.add(stage);
     session().execute(dialect.createTable(stage, load.columns(), load.request()));
     names.put(stage, load.name());
+    loads.put(stage, load);
     return stage;
   }
 
@@ -117,14 +119,6 @@ final class SideTables {
     }
     Session ddl = session();
     ddl.ignoreCancellation();
-    for (String schema :
-        names.values().stream()
-            .map(TableName::schema)
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList()) {
-      ddl.execute(Stream.ofNullable(dialect.createSchema(ddl, schema)).toList());
-    }
     List<Map<TableName, TableName>> steps =
         dialect.renamesAtOnce()
             ? List.of(names)
@@ -132,14 +126,24 @@ final class SideTables {
                 .map(name -> Map.of(name.getKey(), name.getValue()))
                 .toList();
     for (Map<TableName, TableName> step : steps) {
-      ddl.execute(dialect.rename(step));
+      ddl.execute(
+          dialect.publish(
+              ddl,
+              step,
+              step.keySet().stream().filter(loads::containsKey).map(loads::get).toList()));
       discardable.removeAll(step.keySet());
       discardable.addAll(step.values());
     }
   }
 
+  /** Whether a failure means that the session for DDL is gone. */
+  boolean isLost(SQLException failure) {
+    return session != null && session.isLost(failure);
+  }
+
   void keepPublished() {
     names.values().forEach(discardable::remove);
+    newSchemas.clear();
   }
 
   void close(boolean discard) {
@@ -158,6 +162,11 @@ final class SideTables {
           // It was never created, or is left to the next load.
         }
       }
+      for (String schema : discard ? newSchemas : Set.<String>of()) {
+        dialect.dropEmptySchema(ddl, schema);
+      }
+    } catch (SQLException e) {
+      // An empty schema stays.
     }
   }
 }

@@ -63,6 +63,11 @@ public interface TargetDialect {
     return null;
   }
 
+  /** Whether {@link #createTable} writes a comment as it is. */
+  default boolean keepsComment(String text) {
+    return true;
+  }
+
   /** The statement that creates a schema; null if the schema is there. */
   @Nullable String createSchema(Session session, String schema) throws SQLException;
 
@@ -75,11 +80,6 @@ public interface TargetDialect {
   /** Whether a rollback undoes CREATE TABLE. If not, a new table is filled under another name. */
   boolean hasTransactionalDdl();
 
-  /** Starts the transaction that existing tables are changed in. */
-  default void begin(Session session) throws SQLException {
-    session.connection().setAutoCommit(false);
-  }
-
   /** Runs a user's SQL to its end: an error may wait behind a block's first result. */
   default void runWhole(Statement statement, String sql) throws SQLException {
     boolean isResult = statement.execute(sql);
@@ -91,7 +91,7 @@ public interface TargetDialect {
   /** Creates a table for rows that are inspected before they join an existing table's. */
   default TableName createScratch(Session session, String name, TableLoad load)
       throws SQLException {
-    TableName scratch = new TableName(null, spell(name));
+    TableName scratch = new TableName(scratchSchema(load), spell(name));
     session.execute(
         "CREATE TABLE %s AS SELECT %s FROM %s WHERE 1 = 0"
             .formatted(
@@ -99,6 +99,11 @@ public interface TargetDialect {
                 database().quote(load.columnNames()),
                 database().quote(load.name())));
     return scratch;
+  }
+
+  /** That of the table, since those who may read another schema need not be allowed its rows. */
+  default @Nullable String scratchSchema(TableLoad load) {
+    return load.name().schema();
   }
 
   /**
@@ -123,7 +128,21 @@ public interface TargetDialect {
         .toList();
   }
 
-  /** Whether {@link #rename} is one step, and can move a table to another schema. */
+  /**
+   * The statements that publish filled stages, which are gone afterwards.
+   *
+   * @param loads the tables of the stages, in their order. A witness comes last, and has none
+   */
+  default List<String> publish(
+      Session session, Map<TableName, TableName> tables, List<TableLoad> loads)
+      throws SQLException {
+    return rename(tables);
+  }
+
+  /** Drops a schema that a failed load created, if nothing has come into it. */
+  default void dropEmptySchema(Session session, String schema) throws SQLException {}
+
+  /** Whether {@link #rename} is one step. */
   default boolean renamesAtOnce() {
     return false;
   }

@@ -10,6 +10,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableReport;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.SourceSuite;
+import dev.waybill.testkit.TcpProxy;
 import dev.waybill.testkit.TestSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -160,7 +161,9 @@ class MariaDbSourceTest extends SourceSuite {
   @Test
   void aConnectionCutInMidStreamNamesTheTable() throws IOException {
     execute("CREATE TABLE wide AS SELECT seq, repeat('x', 1000) AS v FROM seq_1_to_20000");
-    try (CuttingProxy proxy = CuttingProxy.afterReplyBytes(database.server.port(), 8 << 20)) {
+    try (TcpProxy proxy =
+        new TcpProxy(
+            database.server.port(), "CONSISTENT SNAPSHOT", TcpProxy.Fault.CUT_REPLY, 8 << 20)) {
       LoadException refusal =
           refusal(Load.from(proxy.in(database.location())).to(copy().location()));
 

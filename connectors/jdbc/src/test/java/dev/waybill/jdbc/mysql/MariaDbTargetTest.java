@@ -12,6 +12,7 @@ import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.MariaDbServer;
+import dev.waybill.testkit.TcpProxy;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -160,7 +161,8 @@ class MariaDbTargetTest extends DatabaseSuite {
   @Test
   void aLostReplyToTheCommitIsSettledFromTheHistory() throws IOException {
     database.execute("CREATE TABLE t (id INT)");
-    try (CuttingProxy proxy = CuttingProxy.afterRequest(database.server.port(), "COMMIT")) {
+    try (TcpProxy proxy =
+        new TcpProxy(database.server.port(), "\3COMMIT", TcpProxy.Fault.CUT_REPLY)) {
       load("SELECT 1 AS id")
           .to(proxy.in(database.location()))
           .mode(Mode.APPEND)
@@ -175,7 +177,8 @@ class MariaDbTargetTest extends DatabaseSuite {
   void withoutAHistoryALostReplyToTheCommitIsAnUnknownOutcome() throws IOException {
     String user = MariaDbServer.shared().newUser("secret");
     database.execute("CREATE TABLE t (id INT); GRANT INSERT ON t TO " + user);
-    try (CuttingProxy proxy = CuttingProxy.afterRequest(database.server.port(), "COMMIT")) {
+    try (TcpProxy proxy =
+        new TcpProxy(database.server.port(), "\3COMMIT", TcpProxy.Fault.CUT_REPLY)) {
       assertThat(
               refusal(
                       load("SELECT 1 AS id")

@@ -1,0 +1,139 @@
+package dev.waybill.jdbc.mysql;
+
+import static dev.waybill.jdbc.Refusals.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.SqlScript;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.jdbc.Contexts;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.testkit.MariaDbServer;
+import dev.waybill.testkit.WaitLog;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a server's settings and other clients do to a load's transaction. */
+@Timeout(120)
+class MariaDbSessionTest {
+  private final MariaDbDatabase database = new MariaDbDatabase();
+
+  private Session begin() throws SQLException {
+    Session session =
+        new MySql(Location.of(database.location()), Contexts.plain()).open(Database.Access.WRITE);
+    session.begin();
+    return session;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ROLLBACK", "CREATE TABLE other (id INT)", "LOCK TABLES t WRITE"})
+  void aTransactionThatHasEndedIsToldFromTheNext(String statement) throws SQLException {
+    database.execute("CREATE TABLE t (id INT)");
+    try (Session session = begin()) {
+      session.execute("INSERT INTO t VALUES (1)");
+      assertThat(session.isInSameTransaction()).isTrue();
+
+      session.execute(List.of(statement, "INSERT INTO t VALUES (2)"));
+      assertThat(session.isInSameTransaction()).isFalse();
+    }
+  }
+
+  @Test
+  void aProcedureThatSwallowsARollbackFailsItsStep() {
+    database.execute("CREATE TABLE t (id INT); CREATE PROCEDURE give_up() ROLLBACK");
+    SqlScript script =
+        SqlScript.of(List.of("INSERT INTO t VALUES (1); CALL give_up(); INSERT INTO t VALUES (2)"));
+
+    assertThat(refusal(() -> script.runIn(Load.query("SELECT 1").to(database.location()))))
+        .hasMessageContaining("ended the step's transaction");
+    assertThat(database.query("SELECT id FROM t")).isEmpty();
+  }
+
+  @Test
+  void theVictimOfADeadlockLoadsNothing(@TempDir Path folder) throws Exception {
+    database.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+    Load load =
+        Load.query("SELECT unnest([1, 2]) AS id")
+            .to(database.location())
+            .table("t")
+            .mode(Mode.APPEND)
+            .rejects(folder.resolve("bad.jsonl"));
+    try (Session other = begin();
+        WaitLog log = new WaitLog(3)) {
+      // The server gives up the transaction that has changed less.
+      other.execute("INSERT INTO t SELECT seq FROM seq_2_to_100");
+      CompletableFuture<LoadException> refusal =
+          CompletableFuture.supplyAsync(() -> refusal(load::run));
+      log.await("holds a lock");
+      other.execute("INSERT INTO t VALUES (1)");
+
+      assertThat(refusal.get()).hasMessageContaining("Deadlock");
+    }
+    assertThat(database.query("SELECT id FROM t")).isEmpty();
+  }
+
+  @Test
+  void aUsersLimitOnStatementsIsLifted() {
+    String user = MariaDbServer.shared().newUser("secret");
+    database.execute(
+        """
+        CREATE TABLE t (id INT);
+        CREATE TRIGGER slow BEFORE INSERT ON t FOR EACH ROW SET new.id = new.id + sleep(0.6);
+        GRANT ALL ON * TO %s WITH MAX_STATEMENT_TIME 0.2"""
+            .formatted(user));
+    String url = database.server.url(user, "secret");
+
+    Load.from(url)
+        .withQuery("SELECT 1 + sleep(0.6) AS id")
+        .to(url)
+        .table("t")
+        .mode(Mode.APPEND)
+        .run();
+    assertThat(database.query("SELECT id FROM t")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"idle_transaction_timeout", "idle_write_transaction_timeout"})
+  void aTransactionMayWaitForASlowSource(String limit) {
+    database.execute("CREATE TABLE t (id INT); INSERT INTO t VALUES (0)");
+
+    Load.from(database.location())
+        .withQuery("SELECT 1 + sleep(1.6) AS id")
+        .to(database.location() + "?sessionVariables=" + limit + "=1")
+        .table("t")
+        .mode(Mode.REPLACE)
+        .run();
+    assertThat(database.query("SELECT id FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void aNewDatabasesRowsAreNeverInAnother() throws Exception {
+    String other = database.server.name() + "_pay";
+    try (Session blocker = begin();
+        WaitLog log = new WaitLog(3)) {
+      blocker.number("SELECT GET_LOCK('pay', 0)");
+      Load load =
+          Load.query("SELECT 1 AS id")
+              .to(database.location())
+              .table(other + ".t")
+              .check("GET_LOCK('pay', 100) = 1");
+      CompletableFuture<?> running = CompletableFuture.runAsync(load::run);
+      log.await("holds a lock");
+
+      assertThat(database.tables()).isEmpty();
+      blocker.number("SELECT RELEASE_LOCK('pay')");
+      running.get();
+    }
+    assertThat(database.query("SELECT id FROM " + other + ".t")).containsExactly("1");
+  }
+}

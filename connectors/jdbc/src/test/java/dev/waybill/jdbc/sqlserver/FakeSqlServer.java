@@ -1,0 +1,128 @@
+package dev.waybill.jdbc.sqlserver;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Location;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.TargetConnector;
+import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.TransactionMark;
+import dev.waybill.jdbc.sqlite.Sqlite;
+import dev.waybill.jdbc.sqlite.SqliteTarget;
+import dev.waybill.jdbc.write.JdbcTarget;
+import dev.waybill.jdbc.write.TargetDialect;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.Function;
+import org.sqlite.SQLiteCommitListener;
+import org.sqlite.SQLiteConnection;
+
+/**
+ * The target {@code fakesqlserver:PATH}: an SQLite file that ends transactions as SQL Server and
+ * its driver do, marked by the real dialect.
+ */
+public final class FakeSqlServer implements TargetConnector {
+  @Override
+  public boolean writes(Location location) {
+    return location.scheme().equals("fakesqlserver");
+  }
+
+  @Override
+  public Target open(Location location, LoadContext context) {
+    Sqlite file = new Sqlite(Location.of("sqlite:" + location.afterScheme()), context);
+    Database fake =
+        new Database(location, context) {
+          @Override
+          protected Connection connect(Access access) throws SQLException {
+            return imitation(DriverManager.getConnection("jdbc:sqlite:" + location.afterScheme()));
+          }
+
+          @Override
+          protected TransactionMark mark(Session session) throws SQLException {
+            return new SqlServer(location, context).mark(session);
+          }
+
+          @Override
+          public boolean releasesSavepoints() {
+            return false;
+          }
+
+          @Override
+          public @Nullable ErrorCode classify(SQLException failure) {
+            return file.classify(failure);
+          }
+        };
+    SqliteTarget sql = new SqliteTarget(file);
+    return JdbcTarget.open(
+        proxy(
+            TargetDialect.class,
+            (self, method, arguments) ->
+                method.getName().equals("database") ? fake : call(sql, method, arguments)));
+  }
+
+  private static Connection imitation(Connection real) throws SQLException {
+    AtomicLong transaction = new AtomicLong();
+    real.unwrap(SQLiteConnection.class)
+        .addCommitListener(
+            new SQLiteCommitListener() {
+              @Override
+              public void onCommit() {
+                transaction.incrementAndGet();
+              }
+
+              @Override
+              public void onRollback() {
+                transaction.incrementAndGet();
+              }
+            });
+    Function.create(
+        real,
+        "CURRENT_TRANSACTION_ID",
+        new Function() {
+          @Override
+          protected void xFunc() throws SQLException {
+            result(transaction.get());
+          }
+        });
+    return proxy(
+        Connection.class,
+        (self, method, arguments) -> {
+          try {
+            return call(real, method, arguments);
+          } catch (SQLException e) {
+            if (!method.getName().equals("rollback") || arguments == null) {
+              throw e;
+            }
+            // The driver sends IF @@TRANCOUNT > 0 ROLLBACK TRAN, and the next statement begins
+            // anew.
+            try (Statement statement = real.createStatement()) {
+              statement.execute("BEGIN");
+            }
+            return null;
+          }
+        });
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            FakeSqlServer.class.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  private static Object call(Object receiver, Method method, Object[] arguments) throws Throwable {
+    try {
+      return method.invoke(receiver, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+}
