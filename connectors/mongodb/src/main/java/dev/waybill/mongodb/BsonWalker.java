@@ -2,14 +2,19 @@ package dev.waybill.mongodb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.engine.format.json.BadRecordException;
 import dev.waybill.engine.format.json.RecordBuilder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.bson.BsonDocument;
 import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
+import org.bson.codecs.BsonDocumentCodec;
 import org.bson.types.Decimal128;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Passes BSON to a builder of records, with no object for a usual value. The driver's reader makes
@@ -23,6 +28,12 @@ final class BsonWalker {
   private ByteBuffer numbers = ByteBuffer.allocate(0);
   private byte[] bytes = {};
   private int at;
+  private int depth;
+
+  /** Where the name of the document's own field at hand starts and ends. */
+  private int fieldFrom;
+
+  private int fieldTo;
 
   BsonWalker(RecordBuilder out) {
     this.out = out;
@@ -33,8 +44,14 @@ final class BsonWalker {
     bytes = document.array();
     numbers = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     at = document.arrayOffset() + document.position();
+    depth = 0;
     out.startObject();
     addElements(true);
+  }
+
+  /** The field in which {@link #add} failed; null if it failed on the document as a whole. */
+  @Nullable String field() {
+    return depth == 0 ? null : Utf8.escape(bytes, fieldFrom, fieldTo);
   }
 
   private void addElements(boolean named) throws BadRecordException {
@@ -42,10 +59,15 @@ final class BsonWalker {
     for (byte type = bytes[at++]; type != 0; type = bytes[at++]) {
       int name = at;
       skipName();
+      if (depth++ == 0) {
+        fieldFrom = name;
+        fieldTo = at - 1;
+      }
       if (named) {
         out.key(bytes, name, at - 1);
       }
       addValue(BsonType.findByValue(type));
+      depth--;
     }
     out.end();
   }
@@ -95,14 +117,25 @@ final class BsonWalker {
   }
 
   /** Has the driver spell a rare value, as the one element of a document. */
-  private void addAsJson(BsonType type) {
+  private void addAsJson(BsonType type) throws BadRecordException {
     int from = at;
     skipRare(type);
     int length = Integer.BYTES + 2 + (at - from) + 1;
     ByteBuffer document = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
     document.putInt(length).put((byte) type.getValue()).put((byte) 0).put(bytes, from, at - from);
     BsonValue value = requireNonNull(new RawBsonDocument(document.array()).get(""));
-    out.addJson(Documents.json(value, Documents.EXACT_JSON));
+    String json = Documents.json(value, Documents.EXACT_JSON);
+    // The driver puts a replacement character for bytes that are not UTF-8.
+    if (json.indexOf('\uFFFD') >= 0 && !encoded(value).equals(document.clear())) {
+      throw BadRecordException.ofContent(ErrorCode.MALFORMED_INPUT, "a string is not valid UTF-8");
+    }
+    out.addJson(json);
+  }
+
+  private static ByteBuffer encoded(BsonValue value) {
+    return new RawBsonDocument(new BsonDocument("", value), new BsonDocumentCodec())
+        .getByteBuffer()
+        .asNIO();
   }
 
   private void skipRare(BsonType type) {

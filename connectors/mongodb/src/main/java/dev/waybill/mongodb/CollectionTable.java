@@ -68,8 +68,8 @@ record CollectionTable(
   }
 
   /**
-   * Leaves what changes during the read to the next load. Otherwise, without a snapshot or after
-   * its end, a late change that is read would move the cursor past an earlier one that is not.
+   * Leaves what changes during the read to the next load. Otherwise, without a snapshot, a late
+   * change that is read would move the cursor past an earlier one that is not.
    */
   CollectionTable upToPresent() {
     String cursor = request.repeat().cursor();
@@ -98,12 +98,6 @@ record CollectionTable(
       return requireNonNullElse(
           find(session, filter).sort(new BsonDocument(field, new BsonInt32(-1))).first(),
           new BsonDocument());
-    } catch (MongoException e) {
-      // Without an index, this alone may take longer than a snapshot lasts.
-      if (server.hasOutlivedSnapshot() || !server.outlivesSnapshot(e)) {
-        throw e;
-      }
-      return lastBy(field);
     }
   }
 
@@ -116,7 +110,7 @@ record CollectionTable(
     return session == null ? collection().find(wanted) : collection().find(session, wanted);
   }
 
-  /** What the rows that have been read so far are a picture of. */
+  /** What the rows are a picture of. */
   String consistency() {
     String each =
         listed.hasRanges()
@@ -125,9 +119,7 @@ record CollectionTable(
     if (noSnapshot != null) {
       return "read without a snapshot, so " + each + ": " + noSnapshot;
     }
-    return server.hasOutlivedSnapshot()
-        ? "the server dropped its snapshot during the load, so " + each
-        : "read from one snapshot";
+    return "read from one snapshot";
   }
 
   @Override
@@ -162,7 +154,7 @@ record CollectionTable(
     if (!profile.hasColumns()) {
       profile.assumeColumn(Filters.ID);
     }
-    // A snapshot may end, and a sample that was the whole collection is then so no longer.
+    // Without a snapshot, a sample that was the whole collection may be so no longer.
     RecordPlan plan = profile.decide(read.evidence());
     long documents =
         survey.seen() == ReadRequest.Evidence.EVERYTHING ? survey.records() : estimatedSize();
@@ -174,7 +166,7 @@ record CollectionTable(
 
   private long estimatedSize() {
     try {
-      return listed.isKeyed() ? collection().estimatedDocumentCount() : 0;
+      return listed.isKeyed() ? server.calls().await(collection()::estimatedDocumentCount) : 0;
     } catch (MongoException e) {
       throw server.failure(listed.description(), e);
     }
@@ -186,7 +178,8 @@ record CollectionTable(
       return List.of();
     }
     try {
-      return IdBounds.find(collection(), (int) Math.min(most, (long) readers * RANGES_PER_READER));
+      int ranges = (int) Math.min(most, (long) readers * RANGES_PER_READER);
+      return server.calls().await(() -> IdBounds.find(collection(), ranges));
     } catch (MongoCommandException e) {
       // A service that has no $sample is read by one cursor, which meets any other fault again.
       return List.of();

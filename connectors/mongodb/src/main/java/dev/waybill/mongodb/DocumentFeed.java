@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over a collection, begun by the first call. It goes in the order of {@code _id}, so that
- * a new cursor can take over from one that has lost its snapshot, its connection or its server.
+ * a new cursor can take over from one that has lost its connection or its server.
  */
 final class DocumentFeed implements RecordFeed {
   /** Enough to make a round trip cheap. The server also ends a reply at 16 MB. */
@@ -75,11 +75,10 @@ final class DocumentFeed implements RecordFeed {
   private @Nullable RawBsonDocument nextDocument() {
     for (int tries = 1; !ended; tries++) {
       try {
-        MongoCursor<RawBsonDocument> open = cursor();
-        if (open.hasNext()) {
-          return open.next();
+        if ((cursor != null && cursor.available() > 0)
+            || table.server().calls().await(this::fetch)) {
+          return cursor().next();
         }
-        requireSameCollection();
         ended = true;
       } catch (MongoException e) {
         if (tries == MOST_TRIES_WITHOUT_PROGRESS || !canGoOnAfter(e)) {
@@ -92,13 +91,21 @@ final class DocumentFeed implements RecordFeed {
     return null;
   }
 
+  /** Asks the server for more documents; false if there are none. */
+  private boolean fetch() {
+    if (cursor().hasNext()) {
+      return true;
+    }
+    requireSameCollection();
+    return false;
+  }
+
   private boolean canGoOnAfter(MongoException cause) {
     return (last == null || table.listed().hasRanges())
         && (cause instanceof MongoCursorNotFoundException
             || cause instanceof MongoSocketException
             || cause instanceof MongoNotPrimaryException
-            || cause instanceof MongoNodeIsRecoveringException
-            || table.server().outlivesSnapshot(cause));
+            || cause instanceof MongoNodeIsRecoveringException);
   }
 
   /** A server reads a collection that is gone as an empty one. */
@@ -153,6 +160,12 @@ final class DocumentFeed implements RecordFeed {
 
   @Override
   public void close() {
+    if (cursor != null || session != null) {
+      table.server().calls().release(this::closeCursor);
+    }
+  }
+
+  private void closeCursor() {
     try (ClientSession unusedSession = session;
         MongoCursor<RawBsonDocument> unusedCursor = cursor) {
       cursor = null;

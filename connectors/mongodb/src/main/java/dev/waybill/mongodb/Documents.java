@@ -45,7 +45,7 @@ record Documents(Origins origins, long first, List<ByteBuffer> documents, int by
             new Rejection(
                 e.code(),
                 origins.place(first + i),
-                null,
+                walker.field(),
                 e.reason() + "; correct it, or set such documents aside with --rejects",
                 keepsRawText ? document(i).toJson(EXACT_JSON) : null));
       }

@@ -67,9 +67,7 @@ record Listed(String name, String type, boolean capped, @Nullable BsonValue uuid
     if (capped) {
       return "a capped collection has none";
     }
-    return type.equals("timeseries")
-        ? "a time series has no key from which to read on when the snapshot expires"
-        : null;
+    return type.equals("timeseries") ? "a time series is not read from one" : null;
   }
 
   boolean isView() {

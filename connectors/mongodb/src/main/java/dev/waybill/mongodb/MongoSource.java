@@ -33,9 +33,9 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
     }
     BsonDocument filter = Filters.parse(selection.query());
     Location location = request.sources().get(0);
-    Server server = new Server(location);
+    Server server = new Server(location, context.cancellation());
     try {
-      return open(server, filter, request, context);
+      return server.calls().await(() -> open(server, filter, request, context));
     } catch (RuntimeException e) {
       server.close();
       throw e instanceof MongoException refused ? server.failure(location.toString(), refused) : e;

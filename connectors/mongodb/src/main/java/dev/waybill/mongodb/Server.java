@@ -17,6 +17,7 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -40,6 +41,9 @@ final class Server implements AutoCloseable {
   private static final int PATIENCE_SECONDS = 10;
   private static final int FIRST_WIRE_VERSION_WITH_SNAPSHOTS = 13;
   private static final int LONGEST_DETAIL = 300;
+  private static final Pattern IGNORED_TLS =
+      Pattern.compile(
+          "(?i)[?&;]((?:tls|ssl)(?!Insecure|AllowInvalid|InvalidHostName|Disable)[\\w-]+)=");
 
   // The server's codes.
   private static final Set<Integer> DENIED = Set.of(13, 18);
@@ -49,11 +53,12 @@ final class Server implements AutoCloseable {
   private final ConnectionString url;
   private final MongoClient client;
   private final MongoDatabase database;
+  private final Calls calls;
   private @Nullable BsonTimestamp snapshot;
-  private volatile boolean outlivedSnapshot;
 
-  Server(Location location) {
+  Server(Location location, Cancellation cancellation) {
     this.location = location;
+    refuseIgnoredTls(location);
     try {
       url = new ConnectionString(escaped(location));
       if (url.getDatabase() == null) {
@@ -79,6 +84,26 @@ final class Server implements AutoCloseable {
               .formatted(detail(e)));
     }
     database = client.getDatabase(url.getDatabase());
+    calls =
+        new Calls(
+            location.toString(),
+            cancellation,
+            () -> client.getClusterDescription().hasReadableServer(database.getReadPreference()));
+  }
+
+  /** Other drivers take files of certificates in the URL. Java's drops those parameters. */
+  private static void refuseIgnoredTls(Location location) {
+    Matcher ignored = IGNORED_TLS.matcher(location.text());
+    if (ignored.find()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "the parameter %s of %s would have no effect; write tls=true in its place, and name certificates in WAYBILL_JAVA_OPTS, as -Djavax.net.ssl.trustStore=FILE and -Djavax.net.ssl.keyStore=FILE"
+              .formatted(Texts.quote(ignored.group(1)), location));
+    }
+  }
+
+  Calls calls() {
+    return calls;
   }
 
   /** The URL as the driver wants it: with the password, and that escaped. */
@@ -159,25 +184,12 @@ final class Server implements AutoCloseable {
 
   /** A session at the pinned moment, for one thread, which closes it; null if there is none. */
   @Nullable ClientSession session() {
-    if (snapshot == null || outlivedSnapshot) {
+    if (snapshot == null) {
       return null;
     }
     ClientSession session = snapshotSession();
     session.setSnapshotTimestamp(snapshot);
     return session;
-  }
-
-  /** Gives up the snapshot if a failure says that it is gone and the load may do without. */
-  boolean outlivesSnapshot(MongoException cause) {
-    if (!SNAPSHOT_GONE.contains(cause.getCode()) || needsSnapshot()) {
-      return false;
-    }
-    outlivedSnapshot = true;
-    return true;
-  }
-
-  boolean hasOutlivedSnapshot() {
-    return outlivedSnapshot;
   }
 
   /**
@@ -197,6 +209,7 @@ final class Server implements AutoCloseable {
       remedy =
           "check the host, the port and tls=true, or add directConnection=true for a member behind a tunnel";
     } else if (SNAPSHOT_GONE.contains(cause.getCode())) {
+      code = ErrorCode.LIMIT_EXCEEDED;
       remedy =
           "the server no longer has the load's snapshot. Raise its minSnapshotHistoryWindowInSeconds above the load's time, or read without a snapshot with readConcernLevel=majority in the URL";
     }
@@ -223,6 +236,7 @@ final class Server implements AutoCloseable {
 
   @Override
   public void close() {
-    client.close();
+    calls.release(client::close);
+    calls.close();
   }
 }

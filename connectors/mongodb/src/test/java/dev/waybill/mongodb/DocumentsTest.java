@@ -97,9 +97,23 @@ class DocumentsTest {
     List<Rejection> rejections = new ArrayList<>();
     assertThat(asJson(documents, rejections)).containsExactly("{\"a\":\"ok\"}");
     assertThat(rejections.get(0).message())
-        .startsWith("collection t, _id 1: a string is not valid UTF-8");
+        .startsWith("collection t, _id 1, column \"v\": a string is not valid UTF-8");
     assertThat(rejections.get(1).message())
-        .startsWith("collection t, _id 2: the key \"a\" stands twice");
+        .startsWith("collection t, _id 2, column \"v\": the key \"a\" stands twice");
+  }
+
+  @Test
+  void textInARareTypeMustBeUtf8Too() {
+    for (String rare :
+        List.of("/~/", "{$symbol: '~'}", "{$code: '~'}", "{$code: 'f', '$scope': {x: '~'}}")) {
+      ByteBuffer bad = bson("{_id: 1, v: %s}".formatted(rare));
+      exchangeTilde(bad, 0xE9);
+      ByteBuffer good = bson("{_id: 2, v: %s}".formatted(rare.replace('~', '\uFFFD')));
+      List<Rejection> rejections = new ArrayList<>();
+
+      assertThat(asJson(List.of(bad, good), rejections)).hasSize(1);
+      assertThat(rejections.get(0).message()).contains("_id 1, column \"v\"", "not valid UTF-8");
+    }
   }
 
   private static void exchangeTilde(ByteBuffer bson, int value) {

@@ -23,9 +23,6 @@ class MongoConsistencyTest extends MongoTestBase {
 
   private final List<Document> finds = new CopyOnWriteArrayList<>();
   private final AtomicBoolean expired = new AtomicBoolean();
-  private volatile boolean expiresAtSort;
-
-  private static void nothing() {}
 
   /**
    * More than one reply holds, not in their order, with ids of another type after the first
@@ -44,7 +41,7 @@ class MongoConsistencyTest extends MongoTestBase {
    *
    * @param lastReply the number of the getMore at which the snapshot is gone
    */
-  private void pretendSnapshots(int lastReply, Runnable meanwhile) {
+  private void pretendSnapshots(int lastReply) {
     AtomicInteger replies = new AtomicInteger();
     expired.set(false);
     server.tamper(
@@ -52,11 +49,9 @@ class MongoConsistencyTest extends MongoTestBase {
           Document concern = (Document) request.getOrDefault("readConcern", new Document());
           if (command.equals("getMore") && replies.incrementAndGet() == lastReply) {
             expired.set(true);
-            meanwhile.run();
             throw tooOld();
           }
-          if ((expired.get() || (expiresAtSort && request.containsKey("sort")))
-              && "snapshot".equals(concern.get("level"))) {
+          if (expired.get() && "snapshot".equals(concern.get("level"))) {
             throw tooOld();
           }
           Document answer = usual.get();
@@ -74,6 +69,20 @@ class MongoConsistencyTest extends MongoTestBase {
         });
   }
 
+  /** The sample has the first getMore, and the read the second. */
+  private void loseCursorInTheRead(Runnable meanwhile) {
+    AtomicInteger replies = new AtomicInteger();
+    server.tamper(
+        (command, request, usual) -> {
+          if (command.equals("getMore") && replies.incrementAndGet() == 2) {
+            expired.set(true);
+            meanwhile.run();
+            throw new MongoServerError(43, "CursorNotFound", "cursor id 7 not found");
+          }
+          return usual.get();
+        });
+  }
+
   private static MongoServerError tooOld() {
     return new MongoServerError(239, "SnapshotTooOld", "the read timestamp is too old");
   }
@@ -86,7 +95,7 @@ class MongoConsistencyTest extends MongoTestBase {
   void allCollectionsAndRangesAreReadAtOneMomentWhereTheServerCan() {
     insert("other", "{_id: 1}");
     insert("t", 100, i -> "{_id: %1$s, n: %1$s}".formatted(i));
-    pretendSnapshots(0, MongoConsistencyTest::nothing);
+    pretendSnapshots(0);
     assertThat(load().splitBy("_id").run().tables())
         .allSatisfy(table -> assertThat(table.decisions()).contains("read from one snapshot"));
     assertThat(finds.subList(1, finds.size()))
@@ -100,27 +109,27 @@ class MongoConsistencyTest extends MongoTestBase {
   }
 
   @Test
-  void aLoadOutlivesItsSnapshotAndSaysSo() {
+  void aLoadThatOutlivesItsSnapshotIsRefusedUnlessItAsksForNone() {
     insertMany();
     // The sample has the first getMore, and the read the second.
     for (int reply = 1; reply <= 2; reply++) {
-      pretendSnapshots(reply, MongoConsistencyTest::nothing);
+      pretendSnapshots(reply);
       Load load = reply == 1 ? loadWith("") : loadWith("").select("n").where("n >= 0");
-      assertThat(load.run().tables().get(0).decisions())
-          .doesNotContain("read from one snapshot")
-          .anySatisfy(decision -> assertThat(decision).contains("dropped its snapshot"));
-      assertThat(copy().query(COUNTS)).containsExactly("9000 9000");
+      assertRefused(load, ErrorCode.LIMIT_EXCEEDED, "snapshot", "readConcernLevel=majority");
+      assertThat(copy().tables()).isEmpty();
     }
+    loadWith("?readConcernLevel=majority").run();
+    assertThat(copy().query(COUNTS)).containsExactly("9000 9000");
   }
 
   @Test
   void theUrlMayDemandASnapshotOrDoWithout() {
     insertMany();
     assertRefused(loadWith("?readConcernLevel=snapshot"), ErrorCode.INVALID_OPTION, "replica sets");
-    pretendSnapshots(1, MongoConsistencyTest::nothing);
+    pretendSnapshots(1);
     assertRefused(
         loadWith("?readConcernLevel=snapshot"),
-        ErrorCode.SOURCE_FAILED,
+        ErrorCode.LIMIT_EXCEEDED,
         "minSnapshotHistoryWindowInSeconds");
     assertThat(loadWith("?readConcernLevel=majority").dryRun().run().tables().get(0).decisions())
         .anySatisfy(
@@ -128,30 +137,20 @@ class MongoConsistencyTest extends MongoTestBase {
   }
 
   @Test
-  void aChangeAfterTheSnapshotIsNotPassedByTheCursor() {
+  void aChangeDuringTheReadIsNotPassedByTheCursor() {
     insert("t", 9000, i -> "{_id: %s, At: 'a'}".formatted(i));
     // The first document has been read by then, and the last has not.
-    pretendSnapshots(
-        2,
+    loseCursorInTheRead(
         () -> {
           set("0", "{At: 'b'}");
           set("8999", "{At: 'c'}");
         });
     load().mode(Mode.MERGE).cursor("at").run();
     assertThat(expired).isTrue();
-    pretendSnapshots(0, MongoConsistencyTest::nothing);
+    pretendSnapshots(0);
     load().mode(Mode.MERGE).cursor("at").run();
     assertThat(copy().query("SELECT \"At\" FROM t WHERE _id IN (0, 8999) ORDER BY _id"))
         .containsExactly("b", "c");
-  }
-
-  @Test
-  void aSnapshotMayEndWhileTheCursorsGreatestValueIsSought() {
-    insert("t", "{_id: 1, n: 1}");
-    pretendSnapshots(0, MongoConsistencyTest::nothing);
-    expiresAtSort = true;
-    load().mode(Mode.MERGE).cursor("n").run();
-    assertThat(copy().query(COUNTS)).containsExactly("1 1");
   }
 
   @Test
@@ -172,7 +171,7 @@ class MongoConsistencyTest extends MongoTestBase {
   @Test
   void aCollectionThatIsDroppedHalfWayIsNotTakenForEnded() {
     insertMany();
-    pretendSnapshots(2, () -> collection("t").drop());
+    loseCursorInTheRead(() -> collection("t").drop());
     assertRefused(load(), ErrorCode.SOURCE_FAILED, "collection t was dropped");
     assertThat(copy().tables()).isEmpty();
   }

@@ -39,7 +39,7 @@ public final class BadRecordException extends Exception {
     this.linesBefore = linesBefore;
   }
 
-  static BadRecordException ofContent(ErrorCode code, String reason) {
+  public static BadRecordException ofContent(ErrorCode code, String reason) {
     return new BadRecordException(Fault.CONTENT, code, reason, 0);
   }
 
