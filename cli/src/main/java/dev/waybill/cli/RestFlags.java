@@ -69,6 +69,11 @@ final class RestFlags {
   @Nullable String morePages;
 
   @Option(
+      names = "--allow-early-end",
+      description = "Load the pages that come, though the API counts more or ends in doubt.")
+  boolean allowEarlyEnd;
+
+  @Option(
       names = "--cursor-parameter",
       paramLabel = "NAME",
       description = "Send the last value of --cursor as this parameter.")
@@ -96,6 +101,7 @@ final class RestFlags {
             .pageNumber(pageNumber)
             .singlePage(singlePage)
             .morePages(morePages)
+            .allowEarlyEnd(allowEarlyEnd)
             .cursorParameter(cursorParameter)
             .timeout(timeout == null ? null : Duration.ofSeconds(timeout))
             .retries(retries);

@@ -78,7 +78,7 @@ final class Envelopes {
     ByteBuffer body = answer.body();
     JsonSpan reply =
         parse(body == null ? "null".getBytes(UTF_8) : decode(body, place), answer.uri(), place);
-    Page bare = new Page(place, answer.uri(), answer.headers(), reply, null);
+    Page bare = new Page(place, answer.uri(), answer.headers(), reply, null, body == null);
     // Null may stand for an empty array, but not for the object around one.
     if (reply.isNull() && (body == null || soundKeys.isEmpty())) {
       return bare;
@@ -89,7 +89,7 @@ final class Envelopes {
       path = choosePath(bare);
       holder = path.find(reply);
     }
-    Page page = new Page(place, answer.uri(), answer.headers(), reply, holder);
+    Page page = new Page(place, answer.uri(), answer.headers(), reply, holder, false);
     // Some APIs leave an empty array out. Such a reply has nothing that a sound one did not have.
     boolean sound =
         holder == null

@@ -45,7 +45,7 @@ final class Pages {
     envelopes =
         new Envelopes(
             requests, options.records(), first.lastSegment(), request.fileOptions().encoding());
-    paging = new Paging(options, first);
+    paging = new Paging(name, options, first);
     findsRecords = options.records() == null;
     next = first.uri();
   }
@@ -63,9 +63,7 @@ final class Pages {
       if (addresses.isRepeat(uri)) {
         throw loop(place, "has the address of an earlier one");
       }
-      Page page = envelopes.open(requests.get(uri, place), place);
-      List<JsonSpan> records = page.records();
-      next = paging.after(page);
+      List<JsonSpan> records = fetch(uri, place);
       if (!records.isEmpty()) {
         if (contents.isRepeat(digest(records))) {
           throw loop(place, "has the records of an earlier one");
@@ -73,14 +71,32 @@ final class Pages {
         emptyPages = 0;
         return records;
       }
-      if (uri.equals(next)) {
-        // This is how a feed says that it has nothing more for now.
-        next = null;
-      } else if (++emptyPages > MOST_EMPTY_PAGES) {
+      if (++emptyPages > MOST_EMPTY_PAGES) {
         throw loop(place, "follows " + Texts.count(MOST_EMPTY_PAGES, "empty page"));
       }
     }
     return List.of();
+  }
+
+  /** Gets a page's records, and moves on to the next. */
+  private List<JsonSpan> fetch(URI uri, Place place) {
+    Requests.Answer answer =
+        paging.isConfirming() ? requests.getIfThere(uri, place) : requests.get(uri, place);
+    if (answer == null) {
+      next = paging.end();
+      return List.of();
+    }
+    try {
+      Page page = envelopes.open(answer, place);
+      next = paging.after(page, uri);
+      return page.records();
+    } catch (JsonSpan.RepeatedKeyException e) {
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT,
+          place
+              + ": a key stands twice in an object that may say which page follows; have the API corrected, or load the first page alone with --single-page",
+          e);
+    }
   }
 
   private static ByteBuffer digest(List<JsonSpan> records) {

@@ -3,6 +3,7 @@ package dev.waybill.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.storage.StoreException;
 import dev.waybill.engine.format.json.JsonSpan;
@@ -17,22 +18,33 @@ import org.jspecify.annotations.Nullable;
 final class Paging {
   private static final String OPTIONS = "--next-url, --page-token, --page-offset or --page-number";
 
+  private final String name;
   private final RestOptions options;
   private final Address first;
   private final @Nullable ReplyPath morePages;
   private @Nullable ReplyPath nextUrl;
   private @Nullable String linksFrom;
   private boolean foundNoLink;
-  private long records;
+  private final Totals totals;
+  private int lastSize;
 
-  /** How many records the API has said that there are; 0 if it has not. */
-  private long promised;
+  /** An empty page that is the end, unless the one after it has records. */
+  private @Nullable Page doubted;
 
-  Paging(RestOptions options, Address first) {
+  Paging(String name, RestOptions options, Address first) {
+    this.name = name;
     this.options = options;
     this.first = first;
     morePages = options.morePages() == null ? null : new ReplyPath(options.morePages());
     nextUrl = options.nextUrl() == null ? null : new ReplyPath(options.nextUrl());
+    RestOptions.PageToken token = options.pageToken();
+    totals =
+        new Totals(
+            options.pageOffset() == null ? 0 : start(first, options.pageOffset()),
+            (options.pageNumber() == null || start(first, options.pageNumber()) <= 1)
+                && (token == null
+                    || requireNonNullElse(first.parameter(token.parameter()), "")
+                        .matches("|0|\\*")));
   }
 
   static void validate(RestOptions options, Address first) {
@@ -66,28 +78,40 @@ final class Paging {
   }
 
   /** The page after this one; null if it is the last. */
-  @Nullable URI after(Page page) {
-    records += page.records().size();
+  @Nullable URI after(Page page, URI asked) {
     if (options.singlePage()) {
       return null;
     }
+    if (doubted != null) {
+      if (page.records().isEmpty()) {
+        return end();
+      }
+      refuseGap(doubted);
+      doubted = null;
+    }
+    totals.add(page);
+    lastSize = page.records().isEmpty() ? lastSize : page.records().size();
     boolean last = morePages != null && saysLast(page, morePages);
     URI next = last ? null : find(page);
-    if (page.isFirst()) {
-      promised = Sequel.totalIn(page).orElse(0);
-    } else if (next == null) {
-      // Records may have been removed meanwhile.
-      promised = Math.min(promised, Sequel.totalIn(page).orElse(promised));
+    // An empty page that leads to itself is how a feed says that it has nothing more for now.
+    if (next != null && !(next.equals(asked) && page.records().isEmpty())) {
+      return next;
     }
-    if (next == null && !last) {
-      refuseEarlyEnd(page);
+    if (!last) {
+      refuseEarlyEnd(page, next != null);
     }
-    return next;
+    totals.endWith(page);
+    return isInDoubt(page) ? beyond(page) : end();
   }
 
-  private void refuseEarlyEnd(Page page) {
+  /** Whether the page at hand is asked for only to confirm the end, so that it need not exist. */
+  boolean isConfirming() {
+    return doubted != null;
+  }
+
+  private void refuseEarlyEnd(Page page, boolean leadsToItself) {
     Sequel flag = Sequel.flagIn(page);
-    if (flag != null || (morePages != null && !page.records().isEmpty())) {
+    if (flag != null || (morePages != null && !page.records().isEmpty() && !leadsToItself)) {
       throw page.failure(
           ErrorCode.SOURCE_FAILED,
           "%s says that more pages follow, but the reply leads to none; check %s. Where numbered pages may be empty, give --more-pages"
@@ -95,13 +119,67 @@ final class Paging {
     }
   }
 
-  /** After the last page, says if fewer records came than the API counts. Some only estimate. */
+  /** Whether a page is taken for the last only because it is empty. */
+  private boolean isInDoubt(Page page) {
+    boolean mayBeGap =
+        page.lacksRecords() || (options.pageNumber() != null && page.records().isEmpty());
+    return mayBeGap
+        && !options.allowEarlyEnd()
+        && (!page.isFirst() || options.pageNumber() != null)
+        && !totals.areReached()
+        && !Sequel.saysEnd(page)
+        && Stream.of(morePages, nextUrl, tokenPath())
+            .noneMatch(path -> path != null && isSpelledOut(path, page));
+  }
+
+  private @Nullable ReplyPath tokenPath() {
+    return options.pageToken() == null ? null : new ReplyPath(options.pageToken().path());
+  }
+
+  /** Below null records lies nothing but null, which says nothing. */
+  private static boolean isSpelledOut(ReplyPath path, Page page) {
+    JsonSpan value = path.find(page.reply());
+    return value != null && !value.equals(page.holder());
+  }
+
+  /** The page after one that is in doubt, where it can be told without that one's help. */
+  private URI beyond(Page page) {
+    doubted = page;
+    if (options.pageNumber() != null) {
+      return counted(options.pageNumber(), page.place().number());
+    }
+    if (options.pageOffset() != null) {
+      return counted(options.pageOffset(), totals.records() + lastSize);
+    }
+    throw page.failure(
+        ErrorCode.MALFORMED_INPUT,
+        "the reply has no array of records, and does not say that the pages have ended; load again, or add --allow-early-end if this API ends so");
+  }
+
+  /** A page that is an empty array is passed over. One without an array has lost its records. */
+  private static void refuseGap(Page empty) {
+    if (empty.lacksRecords()) {
+      throw empty.failure(
+          ErrorCode.MALFORMED_INPUT,
+          "the reply has no array of records, though the page after it has records; load again");
+    }
+  }
+
+  /** Refuses an end that comes before the API's own count. */
+  @Nullable URI end() {
+    String shortfall = totals.shortfall();
+    if (shortfall != null && !options.allowEarlyEnd()) {
+      throw new LoadException(
+          ErrorCode.COUNT_MISMATCH,
+          "%s: %s; if it caps what one query gives, load parts with narrower filters. If its count is an estimate, add --allow-early-end"
+              .formatted(name, shortfall));
+    }
+    return null;
+  }
+
+  /** After the last page, what the API counts beyond it; null if nothing. */
   @Nullable String shortfall() {
-    long skipped = options.pageOffset() == null ? 0 : start(first, options.pageOffset());
-    return skipped + records >= promised
-        ? null
-        : "the API counts %s, but its pages ended after %s; if it caps what one query gives, load the rest with narrower filters"
-            .formatted(Texts.count(promised, "record"), Texts.count(skipped + records, "record"));
+    return totals.shortfall();
   }
 
   private static boolean saysLast(Page page, ReplyPath flag) {
@@ -117,7 +195,7 @@ final class Paging {
   private @Nullable URI find(Page page) {
     // A server may cap the size of pages, so only an empty one ends them.
     if (options.pageOffset() != null) {
-      return page.records().isEmpty() ? null : counted(options.pageOffset(), records);
+      return page.records().isEmpty() ? null : counted(options.pageOffset(), totals.records());
     }
     if (options.pageNumber() != null) {
       return page.records().isEmpty() && morePages == null
@@ -176,7 +254,8 @@ final class Paging {
     Sequel sequel = Sequel.in(page);
     if (sequel == null || !sequel.isUrl()) {
       String header = Sequel.headerOf(page);
-      if (sequel == null && header == null) {
+      ReplyPath sign = sequel != null ? sequel.path() : Sequel.doubtIn(page);
+      if (sign == null && header == null) {
         foundNoLink = true;
         return null;
       }
@@ -184,9 +263,7 @@ final class Paging {
           ErrorCode.INVALID_OPTION,
           "%s shows that more pages may follow; say how to get them with %s, or load this one alone with --single-page"
               .formatted(
-                  sequel != null
-                      ? sequel.path()
-                      : "the header " + Texts.printable(String.valueOf(header)),
+                  sign != null ? sign : "the header " + Texts.printable(String.valueOf(header)),
                   OPTIONS));
     }
     nextUrl = sequel.path();

@@ -1,6 +1,7 @@
 package dev.waybill.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.Cancellation;
@@ -9,6 +10,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.storage.Retries;
 import dev.waybill.api.storage.StoreClient;
 import dev.waybill.api.storage.StoreException;
@@ -26,6 +28,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -41,6 +45,7 @@ final class Requests implements AutoCloseable {
   private static final int MEMORY_PER_REPLY = 8;
   private static final int ERROR_BYTES = 16 << 10;
   private static final int LONGEST_EXCERPT = 200;
+  private static final Set<Integer> PAST_THE_END = Set.of(400, 404, 410, 416, 422);
 
   /**
    * A successful reply.
@@ -56,11 +61,15 @@ final class Requests implements AutoCloseable {
   private final Duration timeout;
   private final Retries retries;
   private final int largestReply;
+  private final Watch watch;
+
+  /** What the request at hand waits for. */
+  private volatile String reason = "";
 
   /** A blocked read cannot be interrupted, so a load that is cancelled leaves it behind. */
   private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("rest"));
 
-  Requests(Credentials credentials, RestOptions options, LoadContext context) {
+  Requests(String name, Credentials credentials, RestOptions options, LoadContext context) {
     this.credentials = credentials;
     cancellation = context.cancellation();
     timeout = requireNonNullElse(options.timeout(), StoreClient.READ_TIMEOUT);
@@ -72,22 +81,43 @@ final class Requests implements AutoCloseable {
     retries = new Retries(most, cancellation);
     long memory = Math.min(context.memory(), Runtime.getRuntime().maxMemory());
     largestReply = (int) Math.min(LARGEST_REPLY, memory / MEMORY_PER_REPLY);
+    // The timeout and the retries end a stall.
+    watch = new Watch(name, cancellation, () -> new Watch.Finding(reason, false));
   }
 
   Answer get(URI uri, Place place) {
-    CompletableFuture<Answer> answer =
-        CompletableFuture.supplyAsync(() -> retry(uri, place), thread);
-    try (Cancellation.Registration unused = cancellation.onCancel(() -> answer.cancel(false))) {
-      return Threads.await(answer);
+    return requireNonNull(fetch(uri, place, false));
+  }
+
+  /** Gets a page that may lie past the last; null if the server says that it does. */
+  @Nullable Answer getIfThere(URI uri, Place place) {
+    return fetch(uri, place, true);
+  }
+
+  private @Nullable Answer fetch(URI uri, Place place, boolean optional) {
+    reason = "page %s has not come yet".formatted(place.number());
+    CompletableFuture<Optional<Answer>> answer =
+        CompletableFuture.supplyAsync(() -> retry(uri, place, optional), thread);
+    try (Cancellation.Registration unused = cancellation.onCancel(() -> answer.cancel(false));
+        Watch.Wait wait = watch.waiting(() -> answer.cancel(false))) {
+      return Threads.await(answer).orElse(null);
     } catch (RuntimeException e) {
       cancellation.throwIfCancelled();
       throw e;
     }
   }
 
-  private Answer retry(URI uri, Place place) {
+  private Optional<Answer> retry(URI uri, Place place, boolean optional) {
     try {
-      return retries.send(() -> attempt(uri, place));
+      return retries.send(
+          () -> {
+            try {
+              return attempt(uri, place, optional);
+            } catch (StoreException e) {
+              reason = "page %s is tried again, since %s".formatted(place.number(), e.getMessage());
+              throw e;
+            }
+          });
     } catch (IOException e) {
       Kind kind = StoreException.ofNetwork(e).kind();
       String remedy =
@@ -102,8 +132,12 @@ final class Requests implements AutoCloseable {
     }
   }
 
-  private Answer attempt(URI uri, Place place) throws StoreException {
+  private Optional<Answer> attempt(URI uri, Place place, boolean optional) throws StoreException {
     Reply reply = Reply.get(uri, credentials::headers, timeout);
+    if (optional && PAST_THE_END.contains(reply.status())) {
+      reply.connection().disconnect();
+      return Optional.empty();
+    }
     if (reply.status() / 100 != 2 || reply.status() == HttpURLConnection.HTTP_ACCEPTED) {
       throw refusal(reply, place);
     }
@@ -125,7 +159,7 @@ final class Requests implements AutoCloseable {
                     .computeIfAbsent(String.valueOf(name), first -> new ArrayList<>())
                     .addAll(values));
     boolean none = reply.status() == HttpURLConnection.HTTP_NO_CONTENT;
-    return new Answer(reply.uri(), headers, none ? null : ByteBuffer.wrap(body));
+    return Optional.of(new Answer(reply.uri(), headers, none ? null : ByteBuffer.wrap(body)));
   }
 
   /** The unpacked body, up to a length. */
@@ -212,6 +246,7 @@ final class Requests implements AutoCloseable {
 
   @Override
   public void close() {
+    watch.close();
     thread.shutdownNow();
   }
 }

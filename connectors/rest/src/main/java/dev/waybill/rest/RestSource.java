@@ -53,7 +53,7 @@ final class RestSource implements Source {
     address = Address.of(location);
     Paging.validate(request.rest(), address);
     Credentials credentials = new Credentials(location, address, request.rest());
-    requests = new Requests(credentials, request.rest(), context);
+    requests = new Requests(location.toString(), credentials, request.rest(), context);
   }
 
   static LoadException usage(String message) {

@@ -223,22 +223,6 @@ class PagingTest extends RestTestBase {
   }
 
   @Test
-  void pagesThatEndBeforeTheApisOwnCountAreReported() {
-    api.serve(
-        call ->
-            call.ok(
-                "{'total':5,'data':%s}"
-                    .formatted(
-                        records(
-                            call.count("o", 0),
-                            Math.min(call.count("o", 0) + 2, call.count("cap", 5))))));
-    assertThat(load("/items?cap=4", options().pageOffset("o")).run().tables().get(0).notices())
-        .anySatisfy(notice -> assertThat(notice).contains("counts 5 records", "after 4"));
-    assertThat(load("/items?o=1", options().pageOffset("o")).run().tables().get(0).notices())
-        .isEmpty();
-  }
-
-  @Test
   void loopsAreDetected() {
     api.serve(
         call ->

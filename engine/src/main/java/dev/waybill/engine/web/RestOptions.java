@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param pageOffset the parameter that counts the records to pass over
  * @param pageNumber the parameter that counts pages, from its value in the URL
  * @param morePages the path of a value that is false or null on the last page
+ * @param allowEarlyEnd whether to take the pages for all, though the API counts more records or
+ *     does not confirm their end
  * @param cursorParameter the parameter that takes the last value of the load's cursor
  */
 public record RestOptions(
@@ -32,6 +34,7 @@ public record RestOptions(
     @Nullable String pageNumber,
     boolean singlePage,
     @Nullable String morePages,
+    boolean allowEarlyEnd,
     @Nullable String cursorParameter,
     @Nullable Duration timeout,
     @Nullable Integer retries) {
@@ -64,7 +67,7 @@ public record RestOptions(
         return false;
       }
     }
-    return headers.isEmpty() && headerVariables.isEmpty() && !singlePage;
+    return headers.isEmpty() && headerVariables.isEmpty() && !singlePage && !allowEarlyEnd;
   }
 
   /** Leaves out the values, for a header's may be a secret. */
@@ -85,6 +88,7 @@ public record RestOptions(
     private @Nullable String pageNumber;
     private boolean singlePage;
     private @Nullable String morePages;
+    private boolean allowEarlyEnd;
     private @Nullable String cursorParameter;
     private @Nullable Duration timeout;
     private @Nullable Integer retries;
@@ -141,6 +145,11 @@ public record RestOptions(
       return this;
     }
 
+    public Builder allowEarlyEnd(boolean allowEarlyEnd) {
+      this.allowEarlyEnd = allowEarlyEnd;
+      return this;
+    }
+
     public Builder cursorParameter(@Nullable String parameter) {
       cursorParameter = parameter;
       return this;
@@ -170,6 +179,7 @@ public record RestOptions(
           pageNumber,
           singlePage,
           morePages,
+          allowEarlyEnd,
           cursorParameter,
           timeout,
           retries);

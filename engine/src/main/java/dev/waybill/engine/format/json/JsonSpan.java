@@ -19,6 +19,13 @@ import java.util.Map;
  * spelling. What it holds is parsed when first asked for. Not thread-safe.
  */
 public final class JsonSpan {
+  /** An object was asked for its members, and has two of one name. */
+  public static final class RepeatedKeyException extends RuntimeException {
+    private RepeatedKeyException(Throwable cause) {
+      super(cause);
+    }
+  }
+
   private final byte[] source;
   private final JsonToken token;
   private final int from;
@@ -100,8 +107,9 @@ public final class JsonSpan {
         parser.nextToken();
         readInside(parser, from);
       } catch (IOException e) {
-        // The syntax was checked. An object with a key twice has no members that can be trusted.
-        members = Map.of();
+        // The syntax was checked.
+        opened = false;
+        throw new RepeatedKeyException(e);
       }
     }
   }
@@ -122,7 +130,11 @@ public final class JsonSpan {
     return token == JsonToken.VALUE_STRING;
   }
 
-  /** An object's members; none for any other value. */
+  /**
+   * An object's members; none for any other value.
+   *
+   * @throws RepeatedKeyException if two have one name
+   */
   public Map<String, JsonSpan> members() {
     if (isObject()) {
       open();

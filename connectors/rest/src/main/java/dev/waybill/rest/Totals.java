@@ -1,0 +1,69 @@
+package dev.waybill.rest;
+
+import dev.waybill.api.Texts;
+import org.jspecify.annotations.Nullable;
+
+/** Compares what has come with the API's own counts. Not thread-safe. */
+final class Totals {
+  private final long skipped;
+  private final boolean fromTheStart;
+  private long records;
+  private long pages;
+
+  /** What the API has said; 0 if it has not. */
+  private long promisedRecords;
+
+  private long promisedPages;
+
+  /**
+   * @param skipped how many records the first URL passes over
+   * @param fromTheStart false if it passes over an unknown number
+   */
+  Totals(long skipped, boolean fromTheStart) {
+    this.skipped = skipped;
+    this.fromTheStart = fromTheStart;
+  }
+
+  void add(Page page) {
+    records += page.records().size();
+    if (!page.records().isEmpty()) {
+      pages = page.place().number();
+    }
+    if (fromTheStart && promisedRecords == 0) {
+      promisedRecords = Sequel.totalIn(page).orElse(0);
+    }
+    if (fromTheStart && skipped == 0 && promisedPages == 0) {
+      promisedPages = Sequel.pagesIn(page).orElse(0);
+    }
+  }
+
+  /** Takes the last page's counts if they are lower, as records may have been removed. */
+  void endWith(Page last) {
+    promisedRecords = Math.min(promisedRecords, Sequel.totalIn(last).orElse(promisedRecords));
+    promisedPages = Math.min(promisedPages, Sequel.pagesIn(last).orElse(promisedPages));
+  }
+
+  long records() {
+    return records;
+  }
+
+  /** Whether the API has a count, and that many have come. */
+  boolean areReached() {
+    return (promisedRecords > 0 || promisedPages > 0) && shortfall() == null;
+  }
+
+  /** What is missing so far; null if nothing is known to be. */
+  @Nullable String shortfall() {
+    if (skipped + records < promisedRecords) {
+      return ended(promisedRecords, skipped + records, "record");
+    }
+    return promisedRecords == 0 && pages < promisedPages
+        ? ended(promisedPages, pages, "page")
+        : null;
+  }
+
+  private static String ended(long promised, long came, String noun) {
+    return "the API counts %s, but its pages ended after %s"
+        .formatted(Texts.count(promised, noun), Texts.count(came, noun));
+  }
+}
