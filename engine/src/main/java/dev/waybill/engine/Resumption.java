@@ -11,11 +11,9 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.TableRequest;
 import dev.waybill.engine.resume.Fingerprints;
 import dev.waybill.engine.resume.Heading;
 import dev.waybill.engine.resume.Notes;
-import dev.waybill.engine.web.RestOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +29,10 @@ final class Resumption {
     }
   }
 
+  private final LoadRequest request;
   private final TableName name;
   private final KeptParts kept;
   private final Map<String, String> options;
-  private final RestOptions rest;
   private final boolean onlyNewFiles;
   private final boolean wasBegun;
   private final List<String> notices = new ArrayList<>();
@@ -51,10 +49,10 @@ final class Resumption {
   private int inherited;
 
   Resumption(LoadRequest request, TableName name, KeptParts kept) {
+    this.request = request;
     this.name = name;
     this.kept = kept;
     options = new TreeMap<>(Fingerprints.options(request));
-    rest = request.rest();
     onlyNewFiles = request.has(LoadRequest.Flag.NEW_FILES);
     String text = kept.heading();
     wasBegun = text != null;
@@ -87,7 +85,7 @@ final class Resumption {
   /** Holds the source against the kept parts', and takes over what their load had learnt. */
   void recognise(@Nullable SourceTable source, @Nullable Evolution evolution) {
     files = source instanceof FileSet set ? new TreeMap<>(set.versions()) : Map.of();
-    sourceDigest = source == null ? null : Fingerprints.source(source, rest);
+    sourceDigest = source == null ? null : Fingerprints.source(request, source);
     if (heading != null) {
       refuse(ErrorCode.INVALID_OPTION, heading.changedSource(sourceDigest));
     }
@@ -119,7 +117,6 @@ final class Resumption {
     if (parts.size() < divided.size()) {
       notices.add("--resume keeps this table only as a whole, since " + undivided);
     }
-    TableRequest request = table.target().request();
     Heading now =
         new Heading(
             options,
@@ -127,7 +124,7 @@ final class Resumption {
             files,
             digest(table, parts.size()),
             evidence,
-            request.changes().stream()
+            table.target().request().changes().stream()
                 .filter(change -> change.kind() == ColumnChange.Kind.WIDEN)
                 .map(ColumnChange::column)
                 .toList(),

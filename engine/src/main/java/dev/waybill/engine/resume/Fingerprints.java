@@ -23,8 +23,8 @@ import dev.waybill.engine.LoadRequest.Flag;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.engine.repeat.RepeatOptions;
-import dev.waybill.engine.web.RestOptions;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -67,23 +67,17 @@ public final class Fingerprints {
         .collect(toMap(Map.Entry::getKey, option -> Notes.digest(option.getValue())));
   }
 
-  /** Which of a source's rows are read. Null for files, which are known by their versions. */
-  public static @Nullable String source(SourceTable table, RestOptions rest) {
+  /** Which table of which database is read. Null for files, which are known by their versions. */
+  public static @Nullable String source(LoadRequest request, SourceTable table) {
     if (table instanceof FileSet) {
       return null;
     }
-    RestOptions.PageToken token = rest.pageToken();
+    Path here = Path.of("").toAbsolutePath();
     return Notes.digest(
         new Fields("Source")
+            .add("places", list(request.sources(), source -> source.from(here).toString()))
             .add("schema", table.name().schema())
             .add("table", table.name().table())
-            .add("variant", table.variant())
-            .add("nextUrl", rest.nextUrl())
-            .add("pageToken", token == null ? null : token.parameter() + "=" + token.path())
-            .add("pageOffset", rest.pageOffset())
-            .add("pageNumber", rest.pageNumber())
-            .add("singlePage", rest.singlePage())
-            .add("morePages", rest.morePages())
             .text());
   }
 

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * What a table's kept parts were made from, and what their load had learnt by then.
  *
  * @param options a digest of each option that has a say in the rows, by its name
- * @param source a digest of which table or request was read; null for files, and in older notes
+ * @param source a digest of which table of which database was read; null for files, and in older
+ *     notes
  * @param files the version of each source file
  * @param plan a digest of the columns, and of the decisions about them
  * @param widened the columns that {@code --evolve} has found too narrow
@@ -33,11 +34,11 @@ public record Heading(
     return option == null ? null : "it differs from this one in " + option;
   }
 
-  /** Says so if the parts are known to be of other rows of the source; else null. */
+  /** Says so if the parts are known to be of another source; else null. */
   public @Nullable String changedSource(@Nullable String now) {
     return source == null || now == null || source.equals(now)
         ? null
-        : "it read another table of the source, or sent another request";
+        : "it read another table or database";
   }
 
   /** Names a file that is not as it was; null if all are. */
