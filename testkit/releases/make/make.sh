@@ -77,6 +77,20 @@ dump_mariadb() { mariadb-dump -u root -h 127.0.0.1 --skip-comments fixture | gre
 
 make_duckdb() { target=$root/shop.duckdb && finished_loads && unfinished_loads; }
 make_motherduck() { command=with_stand_in target=standin:shop && finished_loads && unfinished_loads; }
+# Every table but the last is kept: of each file format, of a database with many types, and of a server.
+make_duckdb-sources() {
+  target=$root/shop.duckdb
+  exits 3 load $in/formats --table '{file}' --resume --rejects $root/rejects.jsonl --max-rejects 0
+  rm -f $root/rejects.jsonl
+  waybill load --query "$(cat $in/types.sql)" --to $root/source.duckdb --table typed
+  waybill load $in/changes/2.csv --to $root/source.duckdb --table unread
+  exits 3 load $root/source.duckdb --resume --keep-keys \
+    --where "CASE WHEN v = 'bad' THEN error('a bad row') ELSE true END"
+  new_postgresql
+  psql -q $postgres -f $in/served.sql
+  load $postgres --from-table served --keep-keys --where 'id = 0'
+  exits 2 load $postgres --resume --mode append --where "1 / (strpos(v, 'bad') - 1) < 0"
+}
 make_sqlite() { target=sqlite:$root/shop.sqlite && finished_loads; }
 make_postgresql() {
   new_postgresql

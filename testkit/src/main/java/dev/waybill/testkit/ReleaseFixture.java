@@ -51,8 +51,9 @@ public final class ReleaseFixture {
   /** Copies the fixture of this name into a folder, and the input files into {@code in} there. */
   public ReleaseFixture(String name, Path folder) throws IOException {
     root = folder.toRealPath();
-    for (String source : List.of("parts", "changes", "tables")) {
-      move(place -> digest("[" + place + "/in/" + source + "]"));
+    for (String source :
+        List.of("in/parts", "in/changes", "in/tables", "in/formats", "source.duckdb")) {
+      move(place -> digest("[" + place + "/" + source + "]"));
     }
     // The name of the cursor over a database's table, and the id of a LakeXpress job's folder.
     move(
