@@ -16,7 +16,7 @@ import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlConnection;
-import dev.waybill.postgresql.PostgresConnections;
+import dev.waybill.postgresql.CatalogConnection;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -40,6 +40,7 @@ final class JdbcCatalog implements Catalog {
   private static final int SQLITE_CONSTRAINT = 19;
 
   private final Connection connection;
+  private final AutoCloseable owner;
   private final Dialect dialect;
   private final boolean writable;
   private final Location location;
@@ -47,11 +48,13 @@ final class JdbcCatalog implements Catalog {
 
   private JdbcCatalog(
       Connection connection,
+      AutoCloseable owner,
       Dialect dialect,
       boolean writable,
       Location location,
       Session session) {
     this.connection = connection;
+    this.owner = owner;
     this.dialect = dialect;
     this.writable = writable;
     this.location = location;
@@ -66,12 +69,8 @@ final class JdbcCatalog implements Catalog {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout((int) patience(writable));
     try {
-      return new JdbcCatalog(
-              config.createConnection("jdbc:sqlite:" + file.toUri()),
-              Dialect.SQLITE,
-              writable,
-              location,
-              session)
+      Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+      return new JdbcCatalog(connection, connection, Dialect.SQLITE, writable, location, session)
           .begin(writable ? "BEGIN IMMEDIATE" : "BEGIN");
     } catch (SQLException e) {
       throw failure(e, Dialect.SQLITE, writable, location);
@@ -80,16 +79,30 @@ final class JdbcCatalog implements Catalog {
 
   static Catalog postgres(Location server, boolean writable, Location location, Session session) {
     boolean namesSchema = ServerUrl.parse(server).parameters().containsKey("currentSchema");
-    return new JdbcCatalog(
-            PostgresConnections.open(server), Dialect.POSTGRESQL, writable, location, session)
-        .begin(
+    CatalogConnection postgres =
+        new CatalogConnection(
+            server,
+            session.context(),
             (writable
-                    ? "BEGIN ISOLATION LEVEL READ COMMITTED"
-                    : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-                + "; SET LOCAL intervalstyle = postgres; SET LOCAL lock_timeout = "
-                + patience(writable)
-                + (namesSchema ? "" : "; SET LOCAL search_path = public")
-                + (writable ? "; SELECT pg_advisory_xact_lock(" + COMMIT_LOCK + ")" : ""));
+                    ? "BEGIN ISOLATION LEVEL READ COMMITTED; "
+                    : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ")
+                + "SET LOCAL lock_timeout = %s; ".formatted(patience(writable))
+                + (namesSchema ? "" : "SET LOCAL search_path = public; "));
+    JdbcCatalog catalog =
+        new JdbcCatalog(postgres.jdbc(), postgres, Dialect.POSTGRESQL, writable, location, session);
+    if (!writable) {
+      return catalog;
+    }
+    try {
+      postgres.requireHarmlessToCreate("ducklake_metadata");
+    } catch (SQLException e) {
+      catalog.close();
+      throw failure(e, Dialect.POSTGRESQL, true, location);
+    } catch (LoadException e) {
+      catalog.close();
+      throw e;
+    }
+    return catalog.begin("SELECT pg_advisory_xact_lock(" + COMMIT_LOCK + ")");
   }
 
   private Catalog begin(String sql) {
@@ -232,8 +245,8 @@ final class JdbcCatalog implements Catalog {
   @Override
   public void close() {
     try {
-      connection.close();
-    } catch (SQLException e) {
+      owner.close();
+    } catch (Exception e) {
       // The transaction ends with the connection either way.
     }
   }

@@ -50,6 +50,13 @@ final class ColumnChanges {
         widen(before.column(name), type, requireNonNull(rules.get(name)));
       }
     }
+    String publication = Publications.of(session, before);
+    if (publication != null) {
+      throw refusal(
+          ErrorCode.INVALID_OPTION,
+          "publication %s carries it, and a subscriber halts at rows that its own table cannot hold; run this on each subscriber, and then here: %s"
+              .formatted(Texts.quote(publication), Texts.printable(statements().get(0))));
+    }
   }
 
   private void widen(Attribute old, PgType type, ColumnRules rules) {

@@ -14,6 +14,7 @@ import dev.waybill.api.target.WriteAccount;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,10 +53,29 @@ abstract class CopyStage implements BatchStage, ReadableStage {
     return batch;
   }
 
-  /** Writes batches on one lane, which it asks for when the first row comes. */
-  static Receipt copyThrough(
+  /** Writes batches into a stage that every lane sees, on the lane whose turn it is. */
+  static Receipt copyShared(
+      CopyTable table, Lanes lanes, int writer, BatchReader batches, WriteAccount account) {
+    return copyThrough(
+        table,
+        lanes::next,
+        lane -> lanes.share(lane, table.action(), unused -> true),
+        writer,
+        batches,
+        account);
+  }
+
+  /** Writes batches within one lane's transaction. */
+  static Receipt copyOn(
+      CopyTable table, Lane lane, int writer, BatchReader batches, WriteAccount account) {
+    return copyThrough(table, () -> lane, used -> used.flush(table), writer, batches, account);
+  }
+
+  /** Asks for the lane when the first row comes. */
+  private static Receipt copyThrough(
       CopyTable table,
       Supplier<Lane> lanes,
+      Consumer<Lane> finish,
       int writer,
       BatchReader batches,
       WriteAccount account) {
@@ -74,7 +94,7 @@ abstract class CopyStage implements BatchStage, ReadableStage {
       throw e;
     }
     if (lane != null) {
-      lane.flush(table);
+      finish.accept(lane);
     }
     return Receipt.of(writer, table.claim());
   }

@@ -1,10 +1,15 @@
 package dev.waybill.postgresql;
 
+import static dev.waybill.postgresql.HistoryTables.ANY_STATE;
+import static dev.waybill.postgresql.HistoryTables.OWN_STATE;
+import static dev.waybill.postgresql.HistoryTables.ROLE_MARK;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
 import java.sql.SQLException;
@@ -13,51 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of the schema {@code _waybill}, which every role of the database shares. */
+/** Reads and writes the {@link HistoryTables}, which every role of the database shares. */
 final class History {
   static final String CANNOT_READ = "cannot read the history of loads";
   static final String CANNOT_WRITE = "cannot write the history of loads";
 
-  /** The first half of an advisory lock's key: "WAYH" in ASCII. */
-  private static final int CREATION_MARK = 0x57415948;
-
-  private static final String ACCESS =
-      """
-      SELECT has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
-        AND has_table_privilege(c.oid, 'INSERT')
-      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-      WHERE nspname = '_waybill' AND relname IN ('loads', 'states')""";
-
-  // Whoever loads first owns these tables, so all roles get rights, which policies narrow: a
-  // waybill is for its own role, and a state for those who may load its table.
-  private static final String DEFINITION =
-      """
-      CREATE TABLE _waybill.loads (
-        load_id text PRIMARY KEY,
-        committed_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-        loaded_by text NOT NULL DEFAULT current_user,
-        waybill text NOT NULL);
-      CREATE TABLE _waybill.states (
-        schema_name text, table_name text, version bigint NOT NULL, state text NOT NULL,
-        PRIMARY KEY (schema_name, table_name));
-      ALTER TABLE _waybill.loads ENABLE ROW LEVEL SECURITY;
-      ALTER TABLE _waybill.states ENABLE ROW LEVEL SECURITY;
-      CREATE POLICY own_role ON _waybill.loads USING (
-        loaded_by IN (SELECT rolname::text FROM pg_roles WHERE pg_has_role(oid, 'USAGE')));
-      CREATE POLICY may_load ON _waybill.states USING (coalesce(
-        (SELECT coalesce(has_any_column_privilege(c.oid, 'INSERT'), has_schema_privilege(n.oid, 'CREATE'))
-         FROM pg_namespace n LEFT JOIN pg_class c ON relnamespace = n.oid AND relname = table_name::name
-         WHERE nspname = schema_name::name),
-        has_database_privilege(current_database(), 'CREATE')));
-      GRANT USAGE ON SCHEMA _waybill TO PUBLIC;
-      GRANT SELECT, INSERT ON _waybill.loads TO PUBLIC;
-      GRANT SELECT, INSERT, UPDATE ON _waybill.states TO PUBLIC""";
-
-  private enum Access {
-    MISSING,
-    DENIED,
-    GRANTED
-  }
+  /**
+   * Whether an entry's author can act as the present role, so that the entry is as good as ours.
+   */
+  private static final String TRUSTED =
+      "loaded_by IN (SELECT rolname::text FROM pg_roles WHERE pg_has_role(oid, current_user, 'USAGE'))";
 
   private final Map<TableName, Relation> described;
 
@@ -68,30 +38,34 @@ final class History {
     this.described = described;
   }
 
-  private static Access access(Session session) throws SQLException {
-    List<Boolean> granted = session.query(ACCESS, row -> row.getBoolean(1));
-    if (granted.isEmpty()) {
-      return Access.MISSING;
-    }
-    return granted.contains(false) ? Access.DENIED : Access.GRANTED;
-  }
-
   List<String> waybills(Session session, @Nullable String loadId, int limit) throws SQLException {
-    return access(session) == Access.MISSING
+    // Under the first release's rules, any role could store any text.
+    String wanted =
+        loadId == null
+            ? "waybill LIKE '{%}'"
+            : "load_id IN (%s) AND %s".formatted(String.join(", ", keys(loadId)), TRUSTED);
+    return !HistoryTables.status(session).exists()
         ? List.of()
         : session.texts(
             "SELECT waybill FROM _waybill.loads WHERE %s ORDER BY committed_at DESC LIMIT %s"
-                .formatted(loadId == null ? "true" : "load_id = " + Sql.literal(loadId), limit));
+                .formatted(wanted, limit));
+  }
+
+  /** The id itself, and the key that only the present role may take. */
+  private static List<String> keys(String loadId) {
+    String id = Sql.literal(loadId);
+    return List.of(
+        id, "%s || %s || current_user::text COLLATE \"default\"".formatted(id, ROLE_MARK));
   }
 
   Optional<TableState> state(Session session, TableName table) throws SQLException {
-    if (access(session) != Access.GRANTED) {
+    if (!HistoryTables.status(session).writable()) {
       return Optional.empty();
     }
     return session
         .query(
-            "SELECT version, state FROM _waybill.states WHERE (schema_name, table_name) = (%s)"
-                .formatted(key(session, table)),
+            "SELECT version, regexp_replace(state, %s, '{') FROM _waybill.states WHERE (schema_name, table_name) = (%s)"
+                .formatted(ANY_STATE, key(session, table)),
             row -> new TableState(table, row.getLong(1), row.getString(2)))
         .stream()
         .findFirst();
@@ -111,60 +85,94 @@ final class History {
         + Sql.literal(table.name());
   }
 
-  /** Writes an entry in the session's transaction, and returns whether this user could. */
-  boolean record(Session session, HistoryEntry entry) throws SQLException {
-    Access access = access(session);
-    if ((access == Access.MISSING ? create(session) : access) != Access.GRANTED) {
+  /**
+   * Writes an entry in the session's transaction, and returns whether this user could.
+   *
+   * @param created the tables that the load has made, with their schemas
+   */
+  boolean record(
+      Session session, HistoryEntry entry, List<TableName> created, Publications publications)
+      throws SQLException {
+    HistoryTables.Status status = HistoryTables.prepare(session, publications);
+    if (!status.writable()) {
       if (entry.required()) {
-        throw new LoadException(
-            ErrorCode.ACCESS_DENIED,
-            "this load needs the history in schema _waybill, which this user may not "
-                + (access == Access.MISSING
-                    ? "create; run any load once as a user with CREATE on the database"
-                    : "write; grant USAGE on the schema, and SELECT, INSERT and UPDATE on its tables"));
+        throw HistoryTables.unavailable(status, publications);
       }
       return false;
     }
-    // Each of these waits for a load that has written the same row and not yet committed.
-    if (session.execute(
-            "INSERT INTO _waybill.loads (load_id, waybill) VALUES (%s, %s) ON CONFLICT DO NOTHING"
-                .formatted(Sql.literal(entry.loadId()), Sql.literal(entry.waybill())))
-        == 0) {
-      throw entry.conflict();
+    addWaybill(session, entry, status);
+    if (status.guarded() && !created.isEmpty()) {
+      // The state of a dropped table was hidden while the load was planned.
+      session.execute(
+          "DELETE FROM _waybill.states WHERE (schema_name, table_name) IN (%s)"
+              .formatted(
+                  created.stream()
+                      .map(
+                          table ->
+                              Sql.literal(String.valueOf(table.schema()))
+                                  + ", "
+                                  + Sql.literal(table.name()))
+                      .collect(joining("), (", "VALUES (", ")"))));
     }
     for (TableState state : entry.states()) {
-      String upsert =
-          """
-          INSERT INTO _waybill.states AS stored VALUES (%s, %s, %s)
-          ON CONFLICT (schema_name, table_name)
-          DO UPDATE SET version = excluded.version, state = excluded.state
-          WHERE stored.version < excluded.version"""
-              .formatted(key(session, state.table()), state.version(), Sql.literal(state.text()));
-      if (session.execute(upsert) == 0) {
-        throw state.conflict();
-      }
+      storeState(session, state);
     }
     return true;
   }
 
-  /** Of two first loads, the second waits here for the first to commit, and finds its tables. */
-  private static Access create(Session session) throws SQLException {
-    session.execute(
-        "SAVEPOINT waybill_history; SELECT pg_advisory_xact_lock(%s, 0)".formatted(CREATION_MARK));
-    try {
-      if (access(session) == Access.MISSING) {
-        if (!session.isTrue("EXISTS (SELECT FROM pg_namespace WHERE nspname = '_waybill')")) {
-          session.execute("CREATE SCHEMA _waybill");
-        }
-        session.execute(DEFINITION);
+  /** Each insert waits for a load that has written the same key and not yet committed. */
+  private void addWaybill(Session session, HistoryEntry entry, HistoryTables.Status status)
+      throws SQLException {
+    for (String key : keys(entry.loadId())) {
+      if (session.execute(
+              "INSERT INTO _waybill.loads (load_id, waybill) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+                  .formatted(key, Sql.literal(entry.waybill())))
+          > 0) {
+        return;
       }
-      return access(session);
+      if (!status.guarded() || mayHaveLoaded(session, "_waybill.holder(" + key + ")")) {
+        break;
+      }
+    }
+    throw entry.conflict();
+  }
+
+  /** Whether a role's entry could be of this very load. A role that is gone may have had rights. */
+  private boolean mayHaveLoaded(Session session, String role) throws SQLException {
+    return session.isTrue(
+        """
+        coalesce((SELECT rolname = current_user OR EXISTS (
+            SELECT FROM unnest('{%s}'::oid[]) AS t WHERE has_any_column_privilege(r.oid, t, 'INSERT'))
+          FROM pg_roles r WHERE rolname = (SELECT %s)), true)"""
+            .formatted(
+                described.values().stream().map(table -> "" + table.oid()).collect(joining(",")),
+                role));
+  }
+
+  /** The JSON gains a first member, which names the role that started the state. */
+  private void storeState(Session session, TableState state) throws SQLException {
+    String members = Sql.literal(state.text().substring(1));
+    String upsert =
+        """
+        INSERT INTO _waybill.states AS stored VALUES (%s, %s, %s || %s)
+        ON CONFLICT (schema_name, table_name)
+        DO UPDATE SET version = excluded.version, state =
+          coalesce(substring(stored.state FROM %s), %3$s) || substr(excluded.state, length(%3$s) + 1)
+        WHERE stored.version < excluded.version"""
+            .formatted(key(session, state.table()), state.version(), OWN_STATE, members, ANY_STATE);
+    try {
+      if (session.execute(upsert) == 0) {
+        throw state.conflict();
+      }
     } catch (SQLException e) {
-      if (!ServerErrors.is(e, "42501")) {
+      if (!ServerErrors.is(e, "42501") || !ServerErrors.meansBadData(e)) {
         throw e;
       }
-      session.execute("ROLLBACK TO waybill_history");
-      return Access.DENIED;
+      throw new LoadException(
+          ErrorCode.ACCESS_DENIED,
+          "another role has started the cursor of table %s, which holds values that this user may not read; grant this user SELECT on the table"
+              .formatted(Texts.quote(state.table().toString())),
+          e);
     }
   }
 }

@@ -1,7 +1,9 @@
 package dev.waybill.postgresql;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.target.WriteAccount;
 import java.sql.SQLException;
@@ -23,23 +25,30 @@ final class Lane implements AutoCloseable {
 
   private final Session session;
   private final LoadContext context;
-  private final boolean inTransaction;
   private final Cancellation.Registration cancelling;
   private final ReentrantLock turn = new ReentrantLock();
   private final CopyBuffer buffer = new CopyBuffer();
   private @Nullable RowGroup open;
-  private @Nullable RuntimeException failure;
+  private volatile @Nullable RuntimeException failure;
   private boolean cancellable = true;
 
-  Lane(Session session, LoadContext context, boolean inTransaction) {
+  Lane(Session session, LoadContext context) {
     this.session = session;
     this.context = context;
-    this.inTransaction = inTransaction;
     this.cancelling = context.cancellation().onCancel(this::cancel);
   }
 
   LoadContext context() {
     return context;
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  static LoadException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", cause);
   }
 
   private synchronized void cancel() {
@@ -48,7 +57,7 @@ final class Lane implements AutoCloseable {
     }
   }
 
-  /** From here on the work is finished, whatever the user says. */
+  /** From here on the work is finished whatever the user says, unless the server stays silent. */
   synchronized void ignoreCancellation() {
     throwIfCancelled();
     cancellable = false;
@@ -95,7 +104,7 @@ final class Lane implements AutoCloseable {
               finishGroup();
             }
             if (open == null) {
-              open = new RowGroup(session, table, buffer, inTransaction, context.keepsRawText());
+              open = new RowGroup(session, table, buffer, context.keepsRawText());
             }
             handedOver[0] = true;
             open.add(batch, account);

@@ -56,12 +56,10 @@ final class MergeLoad implements TableLoad {
     definitions = StageColumns.of(session, request, relation, rules);
     sequences = Sequences.plan(session, relation, request.columns());
     notices.addAll(sequences.notices());
-    // Default privileges would open a shared stage to those whom policies keep from the rows.
     shared =
         session.isTrue(
             "has_schema_privilege(%s, 'CREATE') AND (%s OR NOT has_database_privilege(current_database(), 'TEMP'))"
-                .formatted(
-                    Sql.literal(relation.schema()), jobs > 1 && !relation.has(Trait.POLICIES)));
+                .formatted(Sql.literal(relation.schema()), jobs > 1));
   }
 
   @Override
@@ -79,9 +77,20 @@ final class MergeLoad implements TableLoad {
             format(),
             CopyTable.Triggers.NONE,
             null);
-    String create = shared ? "CREATE UNLOGGED TABLE %s (%s)" : "CREATE TABLE %s (%s)";
-    (shared ? lanes.first() : lanes.main())
-        .execute(table.action(), create.formatted(table.sql(), definitions));
+    if (shared) {
+      lanes.share(
+          lanes.first(),
+          table.action(),
+          session -> {
+            session.execute("CREATE UNLOGGED TABLE %s (%s)".formatted(table.sql(), definitions));
+            Grants.makePrivate(session, table.sql());
+            return true;
+          });
+    } else {
+      lanes
+          .main()
+          .execute(table.action(), "CREATE TABLE %s (%s)".formatted(table.sql(), definitions));
+    }
     return new KeyedStage(table, lanes);
   }
 
@@ -119,7 +128,9 @@ final class MergeLoad implements TableLoad {
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
       notice = account::notice;
-      return copyThrough(table, shared ? lanes::next : lanes::main, writer, batches, account);
+      return shared
+          ? copyShared(table, lanes, writer, batches, account)
+          : copyOn(table, lanes.main(), writer, batches, account);
     }
 
     @Override

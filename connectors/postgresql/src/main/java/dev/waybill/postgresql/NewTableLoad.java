@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.target.ColumnMapping;
@@ -20,6 +21,7 @@ import dev.waybill.api.type.UniqueNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -36,14 +38,24 @@ final class NewTableLoad implements TableLoad {
   private final String schema;
   private final boolean schemaExists;
   private final int jobs;
+
+  /** The publication that will carry the table, if any. */
+  private final @Nullable String publication;
+
   private final List<PgType> types = new ArrayList<>();
   private final List<ColumnMapping> mappings = new ArrayList<>();
 
-  private NewTableLoad(TableRequest request, String schema, boolean schemaExists, int jobs) {
+  private NewTableLoad(
+      TableRequest request,
+      String schema,
+      boolean schemaExists,
+      int jobs,
+      Publications publications) {
     this.request = request;
     this.schema = schema;
     this.schemaExists = schemaExists;
     this.jobs = jobs;
+    publication = publications.ofNewTablesIn(schema);
   }
 
   /** Gives each column the type that it has in the source, if that is known here. */
@@ -61,7 +73,11 @@ final class NewTableLoad implements TableLoad {
   }
 
   static NewTableLoad plan(
-      Session session, TableRequest request, NativeTypes nativeTypes, LoadContext context)
+      Session session,
+      TableRequest request,
+      NativeTypes nativeTypes,
+      Publications publications,
+      LoadContext context)
       throws SQLException {
     checkColumns(request);
     String wanted = request.name().schema();
@@ -73,7 +89,7 @@ final class NewTableLoad implements TableLoad {
             request,
             "the search_path names no schema that this user may use; write --table SCHEMA.NAME");
       }
-      return new NewTableLoad(request, current.get(0), true, context.jobs())
+      return new NewTableLoad(request, current.get(0), true, context.jobs(), publications)
           .withTypes(session, nativeTypes);
     }
     if (wanted.getBytes(UTF_8).length > Sql.MAX_NAME_BYTES) {
@@ -82,7 +98,7 @@ final class NewTableLoad implements TableLoad {
     }
     String found = TableCatalog.findSchema(session, wanted);
     return new NewTableLoad(
-            request, requireNonNullElse(found, wanted), found != null, context.jobs())
+            request, requireNonNullElse(found, wanted), found != null, context.jobs(), publications)
         .withTypes(session, nativeTypes);
   }
 
@@ -115,16 +131,29 @@ final class NewTableLoad implements TableLoad {
     if (!schemaExists) {
       statements.add("CREATE SCHEMA " + Sql.name(schema));
     }
-    statements.add(create(finalName(), i -> " NOT NULL"));
+    statements.add("CREATE TABLE " + definition(finalName(), i -> " NOT NULL"));
     statements.addAll(finishing());
-    return new TablePlan(request, List.copyOf(mappings), statements, List.of());
+    return new TablePlan(request, List.copyOf(mappings), statements, notices());
+  }
+
+  private List<String> notices() {
+    return publication == null
+        ? List.of()
+        : List.of(
+            "publication %s will carry this table; before it changes again, create it on each subscriber and run ALTER SUBSCRIPTION ... REFRESH PUBLICATION there, which copies its rows"
+                .formatted(Texts.quote(publication)));
+  }
+
+  @Override
+  public Optional<TableName> created() {
+    return Optional.of(new TableName(schema, request.name().name()));
   }
 
   private String finalName() {
     return Sql.name(schema, request.name().name());
   }
 
-  private String create(String table, IntFunction<String> notNull) {
+  private String definition(String table, IntFunction<String> notNull) {
     return IntStream.range(0, mappings.size())
         .mapToObj(
             i ->
@@ -132,7 +161,7 @@ final class NewTableLoad implements TableLoad {
                     + " "
                     + mappings.get(i).typeName()
                     + (request.columns().get(i).nullable() ? "" : notNull.apply(i)))
-        .collect(joining(", ", "CREATE TABLE " + table + " (", ")"));
+        .collect(joining(", ", table + " (", ")"));
   }
 
   /** What is added once the table has its rows and its name. */
@@ -161,13 +190,17 @@ final class NewTableLoad implements TableLoad {
   public CopyStage stage(Lanes lanes, Stages stages) {
     String action = CopyTable.cannotLoad(request.name());
     // In its own schema, a stage gets the default privileges that the table should have.
-    String stageSchema = schemaExists ? schema : stages.schema(lanes.first(), action);
+    String stageSchema = schemaExists ? schema : stages.schema(lanes, action);
     String stageName = stages.nextName();
     CopyTable table =
         new CopyTable(
             stageSchema, stageName, request.name(), format(), CopyTable.Triggers.NONE, null);
-    lanes.first().execute(action, createStage(table.sql()));
-    return new ParallelStage(table, lanes);
+    // No publication carries an unlogged table. Its rows would halt a subscriber that lacks it.
+    String create =
+        (publication == null ? "CREATE TABLE " : "CREATE UNLOGGED TABLE ")
+            + stageDefinition(table.sql());
+    lanes.share(lanes.first(), action, session -> session.execute(create));
+    return new ParallelStage(table, lanes, false);
   }
 
   @Override
@@ -177,10 +210,10 @@ final class NewTableLoad implements TableLoad {
 
   @Override
   public String createStage(Session session, String name) {
-    return createStage(name);
+    return "CREATE TABLE " + stageDefinition(name);
   }
 
-  private String createStage(String name) {
+  private String stageDefinition(String name) {
     // PostgreSQL 18 names NOT NULL constraints, and would name them after the stage.
     List<String> constraints =
         UniqueNames.of(
@@ -188,20 +221,24 @@ final class NewTableLoad implements TableLoad {
                 .map(column -> request.name().name() + "_" + column.name() + "_not_null")
                 .toList(),
             Sql.MAX_NAME_BYTES);
-    return create(name, i -> " CONSTRAINT " + Sql.name(constraints.get(i)) + " NOT NULL");
+    return definition(name, i -> " CONSTRAINT " + Sql.name(constraints.get(i)) + " NOT NULL");
   }
 
   @Override
   public CopyStage filled(CopyTable table, Lanes lanes, Consumer<String> notice) {
-    return new ParallelStage(table, lanes);
+    return new ParallelStage(table, lanes, true);
   }
 
   private final class ParallelStage extends CopyStage {
     private final Lanes lanes;
 
-    ParallelStage(CopyTable table, Lanes lanes) {
+    /** Whether an earlier run made the stage, perhaps under other publications. */
+    private final boolean kept;
+
+    ParallelStage(CopyTable table, Lanes lanes, boolean kept) {
       super(table, lanes.main(), table.sql());
       this.lanes = lanes;
+      this.kept = kept;
     }
 
     @Override
@@ -211,11 +248,16 @@ final class NewTableLoad implements TableLoad {
 
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
-      return copyThrough(table, lanes::next, writer, batches, account);
+      return copyShared(table, lanes, writer, batches, account);
     }
 
     @Override
     void publish(Session session) throws SQLException {
+      if (publication != null || kept) {
+        // Logical replication does not carry the rewrite that this is. A logged table stays as it
+        // is.
+        session.execute("ALTER TABLE " + table.sql() + " SET LOGGED");
+      }
       if (!table.sql().equals(Sql.name(schema, table.relationName()))) {
         createSchema(session);
         session.execute("ALTER TABLE " + table.sql() + " SET SCHEMA " + Sql.name(schema));

@@ -1,5 +1,6 @@
 package dev.waybill.postgresql;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
@@ -32,7 +33,7 @@ record PendingCommit(String id, String serverStart) {
   }
 
   /** Asks the server over new connections, and throws if it cannot say. */
-  boolean tookEffect(Supplier<Session> connect, LoadException lost) {
+  boolean tookEffect(Supplier<Session> connect, Cancellation cancellation, LoadException lost) {
     for (int attempt = 0;
         attempt < ATTEMPTS && (attempt == 0 || Pause.upTo(FIRST_PAUSE.toMillis() << attempt));
         attempt++) {
@@ -50,6 +51,9 @@ record PendingCommit(String id, String serverStart) {
                 .formatted(Sql.literal(id)));
       } catch (SQLException | LoadException e) {
         lost.addSuppressed(e);
+        if (cancellation.isCancelled()) {
+          break;
+        }
       }
     }
     throw new LoadException(

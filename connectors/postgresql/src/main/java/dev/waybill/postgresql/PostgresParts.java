@@ -29,7 +29,7 @@ final class PostgresParts implements KeptParts {
 
   private final TableName name;
   private final KeptTables tables;
-  private final Keeper keeper;
+  private final Supplier<Lanes> lanes;
   private final Supplier<TableLoad> load;
   private final String action;
 
@@ -40,41 +40,57 @@ final class PostgresParts implements KeptParts {
   private String notesOid = "0";
 
   /**
+   * Claims the parts. The main lane holds the claim, which therefore ends with the process.
+   *
+   * @param lanes gives the present attempt's connections
    * @param load gives the table's latest plan
    */
-  PostgresParts(TableName name, KeptTables tables, Keeper keeper, Supplier<TableLoad> load) {
+  PostgresParts(
+      TableName name, KeptTables tables, Supplier<Lanes> lanes, Supplier<TableLoad> load) {
     this.name = name;
     this.tables = tables;
-    this.keeper = keeper;
+    this.lanes = lanes;
     this.load = load;
     action = "cannot keep the parts of table " + Texts.quote(name.toString());
-    keeper.claim(name, tables);
-    inTransaction(
-        session -> {
-          place = tables.find(session);
-          if (place != null) {
-            // A dead load's last COMMIT may still be on its way.
-            session.execute("LOCK TABLE " + notes() + " IN SHARE MODE");
-            notesOid = notesOid(session);
-          }
-          return true;
-        });
+    lanes
+        .get()
+        .read(
+            action,
+            session -> {
+              claim(session);
+              place = tables.find(session);
+              if (place != null) {
+                // A dead load's last COMMIT may still be on its way.
+                session.execute(
+                    "SAVEPOINT waybill_parts; LOCK TABLE %s IN SHARE MODE; ROLLBACK TO waybill_parts"
+                        .formatted(notes()));
+                notesOid = notesOid(session);
+              }
+              return true;
+            });
   }
 
-  private <T> T inTransaction(Lane.Work<T> work) {
-    Lane lane = keeper.take();
+  private void claim(Session session) throws SQLException {
     try {
-      return lane.call(
-          action,
-          session -> {
-            session.execute("BEGIN");
-            T result = work.run(session);
-            session.execute("COMMIT");
-            return result;
-          });
-    } finally {
-      keeper.giveBack(lane);
+      session.claim(List.of(tables.key()));
+    } catch (SQLException e) {
+      if (!ServerErrors.is(e, "55P03")) {
+        throw e;
+      }
+      throw new LoadException(
+          ErrorCode.TARGET_LOCKED,
+          "another load into table %s is running, and holds its kept parts; wait until that ends"
+              .formatted(Texts.quote(name.toString())),
+          e);
     }
+  }
+
+  private List<String> notesOf(int part) {
+    return lanes
+        .get()
+        .read(
+            action,
+            session -> session.texts("SELECT note FROM " + notes() + " WHERE part = " + part));
   }
 
   private String notes() {
@@ -89,44 +105,48 @@ final class PostgresParts implements KeptParts {
 
   @Override
   public @Nullable String heading() {
-    return place == null ? null : note(HEADING);
+    // A crash of the server empties unlogged tables.
+    return place == null ? null : notesOf(HEADING).stream().findFirst().orElse(null);
   }
 
   @Override
   public Set<Integer> finished() {
-    return place == null
-        ? Set.of()
-        : Set.copyOf(
-            inTransaction(
-                session ->
-                    session.query(
-                        "SELECT part FROM " + notes() + " WHERE part >= 0", row -> row.getInt(1))));
+    if (place == null) {
+      return Set.of();
+    }
+    String parts = "SELECT part FROM " + notes() + " WHERE part >= 0";
+    return Set.copyOf(
+        lanes.get().read(action, session -> session.query(parts, row -> row.getInt(1))));
   }
 
   @Override
   public String note(int part) {
-    return inTransaction(
-        session -> session.texts("SELECT note FROM " + notes() + " WHERE part = " + part).get(0));
+    return notesOf(part).get(0);
   }
 
   @Override
   public void start(TablePlan plan, String heading) {
-    inTransaction(
-        session -> {
-          tables.drop(session);
-          place = tables.makeRoom(session);
-          String stage = Sql.name(place, tables.stageName());
-          session.execute(load.get().createStage(session, stage));
-          session.execute(
-              "CREATE TABLE %s (part integer PRIMARY KEY, note text NOT NULL)".formatted(notes()));
-          // Without a policy only the owner sees a row, whatever the schema's default privileges.
-          for (String hidden :
-              plan.request().existing() == null ? List.of(notes()) : List.of(notes(), stage)) {
-            session.execute("ALTER TABLE " + hidden + " ENABLE ROW LEVEL SECURITY");
-          }
-          notesOid = notesOid(session);
-          return addNote(session, HEADING, heading);
-        });
+    lanes.get().store(action, session -> start(session, plan, heading));
+  }
+
+  private long start(Session session, TablePlan plan, String heading) throws SQLException {
+    tables.drop(session);
+    place = tables.makeRoom(session);
+    String stage = Sql.name(place, tables.stageName());
+    session.execute(load.get().createStage(session, stage));
+    session.execute(
+        "CREATE TABLE %s (part integer PRIMARY KEY, note text NOT NULL)".formatted(notes()));
+    if (new Publications(session).ofNewTablesIn(place) != null) {
+      session.execute(
+          "ALTER TABLE %s SET UNLOGGED; ALTER TABLE %s SET UNLOGGED".formatted(stage, notes()));
+    }
+    Grants.makePrivate(session, notes());
+    // A new table's stage becomes the table, and has the privileges that it will have.
+    if (plan.request().existing() != null) {
+      Grants.makePrivate(session, stage);
+    }
+    notesOid = notesOid(session);
+    return addNote(session, HEADING, heading);
   }
 
   private long addNote(Session session, int part, String note) throws SQLException {
@@ -135,7 +155,7 @@ final class PostgresParts implements KeptParts {
             .formatted(notes(), part, Sql.literal(note)));
   }
 
-  /** The claim is lost with its connection, and another load may then have started anew. */
+  /** The claim lapses between transactions, and another load may then have started anew. */
   private void requireOurs(Session session, String lockMode) throws SQLException {
     if (notesOid(session).equals(notesOid)) {
       session.execute("LOCK TABLE %s IN %s MODE".formatted(notes(), lockMode));
@@ -152,7 +172,9 @@ final class PostgresParts implements KeptParts {
 
   @Override
   public int maxOpen() {
-    return keeper.context().jobs();
+    Lanes all = lanes.get();
+    all.start();
+    return all.first().equals(all.main()) ? 1 : all.main().context().jobs();
   }
 
   private CopyTable copyTable() {
@@ -167,13 +189,14 @@ final class PostgresParts implements KeptParts {
 
   @Override
   public Part open(TablePlan plan, int part) {
-    Lane lane = keeper.take();
-    OpenPart open = new OpenPart(part, lane);
+    Lanes all = lanes.get();
+    all.start();
+    Lane lane = all.take();
+    OpenPart open = new OpenPart(part, all, lane);
     try {
       lane.call(
           action,
           session -> {
-            session.execute("BEGIN");
             requireOurs(session, "ROW EXCLUSIVE");
             return true;
           });
@@ -204,11 +227,13 @@ final class PostgresParts implements KeptParts {
 
   private final class OpenPart implements Part, BatchStage {
     private final int number;
+    private final Lanes all;
     private final Lane lane;
     private final CopyTable table = copyTable();
     private boolean kept;
 
-    OpenPart(int number, Lane lane) {
+    OpenPart(int number, Lanes all, Lane lane) {
+      this.all = all;
       this.number = number;
       this.lane = lane;
     }
@@ -220,7 +245,7 @@ final class PostgresParts implements KeptParts {
 
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
-      return CopyStage.copyThrough(table, () -> lane, writer, batches, account);
+      return CopyStage.copyOn(table, lane, writer, batches, account);
     }
 
     @Override
@@ -236,18 +261,18 @@ final class PostgresParts implements KeptParts {
             if (addNote(session, number, note) == 0) {
               throw takenOver();
             }
-            return session.execute("COMMIT");
+            session.commitAndChain();
+            return true;
           });
       kept = true;
     }
 
     @Override
     public void close() {
-      if (kept) {
-        keeper.giveBack(lane);
-      } else {
+      if (!kept) {
         lane.close();
       }
+      all.giveBack(lane);
     }
   }
 

@@ -18,11 +18,13 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a target. */
@@ -36,30 +38,53 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
   private final Preparation preparation = new Preparation();
   private final History history = new History(described);
 
-  /** A transaction takes these over, and closes them. */
-  private @Nullable Lanes idle;
+  private final List<Long> claims = new ArrayList<>();
+  private Lanes lanes;
 
-  private @Nullable Keeper keeper;
+  /** Whether a transaction has taken the lanes over, and will close them. */
+  private boolean handedOver;
+
+  private volatile @Nullable Publications publications;
+
+  /** The table whose report says what concerns the whole load. */
+  private @Nullable TableName firstPlanned;
 
   PostgresTarget(ConnectionSettings settings, LoadContext context) {
     this.settings = settings;
     this.context = context;
-    this.idle = new Lanes(settings, context);
+    this.lanes = new Lanes(settings, context);
   }
 
+  /** Connects anew for a second attempt. */
   private synchronized Lanes lanes() {
-    if (idle == null) {
-      idle = new Lanes(settings, context);
+    if (lanes.main().hasFailed()) {
+      lanes.close();
+      lanes = new Lanes(settings, context);
+      handedOver = false;
+      lanes.read(
+          Lanes.CANNOT_START,
+          session -> {
+            session.claim(claims);
+            return true;
+          });
     }
-    return idle;
+    return lanes;
+  }
+
+  private Publications publications(Session session) throws SQLException {
+    Publications known = publications;
+    if (known == null) {
+      known = new Publications(session);
+      publications = known;
+    }
+    return known;
   }
 
   @Override
   public @Nullable String schemaOf(String table) {
     TableName name = new TableName(null, table);
     return lanes()
-        .main()
-        .call(
+        .read(
             CopyTable.cannotLoad(name),
             session -> {
               Relation found = catalog.find(session, name);
@@ -83,8 +108,7 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
   public @Nullable ExistingTable describe(TableName name) {
     Relation table =
         lanes()
-            .main()
-            .call(
+            .read(
                 CopyTable.cannotLoad(name),
                 session -> Optional.ofNullable(catalog.find(session, name)))
             .orElse(null);
@@ -105,21 +129,39 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
                         column.filling()))
             .toList(),
         lanes()
-            .main()
-            .call(CopyTable.cannotLoad(name), session -> TableCatalog.primaryKey(session, table)));
+            .read(CopyTable.cannotLoad(name), session -> TableCatalog.primaryKey(session, table)));
   }
 
   @Override
   public TablePlan plan(TableRequest request) {
     return lanes()
-        .main()
-        .call(CopyTable.cannotLoad(request.name()), session -> plan(session, request));
+        .read(
+            CopyTable.cannotLoad(request.name()),
+            session -> withHistoryNotice(session, plan(session, request)));
+  }
+
+  private TablePlan withHistoryNotice(Session session, TablePlan plan) throws SQLException {
+    if (firstPlanned == null) {
+      firstPlanned = plan.request().name();
+    }
+    String notice =
+        firstPlanned.equals(plan.request().name())
+            ? HistoryTables.notice(session, publications(session))
+            : null;
+    return notice == null
+        ? plan
+        : new TablePlan(
+            plan.request(),
+            plan.columns(),
+            plan.statements(),
+            Stream.concat(plan.notices().stream(), Stream.of(notice)).toList());
   }
 
   private TablePlan plan(Session session, TableRequest request) throws SQLException {
     ExistingTable existing = request.existing();
     if (existing == null) {
-      TableLoad load = NewTableLoad.plan(session, request, nativeTypes, context);
+      TableLoad load =
+          NewTableLoad.plan(session, request, nativeTypes, publications(session), context);
       planned.put(request.name(), load);
       return load.plan();
     }
@@ -142,42 +184,39 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
 
   @Override
   public List<String> history(@Nullable String loadId, int limit) {
-    return lanes()
-        .main()
-        .call(History.CANNOT_READ, session -> history.waybills(session, loadId, limit));
+    return lanes().read(History.CANNOT_READ, session -> history.waybills(session, loadId, limit));
   }
 
   @Override
   public @Nullable TableState state(TableName table) {
-    return lanes()
-        .main()
-        .call(History.CANNOT_READ, session -> history.state(session, table))
-        .orElse(null);
+    return lanes().read(History.CANNOT_READ, session -> history.state(session, table)).orElse(null);
   }
 
   @Override
   public void record(Transaction transaction, HistoryEntry entry) {
-    ((PostgresTransaction) transaction).record(session -> history.record(session, entry));
+    List<TableName> created =
+        planned.values().stream().flatMap(load -> load.created().stream()).toList();
+    ((PostgresTransaction) transaction)
+        .record(session -> history.record(session, entry, created, publications(session)));
   }
 
   @Override
   public synchronized KeptParts claim(TableName table) {
-    if (keeper == null) {
-      keeper = new Keeper(settings, context);
-    }
     KeptTables kept =
         lanes()
-            .main()
-            .call(
+            .read(
                 CopyTable.cannotLoad(table),
                 session -> KeptTables.of(session, table, described.get(table)));
-    return new PostgresParts(table, kept, keeper, () -> requireNonNull(planned.get(table)));
+    KeptParts parts =
+        new PostgresParts(table, kept, this::lanes, () -> requireNonNull(planned.get(table)));
+    claims.add(kept.key());
+    return parts;
   }
 
   @Override
   public void discardParts(Transaction transaction, List<TableName> tables) {
     Lane main = ((PostgresTransaction) transaction).lanes().main();
-    if (main.call("cannot start the load", KeptTables::any)) {
+    if (main.call(Lanes.CANNOT_START, KeptTables::any)) {
       for (TableName table : tables) {
         main.call(
             CopyTable.cannotLoad(table),
@@ -194,7 +233,7 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
         described.values().stream().anyMatch(table -> table.has(Relation.Trait.FOREIGN_KEYS));
     Transaction transaction =
         new PostgresTransaction(lanes(), planned, preparation, ordered ? 1 : context.jobs());
-    idle = null;
+    handedOver = true;
     return transaction;
   }
 
@@ -205,11 +244,8 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
 
   @Override
   public synchronized void close() {
-    if (keeper != null) {
-      keeper.close();
-    }
-    if (idle != null) {
-      idle.close();
+    if (!handedOver) {
+      lanes.close();
     }
   }
 }

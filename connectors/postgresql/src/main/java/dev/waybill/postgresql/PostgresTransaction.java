@@ -15,7 +15,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One load: a transaction on the main connection, which publishes every table or none. */
 final class PostgresTransaction implements Transaction {
-  private static final String CANNOT_START = "cannot start the load";
   private static final String CANNOT_COMMIT = "cannot commit the load";
 
   private final Lanes lanes;
@@ -33,8 +32,8 @@ final class PostgresTransaction implements Transaction {
     this.planned = planned;
     this.preparation = preparation;
     this.maxTables = maxTables;
-    lanes.main().call(CANNOT_START, Stages::sweep);
-    lanes.main().execute(CANNOT_START, "BEGIN; " + stages.lock());
+    lanes.start();
+    lanes.main().execute(Lanes.CANNOT_START, stages.lock());
   }
 
   @Override
@@ -44,7 +43,7 @@ final class PostgresTransaction implements Transaction {
 
   @Override
   public List<TableName> prepare(List<TableName> tables) {
-    return lanes.main().call(CANNOT_START, session -> preparation.run(session, tables));
+    return lanes.main().call(Lanes.CANNOT_START, session -> preparation.run(session, tables));
   }
 
   /** The history is written last, when new tables have their names and its locks are brief. */
@@ -95,7 +94,6 @@ final class PostgresTransaction implements Transaction {
   @Override
   public void commit() {
     Lane main = lanes.main();
-    main.ignoreCancellation();
     // Deferred constraints first: a sequence that was advanced does not roll back.
     main.execute(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
     for (CopyStage stage : staged) {
@@ -114,12 +112,14 @@ final class PostgresTransaction implements Transaction {
               stages.dropSchema(session);
               return PendingCommit.of(session);
             });
+    main.ignoreCancellation();
     mayBeCommitted = true;
     try {
       main.execute(CANNOT_COMMIT, "COMMIT");
     } catch (LoadException e) {
       // Even an error is no proof: a server that crashes may have written the commit first.
-      if (!pending.tookEffect(lanes::connect, e)) {
+      lanes.close();
+      if (!pending.tookEffect(lanes::connect, main.context().cancellation(), e)) {
         mayBeCommitted = false;
         throw e;
       }

@@ -21,7 +21,6 @@ final class RowGroup implements AutoCloseable {
   private final Session session;
   private final CopyTable table;
   private final CopyBuffer buffer;
-  private final boolean savepoints;
   private final boolean setsAside;
   private final List<Rows> batches = new ArrayList<>();
   private int size;
@@ -31,19 +30,12 @@ final class RowGroup implements AutoCloseable {
   /**
    * Starts an empty group.
    *
-   * @param inTransaction whether a failed statement would undo the ones before it
    * @param setsAside whether the load goes on after a refused row
    */
-  RowGroup(
-      Session session,
-      CopyTable table,
-      CopyBuffer buffer,
-      boolean inTransaction,
-      boolean setsAside) {
+  RowGroup(Session session, CopyTable table, CopyBuffer buffer, boolean setsAside) {
     this.session = session;
     this.table = table;
     this.buffer = buffer;
-    this.savepoints = inTransaction && setsAside;
     this.setsAside = setsAside;
   }
 
@@ -118,12 +110,12 @@ final class RowGroup implements AutoCloseable {
       if (error == null || (error.line() == 0 && !setsAside && to - from > 1)) {
         throw e;
       }
-      if (savepoints) {
+      if (setsAside) {
         session.execute("ROLLBACK TO waybill_rows; RELEASE waybill_rows");
       }
       return error;
     }
-    if (savepoints) {
+    if (setsAside) {
       session.execute("RELEASE waybill_rows");
     }
     int[] sent = {to - from};
@@ -133,7 +125,7 @@ final class RowGroup implements AutoCloseable {
   }
 
   private CopyIn begin() throws SQLException {
-    if (savepoints) {
+    if (setsAside) {
       session.execute("SAVEPOINT waybill_rows");
     }
     return start(table.sql());

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.StalledException;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -18,8 +20,11 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Turns the driver's exceptions into messages, by SQLSTATE: both ends translate their texts. */
 final class ServerErrors {
-  static final String TOO_MANY_CONNECTIONS = "53300";
+  private static final String TOO_MANY_CONNECTIONS = "53300";
   private static final int LONGEST_TEXT = 300;
+
+  private static final String FULL_POOL =
+      "the pooler had no free connection to the server; load again later, or enlarge the pool (a load within one database needs two)";
 
   private ServerErrors() {}
 
@@ -41,12 +46,33 @@ final class ServerErrors {
     return is(error, "08", "57P") || error.getCause() instanceof IOException;
   }
 
+  /** Whether the server or its pooler had no connection to spare. */
+  static boolean meansNoRoom(SQLException error) {
+    // PgBouncer gives all its refusals one state.
+    return is(error, TOO_MANY_CONNECTIONS)
+        || timedOut(error)
+        || (is(error, "08P01") && fields(error) != null);
+  }
+
+  /** Whether a statement outlasted its session's patience. */
+  static boolean timedOut(SQLException error) {
+    return is(error, "08006") && error.getCause() instanceof SocketTimeoutException;
+  }
+
+  private static boolean meansFullPool(SQLException error) {
+    return is(error, "08P01") && text(error).contains("query_wait_timeout");
+  }
+
   /** Whether a row is at fault: its values, a constraint, a policy or a trigger's exception. */
   static boolean meansBadData(SQLException error) {
-    ServerErrorMessage fields = fields(error);
-    return fields != null
+    return fields(error) != null
         && (is(error, "22", "23", "27", "44", "54000", "P0")
-            || "ExecWithCheckOptions".equals(fields.getRoutine()));
+            || routineIs(error, "ExecWithCheckOptions"));
+  }
+
+  private static boolean routineIs(SQLException error, String routine) {
+    ServerErrorMessage fields = fields(error);
+    return fields != null && routine.equals(fields.getRoutine());
   }
 
   /** The server's message with its detail, on one line. */
@@ -85,6 +111,8 @@ final class ServerErrors {
       reason =
           "database %s does not exist; create it, or check the URL"
               .formatted(Texts.quote(String.valueOf(settings.property("PGDBNAME"))));
+    } else if (meansFullPool(error)) {
+      reason = FULL_POOL;
     } else if (is(error, TOO_MANY_CONNECTIONS, "57P03")) {
       reason = text(error) + "; try again later";
     } else if (GT.tr("Connection attempt timed out.").equals(error.getMessage())) {
@@ -115,12 +143,16 @@ final class ServerErrors {
    * @param action what was tried, such as {@code cannot load table "orders"}
    */
   static LoadException of(String action, SQLException error) {
+    if (meansFullPool(error)) {
+      return new LoadException(ErrorCode.CONNECTION_FAILED, action + ": " + FULL_POOL, error);
+    }
     if (meansConnectionLost(error)) {
+      String reason = fields(error) == null ? StalledException.reasonFor(error) : text(error);
       return new LoadException(
           ErrorCode.CONNECTION_FAILED,
           action
               + ": the connection to PostgreSQL was lost"
-              + (fields(error) == null ? "" : " (" + text(error) + ")")
+              + (reason == null ? "" : " (" + reason + ")")
               + "; check the server and the network, and load again",
           error);
     }
@@ -143,7 +175,10 @@ final class ServerErrors {
       code = ErrorCode.TARGET_LOCKED;
       remedy = "another transaction is using the table, so load again when it has ended";
     } else if (is(error, "57014")) {
-      remedy = "raise the server's statement_timeout if that stopped it, and load again";
+      remedy = "someone cancelled it on the server, so load again";
+    } else if (is(error, "55000") && routineIs(error, "CheckCmdReplicaIdentity")) {
+      code = ErrorCode.INVALID_OPTION;
+      remedy = "give the table a primary key or REPLICA IDENTITY FULL, here and on its subscribers";
     }
     return new LoadException(code, action + ": " + text(error) + "; " + remedy, error);
   }

@@ -1,7 +1,11 @@
 package dev.waybill.postgresql;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.Watch;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,11 +15,14 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOperation;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.Field;
@@ -23,11 +30,13 @@ import org.postgresql.core.Query;
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.ResultCursor;
 import org.postgresql.core.ResultHandlerBase;
+import org.postgresql.core.TransactionState;
 import org.postgresql.core.Tuple;
 
 /**
- * One connection, with every setting pinned that could change a value. Statements commit by
- * themselves unless a {@code BEGIN} was run. One thread at a time, but any may {@link #abort}.
+ * One connection. Every statement runs in a transaction, which begins on demand and pins each
+ * setting that could change a value. Nothing outlives that transaction, so a pooler may hand the
+ * server's connection to anyone afterwards. One thread at a time, but any may {@link #abort}.
  */
 final class Session implements AutoCloseable {
   /** Reads the current row of a result. */
@@ -35,72 +44,199 @@ final class Session implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; ";
+
+  private static final String CHAIN = "COMMIT AND CHAIN; ";
+
+  /** How long to wait for a transaction that the load can do without. */
+  static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  /** A full pool holds a new transaction back until another has ended, which may be our own. */
+  private static final Duration POOL_PATIENCE = Duration.ofSeconds(1);
+
+  private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(2);
+
   // Notices are off because the driver reads nothing during a COPY: a trigger that raised one for
-  // each row would fill the socket and stall both sides.
-  private static final String SETTINGS =
-      """
-      SET standard_conforming_strings = on; SET DateStyle = 'ISO, MDY';
-      SET IntervalStyle = postgres; SET extra_float_digits = 3; SET bytea_output = hex;
-      SET array_nulls = on; SET xmloption = content; SET client_min_messages = error;
-      SET default_transaction_isolation = 'read committed';
-      SET idle_in_transaction_session_timeout = 0; SET TIME ZONE\s""";
+  // each row would fill the socket and stall both sides. With the timeouts lifted, it is the
+  // keep-alives that free the locks of a load whose machine has died.
+  private static final List<String> SETTINGS =
+      List.of(
+          "statement_timeout = 0",
+          "idle_in_transaction_session_timeout = 0",
+          "tcp_keepalives_idle = 60",
+          "tcp_keepalives_interval = 10",
+          "tcp_keepalives_count = 6",
+          "standard_conforming_strings = on",
+          "DateStyle = 'ISO, MDY'",
+          "IntervalStyle = postgres",
+          "extra_float_digits = 3",
+          "bytea_output = hex",
+          "array_nulls = on",
+          "xmloption = content",
+          "client_min_messages = error");
   private static final int OLDEST_VERSION = 13;
+  private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
 
   private final Connection connection;
-  private final PGConnection extensions;
+  private final BaseConnection extensions;
+  private final Watch watch;
+  private final Backend backend;
+  private final String begin;
+  private final String settings;
+  private final Set<Long> claims = new LinkedHashSet<>();
+  private boolean pooled;
+  private volatile @Nullable CopyOperation lastCopy;
 
-  private Session(Connection connection) throws SQLException {
+  private Session(Connection connection, Watch watch, Backend backend, String begin, ZoneId zone)
+      throws SQLException {
     this.connection = connection;
-    this.extensions = connection.unwrap(PGConnection.class);
+    this.extensions = connection.unwrap(BaseConnection.class);
+    this.watch = watch;
+    this.backend = backend;
+    this.begin = begin;
+    // As a name, "+02:00" would mean two hours west.
+    this.settings =
+        (version() >= FIRST_WITH_TRANSACTION_TIMEOUT ? "SET LOCAL transaction_timeout = 0; " : "")
+            + SETTINGS.stream().map(setting -> "SET LOCAL " + setting + "; ").collect(joining())
+            + "SET LOCAL TIME ZONE "
+            + (zone.normalized() instanceof ZoneOffset offset
+                ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
+                : Sql.literal(zone.getId()))
+            + "; ";
   }
 
-  static Session open(ConnectionSettings settings, ZoneId timeZone) {
-    return open(settings, timeZone, "", Duration.ZERO);
+  static Session open(ConnectionSettings settings, LoadContext context) {
+    return open(settings, context, BEGIN, Duration.ZERO);
   }
 
   /**
-   * Opens a session whose settings follow some statements. After a {@code BEGIN} they last as long
-   * as the transaction, and so hold behind a pooler too.
+   * Opens a session and begins its first transaction.
    *
-   * @param opening statements, each with its semicolon
-   * @param patience how long to wait for their answer; zero for no limit
+   * @param begin the statements that begin each transaction, each with its semicolon
+   * @param patience how long to wait for their first answer; zero for no limit
    */
   static Session open(
-      ConnectionSettings settings, ZoneId timeZone, String opening, Duration patience) {
+      ConnectionSettings settings, LoadContext context, String begin, Duration patience) {
+    Session session = connect(settings, context, begin);
     try {
-      Session session = new Session(settings.connect());
-      try {
-        int usual = session.connection.getNetworkTimeout();
-        session.connection.setNetworkTimeout(
-            Runnable::run, patience.isZero() ? usual : (int) patience.toMillis());
-        session.prepare(settings, timeZone, opening);
-        session.connection.setNetworkTimeout(Runnable::run, usual);
-        return session;
-      } catch (SQLException | RuntimeException e) {
-        session.close();
-        throw e;
-      }
+      int usual = session.connection.getNetworkTimeout();
+      session.limitWaits(patience.isZero() ? usual : patience.toMillis());
+      session.enter(begin, true);
+      session.limitWaits(usual);
+      return session;
     } catch (SQLException e) {
+      session.close();
       throw ServerErrors.ofConnecting(settings, e);
     }
   }
 
-  private void prepare(ConnectionSettings settings, ZoneId timeZone, String opening)
-      throws SQLException {
-    int version = version();
-    if (version < OLDEST_VERSION) {
-      throw new LoadException(
-          ErrorCode.CONNECTION_FAILED,
-          settings + " has version " + version + "; use " + OLDEST_VERSION + " or later");
+  /** Opens a session that begins with its first statement, so that one may precede a snapshot. */
+  static Session connect(ConnectionSettings settings, LoadContext context, String begin) {
+    Backend backend = new Backend(settings, context.cancellation());
+    Watch watch = new Watch(settings.toString(), context.cancellation(), backend);
+    Session session = null;
+    try {
+      session =
+          new Session(watch.connect(settings::connect), watch, backend, begin, context.timeZone());
+      if (session.version() < OLDEST_VERSION) {
+        throw new LoadException(
+            ErrorCode.CONNECTION_FAILED,
+            "%s has version %s; use %s or later"
+                .formatted(settings, session.version(), OLDEST_VERSION));
+      }
+      return session;
+    } catch (SQLException | RuntimeException e) {
+      if (session != null) {
+        session.close();
+      }
+      watch.close();
+      if (e instanceof SQLException failure) {
+        throw ServerErrors.ofConnecting(settings, failure);
+      }
+      throw (RuntimeException) e;
     }
-    // As a name, "+02:00" would mean two hours west.
-    execute(
-        opening
-            + SETTINGS
-            + (timeZone.normalized() instanceof ZoneOffset offset
-                ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
-                : Sql.literal(timeZone.getId()))
-            + (version > OLDEST_VERSION ? "; SET idle_session_timeout = 0" : ""));
+  }
+
+  /** How long to wait for one more connection. */
+  static Duration patience(boolean pooled) {
+    return pooled ? POOL_PATIENCE : PATIENCE;
+  }
+
+  private void limitWaits(long millis) throws SQLException {
+    connection.setNetworkTimeout(Runnable::run, (int) millis);
+  }
+
+  private void requireTransaction() throws SQLException {
+    if (extensions.getTransactionState() == TransactionState.IDLE) {
+      enter(begin, false);
+    }
+  }
+
+  /**
+   * Starts a transaction in one round trip.
+   *
+   * @param identifies whether it may run a query, which takes a snapshot
+   */
+  private void enter(String start, boolean identifies) throws SQLException {
+    // A chained transaction has its process already.
+    backend.beginning(!start.startsWith(CHAIN));
+    try (Statement statement = plainStatement()) {
+      boolean hasRows =
+          statement.execute(
+              start + settings + (identifies ? Backend.IDENTITY + "; " : "") + claiming(claims));
+      while (identifies && !hasRows) {
+        hasRows = statement.getMoreResults();
+      }
+      if (identifies) {
+        identify(statement.getResultSet());
+      }
+    } finally {
+      backend.beginning(false);
+    }
+  }
+
+  private void identify(ResultSet result) throws SQLException {
+    result.next();
+    // A pooler makes up the process id that it gives at the login.
+    pooled = backend.identify(result) != extensions.getBackendPID();
+  }
+
+  /** Whether a pooler stands before the server. Known once a query has run. */
+  boolean isPooled() {
+    return pooled;
+  }
+
+  /** Takes advisory locks now, and again whenever a transaction begins. */
+  void claim(Collection<Long> keys) throws SQLException {
+    if (!keys.isEmpty()) {
+      execute(claiming(keys));
+      claims.addAll(keys);
+    }
+  }
+
+  /** The wait gives the server time to notice that the load before this one is dead. */
+  private static String claiming(Collection<Long> keys) {
+    return keys.isEmpty()
+        ? ""
+        : "SET LOCAL lock_timeout = '2s'; SELECT pg_advisory_xact_lock(k) FROM unnest('{%s}'::bigint[]) k; SET LOCAL lock_timeout TO DEFAULT"
+            .formatted(keys.stream().map(String::valueOf).collect(joining(",")));
+  }
+
+  /** Commits, and keeps the server's connection for the next transaction. */
+  void commitAndChain() throws SQLException {
+    requireTransaction();
+    enter(CHAIN + begin.substring(BEGIN.length()), true);
+  }
+
+  /** Ends a transaction that has only read, which gives a pooler its connection back. */
+  void release() throws SQLException {
+    try (Statement statement = plainStatement()) {
+      statement.execute("ROLLBACK");
+    }
+  }
+
+  Connection connection() {
+    return connection;
   }
 
   int version() throws SQLException {
@@ -116,8 +252,11 @@ final class Session implements AutoCloseable {
   }
 
   <T> List<T> query(String sql, RowReader<T> reader) throws SQLException {
-    try (Statement statement = statement();
-        ResultSet result = statement.executeQuery(sql)) {
+    try (Statement statement = statement()) {
+      if (!backend.isKnown()) {
+        identify(statement.executeQuery(Backend.IDENTITY));
+      }
+      ResultSet result = statement.executeQuery(sql);
       List<T> rows = new ArrayList<>();
       while (result.next()) {
         rows.add(reader.read(result));
@@ -138,24 +277,37 @@ final class Session implements AutoCloseable {
   }
 
   private Statement statement() throws SQLException {
+    requireTransaction();
+    return plainStatement();
+  }
+
+  private Statement plainStatement() throws SQLException {
     Statement statement = connection.createStatement();
     statement.setEscapeProcessing(false);
     return statement;
   }
 
   CopyIn copyIn(String sql) throws SQLException {
+    requireTransaction();
     connection.clearWarnings();
-    return extensions.getCopyAPI().copyIn(sql);
+    CopyIn copy = extensions.getCopyAPI().copyIn(sql);
+    lastCopy = copy;
+    return copy;
   }
 
   CopyOut copyOut(String query) throws SQLException {
-    return extensions.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+    requireTransaction();
+    CopyOut copy =
+        extensions.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+    lastCopy = copy;
+    return copy;
   }
 
   /** Runs a query for its columns as the server describes them, which JDBC tells only in part. */
   List<Field> describe(String query) throws SQLException {
     List<Field> described = new ArrayList<>();
-    QueryExecutor executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
+    requireTransaction();
+    QueryExecutor executor = extensions.getQueryExecutor();
     executor.execute(
         executor.createSimpleQuery(query),
         null,
@@ -184,8 +336,11 @@ final class Session implements AutoCloseable {
   void abort() {
     try {
       try {
-        cancel();
+        if (watch.stall() == null) {
+          cancel();
+        }
       } finally {
+        watch.cut();
         connection.abort(Runnable::run);
       }
     } catch (SQLException ignored) {
@@ -195,8 +350,18 @@ final class Session implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      connection.close();
+    try (watch;
+        connection) {
+      // A pooler throws a server's connection away if its client leaves within a transaction.
+      CopyOperation copy = lastCopy;
+      if (pooled
+          && !connection.isClosed()
+          && !watch.isWaiting()
+          && (copy == null || !copy.isActive())
+          && extensions.getTransactionState() != TransactionState.IDLE) {
+        limitWaits(CLOSING_PATIENCE.toMillis());
+        release();
+      }
     } catch (SQLException ignored) {
       // The server rolls back whatever a lost connection left open.
     }

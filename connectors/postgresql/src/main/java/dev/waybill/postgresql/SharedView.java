@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record SharedView(ConnectionSettings settings, String joining) implements Serializable {
   /** Reads a query through a connection of its own. */
   Reads.RowStream open(String subject, String query, LoadContext context) {
-    Session session = Session.open(settings, context.timeZone(), joining, Snapshot.HELPER_PATIENCE);
+    Session session = Session.open(settings, context, joining, Session.PATIENCE);
     Cancellation.Registration cancelling = context.cancellation().onCancel(session::abort);
     return new Reads.RowStream() {
       private @Nullable CopyRows rows;

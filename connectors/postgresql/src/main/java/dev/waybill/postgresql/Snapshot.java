@@ -7,7 +7,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
@@ -23,20 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class Snapshot implements Reads, AutoCloseable {
   private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ";
 
-  // A COPY lasts as long as its target needs. Compiling a scan costs more than it saves.
+  // Compiling a scan costs more than it saves.
   private static final String SETTINGS =
-      "SET statement_timeout = 0; SET jit = off; SET synchronize_seqscans = off; ";
+      "SET LOCAL jit = off; SET LOCAL synchronize_seqscans = off; ";
 
   /**
    * A helper that waits for a lock is queued behind DDL, which waits for the main connection, which
    * waits for the load to end. The server cannot see that circle.
    */
-  private static final String HELPER_SETTINGS = "SET lock_timeout = '500ms'; ";
+  private static final String HELPER_SETTINGS = "SET LOCAL lock_timeout = '500ms'; ";
 
-  /** A pooler with no connection left holds a new transaction back until ours has ended. */
-  static final Duration HELPER_PATIENCE = Duration.ofSeconds(10);
-
-  private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
   private static final String RECOVER = "ROLLBACK TO SAVEPOINT waybill_read";
 
   private final ConnectionSettings settings;
@@ -52,11 +47,11 @@ final class Snapshot implements Reads, AutoCloseable {
   private @Nullable String whyAlone;
   private @Nullable LoadException lost;
 
-  /** Begins the transaction. The server takes the snapshot at its first query. */
+  /** Connects. The server takes the snapshot at the first query. */
   Snapshot(ConnectionSettings settings, LoadContext context) {
     this.settings = settings;
     this.context = context;
-    main = Session.open(settings, context.timeZone(), BEGIN + SETTINGS, Duration.ZERO);
+    main = Session.connect(settings, context, BEGIN + SETTINGS);
     sessions.add(main);
     cancelling = context.cancellation().onCancel(() -> sessions.forEach(Session::abort));
   }
@@ -67,9 +62,7 @@ final class Snapshot implements Reads, AutoCloseable {
    * @param wholeTables whether all reads are plain scans, which the server's own workers only slow
    */
   synchronized void share(boolean wholeTables) throws SQLException {
-    String tuning =
-        (main.version() >= FIRST_WITH_TRANSACTION_TIMEOUT ? "SET transaction_timeout = 0; " : "")
-            + (wholeTables ? "SET max_parallel_workers_per_gather = 0; " : "");
+    String tuning = wholeTables ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "";
     // Exporting fails the transaction where it is not allowed, and cannot be done in a savepoint.
     if (context.jobs() > 1
         && main.isTrue("has_function_privilege('pg_export_snapshot()', 'EXECUTE')")) {
@@ -168,14 +161,13 @@ final class Snapshot implements Reads, AutoCloseable {
         wait();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
+      throw Lane.interrupted(e);
     }
   }
 
   private void join() {
     try {
-      Session helper = Session.open(settings, context.timeZone(), joining, HELPER_PATIENCE);
+      Session helper = Session.open(settings, context, joining, Session.patience(main.isPooled()));
       sessions.add(helper);
       giveBack(helper);
     } catch (LoadException e) {
@@ -184,7 +176,9 @@ final class Snapshot implements Reads, AutoCloseable {
         if (mostHelpers == 0) {
           String reason =
               e.getCause() instanceof SQLException cause
-                  ? ServerErrors.text(cause)
+                  ? ServerErrors.timedOut(cause)
+                      ? "no connection was free"
+                      : ServerErrors.text(cause)
                   : e.getMessage();
           readAlone("a second could not share its snapshot (" + settings.redact(reason) + ")");
         }

@@ -22,7 +22,7 @@ final class Sql {
     return names.stream().map(Sql::name).collect(joining(", "));
   }
 
-  /** Relies on {@code standard_conforming_strings}, which every {@link Session} turns on. */
+  /** Relies on {@code standard_conforming_strings}, which every {@link Session} pins. */
   static String literal(String text) {
     return "'" + text.replace("'", "''") + "'";
   }

@@ -44,10 +44,11 @@ final class Stages {
   }
 
   /** The schema for stages whose own schema does not exist yet. */
-  synchronized String schema(Lane lane, String action) {
+  synchronized String schema(Lanes lanes, String action) {
     if (!hasSchema) {
       hasSchema = true;
-      lane.execute(action, "CREATE SCHEMA " + Sql.name(name));
+      lanes.share(
+          lanes.first(), action, session -> session.execute("CREATE SCHEMA " + Sql.name(name)));
     }
     return name;
   }
@@ -66,7 +67,8 @@ final class Stages {
   /** Drops this load's stages. */
   void discard(Session session) throws SQLException {
     for (Leftover leftover : find(session, name)) {
-      session.execute("SET lock_timeout = '10s'; " + leftover.drop());
+      session.execute("SET LOCAL lock_timeout = '10s'; " + leftover.drop());
+      session.commitAndChain();
     }
   }
 
@@ -75,16 +77,16 @@ final class Stages {
     int dropped = 0;
     for (Leftover leftover : find(session, PREFIX + "[0-9a-f]{" + KEY_DIGITS + "}")) {
       try {
-        session.execute("BEGIN; SET LOCAL lock_timeout = '1s'");
+        session.execute("SAVEPOINT waybill_sweep; SET LOCAL lock_timeout = '1s'");
         if (session.isTrue("pg_try_advisory_xact_lock(" + leftover.key() + ")")) {
           session.execute(leftover.drop());
           dropped++;
         }
-        session.execute("COMMIT");
       } catch (SQLException e) {
         // Someone is reading it, or built on it. That is no reason to fail this load.
-        session.execute("ROLLBACK");
+        session.execute("ROLLBACK TO waybill_sweep");
       }
+      session.commitAndChain();
     }
     return dropped;
   }

@@ -1,10 +1,12 @@
 package dev.waybill.postgresql;
 
+import dev.waybill.api.TableName;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ interface TableLoad {
   /** What removes the table's old rows, if they are to go. */
   default @Nullable Replacement replacement() {
     return null;
+  }
+
+  /** The table that the load creates, with its schema. */
+  default Optional<TableName> created() {
+    return Optional.empty();
   }
 
   /** Prepares the table for its rows. */

@@ -9,6 +9,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Waybill;
 import dev.waybill.testkit.PostgresServer.Database;
+import dev.waybill.testkit.TcpProxy;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -128,33 +129,36 @@ class FailureTest extends PostgresFixture {
   @Test
   void connectionCutDuringCopy() throws IOException {
     database.execute("create table t (id int); insert into t values (7)");
-    try (Relay relay = new Relay(database, "PGCOPY", Relay.Cut.REQUEST)) {
-      assertFails(replace(ONE).to(relay.url()), ErrorCode.CONNECTION_FAILED, "was lost");
+    try (TcpProxy proxy = new TcpProxy(database.port(), "PGCOPY", TcpProxy.Fault.CUT_REQUEST)) {
+      assertFails(
+          replace(ONE).to(proxy.in(database.url())), ErrorCode.CONNECTION_FAILED, "was lost");
     }
     assertThat(rows()).containsExactly("7");
   }
 
   @Test
   void lostReplyToTheCommitIsSettled() throws IOException {
-    try (Relay relay = new Relay(database, COMMIT, Relay.Cut.REPLY)) {
-      assertThat(query(ONE).to(relay.url()).run().status()).isEqualTo(Waybill.Status.COMMITTED);
-      assertThat(relay.hasCut()).isTrue();
+    try (TcpProxy proxy = new TcpProxy(database.port(), COMMIT, TcpProxy.Fault.CUT_REPLY)) {
+      assertThat(query(ONE).to(proxy.in(database.url())).run().status())
+          .isEqualTo(Waybill.Status.COMMITTED);
+      assertThat(proxy.hasStruck()).isTrue();
     }
     assertThat(rows()).containsExactly("1");
   }
 
   @Test
   void commitThatNeverArrivedLeavesNothing() throws IOException {
-    try (Relay relay = new Relay(database, COMMIT, Relay.Cut.REQUEST)) {
-      assertFails(query(ONE).to(relay.url()), ErrorCode.CONNECTION_FAILED, "was lost");
+    try (TcpProxy proxy = new TcpProxy(database.port(), COMMIT, TcpProxy.Fault.CUT_REQUEST)) {
+      assertFails(query(ONE).to(proxy.in(database.url())), ErrorCode.CONNECTION_FAILED, "was lost");
       assertThat(objects()).isEmpty();
     }
   }
 
   @Test
   void commitIsUnknownWhileTheServerStaysAway() throws IOException {
-    try (Relay relay = new Relay(database, COMMIT, Relay.Cut.EVERYTHING)) {
-      assertFails(query(ONE).to(relay.url()), ErrorCode.COMMIT_UNKNOWN, "pg_xact_status");
+    try (TcpProxy proxy = new TcpProxy(database.port(), COMMIT, TcpProxy.Fault.CUT_EVERYTHING)) {
+      assertFails(
+          query(ONE).to(proxy.in(database.url())), ErrorCode.COMMIT_UNKNOWN, "pg_xact_status");
     }
   }
 }

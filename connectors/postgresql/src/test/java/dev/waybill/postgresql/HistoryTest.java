@@ -8,6 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.testkit.PostgresServer.Database;
+import dev.waybill.testkit.TcpProxy;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -28,8 +29,10 @@ class HistoryTest extends PostgresFixture {
   @Test
   void aLoadWhoseCommitWasNeverAnsweredIsNotRepeated() throws IOException {
     Load load = append(ONE).loadId("night 1");
-    try (Relay relay = new Relay(database, "\0COMMIT\0", Relay.Cut.EVERYTHING)) {
-      assertFails(append(ONE).loadId("night 1").to(relay.url()), ErrorCode.COMMIT_UNKNOWN);
+    try (TcpProxy proxy =
+        new TcpProxy(database.port(), "\0COMMIT\0", TcpProxy.Fault.CUT_EVERYTHING)) {
+      assertFails(
+          append(ONE).loadId("night 1").to(proxy.in(database.url())), ErrorCode.COMMIT_UNKNOWN);
     }
     assertThat(load.run().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
     assertThat(rows()).containsExactly("1");

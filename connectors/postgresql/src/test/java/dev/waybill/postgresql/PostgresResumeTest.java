@@ -36,6 +36,10 @@ class PostgresResumeTest extends ResumeSuite {
 
   @Override
   protected List<String> leftovers() {
+    return stagesIn(database);
+  }
+
+  static List<String> stagesIn(Database database) {
     return database.rows(
         "SELECT relname FROM pg_class WHERE relname ~ '_stage_' UNION ALL SELECT nspname FROM pg_namespace WHERE nspname ~ '_stage_'");
   }

@@ -9,10 +9,9 @@ import dev.waybill.testkit.TestTarget;
 import java.util.List;
 
 /** A database, read through the server's own text output. */
-record PostgresTestTarget(Database database) implements TestTarget {
-  @Override
-  public String location() {
-    return database.url();
+record PostgresTestTarget(Database database, String location) implements TestTarget {
+  PostgresTestTarget(Database database) {
+    this(database, database.url());
   }
 
   @Override
