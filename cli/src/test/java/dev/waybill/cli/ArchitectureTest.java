@@ -78,7 +78,7 @@ class ArchitectureTest {
         // A lake's catalog may be in PostgreSQL, and GCS has an S3 dialect.
         .ignoreDependency(
             resideInAnyPackage("dev.waybill.ducklake.."),
-            JavaClass.Predicates.simpleName("PostgresConnections"))
+            JavaClass.Predicates.simpleName("CatalogConnection"))
         .ignoreDependency(resideInAnyPackage(STORES[1]), resideInAnyPackage(STORES[0]))
         // The commands of "waybill lake".
         .ignoreDependency(resideInAnyPackage(CLI), resideInAnyPackage("dev.waybill.ducklake"))

@@ -35,6 +35,9 @@ public final class PgBouncer implements AutoCloseable {
   /** PgBouncer refuses to run as root. */
   private static final String UNPRIVILEGED = "nobody";
 
+  /** PgBouncer then gives each of the server's connections this client's application name. */
+  private static final String NAME_AT_LOGIN = "&assumeMinServerVersion=13";
+
   /** All that one client of a server's connection can leave for the next. */
   private static final String STATE =
       """
@@ -160,7 +163,7 @@ public final class PgBouncer implements AutoCloseable {
       try {
         // Each open transaction holds another of the pool's connections.
         while (held.size() < poolSize) {
-          Connection connection = DriverManager.getConnection(jdbcUrl);
+          Connection connection = DriverManager.getConnection(jdbcUrl + NAME_AT_LOGIN);
           held.add(connection);
           try (Statement statement = connection.createStatement()) {
             statement.execute("BEGIN");

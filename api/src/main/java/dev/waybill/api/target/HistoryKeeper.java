@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A target that keeps its loads' waybills, and its tables' cursors, in the same commit as the rows.
  */
 public interface HistoryKeeper extends Target {
+  /** Refuses, before any row moves, a load whose required entry could not be stored. */
+  default void requireHistory() {}
+
   /**
    * The stored waybills, newest first. Reading writes nothing, and a target with no history has
    * none.

@@ -162,6 +162,15 @@ final class HistoryTables {
     Grants.revoke(session, "TRUNCATE, TRIGGER, REFERENCES", "_waybill.states");
   }
 
+  /** Refuses at once what {@link #prepare} will not mend. */
+  static Status require(Session session, Publications publications) throws SQLException {
+    Status status = status(session);
+    if (status.exists() ? !status.writable() : publications.ofNewTablesIn(SCHEMA) != null) {
+      throw unavailable(status, publications);
+    }
+    return status;
+  }
+
   /** The refusal for a load that needs the tables and cannot have them. */
   static LoadException unavailable(Status status, Publications publications) {
     String publication = publications.ofNewTablesIn(SCHEMA);

@@ -307,6 +307,11 @@ final class PostgresParts implements KeptParts {
     }
 
     @Override
+    public long rowsRemoved() {
+      return usual.rowsRemoved();
+    }
+
+    @Override
     public MergeCounts merge() {
       return ((MergingStage) usual).merge();
     }

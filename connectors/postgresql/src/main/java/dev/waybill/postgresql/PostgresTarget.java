@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.Source;
 import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.HistoryKeeper;
+import dev.waybill.api.target.InheritanceTarget;
 import dev.waybill.api.target.KeptParts;
 import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.SqlRunner;
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a target. */
-final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
+final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, InheritanceTarget {
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final TableCatalog catalog = new TableCatalog();
@@ -167,7 +169,11 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
     }
     ColumnChanges changes =
         new ColumnChanges(
-            session, request, requireNonNull(described.get(existing.name())), context.loadId());
+            session,
+            request,
+            Inheritance.among(
+                session, requireNonNull(described.get(existing.name())), described.values()),
+            context.loadId());
     TableLoad load =
         request.mode() == Mode.MERGE
             ? new MergeLoad(session, request, changes.relation(), context)
@@ -178,8 +184,29 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper {
   }
 
   @Override
+  public List<TableName> childTables(TableName table) {
+    return lanes()
+        .read(
+            CopyTable.cannotLoad(table),
+            session ->
+                Inheritance.childTables(session, catalog.find(session, table), described.values()));
+  }
+
+  @Override
+  public Source openStored(TableName table, List<TableName> withChildren) {
+    return PostgresSource.openStored(settings, table, childTables(table), withChildren, context);
+  }
+
+  @Override
   public Set<Ability> abilities() {
     return Set.of(Ability.MERGE, Ability.EVOLVE);
+  }
+
+  @Override
+  public void requireHistory() {
+    lanes()
+        .read(
+            History.CANNOT_READ, session -> HistoryTables.require(session, publications(session)));
   }
 
   @Override
