@@ -51,7 +51,13 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            API, "java..", "org.apache.arrow..", "com.fasterxml.jackson.core..", "org.jspecify..")
+            API,
+            "java..",
+            "javax.net..",
+            "jdk.net..",
+            "org.apache.arrow..",
+            "com.fasterxml.jackson.core..",
+            "org.jspecify..")
         .check(PRODUCT);
   }
 
