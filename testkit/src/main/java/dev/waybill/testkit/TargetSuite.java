@@ -201,6 +201,19 @@ public abstract class TargetSuite {
   }
 
   @Test
+  void aReplaceCountsTheRowsThatItRemovesAndSaysWhenNoneCame() {
+    assertThat(load(OLD_ROWS).mode(Mode.REPLACE).run().tables().get(0).rowsRemoved()).isZero();
+
+    TableReport smaller = load("SELECT 9 AS id").mode(Mode.REPLACE).run().tables().get(0);
+    TableReport empty = load("SELECT 9 AS id WHERE false").mode(Mode.REPLACE).run().tables().get(0);
+
+    assertThat(smaller.rowsRemoved()).isEqualTo(3);
+    assertThat(smaller.notices()).noneMatch(notice -> notice.contains("no rows came"));
+    assertThat(empty.rowsRemoved()).isEqualTo(1);
+    assertThat(empty.notices()).anyMatch(notice -> notice.matches("no rows came, .* it had 1 row"));
+  }
+
+  @Test
   void namesStayText() {
     String odd = "it's \"odd\"; -- `x`]";
     load("SELECT 1 AS id, 'v' AS " + DuckDbSql.identifier(odd))
