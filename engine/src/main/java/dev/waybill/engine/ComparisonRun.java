@@ -7,6 +7,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.target.InheritanceTarget;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -42,24 +43,34 @@ public final class ComparisonRun {
   public static List<Comparison> run(LoadRequest request, Cancellation cancellation) {
     return Failures.reported(
         request,
-        () -> {
-          try (Session session = new Session(request.resources(), false, cancellation);
-              Target target = Connectors.openTarget(request, false, session);
-              Source source = Connectors.openSource(request, target, session)) {
-            ComparisonRun run = new ComparisonRun(request, session, target);
-            return new Planner(
-                    request,
-                    session,
-                    source.tables(),
-                    new ComparedTarget(target, request.target(), session))
-                .plan(ReadRequest.Evidence.EVERYTHING).tables().stream().map(run::compare).toList();
-          }
-        });
+        () ->
+            Rereading.run(
+                () -> new Session(request.resources(), false, cancellation),
+                session -> run(request, session)));
   }
 
-  private Comparison compare(PlannedTable table) {
+  private static List<Comparison> run(LoadRequest request, Session session) {
+    try (Target target = Connectors.openTarget(request, false, session);
+        Source source = Connectors.openSource(request, target, session)) {
+      ComparisonRun run = new ComparisonRun(request, session, target);
+      Planner planner =
+          new Planner(
+              request,
+              session,
+              source.tables(),
+              new ComparedTarget(target, request.target(), session));
+      return planner.plan(ReadRequest.Evidence.EVERYTHING).tables().stream()
+          .map(table -> run.compare(table, source))
+          .toList();
+    }
+  }
+
+  private Comparison compare(PlannedTable table, Source source) {
     List<Column> sourceColumns = table.delivered().columns();
-    try (Source stored = Connectors.openStored(request.target(), target, table.name(), session);
+    try (Source stored =
+            target instanceof InheritanceTarget inheriting
+                ? inheriting.openStored(table.name(), ChildTables.readWith(source, table.source()))
+                : Connectors.openStored(request.target(), target, table.name(), session);
         DuckDb duckDb = session.duckDb().duplicate()) {
       Map<String, DataType> sourceTypes =
           sourceColumns.stream().collect(Collectors.toMap(Column::name, Column::type));

@@ -10,6 +10,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceConnector;
 import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.target.InheritanceTarget;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.TargetConnector;
 import dev.waybill.engine.caller.CallerSource;
@@ -192,6 +193,9 @@ public final class Connectors {
 
   /** Opens one table of a target as a source. */
   static Source openStored(Location location, Target target, TableName table, Session session) {
+    if (target instanceof InheritanceTarget inheriting) {
+      return inheriting.openStored(table, List.of());
+    }
     if (sessionConnector(location) instanceof LakeConnector lake) {
       return lake.openStored(target, table, session);
     }

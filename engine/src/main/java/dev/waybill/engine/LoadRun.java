@@ -80,12 +80,10 @@ public final class LoadRun {
       Cancellation cancellation) {
     return Failures.reported(
         request,
-        () -> {
-          try (Session session =
-              new Session(request.resources(), request.rejectsFile() != null, cancellation)) {
-            return new LoadRun(request, opener, listener, session).run();
-          }
-        });
+        () ->
+            Rereading.run(
+                () -> new Session(request.resources(), request.rejectsFile() != null, cancellation),
+                session -> new LoadRun(request, opener, listener, session).run()));
   }
 
   private Waybill run() {
@@ -106,6 +104,9 @@ public final class LoadRun {
   }
 
   private Waybill runInto(Target target, EarlierLoads earlier) {
+    if (target instanceof ResultTarget result) {
+      result.beforeFirstRows(Rereading.of(session)::ruleOut);
+    }
     if (earlier.coverRequest()) {
       return alreadyLoaded();
     }

@@ -76,6 +76,7 @@ final class Planner {
                 request, session, target, sources.get(i), wanted.get(i), names.get(i)));
       }
     }
+    ChildTables.requireApart(sources, names, target);
   }
 
   /** Whether the load's id counts for all of its tables. */

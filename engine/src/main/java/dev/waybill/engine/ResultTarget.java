@@ -24,9 +24,15 @@ import org.jspecify.annotations.Nullable;
 /** A target that hands the rows to the caller: a query is a load into this. */
 public final class ResultTarget implements Target {
   private final Query.Receiver receiver;
+  private Runnable onStart = () -> {};
 
   public ResultTarget(Query.Receiver receiver) {
     this.receiver = receiver;
+  }
+
+  /** Until then, the caller has seen nothing of the query. */
+  void beforeFirstRows(Runnable action) {
+    onStart = action;
   }
 
   @Override
@@ -75,6 +81,7 @@ public final class ResultTarget implements Target {
   private final class Delivery implements BatchStage {
     private final TablePlan plan;
     private long rows;
+    private boolean started;
 
     Delivery(TablePlan plan) {
       this.plan = plan;
@@ -87,17 +94,26 @@ public final class ResultTarget implements Target {
 
     @Override
     public Receipt write(int writer, BatchReader batches, WriteAccount account) {
-      receiver.start(
-          plan.columns().stream()
-              .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
-              .toList());
       for (Batch next = batches.next(); next != null; next = batches.next()) {
         try (Batch batch = next) {
+          start();
           receiver.accept(batch);
           rows += batch.rowCount();
         }
       }
+      start();
       return Receipt.of(writer, rows);
+    }
+
+    private void start() {
+      if (!started) {
+        started = true;
+        onStart.run();
+        receiver.start(
+            plan.columns().stream()
+                .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
+                .toList());
+      }
     }
 
     @Override

@@ -39,7 +39,7 @@ final class TableQuery {
                       .formatted(table.declared().columns().get(index).type()));
     }
     if (table.filter() != null) {
-      query = table.filter().over(query);
+      query = table.filter().over(query, duckDb);
     }
     ExistingTable existing = table.target().request().existing();
     if (table.sifting() != null) {

@@ -71,7 +71,11 @@ final class CatalogAddress {
   }
 
   private static String withSchema(ServerUrl url) {
-    return url + "/" + url.parameters().getOrDefault("currentSchema", "public");
+    return url.hosts()
+        + "/"
+        + url.database()
+        + "/"
+        + url.parameters().getOrDefault("currentSchema", "public");
   }
 
   private Location server() {

@@ -12,6 +12,7 @@ import dev.waybill.api.storage.StoredObject;
 import dev.waybill.engine.FirstFailure;
 import dev.waybill.engine.Threads;
 import dev.waybill.engine.output.Disk;
+import dev.waybill.engine.output.Permissions;
 import dev.waybill.engine.table.TableStore;
 import java.io.File;
 import java.io.IOException;
@@ -153,6 +154,7 @@ final class DataStore extends TableStore {
             } else {
               Path place = absolute(path);
               Path folder = requireNonNull(place.getParent());
+              Permissions.copyFromNeighbour(place, file.getKey());
               Files.createDirectories(folder);
               Disk.sync(Files.move(file.getKey(), place));
               // The lowest folder that the staged file shares has the first new name.

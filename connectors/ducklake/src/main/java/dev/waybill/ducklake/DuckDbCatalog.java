@@ -9,6 +9,7 @@ import dev.waybill.api.Pause;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbFile;
+import dev.waybill.engine.duckdb.DuckDbLog;
 import dev.waybill.engine.duckdb.SqlConnection;
 import java.nio.file.Path;
 import java.util.List;
@@ -103,6 +104,7 @@ final class DuckDbCatalog implements Catalog {
 
   @Override
   public void commit() {
+    DuckDbLog.protect(file);
     ended = true;
     try {
       connection.executeUncancelled("COMMIT");

@@ -1,8 +1,11 @@
 package dev.waybill.ducklake;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.TableName;
 import dev.waybill.engine.output.CommitLock;
 import dev.waybill.engine.output.Disk;
+import dev.waybill.engine.output.Permissions;
 import dev.waybill.engine.resume.Notes;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -36,12 +39,15 @@ final class KeptFolder implements AutoCloseable {
   }
 
   static Path of(Path root, CatalogAddress address, TableName table) {
-    return root.resolve(prefix(address) + Notes.digest(Contents.key(table)));
+    return root.resolve(prefix(address) + Notes.digest(Contents.key(table).spelling()));
   }
 
   /** Null if a running load has it. */
   static @Nullable KeptFolder claim(Path folder) throws IOException {
     CommitLock lock = CommitLock.tryToTake(Path.of(folder + LOCK));
+    if (lock != null) {
+      Permissions.makePrivateIfOwn(folder);
+    }
     return lock == null ? null : new KeptFolder(folder, lock);
   }
 
@@ -88,7 +94,10 @@ final class KeptFolder implements AutoCloseable {
 
   /** Stores a text wholly or not at all, and on the disk. */
   void write(String name, String text) throws IOException {
-    Files.createDirectories(folder);
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(requireNonNull(folder.getParent()));
+      Permissions.createPrivateFolder(folder);
+    }
     add(Files.writeString(path("unfinished"), text), name);
     Disk.sync(folder);
   }

@@ -141,10 +141,6 @@ final class LakeParts implements KeptParts, AutoCloseable {
     return new OpenPart(partStages.apply(plan), part);
   }
 
-  private static String layout(LakeTable table) {
-    return Notes.digest(List.of(table.id(), table.fields(), table.partitioning()));
-  }
-
   private static String fileName(int part, int index) {
     return part + "-" + index + ".part";
   }
@@ -161,7 +157,7 @@ final class LakeParts implements KeptParts, AutoCloseable {
             : stage;
     for (int part : new TreeSet<>(finished())) {
       Made made = made(part);
-      if (!made.layout().equals(layout(planned))) {
+      if (!made.layout().equals(LayoutDigest.of(planned))) {
         throw Notes.cannotResume(
             ErrorCode.COLUMN_MISMATCH, table, "the table's definition has changed");
       }
@@ -229,7 +225,8 @@ final class LakeParts implements KeptParts, AutoCloseable {
                       path.substring(change.table.folder().length(), path.lastIndexOf('/') + 1)));
             }
             folder.write(
-                number + RECEIPT, Notes.write(new Made(layout(change.table), files, note)));
+                number + RECEIPT,
+                Notes.write(new Made(LayoutDigest.of(change.table), files, note)));
             return true;
           });
     }

@@ -8,6 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.engine.ScratchSpace;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.output.Disk;
+import dev.waybill.engine.output.Permissions;
 import dev.waybill.engine.table.TaskFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -120,7 +121,7 @@ final class Workspace implements Places {
       if (lock == null) {
         // Locked first and named after, so that no sweep finds it unlocked.
         Path unnamed = newName();
-        lock = FileChannel.open(unnamed, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        lock = Permissions.createPrivateFile(unnamed);
         lock.lock();
         Files.move(unnamed, journal);
       }

@@ -8,6 +8,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.engine.output.Disk;
+import dev.waybill.engine.output.Permissions;
 import dev.waybill.engine.table.TableStore;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -137,6 +138,7 @@ final class StoreIo implements FileIO, SupportsStorageCredentials {
       }
       Path path = Path.of(resolve(location));
       List<Path> made = Disk.missing(path);
+      Permissions.copyFromNeighbour(path, file);
       Files.createDirectories(requireNonNull(path.getParent()));
       Disk.sync(Files.move(file, path));
       for (Path name : made) {

@@ -6,6 +6,7 @@ import dev.waybill.api.target.KeptStage;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbFileParts implements KeptParts {
   private final DuckDb duckDb;
   private final DuckDbKeptParts kept;
+  private final Path file;
   private final Runnable onKeep;
 
   /**
    * @param onKeep run when the file may hold a part
    */
-  DuckDbFileParts(DuckDb duckDb, DuckDbKeptParts kept, Runnable onKeep) {
+  DuckDbFileParts(DuckDb duckDb, Path file, DuckDbKeptParts kept, Runnable onKeep) {
+    this.file = file;
     this.duckDb = duckDb;
     this.kept = kept;
     this.onKeep = onKeep;
@@ -45,6 +48,7 @@ final class DuckDbFileParts implements KeptParts {
     try (DuckDb connection = duckDb.duplicate()) {
       connection.execute("BEGIN");
       kept.start(plan, heading, connection);
+      DuckDbLog.protect(file);
       connection.executeUncancelled("COMMIT");
     }
   }
@@ -100,6 +104,7 @@ final class DuckDbFileParts implements KeptParts {
     public void keep(String note) {
       kept.keep(number, note, connection);
       onKeep.run();
+      DuckDbLog.protect(file);
       connection.executeUncancelled("COMMIT");
     }
 

@@ -38,7 +38,7 @@ public final class DuckDbKeptParts {
     this.delivery = delivery;
     this.catalog = catalog;
     this.table = table;
-    String folded = DuckDbCatalog.key(table).toString();
+    String folded = DuckDbCatalog.key(table).spelling();
     stageName = "_waybill_kept_" + Notes.digest(folded).replace("-", "");
     parts = DuckDbSql.table(catalog, PARTS);
     key = DuckDbSql.literal(folded);

@@ -47,6 +47,9 @@ public final class DuckDbTarget implements PartKeeper, SqlRunner, ViewHolder, Fi
               ? DuckDbFile.attachForWriting(file, duckDb)
               : DuckDbFile.attachForReading(file, duckDb);
       contents.read(catalog, duckDb);
+      if (writable) {
+        WideComparisons.avoidInChecks(catalog, duckDb);
+      }
     }
   }
 
@@ -72,7 +75,7 @@ public final class DuckDbTarget implements PartKeeper, SqlRunner, ViewHolder, Fi
 
   @Override
   public KeptParts claim(TableName table) {
-    return new DuckDbFileParts(duckDb, parts(table), () -> removeFile = false);
+    return new DuckDbFileParts(duckDb, file, parts(table), () -> removeFile = false);
   }
 
   @Override
@@ -106,7 +109,8 @@ public final class DuckDbTarget implements PartKeeper, SqlRunner, ViewHolder, Fi
   public void execute(Transaction transaction, String statement) {
     DuckDb connection = ((DuckDbTransaction) transaction).connection();
     connection.execute("USE " + DuckDbSql.identifier(requireNonNull(catalog)));
-    WideComparisons.requireReliable(statement, connection);
+    WideComparisons.avoidInChecks(catalog, connection);
+    WideComparisons.avoidIn(statement, connection);
     connection.execute(statement);
   }
 

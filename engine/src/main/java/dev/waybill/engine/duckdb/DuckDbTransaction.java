@@ -73,6 +73,7 @@ final class DuckDbTransaction implements Transaction {
 
   @Override
   public void commit() {
+    DuckDbLog.protect(file);
     try {
       connection.executeUncancelled("COMMIT");
     } catch (LoadException e) {

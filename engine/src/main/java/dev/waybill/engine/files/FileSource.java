@@ -56,7 +56,7 @@ public final class FileSource implements Source {
 
     public Opener(Session session) {
       this.session = session;
-      local = new LocalStore(session.context());
+      local = new LocalStore(session);
     }
 
     /**
@@ -192,10 +192,11 @@ public final class FileSource implements Source {
 
   /** The name of a folder, or of the one whose whole content a pattern takes. */
   private static @Nullable String folderName(Location location) {
+    // Its files were found, so a path without wildcards is a folder, even if a commit has moved it.
+    String base = WHOLE_CONTENT.matcher(location.text()).replaceFirst("");
     Path folder = LocalStore.existing(location);
     if (folder == null) {
-      String base = WHOLE_CONTENT.matcher(location.text()).replaceFirst("");
-      folder = LocalStore.existing(Location.of(base));
+      folder = LocalStore.existing(base, path -> Files.exists(path) || !Glob.hasWildcard(base));
     }
     for (Path path = folder == null ? null : folder.toAbsolutePath().normalize();
         path != null && path.getFileName() != null;

@@ -14,8 +14,17 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
-/** A file on this machine, with the attributes that it had when it was listed. */
-record LocalFile(String name, Path path, BasicFileAttributes listed) implements StoredFile {
+/**
+ * A file on this machine, with the attributes that it had when it was listed.
+ *
+ * @param home where it belongs, which is {@code path} unless an unfinished commit has set it aside
+ */
+record LocalFile(String name, Path path, BasicFileAttributes listed, Path home)
+    implements StoredFile {
+  LocalFile(String name, Path path, BasicFileAttributes listed) {
+    this(name, path, listed, path);
+  }
+
   @Override
   public long size() {
     return listed.size();
@@ -24,10 +33,15 @@ record LocalFile(String name, Path path, BasicFileAttributes listed) implements 
   @Override
   public Object identity() {
     // Not the file key: two hard links are two files, which a deduplicating tool found equal.
+    return real(home.toAbsolutePath());
+  }
+
+  private static Path real(Path path) {
     try {
       return path.toRealPath();
     } catch (IOException e) {
-      return path.toAbsolutePath();
+      Path folder = path.getParent();
+      return folder == null ? path : real(folder).resolve(path.getFileName());
     }
   }
 

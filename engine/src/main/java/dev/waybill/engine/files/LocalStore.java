@@ -1,13 +1,14 @@
 package dev.waybill.engine.files;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Nearest;
 import dev.waybill.api.Texts;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.Rereading;
+import dev.waybill.engine.Session;
+import dev.waybill.engine.output.CommittedView;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,12 +19,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,18 +28,26 @@ import org.jspecify.annotations.Nullable;
 final class LocalStore implements FileStore {
   static final String STANDARD_INPUT_NAME = "standard input";
 
-  private final LoadContext context;
+  private final Session session;
   private final Map<String, LocalFile> spooled = new HashMap<>();
 
-  LocalStore(LoadContext context) {
-    this.context = context;
+  /** For files that are named one by one, of which there may be thousands. */
+  private final CommittedView view;
+
+  LocalStore(Session session) {
+    this.session = session;
+    view = new CommittedView(session.context().cancellation());
   }
 
   /** The path that a location names, if there is something there. */
   static @Nullable Path existing(Location location) {
+    return existing(location.text(), Files::exists);
+  }
+
+  static @Nullable Path existing(String text, Predicate<Path> exists) {
     try {
-      Path path = Path.of(expandHome(location.text()));
-      return !location.text().isEmpty() && Files.exists(path) ? path : null;
+      Path path = Path.of(expandHome(text));
+      return !text.isEmpty() && exists.test(path) ? path : null;
     } catch (InvalidPathException e) {
       return null;
     }
@@ -60,12 +65,10 @@ final class LocalStore implements FileStore {
       Path path = existing(location);
       if (text.equals("-")) {
         listing.add(ListedFile.named(spool(STANDARD_INPUT_NAME, null)));
-      } else if (path == null && Glob.hasWildcard(text)) {
-        listMatches(expandHome(text), listing);
-      } else if (path != null && Files.isDirectory(path)) {
-        listFolder(path, depth(path), listing, new HashSet<>());
+      } else if (path != null && !Files.isDirectory(path) && Files.exists(path)) {
+        listFile(path, listing);
       } else {
-        listFile(path == null ? Path.of(expandHome(text)) : path, listing);
+        LocalWalk.list(expandHome(text), listing, session);
       }
     } catch (IOException | InvalidPathException e) {
       throw LocalFile.unreadable(text, e instanceof IOException io ? io : new IOException(e));
@@ -84,6 +87,12 @@ final class LocalStore implements FileStore {
   private void listFile(Path path, Listing listing) throws IOException {
     BasicFileAttributes attributes = attributes(path);
     String name = name(path);
+    if (UniqueNames.fold(name).endsWith(".parquet") && view.isUnfinished(path)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "%s is in a table whose commit did not finish, so its files may be old and new ones mixed; name the table's folder, or put the pattern in quotes"
+              .formatted(Texts.printable(name)));
+    }
     // /dev/stdin may lead to a file that has no name any more, as a here-document does.
     boolean inPlace = attributes.isRegularFile() && !FileSource.isDescriptor(name);
     listing.add(
@@ -94,7 +103,8 @@ final class LocalStore implements FileStore {
     LocalFile file = spooled.get(name);
     if (file == null) {
       try (InputStream opened = pipe == null ? null : Files.newInputStream(pipe)) {
-        Path copy = Spool.copy(name, opened == null ? System.in : opened, context);
+        Path copy = Spool.copy(name, opened == null ? System.in : opened, session.context());
+        Rereading.of(session).ruleOut();
         file = new LocalFile(name, copy, attributes(copy));
       }
       spooled.put(name, file);
@@ -102,129 +112,7 @@ final class LocalStore implements FileStore {
     return file;
   }
 
-  /**
-   * @param above the folders that are being listed, to which a link must not lead back
-   */
-  private void listFolder(Path folder, int givenFolders, Listing listing, Set<Path> above)
-      throws IOException {
-    Path real = folder.toRealPath();
-    if (!above.add(real)) {
-      return;
-    }
-    for (Path child : children(folder)) {
-      Listing.refuseTable(name(folder), last(child));
-      if (Listing.isHidden(last(child))) {
-        listing.skipHidden(name(child));
-      } else if (Files.isDirectory(child)) {
-        listFolder(child, givenFolders, listing, above);
-      } else {
-        addFound(child, givenFolders, listing);
-      }
-    }
-    above.remove(real);
-  }
-
-  private static void addFound(Path path, int givenFolders, Listing listing) {
-    BasicFileAttributes attributes = attributes(path);
-    if (!attributes.isRegularFile()) {
-      throw new LoadException(
-          ErrorCode.SOURCE_FAILED,
-          Texts.printable(name(path)) + " is no ordinary file; name the files with a pattern");
-    }
-    listing.add(new ListedFile(new LocalFile(name(path), path, attributes), givenFolders, false));
-  }
-
-  private void listMatches(String pattern, Listing listing) throws IOException {
-    List<String> steps = List.of(pattern.replace(File.separatorChar, '/').split("/", -1));
-    int fixed = 0;
-    while (fixed < steps.size() - 1 && !Glob.hasWildcard(steps.get(fixed))) {
-      fixed++;
-    }
-    Path base = Path.of(fixed == 0 ? "" : String.join("/", steps.subList(0, fixed)) + "/");
-    List<String> rest =
-        steps.subList(fixed, steps.size()).stream().filter(step -> !step.isEmpty()).toList();
-    Set<Path> matches = new TreeSet<>();
-    match(base, rest, matches, listing);
-    if (matches.isEmpty()) {
-      throw new LoadException(
-          ErrorCode.SOURCE_NOT_FOUND,
-          "no file matches " + Texts.printable(pattern) + "; check the pattern");
-    }
-    Path lastFolder = null;
-    for (Path path : matches) {
-      if (lastFolder != null && path.startsWith(lastFolder)) {
-        continue;
-      }
-      if (!Files.isDirectory(path)) {
-        addFound(path, depth(base), listing);
-      } else if (rest.get(rest.size() - 1).contains(".") || !pattern.contains(Glob.ANY_DEPTH)) {
-        // Spark writes "x.parquet" as a folder.
-        listFolder(path, depth(base), listing, new HashSet<>());
-        lastFolder = path;
-      }
-    }
-  }
-
-  /** Finds the paths that the steps lead to. */
-  private void match(Path path, List<String> steps, Set<Path> matches, Listing listing) {
-
-    if (steps.isEmpty()) {
-      matches.add(path);
-      return;
-    }
-    if (!Files.isDirectory(path)) {
-      return;
-    }
-    String step = steps.get(0);
-    List<String> rest = steps.subList(1, steps.size());
-    if (step.equals(Glob.ANY_DEPTH)) {
-      match(path, rest.isEmpty() ? List.of("*") : rest, matches, listing);
-      for (Path child : children(path)) {
-        if (!Listing.isHidden(last(child)) && !leadsBack(child)) {
-          match(child, steps, matches, listing);
-        }
-      }
-    } else if (!step.contains("*") && !step.contains("?") && Files.exists(path.resolve(step))) {
-      match(path.resolve(step), rest, matches, listing);
-    } else {
-      Pattern names = Glob.compile(step);
-      for (Path child : children(path)) {
-        if (!names.matcher(last(child)).matches()) {
-          continue;
-        }
-        if (Listing.isHidden(last(child)) && !Listing.isHidden(step)) {
-          listing.skipHidden(name(child));
-        } else {
-          match(child, rest, matches, listing);
-        }
-      }
-    }
-  }
-
-  private static boolean leadsBack(Path path) {
-    try {
-      return Files.isSymbolicLink(path)
-          && Files.isDirectory(path)
-          && requireNonNull(path.toAbsolutePath().getParent())
-              .toRealPath()
-              .startsWith(path.toRealPath());
-    } catch (IOException e) {
-      throw LocalFile.unreadable(name(path), e);
-    }
-  }
-
-  private List<Path> children(Path folder) {
-    context.cancellation().throwIfCancelled();
-    try (Stream<Path> children = Files.list(folder)) {
-      return children.sorted().toList();
-    } catch (IOException e) {
-      throw LocalFile.unreadable(name(folder), e);
-    } catch (UncheckedIOException e) {
-      throw LocalFile.unreadable(name(folder), requireNonNull(e.getCause()));
-    }
-  }
-
-  private static BasicFileAttributes attributes(Path path) {
+  static BasicFileAttributes attributes(Path path) {
     try {
       return Files.readAttributes(path, BasicFileAttributes.class);
     } catch (NoSuchFileException e) {
@@ -235,12 +123,7 @@ final class LocalStore implements FileStore {
     }
   }
 
-  /** The number of folders in the name of a file that is directly in this one. */
-  private static int depth(Path folder) {
-    return name(folder.resolve("file")).split("/", -1).length - 1;
-  }
-
-  private static String last(Path path) {
+  static String last(Path path) {
     return String.valueOf(path.getFileName());
   }
 

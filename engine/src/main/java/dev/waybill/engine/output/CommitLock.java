@@ -81,6 +81,21 @@ public final class CommitLock implements AutoCloseable {
     }
   }
 
+  /** Whether a load has the lock. Needs no right to write. */
+  static boolean isHeld(Path named) throws IOException {
+    Path file = Disk.parent(named).toRealPath().resolve(Disk.name(named));
+    if (!HELD.add(file)) {
+      return true;
+    }
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
+      return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+    } catch (NoSuchFileException e) {
+      return false;
+    } finally {
+      HELD.remove(file);
+    }
+  }
+
   private static @Nullable CommitLock tryToLock(Path file) throws IOException {
     if (!Files.exists(file)) {
       FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();

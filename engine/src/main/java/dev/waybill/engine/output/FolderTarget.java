@@ -1,15 +1,18 @@
 package dev.waybill.engine.output;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.engine.Session;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,15 +46,15 @@ final class FolderTarget extends FolderTables<TableFolder> {
   TableFolder list(TableName name) {
     Path path = FileTargets.resolve(root, String.join("/", layout.steps(name)));
     if (layout.run() != null) {
-      return new TableFolder(path, List.of());
+      return new TableFolder(path, List.of(), UnaryOperator.identity());
     }
     Path above = Disk.parent(path);
     try {
-      TableFolder folder = TableFolder.list(path);
+      TableFolder folder = committed(path);
       tableFolders.add(path);
       if (name.schema() != null
           && schemaFolders.add(above)
-          && (tableFolders.contains(above) || !TableFolder.list(above).files().isEmpty())) {
+          && (tableFolders.contains(above) || !committed(above).files().isEmpty())) {
         throw bothTableAndSchema(above);
       }
       if (schemaFolders.contains(path) || (folder.files().isEmpty() && holdsTables(path))) {
@@ -63,9 +66,23 @@ final class FolderTarget extends FolderTables<TableFolder> {
     }
   }
 
-  private static boolean holdsTables(Path folder) throws IOException {
+  /** A commit that begins during a listing may hide the table for a moment, so it looks twice. */
+  private TableFolder committed(Path path) throws IOException {
+    Cancellation cancellation = session.context().cancellation();
+    try {
+      TableFolder folder = TableFolder.list(path, new CommittedView(cancellation));
+      if (!folder.isEmpty()) {
+        return folder;
+      }
+    } catch (NoSuchFileException e) {
+      // It was moved while it was listed.
+    }
+    return TableFolder.list(path, new CommittedView(cancellation));
+  }
+
+  private boolean holdsTables(Path folder) throws IOException {
     for (Path child : Files.isDirectory(folder) ? Disk.children(folder) : List.<Path>of()) {
-      if (Files.isDirectory(child) && !TableFolder.list(child).files().isEmpty()) {
+      if (Files.isDirectory(child) && !committed(child).files().isEmpty()) {
         return true;
       }
     }

@@ -138,9 +138,11 @@ final class FolderTransaction implements FolderLoad {
   /** Appends may overtake each other. Any other change could make this load lose rows. */
   private TableFolder requireUnchanged(Staged table) throws IOException {
     TableFolder before = table.folder();
-    TableFolder now = TableFolder.list(before.path());
+    TableFolder now = TableFolder.list(before.path(), new CommittedView(context.cancellation()));
     boolean appends = mode == Mode.APPEND && !before.files().isEmpty();
-    if (appends ? !Set.copyOf(now.files()).containsAll(before.files()) : !now.equals(before)) {
+    if (appends
+        ? !Set.copyOf(now.files()).containsAll(before.files())
+        : !now.files().equals(before.files())) {
       throw Disk.changedMeanwhile("table " + table.name());
     }
     return now;
@@ -156,6 +158,7 @@ final class FolderTransaction implements FolderLoad {
         continue;
       }
       List<Path> places = places(table);
+      TablePermissions permissions = new TablePermissions(table.folder());
       for (int i = 0; i < places.size(); i++) {
         Path place = tree.resolve(root.relativize(places.get(i)));
         Path folder = Disk.parent(place);
@@ -164,6 +167,7 @@ final class FolderTransaction implements FolderLoad {
           Files.createDirectories(folder);
         }
         Files.move(stage.parts().get(i).file(), place);
+        permissions.giveTo(place, places.get(i));
       }
     }
     made.forEach(folder -> folders.add(Disk.parent(folder)));

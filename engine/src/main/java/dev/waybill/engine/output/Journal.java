@@ -9,8 +9,10 @@ import dev.waybill.api.Cancellation;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +43,25 @@ final class Journal {
     return Files.exists(file);
   }
 
+  /** Whether a path is among Waybill's own files, and not the data. */
+  boolean isOwn(Path path) {
+    return path.startsWith(Disk.parent(file));
+  }
+
+  /** In a shared folder such as /tmp, another user's journal has no say over this one's files. */
+  boolean isTrusted() throws IOException {
+    if (!Permissions.isSticky(root)) {
+      return true;
+    }
+    UserPrincipal owner = Files.getOwner(Disk.parent(file), LinkOption.NOFOLLOW_LINKS);
+    return owner.equals(Files.getOwner(root))
+        || owner.getName().equals(System.getProperty("user.name"));
+  }
+
+  boolean isLocked() throws IOException {
+    return CommitLock.isHeld(file.resolveSibling("lock"));
+  }
+
   CommitLock lock(Cancellation cancellation) throws IOException {
     return CommitLock.take(file.resolveSibling("lock"), cancellation);
   }
@@ -52,6 +73,8 @@ final class Journal {
    */
   void begin(List<Move> moves, Path staging) throws IOException {
     Path draft = staging.resolve("journal.part");
+    // It names the partitions, whose values may be private.
+    Permissions.createPrivateFile(draft).close();
     Files.writeString(
         draft,
         moves.stream()
@@ -94,7 +117,7 @@ final class Journal {
       if (!Disk.exists(move.from())) {
         Files.createDirectories(Disk.parent(move.from()));
         Files.move(move.to(), move.from(), StandardCopyOption.ATOMIC_MOVE);
-      } else if (move.to().startsWith(Disk.parent(file))) {
+      } else if (isOwn(move.to())) {
         throw new IOException(
             "an unfinished load set old data aside as %s, and %s has been made since; remove one of the two"
                 .formatted(move.to(), move.from()));
@@ -103,7 +126,7 @@ final class Journal {
     end(moves);
   }
 
-  private List<Move> read() throws IOException {
+  List<Move> read() throws IOException {
     JsonNode journal;
     try {
       journal = new ObjectMapper().readTree(Files.readAllBytes(file));

@@ -68,7 +68,7 @@ final class Renames {
     for (Path child : children) {
       Path place = folder.resolve(Disk.name(child));
       if (old.contains(place)) {
-        Permissions.copy(place, child);
+
         bury(place);
       } else if (Files.isDirectory(place)) {
         merge(child, place);

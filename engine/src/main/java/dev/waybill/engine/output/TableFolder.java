@@ -1,5 +1,7 @@
 package dev.waybill.engine.output;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -21,24 +24,37 @@ import java.util.stream.IntStream;
  * partition folders; anything else in there is someone else's.
  *
  * @param files by name; none if the table does not exist
+ * @param whereNow finds a file that an unfinished commit has set aside
  */
-record TableFolder(Path path, List<Path> files) implements TableFiles {
-
-  static TableFolder list(Path path) throws IOException {
-    List<Path> files = new ArrayList<>();
-    if (Files.isDirectory(path)) {
-      collect(path, files);
-    } else if (Disk.exists(path)) {
-      throw new FileAlreadyExistsException(path.toString());
+record TableFolder(Path path, List<Path> files, UnaryOperator<Path> whereNow)
+    implements TableFiles {
+  /** The folder of the table to which a data file or a partition belongs, or the table's own. */
+  static Path of(Path path) {
+    Path folder = FolderNames.isData(Disk.name(path)) ? Disk.parent(path) : path;
+    while (FolderNames.isPartition(Disk.name(folder))) {
+      folder = Disk.parent(folder);
     }
-    return new TableFolder(path, files);
+    return folder;
   }
 
-  private static void collect(Path folder, List<Path> files) throws IOException {
-    for (Path child : Disk.children(folder)) {
-      if (isPartition(child)) {
-        collect(child, files);
-      } else if (isData(child)) {
+  static TableFolder list(Path path, CommittedView view) throws IOException {
+    List<Path> files = new ArrayList<>();
+    Path now = view.locate(path);
+    if (view.isDirectory(path)) {
+      collect(path, files, view);
+    } else if (now != null && Disk.exists(now)) {
+      throw new FileAlreadyExistsException(path.toString());
+    }
+    return new TableFolder(path, files, file -> requireNonNull(view.locate(file)));
+  }
+
+  private static void collect(Path folder, List<Path> files, CommittedView view)
+      throws IOException {
+    for (Path child : view.children(folder)) {
+      if (FolderNames.isPartition(Disk.name(child)) && view.isDirectory(child)) {
+        collect(child, files, view);
+      } else if (FolderNames.isData(Disk.name(child))
+          && Files.isRegularFile(requireNonNull(view.locate(child)))) {
         files.add(child);
       }
     }
@@ -83,7 +99,8 @@ record TableFolder(Path path, List<Path> files) implements TableFiles {
   @Override
   public StoredTable describe(DuckDb connection) {
     Path last = files.get(files.size() - 1);
-    return describe(last, last.toString(), path.toString(), partitionings(), connection);
+    return describe(
+        whereNow.apply(last), last.toString(), path.toString(), partitionings(), connection);
   }
 
   /**

@@ -36,7 +36,7 @@ public final class TableFooter {
           "{\"name\":%s,\"type\":%s,\"nullable\":%s,\"comment\":%s}"
               .formatted(
                   string(column.name()),
-                  string(column.type().toString()),
+                  string(column.type().spelling()),
                   column.nullable(),
                   string(column.comment())));
     }

@@ -5,6 +5,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +39,7 @@ public final class UnfinishedLoads {
   public static Listed list(
       ObjectStore store, Supplier<List<StoredObject>> listing, LoadContext context) {
     List<StoredObject> objects = listing.get();
-    if (parts(objects, object -> true).isEmpty()) {
+    if (objects.stream().noneMatch(object -> isPart(object.key()))) {
       return new Listed(objects, object -> true);
     }
     for (int listings = 1; listings < MOST_LISTINGS; listings++) {
@@ -54,26 +55,39 @@ public final class UnfinishedLoads {
             .formatted(store.url()));
   }
 
-  /** Whether the listing lacks a part of a load that counts, or all that a table now has. */
   private static boolean isOvertaken(Listed listed, List<StoredObject> later) {
-    Set<String> keys = new HashSet<>();
-    listed.objects().forEach(object -> keys.add(object.key()));
+    return isOvertaken(keys(listed.objects(), listed.counts()), keys(later, listed.counts()));
+  }
+
+  /**
+   * Whether a listing lacks a part of a load that it has others of, or all that a table now has.
+   *
+   * @param later the paths of a listing that began after it
+   */
+  public static boolean isOvertaken(Collection<String> listed, Collection<String> later) {
     Set<String> tables = new HashSet<>();
     Set<String> loads = new HashSet<>();
-    for (Matcher part : parts(listed.objects(), listed.counts())) {
+    for (Matcher part : parts(listed)) {
       tables.add(part.group(1));
       loads.add(part.group(2));
     }
-    return parts(later, listed.counts().and(object -> !keys.contains(object.key()))).stream()
+    Set<String> added = new HashSet<>(later);
+    listed.forEach(added::remove);
+    return parts(added).stream()
         .anyMatch(part -> loads.contains(part.group(2)) || !tables.contains(part.group(1)));
   }
 
-  private static List<Matcher> parts(List<StoredObject> objects, Predicate<StoredObject> chosen) {
-    return objects.stream()
-        .filter(chosen)
-        .map(object -> PART.matcher(object.key()))
-        .filter(Matcher::matches)
-        .toList();
+  /** Whether a path, with slashes, is that of a file that a load has put into a folder. */
+  public static boolean isPart(String path) {
+    return PART.matcher(path).matches();
+  }
+
+  private static List<String> keys(List<StoredObject> objects, Predicate<StoredObject> chosen) {
+    return objects.stream().filter(chosen).map(StoredObject::key).toList();
+  }
+
+  private static List<Matcher> parts(Collection<String> paths) {
+    return paths.stream().map(PART::matcher).filter(Matcher::matches).toList();
   }
 
   private static Predicate<StoredObject> counting(

@@ -75,7 +75,7 @@ public record Memory(Map<String, Cursor> cursors, Map<String, String> files) {
             named
                 .putObject(name)
                 .put("column", cursor.column())
-                .put("type", cursor.type().toString())
+                .put("type", cursor.type().spelling())
                 .put("value", cursor.value())
                 .put("floor", cursor.floor())
                 .put("seen", cursor.seen()));

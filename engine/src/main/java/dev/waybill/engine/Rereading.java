@@ -1,0 +1,59 @@
+package dev.waybill.engine;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Starts a run again when another load has replaced a local folder's files under it, so that it
+ * reads the new ones.
+ */
+public final class Rereading {
+  private static final int MOST_RUNS = 10;
+
+  /** These are no failures to read, whatever has become of the files. */
+  private static final Set<ErrorCode> FINAL =
+      Set.of(ErrorCode.CANCELLED, ErrorCode.COMMIT_UNKNOWN, ErrorCode.TARGET_LOCKED);
+
+  private final Set<Path> parts = ConcurrentHashMap.newKeySet();
+  private volatile boolean ruledOut;
+
+  private Rereading() {}
+
+  public static Rereading of(Session session) {
+    return session.shared(Rereading.class, Rereading.class, Rereading::new);
+  }
+
+  /** Notes a listed file that a load has written, and another may remove. */
+  public void watch(Path part) {
+    parts.add(part);
+  }
+
+  /** Says that the run has done what it cannot do twice, such as reading a pipe. */
+  public void ruleOut() {
+    ruledOut = true;
+  }
+
+  static <T> T run(Supplier<Session> sessions, Function<Session, T> run) {
+    for (int runs = 1; ; runs++) {
+      try (Session session = sessions.get()) {
+        try {
+          return run.apply(session);
+        } catch (LoadException e) {
+          if (runs == MOST_RUNS || FINAL.contains(e.code()) || !of(session).isDue()) {
+            throw e;
+          }
+        }
+      }
+    }
+  }
+
+  private boolean isDue() {
+    return !ruledOut && parts.stream().anyMatch(Files::notExists);
+  }
+}
