@@ -151,15 +151,14 @@ public final class QuerySource implements Source, SourceTable {
     ReadCall call = calls.get(index);
     boolean plain = text.isPlainRead();
     // A select list even so, since the query may well leave columns out.
-    String select = "*";
+    String select =
+        plain ? Objects.requireNonNullElse(outer.select(), "*") : text.neededColumns(connection);
     String where = null;
-    // DuckDB itself skips what it does not need of local files.
-    if (call.locations.stream().anyMatch(location -> !location.scheme().isEmpty())) {
-      select =
-          plain ? Objects.requireNonNullElse(outer.select(), "*") : text.neededColumns(connection);
-      if (pruned && !text.dependsOnEveryRow()) {
-        where = plain ? outer.where() : text.conditionOn(text.references().get(index));
-      }
+    // DuckDB itself skips the rows that it does not need of local files.
+    if (pruned
+        && !text.dependsOnEveryRow()
+        && call.locations.stream().anyMatch(location -> !location.scheme().isEmpty())) {
+      where = plain ? outer.where() : text.conditionOn(text.references().get(index));
     }
     return new FileRead(
         call,
