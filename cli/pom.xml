@@ -14,6 +14,9 @@
 
   <properties>
     <archive.skip>false</archive.skip>
+    <!-- The installation is made in its folder "dist". -->
+    <dist.parent>${project.build.directory}/dist</dist.parent>
+    <tuning.skip>false</tuning.skip>
   </properties>
 
   <dependencies>
@@ -137,9 +140,36 @@
   </dependencies>
 
   <build>
+    <!-- In a phase, plugins run in this order: the jar, the installation, its tuning, the archive. -->
     <plugins>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>old-installation</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${dist.parent}/dist</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>prepare-package</phase>
+          </execution>
+        </executions>
         <configuration>
           <archive>
             <manifest>
@@ -165,27 +195,52 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>native-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <skip>${tuning.skip}</skip>
+              <mainClass>dev.waybill.cli.setup.NativeLibraries</mainClass>
+              <arguments>
+                <argument>${dist.parent}/dist/lib</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>parsed-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${tuning.skip}</skip>
+              <executable>${dist.parent}/dist/bin/waybill-tune</executable>
+              <!-- Waybill also runs on a Java that cannot keep them. -->
+              <successCodes>0,1</successCodes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
-          <descriptors>
-            <descriptor>src/main/assembly/distribution.xml</descriptor>
-          </descriptors>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
           <tarLongFileMode>posix</tarLongFileMode>
         </configuration>
         <executions>
-          <!-- What ./waybill runs. -->
           <execution>
             <id>folder</id>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
+              <descriptors>src/main/assembly/distribution.xml</descriptors>
+              <outputDirectory>${dist.parent}</outputDirectory>
               <finalName>dist</finalName>
               <formats>dir</formats>
             </configuration>
@@ -197,6 +252,7 @@
               <goal>single</goal>
             </goals>
             <configuration>
+              <descriptors>src/main/assembly/archive.xml</descriptors>
               <skipAssembly>${archive.skip}</skipAssembly>
               <finalName>waybill-${project.version}</finalName>
               <formats>tar.gz</formats>
@@ -222,4 +278,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>windows</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <tuning.skip>true</tuning.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

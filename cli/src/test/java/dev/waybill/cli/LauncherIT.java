@@ -56,40 +56,59 @@ class LauncherIT extends ShellTestBase {
   }
 
   @Test
-  void classesComeFromTheArchiveAndTheInstallationIsNeverWritten() throws Exception {
+  @EnabledOnOs(OS.LINUX)
+  void classesAndLibrariesComeReadyFromTheArchiveWhereverItIsUnpacked() throws Exception {
     Outcome outcome =
-        shell.run("WAYBILL_JAVA_OPTS='-Xshare:on -Xlog:class+load' waybill --version");
+        shell.run(
+            """
+            # Nothing can be unpacked into this temporary folder.
+            WAYBILL_JAVA_OPTS='-Xshare:on -Xlog:class+load -Djava.io.tmpdir=/dev/null' \\
+              waybill load '%s' --to a.csv.zst --where true --temp-dir "$TMPDIR"
+            """
+                .formatted(EXAMPLE));
 
     assertThat(outcome.succeeded().out())
-        // Java 17 shares no class of a jar with a space in its path, as here. This one is not in
-        // the JDK's own archive.
-        .contains("java.util.concurrent.CountDownLatch source: shared objects file")
-        .containsPattern("waybill \\d+\\.\\d+");
-    Path home = Shell.installation();
-    try (Stream<Path> files = Files.walk(home)) {
-      assertThat(
-              files
-                  .filter(Files::isRegularFile)
-                  .filter(file -> !file.startsWith(home.resolve("docs")))
-                  .filter(file -> !file.startsWith(home.resolve("examples")))
-                  .map(file -> file.getFileName().toString())
-                  .filter(name -> !name.endsWith(".jar")))
-          .containsExactlyInAnyOrder(
-              "waybill",
-              "waybill",
-              "waybill.cmd",
-              "java.options",
-              "waybill.sh",
-              "README.md",
-              "README.md",
-              "CHANGELOG.md",
-              "LICENSE",
-              "pipeline.schema.json",
-              "THIRD-PARTY",
-              "BSD-3-Clause",
-              "LGPL-2.1",
-              "MIT");
-    }
+        .contains(
+            "dev.waybill.cli.Main source: shared objects file",
+            "org.duckdb.DuckDBDriver source: shared objects file",
+            "com.github.luben.zstd.util.Native",
+            "org.apache.arrow.c.jni.JniLoader",
+            "Loaded 10 rows");
+  }
+
+  @Test
+  void runsWriteNothingThatOthersDependOnWhateverTheirEnvironment() throws Exception {
+    String state = "find '%s' -exec ls -ldn {} + | sort".formatted(Shell.installation());
+    String before = shell.run(state).succeeded().out();
+
+    Outcome outcome =
+        shell.run(
+            """
+            mkdir home
+            for setting in TZ=Asia/Tokyo LANG=tr_TR.UTF-8 WAYBILL_JAVA_OPTS=-XX:-UseCompressedOops; do
+              env HOME="$PWD/home" "$setting" waybill query 'SELECT 1 AS a' --format jsonl &
+            done
+            wait
+            rmdir home
+            """);
+
+    assertThat(outcome).isEqualTo(new Outcome(0, "{\"a\":1}\n".repeat(3), ""));
+    assertThat(shell.run(state).out()).isEqualTo(before);
+  }
+
+  @Test
+  void damagedOrMissingParsedClassesOnlySlowTheStart() throws Exception {
+    Outcome outcome =
+        shell.run(
+            """
+            head -c 1000000 '%s'/lib/*.jsa > short.jsa
+            for file in short.jsa missing.jsa; do
+              WAYBILL_CLASS_ARCHIVE=$file waybill query 'SELECT 1 AS a' --format csv
+            done
+            """
+                .formatted(Shell.installation()));
+
+    assertThat(outcome).isEqualTo(new Outcome(0, "a\n1\n".repeat(2), ""));
   }
 
   @Test
@@ -152,7 +171,7 @@ class LauncherIT extends ShellTestBase {
   }
 
   @Test
-  void worksWhereNoCacheCanBeMade() throws Exception {
+  void worksWithoutAHomeFolder() throws Exception {
     assertThat(shell.run("HOME=/dev/null waybill query 'SELECT 1 AS a' --format csv"))
         .isEqualTo(new Outcome(0, "a\n1\n", ""));
   }

@@ -1,77 +1,54 @@
 package dev.waybill.cli.setup;
 
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
+import java.util.Map;
 
 /**
- * This platform's native libraries, taken out of their jars. Left to themselves, DuckDB, Arrow and
- * zstd each copy theirs into the temporary folder at every start.
- *
- * @param options the JVM options that point to them
+ * Takes this platform's native libraries out of their jars. Left to themselves, DuckDB, Arrow and
+ * zstd each copy theirs into the temporary folder at every start, as they still do on other
+ * platforms.
  */
-record NativeLibraries(List<Path> classPath, List<String> options) {
-  private static final String DUCKDB_PREFIX = "libduckdb_java.so_";
+public final class NativeLibraries {
+  private NativeLibraries() {}
 
-  static NativeLibraries unpack(List<Path> jars, Path folder) throws IOException {
+  /** Takes the {@code lib} folder of a fresh installation. */
+  public static void main(String[] arguments) throws IOException {
+    Path lib = Path.of(arguments[0]);
+    Path folder = Files.createDirectory(lib.resolve("native"));
     boolean mac = System.getProperty("os.name").startsWith("Mac");
     boolean arm = System.getProperty("os.arch").equals("aarch64");
-    String duckDb = DUCKDB_PREFIX + (mac ? "macos_" : "linux_") + (arm ? "arm64" : "amd64");
-    String arrowFile = System.mapLibraryName("arrow_cdata_jni");
-    String arrow = "arrow_cdata_jni/" + (arm ? "aarch_64/" : "x86_64/") + arrowFile;
-    String zstd =
-        (mac ? "darwin/" : "linux/")
-            + (arm ? "aarch64" : mac ? "x86_64" : "amd64")
-            + "/libzstd-jni";
 
-    List<Path> classPath = new ArrayList<>(jars);
-    List<String> options = new ArrayList<>();
-    for (Path jar : jars) {
-      try (ZipFile zip = new ZipFile(jar.toFile())) {
-        for (ZipEntry entry : Collections.list(zip.entries())) {
-          if (entry.getName().equals(duckDb)) {
-            extract(zip, entry, folder.resolve(System.mapLibraryName("duckdb_java")));
-            options.add("-Djava.library.path=" + folder);
-            // DuckDB looks outside its jar only if the library is not inside.
-            classPath.set(jars.indexOf(jar), withoutLibraries(zip, folder.resolve("duckdb.jar")));
-          } else if (entry.getName().equals(arrow)) {
-            extract(zip, entry, folder.resolve(arrowFile));
-            options.add("-Darrow.cdata.library.path=" + folder);
-          } else if (entry.getName().startsWith(zstd)) {
-            Path file = folder.resolve(System.mapLibraryName("zstd-jni"));
-            extract(zip, entry, file);
-            options.add("-DZstdNativePath=" + file);
-          }
-        }
-      }
+    try (FileSystem jar = FileSystems.newFileSystem(only(lib, "arrow-c-data-*.jar"))) {
+      String name = System.mapLibraryName("arrow_cdata_jni");
+      Files.copy(
+          jar.getPath("arrow_cdata_jni", arm ? "aarch_64" : "x86_64", name), folder.resolve(name));
     }
-    return new NativeLibraries(classPath, options);
-  }
-
-  private static void extract(ZipFile zip, ZipEntry entry, Path file) throws IOException {
-    try (InputStream in = zip.getInputStream(entry)) {
-      Files.copy(in, file);
+    try (FileSystem jar = FileSystems.newFileSystem(only(lib, "zstd-jni-*.jar"))) {
+      Path library =
+          only(
+              jar.getPath(mac ? "darwin" : "linux", arm ? "aarch64" : mac ? "x86_64" : "amd64"),
+              "libzstd-jni*");
+      Files.copy(library, folder.resolve(String.valueOf(library.getFileName())));
+    }
+    // DuckDB looks beside its jar, but only for a library that is not inside. Spark sends its
+    // executors nothing but jars, so the library also gets a jar of its own.
+    String name = "libduckdb_java.so_" + (mac ? "macos_" : "linux_") + (arm ? "arm64" : "amd64");
+    try (FileSystem jar = FileSystems.newFileSystem(only(lib, "duckdb_jdbc-*.jar"));
+        FileSystem own =
+            FileSystems.newFileSystem(folder.resolve("duckdb_jdbc.jar"), Map.of("create", true))) {
+      Files.copy(jar.getPath(name), lib.resolve(name));
+      Files.move(jar.getPath(name), own.getPath(name));
     }
   }
 
-  private static Path withoutLibraries(ZipFile zip, Path copy) throws IOException {
-    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(copy))) {
-      for (ZipEntry entry : Collections.list(zip.entries())) {
-        if (!entry.getName().startsWith(DUCKDB_PREFIX)) {
-          out.putNextEntry(new ZipEntry(entry.getName()));
-          try (InputStream in = zip.getInputStream(entry)) {
-            in.transferTo(out);
-          }
-        }
-      }
+  private static Path only(Path folder, String glob) throws IOException {
+    try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, glob)) {
+      return matches.iterator().next();
     }
-    return copy;
   }
 }

@@ -3,10 +3,13 @@ package dev.waybill.cli.setup;
 import dev.waybill.api.Cancellation;
 import dev.waybill.cli.Main;
 import dev.waybill.cli.output.Terminal;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** Runs typical commands in the working folder, so that the JVM learns which classes they use. */
 public final class Training {
@@ -31,8 +34,32 @@ public final class Training {
     run(
         "fasttransfer -c duckdb -i :memory: -q FROM'a.csv' -C duckdb -I waybill.duckdb -T a"
             .split(" "));
+    run("load", "a.csv", "--mode", "append", "--select", "id, name", "--where", "id > 1");
     run("query", "FROM a");
+    loadPostgreSqlClasses();
     Main.main(new String[] {"query", "SELECT 1", "--format", "csv"});
+  }
+
+  /** There is no server to talk to, so they are loaded by name. */
+  private static void loadPostgreSqlClasses() throws IOException {
+    for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (new File(jar).getName().contains("postgresql")) {
+        try (ZipFile zip = new ZipFile(jar)) {
+          zip.stream()
+              .map(ZipEntry::getName)
+              .filter(name -> name.endsWith(".class") && !name.startsWith("META-INF"))
+              .forEach(name -> load(name.substring(0, name.lastIndexOf('.')).replace('/', '.')));
+        }
+      }
+    }
+  }
+
+  private static void load(String className) {
+    try {
+      Class.forName(className, false, Training.class.getClassLoader());
+    } catch (ClassNotFoundException | NoClassDefFoundError e) {
+      // It needs a library that is not shipped, so no load uses it.
+    }
   }
 
   private static void run(String... arguments) {

@@ -1,4 +1,4 @@
-/** What the launcher prepares once, so that every later start is quick. */
+/** What is prepared when Waybill is packaged, so that it starts quickly. */
 @NullMarked
 package dev.waybill.cli.setup;
 

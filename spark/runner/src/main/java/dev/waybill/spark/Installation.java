@@ -37,8 +37,10 @@ final class Installation {
         : Path.of(settings.get(HOME, ""), "lib");
   }
 
+  /** With the one that holds DuckDB's library for the platform that Waybill was packaged on. */
   static List<Path> jars(Path lib) {
-    return Stream.ofNullable(lib.toFile().listFiles((folder, name) -> name.endsWith(".jar")))
+    return Stream.of(lib.toFile(), lib.resolve("native").toFile())
+        .flatMap(folder -> Stream.ofNullable(folder.listFiles((in, name) -> name.endsWith(".jar"))))
         .flatMap(Stream::of)
         .map(File::toPath)
         .sorted()

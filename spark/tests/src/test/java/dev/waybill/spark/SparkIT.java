@@ -267,8 +267,6 @@ class SparkIT {
             .redirectError(folder.resolve("driver.log").toFile());
     builder.environment().putAll(spark.environment());
     builder.environment().putAll(environment);
-    // No cache for a single start.
-    builder.environment().keySet().removeAll(List.of("HOME", "XDG_CACHE_HOME"));
     return builder.start();
   }
 
