@@ -100,7 +100,10 @@ final class Paging {
     if (!last) {
       refuseEarlyEnd(page, next != null);
     }
-    totals.endWith(page);
+    // Where pages are counted, a record that is removed moves another onto a page already read.
+    if (options.pageOffset() == null && options.pageNumber() == null) {
+      totals.endWith(page);
+    }
     return isInDoubt(page) ? beyond(page) : end();
   }
 
@@ -110,7 +113,7 @@ final class Paging {
   }
 
   private void refuseEarlyEnd(Page page, boolean leadsToItself) {
-    Sequel flag = Sequel.flagIn(page);
+    MoreSign flag = MoreSign.flagIn(page);
     if (flag != null || (morePages != null && !page.records().isEmpty() && !leadsToItself)) {
       throw page.failure(
           ErrorCode.SOURCE_FAILED,
@@ -127,7 +130,7 @@ final class Paging {
         && !options.allowEarlyEnd()
         && (!page.isFirst() || options.pageNumber() != null)
         && !totals.areReached()
-        && !Sequel.saysEnd(page)
+        && !MoreSign.saysEnd(page)
         && Stream.of(morePages, nextUrl, tokenPath())
             .noneMatch(path -> path != null && isSpelledOut(path, page));
   }
@@ -171,7 +174,7 @@ final class Paging {
     if (shortfall != null && !options.allowEarlyEnd()) {
       throw new LoadException(
           ErrorCode.COUNT_MISMATCH,
-          "%s: %s; if it caps what one query gives, load parts with narrower filters. If its count is an estimate, add --allow-early-end"
+          "%s: %s; load again if records were removed meanwhile. If it caps what one query gives, load parts with narrower filters. If its count is an estimate, add --allow-early-end"
               .formatted(name, shortfall));
     }
     return null;
@@ -223,13 +226,13 @@ final class Paging {
   private static @Nullable String valueAt(ReplyPath path, Page page) {
     JsonSpan value = path.find(page.reply());
     if (value == null || ReplyPath.isBlank(value)) {
-      Sequel sequel =
-          value == null && page.isFirst() && !page.records().isEmpty() ? Sequel.in(page) : null;
-      if (sequel != null) {
+      MoreSign more =
+          value == null && page.isFirst() && !page.records().isEmpty() ? MoreSign.in(page) : null;
+      if (more != null) {
         throw page.failure(
             ErrorCode.INVALID_OPTION,
             "the reply has nothing at %s, yet %s shows that more pages follow; correct the path"
-                .formatted(path, sequel.path()));
+                .formatted(path, more.path()));
       }
       return null;
     }
@@ -251,10 +254,10 @@ final class Paging {
     if (linksFrom != null) {
       return link;
     }
-    Sequel sequel = Sequel.in(page);
-    if (sequel == null || !sequel.isUrl()) {
-      String header = Sequel.headerOf(page);
-      ReplyPath sign = sequel != null ? sequel.path() : Sequel.doubtIn(page);
+    MoreSign more = MoreSign.in(page);
+    if (more == null || !more.isUrl()) {
+      String header = MoreSign.headerOf(page);
+      ReplyPath sign = more != null ? more.path() : MoreSign.doubtIn(page);
       if (sign == null && header == null) {
         foundNoLink = true;
         return null;
@@ -266,8 +269,8 @@ final class Paging {
                   sign != null ? sign : "the header " + Texts.printable(String.valueOf(header)),
                   OPTIONS));
     }
-    nextUrl = sequel.path();
-    return sequel.value().text();
+    nextUrl = more.path();
+    return more.value().text();
   }
 
   /** How pages are found, where the user has not said so; null if that takes no telling. */

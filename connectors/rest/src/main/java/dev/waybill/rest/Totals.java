@@ -30,17 +30,17 @@ final class Totals {
       pages = page.place().number();
     }
     if (fromTheStart && promisedRecords == 0) {
-      promisedRecords = Sequel.totalIn(page).orElse(0);
+      promisedRecords = MoreSign.totalIn(page).orElse(0);
     }
     if (fromTheStart && skipped == 0 && promisedPages == 0) {
-      promisedPages = Sequel.pagesIn(page).orElse(0);
+      promisedPages = MoreSign.pagesIn(page).orElse(0);
     }
   }
 
   /** Takes the last page's counts if they are lower, as records may have been removed. */
   void endWith(Page last) {
-    promisedRecords = Math.min(promisedRecords, Sequel.totalIn(last).orElse(promisedRecords));
-    promisedPages = Math.min(promisedPages, Sequel.pagesIn(last).orElse(promisedPages));
+    promisedRecords = Math.min(promisedRecords, MoreSign.totalIn(last).orElse(promisedRecords));
+    promisedPages = Math.min(promisedPages, MoreSign.pagesIn(last).orElse(promisedPages));
   }
 
   long records() {

@@ -56,6 +56,19 @@ class EarlyEndTest extends RestTestBase {
   }
 
   @Test
+  void aRemovalThatShiftsTheOffsetsIsRefused() {
+    // Record 0 goes after the first page, so record 2 is on none.
+    servePages(
+        "o",
+        2,
+        "{'total':5,'data':" + records(0, 2) + "}",
+        "{'total':4,'data':" + records(3, 5) + "}",
+        "{'total':4,'data':[]}");
+
+    assertRefused(load("/items", options().pageOffset("o")), ErrorCode.COUNT_MISMATCH, "removed");
+  }
+
+  @Test
   void recordsThatTheUrlPassesOverAreNotMissed() {
     api.serve(
         call -> {

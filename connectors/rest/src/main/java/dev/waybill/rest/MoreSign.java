@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A value in a reply which shows that more pages follow. Without it, a paging option that is left
  * out or misspelled would load the first page and call that all.
  */
-record Sequel(ReplyPath path, JsonSpan value) {
+record MoreSign(ReplyPath path, JsonSpan value) {
   private static final int DEEPEST = 4;
   private static final Pattern URL =
       Pattern.compile("(?is)(https?://|/|\\./|\\?).*|[\\w./-]+\\?\\S+=.*");
@@ -70,16 +70,16 @@ record Sequel(ReplyPath path, JsonSpan value) {
   }
 
   /** The sign of more pages, a URL if there is one; null if the reply shows none. */
-  static @Nullable Sequel in(Page page) {
-    List<Sequel> found = all(page);
+  static @Nullable MoreSign in(Page page) {
+    List<MoreSign> found = all(page);
     return found.stream()
-        .filter(Sequel::isUrl)
+        .filter(MoreSign::isUrl)
         .findFirst()
         .orElse(found.isEmpty() ? null : found.get(0));
   }
 
   /** A flag that says outright that more pages follow; null if the reply has none. */
-  static @Nullable Sequel flagIn(Page page) {
+  static @Nullable MoreSign flagIn(Page page) {
     return all(page).stream()
         .filter(sign -> sign.value.text().matches("true|false"))
         .findFirst()
@@ -122,7 +122,7 @@ record Sequel(ReplyPath path, JsonSpan value) {
 
   /** Whether a reply says outright that no page follows it. */
   static boolean saysEnd(Page page) {
-    return members(page).stream().anyMatch(Sequel::saysEnd);
+    return members(page).stream().anyMatch(MoreSign::saysEnd);
   }
 
   private static boolean saysEnd(Member member) {
@@ -199,13 +199,13 @@ record Sequel(ReplyPath path, JsonSpan value) {
     return key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
   }
 
-  private static List<Sequel> all(Page page) {
+  private static List<MoreSign> all(Page page) {
     return members(page).stream()
         .filter(
             member ->
                 member.isScalar()
                     && showsMore(member.name, member.value.text(), page.records().size()))
-        .map(member -> new Sequel(member.path, member.value))
+        .map(member -> new MoreSign(member.path, member.value))
         .toList();
   }
 
