@@ -442,16 +442,27 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<String> createHistory() {
-    return List.of(
-        """
+  public @Nullable String otherSchema(TableName table) {
+    return identity(table).equals(identity(new TableName(null, table.name())))
+        ? null
+        : table.schema();
+  }
+
+  @Override
+  public String createLoads() {
+    return """
         CREATE TABLE IF NOT EXISTS _waybill_loads (
           number BIGINT AUTO_INCREMENT PRIMARY KEY, load_id VARBINARY(3000) NOT NULL UNIQUE,
           committed_at DATETIME(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6), waybill LONGTEXT NOT NULL,
-          witness VARCHAR(64), KEY (witness)) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4""",
-        """
-        CREATE TABLE IF NOT EXISTS _waybill_states (
+          witness VARCHAR(64), KEY (witness)) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4""";
+  }
+
+  @Override
+  public String createStates(TableName states) {
+    return """
+        CREATE TABLE IF NOT EXISTS %s (
           table_name VARBINARY(600) PRIMARY KEY, version BIGINT NOT NULL,
-          state LONGTEXT NOT NULL) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4""");
+          state LONGTEXT NOT NULL) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"""
+        .formatted(database.quote(states));
   }
 }

@@ -225,15 +225,19 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<String> createHistory() {
-    return List.of(
-        """
+  public String createLoads() {
+    return """
         CREATE TABLE IF NOT EXISTS _waybill_loads (
           number INTEGER PRIMARY KEY, load_id TEXT NOT NULL UNIQUE,
-          committed_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, waybill TEXT NOT NULL, witness TEXT)""",
-        """
-        CREATE TABLE IF NOT EXISTS _waybill_states (
-          table_name TEXT PRIMARY KEY, version INTEGER NOT NULL, state TEXT NOT NULL)""");
+          committed_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, waybill TEXT NOT NULL, witness TEXT)""";
+  }
+
+  @Override
+  public String createStates(TableName states) {
+    return """
+        CREATE TABLE IF NOT EXISTS %s (
+          table_name TEXT PRIMARY KEY, version INTEGER NOT NULL, state TEXT NOT NULL)"""
+        .formatted(database.quote(states));
   }
 
   /** A first load that was rolled back leaves an empty file. */

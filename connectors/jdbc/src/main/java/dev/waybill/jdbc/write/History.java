@@ -17,11 +17,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The tables {@code _waybill_loads} and {@code _waybill_states}.
  *
+ * <p>A state holds values of its table's rows, so it is kept in that table's schema, whose readers
+ * may read the table too. One that is still in the connection's schema moves when it next changes.
+ *
  * <p>Where a new table is published by a rename, its load's entry cannot be in that same commit. It
  * is committed before, and awaits a witness: an empty table that the same rename brings into being.
  * The states need none, as those of a missing table are ignored.
  */
 final class History {
+  private static final TableName LOADS = new TableName(null, "_waybill_loads");
   private static final TableName STATES = new TableName(null, "_waybill_states");
 
   private final RepeatingDialect dialect;
@@ -31,9 +35,8 @@ final class History {
     this.dialect = dialect;
   }
 
-  /** The table of states is created last. */
   private boolean exists(Session session) throws SQLException {
-    exists = exists || isThere(session, STATES);
+    exists = exists || (isThere(session, LOADS) && isThere(session, STATES));
     return exists;
   }
 
@@ -63,22 +66,42 @@ final class History {
         "SELECT witness FROM _waybill_loads WHERE witness IS NOT NULL", row -> row.getString(1));
   }
 
+  private TableName statesOf(TableName table) {
+    return new TableName(dialect.otherSchema(table), STATES.name());
+  }
+
   @Nullable TableState state(Session session, TableName table) throws SQLException {
-    List<TableState> found =
-        exists(session)
-            ? session.query(
-                "SELECT version, state FROM _waybill_states WHERE table_name = ?",
-                row -> new TableState(table, row.getLong(1), row.getString(2)),
-                dialect.identity(table))
-            : List.of();
-    return found.isEmpty() ? null : found.get(0);
+    for (TableName states : Stream.of(statesOf(table), STATES).distinct().toList()) {
+      List<TableState> found =
+          isThere(session, states)
+              ? session.query(
+                  "SELECT version, state FROM %s WHERE table_name = ?"
+                      .formatted(dialect.database().quote(states)),
+                  row -> new TableState(table, row.getLong(1), row.getString(2)),
+                  dialect.identity(table))
+              : List.of();
+      if (!found.isEmpty()) {
+        return found.get(0);
+      }
+    }
+    return null;
+  }
+
+  /** Creates the tables that other schemas need for an entry's states. */
+  void createStates(Session ddl, HistoryEntry entry) throws SQLException {
+    for (TableName states :
+        entry.states().stream().map(state -> statesOf(state.table())).distinct().toList()) {
+      if (!states.equals(STATES) && !isThere(ddl, states)) {
+        ddl.execute(dialect.createStates(states));
+      }
+    }
   }
 
   /** Creates the tables, if they are missing and this user may. */
   void create(Session session) throws SQLException {
     try {
       if (!exists(session)) {
-        session.execute(dialect.createHistory());
+        session.execute(List.of(dialect.createLoads(), dialect.createStates(STATES)));
       }
     } catch (SQLException e) {
       if (dialect.database().classify(e) != ErrorCode.ACCESS_DENIED) {
@@ -129,14 +152,33 @@ final class History {
 
   private boolean stores(Session session, TableState state) throws SQLException {
     String table = dialect.identity(state.table());
-    return state.version() == 1
-        ? inserts(session, "INSERT INTO _waybill_states VALUES (?, 1, ?)", table, state.text())
+    TableName states = statesOf(state.table());
+    String quoted = dialect.database().quote(states);
+    boolean isFirst = state.version() == 1;
+    if (!states.equals(STATES) && has(session, STATES, table)) {
+      session.update("DELETE FROM _waybill_states WHERE table_name = ?", table);
+      isFirst = isFirst || !has(session, states, table);
+    }
+    return isFirst
+        ? inserts(
+            session,
+            "INSERT INTO %s VALUES (?, %s, ?)".formatted(quoted, state.version()),
+            table,
+            state.text())
         : session.update(
-                "UPDATE _waybill_states SET version = %1$s, state = ? WHERE table_name = ? AND version < %1$s"
-                    .formatted(state.version()),
+                "UPDATE %1$s SET version = %2$s, state = ? WHERE table_name = ? AND version < %2$s"
+                    .formatted(quoted, state.version()),
                 state.text(),
                 table)
             == 1;
+  }
+
+  private boolean has(Session session, TableName states, String table) throws SQLException {
+    return session.number(
+            "SELECT count(*) FROM %s WHERE table_name = ?"
+                .formatted(dialect.database().quote(states)),
+            table)
+        > 0;
   }
 
   /** Returns false if the key is taken. */
@@ -156,7 +198,7 @@ final class History {
     if (!exists(session) && entry.required()) {
       throw new LoadException(
           ErrorCode.ACCESS_DENIED,
-          "this load needs the tables _waybill_loads and _waybill_states, which this user may not create or see; run any load as a user who may, and grant SELECT, INSERT and UPDATE on them");
+          "this load needs the tables _waybill_loads and _waybill_states, which this user may not create or see; grant it CREATE, SELECT, INSERT, UPDATE and DELETE on the database. A grant on those tables alone would let it alter the loads of tables that it may not write");
     }
     return exists;
   }

@@ -192,6 +192,7 @@ final class JdbcTransaction implements Transaction {
     }
     String witness = null;
     if (entry.required() && !dialect.hasTransactionalDdl()) {
+      history.createStates(side.session(), entry);
       history.settle(side.session());
       if (side.hasNewTables()) {
         // The states are committed first, so the rename must not be bound to fail.

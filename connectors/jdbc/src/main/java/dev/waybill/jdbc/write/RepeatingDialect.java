@@ -5,6 +5,7 @@ import dev.waybill.jdbc.session.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A dialect whose database can merge, and keep a history in the same commit as the rows. */
 public interface RepeatingDialect extends TargetDialect {
@@ -36,6 +37,14 @@ public interface RepeatingDialect extends TargetDialect {
   /** The same text for every spelling of a table's name. */
   String identity(TableName table);
 
-  /** The statements that create the tables of {@link History}, unless they exist. */
-  List<String> createHistory();
+  /** A table's schema, if that is not the connection's own; else null. */
+  default @Nullable String otherSchema(TableName table) {
+    return null;
+  }
+
+  /** The statement that creates {@link History}'s table of loads, unless it exists. */
+  String createLoads();
+
+  /** The same for one of its tables of states. */
+  String createStates(TableName states);
 }

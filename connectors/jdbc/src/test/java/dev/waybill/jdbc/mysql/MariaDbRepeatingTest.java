@@ -61,7 +61,10 @@ class MariaDbRepeatingTest extends JdbcRepeatingSuite {
     load("id\n1\n", Mode.CREATE).loadId("first").run();
     assertThat(database.tables()).containsExactly("t");
     database.execute(
-        "INSERT INTO _waybill_loads (load_id, waybill, witness) VALUES ('before', '{}', '_waybill_done_a'), ('after', '{}', '_waybill_done_b')");
+        """
+        INSERT INTO _waybill_loads (load_id, waybill, witness)
+        SELECT id, replace(waybill, 'first', id), awaited FROM _waybill_loads,
+          (SELECT 'before' AS id, '_waybill_done_a' AS awaited UNION SELECT 'after', '_waybill_done_b') crashed""");
     database.execute("CREATE TABLE _waybill_done_b (id INTEGER)");
 
     for (String id : List.of("after", "before", "after", "before")) {

@@ -202,6 +202,14 @@ class MariaDbTargetTest extends DatabaseSuite {
   }
 
   @Test
+  void aReplaceCountsTheRowsThatGoWithTheirParents() {
+    database.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, parent INT REFERENCES t (id) ON DELETE CASCADE); INSERT INTO t VALUES (1, NULL), (2, 1), (3, 2)");
+    assertThat(load("SELECT 9 AS id").mode(Mode.REPLACE).run().tables().get(0).rowsRemoved())
+        .isEqualTo(3);
+  }
+
+  @Test
   void aReplaceSaysThatItDoesNotTruncate() {
     load("SELECT 1 AS id").run();
 

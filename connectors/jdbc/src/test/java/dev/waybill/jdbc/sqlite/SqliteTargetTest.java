@@ -53,6 +53,17 @@ class SqliteTargetTest extends DatabaseSuite {
   }
 
   @Test
+  void aReplaceDoesNotCountTheRowsOfATrigger() {
+    target().execute("CREATE TABLE t AS SELECT 1 AS id UNION SELECT 2");
+    target().execute("CREATE TABLE gone (id INTEGER)");
+    target()
+        .execute(
+            "CREATE TRIGGER note AFTER DELETE ON t BEGIN INSERT INTO gone VALUES (old.id); END");
+    assertThat(load("SELECT 9 AS id").mode(Mode.REPLACE).run().tables().get(0).rowsRemoved())
+        .isEqualTo(2);
+  }
+
+  @Test
   void aSchemaBecomesPartOfTheName() {
     load("SELECT 1 AS id").table("sales.orders").run();
     assertThat(target().tables()).containsExactly("sales_orders");
