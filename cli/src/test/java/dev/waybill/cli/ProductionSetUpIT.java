@@ -54,8 +54,7 @@ class ProductionSetUpIT extends ShellTestBase {
               "verify-ca",
               "server_tls_ca_file",
               authority.certificate());
-      Path files = Files.createDirectory(folder.resolve("pooler"));
-      try (PgBouncer pooler = new PgBouncer(files, server, 3, Map.of(ann, "secret"), tls)) {
+      try (PgBouncer pooler = new PgBouncer(server, 3, Map.of(ann, "secret"), tls)) {
         String pool =
             pooler.in(shop.jdbcUrl()).replace("=postgres", "=" + ann) + "&password=secret";
         Set<String> before = pooler.state(pool);

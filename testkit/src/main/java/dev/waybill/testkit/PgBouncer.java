@@ -47,6 +47,7 @@ public final class PgBouncer implements AutoCloseable {
       UNION ALL SELECT 'prepared ' || statement FROM pg_prepared_statements
       UNION ALL SELECT 'cursor ' || name FROM pg_cursors WHERE is_holdable""";
 
+  private final Path folder;
   private final Process process;
   private final int port;
   private final int serverPort;
@@ -55,18 +56,14 @@ public final class PgBouncer implements AutoCloseable {
   /**
    * Starts it.
    *
-   * @param folder an empty one, for its files
    * @param passwords of the users besides the superuser
    * @param settings further lines of {@code pgbouncer.ini}. Files that they name are copied
    */
   public PgBouncer(
-      Path folder,
-      PostgresServer server,
-      int poolSize,
-      Map<String, String> passwords,
-      Map<String, ?> settings)
+      PostgresServer server, int poolSize, Map<String, String> passwords, Map<String, ?> settings)
       throws IOException {
     Path program = program();
+    folder = Files.createTempDirectory("waybill-pgbouncer");
     this.poolSize = poolSize;
     serverPort = server.port();
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -188,7 +185,13 @@ public final class PgBouncer implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     process.destroyForcibly().onExit().join();
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.toList()) {
+        Files.delete(file);
+      }
+    }
+    Files.delete(folder);
   }
 }

@@ -10,7 +10,6 @@ import dev.waybill.testkit.PgBouncer;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -31,8 +30,7 @@ class SharedCatalogServerTest {
 
   @Test
   void aPoolOfOneConnectionServesItAndStaysAsItWas() throws IOException {
-    Path files = Files.createDirectory(folder.resolve("pooler"));
-    try (PgBouncer pooler = new PgBouncer(files, PostgresServer.shared(), 1, Map.of(), Map.of())) {
+    try (PgBouncer pooler = new PgBouncer(PostgresServer.shared(), 1, Map.of(), Map.of())) {
       Set<String> before = pooler.state(database);
       oneRow(pooler.in(database.url())).run();
       oneRow(pooler.in(database.url())).mode(Mode.APPEND).run();

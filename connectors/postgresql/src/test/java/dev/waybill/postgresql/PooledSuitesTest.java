@@ -12,7 +12,6 @@ import dev.waybill.testkit.SourceSuite;
 import dev.waybill.testkit.TestSource;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,7 +21,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The shared suites through PgBouncer. Each test must leave the pool as it found it. */
 class PooledSuitesTest {
@@ -33,15 +31,13 @@ class PooledSuitesTest {
   private final TestTarget pooled = new PostgresTestTarget(database, pooler.in(database.url()));
 
   @BeforeAll
-  static void startPooler(@TempDir Path folder) throws IOException {
+  static void startPooler() throws IOException {
     // Taking turns, each transaction meets another of the server's connections than the last.
-    pooler =
-        new PgBouncer(
-            folder, PostgresServer.shared(), 4, Map.of(), Map.of("server_round_robin", 1));
+    pooler = new PgBouncer(PostgresServer.shared(), 4, Map.of(), Map.of("server_round_robin", 1));
   }
 
   @AfterAll
-  static void stopPooler() {
+  static void stopPooler() throws IOException {
     if (pooler != null) {
       pooler.close();
     }

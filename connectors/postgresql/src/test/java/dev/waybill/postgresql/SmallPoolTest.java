@@ -21,16 +21,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Loads through a pooler that has few connections, or unusual settings on them. */
 class SmallPoolTest extends SourceFixture {
   private static final String IDS = "select range as id, 'a' as v from range(5000)";
 
-  @TempDir Path poolerFolder;
-
   private PgBouncer poolOf(int size) throws IOException {
-    return new PgBouncer(poolerFolder, server, size, Map.of(), Map.of());
+    return new PgBouncer(server, size, Map.of(), Map.of());
   }
 
   @Test
@@ -87,8 +84,7 @@ class SmallPoolTest extends SourceFixture {
     database.execute(
         "create table t (span interval, host inet); alter database %s set IntervalStyle = sql_standard"
             .formatted(database.name()));
-    try (PgBouncer pooler =
-        new PgBouncer(poolerFolder, server, 3, Map.of(), Map.of("server_round_robin", 1))) {
+    try (PgBouncer pooler = new PgBouncer(server, 3, Map.of(), Map.of("server_round_robin", 1))) {
       Set<String> before = pooler.state(database);
       append("select interval '-1 day' + interval '2 hours' as span, '::1' as host")
           .to(pooler.in(database.url()))
@@ -117,8 +113,7 @@ class SmallPoolTest extends SourceFixture {
   @Test
   void aCopyWithinOneDatabaseSaysThatItNeedsTwoConnections() throws IOException {
     database.execute("create table s as select 1 as id");
-    try (PgBouncer pooler =
-        new PgBouncer(poolerFolder, server, 1, Map.of(), Map.of("query_wait_timeout", 1))) {
+    try (PgBouncer pooler = new PgBouncer(server, 1, Map.of(), Map.of("query_wait_timeout", 1))) {
       String url = pooler.in(database.url());
       assertFails(Load.from(url).to(url).table("t"), ErrorCode.CONNECTION_FAILED, "needs two");
     }
