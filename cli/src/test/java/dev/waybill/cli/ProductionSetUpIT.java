@@ -38,7 +38,7 @@ class ProductionSetUpIT extends ShellTestBase {
       String ann = server.newUser("secret");
       Database shop = replica.publisher();
       shop.execute(
-          "GRANT CREATE ON DATABASE %s TO %s; GRANT CREATE ON SCHEMA public TO %2$s; GRANT ALL ON stock TO %2$s"
+          "GRANT CREATE ON DATABASE %s TO %s; GRANT CREATE ON SCHEMA public TO %2$s; GRANT ALL ON stock, heartbeat TO %2$s"
               .formatted(shop.name(), ann));
       Map<String, Object> tls =
           Map.of(

@@ -177,7 +177,7 @@ final class HistoryTables {
     if (!status.exists() && publication != null) {
       return new LoadException(
           ErrorCode.INVALID_OPTION,
-          "this load needs the history in schema _waybill, and publication %s would carry it to subscribers that lack it, which halts them; run this on each subscriber, and then here: CREATE SCHEMA IF NOT EXISTS _waybill; %s"
+          "this load needs the history in schema _waybill, and publication %s would carry it to subscribers that lack it, which halts them; run this on each subscriber, and then here as this user: CREATE SCHEMA IF NOT EXISTS _waybill; %s"
               .formatted(Texts.quote(publication), TABLES));
     }
     return new LoadException(

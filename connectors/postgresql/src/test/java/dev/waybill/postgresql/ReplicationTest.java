@@ -66,7 +66,7 @@ class ReplicationTest {
   private static String remedyOf(Load refused) {
     LoadException refusal = catchThrowableOfType(LoadException.class, refused::run);
     assertThat(refusal.code()).isEqualTo(ErrorCode.INVALID_OPTION);
-    return refusal.getMessage().split("and then here: ", 2)[1];
+    return refusal.getMessage().split("and then here[a-z ]*: ", 2)[1];
   }
 
   @ParameterizedTest
