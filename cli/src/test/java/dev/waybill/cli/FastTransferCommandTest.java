@@ -190,13 +190,14 @@ class FastTransferCommandTest {
   }
 
   @Test
-  void firstRowThatMayBeNoHeaderGetsAWarning() throws IOException {
+  void firstRowThatMayBeNoHeaderIsRefused() throws IOException {
     table("name text, city text");
     write("bare.csv", "ann,paris\nbob,rome\n");
 
-    assertThat(query("FROM '~bare.csv'").succeeded().out())
-        .containsPattern("WARNING.*none of the names \"ann\", \"paris\"");
-    assertThat(query("SELECT 1 a, 'x' b").succeeded().out()).doesNotContain("none of the names");
+    Outcome refused = query("FROM '~bare.csv'");
+    assertThat(refused.status()).isNotZero();
+    assertThat(refused.out() + refused.err()).contains("ann, paris", "header = false");
+    assertThat(rows()).isEmpty();
     assertThat(query("FROM read_csv('~bare.csv', header=false)|-L|Truncate").succeeded().out())
         .doesNotContain("WARNING");
     assertThat(rows()).containsExactly("ann|paris", "bob|rome");

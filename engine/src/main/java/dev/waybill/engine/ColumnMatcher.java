@@ -10,6 +10,7 @@ import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.format.union.ColumnNames;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +32,7 @@ final class ColumnMatcher {
       boolean addsColumns,
       int maxNameBytes,
       List<String> notices) {
-    List<String> fitted = UniqueNames.of(columns.stream().map(Column::name).toList(), maxNameBytes);
+    List<String> fitted = fitted(columns, table, maxNameBytes);
     List<Column> matched = new ArrayList<>();
     if (table == null) {
       for (int i = 0; i < columns.size(); i++) {
@@ -100,6 +101,17 @@ final class ColumnMatcher {
     return matched;
   }
 
+  private static List<String> fitted(
+      List<Column> columns, @Nullable ExistingTable table, int maxNameBytes) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    return UniqueNames.of(
+        table == null
+            ? names
+            : ColumnNames.ofColumnsInto(
+                names, table.columns().stream().map(ExistingColumn::name).toList()),
+        maxNameBytes);
+  }
+
   /** The columns that the table has, with a notice about the others. */
   static List<Column> withoutExtras(
       List<Column> columns, ExistingTable table, int maxNameBytes, List<String> notices) {
@@ -107,7 +119,7 @@ final class ColumnMatcher {
         table.columns().stream()
             .map(column -> UniqueNames.fold(column.name()))
             .collect(Collectors.toSet());
-    List<String> fitted = UniqueNames.of(columns.stream().map(Column::name).toList(), maxNameBytes);
+    List<String> fitted = fitted(columns, table, maxNameBytes);
     List<Column> kept = new ArrayList<>();
     List<String> extras = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {

@@ -3,10 +3,10 @@ package dev.waybill.engine;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -52,19 +52,9 @@ final class ColumnPositions {
    * Nothing tells a first row of texts from a header. By name, such a file is refused; by position,
    * it would lose that row without a word.
    */
-  static void noteDoubtfulHeader(List<Column> source, ExistingTable table, List<String> notices) {
-    boolean doubtful =
-        source.stream()
-            .allMatch(
-                column ->
-                    column.type().kind() == TypeKind.VARCHAR
-                        && !column.name().matches("column_\\d+")
-                        && !hasColumn(table.columns(), column.name()));
-    if (doubtful) {
-      notices.add(
-          "the table has none of the names %s; if they are the file's first row, say that it has no header"
-              .formatted(ColumnMatcher.list(source.stream().map(Column::name).toList())));
-    }
+  static void requireSureHeaders(Scan scan, ExistingTable table) {
+    List<String> names = table.columns().stream().map(ExistingColumn::name).toList();
+    scan.assumedHeaders().forEach(header -> header.requireOneOf(names));
   }
 
   private static boolean hasColumn(List<ExistingColumn> columns, String name) {

@@ -1,5 +1,6 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
@@ -32,6 +33,11 @@ public abstract class ForwardingScan<S extends Scan> implements Scan {
   @Override
   public @Nullable Origins origins() {
     return inner.origins();
+  }
+
+  @Override
+  public List<AssumedHeader> assumedHeaders() {
+    return inner.assumedHeaders();
   }
 
   @Override

@@ -151,13 +151,11 @@ final class TablePlanner {
     List<Column> named = selected;
     if (kept != null && request.has(LoadRequest.Flag.BY_POSITION)) {
       if (inOrder == null && !ColumnPositions.agree(selected, kept)) {
+        ColumnPositions.requireSureHeaders(scan, kept);
         // Only now can the source be told which type each of its columns is to have.
         return plan(evidence, selected);
       }
       named = ColumnPositions.rename(selected, kept, notices);
-      if (inOrder != null && !scan.fileNames().isEmpty()) {
-        ColumnPositions.noteDoubtfulHeader(inOrder, kept, notices);
-      }
     } else if (kept != null && request.has(LoadRequest.Flag.SKIP_EXTRA_COLUMNS)) {
       named = ColumnMatcher.withoutExtras(selected, kept, target.maxNameBytes(), notices);
       if (named.size() < selected.size()) {

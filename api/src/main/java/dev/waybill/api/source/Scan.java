@@ -48,6 +48,11 @@ public interface Scan {
     return origins == null ? List.of() : origins.files();
   }
 
+  /** The headers that may be rows, which a load that ignores their names would lose unseen. */
+  default List<AssumedHeader> assumedHeaders() {
+    return List.of();
+  }
+
   /** Whether rows come with their raw text when the load keeps it. */
   default boolean hasRawText() {
     return false;

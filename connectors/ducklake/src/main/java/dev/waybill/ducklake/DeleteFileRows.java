@@ -19,7 +19,7 @@ record DeleteFileRows(String path, long snapshot) implements DeletedPositions {
 
   @Override
   public void read(TableStore store, DuckDb duckDb, LongConsumer deleted) {
-    Path local = store.file(path).local();
+    Path local = store.verifiedParquet(path);
     List<StoredField> layout = StoredField.read(local, path, duckDb);
     duckDb.forEach(
         "SELECT " + TableSql.positions(List.of(local), layout, snapshot),

@@ -13,9 +13,13 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.Session;
+import dev.waybill.engine.Threads;
 import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.parquet.ArrowSchema;
+import dev.waybill.engine.format.parquet.PageChecksums;
 import dev.waybill.engine.output.ColumnStats;
 import dev.waybill.engine.table.DataFile;
 import dev.waybill.engine.table.FileSql;
@@ -32,8 +36,10 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
-/** Makes existing Parquet files part of a table, from their footers alone. */
+/** Makes existing Parquet files part of a table, from their footers and checksums. */
 final class Registration {
+  private static final int FILES_AT_ONCE = 16;
+
   private final List<String> paths;
   private final List<Path> footers;
   private final List<List<StoredField>> layouts;
@@ -67,6 +73,7 @@ final class Registration {
     duckDb = session.duckDb();
     footers = store.footers(paths);
     layouts = StoredField.read(footers, paths, duckDb);
+    requireSound(store);
   }
 
   /** Of another table's files, whose columns are found as that table finds them. */
@@ -83,6 +90,56 @@ final class Registration {
     duckDb = session.duckDb();
     footers = store.footers(paths);
     layouts = StoredField.read(footers, paths, duckDb);
+    requireSound(store);
+  }
+
+  /** Refuses a file that the lake's readers would take for other values than it was given. */
+  private void requireSound(DataStore store) {
+    for (int i = 0; i < paths.size(); i++) {
+      requireDistinctNames(paths.get(i), layouts.get(i));
+    }
+    if (origins.isEmpty() && !paths.isEmpty()) {
+      requireNoCounts();
+    }
+    Threads.forEach(
+        "checksum",
+        paths,
+        FILES_AT_ONCE,
+        path -> PageChecksums.verify(List.of(store.file(path)), duckDb.context()));
+  }
+
+  private void requireDistinctNames(String path, List<StoredField> siblings) {
+    for (StoredField stored : siblings) {
+      boolean byName = origins.isEmpty() || stored.id() == null;
+      if (byName && siblings.size() > 1 && stored.name().startsWith(stored.spelling() + "_")) {
+        throw FileMapper.mismatch(
+            path, "has the name %s twice, in some letter case".formatted(quote(stored.spelling())));
+      }
+      requireDistinctNames(path, stored.children());
+    }
+  }
+
+  private void requireNoCounts() {
+    Map<Path, Integer> indexes = new HashMap<>();
+    footers.forEach(footer -> indexes.put(footer, indexes.size()));
+    duckDb.forEach(
+        "SELECT file_name, CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s) WHERE key = %s"
+            .formatted(FileSql.list(footers), DuckDbSql.literal(ArrowSchema.KEY)),
+        row -> {
+          int index = requireNonNull(indexes.get(Path.of(row.getString(1))));
+          List<Column> counts =
+              ArrowSchema.parse(row.getString(2), paths.get(index))
+                  .countsAmong(
+                      layouts.get(index).stream()
+                          .map(stored -> Column.of(stored.spelling(), stored.type()))
+                          .toList());
+          if (!counts.isEmpty()) {
+            throw FileMapper.mismatch(
+                paths.get(index),
+                "stores column %s as numbers whose meaning, such as a duration's unit, the lake would lose"
+                    .formatted(quote(counts.get(0).name())));
+          }
+        });
   }
 
   /** The columns of the first file, and those of the {@code name=value} folders that all are in. */

@@ -9,6 +9,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.format.parquet.PageChecksums;
 import dev.waybill.engine.table.FileSql;
 import dev.waybill.engine.table.Projection;
 import dev.waybill.engine.table.StoredField;
@@ -62,6 +63,7 @@ final class TableSql {
     List<String> paths = data.files().stream().map(TableData.DataFile::path).toList();
     List<Path> locals = store.local(paths);
     List<List<StoredField>> layouts = StoredField.read(locals, paths, duckDb);
+    PageChecksums.verify(locals, paths, duckDb.context());
     Map<Group, List<Local>> groups = new LinkedHashMap<>();
     for (int i = 0; i < paths.size(); i++) {
       TableData.DataFile file = data.files().get(i);
@@ -169,6 +171,7 @@ final class TableSql {
     }
     List<Path> locals = store.local(paths);
     List<List<StoredField>> layouts = StoredField.read(locals, paths, duckDb);
+    PageChecksums.verify(locals, paths, duckDb.context());
     Map<List<StoredField>, List<Local>> groups = new LinkedHashMap<>();
     for (int i = 0; i < having.size(); i++) {
       groups

@@ -183,7 +183,7 @@ class LakeTest {
   }
 
   @Test
-  void registeringReadsFootersAloneAndRefusesWhatDoesNotFit() throws IOException {
+  void registeringReadsNoValuesAndRefusesWhatDoesNotFit() throws IOException {
     Path files = folder.resolve("in");
     Path odd = folder.resolve("odd.parquet");
     TestLake.query(
@@ -192,7 +192,7 @@ class LakeTest {
             .formatted(literal(files.toString()), literal(odd.toString())));
     Path damaged = files.resolve("p=0/data_0.parquet");
     byte[] bytes = Files.readAllBytes(damaged);
-    Arrays.fill(bytes, 4, 24, (byte) -1);
+    Arrays.fill(bytes, 23, 33, (byte) -1);
     Files.write(damaged, bytes);
     Lake lake = Lake.at(lake().location());
     assertThat(lake.register(List.of(files.toString()), "t", true).rows()).isEqualTo(4);

@@ -13,6 +13,7 @@ import dev.waybill.engine.FirstFailure;
 import dev.waybill.engine.Threads;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.engine.format.parquet.PageChecksums;
 import dev.waybill.engine.table.DataFile;
 import dev.waybill.engine.table.FileSql;
 import dev.waybill.engine.table.Projection;
@@ -224,6 +225,7 @@ final class EqualityDeletes implements ValueDeletes {
               index -> store.file(paths.get(index)).local(),
               new FirstFailure());
       List<List<StoredField>> layouts = StoredField.read(locals, paths, duckDb);
+      PageChecksums.verify(locals, paths, duckDb.context());
       List<String> parts = new ArrayList<>();
       IntStream.range(0, some.size())
           .boxed()

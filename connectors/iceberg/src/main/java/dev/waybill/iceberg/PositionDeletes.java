@@ -41,7 +41,7 @@ record PositionDeletes(String dataFile, List<DeleteFile> files, List<String> pat
         duckDb.forEach(
             "SELECT pos FROM read_parquet(%s, hive_partitioning = false) WHERE file_path = %s"
                 .formatted(
-                    DuckDbSql.fileLiteral(store.file(paths.get(i)).local()), literal(dataFile)),
+                    DuckDbSql.fileLiteral(store.verifiedParquet(paths.get(i))), literal(dataFile)),
             row -> deleted.accept(row.getLong(1)));
       }
     }

@@ -5,8 +5,12 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.format.parquet.ArrowSchema;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** Plans the service's reading of Parquet files, from their footers as it reports them. */
 final class RemoteParquet {
@@ -40,6 +44,7 @@ final class RemoteParquet {
     }
     String query = "FROM read_parquet(%s)".formatted(RemoteRows.arguments(files));
     List<Column> columns = service.describe(query);
+    requireAsStored(columns, list, source, service);
     return new RemoteRows(
         query,
         columns,
@@ -49,6 +54,33 @@ final class RemoteParquet {
                 "SELECT CAST(sum(num_rows) AS BIGINT) FROM parquet_file_metadata(%s)"
                     .formatted(list))),
         "Parquet");
+  }
+
+  /**
+   * The service numbers repeated names by their position, and ignores what Arrow's writers state.
+   */
+  private static void requireAsStored(
+      List<Column> columns, String list, String source, ServiceConnection service) {
+    Set<String> spellings = new HashSet<>();
+    service.forEach(
+        "SELECT DISTINCT name FROM parquet_schema(%s)".formatted(list),
+        row -> spellings.add(row.getString(1)));
+    if (!columns.stream().map(Column::name).allMatch(spellings::contains)) {
+      throw RemoteFiles.inexact(
+          source, "a column's name is empty, or repeated in some letter case");
+    }
+    service.forEach(
+        "SELECT DISTINCT CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s) WHERE key = %s"
+            .formatted(list, DuckDbSql.literal(ArrowSchema.KEY)),
+        row -> {
+          List<Column> counts = ArrowSchema.parse(row.getString(1), source).countsAmong(columns);
+          if (!counts.isEmpty()) {
+            throw RemoteFiles.inexact(
+                source,
+                "column %s has durations or the like, which MotherDuck takes for plain numbers"
+                    .formatted(Texts.quote(counts.get(0).name())));
+          }
+        });
   }
 
   /** Refuses a column of Waybill's own files that the service would not read back exactly. */

@@ -6,6 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
@@ -41,6 +42,7 @@ record RemoteTable(
       List<Column> columns,
       OptionalLong count,
       Place place,
+      List<AssumedHeader> assumedHeaders,
       List<String> decisions,
       List<String> notices)
       implements RemoteReader.RemoteScan {
@@ -108,10 +110,21 @@ record RemoteTable(
             .toList(),
         request.select() == null && request.where() == null ? rows.count() : OptionalLong.empty(),
         Place.somewhereIn(name.description()),
+        isText ? assumedHeaders(rows) : List.of(),
         List.of(
             "MotherDuck reads %s itself".formatted(Texts.count(files.size(), "file")),
             rows.decision()),
         notices);
+  }
+
+  /** The first line, if nothing but texts stand below it. */
+  private List<AssumedHeader> assumedHeaders(RemoteRows rows) {
+    return options.header() == null && rows.types().stream().allMatch(DataType.VARCHAR::equals)
+        ? List.of(
+            new AssumedHeader(
+                Place.somewhereIn("the first line of " + files.get(0).shown()),
+                rows.columns().stream().map(Column::name).toList()))
+        : List.of();
   }
 
   private boolean isText() {

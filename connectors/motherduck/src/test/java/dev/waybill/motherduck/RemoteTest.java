@@ -69,6 +69,23 @@ class RemoteTest {
   }
 
   @Test
+  void aFirstLineThatMayBeARowIsRefusedByPosition() throws IOException {
+    service.execute("CREATE TABLE t (id VARCHAR, city VARCHAR)");
+    write("t.csv", "ann,london\nbob,paris\n");
+    assertThat(StandIn.refusal(load("t.csv").mode(Mode.APPEND).byPosition()))
+        .hasMessageContaining("--no-header");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"seconds.parquet, durations", "case-upper.parquet, letter case"})
+  void parquetThatTheServiceWouldMisreadIsRefused(String sample, String cause) throws IOException {
+    Path samples = Path.of("../../engine/src/test/resources/dev/waybill/engine/files");
+    Files.copy(
+        samples.resolve(sample), Files.createDirectories(service.bucket()).resolve("t.parquet"));
+    assertThat(StandIn.refusal(load("t.parquet"))).hasMessageContaining(cause);
+  }
+
+  @Test
   void textIsTypedByAllOfItsValues() throws IOException {
     write(
         "t.csv",

@@ -10,6 +10,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.format.union.ColumnNames;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Conversions {
   /** Arrow counts an interval's time in nanoseconds, which reach this far. */
   private static final long MOST_INTERVAL_HOURS = Long.MAX_VALUE / TimeUnit.HOURS.toNanos(1);
+
+  private static final String JSON_STRING_OR_NUMBER =
+      "\"((?:[^\"\\\\]|\\\\.)*)\"|(-?\\d[\\d.eE+-]*)";
 
   /** What a conversion is for. */
   public enum Purpose {
@@ -116,12 +120,30 @@ public final class Conversions {
     }
     // Split the text into its leaves, which are then read as strictly as any text.
     DataType split = withTextLeaves(to);
-    String leaves = tryCast(text, split);
+    String leaves = leaves(text, to, split);
     Conversion converted = of(leaves, split, to);
-    // DuckDB's own escapes are not JSON's, so trust a backslash only in text that it wrote.
-    return converted.and(
-        "%1$s IS NOT NULL AND (NOT contains(%2$s, '\\') OR CAST(%1$s AS VARCHAR) = %2$s)"
-            .formatted(leaves, text));
+    return converted.and(leaves + " IS NOT NULL");
+  }
+
+  /**
+   * The text as a nested value with text for its leaves; NULL if it is none. DuckDB's own escapes
+   * are not JSON's, so a backslash is trusted only in text that it wrote, and in JSON.
+   */
+  private static String leaves(String text, DataType to, DataType split) {
+    String own = tryCast(text, split);
+    // In quotes, numbers are safe from its reader of JSON, which rounds them.
+    String quoted =
+        "regexp_replace(%s, %s, %s, 'g')"
+            .formatted(
+                text, DuckDbSql.literal(JSON_STRING_OR_NUMBER), DuckDbSql.literal("\"\\1\\2\""));
+    return "CASE WHEN NOT contains(%1$s, '\\') OR CAST(%2$s AS VARCHAR) = %1$s THEN %2$s%3$s END"
+        .formatted(
+            text,
+            own,
+            to.contains(part -> part.kind() == TypeKind.JSON)
+                ? ""
+                : " WHEN json_valid(%s) THEN TRY(%s)"
+                    .formatted(text, cast(cast(quoted, DataType.JSON), split)));
   }
 
   private static DataType withTextLeaves(DataType type) {
@@ -224,10 +246,14 @@ public final class Conversions {
 
   /** Matches members by name, or a tuple's by position. One that has no place must be NULL. */
   private Conversion struct(String input, DataType from, DataType to) {
+    List<String> names =
+        ColumnNames.ofMembersInto(
+            from.members().stream().map(Column::name).toList(),
+            to.members().stream().map(Column::name).toList());
     Map<String, Integer> unplaced = new LinkedHashMap<>();
     for (int i = 0; i < from.members().size(); i++) {
       boolean byPosition = from.kind() == TypeKind.TUPLE && i < to.members().size();
-      unplaced.put(UniqueNames.fold((byPosition ? to : from).members().get(i).name()), i);
+      unplaced.put(UniqueNames.fold(byPosition ? to.members().get(i).name() : names.get(i)), i);
     }
     StringJoiner packed = new StringJoiner(", ", "struct_pack(", ")");
     List<String> conditions = new ArrayList<>();

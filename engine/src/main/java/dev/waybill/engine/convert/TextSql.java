@@ -23,6 +23,16 @@ public final class TextSql {
       return "('\\x' || lower(hex(%s)))".formatted(input);
     }
     String text = cast(input, DataType.VARCHAR);
+    if (type.kind() == TypeKind.TIMESTAMPTZ) {
+      // DuckDB leaves out the seconds of an offset, which no zone has had since 1972.
+      return "CASE WHEN %1$s < TIMESTAMPTZ '1973-01-01 00:00:00+00' AND date_part('timezone', %1$s) %% 60 <> 0 THEN CAST(%3$s AS VARCHAR) || '+00' ELSE %2$s END"
+          .formatted(
+              cast(input, DataType.TIMESTAMPTZ),
+              text,
+              type.inNanoseconds()
+                  ? "make_timestamp_ns(epoch_ns(%s))".formatted(input)
+                  : "make_timestamp(epoch_us(%s))".formatted(input));
+    }
     // DuckDB prints .5 where a DECIMAL has no digit before the point.
     return type.kind() == TypeKind.DECIMAL && type.size() == type.scale()
         ? "replace(%s, '.', '0.')".formatted(text)

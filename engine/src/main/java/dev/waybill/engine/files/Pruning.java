@@ -11,6 +11,7 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.engine.duckdb.WideComparisons;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -91,10 +92,11 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
       values.add(typed.lookUp("range", files) + " AS " + identifier(typed.column().name()));
     }
     try {
-      return duckDb.query(
+      String sql =
           "SELECT %1$s FROM (SELECT range AS %1$s, %2$s FROM range(%3$s)) WHERE %4$s IS NOT TRUE"
-              .formatted(SqlScan.ORIGIN, values, files, DuckDbSql.enclose(condition)),
-          row -> row.getInt(1));
+              .formatted(SqlScan.ORIGIN, values, files, DuckDbSql.enclose(condition));
+      WideComparisons.avoidIn(sql, duckDb);
+      return duckDb.query(sql, row -> row.getInt(1));
     } catch (LoadException e) {
       duckDb.context().cancellation().throwIfCancelled();
       return List.of();

@@ -4,6 +4,7 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
@@ -14,6 +15,8 @@ import dev.waybill.engine.format.union.Part;
 import dev.waybill.engine.format.union.UnionScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Reads some files of a format that states its types, in the columns of all the table's files. */
 record SchemaReader(
@@ -22,7 +25,20 @@ record SchemaReader(
   @Override
   public Scan open(int first, List<InputFile> files, Session session) {
     FileFormat reader = format.reader(session);
-    Scan together = reader.plan(files, options, request, session.context());
+    // The table's columns tell which name each spelling has been given.
+    Map<String, DataType> named =
+        columns.stream().collect(Collectors.toMap(Column::name, Column::type));
+    Scan together =
+        reader.plan(
+            files,
+            options,
+            new ReadRequest(
+                request.select(),
+                request.where(),
+                request.declaredTypes(),
+                named,
+                request.evidence()),
+            session.context());
     if (together.columns().equals(columns)) {
       return new ShiftedScan(together, first, origins);
     }
@@ -32,7 +48,7 @@ record SchemaReader(
             request.select() == null ? null : "*",
             null,
             request.declaredTypes(),
-            request.targetTypes(),
+            named,
             request.evidence());
     List<Part> parts = new ArrayList<>();
     for (InputFile file : files) {

@@ -82,55 +82,6 @@ public final class Bytes {
     return count;
   }
 
-  /**
-   * The index of the first sequence that is not UTF-8; {@code to} if there is none. The JDK's
-   * decoder goes byte by byte after one accent, which took a tenth of a load's time.
-   */
-  static int skipUtf8(byte[] bytes, int from, int to) {
-    int at = skipAscii(bytes, from, to);
-    while (at < to) {
-      int length = sequenceLength(bytes, at, to);
-      if (length == 0) {
-        return at;
-      }
-      at = skipAscii(bytes, at + length, to);
-    }
-    return to;
-  }
-
-  /** The index of the first byte that is not ASCII; {@code to} if there is none. */
-  public static int skipAscii(byte[] bytes, int from, int to) {
-    int at = from;
-    for (; at + 2 * Long.BYTES <= to; at += 2 * Long.BYTES) {
-      long words = (long) WORDS.get(bytes, at) | (long) WORDS.get(bytes, at + Long.BYTES);
-      if ((words & HIGH_BITS) != 0) {
-        break;
-      }
-    }
-    while (at < to && bytes[at] >= 0) {
-      at++;
-    }
-    return at;
-  }
-
-  /** The length of the character that starts with a high byte; 0 if it is not valid. */
-  private static int sequenceLength(byte[] bytes, int at, int to) {
-    int length = Integer.numberOfLeadingZeros(~bytes[at] << 24);
-    if (length < 2 || length > 4 || length > to - at) {
-      return 0;
-    }
-    int point = bytes[at] & (0x7F >> length);
-    for (int i = 1; i < length; i++) {
-      if ((bytes[at + i] & 0xC0) != 0x80) {
-        return 0;
-      }
-      point = point << 6 | (bytes[at + i] & 0x3F);
-    }
-    boolean surrogate = point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE;
-    boolean shortest = point >= (length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000);
-    return shortest && !surrogate && point <= Character.MAX_CODE_POINT ? length : 0;
-  }
-
   public static boolean startsWith(byte[] bytes, int at, int to, byte[] prefix) {
     if (to - at < prefix.length) {
       return false;

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
+import dev.waybill.api.batch.Utf8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -88,7 +89,7 @@ public final class TextStream implements AutoCloseable {
   /** Refuses text that this stream gave, starting at {@code firstLine}, if it is not valid. */
   public static void check(
       String file, Charset charset, byte[] bytes, int from, int to, long firstLine) {
-    int valid = Bytes.skipUtf8(bytes, from, to);
+    int valid = Utf8.skipValid(bytes, from, to);
     if (valid < to) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,

@@ -13,6 +13,7 @@ import dev.waybill.engine.convert.JsonSql;
 import dev.waybill.engine.convert.TextSql;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.format.typing.FirstRows;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -43,6 +44,12 @@ public final class TextEncoding implements Encoding {
           TypeKind.DATE,
           TypeKind.LIST,
           TypeKind.STRUCT);
+
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][^,;|\\t]*");
+
+  /** The numbers that Waybill's reader passes on as text, in which "" is no NULL. */
+  private static final Set<TypeKind> READ_AS_TEXT =
+      EnumSet.of(TypeKind.HUGEINT, TypeKind.UHUGEINT, TypeKind.BIGNUM);
 
   private static final long LEAST_LINE_LIMIT = 2 << 20;
 
@@ -95,14 +102,19 @@ public final class TextEncoding implements Encoding {
 
   @Override
   public String copy(String query, StoredTable table, Path path, LoadContext context) {
+    Column marked = json ? null : markedColumn(table.columns());
     return "COPY (SELECT %s FROM %s) TO %s (FORMAT csv, %s, NEW_LINE '\\n', COMPRESSION %s, USE_TMP_FILE false)"
         .formatted(
-            json ? object(table.columns()) : fields(table.columns()),
+            json
+                ? object(table.columns())
+                : marked == null ? quotedFields(table.columns()) : fields(table.columns(), marked),
             DuckDbSql.enclose(query),
             literal(path.toString()),
             json
                 ? "HEADER false, QUOTE '', ESCAPE ''"
-                : "HEADER true, DELIMITER " + literal(delimiter),
+                : "HEADER true, DELIMITER "
+                    + literal(delimiter)
+                    + (marked == null ? ", QUOTE '', ESCAPE ''" : ""),
             literal(compression.label()));
   }
 
@@ -121,25 +133,74 @@ public final class TextEncoding implements Encoding {
     return members.toString();
   }
 
-  private static String fields(List<Column> columns) {
-    // Readers skip a line with nothing on it. Outside a text column, "" is a NULL that they see.
-    Column marked =
-        columns.stream().filter(column -> isPlainlyNoText(column.type())).findFirst().orElse(null);
+  /**
+   * Readers skip a line with nothing on it. Outside a text column, "" is a NULL that they see.
+   *
+   * @return null if no column can bear that mark, or if the header might not be taken for one
+   */
+  private @Nullable Column markedColumn(List<Column> columns) {
+    List<String> names = columns.stream().map(Column::name).toList();
+    return names.stream()
+                .allMatch(name -> PLAIN_NAME.matcher(name.replace(delimiter, " ")).matches())
+            && new FirstRows(names, List.of()).hasOnlyNames()
+        ? columns.stream()
+            .filter(
+                column ->
+                    isPlainlyNoText(column.type()) && !READ_AS_TEXT.contains(column.type().kind()))
+            .findFirst()
+            .orElse(null)
+        : null;
+  }
+
+  private String fields(List<Column> columns, Column marked) {
     StringJoiner fields = new StringJoiner(", ");
     for (Column column : columns) {
-      String text = TextSql.of(identifier(column.name()), column.type());
+      String text = text(column);
       if (column.equals(marked)) {
         text =
             "coalesce(%s, CASE WHEN %s THEN '' END)"
                 .formatted(
-                    text,
-                    columns.stream()
-                        .map(each -> identifier(each.name()) + " IS NULL")
-                        .collect(joining(" AND ")));
+                    text, columns.stream().map(TextEncoding::isBlank).collect(joining(" AND ")));
       }
       fields.add(text + " AS " + identifier(column.name()));
     }
     return fields.toString();
+  }
+
+  private static String isBlank(Column column) {
+    String name = identifier(column.name());
+    TypeKind kind = column.type().kind();
+    return kind == TypeKind.VARCHAR || kind == TypeKind.ENUM
+        ? "(%1$s IS NULL OR regexp_full_match(CAST(%1$s AS VARCHAR), '[ \\t\\x1A]+'))"
+            .formatted(name)
+        : name + " IS NULL";
+  }
+
+  /**
+   * Every name in quotes, and values only where they need them, which DuckDB cannot write itself.
+   * That tells Waybill's reader that the first line is the header, and every other line a row.
+   */
+  private String quotedFields(List<Column> columns) {
+    StringJoiner fields = new StringJoiner(", ");
+    for (Column column : columns) {
+      String text = text(column);
+      if (!isPlainlyNoText(column.type())) {
+        text =
+            "CASE WHEN regexp_matches(%1$s, '^$|[\",;|\\t\\r\\n]') THEN '\"' || replace(%1$s, '\"', '\"\"') || '\"' ELSE %1$s END"
+                .formatted(text);
+      }
+      fields.add(text + " AS " + identifier('"' + column.name().replace("\"", "\"\"") + '"'));
+    }
+    return fields.toString();
+  }
+
+  private String text(Column column) {
+    DataType type = column.type();
+    String text = TextSql.of(identifier(column.name()), type);
+    // Among tabs, 1.500 may also be fifteen hundred, and 1.5000 may not.
+    return delimiter.equals("\t") && (type.kind().isFloatingPoint() || type.scale() == 3)
+        ? "regexp_replace(%s, '\\.\\d{3}$', '\\00')".formatted(text)
+        : text;
   }
 
   private static boolean isPlainlyNoText(DataType type) {

@@ -5,6 +5,7 @@ import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.Closer;
@@ -147,6 +148,11 @@ final class QueryScan implements SqlScan {
   @Override
   public List<String> notices() {
     return notices;
+  }
+
+  @Override
+  public List<AssumedHeader> assumedHeaders() {
+    return reads.stream().flatMap(read -> read.scan().assumedHeaders().stream()).toList();
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -56,9 +57,14 @@ public final class Projection {
             i ->
                 byId
                     ? Objects.equals(field.id(), stored.get(i).id())
-                    : field.mayBe(stored.get(i).name(), null))
-        .findFirst()
+                    : field.mayBe(stored.get(i).name(), null) || isSpelled(field, stored.get(i)))
+        .boxed()
+        .min(Comparator.comparing(i -> !isSpelled(field, stored.get(i))))
         .orElse(-1);
+  }
+
+  private static boolean isSpelled(TableField field, StoredField stored) {
+    return field.storedNames() != null && field.storedNames().contains(stored.spelling());
   }
 
   private String value(TableField field, StoredField stored, String input, int depth) {

@@ -152,7 +152,7 @@ final class RemoteFileScan extends FileScan implements BatchScan {
     }
 
     private LoadException diagnosed(PieceStream.Rows some, LoadException failure) {
-      ParquetFormat.diagnose(List.of(some.local()), failure, connection);
+      ParquetFormat.diagnose(List.of(some.local()), failure, duckDb);
       return failure;
     }
 

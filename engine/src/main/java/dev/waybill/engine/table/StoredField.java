@@ -24,10 +24,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column, or a member of one, where rows are stored: in a Parquet file, or inlined in a catalog.
  *
+ * @param name as DuckDB has it, which numbers those that differ only in letter case
+ * @param spelling the name as the file has it
  * @param id null if the file has none
  */
 public record StoredField(
-    String name, @Nullable Long id, DataType type, List<StoredField> children) {
+    String name, String spelling, @Nullable Long id, DataType type, List<StoredField> children) {
   private static final String LAYOUTS =
       """
       SELECT file_name, md5(string_agg(CAST(
@@ -38,7 +40,11 @@ public record StoredField(
       """;
 
   /** An entry of a footer's schema. */
-  private record Node(@Nullable Long id, int childCount, List<Node> children) {}
+  private record Node(String name, @Nullable Long id, int childCount, List<Node> children) {}
+
+  public StoredField(String name, @Nullable Long id, DataType type, List<StoredField> children) {
+    this(name, name, id, type, children);
+  }
 
   /** A field that is stored just as the table has it. */
   public static StoredField of(TableField field) {
@@ -87,9 +93,14 @@ public record StoredField(
           tree(
               duckDb
                   .query(
-                      "SELECT field_id, num_children FROM parquet_schema(%s)".formatted(quoted),
+                      "SELECT field_id, num_children, name FROM parquet_schema(%s)"
+                          .formatted(quoted),
                       row ->
-                          new Node(row.getObject(1, Long.class), row.getInt(2), new ArrayList<>()))
+                          new Node(
+                              row.getString(3),
+                              row.getObject(1, Long.class),
+                              row.getInt(2),
+                              new ArrayList<>()))
                   .iterator());
       return members(
           duckDb.query(
@@ -135,6 +146,7 @@ public record StoredField(
       fields.add(
           new StoredField(
               members.get(i).name(),
+              node == null ? members.get(i).name() : node.name(),
               node == null ? null : node.id(),
               type,
               members(type.members(), holder)));

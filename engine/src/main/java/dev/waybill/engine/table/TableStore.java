@@ -10,7 +10,9 @@ import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.engine.files.ObjectFile;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.LocalCopy;
 import dev.waybill.engine.format.Ranges;
+import dev.waybill.engine.format.parquet.PageChecksums;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +20,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** Reaches a table's files by their paths: local, or in an object store. Thread-safe. */
@@ -27,6 +29,7 @@ public class TableStore implements AutoCloseable {
   private final LoadContext context;
   private final Map<String, String> settings = new ConcurrentHashMap<>();
   private final Map<String, ObjectStore> buckets = new ConcurrentHashMap<>();
+  private final Set<Path> verified = ConcurrentHashMap.newKeySet();
 
   public TableStore(LoadContext context) {
     this.context = context;
@@ -126,7 +129,19 @@ public class TableStore implements AutoCloseable {
     if (!Files.isRegularFile(file)) {
       throw missing(path);
     }
-    return new OnDisk(path, file);
+    return new LocalCopy(path, file);
+  }
+
+  /**
+   * A local copy of a Parquet file that may be read again and again, with its checksums verified.
+   */
+  public Path verifiedParquet(String path) {
+    LocalCopy copy = LocalCopy.of(file(path));
+    if (!verified.contains(copy.local())) {
+      PageChecksums.verify(List.of(copy), context);
+      verified.add(copy.local());
+    }
+    return copy.local();
   }
 
   /** Some bytes of a file, which must exist; fewer if it ends before them. */
@@ -153,17 +168,5 @@ public class TableStore implements AutoCloseable {
   @Override
   public void close() {
     buckets.values().forEach(ObjectStore::close);
-  }
-
-  private record OnDisk(String name, Path local) implements InputFile {
-    @Override
-    public long size() {
-      return local.toFile().length();
-    }
-
-    @Override
-    public InputStream open(LongConsumer progress) throws IOException {
-      return Files.newInputStream(local);
-    }
   }
 }

@@ -7,6 +7,7 @@ import dev.waybill.engine.Threads;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.parquet.PageChecksums;
 import dev.waybill.engine.format.parquet.ParquetFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +63,7 @@ final class WholeFileScan extends FileScan implements SqlScan {
       layouts = StoredField.read(locals, origins().files(), own);
       calendars = table.calendars(locals, own);
     }
+    PageChecksums.verify(locals, origins().files(), connection.context());
     groups = new LinkedHashMap<>();
     for (int i = 0; i < files.size(); i++) {
       DataFile file = files.get(i);

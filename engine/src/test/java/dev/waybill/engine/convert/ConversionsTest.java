@@ -102,7 +102,9 @@ class ConversionsTest {
       '[1, 2]' | INTEGER[] | [1, 2]
       '[1.5]' | INTEGER[] |
       'no list' | INTEGER[] |
-      '["a\\nb"]' | VARCHAR[] |
+      '["a\\u00e9", 1.000000000000000000001]' | VARCHAR[] | [aé, 1.000000000000000000001]
+      '[a\\nb]' | VARCHAR[] |
+      '{"a":"\\u00e9","lost":1}' | STRUCT(a VARCHAR) |
       'abc ' | VARCHAR(3) |
       '日本語' | VARCHAR(3) | 日本語
       0.5::DECIMAL(2,2) | VARCHAR | 0.50

@@ -14,9 +14,20 @@ import dev.waybill.api.TableReport;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.Closer;
 import dev.waybill.engine.Resources;
+import dev.waybill.engine.ScanQuery;
 import dev.waybill.engine.Session;
+import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.table.DataFile;
+import dev.waybill.engine.table.ParquetTable;
+import dev.waybill.engine.table.TableField;
+import dev.waybill.engine.table.TableStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,6 +40,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -81,6 +93,41 @@ public abstract class FileLoads {
         .tables()
         .get(0)
         .plan(ReadRequest.DEFAULT);
+  }
+
+  /**
+   * Reads a text column of one of the folder's files as a lake does, locally or as from a store.
+   */
+  protected List<String> readAsLake(String path, String column) {
+    ParquetTable table =
+        new ParquetTable(
+            List.of(
+                new TableField(
+                    Column.of(column, DataType.VARCHAR), null, List.of(column), null, List.of())),
+            List.of(new DataFile(path, 0, null, Map.of(), null, null)),
+            null,
+            null,
+            List.of());
+    try (Session session = session();
+        Closer closer = new Closer()) {
+      TableStore store =
+          new TableStore(session.context()) {
+            @Override
+            public InputFile file(String name) {
+              return super.file(folder.resolve(name.replace("s3://bucket/", "")).toString());
+            }
+          };
+      DuckDb duckDb = closer.add(session.duckDb().duplicate());
+      Scan scan = table.scan(ReadRequest.DEFAULT, store, session.duckDb());
+      try {
+        return duckDb.query(ScanQuery.openStrictly(scan, duckDb, closer), row -> row.getString(1));
+      } catch (LoadException e) {
+        if (scan instanceof SqlScan sql) {
+          sql.diagnose(e);
+        }
+        throw e;
+      }
+    }
   }
 
   /** An account for input without bad rows. */

@@ -3,6 +3,7 @@ package dev.waybill.engine.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.batch.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -29,6 +30,6 @@ class BytesTest {
     byte[] bytes = text.toByteArray();
     ByteBuffer decoded = ByteBuffer.wrap(bytes);
     UTF_8.newDecoder().decode(decoded, CharBuffer.allocate(bytes.length), true);
-    assertThat(Bytes.skipUtf8(bytes, 0, bytes.length)).isEqualTo(decoded.position());
+    assertThat(Utf8.skipValid(bytes, 0, bytes.length)).isEqualTo(decoded.position());
   }
 }

@@ -1,5 +1,6 @@
 """Writes the samples in this folder, which DuckDB cannot. Needs openpyxl, pyarrow and polars."""
 
+import base64
 import datetime as dt
 import uuid
 from decimal import Decimal
@@ -101,3 +102,75 @@ workbook = openpyxl.Workbook()
 for row in (["id", "bin"], [1, None], [2, "K7"]):
     workbook.active.append(row)
 workbook.save("bins.xlsx")
+
+
+def described(name, table, **options):
+    """With ARROW:schema in the footer, as pandas writes it."""
+    pq.write_table(pa.table(table), name, **options)
+
+
+def struct(**members):
+    return pa.StructArray.from_arrays([pa.array([value]) for value in members.values()], list(members))
+
+
+def unchecked(values, kind):
+    return pa.array(values, pa.binary()).view(pa.string()).cast(kind, safe=False)
+
+
+counted = {"id": [1, 2, 3, 4], "text": ["one", "two", "three", "four"]}
+for version in "12":
+    parquet(f"checksums-v{version}.parquet", counted, write_page_checksum=True, row_group_size=2,
+            compression="none", data_page_version=f"{version}.0", use_dictionary=version == "1",
+            write_statistics=False)
+
+for name, pair in {"lower": struct(x="lower", X="UPPER"), "upper": struct(X="UPPER", x="lower"),
+                   "lone": struct(X="UPPER")}.items():
+    twins = {"s": pair, "l": pa.ListArray.from_arrays([0, 1], pair),
+             "m": pa.MapArray.from_arrays([0, 1], ["k"], pa.StructArray.from_arrays([pair], ["in"]))}
+    twins.update({field.name: pair.field(i) for i, field in enumerate(pair.type)})
+    parquet(f"case-{name}.parquet", twins)
+    ipc(f"case-{name}.arrows", [twins])
+
+seconds = pa.duration("s")
+described("durations.parquet", {
+    "s": column(90, seconds),
+    "ms": column(-1500, pa.duration("ms")),
+    "us": column(1, pa.duration("us")),
+    "ns": column(2000, pa.duration("ns")),
+    "ages": column(400 * 365 * 86400 + 1, seconds),
+    "nested": column({"n": 7, "l": [60], "m": [(1, 2)]}, pa.struct(
+        [("n", pa.int64()), ("l", pa.large_list(seconds)), ("m", pa.map_(seconds, pa.duration("ms")))])),
+    "flag": column(2, pa.int8()).cast(pa.bool8()),
+})
+described("seconds.parquet", {"d": pa.array([90], seconds)})
+described("milliseconds.parquet", {"d": pa.array([90], pa.duration("ms"))})
+described("fine-duration.parquet", {"d": pa.array([1000, 1001], pa.duration("ns"))})
+described("int96-zoned.parquet", {
+    "coarse": pa.array([90], pa.timestamp("s", "Asia/Tokyo")),
+    "fine": pa.array([1], pa.timestamp("ns", "Asia/Tokyo")),
+}, use_deprecated_int96_timestamps=True)
+
+# As Rust's writer stores the first three, and pyarrow once stored the others.
+stated = pa.schema({"at": pa.timestamp("s", "UTC"), "day": pa.date64(), "time": pa.time32("s"),
+                    "json": pa.json_(), "uuid": pa.uuid()})
+stored = pa.table({"at": [90], "day": [86400000], "time": pa.array([90], pa.int32()),
+                   "json": ["[1]"], "uuid": pa.array([bytes(range(16))], pa.binary(16))})
+with pq.ParquetWriter("unannotated.parquet", stored.schema, store_schema=False) as out:
+    out.write(stored)
+    out.add_key_value_metadata({"ARROW:schema": base64.b64encode(stated.serialize())})
+
+periods = pa.table([[648]], pa.schema(
+    [pa.field("month", pa.int64(), metadata={"ARROW:extension:name": "pandas.period"})]))
+described("periods.parquet", periods)
+ipc("periods.arrows", [periods])
+
+texts = unchecked([b"a", b"caf\xc3", b"b", b"b", b"b", "é".encode()], pa.string())
+bad_text = {
+    "id": [1, 2, 3, 4, 5, 6],
+    "text": texts,
+    "list": pa.ListArray.from_arrays(
+        range(7), unchecked([b"x", b"x", b"\xed\xa0\xbd", b"x", b"x", b"x"], pa.string())),
+    "json": unchecked([b"1", b"1", b"1", b'{"a":1.}', b"[1,]", b'[",]"]'], pa.json_()),
+}
+parquet("bad-text.parquet", bad_text, row_group_size=1)
+ipc("bad-text.arrows", [bad_text])

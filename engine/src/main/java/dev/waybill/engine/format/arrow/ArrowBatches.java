@@ -16,7 +16,6 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.format.InputFile;
 import dev.waybill.engine.format.union.CommonType;
-import dev.waybill.engine.format.union.Part;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 final class ArrowBatches implements BatchReader {
   private static final int MOST_ROWS = 1 << 16;
 
+  /** Gives the columns, and their members, the names that they have in the table. */
+  interface Naming {
+    List<Column> name(List<Column> spelled, List<String> notices);
+  }
+
   private final String name;
   private final long size;
   private final int fileIndex;
@@ -38,6 +42,7 @@ final class ArrowBatches implements BatchReader {
   private final RecordBatches input;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
+  private final List<Integer> withPeriods = new ArrayList<>();
   private final List<Decoder> decoders = new ArrayList<>();
   private final Consumer<Rejection> rejects;
   private final LongConsumer progress;
@@ -50,6 +55,7 @@ final class ArrowBatches implements BatchReader {
   ArrowBatches(
       InputFile file,
       int fileIndex,
+      Naming naming,
       LoadContext context,
       Consumer<Rejection> rejects,
       LongConsumer progress) {
@@ -58,6 +64,7 @@ final class ArrowBatches implements BatchReader {
         file.name(),
         file.size(),
         fileIndex,
+        naming,
         context,
         rejects,
         progress);
@@ -71,6 +78,7 @@ final class ArrowBatches implements BatchReader {
       String name,
       long size,
       int fileIndex,
+      Naming naming,
       LoadContext context,
       Consumer<Rejection> rejects,
       LongConsumer progress) {
@@ -82,31 +90,37 @@ final class ArrowBatches implements BatchReader {
     this.rejects = rejects;
     this.progress = progress;
     try {
-      input.attempt(this::readSchema);
+      input.attempt(reader -> readSchema(reader, naming));
     } catch (LoadException e) {
       input.close();
       throw e;
     }
   }
 
-  private List<Column> readSchema(ArrowReader reader) throws IOException {
+  private List<Column> readSchema(ArrowReader reader, Naming naming) throws IOException {
     List<FieldVector> vectors = reader.getVectorSchemaRoot().getFieldVectors();
     if (vectors.isEmpty()) {
       throw new IOException("it has no columns");
     }
-    List<String> names =
-        Part.uniqueNames(
-            name,
-            vectors.stream()
-                .map(vector -> requireNonNullElse(vector.getField().getName(), ""))
-                .toList(),
-            notices);
-    for (int i = 0; i < vectors.size(); i++) {
-      String where = Texts.printable(name) + ", column " + Texts.quote(names.get(i));
-      decoders.add(new Decoders(reader, where, notices).of(vectors.get(i)));
-      columns.add(Column.of(names.get(i), decoders.get(i).type()));
+    List<Column> spelled = new ArrayList<>();
+    for (FieldVector vector : vectors) {
+      String spelling = requireNonNullElse(vector.getField().getName(), "");
+      Decoders choice =
+          new Decoders(
+              reader, Texts.printable(name) + ", column " + Texts.quote(spelling), notices);
+      Decoder decoder = choice.of(vector);
+      if (choice.hasPeriods()) {
+        withPeriods.add(decoders.size());
+      }
+      decoders.add(decoder);
+      spelled.add(Column.of(spelling, decoder.type()));
     }
+    columns.addAll(naming.name(spelled, notices));
     return columns;
+  }
+
+  List<Column> columnsWithPeriods() {
+    return withPeriods.stream().map(columns::get).toList();
   }
 
   /** The columns, before they are {@link CommonType#settled}. */

@@ -12,6 +12,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.union.ColumnNames;
 import dev.waybill.engine.format.union.Part;
 import dev.waybill.engine.format.union.UnionScan;
 import java.util.ArrayList;
@@ -26,9 +27,20 @@ public final class ArrowFormat implements FileFormat {
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
     Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "row");
     Map<List<Column>, Alike> scans = new LinkedHashMap<>();
+    ColumnNames names = new ColumnNames(request.targetTypes());
     for (int index = 0; index < files.size(); index++) {
       InputFile file = files.get(index);
-      try (ArrowBatches schema = new ArrowBatches(file, index, context, row -> {}, bytes -> {})) {
+      try (ArrowBatches schema =
+          new ArrowBatches(
+              file,
+              index,
+              (spelled, notices) -> names.columns(file.name(), spelled, notices),
+              context,
+              row -> {},
+              bytes -> {})) {
+        schema
+            .columnsWithPeriods()
+            .forEach(column -> PandasPeriods.requireDeclared(file.name(), column, request));
         List<Split> splits =
             scans
                 .computeIfAbsent(
@@ -73,7 +85,13 @@ public final class ArrowFormat implements FileFormat {
     @Override
     public BatchReader read(Split split, ReadAccount account) {
       int index = fileIndex(split);
-      return new ArrowBatches(files.get(index), index, context, account::reject, account::advance);
+      return new ArrowBatches(
+          files.get(index),
+          index,
+          (spelled, told) -> columns,
+          context,
+          account::reject,
+          account::advance);
     }
   }
 }

@@ -9,10 +9,12 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.RowPass;
 import dev.waybill.api.type.Column;
+import dev.waybill.engine.format.union.ColumnNames;
 import dev.waybill.engine.format.union.Part;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,16 @@ public final class ArrowRows implements CallerRows, RecordBatches {
   public RowPass open(LoadContext context) {
     List<Rejection> pending = new ArrayList<>();
     ArrowBatches batches =
-        new ArrowBatches(this, description(), 0, 0, context, pending::add, bytes -> {});
+        new ArrowBatches(
+            this,
+            description(),
+            0,
+            0,
+            (spelled, notices) ->
+                new ColumnNames(Map.of()).columns(description(), spelled, notices),
+            context,
+            pending::add,
+            bytes -> {});
     return new RowPass() {
       @Override
       public List<Column> columns() {

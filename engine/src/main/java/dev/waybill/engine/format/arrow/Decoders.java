@@ -2,10 +2,10 @@ package dev.waybill.engine.format.arrow;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.format.union.CommonType;
-import dev.waybill.engine.format.union.Part;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +13,9 @@ import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.arrow.flatbuf.Date;
+import org.apache.arrow.flatbuf.Time;
+import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.ExtensionTypeVector;
@@ -38,6 +41,7 @@ final class Decoders {
   private final String column;
   private final List<String> notices;
   private int depth;
+  private boolean hasPeriods;
 
   /**
    * @param column the file and column, for messages
@@ -61,6 +65,7 @@ final class Decoders {
         field.getType() instanceof ArrowType.ExtensionType known
             ? known.extensionName()
             : field.getMetadata().getOrDefault("ARROW:extension:name", "");
+    hasPeriods |= extension.equals(PandasPeriods.EXTENSION);
     FieldVector source =
         vector instanceof ExtensionTypeVector<?> wrapper ? wrapper.getUnderlyingVector() : vector;
     Decoder present = field.getDictionary() == null ? ofValues(source, extension) : lookUp(source);
@@ -71,6 +76,10 @@ final class Decoders {
           Decoder.Copier copier = present.into().apply(target);
           return (from, to) -> source.isNull(from) ? Long.BYTES : copier.copy(from, to);
         });
+  }
+
+  boolean hasPeriods() {
+    return hasPeriods;
   }
 
   private Decoder lookUp(FieldVector indexes) {
@@ -194,12 +203,10 @@ final class Decoders {
       throw unsupported("a struct without members");
     }
     List<Decoder> members = children.stream().map(this::of).toList();
-    List<String> names =
-        Part.uniqueNames(column, children.stream().map(FieldVector::getName).toList(), notices);
     return new Decoder(
         DataType.struct(
-            IntStream.range(0, names.size())
-                .mapToObj(i -> Column.of(names.get(i), members.get(i).type()))
+            IntStream.range(0, members.size())
+                .mapToObj(i -> Column.of(children.get(i).getName(), members.get(i).type()))
                 .toList()),
         vector -> {
           List<FieldVector> targets = vector.getChildrenFromFields();

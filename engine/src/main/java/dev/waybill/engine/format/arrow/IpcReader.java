@@ -11,9 +11,15 @@ import dev.waybill.engine.format.InputFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -40,7 +46,7 @@ final class IpcReader implements RecordBatches {
     try {
       reader =
           isFileFormat(file)
-              ? new ArrowFileReader(FileChannel.open(file.local()), allocator, Lz4Codec.CODECS)
+              ? new WholeFile(FileChannel.open(file.local()), allocator)
               : new ArrowStreamReader(
                   new WholeStream(file.open(bytes -> {}), allocator), allocator, Lz4Codec.CODECS);
     } catch (IOException e) {
@@ -101,8 +107,42 @@ final class IpcReader implements RecordBatches {
     }
   }
 
+  /** The library ignores the byte order that a schema states. */
+  private void requireLittleEndian(Schema schema) {
+    if (schema.endianness() != Endianness.Little) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_TYPE,
+          Texts.printable(file.name())
+              + " is big-endian Arrow, which cannot be read; write it as Parquet, or read and write it with pyarrow on this machine");
+    }
+  }
+
+  private final class WholeFile extends ArrowFileReader {
+    private final FileChannel content;
+
+    WholeFile(FileChannel content, BufferAllocator allocator) {
+      super(content, allocator, Lz4Codec.CODECS);
+      this.content = content;
+    }
+
+    @Override
+    protected org.apache.arrow.vector.types.pojo.Schema readSchema() throws IOException {
+      // This also checks the footer's length.
+      org.apache.arrow.vector.types.pojo.Schema schema = super.readSchema();
+      long end = content.size() - FILE_MARK.length - Integer.BYTES;
+      int length = read(end, Integer.BYTES).getInt();
+      requireLittleEndian(Footer.getRootAsFooter(read(end - length, length)).schema());
+      return schema;
+    }
+
+    private ByteBuffer read(long offset, int length) throws IOException {
+      byte[] bytes = Channels.newInputStream(content.position(offset)).readNBytes(length);
+      return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+  }
+
   /** The library takes the end of the bytes for the end of the stream, and the reverse. */
-  private static final class WholeStream extends MessageChannelReader {
+  private final class WholeStream extends MessageChannelReader {
     private final InputStream content;
 
     WholeStream(InputStream content, BufferAllocator allocator) {
@@ -119,6 +159,9 @@ final class IpcReader implements RecordBatches {
       }
       if (message == null && content.read() >= 0) {
         throw new IOException("more follows its end mark, as when streams are joined");
+      }
+      if (message != null && message.getMessage().headerType() == MessageHeader.Schema) {
+        requireLittleEndian((Schema) message.getMessage().header(new Schema()));
       }
       return message;
     }

@@ -3,12 +3,13 @@ package dev.waybill.engine.format.arrow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.JsonSyntax;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.nio.charset.MalformedInputException;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
@@ -33,7 +34,6 @@ import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.util.ReusableByteArray;
-import org.apache.arrow.vector.util.Text;
 
 /** Decoders for values that hold no others. They are never given a NULL. */
 final class ScalarDecoders {
@@ -114,6 +114,7 @@ final class ScalarDecoders {
   static Decoder bytes(FieldVector source, DataType type) {
     ReusableByteArray value = new ReusableByteArray();
     boolean text = !type.equals(DataType.BLOB);
+    boolean json = type.equals(DataType.JSON);
     return new Decoder(
         type,
         vector -> {
@@ -125,7 +126,7 @@ final class ScalarDecoders {
               ((VariableWidthFieldVector) source).read(from, value);
             }
             if (text) {
-              requireUtf8(value);
+              requireText(value.getBuffer(), (int) value.getLength(), json);
             }
             target.setSafe(to, value.getBuffer(), 0, (int) value.getLength());
             return value.getLength() + Integer.BYTES;
@@ -133,11 +134,16 @@ final class ScalarDecoders {
         });
   }
 
-  private static void requireUtf8(ReusableByteArray value) {
-    try {
-      Text.validateUTF8(value.getBuffer(), 0, (int) value.getLength());
-    } catch (MalformedInputException e) {
-      throw new Decoder.Misfit("the text is not valid UTF-8; write the column as binary");
+  private static void requireText(byte[] bytes, int length, boolean json) {
+    if (!Utf8.isValid(bytes, 0, length)) {
+      throw new Decoder.Misfit(
+          Texts.quote(Utf8.escape(bytes, 0, length))
+              + " is not valid UTF-8; write the column as binary");
+    }
+    if (json && !JsonSyntax.isValid(bytes, 0, length)) {
+      throw new Decoder.Misfit(
+          Texts.quote(Utf8.escape(bytes, 0, length))
+              + " is not valid JSON; write the column as plain text");
     }
   }
 

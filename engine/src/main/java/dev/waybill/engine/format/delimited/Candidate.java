@@ -8,17 +8,24 @@ import java.util.List;
 final class Candidate {
   private static final int MOST_RECORDS = 100;
 
+  /** The characters for which an export puts a value in quotes. */
+  private static final String SPECIAL = "\",;|\t\r\n";
+
   /**
    * A record that is not blank.
    *
    * @param cells its values without spaces around, as far as the limit on columns
    * @param filled how many of them are not empty
+   * @param quoted how many of those are in quotes
+   * @param quotesNeedlessly whether one is, though it has no quote, line break or usual delimiter
    * @param blanksAbove how many blank lines there are above it in all
    */
   record Line(
       List<String> cells,
       int width,
       int filled,
+      int quoted,
+      boolean quotesNeedlessly,
       Records.Fault fault,
       boolean hasPad,
       boolean lacksPad,
@@ -30,6 +37,9 @@ final class Candidate {
 
   final Dialect dialect;
   final List<Line> lines = new ArrayList<>();
+
+  /** Whether some line without values is a row all the same, as a lone {@code ""} in it says. */
+  private boolean hasMarkedRow;
 
   /** The index among the lines of the header or, if there is none, of the first row. */
   final int first;
@@ -46,11 +56,21 @@ final class Candidate {
         && (head.isWholeFile || records.isComplete())) {
       List<String> cells = new ArrayList<>();
       int filled = 0;
+      int quoted = 0;
+      int quotedBlanks = 0;
+      boolean needlessly = false;
       for (int i = 0; i < Math.min(records.fieldCount, mostFields); i++) {
         cells.add(records.isBlank(i) ? "" : strip(records.text(i)));
         filled += cells.get(i).isEmpty() ? 0 : 1;
+        if (records.isQuoted(i) && cells.get(i).isEmpty()) {
+          quotedBlanks++;
+        } else if (records.isQuoted(i)) {
+          quoted++;
+          needlessly = needlessly || records.text(i).chars().allMatch(c -> SPECIAL.indexOf(c) < 0);
+        }
       }
       if (records.isComment || records.isBare() || (filled == 0 && records.fieldCount > 1)) {
+        hasMarkedRow |= quotedBlanks > 0 && quotedBlanks < records.fieldCount;
         blanks++;
         continue;
       }
@@ -60,6 +80,8 @@ final class Candidate {
               cells,
               records.fieldCount,
               filled,
+              quoted,
+              needlessly,
               records.fault,
               records.hasPad,
               records.lacksPad,
@@ -98,6 +120,31 @@ final class Candidate {
 
   List<Line> below(int index) {
     return lines.subList(index + 1, lines.size());
+  }
+
+  /** Whether the very first line is a header or row that all others agree with. */
+  boolean fitsEveryLine() {
+    return first == 0 && top().fault == Records.Fault.NONE && agreement() == 1;
+  }
+
+  /**
+   * Whether every name is in quotes, and values only where they must be. Spreadsheets do not write
+   * that, and Waybill does where a reader could not tell its header or its rows of NULLs otherwise.
+   */
+  boolean quotesOnlyNames() {
+    return first == 0 && quotesOnlyFirstLine();
+  }
+
+  private boolean quotesOnlyFirstLine() {
+    Line top = lines.get(0);
+    return top.quoted == top.width && below(0).stream().noneMatch(Line::quotesNeedlessly);
+  }
+
+  /** Whether quotes alone tell the top line from the rows. */
+  boolean setsNamesApart() {
+    return quotesOnlyNames()
+        && top().quotesNeedlessly
+        && below(0).stream().anyMatch(row -> row.quoted < row.filled);
   }
 
   /** The share of the rows below the top line that have its width; 1 if there are none. */
@@ -163,6 +210,8 @@ final class Candidate {
   /** A title with a comma in it, then a blank line, then names above numbers or dates. */
   private boolean hasTitleAsWideAsItsTable() {
     return lines.size() > 2
+        && !hasMarkedRow
+        && !quotesOnlyFirstLine()
         && lines.get(1).blanksAbove > lines.get(0).blanksAbove
         && lines.get(2).blanksAbove == lines.get(1).blanksAbove
         && lines.get(0).cells.stream().anyMatch(cell -> cell.contains(" "))

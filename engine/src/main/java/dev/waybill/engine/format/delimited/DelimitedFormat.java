@@ -16,6 +16,7 @@ import dev.waybill.engine.format.typing.ColumnPlan;
 import dev.waybill.engine.format.typing.ColumnProfile;
 import dev.waybill.engine.format.typing.TypingRules;
 import dev.waybill.engine.format.typing.TypingRules.DecimalMark;
+import dev.waybill.engine.format.union.ColumnNames;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -56,14 +57,15 @@ public final class DelimitedFormat implements FileFormat {
     boolean commas = true;
     for (InputFile file : files) {
       context.cancellation().throwIfCancelled();
-      Layout layout = new LayoutSniffer(file, options).sniff(layouts.size());
+      Layout layout =
+          new LayoutSniffer(file, options, request.targetTypes().keySet()).sniff(layouts.size());
       layouts.add(layout);
       fileNames.add(file.name());
       commas &= layout.dialect().delimiter().equals(",");
     }
     DecimalMark mark = commas ? DecimalMark.POINT : DecimalMark.UNKNOWN;
     TypingRules rules = new TypingRules(options, request, context.timeZone(), mark);
-    TableColumns columns = new TableColumns(layouts);
+    TableColumns columns = new TableColumns(layouts, new ColumnNames(request.targetTypes()));
 
     Profiler profiler = new Profiler(layouts, columns, rules, options, limits, context);
     Evidence seen = Evidence.EVERYTHING;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
@@ -12,6 +13,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.engine.format.FileRun;
 import dev.waybill.engine.format.InputFile;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each file as one split, in order. The parallel work happens inside a split. */
@@ -33,6 +35,11 @@ record DelimitedScan(
   @Override
   public List<Column> columns() {
     return table.kept().stream().mapToObj(column -> table.plans().get(column).column()).toList();
+  }
+
+  @Override
+  public List<AssumedHeader> assumedHeaders() {
+    return layouts.stream().flatMap(layout -> Stream.ofNullable(layout.assumedHeader())).toList();
   }
 
   @Override

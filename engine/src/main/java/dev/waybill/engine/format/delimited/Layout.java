@@ -1,9 +1,11 @@
 package dev.waybill.engine.format.delimited;
 
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.engine.format.InputFile;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where one file's rows are and how they are written.
@@ -14,6 +16,7 @@ import java.util.List;
  * @param dataOffset where the first line below the header starts, in the {@link TextStream}
  * @param titleRows the lines above the header, blank ones aside
  * @param length the bytes of text, or {@link Integer#MAX_VALUE} if there may be many
+ * @param keepsEmptyRows whether a line of bare delimiters is a row of NULLs
  */
 record Layout(
     int index,
@@ -28,6 +31,8 @@ record Layout(
     int titleRows,
     int blankLines,
     int length,
+    boolean keepsEmptyRows,
+    @Nullable AssumedHeader assumedHeader,
     List<String> notices)
     implements Serializable {
   Layout withoutPadding() {
@@ -44,6 +49,8 @@ record Layout(
         titleRows,
         blankLines,
         length,
+        keepsEmptyRows,
+        assumedHeader,
         notices);
   }
 
@@ -61,12 +68,28 @@ record Layout(
         titleRows,
         blankLines,
         length,
+        keepsEmptyRows,
+        assumedHeader,
         notices);
   }
 
   /** The rows of a later part of the file, which start behind its first byte. */
   Layout from(Slice slice, long line) {
     return new Layout(
-        index, slice, charset, dialect, false, names, width, 1, line, 0, 0, length, List.of());
+        index,
+        slice,
+        charset,
+        dialect,
+        false,
+        names,
+        width,
+        1,
+        line,
+        0,
+        0,
+        length,
+        keepsEmptyRows,
+        null,
+        List.of());
   }
 }

@@ -6,6 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.engine.format.Bytes;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Works out one file's {@link Layout} from its head. What an option settles is not guessed. */
@@ -25,13 +27,19 @@ final class LayoutSniffer {
 
   private final InputFile file;
   private final FileOptions options;
+  private final Set<String> existing;
   private final Head head;
   private final List<String> notices = new ArrayList<>();
   private int offset;
   private int skipped;
   private boolean hasHeader;
+  private @Nullable AssumedHeader assumedHeader;
 
-  LayoutSniffer(InputFile file, FileOptions options) {
+  /**
+   * @param existing the names of the table's columns, if it has any yet
+   */
+  LayoutSniffer(InputFile file, FileOptions options, Set<String> existing) {
+    this.existing = existing;
     this.file = file;
     this.options = options;
     this.head = Head.read(file, options);
@@ -70,13 +78,39 @@ final class LayoutSniffer {
         skipped + chosen.first,
         top.blanksAbove(),
         head.isWholeFile ? head.length : Integer.MAX_VALUE,
+        options.keepEmptyRows() || (hasHeader && chosen.quotesOnlyNames()),
+        assumedHeader,
         List.copyOf(notices));
   }
 
   private boolean startsWithNames(Candidate chosen) {
-    FirstRows.Verdict verdict = chosen.rowsFrom(chosen.first).verdict();
-    verdict.notice(Place.line(file.name(), chosen.top().number())).ifPresent(notices::add);
+    List<String> cells = chosen.top().cells();
+    if (cells.stream().allMatch(cell -> existing.contains(existingName(cell)))) {
+      return true;
+    }
+    Place place = Place.line(file.name(), chosen.top().number());
+    FirstRows rows = chosen.rowsFrom(chosen.first);
+    FirstRows.Verdict verdict = rows.verdict();
+    if (verdict != FirstRows.Verdict.NAMES && chosen.setsNamesApart()) {
+      assumedHeader = new AssumedHeader(place, cells);
+      verdict = FirstRows.Verdict.NAMES;
+    } else {
+      assumedHeader = rows.assumedHeader(place).orElse(null);
+    }
+    if (assumedHeader != null && options.columnNames().size() >= cells.size()) {
+      // No name of the table would show that a row was taken for the header.
+      assumedHeader.requireOneOf(options.columnNames());
+      assumedHeader = null;
+    }
+    verdict.notice(place).ifPresent(notices::add);
     return verdict != FirstRows.Verdict.DATA;
+  }
+
+  /** A header's cell, with any spaces that the table's column has around that name. */
+  private String existingName(String cell) {
+    return existing.contains(cell)
+        ? cell
+        : existing.stream().filter(name -> name.strip().equals(cell)).findFirst().orElse(cell);
   }
 
   /** The delimiter that a first line such as Excel's {@code sep=;} names. */
@@ -127,13 +161,19 @@ final class LayoutSniffer {
    */
   private Candidate choose() {
     List<Candidate> splitting = new ArrayList<>();
-    Candidate best = null;
     for (String delimiter : DELIMITERS) {
       Candidate candidate = occurs(delimiter) ? read(delimiter) : null;
       if (candidate != null && candidate.width() > 1) {
         splitting.add(candidate);
-        best = best == null || score(candidate) > score(best) ? candidate : best;
       }
+    }
+    // Where one delimiter fits every line, what others occur in values make no title of the header.
+    if (splitting.stream().anyMatch(Candidate::fitsEveryLine)) {
+      splitting.removeIf(candidate -> candidate.first > 0);
+    }
+    Candidate best = null;
+    for (Candidate candidate : splitting) {
+      best = best == null || score(candidate) > score(best) ? candidate : best;
     }
     if (best == null) {
       return read(hintedDelimiter());
@@ -261,7 +301,7 @@ final class LayoutSniffer {
   private List<String> names(Line top, int count) {
     List<String> names = new ArrayList<>(options.columnNames());
     for (int i = names.size(); i < count; i++) {
-      names.add(hasHeader ? top.cells().get(i) : "column_" + (i + 1));
+      names.add(hasHeader ? existingName(top.cells().get(i)) : "column_" + (i + 1));
     }
     return List.copyOf(names.subList(0, count));
   }

@@ -54,7 +54,7 @@ final class Rows {
         layout.file().name(), layout.charset(), chunk.bytes, chunk.from, chunk.to, chunk.firstLine);
     this.layout = layout;
     padsShortRows = options.padShortRows();
-    keepsEmptyRows = options.keepEmptyRows();
+    keepsEmptyRows = layout.keepsEmptyRows();
     this.setsAside = setsAside;
     this.rejections = rejections;
     endsFile = chunk.isLast;

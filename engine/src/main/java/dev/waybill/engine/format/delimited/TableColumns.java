@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.format.union.ColumnNames;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,11 +23,11 @@ final class TableColumns implements Serializable {
   /** The columns that are more than what a delimiter at the end of a header makes. */
   private final BitSet intended = new BitSet();
 
-  TableColumns(List<Layout> layouts) {
+  TableColumns(List<Layout> layouts, ColumnNames naming) {
     this.layouts = List.copyOf(layouts);
     Map<String, Integer> indexes = new HashMap<>();
     for (Layout layout : layouts) {
-      List<String> unique = UniqueNames.of(layout.names());
+      List<String> unique = naming.names(layout.file().name(), layout.names());
       int[] columns = new int[unique.size()];
       for (int field = 0; field < columns.length; field++) {
         columns[field] =

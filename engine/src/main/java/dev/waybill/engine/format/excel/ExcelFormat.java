@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
@@ -12,6 +13,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.union.ColumnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,6 +45,8 @@ public final class ExcelFormat implements FileFormat {
     private final Map<String, SheetColumn> byName = new HashMap<>();
     private final Set<String> decisions = new LinkedHashSet<>();
     private final Set<String> notices = new LinkedHashSet<>();
+    private final List<AssumedHeader> assumedHeaders = new ArrayList<>();
+    private final ColumnNames naming;
     private boolean complete = true;
 
     Survey(List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
@@ -50,6 +54,7 @@ public final class ExcelFormat implements FileFormat {
       this.options = options;
       this.request = request;
       this.context = context;
+      naming = new ColumnNames(request.targetTypes());
       origins = new Origins(files.stream().map(InputFile::name).toList(), "row");
     }
 
@@ -85,7 +90,8 @@ public final class ExcelFormat implements FileFormat {
           List.copyOf(plans.values()),
           layouts,
           List.copyOf(decisions),
-          List.copyOf(notices));
+          List.copyOf(notices),
+          List.copyOf(assumedHeaders));
     }
 
     /** Returns the table's column for each column of the sheet that has a name or a value. */
@@ -136,7 +142,7 @@ public final class ExcelFormat implements FileFormat {
       for (int i = 0; i < options.columnNames().size(); i++) {
         names.put(table.firstColumn() + i, options.columnNames().get(i));
       }
-      List<String> unique = UniqueNames.of(List.copyOf(names.values()));
+      List<String> unique = naming.names(file, List.copyOf(names.values()));
       int i = 0;
       for (Map.Entry<Integer, String> entry : names.entrySet()) {
         String name = unique.get(i++);
@@ -191,6 +197,7 @@ public final class ExcelFormat implements FileFormat {
                 .formatted(file, Texts.count(table.titleRows(), "row")));
       }
       table.doubt().ifPresent(notices::add);
+      table.assumedHeader().ifPresent(assumedHeaders::add);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.waybill.engine.format.excel;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
@@ -25,7 +26,8 @@ record ExcelScan(
     List<SheetColumn.Plan> plans,
     List<SortedMap<Integer, SheetColumn>> layouts,
     List<String> decisions,
-    List<String> notices)
+    List<String> notices,
+    List<AssumedHeader> assumedHeaders)
     implements BatchScan {
   @Override
   public List<Column> columns() {

@@ -91,7 +91,7 @@ record Heading(int titleRows, Verdict firstRow) {
         && above.lastColumn() == row.lastColumn();
   }
 
-  private static FirstRows rowsFrom(List<Row> head, int index) {
+  static FirstRows rowsFrom(List<Row> head, int index) {
     return new FirstRows(
         texts(head.get(index)),
         head.stream().skip(index + 1L).limit(FirstRows.ROWS_COMPARED).map(Heading::texts).toList());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Place;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.engine.Closer;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
@@ -25,6 +26,7 @@ final class SheetTable implements AutoCloseable {
   private final Deque<Row> head = new ArrayDeque<>();
   private @Nullable Row header;
   private Optional<String> doubt = Optional.empty();
+  private Optional<AssumedHeader> assumedHeader = Optional.empty();
   private int firstColumn;
   private int titleRows;
   private int lastRow;
@@ -62,7 +64,13 @@ final class SheetTable implements AutoCloseable {
     }
     firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
     if (options.header() == null) {
-      doubt = heading.firstRow().notice(Place.row(name, head.element().number()));
+      Place place = Place.row(name, head.element().number());
+      doubt = heading.firstRow().notice(place);
+      assumedHeader = Heading.rowsFrom(new ArrayList<>(head), 0).assumedHeader(place);
+      if (options.columnNames().size() >= head.element().cells().size()) {
+        assumedHeader.ifPresent(top -> top.requireOneOf(options.columnNames()));
+        assumedHeader = Optional.empty();
+      }
     }
     header = heading.firstRow() == Verdict.DATA ? null : head.remove();
   }
@@ -91,6 +99,10 @@ final class SheetTable implements AutoCloseable {
   /** A notice, if the first row may have been mistaken. */
   Optional<String> doubt() {
     return doubt;
+  }
+
+  Optional<AssumedHeader> assumedHeader() {
+    return assumedHeader;
   }
 
   /** The leftmost column that the first rows use. */

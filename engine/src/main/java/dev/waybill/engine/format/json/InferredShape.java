@@ -5,6 +5,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.format.json.ScalarPlan.Takes;
 import dev.waybill.engine.format.typing.ColumnProfile;
+import dev.waybill.engine.format.union.Twins;
 import org.jspecify.annotations.Nullable;
 
 /** Values whose type is for them to tell. The order in which they come makes no difference. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.engine.format.Bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -160,7 +161,7 @@ public final class RecordBuilder {
   public void addString(byte[] bytes, int from, int to) throws BadRecordException {
     int start = length;
     add(Kind.TEXT, bytes, from, to);
-    int ascii = Bytes.skipAscii(text, start, length);
+    int ascii = Utf8.skipAscii(text, start, length);
     if (ascii < length) {
       decode(text, ascii, length);
     }

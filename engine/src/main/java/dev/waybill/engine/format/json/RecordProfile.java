@@ -11,6 +11,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.json.Shape.Planning;
+import dev.waybill.engine.format.union.Twins;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

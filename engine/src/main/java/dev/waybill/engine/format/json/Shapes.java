@@ -7,6 +7,7 @@ import dev.waybill.engine.format.json.ScalarPlan.Takes;
 import dev.waybill.engine.format.json.Shape.Planning;
 import dev.waybill.engine.format.typing.ColumnPlan;
 import dev.waybill.engine.format.typing.ColumnProfile;
+import dev.waybill.engine.format.union.Twins;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,8 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.format.json.Shape.Planning;
+import dev.waybill.engine.format.union.Twins;
+import java.io.Writer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

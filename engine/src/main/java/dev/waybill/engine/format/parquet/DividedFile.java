@@ -43,6 +43,7 @@ final class DividedFile {
   private final int index;
   private final Ranges ranges;
   private final UnaryOperator<Footer> narrowing;
+  private final boolean textAsBytes;
   private final LoadContext context;
 
   /** The footers of thousands of files may not fit the heap, and can be fetched again. */
@@ -51,11 +52,18 @@ final class DividedFile {
   /**
    * @param index the file's position among those of its table
    * @param narrowing leaves the columns to fetch
+   * @param textAsBytes whether pieces with rows call their text bytes
    */
-  DividedFile(InputFile input, int index, UnaryOperator<Footer> narrowing, LoadContext context) {
+  DividedFile(
+      InputFile input,
+      int index,
+      UnaryOperator<Footer> narrowing,
+      boolean textAsBytes,
+      LoadContext context) {
     this.input = input;
     this.index = index;
     this.narrowing = narrowing;
+    this.textAsBytes = textAsBytes;
     this.context = context;
     ranges = Ranges.of(input);
   }
@@ -81,7 +89,7 @@ final class DividedFile {
   /** The same file with only one of the columns that this has. */
   DividedFile column(int column) {
     return new DividedFile(
-        input, index, all -> narrowing.apply(all).only(List.of(column)), context);
+        input, index, all -> narrowing.apply(all).only(List.of(column)), textAsBytes, context);
   }
 
   List<Piece> pieces(BitSet skippedGroups) {
@@ -138,12 +146,25 @@ final class DividedFile {
 
   /** The result takes over the claim. */
   LocalPiece download(Piece piece, ScratchBudget.Claim claim) {
+    LocalPiece local = fetch(piece, claim);
+    try {
+      if (piece.rows() > 0) {
+        new PageChecksums(local, context).check(all -> all, piece.firstRow(), 1);
+      }
+      return local;
+    } catch (RuntimeException e) {
+      local.close();
+      throw e;
+    }
+  }
+
+  private LocalPiece fetch(Piece piece, ScratchBudget.Claim claim) {
     if (piece.firstGroup() == WHOLE) {
       Footer.Range rest = new Footer.Range(Footer.MARK.length, piece.bytes() - Footer.MARK.length);
       return LocalPiece.write(
           input, new byte[0], rest.length(), out -> copy(List.of(rest), out), claim, context);
     }
-    Footer footer = footer();
+    Footer footer = textAsBytes && piece.rows() > 0 ? footer().withTextAsBytes() : footer();
     List<Footer.Range> chunks = new ArrayList<>();
     for (int group = piece.firstGroup(); group < piece.endGroup(); group++) {
       chunks.addAll(footer.ranges(group));

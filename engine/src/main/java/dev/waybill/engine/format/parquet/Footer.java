@@ -20,7 +20,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
@@ -78,7 +80,7 @@ final class Footer {
       if (length <= 0 || start < MARK.length) {
         throw damaged(file, "its footer has an impossible length");
       }
-      if (length > LONGEST) {
+      if (length > LONGEST && file.ranges() != null) {
         throw new LoadException(
             ErrorCode.LIMIT_EXCEEDED,
             Texts.printable(file.name())
@@ -132,13 +134,17 @@ final class Footer {
   }
 
   static LoadException damaged(InputFile file, String cause) {
+    return damaged(file.name(), cause);
+  }
+
+  static LoadException damaged(String file, String cause) {
     return new LoadException(
         ErrorCode.MALFORMED_INPUT,
         "%s cannot be read as Parquet (%s); if it is damaged or cut short, copy or export it again"
-            .formatted(Texts.printable(file.name()), cause));
+            .formatted(Texts.printable(file), cause));
   }
 
-  private static Range range(ColumnChunk chunk) {
+  static Range range(ColumnChunk chunk) {
     ColumnMetaData stated = chunk.meta_data;
     // Some writers say 0 for a page that they do not have.
     long start =
@@ -195,8 +201,12 @@ final class Footer {
     return metadata.row_groups.get(group).num_rows;
   }
 
+  List<ColumnChunk> chunks(int group) {
+    return metadata.row_groups.get(group).columns;
+  }
+
   List<Range> ranges(int group) {
-    return metadata.row_groups.get(group).columns.stream().map(Footer::range).toList();
+    return chunks(group).stream().map(Footer::range).toList();
   }
 
   /** The index of a column's first chunk in each row group. */
@@ -225,6 +235,23 @@ final class Footer {
                             group.total_byte_size,
                             group.num_rows))
                 .toList()));
+  }
+
+  /** The footer of the same file as if its strings and JSON were plain bytes. */
+  Footer withTextAsBytes() {
+    return new Footer(
+        with(metadata.schema.stream().map(Footer::asBytes).toList(), metadata.row_groups));
+  }
+
+  private static SchemaElement asBytes(SchemaElement node) {
+    LogicalType logical = node.logicalType;
+    boolean text =
+        node.converted_type == ConvertedType.UTF8
+            || node.converted_type == ConvertedType.JSON
+            || node.converted_type == ConvertedType.ENUM
+            || (logical != null
+                && (logical.isSetSTRING() || logical.isSetJSON() || logical.isSetENUM()));
+    return text ? node.deepCopy().setConverted_type(null).setLogicalType(null) : node;
   }
 
   private FileMetaData with(List<SchemaElement> schema, List<RowGroup> groups) {

@@ -1,17 +1,13 @@
 package dev.waybill.engine.format.parquet;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.duckdb.DuckDb;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /**
@@ -42,7 +38,7 @@ enum Int96 {
         (column, table) ->
             duckDb.forEach(
                 "SELECT bool_or(%s), bool_or(%s) FROM %s"
-                    .formatted(any(column, type, FINE, 0), any(column, type, FAR, 0), table),
+                    .formatted(any(column, type, FINE), any(column, type, FAR), table),
                 row -> {
                   if (row.getBoolean(1)) {
                     met.add(FINE);
@@ -54,45 +50,22 @@ enum Int96 {
     return !met.contains(FINE) ? MICROSECONDS : met.contains(FAR) ? TEXT : NANOSECONDS;
   }
 
-  private static String any(String value, DataType type, String condition, int depth) {
-    if (type.equals(PAIR)) {
-      return condition.formatted("(" + value + ")");
-    }
-    if (!type.contains(PAIR::equals)) {
-      return "false";
-    }
-    if (type.kind() == TypeKind.STRUCT) {
-      return type.members().stream()
-          .map(member -> any(member(value, member), member.type(), condition, depth))
-          .collect(joining(" OR ", "(", ")"));
-    }
-    return "list_bool_or(%s)"
-        .formatted(
-            eachElement(value, type, depth, (item, its) -> any(item, its, condition, depth + 1)));
+  private static String any(String value, DataType type, String condition) {
+    return requireNonNullElse(
+        NestedSql.any(
+            value,
+            type,
+            MICROSECONDS.type(type),
+            (pair, from, to) -> from.equals(PAIR) ? condition.formatted("(" + pair + ")") : null),
+        "false");
   }
 
-  /** SQL for a value with each of its pairs read in this way. */
-  String read(String value, DataType type, int depth) {
-    if (type.equals(PAIR)) {
-      return template.formatted("(" + value + ")");
-    }
-    if (!type.contains(PAIR::equals)) {
-      return value;
-    }
-    if (type.kind() == TypeKind.STRUCT) {
-      return type.members().stream()
-          .map(
-              member ->
-                  identifier(member.name())
-                      + " := "
-                      + read(member(value, member), member.type(), depth))
-          .collect(joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(", ") END"));
-    }
-    String list = eachElement(value, type, depth, (item, its) -> read(item, its, depth + 1));
-    return type.kind() == TypeKind.MAP ? "map_from_entries(" + list + ")" : list;
+  /** SQL for a pair, read in this way. */
+  String read(String pair) {
+    return template.formatted("(" + pair + ")");
   }
 
-  /** The type of what {@link #read} gives. */
+  /** A type with each of its pairs read in this way. */
   DataType type(DataType type) {
     if (!type.equals(PAIR)) {
       return type.mapMembers(this::type);
@@ -102,20 +75,5 @@ enum Int96 {
       case NANOSECONDS -> DataType.sized(TypeKind.TIMESTAMP, DataType.NANOSECONDS);
       case TEXT -> DataType.VARCHAR;
     };
-  }
-
-  private static String member(String struct, Column member) {
-    return "struct_extract(%s, %s)".formatted(struct, literal(member.name()));
-  }
-
-  private static String eachElement(
-      String value, DataType type, int depth, BiFunction<String, DataType, String> body) {
-    boolean map = type.kind() == TypeKind.MAP;
-    String item = "item" + depth;
-    return "list_transform(%s, lambda %s: %s)"
-        .formatted(
-            map ? "map_entries(" + value + ")" : value,
-            item,
-            body.apply(item, map ? DataType.struct(type.members()) : type.element()));
   }
 }

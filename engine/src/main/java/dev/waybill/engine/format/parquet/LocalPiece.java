@@ -15,12 +15,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.LongConsumer;
 
-/**
- * A Parquet file in scratch space that is made from part of another. Closing deletes it.
- *
- * @param name the other file's
- */
-public record LocalPiece(String name, long size, Path local, ScratchBudget.Claim claim)
+/** A Parquet file in scratch space that is made from part of another. Closing deletes it. */
+public record LocalPiece(InputFile whole, long size, Path local, ScratchBudget.Claim claim)
     implements InputFile, AutoCloseable {
 
   interface Content {
@@ -29,7 +25,7 @@ public record LocalPiece(String name, long size, Path local, ScratchBudget.Claim
 
   /** A file with the columns and the footer's entries of another, and no rows. */
   public static LocalPiece withoutRows(InputFile file, LoadContext context) {
-    return new DividedFile(file, 0, all -> all, context).withoutRows();
+    return new DividedFile(file, 0, all -> all, false, context).withoutRows();
   }
 
   static LocalPiece write(
@@ -41,8 +37,7 @@ public record LocalPiece(String name, long size, Path local, ScratchBudget.Claim
       LoadContext context) {
     Path path = context.scratch().get().resolve("piece-" + UUID.randomUUID());
     LocalPiece piece =
-        new LocalPiece(
-            whole.name(), Footer.MARK.length + contentBytes + ending.length, path, claim);
+        new LocalPiece(whole, Footer.MARK.length + contentBytes + ending.length, path, claim);
     boolean complete = false;
     try {
       claim.resize(piece.size());
@@ -64,6 +59,11 @@ public record LocalPiece(String name, long size, Path local, ScratchBudget.Claim
         piece.close();
       }
     }
+  }
+
+  @Override
+  public String name() {
+    return whole.name();
   }
 
   ParquetFiles asFiles() {

@@ -9,8 +9,10 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.LocalCopy;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -39,6 +41,11 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
     return new ParquetFiles(all, chosen);
   }
 
+  /** The files as DuckDB reads them. */
+  List<LocalCopy> copies() {
+    return indexes.stream().map(all::get).map(LocalCopy::of).toList();
+  }
+
   String list() {
     return indexes.stream()
         .map(index -> DuckDbSql.fileLiteral(all.get(index).local()))
@@ -64,15 +71,20 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
     return "(CAST(%s AS BIGINT) << %s) + file_row_number + 1".formatted(file, Origins.NUMBER_BITS);
   }
 
-  /** Refuses the first file whose values cannot be read, if that may explain a failure. */
-  void diagnose(LoadException failure, DuckDb duckDb) {
+  /**
+   * Refuses the first file whose values cannot be read, if that may explain a failure.
+   *
+   * @param badText hears of a file with {@link BadText}, and may refuse it more exactly
+   */
+  void diagnose(LoadException failure, DuckDb duckDb, Consumer<InputFile> badText) {
     try (DuckDb own = duckDb.duplicate()) {
       blame(
           failure,
           own,
           file ->
               "SELECT max(hash(COLUMNS(*)) & 1) FROM read_parquet(%s, hive_partitioning = false)"
-                  .formatted(file.list()));
+                  .formatted(file.list()),
+          badText);
     }
   }
 
@@ -81,10 +93,15 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
    *
    * @param failure of a query on all the files; nothing is tried if it has another cause
    */
-  void blame(LoadException failure, DuckDb duckDb, Function<ParquetFiles, String> query) {
+  void blame(
+      LoadException failure,
+      DuckDb duckDb,
+      Function<ParquetFiles, String> query,
+      Consumer<InputFile> badText) {
     if (failure.getCause() == null || !MAY_BE_DAMAGE.contains(failure.code())) {
       return;
     }
+    LoadException unlocated = null;
     for (int index : indexes) {
       InputFile file = all.get(index);
       String sql = query.apply(only(List.of(index)));
@@ -94,16 +111,26 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
         if (!MAY_BE_DAMAGE.contains(e.code())) {
           return;
         }
-        throw new LoadException(
-            ErrorCode.MALFORMED_INPUT,
-            Texts.printable(
-                "%s cannot be read as Parquet (%s); if it is damaged or cut short, copy or export it again"
-                    .formatted(
-                        file.name(),
-                        e.getMessage()
-                            .replace(file.local().toAbsolutePath().toString(), file.name()))),
-            e);
+        LoadException refusal =
+            new LoadException(
+                ErrorCode.MALFORMED_INPUT,
+                Texts.printable(
+                    "%s cannot be read as Parquet (%s); if it is damaged or cut short, copy or export it again"
+                        .formatted(
+                            file.name(),
+                            e.getMessage()
+                                .replace(file.local().toAbsolutePath().toString(), file.name()))),
+                e);
+        if (!BadText.explains(e)) {
+          throw refusal;
+        }
+        // It may be in a column that the load does not read, so the search goes on.
+        badText.accept(file);
+        unlocated = unlocated == null ? refusal : unlocated;
       }
+    }
+    if (unlocated != null) {
+      throw unlocated;
     }
   }
 }

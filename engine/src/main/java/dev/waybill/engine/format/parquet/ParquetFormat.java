@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetFormat implements FileFormat {
   private static final String FOOTERS =
       """
-      SELECT file_name, layout, num_rows
+      SELECT file_name, layout, num_rows, arrow
       FROM (
         SELECT file_name, md5(string_agg(CAST(
           (column_id > 0 AND repetition_type = 'REPEATED', CASE WHEN column_id > 0 THEN name END,
@@ -42,12 +42,18 @@ public final class ParquetFormat implements FileFormat {
           AS VARCHAR), '' ORDER BY column_id)) AS layout
         FROM parquet_schema(%1$s) GROUP BY file_name)
       JOIN parquet_file_metadata(%1$s) USING (file_name)
+      LEFT JOIN (
+        SELECT file_name, any_value(CAST(value AS VARCHAR)) AS arrow FROM parquet_kv_metadata(%1$s)
+        WHERE key = %2$s GROUP BY file_name) USING (file_name)
       """;
 
   /** As a type; a member of that name has its type behind it. */
   private static final Pattern NULL_TYPE = Pattern.compile("\"NULL\"(?=$|[\\[,)])");
 
-  private record Summary(String path, String layout, long rows) {}
+  /** What files must share to be read as one. */
+  private record Layout(String stored, ArrowSchema arrow) {}
+
+  private record Summary(Layout layout, long rows) {}
 
   private final DuckDb duckDb;
 
@@ -58,25 +64,27 @@ public final class ParquetFormat implements FileFormat {
   @Override
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
-    Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "row");
+    // An attempt from a sample ends at bad text, and this one is to set its rows aside.
+    boolean textAsBytes =
+        context.keepsRawText() && request.evidence() == ReadRequest.Evidence.EVERYTHING;
     Scan inPieces =
-        files.stream().anyMatch(file -> file.ranges() != null)
-            ? new RemoteParquet(request, context, duckDb).plan(files, origins)
+        textAsBytes || files.stream().anyMatch(file -> file.ranges() != null)
+            ? new RemoteParquet(Planning.of(files, request, textAsBytes, duckDb)).plan(files)
             : null;
     if (inPieces != null) {
       return inPieces;
     }
     ParquetFiles all = ParquetFiles.of(files);
-    Map<Path, Summary> footers = new HashMap<>();
-    readFooters(all).forEach(footer -> footers.put(Path.of(footer.path()), footer));
-    Map<String, List<Integer>> alike = new LinkedHashMap<>();
-    Map<String, Long> rows = new HashMap<>();
+    Map<Path, Summary> footers = readFooters(all);
+    Map<Layout, List<Integer>> alike = new LinkedHashMap<>();
+    Map<Layout, Long> rows = new HashMap<>();
     for (int index : all.indexes()) {
       Summary footer = requireNonNull(footers.get(files.get(index).local().toAbsolutePath()));
       alike.computeIfAbsent(footer.layout(), layout -> new ArrayList<>()).add(index);
       rows.merge(footer.layout(), footer.rows(), Long::sum);
     }
 
+    Planning planning = Planning.of(files, request, false, duckDb);
     List<Part> parts = new ArrayList<>();
     alike.forEach(
         (layout, indexes) ->
@@ -84,9 +92,8 @@ public final class ParquetFormat implements FileFormat {
                 new ParquetScan(
                         all.only(indexes),
                         rows.getOrDefault(layout, 0L),
-                        origins,
-                        request,
-                        duckDb,
+                        layout.arrow(),
+                        planning,
                         null)
                     .part()));
     return UnionScan.of(parts, request);
@@ -106,7 +113,8 @@ public final class ParquetFormat implements FileFormat {
 
   /** Refuses the first of some local files that cannot be read, if that may explain a failure. */
   public static void diagnose(List<InputFile> files, LoadException failure, DuckDb duckDb) {
-    ParquetFiles.of(files).diagnose(failure, duckDb);
+    ParquetFiles.of(files)
+        .diagnose(failure, duckDb, file -> BadText.locate(file, ReadRequest.DEFAULT, duckDb));
   }
 
   /** Reads the type that DuckDB reports for a file's column, which may be that of NULL alone. */
@@ -115,13 +123,26 @@ public final class ParquetFormat implements FileFormat {
         column, NULL_TYPE.matcher(typeName).replaceAll(CommonType.ONLY_NULL.toString()));
   }
 
-  private List<Summary> readFooters(ParquetFiles files) {
+  private Map<Path, Summary> readFooters(ParquetFiles files) {
+    Map<Path, InputFile> byPath = new HashMap<>();
+    files.all().forEach(file -> byPath.put(file.local().toAbsolutePath(), file));
+    Map<Path, Summary> footers = new HashMap<>();
     try {
-      return duckDb.query(
-          FOOTERS.formatted(files.list()),
-          row -> new Summary(row.getString(1), row.getString(2), row.getLong(3)));
+      duckDb.forEach(
+          FOOTERS.formatted(files.list(), DuckDbSql.literal(ArrowSchema.KEY)),
+          row -> {
+            Path path = Path.of(row.getString(1));
+            ArrowSchema arrow =
+                ArrowSchema.parse(row.getString(4), requireNonNull(byPath.get(path)).name());
+            footers.put(path, new Summary(new Layout(row.getString(2), arrow), row.getLong(3)));
+          });
+      return footers;
     } catch (LoadException e) {
-      files.blame(e, duckDb, file -> "SELECT count(*) FROM parquet_schema(" + file.list() + ")");
+      files.blame(
+          e,
+          duckDb,
+          file -> "SELECT count(*) FROM parquet_schema(" + file.list() + ")",
+          file -> {});
       throw e;
     }
   }

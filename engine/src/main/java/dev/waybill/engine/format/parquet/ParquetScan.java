@@ -1,28 +1,39 @@
 package dev.waybill.engine.format.parquet;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Closer;
 import dev.waybill.engine.Divisible;
+import dev.waybill.engine.convert.Conversions;
+import dev.waybill.engine.convert.GuardedSelect;
+import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.format.union.CommonType;
+import dev.waybill.engine.duckdb.SqlStage;
+import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.arrow.PandasPeriods;
 import dev.waybill.engine.format.union.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files that have one schema. */
@@ -34,14 +45,14 @@ final class ParquetScan implements SqlScan, Divisible {
 
   private final ParquetFiles files;
   private final long rows;
-  private final Origins origins;
+  private final Planning planning;
   private final DuckDb duckDb;
   private final List<StoredColumn> stored;
   private final boolean int96;
-  private final Values allValues;
-  private final List<Column> columns = new ArrayList<>();
-  private final List<String> values = new ArrayList<>();
+  private final List<ColumnReading> readings = new ArrayList<>();
+  private final List<SqlStage.Rule> rules = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
+  private @Nullable Projection projection;
 
   /**
    * @param elsewhere where the rows are, if {@code files} only stand for their schema
@@ -49,54 +60,79 @@ final class ParquetScan implements SqlScan, Divisible {
   ParquetScan(
       ParquetFiles files,
       long rows,
-      Origins origins,
-      ReadRequest request,
-      DuckDb duckDb,
+      ArrowSchema arrow,
+      Planning planning,
       @Nullable Values elsewhere) {
     this.files = files;
     this.rows = rows;
-    this.origins = origins;
-    this.duckDb = duckDb;
+    this.planning = planning;
+    duckDb = planning.duckDb();
     stored = StoredColumn.read(files.first(), duckDb);
     int96 = stored.stream().anyMatch(StoredColumn::hasInt96);
-    allValues =
+    Values allValues =
         elsewhere != null
             ? elsewhere
             : (column, reader) -> reader.accept("c" + column, files.table(stored.size(), int96));
-    List<String> names =
-        Part.uniqueNames(
-            files.first().name(), stored.stream().map(StoredColumn::name).toList(), notices);
+    List<String> spellings = stored.stream().map(StoredColumn::name).toList();
     try {
-      List<String> types =
+      List<String> described =
           duckDb.query(
               "DESCRIBE FROM "
                   + files.only(files.indexes().subList(0, 1)).table(stored.size(), int96),
               row -> row.getString(2));
+      List<DataType> given = new ArrayList<>();
+      List<Column> spelled = new ArrayList<>();
       for (int i = 0; i < stored.size(); i++) {
-        add(i, Column.of(names.get(i), ParquetFormat.type(names.get(i), types.get(i))), request);
+        given.add(ParquetFormat.type(spellings.get(i), described.get(i)));
+        spelled.add(Column.of(spellings.get(i), stored.get(i).spelled(given.get(i))));
+      }
+      List<Column> named = planning.names().columns(files.first().name(), spelled, notices);
+      for (int i = 0; i < stored.size(); i++) {
+        ColumnReading reading =
+            new ColumnReading(given.get(i), named.get(i), planning.textAsBytes());
+        if (stored.get(i).hasInt96()) {
+          readInt96(reading, i, given.get(i), allValues);
+        }
+        readAs(reading, arrow.typeOf(i, spellings, reading.column().type()));
+        refuseWideDecimals(reading, stored.get(i).widestDecimal());
+        readings.add(reading);
       }
     } catch (LoadException e) {
-      diagnose(e);
+      files.diagnose(e, duckDb, file -> {});
       throw e;
+    }
+    if (readings.stream().anyMatch(reading -> !reading.rules().isEmpty())) {
+      projection().choose(spellings).forEach(i -> rules.addAll(readings.get(i).rules()));
     }
   }
 
-  private void add(int index, Column column, ReadRequest request) {
-    String value = "c" + index;
-    DataType type = column.type();
-    if (stored.get(index).hasInt96()) {
-      Int96 reading = Int96.needed(reader -> allValues.show(index, reader), type, duckDb);
-      value = reading.read(value, type, 0);
-      type = reading.type(type);
-      if (reading == Int96.TEXT) {
-        notices.add(
-            "column %s is text, as no timestamp type holds both its nanoseconds and its years before 1678 or after 2261"
-                .formatted(Texts.quote(column.name())));
-      }
+  private void readInt96(ColumnReading reading, int index, DataType given, Values allValues) {
+    Int96 needed = Int96.needed(reader -> allValues.show(index, reader), given, duckDb);
+    reading.readInt96(needed);
+    if (needed == Int96.TEXT) {
+      notices.add(
+          "column %s is text, as no timestamp type holds both its nanoseconds and its years before 1678 or after 2261"
+              .formatted(Texts.quote(reading.column().name())));
     }
-    int digits = stored.get(index).widestDecimal();
-    if (digits > DataType.MAX_DECIMAL_PRECISION
-        && !type.equals(request.declaredType(column.name()))) {
+  }
+
+  private void readAs(ColumnReading reading, DataType stated) {
+    Column column = reading.column();
+    if (stated.contains(ArrowSchema.PERIOD::equals)) {
+      PandasPeriods.requireDeclared(files.first().name(), column, planning.request());
+    } else if (!isDeclared(column)) {
+      reading.readAs(stated);
+    }
+  }
+
+  /** Whether the user has asked for a column in the very type that it has. */
+  private boolean isDeclared(Column column) {
+    return column.type().equals(planning.request().declaredType(column.name()));
+  }
+
+  private void refuseWideDecimals(ColumnReading reading, int digits) {
+    Column column = reading.column();
+    if (digits > DataType.MAX_DECIMAL_PRECISION && !isDeclared(column)) {
       String refusal =
           "%s, column %s: decimals of %s digits cannot be read exactly, as %s is the most; export the column as text, leave it out with --select, or round it with --type COLUMN=%s"
               .formatted(
@@ -104,27 +140,30 @@ final class ParquetScan implements SqlScan, Divisible {
                   Texts.quote(column.name()),
                   digits,
                   DataType.MAX_DECIMAL_PRECISION,
-                  type);
-      if (request.select() == null) {
+                  column.type());
+      if (planning.request().select() == null) {
         throw new LoadException(ErrorCode.UNSUPPORTED_TYPE, refusal);
       }
-      // DuckDB drops this with the column, if nothing uses it.
-      value =
-          "CASE WHEN %1$s IS NULL THEN %1$s ELSE error(%2$s) END"
-              .formatted(value, literal(refusal));
+      reading.failIfUsed(refusal);
     }
-    DataType settled = CommonType.settled(type);
-    values.add(
-        settled.equals(type) ? value : "CAST(%s AS %s)".formatted(value, DuckDbSql.type(settled)));
-    columns.add(column.withType(type));
+  }
+
+  private synchronized Projection projection() {
+    if (projection == null) {
+      try (DuckDb own = duckDb.duplicate()) {
+        projection = Projection.of(planning.request(), own);
+      }
+    }
+    return projection;
   }
 
   /** The position of a column that these files store in just this type; -1 if there is none. */
   int storedAs(Column column) {
-    for (int i = 0; i < columns.size(); i++) {
-      if (UniqueNames.fold(columns.get(i).name()).equals(UniqueNames.fold(column.name()))
-          && columns.get(i).type().equals(column.type())
-          && !stored.get(i).hasInt96()) {
+    for (int i = 0; i < readings.size(); i++) {
+      Column own = readings.get(i).column();
+      if (UniqueNames.fold(own.name()).equals(UniqueNames.fold(column.name()))
+          && own.type().equals(column.type())
+          && readings.get(i).isAsStored()) {
         return i;
       }
     }
@@ -134,13 +173,12 @@ final class ParquetScan implements SqlScan, Divisible {
   /** Reads some of the files as the whole does. */
   private ParquetScan(ParquetScan whole, ParquetFiles some) {
     files = some;
-    origins = whole.origins;
+    planning = whole.planning;
     duckDb = whole.duckDb;
     stored = whole.stored;
     int96 = whole.int96;
-    allValues = whole.allValues;
-    columns.addAll(whole.columns);
-    values.addAll(whole.values);
+    readings.addAll(whole.readings);
+    rules.addAll(whole.rules);
     rows =
         duckDb.queryLong(
             "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(some.list()));
@@ -154,12 +192,13 @@ final class ParquetScan implements SqlScan, Divisible {
   }
 
   Part part() {
-    return new Part(files.first().name(), columns, this);
+    return new Part(
+        files.first().name(), readings.stream().map(ColumnReading::column).toList(), this);
   }
 
   @Override
   public List<Column> columns() {
-    return Part.settled(columns);
+    return Part.settled(part().columns());
   }
 
   @Override
@@ -174,29 +213,59 @@ final class ParquetScan implements SqlScan, Divisible {
 
   @Override
   public Origins origins() {
-    return origins;
+    return planning.origins();
   }
 
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
-    return query(files, files.origin());
+    PageChecksums.verify(
+        files.copies(), all -> all.only(projection().choose(all.names())), connection.context());
+    return query(files, files.origin(), connection, account::reject);
   }
 
-  /** The rows of any files that have this schema. */
-  String query(ParquetFiles some, String origin) {
+  /** The rows of any files that have this schema, for one connection to read. */
+  String query(ParquetFiles some, String origin, DuckDb connection, Consumer<Rejection> rejects) {
+    List<Column> inputs = inputs();
     // The names come last, where none can be taken for a column of the file's.
-    return "SELECT * FROM (SELECT %s, %s FROM %s) AS named(%s, %s)"
-        .formatted(
-            String.join(", ", values),
-            origin,
-            some.table(stored.size(), int96),
-            DuckDbSql.identifiers(columns.stream().map(Column::name).toList()),
-            ORIGIN);
+    String query =
+        "SELECT * FROM (SELECT *, %s FROM %s) AS named(%s, %s)"
+            .formatted(
+                origin,
+                some.table(stored.size(), int96),
+                DuckDbSql.identifiers(inputs.stream().map(Column::name).toList()),
+                ORIGIN);
+    if (!rules.isEmpty()) {
+      GuardedSelect guard =
+          new GuardedSelect(
+              new BatchShape(inputs, true, false), List.of(), Conversions.Purpose.SQL_TARGET);
+      inputs.forEach(input -> guard.select(input, input, ""));
+      rules.forEach(guard::require);
+      query =
+          guard.over(
+              query,
+              connection,
+              (row, key, column, reason, rawText) ->
+                  rejects.accept(
+                      new Rejection(
+                          ErrorCode.VALUE_REFUSED,
+                          origins().place(requireNonNull(row)),
+                          column,
+                          reason,
+                          rawText)));
+    }
+    return readings.stream()
+        .map(reading -> reading.value() + " AS " + identifier(reading.input().name()))
+        .collect(joining(", ", "SELECT ", ", " + ORIGIN + " FROM (" + query + ")"));
+  }
+
+  private List<Column> inputs() {
+    return readings.stream().map(ColumnReading::input).toList();
   }
 
   @Override
   public OptionalLong rowCount() {
-    return OptionalLong.of(rows);
+    boolean maySetAside = !rules.isEmpty() && duckDb.context().keepsRawText();
+    return maySetAside ? OptionalLong.empty() : OptionalLong.of(rows);
   }
 
   @Override
@@ -206,7 +275,7 @@ final class ParquetScan implements SqlScan, Divisible {
 
   long rowBytes(ParquetFiles some) {
     try (DuckDb own = duckDb.duplicate()) {
-      return RowWidth.of(some, stored, columns, own);
+      return RowWidth.of(some, stored, inputs(), own);
     }
   }
 
@@ -216,6 +285,17 @@ final class ParquetScan implements SqlScan, Divisible {
   }
 
   void diagnose(ParquetFiles some, LoadException failure) {
-    some.diagnose(failure, duckDb);
+    some.diagnose(failure, duckDb, this::refuseBadText);
+  }
+
+  private void refuseBadText(InputFile file) {
+    if (duckDb.context().keepsRawText()
+        && planning.request().evidence() == ReadRequest.Evidence.SAMPLE) {
+      // The next attempt reads text as bytes, and so can set the rows aside.
+      throw new SampleMisledException(Place.somewhereIn(file.name()));
+    }
+    if (!planning.textAsBytes()) {
+      BadText.locate(file, planning.request(), duckDb);
+    }
   }
 }

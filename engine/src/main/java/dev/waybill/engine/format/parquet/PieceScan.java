@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.BatchScan;
@@ -25,6 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -81,11 +85,16 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
 
   @Override
   public BatchReader read(Split split, ReadAccount account) {
-    return new Reader(account);
+    return read(account::reject, account::advance);
+  }
+
+  BatchReader read(Consumer<Rejection> rejects, LongConsumer progress) {
+    return new Reader(rejects, progress);
   }
 
   private final class Reader implements BatchReader {
-    private final ReadAccount account;
+    private final Consumer<Rejection> rejects;
+    private final LongConsumer progress;
     private final DuckDb connection = duckDb.duplicate();
     private final PieceQueue queue = new PieceQueue(pieces, connection.context());
     private final Closer current = new Closer();
@@ -94,8 +103,9 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
     private @Nullable BatchReader batches;
     private int index;
 
-    Reader(ReadAccount account) {
-      this.account = account;
+    Reader(Consumer<Rejection> rejects, LongConsumer progress) {
+      this.rejects = rejects;
+      this.progress = progress;
     }
 
     @Override
@@ -111,7 +121,7 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
         }
         batches = null;
         current.close();
-        account.advance(piece.bytes());
+        progress.accept(piece.bytes());
         index++;
       }
       return null;
@@ -129,6 +139,7 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
       private final Piece piece;
       private final ParquetFiles file;
       private final int layout;
+      private final AtomicLong setAside = new AtomicLong();
       private @Nullable ArrowExport export;
       private long rows;
 
@@ -153,7 +164,7 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
         }
         if (batch != null) {
           rows += batch.rowCount();
-        } else if (rows != piece.rows()) {
+        } else if (rows + setAside.get() != piece.rows()) {
           throw Footer.damaged(piece.file().input(), "it has other rows than its footer counts");
         }
         return batch;
@@ -163,9 +174,18 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
         long origin = Origins.of(piece.file().index(), piece.firstRow() + 1);
         return new ArrowExport(
             connection,
-            fitting.fit(layout, layouts.get(layout).query(file, origin + " + file_row_number")),
+            fitting.fit(
+                layout,
+                layouts
+                    .get(layout)
+                    .query(file, origin + " + file_row_number", connection, this::reject)),
             new BatchShape(columns(), true, false),
             OptionalLong.of(layouts.get(layout).rowBytes(file)));
+      }
+
+      private void reject(Rejection rejection) {
+        rejects.accept(rejection);
+        setAside.incrementAndGet();
       }
 
       private LoadException diagnosed(LoadException failure) {

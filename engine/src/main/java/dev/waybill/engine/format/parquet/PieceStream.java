@@ -87,7 +87,7 @@ public final class PieceStream implements AutoCloseable {
   }
 
   private List<DividedFile.Piece> divide(int index) {
-    DividedFile file = new DividedFile(inputs.open(index), index, this::narrow, context);
+    DividedFile file = new DividedFile(inputs.open(index), index, this::narrow, false, context);
     inputs.check(index, file.footer().rows());
     return file.footer().isDivisible() ? file.pieces(new BitSet()) : List.of(file.whole());
   }

@@ -4,7 +4,6 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchLayout;
-import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.engine.Threads;
@@ -29,46 +28,59 @@ import org.jspecify.annotations.Nullable;
 final class RemoteParquet {
   private static final int FOOTERS_AT_ONCE = 8;
 
+  /** What files must share to be read in one way. */
+  private record Layout(String stored, ArrowSchema arrow) {}
+
+  private final Planning planning;
   private final ReadRequest request;
   private final LoadContext context;
   private final DuckDb duckDb;
 
-  RemoteParquet(ReadRequest request, LoadContext context, DuckDb duckDb) {
-    this.request = request;
-    this.context = context;
-    this.duckDb = duckDb;
+  RemoteParquet(Planning planning) {
+    this.planning = planning;
+    request = planning.request();
+    duckDb = planning.duckDb();
+    context = duckDb.context();
   }
 
   /** Null if the files must be copied whole. */
-  @Nullable Scan plan(List<InputFile> inputs, Origins origins) {
+  @Nullable PieceScan plan(List<InputFile> inputs) {
     Projection projection = Projection.of(request, duckDb);
     List<DividedFile> files =
         IntStream.range(0, inputs.size())
             .mapToObj(
                 i ->
                     new DividedFile(
-                        inputs.get(i), i, all -> all.only(projection.choose(all.names())), context))
+                        inputs.get(i),
+                        i,
+                        all -> all.only(projection.choose(all.names())),
+                        planning.textAsBytes(),
+                        context))
             .toList();
     Threads.forEach("footer", files, FOOTERS_AT_ONCE, DividedFile::footer);
-    Map<String, List<DividedFile>> alike = new LinkedHashMap<>();
+    Map<Layout, List<DividedFile>> alike = new LinkedHashMap<>();
     for (DividedFile file : files) {
       if (!file.footer().isDivisible()) {
         return null;
       }
-      alike.computeIfAbsent(file.footer().layout(), layout -> new ArrayList<>()).add(file);
+      ArrowSchema arrow =
+          ArrowSchema.parse(file.footer().entry(ArrowSchema.KEY), file.input().name());
+      alike
+          .computeIfAbsent(new Layout(file.footer().layout(), arrow), layout -> new ArrayList<>())
+          .add(file);
     }
     List<ParquetScan> layouts = new ArrayList<>();
     int[] layoutOfFile = new int[files.size()];
-    for (List<DividedFile> group : alike.values()) {
+    for (Map.Entry<Layout, List<DividedFile>> entry : alike.entrySet()) {
+      List<DividedFile> group = entry.getValue();
       group.forEach(file -> layoutOfFile[file.index()] = layouts.size());
       try (LocalPiece sample = group.get(0).withoutRows()) {
         layouts.add(
             new ParquetScan(
                 sample.asFiles(),
                 0,
-                origins,
-                request,
-                duckDb,
+                entry.getKey().arrow(),
+                planning,
                 (column, reader) -> readThrough(group, column, reader)));
       }
     }

@@ -1,5 +1,8 @@
 package dev.waybill.engine.format.parquet;
 
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.format.InputFile;
@@ -14,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param leaves how many columns of plain values store it
  * @param widestDecimal the greatest precision of a decimal in it; 0 if it has none
  */
-record StoredColumn(String name, int leaves, boolean hasInt96, int widestDecimal) {
+record StoredColumn(
+    String name, int leaves, boolean hasInt96, int widestDecimal, List<StoredColumn> children) {
   /** An entry of the schema, which lists a tree depth first. */
   private record Node(String name, int children, boolean int96, int precision) {}
 
@@ -49,12 +53,40 @@ record StoredColumn(String name, int leaves, boolean hasInt96, int widestDecimal
     int leaves = node.children() == 0 ? 1 : 0;
     boolean int96 = node.int96();
     int precision = node.precision();
+    List<StoredColumn> children = new ArrayList<>();
     for (int i = 0; i < node.children(); i++) {
       StoredColumn child = next(nodes);
+      children.add(child);
       leaves += child.leaves;
       int96 |= child.hasInt96;
       precision = Math.max(precision, child.widestDecimal);
     }
-    return new StoredColumn(node.name(), leaves, int96, precision);
+    return new StoredColumn(node.name(), leaves, int96, precision, children);
+  }
+
+  /**
+   * The type that DuckDB gives this column, with its members spelled as in the file. DuckDB numbers
+   * those that differ only in letter case, by their position.
+   */
+  DataType spelled(DataType type) {
+    List<Column> members = type.members();
+    if (members.size() < 2) {
+      return type.mapMembers(this::spelled);
+    }
+    // Lists are wrapped in groups of one, in several ways.
+    if (children.size() == 1) {
+      return children.get(0).spelled(type);
+    }
+    if (children.size() != members.size()) {
+      return type;
+    }
+    List<Column> spelled = new ArrayList<>();
+    for (int i = 0; i < members.size(); i++) {
+      StoredColumn child = children.get(i);
+      spelled.add(Column.of(child.name, child.spelled(members.get(i).type())));
+    }
+    return type.kind() == TypeKind.MAP
+        ? DataType.map(spelled.get(0).type(), spelled.get(1).type())
+        : DataType.struct(spelled);
   }
 }

@@ -3,6 +3,7 @@ package dev.waybill.engine.format.typing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Place;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.engine.format.FileOptions;
 import java.time.ZoneOffset;
@@ -73,6 +74,14 @@ public record FirstRows(List<String> top, List<List<String>> below) {
       return Verdict.NAMES;
     }
     return hasName || numbersItsColumns() ? Verdict.PROBABLY_NAMES : Verdict.DATA;
+  }
+
+  /** The top row, if it is taken for a header without being plainly one: names above values. */
+  public Optional<AssumedHeader> assumedHeader(Place place) {
+    boolean plain = top.stream().noneMatch(FirstRows::isTyped) && standsAboveValues();
+    return plain || verdict() == Verdict.DATA
+        ? Optional.empty()
+        : Optional.of(new AssumedHeader(place, top));
   }
 
   /** Whether the top row has no numbers or dates, other than years that head other values. */

@@ -2,6 +2,7 @@ package dev.waybill.engine.format.typing;
 
 import static dev.waybill.engine.format.typing.Moment.NO_DAY;
 import static dev.waybill.engine.format.typing.Moment.epochDay;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.waybill.api.batch.BatchLayout;
 import java.time.DateTimeException;
@@ -21,6 +22,9 @@ final class TimeText {
   private static final int LONGEST = 80;
   private static final String ERA = " bc";
 
+  /** As DuckDB prints it, behind the day. */
+  private static final String BRACKETED_ERA = " (bc)";
+
   final Moment moment = new Moment();
   private final int[] days = new int[3];
   private final List<DatePattern> patterns;
@@ -28,10 +32,11 @@ final class TimeText {
   private final boolean compact;
   private int valid;
   private boolean beforeChrist;
+  private boolean bracketedEra;
 
   /**
    * With {@code compact}, for a column that is known to hold dates, 20240131 is one. So are the
-   * rare values that databases print: 12345-01-31, 0044-03-15 BC and 24:00:00.
+   * rare values that databases print: 12345-01-31, 0044-03-15 BC, 0044-03-15 (BC) and 24:00:00.
    */
   TimeText(TypingRules rules, boolean compact) {
     this.patterns = rules.patterns;
@@ -62,6 +67,8 @@ final class TimeText {
     beforeChrist =
         compact && to - from > ERA.length() && Slices.isWord(bytes, to - ERA.length(), to, ERA);
     moment.start(bytes, from, beforeChrist ? to - ERA.length() : to);
+    bracketedEra = compact && !beforeChrist && hasBracketedEra(bytes, from, to);
+    beforeChrist |= bracketedEra;
     boolean timeAlone = to - from > 3 && (bytes[from + 1] == ':' || bytes[from + 2] == ':');
     if (timeAlone ? readTimeAlone() : readDateAndTime(canonical)) {
       for (int order = 0; order < days.length; order++) {
@@ -70,6 +77,17 @@ final class TimeText {
     }
     valid &= allowed;
     return valid;
+  }
+
+  private static boolean hasBracketedEra(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to && bytes[at] != ' ') {
+      at++;
+    }
+    int end = at + BRACKETED_ERA.length();
+    return end <= to
+        && bytes[at + 1] == '('
+        && new String(bytes, at, end - at, US_ASCII).equalsIgnoreCase(BRACKETED_ERA);
   }
 
   /** The pairs of orders that give the last value different meanings; see {@link Spellings}. */
@@ -112,6 +130,9 @@ final class TimeText {
         ? readDate(canonical)
         : !beforeChrist && readFromMonthName())) {
       return false;
+    }
+    for (int i = 0; bracketedEra && i < BRACKETED_ERA.length(); i++) {
+      moment.accept(moment.peek());
     }
     if (moment.atEnd()) {
       return true;

@@ -17,6 +17,12 @@ public record Part(String file, List<Column> columns, Scan scan) {
   /** Gives a file's columns names that differ, and tells of each that changes. */
   public static List<String> uniqueNames(String file, List<String> names, List<String> notices) {
     List<String> unique = UniqueNames.of(names);
+    noteRenames(file, names, unique, notices);
+    return unique;
+  }
+
+  static void noteRenames(
+      String file, List<String> names, List<String> unique, List<String> notices) {
     for (int i = 0; i < names.size(); i++) {
       if (!unique.get(i).equals(names.get(i))) {
         notices.add(
@@ -30,7 +36,6 @@ public record Part(String file, List<Column> columns, Scan scan) {
                         : Texts.quote(names.get(i)) + " is taken"));
       }
     }
-    return unique;
   }
 
   /** The columns as a scan states them. */
