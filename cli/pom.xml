@@ -37,7 +37,6 @@
     <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-postgresql</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -88,9 +88,7 @@ record RowFilter(
 
   private static List<Column> describe(String option, String sql, DuckDb duckDb) {
     try {
-      List<Column> columns = duckDb.describe(sql);
-      WideComparisons.avoidIn(sql, duckDb);
-      return columns;
+      return duckDb.describe(sql);
     } catch (LoadException e) {
       throw new LoadException(e.code(), option + ": " + e.getMessage(), e);
     }
@@ -126,10 +124,6 @@ record RowFilter(
    */
   String over(String query, DuckDb duckDb) {
     WideComparisons.avoidIn(sql(selectList, where, input, input.emptyQuery()), duckDb);
-    return over(query);
-  }
-
-  String over(String query) {
     return "SELECT %s FROM %s AS selected(%s)"
         .formatted(
             names(output),

@@ -81,11 +81,21 @@ class WideComparisonsTest {
         Load.from(source.location()).withQuery("SELECT a, b, alike(a, b) AS same FROM g"));
   }
 
+  @Test
+  void inACheckOfTheTarget() {
+    target.execute("CREATE TABLE t (a DECIMAL(38,2), b DECIMAL(38,2), CHECK (a <= b))");
+
+    Load.query(ROWS).to(target.location()).table("t").mode(Mode.APPEND).run();
+
+    assertThat(target.query("SELECT count(*) FROM t")).containsExactly("10000");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
         "CREATE TABLE t AS SELECT a = b AS same FROM (%s)",
-        "CREATE TABLE t AS SELECT *, false AS same FROM (%s); ALTER TABLE t ALTER same TYPE BOOLEAN USING a = b"
+        "CREATE TABLE t AS SELECT *, false AS same FROM (%s); ALTER TABLE t ALTER same TYPE BOOLEAN USING a = b",
+        "CREATE TABLE t (a DECIMAL(38,2), b DECIMAL(38,2), same BOOLEAN, CHECK (same = (a = b))); INSERT INTO t SELECT *, a %% 2 = 0 FROM (%s)"
       })
   void inAnSqlStep(String statements) {
     SqlScript.of(List.of(statements.formatted(ROWS)))

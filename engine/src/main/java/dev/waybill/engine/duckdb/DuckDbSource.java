@@ -178,6 +178,11 @@ public final class DuckDbSource implements Source {
 
     @Override
     public Scan plan(ReadRequest request) {
+      if (relation.definition() != null) {
+        try (DuckDb connection = duckDb.duplicate()) {
+          StoredReaders.refuseIn(query(connection), "view " + table, connection);
+        }
+      }
       return this;
     }
 

@@ -3,6 +3,7 @@ package dev.waybill.engine.duckdb;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +22,13 @@ public record SqlTree(String json, String errorType, String errorMessage) {
    * macros and generated columns written out. Fields that are empty, zero or false may be missing.
    */
   public static SqlTree plan(String statement, DuckDb duckDb) {
-    return ask(
+    String call =
         "json_serialize_plan(%s, skip_default := true, skip_empty := true)"
-            .formatted(DuckDbSql.literal(statement)),
-        duckDb);
+            .formatted(DuckDbSql.literal(statement));
+    SqlTree plan = ask(call, duckDb);
+    return plan.errorMessage.contains("does not support serialization")
+        ? Objects.requireNonNullElse(EmptyViews.with(duckDb, other -> ask(call, other)), plan)
+        : plan;
   }
 
   private static SqlTree ask(String call, DuckDb duckDb) {

@@ -56,11 +56,6 @@ public final class WideComparisons {
     }
   }
 
-  /** Until DuckDbTarget calls the two above. */
-  static void requireReliable(String statement, DuckDb duckDb) {
-    avoidIn(statement, duckDb);
-  }
-
   private static void avoid(DuckDb duckDb) {
     if (duckDb.queryLong(PROBE) > 0) {
       duckDb.execute("SET GLOBAL debug_verify_vector = 'dictionary_expression'");

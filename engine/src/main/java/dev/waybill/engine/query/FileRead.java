@@ -122,9 +122,12 @@ final class FileRead {
     return !Spellings.isText(column.type()) && planned.declaredType(column.name()) == null;
   }
 
-  boolean hasText(String name) {
+  DataType typeOf(String name) {
     return columns.stream()
-        .anyMatch(column -> column.name().equals(name) && Spellings.isText(column.type()));
+        .filter(column -> column.name().equals(name))
+        .findAny()
+        .orElseThrow()
+        .type();
   }
 
   boolean comesFromPaths(String name) {

@@ -12,6 +12,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.engine.duckdb.StoredReaders;
 import dev.waybill.engine.files.FileSource;
 import dev.waybill.engine.format.FileOptions;
 import java.util.ArrayList;
@@ -96,13 +97,25 @@ public final class QuerySource implements Source, SourceTable {
               .mapToObj(i -> replanner.plan(i, Set.of(), true))
               .toList();
       Function<List<FileRead>, QueryScan> scan =
-          planned -> new QueryScan(text, planned, catalog, connection);
+          each -> new QueryScan(text, each, catalog, connection);
       if (!text.isPlainRead()) {
-        return Spellings.keptIn(text, reads, outer, replanner, scan, connection);
+        Scan planned = Spellings.keptIn(text, reads, outer, replanner, scan, connection);
+        refuseStoredReaders(reads);
+        return planned;
       }
       // Rows that no SQL touches skip DuckDB, and so keep their speed and their line numbers.
       BatchScan plain = text.dependsOnEveryRow() ? null : reads.get(0).batches();
       return plain != null ? plain : scan.apply(reads);
+    }
+  }
+
+  private void refuseStoredReaders(List<FileRead> reads) {
+    if (catalog != null) {
+      try (DuckDb connection = session.duckDb().duplicate()) {
+        QueryScan.use(catalog, connection);
+        StoredReaders.refuseIn(
+            text.with(reads.stream().map(FileRead::emptyQuery).toList()), "the query", connection);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.waybill.engine.query;
 import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
 import static dev.waybill.engine.duckdb.DuckDbSql.literal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -14,6 +15,7 @@ import dev.waybill.engine.duckdb.Mentions;
 import dev.waybill.engine.duckdb.SqlTokens;
 import dev.waybill.engine.duckdb.SqlTree;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -58,9 +60,8 @@ final class QueryText {
   private final SqlTokens tokens;
   private final DuckDb duckDb;
   private final List<Reference> references = new ArrayList<>();
+  private final SqlTree tree;
   private final boolean pivots;
-  private final boolean unites;
-  private final boolean recurses;
 
   /** Refuses anything but one statement that gives rows and changes nothing. */
   QueryText(String text, DuckDb duckDb) {
@@ -86,8 +87,7 @@ final class QueryText {
               + Texts.quote(Texts.shorten(sql, 40)));
     }
     pivots = nested.failed();
-    unites = nested.hasNode("SET_OPERATION_NODE");
-    recurses = nested.hasNode("RECURSIVE_CTE_NODE");
+    tree = nested;
     for (int index = 0; index < tokens.size(); ) {
       index = visit(index);
     }
@@ -257,12 +257,30 @@ final class QueryText {
 
   /** Whether it has a part that runs again and again. */
   boolean recurses() {
-    return recurses;
+    return tree.hasNode("RECURSIVE_CTE_NODE");
   }
 
   /** Whether it has a UNION or one of its kin. */
   boolean unites() {
-    return unites;
+    return tree.hasNode("SET_OPERATION_NODE");
+  }
+
+  /** A column's folded name, and those of the columns that the query renames to it. */
+  Set<String> earlierNames(String column) {
+    Set<String> names = new HashSet<>(Set.of(UniqueNames.fold(column)));
+    JsonNode root = tree.root();
+    List<JsonNode> columns = root == null ? List.of() : root.findParents("column_names");
+    boolean grown = true;
+    while (grown) {
+      grown = false;
+      for (JsonNode each : columns) {
+        JsonNode path = each.path("column_names");
+        grown |=
+            names.contains(UniqueNames.fold(each.path("alias").asText()))
+                && names.add(UniqueNames.fold(path.path(path.size() - 1).asText()));
+      }
+    }
+    return names;
   }
 
   /** Its parts, if it only picks columns and rows of its first reference. */

@@ -32,7 +32,7 @@ final class RespelledScan extends ForwardingSqlScan {
   record Source(int relation, List<String> columns, FileRead values, FileRead spellings) {}
 
   /** A file's column, and the tables that hold it in both readings. */
-  private record Pair(String column, String file, String values, String spellings) {}
+  private record Pair(String column, DataType type, String file, String values, String spellings) {}
 
   private final List<Source> sources;
   private final Map<Integer, Set<Input>> inputs = new TreeMap<>();
@@ -126,17 +126,19 @@ final class RespelledScan extends ForwardingSqlScan {
             for (String column : columnsOf(source, reaching)) {
               pairs
                   .computeIfAbsent(position, key -> new ArrayList<>())
-                  .add(new Pair(column, file, values, spellings));
+                  .add(new Pair(column, source.values().typeOf(column), file, values, spellings));
             }
           });
     }
     return pairs;
   }
 
-  /** A file's value as the result would spell it. */
+  /** A file's value as the result would spell it; NULL if the result's type cannot hold it. */
   private static String rendered(Pair pair, Column output) {
-    return "CAST(TRY_CAST(%s AS %s) AS VARCHAR)"
-        .formatted(identifier(pair.column()), DuckDbSql.type(output.type()));
+    String value = identifier(pair.column());
+    String converted = "TRY_CAST(%s AS %s)".formatted(value, DuckDbSql.type(output.type()));
+    return "CASE WHEN TRY_CAST(%1$s AS %2$s) IS NOT DISTINCT FROM %3$s THEN CAST(%1$s AS VARCHAR) END"
+        .formatted(converted, DuckDbSql.type(pair.type()), value);
   }
 
   /** Whether there is nothing to put back, as for most whole numbers. It spares two sorts. */

@@ -4,6 +4,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.query.ColumnLineage.Input;
@@ -38,13 +39,15 @@ final class Spellings {
   private final QueryScan typed;
   private final List<FileRead> reads;
   private final Replanner replanner;
+  private final QueryText text;
 
   /** The inferred columns that reach each text column of the result, by its position. */
   private final Map<Integer, Set<Input>> sources = new TreeMap<>();
 
   private final Set<Input> needTypes = new HashSet<>();
 
-  private Spellings(QueryScan typed, List<FileRead> reads, Replanner replanner) {
+  private Spellings(QueryText text, QueryScan typed, List<FileRead> reads, Replanner replanner) {
+    this.text = text;
     this.typed = typed;
     this.reads = reads;
     this.replanner = replanner;
@@ -76,7 +79,7 @@ final class Spellings {
     if (reads.isEmpty() || texts.isEmpty()) {
       return typed;
     }
-    Spellings spellings = new Spellings(typed, reads, replanner);
+    Spellings spellings = new Spellings(text, typed, reads, replanner);
     spellings.trace(
         ColumnLineage.of(reads.stream().map(FileRead::columns).toList(), text::with, duckDb),
         texts);
@@ -119,12 +122,13 @@ final class Spellings {
     }
   }
 
-  /** Without a plan, as for a PIVOT, a column is taken to come from the files' of its name. */
+  /** Without a plan, as for a PIVOT, a column is taken to come from the files' of its names. */
   private Set<Input> namesakes(Column output) {
+    Set<String> names = text.earlierNames(output.name());
     Set<Input> inputs = new HashSet<>();
     for (int relation = 0; relation < reads.size(); relation++) {
       for (Column column : reads.get(relation).columns()) {
-        if (column.name().equalsIgnoreCase(output.name())) {
+        if (names.contains(UniqueNames.fold(column.name()))) {
           inputs.add(new Input(relation, column));
         }
       }
@@ -147,7 +151,8 @@ final class Spellings {
         FileRead values = pruned ? reads.get(relation) : replanner.plan(relation, Set.of(), false);
         FileRead spelled = replanner.plan(relation, respelled, pruned);
         // Formats with types of their own have no spelling.
-        List<String> columns = respelled.stream().filter(spelled::hasText).sorted().toList();
+        List<String> columns =
+            respelled.stream().filter(name -> isText(spelled.typeOf(name))).sorted().toList();
         if (!columns.isEmpty()) {
           lookUps.add(new RespelledScan.Source(relation, columns, values, spelled));
         }

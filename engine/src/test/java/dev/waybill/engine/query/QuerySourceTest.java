@@ -16,6 +16,7 @@ import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.files.FileLoads;
 import dev.waybill.engine.format.FileOptions;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -138,6 +139,22 @@ class QuerySourceTest extends FileLoads {
         "CREATE SCHEMA raw; CREATE TABLE raw.json AS SELECT 1 a; CREATE TABLE \"b.csv\" AS SELECT 2 b");
     load(sql("WITH \"c.csv\" AS (SELECT 3) FROM raw.json, \"b.csv\", \"c.csv\""));
     assertThat(rows()).containsExactly("1|2|3");
+  }
+
+  @Test
+  void textFilesBehindAStoredViewOrMacroAreRefused() throws Exception {
+    // DuckDB's own readers give -7 and 1234567890123456.8.
+    String csv = literal(write("a.csv", "n\n-007\n").toString());
+    String json = literal(write("a.jsonl", "{\"n\":1234567890123456.78}\n").toString());
+    query(
+        "CREATE VIEW v AS FROM %s; CREATE MACRO m() AS TABLE FROM read_json(%s)"
+            .formatted(csv, json));
+    for (String query :
+        List.of("FROM v", "FROM m()", "SELECT v.n FROM v, '@a.csv'", "PIVOT v ON n")) {
+      assertRefused(sql(query), ErrorCode.INVALID_SQL, "name the files in the query itself");
+    }
+    Path copy = Files.copy(target(), folder.resolve("source.duckdb"));
+    assertRefused(Load.from(copy).fromTable("v"), ErrorCode.INVALID_SQL, "view main.v reads CSV");
   }
 
   @Test

@@ -93,7 +93,7 @@ class SpellingsTest extends FileLoads {
         "SELECT id, first_value(code) OVER (PARTITION BY id) AS code FROM '@a.csv'",
         "SELECT id, code FROM '@a.csv' INTERSECT FROM '@b.csv'",
         "SELECT id, v AS code FROM (UNPIVOT '@a.csv' ON code INTO NAME k VALUE v)",
-        "SELECT id, code FROM (PIVOT '@a.csv' ON extra)",
+        "SELECT id, code FROM (PIVOT '@a.csv' ON extra) WHERE \"7\" >= 0",
         "WITH RECURSIVE r AS (SELECT id, code FROM '@a.csv' UNION FROM r) FROM r"
       })
   void throughAQuery(String query) throws Exception {
@@ -158,6 +158,17 @@ class SpellingsTest extends FileLoads {
         "types = {'code': 'VARCHAR'}");
     assertThat(loaded(sql("SELECT code FROM '@a.csv' UNION ALL SELECT 'A7'")))
         .containsExactly("1.50", "2.5", "1e3", "A7");
+  }
+
+  @Test
+  void besideAViewOfParquetFilesForWhichDuckDbShowsNoPlan() throws Exception {
+    query("CREATE VIEW p AS FROM '%s'".formatted(parquet("p.parquet", "FROM range(9) r(id)")));
+    assertThat(replacedBy(sql("SELECT id, b.n AS code FROM '@b.csv' b JOIN p USING (id)")))
+        .containsExactlyInAnyOrder("1|1.5", "2|2.50", "3|1000");
+    assertThat(
+            replacedBy(
+                sql("SELECT id, code::INT AS code FROM '@a.csv' JOIN p USING (id) WHERE id < 3")))
+        .containsExactlyInAnyOrder("1|2", "2|3");
   }
 
   @Test
