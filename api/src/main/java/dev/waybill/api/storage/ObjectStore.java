@@ -179,19 +179,29 @@ public final class ObjectStore implements AutoCloseable {
    * lost.
    */
   public void upload(Path file, String key) {
-    upload(file, key, false);
+    upload(file, key, false, null);
   }
 
   /** As {@link #upload}, but returns false and changes nothing if the key is taken. Atomic. */
   public boolean uploadIfAbsent(Path file, String key) {
-    return upload(file, key, true);
+    return upload(file, key, true, null);
   }
 
-  private boolean upload(Path file, String key, boolean onlyIfAbsent) {
+  /**
+   * As {@link #upload}, but returns false and changes nothing if the object has changed or gone.
+   * Atomic in a store that heeds conditions on writes.
+   */
+  public boolean uploadIfUnchanged(Path file, StoredObject old) {
+    return upload(file, old.key(), false, old.version());
+  }
+
+  private boolean upload(
+      Path file, String key, boolean onlyIfAbsent, @Nullable String onlyIfVersion) {
     String id = UUID.randomUUID().toString();
     try {
       try {
-        client.upload(new Upload(file, Files.size(file), key, onlyIfAbsent, id), retries);
+        client.upload(
+            new Upload(file, Files.size(file), key, onlyIfAbsent, onlyIfVersion, id), retries);
         return true;
       } catch (StoreException e) {
         if (e.kind() != Kind.CONDITION_FAILED && e.kind() != Kind.NO_OBJECT) {
@@ -201,7 +211,7 @@ public final class ObjectStore implements AutoCloseable {
         if (id.equals(uploadId(key))) {
           return true;
         }
-        if (onlyIfAbsent && e.kind() == Kind.CONDITION_FAILED) {
+        if (onlyIfVersion != null || (onlyIfAbsent && e.kind() == Kind.CONDITION_FAILED)) {
           return false;
         }
         throw e;

@@ -34,9 +34,16 @@ public interface StoreClient extends AutoCloseable {
   /**
    * A file to store.
    *
+   * @param onlyIfVersion that of the object which it may replace; null for any
    * @param id by which the object is recognised if the last reply is lost
    */
-  record Upload(Path file, long size, String key, boolean onlyIfAbsent, String id) {
+  record Upload(
+      Path file,
+      long size,
+      String key,
+      boolean onlyIfAbsent,
+      @Nullable String onlyIfVersion,
+      String id) {
     private static final long SMALLEST_PART = 16 << 20;
     private static final int MOST_PARTS = 10_000;
 

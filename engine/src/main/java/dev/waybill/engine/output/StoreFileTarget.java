@@ -92,11 +92,9 @@ final class StoreFileTarget extends SingleFile {
         throw Disk.changedMeanwhile(shown);
       }
       try {
-        if (found != null) {
-          store.upload(part, key);
-          return;
-        }
-        if (store.uploadIfAbsent(part, key)) {
+        if (found == null
+            ? store.uploadIfAbsent(part, key)
+            : store.uploadIfUnchanged(part, found)) {
           return;
         }
       } catch (LoadException e) {

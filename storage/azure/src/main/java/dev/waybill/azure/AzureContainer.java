@@ -184,7 +184,9 @@ final class AzureContainer implements StoreClient {
     BlockBlobClient blob = blob(upload.key());
     Map<String, String> metadata = Map.of(UPLOAD_ID, upload.id());
     BlobRequestConditions conditions =
-        new BlobRequestConditions().setIfNoneMatch(upload.onlyIfAbsent() ? "*" : null);
+        new BlobRequestConditions()
+            .setIfNoneMatch(upload.onlyIfAbsent() ? "*" : null)
+            .setIfMatch(upload.onlyIfVersion());
     if (upload.size() <= upload.partSize()) {
       BlockBlobSimpleUploadOptions whole =
           new BlockBlobSimpleUploadOptions(bytes(upload, 0, upload.size()))

@@ -70,6 +70,8 @@ final class GcsUpload {
     url.set("uploadType", "resumable");
     if (upload.onlyIfAbsent()) {
       url.set("ifGenerationMatch", 0);
+    } else if (upload.onlyIfVersion() != null) {
+      url.set("ifGenerationMatch", upload.onlyIfVersion());
     }
     HttpResponse reply =
         storage

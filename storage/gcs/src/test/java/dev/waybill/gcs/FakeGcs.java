@@ -26,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Google's in-memory fake, which is no server, behind as much of the JSON API as Waybill uses. The
@@ -36,7 +37,8 @@ final class FakeGcs implements TestBucket {
   private static final String BUCKET = "bucket";
   private static final GsonFactory JSON = GsonFactory.getDefaultInstance();
 
-  private record Session(StorageObject object, boolean onlyIfAbsent, ByteArrayOutputStream bytes) {}
+  private record Session(
+      StorageObject object, @Nullable Object ifGeneration, ByteArrayOutputStream bytes) {}
 
   private final StorageRpc fake =
       (StorageRpc) new LocalStorageHelper.FakeStorageRpcFactory().create(null);
@@ -68,8 +70,8 @@ final class FakeGcs implements TestBucket {
       } else if (path.startsWith("/upload/")) {
         String session = "/session/" + numbers.incrementAndGet();
         StorageObject object = JSON.fromString(new String(body, UTF_8), StorageObject.class);
-        boolean onlyIfAbsent = "0".equals(url.getFirst("ifGenerationMatch"));
-        sessions.put(session, new Session(object, onlyIfAbsent, new ByteArrayOutputStream()));
+        Object ifGeneration = url.getFirst("ifGenerationMatch");
+        sessions.put(session, new Session(object, ifGeneration, new ByteArrayOutputStream()));
         exchange.getResponseHeaders().set("Location", proxy.endpoint() + session);
         exchange.sendResponseHeaders(200, -1);
       } else if (path.endsWith(BUCKET + "/o")) {
@@ -139,7 +141,8 @@ final class FakeGcs implements TestBucket {
         exchange.getResponseHeaders().set("Range", "bytes=0-" + (session.bytes().size() - 1));
       }
       exchange.sendResponseHeaders(308, -1);
-    } else if (session.onlyIfAbsent() && keys().contains(session.object().getName())) {
+    } else if (session.ifGeneration() != null
+        && !session.ifGeneration().equals(generation(session.object().getName()))) {
       fail(exchange, 412, "Precondition Failed");
     } else {
       sessions.remove(path);
@@ -157,6 +160,11 @@ final class FakeGcs implements TestBucket {
     exchange.getResponseHeaders().set("Content-Type", "application/json; charset=UTF-8");
     exchange.sendResponseHeaders(status, json.length);
     exchange.getResponseBody().write(json);
+  }
+
+  /** 0 stands for no object. */
+  private String generation(String key) {
+    return keys().contains(key) ? fake.get(named(key), Map.of()).getGeneration().toString() : "0";
   }
 
   private static StorageObject named(String key) {

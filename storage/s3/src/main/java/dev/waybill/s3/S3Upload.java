@@ -8,16 +8,20 @@ import dev.waybill.api.storage.StoreClient.Upload;
 import dev.waybill.api.storage.StoreException;
 import dev.waybill.api.storage.StoreException.Kind;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /** Stores one file, in one request or in parts. */
@@ -78,7 +82,7 @@ final class S3Upload {
             options -> options.putHeader("x-goog-if-generation-match", "0"));
       }
     }
-    retries.send(() -> call(() -> s3.putObject(request.build(), body(0, upload.size()))));
+    sendIfUnchanged(tag -> s3.putObject(request.ifMatch(tag).build(), body(0, upload.size())));
   }
 
   private String begin() throws IOException {
@@ -139,18 +143,35 @@ final class S3Upload {
   }
 
   private void complete(String id, List<CompletedPart> parts) throws IOException {
+    sendIfUnchanged(
+        tag ->
+            s3.completeMultipartUpload(
+                request ->
+                    request
+                        .bucket(bucket)
+                        .key(upload.key())
+                        .uploadId(id)
+                        .ifNoneMatch(upload.onlyIfAbsent() ? "*" : null)
+                        .ifMatch(tag)
+                        .multipartUpload(all -> all.parts(parts))));
+  }
+
+  /** Sends the request that stores the object. Not every store knows If-Match on a write. */
+  private void sendIfUnchanged(Function<@Nullable String, Object> request) throws IOException {
+    String tag = google ? null : upload.onlyIfVersion();
     retries.send(
         () ->
             call(
-                () ->
-                    s3.completeMultipartUpload(
-                        request ->
-                            request
-                                .bucket(bucket)
-                                .key(upload.key())
-                                .uploadId(id)
-                                .ifNoneMatch(upload.onlyIfAbsent() ? "*" : null)
-                                .multipartUpload(all -> all.parts(parts)))));
+                () -> {
+                  try {
+                    return request.apply(tag);
+                  } catch (S3Exception e) {
+                    if (tag == null || e.statusCode() != HttpURLConnection.HTTP_NOT_IMPLEMENTED) {
+                      throw e;
+                    }
+                    return request.apply(null);
+                  }
+                }));
   }
 
   private void abort(String id) throws IOException {

@@ -9,6 +9,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
+import dev.waybill.api.Waybill;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.engine.output.OutputOptions;
@@ -44,7 +45,9 @@ class StoreTargetTest extends BucketTest {
     refusal(ErrorCode.TABLE_EXISTS, ids(0, 1, Mode.CREATE).to(bucket.url(key)));
     refusal(ErrorCode.CHECK_FAILED, ids(0, 1, Mode.REPLACE).to(bucket.url(key)).check("id > 0"));
     assertThat(sql("SELECT id FROM '" + download(key) + "'")).containsExactly("0", "1", "2");
-    run(ids(5, 7, Mode.REPLACE).to(bucket.url(key)).tempLimit(MEGABYTE).verifyValues());
+    Waybill replace =
+        run(ids(5, 7, Mode.REPLACE).to(bucket.url(key)).tempLimit(MEGABYTE).verifyValues());
+    assertThat(replace.tables().get(0).rowsRemoved()).isEqualTo(3);
     assertThat(sql("SELECT id FROM '" + download(key) + "'")).containsExactly("5", "6");
     assertThat(ids(5, 7, Mode.CREATE).to(bucket.url(key)).verify()).allMatch(Comparison::equal);
     assertThat(bucket.keys()).containsExactly(key);
@@ -229,5 +232,25 @@ class StoreTargetTest extends BucketTest {
     bucket.proxy().before("^PUT .*\\.turn", 1, () -> run(ids(2, 3, Mode.REPLACE)));
     refusal(ErrorCode.TARGET_LOCKED, ids(1, 2, Mode.REPLACE));
     assertThat(stored()).containsExactly("2");
+  }
+
+  @Test
+  void ofTwoReplacesOfOneObjectTheLaterUploadIsRefused() throws IOException {
+    run(ids(0, 3, Mode.CREATE).to(bucket.url("x.csv")));
+    bucket.proxy().before("^PUT ", 1, () -> run(ids(8, 9, Mode.REPLACE).to(bucket.url("x.csv"))));
+
+    refusal(ErrorCode.TARGET_LOCKED, ids(5, 7, Mode.REPLACE).to(bucket.url("x.csv")));
+
+    assertThat(sql("SELECT id FROM '" + download("x.csv") + "'")).containsExactly("8");
+  }
+
+  @Test
+  void aStoreWithoutIfMatchStillTakesAReplace() throws IOException {
+    run(ids(0, 3, Mode.CREATE).to(bucket.url("x.csv")));
+    bucket.proxy().answer("(?is)^PUT .*if-match", FaultProxy.ALWAYS, 501);
+
+    run(ids(5, 6, Mode.REPLACE).to(bucket.url("x.csv")));
+
+    assertThat(sql("SELECT id FROM '" + download("x.csv") + "'")).containsExactly("5");
   }
 }

@@ -1,6 +1,7 @@
 package dev.waybill.testkit.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
@@ -103,6 +104,18 @@ public abstract class StoreSuite extends LoadSuite {
       assertThat(store.uploadIfAbsent(file(noise(20)), "a")).isFalse();
       assertThat(store.uploadIfAbsent(file(noise(LARGE)), "a")).isFalse();
       assertThat(bucket.get("a")).isEqualTo(noise(10));
+    }
+  }
+
+  @Test
+  void replacesOnlyTheVersionThatItSaw() throws IOException {
+    bucket.put("a", noise(10));
+    try (ObjectStore store = open(bucket.url(""))) {
+      StoredObject seen = requireNonNull(store.stat("a"));
+      assertThat(store.uploadIfUnchanged(file(noise(20)), seen)).isTrue();
+      assertThat(store.uploadIfUnchanged(file(noise(30)), seen)).isFalse();
+      assertThat(store.uploadIfUnchanged(file(noise(LARGE)), seen)).isFalse();
+      assertThat(bucket.get("a")).isEqualTo(noise(20));
     }
   }
 
