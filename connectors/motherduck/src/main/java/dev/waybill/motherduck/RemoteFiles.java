@@ -13,6 +13,7 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.format.FileOptions;
+import dev.waybill.engine.output.UnfinishedLoads;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -134,10 +135,9 @@ final class RemoteFiles implements Source {
     String root = root(url);
     String pattern = url.canonical() + (url.canonical().endsWith("/") ? "**" : "");
     List<File> files = new ArrayList<>();
-    for (String path :
-        service.query(
-            "SELECT file FROM glob(%s) ORDER BY file".formatted(literal(pattern)),
-            row -> row.getString(1))) {
+    List<String> paths = glob(pattern);
+    requireCommitted(paths, pattern);
+    for (String path : paths) {
       String below = path.substring(root.length());
       if (!HIDDEN.matcher(below).find() && !path.endsWith("/")) {
         files.add(
@@ -153,6 +153,38 @@ final class RemoteFiles implements Source {
           "MotherDuck finds no file at %s; check the path".formatted(url.canonical()));
     }
     return files;
+  }
+
+  private List<String> glob(String pattern) {
+    return service.query(
+        "SELECT file FROM glob(%s) ORDER BY file".formatted(literal(pattern)),
+        row -> row.getString(1));
+  }
+
+  /** The service lists a folder like any other program, and so also finds uncommitted files. */
+  private void requireCommitted(List<String> paths, String pattern) {
+    if (paths.stream().noneMatch(UnfinishedLoads::isPart)) {
+      return;
+    }
+    // A load that ends between the two listings leaves no note, but may have changed the files.
+    if (UnfinishedLoads.touch(paths, this::notesIn) || !glob(pattern).equals(paths)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "a load into %s has not finished, so --remote would read files that do not count; leave out --remote, or load when it has ended"
+              .formatted(pattern.replaceFirst("\\*\\*$", "")));
+    }
+  }
+
+  private List<String> notesIn(String folder) {
+    try {
+      return glob(WILDCARD.matcher(folder).replaceAll("[$0]") + "*");
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      // The service's rights may end below the target's folder.
+      return List.of();
+    }
   }
 
   /** Refuses what the service's readers would not keep exact. */

@@ -299,4 +299,18 @@ class RemoteTest {
           .hasMessageNotContainingAny("AKIA1", "s3cret");
     }
   }
+
+  @Test
+  void aFolderWithTheFilesOfAnUnfinishedLoadIsRefused() throws IOException, SQLException {
+    String running = "b".repeat(24);
+    parquet("out/t/part-" + "a".repeat(24) + "-00000.parquet", "SELECT 1 AS id");
+    write("out/_waybill/loads/" + running + ".load", "{}");
+    load("out/t/").run();
+    parquet("out/t/part-" + running + "-00000.parquet", "SELECT 2 AS id");
+
+    assertThatThrownBy(load("out/t/").mode(Mode.REPLACE)::run)
+        .hasMessageContainingAll("s3://bucket/out/t/", "leave out --remote");
+
+    assertThat(rows()).containsExactly("1");
+  }
 }

@@ -41,7 +41,11 @@ final class StoreNotes {
   StoreNotes(ObjectStore store, String root, LoadContext context) {
     this.store = store.uncancellable();
     this.context = context;
-    prefix = root + Journal.FOLDER + "/loads/";
+    prefix = folder(root);
+  }
+
+  static String folder(String root) {
+    return root + Journal.FOLDER + "/loads/";
   }
 
   /** The loads that have a note of this kind. */

@@ -1,5 +1,7 @@
 package dev.waybill.engine.output;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -10,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -82,6 +85,34 @@ public final class UnfinishedLoads {
     return PART.matcher(path).matches();
   }
 
+  /**
+   * Whether one of these files is of a load that has not ended, by the names of the loads' notes.
+   *
+   * @param list gives the URLs of the objects in a folder
+   */
+  public static boolean touch(List<String> urls, Function<String, List<String>> list) {
+    Set<String> loads = parts(urls).stream().map(part -> part.group(2)).collect(toSet());
+    return roots(urls).stream()
+        .filter(root -> root.matches("(?s)\\w+://[^/]+/.*"))
+        .flatMap(root -> list.apply(StoreNotes.folder(root)).stream())
+        .filter(note -> note.endsWith(StoreNotes.Kind.LOAD.suffix()))
+        .anyMatch(
+            note ->
+                loads.contains(note.substring(note.lastIndexOf('/') + 1, note.lastIndexOf('.'))));
+  }
+
+  /** The folders above those of the parts' tables, any of which may have been a load's target. */
+  private static Set<String> roots(List<String> paths) {
+    Set<String> roots = new TreeSet<>();
+    for (Matcher part : parts(paths)) {
+      for (String folder = part.group(1); !folder.isEmpty(); ) {
+        folder = folder.substring(0, folder.lastIndexOf('/', folder.length() - 2) + 1);
+        roots.add(folder);
+      }
+    }
+    return roots;
+  }
+
   private static List<String> keys(List<StoredObject> objects, Predicate<StoredObject> chosen) {
     return objects.stream().filter(chosen).map(StoredObject::key).toList();
   }
@@ -92,18 +123,8 @@ public final class UnfinishedLoads {
 
   private static Predicate<StoredObject> counting(
       ObjectStore store, List<StoredObject> objects, LoadContext context) {
-    Set<String> roots = new TreeSet<>();
-    for (StoredObject object : objects) {
-      Matcher part = PART.matcher(object.key());
-      if (part.matches()) {
-        for (String folder = part.group(1); !folder.isEmpty(); ) {
-          folder = folder.substring(0, folder.lastIndexOf('/', folder.length() - 2) + 1);
-          roots.add(folder);
-        }
-      }
-    }
     Predicate<StoredObject> counts = object -> true;
-    for (String root : roots) {
+    for (String root : roots(keys(objects, object -> true))) {
       try {
         Predicate<StoredObject> here = new StoreJournal(store, root, context).counting();
         counts = here == null ? counts : counts.and(here);
