@@ -30,19 +30,20 @@ public final class JsonWaybill {
   private JsonWaybill() {}
 
   public static String of(Waybill waybill) {
-    return of(waybill, null);
+    return of(waybill, null, true);
   }
 
   /**
    * The form for a target's history.
    *
    * @param request a digest by which a retry knows its own load when the source is gone
+   * @param withRemarks whether to keep the decisions and notices, which may quote values
    */
-  public static String toStore(Waybill waybill, @Nullable String request) {
-    return of(waybill, request).strip();
+  public static String toStore(Waybill waybill, @Nullable String request, boolean withRemarks) {
+    return of(waybill, request, withRemarks).strip();
   }
 
-  private static String of(Waybill waybill, @Nullable String request) {
+  private static String of(Waybill waybill, @Nullable String request, boolean withRemarks) {
     return object(
         json -> {
           json.writeNumberField("format", FORMAT);
@@ -61,7 +62,7 @@ public final class JsonWaybill {
           }
           json.writeArrayFieldStart("tables");
           for (TableReport table : waybill.tables()) {
-            write(table, waybill, json);
+            write(table, waybill, withRemarks, json);
           }
           json.writeEndArray();
         });
@@ -80,7 +81,8 @@ public final class JsonWaybill {
         });
   }
 
-  private static void write(TableReport table, Waybill waybill, JsonGenerator json)
+  private static void write(
+      TableReport table, Waybill waybill, boolean withRemarks, JsonGenerator json)
       throws IOException {
     json.writeStartObject();
     json.writeStringField("name", table.name().toString());
@@ -117,8 +119,8 @@ public final class JsonWaybill {
     }
     json.writeEndArray();
     write("statements", table.statements(), json);
-    write("decisions", table.decisions(), json);
-    write("notices", table.notices(), json);
+    write("decisions", withRemarks ? table.decisions() : List.of(), json);
+    write("notices", withRemarks ? table.notices() : List.of(), json);
     json.writeEndObject();
   }
 

@@ -195,4 +195,12 @@ class LoadCommandTest {
         .failed(0, "committed");
     assertThat(rows()).containsExactly("1");
   }
+
+  @Test
+  void aReplaceSaysHowManyRowsItRemoved() throws IOException {
+    load("id\n1\n2\n").succeeded();
+
+    assertThat(load("id\n3\n", "--mode", "replace").succeeded().out())
+        .containsPattern("removed +2 old rows");
+  }
 }

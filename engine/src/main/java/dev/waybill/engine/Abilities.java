@@ -41,6 +41,12 @@ final class Abilities {
         needsHistory,
         "keeps no history",
         request);
+    if (target instanceof HistoryKeeper keeper
+        && (request.isIncremental()
+            || request.repeat().loadId() != null
+            || request.publishing() != null)) {
+      keeper.requireHistory();
+    }
   }
 
   private static void requireResumable(LoadRequest request, Target target) {

@@ -18,7 +18,7 @@ import dev.waybill.api.target.HistoryKeeper;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +48,7 @@ final class EarlierLoads {
   private final Target target;
   private final NameTokens tokens;
   private final Entries entries;
-  private final Map<StoredWaybill, List<TableName>> createdLater = new IdentityHashMap<>();
+  private final Map<StoredWaybill, List<TableName>> createdLater = new HashMap<>();
 
   EarlierLoads(LoadRequest request, Target target, Session session) {
     this.request = request;
@@ -93,9 +93,16 @@ final class EarlierLoads {
     boolean named = request.repeat().loadId() != null;
     return new HistoryEntry(
         entries.freeKey(),
-        JsonWaybill.toStore(waybill, named ? requestDigest() : null),
+        JsonWaybill.toStore(waybill, named ? requestDigest() : null, mayQuoteValues(waybill)),
         states,
         named || required);
+  }
+
+  /** Whether all who may read the entry may read its tables too. */
+  private boolean mayQuoteValues(Waybill waybill) {
+    HistoryKeeper keeper = (HistoryKeeper) target;
+    return !keeper.sharesHistory()
+        && !(keeper.keepsHistoryInTables() && waybill.tables().size() > 1);
   }
 
   /**

@@ -161,6 +161,7 @@ public final class LoadRun {
       files.database().record(transaction, entry);
       session.context().cancellation().throwIfCancelled();
       offered = new Offered(waybill, entry.loadId());
+      Rereading.of(session).ruleOut();
       transaction.commit();
     }
     return waybill;
@@ -282,6 +283,7 @@ public final class LoadRun {
         offered = new Offered(waybill, entry.loadId());
       }
       session.context().cancellation().throwIfCancelled();
+      Rereading.of(session).ruleOut();
       if (rejects == null) {
         transaction.commit();
       } else {

@@ -16,10 +16,6 @@ import java.util.function.Supplier;
 public final class Rereading {
   private static final int MOST_RUNS = 10;
 
-  /** These are no failures to read, whatever has become of the files. */
-  private static final Set<ErrorCode> FINAL =
-      Set.of(ErrorCode.CANCELLED, ErrorCode.COMMIT_UNKNOWN, ErrorCode.TARGET_LOCKED);
-
   private final Set<Path> parts = ConcurrentHashMap.newKeySet();
   private volatile boolean ruledOut;
 
@@ -34,7 +30,7 @@ public final class Rereading {
     parts.add(part);
   }
 
-  /** Says that the run has done what it cannot do twice, such as reading a pipe. */
+  /** Says that the run has done what it cannot do twice, such as read a pipe or commit. */
   public void ruleOut() {
     ruledOut = true;
   }
@@ -45,7 +41,7 @@ public final class Rereading {
         try {
           return run.apply(session);
         } catch (LoadException e) {
-          if (runs == MOST_RUNS || FINAL.contains(e.code()) || !of(session).isDue()) {
+          if (runs == MOST_RUNS || e.code() == ErrorCode.CANCELLED || !of(session).isDue()) {
             throw e;
           }
         }

@@ -131,6 +131,7 @@ public abstract class ResumeSuite {
     assertThat(values("t", "v")).containsExactly("old", "old");
     mend();
     TableReport report = finish(load.get());
+    assertThat(report.rowsRemoved()).isEqualTo(mode == Mode.REPLACE ? 2 : 0);
     load.get().run();
     assertThat(values("t", "v"))
         .containsOnlyOnce("one", "two", "tri", "for")

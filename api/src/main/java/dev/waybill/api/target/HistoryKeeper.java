@@ -28,6 +28,11 @@ public interface HistoryKeeper extends Target {
     return false;
   }
 
+  /** Whether users who may not read a table can read its entries, which then quote no values. */
+  default boolean sharesHistory() {
+    return false;
+  }
+
   /** The state that the last load to change it left, under whichever spelling of the name. */
   @Nullable TableState state(TableName table);
 

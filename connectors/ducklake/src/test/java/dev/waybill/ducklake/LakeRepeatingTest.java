@@ -2,6 +2,7 @@ package dev.waybill.ducklake;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
@@ -38,6 +39,26 @@ class LakeRepeatingTest extends RepeatingSuite {
     load("id,v\n2,B\n4,d\n", Mode.MERGE).key("id").run();
 
     assertThat(load("id,v\n1,a\n", Mode.REPLACE).run().tables().get(0).rowsRemoved()).isEqualTo(4);
+  }
+
+  record Row(long id) {}
+
+  @Test
+  void ofTwoLoadsAtOnceWithAnIdThatIsTakenOnlyOneCommits() throws IOException {
+    load("id\n0\n", Mode.CREATE).run();
+    load("id\n0\n", Mode.CREATE).table("other").loadId("x").run();
+    Load faster = load("id\n1\n", Mode.APPEND).loadId("x");
+    Iterable<Row> rows =
+        () -> {
+          faster.run();
+          return List.of(new Row(2)).iterator();
+        };
+    Load slower =
+        Load.from(rows, Row.class).to(target().location()).table("t").mode(Mode.APPEND).loadId("x");
+
+    assertThatThrownBy(slower::run).hasMessageContaining("another load with the id");
+
+    assertThat(values("id")).containsExactly("0", "1");
   }
 
   @Test

@@ -2,11 +2,15 @@ package dev.waybill.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.format.parquet.LocalPiece;
 import dev.waybill.engine.table.Comparison;
 import dev.waybill.engine.table.DataFile;
 import dev.waybill.engine.table.ParquetTable;
+import dev.waybill.engine.table.StoredField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -60,6 +64,10 @@ final class FilePlanning {
             .mapToObj(tasks::get)
             .toList();
     wanted.forEach(this::noteDeletes);
+    String ambiguous = version.ambiguousName();
+    if (ambiguous != null) {
+      wanted.forEach(task -> requireFieldIds(task.file().location(), ambiguous));
+    }
     Map<String, NestedField> columns = new HashMap<>(equalities.columns());
     version.schema().columns().forEach(field -> columns.put(field.name(), field));
     Snapshot snapshot = version.snapshot();
@@ -125,6 +133,20 @@ final class FilePlanning {
       }
       if (deletes.content() == FileContent.EQUALITY_DELETES) {
         equalities.add(deletes);
+      }
+    }
+  }
+
+  private void requireFieldIds(String location, String ambiguous) {
+    StoreIo io = version.io();
+    try (LocalPiece footer =
+        LocalPiece.withoutRows(io.files().file(io.resolve(location)), duckDb.context())) {
+      if (StoredField.read(footer.local(), location, duckDb).stream()
+          .allMatch(column -> column.id() == null)) {
+        throw new LoadException(
+            ErrorCode.COLUMN_MISMATCH,
+            "the file %s of table %s has no field ids, and the name %s has meant two columns; say which it is with the table property schema.name-mapping.default"
+                .formatted(Texts.printable(location), version.name(), Texts.quote(ambiguous)));
       }
     }
   }

@@ -21,6 +21,8 @@ import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.table.ListedQuery;
 import dev.waybill.engine.table.ListedTable;
 import dev.waybill.engine.table.ListingSource;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +70,7 @@ final class IcebergSource implements ListingSource {
   }
 
   private void read(TableSelection selection, @Nullable String at, FileOptions options) {
-    (address.isCatalog() ? fromCatalog(selection) : fromFolder(selection))
+    (address.isCatalog() ? fromCatalog(selection, at) : fromFolder(selection))
         .forEach(
             (name, table) ->
                 chosen.add(
@@ -99,21 +101,22 @@ final class IcebergSource implements ListingSource {
     return Map.of(name, folder.load());
   }
 
-  private Map<TableName, BaseTable> fromCatalog(TableSelection selection) {
+  private Map<TableName, BaseTable> fromCatalog(TableSelection selection, @Nullable String at) {
     RestCatalog catalog = closer.add(new RestCatalog(address, stores, failures));
     List<TableName> names = choose(selection, catalog);
     Map<TableName, BaseTable> tables = load(names, catalog);
     // Tables that are the same at two looks were all so at one moment between them.
-    for (int looks = 2; names.size() > 1; looks++) {
+    for (int looks = 2; names.size() > 1 && at == null; looks++) {
       List<Long> before = snapshots(tables);
       tables = load(names, catalog);
       if (before.equals(snapshots(tables))) {
         break;
       }
       if (looks == MOST_LOOKS) {
-        notices.add(
-            "the tables kept changing, so their snapshots are of slightly different moments; give a time with --at to have one");
-        break;
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            "the tables of %s keep changing, so their snapshots would be of different moments; name one with --at %s"
+                .formatted(address, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
       }
     }
     return withoutPlaceholders(tables);

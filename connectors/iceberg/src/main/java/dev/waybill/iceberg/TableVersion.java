@@ -31,6 +31,7 @@ final class TableVersion {
   private final @Nullable Snapshot snapshot;
   private final Schema schema;
   private final @Nullable NameMapping oldNames;
+  private final FormerNames formerNames;
 
   TableVersion(TableName name, BaseTable table, @Nullable String at, Session session) {
     this.name = name;
@@ -45,6 +46,7 @@ final class TableVersion {
     Features.requireReadable(schema, name);
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     oldNames = mapping == null ? null : NameMappingParser.fromJson(mapping);
+    formerNames = new FormerNames(table);
   }
 
   private Snapshot find(String at, Session session) {
@@ -101,6 +103,11 @@ final class TableVersion {
     return schema.columns().stream().map(IcebergTypes::column).toList();
   }
 
+  /** A name that leaves a file without field ids in doubt; null if there is none. */
+  @Nullable String ambiguousName() {
+    return oldNames == null ? formerNames.reused() : null;
+  }
+
   /** How a column is found in data files, some of which may be older than the table's ids. */
   TableField inFiles(NestedField field) {
     MappedField mapped = oldNames == null ? null : oldNames.find(field.fieldId());
@@ -109,7 +116,7 @@ final class TableVersion {
         IcebergTypes.column(field),
         (long) field.fieldId(),
         oldNames == null
-            ? List.of(field.name())
+            ? formerNames.of(field)
             : mapped == null ? List.of() : List.copyOf(mapped.names()),
         initial == null ? null : Values.format(initial, field.type()),
         IcebergTypes.members(field.type()).stream().map(this::inFiles).toList());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
+import dev.waybill.api.Mode;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.testkit.LocalCluster;
 import dev.waybill.testkit.storage.S3Server;
@@ -64,6 +65,13 @@ class ClusterTest {
     assertThat(catalog.values("copy", "shop")).containsExactly("north", "south", "west");
     assertThat(catalog.table("copy").snapshots()).hasSize(1);
     assertThat(copiedFiles()).hasSize(3);
+  }
+
+  @Test
+  void aReplaceCountsTheRowsThatItRemoves() throws IOException {
+    Load copy = copy(new TestCatalog(folder)).mode(Mode.REPLACE);
+    copy.run();
+    assertThat(copy.run().tables().get(0).rowsRemoved()).isEqualTo(3);
   }
 
   @Test

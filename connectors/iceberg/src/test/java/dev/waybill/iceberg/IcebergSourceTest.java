@@ -2,10 +2,12 @@ package dev.waybill.iceberg;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
+import dev.waybill.engine.LakeOptions;
 import dev.waybill.testkit.SourceSuite;
 import dev.waybill.testkit.TestSource;
 import java.nio.file.Path;
@@ -155,5 +157,25 @@ class IcebergSourceTest extends SourceSuite implements TestSource {
         };
     load.run();
     assertThat(copy().query("FROM a UNION ALL FROM b")).containsExactly("1", "1");
+  }
+
+  @Test
+  void tablesThatKeepChangingAreRefusedWithATimeThatLoadsThem() {
+    execute("CREATE TABLE a (id INTEGER)", "CREATE TABLE b (id INTEGER)");
+    Load load = load().jobs(1);
+    catalog.meddler =
+        (request, response, server) -> {
+          if (request.getRequestURI().endsWith("/tables/b")) {
+            Stream.of("a", "b")
+                .map(catalog::table)
+                .forEach(table -> Rows.append(table, Rows.of(table.schema(), 1)));
+          }
+          server.run();
+        };
+
+    String refusal = catchThrowable(load::run).getMessage();
+    load.lakeOptions(new LakeOptions(null, null, null, refusal.replaceFirst(".*--at ", ""))).run();
+
+    assertThat(copy().query("FROM a")).isNotEmpty().isEqualTo(copy().query("FROM b"));
   }
 }

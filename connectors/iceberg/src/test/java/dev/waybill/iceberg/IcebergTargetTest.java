@@ -6,17 +6,22 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.History;
+import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
+import dev.waybill.engine.output.Disk;
 import dev.waybill.engine.output.OutputOptions;
 import dev.waybill.testkit.TargetSuite;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -219,6 +224,35 @@ class IcebergTargetTest extends TargetSuite {
 
     assertThat(load("SELECT 9 AS id").mode(Mode.REPLACE).run().tables().get(0).rowsRemoved())
         .isEqualTo(2);
+  }
+
+  @Test
+  void oneTablesHistoryQuotesNoValueOfAnother() throws IOException {
+    Path in = Files.createDirectory(folder.resolve("in"));
+    Files.writeString(in.resolve("a.csv"), "id,qty\n" + "1,5\n".repeat(200) + "2,secret\n");
+    Files.writeString(in.resolve("b.csv"), "id\n1\n");
+
+    Waybill waybill = Load.from(in).to(catalog.location()).table("{file}").run();
+
+    assertThat(JsonWaybill.of(waybill)).contains("secret");
+    assertThat(History.of(catalog.location(), 5))
+        .singleElement()
+        .asString()
+        .doesNotContain("secret");
+  }
+
+  @Test
+  void newFilesAreAsPrivateAsTheTablesOldOnes() throws IOException {
+    Set<PosixFilePermission> mode = PosixFilePermissions.fromString("rw-------");
+    load("SELECT 1 AS id").run();
+    Path data = folder.resolve("warehouse/default/t/data");
+    Files.setPosixFilePermissions(Disk.children(data).get(0), mode);
+
+    load("SELECT 2 AS id").mode(Mode.APPEND).run();
+
+    assertThat(Disk.children(data))
+        .hasSize(2)
+        .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file)).isEqualTo(mode));
   }
 
   @Test

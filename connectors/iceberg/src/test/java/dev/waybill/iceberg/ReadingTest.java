@@ -236,6 +236,30 @@ class ReadingTest {
   }
 
   @Test
+  void aFileWithoutFieldIdsIsReadByItsFormerNamesOrRefused() {
+    Table table = catalog.create("t", ORDERS, WHOLE, 2);
+    Path file = folder.resolve("added.parquet");
+    copy.execute("COPY (SELECT 1 AS id, 'north' AS shop) TO '%s'".formatted(file));
+    table
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(WHOLE)
+                .withPath(file.toString())
+                .withFileSizeInBytes(file.toFile().length())
+                .withRecordCount(1)
+                .build())
+        .commit();
+    table.updateSchema().renameColumn("shop", "branch").commit();
+
+    load(catalog.location()).run();
+    assertThat(copy.query("SELECT branch FROM t")).containsExactly("north");
+
+    table.updateSchema().addColumn("shop", Types.StringType.get()).commit();
+    assertThat(refusal(load(catalog.location()).table("u")::run))
+        .hasMessageContainingAll("added.parquet", "schema.name-mapping.default");
+  }
+
+  @Test
   void whatAFileLacksComesFromItsPartitionOrADefault() {
     Table table = catalog.create("t", ORDERS, BY_SHOP, 3);
     Rows.append(

@@ -114,6 +114,11 @@ public final class PublishingTarget implements HistoryKeeper, ClusterTarget {
   }
 
   @Override
+  public void requireHistory() {
+    database.requireHistory();
+  }
+
+  @Override
   public List<String> history(@Nullable String loadId, int limit) {
     return database.history(loadId, limit);
   }

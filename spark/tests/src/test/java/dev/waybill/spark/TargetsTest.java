@@ -111,6 +111,13 @@ class TargetsTest {
   }
 
   @ParameterizedTest
+  @EnumSource
+  void aReplaceCountsTheRowsThatItRemoves(Kind kind) {
+    load(kind).where("id < 7").run();
+    assertThat(load(kind).mode(Mode.REPLACE).run().tables().get(0).rowsRemoved()).isEqualTo(7);
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"FOLDER", "STORE"})
   void anAttemptAfterTheCommitAddsNoRows(Kind kind) throws IOException {
     load(kind).run();
