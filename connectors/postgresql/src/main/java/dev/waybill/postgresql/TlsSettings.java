@@ -6,6 +6,7 @@ import dev.waybill.api.Texts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
+import java.security.cert.CertificateRevokedException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
@@ -108,6 +109,8 @@ final class TlsSettings {
     for (Throwable cause = error; cause != null && reason == null; cause = cause.getCause()) {
       if (cause instanceof LoadException unusableFile) {
         reason = unusableFile.getMessage();
+      } else if (rootCause(cause) instanceof CertificateRevokedException) {
+        reason = "its certificate is revoked; have the server's owner install a new one";
       } else if (cause instanceof CertificateException) {
         reason =
             "its certificate fails the check against %s (%s); name its authority's certificate with sslrootcert=FILE"

@@ -48,6 +48,18 @@ class SourceEncodingTest extends SourceFixture {
   }
 
   @Test
+  void bytesThatTheServerStoredButCallsMalformedAreSetAside() {
+    Database source = databaseIn("EUC_TW");
+    // The server's table puts the last character in a plane that its own check refuses.
+    source.execute("create table t (v text); insert into t values ('台灣乂\\'), ('丨')");
+
+    Load load = copyFrom(source.url()).rejects(folder.resolve("bad.jsonl"));
+
+    assertThat(report(load).rowsRejected()).isEqualTo(1);
+    assertThat(copied("from t")).containsExactly("台灣乂\\");
+  }
+
+  @Test
   void theRemedyReadsTheCharacters() {
     Database source = databaseIn("SQL_ASCII");
     source.execute("create table t as select raw('636166e9') v");

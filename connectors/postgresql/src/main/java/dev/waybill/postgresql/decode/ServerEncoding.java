@@ -53,7 +53,11 @@ public final class ServerEncoding implements Serializable {
 
   /** The SQL that gives a text as the bytes that this class reads. */
   public String bytesOf(String sql) {
-    return "convert_to(%s, '%s')".formatted(sql, isRaw() ? "SQL_ASCII" : "UTF8");
+    // Unlike convert_to, the cast passes bytes that are not well formed in the encoding.
+    return (isRaw()
+            ? "replace(%s::text COLLATE \"C\", '\\', '\\\\')::bytea"
+            : "convert_to(%s, 'UTF8')")
+        .formatted(sql);
   }
 
   public boolean isText(byte[] bytes) {
@@ -105,15 +109,15 @@ public final class ServerEncoding implements Serializable {
 
   UnfitValue refusal(String column, byte[] bytes, int from, int to) {
     String text = escape(bytes, from, to);
-    String stored = bytesOf('"' + column.replace("\"", "\"\"") + "\"::text");
+    String quoted = '"' + column.replace("\"", "\"\"") + '"';
     return UnfitValue.noText(
         Texts.quote(text)
             + Texts.printable(
                 characters == null
-                    ? " is not UTF-8, and the database names no encoding; if it is WIN1252, read it in --select as convert_from(convert(%s, 'WIN1252', 'UTF8'), 'UTF8')"
-                        .formatted(stored)
+                    ? " is not UTF-8, and the database names no encoding; if it is WIN1252, read it in --select as convert_from(convert(convert_to(%s::text, 'SQL_ASCII'), 'WIN1252', 'UTF8'), 'UTF8')"
+                        .formatted(quoted)
                     : " has bytes that are no character of %s; read its bytes in --select as %s"
-                        .formatted(name, stored)),
+                        .formatted(name, bytesOf(quoted))),
         text);
   }
 }
