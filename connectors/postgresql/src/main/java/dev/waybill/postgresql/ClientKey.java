@@ -61,8 +61,7 @@ final class ClientKey extends BaseX509KeyManager {
     Path file = keyName == null ? usualKey(folder) : Path.of(keyName);
     char[] password = properties.getProperty("sslpassword", "").toCharArray();
     try {
-      file.toRealPath();
-      validateKeyFilePermissions(file);
+      validateKeyFilePermissions(file.toRealPath());
     } catch (IOException e) {
       throw TlsSockets.unusable(
           KEY, file, e, "name the certificate's key with sslkey, or give sslcertmode=disable");

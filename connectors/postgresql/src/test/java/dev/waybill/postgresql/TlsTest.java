@@ -2,6 +2,7 @@ package dev.waybill.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
@@ -172,6 +173,15 @@ class TlsTest {
 
     environment.put("PGSSLMODE", "disable");
     assertThat(connect("ssl=true&sslrootcert=" + authority.certificate())).isNotNull();
+  }
+
+  @Test
+  void tlsMayStartWithoutAsking() throws SQLException {
+    assumeTrue(Integer.parseInt(database.rows("show server_version_num").get(0)) >= 170_000);
+    String start = "sslmode=require&sslnegotiation=direct&sslrootcert=";
+
+    assertThat(connect(start + authority.certificate())).isNotNull();
+    assertRefused(start + otherRoot, "its certificate fails");
   }
 
   @Test
