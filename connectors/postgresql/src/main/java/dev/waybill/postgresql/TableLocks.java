@@ -60,6 +60,7 @@ final class TableLocks {
         """
         EXISTS (SELECT FROM pg_locks mark JOIN pg_locks held USING (pid, database)
           WHERE mark.locktype = 'advisory' AND mark.classid = %s AND mark.objid = %s
+            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
             AND (held.relation = %s::regclass
               OR held.relation IN (SELECT relid FROM pg_partition_tree(%<s))))"""
             .formatted(SOURCE_MARK, mark(loadId), Sql.literal(table)));

@@ -43,6 +43,10 @@ class ConnectionSettingsTest {
           "PGDATABASE",
           "shop");
 
+  private static PostgresServer.Database maintenance() {
+    return new PostgresServer.Database(PostgresServer.shared().port(), "postgres");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -119,7 +123,7 @@ class ConnectionSettingsTest {
     "?keepalives=0, false 60 10 6"
   })
   void keepAlivesReachTheSocket(String parameters, String expected) throws Exception {
-    String url = PostgresServer.shared().newDatabase().url() + parameters;
+    String url = maintenance().url() + parameters;
     try (Connection connection = ConnectionSettings.of(Location.of(url), Map.of()).connect()) {
       // The driver shows its socket to nobody.
       Field stream = QueryExecutorBase.class.getDeclaredField("pgStream");
@@ -152,11 +156,12 @@ class ConnectionSettingsTest {
       assertThatThrownBy(ConnectionSettings.of(Location.of(url + kind), Map.of())::connect)
           .hasMessageContaining("target_session_attrs");
     }
+    database.drop();
   }
 
   @Test
   void aSilentHostLeavesTheNextItsOwnTime() throws Exception {
-    PostgresServer.Database database = PostgresServer.shared().newDatabase();
+    PostgresServer.Database database = maintenance();
     try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String url =
           database.url().replace("@", "@127.0.0.1:" + silent.getLocalPort() + ",")

@@ -8,6 +8,9 @@ import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,9 +19,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Databases that are not in UTF-8, and may hold bytes that are no characters. */
 @Timeout(120)
 class SourceEncodingTest extends SourceFixture {
+  private final List<Database> others = new ArrayList<>();
+
+  @AfterEach
+  void dropOthers() {
+    others.forEach(Database::drop);
+  }
+
   /** A database with a function {@code raw}, which takes hex digits for the bytes of a text. */
   private Database databaseIn(String encoding) {
     Database other = server.newDatabase("encoding '" + encoding + "'");
+    others.add(other);
     other.execute(
         "create function raw(hex text) returns text language sql as $$ select convert_from(decode(hex, 'hex'), 'SQL_ASCII') $$");
     return other;

@@ -10,6 +10,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.ValueText;
 import dev.waybill.api.type.Column;
+import dev.waybill.testkit.PostgresServer.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -273,6 +274,20 @@ class SourceTablesTest extends SourceFixture {
             copied(
                 "select distinct pid from (from " + String.join(" union all from ", tables) + ")"))
         .hasSizeLessThanOrEqualTo(3);
+  }
+
+  @Test
+  void aTableInACloneOfTheDatabaseIsAnotherTable() {
+    Database clone = new Database(database.port(), database.name() + "_clone");
+    database.execute("create table t as select 1 id");
+    // A clone's tables have the same oids.
+    database.execute("create database " + clone.name() + " template " + database.name());
+    database.execute("update t set id = 2");
+
+    copy().to(clone.url()).mode(Mode.REPLACE).truncate().run();
+
+    assertThat(clone.rows("table t")).containsExactly("2");
+    clone.drop();
   }
 
   @Test
