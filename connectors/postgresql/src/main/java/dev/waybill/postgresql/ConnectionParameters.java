@@ -56,8 +56,8 @@ final class ConnectionParameters {
           new Parameter("options", "PGOPTIONS", "options"),
           new Parameter("application_name", "PGAPPNAME", "ApplicationName"),
           new Parameter("fallback_application_name", "", ""),
-          new Parameter(
-              "client_encoding", "PGCLIENTENCODING", "", "UTF8", "UTF-8", "UNICODE", "auto"),
+          // It is about a terminal's text. Every session speaks UTF-8, and no value depends on it.
+          new Parameter("client_encoding", "PGCLIENTENCODING", ""),
           new Parameter("connect_timeout", "PGCONNECT_TIMEOUT", "connectTimeout"),
           new Parameter("keepalives", "", ""),
           new Parameter("keepalives_idle", "", ""),

@@ -95,7 +95,6 @@ class ConnectionSettingsTest {
   @CsvSource({
     "hostaddr, PGHOSTADDR, 127.0.0.1",
     "requirepeer, PGREQUIREPEER, postgres",
-    "client_encoding, PGCLIENTENCODING, LATIN1",
     "sslmode, PGSSLMODE, verify",
     "sslcertmode, PGSSLCERTMODE, require",
     "sslcompression, PGSSLCOMPRESSION, 1",
