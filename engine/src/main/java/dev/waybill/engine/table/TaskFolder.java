@@ -16,6 +16,7 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbChecks;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.output.Disk;
+import dev.waybill.engine.output.Permissions;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
@@ -80,6 +81,7 @@ public record TaskFolder(
       Path place = Path.of(path);
       Path parent = requireNonNull(place.getParent());
       List<Path> made = Disk.missing(parent);
+      Permissions.copyFromNeighbour(place, file);
       Files.createDirectories(parent);
       Disk.sync(Files.move(file, place));
       Disk.sync(parent);

@@ -13,11 +13,16 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file on a web server. Its version is its ETag, or else the time of its last change. */
 final class WebClient implements StoreClient {
   private static final int RANGE_NOT_SATISFIABLE = 416;
+
+  /** The names of files that are refused if they are cut short. */
+  private static final Pattern MARKS_ITS_END =
+      Pattern.compile("(?i)\\.(gz|zst|zip|xlsx|parquet|arrows?|feather)\\z");
 
   private final StoreUrl url;
 
@@ -80,7 +85,7 @@ final class WebClient implements StoreClient {
   public InputStream read(StoredObject object, long offset, long end) throws IOException {
     Reply kept = offset == 0 && object.key().equals(url.key()) ? unread.getAndSet(null) : null;
     if (kept != null) {
-      return kept.body();
+      return requireVisibleEnd(kept, object).body();
     }
     Reply reply =
         Reply.get(
@@ -102,7 +107,7 @@ final class WebClient implements StoreClient {
             Kind.OTHER,
             "the server sends other bytes than were asked for; download the file first");
       }
-      InputStream body = reply.body();
+      InputStream body = requireVisibleEnd(reply, object).body();
       byte[] skipped = new byte[offset > reply.offset() ? 64 << 10 : 0];
       for (long left = offset - reply.offset(); left > 0; ) {
         int count = body.read(skipped, 0, (int) Math.min(left, skipped.length));
@@ -116,6 +121,20 @@ final class WebClient implements StoreClient {
       reply.abort();
       throw e;
     }
+  }
+
+  /** A reply that ends only by closing its connection looks the same when that breaks. */
+  private static Reply requireVisibleEnd(Reply reply, StoredObject object) throws StoreException {
+    if (object.size() < 0
+        && reply.header("Content-Length").isEmpty()
+        && !reply.header("Transfer-Encoding").equalsIgnoreCase("chunked")
+        && !MARKS_ITS_END.matcher(object.key()).find()) {
+      reply.abort();
+      throw new StoreException(
+          Kind.OTHER,
+          "the server does not say where the file ends, so half of it could pass for all; download it, check it, and load the copy");
+    }
+    return reply;
   }
 
   @Override

@@ -46,9 +46,9 @@ class UntrustedBytesTest extends FileLoads {
     Path file = sample(name);
     assertRefused(from(name).select("id, list"), ErrorCode.VALUE_REFUSED, "row 3, column \"list\"");
     assertRefused(
-        Load.query("SELECT max(text) FROM '%s'".formatted(file)),
+        Load.query("SELECT max(list) FROM '%s'".formatted(file)),
         ErrorCode.VALUE_REFUSED,
-        "row 2, column \"text\"");
+        "row 3, column \"list\"");
     assertThat(loaded(from(name).select("id"))).hasSize(6);
   }
 
