@@ -43,6 +43,8 @@ public record ArrowSchema(List<Column> columns) {
   private static final int DEEPEST = 1000;
 
   /**
+   * Reads a footer's entry.
+   *
    * @param entry the footer's, if it has one
    */
   public static ArrowSchema parse(@Nullable String entry, String file) {

@@ -31,6 +31,8 @@ public final class ColumnNames {
   private final Map<String, ColumnNames> members = new HashMap<>();
 
   /**
+   * Starts from what the table has.
+   *
    * @param existing the types of the table's columns so far, by their names
    */
   public ColumnNames(Map<String, DataType> existing) {
