@@ -126,7 +126,12 @@ final class TablePlanner {
             request.where(),
             request.declaredTypes(),
             TargetTypeHints.of(
-                hinting, request.select(), request.where(), session::duckDb, this::sourceColumns),
+                hinting,
+                request.select(),
+                request.where(),
+                session::duckDb,
+                wanted ->
+                    sourceColumns(evidence == ReadRequest.Evidence.EVERYTHING ? evidence : wanted)),
             resumption == null ? evidence : resumption.raise(evidence),
             target.dialect());
     Scan scan = requireNonNull(source).plan(read);
@@ -227,12 +232,18 @@ final class TablePlanner {
         notices);
   }
 
-  private List<Column> sourceColumns() {
-    return requireNonNull(source)
-        .plan(
-            new ReadRequest(
-                "*", null, request.declaredTypes(), Map.of(), ReadRequest.Evidence.SAMPLE))
-        .columns();
+  /** The columns that {@code --select} sees; none if the source applies that itself. */
+  private List<Column> sourceColumns(ReadRequest.Evidence evidence) {
+    Scan scan =
+        requireNonNull(source)
+            .plan(
+                new ReadRequest(
+                    request.select(),
+                    request.where(),
+                    request.declaredTypes(),
+                    Map.of(),
+                    evidence));
+    return scan.isFiltered() ? List.of() : scan.columns();
   }
 
   /**

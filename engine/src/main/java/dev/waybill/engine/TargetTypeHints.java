@@ -1,6 +1,7 @@
 package dev.waybill.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
@@ -13,6 +14,7 @@ import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlTokens;
 import dev.waybill.engine.duckdb.SqlTree;
 import dev.waybill.engine.query.ColumnLineage;
+import dev.waybill.engine.query.InputColumn;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,20 +34,22 @@ final class TargetTypeHints {
   private final Map<String, DataType> existing = new HashMap<>();
   private final Map<String, DataType> hints = new HashMap<>();
   private final Map<String, String> aliases = new HashMap<>();
+  private final Map<String, DataType> structs = new HashMap<>();
   private final Set<String> computedWith = new HashSet<>();
 
   private TargetTypeHints() {}
 
   /**
    * @param duckDb is started only for a select list
-   * @param sourceColumns are asked for only if the select list picks columns without naming them
+   * @param sourceColumns are asked for only if the select list picks members of structs, or columns
+   *     without naming them
    */
   static Map<String, DataType> of(
       @Nullable ExistingTable table,
       @Nullable String select,
       @Nullable String where,
       Supplier<DuckDb> duckDb,
-      Supplier<List<Column>> sourceColumns) {
+      Function<Evidence, List<Column>> sourceColumns) {
     if (table == null) {
       return Map.of();
     }
@@ -67,6 +71,7 @@ final class TargetTypeHints {
     for (String name : found.computedWith) {
       hints.computeIfPresent(name, (column, type) -> isText(type) ? DataType.VARCHAR : null);
     }
+    found.structs.forEach(hints::putIfAbsent);
     // Only their spelling tells which columns were made for keys that differ in letter case.
     for (ExistingColumn column : table.columns()) {
       DataType type = hints.remove(UniqueNames.fold(column.name()));
@@ -85,7 +90,8 @@ final class TargetTypeHints {
             .forEach(token -> computedWith.add(UniqueNames.fold(token.unquoted())));
   }
 
-  private void addSelected(String select, DuckDb duckDb, Supplier<List<Column>> sourceColumns) {
+  private void addSelected(
+      String select, DuckDb duckDb, Function<Evidence, List<Column>> sourceColumns) {
     SqlTree tree = SqlTree.parse("SELECT " + select + "\nFROM unnamed_subquery", duckDb);
     JsonNode root = tree.root();
     if (root == null) {
@@ -97,6 +103,7 @@ final class TargetTypeHints {
     addComputed(query.path("modifiers"));
     boolean unnamed = tree.hasColumnsCall() || tree.hasNode("POSITIONAL_REFERENCE");
     for (JsonNode item : query.path("select_list")) {
+      unnamed |= picksMembers(item);
       if (item.path("class").asText().equals("STAR") && !item.path("columns").asBoolean()) {
         addStar(item);
       } else {
@@ -104,9 +111,24 @@ final class TargetTypeHints {
         unnamed |= item.findValues("arguments").stream().anyMatch(TargetTypeHints::filtersStar);
       }
     }
-    if (unnamed) {
-      addTraced(select, sourceColumns.get(), duckDb);
+    if (unnamed && existing.values().stream().anyMatch(TargetTypeHints::isText)) {
+      addTraced(select, sourceColumns.apply(Evidence.SAMPLE), duckDb);
+      if (!structs.isEmpty()) {
+        // A struct that is asked for gets no more members or wider types later.
+        structs.clear();
+        addTraced(select, sourceColumns.apply(Evidence.EVERYTHING), duckDb);
+      }
     }
+  }
+
+  /** As in {@code s.a}, {@code s['a']}, {@code (s).a}, {@code s.*} and {@code unnest(s)}. */
+  private static boolean picksMembers(JsonNode item) {
+    return item.path("column_names").size() > 1
+        || item.path("type").asText().equals("STRUCT_EXTRACT")
+        || (item.path("type").asText().equals("ARRAY_EXTRACT")
+            && item.at("/children/1/literal/kind").asText().equals("STRING"))
+        || !item.path("relation_name").asText().isEmpty()
+        || Set.of("unnest", "struct_extract").contains(folded(item.path("function_name")));
   }
 
   /** As in {@code * LIKE 'a%'}. */
@@ -162,7 +184,9 @@ final class TargetTypeHints {
     Function<String, String> over =
         rows -> "SELECT %s\nFROM %s".formatted(select, DuckDbSql.enclose(rows));
     ColumnLineage lineage =
-        ColumnLineage.of(List.of(columns), inputs -> over.apply(inputs.get(0)), duckDb);
+        columns.isEmpty()
+            ? null
+            : ColumnLineage.of(List.of(columns), inputs -> over.apply(inputs.get(0)), duckDb);
     if (lineage == null) {
       return;
     }
@@ -170,9 +194,15 @@ final class TargetTypeHints {
         duckDb.describe(over.apply(new BatchShape(columns, false, false).emptyQuery()));
     for (int i = 0; i < outputs.size(); i++) {
       String output = UniqueNames.fold(outputs.get(i).name());
-      for (ColumnLineage.Input input : lineage.outputs().get(i)) {
-        if (isText(existing.get(output)) && !lineage.picksFrom(input)) {
-          pass(UniqueNames.fold(input.column().name()), output);
+      for (InputColumn input : lineage.outputs().get(i)) {
+        if (!isText(existing.get(output)) || lineage.picksFrom(input)) {
+          continue;
+        }
+        String column = UniqueNames.fold(input.column().name());
+        if (!input.isMember()) {
+          pass(column, output);
+        } else if (!isText(input.type())) {
+          structs.put(column, input.asTextIn(structs.getOrDefault(column, input.column().type())));
         }
       }
     }

@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * plan, in which each operator names the columns of those below it by their positions.
  */
 public final class ColumnLineage {
-  /** A column of one of the query's inputs, which are counted from 0. */
-  public record Input(int relation, Column column) {}
-
   /** Functions that give one of the values of their first argument. */
   private static final Set<String> PICK_A_ROW =
       Set.of(
@@ -46,13 +43,13 @@ public final class ColumnLineage {
     private static final long serialVersionUID = 1L;
   }
 
-  private final Map<String, Input> marks = new HashMap<>();
+  private final Map<String, InputColumn> marks = new HashMap<>();
   private final Set<String> writtenCasts = new HashSet<>();
-  private final Map<Integer, List<Set<Input>>> commonTables = new HashMap<>();
-  private final Set<Input> computedWith = new HashSet<>();
-  private final Set<Input> picked = new HashSet<>();
-  private List<Set<Input>> correlated = List.of();
-  private List<Set<Input>> outputs = List.of();
+  private final Map<Integer, List<Set<InputColumn>>> commonTables = new HashMap<>();
+  private final Set<InputColumn> computedWith = new HashSet<>();
+  private final Set<InputColumn> picked = new HashSet<>();
+  private List<Set<InputColumn>> correlated = List.of();
+  private List<Set<InputColumn>> outputs = List.of();
 
   private ColumnLineage() {}
 
@@ -84,17 +81,17 @@ public final class ColumnLineage {
   }
 
   /** For each column of the result, the input columns whose values reach it unchanged. */
-  public List<Set<Input>> outputs() {
+  public List<Set<InputColumn>> outputs() {
     return outputs;
   }
 
   /** Whether the query's meaning depends on the column's type: it compares, sorts or computes. */
-  public boolean computesWith(Input input) {
-    return computedWith.contains(input);
+  public boolean computesWith(InputColumn input) {
+    return input.isMember() || computedWith.contains(input);
   }
 
   /** Whether a function such as max or coalesce chooses among the column's values. */
-  public boolean picksFrom(Input input) {
+  public boolean picksFrom(InputColumn input) {
     return picked.contains(input);
   }
 
@@ -104,7 +101,7 @@ public final class ColumnLineage {
     StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
     for (Column column : columns) {
       String mark = "_waybill_input_" + marks.size();
-      marks.put(mark, new Input(relation, column));
+      marks.put(mark, new InputColumn(relation, column));
       renamed.add(column.withName(mark));
       select.add(mark + " AS " + identifier(column.name()));
     }
@@ -123,7 +120,7 @@ public final class ColumnLineage {
     return node.path("query_location") + "+" + node.path("query_location_length");
   }
 
-  private List<Set<Input>> columns(JsonNode operator) {
+  private List<Set<InputColumn>> columns(JsonNode operator) {
     JsonNode children = operator.path("children");
     JsonNode expressions = operator.path("expressions");
     switch (type(operator)) {
@@ -131,24 +128,24 @@ public final class ColumnLineage {
         return values(expressions, columns(children.path(0)));
       }
       case "LOGICAL_FILTER", "LOGICAL_ORDER_BY", "LOGICAL_LIMIT", "LOGICAL_SAMPLE" -> {
-        List<Set<Input>> input = columns(children.path(0));
+        List<Set<InputColumn>> input = columns(children.path(0));
         useAllBut(operator, input, "children");
         return kept(kept(input, operator.path("projection_map")), operator.path("projections"));
       }
       case "LOGICAL_DISTINCT" -> {
-        List<Set<Input>> input = columns(children.path(0));
+        List<Set<InputColumn>> input = columns(children.path(0));
         values(operator.path("distinct_targets"), input);
         use(operator.path("order_by"), input);
         return input;
       }
       case "LOGICAL_AGGREGATE_AND_GROUP_BY" -> {
-        List<Set<Input>> input = columns(children.path(0));
+        List<Set<InputColumn>> input = columns(children.path(0));
         return concat(
             concat(values(operator.path("groups"), input), values(expressions, input)),
             computed(operator.path("grouping_functions").size()));
       }
       case "LOGICAL_WINDOW", "LOGICAL_UNNEST" -> {
-        List<Set<Input>> input = columns(children.path(0));
+        List<Set<InputColumn>> input = columns(children.path(0));
         return concat(input, values(expressions, input));
       }
       case "LOGICAL_COMPARISON_JOIN",
@@ -166,7 +163,7 @@ public final class ColumnLineage {
         return united(children.valueStream().map(this::branch).toList());
       }
       case "LOGICAL_EXCEPT", "LOGICAL_INTERSECT" -> {
-        List<List<Set<Input>>> sides = children.valueStream().map(this::branch).toList();
+        List<List<Set<InputColumn>>> sides = children.valueStream().map(this::branch).toList();
         united(sides).forEach(computedWith::addAll);
         return sides.get(0);
       }
@@ -175,10 +172,10 @@ public final class ColumnLineage {
         return columns(children.path(1));
       }
       case "LOGICAL_RECURSIVE_CTE" -> {
-        List<Set<Input>> first = columns(children.path(0));
+        List<Set<InputColumn>> first = columns(children.path(0));
         commonTables.put(operator.path("table_index").asInt(), first);
         // Later rounds are cast to the types of the first.
-        List<Set<Input>> all = united(List.of(first, branch(children.path(1))));
+        List<Set<InputColumn>> all = united(List.of(first, branch(children.path(1))));
         all.forEach(computedWith::addAll);
         return all;
       }
@@ -186,17 +183,17 @@ public final class ColumnLineage {
         return known(commonTables.get(operator.path("cte_index").asInt()));
       }
       case "LOGICAL_GET" -> {
-        List<Set<Input>> own = computed(Math.max(1, operator.path("column_indexes").size()));
+        List<Set<InputColumn>> own = computed(Math.max(1, operator.path("column_indexes").size()));
         if (children.isEmpty()) {
           return own;
         }
-        List<Set<Input>> arguments = columns(children.path(0));
+        List<Set<InputColumn>> arguments = columns(children.path(0));
         arguments.forEach(computedWith::addAll);
         JsonNode passed = operator.path("projected_input");
         return passed.isEmpty() ? own : concat(own, kept(arguments, passed));
       }
       case "LOGICAL_EXPRESSION_GET" -> {
-        List<Set<Input>> input = columns(children.path(0));
+        List<Set<InputColumn>> input = columns(children.path(0));
         return united(expressions.valueStream().map(row -> widenedValues(row, input)).toList());
       }
       case "LOGICAL_CHUNK_GET" -> {
@@ -210,21 +207,21 @@ public final class ColumnLineage {
   }
 
   /** One side of a union or the like, which DuckDB casts to the types of the whole. */
-  private List<Set<Input>> branch(JsonNode operator) {
+  private List<Set<InputColumn>> branch(JsonNode operator) {
     return type(operator).equals("LOGICAL_PROJECTION")
         ? widenedValues(operator.path("expressions"), columns(operator.path("children").path(0)))
         : columns(operator);
   }
 
-  private List<Set<Input>> joined(JsonNode join) {
-    List<Set<Input>> left = columns(join.path("children").path(0));
-    List<Set<Input>> outer = correlated;
+  private List<Set<InputColumn>> joined(JsonNode join) {
+    List<Set<InputColumn>> left = columns(join.path("children").path(0));
+    List<Set<InputColumn>> outer = correlated;
     if (type(join).equals("LOGICAL_DELIM_JOIN")) {
       correlated = values(join.path("duplicate_eliminated_columns"), left);
     }
-    List<Set<Input>> right = columns(join.path("children").path(1));
+    List<Set<InputColumn>> right = columns(join.path("children").path(1));
     correlated = outer;
-    List<Set<Input>> both = concat(left, right);
+    List<Set<InputColumn>> both = concat(left, right);
     for (JsonNode condition : join.path("conditions")) {
       use(condition.path("left"), condition.hasNonNull("right") ? left : both);
       use(condition.path("right"), right);
@@ -240,11 +237,11 @@ public final class ColumnLineage {
     };
   }
 
-  private List<Set<Input>> values(JsonNode expressions, List<Set<Input>> input) {
+  private List<Set<InputColumn>> values(JsonNode expressions, List<Set<InputColumn>> input) {
     return expressions.valueStream().map(expression -> value(expression, input)).toList();
   }
 
-  private List<Set<Input>> widenedValues(JsonNode expressions, List<Set<Input>> input) {
+  private List<Set<InputColumn>> widenedValues(JsonNode expressions, List<Set<InputColumn>> input) {
     return expressions.valueStream().map(each -> value(unwidened(each), input)).toList();
   }
 
@@ -256,8 +253,8 @@ public final class ColumnLineage {
   }
 
   /** The input columns whose values an expression gives. Takes note of all else that it reads. */
-  private Set<Input> value(JsonNode expression, List<Set<Input>> input) {
-    Input marked = marks.get(expression.path("alias").asText());
+  private Set<InputColumn> value(JsonNode expression, List<Set<InputColumn>> input) {
+    InputColumn marked = marks.get(expression.path("alias").asText());
     if (marked != null) {
       return Set.of(marked);
     }
@@ -265,7 +262,13 @@ public final class ColumnLineage {
       return at(input, expression.path("index").asInt());
     }
     use(expression, input);
-    Set<Input> chosen = new HashSet<>();
+    if (function(expression).equals("struct_extract")) {
+      String name = expression.at("/children/1/value/value").asText();
+      return value(expression.path("children").path(0), input).stream()
+          .flatMap(struct -> struct.member(name))
+          .collect(Collectors.toSet());
+    }
+    Set<InputColumn> chosen = new HashSet<>();
     choices(expression).forEach(choice -> chosen.addAll(value(unwidened(choice), input)));
     picked.addAll(chosen);
     return chosen;
@@ -295,14 +298,14 @@ public final class ColumnLineage {
         : Stream.empty();
   }
 
-  private void useAllBut(JsonNode node, List<Set<Input>> input, String... fields) {
+  private void useAllBut(JsonNode node, List<Set<InputColumn>> input, String... fields) {
     node.propertyStream()
         .filter(field -> !List.of(fields).contains(field.getKey()))
         .forEach(field -> use(field.getValue(), input));
   }
 
   /** Takes note of the columns that the expressions in a node compute with. */
-  private void use(JsonNode node, List<Set<Input>> input) {
+  private void use(JsonNode node, List<Set<InputColumn>> input) {
     boolean onlyAsksIfNull =
         type(node).equals("OPERATOR_IS_NULL")
             || type(node).equals("OPERATOR_IS_NOT_NULL")
@@ -332,7 +335,7 @@ public final class ColumnLineage {
         : path.path(path.size() - 1).asText();
   }
 
-  private static List<Set<Input>> united(List<List<Set<Input>>> relations) {
+  private static List<Set<InputColumn>> united(List<List<Set<InputColumn>>> relations) {
     return IntStream.range(0, relations.get(0).size())
         .mapToObj(
             column ->
@@ -343,21 +346,22 @@ public final class ColumnLineage {
   }
 
   /** The columns at some positions; all if none are named. */
-  private static List<Set<Input>> kept(List<Set<Input>> columns, JsonNode positions) {
+  private static List<Set<InputColumn>> kept(List<Set<InputColumn>> columns, JsonNode positions) {
     return positions.isEmpty()
         ? columns
         : positions.valueStream().map(position -> at(columns, position.asInt())).toList();
   }
 
-  private static List<Set<Input>> computed(int count) {
+  private static List<Set<InputColumn>> computed(int count) {
     return Collections.nCopies(count, Set.of());
   }
 
-  private static List<Set<Input>> concat(List<Set<Input>> first, List<Set<Input>> second) {
+  private static List<Set<InputColumn>> concat(
+      List<Set<InputColumn>> first, List<Set<InputColumn>> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 
-  private static Set<Input> at(List<Set<Input>> columns, int position) {
+  private static Set<InputColumn> at(List<Set<InputColumn>> columns, int position) {
     return known(position < columns.size() ? columns.get(position) : null);
   }
 

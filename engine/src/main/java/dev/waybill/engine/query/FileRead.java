@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,8 +119,8 @@ final class FileRead {
   }
 
   /** Whether a column is not text, and the user did not ask for its type. */
-  boolean infers(Column column) {
-    return !Spellings.isText(column.type()) && planned.declaredType(column.name()) == null;
+  boolean infers(InputColumn input) {
+    return !Spellings.isText(input.type()) && planned.declaredType(input.column().name()) == null;
   }
 
   DataType typeOf(String name) {
@@ -161,11 +162,16 @@ final class FileRead {
     return "SELECT %s FROM %s".formatted(String.join(", ", values), DuckDbSql.enclose(rows));
   }
 
-  /** Reads some columns once more, with each row's origin and its number in this reading. */
-  String numbered(List<String> names, DuckDb connection, Closer closer) {
+  /**
+   * Reads some values once more, as c0, c1 and so on, with each row's origin and its number in this
+   * reading.
+   */
+  String numbered(List<InputColumn> inputs, DuckDb connection, Closer closer) {
     return "SELECT %s, %s AS %s, row_number() OVER () AS _waybill_number FROM %s"
         .formatted(
-            DuckDbSql.identifiers(names),
+            IntStream.range(0, inputs.size())
+                .mapToObj(i -> inputs.get(i).sql() + " AS c" + i)
+                .collect(Collectors.joining(", ")),
             scan.origins() == null ? "0" : SqlScan.ORIGIN,
             SqlScan.ORIGIN,
             DuckDbSql.enclose(scan.open(connection, new QueryScan.Unaccounted(), closer)));

@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -91,10 +90,10 @@ public final class QuerySource implements Source, SourceTable {
         return wholeFiles;
       }
       Spellings.Replanner replanner =
-          (index, asText, pruned) -> read(index, outer, asText, pruned, connection);
+          (index, hints, pruned) -> read(index, outer, hints, pruned, connection);
       List<FileRead> reads =
           IntStream.range(0, calls.size())
-              .mapToObj(i -> replanner.plan(i, Set.of(), true))
+              .mapToObj(i -> replanner.plan(i, Map.of(), true))
               .toList();
       Function<List<FileRead>, QueryScan> scan =
           each -> new QueryScan(text, each, catalog, connection);
@@ -160,7 +159,11 @@ public final class QuerySource implements Source, SourceTable {
   }
 
   private FileRead read(
-      int index, ReadRequest outer, Set<String> asText, boolean pruned, DuckDb connection) {
+      int index,
+      ReadRequest outer,
+      Map<String, DataType> wanted,
+      boolean pruned,
+      DuckDb connection) {
     ReadCall call = calls.get(index);
     boolean plain = text.isPlainRead();
     // A select list even so, since the query may well leave columns out.
@@ -180,13 +183,13 @@ public final class QuerySource implements Source, SourceTable {
             select,
             where,
             plain ? outer.declaredTypes() : Map.of(),
-            plain ? outer.targetTypes() : textHints(call, asText, outer),
+            plain ? outer.targetTypes() : withFolderHints(call, wanted, outer),
             outer.evidence()));
   }
 
-  private Map<String, DataType> textHints(ReadCall call, Set<String> asText, ReadRequest outer) {
-    Map<String, DataType> hints = new HashMap<>();
-    asText.forEach(column -> hints.put(column, DataType.VARCHAR));
+  private Map<String, DataType> withFolderHints(
+      ReadCall call, Map<String, DataType> wanted, ReadRequest outer) {
+    Map<String, DataType> hints = new HashMap<>(wanted);
     // A file that is named alone has its folder's column only if the table has a use for it.
     String paths = text.singleRead() == null ? "" : UniqueNames.fold(call.locations.toString());
     outer

@@ -14,8 +14,8 @@ import dev.waybill.engine.ForwardingSqlScan;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.query.ColumnLineage.Input;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,39 +29,33 @@ import java.util.TreeMap;
  */
 final class RespelledScan extends ForwardingSqlScan {
   /** Two readings of the same rows. */
-  record Source(int relation, List<String> columns, FileRead values, FileRead spellings) {}
+  record Source(List<InputColumn> columns, FileRead values, FileRead spellings) {}
 
-  /** A file's column, and the tables that hold it in both readings. */
-  private record Pair(String column, DataType type, String file, String values, String spellings) {}
+  /** A file's column, the tables that hold it in both readings, and its name in them. */
+  private record Pair(
+      InputColumn input, String file, String values, String spellings, String name) {}
 
   private final List<Source> sources;
-  private final Map<Integer, Set<Input>> inputs = new TreeMap<>();
+  private final Map<Integer, Set<InputColumn>> inputs = new TreeMap<>();
   private final List<Column> typed;
   private final List<Column> columns;
 
   /**
    * @param origins the files' columns that reach each text column, by its position in the result
    */
-  RespelledScan(QueryScan query, List<Source> sources, Map<Integer, Set<Input>> origins) {
+  RespelledScan(QueryScan query, List<Source> sources, Map<Integer, Set<InputColumn>> origins) {
     super(query);
     this.sources = sources;
     typed = query.columns();
     columns = new ArrayList<>(typed);
     origins.forEach(
         (position, reaching) -> {
-          if (sources.stream().anyMatch(source -> !columnsOf(source, reaching).isEmpty())) {
+          if (sources.stream()
+              .anyMatch(source -> !Collections.disjoint(source.columns(), reaching))) {
             inputs.put(position, reaching);
             columns.set(position, typed.get(position).withType(DataType.VARCHAR));
           }
         });
-  }
-
-  private static List<String> columnsOf(Source source, Set<Input> inputs) {
-    return inputs.stream()
-        .filter(input -> input.relation() == source.relation())
-        .map(input -> input.column().name())
-        .filter(source.columns()::contains)
-        .toList();
   }
 
   @Override
@@ -123,10 +117,13 @@ final class RespelledScan extends ForwardingSqlScan {
       String file = source.values().scan().fileNames().get(0);
       inputs.forEach(
           (position, reaching) -> {
-            for (String column : columnsOf(source, reaching)) {
-              pairs
-                  .computeIfAbsent(position, key -> new ArrayList<>())
-                  .add(new Pair(column, source.values().typeOf(column), file, values, spellings));
+            for (int i = 0; i < source.columns().size(); i++) {
+              InputColumn input = source.columns().get(i);
+              if (reaching.contains(input)) {
+                pairs
+                    .computeIfAbsent(position, key -> new ArrayList<>())
+                    .add(new Pair(input, file, values, spellings, "c" + i));
+              }
             }
           });
     }
@@ -135,10 +132,10 @@ final class RespelledScan extends ForwardingSqlScan {
 
   /** A file's value as the result would spell it; NULL if the result's type cannot hold it. */
   private static String rendered(Pair pair, Column output) {
-    String value = identifier(pair.column());
+    String value = pair.name();
     String converted = "TRY_CAST(%s AS %s)".formatted(value, DuckDbSql.type(output.type()));
     return "CASE WHEN TRY_CAST(%1$s AS %2$s) IS NOT DISTINCT FROM %3$s THEN CAST(%1$s AS VARCHAR) END"
-        .formatted(converted, DuckDbSql.type(pair.type()), value);
+        .formatted(converted, DuckDbSql.type(pair.input().type()), value);
   }
 
   /** Whether there is nothing to put back, as for most whole numbers. It spares two sorts. */
@@ -148,8 +145,7 @@ final class RespelledScan extends ForwardingSqlScan {
             "SELECT count(*) WHERE %s IS DISTINCT FROM %s"
                 .formatted(
                     checksum.formatted(SqlScan.ORIGIN, rendered(pair, output), pair.values()),
-                    checksum.formatted(
-                        SqlScan.ORIGIN, identifier(pair.column()), pair.spellings())))
+                    checksum.formatted(SqlScan.ORIGIN, pair.name(), pair.spellings())))
         == 0;
   }
 
@@ -164,8 +160,7 @@ final class RespelledScan extends ForwardingSqlScan {
           "SELECT value, spelling FROM %s JOIN %s USING (%s, nth)"
               .formatted(
                   reading.formatted(rendered(pair, output), "value", SqlScan.ORIGIN, pair.values()),
-                  reading.formatted(
-                      identifier(pair.column()), "spelling", SqlScan.ORIGIN, pair.spellings()),
+                  reading.formatted(pair.name(), "spelling", SqlScan.ORIGIN, pair.spellings()),
                   SqlScan.ORIGIN));
     }
     String table =
@@ -185,16 +180,19 @@ final class RespelledScan extends ForwardingSqlScan {
   }
 
   private static LoadException ambiguous(Pair pair, Column output, String one, String other) {
+    Column column = pair.input().column();
+    String text = DuckDbSql.type(pair.input().asTextIn(column.type()));
     return new LoadException(
         ErrorCode.VALUE_REFUSED,
-        "%s: the query computes with column %s, and so cannot tell %s from %s for the text column %s; add types = {%s: 'VARCHAR'} to a call of read_csv, read_json or read_xlsx and cast the column where you compute with it, or give up the spelling with CAST(%s AS VARCHAR)"
+        "%s: the query uses column %s by its type, and so cannot tell %s from %s for the text column %s; add types = {%s: %s} to a call of read_csv, read_json or read_xlsx and cast the column where you compute with it, or give up the spelling with CAST(%s AS VARCHAR)"
             .formatted(
                 Texts.printable(pair.file()),
-                Texts.quote(pair.column()),
+                Texts.quote(column.name()),
                 Texts.quote(one),
                 Texts.quote(other),
                 Texts.quote(output.name()),
-                Texts.printable(literal(pair.column())),
-                Texts.printable(identifier(pair.column()))));
+                Texts.printable(literal(column.name())),
+                Texts.printable(literal(text)),
+                Texts.printable(pair.input().sql())));
   }
 }

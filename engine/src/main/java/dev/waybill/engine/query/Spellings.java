@@ -7,8 +7,8 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.query.ColumnLineage.Input;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +30,10 @@ final class Spellings {
   /** Plans a place that reads files again. */
   interface Replanner {
     /**
-     * @param asText the columns to read as they are written
+     * @param hints the types to read some columns in
      * @param pruned whether files may be ruled out by the query's condition
      */
-    FileRead plan(int reference, Set<String> asText, boolean pruned);
+    FileRead plan(int reference, Map<String, DataType> hints, boolean pruned);
   }
 
   private final QueryScan typed;
@@ -42,9 +42,9 @@ final class Spellings {
   private final QueryText text;
 
   /** The inferred columns that reach each text column of the result, by its position. */
-  private final Map<Integer, Set<Input>> sources = new TreeMap<>();
+  private final Map<Integer, Set<InputColumn>> sources = new TreeMap<>();
 
-  private final Set<Input> needTypes = new HashSet<>();
+  private final Set<InputColumn> needTypes = new HashSet<>();
 
   private Spellings(QueryText text, QueryScan typed, List<FileRead> reads, Replanner replanner) {
     this.text = text;
@@ -99,11 +99,11 @@ final class Spellings {
     List<Column> columns = typed.columns();
     boolean known = lineage != null && lineage.outputs().size() == columns.size();
     for (int i = 0; i < columns.size(); i++) {
-      Set<Input> inferred =
+      Set<InputColumn> inferred =
           new HashSet<>(
               lineage != null && known ? lineage.outputs().get(i) : namesakes(columns.get(i)));
-      inferred.removeIf(input -> !reads.get(input.relation()).infers(input.column()));
-      for (Input input : inferred) {
+      inferred.removeIf(input -> !reads.get(input.relation()).infers(input));
+      for (InputColumn input : inferred) {
         if (lineage == null || !known || lineage.computesWith(input) || !texts.contains(i)) {
           needTypes.add(input);
         }
@@ -116,20 +116,20 @@ final class Spellings {
     boolean changed = true;
     while (changed) {
       changed = false;
-      for (Set<Input> inputs : sources.values()) {
+      for (Set<InputColumn> inputs : sources.values()) {
         changed |= inputs.stream().anyMatch(needTypes::contains) && needTypes.addAll(inputs);
       }
     }
   }
 
   /** Without a plan, as for a PIVOT, a column is taken to come from the files' of its names. */
-  private Set<Input> namesakes(Column output) {
+  private Set<InputColumn> namesakes(Column output) {
     Set<String> names = text.earlierNames(output.name());
-    Set<Input> inputs = new HashSet<>();
+    Set<InputColumn> inputs = new HashSet<>();
     for (int relation = 0; relation < reads.size(); relation++) {
       for (Column column : reads.get(relation).columns()) {
         if (names.contains(UniqueNames.fold(column.name()))) {
-          inputs.add(new Input(relation, column));
+          inputs.add(new InputColumn(relation, column));
         }
       }
     }
@@ -140,33 +140,51 @@ final class Spellings {
     List<FileRead> planned = new ArrayList<>(reads);
     List<RespelledScan.Source> lookUps = new ArrayList<>();
     for (int relation = 0; relation < reads.size(); relation++) {
-      Set<String> asText = names(relation, false);
+      int index = relation;
+      List<InputColumn> own =
+          sources.values().stream()
+              .flatMap(Set::stream)
+              .filter(input -> input.relation() == index)
+              .distinct()
+              .toList();
+      List<InputColumn> asText = own.stream().filter(input -> !needTypes.contains(input)).toList();
       if (!asText.isEmpty()) {
-        planned.set(relation, replanner.plan(relation, asText, true));
+        planned.set(relation, replanner.plan(relation, textHints(asText), true));
       }
-      Set<String> respelled = names(relation, true);
-      if (!respelled.isEmpty()) {
-        // Both readings must have the same files, and a condition would not fit a folder's text.
-        boolean pruned = respelled.stream().noneMatch(reads.get(relation)::comesFromPaths);
-        FileRead values = pruned ? reads.get(relation) : replanner.plan(relation, Set.of(), false);
-        FileRead spelled = replanner.plan(relation, respelled, pruned);
-        // Formats with types of their own have no spelling.
-        List<String> columns =
-            respelled.stream().filter(name -> isText(spelled.typeOf(name))).sorted().toList();
-        if (!columns.isEmpty()) {
-          lookUps.add(new RespelledScan.Source(relation, columns, values, spelled));
-        }
-      }
+      // One reading cannot give both a struct and its member as text.
+      own.stream()
+          .filter(needTypes::contains)
+          .collect(Collectors.groupingBy(InputColumn::isMember))
+          .values()
+          .forEach(respelled -> addLookUp(index, respelled, lookUps));
     }
     QueryScan result = planned.equals(reads) ? typed : scan.apply(planned);
     return lookUps.isEmpty() ? result : new RespelledScan(result, lookUps, sources);
   }
 
-  private Set<String> names(int relation, boolean needingTypes) {
-    return sources.values().stream()
-        .flatMap(Set::stream)
-        .filter(input -> input.relation() == relation && needTypes.contains(input) == needingTypes)
-        .map(input -> input.column().name())
-        .collect(Collectors.toSet());
+  private void addLookUp(
+      int relation, List<InputColumn> inputs, List<RespelledScan.Source> lookUps) {
+    FileRead read = reads.get(relation);
+    // Both readings must have the same files, and a condition would not fit a folder's text.
+    boolean pruned = inputs.stream().noneMatch(input -> read.comesFromPaths(input.column().name()));
+    FileRead values = pruned ? read : replanner.plan(relation, Map.of(), false);
+    FileRead spelled = replanner.plan(relation, textHints(inputs), pruned);
+    // Formats with types of their own have no spelling.
+    List<InputColumn> written =
+        inputs.stream()
+            .filter(input -> isText(input.typeIn(spelled.typeOf(input.column().name()))))
+            .toList();
+    if (!written.isEmpty()) {
+      lookUps.add(new RespelledScan.Source(written, values, spelled));
+    }
+  }
+
+  private static Map<String, DataType> textHints(List<InputColumn> inputs) {
+    Map<String, DataType> hints = new HashMap<>();
+    for (InputColumn input : inputs) {
+      Column column = input.column();
+      hints.put(column.name(), input.asTextIn(hints.getOrDefault(column.name(), column.type())));
+    }
+    return hints;
   }
 }

@@ -172,6 +172,27 @@ class SpellingsTest extends FileLoads {
   }
 
   @Test
+  void aMemberOfAJsonObjectKeepsItsSpelling() throws Exception {
+    write(
+        "n.jsonl",
+        """
+        {"o": {"item": {"id": 1, "code": 1.50}}}
+        {"o": {"item": {"id": 2, "code": 2.5}}}
+        {"o": {"item": {"id": 3, "code": 1e3}}}
+        """);
+    for (String select :
+        List.of(
+            "o.item.id + 0 AS id, o.item.code",
+            "o.item.id, o['item']['code'] AS code",
+            "unnest(o.item)")) {
+      assertThat(replacedBy(from("n.jsonl").select(select))).as(select).isEqualTo(AS_WRITTEN);
+      assertThat(replacedBy(sql("SELECT %s FROM '@n.jsonl'".formatted(select))))
+          .as(select)
+          .isEqualTo(AS_WRITTEN);
+    }
+  }
+
+  @Test
   void aFoldersValueKeepsItsSpelling() throws Exception {
     write("in/code=1.5/a.csv", "id\n1\n");
     write("in/code=2.25/a.csv", "id\n2\n");
