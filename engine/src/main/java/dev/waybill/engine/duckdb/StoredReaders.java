@@ -16,6 +16,8 @@ public final class StoredReaders {
   private StoredReaders() {}
 
   /**
+   * Refuses a query that would run one of those readers.
+   *
    * @param subject what the message calls the query
    * @param connection one for planning only, as its settings are changed
    */

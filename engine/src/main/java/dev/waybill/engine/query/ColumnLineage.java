@@ -262,8 +262,8 @@ public final class ColumnLineage {
       return at(input, expression.path("index").asInt());
     }
     use(expression, input);
-    if (function(expression).equals("struct_extract")) {
-      String name = expression.at("/children/1/value/value").asText();
+    if (Set.of("struct_extract", "array_extract").contains(function(expression))) {
+      String name = unwidened(expression.at("/children/1")).at("/value/value").asText();
       return value(expression.path("children").path(0), input).stream()
           .flatMap(struct -> struct.member(name))
           .collect(Collectors.toSet());

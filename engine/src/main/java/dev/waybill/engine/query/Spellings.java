@@ -30,6 +30,8 @@ final class Spellings {
   /** Plans a place that reads files again. */
   interface Replanner {
     /**
+     * Plans one reference.
+     *
      * @param hints the types to read some columns in
      * @param pruned whether files may be ruled out by the query's condition
      */
