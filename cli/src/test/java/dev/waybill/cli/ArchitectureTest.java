@@ -86,6 +86,10 @@ class ArchitectureTest {
             resideInAnyPackage("dev.waybill.ducklake.."),
             JavaClass.Predicates.simpleName("CatalogConnection"))
         .ignoreDependency(resideInAnyPackage(STORES[1]), resideInAnyPackage(STORES[0]))
+        // LakeXpress's log may be in PostgreSQL.
+        .ignoreDependency(
+            resideInAnyPackage("dev.waybill.cli.lakexpress"),
+            JavaClass.Predicates.simpleName("PostgresConnections"))
         // The commands of "waybill lake".
         .ignoreDependency(resideInAnyPackage(CLI), resideInAnyPackage("dev.waybill.ducklake"))
         .check(PRODUCT);

@@ -77,6 +77,18 @@ final class Entry {
     Optional.ofNullable(find(keys)).ifPresent(value -> settings.put(setting, value));
   }
 
+  /** Refuses a key for TLS that nothing has read, as the connection would be less safe for it. */
+  void refuseUnreadTls() {
+    for (String key : unread) {
+      if (key.matches("(?i).*(ssl|tls|encrypt).*")
+          && !info.getOrDefault(key, word(key)).matches("(?i)|false|no|disabled?")) {
+        throw invalid(
+            "has %s, which would have no effect; leave it out, and ask for TLS with sslmode, or for SQL Server with encrypt"
+                .formatted(Texts.quote(key)));
+      }
+    }
+  }
+
   Optional<String> notice() {
     return unread.isEmpty()
         ? Optional.empty()

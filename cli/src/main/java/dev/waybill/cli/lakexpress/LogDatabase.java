@@ -1,7 +1,10 @@
 package dev.waybill.cli.lakexpress;
 
+import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
+import dev.waybill.api.Texts;
+import dev.waybill.postgresql.PostgresConnections;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -20,7 +23,12 @@ final class LogDatabase implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** Every statement is small, so a longer silence is a stall. */
+  private static final int TIMEOUT_MILLIS = 120_000;
+
+  /** Unused for PostgreSQL, whose connector opens the connection. */
   private final String url;
+
   private final Properties properties = new Properties();
   private final Location location;
   private @Nullable Connection connection;
@@ -45,12 +53,7 @@ final class LogDatabase implements AutoCloseable {
         properties.put("databaseName", parts.database());
         url = "jdbc:sqlserver://" + parts.hosts();
       } else {
-        url =
-            "jdbc:%s://%s/%s"
-                .formatted(
-                    server.engine() == Engine.MYSQL ? "mariadb" : "postgresql",
-                    parts.hosts(),
-                    Urls.encode(parts.database()));
+        url = "jdbc:mariadb://%s/%s".formatted(parts.hosts(), Urls.encode(parts.database()));
       }
     }
   }
@@ -129,9 +132,51 @@ final class LogDatabase implements AutoCloseable {
   private Connection connection() throws SQLException {
     if (connection == null || (connection.getAutoCommit() && !connection.isValid(10))) {
       close();
-      connection = DriverManager.getConnection(url, properties);
+      connection = connect();
+      if (!location.scheme().matches("sqlite|duckdb")) {
+        connection.setNetworkTimeout(Runnable::run, TIMEOUT_MILLIS);
+      }
     }
     return connection;
+  }
+
+  private Connection connect() throws SQLException {
+    try {
+      return isPostgres()
+          ? PostgresConnections.open(location)
+          : DriverManager.getConnection(url, properties);
+    } catch (LoadException e) {
+      throw Exit.LOG_FAILED.because("the log database failed: " + e.getMessage());
+    }
+  }
+
+  private boolean isPostgres() {
+    return location.scheme().equals("postgresql");
+  }
+
+  /** Creates the log's tables, unless a subscriber that lacks them would stop at their rows. */
+  void createUnpublished(Runnable creation) {
+    if (!isPostgres()) {
+      creation.run();
+      return;
+    }
+    atomically(
+        () -> {
+          creation.run();
+          refusePublished();
+        });
+  }
+
+  private void refusePublished() {
+    List<String> publications =
+        query(
+            row -> row.getString(1),
+            "SELECT pubname FROM pg_publication_tables WHERE schemaname = current_schema AND tablename = '_waybill_lx_format'");
+    if (!publications.isEmpty()) {
+      throw Exit.CONFIGURATION.because(
+          "the publication %s of %s would carry the log's tables, and stop its subscribers; keep the log in another database, or in an SQLite file"
+              .formatted(Texts.quote(publications.get(0)), location));
+    }
   }
 
   private Exit.Failure failure(SQLException cause) {

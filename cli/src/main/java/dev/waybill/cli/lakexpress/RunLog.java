@@ -52,7 +52,7 @@ final class RunLog {
       formats = List.of();
     }
     if (formats.isEmpty()) {
-      create();
+      database.createUnpublished(this::create);
     } else if (formats.stream().anyMatch(format -> format != FORMAT)) {
       throw Exit.LOG_FAILED.because(
           "the log in %s is from another version of Waybill; use the version that wrote it"

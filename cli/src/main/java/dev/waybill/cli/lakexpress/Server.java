@@ -4,6 +4,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -32,17 +33,22 @@ record Server(Engine engine, ServerUrl url) {
           case SQLSERVER -> entry.mode("classic", "integrated", "connection_string");
           case MYSQL, ORACLE -> entry.mode("classic");
         };
-    return new Server(
-        engine,
+    ServerUrl url =
         !mode.equals("connection_string")
             ? fromKeys(entry, engine, mode.equals("integrated"))
-            : engine == Engine.POSTGRESQL ? fromLibpq(entry) : fromOdbc(entry));
+            : engine == Engine.POSTGRESQL ? fromLibpq(entry) : fromOdbc(entry);
+    entry.refuseUnreadTls();
+    return new Server(engine, url);
   }
 
   private static ServerUrl fromKeys(Entry entry, Engine engine, boolean integrated) {
     Map<String, String> settings = new LinkedHashMap<>();
     if (engine == Engine.POSTGRESQL) {
-      entry.copy(settings, "sslmode", "sslmode");
+      for (String key : List.of("sslmode", "sslrootcert", "sslcert", "sslkey")) {
+        entry.copy(settings, key, key);
+      }
+    } else if (engine == Engine.MYSQL) {
+      entry.copy(settings, "sslMode", "sslmode", "ssl_mode");
     } else if (engine == Engine.SQLSERVER) {
       entry.copy(settings, "encrypt", "encrypt");
       entry.copy(settings, "trustServerCertificate", "trust_server_certificate");

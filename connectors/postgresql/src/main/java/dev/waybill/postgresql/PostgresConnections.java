@@ -4,7 +4,7 @@ import dev.waybill.api.Location;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** Plain connections, for connectors that keep a catalog in PostgreSQL. */
+/** Plain connections, for those who keep tables of their own in PostgreSQL. */
 public final class PostgresConnections {
   private PostgresConnections() {}
 
