@@ -442,6 +442,11 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
+  public boolean sharesHistory() {
+    return true;
+  }
+
+  @Override
   public @Nullable String otherSchema(TableName table) {
     return identity(table).equals(identity(new TableName(null, table.name())))
         ? null

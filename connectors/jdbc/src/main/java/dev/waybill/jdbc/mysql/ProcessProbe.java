@@ -21,7 +21,7 @@ final class ProcessProbe implements SessionProbe {
 
   private static final Pattern NAMED_LOCK = Pattern.compile("GET_LOCK\\('([\\w-]+)'");
 
-  private record Process(String command, String state, String statement) {}
+  private record Activity(String command, String state, String statement) {}
 
   private final long id;
   private final String server;
@@ -58,29 +58,29 @@ final class ProcessProbe implements SessionProbe {
     if (!isOnSameServer(other)) {
       return new Watch.Finding("it has not answered yet", false);
     }
-    List<Process> found =
+    List<Activity> found =
         other.query(
             "SELECT command, coalesce(state, ''), coalesce(info, '') FROM information_schema.processlist WHERE id = "
                 + id,
-            row -> new Process(row.getString(1), row.getString(2), row.getString(3)));
+            row -> new Activity(row.getString(1), row.getString(2), row.getString(3)));
     if (found.isEmpty() || !isAlive(other)) {
       return new Watch.Finding("the server no longer has the connection", true);
     }
-    Process process = found.get(0);
-    if (process.command().equals("Sleep") || ON_THE_NETWORK.contains(process.state())) {
+    Activity activity = found.get(0);
+    if (activity.command().equals("Sleep") || ON_THE_NETWORK.contains(activity.state())) {
       return new Watch.Finding("the server is waiting too, so the network has stalled", true);
     }
-    long holder = lockHolder(other, process);
+    long holder = lockHolder(other, activity);
     return new Watch.Finding(
         holder > 0
             ? "connection %s%s holds a lock".formatted(holder, userOf(other, holder))
-            : "connection %s is in the state %s".formatted(id, Texts.quote(process.state())),
+            : "connection %s is in the state %s".formatted(id, Texts.quote(activity.state())),
         false);
   }
 
   /** 0 if there is none, or if the user lacks the privilege PROCESS to see it. */
-  private long lockHolder(Session other, Process process) {
-    Matcher named = NAMED_LOCK.matcher(process.statement());
+  private long lockHolder(Session other, Activity activity) {
+    Matcher named = NAMED_LOCK.matcher(activity.statement());
     try {
       if (named.find()) {
         return other.number("SELECT IS_USED_LOCK(?)", named.group(1));

@@ -37,6 +37,11 @@ public interface RepeatingDialect extends TargetDialect {
   /** The same text for every spelling of a table's name. */
   String identity(TableName table);
 
+  /** Whether users who may not read a table may read the waybills of its loads. */
+  default boolean sharesHistory() {
+    return false;
+  }
+
   /** A table's schema, if that is not the connection's own; else null. */
   default @Nullable String otherSchema(TableName table) {
     return null;

@@ -38,6 +38,11 @@ final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
   }
 
   @Override
+  public boolean sharesHistory() {
+    return dialect.sharesHistory();
+  }
+
+  @Override
   public List<String> history(@Nullable String loadId, int limit) {
     try {
       return new History(dialect).waybills(session, loadId, limit);

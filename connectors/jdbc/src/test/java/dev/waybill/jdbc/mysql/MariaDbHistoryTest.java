@@ -50,6 +50,24 @@ class MariaDbHistoryTest {
   }
 
   @Test
+  void theUrlsDatabaseLearnsNoValueOfTheTable() {
+    Load load =
+        Load.query("SELECT 'canary' AS name")
+            .to(open.location())
+            .table(secret.server.name() + ".pay")
+            .mode(Mode.APPEND)
+            .cursor("name");
+    load.run();
+
+    assertThat(load.run().tables().get(0).decisions()).anyMatch(text -> text.contains("canary"));
+    assertThat(
+            open.query(
+                "SELECT waybill FROM _waybill_loads UNION SELECT state FROM _waybill_states"))
+        .hasSize(2)
+        .noneMatch(text -> text.contains("canary"));
+  }
+
+  @Test
   void aStrayEntryStopsNoLoad() {
     loadUpTo(1, open);
     open.execute("INSERT INTO _waybill_loads (load_id, waybill) VALUES ('nightly', 'x')");
