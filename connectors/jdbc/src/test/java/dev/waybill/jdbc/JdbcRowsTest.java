@@ -58,7 +58,7 @@ class JdbcRowsTest {
   @Test
   void sqliteColumnOfMixedValuesKeepsThemAll() throws Exception {
     assertThat(copy("jdbc:sqlite::memory:", "SELECT 9007199254740993 AS v UNION ALL SELECT 'x'"))
-        .containsExactly("v", "9007199254740993", "x");
+        .containsExactly("\"v\"", "9007199254740993", "x");
   }
 
   @ParameterizedTest
