@@ -43,9 +43,9 @@ public final class Notes {
     }
   }
 
-  /** Stands for a value that need only be compared, and may hold a secret. */
-  public static String digest(Object value) {
-    return UUID.nameUUIDFromBytes(value.toString().getBytes(UTF_8)).toString();
+  /** Stands for a text that need only be compared, and may hold a secret. */
+  public static String digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
   }
 
   public static LoadException cannotResume(ErrorCode code, TableName table, String reason) {
