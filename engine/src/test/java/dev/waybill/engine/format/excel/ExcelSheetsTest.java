@@ -51,6 +51,13 @@ class ExcelSheetsTest {
   }
 
   @Test
+  void namesThatDifferInLetterCaseKeepTheirColumnsInAnyOrder() {
+    run(load(sheet().row("x", "X").row(1, "one")));
+    run(load(sheet().row("X", "x").row("two", 2)));
+    assertThat(box.rows()).containsExactly("1|one", "2|two");
+  }
+
+  @Test
   void aTableMayStartAnywhereBelowTitles() {
     TableReport report =
         run(
