@@ -41,7 +41,7 @@ final class RepeatingOptions {
   @Option(
       names = "--load-id",
       paramLabel = "ID",
-      description = "Do nothing if a load of this id has committed.")
+      description = "Skip the tables that this id has loaded.")
   @Nullable String loadId;
 
   @Option(names = "--evolve", description = "Add new columns, and widen those that are too narrow.")
