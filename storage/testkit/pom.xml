@@ -19,6 +19,11 @@
       <artifactId>waybill-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-testkit</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>compile</scope>

@@ -4,6 +4,7 @@ import dev.waybill.api.Cancellation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,8 @@ public final class Watch implements AutoCloseable {
   public static final String PATIENCE_PROPERTY = "waybill.stall.seconds";
 
   private static final int USUAL_PATIENCE_SECONDS = 120;
-  private static final Duration GRACE = Duration.ofSeconds(3);
-  private static final Duration REPEAT = Duration.ofMinutes(5);
+  static final Duration GRACE = Duration.ofSeconds(3);
+  static final String CANCELLED_IN_SILENCE = "the load was cancelled while the server was silent";
 
   /** Inherited, as a driver may connect on a thread of its own to enforce a timeout. */
   private static final InheritableThreadLocal<@Nullable Watch> CONNECTING =
@@ -64,8 +65,7 @@ public final class Watch implements AutoCloseable {
   /** Null for an examiner's own connection. */
   private final @Nullable Examiner examiner;
 
-  private final long patience =
-      Duration.ofSeconds(Integer.getInteger(PATIENCE_PROPERTY, USUAL_PATIENCE_SECONDS)).toNanos();
+  private final long patience = patience().toNanos();
   private final Set<Line> lines = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String stall;
 
@@ -99,6 +99,11 @@ public final class Watch implements AutoCloseable {
   /** For an examiner's own connection, which is cut without a word after 15 seconds of silence. */
   public static Watch ofExaminer(Cancellation cancellation) {
     return new Watch("", cancellation, null);
+  }
+
+  /** How long a peer may be stalled before it is given up. */
+  public static Duration patience() {
+    return Duration.ofSeconds(Integer.getInteger(PATIENCE_PROPERTY, USUAL_PATIENCE_SECONDS));
   }
 
   /** Watches the sockets that the driver takes from {@link WatchedSockets} for this connection. */
@@ -136,6 +141,20 @@ public final class Watch implements AutoCloseable {
         };
     add(line);
     return () -> remove(line);
+  }
+
+  /**
+   * Watches a call that nothing can interrupt.
+   *
+   * @throws StalledException if it was given up, after which it may still take effect
+   */
+  public <T extends @Nullable Object, E extends Exception> T call(Call.Work<T, E> work)
+      throws E, StalledException {
+    Call<T> call = new Call<>(work, () -> false);
+    try (Wait unused =
+        waiting(() -> call.giveUp(Objects.requireNonNullElse(stall, CANCELLED_IN_SILENCE)))) {
+      return call.<E>result();
+    }
   }
 
   void add(Line line) {
@@ -218,7 +237,7 @@ public final class Watch implements AutoCloseable {
     if (silence < silenceBefore) {
       return false;
     }
-    if (!finding.reason().equals(told) || silence - toldAt > REPEAT.toNanos()) {
+    if (!finding.reason().equals(told) || silence - toldAt > WaitNotice.REPEAT.toNanos()) {
       told = finding.reason();
       toldAt = silence;
       Watchdog.tell("waiting for %s: %s".formatted(peer, told));

@@ -77,9 +77,13 @@ public final class Watchdog {
   }
 
   static void inBackground(Runnable task) {
+    daemon("waybill-watchdog", task).start();
+  }
+
+  static Thread daemon(String name, Runnable task) {
     // It inherits no thread-local values, or its connections would count as a watched one's.
-    Thread thread = new Thread(null, task, "waybill-watchdog", 0, false);
+    Thread thread = new Thread(null, task, name, 0, false);
     thread.setDaemon(true);
-    thread.start();
+    return thread;
   }
 }

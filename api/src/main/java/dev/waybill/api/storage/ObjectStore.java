@@ -8,6 +8,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.storage.StoreClient.Page;
 import dev.waybill.api.storage.StoreClient.Upload;
 import dev.waybill.api.storage.StoreException.Kind;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +30,18 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectStore implements AutoCloseable {
   private static final int LARGEST_PAGE = 1000;
 
+  /** A read that has to wait costs a change of threads, so it should not be a small one. */
+  private static final int SMALLEST_READ = 64 << 10;
+
   private final StoreUrl url;
   private final StoreClient client;
   private final Retries retries;
+  private final AtomicBoolean unansweredUpload;
   private @Nullable StoreUrl portable;
 
-  private ObjectStore(StoreUrl url, StoreClient client, Retries retries) {
+  private ObjectStore(
+      StoreUrl url, StoreClient client, Retries retries, AtomicBoolean unansweredUpload) {
+    this.unansweredUpload = unansweredUpload;
     this.url = url;
     this.client = client;
     this.retries = retries;
@@ -54,8 +62,11 @@ public final class ObjectStore implements AutoCloseable {
                         ErrorCode.UNSUPPORTED_LOCATION,
                         "nothing here opens %s; add the store's module to the class path"
                             .formatted(url)));
-    Retries retries = new Retries(url.number("retries", 0, 100, Retries.DEFAULT), cancellation);
-    return new ObjectStore(url, connector.open(url), retries);
+    StoreUrl server = url.isWeb() ? url : url.withKey("");
+    Retries retries =
+        new Retries(
+            server.toString(), url.number("retries", 0, 100, Retries.DEFAULT), cancellation);
+    return new ObjectStore(url, connector.open(url), retries, new AtomicBoolean());
   }
 
   private static Optional<StoreConnector> connector(String scheme) {
@@ -70,9 +81,12 @@ public final class ObjectStore implements AutoCloseable {
     return url;
   }
 
-  /** This store for a commit or for cleaning up, which a cancellation must not stop. */
+  /**
+   * This store for a commit or for cleaning up, which a cancellation stops only if the store is
+   * silent.
+   */
   public ObjectStore uncancellable() {
-    return new ObjectStore(url, client, retries.uncancellable());
+    return new ObjectStore(url, client, retries.uncancellable(), unansweredUpload);
   }
 
   /** The object's current version; null if there is none, which may mean a missing bucket too. */
@@ -146,16 +160,21 @@ public final class ObjectStore implements AutoCloseable {
   }
 
   private InputStream stream(StoredObject object, long start, long end) {
-    return new ResumingStream(
-        client,
-        retries,
-        object,
-        start,
-        end,
-        e ->
-            is(e, Kind.CONDITION_FAILED) || is(e, Kind.NO_OBJECT)
-                ? changed(object)
-                : failure(Action.READ, object.key(), e));
+    InputStream bytes =
+        new ResumingStream(
+            client,
+            retries,
+            object,
+            start,
+            end,
+            e ->
+                is(e, Kind.CONDITION_FAILED) || is(e, Kind.NO_OBJECT)
+                    ? changed(object)
+                    : failure(Action.READ, object.key(), e));
+    return end == start
+        ? bytes
+        : new BufferedInputStream(
+            bytes, (int) Math.min(SMALLEST_READ, end < 0 ? SMALLEST_READ : end - start));
   }
 
   /** Throws if this is no longer the object's current version. */
@@ -201,7 +220,8 @@ public final class ObjectStore implements AutoCloseable {
     try {
       try {
         client.upload(
-            new Upload(file, Files.size(file), key, onlyIfAbsent, onlyIfVersion, id), retries);
+            new Upload(file, Files.size(file), key, onlyIfAbsent, onlyIfVersion, id),
+            retries.onSilence(() -> unansweredUpload.set(true)));
         return true;
       } catch (StoreException e) {
         if (e.kind() != Kind.CONDITION_FAILED && e.kind() != Kind.NO_OBJECT) {
@@ -219,6 +239,11 @@ public final class ObjectStore implements AutoCloseable {
     } catch (IOException e) {
       throw failure(Action.WRITE, key, e);
     }
+  }
+
+  /** Whether a request of an upload was given up unanswered, so that its object may yet appear. */
+  public boolean hasUnansweredUpload() {
+    return unansweredUpload.get();
   }
 
   private String uploadId(String key) throws IOException {
@@ -251,7 +276,11 @@ public final class ObjectStore implements AutoCloseable {
 
   /** The endpoint and the credentials in use. Hand them on only when the user has asked for it. */
   public StoreAccess access() {
-    return client.access();
+    try {
+      return retries.send(client::access);
+    } catch (IOException e) {
+      throw failure(Action.READ, url.key(), e);
+    }
   }
 
   /** The URL by which a cluster's tasks open this store. It may hold secrets. */

@@ -1,10 +1,12 @@
 package dev.waybill.api.storage;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.Call;
 import dev.waybill.api.storage.StoreException.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ final class ResumingStream extends InputStream {
   private final long start;
   private final long end;
   private final Function<IOException, LoadException> describe;
+  private final AtomicBoolean filling = new AtomicBoolean();
   private long position;
   private @Nullable InputStream body;
 
@@ -52,25 +55,69 @@ final class ResumingStream extends InputStream {
     }
     int wanted = end < 0 ? length : (int) Math.min(length, end - position);
     try {
-      return retries.send(() -> attempt(buffer, offset, wanted));
+      retries.throwIfCancelled();
+      // What has arrived is read on this thread, since that cannot block.
+      int count = hasArrived() ? readOnce(buffer, offset, wanted) : 0;
+      return count != 0 ? count : retries.send(() -> fill(buffer, offset, wanted));
     } catch (IOException e) {
       throw describe.apply(e);
     }
   }
 
-  private int attempt(byte[] buffer, int offset, int length) throws StoreException {
+  private boolean hasArrived() {
     try {
-      if (body == null) {
-        body = client.read(object, position, end);
+      return body != null && body.available() > 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Returns 0 if the connection broke, and another can go on. */
+  private int readOnce(byte[] buffer, int offset, int length) throws StoreException {
+    try {
+      return attempt(buffer, offset, length);
+    } catch (StoreException e) {
+      if (e.kind() != Kind.TRANSIENT) {
+        throw e;
       }
-      int count = body.read(buffer, offset, length);
+      return 0;
+    }
+  }
+
+  private int fill(byte[] buffer, int offset, int length) throws StoreException {
+    if (filling.getAndSet(true)) {
+      // An attempt that was given up may yet write to the buffer, so no other can use that.
+      throw new StoreException(Kind.OTHER, "the server stopped answering; try again later");
+    }
+    try {
+      int filled = attempt(buffer, offset, length);
+      for (int count = filled; count > 0 && filled < length; filled += Math.max(count, 0)) {
+        count = readOnce(buffer, offset + filled, length - filled);
+      }
+      return filled;
+    } finally {
+      filling.set(false);
+    }
+  }
+
+  private int attempt(byte[] buffer, int offset, int length) throws StoreException {
+    // Out of reach of close(), which would wait for a read that has been given up.
+    InputStream reading = body;
+    body = null;
+    try {
+      if (reading == null) {
+        reading = client.read(object, position, end);
+      }
+      int count = reading.read(buffer, offset, length);
       if (count < 0 && end >= 0) {
         throw new StoreException(Kind.TRANSIENT, "the connection broke");
       }
+      Call.noteProgress();
       position += Math.max(count, 0);
+      body = reading;
       return count;
     } catch (IOException e) {
-      close();
+      discard(reading);
       if (position > start && object.version().isEmpty()) {
         throw new StoreException(
             Kind.OTHER,
@@ -82,8 +129,15 @@ final class ResumingStream extends InputStream {
 
   @Override
   public void close() {
-    try (InputStream unused = body) {
-      body = null;
+    discard(body);
+    body = null;
+  }
+
+  private static void discard(@Nullable InputStream reply) {
+    try {
+      if (reply != null) {
+        reply.close();
+      }
     } catch (IOException e) {
       // The connection is given up either way.
     }

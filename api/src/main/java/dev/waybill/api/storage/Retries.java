@@ -1,14 +1,22 @@
 package dev.waybill.api.storage;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.Pause;
+import dev.waybill.api.net.Call;
+import dev.waybill.api.net.Peer;
+import dev.waybill.api.net.StalledException;
+import dev.waybill.api.net.WaitNotice;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.storage.StoreException.Kind;
 import java.io.IOException;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** How often, and after how long, a request to any store is tried again. */
+/**
+ * How long a request to any store is waited for, and how often and after how long it is tried
+ * again. Each attempt is a {@link Call}, and so runs on another thread.
+ */
 public final class Retries {
   /** One attempt. */
   public interface Request<T> {
@@ -20,66 +28,145 @@ public final class Retries {
   /** A server that has never answered is more likely misspelled than restarting. */
   private static final int BEFORE_FIRST_ANSWER = 2;
 
+  /** Their pauses add up to less than two seconds. */
+  private static final int AFTER_CANCELLATION = 4;
+
   private static final long FIRST_PAUSE_MILLIS = 100;
   private static final long LONGEST_PAUSE_MILLIS = 10_000;
+  private static final long TICK_MILLIS = 50;
 
+  private final Peer peer;
   private final int most;
   private final Cancellation cancellation;
-  private final AtomicBoolean answered = new AtomicBoolean();
+  private final boolean cancellable;
+  private final AtomicBoolean answered;
+  private final Runnable onSilence;
 
-  public Retries(int most, Cancellation cancellation) {
+  /**
+   * The policy for one server.
+   *
+   * @param server such as {@code s3://bucket/}, without secrets
+   */
+  public Retries(String server, int most, Cancellation cancellation) {
+    this(new Peer(server, cancellation), most, cancellation, true, new AtomicBoolean(), () -> {});
+  }
+
+  private Retries(
+      Peer peer,
+      int most,
+      Cancellation cancellation,
+      boolean cancellable,
+      AtomicBoolean answered,
+      Runnable onSilence) {
+    this.peer = peer;
     this.most = most;
     this.cancellation = cancellation;
+    this.cancellable = cancellable;
+    this.answered = answered;
+    this.onSilence = onSilence;
+  }
+
+  /**
+   * The same policy for what must be done even after a cancellation, such as cleaning up. That
+   * still fails within seconds of one if the server is silent.
+   */
+  public Retries uncancellable() {
+    return new Retries(peer, most, cancellation, false, new AtomicBoolean(), () -> {});
+  }
+
+  /** The same, but with an action for each attempt that was given up for its silence. */
+  Retries onSilence(Runnable action) {
+    return new Retries(peer, most, cancellation, cancellable, answered, action);
   }
 
   public <T> T send(Request<T> request) throws IOException {
+    return send("a request", request);
+  }
+
+  /**
+   * Names the request while it is waited for.
+   *
+   * @param subject what is asked for, such as {@code page 3}
+   */
+  public <T> T send(String subject, Request<T> request) throws IOException {
+    WaitNotice notice = peer.newWait();
+    String reason = "no answer to " + subject + " yet";
+    long silence = 0;
     for (int failures = 1; ; failures++) {
-      cancellation.throwIfCancelled();
+      throwIfCancelled();
+      long start = System.nanoTime();
       try {
-        T result = request.send();
+        T result = attempt(notice, reason, request);
         answered.set(true);
         return result;
       } catch (StoreException e) {
-        pauseOrThrow(e, failures);
+        if (e.isSilence()) {
+          onSilence.run();
+          silence += System.nanoTime() - start;
+          // Whoever asks for more retries wants to outlast a longer outage.
+          if (failures > 1 && silence >= Watch.patience().toNanos() * Math.max(1, most / DEFAULT)) {
+            peer.takeForDead();
+          }
+        }
+        throwIfLast(e, failures);
+        reason = subject + " is tried again, since " + e.getMessage();
+        pause(e, failures, notice, reason);
       }
     }
   }
 
-  /** The same policy for what must be done even after a cancellation, such as cleaning up. */
-  public Retries uncancellable() {
-    return new Retries(most, new Cancellation());
+  private <T> T attempt(WaitNotice notice, String reason, Request<T> request) throws IOException {
+    try {
+      return peer.call(
+          notice, reason, () -> cancellable && cancellation.isCancelled(), request::send);
+    } catch (StalledException e) {
+      throw StoreException.ofNetwork(e);
+    }
   }
 
-  Cancellation cancellation() {
-    return cancellation;
+  void throwIfCancelled() {
+    if (cancellable) {
+      cancellation.throwIfCancelled();
+    }
   }
 
-  /** Returns when it is time for another attempt, after so many failures in a row. */
-  void pauseOrThrow(StoreException failure, int failures) throws StoreException {
-    cancellation.throwIfCancelled();
+  private void throwIfLast(StoreException failure, int failures) throws StoreException {
+    throwIfCancelled();
     if (failure.kind() != Kind.TRANSIENT && failure.kind() != Kind.UNREACHABLE) {
       throw failure;
     }
-    boolean hopeless = failure.kind() == Kind.UNREACHABLE && !answered.get();
-    if (failures > (hopeless ? Math.min(most, BEFORE_FIRST_ANSWER) : most)) {
+    if (failures > Math.min(most, limit(failure))) {
       throw failures == 1
           ? failure
           : new StoreException(
               failure.kind(), failure.getMessage() + " (" + failures + " attempts)");
     }
+  }
+
+  private int limit(StoreException failure) {
+    if (failure.isSilence() && peer.isTakenForDead()) {
+      return 0;
+    }
+    if (failure.kind() == Kind.UNREACHABLE && !answered.get()) {
+      return BEFORE_FIRST_ANSWER;
+    }
+    return cancellation.isCancelled() ? AFTER_CANCELLATION : most;
+  }
+
+  private void pause(StoreException failure, int failures, WaitNotice notice, String reason)
+      throws StoreException {
     long longest = Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(failures - 1, 16));
-    CountDownLatch cancelled = new CountDownLatch(1);
-    try (Cancellation.Registration unused = cancellation.onCancel(cancelled::countDown)) {
-      long pause =
-          Math.max(
-              failure.leastPause().toMillis(),
-              ThreadLocalRandom.current().nextLong(longest / 2, longest));
-      if (cancelled.await(pause, TimeUnit.MILLISECONDS)) {
-        cancellation.throwIfCancelled();
+    long millis =
+        Math.max(
+            failure.leastPause().toMillis(),
+            ThreadLocalRandom.current().nextLong(longest / 2, longest));
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < TimeUnit.MILLISECONDS.toNanos(millis)) {
+      if (!Pause.upTo(TICK_MILLIS)) {
+        throw failure;
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw failure;
+      throwIfLast(failure, failures);
+      notice.stillWaiting(reason);
     }
   }
 }

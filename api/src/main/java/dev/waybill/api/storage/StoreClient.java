@@ -1,5 +1,7 @@
 package dev.waybill.api.storage;
 
+import dev.waybill.api.net.Call;
+import dev.waybill.api.net.Peer;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A vendor's requests to one bucket, from any thread. Each is tried once, so the SDK's own retries
- * must be off, and fails with {@link StoreException}.
+ * must be off, and fails with {@link StoreException}. Its reads time out after {@link
+ * Peer#timeout}.
  */
 public interface StoreClient extends AutoCloseable {
   Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-  Duration READ_TIMEOUT = Duration.ofSeconds(60);
 
   /** The name of the metadata entry that holds {@link Upload#id}. */
   String UPLOAD_ID = "waybillupload";
@@ -51,15 +53,22 @@ public interface StoreClient extends AutoCloseable {
       return Math.max(SMALLEST_PART, size / MOST_PARTS + 1);
     }
 
-    /** Some of the file's bytes. The stream need not be closed. */
+    /**
+     * Some of the file's bytes. Open it within the attempt that sends it, whose progress it shows.
+     * The stream need not be closed.
+     */
     public InputStream open(long offset, long length) {
+      return Call.sending(range(offset, length));
+    }
+
+    private InputStream range(long offset, long length) {
       return new BufferedInputStream(new FileRange(file, offset, length), 256 << 10);
     }
 
     /** By which a store refuses bytes that were damaged on their way. */
     public byte[] md5(long offset, long length) throws IOException {
       try (DigestInputStream bytes =
-          new DigestInputStream(open(offset, length), MessageDigest.getInstance("MD5"))) {
+          new DigestInputStream(range(offset, length), MessageDigest.getInstance("MD5"))) {
         bytes.transferTo(OutputStream.nullOutputStream());
         return bytes.getMessageDigest().digest();
       } catch (NoSuchAlgorithmException e) {

@@ -1,5 +1,6 @@
 package dev.waybill.api.storage;
 
+import dev.waybill.api.net.StalledException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
@@ -41,6 +42,7 @@ public final class StoreException extends IOException {
 
   private final Kind kind;
   private final Duration leastPause;
+  private final boolean silence;
 
   /**
    * @param cause for the user, without secrets: {@code the store answered 503 SlowDown}
@@ -51,7 +53,12 @@ public final class StoreException extends IOException {
 
   /** A failure for which the server has said how long to wait. */
   public StoreException(Kind kind, String cause, Duration leastPause) {
+    this(kind, cause, leastPause, false);
+  }
+
+  private StoreException(Kind kind, String cause, Duration leastPause, boolean silence) {
     super(cause);
+    this.silence = silence;
     this.kind = kind;
     this.leastPause = leastPause;
   }
@@ -89,10 +96,20 @@ public final class StoreException extends IOException {
         || cause instanceof HttpConnectTimeoutException) {
       return new StoreException(Kind.UNREACHABLE, "the server accepts no connection");
     }
+    if (cause instanceof StalledException) {
+      return new StoreException(
+          Kind.TRANSIENT, String.valueOf(cause.getMessage()), Duration.ZERO, true);
+    }
     if (cause instanceof SocketTimeoutException || cause instanceof HttpTimeoutException) {
-      return new StoreException(Kind.TRANSIENT, "the server stopped answering");
+      return new StoreException(
+          Kind.TRANSIENT, "the server stopped answering", Duration.ZERO, true);
     }
     return null;
+  }
+
+  /** Whether the request was given up without an answer, and so may yet take effect. */
+  public boolean isSilence() {
+    return silence;
   }
 
   Duration leastPause() {

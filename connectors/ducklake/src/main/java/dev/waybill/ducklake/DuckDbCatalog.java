@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
+import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbFile;
@@ -47,6 +48,7 @@ final class DuckDbCatalog implements Catalog {
     long deadline =
         System.nanoTime()
             + (writable ? CatalogAddress.COMMIT_PATIENCE : CatalogAddress.READ_PATIENCE).toNanos();
+    WaitNotice notice = new WaitNotice("the lake's catalog");
     while (true) {
       try (DuckDb connection = instance.duplicate()) {
         if (!HELD.add(file)) {
@@ -64,6 +66,7 @@ final class DuckDbCatalog implements Catalog {
           throw e;
         }
         instance.context().cancellation().throwIfCancelled();
+        notice.stillWaiting(String.valueOf(e.getMessage()));
         Pause.orStop(PAUSE_MILLIS * 3 / 2);
       }
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.net.Peer;
+import dev.waybill.api.net.Watch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,14 +39,6 @@ import org.jspecify.annotations.Nullable;
 final class RestCatalog implements AutoCloseable {
   static final String CONNECT = "connect";
 
-  private static final Map<String, String> CLIENT_SETTINGS =
-      Map.of(
-          "rest.client.connection-timeout-ms", "30000",
-          "rest.client.socket-timeout-ms", "120000",
-          "rest.client.max-retries", "3",
-          "rest-metrics-reporting-enabled", "false",
-          "header.X-Iceberg-Access-Delegation", "vended-credentials");
-
   private final Address address;
   private final LoadContext context;
   private final SessionCatalog.SessionContext user = SessionCatalog.SessionContext.createEmpty();
@@ -53,16 +47,20 @@ final class RestCatalog implements AutoCloseable {
   RestCatalog(Address address, Stores stores, Failures failures) {
     this.address = address;
     context = stores.context();
+    Peer peer = new Peer(address.toString(), context.cancellation());
     client =
         new RESTSessionCatalog(
             config ->
-                HTTPClient.builder(config)
-                    .uri(config.get("uri"))
-                    .withHeaders(RESTUtil.configHeaders(config))
-                    .build(),
+                WatchedClient.of(
+                    HTTPClient.builder(config)
+                        .uri(config.get("uri"))
+                        .withHeaders(RESTUtil.configHeaders(config))
+                        .build(),
+                    peer,
+                    context.cancellation()),
             (session, config) ->
                 new StoreIo(stores, new StoreSettings(address.storeSettings(), config)));
-    Map<String, String> properties = new HashMap<>(CLIENT_SETTINGS);
+    Map<String, String> properties = new HashMap<>(clientSettings());
     properties.putAll(address.catalogProperties());
     try {
       client.initialize("iceberg", properties);
@@ -70,6 +68,15 @@ final class RestCatalog implements AutoCloseable {
       close();
       throw failures.explain(CONNECT, e);
     }
+  }
+
+  private static Map<String, String> clientSettings() {
+    return Map.of(
+        "rest.client.connection-timeout-ms", "30000",
+        "rest.client.socket-timeout-ms", Long.toString(Watch.patience().toMillis()),
+        "rest.client.max-retries", "3",
+        "rest-metrics-reporting-enabled", "false",
+        "header.X-Iceberg-Access-Delegation", "vended-credentials");
   }
 
   /** A schema's name has a dot between the levels of its namespace. */

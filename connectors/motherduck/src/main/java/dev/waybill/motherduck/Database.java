@@ -13,7 +13,6 @@ import dev.waybill.engine.Session;
 import dev.waybill.engine.duckdb.DuckDbCatalog;
 import dev.waybill.engine.duckdb.DuckDbHistory;
 import dev.waybill.engine.duckdb.DuckDbSql;
-import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +54,8 @@ final class Database implements AutoCloseable {
 
   /** Opens a further connection. */
   ServiceConnection connect() {
-    try {
-      return new ServiceConnection(
-          route.connect(address, dialer), errors, session.context().cancellation());
-    } catch (SQLException e) {
-      throw errors.ofConnecting(e);
-    }
+    return ServiceConnection.open(
+        address, () -> route.connect(address, dialer), errors, session.context().cancellation());
   }
 
   /** The endpoint restricts SET, so it is asked only where the zone differs. */

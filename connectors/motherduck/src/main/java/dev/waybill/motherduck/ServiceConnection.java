@@ -2,13 +2,17 @@ package dev.waybill.motherduck;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.StalledException;
+import dev.waybill.api.net.Watch;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.Threads;
 import dev.waybill.engine.duckdb.SqlConnection;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to the service, by either route. It runs one statement at a time. */
@@ -20,16 +24,55 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
   private final Connection connection;
   private final ServiceErrors errors;
   private final Cancellation cancellation;
+  private final Watch watch;
 
-  ServiceConnection(Connection connection, ServiceErrors errors, Cancellation cancellation) {
+  /** Set once a statement has been given up, which may hold the connection for good. */
+  private final AtomicBoolean lost;
+
+  private ServiceConnection(
+      Connection connection,
+      ServiceErrors errors,
+      Cancellation cancellation,
+      Watch watch,
+      AtomicBoolean lost) {
     this.connection = connection;
     this.errors = errors;
     this.cancellation = cancellation;
+    this.watch = watch;
+    this.lost = lost;
   }
 
-  /** The same connection, for what must not be interrupted: committing and tidying up. */
+  static ServiceConnection open(
+      Address address,
+      Watch.Connecting<Connection, SQLException> service,
+      ServiceErrors errors,
+      Cancellation cancellation) {
+    Ping ping = new Ping(service, address.host() == null, cancellation);
+    Watch watch = new Watch(address.toString(), cancellation, ping);
+    try {
+      Connection connection = watch.<Connection, SQLException>call(() -> watch.connect(service));
+      ping.connected();
+      return new ServiceConnection(connection, errors, cancellation, watch, new AtomicBoolean());
+    } catch (SQLException e) {
+      watch.close();
+      cancellation.throwIfCancelled();
+      throw errors.ofConnecting(e);
+    } catch (StalledException e) {
+      watch.close();
+      cancellation.throwIfCancelled();
+      throw errors.ofStall(e.getMessage());
+    } catch (RuntimeException e) {
+      watch.close();
+      throw e;
+    }
+  }
+
+  /**
+   * The same connection, for committing and tidying up, which a cancellation stops only if the
+   * service is silent.
+   */
   ServiceConnection uncancellable() {
-    return new ServiceConnection(connection, errors, new Cancellation());
+    return new ServiceConnection(connection, errors, new Cancellation(), watch, lost);
   }
 
   /** Always -1: rows are counted by a query, which both routes answer alike. */
@@ -75,14 +118,27 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
 
   private <T> T run(Work<T> work) {
     cancellation.throwIfCancelled();
+    if (lost.get()) {
+      throw errors.ofStall(watch.stall());
+    }
+    try {
+      return watch.<T, SQLException>call(() -> runUnwatched(work));
+    } catch (SQLException e) {
+      cancellation.throwIfCancelled();
+      throw watch.stall() == null ? errors.ofStatement(e) : errors.ofStall(watch.stall());
+    } catch (StalledException e) {
+      lost.set(true);
+      cancellation.throwIfCancelled();
+      throw errors.ofStall(e.getMessage());
+    }
+  }
+
+  private <T> T runUnwatched(Work<T> work) throws SQLException {
     try (Statement statement = connection.createStatement();
         Cancellation.Registration registration = cancellation.onCancel(() -> cancel(statement))) {
       // Braces are DuckDB's, not JDBC's.
       statement.setEscapeProcessing(false);
       return work.run(statement);
-    } catch (SQLException e) {
-      cancellation.throwIfCancelled();
-      throw errors.ofStatement(e);
     }
   }
 
@@ -96,10 +152,25 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
 
   @Override
   public void close() {
+    try (watch) {
+      if (lost.get()) {
+        // Closing waits for the statement, which may never end.
+        Threads.named("close").newThread(this::disconnect).start();
+      } else {
+        watch.call(this::disconnect);
+      }
+    } catch (StalledException e) {
+      // It goes on closing by itself.
+    }
+  }
+
+  private boolean disconnect() {
     try {
       connection.close();
+      return true;
     } catch (SQLException e) {
       // The service rolls back what a lost connection leaves open.
+      return false;
     }
   }
 }

@@ -6,9 +6,11 @@ import dev.waybill.api.Texts;
 import dev.waybill.engine.duckdb.DuckDbErrors;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the errors of the service and its two drivers into Waybill's, without any secret. */
 final class ServiceErrors {
@@ -80,6 +82,13 @@ final class ServiceErrors {
                     ? "the client needs HTTPS to the service and, once, to download its extension; md+pg://HOST/DATABASE needs no download"
                     : "check the host, which must offer TLS with a certificate that Java or sslrootcert=FILE trusts"),
         error);
+  }
+
+  LoadException ofStall(@Nullable String reason) {
+    return new LoadException(
+        ErrorCode.CONNECTION_FAILED,
+        "gave up the connection to %s (%s); check the network"
+            .formatted(address, Objects.requireNonNullElse(reason, "it is silent")));
   }
 
   LoadException ofStatement(SQLException reported) {

@@ -56,9 +56,12 @@ class EndpointTlsTest {
     Address address =
         new Address("localhost:" + server.port(), "shop", "t0ken", certificate.toString());
     try (ServiceConnection service =
-        new ServiceConnection(
-            new EndpointRoute()
-                .connect(address, (jdbc, settings) -> Drivers.connect(jdbc, settings, Map.of())),
+        ServiceConnection.open(
+            address,
+            () ->
+                new EndpointRoute()
+                    .connect(
+                        address, (jdbc, settings) -> Drivers.connect(jdbc, settings, Map.of())),
             new ServiceErrors(address),
             new Cancellation())) {
       assertThat(service.queryText("SELECT current_database() || '\\'';{d ?}'"))

@@ -4,18 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
-import dev.waybill.api.net.Watch;
+import dev.waybill.api.net.Peer;
 import dev.waybill.api.storage.Retries;
-import dev.waybill.api.storage.StoreClient;
 import dev.waybill.api.storage.StoreException;
 import dev.waybill.api.storage.StoreException.Kind;
-import dev.waybill.engine.Threads;
 import dev.waybill.engine.web.Reply;
 import dev.waybill.engine.web.RestOptions;
 import java.io.ByteArrayInputStream;
@@ -31,14 +28,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches replies whole, one at a time, and tries again where that may help. */
-final class Requests implements AutoCloseable {
+final class Requests {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
   private static final int MOST_RETRIES = 100;
   private static final int LARGEST_REPLY = 256 << 20;
@@ -57,32 +51,23 @@ final class Requests implements AutoCloseable {
   record Answer(URI uri, Map<String, List<String>> headers, @Nullable ByteBuffer body) {}
 
   private final Credentials credentials;
-  private final Cancellation cancellation;
+
   private final Duration timeout;
   private final Retries retries;
   private final int largestReply;
-  private final Watch watch;
-
-  /** What the request at hand waits for. */
-  private volatile String reason = "";
-
-  /** A blocked read cannot be interrupted, so a load that is cancelled leaves it behind. */
-  private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("rest"));
 
   Requests(String name, Credentials credentials, RestOptions options, LoadContext context) {
     this.credentials = credentials;
-    cancellation = context.cancellation();
-    timeout = requireNonNullElse(options.timeout(), StoreClient.READ_TIMEOUT);
+
+    timeout = requireNonNullElse(options.timeout(), Peer.timeout());
     int most = requireNonNullElse(options.retries(), Retries.DEFAULT);
     if (timeout.toMillis() < 1 || timeout.toDays() > 0 || most < 0 || most > MOST_RETRIES) {
       throw RestSource.usage(
           "--http-timeout takes 1 to 86399 seconds, and --http-retries 0 to 100; choose within these");
     }
-    retries = new Retries(most, cancellation);
+    retries = new Retries(name, most, context.cancellation());
     long memory = Math.min(context.memory(), Runtime.getRuntime().maxMemory());
     largestReply = (int) Math.min(LARGEST_REPLY, memory / MEMORY_PER_REPLY);
-    // The timeout and the retries end a stall.
-    watch = new Watch(name, cancellation, () -> new Watch.Finding(reason, false));
   }
 
   Answer get(URI uri, Place place) {
@@ -95,29 +80,10 @@ final class Requests implements AutoCloseable {
   }
 
   private @Nullable Answer fetch(URI uri, Place place, boolean optional) {
-    reason = "page %s has not come yet".formatted(place.number());
-    CompletableFuture<Optional<Answer>> answer =
-        CompletableFuture.supplyAsync(() -> retry(uri, place, optional), thread);
-    try (Cancellation.Registration unused = cancellation.onCancel(() -> answer.cancel(false));
-        Watch.Wait wait = watch.waiting(() -> answer.cancel(false))) {
-      return Threads.await(answer).orElse(null);
-    } catch (RuntimeException e) {
-      cancellation.throwIfCancelled();
-      throw e;
-    }
-  }
-
-  private Optional<Answer> retry(URI uri, Place place, boolean optional) {
     try {
-      return retries.send(
-          () -> {
-            try {
-              return attempt(uri, place, optional);
-            } catch (StoreException e) {
-              reason = "page %s is tried again, since %s".formatted(place.number(), e.getMessage());
-              throw e;
-            }
-          });
+      return retries
+          .send("page " + place.number(), () -> attempt(uri, place, optional))
+          .orElse(null);
     } catch (IOException e) {
       Kind kind = StoreException.ofNetwork(e).kind();
       String remedy =
@@ -242,11 +208,5 @@ final class Requests implements AutoCloseable {
     long until = value.isEmpty() ? 0 : reply.connection().getHeaderFieldDate("Retry-After", 0);
     long now = reply.connection().getHeaderFieldDate("Date", System.currentTimeMillis());
     return until == 0 ? null : Duration.ofMillis(Math.max(0, until - now));
-  }
-
-  @Override
-  public void close() {
-    watch.close();
-    thread.shutdownNow();
   }
 }

@@ -67,7 +67,7 @@ final class RestSource implements Source {
 
   @Override
   public void close() {
-    requests.close();
+
     spools.forEach(Spool::close);
   }
 

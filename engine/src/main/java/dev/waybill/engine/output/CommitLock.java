@@ -1,12 +1,17 @@
 package dev.waybill.engine.output;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
+import dev.waybill.api.net.WaitNotice;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class CommitLock implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
   private static final long PAUSE_MILLIS = 10;
+  private static final int LONGEST_SIGNATURE = 20;
 
   // Closing any channel to a file drops this process's lock on it, so threads take turns here.
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -40,6 +46,7 @@ public final class CommitLock implements AutoCloseable {
   /** Waits for the lock, and makes the folders above its file. */
   public static CommitLock take(Path file, Cancellation cancellation) throws IOException {
     long start = System.nanoTime();
+    WaitNotice notice = new WaitNotice("the lock " + file);
     while (true) {
       CommitLock lock = tryToTake(file);
       if (lock != null) {
@@ -51,7 +58,35 @@ public final class CommitLock implements AutoCloseable {
             ErrorCode.TARGET_LOCKED,
             "another load has held %s for a minute; load again when it has ended".formatted(file));
       }
+      notice.stillWaiting(holder(file) + " holds it");
       Pause.orStop(PAUSE_MILLIS);
+    }
+  }
+
+  /** Who has the lock, as far as its file tells. */
+  private static String holder(Path named) {
+    try {
+      Path file = Disk.parent(named).toRealPath().resolve(Disk.name(named));
+      if (!HELD.add(file)) {
+        return "another load of this process";
+      }
+      try (InputStream text = Files.newInputStream(file)) {
+        String signature = new String(text.readNBytes(LONGEST_SIGNATURE), US_ASCII).strip();
+        return signature.matches("\\d+") ? "process " + signature : "another load";
+      } finally {
+        HELD.remove(file);
+      }
+    } catch (IOException e) {
+      return "another load";
+    }
+  }
+
+  /** Writes this process's id over that of any holder that was killed. */
+  private static void sign(FileChannel channel) {
+    try {
+      channel.truncate(0).write(US_ASCII.encode(ProcessHandle.current().pid() + "\n"));
+    } catch (IOException e) {
+      // The lock holds without it, as it must on a full disk.
     }
   }
 
@@ -101,12 +136,17 @@ public final class CommitLock implements AutoCloseable {
       FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
     }
     Object before = identity(file);
-    FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
+    FileChannel channel =
+        FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     boolean held = false;
     try {
       // A lock on a file that its last holder has removed keeps nobody out.
       held = channel.tryLock() != null && Objects.equals(before, identity(file));
-      return held ? new CommitLock(file, channel) : null;
+      if (!held) {
+        return null;
+      }
+      sign(channel);
+      return new CommitLock(file, channel);
     } finally {
       if (!held) {
         channel.close();

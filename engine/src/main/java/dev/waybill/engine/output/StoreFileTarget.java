@@ -105,7 +105,7 @@ final class StoreFileTarget extends SingleFile {
 
     private LoadException settled(LoadException failure) {
       try {
-        if (isUnchanged()) {
+        if (!store.hasUnansweredUpload() && isUnchanged()) {
           return failure;
         }
       } catch (LoadException e) {
@@ -114,7 +114,11 @@ final class StoreFileTarget extends SingleFile {
       return new LoadException(
           ErrorCode.COMMIT_UNKNOWN,
           "the upload may have replaced %s (%s); look at the file before loading again"
-              .formatted(shown, failure.getMessage()),
+              .formatted(
+                  shown,
+                  failure.code() == ErrorCode.CANCELLED
+                      ? "the load was cancelled before the store answered"
+                      : failure.getMessage()),
           failure);
     }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.engine.Machine;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -179,13 +181,19 @@ final class StoreJournal {
 
   /** Returns when no other load is committing, and keeps them from it until {@link #end}. */
   void awaitTurn() {
+    WaitNotice notice = new WaitNotice(store.url().toString());
     for (long start = System.nanoTime(); System.nanoTime() - start < LONGEST_WAIT.toNanos(); ) {
       // Of two that announce themselves and then look, at least one sees the other.
       notes.write(id, Kind.TURN, "");
-      if (others(Kind.TURN).stream().allMatch(load -> notes.find(load, Kind.LOAD) == null)) {
+      Optional<String> holder =
+          others(Kind.TURN).stream()
+              .filter(load -> notes.find(load, Kind.LOAD) != null)
+              .findFirst();
+      if (holder.isEmpty()) {
         return;
       }
-      notes.delete(id, Kind.TURN);
+      yieldTurn();
+      notice.stillWaiting("load %s is committing to it".formatted(holder.get()));
       settleOthers();
       context.cancellation().throwIfCancelled();
       LockSupport.parkNanos(
@@ -195,6 +203,10 @@ final class StoreJournal {
         ErrorCode.TARGET_LOCKED,
         "another load has been committing to %s for a minute; load again when it has ended, or in %s minutes if it was killed"
             .formatted(store.url(), LEASE.toMinutes()));
+  }
+
+  void yieldTurn() {
+    notes.delete(id, Kind.TURN);
   }
 
   /** Makes this load's files count, in place of the retired ones. */

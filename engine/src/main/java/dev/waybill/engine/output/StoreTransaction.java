@@ -189,8 +189,12 @@ final class StoreTransaction implements FolderLoad {
     }
     try {
       journal.delete(stages.values().stream().flatMap(stage -> stage.keys().stream()).toList());
-      if (shared.stream().filter(stage -> !stage.discard()).toList().isEmpty()) {
+      boolean discarded = shared.stream().filter(stage -> !stage.discard()).toList().isEmpty();
+      if (discarded && !store.hasUnansweredUpload()) {
         journal.end(false);
+      } else {
+        // A file may yet arrive. While the load's note stays, that file does not count.
+        journal.yieldTurn();
       }
     } catch (LoadException e) {
       // The load's note stays, so its files do not count, and a later load removes them.

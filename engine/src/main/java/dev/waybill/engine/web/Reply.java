@@ -3,6 +3,7 @@ package dev.waybill.engine.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.ServerUrl;
+import dev.waybill.api.net.Peer;
 import dev.waybill.api.storage.StoreClient;
 import dev.waybill.api.storage.StoreException;
 import dev.waybill.api.storage.StoreException.Kind;
@@ -44,8 +45,7 @@ public record Reply(URI uri, HttpURLConnection connection, int status) {
     URI first = uri(url.canonical() + (url.query().isEmpty() ? "" : "?" + url.query()));
     Map<String, String> withLogin = new HashMap<>(headers);
     withLogin.putAll(login(url.bucket()));
-    return get(
-        first, at -> isSameOrigin(at, first) ? withLogin : headers, StoreClient.READ_TIMEOUT);
+    return get(first, at -> isSameOrigin(at, first) ? withLogin : headers, Peer.timeout());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.waybill.engine.web;
 
+import dev.waybill.api.net.Call;
 import dev.waybill.api.storage.Retries;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreClient;
@@ -115,6 +116,7 @@ final class WebClient implements StoreClient {
           throw new EOFException();
         }
         left -= count;
+        Call.noteProgress();
       }
       return body;
     } catch (IOException e) {

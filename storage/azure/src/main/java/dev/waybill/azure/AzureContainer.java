@@ -29,6 +29,7 @@ import com.azure.storage.blob.options.BlockBlobStageBlockOptions;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
+import dev.waybill.api.net.Peer;
 import dev.waybill.api.storage.Retries;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreClient;
@@ -46,6 +47,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The requests to one container. A blob's version is its ETag. */
@@ -53,8 +55,9 @@ final class AzureContainer implements StoreClient {
   private static final HttpHeaderName VERSION = HttpHeaderName.fromString("x-ms-version");
   private static final HttpHeaderName RANGE = HttpHeaderName.fromString("x-ms-range");
 
-  /** The wait for a reply includes the sending of a block. */
-  private static final Duration REPLY_TIMEOUT = Duration.ofMinutes(5);
+  /** The SDK's wait for a reply includes the sending of a block, whose progress Retries watches. */
+  private static final Context UNHURRIED =
+      new Context("azure-response-timeout", Duration.ofDays(1));
 
   private final AzureSettings settings;
   private final BlobContainerClient container;
@@ -67,8 +70,8 @@ final class AzureContainer implements StoreClient {
                 new JdkHttpClientBuilder(
                         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1))
                     .connectionTimeout(CONNECT_TIMEOUT)
-                    .responseTimeout(REPLY_TIMEOUT)
-                    .readTimeout(READ_TIMEOUT)
+                    .responseTimeout(Peer.timeout())
+                    .readTimeout(Peer.timeout())
                     .build())
             .retryOptions(
                 new RequestRetryOptions(
@@ -188,12 +191,14 @@ final class AzureContainer implements StoreClient {
             .setIfNoneMatch(upload.onlyIfAbsent() ? "*" : null)
             .setIfMatch(upload.onlyIfVersion());
     if (upload.size() <= upload.partSize()) {
-      BlockBlobSimpleUploadOptions whole =
-          new BlockBlobSimpleUploadOptions(bytes(upload, 0, upload.size()))
-              .setContentMd5(upload.md5(0, upload.size()))
-              .setMetadata(metadata)
-              .setRequestConditions(conditions);
-      retries.send(() -> call(() -> blob.uploadWithResponse(whole, null, Context.NONE)));
+      byte[] md5 = upload.md5(0, upload.size());
+      Supplier<BlockBlobSimpleUploadOptions> whole =
+          () ->
+              new BlockBlobSimpleUploadOptions(bytes(upload, 0, upload.size()))
+                  .setContentMd5(md5)
+                  .setMetadata(metadata)
+                  .setRequestConditions(conditions);
+      retries.send(() -> call(() -> blob.uploadWithResponse(whole.get(), null, UNHURRIED)));
       return;
     }
     List<String> blocks = new ArrayList<>();
@@ -203,10 +208,11 @@ final class AzureContainer implements StoreClient {
       String id =
           Base64.getEncoder()
               .encodeToString((upload.id() + (100_000 + blocks.size())).getBytes(UTF_8));
-      BlockBlobStageBlockOptions block =
-          new BlockBlobStageBlockOptions(id, bytes(upload, offset, length))
-              .setContentMd5(upload.md5(offset, length));
-      retries.send(() -> call(() -> blob.stageBlockWithResponse(block, null, Context.NONE)));
+      long start = offset;
+      byte[] md5 = upload.md5(start, length);
+      Supplier<BlockBlobStageBlockOptions> block =
+          () -> new BlockBlobStageBlockOptions(id, bytes(upload, start, length)).setContentMd5(md5);
+      retries.send(() -> call(() -> blob.stageBlockWithResponse(block.get(), null, UNHURRIED)));
       blocks.add(id);
     }
     BlockBlobCommitBlockListOptions commit =
@@ -217,9 +223,9 @@ final class AzureContainer implements StoreClient {
   }
 
   private static BinaryData bytes(Upload upload, long offset, long length) {
-    return length == 0
-        ? BinaryData.fromBytes(new byte[0])
-        : BinaryData.fromFile(upload.file(), offset, length, 256 << 10);
+    // Opened even if empty, since that has the attempt watched.
+    InputStream bytes = upload.open(offset, length);
+    return length == 0 ? BinaryData.fromBytes(new byte[0]) : BinaryData.fromStream(bytes, length);
   }
 
   @Override

@@ -10,6 +10,7 @@ import com.google.api.services.storage.Storage;
 import com.google.api.services.storage.model.Objects;
 import com.google.api.services.storage.model.StorageObject;
 import com.google.auth.oauth2.GoogleCredentials;
+import dev.waybill.api.net.Peer;
 import dev.waybill.api.storage.Retries;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreClient;
@@ -41,7 +42,7 @@ final class GcsBucket implements StoreClient {
                 GsonFactory.getDefaultInstance(),
                 request -> {
                   request.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
-                  request.setReadTimeout((int) READ_TIMEOUT.toMillis());
+                  request.setReadTimeout((int) Peer.timeout().toMillis());
                   request.setNumberOfRetries(0);
                   request.setFollowRedirects(false);
                   request.setInterceptor(login::sign);

@@ -2,6 +2,7 @@ package dev.waybill.s3;
 
 import static dev.waybill.s3.S3Errors.call;
 
+import dev.waybill.api.net.Peer;
 import dev.waybill.api.storage.Retries;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreClient;
@@ -55,7 +56,7 @@ final class S3Bucket implements StoreClient {
             .httpClientBuilder(
                 UrlConnectionHttpClient.builder()
                     .connectionTimeout(CONNECT_TIMEOUT)
-                    .socketTimeout(READ_TIMEOUT))
+                    .socketTimeout(Peer.timeout()))
             .defaultsMode(DefaultsMode.STANDARD)
             .overrideConfiguration(options -> options.retryStrategy(AwsRetryStrategy.doNotRetry()))
             .credentialsProvider(settings.credentials())

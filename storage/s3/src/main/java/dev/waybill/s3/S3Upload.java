@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -110,13 +111,16 @@ final class S3Upload {
   private void abortEmptyTwins(String id) {
     try {
       for (MultipartUpload other :
-          call(() -> s3.listMultipartUploads(list -> list.bucket(bucket).prefix(upload.key())))
+          sendRegardless(
+                  () -> s3.listMultipartUploads(list -> list.bucket(bucket).prefix(upload.key())))
               .uploads()) {
         if (other.key().equals(upload.key())
             && !other.uploadId().equals(id)
-            && call(() ->
-                    s3.listParts(
-                        list -> list.bucket(bucket).key(other.key()).uploadId(other.uploadId())))
+            && sendRegardless(
+                    () ->
+                        s3.listParts(
+                            list ->
+                                list.bucket(bucket).key(other.key()).uploadId(other.uploadId())))
                 .parts()
                 .isEmpty()) {
           abort(other.uploadId());
@@ -176,19 +180,19 @@ final class S3Upload {
 
   private void abort(String id) throws IOException {
     try {
-      retries
-          .uncancellable()
-          .send(
-              () ->
-                  call(
-                      () ->
-                          s3.abortMultipartUpload(
-                              request -> request.bucket(bucket).key(upload.key()).uploadId(id))));
+      sendRegardless(
+          () ->
+              s3.abortMultipartUpload(
+                  request -> request.bucket(bucket).key(upload.key()).uploadId(id)));
     } catch (StoreException e) {
       if (e.kind() != Kind.NO_OBJECT) {
         throw e;
       }
     }
+  }
+
+  private <T> T sendRegardless(Supplier<T> request) throws IOException {
+    return retries.uncancellable().send(() -> call(request));
   }
 
   private String md5(long offset, long length) throws IOException {

@@ -13,8 +13,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,6 +36,12 @@ public final class FaultProxy implements AutoCloseable {
 
   private record Cut(long after) implements Fault {}
 
+  private record Stall(long after) implements Fault {}
+
+  private record StallRequest() implements Fault {}
+
+  private record Throttle(long pauseMillis) implements Fault {}
+
   private record LoseReply() implements Fault {}
 
   private record Before(Runnable action) implements Fault {}
@@ -43,6 +52,7 @@ public final class FaultProxy implements AutoCloseable {
   private final ServerSocket listener;
   private final List<Rule> rules = new CopyOnWriteArrayList<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
   private final AtomicLong downloaded = new AtomicLong();
 
   public FaultProxy(int serverPort) {
@@ -78,6 +88,24 @@ public final class FaultProxy implements AutoCloseable {
   /** Lets the server act, and then breaks the connection without a reply. */
   public void loseReply(String pattern, int times) {
     add(pattern, times, new LoseReply());
+  }
+
+  /** Takes nothing of the request's body, and never answers. */
+  public void stall(String pattern, int times) {
+    add(pattern, times, new StallRequest());
+  }
+
+  /**
+   * Lets the server act, and falls silent after so many bytes of the reply's body; with -1, before
+   * its head.
+   */
+  public void stallReply(String pattern, int times, long after) {
+    add(pattern, times, new Stall(after));
+  }
+
+  /** Takes the request's body slowly, with a pause after each 64 KB. */
+  public void throttle(String pattern, long pauseMillis) {
+    add(pattern, ALWAYS, new Throttle(pauseMillis));
   }
 
   /** Runs an action before the server sees the request. */
@@ -129,13 +157,45 @@ public final class FaultProxy implements AutoCloseable {
       if (Pattern.compile("(?im)^expect: 100").matcher(head).find()) {
         reply.write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(ISO_8859_1));
       }
+      if (fault instanceof StallRequest) {
+        awaitClose();
+        return;
+      }
       Matcher length = LENGTH.matcher(head);
-      byte[] body = request.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+      int size = length.find() ? Integer.parseInt(length.group(1)) : 0;
+      if (fault instanceof Throttle throttle) {
+        // A large buffer would let the client finish long before its bytes are taken.
+        client.setReceiveBufferSize(256 << 10);
+        forward(head, readSlowly(request, size, throttle), new Cut(Long.MAX_VALUE), reply);
+        return;
+      }
+      byte[] body = request.readNBytes(size);
       if (fault instanceof Answer answer) {
         reply.write(closing("HTTP/1.1 " + answer.status() + " Fault\r\nContent-Length: 0\r\n\r\n"));
+      } else if (fault instanceof Stall stall) {
+        forward(head, body, stall.after() < 0 ? new LoseReply() : new Cut(stall.after()), reply);
+        awaitClose();
       } else {
         forward(head, body, fault, reply);
       }
+    }
+  }
+
+  private static byte[] readSlowly(InputStream request, int size, Throttle throttle)
+      throws IOException {
+    byte[] body = new byte[size];
+    for (int at = 0; at < size; at += 64 << 10) {
+      request.readNBytes(body, at, Math.min(64 << 10, size - at));
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(throttle.pauseMillis()));
+    }
+    return body;
+  }
+
+  private void awaitClose() {
+    try {
+      closed.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -211,6 +271,7 @@ public final class FaultProxy implements AutoCloseable {
 
   @Override
   public void close() {
+    closed.countDown();
     try {
       listener.close();
     } catch (IOException e) {

@@ -1,25 +1,36 @@
 package dev.waybill.testkit.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.net.Peer;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoredObject;
+import dev.waybill.testkit.WaitLog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What holds for loading one object, from any store or web server. */
 public abstract class LoadSuite extends ReadSuite {
@@ -120,5 +131,38 @@ public abstract class LoadSuite extends ReadSuite {
   void namesAMissingObject() {
     assertThat(refusal(ErrorCode.SOURCE_NOT_FOUND, () -> run(Load.from(bucket.url("no.csv")))))
         .contains("/no.csv", "; check the");
+  }
+
+  @Test
+  @Timeout(value = 40, threadMode = SEPARATE_THREAD)
+  void aStalledDownloadIsToldAndGoesOn() throws IOException {
+    bucket.put("a", noise(500_000));
+    try (WaitLog log = new WaitLog(3);
+        ObjectStore store = open(bucket.url("a"))) {
+      StoredObject object = requireNonNull(store.stat(store.url().key()));
+      bucket.proxy().stallReply(downloads(), 1, 100_000);
+      assertThat(store.read(object).readAllBytes()).isEqualTo(noise(500_000));
+      assertThat(log.lines())
+          .anyMatch(line -> line.matches("waiting for \\w+://.*: no answer to a request yet"))
+          .noneMatch(line -> line.contains(bucket.secret().substring(4, 14)));
+    }
+  }
+
+  @Test
+  @Timeout(value = 40, threadMode = SEPARATE_THREAD)
+  void aCancellationEndsAStalledDownload() throws IOException {
+    bucket.put("a", noise(500_000));
+    try (WaitLog log = new WaitLog(20);
+        ObjectStore store = open(bucket.url("a"))) {
+      StoredObject object = requireNonNull(store.stat(store.url().key()));
+      bucket.proxy().stallReply(downloads(), 1, 100_000);
+      long start = System.nanoTime();
+      try (InputStream bytes = store.read(object)) {
+        assertThat(bytes.readNBytes(10)).hasSize(10);
+        CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS).execute(cancellation::cancel);
+        refusal(ErrorCode.CANCELLED, bytes::readAllBytes);
+      }
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Peer.timeout());
+    }
   }
 }

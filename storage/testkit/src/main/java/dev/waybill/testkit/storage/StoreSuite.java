@@ -3,17 +3,20 @@ package dev.waybill.testkit.storage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import dev.waybill.testkit.WaitLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What holds for every store that lists and writes. */
 public abstract class StoreSuite extends LoadSuite {
@@ -157,5 +160,22 @@ public abstract class StoreSuite extends LoadSuite {
     assertThat(bucket.keys()).singleElement().asString().startsWith("out/t/part-");
     Load.from(bucket.url("out/t/")).select("note").to(bucket.url("notes.csv")).run();
     assertThat(bucket.get("notes.csv")).asString(UTF_8).isEqualTo("note\nn0\nn1\nn2\n");
+  }
+
+  @Test
+  @Timeout(value = 40, threadMode = SEPARATE_THREAD)
+  void aStuckUploadIsRepeatedAndASlowOneIsLeftAlone() throws IOException {
+    byte[] content = noise(15 << 20);
+    Path file = file(content);
+    String withBytes = "(?is)" + uploads() + ".*content-length: " + content.length;
+    bucket.proxy().stall(withBytes, 1);
+    // In all, it takes longer than a request may be silent.
+    bucket.proxy().throttle(withBytes, 9);
+    try (WaitLog log = new WaitLog(4);
+        ObjectStore store = open(bucket.url(""))) {
+      store.upload(file, "a");
+      assertThat(log.lines()).anyMatch(line -> line.endsWith("no answer to a request yet"));
+    }
+    assertThat(Arrays.mismatch(bucket.get("a"), content)).isEqualTo(-1);
   }
 }
