@@ -159,7 +159,7 @@ public abstract class StoreSuite extends LoadSuite {
     }
     assertThat(bucket.keys()).singleElement().asString().startsWith("out/t/part-");
     Load.from(bucket.url("out/t/")).select("note").to(bucket.url("notes.csv")).run();
-    assertThat(bucket.get("notes.csv")).asString(UTF_8).isEqualTo("note\nn0\nn1\nn2\n");
+    assertThat(bucket.get("notes.csv")).asString(UTF_8).isEqualTo("\"note\"\nn0\nn1\nn2\n");
   }
 
   @Test
