@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -66,10 +67,14 @@ final class JdbcCatalog implements Catalog {
   }
 
   static Catalog sqlite(Path file, boolean writable, Location location, Session session) {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setBusyTimeout((int) patience(writable));
+
     try {
-      Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+      Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
+      SqliteLockWait.install(
+          connection,
+          file,
+          Duration.ofMillis(patience(writable)),
+          session.context().cancellation());
       return new JdbcCatalog(connection, connection, Dialect.SQLITE, writable, location, session)
           .begin(writable ? "BEGIN IMMEDIATE" : "BEGIN");
     } catch (SQLException e) {
@@ -132,7 +137,7 @@ final class JdbcCatalog implements Catalog {
       }
       return rows;
     } catch (SQLException e) {
-      throw failure(e, dialect, writable, location);
+      throw failure(e);
     }
   }
 
@@ -141,7 +146,7 @@ final class JdbcCatalog implements Catalog {
     try {
       run(sql);
     } catch (SQLException e) {
-      throw failure(e, dialect, writable, location);
+      throw failure(e);
     }
   }
 
@@ -161,8 +166,16 @@ final class JdbcCatalog implements Catalog {
           && String.valueOf(e.getSQLState()).matches("08.*|57P.*|null")) {
         throw new LoadException(ErrorCode.COMMIT_UNKNOWN, text(e), e);
       }
-      throw failure(e, dialect, writable, location);
+      throw failure(e);
     }
+  }
+
+  private RuntimeException failure(SQLException error) {
+    if (dialect == Dialect.SQLITE) {
+      // A cancellation ends the wait for a lock.
+      session.context().cancellation().throwIfCancelled();
+    }
+    return failure(error, dialect, writable, location);
   }
 
   private static RuntimeException failure(

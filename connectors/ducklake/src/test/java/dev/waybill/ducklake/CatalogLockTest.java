@@ -12,6 +12,7 @@ import dev.waybill.testkit.WaitLog;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,17 @@ class CatalogLockTest {
     append("ducklake:duckdb:" + file).run();
     try (Connection other = DriverManager.getConnection("jdbc:duckdb:" + file)) {
       assertTellsAndStops("ducklake:duckdb:" + file, file);
+    }
+  }
+
+  @Test
+  void inSqlite() throws Exception {
+    Path file = folder.resolve("lake.sqlite");
+    append("ducklake:sqlite:" + file).run();
+    try (Connection other = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = other.createStatement()) {
+      statement.execute("BEGIN IMMEDIATE");
+      assertTellsAndStops("ducklake:sqlite:" + file, file);
     }
   }
 }
