@@ -194,7 +194,8 @@ final class UnfinishedCommitTest {
     CompletableFuture<Void> writer =
         CompletableFuture.runAsync(
             () -> {
-              for (int round = 0; round < 12; round++) {
+              // Fewer than a read's attempts, so that the last one meets no replace.
+              for (int round = 0; round < 8; round++) {
                 write(round % 2 == 0 ? NEW : OLD, root).mode(Mode.REPLACE).run();
                 Pause.orStop(100);
               }

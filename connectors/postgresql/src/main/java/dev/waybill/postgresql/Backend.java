@@ -79,10 +79,7 @@ final class Backend implements Watch.Examiner {
       return UNKNOWN;
     }
     return ask(
-        statement -> {
-          statement.execute("SELECT");
-          return new Finding("it serves new connections, but not this one", true);
-        },
+        statement -> new Finding("it serves new connections, but not this one", true),
         new Finding("the pooler has no free connection to the server", false));
   }
 
@@ -139,7 +136,11 @@ final class Backend implements Watch.Examiner {
     try (Watch watch = Watch.ofExaminer(cancellation);
         Connection connection = watch.connect(settings::connect)) {
       try (Statement statement = connection.createStatement()) {
-        return question.ask(statement);
+        // A role that takes another at its login would not see its own sessions.
+        statement.execute("BEGIN; SET LOCAL ROLE NONE");
+        Finding finding = question.ask(statement);
+        statement.execute("ROLLBACK");
+        return finding;
       } catch (SQLException e) {
         return unanswered;
       }

@@ -36,6 +36,9 @@ final class ConnectionSettings implements Serializable {
   private final List<Address> addresses;
   private final List<ServerKind> kinds;
 
+  /** Where the first connection went. The others share its snapshot or its stages. */
+  private volatile @Nullable Address chosen;
+
   private ConnectionSettings(Location location, ConnectionParameters parameters) {
     this.location = location;
     addresses = addresses(parameters);
@@ -43,7 +46,6 @@ final class ConnectionSettings implements Serializable {
     properties = parameters.toProperties();
     properties.put("PGHOST", addresses.stream().map(Address::host).collect(joining(",")));
     properties.put("PGPORT", addresses.stream().map(Address::port).collect(joining(",")));
-    // Shuffled once, as the connections of a load must all reach the same server.
     if (List.of("random", "true").contains(parameters.get("load_balance_hosts", ""))) {
       Collections.shuffle(addresses);
     }
@@ -117,10 +119,13 @@ final class ConnectionSettings implements Serializable {
    */
   Connection connect() throws SQLException {
     SQLException failure = null;
-    for (ServerKind kind : kinds) {
-      for (Address address : addresses) {
+    Address known = chosen;
+    for (ServerKind kind : known == null ? kinds : List.of(ServerKind.ANY)) {
+      for (Address address : known == null ? addresses : List.of(known)) {
         try {
-          return connect(address, kind);
+          Connection connection = connect(address, kind);
+          chosen = address;
+          return connection;
         } catch (SQLException e) {
           if (!ServerErrors.is(e, "08", "57P03")) {
             throw e;

@@ -3,28 +3,50 @@ package dev.waybill.postgresql;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Takes back what default privileges give to others on Waybill's own tables. */
+/** Decides who may use Waybill's own tables, whatever the default privileges would give. */
 final class Grants {
-  private static final String OTHERS =
+  private static final String GRANTEES =
       """
       SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
-      FROM pg_class, aclexplode(relacl) WHERE oid = %s::regclass AND grantee <> relowner""";
+      FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
+      WHERE oid = %s::regclass AND %s""";
 
   private Grants() {}
 
-  /** Leaves a table to its owner. Call it in the transaction that creates the table. */
-  static void makePrivate(Session session, String table) throws SQLException {
-    // Row-level security without a policy also keeps out the members of pg_read_all_data.
-    session.execute("ALTER TABLE " + table + " ENABLE ROW LEVEL SECURITY");
-    revoke(session, "ALL", table);
+  /**
+   * Lets only a table's readers read its stage, and nobody else write it. Those readers' dumps
+   * would fail without it. Call this in the transaction that creates the stage.
+   */
+  static void shareWithReaders(Session session, String stage, String table) throws SQLException {
+    revokeAll(session, stage);
+    if (session.isTrue(
+        "(SELECT relrowsecurity FROM pg_class WHERE oid = %s::regclass)"
+            .formatted(Sql.literal(table)))) {
+      // Without a policy, this also keeps out the members of pg_read_all_data.
+      session.execute("ALTER TABLE " + stage + " ENABLE ROW LEVEL SECURITY");
+    } else {
+      grantSelect(session, stage, grantees(session, table, "privilege_type = 'SELECT'"));
+    }
   }
 
-  static void revoke(Session session, String privileges, String table) throws SQLException {
-    List<String> others = session.texts(OTHERS.formatted(Sql.literal(table)));
+  /** Leaves a table or view to its owner. */
+  static void revokeAll(Session session, String table) throws SQLException {
+    List<String> others = grantees(session, table, "grantee <> relowner");
     if (!others.isEmpty()) {
       session.execute(
-          "REVOKE %s ON %s FROM %s CASCADE"
-              .formatted(privileges, table, String.join(", ", others)));
+          "REVOKE ALL ON %s FROM %s CASCADE".formatted(table, String.join(", ", others)));
     }
+  }
+
+  static void grantSelect(Session session, String table, List<String> roles) throws SQLException {
+    if (!roles.isEmpty()) {
+      session.execute("GRANT SELECT ON %s TO %s".formatted(table, String.join(", ", roles)));
+    }
+  }
+
+  /** The roles, as SQL, that have a privilege which meets a condition on {@code aclexplode}. */
+  static List<String> grantees(Session session, String table, String condition)
+      throws SQLException {
+    return session.texts(GRANTEES.formatted(Sql.literal(table), condition));
   }
 }

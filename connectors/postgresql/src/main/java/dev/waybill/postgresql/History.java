@@ -13,6 +13,8 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,32 +25,91 @@ final class History {
   static final String CANNOT_READ = "cannot read the history of loads";
   static final String CANNOT_WRITE = "cannot write the history of loads";
 
-  /**
-   * Whether an entry's author can act as the present role, so that the entry is as good as ours.
-   */
-  private static final String TRUSTED =
-      "loaded_by IN (SELECT rolname::text FROM pg_roles WHERE pg_has_role(oid, current_user, 'USAGE'))";
+  private record Entry(String author, String waybill) {}
 
+  private final TableCatalog catalog;
   private final Map<TableName, Relation> described;
 
   /**
    * @param described the existing tables of the load, by the names that the engine uses
    */
-  History(Map<TableName, Relation> described) {
+  History(TableCatalog catalog, Map<TableName, Relation> described) {
+    this.catalog = catalog;
     this.described = described;
   }
 
+  /** A look-up by id gives only entries whose author could have made that load. */
   List<String> waybills(Session session, @Nullable String loadId, int limit) throws SQLException {
-    // Under the first release's rules, any role could store any text.
-    String wanted =
-        loadId == null
-            ? "waybill LIKE '{%}'"
-            : "load_id IN (%s) AND %s".formatted(String.join(", ", keys(loadId)), TRUSTED);
-    return !HistoryTables.status(session).exists()
-        ? List.of()
-        : session.texts(
-            "SELECT waybill FROM _waybill.loads WHERE %s ORDER BY committed_at DESC LIMIT %s"
-                .formatted(wanted, limit));
+    HistoryTables.Status status = HistoryTables.status(session);
+    if (!status.exists()) {
+      return List.of();
+    }
+    List<String> waybills = new ArrayList<>();
+    for (Entry entry :
+        session.query(
+            "SELECT loaded_by, waybill FROM %s WHERE %s ORDER BY committed_at DESC LIMIT %s"
+                .formatted(
+                    status.readsAll() ? "_waybill.loads" : status.visible("loads"),
+                    loadId == null
+                        ? "true"
+                        : "load_id IN (%s)".formatted(String.join(", ", keys(loadId))),
+                    limit),
+            row -> new Entry(row.getString(1), row.getString(2)))) {
+      if (loadId == null || isCredible(session, entry)) {
+        waybills.add(entry.waybill());
+      }
+    }
+    return waybills;
+  }
+
+  private boolean isCredible(Session session, Entry entry) throws SQLException {
+    String author = Sql.literal(entry.author());
+    if (session.isTrue("current_user::text = " + author + " COLLATE \"C\"")) {
+      return true;
+    }
+    List<Relation> tables = new ArrayList<>();
+    for (String name : tableNames(session, entry.waybill())) {
+      Relation table = catalog.find(session, TableName.parse(name));
+      if (table != null) {
+        tables.add(table);
+      }
+    }
+    return !tables.isEmpty() && mayInsert(session, author, "bool_and", tables);
+  }
+
+  /** None if the text is no waybill. */
+  private static List<String> tableNames(Session session, String waybill) throws SQLException {
+    session.execute("SAVEPOINT waybill_entry");
+    try {
+      return session.texts(
+          "SELECT t ->> 'name' FROM json_array_elements(%s::json -> 'tables') t WHERE t ->> 'name' <> ''"
+              .formatted(Sql.literal(waybill)));
+    } catch (SQLException e) {
+      if (!ServerErrors.is(e, "22")) {
+        throw e;
+      }
+      session.execute("ROLLBACK TO waybill_entry");
+      return List.of();
+    }
+  }
+
+  /**
+   * Whether a role may insert into tables. One that is gone may have had the rights.
+   *
+   * @param quantifier {@code bool_and} for all of them, or {@code bool_or} for any
+   */
+  private static boolean mayInsert(
+      Session session, String role, String quantifier, Collection<Relation> tables)
+      throws SQLException {
+    return session.isTrue(
+        """
+        coalesce((SELECT (SELECT %s(has_any_column_privilege(r.oid, t, 'INSERT')) IS TRUE
+            FROM unnest('{%s}'::oid[]) t)
+          FROM pg_roles r WHERE rolname = %s), true)"""
+            .formatted(
+                quantifier,
+                tables.stream().map(table -> "" + table.oid()).collect(joining(",")),
+                role));
   }
 
   /** The id itself, and the key that only the present role may take. */
@@ -59,13 +120,14 @@ final class History {
   }
 
   Optional<TableState> state(Session session, TableName table) throws SQLException {
-    if (!HistoryTables.status(session).writable()) {
+    HistoryTables.Status status = HistoryTables.status(session);
+    if (!status.writable()) {
       return Optional.empty();
     }
     return session
         .query(
-            "SELECT version, regexp_replace(state, %s, '{') FROM _waybill.states WHERE (schema_name, table_name) = (%s)"
-                .formatted(ANY_STATE, key(session, table)),
+            "SELECT version, regexp_replace(state, %s, '{') FROM %s WHERE (schema_name, table_name) = (%s) AND version > 0"
+                .formatted(ANY_STATE, status.visible("states"), key(session, table)),
             row -> new TableState(table, row.getLong(1), row.getString(2)))
         .stream()
         .findFirst();
@@ -102,9 +164,9 @@ final class History {
     }
     addWaybill(session, entry, status);
     if (status.guarded() && !created.isEmpty()) {
-      // The state of a dropped table was hidden while the load was planned.
+      // The state of a dropped table was hidden while the load was planned. Version 0 is none.
       session.execute(
-          "DELETE FROM _waybill.states WHERE (schema_name, table_name) IN (%s)"
+          "UPDATE _waybill.visible_states SET version = 0, state = '' WHERE (schema_name, table_name) IN (%s)"
               .formatted(
                   created.stream()
                       .map(
@@ -115,7 +177,7 @@ final class History {
                       .collect(joining("), (", "VALUES (", ")"))));
     }
     for (TableState state : entry.states()) {
-      storeState(session, state);
+      storeState(session, state, status);
     }
     return true;
   }
@@ -125,54 +187,59 @@ final class History {
       throws SQLException {
     for (String key : keys(entry.loadId())) {
       if (session.execute(
-              "INSERT INTO _waybill.loads (load_id, waybill) VALUES (%s, %s) ON CONFLICT DO NOTHING"
-                  .formatted(key, Sql.literal(entry.waybill())))
+              "INSERT INTO %s (load_id, waybill) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+                  .formatted(status.inlet("loads"), key, Sql.literal(entry.waybill())))
           > 0) {
         return;
       }
-      if (!status.guarded() || mayHaveLoaded(session, "_waybill.holder(" + key + ")")) {
+      List<String> other =
+          status.guarded()
+              ? session.texts(
+                  "SELECT nullif(_waybill.holder(%s), current_user::text COLLATE \"default\")"
+                      .formatted(key))
+              : List.of();
+      if (other.isEmpty()) {
         break;
+      }
+      if (mayInsert(session, Sql.literal(other.get(0)), "bool_or", described.values())) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            "role %s has used the load id %s, perhaps for this very load, so nothing was loaded; run it as that role, or give another --load-id"
+                .formatted(Texts.quote(other.get(0)), Texts.quote(entry.loadId())));
       }
     }
     throw entry.conflict();
   }
 
-  /** Whether a role's entry could be of this very load. A role that is gone may have had rights. */
-  private boolean mayHaveLoaded(Session session, String role) throws SQLException {
-    return session.isTrue(
-        """
-        coalesce((SELECT rolname = current_user OR EXISTS (
-            SELECT FROM unnest('{%s}'::oid[]) AS t WHERE has_any_column_privilege(r.oid, t, 'INSERT'))
-          FROM pg_roles r WHERE rolname = (SELECT %s)), true)"""
-            .formatted(
-                described.values().stream().map(table -> "" + table.oid()).collect(joining(",")),
-                role));
-  }
-
   /** The JSON gains a first member, which names the role that started the state. */
-  private void storeState(Session session, TableState state) throws SQLException {
+  private void storeState(Session session, TableState state, HistoryTables.Status status)
+      throws SQLException {
     String members = Sql.literal(state.text().substring(1));
-    String upsert =
-        """
-        INSERT INTO _waybill.states AS stored VALUES (%s, %s, %s || %s)
-        ON CONFLICT (schema_name, table_name)
-        DO UPDATE SET version = excluded.version, state =
-          coalesce(substring(stored.state FROM %s), %3$s) || substr(excluded.state, length(%3$s) + 1)
-        WHERE stored.version < excluded.version"""
-            .formatted(key(session, state.table()), state.version(), OWN_STATE, members, ANY_STATE);
-    try {
-      if (session.execute(upsert) == 0) {
-        throw state.conflict();
-      }
-    } catch (SQLException e) {
-      if (!ServerErrors.is(e, "42501") || !ServerErrors.meansBadData(e)) {
-        throw e;
-      }
-      throw new LoadException(
-          ErrorCode.ACCESS_DENIED,
-          "another role has started the cursor of table %s, which holds values that this user may not read; grant this user SELECT on the table"
-              .formatted(Texts.quote(state.table().toString())),
-          e);
+    String key = key(session, state.table());
+    String row = "(schema_name, table_name) = (" + key + ")";
+    if (session.execute(
+                "UPDATE %s SET version = %s, state = coalesce(substring(state FROM %s), %s) || %s WHERE %s AND version < %2$s"
+                    .formatted(
+                        status.visible("states"),
+                        state.version(),
+                        ANY_STATE,
+                        OWN_STATE,
+                        members,
+                        row))
+            > 0
+        || session.execute(
+                "INSERT INTO %s VALUES (%s, %s, %s || %s) ON CONFLICT DO NOTHING"
+                    .formatted(status.inlet("states"), key, state.version(), OWN_STATE, members))
+            > 0) {
+      return;
     }
+    if (session.isTrue(
+        "EXISTS (SELECT FROM %s WHERE %s)".formatted(status.visible("states"), row))) {
+      throw state.conflict();
+    }
+    throw new LoadException(
+        ErrorCode.ACCESS_DENIED,
+        "another role has started the cursor of table %s, which holds values that this user may not read; grant this user SELECT on the table"
+            .formatted(Texts.quote(state.table().toString())));
   }
 }

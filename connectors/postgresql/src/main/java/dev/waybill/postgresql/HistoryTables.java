@@ -4,13 +4,14 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of the schema {@code _waybill}, and who may do what with them. Whoever loads first
- * owns them, so all roles get rights, which policies narrow. Their columns and keys must stay as
- * they are, because subscribers may hold copies.
+ * owns them, and other roles go through views. Row-level security would do as well, but it makes
+ * {@code pg_dump} fail. The tables' columns and keys must stay, as subscribers may hold copies.
  */
 final class HistoryTables {
   static final String SCHEMA = "_waybill";
@@ -29,11 +30,12 @@ final class HistoryTables {
 
   private static final String STATUS =
       """
-      SELECT has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
-          AND has_table_privilege(c.oid, 'INSERT'),
-        EXISTS (SELECT FROM pg_proc WHERE pronamespace = n.oid AND proname = 'holder'),
+      SELECT guarded, has_schema_privilege(n.oid, 'USAGE') AND (guarded
+          OR has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(c.oid, 'INSERT')),
+        has_table_privilege(c.oid, 'SELECT'),
         pg_has_role(relowner, 'USAGE') AND has_schema_privilege(n.oid, 'CREATE')
-      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace,
+        LATERAL (SELECT EXISTS (SELECT FROM pg_proc WHERE proname = 'holder' AND pronamespace = n.oid)) g(guarded)
       WHERE nspname = '_waybill' AND relname IN ('loads', 'states')""";
 
   private static final String TABLES =
@@ -44,48 +46,74 @@ final class HistoryTables {
       CREATE TABLE _waybill.states (schema_name text, table_name text, version bigint NOT NULL, \
       state text NOT NULL, PRIMARY KEY (schema_name, table_name))""";
 
-  private static final String GRANTS =
+  /** A state is for those who may load its table. One who may only insert must have started it. */
+  private static final String MAY_USE_STATE =
       """
-      GRANT USAGE ON SCHEMA _waybill TO PUBLIC;
-      GRANT SELECT, INSERT ON _waybill.loads TO PUBLIC;
-      GRANT SELECT, INSERT, UPDATE ON _waybill.states TO PUBLIC""";
-
-  // A waybill is for its own role, which must be able to load something. A state is for those who
-  // may load its table; one who may do nothing else there sees it only if they started it.
-  private static final String RULES =
-      """
-      ALTER TABLE _waybill.loads ENABLE ROW LEVEL SECURITY;
-      ALTER TABLE _waybill.states ENABLE ROW LEVEL SECURITY;
-      DROP POLICY IF EXISTS own_role ON _waybill.loads;
-      DROP POLICY IF EXISTS may_load ON _waybill.states;
-      CREATE POLICY own_role ON _waybill.loads
-      USING (loaded_by IN (SELECT rolname::text FROM pg_roles WHERE pg_has_role(oid, 'USAGE')))
-      WITH CHECK (loaded_by = current_user AND waybill::json IS NOT NULL
-        AND split_part(load_id, %1$s, 2) IN ('', current_user)
-        AND EXISTS (SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-          WHERE relkind IN ('r', 'p', 'v', 'f') AND nspname !~ '^(pg_|_waybill$)'
-            AND has_any_column_privilege(c.oid, 'INSERT')));
-      CREATE POLICY may_load ON _waybill.states
-      USING (EXISTS (SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+      EXISTS (SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
         WHERE nspname = schema_name::name AND relname = table_name::name
           AND has_any_column_privilege(c.oid, 'INSERT')
           AND (has_any_column_privilege(c.oid, 'SELECT') OR has_table_privilege(c.oid, 'DELETE, TRUNCATE')
-            OR starts_with(state, %2$s) OR NOT starts_with(state, '{"started_by":'))));
-      GRANT DELETE ON _waybill.states TO PUBLIC;
+            OR starts_with(state, %s) OR NOT starts_with(state, '{"started_by":')))"""
+          .formatted(OWN_STATE);
+
+  // No view takes both INSERT and UPDATE, as ON CONFLICT would then reach rows that it hides.
+  private static final String VIEWS =
+      """
+      CREATE VIEW _waybill.visible_loads WITH (security_barrier) AS SELECT * FROM _waybill.loads
+      WHERE loaded_by IN (SELECT rolname::text FROM pg_roles WHERE pg_has_role(oid, 'USAGE'));
+      CREATE VIEW _waybill.new_loads AS SELECT load_id, waybill FROM _waybill.loads
+      WHERE waybill::json IS NOT NULL AND split_part(load_id, %1$s, 2) IN ('', current_user)
+        AND EXISTS (SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+          WHERE relkind IN ('r', 'p', 'v', 'f') AND nspname !~ '^(pg_|_waybill$)'
+            AND has_any_column_privilege(c.oid, 'INSERT')
+          UNION ALL SELECT WHERE has_table_privilege('_waybill.loads'::regclass, 'INSERT'))
+      WITH CHECK OPTION;
+      CREATE VIEW _waybill.visible_states WITH (security_barrier) AS
+      SELECT * FROM _waybill.states WHERE %2$s WITH CHECK OPTION;
+      CREATE VIEW _waybill.new_states AS SELECT * FROM _waybill.states WHERE %2$s WITH CHECK OPTION;
       CREATE FUNCTION _waybill.holder(id text) RETURNS text
         LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-        AS 'SELECT loaded_by FROM _waybill.loads WHERE load_id = id';
-      GRANT EXECUTE ON FUNCTION _waybill.holder(text) TO PUBLIC"""
-          .formatted(ROLE_MARK, OWN_STATE);
+        AS 'SELECT loaded_by FROM _waybill.loads WHERE load_id = id'"""
+          .formatted(ROLE_MARK, MAY_USE_STATE);
+
+  // UPDATE on a whole view would let any role lock the table behind it.
+  private static final String GRANTS =
+      """
+      GRANT SELECT ON _waybill.visible_loads TO PUBLIC;
+      GRANT SELECT, UPDATE (version, state) ON _waybill.visible_states TO PUBLIC;
+      GRANT INSERT ON _waybill.new_loads, _waybill.new_states TO PUBLIC;
+      GRANT EXECUTE ON FUNCTION _waybill.holder(text) TO PUBLIC""";
+
+  private static final String OPEN_SCHEMA = "GRANT USAGE ON SCHEMA _waybill TO PUBLIC";
+
+  /** The first release guarded the tables by policies, which any role could get round. */
+  private static final String DROP_POLICIES =
+      """
+      DROP POLICY IF EXISTS own_role ON _waybill.loads;
+      DROP POLICY IF EXISTS may_load ON _waybill.states;
+      ALTER TABLE _waybill.loads DISABLE ROW LEVEL SECURITY;
+      ALTER TABLE _waybill.states DISABLE ROW LEVEL SECURITY""";
 
   /**
    * What the present role finds.
    *
-   * @param guarded whether the tables have today's rules; the first release made looser ones
-   * @param owned whether the role may change those rules
+   * @param guarded whether the views exist, which they do once the tables' owner has loaded
+   * @param readsAll whether the role may read the tables themselves
+   * @param owned whether the role may change who may use them
    */
-  record Status(boolean exists, boolean writable, boolean guarded, boolean owned) {
-    private static final Status MISSING = new Status(false, false, false, false);
+  record Status(
+      boolean exists, boolean guarded, boolean writable, boolean readsAll, boolean owned) {
+    private static final Status MISSING = new Status(false, false, false, false, false);
+
+    /** Where to read and update {@code loads} or {@code states}. */
+    String visible(String table) {
+      return SCHEMA + (guarded ? ".visible_" : ".") + table;
+    }
+
+    /** Where to insert into them. */
+    String inlet(String table) {
+      return SCHEMA + (guarded ? ".new_" : ".") + table;
+    }
   }
 
   private HistoryTables() {}
@@ -94,13 +122,20 @@ final class HistoryTables {
     List<Status> each =
         session.query(
             STATUS,
-            row -> new Status(true, row.getBoolean(1), row.getBoolean(2), row.getBoolean(3)));
+            row ->
+                new Status(
+                    true,
+                    row.getBoolean(1),
+                    row.getBoolean(2),
+                    row.getBoolean(3),
+                    row.getBoolean(4)));
     return each.isEmpty()
         ? Status.MISSING
         : new Status(
             true,
-            each.stream().allMatch(Status::writable),
             each.get(0).guarded(),
+            each.stream().allMatch(Status::writable),
+            each.stream().allMatch(Status::readsAll),
             each.stream().allMatch(Status::owned));
   }
 
@@ -137,7 +172,7 @@ final class HistoryTables {
       if (!session.isTrue("EXISTS (SELECT FROM pg_namespace WHERE nspname = '_waybill')")) {
         session.execute("CREATE SCHEMA _waybill");
       }
-      session.execute(TABLES + "; " + GRANTS);
+      session.execute(TABLES + "; " + OPEN_SCHEMA);
       guard(session);
     }
   }
@@ -149,17 +184,32 @@ final class HistoryTables {
       // Tables without policies were made by hand, as a published database needs.
       if (!session.isTrue(
           "(SELECT relrowsecurity FROM pg_class WHERE oid = '_waybill.loads'::regclass)")) {
-        session.execute(GRANTS);
+        session.execute(OPEN_SCHEMA);
       }
+      session.execute(DROP_POLICIES);
       guard(session);
     }
   }
 
   private static void guard(Session session) throws SQLException {
-    session.execute(RULES);
-    // Default privileges may have given these away, and no policy limits them.
-    Grants.revoke(session, "UPDATE, DELETE, TRUNCATE, TRIGGER, REFERENCES", "_waybill.loads");
-    Grants.revoke(session, "TRUNCATE, TRIGGER, REFERENCES", "_waybill.states");
+    session.execute(VIEWS);
+    for (String table : List.of("loads", "states")) {
+      // Those who dump the database must be able to read every table.
+      List<String> readers =
+          new ArrayList<>(
+              Grants.grantees(
+                  session,
+                  SCHEMA + "." + table,
+                  "privilege_type = 'SELECT' AND grantee IN (SELECT oid FROM pg_roles WHERE rolbypassrls)"));
+      readers.addAll(
+          session.texts(
+              "SELECT datdba::regrole::text FROM pg_database WHERE datname = current_database()"));
+      for (String prefix : List.of(".", ".visible_", ".new_")) {
+        Grants.revokeAll(session, SCHEMA + prefix + table);
+      }
+      Grants.grantSelect(session, SCHEMA + "." + table, readers);
+    }
+    session.execute(GRANTS);
   }
 
   /** Refuses at once what {@link #prepare} will not mend. */
@@ -184,7 +234,7 @@ final class HistoryTables {
         ErrorCode.ACCESS_DENIED,
         "this load needs the history in schema _waybill, which this user may not "
             + (status.exists()
-                ? "write; grant USAGE on the schema, and SELECT, INSERT and UPDATE on its tables"
+                ? "write; grant USAGE on the schema, and run any load once as the owner of its tables"
                 : "create; run any load once as a user with CREATE on the database"));
   }
 

@@ -83,7 +83,7 @@ final class MergeLoad implements TableLoad {
           table.action(),
           session -> {
             session.execute("CREATE UNLOGGED TABLE %s (%s)".formatted(table.sql(), definitions));
-            Grants.makePrivate(session, table.sql());
+            Grants.shareWithReaders(session, table.sql(), relation.sql());
             return true;
           });
     } else {

@@ -42,6 +42,8 @@ final class NewTableLoad implements TableLoad {
   /** The publication that will carry the table, if any. */
   private final @Nullable String publication;
 
+  private final boolean marked;
+
   private final List<PgType> types = new ArrayList<>();
   private final List<ColumnMapping> mappings = new ArrayList<>();
 
@@ -56,6 +58,7 @@ final class NewTableLoad implements TableLoad {
     this.schemaExists = schemaExists;
     this.jobs = jobs;
     publication = publications.ofNewTablesIn(schema);
+    marked = publications.wouldHaltAt(schema);
   }
 
   /** Gives each column the type that it has in the source, if that is known here. */
@@ -137,11 +140,12 @@ final class NewTableLoad implements TableLoad {
   }
 
   private List<String> notices() {
-    return publication == null
+    return !marked
         ? List.of()
         : List.of(
-            "publication %s will carry this table; before it changes again, create it on each subscriber and run ALTER SUBSCRIPTION ... REFRESH PUBLICATION there, which copies its rows"
-                .formatted(Texts.quote(publication)));
+            "publication %s will carry this table, and a subscriber that lacks it halts at its next change; %s"
+                .formatted(
+                    Texts.quote(String.valueOf(publication)), Publications.stepsFor(finalName())));
   }
 
   @Override
@@ -171,6 +175,9 @@ final class NewTableLoad implements TableLoad {
       statements.add(
           "ALTER TABLE %s ADD PRIMARY KEY (%s)"
               .formatted(finalName(), Sql.names(request.primaryKey())));
+    }
+    if (marked) {
+      statements.add(Publications.mark(finalName()));
     }
     comment("TABLE " + finalName(), request.comment(), statements);
     for (Column column : request.columns()) {

@@ -140,11 +140,13 @@ final class PostgresParts implements KeptParts {
       session.execute(
           "ALTER TABLE %s SET UNLOGGED; ALTER TABLE %s SET UNLOGGED".formatted(stage, notes()));
     }
-    Grants.makePrivate(session, notes());
     // A new table's stage becomes the table, and has the privileges that it will have.
+    String table =
+        plan.request().existing() == null ? stage : Sql.name(tables.schema(), name.name());
     if (plan.request().existing() != null) {
-      Grants.makePrivate(session, stage);
+      Grants.shareWithReaders(session, stage, table);
     }
+    Grants.shareWithReaders(session, notes(), table);
     notesOid = notesOid(session);
     return addNote(session, HEADING, heading);
   }

@@ -38,7 +38,7 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, Inhe
   private final Map<TableName, Relation> described = new ConcurrentHashMap<>();
   private final Map<TableName, TableLoad> planned = new ConcurrentHashMap<>();
   private final Preparation preparation = new Preparation();
-  private final History history = new History(described);
+  private final History history = new History(catalog, described);
 
   private final List<Long> claims = new ArrayList<>();
   private Lanes lanes;
@@ -167,6 +167,8 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, Inhe
       planned.put(request.name(), load);
       return load.plan();
     }
+    publications(session)
+        .requireSubscribed(session, requireNonNull(described.get(existing.name())));
     ColumnChanges changes =
         new ColumnChanges(
             session,

@@ -66,6 +66,7 @@ final class PostgresTransaction implements Transaction {
             "cannot run it",
             session -> {
               try {
+                session.spoil();
                 return session.execute(statement);
               } catch (SQLException e) {
                 boolean wrongSql =
@@ -115,7 +116,7 @@ final class PostgresTransaction implements Transaction {
     main.ignoreCancellation();
     mayBeCommitted = true;
     try {
-      main.execute(CANNOT_COMMIT, "COMMIT");
+      main.call(CANNOT_COMMIT, Session::commit);
     } catch (LoadException e) {
       // Even an error is no proof: a server that crashes may have written the commit first.
       lanes.close();

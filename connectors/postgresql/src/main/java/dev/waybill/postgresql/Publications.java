@@ -1,5 +1,8 @@
 package dev.waybill.postgresql;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +28,13 @@ final class Publications {
       JOIN pg_class c ON relnamespace = n.oid AND relname = tablename
       WHERE c.oid IN (TABLE tree) OR c.oid IN (SELECT relid FROM pg_partition_ancestors(%s::oid))""";
 
+  /**
+   * A constraint that checks nothing, and marks a table that Waybill made after its subscribers.
+   */
+  private static final String MARK = "_waybill_not_on_subscribers";
+
+  private final boolean hasSubscribers;
+
   /** The key null stands for every schema. */
   private final Map<@Nullable String, String> bySchema = new HashMap<>();
 
@@ -35,6 +45,39 @@ final class Publications {
           bySchema.put(row.getString(1), row.getString(2));
           return true;
         });
+    hasSubscribers =
+        !bySchema.isEmpty()
+            && session.isTrue(
+                "EXISTS (SELECT FROM pg_replication_slots WHERE plugin = 'pgoutput' AND database = current_database())");
+  }
+
+  /** Whether a new table of a schema would be sent to subscribers, who cannot have it yet. */
+  boolean wouldHaltAt(String schema) {
+    return hasSubscribers && ofNewTablesIn(schema) != null;
+  }
+
+  /** The statement that keeps later loads from a new table, until the user takes the mark off. */
+  static String mark(String table) {
+    return "ALTER TABLE %s ADD CONSTRAINT %s CHECK (true) NOT VALID".formatted(table, MARK);
+  }
+
+  /** What the user has to do before a marked table changes. */
+  static String stepsFor(String table) {
+    return "create it on each subscriber, run ALTER SUBSCRIPTION ... REFRESH PUBLICATION there, and then here: ALTER TABLE %s DROP CONSTRAINT %s"
+        .formatted(Texts.printable(table), MARK);
+  }
+
+  /** Refuses to change a table that is still marked. */
+  void requireSubscribed(Session session, Relation table) throws SQLException {
+    if (wouldHaltAt(table.schema())
+        && session.isTrue(
+            "EXISTS (SELECT FROM pg_constraint WHERE conrelid = %s AND conname = '%s')"
+                .formatted(table.oid(), MARK))) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "table %s is newer than the database's subscribers, and its rows would halt one that lacks it; %s"
+              .formatted(Texts.quote(table.name()), stepsFor(table.sql())));
+    }
   }
 
   /** A publication that would carry any new table of a schema; null if there is none. */

@@ -6,6 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.net.StalledException;
+import dev.waybill.api.net.Watch;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -153,7 +154,11 @@ final class ServerErrors {
           action
               + ": the connection to PostgreSQL was lost"
               + (reason == null ? "" : " (" + reason + ")")
-              + "; check the server and the network, and load again",
+              + "; check the server and the network, and load again"
+              + (fields(error) == null && reason != null
+                  ? ", or allow longer with WAYBILL_JAVA_OPTS=-D%s=600"
+                      .formatted(Watch.PATIENCE_PROPERTY)
+                  : ""),
           error);
     }
     ErrorCode code = ErrorCode.TARGET_FAILED;

@@ -85,6 +85,7 @@ final class Session implements AutoCloseable {
   private final String settings;
   private final Set<Long> claims = new LinkedHashSet<>();
   private boolean pooled;
+  private boolean spoiled;
   private volatile @Nullable CopyOperation lastCopy;
 
   private Session(Connection connection, Watch watch, Backend backend, String begin, ZoneId zone)
@@ -228,6 +229,19 @@ final class Session implements AutoCloseable {
     enter(CHAIN + begin.substring(BEGIN.length()), true);
   }
 
+  /**
+   * Notes that a user's own SQL runs here, which may leave settings, temporary tables or locks. The
+   * session then ends within a transaction, so that a pooler throws the server's connection away.
+   */
+  void spoil() {
+    spoiled = true;
+  }
+
+  /** The load's commit. */
+  long commit() throws SQLException {
+    return execute(pooled && spoiled ? CHAIN : "COMMIT");
+  }
+
   /** Ends a transaction that has only read, which gives a pooler its connection back. */
   void release() throws SQLException {
     try (Statement statement = plainStatement()) {
@@ -355,6 +369,7 @@ final class Session implements AutoCloseable {
       // A pooler throws a server's connection away if its client leaves within a transaction.
       CopyOperation copy = lastCopy;
       if (pooled
+          && !spoiled
           && !connection.isClosed()
           && !watch.isWaiting()
           && (copy == null || !copy.isActive())

@@ -38,15 +38,24 @@ final class TableCatalog {
         (SELECT 'CHILDREN' FROM pg_inherits WHERE inhparent = t.oid AND relkind <> 'p' LIMIT 1)])
       FROM pg_class t WHERE oid =\s""";
 
-  /** To send a row elsewhere, a trigger has to insert it and to return NULL. */
+  /**
+   * To send a row elsewhere, a trigger has to insert it and to return NULL. It must name every
+   * child, or else build its statement while the children are named after their parent.
+   */
   private static final String ROUTES =
       """
-      EXISTS (SELECT FROM pg_trigger JOIN pg_proc p ON p.oid = tgfoid
+      (WITH routers(code) AS (
+        SELECT lower(prosrc) FROM pg_trigger JOIN pg_proc p ON p.oid = tgfoid
         WHERE tgrelid = %1$s AND tgtype & 7 = 7 AND tgenabled IN ('O', 'A')
-          AND prosrc ~* 'insert\\s+into' AND prosrc ~* 'return\\s+null')
-      OR EXISTS (SELECT FROM pg_rewrite
-        WHERE ev_class = %1$s AND ev_type = '3' AND is_instead AND ev_enabled IN ('O', 'A')
-          AND pg_get_ruledef(oid) ~ 'INSTEAD\\W+INSERT INTO')""";
+          AND prosrc ~* 'insert\\s+into' AND prosrc ~* 'return\\s+null'
+        UNION ALL SELECT lower(pg_get_ruledef(oid)) FROM pg_rewrite
+        WHERE ev_class = %1$s AND ev_type = '3' AND is_instead AND ev_enabled IN ('O', 'A'))
+      SELECT bool_and(EXISTS (SELECT FROM routers WHERE
+          lower(child.relname) IN (SELECT (regexp_matches(code,
+            'insert\\s+into\\s+(?:"?\\w+"?\\.)?"?(\\w+)', 'g'))[1])
+          OR code ~ '\\mexecute\\M' AND starts_with(child.relname, parent.relname || '_')))
+      FROM pg_inherits JOIN pg_class child ON child.oid = inhrelid
+      JOIN pg_class parent ON parent.oid = inhparent WHERE inhparent = %1$s)""";
 
   private static final String COLUMNS =
       """

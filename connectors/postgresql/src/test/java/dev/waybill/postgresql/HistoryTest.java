@@ -97,7 +97,11 @@ class HistoryTest extends PostgresFixture {
     assertThat(rows()).containsExactly("1", "2");
     assertThat(dev.waybill.History.of(user, 10)).hasSize(1);
     assertThat(dev.waybill.History.of(database.url(), 10)).hasSize(3);
-    Load.from(user).withQuery("table _waybill.states").to(database.url()).table("seen").run();
+    Load.from(user)
+        .withQuery("table _waybill.visible_states")
+        .to(database.url())
+        .table("seen")
+        .run();
     assertThat(database.rows("select table_name from seen")).containsExactly("t");
   }
 

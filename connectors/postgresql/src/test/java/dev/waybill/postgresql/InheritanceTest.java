@@ -133,6 +133,36 @@ class InheritanceTest extends SourceFixture {
   }
 
   @Test
+  void aTriggerThatSendsRowsElsewhereMakesNoPartitionsOfTheChildren() {
+    database.execute(
+        """
+        create table quarantine (like par);
+        create function f() returns trigger language plpgsql as $$ begin
+          if new.v is null then insert into quarantine values (new.*); return null; end if;
+          return new; end $$;
+        create trigger f before insert on par for each row execute function f()""");
+
+    intoParent("(2, 'm')", Mode.REPLACE).run();
+
+    assertThat(contents()).containsExactlyInAnyOrder("chi 1x", "chi 2y", "par 2m");
+  }
+
+  @Test
+  void childrenNamedAfterTheirParentArePartsWhereATriggerBuildsItsInsert() {
+    database.execute(
+        """
+        alter table chi rename to par_all;
+        create function f() returns trigger language plpgsql as $$ begin
+          execute format('insert into %I values ($1.*)', 'par_' || 'all') using new;
+          return null; end $$;
+        create trigger f before insert on par for each row execute function f()""");
+
+    intoParent("(2, 'm')", Mode.REPLACE).run();
+
+    assertThat(contents()).containsExactly("par_all 2m");
+  }
+
+  @Test
   void childrenThatATriggerFillsArePartsOfTheParent() {
     database.execute(ROUTER);
 

@@ -3,6 +3,7 @@ package dev.waybill.postgresql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.waybill.Comparison;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -89,10 +90,14 @@ class ReplicationTest {
     assertThat(load(Mode.CREATE, "1,a", "2,a").table("fresh").run().tables().get(0).notices())
         .anyMatch(notice -> notice.contains("REFRESH PUBLICATION"));
     load(Mode.CREATE, "3,a", "4,a").table("kept").resume().run();
+    Load next = load(Mode.APPEND, "5,b").table("fresh");
+    String remedy = remedyOf(next);
+    assertThat(load(Mode.APPEND, "1,a", "2,a").table("fresh").verify()).allMatch(Comparison::equal);
     replica.awaitCaughtUp();
 
     replica.addTables("create table fresh (id bigint, v text); create table kept (like fresh)");
-    load(Mode.APPEND, "5,b").table("fresh").run();
+    replica.publisher().execute(remedy);
+    next.run();
 
     assertThat(replicated("fresh")).containsExactly("1|a", "2|a", "5|b");
     assertThat(replicated("kept")).containsExactly("3|a", "4|a");
@@ -117,10 +122,8 @@ class ReplicationTest {
 
     assertThat(replicated("t")).containsExactly("1|a", "2|b");
     assertThat(
-            replica
-                .publisher()
-                .rows("select count(*) from pg_policies where schemaname = '_waybill'"))
-        .containsExactly("2");
+            replica.publisher().rows("select count(*) from pg_views where schemaname = '_waybill'"))
+        .containsExactly("4");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.waybill.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -98,6 +99,34 @@ class RolesTest extends PostgresFixture {
   }
 
   @Test
+  void thoseWhoDumpTheDatabaseCanStillReadEveryTable() throws IOException {
+    String backup = server.newUser("secret");
+    database.execute(
+        """
+        alter database %s owner to %s; create table t (id bigint); alter table t owner to %2$s;
+        grant pg_read_all_data to %s"""
+            .formatted(database.name(), other, backup));
+    append(ONE).cursor("id").run();
+    Path file = Files.writeString(folder.resolve("more.csv"), "id\n2\n");
+    Load unfinished = Load.from(file).to(database.url()).table("t").mode(Mode.APPEND).resume();
+    assertFails(unfinished.check("id < 0"), ErrorCode.CHECK_FAILED);
+
+    List<String> tables =
+        database.rows("select oid::regclass from pg_class where oid >= 16384 and relkind = 'r'");
+    assertThat(tables).hasSize(5);
+    for (String role : List.of(other, backup)) {
+      for (String table : tables) {
+        // As pg_dump reads.
+        assertThatCode(
+                () ->
+                    database.execute(
+                        "set role %s; set row_security = off; table %s".formatted(role, table)))
+            .doesNotThrowAnyException();
+      }
+    }
+  }
+
+  @Test
   void aRoleThatOnlyReadsCannotWriteOrEmptyTheHistory() {
     database.execute("alter default privileges grant all on tables to " + other);
     query(ONE).loadId("first").run();
@@ -106,11 +135,17 @@ class RolesTest extends PostgresFixture {
     for (String attempt :
         List.of(
             "insert into _waybill.loads (load_id, waybill) values ('nightly-1', '{}')",
+            "insert into _waybill.new_loads values ('nightly-1', '{}')",
             "insert into _waybill.states values ('public', 't', 99, '{}')",
+            "insert into _waybill.new_states values ('public', 't', 99, '{}')",
+            "table _waybill.loads",
+            "table _waybill.states",
+            "lock _waybill.visible_states in share mode",
+            "lock _waybill.new_states in share mode",
             "truncate _waybill.loads",
             "truncate _waybill.states")) {
       assertThatThrownBy(() -> executeAsOther(attempt))
-          .hasMessageMatching("(?s).*(row-level security|permission denied).*");
+          .hasMessageMatching("(?s).*(check option|permission denied).*");
     }
   }
 
@@ -125,13 +160,11 @@ class RolesTest extends PostgresFixture {
 
     assertThat(rows()).containsExactly("1");
     assertThat(dev.waybill.History.of(database.url(), 10))
-        .singleElement()
-        .asString()
-        .contains("nightly-1");
+        .anyMatch(waybill -> waybill.contains("nightly-1"));
     assertThatThrownBy(
             () ->
                 executeAsOther("insert into _waybill.loads (load_id, waybill) values ('n', '{}')"))
-        .hasMessageContaining("row-level security");
+        .hasMessageContaining("permission denied");
   }
 
   @Test
@@ -141,7 +174,7 @@ class RolesTest extends PostgresFixture {
     append(ONE).loadId("night-1").run();
     String copy = database.rows("select waybill from _waybill.loads").get(0);
     executeAsOther(
-        "insert into _waybill.loads (load_id, waybill) values ('night-2', %s)"
+        "insert into _waybill.new_loads values ('night-2', %s)"
             .formatted(Sql.literal(copy.replace("night-1", "night-2"))));
 
     append("select 2 as id").loadId("night-2").run();
@@ -159,7 +192,8 @@ class RolesTest extends PostgresFixture {
             .formatted(other, third));
 
     append(ONE).to(asThird).loadId("night").run();
-    assertFails(append(ONE).to(asOther).loadId("night"), ErrorCode.CONFLICT);
+    assertFails(append(ONE).to(asOther).loadId("night"), ErrorCode.INVALID_OPTION, third);
+    assertThat(append(ONE).loadId("night").run().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
     Load own = append(ONE).to(asOther).table("u").loadId("night");
     own.run();
 
@@ -177,7 +211,11 @@ class RolesTest extends PostgresFixture {
     append("from range(1, 4) r(id)").to(asOther).table("u").cursor("id").cursorName("shop").run();
 
     assertThat(database.rows("table u")).containsExactly("1", "2", "3");
-    Load.from(asOther).withQuery("table _waybill.states").to(database.url()).table("seen").run();
+    Load.from(asOther)
+        .withQuery("table _waybill.visible_states")
+        .to(database.url())
+        .table("seen")
+        .run();
     assertThat(database.rows("select table_name from seen")).containsExactly("u");
     assertFails(
         append(ONE).to(asOther).cursor("id").cursorName("new"),
@@ -189,7 +227,11 @@ class RolesTest extends PostgresFixture {
   void theCursorOfADroppedTableIsHiddenAndEndsWithANewTable() {
     query("select 900 as id").cursor("id").cursorName("shop").run();
     database.execute("drop table t; grant create on schema public to " + other);
-    Load.from(asOther).withQuery("table _waybill.states").to(database.url()).table("seen").run();
+    Load.from(asOther)
+        .withQuery("table _waybill.visible_states")
+        .to(database.url())
+        .table("seen")
+        .run();
     assertThat(database.rows("table seen")).isEmpty();
 
     query(ONE).to(asOther).cursor("id").cursorName("shop").run();

@@ -3,6 +3,7 @@ package dev.waybill.postgresql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.SqlScript;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Loads through a pooler that has few connections, or unusual settings on them. */
 class SmallPoolTest extends SourceFixture {
@@ -31,6 +34,7 @@ class SmallPoolTest extends SourceFixture {
   }
 
   @Test
+  @Timeout(100)
   void oneConnectionServesEveryKindOfLoad() throws IOException {
     Path in = Files.createDirectory(folder.resolve("in"));
     Files.writeString(in.resolve("1.csv"), "id,v\n1,b\n");
@@ -39,7 +43,7 @@ class SmallPoolTest extends SourceFixture {
       String url = pooler.in(database.url());
       Set<String> before = pooler.state(database);
 
-      query(IDS).to(url).run();
+      query(IDS).to(url + "?target_session_attrs=read-write").run();
       Load.from(in).to(url).table("t").mode(Mode.MERGE).key("id").jobs(2).resume().run();
       database.execute("create table log (id bigint, v text)");
       append(IDS).to(url).table("log").cursor("id").run();
@@ -93,6 +97,20 @@ class SmallPoolTest extends SourceFixture {
     }
     assertThat(database.rows("select extract(epoch from span)::int from t"))
         .containsExactly("-79200");
+  }
+
+  @Test
+  void whatAUsersOwnSqlLeavesEndsWithItsStep() throws IOException {
+    try (PgBouncer pooler = poolOf(1)) {
+      Set<String> before = pooler.state(database);
+      SqlScript.of(
+              List.of(
+                  "set work_mem = '9MB'; select pg_advisory_lock(7)",
+                  "create temp table mine as select 1 as id; create table t as table mine"))
+          .runIn(query(IDS).to(pooler.in(database.url())));
+      assertThat(pooler.state(database)).containsExactlyElementsOf(before);
+    }
+    assertThat(rows()).containsExactly("1");
   }
 
   @Test

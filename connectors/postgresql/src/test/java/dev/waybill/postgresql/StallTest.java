@@ -37,11 +37,17 @@ class StallTest extends SourceFixture {
 
   @Test
   void aWaitForALockNamesItsHolderAndIsNoStall() throws Exception {
-    database.execute("create table t (id int)");
+    String member = server.newUser("secret");
+    database.execute(
+        """
+        create table t (id int); grant insert on t to public;
+        grant %2$s to %1$s; alter role %1$s set role = %2$s"""
+            .formatted(member, server.newUser("secret")));
     try (Connection other = database.connect();
         Statement statement = other.createStatement()) {
       statement.execute("set application_name = report; begin; lock table t in share mode");
-      CompletableFuture<Waybill> load = CompletableFuture.supplyAsync(append(ONE)::run);
+      CompletableFuture<Waybill> load =
+          CompletableFuture.supplyAsync(append(ONE).to(database.url(member, "secret"))::run);
       assertThat(waits.await("a lock"))
           .endsWith(
               "a lock on t is held by process %s (user postgres, report)"
