@@ -81,6 +81,10 @@ final class Address {
         .toList();
   }
 
+  List<String> parameterNames() {
+    return parameters.stream().map(Address::name).toList();
+  }
+
   @Nullable String parameter(String name) {
     return parameters.stream()
         .filter(parameter -> name(parameter).equals(name))

@@ -25,33 +25,39 @@ record MoreSign(ReplyPath path, JsonSpan value) {
       Pattern.compile(
           ".*next(page|records)?(url|uri|link|href|token|cursor|offset|number|id|key)?(after)?|.*continuation(token)?|.*scrollid");
   private static final Pattern CURSOR = Pattern.compile("cursor|after|offset|marker|pagetoken");
+  private static final Pattern HAS_MORE =
+      Pattern.compile("(has)?(more|next)(pages?|items|results|records|rows|data|available)?");
   private static final Pattern MORE =
       Pattern.compile(
-          "(has)?(more|next)(pages?|items|results|records|rows|data|available)?|(is)?(truncated|partial)|incomplete(results)?|.*limitexceeded|exceeded.*");
-  private static final Pattern LAST =
-      Pattern.compile("(is)?last(page)?|done|endof(stream|results)");
-  private static final Pattern PAGES = Pattern.compile("(total|num|nb)?pages|pagecount|lastpage");
+          HAS_MORE + "|(is)?(truncated|partial)|incomplete(results)?|.*limitexceeded|exceeded.*");
+  private static final Pattern IS_LAST = Pattern.compile("(is)?last(page)?|endof(stream|results)");
+  private static final Pattern LAST = Pattern.compile(IS_LAST + "|done");
+  private static final Pattern PAGES =
+      Pattern.compile("(total)?(num|nb|numberof)?pages|(total)?pages?count|lastpage");
+
+  /**
+   * Made only of words for counting and for records, so that a sum such as a total price is not.
+   */
   private static final Pattern TOTAL =
       Pattern.compile(
-          "(odata)?count|total(count|results|items|records|rows|hits|size|elements|entries|value)?|nbhits|numfound|numbermatched");
+          "hits|matches|results|records|totalsize"
+              + "|(?=.*(total|count|found|matched|filtered)|(num(ber)?+|nb).)(?!(item|row)total$)"
+              + "(total|count|found|matched|matching|filtered|num(ber)?|nb|of|all|full|available|estimated|odata"
+              + "|(record|row|result|item|hit|element|object|doc|document)s?|entry|entries|match(es)?){1,6}");
 
-  /** Names of numbers, arrays and objects that may have to do with paging. */
+  /** Names that suggest paging. */
   private static final Pattern OF_PAGING =
       Pattern.compile(
-          ".*(next|after|cursor|continu|resume).*|(remain|more).*|last(?!modified|updated).+");
+          ".*(next|after|cursor|(?<!dis)continu|resume|token|bookmark|marker|scroll|paging|pagination"
+              + "|more|exceed|trunc|remain|incomplete).*|(last|start|page).*key|last(seen)?id");
+
+  /** Paths that have such a word for another reason. */
+  private static final Pattern NOT_OF_PAGING =
+      Pattern.compile(
+          ".*(prev(?!iew)|quota|ratelimit|credits|nextupdate|moreinfo|(sync|access|csrf)token).*|.*tokens");
 
   private static final Pattern PAGE_SIZE =
       Pattern.compile("limit|perpage|pagesize|itemsperpage|maxresults");
-
-  /** Names of flags and texts that describe a reply, whatever their value. */
-  private static final Pattern OF_THE_REPLY =
-      Pattern.compile(
-          "ok|success|result|status|code|state|cached?|(is)?first(page)?|(is)?complete|(has)?prev.*|before|self|(odata)?context"
-              + "|kind|object|etag|name|title|description|message|msg|query|sort|order|source|format|locale|language|currency|units?"
-              + "|.*(type|version|synctoken|deltalink|fieldname|zone)|(request|trace|correlation)id");
-
-  /** A date or a sentence, which no token looks like. */
-  private static final Pattern PROSE = Pattern.compile("(?s)\\d{4}-\\d\\d-\\d\\d.*|.* .*");
 
   /**
    * A value beside the records.
@@ -66,6 +72,14 @@ record MoreSign(ReplyPath path, JsonSpan value) {
     /** -1 if it is no count. */
     long count() {
       return isScalar() && value.text().matches("\\d{1,18}") ? Long.parseLong(value.text()) : -1;
+    }
+
+    boolean is(Pattern names) {
+      return names.matcher(name).matches();
+    }
+
+    boolean has(String text) {
+      return isScalar() && value.text().equals(text);
     }
   }
 
@@ -136,49 +150,59 @@ record MoreSign(ReplyPath path, JsonSpan value) {
             && !member.name.startsWith("incomplete");
   }
 
-  /**
-   * A value of a lone page that may be a sign under a name that is not known here: a flag that is
-   * set, a token, or a page size that the records fill. Null if there is none, or if the reply says
-   * that it has all records.
-   */
-  static @Nullable ReplyPath doubtIn(Page page) {
-    int records = page.records().size();
-    List<Member> members = members(page);
-    // A plain count may be that of the page.
-    boolean counted =
-        members.stream()
-            .anyMatch(
-                member ->
-                    member.count() >= 0
-                        && !member.name.equals("count")
-                        && (TOTAL.matcher(member.name).matches()
-                            || PAGES.matcher(member.name).matches()));
-    return counted || saysEnd(page)
-        ? null
-        : members.stream()
-            .filter(member -> isDoubtful(member, records))
-            .map(Member::path)
-            .findFirst()
-            .orElse(null);
+  /** Whether a flag such as {@code has_more} says that a cursor beside it leads to nothing. */
+  private static boolean deniesMore(List<Member> members) {
+    return members.stream()
+        .anyMatch(
+            member ->
+                (member.is(HAS_MORE) && member.has("false"))
+                    || (member.is(IS_LAST) && member.has("true")));
   }
 
-  private static boolean isDoubtful(Member member, int records) {
-    JsonSpan value = member.value;
-    if (ReplyPath.isBlank(value) || member.count() == 0) {
-      return false;
-    }
-    if (PAGE_SIZE.matcher(member.name).matches()) {
-      return member.count() == records;
-    }
-    if (!value.isString() && !value.text().equals("true")) {
-      return OF_PAGING.matcher(member.name).matches();
-    }
-    if (OF_THE_REPLY.matcher(member.name).matches() || member.name.equals("count")) {
-      return false;
-    }
-    // A time may be the place to go on from.
-    return !PROSE.matcher(value.text()).matches()
-        || member.name.matches(".*(next|after|cursor|continu|resume|until).*");
+  /**
+   * A value of a lone page that may be a sign: one whose name suggests paging, or a page size that
+   * the records fill. Null if there is none.
+   */
+  static @Nullable ReplyPath doubtIn(Page page) {
+    List<Member> members = members(page);
+    boolean denied = deniesMore(members);
+    boolean whole = saysEnd(page) || members.stream().anyMatch(MoreSign::countsAllPages);
+    return members.stream()
+        .filter(
+            member ->
+                member.is(PAGE_SIZE)
+                    ? !whole && member.count() > 0 && member.count() == page.records().size()
+                    : suggestsPaging(member) && (!denied || member.has("true")))
+        .map(Member::path)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** A count that is not called a total may be that of the page. */
+  private static boolean countsAllPages(Member member) {
+    return member.count() >= 0
+        && (member.is(PAGES) || (member.is(TOTAL) && member.name.contains("total")));
+  }
+
+  private static boolean suggestsPaging(Member member) {
+    return member.is(OF_PAGING)
+        && !NOT_OF_PAGING.matcher(letters(member.path.text())).matches()
+        && !isGroup(member)
+        && isSet(member.value);
+  }
+
+  /** An object that groups the values for paging is judged by those. */
+  private static boolean isGroup(Member member) {
+    return member.value.isObject()
+        && (member.name.matches(".*(paging|pagination)(info|meta|metadata)?")
+            || member.value.members().keySet().stream()
+                .anyMatch(key -> OF_PAGING.matcher(letters(key)).matches()));
+  }
+
+  private static boolean isSet(JsonSpan value) {
+    return value.isObject()
+        ? value.members().values().stream().anyMatch(inner -> !ReplyPath.isBlank(inner))
+        : !ReplyPath.isBlank(value) && !value.text().matches("0|-1");
   }
 
   private static String nameOfHeader(String header) {
@@ -195,18 +219,25 @@ record MoreSign(ReplyPath path, JsonSpan value) {
         : value;
   }
 
-  private static String letters(String key) {
+  static String letters(String key) {
     return key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
   }
 
   private static List<MoreSign> all(Page page) {
-    return members(page).stream()
-        .filter(
-            member ->
-                member.isScalar()
-                    && showsMore(member.name, member.value.text(), page.records().size()))
-        .map(member -> new MoreSign(member.path, member.value))
-        .toList();
+    List<Member> members = members(page);
+    boolean denied = deniesMore(members);
+    List<MoreSign> signs = new ArrayList<>();
+    for (Member member : members) {
+      if (member.isScalar() && showsMore(member.name, member.value.text(), page.records().size())) {
+        MoreSign sign = new MoreSign(member.path, member.value);
+        boolean isCursor =
+            (member.is(NEXT) || member.is(CURSOR)) && !member.has("true") && !sign.isUrl();
+        if (!(denied && isCursor)) {
+          signs.add(sign);
+        }
+      }
+    }
+    return signs;
   }
 
   private static List<Member> members(Page page) {
@@ -227,8 +258,10 @@ record MoreSign(ReplyPath path, JsonSpan value) {
         .members()
         .forEach(
             (key, member) -> {
-              boolean joins = name.equals("next") || (name + key).equals("totalvalue");
-              String inner = joins ? name + letters(key) : letters(key);
+              String inner =
+                  name.equals("total") && key.equals("value")
+                      ? name
+                      : (name.equals("next") ? name : "") + letters(key);
               search(
                   page, member, path.isEmpty() ? key : path + "." + key, inner, depth + 1, found);
             });

@@ -81,7 +81,9 @@ final class Pages {
   /** Gets a page's records, and moves on to the next. */
   private List<JsonSpan> fetch(URI uri, Place place) {
     Requests.Answer answer =
-        paging.isConfirming() ? requests.getIfThere(uri, place) : requests.get(uri, place);
+        paging.isConfirming()
+            ? requests.getIfThere(uri, place, paging.hasGap())
+            : requests.get(uri, place);
     if (answer == null) {
       next = paging.end();
       return List.of();

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Paging {
   private static final String OPTIONS = "--next-url, --page-token, --page-offset or --page-number";
 
+  /** How many pages are tried after one without its array, before that is taken for the end. */
+  private static final int MOST_PROBES = 10;
+
   private final String name;
   private final RestOptions options;
   private final Address first;
@@ -26,10 +29,13 @@ final class Paging {
   private @Nullable String linksFrom;
   private boolean foundNoLink;
   private final Totals totals;
-  private int lastSize;
+  private int lastSize = 1;
 
-  /** An empty page that is the end, unless the one after it has records. */
-  private @Nullable Page doubted;
+  /** How many pages have been asked for beyond an empty one that seems to be the end. */
+  private int probes;
+
+  /** The first page without its array: the end, or a failure if a later page has one. */
+  private @Nullable Page gap;
 
   Paging(String name, RestOptions options, Address first) {
     this.name = name;
@@ -37,14 +43,12 @@ final class Paging {
     this.first = first;
     morePages = options.morePages() == null ? null : new ReplyPath(options.morePages());
     nextUrl = options.nextUrl() == null ? null : new ReplyPath(options.nextUrl());
-    RestOptions.PageToken token = options.pageToken();
-    totals =
-        new Totals(
-            options.pageOffset() == null ? 0 : start(first, options.pageOffset()),
-            (options.pageNumber() == null || start(first, options.pageNumber()) <= 1)
-                && (token == null
-                    || requireNonNullElse(first.parameter(token.parameter()), "")
-                        .matches("|0|\\*")));
+    totals = new Totals(Window.of(first, options));
+  }
+
+  /** Whether a page's address is worked out, without the help of the page before it. */
+  static boolean isCounted(RestOptions options) {
+    return options.pageOffset() != null || options.pageNumber() != null;
   }
 
   static void validate(RestOptions options, Address first) {
@@ -82,13 +86,11 @@ final class Paging {
     if (options.singlePage()) {
       return null;
     }
-    if (doubted != null) {
-      if (page.records().isEmpty()) {
-        return end();
-      }
-      refuseGap(doubted);
-      doubted = null;
+    watchForGap(page);
+    if (isConfirming() && page.records().isEmpty()) {
+      return page.lacksRecords() && probes < MOST_PROBES && isInDoubt(page) ? beyond(page) : end();
     }
+    probes = 0;
     totals.add(page);
     lastSize = page.records().isEmpty() ? lastSize : page.records().size();
     boolean last = morePages != null && saysLast(page, morePages);
@@ -101,7 +103,7 @@ final class Paging {
       refuseEarlyEnd(page, next != null);
     }
     // Where pages are counted, a record that is removed moves another onto a page already read.
-    if (options.pageOffset() == null && options.pageNumber() == null) {
+    if (!isCounted(options)) {
       totals.endWith(page);
     }
     return isInDoubt(page) ? beyond(page) : end();
@@ -109,7 +111,12 @@ final class Paging {
 
   /** Whether the page at hand is asked for only to confirm the end, so that it need not exist. */
   boolean isConfirming() {
-    return doubted != null;
+    return probes > 0;
+  }
+
+  /** Whether a page has come without its array, and so may have been a failure. */
+  boolean hasGap() {
+    return gap != null;
   }
 
   private void refuseEarlyEnd(Page page, boolean leadsToItself) {
@@ -128,11 +135,17 @@ final class Paging {
         page.lacksRecords() || (options.pageNumber() != null && page.records().isEmpty());
     return mayBeGap
         && !options.allowEarlyEnd()
-        && (!page.isFirst() || options.pageNumber() != null)
+        && (!page.isFirst() || isCounted(options))
+        && !omitsArrayAndToken(page)
         && !totals.areReached()
         && !MoreSign.saysEnd(page)
         && Stream.of(morePages, nextUrl, tokenPath())
             .noneMatch(path -> path != null && isSpelledOut(path, page));
+  }
+
+  /** An API that leaves out whatever is empty ends its tokens with a page such as {@code {}}. */
+  private boolean omitsArrayAndToken(Page page) {
+    return options.pageToken() != null && page.holder() == null && page.reply().isObject();
   }
 
   private @Nullable ReplyPath tokenPath() {
@@ -147,24 +160,31 @@ final class Paging {
 
   /** The page after one that is in doubt, where it can be told without that one's help. */
   private URI beyond(Page page) {
-    doubted = page;
+    probes++;
     if (options.pageNumber() != null) {
       return counted(options.pageNumber(), page.place().number());
     }
     if (options.pageOffset() != null) {
-      return counted(options.pageOffset(), totals.records() + lastSize);
+      return counted(options.pageOffset(), totals.records() + (long) probes * lastSize);
     }
     throw page.failure(
         ErrorCode.MALFORMED_INPUT,
         "the reply has no array of records, and does not say that the pages have ended; load again, or add --allow-early-end if this API ends so");
   }
 
-  /** A page that is an empty array is passed over. One without an array has lost its records. */
-  private static void refuseGap(Page empty) {
-    if (empty.lacksRecords()) {
-      throw empty.failure(
+  /** Even an empty array on a later page shows that the API has another way to say "none". */
+  private void watchForGap(Page page) {
+    if (page.lacksRecords()) {
+      gap = gap == null && !options.allowEarlyEnd() ? page : gap;
+    } else if (gap != null && !page.noContent()) {
+      throw gap.failure(
           ErrorCode.MALFORMED_INPUT,
-          "the reply has no array of records, though the page after it has records; load again");
+          "the reply has no array of records, though page %d has one; load again%s"
+              .formatted(
+                  page.place().number(),
+                  isConfirming()
+                      ? ""
+                      : ", or add --allow-early-end if this API sends its empty pages so"));
     }
   }
 

@@ -26,8 +26,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,6 @@ final class Requests {
   private static final int MEMORY_PER_REPLY = 8;
   private static final int ERROR_BYTES = 16 << 10;
   private static final int LONGEST_EXCERPT = 200;
-  private static final Set<Integer> PAST_THE_END = Set.of(400, 404, 410, 416, 422);
 
   /**
    * A successful reply.
@@ -71,18 +70,28 @@ final class Requests {
   }
 
   Answer get(URI uri, Place place) {
-    return requireNonNull(fetch(uri, place, false));
+    return requireNonNull(fetch(uri, place, reply -> false));
   }
 
-  /** Gets a page that may lie past the last; null if the server says that it does. */
-  @Nullable Answer getIfThere(URI uri, Place place) {
-    return fetch(uri, place, true);
+  /**
+   * Gets a page that may lie past the last; null if the server turns it down.
+   *
+   * @param afterGap whether an earlier page may have failed, so that a busy server is waited for
+   */
+  @Nullable Answer getIfThere(URI uri, Place place, boolean afterGap) {
+    return fetch(
+        uri,
+        place,
+        reply ->
+            reply.status() / 100 == 4
+                && retryAfter(reply) == null
+                && !(afterGap && Kind.ofStatus(reply.status()) == Kind.TRANSIENT));
   }
 
-  private @Nullable Answer fetch(URI uri, Place place, boolean optional) {
+  private @Nullable Answer fetch(URI uri, Place place, Predicate<Reply> isPastTheEnd) {
     try {
       return retries
-          .send("page " + place.number(), () -> attempt(uri, place, optional))
+          .send("page " + place.number(), () -> attempt(uri, place, isPastTheEnd))
           .orElse(null);
     } catch (IOException e) {
       Kind kind = StoreException.ofNetwork(e).kind();
@@ -98,9 +107,10 @@ final class Requests {
     }
   }
 
-  private Optional<Answer> attempt(URI uri, Place place, boolean optional) throws StoreException {
+  private Optional<Answer> attempt(URI uri, Place place, Predicate<Reply> isPastTheEnd)
+      throws StoreException {
     Reply reply = Reply.get(uri, credentials::headers, timeout);
-    if (optional && PAST_THE_END.contains(reply.status())) {
+    if (isPastTheEnd.test(reply)) {
       reply.connection().disconnect();
       return Optional.empty();
     }

@@ -5,8 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares what has come with the API's own counts. Not thread-safe. */
 final class Totals {
-  private final long skipped;
-  private final boolean fromTheStart;
+  private final Window window;
   private long records;
   private long pages;
 
@@ -15,13 +14,8 @@ final class Totals {
 
   private long promisedPages;
 
-  /**
-   * @param skipped how many records the first URL passes over
-   * @param fromTheStart false if it passes over an unknown number
-   */
-  Totals(long skipped, boolean fromTheStart) {
-    this.skipped = skipped;
-    this.fromTheStart = fromTheStart;
+  Totals(Window window) {
+    this.window = window;
   }
 
   void add(Page page) {
@@ -29,10 +23,10 @@ final class Totals {
     if (!page.records().isEmpty()) {
       pages = page.place().number();
     }
-    if (fromTheStart && promisedRecords == 0) {
+    if (window.fromTheStart() && promisedRecords == 0) {
       promisedRecords = MoreSign.totalIn(page).orElse(0);
     }
-    if (fromTheStart && skipped == 0 && promisedPages == 0) {
+    if (window.fromTheStart() && window.skipped() == 0 && promisedPages == 0) {
       promisedPages = MoreSign.pagesIn(page).orElse(0);
     }
   }
@@ -49,13 +43,18 @@ final class Totals {
 
   /** Whether the API has a count, and that many have come. */
   boolean areReached() {
-    return (promisedRecords > 0 || promisedPages > 0) && shortfall() == null;
+    return (promisedRecords > 0 || promisedPages > 0) && missing() == null;
   }
 
-  /** What is missing so far; null if nothing is known to be. */
+  /** What is missing so far of what the URL asks for; null if nothing is known to be. */
   @Nullable String shortfall() {
-    if (skipped + records < promisedRecords) {
-      return ended(promisedRecords, skipped + records, "record");
+    return records == window.top() ? null : missing();
+  }
+
+  private @Nullable String missing() {
+    long passed = window.skipped() + records;
+    if (passed < promisedRecords) {
+      return ended(promisedRecords, passed, "record");
     }
     return promisedRecords == 0 && pages < promisedPages
         ? ended(promisedPages, pages, "page")

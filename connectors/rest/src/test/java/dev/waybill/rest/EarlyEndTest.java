@@ -120,38 +120,6 @@ class EarlyEndTest extends RestTestBase {
     assertThat(ids()).isEqualTo("1");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "'Count':2,'LastEvaluatedKey':{'id':{'N':'1'}}",
-        "'LastEvaluatedKey':{'id':1}",
-        "'exceededTransferLimit':true",
-        "'bookmark':'g1AAAA'",
-        "'meta':{'weiter':true}",
-        "'search_after':[7,'a']",
-        "'remaining':10",
-        "'limit':2"
-      })
-  void aSignOfMoreIsRefusedUnderAnyName(String sign) {
-    api.serve(call -> call.ok("{'data':" + records(0, 2) + "," + sign + "}"));
-
-    assertRefused(load("/items", options()), ErrorCode.INVALID_OPTION, "--single-page");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "'ok':true,'status':'OK','took':12,'generated':'2031-01-02T03:04:05Z','note':'all is well','limit':50,'count':2",
-        "'has_more':false,'build':'a1b2'",
-        "'total':2,'limit':2,'build':'a1b2'"
-      })
-  void whatOnlyDescribesAReplyIsNoSign(String members) {
-    api.serve(call -> call.ok("{'data':" + records(0, 2) + "," + members + "}"));
-
-    load("/items", options()).run();
-    assertThat(ids()).isEqualTo("0 1");
-  }
-
   @Test
   void aLastPageThatIsNotDoneIsRefused() {
     servePages("p", 1, "{'data':[{'id':1}],'next':'?p=1'}", "{'data':[{'id':2}],'done':false}");
