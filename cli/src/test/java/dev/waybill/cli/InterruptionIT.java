@@ -3,12 +3,11 @@ package dev.waybill.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.testkit.PostgresServer;
+import dev.waybill.testkit.TcpProxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.Statement;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -94,33 +93,16 @@ class InterruptionIT extends ShellTestBase {
   @Test
   void aCommitThatHasBegunIsReportedTruly() throws Exception {
     PostgresServer.Database database = PostgresServer.shared().newDatabase();
-    database.execute(
-        """
-        CREATE TABLE t (id bigint);
-        CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql
-          AS 'BEGIN PERFORM pg_advisory_xact_lock(42); RETURN NULL; END';
-        CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON t INITIALLY DEFERRED
-          FOR EACH ROW EXECUTE FUNCTION wait()
-        """);
-    Shell.Running load;
-    try (Connection gate = database.connect();
-        Statement statement = gate.createStatement()) {
-      statement.execute("SELECT pg_advisory_lock(42)");
-      load =
+    try (TcpProxy proxy = new TcpProxy(database.port(), "\0COMMIT\0", TcpProxy.Fault.STALL_REPLY)) {
+      Shell.Running load =
           shell.start(
-              "exec waybill load --query 'SELECT 5 AS id' --table t --mode append --to "
-                  + database.url());
-      load.until(
-          () ->
-              !database
-                  .rows(
-                      "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")
-                  .isEmpty());
+              "exec waybill load --query 'SELECT 5 AS id' --table t --to "
+                  + proxy.in(database.url()));
+      proxy.awaitFault();
       load.signal("INT");
-      load.until(() -> Files.readString(load.err()).contains("stopping"));
-    }
 
-    assertThat(load.outcome().succeeded().out()).startsWith("Loaded 1 row");
+      assertThat(load.outcome().succeeded().out()).startsWith("Loaded 1 row");
+    }
     assertThat(database.rows("TABLE t")).containsExactly("5");
   }
 
