@@ -20,6 +20,7 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.duckdb.BatchShape;
+import dev.waybill.engine.query.TypedFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -135,20 +136,32 @@ final class TablePlanner {
             resumption == null ? evidence : resumption.raise(evidence),
             target.dialect());
     Scan scan = requireNonNull(source).plan(read);
+    boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
+    TypedFilter typed =
+        filters ? TypedFilter.of(read, scan, () -> sourceColumns(read.evidence()), session) : null;
+    if (typed != null) {
+      scan =
+          typed.plan(
+              source,
+              TargetTypeHints.of(hinting, null, null, session::duckDb, this::sourceColumns),
+              resumption == null);
+    }
     notices.addAll(scan.notices());
 
     BatchShape scanned = BatchShape.of(scan, session.context());
     BatchShape declared =
-        scanned.withColumns(
-            scanned.columns().stream()
-                .map(
-                    column ->
-                        column.withType(
-                            Objects.requireNonNullElse(
-                                read.declaredType(column.name()), column.type())))
-                .toList());
+        typed != null
+            ? scanned
+            : scanned.withColumns(
+                scanned.columns().stream()
+                    .map(
+                        column ->
+                            column.withType(
+                                Objects.requireNonNullElse(
+                                    read.declaredType(column.name()), column.type())))
+                    .toList());
     RowFilter filter =
-        scan.isFiltered() || (request.select() == null && request.where() == null)
+        !filters || typed != null
             ? null
             : RowFilter.plan(
                 request.select(), request.where(), declared, session.duckDb(), notices);

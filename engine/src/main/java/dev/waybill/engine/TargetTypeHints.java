@@ -41,8 +41,8 @@ final class TargetTypeHints {
 
   /**
    * @param duckDb is started only for a select list
-   * @param sourceColumns are asked for only if the select list picks members of structs, or columns
-   *     without naming them
+   * @param sourceColumns are asked for only if the select list picks members of structs, columns
+   *     without naming them, or values for a text column
    */
   static Map<String, DataType> of(
       @Nullable ExistingTable table,
@@ -103,6 +103,10 @@ final class TargetTypeHints {
     addComputed(query.path("modifiers"));
     boolean unnamed = tree.hasColumnsCall() || tree.hasNode("POSITIONAL_REFERENCE");
     for (JsonNode item : query.path("select_list")) {
+      unnamed |= mayPickText(item, item.path("alias"));
+      for (JsonNode replacement : item.path("replace_list")) {
+        unnamed |= mayPickText(replacement.path("value"), replacement.path("key"));
+      }
       unnamed |= picksMembers(item);
       if (item.path("class").asText().equals("STAR") && !item.path("columns").asBoolean()) {
         addStar(item);
@@ -119,6 +123,12 @@ final class TargetTypeHints {
         addTraced(select, sourceColumns.apply(Evidence.EVERYTHING), duckDb);
       }
     }
+  }
+
+  /** As in {@code coalesce(a, b) AS c}, for a text column. */
+  private boolean mayPickText(JsonNode expression, JsonNode alias) {
+    return isText(existing.get(folded(alias)))
+        && !Set.of("COLUMN_REF", "CONSTANT", "CAST").contains(expression.path("class").asText());
   }
 
   /** As in {@code s.a}, {@code s['a']}, {@code (s).a}, {@code s.*} and {@code unnest(s)}. */
@@ -195,7 +205,7 @@ final class TargetTypeHints {
     for (int i = 0; i < outputs.size(); i++) {
       String output = UniqueNames.fold(outputs.get(i).name());
       for (InputColumn input : lineage.outputs().get(i)) {
-        if (!isText(existing.get(output)) || lineage.picksFrom(input)) {
+        if (!isText(existing.get(output)) || (input.isMember() && lineage.picksFrom(input))) {
           continue;
         }
         String column = UniqueNames.fold(input.column().name());

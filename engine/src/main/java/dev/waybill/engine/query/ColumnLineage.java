@@ -4,6 +4,7 @@ import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.BatchShape;
 import dev.waybill.engine.duckdb.DuckDb;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,6 +40,18 @@ public final class ColumnLineage {
   /** Functions that give one of their arguments. */
   private static final Set<String> PICK_AN_ARGUMENT = Set.of("least", "greatest", "unpivot_list");
 
+  /** Functions that order their arguments, or pack them for others that may. */
+  private static final Pattern ORDERS =
+      Pattern.compile(
+          "(arg_?)?(min|max)(_by|_null)?|least|greatest|median|quantile.*|list_value|row");
+
+  private static final Set<String> EQUALITIES =
+      Stream.of("EQUAL", "NOTEQUAL", "IN", "NOT_IN", "DISTINCT_FROM", "NOT_DISTINCT_FROM")
+          .map(name -> "COMPARE_" + name)
+          .collect(Collectors.toSet());
+
+  private static final Pattern ISO_DATE = Pattern.compile("^\\d{4}-\\d\\d-\\d\\d");
+
   /** A plan has something whose columns are not known here. */
   private static final class UnknownPlanException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -48,6 +62,9 @@ public final class ColumnLineage {
   private final Map<Integer, List<Set<InputColumn>>> commonTables = new HashMap<>();
   private final Set<InputColumn> computedWith = new HashSet<>();
   private final Set<InputColumn> picked = new HashSet<>();
+  private final Set<InputColumn> ordered = new HashSet<>();
+  private final Set<InputColumn> converted = new HashSet<>();
+  private final List<Set<InputColumn>> equated = new ArrayList<>();
   private List<Set<InputColumn>> correlated = List.of();
   private List<Set<InputColumn>> outputs = List.of();
 
@@ -88,6 +105,21 @@ public final class ColumnLineage {
   /** Whether the query's meaning depends on the column's type: it compares, sorts or computes. */
   public boolean computesWith(InputColumn input) {
     return input.isMember() || computedWith.contains(input);
+  }
+
+  /**
+   * Whether the query would go wrong on a column that is given as text in place of its own type, as
+   * {@code <} does and {@code LIKE} does not.
+   */
+  boolean needsOwnType(InputColumn input, Function<InputColumn, DataType> ownType) {
+    return ordered.contains(input)
+        || (converted.contains(input) && !ownType.apply(input).kind().isInteger())
+        || equated.stream()
+            .anyMatch(
+                all ->
+                    all.size() > 1
+                        && all.contains(input)
+                        && all.stream().map(ownType).noneMatch(Spellings::isText));
   }
 
   /** Whether a function such as max or coalesce chooses among the column's values. */
@@ -261,7 +293,7 @@ public final class ColumnLineage {
     if (type(expression).equals("BOUND_REF")) {
       return at(input, expression.path("index").asInt());
     }
-    use(expression, input);
+    use(expression, input, true);
     if (Set.of("struct_extract", "array_extract").contains(function(expression))) {
       String name = unwidened(expression.at("/children/1")).at("/value/value").asText();
       return value(expression.path("children").path(0), input).stream()
@@ -304,24 +336,67 @@ public final class ColumnLineage {
         .forEach(field -> use(field.getValue(), input));
   }
 
-  /** Takes note of the columns that the expressions in a node compute with. */
   private void use(JsonNode node, List<Set<InputColumn>> input) {
-    boolean onlyAsksIfNull =
-        type(node).equals("OPERATOR_IS_NULL")
-            || type(node).equals("OPERATOR_IS_NOT_NULL")
-            || (function(node).equals("count")
-                && node.path("aggregate_type").asText().equals("NON_DISTINCT"));
+    use(node, input, false);
+  }
+
+  /**
+   * Takes note of the columns that the expressions in a node compute with. Asking for NULL counts,
+   * as an empty string is NULL in any type but text.
+   *
+   * @param textWillDo whether the node's value may as well be the text of a number or date
+   */
+  private void use(JsonNode node, List<Set<InputColumn>> input, boolean textWillDo) {
     if (type(node).equals("BOUND_REF")) {
-      computedWith.addAll(at(input, node.path("index").asInt()));
-    } else if (onlyAsksIfNull) {
-      values(node.path("children"), input);
-      useAllBut(node, input, "children");
+      Set<InputColumn> columns = at(input, node.path("index").asInt());
+      computedWith.addAll(columns);
+      if (!textWillDo) {
+        ordered.addAll(columns);
+      }
     } else if (node.isArray()) {
-      node.forEach(element -> use(element, input));
+      node.forEach(element -> use(element, input, textWillDo));
     } else {
+      if (unwidened(node) != node) {
+        converted.addAll(referred(unwidened(node), input));
+      } else if (EQUALITIES.contains(type(node))) {
+        equated.add(
+            operands(node)
+                .flatMap(operand -> referred(operand, input).stream())
+                .collect(Collectors.toSet()));
+      }
       // A lambda counts its own parameters. The columns that it reads are its call's arguments.
-      useAllBut(node, input, "lambda_expr");
+      node.propertyStream()
+          .filter(field -> !field.getKey().equals("lambda_expr"))
+          .forEach(
+              field -> use(field.getValue(), input, takesText(node, field.getKey(), textWillDo)));
     }
+  }
+
+  private static Set<InputColumn> referred(JsonNode node, List<Set<InputColumn>> input) {
+    return type(node).equals("BOUND_REF") ? at(input, node.path("index").asInt()) : Set.of();
+  }
+
+  private static Stream<JsonNode> operands(JsonNode comparison) {
+    return Stream.concat(
+        comparison.path("children").valueStream(),
+        Stream.of(comparison.path("left"), comparison.path("right")));
+  }
+
+  /** Whether text will do in one field of an expression, given whether it will for the whole. */
+  private boolean takesText(JsonNode node, String field, boolean textWillDo) {
+    if (Set.of("case_checks", "then_expr", "else_expr").contains(field)
+        || type(node).equals("OPERATOR_COALESCE")
+        || unwidened(node) != node) {
+      return textWillDo;
+    }
+    if (EQUALITIES.contains(type(node))) {
+      return operands(node)
+          .noneMatch(
+              operand -> ISO_DATE.matcher(unwidened(operand).at("/value/value").asText()).find());
+    }
+    return Set.of("children", "partitions").contains(field)
+        && !type(node).startsWith("COMPARE_")
+        && !ORDERS.matcher(function(node)).matches();
   }
 
   private static String type(JsonNode node) {

@@ -66,6 +66,17 @@ public record InputColumn(int relation, List<Column> path) {
             .toList());
   }
 
+  /** SQL for a value of its column, in which this one is NULL. */
+  String nulledIn(String value) {
+    if (!isMember()) {
+      return "CASE WHEN false THEN %s END".formatted(value);
+    }
+    InputColumn inner = new InputColumn(relation, path.subList(1, path.size()));
+    String member = DuckDbSql.identifier(inner.column().name());
+    return "struct_update(%s, %s := %s)"
+        .formatted(value, member, inner.nulledIn("(%s).%s".formatted(value, member)));
+  }
+
   String sql() {
     return path.stream()
         .map(step -> DuckDbSql.identifier(step.name()))

@@ -49,7 +49,7 @@ final class QueryScan implements SqlScan {
     try (Closer closer = new Closer()) {
       String sql =
           text.pivots()
-              ? text.with(open(planning, new Unaccounted(), closer, true))
+              ? text.with(open(planning, new Unaccounted(), closer, true, List.of()))
               : text.with(reads.stream().map(FileRead::emptyQuery).toList());
       described = planning.describe(sql);
       WideComparisons.avoidIn(sql, planning);
@@ -76,8 +76,23 @@ final class QueryScan implements SqlScan {
 
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    return open(connection, account, closer, List.of());
+  }
+
+  /** The rows that the query gives if some columns of its files are NULL. */
+  String openWithout(List<InputColumn> nulled, DuckDb connection, Closer closer) {
+    return open(connection, new Unaccounted(), closer, nulled);
+  }
+
+  QueryText text() {
+    return text;
+  }
+
+  private String open(
+      DuckDb connection, ReadAccount account, Closer closer, List<InputColumn> nulled) {
     use(catalog, connection);
-    String query = text.with(open(connection, account, closer, text.pivots() || text.recurses()));
+    String query =
+        text.with(open(connection, account, closer, text.pivots() || text.recurses(), nulled));
     if (text.pivots()) {
       // DuckDB runs it as several statements, and then does not count the rows that it wrote.
       query = stage(query, connection);
@@ -97,9 +112,22 @@ final class QueryScan implements SqlScan {
 
   /** A query for each reference. Streams are staged unless DuckDB will scan each just once. */
   private List<String> open(
-      DuckDb connection, ReadAccount account, Closer closer, boolean rescans) {
+      DuckDb connection,
+      ReadAccount account,
+      Closer closer,
+      boolean rescans,
+      List<InputColumn> nulled) {
     List<String> queries =
-        reads.stream().map(read -> read.open(connection, account, closer)).toList();
+        new ArrayList<>(
+            reads.stream().map(read -> read.open(connection, account, closer)).toList());
+    for (InputColumn input : nulled) {
+      String name = identifier(input.column().name());
+      queries.set(
+          input.relation(),
+          "SELECT * REPLACE (%s AS %s) FROM %s"
+              .formatted(
+                  input.nulledIn(name), name, DuckDbSql.enclose(queries.get(input.relation()))));
+    }
     long[] streams = queries.stream().mapToLong(query -> streamScans(query, connection)).toArray();
     long once = Arrays.stream(streams).sum();
     if (once == 0 || (!rescans && streamScans(text.with(queries), connection) == once)) {

@@ -38,6 +38,16 @@ public final class QuerySource implements Source, SourceTable {
    * @param options for the files that the query reads, unless its calls say otherwise
    */
   public QuerySource(String sql, @Nullable String catalog, FileOptions options, Session session) {
+    this(sql, catalog, options, session, null);
+  }
+
+  /** With a table in the place that {@link TypedFilter#standsForSource stands for it}. */
+  QuerySource(
+      String sql,
+      @Nullable String catalog,
+      FileOptions options,
+      Session session,
+      @Nullable SourceTable source) {
     this.catalog = catalog;
     this.session = session;
     try (DuckDb connection = session.duckDb().duplicate()) {
@@ -48,6 +58,10 @@ public final class QuerySource implements Source, SourceTable {
     }
     FileSource.Opener opener = new FileSource.Opener(session);
     for (ReadCall call : calls) {
+      if (source != null && TypedFilter.standsForSource(text.references().get(files.size()))) {
+        files.add(source);
+        continue;
+      }
       files.add(
           opener.table(
               call.locations.stream().map(file -> file.from(session.queryFolder())).toList(),

@@ -260,6 +260,11 @@ final class QueryText {
     return tree.hasNode("RECURSIVE_CTE_NODE");
   }
 
+  /** Whether several of its parts may read one reference. */
+  boolean hasCommonTables() {
+    return tokens.all().stream().anyMatch(token -> token.is("with"));
+  }
+
   /** Whether it has a UNION or one of its kin. */
   boolean unites() {
     return tree.hasNode("SET_OPERATION_NODE");

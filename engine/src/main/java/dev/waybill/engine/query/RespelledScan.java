@@ -16,12 +16,15 @@ import dev.waybill.engine.duckdb.DuckDbSql;
 import dev.waybill.engine.duckdb.SqlScan;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * A query that computes with typed columns of files, and gives some of them as they are written
@@ -35,6 +38,7 @@ final class RespelledScan extends ForwardingSqlScan {
   private record Pair(
       InputColumn input, String file, String values, String spellings, String name) {}
 
+  private final QueryScan query;
   private final List<Source> sources;
   private final Map<Integer, Set<InputColumn>> inputs = new TreeMap<>();
   private final List<Column> typed;
@@ -45,6 +49,7 @@ final class RespelledScan extends ForwardingSqlScan {
    */
   RespelledScan(QueryScan query, List<Source> sources, Map<Integer, Set<InputColumn>> origins) {
     super(query);
+    this.query = query;
     this.sources = sources;
     typed = query.columns();
     columns = new ArrayList<>(typed);
@@ -94,7 +99,7 @@ final class RespelledScan extends ForwardingSqlScan {
       }
       List<Pair> differing = pairs.get(i);
       if (differing != null) {
-        String spellings = spellings(differing, typed.get(i), rows, connection);
+        String spellings = spellings(differing, typed.get(i), rows, connection, closer);
         from.append(
             " LEFT JOIN (%s) AS s%2$s ON s%2$s.value = %3$s".formatted(spellings, i, value));
         // What no file holds was computed, or came from a table.
@@ -150,7 +155,8 @@ final class RespelledScan extends ForwardingSqlScan {
   }
 
   /** A query for the one spelling of each value in the result. Refuses a value that has several. */
-  private static String spellings(List<Pair> pairs, Column output, String rows, DuckDb connection) {
+  private String spellings(
+      List<Pair> pairs, Column output, String rows, DuckDb connection, Closer closer) {
     // Several records of JSON may start on one line.
     String reading =
         "(SELECT %1$s AS %2$s, %3$s, row_number() OVER (PARTITION BY %3$s ORDER BY _waybill_number) AS nth %4$s)";
@@ -168,31 +174,86 @@ final class RespelledScan extends ForwardingSqlScan {
             "SELECT value, min(spelling) AS spelling, max(spelling) AS other FROM (%s) WHERE value IN (SELECT CAST(%s AS VARCHAR) %s) GROUP BY value"
                 .formatted(all, identifier(output.name()), rows),
             connection);
-    // In a result that is text already, the same value may also be another input's own text.
-    String rival = Spellings.isText(output.type()) ? "if(spelling = other, value, other)" : "other";
+    String rivals = "SELECT spelling, other %s WHERE spelling <> other".formatted(table);
+    // In a result that is text already, the same value may also be another branch's own text.
+    if (Spellings.isText(output.type())
+        && connection.queryLong("SELECT count(*) %s WHERE spelling <> value".formatted(table))
+            > 0) {
+      rivals +=
+          " UNION ALL SELECT spelling, value %s WHERE spelling <> value AND %s"
+              .formatted(
+                  table, mayComeFromElsewhere(pairs, output, rows, table, connection, closer));
+    }
     connection.forEach(
-        "SELECT spelling, %1$s %2$s WHERE spelling <> %1$s ORDER BY value LIMIT 1"
-            .formatted(rival, table),
+        rivals + " ORDER BY ALL LIMIT 1",
         row -> {
-          throw ambiguous(pairs.get(0), output, row.getString(1), row.getString(2));
+          throw ambiguous(pairs, output, row.getString(1), row.getString(2));
         });
     return table;
   }
 
-  private static LoadException ambiguous(Pair pair, Column output, String one, String other) {
-    Column column = pair.input().column();
-    String text = DuckDbSql.type(pair.input().asTextIn(column.type()));
+  /** A condition on {@code value}: the query gives it also without these columns of the files. */
+  private String mayComeFromElsewhere(
+      List<Pair> pairs,
+      Column output,
+      String rows,
+      String table,
+      DuckDb connection,
+      Closer closer) {
+    String name = identifier(output.name());
+    String without =
+        query.openWithout(pairs.stream().map(Pair::input).toList(), connection, closer);
+    String others =
+        QueryScan.stage(
+            "SELECT DISTINCT %s FROM %s".formatted(name, DuckDbSql.enclose(without)), connection);
+    // A branch that shares the file may have lost its rows by the NULLs, and then nothing is known.
+    boolean unknown =
+        query.text().hasCommonTables()
+            && connection.queryLong(
+                    "SELECT count(%1$s) FROM (SELECT %1$s %2$s EXCEPT SELECT value %3$s EXCEPT %4$s)"
+                        .formatted(name, rows, table, others))
+                > 0;
+    return unknown ? "true" : "value IN (%s)".formatted(others);
+  }
+
+  /** Its remedies name every column that reaches the output, as those must all be text. */
+  private LoadException ambiguous(List<Pair> pairs, Column output, String one, String other) {
+    List<Pair> sorted =
+        pairs.stream().sorted(Comparator.comparing(pair -> pair.input().sql())).toList();
+    Map<String, Map<String, DataType>> byFile = new TreeMap<>();
+    for (Pair pair : sorted) {
+      Column column = pair.input().column();
+      Map<String, DataType> types = byFile.computeIfAbsent(pair.file(), file -> new TreeMap<>());
+      types.put(
+          column.name(), pair.input().asTextIn(types.getOrDefault(column.name(), column.type())));
+    }
     return new LoadException(
         ErrorCode.VALUE_REFUSED,
-        "%s: the query uses column %s by its type, and so cannot tell %s from %s for the text column %s; add types = {%s: %s} to a call of read_csv, read_json or read_xlsx and cast the column where you compute with it, or give up the spelling with CAST(%s AS VARCHAR)"
+        "%s: the query uses column %s by its type, and so cannot tell %s from %s for the text column %s; add %s and cast the column where you compute with it, or give up the spelling with %s"
             .formatted(
-                Texts.printable(pair.file()),
-                Texts.quote(column.name()),
+                Texts.printable(String.join(", ", byFile.keySet())),
+                listed(sorted, pair -> Texts.quote(pair.input().column().name())),
                 Texts.quote(one),
                 Texts.quote(other),
                 Texts.quote(output.name()),
-                Texts.printable(literal(column.name())),
-                Texts.printable(literal(text)),
-                Texts.printable(pair.input().sql())));
+                Texts.printable(
+                    byFile.entrySet().stream()
+                        .map(file -> declaration(file.getKey(), file.getValue()))
+                        .collect(Collectors.joining(", and "))),
+                Texts.printable(
+                    listed(sorted, pair -> "CAST(%s AS VARCHAR)".formatted(pair.input().sql())))));
+  }
+
+  private static String listed(List<Pair> pairs, Function<Pair, String> words) {
+    return pairs.stream().map(words).distinct().collect(Collectors.joining(" and "));
+  }
+
+  private String declaration(String file, Map<String, DataType> types) {
+    if (query.text().references().stream().anyMatch(TypedFilter::standsForSource)) {
+      return TypedFilter.typeOptions(types);
+    }
+    StringJoiner all = new StringJoiner(", ");
+    types.forEach((name, type) -> all.add(literal(name) + ": " + literal(DuckDbSql.type(type))));
+    return "types = {%s} to a call of read_csv, read_json or read_xlsx for %s".formatted(all, file);
   }
 }

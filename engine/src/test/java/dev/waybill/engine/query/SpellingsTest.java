@@ -48,6 +48,10 @@ class SpellingsTest extends FileLoads {
         "* EXCLUDE (extra)",
         "* EXCLUDE (code, extra), (code) AS code",
         "id, #2 AS code",
+        "id, CASE WHEN id > 0 THEN code END AS code",
+        "id, CASE WHEN code > 0 THEN code END AS code",
+        "id, coalesce(code, NULL) AS code",
+        "id, coalesce(code, 0) AS code",
         "COLUMNS('^(id|code)$')",
         "* SIMILAR TO 'id|code'"
       })
@@ -158,6 +162,51 @@ class SpellingsTest extends FileLoads {
         "types = {'code': 'VARCHAR'}");
     assertThat(loaded(sql("SELECT code FROM '@a.csv' UNION ALL SELECT 'A7'")))
         .containsExactly("1.50", "2.5", "1e3", "A7");
+  }
+
+  @Test
+  void anEmptyStringAmongNumbersIsNullToTheQuery() throws Exception {
+    write("q.csv", "\"id\",\"code\"\n\"1\",\"5\"\n\"2\",\"\"\n");
+    assertThat(replacedBy(sql("SELECT id, code FROM '@q.csv' WHERE code IS NOT NULL")))
+        .containsExactly("1|5");
+    assertThat(replacedBy(sql("SELECT count(code) AS id, code FROM '@q.csv' GROUP BY code")))
+        .containsExactlyInAnyOrder("1|5", "0|null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT amt FROM '@s.csv' WHERE amt > 8 UNION ALL SELECT 's'",
+        "SELECT max(amt) FROM '@s.csv' UNION ALL SELECT max(region) FROM '@s.csv'",
+        "WITH s AS (FROM '@s.csv') SELECT max(amt) FROM s UNION ALL SELECT max(region) FROM s",
+        "SELECT max(o.amt) FROM '@s.json' UNION ALL SELECT 's'",
+        "SELECT amt FROM '@s.csv' WHERE amt > 8 EXCEPT SELECT region FROM '@s.csv' UNION SELECT 's'"
+      })
+  void aUnionWithOtherTextIsNoSecondSpelling(String query) throws Exception {
+    write("s.csv", "region,amt\nn,10.5\ns,3.25\nn,7\n");
+    write("s.json", "[{\"o\":{\"amt\":10.5}},{\"o\":{\"amt\":3.25}}]");
+    assertThat(loaded(sql(query))).containsExactlyInAnyOrder("10.5", "s");
+  }
+
+  @Test
+  void aBranchThatSharesTheFileMayGiveASecondSpelling() throws Exception {
+    write("s.csv", "id,region,amt\n1,10.50,10.5\n2,s,3.25\n");
+    assertRefused(
+        sql("WITH s AS (FROM '@s.csv' WHERE amt > 1) SELECT id, amt AS code FROM s UNION ALL SELECT id, region FROM s")
+            .mode(Mode.REPLACE),
+        ErrorCode.VALUE_REFUSED,
+        "\"10.5\" from \"10.50\"");
+  }
+
+  @Test
+  void theRemedyNamesEveryColumnThatReachesTheOutput() throws Exception {
+    write("u.csv", "id,a,b\n1,1.5,2\n2,2.25,1.50\n");
+    String query = "SELECT id, code FROM (UNPIVOT %s ON a, b INTO NAME k VALUE code)";
+    String types = "types = {'a': 'VARCHAR', 'b': 'VARCHAR'}";
+    assertRefused(
+        sql(query.formatted("'@u.csv'")).mode(Mode.REPLACE), ErrorCode.VALUE_REFUSED, types);
+    assertThat(replacedBy(sql(query.formatted("read_csv('@u.csv', " + types + ")"))))
+        .containsExactlyInAnyOrder("1|1.5", "1|2", "2|2.25", "2|1.50");
   }
 
   @Test
