@@ -7,11 +7,14 @@ import java.util.regex.Pattern;
 
 /**
  * Refuses SQL that reads text files through a stored view or macro. There Waybill cannot put its
- * own readers, and DuckDB's round values and drop rows without a word.
+ * own readers, and DuckDB's round values and drop rows without a word. Parquet files are {@link
+ * StoredParquet checked} instead.
  */
 public final class StoredReaders {
   private static final Pattern GUESSING_SCAN =
       Pattern.compile("\"name\":\\s*\"READ_(CSV|JSON|NDJSON)(_AUTO)?\"");
+  private static final Pattern PARQUET_SCAN =
+      Pattern.compile("\"name\":\\s*\"(READ_PARQUET|PARQUET_SCAN)");
 
   private StoredReaders() {}
 
@@ -24,11 +27,15 @@ public final class StoredReaders {
   public static void refuseIn(String query, String subject, DuckDb connection) {
     // Also the plan before the optimizer, which drops what is joined to a stand-in without rows.
     connection.execute("SET SESSION explain_output = 'all'");
-    if (plans(query, connection).stream().anyMatch(plan -> GUESSING_SCAN.matcher(plan).find())) {
+    List<String> plans = plans(query, connection);
+    if (plans.stream().anyMatch(plan -> GUESSING_SCAN.matcher(plan).find())) {
       throw new LoadException(
           ErrorCode.INVALID_SQL,
           subject
               + " reads CSV or JSON files through SQL that is stored in the database, where DuckDB may round values or drop rows; name the files in the query itself, or leave the view out with --exclude");
+    }
+    if (plans.stream().anyMatch(plan -> PARQUET_SCAN.matcher(plan).find())) {
+      StoredParquet.check(query, subject, connection);
     }
   }
 
