@@ -3,13 +3,18 @@ package dev.waybill.engine;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Pairs the source's columns, in their order, with those of a table that take values. */
 final class ColumnPositions {
@@ -49,12 +54,16 @@ final class ColumnPositions {
   }
 
   /**
-   * Nothing tells a first row of texts from a header. By name, such a file is refused; by position,
-   * it would lose that row without a word.
+   * Nothing tells a first row from a header if the table could hold it. By name, such a file is
+   * refused; by position, it would lose that row without a word.
    */
-  static void requireSureHeaders(Scan scan, ExistingTable table) {
+  static void requireSureHeaders(Scan scan, List<Column> source, ExistingTable table) {
     List<String> names = table.columns().stream().map(ExistingColumn::name).toList();
-    scan.assumedHeaders().forEach(header -> header.requireOneOf(names));
+    Map<String, @Nullable DataType> types = new HashMap<>();
+    namedAfter(source, table).columns().forEach(column -> types.put(column.name(), column.type()));
+    for (AssumedHeader header : scan.assumedHeaders()) {
+      header.requireSure(names, column -> types.get(header.cells().get(column)));
+    }
   }
 
   private static boolean hasColumn(List<ExistingColumn> columns, String name) {

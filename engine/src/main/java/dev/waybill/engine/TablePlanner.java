@@ -169,7 +169,7 @@ final class TablePlanner {
     List<Column> named = selected;
     if (kept != null && request.has(LoadRequest.Flag.BY_POSITION)) {
       if (inOrder == null && !ColumnPositions.agree(selected, kept)) {
-        ColumnPositions.requireSureHeaders(scan, kept);
+        ColumnPositions.requireSureHeaders(scan, selected, kept);
         // Only now can the source be told which type each of its columns is to have.
         return plan(evidence, selected);
       }

@@ -117,14 +117,21 @@ record RemoteTable(
         notices);
   }
 
-  /** The first line, if nothing but texts stand below it. */
+  /** The first line, unless an option says what it is. */
   private List<AssumedHeader> assumedHeaders(RemoteRows rows) {
-    return options.header() == null && rows.types().stream().allMatch(DataType.VARCHAR::equals)
-        ? List.of(
-            new AssumedHeader(
-                Place.somewhereIn("the first line of " + files.get(0).shown()),
-                rows.columns().stream().map(Column::name).toList()))
-        : List.of();
+    if (options.header() != null) {
+      return List.of();
+    }
+    List<String> cells = rows.columns().stream().map(Column::name).toList();
+    return List.of(
+        new AssumedHeader(
+            Place.somewhereIn("the first line of " + files.get(0).shown()),
+            cells,
+            IntStream.range(0, cells.size())
+                .filter(i -> !rows.types().get(i).equals(DataType.VARCHAR))
+                .filter(i -> !options.nullTexts().contains(cells.get(i)))
+                .boxed()
+                .toList()));
   }
 
   private boolean isText() {

@@ -57,8 +57,7 @@ public final class DelimitedFormat implements FileFormat {
     boolean commas = true;
     for (InputFile file : files) {
       context.cancellation().throwIfCancelled();
-      Layout layout =
-          new LayoutSniffer(file, options, request.targetTypes().keySet()).sniff(layouts.size());
+      Layout layout = new LayoutSniffer(file, options, request).sniff(layouts.size());
       layouts.add(layout);
       fileNames.add(file.name());
       commas &= layout.dialect().delimiter().equals(",");

@@ -7,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.AssumedHeader;
+import dev.waybill.api.source.ReadRequest;
 import dev.waybill.engine.format.Bytes;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
@@ -27,7 +28,11 @@ final class LayoutSniffer {
 
   private final InputFile file;
   private final FileOptions options;
+  private final ReadRequest request;
+
+  /** The names of the table's columns, if it has any yet. */
   private final Set<String> existing;
+
   private final Head head;
   private final List<String> notices = new ArrayList<>();
   private int offset;
@@ -35,11 +40,9 @@ final class LayoutSniffer {
   private boolean hasHeader;
   private @Nullable AssumedHeader assumedHeader;
 
-  /**
-   * @param existing the names of the table's columns, if it has any yet
-   */
-  LayoutSniffer(InputFile file, FileOptions options, Set<String> existing) {
-    this.existing = existing;
+  LayoutSniffer(InputFile file, FileOptions options, ReadRequest request) {
+    this.request = request;
+    this.existing = request.targetTypes().keySet();
     this.file = file;
     this.options = options;
     this.head = Head.read(file, options);
@@ -92,14 +95,14 @@ final class LayoutSniffer {
     FirstRows rows = chosen.rowsFrom(chosen.first);
     FirstRows.Verdict verdict = rows.verdict();
     if (verdict != FirstRows.Verdict.NAMES && chosen.setsNamesApart()) {
-      assumedHeader = new AssumedHeader(place, cells);
+      assumedHeader = new AssumedHeader(place, cells, List.of());
       verdict = FirstRows.Verdict.NAMES;
     } else {
-      assumedHeader = rows.assumedHeader(place).orElse(null);
+      assumedHeader = rows.assumedHeader(place, options).orElse(null);
     }
     if (assumedHeader != null && options.columnNames().size() >= cells.size()) {
       // No name of the table would show that a row was taken for the header.
-      assumedHeader.requireOneOf(options.columnNames());
+      FirstRows.requireSure(assumedHeader, options.columnNames(), 0, request);
       assumedHeader = null;
     }
     verdict.notice(place).ifPresent(notices::add);

@@ -1,5 +1,7 @@
 package dev.waybill.engine.format.excel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -13,6 +15,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.format.FileFormat;
 import dev.waybill.engine.format.FileOptions;
 import dev.waybill.engine.format.InputFile;
+import dev.waybill.engine.format.typing.FirstRows;
 import dev.waybill.engine.format.union.ColumnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -197,7 +200,13 @@ public final class ExcelFormat implements FileFormat {
                 .formatted(file, Texts.count(table.titleRows(), "row")));
       }
       table.doubt().ifPresent(notices::add);
-      table.assumedHeader().ifPresent(assumedHeaders::add);
+      AssumedHeader assumed = table.assumedHeader().orElse(null);
+      if (assumed != null
+          && options.columnNames().size() >= requireNonNull(table.header()).cells().size()) {
+        FirstRows.requireSure(assumed, options.columnNames(), table.firstColumn(), request);
+      } else if (assumed != null) {
+        assumedHeaders.add(assumed);
+      }
     }
   }
 }

@@ -66,11 +66,7 @@ final class SheetTable implements AutoCloseable {
     if (options.header() == null) {
       Place place = Place.row(name, head.element().number());
       doubt = heading.firstRow().notice(place);
-      assumedHeader = Heading.rowsFrom(new ArrayList<>(head), 0).assumedHeader(place);
-      if (options.columnNames().size() >= head.element().cells().size()) {
-        assumedHeader.ifPresent(top -> top.requireOneOf(options.columnNames()));
-        assumedHeader = Optional.empty();
-      }
+      assumedHeader = Heading.rowsFrom(new ArrayList<>(head), 0).assumedHeader(place, options);
     }
     header = heading.firstRow() == Verdict.DATA ? null : head.remove();
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.Place;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.type.DataType;
 import dev.waybill.engine.format.FileOptions;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -76,12 +77,34 @@ public record FirstRows(List<String> top, List<List<String>> below) {
     return hasName || numbersItsColumns() ? Verdict.PROBABLY_NAMES : Verdict.DATA;
   }
 
-  /** The top row, if it is taken for a header without being plainly one: names above values. */
-  public Optional<AssumedHeader> assumedHeader(Place place) {
-    boolean plain = top.stream().noneMatch(FirstRows::isTyped) && standsAboveValues();
-    return plain || verdict() == Verdict.DATA
-        ? Optional.empty()
-        : Optional.of(new AssumedHeader(place, top));
+  /** The top row, if it is taken for a header. */
+  public Optional<AssumedHeader> assumedHeader(Place place, FileOptions options) {
+    if (verdict() == Verdict.DATA) {
+      return Optional.empty();
+    }
+    boolean onlyWords = top.stream().noneMatch(FirstRows::isTyped);
+    List<Integer> aboveValues =
+        IntStream.range(0, top.size())
+            .filter(column -> onlyWords && !top.get(column).isEmpty() && isTypedBelow(column))
+            .filter(column -> !options.nullTexts().contains(top.get(column)))
+            .boxed()
+            .toList();
+    return Optional.of(new AssumedHeader(place, top, aboveValues));
+  }
+
+  /** Refuses a header that may be a row, if names given by position would hide it. */
+  public static void requireSure(
+      AssumedHeader header, List<String> given, int firstColumn, ReadRequest request) {
+    header.requireSure(
+        given,
+        column -> {
+          if (column - firstColumn >= given.size()) {
+            return null;
+          }
+          String name = given.get(column - firstColumn);
+          DataType declared = request.declaredType(name);
+          return declared != null ? declared : request.targetType(name);
+        });
   }
 
   /** Whether the top row has no numbers or dates, other than years that head other values. */

@@ -8,9 +8,11 @@ import dev.waybill.api.Mode;
 import dev.waybill.engine.files.FileLoads;
 import dev.waybill.engine.format.FileOptions;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A first row that may be data, in a load that would ignore its names. */
@@ -54,10 +56,37 @@ class FirstRowByPositionTest extends FileLoads {
 
   @ParameterizedTest
   @ValueSource(strings = {"who,zip\nbob,15\n", "who,CITY\nbob,15a\n", "bob,15\n"})
-  void namesAboveNumbersOrANameOfTheTableSettleIt(String content) throws Exception {
+  void aWordForANumberColumnOrANameOfTheTableSettlesIt(String content) throws Exception {
     write("a.csv", content + "cy,16\n");
+    query("ALTER TABLE t ALTER city TYPE " + (content.contains("CITY") ? "VARCHAR" : "INTEGER"));
     load(byPosition(from("a.csv")));
     assertThat(query("SELECT name FROM t")).containsExactly("bob", "cy");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"VARCHAR,SW1A", "INTEGER,NA", "DOUBLE,NaN", "BOOLEAN,yes"})
+  void aWordThatItsColumnCanHoldProvesNothing(String type, String word) throws Exception {
+    query("ALTER TABLE t ALTER city TYPE " + type);
+    write("a.csv", "ann,%s\nbob,1\ncy,0\n".formatted(word));
+    write("a.xlsx", TestWorkbook.sheet().row("ann", word).row("bob", "1").bytes());
+    FileOptions options = FileOptions.builder().nullTexts(List.of("NA")).build();
+    for (String name : List.of("a.csv", "a.xlsx")) {
+      assertRefused(
+          byPosition(from(name)).fileOptions(options), ErrorCode.COLUMN_MISMATCH, "--no-header");
+    }
+  }
+
+  @Test
+  void aTypeGivenInAQuerySettlesItOnlyIfItCannotHoldTheWord() throws Exception {
+    String query =
+        "FROM read_csv('%s', columns = {name: 'VARCHAR', city: '%%s'})"
+            .formatted(write("a.csv", "ann,SW1A\nbob,75001\n"));
+    assertRefused(
+        Load.query(query.formatted("VARCHAR")).mode(Mode.APPEND),
+        ErrorCode.COLUMN_MISMATCH,
+        "header = false");
+    load(Load.query(query.formatted("INTEGER")).mode(Mode.APPEND));
+    assertThat(rows()).containsExactly("bob|75001");
   }
 
   @Test
