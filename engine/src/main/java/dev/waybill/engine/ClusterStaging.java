@@ -117,11 +117,20 @@ final class ClusterStaging {
       setAside(table, tally.rejections());
       transfer
           .ledger()
-          .add(new Tally(0, tally.skipped(), tally.rejections(), List.of(), List.of(), null));
+          .add(
+              new Tally(
+                  0,
+                  tally.skipped(),
+                  tally.rejections(),
+                  List.of(),
+                  List.of(),
+                  null,
+                  tally.hadGoodRows()));
       transfer.ledger().countHandedOver(tally.rows());
       transfer.ledger().advance(task.portion().weight());
       // The notices wait, so as to stand in the order of the rows.
-      Tally rest = new Tally(tally.rows(), Map.of(), List.of(), tally.notices(), List.of(), null);
+      Tally rest =
+          new Tally(tally.rows(), Map.of(), List.of(), tally.notices(), List.of(), null, false);
       requireNonNull(tables.get(transfer))
           .receipts()
           .put(task.number(), new PortionTask.Written(rest, written.files()));

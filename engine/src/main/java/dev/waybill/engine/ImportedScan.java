@@ -8,6 +8,7 @@ import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.SqlScan;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A scan of batches, for SQL to read once. */
 public final class ImportedScan extends ForwardingScan<BatchScan> implements SqlScan, Divisible {
@@ -25,9 +26,20 @@ public final class ImportedScan extends ForwardingScan<BatchScan> implements Sql
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
     int jobs = connection.context().jobs();
+    AtomicLong accepted = new AtomicLong();
+    account.countAccepted(accepted::get);
     ScanQuery query =
         ScanQuery.open(
-            inner, scan -> SplitReader.open(scan, account, jobs), account, connection, closer);
+            inner,
+            scan ->
+                new SharedReader(
+                    SplitReader.open(scan, account, jobs),
+                    accepted::addAndGet,
+                    connection.context().cancellation(),
+                    new FirstFailure()),
+            account,
+            connection,
+            closer);
     rowBytes = query.rowBytes().get();
     return query.sql();
   }

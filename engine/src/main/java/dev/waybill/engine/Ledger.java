@@ -17,6 +17,7 @@ import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.engine.convert.Conversions;
 import dev.waybill.engine.convert.GuardedSelect;
 import dev.waybill.engine.duckdb.SqlScan;
 import dev.waybill.engine.repeat.Cursor;
@@ -30,7 +31,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +57,21 @@ final class Ledger implements ReadAccount {
   private final AtomicLong handedOver = new AtomicLong();
   private final AtomicLong droppedByTarget = new AtomicLong();
 
+  /** Of the rejected rows, those that did not fit a {@code --type}, before any filter. */
+  private final AtomicLong refusedAsDeclared = new AtomicLong();
+
+  /** Of the rejected rows, those that did not fit the target, behind any filter. */
+  private final AtomicLong refusedByTarget = new AtomicLong();
+
+  private final List<LongSupplier> acceptedByReaders = new CopyOnWriteArrayList<>();
+
   private volatile @Nullable Cursor cursor;
 
   /** Whether a good row was skipped, as one that an earlier load has appended is. */
   private volatile boolean skippedGoodRows;
+
+  private volatile boolean hasParts;
+  private volatile boolean hasGoodPart;
 
   private @Nullable List<String> decisions;
 
@@ -122,14 +136,16 @@ final class Ledger implements ReadAccount {
         rejections,
         List.copyOf(notices),
         checksums,
-        moved == null ? null : Memory.EMPTY.with("", moved).toJson());
+        moved == null ? null : Memory.EMPTY.with("", moved).toJson(),
+        hasGoodRows(rows));
   }
 
   /** Takes over the account of a part, whose rejections are in the file already. */
   void add(Tally part) {
     part.skipped().forEach(this::skip);
-    if (part.skipped().containsKey(Sifting.LOADED_BEFORE)) {
-      skippedGoodRows = true;
+    hasParts = true;
+    if (part.hadGoodRows() || part.skipped().containsKey(Sifting.LOADED_BEFORE)) {
+      hasGoodPart = true;
     }
     notices.addAll(part.notices());
     rejected.addAndGet(part.rejections().size());
@@ -148,6 +164,11 @@ final class Ledger implements ReadAccount {
   @Override
   public void notice(String notice) {
     notices.add(notice);
+  }
+
+  @Override
+  public void countAccepted(LongSupplier rows) {
+    acceptedByReaders.add(rows);
   }
 
   @Override
@@ -197,10 +218,13 @@ final class Ledger implements ReadAccount {
     return Math.max(scanned.get(), handedOver.get());
   }
 
-  GuardedSelect.Refusals guardRefusals() {
+  GuardedSelect.Refusals guardRefusals(Conversions.Purpose purpose) {
+    AtomicLong refused =
+        purpose == Conversions.Purpose.DECLARED ? refusedAsDeclared : refusedByTarget;
     return (origin, key, column, reason, rawText) -> {
       reject(new Rejection(ErrorCode.VALUE_REFUSED, place(origin, key), column, reason, rawText));
       leftOut.incrementAndGet();
+      refused.incrementAndGet();
     };
   }
 
@@ -220,6 +244,7 @@ final class Ledger implements ReadAccount {
                 column < 0 ? reason : values.shown(column) + " " + reason,
                 rejects == null ? null : values.rawText()));
         droppedByTarget.incrementAndGet();
+        refusedByTarget.incrementAndGet();
         refused.accept(batch, row);
       }
 
@@ -285,10 +310,36 @@ final class Ledger implements ReadAccount {
     }
   }
 
+  /**
+   * Whether some rows were good both before and behind the filter. The staged rows alone do not
+   * tell: a filter may leave none of good ones, and a sum makes one of none.
+   */
+  private boolean hasGoodRows(long staged) {
+    boolean arrived = staged > 0 || skippedGoodRows;
+    if (hasParts) {
+      return arrived || hasGoodPart;
+    }
+    if (!arrived && refusedByTarget.get() > 0) {
+      return false;
+    }
+    if (!(table.scan() instanceof SqlScan sql)) {
+      return scanned.get() > refusedAsDeclared.get();
+    }
+    long accepted = acceptedByReaders.stream().mapToLong(LongSupplier::getAsLong).sum();
+    boolean readersRejected = rejected.get() > refusedAsDeclared.get() + refusedByTarget.get();
+    if (readersRejected && !acceptedByReaders.isEmpty() && accepted == 0) {
+      return false;
+    }
+    if (refusedAsDeclared.get() == 0) {
+      return arrived || accepted > 0 || sql.rowCount().orElse(0) > 0;
+    }
+    OptionalLong given = sql.rowCount();
+    return given.isPresent() ? given.getAsLong() > refusedAsDeclared.get() : arrived;
+  }
+
   /** Refuses a table of which every row was rejected. */
   void requireSomeAccepted(long staged) {
-
-    if (rejects != null && staged == 0 && rejected.get() > 0 && !skippedGoodRows) {
+    if (rejects != null && rejected.get() > 0 && !hasGoodRows(staged)) {
       throw new LoadException(
           ErrorCode.NO_ROWS,
           "every row of %s was rejected, so nothing was loaded; see the reasons for the %s in %s, and mend the rows or the options"

@@ -3,6 +3,7 @@ package dev.waybill.engine;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.convert.Conversions;
 import dev.waybill.engine.convert.GuardedSelect;
 import dev.waybill.engine.duckdb.BatchShape;
@@ -55,7 +56,17 @@ final class TableQuery {
             "does not fit the column's type %s unchanged; %s, or convert it in --select"
                 .formatted(
                     table.target().columns().get(index).typeName(),
-                    isNew ? keepingAsText(index) : "widen the column (see --evolve)"));
+                    isNew ? keepingAsText(index) : fitting(index)));
+  }
+
+  /** No column of numbers can be widened to hold an interval. */
+  private String fitting(int index) {
+    Column column = table.selected().columns().get(index);
+    return column.type().kind() == TypeKind.INTERVAL
+            && table.delivered().columns().get(index).type().kind().isNumber()
+        ? "if it is a duration in Parquet, keep its stored numbers with --type "
+            + Texts.quote(column.name() + "=BIGINT")
+        : "widen the column (see --evolve)";
   }
 
   /** {@code --type} names the source's columns, which {@code --select} may have renamed. */
@@ -75,7 +86,7 @@ final class TableQuery {
           new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
       shape.columns().forEach(column -> checked.select(column, column, ""));
       rules.forEach(checked::require);
-      query = checked.over(query, duckDb, ledger.guardRefusals());
+      query = checked.over(query, duckDb, ledger.guardRefusals(Conversions.Purpose.SQL_TARGET));
     }
     return "SELECT %s FROM %s"
         .formatted(
@@ -93,6 +104,6 @@ final class TableQuery {
     for (int i = 0; i < from.columns().size(); i++) {
       select.select(from.columns().get(i), to.columns().get(i), reason.apply(i));
     }
-    return select.over(query, duckDb, ledger.guardRefusals());
+    return select.over(query, duckDb, ledger.guardRefusals(purpose));
   }
 }

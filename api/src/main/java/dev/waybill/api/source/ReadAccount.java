@@ -2,6 +2,7 @@ package dev.waybill.api.source;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
+import java.util.function.LongSupplier;
 
 /** Where a reader accounts for every row that it puts in no batch. Thread-safe. */
 public interface ReadAccount {
@@ -15,6 +16,14 @@ public interface ReadAccount {
 
   /** Counts rows that hold no data, by a singular noun such as {@code blank line}. */
   void skip(String kind, long rows);
+
+  /**
+   * For a reader that rejects rows and gives the others to SQL, which may filter or sum them before
+   * anything counts them.
+   *
+   * @param rows how many it has not rejected; asked when the reading has ended
+   */
+  default void countAccepted(LongSupplier rows) {}
 
   /** Adds a notice to the waybill; a repeated one stands once. */
   void notice(String notice);

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checksums those of {@code --verify values}; empty without it
  * @param cursor where the part has moved the cursor, in the form that the history has for it
+ * @param hadGoodRows whether it had rows that were not rejected, even if a filter left none
  */
 public record Tally(
     long rows,
@@ -18,5 +19,6 @@ public record Tally(
     List<Rejection> rejections,
     List<String> notices,
     List<Long> checksums,
-    @Nullable String cursor)
+    @Nullable String cursor,
+    boolean hadGoodRows)
     implements Serializable {}

@@ -15,8 +15,9 @@ import java.util.List;
 
 /** How one stored column becomes the table's: the SQL of its value, and the rules for its rows. */
 final class ColumnReading {
-  /** What DuckDB takes for JSON, though it is none. */
-  private static final String TRAILING_COMMA = "^(?:[^\"]|\"(?:[^\"\\\\]|\\\\.)*\")*,\\s*[\\]}]";
+  /** What DuckDB takes for JSON, though it is none: a trailing comma, NaN or Infinity. */
+  private static final String LAX_JSON =
+      "^(?:[^\"]|\"(?:[^\"\\\\]|\\\\.)*\")*(?:,\\s*[\\]}]|(?i:nan|inf))";
 
   private static final String REMEDY = "; correct the file, or leave the column out with --select";
 
@@ -91,8 +92,8 @@ final class ColumnReading {
             return null;
           }
           String text = isText(from) ? leaf : decoded(leaf);
-          String comma = "regexp_matches(%s, %s)".formatted(text, literal(TRAILING_COMMA));
-          return from.equals(to) ? comma : "(NOT json_valid(%s) OR %s)".formatted(text, comma);
+          String lax = "regexp_matches(%s, %s)".formatted(text, literal(LAX_JSON));
+          return from.equals(to) ? lax : "(NOT json_valid(%s) OR %s)".formatted(text, lax);
         },
         "is not valid JSON" + REMEDY);
   }

@@ -32,6 +32,7 @@ import dev.waybill.engine.format.union.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -220,7 +221,16 @@ final class ParquetScan implements SqlScan, Divisible {
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
     PageChecksums.verify(
         files.copies(), all -> all.only(projection().choose(all.names())), connection.context());
-    return query(files, files.origin(), connection, account::reject);
+    AtomicLong accepted = new AtomicLong(rows);
+    account.countAccepted(accepted::get);
+    return query(
+        files,
+        files.origin(),
+        connection,
+        rejection -> {
+          account.reject(rejection);
+          accepted.decrementAndGet();
+        });
   }
 
   /** The rows of any files that have this schema, for one connection to read. */

@@ -2,7 +2,9 @@ package dev.waybill.engine.format.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.engine.files.FileLoads;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,18 @@ class ArrowSchemaTest extends FileLoads {
     sample("seconds.parquet");
     sample("milliseconds.parquet");
     assertThat(loaded(from("*"))).containsExactlyInAnyOrder("00:01:30", "00:00:00.09");
+  }
+
+  @Test
+  void aColumnOfNumbersIsToldHowToKeepTakingThem() throws Exception {
+    sample("seconds.parquet");
+    loaded(from("seconds.parquet"));
+    String name = columns().get(0).split(" ")[0];
+    query("CREATE OR REPLACE TABLE t (%s BIGINT)".formatted(name));
+    Load append = from("seconds.parquet").mode(Mode.APPEND);
+    assertRefused(append, ErrorCode.VALUE_REFUSED, "--type \"%s=BIGINT\"".formatted(name));
+    load(append.type(name, "BIGINT"));
+    assertThat(rows()).containsExactly("90");
   }
 
   @Test
