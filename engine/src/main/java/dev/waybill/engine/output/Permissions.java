@@ -15,6 +15,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -67,7 +68,8 @@ public final class Permissions {
   }
 
   /**
-   * Gives a new file or folder the owner, group and mode of an old one, so that it is as private.
+   * Gives a new file or folder the owner, group, mode and access list of an old one, so that it is
+   * as private.
    */
   public static void copy(Path from, Path to) throws IOException {
     if (!arePosix(from)) {
@@ -75,17 +77,28 @@ public final class Permissions {
     }
     PosixFileAttributes old = Files.readAttributes(from, PosixFileAttributes.class);
     PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
-    PosixFileAttributes now = view.readAttributes();
     Set<PosixFilePermission> mode = new HashSet<>(old.permissions());
-    if (!old.group().equals(now.group())) {
+    List<PosixFilePermission> onlyOfGroup =
+        OF_GROUP.stream()
+            .filter(right -> mode.contains(right) && !mode.contains(ofOthers(right)))
+            .toList();
+    boolean keepsGroup = true;
+    if (!old.group().equals(view.readAttributes().group())) {
       try {
         view.setGroup(old.group());
       } catch (FileSystemException e) {
-        // This user is not in the old group, so the new one gets only what everybody had.
-        mode.removeIf(
-            right -> OF_GROUP.contains(right) && !old.permissions().contains(ofOthers(right)));
+        // This user is not in the old group.
+        keepsGroup = false;
       }
     }
+    if (keepsGroup && !onlyOfGroup.isEmpty() && AccessLists.SHOW_IN_MODES) {
+      keepsGroup = AccessLists.copy(from, to);
+    }
+    if (!keepsGroup) {
+      // The group gets only what everybody had.
+      onlyOfGroup.forEach(mode::remove);
+    }
+    PosixFileAttributes now = view.readAttributes();
     if (!mode.equals(now.permissions())) {
       view.setPermissions(mode);
     }
