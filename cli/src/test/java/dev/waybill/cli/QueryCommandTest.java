@@ -2,9 +2,13 @@ package dev.waybill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class QueryCommandTest {
   private static String query(String sql, String format) {
@@ -38,6 +42,20 @@ class QueryCommandTest {
                 "SELECT NULL::VARCHAR AS \"a,b\", '' AS c, 'x\"' || chr(10) AS d, 0.10 AS e",
                 "csv"))
         .isEqualTo("\"a,b\",c,d,e\n,\"\",\"x\"\"\n\",0.10\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "FROM (VALUES (1, ' a'), (NULL, NULL), (2, 'b')) t(i, s)",
+        "FROM (VALUES (1), (NULL)) t(i)",
+        "FROM (VALUES ('a;b;c'), ('d;e;f'), ('g;h;i')) t(s)",
+        "SELECT if(range < 999, repeat('x', 99), NULL) AS s, nullif(range, 999) AS i FROM range(1000)",
+        "SELECT if(range < 999, repeat('x', 99), NULL) AS s, s AS t FROM range(1000)"
+      })
+  void csvLoadsAgainWithEveryRow(String sql, @TempDir Path place) throws IOException {
+    Path printed = Files.writeString(place.resolve("q.csv"), query(sql, "csv"));
+    assertThat(query("FROM '%s'".formatted(printed), "jsonl")).isEqualTo(query(sql, "jsonl"));
   }
 
   @Test

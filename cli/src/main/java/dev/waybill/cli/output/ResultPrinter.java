@@ -24,6 +24,9 @@ public abstract class ResultPrinter implements Query.Receiver {
 
   void end() {}
 
+  /** May still change what is about to be printed. */
+  void beforePrinting(boolean isLast) {}
+
   @Override
   public final void start(List<Column> resultColumns) {
     columns = resultColumns;
@@ -39,7 +42,7 @@ public abstract class ResultPrinter implements Query.Receiver {
     for (int row = 0; row < batch.rowCount(); row++) {
       row(values, row);
       if (out.length() >= BUFFER_LENGTH) {
-        flush();
+        flush(false);
       }
     }
   }
@@ -47,10 +50,11 @@ public abstract class ResultPrinter implements Query.Receiver {
   /** Prints what is still held back. Call it once the query has succeeded. */
   public final void finish() {
     end();
-    flush();
+    flush(true);
   }
 
-  private void flush() {
+  private void flush(boolean isLast) {
+    beforePrinting(isLast);
     terminal.print(out);
     out.setLength(0);
   }

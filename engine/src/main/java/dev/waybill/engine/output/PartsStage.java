@@ -131,7 +131,15 @@ public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable 
                 column ->
                     given.contains(column.name()) ? identifier(column.name()) : nullFor(column))
             .collect(joining(", ", "SELECT ", " FROM " + DuckDbSql.enclose(query)));
-    return Receipt.of(0, copy(encoding.copy(all, table, path, connection.context())));
+    long written = copy(encoding.copy(all, table, path, connection.context()));
+    if (encoding instanceof TextEncoding text) {
+      try {
+        text.keepBlankRows(path, table.columns(), this::copy);
+      } catch (IOException e) {
+        throw Disk.failure(destination, e);
+      }
+    }
+    return Receipt.of(0, written);
   }
 
   private List<String> givenColumns() {

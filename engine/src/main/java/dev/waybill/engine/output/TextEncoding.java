@@ -13,14 +13,18 @@ import dev.waybill.engine.convert.JsonSql;
 import dev.waybill.engine.convert.TextSql;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.format.typing.FirstRows;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +49,7 @@ public final class TextEncoding implements Encoding {
           TypeKind.LIST,
           TypeKind.STRUCT);
 
-  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][^,;|\\t]*");
-
-  /** The numbers that Waybill's reader passes on as text, in which "" is no NULL. */
-  private static final Set<TypeKind> READ_AS_TEXT =
-      EnumSet.of(TypeKind.HUGEINT, TypeKind.UHUGEINT, TypeKind.BIGNUM);
+  private static final String NO_QUOTES = "QUOTE '', ESCAPE ''";
 
   private static final long LEAST_LINE_LIMIT = 2 << 20;
 
@@ -102,20 +102,54 @@ public final class TextEncoding implements Encoding {
 
   @Override
   public String copy(String query, StoredTable table, Path path, LoadContext context) {
-    Column marked = json ? null : markedColumn(table.columns());
+    List<Column> columns = table.columns();
+    if (json) {
+      return copy(object(columns), query, path, "HEADER false, " + NO_QUOTES);
+    }
+    if (!hasPlainHeader(columns)) {
+      return copyWithQuotedHeader(columns, i -> text(columns.get(i)), query, path);
+    }
+    String fields =
+        columns.stream()
+            .map(column -> text(column) + " AS " + identifier(column.name()))
+            .collect(joining(", "));
+    return copy(fields, query, path, withHeader());
+  }
+
+  private String copy(String fields, String query, Path path, String options) {
     return "COPY (SELECT %s FROM %s) TO %s (FORMAT csv, %s, NEW_LINE '\\n', COMPRESSION %s, USE_TMP_FILE false)"
         .formatted(
-            json
-                ? object(table.columns())
-                : marked == null ? quotedFields(table.columns()) : fields(table.columns(), marked),
+            fields,
             DuckDbSql.enclose(query),
             literal(path.toString()),
-            json
-                ? "HEADER false, QUOTE '', ESCAPE ''"
-                : "HEADER true, DELIMITER "
-                    + literal(delimiter)
-                    + (marked == null ? ", QUOTE '', ESCAPE ''" : ""),
+            options,
             literal(compression.label()));
+  }
+
+  private String withHeader() {
+    return "HEADER true, DELIMITER " + literal(delimiter);
+  }
+
+  /**
+   * Writes a file once more, with its header in quotes, if it turns out to have a row of NULLs.
+   *
+   * @param run runs a statement that writes to a path which starts as the file's does
+   */
+  void keepBlankRows(Path file, List<Column> columns, Consumer<String> run) throws IOException {
+    if (json || !hasPlainHeader(columns) || !measure(file, compression, true).hasBlankRecord()) {
+      return;
+    }
+    Path quoted = file.resolveSibling(file.getFileName() + ".quoted.part");
+    run.accept(
+        copyWithQuotedHeader(
+            columns, i -> "c" + i, "FROM " + texts(file, compression, columns.size()), quoted));
+    Files.move(quoted, file, StandardCopyOption.REPLACE_EXISTING);
+    measures.remove(file);
+  }
+
+  private boolean hasPlainHeader(List<Column> columns) {
+    return CsvConvention.firstTyped(columns) >= 0
+        && CsvConvention.hasPlainNames(columns, delimiter);
   }
 
   private static String object(List<Column> columns) {
@@ -133,65 +167,21 @@ public final class TextEncoding implements Encoding {
     return members.toString();
   }
 
-  /**
-   * Readers skip a line with nothing on it. Outside a text column, "" is a NULL that they see.
-   *
-   * @return null if no column can bear that mark, or if the header might not be taken for one
-   */
-  private @Nullable Column markedColumn(List<Column> columns) {
-    List<String> names = columns.stream().map(Column::name).toList();
-    return names.stream()
-                .allMatch(name -> PLAIN_NAME.matcher(name.replace(delimiter, " ")).matches())
-            && new FirstRows(names, List.of()).hasOnlyNames()
-        ? columns.stream()
-            .filter(
-                column ->
-                    isPlainlyNoText(column.type()) && !READ_AS_TEXT.contains(column.type().kind()))
-            .findFirst()
-            .orElse(null)
-        : null;
-  }
-
-  private String fields(List<Column> columns, Column marked) {
+  /** Every name in quotes, and values only where they need them, which DuckDB cannot do itself. */
+  private String copyWithQuotedHeader(
+      List<Column> columns, IntFunction<String> texts, String query, Path path) {
     StringJoiner fields = new StringJoiner(", ");
-    for (Column column : columns) {
-      String text = text(column);
-      if (column.equals(marked)) {
-        text =
-            "coalesce(%s, CASE WHEN %s THEN '' END)"
-                .formatted(
-                    text, columns.stream().map(TextEncoding::isBlank).collect(joining(" AND ")));
-      }
-      fields.add(text + " AS " + identifier(column.name()));
-    }
-    return fields.toString();
-  }
-
-  private static String isBlank(Column column) {
-    String name = identifier(column.name());
-    TypeKind kind = column.type().kind();
-    return kind == TypeKind.VARCHAR || kind == TypeKind.ENUM
-        ? "(%1$s IS NULL OR regexp_full_match(CAST(%1$s AS VARCHAR), '[ \\t\\x1A]+'))"
-            .formatted(name)
-        : name + " IS NULL";
-  }
-
-  /**
-   * Every name in quotes, and values only where they need them, which DuckDB cannot write itself.
-   * That tells Waybill's reader that the first line is the header, and every other line a row.
-   */
-  private String quotedFields(List<Column> columns) {
-    StringJoiner fields = new StringJoiner(", ");
-    for (Column column : columns) {
-      String text = text(column);
-      if (!isPlainlyNoText(column.type())) {
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      String text = texts.apply(i);
+      if (!CsvConvention.isPlainlyNoText(column.type())) {
         text =
             "CASE WHEN regexp_matches(%1$s, '^$|[\",;|\\t\\r\\n]') THEN '\"' || replace(%1$s, '\"', '\"\"') || '\"' ELSE %1$s END"
                 .formatted(text);
       }
-      fields.add(text + " AS " + identifier('"' + column.name().replace("\"", "\"\"") + '"'));
+      fields.add(text + " AS " + identifier(CsvConvention.quoted(column.name())));
     }
-    return fields.toString();
+    return copy(fields.toString(), query, path, withHeader() + ", " + NO_QUOTES);
   }
 
   private String text(Column column) {
@@ -201,17 +191,6 @@ public final class TextEncoding implements Encoding {
     return delimiter.equals("\t") && (type.kind().isFloatingPoint() || type.scale() == 3)
         ? "regexp_replace(%s, '\\.\\d{3}$', '\\00')".formatted(text)
         : text;
-  }
-
-  private static boolean isPlainlyNoText(DataType type) {
-    return type.kind().isNumber()
-        || EnumSet.of(
-                TypeKind.BOOLEAN,
-                TypeKind.DATE,
-                TypeKind.TIME,
-                TypeKind.TIMESTAMP,
-                TypeKind.TIMESTAMPTZ)
-            .contains(type.kind());
   }
 
   @Override
@@ -233,18 +212,24 @@ public final class TextEncoding implements Encoding {
       packed = TextFile.Compression.NONE;
     }
     StringJoiner selected = new StringJoiner(", ");
-    StringJoiner texts = new StringJoiner(", ", "{", "}");
     for (int i = 0; i < columns.size(); i++) {
-      texts.add("c" + i + ": 'VARCHAR'");
       selected.add(
           parse("c" + i, columns.get(i).type()) + " AS " + identifier(columns.get(i).name()));
     }
+    return "SELECT %s FROM %s".formatted(selected, texts(file, packed, columns.size()));
+  }
+
+  /** A file's values as they are spelled, in the columns c0, c1 and so on. */
+  private String texts(Path file, TextFile.Compression packed, int columns) {
+    StringJoiner texts = new StringJoiner(", ", "{", "}");
+    for (int i = 0; i < columns; i++) {
+      texts.add("c" + i + ": 'VARCHAR'");
+    }
     long lineLimit = Math.max(LEAST_LINE_LIMIT, measure(file, packed, true).longest() + 1);
-    return ("SELECT %s FROM read_csv(%s, auto_detect = false, header = true, delim = %s, quote = '\"',"
+    return ("read_csv(%s, auto_detect = false, header = true, delim = %s, quote = '\"',"
             + " escape = '\"', comment = '', new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false,"
             + " compression = %s, max_line_size = %s, buffer_size = %s, columns = %s)")
         .formatted(
-            selected,
             DuckDbSql.fileLiteral(file),
             literal(delimiter),
             literal(packed.label()),
@@ -258,10 +243,9 @@ public final class TextEncoding implements Encoding {
     if (type.kind() == TypeKind.BLOB) {
       return "unhex(%s[3:])".formatted(text);
     }
-    String value = isPlainlyNoText(type) ? "nullif(%s, '')".formatted(text) : text;
     return "CAST(%s AS %s)"
         .formatted(
-            type.kind().isNested() ? "CAST(%s AS JSON)".formatted(value) : value,
+            type.kind().isNested() ? "CAST(%s AS JSON)".formatted(text) : text,
             DuckDbSql.type(type));
   }
 }

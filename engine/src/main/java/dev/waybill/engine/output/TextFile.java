@@ -48,8 +48,9 @@ record TextFile(Path path, Compression compression) {
 
   /**
    * @param longest the bytes of the longest record
+   * @param hasBlankRecord whether one has nothing but delimiters and spaces
    */
-  record Measure(long records, long longest) {}
+  record Measure(long records, long longest, boolean hasBlankRecord) {}
 
   private InputStream open() throws IOException {
     InputStream stored = Files.newInputStream(path);
@@ -68,6 +69,8 @@ record TextFile(Path path, Compression compression) {
     long longest = 0;
     long start = 0;
     long position = 0;
+    long lastFilled = -1;
+    boolean hasBlankRecord = false;
     boolean inQuotes = false;
     byte[] buffer = new byte[BUFFER_BYTES];
     try (InputStream in = open()) {
@@ -77,17 +80,33 @@ record TextFile(Path path, Compression compression) {
             inQuotes ^= quoted;
           } else if (buffer[i] == '\n' && !inQuotes) {
             records++;
+            hasBlankRecord |= lastFilled(buffer, i, position, lastFilled) < start;
             longest = Math.max(longest, position + i + 1 - start);
             start = position + i + 1;
           }
         }
+        lastFilled = lastFilled(buffer, length, position, lastFilled);
         position += length;
       }
     } catch (IOException e) {
       throw unreadable(e);
     }
     // Another program's file may end without a line break.
-    return new Measure(start < position ? records + 1 : records, longest);
+    return new Measure(start < position ? records + 1 : records, longest, hasBlankRecord);
+  }
+
+  /**
+   * The position in the file of the last byte before {@code end} that does not look blank.
+   *
+   * @param earlier the same for the bytes before this buffer
+   */
+  private static long lastFilled(byte[] buffer, int end, long bufferPosition, long earlier) {
+    for (int i = end - 1; i >= 0; i--) {
+      if (!CsvConvention.looksBlank(buffer[i])) {
+        return bufferPosition + i;
+      }
+    }
+    return earlier;
   }
 
   /**

@@ -21,6 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a load writes to a file, a load with no option reads back. */
 class RoundTripTest extends FileLoads {
@@ -205,6 +206,15 @@ class RoundTripTest extends FileLoads {
         "SELECT '%1$s', CAST(list(column_name) AS VARCHAR) || (SELECT count(*) FROM %1$s) FROM (DESCRIBE %1$s)";
     assertAlike(table, values, FORMATS);
     assertAlike(table, shape, List.of("new_csv", "new_tsv"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n.csv", "n.tsv.gz"})
+  void aRowOfNullsStaysOneAmongTextColumns(String name) throws Exception {
+    Load.query("FROM (VALUES (NULL::INT, '#a'), (NULL, NULL), (NULL, '')) t(i, s)")
+        .to(folder.resolve(name))
+        .run();
+    assertThat(loaded(from(name))).containsExactly("null|#a", "null|null", "null|");
   }
 
   private void assertAlike(String source, String query, List<String> tables) throws SQLException {

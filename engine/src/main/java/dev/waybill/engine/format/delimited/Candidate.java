@@ -17,7 +17,8 @@ final class Candidate {
    * @param cells its values without spaces around, as far as the limit on columns
    * @param filled how many of them are not empty
    * @param quoted how many of those are in quotes
-   * @param quotesNeedlessly whether one is, though it has no quote, line break or usual delimiter
+   * @param quotesNeedlessly whether one is, though it has no quote, line break, usual delimiter or
+   *     leading space
    * @param blanksAbove how many blank lines there are above it in all
    */
   record Line(
@@ -66,7 +67,7 @@ final class Candidate {
           quotedBlanks++;
         } else if (records.isQuoted(i)) {
           quoted++;
-          needlessly = needlessly || records.text(i).chars().allMatch(c -> SPECIAL.indexOf(c) < 0);
+          needlessly = needlessly || !needsQuotes(records.text(i));
         }
       }
       if (records.isComment || records.isBare() || (filled == 0 && records.fieldCount > 1)) {
@@ -92,6 +93,10 @@ final class Candidate {
               blanks));
     }
     first = mayHaveTitles && !lines.isEmpty() ? findHeader() : 0;
+  }
+
+  private static boolean needsQuotes(String value) {
+    return value.startsWith(" ") || value.chars().anyMatch(c -> SPECIAL.indexOf(c) >= 0);
   }
 
   private static String strip(String cell) {
