@@ -6,13 +6,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Watches one connection while a thread waits on it. After ten seconds without a byte it says what
- * the load waits for. It cuts the connection once that has been stalled for two minutes, or silent
- * for three seconds after a cancellation. Thread-safe.
+ * the load waits for. It abandons the connection once that has been stalled for two minutes, or
+ * silent for three seconds after a cancellation. Thread-safe.
  */
 public final class Watch implements AutoCloseable {
   /** The system property that replaces the two minutes, in seconds. */
@@ -20,6 +22,8 @@ public final class Watch implements AutoCloseable {
 
   private static final int USUAL_PATIENCE_SECONDS = 120;
   static final Duration GRACE = Duration.ofSeconds(3);
+  private static final Duration GRACE_IF_UNREACHABLE = Duration.ofSeconds(1);
+  private static final Duration TIME_TO_GIVE_UP = Duration.ofSeconds(2);
   static final String CANCELLED_IN_SILENCE = "the load was cancelled while the server was silent";
 
   /** Inherited, as a driver may connect on a thread of its own to enforce a timeout. */
@@ -38,7 +42,7 @@ public final class Watch implements AutoCloseable {
   public interface Examiner {
     Finding examine();
 
-    /** Ends the server's side of a stalled connection, which may hold locks. */
+    /** Ends the server's side of a connection that is about to be cut, which may hold locks. */
     default void giveUp() {}
   }
 
@@ -68,6 +72,10 @@ public final class Watch implements AutoCloseable {
   private final long patience = patience().toNanos();
   private final Set<Line> lines = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String stall;
+  private volatile @Nullable CompletableFuture<Boolean> givingUp;
+
+  /** Whether the peer has left another connection of this load unanswered as that was abandoned. */
+  private volatile boolean unreachable;
 
   /** These describe the present silence, and count from its start. */
   private long lastSilence;
@@ -190,6 +198,40 @@ public final class Watch implements AutoCloseable {
     }
   }
 
+  /**
+   * Has the server end its side of the connection, and then cuts it. A cut alone does not get past
+   * a stalled network, so the server would keep its locks. Waits two seconds at most.
+   */
+  public void abandon() {
+    if (examiner != null && stall == null && !unreachable && !giveUp(examiner).join()) {
+      // A load cleans up one connection after another, and their waits would add up.
+      for (Watch other : Watchdog.current()) {
+        if (other.cancellation == cancellation && other.peer.equals(peer)) {
+          other.unreachable = true;
+        }
+      }
+    }
+    cut();
+  }
+
+  /** Asks once. Completes with whether the examiner was done in time. */
+  private synchronized CompletableFuture<Boolean> giveUp(Examiner examiner) {
+    CompletableFuture<Boolean> attempt = givingUp;
+    if (attempt == null) {
+      attempt =
+          CompletableFuture.runAsync(examiner::giveUp, Watchdog::inBackground)
+              .handle((nothing, failure) -> true)
+              .completeOnTimeout(false, TIME_TO_GIVE_UP.toMillis(), TimeUnit.MILLISECONDS);
+      givingUp = attempt;
+    }
+    return attempt;
+  }
+
+  /** Whether the connection has been given up, so that its errors may be of our own making. */
+  public boolean isAbandoned() {
+    return givingUp != null || stall != null;
+  }
+
   /** Called a few times a second. */
   synchronized void check() {
     long silence = silence();
@@ -197,9 +239,9 @@ public final class Watch implements AutoCloseable {
       startOver();
     }
     lastSilence = silence;
-    if (silence > GRACE.toNanos()
+    if (silence > (unreachable ? GRACE_IF_UNREACHABLE : GRACE).toNanos()
         && (cancellation.isCancelled() || (examiner == null && silence > patience / 8))) {
-      Watchdog.inBackground(this::cut);
+      Watchdog.inBackground(this::abandon);
     } else if (examiner != null && silence >= nextExamination && !examining) {
       examining = true;
       nextExamination = silence + patience / 4;

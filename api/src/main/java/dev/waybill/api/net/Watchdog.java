@@ -62,9 +62,13 @@ public final class Watchdog {
     WATCHES.remove(watch);
   }
 
+  static synchronized List<Watch> current() {
+    return List.copyOf(WATCHES);
+  }
+
   private static synchronized List<Watch> watches() {
     running = !WATCHES.isEmpty();
-    return List.copyOf(WATCHES);
+    return current();
   }
 
   private static void run() {
