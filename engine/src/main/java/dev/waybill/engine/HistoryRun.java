@@ -29,8 +29,24 @@ public final class HistoryRun {
                   ErrorCode.INVALID_OPTION,
                   "%s keeps no history; name a database or a lake".formatted(request.target()));
             }
-            return keeper.history(null, limit);
+            return newest(keeper, limit);
           }
         });
+  }
+
+  /** Passes over entries that are no waybill, as anything may be put into a table. */
+  private static List<String> newest(HistoryKeeper keeper, int limit) {
+    for (int asked = limit; ; asked = (int) Math.min(Integer.MAX_VALUE, asked * 4L)) {
+      List<String> entries = keeper.history(null, asked);
+      List<String> waybills = entries.stream().filter(HistoryRun::isWaybill).limit(limit).toList();
+      if (waybills.size() == limit || entries.size() < asked) {
+        return waybills;
+      }
+    }
+  }
+
+  private static boolean isWaybill(String entry) {
+    StoredWaybill stored = StoredWaybill.parse(entry);
+    return stored != null && !stored.loadId().isEmpty();
   }
 }

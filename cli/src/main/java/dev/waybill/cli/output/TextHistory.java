@@ -3,8 +3,6 @@ package dev.waybill.cli.output;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -26,10 +24,7 @@ public final class TextHistory {
       try {
         waybill = json.readTree(text);
       } catch (JsonProcessingException e) {
-        throw new LoadException(
-            ErrorCode.TARGET_FAILED,
-            "the history holds an entry that is no waybill; see it with --json",
-            e);
+        throw new IllegalArgumentException("not a waybill", e);
       }
       for (JsonNode table : waybill.path("tables")) {
         rows.add(
