@@ -31,8 +31,10 @@ record Increment(
    * @param condition picks its rows; null if there is none to export
    * @param before the watermark, with what the files have told
    * @param upper the watermark after it
+   * @param first whether it is the table's first, whose condition takes the rows without a value
    */
-  record Window(@Nullable String condition, Watermark before, @Nullable String upper) {}
+  record Window(
+      @Nullable String condition, Watermark before, @Nullable String upper, boolean first) {}
 
   static Increment of(IncrementalSpec spec, TableName table, Lookups lookups) {
     SourceCatalog.Table found = lookups.describe(table);
@@ -115,7 +117,7 @@ record Increment(
       condition =
           condition == null ? rest : lower.isEmpty() ? condition + " OR " + rest : condition;
     }
-    return new Window(condition, mark, upper == null ? mark.value() : upper);
+    return new Window(condition, mark, upper == null ? mark.value() : upper, first);
   }
 
   private @Nullable String greatestInFiles(@Nullable String known, Lookups lookups) {
@@ -143,9 +145,15 @@ record Increment(
     return spec.boundary() == IncrementalSpec.Boundary.NEW && !key.equals(List.of(column.name()));
   }
 
-  /** The condition for the rows with one value. DuckDB reads PostgreSQL's. */
-  String at(String value, Engine engine) {
-    return engine.identifier(column.name()) + " = " + literal(value, engine);
+  /** Whether rows may come without a value, which no window takes either. A start excludes them. */
+  boolean mayHaveNulls() {
+    return column.nullable() && spec.start() == null;
+  }
+
+  /** The condition for the rows with one value, or with none. DuckDB reads PostgreSQL's. */
+  String at(@Nullable String value, Engine engine) {
+    return engine.identifier(column.name())
+        + (value == null ? " IS NULL" : " = " + literal(value, engine));
   }
 
   private static String both(List<String> lower, String upper) {

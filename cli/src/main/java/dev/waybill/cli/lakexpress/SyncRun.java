@@ -253,9 +253,13 @@ final class SyncRun {
     Increment.Window window = increment.window(log.watermark(folder), run, lookups);
     long rows = 0;
     String watermark = window.before().value();
+    Ties ties = new Ties(increment, translation, report, each -> load(table, each));
     // First, as the window's files move the watermark on.
     if (watermark != null && increment.mayHaveTies()) {
-      rows += new Ties(increment, translation, report, each -> load(table, each)).export(watermark);
+      rows += ties.export(watermark);
+    }
+    if (!window.first() && increment.mayHaveNulls()) {
+      rows += ties.export(null);
     }
     if (window.condition() != null) {
       rows += load(table, translation.export(table, window.condition()));

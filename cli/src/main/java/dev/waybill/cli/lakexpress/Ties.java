@@ -11,10 +11,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Exports the rows that came after an export with its watermark's own value, as the rest of a day
- * does in a column of dates. It compares with the files, so doing it twice repeats no row.
+ * does in a column of dates, or with no value. It compares with the files, so doing it twice
+ * repeats no row.
  *
  * @param loader runs a load, and returns its rows
  */
@@ -24,8 +26,8 @@ record Ties(
     Report report,
     ToLongFunction<LoadArguments> loader) {
 
-  /** Returns the number of rows. */
-  long export(String watermark) {
+  /** Returns the number of rows. Null stands for those without a value. */
+  long export(@Nullable String watermark) {
     Path parent = Resources.of(null, null, null, null).tempFolder();
     try (ScratchSpace scratch =
         new ScratchSpace(parent, "waybill-ties-", UUID.randomUUID().toString())) {
@@ -37,13 +39,9 @@ record Ties(
     }
   }
 
-  private long export(String watermark, Path exported, Path present) {
+  private long export(@Nullable String watermark, Path exported, Path present) {
     TableName table = increment.table();
     Job job = translation.job();
-    if (copyExported(watermark, exported) == 0) {
-      // Their files have been taken away, so nothing tells new rows from old ones.
-      return 0;
-    }
     long rows =
         loader.applyAsLong(
             translation.copy(
@@ -54,6 +52,14 @@ record Ties(
                 present));
     if (rows == 0) {
       return 0;
+    }
+    if (copyExported(watermark, exported) == 0) {
+      // The files of the rows at a watermark have been taken away, so nothing tells new from old.
+      return watermark != null
+          ? 0
+          : loader.applyAsLong(
+              translation.add(
+                  table, "FROM read_parquet(%s)".formatted(DuckDbSql.fileLiteral(present))));
     }
     boolean keyed = !increment.key().isEmpty();
     // By name, as the table may have gained or lost a column since.
@@ -74,7 +80,8 @@ record Ties(
     if (count(sides, added) == 0) {
       return 0;
     }
-    if (!keyed && count(sides, "FROM exported EXCEPT ALL FROM present") > 0) {
+    // A row leaves those without a value when it gets one, so a missing one tells nothing there.
+    if (!keyed && watermark != null && count(sides, "FROM exported EXCEPT ALL FROM present") > 0) {
       report.notice(
           "%s: rows at the watermark %s have changed, and none of them is exported, as only a primary key would tell new ones from old"
               .formatted(table, watermark));
@@ -83,7 +90,7 @@ record Ties(
     return loader.applyAsLong(translation.add(table, sides + added));
   }
 
-  private long copyExported(String watermark, Path file) {
+  private long copyExported(@Nullable String watermark, Path file) {
     try {
       return loader.applyAsLong(
           translation.copy(

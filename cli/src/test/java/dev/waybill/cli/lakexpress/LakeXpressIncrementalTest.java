@@ -27,6 +27,20 @@ class LakeXpressIncrementalTest extends SiteTestBase {
         .containsExactly("1", "2", "3", "4", "5");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {" --publish_method internal", "!upsert"})
+  void laterRowsWithoutAValueArriveOnce(String publishing) {
+    String spec =
+        "changed:datetime:e" + publishing + " --publish_target duck --publish_schema_pattern s";
+    sync(spec).exited(0, "exported 2 rows");
+    for (int id : new int[] {3, 4}) {
+      site.change("INSERT INTO sales.orders VALUES (%s, 0, NULL)".formatted(id));
+      sync(spec).exited(0, "exported 1 row");
+    }
+    assertThat(site.published("SELECT id FROM s.orders ORDER BY id"))
+        .containsExactly("1", "2", "3", "4");
+  }
+
   @Test
   void theFilesTellTheWatermarkThatTheLogHasLost() {
     site.flat("--output_dir OUT -i orders").exited(0);
