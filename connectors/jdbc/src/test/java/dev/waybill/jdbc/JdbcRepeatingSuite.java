@@ -3,6 +3,7 @@ package dev.waybill.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.waybill.History;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -42,6 +43,21 @@ public abstract class JdbcRepeatingSuite extends RepeatingSuite {
 
     assertThat(values("id")).containsExactly("A", "b", "c");
     assertThat(values("note")).containsExactly("x", "Y", "X");
+  }
+
+  @Test
+  void theHistoryPassesOverWhatIsNoWaybill() throws IOException {
+    load("id\n1\n", Mode.APPEND).loadId("real").run();
+    target()
+        .execute(
+            "INSERT INTO _waybill_loads (load_id, waybill) VALUES ('a', 'x'), ('b', '{oops}'), ('c', ''), ('d', '{}'), ('e', '7')");
+
+    for (int limit : new int[] {1, 20}) {
+      assertThat(History.of(target().location(), limit))
+          .singleElement()
+          .asString()
+          .contains("\"real\"");
+    }
   }
 
   @Test

@@ -9,7 +9,10 @@ import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -25,10 +28,15 @@ import java.util.stream.IntStream;
  */
 final class LegacyText {
   private static final byte UNMAPPED = (byte) 0xFF;
-  private static final Pattern ALWAYS_MAPPED = Pattern.compile("utf.*|ucs2|latin1|binary");
+  static final Pattern ALWAYS_MAPPED = Pattern.compile("utf.*|ucs2|latin1|binary");
 
   /** The server's codes for a statement that cannot be a subquery, such as SHOW. */
   private static final Set<Integer> NO_SUBQUERY = Set.of(1064, 1234);
+
+  private static final int CANNOT_CONVERT = 1977;
+
+  /** The guard converts to a character set that queries do not use, to know its own warnings. */
+  private static final String PROBING_SET = "utf32";
 
   /** Reads a value of a query, guarded or not. */
   static final Decodings.Getter<byte[]> GETTER =
@@ -62,25 +70,50 @@ final class LegacyText {
 
   /** See {@link SourceDialect#guard}. */
   static UnaryOperator<String> guard(
-      Database database, Session session, String query, List<ResultColumn> columns, boolean ordered)
+      Database database,
+      Session session,
+      String query,
+      List<ResultColumn> columns,
+      boolean ordered,
+      boolean stored)
       throws SQLException {
     LegacyText text = new LegacyText(database, columns);
-    text.findLegacyColumns(session, query, columns);
+    int[] texts =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).typeName().matches(".*(CHAR|TEXT|ENUM|SET|JSON)"))
+            .toArray();
+    if (texts.length == 0) {
+      return UnaryOperator.identity();
+    }
+    boolean isSubquery = text.findLegacyColumns(session, query, texts);
+    int[] unguarded = IntStream.of(texts).filter(i -> !text.legacy.contains(i)).toArray();
+    if (!stored && unguarded.length > 0) {
+      new UnguardedText(database, session, query).check(unguarded, isSubquery);
+    }
     // A subquery loses its order, so such a query is guarded only if it has such a value.
     return text.legacy.isEmpty() || (ordered && !text.hasUnmapped(session, query))
         ? UnaryOperator.identity()
         : text::guarded;
   }
 
-  private void findLegacyColumns(Session session, String query, List<ResultColumn> columns)
-      throws SQLException {
-    int[] texts =
-        IntStream.range(0, columns.size())
-            .filter(i -> columns.get(i).typeName().matches(".*(CHAR|TEXT|ENUM|SET|JSON)"))
-            .toArray();
-    if (texts.length == 0) {
-      return;
+  /** Fails if a query or a view has itself converted such a code. */
+  static void checkWarnings(Statement statement) throws SQLException {
+    for (SQLWarning warning = statement.getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      String message = String.valueOf(warning.getMessage());
+      if (warning.getErrorCode() == CANNOT_CONVERT && !message.contains(PROBING_SET)) {
+        throw new SQLDataException(
+            message
+                + ", so the server has put a question mark in its place; correct the value, or select its column without converting it and use --rejects",
+            "22000");
+      }
     }
+  }
+
+  /** Returns false if the query cannot be a subquery, and so cannot be guarded. */
+  private boolean findLegacyColumns(Session session, String query, int[] texts)
+      throws SQLException {
     String characterSets =
         IntStream.of(texts)
             .mapToObj(i -> "CHARSET(max(" + names.get(i) + "))")
@@ -90,7 +123,7 @@ final class LegacyText {
       found = session.text(select(characterSets, query) + " WHERE FALSE").split(",", -1);
     } catch (SQLException e) {
       if (NO_SUBQUERY.contains(e.getErrorCode())) {
-        return;
+        return false;
       }
       throw e;
     }
@@ -99,6 +132,7 @@ final class LegacyText {
         legacy.add(texts[i]);
       }
     }
+    return true;
   }
 
   private boolean hasUnmapped(Session session, String query) throws SQLException {
@@ -120,9 +154,9 @@ final class LegacyText {
   }
 
   /** True if converting a value adds question marks. */
-  private static String isUnmapped(String column) {
-    return "char_length(replace(%1$s, '?', '')) <> char_length(replace(CONVERT(%1$s USING utf8mb4), '?', ''))"
-        .formatted(column);
+  static String isUnmapped(String column) {
+    return "char_length(replace(%1$s, '?', '')) <> char_length(replace(CONVERT(%1$s USING %2$s), '?', ''))"
+        .formatted(column, PROBING_SET);
   }
 
   private String select(String list, String query) {

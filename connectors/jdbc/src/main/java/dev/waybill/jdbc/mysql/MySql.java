@@ -14,9 +14,11 @@ import dev.waybill.jdbc.session.SessionProbe;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,13 @@ public final class MySql extends Database {
           "autocommit", "true");
 
   private static final int WEEK_SECONDS = 7 * 24 * 3600;
+  private static final int NOT_IN_THIS_ENGINE = 1178;
+
+  /** The server's limit, that on each user, and an account's own. */
+  private static final Set<Integer> CONNECTION_LIMITS = Set.of(1040, 1203, 1226);
+
+  /** Keeps other warnings from crowding out those that {@link LegacyText} looks for. */
+  private static final String ALL_WARNINGS = "/*M! , max_error_count = 65535 */";
 
   /** Each server skips the other's comment. */
   private static final String NO_TIME_LIMITS =
@@ -79,7 +88,7 @@ public final class MySql extends Database {
     }
     Map<String, String> fixed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     fixed.putAll(FIXED);
-    fixed.put("allowLocalInfile", String.valueOf(access == Access.WRITE));
+    fixed.put("allowLocalInfile", String.valueOf(access != Access.READ));
     // A connection that the driver moves to another server would lose its settings and locks.
     fixed.put("permitRedirect", "false");
     if (watching() == Watching.SOCKETS) {
@@ -112,8 +121,8 @@ public final class MySql extends Database {
   protected void configure(Session session, Access access) throws SQLException {
     // Either side of a load may keep the other waiting for long.
     session.execute(
-        "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_read_timeout = %1$s, net_write_timeout = %1$s, wait_timeout = %1$s %2$s"
-            .formatted(WEEK_SECONDS, NO_TIME_LIMITS));
+        "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_read_timeout = %1$s, net_write_timeout = %1$s, wait_timeout = %1$s %2$s %3$s"
+            .formatted(WEEK_SECONDS, NO_TIME_LIMITS, ALL_WARNINGS));
     if (access != Access.READ) {
       session.execute(
           "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,NO_ZERO_DATE,NO_ZERO_IN_DATE', sql_notes = 1, max_error_count = 64");
@@ -124,6 +133,24 @@ public final class MySql extends Database {
   @Override
   protected void configure(Statement statement) throws SQLException {
     LoadDataSender.offer(statement, InputStream.nullInputStream());
+  }
+
+  /** A trigger may have written to a table of Aria, which has no savepoints. */
+  @Override
+  public @Nullable Savepoint savepoint(Session session) throws SQLException {
+    try {
+      return super.savepoint(session);
+    } catch (SQLException e) {
+      if (e.getErrorCode() == NOT_IN_THIS_ENGINE) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  protected boolean isConnectionLimit(SQLException failure) {
+    return CONNECTION_LIMITS.contains(failure.getErrorCode());
   }
 
   @Override

@@ -21,6 +21,7 @@ import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -198,9 +199,14 @@ public final class MySqlSource implements SourceDialect {
 
   @Override
   public UnaryOperator<String> guard(
-      Session session, String query, List<ResultColumn> columns, boolean ordered)
+      Session session, String query, List<ResultColumn> columns, boolean ordered, boolean stored)
       throws SQLException {
-    return LegacyText.guard(database, session, query, columns, ordered);
+    return LegacyText.guard(database, session, query, columns, ordered, stored);
+  }
+
+  @Override
+  public void checkWarnings(Statement statement) throws SQLException {
+    LegacyText.checkWarnings(statement);
   }
 
   private Decoding dated(Decoding decoding) {

@@ -107,7 +107,8 @@ final class ProcessProbe implements SessionProbe {
 
   @Override
   public void end(Session other) throws SQLException {
-    if (isAlive(other)) {
+    // Killing a block would leave only some of its tables.
+    if (isAlive(other) && other.number("SELECT IS_USED_LOCK(?)", CopyingBlock.RUNNING + id) != id) {
       other.execute("KILL " + id);
     }
   }

@@ -1,5 +1,7 @@
 package dev.waybill.jdbc.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -111,6 +113,7 @@ final class ResultReader implements BatchReader {
     for (bytes = 0; bytes < limit; bytes += (long) BYTES_PER_VALUE * vectors.length) {
       if (!from.next()) {
         ended = true;
+        scan.dialect().checkWarnings(requireNonNull(statement));
         break;
       }
       if (decode(from, vectors, rows)) {

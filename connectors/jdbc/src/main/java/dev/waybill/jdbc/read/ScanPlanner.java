@@ -157,7 +157,11 @@ final class ScanPlanner {
     int parallel = shared ? readers : database.context().jobs();
     UnaryOperator<String> guard =
         dialect.guard(
-            session, sql, shape.described(), sql.equals(relation.text()) && splitKey == null);
+            session,
+            sql,
+            shape.described(),
+            sql.equals(relation.text()) && splitKey == null,
+            stored);
     // A select list may aggregate, so it is its result that is divided.
     Divided divided =
         whole

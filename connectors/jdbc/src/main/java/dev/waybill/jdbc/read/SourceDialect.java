@@ -9,6 +9,7 @@ import dev.waybill.jdbc.session.Session;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -93,12 +94,16 @@ public interface SourceDialect {
    * change on the way.
    *
    * @param ordered whether the query may give its rows an order, which should be kept
+   * @param stored whether it reads only the columns of one table, as they are
    */
   default UnaryOperator<String> guard(
-      Session session, String query, List<ResultColumn> columns, boolean ordered)
+      Session session, String query, List<ResultColumn> columns, boolean ordered, boolean stored)
       throws SQLException {
     return UnaryOperator.identity();
   }
+
+  /** Fails if the server says, after a result's last row, that it has changed a value. */
+  default void checkWarnings(Statement statement) throws SQLException {}
 
   /** A condition that every value from a bound on meets, and that an index serves; null if none. */
   default @Nullable String atLeast(ResultColumn column, LowerBound bound) {

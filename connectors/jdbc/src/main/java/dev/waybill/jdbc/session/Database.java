@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,8 @@ public abstract class Database {
   }
 
   private static final int LONGEST_REASON = 400;
+  private static final String MORE_CONNECTIONS =
+      "; a load needs 1 connection to read (with --split-by, 1 for each of --jobs) and 1 to write, or 2 to write a new table or with --cursor, --new-files or --load-id. Close other connections, or have the limit raised";
 
   private final Location location;
   private final LoadContext context;
@@ -118,7 +121,9 @@ public abstract class Database {
           classify(e) == ErrorCode.ACCESS_DENIED
               ? ErrorCode.ACCESS_DENIED
               : ErrorCode.CONNECTION_FAILED;
-      throw new LoadException(code, "cannot connect to %s: %s".formatted(location, reason(e)), e);
+      String remedy = isConnectionLimit(e) ? MORE_CONNECTIONS : "";
+      throw new LoadException(
+          code, "cannot connect to %s: %s%s".formatted(location, reason(e), remedy), e);
     } finally {
       if (!opened && session != null) {
         session.close();
@@ -126,6 +131,23 @@ public abstract class Database {
         watch.close();
       }
     }
+  }
+
+  /** Opens a session; null if the server allows no more. */
+  public final @Nullable Session openIfAllowed(Access access) {
+    try {
+      return open(access);
+    } catch (LoadException e) {
+      if (e.getCause() instanceof SQLException cause && isConnectionLimit(cause)) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  /** Whether a connection was refused as one too many. */
+  protected boolean isConnectionLimit(SQLException failure) {
+    return false;
   }
 
   public String quote(String name) {
@@ -149,6 +171,11 @@ public abstract class Database {
   /** Whether a failed statement can be undone, with the transaction known to go on. */
   public boolean hasSavepoints() {
     return true;
+  }
+
+  /** Sets a savepoint; null if what the transaction has touched allows none. */
+  public @Nullable Savepoint savepoint(Session session) throws SQLException {
+    return session.connection().setSavepoint();
   }
 
   /** Marks the transaction of a session that has just left auto-commit mode. */

@@ -89,10 +89,17 @@ public final class Session implements AutoCloseable {
     mark = database.mark(this);
   }
 
-  /** False if the transaction that {@link #begin} started has ended, in whatever way. */
+  /** See {@link TransactionMark#isCurrent}. */
   public boolean isInSameTransaction() throws SQLException {
     try (Watch.Wait wait = waiting()) {
       return mark.isCurrent();
+    }
+  }
+
+  /** Asked once, before the commit: false if the transaction that was begun has ended. */
+  public boolean hasKeptTransaction() throws SQLException {
+    try (Watch.Wait wait = waiting()) {
+      return mark.hasLasted();
     }
   }
 
@@ -104,7 +111,9 @@ public final class Session implements AutoCloseable {
 
   /** Whether a failure means that the connection is gone. */
   public boolean isLost(SQLException failure) {
-    return aborted || database.classify(failure) == ErrorCode.CONNECTION_FAILED;
+    return aborted
+        || (watch != null && watch.isAbandoned())
+        || database.classify(failure) == ErrorCode.CONNECTION_FAILED;
   }
 
   /** A statement that sends its text as it is. */
@@ -190,7 +199,11 @@ public final class Session implements AutoCloseable {
   public void abort() {
     aborted = true;
     if (watch != null && database.watching() == Database.Watching.SOCKETS) {
-      watch.cut();
+      if (database.context().cancellation().isCancelled()) {
+        watch.abandon();
+      } else {
+        watch.cut();
+      }
     }
     try {
       connection.abort(Runnable::run);

@@ -1,7 +1,5 @@
 package dev.waybill.jdbc.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.api.net.Watch;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
@@ -51,8 +49,12 @@ final class SessionExaminer implements Watch.Examiner {
 
   @Override
   public void giveUp() {
+    SessionProbe known = probe;
+    if (known == null) {
+      return;
+    }
     try (Session other = connect()) {
-      requireNonNull(probe).end(other);
+      known.end(other);
     } catch (SQLException e) {
       // The server ends the session once it notices that the connection is gone.
     }

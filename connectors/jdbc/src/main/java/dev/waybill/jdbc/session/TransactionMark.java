@@ -12,7 +12,13 @@ public interface TransactionMark {
   /** For a database that cannot be asked. */
   TransactionMark NONE = () -> true;
 
+  /** False if the transaction is known to have ended. Leaves it and its savepoints as they are. */
   boolean isCurrent() throws SQLException;
+
+  /** The last check, which may use the mark up. */
+  default boolean hasLasted() throws SQLException {
+    return isCurrent();
+  }
 
   /** Marks a transaction by a query whose value changes when the transaction ends. */
   static TransactionMark ofValue(Session session, String query) throws SQLException {
@@ -20,14 +26,22 @@ public interface TransactionMark {
     return () -> session.text(query).equals(value);
   }
 
-  /** Marks a transaction by a savepoint, which can be released only while the transaction lasts. */
+  /**
+   * Marks a transaction by a savepoint, which can be released only while the transaction lasts. It
+   * tells only at the end: releasing it drops all later savepoints, and MariaDB sets no new one
+   * once the transaction has touched an Aria table.
+   */
   static TransactionMark ofSavepoint(Session session) throws SQLException {
     Connection connection = session.connection();
+    Savepoint savepoint = connection.setSavepoint();
     return new TransactionMark() {
-      private Savepoint savepoint = connection.setSavepoint();
+      @Override
+      public boolean isCurrent() {
+        return true;
+      }
 
       @Override
-      public boolean isCurrent() throws SQLException {
+      public boolean hasLasted() throws SQLException {
         try {
           connection.releaseSavepoint(savepoint);
         } catch (SQLException e) {
@@ -36,7 +50,6 @@ public interface TransactionMark {
           }
           return false;
         }
-        savepoint = connection.setSavepoint();
         return true;
       }
     };

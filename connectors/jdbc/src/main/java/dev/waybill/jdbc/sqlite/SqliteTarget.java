@@ -86,6 +86,18 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
+  public TableName storedName(Session session, TableName table) throws SQLException {
+    return session
+        .query(
+            "SELECT name FROM pragma_table_list(?)",
+            row -> new TableName(table.schema(), row.getString(1)),
+            table.name())
+        .stream()
+        .findFirst()
+        .orElse(table);
+  }
+
+  @Override
   public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
     return session.query(
         """

@@ -97,7 +97,7 @@ final class BatchWriter {
 
   /** Returns the database's refusal of the data, with nothing of it left; null if it took all. */
   private @Nullable SQLException attempt(Batch batch, int[] rows) throws SQLException {
-    Savepoint before = savepoints ? session.connection().setSavepoint() : null;
+    Savepoint before = savepoints ? database.savepoint(session) : null;
     try {
       taken += sender.send(batch, rows);
     } catch (SQLException e) {

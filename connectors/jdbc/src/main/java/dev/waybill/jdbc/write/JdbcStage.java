@@ -70,6 +70,9 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
         return Receipt.of(writer, write(session, first, batches, account));
       }
       Session own = side.takeWriter();
+      if (own == null) {
+        return Receipt.of(writer, write(session, first, batches, account));
+      }
       try {
         return Receipt.of(writer, write(own, first, batches, account));
       } finally {
@@ -86,10 +89,14 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
       BatchWriter writer = new BatchWriter(database, through, sender, load, account);
       for (Batch next = first; next != null; next = batches.next()) {
         try (Batch batch = next) {
-          writer.write(batch);
-        }
-        if (side != null) {
-          through.commit();
+          if (side == null) {
+            writer.write(batch);
+          } else if (through == session) {
+            side.writeInTurn(writer, batch);
+          } else {
+            writer.write(batch);
+            through.commit();
+          }
         }
       }
       taken.addAndGet(writer.taken());

@@ -21,7 +21,6 @@ import dev.waybill.api.target.Transaction;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,30 +38,30 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
 
   private final TargetDialect dialect;
   private final Database database;
-  private final Session session;
+  private final PlanningSession planning;
   private final Map<TableName, List<StoredColumn>> described = new HashMap<>();
   private final Map<TableName, TableLoad> planned = new HashMap<>();
 
-  JdbcTarget(TargetDialect dialect, Session session) {
+  JdbcTarget(TargetDialect dialect, PlanningSession planning) {
     this.dialect = dialect;
     this.database = dialect.database();
-    this.session = session;
+    this.planning = planning;
   }
 
   public static Target open(TargetDialect dialect) {
-    Session session = dialect.database().open(Database.Access.PLAN);
+    PlanningSession planning = new PlanningSession(dialect.database());
     try {
-      dialect.inspect(session);
+      dialect.inspect(planning.get());
       return dialect instanceof RepeatingDialect repeating
-          ? new RepeatingTarget(repeating, session)
-          : new JdbcTarget(dialect, session);
+          ? new RepeatingTarget(repeating, planning)
+          : new JdbcTarget(dialect, planning);
     } catch (SQLException e) {
-      session.close();
+      planning.close();
       throw dialect
           .database()
           .failure("cannot load into " + dialect.database().location(), e, ErrorCode.TARGET_FAILED);
     } catch (RuntimeException e) {
-      session.close();
+      planning.close();
       throw e;
     }
   }
@@ -70,7 +69,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   @Override
   public @Nullable String schemaOf(String table) {
     try {
-      return dialect.reader().defaultSchema(session);
+      return dialect.reader().defaultSchema(planning.get());
     } catch (SQLException e) {
       throw database.failure("cannot load table " + table, e, ErrorCode.TARGET_FAILED);
     }
@@ -95,18 +94,19 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   public @Nullable ExistingTable describe(TableName name) {
     try {
       for (TableName spelled : Stream.of(name, spell(name)).distinct().toList()) {
-        List<StoredColumn> columns = dialect.describe(session, spelled);
+        List<StoredColumn> columns = dialect.describe(planning.get(), spelled);
         if (!columns.isEmpty()) {
-          described.put(spelled, columns);
+          TableName stored = dialect.storedName(planning.get(), spelled);
+          described.put(stored, columns);
           return new ExistingTable(
-              spelled,
+              stored,
               columns.stream()
                   .map(
                       column ->
                           new ExistingColumn(
                               column.name(), column.typeName(), column.type(), column.filling()))
                   .toList(),
-              primaryKey(spelled));
+              primaryKey(stored));
         }
       }
       return null;
@@ -156,7 +156,8 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     }
     List<String> statements = new ArrayList<>();
     if (name.schema() != null) {
-      Optional.ofNullable(dialect.createSchema(session, name.schema())).ifPresent(statements::add);
+      Optional.ofNullable(dialect.createSchema(planning.get(), name.schema()))
+          .ifPresent(statements::add);
     }
     statements.addAll(dialect.createTable(name, columns, request));
     return load(request, name, columns, statements, notices);
@@ -166,7 +167,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     TableName name = request.name();
     List<String> statements = new ArrayList<>();
     if (request.mode() == Mode.REPLACE) {
-      for (TableName child : dialect.cascadesTo(session, name)) {
+      for (TableName child : dialect.cascadesTo(planning.get(), name)) {
         if (described.containsKey(
             child.schema() == null ? new TableName(name.schema(), child.name()) : child)) {
           continue;
@@ -213,7 +214,8 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
       TableName name,
       List<StoredColumn> columns,
       List<String> statements,
-      List<String> notices) {
+      List<String> notices)
+      throws SQLException {
     List<ColumnMapping> mappings = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       StoredColumn column = columns.get(i);
@@ -237,17 +239,21 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     return new TableLoad(name, columns, new TablePlan(request, mappings, statements, notices));
   }
 
-  private boolean needsAnotherStep(TableRequest request) {
+  private boolean needsAnotherStep(TableRequest request) throws SQLException {
     boolean isNew = request.existing() == null;
-    return !dialect.hasTransactionalDdl()
-        && planned.values().stream()
+    List<TableLoad> others =
+        planned.values().stream()
             .filter(other -> !other.request().name().equals(request.name()))
-            .anyMatch(other -> other.isNew() != isNew || (isNew && !dialect.renamesAtOnce()));
+            .toList();
+    return !dialect.hasTransactionalDdl()
+        && !others.isEmpty()
+        && (others.stream().anyMatch(other -> other.isNew() != isNew)
+            || (isNew && !dialect.publishesAtOnce(planning.get())));
   }
 
   @Override
   public Transaction begin() {
-    return JdbcTransaction.begin(dialect, planned);
+    return JdbcTransaction.begin(dialect, planned, planning);
   }
 
   @Override
@@ -262,6 +268,6 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
 
   @Override
   public void close() {
-    session.close();
+    planning.close();
   }
 }

@@ -43,18 +43,19 @@ final class JdbcTransaction implements Transaction {
   private boolean changesRows;
   private boolean outcomeUnknown;
 
-  private JdbcTransaction(TargetDialect dialect, Map<TableName, TableLoad> planned, Session main) {
+  private JdbcTransaction(
+      TargetDialect dialect, Map<TableName, TableLoad> planned, PlanningSession planning) {
     this.dialect = dialect;
     this.database = dialect.database();
     this.planned = planned;
-    this.main = main;
-    side = new SideTables(dialect);
+    main = planning.openWriter();
+    side = new SideTables(dialect, planning);
     history = dialect instanceof RepeatingDialect repeating ? new History(repeating) : null;
   }
 
-  static Transaction begin(TargetDialect dialect, Map<TableName, TableLoad> planned) {
-    JdbcTransaction transaction =
-        new JdbcTransaction(dialect, planned, dialect.database().open(Database.Access.WRITE));
+  static Transaction begin(
+      TargetDialect dialect, Map<TableName, TableLoad> planned, PlanningSession planning) {
+    JdbcTransaction transaction = new JdbcTransaction(dialect, planned, planning);
     try {
       dialect.claim(transaction.main);
       if (transaction.history != null && !dialect.hasTransactionalDdl()) {
@@ -143,15 +144,13 @@ final class JdbcTransaction implements Transaction {
     }
   }
 
-  /** Runs a user's statement. */
+  /** Runs a user's statement, and none of ours, which would change such values as ROW_COUNT(). */
   void execute(String sql) {
     changesRows = true;
     try (Statement statement = main.statement();
         Cancellation.Registration watch = main.watch(statement);
         Watch.Wait wait = main.waiting()) {
-      if (++usersStatements > 1) {
-        requireSameTransaction();
-      }
+      usersStatements++;
       dialect.runWhole(statement, sql);
     } catch (SQLException e) {
       throw database.failure("cannot run it", e, ErrorCode.INVALID_SQL);
@@ -159,7 +158,7 @@ final class JdbcTransaction implements Transaction {
   }
 
   private void requireSameTransaction() throws SQLException {
-    if (main.isInSameTransaction()) {
+    if (main.hasKeptTransaction()) {
       return;
     }
     throw usersStatements > 0

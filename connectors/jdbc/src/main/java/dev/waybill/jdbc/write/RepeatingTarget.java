@@ -8,7 +8,6 @@ import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.HistoryKeeper;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.jdbc.session.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -17,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** A database that merges and keeps a history. */
 final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
   private final RepeatingDialect dialect;
-  private final Session session;
+  private final PlanningSession planning;
 
-  RepeatingTarget(RepeatingDialect dialect, Session session) {
-    super(dialect, session);
+  RepeatingTarget(RepeatingDialect dialect, PlanningSession planning) {
+    super(dialect, planning);
     this.dialect = dialect;
-    this.session = session;
+    this.planning = planning;
   }
 
   @Override
@@ -34,7 +33,7 @@ final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
 
   @Override
   List<String> primaryKey(TableName table) throws SQLException {
-    return dialect.primaryKey(session, table);
+    return dialect.primaryKey(planning.get(), table);
   }
 
   @Override
@@ -45,7 +44,7 @@ final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
   @Override
   public List<String> history(@Nullable String loadId, int limit) {
     try {
-      return new History(dialect).waybills(session, loadId, limit);
+      return new History(dialect).waybills(planning.get(), loadId, limit);
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -54,7 +53,7 @@ final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
   @Override
   public @Nullable TableState state(TableName table) {
     try {
-      return new History(dialect).state(session, table);
+      return new History(dialect).state(planning.get(), table);
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -3,9 +3,11 @@ package dev.waybill.jdbc.write;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.StageNames;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SideTables {
   private final TargetDialect dialect;
   private final Database database;
+  private final PlanningSession planning;
   private final Map<TableName, TableName> names = new LinkedHashMap<>();
   private final Set<TableName> discardable = new LinkedHashSet<>();
   private final Map<TableName, TableLoad> loads = new HashMap<>();
@@ -31,7 +34,8 @@ final class SideTables {
   private final Deque<Session> writers = new ArrayDeque<>();
   private @Nullable Session session;
 
-  SideTables(TargetDialect dialect) {
+  SideTables(TargetDialect dialect, PlanningSession planning) {
+    this.planning = planning;
     this.dialect = dialect;
     this.database = dialect.database();
   }
@@ -39,7 +43,7 @@ final class SideTables {
   /** The session for DDL, which commits each statement. */
   Session session() {
     if (session == null) {
-      session = database.open(Database.Access.WRITE);
+      session = planning.openWriter();
     }
     return session;
   }
@@ -94,16 +98,30 @@ final class SideTables {
     return witness.name();
   }
 
-  /** A session to fill a stage through, which commits only when told to. */
-  Session takeWriter() throws SQLException {
+  /**
+   * A session to fill a stage through, which commits only when told to; null if the server allows
+   * no more.
+   */
+  @Nullable Session takeWriter() throws SQLException {
     synchronized (writers) {
       if (!writers.isEmpty()) {
         return writers.remove();
       }
     }
-    Session writer = database.open(Database.Access.WRITE);
-    writer.connection().setAutoCommit(false);
+    Session writer = database.openIfAllowed(Database.Access.WRITE);
+    if (writer != null) {
+      writer.connection().setAutoCommit(false);
+    }
     return writer;
+  }
+
+  /** Commits a batch through the session for DDL, which writers without their own take in turn. */
+  synchronized void writeInTurn(BatchWriter writer, Batch batch) throws SQLException {
+    Connection connection = session().connection();
+    connection.setAutoCommit(false);
+    writer.write(batch);
+    session().commit();
+    connection.setAutoCommit(true);
   }
 
   void release(Session writer) {

@@ -40,6 +40,11 @@ public interface TargetDialect {
    */
   List<StoredColumn> describe(Session session, TableName table) throws SQLException;
 
+  /** The one name of an existing table, where several spellings lead to it. */
+  default TableName storedName(Session session, TableName table) throws SQLException {
+    return table;
+  }
+
   /**
    * The other tables whose rows would change if this one's were deleted. Those in its own schema
    * are named without one.
@@ -145,6 +150,11 @@ public interface TargetDialect {
   /** Whether {@link #rename} is one step. */
   default boolean renamesAtOnce() {
     return false;
+  }
+
+  /** Whether {@link #publish} makes several tables appear in one step. */
+  default boolean publishesAtOnce(Session session) throws SQLException {
+    return renamesAtOnce();
   }
 
   /** How many sessions may fill one new table at once. */

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a server's settings and other clients do to a load's transaction. */
@@ -41,10 +42,8 @@ class MariaDbSessionTest {
     database.execute("CREATE TABLE t (id INT)");
     try (Session session = begin()) {
       session.execute("INSERT INTO t VALUES (1)");
-      assertThat(session.isInSameTransaction()).isTrue();
-
       session.execute(List.of(statement, "INSERT INTO t VALUES (2)"));
-      assertThat(session.isInSameTransaction()).isFalse();
+      assertThat(session.hasKeptTransaction()).isFalse();
     }
   }
 
@@ -57,6 +56,61 @@ class MariaDbSessionTest {
     assertThat(refusal(() -> script.runIn(Load.query("SELECT 1").to(database.location()))))
         .hasMessageContaining("ended the step's transaction");
     assertThat(database.query("SELECT id FROM t")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "INSERT INTO t SELECT id FROM aria; INSERT INTO t VALUES (8) | 7,8",
+        "INSERT INTO t VALUES (5), (6); INSERT INTO t VALUES (ROW_COUNT()) | 2,5,6",
+        "INSERT INTO t VALUES (1); SAVEPOINT s; INSERT INTO t VALUES (2); ROLLBACK TO s | 1"
+      })
+  void aStepsStatementsRunAsTheyWouldAlone(String sql, String ids) {
+    database.execute(
+        "CREATE TABLE t (id INT); CREATE TABLE aria (id INT) ENGINE=Aria; INSERT INTO aria VALUES (7)");
+
+    SqlScript.of(List.of(sql)).runIn(Load.query("SELECT 1").to(database.location()));
+    assertThat(database.query("SELECT id FROM t ORDER BY id")).containsExactly(ids.split(",", -1));
+  }
+
+  @Test
+  void aTriggerMayWriteToAnEngineWithoutSavepoints() {
+    database.execute(
+        """
+        CREATE TABLE t (id INT, v LONGTEXT); CREATE TABLE aria (id INT) ENGINE=Aria;
+        CREATE TRIGGER audit AFTER INSERT ON t FOR EACH ROW INSERT INTO aria VALUES (new.id)""");
+
+    Load.query("SELECT range AS id, repeat('x', 3000) AS v FROM range(5000)")
+        .to(database.location())
+        .table("t")
+        .mode(Mode.APPEND)
+        .run();
+    assertThat(database.query("SELECT count(*) FROM t UNION ALL SELECT count(*) FROM aria"))
+        .containsExactly("5000", "5000");
+  }
+
+  private Load limitedTo(int connections) {
+    String user = MariaDbServer.shared().newUser("secret");
+    database.execute(
+        "GRANT ALL ON * TO %s WITH MAX_USER_CONNECTIONS %s".formatted(user, connections));
+    return Load.query("SELECT range AS id FROM range(20000)")
+        .to(database.server.url(user, "secret"))
+        .table("t")
+        .mode(Mode.APPEND)
+        .jobs(3);
+  }
+
+  @Test
+  void aLoadMakesDoWithFewConnections() {
+    LoadException refusal = refusal(limitedTo(1)::run);
+    assertThat(refusal).hasMessageContaining("2 to write a new table");
+
+    limitedTo(2).loadId("first").run();
+    limitedTo(2).loadId("second").run();
+    limitedTo(1).run();
+    limitedTo(1).mode(Mode.MERGE).key("id").where("id = 0").select("-1 AS id").run();
+    assertThat(database.query("SELECT count(*) FROM t")).containsExactly("60001");
   }
 
   @Test

@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class MariaDbStallTest {
@@ -100,15 +102,32 @@ class MariaDbStallTest {
     assertThat(log.lines()).anyMatch(line -> line.startsWith("waiting for mariadb://"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"123456789", COMMIT})
+  void aSignalInAStallFreesTheServersLocks(String stalled) throws Exception {
+    log.close();
+    try (TcpProxy proxy = proxy(stalled, TcpProxy.Fault.STALL_REQUEST)) {
+      CompletableFuture<LoadException> refusal =
+          CompletableFuture.supplyAsync(() -> refusal(append(proxy.in(database.location()))::run));
+      proxy.awaitFault();
+      cancellation.cancel();
+
+      assertThat(refusal.get().code())
+          .isEqualTo(stalled.equals(COMMIT) ? ErrorCode.COMMIT_UNKNOWN : ErrorCode.CANCELLED);
+      database.execute("SET lock_wait_timeout = 5; TRUNCATE t");
+    }
+  }
+
   @Test
   void aSignalInAStalledCommitIsAnUnknownOutcome() throws Exception {
+    log.close();
     try (TcpProxy proxy = proxy(COMMIT, TcpProxy.Fault.STALL_EVERYTHING)) {
       CompletableFuture<LoadException> refusal =
           CompletableFuture.supplyAsync(() -> refusal(append(proxy.in(database.location()))::run));
       proxy.awaitFault();
       cancellation.cancel();
 
-      assertThat(refusal.get(25, TimeUnit.SECONDS).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
+      assertThat(refusal.get(15, TimeUnit.SECONDS).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
     }
   }
 }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MariaDbTextTest {
   private final MariaDbDatabase database = new MariaDbDatabase();
@@ -83,6 +84,33 @@ class MariaDbTextTest {
     assertThat(copy().query("SELECT v FROM t")).containsExactly("b?", "a");
     load().table("listed").withQuery("SHOW TABLES").run();
     assertThat(copy().query("FROM listed")).containsExactly("t");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT SQL_NO_CACHE * FROM sj",
+        "SELECT * FROM sj; -- all",
+        "SELECT * FROM sj UNION ALL SELECT * FROM wide",
+        "SELECT * FROM united",
+        "SELECT * FROM converted",
+        "SELECT concat(sj.v, wide.v) AS v FROM sj, wide"
+      })
+  void aCodeIsNoticedWhereverTheServerConvertsIt(String query) {
+    database.execute(
+        """
+        CREATE TABLE sj (v VARCHAR(9) CHARACTER SET sjis); INSERT INTO sj VALUES (x'8740'), ('日?');
+        CREATE TABLE wide (v VARCHAR(9) CHARACTER SET utf8mb3); INSERT INTO wide VALUES ('');
+        CREATE VIEW converted AS SELECT CONVERT(v USING utf8mb4) AS v FROM sj;
+        CREATE VIEW united AS SELECT v FROM sj UNION SELECT v FROM wide""");
+
+    LoadException refusal = refusal(load().withQuery(query)::run);
+    assertThat(refusal).hasMessageContaining("8740");
+    assertThat(refusal.code()).isEqualTo(ErrorCode.VALUE_REFUSED);
+
+    database.execute("DELETE FROM sj WHERE hex(v) = '8740'");
+    load().withQuery(query).run();
+    assertThat(copy().query("SELECT v FROM t WHERE v <> ''")).containsExactly("日?");
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.api.Mode;
 import dev.waybill.jdbc.JdbcRepeatingSuite;
 import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -34,5 +36,16 @@ class SqliteRepeatingTest extends JdbcRepeatingSuite {
 
     load("id,note\n2,new\n", mode).evolve().run();
     assertThat(values("note")).containsExactly("new");
+  }
+
+  @Test
+  void aLoadIdAndACursorCountForEverySpellingOfAName() throws IOException {
+    for (String table : List.of("t", "T")) {
+      load("id\n1\n", Mode.APPEND).table(table).cursor("id").run();
+    }
+    for (String table : List.of("t", "T")) {
+      load("id\n2\n", Mode.APPEND).table(table).loadId("x").run();
+    }
+    assertThat(values("id")).containsExactly("1", "2");
   }
 }
