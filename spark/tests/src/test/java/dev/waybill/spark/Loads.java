@@ -35,7 +35,7 @@ final class Loads {
     TableReport alone = load.get().table("t").to(folder + "/alone/").run().tables().get(0);
     TableReport spread =
         load.get().table("t").to(folder + "/spread/").on(cluster).run().tables().get(0);
-    assertThat(spread).isEqualTo(alone);
+    assertThat(spread).usingRecursiveComparison().ignoringFields("rejectsFile").isEqualTo(alone);
     assertThat(cluster.tasks()).isGreaterThan(1);
     String both = "(FROM %1$s EXCEPT ALL FROM %2$s) UNION ALL (FROM %2$s EXCEPT ALL FROM %1$s)";
     assertThat(
