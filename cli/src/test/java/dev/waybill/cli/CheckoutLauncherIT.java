@@ -24,6 +24,20 @@ class CheckoutLauncherIT extends ShellTestBase {
       """;
 
   @Test
+  void theCallersDescriptorsStayItsOwn() throws Exception {
+    Files.copy(Path.of("../waybill"), shell.work().resolve("waybill"));
+    String script =
+        """
+        mkdir -p .builds/current/dist/bin && touch .builds/current/started
+        echo 'cat "$@"' > .builds/current/dist/bin/waybill && chmod +x .builds/current/dist/bin/waybill
+        printf six > six; printf eight > eight
+        sh ./waybill /dev/fd/6 /dev/fd/8 6<six 8<eight
+        """;
+
+    assertThat(shell.run(script).succeeded().out()).isEqualTo("sixeight");
+  }
+
+  @Test
   void aRebuildLeavesTheBuildOfARunningLoadAndRemovesItLater() throws Exception {
     Path work = shell.work();
     Files.copy(Path.of("../waybill"), work.resolve("waybill"));
