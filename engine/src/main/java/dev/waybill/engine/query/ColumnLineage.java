@@ -277,11 +277,13 @@ public final class ColumnLineage {
     return expressions.valueStream().map(each -> value(unwidened(each), input)).toList();
   }
 
+  private boolean isAddedCast(JsonNode expression) {
+    return type(expression).equals("OPERATOR_CAST") && !writtenCasts.contains(place(expression));
+  }
+
   /** An expression without the cast that DuckDB added to give it the type of its neighbours. */
   private JsonNode unwidened(JsonNode expression) {
-    return type(expression).equals("OPERATOR_CAST") && !writtenCasts.contains(place(expression))
-        ? unwidened(expression.path("children").path(0))
-        : expression;
+    return isAddedCast(expression) ? unwidened(expression.path("children").path(0)) : expression;
   }
 
   /** The input columns whose values an expression gives. Takes note of all else that it reads. */
@@ -356,7 +358,7 @@ public final class ColumnLineage {
     } else if (node.isArray()) {
       node.forEach(element -> use(element, input, textWillDo));
     } else {
-      if (unwidened(node) != node) {
+      if (isAddedCast(node)) {
         converted.addAll(referred(unwidened(node), input));
       } else if (EQUALITIES.contains(type(node))) {
         equated.add(
@@ -386,7 +388,7 @@ public final class ColumnLineage {
   private boolean takesText(JsonNode node, String field, boolean textWillDo) {
     if (Set.of("case_checks", "then_expr", "else_expr").contains(field)
         || type(node).equals("OPERATOR_COALESCE")
-        || unwidened(node) != node) {
+        || isAddedCast(node)) {
       return textWillDo;
     }
     if (EQUALITIES.contains(type(node))) {
