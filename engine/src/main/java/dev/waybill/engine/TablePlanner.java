@@ -8,6 +8,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
@@ -33,6 +34,7 @@ final class TablePlanner {
   private final Session session;
   private final Target target;
   private final SourceName sourceName;
+  private final boolean isFiles;
   private final TableName name;
   private final @Nullable ExistingTable existing;
   private final @Nullable Evolution evolution;
@@ -55,6 +57,7 @@ final class TablePlanner {
     this.session = session;
     this.target = target;
     sourceName = whole.name();
+    isFiles = whole instanceof FileSet;
     if (!fitted.equals(wanted)) {
       firstNotices.add(
           "table %s is named %s, which fits the target and differs from the others in more than letter case"
@@ -144,7 +147,7 @@ final class TablePlanner {
           typed.plan(
               source,
               TargetTypeHints.of(hinting, null, null, session::duckDb, this::sourceColumns),
-              resumption == null);
+              isFiles && resumption == null);
     }
     notices.addAll(scan.notices());
 

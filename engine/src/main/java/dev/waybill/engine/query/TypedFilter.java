@@ -162,14 +162,11 @@ public final class TypedFilter {
    * The selected rows. Refuses what a query cannot do.
    *
    * @param targetTypes those of the table's columns
-   * @param whole whether the rows may be loaded as one part
+   * @param rereads whether the source may be read whole several times, and gives the same rows
    */
-  public Scan plan(SourceTable source, Map<String, DataType> targetTypes, boolean whole) {
-    // Only files are sure to give the same rows again, and a query converts to no declared type.
-    if (!whole
-        || asText.fileNames().isEmpty()
-        || !columns(Set.of()).equals(asText.columns())
-        || lineage(typed) == null) {
+  public Scan plan(SourceTable source, Map<String, DataType> targetTypes, boolean rereads) {
+    // A query converts to no declared type.
+    if (!rereads || !columns(Set.of()).equals(asText.columns()) || lineage(typed) == null) {
       throw refusal();
     }
     return new QuerySource(

@@ -73,6 +73,13 @@ class TypedFilterTest extends FileLoads {
   }
 
   @Test
+  void aLoadInPartsIsRefusedUntilItCasts() throws Exception {
+    assertRefused(file().where("lo < hi").resume(), ErrorCode.INVALID_SQL, "AS BIGINT)");
+    load(file().where("CAST(lo AS BIGINT) < CAST(hi AS BIGINT)").resume());
+    assertThat(rows()).containsExactly(ROWS.get(0), ROWS.get(2));
+  }
+
+  @Test
   void whatNeedsBothTheTextAndTheValueIsRefusedWithARemedy() {
     assertRefused(
         file().where("code < 2"), ErrorCode.VALUE_REFUSED, "--type \"code=VARCHAR\"", "cast");
