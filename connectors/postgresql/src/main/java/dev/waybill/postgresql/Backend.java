@@ -65,6 +65,10 @@ final class Backend implements Watch.Examiner {
     return found.process();
   }
 
+  boolean isCancelled() {
+    return cancellation.isCancelled();
+  }
+
   boolean isKnown() {
     return identity != null;
   }

@@ -354,7 +354,12 @@ final class Session implements AutoCloseable {
           cancel();
         }
       } finally {
-        watch.cut();
+        if (backend.isCancelled() && !connection.isClosed()) {
+          // Across a stalled network the server would never learn of a cut, and keep its locks.
+          watch.abandon();
+        } else {
+          watch.cut();
+        }
         connection.abort(Runnable::run);
       }
     } catch (SQLException ignored) {

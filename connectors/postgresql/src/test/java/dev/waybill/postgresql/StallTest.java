@@ -116,6 +116,23 @@ class StallTest extends SourceFixture {
   }
 
   @Test
+  void aCancellationFreesTheTableThatAStalledCopyHolds() throws Exception {
+    waits.close();
+    database.execute("create table t (id int); insert into t values (7)");
+    Cancellation cancellation = new Cancellation();
+    try (TcpProxy proxy = proxy("PGCOPY", Fault.STALL_REQUEST)) {
+      Load load = replace(ONE).to(proxy.in(database.url())).cancellation(cancellation);
+      CompletableFuture<Void> ended =
+          CompletableFuture.runAsync(() -> assertFails(load, ErrorCode.CANCELLED));
+      proxy.awaitFault();
+      cancellation.cancel();
+      ended.get();
+      database.execute("set lock_timeout = '30s'; update t set id = 8");
+    }
+    assertThat(rows()).containsExactly("8");
+  }
+
+  @Test
   void aCancellationEndsAWaitForALockJustBeforeTheCommit() throws Exception {
     query(ONE).table("first").run();
     Cancellation cancellation = new Cancellation();

@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,7 +48,7 @@ public final class MySqlTarget implements RepeatingDialect {
    * Makes a binary log of mixed format take a statement's rows, not its text. That text names two
    * tables, and would stop a replica whose filter lets only one of them through.
    */
-  static final String LOGGED_AS_ROWS = "WHERE UUID() IS NOT NULL";
+  private static final String LOGGED_AS_ROWS = "WHERE UUID() IS NOT NULL";
 
   private final MySql database;
   private String defaultSchema = "";
@@ -328,30 +329,40 @@ public final class MySqlTarget implements RepeatingDialect {
             .collect(joining(", ", "RENAME TABLE ", "")));
   }
 
+  /**
+   * A replica that takes tables by name has no stage to rename, and would stop. So where there are
+   * replicas a table is created from its stage. Only a rename publishes several at once.
+   */
   @Override
   public List<String> publish(
       Session session, Map<TableName, TableName> tables, List<TableLoad> loads)
       throws SQLException {
-    if (publishesAtOnce(session)) {
+    if (loads.size() != 1 || !sendsRowsToReplicas(session)) {
       return rename(tables);
     }
-    List<TableName> stages = tables.keySet().stream().limit(loads.size()).toList();
-    CopyingBlock block = new CopyingBlock(database);
-    for (int i = 0; i < loads.size(); i++) {
-      TableLoad load = loads.get(i);
-      block.add(
-          stages.get(i),
-          load.name(),
-          createTable(load.name(), load.columns(), load.request()).get(0));
-    }
+    TableLoad load = loads.get(0);
     Map<TableName, TableName> witness = new LinkedHashMap<>(tables);
-    stages.forEach(witness::remove);
-    return List.of(block.sql(witness.isEmpty() ? List.of() : rename(witness)));
+    TableName stage = tables.keySet().iterator().next();
+    witness.remove(stage);
+    // The server runs a block to its end, even if this process is killed.
+    StringJoiner block = new StringJoiner("; ", "BEGIN NOT ATOMIC ", "; END");
+    block.add(
+        "%s SELECT * FROM %s %s"
+            .formatted(
+                createTable(load.name(), load.columns(), load.request()).get(0),
+                database.quote(stage),
+                LOGGED_AS_ROWS));
+    if (!witness.isEmpty()) {
+      rename(witness).forEach(block::add);
+    }
+    return List.of(block.add("DROP TABLE IF EXISTS " + database.quote(stage)).toString());
   }
 
-  @Override
-  public boolean publishesAtOnce(Session session) throws SQLException {
-    return !mariaDb || !CopyingBlock.isNeeded(session);
+  private boolean sendsRowsToReplicas(Session session) throws SQLException {
+    return mariaDb
+        && session.number(
+                "SELECT count(*) FROM information_schema.global_status WHERE @@log_bin AND @@binlog_format <> 'STATEMENT' AND variable_name IN ('SLAVE_CONNECTIONS', 'SLAVES_CONNECTED') AND variable_value > 0")
+            > 0;
   }
 
   @Override

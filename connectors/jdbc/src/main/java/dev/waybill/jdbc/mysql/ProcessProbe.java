@@ -107,8 +107,7 @@ final class ProcessProbe implements SessionProbe {
 
   @Override
   public void end(Session other) throws SQLException {
-    // Killing a block would leave only some of its tables.
-    if (isAlive(other) && other.number("SELECT IS_USED_LOCK(?)", CopyingBlock.RUNNING + id) != id) {
+    if (isAlive(other)) {
       other.execute("KILL " + id);
     }
   }

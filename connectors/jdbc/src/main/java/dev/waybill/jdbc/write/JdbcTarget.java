@@ -239,16 +239,12 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     return new TableLoad(name, columns, new TablePlan(request, mappings, statements, notices));
   }
 
-  private boolean needsAnotherStep(TableRequest request) throws SQLException {
+  private boolean needsAnotherStep(TableRequest request) {
     boolean isNew = request.existing() == null;
-    List<TableLoad> others =
-        planned.values().stream()
-            .filter(other -> !other.request().name().equals(request.name()))
-            .toList();
     return !dialect.hasTransactionalDdl()
-        && !others.isEmpty()
-        && (others.stream().anyMatch(other -> other.isNew() != isNew)
-            || (isNew && !dialect.publishesAtOnce(planning.get())));
+        && planned.values().stream()
+            .filter(other -> !other.request().name().equals(request.name()))
+            .anyMatch(other -> other.isNew() != isNew || (isNew && !dialect.renamesAtOnce()));
   }
 
   @Override

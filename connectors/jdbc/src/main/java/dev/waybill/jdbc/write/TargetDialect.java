@@ -152,11 +152,6 @@ public interface TargetDialect {
     return false;
   }
 
-  /** Whether {@link #publish} makes several tables appear in one step. */
-  default boolean publishesAtOnce(Session session) throws SQLException {
-    return renamesAtOnce();
-  }
-
   /** How many sessions may fill one new table at once. */
   default int maxWriters() {
     return 1;

@@ -2,19 +2,14 @@ package dev.waybill.jdbc.mysql;
 
 import static dev.waybill.jdbc.Refusals.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
-import dev.waybill.api.TableName;
-import dev.waybill.jdbc.Contexts;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.TestAuthority;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -78,7 +73,7 @@ class MariaDbPrimaryTest {
           master_log_file = '%s', master_log_pos = %s;
         START SLAVE"""
             .formatted(
-                filtered ? "%1$s.t,%1$s.u,%1$s.a,%1$s.b".formatted(name) : "",
+                filtered ? "%1$s.t,%1$s.u".formatted(name) : "",
                 primary.port(),
                 first(source, "SHOW MASTER STATUS", "File"),
                 first(source, "SHOW MASTER STATUS", "Position")));
@@ -94,10 +89,6 @@ class MariaDbPrimaryTest {
       rows(source, 4, 5, "checked").mode(Mode.APPEND).check("id > 0").run();
       rows(source, 0, 2, "old").table("u").run();
       rows(source, 7, 8, "only").table("u").mode(Mode.REPLACE).verifyValues().run();
-      Path files = Files.createDirectory(folder.resolve(name));
-      Files.writeString(files.resolve("a.csv"), "id,v\n8,a\n");
-      Files.writeString(files.resolve("b.csv"), "id,v\n9,b\n");
-      Load.from(files).to(source.url()).table("{file}").loadId("both").run();
 
       String position = first(source, "SHOW MASTER STATUS", "Position");
       String wait =
@@ -109,15 +100,15 @@ class MariaDbPrimaryTest {
       assertThat(
               first(
                   replica,
-                  "SELECT group_concat(id, v ORDER BY id) AS r FROM (SELECT * FROM t UNION ALL SELECT * FROM u UNION ALL SELECT * FROM a UNION ALL SELECT * FROM b) r",
+                  "SELECT group_concat(id, v ORDER BY id) AS r FROM (SELECT * FROM t UNION ALL SELECT * FROM u) r",
                   "r"))
-          .isEqualTo("0old,1new,2new,3added,4checked,7only,8a,9b");
+          .isEqualTo("0old,1new,2new,3added,4checked,7only");
       assertThat(
               first(
                   source,
                   "SELECT count(*) AS n FROM information_schema.tables WHERE table_schema = DATABASE()",
                   "n"))
-          .isEqualTo("6");
+          .isEqualTo("4");
     } finally {
       replica.execute("STOP SLAVE; RESET SLAVE ALL; SET GLOBAL replicate_do_table = ''");
     }
@@ -131,25 +122,6 @@ class MariaDbPrimaryTest {
       rows(database, 0, 2, "once").table(table).mode(Mode.APPEND).loadId("x").run();
     }
     assertThat(first(database, "SELECT count(*) AS n FROM orders", "n")).isEqualTo("2");
-  }
-
-  @Test
-  void aBlockThatFailsDropsOnlyItsOwnTables() throws SQLException {
-    MariaDbServer.Database database = primary.newDatabase();
-    database.execute("CREATE TABLE stage (id INT); CREATE TABLE taken (id INT)");
-    CopyingBlock block = new CopyingBlock(new MySql(Location.of(database.url()), Contexts.plain()));
-    for (String table : List.of("free", "taken")) {
-      block.add(new TableName(null, "stage"), new TableName(null, table), "CREATE TABLE " + table);
-    }
-
-    assertThatThrownBy(() -> database.execute(block.sql(List.of())))
-        .hasStackTraceContaining("'taken' already exists");
-    assertThat(
-            first(
-                database,
-                "SELECT group_concat(table_name ORDER BY 1) AS names FROM information_schema.tables WHERE table_schema = DATABASE()",
-                "names"))
-        .isEqualTo("stage,taken");
   }
 
   private static Load rows(MariaDbServer.Database into, int from, int to, String value) {
