@@ -8,6 +8,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -20,6 +21,8 @@ import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.duckdb.DuckDb;
 import dev.waybill.engine.duckdb.DuckDbSql;
@@ -56,6 +59,10 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
                     ? DuckDbSql.fileLiteral(files.get(0).replaceFirst("[^/\\\\]*$", ""))
                         .replaceFirst("'$", "*.parquet'")
                     : files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]")));
+    boolean local = publishing.via().scheme().isEmpty();
+    if (publishing.kind() == Publication.Kind.VIEW || !local) {
+      refuseDurations(columns, local ? session.duckDb().describe(query) : List.of());
+    }
     long rows = count(table, session);
     Long removed = exists ? Ledger.known(database.rowsOf(name)) : Long.valueOf(0);
     return new InPlacePublication(
@@ -65,7 +72,7 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
             publishing.kind(),
             columns,
             scan.comment(),
-            publishing.via().scheme().isEmpty() ? null : StoreUrl.parse(publishing.via()),
+            local ? null : StoreUrl.parse(publishing.via()),
             query,
             scan,
             rows),
@@ -88,6 +95,27 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
                 .toList(),
             removed,
             null));
+  }
+
+  /**
+   * The database's own reader takes Arrow's durations for plain numbers.
+   *
+   * @param asRead the columns as that reader gives them; empty where it cannot be asked
+   */
+  private static void refuseDurations(List<Column> columns, List<Column> asRead) {
+    for (int i = 0; i < columns.size(); i++) {
+      DataType type = columns.get(i).type();
+      if (hasInterval(type) && (asRead.isEmpty() || !hasInterval(asRead.get(i).type()))) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            "column %s has durations, which the database would read from these files as plain numbers; load them without --publish"
+                .formatted(Texts.quote(columns.get(i).name())));
+      }
+    }
+  }
+
+  private static boolean hasInterval(DataType type) {
+    return type.contains(part -> part.kind() == TypeKind.INTERVAL);
   }
 
   static TableName name(LoadRequest request, Source source, Target target, Session session) {

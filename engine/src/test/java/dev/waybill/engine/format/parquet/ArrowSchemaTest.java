@@ -30,10 +30,16 @@ class ArrowSchemaTest extends FileLoads {
   }
 
   @Test
+  void aViewOverDurationsIsRefused() throws Exception {
+    sample("seconds.parquet");
+    assertRefused(from("seconds.parquet").publishViews(), ErrorCode.INVALID_OPTION, "durations");
+  }
+
+  @Test
   void aColumnOfNumbersIsToldHowToKeepTakingThem() throws Exception {
     sample("seconds.parquet");
     loaded(from("seconds.parquet"));
-    String name = columns().get(0).split(" ")[0];
+    String name = columns().get(0).split(" ", -1)[0];
     query("CREATE OR REPLACE TABLE t (%s BIGINT)".formatted(name));
     Load append = from("seconds.parquet").mode(Mode.APPEND);
     assertRefused(append, ErrorCode.VALUE_REFUSED, "--type \"%s=BIGINT\"".formatted(name));
