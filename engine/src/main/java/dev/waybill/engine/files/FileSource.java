@@ -88,7 +88,7 @@ public final class FileSource implements Source {
         PathChoice paths,
         boolean tablePerFile,
         LoadContext reading) {
-      Listing listing = new Listing();
+      Listing listing = new Listing(locations.size() == 1);
       locations.forEach(location -> store(location).list(location, listing));
       SourceName name = name(locations, listing.files());
       Unpacker unpacker = new Unpacker(listing, session.context());

@@ -48,6 +48,8 @@ record FileTable(
 
   @Override
   public Map<String, String> versions() {
+    // One that is still to be written must not be remembered as loaded.
+    listed.stream().filter(file -> file.file().size() == 0).forEach(listing::skipEmpty);
     return listed.stream()
         .collect(
             Collectors.toMap(

@@ -6,6 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.engine.format.json.JsonFormat;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -31,6 +32,11 @@ final class Listing {
   private final Set<String> unfinished = new LinkedHashSet<>();
   private final Set<String> empty = new LinkedHashSet<>();
   private final Set<String> repeated = new LinkedHashSet<>();
+  private final boolean oneLocation;
+
+  Listing(boolean oneLocation) {
+    this.oneLocation = oneLocation;
+  }
 
   /** Whether a file or folder of this name is, by convention, no part of the data around it. */
   static boolean isHidden(String name) {
@@ -60,7 +66,7 @@ final class Listing {
       companions.add(name);
       return false;
     }
-    if (listed.file().size() == 0) {
+    if (listed.file().size() == 0 && !mayBeEmpty(listed)) {
       skipEmpty(listed);
       return false;
     }
@@ -73,6 +79,11 @@ final class Listing {
 
   void skipHidden(String name) {
     hidden.add(name);
+  }
+
+  /** A table without rows is an empty file in JSON Lines. Among others it would go unnoticed. */
+  boolean mayBeEmpty(ListedFile listed) {
+    return oneLocation && listed.named() && JsonFormat.isNamedAsLines(listed.file().name());
   }
 
   /** Leaves out an empty part of a folder, and refuses an empty file that the user named. */

@@ -32,7 +32,7 @@ final class Unpacker {
   private List<UnpackedFile> open(ListedFile listed, int depth) {
     context.cancellation().throwIfCancelled();
     UnpackedFile file = new UnpackedFile(listed, context);
-    if (file.start().isEmpty()) {
+    if (file.start().isEmpty() && !listing.mayBeEmpty(listed)) {
       listing.skipEmpty(listed);
       return List.of();
     }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.engine.duckdb.DuckDbSql;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -215,6 +217,16 @@ class RoundTripTest extends FileLoads {
         .to(folder.resolve(name))
         .run();
     assertThat(loaded(from(name))).containsExactly("null|#a", "null|null", "null|");
+  }
+
+  @Test
+  void jsonLinesWithoutRowsAddNothingToATable() throws Exception {
+    query("CREATE TABLE t AS SELECT 1 AS i");
+    Load.query("SELECT 2 AS i WHERE false").to(folder.resolve("e.jsonl")).run();
+    assertThat(load(from("e.jsonl").mode(Mode.APPEND)).rowsLoaded()).isZero();
+    assertRefused(from("e.jsonl").mode(Mode.REPLACE), ErrorCode.NO_ROWS, "--allow-empty");
+    assertRefused(from("e.jsonl").mode(Mode.APPEND).newFiles(), ErrorCode.MALFORMED_INPUT, "empty");
+    assertThat(rows()).containsExactly("1");
   }
 
   private void assertAlike(String source, String query, List<String> tables) throws SQLException {

@@ -19,16 +19,24 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads JSON Lines, arrays of records, and records that follow one another. */
 public final class JsonFormat implements FileFormat {
   /** The text that a sample takes in. */
   static final int SAMPLE_BYTES = 2 << 20;
 
+  private static final Pattern LINES_NAME = Pattern.compile("(?i)\\.(jsonl|ndjson)(\\.\\w+)?\\z");
+
   @Override
   public BatchScan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
     return new Survey(files, options, request, context).plan();
+  }
+
+  /** Whether a file's name says that it is JSON Lines, packed or not. */
+  public static boolean isNamedAsLines(String name) {
+    return LINES_NAME.matcher(name).find();
   }
 
   /** Profiles as much of the files as the request calls for. */
@@ -57,7 +65,9 @@ public final class JsonFormat implements FileFormat {
       for (int i = 0; i < files.size() && survey.seen() == Evidence.EVERYTHING; i++) {
         observe(i);
       }
-      if (!profile.hasColumns() && survey.firstRejection() == null && hasArray) {
+      if (!profile.hasColumns()
+          && survey.firstRejection() == null
+          && (hasArray || isEmptyLines())) {
         profile.assumeRequestedColumns();
       }
       if (!profile.hasColumns()) {
@@ -67,6 +77,11 @@ public final class JsonFormat implements FileFormat {
       List<String> all = new ArrayList<>(decisions);
       all.addAll(plan.decisions());
       return new JsonScan(0, files, options, context, origins, plan, all, notices(plan));
+    }
+
+    /** No lines are valid JSON Lines, and what an export without rows has. */
+    private boolean isEmptyLines() {
+      return survey.records() == 0 && files.stream().allMatch(file -> isNamedAsLines(file.name()));
     }
 
     /** A web service's reply often wraps its records in one object. */
