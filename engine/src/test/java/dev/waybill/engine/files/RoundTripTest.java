@@ -225,8 +225,9 @@ class RoundTripTest extends FileLoads {
     Load.query("SELECT 2 AS i WHERE false").to(folder.resolve("e.jsonl")).run();
     assertThat(load(from("e.jsonl").mode(Mode.APPEND)).rowsLoaded()).isZero();
     assertRefused(from("e.jsonl").mode(Mode.REPLACE), ErrorCode.NO_ROWS, "--allow-empty");
-    assertRefused(from("e.jsonl").mode(Mode.APPEND).newFiles(), ErrorCode.MALFORMED_INPUT, "empty");
     assertThat(rows()).containsExactly("1");
+    query("DELETE FROM t");
+    assertRefused(from("e.jsonl").mode(Mode.APPEND).newFiles(), ErrorCode.MALFORMED_INPUT, "empty");
   }
 
   private void assertAlike(String source, String query, List<String> tables) throws SQLException {
