@@ -74,6 +74,14 @@ final class Session implements AutoCloseable {
           "array_nulls = on",
           "xmloption = content",
           "client_min_messages = error");
+
+  /**
+   * A binary COPY takes a kilobyte for each value. With hundreds of columns, the server's glibc
+   * gives that memory back after every row, which triples the work, until it has freed a large
+   * block.
+   */
+  private static final String KEEP_MEMORY = "SELECT octet_length(repeat(repeat('x', 1024), 2048))";
+
   private static final int OLDEST_VERSION = 13;
   private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
 
@@ -310,6 +318,9 @@ final class Session implements AutoCloseable {
   }
 
   CopyOut copyOut(String query) throws SQLException {
+    if (lastCopy == null) {
+      execute(KEEP_MEMORY);
+    }
     requireTransaction();
     CopyOut copy =
         extensions.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
