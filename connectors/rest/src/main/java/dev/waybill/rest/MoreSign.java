@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 record MoreSign(ReplyPath path, JsonSpan value) {
   private static final int DEEPEST = 4;
+  private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
+  private static final Pattern NO_LETTER = Pattern.compile("[^a-z]");
+  private static final Pattern HEADER_PREFIX = Pattern.compile("(?i)^(x-)?(wp-|ms-|pagination-)?");
   private static final Pattern URL =
       Pattern.compile("(?is)(https?://|/|\\./|\\?).*|[\\w./-]+\\?\\S+=.*");
 
@@ -71,7 +73,9 @@ record MoreSign(ReplyPath path, JsonSpan value) {
 
     /** -1 if it is no count. */
     long count() {
-      return isScalar() && value.text().matches("\\d{1,18}") ? Long.parseLong(value.text()) : -1;
+      return isScalar() && COUNT.matcher(value.text()).matches()
+          ? Long.parseLong(value.text())
+          : -1;
     }
 
     boolean is(Pattern names) {
@@ -121,17 +125,17 @@ record MoreSign(ReplyPath path, JsonSpan value) {
   }
 
   private static LongStream counts(Page page, Pattern name) {
-    Stream<String> inReply =
+    // Every page is searched, and a value rules more out than a name, for less.
+    LongStream inReply =
         members(page).stream()
-            .filter(member -> member.isScalar() && name.matcher(member.name).matches())
-            .map(member -> member.value.text());
-    Stream<String> inHeaders =
+            .filter(member -> member.count() >= 0 && member.is(name))
+            .mapToLong(Member::count);
+    LongStream inHeaders =
         page.headers().keySet().stream()
+            .filter(header -> COUNT.matcher(valueOfHeader(page, header)).matches())
             .filter(header -> name.matcher(nameOfHeader(header)).matches())
-            .map(header -> valueOfHeader(page, header));
-    return Stream.concat(inReply, inHeaders)
-        .filter(text -> text.matches("\\d{1,18}"))
-        .mapToLong(Long::parseLong);
+            .mapToLong(header -> Long.parseLong(valueOfHeader(page, header)));
+    return LongStream.concat(inReply, inHeaders);
   }
 
   /** Whether a reply says outright that no page follows it. */
@@ -208,7 +212,7 @@ record MoreSign(ReplyPath path, JsonSpan value) {
   private static String nameOfHeader(String header) {
     return header.equalsIgnoreCase("Content-Range")
         ? "total"
-        : letters(header.replaceFirst("(?i)^(x-)?(wp-|ms-|pagination-)?", ""));
+        : letters(HEADER_PREFIX.matcher(header).replaceFirst(""));
   }
 
   /** Of a range such as {@code 0-24/319}, the total. */
@@ -220,7 +224,7 @@ record MoreSign(ReplyPath path, JsonSpan value) {
   }
 
   static String letters(String key) {
-    return key.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
+    return NO_LETTER.matcher(key.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 
   private static List<MoreSign> all(Page page) {
