@@ -98,7 +98,7 @@ final class Registration {
     for (int i = 0; i < paths.size(); i++) {
       requireDistinctNames(paths.get(i), layouts.get(i));
     }
-    if (origins.isEmpty() && !paths.isEmpty()) {
+    if (origins.isEmpty() && footers.stream().anyMatch(ArrowSchema::mayBeIn)) {
       requireNoCounts();
     }
     Threads.forEach(

@@ -33,7 +33,7 @@ final class Footer {
   static final byte[] MARK = "PAR1".getBytes(US_ASCII);
 
   /** The footer's length, and the mark. */
-  private static final int TRAILER_BYTES = 8;
+  static final int TRAILER_BYTES = 8;
 
   private static final int FIRST_GUESS_BYTES = 32 << 10;
   private static final int LONGEST = 64 << 20;
