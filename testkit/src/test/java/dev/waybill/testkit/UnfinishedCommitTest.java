@@ -201,8 +201,11 @@ final class UnfinishedCommitTest {
               }
             });
 
+    // Into a file, since a query that has handed over a row cannot start again.
+    String copy = folder.resolve("copy.parquet").toString();
     while (!writer.isDone()) {
-      assertThat(read(root + "/t")).isIn("rows 4 6 2", "rows 6 615 9");
+      Load.from(root + "/t").to(copy).mode(Mode.REPLACE).jobs(1).run();
+      assertThat(read(copy)).isIn("rows 4 6 2", "rows 6 615 9");
     }
     writer.get();
   }
