@@ -92,7 +92,7 @@ final class Session implements AutoCloseable {
   private final String begin;
   private final String settings;
   private final Set<Long> claims = new LinkedHashSet<>();
-  private boolean pooled;
+  private volatile boolean pooled;
   private boolean spoiled;
   private volatile @Nullable CopyOperation lastCopy;
 
@@ -361,7 +361,9 @@ final class Session implements AutoCloseable {
   void abort() {
     try {
       try {
-        if (watch.stall() == null) {
+        // A pooler drops the server's connection with ours, and PgBouncer 1.18 can crash if a
+        // request to cancel is broken off.
+        if (watch.stall() == null && !pooled) {
           cancel();
         }
       } finally {
