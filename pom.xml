@@ -20,8 +20,13 @@
 
   <modules>
     <module>api</module>
+    <module>sql</module>
+    <module>files</module>
     <module>engine</module>
     <module>testkit</module>
+    <module>connectors/duckdb</module>
+    <module>connectors/folder</module>
+    <module>library</module>
     <module>connectors/postgresql</module>
     <module>connectors/jdbc</module>
     <module>connectors/ducklake</module>
@@ -61,6 +66,31 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-engine-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-folder</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-engine</artifactId>
+      <artifactId>waybill-engine-core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.zonky.test</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-engine</artifactId>
+      <artifactId>waybill-files</artifactId>
     </dependency>
     <dependency>
       <groupId>io.delta</groupId>
@@ -29,6 +29,11 @@
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-engine</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -16,11 +16,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-engine</artifactId>
+      <artifactId>waybill-files</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-engine</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-api</artifactId>
+      <artifactId>waybill-sql</artifactId>
     </dependency>
     <!-- A library user adds the drivers in use. -->
     <dependency>
@@ -38,6 +38,11 @@
       <groupId>com.oracle.database.jdbc</groupId>
       <artifactId>ojdbc17</artifactId>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-engine</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

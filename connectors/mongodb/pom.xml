@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-engine</artifactId>
+      <artifactId>waybill-files</artifactId>
     </dependency>
     <dependency>
       <groupId>org.mongodb</groupId>
@@ -25,6 +25,11 @@
     <dependency>
       <groupId>de.bwaldvogel</groupId>
       <artifactId>mongo-java-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-engine</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

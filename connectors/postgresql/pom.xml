@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-api</artifactId>
+      <artifactId>waybill-sql</artifactId>
     </dependency>
     <!-- The driver's classes name these annotations, and the compiler warns if it lacks them. -->
     <dependency>
@@ -28,6 +28,11 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-engine</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -16,7 +16,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-files</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-engine</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -7,24 +7,24 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.connector.Publishing;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.options.RestOptions;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Publication;
-import dev.waybill.api.target.Target;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.ComparisonRun;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.LoadRequest;
 import dev.waybill.engine.LoadRun;
-import dev.waybill.engine.OptionRules;
-import dev.waybill.engine.Publishing;
-import dev.waybill.engine.Resources;
+import dev.waybill.engine.ResultTarget;
 import dev.waybill.engine.caller.RecordRows;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.format.arrow.ArrowRows;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.repeat.RepeatOptions;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OptionRules;
+import dev.waybill.engine.request.RepeatOptions;
+import dev.waybill.files.format.arrow.ArrowRows;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -476,9 +476,19 @@ public final class Load {
     }
   }
 
-  Waybill runInto(Target receiver) {
+  Waybill runInto(Query.Receiver receiver) {
     takeRows();
-    return LoadRun.run(request(mode), session -> receiver, listener, cancellation);
+    flags.add(LoadRequest.Flag.HAND_OVER);
+    try {
+      LoadRequest request = request(mode);
+      return LoadRun.run(
+          request,
+          context -> ResultTarget.open(request, receiver, context),
+          listener,
+          cancellation);
+    } finally {
+      flags.remove(LoadRequest.Flag.HAND_OVER);
+    }
   }
 
   LoadRequest request(Mode requestMode) {

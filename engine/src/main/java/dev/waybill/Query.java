@@ -3,7 +3,6 @@ package dev.waybill;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.ResultTarget;
 import java.util.List;
 
 /** Reads rows into the caller's code, with the exactness and the options of a {@link Load}. */
@@ -29,6 +28,6 @@ public final class Query {
    * @return the account of the rows, with the readers' notices
    */
   public static TableReport run(Load load, Receiver receiver) {
-    return load.table("result").runInto(new ResultTarget(receiver)).tables().get(0);
+    return load.table("result").runInto(receiver).tables().get(0);
   }
 }

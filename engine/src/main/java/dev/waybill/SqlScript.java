@@ -5,7 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Texts;
 import dev.waybill.engine.SqlRun;
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.ArrayList;
 import java.util.List;
 

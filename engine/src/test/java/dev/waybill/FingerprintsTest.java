@@ -6,14 +6,14 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.repeat.RepeatOptions;
+import dev.waybill.engine.request.RepeatOptions;
 import dev.waybill.engine.resume.Fingerprints;
 import java.lang.reflect.RecordComponent;
 import java.time.ZoneId;

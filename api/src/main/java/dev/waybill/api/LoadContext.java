@@ -17,6 +17,7 @@ import org.apache.arrow.memory.BufferAllocator;
  * @param timeZone the zone of a time that needs one and has none
  * @param keepsRawText whether bad rows are set aside, so that readers must keep each row's text
  * @param budget from which to claim the room for each file in {@code scratch}
+ * @param queryFolder where the relative paths in a query start
  */
 public record LoadContext(
     String loadId,
@@ -28,7 +29,9 @@ public record LoadContext(
     ZoneId timeZone,
     boolean keepsRawText,
     Cancellation cancellation,
-    ScratchBudget budget) {
+    ScratchBudget budget,
+    Path queryFolder,
+    SharedResources resources) {
   private static final long SMALLEST_BATCH = 256 << 10;
   private static final long USUAL_BATCH = 2 << 20;
   private static final long LARGEST_BATCH = 16 << 20;
@@ -55,7 +58,9 @@ public record LoadContext(
         timeZone,
         keepsRawText,
         cancellation,
-        new ScratchBudget(ScratchBudget.UNLIMITED));
+        new ScratchBudget(ScratchBudget.UNLIMITED),
+        Path.of(""),
+        new SharedResources());
   }
 
   /** The size to aim for in one batch. A single row may exceed it. */
@@ -68,5 +73,32 @@ public record LoadContext(
     long wanted = Math.max(USUAL_BATCH, columns * COLUMN_SHARE);
     long affordable = Math.min(memory / 64 / jobs, budget.limit() / 16);
     return (int) Math.max(SMALLEST_BATCH, Math.min(Math.min(wanted, LARGEST_BATCH), affordable));
+  }
+
+  /** The same context, for a reader that must keep each row's text. */
+  public LoadContext keepingRawText() {
+    return new LoadContext(
+        loadId,
+        jobs,
+        memory,
+        allocator,
+        workers,
+        scratch,
+        timeZone,
+        true,
+        cancellation,
+        budget,
+        queryFolder,
+        resources);
+  }
+
+  /** Keeps something open until the load ends. */
+  public <T extends AutoCloseable> T own(T resource) {
+    return resources.own(resource);
+  }
+
+  /** What this load has made for a key, or else what is made now. */
+  public <T> T shared(Object key, Class<T> type, Supplier<T> maker) {
+    return resources.shared(key, type, maker);
   }
 }

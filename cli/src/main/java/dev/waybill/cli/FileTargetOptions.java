@@ -1,7 +1,7 @@
 package dev.waybill.cli;
 
 import dev.waybill.Load;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.api.options.OutputOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

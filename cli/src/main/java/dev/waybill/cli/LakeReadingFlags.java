@@ -1,6 +1,6 @@
 package dev.waybill.cli;
 
-import dev.waybill.engine.LakeOptions;
+import dev.waybill.api.options.LakeOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

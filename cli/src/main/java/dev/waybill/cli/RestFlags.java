@@ -2,7 +2,7 @@ package dev.waybill.cli;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

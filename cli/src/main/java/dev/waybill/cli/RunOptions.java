@@ -1,7 +1,7 @@
 package dev.waybill.cli;
 
 import dev.waybill.Load;
-import dev.waybill.engine.Resources;
+import dev.waybill.api.run.Resources;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Optional;

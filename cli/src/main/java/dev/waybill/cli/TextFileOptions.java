@@ -1,6 +1,6 @@
 package dev.waybill.cli;
 
-import dev.waybill.engine.format.FileOptions;
+import dev.waybill.api.options.FileOptions;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;

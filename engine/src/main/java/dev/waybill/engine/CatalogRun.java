@@ -2,10 +2,15 @@ package dev.waybill.engine;
 
 import dev.waybill.SourceCatalog;
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
+import dev.waybill.engine.request.Connectors;
+import dev.waybill.engine.request.Failures;
+import dev.waybill.engine.request.LoadRequest;
 import java.util.List;
 import java.util.function.Function;
 
@@ -14,15 +19,19 @@ public final class CatalogRun {
   private CatalogRun() {}
 
   public static List<TableName> tables(LoadRequest request, Cancellation cancellation) {
-    return run(request, cancellation, session -> Connectors.tableNames(request, session));
+    return run(
+        request,
+        cancellation,
+        context -> Connectors.database(request).tableNames(request.ofSource(false), context));
   }
 
   public static SourceCatalog.Table describe(LoadRequest request, Cancellation cancellation) {
     return run(
         request,
         cancellation,
-        session -> {
-          try (Source source = Connectors.openDatabase(request, session)) {
+        context -> {
+          try (Source source =
+              Connectors.database(request).openSource(request.ofSource(false), context)) {
             Scan scan = source.tables().get(0).plan(ReadRequest.DEFAULT);
             return new SourceCatalog.Table(scan.columns(), scan.primaryKey());
           }
@@ -30,12 +39,12 @@ public final class CatalogRun {
   }
 
   private static <T> T run(
-      LoadRequest request, Cancellation cancellation, Function<Session, T> work) {
+      LoadRequest request, Cancellation cancellation, Function<LoadContext, T> work) {
     return Failures.reported(
         request,
         () -> {
-          try (Session session = new Session(request.resources(), false, cancellation)) {
-            return work.apply(session);
+          try (LoadScope scope = new LoadScope(request.resources(), false, cancellation)) {
+            return work.apply(scope.context());
           }
         });
   }

@@ -1,6 +1,7 @@
 package dev.waybill.engine;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
@@ -9,19 +10,17 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
-import dev.waybill.api.target.FilePublisher;
-import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.output.StoredFiles;
+import dev.waybill.engine.request.Connectors;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A target as the planner of a comparison sees it: its tables must exist, and take any type. */
-record ComparedTarget(Target target, Location location, Session session) implements Target {
+record ComparedTarget(Target target, Location location, LoadContext context) implements Target {
   @Override
   public @Nullable String schemaOf(String table) {
     return target.schemaOf(table);
@@ -42,19 +41,8 @@ record ComparedTarget(Target target, Location location, Session session) impleme
     return target.onlyTable();
   }
 
-  /** Files and views say what they hold only to a reader. */
-  private @Nullable ExistingTable find(TableName name) {
-    if (target instanceof StoredFiles files) {
-      return files.locate(name) == null ? null : read(name);
-    }
-    return target instanceof FilePublisher database
-            && database.kindOf(name) == Publication.Kind.VIEW
-        ? read(name)
-        : target.describe(name);
-  }
-
   private ExistingTable read(TableName name) {
-    try (Source stored = Connectors.openStored(location, target, name, session)) {
+    try (Source stored = openTable(name, List.of())) {
       ReadRequest request =
           new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.SAMPLE);
       return new ExistingTable(
@@ -73,12 +61,12 @@ record ComparedTarget(Target target, Location location, Session session) impleme
 
   @Override
   public ExistingTable describe(TableName name) {
-    ExistingTable table = find(name);
+    ExistingTable table = target.isKnownOnlyByReading(name) ? read(name) : target.describe(name);
     if (table == null) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,
           "%s has no table %s to compare with%s; name it with --table"
-              .formatted(location, name, Connectors.tableHint(location, name, session)));
+              .formatted(location, name, Connectors.tableHint(location, name, context)));
     }
     return new ExistingTable(
         table.name(),
@@ -111,4 +99,9 @@ record ComparedTarget(Target target, Location location, Session session) impleme
 
   @Override
   public void close() {}
+
+  @Override
+  public Source openTable(TableName table, List<TableName> withChildren) {
+    return target.openTable(table, withChildren);
+  }
 }

@@ -4,18 +4,33 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.Comparison;
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.target.InheritanceTarget;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.convert.Conversions;
-import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.engine.plan.ChildTables;
+import dev.waybill.engine.plan.ColumnMatcher;
+import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.plan.Planner;
+import dev.waybill.engine.request.Connectors;
+import dev.waybill.engine.request.Failures;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.transfer.Ledger;
+import dev.waybill.engine.transfer.TableQuery;
 import dev.waybill.engine.verify.RowHashes;
+import dev.waybill.files.source.Rereading;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.scan.ScanQuery;
+import dev.waybill.sql.scan.SplitReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +45,12 @@ public final class ComparisonRun {
   private static final int LONGEST_ROW = 400;
 
   private final LoadRequest request;
-  private final Session session;
+  private final LoadContext context;
   private final Target target;
 
-  private ComparisonRun(LoadRequest request, Session session, Target target) {
+  private ComparisonRun(LoadRequest request, LoadContext context, Target target) {
     this.request = request;
-    this.session = session;
+    this.context = context;
     this.target = target;
   }
 
@@ -45,20 +60,21 @@ public final class ComparisonRun {
         request,
         () ->
             Rereading.run(
-                () -> new Session(request.resources(), false, cancellation),
-                session -> run(request, session)));
+                () -> new LoadScope(request.resources(), false, cancellation),
+                context -> run(request, context)));
   }
 
-  private static List<Comparison> run(LoadRequest request, Session session) {
-    try (Target target = Connectors.openTarget(request, false, session);
-        Source source = Connectors.openSource(request, target, session)) {
-      ComparisonRun run = new ComparisonRun(request, session, target);
+  private static List<Comparison> run(LoadRequest request, LoadContext context) {
+    try (OpenTarget open = Connectors.openTarget(request, false, context);
+        Source source = Connectors.openSource(request, open, context)) {
+      Target target = open.target();
+      ComparisonRun run = new ComparisonRun(request, context, target);
       Planner planner =
           new Planner(
               request,
-              session,
+              context,
               source.tables(),
-              new ComparedTarget(target, request.target(), session));
+              new ComparedTarget(target, request.target(), context));
       return planner.plan(ReadRequest.Evidence.EVERYTHING).tables().stream()
           .map(table -> run.compare(table, source))
           .toList();
@@ -68,10 +84,8 @@ public final class ComparisonRun {
   private Comparison compare(PlannedTable table, Source source) {
     List<Column> sourceColumns = table.delivered().columns();
     try (Source stored =
-            target instanceof InheritanceTarget inheriting
-                ? inheriting.openStored(table.name(), ChildTables.readWith(source, table.source()))
-                : Connectors.openStored(request.target(), target, table.name(), session);
-        DuckDb duckDb = session.duckDb().duplicate()) {
+            target.openTable(table.name(), ChildTables.readWith(source, table.source()));
+        DuckDb duckDb = DuckDb.of(context).duplicate()) {
       Map<String, DataType> sourceTypes =
           sourceColumns.stream().collect(Collectors.toMap(Column::name, Column::type));
       Scan copy =
@@ -162,7 +176,7 @@ public final class ComparisonRun {
     ScanQuery scanned =
         ScanQuery.open(
             table.scan(),
-            scan -> SplitReader.open(scan, ledger, session.context().jobs()),
+            scan -> SplitReader.open(scan, ledger, context.jobs()),
             ledger,
             duckDb,
             closer);

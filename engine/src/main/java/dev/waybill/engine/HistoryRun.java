@@ -3,10 +3,13 @@ package dev.waybill.engine;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.target.HistoryKeeper;
-import dev.waybill.api.target.Target;
-import dev.waybill.engine.duckdb.DuckDbFile;
-import java.nio.file.Path;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.target.LoadHistory;
+import dev.waybill.engine.history.StoredWaybill;
+import dev.waybill.engine.request.Connectors;
+import dev.waybill.engine.request.Failures;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OpenTarget;
 import java.util.List;
 
 /** {@code waybill history}. */
@@ -18,26 +21,23 @@ public final class HistoryRun {
     return Failures.reported(
         request,
         () -> {
-          Path file = DuckDbFile.pathOf(request.target());
-          if (file != null) {
-            DuckDbFile.requireExists(file);
-          }
-          try (Session session = new Session(request.resources(), false, new Cancellation());
-              Target target = Connectors.openTarget(request, false, session)) {
-            if (!(target instanceof HistoryKeeper keeper)) {
+          try (LoadScope scope = new LoadScope(request.resources(), false, new Cancellation());
+              OpenTarget target = Connectors.openTarget(request, false, scope.context())) {
+            LoadHistory history = target.history();
+            if (history == null) {
               throw new LoadException(
                   ErrorCode.INVALID_OPTION,
                   "%s keeps no history; name a database or a lake".formatted(request.target()));
             }
-            return newest(keeper, limit);
+            return newest(history, limit);
           }
         });
   }
 
   /** Passes over entries that are no waybill, as anything may be put into a table. */
-  private static List<String> newest(HistoryKeeper keeper, int limit) {
+  private static List<String> newest(LoadHistory history, int limit) {
     for (int asked = limit; ; asked = (int) Math.min(Integer.MAX_VALUE, asked * 4L)) {
-      List<String> entries = keeper.history(null, asked);
+      List<String> entries = history.waybills(null, asked);
       List<String> waybills = entries.stream().filter(HistoryRun::isWaybill).limit(limit).toList();
       if (waybills.size() == limit || entries.size() < asked) {
         return waybills;

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
+import dev.waybill.api.connector.Publishing;
+import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -16,18 +19,22 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.FilePublisher;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.Publisher;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.output.PublishingTarget;
-import dev.waybill.engine.repeat.Memory;
+import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.NameTokens;
+import dev.waybill.engine.request.TableNames;
+import dev.waybill.engine.transfer.Ledger;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.scan.ScanQuery;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -39,16 +46,16 @@ import org.jspecify.annotations.Nullable;
  * {@code --publish} without {@code --via}: Parquet files become a view or a table from where they
  * lie. They stay the user's, so none is ever removed.
  */
-record InPlacePublication(FilePublisher database, Publication publication, TableReport report) {
+record InPlacePublication(Target database, Publication publication, TableReport report) {
 
   static InPlacePublication plan(
-      LoadRequest request, Source source, Target target, Session session) {
+      LoadRequest request, Source source, Target target, LoadContext context) {
     Publishing publishing = requireNonNull(request.publishing());
-    FilePublisher database = PublishingTarget.publisher(target, request);
+    Publisher database = target.publisher();
     SourceTable table = source.tables().get(0);
     List<String> files = files(source, publishing);
-    TableName name = name(request, source, target, session);
-    boolean exists = PublishingTarget.mayReplace(name, database, request);
+    TableName name = name(request, source, target, context);
+    boolean exists = publishing.mayReplace(name, database, request.mode(), request.target());
     Scan scan = table.plan(reading(null));
     List<Column> columns = scan.columns();
     String query =
@@ -61,12 +68,12 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
                     : files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]")));
     boolean local = publishing.via().scheme().isEmpty();
     if (publishing.kind() == Publication.Kind.VIEW || !local) {
-      refuseDurations(columns, local ? session.duckDb().describe(query) : List.of());
+      refuseDurations(columns, local ? DuckDb.of(context).describe(query) : List.of());
     }
-    long rows = count(table, session);
+    long rows = count(table, context);
     Long removed = exists ? Ledger.known(database.rowsOf(name)) : Long.valueOf(0);
     return new InPlacePublication(
-        database,
+        target,
         new Publication(
             name,
             publishing.kind(),
@@ -118,8 +125,8 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
     return type.contains(part -> part.kind() == TypeKind.INTERVAL);
   }
 
-  static TableName name(LoadRequest request, Source source, Target target, Session session) {
-    return new TableNames(request.table(), NameTokens.of(request, session))
+  static TableName name(LoadRequest request, Source source, Target target, LoadContext context) {
+    return new TableNames(request.table(), NameTokens.of(request, context))
         .only(source.tables().get(0).name(), target);
   }
 
@@ -168,9 +175,9 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
   }
 
   /** Asks for no column, so that a store has next to nothing to send. */
-  private static long count(SourceTable table, Session session) {
+  private static long count(SourceTable table, LoadContext context) {
     try (Closer closer = new Closer()) {
-      DuckDb duckDb = closer.add(session.duckDb().duplicate());
+      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
       return duckDb.queryLong(
           "SELECT count(*) FROM "
               + DuckDbSql.enclose(
@@ -180,9 +187,10 @@ record InPlacePublication(FilePublisher database, Publication publication, Table
 
   /** Clears the cursors and the loaded files of the table that is replaced. */
   List<TableState> states() {
-    TableState stored = database.state(publication.name());
+    TableState stored = database.history().state(publication.name());
     return stored == null
         ? List.of()
-        : List.of(new TableState(publication.name(), stored.version() + 1, Memory.EMPTY.toJson()));
+        : List.of(
+            new TableState(publication.name(), stored.version() + 1, LoadState.EMPTY.toJson()));
   }
 }

@@ -3,24 +3,33 @@ package dev.waybill.engine;
 import dev.waybill.Progress;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.TaskRunner;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.HistoryKeeper;
-import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.cluster.ClusterTarget;
 import dev.waybill.engine.cluster.Tasks;
-import dev.waybill.engine.files.FileSource;
-import dev.waybill.engine.query.QuerySource;
+import dev.waybill.engine.history.EarlierLoads;
+import dev.waybill.engine.plan.Evolution;
+import dev.waybill.engine.plan.Planner;
+import dev.waybill.engine.plan.Resumption;
+import dev.waybill.engine.rejects.RejectsFiles;
+import dev.waybill.engine.request.Connectors;
+import dev.waybill.engine.request.Failures;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.stage.Staging;
+import dev.waybill.engine.transfer.Ledger;
+import dev.waybill.files.source.Rereading;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,9 +43,9 @@ import org.jspecify.annotations.Nullable;
 /** One load, step by step: open, plan, stage, check, commit. */
 public final class LoadRun {
   private final LoadRequest request;
-  private final Function<Session, Target> opener;
+  private final Function<LoadContext, OpenTarget> opener;
   private final @Nullable Consumer<Progress> listener;
-  private final Session session;
+  private final LoadContext context;
   private final String loadId;
   private final Instant started = Instant.now();
   private final long startNanos = System.nanoTime();
@@ -48,18 +57,19 @@ public final class LoadRun {
   private @Nullable Path rejectsFile;
 
   private @Nullable Long snapshot;
+  private @Nullable Tasks cluster;
 
   private LoadRun(
       LoadRequest request,
-      Function<Session, Target> opener,
+      Function<LoadContext, OpenTarget> opener,
       @Nullable Consumer<Progress> listener,
-      Session session) {
+      LoadContext context) {
     this.request = request;
     this.opener = opener;
     this.listener = listener;
-    this.session = session;
+    this.context = context;
     rejectsFile = request.rejectsFile();
-    loadId = Objects.requireNonNullElse(request.repeat().loadId(), session.context().loadId());
+    loadId = Objects.requireNonNullElse(request.repeat().loadId(), context.loadId());
   }
 
   /** Runs a load into the request's target. */
@@ -67,7 +77,7 @@ public final class LoadRun {
       LoadRequest request, @Nullable Consumer<Progress> listener, Cancellation cancellation) {
     return run(
         request,
-        session -> Connectors.openTarget(request, !request.has(LoadRequest.Flag.DRY_RUN), session),
+        context -> Connectors.openTarget(request, !request.has(LoadRequest.Flag.DRY_RUN), context),
         listener,
         cancellation);
   }
@@ -75,25 +85,25 @@ public final class LoadRun {
   /** Runs a load into a target of the caller's. */
   public static Waybill run(
       LoadRequest request,
-      Function<Session, Target> opener,
+      Function<LoadContext, OpenTarget> opener,
       @Nullable Consumer<Progress> listener,
       Cancellation cancellation) {
     return Failures.reported(
         request,
         () ->
             Rereading.run(
-                () -> new Session(request.resources(), request.rejectsFile() != null, cancellation),
-                session -> new LoadRun(request, opener, listener, session).run()));
+                () ->
+                    new LoadScope(request.resources(), request.rejectsFile() != null, cancellation),
+                context -> new LoadRun(request, opener, listener, context).run()));
   }
 
   private Waybill run() {
     Waybill waybill;
-    try (Target target = opener.apply(session)) {
-      if (request.cluster() != null) {
-        ClusterStaging.requirePossible(request, target);
+    try (OpenTarget target = opener.apply(context)) {
+      if (request.needsHistory() || request.publishing() != null) {
+        target.target().history().requireWritable();
       }
-      Abilities.require(request, target);
-      waybill = runInto(target, new EarlierLoads(request, target, session));
+      waybill = runInto(target, new EarlierLoads(request, target, context));
     } catch (LoadException e) {
       if (e.code() != ErrorCode.COMMIT_UNKNOWN || offered == null || !turnsOutCommitted(offered)) {
         throw e;
@@ -103,19 +113,14 @@ public final class LoadRun {
     return waybill(waybill.status(), waybill.tables());
   }
 
-  private Waybill runInto(Target target, EarlierLoads earlier) {
-    if (target instanceof ResultTarget result) {
-      result.beforeFirstRows(Rereading.of(session)::ruleOut);
-    }
+  private Waybill runInto(OpenTarget target, EarlierLoads earlier) {
+
     if (earlier.coverRequest()) {
       return alreadyLoaded();
     }
     Source opened;
     try {
-      opened =
-          request.has(LoadRequest.Flag.REMOTE) && target instanceof RemoteReader reader
-              ? reader.openRemote(request)
-              : Connectors.openSource(request, target, session);
+      opened = Connectors.openSource(request, target, context);
     } catch (LoadException e) {
       if (e.code() != ErrorCode.CANCELLED && earlier.areRepeated()) {
         return alreadyLoaded();
@@ -128,9 +133,9 @@ public final class LoadRun {
       }
       return earlier.cover(
               source.tables().get(0).name(),
-              InPlacePublication.name(request, source, target, session))
+              InPlacePublication.name(request, source, target.target(), context))
           ? alreadyLoaded()
-          : publish(InPlacePublication.plan(request, source, target, session), earlier);
+          : publish(InPlacePublication.plan(request, source, target.target(), context), earlier);
     }
   }
 
@@ -140,8 +145,8 @@ public final class LoadRun {
 
   /** Settles a lost reply to the commit. A missing entry proves nothing: it may yet arrive. */
   private boolean turnsOutCommitted(Offered lost) {
-    try (Target again = opener.apply(session)) {
-      return EarlierLoads.has(again, lost.key(), lost.waybill());
+    try (OpenTarget again = opener.apply(context)) {
+      return EarlierLoads.has(again.target().history(), lost.key(), lost.waybill());
     } catch (LoadException e) {
       return false;
     }
@@ -157,25 +162,30 @@ public final class LoadRun {
     Waybill waybill = waybill(Waybill.Status.COMMITTED, List.of(files.report()));
     HistoryEntry entry = earlier.entry(waybill, files.states(), true);
     try (Transaction transaction = files.database().begin()) {
-      files.database().publish(transaction, files.publication());
-      files.database().record(transaction, entry);
-      session.context().cancellation().throwIfCancelled();
+      transaction.publish(files.publication());
+      context.cancellation().throwIfCancelled();
       offered = new Offered(waybill, entry.loadId());
-      Rereading.of(session).ruleOut();
-      transaction.commit();
+      Rereading.of(context).ruleOut();
+      transaction.commit(entry);
     }
     return waybill;
   }
 
-  private Waybill load(Source source, Target target, EarlierLoads earlier) {
-    if (request.cluster() != null) {
-      ClusterStaging.requirePossible(request, source);
-      if (!request.has(LoadRequest.Flag.DRY_RUN)) {
-        session.useCluster(new Tasks(request.cluster(), request.locations(), session.context()));
-      }
+  private Waybill load(Source source, OpenTarget target, EarlierLoads earlier) {
+    if (request.cluster() != null && !request.has(LoadRequest.Flag.DRY_RUN)) {
+      Tasks tasks = context.own(new Tasks(request.cluster(), request.locations(), context));
+      context.shared(TaskRunner.class, TaskRunner.class, () -> tasks);
+      cluster = tasks;
     }
-    ViewCopies views = new ViewCopies(request, source, target, earlier);
-    Planner planner = new Planner(request, session, views.otherTables(), target, earlier::cover);
+    ViewCopies views = new ViewCopies(request, source, target.abilities(), earlier);
+    Planner planner =
+        new Planner(
+            request,
+            context,
+            views.otherTables(),
+            target.target(),
+            target.history(),
+            earlier::cover);
     if (request.repeat().loadId() != null
         && planner.isAlreadyLoaded()
         && views.areAlreadyLoaded()) {
@@ -194,9 +204,9 @@ public final class LoadRun {
               plan,
               views));
     }
-    // Rows that were handed to the caller cannot be taken back for a second attempt.
+
     ReadRequest.Evidence evidence =
-        target instanceof ResultTarget
+        request.has(LoadRequest.Flag.HAND_OVER)
             ? ReadRequest.Evidence.EVERYTHING
             : ReadRequest.Evidence.SAMPLE;
     while (true) {
@@ -221,17 +231,11 @@ public final class LoadRun {
   }
 
   private Waybill attempt(
-      Planner.Plan plan, ViewCopies views, Source source, Target target, EarlierLoads earlier) {
-    try (RejectsFiles rejects = RejectsFiles.open(request, plan.tables(), loadId, session)) {
+      Planner.Plan plan, ViewCopies views, Source source, OpenTarget target, EarlierLoads earlier) {
+    try (RejectsFiles rejects = RejectsFiles.open(request, plan.tables(), loadId, context)) {
       rejectsFile = rejects == null ? null : rejects.onlyFile();
-      Staging staging = new Staging(request, session, plan.tables(), rejects);
-      if (request.has(LoadRequest.Flag.RESUME)) {
-        try {
-          staging.keepParts(source.maxTables(), listener);
-        } catch (LoadException e) {
-          throw explained(e, rejects);
-        }
-      }
+      Staging staging = new Staging(request, context, plan.tables(), rejects);
+
       return commit(staging, plan, views, source, target, earlier, rejects);
     }
   }
@@ -250,44 +254,38 @@ public final class LoadRun {
       Planner.Plan plan,
       ViewCopies views,
       Source source,
-      Target target,
+      OpenTarget target,
       EarlierLoads earlier,
       @Nullable RejectsFiles rejects) {
-    try (Transaction transaction = target.begin()) {
-      if (!request.has(LoadRequest.Flag.RESUME) && target instanceof PartKeeper keeper) {
-        keeper.discardParts(transaction, plan.tables().stream().map(PlannedTable::name).toList());
-      }
+    try (Transaction transaction = target.target().begin()) {
       List<TableReport> reports;
       try {
-        Tasks cluster = session.cluster();
         if (cluster != null) {
-          staging.runTasks(cluster, (ClusterTarget) target, transaction, listener);
+          staging.runTasks(cluster, transaction, listener);
+        } else if (request.has(LoadRequest.Flag.RESUME)) {
+          staging.keepSplits(transaction, source.maxTables(), listener);
         }
         reports = staging.run(transaction, source.maxTables(), listener);
         views.addTo(transaction);
-        if (request.rows() != null
-            || source instanceof FileSource
-            || (source instanceof QuerySource query && query.readsFiles())
-            || request.sources().stream().anyMatch(from -> from.scheme().equals("rest"))
-            || request.has(LoadRequest.Flag.REMOTE)) {
+        if (source.mayBeEmptyByAccident()) {
           reports.forEach(this::requireRows);
         }
       } catch (LoadException e) {
         throw explained(e, rejects);
       }
       Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views));
-      if (target instanceof HistoryKeeper keeper) {
-        List<TableState> states = staging.states();
-        HistoryEntry entry = earlier.entry(waybill, states, !states.isEmpty());
-        keeper.record(transaction, entry);
+      List<TableState> states = staging.states();
+      HistoryEntry entry =
+          target.history() == null ? null : earlier.entry(waybill, states, !states.isEmpty());
+      if (entry != null) {
         offered = new Offered(waybill, entry.loadId());
       }
-      session.context().cancellation().throwIfCancelled();
-      Rereading.of(session).ruleOut();
+      context.cancellation().throwIfCancelled();
+      Rereading.of(context).ruleOut();
       if (rejects == null) {
-        transaction.commit();
+        transaction.commit(entry);
       } else {
-        rejects.keepWith(transaction::commit);
+        rejects.keepWith(() -> transaction.commit(entry));
       }
       snapshot = transaction.snapshot();
       return waybill;

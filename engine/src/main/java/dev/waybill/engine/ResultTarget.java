@@ -1,38 +1,60 @@
 package dev.waybill.engine;
 
 import dev.waybill.Query;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.target.BatchStage;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.target.WriteResult;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.engine.request.AbilityRules;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.files.source.Rereading;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A target that hands the rows to the caller: a query is a load into this. */
 public final class ResultTarget implements Target {
   private final Query.Receiver receiver;
-  private Runnable onStart = () -> {};
+  private final LoadContext context;
 
-  public ResultTarget(Query.Receiver receiver) {
+  private ResultTarget(Query.Receiver receiver, LoadContext context) {
     this.receiver = receiver;
+    this.context = context;
   }
 
-  /** Until then, the caller has seen nothing of the query. */
-  void beforeFirstRows(Runnable action) {
-    onStart = action;
+  public static OpenTarget open(LoadRequest request, Query.Receiver receiver, LoadContext context) {
+    Abilities abilities = Abilities.of("a query's result", Ability.WRITE);
+    AbilityRules.require(request, abilities);
+    return new OpenTarget(new ResultTarget(receiver, context), abilities);
+  }
+
+  @Override
+  public Source openTable(TableName table, List<TableName> withChildren) {
+    throw new UnsupportedOperationException("a result keeps no table");
   }
 
   @Override
@@ -68,7 +90,7 @@ public final class ResultTarget implements Target {
       }
 
       @Override
-      public void commit() {}
+      public void commit(@Nullable HistoryEntry entry) {}
 
       @Override
       public void close() {}
@@ -78,7 +100,7 @@ public final class ResultTarget implements Target {
   @Override
   public void close() {}
 
-  private final class Delivery implements BatchStage {
+  private final class Delivery implements Stage, BatchWriter, StagedTable {
     private final TablePlan plan;
     private long rows;
     private boolean started;
@@ -88,12 +110,12 @@ public final class ResultTarget implements Target {
     }
 
     @Override
-    public int maxWriters() {
-      return 1;
+    public SplitWriter open(int split) {
+      return this;
     }
 
     @Override
-    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+    public long write(BatchReader batches, WriteAccount account) {
       for (Batch next = batches.next(); next != null; next = batches.next()) {
         try (Batch batch = next) {
           start();
@@ -102,13 +124,18 @@ public final class ResultTarget implements Target {
         }
       }
       start();
-      return Receipt.of(writer, rows);
+      return rows;
+    }
+
+    @Override
+    public Receipt finish(String note) {
+      return Receipt.of(0, rows);
     }
 
     private void start() {
       if (!started) {
         started = true;
-        onStart.run();
+        Rereading.of(context).ruleOut();
         receiver.start(
             plan.columns().stream()
                 .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
@@ -117,8 +144,24 @@ public final class ResultTarget implements Target {
     }
 
     @Override
-    public long seal(List<Receipt> receipts) {
+    public StagedTable seal(List<Receipt> receipts) {
+      return this;
+    }
+
+    @Override
+    public long rows() {
       return rows;
+    }
+
+    @Override
+    public WriteResult apply() {
+      return WriteResult.added(rows);
+    }
+
+    @Override
+    public Scan readBack() {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION, "a query stores no rows to verify; leave out --verify values");
     }
 
     @Override

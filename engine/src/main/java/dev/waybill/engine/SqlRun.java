@@ -3,10 +3,15 @@ package dev.waybill.engine;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.target.SqlRunner;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.engine.request.Connectors;
+import dev.waybill.engine.request.Failures;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -16,7 +21,7 @@ public final class SqlRun {
 
   public static void requireRunnable(
       LoadRequest request, List<String> statements, Cancellation cancellation) {
-    withTarget(request, statements, false, cancellation, runner -> {});
+    withTarget(request, statements, false, cancellation, target -> {});
   }
 
   public static void run(LoadRequest request, List<String> statements, Cancellation cancellation) {
@@ -25,11 +30,11 @@ public final class SqlRun {
         statements,
         true,
         cancellation,
-        runner -> {
-          try (Transaction transaction = runner.begin()) {
+        target -> {
+          try (Transaction transaction = target.begin()) {
             for (int i = 0; i < statements.size(); i++) {
               try {
-                runner.execute(transaction, statements.get(i));
+                transaction.execute(statements.get(i));
               } catch (LoadException e) {
                 cancellation.throwIfCancelled();
                 throw new LoadException(
@@ -37,7 +42,7 @@ public final class SqlRun {
               }
             }
             cancellation.throwIfCancelled();
-            transaction.commit();
+            transaction.commit(null);
           }
         });
   }
@@ -47,22 +52,23 @@ public final class SqlRun {
       List<String> statements,
       boolean writable,
       Cancellation cancellation,
-      Consumer<SqlRunner> work) {
+      Consumer<Target> work) {
     Failures.reported(
         request,
         () -> {
-          try (Session session = new Session(request.resources(), false, cancellation);
-              Target target = Connectors.openTarget(request, writable, session)) {
-            if (!(target instanceof SqlRunner runner)) {
+          try (LoadScope scope = new LoadScope(request.resources(), false, cancellation);
+              OpenTarget open = Connectors.openTarget(request, writable, scope.context())) {
+            Target target = open.target();
+            if (!open.abilities().has(Ability.SQL_STEPS)) {
               throw new LoadException(
                   ErrorCode.INVALID_OPTION,
                   "%s runs no SQL; fill its tables by a load with a query"
                       .formatted(request.target()));
             }
-            if (!runner.hasTransactionalDdl() && statements.size() > 1) {
+            if (!target.hasTransactionalDdl() && statements.size() > 1) {
               statements.forEach(statement -> refuseDdl(statement, request));
             }
-            work.accept(runner);
+            work.accept(target);
             return true;
           }
         });

@@ -3,14 +3,18 @@ package dev.waybill.engine;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.api.target.ViewHolder;
+import dev.waybill.engine.history.EarlierLoads;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.NameTokens;
+import dev.waybill.engine.request.TableNames;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
@@ -20,24 +24,24 @@ import java.util.stream.Collectors;
  * The views that a load copies as views: when a whole database goes, unchanged and under its own
  * names, to a target that can hold them. Otherwise a view's rows are copied like a table's.
  */
-final class ViewCopies {
+public final class ViewCopies {
   /** What a waybill says of a view. */
-  static final String DECISION = "copied as a view";
+  public static final String DECISION = "copied as a view";
 
   private final Source source;
   private final EarlierLoads earlier;
-  private final Target target;
+
   private final Mode mode;
   private final List<View> views;
 
-  ViewCopies(LoadRequest request, Source source, Target target, EarlierLoads earlier) {
+  ViewCopies(LoadRequest request, Source source, Abilities target, EarlierLoads earlier) {
     this.source = source;
     this.earlier = earlier;
-    this.target = target;
+
     mode = request.mode();
     boolean unchanged =
         request.table() == null && request.select() == null && request.where() == null;
-    views = unchanged && target instanceof ViewHolder ? source.views() : List.of();
+    views = unchanged && target.has(Ability.VIEWS) ? source.views() : List.of();
   }
 
   /** The tables whose rows are loaded. */
@@ -54,7 +58,7 @@ final class ViewCopies {
     for (View view : views) {
       // One that this load's id has made may still be there.
       Mode itsMode = earlier.coverView(name(view)) ? Mode.REPLACE : mode;
-      ((ViewHolder) target).addView(transaction, name(view), view, itsMode);
+      transaction.addView(name(view), view, itsMode);
     }
   }
 

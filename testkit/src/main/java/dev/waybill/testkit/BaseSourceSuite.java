@@ -11,7 +11,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -2,7 +2,7 @@ package dev.waybill.testkit;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

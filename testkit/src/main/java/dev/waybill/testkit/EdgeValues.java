@@ -1,7 +1,7 @@
 package dev.waybill.testkit;
 
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.util.List;
 import java.util.stream.Stream;
 

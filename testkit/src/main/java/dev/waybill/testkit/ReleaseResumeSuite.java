@@ -8,7 +8,7 @@ import dev.waybill.Load;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
-import dev.waybill.engine.format.FileOptions;
+import dev.waybill.api.options.FileOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

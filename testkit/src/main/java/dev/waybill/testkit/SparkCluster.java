@@ -1,6 +1,6 @@
 package dev.waybill.testkit;
 
-import dev.waybill.engine.ScratchSpace;
+import dev.waybill.api.run.ScratchSpace;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

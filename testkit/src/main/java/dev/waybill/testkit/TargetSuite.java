@@ -17,7 +17,7 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -64,7 +64,7 @@ public abstract class TargetSuite {
     return target().values(TABLE, "id", DataType.INTEGER);
   }
 
-  protected static LoadException refusal(Load load) {
+  public static LoadException refusal(Load load) {
     LoadException refusal = catchThrowableOfType(LoadException.class, load::run);
     assertThat(refusal).as("the load's refusal").isNotNull();
     return refusal;

@@ -1,6 +1,6 @@
 package dev.waybill.testkit;
 
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

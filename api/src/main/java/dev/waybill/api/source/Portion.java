@@ -8,17 +8,10 @@ import java.io.Serializable;
  * it. It is plain data, and may hold secrets. Several threads may open it at once.
  */
 public interface Portion extends Serializable {
-  /** What the process that reads a portion lends to it. */
-  interface Workplace {
-    LoadContext context();
-
-    /** Keeps something open until the reading has ended. */
-    <T extends AutoCloseable> T own(T resource);
-  }
 
   /** Its share of {@link Scan#weight}. */
   long weight();
 
   /** A scan of its rows, with the columns and origins of the whole. */
-  Scan open(Workplace workplace);
+  Scan open(LoadContext context);
 }

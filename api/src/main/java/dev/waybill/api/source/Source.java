@@ -33,8 +33,11 @@ public interface Source extends AutoCloseable {
     return Integer.MAX_VALUE;
   }
 
-  /** Whether this is a kind of source whose scans {@link Scan#divide}, as a cluster needs. */
-  default boolean suitsCluster() {
+  /**
+   * Whether to have no rows may be an accident, as of a file that is empty or an API that gives
+   * nothing. It then replaces a table's rows only with {@code --allow-empty}.
+   */
+  default boolean mayBeEmptyByAccident() {
     return false;
   }
 

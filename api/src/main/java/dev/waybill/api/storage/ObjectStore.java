@@ -2,6 +2,7 @@ package dev.waybill.api.storage;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
@@ -337,5 +338,11 @@ public final class ObjectStore implements AutoCloseable {
   @Override
   public void close() {
     client.close();
+  }
+
+  /** A store that stays open until a load or a task ends, and is opened only once for it. */
+  public static ObjectStore shared(LoadContext context, StoreUrl url) {
+    return context.shared(
+        url, ObjectStore.class, () -> context.own(open(url, context.cancellation())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.legacy.OldTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -7,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Orders tables by their foreign keys, for {@link Transaction#prepare}. */
+/** Orders tables by their foreign keys, for {@link OldTransaction#prepare}. */
 public final class ParentsFirst {
   private ParentsFirst() {}
 

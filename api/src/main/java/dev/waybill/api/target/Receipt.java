@@ -4,13 +4,14 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * What one writer staged.
+ * A split that is finished.
  *
- * @param rows the rows that it sent, less those it refused or reported as skipped
- * @param parts names of what it made, such as files, for the commit to publish
+ * @param files the connector's own descriptions of what was made, for the commit to publish
  */
-public record Receipt(int writer, long rows, List<String> parts) implements Serializable {
-  public static Receipt of(int writer, long rows) {
-    return new Receipt(writer, rows, List.of());
+public record Receipt(int split, long rows, List<? extends Serializable> files)
+    implements Serializable {
+
+  public static Receipt of(int split, long rows) {
+    return new Receipt(split, rows, List.of());
   }
 }

@@ -1,30 +1,41 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.connector.Ability;
 import java.util.List;
 
-/** Where one table's rows wait for the commit. Connectors implement {@link BatchStage}. */
+/**
+ * Where one table's rows wait, out of readers' sight. They come in splits, and each split that is
+ * finished has a {@link Receipt}. Threads, {@code --resume} and a cluster are three ways to collect
+ * them.
+ */
 public interface Stage {
-  /** What {@link #rowsRemoved} returns for old rows that cannot be read, or only at great cost. */
+  /**
+   * What {@link WriteResult#removed} is for old rows that cannot be read, or only at great cost.
+   */
   long UNKNOWN = -1;
 
-  /**
-   * Ends the writing.
-   *
-   * @return the number of staged rows by the target's own count, not the receipts'
-   */
-  long seal(List<Receipt> receipts);
-
-  /**
-   * Evaluates a condition, in the target's dialect, over the sealed rows alone: {@code SELECT
-   * condition FROM rows}. True if no result is false or NULL, so it may aggregate or test each row.
-   */
-  boolean holds(String condition);
-
-  /**
-   * How many old rows the commit removes. Asked only in a replace of an existing table, after all
-   * new rows are in place.
-   */
-  default long rowsRemoved() {
-    return 0;
+  /** How many writers may be open at once. For claimed tables, that is of all of them together. */
+  default int maxWriters() {
+    return 1;
   }
+
+  /**
+   * Starts to write a split. The writer of a split that gets no rows should cost next to nothing.
+   *
+   * @param split from 0, in the order of the rows. No number is finished twice
+   */
+  SplitWriter open(int split);
+
+  /** For a stage of {@link Transaction#stageForTasks}: where and how tasks write. */
+  default SplitWriter.Opener opener() {
+    throw Ability.CLUSTER_WRITE.notDeclared();
+  }
+
+  /**
+   * Ends the writing. Only the listed splits count: what other attempts have written is removed.
+   *
+   * @param receipts in the order of their splits. That of a split which an earlier process kept
+   *     lists no files, as the stage knows them by its number
+   */
+  StagedTable seal(List<Receipt> receipts);
 }

@@ -1,6 +1,8 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.type.DataType;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -14,4 +16,15 @@ public record TablePlan(
     List<ColumnMapping> columns,
     List<String> statements,
     List<String> notices)
-    implements Serializable {}
+    implements Serializable {
+
+  /** What a writer is given: the columns, and after them those that are not stored. */
+  public List<ColumnMapping> stagedColumns() {
+    if (!(request.write() instanceof Write.Merge merge && merge.marksAbsent())) {
+      return columns;
+    }
+    List<ColumnMapping> staged = new ArrayList<>(columns);
+    staged.add(ColumnMapping.unchanged(Write.Merge.ABSENT, DataType.VARCHAR));
+    return staged;
+  }
+}

@@ -8,25 +8,50 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table to be loaded. The engine has already refused what the mode forbids and matched the
- * columns: each bears the name it has, or will have, in the target.
+ * A table to be loaded. The engine has already refused what the write forbids, and matched the
+ * columns.
  *
- * @param existing null if the table is to be created, whatever the mode
- * @param primaryKey for a new table, the key to add after the rows; usually empty
- * @param inspected whether the staged rows will be examined apart from the table's old ones
- * @param truncate whether a replace may take the faster way that concurrent readers can notice
- * @param mergeKey the columns by which a merge finds a row; empty in the other modes
+ * @param existing null if the table is to be created, whatever the write
  * @param changes to be made to {@code existing}, which is still without them
+ * @param inspected whether the staged rows will be examined apart from the table's old ones
  */
 public record TableRequest(
     TableName name,
-    Mode mode,
+    TableDefinition definition,
+    Write write,
     @Nullable ExistingTable existing,
-    List<Column> columns,
-    List<String> primaryKey,
-    @Nullable String comment,
-    boolean inspected,
-    boolean truncate,
-    List<String> mergeKey,
-    List<ColumnChange> changes)
-    implements Serializable {}
+    List<ColumnChange> changes,
+    boolean inspected)
+    implements Serializable {
+
+  /** A request to create a table. */
+  public static TableRequest create(TableName name, TableDefinition definition) {
+    return new TableRequest(name, definition, new Write.Create(), null, List.of(), false);
+  }
+
+  public List<Column> columns() {
+    return definition.columns();
+  }
+
+  public List<String> primaryKey() {
+    return definition.primaryKey();
+  }
+
+  public @Nullable String comment() {
+    return definition.comment();
+  }
+
+  public Mode mode() {
+    return write.mode();
+  }
+
+  /** Whether the write is a replace that may truncate. */
+  public boolean truncate() {
+    return write instanceof Write.Overwrite overwrite && overwrite.truncate();
+  }
+
+  /** The columns by which a merge finds a row; empty for the other writes. */
+  public List<String> mergeKey() {
+    return write instanceof Write.Merge merge ? merge.key() : List.of();
+  }
+}

@@ -1,12 +1,18 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import java.util.Set;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.source.Source;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An open target. The engine calls {@link #describe} and {@link #plan} for each table, which write
- * nothing, then {@link #begin}; a dry run stops before that.
+ * nothing, then {@link #begin}; a dry run stops before that. A method that belongs to an {@link
+ * Ability} is called only if the connector has declared it.
  */
 public interface Target extends AutoCloseable {
   /** The longest name of a table or column, in UTF-8 bytes. The engine shortens longer ones. */
@@ -17,10 +23,6 @@ public interface Target extends AutoCloseable {
   /** The dialect whose native types new columns can keep, if any. */
   default @Nullable String dialect() {
     return null;
-  }
-
-  default Set<Ability> abilities() {
-    return Set.of();
   }
 
   /** The name under which the target keeps a table, such as one without a schema if it has none. */
@@ -43,8 +45,70 @@ public interface Target extends AutoCloseable {
     return false;
   }
 
+  /** Whether a rollback undoes CREATE, ALTER and DROP. If not, each commits what came before it. */
+  default boolean hasTransactionalDdl() {
+    return true;
+  }
+
   /** The table of this name, or null if there is none. */
   @Nullable ExistingTable describe(TableName name);
+
+  /**
+   * Whether this name is that of files or of a view, which say what they hold only to a reader of
+   * {@link #openTable}.
+   */
+  default boolean isKnownOnlyByReading(TableName name) {
+    return false;
+  }
+
+  /**
+   * The tables that inherit from a table, and whose rows a load into it leaves alone. The answer
+   * holds once all of a load's tables have been described.
+   */
+  default List<TableName> childTables(TableName table) {
+    return List.of();
+  }
+
+  /**
+   * Opens a table that exists as a source, without its {@link #childTables}.
+   *
+   * @param withChildren those to read with it all the same, matched by name without the schema
+   */
+  Source openTable(TableName table, List<TableName> withChildren);
+
+  /**
+   * Opens a query that has no source, and may name the target's tables.
+   *
+   * @return null to leave it to the embedded DuckDB, which sees only files
+   */
+  default @Nullable Source openQuery(SourceRequest request) {
+    return null;
+  }
+
+  /** For {@link Ability#REMOTE}: opens files as a source whose tables plan {@link RemoteScan}s. */
+  default Source openRemote(SourceRequest request) {
+    throw Ability.REMOTE.notDeclared();
+  }
+
+  /** For {@link Ability#HISTORY}. */
+  default LoadHistory history() {
+    throw Ability.HISTORY.notDeclared();
+  }
+
+  /** For {@link Ability#PUBLISH}. */
+  default Publisher publisher() {
+    throw Ability.PUBLISH.notDeclared();
+  }
+
+  /**
+   * For {@link Ability#RESUME}: what is kept for a table, which is this load's alone until the
+   * target is closed. From now on, the table's stage keeps each split that is finished.
+   *
+   * @throws LoadException with {@link ErrorCode#TARGET_LOCKED} if a running load has claimed it
+   */
+  default KeptSplits claim(TableName table) {
+    throw Ability.RESUME.notDeclared();
+  }
 
   /** Maps each column to the target's types, and says what DDL the load needs. */
   TablePlan plan(TableRequest request);

@@ -1,6 +1,6 @@
 package dev.waybill.cli.fasttransfer;
 
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;

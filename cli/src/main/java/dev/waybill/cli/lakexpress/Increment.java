@@ -7,7 +7,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

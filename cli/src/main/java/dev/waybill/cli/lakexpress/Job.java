@@ -2,7 +2,7 @@ package dev.waybill.cli.lakexpress;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.output.FileTargets;
+import dev.waybill.files.output.FileTargets;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

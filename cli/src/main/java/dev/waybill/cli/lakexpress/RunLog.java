@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.Machine;
+import dev.waybill.api.run.Machine;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,8 +1,8 @@
 package dev.waybill.cli.lakexpress;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.run.Resources;
 import dev.waybill.cli.frontend.LoadArguments;
-import dev.waybill.engine.Resources;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.waybill.cli.lakexpress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.run.Machine;
 import dev.waybill.cli.Main;
 import dev.waybill.cli.output.Terminal;
-import dev.waybill.engine.Machine;
 import dev.waybill.testkit.MariaDbServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,43 +1,41 @@
 package dev.waybill.delta;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.TableSelection;
-import dev.waybill.api.target.Target;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.VersionedConnector;
-import dev.waybill.engine.format.FileOptions;
 
 /** Opens {@code delta:} locations. */
-public final class DeltaConnector implements VersionedConnector {
+public final class DeltaConnector implements Connector {
   @Override
   public boolean serves(Location location) {
     return location.scheme().equals("delta");
   }
 
   @Override
-  public Target openTarget(LoadRequest request, boolean writable, Session session) {
-    throw new LoadException(
-        ErrorCode.UNSUPPORTED_LOCATION,
-        "cannot open %s as a target, as Waybill only reads Delta tables; load into a folder of Parquet files, or into a DuckLake"
-            .formatted(request.target()));
+  public Abilities abilities(Location location) {
+    return Abilities.of(
+            "Delta Lake",
+            Ability.READ,
+            Ability.TABLES,
+            Ability.REREAD,
+            Ability.TIME_TRAVEL,
+            Ability.CLUSTER_READ)
+        .without(
+            Ability.WRITE,
+            "is a Delta table, and Waybill only reads those; load into a folder of Parquet files, or into a DuckLake");
   }
 
   @Override
-  public Source openSource(Location location, TableSelection selection, Session session) {
-    return DeltaSource.open(location, selection, null, FileOptions.DEFAULT, session);
-  }
-
-  @Override
-  public Source openSource(LoadRequest request, Session session) {
+  public Source openSource(SourceRequest request, LoadContext context) {
     return DeltaSource.open(
-        request.sources().get(0),
+        request.location(),
         request.selection(),
         request.lake().at(),
         request.fileOptions(),
-        session);
+        context);
   }
 }

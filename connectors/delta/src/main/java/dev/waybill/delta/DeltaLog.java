@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.table.At;
+import dev.waybill.files.table.At;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Table;
 import io.delta.kernel.engine.Engine;

@@ -1,17 +1,17 @@
 package dev.waybill.delta;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.SqlTokens;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.table.At;
-import dev.waybill.engine.table.ListedQuery;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.table.At;
+import dev.waybill.files.table.ListedQuery;
+import dev.waybill.files.table.TableStore;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.SqlTokens;
 import io.delta.kernel.Snapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +23,10 @@ record DeltaSource(SourceTable table) implements Source {
       TableSelection selection,
       @Nullable String at,
       FileOptions options,
-      Session session) {
-    TableStore store = session.own(new TableStore(session.context()));
+      LoadContext context) {
+    TableStore store = context.own(new TableStore(context));
     TableFolder folder = new TableFolder(location, store);
-    DuckDb duckDb = session.duckDb();
+    DuckDb duckDb = DuckDb.of(context);
     DeltaLog log = new DeltaLog(folder, new LogEngine(folder, duckDb));
     Snapshot snapshot = log.snapshot(at == null ? null : At.parse(at, duckDb));
     selection.choose(List.of(new TableName(null, folder.name())), null, location);
@@ -36,17 +36,12 @@ record DeltaSource(SourceTable table) implements Source {
         sql == null
             ? table
             : new ListedQuery(
-                sql, List.of(table.listedFor(new SqlTokens(sql))), "main", options, session));
+                sql, List.of(table.listedFor(new SqlTokens(sql))), "main", options, context));
   }
 
   @Override
   public List<SourceTable> tables() {
     return List.of(table);
-  }
-
-  @Override
-  public boolean suitsCluster() {
-    return table instanceof DeltaTable;
   }
 
   /** The session closes the store. */

@@ -1,9 +1,9 @@
 package dev.waybill.delta;
 
-import dev.waybill.engine.Closer;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.table.DataFile;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.api.run.Closer;
+import dev.waybill.files.table.DataFile;
+import dev.waybill.files.table.TableStore;
+import dev.waybill.sql.DuckDb;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.FilteredColumnarBatch;

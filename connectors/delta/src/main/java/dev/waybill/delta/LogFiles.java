@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.storage.StoredObject;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.table.TableStore;
 import io.delta.kernel.engine.FileReadRequest;
 import io.delta.kernel.engine.FileSystemClient;
 import io.delta.kernel.internal.util.Utils;

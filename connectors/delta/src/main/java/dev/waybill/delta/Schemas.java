@@ -9,7 +9,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.table.TableField;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.MapType;

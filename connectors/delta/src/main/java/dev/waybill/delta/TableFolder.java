@@ -8,7 +8,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.table.TableStore;
 import java.net.URL;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -7,7 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.LakeOptions;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.testkit.DuckDbTestTarget;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,14 +3,14 @@ package dev.waybill.ducklake;
 import static dev.waybill.api.Texts.quote;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.table.DataFile;
-import dev.waybill.engine.table.ListedTable;
-import dev.waybill.engine.table.ParquetTable;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.table.DataFile;
+import dev.waybill.files.table.ListedTable;
+import dev.waybill.files.table.ParquetTable;
+import dev.waybill.files.table.TableField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ final class Adoption {
    * @param table the name for the only one; null to keep the names
    */
   static List<TableChange> of(
-      List<ListedTable> tables, @Nullable String table, Contents contents, Session session) {
+      List<ListedTable> tables, @Nullable String table, Contents contents, LoadContext context) {
     if (table != null && tables.size() > 1) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
@@ -49,13 +49,13 @@ final class Adoption {
             "the name %s is taken in the lake; choose other tables with --from-table, or another name with --table"
                 .formatted(name));
       }
-      changes.add(of(listed, name, contents, session));
+      changes.add(of(listed, name, contents, context));
     }
     return changes;
   }
 
   private static TableChange of(
-      ListedTable listed, TableName name, Contents contents, Session session) {
+      ListedTable listed, TableName name, Contents contents, LoadContext context) {
     ParquetTable source = listed.table();
     for (DataFile file : source.files()) {
       if (file.deletedPositions() != null || file.deletedValues() != null) {
@@ -84,13 +84,13 @@ final class Adoption {
         new TableChange(contents.newTable(name, fields, source.comment(), Partitioning.NONE), null);
     if (!source.files().isEmpty()) {
       // Each table may have credentials of its own.
-      try (DataStore store = new DataStore(session.context())) {
+      try (DataStore store = new DataStore(context)) {
         source.files().stream()
             .map(DataFile::path)
             .filter(DataStore::isRemote)
             .forEach(path -> store.adopt(listed.store().bucket(path).url().location().text()));
         change.added.addAll(
-            new Registration(source.files(), origins, store, session).files(change.table));
+            new Registration(source.files(), origins, store, context).files(change.table));
       }
     }
     return change;

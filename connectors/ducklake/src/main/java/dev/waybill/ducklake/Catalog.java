@@ -1,7 +1,8 @@
 package dev.waybill.ducklake;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.duckdb.SqlConnection;
+import dev.waybill.sql.SqlConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.output.Disk;
+import dev.waybill.files.output.Disk;
+import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,11 +33,11 @@ final class CatalogAddress {
   private final Location location;
   private final Dialect dialect;
   private final @Nullable Path file;
-  private final Session session;
+  private final LoadContext context;
 
-  CatalogAddress(Location location, Session session) {
+  CatalogAddress(Location location, LoadContext context) {
     this.location = location;
-    this.session = session;
+    this.context = context;
     Location inner = Location.of(location.afterScheme());
     boolean named = Set.of("sqlite", "duckdb").contains(inner.scheme());
     String path = named ? inner.afterScheme() : inner.text();
@@ -118,9 +119,9 @@ final class CatalogAddress {
   private Catalog open(boolean writable) {
     try {
       return switch (dialect) {
-        case DUCKDB -> DuckDbCatalog.open(requireNonNull(file), writable, session.duckDb());
-        case SQLITE -> JdbcCatalog.sqlite(requireNonNull(file), writable, location, session);
-        case POSTGRESQL -> JdbcCatalog.postgres(server(), writable, location, session);
+        case DUCKDB -> DuckDbCatalog.open(requireNonNull(file), writable, DuckDb.of(context));
+        case SQLITE -> JdbcCatalog.sqlite(requireNonNull(file), writable, location, context);
+        case POSTGRESQL -> JdbcCatalog.postgres(server(), writable, location, context);
       };
     } catch (NoClassDefFoundError e) {
       throw new LoadException(

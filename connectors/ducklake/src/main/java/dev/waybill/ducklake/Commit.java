@@ -4,12 +4,12 @@ import static dev.waybill.api.Texts.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
 import dev.waybill.api.TableName;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.source.View;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.Session;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,17 +42,17 @@ final class Commit {
   private final CatalogAddress address;
   private final Contents planned;
   private final LakeOptions options;
-  private final Session session;
+  private final LoadContext context;
   private final List<TableChange> tables = new CopyOnWriteArrayList<>();
   private final List<NewView> views = new ArrayList<>();
   private final LakeHistory history = new LakeHistory();
   private String time = "";
 
-  Commit(CatalogAddress address, Contents planned, LakeOptions options, Session session) {
+  Commit(CatalogAddress address, Contents planned, LakeOptions options, LoadContext context) {
     this.address = address;
     this.planned = planned;
     this.options = options;
-    this.session = session;
+    this.context = context;
   }
 
   static void requireMessage(Contents contents, LakeOptions options, CatalogAddress address) {
@@ -80,7 +80,7 @@ final class Commit {
     workspace.publish();
     for (int tries = 1; ; tries++) {
       long snapshot = -1;
-      session.context().cancellation().throwIfCancelled();
+      context.cancellation().throwIfCancelled();
       try (Catalog catalog = address.write()) {
         snapshot = write(catalog);
         workspace.sweep(catalog);
@@ -139,7 +139,7 @@ final class Commit {
     Contents.Head head = Contents.Head.read(catalog, null);
     Contents current =
         planned.isNew() || head.schemaVersion() != planned.head().schemaVersion()
-            ? Contents.read(catalog, address, null, session)
+            ? Contents.read(catalog, address, null, context)
             : planned;
     if (!current.dataPath().equals(planned.dataPath())) {
       throw conflict("another writer created the lake with another data path");

@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -77,12 +77,12 @@ final class Contents {
       CatalogAddress address,
       DataStore store,
       LakeOptions options,
-      Session session,
+      LoadContext context,
       BiConsumer<Catalog, Contents> further) {
     Contents found =
         address.readIfPresent(
             catalog -> {
-              Contents contents = read(catalog, address, null, session);
+              Contents contents = read(catalog, address, null, context);
               further.accept(catalog, contents);
               return contents;
             });
@@ -143,10 +143,10 @@ final class Contents {
    * @param at a snapshot's number or a time; null for the latest
    */
   static Contents read(
-      Catalog catalog, CatalogAddress address, @Nullable String at, Session session) {
+      Catalog catalog, CatalogAddress address, @Nullable String at, LoadContext context) {
     Map<String, String> settings = settings(catalog, address);
     Head head =
-        Head.read(catalog, at == null ? null : Snapshots.find(at, catalog, address, session));
+        Head.read(catalog, at == null ? null : Snapshots.find(at, catalog, address, context));
     Contents contents =
         new Contents(head, DataStore.asFolder(settings.getOrDefault("data_path", "")), settings);
     contents.readObjects(catalog);

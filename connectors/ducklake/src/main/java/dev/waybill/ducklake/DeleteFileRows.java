@@ -1,9 +1,9 @@
 package dev.waybill.ducklake;
 
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.table.DeletedPositions;
-import dev.waybill.engine.table.StoredField;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.table.DeletedPositions;
+import dev.waybill.files.table.StoredField;
+import dev.waybill.files.table.TableStore;
+import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,6 +1,6 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -8,10 +8,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
 import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbFile;
-import dev.waybill.engine.duckdb.DuckDbLog;
-import dev.waybill.engine.duckdb.SqlConnection;
+import dev.waybill.files.output.DuckDbLog;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbFile;
+import dev.waybill.sql.SqlConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

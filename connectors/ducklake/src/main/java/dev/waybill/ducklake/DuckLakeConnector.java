@@ -1,16 +1,18 @@
 package dev.waybill.ducklake;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
-import dev.waybill.api.TableName;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
-import dev.waybill.engine.LakeConnector;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
+import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code ducklake:} locations. */
-public final class DuckLakeConnector implements LakeConnector {
+public final class DuckLakeConnector implements Connector {
   static final String SCHEME = "ducklake";
 
   @Override
@@ -19,27 +21,36 @@ public final class DuckLakeConnector implements LakeConnector {
   }
 
   @Override
-  public Target openTarget(LoadRequest request, boolean writable, Session session) {
-    return LakeTarget.open(request, session);
+  public Abilities abilities(Location location) {
+    return Abilities.of(
+        "DuckLake",
+        Ability.READ,
+        Ability.TABLES,
+        Ability.REREAD,
+        Ability.TIME_TRAVEL,
+        Ability.DATA_PATH,
+        Ability.WRITE,
+        Ability.MERGE,
+        Ability.EVOLVE,
+        Ability.RESUME,
+        Ability.HISTORY,
+        Ability.VIEWS,
+        Ability.FILE_LAYOUT,
+        Ability.COMMIT_MESSAGE,
+        Ability.CLUSTER_WRITE);
   }
 
   @Override
-  public Source openSource(Location location, TableSelection selection, Session session) {
-    return LakeSource.open(location, selection, session);
+  public Source openSource(SourceRequest request, LoadContext context) {
+    return LakeSource.open(request, context);
   }
 
   @Override
-  public Source openSource(LoadRequest request, Session session) {
-    return LakeSource.open(request, session);
-  }
-
-  @Override
-  public Source openQuery(LoadRequest request, Target target, Session session) {
-    return LakeSource.openQuery(request, target, session);
-  }
-
-  @Override
-  public Source openStored(Target target, TableName table, Session session) {
-    return LakeSource.openStored(target, table, session);
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    LakeTarget target = LakeTarget.open(request, context);
+    return new Adapted(
+        target,
+        (table, children) -> LakeSource.openStored(target, table, context),
+        query -> LakeSource.openQuery(query, target, context));
   }
 }

@@ -1,14 +1,14 @@
 package dev.waybill.ducklake;
 
 import static dev.waybill.api.type.UniqueNames.fold;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.table.TableField;
+import dev.waybill.sql.DuckDbSql;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

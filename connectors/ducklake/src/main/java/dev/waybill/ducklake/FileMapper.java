@@ -1,7 +1,7 @@
 package dev.waybill.ducklake;
 
 import static dev.waybill.api.Texts.quote;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,13 +11,13 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.convert.Conversion;
-import dev.waybill.engine.convert.Conversions;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.output.ColumnStats;
-import dev.waybill.engine.table.DataFile;
-import dev.waybill.engine.table.StoredField;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.output.ColumnStats;
+import dev.waybill.files.table.DataFile;
+import dev.waybill.files.table.StoredField;
+import dev.waybill.files.table.TableField;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.convert.Conversion;
+import dev.waybill.sql.convert.Conversions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,22 +1,22 @@
 package dev.waybill.ducklake;
 
 import static dev.waybill.api.Texts.quote;
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.output.ColumnStats;
-import dev.waybill.engine.output.DataFileWriter;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.output.Part;
-import dev.waybill.engine.output.StoredTable;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.output.ColumnStats;
+import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.files.output.Part;
+import dev.waybill.files.output.StoredTable;
+import dev.waybill.files.table.TableField;
+import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;

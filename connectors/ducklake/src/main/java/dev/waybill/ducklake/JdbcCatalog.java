@@ -1,10 +1,11 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
@@ -12,11 +13,10 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlConnection;
 import dev.waybill.postgresql.CatalogConnection;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlConnection;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -45,7 +45,7 @@ final class JdbcCatalog implements Catalog {
   private final Dialect dialect;
   private final boolean writable;
   private final Location location;
-  private final Session session;
+  private final LoadContext context;
 
   private JdbcCatalog(
       Connection connection,
@@ -53,48 +53,46 @@ final class JdbcCatalog implements Catalog {
       Dialect dialect,
       boolean writable,
       Location location,
-      Session session) {
+      LoadContext context) {
     this.connection = connection;
     this.owner = owner;
     this.dialect = dialect;
     this.writable = writable;
     this.location = location;
-    this.session = session;
+    this.context = context;
   }
 
   private static long patience(boolean writable) {
     return (writable ? CatalogAddress.COMMIT_PATIENCE : CatalogAddress.READ_PATIENCE).toMillis();
   }
 
-  static Catalog sqlite(Path file, boolean writable, Location location, Session session) {
+  static Catalog sqlite(Path file, boolean writable, Location location, LoadContext context) {
 
     try {
       Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
       SqliteLockWait.install(
-          connection,
-          file,
-          Duration.ofMillis(patience(writable)),
-          session.context().cancellation());
-      return new JdbcCatalog(connection, connection, Dialect.SQLITE, writable, location, session)
+          connection, file, Duration.ofMillis(patience(writable)), context.cancellation());
+      return new JdbcCatalog(connection, connection, Dialect.SQLITE, writable, location, context)
           .begin(writable ? "BEGIN IMMEDIATE" : "BEGIN");
     } catch (SQLException e) {
       throw failure(e, Dialect.SQLITE, writable, location);
     }
   }
 
-  static Catalog postgres(Location server, boolean writable, Location location, Session session) {
+  static Catalog postgres(
+      Location server, boolean writable, Location location, LoadContext context) {
     boolean namesSchema = ServerUrl.parse(server).parameters().containsKey("currentSchema");
     CatalogConnection postgres =
         new CatalogConnection(
             server,
-            session.context(),
+            context,
             (writable
                     ? "BEGIN ISOLATION LEVEL READ COMMITTED; "
                     : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ")
                 + "SET LOCAL lock_timeout = %s; ".formatted(patience(writable))
                 + (namesSchema ? "" : "SET LOCAL search_path = public; "));
     JdbcCatalog catalog =
-        new JdbcCatalog(postgres.jdbc(), postgres, Dialect.POSTGRESQL, writable, location, session);
+        new JdbcCatalog(postgres.jdbc(), postgres, Dialect.POSTGRESQL, writable, location, context);
     if (!writable) {
       return catalog;
     }
@@ -173,7 +171,7 @@ final class JdbcCatalog implements Catalog {
   private RuntimeException failure(SQLException error) {
     if (dialect == Dialect.SQLITE) {
       // A cancellation ends the wait for a lock.
-      session.context().cancellation().throwIfCancelled();
+      context.cancellation().throwIfCancelled();
     }
     return failure(error, dialect, writable, location);
   }
@@ -206,7 +204,7 @@ final class JdbcCatalog implements Catalog {
 
   @Override
   public void copyTo(String copy, String table, List<Column> columns, String condition) {
-    DuckDb duckDb = session.duckDb();
+    DuckDb duckDb = DuckDb.of(context);
     duckDb.execute(
         IntStream.range(0, columns.size())
             .mapToObj(i -> "c" + i + " " + DuckDbSql.type(columns.get(i).type()))

@@ -3,10 +3,11 @@ package dev.waybill.ducklake;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.TableName;
-import dev.waybill.engine.output.CommitLock;
-import dev.waybill.engine.output.Disk;
-import dev.waybill.engine.output.Permissions;
-import dev.waybill.engine.resume.Notes;
+import dev.waybill.api.run.DigestText;
+import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.files.output.CommitLock;
+import dev.waybill.files.output.Disk;
+import dev.waybill.files.output.Permissions;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ final class KeptFolder implements AutoCloseable {
   }
 
   static Path of(Path root, CatalogAddress address, TableName table) {
-    return root.resolve(prefix(address) + Notes.digest(Contents.key(table).spelling()));
+    return root.resolve(prefix(address) + DigestText.digest(Contents.key(table).spelling()));
   }
 
   /** Null if a running load has it. */
@@ -96,7 +97,7 @@ final class KeptFolder implements AutoCloseable {
   void write(String name, String text) throws IOException {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(requireNonNull(folder.getParent()));
-      Permissions.createPrivateFolder(folder);
+      ScratchSpace.createPrivateFolder(folder);
     }
     add(Files.writeString(path("unfinished"), text), name);
     Disk.sync(folder);

@@ -4,16 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.engine.Connectors;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.table.ListingSource;
+import dev.waybill.files.table.ListingSource;
+import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +95,7 @@ public final class Lake {
 
   /** Where the lake keeps its files, without a store's settings; null if there is no lake yet. */
   public @Nullable String dataPath() {
-    return run((address, store, session) ->
+    return run((address, store, context) ->
             Optional.ofNullable(
                 address.readIfPresent(
                     catalog -> Contents.settings(catalog, address).get("data_path"))))
@@ -101,7 +105,7 @@ public final class Lake {
   /** The snapshots that have not expired, oldest first. */
   public List<Snapshot> snapshots() {
     return run(
-        (address, store, session) ->
+        (address, store, context) ->
             address.read(
                 catalog -> {
                   Contents.settings(catalog, address);
@@ -112,39 +116,39 @@ public final class Lake {
   /** The tables that match patterns as {@code --from-table} takes them; with none, all. */
   public List<Table> tables(List<String> patterns) {
     return run(
-        (address, store, session) ->
-            read(patterns, address, store, session).stream()
+        (address, store, context) ->
+            read(patterns, address, store, context).stream()
                 .map(
                     data ->
                         new Table(
                             data.table().name(),
-                            rows(data, store, session),
+                            rows(data, store, context),
                             data.files().size(),
                             data.bytes(),
                             data.table().comment()))
                 .toList());
   }
 
-  private static long rows(TableData data, DataStore store, Session session) {
+  private static long rows(TableData data, DataStore store, LoadContext context) {
     Predicate<TableData.DataFile> whole = file -> file.isWholeAt(data.snapshot());
     return data.rowCount()
         .orElseGet(
             () ->
                 data.only(whole).files().stream().mapToLong(TableData.DataFile::rows).sum()
-                    + session
-                        .duckDb()
+                    + DuckDb.of(context)
                         .queryLong(
                             "SELECT count(*) FROM (%s)"
                                 .formatted(
-                                    new TableSql(data.only(whole.negate()), store, session.duckDb())
+                                    new TableSql(
+                                            data.only(whole.negate()), store, DuckDb.of(context))
                                         .rows())));
   }
 
   /** The data files of the tables that match. */
   public List<DataFile> files(List<String> patterns) {
     return run(
-        (address, store, session) ->
-            read(patterns, address, store, session).stream()
+        (address, store, context) ->
+            read(patterns, address, store, context).stream()
                 .flatMap(
                     data ->
                         data.files().stream()
@@ -160,10 +164,10 @@ public final class Lake {
   }
 
   private List<TableData> read(
-      List<String> patterns, CatalogAddress address, DataStore store, Session session) {
+      List<String> patterns, CatalogAddress address, DataStore store, LoadContext context) {
     return address.read(
         catalog -> {
-          Contents contents = Contents.read(catalog, address, options.at(), session);
+          Contents contents = Contents.read(catalog, address, options.at(), context);
           store.requireSame(options.dataPath(), contents.dataPath(), address);
           List<TableName> names = contents.tables().stream().map(LakeTable::name).toList();
           return (patterns.isEmpty()
@@ -186,10 +190,10 @@ public final class Lake {
    */
   public Change register(List<String> files, String table, boolean create) {
     return run(
-        (address, store, session) -> {
+        (address, store, context) -> {
           TableName name = TableName.parse(table);
           Contents contents =
-              Contents.toWrite(address, store, options, session, (catalog, found) -> {});
+              Contents.toWrite(address, store, options, context, (catalog, found) -> {});
           Commit.requireMessage(contents, options, address);
           LakeTable existing = contents.table(name);
           if (existing == null && !create) {
@@ -198,7 +202,7 @@ public final class Lake {
                 "%s has no table %s; add --create to make it from the files"
                     .formatted(address, name));
           }
-          Registration registration = new Registration(files, store, session);
+          Registration registration = new Registration(files, store, context);
           TableChange change =
               new TableChange(
                   existing != null
@@ -206,9 +210,9 @@ public final class Lake {
                       : contents.newTable(name, registration.fields(), null, Partitioning.NONE),
                   existing);
           change.added.addAll(registration.files(change.table));
-          Commit commit = new Commit(address, contents, options, session);
+          Commit commit = new Commit(address, contents, options, context);
           commit.add(change);
-          try (Workspace workspace = new Workspace(contents, address, store, session.context())) {
+          try (Workspace workspace = new Workspace(contents, address, store, context)) {
             return change(
                 commit.run(workspace),
                 List.of(change),
@@ -226,23 +230,21 @@ public final class Lake {
    */
   public Change registerTables(String source, List<String> patterns, @Nullable String table) {
     return run(
-        (address, store, session) -> {
+        (address, store, context) -> {
           Contents contents =
-              Contents.toWrite(address, store, options, session, (catalog, found) -> {});
+              Contents.toWrite(address, store, options, context, (catalog, found) -> {});
           Commit.requireMessage(contents, options, address);
           Location from = Location.of(source);
-          try (Source opened =
-                  Connectors.openTables(
-                      from, new TableSelection(patterns, List.of(), null, null), session);
-              Workspace workspace = new Workspace(contents, address, store, session.context())) {
+          try (Source opened = openVersioned(from, patterns, context);
+              Workspace workspace = new Workspace(contents, address, store, context)) {
             if (!(opened instanceof ListingSource listing)) {
               throw new LoadException(
                   ErrorCode.UNSUPPORTED_LOCATION,
                   "the tables of %s cannot be registered; copy them with waybill load"
                       .formatted(from));
             }
-            List<TableChange> changes = Adoption.of(listing.listed(), table, contents, session);
-            Commit commit = new Commit(address, contents, options, session);
+            List<TableChange> changes = Adoption.of(listing.listed(), table, contents, context);
+            Commit commit = new Commit(address, contents, options, context);
             changes.forEach(commit::add);
             List<String> notices = new ArrayList<>(listing.notices());
             notices.add(
@@ -262,16 +264,16 @@ public final class Lake {
           ErrorCode.INVALID_OPTION, "restore needs the snapshot to go back to; name it with --at");
     }
     return run(
-        (address, store, session) -> {
+        (address, store, context) -> {
           Restoration restoration =
-              address.read(catalog -> new Restoration(catalog, address, at, patterns, session));
+              address.read(catalog -> new Restoration(catalog, address, at, patterns, context));
           Contents latest = restoration.latest();
           store.requireSame(options.dataPath(), latest.dataPath(), address);
           Commit.requireMessage(latest, options, address);
-          Commit commit = new Commit(address, latest, options, session);
-          try (Workspace workspace = new Workspace(latest, address, store, session.context())) {
+          Commit commit = new Commit(address, latest, options, context);
+          try (Workspace workspace = new Workspace(latest, address, store, context)) {
             List<TableChange> changes =
-                restoration.stage(commit, workspace, store, session.duckDb());
+                restoration.stage(commit, workspace, store, DuckDb.of(context));
             return change(commit.run(workspace), changes, restoration.notices());
           }
         });
@@ -288,16 +290,26 @@ public final class Lake {
   }
 
   private interface Action<T> {
-    T run(CatalogAddress address, DataStore store, Session session);
+    T run(CatalogAddress address, DataStore store, LoadContext context);
   }
 
   private <T> T run(Action<T> action) {
-    try (Session session = new Session(resources, false, cancellation);
-        DataStore store = new DataStore(session.context())) {
-      return action.run(new CatalogAddress(location, session), store, session);
+    try (LoadScope scope = new LoadScope(resources, false, cancellation);
+        DataStore store = new DataStore(scope.context())) {
+      return action.run(new CatalogAddress(location, scope.context()), store, scope.context());
     } catch (LoadException e) {
       String clean = location.redact(e.getMessage());
       throw clean.equals(e.getMessage()) ? e : new LoadException(e.code(), clean);
     }
+  }
+
+  /** Null unless the location is a lake. */
+  private static @Nullable Source openVersioned(
+      Location from, List<String> patterns, LoadContext context) {
+    Connector connector = Connector.find(from);
+    return connector == null || !connector.abilities(from).has(Ability.TIME_TRAVEL)
+        ? null
+        : connector.openSource(
+            SourceRequest.of(from, new TableSelection(patterns, List.of(), null, null)), context);
   }
 }

@@ -7,15 +7,15 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableName;
+import dev.waybill.api.legacy.KeptParts;
+import dev.waybill.api.legacy.KeptStage;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.source.Scan;
-import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.KeptStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.output.Disk;
-import dev.waybill.engine.resume.Notes;
+import dev.waybill.files.output.Disk;
+import dev.waybill.files.output.ResumeNotes;
+import dev.waybill.sql.DuckDbSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,7 +118,7 @@ final class LakeParts implements KeptParts, AutoCloseable {
   }
 
   private Made made(int part) {
-    return Notes.read(text(part + RECEIPT), Made.class, table);
+    return ResumeNotes.read(text(part + RECEIPT), Made.class, table);
   }
 
   @Override
@@ -146,7 +146,7 @@ final class LakeParts implements KeptParts, AutoCloseable {
   }
 
   @Override
-  public KeptStage stage(Transaction transaction, TablePlan plan) {
+  public KeptStage stage(OldTransaction transaction, TablePlan plan) {
     LakeStage stage = (LakeStage) transaction.stage(plan);
     LakeTable planned = stage.change.table;
     // A merge only reads the kept files, and writes others.
@@ -158,7 +158,7 @@ final class LakeParts implements KeptParts, AutoCloseable {
     for (int part : new TreeSet<>(finished())) {
       Made made = made(part);
       if (!made.layout().equals(LayoutDigest.of(planned))) {
-        throw Notes.cannotResume(
+        throw ResumeNotes.cannotResume(
             ErrorCode.COLUMN_MISMATCH, table, "the table's definition has changed");
       }
       for (int i = 0; i < made.files().size(); i++) {
@@ -226,7 +226,7 @@ final class LakeParts implements KeptParts, AutoCloseable {
             }
             folder.write(
                 number + RECEIPT,
-                Notes.write(new Made(LayoutDigest.of(change.table), files, note)));
+                ResumeNotes.write(new Made(LayoutDigest.of(change.table), files, note)));
             return true;
           });
     }
@@ -244,7 +244,7 @@ final class LakeParts implements KeptParts, AutoCloseable {
   /** The commit adds the files, or what the merge makes of them, as it does any stage's. */
   private record Whole(LakeStage stage) implements KeptStage {
     @Override
-    public long seal(List<Receipt> receipts) {
+    public long seal(List<OldReceipt> receipts) {
       return stage.seal(receipts);
     }
 

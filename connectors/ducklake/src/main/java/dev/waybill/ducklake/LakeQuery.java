@@ -1,14 +1,16 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -16,17 +18,15 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.Closer;
-import dev.waybill.engine.ForwardingSqlScan;
-import dev.waybill.engine.ImportedScan;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbErrors;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.duckdb.SqlTokens;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.query.QuerySource;
-import dev.waybill.engine.table.Comparisons;
+import dev.waybill.files.query.QuerySource;
+import dev.waybill.files.table.Comparisons;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbErrors;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.scan.ForwardingSqlScan;
+import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +95,7 @@ final class LakeQuery implements SourceTable {
   public Scan plan(ReadRequest request) {
     try {
       if (query == null) {
-        query = new QuerySource(sql, mount(), options, source.session());
+        query = new QuerySource(sql, mount(), options, source.context());
       }
       return new Planned(ImportedScan.of(query.plan(request)));
     } catch (LoadException e) {
@@ -107,7 +107,7 @@ final class LakeQuery implements SourceTable {
   private String mount() {
     String database = "lake_" + DATABASES.incrementAndGet();
     SqlTokens tokens = new SqlTokens(sql);
-    try (DuckDb duckDb = source.session().duckDb().duplicate()) {
+    try (DuckDb duckDb = DuckDb.of(source.context()).duplicate()) {
       duckDb.execute("ATTACH ':memory:' AS %1$s; USE %1$s".formatted(database));
       for (TableData data : tables) {
         LakeTable table = data.table();

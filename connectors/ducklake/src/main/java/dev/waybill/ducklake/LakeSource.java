@@ -1,21 +1,20 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.Location;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
-import dev.waybill.api.target.Target;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.query.QuerySource;
-import dev.waybill.engine.table.Comparison;
+import dev.waybill.files.query.QuerySource;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,52 +28,46 @@ import org.jspecify.annotations.Nullable;
 final class LakeSource implements Source {
   private final CatalogAddress address;
   private final DataStore store;
-  private final Session session;
+  private final LoadContext context;
   private final List<SourceTable> tables = new ArrayList<>();
   private final List<LakeQuery> viewQueries = new ArrayList<>();
   private boolean whole;
 
-  private LakeSource(CatalogAddress address, @Nullable String dataPath, Session session) {
+  private LakeSource(CatalogAddress address, @Nullable String dataPath, LoadContext context) {
     this.address = address;
-    this.session = session;
-    store = new DataStore(session.context());
+    this.context = context;
+    store = new DataStore(context);
     if (dataPath != null) {
       store.adopt(dataPath);
     }
   }
 
-  static Source open(LoadRequest request, Session session) {
+  static Source open(SourceRequest request, LoadContext context) {
     LakeOptions options = request.lake();
     LakeSource source =
         new LakeSource(
-            new CatalogAddress(request.sources().get(0), session), options.dataPath(), session);
+            new CatalogAddress(request.location(), context), options.dataPath(), context);
     Contents contents = source.read(request.selection(), options.at(), request.fileOptions());
-    if (!request.target().scheme().equals(DuckLakeConnector.SCHEME)) {
+    if (!request.dataPathIsTargets()) {
       source.store.requireSame(options.dataPath(), contents.dataPath(), source.address);
     }
     return source;
   }
 
-  static Source open(Location location, TableSelection selection, Session session) {
-    LakeSource source = new LakeSource(new CatalogAddress(location, session), null, session);
-    source.read(selection, null, FileOptions.DEFAULT);
-    return source;
-  }
-
-  static Source openQuery(LoadRequest request, Target target, Session session) {
+  static Source openQuery(SourceRequest request, LakeTarget lake, LoadContext context) {
     String sql = requireNonNull(request.selection().query());
-    LakeTarget lake = (LakeTarget) target;
+
     if (new Mentions(sql, lake.contents()).isEmpty()) {
-      return new QuerySource(sql, null, request.fileOptions(), session);
+      return new QuerySource(sql, null, request.fileOptions(), context);
     }
-    LakeSource source = new LakeSource(lake.address(), lake.givenDataPath(), session);
+    LakeSource source = new LakeSource(lake.address(), lake.givenDataPath(), context);
     source.read(request.selection(), null, request.fileOptions());
     return source;
   }
 
-  static Source openStored(Target target, TableName table, Session session) {
-    LakeTarget lake = (LakeTarget) target;
-    LakeSource source = new LakeSource(lake.address(), lake.givenDataPath(), session);
+  static Source openStored(LakeTarget lake, TableName table, LoadContext context) {
+
+    LakeSource source = new LakeSource(lake.address(), lake.givenDataPath(), context);
     source.read(
         new TableSelection(List.of(table.toString()), List.of(), null, null),
         null,
@@ -85,7 +78,7 @@ final class LakeSource implements Source {
   private Contents read(TableSelection selection, @Nullable String at, FileOptions options) {
     return address.read(
         catalog -> {
-          Contents contents = Contents.read(catalog, address, at, session);
+          Contents contents = Contents.read(catalog, address, at, context);
           Map<Long, TableData> known = new HashMap<>();
           Function<LakeTable, TableData> data =
               table ->
@@ -126,12 +119,12 @@ final class LakeSource implements Source {
     return store;
   }
 
-  Session session() {
-    return session;
+  LoadContext context() {
+    return context;
   }
 
   TableData prune(TableData data, List<Comparison> comparisons) {
-    return Pruning.apply(data, comparisons, address, session.duckDb());
+    return Pruning.apply(data, comparisons, address, DuckDb.of(context));
   }
 
   @Override

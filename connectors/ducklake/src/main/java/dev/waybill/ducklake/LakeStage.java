@@ -1,20 +1,21 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.ReadableStage;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.ReadableStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbChecks;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.duckdb.SqlStage;
-import dev.waybill.engine.output.DataFileWriter;
+import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbChecks;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.RowRule;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.SqlStage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -41,13 +42,13 @@ class LakeStage implements SqlStage, ReadableStage {
   }
 
   @Override
-  public List<Rule> rules() {
-    List<Rule> rules = new ArrayList<>();
+  public List<RowRule> rules() {
+    List<RowRule> rules = new ArrayList<>();
     for (String column : given) {
       Field field = change.table.field(column);
       if (!field.nullable()) {
         rules.add(
-            new Rule(
+            new RowRule(
                 column,
                 identifier(column) + " IS NOT NULL",
                 "is not allowed in this column; supply a value, or set the row aside with --rejects"));
@@ -55,7 +56,7 @@ class LakeStage implements SqlStage, ReadableStage {
       String held = LakeTypes.heldByParquet(identifier(column), field.type());
       if (held != null) {
         rules.add(
-            new Rule(
+            new RowRule(
                 column,
                 held,
                 "would change in Parquet's form of %s; load into a new table, which holds it exactly"
@@ -66,9 +67,9 @@ class LakeStage implements SqlStage, ReadableStage {
   }
 
   @Override
-  public Receipt write(String query, boolean mayReadTarget) {
+  public OldReceipt write(String query, boolean mayReadTarget) {
     change.added.addAll(writer.write(withDefaults(enclose(query) + " AS staged"), false));
-    return Receipt.of(0, change.added.stream().mapToLong(NewFile::rows).sum());
+    return OldReceipt.of(0, change.added.stream().mapToLong(NewFile::rows).sum());
   }
 
   /** Selects all of the table's columns from rows that are called {@code staged}. */
@@ -90,7 +91,7 @@ class LakeStage implements SqlStage, ReadableStage {
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
+  public long seal(List<OldReceipt> receipts) {
     return DataFileWriter.count(writer.staged(), connection);
   }
 

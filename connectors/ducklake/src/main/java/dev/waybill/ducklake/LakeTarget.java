@@ -4,37 +4,33 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.legacy.ClusterTarget;
+import dev.waybill.api.legacy.HistoryKeeper;
+import dev.waybill.api.legacy.KeptParts;
+import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.legacy.PartKeeper;
+import dev.waybill.api.legacy.SharedStage;
+import dev.waybill.api.legacy.ViewHolder;
 import dev.waybill.api.source.View;
-import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.HistoryKeeper;
-import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.PartKeeper;
-import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.target.Target;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.api.target.ViewHolder;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.cluster.ClusterTarget;
-import dev.waybill.engine.cluster.SharedStage;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.output.PartsStage;
+import dev.waybill.files.output.PartsStage;
+import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -43,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A lake as a target. It plans on one snapshot, and holds the catalog again only to commit. */
 final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, ClusterTarget {
-  private final LoadRequest request;
-  private final Session session;
+  private final TargetRequest request;
+  private final LoadContext context;
   private final CatalogAddress address;
   private final DataStore store;
   private final Contents contents;
@@ -52,36 +48,35 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
   private final Map<TableName, LakeTable> planned = new HashMap<>();
   private final List<LakeParts> claimed = new ArrayList<>();
 
-  private LakeTarget(LoadRequest request, Session session) {
+  private LakeTarget(TargetRequest request, LoadContext context) {
     this.request = request;
-    this.session = session;
-    address = new CatalogAddress(request.target(), session);
-    store = new DataStore(session.context());
+    this.context = context;
+    address = new CatalogAddress(request.location(), context);
+    store = new DataStore(context);
 
     contents =
         Contents.toWrite(
             address,
             store,
             request.lake(),
-            session,
+            context,
             (catalog, found) ->
                 states.putAll(LakeHistory.states(catalog, found, found.head().id())));
   }
 
-  static Target open(LoadRequest request, Session session) {
-    LakeTarget target = new LakeTarget(request, session);
-    if (!request.has(LoadRequest.Flag.DRY_RUN)) {
+  static LakeTarget open(TargetRequest request, LoadContext context) {
+    LakeTarget target = new LakeTarget(request, context);
+    if (request.writable()) {
       KeptFolder.sweep(target.root(), target.address, target::isInHistory);
       if (!target.contents.isNew()) {
-        new Workspace(target.contents, target.address, target.store, session.context())
-            .tidy(target.address);
+        new Workspace(target.contents, target.address, target.store, context).tidy(target.address);
       }
     }
     return target;
   }
 
   private Path root() {
-    return Workspace.root(contents, session.context());
+    return Workspace.root(contents, context);
   }
 
   private boolean isInHistory(String loadId) {
@@ -98,11 +93,6 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
 
   @Nullable String givenDataPath() {
     return request.lake().dataPath();
-  }
-
-  @Override
-  public Set<Ability> abilities() {
-    return EnumSet.of(Ability.MERGE, Ability.EVOLVE);
   }
 
   @Override
@@ -133,29 +123,25 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
     Commit.requireMessage(contents, request.lake(), address);
     TablePlanning planning =
         new TablePlanning(
-            wanted,
-            contents,
-            request.outputOptions().partitionBy(),
-            address,
-            session.context().timeZone());
+            wanted, contents, request.outputOptions().partitionBy(), address, context.timeZone());
     planned.put(Contents.key(wanted.name()), planning.table());
     return planning.plan();
   }
 
   @Override
-  public Transaction begin() {
+  public OldTransaction begin() {
     return new LakeTransaction();
   }
 
   @Override
-  public SharedStage share(Transaction transaction, TablePlan plan) {
+  public SharedStage share(OldTransaction transaction, TablePlan plan) {
     LakeTransaction load = (LakeTransaction) transaction;
     TableChange change = load.change(plan);
     return new SharedLakeStage(
         change,
         FileWriter.Format.of(change.table, contents, request.outputOptions()),
-        load.workspace.share(change.table.folder(), session),
-        session);
+        load.workspace.share(change.table.folder(), context),
+        context);
   }
 
   @Override
@@ -169,9 +155,9 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
 
   private LakeStage partStage(TablePlan plan) {
     LakeTable table = requireNonNull(planned.get(Contents.key(plan.request().name())));
-    PartsStage.fitThreads(session.duckDb(), List.of(FileWriter.partitionedAs(table)));
-    DuckDb connection = session.duckDb().duplicate();
-    Workspace workspace = new Workspace(contents, address, store, session.context());
+    PartsStage.fitThreads(DuckDb.of(context), List.of(FileWriter.partitionedAs(table)));
+    DuckDb connection = DuckDb.of(context).duplicate();
+    Workspace workspace = new Workspace(contents, address, store, context);
     return new LakeStage(
         plan,
         new TableChange(table, null),
@@ -180,14 +166,14 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
   }
 
   @Override
-  public void discardParts(Transaction transaction, List<TableName> tables) {
+  public void discardParts(OldTransaction transaction, List<TableName> tables) {
     tables.forEach(
         table ->
             ((LakeTransaction) transaction).discarded.add(KeptFolder.of(root(), address, table)));
   }
 
   @Override
-  public void addView(Transaction transaction, TableName name, View view, Mode mode) {
+  public void addView(OldTransaction transaction, TableName name, View view, Mode mode) {
     if (contents.table(name) != null || (mode == Mode.CREATE && contents.view(name) != null)) {
       throw new LoadException(
           ErrorCode.TABLE_EXISTS,
@@ -213,7 +199,7 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
   }
 
   @Override
-  public void record(Transaction transaction, HistoryEntry entry) {
+  public void record(OldTransaction transaction, HistoryEntry entry) {
     ((LakeTransaction) transaction).commit.history().record(entry);
     claimed.forEach(parts -> parts.publishAs(entry.loadId()));
   }
@@ -240,14 +226,14 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
                         table -> TableData.read(catalog, contents, table).latestRows())));
   }
 
-  private final class LakeTransaction implements Transaction {
+  private final class LakeTransaction implements OldTransaction {
     private final Map<Long, Long> oldRows = countReplaced();
-    private final Commit commit = new Commit(address, contents, request.lake(), session);
-    private final Workspace workspace = new Workspace(contents, address, store, session.context());
+    private final Commit commit = new Commit(address, contents, request.lake(), context);
+    private final Workspace workspace = new Workspace(contents, address, store, context);
     private final List<DuckDb> connections = new CopyOnWriteArrayList<>();
     private final int maxTables =
         PartsStage.fitThreads(
-            session.duckDb(), planned.values().stream().map(FileWriter::partitionedAs).toList());
+            DuckDb.of(context), planned.values().stream().map(FileWriter::partitionedAs).toList());
     private final List<Path> discarded = new ArrayList<>();
     private @Nullable Long snapshot;
 
@@ -269,11 +255,11 @@ final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, Cluster
     }
 
     @Override
-    public Stage stage(TablePlan plan) {
+    public OldStage stage(TablePlan plan) {
       TableChange change = change(plan);
       LakeTable table = change.table;
       Mode mode = plan.request().mode();
-      DuckDb connection = session.duckDb().duplicate();
+      DuckDb connection = DuckDb.of(context).duplicate();
       connections.add(connection);
       FileWriter writer =
           new FileWriter(table, contents, request.outputOptions(), workspace, connection);

@@ -3,14 +3,14 @@ package dev.waybill.ducklake;
 import static dev.waybill.api.Texts.quote;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.output.ParquetEncoding;
+import dev.waybill.files.output.ParquetEncoding;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

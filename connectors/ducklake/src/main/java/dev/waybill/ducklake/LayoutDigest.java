@@ -1,9 +1,8 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.resume.Fields.list;
+import static dev.waybill.api.run.DigestText.list;
 
-import dev.waybill.engine.resume.Fields;
-import dev.waybill.engine.resume.Notes;
+import dev.waybill.api.run.DigestText;
 import java.util.List;
 
 /**
@@ -14,19 +13,19 @@ final class LayoutDigest {
   private LayoutDigest() {}
 
   static String of(LakeTable table) {
-    return Notes.digest(
+    return DigestText.digest(
         list(
             List.of(
                 Long.toString(table.id()),
                 list(table.fields(), LayoutDigest::spell),
-                new Fields("Partitioning")
+                new DigestText("Partitioning")
                     .add("id", table.partitioning().id())
                     .add("keys", list(table.partitioning().keys(), LayoutDigest::spell))
                     .text())));
   }
 
   private static String spell(Field field) {
-    return new Fields("Field")
+    return new DigestText("Field")
         .add("id", field.id())
         .add("order", field.order())
         .add("name", field.name())
@@ -34,7 +33,7 @@ final class LayoutDigest {
         .add("nullable", field.nullable())
         .add(
             "defaults",
-            new Fields("Defaults")
+            new DigestText("Defaults")
                 .add("initial", field.defaults().initial())
                 .add("value", field.defaults().value())
                 .add("kind", field.defaults().kind())
@@ -46,6 +45,9 @@ final class LayoutDigest {
   }
 
   private static String spell(Partitioning.Key key) {
-    return new Fields("Key").add("column", key.column()).add("transform", key.transform()).text();
+    return new DigestText("Key")
+        .add("column", key.column())
+        .add("transform", key.transform())
+        .text();
   }
 }

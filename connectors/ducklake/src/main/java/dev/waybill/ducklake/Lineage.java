@@ -3,7 +3,7 @@ package dev.waybill.ducklake;
 import static dev.waybill.api.type.UniqueNames.fold;
 
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

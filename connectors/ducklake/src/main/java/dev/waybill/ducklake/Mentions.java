@@ -2,7 +2,7 @@ package dev.waybill.ducklake;
 
 import static dev.waybill.api.type.UniqueNames.fold;
 
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;

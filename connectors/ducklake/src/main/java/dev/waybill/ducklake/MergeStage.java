@@ -1,18 +1,18 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.MergeCounts;
-import dev.waybill.api.target.MergingStage;
-import dev.waybill.api.target.Receipt;
+import dev.waybill.api.legacy.MergingStage;
+import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbMerge;
-import dev.waybill.engine.table.Comparison;
-import dev.waybill.engine.table.Comparisons;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.files.table.Comparisons;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbMerge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -45,13 +45,13 @@ final class MergeStage extends LakeStage implements MergingStage {
   }
 
   @Override
-  public Receipt write(String query, boolean mayReadTarget) {
+  public OldReceipt write(String query, boolean mayReadTarget) {
     connection.execute("CREATE TEMP TABLE %s AS %s".formatted(STAGED, query));
-    return Receipt.of(0, seal(List.of()));
+    return OldReceipt.of(0, seal(List.of()));
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
+  public long seal(List<OldReceipt> receipts) {
     return connection.queryLong("SELECT count(*) FROM " + STAGED);
   }
 

@@ -1,6 +1,6 @@
 package dev.waybill.ducklake;
 
-import dev.waybill.engine.output.ColumnStats;
+import dev.waybill.files.output.ColumnStats;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

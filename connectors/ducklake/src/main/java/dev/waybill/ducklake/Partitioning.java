@@ -1,7 +1,7 @@
 package dev.waybill.ducklake;
 
 import static dev.waybill.api.Texts.quote;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;

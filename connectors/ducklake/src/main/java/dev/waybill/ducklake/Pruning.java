@@ -1,7 +1,7 @@
 package dev.waybill.ducklake;
 
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.table.Comparison;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.sql.DuckDb;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

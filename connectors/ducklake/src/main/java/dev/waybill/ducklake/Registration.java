@@ -5,26 +5,26 @@ import static dev.waybill.api.type.UniqueNames.fold;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.Threads;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.Threads;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.files.FileSource;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.format.parquet.ArrowSchema;
-import dev.waybill.engine.format.parquet.PageChecksums;
-import dev.waybill.engine.output.ColumnStats;
-import dev.waybill.engine.table.DataFile;
-import dev.waybill.engine.table.FileSql;
-import dev.waybill.engine.table.StoredField;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.format.parquet.ArrowSchema;
+import dev.waybill.files.format.parquet.PageChecksums;
+import dev.waybill.files.output.ColumnStats;
+import dev.waybill.files.source.FileSource;
+import dev.waybill.files.table.DataFile;
+import dev.waybill.files.table.FileSql;
+import dev.waybill.files.table.StoredField;
+import dev.waybill.files.table.TableField;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +50,7 @@ final class Registration {
 
   private final Map<String, DataFile> listed = new HashMap<>();
 
-  Registration(List<String> locations, DataStore store, Session session) {
+  Registration(List<String> locations, DataStore store, LoadContext context) {
     for (String location : locations) {
       if (DataStore.isRemote(location)) {
         store.adopt(location);
@@ -58,7 +58,7 @@ final class Registration {
     }
     try (Source source =
         FileSource.open(
-            locations.stream().map(Location::of).toList(), FileOptions.DEFAULT, false, session)) {
+            locations.stream().map(Location::of).toList(), FileOptions.DEFAULT, false, context)) {
       paths =
           ((FileSet) source.tables().get(0))
               .versions().keySet().stream()
@@ -70,7 +70,7 @@ final class Registration {
                   .toList();
     }
     origins = Map.of();
-    duckDb = session.duckDb();
+    duckDb = DuckDb.of(context);
     footers = store.footers(paths);
     layouts = StoredField.read(footers, paths, duckDb);
     requireSound(store);
@@ -78,7 +78,7 @@ final class Registration {
 
   /** Of another table's files, whose columns are found as that table finds them. */
   Registration(
-      List<DataFile> files, Map<Long, TableField> origins, DataStore store, Session session) {
+      List<DataFile> files, Map<Long, TableField> origins, DataStore store, LoadContext context) {
     this.origins = origins;
     for (DataFile file : files) {
       if (listed.put(DataStore.real(file.path()), file) != null) {
@@ -87,7 +87,7 @@ final class Registration {
       }
     }
     paths = files.stream().map(file -> DataStore.real(file.path())).toList();
-    duckDb = session.duckDb();
+    duckDb = DuckDb.of(context);
     footers = store.footers(paths);
     layouts = StoredField.read(footers, paths, duckDb);
     requireSound(store);

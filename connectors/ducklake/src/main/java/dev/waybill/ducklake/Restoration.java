@@ -3,14 +3,14 @@ package dev.waybill.ducklake;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.TableState;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.output.PartsStage;
+import dev.waybill.files.output.PartsStage;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,9 +31,13 @@ final class Restoration {
   private final List<String> notices = new ArrayList<>();
 
   Restoration(
-      Catalog catalog, CatalogAddress address, String at, List<String> patterns, Session session) {
-    latest = Contents.read(catalog, address, null, session);
-    Contents old = Contents.read(catalog, address, at, session);
+      Catalog catalog,
+      CatalogAddress address,
+      String at,
+      List<String> patterns,
+      LoadContext context) {
+    latest = Contents.read(catalog, address, null, context);
+    Contents old = Contents.read(catalog, address, at, context);
     Map<Long, TableState> states = LakeHistory.states(catalog, old, old.head().id());
     Map<Long, LakeTable> others = new LinkedHashMap<>();
     latest.tables().forEach(table -> others.put(table.id(), table));

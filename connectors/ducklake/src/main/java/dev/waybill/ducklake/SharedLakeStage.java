@@ -1,14 +1,14 @@
 package dev.waybill.ducklake;
 
-import dev.waybill.api.target.Receipt;
-import dev.waybill.api.target.Stage;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.cluster.SharedStage;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.output.PartsStage;
-import dev.waybill.engine.table.TableField;
-import dev.waybill.engine.table.TaskFolder;
+import dev.waybill.files.output.PartsStage;
+import dev.waybill.files.table.TableField;
+import dev.waybill.files.table.TaskFolder;
+import dev.waybill.sql.DuckDb;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -19,12 +19,12 @@ import java.util.Map;
 final class SharedLakeStage implements SharedStage {
   private final TableChange change;
   private final Writing writing;
-  private final Session session;
+  private final LoadContext context;
 
   SharedLakeStage(
-      TableChange change, FileWriter.Format format, TaskFolder folder, Session session) {
+      TableChange change, FileWriter.Format format, TaskFolder folder, LoadContext context) {
     this.change = change;
-    this.session = session;
+    this.context = context;
     writing = new Writing(change.table, format, folder);
   }
 
@@ -39,8 +39,8 @@ final class SharedLakeStage implements SharedStage {
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
-    writing.folder().keepOnly(sizes(), session);
+  public long seal(List<OldReceipt> receipts) {
+    writing.folder().keepOnly(sizes(), context);
     return change.added.stream().mapToLong(NewFile::rows).sum();
   }
 
@@ -63,29 +63,29 @@ final class SharedLakeStage implements SharedStage {
   public boolean holds(String condition) {
     List<TableField> fields =
         change.table.fields().stream().map(field -> field.inFiles(null)).toList();
-    return writing.folder().holds(condition, fields, sizes(), session);
+    return writing.folder().holds(condition, fields, sizes(), context);
   }
 
   private record Writing(LakeTable table, FileWriter.Format format, TaskFolder folder)
       implements Opener {
     @Override
-    public Attempt open(TablePlan plan, String name, Session session) {
-      return new Writer(this, plan, session);
+    public Attempt open(TablePlan plan, String name, LoadContext context) {
+      return new Writer(this, plan, context);
     }
   }
 
   private static final class Writer implements Attempt, Places {
     private final Writing writing;
-    private final Session session;
+    private final LoadContext context;
     private final LakeStage stage;
     private final Map<Path, String> places = new LinkedHashMap<>();
 
-    Writer(Writing writing, TablePlan plan, Session session) {
+    Writer(Writing writing, TablePlan plan, LoadContext context) {
       this.writing = writing;
-      this.session = session;
+      this.context = context;
       LakeTable table = writing.table();
-      PartsStage.fitThreads(session.duckDb(), List.of(FileWriter.partitionedAs(table)));
-      DuckDb connection = session.duckDb().duplicate();
+      PartsStage.fitThreads(DuckDb.of(context), List.of(FileWriter.partitionedAs(table)));
+      DuckDb connection = DuckDb.of(context).duplicate();
       stage =
           new LakeStage(
               plan,
@@ -96,7 +96,7 @@ final class SharedLakeStage implements SharedStage {
 
     @Override
     public Path newName() {
-      return writing.folder().newName(session);
+      return writing.folder().newName(context);
     }
 
     @Override
@@ -109,13 +109,13 @@ final class SharedLakeStage implements SharedStage {
     }
 
     @Override
-    public Stage stage() {
+    public OldStage stage() {
       return stage;
     }
 
     @Override
     public List<NewFile> handOver() {
-      places.forEach((file, path) -> writing.folder().put(file, path, session));
+      places.forEach((file, path) -> writing.folder().put(file, path, context));
       return stage.change.added;
     }
 

@@ -3,8 +3,8 @@ package dev.waybill.ducklake;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.source.View;
-import dev.waybill.engine.LakeOptions;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -4,9 +4,10 @@ import static dev.waybill.api.Texts.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.table.At;
+import dev.waybill.files.table.At;
+import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
@@ -42,9 +43,9 @@ final class Snapshots {
         .replace("Z", "+00");
   }
 
-  static long find(String at, Catalog catalog, CatalogAddress address, Session session) {
+  static long find(String at, Catalog catalog, CatalogAddress address, LoadContext context) {
     List<Lake.Snapshot> all = list(catalog);
-    At wanted = At.parse(at, session.duckDb());
+    At wanted = At.parse(at, DuckDb.of(context));
     return all.stream()
         .filter(
             snapshot ->

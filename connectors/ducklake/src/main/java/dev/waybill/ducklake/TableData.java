@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.table.StoredField;
+import dev.waybill.files.table.StoredField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.waybill.ducklake;
 
 import static dev.waybill.api.Texts.quote;
 import static dev.waybill.api.type.UniqueNames.fold;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -14,7 +14,7 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.waybill.ducklake;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
@@ -8,12 +9,11 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.Closer;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.table.Comparisons;
-import dev.waybill.engine.table.DataFile;
-import dev.waybill.engine.table.ParquetTable;
+import dev.waybill.files.table.Comparisons;
+import dev.waybill.files.table.DataFile;
+import dev.waybill.files.table.ParquetTable;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.SqlScan;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -45,7 +45,7 @@ final class TableScan implements SourceTable {
   public Scan plan(ReadRequest request) {
     TableData wanted = source.prune(data, Comparisons.of(request, bound, data.table().columns()));
     return isOnlyFiles(wanted)
-        ? asFiles(wanted).scan(request, source.store(), source.session().duckDb())
+        ? asFiles(wanted).scan(request, source.store(), DuckDb.of(source.context()))
         : new Planned(wanted);
   }
 

@@ -1,18 +1,18 @@
 package dev.waybill.ducklake;
 
 import static dev.waybill.api.Texts.quote;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.format.parquet.PageChecksums;
-import dev.waybill.engine.table.FileSql;
-import dev.waybill.engine.table.Projection;
-import dev.waybill.engine.table.StoredField;
+import dev.waybill.files.format.parquet.PageChecksums;
+import dev.waybill.files.table.FileSql;
+import dev.waybill.files.table.Projection;
+import dev.waybill.files.table.StoredField;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -3,8 +3,8 @@ package dev.waybill.ducklake;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.output.Bounds;
-import dev.waybill.engine.output.ColumnStats;
+import dev.waybill.files.output.Bounds;
+import dev.waybill.files.output.ColumnStats;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

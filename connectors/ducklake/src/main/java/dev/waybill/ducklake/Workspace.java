@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.engine.ScratchSpace;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.output.Disk;
-import dev.waybill.engine.output.Permissions;
-import dev.waybill.engine.table.TaskFolder;
+import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.files.output.Disk;
+import dev.waybill.files.output.Permissions;
+import dev.waybill.files.table.TaskFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -97,14 +96,14 @@ final class Workspace implements Places {
    * Lets a cluster's tasks put files in a table's folder. The journal has what their names start
    * with.
    */
-  TaskFolder share(String folder, Session session) {
+  TaskFolder share(String folder, LoadContext context) {
     String mark = "ducklake-" + DataStore.newUuid() + "-";
     note(List.of(folder + mark));
     TaskFolder shared =
         DataStore.isRemote(folder)
             ? TaskFolder.in(store.bucket(folder), folder, mark)
             : TaskFolder.onDisk(folder, requireNonNull(newName().getParent()), mark);
-    discards.add(() -> shared.discard(session));
+    discards.add(() -> shared.discard(context));
     return shared;
   }
 

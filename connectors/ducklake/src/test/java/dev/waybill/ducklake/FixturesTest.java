@@ -1,14 +1,14 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

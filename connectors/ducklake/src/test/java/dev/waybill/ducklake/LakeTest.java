@@ -1,6 +1,6 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,12 +14,13 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.LakeOptions;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.sql.DuckDb;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -212,20 +213,25 @@ class LakeTest {
   void anAppendMeanwhileConflictsOnlyWithALoadThatDependsOnTheRows(Mode mode) {
     String lake = lake().location();
     ids(lake, 0, 1).run();
-    try (Session session =
-        new Session(Resources.of(1, null, null, null), false, new Cancellation())) {
-      CatalogAddress address = new CatalogAddress(Location.of(lake), session);
+    try (LoadScope session =
+        new LoadScope(Resources.of(1, null, null, null), false, new Cancellation())) {
+      CatalogAddress address = new CatalogAddress(Location.of(lake), session.context());
       DataStore store = new DataStore(session.context());
-      Contents planned = address.read(catalog -> Contents.read(catalog, address, null, session));
+      Contents planned =
+          address.read(catalog -> Contents.read(catalog, address, null, session.context()));
       TableChange change =
           new TableChange(requireNonNull(planned.table(TABLE)), planned.table(TABLE));
       change.dependsOnRows = mode == Mode.REPLACE;
-      Commit commit = new Commit(address, planned, LakeOptions.DEFAULT, session);
+      Commit commit = new Commit(address, planned, LakeOptions.DEFAULT, session.context());
       commit.add(change);
       try (Workspace workspace = new Workspace(planned, address, store, session.context())) {
         change.added.addAll(
             new FileWriter(
-                    change.table, planned, OutputOptions.DEFAULT, workspace, session.duckDb())
+                    change.table,
+                    planned,
+                    OutputOptions.DEFAULT,
+                    workspace,
+                    DuckDb.of(session.context()))
                 .write("SELECT 7::BIGINT AS id", false));
         ids(lake, 1, 2).run();
         if (mode == Mode.APPEND) {
@@ -244,10 +250,11 @@ class LakeTest {
   void theNextLoadRemovesOnlyTheFilesOfADeadOne() {
     String lake = lake().location();
     ids(lake, 0, 1).run();
-    try (Session session =
-        new Session(Resources.of(1, null, null, null), false, new Cancellation())) {
-      CatalogAddress address = new CatalogAddress(Location.of(lake), session);
-      Contents planned = address.read(catalog -> Contents.read(catalog, address, null, session));
+    try (LoadScope session =
+        new LoadScope(Resources.of(1, null, null, null), false, new Cancellation())) {
+      CatalogAddress address = new CatalogAddress(Location.of(lake), session.context());
+      Contents planned =
+          address.read(catalog -> Contents.read(catalog, address, null, session.context()));
       Path file;
       try (Workspace workspace =
           new Workspace(planned, address, new DataStore(session.context()), session.context())) {
@@ -258,7 +265,7 @@ class LakeTest {
                         planned,
                         OutputOptions.DEFAULT,
                         workspace,
-                        session.duckDb())
+                        DuckDb.of(session.context()))
                     .write("SELECT 7::BIGINT AS id", false)
                     .get(0)
                     .path());
@@ -274,12 +281,12 @@ class LakeTest {
 
   @Test
   void lakesInTwoSchemasOfOneDatabaseDoNotTakeEachOthersFilesForLeftovers() {
-    try (Session session =
-        new Session(Resources.of(1, null, null, null), false, new Cancellation())) {
+    try (LoadScope session =
+        new LoadScope(Resources.of(1, null, null, null), false, new Cancellation())) {
       List<String> identities =
           Stream.of("", "?currentSchema=public", "?currentSchema=other")
               .map(end -> Location.of("ducklake:postgresql://localhost/lakes" + end))
-              .map(location -> new CatalogAddress(location, session).identity())
+              .map(location -> new CatalogAddress(location, session.context()).identity())
               .toList();
       assertThat(identities.get(0)).isEqualTo(identities.get(1)).isNotEqualTo(identities.get(2));
     }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.output.Disk;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.files.output.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.LakeOptions;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.testkit.PgBouncer;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.PostgresServer.Database;

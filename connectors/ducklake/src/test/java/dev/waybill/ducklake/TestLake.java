@@ -1,16 +1,16 @@
 package dev.waybill.ducklake;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -42,9 +42,9 @@ final class TestLake implements TestTarget {
       jdbcUrl = database.jdbcUrl();
       // The shared suite names no data path, which a new lake on a server needs.
 
-      try (Session session =
-              new Session(Resources.of(1, null, null, null), false, new Cancellation());
-          Catalog catalog = new CatalogAddress(Location.of(location), session).write()) {
+      try (LoadScope session =
+              new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
+          Catalog catalog = new CatalogAddress(Location.of(location), session.context()).write()) {
         SnapshotWriter.createLake(catalog, data + "/");
         catalog.commit();
       }

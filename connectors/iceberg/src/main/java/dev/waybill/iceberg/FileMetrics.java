@@ -1,7 +1,7 @@
 package dev.waybill.iceberg;
 
-import dev.waybill.engine.output.ColumnStats;
-import dev.waybill.engine.output.DataFileWriter;
+import dev.waybill.files.output.ColumnStats;
+import dev.waybill.files.output.DataFileWriter;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,17 +1,18 @@
 package dev.waybill.iceberg;
 
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.ReadableStage;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.ReadableStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbChecks;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
-import dev.waybill.engine.duckdb.SqlStage;
-import dev.waybill.engine.output.DataFileWriter;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbChecks;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.RowRule;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.SqlStage;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -46,7 +47,7 @@ abstract class FileStage implements SqlStage, ReadableStage {
   }
 
   @Override
-  public List<Rule> rules() {
+  public List<RowRule> rules() {
     return layout.written().stream()
         .filter(field -> given.contains(field.name()))
         .flatMap(field -> ValueRules.of(field).stream())
@@ -54,9 +55,10 @@ abstract class FileStage implements SqlStage, ReadableStage {
   }
 
   @Override
-  public Receipt write(String query, boolean mayReadTarget) {
+  public OldReceipt write(String query, boolean mayReadTarget) {
     files = layout.write(query, given, options, connection, newFolder(), this::newFileName);
-    return Receipt.of(0, files.stream().mapToLong(file -> file.description().recordCount()).sum());
+    return OldReceipt.of(
+        0, files.stream().mapToLong(file -> file.description().recordCount()).sum());
   }
 
   private List<Path> paths() {
@@ -64,7 +66,7 @@ abstract class FileStage implements SqlStage, ReadableStage {
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
+  public long seal(List<OldReceipt> receipts) {
     return DataFileWriter.count(paths(), connection);
   }
 

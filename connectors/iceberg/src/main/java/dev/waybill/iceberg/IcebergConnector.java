@@ -1,63 +1,56 @@
 package dev.waybill.iceberg;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
-import dev.waybill.api.TableName;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
-import dev.waybill.engine.LakeConnector;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.format.FileOptions;
-import java.util.stream.Stream;
+import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code iceberg:} locations. */
-public final class IcebergConnector implements LakeConnector {
+public final class IcebergConnector implements Connector {
   @Override
   public boolean serves(Location location) {
     return location.scheme().equals("iceberg");
   }
 
   @Override
-  public Target openTarget(LoadRequest request, boolean writable, Session session) {
-    return IcebergTarget.open(request, session);
+  public Abilities abilities(Location location) {
+    return Abilities.of(
+            "Iceberg",
+            Ability.READ,
+            Ability.TABLES,
+            Ability.REREAD,
+            Ability.TIME_TRAVEL,
+            Ability.CLUSTER_READ,
+            Ability.WRITE,
+            Ability.EVOLVE,
+            Ability.HISTORY,
+            Ability.FILE_LAYOUT,
+            Ability.COMMIT_MESSAGE,
+            Ability.CLUSTER_WRITE)
+        .without(
+            Ability.DATA_PATH,
+            "places its tables itself; give a store's settings in the catalog's Ability.URL, as in ?store.region=eu-west-1");
   }
 
   @Override
-  public Source openSource(Location location, TableSelection selection, Session session) {
-    return IcebergSource.open(location, selection, null, FileOptions.DEFAULT, session);
-  }
-
-  @Override
-  public Source openSource(LoadRequest request, Session session) {
-    requireNoDataPath(request);
+  public Source openSource(SourceRequest request, LoadContext context) {
     return IcebergSource.open(
-        request.sources().get(0),
+        request.location(),
         request.selection(),
         request.lake().at(),
         request.fileOptions(),
-        session);
+        context);
   }
 
   @Override
-  public Source openQuery(LoadRequest request, Target target, Session session) {
-    return ((IcebergTarget) target).openQuery();
-  }
-
-  @Override
-  public Source openStored(Target target, TableName table, Session session) {
-    return ((IcebergTarget) target).openStored(table);
-  }
-
-  static void requireNoDataPath(LoadRequest request) {
-    if (request.lake().dataPath() != null
-        && Stream.concat(request.sources().stream(), Stream.of(request.target()))
-            .noneMatch(location -> location.scheme().equals("ducklake"))) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "--data-path is for a DuckLake, as an Iceberg catalog places its tables itself; give a store's settings in the catalog's URL, as in ?store.region=eu-west-1");
-    }
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    IcebergTarget target = IcebergTarget.open(request, context);
+    return new Adapted(target, (table, children) -> target.openStored(table), target::openQuery);
   }
 }

@@ -5,22 +5,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.run.Threads;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.engine.Closer;
-import dev.waybill.engine.FirstFailure;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.Threads;
-import dev.waybill.engine.duckdb.SqlTokens;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.table.ListedQuery;
-import dev.waybill.engine.table.ListedTable;
-import dev.waybill.engine.table.ListingSource;
+import dev.waybill.files.table.ListedQuery;
+import dev.waybill.files.table.ListedTable;
+import dev.waybill.files.table.ListingSource;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class IcebergSource implements ListingSource {
   private static final int MOST_LOOKS = 4;
 
   private final Address address;
-  private final Session session;
+  private final LoadContext context;
   private final Failures failures;
   private final Closer closer = new Closer();
   private final Stores stores;
@@ -46,11 +46,11 @@ final class IcebergSource implements ListingSource {
   private final List<IcebergTable> chosen = new ArrayList<>();
   private @Nullable ListedQuery query;
 
-  private IcebergSource(Location location, Session session) {
-    this.session = session;
+  private IcebergSource(Location location, LoadContext context) {
+    this.context = context;
     address = new Address(location, System.getenv());
     failures = new Failures(address, ErrorCode.SOURCE_FAILED);
-    stores = closer.add(new Stores(session.context()));
+    stores = closer.add(new Stores(context));
   }
 
   static Source open(
@@ -58,8 +58,8 @@ final class IcebergSource implements ListingSource {
       TableSelection selection,
       @Nullable String at,
       FileOptions options,
-      Session session) {
-    IcebergSource source = new IcebergSource(location, session);
+      LoadContext context) {
+    IcebergSource source = new IcebergSource(location, context);
     try {
       source.read(selection, at, options);
       return source;
@@ -75,10 +75,10 @@ final class IcebergSource implements ListingSource {
             (name, table) ->
                 chosen.add(
                     new IcebergTable(
-                        new TableVersion(name, table, at, session),
+                        new TableVersion(name, table, at, context),
                         address,
                         failures,
-                        session,
+                        context,
                         null)));
     String sql = selection.query();
     if (sql != null) {
@@ -89,7 +89,7 @@ final class IcebergSource implements ListingSource {
               chosen.stream().map(table -> table.listedFor(tokens)).toList(),
               address.namespace(),
               options,
-              session);
+              context);
     }
   }
 
@@ -187,7 +187,7 @@ final class IcebergSource implements ListingSource {
         Threads.runAll(
             "iceberg",
             names.size(),
-            session.context().jobs(),
+            context.jobs(),
             index -> load(names.get(index), catalog),
             new FirstFailure());
     Map<TableName, BaseTable> tables = new LinkedHashMap<>();
@@ -224,11 +224,6 @@ final class IcebergSource implements ListingSource {
   @Override
   public List<ListedTable> listed() {
     return chosen.stream().map(IcebergTable::listed).toList();
-  }
-
-  @Override
-  public boolean suitsCluster() {
-    return query == null;
   }
 
   @Override

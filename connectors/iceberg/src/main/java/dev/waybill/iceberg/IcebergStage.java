@@ -4,16 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.legacy.SharedStage;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.api.run.Threads;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.engine.ScratchSpace;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.Threads;
-import dev.waybill.engine.cluster.SharedStage;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.output.Disk;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.table.TableStore;
-import dev.waybill.engine.table.TaskFolder;
+import dev.waybill.files.output.Disk;
+import dev.waybill.files.table.TableStore;
+import dev.waybill.files.table.TaskFolder;
+import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +72,7 @@ final class IcebergStage extends FileStage implements AutoCloseable {
   }
 
   /** Has a cluster's tasks write the files in place of this process. */
-  SharedStage share(Session session) {
+  SharedStage share(LoadContext context) {
     String data = TableStore.asFolder(io.resolve(layout.dataLocation()));
     String mark = UUID.randomUUID() + "-";
     shared =
@@ -83,7 +82,7 @@ final class IcebergStage extends FileStage implements AutoCloseable {
             TableStore.isRemote(data)
                 ? TaskFolder.in(io.files().bucket(data), data, mark)
                 : TaskFolder.onDisk(data, requireNonNull(newFolder().getParent()), mark),
-            session,
+            context,
             oldRows);
     return shared;
   }

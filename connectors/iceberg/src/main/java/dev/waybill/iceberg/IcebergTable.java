@@ -1,17 +1,18 @@
 package dev.waybill.iceberg;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.SqlTokens;
-import dev.waybill.engine.table.Comparison;
-import dev.waybill.engine.table.Comparisons;
-import dev.waybill.engine.table.ListedTable;
-import dev.waybill.engine.table.ParquetTable;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.files.table.Comparisons;
+import dev.waybill.files.table.ListedTable;
+import dev.waybill.files.table.ParquetTable;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ record IcebergTable(
     TableVersion version,
     Address address,
     Failures failures,
-    Session session,
+    LoadContext context,
     @Nullable LowerBound bound)
     implements SourceTable {
   @Override
@@ -30,13 +31,13 @@ record IcebergTable(
 
   @Override
   public SourceTable from(LowerBound newBound) {
-    return new IcebergTable(version, address, failures, session, newBound);
+    return new IcebergTable(version, address, failures, context, newBound);
   }
 
   @Override
   public Scan plan(ReadRequest request) {
     return files(Comparisons.of(request, bound, version.columns()))
-        .scan(request, version.io().files(), session.duckDb());
+        .scan(request, version.io().files(), DuckDb.of(context));
   }
 
   ListedTable listed() {
@@ -57,6 +58,6 @@ record IcebergTable(
   private ParquetTable files(List<Comparison> comparisons) {
     return failures.during(
         "read the manifests of table " + version.name(),
-        () -> new FilePlanning(version, session.duckDb()).plan(comparisons));
+        () -> new FilePlanning(version, DuckDb.of(context)).plan(comparisons));
   }
 }

@@ -3,36 +3,33 @@ package dev.waybill.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.legacy.ClusterTarget;
+import dev.waybill.api.legacy.HistoryKeeper;
+import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.legacy.SharedStage;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.run.Threads;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.HistoryKeeper;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.target.Target;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.FirstFailure;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.Threads;
-import dev.waybill.engine.cluster.ClusterTarget;
-import dev.waybill.engine.cluster.SharedStage;
-import dev.waybill.engine.duckdb.SqlTokens;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.query.QuerySource;
+import dev.waybill.files.query.QuerySource;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.iceberg.BaseTable;
@@ -42,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A REST catalog as a target. Each table of a load gets one snapshot. */
 final class IcebergTarget implements ClusterTarget, HistoryKeeper {
-  private final LoadRequest request;
-  private final Session session;
+  private final TargetRequest request;
+  private final LoadContext context;
   private final Address address;
   private final Failures failures;
   private final Stores stores;
@@ -51,29 +48,29 @@ final class IcebergTarget implements ClusterTarget, HistoryKeeper {
   private final Map<TableName, Optional<BaseTable>> found = new ConcurrentHashMap<>();
   private final Map<TableName, TableDesign> designs = new ConcurrentHashMap<>();
 
-  private IcebergTarget(Address address, LoadRequest request, Session session) {
+  private IcebergTarget(Address address, TargetRequest request, LoadContext context) {
     this.address = address;
     this.request = request;
-    this.session = session;
+    this.context = context;
     failures = new Failures(address, ErrorCode.TARGET_FAILED);
-    stores = new Stores(session.context());
+    stores = new Stores(context);
     catalog = new RestCatalog(address, stores, failures);
   }
 
-  static Target open(LoadRequest request, Session session) {
-    Address address = new Address(request.target(), System.getenv());
+  static IcebergTarget open(TargetRequest request, LoadContext context) {
+    Address address = new Address(request.location(), System.getenv());
     if (!address.isCatalog()) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,
           address
               + " is no catalog, and only a catalog can commit to a table safely; name one, as in iceberg:https://HOST/PATH?warehouse=NAME");
     }
-    IcebergConnector.requireNoDataPath(request);
-    IcebergTarget target = new IcebergTarget(address, request, session);
+
+    IcebergTarget target = new IcebergTarget(address, request, context);
     try {
       // Before the source is opened, which may be this table: rows that come between must not go.
       String name = request.table();
-      if (request.mode() == Mode.REPLACE && name != null && !name.contains("{")) {
+      if (request.mode() == Mode.REPLACE && name != null) {
         target.table(TableName.parse(name));
       }
     } catch (RuntimeException e) {
@@ -84,8 +81,8 @@ final class IcebergTarget implements ClusterTarget, HistoryKeeper {
   }
 
   /** The load's query, which may name the catalog's tables after FROM or JOIN. */
-  Source openQuery() {
-    String sql = requireNonNull(request.selection().query());
+  Source openQuery(SourceRequest query) {
+    String sql = requireNonNull(query.selection().query());
     SqlTokens tokens = new SqlTokens(sql);
     // Looking for them takes a listing of the catalog, which a query of files can do without.
     boolean namesTables =
@@ -97,22 +94,17 @@ final class IcebergTarget implements ClusterTarget, HistoryKeeper {
                         && !tokens.get(i + 2).is("("));
     return namesTables
         ? IcebergSource.open(
-            request.target(), request.selection(), null, request.fileOptions(), session)
-        : new QuerySource(sql, null, request.fileOptions(), session);
+            request.location(), query.selection(), null, query.fileOptions(), context)
+        : new QuerySource(sql, null, query.fileOptions(), context);
   }
 
   Source openStored(TableName table) {
     return IcebergSource.open(
-        request.target(),
+        request.location(),
         new TableSelection(List.of(table.toString()), List.of(), null, null),
         null,
         FileOptions.DEFAULT,
-        session);
-  }
-
-  @Override
-  public Set<Ability> abilities() {
-    return EnumSet.of(Ability.EVOLVE);
+        context);
   }
 
   @Override
@@ -175,7 +167,7 @@ final class IcebergTarget implements ClusterTarget, HistoryKeeper {
     return Threads.runAll(
             "iceberg",
             tables.size(),
-            session.context().jobs(),
+            context.jobs(),
             index -> waybills(tables.get(index), loadId),
             new FirstFailure())
         .stream()
@@ -218,18 +210,18 @@ final class IcebergTarget implements ClusterTarget, HistoryKeeper {
   }
 
   @Override
-  public void record(Transaction transaction, HistoryEntry entry) {
+  public void record(OldTransaction transaction, HistoryEntry entry) {
     ((IcebergTransaction) transaction).record(entry);
   }
 
   @Override
-  public Transaction begin() {
-    return new IcebergTransaction(catalog, address, failures, designs, request, session);
+  public OldTransaction begin() {
+    return new IcebergTransaction(catalog, address, failures, designs, request, context);
   }
 
   @Override
-  public SharedStage share(Transaction transaction, TablePlan plan) {
-    return ((IcebergTransaction) transaction).stage(plan).share(session);
+  public SharedStage share(OldTransaction transaction, TablePlan plan) {
+    return ((IcebergTransaction) transaction).stage(plan).share(context);
   }
 
   @Override

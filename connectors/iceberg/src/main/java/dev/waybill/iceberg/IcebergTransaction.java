@@ -2,14 +2,15 @@ package dev.waybill.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.output.PartsStage;
-import dev.waybill.engine.output.StoredTable;
+import dev.waybill.files.output.PartsStage;
+import dev.waybill.files.output.StoredTable;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,15 +23,15 @@ import org.apache.iceberg.catalog.Namespace;
 import org.jspecify.annotations.Nullable;
 
 /** One load into a catalog: data files first, and then the snapshots that list them. */
-final class IcebergTransaction implements Transaction {
+final class IcebergTransaction implements OldTransaction {
   private record Staged(
       TableDesign design, @Nullable BaseTransaction created, IcebergStage stage) {}
 
   private final RestCatalog catalog;
   private final Failures failures;
   private final Map<TableName, TableDesign> designs;
-  private final LoadRequest request;
-  private final Session session;
+  private final TargetRequest request;
+  private final LoadContext context;
   private final CatalogCommit commit;
   private final int maxTables;
   private final List<Staged> tables = new CopyOnWriteArrayList<>();
@@ -42,17 +43,17 @@ final class IcebergTransaction implements Transaction {
       Address address,
       Failures failures,
       Map<TableName, TableDesign> designs,
-      LoadRequest request,
-      Session session) {
+      TargetRequest request,
+      LoadContext context) {
     this.catalog = catalog;
     this.failures = failures;
     this.designs = designs;
     this.request = request;
-    this.session = session;
-    commit = new CatalogCommit(catalog, address, failures, session.context().cancellation());
+    this.context = context;
+    commit = new CatalogCommit(catalog, address, failures, context.cancellation());
     maxTables =
         PartsStage.fitThreads(
-            session.duckDb(),
+            DuckDb.of(context),
             designs.values().stream()
                 .map(design -> new StoredTable(List.of(), null, design.partitionKeys(), true))
                 .toList());
@@ -79,7 +80,7 @@ final class IcebergTransaction implements Transaction {
             layout,
             StoreIo.of(table),
             request.outputOptions(),
-            session.duckDb(),
+            DuckDb.of(context),
             () ->
                 failures.during(
                     "count the rows of table " + plan.request().name(), () -> OldRows.of(table)));

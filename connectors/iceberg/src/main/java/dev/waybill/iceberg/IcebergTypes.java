@@ -3,11 +3,11 @@ package dev.waybill.iceberg;
 import static java.util.stream.Collectors.joining;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.output.ParquetEncoding;
+import dev.waybill.files.output.ParquetEncoding;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.waybill.iceberg;
 
 import static dev.waybill.api.Texts.quote;
 import static dev.waybill.api.type.UniqueNames.fold;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,8 +10,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.JavaFunctions;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.JavaFunctions;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.waybill.iceberg;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.table.DeletedPositions;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.table.DeletedPositions;
+import dev.waybill.files.table.TableStore;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;

@@ -1,16 +1,17 @@
 package dev.waybill.iceberg;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.target.Receipt;
-import dev.waybill.api.target.Stage;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.legacy.SharedStage;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.cluster.SharedStage;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.output.PartsStage;
-import dev.waybill.engine.output.StoredTable;
-import dev.waybill.engine.table.TaskFolder;
+import dev.waybill.files.output.PartsStage;
+import dev.waybill.files.output.StoredTable;
+import dev.waybill.files.table.TaskFolder;
+import dev.waybill.sql.DuckDb;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import org.apache.iceberg.PartitionField;
 /** One table's new rows, as data files that a cluster's tasks put in its folder. */
 final class SharedIcebergStage implements SharedStage {
   private final Writing writing;
-  private final Session session;
+  private final LoadContext context;
   private final LongSupplier oldRows;
   private final List<DataFile> adopted = new ArrayList<>();
 
@@ -32,11 +33,11 @@ final class SharedIcebergStage implements SharedStage {
       TableLayout layout,
       OutputOptions options,
       TaskFolder folder,
-      Session session,
+      LoadContext context,
       LongSupplier oldRows) {
     this.oldRows = oldRows;
     writing = new Writing(layout, options, folder);
-    this.session = session;
+    this.context = context;
   }
 
   @Override
@@ -50,8 +51,8 @@ final class SharedIcebergStage implements SharedStage {
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
-    writing.folder().keepOnly(sizes(), session);
+  public long seal(List<OldReceipt> receipts) {
+    writing.folder().keepOnly(sizes(), context);
     return adopted.stream().mapToLong(DataFile::recordCount).sum();
   }
 
@@ -66,7 +67,7 @@ final class SharedIcebergStage implements SharedStage {
 
   @Override
   public boolean holds(String condition) {
-    return writing.folder().holds(condition, writing.layout().fields(), sizes(), session);
+    return writing.folder().holds(condition, writing.layout().fields(), sizes(), context);
   }
 
   List<DataFile> files() {
@@ -75,7 +76,7 @@ final class SharedIcebergStage implements SharedStage {
 
   void discard() {
     try {
-      writing.folder().discard(session);
+      writing.folder().discard(context);
     } catch (LoadException e) {
       // No snapshot lists them.
     }
@@ -94,27 +95,27 @@ final class SharedIcebergStage implements SharedStage {
     }
 
     @Override
-    public Attempt open(TablePlan plan, String name, Session session) {
+    public Attempt open(TablePlan plan, String name, LoadContext context) {
       List<String> keys = layout.spec().fields().stream().map(PartitionField::name).toList();
       PartsStage.fitThreads(
-          session.duckDb(), List.of(new StoredTable(List.of(), null, keys, true)));
-      return new Writer(this, plan, session);
+          DuckDb.of(context), List.of(new StoredTable(List.of(), null, keys, true)));
+      return new Writer(this, plan, context);
     }
   }
 
   private static final class Writer extends FileStage implements Attempt {
     private final Writing writing;
-    private final Session session;
+    private final LoadContext context;
 
-    Writer(Writing writing, TablePlan plan, Session session) {
-      super(plan, writing.layout(), writing.options(), session.duckDb());
+    Writer(Writing writing, TablePlan plan, LoadContext context) {
+      super(plan, writing.layout(), writing.options(), DuckDb.of(context));
       this.writing = writing;
-      this.session = session;
+      this.context = context;
     }
 
     @Override
     Path newFolder() {
-      return writing.folder().newName(session);
+      return writing.folder().newName(context);
     }
 
     @Override
@@ -123,7 +124,7 @@ final class SharedIcebergStage implements SharedStage {
     }
 
     @Override
-    public Stage stage() {
+    public OldStage stage() {
       return this;
     }
 
@@ -131,7 +132,7 @@ final class SharedIcebergStage implements SharedStage {
     public List<Serializable> handOver() {
       files()
           .forEach(
-              file -> writing.folder().put(file.file(), writing.path(file.description()), session));
+              file -> writing.folder().put(file.file(), writing.path(file.description()), context));
       return files().stream().map(file -> (Serializable) file.description()).toList();
     }
 

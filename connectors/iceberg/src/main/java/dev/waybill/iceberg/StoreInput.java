@@ -1,7 +1,7 @@
 package dev.waybill.iceberg;
 
-import dev.waybill.engine.format.Ranges;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.format.Ranges;
+import dev.waybill.files.table.TableStore;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -7,12 +7,13 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.engine.output.Disk;
-import dev.waybill.engine.output.Permissions;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.output.Disk;
+import dev.waybill.files.output.Permissions;
+import dev.waybill.files.table.TableStore;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +49,7 @@ final class StoreIo implements FileIO, SupportsStorageCredentials {
     files =
         new TableStore(stores.context()) {
           // So that a delete file that serves many data files is downloaded once.
-          private final Map<String, dev.waybill.engine.format.InputFile> opened =
+          private final Map<String, dev.waybill.files.format.InputFile> opened =
               new ConcurrentHashMap<>();
 
           @Override
@@ -57,7 +58,7 @@ final class StoreIo implements FileIO, SupportsStorageCredentials {
           }
 
           @Override
-          public dev.waybill.engine.format.InputFile file(String path) {
+          public dev.waybill.files.format.InputFile file(String path) {
             return opened.computeIfAbsent(path, super::file);
           }
         };

@@ -7,7 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.engine.table.TableStore;
+import dev.waybill.files.table.TableStore;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;

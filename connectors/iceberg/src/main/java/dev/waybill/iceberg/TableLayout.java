@@ -1,15 +1,15 @@
 package dev.waybill.iceberg;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.output.DataFileWriter;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.files.table.TableField;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.HashMap;

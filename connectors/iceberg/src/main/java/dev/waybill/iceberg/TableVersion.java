@@ -4,12 +4,13 @@ import static dev.waybill.api.Texts.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.table.At;
-import dev.waybill.engine.table.TableField;
+import dev.waybill.files.table.At;
+import dev.waybill.files.table.TableField;
+import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.util.List;
 import org.apache.iceberg.BaseTable;
@@ -33,10 +34,10 @@ final class TableVersion {
   private final @Nullable NameMapping oldNames;
   private final FormerNames formerNames;
 
-  TableVersion(TableName name, BaseTable table, @Nullable String at, Session session) {
+  TableVersion(TableName name, BaseTable table, @Nullable String at, LoadContext context) {
     this.name = name;
     this.table = table;
-    snapshot = at == null ? table.currentSnapshot() : find(at, session);
+    snapshot = at == null ? table.currentSnapshot() : find(at, context);
     SnapshotRef ref = at == null ? null : table.refs().get(at);
     schema =
         at == null || (ref != null && ref.isBranch())
@@ -49,11 +50,11 @@ final class TableVersion {
     formerNames = new FormerNames(table);
   }
 
-  private Snapshot find(String at, Session session) {
+  private Snapshot find(String at, LoadContext context) {
     if (table.refs().containsKey(at)) {
       return table.snapshot(at);
     }
-    At parsed = at.matches("[\\p{L}_].*") ? null : At.parse(at, session.duckDb());
+    At parsed = at.matches("[\\p{L}_].*") ? null : At.parse(at, DuckDb.of(context));
     Long id =
         parsed instanceof At.Timed timed
             ? SnapshotUtil.nullableSnapshotIdAsOfTime(table, timed.time().toEpochMilli())

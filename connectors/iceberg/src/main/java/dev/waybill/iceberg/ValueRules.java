@@ -1,8 +1,8 @@
 package dev.waybill.iceberg;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 
-import dev.waybill.engine.duckdb.SqlStage;
+import dev.waybill.sql.RowRule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,13 +17,13 @@ final class ValueRules {
 
   private ValueRules() {}
 
-  static List<SqlStage.Rule> of(NestedField column) {
+  static List<RowRule> of(NestedField column) {
     String name = column.name();
     String value = identifier(name);
-    List<SqlStage.Rule> rules = new ArrayList<>();
+    List<RowRule> rules = new ArrayList<>();
     if (column.isRequired()) {
       rules.add(
-          new SqlStage.Rule(
+          new RowRule(
               name,
               value + " IS NOT NULL",
               "is not allowed in this column; supply a value" + SET_ASIDE));
@@ -32,7 +32,7 @@ final class ValueRules {
         inside(column, value, (member, item) -> member.isRequired() ? item + " IS NOT NULL" : null);
     if (filled != null) {
       rules.add(
-          new SqlStage.Rule(
+          new RowRule(
               name,
               filled,
               "has a NULL where the column requires a value; supply one" + SET_ASIDE));
@@ -43,7 +43,7 @@ final class ValueRules {
             : finite(column, value);
     if (finite != null) {
       rules.add(
-          new SqlStage.Rule(
+          new RowRule(
               name,
               finite,
               "is beyond Iceberg's times, which have no infinity and no 24:00; change it in --select"

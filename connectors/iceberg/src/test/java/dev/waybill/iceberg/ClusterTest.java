@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.testkit.LocalCluster;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.api.options.OutputOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
-import dev.waybill.engine.LakeOptions;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.testkit.SourceSuite;
 import dev.waybill.testkit.TestSource;
 import java.nio.file.Path;

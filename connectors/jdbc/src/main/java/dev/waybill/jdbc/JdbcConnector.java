@@ -2,11 +2,13 @@ package dev.waybill.jdbc;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.SourceConnector;
-import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
-import dev.waybill.api.target.TargetConnector;
 import dev.waybill.jdbc.generic.GenericDatabase;
 import dev.waybill.jdbc.generic.GenericSource;
 import dev.waybill.jdbc.generic.GenericTarget;
@@ -26,11 +28,12 @@ import dev.waybill.jdbc.sqlserver.SqlServerSource;
 import dev.waybill.jdbc.sqlserver.SqlServerTarget;
 import dev.waybill.jdbc.write.JdbcTarget;
 import dev.waybill.jdbc.write.TargetDialect;
+import dev.waybill.sql.legacy.Adapted;
 
-/** Reads and writes MySQL, MariaDB, SQLite, SQL Server, Oracle and any {@code jdbc:} URL. */
-public final class JdbcConnector implements SourceConnector, TargetConnector {
+/** Opens MySQL, MariaDB, SQLite, SQL Server, Oracle and any {@code jdbc:} URL. */
+public final class JdbcConnector implements Connector {
   @Override
-  public boolean reads(Location location) {
+  public boolean serves(Location location) {
     return switch (product(location)) {
       case "mysql", "mariadb", "sqlite", "sqlserver", "oracle" -> true;
       case "postgresql" -> false;
@@ -39,13 +42,26 @@ public final class JdbcConnector implements SourceConnector, TargetConnector {
   }
 
   @Override
-  public boolean writes(Location location) {
-    return reads(location);
+  public Abilities abilities(Location location) {
+    Abilities common =
+        Abilities.of(
+            "JDBC",
+            Ability.READ,
+            Ability.TABLES,
+            Ability.REREAD,
+            Ability.CLUSTER_READ,
+            Ability.WRITE,
+            Ability.SQL_STEPS);
+    return switch (product(location)) {
+      case "mysql", "mariadb" -> common.with(Ability.MERGE, Ability.HISTORY);
+      case "sqlite" -> common.with(Ability.MERGE, Ability.HISTORY, Ability.EVOLVE);
+      default -> common;
+    };
   }
 
   @Override
-  public Source open(Location location, TableSelection selection, LoadContext context) {
-    return JdbcSource.open(sourceDialect(location, context), selection);
+  public Source openSource(SourceRequest request, LoadContext context) {
+    return JdbcSource.open(sourceDialect(request.location(), context), request.selection());
   }
 
   /** How to read a location. It does not connect yet. */
@@ -60,7 +76,8 @@ public final class JdbcConnector implements SourceConnector, TargetConnector {
   }
 
   @Override
-  public Target open(Location location, LoadContext context) {
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    Location location = request.location();
     TargetDialect dialect =
         switch (product(location)) {
           case "mysql", "mariadb" -> new MySqlTarget(new MySql(location, context));
@@ -69,7 +86,9 @@ public final class JdbcConnector implements SourceConnector, TargetConnector {
           case "oracle" -> new OracleTarget(new Oracle(location, context));
           default -> new GenericTarget(new GenericDatabase(location, context));
         };
-    return JdbcTarget.open(dialect);
+    return new Adapted(
+        JdbcTarget.open(dialect),
+        (table, children) -> openSource(SourceRequest.of(request.location(), table), context));
   }
 
   private static String product(Location location) {

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.SqlScript;
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.testkit.PostgresServer;
 import java.io.IOException;
@@ -65,8 +65,8 @@ class JdbcRowsTest {
   @ValueSource(strings = {"MySQL", "MariaDB", "SQLite", "Microsoft SQL Server", "Oracle"})
   void dialectGivesItsTypesWithoutConnecting(String product) {
     ResultColumn text = new ResultColumn("c", Types.VARCHAR, "VARCHAR", 9, 0, false);
-    try (Session session =
-        new Session(Resources.of(1, null, folder, null), false, new Cancellation())) {
+    try (LoadScope session =
+        new LoadScope(Resources.of(1, null, folder, null), false, new Cancellation())) {
       assertThat(JdbcRows.decodings(product, session.context()).apply(text).get(0).type())
           .isEqualTo(DataType.VARCHAR);
     }

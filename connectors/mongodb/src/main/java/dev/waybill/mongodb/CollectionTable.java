@@ -8,16 +8,16 @@ import com.mongodb.client.ClientSession;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.format.json.RecordPlan;
-import dev.waybill.engine.format.json.RecordProfile;
-import dev.waybill.engine.format.json.RecordSurvey;
+import dev.waybill.files.format.json.RecordPlan;
+import dev.waybill.files.format.json.RecordProfile;
+import dev.waybill.files.format.json.RecordSurvey;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.bson.BsonDocument;
@@ -36,7 +36,7 @@ record CollectionTable(
     Listed listed,
     BsonDocument filter,
     @Nullable String noSnapshot,
-    LoadRequest request,
+    SourceRequest request,
     LoadContext context)
     implements SourceTable {
 
@@ -72,8 +72,8 @@ record CollectionTable(
    * change that is read would move the cursor past an earlier one that is not.
    */
   CollectionTable upToPresent() {
-    String cursor = request.repeat().cursor();
-    if (cursor == null || request.select() != null || !Filters.isPlain(cursor)) {
+    String cursor = request.cursor();
+    if (cursor == null || !Filters.isPlain(cursor)) {
       return this;
     }
     BsonDocument last = lastBy(cursor);

@@ -12,7 +12,7 @@ import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCursor;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.engine.format.json.RecordFeed;
+import dev.waybill.files.format.json.RecordFeed;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

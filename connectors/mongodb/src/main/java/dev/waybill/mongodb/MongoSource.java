@@ -9,10 +9,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.engine.LoadRequest;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.bson.BsonDocument;
 record MongoSource(Server server, List<SourceTable> tables, List<String> notices)
     implements Source {
 
-  static Source open(LoadRequest request, LoadContext context) {
+  static Source open(SourceRequest request, LoadContext context) {
     TableSelection selection = request.selection();
     if (selection.splitBy() != null && !selection.splitBy().equals(Filters.ID)) {
       throw new LoadException(
@@ -32,7 +32,7 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
           "MongoDB is read in parallel by _id alone; leave --split-by out");
     }
     BsonDocument filter = Filters.parse(selection.query());
-    Location location = request.sources().get(0);
+    Location location = request.location();
     Server server = new Server(location, context.cancellation());
     try {
       return server.calls().await(() -> open(server, filter, request, context));
@@ -43,7 +43,7 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
   }
 
   private static Source open(
-      Server server, BsonDocument filter, LoadRequest request, LoadContext context) {
+      Server server, BsonDocument filter, SourceRequest request, LoadContext context) {
     String database = server.database().getName();
     Map<TableName, Listed> all = new LinkedHashMap<>();
     Listed.in(server.database())
@@ -61,7 +61,7 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
     List<TableName> offered =
         all.keySet().stream().filter(name -> !patterns.isEmpty() || !views.contains(name)).toList();
     List<Listed> chosen =
-        selection.choose(offered, null, request.sources().get(0)).stream()
+        selection.choose(offered, null, request.location()).stream()
             .map(name -> requireNonNull(all.get(name)))
             .toList();
     if (request.selection().query() != null && patterns.isEmpty() && chosen.size() > 1) {

@@ -12,7 +12,6 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.RecordConnector;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.List;
@@ -257,7 +256,7 @@ class MongoSourceTest extends MongoTestBase {
   @Test
   void askingTheConnectorNeedsNoDriver() throws Exception {
     URL[] withoutDriver =
-        Stream.of(MongoConnector.class, RecordConnector.class, Location.class)
+        Stream.of(MongoConnector.class, Location.class)
             .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
             .toArray(URL[]::new);
     try (URLClassLoader loader =
@@ -267,7 +266,7 @@ class MongoSourceTest extends MongoTestBase {
           loader.loadClass(MongoConnector.class.getName()).getConstructor().newInstance();
       Object other =
           location.getMethod("of", String.class).invoke(null, "postgresql://127.0.0.1/shop");
-      assertThat(connector.getClass().getMethod("reads", location).invoke(connector, other))
+      assertThat(connector.getClass().getMethod("serves", location).invoke(connector, other))
           .isEqualTo(false);
     }
   }

@@ -1,12 +1,12 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDbSql;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiFunction;

@@ -1,18 +1,19 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDbCatalog;
-import dev.waybill.engine.duckdb.DuckDbHistory;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.duckdb.DuckDbCatalog;
+import dev.waybill.duckdb.DuckDbHistory;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,22 +22,22 @@ final class Database implements AutoCloseable {
   private final Address address;
   private final Route route;
   private final Dialer dialer;
-  private final Session session;
+  private final LoadContext context;
   private final ServiceErrors errors;
   private final ServiceConnection service;
   private final DuckDbCatalog contents;
   private @Nullable String catalog;
 
-  Database(Address address, Route route, Dialer dialer, Session session) {
+  Database(Address address, Route route, Dialer dialer, LoadContext context) {
     this.address = address;
     this.route = route;
     this.dialer = dialer;
-    this.session = session;
+    this.context = context;
     errors = new ServiceErrors(address);
     contents = new DuckDbCatalog(address.toString());
     service = connect();
     try {
-      route.prepare(service, address.database(), session.context());
+      route.prepare(service, address.database(), context);
       setTimeZone();
       String found =
           address.database().isEmpty()
@@ -55,13 +56,13 @@ final class Database implements AutoCloseable {
   /** Opens a further connection. */
   ServiceConnection connect() {
     return ServiceConnection.open(
-        address, () -> route.connect(address, dialer), errors, session.context().cancellation());
+        address, () -> route.connect(address, dialer), errors, context.cancellation());
   }
 
   /** The endpoint restricts SET, so it is asked only where the zone differs. */
   private void setTimeZone() {
     String question = "SELECT current_setting('TimeZone')";
-    String zone = session.duckDb().query(question, row -> row.getString(1)).get(0);
+    String zone = DuckDb.of(context).query(question, row -> row.getString(1)).get(0);
     if (!service.queryText(question).replace("Etc/UTC", "UTC").equals(zone)) {
       service.execute("SET TimeZone = " + literal(zone));
     }

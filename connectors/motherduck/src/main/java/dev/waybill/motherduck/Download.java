@@ -1,16 +1,16 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.enclose;
 
+import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.Closer;
-import dev.waybill.engine.convert.Conversions;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.convert.Conversions;
 import java.util.List;
 import java.util.stream.IntStream;
 

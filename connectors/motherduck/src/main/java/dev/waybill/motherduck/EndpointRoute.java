@@ -1,7 +1,7 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -9,8 +9,8 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.net.WatchedSockets;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.run.Threads;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.engine.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;

@@ -1,22 +1,25 @@
 package dev.waybill.motherduck;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.Publishing;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Publishing;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.SessionConnector;
+import dev.waybill.sql.legacy.Adapted;
 import java.util.Map;
 import java.util.Set;
 
 /** Opens {@code md:DATABASE} and {@code md+pg://HOST/DATABASE}. */
-public final class MotherDuckConnector implements SessionConnector {
+public final class MotherDuckConnector implements Connector {
   private final Dialer dialer;
   private final Map<String, String> environment;
 
@@ -35,9 +38,27 @@ public final class MotherDuckConnector implements SessionConnector {
   }
 
   @Override
-  public Target openTarget(LoadRequest request, boolean writable, Session session) {
-    Address address = Address.parse(request.target(), environment);
-    boolean sendsCredentials = request.has(LoadRequest.Flag.SEND_CREDENTIALS);
+  public Abilities abilities(Location location) {
+    return Abilities.of(
+        "MotherDuck",
+        Ability.READ,
+        Ability.TABLES,
+        Ability.REREAD,
+        Ability.WRITE,
+        Ability.MERGE,
+        Ability.EVOLVE,
+        Ability.RESUME,
+        Ability.HISTORY,
+        Ability.VIEWS,
+        Ability.SQL_STEPS,
+        Ability.PUBLISH,
+        Ability.REMOTE);
+  }
+
+  @Override
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    Address address = Address.parse(request.location(), environment);
+    boolean sendsCredentials = request.sendsCredentials();
     if (sendsCredentials && address.host() != null) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
@@ -45,9 +66,7 @@ public final class MotherDuckConnector implements SessionConnector {
     }
     Publishing publishing = request.publishing();
     boolean viaStore = publishing != null && ObjectStore.serves(publishing.via());
-    if (request.has(LoadRequest.Flag.REMOTE)) {
-      RemoteFiles.requirePossible(request);
-    } else if (sendsCredentials && !viaStore) {
+    if (sendsCredentials && !request.remote() && !viaStore) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "--send-credentials is for a store that MotherDuck reads; add --remote or --via, or leave it out");
@@ -57,16 +76,20 @@ public final class MotherDuckConnector implements SessionConnector {
           ErrorCode.INVALID_OPTION,
           "a view in MotherDuck cannot read a folder of this machine; name a store with --via, or use --publish tables");
     }
-    return new MotherDuckTarget(open(address, session), sendsCredentials && writable, session);
+    return new Adapted(
+        new MotherDuckTarget(
+            open(address, context), sendsCredentials && request.writable(), context),
+        (table, children) -> openSource(SourceRequest.of(request.location(), table), context));
   }
 
   @Override
-  public Source openSource(Location location, TableSelection selection, Session session) {
-    return new MotherDuckSource(open(Address.parse(location, environment), session), selection);
+  public Source openSource(SourceRequest request, LoadContext context) {
+    return new MotherDuckSource(
+        open(Address.parse(request.location(), environment), context), request.selection());
   }
 
-  private Database open(Address address, Session session) {
+  private Database open(Address address, LoadContext context) {
     Route route = address.host() == null ? new NativeRoute() : new EndpointRoute();
-    return new Database(address, route, dialer, session);
+    return new Database(address, route, dialer, context);
   }
 }

@@ -1,15 +1,15 @@
 package dev.waybill.motherduck;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.KeptStage;
+import dev.waybill.api.legacy.KeptParts;
+import dev.waybill.api.legacy.KeptStage;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDbCatalog;
-import dev.waybill.engine.duckdb.DuckDbKeptParts;
+import dev.waybill.duckdb.DuckDbCatalog;
+import dev.waybill.duckdb.DuckDbKeptParts;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,18 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class MotherDuckParts implements KeptParts {
   private final Database database;
   private final ServiceConnection service;
-  private final Session session;
+  private final LoadContext context;
   private final Lease lease;
   private final TableName table;
   private final DuckDbKeptParts kept;
   private @Nullable String heading;
 
   /** Claims the parts, for as long as the lease lasts. */
-  MotherDuckParts(Database database, TableName table, Lease lease, Session session) {
+  MotherDuckParts(Database database, TableName table, Lease lease, LoadContext context) {
     this.database = database;
     this.table = table;
     this.lease = lease;
-    this.session = session;
+    this.context = context;
     service = database.service();
     kept = sql(database, table);
     alone(
@@ -69,7 +69,7 @@ final class MotherDuckParts implements KeptParts {
   private void alone(Runnable work) {
     service.execute("BEGIN");
     try {
-      MotherDuckTransaction.writeClaim(database, claim(table), session);
+      MotherDuckTransaction.writeClaim(database, claim(table), context);
       work.run();
       service.uncancellable().execute("COMMIT");
     } catch (RuntimeException e) {
@@ -115,7 +115,7 @@ final class MotherDuckParts implements KeptParts {
   }
 
   @Override
-  public KeptStage stage(Transaction transaction, TablePlan plan) {
+  public KeptStage stage(OldTransaction transaction, TablePlan plan) {
     MotherDuckTransaction own = (MotherDuckTransaction) transaction;
     own.add(claim(table), () -> requireOurs(true));
     Whole whole = new Whole(plan);
@@ -130,7 +130,7 @@ final class MotherDuckParts implements KeptParts {
     private final String uploaded;
 
     OpenPart(TablePlan plan, int number, String uploaded) {
-      super(database, plan, uploaded, session);
+      super(database, plan, uploaded, context);
       this.plan = plan;
       this.number = number;
       this.uploaded = uploaded;
@@ -151,7 +151,7 @@ final class MotherDuckParts implements KeptParts {
 
   private final class Whole extends MotherDuckStage implements KeptStage {
     Whole(TablePlan plan) {
-      super(database, plan, kept.stage(plan), session);
+      super(database, plan, kept.stage(plan), context);
     }
 
     /** The rows move within the commit, which checks their count. */

@@ -1,7 +1,7 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -13,8 +13,8 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlTokens;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.SqlTokens;
 import java.util.List;
 
 /** A query, or tables, of the service. One transaction makes the tables consistent. */

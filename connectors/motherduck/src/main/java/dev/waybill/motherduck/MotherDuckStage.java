@@ -1,33 +1,34 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
+import dev.waybill.api.legacy.MergingStage;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.ReadableStage;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingTable;
-import dev.waybill.api.target.MergingStage;
-import dev.waybill.api.target.ReadableStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.convert.Conversions;
-import dev.waybill.engine.convert.GuardedSelect;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbChecks;
-import dev.waybill.engine.duckdb.DuckDbMerge;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.DuckDbTable;
-import dev.waybill.engine.duckdb.SqlStage;
+import dev.waybill.duckdb.DuckDbTable;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbChecks;
+import dev.waybill.sql.DuckDbMerge;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.RowRule;
+import dev.waybill.sql.SqlStage;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.GuardedSelect;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoCloseable {
   private final Database database;
   private final ServiceConnection service;
-  private final Session session;
+  private final LoadContext context;
   private final TablePlan plan;
   private final TableRequest request;
   private final DuckDbTable table;
@@ -48,11 +49,11 @@ class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoClos
   private @Nullable MergeCounts merged;
   private long rows;
 
-  MotherDuckStage(Database database, TablePlan plan, String staged, Session session) {
+  MotherDuckStage(Database database, TablePlan plan, String staged, LoadContext context) {
     this.database = database;
     this.plan = plan;
     this.staged = staged;
-    this.session = session;
+    this.context = context;
     service = database.service();
     request = plan.request();
     table = new DuckDbTable(service, database.catalog(), plan);
@@ -74,24 +75,24 @@ class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoClos
   @Override
   public DuckDb connection() {
     if (local == null) {
-      local = session.duckDb().duplicate();
+      local = DuckDb.of(context).duplicate();
     }
     return local;
   }
 
   @Override
-  public List<Rule> rules() {
+  public List<RowRule> rules() {
     return table.rules();
   }
 
   @Override
-  public Receipt write(String query, boolean mayReadTarget) {
+  public OldReceipt write(String query, boolean mayReadTarget) {
     return write(query, mayReadTarget, OptionalLong::empty);
   }
 
   @Override
-  public Receipt write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
-    return Receipt.of(
+  public OldReceipt write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
+    return OldReceipt.of(
         0, new Upload(database, staged, columns).run(connection(), query, rowBytes.get()));
   }
 
@@ -142,7 +143,7 @@ class MotherDuckStage implements SqlStage, ReadableStage, MergingStage, AutoClos
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
+  public long seal(List<OldReceipt> receipts) {
     rows = service.count(staged);
     return rows;
   }

@@ -1,46 +1,45 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.enclose;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Place;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.legacy.FilePublisher;
+import dev.waybill.api.legacy.KeptParts;
+import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.legacy.PartKeeper;
+import dev.waybill.api.legacy.RemoteReader;
+import dev.waybill.api.legacy.SqlRunner;
+import dev.waybill.api.legacy.ViewHolder;
+import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Fidelity;
-import dev.waybill.api.target.FilePublisher;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.PartKeeper;
 import dev.waybill.api.target.Publication;
-import dev.waybill.api.target.SqlRunner;
+import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.api.target.ViewHolder;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.Closer;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.RemoteReader;
-import dev.waybill.engine.ScanQuery;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDbPublishing;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.DuckDbTables;
+import dev.waybill.duckdb.DuckDbPublishing;
+import dev.waybill.duckdb.DuckDbTables;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.scan.ScanQuery;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A database of the service as a target. Its tables are planned as those of a DuckDB file. */
@@ -48,20 +47,15 @@ final class MotherDuckTarget
     implements PartKeeper, SqlRunner, ViewHolder, FilePublisher, RemoteReader {
   private final Database database;
   private final StoreSecrets secrets;
-  private final Session session;
+  private final LoadContext context;
 
   /** Holds the claims of a load with {@code --resume}. */
   private @Nullable Lease keeping;
 
-  MotherDuckTarget(Database database, boolean sendsCredentials, Session session) {
+  MotherDuckTarget(Database database, boolean sendsCredentials, LoadContext context) {
     this.database = database;
-    this.session = session;
-    secrets = new StoreSecrets(database, sendsCredentials, session.context().cancellation());
-  }
-
-  @Override
-  public Set<Ability> abilities() {
-    return Set.of(Ability.MERGE, Ability.EVOLVE);
+    this.context = context;
+    secrets = new StoreSecrets(database, sendsCredentials, context.cancellation());
   }
 
   @Override
@@ -77,16 +71,14 @@ final class MotherDuckTarget
             .plan(
                 new TableRequest(
                     request.name(),
-                    request.mode(),
+                    new TableDefinition(
+                        request.columns().stream()
+                            .map(column -> column.withType(Carriers.portable(column.type())))
+                            .toList(),
+                        request.primaryKey(),
+                        request.comment()),
+                    request.write(),
                     request.existing(),
-                    request.columns().stream()
-                        .map(column -> column.withType(Carriers.portable(column.type())))
-                        .toList(),
-                    request.primaryKey(),
-                    request.comment(),
-                    request.inspected(),
-                    request.truncate(),
-                    request.mergeKey(),
                     request.changes().stream()
                         .map(
                             change ->
@@ -94,8 +86,9 @@ final class MotherDuckTarget
                                     change.kind(),
                                     change.column(),
                                     Carriers.portable(change.type())))
-                        .toList()),
-                session.context().timeZone());
+                        .toList(),
+                    request.inspected()),
+                context.timeZone());
     List<ColumnMapping> mappings = new ArrayList<>();
     List<String> notices = new ArrayList<>(plan.notices());
     for (ColumnMapping column : plan.columns()) {
@@ -120,12 +113,12 @@ final class MotherDuckTarget
   }
 
   @Override
-  public Transaction begin() {
-    return new MotherDuckTransaction(database, session);
+  public OldTransaction begin() {
+    return new MotherDuckTransaction(database, context);
   }
 
   @Override
-  public void execute(Transaction transaction, String statement) {
+  public void execute(OldTransaction transaction, String statement) {
     MotherDuckTransaction steps = (MotherDuckTransaction) transaction;
     steps.add("USE " + DuckDbSql.identifier(database.catalog()));
     steps.add(statement);
@@ -137,24 +130,25 @@ final class MotherDuckTarget
       MotherDuckTransaction.prepare(database);
       keeping = new Lease(database);
     }
-    return new MotherDuckParts(database, table, keeping, session);
+    return new MotherDuckParts(database, table, keeping, context);
   }
 
   @Override
-  public void discardParts(Transaction transaction, List<TableName> tables) {
+  public void discardParts(OldTransaction transaction, List<TableName> tables) {
     tables.forEach(
         table -> MotherDuckParts.discard(database, table, (MotherDuckTransaction) transaction));
   }
 
   @Override
-  public void addView(Transaction transaction, TableName name, View view, Mode mode) {
+  public void addView(OldTransaction transaction, TableName name, View view, Mode mode) {
     database.contents().requireRoomForView(name, mode);
     DuckDbTables.view(database.catalog(), name, view)
         .forEach(((MotherDuckTransaction) transaction)::add);
   }
 
   @Override
-  public Source openRemote(LoadRequest request) {
+  public Source openRemote(SourceRequest request) {
+    RemoteFiles.requireReachable(request);
     return new RemoteFiles(request, database.service(), secrets);
   }
 
@@ -174,7 +168,7 @@ final class MotherDuckTarget
   }
 
   @Override
-  public void publish(Transaction transaction, Publication files) {
+  public void publish(OldTransaction transaction, Publication files) {
     StoreUrl store = files.store();
     if (store != null) {
       files.columns().forEach(RemoteParquet::requireReadable);
@@ -229,7 +223,7 @@ final class MotherDuckTarget
   }
 
   @Override
-  public void record(Transaction transaction, HistoryEntry entry) {
+  public void record(OldTransaction transaction, HistoryEntry entry) {
     ((MotherDuckTransaction) transaction).record(entry);
   }
 

@@ -1,17 +1,17 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.DuckDbCatalog;
+import dev.waybill.duckdb.DuckDbCatalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * A load into the service. Rows are staged outside any transaction, since the service wants those
  * short; {@link #commit} then runs every step that a reader could notice in a single one.
  */
-final class MotherDuckTransaction implements Transaction {
+final class MotherDuckTransaction implements OldTransaction {
   private static final String CLAIMS = "claims";
 
   private final Database database;
   private final ServiceConnection service;
-  private final Session session;
+  private final LoadContext context;
   private final Lease lease;
   private final List<MotherDuckStage> stages = new ArrayList<>();
   private final List<Runnable> steps = new ArrayList<>();
@@ -36,9 +36,9 @@ final class MotherDuckTransaction implements Transaction {
   private @Nullable HistoryEntry entry;
   private boolean outcomeUnknown;
 
-  MotherDuckTransaction(Database database, Session session) {
+  MotherDuckTransaction(Database database, LoadContext context) {
     this.database = database;
-    this.session = session;
+    this.context = context;
     service = database.service();
     prepare(database);
     lease = new Lease(database);
@@ -74,7 +74,7 @@ final class MotherDuckTransaction implements Transaction {
 
   @Override
   public MotherDuckStage stage(TablePlan plan) {
-    MotherDuckStage stage = new MotherDuckStage(database, plan, lease.newTable(), session);
+    MotherDuckStage stage = new MotherDuckStage(database, plan, lease.newTable(), context);
     stage.create();
     add(stage, plan);
     return stage;
@@ -103,7 +103,7 @@ final class MotherDuckTransaction implements Transaction {
   void record(HistoryEntry recorded) {
     entry = recorded;
     recorded.states().forEach(state -> claim(state.table()));
-    if (!recorded.loadId().equals(session.context().loadId())) {
+    if (!recorded.loadId().equals(context.loadId())) {
       claims.add("load " + recorded.loadId());
     }
   }
@@ -120,7 +120,7 @@ final class MotherDuckTransaction implements Transaction {
   public void commit() {
     service.execute("BEGIN");
     try {
-      claims.forEach(claim -> writeClaim(database, claim, session));
+      claims.forEach(claim -> writeClaim(database, claim, context));
       if (entry != null) {
         database.history().requireFirst(entry, service);
         database.history().record(entry, service);
@@ -145,15 +145,12 @@ final class MotherDuckTransaction implements Transaction {
     }
   }
 
-  static void writeClaim(Database database, String claim, Session session) {
+  static void writeClaim(Database database, String claim, LoadContext context) {
     database
         .service()
         .execute(
             "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
-                .formatted(
-                    database.ownTable(CLAIMS),
-                    literal(claim),
-                    literal(session.context().loadId())));
+                .formatted(database.ownTable(CLAIMS), literal(claim), literal(context.loadId())));
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,24 +1,20 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
+import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.output.UnfinishedLoads;
+import dev.waybill.files.output.UnfinishedLoads;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -48,11 +44,11 @@ final class RemoteFiles implements Source {
   private final ServiceConnection service;
   private final List<SourceTable> tables = new ArrayList<>();
 
-  RemoteFiles(LoadRequest request, ServiceConnection service, StoreSecrets secrets) {
+  RemoteFiles(SourceRequest request, ServiceConnection service, StoreSecrets secrets) {
     this.service = service;
     List<String> notices = new ArrayList<>();
     Set<File> files = new LinkedHashSet<>();
-    List<StoreUrl> urls = request.sources().stream().map(StoreUrl::parse).toList();
+    List<StoreUrl> urls = request.locations().stream().map(StoreUrl::parse).toList();
     for (StoreUrl url : urls) {
       String path = secrets.reachable(url);
       Optional.ofNullable(secrets.offer(url, root(url))).ifPresent(notices::add);
@@ -61,7 +57,7 @@ final class RemoteFiles implements Source {
               ? List.of(new File(literal(path), url.canonical(), List.of()))
               : list(url));
     }
-    if (request.table() != null && request.table().contains("{file}")) {
+    if (request.tablePerFile()) {
       for (File file : files) {
         tables.add(
             new RemoteTable(
@@ -81,35 +77,8 @@ final class RemoteFiles implements Source {
     }
   }
 
-  /** Refuses, before connecting, the options that need the rows on this machine. */
-  static void requirePossible(LoadRequest request) {
-    FileOptions files = request.fileOptions();
-    Map<String, Boolean> options = new LinkedHashMap<>();
-    options.put("--via", request.publishing() != null);
-    options.put("--query", request.selection().query() != null);
-    options.put("--from-table", !request.selection().patterns().isEmpty());
-    options.put("--exclude", !request.selection().exclusions().isEmpty());
-    options.put("--rejects", request.rejectsFile() != null);
-    options.put("--cursor", request.repeat().cursor() != null);
-    options.put("--new-files", request.has(LoadRequest.Flag.NEW_FILES));
-    options.put("--verify values", request.has(LoadRequest.Flag.VERIFY_VALUES));
-    options.put("--encoding", files.encoding() != null && !files.encoding().equals(UTF_8));
-    options.put("--comment", files.comment() != null);
-    options.put("--date-format", files.dateFormat() != null);
-    options.put("--timestamp-format", files.timestampFormat() != null);
-    options.put("--decimal-comma", Boolean.TRUE.equals(files.decimalComma()));
-    options.put("--pad-short-rows", files.padShortRows());
-    options.put("--keep-empty-rows", files.keepEmptyRows());
-    options.put("--with-filename", files.withFilename());
-    options.forEach(
-        (option, given) -> {
-          if (given) {
-            throw new LoadException(
-                ErrorCode.INVALID_OPTION,
-                option + " needs the rows on this machine; leave it out, or --remote");
-          }
-        });
-    for (Location source : request.sources()) {
+  static void requireReachable(SourceRequest request) {
+    for (Location source : request.locations()) {
       if (!SCHEMES.contains(source.scheme())) {
         throw new LoadException(
             ErrorCode.INVALID_OPTION,
@@ -201,4 +170,9 @@ final class RemoteFiles implements Source {
 
   @Override
   public void close() {}
+
+  @Override
+  public boolean mayBeEmptyByAccident() {
+    return true;
+  }
 }

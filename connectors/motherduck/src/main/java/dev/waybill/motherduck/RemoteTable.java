@@ -1,26 +1,27 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.enclose;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.RemoteScan;
+import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.RemoteReader;
-import dev.waybill.engine.convert.Conversions;
-import dev.waybill.engine.convert.GuardedSelect;
-import dev.waybill.engine.duckdb.BatchShape;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.format.FileOptions;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.GuardedSelect;
+import dev.waybill.sql.legacy.Adapted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -45,16 +46,16 @@ record RemoteTable(
       List<AssumedHeader> assumedHeaders,
       List<String> decisions,
       List<String> notices)
-      implements RemoteReader.RemoteScan {
+      implements RemoteScan {
     @Override
     public boolean isFiltered() {
       return true;
     }
 
     @Override
-    public long copyTo(Stage stage) {
-      long staged = ((MotherDuckStage) stage).pull(query, columns, place);
-      return count.orElse(staged);
+    public long copyTo(SplitWriter writer) {
+      long staged = ((MotherDuckStage) Adapted.stageOf(writer)).pull(query, columns, place);
+      return Adapted.wrote(writer, count.orElse(staged));
     }
   }
 

@@ -1,16 +1,16 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.format.FileOptions;
+import dev.waybill.sql.DuckDbSql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.waybill.motherduck;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

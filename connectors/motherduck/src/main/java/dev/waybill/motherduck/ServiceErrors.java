@@ -3,7 +3,7 @@ package dev.waybill.motherduck;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.duckdb.DuckDbErrors;
+import dev.waybill.sql.DuckDbErrors;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;

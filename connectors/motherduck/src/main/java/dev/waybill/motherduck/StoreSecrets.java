@@ -1,6 +1,6 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Cancellation;

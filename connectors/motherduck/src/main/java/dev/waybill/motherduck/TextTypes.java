@@ -1,13 +1,13 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.identifier;
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlConnection;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlConnection;
 import java.util.List;
 import java.util.StringJoiner;
 

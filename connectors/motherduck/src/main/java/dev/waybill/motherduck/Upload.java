@@ -1,15 +1,15 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.enclose;
+import static dev.waybill.sql.DuckDbSql.enclose;
 
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.duckdb.ArrowExport;
-import dev.waybill.engine.duckdb.ArrowImport;
-import dev.waybill.engine.duckdb.BatchShape;
-import dev.waybill.engine.duckdb.DuckDb;
+import dev.waybill.sql.ArrowExport;
+import dev.waybill.sql.ArrowImport;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.OptionalLong;

@@ -7,8 +7,8 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import java.sql.SQLException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -107,14 +107,14 @@ class ConcurrentLoadsTest {
   @Test
   void aRenewedLeaseKeepsItsTables() {
     load("SELECT 1 AS id", Mode.APPEND).run();
-    try (Session session =
-            new Session(Resources.of(1, null, null, null), false, new Cancellation());
+    try (LoadScope session =
+            new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         Database database =
             new Database(
                 new Address(null, "shop", "token", null),
                 new NativeRoute(),
                 service::connect,
-                session);
+                session.context());
         Lease lease = new Lease(database)) {
       service.execute("CREATE TABLE %s (id INTEGER)".formatted(lease.newTable()));
       service.execute("UPDATE _waybill.running SET seen_at = seen_at - INTERVAL 31 MINUTE");

@@ -1,6 +1,6 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.engine.duckdb.DuckDbSql.literal;
+import static dev.waybill.sql.DuckDbSql.literal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,16 +13,16 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Publication;
-import dev.waybill.api.target.Transaction;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.sql.SqlScan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ class RemoteTest {
   @ParameterizedTest
   @CsvSource({"seconds.parquet, durations", "case-upper.parquet, letter case"})
   void parquetThatTheServiceWouldMisreadIsRefused(String sample, String cause) throws IOException {
-    Path samples = Path.of("../../engine/src/test/resources/dev/waybill/engine/files");
+    Path samples = Path.of("../../library/src/test/resources/dev/waybill/files/source");
     Files.copy(
         samples.resolve(sample), Files.createDirectories(service.bucket()).resolve("t.parquet"));
     assertThat(StandIn.refusal(load("t.parquet"))).hasMessageContaining(cause);
@@ -225,18 +225,18 @@ class RemoteTest {
             query,
             SqlScan.of(columns, query),
             1);
-    try (Session session =
-            new Session(Resources.of(1, null, null, null), false, new Cancellation());
+    try (LoadScope session =
+            new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         MotherDuckTarget target =
             new MotherDuckTarget(
                 new Database(
                     new Address("pg.invalid", "shop", "token", null),
                     new EndpointRoute(),
                     service::connect,
-                    session),
+                    session.context()),
                 false,
-                session);
-        Transaction transaction = target.begin()) {
+                session.context());
+        OldTransaction transaction = target.begin()) {
       target.publish(transaction, files);
       transaction.commit();
     }
@@ -274,14 +274,14 @@ class RemoteTest {
     StoreAccess access =
         new StoreAccess(
             "s3", Map.of("region", "eu-west-1"), Map.of("key_id", "AKIA1", "secret", "s3cret"));
-    try (Session session =
-            new Session(Resources.of(1, null, null, null), false, new Cancellation());
+    try (LoadScope session =
+            new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         Database database =
             new Database(
                 new Address(null, "shop", "token", null),
                 new NativeRoute(),
                 service::connect,
-                session)) {
+                session.context())) {
       StoreSecrets secrets = new StoreSecrets(database, true, new Cancellation());
       secrets.send(access, "s3://bucket/it's/");
       assertThat(service.statements)

@@ -1,16 +1,17 @@
 package dev.waybill.motherduck;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.SessionConnector;
 import java.util.Map;
 
 /** The real connector, under schemes of its own that can only ever reach the {@link StandIn}. */
-public final class StandInConnector implements SessionConnector {
+public final class StandInConnector implements Connector {
   static final String TOKEN = "eyJh.stand-in.t0ken";
 
   private final MotherDuckConnector real =
@@ -24,12 +25,17 @@ public final class StandInConnector implements SessionConnector {
   }
 
   @Override
-  public Target openTarget(LoadRequest request, boolean writable, Session session) {
-    return real.openTarget(request, writable, session);
+  public Abilities abilities(Location location) {
+    return real.abilities(location);
   }
 
   @Override
-  public Source openSource(Location location, TableSelection selection, Session session) {
-    return real.openSource(location, selection, session);
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    return real.openTarget(request, context);
+  }
+
+  @Override
+  public Source openSource(SourceRequest request, LoadContext context) {
+    return real.openSource(request, context);
   }
 }

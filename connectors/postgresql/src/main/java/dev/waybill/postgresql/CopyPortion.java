@@ -20,8 +20,8 @@ record CopyPortion(
     long weight)
     implements Portion {
   @Override
-  public Scan open(Workplace workplace) {
-    LoadContext context = workplace.context();
+  public Scan open(LoadContext context) {
+
     return new CopyScan(
         rows,
         columns,

@@ -5,11 +5,11 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.legacy.BatchStage;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.ReadableStage;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
-import dev.waybill.api.target.BatchStage;
-import dev.waybill.api.target.ReadableStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.WriteAccount;
 import java.sql.SQLException;
 import java.util.List;
@@ -54,7 +54,7 @@ abstract class CopyStage implements BatchStage, ReadableStage {
   }
 
   /** Writes batches into a stage that every lane sees, on the lane whose turn it is. */
-  static Receipt copyShared(
+  static OldReceipt copyShared(
       CopyTable table, Lanes lanes, int writer, BatchReader batches, WriteAccount account) {
     return copyThrough(
         table,
@@ -66,13 +66,13 @@ abstract class CopyStage implements BatchStage, ReadableStage {
   }
 
   /** Writes batches within one lane's transaction. */
-  static Receipt copyOn(
+  static OldReceipt copyOn(
       CopyTable table, Lane lane, int writer, BatchReader batches, WriteAccount account) {
     return copyThrough(table, () -> lane, used -> used.flush(table), writer, batches, account);
   }
 
   /** Asks for the lane when the first row comes. */
-  private static Receipt copyThrough(
+  private static OldReceipt copyThrough(
       CopyTable table,
       Supplier<Lane> lanes,
       Consumer<Lane> finish,
@@ -96,7 +96,7 @@ abstract class CopyStage implements BatchStage, ReadableStage {
     if (lane != null) {
       finish.accept(lane);
     }
-    return Receipt.of(writer, table.claim());
+    return OldReceipt.of(writer, table.claim());
   }
 
   /** A writer that gets no rows opens no connection. */
@@ -110,7 +110,7 @@ abstract class CopyStage implements BatchStage, ReadableStage {
   }
 
   @Override
-  public final long seal(List<Receipt> receipts) {
+  public final long seal(List<OldReceipt> receipts) {
     return table.stored();
   }
 

@@ -6,8 +6,8 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.Mode;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.WriteAccount;
@@ -159,7 +159,7 @@ final class ExistingTableLoad implements TableLoad {
     }
 
     @Override
-    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+    public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
       try {
         boolean more = true;
         while (more) {
@@ -174,7 +174,7 @@ final class ExistingTableLoad implements TableLoad {
         insert(account);
       }
       requireNoneDiverted(table.dropped());
-      return Receipt.of(writer, table.claim());
+      return OldReceipt.of(writer, table.claim());
     }
 
     private boolean copyNext(BatchReader batches, WriteAccount account) {

@@ -5,9 +5,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.legacy.MergingStage;
+import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.MergingStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.WriteAccount;
@@ -126,7 +126,7 @@ final class MergeLoad implements TableLoad {
     }
 
     @Override
-    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+    public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
       notice = account::notice;
       return shared
           ? copyShared(table, lanes, writer, batches, account)

@@ -10,9 +10,9 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Fidelity;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.WriteAccount;
@@ -254,7 +254,7 @@ final class NewTableLoad implements TableLoad {
     }
 
     @Override
-    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+    public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
       return copyShared(table, lanes, writer, batches, account);
     }
 

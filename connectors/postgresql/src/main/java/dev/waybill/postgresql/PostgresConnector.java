@@ -3,36 +3,20 @@ package dev.waybill.postgresql;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.source.SourceConnector;
-import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
-import dev.waybill.api.target.TargetConnector;
+import dev.waybill.sql.legacy.Adapted;
 import java.util.List;
 
-/**
- * Reads from and loads into {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql:}
- * URLs.
- */
-public final class PostgresConnector implements TargetConnector, SourceConnector {
+/** Opens {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql:} URLs. */
+public final class PostgresConnector implements Connector {
   @Override
-  public boolean reads(Location location) {
-    return writes(location);
-  }
-
-  @Override
-  public Source open(Location location, TableSelection selection, LoadContext context) {
-    return PostgresSource.open(location, selection, context);
-  }
-
-  @Override
-  public List<TableName> tableNames(
-      Location location, TableSelection selection, LoadContext context) {
-    return PostgresSource.tableNames(location, selection, context);
-  }
-
-  @Override
-  public boolean writes(Location location) {
+  public boolean serves(Location location) {
     return switch (location.scheme()) {
       case "postgresql", "postgres" -> true;
       case "jdbc" -> Location.of(location.afterScheme()).scheme().equals("postgresql");
@@ -41,7 +25,35 @@ public final class PostgresConnector implements TargetConnector, SourceConnector
   }
 
   @Override
-  public Target open(Location location, LoadContext context) {
-    return new PostgresTarget(ConnectionSettings.of(location, System.getenv()), context);
+  public Abilities abilities(Location location) {
+    return Abilities.of(
+        "PostgreSQL",
+        Ability.READ,
+        Ability.TABLES,
+        Ability.REREAD,
+        Ability.CLUSTER_READ,
+        Ability.WRITE,
+        Ability.MERGE,
+        Ability.EVOLVE,
+        Ability.RESUME,
+        Ability.HISTORY,
+        Ability.SQL_STEPS);
+  }
+
+  @Override
+  public Source openSource(SourceRequest request, LoadContext context) {
+    return PostgresSource.open(request.location(), request.selection(), context);
+  }
+
+  @Override
+  public List<TableName> tableNames(SourceRequest request, LoadContext context) {
+    return PostgresSource.tableNames(request.location(), request.selection(), context);
+  }
+
+  @Override
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    PostgresTarget target =
+        new PostgresTarget(ConnectionSettings.of(request.location(), System.getenv()), context);
+    return new Adapted(target, target::openStored);
   }
 }

@@ -8,13 +8,13 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.target.BatchStage;
-import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.KeptStage;
-import dev.waybill.api.target.MergingStage;
-import dev.waybill.api.target.Receipt;
+import dev.waybill.api.legacy.BatchStage;
+import dev.waybill.api.legacy.KeptParts;
+import dev.waybill.api.legacy.KeptStage;
+import dev.waybill.api.legacy.MergingStage;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
 import dev.waybill.api.target.WriteAccount;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -210,7 +210,7 @@ final class PostgresParts implements KeptParts {
   }
 
   @Override
-  public KeptStage stage(Transaction transaction, TablePlan plan) {
+  public KeptStage stage(OldTransaction transaction, TablePlan plan) {
     PostgresTransaction own = (PostgresTransaction) transaction;
     CopyTable table = copyTable();
     own.lanes()
@@ -246,12 +246,12 @@ final class PostgresParts implements KeptParts {
     }
 
     @Override
-    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+    public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
       return CopyStage.copyOn(table, lane, writer, batches, account);
     }
 
     @Override
-    public long seal(List<Receipt> receipts) {
+    public long seal(List<OldReceipt> receipts) {
       return table.stored();
     }
 
@@ -299,7 +299,7 @@ final class PostgresParts implements KeptParts {
     }
 
     @Override
-    public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+    public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
       throw new UnsupportedOperationException("the parts have all the rows");
     }
 

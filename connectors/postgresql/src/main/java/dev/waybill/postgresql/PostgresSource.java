@@ -321,11 +321,6 @@ final class PostgresSource implements Source {
   }
 
   @Override
-  public boolean suitsCluster() {
-    return true;
-  }
-
-  @Override
   public List<String> notices() {
     return List.copyOf(notices);
   }

@@ -5,26 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.legacy.HistoryKeeper;
+import dev.waybill.api.legacy.InheritanceTarget;
+import dev.waybill.api.legacy.KeptParts;
+import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.legacy.PartKeeper;
+import dev.waybill.api.legacy.SqlRunner;
 import dev.waybill.api.source.Source;
-import dev.waybill.api.target.Ability;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.HistoryKeeper;
-import dev.waybill.api.target.InheritanceTarget;
-import dev.waybill.api.target.KeptParts;
-import dev.waybill.api.target.PartKeeper;
-import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.target.Transaction;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -200,11 +198,6 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, Inhe
   }
 
   @Override
-  public Set<Ability> abilities() {
-    return Set.of(Ability.MERGE, Ability.EVOLVE);
-  }
-
-  @Override
   public void requireHistory() {
     lanes()
         .read(
@@ -222,7 +215,7 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, Inhe
   }
 
   @Override
-  public void record(Transaction transaction, HistoryEntry entry) {
+  public void record(OldTransaction transaction, HistoryEntry entry) {
     List<TableName> created =
         planned.values().stream().flatMap(load -> load.created().stream()).toList();
     ((PostgresTransaction) transaction)
@@ -243,7 +236,7 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, Inhe
   }
 
   @Override
-  public void discardParts(Transaction transaction, List<TableName> tables) {
+  public void discardParts(OldTransaction transaction, List<TableName> tables) {
     Lane main = ((PostgresTransaction) transaction).lanes().main();
     if (main.call(Lanes.CANNOT_START, KeptTables::any)) {
       for (TableName table : tables) {
@@ -256,18 +249,18 @@ final class PostgresTarget implements PartKeeper, SqlRunner, HistoryKeeper, Inhe
   }
 
   @Override
-  public synchronized Transaction begin() {
+  public synchronized OldTransaction begin() {
     // With foreign keys the order of the tables decides the outcome, so it must not be chance.
     boolean ordered =
         described.values().stream().anyMatch(table -> table.has(Relation.Trait.FOREIGN_KEYS));
-    Transaction transaction =
+    OldTransaction transaction =
         new PostgresTransaction(lanes(), planned, preparation, ordered ? 1 : context.jobs());
     handedOver = true;
     return transaction;
   }
 
   @Override
-  public void execute(Transaction transaction, String statement) {
+  public void execute(OldTransaction transaction, String statement) {
     ((PostgresTransaction) transaction).execute(statement);
   }
 

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.Stage;
+import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One load: a transaction on the main connection, which publishes every table or none. */
-final class PostgresTransaction implements Transaction {
+final class PostgresTransaction implements OldTransaction {
   private static final String CANNOT_COMMIT = "cannot commit the load";
 
   private final Lanes lanes;
@@ -52,7 +52,7 @@ final class PostgresTransaction implements Transaction {
   }
 
   @Override
-  public Stage stage(TablePlan plan) {
+  public OldStage stage(TablePlan plan) {
     CopyStage stage = requireNonNull(planned.get(plan.request().name())).stage(lanes, stages);
     staged.add(stage);
     return stage;

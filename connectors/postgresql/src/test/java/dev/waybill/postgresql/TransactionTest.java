@@ -10,6 +10,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
@@ -47,23 +49,18 @@ class TransactionTest extends PostgresFixture {
             ZoneOffset.UTC,
             false,
             new Cancellation());
-    try (Target target = new PostgresConnector().open(Location.of(database.url()), context)) {
+    try (Target target =
+        new PostgresConnector()
+            .openTarget(TargetRequest.of(Location.of(database.url()), Mode.CREATE), context)) {
       Column id = new Column("id", DataType.BIGINT, false, "it's the key");
       TablePlan plan =
           target.plan(
-              new TableRequest(
+              TableRequest.create(
                   TableName.parse(name),
-                  Mode.CREATE,
-                  null,
-                  List.of(id),
-                  List.of("id"),
-                  "a \\ table",
-                  false,
-                  false,
-                  List.of(),
-                  List.of()));
+                  new TableDefinition(List.of(id), List.of("id"), "a \\ table")));
       Transaction transaction = target.begin();
-      transaction.stage(plan).seal(List.of());
+      transaction.prepare(List.of(plan.request().name()));
+      transaction.stage(plan).seal(List.of()).apply();
       return transaction;
     }
   }
@@ -71,7 +68,7 @@ class TransactionTest extends PostgresFixture {
   @Test
   void keyNotNullAndCommentsCarryOver() {
     try (Transaction transaction = staged("t")) {
-      transaction.commit();
+      transaction.commit(null);
     }
     assertThat(
             database.rows(
@@ -86,7 +83,7 @@ class TransactionTest extends PostgresFixture {
   void secondCreatorOfATableIsRefused() {
     try (Transaction slow = staged("fresh.t")) {
       query("select 1 as n").table("fresh.t").run();
-      assertThat(catchThrowableOfType(LoadException.class, slow::commit).code())
+      assertThat(catchThrowableOfType(LoadException.class, () -> slow.commit(null)).code())
           .isEqualTo(ErrorCode.TABLE_EXISTS);
     }
     assertThat(objects()).containsExactly("fresh", "t");
@@ -97,7 +94,7 @@ class TransactionTest extends PostgresFixture {
   void runningLoadKeepsItsStageAndSharesANewSchema() {
     try (Transaction slow = staged("fresh.slow")) {
       query("select 1 as n").table("fresh.quick").run();
-      slow.commit();
+      slow.commit(null);
     }
     assertThat(objects()).containsExactly("fresh", "quick", "slow");
   }

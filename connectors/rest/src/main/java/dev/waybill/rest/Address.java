@@ -7,7 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.storage.StoreException;
-import dev.waybill.engine.web.Reply;
+import dev.waybill.files.web.Reply;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.waybill.rest;
 
 import dev.waybill.api.Location;
-import dev.waybill.engine.web.Reply;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
+import dev.waybill.files.web.Reply;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,10 +4,10 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.options.RestOptions;
 import dev.waybill.api.source.Origins;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.format.json.JsonSpan;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.files.format.json.JsonSpan;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -38,7 +38,7 @@ final class Pages {
   /**
    * @param name for messages
    */
-  Pages(String name, Address first, Requests requests, LoadRequest request) {
+  Pages(String name, Address first, Requests requests, SourceRequest request) {
     this.name = name;
     this.requests = requests;
     RestOptions options = request.rest();

@@ -6,6 +6,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.Origins;
@@ -19,36 +20,31 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.format.json.RecordFeed;
-import dev.waybill.engine.format.json.RecordPlan;
-import dev.waybill.engine.format.json.RecordProfile;
-import dev.waybill.engine.format.json.RecordReader;
-import dev.waybill.engine.format.json.RecordSurvey;
+import dev.waybill.files.format.json.RecordFeed;
+import dev.waybill.files.format.json.RecordPlan;
+import dev.waybill.files.format.json.RecordProfile;
+import dev.waybill.files.format.json.RecordReader;
+import dev.waybill.files.format.json.RecordSurvey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One endpoint of a web API, as one table. */
 final class RestSource implements Source {
-  private final LoadRequest request;
+  private final SourceRequest request;
   private final LoadContext context;
   private final Location location;
   private final Address address;
   private final Requests requests;
   private final List<Spool> spools = new CopyOnWriteArrayList<>();
 
-  RestSource(LoadRequest request, LoadContext context) {
+  RestSource(SourceRequest request, LoadContext context) {
     this.request = request;
     this.context = context;
-    location = request.sources().get(0);
+    location = request.location();
     if (!request.selection().equals(new TableSelection(List.of(), List.of(), null, null))) {
       throw usage(
           "--query, --from-table, --exclude and --split-by are for a database; choose an API's records in its URL, or with --where");
-    }
-    if (request.has(LoadRequest.Flag.RESUME)) {
-      throw usage(
-          "--resume does not work with a web API, which need not give the same pages twice; load what is new with --cursor");
     }
     address = Address.of(location);
     Paging.validate(request.rest(), address);
@@ -172,5 +168,10 @@ final class RestSource implements Source {
     public BatchReader read(Split split, ReadAccount account) {
       return new RecordReader(spool.feed(account::notice), plan, account, 1, context);
     }
+  }
+
+  @Override
+  public boolean mayBeEmptyByAccident() {
+    return true;
   }
 }

@@ -3,7 +3,7 @@ package dev.waybill.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ServerUrl;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
 import java.util.regex.Pattern;
 
 /**

@@ -4,7 +4,7 @@ import static dev.waybill.rest.Api.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.ErrorCode;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

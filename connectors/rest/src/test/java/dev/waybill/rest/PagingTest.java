@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableReport;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

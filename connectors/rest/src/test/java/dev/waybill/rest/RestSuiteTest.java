@@ -3,7 +3,7 @@ package dev.waybill.rest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.Load;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
 import dev.waybill.testkit.BaseSourceSuite;
 import dev.waybill.testkit.EdgeValues;
 import dev.waybill.testkit.TestRows;

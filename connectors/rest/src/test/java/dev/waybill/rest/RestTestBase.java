@@ -7,7 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.web.RestOptions;
+import dev.waybill.api.options.RestOptions;
 import dev.waybill.testkit.DuckDbTestTarget;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;

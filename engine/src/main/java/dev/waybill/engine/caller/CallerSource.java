@@ -17,7 +17,7 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.LoadRequest;
+import dev.waybill.engine.request.LoadRequest;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -134,5 +134,10 @@ public final class CallerSource implements Source, SourceTable {
         public void close() {}
       };
     }
+  }
+
+  @Override
+  public boolean mayBeEmptyByAccident() {
+    return true;
   }
 }

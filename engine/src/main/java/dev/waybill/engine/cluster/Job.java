@@ -7,10 +7,11 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
+import dev.waybill.api.run.Task;
+import dev.waybill.api.run.Threads;
 import dev.waybill.api.source.SampleMisledException;
-import dev.waybill.engine.Resources;
-import dev.waybill.engine.Session;
-import dev.waybill.engine.Threads;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -92,8 +93,8 @@ public final class Job implements Serializable {
   }
 
   private Serializable attempt(Task<?> task, Resources resources, Cancellation cancellation) {
-    try (Session session = new Session(resources, keepsRawText, cancellation)) {
-      return task.run(session);
+    try (LoadScope scope = new LoadScope(resources, keepsRawText, cancellation)) {
+      return task.run(scope.context());
     } catch (SampleMisledException e) {
       cancellation.throwIfCancelled();
       return new Refusal(e);

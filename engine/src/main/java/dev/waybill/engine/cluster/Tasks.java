@@ -6,7 +6,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.FirstFailure;
+import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.run.Task;
+import dev.waybill.api.run.TaskRunner;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
@@ -19,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A load's way to its cluster, which it joins when it first needs to. Not thread-safe. */
-public final class Tasks implements AutoCloseable {
+public final class Tasks implements TaskRunner, AutoCloseable {
   private static final Pattern FAILURE =
       Pattern.compile(Job.FAILURE_MARK + "([A-Z_]+): (.*)", Pattern.DOTALL);
   private static final int LONGEST_REASON = 400;
@@ -42,7 +44,7 @@ public final class Tasks implements AutoCloseable {
     this.context = context;
   }
 
-  /** How many tasks can run at once. The answer stays the same. */
+  @Override
   public int slots() {
     if (slots == 0) {
       slots = Math.max(1, reporting(() -> connection().slots()));
@@ -57,14 +59,14 @@ public final class Tasks implements AutoCloseable {
     return connection;
   }
 
-  /** Runs tasks, and returns their results in the same order. */
+  @Override
   public <R extends Serializable> List<R> run(List<? extends Task<R>> tasks) {
     Map<Integer, R> results = new TreeMap<>();
     run(tasks, results::put);
     return List.copyOf(results.values());
   }
 
-  /** Runs tasks, and passes on one result of each, by its number, as they come. */
+  @Override
   public <R extends Serializable> void run(
       List<? extends Task<R>> tasks, BiConsumer<Integer, R> results) {
     if (tasks.isEmpty()) {

@@ -3,8 +3,8 @@ package dev.waybill.engine.repeat;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.util.regex.Pattern;
 
 /** Refuses a cursor of text that spells numbers or dates: as text, 10 comes before 9. */

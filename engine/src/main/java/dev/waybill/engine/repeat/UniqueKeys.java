@@ -5,10 +5,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.convert.JsonSql;
-import dev.waybill.engine.duckdb.DuckDb;
-import dev.waybill.engine.duckdb.DuckDbSql;
-import dev.waybill.engine.duckdb.SqlScan;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.convert.JsonSql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,15 @@
 package dev.waybill.engine.resume;
 
-import static dev.waybill.engine.resume.Fields.list;
+import static dev.waybill.api.run.DigestText.list;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.run.DigestText;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
@@ -18,11 +21,9 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.NativeType;
-import dev.waybill.engine.LoadRequest;
-import dev.waybill.engine.LoadRequest.Flag;
-import dev.waybill.engine.format.FileOptions;
-import dev.waybill.engine.output.OutputOptions;
-import dev.waybill.engine.repeat.RepeatOptions;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.LoadRequest.Flag;
+import dev.waybill.engine.request.RepeatOptions;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,13 +47,13 @@ public final class Fingerprints {
     return Stream.of(
             // Without secrets, so that a new password does not cost the parts.
             entry("the sources", list(request.sources(), Location::toString)),
-            entry("--query", Fields.text(request.selection().query())),
-            entry("--at", Fields.text(request.lake().at())),
+            entry("--query", DigestText.text(request.selection().query())),
+            entry("--at", DigestText.text(request.lake().at())),
             entry("the options for text files", spell(request.fileOptions())),
             entry("the options for written files", spell(request.outputOptions())),
             entry("--mode", spell(request.mode())),
-            entry("--select", Fields.text(request.select())),
-            entry("--where", Fields.text(request.where())),
+            entry("--select", DigestText.text(request.select())),
+            entry("--where", DigestText.text(request.where())),
             entry("--type", spell(request.declaredTypes())),
             entry("--time-zone", request.resources().timeZone().getId()),
             entry("--check", list(request.checks())),
@@ -64,7 +65,7 @@ public final class Fingerprints {
             entry("--skip-extra-columns", Boolean.toString(request.has(Flag.SKIP_EXTRA_COLUMNS))),
             entry("--keep-keys", Boolean.toString(request.has(Flag.KEEP_KEYS))),
             entry("--verify", Boolean.toString(request.has(Flag.VERIFY_VALUES))))
-        .collect(toMap(Map.Entry::getKey, option -> Notes.digest(option.getValue())));
+        .collect(toMap(Map.Entry::getKey, option -> DigestText.digest(option.getValue())));
   }
 
   /** Which table of which database is read. Null for files, which are known by their versions. */
@@ -73,8 +74,8 @@ public final class Fingerprints {
       return null;
     }
     Path here = Path.of("").toAbsolutePath();
-    return Notes.digest(
-        new Fields("Source")
+    return DigestText.digest(
+        new DigestText("Source")
             .add("places", list(request.sources(), source -> source.from(here).toString()))
             .add("schema", table.name().schema())
             .add("table", table.name().table())
@@ -95,14 +96,14 @@ public final class Fingerprints {
       long stateVersion) {
     TableRequest request = target.request();
     ExistingTable existing = request.existing();
-    return Notes.digest(
+    return DigestText.digest(
         list(
             List.of(
                 Integer.toString(parts),
                 list(scanned, Fingerprints::spell),
-                Fields.text(decisions == null ? null : list(decisions)),
+                DigestText.text(decisions == null ? null : list(decisions)),
                 list(target.columns(), Fingerprints::spell),
-                Fields.text(existing == null ? null : spell(existing)),
+                DigestText.text(existing == null ? null : spell(existing)),
                 list(request.changes(), Fingerprints::spell),
                 list(request.mergeKey()),
                 Long.toString(stateVersion))));
@@ -110,7 +111,7 @@ public final class Fingerprints {
 
   private static String spell(FileOptions options) {
     Charset encoding = options.encoding();
-    return new Fields("FileOptions")
+    return new DigestText("FileOptions")
         .add("format", options.format())
         .add("delimiter", options.delimiter())
         .add("quote", options.quote())
@@ -133,7 +134,7 @@ public final class Fingerprints {
   }
 
   private static String spell(OutputOptions options) {
-    return new Fields("OutputOptions")
+    return new DigestText("OutputOptions")
         .add("partitionBy", list(options.partitionBy()))
         .add("compression", options.compression())
         .add("fileSize", options.fileSize())
@@ -141,7 +142,7 @@ public final class Fingerprints {
   }
 
   private static String spell(RepeatOptions options) {
-    return new Fields("RepeatOptions")
+    return new DigestText("RepeatOptions")
         .add("key", list(options.key()))
         .add("cursor", options.cursor())
         .add("lookback", options.lookback())
@@ -168,7 +169,7 @@ public final class Fingerprints {
 
   private static String spell(Column column) {
     NativeType nativeType = column.nativeType();
-    return new Fields("Column")
+    return new DigestText("Column")
         .add("name", column.name())
         .add("type", column.type().spelling())
         .add("nullable", column.nullable())
@@ -178,7 +179,7 @@ public final class Fingerprints {
   }
 
   private static String spell(NativeType type) {
-    return new Fields("NativeType")
+    return new DigestText("NativeType")
         .add("dialect", type.dialect())
         .add("name", type.name())
         .add("modifier", type.modifier())
@@ -186,7 +187,7 @@ public final class Fingerprints {
   }
 
   private static String spell(ColumnMapping column) {
-    return new Fields("ColumnMapping")
+    return new DigestText("ColumnMapping")
         .add("name", column.name())
         .add("sourceType", column.sourceType().spelling())
         .add("typeName", column.typeName())
@@ -202,7 +203,7 @@ public final class Fingerprints {
   }
 
   private static String spell(ExistingTable table) {
-    return new Fields("ExistingTable")
+    return new DigestText("ExistingTable")
         .add("name", table.name().spelling())
         .add("columns", list(table.columns(), Fingerprints::spell))
         .add("primaryKey", list(table.primaryKey()))
@@ -211,7 +212,7 @@ public final class Fingerprints {
 
   private static String spell(ExistingColumn column) {
     DataType type = column.type();
-    return new Fields("ExistingColumn")
+    return new DigestText("ExistingColumn")
         .add("name", column.name())
         .add("typeName", column.typeName())
         .add("type", type == null ? null : type.spelling())
@@ -226,7 +227,7 @@ public final class Fingerprints {
   }
 
   private static String spell(ColumnChange change) {
-    return new Fields("ColumnChange")
+    return new DigestText("ColumnChange")
         .add(
             "kind",
             switch (change.kind()) {

@@ -15,7 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableReport;
-import dev.waybill.engine.format.FileOptions;
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.testkit.LocalCluster;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;

@@ -9,7 +9,7 @@ import com.sun.management.ThreadMXBean;
 import dev.waybill.Cluster;
 import dev.waybill.Load;
 import dev.waybill.api.Waybill;
-import dev.waybill.engine.format.FileOptions;
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.testkit.LocalCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;

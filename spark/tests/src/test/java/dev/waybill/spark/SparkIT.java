@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Comparison;
 import dev.waybill.Load;
-import dev.waybill.engine.LakeOptions;
+import dev.waybill.api.options.LakeOptions;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.SparkCluster;
 import dev.waybill.testkit.storage.S3Server;

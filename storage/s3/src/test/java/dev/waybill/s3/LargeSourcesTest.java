@@ -132,7 +132,7 @@ class LargeSourcesTest extends BucketTest {
   @ParameterizedTest
   @ValueSource(strings = {"int96", "int96-*", "only-null", "twins"})
   void readsOtherWritersFilesAsLocalOnes(String name) throws IOException {
-    Path samples = Path.of("../../engine/src/test/resources/dev/waybill/engine/files");
+    Path samples = Path.of("../../library/src/test/resources/dev/waybill/files/source");
     try (DirectoryStream<Path> files = Files.newDirectoryStream(samples, name + ".parquet")) {
       for (Path file : files) {
         String key = file.getFileName().toString();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
-import dev.waybill.engine.output.OutputOptions;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.testkit.storage.FaultProxy;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.read;
 
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.source.Division;
 import dev.waybill.api.source.Portion;
@@ -53,15 +54,15 @@ record JdbcPortion(
   }
 
   @Override
-  public Scan open(Workplace workplace) {
-    SourceDialect dialect = JdbcConnector.sourceDialect(location, workplace.context());
+  public Scan open(LoadContext context) {
+    SourceDialect dialect = JdbcConnector.sourceDialect(location, context);
     List<Decoding> decodings =
         IntStream.range(0, described.size())
             .mapToObj(i -> dialect.decodings(described.get(i)).get(choices.get(i)))
             .toList();
     return new JdbcScan(
         dialect,
-        workplace.own(Connections.joining(dialect)),
+        context.own(Connections.joining(dialect)),
         description,
         new ResultShape(described, decodings, choices, provisional, fetchSize),
         columns,

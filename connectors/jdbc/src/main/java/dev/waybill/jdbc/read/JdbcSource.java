@@ -146,11 +146,6 @@ public final class JdbcSource implements Source {
   }
 
   @Override
-  public boolean suitsCluster() {
-    return true;
-  }
-
-  @Override
   public int maxTables() {
     return readers;
   }

@@ -6,11 +6,11 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.legacy.BatchStage;
+import dev.waybill.api.legacy.MergingStage;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.ReadableStage;
 import dev.waybill.api.source.Scan;
-import dev.waybill.api.target.BatchStage;
-import dev.waybill.api.target.MergingStage;
-import dev.waybill.api.target.ReadableStage;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.jdbc.read.JdbcSource;
 import dev.waybill.jdbc.session.Database;
@@ -61,20 +61,20 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
   }
 
   @Override
-  public Receipt write(int writer, BatchReader batches, WriteAccount account) {
+  public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
     try (Batch first = batches.next()) {
       if (first == null) {
-        return Receipt.of(writer, 0);
+        return OldReceipt.of(writer, 0);
       }
       if (side == null) {
-        return Receipt.of(writer, write(session, first, batches, account));
+        return OldReceipt.of(writer, write(session, first, batches, account));
       }
       Session own = side.takeWriter();
       if (own == null) {
-        return Receipt.of(writer, write(session, first, batches, account));
+        return OldReceipt.of(writer, write(session, first, batches, account));
       }
       try {
-        return Receipt.of(writer, write(own, first, batches, account));
+        return OldReceipt.of(writer, write(own, first, batches, account));
       } finally {
         side.release(own);
       }
@@ -105,7 +105,7 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
   }
 
   @Override
-  public long seal(List<Receipt> receipts) {
+  public long seal(List<OldReceipt> receipts) {
     try {
       if (load.isNew() || load.merges()) {
         return session.number(

@@ -8,16 +8,16 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.legacy.OldTarget;
+import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.legacy.SqlRunner;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Fidelity;
-import dev.waybill.api.target.SqlRunner;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
-import dev.waybill.api.target.Target;
-import dev.waybill.api.target.Transaction;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.session.Database;
@@ -48,7 +48,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     this.planning = planning;
   }
 
-  public static Target open(TargetDialect dialect) {
+  public static OldTarget open(TargetDialect dialect) {
     PlanningSession planning = new PlanningSession(dialect.database());
     try {
       dialect.inspect(planning.get());
@@ -248,12 +248,12 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   }
 
   @Override
-  public Transaction begin() {
+  public OldTransaction begin() {
     return JdbcTransaction.begin(dialect, planned, planning);
   }
 
   @Override
-  public void execute(Transaction transaction, String statement) {
+  public void execute(OldTransaction transaction, String statement) {
     ((JdbcTransaction) transaction).execute(statement);
   }
 

@@ -6,11 +6,11 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.net.Watch;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.Transaction;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.StageNames;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One load. Existing tables change in one transaction. New ones are created in it too where the
  * database allows; elsewhere they are {@link SideTables} until the commit.
  */
-final class JdbcTransaction implements Transaction {
+final class JdbcTransaction implements OldTransaction {
   private final TargetDialect dialect;
   private final Database database;
   private final Map<TableName, TableLoad> planned;
@@ -53,7 +53,7 @@ final class JdbcTransaction implements Transaction {
     history = dialect instanceof RepeatingDialect repeating ? new History(repeating) : null;
   }
 
-  static Transaction begin(
+  static OldTransaction begin(
       TargetDialect dialect, Map<TableName, TableLoad> planned, PlanningSession planning) {
     JdbcTransaction transaction = new JdbcTransaction(dialect, planned, planning);
     try {
@@ -115,7 +115,7 @@ final class JdbcTransaction implements Transaction {
   }
 
   @Override
-  public Stage stage(TablePlan plan) {
+  public OldStage stage(TablePlan plan) {
     TableLoad load = load(plan.request().name());
     String stageName = StageNames.of(database.context().loadId(), ++stages);
     try {

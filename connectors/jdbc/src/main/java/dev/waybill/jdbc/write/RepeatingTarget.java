@@ -3,14 +3,12 @@ package dev.waybill.jdbc.write;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.Ability;
+import dev.waybill.api.legacy.HistoryKeeper;
+import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.HistoryKeeper;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.target.Transaction;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A database that merges and keeps a history. */
@@ -22,13 +20,6 @@ final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
     super(dialect, planning);
     this.dialect = dialect;
     this.planning = planning;
-  }
-
-  @Override
-  public Set<Ability> abilities() {
-    return dialect.hasTransactionalDdl()
-        ? Set.of(Ability.MERGE, Ability.EVOLVE)
-        : Set.of(Ability.MERGE);
   }
 
   @Override
@@ -66,7 +57,7 @@ final class RepeatingTarget extends JdbcTarget implements HistoryKeeper {
   }
 
   @Override
-  public void record(Transaction transaction, HistoryEntry entry) {
+  public void record(OldTransaction transaction, HistoryEntry entry) {
     ((JdbcTransaction) transaction).record(entry);
   }
 }

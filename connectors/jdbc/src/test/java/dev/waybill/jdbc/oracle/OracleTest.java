@@ -3,8 +3,8 @@ package dev.waybill.jdbc.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Location;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -79,17 +79,10 @@ class OracleTest {
     OracleTarget target = new OracleTarget(database);
     TableName name = new TableName(null, target.spell("lines"));
     TableRequest request =
-        new TableRequest(
+        TableRequest.create(
             name,
-            Mode.CREATE,
-            null,
-            List.of(new Column("id", DataType.BIGINT, false, "it's")),
-            List.of("id"),
-            null,
-            false,
-            false,
-            List.of(),
-            List.of());
+            new TableDefinition(
+                List.of(new Column("id", DataType.BIGINT, false, "it's")), List.of("id"), null));
     StoredColumn id =
         StoredColumn.of(
             target.spell("id"),

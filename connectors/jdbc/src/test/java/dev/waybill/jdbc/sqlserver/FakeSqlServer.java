@@ -3,8 +3,13 @@ package dev.waybill.jdbc.sqlserver;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.source.Source;
 import dev.waybill.api.target.Target;
-import dev.waybill.api.target.TargetConnector;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
 import dev.waybill.jdbc.session.TransactionMark;
@@ -12,6 +17,7 @@ import dev.waybill.jdbc.sqlite.Sqlite;
 import dev.waybill.jdbc.sqlite.SqliteTarget;
 import dev.waybill.jdbc.write.JdbcTarget;
 import dev.waybill.jdbc.write.TargetDialect;
+import dev.waybill.sql.legacy.Adapted;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -30,14 +36,25 @@ import org.sqlite.SQLiteConnection;
  * The target {@code fakesqlserver:PATH}: an SQLite file that ends transactions as SQL Server and
  * its driver do, marked by the real dialect.
  */
-public final class FakeSqlServer implements TargetConnector {
+public final class FakeSqlServer implements Connector {
   @Override
-  public boolean writes(Location location) {
+  public boolean serves(Location location) {
     return location.scheme().equals("fakesqlserver");
   }
 
   @Override
-  public Target open(Location location, LoadContext context) {
+  public Abilities abilities(Location location) {
+    return Abilities.of("SQL Server", Ability.WRITE, Ability.SQL_STEPS);
+  }
+
+  @Override
+  public Source openSource(SourceRequest request, LoadContext context) {
+    throw Ability.READ.notDeclared();
+  }
+
+  @Override
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    Location location = request.location();
     Sqlite file = new Sqlite(Location.of("sqlite:" + location.afterScheme()), context);
     Database fake =
         new Database(location, context) {
@@ -62,11 +79,13 @@ public final class FakeSqlServer implements TargetConnector {
           }
         };
     SqliteTarget sql = new SqliteTarget(file);
-    return JdbcTarget.open(
-        proxy(
-            TargetDialect.class,
-            (self, method, arguments) ->
-                method.getName().equals("database") ? fake : call(sql, method, arguments)));
+    return new Adapted(
+        JdbcTarget.open(
+            proxy(
+                TargetDialect.class,
+                (self, method, arguments) ->
+                    method.getName().equals("database") ? fake : call(sql, method, arguments))),
+        (table, children) -> openSource(SourceRequest.of(location, table), context));
   }
 
   private static Connection imitation(Connection real) throws SQLException {

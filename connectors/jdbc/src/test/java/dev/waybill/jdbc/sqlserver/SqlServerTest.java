@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import dev.waybill.api.Location;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
@@ -103,17 +103,8 @@ class SqlServerTest {
             new Column("a]b", DataType.of(TypeKind.TINYINT), false, "it's"),
             Column.of("t", DataType.sized(TypeKind.TIMESTAMP, 9)));
     TableRequest request =
-        new TableRequest(
-            new TableName(null, "t"),
-            Mode.CREATE,
-            null,
-            columns,
-            List.of("a]b"),
-            null,
-            false,
-            false,
-            List.of(),
-            List.of());
+        TableRequest.create(
+            new TableName(null, "t"), new TableDefinition(columns, List.of("a]b"), null));
     List<StoredColumn> stored =
         columns.stream()
             .map(

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ForeignParquetTest {
   /** Written by the engine's make-samples.py. */
   private static final Path SAMPLES =
-      Path.of("../../engine/src/test/resources/dev/waybill/engine/files");
+      Path.of("../../library/src/test/resources/dev/waybill/files/source");
 
   @TempDir Path folder;
   @AutoClose private final WebServer server = new WebServer();

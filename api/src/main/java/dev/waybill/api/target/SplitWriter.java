@@ -1,0 +1,42 @@
+package dev.waybill.api.target;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.source.Scan;
+import java.io.Serializable;
+
+/**
+ * One attempt at a split, used by one thread. It takes its rows in one call: a {@link BatchWriter}
+ * as Arrow batches, or the {@code SqlWriter} of the module {@code sql} as a query. All writers of a
+ * stage take the same form.
+ */
+public interface SplitWriter extends AutoCloseable {
+  /** Opens writers in another process. It is plain data. */
+  interface Opener extends Serializable {
+    /**
+     * Starts an attempt, which may run beside others at the same split.
+     *
+     * @param attempt digits that no other attempt has, and that sort as the splits do
+     */
+    SplitWriter open(TablePlan plan, int split, String attempt, LoadContext context);
+  }
+
+  /**
+   * For a writer from an {@link Opener}: as {@link StagedTable#readBack}, before it is finished.
+   */
+  default Scan readBack() {
+    throw Ability.CLUSTER_WRITE.notDeclared();
+  }
+
+  /**
+   * Ends the split. For a claimed table it stores the rows and the note, both or neither, so that
+   * they outlast the process.
+   *
+   * @param note the engine's account of the split; empty unless the table is claimed
+   */
+  Receipt finish(String note);
+
+  /** Discards the rows of a claimed table's split unless it was finished. Never throws. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,70 @@
+package dev.waybill.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Location;
+import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.connector.Ability;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.target.Target;
+import dev.waybill.files.query.QuerySource;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbFile;
+import dev.waybill.sql.legacy.Adapted;
+import java.nio.file.Path;
+
+/** Opens {@code duckdb:PATH}, and files whose names end in {@code .duckdb} or {@code .ddb}. */
+public final class DuckDbConnector implements Connector {
+  @Override
+  public boolean serves(Location location) {
+    return DuckDbFile.pathOf(location) != null;
+  }
+
+  @Override
+  public Abilities abilities(Location location) {
+    return Abilities.of(
+        "DuckDB",
+        Ability.READ,
+        Ability.TABLES,
+        Ability.REREAD,
+        Ability.WRITE,
+        Ability.MERGE,
+        Ability.EVOLVE,
+        Ability.RESUME,
+        Ability.HISTORY,
+        Ability.VIEWS,
+        Ability.SQL_STEPS,
+        Ability.PUBLISH);
+  }
+
+  @Override
+  public Source openSource(SourceRequest request, LoadContext context) {
+    Path file = requireNonNull(DuckDbFile.pathOf(request.location()));
+    String query = request.selection().query();
+    DuckDb duckDb = DuckDb.of(context);
+    return query == null
+        ? new DuckDbSource(file, request.selection(), duckDb)
+        : new QuerySource(
+            query, DuckDbFile.attachForReading(file, duckDb), request.fileOptions(), context);
+  }
+
+  @Override
+  public Target openTarget(TargetRequest request, LoadContext context) {
+    DuckDbTarget target =
+        new DuckDbTarget(
+            requireNonNull(DuckDbFile.pathOf(request.location())), request.writable(), context);
+    return new Adapted(
+        target,
+        (table, children) -> openSource(SourceRequest.of(request.location(), table), context),
+        query ->
+            new QuerySource(
+                requireNonNull(query.selection().query()),
+                target.catalog(),
+                query.fileOptions(),
+                context));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.waybill.duckdb;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.TableDefinition;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlConnection;
+import dev.waybill.sql.scan.ScanQuery;
+import java.util.List;
+import java.util.Objects;
+
+/** Makes Parquet files a view or a table of an attached database, in the open transaction. */
+public record DuckDbPublishing(DuckDb connection, String catalog) {
+  void publish(Publication files) {
+    connection.execute(
+        "CREATE SCHEMA IF NOT EXISTS %s.%s"
+            .formatted(
+                DuckDbSql.identifier(catalog),
+                DuckDbSql.identifier(Objects.requireNonNullElse(files.name().schema(), "main"))));
+    String name = DuckDbSql.table(catalog, files.name());
+    if (files.kind() == Publication.Kind.VIEW) {
+      createView(name, files);
+    } else {
+      createTable(name, files);
+    }
+  }
+
+  /** Only DuckDB's extensions reach a store, so a view over one is left for its reader to bind. */
+  private void createView(String name, Publication files) {
+    boolean binds = files.store() == null;
+    connection.execute(
+        "CREATE OR REPLACE VIEW %s%s AS %s"
+            .formatted(name, binds ? "" : " WITH (DEFER_BINDING)", files.query()));
+    DuckDbTables.comments("VIEW", name, files.comment(), binds ? files.columns() : List.of())
+        .forEach(connection::execute);
+  }
+
+  private void createTable(String name, Publication files) {
+    TableRequest request = tableRequest(files);
+    TablePlan plan = DuckDbTables.plan(request, true, connection.context().timeZone());
+    plan.columns().forEach(DuckDbPublishing::requireSameType);
+    connection.execute("DROP TABLE IF EXISTS " + name);
+    DuckDbTables.definition(request, plan.columns(), DuckDbSql.identifier(catalog) + ".", false)
+        .forEach(connection::execute);
+    try (Closer closer = new Closer()) {
+      connection.execute(
+          "INSERT INTO %s SELECT %s FROM %s"
+              .formatted(
+                  name,
+                  DuckDbSql.identifiers(files.columns().stream().map(Column::name).toList()),
+                  DuckDbSql.enclose(ScanQuery.openStrictly(files.rows(), connection, closer))));
+    }
+    requireAllRows(files, connection.queryLong("SELECT count(*) FROM " + name));
+  }
+
+  /** Counts a published table or view, whose files may be gone or out of this machine's reach. */
+  public static long rowsOf(String name, SqlConnection connection) {
+    try {
+      return connection.queryLong("SELECT count(*) FROM " + name);
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      return OldStage.UNKNOWN;
+    }
+  }
+
+  /** The new table that the files become. */
+  public static TableRequest tableRequest(Publication files) {
+    return TableRequest.create(
+        files.name(), new TableDefinition(files.columns(), List.of(), files.comment()));
+  }
+
+  public static void requireAllRows(Publication files, long rows) {
+    if (rows != files.rowCount()) {
+      throw new LoadException(
+          ErrorCode.COUNT_MISMATCH,
+          "table %s: its files hold %s, but %s arrived, so nothing was published; load again"
+              .formatted(files.name(), Texts.count(files.rowCount(), "row"), rows));
+    }
+  }
+
+  public static void requireSameType(ColumnMapping column) {
+    if (!column.typeName().equals(DuckDbSql.type(column.sourceType()))) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_TYPE,
+          "column %s is %s, which a table that DuckDB 1.5 opens cannot hold; choose another --type, or --publish views"
+              .formatted(Texts.quote(column.name()), column.sourceType()));
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.waybill.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.View;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Fidelity;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.sql.DuckDbSql;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
+public final class DuckDbTables {
+  private DuckDbTables() {}
+
+  static TablePlan plan(TableRequest request, boolean schemaExists, ZoneId zone) {
+    ExistingTable existing = request.existing();
+    Map<String, DataType> existingTypes = new HashMap<>();
+    if (existing != null) {
+      existing
+          .columns()
+          .forEach(column -> existingTypes.put(column.name(), requireNonNull(column.type())));
+    }
+    request
+        .changes()
+        .forEach(change -> existingTypes.put(change.column(), storable(change.type())));
+    List<ColumnMapping> mappings = new ArrayList<>();
+    List<String> notices = new ArrayList<>();
+    for (Column column : request.columns()) {
+      DataType type =
+          existing == null
+              ? storable(column.type())
+              : requireNonNull(existingTypes.get(column.name()));
+      if (existing == null && column.type().contains(DuckDbTables::isNanosecondInstant)) {
+        notices.add(
+            "column %s holds its nanosecond times as TIMESTAMP_NS in the zone %s, as DuckDB 1.5 has no such type with a zone; --type COLUMN=TIMESTAMPTZ keeps the zone where microseconds suffice"
+                .formatted(
+                    Texts.quote(column.name()),
+                    zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone));
+      }
+      mappings.add(
+          new ColumnMapping(
+              column.name(),
+              column.type(),
+              DuckDbSql.type(type),
+              type,
+              Fidelity.of(column.type(), type)));
+    }
+    List<String> statements =
+        new ArrayList<>(
+            existing == null
+                ? definition(request, mappings, "", !schemaExists)
+                : alterations(request, shown(request.name())));
+    if (!request.primaryKey().isEmpty()) {
+      statements.add(primaryKey(shown(request.name()), request.primaryKey()));
+    }
+    return new TablePlan(request, mappings, statements, notices);
+  }
+
+  /** The type in a new table, which DuckDB 1.5 must be able to open. */
+  private static DataType storable(DataType type) {
+    if (isNanosecondInstant(type)) {
+      return DataType.sized(TypeKind.TIMESTAMP, DataType.NANOSECONDS);
+    }
+    if ((type.kind() == TypeKind.STRUCT || type.kind() == TypeKind.TUPLE)
+        && type.members().isEmpty()) {
+      return DataType.JSON;
+    }
+    if (type.kind().isNested()) {
+      DataType nested = type.mapMembers(DuckDbTables::storable);
+      return type.kind() == TypeKind.TUPLE ? DataType.struct(nested.members()) : nested;
+    }
+    // DuckDB enforces no length, and only some precisions.
+    return type.kind() == TypeKind.VARCHAR || type.kind().hasFraction()
+        ? DataType.parse(DuckDbSql.type(type))
+        : type;
+  }
+
+  private static boolean isNanosecondInstant(DataType type) {
+    return type.kind() == TypeKind.TIMESTAMPTZ && type.inNanoseconds();
+  }
+
+  /**
+   * @param catalogPrefix the attached database and a dot, or nothing for the user's eyes
+   */
+  static List<String> definition(
+      TableRequest request,
+      List<ColumnMapping> mappings,
+      String catalogPrefix,
+      boolean withSchema) {
+    List<String> statements = new ArrayList<>();
+    String schema =
+        catalogPrefix
+            + DuckDbSql.identifier(Objects.requireNonNullElse(request.name().schema(), "main"));
+    String table = schema + "." + DuckDbSql.identifier(request.name().name());
+    if (withSchema) {
+      statements.add("CREATE SCHEMA IF NOT EXISTS " + schema);
+    }
+    StringJoiner create = new StringJoiner(", ", "CREATE TABLE " + table + " (", ")");
+    for (int i = 0; i < mappings.size(); i++) {
+      create.add(
+          DuckDbSql.identifier(mappings.get(i).name())
+              + " "
+              + mappings.get(i).typeName()
+              + (request.columns().get(i).nullable() ? "" : " NOT NULL"));
+    }
+    statements.add(create.toString());
+    statements.addAll(comments("TABLE", table, request.comment(), request.columns()));
+    return statements;
+  }
+
+  private static String shown(TableName table) {
+    return DuckDbSql.identifier(Objects.requireNonNullElse(table.schema(), "main"))
+        + "."
+        + DuckDbSql.identifier(table.name());
+  }
+
+  static List<String> alterations(TableRequest request, String table) {
+    return request.changes().stream()
+        .map(
+            change ->
+                (change.kind() == ColumnChange.Kind.ADD
+                        ? "ALTER TABLE %s ADD COLUMN %s %s"
+                        : "ALTER TABLE %s ALTER COLUMN %s TYPE %s")
+                    .formatted(
+                        table,
+                        DuckDbSql.identifier(change.column()),
+                        DuckDbSql.type(storable(change.type()))))
+        .toList();
+  }
+
+  static String primaryKey(String table, List<String> key) {
+    return "ALTER TABLE %s ADD PRIMARY KEY (%s)".formatted(table, DuckDbSql.identifiers(key));
+  }
+
+  /** The statements that make or replace a view. */
+  public static List<String> view(String catalog, TableName name, View view) {
+    String qualified = DuckDbSql.table(catalog, name);
+    List<String> statements = new ArrayList<>();
+    statements.add("USE " + DuckDbSql.identifier(catalog));
+    if (name.schema() != null) {
+      statements.add(
+          "CREATE SCHEMA IF NOT EXISTS %s.%s"
+              .formatted(DuckDbSql.identifier(catalog), DuckDbSql.identifier(name.schema())));
+    }
+    statements.add(
+        "CREATE OR REPLACE VIEW %s (%s) AS %s"
+            .formatted(
+                qualified,
+                DuckDbSql.identifiers(view.columns().stream().map(Column::name).toList()),
+                view.query()));
+    statements.addAll(DuckDbTables.comments("VIEW", qualified, view.comment(), view.columns()));
+    return statements;
+  }
+
+  static List<String> comments(
+      String kind, String table, @Nullable String comment, List<Column> columns) {
+    List<String> statements = new ArrayList<>();
+    if (comment != null) {
+      statements.add("COMMENT ON %s %s IS %s".formatted(kind, table, DuckDbSql.literal(comment)));
+    }
+    for (Column column : columns) {
+      if (column.comment() != null) {
+        statements.add(
+            "COMMENT ON COLUMN %s.%s IS %s"
+                .formatted(
+                    table,
+                    DuckDbSql.identifier(column.name()),
+                    DuckDbSql.literal(column.comment())));
+      }
+    }
+    return statements;
+  }
+}

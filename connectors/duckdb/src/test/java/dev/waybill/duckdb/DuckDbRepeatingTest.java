@@ -1,0 +1,125 @@
+package dev.waybill.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
+import dev.waybill.testkit.DuckDbTestTarget;
+import dev.waybill.testkit.RepeatingSuite;
+import dev.waybill.testkit.TargetSuite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbRepeatingTest extends RepeatingSuite {
+  @Override
+  protected DuckDbTestTarget target() {
+    return new DuckDbTestTarget(folder.resolve("shop.duckdb"));
+  }
+
+  private Load query(String query, Mode mode) {
+    return Load.query(query).to(target().location()).table("t").mode(mode);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TIMESTAMP_NS '2031-02-03 04:05:06.0000009'",
+        "TIMESTAMPTZ_NS '2031-02-03 04:05:06.0000009+02'",
+        "9007199254740993",
+        "0.1::DOUBLE",
+        "'01J b'",
+        "DATE 'infinity'"
+      })
+  void aCursorKeepsItsFullPrecision(String value) {
+    for (int run = 0; run < 3; run++) {
+      query("SELECT %s AS seen".formatted(value), Mode.APPEND).cursor("seen").run();
+    }
+
+    assertThat(target().query("SELECT count(*) FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void theKeyDefaultsToThePrimaryKeyAndValuesAreComparedExactly() {
+    target()
+        .execute(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR COLLATE nocase); INSERT INTO t VALUES (1, 'ann')");
+
+    assertThat(query("SELECT 1 AS id, 'Ann' AS name", Mode.MERGE).run().tables().get(0).merged())
+        .isEqualTo(new MergeCounts(0, 1, 0));
+    assertThat(target().query("SELECT name FROM t")).containsExactly("Ann");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      CREATE TABLE t (id VARCHAR COLLATE nocase, n INT); INSERT INTO t VALUES ('A', 1), ('a', 1), ('b', 2) | A 5,a 5,b 2,c 3
+      CREATE TABLE t (id VARCHAR, n INT, note TEXT DEFAULT 'new'); INSERT INTO t VALUES ('a', 1, 'old'), ('b', 2, 'old') | a 5 old,b 2 old,c 3 new
+      CREATE TABLE t (id VARCHAR PRIMARY KEY, n INT); INSERT INTO t VALUES ('a', 1), ('b', 2); CREATE TABLE child (id VARCHAR REFERENCES t (id)); INSERT INTO child VALUES ('a') | a 5,b 2,c 3
+      """)
+  void aMergeKeepsStoredKeysOtherColumnsAndChildren(String setUp, String expected) {
+    target().execute(setUp);
+
+    assertThat(
+            query("FROM (VALUES ('a', 5), ('b', 2), ('c', 3)) v(id, n)", Mode.MERGE)
+                .key("id")
+                .run()
+                .tables()
+                .get(0)
+                .merged())
+        .isEqualTo(new MergeCounts(1, 1, 1));
+    assertThat(target().query("SELECT concat_ws(' ', *COLUMNS(*)) FROM t"))
+        .containsExactlyInAnyOrder(expected.split(",", -1));
+  }
+
+  @Test
+  void aWideningDoesNotMakeTiesLookNew() {
+    query("SELECT 1 AS id, 2 AS qty, DATE '2031-02-03' AS day", Mode.APPEND)
+        .cursor("id")
+        .cursorName("c")
+        .run();
+
+    query(
+            "FROM (VALUES (1, 2.00, TIMESTAMP '2031-02-03', NULL), (2, 2.50, TIMESTAMP '2031-02-03 04:00:00', 'x')) v(id, qty, day, note)",
+            Mode.APPEND)
+        .cursor("id")
+        .cursorName("c")
+        .evolve()
+        .run();
+
+    assertThat(target().query("SELECT concat_ws('|', *COLUMNS(*)) FROM t"))
+        .containsExactly("1|2.00|2031-02-03 00:00:00", "2|2.50|2031-02-03 04:00:00|x");
+  }
+
+  @Test
+  void aLookbackMustSuitItsColumn() {
+    assertThat(
+            TargetSuite.refusal(query("SELECT 1 AS id", Mode.APPEND).cursor("id").lookback("10m")))
+        .hasMessageContaining("--lookback");
+    assertThat(
+            TargetSuite.refusal(
+                query("SELECT now() AS seen", Mode.APPEND).cursor("seen").lookback("10")))
+        .hasMessageContaining("--lookback");
+  }
+
+  @Test
+  void parentsAreLoadedBeforeTheirLargerChildren() throws IOException {
+    target().execute("CREATE TABLE Parent (id INTEGER PRIMARY KEY)");
+    target().execute("CREATE TABLE t (id INTEGER, up INTEGER REFERENCES parent (id))");
+    Path files = Files.createDirectory(folder.resolve("files"));
+    Files.writeString(files.resolve("parent.csv"), "id\n1\n");
+    Files.writeString(files.resolve("t.csv"), "id,up\n1,1\n2,1\n");
+
+    Load.from(files).to(target().location()).table("{file}").mode(Mode.APPEND).run();
+
+    assertThat(values("id")).containsExactly("1", "2");
+  }
+}

@@ -1,0 +1,104 @@
+package dev.waybill.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
+import dev.waybill.testkit.DatabaseSuite;
+import dev.waybill.testkit.DuckDbTestTarget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DuckDbTargetTest extends DatabaseSuite {
+  @TempDir Path folder;
+
+  private Path file() {
+    return folder.resolve("shop.duckdb");
+  }
+
+  @Override
+  protected DuckDbTestTarget target() {
+    return new DuckDbTestTarget(file());
+  }
+
+  @Test
+  void aFailedLoadLeavesNoNewFile() {
+    refusal(load("SELECT 1 AS id").check("id = 2"));
+
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aNewFileIsOneThatDuckDb15Opens() {
+    load("SELECT 1 AS id, '2031-02-03 04:05:06.000000009+00'::TIMESTAMPTZ_NS AS at, (1, 'a') AS pair")
+        .run();
+
+    assertThat(
+            target()
+                .query(
+                    "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name = 'shop'"))
+        .containsExactly("v1.5.0+");
+    assertThat(
+            target()
+                .query(
+                    "SELECT data_type FROM duckdb_columns() WHERE table_name = 't' ORDER BY column_index"))
+        .containsExactly("INTEGER", "TIMESTAMP_NS", "STRUCT(element1 INTEGER, element2 VARCHAR)");
+    assertThat(folder.resolve("shop.duckdb.wal")).doesNotExist();
+  }
+
+  @Test
+  void aTableCanBeReplacedByAQueryOfItself() {
+    load("SELECT range::INTEGER AS id FROM range(5)").run();
+
+    load("SELECT id * 10 AS id FROM t WHERE id > 2").mode(Mode.REPLACE).run();
+
+    assertThat(ids()).containsExactly("30", "40");
+  }
+
+  @Test
+  void aMissingSchemaIsCreatedEvenIfItHasTheFilesName() {
+    load("SELECT 1 AS id").table("shop.t").run();
+    load("SELECT 2 AS id").table("SHOP.T").mode(Mode.APPEND).run();
+
+    assertThat(target().query("SELECT id FROM shop.shop.t ORDER BY id")).containsExactly("1", "2");
+  }
+
+  @Test
+  void aFileThatThisProgramHoldsIsRefusedAsLocked() throws SQLException {
+    try (Connection holder = DriverManager.getConnection("jdbc:duckdb:" + file())) {
+      assertThat(refusal(load("SELECT 1 AS id")).code()).isEqualTo(ErrorCode.TARGET_LOCKED);
+    }
+  }
+
+  @Test
+  void aFileThatIsNoDatabaseIsLeftAlone() throws IOException {
+    Files.writeString(file(), "id\n1\n");
+
+    assertThat(refusal(load("SELECT 1 AS id")).code()).isEqualTo(ErrorCode.TARGET_FAILED);
+    assertThat(file()).hasContent("id\n1\n");
+  }
+
+  @Test
+  void aCheckConstraintNamesTheValue() {
+    target().execute("CREATE TABLE t (id INTEGER CHECK (id < 9), twice INTEGER AS (id * 2))");
+
+    assertThat(refusal(load("FROM (VALUES (1), (12)) v(id)").mode(Mode.APPEND)))
+        .hasMessageContainingAll("\"12\"", "id < 9");
+    assertThat(refusal(load("SELECT 1 AS id, 2 AS twice").mode(Mode.APPEND)))
+        .hasMessageContaining("computes its column \"twice\"");
+  }
+
+  @Test
+  void aViewIsNotLoadedInto() {
+    target().execute("CREATE VIEW t AS SELECT 1 AS id");
+
+    assertThat(refusal(load("SELECT 1 AS id").mode(Mode.REPLACE)))
+        .hasMessageContaining("is a view");
+  }
+}

@@ -1,0 +1,5 @@
+/** Files and folders, on this machine or in a store, as a source and as a target. */
+@NullMarked
+package dev.waybill.folder;
+
+import org.jspecify.annotations.NullMarked;

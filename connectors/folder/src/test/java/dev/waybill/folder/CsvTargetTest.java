@@ -1,0 +1,74 @@
+package dev.waybill.folder;
+
+import static dev.waybill.folder.FilesTestTarget.query;
+import static dev.waybill.sql.DuckDbSql.literal;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TestTarget;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class CsvTargetTest extends TargetSuite {
+  @TempDir Path folder;
+
+  @Override
+  protected TestTarget target() {
+    return new FilesTestTarget(folder, "t.csv");
+  }
+
+  @Override
+  protected boolean appends() {
+    return false;
+  }
+
+  /** Writes rows as text, loads that with Waybill's own reader, and returns them as text. */
+  private List<@Nullable String> roundTrip(String rows, String name) {
+    String text = folder.resolve(name).toString();
+    String back = folder.resolve("back.parquet").toString();
+    Load.query(rows).to(text).verifyValues().run();
+    Load.from(text).to(back).run();
+    return query("SELECT v::VARCHAR FROM " + literal(back));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x.csv", "x.tsv", "x.csv.gz", "x.TSV.zst", "x.ndjson.gz", "x.jsonl.zst"})
+  void nullAndTheEmptyStringStayApart(String name) {
+    assertThat(
+            roundTrip(
+                "FROM (VALUES (1, NULL), (2, ''), (3, e'a,\"b\"\\n\\tc'), (4, ' x ')) t(id, v)",
+                name))
+        .containsExactly(null, "", "a,\"b\"\n\tc", " x ");
+  }
+
+  @Test
+  void nullsInOneColumnOfTextAreRows() {
+    assertThat(roundTrip("FROM (VALUES (NULL), ('a'), (NULL), (''), ('b')) t(v)", "x.csv"))
+        .containsExactly(null, "a", null, "", "b");
+  }
+
+  @Test
+  void nullsThatEndOneColumnOfNumbersAreRows() {
+    assertThat(roundTrip("FROM (VALUES (1), (NULL), (NULL)) t(v)", "x.csv"))
+        .containsExactly("1", null, null);
+  }
+
+  @Test
+  void aRowOfNullsIsARow() {
+    assertThat(roundTrip("FROM (VALUES ('a', 1), (NULL, NULL)) t(v, n)", "x.csv"))
+        .containsExactly("a", null);
+  }
+
+  @Test
+  void noRowsGiveAHeader() {
+    load("SELECT 1 AS id, 2 AS \"a,b\" LIMIT 0").check("count(*) = 0").run();
+
+    assertThat(folder.resolve("t.csv")).hasContent("id,\"a,b\"\n");
+  }
+}

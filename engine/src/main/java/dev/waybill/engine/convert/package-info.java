@@ -1,5 +1,0 @@
-/** SQL that changes a value's type only where the value stays the same. DuckDB's casts round. */
-@NullMarked
-package dev.waybill.engine.convert;
-
-import org.jspecify.annotations.NullMarked;

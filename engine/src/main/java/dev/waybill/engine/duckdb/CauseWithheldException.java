@@ -1,8 +1,0 @@
-package dev.waybill.engine.duckdb;
-
-/** A streamed query failed at its start, where DuckDB's driver does not say why. */
-public final class CauseWithheldException extends RuntimeException {
-  CauseWithheldException(Throwable cause) {
-    super(cause);
-  }
-}

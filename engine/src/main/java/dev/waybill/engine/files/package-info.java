@@ -1,5 +1,0 @@
-/** Finds files, unpacks them, tells their format, and adds the columns that their paths give. */
-@NullMarked
-package dev.waybill.engine.files;
-
-import org.jspecify.annotations.NullMarked;

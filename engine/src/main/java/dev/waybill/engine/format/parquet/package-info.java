@@ -1,5 +1,0 @@
-/** Parquet files, read by DuckDB in types that hold every value. */
-@NullMarked
-package dev.waybill.engine.format.parquet;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Matches by name the columns of files that state their own types. */
-@NullMarked
-package dev.waybill.engine.format.union;
-
-import org.jspecify.annotations.NullMarked;

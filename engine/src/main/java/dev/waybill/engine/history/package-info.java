@@ -1,0 +1,5 @@
+/** What a target's history says of earlier loads. */
+@NullMarked
+package dev.waybill.engine.history;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package dev.waybill.engine.plan;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.Column;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.convert.Conversions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All decisions about one table, made before any row moves.
+ *
+ * @param scanned what the scan gives
+ * @param declared the same with the types that the user named
+ * @param filter what is left to do of {@code --select} and {@code --where}
+ * @param increment null in a cluster's task
+ */
+public record PlannedTable(
+    SourceName source,
+    Scan scan,
+    BatchShape scanned,
+    BatchShape declared,
+    @Nullable RowFilter filter,
+    @Nullable Deduplication deduplication,
+    TablePlan target,
+    boolean verifiesValues,
+    @Nullable Increment increment,
+    @Nullable Evolution evolution,
+    @Nullable Resumption resumption,
+    List<String> notices) {
+  public TableName name() {
+    return target.request().name();
+  }
+
+  /** The same decisions, for a part of the rows. */
+  public PlannedTable withScan(Scan part) {
+    return new PlannedTable(
+        source,
+        part,
+        scanned,
+        declared,
+        filter,
+        deduplication,
+        target,
+        verifiesValues,
+        increment,
+        evolution,
+        resumption,
+        notices);
+  }
+
+  /** The rows before they are converted for the target. */
+  public BatchShape selected() {
+    return filter == null ? declared : filter.output();
+  }
+
+  /** The rows as the target takes them. */
+  public BatchShape delivered() {
+    return selected()
+        .withColumns(
+            target.columns().stream()
+                .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
+                .toList());
+  }
+
+  /** With {@code --evolve}, starts the load again if the refused column may yet be widened. */
+  public void offerToWiden(LoadException refusal) {
+    String column = refusal.refusedColumn();
+    if (evolution != null && column != null) {
+      evolution.noteRefusal(column);
+    }
+  }
+
+  /** Whether the scan's batches can go to a writer as they are. */
+  public boolean needsNoSql() {
+    return filter == null
+        && deduplication == null
+        && !verifiesValues
+        && declared.equals(scanned)
+        && target.columns().stream()
+            .allMatch(
+                mapping -> Conversions.needsNoWork(mapping.sourceType(), mapping.delivered()));
+  }
+
+  /** Whether no value depends on the order in which the rows are read, as a LIMIT's would. */
+  public boolean readsInAnyOrder() {
+    return filter == null
+        && deduplication == null
+        && scan instanceof SqlScan sql
+        && sql.rowCount().isPresent();
+  }
+
+  /** Whether the rows come from more than files: from tables, or through the user's SQL. */
+  public boolean mayReadTarget() {
+    return filter != null || (scan instanceof SqlScan && scan.origins() == null);
+  }
+}

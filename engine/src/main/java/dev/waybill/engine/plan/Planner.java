@@ -1,0 +1,121 @@
+package dev.waybill.engine.plan;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.LoadHistory;
+import dev.waybill.api.target.Target;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.NameTokens;
+import dev.waybill.engine.request.TableNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Names the tables of a load, and has each planned. It writes nothing. */
+public final class Planner {
+  /**
+   * The decisions of a load.
+   *
+   * @param idle the tables that have nothing new to read
+   */
+  public record Plan(List<PlannedTable> tables, List<TableReport> idle) {}
+
+  private final LoadRequest request;
+  private final List<TablePlanner> planners = new ArrayList<>();
+  private final List<TableReport> alreadyLoaded = new ArrayList<>();
+
+  public Planner(
+      LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
+    this(request, context, sources, target, null, (source, name) -> false);
+  }
+
+  /**
+   * @param isLoaded tells the tables for which the load's id counts already
+   */
+  public Planner(
+      LoadRequest request,
+      LoadContext context,
+      List<SourceTable> sources,
+      Target target,
+      @Nullable LoadHistory history,
+      BiPredicate<SourceName, TableName> isLoaded) {
+    this.request = request;
+    TableNames tableNames = new TableNames(request.table(), NameTokens.of(request, context));
+    TableName only = target.onlyTable();
+    if (only != null && sources.size() != 1) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "%s holds one table, and the source has %s; choose one, or name a folder, as in --to exports/"
+              .formatted(request.target(), Texts.count(sources.size(), "table")));
+    }
+    List<TableName> wanted =
+        only != null && request.table() == null
+            ? List.of(only)
+            : sources.stream().map(table -> tableNames.wanted(table.name())).toList();
+    List<TableName> names =
+        TableNames.fit(
+            wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
+    TableNames.requireDistinct(names, sources, target);
+    for (int i = 0; i < sources.size(); i++) {
+      SourceName source = sources.get(i).name();
+      if (isLoaded.test(source, names.get(i))) {
+        alreadyLoaded.add(
+            TableReport.withoutRows(
+                names.get(i),
+                source.description(),
+                false,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(
+                    "table %s is left as it is, as a load with this id has loaded it"
+                        .formatted(names.get(i)))));
+      } else {
+        planners.add(
+            new TablePlanner(
+                request, context, target, history, sources.get(i), wanted.get(i), names.get(i)));
+      }
+    }
+    ChildTables.requireApart(sources, names, target);
+  }
+
+  /** Whether the load's id counts for all of its tables. */
+  public boolean isAlreadyLoaded() {
+    return planners.isEmpty();
+  }
+
+  /** Adds notices about the whole load. A waybill keeps them with its first table. */
+  public void announce(List<String> notices) {
+    planners.stream().findFirst().ifPresent(first -> first.announce(notices));
+  }
+
+  public Plan plan(ReadRequest.Evidence evidence) {
+    List<PlannedTable> tables = new ArrayList<>();
+    List<TableReport> idle = new ArrayList<>(alreadyLoaded);
+    for (TablePlanner planner : planners) {
+      if (planner.isIdle()) {
+        idle.add(planner.idleReport());
+      } else {
+        tables.add(planner.plan(evidence));
+      }
+    }
+    for (String declared : request.declaredTypes().keySet()) {
+      if (idle.isEmpty()
+          && !tables.isEmpty()
+          && tables.stream()
+              .flatMap(table -> table.scanned().columns().stream())
+              .noneMatch(column -> column.name().equalsIgnoreCase(declared))) {
+        throw ColumnMatcher.noSuchColumn("--type", declared, tables.get(0).scanned().columns());
+      }
+    }
+    return new Plan(tables, idle);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.waybill.engine.request;
+
+import dev.waybill.Cluster;
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.api.connector.Publishing;
+import dev.waybill.api.connector.SourceRequest;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.options.RestOptions;
+import dev.waybill.api.run.Resources;
+import dev.waybill.api.source.CallerRows;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.type.DataType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the user asked of a load.
+ *
+ * @param rows what takes the place of {@code sources} in a load from memory
+ * @param table the target's name, perhaps with tokens; null to take the source's
+ * @param rejectsFile where to set bad rows aside; null to refuse the load for one
+ * @param cluster joins the cluster that runs the load; null to run it in this process
+ */
+public record LoadRequest(
+    List<Location> sources,
+    @Nullable CallerRows rows,
+    TableSelection selection,
+    FileOptions fileOptions,
+    RestOptions rest,
+    Location target,
+    OutputOptions outputOptions,
+    @Nullable Publishing publishing,
+    LakeOptions lake,
+    @Nullable String table,
+    Mode mode,
+    @Nullable String select,
+    @Nullable String where,
+    Map<String, DataType> declaredTypes,
+    List<String> checks,
+    @Nullable Path rejectsFile,
+    long maxRejects,
+    RepeatOptions repeat,
+    Set<Flag> flags,
+    Resources resources,
+    @Nullable Supplier<Cluster.Connection> cluster) {
+  /** What is either on or off. */
+  public enum Flag {
+    DRY_RUN,
+    /** The source is compared with the target, not loaded. */
+    COMPARE,
+    /** The rows are handed to the caller, and so cannot be taken back for a second attempt. */
+    HAND_OVER,
+    ALLOW_EMPTY,
+    TRUNCATE,
+    KEEP_KEYS,
+    NO_CREATE,
+    BY_POSITION,
+    SKIP_EXTRA_COLUMNS,
+    NEW_FILES,
+    EVOLVE,
+    RESUME,
+    REMOTE,
+    SEND_CREDENTIALS,
+    VERIFY_VALUES
+  }
+
+  /** Whether the load reads only what earlier ones have not. */
+  public boolean isIncremental() {
+    return repeat.cursor() != null || has(Flag.NEW_FILES);
+  }
+
+  /** All that may hold a secret. */
+  public List<Location> locations() {
+    List<Location> all = new ArrayList<>(List.of(target));
+    if (publishing != null) {
+      all.add(publishing.via());
+    }
+    all.addAll(sources);
+    return all;
+  }
+
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
+  }
+
+  /** Whether the load depends on the target's history. */
+  public boolean needsHistory() {
+    return isIncremental() || repeat.loadId() != null;
+  }
+
+  public SourceRequest ofSource(boolean dataPathIsTargets) {
+    return new SourceRequest(
+        sources,
+        selection,
+        fileOptions,
+        rest,
+        lake,
+        TableNames.isPerFile(table),
+        select == null ? repeat.cursor() : null,
+        dataPathIsTargets);
+  }
+
+  TargetRequest ofTarget(boolean writable) {
+    return new TargetRequest(
+        target,
+        mode,
+        table == null || table.contains("{") ? null : table,
+        outputOptions,
+        lake,
+        publishing,
+        writable,
+        has(Flag.REMOTE),
+        has(Flag.SEND_CREDENTIALS));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.waybill.engine.request;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a load relates to earlier ones.
+ *
+ * @param key the columns that identify a row; empty for the table's primary key
+ * @param lookback how far below the cursor to read again: a number, or an interval for times
+ * @param cursorName tells apart the cursors of several sources for one table
+ * @param loadId the user's name for the load, which is then done only once
+ */
+public record RepeatOptions(
+    List<String> key,
+    @Nullable String cursor,
+    @Nullable String lookback,
+    @Nullable String cursorName,
+    @Nullable String loadId) {}

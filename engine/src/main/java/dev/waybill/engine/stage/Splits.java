@@ -1,0 +1,9 @@
+package dev.waybill.engine.stage;
+
+import dev.waybill.api.target.StagedTable;
+
+/** The splits of one table, and one of the three ways to collect their receipts. */
+interface Splits {
+  /** Seals the stage with all receipts, and holds its rows against them. */
+  StagedTable seal();
+}

@@ -1,0 +1,196 @@
+package dev.waybill.engine.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.Progress;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
+import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.run.Threads;
+import dev.waybill.api.target.StagedTable;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.TableState;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.WriteResult;
+import dev.waybill.engine.cluster.Tasks;
+import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.rejects.Rejects;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.transfer.Ledger;
+import dev.waybill.engine.transfer.Transfer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Stages and checks all tables of one attempt, sharing the jobs among them. */
+public final class Staging {
+  private final LoadRequest request;
+  private final LoadContext context;
+  private final @Nullable Rejects rejects;
+  private final FirstFailure failure = new FirstFailure();
+  private final List<Transfer> transfers;
+  private final Map<Transfer, TableReport> reports = new ConcurrentHashMap<>();
+  private final Map<Transfer, ResumedSplits> kept = new LinkedHashMap<>();
+  private @Nullable ClusterStaging spread;
+
+  public Staging(
+      LoadRequest request,
+      LoadContext context,
+      List<PlannedTable> tables,
+      @Nullable Rejects rejects) {
+    this.request = request;
+    this.context = context;
+    this.rejects = rejects;
+    transfers =
+        tables.stream()
+            .map(table -> new Transfer(table, new Ledger(table, rejects), context, failure))
+            .toList();
+    if (request.has(LoadRequest.Flag.RESUME)) {
+      transfers.forEach(
+          transfer ->
+              kept.put(transfer, new ResumedSplits(transfer.table(), transfer.ledger(), context)));
+    }
+  }
+
+  /** With {@code --resume}, has the target keep every split that it lacks, before {@link #run}. */
+  public void keepSplits(
+      Transaction transaction, int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
+    int jobs = context.jobs();
+    int atOnce = Math.min(jobs, sourceTablesAtOnce);
+    List<ResumedSplits.Missing> missing = new ArrayList<>();
+    for (ResumedSplits table : kept.values()) {
+      missing.addAll(table.missing(rejects, failure));
+      atOnce = Math.min(atOnce, table.stageIn(transaction));
+    }
+    int jobsEach = jobs / Math.max(1, Math.min(atOnce, missing.size()));
+    try (ProgressReporter reporter =
+        listener == null || missing.isEmpty()
+            ? null
+            : new ProgressReporter(
+                missing.stream().map(ResumedSplits.Missing::transfer).toList(), listener)) {
+      sideBySide("split", missing, atOnce, split -> split.table().write(split, jobsEach));
+    }
+  }
+
+  /** With {@code --spark}, has the cluster write what it can, before {@link #run} does the rest. */
+  public void runTasks(
+      Tasks cluster, Transaction transaction, @Nullable Consumer<Progress> listener) {
+
+    spread = new ClusterStaging(request, cluster, rejects);
+    try (ProgressReporter reporter =
+        listener == null ? null : new ProgressReporter(transfers, listener)) {
+      spread.run(transfers, transaction);
+    }
+  }
+
+  /**
+   * Stages the largest tables first, unless the target needs another order. One that can keep all
+   * jobs busy has them to itself; the others run side by side with one job each.
+   */
+  public List<TableReport> run(
+      Transaction transaction, int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
+    int jobs = context.jobs();
+    List<Transfer> inOrder = inOrder(transaction);
+    int sideBySide = Math.min(Math.min(jobs, sourceTablesAtOnce), transaction.maxTables());
+    long fairShare = transfers.stream().mapToLong(Transfer::weight).sum() / (2L * jobs);
+    try (ProgressReporter reporter =
+        listener == null || !kept.isEmpty() ? null : new ProgressReporter(transfers, listener)) {
+      List<Transfer> small = new ArrayList<>();
+      for (Transfer transfer : inOrder) {
+        if (sideBySide > 1 && transfer.weight() < fairShare) {
+          small.add(transfer);
+        } else {
+          stage(transaction, transfer, jobs);
+        }
+      }
+      sideBySide("table", small, sideBySide, transfer -> stage(transaction, transfer, 1));
+    }
+    return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
+  }
+
+  private List<Transfer> inOrder(Transaction transaction) {
+    Map<TableName, Transfer> byName = new LinkedHashMap<>();
+    transfers.stream()
+        .sorted(Comparator.comparingLong(Transfer::weight).reversed())
+        .forEach(transfer -> byName.put(transfer.table().name(), transfer));
+    return transaction.prepare(List.copyOf(byName.keySet())).stream()
+        .map(name -> requireNonNull(byName.get(name)))
+        .toList();
+  }
+
+  /**
+   * One failure stops all. It is thrown as its transfer has explained it, not as its reader did.
+   */
+  private <T> void sideBySide(String role, List<T> items, int threads, Consumer<T> action) {
+    Threads.forEach(
+        role,
+        items,
+        threads,
+        item -> {
+          try {
+            action.accept(item);
+          } catch (RuntimeException | Error e) {
+            failure.record(e);
+            throw e;
+          }
+        });
+  }
+
+  private Splits splitsOf(Transaction transaction, Transfer transfer, int jobs) {
+    Splits written = spread == null ? kept.get(transfer) : spread.splitsOf(transfer);
+    return written != null
+        ? written
+        : new ThreadSplits(transfer, transaction.stage(transfer.table().target()), jobs, context);
+  }
+
+  private void stage(Transaction transaction, Transfer transfer, int jobs) {
+    StagedTable staged = splitsOf(transaction, transfer, jobs).seal();
+    TableRequest table = transfer.table().target().request();
+    Ledger ledger = transfer.ledger();
+    long rows = staged.rows();
+    ledger.requireSomeAccepted(rows);
+    for (String check : request.checks()) {
+      if (!staged.holds(check)) {
+        throw new LoadException(
+            ErrorCode.CHECK_FAILED,
+            "the check %s does not hold for the %s read for table %s, so nothing was loaded"
+                .formatted(Texts.quote(check), Texts.count(rows, "row"), table.name()));
+      }
+    }
+    WriteResult result = staged.apply();
+    MergeCounts merged = result.merged();
+    if (merged != null) {
+      ledger.balance(rows, merged);
+    } else {
+      ledger.skip("trigger-dropped row", rows - result.rows());
+      rows = Math.min(rows, result.rows());
+      merged = table.mode() == Mode.MERGE ? new MergeCounts(rows, 0, 0) : null;
+    }
+    result.notices().forEach(ledger::notice);
+    boolean replaces = table.mode() == Mode.REPLACE && table.existing() != null;
+    if (replaces && rows == 0) {
+      ledger.notice(Ledger.emptied(table.name(), Ledger.known(result.removed())));
+    }
+    reports.put(transfer, ledger.report(rows, merged, replaces ? result.removed() : 0));
+  }
+
+  /** What the staged tables leave for later loads. */
+  public List<TableState> states() {
+    return transfers.stream()
+        .map(transfer -> transfer.ledger().nextState())
+        .filter(Objects::nonNull)
+        .toList();
+  }
+}

@@ -1,0 +1,110 @@
+package dev.waybill.engine.transfer;
+
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.RowRule;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.GuardedSelect;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Builds the SQL from a table's scan to the types that its target takes, layer by layer. */
+public final class TableQuery {
+  private final PlannedTable table;
+  private final Ledger ledger;
+  private final DuckDb duckDb;
+
+  public TableQuery(PlannedTable table, Ledger ledger, DuckDb duckDb) {
+    this.table = table;
+    this.ledger = ledger;
+    this.duckDb = duckDb;
+  }
+
+  /** The rows of {@code scanned} in the shape {@link PlannedTable#delivered}. */
+  public String delivered(String scanned, Conversions.Purpose purpose) {
+    String query = scanned;
+    if (!table.declared().equals(table.scanned())) {
+      query =
+          converted(
+              query,
+              table.scanned(),
+              table.declared(),
+              Conversions.Purpose.DECLARED,
+              index ->
+                  "would change as %s; name a wider --type, or convert it in --select"
+                      .formatted(table.declared().columns().get(index).type()));
+    }
+    if (table.filter() != null) {
+      query = table.filter().over(query, duckDb);
+    }
+    ExistingTable existing = table.target().request().existing();
+    if (table.deduplication() != null) {
+      query = table.deduplication().over(query, table, ledger, duckDb);
+    }
+    boolean isNew = existing == null || existing.columns().isEmpty();
+    return converted(
+        query,
+        table.selected(),
+        table.delivered(),
+        purpose,
+        index ->
+            "does not fit the column's type %s unchanged; %s, or convert it in --select"
+                .formatted(
+                    table.target().columns().get(index).typeName(),
+                    isNew ? keepingAsText(index) : fitting(index)));
+  }
+
+  /** No column of numbers can be widened to hold an interval. */
+  private String fitting(int index) {
+    Column column = table.selected().columns().get(index);
+    return column.type().kind() == TypeKind.INTERVAL
+            && table.delivered().columns().get(index).type().kind().isNumber()
+        ? "if it is a duration in Parquet, keep its stored numbers with --type "
+            + Texts.quote(column.name() + "=BIGINT")
+        : "widen the column (see --evolve)";
+  }
+
+  /** {@code --type} names the source's columns, which {@code --select} may have renamed. */
+  private String keepingAsText(int index) {
+    String name = table.selected().columns().get(index).name();
+    return table.scanned().columns().stream().anyMatch(column -> column.name().equals(name))
+        ? "keep it as text with --type " + Texts.quote(name + "=VARCHAR")
+        : "cast it to VARCHAR";
+  }
+
+  /** The delivered rows that keep the rules, without their hidden columns. */
+  String obeying(String delivered, List<RowRule> rules) {
+    BatchShape shape = table.delivered();
+    String query = delivered;
+    if (!rules.isEmpty()) {
+      GuardedSelect checked =
+          new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
+      shape.columns().forEach(column -> checked.select(column, column, ""));
+      rules.forEach(checked::require);
+      query = checked.over(query, duckDb, ledger.guardRefusals(Conversions.Purpose.SQL_TARGET));
+    }
+    return "SELECT %s FROM %s"
+        .formatted(
+            DuckDbSql.identifiers(shape.columns().stream().map(Column::name).toList()),
+            DuckDbSql.enclose(query));
+  }
+
+  private String converted(
+      String query,
+      BatchShape from,
+      BatchShape to,
+      Conversions.Purpose purpose,
+      IntFunction<String> reason) {
+    GuardedSelect select = new GuardedSelect(from, table.scan().primaryKey(), purpose);
+    for (int i = 0; i < from.columns().size(); i++) {
+      select.select(from.columns().get(i), to.columns().get(i), reason.apply(i));
+    }
+    return select.over(query, duckDb, ledger.guardRefusals(purpose));
+  }
+}

@@ -1,0 +1,215 @@
+package dev.waybill.engine.transfer;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.run.Threads;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.target.BatchWriter;
+import dev.waybill.api.target.RemoteScan;
+import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.sql.ArrowExport;
+import dev.waybill.sql.CauseWithheldException;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.SqlWriter;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.scan.ScanQuery;
+import dev.waybill.sql.scan.SharedReader;
+import dev.waybill.sql.scan.SplitReader;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves one table's rows into its stage. Batches go straight to a writer where they can; SQL goes
+ * straight into a DuckDB table; and the two meet through DuckDB only where they must.
+ */
+public final class Transfer {
+  private final PlannedTable table;
+  private final Ledger ledger;
+  private final LoadContext context;
+  private final FirstFailure loadFailure;
+  private volatile @Nullable DuckDb connection;
+  private volatile boolean done;
+
+  /**
+   * @param loadFailure shared by the load's transfers, so that one failure stops them all
+   */
+  public Transfer(
+      PlannedTable table, Ledger ledger, LoadContext context, FirstFailure loadFailure) {
+    this.table = table;
+    this.ledger = ledger;
+    this.context = context;
+    this.loadFailure = loadFailure;
+  }
+
+  /**
+   * Hands all rows to the writers, and returns how many each took once that agrees with our count.
+   *
+   * @param writers several only if they take batches
+   * @param values sums the rows on their way; null without {@code --verify values}
+   */
+  public List<Long> fill(List<SplitWriter> writers, @Nullable ValueCheck values, int jobs) {
+    List<Long> rows;
+    try (Closer closer = new Closer()) {
+      if (table.scan() instanceof RemoteScan remote) {
+        rows = List.of(copy(remote, writers.get(0)));
+      } else if (writers.get(0) instanceof SqlWriter sql) {
+        rows = List.of(write(sql, values, jobs, closer));
+      } else {
+        rows = write(writers, values, jobs, closer);
+      }
+    } catch (CauseWithheldException e) {
+      throw findCause(jobs, e);
+    } catch (LoadException e) {
+      table.offerToWiden(e);
+      throw diagnosed(e);
+    }
+    ledger.balanceWriters(rows.stream().mapToLong(Long::longValue).sum());
+    done = true;
+    return rows;
+  }
+
+  private long copy(RemoteScan scan, SplitWriter writer) {
+    long rows = scan.copyTo(writer);
+    ledger.countScanned(rows);
+    ledger.countHandedOver(rows);
+    return rows;
+  }
+
+  private long write(SqlWriter writer, @Nullable ValueCheck values, int jobs, Closer closer) {
+    DuckDb duckDb = writer.connection();
+    ScanQuery scanned = open(duckDb, jobs, closer);
+    TableQuery layers = new TableQuery(table, ledger, duckDb);
+    String query =
+        layers.obeying(
+            layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET), writer.rules());
+    String rows = values == null ? query : values.summing(query, duckDb);
+    if (table.scan() instanceof BatchScan scan && SplitReader.readers(scan, jobs) > 1) {
+      closer.add(duckDb.inAnyOrder());
+    }
+    long written = writer.write(rows, table.mayReadTarget(), scanned.rowBytes());
+    ledger.countHandedOver(written);
+    return written;
+  }
+
+  private List<Long> write(
+      List<SplitWriter> writers, @Nullable ValueCheck values, int jobs, Closer closer) {
+
+    BatchReader batches;
+    if (table.scan() instanceof BatchScan scan && table.needsNoSql()) {
+      batches = scanned(scan, jobs);
+    } else {
+      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
+      if (writers.size() > 1 && table.readsInAnyOrder()) {
+        closer.add(duckDb.inAnyOrder());
+      }
+      ScanQuery scanned = open(duckDb, jobs, closer);
+      String query =
+          new TableQuery(table, ledger, duckDb)
+              .delivered(scanned.sql(), Conversions.Purpose.BATCH_TARGET);
+      batches =
+          new ArrowExport(
+              duckDb,
+              values == null ? query : values.summing(query, duckDb),
+              table.delivered(),
+              scanned.rowBytes().get());
+    }
+    SharedReader shared = closer.add(shared(batches, ledger::countHandedOver));
+    WriteAccount account =
+        ledger.writeAccount(values == null ? (batch, row) -> {} : values::leaveOut);
+
+    List<Long> rows =
+        Threads.runAll(
+            "writer",
+            writers.size(),
+            writers.size(),
+            index -> ((BatchWriter) writers.get(index)).write(shared, account),
+            loadFailure);
+    if (!shared.hasEnded()) {
+      throw new IllegalStateException("a writer returned before the rows ended");
+    }
+    return rows;
+  }
+
+  /** Runs the query again without streaming, which fails as early and says why. */
+  private LoadException findCause(int jobs, CauseWithheldException withheld) {
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
+      String query =
+          new TableQuery(table, ledger, duckDb)
+              .delivered(open(duckDb, jobs, closer).sql(), Conversions.Purpose.BATCH_TARGET);
+      duckDb.execute("SELECT max(hash(COLUMNS(*))) FROM " + DuckDbSql.enclose(query));
+    } catch (LoadException e) {
+      return diagnosed(e);
+    }
+    return new LoadException(
+        ErrorCode.SOURCE_FAILED,
+        "reading %s failed, and then worked; load it again".formatted(table.source().description()),
+        withheld);
+  }
+
+  private LoadException diagnosed(LoadException failure) {
+    if (table.scan() instanceof SqlScan scan) {
+      scan.diagnose(failure);
+    }
+    return failure;
+  }
+
+  private ScanQuery open(DuckDb duckDb, int jobs, Closer closer) {
+    if (table.scan() instanceof SqlScan) {
+      duckDb.trackProgress();
+      connection = duckDb;
+    }
+    return ScanQuery.open(table.scan(), scan -> scanned(scan, jobs), ledger, duckDb, closer);
+  }
+
+  private SharedReader scanned(BatchScan scan, int jobs) {
+    return shared(SplitReader.open(scan, ledger, jobs), ledger::countScanned);
+  }
+
+  private SharedReader shared(BatchReader batches, LongConsumer counter) {
+    return new SharedReader(batches, counter, context.cancellation(), loadFailure);
+  }
+
+  /** How much is done, from 0 to 1, if that is known. Any thread may ask. */
+  public OptionalDouble fraction() {
+    if (done) {
+      return OptionalDouble.of(1);
+    }
+    long weight = table.scan().weight();
+    if (weight > 0 && ledger.weightDone() > 0) {
+      return OptionalDouble.of(Math.min(1, (double) ledger.weightDone() / weight));
+    }
+    DuckDb running = connection;
+    return running == null ? OptionalDouble.empty() : running.progress();
+  }
+
+  /** The rows so far; an estimate where they do not pass through the JVM. Any thread may ask. */
+  public long rows() {
+    long counted = ledger.rowsSoFar();
+    return counted == 0 && table.scan() instanceof SqlScan scan
+        ? (long) (scan.rowCount().orElse(0) * fraction().orElse(0))
+        : counted;
+  }
+
+  public long weight() {
+    return table.scan().weight();
+  }
+
+  public PlannedTable table() {
+    return table;
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+}

@@ -1,5 +1,0 @@
-/** Files on web servers, and the requests and options of web APIs. */
-@NullMarked
-package dev.waybill.engine.web;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,151 @@
+package dev.waybill.files.format.delimited;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.TaskRunner;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.source.Scan;
+import dev.waybill.files.format.FileFormat;
+import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.typing.ColumnPlan;
+import dev.waybill.files.format.typing.ColumnProfile;
+import dev.waybill.files.format.typing.TypingRules;
+import dev.waybill.files.format.typing.TypingRules.DecimalMark;
+import dev.waybill.sql.convert.ColumnNames;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** CSV, TSV and other delimited text, in whatever dialect each file has. */
+public final class DelimitedFormat implements FileFormat {
+  /** Notices about single files beyond this many would bury the others. */
+  private static final int MOST_FILE_NOTICES = 20;
+
+  private final Function<LoadContext, Limits> limitsOfLoad;
+  private final @Nullable TaskRunner cluster;
+
+  public DelimitedFormat() {
+    this(Limits::of);
+  }
+
+  /** A format that leaves the reading of all values to a cluster, if there is one. */
+  public DelimitedFormat(@Nullable TaskRunner cluster) {
+    limitsOfLoad = Limits::of;
+    this.cluster = cluster;
+  }
+
+  DelimitedFormat(Function<LoadContext, Limits> limitsOfLoad) {
+    this.limitsOfLoad = limitsOfLoad;
+    cluster = null;
+  }
+
+  @Override
+  public Scan plan(
+      List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+    Limits limits = limitsOfLoad.apply(context);
+    List<Layout> layouts = new ArrayList<>();
+    List<String> fileNames = new ArrayList<>();
+    boolean commas = true;
+    for (InputFile file : files) {
+      context.cancellation().throwIfCancelled();
+      Layout layout = new LayoutSniffer(file, options, request).sniff(layouts.size());
+      layouts.add(layout);
+      fileNames.add(file.name());
+      commas &= layout.dialect().delimiter().equals(",");
+    }
+    DecimalMark mark = commas ? DecimalMark.POINT : DecimalMark.UNKNOWN;
+    TypingRules rules = new TypingRules(options, request, context.timeZone(), mark);
+    TableColumns columns = new TableColumns(layouts, new ColumnNames(request.targetTypes()));
+
+    Profiler profiler = new Profiler(layouts, columns, rules, options, limits, context);
+    Evidence seen = Evidence.EVERYTHING;
+    boolean readsAll = request.evidence() == Evidence.EVERYTHING;
+    if (!readsAll && !profiler.sample()) {
+      readsAll = profiler.profiles.stream().anyMatch(ColumnProfile::needsEverything);
+      if (readsAll) {
+        profiler = new Profiler(profiler.layouts, columns, rules, options, limits, context);
+      } else {
+        seen = Evidence.SAMPLE;
+      }
+    }
+    Spread spread = cluster == null ? null : new Spread(cluster);
+    if (readsAll && (spread == null || !spread.observe(profiler, columns, rules, options))) {
+      profiler.observeEverything();
+    }
+
+    Origins origins = new Origins(List.copyOf(fileNames), "line");
+    List<ColumnPlan> plans = new ArrayList<>();
+    BitSet kept = new BitSet();
+    for (int column = 0; column < columns.size(); column++) {
+      ColumnProfile profile = profiler.profiles.get(column);
+      plans.add(profile.decide(seen, origins));
+      kept.set(column, !columns.isTrailing(column) || profile.values() > 0);
+    }
+    List<String> decisions = dialects(profiler.layouts);
+    if (kept.cardinality() < columns.size()) {
+      decisions.add("the empty column that a delimiter at the end of each line makes is left out");
+    }
+    List<String> notices = fileNotices(layouts);
+    notices.addAll(columns.notices(kept));
+    for (ColumnPlan plan : plans) {
+      decisions.addAll(plan.decisions());
+      notices.addAll(plan.notices());
+    }
+    TablePlan table = new TablePlan(columns, plans, kept, rules, options, seen);
+    return new DelimitedScan(
+        profiler.layouts, table, origins, decisions, notices, limits, context, spread);
+  }
+
+  /** A sentence for each way in which some of the files are written. */
+  private static List<String> dialects(List<Layout> layouts) {
+    Map<String, List<Layout>> alike = new LinkedHashMap<>();
+    for (Layout layout : layouts) {
+      alike.computeIfAbsent(describe(layout), key -> new ArrayList<>()).add(layout);
+    }
+    List<String> sentences = new ArrayList<>();
+    for (Map.Entry<String, List<Layout>> group : alike.entrySet()) {
+      List<Layout> members = group.getValue();
+      String others = members.size() > 1 ? " and " + Texts.count(members.size() - 1, "other") : "";
+      String subject = alike.size() > 1 ? members.get(0).file().name() + others + ": " : "";
+      sentences.add(subject + group.getKey());
+    }
+    return sentences;
+  }
+
+  private static String describe(Layout layout) {
+    Dialect dialect = layout.dialect();
+    return (layout.width() == 1
+            ? "text in one column"
+            : "text separated by " + dialect.delimiterName())
+        + (dialect.padded() ? " and a space" : "")
+        + (layout.width() > layout.names().size() ? ", with one at the end of each row" : "")
+        + (layout.charset().equals(UTF_8) ? "" : ", in " + layout.charset().name())
+        + (layout.hasHeader() ? ", with a header" : ", without a header")
+        + (layout.titleRows() > 0 ? ", below " + Texts.count(layout.titleRows(), "title row") : "");
+  }
+
+  private static List<String> fileNotices(List<Layout> layouts) {
+    List<String> notices = new ArrayList<>();
+    int untold = 0;
+    for (Layout layout : layouts) {
+      if (notices.size() < MOST_FILE_NOTICES) {
+        notices.addAll(layout.notices());
+      } else if (!layout.notices().isEmpty()) {
+        untold++;
+      }
+    }
+    if (untold > 0) {
+      notices.add("there are such notices about " + Texts.count(untold, "more file"));
+    }
+    return notices;
+  }
+}

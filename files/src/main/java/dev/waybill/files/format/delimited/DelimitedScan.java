@@ -1,0 +1,59 @@
+package dev.waybill.files.format.delimited;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.AssumedHeader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.InputFile;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads each file as one split, in order. The parallel work happens inside a split. */
+record DelimitedScan(
+    List<Layout> layouts,
+    TablePlan table,
+    Origins origins,
+    List<String> decisions,
+    List<String> notices,
+    Limits limits,
+    LoadContext context,
+    @Nullable Spread spread)
+    implements BatchScan, FileRun.Decided {
+  @Override
+  public List<FileRun> runs(long bytes) {
+    return requireNonNull(spread).runs(layouts, table, origins, bytes);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return table.kept().stream().mapToObj(column -> table.plans().get(column).column()).toList();
+  }
+
+  @Override
+  public List<AssumedHeader> assumedHeaders() {
+    return layouts.stream().flatMap(layout -> Stream.ofNullable(layout.assumedHeader())).toList();
+  }
+
+  @Override
+  public boolean hasRawText() {
+    return true;
+  }
+
+  @Override
+  public List<Split> splits() {
+    return InputFile.splits(layouts.stream().map(Layout::file).toList());
+  }
+
+  @Override
+  public BatchReader read(Split split, ReadAccount account) {
+    return new DelimitedReader(layouts.get(split.index()), table, limits, context, account);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.waybill.files.format.delimited;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.sql.convert.ColumnNames;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The columns of several files, matched by name in any letter case. */
+final class TableColumns implements Serializable {
+  private final transient List<Layout> layouts;
+  private final List<String> names = new ArrayList<>();
+  private final List<int[]> columnsByFile = new ArrayList<>();
+
+  /** The columns that are more than what a delimiter at the end of a header makes. */
+  private final BitSet intended = new BitSet();
+
+  TableColumns(List<Layout> layouts, ColumnNames naming) {
+    this.layouts = List.copyOf(layouts);
+    Map<String, Integer> indexes = new HashMap<>();
+    for (Layout layout : layouts) {
+      List<String> unique = naming.names(layout.file().name(), layout.names());
+      int[] columns = new int[unique.size()];
+      for (int field = 0; field < columns.length; field++) {
+        columns[field] =
+            indexes.computeIfAbsent(UniqueNames.fold(unique.get(field)), key -> size());
+        if (columns[field] == size()) {
+          names.add(unique.get(field));
+        }
+      }
+      boolean named = false;
+      for (int field = columns.length - 1; field >= 0; field--) {
+        named |= field == 0 || !layout.names().get(field).isEmpty();
+        if (named) {
+          intended.set(columns[field]);
+        }
+      }
+      columnsByFile.add(columns);
+      if (size() > Limits.MOST_COLUMNS) {
+        throw new LoadException(
+            ErrorCode.LIMIT_EXCEEDED,
+            layout.file().name()
+                + " brings the table past the limit of "
+                + Texts.count(Limits.MOST_COLUMNS, "column")
+                + "; check that the files have headers, and belong to one table");
+      }
+    }
+  }
+
+  int size() {
+    return names.size();
+  }
+
+  String name(int column) {
+    return names.get(column);
+  }
+
+  /** For each field of a file's rows, its column. Not to be changed. */
+  int[] of(Layout layout) {
+    return columnsByFile.get(layout.index());
+  }
+
+  /** Whether the column has no name and none after it, and so is left out if it has no values. */
+  boolean isTrailing(int column) {
+    return !intended.get(column);
+  }
+
+  /** Reports renames, and the files that lack a column, for the columns that are kept. */
+  List<String> notices(BitSet kept) {
+    Set<String> notices = new LinkedHashSet<>();
+    int[] lacking = new int[size()];
+    String[] firstLacking = new String[size()];
+    for (Layout layout : layouts) {
+      int[] columns = of(layout);
+      BitSet absent = (BitSet) kept.clone();
+      for (int field = 0; field < columns.length; field++) {
+        absent.clear(columns[field]);
+        String written = layout.names().get(field);
+        String name = name(columns[field]);
+        if (kept.get(columns[field]) && !UniqueNames.fold(written).equals(UniqueNames.fold(name))) {
+          String cause =
+              written.isEmpty() ? "has no name" : "repeats the name " + Texts.quote(written);
+          notices.add(
+              "column " + (field + 1) + " " + cause + ", and is renamed " + Texts.quote(name));
+        }
+      }
+      for (int column = absent.nextSetBit(0); column >= 0; column = absent.nextSetBit(column + 1)) {
+        if (lacking[column]++ == 0) {
+          firstLacking[column] = layout.file().name();
+        }
+      }
+    }
+    for (int column = 0; column < lacking.length; column++) {
+      if (lacking[column] > 0) {
+        notices.add(
+            "column "
+                + Texts.quote(name(column))
+                + " is missing from "
+                + firstLacking[column]
+                + (lacking[column] > 1
+                    ? " and " + Texts.count(lacking[column] - 1, "other file")
+                    : "")
+                + ", whose rows have NULL there");
+      }
+    }
+    return List.copyOf(notices);
+  }
+}

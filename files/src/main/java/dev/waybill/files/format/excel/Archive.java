@@ -1,0 +1,162 @@
+package dev.waybill.files.format.excel;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.files.format.InputFile;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/** The zip archive that a workbook is: XML parts, which name each other through links. */
+final class Archive implements AutoCloseable {
+  /** How the container starts that Excel uses for .xls and for encrypted workbooks. */
+  private static final byte[] COMPOUND_FILE = HexFormat.of().parseHex("d0cf11e0a1b11ae1");
+
+  /**
+   * @param kind the last word of the link's type, such as {@code worksheet}
+   */
+  record Link(String kind, String part) {}
+
+  private final String name;
+  private final ZipFile zip;
+  private final Map<String, ZipEntry> entries = new HashMap<>();
+
+  Archive(InputFile file) {
+    name = file.name();
+    Path path = file.local();
+    try {
+      refuseOtherFiles(path);
+      zip = new ZipFile(path.toFile());
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    zip.stream().forEach(entry -> entries.put(normalize(entry.getName()), entry));
+  }
+
+  private void refuseOtherFiles(Path path) throws IOException {
+    byte[] start;
+    try (InputStream in = Files.newInputStream(path)) {
+      start = in.readNBytes(COMPOUND_FILE.length);
+    }
+    if (start.length == 0) {
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT, name + ": the file is empty; export it again");
+    }
+    if (Arrays.equals(start, COMPOUND_FILE)) {
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT,
+          name
+              + ": the workbook is encrypted, or in the old .xls format;"
+              + " save it as .xlsx, without a password");
+    }
+    if (start[0] != 'P' || (start.length > 1 && start[1] != 'K')) {
+      throw notXlsx();
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Opens a part whose checksum is right. Checking first keeps damage from passing as data. */
+  Xml open(String part) {
+    ZipEntry entry = entries.get(part);
+    if (entry == null) {
+      throw damaged("its part " + Texts.quote(part) + " is missing", null);
+    }
+    try {
+      try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
+        in.transferTo(OutputStream.nullOutputStream());
+        if (in.getChecksum().getValue() != entry.getCrc()) {
+          throw damaged("the checksum of " + Texts.quote(part) + " is wrong", null);
+        }
+      }
+      return new Xml(zip.getInputStream(entry), entry.getSize(), part, this);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** The links of a part, by id. The archive itself is the part with no name. */
+  Map<String, Link> links(String part) {
+    String folder = part.substring(0, part.lastIndexOf('/') + 1);
+    String list = folder + "_rels/" + part.substring(folder.length()) + ".rels";
+    Map<String, Link> links = new LinkedHashMap<>();
+    if (!entries.containsKey(list)) {
+      return links;
+    }
+    try (Xml xml = open(list)) {
+      while (xml.nextElement()) {
+        if (xml.is("Relationship")) {
+          String type = xml.attribute("Type", "");
+          String target = xml.attribute("Target", "");
+          links.put(
+              xml.attribute("Id", ""),
+              new Link(
+                  type.substring(type.lastIndexOf('/') + 1),
+                  normalize(target.startsWith("/") ? target : folder + target)));
+        }
+      }
+    }
+    return links;
+  }
+
+  /** Part names ignore letter case, and links may be relative. */
+  private static String normalize(String path) {
+    Deque<String> steps = new ArrayDeque<>();
+    for (String step : path.toLowerCase(Locale.ROOT).split("[/\\\\]", -1)) {
+      if (step.equals("..")) {
+        steps.pollLast();
+      } else if (!step.isEmpty() && !step.equals(".")) {
+        steps.add(step);
+      }
+    }
+    return String.join("/", steps);
+  }
+
+  LoadException notXlsx() {
+    return new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        name + ": not an xlsx workbook; save it as .xlsx, or name its format with --format");
+  }
+
+  LoadException damaged(String how, @Nullable Throwable cause) {
+    return new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        name + ": the workbook is damaged (" + how + "); copy or save it again",
+        cause);
+  }
+
+  LoadException failure(IOException e) {
+    return e instanceof ZipException || e instanceof EOFException
+        ? damaged("its zip archive is cut short or corrupt", e)
+        : LoadException.ofFile(ErrorCode.SOURCE_FAILED, "cannot read " + name, e);
+  }
+
+  @Override
+  public void close() {
+    try {
+      zip.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.waybill.files.format.excel;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.AssumedHeader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import dev.waybill.files.format.InputFile;
+import java.util.List;
+import java.util.SortedMap;
+
+/**
+ * Workbooks as one table.
+ *
+ * @param layouts for each file, the table's columns by their position in its sheet
+ */
+record ExcelScan(
+    List<InputFile> files,
+    FileOptions options,
+    LoadContext context,
+    Origins origins,
+    List<SheetColumn.Plan> plans,
+    List<SortedMap<Integer, SheetColumn>> layouts,
+    List<String> decisions,
+    List<String> notices,
+    List<AssumedHeader> assumedHeaders)
+    implements BatchScan {
+  @Override
+  public List<Column> columns() {
+    return plans.stream().map(SheetColumn.Plan::column).toList();
+  }
+
+  @Override
+  public boolean hasRawText() {
+    return true;
+  }
+
+  @Override
+  public List<Split> splits() {
+    return InputFile.splits(files);
+  }
+
+  @Override
+  public BatchReader read(Split split, ReadAccount account) {
+    return new SheetBatches(this, split.index(), account);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.waybill.files.format.excel;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.excel.Cell.Kind;
+import dev.waybill.files.format.excel.NumberFormat.Meaning;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+
+/** Turns the double that a cell stores into the number, code, date or time that it stands for. */
+final class NumberCells {
+  private static final MathContext SHOWN_BY_EXCEL = new MathContext(15);
+
+  /** A number that Excel shows with no more digits than this has only noise beyond them. */
+  private static final int MOST_DIGITS_BEFORE_NOISE = 13;
+
+  private static final long MILLIS_PER_DAY = 86_400_000;
+  private static final LocalDate DAY_ZERO_1900 = LocalDate.of(1899, 12, 30);
+  private static final LocalDate DAY_ZERO_1904 = LocalDate.of(1904, 1, 1);
+
+  /** The serial of 1900-02-29, a day that only spreadsheets have. */
+  private static final long FALSE_LEAP_DAY = 60;
+
+  private static final double LARGEST_SERIAL = 2_958_466;
+
+  /** A time of day that passed midnight is a sum of times, unless it is large enough for a date. */
+  private static final long LONGEST_SUM_IN_DAYS = 366;
+
+  private final boolean countsFrom1904;
+
+  NumberCells(boolean countsFrom1904) {
+    this.countsFrom1904 = countsFrom1904;
+  }
+
+  Cell cell(int column, String stored, NumberFormat format) {
+    Meaning meaning = format.meaning();
+    if (meaning == Meaning.NUMBER && isWhole(stored)) {
+      return Cell.of(column, Kind.NUMBER, stored);
+    }
+    double value;
+    try {
+      value = Double.parseDouble(stored);
+    } catch (NumberFormatException e) {
+      return Cell.of(column, Kind.ERROR, stored);
+    }
+    if (!Double.isFinite(value)) {
+      return Cell.of(column, Kind.ERROR, stored);
+    }
+    return switch (meaning) {
+      case NUMBER -> number(column, value);
+      case CODE -> {
+        Cell number =
+            isWhole(stored) ? Cell.of(column, Kind.NUMBER, stored) : number(column, value);
+        yield value >= 0 && isWhole(number.text())
+            ? Cell.of(column, Kind.CODE, format.code(number.text()))
+            : number;
+      }
+      case DATE, TIMESTAMP, TIME, DURATION ->
+          Math.abs(value) < LARGEST_SERIAL ? moment(column, value, meaning) : number(column, value);
+    };
+  }
+
+  /** Whole numbers stay as written: other programs than Excel write ids of 16 digits and more. */
+  private static boolean isWhole(String text) {
+    int first = text.startsWith("-") ? 1 : 0;
+    for (int i = first; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return text.equals("0") || (text.length() > first && text.charAt(first) != '0');
+  }
+
+  private static Cell number(int column, double value) {
+    // Before Java 19, Double.toString does not always find the shortest digits.
+    BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
+    if (shortest.precision() <= SHOWN_BY_EXCEL.getPrecision()) {
+      return Cell.of(column, Kind.NUMBER, spell(shortest));
+    }
+    BigDecimal shown = shortest.round(SHOWN_BY_EXCEL).stripTrailingZeros();
+    return shown.precision() - Math.min(0, shown.scale()) <= MOST_DIGITS_BEFORE_NOISE
+        ? new Cell(column, Kind.NUMBER, spell(shown), spell(shortest))
+        : Cell.of(column, Kind.FRACTION, spell(shortest));
+  }
+
+  private static String spell(BigDecimal number) {
+    int digits = Math.max(number.scale(), number.precision() - number.scale());
+    return digits > DataType.MAX_DECIMAL_PRECISION ? number.toString() : number.toPlainString();
+  }
+
+  /** Excel's finest unit is the millisecond; what a serial holds below that is rounding error. */
+  private Cell moment(int column, double serial, Meaning meaning) {
+    long millis = Math.round(serial * MILLIS_PER_DAY);
+    long days = Math.floorDiv(millis, MILLIS_PER_DAY);
+    long timeOfDay = Math.floorMod(millis, MILLIS_PER_DAY);
+    if (meaning == Meaning.DURATION
+        || (meaning == Meaning.TIME && days != 0 && days < LONGEST_SUM_IN_DAYS)) {
+      return Cell.of(column, Kind.DURATION, (millis < 0 ? "-" : "") + clock(Math.abs(millis)));
+    }
+    if (days == 0 && (meaning == Meaning.TIME || (!countsFrom1904 && timeOfDay != 0))) {
+      return Cell.of(column, Kind.TIME, clock(timeOfDay));
+    }
+    boolean isDate = meaning == Meaning.DATE && timeOfDay == 0;
+    String time = isDate ? "" : " " + clock(timeOfDay);
+    if (!countsFrom1904 && (days == 0 || days == FALSE_LEAP_DAY)) {
+      return Cell.of(column, Kind.ERROR, (days == 0 ? "1900-01-00" : "1900-02-29") + time);
+    }
+    LocalDate date =
+        countsFrom1904
+            ? DAY_ZERO_1904.plusDays(days)
+            : DAY_ZERO_1900.plusDays(days > 0 && days < FALSE_LEAP_DAY ? days + 1 : days);
+    return Cell.of(column, isDate ? Kind.DATE : Kind.TIMESTAMP, date + time);
+  }
+
+  private static String clock(long millis) {
+    long seconds = millis / 1000;
+    String whole =
+        padded(seconds / 3600, 2)
+            + ":"
+            + padded(seconds / 60 % 60, 2)
+            + ":"
+            + padded(seconds % 60, 2);
+    return millis % 1000 == 0 ? whole : whole + "." + padded(millis % 1000, 3);
+  }
+
+  private static String padded(long number, int width) {
+    String digits = Long.toString(number);
+    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+  }
+}

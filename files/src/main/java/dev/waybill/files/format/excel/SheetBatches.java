@@ -1,0 +1,188 @@
+package dev.waybill.files.format.excel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.SampleMisledException;
+import dev.waybill.api.type.Column;
+import dev.waybill.files.format.typing.ColumnWriter.Outcome;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the table of one workbook as batches. */
+final class SheetBatches implements BatchReader {
+  /** The most that a cell takes in a vector, besides its text. */
+  private static final int SLOT_BYTES = 16;
+
+  private final ExcelScan scan;
+  private final LoadContext context;
+  private final int fileIndex;
+  private final ReadAccount account;
+  private final List<Column> columns;
+  private final SheetTable table;
+
+  /** By position in the sheet, the table's column; -1 for none. */
+  private final int[] targets;
+
+  private long reported;
+  private boolean ended;
+
+  SheetBatches(ExcelScan scan, int fileIndex, ReadAccount account) {
+    this.scan = scan;
+    this.context = scan.context();
+    this.fileIndex = fileIndex;
+    this.account = account;
+    columns = scan.columns();
+    Map<SheetColumn, Integer> positions = new HashMap<>();
+    scan.plans().forEach(plan -> positions.put(plan.source(), positions.size()));
+    SortedMap<Integer, SheetColumn> layout = scan.layouts().get(fileIndex);
+    targets = new int[layout.lastKey() + 1];
+    Arrays.setAll(targets, i -> positions.getOrDefault(layout.get(i), -1));
+    table = new SheetTable(scan.files().get(fileIndex), scan.options(), context);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (ended) {
+      return null;
+    }
+    context.cancellation().throwIfCancelled();
+    List<Row> rows = new ArrayList<>();
+    // Until they are written, cells take several times the room that they will in the batch.
+    for (long bytes = 0; bytes < context.batchBytes() / 2 && !ended; ) {
+      Row row = table.next();
+      if (row == null) {
+        ended = true;
+        skip("title row", table.titleRows());
+        skip("blank row", table.blankRows());
+      } else {
+        rows.add(row);
+        bytes += (long) SLOT_BYTES * columns.size();
+        bytes += row.cells().stream().mapToLong(cell -> cell.text().length()).sum();
+      }
+    }
+    long done = (long) (table.progress() * scan.files().get(fileIndex).size());
+    account.advance(done - reported);
+    reported = done;
+    return write(rows);
+  }
+
+  private void skip(String kind, int rows) {
+    if (rows > 0) {
+      account.skip(kind, rows);
+    }
+  }
+
+  private Batch write(List<Row> rows) {
+    List<FieldVector> vectors = new ArrayList<>();
+    BigIntVector origins = new BigIntVector("origin", context.allocator());
+    VarCharVector raw =
+        context.keepsRawText() ? new VarCharVector("raw", context.allocator()) : null;
+    Batch unfinished = new Batch(0, vectors, origins, raw);
+    try {
+      List<CellWriter> writers = new ArrayList<>();
+      for (SheetColumn.Plan plan : scan.plans()) {
+        FieldVector vector =
+            BatchLayout.field(plan.column().name(), plan.column().type())
+                .createVector(context.allocator());
+        vectors.add(vector);
+        vector.setInitialCapacity(rows.size() + 1);
+        vector.allocateNew();
+        writers.add(new CellWriter(plan, vector));
+      }
+      origins.allocateNew(rows.size() + 1);
+      int count = 0;
+      for (Row row : rows) {
+        if (writeRow(row, count, writers)) {
+          origins.set(count, Origins.of(fileIndex, row.number()));
+          if (raw != null) {
+            raw.setSafe(count, rawText(row).getBytes(UTF_8));
+          }
+          count++;
+        }
+      }
+      for (CellWriter writer : writers) {
+        writer.finish(count);
+      }
+      origins.setValueCount(count);
+      if (raw != null) {
+        raw.setValueCount(count);
+      }
+      return new Batch(count, vectors, origins, raw);
+    } catch (RuntimeException | Error e) {
+      unfinished.close();
+      throw e;
+    }
+  }
+
+  /** Returns false if the row was rejected. */
+  private boolean writeRow(Row row, int index, List<CellWriter> writers) {
+    Cell[] cells = new Cell[writers.size()];
+    for (Cell cell : row.cells()) {
+      if (cell.column() >= targets.length || targets[cell.column()] < 0) {
+        throw new SampleMisledException(place(row));
+      }
+      cells[targets[cell.column()]] = cell;
+    }
+    int refused = -1;
+    for (int i = 0; i < cells.length; i++) {
+      Outcome outcome = writers.get(i).write(index, cells[i]);
+      if (outcome == Outcome.MISLED) {
+        throw new SampleMisledException(place(row));
+      }
+      if (outcome == Outcome.REFUSED && refused < 0) {
+        refused = i;
+      }
+    }
+    if (refused >= 0) {
+      account.reject(
+          new Rejection(
+              ErrorCode.VALUE_REFUSED,
+              place(row),
+              columns.get(refused).name(),
+              writers.get(refused).reason(),
+              context.keepsRawText() ? rawText(row) : null));
+    }
+    return refused < 0;
+  }
+
+  private Place place(Row row) {
+    return scan.origins().place(Origins.of(fileIndex, row.number()));
+  }
+
+  /** A row has no text of its own, so this is a JSON object of its cells' text. */
+  private String rawText(Row row) {
+    StringJoiner json = new StringJoiner(",", "{", "}");
+    for (Cell cell : row.cells()) {
+      json.add(quoted(columns.get(targets[cell.column()]).name()) + ":" + quoted(cell.text()));
+    }
+    return json.toString();
+  }
+
+  private static String quoted(String text) {
+    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+  }
+
+  @Override
+  public void close() {
+    table.close();
+  }
+}

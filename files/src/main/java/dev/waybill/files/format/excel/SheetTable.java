@@ -1,0 +1,132 @@
+package dev.waybill.files.format.excel;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Place;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.source.AssumedHeader;
+import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.excel.Workbook.Sheet;
+import dev.waybill.files.format.typing.FirstRows.Verdict;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table on the chosen sheet of a workbook: its header, and then its rows. */
+final class SheetTable implements AutoCloseable {
+  private final Closer closer = new Closer();
+  private final Workbook workbook;
+  private final Sheet sheet;
+  private final SheetReader reader;
+  private final Deque<Row> head = new ArrayDeque<>();
+  private @Nullable Row header;
+  private Optional<String> doubt = Optional.empty();
+  private Optional<AssumedHeader> assumedHeader = Optional.empty();
+  private int firstColumn;
+  private int titleRows;
+  private int lastRow;
+  private int rowsWithCells;
+
+  SheetTable(InputFile file, FileOptions options, LoadContext context) {
+    workbook = closer.add(new Workbook(file, context));
+    try {
+      sheet = workbook.choose(options.sheet());
+      reader = closer.add(workbook.read(sheet));
+      findStart(file.name(), options);
+    } catch (RuntimeException e) {
+      closer.close();
+      throw e;
+    }
+  }
+
+  private void findStart(String name, FileOptions options) {
+    int skip = requireNonNullElse(options.skip(), 0);
+    Row row;
+    while (head.size() < Heading.HEAD_ROWS && (row = read()) != null) {
+      if (row.number() <= skip) {
+        titleRows++;
+      } else {
+        head.add(row);
+      }
+    }
+    if (head.isEmpty()) {
+      return;
+    }
+    Heading heading = Heading.of(new ArrayList<>(head), options);
+    for (int i = 0; i < heading.titleRows(); i++) {
+      head.remove();
+      titleRows++;
+    }
+    firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
+    if (options.header() == null) {
+      Place place = Place.row(name, head.element().number());
+      doubt = heading.firstRow().notice(place);
+      assumedHeader = Heading.rowsFrom(new ArrayList<>(head), 0).assumedHeader(place, options);
+    }
+    header = heading.firstRow() == Verdict.DATA ? null : head.remove();
+  }
+
+  private @Nullable Row read() {
+    Row row = reader.next();
+    if (row != null) {
+      lastRow = row.number();
+      rowsWithCells++;
+    }
+    return row;
+  }
+
+  String sheetName() {
+    return sheet.name();
+  }
+
+  List<Sheet> otherSheets() {
+    return workbook.besides(sheet);
+  }
+
+  @Nullable Row header() {
+    return header;
+  }
+
+  /** A notice, if the first row may have been mistaken. */
+  Optional<String> doubt() {
+    return doubt;
+  }
+
+  Optional<AssumedHeader> assumedHeader() {
+    return assumedHeader;
+  }
+
+  /** The leftmost column that the first rows use. */
+  int firstColumn() {
+    return firstColumn;
+  }
+
+  int titleRows() {
+    return titleRows;
+  }
+
+  /** The rows without cells, down to the last one read. */
+  int blankRows() {
+    return lastRow - rowsWithCells;
+  }
+
+  /** The next row of data, or null at the end. */
+  @Nullable Row next() {
+    return head.isEmpty() ? read() : head.remove();
+  }
+
+  /** How much of the sheet was read, from 0 to 1. */
+  double progress() {
+    return reader.progress();
+  }
+
+  @Override
+  public void close() {
+    closer.close();
+  }
+}

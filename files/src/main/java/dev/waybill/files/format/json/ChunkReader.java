@@ -1,0 +1,158 @@
+package dev.waybill.files.format.json;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.TextStream;
+import dev.waybill.files.format.json.BadRecordException.Fault;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a file into chunks of whole records, which can then be parsed side by side. */
+final class ChunkReader implements RecordFeed {
+  private static final int LARGEST_RECORD = 512 << 20;
+  private static final int MEMORY_PER_RECORD = 8;
+  private static final int HEAP_PER_RECORD = 3;
+
+  private final String file;
+  private final int fileIndex;
+  private final int bufferBytes;
+  private final int largestRecord;
+  private final int jobs;
+  private final TextStream input;
+  private final Layout layout;
+  private final RecordFinder finder;
+  private byte[] buffer = new byte[0];
+  private int filled;
+  private boolean ended;
+  private long skippedLines;
+  private int idleTurns;
+
+  ChunkReader(
+      InputFile file,
+      int fileIndex,
+      FileOptions options,
+      LoadContext context,
+      LongConsumer progress) {
+    this.file = file.name();
+    this.fileIndex = fileIndex;
+    bufferBytes = context.batchBytes() / 2;
+    long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD;
+    largestRecord =
+        (int) Math.min(LARGEST_RECORD, Math.min(context.memory() / MEMORY_PER_RECORD, heapShare));
+    jobs = context.jobs();
+    input = TextStream.open(file, options.encoding(), progress);
+    try {
+      // Many small files should not each take a large buffer.
+      read(0, Layout.HEAD_BYTES);
+      refuseWideText();
+      skipLines(requireNonNullElse(options.skip(), 0));
+      layout = Layout.of(buffer, filled);
+      finder = new RecordFinder(file.name(), layout, skippedLines + 1);
+      finder.resume(buffer, filled, ended);
+    } catch (RuntimeException e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  /** Moves the text from an index on to a new buffer, for chunks may still be using the old. */
+  private void read(int from, int capacity) {
+    byte[] next = new byte[capacity + Bytes.SLACK];
+    System.arraycopy(buffer, from, next, 0, filled - from);
+    buffer = next;
+    filled = input.fill(buffer, filled - from, capacity);
+    ended = filled < capacity;
+  }
+
+  /** UTF-16 with no byte order mark can pass as UTF-8, but JSON has no zero bytes. */
+  private void refuseWideText() {
+    if (filled > 1 && (buffer[0] == 0 || buffer[1] == 0)) {
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT,
+          Place.line(file, 1)
+              + ": the text has zero bytes; name the file's encoding with --encoding,"
+              + " such as UTF-16LE");
+    }
+  }
+
+  private void skipLines(int count) {
+    int at = 0;
+    while (skippedLines < count && at < filled) {
+      skippedLines += buffer[at++] == '\n' ? 1 : 0;
+      if (at == filled || skippedLines == count) {
+        read(at, Layout.HEAD_BYTES);
+        at = 0;
+      }
+    }
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  /** The lines that {@code --skip} passed over. */
+  long skippedLines() {
+    return skippedLines;
+  }
+
+  @Override
+  public @Nullable Chunk next(int mostRecords, int mostBytes) {
+    if (idleTurns > 0) {
+      idleTurns--;
+      return new Chunk(file, fileIndex, input.charset(), layout, new byte[0]);
+    }
+    while (true) {
+      Chunk chunk = new Chunk(file, fileIndex, input.charset(), layout, buffer);
+      boolean more = true;
+      while (more && chunk.size() < mostRecords && chunk.textBytes() < mostBytes) {
+        more = finder.findNext(chunk);
+      }
+      if (!chunk.isEmpty()) {
+        // Empty chunks take the places of those read ahead, so that huge records come one by one.
+        idleTurns = Math.min(jobs + 1, chunk.textBytes() / bufferBytes / 2);
+        return chunk;
+      }
+      if (ended) {
+        return null;
+      }
+      int rest = filled - finder.position();
+      if (rest > largestRecord) {
+        throw tooLarge(finder.position());
+      }
+      read(finder.position(), Math.max(bufferBytes, Math.min(2 * rest, largestRecord + 1)));
+      finder.resume(buffer, filled, ended);
+    }
+  }
+
+  private LoadException tooLarge(int from) {
+    // A bracket that is never closed makes the rest of the file look like one record.
+    try {
+      new Records(buffer, bufferBytes).add(from, Math.min(filled, from + bufferBytes), 0);
+    } catch (BadRecordException e) {
+      if (e.fault() == Fault.SYNTAX && e.linesBefore() > 0) {
+        Place place = Place.line(file, finder.line() + e.linesBefore());
+        return new LoadException(e.code(), place + ": " + e.reason() + "; correct it", e);
+      }
+    }
+    return new LoadException(
+        ErrorCode.LIMIT_EXCEEDED,
+        Place.line(file, finder.line())
+            + ": the record is longer than "
+            + Texts.count(largestRecord, "byte")
+            + "; split it"
+            + (largestRecord < LARGEST_RECORD ? ", or raise --memory" : ""));
+  }
+
+  @Override
+  public void close() {
+    input.close();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.waybill.files.format.json;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.InputFile;
+import java.util.List;
+
+/**
+ * JSON files as one table. They are read in turn, each by all the workers.
+ *
+ * @param first the index of the first among the table's files
+ */
+record JsonScan(
+    int first,
+    List<InputFile> files,
+    FileOptions options,
+    LoadContext context,
+    Origins origins,
+    RecordPlan plan,
+    List<String> decisions,
+    List<String> notices)
+    implements BatchScan, FileRun.Decided {
+  private record Decisions(FileOptions options, Origins origins, RecordPlan plan)
+      implements FileRun.Reader {
+    @Override
+    public Scan open(int first, List<InputFile> files, LoadContext context) {
+      return new JsonScan(
+          first, files, options, context, origins, plan.in(context), List.of(), List.of());
+    }
+  }
+
+  @Override
+  public List<FileRun> runs(long bytes) {
+    return FileRun.of(files, 0, files.size(), bytes, new Decisions(options, origins, plan));
+  }
+
+  @Override
+  public List<Column> columns() {
+    return plan.columns();
+  }
+
+  @Override
+  public boolean hasRawText() {
+    return true;
+  }
+
+  @Override
+  public List<Split> splits() {
+    return InputFile.splits(files);
+  }
+
+  @Override
+  public BatchReader read(Split split, ReadAccount account) {
+    int index = split.index();
+    ChunkReader chunks =
+        new ChunkReader(files.get(index), first + index, options, context, account::advance);
+    if (chunks.skippedLines() > 0) {
+      account.skip("title line", chunks.skippedLines());
+    }
+    return new RecordReader(chunks, plan, account, 1, context);
+  }
+}

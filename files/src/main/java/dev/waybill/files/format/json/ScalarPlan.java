@@ -1,0 +1,115 @@
+package dev.waybill.files.format.json;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.typing.ColumnPlan;
+import dev.waybill.files.format.typing.ColumnWriter;
+import dev.waybill.files.format.typing.ColumnWriter.Outcome;
+import java.io.Writer;
+import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Values that go to a vector without members.
+ *
+ * @param kind the one kind that was seen, where the plan rests on that
+ */
+record ScalarPlan(ColumnPlan column, Takes takes, Kind kind, ScalarRules rules)
+    implements ValuePlan {
+  /** Which values the plan foresees. */
+  enum Takes {
+    ONE_KIND,
+    /** Strings that are dates. */
+    DATES,
+    /** Anything, converted by its text to a type that was asked for. */
+    ANY_KIND,
+    /** Anything, as JSON. */
+    JSON,
+    /** Only {@code {}}, as JSON: a struct needs a member. */
+    EMPTY_OBJECTS
+  }
+
+  @Override
+  public DataType type() {
+    if (isJson()) {
+      return DataType.JSON;
+    }
+    return kind == Kind.UUID ? DataType.of(TypeKind.UUID) : column.type();
+  }
+
+  private boolean isJson() {
+    return takes == Takes.JSON || takes == Takes.EMPTY_OBJECTS;
+  }
+
+  private boolean foresees(Records records, int value) {
+    return switch (takes) {
+      case ONE_KIND -> records.kind(value) == kind || keepsType(records.kind(value));
+      case DATES -> records.kind(value) == kind && rules.mayBeDate(records, value);
+      case EMPTY_OBJECTS -> records.kind(value) == kind && records.after(value) == value + 1;
+      case ANY_KIND, JSON -> true;
+    };
+  }
+
+  private boolean keepsType(Kind found) {
+    return kind.with(found) == kind || (kind == Kind.NUMBER && found == Kind.LONG);
+  }
+
+  /** The kind whose bits the column takes without a detour through text, if there is one. */
+  private @Nullable Kind unspelled() {
+    DataType type = column.type();
+    return type.kind() == TypeKind.DOUBLE
+        ? Kind.DOUBLE
+        : type.kind() == TypeKind.TIMESTAMPTZ && type.size() == DataType.MICROSECONDS
+            ? Kind.INSTANT
+            : null;
+  }
+
+  @Override
+  public Writer writer(FieldVector vector, Verdict verdict) {
+    return new ScalarWriter(column.writer(vector), verdict);
+  }
+
+  private final class ScalarWriter implements Writer {
+    private final ColumnWriter out;
+    private final Verdict verdict;
+    private final JsonBuffer json = new JsonBuffer();
+    private final @Nullable Kind unspelled = unspelled();
+
+    ScalarWriter(ColumnWriter out, Verdict verdict) {
+      this.out = out;
+      this.verdict = verdict;
+    }
+
+    @Override
+    public void write(int row, Records records, int value) {
+      Outcome outcome;
+      if (!foresees(records, value)) {
+        outcome = Outcome.MISLED;
+      } else if (records.kind(value) == unspelled) {
+        long bits = records.bits(value);
+        outcome = out.writeBits(row, unspelled == Kind.INSTANT ? 1000 * bits : bits);
+      } else if (!isJson() && !records.kind(value).isNested()) {
+        byte[] bytes = records.bytes(value);
+        outcome =
+            rules.isCanonical(records, value, takes != Takes.ANY_KIND)
+                ? out.writeCanonical(row, bytes, records.from(value), records.to(value))
+                : out.write(row, bytes, records.from(value), records.to(value));
+      } else if (column.type().kind() == TypeKind.VARCHAR) {
+        outcome = out.write(row, json.hold(records, value), 0, json.size());
+      } else {
+        verdict.refuseKind(records, value, type());
+        return;
+      }
+      if (outcome == Outcome.MISLED) {
+        verdict.misled = true;
+      } else if (outcome == Outcome.REFUSED) {
+        verdict.refuse(out.reason());
+      }
+    }
+
+    @Override
+    public void finish(int rows) {
+      out.finish(rows);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.waybill.files.format.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.FileFormat;
+import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.Ranges;
+import dev.waybill.files.format.union.CommonType;
+import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.UnionScan;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parquet files. DuckDB reads together only those that have the very same schema, since it would
+ * cast the others to the types of the first.
+ */
+public final class ParquetFormat implements FileFormat {
+  private static final String FOOTERS =
+      """
+      SELECT file_name, layout, num_rows, arrow
+      FROM (
+        SELECT file_name, md5(string_agg(CAST(
+          (column_id > 0 AND repetition_type = 'REPEATED', CASE WHEN column_id > 0 THEN name END,
+            type, num_children, converted_type, logical_type, scale, precision, duckdb_type)
+          AS VARCHAR), '' ORDER BY column_id)) AS layout
+        FROM parquet_schema(%1$s) GROUP BY file_name)
+      JOIN parquet_file_metadata(%1$s) USING (file_name)
+      LEFT JOIN (
+        SELECT file_name, any_value(CAST(value AS VARCHAR)) AS arrow FROM parquet_kv_metadata(%1$s)
+        WHERE key = %2$s GROUP BY file_name) USING (file_name)
+      """;
+
+  /** As a type; a member of that name has its type behind it. */
+  private static final Pattern NULL_TYPE = Pattern.compile("\"NULL\"(?=$|[\\[,)])");
+
+  /** What files must share to be read as one. */
+  private record Layout(String stored, ArrowSchema arrow) {}
+
+  private record Summary(Layout layout, long rows) {}
+
+  private final DuckDb duckDb;
+
+  public ParquetFormat(DuckDb duckDb) {
+    this.duckDb = duckDb;
+  }
+
+  @Override
+  public Scan plan(
+      List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+    // An attempt from a sample ends at bad text, and this one is to set its rows aside.
+    boolean textAsBytes =
+        context.keepsRawText() && request.evidence() == ReadRequest.Evidence.EVERYTHING;
+    Scan inPieces =
+        textAsBytes || files.stream().anyMatch(file -> file.ranges() != null)
+            ? new RemoteParquet(Planning.of(files, request, textAsBytes, duckDb)).plan(files)
+            : null;
+    if (inPieces != null) {
+      return inPieces;
+    }
+    ParquetFiles all = ParquetFiles.of(files);
+    Map<Path, Summary> footers = readFooters(all);
+    Map<Layout, List<Integer>> alike = new LinkedHashMap<>();
+    Map<Layout, Long> rows = new HashMap<>();
+    for (int index : all.indexes()) {
+      Summary footer = requireNonNull(footers.get(files.get(index).local().toAbsolutePath()));
+      alike.computeIfAbsent(footer.layout(), layout -> new ArrayList<>()).add(index);
+      rows.merge(footer.layout(), footer.rows(), Long::sum);
+    }
+
+    Planning planning = Planning.of(files, request, false, duckDb);
+    List<Part> parts = new ArrayList<>();
+    alike.forEach(
+        (layout, indexes) ->
+            parts.add(
+                new ParquetScan(
+                        all.only(indexes),
+                        rows.getOrDefault(layout, 0L),
+                        layout.arrow(),
+                        planning,
+                        null)
+                    .part()));
+    return UnionScan.of(parts, request);
+  }
+
+  /** The value of an entry in a file's footer, if it has that entry. */
+  public static @Nullable String footerEntry(InputFile file, String key) {
+    Ranges ranges = file.ranges();
+    if (ranges != null) {
+      return Footer.fetch(file, file.size(), ranges).entry(key);
+    }
+    Path local = file.local();
+    Ranges onDisk =
+        (offset, length) -> Channels.newInputStream(Files.newByteChannel(local).position(offset));
+    return Footer.fetch(file, local.toFile().length(), onDisk).entry(key);
+  }
+
+  /** Refuses the first of some local files that cannot be read, if that may explain a failure. */
+  public static void diagnose(List<InputFile> files, LoadException failure, DuckDb duckDb) {
+    ParquetFiles.of(files)
+        .diagnose(failure, duckDb, file -> BadText.locate(file, ReadRequest.DEFAULT, duckDb));
+  }
+
+  /** Reads the type that DuckDB reports for a file's column, which may be that of NULL alone. */
+  public static DataType type(String column, String typeName) {
+    return DuckDb.parseType(
+        column, NULL_TYPE.matcher(typeName).replaceAll(CommonType.ONLY_NULL.toString()));
+  }
+
+  private Map<Path, Summary> readFooters(ParquetFiles files) {
+    Map<Path, InputFile> byPath = new HashMap<>();
+    files.all().forEach(file -> byPath.put(file.local().toAbsolutePath(), file));
+    Map<Path, Summary> footers = new HashMap<>();
+    try {
+      duckDb.forEach(
+          FOOTERS.formatted(files.list(), DuckDbSql.literal(ArrowSchema.KEY)),
+          row -> {
+            Path path = Path.of(row.getString(1));
+            ArrowSchema arrow =
+                ArrowSchema.parse(row.getString(4), requireNonNull(byPath.get(path)).name());
+            footers.put(path, new Summary(new Layout(row.getString(2), arrow), row.getLong(3)));
+          });
+      return footers;
+    } catch (LoadException e) {
+      files.blame(
+          e,
+          duckDb,
+          file -> "SELECT count(*) FROM parquet_schema(" + file.list() + ")",
+          file -> {});
+      throw e;
+    }
+  }
+}

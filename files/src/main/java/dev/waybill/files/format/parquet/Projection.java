@@ -1,0 +1,50 @@
+package dev.waybill.files.format.parquet;
+
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.Mentions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a request may need.
+ *
+ * @param wanted folded names; null for all
+ */
+public record Projection(@Nullable Set<String> wanted) {
+  public static Projection of(ReadRequest request, DuckDb duckDb) {
+    if (request.select() == null) {
+      return new Projection(null);
+    }
+    String where = request.where() == null ? "" : " WHERE " + DuckDbSql.enclose(request.where());
+    Set<String> mentioned =
+        Mentions.in(
+            "SELECT " + request.select() + "\nFROM unnamed_subquery" + where,
+            List.of("unnamed_subquery"),
+            duckDb);
+    if (mentioned == null) {
+      return new Projection(null);
+    }
+    Set<String> wanted = new HashSet<>(mentioned);
+    request.declaredTypes().keySet().forEach(name -> wanted.add(UniqueNames.fold(name)));
+    // A folder's column is year_1 only while the files' own is there to take the name year.
+    mentioned.forEach(name -> wanted.add(name.replaceFirst("_\\d+$", "")));
+    return new Projection(wanted);
+  }
+
+  /** The positions of the columns to fetch: at least one, which stands for the rows. */
+  public List<Integer> choose(List<String> names) {
+    Set<String> only = UniqueNames.of(names).equals(names) ? wanted : null;
+    List<Integer> chosen =
+        IntStream.range(0, names.size())
+            .filter(i -> only == null || only.contains(UniqueNames.fold(names.get(i))))
+            .boxed()
+            .toList();
+    return chosen.isEmpty() ? List.of(0) : chosen;
+  }
+}

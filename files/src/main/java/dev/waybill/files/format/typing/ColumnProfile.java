@@ -1,0 +1,215 @@
+package dev.waybill.files.format.typing;
+
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.type.DataType;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the values of one column have shown so far. The type that it decides does not depend on
+ * their order, nor on how they were shared among profiles that are then merged. Not thread-safe.
+ */
+public final class ColumnProfile implements Serializable {
+  /** After this many values with no number, date or truth value, no notice would help. */
+  private static final int ENOUGH_TEXT = 200;
+
+  final String name;
+  final TypingRules rules;
+  final boolean declared;
+  final NumberEvidence numbers;
+  final TimeEvidence times;
+  final Quantities quantities = new Quantities();
+  final Example notBoolean = new Example();
+  private final @Nullable DataType wanted;
+  private final @Nullable Family family;
+  private Family last = Family.OTHER;
+  private long values;
+  private long booleans;
+  private long textBytes;
+
+  ColumnProfile(String name, TypingRules rules, @Nullable DataType wanted, boolean declared) {
+    this.name = name;
+    this.rules = rules;
+    this.wanted = wanted;
+    this.declared = declared;
+    family = wanted == null ? null : Family.of(wanted);
+    numbers = new NumberEvidence(rules);
+    times = new TimeEvidence(rules, wanted != null);
+  }
+
+  /** Takes note of a value that is not NULL. {@code origin} is as {@link Origins#of} makes it. */
+  public void observe(byte[] bytes, int from, int to, long origin) {
+    observe(bytes, from, to, origin, false);
+  }
+
+  /**
+   * Takes note of a value that its file holds as a number, date or truth value, written with a
+   * decimal point or as ISO does. It has one meaning, whatever the options and its neighbours say.
+   */
+  public void observeCanonical(byte[] bytes, int from, int to, long origin) {
+    observe(bytes, from, to, origin, true);
+  }
+
+  /** Takes note that the source holds the numbers as decimals, so that no other type will do. */
+  public void expectDecimals() {
+    numbers.expectDecimals();
+  }
+
+  void observe(byte[] bytes, int start, int end, long origin, boolean canonical) {
+    if (!canonical && observeLikeLast(bytes, start, end, origin)) {
+      values++;
+      textBytes += end - start;
+    } else {
+      observeAny(bytes, start, end, origin, canonical);
+    }
+  }
+
+  /** The short way for a plain value of the last one's kind, which has ruled the others out. */
+  private boolean observeLikeLast(byte[] bytes, int from, int to, long origin) {
+    return last == Family.TEXT
+        || (last == Family.NUMBER && numbers.observePlain(bytes, from, to, origin))
+        || (last == Family.TIME && times.observePlain(bytes, from, to));
+  }
+
+  private void observeAny(byte[] bytes, int start, int end, long origin, boolean canonical) {
+    int from = Slices.trimStart(bytes, start, end);
+    int to = Slices.trimEnd(bytes, from, end);
+    if (rules.isNull(bytes, from, to)) {
+      return;
+    }
+    values++;
+    textBytes += end - start;
+    if (family == null) {
+      observeUntyped(bytes, from, to, origin, canonical);
+    } else if (family == Family.NUMBER) {
+      numbers.observe(bytes, from, to, origin, canonical);
+    } else if (family == Family.TIME) {
+      times.observe(bytes, from, to, origin, canonical);
+    }
+  }
+
+  private void observeUntyped(byte[] bytes, int from, int to, long origin, boolean canonical) {
+    // Only a format of the user's can make one value both a date and a number.
+    boolean either = !rules.patterns.isEmpty();
+    boolean timeFirst = either || times.spellings.readable() > 0;
+    boolean time = timeFirst && times.observe(bytes, from, to, origin, canonical);
+    boolean number = (either || !time) && numbers.observe(bytes, from, to, origin, canonical);
+    time |= !timeFirst && !number && times.observe(bytes, from, to, origin, canonical);
+    if (!number) {
+      numbers.spellings.unreadable.offer(bytes, from, to, origin);
+    }
+    if (!time) {
+      times.spellings.unreadable.offer(bytes, from, to, origin);
+    }
+    if (Slices.isWord(bytes, from, to, "true") || Slices.isWord(bytes, from, to, "false")) {
+      booleans++;
+    } else {
+      notBoolean.offer(bytes, from, to, origin);
+      if (!number && !time) {
+        quantities.observe(bytes, from, to, origin);
+      }
+    }
+    if (values >= ENOUGH_TEXT && hasOnlyText()) {
+      last = Family.TEXT;
+    } else if (!either && !rules.hasNullTexts()) {
+      last = number ? Family.NUMBER : time ? Family.TIME : Family.OTHER;
+    }
+  }
+
+  private boolean hasOnlyText() {
+    return booleans == 0 && numbers.spellings.readable() == 0 && times.spellings.readable() == 0;
+  }
+
+  /** Adds what another profile of the same column has seen. */
+  public void merge(ColumnProfile other) {
+    numbers.merge(other.numbers);
+    times.merge(other.times);
+    quantities.merge(other.quantities);
+    notBoolean.merge(other.notBoolean);
+    values += other.values;
+    booleans += other.booleans;
+    textBytes += other.textBytes;
+  }
+
+  /**
+   * Whether these values leave their meaning open, so that a reader should profile all of its input
+   * before it decides.
+   */
+  public boolean needsEverything() {
+    Reading reading = reading();
+    return reading.openPairs() != 0
+        || reading.doubt() == Reading.Doubt.TWO_MEANINGS
+        || reading.doubt() == Reading.Doubt.LIKE_CODES;
+  }
+
+  /**
+   * Decides how to read the column. The profile must not change afterwards.
+   *
+   * @param seen {@code EVERYTHING} if every value was observed; else the plan's writers guard
+   */
+  public ColumnPlan decide(Evidence seen, Origins origins) {
+    return new ColumnPlan(this, seen, origins);
+  }
+
+  /** The type that the values so far would get. */
+  public DataType type() {
+    return reading().type();
+  }
+
+  /** How many values were observed, blank ones aside. */
+  public long values() {
+    return values;
+  }
+
+  Reading reading() {
+    if (wanted != null) {
+      return switch (Family.of(wanted)) {
+        case NUMBER -> numbers.readingAs(wanted);
+        case TIME -> times.readingAs(wanted);
+        case BOOLEAN, TEXT -> Reading.of(wanted, 0);
+        case OTHER -> Reading.TEXT;
+      };
+    }
+    if (values == 0) {
+      return Reading.TEXT;
+    }
+    if (booleans == values) {
+      return Reading.of(DataType.BOOLEAN, 0);
+    }
+    if (times.isPossible()) {
+      return times.infer();
+    }
+    return numbers.isPossible() ? numbers.infer() : Reading.TEXT;
+  }
+
+  /** Whether no further value can change the reading. */
+  boolean isFinal() {
+    return family == null
+        ? notBoolean.exists() && !times.isPossible() && !numbers.isPossible()
+        : family != Family.NUMBER && family != Family.TIME;
+  }
+
+  boolean isInferred() {
+    return wanted == null;
+  }
+
+  long booleans() {
+    return booleans;
+  }
+
+  /** Two bits that change whenever a conclusion about truth values may. */
+  int booleanState() {
+    return (booleans > 0 ? 1 : 0) | (notBoolean.exists() ? 2 : 0);
+  }
+
+  int averageBytes() {
+    return (int) (textBytes / Math.max(1, values)) + 1;
+  }
+
+  ColumnProfile copy() {
+    ColumnProfile copy = new ColumnProfile(name, rules, wanted, declared);
+    copy.merge(this);
+    return copy;
+  }
+}

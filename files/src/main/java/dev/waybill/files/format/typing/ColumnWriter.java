@@ -1,0 +1,100 @@
+package dev.waybill.files.format.typing;
+
+import dev.waybill.api.Texts;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts one column's values into one vector, which it grows as needed and which nothing else may
+ * touch until {@link #finish}. Rows are written in order. One that is left out is NULL, and the
+ * last may be written again, as when its row was rejected. Not thread-safe.
+ */
+public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
+  /** What became of a value. */
+  public enum Outcome {
+    WRITTEN,
+    /** The row is to be rejected, for {@link #reason}. */
+    REFUSED,
+    /** The value would have changed the plan: throw {@code SampleMisledException}. */
+    MISLED
+  }
+
+  final ColumnPlan plan;
+  private String reason = "";
+  private boolean guarded;
+  private @Nullable ColumnProfile seen;
+  private long numberState = -1;
+  private long otherState = -1;
+
+  ColumnWriter(ColumnPlan plan) {
+    this.plan = plan;
+    this.guarded = plan.guarded;
+  }
+
+  /** Writes a value. A blank one is NULL, except in a text column. */
+  public abstract Outcome write(int row, byte[] bytes, int from, int to);
+
+  /** The same, for a loop over columns, where these tests cost less than a virtual call. */
+  public static Outcome send(ColumnWriter writer, int row, byte[] bytes, int from, int to) {
+    if (writer instanceof NumberWriter numbers) {
+      return numbers.write(row, bytes, from, to);
+    }
+    return writer instanceof TextWriter texts
+        ? texts.write(row, bytes, from, to)
+        : writer.write(row, bytes, from, to);
+  }
+
+  /** Writes a value of the kind that {@link ColumnProfile#observeCanonical} takes. */
+  public abstract Outcome writeCanonical(int row, byte[] bytes, int from, int to);
+
+  /** Writes a double's bits, or a timestamp's count, to a column that holds any of them. */
+  public final Outcome writeBits(int row, long bits) {
+    return ((FixedWidthWriter) this).put(row, bits);
+  }
+
+  public abstract void writeNull(int row);
+
+  /** Completes the vector with this many rows. */
+  public abstract void finish(int rows);
+
+  /** The last refused value, what is wrong with it and a remedy: a rejection's reason. */
+  public final String reason() {
+    return reason;
+  }
+
+  final Outcome refuse(byte[] bytes, int from, int to, String why) {
+    reason = Texts.quote(Slices.excerpt(bytes, from, to)) + " " + why;
+    return Outcome.REFUSED;
+  }
+
+  /** Whether the sample, had it held this value, would have led to another reading. */
+  final boolean misleads(byte[] bytes, int from, int to, boolean canonical) {
+    return guarded && changesReading(bytes, from, to, canonical);
+  }
+
+  private boolean changesReading(byte[] bytes, int from, int to, boolean canonical) {
+    if (seen == null) {
+      seen = plan.profile.copy();
+    }
+    seen.observe(bytes, from, to, 0, canonical);
+    long numbers = seen.numbers.state();
+    long others = seen.times.state() << 2 | seen.booleanState();
+    if (numbers == numberState && others == otherState) {
+      return false;
+    }
+    if (!seen.reading().equals(plan.reading)) {
+      return true;
+    }
+    numberState = numbers;
+    otherState = others;
+    guarded = !seen.isFinal();
+    return false;
+  }
+
+  static void setBit(long address, int index, boolean value) {
+    long at = address + (index >> 3);
+    int bit = 1 << (index & 7);
+    int old = MemoryUtil.getByte(at);
+    MemoryUtil.putByte(at, (byte) (value ? old | bit : old & ~bit));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.waybill.files.format.typing;
+
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says in sentences how a column is read, and why it stays text. */
+record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
+  static final String DATE_REMEDY =
+      "name the order with --date-format, such as %d/%m/%Y or %m/%d/%Y";
+  static final String NUMBER_REMEDY =
+      "name the decimal mark with --decimal-comma or --no-decimal-comma";
+  private static final List<String> ORDERS = List.of("day first", "month first", "year first");
+
+  List<String> decisions() {
+    List<String> parts = new ArrayList<>();
+    Family family = Family.of(reading.type());
+    if (family == Family.NUMBER && reading.openPairs() == 0) {
+      if (reading.spelling() == NumberText.COMMA) {
+        parts.add("decimal comma");
+      }
+      if (profile.numbers.isGrouped()) {
+        parts.add("thousands separators");
+      }
+    } else if (family == Family.TIME && reading.openPairs() == 0) {
+      if (profile.times.dependsOnOrder()) {
+        parts.add("dates are " + ORDERS.get(reading.spelling()));
+      }
+      if (profile.times.hasShortYears()) {
+        parts.add("two-digit years are 1969 to 2068");
+      }
+      if (reading.type().kind() == TypeKind.TIMESTAMPTZ && profile.times.lacksSomeOffset()) {
+        parts.add("times without an offset are in " + zone());
+      }
+    }
+    return parts.isEmpty() ? List.of() : List.of(column() + ": " + String.join(", ", parts));
+  }
+
+  private String zone() {
+    String id = profile.rules.zone.getId();
+    return id.equals("Z") ? "UTC" : id;
+  }
+
+  List<String> notices() {
+    if (!profile.isInferred() || reading.type().kind() != TypeKind.VARCHAR) {
+      return List.of();
+    }
+    String why =
+        switch (reading.doubt()) {
+          case NONE -> fewValues();
+          case TWO_MEANINGS ->
+              profile.times.isPossible()
+                  ? twoMeanings(profile.times.spellings, DATE_REMEDY)
+                  : twoMeanings(profile.numbers.spellings, NUMBER_REMEDY);
+          case LIKE_CODES ->
+              profile.numbers.codeLike.describe(origins)
+                  + " may be a code; if these are numbers, pass "
+                  + typeOption(numberType());
+          case TOO_MANY_DIGITS ->
+              "neither a DECIMAL of 38 digits nor a DOUBLE holds all its numbers exactly; to round"
+                  + " them, pass "
+                  + typeOption("DOUBLE");
+          case OUT_OF_RANGE ->
+              "it has nanoseconds, and dates outside the years 1678 to 2261 that such a timestamp"
+                  + " holds; to set those rows aside, pass "
+                  + typeOption("TIMESTAMP_NS")
+                  + " with --rejects";
+        };
+    return why.isEmpty() ? List.of() : List.of(column() + " stays text: " + why);
+  }
+
+  private String twoMeanings(Spellings spellings, String remedy) {
+    return spellings.disputed.describe(origins) + " has two meanings; " + remedy;
+  }
+
+  /** Names the first value that keeps a column from the type of most of its values. */
+  private String fewValues() {
+    NumberEvidence numbers = profile.numbers;
+    Spellings times = profile.times.spellings;
+    if (isMost(times.readable())) {
+      if (times.unreadable.exists()) {
+        return stranger(times.unreadable, "a date or time", profile.times.infer());
+      }
+      return times.isMixed()
+          ? mixed(times, "order of day and month", DATE_REMEDY)
+          : "it mixes dates with times of day; split it with --select";
+    }
+    if (isMost(numbers.count())) {
+      if (numbers.spellings.unreadable.exists()) {
+        return stranger(numbers.spellings.unreadable, "a number", numbers.infer());
+      }
+      if (numbers.leadingZero.exists()) {
+        return numbers.leadingZero.describe(origins)
+            + " has a leading zero; to drop it, pass "
+            + typeOption(numberType());
+      }
+      return numbers.spellings.isMixed()
+          ? mixed(numbers.spellings, "decimal mark", NUMBER_REMEDY)
+          : "";
+    }
+    if (isMost(profile.booleans())) {
+      return stranger(profile.notBoolean, "true or false", "BOOLEAN");
+    }
+    return profile.quantities.areMost()
+        ? profile.quantities.first.describe(origins)
+            + " has a unit, which a number would lose; export it without, or remove it with --select"
+        : "";
+  }
+
+  private boolean isMost(long count) {
+    return count > 0 && count * 2 >= profile.values();
+  }
+
+  private String stranger(Example example, String expected, Reading otherwise) {
+    boolean typed = otherwise.type().kind() != TypeKind.VARCHAR;
+    return stranger(example, expected, typed ? otherwise.type().toString() : "TYPE");
+  }
+
+  private String stranger(Example example, String expected, String type) {
+    return example.describe(origins)
+        + " is not "
+        + expected
+        + "; if it means no value, pass --null "
+        + example.quoted()
+        + ", or set such rows aside with "
+        + typeOption(type)
+        + " and --rejects";
+  }
+
+  private String mixed(Spellings spellings, String what, String remedy) {
+    return spellings.outlier().describe(origins)
+        + " differs from other values in its "
+        + what
+        + "; correct it, or "
+        + remedy
+        + " and the type with --type";
+  }
+
+  private String numberType() {
+    Reading plain = profile.numbers.inferSize();
+    return plain.type().kind() == TypeKind.VARCHAR ? "DOUBLE" : plain.type().toString();
+  }
+
+  private String typeOption(String type) {
+    return "--type " + Texts.quote(profile.name + "=" + type);
+  }
+
+  private String column() {
+    return "column " + Texts.quote(profile.name);
+  }
+}

@@ -1,0 +1,174 @@
+package dev.waybill.files.format.typing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.Place;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.AssumedHeader;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.type.DataType;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * A row that may be a header, judged by the rows below it. Text files and sheets share these rules.
+ *
+ * @param top its cells from the left, without spaces around them; an empty one holds nothing
+ * @param below up to {@link #ROWS_COMPARED} rows, likewise
+ */
+public record FirstRows(List<String> top, List<List<String>> below) {
+  public static final int ROWS_COMPARED = 10;
+  public static final int MOST_TITLE_ROWS = 30;
+
+  private static final int LONGEST_CELL = 1000;
+  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+  private static final TypingRules PLAIN_RULES =
+      new TypingRules(
+          FileOptions.DEFAULT, ReadRequest.DEFAULT, ZoneOffset.UTC, TypingRules.DecimalMark.POINT);
+
+  /** What the top row holds. */
+  public enum Verdict {
+    NAMES,
+    /** Some cells speak for names and some for data. */
+    PROBABLY_NAMES,
+    DATA;
+
+    /** What to tell the user about the row at this place. */
+    public Optional<String> notice(Place place) {
+      return switch (this) {
+        case NAMES -> Optional.empty();
+        case PROBABLY_NAMES ->
+            Optional.of(
+                place + " is taken for the header but looks like data; if it is, pass --no-header");
+        case DATA ->
+            Optional.of(
+                place
+                    + " is loaded as a row, since it looks like one; if it holds names, pass --header");
+      };
+    }
+  }
+
+  /** The top row is data if it has a value above others of its kind, and no name above values. */
+  public Verdict verdict() {
+    boolean hasValue = false;
+    boolean hasName = false;
+    for (int column = 0; column < top.size(); column++) {
+      String cell = top.get(column);
+      if (cell.isEmpty()) {
+        continue;
+      }
+      boolean typed = isTyped(cell) && !isYearAboveOtherValues(column);
+      if (below.isEmpty()) {
+        hasValue |= typed;
+        hasName |= !typed;
+      } else if (isTypedBelow(column)) {
+        boolean alike = typed && hasItsKindBelow(column);
+        hasValue |= alike;
+        hasName |= !alike;
+      }
+    }
+    if (!hasValue) {
+      return Verdict.NAMES;
+    }
+    return hasName || numbersItsColumns() ? Verdict.PROBABLY_NAMES : Verdict.DATA;
+  }
+
+  /** The top row, if it is taken for a header. */
+  public Optional<AssumedHeader> assumedHeader(Place place, FileOptions options) {
+    if (verdict() == Verdict.DATA) {
+      return Optional.empty();
+    }
+    boolean onlyWords = top.stream().noneMatch(FirstRows::isTyped);
+    List<Integer> aboveValues =
+        IntStream.range(0, top.size())
+            .filter(column -> onlyWords && !top.get(column).isEmpty() && isTypedBelow(column))
+            .filter(column -> !options.nullTexts().contains(top.get(column)))
+            .boxed()
+            .toList();
+    return Optional.of(new AssumedHeader(place, top, aboveValues));
+  }
+
+  /** Refuses a header that may be a row, if names given by position would hide it. */
+  public static void requireSure(
+      AssumedHeader header, List<String> given, int firstColumn, ReadRequest request) {
+    header.requireSure(
+        given,
+        column -> {
+          if (column - firstColumn >= given.size()) {
+            return null;
+          }
+          String name = given.get(column - firstColumn);
+          DataType declared = request.declaredType(name);
+          return declared != null ? declared : request.targetType(name);
+        });
+  }
+
+  /** Whether the top row has no numbers or dates, other than years that head other values. */
+  public boolean hasOnlyNames() {
+    return IntStream.range(0, top.size())
+        .allMatch(column -> !isTyped(top.get(column)) || isYearAboveOtherValues(column));
+  }
+
+  /** Whether some cell of the top row stands above numbers or dates. */
+  public boolean standsAboveValues() {
+    return IntStream.range(0, top.size())
+        .anyMatch(column -> !top.get(column).isEmpty() && isTypedBelow(column));
+  }
+
+  /** As {@code 0,1,2} from a dataframe without names, or {@code region,1,2,3} for months. */
+  private boolean numbersItsColumns() {
+    List<String> numbers = top.stream().dropWhile(cell -> !isTyped(cell)).toList();
+    int start = numbers.get(0).equals("0") ? 0 : 1;
+    return (start == 0 ? numbers.size() > 1 : numbers.size() > 2 && numbers.size() < top.size())
+        && IntStream.range(0, numbers.size())
+            .allMatch(i -> numbers.get(i).equals(String.valueOf(start + i)));
+  }
+
+  private boolean isYearAboveOtherValues(int column) {
+    List<String> cells = cellsBelow(column);
+    return YEAR.matcher(top.get(column)).matches()
+        && (cells.isEmpty() || !cells.stream().allMatch(YEAR.asMatchPredicate()));
+  }
+
+  private boolean isTypedBelow(int column) {
+    List<String> cells = cellsBelow(column);
+    return cells.stream().filter(FirstRows::isTyped).count() * 3 > cells.size() * 2L;
+  }
+
+  private boolean hasItsKindBelow(int column) {
+    Family own = family(top.get(column));
+    return cellsBelow(column).stream()
+        .map(FirstRows::family)
+        .anyMatch(other -> other == own || other == Family.OTHER || own == Family.OTHER);
+  }
+
+  private List<String> cellsBelow(int column) {
+    return below.stream()
+        .filter(row -> column < row.size() && !row.get(column).isEmpty())
+        .map(row -> row.get(column))
+        .toList();
+  }
+
+  private static boolean isTyped(String cell) {
+    return family(cell) != Family.TEXT;
+  }
+
+  /** A number or date whose meaning takes more values to settle is {@link Family#OTHER}. */
+  private static Family family(String cell) {
+    if (cell.length() > LONGEST_CELL) {
+      return Family.TEXT;
+    }
+    if (DIGITS.matcher(cell).matches()) {
+      return Family.NUMBER;
+    }
+    byte[] bytes = cell.getBytes(UTF_8);
+    ColumnProfile profile = PLAIN_RULES.profile("");
+    profile.observe(bytes, 0, bytes.length, 0);
+    Family family = Family.of(profile.type());
+    return family == Family.TEXT && profile.needsEverything() ? Family.OTHER : family;
+  }
+}

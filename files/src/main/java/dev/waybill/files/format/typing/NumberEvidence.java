@@ -1,0 +1,219 @@
+package dev.waybill.files.format.typing;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.typing.Reading.Doubt;
+import dev.waybill.files.format.typing.TypingRules.DecimalMark;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** What a column's values say about it as a column of numbers. */
+final class NumberEvidence implements Serializable {
+  static final int SHORT_DECIMAL = 18;
+  private static final int MOST_COUNTED = 63;
+  private static final int LONGEST_PLAIN_DOUBLE = 22;
+
+  // Facts that hold of some value, a bit each.
+  private static final int ORDINARY = 1;
+  private static final int SPECIAL = 2;
+  private static final int NOT_BIGINT = 4;
+  private static final int NOT_DOUBLE = 8;
+  private static final int CODE_LIKE = 16;
+  private static final int PLUS = 32;
+  private static final int SURELY_NUMBER = 64;
+  private static final int GROUPED = 128;
+
+  final Spellings spellings;
+  final Example leadingZero = new Example();
+  final Example codeLike = new Example();
+  private final TypingRules rules;
+
+  // Each by spelling.
+  private final int[] facts = new int[2];
+  private final int[] wholeDigits = new int[2];
+  private final int[] scale = new int[2];
+
+  private long leadingZeros;
+  private transient @Nullable NumberText text;
+
+  NumberEvidence(TypingRules rules) {
+    this.rules = rules;
+    this.spellings = new Spellings(NumberText.allowed(rules));
+  }
+
+  /** Returns whether the value is a number. */
+  boolean observe(byte[] bytes, int from, int to, long origin, boolean canonical) {
+    if (observePlain(bytes, from, to, origin)) {
+      return true;
+    }
+    if (text == null) {
+      text = new NumberText(rules);
+    }
+    int valid = text.scan(bytes, from, to, canonical);
+    spellings.observe(valid, text.disagreements(), bytes, from, to, origin);
+    if (valid == 0) {
+      return false;
+    }
+    for (int spelling = 0; spelling < 2; spelling++) {
+      if ((valid >> spelling & 1) != 0) {
+        Numeral numeral = text.numeral(spelling);
+        add(spelling, factsOf(numeral, canonical), numeral.wholeDigits(), numeral.writtenScale());
+      }
+    }
+    Numeral numeral = text.numeral(Integer.numberOfTrailingZeros(valid));
+    if (numeral.leadingZero) {
+      leadingZeros++;
+      leadingZero.offer(bytes, from, to, origin);
+    } else if (numeral.plus || numeral.codeLike) {
+      codeLike.offer(bytes, from, to, origin);
+    }
+    return true;
+  }
+
+  /** The short way for a few digits with no sign, and perhaps a point that cannot group them. */
+  boolean observePlain(byte[] bytes, int from, int to, long origin) {
+    if (to - from > 15) {
+      return false;
+    }
+    int point = to;
+    for (int i = from; i < to; i++) {
+      if (!Slices.isDigit(bytes[i])) {
+        if (bytes[i] != '.' || point != to) {
+          return false;
+        }
+        point = i;
+      }
+    }
+    int whole = point - from;
+    if (whole == 0 || (bytes[from] == '0' && whole > 1)) {
+      return false;
+    }
+    whole -= bytes[from] == '0' ? 1 : 0;
+    if (point == to) {
+      spellings.observePlain();
+      add(NumberText.POINT, ORDINARY, whole, 0);
+      add(NumberText.COMMA, ORDINARY, whole, 0);
+      return true;
+    }
+    int fraction = to - point - 1;
+    if (fraction == 0 || fraction == 3 || rules.options.decimalComma() != null) {
+      return false;
+    }
+    spellings.observe(1 << NumberText.POINT, 0, bytes, from, to, origin);
+    add(NumberText.POINT, ORDINARY | NOT_BIGINT | SURELY_NUMBER, whole, fraction);
+    return true;
+  }
+
+  private static int factsOf(Numeral numeral, boolean canonical) {
+    if (numeral.special) {
+      return SPECIAL;
+    }
+    boolean codeLike = numeral.codeLike && !canonical;
+    boolean decorated =
+        numeral.negative || numeral.hasFraction || numeral.hasExponent || numeral.grouped;
+    boolean integer = !numeral.hasFraction && !numeral.hasExponent && numeral.fitsLong();
+    boolean floating =
+        (numeral.hasExponent || numeral.wholeDigits() <= LONGEST_PLAIN_DOUBLE)
+            && numeral.survivesDouble();
+    // Grouped digits after a plus are how telephone numbers are written.
+    boolean sure = decorated && !codeLike && (!numeral.plus || numeral.hasFraction);
+    return ORDINARY
+        | (integer ? 0 : NOT_BIGINT)
+        | (floating ? 0 : NOT_DOUBLE)
+        | (codeLike ? CODE_LIKE : 0)
+        | (numeral.plus ? PLUS : 0)
+        | (sure ? SURELY_NUMBER : 0)
+        | (numeral.grouped ? GROUPED : 0);
+  }
+
+  void expectDecimals() {
+    add(NumberText.POINT, ORDINARY | NOT_BIGINT | NOT_DOUBLE, 0, 0);
+    add(NumberText.COMMA, ORDINARY | NOT_BIGINT | NOT_DOUBLE, 0, 0);
+  }
+
+  private void add(int spelling, int newFacts, int whole, int fraction) {
+    facts[spelling] |= newFacts;
+    wholeDigits[spelling] = Math.max(wholeDigits[spelling], Math.min(whole, MOST_COUNTED));
+    scale[spelling] = Math.max(scale[spelling], Math.min(fraction, MOST_COUNTED));
+  }
+
+  void merge(NumberEvidence other) {
+    spellings.merge(other.spellings);
+    leadingZero.merge(other.leadingZero);
+    codeLike.merge(other.codeLike);
+    leadingZeros += other.leadingZeros;
+    for (int i = 0; i < 2; i++) {
+      add(i, other.facts[i], other.wholeDigits[i], other.scale[i]);
+    }
+  }
+
+  /** Changes whenever a conclusion may. */
+  long state() {
+    long state = spellings.state() * 2L + (leadingZeros > 0 ? 1 : 0);
+    for (int i = 0; i < 2; i++) {
+      state = state << 20 | facts[i] << 12 | wholeDigits[i] << 6 | scale[i];
+    }
+    return state;
+  }
+
+  /** How many values are numbers that would lose no leading zero. */
+  long count() {
+    return spellings.readable() - leadingZeros;
+  }
+
+  boolean isPossible() {
+    return spellings.readsAll() && leadingZeros == 0;
+  }
+
+  boolean isGrouped() {
+    return has(GROUPED);
+  }
+
+  /** Whether no further value with a decimal mark can put the spelling in doubt. */
+  boolean isMarkSettled() {
+    return !spellings.isMixed() && (spellings.isSettled() || rules.mark == DecimalMark.POINT);
+  }
+
+  private boolean has(int fact) {
+    return (facts[spellings.best()] & fact) != 0;
+  }
+
+  private int openPairs() {
+    return isMarkSettled() ? 0 : spellings.openPairs();
+  }
+
+  /** How to read the values into a column whose type is given. */
+  Reading readingAs(DataType type) {
+    Doubt doubt = has(PLUS) && !has(SURELY_NUMBER) ? Doubt.LIKE_CODES : Doubt.NONE;
+    return new Reading(type, spellings.best(), openPairs(), doubt);
+  }
+
+  /** How to read values that are all numbers. */
+  Reading infer() {
+    if (!has(ORDINARY)) {
+      return Reading.TEXT;
+    }
+    if (openPairs() != 0) {
+      return Reading.text(Doubt.TWO_MEANINGS);
+    }
+    if (has(PLUS | CODE_LIKE) && !has(SURELY_NUMBER)) {
+      return Reading.text(Doubt.LIKE_CODES);
+    }
+    return inferSize();
+  }
+
+  /** The type that holds the values, leaving aside whether they are meant as numbers. */
+  Reading inferSize() {
+    int spelling = spellings.best();
+    int precision = wholeDigits[spelling] + scale[spelling];
+    if (has(SPECIAL) || precision > DataType.MAX_DECIMAL_PRECISION) {
+      return has(NOT_DOUBLE)
+          ? Reading.text(Doubt.TOO_MANY_DIGITS)
+          : Reading.of(DataType.DOUBLE, spelling);
+    }
+    if (!has(NOT_BIGINT)) {
+      return Reading.of(DataType.BIGINT, spelling);
+    }
+    int size = precision <= SHORT_DECIMAL ? SHORT_DECIMAL : DataType.MAX_DECIMAL_PRECISION;
+    return Reading.of(DataType.decimal(size, scale[spelling]), spelling);
+  }
+}

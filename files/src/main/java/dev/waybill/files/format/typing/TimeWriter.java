@@ -1,0 +1,155 @@
+package dev.waybill.files.format.typing;
+
+import static dev.waybill.files.format.typing.IsoText.DATE_LENGTH;
+import static dev.waybill.files.format.typing.IsoText.TIME_LENGTH;
+import static dev.waybill.files.format.typing.Moment.SECONDS_PER_DAY;
+
+import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.jspecify.annotations.Nullable;
+
+/** Writes dates, times and timestamps. */
+final class TimeWriter extends FixedWidthWriter {
+  private static final long NO_TIME = Long.MIN_VALUE;
+
+  private final DataType type;
+  private final TypeKind kind;
+
+  /** The digits of a second's fraction that the vector counts. */
+  private final int unit;
+
+  /** Whether ISO text may take the short way: no option gives it another meaning. */
+  private final boolean plain;
+
+  private @Nullable TimeText text;
+
+  TimeWriter(ColumnPlan plan, BaseFixedWidthVector vector) {
+    super(plan, vector);
+    type = plan.type();
+    kind = type.kind();
+    unit = type.inNanoseconds() ? DataType.NANOSECONDS : DataType.MICROSECONDS;
+    TypingRules rules = plan.profile.rules;
+    plain =
+        rules.patterns.isEmpty()
+            && kind != TypeKind.TIME
+            && rules.options.nullTexts().stream().allMatch(word -> word.length() < DATE_LENGTH);
+  }
+
+  @Override
+  public Outcome write(int row, byte[] bytes, int from, int to) {
+    int day = plain && to - from >= DATE_LENGTH ? IsoText.day(bytes, from) : Moment.NO_DAY;
+    if (day != Moment.NO_DAY) {
+      if (kind == TypeKind.DATE) {
+        if (to - from == DATE_LENGTH) {
+          return put(row, day);
+        }
+      } else if (Math.abs(day) <= TimeEvidence.NANOSECOND_DAYS) {
+        long time = plainTime(bytes, from + DATE_LENGTH, to);
+        if (time != NO_TIME) {
+          return put(row, (long) day * SECONDS_PER_DAY * TENS[unit] + time);
+        }
+      }
+    }
+    return writeAny(row, bytes, from, to, false);
+  }
+
+  /** Reads what follows an ISO date, in UTC, if it suits the column as it stands. */
+  private long plainTime(byte[] bytes, int from, int end) {
+    if (end - from <= TIME_LENGTH || (bytes[from] != ' ' && bytes[from] != 'T')) {
+      return NO_TIME;
+    }
+    int to = kind == TypeKind.TIMESTAMPTZ ? IsoText.offsetStart(bytes, end) : end;
+    int offset = kind == TypeKind.TIMESTAMPTZ ? IsoText.offset(bytes, to, end) : 0;
+    if (to - from <= TIME_LENGTH || offset == IsoText.NO_OFFSET) {
+      return NO_TIME;
+    }
+    int second = IsoText.second(bytes, from + 1);
+    int point = from + 1 + TIME_LENGTH;
+    int digits = Math.max(0, to - point - 1);
+    if (second < 0
+        || (point < to && (bytes[point] != '.' || digits == 0 || digits > type.size()))) {
+      return NO_TIME;
+    }
+    long fraction = 0;
+    for (int at = point + 1; at < to; at++) {
+      if (!Slices.isDigit(bytes[at])) {
+        return NO_TIME;
+      }
+      fraction = fraction * 10 + (bytes[at] - '0');
+    }
+    return (second - offset) * TENS[unit] + fraction * TENS[unit - digits];
+  }
+
+  @Override
+  Outcome convert(int row, byte[] bytes, int from, int to, boolean canonical) {
+    if (text == null) {
+      text = new TimeText(plan.profile.rules, !plan.profile.isInferred());
+    }
+    Reading reading = plan.reading;
+    int valid = text.scan(bytes, from, to, canonical);
+    boolean past = bytes[from] == '-';
+    String fault;
+    if (kind != TypeKind.TIME && Slices.isWord(bytes, past ? from + 1 : from, to, "infinity")) {
+      long end = kind == TypeKind.DATE ? BatchLayout.DATE_INFINITY : BatchLayout.TIMESTAMP_INFINITY;
+      return put(row, past ? -end : end);
+    } else if (valid == 0 || text.moment.hasDate == (kind == TypeKind.TIME)) {
+      fault =
+          "is not a valid "
+              + type
+              + "; correct it, name its form with "
+              + (kind == TypeKind.DATE ? "--date-format" : "--timestamp-format")
+              + ", or pass --null if it means no value";
+    } else if ((valid >> reading.spelling() & 1) == 0) {
+      fault = "has day and month in another order than the column's other values; correct it";
+    } else if ((text.disagreements() & reading.openPairs()) != 0) {
+      fault = "has two meanings; " + Explanation.DATE_REMEDY;
+    } else {
+      fault = store(row, text.day(reading.spelling()), text.moment);
+    }
+    return fault == null ? Outcome.WRITTEN : refuse(bytes, from, to, fault);
+  }
+
+  /** Returns what is wrong with the moment, if it cannot be stored. */
+  private @Nullable String store(int row, int day, Moment moment) {
+    if (moment.hasOffset && kind != TypeKind.TIMESTAMPTZ) {
+      return "would lose its offset as " + type + "; use a TIMESTAMPTZ column";
+    }
+    if (kind == TypeKind.DATE) {
+      if (moment.secondOfDay() != 0 || moment.nanos != 0) {
+        return "would lose its time as DATE; use a TIMESTAMP column";
+      }
+      put(row, day);
+      return null;
+    }
+    if (moment.nanos % TENS[DataType.NANOSECONDS - type.size()] != 0) {
+      return "would be rounded as " + type + "; " + plan.widening();
+    }
+    long second = (long) day * SECONDS_PER_DAY + moment.secondOfDay() - moment.offsetSeconds;
+    if (kind == TypeKind.TIMESTAMPTZ && !moment.hasOffset) {
+      ZoneRules zone = plan.profile.rules.zone.getRules();
+      List<ZoneOffset> offsets =
+          zone.getValidOffsets(LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC));
+      if (offsets.size() != 1) {
+        return (offsets.isEmpty() ? "does not occur in " : "occurs twice in ")
+            + plan.profile.rules.zone
+            + ", where the clocks change then; give it an offset, or pass a fixed --time-zone";
+      }
+      second -= offsets.get(0).getTotalSeconds();
+    }
+    if (Math.abs(second) >= Long.MAX_VALUE / TENS[unit]) {
+      return "is out of the range of "
+          + type
+          + (type.inNanoseconds()
+              ? "; use a column that counts microseconds"
+              : "; use a text column");
+    }
+    put(row, second * TENS[unit] + moment.nanos / TENS[DataType.NANOSECONDS - unit]);
+    return null;
+  }
+}

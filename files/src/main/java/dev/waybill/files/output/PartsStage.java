@@ -1,0 +1,253 @@
+package dev.waybill.files.output;
+
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.legacy.ReadableStage;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.Column;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbChecks;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.RowRule;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.SqlStage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one table's rows as files in a local staging folder. It knows nothing of where they go:
+ * whoever made it publishes its {@link #parts} and removes the folder.
+ */
+public final class PartsStage implements SqlStage, ReadableStage, AutoCloseable {
+  /**
+   * DuckDB pins blocks for up to 256 groups of partitions in each thread, and cannot spill them.
+   */
+  private static final long MEMORY_PER_PARTITIONING_THREAD = 256L << 20;
+
+  private final DuckDb connection;
+  private final TablePlan plan;
+  private final StoredTable table;
+  private final Encoding encoding;
+  private final Path path;
+  private final String destination;
+  private List<Part> parts = List.of();
+  private long rows;
+  private LongSupplier oldRows = () -> 0;
+
+  /**
+   * Readies the stage, with a connection of its own that ends when its work is done.
+   *
+   * @param path an absolute, unused name in an existing folder, for a file or a folder of files
+   * @param destination where the files will go, for messages
+   */
+  public PartsStage(
+      DuckDb instance,
+      TablePlan plan,
+      StoredTable table,
+      Encoding encoding,
+      Path path,
+      String destination) {
+    this.plan = plan;
+    this.table = table;
+    this.encoding = encoding;
+    this.path = path;
+    this.destination = destination;
+    connection = instance.duplicate();
+  }
+
+  /**
+   * Leaves DuckDB only as many threads as the memory allows for writing these tables.
+   *
+   * @return how many of them may be staged at once
+   */
+  public static int fitThreads(DuckDb instance, Collection<StoredTable> tables) {
+    LoadContext context = instance.context();
+    if (tables.stream().allMatch(table -> table.partitionBy().isEmpty())) {
+      return context.jobs();
+    }
+    long affordable = Math.max(1, context.memory() / MEMORY_PER_PARTITIONING_THREAD);
+    int threads = (int) Math.min(context.jobs(), affordable);
+    instance.execute("SET GLOBAL threads = " + threads);
+    // The thread that runs a further table's statement works too.
+    return (int) Math.min(context.jobs(), affordable - threads + 1);
+  }
+
+  public StoredTable table() {
+    return table;
+  }
+
+  /** The sealed files: at least one, so that a table without rows still has its columns. */
+  public List<Part> parts() {
+    return parts;
+  }
+
+  /** The sealed rows. */
+  public long rows() {
+    return rows;
+  }
+
+  @Override
+  public DuckDb connection() {
+    return connection;
+  }
+
+  @Override
+  public List<RowRule> rules() {
+    Set<String> neverNull = new HashSet<>();
+    plan.request().columns().stream()
+        .filter(column -> !column.nullable())
+        .forEach(column -> neverNull.add(column.name()));
+    return table.columns().stream()
+        .filter(column -> !column.nullable() && !neverNull.contains(column.name()))
+        .map(
+            column ->
+                new RowRule(
+                    column.name(),
+                    identifier(column.name()) + " IS NOT NULL",
+                    "is not allowed in this column; supply a value, or set the row aside with --rejects"))
+        .toList();
+  }
+
+  @Override
+  public OldReceipt write(String query, boolean mayReadTarget) {
+    Set<String> given = Set.copyOf(givenColumns());
+    String all =
+        table.columns().stream()
+            .map(
+                column ->
+                    given.contains(column.name()) ? identifier(column.name()) : nullFor(column))
+            .collect(joining(", ", "SELECT ", " FROM " + DuckDbSql.enclose(query)));
+    long written = copy(encoding.copy(all, table, path, connection.context()));
+    if (encoding instanceof TextEncoding text) {
+      try {
+        text.keepBlankRows(path, table.columns(), this::copy);
+      } catch (IOException e) {
+        throw Disk.failure(destination, e);
+      }
+    }
+    return OldReceipt.of(0, written);
+  }
+
+  private List<String> givenColumns() {
+    return plan.columns().stream().map(ColumnMapping::name).toList();
+  }
+
+  static String nullFor(Column column) {
+    return "CAST(NULL AS %s) AS %s"
+        .formatted(DuckDbSql.type(column.type()), identifier(column.name()));
+  }
+
+  private long copy(String statement) {
+    try {
+      return connection.execute(statement);
+    } catch (LoadException e) {
+      throw explain(e, path.toString(), destination);
+    }
+  }
+
+  /** Names the destination in the failure of a COPY to a staging path. */
+  public static LoadException explain(LoadException e, String path, String destination) {
+    String cause = String.valueOf(e.getCause());
+    if (!cause.contains(path)) {
+      return e;
+    }
+    // DuckDB's text ends with the operating system's reason.
+    String reason = cause.substring(cause.lastIndexOf(": ") + 1).strip();
+    return Disk.failure(
+        destination,
+        new IOException(
+            reason.contains("name too long")
+                ? "a partition's value is too long for a folder's name; partition by a shorter one"
+                : reason,
+            e));
+  }
+
+  @Override
+  public long seal(List<OldReceipt> receipts) {
+    try {
+      return sealWith(
+          encoding.makesFolder(table) ? listParts() : List.of(new Part(path, List.of())));
+    } catch (IOException e) {
+      throw Disk.failure(destination, e);
+    }
+  }
+
+  /** Seals the stage with these files, whoever wrote them, and counts their rows. */
+  long sealWith(List<Part> written) {
+    parts = written;
+    rows = encoding.count(parts, connection);
+    if (!plan.request().inspected()) {
+      close();
+    }
+    return rows;
+  }
+
+  private List<Part> listParts() throws IOException {
+    List<Part> found = new ArrayList<>();
+    for (Path file : Disk.filesBelow(Files.createDirectories(path))) {
+      Path steps = path.relativize(file);
+      List<@Nullable String> partition = new ArrayList<>();
+      for (int i = 0; i < table.partitionBy().size(); i++) {
+        partition.add(FolderNames.partitionValue(steps.getName(i).toString()));
+      }
+      found.add(new Part(file, partition));
+    }
+    if (found.isEmpty() && encoding instanceof ParquetEncoding parquet) {
+      // In the partition of NULLs, as readers want all files of a table equally deep.
+      Path file = path.resolve("empty.part");
+      copy(parquet.copyNoRows(table, file));
+      found.add(new Part(file, Arrays.asList(new String[table.partitionBy().size()])));
+    }
+    return found;
+  }
+
+  /** Says how to count the rows that these take the place of. */
+  void replace(LongSupplier count) {
+    oldRows = count;
+  }
+
+  @Override
+  public long rowsRemoved() {
+    return oldRows.getAsLong();
+  }
+
+  @Override
+  public boolean holds(String condition) {
+    return DuckDbChecks.holds(
+        connection, DuckDbSql.enclose(encoding.read(parts, table)), condition);
+  }
+
+  @Override
+  public Scan readBack() {
+    String query =
+        "SELECT %s FROM %s"
+            .formatted(
+                DuckDbSql.identifiers(givenColumns()),
+                DuckDbSql.enclose(encoding.read(parts, table)));
+    return SqlScan.of(connection.describe(query), query);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (LoadException e) {
+      // It holds nothing that outlives the instance.
+    }
+  }
+}

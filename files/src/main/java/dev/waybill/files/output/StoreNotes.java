@@ -1,0 +1,126 @@
+package dev.waybill.files.output;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoredObject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The small JSON objects that loads keep under {@code _waybill/} in a store's folder. */
+final class StoreNotes {
+  private static final int VERSION = 1;
+
+  /** A load has at most one of each. */
+  enum Kind {
+    /** It has begun, and was alive when this was last written. */
+    LOAD,
+    /** It is about to commit. */
+    TURN,
+    /** It has committed, or never will. Written once. */
+    OUTCOME;
+
+    String suffix() {
+      return "." + name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final ObjectStore store;
+  private final String prefix;
+  private final LoadContext context;
+
+  StoreNotes(ObjectStore store, String root, LoadContext context) {
+    this.store = store.uncancellable();
+    this.context = context;
+    prefix = folder(root);
+  }
+
+  static String folder(String root) {
+    return root + Journal.FOLDER + "/loads/";
+  }
+
+  /** The loads that have a note of this kind. */
+  List<String> loadsWith(Kind kind) {
+    return store
+        .list(prefix)
+        .map(StoredObject::key)
+        .filter(key -> key.endsWith(kind.suffix()))
+        .map(key -> key.substring(prefix.length(), key.length() - kind.suffix().length()))
+        .toList();
+  }
+
+  @Nullable StoredObject find(String load, Kind kind) {
+    return store.stat(prefix + load + kind.suffix());
+  }
+
+  /** Null if there is none. */
+  @Nullable JsonNode read(String load, Kind kind) {
+    StoredObject note = find(load, kind);
+    if (note == null) {
+      return null;
+    }
+    try (InputStream text = store.read(note)) {
+      JsonNode content = new ObjectMapper().readTree(text);
+      if (content.path("version").asInt() == VERSION) {
+        return content;
+      }
+    } catch (IOException e) {
+      // Refused below.
+    } catch (LoadException e) {
+      if (note.equals(find(load, kind))) {
+        throw e;
+      }
+      return read(load, kind);
+    }
+    throw new LoadException(
+        ErrorCode.TARGET_FAILED,
+        "%s, which another load left, is damaged or from a later version of Waybill; load with the version that wrote it"
+            .formatted(store.url().withKey(note.key())));
+  }
+
+  /**
+   * @param members JSON members, each after a comma
+   */
+  void write(String load, Kind kind, String members) {
+    send(
+        load,
+        kind,
+        members,
+        (file, key) -> {
+          store.upload(file, key);
+          return true;
+        });
+  }
+
+  /** False if there is one already. */
+  boolean writeFirst(String load, Kind kind, String members) {
+    return send(load, kind, members, store::uploadIfAbsent);
+  }
+
+  private boolean send(String load, Kind kind, String members, BiPredicate<Path, String> upload) {
+    try {
+      Path file = Files.createTempFile(context.scratch().get(), "note-", "");
+      try {
+        Files.writeString(file, "{\"version\":" + VERSION + members + "}\n");
+        return upload.test(file, prefix + load + kind.suffix());
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw Disk.failure("to the scratch folder (see --temp-dir)", e);
+    }
+  }
+
+  void delete(String load, Kind kind) {
+    store.delete(prefix + load + kind.suffix());
+  }
+}

@@ -1,0 +1,378 @@
+package dev.waybill.files.query;
+
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.Mentions;
+import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.SqlTree;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's query, and the places in it that read files. They are replaced in the text, so that all
+ * else stays as it was written. DuckDB's parser says which quoted names stand for tables: its
+ * syntax tree cannot, as a PIVOT that takes its columns from the data has none.
+ */
+final class QueryText {
+  private static final String EXTENSION =
+      "\\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx|arrows?|feather|ipc|txt|zip)(\\.(gz|zst))?";
+  private static final Pattern FILE_NAME =
+      Pattern.compile("(?is)\\w+://.+|.*" + EXTENSION + "(\\?.*)?");
+  private static final Pattern READS_FILES =
+      Pattern.compile(
+          "(?i)" + EXTENSION + "\\b|\\b(read_(csv|json|ndjson|parquet|xlsx)|parquet_scan)");
+
+  /** Fits where a table does, and nowhere that a value does. */
+  private static final String ONLY_A_TABLE = " range(1) WITH ORDINALITY ";
+
+  /**
+   * A place that reads files.
+   *
+   * @param reader null for a file's name that stands alone
+   * @param arguments the SQL of each argument
+   * @param name what the rest of the query calls it, unless it has an alias
+   * @param template puts a query in its place
+   */
+  record Reference(
+      int start,
+      int end,
+      @Nullable Reader reader,
+      List<String> arguments,
+      String name,
+      UnaryOperator<String> template) {}
+
+  private final String sql;
+  private final SqlTokens tokens;
+  private final DuckDb duckDb;
+  private final List<Reference> references = new ArrayList<>();
+  private final SqlTree tree;
+  private final boolean pivots;
+
+  /** Refuses anything but one statement that gives rows and changes nothing. */
+  QueryText(String text, DuckDb duckDb) {
+    this.duckDb = duckDb;
+    SqlTokens whole = new SqlTokens(text);
+    int end = whole.size();
+    while (whole.get(end - 1).is(";")) {
+      end--;
+    }
+    sql = whole.text(0, end);
+    tokens = new SqlTokens(sql);
+    if (end == 0 || tokens.all().stream().anyMatch(token -> token.is(";"))) {
+      throw invalid("the query must be one statement; join several with WITH or UNION ALL");
+    }
+    SqlTree bare = parse(sql);
+    if (!bare.isValid()) {
+      throw invalid("the query cannot be read: " + Texts.printable(bare.errorMessage()));
+    }
+    SqlTree nested = parse("FROM " + DuckDbSql.enclose(sql));
+    if (!nested.isValid() || changesTables()) {
+      throw invalid(
+          "the query must only give rows, as SELECT, FROM, PIVOT, DESCRIBE, SHOW and SUMMARIZE do; it starts with "
+              + Texts.quote(Texts.shorten(sql, 40)));
+    }
+    pivots = nested.failed();
+    tree = nested;
+    for (int index = 0; index < tokens.size(); ) {
+      index = visit(index);
+    }
+  }
+
+  private boolean changesTables() {
+    return IntStream.range(0, tokens.size())
+        .anyMatch(
+            i ->
+                tokens.get(i - 2).is("as", "materialized")
+                    && tokens.get(i - 1).is("(")
+                    && tokens.get(i).is("insert", "update", "delete", "merge", "truncate", "copy"));
+  }
+
+  /** Takes note of a reference that starts at this token. Returns the next token to look at. */
+  private int visit(int first) {
+    int last = first;
+    while (tokens.get(last + 1).is(".") && last + 2 < tokens.size()) {
+      last += 2;
+    }
+    if (tokens.get(first).nesting() != 0 || tokens.get(first).is(",")) {
+      return first + 1;
+    }
+    if (tokens.get(last + 1).is("(")) {
+      return visitCall(first, last);
+    }
+    List<String> parts = new ArrayList<>();
+    for (int i = first; i <= last; i += 2) {
+      parts.add(tokens.get(i).unquoted());
+    }
+    String path = String.join(".", parts);
+    if (FILE_NAME.matcher(path).matches()) {
+      boolean whole = tokens.get(first - 1).is("describe", "summarize", "show", "table", "desc");
+      boolean table =
+          whole
+              || (tokens
+                      .get(first - 1)
+                      .is(
+                          "from",
+                          "join",
+                          ",",
+                          "(",
+                          ":",
+                          "pivot",
+                          "unpivot",
+                          "pivot_wider",
+                          "pivot_longer")
+                  && parsesWith(first, last, ONLY_A_TABLE));
+      if (table && !namesTable(parts)) {
+        String name =
+            path.replaceFirst("(?s)^(\\w+://[^?]*)\\?.*", "$1")
+                .replaceFirst("/$", "")
+                .replaceFirst(".*[/\\\\]", "")
+                .replaceFirst("(?<=.)\\..*", "");
+        add(
+            tokens.get(first - 1).is("table") ? first - 1 : first,
+            last,
+            null,
+            List.of(literal(path)),
+            name,
+            whole ? "FROM (%s)" : "(%s)");
+      }
+    }
+    return last + 1;
+  }
+
+  private int visitCall(int first, int last) {
+    String function = UniqueNames.fold(tokens.get(last).unquoted());
+    Reader reader = Reader.of(function);
+    if (reader == null) {
+      if (function.startsWith("read_single_")
+          || ((function.equals("query") || function.equals("query_table"))
+              && READS_FILES.matcher(tokens.text(last, tokens.closing(last + 1))).find())) {
+        throw invalid(
+            "files that %s() reads would not be read exactly; name them in the query itself"
+                .formatted(function));
+      }
+      return last + 1;
+    }
+    int close = tokens.closing(last + 1);
+    List<String> arguments = new ArrayList<>();
+    int start = last + 2;
+    for (int i = start; i <= close; i++) {
+      if (tokens.get(i).nesting() > 0) {
+        i = tokens.closing(i);
+      } else if (i > start && (i == close || tokens.get(i).is(","))) {
+        arguments.add(tokens.text(start, i));
+        start = i + 1;
+      }
+    }
+    boolean numbered = tokens.get(close + 1).is("with") && tokens.get(close + 2).is("ordinality");
+    int end = numbered ? close + 2 : close;
+    add(
+        first,
+        end,
+        reader,
+        arguments,
+        function,
+        numbered ? "(SELECT *, row_number() OVER () AS ordinality FROM (%s))" : "(%s)");
+    return end + 1;
+  }
+
+  private void add(
+      int first,
+      int last,
+      @Nullable Reader reader,
+      List<String> arguments,
+      String name,
+      String form) {
+    String alias = " AS " + identifier(name) + " ";
+    // It does not parse if the user gave an alias.
+    String suffix = parsesWith(first, last, form.replace("%s", "SELECT 1") + alias) ? alias : " ";
+    references.add(
+        new Reference(
+            tokens.get(first).start(),
+            tokens.get(last).end(),
+            reader,
+            arguments,
+            name,
+            query -> " " + form.replace("%s", query) + suffix));
+  }
+
+  /** Whether a name that looks like a file's is a table's, view's or common table expression's. */
+  private boolean namesTable(List<String> parts) {
+    String name = parts.get(parts.size() - 1);
+    if (parts.size() == 1
+        && IntStream.range(0, tokens.size())
+            .anyMatch(
+                i ->
+                    tokens.get(i).unquoted().equalsIgnoreCase(name)
+                        && tokens.get(i + 1).is("as")
+                        && tokens.get(i + 2).is("(", "materialized", "not"))) {
+      return true;
+    }
+    return duckDb.queryLong(
+            "SELECT count(*) FROM system.information_schema.tables WHERE lower(table_name) = lower(%s) AND lower(%s) IN (lower(table_schema), lower(table_catalog))"
+                .formatted(
+                    literal(name),
+                    parts.size() == 1 ? "current_schema()" : literal(parts.get(parts.size() - 2))))
+        > 0;
+  }
+
+  private SqlTree parse(String text) {
+    return SqlTree.parse(text, duckDb);
+  }
+
+  private boolean parsesWith(int first, int last, String replacement) {
+    return parse(
+            sql.substring(0, tokens.get(first).start())
+                + replacement
+                + sql.substring(tokens.get(last).end()))
+        .isValid();
+  }
+
+  private static LoadException invalid(String message) {
+    return new LoadException(ErrorCode.INVALID_SQL, Location.redactUrls(message));
+  }
+
+  List<Reference> references() {
+    return references;
+  }
+
+  /** Whether it has a PIVOT that takes its columns from the data, which it then reads twice. */
+  boolean pivots() {
+    return pivots;
+  }
+
+  /** Whether it has a part that runs again and again. */
+  boolean recurses() {
+    return tree.hasNode("RECURSIVE_CTE_NODE");
+  }
+
+  /** Whether several of its parts may read one reference. */
+  boolean hasCommonTables() {
+    return tokens.all().stream().anyMatch(token -> token.is("with"));
+  }
+
+  /** Whether it has a UNION or one of its kin. */
+  boolean unites() {
+    return tree.hasNode("SET_OPERATION_NODE");
+  }
+
+  /** A column's folded name, and those of the columns that the query renames to it. */
+  Set<String> earlierNames(String column) {
+    Set<String> names = new HashSet<>(Set.of(UniqueNames.fold(column)));
+    JsonNode root = tree.root();
+    List<JsonNode> columns = root == null ? List.of() : root.findParents("column_names");
+    boolean grown = true;
+    while (grown) {
+      grown = false;
+      for (JsonNode each : columns) {
+        JsonNode path = each.path("column_names");
+        grown |=
+            names.contains(UniqueNames.fold(each.path("alias").asText()))
+                && names.add(UniqueNames.fold(path.path(path.size() - 1).asText()));
+      }
+    }
+    return names;
+  }
+
+  /** Its parts, if it only picks columns and rows of its first reference. */
+  @Nullable SingleRead singleRead() {
+    return references.isEmpty() ? null : SingleRead.of(sql, references.get(0));
+  }
+
+  /** Whether it gives the columns of one reference as they are. */
+  boolean isPlainRead() {
+    SingleRead read = singleRead();
+    return read != null && read.isWhole();
+  }
+
+  /** A select list with all that the query may need of any file, and perhaps other names. */
+  String neededColumns(DuckDb connection) {
+    Set<String> names =
+        Mentions.in(sql, references.stream().map(Reference::name).toList(), connection);
+    return names == null ? "*" : names.isEmpty() ? "1" : DuckDbSql.identifiers(List.copyOf(names));
+  }
+
+  /** Whether it may number or sample rows before its condition has a say. */
+  boolean dependsOnEveryRow() {
+    return tokens.all().stream().anyMatch(token -> token.is("sample", "ordinality"));
+  }
+
+  /**
+   * The condition that directly follows a reference that is alone in its FROM, without the table's
+   * name before its columns; else null.
+   */
+  @Nullable String conditionOn(Reference reference) {
+    int first =
+        (int) tokens.all().stream().filter(token -> token.start() < reference.start()).count();
+    int next = (int) tokens.all().stream().filter(token -> token.start() < reference.end()).count();
+    boolean aliased = !tokens.get(next).is("where");
+    next += tokens.get(next).is("as") ? 2 : aliased ? 1 : 0;
+    if (!tokens.get(first - 1).is("from") || !tokens.get(next).is("where")) {
+      return null;
+    }
+    int end = next + 1;
+    while (end < tokens.size() && !endsCondition(end)) {
+      end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
+    }
+    String table = aliased ? tokens.get(next - 1).unquoted() : reference.name();
+    StringBuilder condition = new StringBuilder();
+    int start = next + 1;
+    for (int i = start; i < end; i++) {
+      if (tokens.get(i).unquoted().equalsIgnoreCase(table)
+          && tokens.get(i + 1).is(".")
+          && !tokens.get(i - 1).is(".")
+          && !tokens.get(i + 3).is("(")) {
+        condition.append(tokens.text(start, i)).append(' ');
+        start = i + 2;
+      }
+    }
+    return condition.append(tokens.text(start, end)).toString();
+  }
+
+  private boolean endsCondition(int index) {
+    return tokens.get(index).nesting() < 0
+        || (!tokens.get(index - 1).is(".")
+            && tokens
+                .get(index)
+                .is(
+                    "group",
+                    "having",
+                    "window",
+                    "qualify",
+                    "order",
+                    "limit",
+                    "offset",
+                    "fetch",
+                    "union",
+                    "except",
+                    "intersect"));
+  }
+
+  /** The query, with one of these queries in the place of each reference. */
+  String with(List<String> queries) {
+    StringBuilder result = new StringBuilder();
+    int position = 0;
+    for (int i = 0; i < references.size(); i++) {
+      Reference reference = references.get(i);
+      result
+          .append(sql, position, reference.start())
+          .append(reference.template().apply(queries.get(i)));
+      position = reference.end();
+    }
+    return result.append(sql, position, sql.length()).toString();
+  }
+}

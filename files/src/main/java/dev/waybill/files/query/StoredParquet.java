@@ -1,0 +1,177 @@
+package dev.waybill.files.query;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.parquet.ArrowSchema;
+import dev.waybill.files.format.parquet.PageChecksums;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.Mentions;
+import dev.waybill.sql.analysis.SqlTokens;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Checks the local Parquet files that stored views and macros read, for what DuckDB's reader
+ * ignores. No plan names the files, so they are taken from the definitions.
+ */
+final class StoredParquet {
+  /** Without the views that stand for a lake's tables, whose files are checked already. */
+  private static final String VIEWS =
+      """
+      SELECT schema_name, view_name, sql FROM duckdb_views()
+      WHERE database_name = current_database() AND NOT regexp_matches(sql, '\\) AS "?stored"?\\(c0')""";
+
+  private static final String MACROS =
+      """
+      SELECT schema_name, function_name, if(function_type = 'macro', 'SELECT ', '') || macro_definition
+      FROM duckdb_functions() WHERE database_name = current_database() AND NOT internal""";
+
+  private static final String IS_FILE =
+      "SELECT count(path) FROM duckdb_databases() WHERE database_name = current_database()";
+
+  private record Definition(String schema, String name, String query) {}
+
+  private final String subject;
+  private final DuckDb connection;
+  private final List<Definition> unseen = new ArrayList<>();
+  private final Set<String> verified = new HashSet<>();
+
+  private StoredParquet(String subject, DuckDb connection) {
+    this.subject = subject;
+    this.connection = connection;
+  }
+
+  /** Refuses a file that fails a checksum, or has durations that the SQL would take for numbers. */
+  static void check(String query, String subject, DuckDb connection) {
+    StoredParquet check = new StoredParquet(subject, connection);
+    connection.forEach(
+        VIEWS,
+        row ->
+            check.unseen.add(
+                new Definition(row.getString(1), row.getString(2), queryOf(row.getString(3)))));
+    // Listing functions is slow, and a lake's database in memory has none.
+    if (connection.queryLong(IS_FILE) > 0) {
+      connection.forEach(
+          MACROS,
+          row ->
+              check.unseen.add(
+                  new Definition(row.getString(1), row.getString(2), row.getString(3))));
+    }
+    check.follow(new SqlTokens(query));
+  }
+
+  private static String queryOf(String createView) {
+    SqlTokens tokens = new SqlTokens(createView);
+    int as = 0;
+    while (as < tokens.size() && !tokens.get(as).is("as")) {
+      as++;
+    }
+    return tokens.text(as + 1, tokens.size() - (tokens.get(tokens.size() - 1).is(";") ? 1 : 0));
+  }
+
+  /** Checks the definitions that some SQL may name. */
+  private void follow(SqlTokens tokens) {
+    for (int i = 0; i < tokens.size(); i++) {
+      String name = tokens.get(i).unquoted();
+      List<Definition> named =
+          unseen.stream().filter(each -> each.name().equalsIgnoreCase(name)).toList();
+      String qualifier = tokens.get(i - 1).is(".") ? tokens.get(i - 2).unquoted() : "";
+      List<Definition> inSchema =
+          named.stream().filter(each -> each.schema().equalsIgnoreCase(qualifier)).toList();
+      for (Definition definition : inSchema.isEmpty() ? named : inSchema) {
+        if (unseen.remove(definition)) {
+          checkReads(definition.query());
+        }
+      }
+    }
+  }
+
+  private void checkReads(String query) {
+    SqlTokens tokens = new SqlTokens(query);
+    for (int i = 0; i < tokens.size(); i++) {
+      String word = UniqueNames.fold(tokens.get(i).unquoted());
+      if (Set.of("read_parquet", "parquet_scan").contains(word) && tokens.get(i + 1).is("(")) {
+        int end = i + 2;
+        while (end < tokens.size() && !tokens.get(end).is(",", ")")) {
+          end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
+        }
+        checkFiles(tokens.text(i + 2, end), query);
+      } else if (word.endsWith("parquet")) {
+        String path = tokens.get(i).unquoted();
+        for (int dot = i - 1; tokens.get(dot).is("."); dot -= 2) {
+          path = tokens.get(dot - 1).unquoted() + "." + path;
+        }
+        // A table's name is written as an identifier, and stands for files if there are any.
+        String files = DuckDbSql.literal(path);
+        if (!tokens.get(i).text().startsWith("'")
+            && !path.contains("://")
+            && UniqueNames.fold(path).endsWith(".parquet")
+            && connection.queryLong("SELECT count(*) FROM glob(%s)".formatted(files)) > 0) {
+          checkFiles(files, query);
+        }
+      }
+    }
+    follow(tokens);
+  }
+
+  /** Checks the files that an argument of read_parquet stands for in a definition. */
+  private void checkFiles(String argument, String query) {
+    List<String> files = localFiles(argument);
+    if (files.isEmpty()) {
+      return;
+    }
+    connection
+        .query(
+            "SELECT min(file_name), CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s) WHERE key = %s GROUP BY value"
+                .formatted(argument, DuckDbSql.literal(ArrowSchema.KEY)),
+            row -> List.of(row.getString(1), row.getString(2)))
+        .forEach(entry -> refuseCounts(entry.get(0), entry.get(1), query));
+    List<String> fresh = files.stream().filter(verified::add).toList();
+    PageChecksums.verify(fresh.stream().map(Path::of).toList(), fresh, connection.context());
+  }
+
+  private List<String> localFiles(String argument) {
+    try {
+      return connection.query(
+          "SELECT file_name FROM parquet_file_metadata(%s) WHERE NOT contains(file_name, '://')"
+              .formatted(argument),
+          row -> row.getString(1));
+    } catch (LoadException e) {
+      connection.context().cancellation().throwIfCancelled();
+      // As for a macro's parameter.
+      throw refusal(
+          "the Parquet files " + Texts.printable(Texts.shorten(argument, 80)),
+          "they cannot be found to verify their checksums");
+    }
+  }
+
+  private void refuseCounts(String file, String arrowSchema, String query) {
+    List<Column> stored =
+        connection.describe(
+            "FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(DuckDbSql.fileLiteral(file)));
+    for (Column column : ArrowSchema.parse(arrowSchema, file).countsAmong(stored)) {
+      Set<String> read = Mentions.in(query, List.of(), connection);
+      if (read == null || read.contains(UniqueNames.fold(column.name()))) {
+        throw refusal(
+            Texts.printable(file),
+            "DuckDB takes the durations or the like in column %s for plain numbers"
+                .formatted(Texts.quote(column.name())));
+      }
+    }
+  }
+
+  private LoadException refusal(String files, String harm) {
+    return new LoadException(
+        ErrorCode.INVALID_SQL,
+        "%s reads %s through SQL that is stored in the database, where %s; name the files in the query itself, or leave the view out with --exclude"
+            .formatted(subject, files, harm));
+  }
+}

@@ -1,0 +1,184 @@
+package dev.waybill.files.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.Division;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Split;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.scan.Divisible;
+import dev.waybill.sql.scan.ForwardingScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A format's scan, which fails if a file has changed by the time all are read. */
+abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements Divisible {
+  final List<UnpackedFile> files;
+  private final List<String> decisions;
+  private final List<String> notices;
+
+  /** A part leaves it to the whole to look at the files again. */
+  private boolean isPart;
+
+  private @Nullable IntFunction<Division> divider;
+
+  private CheckedScan(
+      S content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
+    super(content);
+    this.files = files;
+    this.decisions = decisions;
+    this.notices = notices;
+  }
+
+  /**
+   * @param decisions about the choice of files, like {@code notices}
+   */
+  static CheckedScan<?> of(
+      Scan content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
+    return content instanceof SqlScan sql
+        ? new OfSql(sql, files, decisions, notices)
+        : new OfBatches((BatchScan) content, files, decisions, notices);
+  }
+
+  /**
+   * Throws the true cause if a refusal is about a file that changed or is damaged. A checksum comes
+   * last, so the nonsense that a damaged file unpacks to is seen before it.
+   */
+  static void blameDamage(List<UnpackedFile> files, LoadException failure) {
+    if (failure.code().category() == ErrorCode.Category.DATA) {
+      files.stream()
+          .filter(file -> failure.getMessage().contains(file.name()))
+          .forEach(UnpackedFile::verifyIntact);
+    }
+  }
+
+  @Override
+  public List<Scan> parts() {
+    List<Scan> parts = new ArrayList<>();
+    for (Scan content : Divisible.partsOf(inner)) {
+      CheckedScan<?> part = of(content, files, decisions, notices);
+      part.isPart = true;
+      parts.add(part);
+    }
+    return parts;
+  }
+
+  Scan dividedBy(IntFunction<Division> how) {
+    divider = how;
+    return this;
+  }
+
+  @Override
+  public Division divide(int readers) {
+    return requireNonNull(divider).apply(readers);
+  }
+
+  void finish() {
+    if (!isPart) {
+      verifyUnchanged();
+    }
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    RemoteFile.verifyUnchanged(files.stream().map(UnpackedFile::listed).toList());
+  }
+
+  @Override
+  public List<String> decisions() {
+    return Stream.concat(decisions.stream(), inner.decisions().stream()).toList();
+  }
+
+  @Override
+  public List<String> notices() {
+    return Stream.concat(notices.stream(), inner.notices().stream()).toList();
+  }
+
+  private static final class OfSql extends CheckedScan<SqlScan> implements SqlScan {
+    OfSql(SqlScan content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
+      super(content, files, decisions, notices);
+    }
+
+    @Override
+    public String open(DuckDb connection, ReadAccount account, Closer closer) {
+      closer.add((AutoCloseable) this::finish);
+      return inner.open(connection, account, closer);
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+      return inner.rowCount();
+    }
+
+    @Override
+    public OptionalLong rowBytes() {
+      return inner.rowBytes();
+    }
+
+    @Override
+    public void diagnose(LoadException failure) {
+      verifyUnchanged();
+      inner.diagnose(failure);
+    }
+  }
+
+  private static final class OfBatches extends CheckedScan<BatchScan> implements BatchScan {
+    private final List<Split> splits;
+    private final AtomicLong splitsRead = new AtomicLong();
+
+    OfBatches(
+        BatchScan content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
+      super(content, files, decisions, notices);
+      splits = content.splits();
+    }
+
+    @Override
+    public List<Split> splits() {
+      return splits;
+    }
+
+    @Override
+    public int maxReaders() {
+      return inner.maxReaders();
+    }
+
+    @Override
+    public BatchReader read(Split split, ReadAccount account) {
+      BatchReader batches = inner.read(split, account);
+      return new BatchReader() {
+        @Override
+        public @Nullable Batch next() {
+          Batch batch;
+          try {
+            batch = batches.next();
+          } catch (LoadException e) {
+            blameDamage(files, e);
+            throw e;
+          }
+          if (batch == null && splitsRead.incrementAndGet() % splits.size() == 0) {
+            finish();
+          }
+          return batch;
+        }
+
+        @Override
+        public void close() {
+          batches.close();
+        }
+      };
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.waybill.files.source;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Recognises what servers send in a file's place while they report success. */
+final class ErrorPage {
+  private static final Pattern MARKUP =
+      Pattern.compile(
+          "(?i)(\357\273\277)?\\s*<(?:(?<xml>\\?xml\\s|error>)|!doctype\\s|!--|(html|head|body|title|meta|script|h1|div)[\\s>])");
+  private static final Pattern CAUSE = Pattern.compile("(?i)<(?:title|code|h1)\\b[^>]*>([^<?]+)<");
+
+  private ErrorPage() {}
+
+  static void refuse(UnpackedFile file) {
+    Matcher markup = MARKUP.matcher(file.start());
+    if (!file.name().contains("://")
+        || file.listed().file() instanceof ZipMember
+        || !markup.lookingAt()) {
+      return;
+    }
+    Matcher cause = CAUSE.matcher(file.start());
+    throw new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        "%s is %s%s and holds no table; use the direct link to the file, and check that it needs no login and has not expired"
+            .formatted(
+                Texts.printable(file.name()),
+                markup.group("xml") == null ? "a web page" : "an XML document",
+                cause.find() ? " that says " + Texts.quote(cause.group(1).strip()) : ""));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.waybill.files.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.Division;
+import dev.waybill.api.source.Portion;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.PortableFile;
+import java.util.List;
+
+/** Some of a table's files, for a task to read. */
+record FilePortion(List<PortableFile> files, FileRun run) implements Portion {
+  /** Divides a format's scan of these files. */
+  static Division divide(
+      Scan content,
+      List<UnpackedFile> files,
+      Format format,
+      FileOptions options,
+      ReadRequest request,
+      int readers) {
+    for (UnpackedFile file : files) {
+      if (file.portable() == null) {
+        return Division.impossible(
+            Texts.printable(file.name()) + " is in an archive, or can be fetched only once");
+      }
+    }
+    if (format == Format.EXCEL) {
+      return Division.impossible("its source is " + format);
+    }
+    long bytes = Division.portionBytes(files.stream().mapToLong(InputFile::size).sum(), readers);
+    List<FileRun> runs =
+        content instanceof FileRun.Decided decided
+            ? decided.runs(bytes)
+            : FileRun.of(
+                List.copyOf(files),
+                0,
+                files.size(),
+                bytes,
+                new SchemaReader(
+                    format,
+                    options,
+                    request,
+                    content.columns(),
+                    requireNonNull(content.origins())));
+    return Division.into(
+        runs.stream().map(run -> new FilePortion(run.addresses(files), run)).toList());
+  }
+
+  @Override
+  public long weight() {
+    return run.bytes();
+  }
+
+  @Override
+  public Scan open(LoadContext context) {
+
+    List<UnpackedFile> opened =
+        files.stream().map(file -> (UnpackedFile) file.open(context)).toList();
+    Scan content = run.reader().open(run.first(), List.copyOf(opened), context);
+    return CheckedScan.of(content, opened, List.of(), List.of());
+  }
+}

@@ -1,0 +1,223 @@
+package dev.waybill.files.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.FileSet;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.output.TableFooter;
+import dev.waybill.sql.scan.ImportedScan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files of one format that make one table.
+ *
+ * @param reading the context for their format
+ */
+record FileTable(
+    SourceName name,
+    List<ListedFile> listed,
+    Listing listing,
+    Unpacker unpacker,
+    FileOptions options,
+    PathChoice pathColumns,
+    LoadContext reading,
+    LoadContext context)
+    implements FileSet {
+
+  @Override
+  public Map<String, String> versions() {
+    // One that is still to be written must not be remembered as loaded.
+    listed.stream().filter(file -> file.file().size() == 0).forEach(listing::skipEmpty);
+    return listed.stream()
+        .collect(
+            Collectors.toMap(
+                file -> file.file().identity().toString(), file -> file.file().version()));
+  }
+
+  @Override
+  public SourceTable only(Set<String> files) {
+    return with(file -> files.contains(file.file().identity().toString()), pathColumns);
+  }
+
+  @Nullable SourceTable chosenByName(UnaryOperator<List<String>> choice) {
+    List<String> names = listed.stream().map(pathColumns::nameOf).toList();
+    RemoteFile.prefetch(listed);
+    List<String> unpacked =
+        listed.stream()
+            .flatMap(file -> unpacker.open(file).stream())
+            .map(file -> pathColumns.nameOf(file.listed()))
+            .toList();
+    Set<String> chosen = unpacked.equals(names) ? Set.copyOf(choice.apply(names)) : Set.of();
+    return chosen.isEmpty()
+        ? null
+        : with(
+            file -> chosen.contains(pathColumns.nameOf(file)),
+            new PathChoice(pathColumns.partitions(), pathColumns.typed(), null, false));
+  }
+
+  private FileTable with(Predicate<ListedFile> kept, PathChoice paths) {
+    List<ListedFile> files = listed.stream().filter(kept).toList();
+    return new FileTable(name, files, listing, unpacker, options, paths, reading, context);
+  }
+
+  @Override
+  public Scan plan(ReadRequest request) {
+    Set<String> ownColumns = new HashSet<>();
+    List<Column> written = writtenColumns();
+    while (true) {
+      Pruning pruning =
+          Pruning.of(listed, pathColumns(listed, written, request), ownColumns, request, context);
+      List<UnpackedFile> files = open(pruning);
+      Scan scan = planContent(files, request);
+      // In the condition, a name means the files' own column, if they have one.
+      scan.columns().forEach(column -> ownColumns.add(UniqueNames.fold(column.name())));
+      if (Collections.disjoint(pruning.columns(), ownColumns)) {
+        return complete(scan, files, pruning, written, request);
+      }
+    }
+  }
+
+  /** The columns as they were written, if the files are partitions that loads wrote. */
+  private List<Column> writtenColumns() {
+    boolean written =
+        listed.stream()
+            .map(file -> file.file().name())
+            .allMatch(path -> path.contains("=") && TableFooter.isExpectedIn(path));
+    // Only within one table's folder do all files agree on the types.
+    long tables =
+        listed.stream()
+            .map(
+                file -> file.folders().stream().takeWhile(folder -> !folder.contains("=")).toList())
+            .distinct()
+            .count();
+    return listed.stream()
+        .limit(written && tables == 1 ? 1 : 0)
+        .flatMap(file -> unpacker.open(file).stream())
+        .flatMap(file -> TableFooter.columnsOf(file).stream())
+        .toList();
+  }
+
+  private PathColumns pathColumns(
+      List<ListedFile> files, List<Column> written, ReadRequest request) {
+    return new PathColumns(files, pathColumns, written, request, context);
+  }
+
+  /** If no file can match, one is opened all the same, for its columns. */
+  private List<UnpackedFile> open(Pruning pruning) {
+    RemoteFile.prefetch(pruning.kept());
+    List<UnpackedFile> files =
+        pruning.kept().stream().flatMap(file -> unpacker.open(file).stream()).toList();
+    for (int i = 0; files.isEmpty() && i < pruning.pruned().size(); i++) {
+      files = unpacker.open(pruning.pruned().get(i));
+    }
+    if (files.isEmpty()) {
+      throw listing.nothingIn(name.description());
+    }
+    return files;
+  }
+
+  private Scan planContent(List<UnpackedFile> files, ReadRequest request) {
+    try {
+      return format(files).reader(context).plan(List.copyOf(files), options, request, reading);
+    } catch (LoadException e) {
+      CheckedScan.blameDamage(files, e);
+      throw e;
+    }
+  }
+
+  private Scan complete(
+      Scan content,
+      List<UnpackedFile> files,
+      Pruning pruning,
+      List<Column> written,
+      ReadRequest request) {
+    // The pruned files have their say in the types, which the condition must not change.
+    PathColumns paths =
+        pathColumns(
+            Stream.concat(files.stream().map(UnpackedFile::listed), pruning.pruned().stream())
+                .toList(),
+            written,
+            request);
+    List<String> decisions = new ArrayList<>(listing.decisions());
+    if (files.size() > 1) {
+      decisions.add(
+          "read %s, matching columns by name".formatted(Texts.count(files.size(), "file")));
+    }
+    if (!pruning.pruned().isEmpty()) {
+      decisions.add(
+          "--where rules out %s of %s by their paths"
+              .formatted(pruning.pruned().size(), Texts.count(listed.size(), "file")));
+    }
+    decisions.addAll(paths.decisions());
+    Scan scan =
+        CheckedScan.of(content, files, decisions, listing.notices())
+            .dividedBy(
+                readers ->
+                    FilePortion.divide(content, files, format(files), options, request, readers));
+    return paths.names().isEmpty()
+        ? scan
+        : new PathScan(ImportedScan.of(scan), paths, files.size());
+  }
+
+  /** The one format of the files. */
+  private Format format(List<UnpackedFile> files) {
+    Format chosen = Format.chosen(options);
+    Map<String, UnpackedFile> byExtension = new LinkedHashMap<>();
+    files.forEach(file -> byExtension.putIfAbsent(FileNames.extension(file.name()), file));
+    Format format = null;
+    for (UnpackedFile file : files) {
+      Format own = Format.stated(file, chosen);
+      if (own == null) {
+        refuseStray(file, byExtension);
+        own = Format.ofText(file);
+      }
+      if (format != null && own != format) {
+        throw new LoadException(
+            ErrorCode.MALFORMED_INPUT,
+            "%s is %s but %s is %s, and one table takes one format; choose files with a pattern, or put {file} in --table"
+                .formatted(
+                    Texts.printable(files.get(0).name()),
+                    format,
+                    Texts.printable(file.name()),
+                    own));
+      }
+      format = own;
+    }
+    return requireNonNull(format);
+  }
+
+  /** A file of unknown kind is read as text only if it was named, or is like its neighbours. */
+  private static void refuseStray(UnpackedFile file, Map<String, UnpackedFile> byExtension) {
+    String own = FileNames.extension(file.name());
+    byExtension.forEach(
+        (extension, other) -> {
+          if (!file.listed().named() && !extension.equals(own)) {
+            throw new LoadException(
+                ErrorCode.MALFORMED_INPUT,
+                "cannot tell whether %s belongs with %s; choose files with a pattern, or name their --format"
+                    .formatted(Texts.printable(file.name()), Texts.printable(other.name())));
+          }
+        });
+  }
+}

@@ -1,0 +1,168 @@
+package dev.waybill.files.source;
+
+import static dev.waybill.sql.DuckDbSql.identifier;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Texts;
+import dev.waybill.api.run.Closer;
+import dev.waybill.api.source.Division;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.Portion;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.FileRun;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.scan.Divisible;
+import dev.waybill.sql.scan.ForwardingSqlScan;
+import dev.waybill.sql.scan.ImportedScan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Adds the columns that files' paths give, looking each row's file up by its origin. */
+final class PathScan extends ForwardingSqlScan implements Divisible {
+  private final int first;
+  private final int files;
+  private final List<PathColumns.Typed> added;
+  private final List<String> decisions;
+  private final List<String> notices;
+
+  /**
+   * @param files how many of the paths' files, from the first, {@code content} reads
+   */
+  PathScan(SqlScan content, PathColumns paths, int files) {
+    super(content);
+    first = 0;
+    this.files = files;
+    added = new ArrayList<>();
+    decisions = new ArrayList<>(content.decisions());
+    notices = new ArrayList<>(content.notices());
+    List<String> wanted = paths.names();
+    List<String> names =
+        UniqueNames.of(
+            Stream.concat(content.columns().stream().map(Column::name), wanted.stream()).toList());
+    for (int i = 0; i < wanted.size(); i++) {
+      String name = names.get(content.columns().size() + i);
+      PathColumns.Typed typed = paths.typed(i, name);
+      added.add(typed);
+      decisions.add("column %s comes from the files' paths".formatted(Texts.quote(name)));
+      decisions.addAll(typed.decisions());
+      notices.addAll(typed.notices());
+      if (!name.equals(wanted.get(i))) {
+        notices.add(
+            "the column %s from the files' paths is named %s, as the files have such a column themselves"
+                .formatted(Texts.quote(wanted.get(i)), Texts.quote(name)));
+      }
+    }
+  }
+
+  private PathScan(SqlScan part, PathScan whole) {
+    super(part);
+    first = whole.first;
+    files = whole.files;
+    added = whole.added;
+    decisions = whole.decisions;
+    notices = whole.notices;
+  }
+
+  private PathScan(SqlScan part, FileRun run, List<PathColumns.Typed> added) {
+    super(part);
+    first = run.first();
+    files = run.count();
+    this.added = added;
+    decisions = List.of();
+    notices = List.of();
+  }
+
+  /** Some files, with the values of only their paths. */
+  private record WithPaths(FilePortion files, List<PathColumns.Typed> added) implements Portion {
+    static WithPaths of(FilePortion files, List<PathColumns.Typed> all) {
+      int from = files.run().first();
+      int to = from + files.run().count();
+      return new WithPaths(
+          files,
+          all.stream()
+              .map(
+                  typed ->
+                      new PathColumns.Typed(
+                          typed.column(),
+                          new ArrayList<>(typed.texts().subList(from, to)),
+                          List.of(),
+                          List.of()))
+              .toList());
+    }
+
+    @Override
+    public long weight() {
+      return files.weight();
+    }
+
+    @Override
+    public Scan open(LoadContext context) {
+      return new PathScan(ImportedScan.of(files.open(context)), files.run(), added);
+    }
+  }
+
+  @Override
+  public Division divide(int readers) {
+    Division content = inner.divide(readers);
+    return content.obstacle() != null
+        ? content
+        : Division.into(
+            content.portions().stream()
+                .map(some -> WithPaths.of((FilePortion) some, added))
+                .toList());
+  }
+
+  @Override
+  public List<Scan> parts() {
+    return Divisible.partsOf(inner).stream()
+        .<Scan>map(part -> new PathScan(ImportedScan.of(part), this))
+        .toList();
+  }
+
+  @Override
+  public void verifyUnchanged() {
+    Divisible.verifyUnchanged(inner);
+  }
+
+  boolean adds(Column column) {
+    return added.stream().anyMatch(typed -> typed.column().equals(column));
+  }
+
+  @Override
+  public List<Column> columns() {
+    return Stream.concat(inner.columns().stream(), added.stream().map(PathColumns.Typed::column))
+        .toList();
+  }
+
+  @Override
+  public List<String> decisions() {
+    return decisions;
+  }
+
+  @Override
+  public List<String> notices() {
+    return notices;
+  }
+
+  @Override
+  public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    String file = "((%s >> %s) - %s)".formatted(ORIGIN, Origins.NUMBER_BITS, first);
+    StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
+    inner.columns().forEach(column -> select.add(identifier(column.name())));
+    added.forEach(
+        typed ->
+            select.add(typed.lookUp(file, files) + " AS " + identifier(typed.column().name())));
+    BatchShape.of(inner, connection.context())
+        .hiddenColumns()
+        .forEach(hidden -> select.add(hidden.name()));
+    return select + DuckDbSql.enclose(inner.open(connection, account, closer));
+  }
+}

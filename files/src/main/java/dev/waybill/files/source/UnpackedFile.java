@@ -1,0 +1,178 @@
+package dev.waybill.files.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.PortableFile;
+import dev.waybill.files.format.Ranges;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The content of a stored file. */
+final class UnpackedFile implements InputFile {
+  /** Enough for every format's mark. */
+  private static final int START_BYTES = 512;
+
+  private final ListedFile listed;
+  private final StoredFile stored;
+  private final LoadContext context;
+  private final Packing packing;
+  private final String start;
+  private @Nullable Path copy;
+
+  UnpackedFile(ListedFile listed, LoadContext context) {
+    this.listed = listed;
+    this.stored = listed.file();
+    this.context = context;
+    String storedStart = readStart(Packing.NONE);
+    packing = Packing.of(storedStart, stored.name());
+    start = packing == Packing.NONE ? storedStart : readStart(packing);
+  }
+
+  private String readStart(Packing assumed) {
+    try (InputStream content = open(assumed, bytes -> {})) {
+      return new String(content.readNBytes(START_BYTES), ISO_8859_1);
+    } catch (IOException e) {
+      throw LocalFile.unreadable(name(), e);
+    }
+  }
+
+  ListedFile listed() {
+    return listed;
+  }
+
+  /** The first bytes of the content, a character each. */
+  String start() {
+    return start;
+  }
+
+  @Override
+  public String name() {
+    return stored.name();
+  }
+
+  @Override
+  public long size() {
+    return stored.size();
+  }
+
+  @Override
+  public InputStream open(LongConsumer progress) throws IOException {
+    return open(packing, progress);
+  }
+
+  private InputStream open(Packing assumed, LongConsumer progress) throws IOException {
+    InputStream bytes =
+        new WatchedStream(stored.open()) {
+          @Override
+          void passed(int count) {
+            if (count < 0) {
+              stored.verifyRead();
+            } else {
+              progress.accept(count);
+            }
+          }
+
+          @Override
+          void failed(IOException failure) {
+            throw LocalFile.unreadable(name(), failure);
+          }
+        };
+    if (assumed == Packing.NONE) {
+      return bytes;
+    }
+    try {
+      return new WatchedStream(assumed.unpack(bytes)) {
+        @Override
+        void passed(int count) {}
+
+        @Override
+        void failed(IOException failure) {
+          throw damaged(stored, assumed.name(), failure);
+        }
+      };
+    } catch (IOException e) {
+      bytes.close();
+      throw damaged(stored, assumed.name(), e);
+    }
+  }
+
+  /** The refusal of a file that does not unpack. */
+  static LoadException damaged(StoredFile file, String packing, IOException cause) {
+    file.verifyUnchanged();
+    return new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        "%s is damaged or cut short (%s: %s); copy or export it again"
+            .formatted(
+                Texts.printable(file.name()),
+                UniqueNames.fold(packing),
+                Texts.printable(requireNonNullElse(cause.getMessage(), "unexpected end"))),
+        cause);
+  }
+
+  /** Throws if the file has changed or, read to its end, fails its checksum. */
+  void verifyIntact() {
+    stored.verifyUnchanged();
+    if (packing != Packing.NONE || stored instanceof ZipMember) {
+      try (InputStream content = open(bytes -> context.cancellation().throwIfCancelled())) {
+        content.transferTo(OutputStream.nullOutputStream());
+      } catch (IOException e) {
+        throw LocalFile.unreadable(name(), e);
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Ranges ranges() {
+    return packing == Packing.NONE ? stored.ranges() : null;
+  }
+
+  @Override
+  public synchronized Path local() {
+    Path inPlace = stored.path();
+    // DuckDB takes a backslash in a file's name for a separator.
+    if (inPlace != null && packing == Packing.NONE && !name().contains("\\")) {
+      return inPlace;
+    }
+    if (copy == null) {
+      try (InputStream content = open(bytes -> {})) {
+        copy = Spool.copy(name(), content, context);
+      } catch (IOException e) {
+        throw LocalFile.unreadable(name(), e);
+      }
+    }
+    return copy;
+  }
+
+  @Override
+  public @Nullable PortableFile portable() {
+    Path path = stored.path();
+    return path != null && path.startsWith(context.scratch().get()) ? null : stored.portable();
+  }
+
+  @Override
+  public @Nullable Ranges seekable() {
+    Path path = stored.path();
+    if (path == null || packing != Packing.NONE) {
+      return ranges();
+    }
+    return (offset, length) ->
+        BoundedInputStream.builder()
+            .setInputStream(Channels.newInputStream(Files.newByteChannel(path).position(offset)))
+            .setMaxCount(length)
+            .get();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.waybill.files.table;
+
+import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.Column;
+import dev.waybill.sql.DuckDb;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table at one version, or any part of it.
+ *
+ * @param bySparkCalendar whether a footer that names Spark's legacy calendar counts, as it does in
+ *     Delta. Other formats, and their statistics, take days as they are stored
+ * @param decisions for the waybill, such as which version it is
+ */
+public record ParquetTable(
+    List<TableField> fields,
+    List<DataFile> files,
+    @Nullable ValueDeletes valueDeletes,
+    @Nullable String comment,
+    List<String> decisions,
+    boolean bySparkCalendar) {
+  /** A table whose days are all Gregorian. */
+  public ParquetTable(
+      List<TableField> fields,
+      List<DataFile> files,
+      @Nullable ValueDeletes valueDeletes,
+      @Nullable String comment,
+      List<String> decisions) {
+    this(fields, files, valueDeletes, comment, decisions, false);
+  }
+
+  /**
+   * Plans to read all the files; leaving out those that a condition rules out is the caller's job.
+   * Local files are read by one query. Of remote ones only the needed columns are fetched, piece by
+   * piece.
+   */
+  public Scan scan(ReadRequest request, TableStore store, DuckDb duckDb) {
+    if (files.stream().noneMatch(file -> TableStore.isRemote(file.path()))) {
+      return new WholeFileScan(this, store, duckDb);
+    }
+    ParquetTable needed =
+        new ParquetTable(
+            dev.waybill.files.format.parquet.Projection.of(request, duckDb)
+                .choose(fields.stream().map(TableField::name).toList())
+                .stream()
+                .map(fields::get)
+                .toList(),
+            files,
+            valueDeletes,
+            comment,
+            decisions,
+            bySparkCalendar);
+    // A position means nothing once columns are left out.
+    ParquetTable read =
+        fields.stream().anyMatch(field -> field.storedNames() == null) ? this : needed;
+    return read.columns().stream().allMatch(column -> BatchLayout.carries(column.type()))
+        ? new RemoteFileScan(read, store, duckDb)
+        : new WholeFileScan(read, store, duckDb);
+  }
+
+  public List<Column> columns() {
+    return fields.stream().map(TableField::column).toList();
+  }
+
+  /** The calendar of each of some local files. */
+  List<SparkCalendar> calendars(List<Path> locals, DuckDb duckDb) {
+    return bySparkCalendar
+        ? SparkCalendar.read(locals, duckDb)
+        : Collections.nCopies(locals.size(), SparkCalendar.GREGORIAN);
+  }
+
+  /** The fields, and those that only deletes need. */
+  List<TableField> fieldsRead() {
+    Map<String, TableField> all = new LinkedHashMap<>();
+    Stream.concat(
+            fields.stream(), valueDeletes == null ? Stream.empty() : valueDeletes.fields().stream())
+        .forEach(field -> all.putIfAbsent(field.name(), field));
+    return List.copyOf(all.values());
+  }
+}

@@ -1,0 +1,60 @@
+package dev.waybill.files.table;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.source.Division;
+import dev.waybill.api.source.Portion;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.sql.DuckDb;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Some of a table's files, with their deletes, for a cluster's task to read. */
+record TablePortion(
+    List<TableField> fields,
+    List<DataFile> files,
+    @Nullable ValueDeletes valueDeletes,
+    boolean bySparkCalendar,
+    List<StoreUrl> buckets,
+    long weight)
+    implements Portion {
+  /** A task's query may name each of its files. */
+  private static final int MOST_FILES = 100;
+
+  /** One portion at least, so that a table without files still gets its columns. */
+  static Division divide(ParquetTable table, TableStore store, int readers) {
+    List<DataFile> files = table.files();
+    List<StoreUrl> buckets = store.portable(files.stream().map(DataFile::path).toList());
+    long wanted = Division.portionBytes(files.stream().mapToLong(DataFile::bytes).sum(), readers);
+    List<TablePortion> portions = new ArrayList<>();
+    int next = 0;
+    do {
+      int first = next;
+      long bytes = 0;
+      while (next < files.size()
+          && next - first < MOST_FILES
+          && (next == first || bytes + files.get(next).bytes() <= wanted)) {
+        bytes += files.get(next++).bytes();
+      }
+      portions.add(
+          new TablePortion(
+              table.fields(),
+              List.copyOf(files.subList(first, next)),
+              table.valueDeletes(),
+              table.bySparkCalendar(),
+              buckets,
+              bytes));
+    } while (next < files.size());
+    return Division.into(portions);
+  }
+
+  @Override
+  public Scan open(LoadContext context) {
+
+    return new ParquetTable(fields, files, valueDeletes, null, List.of(), bySparkCalendar)
+        .scan(
+            ReadRequest.DEFAULT, context.own(TableStore.of(buckets, context)), DuckDb.of(context));
+  }
+}

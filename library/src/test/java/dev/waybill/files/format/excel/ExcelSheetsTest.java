@@ -1,0 +1,174 @@
+package dev.waybill.files.format.excel;
+
+import static dev.waybill.files.format.Sandbox.run;
+import static dev.waybill.files.format.excel.TestWorkbook.sheet;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.files.format.Sandbox;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExcelSheetsTest {
+  private Sandbox box;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    box = new Sandbox(folder);
+  }
+
+  private Load load(TestWorkbook workbook) {
+    return load(workbook.bytes());
+  }
+
+  private Load load(byte[] content) {
+    return box.load(box.file("a.xlsx", content));
+  }
+
+  @Test
+  void theFirstVisibleSheetWithDataIsReadUnlessAnotherIsNamed() {
+    TestWorkbook workbook = new TestWorkbook().sheet("Old", "hidden").row("n").row(1);
+    workbook.sheet("Cover", "visible").sheet("May", "visible").row("n").row(2);
+    workbook.sheet("1", "visible").row("n").row(3);
+    assertThat(run(load(workbook)).notices())
+        .containsExactly(
+            "only sheet \"May\" is loaded, not \"Old\" (hidden), \"Cover\", \"1\";"
+                + " choose with --sheet");
+    for (String sheet : new String[] {"old", "1", "3"}) {
+      run(load(workbook).fileOptions(FileOptions.builder().sheet(sheet).build()));
+    }
+    assertThat(box.rows()).containsExactly("2", "1", "3", "2");
+    assertThat(box.refusal(load(workbook).fileOptions(FileOptions.builder().sheet("June").build())))
+        .contains("no sheet \"June\"", "\"May\"");
+  }
+
+  @Test
+  void namesThatDifferInLetterCaseKeepTheirColumnsInAnyOrder() {
+    run(load(sheet().row("x", "X").row(1, "one")));
+    run(load(sheet().row("X", "x").row("two", 2)));
+    assertThat(box.rows()).containsExactly("1|one", "2|two");
+  }
+
+  @Test
+  void aTableMayStartAnywhereBelowTitles() {
+    TableReport report =
+        run(
+            load(
+                sheet()
+                    .row("Stock report")
+                    .row()
+                    .row("Printed:", "today")
+                    .row()
+                    .row(null, null, " id ", "bin", "qty", "")
+                    .row(null, null, 1, "K7", 5, "")
+                    .row("")
+                    .row(null, null, 2, null, 6)));
+    assertThat(box.columns()).containsExactly("id BIGINT", "bin VARCHAR", "qty BIGINT");
+    assertThat(box.rows()).containsExactly("1|K7|5", "2|NULL|6");
+    assertThat(report.skipped()).isEqualTo(Map.of("title row", 2L, "blank row", 3L));
+  }
+
+  @Test
+  void aNoteBesideOneColumnMakesNoTitles() {
+    run(load(sheet().row("name").row("a").row("b").row("c", null, "check").row("d")));
+    assertThat(box.columns()).containsExactly("name VARCHAR", "column_3 VARCHAR");
+    assertThat(box.rows()).hasSize(4);
+  }
+
+  @Test
+  void aHeaderThatNamesFewColumnsIsNoTitle() {
+    run(
+        load(
+            sheet()
+                .row("name", "note")
+                .row("a", null, "x", "y", "z")
+                .row("b", null, "x", "y", "z")
+                .row("c", null, "x", "y", "z")));
+    assertThat(box.columns()).startsWith("name VARCHAR", "note VARCHAR");
+    assertThat(box.rows()).hasSize(3);
+  }
+
+  @Test
+  void aHeaderMayLeaveTheRowLabelsUnnamed() {
+    run(load(sheet().row(null, "total").row("north", 5).row("south", 6)));
+    assertThat(box.columns()).containsExactly("column_1 VARCHAR", "total BIGINT");
+    assertThat(box.rows()).containsExactly("north|5", "south|6");
+  }
+
+  @Test
+  void yearsNameColumnsButOtherNumbersAreData() {
+    run(load(sheet().row("region", 2023, 2024).row("north", 5, 6)));
+    assertThat(box.columns()).containsExactly("region VARCHAR", "2023 BIGINT", "2024 BIGINT");
+    box.query("DROP TABLE t");
+    TableReport report = run(load(sheet().row("south", 3, 4).row("north", 5, 6)));
+    assertThat(box.rows()).containsExactly("south|3|4", "north|5|6");
+    assertThat(report.notices()).singleElement().asString().contains("--header");
+  }
+
+  @Test
+  void optionsOverruleWhatIsFound() {
+    run(
+        load(sheet().row("x", "y").row("a", "b").row("c", "d"))
+            .fileOptions(FileOptions.builder().skip(1).header(false).build()));
+    assertThat(box.columns()).containsExactly("column_1 VARCHAR", "column_2 VARCHAR");
+    assertThat(box.rows()).containsExactly("a|b", "c|d");
+  }
+
+  @Test
+  void repeatedAndMissingNamesAreMadeUp() {
+    TableReport report =
+        run(load(sheet().row("tag", "Tag", null, "tag_1").row("p", "q", "r", "s")));
+    assertThat(box.columns())
+        .containsExactly("tag VARCHAR", "Tag_2 VARCHAR", "column_3 VARCHAR", "tag_1 VARCHAR");
+    assertThat(box.rows()).containsExactly("p|q|r|s");
+    assertThat(report.notices()).hasSize(2);
+  }
+
+  @Test
+  void rowsAndCellsNeedNoReferences() {
+    run(
+        load(
+            sheet()
+                .row("a", "b")
+                .xml("<row><c><v>1</v></c><c><v>2</v></c></row><row><c/><c><v>3</v></c></row>")));
+    assertThat(box.rows()).containsExactly("1|2", "NULL|3");
+  }
+
+  @Test
+  void aHeaderAloneGivesAnEmptyTable() {
+    run(load(sheet().row("Title").row("a", "b", "c")));
+    assertThat(box.columns()).containsExactly("a VARCHAR", "b VARCHAR", "c VARCHAR");
+    assertThat(box.rows()).isEmpty();
+  }
+
+  @Test
+  void filesAreMatchedByName() {
+    run(
+        box.load(
+            box.file("a.xlsx", sheet().row("id", "qty").row(1, 2).bytes()),
+            box.file("b.xlsx", sheet().row("QTY", "note", "id").row(2.5, "x", 3).bytes())));
+    assertThat(box.rows()).containsExactly("1|2.0|NULL", "3|2.5|x");
+  }
+
+  @Test
+  void brokenWorkbooksAreRefused() {
+    byte[] sound = sheet().row("n").row(12345).bytes();
+    byte[] changed = new String(sound, ISO_8859_1).replace("12345", "12346").getBytes(ISO_8859_1);
+    assertThat(box.refusal(load(changed))).contains("a.xlsx", "checksum");
+    assertThat(box.refusal(load(Arrays.copyOf(sound, sound.length / 2)))).contains("a.xlsx", "cut");
+    assertThat(box.refusal(load(HexFormat.of().parseHex("d0cf11e0a1b11ae10000"))))
+        .contains("password");
+    assertThat(box.refusal(load(sheet().row("n").xml("<row><c>")))).contains("well-formed");
+    assertThat(box.refusal(load(sheet().row("n").xml("<row><c t='s'><v>9</v></c></row>"))))
+        .contains("missing string");
+    assertThat(box.refusal(load(sheet()))).contains("empty");
+  }
+}

@@ -1,0 +1,123 @@
+package dev.waybill.sql;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.type.Column;
+import java.io.IOException;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Lets one DuckDB statement read batches. DuckDB calls back for each, from its own threads. */
+public final class ArrowImport implements AutoCloseable {
+  private static final AtomicLong IMPORTS = new AtomicLong();
+
+  private final String view = "waybill_batches_" + IMPORTS.incrementAndGet();
+  private final BatchShape shape;
+  private final Feed feed;
+  private final ArrowArrayStream stream;
+
+  /** The caller closes {@code batches}, after this. */
+  public ArrowImport(DuckDb duckDb, BatchShape shape, BatchReader batches) {
+    BufferAllocator allocator = duckDb.context().allocator();
+    this.shape = shape;
+    feed = new Feed(allocator, shape, batches, duckDb.callbackFailure());
+    stream = ArrowArrayStream.allocateNew(allocator);
+    Data.exportArrayStream(allocator, feed, stream);
+    duckDb.jdbc().registerArrowStream(view, stream);
+  }
+
+  /** Selects the shape's columns in their own types. It can be run once. */
+  public String query() {
+    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + view);
+    List<Column> columns = shape.allColumns();
+    for (int i = 0; i < columns.size(); i++) {
+      query.add(
+          "CAST(c%s AS %s) AS %s"
+              .formatted(
+                  i,
+                  DuckDbSql.type(columns.get(i).type()),
+                  DuckDbSql.identifier(columns.get(i).name())));
+    }
+    return query.toString();
+  }
+
+  @Override
+  public void close() {
+    feed.stop();
+    // A statement that got as far as scanning has taken the stream over, and releases it.
+    if (stream.snapshot().release != 0) {
+      stream.release();
+    }
+    stream.close();
+  }
+
+  private static final class Feed extends ArrowReader {
+    private final BatchShape shape;
+    private final BatchReader batches;
+    private final FirstFailure failure;
+    private boolean stopped;
+
+    Feed(BufferAllocator allocator, BatchShape shape, BatchReader batches, FirstFailure failure) {
+      super(allocator);
+      this.shape = shape;
+      this.batches = batches;
+      this.failure = failure;
+    }
+
+    synchronized void stop() {
+      stopped = true;
+    }
+
+    @Override
+    protected Schema readSchema() {
+      List<Column> columns = shape.allColumns();
+      return new Schema(
+          IntStream.range(0, columns.size())
+              .mapToObj(i -> BatchLayout.field("c" + i, columns.get(i).type()))
+              .toList());
+    }
+
+    @Override
+    public synchronized boolean loadNextBatch() throws IOException {
+      prepareLoadNextBatch();
+      try (Batch batch = stopped ? null : batches.next()) {
+        if (batch == null) {
+          return false;
+        }
+        // A reader may bring raw texts that the load does not keep.
+        List<FieldVector> vectors = batch.allVectors().subList(0, shape.allColumns().size());
+        loadRecordBatch(
+            new VectorUnloader(
+                    new VectorSchemaRoot(
+                        vectors.stream().map(FieldVector::getField).toList(),
+                        vectors,
+                        batch.rowCount()))
+                .getRecordBatch());
+        return true;
+      } catch (RuntimeException | Error e) {
+        failure.record(e);
+        throw new IOException("the source failed");
+      }
+    }
+
+    @Override
+    public long bytesRead() {
+      return 0;
+    }
+
+    @Override
+    protected void closeReadSource() {}
+  }
+}

@@ -1,0 +1,13 @@
+package dev.waybill.sql;
+
+import dev.waybill.api.target.WriteAccount;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A constraint of a table, as DuckDB's SQL.
+ *
+ * @param column the column at fault, or null if there are several
+ * @param condition over the plan's columns, and true for a good row
+ * @param reason as for {@link WriteAccount#reject}
+ */
+public record RowRule(@Nullable String column, String condition, String reason) {}

@@ -1,0 +1,151 @@
+package dev.waybill.sql.analysis;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A user's DuckDB SQL, cut into words, quoted texts and signs, without its comments. */
+public final class SqlTokens {
+  private static final String LETTER = "A-Za-z_\\x{80}-\\x{10FFFF}";
+  private static final String SPACE = "\\s\\p{Z}\\x{200B}-\\x{200F}\\x{2060}\\x{FEFF}";
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          String.join(
+              "|",
+              "(?<blank>[" + SPACE + "]++|--[^\\r\\n]*+)",
+              "[eE]'(?:[^'\\\\]++|\\\\.|'')*+'",
+              "'(?:[^']++|'')*+'",
+              "\"(?:[^\"]++|\"\")*+\"",
+              "(?<tag>\\$(?:[" + LETTER + "][" + LETTER + "0-9]*+)?\\$).*?\\k<tag>",
+              "[" + LETTER + "0-9][" + LETTER + "0-9$&&[^" + SPACE + "]]*+",
+              ":=|=>|::|."),
+          Pattern.DOTALL);
+
+  /** A token, and where in the SQL it starts. */
+  public record Token(String text, int start) {
+    public int end() {
+      return start + text.length();
+    }
+
+    /** Whether this is one of these signs or unquoted words, in any letter case. */
+    public boolean is(String... words) {
+      return Arrays.stream(words).anyMatch(text::equalsIgnoreCase);
+    }
+
+    /** The text that a name or a plain string stands for. */
+    public String unquoted() {
+      if (text.length() < 2 || (!text.startsWith("'") && !text.startsWith("\""))) {
+        return text;
+      }
+      String quote = text.substring(0, 1);
+      return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+    }
+
+    /** 1 if it opens a bracket, -1 if it closes one. */
+    public int nesting() {
+      return (is("(", "[", "{") ? 1 : 0) - (is(")", "]", "}") ? 1 : 0);
+    }
+  }
+
+  private static final Token NONE = new Token("", 0);
+
+  private final String sql;
+  private final List<Token> tokens = new ArrayList<>();
+
+  public SqlTokens(String sql) {
+    this.sql = sql;
+    Matcher token = TOKEN.matcher(sql);
+    int position = 0;
+    while (position < sql.length()) {
+      if (sql.startsWith("/*", position)) {
+        position = afterComment(position);
+      } else if (token.region(position, sql.length()).lookingAt()) {
+        if (token.start("blank") < 0) {
+          tokens.add(new Token(token.group(), position));
+        }
+        position = token.end();
+      }
+    }
+  }
+
+  /** Comments nest. One that never ends stays a token, for the parser to refuse. */
+  private int afterComment(int start) {
+    int depth = 0;
+    for (int position = start; position < sql.length(); position++) {
+      if (sql.startsWith("/*", position) || sql.startsWith("*/", position)) {
+        depth += sql.charAt(position++) == '/' ? 1 : -1;
+        if (depth == 0) {
+          return position + 1;
+        }
+      }
+    }
+    tokens.add(new Token(sql.substring(start), start));
+    return sql.length();
+  }
+
+  public List<Token> all() {
+    return Collections.unmodifiableList(tokens);
+  }
+
+  public int size() {
+    return tokens.size();
+  }
+
+  /** The token at an index; an empty one before the first and after the last. */
+  public Token get(int index) {
+    return index < 0 || index >= tokens.size() ? NONE : tokens.get(index);
+  }
+
+  /** The SQL from one token up to, but not including, another. */
+  public String text(int from, int to) {
+    return from >= to ? "" : sql.substring(get(from).start(), get(to - 1).end());
+  }
+
+  /** The index of the bracket that closes the one at {@code open}, or the size if none does. */
+  public int closing(int open) {
+    int depth = 0;
+    for (int index = open; index < size(); index++) {
+      depth += get(index).nesting();
+      if (depth == 0) {
+        return index;
+      }
+    }
+    return size();
+  }
+
+  /** The conditions that must all be true for this one to be. */
+  public static List<SqlTokens> conjuncts(String condition) {
+    SqlTokens tokens = new SqlTokens(condition);
+    if (tokens.get(0).is("(")
+        && tokens.closing(0) == tokens.size() - 1
+        && !tokens.get(1).is("select", "from", "with")) {
+      return conjuncts(tokens.text(1, tokens.size() - 1));
+    }
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    int betweens = 0;
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      depth += token.nesting() + (token.is("case") ? 1 : 0) - (token.is("end") ? 1 : 0);
+      if (depth < 0 || (depth == 0 && token.is("or"))) {
+        return List.of(tokens);
+      } else if (depth == 0 && token.is("between")) {
+        betweens++;
+      } else if (depth == 0 && token.is("and") && betweens > 0) {
+        betweens--;
+      } else if (depth == 0 && token.is("and")) {
+        parts.add(tokens.text(start, i));
+        start = i + 1;
+      }
+    }
+    if (parts.isEmpty()) {
+      return List.of(tokens);
+    }
+    parts.add(tokens.text(start, tokens.size()));
+    return parts.stream().flatMap(part -> conjuncts(part).stream()).toList();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.waybill.sql.scan;
+
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.Split;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A scan of files that can be read a few files at a time, under the decisions made for all. */
+public interface Divisible {
+  /** More parts would cost more in commits than they save after a crash. */
+  int MOST_PARTS = 256;
+
+  /**
+   * Scans with this one's columns and origins. Each row is in exactly one, and the same files are
+   * always divided alike.
+   */
+  List<Scan> parts();
+
+  /** Fails if a file has changed since it was listed. The parts do not see to that themselves. */
+  default void verifyUnchanged() {}
+
+  /** The parts of any scan of files; the scan itself if it has none. */
+  static List<Scan> partsOf(Scan scan) {
+    if (scan instanceof Divisible divisible) {
+      return divisible.parts();
+    }
+    return scan instanceof BatchScan batches && batches.splits().size() > 1
+        ? runs(batches.splits()).stream().<Scan>map(run -> new SomeSplits(batches, run)).toList()
+        : List.of(scan);
+  }
+
+  static void verifyUnchanged(Scan scan) {
+    if (scan instanceof Divisible divisible) {
+      divisible.verifyUnchanged();
+    }
+  }
+
+  /** Cuts files into runs: one for each, unless they are very many. */
+  static <T> List<List<T>> runs(List<T> files) {
+    int length = Math.max(1, (files.size() + MOST_PARTS - 1) / MOST_PARTS);
+    return IntStream.iterate(0, from -> from < files.size(), from -> from + length)
+        .mapToObj(from -> files.subList(from, Math.min(files.size(), from + length)))
+        .toList();
+  }
+
+  /** Some of a scan's splits. */
+  final class SomeSplits extends ForwardingScan<BatchScan> implements BatchScan {
+    private final List<Split> splits;
+
+    private SomeSplits(BatchScan whole, List<Split> splits) {
+      super(whole);
+      this.splits = splits;
+    }
+
+    @Override
+    public List<Split> splits() {
+      return splits;
+    }
+
+    @Override
+    public long weight() {
+      return BatchScan.super.weight();
+    }
+
+    @Override
+    public BatchReader read(Split split, ReadAccount account) {
+      return inner.read(split, account);
+    }
+  }
+}

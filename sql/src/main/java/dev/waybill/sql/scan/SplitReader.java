@@ -1,0 +1,77 @@
+package dev.waybill.sql.scan;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.Split;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads all splits of a scan as one stream: in order, or several at once where the scan allows. */
+public final class SplitReader {
+  private SplitReader() {}
+
+  /** How many read at once. With more than one, the rows come in no order. */
+  public static int readers(BatchScan scan, int jobs) {
+    return Math.min(Math.min(jobs, scan.maxReaders()), scan.splits().size());
+  }
+
+  public static BatchReader open(BatchScan scan, ReadAccount account, int jobs) {
+    int readers = readers(scan, jobs);
+    Queue<Split> waiting = new ConcurrentLinkedQueue<>(scan.splits());
+    if (readers <= 1) {
+      return new InTurn(scan, waiting, account);
+    }
+    return new MergingReader(
+        IntStream.range(0, readers)
+            .<BatchReader>mapToObj(i -> new InTurn(scan, waiting, account))
+            .toList());
+  }
+
+  /** Takes one split after another from a queue that other readers may share. */
+  private static final class InTurn implements BatchReader {
+    private final BatchScan scan;
+    private final Queue<Split> waiting;
+    private final ReadAccount account;
+    private @Nullable BatchReader current;
+
+    InTurn(BatchScan scan, Queue<Split> waiting, ReadAccount account) {
+      this.scan = scan;
+      this.waiting = waiting;
+      this.account = account;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      while (true) {
+        if (current == null) {
+          Split split = waiting.poll();
+          if (split == null) {
+            return null;
+          }
+          current = scan.read(split, account);
+        }
+        Batch batch = current.next();
+        if (batch == null) {
+          close();
+        } else if (batch.rowCount() > 0) {
+          return batch;
+        } else {
+          batch.close();
+        }
+      }
+    }
+
+    @Override
+    public void close() {
+      BatchReader finished = current;
+      current = null;
+      if (finished != null) {
+        finished.close();
+      }
+    }
+  }
+}
