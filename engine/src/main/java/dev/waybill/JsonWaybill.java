@@ -7,7 +7,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
-import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.type.ColumnMapping;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.waybill.api;
 
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

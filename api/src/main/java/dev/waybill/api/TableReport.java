@@ -1,6 +1,6 @@
 package dev.waybill.api;
 
-import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.type.ColumnMapping;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.Comparison;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;

@@ -1,9 +1,9 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;

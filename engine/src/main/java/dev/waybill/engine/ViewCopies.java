@@ -1,16 +1,16 @@
 package dev.waybill.engine;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.View;
-import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.engine.history.EarlierLoads;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;

@@ -7,7 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.output.Disk;
 import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.TargetSuite;

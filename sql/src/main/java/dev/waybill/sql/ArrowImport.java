@@ -3,7 +3,7 @@ package dev.waybill.sql;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.type.Column;
 import java.io.IOException;
 import java.util.List;

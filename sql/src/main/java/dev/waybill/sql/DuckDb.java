@@ -6,7 +6,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.type.DataType;
 import java.sql.ResultSet;
 import java.sql.SQLException;

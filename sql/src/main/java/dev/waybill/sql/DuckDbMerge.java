@@ -3,8 +3,8 @@ package dev.waybill.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.MergeCounts;
-import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.TypeKind;
 import java.util.ArrayList;
 import java.util.EnumSet;

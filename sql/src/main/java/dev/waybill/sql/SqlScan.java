@@ -1,7 +1,7 @@
 package dev.waybill.sql;
 
 import dev.waybill.api.LoadException;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;

@@ -14,7 +14,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
-import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.sql.DuckDbSql;

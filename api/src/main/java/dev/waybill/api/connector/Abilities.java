@@ -1,5 +1,6 @@
 package dev.waybill.api.connector;
 
+import dev.waybill.api.Ability;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;

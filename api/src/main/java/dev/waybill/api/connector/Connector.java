@@ -1,9 +1,11 @@
 package dev.waybill.api.connector;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import java.util.List;
 import java.util.ServiceLoader;

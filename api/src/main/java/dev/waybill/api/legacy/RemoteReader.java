@@ -1,7 +1,7 @@
 package dev.waybill.api.legacy;
 
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.RemoteScan;
 
 /** A target that can read files from a store by itself: {@code --remote}. */

@@ -6,6 +6,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.SharedResources;
+import dev.waybill.api.concurrent.Threads;
 import java.util.HexFormat;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,4 +1,4 @@
-/** What a load uses of the machine: threads, scratch space, and a cluster's tasks. */
+/** What a load uses of the machine: scratch space, memory, and a cluster's tasks. */
 @NullMarked
 package dev.waybill.api.run;
 

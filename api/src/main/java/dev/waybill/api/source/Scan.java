@@ -58,8 +58,8 @@ public interface Scan {
     return false;
   }
 
-  /** Cuts the rows into portions for a cluster that can read so many at once. */
-  default Division divide(int readers) {
-    return Division.impossible("only the process that opened the source can read it");
+  /** Cuts the rows into splits for a cluster that can read so many at once. */
+  default TaskSplits splitForTasks(int readers) {
+    return TaskSplits.impossible("only the process that opened the source can read it");
   }
 }

@@ -1,7 +1,7 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.source.Scan;
 import java.io.Serializable;
 

@@ -1,6 +1,6 @@
 package dev.waybill.api.target;
 
-import dev.waybill.api.connector.Ability;
+import dev.waybill.api.Ability;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.waybill.api.target;
 
-import dev.waybill.api.connector.Ability;
+import dev.waybill.api.Ability;
 import dev.waybill.api.source.Scan;
 
 /** The rows of a sealed stage. The engine examines them, and then has them applied. */

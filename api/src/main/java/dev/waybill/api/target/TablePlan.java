@@ -1,5 +1,6 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.connector.Ability;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

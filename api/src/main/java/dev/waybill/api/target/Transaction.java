@@ -1,10 +1,10 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.source.View;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

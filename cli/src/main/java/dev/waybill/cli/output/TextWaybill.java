@@ -5,7 +5,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
-import dev.waybill.api.target.ColumnMapping;
+import dev.waybill.api.type.ColumnMapping;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

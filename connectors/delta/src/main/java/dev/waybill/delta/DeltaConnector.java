@@ -1,12 +1,12 @@
 package dev.waybill.delta;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 
 /** Opens {@code delta:} locations. */
 public final class DeltaConnector implements Connector {

@@ -1,6 +1,6 @@
 package dev.waybill.delta;
 
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.TableStore;
 import dev.waybill.sql.DuckDb;

@@ -2,14 +2,14 @@ package dev.waybill.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.sql.DuckDb;

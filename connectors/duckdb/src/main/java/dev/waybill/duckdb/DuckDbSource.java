@@ -6,7 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;

@@ -2,8 +2,8 @@ package dev.waybill.duckdb;
 
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbMerge;
 import dev.waybill.sql.DuckDbSql;

@@ -2,19 +2,19 @@ package dev.waybill.ducklake;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.files.table.ListingSource;
 import dev.waybill.sql.DuckDb;

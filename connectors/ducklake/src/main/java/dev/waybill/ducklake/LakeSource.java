@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;

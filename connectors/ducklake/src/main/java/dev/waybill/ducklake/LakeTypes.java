@@ -4,9 +4,9 @@ import static dev.waybill.api.Texts.quote;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.OutputOptions;
-import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.output.ParquetEncoding;
 import dev.waybill.sql.DuckDb;

@@ -1,7 +1,7 @@
 package dev.waybill.ducklake;
 
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;

@@ -2,15 +2,15 @@ package dev.waybill.folder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.files.output.FileTargets;
 import dev.waybill.files.output.PublishingTarget;

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.waybill.api.run.Closer;
-import dev.waybill.api.run.FirstFailure;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.parquet.PageChecksums;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.ScratchSpace;
-import dev.waybill.api.run.Threads;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.files.output.Disk;
 import dev.waybill.files.table.TableStore;

@@ -2,7 +2,7 @@ package dev.waybill.motherduck;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;

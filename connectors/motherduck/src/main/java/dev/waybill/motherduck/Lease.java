@@ -3,7 +3,7 @@ package dev.waybill.motherduck;
 import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.LoadException;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.TableSelection;
 import java.util.ArrayList;
 import java.util.List;

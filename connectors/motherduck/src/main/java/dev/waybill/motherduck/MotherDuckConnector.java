@@ -1,16 +1,16 @@
 package dev.waybill.motherduck;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.connector.Publishing;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;

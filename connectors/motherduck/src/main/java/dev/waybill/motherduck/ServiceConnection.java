@@ -2,9 +2,9 @@ package dev.waybill.motherduck;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.net.StalledException;
 import dev.waybill.api.net.Watch;
-import dev.waybill.api.run.Threads;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.SqlConnection;
 import java.sql.Connection;

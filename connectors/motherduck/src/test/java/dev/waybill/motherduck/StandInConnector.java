@@ -4,9 +4,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import java.util.Map;
 

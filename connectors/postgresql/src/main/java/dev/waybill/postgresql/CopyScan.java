@@ -12,11 +12,11 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.BatchScan;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.postgresql.decode.BatchDecoder;
 import dev.waybill.postgresql.decode.UnfitValue;
@@ -35,7 +35,7 @@ record CopyScan(
     @Override List<String> notices,
     @Override List<Split> splits,
     Opener opener,
-    IntFunction<Division> divider,
+    IntFunction<TaskSplits> divider,
     Evidence evidence,
     LoadContext context)
     implements BatchScan {
@@ -65,7 +65,7 @@ record CopyScan(
   }
 
   @Override
-  public Division divide(int readers) {
+  public TaskSplits splitForTasks(int readers) {
     return divider.apply(readers);
   }
 

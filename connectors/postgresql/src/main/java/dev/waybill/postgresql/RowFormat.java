@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.api.batch.Batch;
-import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -7,10 +7,10 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.BatchScan;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.postgresql.decode.ServerEncoding;
 import dev.waybill.postgresql.decode.Survey;
@@ -84,10 +84,10 @@ final class ScanPlanner {
     UnaryOperator<String> copied = projection(columns, everyIndex(columns));
     List<String> key = key(rows, fields, names);
     boolean kept = surveyed.kept() != null;
-    IntFunction<Division> divider =
+    IntFunction<TaskSplits> divider =
         readers ->
             kept
-                ? Division.impossible("its few rows were read to find their types")
+                ? TaskSplits.impossible("its few rows were read to find their types")
                 : divide(rows, request, decided, key, copied, readers);
     return new CopyScan(
         rows,
@@ -101,7 +101,7 @@ final class ScanPlanner {
         context);
   }
 
-  private Division divide(
+  private TaskSplits divide(
       RowSet rows,
       ReadRequest request,
       List<WireColumn> columns,
@@ -110,10 +110,10 @@ final class ScanPlanner {
       int readers) {
     SharedView view = reads.shared();
     if (view == null) {
-      return Division.impossible("this user may not export a snapshot for tasks to read");
+      return TaskSplits.impossible("this user may not export a snapshot for tasks to read");
     }
     long bytes = rows.table() == null ? 0 : rows.table().bytes();
-    int count = Division.ranges(bytes, Division.portionBytes(bytes, readers));
+    int count = TaskSplits.ranges(bytes, TaskSplits.splitBytes(bytes, readers));
     List<Split> splits =
         reads.call(
             rows.description(),
@@ -128,11 +128,11 @@ final class ScanPlanner {
                         types,
                         Math.max(count, readers),
                         notice -> {}));
-    return Division.into(
+    return TaskSplits.into(
         splits.stream()
             .map(
                 split ->
-                    new CopyPortion(
+                    new CopySplit(
                         view,
                         rows,
                         columns,

@@ -1,10 +1,10 @@
 package dev.waybill.postgresql;
 
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.ColumnMapping;
-import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.api.type.Fidelity;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -1,12 +1,12 @@
 package dev.waybill.rest;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 
 /** Opens {@code rest:URL}. */
 public final class RestConnector implements Connector {

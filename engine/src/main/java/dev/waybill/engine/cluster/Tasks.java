@@ -6,7 +6,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.run.Task;
 import dev.waybill.api.run.TaskRunner;
 import java.io.Serializable;

@@ -8,7 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;

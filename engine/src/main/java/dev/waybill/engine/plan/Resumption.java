@@ -15,7 +15,7 @@ import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.resume.Fingerprints;
 import dev.waybill.engine.resume.Heading;
 import dev.waybill.files.output.ResumeNotes;
-import dev.waybill.sql.scan.Divisible;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +114,8 @@ public final class Resumption {
   /** Makes the target ready for the table's parts, and returns them all, kept or not. */
   public List<Scan> start(PlannedTable table) {
     String undivided = whyUndivided(table);
-    List<Scan> divided = files.isEmpty() ? List.of(table.scan()) : Divisible.partsOf(table.scan());
+    List<Scan> divided =
+        files.isEmpty() ? List.of(table.scan()) : ResumableScan.splitsOf(table.scan());
     List<Scan> parts = undivided == null ? divided : List.of(table.scan());
     if (parts.size() < divided.size()) {
       notices.add("--resume keeps this table only as a whole, since " + undivided);

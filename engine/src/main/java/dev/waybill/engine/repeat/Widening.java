@@ -1,7 +1,7 @@
 package dev.waybill.engine.repeat;
 
-import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

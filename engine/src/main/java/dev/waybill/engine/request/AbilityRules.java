@@ -1,9 +1,9 @@
 package dev.waybill.engine.request;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.engine.request.LoadRequest.Flag;

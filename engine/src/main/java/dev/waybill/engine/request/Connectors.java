@@ -2,6 +2,7 @@ package dev.waybill.engine.request;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -9,11 +10,10 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Nearest;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.connector.Publishing;
-import dev.waybill.api.connector.SourceRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Target;
 import dev.waybill.engine.caller.CallerSource;

@@ -1,7 +1,7 @@
 package dev.waybill.engine.request;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.connector.Abilities;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.target.LoadHistory;
 import dev.waybill.api.target.Target;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.waybill.engine.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
-import dev.waybill.api.connector.Ability;
 import dev.waybill.api.connector.Publishing;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.OutputOptions;

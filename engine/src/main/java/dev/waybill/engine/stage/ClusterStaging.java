@@ -3,8 +3,8 @@ package dev.waybill.engine.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Rejection;
-import dev.waybill.api.source.Division;
-import dev.waybill.api.source.Portion;
+import dev.waybill.api.source.TaskSplit;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
@@ -15,7 +15,7 @@ import dev.waybill.engine.rejects.Rejects;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.resume.Tally;
 import dev.waybill.engine.transfer.Transfer;
-import dev.waybill.sql.scan.Divisible;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 /** Has a cluster's tasks fill the stages of one attempt's tables, all in one job. */
 final class ClusterStaging {
   /** A table that tasks load, with the receipts that have come, by their tasks' numbers. */
-  private record TaskSplits(Transfer transfer, Stage stage, Map<Integer, SplitTask.Written> written)
-      implements Splits {
+  private record ClusterSplits(
+      Transfer transfer, Stage stage, Map<Integer, SplitTask.Written> written) implements Splits {
     @Override
     public StagedTable seal() {
-      Divisible.verifyUnchanged(transfer.table().scan());
+      ResumableScan.verifyUnchanged(transfer.table().scan());
       written.values().forEach(task -> transfer.ledger().add(task.tally()));
       List<Receipt> receipts = written.values().stream().map(SplitTask.Written::receipt).toList();
       StagedTable staged = stage.seal(receipts);
@@ -44,7 +44,7 @@ final class ClusterStaging {
   private final LoadRequest request;
   private final Tasks cluster;
   private final @Nullable Rejects rejects;
-  private final Map<Transfer, TaskSplits> tables = new HashMap<>();
+  private final Map<Transfer, ClusterSplits> tables = new HashMap<>();
 
   ClusterStaging(LoadRequest request, Tasks cluster, @Nullable Rejects rejects) {
     this.request = request;
@@ -59,7 +59,7 @@ final class ClusterStaging {
     for (Transfer transfer :
         transfers.stream().sorted(Comparator.comparingLong(Transfer::weight).reversed()).toList()) {
       PlannedTable table = transfer.table();
-      Division division = divide(table);
+      TaskSplits division = divide(table);
       if (division.obstacle() != null) {
         transfer
             .ledger()
@@ -68,20 +68,20 @@ final class ClusterStaging {
       }
       Optional.ofNullable(division.decisions()).ifPresent(transfer.ledger()::decide);
       Stage stage = transaction.stageForTasks(table.target());
-      tables.put(transfer, new TaskSplits(transfer, stage, new TreeMap<>()));
+      tables.put(transfer, new ClusterSplits(transfer, stage, new TreeMap<>()));
       SplitTask.Table shared = SplitTask.Table.of(table, stage.opener(), request.maxRejects());
-      for (Portion portion : division.portions()) {
-        tasks.add(new SplitTask(shared, tasks.size(), portion));
+      for (TaskSplit split : division.splits()) {
+        tasks.add(new SplitTask(shared, tasks.size(), split));
         owners.add(transfer);
       }
     }
     cluster.run(tasks, (task, result) -> receive(owners.get(task), tasks.get(task), result));
   }
 
-  private Division divide(PlannedTable table) {
+  private TaskSplits divide(PlannedTable table) {
     return table.filter() != null && !table.filter().worksRowByRow()
-        ? Division.impossible("--select or --where may look at several rows at once")
-        : table.scan().divide(cluster.slots());
+        ? TaskSplits.impossible("--select or --where may look at several rows at once")
+        : table.scan().splitForTasks(cluster.slots());
   }
 
   private void receive(Transfer transfer, SplitTask task, SplitTask.Result result) {
@@ -101,7 +101,7 @@ final class ClusterStaging {
                   null,
                   tally.hadGoodRows()));
       transfer.ledger().countHandedOver(tally.rows());
-      transfer.ledger().advance(task.portion().weight());
+      transfer.ledger().advance(task.split().weight());
       // The notices wait, so as to stand in the order of the rows.
       Tally rest =
           new Tally(tally.rows(), Map.of(), List.of(), tally.notices(), List.of(), null, false);

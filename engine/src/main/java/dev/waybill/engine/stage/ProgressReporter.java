@@ -1,7 +1,7 @@
 package dev.waybill.engine.stage;
 
 import dev.waybill.Progress;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.engine.transfer.Transfer;
 import java.time.Duration;
 import java.util.List;

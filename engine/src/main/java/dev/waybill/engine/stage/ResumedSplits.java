@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;
@@ -20,7 +20,7 @@ import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.Transfer;
 import dev.waybill.engine.transfer.ValueCheck;
 import dev.waybill.files.output.ResumeNotes;
-import dev.waybill.sql.scan.Divisible;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +101,7 @@ final class ResumedSplits implements Splits {
 
   @Override
   public StagedTable seal() {
-    Divisible.verifyUnchanged(table.scan());
+    ResumableScan.verifyUnchanged(table.scan());
     StagedTable staged = requireNonNull(stage).seal(List.copyOf(receipts.values()));
     long rows = receipts.values().stream().mapToLong(Receipt::rows).sum();
     if (staged.rows() != rows) {

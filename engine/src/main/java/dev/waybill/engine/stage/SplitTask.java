@@ -4,11 +4,11 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.run.Task;
-import dev.waybill.api.source.Portion;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.TaskSplit;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
@@ -29,8 +29,8 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Loads one portion of a table in another process, by the steps that load a table in this one. */
-record SplitTask(Table table, int number, Portion portion) implements Task<SplitTask.Result> {
+/** Loads one split of a table in another process, by the steps that load a table in this one. */
+record SplitTask(Table table, int number, TaskSplit split) implements Task<SplitTask.Result> {
   /** What the tasks of a table share: the part of its plan that is plain data. */
   record Table(
       SourceName source,
@@ -76,13 +76,13 @@ record SplitTask(Table table, int number, Portion portion) implements Task<Split
   /** How an attempt ended. */
   sealed interface Result extends Serializable {}
 
-  /** The receipt for a portion, whose counts and checksums have been checked. */
+  /** The receipt for a split, whose counts and checksums have been checked. */
   record Written(Tally tally, Receipt receipt) implements Result {}
 
   /** A value did not fit a column that {@code --evolve} may widen. */
   record TooNarrow(String column) implements Result {}
 
-  /** This portion alone has more bad rows than the load allows. */
+  /** This split alone has more bad rows than the load allows. */
   record TooManyRejects(List<Rejection> rejections) implements Result {}
 
   @Override
@@ -95,7 +95,7 @@ record SplitTask(Table table, int number, Portion portion) implements Task<Split
             throw new LoadException(ErrorCode.TOO_MANY_REJECTS, rejection.message());
           }
         };
-    PlannedTable part = table.reading(portion.open(context));
+    PlannedTable part = table.reading(split.open(context));
     Ledger ledger = Ledger.ofPart(part, context.keepsRawText() ? rejects : null);
     ValueCheck values = table.verifiesValues() ? new ValueCheck(part, context) : null;
     try (SplitWriter writer = table.opener().open(table.target(), number, newName(), context)) {

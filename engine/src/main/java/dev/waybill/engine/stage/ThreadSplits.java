@@ -1,7 +1,7 @@
 package dev.waybill.engine.stage;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;

@@ -7,7 +7,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.plan.ColumnMatcher;

@@ -1,7 +1,7 @@
 package dev.waybill.files.format;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,6 @@
 package dev.waybill.files.format;
 
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;

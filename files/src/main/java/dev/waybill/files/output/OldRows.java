@@ -2,9 +2,9 @@ package dev.waybill.files.output;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.legacy.OldStage;
-import dev.waybill.api.run.FirstFailure;
-import dev.waybill.api.run.Threads;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.files.format.parquet.RowCount;

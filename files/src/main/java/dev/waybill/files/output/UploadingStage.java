@@ -5,20 +5,20 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.legacy.BatchStage;
 import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.legacy.ReadableStage;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
-import dev.waybill.api.target.ColumnMapping;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.parquet.ParquetFormat;
 import dev.waybill.files.source.ObjectFile;
@@ -41,13 +41,13 @@ import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a table in portions, and uploads each portion's files while the next is written. */
+/** Writes a table in splits, and uploads each split's files while the next is written. */
 final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
   /** Counted as batches, which take several times the room of their Parquet. */
-  private static final long USUAL_PORTION = 512 << 20;
+  private static final long USUAL_SPLIT = 512 << 20;
 
   private static final int PORTION_PER_FILE_SIZE = 8;
-  private static final int PORTIONS_IN_THE_LIMIT = 4;
+  private static final int SPLITS_IN_THE_LIMIT = 4;
 
   private final ObjectStore store;
   private final String prefix;
@@ -59,7 +59,7 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
   private final LoadContext context;
   private final String attempt;
   private final Uploads uploads;
-  private final long portionBytes;
+  private final long splitBytes;
   private final List<String> keys = new ArrayList<>();
   private final List<Part> parts = new ArrayList<>();
   private long rows;
@@ -103,9 +103,9 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
     context = instance.context();
     this.uploads = uploads;
     long forFileSize = Objects.requireNonNullElse(encoding.fileSize(), 0L) * PORTION_PER_FILE_SIZE;
-    portionBytes =
+    splitBytes =
         Math.min(
-            Math.max(USUAL_PORTION, forFileSize), context.budget().limit() / PORTIONS_IN_THE_LIMIT);
+            Math.max(USUAL_SPLIT, forFileSize), context.budget().limit() / SPLITS_IN_THE_LIMIT);
   }
 
   /** Of every file whose upload has begun. */
@@ -135,15 +135,15 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
     long sent = 0;
     try (Feed feed = new Feed(batches, account)) {
       do {
-        sent += writePortion(feed);
+        sent += writeSplit(feed);
       } while (feed.hasMore());
     }
     uploads.finish();
     return OldReceipt.of(writer, sent);
   }
 
-  private long writePortion(Feed feed) {
-    ScratchParts portion =
+  private long writeSplit(Feed feed) {
+    ScratchParts split =
         new ScratchParts(
             instance,
             plan,
@@ -153,13 +153,13 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
     Map<String, Path> files = new LinkedHashMap<>();
     long sent;
     try {
-      feed.startOn(portion);
-      sent = portion.write(feed);
-      long counted = portion.stage().seal(List.of());
-      uploads.resize(portion.claim(), portion.bytes());
+      feed.startOn(split);
+      sent = split.write(feed);
+      long counted = split.stage().seal(List.of());
+      uploads.resize(split.claim(), split.bytes());
       rows += counted;
       if (counted > 0 || (needsFile && keys.isEmpty() && !feed.hasMore())) {
-        for (Part part : portion.stage().parts()) {
+        for (Part part : split.stage().parts()) {
           String key =
               part.folders(table).stream()
                       .map(folder -> folder + "/")
@@ -173,19 +173,19 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
         }
       }
     } catch (RuntimeException | Error e) {
-      portion.close();
+      split.close();
       throw e;
     }
-    uploads.start(files, portion::close);
+    uploads.start(files, split::close);
     return sent;
   }
 
-  /** Gives one portion's batches at a time, and claims their room before they are written. */
+  /** Gives one split's batches at a time, and claims their room before they are written. */
   private final class Feed implements BatchReader {
     private final BatchReader batches;
     private final WriteAccount account;
     private final List<String> names = plan.columns().stream().map(ColumnMapping::name).toList();
-    private @Nullable ScratchParts portion;
+    private @Nullable ScratchParts split;
     private List<RowRule> rules = List.of();
     private @Nullable Batch waiting;
     private long bytes;
@@ -196,7 +196,7 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
     }
 
     void startOn(ScratchParts next) {
-      portion = next;
+      split = next;
       rules = next.stage().rules();
       bytes = 0;
     }
@@ -211,11 +211,11 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
     @Override
     public @Nullable Batch next() {
       Batch batch = hasMore() ? waiting : null;
-      if (batch == null || (bytes > 0 && bytes + batch.bytes() > portionBytes)) {
+      if (batch == null || (bytes > 0 && bytes + batch.bytes() > splitBytes)) {
         return null;
       }
       bytes += batch.bytes();
-      uploads.resize(Objects.requireNonNull(portion).claim(), bytes);
+      uploads.resize(Objects.requireNonNull(split).claim(), bytes);
       rejectNulls(batch);
       waiting = null;
       return batch;

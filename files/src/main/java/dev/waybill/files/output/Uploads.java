@@ -1,7 +1,7 @@
 package dev.waybill.files.output;
 
 import dev.waybill.api.ScratchBudget;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.storage.ObjectStore;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;

@@ -5,7 +5,7 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;

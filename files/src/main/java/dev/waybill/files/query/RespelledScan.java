@@ -6,7 +6,7 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;

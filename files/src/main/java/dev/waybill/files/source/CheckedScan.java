@@ -6,16 +6,16 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.BatchScan;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.scan.Divisible;
 import dev.waybill.sql.scan.ForwardingScan;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A format's scan, which fails if a file has changed by the time all are read. */
-abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements Divisible {
+abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements ResumableScan {
   final List<UnpackedFile> files;
   private final List<String> decisions;
   private final List<String> notices;
@@ -33,7 +33,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
   /** A part leaves it to the whole to look at the files again. */
   private boolean isPart;
 
-  private @Nullable IntFunction<Division> divider;
+  private @Nullable IntFunction<TaskSplits> divider;
 
   private CheckedScan(
       S content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
@@ -66,9 +66,9 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
   }
 
   @Override
-  public List<Scan> parts() {
+  public List<Scan> resumableSplits() {
     List<Scan> parts = new ArrayList<>();
-    for (Scan content : Divisible.partsOf(inner)) {
+    for (Scan content : ResumableScan.splitsOf(inner)) {
       CheckedScan<?> part = of(content, files, decisions, notices);
       part.isPart = true;
       parts.add(part);
@@ -76,13 +76,13 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
     return parts;
   }
 
-  Scan dividedBy(IntFunction<Division> how) {
+  Scan dividedBy(IntFunction<TaskSplits> how) {
     divider = how;
     return this;
   }
 
   @Override
-  public Division divide(int readers) {
+  public TaskSplits splitForTasks(int readers) {
     return requireNonNull(divider).apply(readers);
   }
 

@@ -2,7 +2,7 @@ package dev.waybill.files.source;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

@@ -174,7 +174,7 @@ record FileTable(
         CheckedScan.of(content, files, decisions, listing.notices())
             .dividedBy(
                 readers ->
-                    FilePortion.divide(content, files, format(files), options, request, readers));
+                    FileSplit.divide(content, files, format(files), options, request, readers));
     return paths.names().isEmpty()
         ? scan
         : new PathScan(ImportedScan.of(scan), paths, files.size());

@@ -4,12 +4,12 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
-import dev.waybill.api.source.Division;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
-import dev.waybill.api.source.Portion;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.TaskSplit;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.FileRun;
@@ -17,16 +17,16 @@ import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.scan.Divisible;
 import dev.waybill.sql.scan.ForwardingSqlScan;
 import dev.waybill.sql.scan.ImportedScan;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Adds the columns that files' paths give, looking each row's file up by its origin. */
-final class PathScan extends ForwardingSqlScan implements Divisible {
+final class PathScan extends ForwardingSqlScan implements ResumableScan {
   private final int first;
   private final int files;
   private final List<PathColumns.Typed> added;
@@ -81,8 +81,8 @@ final class PathScan extends ForwardingSqlScan implements Divisible {
   }
 
   /** Some files, with the values of only their paths. */
-  private record WithPaths(FilePortion files, List<PathColumns.Typed> added) implements Portion {
-    static WithPaths of(FilePortion files, List<PathColumns.Typed> all) {
+  private record WithPaths(FileSplit files, List<PathColumns.Typed> added) implements TaskSplit {
+    static WithPaths of(FileSplit files, List<PathColumns.Typed> all) {
       int from = files.run().first();
       int to = from + files.run().count();
       return new WithPaths(
@@ -110,26 +110,24 @@ final class PathScan extends ForwardingSqlScan implements Divisible {
   }
 
   @Override
-  public Division divide(int readers) {
-    Division content = inner.divide(readers);
+  public TaskSplits splitForTasks(int readers) {
+    TaskSplits content = inner.splitForTasks(readers);
     return content.obstacle() != null
         ? content
-        : Division.into(
-            content.portions().stream()
-                .map(some -> WithPaths.of((FilePortion) some, added))
-                .toList());
+        : TaskSplits.into(
+            content.splits().stream().map(some -> WithPaths.of((FileSplit) some, added)).toList());
   }
 
   @Override
-  public List<Scan> parts() {
-    return Divisible.partsOf(inner).stream()
+  public List<Scan> resumableSplits() {
+    return ResumableScan.splitsOf(inner).stream()
         .<Scan>map(part -> new PathScan(ImportedScan.of(part), this))
         .toList();
   }
 
   @Override
   public void verifyUnchanged() {
-    Divisible.verifyUnchanged(inner);
+    ResumableScan.verifyUnchanged(inner);
   }
 
   boolean adds(Column column) {

@@ -3,7 +3,7 @@ package dev.waybill.files.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;

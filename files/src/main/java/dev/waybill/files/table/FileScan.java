@@ -1,8 +1,8 @@
 package dev.waybill.files.table;
 
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.parquet.RowWidth;
@@ -50,8 +50,8 @@ abstract class FileScan implements Scan {
   }
 
   @Override
-  public Division divide(int readers) {
-    return TablePortion.divide(table, store, readers);
+  public TaskSplits splitForTasks(int readers) {
+    return TableSplit.divide(table, store, readers);
   }
 
   /** The bytes of a row in some local files of one layout. */

@@ -4,8 +4,8 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;

@@ -5,7 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Split;

@@ -2,7 +2,7 @@ package dev.waybill.files.table;
 
 import static dev.waybill.sql.DuckDbSql.literal;
 
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.DataType;
 import dev.waybill.sql.BatchShape;

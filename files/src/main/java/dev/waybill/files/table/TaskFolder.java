@@ -3,9 +3,9 @@ package dev.waybill.files.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.legacy.SharedStage;
-import dev.waybill.api.run.Closer;
-import dev.waybill.api.run.Threads;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.storage.ObjectStore;

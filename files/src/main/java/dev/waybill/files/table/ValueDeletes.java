@@ -1,6 +1,6 @@
 package dev.waybill.files.table;
 
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;

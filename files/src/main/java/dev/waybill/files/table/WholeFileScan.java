@@ -1,8 +1,8 @@
 package dev.waybill.files.table;
 
 import dev.waybill.api.LoadException;
-import dev.waybill.api.run.Closer;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.parquet.PageChecksums;

@@ -4,7 +4,7 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Cancellation;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.ReadRequest;

@@ -7,7 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.source.FileLoads;
 import java.io.BufferedReader;
 import java.io.IOException;

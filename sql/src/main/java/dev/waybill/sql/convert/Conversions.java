@@ -4,9 +4,9 @@ import static dev.waybill.sql.convert.Conversion.cast;
 import static dev.waybill.sql.convert.Conversion.tryCast;
 
 import dev.waybill.api.batch.BatchLayout;
-import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDbSql;

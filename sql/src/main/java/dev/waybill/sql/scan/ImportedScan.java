@@ -1,11 +1,11 @@
 package dev.waybill.sql.scan;
 
-import dev.waybill.api.run.Closer;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.source.BatchScan;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import java.util.List;
@@ -13,7 +13,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A scan of batches, for SQL to read once. */
-public final class ImportedScan extends ForwardingScan<BatchScan> implements SqlScan, Divisible {
+public final class ImportedScan extends ForwardingScan<BatchScan>
+    implements SqlScan, ResumableScan {
   private OptionalLong rowBytes = OptionalLong.empty();
 
   private ImportedScan(BatchScan batches) {
@@ -47,18 +48,18 @@ public final class ImportedScan extends ForwardingScan<BatchScan> implements Sql
   }
 
   @Override
-  public List<Scan> parts() {
-    return Divisible.partsOf(inner).stream().<Scan>map(ImportedScan::of).toList();
+  public List<Scan> resumableSplits() {
+    return ResumableScan.splitsOf(inner).stream().<Scan>map(ImportedScan::of).toList();
   }
 
   @Override
-  public Division divide(int readers) {
-    return inner.divide(readers);
+  public TaskSplits splitForTasks(int readers) {
+    return inner.splitForTasks(readers);
   }
 
   @Override
   public void verifyUnchanged() {
-    Divisible.verifyUnchanged(inner);
+    ResumableScan.verifyUnchanged(inner);
   }
 
   @Override

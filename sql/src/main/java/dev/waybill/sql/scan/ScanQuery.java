@@ -3,7 +3,7 @@ package dev.waybill.sql.scan;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;

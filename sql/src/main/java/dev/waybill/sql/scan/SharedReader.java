@@ -3,7 +3,7 @@ package dev.waybill.sql.scan;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.FirstFailure;
+import dev.waybill.api.concurrent.FirstFailure;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package dev.waybill.jdbc.read;
 
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.BatchScan;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -24,10 +24,10 @@ record JdbcScan(
     @Override List<String> decisions,
     @Override List<String> notices,
     NulledValues nulled,
-    BiFunction<JdbcScan, Integer, Division> divider)
+    BiFunction<JdbcScan, Integer, TaskSplits> divider)
     implements BatchScan {
   @Override
-  public Division divide(int readers) {
+  public TaskSplits splitForTasks(int readers) {
     return divider.apply(this, readers);
   }
 

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.jdbc.session.Database;
 import dev.waybill.jdbc.session.Session;
@@ -202,17 +202,17 @@ final class ScanPlanner {
   }
 
   /** Tasks read only what one machine would also read through several connections. */
-  private Division divide(JdbcScan scan, Divided divided, boolean shared, int slots) {
+  private TaskSplits divide(JdbcScan scan, Divided divided, boolean shared, int slots) {
     if (!shared && splitBy == null) {
-      return Division.impossible(
+      return TaskSplits.impossible(
           "the database cannot share its view of the rows with tasks; if nothing changes them meanwhile, name a number to divide them by with --split-by");
     }
-    int count = Division.ranges(scan.weight(), Division.portionBytes(scan.weight(), slots));
+    int count = TaskSplits.ranges(scan.weight(), TaskSplits.splitBytes(scan.weight(), slots));
     Session session = connections.take();
     try {
       List<String> queries = divided.queries(session, Math.max(count, slots));
-      return new Division(
-          List.copyOf(JdbcPortion.of(scan, queries)), null, divided.decisions(queries));
+      return new TaskSplits(
+          List.copyOf(JdbcSplit.of(scan, queries)), null, divided.decisions(queries));
     } catch (SQLException e) {
       throw database.failure("cannot read " + scan.description(), e, ErrorCode.SOURCE_FAILED);
     } finally {

@@ -1,8 +1,8 @@
 package dev.waybill.jdbc.write;
 
 import dev.waybill.api.batch.BatchLayout;
-import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 

@@ -8,7 +8,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.run.Task;
 import dev.waybill.api.run.TaskRunner;
-import dev.waybill.api.source.Division;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
 import java.io.BufferedInputStream;
@@ -62,7 +62,7 @@ final class Cuts {
     List<Search> searches = new ArrayList<>();
     for (Layout layout : layouts) {
       long size = layout.file().size();
-      int count = Division.ranges(size, bytes);
+      int count = TaskSplits.ranges(size, bytes);
       Layout detached = Detached.of(layout);
       PortableFile file = requireNonNull(layout.file().portable());
       for (int i = 0; i < count; i++) {

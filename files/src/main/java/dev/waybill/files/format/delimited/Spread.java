@@ -6,9 +6,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.run.Task;
 import dev.waybill.api.run.TaskRunner;
-import dev.waybill.api.source.Division;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.files.format.FileRun;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
@@ -58,7 +58,7 @@ final class Spread {
               layouts.stream()
                   .filter(
                       layout ->
-                          Division.ranges(layout.file().size(), bytes) > 1 && Cuts.suits(layout))
+                          TaskSplits.ranges(layout.file().size(), bytes) > 1 && Cuts.suits(layout))
                   .toList(),
               bytes,
               cluster);
@@ -107,7 +107,7 @@ final class Spread {
       return false;
     }
     long bytes =
-        Division.portionBytes(files.stream().mapToLong(InputFile::size).sum(), cluster.slots());
+        TaskSplits.splitBytes(files.stream().mapToLong(InputFile::size).sum(), cluster.slots());
     Origins none = new Origins(List.of(), "");
     List<Observing> tasks =
         runs(profiler.layouts, bytes, share -> new Reading(share, null, none)).stream()

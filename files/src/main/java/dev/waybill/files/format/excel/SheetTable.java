@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Place;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.run.Closer;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.excel.Workbook.Sheet;

@@ -6,7 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.excel.Archive.Link;
 import java.util.ArrayList;

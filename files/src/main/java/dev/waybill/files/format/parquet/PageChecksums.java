@@ -2,7 +2,7 @@ package dev.waybill.files.format.parquet;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.LocalCopy;
 import dev.waybill.files.format.Ranges;

@@ -9,7 +9,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
@@ -28,7 +28,7 @@ import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
-import dev.waybill.sql.scan.Divisible;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -38,7 +38,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files that have one schema. */
-final class ParquetScan implements SqlScan, Divisible {
+final class ParquetScan implements SqlScan, ResumableScan {
   /** Shows all values of a column, in turns: as a column's name, and a table that has it. */
   interface Values {
     void show(int column, BiConsumer<String, String> reader);
@@ -186,8 +186,8 @@ final class ParquetScan implements SqlScan, Divisible {
   }
 
   @Override
-  public List<Scan> parts() {
-    return Divisible.runs(files.indexes()).stream()
+  public List<Scan> resumableSplits() {
+    return ResumableScan.runs(files.indexes()).stream()
         .<Scan>map(run -> new ParquetScan(this, files.only(run)))
         .toList();
   }

@@ -2,7 +2,7 @@ package dev.waybill.files.format.parquet;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.ScratchBudget;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.parquet.DividedFile.Piece;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -8,7 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
@@ -20,8 +20,8 @@ import dev.waybill.sql.ArrowExport;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.CauseWithheldException;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.scan.Divisible;
 import dev.waybill.sql.scan.ForwardingScan;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -33,7 +33,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files piece by piece, in order. Each piece is deleted once it is read. */
-final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisible {
+final class PieceScan extends ForwardingScan<Scan> implements BatchScan, ResumableScan {
   private final List<String> decisions;
   private final List<ParquetScan> layouts;
   private final ToIntFunction<DividedFile> layoutOf;
@@ -74,10 +74,10 @@ final class PieceScan extends ForwardingScan<Scan> implements BatchScan, Divisib
   }
 
   @Override
-  public List<Scan> parts() {
+  public List<Scan> resumableSplits() {
     Map<Integer, List<Piece>> byFile =
         pieces.stream().collect(groupingBy(piece -> piece.file().index(), TreeMap::new, toList()));
-    return Divisible.runs(List.copyOf(byFile.values())).stream()
+    return ResumableScan.runs(List.copyOf(byFile.values())).stream()
         .map(run -> run.stream().flatMap(List::stream).toList())
         .<Scan>map(some -> new PieceScan(inner, decisions, layouts, layoutOf, some, duckDb))
         .toList();

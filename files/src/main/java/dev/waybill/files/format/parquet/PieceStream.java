@@ -3,8 +3,8 @@ package dev.waybill.files.format.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.run.FirstFailure;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.InputFile;
 import java.util.BitSet;
 import java.util.Collections;

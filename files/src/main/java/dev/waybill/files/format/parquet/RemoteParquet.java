@@ -4,7 +4,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchLayout;
-import dev.waybill.api.run.Threads;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.files.format.InputFile;

@@ -1,8 +1,8 @@
 package dev.waybill.files.format.union;
 
-import dev.waybill.api.target.Fidelity;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import java.util.LinkedHashMap;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.run.Closer;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
@@ -18,8 +18,8 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.JavaFunctions;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.scan.Divisible;
 import dev.waybill.sql.scan.ImportedScan;
+import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files with different columns as one table. No value changes on the way to its type. */
-public final class UnionScan implements SqlScan, Divisible {
+public final class UnionScan implements SqlScan, ResumableScan {
   /**
    * A column of the table.
    *
@@ -232,10 +232,10 @@ public final class UnionScan implements SqlScan, Divisible {
   }
 
   @Override
-  public List<Scan> parts() {
+  public List<Scan> resumableSplits() {
     List<Scan> all = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
-      for (Scan files : Divisible.partsOf(scans.get(i))) {
+      for (Scan files : ResumableScan.splitsOf(scans.get(i))) {
         all.add(new UnionScan(this, new Part(parts.get(i).file(), parts.get(i).columns(), files)));
       }
     }

@@ -1,6 +1,5 @@
-package dev.waybill.api.target;
+package dev.waybill.api.type;
 
-import dev.waybill.api.type.DataType;
 import java.io.Serializable;
 
 /**

@@ -1,10 +1,10 @@
 package dev.waybill.files.table;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.source.Division;
-import dev.waybill.api.source.Portion;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.TaskSplit;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
@@ -12,23 +12,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a table's files, with their deletes, for a cluster's task to read. */
-record TablePortion(
+record TableSplit(
     List<TableField> fields,
     List<DataFile> files,
     @Nullable ValueDeletes valueDeletes,
     boolean bySparkCalendar,
     List<StoreUrl> buckets,
     long weight)
-    implements Portion {
+    implements TaskSplit {
   /** A task's query may name each of its files. */
   private static final int MOST_FILES = 100;
 
-  /** One portion at least, so that a table without files still gets its columns. */
-  static Division divide(ParquetTable table, TableStore store, int readers) {
+  /** One split at least, so that a table without files still gets its columns. */
+  static TaskSplits divide(ParquetTable table, TableStore store, int readers) {
     List<DataFile> files = table.files();
     List<StoreUrl> buckets = store.portable(files.stream().map(DataFile::path).toList());
-    long wanted = Division.portionBytes(files.stream().mapToLong(DataFile::bytes).sum(), readers);
-    List<TablePortion> portions = new ArrayList<>();
+    long wanted = TaskSplits.splitBytes(files.stream().mapToLong(DataFile::bytes).sum(), readers);
+    List<TableSplit> splits = new ArrayList<>();
     int next = 0;
     do {
       int first = next;
@@ -38,8 +38,8 @@ record TablePortion(
           && (next == first || bytes + files.get(next).bytes() <= wanted)) {
         bytes += files.get(next++).bytes();
       }
-      portions.add(
-          new TablePortion(
+      splits.add(
+          new TableSplit(
               table.fields(),
               List.copyOf(files.subList(first, next)),
               table.valueDeletes(),
@@ -47,7 +47,7 @@ record TablePortion(
               buckets,
               bytes));
     } while (next < files.size());
-    return Division.into(portions);
+    return TaskSplits.into(splits);
   }
 
   @Override

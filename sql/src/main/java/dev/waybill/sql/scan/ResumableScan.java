@@ -9,23 +9,23 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A scan of files that can be read a few files at a time, under the decisions made for all. */
-public interface Divisible {
+public interface ResumableScan {
   /** More parts would cost more in commits than they save after a crash. */
-  int MOST_PARTS = 256;
+  int MOST_SPLITS = 256;
 
   /**
    * Scans with this one's columns and origins. Each row is in exactly one, and the same files are
    * always divided alike.
    */
-  List<Scan> parts();
+  List<Scan> resumableSplits();
 
   /** Fails if a file has changed since it was listed. The parts do not see to that themselves. */
   default void verifyUnchanged() {}
 
   /** The parts of any scan of files; the scan itself if it has none. */
-  static List<Scan> partsOf(Scan scan) {
-    if (scan instanceof Divisible divisible) {
-      return divisible.parts();
+  static List<Scan> splitsOf(Scan scan) {
+    if (scan instanceof ResumableScan resumable) {
+      return resumable.resumableSplits();
     }
     return scan instanceof BatchScan batches && batches.splits().size() > 1
         ? runs(batches.splits()).stream().<Scan>map(run -> new SomeSplits(batches, run)).toList()
@@ -33,14 +33,14 @@ public interface Divisible {
   }
 
   static void verifyUnchanged(Scan scan) {
-    if (scan instanceof Divisible divisible) {
-      divisible.verifyUnchanged();
+    if (scan instanceof ResumableScan resumable) {
+      resumable.verifyUnchanged();
     }
   }
 
   /** Cuts files into runs: one for each, unless they are very many. */
   static <T> List<List<T>> runs(List<T> files) {
-    int length = Math.max(1, (files.size() + MOST_PARTS - 1) / MOST_PARTS);
+    int length = Math.max(1, (files.size() + MOST_SPLITS - 1) / MOST_SPLITS);
     return IntStream.iterate(0, from -> from < files.size(), from -> from + length)
         .mapToObj(from -> files.subList(from, Math.min(files.size(), from + length)))
         .toList();

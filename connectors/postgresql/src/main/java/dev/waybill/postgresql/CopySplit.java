@@ -1,16 +1,16 @@
 package dev.waybill.postgresql;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.source.Division;
-import dev.waybill.api.source.Portion;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplit;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.postgresql.decode.WireColumn;
 import java.util.List;
 
 /** One split of a scan, for a cluster's task to read in the driver's snapshot. */
-record CopyPortion(
+record CopySplit(
     SharedView view,
     RowSet rows,
     List<WireColumn> columns,
@@ -18,7 +18,7 @@ record CopyPortion(
     ReadRequest.Evidence evidence,
     String query,
     long weight)
-    implements Portion {
+    implements TaskSplit {
   @Override
   public Scan open(LoadContext context) {
 
@@ -29,7 +29,7 @@ record CopyPortion(
         List.of(),
         List.of(new Split(0, query, weight)),
         (split, notices) -> view.open(rows.description(), query, context),
-        readers -> Division.into(List.of(this)),
+        readers -> TaskSplits.into(List.of(this)),
         evidence,
         context);
   }

@@ -2,10 +2,10 @@ package dev.waybill.jdbc.read;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
-import dev.waybill.api.source.Division;
-import dev.waybill.api.source.Portion;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.source.TaskSplit;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.jdbc.JdbcConnector;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * @param choices as {@link ResultShape} has them
  * @param range its name, as in {@code range 2}
  */
-record JdbcPortion(
+record JdbcSplit(
     Location location,
     String description,
     List<ResultColumn> described,
@@ -30,15 +30,15 @@ record JdbcPortion(
     String range,
     String query,
     long weight)
-    implements Portion {
-  static List<JdbcPortion> of(JdbcScan scan, List<String> queries) {
+    implements TaskSplit {
+  static List<JdbcSplit> of(JdbcScan scan, List<String> queries) {
     Location location = scan.dialect().database().portableLocation();
     ResultShape shape = scan.shape();
 
     return IntStream.range(0, queries.size())
         .mapToObj(
             i ->
-                new JdbcPortion(
+                new JdbcSplit(
                     location,
                     scan.description(),
                     shape.described(),
@@ -73,6 +73,6 @@ record JdbcPortion(
         List.of(),
         List.of(),
         new NulledValues(1, " in " + range),
-        (scan, readers) -> Division.into(List.of(this)));
+        (scan, readers) -> TaskSplits.into(List.of(this)));
   }
 }

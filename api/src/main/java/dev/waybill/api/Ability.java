@@ -1,4 +1,4 @@
-package dev.waybill.api.connector;
+package dev.waybill.api;
 
 /** What not every connector can do. */
 public enum Ability {

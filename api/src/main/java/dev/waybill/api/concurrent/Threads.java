@@ -1,4 +1,4 @@
-package dev.waybill.api.run;
+package dev.waybill.api.concurrent;
 
 import static java.util.Objects.requireNonNull;
 

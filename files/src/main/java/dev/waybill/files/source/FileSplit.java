@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.source.Division;
-import dev.waybill.api.source.Portion;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.TaskSplit;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.files.format.FileRun;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
 import java.util.List;
 
 /** Some of a table's files, for a task to read. */
-record FilePortion(List<PortableFile> files, FileRun run) implements Portion {
+record FileSplit(List<PortableFile> files, FileRun run) implements TaskSplit {
   /** Divides a format's scan of these files. */
-  static Division divide(
+  static TaskSplits divide(
       Scan content,
       List<UnpackedFile> files,
       Format format,
@@ -26,14 +26,14 @@ record FilePortion(List<PortableFile> files, FileRun run) implements Portion {
       int readers) {
     for (UnpackedFile file : files) {
       if (file.portable() == null) {
-        return Division.impossible(
+        return TaskSplits.impossible(
             Texts.printable(file.name()) + " is in an archive, or can be fetched only once");
       }
     }
     if (format == Format.EXCEL) {
-      return Division.impossible("its source is " + format);
+      return TaskSplits.impossible("its source is " + format);
     }
-    long bytes = Division.portionBytes(files.stream().mapToLong(InputFile::size).sum(), readers);
+    long bytes = TaskSplits.splitBytes(files.stream().mapToLong(InputFile::size).sum(), readers);
     List<FileRun> runs =
         content instanceof FileRun.Decided decided
             ? decided.runs(bytes)
@@ -48,8 +48,8 @@ record FilePortion(List<PortableFile> files, FileRun run) implements Portion {
                     request,
                     content.columns(),
                     requireNonNull(content.origins())));
-    return Division.into(
-        runs.stream().map(run -> new FilePortion(run.addresses(files), run)).toList());
+    return TaskSplits.into(
+        runs.stream().map(run -> new FileSplit(run.addresses(files), run)).toList());
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.waybill.api.run;
+package dev.waybill.api.concurrent;
 
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,10 @@
-package dev.waybill.api.connector;
+package dev.waybill.api.source;
 
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.RestOptions;
-import dev.waybill.api.source.TableSelection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,4 @@
-package dev.waybill.api.target;
-
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
+package dev.waybill.api.type;
 
 /** What a mapping from one type to another does to values. */
 public enum Fidelity {
