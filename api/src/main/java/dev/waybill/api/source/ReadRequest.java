@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  *     {@code 007} as an integer, any number as a DOUBLE
  * @param targetTypes the types of the existing columns that the values go to, by column
  * @param targetDialect the dialect whose native types the target can keep, if any
+ * @param marksAbsent whether the load tells a value that a row lacks from NULL. A scan whose rows
+ *     can lack columns then ends its columns with a VARCHAR named {@code Write.Merge.ABSENT}. It is
+ *     NULL for a whole row, and otherwise has a character for each other column: {@code 1} where
+ *     the row lacks it, and {@code 0} elsewhere
  */
 public record ReadRequest(
     @Nullable String select,
@@ -22,7 +26,8 @@ public record ReadRequest(
     Map<String, DataType> declaredTypes,
     Map<String, DataType> targetTypes,
     Evidence evidence,
-    @Nullable String targetDialect)
+    @Nullable String targetDialect,
+    boolean marksAbsent)
     implements Serializable {
   public static final ReadRequest DEFAULT =
       new ReadRequest(null, null, Map.of(), Map.of(), Evidence.SAMPLE);
@@ -34,6 +39,21 @@ public record ReadRequest(
       Map<String, DataType> targetTypes,
       Evidence evidence) {
     this(select, where, declaredTypes, targetTypes, evidence, null);
+  }
+
+  public ReadRequest(
+      @Nullable String select,
+      @Nullable String where,
+      Map<String, DataType> declaredTypes,
+      Map<String, DataType> targetTypes,
+      Evidence evidence,
+      @Nullable String targetDialect) {
+    this(select, where, declaredTypes, targetTypes, evidence, targetDialect, false);
+  }
+
+  public ReadRequest withMarksAbsent(boolean marks) {
+    return new ReadRequest(
+        select, where, declaredTypes, targetTypes, evidence, targetDialect, marks);
   }
 
   /** How much of the input a source without a schema looks at before it decides. */

@@ -18,7 +18,12 @@ public final class MongoConnector implements Connector {
   @Override
   public Abilities abilities(Location location) {
     return Abilities.of(
-        "MongoDB", Ability.READ, Ability.TABLES, Ability.FILTER_QUERY, Ability.REREAD);
+        "MongoDB",
+        Ability.READ,
+        Ability.TABLES,
+        Ability.FILTER_QUERY,
+        Ability.REREAD,
+        Ability.WHOLE_RECORDS);
   }
 
   @Override
