@@ -8,6 +8,7 @@ import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.parquet.RowWidth;
 import dev.waybill.sql.DuckDb;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the scans of a table's files have in common. */
@@ -21,7 +22,13 @@ abstract class FileScan implements Scan {
     this.table = table;
     this.store = store;
     this.duckDb = duckDb;
-    origins = new Origins(table.files().stream().map(DataFile::path).toList(), "row");
+    origins =
+        new Origins(
+            Stream.concat(
+                    table.files().stream().map(DataFile::path),
+                    table.inlined().stream().map(InlinedRows::name))
+                .toList(),
+            "row");
   }
 
   @Override
@@ -50,8 +57,15 @@ abstract class FileScan implements Scan {
   }
 
   @Override
+  public List<String> fileNames() {
+    return table.files().stream().map(DataFile::path).toList();
+  }
+
+  @Override
   public TaskSplits splitForTasks(int readers) {
-    return TableSplit.divide(table, store, readers);
+    return table.inlined().isEmpty()
+        ? TableSplit.divide(table, store, readers)
+        : Scan.super.splitForTasks(readers);
   }
 
   /** The bytes of a row in some local files of one layout. */

@@ -13,7 +13,6 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.SqlScan;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -39,19 +38,16 @@ public final class ListedQuery implements SourceTable {
     DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
     duckDb.execute("ATTACH ':memory:' AS " + database);
     for (ListedTable listed : tables) {
-      String rows =
-          new WholeFileScan(listed.table(), listed.store(), DuckDb.of(context))
-              .rows(duckDb, closer);
+      String rows = listed.table().query(listed.store(), duckDb, closer);
       String own = listed.name().schema();
       for (String schema : own == null ? List.of("main", defaultSchema) : List.of(own)) {
         duckDb.execute(
-            "CREATE SCHEMA IF NOT EXISTS %s.%s; CREATE %s %s AS SELECT * EXCLUDE (%s) FROM (%s)"
+            "CREATE SCHEMA IF NOT EXISTS %s.%s; CREATE %s %s AS %s"
                 .formatted(
                     database,
                     identifier(schema),
                     own == null ? "VIEW IF NOT EXISTS" : "OR REPLACE VIEW",
                     DuckDbSql.table(database, new TableName(schema, listed.name().name())),
-                    SqlScan.ORIGIN,
                     rows));
       }
     }

@@ -1,10 +1,12 @@
 package dev.waybill.files.table;
 
 import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.SqlScan;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -26,8 +28,20 @@ public record ParquetTable(
     @Nullable ValueDeletes valueDeletes,
     @Nullable String comment,
     List<String> decisions,
-    boolean bySparkCalendar) {
-  /** A table whose days are all Gregorian. */
+    boolean bySparkCalendar,
+    List<InlinedRows> inlined) {
+  /** A table whose rows are all in files. */
+  public ParquetTable(
+      List<TableField> fields,
+      List<DataFile> files,
+      @Nullable ValueDeletes valueDeletes,
+      @Nullable String comment,
+      List<String> decisions,
+      boolean bySparkCalendar) {
+    this(fields, files, valueDeletes, comment, decisions, bySparkCalendar, List.of());
+  }
+
+  /** A table whose rows are all in files, and whose days are all Gregorian. */
   public ParquetTable(
       List<TableField> fields,
       List<DataFile> files,
@@ -43,7 +57,7 @@ public record ParquetTable(
    * piece.
    */
   public Scan scan(ReadRequest request, TableStore store, DuckDb duckDb) {
-    if (files.stream().noneMatch(file -> TableStore.isRemote(file.path()))) {
+    if (!inlined.isEmpty() || files.stream().noneMatch(file -> TableStore.isRemote(file.path()))) {
       return new WholeFileScan(this, store, duckDb);
     }
     ParquetTable needed =
@@ -64,6 +78,17 @@ public record ParquetTable(
     return read.columns().stream().allMatch(column -> BatchLayout.carries(column.type()))
         ? new RemoteFileScan(read, store, duckDb)
         : new WholeFileScan(read, store, duckDb);
+  }
+
+  /**
+   * Selects the columns from all rows. Remote files are downloaded first.
+   *
+   * @param closer takes what must stay open while the query runs, or while a view holds it
+   */
+  public String query(TableStore store, DuckDb connection, Closer closer) {
+    return "SELECT * EXCLUDE (%s) FROM (%s)"
+        .formatted(
+            SqlScan.ORIGIN, new WholeFileScan(this, store, connection).rows(connection, closer));
   }
 
   public List<Column> columns() {

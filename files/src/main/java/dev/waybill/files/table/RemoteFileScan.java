@@ -22,6 +22,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's files piece by piece, in order. Each piece is deleted once it is read. */
@@ -41,7 +44,17 @@ final class RemoteFileScan extends FileScan implements BatchScan {
   }
 
   private final class Inputs implements PieceStream.Inputs {
-    private final List<TableField> fields = table.fieldsRead();
+    private final List<TableField> fields =
+        Stream.concat(
+                table.fieldsRead().stream(),
+                table.files().stream().flatMap(file -> file.mappedFields().values().stream()))
+            .distinct()
+            .toList();
+    private final Set<String> cutoffColumns =
+        table.files().stream()
+            .flatMap(file -> Stream.ofNullable(file.cutoff()))
+            .map(DataFile.Cutoff::column)
+            .collect(Collectors.toSet());
 
     @Override
     public int count() {
@@ -55,7 +68,8 @@ final class RemoteFileScan extends FileScan implements BatchScan {
 
     @Override
     public boolean wants(String name, @Nullable Long id) {
-      return fields.stream().anyMatch(field -> field.mayBe(name, id));
+      return cutoffColumns.contains(name)
+          || fields.stream().anyMatch(field -> field.mayBe(name, id));
     }
 
     @Override
@@ -108,9 +122,7 @@ final class RemoteFileScan extends FileScan implements BatchScan {
           return batch;
         }
         DataFile file = table.files().get(piece.file());
-        if (file.deletedPositions() == null
-            && file.deletedValues() == null
-            && rows != piece.count()) {
+        if (file.isWhole() && rows != piece.count()) {
           throw miscounted(file, rows, piece.count());
         }
         account.advance(piece.local().size());

@@ -55,6 +55,11 @@ public record StoredField(
         field.children().stream().map(StoredField::of).toList());
   }
 
+  /** The position of the field of this name, or -1. */
+  public static int indexOf(List<StoredField> fields, String name) {
+    return fields.stream().map(StoredField::name).toList().indexOf(name);
+  }
+
   /**
    * Each file's columns, from its footer. Files of one layout share one list.
    *

@@ -25,6 +25,18 @@ public record TableField(
     @Nullable String initial,
     List<TableField> children)
     implements Serializable {
+  /**
+   * A row's id, which stays when the row is rewritten, as in DuckLake and Iceberg. In a file that
+   * does not store it, it counts up from {@link DataFile#firstRowId}.
+   */
+  public static final TableField ROW_ID =
+      new TableField(
+          Column.of("_ducklake_internal_row_id", DataType.BIGINT),
+          2147483540L,
+          List.of("_ducklake_internal_row_id"),
+          null,
+          List.of());
+
   public String name() {
     return column.name();
   }

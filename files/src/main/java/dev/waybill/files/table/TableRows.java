@@ -10,9 +10,11 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Writes the queries that read a table's files on one connection. */
 final class TableRows {
@@ -32,8 +34,8 @@ final class TableRows {
   }
 
   /**
-   * A part for {@link #union}, from files of one layout. All of them have deleted positions, or
-   * none.
+   * A part for {@link #union}, from files that agree in their layout, their mapped fields, their
+   * cutoff, the columns of their constants, and whether they have deleted positions.
    *
    * @param indexes of the table's files
    * @param locals their content, from {@code firstRow} on
@@ -45,27 +47,66 @@ final class TableRows {
       SparkCalendar calendar,
       long firstRow) {
     List<DataFile> files = indexes.stream().map(table.files()::get).toList();
+    DataFile first = files.get(0);
     String file = FileSql.perFile(indexes.stream(), DataType.BIGINT);
     String position = "(stored.file_row_number + %s)".formatted(firstRow);
-    StringJoiner select = new StringJoiner(", ");
-    for (int i = 0; i < fields.size(); i++) {
-      TableField field = fields.get(i);
-      select.add(
-          files.get(0).constants().containsKey(field.name())
+    List<String> values = new ArrayList<>();
+    for (TableField field : fields) {
+      String value =
+          first.constants().containsKey(field.name())
               ? FileSql.perFile(files.stream().map(each -> constant(each, field)), field.type())
-              : new Projection(calendar).of(field, i, layout, FileSql::column, 0));
+              : new Projection(calendar)
+                  .of(
+                      first.mappedFields().getOrDefault(field.name(), field),
+                      values.size(),
+                      layout,
+                      FileSql::column,
+                      0);
+      values.add(
+          field.equals(TableField.ROW_ID)
+              ? "coalesce(%s, %s + %s)"
+                  .formatted(
+                      value,
+                      FileSql.perFile(files.stream().map(DataFile::firstRowId), DataType.BIGINT),
+                      position)
+              : value);
     }
+    StringJoiner where = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+    if (first.cutoff() != null) {
+      where.add(first.cutoff().condition(layout));
+    }
+    if (first.deletedPositions() != null) {
+      where.add(deleted.isLive(file, position));
+    }
+    String rows = select(values, file, position, FileSql.parquet(locals, layout) + where);
+    return first.cutoff() == null ? rows : FileSql.afterDeletes(rows);
+  }
+
+  /** The parts for {@link #union} that read the inlined rows. */
+  List<String> inlined() {
+    List<String> parts = new ArrayList<>();
+    for (InlinedRows rows : table.inlined()) {
+      parts.add(
+          select(
+              IntStream.range(0, fields.size())
+                  .mapToObj(i -> Projection.of(fields.get(i), i, rows.fields(), FileSql::column))
+                  .toList(),
+              "CAST(%s AS BIGINT)".formatted(table.files().size() + parts.size()),
+              FileSql.column(rows.fields().size() - 1),
+              rows.copy() + " AS stored"));
+    }
+    return parts;
+  }
+
+  private String select(List<String> values, String file, String position, String from) {
     // The names come last, where none can be taken for a column of the file's.
-    return "SELECT * FROM (SELECT %s, (%s << %s) + %s + 1 FROM %s%s) AS named(%s, %s)"
+    return "SELECT * FROM (SELECT %s, (%s << %s) + %s + 1 FROM %s) AS named(%s, %s)"
         .formatted(
-            select,
+            String.join(", ", values),
             file,
             Origins.NUMBER_BITS,
             position,
-            FileSql.parquet(locals, layout),
-            files.get(0).deletedPositions() == null
-                ? ""
-                : " WHERE " + deleted.isLive(file, position),
+            from,
             names(fields),
             SqlScan.ORIGIN);
   }

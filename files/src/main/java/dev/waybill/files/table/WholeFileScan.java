@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table's files in one query. Any that are remote are copied first. */
 final class WholeFileScan extends FileScan implements SqlScan {
@@ -29,6 +30,8 @@ final class WholeFileScan extends FileScan implements SqlScan {
       List<StoredField> layout,
       SparkCalendar calendar,
       Set<String> constants,
+      Map<String, TableField> mappedFields,
+      DataFile.@Nullable Cutoff cutoff,
       boolean hasDeletes) {}
 
   private List<InputFile> inputs = List.of();
@@ -42,7 +45,8 @@ final class WholeFileScan extends FileScan implements SqlScan {
   public OptionalLong rowCount() {
     return table.files().stream().allMatch(file -> file.liveRows().isPresent())
         ? OptionalLong.of(
-            table.files().stream().mapToLong(file -> file.liveRows().orElseThrow()).sum())
+            table.files().stream().mapToLong(file -> file.liveRows().orElseThrow()).sum()
+                + table.inlined().stream().mapToLong(InlinedRows::rows).sum())
         : OptionalLong.empty();
   }
 
@@ -60,10 +64,10 @@ final class WholeFileScan extends FileScan implements SqlScan {
     List<SparkCalendar> calendars;
     // A failure would end the transaction that the connection may be in.
     try (DuckDb own = connection.duplicate()) {
-      layouts = StoredField.read(locals, origins().files(), own);
+      layouts = StoredField.read(locals, fileNames(), own);
       calendars = table.calendars(locals, own);
     }
-    PageChecksums.verify(locals, origins().files(), connection.context());
+    PageChecksums.verify(locals, fileNames(), connection.context());
     groups = new LinkedHashMap<>();
     for (int i = 0; i < files.size(); i++) {
       DataFile file = files.get(i);
@@ -73,6 +77,8 @@ final class WholeFileScan extends FileScan implements SqlScan {
                   layouts.get(i),
                   calendars.get(i),
                   file.constants().keySet(),
+                  file.mappedFields(),
+                  file.cutoff(),
                   file.deletedPositions() != null),
               group -> new ArrayList<>())
           .add(i);
@@ -87,6 +93,7 @@ final class WholeFileScan extends FileScan implements SqlScan {
             parts.add(rows.part(some, paths, group.layout(), group.calendar(), 0));
           }
         });
+    parts.addAll(rows.inlined());
     return rows.union(parts);
   }
 
