@@ -13,6 +13,7 @@ import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -136,8 +137,18 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
 
   @Override
   public List<Column> columns() {
-    return Stream.concat(inner.columns().stream(), added.stream().map(PathColumns.Typed::column))
-        .toList();
+    List<Column> all =
+        Stream.concat(contentColumns().stream(), added.stream().map(PathColumns.Typed::column))
+            .toList();
+    return marksAbsent() ? AbsentMarks.addTo(all) : all;
+  }
+
+  private List<Column> contentColumns() {
+    return AbsentMarks.removeFrom(inner.columns());
+  }
+
+  private boolean marksAbsent() {
+    return contentColumns().size() < inner.columns().size();
   }
 
   @Override
@@ -154,10 +165,15 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
     String file = "((%s >> %s) - %s)".formatted(ORIGIN, Origins.NUMBER_BITS, first);
     StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
-    inner.columns().forEach(column -> select.add(identifier(column.name())));
+    contentColumns().forEach(column -> select.add(identifier(column.name())));
     added.forEach(
         typed ->
             select.add(typed.lookUp(file, files) + " AS " + identifier(typed.column().name())));
+    if (marksAbsent()) {
+      String present = String.valueOf(AbsentMarks.PRESENT).repeat(added.size());
+      select.add(
+          "%1$s || '%2$s' AS %1$s".formatted(identifier(AbsentMarks.COLUMN.name()), present));
+    }
     BatchShape.of(inner, connection.context())
         .hiddenColumns()
         .forEach(hidden -> select.add(hidden.name()));

@@ -100,7 +100,10 @@ public final class DelimitedFormat implements FileFormat {
       decisions.addAll(plan.decisions());
       notices.addAll(plan.notices());
     }
-    TablePlan table = new TablePlan(columns, plans, kept, rules, options, seen);
+    boolean marksAbsent =
+        request.marksAbsent()
+            && layouts.stream().anyMatch(layout -> columns.absentMarks(layout, kept) != null);
+    TablePlan table = new TablePlan(columns, plans, kept, rules, options, seen, marksAbsent);
     return new DelimitedScan(
         profiler.layouts, table, origins, decisions, notices, limits, context, spread);
   }

@@ -12,6 +12,7 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.format.FileRun;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.union.AbsentMarks;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,9 @@ record DelimitedScan(
 
   @Override
   public List<Column> columns() {
-    return table.kept().stream().mapToObj(column -> table.plans().get(column).column()).toList();
+    List<Column> columns =
+        table.kept().stream().mapToObj(column -> table.plans().get(column).column()).toList();
+    return table.marksAbsent() ? AbsentMarks.addTo(columns) : columns;
   }
 
   @Override
@@ -54,6 +57,10 @@ record DelimitedScan(
 
   @Override
   public BatchReader read(Split split, ReadAccount account) {
-    return new DelimitedReader(layouts.get(split.index()), table, limits, context, account);
+    Layout layout = layouts.get(split.index());
+    BatchReader rows = new DelimitedReader(layout, table, limits, context, account);
+    return table.marksAbsent()
+        ? AbsentMarks.addTo(rows, table.columns().absentMarks(layout, table.kept()), context)
+        : rows;
   }
 }

@@ -4,15 +4,18 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.sql.convert.ColumnNames;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of several files, matched by name in any letter case. */
 final class TableColumns implements Serializable {
@@ -71,6 +74,14 @@ final class TableColumns implements Serializable {
   /** Whether the column has no name and none after it, and so is left out if it has no values. */
   boolean isTrailing(int column) {
     return !intended.get(column);
+  }
+
+  /** Which of the kept columns a file lacks, as {@link AbsentMarks}; null if none. */
+  @Nullable String absentMarks(Layout layout, BitSet kept) {
+    BitSet own = new BitSet();
+    Arrays.stream(of(layout)).forEach(own::set);
+    int[] columns = kept.stream().toArray();
+    return AbsentMarks.of(columns.length, i -> own.get(columns[i]));
   }
 
   /** Reports renames, and the files that lack a column, for the columns that are kept. */

@@ -13,6 +13,7 @@ import java.util.List;
  *
  * @param plans one for each of the columns, also those that are not kept
  * @param seen how much of the input the plans rest on
+ * @param marksAbsent whether the rows end with the marks of the columns that their file lacks
  */
 record TablePlan(
     TableColumns columns,
@@ -20,5 +21,6 @@ record TablePlan(
     BitSet kept,
     TypingRules rules,
     FileOptions options,
-    Evidence seen)
+    Evidence seen,
+    boolean marksAbsent)
     implements Serializable {}

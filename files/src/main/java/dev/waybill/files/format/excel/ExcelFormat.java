@@ -73,7 +73,8 @@ public final class ExcelFormat implements FileFormat {
       if (!complete && byName.values().stream().anyMatch(SheetColumn::needsEverything)) {
         ReadRequest everything =
             new ReadRequest(
-                null, null, request.declaredTypes(), request.targetTypes(), Evidence.EVERYTHING);
+                    null, null, request.declaredTypes(), request.targetTypes(), Evidence.EVERYTHING)
+                .withMarksAbsent(request.marksAbsent());
         return new Survey(files, options, everything, context).plan();
       }
       Evidence seen = complete ? Evidence.EVERYTHING : Evidence.SAMPLE;
@@ -94,7 +95,9 @@ public final class ExcelFormat implements FileFormat {
           layouts,
           List.copyOf(decisions),
           List.copyOf(notices),
-          List.copyOf(assumedHeaders));
+          List.copyOf(assumedHeaders),
+          request.marksAbsent()
+              && layouts.stream().anyMatch(layout -> layout.size() < plans.size()));
     }
 
     /** Returns the table's column for each column of the sheet that has a name or a value. */

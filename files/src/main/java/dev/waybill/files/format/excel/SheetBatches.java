@@ -50,7 +50,7 @@ final class SheetBatches implements BatchReader {
     this.context = scan.context();
     this.fileIndex = fileIndex;
     this.account = account;
-    columns = scan.columns();
+    columns = scan.sheetColumns();
     Map<SheetColumn, Integer> positions = new HashMap<>();
     scan.plans().forEach(plan -> positions.put(plan.source(), positions.size()));
     SortedMap<Integer, SheetColumn> layout = scan.layouts().get(fileIndex);

@@ -13,6 +13,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.json.Shape.Planning;
+import dev.waybill.files.format.union.AbsentMarks;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -35,21 +36,25 @@ public final class RecordPlan implements Serializable {
 
   private final StructPlan row;
   private final @Nullable ValuePlan onlyValue;
+  private final boolean marksAbsent;
   private final ScalarRules rules;
   private final Planning planning;
   private final transient LoadContext context;
 
   /**
    * @param onlyValue the plan of the one column, if the records are not objects
+   * @param marksAbsent whether the rows end with the marks of the keys that their record lacks
    */
   RecordPlan(
       StructPlan row,
       @Nullable ValuePlan onlyValue,
+      boolean marksAbsent,
       ScalarRules rules,
       Planning planning,
       LoadContext context) {
     this.row = row;
     this.onlyValue = onlyValue;
+    this.marksAbsent = marksAbsent;
     this.rules = rules;
     this.planning = planning;
     this.context = context;
@@ -57,11 +62,11 @@ public final class RecordPlan implements Serializable {
 
   /** The same plan for another process, to which it came without a context. */
   RecordPlan in(LoadContext other) {
-    return new RecordPlan(row, onlyValue, rules, planning, other);
+    return new RecordPlan(row, onlyValue, marksAbsent, rules, planning, other);
   }
 
   public List<Column> columns() {
-    return row.type().members();
+    return marksAbsent ? AbsentMarks.addTo(row.type().members()) : row.type().members();
   }
 
   public List<String> decisions() {
@@ -128,6 +133,7 @@ public final class RecordPlan implements Serializable {
           onlyValue == null
               ? row.writer(vectors, verdict)
               : onlyValue.writer(vectors.get(0), verdict);
+      VarCharVector marks = marksAbsent ? (VarCharVector) vectors.get(vectors.size() - 1) : null;
       for (int i = 0, record = -1; i < rows; i++) {
         record = refused.nextClearBit(record + 1);
         writeRecord(writer, i, records, record, verdict);
@@ -137,6 +143,9 @@ public final class RecordPlan implements Serializable {
           verdict.reason = null;
           verdict.column = null;
         }
+        if (marks != null) {
+          row.markAbsent(records, records.root(record), marks, i);
+        }
         origins.set(i, records.origin(record));
         if (raw != null) {
           ByteBuffer text = records.rawText(record);
@@ -144,6 +153,9 @@ public final class RecordPlan implements Serializable {
         }
       }
       writer.finish(rows);
+      if (marks != null) {
+        marks.setValueCount(rows);
+      }
       origins.setValueCount(rows);
       if (raw != null) {
         raw.setValueCount(rows);

@@ -138,11 +138,11 @@ public final class RecordProfile {
     Planning planning = new Planning(seen, origins, new ArrayList<>(), new ArrayList<>());
     if (hasObjects || values == null) {
       StructPlan row = StructPlan.inferred(columns, twins, "", shapes.rules(), planning);
-      return new RecordPlan(row, null, shapes.rules(), planning, context);
+      return new RecordPlan(row, null, request.marksAbsent(), shapes.rules(), planning, context);
     }
     planning.decisions().add("the records are not objects, and make the one column \"value\"");
     ValuePlan value = values.plan(planning);
     StructPlan row = StructPlan.wanted(List.of(VALUE), List.of(value), shapes.rules());
-    return new RecordPlan(row, value, shapes.rules(), planning, context);
+    return new RecordPlan(row, value, false, shapes.rules(), planning, context);
   }
 }

@@ -5,6 +5,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.json.Shape.Planning;
+import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.sql.convert.CaseVariants;
 import java.io.Writer;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.StructVector;
 
 /** Objects as structs, or as the rows of the table. */
@@ -99,6 +101,26 @@ final class StructPlan implements ValuePlan {
         struct.setValueCount(rows);
       }
     };
+  }
+
+  /** Writes the {@link AbsentMarks} of a record, unless it has every key. */
+  void markAbsent(Records records, int record, VarCharVector vector, int row) {
+    if (records.kind(record) != Kind.OBJECT) {
+      return;
+    }
+    byte[] marks = new byte[keys.length];
+    Arrays.fill(marks, (byte) AbsentMarks.ABSENT);
+    int present = 0;
+    for (int member = record + 1; member < records.after(record); member = records.after(member)) {
+      Integer position = positions.get(lookedUp(records.key(member)));
+      if (position != null) {
+        marks[position] = AbsentMarks.PRESENT;
+        present++;
+      }
+    }
+    if (present < keys.length) {
+      vector.setSafe(row, marks);
+    }
   }
 
   /** A writer into a vector for each member. */

@@ -46,6 +46,7 @@ public final class UnionScan implements SqlScan, ResumableScan {
   private final List<SqlScan> scans;
   private final Map<String, Merged> merged = new LinkedHashMap<>();
   private final List<Column> columns;
+  private final boolean marksAbsent;
 
   private UnionScan(List<Part> parts, ReadRequest request) {
     this.parts = parts;
@@ -59,6 +60,9 @@ public final class UnionScan implements SqlScan, ResumableScan {
       }
     }
     columns = Part.settled(merged.values().stream().map(Merged::column).toList());
+    marksAbsent =
+        request.marksAbsent()
+            && parts.stream().anyMatch(part -> part.columns().size() < columns.size());
   }
 
   /** Reads one part as the whole does. */
@@ -67,11 +71,13 @@ public final class UnionScan implements SqlScan, ResumableScan {
     scans = List.of(ImportedScan.of(part.scan()));
     merged.putAll(whole.merged);
     columns = whole.columns;
+    marksAbsent = whole.marksAbsent;
   }
 
-  private UnionScan(List<Part> parts, List<Column> columns, ReadRequest request) {
+  private UnionScan(List<Part> parts, List<Column> decided, ReadRequest request) {
     this.parts = parts;
-    this.columns = columns;
+    columns = request.marksAbsent() ? AbsentMarks.removeFrom(decided) : decided;
+    marksAbsent = columns.size() < decided.size();
     scans = parts.stream().map(part -> ImportedScan.of(part.scan())).toList();
     for (Column column : columns) {
       boolean asked = column.type().equals(request.declaredType(column.name()));
@@ -115,7 +121,7 @@ public final class UnionScan implements SqlScan, ResumableScan {
 
   @Override
   public List<Column> columns() {
-    return columns;
+    return marksAbsent ? AbsentMarks.addTo(columns) : columns;
   }
 
   @Override
@@ -204,6 +210,16 @@ public final class UnionScan implements SqlScan, ResumableScan {
                     value);
       }
       select.add("CAST(%s AS %s) AS %s".formatted(value, type, identifier(column.name())));
+    }
+    if (marksAbsent) {
+      String marks =
+          AbsentMarks.of(
+              columns.size(), i -> own.containsKey(UniqueNames.fold(columns.get(i).name())));
+      select.add(
+          "CAST(%s AS VARCHAR) AS %s"
+              .formatted(
+                  marks == null ? "NULL" : DuckDbSql.literal(marks),
+                  identifier(AbsentMarks.COLUMN.name())));
     }
     return select + " FROM " + DuckDbSql.enclose(rows) + " AS part";
   }
