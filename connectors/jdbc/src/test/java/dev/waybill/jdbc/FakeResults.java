@@ -5,8 +5,8 @@ import dev.waybill.api.batch.ValueText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
-import dev.waybill.jdbc.read.Misfit;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.read.UndecodableValueException;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -34,7 +34,7 @@ public final class FakeResults {
           FieldVector vector = BatchLayout.field("v", way.type()).createVector(allocator)) {
         way.decoder().decode(result, 1, vector, 0);
         return way.type() + " " + ValueText.of(vector, way.type()).text(0);
-      } catch (Misfit e) {
+      } catch (UndecodableValueException e) {
         // On to the next way.
       }
     }
@@ -42,7 +42,7 @@ public final class FakeResults {
   }
 
   /** What a type's rule says of a value that a decoding puts into a vector. */
-  public static String refusal(StoredType type, Decoding value) throws SQLException {
+  public static String refusal(JdbcColumnType type, Decoding value) throws SQLException {
     try (BufferAllocator allocator = new RootAllocator();
         FieldVector vector = vector(value, allocator)) {
       return type.rule().refusal(vector, 0);

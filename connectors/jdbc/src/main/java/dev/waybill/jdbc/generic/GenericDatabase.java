@@ -2,16 +2,16 @@ package dev.waybill.jdbc.generic;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Drivers;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcDrivers;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.TransactionMark;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 
 /** A database that is known only by its driver. */
-public final class GenericDatabase extends Database {
+public final class GenericDatabase extends JdbcDatabase {
   private interface SavepointUse {
     void accept(Savepoint savepoint) throws SQLException;
   }
@@ -26,11 +26,11 @@ public final class GenericDatabase extends Database {
 
   @Override
   protected Connection connect(Access access) throws SQLException {
-    return Drivers.connect(location());
+    return JdbcDrivers.connect(location());
   }
 
   @Override
-  protected void configure(Session session, Access access) throws SQLException {
+  protected void configure(JdbcSession session, Access access) throws SQLException {
     String mark = session.connection().getMetaData().getIdentifierQuoteString();
     if (mark != null && !mark.isBlank()) {
       quoteMark = mark;
@@ -39,7 +39,7 @@ public final class GenericDatabase extends Database {
 
   /** Tries what the driver does with savepoints, before the transaction holds anything. */
   @Override
-  protected TransactionMark mark(Session session) throws SQLException {
+  protected TransactionMark mark(JdbcSession session) throws SQLException {
     Connection connection = session.connection();
     if (connection.getMetaData().supportsSavepoints()) {
       checksRollback = failsOnceEnded(connection, connection::rollback);

@@ -4,13 +4,13 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.Decoding;
+import dev.waybill.jdbc.read.JdbcListedTable;
 import dev.waybill.jdbc.read.ListedColumn;
-import dev.waybill.jdbc.read.ListedTable;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.read.StandardTypes;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -37,12 +37,12 @@ public final class GenericSource implements SourceDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
   @Override
-  public @Nullable String defaultSchema(Session session) throws SQLException {
+  public @Nullable String defaultSchema(JdbcSession session) throws SQLException {
     return session.connection().getSchema();
   }
 
@@ -52,10 +52,11 @@ public final class GenericSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+  public List<JdbcListedTable> tables(JdbcSession session, boolean everySchema)
+      throws SQLException {
     Connection connection = session.connection();
     String schema = everySchema ? null : defaultSchema(session);
-    List<ListedTable> tables = new ArrayList<>();
+    List<JdbcListedTable> tables = new ArrayList<>();
     try (ResultSet row =
         connection.getMetaData().getTables(connection.getCatalog(), schema, "%", null)) {
       while (row.next()) {
@@ -65,7 +66,7 @@ public final class GenericSource implements SourceDialect {
             && (schema == null || schema.equals(name.schema()))
             && !"INFORMATION_SCHEMA".equalsIgnoreCase(name.schema())) {
           tables.add(
-              new ListedTable(name, type.endsWith("VIEW"), 0, row.getString("REMARKS"), null));
+              new JdbcListedTable(name, type.endsWith("VIEW"), 0, row.getString("REMARKS"), null));
         }
       }
     }
@@ -73,7 +74,8 @@ public final class GenericSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+  public List<ListedColumn> columns(JdbcSession session, List<TableName> tables)
+      throws SQLException {
     Connection connection = session.connection();
     DatabaseMetaData metadata = connection.getMetaData();
     Map<TableName, Map<String, Integer>> keys = new HashMap<>();
@@ -82,7 +84,7 @@ public final class GenericSource implements SourceDialect {
       schemas.add(table.schema());
       keys.put(
           table,
-          Session.rows(
+          JdbcSession.rows(
                   metadata.getPrimaryKeys(connection.getCatalog(), table.schema(), table.name()),
                   row -> Map.entry(row.getString("COLUMN_NAME"), row.getInt("KEY_SEQ")))
               .stream()
@@ -91,7 +93,7 @@ public final class GenericSource implements SourceDialect {
     Set<ListedColumn> columns = new LinkedHashSet<>();
     for (String schema : schemas) {
       columns.addAll(
-          Session.rows(
+          JdbcSession.rows(
               metadata.getColumns(connection.getCatalog(), schema, "%", "%"),
               row -> {
                 TableName table =
@@ -109,7 +111,7 @@ public final class GenericSource implements SourceDialect {
   }
 
   @Override
-  public View begin(Session session, List<TableName> tables) throws SQLException {
+  public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
     Connection connection = session.connection();
     DatabaseMetaData metadata = connection.getMetaData();
     boolean consistent =

@@ -8,12 +8,12 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.ForeignKeys;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -37,7 +37,7 @@ public final class GenericTarget implements TargetDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
@@ -47,7 +47,7 @@ public final class GenericTarget implements TargetDialect {
   }
 
   @Override
-  public void inspect(Session session) throws SQLException {
+  public void inspect(JdbcSession session) throws SQLException {
     DatabaseMetaData metadata = session.connection().getMetaData();
     if (!metadata.supportsTransactions()) {
       throw new LoadException(
@@ -77,15 +77,16 @@ public final class GenericTarget implements TargetDialect {
     return upperCase ? Ddl.upperCased(name) : name;
   }
 
-  private static @Nullable String schemaOf(Session session, TableName table) throws SQLException {
+  private static @Nullable String schemaOf(JdbcSession session, TableName table)
+      throws SQLException {
     return table.schema() == null ? session.connection().getSchema() : table.schema();
   }
 
   @Override
-  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+  public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     Connection connection = session.connection();
     String schema = schemaOf(session, table);
-    List<StoredColumn> columns = new ArrayList<>();
+    List<JdbcColumn> columns = new ArrayList<>();
     // Names are taken as patterns, in which only a wildcard is sure to match a backslash.
     try (ResultSet row =
         connection
@@ -95,14 +96,14 @@ public final class GenericTarget implements TargetDialect {
         if (table.name().equals(row.getString("TABLE_NAME"))
             && (schema == null || schema.equals(row.getString("TABLE_SCHEM")))) {
           boolean counts = "YES".equals(row.getString("IS_AUTOINCREMENT"));
-          StoredType type =
+          JdbcColumnType type =
               GenericTypes.of(
                   row.getString("TYPE_NAME"),
                   row.getInt("DATA_TYPE"),
                   row.getInt("COLUMN_SIZE"),
                   row.getInt("DECIMAL_DIGITS"));
           columns.add(
-              StoredColumn.of(
+              JdbcColumn.of(
                   row.getString("COLUMN_NAME"),
                   type,
                   row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls && !counts,
@@ -115,18 +116,18 @@ public final class GenericTarget implements TargetDialect {
   }
 
   @Override
-  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
     return ForeignKeys.cascading(session, schemaOf(session, table), table.name());
   }
 
   @Override
-  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+  public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
     return requireNonNull(types).forNew(source, key);
   }
 
   @Override
-  public @Nullable String createSchema(Session session, String schema) throws SQLException {
-    return Session.rows(
+  public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
+    return JdbcSession.rows(
                 session.connection().getMetaData().getSchemas(),
                 row -> row.getString("TABLE_SCHEM"))
             .contains(schema)

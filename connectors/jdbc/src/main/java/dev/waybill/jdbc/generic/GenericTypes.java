@@ -4,16 +4,17 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.session.Session;
-import dev.waybill.jdbc.write.Rule;
-import dev.waybill.jdbc.write.Rules;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRule;
+import dev.waybill.jdbc.type.ValueRules;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** Chooses a target's types from those that its driver lists. */
 final class GenericTypes {
@@ -28,7 +29,7 @@ final class GenericTypes {
 
   GenericTypes(DatabaseMetaData metadata) throws SQLException {
     offered =
-        Session.rows(
+        JdbcSession.rows(
             metadata.getTypeInfo(),
             row ->
                 new Offered(
@@ -43,8 +44,8 @@ final class GenericTypes {
         .findFirst();
   }
 
-  StoredType forNew(DataType source, boolean key) {
-    Optional<StoredType> chosen =
+  JdbcColumnType forNew(DataType source, boolean key) {
+    Optional<JdbcColumnType> chosen =
         switch (source.kind()) {
           case BOOLEAN -> plain(Types.BOOLEAN, Types.SMALLINT);
           case TINYINT, UTINYINT, SMALLINT -> plain(Types.SMALLINT, Types.INTEGER, Types.BIGINT);
@@ -92,11 +93,11 @@ final class GenericTypes {
             .formatted(source));
   }
 
-  private Optional<StoredType> plain(int... jdbcTypes) {
+  private Optional<JdbcColumnType> plain(int... jdbcTypes) {
     return find(jdbcTypes).map(type -> of(type.name(), type.jdbcType(), 0, 0));
   }
 
-  private Optional<StoredType> decimal(int precision, int scale) {
+  private Optional<JdbcColumnType> decimal(int precision, int scale) {
     return find(Types.DECIMAL, Types.NUMERIC)
         .filter(type -> type.precision() >= precision)
         .map(
@@ -108,7 +109,7 @@ final class GenericTypes {
                     scale));
   }
 
-  private Optional<StoredType> timed(int jdbcType, DataType source) {
+  private Optional<JdbcColumnType> timed(int jdbcType, DataType source) {
     // The digits follow the first word, as in TIMESTAMP(6) WITH TIME ZONE.
     return find(jdbcType)
         .map(
@@ -120,9 +121,9 @@ final class GenericTypes {
                     source.size()));
   }
 
-  private Optional<StoredType> text(boolean key) {
+  private Optional<JdbcColumnType> text(boolean key) {
     Optional<Offered> varying = find(Types.VARCHAR);
-    Optional<StoredType> longest =
+    Optional<JdbcColumnType> longest =
         varying.map(
             type ->
                 of(
@@ -144,43 +145,47 @@ final class GenericTypes {
   }
 
   /** What a column of a JDBC type holds. */
-  static StoredType of(String name, int jdbcType, int size, int scale) {
+  static JdbcColumnType of(String name, int jdbcType, int size, int scale) {
     return switch (jdbcType) {
-      case Types.BIT, Types.BOOLEAN -> new StoredType(name, DataType.BOOLEAN);
-      case Types.TINYINT, Types.SMALLINT -> new StoredType(name, DataType.SMALLINT);
-      case Types.INTEGER -> new StoredType(name, DataType.INTEGER);
-      case Types.BIGINT -> new StoredType(name, DataType.BIGINT);
-      case Types.REAL -> new StoredType(name, DataType.FLOAT);
-      case Types.FLOAT, Types.DOUBLE -> new StoredType(name, DataType.DOUBLE);
+      case Types.BIT, Types.BOOLEAN -> new JdbcColumnType(name, DataType.BOOLEAN);
+      case Types.TINYINT, Types.SMALLINT -> new JdbcColumnType(name, DataType.SMALLINT);
+      case Types.INTEGER -> new JdbcColumnType(name, DataType.INTEGER);
+      case Types.BIGINT -> new JdbcColumnType(name, DataType.BIGINT);
+      case Types.REAL -> new JdbcColumnType(name, DataType.FLOAT);
+      case Types.FLOAT, Types.DOUBLE -> new JdbcColumnType(name, DataType.DOUBLE);
       case Types.DECIMAL, Types.NUMERIC -> {
         int digits =
             size <= 0
                 ? DataType.MAX_DECIMAL_PRECISION
                 : Math.min(size, DataType.MAX_DECIMAL_PRECISION);
-        yield new StoredType(name, DataType.decimal(digits, Math.max(0, Math.min(scale, digits))));
+        yield new JdbcColumnType(
+            name, DataType.decimal(digits, Math.max(0, Math.min(scale, digits))));
       }
       case Types.BINARY ->
           name.equalsIgnoreCase("UUID")
-              ? new StoredType(name, DataType.of(TypeKind.UUID))
-              : new StoredType(name, DataType.BLOB, size > 0 ? Rules.exactBytes(size) : Rule.NONE);
-      case Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> new StoredType(name, DataType.BLOB);
-      case Types.DATE -> new StoredType(name, DataType.DATE, Rules.years(1));
+              ? new JdbcColumnType(name, DataType.of(TypeKind.UUID))
+              : new JdbcColumnType(
+                  name, DataType.BLOB, size > 0 ? ValueRules.exactBytes(size) : ValueRule.NONE);
+      case Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+          new JdbcColumnType(name, DataType.BLOB);
+      case Types.DATE -> new JdbcColumnType(name, DataType.DATE, ValueRules.years(1));
       case Types.TIME ->
-          new StoredType(name, DataType.sized(TypeKind.TIME, scale), Rules.beforeMidnight());
+          new JdbcColumnType(
+              name, DataType.sized(TypeKind.TIME, scale), ValueRules.beforeMidnight());
       case Types.TIMESTAMP -> timestamp(name, TypeKind.TIMESTAMP, scale);
       case Types.TIMESTAMP_WITH_TIMEZONE -> timestamp(name, TypeKind.TIMESTAMPTZ, scale);
       // The standard lets a database cut spaces that do not fit.
       case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               DataType.VARCHAR,
-              size <= 0 || size >= UNLIMITED ? Rule.NONE : Rules.longest(size));
-      default -> new StoredType(name, DataType.VARCHAR);
+              size <= 0 || size >= UNLIMITED ? ValueRule.NONE : ValueRules.longest(size));
+      default -> new JdbcColumnType(name, DataType.VARCHAR);
     };
   }
 
-  private static StoredType timestamp(String name, TypeKind kind, int digits) {
-    return new StoredType(
-        name, DataType.sized(kind, Math.min(digits, DataType.NANOSECONDS)), Rules.years(1));
+  private static JdbcColumnType timestamp(String name, TypeKind kind, int digits) {
+    return new JdbcColumnType(
+        name, DataType.sized(kind, Math.min(digits, DataType.NANOSECONDS)), ValueRules.years(1));
   }
 }

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.jdbc.read.Decodings;
-import dev.waybill.jdbc.read.Misfit;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.read.UndecodableValueException;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -43,7 +43,7 @@ final class LegacyText {
       (result, column) -> {
         byte[] text = result.getBytes(column);
         if (text != null && text.length > 0 && text[0] == UNMAPPED) {
-          throw Misfit.refused(
+          throw UndecodableValueException.refused(
               "x'" + HexFormat.of().withUpperCase().formatHex(text, 1, text.length) + "'",
               "has a code that the column's character set maps to no character; correct it, or read its bytes with hex(...) in --select");
         }
@@ -56,7 +56,7 @@ final class LegacyText {
   private final boolean renames;
   private final Set<Integer> legacy = new TreeSet<>();
 
-  private LegacyText(Database database, List<ResultColumn> columns) {
+  private LegacyText(JdbcDatabase database, List<ResultColumn> columns) {
     List<String> own = columns.stream().map(ResultColumn::name).toList();
     // A subquery's names must differ and be short. MySQL before 8.0 has no way to give it others.
     renames =
@@ -70,8 +70,8 @@ final class LegacyText {
 
   /** See {@link SourceDialect#guard}. */
   static UnaryOperator<String> guard(
-      Database database,
-      Session session,
+      JdbcDatabase database,
+      JdbcSession session,
       String query,
       List<ResultColumn> columns,
       boolean ordered,
@@ -112,7 +112,7 @@ final class LegacyText {
   }
 
   /** Returns false if the query cannot be a subquery, and so cannot be guarded. */
-  private boolean findLegacyColumns(Session session, String query, int[] texts)
+  private boolean findLegacyColumns(JdbcSession session, String query, int[] texts)
       throws SQLException {
     String characterSets =
         IntStream.of(texts)
@@ -135,7 +135,7 @@ final class LegacyText {
     return true;
   }
 
-  private boolean hasUnmapped(Session session, String query) throws SQLException {
+  private boolean hasUnmapped(JdbcSession session, String query) throws SQLException {
     String any = legacy.stream().map(i -> isUnmapped(names.get(i))).collect(joining(" OR "));
     return !session.query(select("1", query) + " WHERE " + any + " LIMIT 1", row -> true).isEmpty();
   }

@@ -6,10 +6,10 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.RowSender;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.TableLoad;
 import java.io.InputStream;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -25,18 +25,18 @@ final class LoadDataSender implements RowSender {
   /** Says that a statement is unsafe to replicate, and nothing about its rows. */
   private static final int UNSAFE_FOR_BINARY_LOG = 1592;
 
-  private final Session session;
-  private final TableLoad load;
+  private final JdbcSession session;
+  private final JdbcTable load;
   private final String sql;
   private final RowText text = new RowText();
 
-  LoadDataSender(MySql database, Session session, TableName into, TableLoad load) {
+  LoadDataSender(MySql database, JdbcSession session, TableName into, JdbcTable load) {
     this.session = session;
     this.load = load;
     StringJoiner fields = new StringJoiner(", ");
     StringJoiner assignments = new StringJoiner(", ", " SET ", "").setEmptyValue("");
     for (int i = 0; i < load.columns().size(); i++) {
-      StoredColumn column = load.columns().get(i);
+      JdbcColumn column = load.columns().get(i);
       String name = database.quote(column.name());
       boolean bits = column.typeName().startsWith("bit(");
       if (bits || load.delivered(i).kind() == TypeKind.BLOB) {

@@ -7,9 +7,9 @@ import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.api.net.WatchedSockets;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Drivers;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcDrivers;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.SessionProbe;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB server. */
-public final class MySql extends Database {
+public final class MySql extends JdbcDatabase {
   private static final String ZERO_DATES = "zeroDates";
 
   /** What exactness and safety rest on, whatever the URL says. */
@@ -100,7 +100,7 @@ public final class MySql extends Database {
     Properties settings = settings(url, "MYSQL_PWD");
     settings.keySet().removeIf(fixed::containsKey);
     settings.putAll(fixed);
-    return Drivers.connect(
+    return JdbcDrivers.connect(
         "org.mariadb.jdbc.Driver",
         "org.mariadb.jdbc:mariadb-java-client",
         "jdbc:mariadb://" + (url.hosts().isEmpty() ? "localhost" : url.hosts()) + "/",
@@ -113,12 +113,12 @@ public final class MySql extends Database {
   }
 
   @Override
-  protected SessionProbe probe(Session session) throws SQLException {
+  protected SessionProbe probe(JdbcSession session) throws SQLException {
     return ProcessProbe.of(session);
   }
 
   @Override
-  protected void configure(Session session, Access access) throws SQLException {
+  protected void configure(JdbcSession session, Access access) throws SQLException {
     // Either side of a load may keep the other waiting for long.
     session.execute(
         "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_read_timeout = %1$s, net_write_timeout = %1$s, wait_timeout = %1$s %2$s %3$s"
@@ -137,7 +137,7 @@ public final class MySql extends Database {
 
   /** A trigger may have written to a table of Aria, which has no savepoints. */
   @Override
-  public @Nullable Savepoint savepoint(Session session) throws SQLException {
+  public @Nullable Savepoint savepoint(JdbcSession session) throws SQLException {
     try {
       return super.savepoint(session);
     } catch (SQLException e) {

@@ -8,14 +8,14 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
+import dev.waybill.jdbc.read.JdbcListedTable;
 import dev.waybill.jdbc.read.ListedColumn;
-import dev.waybill.jdbc.read.ListedTable;
-import dev.waybill.jdbc.read.Misfit;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.read.StandardTypes;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.read.UndecodableValueException;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.ResultSet;
@@ -47,12 +47,12 @@ public final class MySqlSource implements SourceDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
   @Override
-  public @Nullable String defaultSchema(Session session) throws SQLException {
+  public @Nullable String defaultSchema(JdbcSession session) throws SQLException {
     String name = session.text("SELECT DATABASE()");
     return name.isEmpty() ? null : name;
   }
@@ -63,7 +63,8 @@ public final class MySqlSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+  public List<JdbcListedTable> tables(JdbcSession session, boolean everySchema)
+      throws SQLException {
     return session.query(
         """
         SELECT t.table_schema, t.table_name, t.table_type, t.data_length, t.table_comment, t.engine, e.transactions
@@ -78,7 +79,7 @@ public final class MySqlSource implements SourceDialect {
                   ? "the table's engine, %s, has no transactions, so it is not read at the same moment as the load's other tables"
                       .formatted(row.getString(6))
                   : null;
-          return new ListedTable(
+          return new JdbcListedTable(
               new TableName(row.getString(1), row.getString(2)),
               view,
               row.getLong(4),
@@ -88,7 +89,8 @@ public final class MySqlSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+  public List<ListedColumn> columns(JdbcSession session, List<TableName> tables)
+      throws SQLException {
     record Key(TableName table, String column) {}
     List<ListedColumn> columns = new ArrayList<>();
     for (String schema :
@@ -123,7 +125,7 @@ public final class MySqlSource implements SourceDialect {
   }
 
   @Override
-  public View begin(Session session, List<TableName> tables) throws SQLException {
+  public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
     session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
     return new View(false, null);
@@ -199,7 +201,11 @@ public final class MySqlSource implements SourceDialect {
 
   @Override
   public UnaryOperator<String> guard(
-      Session session, String query, List<ResultColumn> columns, boolean ordered, boolean stored)
+      JdbcSession session,
+      String query,
+      List<ResultColumn> columns,
+      boolean ordered,
+      boolean stored)
       throws SQLException {
     return LegacyText.guard(database, session, query, columns, ordered, stored);
   }
@@ -227,8 +233,8 @@ public final class MySqlSource implements SourceDialect {
         text = "";
       }
       throw database.nullsZeroDates()
-          ? Misfit.nulled("zero date")
-          : Misfit.refused(
+          ? UndecodableValueException.nulled("zero date")
+          : UndecodableValueException.refused(
               text,
               (text.isEmpty()
                       ? "is a date whose month or day is zero or does not exist"

@@ -13,15 +13,15 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.StageNames;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.RepeatingDialect;
 import dev.waybill.jdbc.write.RowSender;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
-import dev.waybill.jdbc.write.TableLoad;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -62,7 +62,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
@@ -72,7 +72,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public void inspect(Session session) throws SQLException {
+  public void inspect(JdbcSession session) throws SQLException {
     defaultSchema = session.text("SELECT DATABASE()");
     mariaDb = session.text("SELECT VERSION()").contains("MariaDB");
     // The plain binary collation, which alone old servers have, ignores trailing spaces.
@@ -104,7 +104,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+  public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     List<String> engines =
         session.query(
             "SELECT coalesce(engine, '') FROM information_schema.tables WHERE " + IN_TABLE,
@@ -133,7 +133,7 @@ public final class MySqlTarget implements RepeatingDialect {
         row -> {
           String extra = row.getString(5).toUpperCase(Locale.ROOT);
           boolean counts = extra.contains("AUTO_INCREMENT");
-          return StoredColumn.of(
+          return JdbcColumn.of(
               row.getString(1),
               MySqlTypes.of(row.getString(2)),
               row.getString(3).equals("YES") && !counts,
@@ -145,7 +145,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public TableName storedName(Session session, TableName table) {
+  public TableName storedName(JdbcSession session, TableName table) {
     if (!foldsNames) {
       return table;
     }
@@ -157,7 +157,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
     if (cascades == null) {
       cascades =
           session.query(
@@ -181,12 +181,12 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+  public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
     return MySqlTypes.forNew(source, key, table, mariaDb, keyCollation);
   }
 
   @Override
-  public DataType delivered(DataType source, StoredColumn column) {
+  public DataType delivered(DataType source, JdbcColumn column) {
     DataType held = column.type();
     if (held != null && held.kind() == TypeKind.TIME && source.kind() == TypeKind.INTERVAL) {
       return source;
@@ -195,7 +195,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public @Nullable String notice(DataType source, StoredColumn column) {
+  public @Nullable String notice(DataType source, JdbcColumn column) {
     return source.kind() == TypeKind.TIMESTAMPTZ
         ? "is a DATETIME that holds the time in %s, as a TIMESTAMP ends in 2038"
             .formatted(zoneName())
@@ -208,7 +208,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public @Nullable String createSchema(Session session, String schema) throws SQLException {
+  public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
     return session.number(
                 "SELECT count(*) FROM information_schema.schemata WHERE schema_name = ?", schema)
             > 0
@@ -217,8 +217,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<String> createTable(
-      TableName name, List<StoredColumn> columns, TableRequest request) {
+  public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     return List.of(
         Ddl.createTable(database, name, columns, request, column -> comment(column.comment()))
             + " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"
@@ -255,7 +254,8 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
+  public TableName createScratch(JdbcSession session, String name, JdbcTable load)
+      throws SQLException {
     TableName scratch = new TableName(load.name().schema(), name);
     session.execute(
         "CREATE TEMPORARY TABLE %s %s ENGINE=InnoDB SELECT %s FROM %s %s LIMIT 0"
@@ -269,7 +269,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   /** The index keeps a join with a table that has none from comparing every pair of rows. */
-  private String mergeDefinitions(TableLoad load) {
+  private String mergeDefinitions(JdbcTable load) {
     String parts =
         load.columns().stream()
             .filter(column -> load.request().mergeKey().contains(column.name()))
@@ -284,7 +284,7 @@ public final class MySqlTarget implements RepeatingDialect {
         .formatted(MARK, parts.isEmpty() ? "" : ", KEY (" + parts + ")");
   }
 
-  private static boolean isLong(StoredColumn column) {
+  private static boolean isLong(JdbcColumn column) {
     Matcher sized =
         Pattern.compile("(?i)(?:var)?(?:char|binary)\\((\\d+)\\).*").matcher(column.typeName());
     return sized.matches()
@@ -299,7 +299,7 @@ public final class MySqlTarget implements RepeatingDialect {
 
   /** A load holds a named lock, which the server frees when the load's connection ends. */
   @Override
-  public void claim(Session session) throws SQLException {
+  public void claim(JdbcSession session) throws SQLException {
     session.number("SELECT GET_LOCK(?, 0)", lockOf(database.context().loadId()));
     for (TableName table :
         session.query(
@@ -335,12 +335,12 @@ public final class MySqlTarget implements RepeatingDialect {
    */
   @Override
   public List<String> publish(
-      Session session, Map<TableName, TableName> tables, List<TableLoad> loads)
+      JdbcSession session, Map<TableName, TableName> tables, List<JdbcTable> loads)
       throws SQLException {
     if (loads.size() != 1 || !sendsRowsToReplicas(session)) {
       return rename(tables);
     }
-    TableLoad load = loads.get(0);
+    JdbcTable load = loads.get(0);
     Map<TableName, TableName> witness = new LinkedHashMap<>(tables);
     TableName stage = tables.keySet().iterator().next();
     witness.remove(stage);
@@ -358,7 +358,7 @@ public final class MySqlTarget implements RepeatingDialect {
     return List.of(block.add("DROP TABLE IF EXISTS " + database.quote(stage)).toString());
   }
 
-  private boolean sendsRowsToReplicas(Session session) throws SQLException {
+  private boolean sendsRowsToReplicas(JdbcSession session) throws SQLException {
     return mariaDb
         && session.number(
                 "SELECT count(*) FROM information_schema.global_status WHERE @@log_bin AND @@binlog_format <> 'STATEMENT' AND variable_name IN ('SLAVE_CONNECTIONS', 'SLAVES_CONNECTED') AND variable_value > 0")
@@ -366,7 +366,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public void dropEmptySchema(Session session, String schema) throws SQLException {
+  public void dropEmptySchema(JdbcSession session, String schema) throws SQLException {
     if (session.number(
             "SELECT (SELECT count(*) FROM information_schema.tables WHERE table_schema = ?) + (SELECT count(*) FROM information_schema.routines WHERE routine_schema = ?)",
             schema,
@@ -387,13 +387,13 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public RowSender sender(Session session, TableName into, TableLoad load) {
+  public RowSender sender(JdbcSession session, TableName into, JdbcTable load) {
     return new LoadDataSender(database, session, into, load);
   }
 
   /** The count of a DELETE leaves out the rows that go by a foreign key of the table to itself. */
   @Override
-  public long deleteAll(Session session, TableName table) throws SQLException {
+  public long deleteAll(JdbcSession session, TableName table) throws SQLException {
     TableName whole = new TableName(schemaOf(table), table.name());
     long counted =
         requireNonNull(cascades).contains(Map.entry(whole, whole))
@@ -403,7 +403,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<String> primaryKey(Session session, TableName table) throws SQLException {
+  public List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         "SELECT column_name FROM information_schema.statistics WHERE "
             + IN_TABLE
@@ -436,7 +436,7 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public void lock(Session session, String name) throws SQLException {
+  public void lock(JdbcSession session, String name) throws SQLException {
     String shortName = lockOf(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
     if (session.number("SELECT GET_LOCK('%s', %s)".formatted(shortName, LOCK_WAIT_SECONDS)) != 1) {
       database.context().cancellation().throwIfCancelled();

@@ -6,14 +6,15 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.write.Rule;
-import dev.waybill.jdbc.write.Rules;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRule;
+import dev.waybill.jdbc.type.ValueRules;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -44,7 +45,7 @@ final class MySqlTypes {
    * @param keepsJson whether the server keeps JSON as it is written; MySQL rounds its numbers
    * @param keyCollation one that tells all texts apart
    */
-  static StoredType forNew(
+  static JdbcColumnType forNew(
       DataType source, boolean key, TableRequest table, boolean keepsJson, String keyCollation) {
     int keyLength =
         Math.min(LONGEST_VARCHAR, CHARACTERS_PER_KEY / Math.max(1, table.primaryKey().size()));
@@ -77,7 +78,7 @@ final class MySqlTypes {
           case JSON, VARIANT, LIST, ARRAY, STRUCT, TUPLE, MAP, UNION ->
               keepsJson && !key ? "JSON" : text;
         };
-    return name.equals("JSON") ? new StoredType(name, DataType.JSON) : of(name);
+    return name.equals("JSON") ? new JdbcColumnType(name, DataType.JSON) : of(name);
   }
 
   private static boolean fitsInRow(DataType type, TableRequest table) {
@@ -95,7 +96,7 @@ final class MySqlTypes {
   }
 
   /** What a column holds. The rules are for the changes that the server makes without a warning. */
-  static StoredType of(String name) {
+  static JdbcColumnType of(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     boolean unsigned = lower.contains(" unsigned");
     Matcher arguments = ARGUMENTS.matcher(name);
@@ -103,49 +104,50 @@ final class MySqlTypes {
     int scale = size > 0 && arguments.group(2) != null ? Integer.parseInt(arguments.group(2)) : -1;
     String base = lower.split("[ (]", -1)[0];
     return switch (base) {
-      case "boolean" -> new StoredType(name, DataType.BOOLEAN);
+      case "boolean" -> new JdbcColumnType(name, DataType.BOOLEAN);
       case "tinyint", "smallint", "bigint", "integer" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               DataType.of(TypeKind.valueOf((unsigned ? "U" : "") + base.toUpperCase(Locale.ROOT))));
       case "int", "mediumint" ->
-          new StoredType(name, DataType.of(unsigned ? TypeKind.UINTEGER : TypeKind.INTEGER));
+          new JdbcColumnType(name, DataType.of(unsigned ? TypeKind.UINTEGER : TypeKind.INTEGER));
       case "bit" ->
-          new StoredType(name, size == 1 ? DataType.BOOLEAN : DataType.of(TypeKind.UBIGINT));
-      case "year" -> new StoredType(name, DataType.SMALLINT, MySqlTypes::year);
+          new JdbcColumnType(name, size == 1 ? DataType.BOOLEAN : DataType.of(TypeKind.UBIGINT));
+      case "year" -> new JdbcColumnType(name, DataType.SMALLINT, MySqlTypes::year);
       case "decimal" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               size > DataType.MAX_DECIMAL_PRECISION
                   ? null
                   : DataType.decimal(size, Math.max(0, scale)));
       case "float", "double" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               base.equals("float") ? DataType.FLOAT : DataType.DOUBLE,
-              scale < 0 ? Rules.finite() : Rules.finite().and(places(scale)));
-      case "date" -> new StoredType(name, DataType.DATE, Rules.years(1));
+              scale < 0 ? ValueRules.finite() : ValueRules.finite().and(places(scale)));
+      case "date" -> new JdbcColumnType(name, DataType.DATE, ValueRules.years(1));
       case "datetime" ->
-          new StoredType(name, DataType.sized(TypeKind.TIMESTAMP, size), Rules.years(1));
+          new JdbcColumnType(name, DataType.sized(TypeKind.TIMESTAMP, size), ValueRules.years(1));
       case "timestamp" ->
-          new StoredType(name, DataType.sized(TypeKind.TIMESTAMPTZ, size), Rules.years(1970));
-      case "time" -> new StoredType(name, DataType.sized(TypeKind.TIME, size), clock(size));
+          new JdbcColumnType(
+              name, DataType.sized(TypeKind.TIMESTAMPTZ, size), ValueRules.years(1970));
+      case "time" -> new JdbcColumnType(name, DataType.sized(TypeKind.TIME, size), clock(size));
       case "char" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               DataType.VARCHAR,
-              Rules.text(
+              ValueRules.text(
                   text -> !text.endsWith(" "),
                   "ends in a space, which a CHAR column drops; make it a VARCHAR, or trim the value in --select"));
       case "enum" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               DataType.VARCHAR,
-              Rules.text(
+              ValueRules.text(
                   new HashSet<>(labels(name))::contains,
                   "is none of the column's labels; add it to the ENUM"));
-      case "set" -> new StoredType(name, DataType.VARCHAR, members(labels(name)));
-      case "binary" -> new StoredType(name, DataType.BLOB, Rules.exactBytes(size));
+      case "set" -> new JdbcColumnType(name, DataType.VARCHAR, members(labels(name)));
+      case "binary" -> new JdbcColumnType(name, DataType.BLOB, ValueRules.exactBytes(size));
       case "varbinary",
           "tinyblob",
           "blob",
@@ -160,10 +162,10 @@ final class MySqlTypes {
           "multipolygon",
           "geometrycollection",
           "geomcollection" ->
-          new StoredType(name, DataType.BLOB);
+          new JdbcColumnType(name, DataType.BLOB);
       // MariaDB describes its JSON columns as LONGTEXT.
-      case "json" -> new StoredType(name, DataType.JSON, BinaryJson::refusal);
-      default -> new StoredType(name, DataType.VARCHAR);
+      case "json" -> new JdbcColumnType(name, DataType.JSON, BinaryJson::refusal);
+      default -> new JdbcColumnType(name, DataType.VARCHAR);
     };
   }
 
@@ -174,7 +176,7 @@ final class MySqlTypes {
         : null;
   }
 
-  private static Rule places(int scale) {
+  private static ValueRule places(int scale) {
     return (vector, row) -> {
       String digits =
           vector instanceof Float4Vector floats
@@ -188,7 +190,7 @@ final class MySqlTypes {
   }
 
   /** A TIME column also takes an interval of hours and less. */
-  private static Rule clock(int digits) {
+  private static ValueRule clock(int digits) {
     long step = BigInteger.TEN.pow(DataType.NANOSECONDS - digits).longValue();
     return (vector, row) -> {
       ArrowBuf data = vector.getDataBuffer();
@@ -207,8 +209,8 @@ final class MySqlTypes {
         .toList();
   }
 
-  private static Rule members(List<String> labels) {
-    return Rules.text(
+  private static ValueRule members(List<String> labels) {
+    return ValueRules.text(
         text -> {
           List<String> given = text.isEmpty() ? List.of() : List.of(text.split(",", -1));
           return labels.stream().filter(given::contains).toList().equals(given);

@@ -2,7 +2,7 @@ package dev.waybill.jdbc.mysql;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.net.Watch;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.SessionProbe;
 import java.sql.SQLException;
 import java.util.List;
@@ -35,7 +35,7 @@ final class ProcessProbe implements SessionProbe {
     this.badge = badge;
   }
 
-  static ProcessProbe of(Session session) throws SQLException {
+  static ProcessProbe of(JdbcSession session) throws SQLException {
     String badge = "waybill_session_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
     return session
         .query(
@@ -44,17 +44,17 @@ final class ProcessProbe implements SessionProbe {
         .get(0);
   }
 
-  private boolean isAlive(Session other) throws SQLException {
+  private boolean isAlive(JdbcSession other) throws SQLException {
     return other.number("SELECT IS_USED_LOCK(?)", badge) == id;
   }
 
   /** A load balancer may lead a second connection to another server. */
-  private boolean isOnSameServer(Session other) throws SQLException {
+  private boolean isOnSameServer(JdbcSession other) throws SQLException {
     return other.text("SELECT " + SERVER).equals(server);
   }
 
   @Override
-  public Watch.Finding examine(Session other) throws SQLException {
+  public Watch.Finding examine(JdbcSession other) throws SQLException {
     if (!isOnSameServer(other)) {
       return new Watch.Finding("it has not answered yet", false);
     }
@@ -79,7 +79,7 @@ final class ProcessProbe implements SessionProbe {
   }
 
   /** 0 if there is none, or if the user lacks the privilege PROCESS to see it. */
-  private long lockHolder(Session other, Activity activity) {
+  private long lockHolder(JdbcSession other, Activity activity) {
     Matcher named = NAMED_LOCK.matcher(activity.statement());
     try {
       if (named.find()) {
@@ -99,14 +99,14 @@ final class ProcessProbe implements SessionProbe {
     }
   }
 
-  private static String userOf(Session other, long connection) throws SQLException {
+  private static String userOf(JdbcSession other, long connection) throws SQLException {
     return other.text(
         "SELECT max(concat(' of ', user, '@', host)) FROM information_schema.processlist WHERE id = "
             + connection);
   }
 
   @Override
-  public void end(Session other) throws SQLException {
+  public void end(JdbcSession other) throws SQLException {
     if (isAlive(other)) {
       other.execute("KILL " + id);
     }

@@ -5,7 +5,7 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.ValueText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.write.JdbcTable;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ final class RowText {
   private int size;
 
   /** The stream is valid until the next call. */
-  InputStream of(Batch batch, int[] rows, TableLoad load) {
+  InputStream of(Batch batch, int[] rows, JdbcTable load) {
     FieldVector[] vectors = batch.vectors().toArray(FieldVector[]::new);
     Field[] fields =
         IntStream.range(0, vectors.length)

@@ -5,8 +5,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,11 +32,11 @@ final class UnguardedText {
   /** A view with its definition, or a table with a column's name and character set. */
   private record Listed(TableName table, String text, String characterSet) {}
 
-  private final Database database;
-  private final Session session;
+  private final JdbcDatabase database;
+  private final JdbcSession session;
   private final String query;
 
-  UnguardedText(Database database, Session session, String query) {
+  UnguardedText(JdbcDatabase database, JdbcSession session, String query) {
     this.database = database;
     this.session = session;
     this.query = query;

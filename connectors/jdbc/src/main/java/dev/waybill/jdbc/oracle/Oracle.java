@@ -5,9 +5,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.net.WatchedSockets;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Drivers;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcDrivers;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.TransactionMark;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +15,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** An Oracle database. */
-public final class Oracle extends Database {
+public final class Oracle extends JdbcDatabase {
   public Oracle(Location location, LoadContext context) {
     super(location, context);
   }
@@ -46,13 +46,13 @@ public final class Oracle extends Database {
     settings.putIfAbsent(
         "oracle.net.TCP_KEEPINTERVAL", String.valueOf(keepAlive.intervalSeconds()));
     settings.putIfAbsent("oracle.net.TCP_KEEPCOUNT", String.valueOf(keepAlive.count()));
-    return Drivers.connect(
+    return JdbcDrivers.connect(
         "oracle.jdbc.OracleDriver", "com.oracle.database.jdbc:ojdbc17", address, settings);
   }
 
   /** The driver sets these from the machine's zone and locale. */
   @Override
-  protected void configure(Session session, Access access) throws SQLException {
+  protected void configure(JdbcSession session, Access access) throws SQLException {
     session.execute(
         "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_LANGUAGE = 'AMERICAN' NLS_TERRITORY = 'AMERICA'");
     session.execute("ALTER SESSION SET NLS_NCHAR_CONV_EXCP = 'TRUE'");
@@ -60,7 +60,7 @@ public final class Oracle extends Database {
 
   /** A transaction has no id before its first change, unless one is asked for in this way. */
   @Override
-  protected TransactionMark mark(Session session) throws SQLException {
+  protected TransactionMark mark(JdbcSession session) throws SQLException {
     session.execute(
         "DECLARE id VARCHAR2(200); BEGIN id := DBMS_TRANSACTION.LOCAL_TRANSACTION_ID(TRUE); END;");
     return TransactionMark.ofValue(

@@ -9,13 +9,13 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
+import dev.waybill.jdbc.read.JdbcListedTable;
 import dev.waybill.jdbc.read.ListedColumn;
-import dev.waybill.jdbc.read.ListedTable;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.read.StandardTypes;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -37,12 +37,12 @@ public final class OracleSource implements SourceDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
   @Override
-  public String defaultSchema(Session session) throws SQLException {
+  public String defaultSchema(JdbcSession session) throws SQLException {
     return session.text("SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM dual");
   }
 
@@ -52,7 +52,8 @@ public final class OracleSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+  public List<JdbcListedTable> tables(JdbcSession session, boolean everySchema)
+      throws SQLException {
     return session.query(
         """
         SELECT o.owner, o.name, o.is_view, o.bytes, c.comments
@@ -67,7 +68,7 @@ public final class OracleSource implements SourceDialect {
                     ? " OR o.owner IN (SELECT username FROM all_users WHERE oracle_maintained = 'N')"
                     : ""),
         row ->
-            new ListedTable(
+            new JdbcListedTable(
                 new TableName(row.getString(1), row.getString(2)),
                 row.getInt(3) == 1,
                 row.getLong(4),
@@ -76,7 +77,8 @@ public final class OracleSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+  public List<ListedColumn> columns(JdbcSession session, List<TableName> tables)
+      throws SQLException {
     List<ListedColumn> columns = new ArrayList<>();
     for (String owner :
         tables.stream().map(table -> requireNonNull(table.schema())).distinct().toList()) {
@@ -96,7 +98,7 @@ public final class OracleSource implements SourceDialect {
   }
 
   @Override
-  public View begin(Session session, List<TableName> tables) throws SQLException {
+  public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
     if (!tables.isEmpty()) {
       try {
         asOf =
@@ -115,7 +117,7 @@ public final class OracleSource implements SourceDialect {
   }
 
   @Override
-  public void join(Session session) throws SQLException {
+  public void join(JdbcSession session) throws SQLException {
     session.connection().setAutoCommit(false);
     session.execute("SET TRANSACTION READ ONLY");
   }

@@ -8,14 +8,14 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRules;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.ForeignKeys;
-import dev.waybill.jdbc.write.Rules;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
-import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class OracleTarget implements TargetDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
@@ -44,7 +44,7 @@ public final class OracleTarget implements TargetDialect {
   }
 
   @Override
-  public void inspect(Session session) throws SQLException {
+  public void inspect(JdbcSession session) throws SQLException {
     defaultSchema = reader().defaultSchema(session);
     unicode =
         session
@@ -64,13 +64,13 @@ public final class OracleTarget implements TargetDialect {
   }
 
   @Override
-  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+  public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         """
         SELECT column_name, data_type, data_precision, data_scale, nullable, default_length, identity_column, virtual_column
         FROM all_tab_cols WHERE owner = ? AND table_name = ? AND user_generated = 'YES' ORDER BY internal_column_id""",
         row ->
-            StoredColumn.of(
+            JdbcColumn.of(
                 row.getString(1),
                 inCharacterSet(
                     OracleTypes.of(
@@ -85,33 +85,33 @@ public final class OracleTarget implements TargetDialect {
   }
 
   /** A database of another character set replaces what it lacks, and says nothing. */
-  private StoredType inCharacterSet(StoredType type) {
+  private JdbcColumnType inCharacterSet(JdbcColumnType type) {
     return unicode || !DataType.VARCHAR.equals(type.held())
         ? type
-        : new StoredType(
+        : new JdbcColumnType(
             type.name(),
             type.held(),
             type.rule()
                 .and(
-                    Rules.text(
+                    ValueRules.text(
                         text -> text.chars().allMatch(unit -> unit < 0x80),
                         "is not ASCII, and the database's character set is not Unicode; load into an AL32UTF8 database")));
   }
 
   @Override
-  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
     return ForeignKeys.cascading(
         session, requireNonNullElse(table.schema(), defaultSchema), table.name());
   }
 
   @Override
-  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+  public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
     return inCharacterSet(OracleTypes.forNew(source, key));
   }
 
   /** A schema is a user, and making one is not a load's business. */
   @Override
-  public @Nullable String createSchema(Session session, String schema) throws SQLException {
+  public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
     if (session.number("SELECT count(*) FROM all_users WHERE username = ?", schema) == 0) {
       throw new LoadException(
           ErrorCode.TARGET_FAILED,
@@ -122,14 +122,13 @@ public final class OracleTarget implements TargetDialect {
   }
 
   @Override
-  public List<String> createTable(
-      TableName name, List<StoredColumn> columns, TableRequest request) {
+  public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     return Ddl.createWithComments(database, name, columns, request);
   }
 
   /** Oracle grants by table, and a user can seldom create one in another's schema. */
   @Override
-  public @Nullable String scratchSchema(TableLoad load) {
+  public @Nullable String scratchSchema(JdbcTable load) {
     return null;
   }
 

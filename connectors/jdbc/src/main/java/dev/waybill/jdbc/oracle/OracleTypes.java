@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.write.Rule;
-import dev.waybill.jdbc.write.Rules;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRule;
+import dev.waybill.jdbc.type.ValueRules;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -21,7 +22,7 @@ final class OracleTypes {
   private static final int LONGEST_SIZED = 1000;
 
   private static final int KEY_LENGTH = 255;
-  private static final Rule NOT_EMPTY =
+  private static final ValueRule NOT_EMPTY =
       (vector, row) ->
           vector instanceof BaseVariableWidthVector varying && varying.getValueLength(row) == 0
               ? "would become NULL, as Oracle has no empty values; ask for that with nullif in --select"
@@ -29,7 +30,7 @@ final class OracleTypes {
 
   private OracleTypes() {}
 
-  static StoredType forNew(DataType source, boolean key) {
+  static JdbcColumnType forNew(DataType source, boolean key) {
     return switch (source.kind()) {
       case BOOLEAN -> number(1, 0);
       case TINYINT, UTINYINT -> number(3, 0);
@@ -41,7 +42,8 @@ final class OracleTypes {
       case FLOAT -> of("BINARY_FLOAT", null, null);
       case DOUBLE -> of("BINARY_DOUBLE", null, null);
       case BLOB -> of(key ? "RAW(" + KEY_LENGTH + ")" : "BLOB", null, null);
-      case DATE -> new StoredType("DATE", source, Rules.years(1).and(OracleTypes::gregorian));
+      case DATE ->
+          new JdbcColumnType("DATE", source, ValueRules.years(1).and(OracleTypes::gregorian));
       case TIMESTAMP -> of("TIMESTAMP(" + source.size() + ")", null, source.size());
       case TIMESTAMPTZ ->
           of("TIMESTAMP(" + source.size() + ") WITH TIME ZONE", null, source.size());
@@ -53,61 +55,61 @@ final class OracleTypes {
     };
   }
 
-  private static StoredType number(int precision, int scale) {
+  private static JdbcColumnType number(int precision, int scale) {
     return of("NUMBER", precision, scale);
   }
 
-  private static StoredType text(int length) {
+  private static JdbcColumnType text(int length) {
     return of("VARCHAR2(" + length + " CHAR)", null, null);
   }
 
-  private static StoredType unsized(boolean key) {
+  private static JdbcColumnType unsized(boolean key) {
     return key ? text(KEY_LENGTH) : of("CLOB", null, null);
   }
 
   /** What a column holds, given as the data dictionary has it. */
-  static StoredType of(String name, @Nullable Integer precision, @Nullable Integer scale) {
+  static JdbcColumnType of(String name, @Nullable Integer precision, @Nullable Integer scale) {
     String base = name.split("[ (]", -1)[0];
     return switch (base) {
       case "NUMBER" ->
           scale == null
-              ? new StoredType(name, null, digits(DataType.MAX_DECIMAL_PRECISION))
+              ? new JdbcColumnType(name, null, digits(DataType.MAX_DECIMAL_PRECISION))
               : sized(requireNonNullElse(precision, DataType.MAX_DECIMAL_PRECISION), scale);
       // Its precision counts bits, and it rounds to the digits that those take.
       case "FLOAT" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               null,
               digits((int) Math.ceil(requireNonNullElse(precision, 126) * Math.log10(2))));
-      case "BINARY_FLOAT" -> new StoredType(name, DataType.FLOAT);
-      case "BINARY_DOUBLE" -> new StoredType(name, DataType.DOUBLE);
-      case "BOOLEAN" -> new StoredType(name, DataType.BOOLEAN);
+      case "BINARY_FLOAT" -> new JdbcColumnType(name, DataType.FLOAT);
+      case "BINARY_DOUBLE" -> new JdbcColumnType(name, DataType.DOUBLE);
+      case "BOOLEAN" -> new JdbcColumnType(name, DataType.BOOLEAN);
       case "DATE", "TIMESTAMP" ->
-          new StoredType(
+          new JdbcColumnType(
               name,
               DataType.sized(
                   name.endsWith("ZONE") ? TypeKind.TIMESTAMPTZ : TypeKind.TIMESTAMP,
                   requireNonNullElse(scale, 0)),
-              Rules.years(1).and(OracleTypes::gregorian));
-      case "RAW", "BLOB" -> new StoredType(name, DataType.BLOB, NOT_EMPTY);
-      default -> new StoredType(name, DataType.VARCHAR, NOT_EMPTY);
+              ValueRules.years(1).and(OracleTypes::gregorian));
+      case "RAW", "BLOB" -> new JdbcColumnType(name, DataType.BLOB, NOT_EMPTY);
+      default -> new JdbcColumnType(name, DataType.VARCHAR, NOT_EMPTY);
     };
   }
 
-  private static StoredType sized(int precision, int scale) {
+  private static JdbcColumnType sized(int precision, int scale) {
     String name = "NUMBER(%s,%s)".formatted(precision, scale);
     return scale >= 0 && scale <= precision
-        ? new StoredType(name, DataType.decimal(precision, scale))
-        : new StoredType(
+        ? new JdbcColumnType(name, DataType.decimal(precision, scale))
+        : new JdbcColumnType(
             name, null, numbers(value -> value.signum() == 0 || value.scale() <= scale));
   }
 
-  private static Rule digits(int most) {
+  private static ValueRule digits(int most) {
     return numbers(value -> value.precision() <= most);
   }
 
   /** For a column that takes integers, decimals and numbers written as text. */
-  private static Rule numbers(Predicate<BigDecimal> holds) {
+  private static ValueRule numbers(Predicate<BigDecimal> holds) {
     return (vector, row) -> {
       try {
         String text =
@@ -125,7 +127,7 @@ final class OracleTypes {
 
   /** Oracle's calendar goes from 4 to 15 October 1582. */
   private static @Nullable String gregorian(FieldVector vector, int row) {
-    long skipped = Rules.epochDay(vector, row) - LocalDate.of(1582, 10, 5).toEpochDay();
+    long skipped = ValueRules.epochDay(vector, row) - LocalDate.of(1582, 10, 5).toEpochDay();
     return skipped >= 0 && skipped < 10
         ? "is one of the ten days that Oracle's calendar lacks; convert it in --select"
         : null;

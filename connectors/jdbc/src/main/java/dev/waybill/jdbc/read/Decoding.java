@@ -20,7 +20,7 @@ public record Decoding(
      * Leaves the vector alone for NULL.
      *
      * @return the bytes that a value of varying length took, else 0
-     * @throws Misfit if the type does not hold the value
+     * @throws UndecodableValueException if the type does not hold the value
      */
     int decode(ResultSet result, int column, FieldVector vector, int row) throws SQLException;
   }

@@ -61,14 +61,14 @@ public final class Decodings {
           try {
             value = getter.get(result, column);
           } catch (DateTimeException e) {
-            throw Misfit.refused(
+            throw UndecodableValueException.refused(
                 "", "is no day or time of the Gregorian calendar; read it as text in --select");
           }
           if (value != null) {
             try {
               setter.set(vector, row, value);
             } catch (ArithmeticException e) {
-              throw Misfit.of(value, type);
+              throw UndecodableValueException.of(value, type);
             }
           }
           return 0;
@@ -132,7 +132,7 @@ public final class Decodings {
         (vector, row, value) -> {
           BigDecimal scaled = value.setScale(type.scale(), RoundingMode.UNNECESSARY);
           if (scaled.precision() > type.size()) {
-            throw Misfit.of(value, type);
+            throw UndecodableValueException.of(value, type);
           }
           if (scaled.precision() <= 18) {
             ((DecimalVector) vector)
@@ -154,7 +154,7 @@ public final class Decodings {
         (result, column) -> {
           byte[] text = getter.get(result, column);
           if (text != null && !Utf8.isValid(text, 0, text.length)) {
-            throw Misfit.notUtf8(text);
+            throw UndecodableValueException.notUtf8(text);
           }
           return text;
         });
@@ -166,7 +166,7 @@ public final class Decodings {
 
   private static byte[] json(byte[] text) {
     if (!JsonSyntax.isValid(text, 0, text.length)) {
-      throw Misfit.refused(
+      throw UndecodableValueException.refused(
           new String(text, UTF_8), "is not valid JSON; correct it, or cast it to text in --select");
     }
     return text;
@@ -176,7 +176,8 @@ public final class Decodings {
     byte[] bytes = text.getBytes(UTF_8);
     // Half of a surrogate pair becomes a question mark.
     if (!new String(bytes, UTF_8).equals(text)) {
-      throw Misfit.refused(text, "is not valid Unicode; read it as binary in --select");
+      throw UndecodableValueException.refused(
+          text, "is not valid Unicode; read it as binary in --select");
     }
     return bytes;
   }
@@ -212,7 +213,7 @@ public final class Decodings {
         (vector, row, value) -> {
           long nanos = value.toNanos();
           if (nanos < 0 || nanos > NANOS_PER_DAY) {
-            throw Misfit.of(value, type);
+            throw UndecodableValueException.of(value, type);
           }
           if (vector instanceof TimeNanoVector fine) {
             fine.setSafe(row, nanos);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A plan for reading a table or query. Each split's selector is its whole SQL. */
 record JdbcScan(
     SourceDialect dialect,
-    Connections connections,
+    SourceSessions connections,
     String description,
     ResultShape shape,
     @Override List<Column> columns,

@@ -3,16 +3,18 @@ package dev.waybill.jdbc.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,23 +26,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The chosen tables of a database, or one query, on one view of it. */
 public final class JdbcSource implements Source {
-  private final Connections connections;
+  private final SourceSessions connections;
   private final List<SourceTable> tables;
   private final int readers;
   private final List<String> notices;
 
   private JdbcSource(
-      Connections connections, List<SourceTable> tables, int readers, List<String> notices) {
+      SourceSessions connections, List<SourceTable> tables, int readers, List<String> notices) {
     this.notices = notices;
     this.connections = connections;
     this.tables = tables;
     this.readers = readers;
   }
 
-  public static Source open(SourceDialect dialect, TableSelection selection) {
-    Session session = dialect.database().open(Database.Access.READ);
+  public static Source open(
+      SourceDialect.Factory dialects, SourceRequest request, LoadContext context) {
+    SourceDialect dialect = dialects.source(request.location(), context);
+    JdbcSession session = dialect.database().open(JdbcDatabase.Access.READ);
     try {
-      return open(dialect, selection, session);
+      return open(dialects, dialect, request.selection(), session);
     } catch (SQLException e) {
       session.close();
       throw dialect
@@ -52,39 +56,44 @@ public final class JdbcSource implements Source {
     }
   }
 
-  private static Source open(SourceDialect dialect, TableSelection selection, Session session)
+  private static Source open(
+      SourceDialect.Factory dialects,
+      SourceDialect dialect,
+      TableSelection selection,
+      JdbcSession session)
       throws SQLException {
     String schema = dialect.defaultSchema(session);
     String catalog = session.connection().getCatalog();
     List<String> notices = new ArrayList<>();
-    List<ListedTable> chosen =
+    List<JdbcListedTable> chosen =
         selection.query() == null
             ? choose(dialect, selection, session, schema, notices)
             : List.of();
-    List<TableName> names = chosen.stream().map(ListedTable::name).toList();
+    List<TableName> names = chosen.stream().map(JdbcListedTable::name).toList();
     Map<TableName, List<ListedColumn>> columns =
         names.isEmpty()
             ? Map.of()
             : dialect.columns(session, names).stream()
                 .collect(Collectors.groupingBy(ListedColumn::table));
     SourceDialect.View view = dialect.begin(session, names);
-    Connections connections = Connections.startingWith(dialect, session);
+    SourceSessions connections = SourceSessions.startingWith(dialect, session);
     int readers =
         view.shared() && !names.isEmpty()
             ? connections.grow(dialect.database().context().jobs())
             : 1;
-    ScanPlanner planner = new ScanPlanner(dialect, connections, view, readers, selection.splitBy());
+    JdbcScanPlanner planner =
+        new JdbcScanPlanner(dialect, dialects, connections, view, readers, selection.splitBy());
     List<SourceTable> tables = new ArrayList<>();
     if (selection.query() != null) {
-      Relation query = Relation.ofQuery(selection.query(), "the query");
+      JdbcRelation query = JdbcRelation.ofQuery(selection.query(), "the query");
       tables.add(new Table(SourceName.of(null, query.description()), query, planner, null));
     }
-    for (ListedTable table : chosen) {
+    for (JdbcListedTable table : chosen) {
       SourceName name = SourceName.ofTable(catalog, table.name(), schema);
       tables.add(
           new Table(
               name,
-              new Relation(
+              new JdbcRelation(
                   name.description(),
                   dialect.from(table.name()),
                   table,
@@ -95,10 +104,10 @@ public final class JdbcSource implements Source {
     return new JdbcSource(connections, tables, readers, notices);
   }
 
-  private static List<ListedTable> choose(
+  private static List<JdbcListedTable> choose(
       SourceDialect dialect,
       TableSelection selection,
-      Session session,
+      JdbcSession session,
       @Nullable String schema,
       List<String> notices)
       throws SQLException {
@@ -107,12 +116,12 @@ public final class JdbcSource implements Source {
             || schema == null
             || selection.patterns().stream()
                 .anyMatch(pattern -> TableName.parse(pattern).schema() != null);
-    Map<TableName, ListedTable> listed = new LinkedHashMap<>();
-    List<ListedTable> all = dialect.tables(session, everySchema);
+    Map<TableName, JdbcListedTable> listed = new LinkedHashMap<>();
+    List<JdbcListedTable> all = dialect.tables(session, everySchema);
     notices.addAll(
         selection.noticeOfViews(
-            all.stream().filter(ListedTable::view).map(ListedTable::name).toList()));
-    for (ListedTable table : all) {
+            all.stream().filter(JdbcListedTable::view).map(JdbcListedTable::name).toList()));
+    for (JdbcListedTable table : all) {
       if (StageNames.loadId(table.name().name()) == null
           && !(table.view() && selection.patterns().isEmpty())) {
         listed.put(table.name(), table);
@@ -127,15 +136,16 @@ public final class JdbcSource implements Source {
 
   /** Reads a query in a session that the caller keeps, such as a target's own. */
   public static Scan scan(
-      SourceDialect dialect, Session session, String query, String description) {
-    return new ScanPlanner(
+      SourceDialect dialect, JdbcSession session, String query, String description) {
+    return new JdbcScanPlanner(
             dialect,
-            Connections.borrowing(dialect, session),
+            null,
+            SourceSessions.borrowing(dialect, session),
             new SourceDialect.View(false, null),
             1,
             null)
         .plan(
-            Relation.ofQuery(query, description),
+            JdbcRelation.ofQuery(query, description),
             new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING),
             null);
   }
@@ -161,7 +171,7 @@ public final class JdbcSource implements Source {
   }
 
   private record Table(
-      SourceName name, Relation relation, ScanPlanner planner, @Nullable LowerBound bound)
+      SourceName name, JdbcRelation relation, JdbcScanPlanner planner, @Nullable LowerBound bound)
       implements SourceTable {
     @Override
     public SourceTable from(LowerBound newBound) {

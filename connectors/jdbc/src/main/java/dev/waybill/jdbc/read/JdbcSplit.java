@@ -7,7 +7,6 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplit;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
-import dev.waybill.jdbc.JdbcConnector;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -19,6 +18,7 @@ import java.util.stream.IntStream;
  * @param range its name, as in {@code range 2}
  */
 record JdbcSplit(
+    SourceDialect.Factory dialects,
     Location location,
     String description,
     List<ResultColumn> described,
@@ -31,7 +31,7 @@ record JdbcSplit(
     String query,
     long weight)
     implements TaskSplit {
-  static List<JdbcSplit> of(JdbcScan scan, List<String> queries) {
+  static List<JdbcSplit> of(SourceDialect.Factory dialects, JdbcScan scan, List<String> queries) {
     Location location = scan.dialect().database().portableLocation();
     ResultShape shape = scan.shape();
 
@@ -39,6 +39,7 @@ record JdbcSplit(
         .mapToObj(
             i ->
                 new JdbcSplit(
+                    dialects,
                     location,
                     scan.description(),
                     shape.described(),
@@ -55,14 +56,14 @@ record JdbcSplit(
 
   @Override
   public Scan open(LoadContext context) {
-    SourceDialect dialect = JdbcConnector.sourceDialect(location, context);
+    SourceDialect dialect = dialects.source(location, context);
     List<Decoding> decodings =
         IntStream.range(0, described.size())
             .mapToObj(i -> dialect.decodings(described.get(i)).get(choices.get(i)))
             .toList();
     return new JdbcScan(
         dialect,
-        context.own(Connections.joining(dialect)),
+        context.own(SourceSessions.joining(dialect)),
         description,
         new ResultShape(described, decodings, choices, provisional, fetchSize),
         columns,

@@ -18,7 +18,7 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -41,7 +41,7 @@ final class ResultReader implements BatchReader {
   private final ReadAccount account;
   private final LoadContext context;
   private final Decoding.Decoder[] decoders;
-  private final Session session;
+  private final JdbcSession session;
   private @Nullable PreparedStatement statement;
   private @Nullable ResultSet result;
   private Cancellation.Registration watch = () -> {};
@@ -125,45 +125,47 @@ final class ResultReader implements BatchReader {
 
   /** Puts the current row into the vectors; false if it was set aside. */
   private boolean decode(ResultSet from, FieldVector[] vectors, int row) throws SQLException {
-    NavigableMap<Integer, Misfit> misfits = null;
+    NavigableMap<Integer, UndecodableValueException> failures = null;
     for (int i = 0; i < vectors.length; i++) {
       try {
         bytes += decoders[i].decode(from, i + 1, vectors[i], row);
-      } catch (Misfit misfit) {
+      } catch (UndecodableValueException undecodable) {
         if (scan.shape().provisional().contains(i)) {
           throw new SampleMisledException(Place.somewhereIn(scan.description()));
         }
-        if (misfit.becomesNull()) {
-          scan.nulled().count(scan.columns().get(i).name(), misfit.problem());
+        if (undecodable.becomesNull()) {
+          scan.nulled().count(scan.columns().get(i).name(), undecodable.problem());
         } else {
-          misfits = misfits == null ? new TreeMap<>() : misfits;
-          misfits.put(i, misfit);
+          failures = failures == null ? new TreeMap<>() : failures;
+          failures.put(i, undecodable);
         }
       }
     }
-    if (misfits == null) {
+    if (failures == null) {
       return true;
     }
-    reject(vectors, row, misfits);
+    reject(vectors, row, failures);
     return false;
   }
 
   /** Sets a row aside, for the first of its values that do not fit, which are by column. */
-  private void reject(FieldVector[] vectors, int row, NavigableMap<Integer, Misfit> misfits) {
+  private void reject(
+      FieldVector[] vectors, int row, NavigableMap<Integer, UndecodableValueException> failures) {
     StringJoiner key = new StringJoiner(", ", " at ", "").setEmptyValue("");
     StringJoiner json = new StringJoiner(",", "{", "}");
     for (int i = 0; i < vectors.length; i++) {
       Column column = scan.columns().get(i);
       vectors[i].setValueCount(row + 1);
       ValueText value = ValueText.of(vectors[i], column.type());
-      Misfit misfit = misfits.get(i);
+      UndecodableValueException undecodable = failures.get(i);
       if (scan.primaryKey().contains(column.name())) {
-        key.add(column.name() + " = " + (misfit != null ? misfit.value() : value.text(row)));
+        key.add(
+            column.name() + " = " + (undecodable != null ? undecodable.value() : value.text(row)));
       }
       json.add(
           jsonString(column.name())
               + ":"
-              + (misfit != null ? jsonString(misfit.value()) : value.json(row)));
+              + (undecodable != null ? jsonString(undecodable.value()) : value.json(row)));
       // The next row takes this one's place.
       vectors[i].setNull(row);
       if (vectors[i] instanceof BaseVariableWidthVector varying) {
@@ -174,8 +176,8 @@ final class ResultReader implements BatchReader {
         new Rejection(
             ErrorCode.VALUE_REFUSED,
             Place.somewhereIn(scan.description() + Texts.printable(key.toString())),
-            scan.columns().get(misfits.firstKey()).name(),
-            misfits.firstEntry().getValue().reason(),
+            scan.columns().get(failures.firstKey()).name(),
+            failures.firstEntry().getValue().reason(),
             context.keepsRawText() ? json.toString() : null));
   }
 

@@ -147,13 +147,13 @@ public final class ResultSetPass implements RowPass {
           room -= decode(column, vectors, rows);
         }
       }
-    } catch (Misfit misfit) {
+    } catch (UndecodableValueException undecodable) {
       rejections.add(
           new Rejection(
               ErrorCode.VALUE_REFUSED,
               Place.row(description, rowNumber),
               described.get(column).name(),
-              misfit.reason().replace("in --select", "in the query"),
+              undecodable.reason().replace("in --select", "in the query"),
               null));
     }
     return rows;
@@ -168,10 +168,10 @@ public final class ResultSetPass implements RowPass {
       try {
         FieldVector vector = vectors.get(way.vector());
         bytes += Long.BYTES + way.decoding().decoder().decode(result, column + 1, vector, row);
-      } catch (Misfit misfit) {
+      } catch (UndecodableValueException undecodable) {
         failed.add(way);
         if (failed.size() == left.size()) {
-          throw misfit;
+          throw undecodable;
         }
       }
     }

@@ -8,7 +8,7 @@ import dev.waybill.api.net.Watch;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -41,7 +41,7 @@ record ResultShape(
 
   static ResultShape of(
       SourceDialect dialect,
-      Session session,
+      JdbcSession session,
       String sql,
       boolean stored,
       ReadRequest.Evidence evidence,
@@ -82,7 +82,7 @@ record ResultShape(
       try (PreparedStatement statement = session.connection().prepareStatement(sql);
           Cancellation.Registration watch = session.watch(statement);
           Watch.Wait wait = session.waiting();
-          Trial trial = new Trial(dialect.database().context().allocator())) {
+          DecodingTrial trial = new DecodingTrial(dialect.database().context().allocator())) {
         statement.setMaxRows(limit);
         statement.setFetchSize(limit == 0 ? fetchSize : Math.min(fetchSize, limit));
         ResultSet result = statement.executeQuery();
@@ -150,7 +150,7 @@ record ResultShape(
                   name,
                   decoding.type(),
                   listed.get(i).nullable() || decoding.makesNulls(),
-                  ScanPlanner.blankToNull(listed.get(i).comment())));
+                  JdbcScanPlanner.blankToNull(listed.get(i).comment())));
     }
     return columns;
   }

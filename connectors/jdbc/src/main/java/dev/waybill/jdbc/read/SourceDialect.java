@@ -1,11 +1,14 @@
 package dev.waybill.jdbc.read;
 
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.io.Serializable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -15,8 +18,15 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What reading differs in from one database to the next. One instance serves one source. */
+/** How one kind of database is read. One instance serves one source. */
 public interface SourceDialect {
+  /**
+   * Makes the dialect for a location without connecting, in this process or in a cluster's task.
+   */
+  interface Factory extends Serializable {
+    SourceDialect source(Location location, LoadContext context);
+  }
+
   /**
    * The view that a load reads.
    *
@@ -25,10 +35,10 @@ public interface SourceDialect {
    */
   record View(boolean shared, @Nullable String notice) {}
 
-  Database database();
+  JdbcDatabase database();
 
   /** The schema of a name that has none; null if the database has no schemas. */
-  @Nullable String defaultSchema(Session session) throws SQLException;
+  @Nullable String defaultSchema(JdbcSession session) throws SQLException;
 
   /** Whether a load that names no table takes those of every schema, not just the default one. */
   default boolean readsEverySchema() {
@@ -36,20 +46,20 @@ public interface SourceDialect {
   }
 
   /** The users' tables and views: of the default schema at least, or of every schema. */
-  List<ListedTable> tables(Session session, boolean everySchema) throws SQLException;
+  List<JdbcListedTable> tables(JdbcSession session, boolean everySchema) throws SQLException;
 
   /** The columns of these tables, and perhaps of others, in their order. */
-  List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException;
+  List<ListedColumn> columns(JdbcSession session, List<TableName> tables) throws SQLException;
 
   /**
    * Starts the transaction that all tables are read in.
    *
    * @param tables empty for a query
    */
-  View begin(Session session, List<TableName> tables) throws SQLException;
+  View begin(JdbcSession session, List<TableName> tables) throws SQLException;
 
   /** Starts a further reader's transaction: on the first one's view if that is shared. */
-  default void join(Session session) throws SQLException {
+  default void join(JdbcSession session) throws SQLException {
     begin(session, List.of());
   }
 
@@ -97,7 +107,11 @@ public interface SourceDialect {
    * @param stored whether it reads only the columns of one table, as they are
    */
   default UnaryOperator<String> guard(
-      Session session, String query, List<ResultColumn> columns, boolean ordered, boolean stored)
+      JdbcSession session,
+      String query,
+      List<ResultColumn> columns,
+      boolean ordered,
+      boolean stored)
       throws SQLException {
     return UnaryOperator.identity();
   }

@@ -78,7 +78,7 @@ public final class StandardTypes {
             value -> {
               BigInteger whole = value.toBigInteger();
               if (whole.bitLength() >= bits || new BigDecimal(whole).compareTo(value) != 0) {
-                throw Misfit.of(value, DataType.of(kind));
+                throw UndecodableValueException.of(value, DataType.of(kind));
               }
               return whole.longValue();
             }));

@@ -12,14 +12,14 @@ final class SessionExaminer implements Watch.Examiner {
   private static final int TIMEOUT_MILLIS = 20_000;
   private static final Watch.Finding UNKNOWN = new Watch.Finding("it has not answered yet", false);
 
-  private final Database database;
+  private final JdbcDatabase database;
   private volatile @Nullable SessionProbe probe;
 
-  SessionExaminer(Database database) {
+  SessionExaminer(JdbcDatabase database) {
     this.database = database;
   }
 
-  void attach(Session session) throws SQLException {
+  void attach(JdbcSession session) throws SQLException {
     try {
       probe = database.probe(session);
     } catch (SQLException e) {
@@ -36,7 +36,7 @@ final class SessionExaminer implements Watch.Examiner {
     if (known == null) {
       return UNKNOWN;
     }
-    try (Session other = connect()) {
+    try (JdbcSession other = connect()) {
       return known.examine(other);
     } catch (SQLException e) {
       // A refusal, such as that of one connection too many, comes from a server that is alive.
@@ -53,15 +53,15 @@ final class SessionExaminer implements Watch.Examiner {
     if (known == null) {
       return;
     }
-    try (Session other = connect()) {
+    try (JdbcSession other = connect()) {
       known.end(other);
     } catch (SQLException e) {
       // The server ends the session once it notices that the connection is gone.
     }
   }
 
-  private Session connect() throws SQLException {
-    Session other = new Session(database, database.connect(Database.Access.READ), null);
+  private JdbcSession connect() throws SQLException {
+    JdbcSession other = new JdbcSession(database, database.connect(JdbcDatabase.Access.READ), null);
     other.ignoreCancellation();
     other.connection().setNetworkTimeout(Runnable::run, TIMEOUT_MILLIS);
     return other;

@@ -5,8 +5,8 @@ import java.sql.SQLException;
 
 /** Looks at one session from a second one, to learn why its server is silent. */
 public interface SessionProbe {
-  Watch.Finding examine(Session other) throws SQLException;
+  Watch.Finding examine(JdbcSession other) throws SQLException;
 
   /** Ends the session on the server, which frees its locks. */
-  default void end(Session other) throws SQLException {}
+  default void end(JdbcSession other) throws SQLException {}
 }

@@ -21,7 +21,7 @@ public interface TransactionMark {
   }
 
   /** Marks a transaction by a query whose value changes when the transaction ends. */
-  static TransactionMark ofValue(Session session, String query) throws SQLException {
+  static TransactionMark ofValue(JdbcSession session, String query) throws SQLException {
     String value = session.text(query);
     return () -> session.text(query).equals(value);
   }
@@ -31,7 +31,7 @@ public interface TransactionMark {
    * tells only at the end: releasing it drops all later savepoints, and MariaDB sets no new one
    * once the transaction has touched an Aria table.
    */
-  static TransactionMark ofSavepoint(Session session) throws SQLException {
+  static TransactionMark ofSavepoint(JdbcSession session) throws SQLException {
     Connection connection = session.connection();
     Savepoint savepoint = connection.setSavepoint();
     return new TransactionMark() {

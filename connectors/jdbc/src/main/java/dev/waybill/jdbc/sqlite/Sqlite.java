@@ -4,9 +4,9 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Drivers;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcDrivers;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.TransactionMark;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** An SQLite file. */
-public final class Sqlite extends Database {
+public final class Sqlite extends JdbcDatabase {
   private static final int WAIT_FOR_LOCK_MILLIS = 5000;
   private static final String OPEN_READ_ONLY = "1";
 
@@ -57,7 +57,7 @@ public final class Sqlite extends Database {
       settings.put("transaction_mode", "IMMEDIATE");
     }
     // As a URI, a question mark in the name stays a part of it.
-    return Drivers.connect(
+    return JdbcDrivers.connect(
         "org.sqlite.JDBC",
         "org.xerial:sqlite-jdbc",
         "jdbc:sqlite:" + (exists || access == Access.WRITE ? file.toUri() : ":memory:"),
@@ -74,7 +74,7 @@ public final class Sqlite extends Database {
    * SQLite switches it off at each commit and rollback.
    */
   @Override
-  protected TransactionMark mark(Session session) throws SQLException {
+  protected TransactionMark mark(JdbcSession session) throws SQLException {
     session.execute("PRAGMA defer_foreign_keys = ON");
     return TransactionMark.ofValue(session, "PRAGMA defer_foreign_keys");
   }

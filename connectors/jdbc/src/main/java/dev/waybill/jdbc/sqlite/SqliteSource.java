@@ -7,12 +7,12 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
+import dev.waybill.jdbc.read.JdbcListedTable;
 import dev.waybill.jdbc.read.ListedColumn;
-import dev.waybill.jdbc.read.ListedTable;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.PreparedStatement;
@@ -38,19 +38,20 @@ public final class SqliteSource implements SourceDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
   @Override
-  public @Nullable String defaultSchema(Session session) {
+  public @Nullable String defaultSchema(JdbcSession session) {
     return null;
   }
 
   @Override
-  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+  public List<JdbcListedTable> tables(JdbcSession session, boolean everySchema)
+      throws SQLException {
     record Entry(String name, String type, boolean withoutRowId) {}
-    List<ListedTable> tables = new ArrayList<>();
+    List<JdbcListedTable> tables = new ArrayList<>();
     for (Entry entry :
         session.query(
             "SELECT t.name, t.type, t.wr FROM " + TABLES + " ORDER BY 1",
@@ -68,14 +69,15 @@ public final class SqliteSource implements SourceDialect {
           Math.min(Math.max(0, rows), database.file().toFile().length() / GUESSED_ROW_BYTES)
               * GUESSED_ROW_BYTES;
       tables.add(
-          new ListedTable(
+          new JdbcListedTable(
               new TableName(null, entry.name()), entry.type().equals("view"), bytes, null, null));
     }
     return tables;
   }
 
   @Override
-  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+  public List<ListedColumn> columns(JdbcSession session, List<TableName> tables)
+      throws SQLException {
     List<ListedColumn> columns = new ArrayList<>();
     for (TableName table : tables) {
       columns.addAll(
@@ -92,7 +94,7 @@ public final class SqliteSource implements SourceDialect {
    * see what it sees. With a write-ahead log they would not.
    */
   @Override
-  public View begin(Session session, List<TableName> tables) throws SQLException {
+  public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
     session.connection().setAutoCommit(false);
     session.number("SELECT count(*) FROM sqlite_master");
     return new View(!session.text("PRAGMA journal_mode").equals("wal"), null);
@@ -100,7 +102,7 @@ public final class SqliteSource implements SourceDialect {
 
   /** A writer that waits for the first reader keeps out any other, so waiting would be in vain. */
   @Override
-  public void join(Session session) throws SQLException {
+  public void join(JdbcSession session) throws SQLException {
     session.execute("PRAGMA busy_timeout = 0");
     begin(session, List.of());
   }

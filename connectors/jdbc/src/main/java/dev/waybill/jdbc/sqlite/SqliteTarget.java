@@ -8,15 +8,15 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.InsertSender;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.RepeatingDialect;
 import dev.waybill.jdbc.write.RowSender;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
-import dev.waybill.jdbc.write.TableLoad;
 import java.io.File;
 import java.nio.file.Files;
 import java.sql.SQLException;
@@ -41,7 +41,7 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
@@ -64,7 +64,7 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+  public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     if (session.number(
             "SELECT count(*) FROM pragma_table_list(?) WHERE type = 'view'", table.name())
         > 0) {
@@ -75,7 +75,7 @@ public final class SqliteTarget implements RepeatingDialect {
         "SELECT name, type, \"notnull\", dflt_value, hidden, pk = 1 AND upper(type) = 'INTEGER' AND max(pk) OVER () = 1 FROM pragma_table_xinfo(?) ORDER BY cid",
         row -> {
           boolean rowId = row.getBoolean(6);
-          return StoredColumn.of(
+          return JdbcColumn.of(
               row.getString(1),
               SqliteTypes.of(row.getString(2)),
               !row.getBoolean(3) && !rowId,
@@ -86,7 +86,7 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public TableName storedName(Session session, TableName table) throws SQLException {
+  public TableName storedName(JdbcSession session, TableName table) throws SQLException {
     return session
         .query(
             "SELECT name FROM pragma_table_list(?)",
@@ -98,7 +98,7 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         """
         SELECT t.name FROM sqlite_master t, pragma_foreign_key_list(t.name) k
@@ -108,28 +108,28 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+  public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
     return SqliteTypes.forNew(source);
   }
 
   @Override
-  public DataType delivered(DataType source, StoredColumn column) {
+  public DataType delivered(DataType source, JdbcColumn column) {
     return SqliteTypes.delivered(source, column);
   }
 
   @Override
-  public @Nullable String notice(DataType source, StoredColumn column) {
+  public @Nullable String notice(DataType source, JdbcColumn column) {
     return isDecimalText(column)
         ? "holds its numbers as text, as SQLite's own keep only 15 digits; name a --type of no more digits to get those"
         : null;
   }
 
-  private static boolean isDecimalText(StoredColumn column) {
+  private static boolean isDecimalText(JdbcColumn column) {
     return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
   }
 
   @Override
-  public @Nullable String createSchema(Session session, String schema) {
+  public @Nullable String createSchema(JdbcSession session, String schema) {
     return null;
   }
 
@@ -145,7 +145,8 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
+  public TableName createScratch(JdbcSession session, String name, JdbcTable load)
+      throws SQLException {
     TableName scratch = new TableName("temp", name);
     session.execute(
         load.columns().stream()
@@ -164,21 +165,21 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public RowSender sender(Session session, TableName into, TableLoad load) throws SQLException {
+  public RowSender sender(JdbcSession session, TableName into, JdbcTable load) throws SQLException {
     return new InsertSender(
         session, Ddl.insert(database, INSERT, into, load), load, SqliteTypes::values);
   }
 
   /** The driver's count takes in the rows that triggers and foreign keys change. */
   @Override
-  public long deleteAll(Session session, TableName table) throws SQLException {
+  public long deleteAll(JdbcSession session, TableName table) throws SQLException {
     long rows = session.number("SELECT count(*) FROM " + database.quote(table));
     session.execute(Ddl.deleteAll(database, table));
     return rows;
   }
 
   @Override
-  public long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
+  public long transfer(JdbcSession session, TableName scratch, JdbcTable load) throws SQLException {
     session.execute(Ddl.transfer(database, INSERT, scratch, load));
     // The driver's count takes in the rows that triggers change.
     return session.number("SELECT changes()");
@@ -186,7 +187,7 @@ public final class SqliteTarget implements RepeatingDialect {
 
   /** To SQLite every text is greater than every number, so decimals kept as text are cast. */
   @Override
-  public boolean holds(Session session, TableName table, TableLoad load, String condition)
+  public boolean holds(JdbcSession session, TableName table, JdbcTable load, String condition)
       throws SQLException {
     String columns =
         load.columns().stream()
@@ -200,7 +201,7 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public List<String> primaryKey(Session session, TableName table) throws SQLException {
+  public List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk",
         row -> row.getString(1),

@@ -6,15 +6,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.write.Deliveries;
-import dev.waybill.jdbc.write.JavaValues;
-import dev.waybill.jdbc.write.Rule;
-import dev.waybill.jdbc.write.Rules;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.type.DeliveredTypes;
+import dev.waybill.jdbc.type.JavaValues;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRule;
+import dev.waybill.jdbc.type.ValueRules;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.apache.arrow.vector.DecimalVector;
@@ -27,34 +28,34 @@ final class SqliteTypes {
   private static final int LONG_DIGITS = 18;
   private static final Pattern NUMBER =
       Pattern.compile("\\s*[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?\\s*");
-  private static final Rule NO_NAN =
+  private static final ValueRule NO_NAN =
       (vector, row) ->
           vector instanceof FloatingPointVector numbers
                   && Double.isNaN(numbers.getValueAsDouble(row))
               ? "would become NULL, as SQLite has no NaN; convert it in --select"
               : null;
-  private static final Rule STAYS_TEXT =
-      Rules.text(
+  private static final ValueRule STAYS_TEXT =
+      ValueRules.text(
           text -> !NUMBER.matcher(text).matches(),
           "is text that the column would turn into a number; declare the column as TEXT, or convert the value in --select");
 
   private SqliteTypes() {}
 
-  static StoredType forNew(DataType source) {
+  static JdbcColumnType forNew(DataType source) {
     return switch (source.kind()) {
-      case BOOLEAN, DATE, BLOB -> new StoredType(source.toString(), source);
+      case BOOLEAN, DATE, BLOB -> new JdbcColumnType(source.toString(), source);
       case TINYINT, SMALLINT, INTEGER, BIGINT, UTINYINT, USMALLINT, UINTEGER -> of("INTEGER");
       case UBIGINT -> of(DeclaredType.DECIMAL_TEXT + "(20,0)");
       case FLOAT, DOUBLE -> of("REAL");
       case DECIMAL ->
-          new StoredType(
+          new JdbcColumnType(
               "%s(%s,%s)"
                   .formatted(
                       isNumberEnough(source) ? "DECIMAL" : DeclaredType.DECIMAL_TEXT,
                       source.size(),
                       source.scale()),
               source);
-      case TIMESTAMP, TIMESTAMPTZ -> new StoredType(source.kind().name(), source);
+      case TIMESTAMP, TIMESTAMPTZ -> new JdbcColumnType(source.kind().name(), source);
       case VARCHAR,
           HUGEINT,
           UHUGEINT,
@@ -82,18 +83,18 @@ final class SqliteTypes {
     return decimal.size() <= (decimal.scale() == 0 ? LONG_DIGITS : DeclaredType.DOUBLE_DIGITS);
   }
 
-  static StoredType of(String name) {
+  static JdbcColumnType of(String name) {
     DeclaredType declared = DeclaredType.parse(name);
     DataType promised = declared.promised();
     return switch (declared.affinity()) {
-      case TEXT -> new StoredType(name, requireNonNullElse(promised, DataType.VARCHAR));
+      case TEXT -> new JdbcColumnType(name, requireNonNullElse(promised, DataType.VARCHAR));
       case INTEGER ->
-          new StoredType(
+          new JdbcColumnType(
               name, declared.base().equals("SMALLINT") ? DataType.SMALLINT : DataType.BIGINT);
-      case REAL -> new StoredType(name, DataType.DOUBLE, NO_NAN);
-      case NONE -> new StoredType(name, null, NO_NAN);
+      case REAL -> new JdbcColumnType(name, DataType.DOUBLE, NO_NAN);
+      case NONE -> new JdbcColumnType(name, null, NO_NAN);
       case NUMERIC ->
-          new StoredType(name, promised, NO_NAN.and(STAYS_TEXT).and(SqliteTypes::digits));
+          new JdbcColumnType(name, promised, NO_NAN.and(STAYS_TEXT).and(SqliteTypes::digits));
     };
   }
 
@@ -118,7 +119,7 @@ final class SqliteTypes {
         : null;
   }
 
-  static DataType delivered(DataType source, StoredColumn column) {
+  static DataType delivered(DataType source, JdbcColumn column) {
     DataType held = column.type() == null ? requireNonNull(forNew(source).held()) : column.type();
     if (source.kind() == TypeKind.UBIGINT && held.kind() == TypeKind.DECIMAL) {
       // As a decimal, it meets the rule on digits.
@@ -127,11 +128,11 @@ final class SqliteTypes {
     // Times are kept as text, which has room for any fraction.
     return held.kind() == source.kind() && held.kind().hasFraction()
         ? source
-        : Deliveries.of(source, held);
+        : DeliveredTypes.of(source, held);
   }
 
   /** A column's values as they are bound: times as the text that SQLite's functions read. */
-  static IntFunction<Object> values(FieldVector vector, DataType type, StoredColumn column) {
+  static IntFunction<Object> values(FieldVector vector, DataType type, JdbcColumn column) {
     IntFunction<Object> text = JavaValues.text(vector, type);
     return switch (type.kind()) {
       case DATE, TIME, TIMESTAMP -> text;

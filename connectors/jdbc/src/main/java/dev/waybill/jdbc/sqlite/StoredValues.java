@@ -7,7 +7,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
-import dev.waybill.jdbc.read.Misfit;
+import dev.waybill.jdbc.read.UndecodableValueException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -127,11 +127,11 @@ final class StoredValues {
       if (value instanceof String text
           && text.indexOf('\uFFFD') >= 0
           && !Arrays.equals(text.getBytes(UTF_8), result.getBytes(column))) {
-        throw Misfit.notUtf8(result.getBytes(column));
+        throw UndecodableValueException.notUtf8(result.getBytes(column));
       }
       T converted = conversion.of(value);
       if (converted == null) {
-        throw Misfit.refused(
+        throw UndecodableValueException.refused(
             value instanceof byte[] ? "" : value.toString(),
             "is of another kind than the column's other values, and no type holds both blobs and other values; cast the column to BLOB or TEXT in --select");
       }

@@ -5,21 +5,25 @@ import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.RowSender;
-import dev.waybill.jdbc.write.TableLoad;
 import java.sql.SQLException;
 
 /** Sends rows by bulk copy, within the session's transaction. */
 final class BulkCopySender implements RowSender {
   private final SqlServer database;
-  private final Session session;
+  private final JdbcSession session;
   private final TableName into;
-  private final TableLoad load;
+  private final JdbcTable load;
   private final SQLServerBulkCopyOptions options;
 
   BulkCopySender(
-      SqlServer database, Session session, TableName into, TableLoad load, boolean suppliesIdentity)
+      SqlServer database,
+      JdbcSession session,
+      TableName into,
+      JdbcTable load,
+      boolean suppliesIdentity)
       throws SQLException {
     this.database = database;
     this.session = session;

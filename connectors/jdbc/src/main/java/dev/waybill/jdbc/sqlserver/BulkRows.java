@@ -3,8 +3,8 @@ package dev.waybill.jdbc.sqlserver;
 import com.microsoft.sqlserver.jdbc.ISQLServerBulkData;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.type.DataType;
-import dev.waybill.jdbc.write.JavaValues;
-import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.type.JavaValues;
+import dev.waybill.jdbc.write.JdbcTable;
 import java.sql.Types;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -31,11 +31,11 @@ final class BulkRows implements ISQLServerBulkData {
 
   private final Batch batch;
   private final int[] rows;
-  private final TableLoad load;
+  private final JdbcTable load;
   private final List<Field> fields;
   private int position = -1;
 
-  BulkRows(Batch batch, int[] rows, TableLoad load) {
+  BulkRows(Batch batch, int[] rows, JdbcTable load) {
     this.batch = batch;
     this.rows = rows;
     this.load = load;

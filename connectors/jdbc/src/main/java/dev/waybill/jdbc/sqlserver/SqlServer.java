@@ -6,9 +6,9 @@ import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.net.Watch;
 import dev.waybill.api.net.WatchedSockets;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Drivers;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcDrivers;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.SessionProbe;
 import dev.waybill.jdbc.session.TransactionMark;
 import java.sql.Connection;
@@ -18,7 +18,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL Server or Azure SQL database. */
-public final class SqlServer extends Database {
+public final class SqlServer extends JdbcDatabase {
   public SqlServer(Location location, LoadContext context) {
     super(location, context);
   }
@@ -50,7 +50,7 @@ public final class SqlServer extends Database {
     if (watching() == Watching.SOCKETS) {
       settings.put("socketFactoryClass", WatchedSockets.class.getName());
     }
-    return Drivers.connect(
+    return JdbcDrivers.connect(
         "com.microsoft.sqlserver.jdbc.SQLServerDriver",
         "com.microsoft.sqlserver:mssql-jdbc",
         address,
@@ -58,7 +58,7 @@ public final class SqlServer extends Database {
   }
 
   @Override
-  protected void configure(Session session, Access access) throws SQLException {
+  protected void configure(JdbcSession session, Access access) throws SQLException {
     if (access == Access.WRITE) {
       // Too long a text is then an error, and an error ends only its statement.
       session.execute("SET ANSI_WARNINGS ON; SET XACT_ABORT OFF; SET NOCOUNT OFF");
@@ -76,7 +76,7 @@ public final class SqlServer extends Database {
 
   /** Only a user with VIEW SERVER STATE sees the request of another session. */
   @Override
-  protected SessionProbe probe(Session session) throws SQLException {
+  protected SessionProbe probe(JdbcSession session) throws SQLException {
     long id = session.number("SELECT @@SPID");
     return other -> {
       long holder =
@@ -89,7 +89,7 @@ public final class SqlServer extends Database {
 
   /** The server starts a transaction only when it needs one, as it does for a savepoint. */
   @Override
-  protected TransactionMark mark(Session session) throws SQLException {
+  protected TransactionMark mark(JdbcSession session) throws SQLException {
     session.connection().setSavepoint();
     return TransactionMark.ofValue(session, "SELECT CURRENT_TRANSACTION_ID()");
   }

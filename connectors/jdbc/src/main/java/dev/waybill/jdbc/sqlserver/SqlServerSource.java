@@ -6,13 +6,13 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
+import dev.waybill.jdbc.read.JdbcListedTable;
 import dev.waybill.jdbc.read.ListedColumn;
-import dev.waybill.jdbc.read.ListedTable;
 import dev.waybill.jdbc.read.ResultColumn;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.read.StandardTypes;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -35,17 +35,18 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
   @Override
-  public String defaultSchema(Session session) throws SQLException {
+  public String defaultSchema(JdbcSession session) throws SQLException {
     return session.text("SELECT SCHEMA_NAME()");
   }
 
   @Override
-  public List<ListedTable> tables(Session session, boolean everySchema) throws SQLException {
+  public List<JdbcListedTable> tables(JdbcSession session, boolean everySchema)
+      throws SQLException {
     return session.query(
         """
         SELECT SCHEMA_NAME(o.schema_id), o.name, CASE o.type WHEN 'V' THEN 1 ELSE 0 END,
@@ -56,7 +57,7 @@ public final class SqlServerSource implements SourceDialect {
         FROM sys.objects o %s0 WHERE %s ORDER BY 1, 2"""
             .formatted(COMMENT, OBJECTS),
         row ->
-            new ListedTable(
+            new JdbcListedTable(
                 new TableName(row.getString(1), row.getString(2)),
                 row.getBoolean(3),
                 row.getLong(4),
@@ -65,7 +66,8 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
-  public List<ListedColumn> columns(Session session, List<TableName> tables) throws SQLException {
+  public List<ListedColumn> columns(JdbcSession session, List<TableName> tables)
+      throws SQLException {
     return session.query(
         """
         SELECT SCHEMA_NAME(o.schema_id), o.name, c.name, c.is_nullable, CAST(e.value AS nvarchar(max)), k.key_ordinal
@@ -78,7 +80,7 @@ public final class SqlServerSource implements SourceDialect {
   }
 
   @Override
-  public View begin(Session session, List<TableName> tables) throws SQLException {
+  public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
     boolean snapshots =
         session.number("SELECT snapshot_isolation_state FROM sys.databases WHERE name = DB_NAME()")
             == 1;

@@ -8,13 +8,13 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.RowSender;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
-import dev.waybill.jdbc.write.TableLoad;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public Database database() {
+  public JdbcDatabase database() {
     return database;
   }
 
@@ -44,7 +44,7 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public void inspect(Session session) throws SQLException {
+  public void inspect(JdbcSession session) throws SQLException {
     defaultSchema = session.text("SELECT SCHEMA_NAME()");
   }
 
@@ -54,7 +54,7 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public List<StoredColumn> describe(Session session, TableName table) throws SQLException {
+  public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         """
         SELECT name, coalesce(TYPE_NAME(system_type_id), TYPE_NAME(user_type_id)),
@@ -64,7 +64,7 @@ public final class SqlServerTarget implements TargetDialect {
           CASE WHEN is_computed = 1 OR generated_always_type <> 0 OR system_type_id = 189 THEN 1 ELSE 0 END
         FROM sys.columns WHERE object_id = OBJECT_ID(?, 'U') ORDER BY column_id""",
         row ->
-            StoredColumn.of(
+            JdbcColumn.of(
                 row.getString(1),
                 SqlServerTypes.of(row.getString(2), row.getInt(3), row.getInt(4), row.getInt(5)),
                 row.getBoolean(6),
@@ -74,7 +74,7 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public List<TableName> cascadesTo(Session session, TableName table) throws SQLException {
+  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         "SELECT nullif(OBJECT_SCHEMA_NAME(parent_object_id), OBJECT_SCHEMA_NAME(referenced_object_id)), OBJECT_NAME(parent_object_id) FROM sys.foreign_keys WHERE referenced_object_id = OBJECT_ID(?) AND parent_object_id <> referenced_object_id AND delete_referential_action <> 0 AND is_disabled = 0",
         row -> new TableName(row.getString(1), row.getString(2)),
@@ -82,20 +82,19 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public StoredType typeFor(DataType source, boolean key, TableRequest table) {
+  public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
     return SqlServerTypes.forNew(source, key, table.primaryKey().size());
   }
 
   @Override
-  public @Nullable String createSchema(Session session, String schema) throws SQLException {
+  public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
     return session.number("SELECT count(*) FROM sys.schemas WHERE name = ?", schema) > 0
         ? null
         : "CREATE SCHEMA " + database.quote(schema);
   }
 
   @Override
-  public List<String> createTable(
-      TableName name, List<StoredColumn> columns, TableRequest request) {
+  public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     List<String> statements =
         new ArrayList<>(TargetDialect.super.createTable(name, columns, request));
     if (request.comment() != null) {
@@ -129,7 +128,8 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public TableName createScratch(Session session, String name, TableLoad load) throws SQLException {
+  public TableName createScratch(JdbcSession session, String name, JdbcTable load)
+      throws SQLException {
     TableName scratch = new TableName(null, "#" + name);
     // A union keeps the columns' types and collations, and drops IDENTITY.
     session.execute(
@@ -148,14 +148,14 @@ public final class SqlServerTarget implements TargetDialect {
 
   /** The first count that the driver gives may be that of a trigger's statement. */
   @Override
-  public long deleteAll(Session session, TableName table) throws SQLException {
+  public long deleteAll(JdbcSession session, TableName table) throws SQLException {
     long rows = session.number(lockedCount(table));
     session.execute(Ddl.deleteAll(database, table));
     return rows;
   }
 
   @Override
-  public long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
+  public long transfer(JdbcSession session, TableName scratch, JdbcTable load) throws SQLException {
     String table = database.quote(load.name());
     boolean identity = suppliesIdentity(session, load.name(), load);
     if (identity) {
@@ -169,11 +169,11 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public RowSender sender(Session session, TableName into, TableLoad load) throws SQLException {
+  public RowSender sender(JdbcSession session, TableName into, JdbcTable load) throws SQLException {
     return new BulkCopySender(database, session, into, load, suppliesIdentity(session, into, load));
   }
 
-  private boolean suppliesIdentity(Session session, TableName table, TableLoad load)
+  private boolean suppliesIdentity(JdbcSession session, TableName table, JdbcTable load)
       throws SQLException {
     return session
         .query(

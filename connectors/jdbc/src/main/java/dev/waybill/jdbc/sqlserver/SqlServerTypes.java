@@ -2,12 +2,13 @@ package dev.waybill.jdbc.sqlserver;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.write.Rule;
-import dev.waybill.jdbc.write.Rules;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRule;
+import dev.waybill.jdbc.type.ValueRules;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
@@ -29,7 +30,7 @@ final class SqlServerTypes {
 
   private SqlServerTypes() {}
 
-  static StoredType forNew(DataType source, boolean key, int keyColumns) {
+  static JdbcColumnType forNew(DataType source, boolean key, int keyColumns) {
     int digits = Math.min(source.size(), MOST_FRACTION_DIGITS);
     int keyLength = KEY_CHARACTERS / Math.max(1, keyColumns);
     return switch (source.kind()) {
@@ -72,18 +73,18 @@ final class SqlServerTypes {
                     && source.size() <= LONGEST_SIZED / 2
                 ? 2 * source.size()
                 : UNLIMITED;
-        StoredType text =
+        JdbcColumnType text =
             of("nvarchar", key && (units == UNLIMITED || units > keyLength) ? keyLength : units, 0);
         // Keys that differ only in letter case must stay apart.
         yield key
-            ? new StoredType(
+            ? new JdbcColumnType(
                 text.name() + " COLLATE Latin1_General_100_BIN2", text.held(), text.rule())
             : text;
       }
     };
   }
 
-  static StoredType of(String base, int size, int scale) {
+  static JdbcColumnType of(String base, int size, int scale) {
     return of(base, size, scale, 0);
   }
 
@@ -91,74 +92,80 @@ final class SqlServerTypes {
    * @param size the precision or length; -1 for {@code max}
    * @param codePage of a column that is not Unicode
    */
-  static StoredType of(String base, int size, int scale, int codePage) {
+  static JdbcColumnType of(String base, int size, int scale, int codePage) {
     String sized = base + "(" + (size == UNLIMITED ? "max" : size) + ")";
     String timed = base + "(" + scale + ")";
     return switch (base) {
-      case "bit" -> new StoredType(base, DataType.BOOLEAN);
-      case "tinyint" -> new StoredType(base, DataType.of(TypeKind.UTINYINT));
-      case "smallint" -> new StoredType(base, DataType.SMALLINT);
-      case "int" -> new StoredType(base, DataType.INTEGER);
-      case "bigint" -> new StoredType(base, DataType.BIGINT);
+      case "bit" -> new JdbcColumnType(base, DataType.BOOLEAN);
+      case "tinyint" -> new JdbcColumnType(base, DataType.of(TypeKind.UTINYINT));
+      case "smallint" -> new JdbcColumnType(base, DataType.SMALLINT);
+      case "int" -> new JdbcColumnType(base, DataType.INTEGER);
+      case "bigint" -> new JdbcColumnType(base, DataType.BIGINT);
       case "real" ->
-          new StoredType(base, DataType.FLOAT, Rules.finite().and(SqlServerTypes::normal));
+          new JdbcColumnType(base, DataType.FLOAT, ValueRules.finite().and(SqlServerTypes::normal));
       case "float" ->
-          new StoredType(base, DataType.DOUBLE, Rules.finite().and(SqlServerTypes::normal));
+          new JdbcColumnType(
+              base, DataType.DOUBLE, ValueRules.finite().and(SqlServerTypes::normal));
       case "decimal", "numeric" ->
-          new StoredType("%s(%s,%s)".formatted(base, size, scale), DataType.decimal(size, scale));
-      case "money" -> new StoredType(base, DataType.decimal(19, 4), money(Long.SIZE));
-      case "smallmoney" -> new StoredType(base, DataType.decimal(10, 4), money(Integer.SIZE));
-      case "uniqueidentifier" -> new StoredType(base, DataType.of(TypeKind.UUID));
-      case "binary" -> new StoredType(sized, DataType.BLOB, Rules.exactBytes(size));
+          new JdbcColumnType(
+              "%s(%s,%s)".formatted(base, size, scale), DataType.decimal(size, scale));
+      case "money" -> new JdbcColumnType(base, DataType.decimal(19, 4), money(Long.SIZE));
+      case "smallmoney" -> new JdbcColumnType(base, DataType.decimal(10, 4), money(Integer.SIZE));
+      case "uniqueidentifier" -> new JdbcColumnType(base, DataType.of(TypeKind.UUID));
+      case "binary" -> new JdbcColumnType(sized, DataType.BLOB, ValueRules.exactBytes(size));
       case "varbinary" ->
-          new StoredType(
+          new JdbcColumnType(
               sized,
               DataType.BLOB,
               size == UNLIMITED
-                  ? Rule.NONE
+                  ? ValueRule.NONE
                   : (vector, row) ->
                       ((VarBinaryVector) vector).getValueLength(row) > size
                           ? "is longer than the column; widen it"
                           : null);
-      case "image" -> new StoredType(base, DataType.BLOB);
-      case "date" -> new StoredType(base, DataType.DATE, Rules.years(1));
+      case "image" -> new JdbcColumnType(base, DataType.BLOB);
+      case "date" -> new JdbcColumnType(base, DataType.DATE, ValueRules.years(1));
       case "time" ->
-          new StoredType(timed, DataType.sized(TypeKind.TIME, scale), Rules.beforeMidnight());
+          new JdbcColumnType(
+              timed, DataType.sized(TypeKind.TIME, scale), ValueRules.beforeMidnight());
       case "datetime2" ->
-          new StoredType(timed, DataType.sized(TypeKind.TIMESTAMP, scale), Rules.years(1));
+          new JdbcColumnType(timed, DataType.sized(TypeKind.TIMESTAMP, scale), ValueRules.years(1));
       case "datetimeoffset" ->
-          new StoredType(timed, DataType.sized(TypeKind.TIMESTAMPTZ, scale), Rules.years(1));
+          new JdbcColumnType(
+              timed, DataType.sized(TypeKind.TIMESTAMPTZ, scale), ValueRules.years(1));
       case "datetime" ->
-          new StoredType(
+          new JdbcColumnType(
               base,
               DataType.sized(TypeKind.TIMESTAMP, 3),
-              Rules.years(1753)
+              ValueRules.years(1753)
                   .and(
-                      Rules.micros(
+                      ValueRules.micros(
                           micros ->
                               Set.of(0L, 3000L, 7000L).contains(Math.floorMod(micros, 10_000L)),
                           "would be rounded to a 300th of a second; make the column a datetime2")));
       case "smalldatetime" ->
-          new StoredType(
+          new JdbcColumnType(
               base,
               DataType.sized(TypeKind.TIMESTAMP, 0),
-              Rules.years(1900)
+              ValueRules.years(1900)
                   .and(
-                      Rules.micros(
+                      ValueRules.micros(
                           micros -> micros % 60_000_000 == 0,
                           "would be rounded to a minute; make the column a datetime2")));
       case "nchar", "nvarchar" ->
-          new StoredType(
-              sized, DataType.VARCHAR, size == UNLIMITED ? Rule.NONE : Rules.longest(size));
+          new JdbcColumnType(
+              sized,
+              DataType.VARCHAR,
+              size == UNLIMITED ? ValueRule.NONE : ValueRules.longest(size));
       case "char", "varchar" ->
-          new StoredType(
+          new JdbcColumnType(
               sized,
               DataType.VARCHAR,
               size == UNLIMITED
                   ? encodable(codePage)
-                  : Rules.longest(size).and(encodable(codePage)));
-      case "text" -> new StoredType(base, DataType.VARCHAR, encodable(codePage));
-      default -> new StoredType(base, DataType.VARCHAR);
+                  : ValueRules.longest(size).and(encodable(codePage)));
+      case "text" -> new JdbcColumnType(base, DataType.VARCHAR, encodable(codePage));
+      default -> new JdbcColumnType(base, DataType.VARCHAR);
     };
   }
 
@@ -171,7 +178,7 @@ final class SqlServerTypes {
   }
 
   /** Money is an integer of ten-thousandths, which the driver cuts to its width unchecked. */
-  private static Rule money(int bits) {
+  private static ValueRule money(int bits) {
     return (vector, row) ->
         vector instanceof DecimalVector decimals
                 && decimals.getObjectNotNull(row).movePointRight(4).toBigInteger().bitLength()
@@ -181,9 +188,9 @@ final class SqlServerTypes {
   }
 
   /** The server puts a question mark or a likeness for a character that the code page lacks. */
-  private static Rule encodable(int codePage) {
+  private static ValueRule encodable(int codePage) {
     if (codePage == UTF_8_CODE_PAGE) {
-      return Rule.NONE;
+      return ValueRule.NONE;
     }
     String name =
         Stream.of("windows-" + codePage, "ms" + codePage, "cp" + codePage)
@@ -191,7 +198,7 @@ final class SqlServerTypes {
             .findFirst()
             .orElse("US-ASCII");
     CharsetEncoder encoder = Charset.forName(name).newEncoder();
-    return Rules.text(
+    return ValueRules.text(
         encoder::canEncode,
         "has a character that the column's code page lacks; make the column an nvarchar");
   }

@@ -3,8 +3,9 @@ package dev.waybill.jdbc.write;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,14 +24,14 @@ public final class Ddl {
    * @param suffix what follows the definition of the request's column
    */
   public static String createTable(
-      Database database,
+      JdbcDatabase database,
       TableName name,
-      List<StoredColumn> columns,
+      List<JdbcColumn> columns,
       TableRequest request,
       Function<Column, String> suffix) {
     StringJoiner parts = new StringJoiner(", ", "CREATE TABLE " + database.quote(name) + " (", ")");
     for (int i = 0; i < columns.size(); i++) {
-      StoredColumn column = columns.get(i);
+      JdbcColumn column = columns.get(i);
       parts.add(
           database.quote(column.name())
               + " "
@@ -53,7 +54,7 @@ public final class Ddl {
 
   /** A CREATE TABLE, followed by the standard's COMMENT ON for the table and its columns. */
   public static List<String> createWithComments(
-      Database database, TableName name, List<StoredColumn> columns, TableRequest request) {
+      JdbcDatabase database, TableName name, List<JdbcColumn> columns, TableRequest request) {
     List<String> statements =
         new ArrayList<>(List.of(createTable(database, name, columns, request, column -> "")));
     if (request.comment() != null) {
@@ -80,11 +81,11 @@ public final class Ddl {
     return name.matches("[a-z][a-z0-9_]*") ? name.toUpperCase(Locale.ROOT) : name;
   }
 
-  public static String deleteAll(Database database, TableName table) {
+  public static String deleteAll(JdbcDatabase database, TableName table) {
     return "DELETE FROM " + database.quote(table);
   }
 
-  public static String insert(Database database, String verb, TableName into, TableLoad load) {
+  public static String insert(JdbcDatabase database, String verb, TableName into, JdbcTable load) {
     return "%s INTO %s (%s) VALUES (%s)"
         .formatted(
             verb,
@@ -93,7 +94,8 @@ public final class Ddl {
             String.join(", ", Collections.nCopies(load.columns().size(), "?")));
   }
 
-  public static String transfer(Database database, String verb, TableName scratch, TableLoad load) {
+  public static String transfer(
+      JdbcDatabase database, String verb, TableName scratch, JdbcTable load) {
     return "%1$s INTO %2$s (%3$s) SELECT %3$s FROM %4$s"
         .formatted(
             verb,
@@ -103,7 +105,8 @@ public final class Ddl {
   }
 
   /** Not every database takes a condition as a value, but all take it in a CASE. */
-  public static boolean holds(Session session, String from, String condition) throws SQLException {
+  public static boolean holds(JdbcSession session, String from, String condition)
+      throws SQLException {
     return session.number(
             "SELECT max(broken) FROM (SELECT CASE WHEN (%s\n) THEN 0 ELSE 1 END AS broken FROM %s) checked"
                 .formatted(condition, from))

@@ -2,7 +2,7 @@ package dev.waybill.jdbc.write;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.ParentsFirst;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -19,8 +19,8 @@ public final class ForeignKeys {
   private ForeignKeys() {}
 
   /** The answer to {@link TargetDialect#cascadesTo}. */
-  public static List<TableName> cascading(Session session, @Nullable String schema, String table)
-      throws SQLException {
+  public static List<TableName> cascading(
+      JdbcSession session, @Nullable String schema, String table) throws SQLException {
     Connection connection = session.connection();
     List<TableName> children = new ArrayList<>();
     try (ResultSet row =
@@ -50,7 +50,7 @@ public final class ForeignKeys {
    * @param existing those that may have foreign keys
    */
   static List<TableName> parentsFirst(
-      Session session, List<TableName> tables, List<TableName> existing) throws SQLException {
+      JdbcSession session, List<TableName> tables, List<TableName> existing) throws SQLException {
     Connection connection = session.connection();
     DatabaseMetaData catalogue = connection.getMetaData();
     Map<TableName, List<TableName>> parents = new HashMap<>();
@@ -58,7 +58,7 @@ public final class ForeignKeys {
       String schema = child.schema();
       // What MySQL calls a schema, its driver calls a catalogue.
       List<String> names =
-          Session.rows(
+          JdbcSession.rows(
               schema != null && !catalogue.supportsSchemasInTableDefinitions()
                   ? catalogue.getImportedKeys(schema, null, child.name())
                   : catalogue.getImportedKeys(connection.getCatalog(), schema, child.name()),

@@ -7,7 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.StringJoiner;
@@ -35,16 +35,17 @@ final class History {
     this.dialect = dialect;
   }
 
-  private boolean exists(Session session) throws SQLException {
+  private boolean exists(JdbcSession session) throws SQLException {
     exists = exists || (isThere(session, LOADS) && isThere(session, STATES));
     return exists;
   }
 
-  private boolean isThere(Session session, TableName table) throws SQLException {
+  private boolean isThere(JdbcSession session, TableName table) throws SQLException {
     return !dialect.describe(session, table).isEmpty();
   }
 
-  List<String> waybills(Session session, @Nullable String loadId, int limit) throws SQLException {
+  List<String> waybills(JdbcSession session, @Nullable String loadId, int limit)
+      throws SQLException {
     if (!exists(session)) {
       return List.of();
     }
@@ -61,7 +62,7 @@ final class History {
         Stream.ofNullable(loadId).toArray(String[]::new));
   }
 
-  private static List<String> awaited(Session session) throws SQLException {
+  private static List<String> awaited(JdbcSession session) throws SQLException {
     return session.query(
         "SELECT witness FROM _waybill_loads WHERE witness IS NOT NULL", row -> row.getString(1));
   }
@@ -70,7 +71,7 @@ final class History {
     return new TableName(dialect.otherSchema(table), STATES.name());
   }
 
-  @Nullable TableState state(Session session, TableName table) throws SQLException {
+  @Nullable TableState state(JdbcSession session, TableName table) throws SQLException {
     for (TableName states : Stream.of(statesOf(table), STATES).distinct().toList()) {
       List<TableState> found =
           isThere(session, states)
@@ -88,7 +89,7 @@ final class History {
   }
 
   /** Creates the tables that other schemas need for an entry's states. */
-  void createStates(Session ddl, HistoryEntry entry) throws SQLException {
+  void createStates(JdbcSession ddl, HistoryEntry entry) throws SQLException {
     for (TableName states :
         entry.states().stream().map(state -> statesOf(state.table())).distinct().toList()) {
       if (!states.equals(STATES) && !isThere(ddl, states)) {
@@ -98,7 +99,7 @@ final class History {
   }
 
   /** Creates the tables, if they are missing and this user may. */
-  void create(Session session) throws SQLException {
+  void create(JdbcSession session) throws SQLException {
     try {
       if (!exists(session)) {
         session.execute(List.of(dialect.createLoads(), dialect.createStates(STATES)));
@@ -114,7 +115,7 @@ final class History {
    * Decides each entry that awaits a witness, and keeps other loads from adding one until the
    * session ends. So those that it finds are of dead loads, or of its own.
    */
-  void settle(Session ddl) throws SQLException {
+  void settle(JdbcSession ddl) throws SQLException {
     dialect.lock(ddl, "history " + dialect.identity(STATES));
     for (String witness : awaited(ddl)) {
       TableName table = new TableName(null, witness);
@@ -128,7 +129,8 @@ final class History {
   }
 
   /** Adds an entry to the session's transaction. */
-  void record(Session session, HistoryEntry entry, @Nullable String witness) throws SQLException {
+  void record(JdbcSession session, HistoryEntry entry, @Nullable String witness)
+      throws SQLException {
     try {
       if (!inserts(
           session,
@@ -150,7 +152,7 @@ final class History {
     }
   }
 
-  private boolean stores(Session session, TableState state) throws SQLException {
+  private boolean stores(JdbcSession session, TableState state) throws SQLException {
     String table = dialect.identity(state.table());
     TableName states = statesOf(state.table());
     String quoted = dialect.database().quote(states);
@@ -173,7 +175,7 @@ final class History {
             == 1;
   }
 
-  private boolean has(Session session, TableName states, String table) throws SQLException {
+  private boolean has(JdbcSession session, TableName states, String table) throws SQLException {
     return session.number(
             "SELECT count(*) FROM %s WHERE table_name = ?"
                 .formatted(dialect.database().quote(states)),
@@ -182,7 +184,8 @@ final class History {
   }
 
   /** Returns false if the key is taken. */
-  private boolean inserts(Session session, String sql, String... parameters) throws SQLException {
+  private boolean inserts(JdbcSession session, String sql, String... parameters)
+      throws SQLException {
     try {
       return session.update(sql, parameters) == 1;
     } catch (SQLException e) {
@@ -194,7 +197,7 @@ final class History {
   }
 
   /** Whether an entry can be written; refuses a required one that cannot. */
-  boolean takes(Session session, HistoryEntry entry) throws SQLException {
+  boolean takes(JdbcSession session, HistoryEntry entry) throws SQLException {
     if (!exists(session) && entry.required()) {
       throw new LoadException(
           ErrorCode.ACCESS_DENIED,

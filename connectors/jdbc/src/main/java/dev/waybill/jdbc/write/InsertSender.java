@@ -2,7 +2,8 @@ package dev.waybill.jdbc.write;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.batch.Batch;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JavaValues;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,12 +17,12 @@ public final class InsertSender implements RowSender {
   /** Drivers keep a batch on the heap, at many times its size. */
   private static final int VALUES_PER_BATCH = 50_000;
 
-  private final Session session;
+  private final JdbcSession session;
   private final PreparedStatement statement;
-  private final TableLoad load;
+  private final JdbcTable load;
   private final JavaValues.Factory values;
 
-  public InsertSender(Session session, String insert, TableLoad load, JavaValues.Factory values)
+  public InsertSender(JdbcSession session, String insert, JdbcTable load, JavaValues.Factory values)
       throws SQLException {
     this.session = session;
     this.statement = session.connection().prepareStatement(insert);

@@ -13,8 +13,8 @@ import dev.waybill.api.legacy.ReadableStage;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.jdbc.read.JdbcSource;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** One table's rows on their way: in the table itself, in a stage, or in a scratch table. */
 final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
   private final TargetDialect dialect;
-  private final Database database;
-  private final TableLoad load;
+  private final JdbcDatabase database;
+  private final JdbcTable load;
   private final TableName into;
-  private final Session session;
+  private final JdbcSession session;
   private final @Nullable SideTables side;
   private final AtomicLong taken = new AtomicLong();
   private final @Nullable String lockedCount;
@@ -38,9 +38,9 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
    */
   JdbcStage(
       TargetDialect dialect,
-      TableLoad load,
+      JdbcTable load,
       TableName into,
-      Session session,
+      JdbcSession session,
       @Nullable SideTables side,
       long rowsRemoved)
       throws SQLException {
@@ -69,7 +69,7 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
       if (side == null) {
         return OldReceipt.of(writer, write(session, first, batches, account));
       }
-      Session own = side.takeWriter();
+      JdbcSession own = side.takeWriter();
       if (own == null) {
         return OldReceipt.of(writer, write(session, first, batches, account));
       }
@@ -83,10 +83,10 @@ final class JdbcStage implements BatchStage, ReadableStage, MergingStage {
     }
   }
 
-  private long write(Session through, Batch first, BatchReader batches, WriteAccount account)
+  private long write(JdbcSession through, Batch first, BatchReader batches, WriteAccount account)
       throws SQLException {
     try (RowSender sender = dialect.sender(through, into, load)) {
-      BatchWriter writer = new BatchWriter(database, through, sender, load, account);
+      BisectingWriter writer = new BisectingWriter(database, through, sender, load, account);
       for (Batch next = first; next != null; next = batches.next()) {
         try (Batch batch = next) {
           if (side == null) {

@@ -20,7 +20,9 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.Fidelity;
-import dev.waybill.jdbc.session.Database;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.ValueRule;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,10 +39,10 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
       " is cut, or has characters written by number, as the database cannot hold it as it is";
 
   private final TargetDialect dialect;
-  private final Database database;
+  private final JdbcDatabase database;
   private final PlanningSession planning;
-  private final Map<TableName, List<StoredColumn>> described = new HashMap<>();
-  private final Map<TableName, TableLoad> planned = new HashMap<>();
+  private final Map<TableName, List<JdbcColumn>> described = new HashMap<>();
+  private final Map<TableName, JdbcTable> planned = new HashMap<>();
 
   JdbcTarget(TargetDialect dialect, PlanningSession planning) {
     this.dialect = dialect;
@@ -94,7 +96,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   public @Nullable ExistingTable describe(TableName name) {
     try {
       for (TableName spelled : Stream.of(name, spell(name)).distinct().toList()) {
-        List<StoredColumn> columns = dialect.describe(planning.get(), spelled);
+        List<JdbcColumn> columns = dialect.describe(planning.get(), spelled);
         if (!columns.isEmpty()) {
           TableName stored = dialect.storedName(planning.get(), spelled);
           described.put(stored, columns);
@@ -123,7 +125,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
   @Override
   public TablePlan plan(TableRequest request) {
     try {
-      TableLoad load = request.existing() == null ? planNew(request) : planExisting(request);
+      JdbcTable load = request.existing() == null ? planNew(request) : planExisting(request);
       planned.put(request.name(), load);
       return load.plan();
     } catch (SQLException e) {
@@ -131,14 +133,14 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     }
   }
 
-  private TableLoad planNew(TableRequest request) throws SQLException {
+  private JdbcTable planNew(TableRequest request) throws SQLException {
     TableName name = spell(request.name());
-    List<StoredColumn> columns = new ArrayList<>();
+    List<JdbcColumn> columns = new ArrayList<>();
     List<String> notices = new ArrayList<>();
     for (Column column : request.columns()) {
       boolean key = request.primaryKey().contains(column.name());
-      StoredColumn stored =
-          StoredColumn.of(
+      JdbcColumn stored =
+          JdbcColumn.of(
               dialect.spell(column.name()),
               dialect.typeFor(column.type(), key, request),
               column.nullable() && !key,
@@ -163,7 +165,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
     return load(request, name, columns, statements, notices);
   }
 
-  private TableLoad planExisting(TableRequest request) throws SQLException {
+  private JdbcTable planExisting(TableRequest request) throws SQLException {
     TableName name = request.name();
     List<String> statements = new ArrayList<>();
     if (request.mode() == Mode.REPLACE) {
@@ -179,11 +181,11 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
       }
       statements.add(Ddl.deleteAll(database, name));
     }
-    Map<String, StoredColumn> byName =
+    Map<String, JdbcColumn> byName =
         requireNonNull(described.get(name)).stream()
             .collect(
                 Collectors.toMap(
-                    StoredColumn::name, column -> column, (first, second) -> first, HashMap::new));
+                    JdbcColumn::name, column -> column, (first, second) -> first, HashMap::new));
     for (ColumnChange change : request.changes()) {
       if (change.kind() == ColumnChange.Kind.WIDEN) {
         throw new LoadException(
@@ -191,8 +193,8 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
             "column %s of table %s is too narrow, and this database cannot change a column's type; make the table anew with a %s column"
                 .formatted(Texts.quote(change.column()), name, change.type()));
       }
-      StoredColumn added =
-          StoredColumn.of(
+      JdbcColumn added =
+          JdbcColumn.of(
               change.column(), dialect.typeFor(change.type(), false, request), true, false, false);
       byName.put(added.name(), added);
       statements.add(
@@ -209,20 +211,20 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
         new ArrayList<>());
   }
 
-  private TableLoad load(
+  private JdbcTable load(
       TableRequest request,
       TableName name,
-      List<StoredColumn> columns,
+      List<JdbcColumn> columns,
       List<String> statements,
       List<String> notices)
       throws SQLException {
     List<ColumnMapping> mappings = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      StoredColumn column = columns.get(i);
+      JdbcColumn column = columns.get(i);
       DataType source = request.columns().get(i).type();
       DataType delivered = dialect.delivered(source, column);
       Fidelity fidelity =
-          column.rule().equals(Rule.NONE)
+          column.rule().equals(ValueRule.NONE)
               ? Fidelity.of(source, requireNonNullElse(column.type(), delivered))
               : Fidelity.LOSSY;
       mappings.add(
@@ -236,7 +238,7 @@ public sealed class JdbcTarget implements SqlRunner permits RepeatingTarget {
       notices.add(
           "the database cannot publish this table in one step with the load's others, so a crash during the commit may leave only some of them loaded");
     }
-    return new TableLoad(name, columns, new TablePlan(request, mappings, statements, notices));
+    return new JdbcTable(name, columns, new TablePlan(request, mappings, statements, notices));
   }
 
   private boolean needsAnotherStep(TableRequest request) {

@@ -11,8 +11,8 @@ import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.net.Watch;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.StageNames;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class JdbcTransaction implements OldTransaction {
   private final TargetDialect dialect;
-  private final Database database;
-  private final Map<TableName, TableLoad> planned;
-  private final Session main;
+  private final JdbcDatabase database;
+  private final Map<TableName, JdbcTable> planned;
+  private final JdbcSession main;
   private final SideTables side;
 
   /** The existing tables that are ready for rows, with how many a replace deleted from each. */
@@ -44,7 +44,7 @@ final class JdbcTransaction implements OldTransaction {
   private boolean outcomeUnknown;
 
   private JdbcTransaction(
-      TargetDialect dialect, Map<TableName, TableLoad> planned, PlanningSession planning) {
+      TargetDialect dialect, Map<TableName, JdbcTable> planned, PlanningSession planning) {
     this.dialect = dialect;
     this.database = dialect.database();
     this.planned = planned;
@@ -54,7 +54,7 @@ final class JdbcTransaction implements OldTransaction {
   }
 
   static OldTransaction begin(
-      TargetDialect dialect, Map<TableName, TableLoad> planned, PlanningSession planning) {
+      TargetDialect dialect, Map<TableName, JdbcTable> planned, PlanningSession planning) {
     JdbcTransaction transaction = new JdbcTransaction(dialect, planned, planning);
     try {
       dialect.claim(transaction.main);
@@ -83,7 +83,7 @@ final class JdbcTransaction implements OldTransaction {
       List<TableName> order =
           existing.size() < 2 ? tables : ForeignKeys.parentsFirst(main, tables, existing);
       for (int i = order.size() - 1; i >= 0; i--) {
-        TableLoad load = load(order.get(i));
+        JdbcTable load = load(order.get(i));
         if (!load.isNew()) {
           action = load.cannotLoad();
           prepare(load);
@@ -95,7 +95,7 @@ final class JdbcTransaction implements OldTransaction {
     }
   }
 
-  private void prepare(TableLoad existing) throws SQLException {
+  private void prepare(JdbcTable existing) throws SQLException {
     if (prepared.containsKey(existing.name())) {
       return;
     }
@@ -110,13 +110,13 @@ final class JdbcTransaction implements OldTransaction {
     prepared.put(existing.name(), removed);
   }
 
-  private TableLoad load(TableName name) {
+  private JdbcTable load(TableName name) {
     return requireNonNull(planned.get(name));
   }
 
   @Override
   public OldStage stage(TablePlan plan) {
-    TableLoad load = load(plan.request().name());
+    JdbcTable load = load(plan.request().name());
     String stageName = StageNames.of(database.context().loadId(), ++stages);
     try {
       if (load.isNew() && !dialect.hasTransactionalDdl()) {

@@ -9,8 +9,9 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +30,8 @@ final class Merge {
   private static final String DIFFERS = "2";
 
   private final RepeatingDialect dialect;
-  private final Database database;
-  private final TableLoad load;
+  private final JdbcDatabase database;
+  private final JdbcTable load;
   private final TableName scratch;
   private final String stored;
   private final String staged;
@@ -41,7 +42,7 @@ final class Merge {
 
   private final List<String> values;
 
-  Merge(RepeatingDialect dialect, TableLoad load, TableName scratch) {
+  Merge(RepeatingDialect dialect, JdbcTable load, TableName scratch) {
     this.dialect = dialect;
     this.database = dialect.database();
     this.load = load;
@@ -54,15 +55,15 @@ final class Merge {
     values =
         load.columns().stream()
             .filter(column -> !key.contains(column.name()) || (byPrimaryKey && isText(column)))
-            .map(StoredColumn::name)
+            .map(JdbcColumn::name)
             .toList();
   }
 
-  private static boolean isText(StoredColumn column) {
+  private static boolean isText(JdbcColumn column) {
     return column.type() == null || column.type().kind() == TypeKind.VARCHAR;
   }
 
-  MergeCounts run(Session session) throws SQLException {
+  MergeCounts run(JdbcSession session) throws SQLException {
     dialect.lock(session, "table " + dialect.identity(load.name()));
     String sameKey =
         all(key, dialect::equal) + (byPrimaryKey ? "" : " AND " + all(key, dialect::identical));
@@ -96,19 +97,19 @@ final class Merge {
         .collect(joining(" AND "));
   }
 
-  private void mark(Session session, String on, String mark) throws SQLException {
+  private void mark(JdbcSession session, String on, String mark) throws SQLException {
     session.execute(
         dialect.update(
             staged, "incoming", stored + " AS held", on, Map.of(RepeatingDialect.MARK, mark)));
   }
 
-  private long count(Session session, String mark) throws SQLException {
+  private long count(JdbcSession session, String mark) throws SQLException {
     return session.number(
         "SELECT count(*) FROM %s WHERE %s = %s".formatted(staged, RepeatingDialect.MARK, mark));
   }
 
   /** A collation may lead two staged rows to one stored row, of which chance would pick one. */
-  private void requireDistinctKeys(Session session, String sameKey) throws SQLException {
+  private void requireDistinctKeys(JdbcSession session, String sameKey) throws SQLException {
     String columns =
         key.stream().map(name -> "held." + database.quote(name)).collect(joining(", "));
     List<String> twice =

@@ -1,7 +1,7 @@
 package dev.waybill.jdbc.write;
 
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,27 +9,27 @@ import org.jspecify.annotations.Nullable;
  * transaction takes it over if the server allows no further connection.
  */
 final class PlanningSession implements AutoCloseable {
-  private final Database database;
-  private @Nullable Session session;
+  private final JdbcDatabase database;
+  private @Nullable JdbcSession session;
 
-  PlanningSession(Database database) {
+  PlanningSession(JdbcDatabase database) {
     this.database = database;
   }
 
-  Session get() {
+  JdbcSession get() {
     if (session == null) {
-      session = database.open(Database.Access.PLAN);
+      session = database.open(JdbcDatabase.Access.PLAN);
     }
     return session;
   }
 
   /** A session to write through, which the caller closes. */
-  Session openWriter() {
-    Session spare = session;
+  JdbcSession openWriter() {
+    JdbcSession spare = session;
     if (spare == null) {
-      return database.open(Database.Access.WRITE);
+      return database.open(JdbcDatabase.Access.WRITE);
     }
-    Session opened = database.openIfAllowed(Database.Access.WRITE);
+    JdbcSession opened = database.openIfAllowed(JdbcDatabase.Access.WRITE);
     if (opened != null) {
       return opened;
     }

@@ -1,7 +1,7 @@
 package dev.waybill.jdbc.write;
 
 import dev.waybill.api.TableName;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ public interface RepeatingDialect extends TargetDialect {
   String MARK = "_waybill_mark";
 
   /** The columns of a table's primary key, in its order. */
-  List<String> primaryKey(Session session, TableName table) throws SQLException;
+  List<String> primaryKey(JdbcSession session, TableName table) throws SQLException;
 
   /** A condition that two values are equal or both NULL, which can use an index. */
   String equal(String stored, String staged);
@@ -32,7 +32,7 @@ public interface RepeatingDialect extends TargetDialect {
   String update(String table, String alias, String other, String on, Map<String, String> values);
 
   /** Keeps other loads that ask for the same name waiting, until the session ends. */
-  default void lock(Session session, String name) throws SQLException {}
+  default void lock(JdbcSession session, String name) throws SQLException {}
 
   /** The same text for every spelling of a table's name. */
   String identity(TableName table);

@@ -4,8 +4,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.StageNames;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class SideTables {
   private final TargetDialect dialect;
-  private final Database database;
+  private final JdbcDatabase database;
   private final PlanningSession planning;
   private final Map<TableName, TableName> names = new LinkedHashMap<>();
   private final Set<TableName> discardable = new LinkedHashSet<>();
-  private final Map<TableName, TableLoad> loads = new HashMap<>();
+  private final Map<TableName, JdbcTable> loads = new HashMap<>();
   private final Set<String> newSchemas = new LinkedHashSet<>();
-  private final Deque<Session> writers = new ArrayDeque<>();
-  private @Nullable Session session;
+  private final Deque<JdbcSession> writers = new ArrayDeque<>();
+  private @Nullable JdbcSession session;
 
   SideTables(TargetDialect dialect, PlanningSession planning) {
     this.planning = planning;
@@ -41,7 +41,7 @@ final class SideTables {
   }
 
   /** The session for DDL, which commits each statement. */
-  Session session() {
+  JdbcSession session() {
     if (session == null) {
       session = planning.openWriter();
     }
@@ -49,7 +49,7 @@ final class SideTables {
   }
 
   /** Creates the stage of a new table, and returns its name. */
-  TableName create(String stageName, TableLoad load) throws SQLException {
+  TableName create(String stageName, JdbcTable load) throws SQLException {
     String schema = load.name().schema();
     String missingSchema = schema == null ? null : dialect.createSchema(session(), schema);
     // In any other schema, the stage would have that one's readers.
@@ -65,7 +65,7 @@ final class SideTables {
     return stage;
   }
 
-  TableName createScratch(String stageName, TableLoad load) throws SQLException {
+  TableName createScratch(String stageName, JdbcTable load) throws SQLException {
     TableName scratch = dialect.createScratch(session(), stageName, load);
     discardable.add(scratch);
     return scratch;
@@ -102,13 +102,13 @@ final class SideTables {
    * A session to fill a stage through, which commits only when told to; null if the server allows
    * no more.
    */
-  @Nullable Session takeWriter() throws SQLException {
+  @Nullable JdbcSession takeWriter() throws SQLException {
     synchronized (writers) {
       if (!writers.isEmpty()) {
         return writers.remove();
       }
     }
-    Session writer = database.openIfAllowed(Database.Access.WRITE);
+    JdbcSession writer = database.openIfAllowed(JdbcDatabase.Access.WRITE);
     if (writer != null) {
       writer.connection().setAutoCommit(false);
     }
@@ -116,7 +116,7 @@ final class SideTables {
   }
 
   /** Commits a batch through the session for DDL, which writers without their own take in turn. */
-  synchronized void writeInTurn(BatchWriter writer, Batch batch) throws SQLException {
+  synchronized void writeInTurn(BisectingWriter writer, Batch batch) throws SQLException {
     Connection connection = session().connection();
     connection.setAutoCommit(false);
     writer.write(batch);
@@ -124,7 +124,7 @@ final class SideTables {
     connection.setAutoCommit(true);
   }
 
-  void release(Session writer) {
+  void release(JdbcSession writer) {
     synchronized (writers) {
       writers.add(writer);
     }
@@ -135,7 +135,7 @@ final class SideTables {
     if (names.isEmpty()) {
       return;
     }
-    Session ddl = session();
+    JdbcSession ddl = session();
     ddl.ignoreCancellation();
     List<Map<TableName, TableName>> steps =
         dialect.renamesAtOnce()
@@ -166,12 +166,12 @@ final class SideTables {
 
   void close(boolean discard) {
     synchronized (writers) {
-      writers.forEach(Session::close);
+      writers.forEach(JdbcSession::close);
     }
     if (session == null) {
       return;
     }
-    try (Session ddl = session) {
+    try (JdbcSession ddl = session) {
       ddl.ignoreCancellation();
       for (TableName table : discard ? discardable : Set.<TableName>of()) {
         try {

@@ -1,11 +1,16 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.SourceDialect;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.DeliveredTypes;
+import dev.waybill.jdbc.type.JavaValues;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -14,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What writing differs in from one database to the next. One instance serves one target. */
 public interface TargetDialect {
-  Database database();
+  JdbcDatabase database();
 
   /** Reads staged rows back. */
   SourceDialect reader();
 
   /** Learns what it needs of the server, before anything else is asked. */
-  default void inspect(Session session) throws SQLException {}
+  default void inspect(JdbcSession session) throws SQLException {}
 
   int maxNameBytes();
 
@@ -38,10 +43,10 @@ public interface TargetDialect {
    *
    * @throws LoadException if it cannot be loaded all or nothing
    */
-  List<StoredColumn> describe(Session session, TableName table) throws SQLException;
+  List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException;
 
   /** The one name of an existing table, where several spellings lead to it. */
-  default TableName storedName(Session session, TableName table) throws SQLException {
+  default TableName storedName(JdbcSession session, TableName table) throws SQLException {
     return table;
   }
 
@@ -49,22 +54,22 @@ public interface TargetDialect {
    * The other tables whose rows would change if this one's were deleted. Those in its own schema
    * are named without one.
    */
-  List<TableName> cascadesTo(Session session, TableName table) throws SQLException;
+  List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException;
 
   /**
    * The type of a new column.
    *
    * @param key whether it is part of the primary key
    */
-  StoredType typeFor(DataType source, boolean key, TableRequest table);
+  JdbcColumnType typeFor(DataType source, boolean key, TableRequest table);
 
   /** The type in which a column's values are wanted. */
-  default DataType delivered(DataType source, StoredColumn column) {
-    return Deliveries.of(source, column.type());
+  default DataType delivered(DataType source, JdbcColumn column) {
+    return DeliveredTypes.of(source, column.type());
   }
 
   /** What the user should know of a new column, to follow its name. */
-  default @Nullable String notice(DataType source, StoredColumn column) {
+  default @Nullable String notice(DataType source, JdbcColumn column) {
     return null;
   }
 
@@ -74,11 +79,10 @@ public interface TargetDialect {
   }
 
   /** The statement that creates a schema; null if the schema is there. */
-  @Nullable String createSchema(Session session, String schema) throws SQLException;
+  @Nullable String createSchema(JdbcSession session, String schema) throws SQLException;
 
   /** The statements that create a table. The columns are those of the request, in its order. */
-  default List<String> createTable(
-      TableName name, List<StoredColumn> columns, TableRequest request) {
+  default List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     return List.of(Ddl.createTable(database(), name, columns, request, column -> ""));
   }
 
@@ -94,7 +98,7 @@ public interface TargetDialect {
   }
 
   /** Creates a table for rows that are inspected before they join an existing table's. */
-  default TableName createScratch(Session session, String name, TableLoad load)
+  default TableName createScratch(JdbcSession session, String name, JdbcTable load)
       throws SQLException {
     TableName scratch = new TableName(scratchSchema(load), spell(name));
     session.execute(
@@ -107,7 +111,7 @@ public interface TargetDialect {
   }
 
   /** That of the table, since those who may read another schema need not be allowed its rows. */
-  default @Nullable String scratchSchema(TableLoad load) {
+  default @Nullable String scratchSchema(JdbcTable load) {
     return load.name().schema();
   }
 
@@ -119,7 +123,7 @@ public interface TargetDialect {
   }
 
   /** Marks this load as alive for as long as the session lasts, and drops dead loads' stages. */
-  default void claim(Session session) throws SQLException {}
+  default void claim(JdbcSession session) throws SQLException {}
 
   /** The statements that give filled stages their names, which are the map's values. */
   default List<String> rename(Map<TableName, TableName> tables) {
@@ -139,13 +143,13 @@ public interface TargetDialect {
    * @param loads the tables of the stages, in their order. A witness comes last, and has none
    */
   default List<String> publish(
-      Session session, Map<TableName, TableName> tables, List<TableLoad> loads)
+      JdbcSession session, Map<TableName, TableName> tables, List<JdbcTable> loads)
       throws SQLException {
     return rename(tables);
   }
 
   /** Drops a schema that a failed load created, if nothing has come into it. */
-  default void dropEmptySchema(Session session, String schema) throws SQLException {}
+  default void dropEmptySchema(JdbcSession session, String schema) throws SQLException {}
 
   /** Whether {@link #rename} is one step. */
   default boolean renamesAtOnce() {
@@ -157,7 +161,8 @@ public interface TargetDialect {
     return 1;
   }
 
-  default RowSender sender(Session session, TableName into, TableLoad load) throws SQLException {
+  default RowSender sender(JdbcSession session, TableName into, JdbcTable load)
+      throws SQLException {
     return new InsertSender(
         session,
         Ddl.insert(database(), "INSERT", into, load),
@@ -174,17 +179,18 @@ public interface TargetDialect {
   }
 
   /** Deletes a table's rows, and returns how many it had. */
-  default long deleteAll(Session session, TableName table) throws SQLException {
+  default long deleteAll(JdbcSession session, TableName table) throws SQLException {
     return session.execute(Ddl.deleteAll(database(), table));
   }
 
   /** Adds a scratch table's rows to the existing table, and returns how many that took. */
-  default long transfer(Session session, TableName scratch, TableLoad load) throws SQLException {
+  default long transfer(JdbcSession session, TableName scratch, JdbcTable load)
+      throws SQLException {
     return session.execute(Ddl.transfer(database(), "INSERT", scratch, load));
   }
 
   /** Whether a condition, which may aggregate, is true of every row of a table. */
-  default boolean holds(Session session, TableName table, TableLoad load, String condition)
+  default boolean holds(JdbcSession session, TableName table, JdbcTable load, String condition)
       throws SQLException {
     return Ddl.holds(session, database().quote(table), condition);
   }

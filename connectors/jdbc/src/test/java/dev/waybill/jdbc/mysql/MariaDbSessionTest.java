@@ -9,8 +9,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.jdbc.Contexts;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.WaitLog;
 import java.nio.file.Path;
@@ -29,9 +29,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MariaDbSessionTest {
   private final MariaDbDatabase database = new MariaDbDatabase();
 
-  private Session begin() throws SQLException {
-    Session session =
-        new MySql(Location.of(database.location()), Contexts.plain()).open(Database.Access.WRITE);
+  private JdbcSession begin() throws SQLException {
+    JdbcSession session =
+        new MySql(Location.of(database.location()), Contexts.plain())
+            .open(JdbcDatabase.Access.WRITE);
     session.begin();
     return session;
   }
@@ -40,7 +41,7 @@ class MariaDbSessionTest {
   @ValueSource(strings = {"ROLLBACK", "CREATE TABLE other (id INT)", "LOCK TABLES t WRITE"})
   void aTransactionThatHasEndedIsToldFromTheNext(String statement) throws SQLException {
     database.execute("CREATE TABLE t (id INT)");
-    try (Session session = begin()) {
+    try (JdbcSession session = begin()) {
       session.execute("INSERT INTO t VALUES (1)");
       session.execute(List.of(statement, "INSERT INTO t VALUES (2)"));
       assertThat(session.hasKeptTransaction()).isFalse();
@@ -122,7 +123,7 @@ class MariaDbSessionTest {
             .table("t")
             .mode(Mode.APPEND)
             .rejects(folder.resolve("bad.jsonl"));
-    try (Session other = begin();
+    try (JdbcSession other = begin();
         WaitLog log = new WaitLog(3)) {
       // The server gives up the transaction that has changed less.
       other.execute("INSERT INTO t SELECT seq FROM seq_2_to_100");
@@ -173,7 +174,7 @@ class MariaDbSessionTest {
   @Test
   void aNewDatabasesRowsAreNeverInAnother() throws Exception {
     String other = database.server.name() + "_pay";
-    try (Session blocker = begin();
+    try (JdbcSession blocker = begin();
         WaitLog log = new WaitLog(3)) {
       blocker.number("SELECT GET_LOCK('pay', 0)");
       Load load =

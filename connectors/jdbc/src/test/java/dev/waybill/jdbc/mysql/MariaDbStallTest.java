@@ -11,8 +11,8 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.jdbc.Contexts;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.TcpProxy;
 import dev.waybill.testkit.WaitLog;
 import java.io.IOException;
@@ -57,8 +57,9 @@ class MariaDbStallTest {
 
   @Test
   void aLocksHolderIsNamedAndASignalEndsTheWait() throws Exception {
-    try (Session other =
-        new MySql(Location.of(database.location()), Contexts.plain()).open(Database.Access.WRITE)) {
+    try (JdbcSession other =
+        new MySql(Location.of(database.location()), Contexts.plain())
+            .open(JdbcDatabase.Access.WRITE)) {
       other.begin();
       other.execute("INSERT INTO t VALUES (123456789)");
       CompletableFuture<LoadException> refusal =

@@ -8,8 +8,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.jdbc.Contexts;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.TcpProxy;
@@ -194,8 +194,9 @@ class MariaDbTargetTest extends DatabaseSuite {
   void aFileThatTheServerAsksForIsNotSent(@TempDir Path folder) throws Exception {
     Path file = Files.writeString(folder.resolve("private.txt"), "7\n");
     database.execute("CREATE TABLE t (id INT)");
-    try (Session session =
-        new MySql(Location.of(database.location()), Contexts.plain()).open(Database.Access.WRITE)) {
+    try (JdbcSession session =
+        new MySql(Location.of(database.location()), Contexts.plain())
+            .open(JdbcDatabase.Access.WRITE)) {
       session.execute("LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE t");
     }
     assertThat(ids()).isEmpty();

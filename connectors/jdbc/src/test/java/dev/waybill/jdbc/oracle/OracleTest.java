@@ -11,8 +11,8 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.Contexts;
 import dev.waybill.jdbc.FakeResults;
 import dev.waybill.jdbc.read.ResultColumn;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -68,7 +68,7 @@ class OracleTest {
                 OracleTypes.of("DATE", null, null),
                 FakeResults.timestamp("TIMESTAMP", "1582-10-10T00:00:00")))
         .contains("calendar");
-    StoredType hundreds = OracleTypes.of("NUMBER", 5, -2);
+    JdbcColumnType hundreds = OracleTypes.of("NUMBER", 5, -2);
     assertThat(FakeResults.refusal(hundreds, FakeResults.decimal("DECIMAL(9,1)", "1200"))).isNull();
     assertThat(FakeResults.refusal(hundreds, FakeResults.decimal("DECIMAL(9,1)", "1250")))
         .contains("rounded");
@@ -83,8 +83,8 @@ class OracleTest {
             name,
             new TableDefinition(
                 List.of(new Column("id", DataType.BIGINT, false, "it's")), List.of("id"), null));
-    StoredColumn id =
-        StoredColumn.of(
+    JdbcColumn id =
+        JdbcColumn.of(
             target.spell("id"),
             target.typeFor(DataType.BIGINT, true, request),
             false,

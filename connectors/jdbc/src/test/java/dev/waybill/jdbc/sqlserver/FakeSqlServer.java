@@ -10,8 +10,8 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.TransactionMark;
 import dev.waybill.jdbc.sqlite.Sqlite;
 import dev.waybill.jdbc.sqlite.SqliteTarget;
@@ -56,15 +56,15 @@ public final class FakeSqlServer implements Connector {
   public Target openTarget(TargetRequest request, LoadContext context) {
     Location location = request.location();
     Sqlite file = new Sqlite(Location.of("sqlite:" + location.afterScheme()), context);
-    Database fake =
-        new Database(location, context) {
+    JdbcDatabase fake =
+        new JdbcDatabase(location, context) {
           @Override
           protected Connection connect(Access access) throws SQLException {
             return imitation(DriverManager.getConnection("jdbc:sqlite:" + location.afterScheme()));
           }
 
           @Override
-          protected TransactionMark mark(Session session) throws SQLException {
+          protected TransactionMark mark(JdbcSession session) throws SQLException {
             return new SqlServer(location, context).mark(session);
           }
 

@@ -19,9 +19,9 @@ import dev.waybill.jdbc.FakeResults;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
 import dev.waybill.jdbc.read.ResultColumn;
-import dev.waybill.jdbc.write.StoredColumn;
-import dev.waybill.jdbc.write.StoredType;
-import dev.waybill.jdbc.write.TableLoad;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.write.JdbcTable;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -76,7 +76,7 @@ class SqlServerTest {
 
   @Test
   void whatTheServerWouldChangeIsRefused() throws SQLException {
-    StoredType datetime = SqlServerTypes.of("datetime", 0, 3);
+    JdbcColumnType datetime = SqlServerTypes.of("datetime", 0, 3);
     assertThat(
             FakeResults.refusal(
                 datetime, FakeResults.timestamp("TIMESTAMP", "1969-01-01T00:00:00.007")))
@@ -85,7 +85,7 @@ class SqlServerTest {
             FakeResults.refusal(
                 datetime, FakeResults.timestamp("TIMESTAMP", "2031-01-01T00:00:00.001")))
         .contains("rounded");
-    StoredType western = SqlServerTypes.of("varchar", 9, 0, 1252);
+    JdbcColumnType western = SqlServerTypes.of("varchar", 9, 0, 1252);
     assertThat(FakeResults.refusal(western, FakeResults.text("é€"))).isNull();
     assertThat(FakeResults.refusal(western, FakeResults.text("ā"))).contains("code page");
     assertThat(
@@ -105,11 +105,11 @@ class SqlServerTest {
     TableRequest request =
         TableRequest.create(
             new TableName(null, "t"), new TableDefinition(columns, List.of("a]b"), null));
-    List<StoredColumn> stored =
+    List<JdbcColumn> stored =
         columns.stream()
             .map(
                 column ->
-                    StoredColumn.of(
+                    JdbcColumn.of(
                         column.name(),
                         target.typeFor(column.type(), false, request),
                         column.nullable(),
@@ -149,15 +149,15 @@ class SqlServerTest {
         values.stream()
             .map(value -> new ColumnMapping("v", value.type(), "", value.type(), Fidelity.EXACT))
             .toList();
-    List<StoredColumn> stored =
+    List<JdbcColumn> stored =
         values.stream()
             .map(
                 value ->
-                    StoredColumn.of(
+                    JdbcColumn.of(
                         "v", SqlServerTypes.forNew(value.type(), false, 0), true, false, false))
             .toList();
-    TableLoad load =
-        new TableLoad(
+    JdbcTable load =
+        new JdbcTable(
             new TableName(null, "t"), stored, new TablePlan(null, mappings, List.of(), List.of()));
     try (BufferAllocator allocator = new RootAllocator();
         Batch batch = Batch.of(2, new ArrayList<>())) {

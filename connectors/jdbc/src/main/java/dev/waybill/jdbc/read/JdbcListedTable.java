@@ -9,5 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param bytes an estimate of its size; 0 if unknown
  * @param notice why it is not part of the source's consistent view, if it is not
  */
-public record ListedTable(
+public record JdbcListedTable(
     TableName name, boolean view, long bytes, @Nullable String comment, @Nullable String notice) {}

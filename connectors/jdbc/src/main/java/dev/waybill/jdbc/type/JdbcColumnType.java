@@ -1,4 +1,4 @@
-package dev.waybill.jdbc.write;
+package dev.waybill.jdbc.type;
 
 import dev.waybill.api.type.DataType;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param held the values that it holds; null where that depends on the source
  * @param rule what it does not hold of those
  */
-public record StoredType(String name, @Nullable DataType held, Rule rule) {
-  public StoredType(String name, @Nullable DataType held) {
-    this(name, held, Rule.NONE);
+public record JdbcColumnType(String name, @Nullable DataType held, ValueRule rule) {
+  public JdbcColumnType(String name, @Nullable DataType held) {
+    this(name, held, ValueRule.NONE);
   }
 }

@@ -5,6 +5,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.type.JdbcColumn;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ import java.util.List;
  * @param name as the target spells it
  * @param columns those that are written, in the order of the plan's
  */
-public record TableLoad(TableName name, List<StoredColumn> columns, TablePlan plan) {
+public record JdbcTable(TableName name, List<JdbcColumn> columns, TablePlan plan) {
   public TableRequest request() {
     return plan.request();
   }
@@ -28,7 +29,7 @@ public record TableLoad(TableName name, List<StoredColumn> columns, TablePlan pl
   }
 
   public List<String> columnNames() {
-    return columns.stream().map(StoredColumn::name).toList();
+    return columns.stream().map(JdbcColumn::name).toList();
   }
 
   public DataType delivered(int column) {

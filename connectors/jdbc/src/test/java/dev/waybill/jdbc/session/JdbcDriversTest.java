@@ -13,12 +13,12 @@ import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class DriversTest {
+class JdbcDriversTest {
   private static final Location UNKNOWN = Location.of("jdbc:supplied:orders;password=canary");
 
   @Test
   void aMissingDriverNamesTheVariableAndNoSecret() {
-    assertThat(catchThrowableOfType(LoadException.class, () -> Drivers.find(UNKNOWN, "")))
+    assertThat(catchThrowableOfType(LoadException.class, () -> JdbcDrivers.find(UNKNOWN, "")))
         .hasMessageContaining("WAYBILL_CLASSPATH")
         .hasMessageNotContaining("canary");
   }
@@ -29,7 +29,7 @@ class DriversTest {
             catchThrowableOfType(
                 LoadException.class,
                 () ->
-                    Drivers.connect(
+                    JdbcDrivers.connect(
                         "absent.Driver", "org.absent:driver", "jdbc:absent:", new Properties())))
         .hasMessageContaining("org.absent:driver");
   }
@@ -39,7 +39,7 @@ class DriversTest {
     assertThat(
             catchThrowableOfType(
                 LoadException.class,
-                () -> Drivers.find(UNKNOWN, folder.resolve("x.jar").toString())))
+                () -> JdbcDrivers.find(UNKNOWN, folder.resolve("x.jar").toString())))
         .hasMessageContainingAll("x.jar", "no such file");
   }
 
@@ -47,7 +47,7 @@ class DriversTest {
   void aDriverIsFoundOnTheUsersClassPath(@TempDir Path folder) throws IOException, SQLException {
     Path services = Files.createDirectories(folder.resolve("META-INF/services"));
     Files.writeString(services.resolve("java.sql.Driver"), SuppliedDriver.class.getName());
-    assertThat(Drivers.find(UNKNOWN, folder.toString())).isInstanceOf(SuppliedDriver.class);
+    assertThat(JdbcDrivers.find(UNKNOWN, folder.toString())).isInstanceOf(SuppliedDriver.class);
   }
 
   /** Registered only by the folder that the test makes. */

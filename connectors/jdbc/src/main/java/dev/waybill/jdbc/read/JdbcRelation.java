@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param text the table as a FROM clause has it, or the query
  * @param table null for a query
  */
-record Relation(
-    String description, String text, @Nullable ListedTable table, List<ListedColumn> columns) {
-  static Relation ofQuery(String query, String description) {
+record JdbcRelation(
+    String description, String text, @Nullable JdbcListedTable table, List<ListedColumn> columns) {
+  static JdbcRelation ofQuery(String query, String description) {
     String text = query.strip();
     while (text.endsWith(";")) {
       text = text.substring(0, text.length() - 1).strip();
     }
-    return new Relation(description, text, null, List.of());
+    return new JdbcRelation(description, text, null, List.of());
   }
 
   /** A query that nothing is added to stays as it is, and so keeps its order. */

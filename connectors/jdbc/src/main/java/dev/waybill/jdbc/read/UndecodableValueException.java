@@ -5,12 +5,12 @@ import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.DataType;
 
 /** A value is not one of the type that its column is read as. */
-public final class Misfit extends RuntimeException {
+public final class UndecodableValueException extends RuntimeException {
   private final String value;
   private final String problem;
   private final boolean becomesNull;
 
-  private Misfit(String value, String problem, boolean becomesNull) {
+  private UndecodableValueException(String value, String problem, boolean becomesNull) {
     super(problem, null, false, false);
     this.value = value;
     this.problem = problem;
@@ -23,23 +23,23 @@ public final class Misfit extends RuntimeException {
    * @param value empty if the driver cannot spell it
    * @param problem what follows the value, with a remedy after a semicolon
    */
-  public static Misfit refused(String value, String problem) {
-    return new Misfit(value, problem, false);
+  public static UndecodableValueException refused(String value, String problem) {
+    return new UndecodableValueException(value, problem, false);
   }
 
-  public static Misfit of(Object value, DataType type) {
+  public static UndecodableValueException of(Object value, DataType type) {
     return refused(value.toString(), "is no value of type " + type + "; convert it in --select");
   }
 
-  public static Misfit notUtf8(byte[] text) {
+  public static UndecodableValueException notUtf8(byte[] text) {
     return refused(
         Utf8.escape(text, 0, text.length),
         "is not UTF-8; correct it, or read its bytes with hex(...) in --select");
   }
 
   /** A value that the user wants as NULL, counted by a singular noun. */
-  public static Misfit nulled(String kind) {
-    return new Misfit("", kind, true);
+  public static UndecodableValueException nulled(String kind) {
+    return new UndecodableValueException("", kind, true);
   }
 
   String value() {

@@ -12,11 +12,11 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 
 /** Tries the ways to read a column on real values. */
-final class Trial implements AutoCloseable {
+final class DecodingTrial implements AutoCloseable {
   private final BufferAllocator allocator;
   private final Map<DataType, FieldVector> scratch = new HashMap<>();
 
-  Trial(BufferAllocator allocator) {
+  DecodingTrial(BufferAllocator allocator) {
     this.allocator = allocator;
   }
 
@@ -29,7 +29,7 @@ final class Trial implements AutoCloseable {
     for (Decoding way : ways) {
       try {
         way.decoder().decode(result, column, scratch.computeIfAbsent(way.type(), this::vector), 0);
-      } catch (Misfit e) {
+      } catch (UndecodableValueException e) {
         failed.add(way);
       }
     }

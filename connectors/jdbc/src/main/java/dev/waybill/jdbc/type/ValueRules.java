@@ -1,4 +1,4 @@
-package dev.waybill.jdbc.write;
+package dev.waybill.jdbc.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,12 +18,12 @@ import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 
 /** The rules that several dialects share. */
-public final class Rules {
+public final class ValueRules {
   private static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
 
-  private Rules() {}
+  private ValueRules() {}
 
-  public static Rule finite() {
+  public static ValueRule finite() {
     return (vector, row) ->
         vector instanceof FloatingPointVector numbers
                 && !Double.isFinite(numbers.getValueAsDouble(row))
@@ -32,7 +32,7 @@ public final class Rules {
   }
 
   /** Dates and timestamps from the year {@code first} to 9999. */
-  public static Rule years(int first) {
+  public static ValueRule years(int first) {
     long least = LocalDate.of(first, 1, 1).toEpochDay();
     long most = LocalDate.of(9999, 12, 31).toEpochDay();
     String refusal =
@@ -56,7 +56,7 @@ public final class Rules {
         : Math.floorDiv(ticks, TimeUnit.DAYS.toNanos(1) / JavaValues.nanosPerTick(times));
   }
 
-  public static Rule beforeMidnight() {
+  public static ValueRule beforeMidnight() {
     return (vector, row) ->
         (vector instanceof TimeMicroVector micros && micros.get(row) >= MICROS_PER_DAY)
                 || (vector instanceof TimeNanoVector nanos
@@ -66,7 +66,7 @@ public final class Rules {
   }
 
   /** For a binary column that pads shorter values. */
-  public static Rule exactBytes(long length) {
+  public static ValueRule exactBytes(long length) {
     return (vector, row) ->
         vector instanceof VarBinaryVector bytes && bytes.getValueLength(row) != length
             ? "is not %s long, as every value of the column is; make the column one of varying length"
@@ -74,7 +74,7 @@ public final class Rules {
             : null;
   }
 
-  public static Rule text(Predicate<String> holds, String refusal) {
+  public static ValueRule text(Predicate<String> holds, String refusal) {
     return (vector, row) ->
         vector instanceof VarCharVector texts && !holds.test(new String(texts.get(row), UTF_8))
             ? refusal
@@ -82,7 +82,7 @@ public final class Rules {
   }
 
   /** Text of at most this many UTF-16 units. Databases cut spaces beyond that in silence. */
-  public static Rule longest(int length) {
+  public static ValueRule longest(int length) {
     return text(
         text -> text.length() <= length,
         "is longer than the column's %s; widen the column"
@@ -90,7 +90,7 @@ public final class Rules {
   }
 
   /** For timestamps that count microseconds. */
-  public static Rule micros(LongPredicate holds, String refusal) {
+  public static ValueRule micros(LongPredicate holds, String refusal) {
     return (vector, row) ->
         vector instanceof TimeStampVector times && !holds.test(times.get(row)) ? refusal : null;
   }

@@ -5,8 +5,9 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.net.Watch;
 import dev.waybill.api.target.WriteAccount;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.Arrays;
@@ -16,18 +17,22 @@ import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
 
 /** Writes batches through one session, and finds the rows that the database refuses. */
-final class BatchWriter {
-  private final Database database;
-  private final Session session;
+final class BisectingWriter {
+  private final JdbcDatabase database;
+  private final JdbcSession session;
   private final RowSender sender;
-  private final TableLoad load;
+  private final JdbcTable load;
   private final WriteAccount account;
   private final boolean savepoints;
   private long sent;
   private long taken;
 
-  BatchWriter(
-      Database database, Session session, RowSender sender, TableLoad load, WriteAccount account) {
+  BisectingWriter(
+      JdbcDatabase database,
+      JdbcSession session,
+      RowSender sender,
+      JdbcTable load,
+      WriteAccount account) {
     this.database = database;
     this.session = session;
     this.sender = sender;
@@ -51,7 +56,7 @@ final class BatchWriter {
 
   private boolean passes(Batch batch, int row) {
     for (int i = 0; i < load.columns().size(); i++) {
-      StoredColumn column = load.columns().get(i);
+      JdbcColumn column = load.columns().get(i);
       FieldVector vector = batch.vectors().get(i);
       String refusal = null;
       if (!vector.isNull(row)) {

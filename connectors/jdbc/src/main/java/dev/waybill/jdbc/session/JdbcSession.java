@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose statements end when the load is cancelled. One thread uses it at a time. */
-public final class Session implements AutoCloseable {
+public final class JdbcSession implements AutoCloseable {
   /** Makes a value of a result's current row. */
   public interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
@@ -23,14 +23,14 @@ public final class Session implements AutoCloseable {
 
   private static final long CANCEL_MILLIS = 1000;
 
-  private final Database database;
+  private final JdbcDatabase database;
   private final Connection connection;
   private final @Nullable Watch watch;
   private TransactionMark mark = TransactionMark.NONE;
   private volatile boolean interruptible = true;
   private volatile boolean aborted;
 
-  Session(Database database, Connection connection, @Nullable Watch watch) {
+  JdbcSession(JdbcDatabase database, Connection connection, @Nullable Watch watch) {
     this.database = database;
     this.connection = connection;
     this.watch = watch;
@@ -78,7 +78,7 @@ public final class Session implements AutoCloseable {
 
   /** Encloses calls of the driver that may block, where its sockets cannot be watched. */
   public Watch.Wait waiting() {
-    return watch != null && database.watching() == Database.Watching.CALLS
+    return watch != null && database.watching() == JdbcDatabase.Watching.CALLS
         ? watch.waiting(this::abort)
         : () -> {};
   }
@@ -198,7 +198,7 @@ public final class Session implements AutoCloseable {
   /** Drops the connection without waiting for what the server is still sending. */
   public void abort() {
     aborted = true;
-    if (watch != null && database.watching() == Database.Watching.SOCKETS) {
+    if (watch != null && database.watching() == JdbcDatabase.Watching.SOCKETS) {
       if (database.context().cancellation().isCancelled()) {
         watch.abandon();
       } else {

@@ -3,7 +3,7 @@ package dev.waybill.jdbc.read;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -14,11 +14,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Divides rows by a number. The first and last range are open, and the last takes the NULLs. */
-final class Ranges {
-  private Ranges() {}
+final class NumericRanges {
+  private NumericRanges() {}
 
   /** Conditions of which each row meets exactly one; none if there is nothing to divide. */
-  static List<String> of(Session session, Relation relation, String expression, int wanted)
+  static List<String> of(JdbcSession session, JdbcRelation relation, String expression, int wanted)
       throws SQLException {
     String key = "(" + expression + "\n)";
     List<BigDecimal> ends = new ArrayList<>();
@@ -59,7 +59,7 @@ final class Ranges {
     return ranges;
   }
 
-  private static BigDecimal number(Object value, String expression, Relation relation) {
+  private static BigDecimal number(Object value, String expression, JdbcRelation relation) {
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       return new BigDecimal(number.toString());
     }

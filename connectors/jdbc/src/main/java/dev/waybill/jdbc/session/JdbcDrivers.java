@@ -22,13 +22,13 @@ import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds drivers by name, so that a load touches no class of one that it does not use. */
-public final class Drivers {
+public final class JdbcDrivers {
   private static final String VARIABLE = "WAYBILL_CLASSPATH";
 
   /** A driver's native library can belong to one loader only, so loaders are kept. */
   private static final Map<String, ClassLoader> LOADERS = new ConcurrentHashMap<>();
 
-  private Drivers() {}
+  private JdbcDrivers() {}
 
   /** Connects through a driver that ships with the command, and that a library user adds. */
   public static Connection connect(
@@ -65,7 +65,8 @@ public final class Drivers {
   static Driver find(Location location, String classPath) throws SQLException {
     try {
       for (Driver driver :
-          ServiceLoader.load(Driver.class, LOADERS.computeIfAbsent(classPath, Drivers::loader))) {
+          ServiceLoader.load(
+              Driver.class, LOADERS.computeIfAbsent(classPath, JdbcDrivers::loader))) {
         if (driver.acceptsURL(location.text())) {
           return driver;
         }
@@ -87,9 +88,9 @@ public final class Drivers {
     URL[] jars =
         Arrays.stream(classPath.split(File.pathSeparator, -1))
             .filter(entry -> !entry.isEmpty())
-            .map(Drivers::jar)
+            .map(JdbcDrivers::jar)
             .toArray(URL[]::new);
-    return new URLClassLoader(jars, Drivers.class.getClassLoader());
+    return new URLClassLoader(jars, JdbcDrivers.class.getClassLoader());
   }
 
   private static URL jar(String entry) {

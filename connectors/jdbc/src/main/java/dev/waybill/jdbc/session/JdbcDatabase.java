@@ -27,7 +27,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** One database: how to connect to it, how it quotes, and what its errors mean. */
-public abstract class Database {
+public abstract class JdbcDatabase {
   /** What a connection is for. */
   public enum Access {
     READ,
@@ -54,7 +54,7 @@ public abstract class Database {
   private final LoadContext context;
   private volatile @Nullable String passwordOfEnvironment;
 
-  protected Database(Location location, LoadContext context) {
+  protected JdbcDatabase(Location location, LoadContext context) {
     this.location = location;
     this.context = context;
   }
@@ -84,7 +84,7 @@ public abstract class Database {
   protected abstract Connection connect(Access access) throws SQLException;
 
   /** Puts a new session into the state that the dialect's SQL relies on. */
-  protected void configure(Session session, Access access) throws SQLException {}
+  protected void configure(JdbcSession session, Access access) throws SQLException {}
 
   /** Called for each plain statement before it runs. */
   protected void configure(Statement statement) throws SQLException {}
@@ -94,22 +94,22 @@ public abstract class Database {
   }
 
   /** How to look at a new session from another; null if the server does not tell. */
-  protected @Nullable SessionProbe probe(Session session) throws SQLException {
+  protected @Nullable SessionProbe probe(JdbcSession session) throws SQLException {
     return null;
   }
 
-  public final Session open(Access access) {
+  public final JdbcSession open(Access access) {
     context.cancellation().throwIfCancelled();
     SessionExaminer examiner = new SessionExaminer(this);
     Watch watch =
         watching() == Watching.NONE
             ? null
             : new Watch(location.toString(), context.cancellation(), examiner);
-    Session session = null;
+    JdbcSession session = null;
     boolean opened = false;
     try {
       session =
-          new Session(
+          new JdbcSession(
               this, watch == null ? connect(access) : watch.connect(() -> connect(access)), watch);
       examiner.attach(session);
       configure(session, access);
@@ -134,7 +134,7 @@ public abstract class Database {
   }
 
   /** Opens a session; null if the server allows no more. */
-  public final @Nullable Session openIfAllowed(Access access) {
+  public final @Nullable JdbcSession openIfAllowed(Access access) {
     try {
       return open(access);
     } catch (LoadException e) {
@@ -174,12 +174,12 @@ public abstract class Database {
   }
 
   /** Sets a savepoint; null if what the transaction has touched allows none. */
-  public @Nullable Savepoint savepoint(Session session) throws SQLException {
+  public @Nullable Savepoint savepoint(JdbcSession session) throws SQLException {
     return session.connection().setSavepoint();
   }
 
   /** Marks the transaction of a session that has just left auto-commit mode. */
-  protected TransactionMark mark(Session session) throws SQLException {
+  protected TransactionMark mark(JdbcSession session) throws SQLException {
     return TransactionMark.ofSavepoint(session);
   }
 

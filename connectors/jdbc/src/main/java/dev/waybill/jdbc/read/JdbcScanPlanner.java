@@ -11,8 +11,8 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,27 +24,31 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the SQL, the columns and the splits of a table or query. */
-final class ScanPlanner {
+final class JdbcScanPlanner {
   private static final long SMALLEST_SPLIT_TABLE = 16 << 20;
   private static final int SPLITS_PER_READER = 4;
 
   private final SourceDialect dialect;
-  private final Database database;
-  private final Connections connections;
+  private final SourceDialect.@Nullable Factory forTasks;
+  private final JdbcDatabase database;
+  private final SourceSessions connections;
   private final SourceDialect.View view;
   private final int readers;
   private final @Nullable String splitBy;
 
   /**
+   * @param forTasks null if no task may read the scans
    * @param readers how many connections share the view
    */
-  ScanPlanner(
+  JdbcScanPlanner(
       SourceDialect dialect,
-      Connections connections,
+      SourceDialect.@Nullable Factory forTasks,
+      SourceSessions connections,
       SourceDialect.View view,
       int readers,
       @Nullable String splitBy) {
     this.dialect = dialect;
+    this.forTasks = forTasks;
     this.database = dialect.database();
     this.connections = connections;
     this.view = view;
@@ -52,13 +56,13 @@ final class ScanPlanner {
     this.splitBy = splitBy;
   }
 
-  Scan plan(Relation relation, ReadRequest request, @Nullable LowerBound bound) {
+  Scan plan(JdbcRelation relation, ReadRequest request, @Nullable LowerBound bound) {
     boolean usersSql =
         relation.table() == null
             || request.select() != null
             || request.where() != null
             || splitBy != null;
-    Session session = connections.take();
+    JdbcSession session = connections.take();
     try {
       return plan(
           session,
@@ -77,7 +81,7 @@ final class ScanPlanner {
 
   /** The condition for the rows from a bound on; null if the engine has to find them. */
   private @Nullable String from(
-      Session session, Relation relation, ReadRequest request, LowerBound bound) {
+      JdbcSession session, JdbcRelation relation, ReadRequest request, LowerBound bound) {
     try {
       List<ResultColumn> named =
           describe(session, relation.select(null, List.of())).stream()
@@ -100,7 +104,7 @@ final class ScanPlanner {
     }
   }
 
-  private List<ResultColumn> describe(Session session, String sql) throws SQLException {
+  private List<ResultColumn> describe(JdbcSession session, String sql) throws SQLException {
     try (PreparedStatement statement = session.connection().prepareStatement(sql);
         Cancellation.Registration watch = session.watch(statement)) {
       return dialect.describe(statement, false);
@@ -110,9 +114,10 @@ final class ScanPlanner {
   /**
    * @param from a condition on the cursor
    */
-  private Scan plan(Session session, Relation relation, ReadRequest request, @Nullable String from)
+  private Scan plan(
+      JdbcSession session, JdbcRelation relation, ReadRequest request, @Nullable String from)
       throws SQLException {
-    ListedTable table = relation.table();
+    JdbcListedTable table = relation.table();
     List<String> conditions =
         Stream.concat(Stream.ofNullable(request.where()), Stream.ofNullable(from)).toList();
     boolean whole = request.select() == null;
@@ -141,7 +146,7 @@ final class ScanPlanner {
       key = List.of();
     }
     Optional.ofNullable(view.notice()).ifPresent(notices::add);
-    Optional.ofNullable(table).map(ListedTable::notice).ifPresent(notices::add);
+    Optional.ofNullable(table).map(JdbcListedTable::notice).ifPresent(notices::add);
 
     long bytes = table == null ? 0 : table.bytes();
     String splitKey = splitBy;
@@ -168,7 +173,7 @@ final class ScanPlanner {
             ? new Divided(sql, relation, list, conditions, splitKey, guard)
             : new Divided(
                 sql,
-                Relation.ofQuery(sql, relation.description()),
+                JdbcRelation.ofQuery(sql, relation.description()),
                 null,
                 List.of(),
                 splitKey,
@@ -203,16 +208,16 @@ final class ScanPlanner {
 
   /** Tasks read only what one machine would also read through several connections. */
   private TaskSplits divide(JdbcScan scan, Divided divided, boolean shared, int slots) {
-    if (!shared && splitBy == null) {
+    if (forTasks == null || (!shared && splitBy == null)) {
       return TaskSplits.impossible(
           "the database cannot share its view of the rows with tasks; if nothing changes them meanwhile, name a number to divide them by with --split-by");
     }
     int count = TaskSplits.ranges(scan.weight(), TaskSplits.splitBytes(scan.weight(), slots));
-    Session session = connections.take();
+    JdbcSession session = connections.take();
     try {
       List<String> queries = divided.queries(session, Math.max(count, slots));
       return new TaskSplits(
-          List.copyOf(JdbcSplit.of(scan, queries)), null, divided.decisions(queries));
+          List.copyOf(JdbcSplit.of(forTasks, scan, queries)), null, divided.decisions(queries));
     } catch (SQLException e) {
       throw database.failure("cannot read " + scan.description(), e, ErrorCode.SOURCE_FAILED);
     } finally {
@@ -223,13 +228,13 @@ final class ScanPlanner {
   /** The query of all rows, and how to cut it into ranges of a key if there is one. */
   private record Divided(
       String sql,
-      Relation rows,
+      JdbcRelation rows,
       @Nullable String list,
       List<String> conditions,
       @Nullable String key,
       UnaryOperator<String> guard) {
-    List<String> queries(Session session, int wanted) throws SQLException {
-      List<String> ranges = key == null ? List.of() : Ranges.of(session, rows, key, wanted);
+    List<String> queries(JdbcSession session, int wanted) throws SQLException {
+      List<String> ranges = key == null ? List.of() : NumericRanges.of(session, rows, key, wanted);
       return ranges.size() < 2
           ? List.of(guard.apply(sql))
           : ranges.stream()

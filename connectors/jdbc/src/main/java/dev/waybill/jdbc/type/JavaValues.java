@@ -1,4 +1,4 @@
-package dev.waybill.jdbc.write;
+package dev.waybill.jdbc.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseIntVector;
@@ -29,7 +30,7 @@ import org.apache.arrow.vector.VarCharVector;
 public final class JavaValues {
   /** Makes the function that gives a vector's values, none of them NULL, by row. */
   public interface Factory {
-    IntFunction<Object> of(FieldVector vector, DataType type, StoredColumn column);
+    IntFunction<Object> of(FieldVector vector, DataType type, JdbcColumn column);
   }
 
   private JavaValues() {}
@@ -82,7 +83,7 @@ public final class JavaValues {
   }
 
   /** The JDBC type of what {@link #of} gives, which some drivers need for a NULL. */
-  static int jdbcType(DataType type) {
+  public static int jdbcType(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> Types.BOOLEAN;
       case TINYINT, SMALLINT, INTEGER, BIGINT, UTINYINT, USMALLINT, UINTEGER -> Types.BIGINT;

@@ -2,38 +2,38 @@ package dev.waybill.jdbc.read;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.jdbc.session.Database;
-import dev.waybill.jdbc.session.Session;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Lends out the connections that a source reads through. */
-final class Connections implements AutoCloseable {
+final class SourceSessions implements AutoCloseable {
   private final SourceDialect dialect;
-  private final Deque<Session> idle = new ArrayDeque<>();
+  private final Deque<JdbcSession> idle = new ArrayDeque<>();
   private final boolean owned;
   private boolean closed;
 
-  private Connections(SourceDialect dialect, Session first, boolean owned) {
+  private SourceSessions(SourceDialect dialect, JdbcSession first, boolean owned) {
     this.dialect = dialect;
     this.owned = owned;
     idle.add(first);
   }
 
   /** Takes over a session whose transaction has begun. */
-  static Connections startingWith(SourceDialect dialect, Session first) {
-    return new Connections(dialect, first, true);
+  static SourceSessions startingWith(SourceDialect dialect, JdbcSession first) {
+    return new SourceSessions(dialect, first, true);
   }
 
   /** For a reader in another process than the source's. */
-  static Connections joining(SourceDialect dialect) {
-    return new Connections(dialect, join(dialect), true);
+  static SourceSessions joining(SourceDialect dialect) {
+    return new SourceSessions(dialect, join(dialect), true);
   }
 
   /** Only ever this session, which stays its owner's. */
-  static Connections borrowing(SourceDialect dialect, Session session) {
-    return new Connections(dialect, session, false);
+  static SourceSessions borrowing(SourceDialect dialect, JdbcSession session) {
+    return new SourceSessions(dialect, session, false);
   }
 
   /** Joins readers to a shared view while that is sure to work, and returns how many there are. */
@@ -50,7 +50,7 @@ final class Connections implements AutoCloseable {
   }
 
   /** The first session where it is free, so that a lone reader always has the same view. */
-  Session take() {
+  JdbcSession take() {
     synchronized (this) {
       if (!owned || !idle.isEmpty()) {
         return owned ? idle.removeFirst() : idle.getFirst();
@@ -59,8 +59,8 @@ final class Connections implements AutoCloseable {
     return join(dialect);
   }
 
-  private static Session join(SourceDialect dialect) {
-    Session session = dialect.database().open(Database.Access.READ);
+  private static JdbcSession join(SourceDialect dialect) {
+    JdbcSession session = dialect.database().open(JdbcDatabase.Access.READ);
     try {
       dialect.join(session);
       return session;
@@ -72,7 +72,7 @@ final class Connections implements AutoCloseable {
     }
   }
 
-  synchronized void release(Session session) {
+  synchronized void release(JdbcSession session) {
     if (owned && closed) {
       session.close();
     } else if (owned) {
@@ -81,7 +81,7 @@ final class Connections implements AutoCloseable {
   }
 
   /** Takes back a session whose result was given up; false if it had to be dropped for that. */
-  boolean abandon(Session session) {
+  boolean abandon(JdbcSession session) {
     if (owned && dialect.drainsOnClose()) {
       session.abort();
       session.close();
@@ -93,7 +93,7 @@ final class Connections implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    idle.forEach(Session::close);
+    idle.forEach(JdbcSession::close);
     idle.clear();
   }
 }

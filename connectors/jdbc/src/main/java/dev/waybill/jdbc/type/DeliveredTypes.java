@@ -1,4 +1,4 @@
-package dev.waybill.jdbc.write;
+package dev.waybill.jdbc.type;
 
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.type.DataType;
@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses the type in which a writer takes a column, so that the engine converts only if it must.
  */
-public final class Deliveries {
-  private Deliveries() {}
+public final class DeliveredTypes {
+  private DeliveredTypes() {}
 
   /**
    * The source's own type if the column holds all of it in a like form, else the column's.

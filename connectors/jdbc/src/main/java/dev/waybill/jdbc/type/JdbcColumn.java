@@ -1,4 +1,4 @@
-package dev.waybill.jdbc.write;
+package dev.waybill.jdbc.type;
 
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.type.DataType;
@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param type the values that it holds; null where that depends on the source
  * @param nullable false also where the database would put a generated key in a NULL's place
  */
-public record StoredColumn(
+public record JdbcColumn(
     String name,
     String typeName,
     @Nullable DataType type,
-    Rule rule,
+    ValueRule rule,
     boolean nullable,
     ExistingColumn.Filling filling) {
-  public static StoredColumn of(
-      String name, StoredType type, boolean nullable, boolean hasDefault, boolean generated) {
+  public static JdbcColumn of(
+      String name, JdbcColumnType type, boolean nullable, boolean hasDefault, boolean generated) {
     ExistingColumn.Filling filling =
         nullable || hasDefault ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
-    return new StoredColumn(
+    return new JdbcColumn(
         name,
         type.name(),
         type.held(),
