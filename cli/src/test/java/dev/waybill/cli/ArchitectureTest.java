@@ -89,7 +89,7 @@ class ArchitectureTest {
         // LakeXpress's log may be in PostgreSQL.
         .ignoreDependency(
             resideInAnyPackage("dev.waybill.cli.lakexpress"),
-            JavaClass.Predicates.simpleName("PostgresConnections"))
+            JavaClass.Predicates.simpleName("CatalogConnection"))
         // The commands of "waybill lake".
         .ignoreDependency(resideInAnyPackage(CLI), resideInAnyPackage("dev.waybill.ducklake"))
         .check(PRODUCT);

@@ -1,10 +1,11 @@
 package dev.waybill.cli.lakexpress;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
-import dev.waybill.postgresql.PostgresConnections;
+import dev.waybill.postgresql.CatalogConnection;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -32,6 +33,7 @@ final class LogDatabase implements AutoCloseable {
   private final Properties properties = new Properties();
   private final Location location;
   private @Nullable Connection connection;
+  private @Nullable CatalogConnection postgres;
 
   LogDatabase(Entry entry) {
     Server server = Server.of(entry);
@@ -141,10 +143,13 @@ final class LogDatabase implements AutoCloseable {
   }
 
   private Connection connect() throws SQLException {
+    if (!isPostgres()) {
+      return DriverManager.getConnection(url, properties);
+    }
     try {
-      return isPostgres()
-          ? PostgresConnections.open(location)
-          : DriverManager.getConnection(url, properties);
+      // The log also records a run that was cancelled, so it does not share the run's cancellation.
+      postgres = new CatalogConnection(location, new Cancellation());
+      return postgres.jdbc();
     } catch (LoadException e) {
       throw Exit.LOG_FAILED.because("the log database failed: " + e.getMessage());
     }
@@ -191,13 +196,16 @@ final class LogDatabase implements AutoCloseable {
   @Override
   public synchronized void close() {
     try {
-      if (connection != null) {
+      if (postgres != null) {
+        postgres.close();
+      } else if (connection != null) {
         connection.close();
       }
     } catch (SQLException e) {
       // All changes are committed.
     }
     connection = null;
+    postgres = null;
   }
 
   @Override

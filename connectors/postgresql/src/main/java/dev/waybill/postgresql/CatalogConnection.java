@@ -1,29 +1,46 @@
 package dev.waybill.postgresql;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
+import dev.waybill.postgresql.catalog.Publications;
+import dev.waybill.postgresql.connect.ConnectionSettings;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneOffset;
 
 /**
- * One transaction of a connector that keeps its catalog in PostgreSQL. It is as safe as a load's
- * own behind a pooler, under the server's timeouts and when the connection stalls.
+ * A connection for code that keeps its own tables in PostgreSQL, such as a lake's catalog. It is
+ * opened as a load's is: with libpq's settings, and watched for stalls.
  */
 public final class CatalogConnection implements AutoCloseable {
-  private final Session session;
+  private final PgSession session;
 
   /**
-   * Connects as a load would, and begins the transaction.
+   * Connects for one transaction, which is safe behind a pooler and under the server's timeouts.
    *
    * @param begin {@code BEGIN}, and any {@code SET LOCAL}, each with its semicolon
    */
   public CatalogConnection(Location server, LoadContext context, String begin) {
     session =
-        Session.open(ConnectionSettings.of(server, System.getenv()), context, begin, Duration.ZERO);
+        PgSession.open(
+            ConnectionSettings.of(server, System.getenv()), context, begin, Duration.ZERO);
+  }
+
+  /** Connects without beginning a transaction, so that each statement commits by itself. */
+  public CatalogConnection(Location server, Cancellation cancellation) {
+    session =
+        PgSession.connect(
+            ConnectionSettings.of(server, System.getenv()),
+            cancellation,
+            ZoneOffset.UTC,
+            PgSession.BEGIN);
   }
 
   /** For the statements, and the {@code COMMIT}. */

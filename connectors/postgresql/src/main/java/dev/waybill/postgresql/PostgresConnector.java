@@ -10,6 +10,9 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.postgresql.connect.ConnectionSettings;
+import dev.waybill.postgresql.source.PostgresSource;
+import dev.waybill.postgresql.target.PostgresTarget;
 import dev.waybill.sql.legacy.Adapted;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-/** PostgreSQL: sessions, the catalogue, the COPY codec and the target built on them. */
+/** PostgreSQL as a source and a target. The packages below hold the parts. */
 @NullMarked
 package dev.waybill.postgresql;
 

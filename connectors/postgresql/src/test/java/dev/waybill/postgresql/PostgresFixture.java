@@ -18,7 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A fresh database for each test, and short ways to load into it. */
-abstract class PostgresFixture {
+public abstract class PostgresFixture {
   final PostgresServer server = PostgresServer.shared();
   final Database database = server.newDatabase();
   @TempDir Path folder;
@@ -50,7 +50,7 @@ abstract class PostgresFixture {
     return load.run().tables().get(0);
   }
 
-  static void assertFails(Load load, ErrorCode code, String... parts) {
+  public static void assertFails(Load load, ErrorCode code, String... parts) {
     assertThatThrownBy(load::run)
         .isInstanceOfSatisfying(
             LoadException.class,

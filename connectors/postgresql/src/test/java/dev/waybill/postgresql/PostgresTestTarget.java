@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.DataType;
+import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.testkit.PostgresServer.Database;
 import dev.waybill.testkit.TestTarget;
 import java.util.List;

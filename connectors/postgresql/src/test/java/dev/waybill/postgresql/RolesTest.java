@@ -9,6 +9,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
+import dev.waybill.postgresql.connect.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
+import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
 import java.nio.file.Files;

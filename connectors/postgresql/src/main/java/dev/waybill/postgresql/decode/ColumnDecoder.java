@@ -5,6 +5,7 @@ import dev.waybill.api.type.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.UUID;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -28,7 +29,7 @@ abstract class ColumnDecoder implements AutoCloseable {
     if (column.encoding().isRaw()) {
       return new TextDecoders.Stored(column, allocator);
     }
-    Wire wire = column.wire();
+    WireFormat wire = column.wire();
     return switch (wire) {
       case BOOLEAN -> new FixedDecoders.Booleans(allocator);
       case TWO_BYTES -> new FixedDecoders.TwoBytes(allocator);
@@ -45,7 +46,7 @@ abstract class ColumnDecoder implements AutoCloseable {
       case UUID -> new TextDecoders.Uuids(allocator);
       case NUMERIC, NUMERIC_OF_ONE_SCALE ->
           type.kind() == TypeKind.DECIMAL
-              ? new DecimalDecoder(type, wire == Wire.NUMERIC_OF_ONE_SCALE, allocator)
+              ? new DecimalDecoder(type, wire == WireFormat.NUMERIC_OF_ONE_SCALE, allocator)
               : new TextDecoders.Numerics(allocator);
     };
   }

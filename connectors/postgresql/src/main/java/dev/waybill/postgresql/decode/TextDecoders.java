@@ -104,7 +104,7 @@ final class TextDecoders {
     @Override
     void write(byte[] bytes, int at, int length) {
       int end = at + length;
-      if (column.wire() == Wire.JSON) {
+      if (column.wire() == WireFormat.JSON) {
         Json.check(bytes, at, end);
       }
       if (Utf8.skipAscii(bytes, at, end) == end) {

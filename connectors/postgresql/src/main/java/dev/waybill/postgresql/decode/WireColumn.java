@@ -4,9 +4,9 @@ import dev.waybill.api.type.Column;
 import java.io.Serializable;
 
 /** A column of a COPY. Each LIST around its type is one dimension of an array. */
-public record WireColumn(Column column, Wire wire, ServerEncoding encoding)
+public record WireColumn(Column column, WireFormat wire, ServerEncoding encoding)
     implements Serializable {
-  public WireColumn(Column column, Wire wire) {
+  public WireColumn(Column column, WireFormat wire) {
     this(column, wire, ServerEncoding.CONVERTED);
   }
 }

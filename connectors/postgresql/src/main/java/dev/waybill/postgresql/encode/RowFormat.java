@@ -1,0 +1,80 @@
+package dev.waybill.postgresql.encode;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toMap;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.api.type.DataType;
+import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.type.PgType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** How one table's rows are framed: binary COPY if every column has a binary form, else text. */
+public final class RowFormat {
+  /** The signature, then no flags and no extension. */
+  private static final byte[] BINARY_HEADER =
+      Arrays.copyOf("PGCOPY\n\377\r\n".getBytes(ISO_8859_1), 19);
+
+  private final List<String> columns;
+  private final Map<String, DataType> deliveredTypes;
+  private final List<FieldEncoder.Factory> encoders = new ArrayList<>();
+  private final boolean binary;
+
+  public RowFormat(List<ColumnMapping> mappings, List<PgType> types) {
+    deliveredTypes =
+        mappings.stream().collect(toMap(ColumnMapping::name, ColumnMapping::delivered));
+    columns = mappings.stream().map(ColumnMapping::name).toList();
+    for (int i = 0; i < types.size(); i++) {
+      FieldEncoder.Factory encoder = BinaryEncoders.of(mappings.get(i).delivered(), types.get(i));
+      if (encoder != null) {
+        encoders.add(encoder);
+      }
+    }
+    binary = encoders.size() == types.size();
+    if (!binary) {
+      encoders.clear();
+      for (int i = 0; i < types.size(); i++) {
+        encoders.add(TextEncoders.of(mappings.get(i).delivered(), types.get(i)));
+      }
+    }
+  }
+
+  public List<String> columns() {
+    return columns;
+  }
+
+  public Map<String, DataType> deliveredTypes() {
+    return deliveredTypes;
+  }
+
+  public String copyInto(String table) {
+    return "COPY %s (%s) FROM STDIN (FORMAT %s)"
+        .formatted(table, Sql.names(columns), binary ? "binary" : "text");
+  }
+
+  public void start(CopyBuffer out) {
+    if (binary) {
+      out.addBytes(BINARY_HEADER);
+    }
+  }
+
+  public void end(CopyBuffer out) {
+    if (binary) {
+      out.addShort(-1);
+    }
+  }
+
+  /** Takes over a batch. */
+  public BatchEncoder bind(Batch batch, WriteAccount account) {
+    FieldEncoder[] fields = new FieldEncoder[encoders.size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = encoders.get(i).bind(batch.vectors().get(i));
+    }
+    return new BatchEncoder(batch, account, fields, binary);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.waybill.postgresql.source;
+
+import dev.waybill.postgresql.connect.PgSession;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Where a scan's statements run. All of them see the same rows. */
+public interface QueryRunner {
+  /** The rows of a binary COPY. */
+  interface RowStream extends AutoCloseable {
+    static RowStream of(List<byte[]> rows) {
+      Iterator<byte[]> left = rows.iterator();
+      return () -> left.hasNext() ? left.next() : null;
+    }
+
+    /** The next row, or null at the end. */
+    byte @Nullable [] next();
+
+    @Override
+    default void close() {}
+  }
+
+  /**
+   * Runs statements that plan a scan.
+   *
+   * @param subject what is being read, for messages
+   */
+  <T> T call(String subject, PgSession.Work<T> work);
+
+  /** Starts a query. Thread-safe; it may wait until another stream is closed. */
+  RowStream open(String subject, String query, Consumer<String> notices);
+
+  /** The same view for other processes; null if they cannot have it. */
+  default @Nullable ExportedSnapshot shared() {
+    return null;
+  }
+}

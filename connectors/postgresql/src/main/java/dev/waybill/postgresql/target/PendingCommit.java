@@ -1,0 +1,67 @@
+package dev.waybill.postgresql.target;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Pause;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A transaction about to commit, and how to learn its fate if the reply is lost.
+ *
+ * @param serverStart tells this run of the server from a restarted one or a standby that took over,
+ *     where the id may have been given out again
+ */
+record PendingCommit(String id, String serverStart) {
+  // After a crash the server keeps its start time, but replaces its background processes.
+  private static final String SERVER_START =
+      """
+      concat(extract(epoch FROM pg_postmaster_start_time()), ' ',
+        (SELECT min(pid) FROM pg_stat_activity WHERE datid IS NULL AND usesysid IS NULL))""";
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+  private static final int ATTEMPTS = 7;
+
+  static PendingCommit of(PgSession session) throws SQLException {
+    return session
+        .query(
+            "SELECT pg_current_xact_id()::text, " + SERVER_START,
+            row -> new PendingCommit(row.getString(1), row.getString(2)))
+        .get(0);
+  }
+
+  /** Asks the server over new connections, and throws if it cannot say. */
+  boolean tookEffect(Supplier<PgSession> connect, Cancellation cancellation, LoadException lost) {
+    for (int attempt = 0;
+        attempt < ATTEMPTS && (attempt == 0 || Pause.upTo(FIRST_PAUSE.toMillis() << attempt));
+        attempt++) {
+      try (PgSession session = connect.get()) {
+        if (!session.isTrue(SERVER_START + " = " + Sql.literal(serverStart))) {
+          break;
+        }
+        List<String> status = session.texts("SELECT pg_xact_status(" + Sql.literal(id) + ")");
+        if (status.contains("committed") || status.contains("aborted")) {
+          return status.contains("committed");
+        }
+        // The load's own session has not noticed the cut. Ending it settles the matter.
+        session.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_xid = %s::xid8::xid"
+                .formatted(Sql.literal(id)));
+      } catch (SQLException | LoadException e) {
+        lost.addSuppressed(e);
+        if (cancellation.isCancelled()) {
+          break;
+        }
+      }
+    }
+    throw new LoadException(
+        ErrorCode.COMMIT_UNKNOWN,
+        "the connection to PostgreSQL was lost during the commit, so either all rows were loaded or none; look at the table, or run SELECT pg_xact_status('%s'), before loading again"
+            .formatted(id),
+        lost);
+  }
+}

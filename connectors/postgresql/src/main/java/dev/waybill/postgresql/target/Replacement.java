@@ -1,0 +1,254 @@
+package dev.waybill.postgresql.target;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.postgresql.catalog.Inheritance;
+import dev.waybill.postgresql.catalog.PgTable;
+import dev.waybill.postgresql.catalog.PgTable.Trait;
+import dev.waybill.postgresql.catalog.TableLocks;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.ServerErrors;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Removes a table's old rows, and no other table's. */
+final class Replacement {
+  // A partition's copy of a constraint has a parent, and follows what is set for that.
+  private static final String REFERRERS =
+      """
+      SELECT conrelid::regclass::text, conname, confdeltype IN ('c', 'n', 'd'),
+        CASE WHEN condeferrable THEN format('%s.%I', connamespace::regnamespace, conname) END,
+        conrelid, ARRAY(WITH RECURSIVE above(id) AS (
+          SELECT conrelid UNION SELECT inhparent FROM pg_inherits JOIN above ON inhrelid = id)
+          SELECT id::bigint FROM above)
+      FROM pg_constraint
+      WHERE contype = 'f' AND confrelid IN (TABLE tree) AND conrelid NOT IN (TABLE tree)
+      ORDER BY conparentid, 1, 2""";
+
+  /**
+   * Another table's foreign key to this one.
+   *
+   * @param deferrable its name for {@code SET CONSTRAINTS}, if it can wait for the commit
+   * @param lineage the oids of the table and of all that it inherits from
+   */
+  private record Referrer(
+      String table,
+      String key,
+      boolean cascades,
+      @Nullable String deferrable,
+      long oid,
+      List<Long> lineage) {
+    boolean isEmptiedWith(PgTable other) {
+      return !other.has(Trait.POLICIES)
+          && (other.leavesChildrenAlone() ? other.oid() == oid : lineage.contains(other.oid()));
+    }
+  }
+
+  private final TableRequest request;
+  private final PgTable relation;
+  private boolean estimatesRemoved;
+  private boolean done;
+  private long removed;
+
+  private Replacement(TableRequest request, PgTable relation) {
+    this.request = request;
+    this.relation = relation;
+  }
+
+  /**
+   * @param together the tables that the load replaces
+   */
+  static Replacement plan(
+      PgSession session,
+      TableRequest request,
+      PgTable relation,
+      Collection<PgTable> together,
+      String loadId)
+      throws SQLException {
+    Replacement replacement = new Replacement(request, relation);
+    if (relation.has(Trait.VIEW, Trait.FOREIGN)) {
+      throw replacement.refusal(
+          ErrorCode.INVALID_OPTION, "it is a view or a foreign table; replace the table behind it");
+    }
+    if (request.truncate() && relation.has(Trait.POLICIES)) {
+      throw replacement.refusal(
+          ErrorCode.ACCESS_DENIED,
+          "TRUNCATE would also remove rows that row-level security hides; leave out --truncate");
+    }
+    if (request.truncate() && TableLocks.isReadBy(session, relation.sql(), loadId)) {
+      throw replacement.refusal(
+          ErrorCode.INVALID_OPTION,
+          "this load also reads it, so TRUNCATE would wait for ever; leave out --truncate");
+    }
+    replacement.requireNoPartIn(session, together);
+    replacement.checkedReferrers(session, together);
+    replacement.estimatesRemoved = request.truncate() && !replacement.mayRead(session);
+    return replacement;
+  }
+
+  /** Emptying the table would remove the rows that the load gives to one of its partitions. */
+  private void requireNoPartIn(PgSession session, Collection<PgTable> together)
+      throws SQLException {
+    if (together.size() < 2) {
+      return;
+    }
+    List<Long> tree = session.query(relation.withOwnTree() + "TABLE tree", row -> row.getLong(1));
+    for (PgTable other : together) {
+      if (other.oid() != relation.oid() && tree.contains(other.oid())) {
+        throw refusal(
+            ErrorCode.INVALID_OPTION,
+            "the load also replaces %s, which is a part of it; leave one of the two out with --exclude"
+                .formatted(Texts.quote(other.name())));
+      }
+    }
+  }
+
+  String statement() {
+    return (request.truncate() ? "TRUNCATE " : "DELETE FROM ") + relation.ownRows();
+  }
+
+  List<String> notices() {
+    List<String> notices = new ArrayList<>();
+    if (relation.has(Trait.POLICIES)) {
+      notices.add("row-level security applies, so only the rows that this user sees are replaced");
+    }
+    if (relation.leavesChildrenAlone()) {
+      notices.add("only the table's own rows are replaced, not those of its child tables");
+    }
+    if (estimatesRemoved) {
+      notices.add(
+          "this user may not read the table, so the count of its old rows is the server's estimate");
+    }
+    return notices;
+  }
+
+  /** How many rows went. */
+  long removed() {
+    return removed;
+  }
+
+  /** Refuses new rows that may have gone to children whose old rows stay. */
+  void requireNoneDiverted(long dropped) {
+    if (dropped > 0 && relation.leavesChildrenAlone()) {
+      throw refusal(ErrorCode.CONSTRAINT_VIOLATED, Inheritance.ROWS_DIVERTED);
+    }
+  }
+
+  /** Empties tables that refer to each other. Their stages then find nothing left to do. */
+  static void runTogether(PgSession session, List<Replacement> childrenFirst) throws SQLException {
+    List<PgTable> together = childrenFirst.stream().map(each -> each.relation).toList();
+    // TRUNCATE takes a parent only in one statement with its children.
+    String truncate =
+        together.stream().map(PgTable::ownRows).collect(joining(", ", "TRUNCATE ", ""));
+    for (Replacement replacement : childrenFirst) {
+      replacement.lock(session, together);
+    }
+    boolean truncated = false;
+    for (Replacement replacement : childrenFirst) {
+      if (!truncated) {
+        truncated = replacement.request.truncate();
+        replacement.remove(session, truncated ? truncate : replacement.statement());
+      }
+      replacement.done = true;
+    }
+  }
+
+  /** Returns how many rows went. */
+  long run(PgSession session) throws SQLException {
+    if (!done) {
+      lock(session, List.of());
+      remove(session, statement());
+    }
+    return removed;
+  }
+
+  private void lock(PgSession session, Collection<PgTable> together) throws SQLException {
+    // Readers pass this lock. Writers wait, or their rows would mix with the new ones.
+    session.execute(
+        "LOCK TABLE %s IN %s EXCLUSIVE MODE"
+            .formatted(relation.ownRows(), request.truncate() ? "ACCESS" : "SHARE ROW"));
+    for (Referrer referrer : checkedReferrers(session, together)) {
+      if (referrer.deferrable() != null) {
+        session.execute("SET CONSTRAINTS " + referrer.deferrable() + " DEFERRED");
+      }
+    }
+    // TRUNCATE reports no count.
+    if (request.truncate()) {
+      String count =
+          estimatesRemoved
+              ? relation.withOwnTree() + "SELECT sum(pg_stat_get_live_tuples(id)) FROM tree"
+              : "SELECT count(*) FROM " + relation.ownRows();
+      removed = session.query(count, row -> row.getLong(1)).get(0);
+    }
+  }
+
+  private void remove(PgSession session, String statement) throws SQLException {
+    try {
+      long deleted = session.execute(statement);
+      if (!request.truncate()) {
+        removed = deleted;
+      }
+    } catch (SQLException e) {
+      if (!ServerErrors.is(e, "23503", "23001")) {
+        throw e;
+      }
+      throw refusal(
+          ErrorCode.CONSTRAINT_VIOLATED,
+          ServerErrors.text(e)
+              + "; make that foreign key DEFERRABLE, or remove the rows that refer to this table");
+    }
+    if (relation.has(Trait.TRIGGERS, Trait.RULES, Trait.POLICIES)
+        && mayRead(session)
+        && session.isTrue("EXISTS (SELECT FROM " + relation.ownRows() + ")")) {
+      throw refusal(
+          ErrorCode.CONSTRAINT_VIOLATED,
+          "a trigger, rule or policy keeps old rows from being deleted; disable it, or use --mode append");
+    }
+  }
+
+  private boolean mayRead(PgSession session) throws SQLException {
+    return session.isTrue("has_any_column_privilege(" + relation.oid() + "::oid, 'SELECT')");
+  }
+
+  private List<Referrer> checkedReferrers(PgSession session, Collection<PgTable> together)
+      throws SQLException {
+    List<Referrer> referrers =
+        session.query(
+            relation.withOwnTree() + REFERRERS,
+            row ->
+                new Referrer(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getBoolean(3),
+                    row.getString(4),
+                    row.getLong(5),
+                    List.of((Long[]) row.getArray(6).getArray())));
+    for (Referrer referrer : referrers) {
+      boolean emptied = together.stream().anyMatch(referrer::isEmptiedWith);
+      if (!emptied && (referrer.cascades() || request.truncate())) {
+        throw refusal(
+            ErrorCode.CONSTRAINT_VIOLATED,
+            "foreign key %s of table %s %s"
+                .formatted(
+                    Texts.quote(referrer.key()),
+                    Texts.quote(referrer.table()),
+                    referrer.cascades()
+                        ? "would cascade the delete into that table; make it ON DELETE NO ACTION DEFERRABLE, or use --mode append"
+                        : "rules out TRUNCATE; leave out --truncate"));
+      }
+    }
+    return referrers;
+  }
+
+  private LoadException refusal(ErrorCode code, String reason) {
+    return new LoadException(
+        code, "cannot replace table " + Texts.quote(request.name().toString()) + ": " + reason);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.waybill.postgresql.target;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.ScratchBudget;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.copy.SharedSession;
+import dev.waybill.postgresql.source.CopyOutStatement;
+import dev.waybill.postgresql.source.QueryRunner;
+import dev.waybill.postgresql.source.SourceErrors;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads staged rows on the lane whose transaction can see them. They pass through a file, because
+ * other tables need the lane and a COPY cannot be put aside.
+ */
+final class StageQueryRunner implements QueryRunner {
+  private static final int END = -1;
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final SharedSession lane;
+  private final LoadContext context;
+
+  StageQueryRunner(SharedSession lane, LoadContext context) {
+    this.lane = lane;
+    this.context = context;
+  }
+
+  @Override
+  public <T> T call(String subject, PgSession.Work<T> work) {
+    return lane.call(SourceErrors.cannotRead(subject), work);
+  }
+
+  @Override
+  public RowStream open(String subject, String query, Consumer<String> notices) {
+    ScratchBudget.Claim claim =
+        context.budget().claim("the copy of the staged rows", "load without --verify values");
+    DataInputStream spooled =
+        call(subject, session -> spool(subject, claim, new CopyOutStatement(session, query)));
+    return new RowStream() {
+      @Override
+      public byte @Nullable [] next() {
+        try {
+          int length = spooled.readInt();
+          return length == END ? null : spooled.readNBytes(length);
+        } catch (IOException e) {
+          throw failure(subject, e);
+        }
+      }
+
+      @Override
+      public void close() {
+        try (claim) {
+          spooled.close();
+        } catch (IOException e) {
+          throw failure(subject, e);
+        }
+      }
+    };
+  }
+
+  private DataInputStream spool(String subject, ScratchBudget.Claim claim, CopyOutStatement rows)
+      throws SQLException {
+    try {
+      Path file = Files.createTempFile(context.scratch().get(), "staged", ".copy");
+      try (DataOutputStream out =
+          new DataOutputStream(
+              new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES))) {
+        long size = 0;
+        long claimed = 0;
+        for (byte[] row = rows.next(); row != null; row = rows.next()) {
+          size += Integer.BYTES + row.length;
+          if (size > claimed) {
+            claimed = size + BUFFER_BYTES;
+            claim.resize(claimed);
+          }
+          out.writeInt(row.length);
+          out.write(row);
+        }
+        out.writeInt(END);
+      }
+      return new DataInputStream(
+          new BufferedInputStream(
+              Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE), BUFFER_BYTES));
+    } catch (IOException e) {
+      throw failure(subject, e);
+    }
+  }
+
+  private static LoadException failure(String subject, IOException error) {
+    return LoadException.ofFile(
+        ErrorCode.TARGET_FAILED, "cannot keep " + subject + " in the temporary folder", error);
+  }
+}
