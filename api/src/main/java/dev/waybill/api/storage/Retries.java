@@ -1,21 +1,20 @@
 package dev.waybill.api.storage;
 
 import dev.waybill.api.Cancellation;
-import dev.waybill.api.Pause;
 import dev.waybill.api.net.Call;
 import dev.waybill.api.net.Peer;
 import dev.waybill.api.net.StalledException;
 import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.net.Watch;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.api.storage.StoreException.Kind;
 import java.io.IOException;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * How long a request to any store is waited for, and how often and after how long it is tried
- * again. Each attempt is a {@link Call}, and so runs on another thread.
+ * Sends requests to one store or web server, and repeats those that may succeed later, under {@link
+ * RetryPolicy#request}. Each attempt is a {@link Call}, and so runs on another thread.
  */
 public final class Retries {
   /** One attempt. */
@@ -30,10 +29,6 @@ public final class Retries {
 
   /** Their pauses add up to less than two seconds. */
   private static final int AFTER_CANCELLATION = 4;
-
-  private static final long FIRST_PAUSE_MILLIS = 100;
-  private static final long LONGEST_PAUSE_MILLIS = 10_000;
-  private static final long TICK_MILLIS = 50;
 
   private final Peer peer;
   private final int most;
@@ -92,7 +87,9 @@ public final class Retries {
     WaitNotice notice = peer.newWait();
     String reason = "no answer to " + subject + " yet";
     long silence = 0;
-    for (int failures = 1; ; failures++) {
+    Attempts attempts = RetryPolicy.request(most).beginUncancellable();
+    while (true) {
+      int failures = attempts.count();
       throwIfCancelled();
       long start = System.nanoTime();
       try {
@@ -108,11 +105,26 @@ public final class Retries {
             peer.takeForDead();
           }
         }
-        throwIfLast(e, failures);
         reason = subject + " is tried again, since " + e.getMessage();
-        pause(e, failures, notice, reason);
+        if (!pause(attempts, e, notice, reason)) {
+          throwIfCancelled();
+          throw last(e, failures);
+        }
       }
     }
+  }
+
+  private boolean pause(
+      Attempts attempts, StoreException failure, WaitNotice notice, String reason) {
+    return attempts.again(
+        failure.leastPause(),
+        () -> {
+          boolean worthwhile = isWorthRepeating(failure, attempts.count());
+          if (worthwhile) {
+            notice.stillWaiting(reason);
+          }
+          return worthwhile;
+        });
   }
 
   private <T> T attempt(WaitNotice notice, String reason, Request<T> request) throws IOException {
@@ -130,17 +142,15 @@ public final class Retries {
     }
   }
 
-  private void throwIfLast(StoreException failure, int failures) throws StoreException {
+  private boolean isWorthRepeating(StoreException failure, int failures) {
     throwIfCancelled();
-    if (failure.kind() != Kind.TRANSIENT && failure.kind() != Kind.UNREACHABLE) {
-      throw failure;
-    }
-    if (failures > Math.min(most, limit(failure))) {
-      throw failures == 1
-          ? failure
-          : new StoreException(
-              failure.kind(), failure.getMessage() + " (" + failures + " attempts)");
-    }
+    return failure.mayPass() && failures <= limit(failure);
+  }
+
+  private static StoreException last(StoreException failure, int failures) {
+    return failures == 1 || !failure.mayPass()
+        ? failure
+        : new StoreException(failure.kind(), failure.getMessage() + " (" + failures + " attempts)");
   }
 
   private int limit(StoreException failure) {
@@ -151,22 +161,5 @@ public final class Retries {
       return BEFORE_FIRST_ANSWER;
     }
     return cancellation.isCancelled() ? AFTER_CANCELLATION : most;
-  }
-
-  private void pause(StoreException failure, int failures, WaitNotice notice, String reason)
-      throws StoreException {
-    long longest = Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(failures - 1, 16));
-    long millis =
-        Math.max(
-            failure.leastPause().toMillis(),
-            ThreadLocalRandom.current().nextLong(longest / 2, longest));
-    long start = System.nanoTime();
-    while (System.nanoTime() - start < TimeUnit.MILLISECONDS.toNanos(millis)) {
-      if (!Pause.upTo(TICK_MILLIS)) {
-        throw failure;
-      }
-      throwIfLast(failure, failures);
-      notice.stillWaiting(reason);
-    }
   }
 }

@@ -112,6 +112,10 @@ public final class StoreException extends IOException {
     return silence;
   }
 
+  boolean mayPass() {
+    return kind == Kind.TRANSIENT || kind == Kind.UNREACHABLE;
+  }
+
   Duration leastPause() {
     return leastPause;
   }

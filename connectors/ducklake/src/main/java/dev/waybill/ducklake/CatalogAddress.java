@@ -9,7 +9,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
-import dev.waybill.files.output.Disk;
+import dev.waybill.files.io.Disk;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -13,7 +13,7 @@ import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.files.output.Disk;
+import dev.waybill.files.io.Disk;
 import dev.waybill.files.output.ResumeNotes;
 import dev.waybill.sql.DuckDbSql;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
 import dev.waybill.api.options.OutputOptions;
-import dev.waybill.files.output.Disk;
+import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

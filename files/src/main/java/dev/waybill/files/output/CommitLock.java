@@ -7,6 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
 import dev.waybill.api.net.WaitNotice;
+import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;

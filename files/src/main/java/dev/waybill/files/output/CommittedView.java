@@ -7,6 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
 import dev.waybill.api.Texts;
+import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

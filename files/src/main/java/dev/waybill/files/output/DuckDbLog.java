@@ -1,5 +1,7 @@
 package dev.waybill.files.output;
 
+import dev.waybill.files.io.Disk;
+import dev.waybill.files.io.Permissions;
 import dev.waybill.sql.DuckDbFile;
 import java.io.IOException;
 import java.nio.file.Files;

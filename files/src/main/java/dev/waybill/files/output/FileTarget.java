@@ -13,6 +13,8 @@ import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.files.io.Disk;
+import dev.waybill.files.io.Permissions;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;

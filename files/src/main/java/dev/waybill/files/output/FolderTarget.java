@@ -6,6 +6,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -10,6 +10,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.files.io.Disk;
 import dev.waybill.files.output.FolderTables.Planned;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;

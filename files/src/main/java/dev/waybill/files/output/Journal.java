@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.Cancellation;
+import dev.waybill.files.io.Disk;
+import dev.waybill.files.io.Permissions;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

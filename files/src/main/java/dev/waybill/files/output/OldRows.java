@@ -7,8 +7,9 @@ import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import dev.waybill.files.format.PlainFile;
 import dev.waybill.files.format.parquet.RowCount;
-import dev.waybill.files.source.ObjectFile;
+import dev.waybill.files.io.ObjectFile;
 import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,8 +37,13 @@ final class OldRows {
 
   static long inStore(
       ObjectStore store, List<StoredObject> objects, Encoding encoding, DuckDb instance) {
-    List<ObjectFile> files =
-        objects.stream().map(object -> new ObjectFile(store, object, instance.context())).toList();
+    List<PlainFile> files =
+        objects.stream()
+            .map(
+                object ->
+                    new PlainFile(
+                        new ObjectFile(store, object, instance.context()), instance.context()))
+            .toList();
     if (!(encoding instanceof ParquetEncoding)) {
       return files.get(0).size() > LARGEST_TEXT_OBJECT
           ? OldStage.UNKNOWN

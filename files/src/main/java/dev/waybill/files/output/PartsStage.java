@@ -11,6 +11,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.files.io.Disk;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbChecks;
 import dev.waybill.sql.DuckDbSql;

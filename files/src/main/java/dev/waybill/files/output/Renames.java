@@ -1,5 +1,6 @@
 package dev.waybill.files.output;
 
+import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

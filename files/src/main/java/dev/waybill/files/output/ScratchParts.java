@@ -5,6 +5,7 @@ import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
+import dev.waybill.files.io.Disk;
 import dev.waybill.sql.ArrowImport;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;

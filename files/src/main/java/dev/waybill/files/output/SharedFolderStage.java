@@ -6,6 +6,7 @@ import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.files.io.Disk;
 import dev.waybill.sql.DuckDb;
 import java.io.File;
 import java.io.IOException;

@@ -21,6 +21,7 @@ import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.files.io.Disk;
 import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.List;

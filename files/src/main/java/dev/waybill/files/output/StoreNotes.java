@@ -7,6 +7,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

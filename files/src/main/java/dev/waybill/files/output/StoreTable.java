@@ -3,8 +3,9 @@ package dev.waybill.files.output;
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import dev.waybill.files.format.PlainFile;
 import dev.waybill.files.format.parquet.LocalPiece;
-import dev.waybill.files.source.ObjectFile;
+import dev.waybill.files.io.ObjectFile;
 import dev.waybill.sql.DuckDb;
 import java.util.List;
 
@@ -53,7 +54,10 @@ record StoreTable(ObjectStore store, String prefix, List<StoredObject> files)
 
   @Override
   public StoredTable describe(DuckDb connection) {
-    ObjectFile last = new ObjectFile(store, files.get(files.size() - 1), connection.context());
+    PlainFile last =
+        new PlainFile(
+            new ObjectFile(store, files.get(files.size() - 1), connection.context()),
+            connection.context());
     try (LocalPiece sample = LocalPiece.withoutRows(last, connection.context())) {
       return TableFolder.describe(
           sample.local(),

@@ -13,6 +13,7 @@ import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.files.io.Disk;
 import dev.waybill.files.output.FolderTables.Planned;
 import dev.waybill.sql.DuckDb;
 import java.time.Duration;

@@ -8,6 +8,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.io.Disk;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.io.IOException;

@@ -20,8 +20,9 @@ import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.PlainFile;
 import dev.waybill.files.format.parquet.ParquetFormat;
-import dev.waybill.files.source.ObjectFile;
+import dev.waybill.files.io.ObjectFile;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbChecks;
@@ -321,7 +322,7 @@ final class UploadingStage implements BatchStage, ReadableStage, AutoCloseable {
             store.url().withKey(key)
                 + " has vanished since its upload; see what else changes the folder");
       }
-      files.add(new ObjectFile(store, object, context));
+      files.add(new PlainFile(new ObjectFile(store, object, context), context));
     }
     return files;
   }

@@ -94,7 +94,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
 
   @Override
   public void verifyUnchanged() {
-    RemoteFile.verifyUnchanged(files.stream().map(UnpackedFile::listed).toList());
+    ListedFile.verifyUnchanged(files.stream().map(UnpackedFile::listed).toList());
   }
 
   @Override

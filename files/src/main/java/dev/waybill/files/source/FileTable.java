@@ -62,7 +62,7 @@ record FileTable(
 
   @Nullable SourceTable chosenByName(UnaryOperator<List<String>> choice) {
     List<String> names = listed.stream().map(pathColumns::nameOf).toList();
-    RemoteFile.prefetch(listed);
+    ListedFile.prefetch(listed);
     List<String> unpacked =
         listed.stream()
             .flatMap(file -> unpacker.open(file).stream())
@@ -125,7 +125,7 @@ record FileTable(
 
   /** If no file can match, one is opened all the same, for its columns. */
   private List<UnpackedFile> open(Pruning pruning) {
-    RemoteFile.prefetch(pruning.kept());
+    ListedFile.prefetch(pruning.kept());
     List<UnpackedFile> files =
         pruning.kept().stream().flatMap(file -> unpacker.open(file).stream()).toList();
     for (int i = 0; files.isEmpty() && i < pruning.pruned().size(); i++) {

@@ -7,6 +7,8 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Nearest;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.io.LocalFile;
+import dev.waybill.files.io.Spool;
 import dev.waybill.files.output.CommittedView;
 import java.io.File;
 import java.io.IOException;

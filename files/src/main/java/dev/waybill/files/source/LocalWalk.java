@@ -13,6 +13,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.io.LocalFile;
 import dev.waybill.files.output.CommittedView;
 import dev.waybill.files.output.UnfinishedLoads;
 import java.io.File;

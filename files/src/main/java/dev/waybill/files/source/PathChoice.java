@@ -1,6 +1,7 @@
 package dev.waybill.files.source;
 
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.files.io.LocalFile;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,6 +7,11 @@ import dev.waybill.api.Location;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;
+import dev.waybill.files.io.LocalFile;
+import dev.waybill.files.io.ObjectFile;
+import dev.waybill.files.io.ReadAhead;
+import dev.waybill.files.io.Spool;
+import dev.waybill.files.io.StoredFile;
 import dev.waybill.files.output.UnfinishedLoads;
 import dev.waybill.files.output.UnfinishedLoads.Listed;
 import java.io.IOException;
@@ -30,13 +35,12 @@ final class RemoteStore implements FileStore {
   private static final int MOST_FOLDERS_ENTERED = 16;
 
   private final LoadContext context;
-  private final Downloads downloads;
+
   private final Map<StoreUrl, ObjectStore> stores = new HashMap<>();
   private final Map<StoreUrl, StoredFile> webFiles = new HashMap<>();
 
   RemoteStore(LoadContext context) {
     this.context = context;
-    downloads = context.own(new Downloads(context));
   }
 
   @Override
@@ -67,10 +71,10 @@ final class RemoteStore implements FileStore {
                       : "check the URL"));
     }
     if (object.isPinned()) {
-      return new RemoteFile(store, object, downloads);
+      return new ObjectFile(store, object, context);
     }
     // A second read might give other bytes than the first, so there is only one.
-    try (InputStream content = ReadAhead.inOrder(store.read(object), downloads)) {
+    try (InputStream content = ReadAhead.inOrder(store.read(object), context)) {
       Path copy = Spool.copy(url.canonical(), content, context);
       return new LocalFile(
           url.canonical(), copy, Files.readAttributes(copy, BasicFileAttributes.class));
@@ -105,7 +109,7 @@ final class RemoteStore implements FileStore {
       }
     }
     if (object != null) {
-      listing.add(ListedFile.named(new RemoteFile(store, object, downloads)));
+      listing.add(ListedFile.named(new ObjectFile(store, object, context)));
       return;
     }
     throw denied != null && !pattern
@@ -195,7 +199,7 @@ final class RemoteStore implements FileStore {
     }
     if (!skipHidden(store, folder, path, matched, listing)) {
       int givenFolders = store.url().withKey(folder).canonical().split("/", -1).length - 1;
-      listing.add(new ListedFile(new RemoteFile(store, object, downloads), givenFolders, false));
+      listing.add(new ListedFile(new ObjectFile(store, object, context), givenFolders, false));
     }
   }
 

@@ -11,14 +11,14 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
 import dev.waybill.files.format.Ranges;
+import dev.waybill.files.io.LocalFile;
+import dev.waybill.files.io.Spool;
+import dev.waybill.files.io.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a stored file. */
@@ -76,7 +76,7 @@ final class UnpackedFile implements InputFile {
 
   private InputStream open(Packing assumed, LongConsumer progress) throws IOException {
     InputStream bytes =
-        new WatchedStream(stored.open()) {
+        new WatchedStream(stored.openWithReadAhead()) {
           @Override
           void passed(int count) {
             if (count < 0) {
@@ -137,7 +137,7 @@ final class UnpackedFile implements InputFile {
 
   @Override
   public @Nullable Ranges ranges() {
-    return packing == Packing.NONE ? stored.ranges() : null;
+    return stored.isRemote() ? seekable() : null;
   }
 
   @Override
@@ -160,19 +160,20 @@ final class UnpackedFile implements InputFile {
   @Override
   public @Nullable PortableFile portable() {
     Path path = stored.path();
-    return path != null && path.startsWith(context.scratch().get()) ? null : stored.portable();
+    StoredFile.Portable file =
+        path != null && path.startsWith(context.scratch().get()) ? null : stored.portable();
+    return file == null ? null : new Address(file);
+  }
+
+  private record Address(StoredFile.Portable file) implements PortableFile {
+    @Override
+    public InputFile open(LoadContext context) {
+      return new UnpackedFile(ListedFile.named(file.open(context)), context);
+    }
   }
 
   @Override
   public @Nullable Ranges seekable() {
-    Path path = stored.path();
-    if (path == null || packing != Packing.NONE) {
-      return ranges();
-    }
-    return (offset, length) ->
-        BoundedInputStream.builder()
-            .setInputStream(Channels.newInputStream(Files.newByteChannel(path).position(offset)))
-            .setMaxCount(length)
-            .get();
+    return packing == Packing.NONE && stored.readsRanges() ? stored::open : null;
   }
 }

@@ -3,6 +3,7 @@ package dev.waybill.files.source;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.files.io.StoredFile;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -141,5 +143,10 @@ record ZipMember(StoredFile archive, Path archivePath, ZipArchiveEntry entry)
   @Override
   public void verifyRead() {
     archive.verifyRead();
+  }
+
+  @Override
+  public @Nullable Instant modified() {
+    return archive.modified();
   }
 }

@@ -10,9 +10,10 @@ import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.LocalCopy;
+import dev.waybill.files.format.PlainFile;
 import dev.waybill.files.format.Ranges;
 import dev.waybill.files.format.parquet.PageChecksums;
-import dev.waybill.files.source.ObjectFile;
+import dev.waybill.files.io.ObjectFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,7 +124,7 @@ public class TableStore implements AutoCloseable {
   /** The file at a path, which must exist. Nothing is downloaded until it is read. */
   public InputFile file(String path) {
     if (isRemote(path)) {
-      return new ObjectFile(bucket(path), stat(path), context);
+      return new PlainFile(new ObjectFile(bucket(path), stat(path), context), context);
     }
     Path file = absolute(path);
     if (!Files.isRegularFile(file)) {

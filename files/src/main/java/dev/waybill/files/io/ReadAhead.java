@@ -1,6 +1,7 @@
-package dev.waybill.files.source;
+package dev.waybill.files.io;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import java.io.IOException;
@@ -14,24 +15,24 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 
 /**
- * Downloads the next pieces of an object while the last is being loaded. It is never further ahead
+ * Downloads the next chunks of an object while the last is being loaded. It is never further ahead
  * than its reader has come, so that a sample costs at most twice its size.
  */
-abstract class ReadAhead extends InputStream {
+public abstract class ReadAhead extends InputStream {
   private static final int BYTES_PER_READ = 64 << 10;
 
   /**
    * @param last whether the object ends with these bytes
    */
   @SuppressWarnings("ArrayRecordComponent") // A buffer, never compared.
-  private record Piece(byte[] bytes, int length, boolean last) {}
+  private record Chunk(byte[] bytes, int length, boolean last) {}
 
   private final Downloads downloads;
   private final long end;
-  private final Queue<CompletableFuture<Piece>> pending = new ConcurrentLinkedQueue<>();
+  private final Queue<CompletableFuture<Chunk>> pending = new ConcurrentLinkedQueue<>();
   private final Cancellation.Registration registration;
   private volatile boolean stopped;
-  private Piece piece;
+  private Chunk chunk;
   private int position;
   private long received;
   private long requested;
@@ -39,7 +40,7 @@ abstract class ReadAhead extends InputStream {
   private ReadAhead(byte[] head, long end, Downloads downloads) {
     this.downloads = downloads;
     this.end = end;
-    piece = new Piece(head, head.length, head.length == end);
+    chunk = new Chunk(head, head.length, head.length == end);
     received = head.length;
     requested = head.length;
     registration = downloads.cancellation().onCancel(this::stop);
@@ -53,10 +54,10 @@ abstract class ReadAhead extends InputStream {
       InputStream rest = store.read(object, head.length, object.size() - head.length);
       return new InOrder(head, rest, object.size(), downloads);
     }
-    // One connection to a store is slower than a load, so each piece has its own.
+    // One connection to a store is slower than a load, so each chunk has its own.
     return new ReadAhead(head, object.size(), downloads) {
       @Override
-      CompletableFuture<Piece> fetch(long offset, byte[] buffer, int length) {
+      CompletableFuture<Chunk> fetch(long offset, byte[] buffer, int length) {
         return CompletableFuture.supplyAsync(
             () -> {
               try (InputStream range = store.read(object, offset, length)) {
@@ -71,13 +72,13 @@ abstract class ReadAhead extends InputStream {
   }
 
   /** Reads a stream of unknown length, and closes it. */
-  static InputStream inOrder(InputStream content, Downloads downloads) {
-    return new InOrder(new byte[0], content, Long.MAX_VALUE, downloads);
+  public static InputStream inOrder(InputStream content, LoadContext context) {
+    return new InOrder(new byte[0], content, Long.MAX_VALUE, Downloads.of(context));
   }
 
-  abstract CompletableFuture<Piece> fetch(long offset, byte[] buffer, int length);
+  abstract CompletableFuture<Chunk> fetch(long offset, byte[] buffer, int length);
 
-  final Piece fill(InputStream content, long offset, byte[] buffer, int length) throws IOException {
+  final Chunk fill(InputStream content, long offset, byte[] buffer, int length) throws IOException {
     int filled = 0;
     while (filled < length) {
       if (stopped) {
@@ -85,11 +86,11 @@ abstract class ReadAhead extends InputStream {
       }
       int count = content.read(buffer, filled, Math.min(BYTES_PER_READ, length - filled));
       if (count < 0) {
-        return new Piece(buffer, filled, true);
+        return new Chunk(buffer, filled, true);
       }
       filled += count;
     }
-    return new Piece(buffer, length, offset + length == end);
+    return new Chunk(buffer, length, offset + length == end);
   }
 
   @Override
@@ -100,34 +101,34 @@ abstract class ReadAhead extends InputStream {
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    while (position == piece.length() && length > 0) {
-      if (piece.last()) {
+    while (position == chunk.length() && length > 0) {
+      if (chunk.last()) {
         return -1;
       }
       advance();
     }
-    int count = Math.min(length, piece.length() - position);
-    System.arraycopy(piece.bytes(), position, buffer, offset, count);
+    int count = Math.min(length, chunk.length() - position);
+    System.arraycopy(chunk.bytes(), position, buffer, offset, count);
     position += count;
     return count;
   }
 
   private void advance() throws IOException {
-    int largest = downloads.largestPiece();
+    int largest = downloads.largestChunk();
     // The head is shared, and smaller than any buffer that is worth keeping.
-    boolean reusable = largest > Downloads.SMALLEST_PIECE && piece.bytes().length == largest;
-    byte[] spare = reusable ? piece.bytes() : null;
+    boolean reusable = largest > Downloads.SMALLEST_CHUNK && chunk.bytes().length == largest;
+    byte[] spare = reusable ? chunk.bytes() : null;
     while (requested < end
         && (pending.isEmpty()
-            || (pending.size() < Downloads.PIECES_AHEAD && requested < 2 * received))) {
-      long fitting = Math.max(Downloads.SMALLEST_PIECE, received / Downloads.PIECES_AHEAD);
+            || (pending.size() < Downloads.CHUNKS_AHEAD && requested < 2 * received))) {
+      long fitting = Math.max(Downloads.SMALLEST_CHUNK, received / Downloads.CHUNKS_AHEAD);
       int length = (int) Math.min(end - requested, Math.min(largest, fitting));
       pending.add(fetch(requested, spare == null ? new byte[length] : spare, length));
       spare = null;
       requested += length;
     }
     try {
-      piece = pending.element().join();
+      chunk = pending.element().join();
     } catch (CancellationException | CompletionException e) {
       downloads.cancellation().throwIfCancelled();
       if (e.getCause() instanceof Error error) {
@@ -138,9 +139,9 @@ abstract class ReadAhead extends InputStream {
       }
       throw new IOException("the download was stopped", e);
     }
-    CompletableFuture<Piece> unused = pending.remove();
+    CompletableFuture<Chunk> unused = pending.remove();
     position = 0;
-    received += piece.length();
+    received += chunk.length();
   }
 
   private void stop() {
@@ -154,7 +155,7 @@ abstract class ReadAhead extends InputStream {
     registration.close();
   }
 
-  /** Takes one piece after another from one stream. */
+  /** Takes one chunk after another from one stream. */
   private static final class InOrder extends ReadAhead {
     private final InputStream content;
     private final Executor threads;
@@ -167,8 +168,8 @@ abstract class ReadAhead extends InputStream {
     }
 
     @Override
-    CompletableFuture<Piece> fetch(long offset, byte[] buffer, int length) {
-      CompletableFuture<Piece> next =
+    CompletableFuture<Chunk> fetch(long offset, byte[] buffer, int length) {
+      CompletableFuture<Chunk> next =
           previous.thenApplyAsync(
               unused -> {
                 try {
@@ -186,7 +187,7 @@ abstract class ReadAhead extends InputStream {
     @Override
     public void close() {
       super.close();
-      previous = previous.whenComplete((piece, failure) -> closeContent());
+      previous = previous.whenComplete((chunk, failure) -> closeContent());
     }
 
     private void closeContent() {

@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.io;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
@@ -10,20 +10,25 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The threads and the memory that the downloads of one load share. */
 final class Downloads implements AutoCloseable {
-  /** How many pieces of one object are on their way at most. */
-  static final int PIECES_AHEAD = 4;
+  /** How many chunks of one object are on their way at most. */
+  static final int CHUNKS_AHEAD = 4;
 
-  static final int SMALLEST_PIECE = 256 << 10;
-  private static final int LARGEST_PIECE = 8 << 20;
+  static final int SMALLEST_CHUNK = 256 << 10;
+  private static final int LARGEST_CHUNK = 8 << 20;
   private static final long MOST_KEPT = 256 << 20;
 
   private final LoadContext context;
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("download"));
   private final AtomicLong room;
 
-  Downloads(LoadContext context) {
+  private Downloads(LoadContext context) {
     this.context = context;
     room = new AtomicLong(Math.min(MOST_KEPT, share() / 2));
+  }
+
+  static Downloads of(LoadContext context) {
+    return context.shared(
+        Downloads.class, Downloads.class, () -> context.own(new Downloads(context)));
   }
 
   private long share() {
@@ -39,9 +44,9 @@ final class Downloads implements AutoCloseable {
   }
 
   /** Small enough for every job to read an object of its own. */
-  int largestPiece() {
-    long fair = share() / context.jobs() / PIECES_AHEAD;
-    return (int) Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, fair));
+  int largestChunk() {
+    long fair = share() / context.jobs() / CHUNKS_AHEAD;
+    return (int) Math.max(SMALLEST_CHUNK, Math.min(LARGEST_CHUNK, fair));
   }
 
   /** Takes room for bytes that stay until the load ends, if there is any left. */

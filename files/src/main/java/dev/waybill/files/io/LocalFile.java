@@ -1,27 +1,28 @@
-package dev.waybill.files.source;
+package dev.waybill.files.io;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.PortableFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.Objects;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * A file on this machine, with the attributes that it had when it was listed.
  *
  * @param home where it belongs, which is {@code path} unless an unfinished commit has set it aside
  */
-record LocalFile(String name, Path path, BasicFileAttributes listed, Path home)
+public record LocalFile(String name, Path path, BasicFileAttributes listed, Path home)
     implements StoredFile {
-  LocalFile(String name, Path path, BasicFileAttributes listed) {
+  public LocalFile(String name, Path path, BasicFileAttributes listed) {
     this(name, path, listed, path);
   }
 
@@ -61,6 +62,24 @@ record LocalFile(String name, Path path, BasicFileAttributes listed, Path home)
   }
 
   @Override
+  public InputStream open(long offset, long length) throws IOException {
+    return BoundedInputStream.builder()
+        .setInputStream(Channels.newInputStream(Files.newByteChannel(path).position(offset)))
+        .setMaxCount(length)
+        .get();
+  }
+
+  @Override
+  public boolean readsRanges() {
+    return true;
+  }
+
+  @Override
+  public Instant modified() {
+    return listed.lastModifiedTime().toInstant();
+  }
+
+  @Override
   public void verifyUnchanged() {
     try {
       BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
@@ -78,19 +97,19 @@ record LocalFile(String name, Path path, BasicFileAttributes listed, Path home)
   }
 
   @Override
-  public PortableFile portable() {
+  public Portable portable() {
     return new Address(name, path.toAbsolutePath().toString(), version());
   }
 
-  private record Address(String name, String path, String version) implements PortableFile {
+  private record Address(String name, String path, String version) implements Portable {
     @Override
-    public InputFile open(LoadContext context) {
+    public StoredFile open(LoadContext context) {
       Path file = Path.of(path);
       try {
         LocalFile found =
             new LocalFile(name, file, Files.readAttributes(file, BasicFileAttributes.class));
         if (found.version().equals(version)) {
-          return new UnpackedFile(ListedFile.named(found), context);
+          return found;
         }
       } catch (NoSuchFileException e) {
         // Refused below.
@@ -104,7 +123,7 @@ record LocalFile(String name, Path path, BasicFileAttributes listed, Path home)
     }
   }
 
-  static LoadException unreadable(String name, IOException cause) {
+  public static LoadException unreadable(String name, IOException cause) {
     return LoadException.ofFile(
         cause instanceof NoSuchFileException ? ErrorCode.SOURCE_NOT_FOUND : ErrorCode.SOURCE_FAILED,
         "cannot read " + Texts.printable(name),

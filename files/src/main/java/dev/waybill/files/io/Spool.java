@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.io;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;

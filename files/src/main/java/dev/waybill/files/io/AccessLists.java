@@ -1,4 +1,4 @@
-package dev.waybill.files.output;
+package dev.waybill.files.io;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -1,4 +1,4 @@
-package dev.waybill.files.output;
+package dev.waybill.files.io;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,7 +33,7 @@ public final class Disk {
             : cause);
   }
 
-  static LoadException changedMeanwhile(Object what) {
+  public static LoadException changedMeanwhile(Object what) {
     return new LoadException(
         ErrorCode.TARGET_LOCKED,
         "%s was changed by another load or program during this load, so nothing was loaded; load again"
@@ -41,11 +41,11 @@ public final class Disk {
   }
 
   /** Whether there is anything of this name, even a link that leads nowhere. */
-  static boolean exists(Path path) {
+  public static boolean exists(Path path) {
     return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
   }
 
-  static Path parent(Path path) {
+  public static Path parent(Path path) {
     return requireNonNull(path.getParent());
   }
 
@@ -62,7 +62,7 @@ public final class Disk {
   }
 
   /** By name, with {@code data_9} before {@code data_10}. */
-  static List<Path> filesBelow(Path folder) throws IOException {
+  public static List<Path> filesBelow(Path folder) throws IOException {
     try (Stream<Path> paths = Files.walk(folder)) {
       return paths
           .filter(Files::isRegularFile)

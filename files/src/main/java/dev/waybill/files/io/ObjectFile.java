@@ -1,32 +1,25 @@
-package dev.waybill.files.source;
+package dev.waybill.files.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.storage.StoredObject;
-import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.PortableFile;
-import dev.waybill.files.format.Ranges;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Instant;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One version of an object in a store or on a web server. */
-final class RemoteFile implements StoredFile {
+public final class ObjectFile implements StoredFile {
   /** Planning opens a file several times, and mostly for no more than this. */
   private static final int HEAD_BYTES = 128 << 10;
-
-  private static final int REQUESTS_AT_ONCE = 16;
 
   /** The parameters with which the stores and their caches sign a link. */
   private static final Pattern SIGNING =
@@ -35,47 +28,15 @@ final class RemoteFile implements StoredFile {
 
   private final ObjectStore store;
   private final StoredObject object;
-  private final Downloads downloads;
+  private final LoadContext context;
   private final String name;
   private byte @Nullable [] head;
 
-  RemoteFile(ObjectStore store, StoredObject object, Downloads downloads) {
+  public ObjectFile(ObjectStore store, StoredObject object, LoadContext context) {
     this.store = store;
     this.object = object;
-    this.downloads = downloads;
+    this.context = context;
     name = store.url().withKey(object.key()).canonical();
-  }
-
-  /** Fetches the first bytes of the remote ones among these files, many at a time. */
-  static void prefetch(List<ListedFile> files) {
-    forEachRemote(files, RemoteFile::head);
-  }
-
-  /** Throws if any of these files, remote or not, has changed. */
-  static void verifyUnchanged(List<ListedFile> files) {
-    files.stream()
-        .map(ListedFile::file)
-        .filter(file -> !(file instanceof RemoteFile))
-        .forEach(StoredFile::verifyUnchanged);
-    forEachRemote(files, RemoteFile::verifyUnchanged);
-  }
-
-  private static void forEachRemote(List<ListedFile> files, Consumer<RemoteFile> request) {
-    List<RemoteFile> remote =
-        files.stream()
-            .map(ListedFile::file)
-            .filter(RemoteFile.class::isInstance)
-            .map(RemoteFile.class::cast)
-            .toList();
-    Threads.forEach("request", remote, REQUESTS_AT_ONCE, request);
-  }
-
-  ObjectStore store() {
-    return store;
-  }
-
-  StoredObject object() {
-    return object;
   }
 
   @Override
@@ -112,13 +73,24 @@ final class RemoteFile implements StoredFile {
 
   @Override
   public InputStream open() {
-    return ReadAhead.of(store, object, head(), downloads);
+    return store.read(object);
+  }
+
+  @Override
+  public InputStream open(long offset, long length) {
+    return store.read(object, offset, length);
+  }
+
+  @Override
+  public InputStream openWithReadAhead() {
+    return ReadAhead.of(store, object, head(), Downloads.of(context));
   }
 
   private synchronized byte[] head() {
     if (head == null) {
       int length = (int) Math.min(HEAD_BYTES, object.size());
-      try (InputStream start = store.read(object, 0, downloads.reserve(length) ? length : 0)) {
+      try (InputStream start =
+          store.read(object, 0, Downloads.of(context).reserve(length) ? length : 0)) {
         head = start.readAllBytes();
       } catch (IOException e) {
         throw LocalFile.unreadable(name, e);
@@ -128,10 +100,23 @@ final class RemoteFile implements StoredFile {
   }
 
   @Override
-  public @Nullable Ranges ranges() {
-    return object.ranged() && object.isPinned()
-        ? (offset, length) -> store.read(object, offset, length)
-        : null;
+  public boolean readsRanges() {
+    return object.ranged() && object.isPinned();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
+  public void prefetch() {
+    head();
+  }
+
+  @Override
+  public @Nullable Instant modified() {
+    return object.modified();
   }
 
   @Override
@@ -149,19 +134,14 @@ final class RemoteFile implements StoredFile {
   public void verifyRead() {}
 
   @Override
-  public PortableFile portable() {
+  public Portable portable() {
     return new Address(store.portableUrl(), object);
   }
 
-  private record Address(StoreUrl store, StoredObject object) implements PortableFile {
+  private record Address(StoreUrl store, StoredObject object) implements Portable {
     @Override
-    public InputFile open(LoadContext context) {
-      Downloads downloads =
-          context.shared(
-              Downloads.class, Downloads.class, () -> context.own(new Downloads(context)));
-      return new UnpackedFile(
-          ListedFile.named(new RemoteFile(ObjectStore.shared(context, store), object, downloads)),
-          context);
+    public StoredFile open(LoadContext context) {
+      return new ObjectFile(ObjectStore.shared(context, store), object, context);
     }
   }
 }

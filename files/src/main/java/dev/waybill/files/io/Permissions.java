@@ -1,4 +1,4 @@
-package dev.waybill.files.output;
+package dev.waybill.files.io;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -117,7 +117,7 @@ public final class Permissions {
     Optional<Path> neighbour;
     try (Stream<Path> found =
         Files.find(
-            Files.isDirectory(folder) ? folder : TableFolder.of(folder),
+            Files.isDirectory(folder) ? folder : tableFolder(folder),
             Integer.MAX_VALUE,
             (path, attributes) ->
                 attributes.isRegularFile() && Disk.name(path).endsWith(extension))) {
@@ -144,7 +144,7 @@ public final class Permissions {
   }
 
   /** 0 if only the owner may read or enter, 1 if the group may too, and 2 if everybody may. */
-  static int readers(Path path) throws IOException {
+  public static int readers(Path path) throws IOException {
     String mode =
         arePosix(path)
             ? PosixFilePermissions.toString(Files.getPosixFilePermissions(path))
@@ -153,12 +153,17 @@ public final class Permissions {
   }
 
   /** Whether users who may add to a folder may not touch each other's files there. */
-  static boolean isSticky(Path folder) throws IOException {
+  public static boolean isSticky(Path folder) throws IOException {
     return folder.getFileSystem().supportedFileAttributeViews().contains("unix")
         && ((int) Files.getAttribute(folder, "unix:mode") & STICKY) != 0;
   }
 
   private static PosixFilePermission ofOthers(PosixFilePermission ofGroup) {
     return PosixFilePermission.valueOf(ofGroup.name().replace("GROUP", "OTHERS"));
+  }
+
+  /** The nearest folder, from this one up, that is not a partition's. */
+  private static Path tableFolder(Path folder) {
+    return Disk.name(folder).indexOf('=') > 0 ? tableFolder(Disk.parent(folder)) : folder;
   }
 }
