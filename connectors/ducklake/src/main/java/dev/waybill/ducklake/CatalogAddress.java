@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a lake's catalog is. It is opened for one short transaction at a time. */
 final class CatalogAddress {
+  public static final String SCHEME = "ducklake";
+
   /** A commit has work to lose, and so waits longer for a lock than a plan does. */
   static final Duration COMMIT_PATIENCE = Duration.ofSeconds(60);
 
@@ -41,7 +43,7 @@ final class CatalogAddress {
     Location inner = Location.of(location.afterScheme());
     boolean named = Set.of("sqlite", "duckdb").contains(inner.scheme());
     String path = named ? inner.afterScheme() : inner.text();
-    boolean lake = location.scheme().equals(DuckLakeConnector.SCHEME);
+    boolean lake = location.scheme().equals(SCHEME);
     if (lake && SERVER.matcher(inner.text()).matches()) {
       dialect = Dialect.POSTGRESQL;
       file = null;

@@ -36,7 +36,6 @@ final class DataStore extends TableStore {
   private static final int TRAILER_BYTES = 8;
 
   private final LoadContext context;
-  private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
   DataStore(LoadContext context) {
     super(context);
@@ -73,18 +72,9 @@ final class DataStore extends TableStore {
         .toString();
   }
 
-  /** Local files with the content of these paths, in their order. Objects are downloaded, once. */
-  List<Path> local(List<String> paths) {
-    return each(paths, path -> copies.computeIfAbsent(path, remote -> file(remote).local()));
-  }
-
-  /** As {@link #local}, but of an object only the footer is there, in its place. */
+  /** Local files that end as these do. Of an object only the footer is there, in its place. */
   List<Path> footers(List<String> paths) {
-    return each(paths, this::downloadFooter);
-  }
-
-  private List<Path> each(List<String> paths, Function<String, Path> remote) {
-    return inParallel(paths, path -> isRemote(path) ? remote.apply(path) : file(path).local());
+    return inParallel(paths, path -> isRemote(path) ? downloadFooter(path) : file(path).local());
   }
 
   private <T, R> List<R> inParallel(List<T> items, Function<T, R> task) {

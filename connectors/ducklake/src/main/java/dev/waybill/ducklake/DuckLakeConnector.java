@@ -13,11 +13,10 @@ import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code ducklake:} locations. */
 public final class DuckLakeConnector implements Connector {
-  static final String SCHEME = "ducklake";
 
   @Override
   public boolean serves(Location location) {
-    return location.scheme().equals(SCHEME);
+    return location.scheme().equals(CatalogAddress.SCHEME);
   }
 
   @Override

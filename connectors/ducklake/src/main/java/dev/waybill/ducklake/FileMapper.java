@@ -76,7 +76,7 @@ final class FileMapper {
       String path, List<StoredField> layout, List<Leaf> leaves, Map<Long, ColumnStats> stats) {
     List<NameMapping> mapping = new ArrayList<>();
     for (StoredField stored : layout) {
-      if (!origins.isEmpty() && Objects.equals(stored.id(), TableSql.ROW_ID_FIELD)) {
+      if (!origins.isEmpty() && Objects.equals(stored.id(), TableField.ROW_ID.id())) {
         throw mismatch(path, "stores its table's row ids, which the lake would take for its own");
       }
       Field field = find(table.fields(), stored);

@@ -115,7 +115,7 @@ final class FileWriter {
   /**
    * Writes a query that has the table's columns by their names.
    *
-   * @param keepsRowIds whether it also has {@link TableSql#ROW_ID}, as updated rows do
+   * @param keepsRowIds whether it also has {@link TableField#ROW_ID}, as updated rows do
    */
   List<NewFile> write(String query, boolean keepsRowIds) {
     StringJoiner select = new StringJoiner(", ");
@@ -125,8 +125,8 @@ final class FileWriter {
       columns.add(field.inFiles(null));
     }
     if (keepsRowIds) {
-      select.add(TableSql.ROW_ID);
-      columns.add(plain(TableSql.ROW_ID_FIELD, TableSql.ROW_ID, DataType.BIGINT));
+      select.add(TableField.ROW_ID.name());
+      columns.add(TableField.ROW_ID);
     }
     return files
         .write(
@@ -140,7 +140,7 @@ final class FileWriter {
   }
 
   /** Writes the positions, which a query has as {@code pos}, of a file's deleted rows. */
-  NewFile writeDeletes(TableData.DataFile file, String positions) {
+  NewFile writeDeletes(TableData.FileEntry file, String positions) {
     DataFileWriter.Written written =
         files.writeOne(
             "SELECT %s AS file_path, pos FROM (%s) ORDER BY pos"
@@ -181,7 +181,7 @@ final class FileWriter {
 
   private NewFile placed(DataFileWriter.Written written, String folder, String suffix) {
     Map<Long, ColumnStats> stats = new TreeMap<>(written.stats());
-    stats.remove(TableSql.ROW_ID_FIELD);
+    stats.remove(TableField.ROW_ID.id());
     return new NewFile(
         workspace.place(written.file(), folder, suffix),
         written.rows(),

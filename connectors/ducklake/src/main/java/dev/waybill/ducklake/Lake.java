@@ -9,6 +9,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.run.LoadScope;
@@ -22,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,7 +109,16 @@ public final class Lake {
             address.read(
                 catalog -> {
                   Contents.settings(catalog, address);
-                  return Snapshots.list(catalog);
+                  return Snapshots.list(catalog).stream()
+                      .map(
+                          each ->
+                              new Snapshot(
+                                  each.id(),
+                                  each.time(),
+                                  each.changes(),
+                                  each.author(),
+                                  each.message()))
+                      .toList();
                 }));
   }
 
@@ -129,19 +138,22 @@ public final class Lake {
                 .toList());
   }
 
+  /** Only files with deleted rows, or with rows of later snapshots, are read to count them. */
   private static long rows(TableData data, DataStore store, LoadContext context) {
-    Predicate<TableData.DataFile> whole = file -> file.isWholeAt(data.snapshot());
-    return data.rowCount()
-        .orElseGet(
-            () ->
-                data.only(whole).files().stream().mapToLong(TableData.DataFile::rows).sum()
-                    + DuckDb.of(context)
-                        .queryLong(
-                            "SELECT count(*) FROM (%s)"
-                                .formatted(
-                                    new TableSql(
-                                            data.only(whole.negate()), store, DuckDb.of(context))
-                                        .rows())));
+    TableData uncounted = data.only(file -> !file.isWholeAt(data.snapshot()));
+    long whole =
+        data.files().stream()
+            .filter(file -> file.isWholeAt(data.snapshot()))
+            .mapToLong(TableData.FileEntry::rows)
+            .sum();
+    if (uncounted.files().isEmpty()) {
+      return data.latestRows();
+    }
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb = DuckDb.of(context);
+      String rest = TableListing.of(uncounted, List.of()).query(store, duckDb, closer);
+      return whole + duckDb.queryLong("SELECT count(*) FROM (%s)".formatted(rest));
+    }
   }
 
   /** The data files of the tables that match. */

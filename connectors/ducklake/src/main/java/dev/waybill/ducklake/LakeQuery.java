@@ -107,7 +107,9 @@ final class LakeQuery implements SourceTable {
   private String mount() {
     String database = "lake_" + DATABASES.incrementAndGet();
     SqlTokens tokens = new SqlTokens(sql);
+    Closer closer = source.context().own(new Closer());
     try (DuckDb duckDb = DuckDb.of(source.context()).duplicate()) {
+      DuckDb reader = closer.add(duckDb.duplicate());
       duckDb.execute("ATTACH ':memory:' AS %1$s; USE %1$s".formatted(database));
       for (TableData data : tables) {
         LakeTable table = data.table();
@@ -121,7 +123,7 @@ final class LakeQuery implements SourceTable {
             database,
             table.name(),
             List.of(),
-            new TableSql(wanted, source.store(), duckDb).rows(),
+            TableListing.of(wanted, List.of()).query(source.store(), reader, closer),
             duckDb);
       }
       for (LakeTable table : mentions.listsTables() ? contents.tables() : List.<LakeTable>of()) {
@@ -223,7 +225,7 @@ final class LakeQuery implements SourceTable {
               inner.fileNames().stream(),
               tables.stream()
                   .flatMap(table -> table.files().stream())
-                  .map(TableData.DataFile::path))
+                  .map(TableData.FileEntry::path))
           .toList();
     }
 

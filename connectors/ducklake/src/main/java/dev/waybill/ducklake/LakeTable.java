@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.Column;
+import dev.waybill.files.table.TableField;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ record LakeTable(
 
   List<Column> columns() {
     return fields.stream().map(Field::column).toList();
+  }
+
+  /** The columns as they are found in files that have no name mapping. */
+  List<TableField> fileFields() {
+    return fields.stream().map(field -> field.inFiles(null)).toList();
   }
 
   Field field(String column) {

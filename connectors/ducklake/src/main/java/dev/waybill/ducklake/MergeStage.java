@@ -6,17 +6,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.MergeCounts;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.legacy.MergingStage;
 import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.files.table.Comparison;
 import dev.waybill.files.table.Comparisons;
+import dev.waybill.files.table.LocatedRows;
+import dev.waybill.files.table.TableField;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbMerge;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
 
 /**
  * A merge: changed rows are marked as deleted in their files, and written anew with the new ones.
@@ -74,11 +75,17 @@ final class MergeStage extends LakeStage implements MergingStage {
         plan.request().mergeKey().stream()
             .map(column -> sameValue(column, range))
             .collect(joining(" AND "));
-    TableSql sql = new TableSql(Pruning.apply(data, range, address, connection), store, connection);
-    // The one pass over the table. All that follows works on the rows whose keys came.
-    connection.execute(
-        "CREATE TEMP TABLE %s AS SELECT stored.* FROM (%s) AS stored SEMI JOIN %s AS staged ON %s"
-            .formatted(MATCHED, sql.locatedRows(), STAGED, sameKey));
+    TableData read = Pruning.apply(data, range, address, connection);
+    try (Closer closer = new Closer()) {
+      // The one pass over the table. All that follows works on the rows whose keys came.
+      connection.execute(
+          "CREATE TEMP TABLE %s AS SELECT stored.* FROM (%s) AS stored SEMI JOIN %s AS staged ON %s"
+              .formatted(
+                  MATCHED,
+                  LocatedRows.open(TableListing.withRowIds(read), store, connection, closer),
+                  STAGED,
+                  sameKey));
+    }
     DuckDbMerge merge = new DuckDbMerge(plan, MATCHED, STAGED);
     MergeCounts counts = merge.count(connection);
     if (counts.updated() > 0) {
@@ -86,14 +93,14 @@ final class MergeStage extends LakeStage implements MergingStage {
           writer.write(
               columns(field -> "stored." + identifier(field.name()))
                   + ", stored."
-                  + TableSql.ROW_ID
+                  + TableField.ROW_ID.name()
                   + " FROM "
                   + merge.changedRows(),
               true));
       connection.execute(
-          "CREATE TEMP TABLE %s AS SELECT stored.%s AS file, stored.%s AS pos FROM %s ORDER BY 1"
-              .formatted(DELETED, TableSql.FILE, TableSql.POSITION, merge.changedRows()));
-      delete(data, sql);
+          "CREATE TEMP TABLE %s AS SELECT stored.%s, stored.%s FROM %s ORDER BY 1"
+              .formatted(DELETED, LocatedRows.FILE, LocatedRows.POSITION, merge.changedRows()));
+      new RowDeletion(read, DELETED, store, connection).addTo(change, writer);
     }
     if (counts.inserted() > 0) {
       change.added.addAll(writer.write(withDefaults(merge.newRows()), false));
@@ -121,32 +128,5 @@ final class MergeStage extends LakeStage implements MergingStage {
                     field.cast(literal(row.getString(2))))));
     // With this spelling DuckDB skips row groups, too.
     return "stored.%1$s = staged.%1$s".formatted(name);
-  }
-
-  private void delete(TableData data, TableSql sql) {
-    Set<Long> touched =
-        Set.copyOf(connection.query("SELECT DISTINCT file FROM " + DELETED, row -> row.getLong(1)));
-    for (int i = 0; i < data.inlined().size(); i++) {
-      if (touched.contains(-1L - i)) {
-        change.endedInline.put(
-            data.inlined().get(i).table(),
-            connection.query(
-                "SELECT pos FROM %s WHERE file = %s".formatted(DELETED, -1 - i),
-                row -> row.getLong(1)));
-      }
-    }
-    for (TableData.DataFile file : data.only(each -> touched.contains(each.id())).files()) {
-      Function<Boolean, String> positions =
-          withInlined ->
-              "SELECT DISTINCT pos FROM (FROM %s UNION ALL (%s)) WHERE file = %s"
-                  .formatted(DELETED, sql.deleted(List.of(file), withInlined), file.id());
-      if (connection.queryLong("SELECT count(*) FROM (%s)".formatted(positions.apply(true)))
-          == file.rows()) {
-        change.ended.add(file.id());
-      } else {
-        // A delete file holds its forerunner's positions too, but none that the catalog has.
-        change.deletes.put(file.id(), writer.writeDeletes(file, positions.apply(false)));
-      }
-    }
   }
 }

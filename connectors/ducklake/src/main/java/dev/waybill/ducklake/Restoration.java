@@ -6,6 +6,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.TableState;
@@ -100,7 +101,7 @@ final class Restoration {
         change = new TableChange(now.table(), now.table());
         Set<Long> wholeThen =
             then.only(file -> file.isWholeAt(then.snapshot())).files().stream()
-                .map(TableData.DataFile::id)
+                .map(TableData.FileEntry::id)
                 .collect(Collectors.toSet());
         now.only(file -> !file.hasDeletes() && wholeThen.contains(file.id()))
             .files()
@@ -117,11 +118,14 @@ final class Restoration {
       }
       change.replaces = true;
       change.dependsOnRows = true;
-      String rows =
-          new TableSql(then.only(file -> !change.kept.contains(file.id())), store, duckDb).rows();
-      change.added.addAll(
-          new FileWriter(change.table, latest, OutputOptions.DEFAULT, workspace, duckDb)
-              .write(rows, false));
+      try (Closer closer = new Closer()) {
+        String rows =
+            TableListing.of(then.only(file -> !change.kept.contains(file.id())), List.of())
+                .query(store, duckDb, closer);
+        change.added.addAll(
+            new FileWriter(change.table, latest, OutputOptions.DEFAULT, workspace, duckDb)
+                .write(rows, false));
+      }
       commit.add(change);
       commit.history().restore(change.table.name(), past.state());
       changes.add(change);

@@ -61,8 +61,7 @@ final class SharedLakeStage implements SharedStage {
 
   @Override
   public boolean holds(String condition) {
-    List<TableField> fields =
-        change.table.fields().stream().map(field -> field.inFiles(null)).toList();
+    List<TableField> fields = change.table.fileFields();
     return writing.folder().holds(condition, fields, sizes(), context);
   }
 

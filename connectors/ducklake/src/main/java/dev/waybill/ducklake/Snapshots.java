@@ -12,15 +12,20 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Lists a lake's snapshots, and finds the one that {@code --at} means. */
 final class Snapshots {
+  /** A snapshot as the catalog describes it. */
+  public record Entry(
+      long id, Instant time, String changes, @Nullable String author, @Nullable String message) {}
+
   private Snapshots() {}
 
-  static List<Lake.Snapshot> list(Catalog catalog) {
+  static List<Entry> list(Catalog catalog) {
     return catalog.query(
         row ->
-            new Lake.Snapshot(
+            new Entry(
                 row.getLong(1),
                 instant(row.getString(2)),
                 requireNonNullElse(row.getString(3), ""),
@@ -44,7 +49,7 @@ final class Snapshots {
   }
 
   static long find(String at, Catalog catalog, CatalogAddress address, LoadContext context) {
-    List<Lake.Snapshot> all = list(catalog);
+    List<Entry> all = list(catalog);
     At wanted = At.parse(at, DuckDb.of(context));
     return all.stream()
         .filter(
@@ -52,7 +57,7 @@ final class Snapshots {
                 wanted instanceof At.Timed timed
                     ? !snapshot.time().isAfter(timed.time())
                     : wanted.equals(new At.Numbered(snapshot.id())))
-        .mapToLong(Lake.Snapshot::id)
+        .mapToLong(Entry::id)
         .max()
         .orElseThrow(
             () ->

@@ -5,37 +5,33 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.table.InlinedRows;
 import dev.waybill.files.table.StoredField;
+import dev.waybill.files.table.TableField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where a table's rows are at one snapshot.
- *
- * @param inlinedDeletes a table of the embedded DuckDB with file ids and positions, if there are
- *     any
- */
+/** Where a table's rows are at one snapshot. */
 record TableData(
     LakeTable table,
     long snapshot,
-    List<TableData.DataFile> files,
+    List<TableData.FileEntry> files,
     Map<Long, List<NameMapping>> mappings,
-    List<TableData.Inlined> inlined,
-    @Nullable String inlinedDeletes) {
+    List<InlinedRows> inlined) {
   private static final AtomicLong COPIES = new AtomicLong();
 
   /**
    * @param lastSnapshot for a file that spans snapshots, the last of them
-   * @param deletedInline how many of its rows the catalog itself marks as deleted
+   * @param deletedInline the positions of the rows that the catalog itself marks as deleted
    */
-  record DataFile(
+  record FileEntry(
       long id,
       String path,
       long rows,
@@ -44,25 +40,22 @@ record TableData(
       @Nullable Long mapping,
       @Nullable Long lastSnapshot,
       @Nullable DeleteFile deletes,
-      long deletedInline) {
+      List<Long> deletedInline) {
     boolean hasDeletes() {
-      return deletes != null || deletedInline > 0;
+      return deletes != null || !deletedInline.isEmpty();
+    }
+
+    boolean hasRowsAfter(long snapshot) {
+      return lastSnapshot != null && lastSnapshot > snapshot;
     }
 
     /** Whether every row of it is part of the snapshot. */
     boolean isWholeAt(long snapshot) {
-      return !hasDeletes() && (lastSnapshot == null || lastSnapshot <= snapshot);
+      return !hasDeletes() && !hasRowsAfter(snapshot);
     }
   }
 
   record DeleteFile(long id, String path, String format, long rows) {}
-
-  /**
-   * Rows that the catalog holds.
-   *
-   * @param copy their table in the embedded DuckDB: the fields, then the row id
-   */
-  record Inlined(String table, String copy, List<StoredField> fields, long rows) {}
 
   /** The prefix of the system columns of inlined rows. */
   static String systemPrefix(Contents contents) {
@@ -85,26 +78,21 @@ record TableData(
                     row.getLong(6))),
         "SELECT data_file_id, delete_file_id, path, path_is_relative, format, delete_count FROM ducklake_delete_file"
             + chosen);
-    Map<Long, Long> deletedInline = new HashMap<>();
+    Map<Long, List<Long>> deletedInline = new HashMap<>();
     String deletesTable = "ducklake_inlined_delete_" + table.id();
-    String deletesCopy = null;
     if (catalog.hasTable(deletesTable)) {
-      String begun = "begin_snapshot <= " + snapshot;
       catalog.forEach(
-          row -> deletedInline.put(row.getLong(1), row.getLong(2)),
-          "SELECT file_id, count(*) FROM %s WHERE %s GROUP BY file_id"
-              .formatted(deletesTable, begun));
-      deletesCopy = newCopy();
-      catalog.copyTo(
-          deletesCopy,
-          deletesTable,
-          List.of(Column.of("file_id", DataType.BIGINT), Column.of("row_id", DataType.BIGINT)),
-          begun);
+          row ->
+              deletedInline
+                  .computeIfAbsent(row.getLong(1), file -> new ArrayList<>())
+                  .add(row.getLong(2)),
+          "SELECT file_id, row_id FROM %s WHERE begin_snapshot <= ?".formatted(deletesTable),
+          snapshot);
     }
-    List<DataFile> files =
+    List<FileEntry> files =
         catalog.query(
             row ->
-                new DataFile(
+                new FileEntry(
                     row.getLong(1),
                     Contents.path(table.folder(), row, 2),
                     row.getLong(4),
@@ -113,7 +101,7 @@ record TableData(
                     Catalog.optionalLong(row, 7),
                     Catalog.optionalLong(row, 8),
                     deletes.get(row.getLong(1)),
-                    deletedInline.getOrDefault(row.getLong(1), 0L)),
+                    deletedInline.getOrDefault(row.getLong(1), List.of())),
             "SELECT data_file_id, path, path_is_relative, record_count, file_size_bytes, row_id_start, mapping_id, partial_max FROM ducklake_data_file"
                 + chosen
                 + " ORDER BY data_file_id");
@@ -124,8 +112,7 @@ record TableData(
         files.stream().anyMatch(file -> file.mapping() != null)
             ? NameMapping.read(catalog, table.id())
             : Map.of(),
-        readInlined(catalog, contents, table),
-        deletesCopy);
+        readInlined(catalog, contents, table));
   }
 
   /** The catalog's tables of inlined rows for a table, by name, with their schema versions. */
@@ -138,11 +125,12 @@ record TableData(
     return versions;
   }
 
-  private static List<Inlined> readInlined(Catalog catalog, Contents contents, LakeTable table) {
+  private static List<InlinedRows> readInlined(
+      Catalog catalog, Contents contents, LakeTable table) {
     String prefix = systemPrefix(contents);
     String visible =
         Catalog.visibleAt(contents.head().id()).replaceAll("\\w+_snapshot", prefix + "$0");
-    List<Inlined> all = new ArrayList<>();
+    List<InlinedRows> all = new ArrayList<>();
     inlinedTables(catalog, table.id())
         .forEach(
             (name, version) -> {
@@ -166,10 +154,14 @@ record TableData(
                 String copy = newCopy();
                 catalog.copyTo(copy, name, columns, visible);
                 all.add(
-                    new Inlined(
+                    new InlinedRows(
                         name,
                         copy,
-                        fields.stream().map(field -> StoredField.of(field.inFiles(null))).toList(),
+                        Stream.concat(
+                                fields.stream().map(field -> field.inFiles(null)),
+                                Stream.of(TableField.ROW_ID))
+                            .map(StoredField::of)
+                            .toList(),
                         rows));
               }
             });
@@ -180,18 +172,18 @@ record TableData(
     return "memory.main.waybill_inlined_" + COPIES.incrementAndGet();
   }
 
-  TableData only(Predicate<DataFile> chosen) {
+  TableData only(Predicate<FileEntry> chosen) {
     return new TableData(
-        table, snapshot, files.stream().filter(chosen).toList(), mappings, inlined, inlinedDeletes);
+        table, snapshot, files.stream().filter(chosen).toList(), mappings, inlined);
   }
 
   /** The same rows, read as the columns of another definition of the table. */
   TableData as(LakeTable other) {
-    return new TableData(other, snapshot, files, mappings, inlined, inlinedDeletes);
+    return new TableData(other, snapshot, files, mappings, inlined);
   }
 
   long bytes() {
-    return files.stream().mapToLong(DataFile::bytes).sum();
+    return files.stream().mapToLong(FileEntry::bytes).sum();
   }
 
   /** The number of rows by the catalog's counts, which hold for the latest snapshot. */
@@ -200,18 +192,9 @@ record TableData(
             .mapToLong(
                 file ->
                     file.rows()
-                        - file.deletedInline()
+                        - file.deletedInline().size()
                         - (file.deletes() == null ? 0 : file.deletes().rows()))
             .sum()
-        + inlined.stream().mapToLong(Inlined::rows).sum();
-  }
-
-  /** The number of rows, if the catalog alone tells it. */
-  OptionalLong rowCount() {
-    return files.stream().allMatch(file -> file.isWholeAt(snapshot))
-        ? OptionalLong.of(
-            files.stream().mapToLong(DataFile::rows).sum()
-                + inlined.stream().mapToLong(Inlined::rows).sum())
-        : OptionalLong.empty();
+        + inlined.stream().mapToLong(InlinedRows::rows).sum();
   }
 }
