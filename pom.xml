@@ -24,6 +24,7 @@
     <module>files</module>
     <module>engine</module>
     <module>testkit</module>
+    <module>kits/sql-target</module>
     <module>connectors/duckdb</module>
     <module>connectors/folder</module>
     <module>library</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-sql-target</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

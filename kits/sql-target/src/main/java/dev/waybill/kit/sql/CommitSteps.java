@@ -1,0 +1,62 @@
+package dev.waybill.kit.sql;
+
+import dev.waybill.api.LoadException;
+import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The work that a load leaves to its commit. Tables add to it from several threads. */
+final class CommitSteps {
+  private final boolean defersWrites;
+  private final List<Runnable> tables = new ArrayList<>();
+  private final List<Runnable> afterTables = new ArrayList<>();
+  private final List<Runnable> afterCommit = new ArrayList<>();
+
+  CommitSteps(boolean defersWrites) {
+    this.defersWrites = defersWrites;
+  }
+
+  /** See {@link DatabaseTransaction#defersWrites}. */
+  boolean defersWrites() {
+    return defersWrites;
+  }
+
+  /**
+   * Runs a step within the transaction: now, or in the commit if the transaction begins only there.
+   */
+  void write(Runnable step) {
+    if (defersWrites) {
+      finishTable(step);
+    } else {
+      step.run();
+    }
+  }
+
+  synchronized void finishTable(Runnable step) {
+    tables.add(step);
+  }
+
+  synchronized void afterTables(Runnable step) {
+    afterTables.add(step);
+  }
+
+  /** Adds a step that tidies up. If it fails, a later load does the same. */
+  synchronized void afterCommit(Runnable step) {
+    afterCommit.add(step);
+  }
+
+  synchronized void runBeforeCommit() {
+    tables.forEach(Runnable::run);
+    afterTables.forEach(Runnable::run);
+  }
+
+  synchronized void runAfterCommit() {
+    for (Runnable step : afterCommit) {
+      try {
+        step.run();
+      } catch (LoadException e) {
+        // The rows are published, so the load has succeeded.
+      }
+    }
+  }
+}

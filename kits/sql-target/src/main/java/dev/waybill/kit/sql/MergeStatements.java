@@ -1,0 +1,205 @@
+package dev.waybill.kit.sql;
+
+import static dev.waybill.kit.sql.dialect.MergeDialect.HELD;
+import static dev.waybill.kit.sql.dialect.MergeDialect.INCOMING;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Write;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import dev.waybill.kit.sql.dialect.MergeSql;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.StageTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The SQL of a merge. It never changes the staged values, which a later run may need again.
+ *
+ * @param stored what follows FROM to give the table's rows
+ */
+record MergeStatements(
+    Write.Merge merge,
+    TablePlan plan,
+    SqlTable table,
+    MergeDialect dialect,
+    String stored,
+    StageTable staged,
+    long stagedRows,
+    List<KeyMatch> matches,
+    List<String> updatedColumns)
+    implements MergeSql {
+  private static final String NEW = "0";
+  private static final String UNCHANGED = "1";
+  private static final String CHANGED = "2";
+
+  @Override
+  public String stage() {
+    return staged.name();
+  }
+
+  @Override
+  public MergeSql only(List<String> columns) {
+    return new MergeStatements(
+        merge, plan, table, dialect, stored, staged, stagedRows, matches, columns);
+  }
+
+  @Override
+  public String changes() {
+    if (updatedColumns.isEmpty()) {
+      return "1 = 0";
+    }
+    String differs =
+        merge.marksAbsent()
+            ? updatedColumns.stream()
+                .map(
+                    column ->
+                        "(%s AND (%s))"
+                            .formatted(isGiven(column), dialect.differs(List.of(column))))
+                .collect(joining(" OR "))
+            : dialect.differs(updatedColumns);
+    String latestBy = merge.latestBy();
+    return latestBy == null
+        ? "(" + differs + ")"
+        : "((%s) AND %s)".formatted(differs, isNotOlder(latestBy));
+  }
+
+  /** A condition that the staged row does not lack a column's value. */
+  private String isGiven(String column) {
+    String absent = incoming(Write.Merge.ABSENT);
+    int position = columnNames().indexOf(column) + 1;
+    return "(%s IS NULL OR %s = '0')".formatted(absent, dialect.characterAt(absent, position));
+  }
+
+  /** A row that lacks the value keeps the stored one, and so is as new as the stored row. */
+  private String isNotOlder(String column) {
+    String notLess =
+        "%s OR (NOT (%s) AND %s >= %s)"
+            .formatted(
+                dialect.isNull(held(column)),
+                dialect.isNull(incoming(column)),
+                dialect.sortable(column, incoming(column)),
+                dialect.sortable(column, held(column)));
+    return merge.marksAbsent()
+        ? "(NOT %s OR %s)".formatted(isGiven(column), notLess)
+        : "(" + notLess + ")";
+  }
+
+  @Override
+  public String newValue(String column) {
+    return merge.marksAbsent()
+        ? "CASE WHEN %s THEN %s ELSE %s END"
+            .formatted(isGiven(column), incoming(column), held(column))
+        : incoming(column);
+  }
+
+  @Override
+  public String update(KeyMatch match) {
+    Map<String, String> values = new LinkedHashMap<>();
+    updatedColumns.forEach(column -> values.put(table.quote(column), newValue(column)));
+    return dialect.update(
+        stored, HELD, stage() + " " + INCOMING, joins(match) + " AND " + changes(), values);
+  }
+
+  @Override
+  public String columns() {
+    return table.quote(columnNames());
+  }
+
+  @Override
+  public String newRows() {
+    return matches.stream()
+        .map(
+            match ->
+                "SELECT %s FROM %s %s WHERE %s AND NOT EXISTS (SELECT 1 FROM %s %s WHERE %s)"
+                    .formatted(
+                        columns(), stage(), INCOMING, match.rows(), stored, HELD, match.sameKey()))
+        .collect(joining(" UNION ALL "));
+  }
+
+  /** Counts staged rows, as a table without a unique key may hold several rows for one. */
+  @Override
+  public MergeCounts count() {
+    String identity =
+        requireNonNullElse(
+            dialect.rowIdentity(), merge.key().stream().map(this::incoming).collect(joining(", ")));
+    String found =
+        matches.stream()
+            .map(
+                match ->
+                    "SELECT max(CASE WHEN %s THEN 1 ELSE 0 END) AS differs FROM %s %s JOIN %s %s ON %s WHERE %s GROUP BY %s"
+                        .formatted(
+                            changes(),
+                            stage(),
+                            INCOMING,
+                            stored,
+                            HELD,
+                            match.sameKey(),
+                            match.rows(),
+                            identity))
+            .collect(joining(" UNION ALL "));
+    return table
+        .session()
+        .query(
+            "SELECT count(*), sum(differs) FROM (" + found + ") found_rows",
+            row ->
+                new MergeCounts(
+                    stagedRows - row.getLong(1), row.getLong(2), row.getLong(1) - row.getLong(2)))
+        .get(0);
+  }
+
+  @Override
+  public MergeCounts write() {
+    String mark = staged.markColumn();
+    MergeCounts counts = mark == null ? count() : countByMarks(mark);
+    if (counts.updated() > 0) {
+      matches.forEach(match -> table.session().execute(update(match)));
+    }
+    String fresh =
+        mark == null ? newRows() : "SELECT %s FROM %s".formatted(columns(), marked(mark, NEW));
+    long inserted = counts.inserted() == 0 ? 0 : table.insert(columns(), fresh, counts.inserted());
+    return new MergeCounts(inserted, counts.updated(), counts.unchanged());
+  }
+
+  private MergeCounts countByMarks(String mark) {
+    for (KeyMatch match : matches) {
+      mark(joins(match), mark, UNCHANGED);
+      if (!updatedColumns.isEmpty()) {
+        mark(joins(match) + " AND " + changes(), mark, CHANGED);
+      }
+    }
+    long updated = table.session().count(marked(mark, CHANGED));
+    long unchanged = table.session().count(marked(mark, UNCHANGED));
+    return new MergeCounts(stagedRows - updated - unchanged, updated, unchanged);
+  }
+
+  private void mark(String on, String mark, String value) {
+    table
+        .session()
+        .execute(dialect.update(stage(), INCOMING, stored + " " + HELD, on, Map.of(mark, value)));
+  }
+
+  private String marked(String mark, String value) {
+    return "%s WHERE %s = %s".formatted(stage(), mark, value);
+  }
+
+  private static String joins(KeyMatch match) {
+    return match.sameKey() + " AND " + match.rows();
+  }
+
+  private List<String> columnNames() {
+    return plan.columns().stream().map(ColumnMapping::name).toList();
+  }
+
+  private String held(String column) {
+    return HELD + "." + table.quote(column);
+  }
+
+  private String incoming(String column) {
+    return INCOMING + "." + table.quote(column);
+  }
+}

@@ -1,0 +1,266 @@
+package dev.waybill.kit.sql;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.StagedTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Write;
+import dev.waybill.api.target.WriteResult;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.SqlTable.Creation;
+import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.kit.sql.dialect.TableWork;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * One table's way through a load: where its rows wait, and when it is created, altered and emptied.
+ */
+final class TableLoad {
+  /** Where the rows wait. */
+  private enum Placement {
+    /** In the table itself, within the transaction. */
+    DIRECT,
+    /** In a table that the commit renames. */
+    RENAMED,
+    /** In a table from which the write reads them. */
+    STAGED
+  }
+
+  private final TablePlan plan;
+  private final TableRequest request;
+  private final TableWork work;
+  private final SqlTable table;
+  private final CommitSteps steps;
+  private final boolean transactionalDdl;
+
+  /** The columns that were added by statements which no rollback undoes. */
+  private final List<String> addedForGood = new ArrayList<>();
+
+  private boolean defined;
+  private boolean emptied;
+  private long removed;
+
+  TableLoad(TablePlan plan, SqlTable table, CommitSteps steps, boolean transactionalDdl) {
+    this.plan = plan;
+    this.table = table;
+    this.steps = steps;
+    this.transactionalDdl = transactionalDdl;
+    request = plan.request();
+    work = TableWork.of(request);
+  }
+
+  /** Chooses where the rows wait, and makes that place. */
+  Stage stage() {
+    if (mayWriteDirectly()) {
+      define();
+      StageTable direct = table.writeDirectly(this::makeRoom);
+      if (direct != null) {
+        return new TableStage(direct, Placement.DIRECT);
+      }
+    }
+    boolean renamed = request.existing() == null && table.creation() == Creation.RENAME;
+    return new TableStage(table.createStage(), renamed ? Placement.RENAMED : Placement.STAGED);
+  }
+
+  private boolean mayWriteDirectly() {
+    if (request.existing() == null) {
+      return table.creation() == Creation.IN_PLACE;
+    }
+    // An ALTER that commits waits until the rows have passed their checks.
+    return !work.updatesRows()
+        && !steps.defersWrites()
+        && (transactionalDdl || request.changes().isEmpty());
+  }
+
+  /** The rows that {@code --resume} has kept. */
+  StagedTable sealKept(StageTable kept) {
+    boolean renamed = request.existing() == null && table.creation() != Creation.COPY;
+    return new Rows(kept, renamed ? Placement.RENAMED : Placement.STAGED);
+  }
+
+  /** Creates the table, or changes its columns, unless that is done. */
+  synchronized void define() {
+    if (defined) {
+      return;
+    }
+    defined = true;
+    if (request.existing() == null) {
+      table.create();
+    } else if (!transactionalDdl) {
+      request.changes().forEach(this::alterForGood);
+    } else if (!request.changes().isEmpty()) {
+      table.alter(request.changes());
+    }
+  }
+
+  private void alterForGood(ColumnChange change) {
+    table.alter(List.of(change));
+    if (change.kind() == ColumnChange.Kind.ADD) {
+      addedForGood.add(change.column());
+    }
+  }
+
+  /**
+   * After a rollback, drops the columns that it has left. A wider type stays, as it holds every old
+   * value.
+   */
+  synchronized void undoChanges(Supplier<SqlSession> ddl) {
+    for (String added : addedForGood) {
+      String column = table.quote(added);
+      try {
+        // Another load may have found the column and filled it.
+        if (ddl.get().count("%s WHERE %s IS NOT NULL".formatted(table.name(), column)) == 0) {
+          ddl.get().execute("ALTER TABLE %s DROP COLUMN %s".formatted(table.name(), column));
+        }
+      } catch (LoadException e) {
+        // The column stays empty, and the next load finds it there.
+      }
+    }
+    addedForGood.clear();
+  }
+
+  /** Removes the old rows if they are to go, once, and returns their number. */
+  synchronized long makeRoom() {
+    define();
+    if (work.deletesAll() && !emptied) {
+      noteEmptied(table.deleteAll());
+    }
+    return removed;
+  }
+
+  synchronized void noteEmptied(long rows) {
+    emptied = true;
+    removed = rows;
+  }
+
+  /** The one place that knows what each kind of write does with staged rows. */
+  private StagedWrite writeOf(StageTable stage, long rows) {
+    if (request.existing() != null && request.write() instanceof Write.Merge merge) {
+      return new Merge(merge, plan, table, stage, rows);
+    }
+    return new Insert(plan, table, stage, rows, this::makeRoom);
+  }
+
+  private final class TableStage implements Stage {
+    private final StageTable stage;
+    private final Placement placement;
+
+    TableStage(StageTable stage, Placement placement) {
+      this.stage = stage;
+      this.placement = placement;
+    }
+
+    @Override
+    public int maxWriters() {
+      return stage.maxWriters();
+    }
+
+    @Override
+    public SplitWriter open(int split) {
+      return stage.open(split);
+    }
+
+    @Override
+    public StagedTable seal(List<Receipt> receipts) {
+      if (placement == Placement.DIRECT) {
+        // A replace without rows empties the table too.
+        makeRoom();
+      }
+      return new Rows(stage, placement);
+    }
+  }
+
+  private final class Rows implements StagedTable {
+    private final StageTable stage;
+    private final Placement placement;
+    private final long rows;
+
+    Rows(StageTable stage, Placement placement) {
+      this.stage = stage;
+      this.placement = placement;
+      rows = stage.count(table.session());
+    }
+
+    @Override
+    public long rows() {
+      return rows;
+    }
+
+    @Override
+    public boolean holds(String condition) {
+      return table.holds(stage, condition);
+    }
+
+    @Override
+    public Scan readBack() {
+      return stage.readBack();
+    }
+
+    @Override
+    public boolean repeatsKeys() {
+      return Merge.repeatedKey(table, stage.name(), request.mergeKey()) != null;
+    }
+
+    @Override
+    public WriteResult apply() {
+      WriteResult result =
+          switch (placement) {
+            case DIRECT -> WriteResult.replaced(rows, makeRoom());
+            case RENAMED -> {
+              steps.finishTable(() -> table.rename(stage));
+              yield WriteResult.added(rows);
+            }
+            case STAGED ->
+                steps.defersWrites() ? promise(writeOf(stage, rows)) : write(writeOf(stage, rows));
+          };
+      steps.finishTable(table::finish);
+      return result;
+    }
+
+    private WriteResult write(StagedWrite write) {
+      write.check();
+      define();
+      WriteResult result = write.run();
+      stage.release();
+      return result;
+    }
+
+    /**
+     * Reports what the write would do now, and has the commit fail if it then does anything else.
+     */
+    private WriteResult promise(StagedWrite write) {
+      write.check();
+      WriteResult promised = write.forecast();
+      steps.write(
+          () -> {
+            define();
+            table.requireFits(stage);
+            requireSame(promised, write.run());
+          });
+      return promised;
+    }
+
+    private void requireSame(WriteResult promised, WriteResult done) {
+      if (done.rows() != promised.rows()) {
+        throw new LoadException(
+            ErrorCode.COUNT_MISMATCH,
+            "table %s should have taken %s but took %s, so nothing was loaded; check that nothing else changes the schema _waybill"
+                .formatted(request.name(), Texts.count(promised.rows(), "row"), done.rows()));
+      }
+      if (!Objects.equals(done.merged(), promised.merged())) {
+        throw SqlTable.changedMeanwhile(request.name());
+      }
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.waybill.kit.sql.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.StagedTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One planned table within a {@link DatabaseTransaction}: its names, its DDL and the ways into it.
+ */
+public interface SqlTable {
+  /** How a new table gets its rows. */
+  enum Creation {
+    /** It is created in the transaction, and written directly. Kept splits are renamed. */
+    IN_PLACE,
+    /** A stage with the table's whole definition is filled, and renamed by the commit. */
+    RENAME,
+    /** A stage is filled, and then copied into the table. */
+    COPY
+  }
+
+  /** The load's transaction, with errors that name this table. */
+  SqlSession session();
+
+  /** The name, for SQL. */
+  String name();
+
+  /** The name by which the table's rows are read, updated and deleted. */
+  default String ownRows() {
+    return name();
+  }
+
+  /** A column's name, for SQL. */
+  String quote(String column);
+
+  /** Columns' names, for SQL. */
+  default String quote(List<String> columns) {
+    return columns.stream().map(this::quote).collect(joining(", "));
+  }
+
+  Creation creation();
+
+  /** Creates the table in the transaction. Not called for {@link Creation#RENAME}. */
+  void create();
+
+  /**
+   * Adds or widens columns. Where DDL commits, it is given one change at a time, must not use the
+   * load's transaction, and comes before the transaction changes the table.
+   */
+  void alter(List<ColumnChange> changes);
+
+  /**
+   * Offers to write straight into the table, within the transaction. Asked only if the rows are
+   * just added. If the request's rows are inspected, {@link StageTable#name} must still hold them
+   * alone.
+   *
+   * @param makeRoom removes the old rows if they are to go. Run it before the first row enters the
+   *     table
+   * @return null to have the rows staged; never for a table that was created {@link
+   *     Creation#IN_PLACE}
+   */
+  @Nullable StageTable writeDirectly(Runnable makeRoom);
+
+  /**
+   * Creates a table for the plan's staged columns, in the types that the table has once it is
+   * altered. Unless it will be renamed, it has no NOT NULL where the staged rows may lack values.
+   */
+  StageTable createStage();
+
+  /** Makes a filled stage the new table. Called by the commit, in the order of the tables. */
+  void rename(StageTable stage);
+
+  /**
+   * For a transaction that {@linkplain DatabaseTransaction#defersWrites defers its writes}: refuses
+   * a table that no longer fits its stage.
+   */
+  default void requireFits(StageTable stage) {}
+
+  /** Removes all rows, and returns how many there were, or {@link Stage#UNKNOWN}. */
+  default long deleteAll() {
+    return session().execute("DELETE FROM " + ownRows());
+  }
+
+  /**
+   * Adds the rows of a query, and returns how many the table took.
+   *
+   * @param columns quoted, with commas between them
+   * @param rows how many the query gives
+   */
+  default long insert(String columns, String query, long rows) {
+    return session().execute("INSERT INTO %s (%s) %s".formatted(name(), columns, query));
+  }
+
+  /** See {@link StagedTable#holds}. */
+  default boolean holds(StageTable stage, String condition) {
+    return session().number(failures(stage.name(), condition)) == 0;
+  }
+
+  /** A query for 0 or NULL if a condition holds over some rows, and for 1 if not. */
+  static String failures(String rows, String condition) {
+    // The line break ends a comment that the condition may close with.
+    return "SELECT max(broken) FROM (SELECT CASE WHEN (%s\n) THEN 0 ELSE 1 END AS broken FROM %s) checked"
+        .formatted(condition, rows);
+  }
+
+  /** How the table compares and updates rows. Asked only for a {@link TableWork#lookupKey}. */
+  MergeDialect mergeDialect();
+
+  /**
+   * Does what waits until the table has its rows and its name: a new table's keys, index and
+   * comments, or an old one's sequences. Called by the commit.
+   */
+  default void finish() {}
+
+  /** The refusal for a table that is no longer as it was planned or counted. */
+  static LoadException changedMeanwhile(TableName table) {
+    return new LoadException(
+        ErrorCode.CONFLICT,
+        "another writer changed table %s during the load, so nothing was loaded; run it again"
+            .formatted(table));
+  }
+}
