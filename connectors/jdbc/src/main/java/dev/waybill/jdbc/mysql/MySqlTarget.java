@@ -10,6 +10,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.SourceDialect;
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes MySQL and MariaDB through LOAD DATA LOCAL. */
 public final class MySqlTarget implements RepeatingDialect {
   private static final int LONGEST_NAME = 64;
-  private static final int LONGEST_COMMENT = 1024;
+
   private static final int MOST_KEY_PARTS = 8;
   private static final int KEY_PREFIX = 64;
   private static final int LOCK_WAIT_SECONDS = 3600;
@@ -127,7 +128,7 @@ public final class MySqlTarget implements RepeatingDialect {
                   .formatted(table, engine));
     }
     return session.query(
-        "SELECT column_name, column_type, is_nullable, column_default, extra FROM information_schema.columns WHERE "
+        "SELECT column_name, column_type, is_nullable, column_default, extra, column_comment FROM information_schema.columns WHERE "
             + IN_TABLE
             + " ORDER BY ordinal_position",
         row -> {
@@ -135,7 +136,7 @@ public final class MySqlTarget implements RepeatingDialect {
           boolean counts = extra.contains("AUTO_INCREMENT");
           return JdbcColumn.of(
               row.getString(1),
-              MySqlTypes.of(row.getString(2)),
+              MySqlTypes.of(row.getString(2), MySqlComments.zoneIn(row.getString(6)), zoneName()),
               row.getString(3).equals("YES") && !counts,
               row.getString(4) != null || counts,
               extra.matches(".*(VIRTUAL|STORED) GENERATED.*"));
@@ -187,11 +188,7 @@ public final class MySqlTarget implements RepeatingDialect {
 
   @Override
   public DataType delivered(DataType source, JdbcColumn column) {
-    DataType held = column.type();
-    if (held != null && held.kind() == TypeKind.TIME && source.kind() == TypeKind.INTERVAL) {
-      return source;
-    }
-    return RepeatingDialect.super.delivered(source, column);
+    return MySqlTypes.delivered(source, column);
   }
 
   @Override
@@ -219,33 +216,24 @@ public final class MySqlTarget implements RepeatingDialect {
   @Override
   public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     return List.of(
-        Ddl.createTable(database, name, columns, request, column -> comment(column.comment()))
+        Ddl.createTable(database, name, columns, request, column -> comment(commentOf(column)))
             + " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"
             + comment(request.comment()));
   }
 
   private String comment(@Nullable String text) {
-    return text == null ? "" : " COMMENT " + database.literal(storedComment(text));
+    return text == null ? "" : " COMMENT " + database.literal(MySqlComments.stored(text));
   }
 
-  /** The server would turn a character beyond the first 65,536 into a question mark. */
-  private static String storedComment(String text) {
-    String spelled =
-        text.codePoints()
-            .mapToObj(
-                point ->
-                    Character.isBmpCodePoint(point)
-                        ? Character.toString(point)
-                        : "<U+%X>".formatted(point))
-            .collect(joining());
-    return spelled.length() <= LONGEST_COMMENT
-        ? spelled
-        : Texts.shorten(spelled, LONGEST_COMMENT - "...".length());
+  private @Nullable String commentOf(Column column) {
+    return column.type().kind() == TypeKind.TIMESTAMPTZ
+        ? MySqlComments.withZone(column.comment(), zoneName())
+        : column.comment();
   }
 
   @Override
   public boolean keepsComment(String text) {
-    return storedComment(text).equals(text);
+    return MySqlComments.stored(text).equals(text);
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.waybill.jdbc.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.type.DeliveredTypes;
+import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
@@ -35,6 +39,9 @@ final class MySqlTypes {
 
   /** A key has 3,072 bytes. */
   private static final int CHARACTERS_PER_KEY = 760;
+
+  /** A BOOLEAN column is described so. It takes booleans, and any other byte too. */
+  private static final String BOOLEAN_AS_DESCRIBED = "tinyint(1)";
 
   private static final Pattern ARGUMENTS = Pattern.compile("\\((\\d+)(?:,(\\d+))?\\)");
   private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
@@ -95,8 +102,49 @@ final class MySqlTypes {
         && IntStream.of(sizes).filter(size -> size < 64).sum() <= 1200;
   }
 
+  /**
+   * What an existing column holds.
+   *
+   * @param zone that of the instants which it was made for; null if it was not
+   * @param loadsZone that in which this load would store them
+   */
+  static JdbcColumnType of(String name, @Nullable String zone, String loadsZone) {
+    JdbcColumnType type = of(name);
+    if (zone == null || !isDatetime(name)) {
+      return type;
+    }
+    String refusal =
+        "would be stored in %s, and the column has its instants in %2$s; load with --time-zone %2$s"
+            .formatted(loadsZone, Texts.printable(zone));
+    return new JdbcColumnType(
+        name,
+        DataType.sized(TypeKind.TIMESTAMPTZ, requireNonNull(type.held()).size()),
+        zone.equals(loadsZone) ? type.rule() : (vector, row) -> refusal);
+  }
+
+  private static boolean isDatetime(String name) {
+    return name.toLowerCase(Locale.ROOT).startsWith("datetime");
+  }
+
+  /** The type in which a column's values are sent. */
+  static DataType delivered(DataType source, JdbcColumn column) {
+    DataType held = column.type();
+    if (column.typeName().equals(BOOLEAN_AS_DESCRIBED)) {
+      return source.equals(DataType.BOOLEAN) ? source : DataType.of(TypeKind.TINYINT);
+    }
+    if (held != null && isDatetime(column.typeName())) {
+      return DeliveredTypes.of(source, DataType.sized(TypeKind.TIMESTAMP, held.size()));
+    }
+    return held != null && held.kind() == TypeKind.TIME && source.kind() == TypeKind.INTERVAL
+        ? source
+        : DeliveredTypes.of(source, held);
+  }
+
   /** What a column holds. The rules are for the changes that the server makes without a warning. */
   static JdbcColumnType of(String name) {
+    if (name.equals(BOOLEAN_AS_DESCRIBED)) {
+      return new JdbcColumnType(name, null);
+    }
     String lower = name.toLowerCase(Locale.ROOT);
     boolean unsigned = lower.contains(" unsigned");
     Matcher arguments = ARGUMENTS.matcher(name);

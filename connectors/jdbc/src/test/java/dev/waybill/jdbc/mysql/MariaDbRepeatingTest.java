@@ -7,6 +7,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.jdbc.JdbcRepeatingSuite;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +36,7 @@ class MariaDbRepeatingTest extends JdbcRepeatingSuite {
     assertThat(refusal(load("id\n1\n", mode).evolve())).hasMessageContaining("own commit");
   }
 
-  /** A new table would hold the instants as DATETIME, which has no zone. */
+  /** A new table would take instants only in the zone of its first load. */
   @Override
   @Test
   protected void aLookbackFindsRowsThatCommitLate() throws IOException {
@@ -44,16 +45,28 @@ class MariaDbRepeatingTest extends JdbcRepeatingSuite {
   }
 
   @Test
-  void aFilesInstantsJoinADatetimeColumnOnceTheirTypeIsNamed() throws IOException {
-    String first = "id,seen\n1,2031-02-03T09:00:00+01:00\n";
-    load(first, Mode.APPEND).cursor("seen").run();
-    load(first + "2,2031-02-03T08:30:00Z\n", Mode.APPEND)
-        .cursor("seen")
-        .type("seen", "TIMESTAMPTZ")
-        .run();
+  void aFilesInstantsAndBooleansJoinTheColumnsThatWereMadeForThem() throws IOException {
+    ZoneId berlin = ZoneId.of("Europe/Berlin");
+    load("id,seen,paid\n1,2031-02-03T09:00:00+01:00,true\n", Mode.APPEND).timeZone(berlin).run();
+    Load second = load("id,seen,paid\n2,2031-02-03T08:30:00Z,false\n", Mode.APPEND);
+
+    assertThat(refusal(second)).hasMessageContaining("--time-zone Europe/Berlin");
+    second.timeZone(berlin).verifyValues().run();
+    load("id,paid\n3,6\n", Mode.APPEND).run();
 
     assertThat(values("seen"))
-        .containsExactly("2031-02-03 08:00:00.000000", "2031-02-03 08:30:00.000000");
+        .containsExactly("2031-02-03 09:00:00.000000", "2031-02-03 09:30:00.000000", null);
+    assertThat(values("paid")).containsExactly("1", "0", "6");
+  }
+
+  @Test
+  void aFilesInstantsJoinAnyOtherDatetimeColumnOnceTheirTypeIsNamed() throws IOException {
+    database.execute("CREATE TABLE t (id INTEGER, seen DATETIME)");
+    Load load = load("id,seen\n1,2031-02-03T09:00:00+01:00\n", Mode.APPEND);
+
+    assertThat(refusal(load)).hasMessageContaining("seen");
+    load.type("seen", "TIMESTAMPTZ").run();
+    assertThat(values("seen")).containsExactly("2031-02-03 08:00:00");
   }
 
   @Test
