@@ -31,7 +31,7 @@ record DeletionVector(
   private static final int PORTABLE = 1681511377;
   private static final int NATIVE = 1681511376;
 
-  static DeletionVector of(DeletionVectorDescriptor stated, String dataFile, TableFolder folder) {
+  static DeletionVector of(DeletionVectorDescriptor stated, String dataFile, DeltaLocation folder) {
     String path =
         switch (stated.getStorageType()) {
           case DeletionVectorDescriptor.INLINE_DV_MARKER -> null;

@@ -19,7 +19,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a version in a table's log, and turns Kernel's failures into Waybill's. */
-record DeltaLog(TableFolder folder, Engine engine) {
+record DeltaLog(DeltaLocation folder, Engine engine) {
   /** Kernel accepts more, and leaves heeding them to whoever reads the files. */
   private static final Set<String> READER_FEATURES =
       Set.of(

@@ -25,7 +25,7 @@ record DeltaSource(SourceTable table) implements Source {
       FileOptions options,
       LoadContext context) {
     TableStore store = context.own(new TableStore(context));
-    TableFolder folder = new TableFolder(location, store);
+    DeltaLocation folder = new DeltaLocation(location, store);
     DuckDb duckDb = DuckDb.of(context);
     DeltaLog log = new DeltaLog(folder, new LogEngine(folder, duckDb));
     Snapshot snapshot = log.snapshot(at == null ? null : At.parse(at, duckDb));

@@ -39,7 +39,7 @@ final class LogEngine implements Engine, JsonHandler, ParquetHandler {
   private final TableStore store;
   private final DuckDb duckDb;
 
-  LogEngine(TableFolder folder, DuckDb duckDb) {
+  LogEngine(DeltaLocation folder, DuckDb duckDb) {
     files = new LogFiles(folder);
     store = folder.store();
     this.duckDb = duckDb;

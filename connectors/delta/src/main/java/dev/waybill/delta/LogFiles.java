@@ -36,13 +36,13 @@ final class LogFiles implements FileSystemClient {
 
   private static final String LOG = "_delta_log/";
 
-  private final TableFolder folder;
+  private final DeltaLocation folder;
   private final NavigableMap<String, FileStatus> files = new TreeMap<>();
 
   /** Spares a request for each file in a store. */
   private final Map<String, StoredObject> objects = new HashMap<>();
 
-  LogFiles(TableFolder folder) {
+  LogFiles(DeltaLocation folder) {
     this.folder = folder;
     String log = folder.path() + LOG;
     if (TableStore.isRemote(log)) {

@@ -9,6 +9,9 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.read.LakeSource;
+import dev.waybill.ducklake.write.LakeTarget;
 import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code ducklake:} locations. */
@@ -49,7 +52,10 @@ public final class DuckLakeConnector implements Connector {
     LakeTarget target = LakeTarget.open(request, context);
     return new Adapted(
         target,
-        (table, children) -> LakeSource.openStored(target, table, context),
-        query -> LakeSource.openQuery(query, target, context));
+        (table, children) ->
+            LakeSource.openStored(table, target.address(), target.givenDataPath(), context),
+        query ->
+            LakeSource.openQuery(
+                query, target.address(), target.metadata(), target.givenDataPath(), context));
   }
 }

@@ -17,6 +17,21 @@ import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.TableSelection;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.commit.LakeCommit;
+import dev.waybill.ducklake.commit.LakeTableChange;
+import dev.waybill.ducklake.commit.NewFile;
+import dev.waybill.ducklake.commit.PendingFiles;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeStore;
+import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.Partitioning;
+import dev.waybill.ducklake.metadata.Snapshots;
+import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.read.TableListing;
+import dev.waybill.ducklake.register.FileRegistration;
+import dev.waybill.ducklake.register.TableRegistration;
+import dev.waybill.ducklake.write.TableRestore;
 import dev.waybill.files.table.ListingSource;
 import dev.waybill.sql.DuckDb;
 import java.time.Instant;
@@ -98,7 +113,7 @@ public final class Lake {
     return run((address, store, context) ->
             Optional.ofNullable(
                 address.readIfPresent(
-                    catalog -> Contents.settings(catalog, address).get("data_path"))))
+                    catalog -> LakeMetadata.settings(catalog, address).get("data_path"))))
         .orElse(null);
   }
 
@@ -108,7 +123,7 @@ public final class Lake {
         (address, store, context) ->
             address.read(
                 catalog -> {
-                  Contents.settings(catalog, address);
+                  LakeMetadata.settings(catalog, address);
                   return Snapshots.list(catalog).stream()
                       .map(
                           each ->
@@ -139,12 +154,12 @@ public final class Lake {
   }
 
   /** Only files with deleted rows, or with rows of later snapshots, are read to count them. */
-  private static long rows(TableData data, DataStore store, LoadContext context) {
-    TableData uncounted = data.only(file -> !file.isWholeAt(data.snapshot()));
+  private static long rows(TableFiles data, LakeStore store, LoadContext context) {
+    TableFiles uncounted = data.only(file -> !file.isWholeAt(data.snapshot()));
     long whole =
         data.files().stream()
             .filter(file -> file.isWholeAt(data.snapshot()))
-            .mapToLong(TableData.FileEntry::rows)
+            .mapToLong(TableFiles.FileEntry::rows)
             .sum();
     if (uncounted.files().isEmpty()) {
       return data.latestRows();
@@ -175,21 +190,21 @@ public final class Lake {
                 .toList());
   }
 
-  private List<TableData> read(
-      List<String> patterns, CatalogAddress address, DataStore store, LoadContext context) {
+  private List<TableFiles> read(
+      List<String> patterns, CatalogAddress address, LakeStore store, LoadContext context) {
     return address.read(
         catalog -> {
-          Contents contents = Contents.read(catalog, address, options.at(), context);
-          store.requireSame(options.dataPath(), contents.dataPath(), address);
-          List<TableName> names = contents.tables().stream().map(LakeTable::name).toList();
+          LakeMetadata metadata = LakeMetadata.read(catalog, address, options.at(), context);
+          store.requireSame(options.dataPath(), metadata.dataPath(), address);
+          List<TableName> names = metadata.tables().stream().map(LakeTable::name).toList();
           return (patterns.isEmpty()
                   ? names
                   : new TableSelection(patterns, List.of(), null, null)
-                      .choose(names, Contents.DEFAULT_SCHEMA, location))
+                      .choose(names, LakeMetadata.DEFAULT_SCHEMA, location))
               .stream()
                   .map(
                       name ->
-                          TableData.read(catalog, contents, requireNonNull(contents.table(name))))
+                          TableFiles.read(catalog, metadata, requireNonNull(metadata.table(name))))
                   .toList();
         });
   }
@@ -204,29 +219,29 @@ public final class Lake {
     return run(
         (address, store, context) -> {
           TableName name = TableName.parse(table);
-          Contents contents =
-              Contents.toWrite(address, store, options, context, (catalog, found) -> {});
-          Commit.requireMessage(contents, options, address);
-          LakeTable existing = contents.table(name);
+          LakeMetadata metadata =
+              LakeMetadata.toWrite(address, store, options, context, (catalog, found) -> {});
+          LakeCommit.requireMessage(metadata, options, address);
+          LakeTable existing = metadata.table(name);
           if (existing == null && !create) {
             throw new LoadException(
                 ErrorCode.INVALID_OPTION,
                 "%s has no table %s; add --create to make it from the files"
                     .formatted(address, name));
           }
-          Registration registration = new Registration(files, store, context);
-          TableChange change =
-              new TableChange(
+          FileRegistration registration = new FileRegistration(files, store, context);
+          LakeTableChange change =
+              new LakeTableChange(
                   existing != null
                       ? existing
-                      : contents.newTable(name, registration.fields(), null, Partitioning.NONE),
+                      : metadata.newTable(name, registration.fields(), null, Partitioning.NONE),
                   existing);
           change.added.addAll(registration.files(change.table));
-          Commit commit = new Commit(address, contents, options, context);
+          LakeCommit commit = new LakeCommit(address, metadata, options, context);
           commit.add(change);
-          try (Workspace workspace = new Workspace(contents, address, store, context)) {
+          try (PendingFiles pending = new PendingFiles(metadata, address, store, context)) {
             return change(
-                commit.run(workspace),
+                commit.run(pending),
                 List.of(change),
                 List.of(
                     "the lake now owns the files: do not change or move them, and compaction or cleanup may delete them"));
@@ -243,25 +258,26 @@ public final class Lake {
   public Change registerTables(String source, List<String> patterns, @Nullable String table) {
     return run(
         (address, store, context) -> {
-          Contents contents =
-              Contents.toWrite(address, store, options, context, (catalog, found) -> {});
-          Commit.requireMessage(contents, options, address);
+          LakeMetadata metadata =
+              LakeMetadata.toWrite(address, store, options, context, (catalog, found) -> {});
+          LakeCommit.requireMessage(metadata, options, address);
           Location from = Location.of(source);
           try (Source opened = openVersioned(from, patterns, context);
-              Workspace workspace = new Workspace(contents, address, store, context)) {
+              PendingFiles pending = new PendingFiles(metadata, address, store, context)) {
             if (!(opened instanceof ListingSource listing)) {
               throw new LoadException(
                   ErrorCode.UNSUPPORTED_LOCATION,
                   "the tables of %s cannot be registered; copy them with waybill load"
                       .formatted(from));
             }
-            List<TableChange> changes = Adoption.of(listing.listed(), table, contents, context);
-            Commit commit = new Commit(address, contents, options, context);
+            List<LakeTableChange> changes =
+                TableRegistration.of(listing.listed(), table, metadata, context);
+            LakeCommit commit = new LakeCommit(address, metadata, options, context);
             changes.forEach(commit::add);
             List<String> notices = new ArrayList<>(listing.notices());
             notices.add(
                 "the lake now shares the files with the registered tables: its compaction or cleanup may delete them, and so may theirs; stop using those tables, and drop them without purging");
-            return change(commit.run(workspace), changes, notices);
+            return change(commit.run(pending), changes, notices);
           }
         });
   }
@@ -277,21 +293,21 @@ public final class Lake {
     }
     return run(
         (address, store, context) -> {
-          Restoration restoration =
-              address.read(catalog -> new Restoration(catalog, address, at, patterns, context));
-          Contents latest = restoration.latest();
+          TableRestore restoration =
+              address.read(catalog -> new TableRestore(catalog, address, at, patterns, context));
+          LakeMetadata latest = restoration.latest();
           store.requireSame(options.dataPath(), latest.dataPath(), address);
-          Commit.requireMessage(latest, options, address);
-          Commit commit = new Commit(address, latest, options, context);
-          try (Workspace workspace = new Workspace(latest, address, store, context)) {
-            List<TableChange> changes =
-                restoration.stage(commit, workspace, store, DuckDb.of(context));
-            return change(commit.run(workspace), changes, restoration.notices());
+          LakeCommit.requireMessage(latest, options, address);
+          LakeCommit commit = new LakeCommit(address, latest, options, context);
+          try (PendingFiles pending = new PendingFiles(latest, address, store, context)) {
+            List<LakeTableChange> changes =
+                restoration.stage(commit, pending, store, DuckDb.of(context));
+            return change(commit.run(pending), changes, restoration.notices());
           }
         });
   }
 
-  private static Change change(long snapshot, List<TableChange> changes, List<String> notices) {
+  private static Change change(long snapshot, List<LakeTableChange> changes, List<String> notices) {
     List<NewFile> files = changes.stream().flatMap(change -> change.added.stream()).toList();
     return new Change(
         snapshot,
@@ -302,12 +318,12 @@ public final class Lake {
   }
 
   private interface Action<T> {
-    T run(CatalogAddress address, DataStore store, LoadContext context);
+    T run(CatalogAddress address, LakeStore store, LoadContext context);
   }
 
   private <T> T run(Action<T> action) {
     try (LoadScope scope = new LoadScope(resources, false, cancellation);
-        DataStore store = new DataStore(scope.context())) {
+        LakeStore store = new LakeStore(scope.context())) {
       return action.run(new CatalogAddress(location, scope.context()), store, scope.context());
     } catch (LoadException e) {
       String clean = location.redact(e.getMessage());

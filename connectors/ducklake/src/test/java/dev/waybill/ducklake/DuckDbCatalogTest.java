@@ -2,6 +2,7 @@ package dev.waybill.ducklake;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.testkit.TargetSuite;
 import dev.waybill.testkit.TestTarget;
 import java.nio.file.Path;
@@ -12,8 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 class DuckDbCatalogTest extends TargetSuite {
   private @Nullable TestLake lake;
 
-  Dialect dialect() {
-    return Dialect.DUCKDB;
+  CatalogDialect dialect() {
+    return CatalogDialect.DUCKDB;
   }
 
   @BeforeEach

@@ -10,6 +10,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.type.DataType;
+import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.testkit.RepeatingSuite;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class LakeRepeatingTest extends RepeatingSuite {
   @Override
   protected TestTarget target() {
-    return new TestLake(Dialect.SQLITE, folder);
+    return new TestLake(CatalogDialect.SQLITE, folder);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.waybill.ducklake;
 
+import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.testkit.ResumeSuite;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -12,7 +13,7 @@ import java.util.stream.Stream;
 class LakeResumeTest extends ResumeSuite {
   @Override
   protected TestTarget target() {
-    return new TestLake(Dialect.SQLITE, folder);
+    return new TestLake(CatalogDialect.SQLITE, folder);
   }
 
   @Override

@@ -20,6 +20,14 @@ import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.catalog.CatalogDialect;
+import dev.waybill.ducklake.commit.LakeCommit;
+import dev.waybill.ducklake.commit.LakeTableChange;
+import dev.waybill.ducklake.commit.PendingFiles;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeStore;
+import dev.waybill.ducklake.write.LakeFileWriter;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;
@@ -51,7 +59,7 @@ class LakeTest {
   @TempDir Path folder;
 
   private TestLake lake() {
-    return new TestLake(Dialect.SQLITE, folder);
+    return new TestLake(CatalogDialect.SQLITE, folder);
   }
 
   private static Load ids(String lake, int from, int to) {
@@ -216,17 +224,17 @@ class LakeTest {
     try (LoadScope session =
         new LoadScope(Resources.of(1, null, null, null), false, new Cancellation())) {
       CatalogAddress address = new CatalogAddress(Location.of(lake), session.context());
-      DataStore store = new DataStore(session.context());
-      Contents planned =
-          address.read(catalog -> Contents.read(catalog, address, null, session.context()));
-      TableChange change =
-          new TableChange(requireNonNull(planned.table(TABLE)), planned.table(TABLE));
+      LakeStore store = new LakeStore(session.context());
+      LakeMetadata planned =
+          address.read(catalog -> LakeMetadata.read(catalog, address, null, session.context()));
+      LakeTableChange change =
+          new LakeTableChange(requireNonNull(planned.table(TABLE)), planned.table(TABLE));
       change.dependsOnRows = mode == Mode.REPLACE;
-      Commit commit = new Commit(address, planned, LakeOptions.DEFAULT, session.context());
+      LakeCommit commit = new LakeCommit(address, planned, LakeOptions.DEFAULT, session.context());
       commit.add(change);
-      try (Workspace workspace = new Workspace(planned, address, store, session.context())) {
+      try (PendingFiles workspace = new PendingFiles(planned, address, store, session.context())) {
         change.added.addAll(
-            new FileWriter(
+            new LakeFileWriter(
                     change.table,
                     planned,
                     OutputOptions.DEFAULT,
@@ -253,14 +261,14 @@ class LakeTest {
     try (LoadScope session =
         new LoadScope(Resources.of(1, null, null, null), false, new Cancellation())) {
       CatalogAddress address = new CatalogAddress(Location.of(lake), session.context());
-      Contents planned =
-          address.read(catalog -> Contents.read(catalog, address, null, session.context()));
+      LakeMetadata planned =
+          address.read(catalog -> LakeMetadata.read(catalog, address, null, session.context()));
       Path file;
-      try (Workspace workspace =
-          new Workspace(planned, address, new DataStore(session.context()), session.context())) {
+      try (PendingFiles workspace =
+          new PendingFiles(planned, address, new LakeStore(session.context()), session.context())) {
         file =
             Path.of(
-                new FileWriter(
+                new LakeFileWriter(
                         requireNonNull(planned.table(TABLE)),
                         planned,
                         OutputOptions.DEFAULT,
@@ -377,7 +385,7 @@ class LakeTest {
   @Test
   @Timeout(180)
   void eightProcessesAppendToOneTable() throws IOException, InterruptedException {
-    TestLake lake = new TestLake(Dialect.POSTGRESQL, folder);
+    TestLake lake = new TestLake(CatalogDialect.POSTGRESQL, folder);
     ids(lake.location(), 0, 1).run();
     List<Process> processes = new ArrayList<>();
     for (int i = 0; i < 8; i++) {

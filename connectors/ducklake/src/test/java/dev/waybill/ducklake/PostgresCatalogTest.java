@@ -1,8 +1,10 @@
 package dev.waybill.ducklake;
 
+import dev.waybill.ducklake.catalog.CatalogDialect;
+
 class PostgresCatalogTest extends DuckDbCatalogTest {
   @Override
-  Dialect dialect() {
-    return Dialect.POSTGRESQL;
+  CatalogDialect dialect() {
+    return CatalogDialect.POSTGRESQL;
   }
 }

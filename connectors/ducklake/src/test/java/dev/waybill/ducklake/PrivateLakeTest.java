@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
 import dev.waybill.api.options.OutputOptions;
+import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.files.io.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ final class PrivateLakeTest {
 
   private Load load(String csv) throws IOException {
     return Load.from(Files.writeString(folder.resolve("t.csv"), csv))
-        .to(new TestLake(Dialect.SQLITE, folder).location())
+        .to(new TestLake(CatalogDialect.SQLITE, folder).location())
         .mode(Mode.APPEND);
   }
 

@@ -1,8 +1,10 @@
 package dev.waybill.ducklake;
 
+import dev.waybill.ducklake.catalog.CatalogDialect;
+
 class SqliteCatalogTest extends DuckDbCatalogTest {
   @Override
-  Dialect dialect() {
-    return Dialect.SQLITE;
+  CatalogDialect dialect() {
+    return CatalogDialect.SQLITE;
   }
 }

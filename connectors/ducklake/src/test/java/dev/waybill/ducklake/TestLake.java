@@ -11,6 +11,10 @@ import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.catalog.CatalogDialect;
+import dev.waybill.ducklake.catalog.CatalogTransaction;
+import dev.waybill.ducklake.commit.SnapshotWriter;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -33,10 +37,10 @@ final class TestLake implements TestTarget {
   private final String jdbcUrl;
   private final Path data;
 
-  TestLake(Dialect dialect, Path folder) {
+  TestLake(CatalogDialect dialect, Path folder) {
     Path file = folder.resolve("lake.ducklake");
     data = folder.resolve("lake.ducklake.files");
-    if (dialect == Dialect.POSTGRESQL) {
+    if (dialect == CatalogDialect.POSTGRESQL) {
       PostgresServer.Database database = PostgresServer.shared().newDatabase();
       location = "ducklake:" + database.url();
       jdbcUrl = database.jdbcUrl();
@@ -44,13 +48,14 @@ final class TestLake implements TestTarget {
 
       try (LoadScope session =
               new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
-          Catalog catalog = new CatalogAddress(Location.of(location), session.context()).write()) {
+          CatalogTransaction catalog =
+              new CatalogAddress(Location.of(location), session.context()).write()) {
         SnapshotWriter.createLake(catalog, data + "/");
         catalog.commit();
       }
     } else {
-      location = (dialect == Dialect.SQLITE ? "ducklake:sqlite:" : "ducklake:") + file;
-      jdbcUrl = (dialect == Dialect.SQLITE ? "jdbc:sqlite:" : "jdbc:duckdb:") + file;
+      location = (dialect == CatalogDialect.SQLITE ? "ducklake:sqlite:" : "ducklake:") + file;
+      jdbcUrl = (dialect == CatalogDialect.SQLITE ? "jdbc:sqlite:" : "jdbc:duckdb:") + file;
     }
   }
 

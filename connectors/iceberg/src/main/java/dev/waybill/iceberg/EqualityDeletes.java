@@ -13,8 +13,8 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.parquet.PageChecksums;
 import dev.waybill.files.table.DataFile;
+import dev.waybill.files.table.FieldProjection;
 import dev.waybill.files.table.FileSql;
-import dev.waybill.files.table.Projection;
 import dev.waybill.files.table.StoredField;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.table.TableStore;
@@ -257,7 +257,7 @@ final class EqualityDeletes implements ValueDeletes {
                     id ->
                         leaf(
                                 id,
-                                Projection.of(
+                                FieldProjection.of(
                                     requireNonNull(fields.get(id)), 0, layout, FileSql::column))
                             + " AS "
                             + name(id))

@@ -55,7 +55,7 @@ final class TableRows {
       String value =
           first.constants().containsKey(field.name())
               ? FileSql.perFile(files.stream().map(each -> constant(each, field)), field.type())
-              : new Projection(calendar)
+              : new FieldProjection(calendar)
                   .of(
                       first.mappedFields().getOrDefault(field.name(), field),
                       values.size(),
@@ -89,7 +89,8 @@ final class TableRows {
       parts.add(
           select(
               IntStream.range(0, fields.size())
-                  .mapToObj(i -> Projection.of(fields.get(i), i, rows.fields(), FileSql::column))
+                  .mapToObj(
+                      i -> FieldProjection.of(fields.get(i), i, rows.fields(), FileSql::column))
                   .toList(),
               "CAST(%s AS BIGINT)".formatted(table.files().size() + parts.size()),
               FileSql.column(rows.fields().size() - 1),

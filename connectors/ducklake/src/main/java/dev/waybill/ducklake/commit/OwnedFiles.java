@@ -1,0 +1,47 @@
+package dev.waybill.ducklake.commit;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.ducklake.catalog.CatalogTransaction;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeStore;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The data files that a lake lists in any snapshot, or is about to delete. */
+final class OwnedFiles {
+  private OwnedFiles() {}
+
+  /** A file that is listed twice would be deleted with the first of its entries to expire. */
+  static void requireUnknown(
+      List<NewFile> files, CatalogTransaction catalog, LakeMetadata metadata) {
+    Set<String> known = new HashSet<>();
+    catalog.forEach(
+        row ->
+            known.add(
+                LakeMetadata.path(
+                    LakeStore.asFolder(
+                        LakeMetadata.path(
+                            LakeStore.asFolder(LakeMetadata.path(metadata.dataPath(), row, 1)),
+                            row,
+                            3)),
+                    row,
+                    5)),
+        "SELECT s.path, s.path_is_relative, t.path, t.path_is_relative, f.path, f.path_is_relative FROM ducklake_data_file AS f JOIN ducklake_table AS t USING (table_id) JOIN ducklake_schema AS s USING (schema_id)");
+    catalog.forEach(
+        row -> known.add(LakeMetadata.path(metadata.dataPath(), row, 1)),
+        "SELECT path, path_is_relative FROM ducklake_files_scheduled_for_deletion");
+    Set<String> real = known.stream().map(LakeStore::real).collect(Collectors.toSet());
+    for (NewFile file : files) {
+      if (real.contains(file.path())) {
+        throw new LoadException(
+            ErrorCode.CONSTRAINT_VIOLATED,
+            Texts.printable(file.path())
+                + " already belongs to the lake; leave it out, or register a copy");
+      }
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package dev.waybill.ducklake.read;
+
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.TableName;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceRequest;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.source.View;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeStore;
+import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.files.query.QuerySource;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.sql.DuckDb;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A lake at one snapshot, as a source of tables and views or of a query's result. */
+public final class LakeSource implements Source {
+  private final CatalogAddress address;
+  private final LakeStore store;
+  private final LoadContext context;
+  private final List<SourceTable> tables = new ArrayList<>();
+  private final List<LakeQuery> viewQueries = new ArrayList<>();
+  private boolean whole;
+
+  private LakeSource(CatalogAddress address, @Nullable String dataPath, LoadContext context) {
+    this.address = address;
+    this.context = context;
+    store = new LakeStore(context);
+    if (dataPath != null) {
+      store.adopt(dataPath);
+    }
+  }
+
+  public static Source open(SourceRequest request, LoadContext context) {
+    LakeOptions options = request.lake();
+    LakeSource source =
+        new LakeSource(
+            new CatalogAddress(request.location(), context), options.dataPath(), context);
+    LakeMetadata metadata = source.read(request.selection(), options.at(), request.fileOptions());
+    if (!request.dataPathIsTargets()) {
+      source.store.requireSame(options.dataPath(), metadata.dataPath(), source.address);
+    }
+    return source;
+  }
+
+  /** A query that may read the tables of the lake that is being written. */
+  public static Source openQuery(
+      SourceRequest request,
+      CatalogAddress address,
+      LakeMetadata planned,
+      @Nullable String dataPath,
+      LoadContext context) {
+    String sql = requireNonNull(request.selection().query());
+
+    if (new QueryDependencies(sql, planned).isEmpty()) {
+      return new QuerySource(sql, null, request.fileOptions(), context);
+    }
+    LakeSource source = new LakeSource(address, dataPath, context);
+    source.read(request.selection(), null, request.fileOptions());
+    return source;
+  }
+
+  public static Source openStored(
+      TableName table, CatalogAddress address, @Nullable String dataPath, LoadContext context) {
+
+    LakeSource source = new LakeSource(address, dataPath, context);
+    source.read(
+        new TableSelection(List.of(table.toString()), List.of(), null, null),
+        null,
+        FileOptions.DEFAULT);
+    return source;
+  }
+
+  private LakeMetadata read(TableSelection selection, @Nullable String at, FileOptions options) {
+    return address.read(
+        catalog -> {
+          LakeMetadata metadata = LakeMetadata.read(catalog, address, at, context);
+          Map<Long, TableFiles> known = new HashMap<>();
+          Function<LakeTable, TableFiles> data =
+              table ->
+                  known.computeIfAbsent(
+                      table.id(), id -> TableFiles.read(catalog, metadata, table));
+          if (selection.query() != null) {
+            tables.add(new LakeQuery(selection.query(), null, metadata, data, this, options));
+            return metadata;
+          }
+          List<TableName> all =
+              Stream.concat(
+                      metadata.tables().stream().map(LakeTable::name),
+                      metadata.views().stream().map(LakeMetadata.StoredView::name))
+                  .toList();
+          List<TableName> chosen =
+              selection.choose(all, LakeMetadata.DEFAULT_SCHEMA, address.location());
+          whole = chosen.size() == all.size();
+          for (TableName name : chosen) {
+            LakeTable table = metadata.table(name);
+            if (table != null) {
+              tables.add(new LakeSourceTable(data.apply(table), this, null));
+            } else {
+              String sql =
+                  "FROM "
+                      + identifier(requireNonNull(name.schema()))
+                      + "."
+                      + identifier(name.name());
+              LakeQuery view =
+                  new LakeQuery(sql, metadata.view(name), metadata, data, this, options);
+              tables.add(view);
+              viewQueries.add(view);
+            }
+          }
+          return metadata;
+        });
+  }
+
+  LakeStore store() {
+    return store;
+  }
+
+  LoadContext context() {
+    return context;
+  }
+
+  TableFiles prune(TableFiles data, List<Comparison> comparisons) {
+    return StatisticsPruning.apply(data, comparisons, address, DuckDb.of(context));
+  }
+
+  @Override
+  public List<SourceTable> tables() {
+    return tables;
+  }
+
+  @Override
+  public List<View> views() {
+    // A view needs more of the lake than each view that it reads.
+    return whole
+        ? viewQueries.stream()
+            .sorted(Comparator.comparingInt(LakeQuery::viewsNeeded))
+            .map(LakeQuery::asView)
+            .toList()
+        : List.of();
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.waybill.ducklake.read;
+
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.LowerBound;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.files.table.Comparisons;
+import dev.waybill.sql.DuckDb;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table of a lake as a source. */
+final class LakeSourceTable implements SourceTable {
+  private final TableFiles data;
+  private final LakeSource source;
+  private final @Nullable LowerBound bound;
+
+  LakeSourceTable(TableFiles data, LakeSource source, @Nullable LowerBound bound) {
+    this.data = data;
+    this.source = source;
+    this.bound = bound;
+  }
+
+  @Override
+  public SourceName name() {
+    return SourceName.ofTable(null, data.table().name(), LakeMetadata.DEFAULT_SCHEMA);
+  }
+
+  @Override
+  public SourceTable from(LowerBound newBound) {
+    return new LakeSourceTable(data, source, newBound);
+  }
+
+  @Override
+  public Scan plan(ReadRequest request) {
+    TableFiles wanted = source.prune(data, Comparisons.of(request, bound, data.table().columns()));
+    return TableListing.of(wanted, List.of(decision(wanted, data)))
+        .scan(request, source.store(), DuckDb.of(source.context()));
+  }
+
+  /** For the waybill. */
+  static String decision(TableFiles wanted, TableFiles whole) {
+    return "snapshot %s of table %s: %s of %s"
+        .formatted(
+            whole.snapshot(),
+            whole.table().name(),
+            wanted.files().size(),
+            Texts.count(whole.files().size(), "file"));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.waybill.ducklake.write;
+
+import static dev.waybill.api.Texts.quote;
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.metadata.LakeField;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.LakeTypes;
+import dev.waybill.ducklake.metadata.Partitioning;
+import dev.waybill.sql.DuckDbSql;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Decides the definition that a load gives a table, or finds it with. */
+final class TablePlanning {
+  private final TableRequest request;
+  private final ZoneId zone;
+  private final List<String> statements = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+  private final LakeTable table;
+
+  TablePlanning(
+      TableRequest request,
+      LakeMetadata metadata,
+      List<String> partitionBy,
+      CatalogAddress address,
+      ZoneId zone) {
+    this.request = request;
+    this.zone = zone;
+    LakeTable existing = metadata.table(request.name());
+    table = existing == null ? create(metadata, partitionBy) : evolve(existing, address);
+    if (!partitionBy.isEmpty()
+        && !Partitioning.parse(partitionBy, table.fields(), request.name())
+            .keys()
+            .equals(table.partitioning().keys())) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "table %s is not partitioned as --partition-by says; leave the option out, or load into a new table"
+              .formatted(request.name()));
+    }
+    if (!table.partitioning().isWritable(table.fields())) {
+      notices.add(
+          "the new files do not follow the table's partitioning, which Waybill cannot compute");
+    }
+    if (!request.primaryKey().isEmpty()) {
+      notices.add("the primary key is left out, as a lake has no keys");
+    }
+  }
+
+  LakeTable table() {
+    return table;
+  }
+
+  TablePlan plan() {
+    return new TablePlan(
+        request,
+        request.columns().stream()
+            .map(
+                column -> {
+                  DataType type = table.field(column.name()).type();
+                  return new ColumnMapping(
+                      column.name(),
+                      column.type(),
+                      type.toString(),
+                      type,
+                      Fidelity.of(column.type(), type));
+                })
+            .toList(),
+        statements,
+        notices);
+  }
+
+  private LakeTable create(LakeMetadata metadata, List<String> partitionBy) {
+    AtomicLong lastId = new AtomicLong();
+    List<LakeField> fields =
+        request.columns().stream().map(column -> newField(column, lastId)).toList();
+    LakeTable created =
+        metadata.newTable(
+            request.name(),
+            fields,
+            request.comment(),
+            Partitioning.parse(partitionBy, fields, request.name()));
+    statements.add(
+        fields.stream()
+            .map(TablePlanning::spelled)
+            .collect(joining(", ", "CREATE TABLE " + spelled(created) + " (", ")")));
+    if (!partitionBy.isEmpty()) {
+      statements.add(
+          "ALTER TABLE %s SET PARTITIONED BY (%s)"
+              .formatted(spelled(created), String.join(", ", partitionBy)));
+    }
+    return created;
+  }
+
+  private LakeField newField(Column column, AtomicLong lastId) {
+    LakeField.requireFreeName(column.name());
+    Optional.ofNullable(LakeTypes.notice(column, zone)).ifPresent(notices::add);
+    return LakeField.of(column.withType(LakeTypes.storable(column.type())), lastId);
+  }
+
+  private LakeTable evolve(LakeTable existing, CatalogAddress address) {
+    if (request.changes().isEmpty()) {
+      return existing;
+    }
+    // The ids of dropped columns are not used again.
+    AtomicLong lastId =
+        new AtomicLong(
+            address.read(
+                catalog ->
+                    catalog.number(
+                        "SELECT max(column_id) FROM ducklake_column WHERE table_id = ?",
+                        existing.id())));
+    List<LakeField> fields = new ArrayList<>(existing.fields());
+    for (ColumnChange change : request.changes()) {
+      if (change.kind() == ColumnChange.Kind.ADD) {
+        LakeField added = newField(Column.of(change.column(), change.type()), lastId);
+        fields.add(added);
+        statements.add("ALTER TABLE %s ADD COLUMN %s".formatted(spelled(existing), spelled(added)));
+        continue;
+      }
+      LakeField old = existing.field(change.column());
+      if (!LakeTypes.promotes(old.type(), change.type())) {
+        throw new LoadException(
+            ErrorCode.VALUE_REFUSED,
+            "column %s of table %s would have to widen from %s to %s, and a lake widens only integers and FLOAT; convert the values in --select, or derive a table with the wider type with --query"
+                .formatted(quote(old.name()), request.name(), old.type(), change.type()));
+      }
+      fields.set(fields.indexOf(old), old.widenedTo(change.type()));
+      statements.add(
+          "ALTER TABLE %s ALTER COLUMN %s TYPE %s"
+              .formatted(spelled(existing), identifier(old.name()), DuckDbSql.type(change.type())));
+    }
+    return existing.withFields(fields);
+  }
+
+  private static String spelled(LakeTable table) {
+    return identifier(table.schema()) + "." + identifier(table.name().name());
+  }
+
+  private static String spelled(LakeField field) {
+    return identifier(field.name())
+        + " "
+        + DuckDbSql.type(field.type())
+        + (field.nullable() ? "" : " NOT NULL");
+  }
+}
