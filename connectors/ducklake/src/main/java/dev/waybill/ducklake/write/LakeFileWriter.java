@@ -49,7 +49,7 @@ public final class LakeFileWriter {
   /**
    * @param options what the user asked for, which goes before the lake's own settings
    */
-  LakeFileWriter(
+  public LakeFileWriter(
       LakeTable table,
       LakeMetadata metadata,
       OutputOptions options,
@@ -69,7 +69,7 @@ public final class LakeFileWriter {
     }
   }
 
-  LakeFileWriter(LakeTable table, Format format, FilePlacement pending, DuckDb duckDb) {
+  public LakeFileWriter(LakeTable table, Format format, FilePlacement pending, DuckDb duckDb) {
     this.table = table;
     this.pending = pending;
     keys =
@@ -129,7 +129,7 @@ public final class LakeFileWriter {
    *
    * @param keepsRowIds whether it also has {@link TableField#ROW_ID}, as updated rows do
    */
-  List<NewFile> write(String query, boolean keepsRowIds) {
+  public List<NewFile> write(String query, boolean keepsRowIds) {
     StringJoiner select = new StringJoiner(", ");
     List<TableField> columns = new ArrayList<>();
     for (LakeField field : table.fields()) {
