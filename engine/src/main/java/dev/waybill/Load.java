@@ -1,5 +1,6 @@
 package dev.waybill;
 
+import dev.waybill.api.Absent;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -70,6 +71,7 @@ public final class Load {
   private @Nullable String select;
   private @Nullable String where;
   private List<String> key = List.of();
+  private @Nullable Absent absent;
   private @Nullable String cursor;
   private @Nullable String lookback;
   private @Nullable String cursorName;
@@ -302,6 +304,12 @@ public final class Load {
     return this;
   }
 
+  /** {@code --absent}: what a merge does with a stored value that the new row lacks. */
+  public Load absent(Absent rule) {
+    absent = rule;
+    return this;
+  }
+
   /** Reads only the rows that are new by this column, whose last value commits with the rows. */
   public Load cursor(String column) {
     cursor = column;
@@ -511,7 +519,7 @@ public final class Load {
             List.copyOf(checks),
             rejectsFile,
             maxRejects == null ? Long.MAX_VALUE : maxRejects,
-            new RepeatOptions(key, cursor, lookback, cursorName, loadId),
+            new RepeatOptions(key, cursor, lookback, cursorName, loadId, absent),
             Set.copyOf(flags),
             Resources.of(ownJobs(), memory, tempDir, timeZone)
                 .withTempLimit(tempLimit)

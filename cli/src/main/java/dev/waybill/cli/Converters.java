@@ -1,5 +1,6 @@
 package dev.waybill.cli;
 
+import dev.waybill.api.Absent;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Nearest;
 import dev.waybill.cli.output.ResultFormat;
@@ -57,6 +58,12 @@ final class Converters {
   static final class ToMode extends Choice<Mode> {
     ToMode() {
       super(Mode.values());
+    }
+  }
+
+  static final class ToAbsent extends Choice<Absent> {
+    ToAbsent() {
+      super(Absent.values());
     }
   }
 

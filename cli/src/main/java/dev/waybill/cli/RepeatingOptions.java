@@ -1,6 +1,7 @@
 package dev.waybill.cli;
 
 import dev.waybill.Load;
+import dev.waybill.api.Absent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,14 @@ final class RepeatingOptions {
       hideParamSyntax = true,
       description = "What identifies a row. Default: the primary key.")
   List<String> key = new ArrayList<>();
+
+  @Option(
+      names = "--absent",
+      paramLabel = "keep|null",
+      converter = Converters.ToAbsent.class,
+      completionCandidates = Converters.ToAbsent.class,
+      description = "Keep or clear what a merged record lacks.")
+  @Nullable Absent absent;
 
   @Option(
       names = "--cursor",
@@ -54,6 +63,7 @@ final class RepeatingOptions {
 
   void applyTo(Load load) {
     load.key(key.stream().map(String::strip).toArray(String[]::new));
+    Optional.ofNullable(absent).ifPresent(load::absent);
     Optional.ofNullable(cursor).ifPresent(load::cursor);
     Optional.ofNullable(lookback).ifPresent(load::lookback);
     Optional.ofNullable(cursorName).ifPresent(load::cursorName);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import java.io.Serializable;
@@ -18,9 +19,17 @@ import org.apache.arrow.vector.VarCharVector;
 /**
  * What the batches of a stream hold: columns, and perhaps origins and raw texts, which in SQL are
  * two more columns.
+ *
+ * @param marksAbsent whether SQL has a third; in a batch, that is always one of the columns
  */
-public record BatchShape(List<Column> columns, boolean hasOrigins, boolean hasRawTexts)
+public record BatchShape(
+    List<Column> columns, boolean hasOrigins, boolean hasRawTexts, boolean marksAbsent)
     implements Serializable {
+
+  public BatchShape(List<Column> columns, boolean hasOrigins, boolean hasRawTexts) {
+    this(columns, hasOrigins, hasRawTexts, false);
+  }
+
   /** The shape of a scan's rows. */
   public static BatchShape of(Scan scan, LoadContext context) {
     return new BatchShape(
@@ -28,12 +37,23 @@ public record BatchShape(List<Column> columns, boolean hasOrigins, boolean hasRa
   }
 
   public BatchShape withColumns(List<Column> newColumns) {
-    return new BatchShape(newColumns, hasOrigins, hasRawTexts);
+    return new BatchShape(newColumns, hasOrigins, hasRawTexts, marksAbsent);
   }
 
-  /** The columns that say where a row came from. */
+  /** The same rows, in which a last column of {@link Write.Merge#ABSENT} is hidden from SQL. */
+  public BatchShape hidingAbsent() {
+    int last = columns.size() - 1;
+    return last > 0 && columns.get(last).name().equals(Write.Merge.ABSENT)
+        ? new BatchShape(columns.subList(0, last), hasOrigins, hasRawTexts, true)
+        : this;
+  }
+
+  /** The columns that say what a row lacks, and where it came from. */
   public List<Column> hiddenColumns() {
     List<Column> hidden = new ArrayList<>();
+    if (marksAbsent) {
+      hidden.add(Column.of(Write.Merge.ABSENT, DataType.VARCHAR));
+    }
     if (hasOrigins) {
       hidden.add(Column.of(SqlScan.ORIGIN, DataType.BIGINT));
     }

@@ -3,6 +3,8 @@ package dev.waybill.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.Ability;
+import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
@@ -100,7 +102,8 @@ public abstract class DatabaseSuite extends TargetSuite {
     Path rejects = folder.resolve("rejects.jsonl");
 
     TableReport report =
-        Load.from(csv)
+        route()
+            .from(csv)
             .to(target().location())
             .mode(Mode.APPEND)
             .rejects(rejects)
@@ -120,12 +123,40 @@ public abstract class DatabaseSuite extends TargetSuite {
   }
 
   @Test
+  void aMergeNeedsARequiredColumnOnlyForNewRowsAndClearsNoneWithADefault(@TempDir Path folder)
+      throws IOException {
+    assumeAbility(Ability.MERGE);
+    target()
+        .execute(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, note VARCHAR(9) NOT NULL, qty INTEGER, kept INTEGER DEFAULT 7)");
+    target().execute("INSERT INTO t VALUES (1, 'a', 1, 8), (2, 'b', 2, 9)");
+    Path file = folder.resolve("t.jsonl");
+    Load merge = route().from(file).to(target().location()).mode(Mode.MERGE);
+
+    Files.writeString(file, "{\"id\":1,\"qty\":5}\n");
+    merge.run();
+    Files.writeString(file, "{\"id\":1,\"note\":\"A\"}\n{\"id\":3,\"qty\":5}\n");
+    assertThat(refusal(merge).code().category()).isEqualTo(ErrorCode.Category.DATA);
+    Files.writeString(file, "{\"id\":2,\"note\":\"B\"}\n");
+    merge.absent(Absent.NULL).run();
+
+    assertThat(target().values(TABLE, "note", DataType.VARCHAR)).containsExactly("a", "B");
+    assertThat(target().values(TABLE, "qty", DataType.INTEGER)).containsExactly("5", null);
+    assertThat(target().values(TABLE, "kept", DataType.INTEGER)).containsExactly("8", "9");
+  }
+
+  @Test
   void oneBadFileKeepsEveryTableOfTheLoadOut(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("good.csv"), "id\n" + "1\n".repeat(1000));
     Files.writeString(folder.resolve("poor.csv"), "id\n-1\n");
 
     assertThat(
-            refusal(Load.from(folder).to(target().location()).table("{file}").check("min(id) > 0"))
+            refusal(
+                    route()
+                        .from(folder)
+                        .to(target().location())
+                        .table("{file}")
+                        .check("min(id) > 0"))
                 .code())
         .isEqualTo(ErrorCode.CHECK_FAILED);
     assertThat(target().tables()).isEmpty();

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.History;
 import dev.waybill.Load;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Ability;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
@@ -19,24 +18,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What a target must do for loads that run again and again: merge, evolve, and keep history. */
-@Timeout(120)
-public abstract class RepeatingSuite {
+/** What a target must do for loads that run again and again: evolve, and keep history. */
+public abstract class RepeatingSuite extends TargetTestBase {
   private static final TableName TABLE = new TableName(null, "t");
 
   @TempDir protected Path folder;
 
-  /** The same target throughout one test, and an empty one for the next. */
-  protected abstract TestTarget target();
-
   protected final Load load(String csv, Mode mode) throws IOException {
-    return Load.from(Files.writeString(folder.resolve("t.csv"), csv))
+    return route()
+        .from(Files.writeString(folder.resolve("t.csv"), csv))
         .to(target().location())
         .mode(mode);
   }
@@ -49,56 +46,25 @@ public abstract class RepeatingSuite {
     return target().values(TABLE, column, DataType.VARCHAR);
   }
 
-  @Test
-  void aMergeInsertsUpdatesAndLeavesAlone() throws IOException {
-    assertThat(run(load("id,note,kept\n1,a,x\n2,b,y\n3,,z\n", Mode.MERGE).key("ID")).merged())
-        .isEqualTo(new MergeCounts(3, 0, 0));
-
-    assertThat(
-            run(load("id,note\n2,B\n3,\n4,d\n", Mode.MERGE)
-                    .key("id")
-                    .check("count(*) = 3")
-                    .verifyValues())
-                .merged())
-        .isEqualTo(new MergeCounts(1, 1, 1));
-
-    assertThat(values("note")).containsExactly("a", "B", null, "d");
-    assertThat(values("kept")).containsExactly("x", "y", "z", null);
-    assertThat(target().tables()).containsExactly("t");
+  @BeforeEach
+  void needsHistory() {
+    assumeAbility(Ability.HISTORY);
   }
 
-  @Test
-  void aFailedMergeChangesNothing() throws IOException {
-    run(load("id,qty\n1,5\n", Mode.CREATE));
-
-    assertThat(
-            TargetSuite.refusal(load("id,qty\n1,6\n2,-1\n", Mode.MERGE).key("id").check("qty > 0"))
-                .code())
-        .isEqualTo(ErrorCode.CHECK_FAILED);
-    assertThat(TargetSuite.refusal(load("id,qty\n1,6\n", Mode.MERGE)))
-        .hasMessageContaining("--key");
-    assertThat(values("qty")).containsExactly("5");
+  @Nested
+  class Merging extends MergeSuite {
+    @Override
+    protected TestTarget target() {
+      return RepeatingSuite.this.target();
+    }
   }
 
-  @Test
-  void aNullInAKeyEqualsANull() throws IOException {
-    run(load("id,bay,note\n7,,old\n8,1,other\n", Mode.MERGE).key("id", "bay"));
-    run(load("id,bay,note\n7,,new\n", Mode.MERGE).key("id", "bay"));
-
-    assertThat(values("note")).containsExactly("new", "other");
-  }
-
-  @Test
-  void ofTwoRowsWithOneKeyTheGreaterCursorWinsOrTheMergeIsRefused() throws IOException {
-    String twice = "id,note,version\n5,late,2\n5,early,1\n6,same,1\n6,same,1\n";
-
-    assertThat(TargetSuite.refusal(load(twice, Mode.MERGE).key("id")))
-        .hasMessageContainingAll("line 2", "line 3", "{\"id\":5}", "--cursor");
-    TableReport report = run(load(twice, Mode.MERGE).key("id").cursor("version"));
-
-    assertThat(report.rowsRead()).isEqualTo(4);
-    assertThat(report.skipped()).isEqualTo(Map.of("superseded row", 2L));
-    assertThat(values("note")).containsExactly("late", "same");
+  @Nested
+  class AgainstAModel extends ModelSuite {
+    @Override
+    protected TestTarget target() {
+      return RepeatingSuite.this.target();
+    }
   }
 
   @ParameterizedTest
@@ -106,6 +72,7 @@ public abstract class RepeatingSuite {
       value = Mode.class,
       names = {"APPEND", "MERGE"})
   void tiesAndRowsWithoutACursorArriveOnce(Mode mode) throws IOException {
+    assumeMode(mode);
     String first = "id,seen\n0,2031-02-03 08:00:00\n1,2031-02-03 09:00:00\n2,\n";
     String second = first + "3,2031-02-03 09:00:00\n4,\n";
     for (String csv : List.of(first, second, second, second + "5,2031-02-03 09:00:00.000001\n")) {
@@ -146,17 +113,23 @@ public abstract class RepeatingSuite {
   @Test
   void textThatWouldPutNumbersOrDatesInTheWrongOrderIsNoCursor() throws IOException {
     run(load("id\n9\n", Mode.APPEND).type("id", "VARCHAR").cursor("id"));
-    assertThat(TargetSuite.refusal(load("id\n9\n10\n", Mode.APPEND).cursor("id")))
+    assertThat(refusal(load("id\n9\n10\n", Mode.APPEND).cursor("id")))
         .hasMessageContainingAll("wrong order", "--type");
-    assertThat(TargetSuite.refusal(load("id\n03/02/2031\n", Mode.REPLACE).cursor("id")))
+    assertThat(refusal(load("id\n03/02/2031\n", Mode.REPLACE).cursor("id")))
         .hasMessageContainingAll("wrong order", "--date-format");
   }
 
   @Test
   void aCursorFinerThanTheTargetsTimesLoadsItsRowOnce() {
-    target().execute("CREATE TABLE t (id INTEGER, seen VARCHAR(40))");
+    run(
+        route()
+            .query("SELECT 0 AS id, repeat('x', 40) AS seen")
+            .where("false")
+            .to(target().location())
+            .table("t"));
     Load load =
-        Load.query("SELECT 1 AS id, TIMESTAMP_NS '2031-02-03 04:05:06.0000009' AS seen")
+        route()
+            .query("SELECT 1 AS id, TIMESTAMP_NS '2031-02-03 04:05:06.0000009' AS seen")
             .to(target().location())
             .table("t")
             .mode(Mode.APPEND)
@@ -171,7 +144,7 @@ public abstract class RepeatingSuite {
   @Test
   void aFailedLoadDoesNotMoveTheCursor() throws IOException {
     run(load("id\n1\n", Mode.APPEND).cursor("id"));
-    TargetSuite.refusal(load("id\n1\n2\n3\n", Mode.APPEND).cursor("id").check("id < 3"));
+    refusal(load("id\n1\n2\n3\n", Mode.APPEND).cursor("id").check("id < 3"));
 
     run(load("id\n1\n2\n", Mode.APPEND).cursor("id"));
 
@@ -183,7 +156,7 @@ public abstract class RepeatingSuite {
     run(load("id\n1\n9\n", Mode.APPEND).cursor("id"));
     run(load("id\n1\n", Mode.REPLACE));
 
-    assertThat(TargetSuite.refusal(load("id\n1\n2\n", Mode.APPEND).cursor("id")))
+    assertThat(refusal(load("id\n1\n2\n", Mode.APPEND).cursor("id")))
         .hasMessageContaining("--mode replace");
     run(load("id\n1\n2\n", Mode.REPLACE).cursor("id"));
     run(load("id\n1\n2\n3\n", Mode.APPEND).cursor("id"));
@@ -195,7 +168,7 @@ public abstract class RepeatingSuite {
   @Test
   void eachFileIsLoadedOnceAndAChangedOneIsNamed() throws IOException {
     Path inbox = Files.createDirectory(folder.resolve("inbox"));
-    Load load = Load.from(inbox).to(target().location()).table("t").mode(Mode.APPEND).newFiles();
+    Load load = route().from(inbox).to(target().location()).table("t").mode(Mode.APPEND).newFiles();
     Files.writeString(inbox.resolve("monday.csv"), "id\n1\n");
     run(load);
     assertThat(run(load).rowsRead()).isZero();
@@ -212,7 +185,7 @@ public abstract class RepeatingSuite {
     run(load("id\n1\n", Mode.CREATE).loadId("it's night 1"));
     assertThat(load("id\n1\n", Mode.CREATE).loadId("it's night 1").run().status())
         .isEqualTo(Waybill.Status.ALREADY_LOADED);
-    TargetSuite.refusal(load("id\n0\n", Mode.APPEND).loadId("night 2").check("id > 0"));
+    refusal(load("id\n0\n", Mode.APPEND).loadId("night 2").check("id > 0"));
     run(load("id\n2\n3\n", Mode.APPEND).loadId("night 2"));
 
     assertThat(values("id")).containsExactly("1", "2", "3");
@@ -254,16 +227,16 @@ public abstract class RepeatingSuite {
       value = Mode.class,
       names = {"APPEND", "MERGE"})
   protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
+    assumeMode(mode);
     run(load("id,qty\n1,7\n", Mode.CREATE).type("id", "INTEGER").type("qty", "SMALLINT"));
     String wider = "id,qty,note\n2,3000000000,new\n";
     UnaryOperator<Load> keyed = load -> mode == Mode.MERGE ? load.key("id") : load;
 
-    assertThat(TargetSuite.refusal(keyed.apply(load(wider, mode))))
+    assertThat(refusal(keyed.apply(load(wider, mode)))).hasMessageContaining("--evolve");
+    refusal(keyed.apply(load(wider, mode)).evolve().check("id > 9"));
+    assertThat(refusal(keyed.apply(load("id,qty\n2,3000000000\n", mode))))
         .hasMessageContaining("--evolve");
-    TargetSuite.refusal(keyed.apply(load(wider, mode)).evolve().check("id > 9"));
-    assertThat(TargetSuite.refusal(keyed.apply(load("id,qty\n2,3000000000\n", mode))))
-        .hasMessageContaining("--evolve");
-    assertThat(TargetSuite.refusal(keyed.apply(load("id,qty\n2,many\n", mode)).evolve()))
+    assertThat(refusal(keyed.apply(load("id,qty\n2,many\n", mode)).evolve()))
         .hasMessageContaining("line 2");
     TableReport report = run(keyed.apply(load(wider, mode)).evolve());
 

@@ -2,11 +2,10 @@ package dev.waybill.testkit;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.waybill.Load;
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,14 +31,16 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What a target that keeps parts must do. A load is stopped by a bad value, which is then mended
  * behind its back; and a finished file is changed likewise, to show that it is not read again.
  */
-public abstract class ResumeSuite {
+public abstract class ResumeSuite extends TargetTestBase {
   @TempDir protected Path folder;
-
-  /** The same target each time within a test. */
-  protected abstract TestTarget target();
 
   /** The stages and notes that loads have left in the target. */
   protected abstract List<String> leftovers();
+
+  @BeforeEach
+  void needsResume() {
+    assumeAbility(Ability.RESUME);
+  }
 
   private Path write(String name, String content) throws IOException {
     Path file = folder.resolve("in").resolve(name);
@@ -55,7 +57,7 @@ public abstract class ResumeSuite {
   }
 
   private Load files() {
-    return Load.from(folder.resolve("in")).to(target().location()).table("t").jobs(1);
+    return route().from(folder.resolve("in")).to(target().location()).table("t").jobs(1);
   }
 
   /** Fails at a row whose v is {@code bad}. */
@@ -74,14 +76,8 @@ public abstract class ResumeSuite {
     disguise("3.csv", "bad", "for");
   }
 
-  private static LoadException failure(Load load) {
-    LoadException failure = catchThrowableOfType(LoadException.class, load::run);
-    assertThat(failure).isNotNull();
-    return failure;
-  }
-
   private static void stop(Load load) {
-    assertThat(failure(load)).hasMessageContaining("a bad row");
+    assertThat(refusal(load)).hasMessageContaining("a bad row");
   }
 
   private List<@Nullable String> values(String table, String column) {
@@ -119,6 +115,7 @@ public abstract class ResumeSuite {
   @ParameterizedTest
   @EnumSource(names = {"APPEND", "REPLACE", "MERGE"})
   void anExistingTableChangesAllAtOnce(Mode mode) throws IOException {
+    assumeMode(mode);
     Load.query("FROM (VALUES (0, 'old'), (3, 'old')) r(id, v)")
         .to(target().location())
         .table("t")
@@ -141,24 +138,43 @@ public abstract class ResumeSuite {
 
   @Test
   void aKeyInTwoFilesIsTreatedAsWithoutResume() throws IOException {
+    assumeAbility(Ability.MERGE);
     write("1.csv", "id,v\n1,one\n");
     write("2.csv", "id,v\n1,uno\n2,two\n");
     Supplier<Load> load = () -> files().mode(Mode.MERGE).key("id").resume();
-    assertThat(failure(load.get()).code()).isEqualTo(ErrorCode.DUPLICATE_KEY);
+    assertThat(refusal(load.get()).code()).isEqualTo(ErrorCode.DUPLICATE_KEY);
     write("2.csv", "id,v\n1,one\n2,two\n");
     assertThat(finish(load.get()).skipped()).isEqualTo(Map.of("superseded row", 1L));
     assertThat(values("t", "v")).containsExactly("one", "two");
   }
 
   @Test
+  void aResumedMergeKeepsWhatItsRecordsLack() throws IOException {
+    assumeAbility(Ability.MERGE);
+    Load.query("FROM (VALUES (1, 'old', 'a'), (2, 'old', 'b')) r(id, v, w)")
+        .to(target().location())
+        .table("t")
+        .run();
+    write("1.jsonl", "{\"id\":1,\"v\":\"one\"}\n");
+    write("2.jsonl", "{\"id\":2,\"w\":\"B\"}\n{\"id\":3,\"v\":\"bad\"}\n");
+    Supplier<Load> load = () -> guarded().mode(Mode.MERGE).key("id").resume();
+    stop(load.get());
+    disguise("2.jsonl", "bad", "tri");
+    finish(load.get());
+
+    assertThat(values("t", "v")).containsExactly("one", "old", "tri");
+    assertThat(values("t", "w")).containsExactly("a", "B", null);
+  }
+
+  @Test
   void aChangedFileOrOptionIsRefusedAndAPlainLoadStartsOver() throws IOException {
     threeFiles();
     stop(guarded().resume());
-    assertThat(failure(files().resume())).hasMessageContainingAll("--where", "without --resume");
+    assertThat(refusal(files().resume())).hasMessageContainingAll("--where", "without --resume");
     write("4.csv", "id,v\n5,fiv\n");
-    assertThat(failure(guarded().resume())).hasMessageContaining("4.csv was added since");
+    assertThat(refusal(guarded().resume())).hasMessageContaining("4.csv was added since");
     write("1.csv", "id,v\n1,first\n");
-    assertThat(failure(guarded().resume())).hasMessageContaining("1.csv has changed since");
+    assertThat(refusal(guarded().resume())).hasMessageContaining("1.csv has changed since");
     Load.query("SELECT 1 AS id").to(target().location()).table("other").run();
     assertThat(leftovers()).isNotEmpty();
     finish(files());
@@ -176,7 +192,7 @@ public abstract class ResumeSuite {
     threeFiles();
     stop(guarded().mode(Mode.APPEND).resume());
     renameColumn("spare", "other");
-    assertThat(failure(guarded().mode(Mode.APPEND).resume()))
+    assertThat(refusal(guarded().mode(Mode.APPEND).resume()))
         .hasMessageContaining("not as they were");
   }
 

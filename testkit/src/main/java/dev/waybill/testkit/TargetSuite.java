@@ -3,10 +3,10 @@ package dev.waybill.testkit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.waybill.Comparison;
 import dev.waybill.Load;
+import dev.waybill.api.Ability;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -25,27 +25,24 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What every target must do. A connector's test extends this and supplies a {@link TestTarget}. */
-@Timeout(120)
-public abstract class TargetSuite {
+public abstract class TargetSuite extends TargetTestBase {
   private static final TableName TABLE = new TableName(null, "t");
   private static final String OLD_ROWS = "SELECT range::INTEGER AS id FROM range(1, 4)";
 
   /** Enough for several batches to be written before the last row is met. */
   private static final int MANY = 100_000;
-
-  /** The same target throughout one test, and an empty one for the next. */
-  protected abstract TestTarget target();
 
   /** Whether rows can be added to a table that exists. If not, the suite tests the refusal. */
   protected boolean appends() {
@@ -57,17 +54,11 @@ public abstract class TargetSuite {
   }
 
   protected final Load load(String query) {
-    return Load.query(query).to(target().location()).table("t").jobs(2);
+    return route().query(query).to(target().location()).table("t").jobs(2);
   }
 
   protected final List<@Nullable String> ids() {
     return target().values(TABLE, "id", DataType.INTEGER);
-  }
-
-  public static LoadException refusal(Load load) {
-    LoadException refusal = catchThrowableOfType(LoadException.class, load::run);
-    assertThat(refusal).as("the load's refusal").isNotNull();
-    return refusal;
   }
 
   @ParameterizedTest
@@ -246,6 +237,73 @@ public abstract class TargetSuite {
         .run();
 
     assertThat(ids()).isEqualTo(appends() ? List.of("1", "2", "3", "9") : List.of("9"));
+  }
+
+  @Test
+  void anAbilityThatIsMissingIsRefusedByItsOptionBeforeAnythingIsWritten() {
+    Map<String, Ability> needs =
+        Map.of(
+            "--mode merge",
+            Ability.MERGE,
+            "--evolve",
+            Ability.EVOLVE,
+            "--resume",
+            Ability.RESUME,
+            "--cursor",
+            Ability.HISTORY,
+            "--new-files",
+            Ability.HISTORY,
+            "--load-id",
+            Ability.HISTORY);
+    Map<String, UnaryOperator<Load>> options =
+        Map.of(
+            "--mode merge",
+            load -> load.mode(Mode.MERGE).key("id"),
+            "--evolve",
+            Load::evolve,
+            "--resume",
+            Load::resume,
+            "--cursor",
+            load -> load.cursor("id"),
+            "--new-files",
+            Load::newFiles,
+            "--load-id",
+            load -> load.loadId("x"));
+    needs.forEach(
+        (option, ability) -> {
+          // A source that is missing shows that the refusal comes first.
+          LoadException refusal =
+              refusal(
+                  options.get(option).apply(Load.from("no such file.csv").to(target().location())));
+          if (can(ability)) {
+            assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+          } else {
+            assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.INVALID_OPTION);
+            assertThat(refusal)
+                .hasMessageStartingWith(option + " does not work with")
+                .hasMessageContaining("; ");
+          }
+        });
+    assertThat(target().tables()).isEmpty();
+  }
+
+  @Test
+  void aCommitWhoseReplyIsLostIsFoundInTheHistory() {
+    Load load = load(OLD_ROWS).to("lostreply:" + target().location());
+    if (can(Ability.HISTORY)) {
+      assertThat(load.run().status()).isEqualTo(Waybill.Status.COMMITTED);
+    } else {
+      assertThat(refusal(load).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
+    }
+    assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aCommitThatNeverArrivesIsNotTakenForDone() {
+    load(OLD_ROWS).run();
+    Load load = load("SELECT 9 AS id").mode(Mode.REPLACE).to("lostrequest:" + target().location());
+    assertThat(refusal(load).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
+    assertThat(ids()).containsExactly("1", "2", "3");
   }
 
   /** The steps at which a load can fail. */

@@ -17,7 +17,10 @@ public record ExistingColumn(String name, String typeName, @Nullable DataType ty
   public enum Filling {
     /** It is NOT NULL and has no default. */
     REQUIRED,
+    /** It takes NULL, and has no default. */
     OPTIONAL,
+    /** The target has a value for a new row without one. */
+    DEFAULTED,
     /** The target computes it, and takes no value. */
     GENERATED
   }

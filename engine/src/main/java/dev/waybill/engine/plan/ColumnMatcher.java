@@ -92,7 +92,8 @@ public final class ColumnMatcher {
           "the source has no column %s, which table %s requires and has no default for; supply it with --select"
               .formatted(list(required), table.name()));
     }
-    List<String> defaulted = names(unfilled, ExistingColumn.Filling.OPTIONAL);
+    List<String> defaulted =
+        names(unfilled, ExistingColumn.Filling.OPTIONAL, ExistingColumn.Filling.DEFAULTED);
     if (!defaulted.isEmpty()) {
       notices.add(
           "the source has no column %s, which takes the table's default"
@@ -110,6 +111,20 @@ public final class ColumnMatcher {
             : ColumnNames.ofColumnsInto(
                 names, table.columns().stream().map(ExistingColumn::name).toList()),
         maxNameBytes);
+  }
+
+  /** The table's columns of one filling that the source's columns leave out. */
+  static List<ExistingColumn> lacking(
+      List<Column> columns, ExistingTable table, ExistingColumn.Filling filling, int maxNameBytes) {
+    Set<String> given =
+        fitted(columns, table, maxNameBytes).stream()
+            .map(UniqueNames::fold)
+            .collect(Collectors.toSet());
+    return table.columns().stream()
+        .filter(
+            column ->
+                column.filling() == filling && !given.contains(UniqueNames.fold(column.name())))
+        .toList();
   }
 
   /** The columns that the table has, with a notice about the others. */
@@ -140,9 +155,10 @@ public final class ColumnMatcher {
     return kept;
   }
 
-  private static List<String> names(Set<ExistingColumn> columns, ExistingColumn.Filling filling) {
+  private static List<String> names(
+      Set<ExistingColumn> columns, ExistingColumn.Filling... fillings) {
     return columns.stream()
-        .filter(column -> column.filling() == filling)
+        .filter(column -> List.of(fillings).contains(column.filling()))
         .map(ExistingColumn::name)
         .toList();
   }

@@ -26,6 +26,7 @@ public record PlannedTable(
     BatchShape scanned,
     BatchShape declared,
     @Nullable RowFilter filter,
+    @Nullable AbsentValues absent,
     @Nullable Deduplication deduplication,
     TablePlan target,
     boolean verifiesValues,
@@ -45,6 +46,7 @@ public record PlannedTable(
         scanned,
         declared,
         filter,
+        absent,
         deduplication,
         target,
         verifiesValues,
@@ -56,16 +58,20 @@ public record PlannedTable(
 
   /** The rows before they are converted for the target. */
   public BatchShape selected() {
+    if (absent != null) {
+      return absent.output();
+    }
     return filter == null ? declared : filter.output();
   }
 
   /** The rows as the target takes them. */
   public BatchShape delivered() {
-    return selected()
-        .withColumns(
-            target.columns().stream()
-                .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
-                .toList());
+    return new BatchShape(
+        target.stagedColumns().stream()
+            .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
+            .toList(),
+        selected().hasOrigins(),
+        selected().hasRawTexts());
   }
 
   /** With {@code --evolve}, starts the load again if the refused column may yet be widened. */

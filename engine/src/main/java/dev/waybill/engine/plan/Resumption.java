@@ -3,14 +3,17 @@ package dev.waybill.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.run.DigestText;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.KeptSplits;
+import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.resume.Fingerprints;
 import dev.waybill.engine.resume.Heading;
@@ -31,12 +34,15 @@ public final class Resumption {
     }
   }
 
+  private static final String ABSENT = "--absent";
+
   private final LoadRequest request;
   private final TableName name;
   private final KeptSplits kept;
   private final Map<String, String> options;
   private final boolean onlyNewFiles;
   private final boolean wasBegun;
+  private final boolean predatesAbsent;
   private final List<String> notices = new ArrayList<>();
 
   /** Empty unless the source is files. */
@@ -60,9 +66,18 @@ public final class Resumption {
     wasBegun = text != null;
     heading = text == null ? null : ResumeNotes.read(text, Heading.class, name);
     inherited = kept.finished().size();
+    predatesAbsent = heading != null && inherited > 0 && !heading.options().containsKey(ABSENT);
+    if (request.mode() == Mode.MERGE && !predatesAbsent) {
+      options.put(ABSENT, DigestText.digest(Connectors.absent(request).label()));
+    }
     if (heading != null) {
       refuse(ErrorCode.INVALID_OPTION, heading.changedOption(options));
     }
+  }
+
+  /** Whether the kept splits are of a release that did not mark what their rows lack. */
+  boolean predatesAbsent() {
+    return predatesAbsent;
   }
 
   /** Where no part is finished, there is nothing to lose by starting anew. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.BatchShape;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param output what the layer gives
  * @param aliases a name for each column that the select list gives, hidden ones among them
+ * @param needsWholeRows whether it would lose the marks of rows that lack values
  */
 public record RowFilter(
     String selectList,
@@ -30,7 +32,8 @@ public record RowFilter(
     BatchShape input,
     BatchShape output,
     List<String> aliases,
-    boolean hasWindow)
+    boolean hasWindow,
+    boolean needsWholeRows)
     implements Serializable {
   static RowFilter plan(
       @Nullable String select,
@@ -53,7 +56,14 @@ public record RowFilter(
           Stream.concat(input.allColumns().stream(), input.hiddenColumns().stream())
               .map(Column::name)
               .toList();
-      return new RowFilter(list, where, input, input, UniqueNames.of(aliases), tree.hasWindow());
+      return new RowFilter(
+          list,
+          where,
+          input,
+          input,
+          UniqueNames.of(aliases),
+          tree.hasWindow(),
+          seesWholeRow && shape.marksAbsent());
     }
     List<Column> selected = describe("--select", sql(list, null, bare, shape.emptyQuery()), duckDb);
     List<Column> withHidden = selected;
@@ -83,7 +93,13 @@ public record RowFilter(
       }
     }
     return new RowFilter(
-        list, where, input, input.withColumns(columns), UniqueNames.of(aliases), tree.hasWindow());
+        list,
+        where,
+        input,
+        input.withColumns(columns),
+        UniqueNames.of(aliases),
+        tree.hasWindow(),
+        seesWholeRow && shape.marksAbsent());
   }
 
   private static List<Column> describe(String option, String sql, DuckDb duckDb) {
@@ -111,7 +127,8 @@ public record RowFilter(
 
   /** The same, giving only some of its columns. */
   RowFilter keeping(List<Column> columns) {
-    return new RowFilter(selectList, where, input, output.withColumns(columns), aliases, hasWindow);
+    return new RowFilter(
+        selectList, where, input, output.withColumns(columns), aliases, hasWindow, needsWholeRows);
   }
 
   /** Whether it is sure that no row's result depends on another row. */
@@ -127,7 +144,17 @@ public record RowFilter(
     return "SELECT %s FROM %s AS selected(%s)"
         .formatted(
             names(output),
-            DuckDbSql.enclose(sql(selectList, where, input, query)),
+            DuckDbSql.enclose(
+                sql(selectList, where, input, needsWholeRows ? onlyWhole(query) : query)),
             DuckDbSql.identifiers(aliases));
+  }
+
+  private static String onlyWhole(String query) {
+    return "FROM %s WHERE CASE WHEN %s IS NULL THEN true ELSE error(%s) END"
+        .formatted(
+            DuckDbSql.enclose(query),
+            Write.Merge.ABSENT,
+            DuckDbSql.literal(
+                "a row lacks a column, and with COLUMNS or DISTINCT a merge cannot tell that from NULL; name the columns in --select, or clear what rows lack with --absent null"));
   }
 }

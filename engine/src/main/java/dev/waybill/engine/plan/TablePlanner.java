@@ -2,6 +2,7 @@ package dev.waybill.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -15,6 +16,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.LoadHistory;
 import dev.waybill.api.target.TableDefinition;
@@ -28,10 +30,12 @@ import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.files.query.TypedFilter;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.SelectList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides one table's columns and types, again for each attempt of a load. */
@@ -45,6 +49,10 @@ final class TablePlanner {
   private final @Nullable ExistingTable existing;
   private final @Nullable Evolution evolution;
   private final Increment increment;
+
+  /** Null unless rows are merged into a table that exists. */
+  private final @Nullable Absent absentRule;
+
   private final @Nullable Resumption resumption;
   private final @Nullable SourceTable source;
   private final List<String> firstNotices = new ArrayList<>();
@@ -91,6 +99,12 @@ final class TablePlanner {
         request.has(LoadRequest.Flag.RESUME) && !request.has(LoadRequest.Flag.DRY_RUN)
             ? new Resumption(request, name, target.claim(name))
             : null;
+    absentRule =
+        existing == null
+                || request.mode() != Mode.MERGE
+                || (resumption != null && resumption.predatesAbsent())
+            ? null
+            : Connectors.absent(request);
     source = increment.narrow(resumption == null ? whole : resumption.narrow(whole), firstNotices);
     if (resumption != null) {
       resumption.recognise(source, evolution);
@@ -133,18 +147,20 @@ final class TablePlanner {
     }
     ReadRequest read =
         new ReadRequest(
-            request.select(),
-            request.where(),
-            request.declaredTypes(),
-            TargetTypeHints.of(
-                hinting,
                 request.select(),
                 request.where(),
-                () -> DuckDb.of(context),
-                wanted ->
-                    sourceColumns(evidence == ReadRequest.Evidence.EVERYTHING ? evidence : wanted)),
-            resumption == null ? evidence : resumption.raise(evidence),
-            target.dialect());
+                request.declaredTypes(),
+                TargetTypeHints.of(
+                    hinting,
+                    request.select(),
+                    request.where(),
+                    () -> DuckDb.of(context),
+                    wanted ->
+                        sourceColumns(
+                            evidence == ReadRequest.Evidence.EVERYTHING ? evidence : wanted)),
+                resumption == null ? evidence : resumption.raise(evidence),
+                target.dialect())
+            .withMarksAbsent(absentRule == Absent.KEEP);
     Scan scan = requireNonNull(source).plan(read);
     boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
     TypedFilter typed =
@@ -155,11 +171,16 @@ final class TablePlanner {
               source,
               TargetTypeHints.of(
                   hinting, null, null, () -> DuckDb.of(context), this::sourceColumns),
-              isFiles && resumption == null);
+              isFiles
+                  && resumption == null
+                  && !BatchShape.of(scan, context).hidingAbsent().marksAbsent());
     }
     notices.addAll(scan.notices());
 
-    BatchShape scanned = BatchShape.of(scan, context);
+    BatchShape scanned =
+        read.marksAbsent()
+            ? BatchShape.of(scan, context).hidingAbsent()
+            : BatchShape.of(scan, context);
     BatchShape declared =
         typed != null
             ? scanned
@@ -196,6 +217,12 @@ final class TablePlanner {
         selected = named;
       }
     }
+    List<ExistingColumn> lacking = lacking(named);
+    for (ExistingColumn column : lacking) {
+      selected =
+          Stream.concat(selected.stream(), Stream.of(AbsentValues.columnFor(column))).toList();
+      named = Stream.concat(named.stream(), Stream.of(AbsentValues.columnFor(column))).toList();
+    }
     List<Column> matched =
         ColumnMatcher.match(named, kept, evolution != null, target.maxNameBytes(), notices);
     List<ColumnChange> changes =
@@ -223,6 +250,9 @@ final class TablePlanner {
         cursor == null && mergeKey.isEmpty()
             ? null
             : new Deduplication(cursor, increment.window(cursor, selected, key), mergeKey);
+    AbsentValues absent =
+        absentValues(
+            scanned, filter == null ? declared : filter.output(), mergeKey, lacking, notices);
     boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
 
     TablePlan plan =
@@ -235,7 +265,10 @@ final class TablePlanner {
                         ? targetNames(keptKey(scan, selected, notices), selected, matched)
                         : List.of(),
                     scan.comment()),
-                write(targetNames(mergeKey, selected, matched)),
+                write(
+                    targetNames(mergeKey, selected, matched),
+                    cursor == null ? null : matched.get(selected.indexOf(cursor)).name(),
+                    absent != null && absent.output().marksAbsent()),
                 existing,
                 changes,
                 verifies || !request.checks().isEmpty()));
@@ -246,6 +279,7 @@ final class TablePlanner {
         scanned,
         declared,
         filter,
+        absent,
         deduplication,
         plan,
         verifies,
@@ -255,12 +289,63 @@ final class TablePlanner {
         notices);
   }
 
-  private Write write(List<String> mergeKey) {
+  /**
+   * The table's columns that no row has, and that a merge stages all the same: to clear them, or so
+   * that only a new row is refused for lack of them.
+   */
+  private List<ExistingColumn> lacking(List<Column> columns) {
+    if (absentRule == null || (absentRule == Absent.NULL && request.select() != null)) {
+      return List.of();
+    }
+    return ColumnMatcher.lacking(
+            columns,
+            requireNonNull(existing),
+            absentRule == Absent.NULL
+                ? ExistingColumn.Filling.OPTIONAL
+                : ExistingColumn.Filling.REQUIRED,
+            target.maxNameBytes())
+        .stream()
+        .filter(
+            column ->
+                !existing.primaryKey().contains(column.name())
+                    && request.repeat().key().stream().noneMatch(column.name()::equalsIgnoreCase)
+                    && !column.name().equalsIgnoreCase(request.repeat().cursor()))
+        .toList();
+  }
+
+  private @Nullable AbsentValues absentValues(
+      BatchShape scanned,
+      BatchShape selected,
+      List<Column> key,
+      List<ExistingColumn> lacking,
+      List<String> notices) {
+    if (!selected.marksAbsent() && lacking.isEmpty()) {
+      return null;
+    }
+    if (absentRule == Absent.NULL) {
+      notices.add(
+          "the source has no column %s, which is cleared in the rows that are merged; to keep it, give --absent keep"
+              .formatted(ColumnMatcher.list(lacking.stream().map(ExistingColumn::name).toList())));
+      return AbsentValues.clearing(selected, lacking);
+    }
+    SelectList list =
+        request.select() == null || !selected.marksAbsent()
+            ? null
+            : new SelectList(request.select(), DuckDb.of(context));
+    return AbsentValues.keeping(
+        selected,
+        scanned.columns(),
+        name -> list == null ? List.of(name) : list.sourcesOf(name, scanned.columns()),
+        key,
+        lacking);
+  }
+
+  private Write write(List<String> mergeKey, @Nullable String cursor, boolean marksAbsent) {
     return switch (request.mode()) {
       case CREATE -> new Write.Create();
       case APPEND -> new Write.Append();
       case REPLACE -> new Write.Overwrite(request.has(LoadRequest.Flag.TRUNCATE));
-      case MERGE -> new Write.Merge(mergeKey, null, false);
+      case MERGE -> new Write.Merge(mergeKey, cursor, marksAbsent);
     };
   }
 

@@ -3,6 +3,7 @@ package dev.waybill.engine.request;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -42,6 +43,15 @@ public final class Connectors {
   /** Whether the request has a source with this ability. */
   static boolean sourceCan(LoadRequest request, Ability ability) {
     return !request.sources().isEmpty() && abilities(request.sources().get(0)).has(ability);
+  }
+
+  /** What a merge does with a value that a row lacks. */
+  public static Absent absent(LoadRequest request) {
+    Absent chosen = request.repeat().absent();
+    if (chosen != null) {
+      return chosen;
+    }
+    return sourceCan(request, Ability.WHOLE_RECORDS) ? Absent.NULL : Absent.KEEP;
   }
 
   /** Refuses what the request needs and its connectors lack, and then opens its target. */

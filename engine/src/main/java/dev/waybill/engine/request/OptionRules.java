@@ -82,6 +82,8 @@ public record OptionRules(LoadRequest request, Mode mode) {
       refuseIf(
           !repeat.key().isEmpty() && mode != Mode.MERGE, "--key is for a merge; add --mode merge");
     }
+    refuseIf(
+        repeat.absent() != null && mode != Mode.MERGE, "--absent is for a merge; add --mode merge");
     String loadId = repeat.loadId();
     refuseIf(
         loadId != null && (loadId.isBlank() || loadId.length() > LONGEST_LOAD_ID),

@@ -1,5 +1,6 @@
 package dev.waybill.engine.request;
 
+import dev.waybill.api.Absent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param lookback how far below the cursor to read again: a number, or an interval for times
  * @param cursorName tells apart the cursors of several sources for one table
  * @param loadId the user's name for the load, which is then done only once
+ * @param absent null for the source's own default
  */
 public record RepeatOptions(
     List<String> key,
     @Nullable String cursor,
     @Nullable String lookback,
     @Nullable String cursorName,
-    @Nullable String loadId) {}
+    @Nullable String loadId,
+    @Nullable Absent absent) {}

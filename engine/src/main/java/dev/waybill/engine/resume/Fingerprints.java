@@ -220,7 +220,7 @@ public final class Fingerprints {
             "filling",
             switch (column.filling()) {
               case REQUIRED -> "REQUIRED";
-              case OPTIONAL -> "OPTIONAL";
+              case OPTIONAL, DEFAULTED -> "OPTIONAL";
               case GENERATED -> "GENERATED";
             })
         .text();

@@ -64,6 +64,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
           declared,
           filter,
           null,
+          null,
           target,
           verifiesValues,
           null,

@@ -44,8 +44,11 @@ public final class TableQuery {
       query = table.filter().over(query, duckDb);
     }
     ExistingTable existing = table.target().request().existing();
+    if (table.absent() != null) {
+      query = table.absent().over(query);
+    }
     if (table.deduplication() != null) {
-      query = table.deduplication().over(query, table, ledger, duckDb);
+      query = new DistinctRows(table.deduplication(), table, ledger, duckDb).over(query);
     }
     boolean isNew = existing == null || existing.columns().isEmpty();
     return converted(

@@ -1,0 +1,128 @@
+package dev.waybill.engine.transfer;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.target.Write;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.plan.AbsentValues;
+import dev.waybill.engine.plan.Deduplication;
+import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.repeat.CursorWindow;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.convert.JsonSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * Runs a {@link Deduplication}. The rows wait in a temporary table, which spills to scratch space.
+ */
+record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckDb duckDb) {
+  private static final String ROWS = "temp.main.waybill_rows";
+
+  /** Runs {@code query}, which has the table's selected shape, and selects the rows to load. */
+  String over(String query) {
+    CursorWindow window = rule.window();
+    duckDb.execute(
+        "CREATE OR REPLACE TEMP TABLE %s AS %s"
+            .formatted(ROWS, window == null ? query : window.narrow(query, duckDb)));
+    String rows = "FROM " + ROWS;
+    if (window != null) {
+      rows = window.unseen(ROWS, duckDb);
+      ledger.moveCursor(window.advance(ROWS, duckDb));
+    }
+    if (!rule.mergeKey().isEmpty()) {
+      rows = onePerKey();
+    }
+    long leftOut =
+        duckDb.queryLong(
+            "SELECT (SELECT count(*) FROM %s) - count(*) FROM (%s)".formatted(ROWS, rows));
+    ledger.leaveOut(
+        rule.mergeKey().isEmpty() ? Deduplication.LOADED_BEFORE : "superseded row", leftOut);
+    return rows;
+  }
+
+  /** Of several rows with one key, the greatest cursor wins. None is ever picked by chance. */
+  private String onePerKey() {
+    if (duckDb.queryLong(
+            "SELECT count(*) FROM (SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1 LIMIT 1)"
+                .formatted(ROWS, keys()))
+        == 0) {
+      return "FROM " + ROWS;
+    }
+    requireEqualWinners();
+    String select =
+        table.selected().marksAbsent() && rule.cursor() != null ? filledFromEarlierRows() : "*";
+    return "SELECT %s FROM %s AS candidate QUALIFY row_number() %s = 1"
+        .formatted(select, ROWS, latestFirst(""));
+  }
+
+  private String keys() {
+    return DuckDbSql.identifiers(rule.mergeKey().stream().map(Column::name).toList());
+  }
+
+  /** A window over the rows of one key, ordered by {@code first} and then by the cursor. */
+  private String latestFirst(String first) {
+    Column cursor = rule.cursor();
+    return "OVER (PARTITION BY %s%s)"
+        .formatted(
+            keys(),
+            cursor == null
+                ? ""
+                : " ORDER BY %scandidate.%s DESC NULLS LAST"
+                    .formatted(first, DuckDbSql.identifier(cursor.name())));
+  }
+
+  /** What the latest row lacks comes from the latest that has it, as if each were merged alone. */
+  private String filledFromEarlierRows() {
+    List<Column> columns = table.selected().columns();
+    StringJoiner replaced = new StringJoiner(", ", "* REPLACE (", ")");
+    List<String> lacking = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      String marked = AbsentValues.isMarked(i);
+      replaced.add(
+          "first_value(%1$s) %2$s AS %1$s"
+              .formatted(DuckDbSql.identifier(columns.get(i).name()), latestFirst(marked + ", ")));
+      lacking.add("bool_and(%s) OVER (PARTITION BY %s)".formatted(marked, keys()));
+    }
+    return replaced.add(AbsentValues.spell(lacking) + " AS " + Write.Merge.ABSENT).toString();
+  }
+
+  private void requireEqualWinners() {
+    BatchShape shape = table.selected();
+    Origins origins = shape.hasOrigins() ? table.scan().origins() : null;
+    String values = JsonSql.ofRow(shape.columns());
+    duckDb.forEach(
+        "SELECT %s, min(%s), max(%2$s) FROM (FROM %s AS candidate QUALIFY rank() %s = 1) GROUP BY %s HAVING count(*) > 1 AND min(%s) <> max(%6$s) ORDER BY 2 LIMIT 1"
+            .formatted(
+                JsonSql.ofRow(rule.mergeKey()),
+                origins == null ? "0" : SqlScan.ORIGIN,
+                ROWS,
+                latestFirst(""),
+                keys(),
+                shape.marksAbsent()
+                    ? "concat(%s, %s)".formatted(values, Write.Merge.ABSENT)
+                    : values),
+        row -> {
+          String places =
+              origins == null
+                  ? table.source().description() + " holds"
+                  : "%s and %s hold"
+                      .formatted(origins.place(row.getLong(2)), origins.place(row.getLong(3)));
+          throw new LoadException(
+              ErrorCode.DUPLICATE_KEY,
+              "%s the key %s with different values%s"
+                  .formatted(
+                      places,
+                      Texts.shorten(row.getString(1), 200),
+                      rule.cursor() == null
+                          ? "; name the column that tells the later row with --cursor, or add a column to --key"
+                          : " and the same cursor; add a column to --key"));
+        });
+  }
+}
