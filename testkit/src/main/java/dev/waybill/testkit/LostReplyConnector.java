@@ -1,6 +1,7 @@
 package dev.waybill.testkit;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -20,8 +21,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Any target, behind a line that breaks during the commit: {@code lostreply:LOCATION} commits and
- * does not say so, and {@code lostrequest:LOCATION} never gets the commit.
+ * Any target, behind a line that breaks during the commit: {@code lostreply://LOCATION} commits and
+ * does not say so, and {@code lostrequest://LOCATION} never gets the commit.
  */
 public final class LostReplyConnector implements Connector {
   @Override
@@ -35,7 +36,7 @@ public final class LostReplyConnector implements Connector {
   }
 
   private static Location behind(Location location) {
-    return Location.of(location.afterScheme());
+    return Location.of(location.afterScheme().substring("//".length()));
   }
 
   private static Connector connector(Location location) {

@@ -1,8 +1,8 @@
 package dev.waybill.testkit;
 
-import dev.waybill.Load;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.Ability;
 import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;

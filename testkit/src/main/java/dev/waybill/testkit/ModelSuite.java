@@ -1,9 +1,9 @@
 package dev.waybill.testkit;
 
-import dev.waybill.Load;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.MergeCounts;

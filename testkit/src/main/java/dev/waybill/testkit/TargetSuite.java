@@ -289,7 +289,7 @@ public abstract class TargetSuite extends TargetTestBase {
 
   @Test
   void aCommitWhoseReplyIsLostIsFoundInTheHistory() {
-    Load load = load(OLD_ROWS).to("lostreply:" + target().location());
+    Load load = load(OLD_ROWS).to("lostreply://" + target().location());
     if (can(Ability.HISTORY)) {
       assertThat(load.run().status()).isEqualTo(Waybill.Status.COMMITTED);
     } else {
@@ -301,7 +301,8 @@ public abstract class TargetSuite extends TargetTestBase {
   @Test
   void aCommitThatNeverArrivesIsNotTakenForDone() {
     load(OLD_ROWS).run();
-    Load load = load("SELECT 9 AS id").mode(Mode.REPLACE).to("lostrequest:" + target().location());
+    Load load =
+        load("SELECT 9 AS id").mode(Mode.REPLACE).to("lostrequest://" + target().location());
     assertThat(refusal(load).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
     assertThat(ids()).containsExactly("1", "2", "3");
   }

@@ -1,11 +1,11 @@
 package dev.waybill.testkit;
 
-import dev.waybill.Load;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.waybill.Load;
 import dev.waybill.api.Ability;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;

@@ -1,12 +1,10 @@
 package dev.waybill.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.waybill.History;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.RepeatingSuite;
@@ -25,10 +23,6 @@ public abstract class JdbcRepeatingSuite extends RepeatingSuite {
 
   /** A type of text whose comparisons ignore letter case. */
   protected abstract String caselessText();
-
-  protected static LoadException refusal(Load load) {
-    return catchThrowableOfType(LoadException.class, load::run);
-  }
 
   @Test
   void onlyAPrimaryKeysCollationMakesKeysEqual() throws IOException {
