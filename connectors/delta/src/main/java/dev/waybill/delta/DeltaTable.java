@@ -13,13 +13,13 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.files.table.Comparison;
-import dev.waybill.files.table.Comparisons;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ListedTable;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.TableField;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.analysis.SqlTokens;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.FilteredColumnarBatch;
@@ -90,7 +90,7 @@ final class DeltaTable implements SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
-    return files(Comparisons.of(request, bound, columns()))
+    return files(ColumnPredicates.of(request, bound, columns()))
         .scan(request, log.folder().store(), duckDb);
   }
 
@@ -99,7 +99,7 @@ final class DeltaTable implements SourceTable {
     String name = log.folder().name();
     return new ListedTable(
         new TableName(null, name),
-        files(Comparisons.ofQuery(query, name, columns())),
+        files(ColumnPredicates.ofQuery(query, name, columns())),
         log.folder().store());
   }
 
@@ -107,7 +107,7 @@ final class DeltaTable implements SourceTable {
     return fields.stream().map(TableField::column).toList();
   }
 
-  private ParquetTable files(List<Comparison> comparisons) {
+  private ParquetTable files(List<ColumnPredicate> comparisons) {
     List<Written> wanted = new ArrayList<>();
     long all = log.reading(() -> list(comparisons, wanted));
     // The log's own order is backwards, and changes with each checkpoint.
@@ -142,7 +142,7 @@ final class DeltaTable implements SourceTable {
   }
 
   /** Adds the files that may hold wanted rows, and returns how many the table has. */
-  private long list(List<Comparison> comparisons, List<Written> wanted) throws IOException {
+  private long list(List<ColumnPredicate> comparisons, List<Written> wanted) throws IOException {
     long all = 0;
     List<Listed> waiting = new ArrayList<>();
     try (CloseableIterator<FilteredColumnarBatch> batches =
@@ -199,20 +199,22 @@ final class DeltaTable implements SourceTable {
   }
 
   /** Empties {@code waiting}. */
-  private void prune(List<Listed> waiting, List<Comparison> comparisons, List<Written> wanted) {
+  private void prune(
+      List<Listed> waiting, List<ColumnPredicate> comparisons, List<Written> wanted) {
     BitSet ruledOut = new BitSet();
-    for (Comparison comparison : comparisons) {
+    for (ColumnPredicate comparison : comparisons) {
       TableField field =
           fields.stream()
               .filter(each -> each.column().equals(comparison.column()))
               .findFirst()
               .orElseThrow();
-      List<Comparison.Bounds> bounds =
+      List<ColumnPredicate.Bounds> bounds =
           waiting.stream()
               .map(
                   listed ->
                       listed.file().constants().containsKey(field.name())
-                          ? Comparison.Bounds.exactly(listed.file().constants().get(field.name()))
+                          ? ColumnPredicate.Bounds.exactly(
+                              listed.file().constants().get(field.name()))
                           : listed.statistics().bounds(field))
               .toList();
       ruledOut.or(comparison.ruledOut(bounds, duckDb));

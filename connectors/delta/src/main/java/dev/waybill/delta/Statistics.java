@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.table.Comparison;
 import dev.waybill.files.table.TableField;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -48,10 +48,10 @@ record Statistics(JsonNode stated) {
     return rows.isIntegralNumber() ? rows.longValue() : null;
   }
 
-  Comparison.Bounds bounds(TableField field) {
+  ColumnPredicate.Bounds bounds(TableField field) {
     String name = Schemas.physicalName(field);
     JsonNode nulls = stated.path("nullCount").path(name);
-    return new Comparison.Bounds(
+    return new ColumnPredicate.Bounds(
         bound(stated.path("minValues").path(name), field.type(), false),
         bound(stated.path("maxValues").path(name), field.type(), true),
         !nulls.isIntegralNumber() || nulls.longValue() > 0,

@@ -8,10 +8,10 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.ColumnMapping;
-import dev.waybill.sql.DuckDbChecks;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlConnection;
 import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.analysis.DuckDbChecks;
 import java.util.List;
 
 /** Publishes a table's kept parts, within a transaction of a DuckDB database. */

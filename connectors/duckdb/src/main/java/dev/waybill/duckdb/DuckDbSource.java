@@ -22,7 +22,7 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.WideComparisons;
+import dev.waybill.sql.analysis.WideComparisons;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -10,11 +10,11 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbChecks;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.SqlStage;
+import dev.waybill.sql.analysis.DuckDbChecks;
 import java.util.List;
 
 /** One table's rows inside a {@link DuckDbTransaction}. */

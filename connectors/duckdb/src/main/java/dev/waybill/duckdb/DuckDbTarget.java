@@ -23,7 +23,7 @@ import dev.waybill.api.target.TableState;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.WideComparisons;
+import dev.waybill.sql.analysis.WideComparisons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,11 +6,11 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.files.format.parquet.LocalPiece;
-import dev.waybill.files.table.Comparison;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.StoredField;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -50,10 +50,10 @@ final class FilePlanning {
     equalities = new EqualityDeletes(version);
   }
 
-  ParquetTable plan(List<Comparison> comparisons) {
+  ParquetTable plan(List<ColumnPredicate> comparisons) {
     List<FileScanTask> tasks = tasks(comparisons);
     BitSet ruledOut = new BitSet();
-    for (Comparison comparison : comparisons) {
+    for (ColumnPredicate comparison : comparisons) {
       NestedField field = version.schema().asStruct().field(comparison.column().name());
       ruledOut.or(
           comparison.ruledOut(tasks.stream().map(task -> bounds(task, field)).toList(), duckDb));
@@ -88,7 +88,7 @@ final class FilePlanning {
   }
 
   /** Oldest first, with statistics of the compared columns alone. */
-  private List<FileScanTask> tasks(List<Comparison> comparisons) {
+  private List<FileScanTask> tasks(List<ColumnPredicate> comparisons) {
     Snapshot snapshot = version.snapshot();
     if (snapshot == null) {
       return List.of();
@@ -203,14 +203,14 @@ final class FilePlanning {
     return value == null ? null : Values.format(value, field.type());
   }
 
-  private static Comparison.Bounds bounds(FileScanTask task, NestedField field) {
+  private static ColumnPredicate.Bounds bounds(FileScanTask task, NestedField field) {
     int key = identityKey(task, field);
     if (key >= 0) {
-      return Comparison.Bounds.exactly(partitionValue(task, key, field));
+      return ColumnPredicate.Bounds.exactly(partitionValue(task, key, field));
     }
     ContentFile<?> file = task.file();
     Long nulls = stated(file.nullValueCounts(), field);
-    return new Comparison.Bounds(
+    return new ColumnPredicate.Bounds(
         bound(stated(file.lowerBounds(), field), field.type()),
         bound(stated(file.upperBounds(), field), field.type()),
         nulls == null || nulls > 0,

@@ -8,11 +8,11 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.files.output.DataFileWriter;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbChecks;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.SqlStage;
+import dev.waybill.sql.analysis.DuckDbChecks;
 import java.nio.file.Path;
 import java.util.List;
 

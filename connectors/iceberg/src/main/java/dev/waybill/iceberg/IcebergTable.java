@@ -7,11 +7,11 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.files.table.Comparison;
-import dev.waybill.files.table.Comparisons;
 import dev.waybill.files.table.ListedTable;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.analysis.SqlTokens;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ record IcebergTable(
 
   @Override
   public Scan plan(ReadRequest request) {
-    return files(Comparisons.of(request, bound, version.columns()))
+    return files(ColumnPredicates.of(request, bound, version.columns()))
         .scan(request, version.io().files(), DuckDb.of(context));
   }
 
@@ -46,16 +46,16 @@ record IcebergTable(
 
   /** With the files that a query may need. */
   ListedTable listedFor(SqlTokens query) {
-    return listed(Comparisons.ofQuery(query, version.name().name(), version.columns()));
+    return listed(ColumnPredicates.ofQuery(query, version.name().name(), version.columns()));
   }
 
-  private ListedTable listed(List<Comparison> comparisons) {
+  private ListedTable listed(List<ColumnPredicate> comparisons) {
     TableName name =
         name().inDefaultSchema() ? new TableName(null, version.name().name()) : version.name();
     return new ListedTable(name, files(comparisons), version.io().files());
   }
 
-  private ParquetTable files(List<Comparison> comparisons) {
+  private ParquetTable files(List<ColumnPredicate> comparisons) {
     return failures.during(
         "read the manifests of table " + version.name(),
         () -> new FilePlanning(version, DuckDb.of(context)).plan(comparisons));

@@ -13,8 +13,10 @@ import dev.waybill.files.format.union.Part;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.WideComparisons;
+import dev.waybill.sql.analysis.FileQuery;
 import dev.waybill.sql.analysis.InputColumn;
+import dev.waybill.sql.analysis.SingleRead;
+import dev.waybill.sql.analysis.WideComparisons;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +35,7 @@ final class QueryScan implements SqlScan {
   /** Rows up to this width need no smaller batches than a query of unknown width gets. */
   private static final int ORDINARY_ROW_BYTES = 1024;
 
-  private final QueryText text;
+  private final FileQuery text;
   private final List<FileRead> reads;
   private final @Nullable String catalog;
   private final List<Column> columns = new ArrayList<>();
@@ -42,7 +44,7 @@ final class QueryScan implements SqlScan {
   /**
    * @param planning a connection that {@link #use uses} the catalog
    */
-  QueryScan(QueryText text, List<FileRead> reads, @Nullable String catalog, DuckDb planning) {
+  QueryScan(FileQuery text, List<FileRead> reads, @Nullable String catalog, DuckDb planning) {
     this.text = text;
     this.reads = reads;
     this.catalog = catalog;
@@ -85,7 +87,7 @@ final class QueryScan implements SqlScan {
     return open(connection, new Unaccounted(), closer, nulled);
   }
 
-  QueryText text() {
+  FileQuery text() {
     return text;
   }
 

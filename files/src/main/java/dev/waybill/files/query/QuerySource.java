@@ -14,6 +14,8 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.source.FileSource;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.FileQuery;
+import dev.waybill.sql.analysis.SingleRead;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class QuerySource implements Source, SourceTable {
   private final @Nullable String catalog;
   private final LoadContext context;
-  private final QueryText text;
+  private final FileQuery text;
   private final List<ReadCall> calls = new ArrayList<>();
   private final List<SourceTable> files = new ArrayList<>();
 
@@ -52,7 +54,7 @@ public final class QuerySource implements Source, SourceTable {
     this.context = context;
     try (DuckDb connection = DuckDb.of(context).duplicate()) {
       QueryScan.use(catalog, connection);
-      text = new QueryText(sql, connection);
+      text = new FileQuery(sql, connection);
       text.references()
           .forEach(reference -> calls.add(new ReadCall(reference, options, connection)));
     }

@@ -15,6 +15,8 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.source.PathChoice;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.FileQuery;
+import dev.waybill.sql.analysis.ReaderFunction;
 import dev.waybill.sql.analysis.SqlTokens;
 import java.nio.charset.Charset;
 import java.sql.Array;
@@ -74,7 +76,7 @@ final class ReadCall {
   boolean ignoresErrors;
   boolean numbersRows;
 
-  private final QueryText.Reference reference;
+  private final FileQuery.Reference reference;
   private final FileOptions.Builder options;
   private PathChoice.Partitions partitions = PathChoice.Partitions.NEAR;
   private boolean typedPartitions = true;
@@ -84,7 +86,7 @@ final class ReadCall {
   /**
    * @param defaults the load's own options, which the call's override
    */
-  ReadCall(QueryText.Reference reference, FileOptions defaults, DuckDb duckDb) {
+  ReadCall(FileQuery.Reference reference, FileOptions defaults, DuckDb duckDb) {
     this.reference = reference;
     options = defaults.toBuilder();
     filename = PathChoice.of(defaults).filename();
@@ -181,7 +183,7 @@ final class ReadCall {
       case "columns" -> {
         addTypes(value);
         chosen.addAll(value.keys());
-        if (reference.reader() == Reader.CSV) {
+        if (reference.reader() == ReaderFunction.CSV) {
           options.columnNames(value.keys());
         }
       }
@@ -194,7 +196,7 @@ final class ReadCall {
       case "ignore_errors" -> ignoresErrors = value.truth();
       case "file_row_number" -> {
         numbersRows = value.truth();
-        require(!numbersRows || reference.reader() == Reader.PARQUET);
+        require(!numbersRows || reference.reader() == ReaderFunction.PARQUET);
       }
       default ->
           require(
@@ -239,7 +241,7 @@ final class ReadCall {
 
   FileOptions options() {
     FileOptions given = options.build();
-    if (detects || reference.reader() != Reader.CSV) {
+    if (detects || reference.reader() != ReaderFunction.CSV) {
       return given;
     }
     return given.toBuilder()
@@ -255,7 +257,7 @@ final class ReadCall {
 
   /** Whether {@link #chosen} must name every column of the files. */
   boolean choosesByPosition() {
-    return reference.reader() == Reader.CSV;
+    return reference.reader() == ReaderFunction.CSV;
   }
 
   LoadException refusal(String what) {

@@ -8,6 +8,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.analysis.ColumnLineage;
+import dev.waybill.sql.analysis.FileQuery;
 import dev.waybill.sql.analysis.InputColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,14 +44,14 @@ final class Spellings {
   private final QueryScan typed;
   private final List<FileRead> reads;
   private final Replanner replanner;
-  private final QueryText text;
+  private final FileQuery text;
 
   /** The inferred columns that reach each text column of the result, by its position. */
   private final Map<Integer, Set<InputColumn>> sources = new TreeMap<>();
 
   private final Set<InputColumn> needTypes = new HashSet<>();
 
-  private Spellings(QueryText text, QueryScan typed, List<FileRead> reads, Replanner replanner) {
+  private Spellings(FileQuery text, QueryScan typed, List<FileRead> reads, Replanner replanner) {
     this.text = text;
     this.typed = typed;
     this.reads = reads;
@@ -62,7 +63,7 @@ final class Spellings {
    * @param scan plans the query over such plans
    */
   static SqlScan keptIn(
-      QueryText text,
+      FileQuery text,
       List<FileRead> reads,
       ReadRequest request,
       Replanner replanner,

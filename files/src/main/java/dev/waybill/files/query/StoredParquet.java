@@ -9,7 +9,7 @@ import dev.waybill.files.format.parquet.ArrowSchema;
 import dev.waybill.files.format.parquet.PageChecksums;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.analysis.Mentions;
+import dev.waybill.sql.analysis.NamedColumns;
 import dev.waybill.sql.analysis.SqlTokens;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -158,7 +158,7 @@ final class StoredParquet {
             "FROM read_parquet(%s, hive_partitioning = false)"
                 .formatted(DuckDbSql.fileLiteral(file)));
     for (Column column : ArrowSchema.parse(arrowSchema, file).countsAmong(stored)) {
-      Set<String> read = Mentions.in(query, List.of(), connection);
+      Set<String> read = NamedColumns.in(query, List.of(), connection);
       if (read == null || read.contains(UniqueNames.fold(column.name()))) {
         throw refusal(
             Texts.printable(file),

@@ -15,6 +15,7 @@ import dev.waybill.files.source.FileSource;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.ColumnLineage;
+import dev.waybill.sql.analysis.FileQuery;
 import dev.waybill.sql.analysis.InputColumn;
 import java.util.HashMap;
 import java.util.List;
@@ -200,7 +201,7 @@ public final class TypedFilter {
         .collect(Collectors.joining(" "));
   }
 
-  static boolean standsForSource(QueryText.Reference reference) {
+  static boolean standsForSource(FileQuery.Reference reference) {
     return reference.arguments().equals(List.of(SOURCE));
   }
 

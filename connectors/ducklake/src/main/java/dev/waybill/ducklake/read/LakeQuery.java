@@ -22,11 +22,11 @@ import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.TableFiles;
 import dev.waybill.files.query.QuerySource;
-import dev.waybill.files.table.Comparisons;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbErrors;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.analysis.SqlTokens;
 import dev.waybill.sql.scan.ForwardingSqlScan;
 import dev.waybill.sql.scan.ImportedScan;
@@ -119,7 +119,7 @@ final class LakeQuery implements SourceTable {
         TableFiles wanted =
             mentions.isDirect(table)
                 ? source.prune(
-                    data, Comparisons.ofQuery(tokens, table.name().name(), table.columns()))
+                    data, ColumnPredicates.ofQuery(tokens, table.name().name(), table.columns()))
                 : data;
         decisions.add(LakeSourceTable.decision(wanted, data));
         createView(

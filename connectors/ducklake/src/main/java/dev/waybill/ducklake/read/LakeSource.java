@@ -18,7 +18,7 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.TableFiles;
 import dev.waybill.files.query.QuerySource;
-import dev.waybill.files.table.Comparison;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -136,7 +136,7 @@ public final class LakeSource implements Source {
     return context;
   }
 
-  TableFiles prune(TableFiles data, List<Comparison> comparisons) {
+  TableFiles prune(TableFiles data, List<ColumnPredicate> comparisons) {
     return StatisticsPruning.apply(data, comparisons, address, DuckDb.of(context));
   }
 

@@ -3,7 +3,7 @@ package dev.waybill.ducklake.read;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.TableFiles;
-import dev.waybill.files.table.Comparison;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import dev.waybill.sql.DuckDb;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,19 +19,19 @@ public final class StatisticsPruning {
 
   /** A file's statistics never change, so they are read apart from its snapshot. */
   public static TableFiles apply(
-      TableFiles data, List<Comparison> comparisons, CatalogAddress address, DuckDb duckDb) {
+      TableFiles data, List<ColumnPredicate> comparisons, CatalogAddress address, DuckDb duckDb) {
     if (comparisons.isEmpty() || data.files().isEmpty()) {
       return data;
     }
-    ToLongFunction<Comparison> columnId = each -> data.table().field(each.column().name()).id();
-    Map<List<Long>, Comparison.Bounds> stats = new HashMap<>();
+    ToLongFunction<ColumnPredicate> columnId = each -> data.table().field(each.column().name()).id();
+    Map<List<Long>, ColumnPredicate.Bounds> stats = new HashMap<>();
     address.read(
         catalog -> {
           catalog.forEach(
               row ->
                   stats.put(
                       List.of(row.getLong(1), row.getLong(2)),
-                      new Comparison.Bounds(
+                      new ColumnPredicate.Bounds(
                           row.getString(3),
                           row.getString(4),
                           !Objects.equals(CatalogTransaction.optionalLong(row, 6), 0L),
@@ -42,12 +42,12 @@ public final class StatisticsPruning {
           return stats;
         });
     Set<Long> ruledOut = new HashSet<>();
-    for (Comparison comparison : comparisons) {
+    for (ColumnPredicate comparison : comparisons) {
       long column = columnId.applyAsLong(comparison);
-      List<Comparison.Bounds> bounds =
+      List<ColumnPredicate.Bounds> bounds =
           data.files().stream()
               .map(
-                  file -> stats.getOrDefault(List.of(column, file.id()), Comparison.Bounds.UNKNOWN))
+                  file -> stats.getOrDefault(List.of(column, file.id()), ColumnPredicate.Bounds.UNKNOWN))
               .toList();
       comparison.ruledOut(bounds, duckDb).stream()
           .forEach(index -> ruledOut.add(data.files().get(index).id()));

@@ -18,8 +18,8 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.TableFiles;
 import dev.waybill.ducklake.read.StatisticsPruning;
 import dev.waybill.ducklake.read.TableListing;
-import dev.waybill.files.table.Comparison;
-import dev.waybill.files.table.Comparisons;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.files.table.LocatedRows;
 import dev.waybill.files.table.TableField;
 import dev.waybill.sql.DuckDb;
@@ -78,7 +78,7 @@ final class MergeStage extends LakeStage implements MergingStage {
         address
             .read(catalog -> TableFiles.read(catalog, metadata, requireNonNull(change.before)))
             .as(change.table);
-    List<Comparison> range = new ArrayList<>();
+    List<ColumnPredicate> range = new ArrayList<>();
     String sameKey =
         plan.request().mergeKey().stream()
             .map(column -> sameValue(column, range))
@@ -118,10 +118,10 @@ final class MergeStage extends LakeStage implements MergingStage {
   }
 
   /** Compares one column of the key, and notes the range in which the table's rows can match. */
-  private String sameValue(String column, List<Comparison> range) {
+  private String sameValue(String column, List<ColumnPredicate> range) {
     String name = identifier(column);
     if (connection.queryLong("SELECT count(*) - count(%s) FROM %s".formatted(name, STAGED)) > 0
-        || !Comparisons.isOrdered(change.table.field(column).type())) {
+        || !ColumnPredicates.isOrdered(change.table.field(column).type())) {
       return "stored.%1$s IS NOT DISTINCT FROM staged.%1$s".formatted(name);
     }
     LakeField field = change.table.field(column);
@@ -130,7 +130,7 @@ final class MergeStage extends LakeStage implements MergingStage {
             .formatted(name, STAGED),
         row ->
             range.add(
-                Comparison.between(
+                ColumnPredicate.between(
                     field.column(),
                     field.cast(literal(row.getString(1))),
                     field.cast(literal(row.getString(2))))));

@@ -4,7 +4,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.analysis.Mentions;
+import dev.waybill.sql.analysis.NamedColumns;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ public record Projection(@Nullable Set<String> wanted) {
     }
     String where = request.where() == null ? "" : " WHERE " + DuckDbSql.enclose(request.where());
     Set<String> mentioned =
-        Mentions.in(
+        NamedColumns.in(
             "SELECT " + request.select() + "\nFROM unnamed_subquery" + where,
             List.of("unnamed_subquery"),
             duckDb);

@@ -4,10 +4,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.table.Comparison;
-import dev.waybill.files.table.Comparisons;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import java.util.BitSet;
 import java.util.List;
 
@@ -27,7 +27,7 @@ final class RowGroupPruning {
       WHERE low <= high AND CASE WHEN %4$s THEN 0 ELSE 1 END = 1
       """;
 
-  private final List<Comparison> tests;
+  private final List<ColumnPredicate> tests;
   private final DuckDb duckDb;
 
   /**
@@ -37,7 +37,7 @@ final class RowGroupPruning {
     this.duckDb = duckDb;
     // Old writers ordered the bytes of a UUID as signed.
     tests =
-        Comparisons.of(request, null, columns).stream()
+        ColumnPredicates.of(request, null, columns).stream()
             .filter(test -> test.column().type().kind() != TypeKind.UUID)
             .toList();
   }
@@ -47,13 +47,13 @@ final class RowGroupPruning {
    */
   BitSet ruledOut(DividedFile file, ParquetScan own) {
     BitSet groups = new BitSet();
-    List<Comparison> applying =
+    List<ColumnPredicate> applying =
         tests.stream().filter(test -> own.storedAs(test.column()) >= 0).toList();
     if (applying.isEmpty()) {
       return groups;
     }
     try (LocalPiece statistics = file.statistics()) {
-      for (Comparison test : applying) {
+      for (ColumnPredicate test : applying) {
         String sql =
             RULED_OUT.formatted(
                 DuckDbSql.type(test.column().type()),

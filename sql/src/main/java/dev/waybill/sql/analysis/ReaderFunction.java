@@ -1,16 +1,16 @@
-package dev.waybill.files.query;
+package dev.waybill.sql.analysis;
 
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's functions that read files, by the format that Waybill reads in their place. */
-enum Reader {
+public enum ReaderFunction {
   CSV,
   JSON,
   PARQUET,
   XLSX;
 
   /** Null also for read_json_objects and its kin, which give each value's text as it is. */
-  static @Nullable Reader of(String function) {
+  static @Nullable ReaderFunction of(String function) {
     return switch (function) {
       case "read_csv", "read_csv_auto" -> CSV;
       case "read_json", "read_json_auto", "read_ndjson", "read_ndjson_auto" -> JSON;

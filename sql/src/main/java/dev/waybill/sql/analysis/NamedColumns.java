@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds in a query's syntax tree the names by which it can see a column. */
-public final class Mentions {
+public final class NamedColumns {
   /** What reaches a column without its name. */
   private static final Set<String> SEES_ALL =
       Set.of("STAR", "POSITIONAL_REFERENCE", "PIVOT", "SHOW_REF", "NATURAL");
@@ -21,7 +21,7 @@ public final class Mentions {
   private final Set<String> tables = new HashSet<>();
   private boolean seesAll;
 
-  private Mentions() {}
+  private NamedColumns() {}
 
   /**
    * The folded names; null if leaving out any other column might change the result.
@@ -33,7 +33,7 @@ public final class Mentions {
     if (tree == null) {
       return null;
     }
-    Mentions found = new Mentions();
+    NamedColumns found = new NamedColumns();
     tables.forEach(table -> found.tables.add(UniqueNames.fold(table)));
     found.visit(tree);
     // A table's name as a value is its whole row.

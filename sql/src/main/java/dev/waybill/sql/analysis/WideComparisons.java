@@ -1,8 +1,9 @@
-package dev.waybill.sql;
+package dev.waybill.sql.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.TableName;
-import dev.waybill.sql.analysis.SqlTree;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -1,4 +1,4 @@
-package dev.waybill.files.query;
+package dev.waybill.sql.analysis;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
@@ -11,9 +11,6 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.analysis.Mentions;
-import dev.waybill.sql.analysis.SqlTokens;
-import dev.waybill.sql.analysis.SqlTree;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * else stays as it was written. DuckDB's parser says which quoted names stand for tables: its
  * syntax tree cannot, as a PIVOT that takes its columns from the data has none.
  */
-final class QueryText {
+public final class FileQuery {
   private static final String EXTENSION =
       "\\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx|arrows?|feather|ipc|txt|zip)(\\.(gz|zst))?";
   private static final Pattern FILE_NAME =
@@ -48,10 +45,10 @@ final class QueryText {
    * @param name what the rest of the query calls it, unless it has an alias
    * @param template puts a query in its place
    */
-  record Reference(
+  public record Reference(
       int start,
       int end,
-      @Nullable Reader reader,
+      @Nullable ReaderFunction reader,
       List<String> arguments,
       String name,
       UnaryOperator<String> template) {}
@@ -64,7 +61,7 @@ final class QueryText {
   private final boolean pivots;
 
   /** Refuses anything but one statement that gives rows and changes nothing. */
-  QueryText(String text, DuckDb duckDb) {
+  public FileQuery(String text, DuckDb duckDb) {
     this.duckDb = duckDb;
     SqlTokens whole = new SqlTokens(text);
     int end = whole.size();
@@ -156,7 +153,7 @@ final class QueryText {
 
   private int visitCall(int first, int last) {
     String function = UniqueNames.fold(tokens.get(last).unquoted());
-    Reader reader = Reader.of(function);
+    ReaderFunction reader = ReaderFunction.of(function);
     if (reader == null) {
       if (function.startsWith("read_single_")
           || ((function.equals("query") || function.equals("query_table"))
@@ -193,7 +190,7 @@ final class QueryText {
   private void add(
       int first,
       int last,
-      @Nullable Reader reader,
+      @Nullable ReaderFunction reader,
       List<String> arguments,
       String name,
       String form) {
@@ -246,32 +243,32 @@ final class QueryText {
     return new LoadException(ErrorCode.INVALID_SQL, Location.redactUrls(message));
   }
 
-  List<Reference> references() {
+  public List<Reference> references() {
     return references;
   }
 
   /** Whether it has a PIVOT that takes its columns from the data, which it then reads twice. */
-  boolean pivots() {
+  public boolean pivots() {
     return pivots;
   }
 
   /** Whether it has a part that runs again and again. */
-  boolean recurses() {
+  public boolean recurses() {
     return tree.hasNode("RECURSIVE_CTE_NODE");
   }
 
   /** Whether several of its parts may read one reference. */
-  boolean hasCommonTables() {
+  public boolean hasCommonTables() {
     return tokens.all().stream().anyMatch(token -> token.is("with"));
   }
 
   /** Whether it has a UNION or one of its kin. */
-  boolean unites() {
+  public boolean unites() {
     return tree.hasNode("SET_OPERATION_NODE");
   }
 
   /** A column's folded name, and those of the columns that the query renames to it. */
-  Set<String> earlierNames(String column) {
+  public Set<String> earlierNames(String column) {
     Set<String> names = new HashSet<>(Set.of(UniqueNames.fold(column)));
     JsonNode root = tree.root();
     List<JsonNode> columns = root == null ? List.of() : root.findParents("column_names");
@@ -289,25 +286,25 @@ final class QueryText {
   }
 
   /** Its parts, if it only picks columns and rows of its first reference. */
-  @Nullable SingleRead singleRead() {
+  public @Nullable SingleRead singleRead() {
     return references.isEmpty() ? null : SingleRead.of(sql, references.get(0));
   }
 
   /** Whether it gives the columns of one reference as they are. */
-  boolean isPlainRead() {
+  public boolean isPlainRead() {
     SingleRead read = singleRead();
     return read != null && read.isWhole();
   }
 
   /** A select list with all that the query may need of any file, and perhaps other names. */
-  String neededColumns(DuckDb connection) {
+  public String neededColumns(DuckDb connection) {
     Set<String> names =
-        Mentions.in(sql, references.stream().map(Reference::name).toList(), connection);
+        NamedColumns.in(sql, references.stream().map(Reference::name).toList(), connection);
     return names == null ? "*" : names.isEmpty() ? "1" : DuckDbSql.identifiers(List.copyOf(names));
   }
 
   /** Whether it may number or sample rows before its condition has a say. */
-  boolean dependsOnEveryRow() {
+  public boolean dependsOnEveryRow() {
     return tokens.all().stream().anyMatch(token -> token.is("sample", "ordinality"));
   }
 
@@ -315,7 +312,7 @@ final class QueryText {
    * The condition that directly follows a reference that is alone in its FROM, without the table's
    * name before its columns; else null.
    */
-  @Nullable String conditionOn(Reference reference) {
+  public @Nullable String conditionOn(Reference reference) {
     int first =
         (int) tokens.all().stream().filter(token -> token.start() < reference.start()).count();
     int next = (int) tokens.all().stream().filter(token -> token.start() < reference.end()).count();
@@ -363,7 +360,7 @@ final class QueryText {
   }
 
   /** The query, with one of these queries in the place of each reference. */
-  String with(List<String> queries) {
+  public String with(List<String> queries) {
     StringBuilder result = new StringBuilder();
     int position = 0;
     for (int i = 0; i < references.size(); i++) {

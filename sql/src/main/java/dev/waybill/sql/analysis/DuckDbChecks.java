@@ -1,10 +1,13 @@
-package dev.waybill.sql;
+package dev.waybill.sql.analysis;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.type.DataType;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.SqlConnection;
 
 /** Evaluates {@code --check} on rows that DuckDB can read. */
 public final class DuckDbChecks {

@@ -1,4 +1,4 @@
-package dev.waybill.files.table;
+package dev.waybill.sql.analysis;
 
 import static dev.waybill.sql.DuckDbSql.literal;
 
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     that is false if none of them can pass
  * @param keepsNulls whether rows with a NULL in the column are wanted too
  */
-public record Comparison(Column column, String possible, boolean keepsNulls) {
+public record ColumnPredicate(Column column, String possible, boolean keepsNulls) {
   private static final int BOUNDS_AT_ONCE = 2000;
 
   /**
@@ -38,8 +38,8 @@ public record Comparison(Column column, String possible, boolean keepsNulls) {
   }
 
   /** The values from one SQL constant to another. */
-  public static Comparison between(Column column, String least, String most) {
-    return new Comparison(column, overlaps(least, most), false);
+  public static ColumnPredicate between(Column column, String least, String most) {
+    return new ColumnPredicate(column, overlaps(least, most), false);
   }
 
   static String overlaps(String least, String most) {

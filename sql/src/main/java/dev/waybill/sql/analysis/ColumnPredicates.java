@@ -1,4 +1,4 @@
-package dev.waybill.files.table;
+package dev.waybill.sql.analysis;
 
 import static dev.waybill.api.type.UniqueNames.fold;
 import static dev.waybill.sql.DuckDbSql.literal;
@@ -10,7 +10,6 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.sql.analysis.SqlTokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -22,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * Finds, in a user's SQL, comparisons of a column with constants that every wanted row meets. It
  * knows few spellings: what it does not recognise only means that more is read.
  */
-public final class Comparisons {
-  private Comparisons() {}
+public final class ColumnPredicates {
+  private ColumnPredicates() {}
 
   /** Those of a request's condition, and of a cursor's bound. */
-  public static List<Comparison> of(
+  public static List<ColumnPredicate> of(
       ReadRequest request, @Nullable LowerBound bound, List<Column> columns) {
     // A declared type changes what a comparison means, and a select list what a cursor does.
     List<Column> unchanged =
@@ -36,7 +35,7 @@ public final class Comparisons {
                     requireNonNullElse(request.declaredType(column.name()), column.type())
                         .equals(column.type()))
             .toList();
-    List<Comparison> found =
+    List<ColumnPredicate> found =
         new ArrayList<>(request.where() == null ? List.of() : of(request.where(), null, unchanged));
     for (Column column : unchanged) {
       if (bound != null
@@ -44,14 +43,15 @@ public final class Comparisons {
           && fold(column.name()).equals(fold(bound.column()))
           && column.type().equals(bound.type())
           && isOrdered(column.type())) {
-        found.add(new Comparison(column, "high >= " + literal(bound.value()), true));
+        found.add(new ColumnPredicate(column, "high >= " + literal(bound.value()), true));
       }
     }
     return found;
   }
 
   /** Those of {@code FROM table WHERE ...}, if that is the query's only use of the table. */
-  public static List<Comparison> ofQuery(SqlTokens tokens, String table, List<Column> columns) {
+  public static List<ColumnPredicate> ofQuery(
+      SqlTokens tokens, String table, List<Column> columns) {
     List<Integer> uses =
         IntStream.range(0, tokens.size())
             .filter(
@@ -87,9 +87,9 @@ public final class Comparisons {
             .matches("(?i)group|order|limit|having|qualify|window|union|except|intersect|;");
   }
 
-  private static List<Comparison> of(
+  private static List<ColumnPredicate> of(
       String condition, @Nullable String alias, List<Column> columns) {
-    List<Comparison> found = new ArrayList<>();
+    List<ColumnPredicate> found = new ArrayList<>();
     for (SqlTokens whole : SqlTokens.conjuncts(condition)) {
       SqlTokens term =
           alias != null && names(whole.get(0), alias) && whole.get(1).is(".")
@@ -101,7 +101,7 @@ public final class Comparisons {
                 ? possible(term, column.type())
                 : null;
         if (possible != null) {
-          found.add(new Comparison(column, possible, false));
+          found.add(new ColumnPredicate(column, possible, false));
         }
       }
     }
@@ -137,7 +137,7 @@ public final class Comparisons {
         return null;
       }
       return operator.is("=")
-          ? Comparison.overlaps(value, value)
+          ? ColumnPredicate.overlaps(value, value)
           : (operator.is("<") ? "low <" : "high >") + (orEqual ? "= " : " ") + value;
     }
     boolean list = operator.is("in") && condition.closing(2) == end - 1 && condition.get(2).is("(");
@@ -157,14 +157,14 @@ public final class Comparisons {
       }
     }
     // DuckDB casts all the values to one type, which must not be another than each has alone.
-    if (values.stream().map(Comparisons::spelling).distinct().count() > 1) {
+    if (values.stream().map(ColumnPredicates::spelling).distinct().count() > 1) {
       return null;
     }
     if (!list) {
-      return values.size() == 2 ? Comparison.overlaps(values.get(0), values.get(1)) : null;
+      return values.size() == 2 ? ColumnPredicate.overlaps(values.get(0), values.get(1)) : null;
     }
     StringJoiner any = new StringJoiner(" OR ");
-    values.forEach(value -> any.add(Comparison.overlaps(value, value)));
+    values.forEach(value -> any.add(ColumnPredicate.overlaps(value, value)));
     return any.toString();
   }
 

@@ -1,6 +1,5 @@
-package dev.waybill.files.query;
+package dev.waybill.sql.analysis;
 
-import dev.waybill.sql.analysis.SqlTokens;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * @param select its select list
  * @param rest its WHERE and LIMIT, if any
  */
-record SingleRead(SqlTokens select, SqlTokens rest) {
+public record SingleRead(SqlTokens select, SqlTokens rest) {
   /** Null if the query joins, groups, orders or combines the rows of its first reference. */
-  static @Nullable SingleRead of(String sql, QueryText.Reference reference) {
+  static @Nullable SingleRead of(String sql, FileQuery.Reference reference) {
     SqlTokens before = new SqlTokens(sql.substring(0, reference.start()));
     SqlTokens after = new SqlTokens(sql.substring(reference.end()));
     int from = before.size() - 1;
@@ -48,7 +47,7 @@ record SingleRead(SqlTokens select, SqlTokens rest) {
     return keepsColumns() && rest.size() == 0;
   }
 
-  boolean keepsColumns() {
+  public boolean keepsColumns() {
     return select.size() == 1 && select.get(0).is("*");
   }
 
@@ -56,7 +55,7 @@ record SingleRead(SqlTokens select, SqlTokens rest) {
    * Whether it gives all but one column, and picks rows at most by whether that column is in a
    * list: {@code * EXCLUDE name ... WHERE name IN (...) [IS TRUE]}.
    */
-  boolean picksOnlyBy(String column) {
+  public boolean picksOnlyBy(String column) {
     int bracket = select.get(2).is("(") ? 1 : 0;
     if (select.size() != 3 + 2 * bracket
         || !select.get(0).is("*")
@@ -75,7 +74,7 @@ record SingleRead(SqlTokens select, SqlTokens rest) {
             && rest.closing(3 + 2 * list) == last);
   }
 
-  String restText() {
+  public String restText() {
     return rest.text(0, rest.size());
   }
 }
