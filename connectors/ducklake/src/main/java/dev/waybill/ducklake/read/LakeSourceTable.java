@@ -8,8 +8,8 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.TableFiles;
-import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,8 @@ final class LakeSourceTable implements SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
-    TableFiles wanted = source.prune(data, ColumnPredicates.of(request, bound, data.table().columns()));
+    TableFiles wanted =
+        source.prune(data, ColumnPredicates.of(request, bound, data.table().columns()));
     return TableListing.of(wanted, List.of(decision(wanted, data)))
         .scan(request, source.store(), DuckDb.of(source.context()));
   }

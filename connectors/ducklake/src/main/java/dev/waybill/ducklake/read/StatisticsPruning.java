@@ -3,8 +3,8 @@ package dev.waybill.ducklake.read;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.TableFiles;
-import dev.waybill.sql.analysis.ColumnPredicate;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +23,8 @@ public final class StatisticsPruning {
     if (comparisons.isEmpty() || data.files().isEmpty()) {
       return data;
     }
-    ToLongFunction<ColumnPredicate> columnId = each -> data.table().field(each.column().name()).id();
+    ToLongFunction<ColumnPredicate> columnId =
+        each -> data.table().field(each.column().name()).id();
     Map<List<Long>, ColumnPredicate.Bounds> stats = new HashMap<>();
     address.read(
         catalog -> {
@@ -47,7 +48,9 @@ public final class StatisticsPruning {
       List<ColumnPredicate.Bounds> bounds =
           data.files().stream()
               .map(
-                  file -> stats.getOrDefault(List.of(column, file.id()), ColumnPredicate.Bounds.UNKNOWN))
+                  file ->
+                      stats.getOrDefault(
+                          List.of(column, file.id()), ColumnPredicate.Bounds.UNKNOWN))
               .toList();
       comparison.ruledOut(bounds, duckDb).stream()
           .forEach(index -> ruledOut.add(data.files().get(index).id()));

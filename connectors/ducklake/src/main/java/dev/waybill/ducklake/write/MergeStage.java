@@ -18,12 +18,12 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.TableFiles;
 import dev.waybill.ducklake.read.StatisticsPruning;
 import dev.waybill.ducklake.read.TableListing;
-import dev.waybill.sql.analysis.ColumnPredicate;
-import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.files.table.LocatedRows;
 import dev.waybill.files.table.TableField;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbMerge;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import java.util.ArrayList;
 import java.util.List;
 
