@@ -1,7 +1,6 @@
 package dev.waybill;
 
 import dev.waybill.api.Mode;
-import dev.waybill.engine.HistoryRun;
 import java.util.List;
 
 /** The waybills that a target has kept. */

@@ -13,18 +13,18 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.options.RestOptions;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.type.DataType;
-import dev.waybill.engine.ComparisonRun;
 import dev.waybill.engine.LoadRun;
-import dev.waybill.engine.ResultTarget;
 import dev.waybill.engine.caller.RecordRows;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OptionRules;
 import dev.waybill.engine.request.RepeatOptions;
+import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.files.format.arrow.ArrowRows;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -86,7 +86,7 @@ public final class Load {
   private @Nullable Path tempDir;
   private long tempLimit = ScratchBudget.UNLIMITED;
   private @Nullable ZoneId timeZone;
-  private @Nullable Consumer<Progress> listener;
+  private @Nullable ProgressListener listener;
 
   private @Nullable Cluster cluster;
   private @Nullable CallerRows rows;
@@ -424,7 +424,8 @@ public final class Load {
 
   /** Calls a listener a few times a second, from another thread. */
   public Load onProgress(Consumer<Progress> listener) {
-    this.listener = listener;
+    this.listener =
+        (rows, fraction, elapsed) -> listener.accept(new Progress(rows, fraction, elapsed));
     return this;
   }
 
@@ -538,7 +539,7 @@ public final class Load {
     return Math.max(2, jobs == null ? cores : Math.min(cores, jobs));
   }
 
-  private static @Nullable Supplier<Cluster.Connection> way(@Nullable Cluster to, int tasks) {
+  private static @Nullable Supplier<ClusterConnection> way(@Nullable Cluster to, int tasks) {
     return to == null ? null : () -> to.connect(tasks);
   }
 

@@ -3,7 +3,6 @@ package dev.waybill;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.CatalogRun;
 import java.util.List;
 
 /** What a database holds, for a program that plans a load for each table. */

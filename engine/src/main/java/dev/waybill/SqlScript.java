@@ -4,7 +4,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Texts;
-import dev.waybill.engine.SqlRun;
 import dev.waybill.sql.analysis.SqlTokens;
 import java.util.ArrayList;
 import java.util.List;

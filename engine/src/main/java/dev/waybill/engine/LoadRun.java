@@ -1,6 +1,5 @@
 package dev.waybill.engine;
 
-import dev.waybill.Progress;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -27,6 +26,7 @@ import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.engine.stage.Staging;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.files.source.Rereading;
@@ -35,7 +35,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class LoadRun {
   private final LoadRequest request;
   private final Function<LoadContext, OpenTarget> opener;
-  private final @Nullable Consumer<Progress> listener;
+  private final @Nullable ProgressListener listener;
   private final LoadContext context;
   private final String loadId;
   private final Instant started = Instant.now();
@@ -62,7 +61,7 @@ public final class LoadRun {
   private LoadRun(
       LoadRequest request,
       Function<LoadContext, OpenTarget> opener,
-      @Nullable Consumer<Progress> listener,
+      @Nullable ProgressListener listener,
       LoadContext context) {
     this.request = request;
     this.opener = opener;
@@ -74,7 +73,7 @@ public final class LoadRun {
 
   /** Runs a load into the request's target. */
   public static Waybill run(
-      LoadRequest request, @Nullable Consumer<Progress> listener, Cancellation cancellation) {
+      LoadRequest request, @Nullable ProgressListener listener, Cancellation cancellation) {
     return run(
         request,
         context -> Connectors.openTarget(request, !request.has(LoadRequest.Flag.DRY_RUN), context),
@@ -86,7 +85,7 @@ public final class LoadRun {
   public static Waybill run(
       LoadRequest request,
       Function<LoadContext, OpenTarget> opener,
-      @Nullable Consumer<Progress> listener,
+      @Nullable ProgressListener listener,
       Cancellation cancellation) {
     return Failures.reported(
         request,

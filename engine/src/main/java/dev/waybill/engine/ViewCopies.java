@@ -12,6 +12,7 @@ import dev.waybill.api.source.View;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.engine.history.EarlierLoads;
+import dev.waybill.engine.history.StoredWaybill;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;
 import dev.waybill.engine.request.TableNames;
@@ -25,8 +26,6 @@ import java.util.stream.Collectors;
  * names, to a target that can hold them. Otherwise a view's rows are copied like a table's.
  */
 public final class ViewCopies {
-  /** What a waybill says of a view. */
-  public static final String DECISION = "copied as a view";
 
   private final Source source;
   private final EarlierLoads earlier;
@@ -74,7 +73,7 @@ public final class ViewCopies {
                         .map(column -> ColumnMapping.unchanged(column.name(), column.type()))
                         .toList(),
                     List.of("CREATE VIEW %s AS %s".formatted(name(view), view.query())),
-                    List.of(DECISION),
+                    List.of(StoredWaybill.VIEW_DECISION),
                     List.of()))
         .toList();
   }

@@ -3,6 +3,7 @@ package dev.waybill.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.Cluster;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.engine.cluster.Job;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks in this process, from their bytes. It can repeat them, as Spark does. */
-public final class LocalCluster implements Cluster, Cluster.Connection {
+public final class LocalCluster implements Cluster, ClusterConnection {
   private final List<Integer> jobs = new ArrayList<>();
   private final int slots;
   private int attempts = 1;
@@ -61,7 +62,7 @@ public final class LocalCluster implements Cluster, Cluster.Connection {
   }
 
   @Override
-  public Connection connect(int mostTasks) {
+  public ClusterConnection connect(int mostTasks) {
     return this;
   }
 

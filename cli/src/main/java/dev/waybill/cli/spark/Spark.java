@@ -6,6 +6,7 @@ import dev.waybill.Cluster;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.cli.Main;
 import java.io.File;
 import java.io.IOException;
@@ -106,7 +107,7 @@ public final class Spark implements Cluster {
   }
 
   @Override
-  public Connection connect(int mostTasks) {
+  public ClusterConnection connect(int mostTasks) {
     TURN.acquireUninterruptibly();
     try {
       ClassLoader spark = classes(home);
@@ -130,11 +131,11 @@ public final class Spark implements Cluster {
   }
 
   /** The application has the methods of a connection, but cannot see its interface. */
-  private static Connection connectionTo(Object application, ClassLoader spark) {
-    return (Connection)
+  private static ClusterConnection connectionTo(Object application, ClassLoader spark) {
+    return (ClusterConnection)
         Proxy.newProxyInstance(
             Spark.class.getClassLoader(),
-            new Class<?>[] {Connection.class},
+            new Class<?>[] {ClusterConnection.class},
             (proxy, method, arguments) -> {
               try {
                 return within(

@@ -17,7 +17,6 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.request.LoadRequest;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +28,18 @@ public final class CallerSource implements Source, SourceTable {
   private final Replay replay;
   private final boolean mayLook;
 
-  public CallerSource(CallerRows rows, LoadRequest request, LoadContext context) {
+  /**
+   * Opens the rows, and reads none.
+   *
+   * @param mayStartAgain whether the load may need its rows a second time, whatever their types
+   */
+  public CallerSource(
+      CallerRows rows, boolean isDryRun, boolean mayStartAgain, LoadContext context) {
     description = rows.description();
     pass = rows.open(context);
     // The real load is still to come, and needs the rows.
-    mayLook = rows.isRepeatable() || !request.has(LoadRequest.Flag.DRY_RUN);
-    // A failure in the user's own SQL may be explained only by running it again.
-    boolean mayReadAgain =
-        pass.dependsOnValues()
-            || request.has(LoadRequest.Flag.EVOLVE)
-            || request.has(LoadRequest.Flag.COMPARE)
-            || request.select() != null
-            || request.where() != null;
-    replay = new Replay(rows, pass, mayReadAgain, context);
+    mayLook = rows.isRepeatable() || !isDryRun;
+    replay = new Replay(rows, pass, mayStartAgain || pass.dependsOnValues(), context);
   }
 
   @Override

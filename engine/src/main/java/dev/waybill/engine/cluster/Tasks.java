@@ -1,12 +1,12 @@
 package dev.waybill.engine.cluster;
 
-import dev.waybill.Cluster;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.api.run.Task;
 import dev.waybill.api.run.TaskRunner;
 import java.io.Serializable;
@@ -26,10 +26,10 @@ public final class Tasks implements TaskRunner, AutoCloseable {
       Pattern.compile(Job.FAILURE_MARK + "([A-Z_]+): (.*)", Pattern.DOTALL);
   private static final int LONGEST_REASON = 400;
 
-  private final Supplier<Cluster.Connection> cluster;
+  private final Supplier<ClusterConnection> cluster;
   private final List<Location> locations;
   private final LoadContext context;
-  private Cluster.@Nullable Connection connection;
+  private @Nullable ClusterConnection connection;
   private int slots;
 
   /**
@@ -37,8 +37,7 @@ public final class Tasks implements TaskRunner, AutoCloseable {
    *
    * @param locations whose secrets no failure may show
    */
-  public Tasks(
-      Supplier<Cluster.Connection> cluster, List<Location> locations, LoadContext context) {
+  public Tasks(Supplier<ClusterConnection> cluster, List<Location> locations, LoadContext context) {
     this.cluster = cluster;
     this.locations = List.copyOf(locations);
     this.context = context;
@@ -52,7 +51,7 @@ public final class Tasks implements TaskRunner, AutoCloseable {
     return slots;
   }
 
-  private Cluster.Connection connection() {
+  private ClusterConnection connection() {
     if (connection == null) {
       connection = cluster.get();
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.JsonWaybill;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -100,7 +99,7 @@ public final class EarlierLoads {
     boolean named = request.repeat().loadId() != null;
     return new HistoryEntry(
         entries.freeKey(),
-        JsonWaybill.toStore(waybill, named ? requestDigest() : null, mayQuoteValues(waybill)),
+        WaybillFormat.toStore(waybill, named ? requestDigest() : null, mayQuoteValues(waybill)),
         states,
         named || required);
   }

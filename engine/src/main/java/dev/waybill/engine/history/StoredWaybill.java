@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Waybill;
-import dev.waybill.engine.ViewCopies;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,9 @@ public record StoredWaybill(
     List<TableName> tables,
     List<TableName> created,
     List<TableName> views) {
+  /** What a waybill says of a view. */
+  public static final String VIEW_DECISION = "copied as a view";
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Null if the text is no waybill, as anything may be put into a table. */
@@ -36,7 +38,7 @@ public record StoredWaybill(
       List<TableName> views = new ArrayList<>();
       for (JsonNode table : root.path("tables")) {
         TableName name = TableName.parse(table.path("name").asText());
-        if (table.at("/decisions/0").asText().equals(ViewCopies.DECISION)) {
+        if (table.at("/decisions/0").asText().equals(VIEW_DECISION)) {
           views.add(name);
         } else {
           tables.add(name);

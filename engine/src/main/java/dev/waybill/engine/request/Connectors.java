@@ -113,7 +113,14 @@ public final class Connectors {
   /** Opens the request's source. A query without one may name the target's tables. */
   public static Source openSource(LoadRequest request, OpenTarget target, LoadContext context) {
     if (request.rows() != null) {
-      return new CallerSource(request.rows(), request, context);
+      // A failure in the user's own SQL may be explained only by running it again.
+      boolean mayStartAgain =
+          request.has(LoadRequest.Flag.EVOLVE)
+              || request.has(LoadRequest.Flag.COMPARE)
+              || request.select() != null
+              || request.where() != null;
+      return new CallerSource(
+          request.rows(), request.has(LoadRequest.Flag.DRY_RUN), mayStartAgain, context);
     }
     SourceRequest source = request.ofSource(target.abilities().has(Ability.DATA_PATH));
     if (request.has(LoadRequest.Flag.REMOTE)) {

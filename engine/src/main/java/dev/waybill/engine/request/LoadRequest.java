@@ -1,6 +1,5 @@
 package dev.waybill.engine.request;
 
-import dev.waybill.Cluster;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.Publishing;
@@ -9,6 +8,7 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.options.RestOptions;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.SourceRequest;
@@ -51,7 +51,7 @@ public record LoadRequest(
     RepeatOptions repeat,
     Set<Flag> flags,
     Resources resources,
-    @Nullable Supplier<Cluster.Connection> cluster) {
+    @Nullable Supplier<ClusterConnection> cluster) {
   /** What is either on or off. */
   public enum Flag {
     DRY_RUN,

@@ -1,6 +1,5 @@
 package dev.waybill.engine.stage;
 
-import dev.waybill.Progress;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.engine.transfer.Transfer;
 import java.time.Duration;
@@ -8,7 +7,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
 /** Tells a listener, a few times a second and from its own thread, how far the transfers are. */
 final class ProgressReporter implements AutoCloseable {
@@ -17,7 +15,7 @@ final class ProgressReporter implements AutoCloseable {
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final Thread thread;
 
-  ProgressReporter(List<Transfer> transfers, Consumer<Progress> listener) {
+  ProgressReporter(List<Transfer> transfers, ProgressListener listener) {
     long start = System.nanoTime();
     thread =
         Threads.named("progress")
@@ -25,11 +23,10 @@ final class ProgressReporter implements AutoCloseable {
                 () -> {
                   try {
                     while (!stopped.await(INTERVAL_MILLIS, TimeUnit.MILLISECONDS)) {
-                      listener.accept(
-                          new Progress(
-                              transfers.stream().mapToLong(Transfer::rows).sum(),
-                              fraction(transfers),
-                              Duration.ofNanos(System.nanoTime() - start)));
+                      listener.report(
+                          transfers.stream().mapToLong(Transfer::rows).sum(),
+                          fraction(transfers),
+                          Duration.ofNanos(System.nanoTime() - start));
                     }
                   } catch (InterruptedException e) {
                     Thread.currentThread().interrupt();

@@ -2,7 +2,6 @@ package dev.waybill.engine.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.Progress;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -66,7 +65,7 @@ public final class Staging {
 
   /** With {@code --resume}, has the target keep every split that it lacks, before {@link #run}. */
   public void keepSplits(
-      Transaction transaction, int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
+      Transaction transaction, int sourceTablesAtOnce, @Nullable ProgressListener listener) {
     int jobs = context.jobs();
     int atOnce = Math.min(jobs, sourceTablesAtOnce);
     List<ResumedSplits.Missing> missing = new ArrayList<>();
@@ -86,7 +85,7 @@ public final class Staging {
 
   /** With {@code --spark}, has the cluster write what it can, before {@link #run} does the rest. */
   public void runTasks(
-      Tasks cluster, Transaction transaction, @Nullable Consumer<Progress> listener) {
+      Tasks cluster, Transaction transaction, @Nullable ProgressListener listener) {
 
     spread = new ClusterStaging(request, cluster, rejects);
     try (ProgressReporter reporter =
@@ -100,7 +99,7 @@ public final class Staging {
    * jobs busy has them to itself; the others run side by side with one job each.
    */
   public List<TableReport> run(
-      Transaction transaction, int sourceTablesAtOnce, @Nullable Consumer<Progress> listener) {
+      Transaction transaction, int sourceTablesAtOnce, @Nullable ProgressListener listener) {
     int jobs = context.jobs();
     List<Transfer> inOrder = inOrder(transaction);
     int sideBySide = Math.min(Math.min(jobs, sourceTablesAtOnce), transaction.maxTables());

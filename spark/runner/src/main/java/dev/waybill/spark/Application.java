@@ -27,7 +27,7 @@ import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.BoxedUnit;
 
 /**
- * One load as a Spark application. Its methods are those of Waybill's {@code Cluster.Connection}.
+ * One load as a Spark application. Its methods are those of Waybill's {@code ClusterConnection}.
  */
 public final class Application implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(20);

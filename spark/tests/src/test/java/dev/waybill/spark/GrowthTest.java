@@ -6,10 +6,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import dev.waybill.Cluster;
 import dev.waybill.Load;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.testkit.LocalCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -81,7 +81,7 @@ class GrowthTest {
   }
 
   /** Runs the first task, and gives each other one a link to its file and a receipt for that. */
-  private static final class Copying implements Cluster.Connection {
+  private static final class Copying implements ClusterConnection {
     private final Path folder;
     private long jobBytes;
     private long planned;

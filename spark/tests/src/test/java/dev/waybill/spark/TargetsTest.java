@@ -11,7 +11,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.waybill.Cluster;
 import dev.waybill.Comparison;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
@@ -20,6 +19,7 @@ import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.run.ClusterConnection;
 import dev.waybill.testkit.LocalCluster;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.storage.S3Server;
@@ -176,8 +176,8 @@ class TargetsTest {
 
   @Test
   void aResultOfAForeignClassIsNotRead() {
-    Cluster.Connection foreign =
-        new Cluster.Connection() {
+    ClusterConnection foreign =
+        new ClusterConnection() {
           @Override
           public int slots() {
             return 1;

@@ -1,8 +1,7 @@
-package dev.waybill.engine;
+package dev.waybill;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.Comparison;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.concurrent.Closer;
@@ -39,7 +38,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** {@code waybill verify}: reads the source as an append would, and the target as a source. */
-public final class ComparisonRun {
+final class ComparisonRun {
   private static final int GROUPS_SEARCHED = 16;
   private static final int ROWS_SHOWN = 5;
   private static final int LONGEST_ROW = 400;
@@ -55,7 +54,7 @@ public final class ComparisonRun {
   }
 
   /** Compares each table of the request's source with that of its target. Nothing is written. */
-  public static List<Comparison> run(LoadRequest request, Cancellation cancellation) {
+  static List<Comparison> run(LoadRequest request, Cancellation cancellation) {
     return Failures.reported(
         request,
         () ->

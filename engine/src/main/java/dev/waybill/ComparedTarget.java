@@ -1,4 +1,4 @@
-package dev.waybill.engine;
+package dev.waybill;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;

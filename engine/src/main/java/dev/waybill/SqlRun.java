@@ -1,4 +1,4 @@
-package dev.waybill.engine;
+package dev.waybill;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.Cancellation;
@@ -16,15 +16,15 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Runs a user's statements in one transaction of a request's target. */
-public final class SqlRun {
+final class SqlRun {
   private SqlRun() {}
 
-  public static void requireRunnable(
+  static void requireRunnable(
       LoadRequest request, List<String> statements, Cancellation cancellation) {
     withTarget(request, statements, false, cancellation, target -> {});
   }
 
-  public static void run(LoadRequest request, List<String> statements, Cancellation cancellation) {
+  static void run(LoadRequest request, List<String> statements, Cancellation cancellation) {
     withTarget(
         request,
         statements,

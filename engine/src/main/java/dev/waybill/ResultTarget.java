@@ -1,6 +1,5 @@
-package dev.waybill.engine;
+package dev.waybill;
 
-import dev.waybill.Query;
 import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -37,7 +36,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A target that hands the rows to the caller: a query is a load into this. */
-public final class ResultTarget implements Target {
+final class ResultTarget implements Target {
   private final Query.Receiver receiver;
   private final LoadContext context;
 
@@ -46,7 +45,7 @@ public final class ResultTarget implements Target {
     this.context = context;
   }
 
-  public static OpenTarget open(LoadRequest request, Query.Receiver receiver, LoadContext context) {
+  static OpenTarget open(LoadRequest request, Query.Receiver receiver, LoadContext context) {
     Abilities abilities = Abilities.of("a query's result", Ability.WRITE);
     AbilityRules.require(request, abilities);
     return new OpenTarget(new ResultTarget(receiver, context), abilities);

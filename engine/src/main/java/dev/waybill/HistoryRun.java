@@ -1,4 +1,4 @@
-package dev.waybill.engine;
+package dev.waybill;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -13,11 +13,11 @@ import dev.waybill.engine.request.OpenTarget;
 import java.util.List;
 
 /** {@code waybill history}. */
-public final class HistoryRun {
+final class HistoryRun {
   private HistoryRun() {}
 
   /** The newest waybills of the request's target. */
-  public static List<String> run(LoadRequest request, int limit) {
+  static List<String> run(LoadRequest request, int limit) {
     return Failures.reported(
         request,
         () -> {

@@ -1,6 +1,5 @@
-package dev.waybill.engine;
+package dev.waybill;
 
-import dev.waybill.SourceCatalog;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
@@ -15,17 +14,17 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Looks into a request's source, which is a database, and loads nothing. */
-public final class CatalogRun {
+final class CatalogRun {
   private CatalogRun() {}
 
-  public static List<TableName> tables(LoadRequest request, Cancellation cancellation) {
+  static List<TableName> tables(LoadRequest request, Cancellation cancellation) {
     return run(
         request,
         cancellation,
         context -> Connectors.database(request).tableNames(request.ofSource(false), context));
   }
 
-  public static SourceCatalog.Table describe(LoadRequest request, Cancellation cancellation) {
+  static SourceCatalog.Table describe(LoadRequest request, Cancellation cancellation) {
     return run(
         request,
         cancellation,
