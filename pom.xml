@@ -22,6 +22,7 @@
     <module>api</module>
     <module>sql</module>
     <module>files</module>
+    <module>kits/file-target</module>
     <module>engine</module>
     <module>testkit</module>
     <module>kits/sql-target</module>
@@ -82,6 +83,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-file-target</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -26,7 +26,7 @@ public final class Uploads implements AutoCloseable {
     this(store::upload);
   }
 
-  Uploads(BiConsumer<Path, String> upload) {
+  public Uploads(BiConsumer<Path, String> upload) {
     this.upload = upload;
   }
 

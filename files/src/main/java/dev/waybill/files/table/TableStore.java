@@ -37,7 +37,7 @@ public class TableStore implements AutoCloseable {
   }
 
   /** A store that opens these buckets with their URLs' settings. */
-  static TableStore of(List<StoreUrl> buckets, LoadContext context) {
+  public static TableStore of(List<StoreUrl> buckets, LoadContext context) {
     TableStore store = new TableStore(context);
     buckets.forEach(url -> store.settings.put(url.withKey("").canonical(), url.query()));
     return store;

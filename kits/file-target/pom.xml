@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.waybill</groupId>
+    <artifactId>waybill</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>waybill-file-target</artifactId>
+  <description>Staging, writes, history and resume for targets whose tables are data files.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-files</artifactId>
+    </dependency>
+  </dependencies>
+</project>

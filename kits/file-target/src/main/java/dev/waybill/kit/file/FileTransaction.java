@@ -1,0 +1,128 @@
+package dev.waybill.kit.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.View;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Transaction;
+import dev.waybill.kit.file.commit.CommitStatus;
+import dev.waybill.kit.file.commit.Commits;
+import dev.waybill.kit.file.commit.PendingCommit;
+import dev.waybill.kit.file.history.PendingHistory;
+import dev.waybill.kit.file.resume.KeptFiles;
+import dev.waybill.kit.file.resume.KeptTables;
+import dev.waybill.kit.file.stage.FileStage;
+import dev.waybill.kit.file.stage.KeptStage;
+import dev.waybill.kit.file.stage.TaskStage;
+import dev.waybill.kit.file.stage.ThreadStage;
+import dev.waybill.kit.file.table.TableDesign;
+import dev.waybill.kit.file.table.TableUpdate;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One load: a stage for each table, and then one commit of the connector's. */
+final class FileTransaction<D extends TableDesign> implements Transaction {
+  private final PendingCommit<D> commit;
+  private final Map<TableName, D> designs;
+  private final KeptTables kept;
+  private final int maxTables;
+  private final LoadContext context;
+  private final List<FileStage> stages = new CopyOnWriteArrayList<>();
+  private List<TableName> prepared = List.of();
+  private CommitStatus status = CommitStatus.NOT_COMMITTED;
+
+  FileTransaction(
+      PendingCommit<D> commit,
+      Map<TableName, D> designs,
+      KeptTables kept,
+      int maxTables,
+      LoadContext context) {
+    this.commit = commit;
+    this.designs = designs;
+    this.kept = kept;
+    this.maxTables = Math.min(maxTables, commit.maxTables());
+    this.context = context;
+  }
+
+  @Override
+  public int maxTables() {
+    return maxTables;
+  }
+
+  @Override
+  public List<TableName> prepare(List<TableName> tables) {
+    prepared = tables;
+    return tables;
+  }
+
+  @Override
+  public Stage stage(TablePlan plan) {
+    TableUpdate update = commit.update(designOf(plan));
+    KeptFiles claimed = kept.claimed(plan.request().name());
+    return add(
+        claimed == null
+            ? new ThreadStage(plan, update, context)
+            : new KeptStage(plan, update, claimed, maxTables, context));
+  }
+
+  @Override
+  public Stage stageForTasks(TablePlan plan) {
+    D design = designOf(plan);
+    return add(new TaskStage(plan, commit.update(design), design.isPartitioned(), context));
+  }
+
+  private D designOf(TablePlan plan) {
+    return requireNonNull(designs.get(plan.request().name()));
+  }
+
+  private Stage add(FileStage stage) {
+    stages.add(stage);
+    return stage;
+  }
+
+  @Override
+  public void addView(TableName name, View view, Mode mode) {
+    commit.addView(name, view, mode);
+  }
+
+  @Override
+  public void commit(@Nullable HistoryEntry entry) {
+    kept.beforeCommit(prepared, entry);
+    try {
+      commit.prepare(new PendingHistory(entry));
+      Commits.run(commit, context.cancellation());
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.COMMIT_UNKNOWN) {
+        status = CommitStatus.UNKNOWN;
+      }
+      throw e;
+    }
+    status = CommitStatus.COMMITTED;
+    kept.afterCommit();
+  }
+
+  @Override
+  public @Nullable Long snapshot() {
+    return commit.snapshot();
+  }
+
+  @Override
+  public void close() {
+    for (FileStage stage : stages) {
+      stage.close();
+      if (status == CommitStatus.NOT_COMMITTED) {
+        stage.discard();
+      }
+    }
+    commit.close(status);
+  }
+}

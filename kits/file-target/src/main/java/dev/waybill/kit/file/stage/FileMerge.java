@@ -1,0 +1,263 @@
+package dev.waybill.kit.file.stage;
+
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.DuckDbSql.literal;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Write;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.files.table.Comparisons;
+import dev.waybill.files.table.LocatedRows;
+import dev.waybill.kit.file.table.FileLayout;
+import dev.waybill.kit.file.table.ParquetSql;
+import dev.waybill.kit.file.table.StoredRows;
+import dev.waybill.kit.file.table.TableUpdate;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbChecks;
+import dev.waybill.sql.DuckDbSql;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Write.Merge} into a table of files. The stored rows that change are deleted, and written
+ * anew beside the rows with new keys. Only the files that may hold a staged key are read, and once.
+ */
+final class FileMerge {
+  /** The load's rows, with the columns of a {@link MergeLayout}. */
+  static final String STAGED = "temp.main.waybill_merging";
+
+  /** The stored rows that have a staged key. */
+  private static final String MATCHED = "temp.main.waybill_matched";
+
+  /** Types whose values may be equal without being the same, as 0.0 and -0.0 are. */
+  private static final Set<TypeKind> LOOSE =
+      EnumSet.of(
+          TypeKind.FLOAT, TypeKind.DOUBLE, TypeKind.INTERVAL, TypeKind.TIMETZ, TypeKind.VARIANT);
+
+  private final TablePlan plan;
+  private final Write.Merge merge;
+  private final TableUpdate update;
+  private final DuckDb connection;
+  private final FileLayout layout;
+  private final Map<String, Column> given = new LinkedHashMap<>();
+
+  FileMerge(TablePlan plan, Write.Merge merge, TableUpdate update, DuckDb connection) {
+    this.plan = plan;
+    this.merge = merge;
+    this.update = update;
+    this.connection = connection;
+    layout = update.layout();
+    Set<String> names = plan.columns().stream().map(ColumnMapping::name).collect(toSet());
+    layout.columns().stream()
+        .filter(column -> names.contains(column.name()))
+        .forEach(column -> given.put(column.name(), column));
+  }
+
+  /** Fills {@link #STAGED}. Its types are spelled out, so that it takes over no collation. */
+  static long stage(TableFiles staged, String query, DuckDb connection) {
+    connection.execute(
+        staged.layout().columns().stream()
+            .map(column -> identifier(column.name()) + " " + DuckDbSql.type(column.type()))
+            .collect(joining(", ", "CREATE TEMP TABLE " + STAGED + " (", ")")));
+    return connection.execute("INSERT INTO %s %s".formatted(STAGED, staged.withDefaults(query)));
+  }
+
+  /** The aggregate condition that no key stands in two rows. */
+  static String keysDiffer(List<String> key) {
+    return "count(*) = count(DISTINCT ROW(%s))".formatted(DuckDbSql.identifiers(key));
+  }
+
+  /**
+   * The condition that a staged row lacks a column's value; null if no row can.
+   *
+   * @param alias of the staged rows with its dot, or nothing
+   */
+  static @Nullable String isAbsent(TablePlan plan, String column, String alias) {
+    if (plan.stagedColumns().size() == plan.columns().size()) {
+      return null;
+    }
+    int position = plan.columns().stream().map(ColumnMapping::name).toList().indexOf(column) + 1;
+    return "coalesce(substr(%s%s, %s, 1) = '1', false)"
+        .formatted(alias, identifier(Write.Merge.ABSENT), position);
+  }
+
+  MergeCounts run(long rows) {
+    if (rows == 0) {
+      return new MergeCounts(0, 0, 0);
+    }
+    requireDistinctKeys();
+    if (plan.request().existing() == null) {
+      insert(STAGED + " AS staged");
+      return new MergeCounts(rows, 0, 0);
+    }
+    List<Comparison> range = new ArrayList<>();
+    String sameKey =
+        merge.key().stream().map(name -> sameValue(name, range)).collect(joining(" AND "));
+    StoredRows stored = update.storedRows(range, connection);
+    try (Closer closer = new Closer()) {
+      connection.execute(
+          "CREATE TEMP TABLE %s AS SELECT stored.* FROM (%s) AS stored SEMI JOIN %s AS staged ON %s"
+              .formatted(
+                  MATCHED,
+                  LocatedRows.open(stored.table(), stored.store(), connection, closer),
+                  STAGED,
+                  sameKey));
+    }
+    String pairs = "%s AS staged %%s JOIN %s AS stored ON ".formatted(STAGED, MATCHED);
+    String changes = sameKey + " AND " + changesRow();
+    long matched = count(pairs.formatted("SEMI") + sameKey);
+    long updated = matched == 0 ? 0 : count(pairs.formatted("SEMI") + changes);
+    if (updated > 0) {
+      new RowChanges(update, stored, connection)
+          .replace(pairs.formatted("INNER") + changes, this::newValue);
+    }
+    if (matched < rows) {
+      insert(pairs.formatted("ANTI") + sameKey);
+    }
+    return new MergeCounts(rows - matched, updated, matched - updated);
+  }
+
+  private long count(String from) {
+    return connection.queryLong("SELECT count(*) FROM " + from);
+  }
+
+  private Column column(String name) {
+    return requireNonNull(given.get(name));
+  }
+
+  /** The engine has seen to keys that are the very same, in the types that it delivers. */
+  private void requireDistinctKeys() {
+    boolean mayRepeat =
+        plan.columns().stream()
+            .filter(mapping -> merge.key().contains(mapping.name()))
+            .anyMatch(
+                mapping ->
+                    isLoose(mapping.delivered())
+                        || !mapping.delivered().equals(column(mapping.name()).type()));
+    if (mayRepeat && !DuckDbChecks.holds(connection, STAGED, keysDiffer(merge.key()))) {
+      throw new LoadException(
+          ErrorCode.DUPLICATE_KEY,
+          "several rows have keys that table %s takes for equal; make them the same in --select, or merge by another --key"
+              .formatted(plan.request().name()));
+    }
+  }
+
+  private static boolean isLoose(DataType type) {
+    return type.contains(member -> LOOSE.contains(member.kind()));
+  }
+
+  /** Compares one column of the key, and notes the range in which stored rows can match. */
+  private String sameValue(String key, List<Comparison> range) {
+    Column column = column(key);
+    String name = identifier(key);
+    if (!Comparisons.isOrdered(column.type())
+        || count(STAGED + " WHERE " + name + " IS NULL") > 0) {
+      return "stored.%1$s IS NOT DISTINCT FROM staged.%1$s".formatted(name);
+    }
+    connection.forEach(
+        "SELECT CAST(min(%1$s) AS VARCHAR), CAST(max(%1$s) AS VARCHAR) FROM %2$s"
+            .formatted(name, STAGED),
+        row ->
+            range.add(
+                Comparison.between(
+                    column,
+                    constant(row.getString(1), column),
+                    constant(row.getString(2), column))));
+    // With this spelling DuckDB skips row groups, too.
+    return "stored.%1$s = staged.%1$s".formatted(name);
+  }
+
+  private static String constant(String text, Column column) {
+    return "CAST(%s AS %s)".formatted(literal(text), DuckDbSql.type(column.type()));
+  }
+
+  /** What a column of a stored row becomes. */
+  private String newValue(Column column) {
+    return stagedOr(column, "stored." + identifier(column.name()));
+  }
+
+  /** A staged row's value in a column, or another where the row or the whole load lacks it. */
+  private String stagedOr(Column column, String other) {
+    if (!given.containsKey(column.name())) {
+      return other;
+    }
+    String staged = "staged." + identifier(column.name());
+    String absent = isAbsent(plan, column.name(), "staged.");
+    return absent == null
+        ? staged
+        : "(CASE WHEN %s THEN CAST(%s AS %s) ELSE %s END)"
+            .formatted(absent, other, DuckDbSql.type(column.type()), staged);
+  }
+
+  /** The condition that a staged row is not older than the stored one, and differs from it. */
+  private String changesRow() {
+    String differs =
+        given.values().stream()
+            .filter(column -> !merge.key().contains(column.name()) || isLoose(column.type()))
+            .map(this::differs)
+            .collect(joining(" OR "));
+    if (differs.isEmpty()) {
+      return "false";
+    }
+    String latestBy = merge.latestBy();
+    return latestBy == null
+        ? "(" + differs + ")"
+        : "(%s) AND NOT coalesce(stored.%2$s > %3$s, stored.%2$s IS NOT NULL)"
+            .formatted(differs, identifier(latestBy), newValue(column(latestBy)));
+  }
+
+  private String differs(Column column) {
+    String unequal = "%1$s IS DISTINCT FROM %2$s";
+    if (column.type().kind().isFloatingPoint()) {
+      unequal += " OR (%1$s = 0 AND signbit(%1$s) <> signbit(%2$s))";
+    } else if (isLoose(column.type())) {
+      unequal += " OR CAST(%1$s AS VARCHAR) <> CAST(%2$s AS VARCHAR)";
+    }
+    return unequal.formatted("stored." + identifier(column.name()), newValue(column));
+  }
+
+  /** Adds the {@code staged} rows of this FROM clause. */
+  private void insert(String from) {
+    String rows =
+        "SELECT %s FROM %s"
+            .formatted(
+                ParquetSql.select(
+                    layout.columns(), column -> stagedOr(column, layout.defaultValue(column))),
+                from);
+    layout.columns().stream()
+        .filter(column -> !column.nullable())
+        .filter(column -> merge.marksAbsent() || !given.containsKey(column.name()))
+        .forEach(column -> requireValue(column, rows));
+    update.addFiles(layout.write(rows, update.placement().newPath(), connection));
+  }
+
+  private void requireValue(Column column, String rows) {
+    long lacking = count("(%s) WHERE %s IS NULL".formatted(rows, identifier(column.name())));
+    if (lacking > 0) {
+      throw new LoadException(
+          ErrorCode.VALUE_REFUSED,
+          "column %s of table %s needs a value, and the load gives none for %s; supply one"
+              .formatted(
+                  Texts.quote(column.name()),
+                  plan.request().name(),
+                  Texts.count(lacking, "new row")));
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.waybill.kit.file.stage;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.SplitWriter;
+import dev.waybill.kit.file.table.Placement;
+import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.RowRule;
+import dev.waybill.sql.SqlWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/**
+ * Turns one split into data files and a receipt. A thread of a plain load, a split that is kept and
+ * a cluster's task differ only in their {@link Placement}, and in what they do with the files.
+ */
+abstract class FileSplitWriter implements SplitWriter {
+  /** Is given a finished split's files, and returns those that its receipt lists. */
+  interface Finish {
+    Finish LIST_ALL = (files, note) -> files;
+
+    List<StagedFile> apply(List<StagedFile> files, String note);
+  }
+
+  final TableFiles table;
+  final Placement placement;
+  final DuckDb connection;
+  final List<StagedFile> files = new ArrayList<>();
+  private final int split;
+  private final Finish finish;
+  private final List<Path> paths = new ArrayList<>();
+  private boolean finished;
+
+  FileSplitWriter(
+      int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+    this.split = split;
+    this.table = table;
+    this.placement = placement;
+    this.finish = finish;
+    connection = DuckDb.of(context).duplicate();
+  }
+
+  static SplitWriter open(
+      int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+    return placement.pace() == Placement.Pace.ONE_QUERY
+        ? new OfQuery(split, table, placement, finish, context)
+        : new BatchFileWriter(split, table, placement, finish, context);
+  }
+
+  /** Writes a query as files that wait on this machine, and returns their rows. */
+  final long writeHere(String query) {
+    Path path = placement.newPath();
+    paths.add(path);
+    List<StagedFile> written = table.write(query, path, connection);
+    files.addAll(written);
+    return TableFiles.rows(written);
+  }
+
+  @Override
+  public final Scan readBack() {
+    return table.readBack(table.read(files, placement::io), connection);
+  }
+
+  @Override
+  public final Receipt finish(String note) {
+    List<StagedFile> placed = paths.isEmpty() ? files : table.place(files, placement, connection);
+    Receipt receipt = new Receipt(split, TableFiles.rows(files), finish.apply(placed, note));
+    finished = true;
+    return receipt;
+  }
+
+  @Override
+  public void close() {
+    FileStage.closeQuietly(connection);
+    if (!finished) {
+      paths.forEach(ScratchSpace::deleteQuietly);
+    }
+  }
+
+  private static final class OfQuery extends FileSplitWriter implements SqlWriter {
+    OfQuery(int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+      super(split, table, placement, finish, context);
+    }
+
+    @Override
+    public DuckDb connection() {
+      return connection;
+    }
+
+    @Override
+    public List<RowRule> rules() {
+      return table.rules();
+    }
+
+    @Override
+    public long write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
+      return writeHere(query);
+    }
+  }
+}

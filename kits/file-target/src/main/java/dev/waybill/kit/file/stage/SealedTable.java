@@ -1,0 +1,91 @@
+package dev.waybill.kit.file.stage;
+
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.StagedTable;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Write;
+import dev.waybill.api.target.WriteResult;
+import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.kit.file.table.TableUpdate;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbChecks;
+import dev.waybill.sql.DuckDbSql;
+import java.util.List;
+
+/** A table's staged rows, and the one place that says what each kind of write does with them. */
+final class SealedTable implements StagedTable {
+  private final FileStage stage;
+  private final long rows;
+  private final StagedRows staged;
+  private final List<StagedFile> files;
+
+  /**
+   * @param files those that the table gets as they are
+   */
+  SealedTable(FileStage stage, long rows, StagedRows staged, List<StagedFile> files) {
+    this.stage = stage;
+    this.rows = rows;
+    this.staged = staged;
+    this.files = files;
+  }
+
+  @Override
+  public long rows() {
+    return rows;
+  }
+
+  @Override
+  public boolean holds(String condition) {
+    try (Closer closer = new Closer()) {
+      DuckDb connection = stage.connection();
+      boolean holds =
+          DuckDbChecks.holds(
+              connection, DuckDbSql.enclose(staged.open(connection, closer)), condition);
+      stage.update.placement().measure();
+      return holds;
+    }
+  }
+
+  @Override
+  public Scan readBack() {
+    return stage.staged.readBack(
+        (connection, closer) -> {
+          String query = staged.open(connection, closer);
+          stage.update.placement().measure();
+          return query;
+        },
+        stage.connection());
+  }
+
+  @Override
+  public boolean repeatsKeys() {
+    return !holds(FileMerge.keysDiffer(stage.plan.request().mergeKey()));
+  }
+
+  @Override
+  public WriteResult apply() {
+    try {
+      return write(stage.plan.request(), stage.update);
+    } finally {
+      stage.close();
+    }
+  }
+
+  private WriteResult write(TableRequest request, TableUpdate update) {
+    if (!(request.write() instanceof Write.Append)) {
+      update.requireUnchangedRows();
+    }
+    boolean exists = request.existing() != null;
+    if (stage.merge != null) {
+      MergeCounts counts =
+          new FileMerge(stage.plan, stage.merge, update, stage.connection()).run(rows);
+      return exists ? WriteResult.merged(counts) : WriteResult.added(rows);
+    }
+    long removed =
+        exists && request.write() instanceof Write.Overwrite ? update.removeAllFiles() : 0;
+    update.addFiles(files);
+    return WriteResult.replaced(rows, removed);
+  }
+}

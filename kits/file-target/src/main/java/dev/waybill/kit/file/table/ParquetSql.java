@@ -1,0 +1,45 @@
+package dev.waybill.kit.file.table;
+
+import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.type.Column;
+import dev.waybill.files.table.FileSql;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import java.util.List;
+import java.util.function.Function;
+
+/** Reads staged Parquet files that are on this machine. There must be at least one. */
+public final class ParquetSql {
+  private ParquetSql() {}
+
+  /** Their rows, by their footers. */
+  public static long count(List<StagedFile> files, DuckDb connection) {
+    return connection.queryLong(
+        "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(list(files)));
+  }
+
+  /** A query of these columns, which the files hold under the same names. */
+  public static String read(List<StagedFile> files, List<Column> columns) {
+    return "SELECT %s FROM read_parquet(%s, hive_partitioning = false)"
+        .formatted(select(columns, column -> identifier(column.name())), list(files));
+  }
+
+  /** A select list that gives each column a value, in its type. */
+  public static String select(List<Column> columns, Function<Column, String> value) {
+    return columns.stream()
+        .map(
+            column ->
+                "CAST(%s AS %s) AS %s"
+                    .formatted(
+                        value.apply(column),
+                        DuckDbSql.type(column.type()),
+                        identifier(column.name())))
+        .collect(joining(", "));
+  }
+
+  private static String list(List<StagedFile> files) {
+    return FileSql.list(files.stream().map(StagedFile::localPath).toList());
+  }
+}

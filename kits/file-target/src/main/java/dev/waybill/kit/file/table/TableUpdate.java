@@ -1,0 +1,54 @@
+package dev.waybill.kit.file.table;
+
+import dev.waybill.api.Ability;
+import dev.waybill.api.target.Stage;
+import dev.waybill.files.table.Comparison;
+import dev.waybill.sql.DuckDb;
+import java.util.List;
+
+/**
+ * One table's share of a commit. The kit turns each kind of write into calls of these methods, and
+ * the connector notes them for its manifest. Creating the table and changing its columns follow
+ * from its {@link TableDesign}.
+ */
+public interface TableUpdate {
+  FileLayout layout();
+
+  /** Where this process writes. */
+  Placement placement();
+
+  /** Makes room for the files of a cluster's tasks. Called at most once. */
+  default TaskArea taskArea() {
+    throw Ability.CLUSTER_WRITE.notDeclared();
+  }
+
+  /** Whether the table must get a file even if there are no rows, to hold its columns. */
+  default boolean needsFile() {
+    return false;
+  }
+
+  /** Adds data files, which may be none. Those that are not placed, the commit must move. */
+  void addFiles(List<StagedFile> files);
+
+  /**
+   * Removes all files that the existing table has.
+   *
+   * @return the rows that they hold, or {@link Stage#UNKNOWN}
+   */
+  long removeAllFiles();
+
+  /**
+   * Makes it a conflict if another writer has changed the table's rows, or created it, since it was
+   * planned. Without this, loads may overtake each other.
+   */
+  void requireUnchangedRows();
+
+  /**
+   * The rows of the existing table as it was planned, with the columns that it will have.
+   *
+   * @param wanted files that cannot meet all of these may be left out
+   */
+  default StoredRows storedRows(List<Comparison> wanted, DuckDb connection) {
+    throw Ability.MERGE.notDeclared();
+  }
+}
