@@ -10,8 +10,8 @@ import dev.waybill.api.target.WriteResult;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbChecks;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.DuckDbChecks;
 import java.util.List;
 
 /** A table's staged rows, and the one place that says what each kind of write does with them. */

@@ -2,7 +2,6 @@ package dev.waybill.kit.file.table;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.target.Stage;
-import dev.waybill.files.table.Comparison;
 import dev.waybill.sql.DuckDb;
 import java.util.List;
 
