@@ -24,6 +24,8 @@ import dev.waybill.kit.file.table.StoredRows;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.analysis.DuckDbChecks;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -105,7 +107,7 @@ final class FileMerge {
       insert(STAGED + " AS staged");
       return new MergeCounts(rows, 0, 0);
     }
-    List<Comparison> range = new ArrayList<>();
+    List<ColumnPredicate> range = new ArrayList<>();
     String sameKey =
         merge.key().stream().map(name -> sameValue(name, range)).collect(joining(" AND "));
     StoredRows stored = update.storedRows(range, connection);
@@ -162,10 +164,10 @@ final class FileMerge {
   }
 
   /** Compares one column of the key, and notes the range in which stored rows can match. */
-  private String sameValue(String key, List<Comparison> range) {
+  private String sameValue(String key, List<ColumnPredicate> range) {
     Column column = column(key);
     String name = identifier(key);
-    if (!Comparisons.isOrdered(column.type())
+    if (!ColumnPredicates.isOrdered(column.type())
         || count(STAGED + " WHERE " + name + " IS NULL") > 0) {
       return "stored.%1$s IS NOT DISTINCT FROM staged.%1$s".formatted(name);
     }
@@ -174,7 +176,7 @@ final class FileMerge {
             .formatted(name, STAGED),
         row ->
             range.add(
-                Comparison.between(
+                ColumnPredicate.between(
                     column,
                     constant(row.getString(1), column),
                     constant(row.getString(2), column))));

@@ -3,6 +3,7 @@ package dev.waybill.kit.file.table;
 import dev.waybill.api.Ability;
 import dev.waybill.api.target.Stage;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import java.util.List;
 
 /**
@@ -47,7 +48,7 @@ public interface TableUpdate {
    *
    * @param wanted files that cannot meet all of these may be left out
    */
-  default StoredRows storedRows(List<Comparison> wanted, DuckDb connection) {
+  default StoredRows storedRows(List<ColumnPredicate> wanted, DuckDb connection) {
     throw Ability.MERGE.notDeclared();
   }
 }
