@@ -10,7 +10,7 @@ import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.duckdb.DuckDbTarget;
-import dev.waybill.files.io.Disk;
+import dev.waybill.files.disk.Disk;
 import dev.waybill.testkit.DuckDbTestTarget;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,7 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.concurrent.Threads;
-import dev.waybill.files.io.Disk;
+import dev.waybill.files.disk.Disk;
 import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.TargetSuite;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.waybill.cli.lakexpress;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.files.output.FileTargets;
+import dev.waybill.files.disk.FolderNames;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +116,6 @@ record Job(
   }
 
   Storage folder(TableName table) {
-    return root().below(FileTargets.folderOf(table));
+    return root().below(FolderNames.of(table));
   }
 }

@@ -2,7 +2,7 @@ package dev.waybill.cli.output;
 
 import dev.waybill.api.batch.ValueText;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.output.CsvConvention;
+import dev.waybill.files.write.CsvConvention;
 import java.util.StringJoiner;
 
 /**

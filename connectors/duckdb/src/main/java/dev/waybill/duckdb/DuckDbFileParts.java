@@ -6,7 +6,7 @@ import dev.waybill.api.legacy.KeptStage;
 import dev.waybill.api.legacy.OldReceipt;
 import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.files.output.DuckDbLog;
+import dev.waybill.files.disk.DuckDbLog;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlStage;

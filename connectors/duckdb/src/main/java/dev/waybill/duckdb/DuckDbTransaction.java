@@ -8,7 +8,7 @@ import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.ParentsFirst;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.files.output.DuckDbLog;
+import dev.waybill.files.disk.DuckDbLog;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;

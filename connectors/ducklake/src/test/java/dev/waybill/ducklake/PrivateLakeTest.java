@@ -7,7 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.Mode;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.ducklake.catalog.CatalogDialect;
-import dev.waybill.files.io.Disk;
+import dev.waybill.files.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.files.output.CommitLock;
+import dev.waybill.files.disk.CommitLock;
 import dev.waybill.testkit.TargetSuite;
 import dev.waybill.testkit.WaitLog;
 import java.io.IOException;

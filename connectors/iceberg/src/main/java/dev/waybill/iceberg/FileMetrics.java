@@ -1,7 +1,7 @@
 package dev.waybill.iceberg;
 
-import dev.waybill.files.output.ColumnStats;
-import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.files.write.ColumnStats;
+import dev.waybill.files.write.WrittenFile;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class FileMetrics {
 
   private FileMetrics() {}
 
-  static Metrics of(DataFileWriter.Written file, Schema schema, MetricsConfig config) {
+  static Metrics of(WrittenFile file, Schema schema, MetricsConfig config) {
     FileMetrics all = new FileMetrics();
     file.stats()
         .forEach(

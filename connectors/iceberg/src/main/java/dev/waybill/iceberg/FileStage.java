@@ -6,7 +6,7 @@ import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.ColumnMapping;
-import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.files.write.WrittenFiles;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
@@ -67,12 +67,11 @@ abstract class FileStage implements SqlStage, ReadableStage {
 
   @Override
   public long seal(List<OldReceipt> receipts) {
-    return DataFileWriter.count(paths(), connection);
+    return WrittenFiles.count(paths(), connection);
   }
 
   private String sealedRows() {
-    return DataFileWriter.rows(
-        paths(), layout.written().stream().map(IcebergTypes::column).toList());
+    return WrittenFiles.rows(paths(), layout.written().stream().map(IcebergTypes::column).toList());
   }
 
   @Override

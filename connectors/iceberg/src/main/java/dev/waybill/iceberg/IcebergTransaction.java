@@ -8,8 +8,7 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.files.output.PartsStage;
-import dev.waybill.files.output.StoredTable;
+import dev.waybill.files.write.ParquetWriter;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,11 +51,9 @@ final class IcebergTransaction implements OldTransaction {
     this.context = context;
     commit = new CatalogCommit(catalog, address, failures, context.cancellation());
     maxTables =
-        PartsStage.fitThreads(
+        ParquetWriter.fitThreads(
             DuckDb.of(context),
-            designs.values().stream()
-                .map(design -> new StoredTable(List.of(), null, design.partitionKeys(), true))
-                .toList());
+            designs.values().stream().anyMatch(design -> !design.partitionKeys().isEmpty()));
   }
 
   @Override

@@ -3,11 +3,10 @@ package dev.waybill.iceberg;
 import static java.util.stream.Collectors.joining;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
-import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.output.ParquetEncoding;
+import dev.waybill.files.write.ParquetTypes;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,13 +18,12 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** Maps types to Iceberg's and back. */
 final class IcebergTypes {
-  private static final ParquetEncoding PARQUET = new ParquetEncoding(OutputOptions.DEFAULT);
 
   private IcebergTypes() {}
 
   /** The type in which a new column's values are wanted. JSON is then stored as its text. */
   static DataType delivered(DataType source) {
-    return widened(PARQUET.storable(source));
+    return widened(ParquetTypes.storable(source));
   }
 
   private static DataType widened(DataType type) {

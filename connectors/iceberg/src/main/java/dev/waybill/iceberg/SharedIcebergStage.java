@@ -8,9 +8,8 @@ import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.files.output.PartsStage;
-import dev.waybill.files.output.StoredTable;
 import dev.waybill.files.table.TaskFolder;
+import dev.waybill.files.write.ParquetWriter;
 import dev.waybill.sql.DuckDb;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -97,8 +96,7 @@ final class SharedIcebergStage implements SharedStage {
     @Override
     public Attempt open(TablePlan plan, String name, LoadContext context) {
       List<String> keys = layout.spec().fields().stream().map(PartitionField::name).toList();
-      PartsStage.fitThreads(
-          DuckDb.of(context), List.of(new StoredTable(List.of(), null, keys, true)));
+      ParquetWriter.fitThreads(DuckDb.of(context), !keys.isEmpty());
       return new Writer(this, plan, context);
     }
   }

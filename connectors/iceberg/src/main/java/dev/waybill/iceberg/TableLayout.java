@@ -6,8 +6,11 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.options.OutputOptions;
-import dev.waybill.files.output.DataFileWriter;
 import dev.waybill.files.table.TableField;
+import dev.waybill.files.write.ParquetLayout;
+import dev.waybill.files.write.ParquetOptions;
+import dev.waybill.files.write.ParquetWriter;
+import dev.waybill.files.write.WrittenFile;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.io.Serializable;
@@ -82,18 +85,19 @@ record TableLayout(
         written().stream()
             .map(field -> value(field, given) + " AS " + identifier(field.name()))
             .collect(joining(", ", "SELECT ", " FROM " + enclose(query)));
-    DataFileWriter writer =
-        new DataFileWriter(
-            options,
-            properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"),
-            properties.get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES),
+    ParquetWriter writer =
+        new ParquetWriter(
+            ParquetOptions.of(
+                options,
+                properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"),
+                properties.get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES)),
             location,
             duckDb);
     List<String> keys =
         spec.fields().stream().map(field -> Partitions.sql(field, schema, duckDb)).toList();
     MetricsConfig metrics = MetricsConfig.from(properties, schema, SortOrder.unsorted());
     LocationProvider places = LocationProviders.locationsFor(location, properties);
-    return writer.write(rows, fields(), keys, folder).stream()
+    return writer.write(rows, ParquetLayout.of(fields(), keys), folder).stream()
         .map(file -> new Waiting(file.file(), describe(file, names.get(), metrics, places)))
         .toList();
   }
@@ -118,7 +122,7 @@ record TableLayout(
   }
 
   private DataFile describe(
-      DataFileWriter.Written file, String name, MetricsConfig metrics, LocationProvider places) {
+      WrittenFile file, String name, MetricsConfig metrics, LocationProvider places) {
     DataFiles.Builder builder =
         DataFiles.builder(spec)
             .withFormat(FileFormat.PARQUET)

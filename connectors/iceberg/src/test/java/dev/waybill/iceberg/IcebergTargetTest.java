@@ -12,7 +12,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.OutputOptions;
-import dev.waybill.files.io.Disk;
+import dev.waybill.files.disk.Disk;
 import dev.waybill.testkit.TargetSuite;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;

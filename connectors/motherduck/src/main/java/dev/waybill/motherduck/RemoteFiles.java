@@ -11,7 +11,7 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.files.output.UnfinishedLoads;
+import dev.waybill.files.commit.UnfinishedLoads;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -17,7 +17,7 @@ import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.resume.Fingerprints;
 import dev.waybill.engine.resume.Heading;
-import dev.waybill.files.output.ResumeNotes;
+import dev.waybill.files.commit.ResumeNotes;
 import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;

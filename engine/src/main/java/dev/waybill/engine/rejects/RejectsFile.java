@@ -12,10 +12,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.files.io.Disk;
-import dev.waybill.files.io.Permissions;
-import dev.waybill.files.output.CommitLock;
-import dev.waybill.files.output.FileTargets;
+import dev.waybill.files.disk.CommitLock;
+import dev.waybill.files.disk.Disk;
+import dev.waybill.files.disk.FolderNames;
+import dev.waybill.files.disk.Permissions;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -91,7 +91,7 @@ final class RejectsFile implements AutoCloseable {
 
   /** Spells a user's text so that it can be part of a file's name. */
   static String namePart(String text) {
-    return UniqueNames.of(List.of(FileTargets.nameFor(text)), LONGEST_NAME_PART).get(0);
+    return UniqueNames.of(List.of(FolderNames.of(text)), LONGEST_NAME_PART).get(0);
   }
 
   /** Lets one load at a time change the files of this name. */

@@ -14,9 +14,8 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;
-import dev.waybill.files.io.Disk;
-import dev.waybill.files.output.CommitLock;
-import dev.waybill.files.output.FileTargets;
+import dev.waybill.files.disk.CommitLock;
+import dev.waybill.files.disk.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,7 +87,7 @@ public final class RejectsFiles implements Rejects, AutoCloseable {
             token ->
                 RejectsFile.namePart(
                     token.equals("load_id") ? loadId : tokens.value(token, source, "--rejects")));
-    return filled.equals(name) ? template : FileTargets.resolve(Path.of(""), filled);
+    return filled.equals(name) ? template : Disk.resolve(Path.of(""), filled);
   }
 
   /** Refuses what is no plain file, and the load's own inputs. */

@@ -19,7 +19,7 @@ import dev.waybill.engine.resume.Tally;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.Transfer;
 import dev.waybill.engine.transfer.ValueCheck;
-import dev.waybill.files.output.ResumeNotes;
+import dev.waybill.files.commit.ResumeNotes;
 import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,6 +7,8 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Threads;
+import dev.waybill.files.disk.Disk;
+import dev.waybill.files.disk.Permissions;
 import java.io.IOException;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileAlreadyExistsException;

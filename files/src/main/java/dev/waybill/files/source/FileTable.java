@@ -14,7 +14,8 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.files.output.TableFooter;
+import dev.waybill.files.commit.TableFooter;
+import dev.waybill.files.format.parquet.ParquetFormat;
 import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,7 +115,8 @@ record FileTable(
     return listed.stream()
         .limit(written && tables == 1 ? 1 : 0)
         .flatMap(file -> unpacker.open(file).stream())
-        .flatMap(file -> TableFooter.columnsOf(file).stream())
+        .map(file -> TableFooter.parse(ParquetFormat.footerEntry(file, TableFooter.KEY)))
+        .flatMap(footer -> footer.columns().stream())
         .toList();
   }
 

@@ -10,7 +10,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.ducklake.metadata.LakeStore;
-import dev.waybill.files.io.Disk;
+import dev.waybill.files.disk.Disk;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;

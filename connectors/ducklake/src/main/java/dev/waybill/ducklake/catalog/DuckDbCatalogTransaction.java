@@ -8,7 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Pause;
 import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.output.DuckDbLog;
+import dev.waybill.files.disk.DuckDbLog;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
 import dev.waybill.sql.SqlConnection;

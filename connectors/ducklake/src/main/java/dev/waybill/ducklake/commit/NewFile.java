@@ -1,7 +1,7 @@
 package dev.waybill.ducklake.commit;
 
 import dev.waybill.ducklake.metadata.NameMapping;
-import dev.waybill.files.output.ColumnStats;
+import dev.waybill.files.write.ColumnStats;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

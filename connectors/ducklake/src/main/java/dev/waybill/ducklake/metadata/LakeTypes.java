@@ -3,12 +3,11 @@ package dev.waybill.ducklake.metadata;
 import static dev.waybill.api.Texts.quote;
 
 import dev.waybill.api.Texts;
-import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.output.ParquetEncoding;
+import dev.waybill.files.write.ParquetTypes;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.time.ZoneId;
@@ -36,13 +35,11 @@ public final class LakeTypes {
           Map.entry("float32", "FLOAT"),
           Map.entry("float64", "DOUBLE"));
 
-  private static final ParquetEncoding PARQUET = new ParquetEncoding(OutputOptions.DEFAULT);
-
   private LakeTypes() {}
 
   /** The type of a new column: one that Parquet holds exactly, and that DuckDB 1.5 knows. */
   public static DataType storable(DataType type) {
-    return known(PARQUET.storable(type));
+    return known(ParquetTypes.storable(type));
   }
 
   /** A type of Parquet's as DuckLake 1.0 has it. */
@@ -58,7 +55,8 @@ public final class LakeTypes {
   /** What the user should know of a new column whose type is not kept, if anything. */
   public static @Nullable String notice(Column column, ZoneId zone) {
     DataType stored = storable(column.type());
-    if (PARQUET.notice(column) == null && stored.equals(PARQUET.storable(column.type()))) {
+    if (ParquetTypes.notice(column) == null
+        && stored.equals(ParquetTypes.storable(column.type()))) {
       return null;
     }
     boolean losesZone =

@@ -6,7 +6,6 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.Column;
@@ -19,11 +18,13 @@ import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.LakeTypes;
 import dev.waybill.ducklake.metadata.Partitioning;
 import dev.waybill.ducklake.metadata.TableFiles;
-import dev.waybill.files.output.ColumnStats;
-import dev.waybill.files.output.DataFileWriter;
-import dev.waybill.files.output.Part;
-import dev.waybill.files.output.StoredTable;
+import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.table.TableField;
+import dev.waybill.files.write.ColumnStats;
+import dev.waybill.files.write.ParquetLayout;
+import dev.waybill.files.write.ParquetOptions;
+import dev.waybill.files.write.ParquetWriter;
+import dev.waybill.files.write.WrittenFile;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.io.Serializable;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LakeFileWriter {
   private final LakeTable table;
-  private final DataFileWriter files;
+  private final ParquetWriter files;
   private final FilePlacement pending;
   private final List<Partitioning.Key> keys;
   private final List<Path> staged = new ArrayList<>();
@@ -75,16 +76,21 @@ public final class LakeFileWriter {
     keys =
         table.partitioning().isWritable(table.fields()) ? table.partitioning().keys() : List.of();
     files =
-        new DataFileWriter(
-            format.options(), format.codec(), format.fileSize(), table.folder(), duckDb);
+        new ParquetWriter(
+            ParquetOptions.of(format.options(), format.codec(), format.fileSize()),
+            table.folder(),
+            duckDb);
   }
 
-  /** A table as the engine's own part writer sees it, which is enough to name folders. */
-  static StoredTable partitionedAs(LakeTable table) {
+  static boolean isPartitioned(LakeTable table) {
+    return !keyLabels(table).isEmpty();
+  }
+
+  /** What the folders of its partitions call the keys. */
+  private static List<String> keyLabels(LakeTable table) {
     List<Partitioning.Key> keys =
         table.partitioning().isWritable(table.fields()) ? table.partitioning().keys() : List.of();
-    return new StoredTable(
-        List.of(), null, keys.stream().map(key -> key.label(table.fields())).toList(), true);
+    return keys.stream().map(key -> key.label(table.fields())).toList();
   }
 
   private LakeFileWriter(LakeFileWriter other) {
@@ -143,8 +149,9 @@ public final class LakeFileWriter {
     return files
         .write(
             "SELECT %s FROM %s".formatted(select, enclose(query)),
-            columns,
-            keys.stream().map(key -> requireNonNull(key.sql(table.fields()))).toList(),
+            ParquetLayout.of(
+                columns,
+                keys.stream().map(key -> requireNonNull(key.sql(table.fields()))).toList()),
             pending.newName())
         .stream()
         .map(this::dataFile)
@@ -153,13 +160,15 @@ public final class LakeFileWriter {
 
   /** Writes the positions, which a query has as {@code pos}, of a file's deleted rows. */
   NewFile writeDeletes(TableFiles.FileEntry file, String positions) {
-    DataFileWriter.Written written =
+    WrittenFile written =
         files.writeOne(
             "SELECT %s AS file_path, pos FROM (%s) ORDER BY pos"
                 .formatted(literal(file.path()), positions),
-            List.of(
-                plain(2147483646, "file_path", DataType.VARCHAR),
-                plain(2147483645, "pos", DataType.BIGINT)),
+            ParquetLayout.of(
+                List.of(
+                    plain(2147483646, "file_path", DataType.VARCHAR),
+                    plain(2147483645, "pos", DataType.BIGINT)),
+                List.of()),
             pending.newName());
     return placed(written, table.folder(), "-delete");
   }
@@ -183,15 +192,13 @@ public final class LakeFileWriter {
     return new TableField(Column.of(name, type), id, null, null, List.of());
   }
 
-  private NewFile dataFile(DataFileWriter.Written written) {
+  private NewFile dataFile(WrittenFile written) {
     staged.add(written.file());
-    String folders =
-        new Part(written.file(), written.partition())
-            .folders(partitionedAs(table)).stream().map(folder -> folder + "/").collect(joining());
+    String folders = FolderNames.ofPartition(keyLabels(table), written.partition());
     return placed(written, table.folder() + folders, "");
   }
 
-  private NewFile placed(DataFileWriter.Written written, String folder, String suffix) {
+  private NewFile placed(WrittenFile written, String folder, String suffix) {
     Map<Long, ColumnStats> stats = new TreeMap<>(written.stats());
     stats.remove(TableField.ROW_ID.id());
     return new NewFile(

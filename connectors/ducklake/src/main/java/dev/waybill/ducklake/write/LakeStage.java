@@ -13,7 +13,7 @@ import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.NewFile;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeTypes;
-import dev.waybill.files.output.DataFileWriter;
+import dev.waybill.files.write.WrittenFiles;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
@@ -96,12 +96,12 @@ class LakeStage implements SqlStage, ReadableStage {
 
   @Override
   public long seal(List<OldReceipt> receipts) {
-    return DataFileWriter.count(writer.staged(), connection);
+    return WrittenFiles.count(writer.staged(), connection);
   }
 
   /** What follows FROM in a query of the sealed rows. */
   String sealedRows() {
-    return DataFileWriter.rows(writer.staged(), change.table.columns());
+    return WrittenFiles.rows(writer.staged(), change.table.columns());
   }
 
   @Override

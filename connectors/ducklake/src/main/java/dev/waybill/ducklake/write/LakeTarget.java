@@ -34,7 +34,7 @@ import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.TableFiles;
-import dev.waybill.files.output.PartsStage;
+import dev.waybill.files.write.ParquetWriter;
 import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -168,7 +168,7 @@ public final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, 
 
   private LakeStage partStage(TablePlan plan) {
     LakeTable table = requireNonNull(planned.get(LakeMetadata.key(plan.request().name())));
-    PartsStage.fitThreads(DuckDb.of(context), List.of(LakeFileWriter.partitionedAs(table)));
+    ParquetWriter.fitThreads(DuckDb.of(context), LakeFileWriter.isPartitioned(table));
     DuckDb connection = DuckDb.of(context).duplicate();
     PendingFiles pending = new PendingFiles(metadata, address, store, context);
     return new LakeStage(
@@ -245,9 +245,8 @@ public final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, 
     private final PendingFiles pending = new PendingFiles(metadata, address, store, context);
     private final List<DuckDb> connections = new CopyOnWriteArrayList<>();
     private final int maxTables =
-        PartsStage.fitThreads(
-            DuckDb.of(context),
-            planned.values().stream().map(LakeFileWriter::partitionedAs).toList());
+        ParquetWriter.fitThreads(
+            DuckDb.of(context), planned.values().stream().anyMatch(LakeFileWriter::isPartitioned));
     private final List<Path> discarded = new ArrayList<>();
     private @Nullable Long snapshot;
 

@@ -10,9 +10,9 @@ import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.NewFile;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.files.output.PartsStage;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.table.TaskFolder;
+import dev.waybill.files.write.ParquetWriter;
 import dev.waybill.sql.DuckDb;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -91,7 +91,7 @@ final class SharedLakeStage implements SharedStage {
       this.writing = writing;
       this.context = context;
       LakeTable table = writing.table();
-      PartsStage.fitThreads(DuckDb.of(context), List.of(LakeFileWriter.partitionedAs(table)));
+      ParquetWriter.fitThreads(DuckDb.of(context), LakeFileWriter.isPartitioned(table));
       DuckDb connection = DuckDb.of(context).duplicate();
       stage =
           new LakeStage(

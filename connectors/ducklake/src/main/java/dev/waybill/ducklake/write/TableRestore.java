@@ -22,7 +22,7 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.TableFiles;
 import dev.waybill.ducklake.read.TableListing;
-import dev.waybill.files.output.PartsStage;
+import dev.waybill.files.write.ParquetWriter;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -98,11 +98,9 @@ public final class TableRestore {
   }
 
   /** Writes the files, and returns what is to be committed. */
-  public List<LakeTableChange> stage(
-      LakeCommit commit, PendingFiles pending, LakeStore store, DuckDb duckDb) {
-    PartsStage.fitThreads(
-        duckDb,
-        pasts.stream().map(past -> LakeFileWriter.partitionedAs(past.then().table())).toList());
+  public List<LakeTableChange> stage(LakeCommit commit, PendingFiles pending, LakeStore store, DuckDb duckDb) {
+    ParquetWriter.fitThreads(
+        duckDb, pasts.stream().anyMatch(past -> LakeFileWriter.isPartitioned(past.then().table())));
     List<LakeTableChange> changes = new ArrayList<>();
     for (Past past : pasts) {
       TableFiles then = past.then();

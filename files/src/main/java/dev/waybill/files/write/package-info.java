@@ -1,0 +1,5 @@
+/** Writes a query as Parquet or text files on this machine, and describes them. */
+@NullMarked
+package dev.waybill.files.write;
+
+import org.jspecify.annotations.NullMarked;
