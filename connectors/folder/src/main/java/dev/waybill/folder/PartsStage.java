@@ -18,8 +18,6 @@ import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.SqlStage;
 import dev.waybill.sql.analysis.DuckDbChecks;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;

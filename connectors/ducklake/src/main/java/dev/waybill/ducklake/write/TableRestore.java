@@ -98,7 +98,8 @@ public final class TableRestore {
   }
 
   /** Writes the files, and returns what is to be committed. */
-  public List<LakeTableChange> stage(LakeCommit commit, PendingFiles pending, LakeStore store, DuckDb duckDb) {
+  public List<LakeTableChange> stage(
+      LakeCommit commit, PendingFiles pending, LakeStore store, DuckDb duckDb) {
     ParquetWriter.fitThreads(
         duckDb, pasts.stream().anyMatch(past -> LakeFileWriter.isPartitioned(past.then().table())));
     List<LakeTableChange> changes = new ArrayList<>();

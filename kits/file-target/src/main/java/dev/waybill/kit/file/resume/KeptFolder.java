@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.run.ScratchSpace;
-import dev.waybill.files.io.Disk;
-import dev.waybill.files.io.Permissions;
-import dev.waybill.files.output.CommitLock;
+import dev.waybill.files.disk.CommitLock;
+import dev.waybill.files.disk.Disk;
+import dev.waybill.files.disk.Permissions;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
