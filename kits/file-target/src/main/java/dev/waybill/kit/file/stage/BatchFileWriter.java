@@ -11,7 +11,7 @@ import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.output.Uploads;
+import dev.waybill.files.write.Uploads;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.ArrowImport;

@@ -1,6 +1,6 @@
 package dev.waybill.kit.file.table;
 
-import dev.waybill.files.output.ColumnStats;
+import dev.waybill.files.write.ColumnStats;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
