@@ -5,6 +5,8 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
@@ -14,6 +16,12 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
 import com.tngtech.archunit.library.GeneralCodingRules;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.target.Stage;
+import dev.waybill.api.target.StagedTable;
+import dev.waybill.api.target.Target;
+import dev.waybill.api.target.Transaction;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.List;
@@ -28,6 +36,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
   private static final String API = "dev.waybill.api..";
   private static final String[] ENGINE = {"dev.waybill", "dev.waybill.engine.."};
+  private static final String SQL = "dev.waybill.sql..";
+  private static final String FILES = "dev.waybill.files..";
+  private static final String SQL_KIT = "dev.waybill.kit.sql..";
+  private static final String FILE_KIT = "dev.waybill.kit.file..";
+  private static final int MOST_CLASSES = 30;
   private static final String CLI = "dev.waybill.cli..";
   private static final String[] STORES = {
     "dev.waybill.s3..", "dev.waybill.gcs..", "dev.waybill.azure.."
@@ -63,14 +76,62 @@ class ArchitectureTest {
 
   @Test
   void theEngineKnowsNoConnectorAndNoCommand() {
-    usesOnly(ENGINE, API, ENGINE[0], ENGINE[1]).check(PRODUCT);
+    usesOnly(ENGINE, API, SQL, FILES, ENGINE[0], ENGINE[1]).check(PRODUCT);
+  }
+
+  @Test
+  void eachLayerKnowsOnlyThoseBelowIt() {
+    usesOnly(new String[] {SQL}, API, SQL).check(PRODUCT);
+    usesOnly(new String[] {FILES}, API, SQL, FILES).check(PRODUCT);
+    usesOnly(new String[] {SQL_KIT}, API, SQL_KIT).check(PRODUCT);
+    usesOnly(new String[] {FILE_KIT}, API, SQL, FILES, FILE_KIT).check(PRODUCT);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void noPackageIsAHeap() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .collect(groupingBy(JavaClass::getPackageName, counting())))
+        .allSatisfy(
+            (name, classes) -> assertThat(classes).as(name).isLessThanOrEqualTo(MOST_CLASSES));
+  }
+
+  @Test
+  void nothingAsksWhatClassAConnectorIs() {
+    List<Class<?>> contract =
+        List.of(
+            Connector.class,
+            Target.class,
+            Transaction.class,
+            Stage.class,
+            StagedTable.class,
+            Source.class);
+    assertThat(PRODUCT.stream().flatMap(each -> each.getInstanceofChecks().stream()))
+        .noneMatch(check -> contract.stream().anyMatch(check.getRawType()::isAssignableTo));
+  }
+
+  /** A query's result is the one stage that is no connector's. */
+  @Test
+  void theMeaningOfAWriteIsInTheKits() {
+    classes()
+        .that()
+        .implement(StagedTable.class)
+        .should()
+        .resideInAnyPackage(SQL_KIT, FILE_KIT, ENGINE[0])
+        .check(PRODUCT);
   }
 
   @Test
   void storesAndDatabasesWorkWithoutTheEngine() {
     usesOnly(STORES, API, STORES[0], STORES[1], STORES[2]).check(PRODUCT);
     for (String module : List.of("dev.waybill.postgresql..", "dev.waybill.jdbc..")) {
-      usesOnly(new String[] {module}, API, module).check(PRODUCT);
+      usesOnly(new String[] {module}, API, SQL_KIT, module).check(PRODUCT);
     }
   }
 
@@ -80,7 +141,14 @@ class ArchitectureTest {
         .matching("dev.waybill.(*)..")
         .should()
         .notDependOnEachOther()
-        .ignoreDependency(resideInAnyPackage("dev.waybill.."), resideInAnyPackage(API, ENGINE[1]))
+        .ignoreDependency(
+            resideInAnyPackage("dev.waybill.."),
+            resideInAnyPackage(API, SQL, FILES, SQL_KIT, FILE_KIT))
+        .ignoreDependency(resideInAnyPackage(CLI), resideInAnyPackage(ENGINE[1]))
+        // MotherDuck speaks DuckDB's dialect.
+        .ignoreDependency(
+            resideInAnyPackage("dev.waybill.motherduck.."),
+            resideInAnyPackage("dev.waybill.duckdb.."))
         // A lake's catalog may be in PostgreSQL, and GCS has an S3 dialect.
         .ignoreDependency(
             resideInAnyPackage("dev.waybill.ducklake.."),
@@ -97,7 +165,7 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "org.duckdb, dev.waybill.engine.duckdb",
+    "org.duckdb, dev.waybill.sql",
     "org.postgresql, dev.waybill.postgresql",
     "io.delta, dev.waybill.delta",
     "org.apache.iceberg, dev.waybill.iceberg",

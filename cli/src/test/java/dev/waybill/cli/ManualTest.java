@@ -130,7 +130,8 @@ class ManualTest {
 
   private static List<String> stringsOfEachClass() throws IOException {
     List<String> classes = new ArrayList<>();
-    for (String top : List.of("api", "engine", "connectors", "storage", "cli")) {
+    for (String top :
+        List.of("api", "sql", "files", "engine", "kits", "connectors", "storage", "cli")) {
       try (Stream<Path> files = Files.walk(Page.ROOT.resolve(top))) {
         for (Path file : files.filter(ManualTest::isProductSource).toList()) {
           String code = Files.readString(file).replaceAll("\"\\s+\\+ \"", "");

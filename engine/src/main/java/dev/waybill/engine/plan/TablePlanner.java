@@ -2,7 +2,6 @@ package dev.waybill.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -10,7 +9,6 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
-import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
@@ -27,14 +25,10 @@ import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
-import dev.waybill.files.query.TypedFilter;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.analysis.SelectList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,14 +38,13 @@ final class TablePlanner {
   private final LoadContext context;
   private final Target target;
   private final SourceName sourceName;
-  private final boolean isFiles;
   private final TableName name;
   private final @Nullable ExistingTable existing;
   private final @Nullable Evolution evolution;
   private final Increment increment;
 
   /** Null unless rows are merged into a table that exists. */
-  private final @Nullable Absent absentRule;
+  private final @Nullable AbsentPlanner absence;
 
   private final @Nullable Resumption resumption;
   private final @Nullable SourceTable source;
@@ -72,7 +65,6 @@ final class TablePlanner {
     this.context = context;
     this.target = target;
     sourceName = whole.name();
-    isFiles = whole instanceof FileSet;
     if (!fitted.equals(wanted)) {
       firstNotices.add(
           "table %s is named %s, which fits the target and differs from the others in more than letter case"
@@ -99,12 +91,13 @@ final class TablePlanner {
         request.has(LoadRequest.Flag.RESUME) && !request.has(LoadRequest.Flag.DRY_RUN)
             ? new Resumption(request, name, target.claim(name))
             : null;
-    absentRule =
+    absence =
         existing == null
                 || request.mode() != Mode.MERGE
                 || (resumption != null && resumption.predatesAbsent())
             ? null
-            : Connectors.absent(request);
+            : new AbsentPlanner(
+                Connectors.absent(request), request, existing, target.maxNameBytes(), context);
     source = increment.narrow(resumption == null ? whole : resumption.narrow(whole), firstNotices);
     if (resumption != null) {
       resumption.recognise(source, evolution);
@@ -145,58 +138,19 @@ final class TablePlanner {
     if (kept != null && inOrder != null) {
       hinting = ColumnPositions.namedAfter(inOrder, kept);
     }
-    ReadRequest read =
-        new ReadRequest(
-                request.select(),
-                request.where(),
-                request.declaredTypes(),
-                TargetTypeHints.of(
-                    hinting,
-                    request.select(),
-                    request.where(),
-                    () -> DuckDb.of(context),
-                    wanted ->
-                        sourceColumns(
-                            evidence == ReadRequest.Evidence.EVERYTHING ? evidence : wanted)),
-                resumption == null ? evidence : resumption.raise(evidence),
-                target.dialect())
-            .withMarksAbsent(absentRule == Absent.KEEP);
-    Scan scan = requireNonNull(source).plan(read);
-    boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
-    TypedFilter typed =
-        filters ? TypedFilter.of(read, scan, () -> sourceColumns(read.evidence()), context) : null;
-    if (typed != null) {
-      scan =
-          typed.plan(
-              source,
-              TargetTypeHints.of(
-                  hinting, null, null, () -> DuckDb.of(context), this::sourceColumns),
-              isFiles
-                  && resumption == null
-                  && !BatchShape.of(scan, context).hidingAbsent().marksAbsent());
-    }
-    notices.addAll(scan.notices());
-
-    BatchShape scanned =
-        read.marksAbsent()
-            ? BatchShape.of(scan, context).hidingAbsent()
-            : BatchShape.of(scan, context);
-    BatchShape declared =
-        typed != null
-            ? scanned
-            : scanned.withColumns(
-                scanned.columns().stream()
-                    .map(
-                        column ->
-                            column.withType(
-                                Objects.requireNonNullElse(
-                                    read.declaredType(column.name()), column.type())))
-                    .toList());
-    RowFilter filter =
-        !filters || typed != null
-            ? null
-            : RowFilter.plan(
-                request.select(), request.where(), declared, DuckDb.of(context), notices);
+    ScanPlanner.Planned reading =
+        new ScanPlanner(
+                request,
+                requireNonNull(source),
+                target.dialect(),
+                resumption,
+                absence != null && absence.needsMarks(),
+                context)
+            .plan(evidence, hinting, notices);
+    Scan scan = reading.scan();
+    BatchShape scanned = reading.scanned();
+    BatchShape declared = reading.declared();
+    RowFilter filter = reading.filter();
     List<Column> selected = (filter == null ? declared : filter.output()).columns();
     List<Column> named = selected;
     if (kept != null && request.has(LoadRequest.Flag.BY_POSITION)) {
@@ -217,7 +171,7 @@ final class TablePlanner {
         selected = named;
       }
     }
-    List<ExistingColumn> lacking = lacking(named);
+    List<ExistingColumn> lacking = absence == null ? List.of() : absence.lacking(named);
     for (ExistingColumn column : lacking) {
       selected =
           Stream.concat(selected.stream(), Stream.of(AbsentValues.columnFor(column))).toList();
@@ -240,7 +194,8 @@ final class TablePlanner {
                             ? "added"
                             : "widened to " + change.type())));
 
-    List<Column> key = key(scan, selected, matched);
+    KeyColumns keys = new KeyColumns(request, scan, selected, matched);
+    List<Column> key = keys.identifying(name, existing);
     List<Column> mergeKey = request.mode() == Mode.MERGE ? key : List.of();
     Column cursor =
         request.repeat().cursor() == null
@@ -251,8 +206,10 @@ final class TablePlanner {
             ? null
             : new Deduplication(cursor, increment.window(cursor, selected, key), mergeKey);
     AbsentValues absent =
-        absentValues(
-            scanned, filter == null ? declared : filter.output(), mergeKey, lacking, notices);
+        absence == null
+            ? null
+            : absence.plan(
+                scanned, filter == null ? declared : filter.output(), mergeKey, lacking, notices);
     boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
 
     TablePlan plan =
@@ -261,13 +218,11 @@ final class TablePlanner {
                 name,
                 new TableDefinition(
                     matched,
-                    kept == null
-                        ? targetNames(keptKey(scan, selected, notices), selected, matched)
-                        : List.of(),
+                    kept == null ? keys.targetNames(keys.kept(notices)) : List.of(),
                     scan.comment()),
                 write(
-                    targetNames(mergeKey, selected, matched),
-                    cursor == null ? null : matched.get(selected.indexOf(cursor)).name(),
+                    keys.targetNames(mergeKey),
+                    cursor == null ? null : keys.targetName(cursor),
                     absent != null && absent.output().marksAbsent()),
                 existing,
                 changes,
@@ -289,57 +244,6 @@ final class TablePlanner {
         notices);
   }
 
-  /**
-   * The table's columns that no row has, and that a merge stages all the same: to clear them, or so
-   * that only a new row is refused for lack of them.
-   */
-  private List<ExistingColumn> lacking(List<Column> columns) {
-    if (absentRule == null || (absentRule == Absent.NULL && request.select() != null)) {
-      return List.of();
-    }
-    return ColumnMatcher.lacking(
-            columns,
-            requireNonNull(existing),
-            absentRule == Absent.NULL
-                ? ExistingColumn.Filling.OPTIONAL
-                : ExistingColumn.Filling.REQUIRED,
-            target.maxNameBytes())
-        .stream()
-        .filter(
-            column ->
-                !existing.primaryKey().contains(column.name())
-                    && request.repeat().key().stream().noneMatch(column.name()::equalsIgnoreCase)
-                    && !column.name().equalsIgnoreCase(request.repeat().cursor()))
-        .toList();
-  }
-
-  private @Nullable AbsentValues absentValues(
-      BatchShape scanned,
-      BatchShape selected,
-      List<Column> key,
-      List<ExistingColumn> lacking,
-      List<String> notices) {
-    if (!selected.marksAbsent() && lacking.isEmpty()) {
-      return null;
-    }
-    if (absentRule == Absent.NULL) {
-      notices.add(
-          "the source has no column %s, which is cleared in the rows that are merged; to keep it, give --absent keep"
-              .formatted(ColumnMatcher.list(lacking.stream().map(ExistingColumn::name).toList())));
-      return AbsentValues.clearing(selected, lacking);
-    }
-    SelectList list =
-        request.select() == null || !selected.marksAbsent()
-            ? null
-            : new SelectList(request.select(), DuckDb.of(context));
-    return AbsentValues.keeping(
-        selected,
-        scanned.columns(),
-        name -> list == null ? List.of(name) : list.sourcesOf(name, scanned.columns()),
-        key,
-        lacking);
-  }
-
   private Write write(List<String> mergeKey, @Nullable String cursor, boolean marksAbsent) {
     return switch (request.mode()) {
       case CREATE -> new Write.Create();
@@ -347,75 +251,5 @@ final class TablePlanner {
       case REPLACE -> new Write.Overwrite(request.has(LoadRequest.Flag.TRUNCATE));
       case MERGE -> new Write.Merge(mergeKey, cursor, marksAbsent);
     };
-  }
-
-  /** The columns that {@code --select} sees; none if the source applies that itself. */
-  private List<Column> sourceColumns(ReadRequest.Evidence evidence) {
-    Scan scan =
-        requireNonNull(source)
-            .plan(
-                new ReadRequest(
-                    request.select(),
-                    request.where(),
-                    request.declaredTypes(),
-                    Map.of(),
-                    evidence));
-    return scan.isFiltered() ? List.of() : scan.columns();
-  }
-
-  /**
-   * The selected columns that identify a row: those named, or else the table's key or the source's.
-   */
-  private List<Column> key(Scan scan, List<Column> selected, List<Column> matched) {
-    if (!request.repeat().key().isEmpty()) {
-      return request.repeat().key().stream()
-          .map(column -> ColumnMatcher.find("--key", column, selected))
-          .distinct()
-          .toList();
-    }
-    if (request.mode() != Mode.MERGE) {
-      return sourceKey(scan, selected);
-    }
-    if (existing != null && !existing.primaryKey().isEmpty()) {
-      return existing.primaryKey().stream()
-          .map(
-              column ->
-                  selected.get(
-                      matched.indexOf(
-                          ColumnMatcher.find("the table's primary key", column, matched))))
-          .toList();
-    }
-    List<Column> key = sourceKey(scan, selected);
-    if (key.isEmpty()) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "table %s has no primary key to merge by; name the columns with --key".formatted(name));
-    }
-    return key;
-  }
-
-  /** The source's primary key, if all its columns are selected. */
-  private static List<Column> sourceKey(Scan scan, List<Column> selected) {
-    List<Column> key =
-        scan.primaryKey().stream()
-            .flatMap(part -> selected.stream().filter(column -> column.name().equals(part)))
-            .toList();
-    return key.size() == scan.primaryKey().size() ? key : List.of();
-  }
-
-  private List<Column> keptKey(Scan scan, List<Column> selected, List<String> notices) {
-    if (!request.has(LoadRequest.Flag.KEEP_KEYS)) {
-      return List.of();
-    }
-    List<Column> key = sourceKey(scan, selected);
-    if (key.size() < scan.primaryKey().size()) {
-      notices.add("the primary key is left out, as --select leaves out a part of it");
-    }
-    return key;
-  }
-
-  private static List<String> targetNames(
-      List<Column> some, List<Column> selected, List<Column> matched) {
-    return some.stream().map(column -> matched.get(selected.indexOf(column)).name()).toList();
   }
 }

@@ -1,0 +1,118 @@
+package dev.waybill;
+
+import dev.waybill.api.Absent;
+import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
+import dev.waybill.api.ScratchBudget;
+import dev.waybill.api.connector.Publishing;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.options.RestOptions;
+import dev.waybill.api.run.ClusterConnection;
+import dev.waybill.api.run.Resources;
+import dev.waybill.api.source.CallerRows;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.target.Publication;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OptionRules;
+import dev.waybill.engine.request.RepeatOptions;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the methods of a {@link Load} have been told so far. */
+final class LoadSettings {
+  final List<Location> sources;
+  final Map<String, DataType> types = new LinkedHashMap<>();
+  final List<String> patterns = new ArrayList<>();
+  final List<String> exclusions = new ArrayList<>();
+  final List<String> checks = new ArrayList<>();
+  final Set<LoadRequest.Flag> flags = EnumSet.noneOf(LoadRequest.Flag.class);
+  Location target = Location.of(Load.DEFAULT_TARGET);
+  Mode mode = Mode.CREATE;
+  FileOptions fileOptions = FileOptions.DEFAULT;
+  RestOptions rest = RestOptions.DEFAULT;
+  OutputOptions outputOptions = OutputOptions.DEFAULT;
+  LakeOptions lake = LakeOptions.DEFAULT;
+  @Nullable String query;
+  @Nullable String splitBy;
+  @Nullable String table;
+  @Nullable String select;
+  @Nullable String where;
+  List<String> key = List.of();
+  @Nullable Absent absent;
+  @Nullable String cursor;
+  @Nullable String lookback;
+  @Nullable String cursorName;
+  @Nullable String loadId;
+  @Nullable Path rejectsFile;
+  @Nullable Long maxRejects;
+  @Nullable Integer jobs;
+  @Nullable Long memory;
+  @Nullable Location via;
+  Publication.@Nullable Kind publishedKind;
+  @Nullable String subPath;
+  @Nullable Path tempDir;
+  long tempLimit = ScratchBudget.UNLIMITED;
+  @Nullable ZoneId timeZone;
+  @Nullable Cluster cluster;
+  @Nullable CallerRows rows;
+  Path folder = Path.of("");
+
+  LoadSettings(List<Location> sources) {
+    this.sources = sources;
+  }
+
+  /** Refuses settings that do not go together. */
+  LoadRequest request(Mode requestMode) {
+    LoadRequest request =
+        new LoadRequest(
+            sources,
+            rows,
+            new TableSelection(List.copyOf(patterns), List.copyOf(exclusions), query, splitBy),
+            fileOptions,
+            rest,
+            target,
+            outputOptions,
+            Publishing.of(via, publishedKind, subPath, sources),
+            lake,
+            table,
+            requestMode,
+            select,
+            where,
+            Map.copyOf(types),
+            List.copyOf(checks),
+            rejectsFile,
+            maxRejects == null ? Long.MAX_VALUE : maxRejects,
+            new RepeatOptions(key, cursor, lookback, cursorName, loadId, absent),
+            Set.copyOf(flags),
+            Resources.of(ownJobs(), memory, tempDir, timeZone)
+                .withTempLimit(tempLimit)
+                .withQueryFolder(folder),
+            way(cluster, jobs == null ? 0 : jobs));
+    new OptionRules(request, mode).check();
+    return request;
+  }
+
+  /** A driver has two at least, since a source with one reader shares its view with no other. */
+  private @Nullable Integer ownJobs() {
+    if (cluster == null || (jobs != null && jobs < 1)) {
+      return jobs;
+    }
+    int cores = Resources.of(null, memory, tempDir, timeZone).jobs();
+    return Math.max(2, jobs == null ? cores : Math.min(cores, jobs));
+  }
+
+  private static @Nullable Supplier<ClusterConnection> way(@Nullable Cluster to, int tasks) {
+    return to == null ? null : () -> to.connect(tasks);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.waybill.engine.plan;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.request.LoadRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the keys among a table's columns.
+ *
+ * @param matched each of the selected columns under its name in the target
+ */
+record KeyColumns(LoadRequest request, Scan scan, List<Column> selected, List<Column> matched) {
+  /**
+   * The selected columns that identify a row: those named, or else the table's key or the source's.
+   */
+  List<Column> identifying(TableName name, @Nullable ExistingTable existing) {
+    if (!request.repeat().key().isEmpty()) {
+      return request.repeat().key().stream()
+          .map(column -> ColumnMatcher.find("--key", column, selected))
+          .distinct()
+          .toList();
+    }
+    if (request.mode() != Mode.MERGE) {
+      return ofSource();
+    }
+    if (existing != null && !existing.primaryKey().isEmpty()) {
+      return existing.primaryKey().stream()
+          .map(
+              column ->
+                  selected.get(
+                      matched.indexOf(
+                          ColumnMatcher.find("the table's primary key", column, matched))))
+          .toList();
+    }
+    List<Column> key = ofSource();
+    if (key.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "table %s has no primary key to merge by; name the columns with --key".formatted(name));
+    }
+    return key;
+  }
+
+  /** The source's primary key, if all its columns are selected. */
+  private List<Column> ofSource() {
+    List<Column> key =
+        scan.primaryKey().stream()
+            .flatMap(part -> selected.stream().filter(column -> column.name().equals(part)))
+            .toList();
+    return key.size() == scan.primaryKey().size() ? key : List.of();
+  }
+
+  /** The primary key that {@code --keep-keys} gives a new table. */
+  List<Column> kept(List<String> notices) {
+    if (!request.has(LoadRequest.Flag.KEEP_KEYS)) {
+      return List.of();
+    }
+    List<Column> key = ofSource();
+    if (key.size() < scan.primaryKey().size()) {
+      notices.add("the primary key is left out, as --select leaves out a part of it");
+    }
+    return key;
+  }
+
+  String targetName(Column column) {
+    return matched.get(selected.indexOf(column)).name();
+  }
+
+  List<String> targetNames(List<Column> some) {
+    return some.stream().map(this::targetName).toList();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.waybill.engine.plan;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.source.FileSet;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.files.query.TypedFilter;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Has a source plan its scan, and plans what that leaves of the user's types and SQL. */
+record ScanPlanner(
+    LoadRequest request,
+    SourceTable source,
+    @Nullable String targetDialect,
+    @Nullable Resumption resumption,
+    boolean marksAbsent,
+    LoadContext context) {
+  /** See {@link PlannedTable}. */
+  record Planned(Scan scan, BatchShape scanned, BatchShape declared, @Nullable RowFilter filter) {}
+
+  /**
+   * Plans anew on each call.
+   *
+   * @param hinting the table whose columns' types the source is told, if any
+   */
+  Planned plan(
+      ReadRequest.Evidence evidence, @Nullable ExistingTable hinting, List<String> notices) {
+    ReadRequest read =
+        new ReadRequest(
+                request.select(),
+                request.where(),
+                request.declaredTypes(),
+                TargetTypeHints.of(
+                    hinting,
+                    request.select(),
+                    request.where(),
+                    () -> DuckDb.of(context),
+                    wanted ->
+                        sourceColumns(
+                            evidence == ReadRequest.Evidence.EVERYTHING ? evidence : wanted)),
+                resumption == null ? evidence : resumption.raise(evidence),
+                targetDialect)
+            .withMarksAbsent(marksAbsent);
+    Scan scan = source.plan(read);
+    boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
+    TypedFilter typed =
+        filters ? TypedFilter.of(read, scan, () -> sourceColumns(read.evidence()), context) : null;
+    if (typed != null) {
+      scan =
+          typed.plan(
+              source,
+              TargetTypeHints.of(
+                  hinting, null, null, () -> DuckDb.of(context), this::sourceColumns),
+              source instanceof FileSet
+                  && resumption == null
+                  && !BatchShape.of(scan, context).hidingAbsent().marksAbsent());
+    }
+    notices.addAll(scan.notices());
+
+    BatchShape scanned =
+        read.marksAbsent()
+            ? BatchShape.of(scan, context).hidingAbsent()
+            : BatchShape.of(scan, context);
+    BatchShape declared =
+        typed != null
+            ? scanned
+            : scanned.withColumns(
+                scanned.columns().stream()
+                    .map(
+                        column ->
+                            column.withType(
+                                Objects.requireNonNullElse(
+                                    read.declaredType(column.name()), column.type())))
+                    .toList());
+    RowFilter filter =
+        !filters || typed != null
+            ? null
+            : RowFilter.plan(
+                request.select(), request.where(), declared, DuckDb.of(context), notices);
+    return new Planned(scan, scanned, declared, filter);
+  }
+
+  /** The columns that {@code --select} sees; none if the source applies that itself. */
+  private List<Column> sourceColumns(ReadRequest.Evidence evidence) {
+    Scan scan =
+        source.plan(
+            new ReadRequest(
+                request.select(), request.where(), request.declaredTypes(), Map.of(), evidence));
+    return scan.isFiltered() ? List.of() : scan.columns();
+  }
+}
