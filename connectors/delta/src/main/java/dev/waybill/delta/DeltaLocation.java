@@ -3,11 +3,14 @@ package dev.waybill.delta;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.files.io.FilePaths;
+import dev.waybill.files.io.ResolvingFileIo;
 import dev.waybill.files.table.TableStore;
 import java.net.URL;
 import java.util.Locale;
@@ -20,21 +23,23 @@ final class DeltaLocation {
   private static final Pattern URL =
       Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*):(?://([^/]*))?(/.*)");
 
+  private final ResolvingFileIo io;
   private final TableStore store;
   private final String path;
   private final @Nullable StoreUrl url;
 
-  DeltaLocation(Location location, TableStore store) {
+  DeltaLocation(Location location, LoadContext context) {
     String given = location.afterScheme();
     if (given.isEmpty()) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,
           "delta: names no table; write its folder, as in delta:sales or delta:s3://bucket/sales");
     }
-    this.store = store;
+    io = new ResolvingFileIo(context);
+    store = new TableStore(io, context);
     boolean fileUrl = Location.of(given).scheme().equals("file");
-    url = TableStore.isRemote(given) && !fileUrl ? StoreUrl.parse(Location.of(given)) : null;
-    path = TableStore.asFolder(store.adopt(fileUrl ? resolve(given) : given));
+    url = FilePaths.isRemote(given) && !fileUrl ? StoreUrl.parse(Location.of(given)) : null;
+    path = FilePaths.asFolder(io.adopt(fileUrl ? resolve(given) : given));
   }
 
   TableStore store() {
@@ -48,7 +53,7 @@ final class DeltaLocation {
 
   /** The last step of the path. */
   String name() {
-    return path.substring(path.lastIndexOf('/', path.length() - 2) + 1, path.length() - 1);
+    return FilePaths.lastStep(path);
   }
 
   /** The path of a file that the log names by a URI, which is absolute in a shallow clone. */
@@ -73,7 +78,7 @@ final class DeltaLocation {
             && kind(scheme).equals(kind(url.scheme()))
             && account(bucket).equals(account(url.bucket()));
     if (url != null && sameStore) {
-      store.adopt(new StoreUrl(url.scheme(), bucket, "", url.query()).location().text());
+      io.adopt(new StoreUrl(url.scheme(), bucket, "", url.query()).location().text());
       return new StoreUrl(url.scheme(), bucket, key.substring(1), "").canonical();
     }
     // A log must not choose a host to send credentials to, nor read this machine's files from afar.

@@ -9,7 +9,6 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.files.table.At;
 import dev.waybill.files.table.ListedQuery;
-import dev.waybill.files.table.TableStore;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.SqlTokens;
 import io.delta.kernel.Snapshot;
@@ -24,8 +23,8 @@ record DeltaSource(SourceTable table) implements Source {
       @Nullable String at,
       FileOptions options,
       LoadContext context) {
-    TableStore store = context.own(new TableStore(context));
-    DeltaLocation folder = new DeltaLocation(location, store);
+
+    DeltaLocation folder = new DeltaLocation(location, context);
     DuckDb duckDb = DuckDb.of(context);
     DeltaLog log = new DeltaLog(folder, new LogEngine(folder, duckDb));
     Snapshot snapshot = log.snapshot(at == null ? null : At.parse(at, duckDb));
@@ -44,7 +43,6 @@ record DeltaSource(SourceTable table) implements Source {
     return List.of(table);
   }
 
-  /** The session closes the store. */
   @Override
   public void close() {}
 }

@@ -1,11 +1,10 @@
 package dev.waybill.delta;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.storage.StoredObject;
-import dev.waybill.files.table.TableStore;
+import dev.waybill.files.io.FilePaths;
+import dev.waybill.files.io.StoredFile;
 import io.delta.kernel.engine.FileReadRequest;
 import io.delta.kernel.engine.FileSystemClient;
 import io.delta.kernel.internal.util.Utils;
@@ -15,17 +14,11 @@ import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * A table's log, as Kernel sees it: listed once, and under a made-up root, so that no real path has
@@ -40,52 +33,20 @@ final class LogFiles implements FileSystemClient {
   private final NavigableMap<String, FileStatus> files = new TreeMap<>();
 
   /** Spares a request for each file in a store. */
-  private final Map<String, StoredObject> objects = new HashMap<>();
+  private final Map<String, StoredFile> stored = new HashMap<>();
 
   LogFiles(DeltaLocation folder) {
     this.folder = folder;
-    String log = folder.path() + LOG;
-    if (TableStore.isRemote(log)) {
-      String prefix = TableStore.url(log).key();
-      for (StoredObject object : folder.store().bucket(log).listLevel(prefix).objects()) {
-        Instant modified = requireNonNullElse(object.modified(), Instant.EPOCH);
-        objects.put(add(object.key().substring(prefix.length()), object.size(), modified), object);
+    for (StoredFile file : folder.store().io().children(folder.path() + LOG).files()) {
+      String name = FilePaths.lastStep(file.name());
+      // This leaves out _last_checkpoint, a hint that may be stale and that the listing replaces.
+      if (name.matches("\\d{20}\\.[\\w.-]+")) {
+        String path = ROOT + "/" + LOG + name;
+        Instant modified = requireNonNullElse(file.modified(), Instant.EPOCH);
+        files.put(path, FileStatus.of(path, file.size(), modified.toEpochMilli()));
+        stored.put(path, file);
       }
-    } else {
-      listLocally(Path.of(log));
     }
-  }
-
-  private void listLocally(Path log) {
-    try (Stream<Path> entries = Files.list(log)) {
-      for (Path file : entries.toList()) {
-        try {
-          BasicFileAttributes about = Files.readAttributes(file, BasicFileAttributes.class);
-          add(
-              String.valueOf(file.getFileName()),
-              about.size(),
-              about.lastModifiedTime().toInstant());
-        } catch (NoSuchFileException e) {
-          // A writer's temporary file.
-        }
-      }
-    } catch (NoSuchFileException | NotDirectoryException e) {
-      // Kernel finds no table.
-    } catch (IOException e) {
-      throw LoadException.ofFile(ErrorCode.SOURCE_FAILED, "cannot list the log of " + folder, e);
-    }
-  }
-
-  /**
-   * Leaves out {@code _last_checkpoint}, a hint that may be stale and that the listing makes
-   * needless.
-   */
-  private String add(String name, long size, Instant modified) {
-    String path = ROOT + "/" + LOG + name;
-    if (name.matches("\\d{20}\\.[\\w.-]+")) {
-      files.put(path, FileStatus.of(path, size, modified.toEpochMilli()));
-    }
-    return path;
   }
 
   /** The real path of one that Kernel names. */
@@ -95,10 +56,7 @@ final class LogFiles implements FileSystemClient {
 
   InputStream open(String path) throws IOException {
     getFileStatus(path);
-    StoredObject object = objects.get(path);
-    return object == null
-        ? Files.newInputStream(Path.of(real(path)))
-        : folder.store().bucket(folder.path()).read(object);
+    return requireNonNull(stored.get(path)).open();
   }
 
   @Override

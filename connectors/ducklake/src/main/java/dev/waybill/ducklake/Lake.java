@@ -322,8 +322,8 @@ public final class Lake {
   }
 
   private <T> T run(Action<T> action) {
-    try (LoadScope scope = new LoadScope(resources, false, cancellation);
-        LakeStore store = new LakeStore(scope.context())) {
+    try (LoadScope scope = new LoadScope(resources, false, cancellation)) {
+      LakeStore store = new LakeStore(scope.context());
       return action.run(new CatalogAddress(location, scope.context()), store, scope.context());
     } catch (LoadException e) {
       String clean = location.redact(e.getMessage());

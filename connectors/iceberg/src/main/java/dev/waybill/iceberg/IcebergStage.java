@@ -11,6 +11,7 @@ import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.table.TableStore;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.table.TaskFolder;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
@@ -73,14 +74,14 @@ final class IcebergStage extends FileStage implements AutoCloseable {
 
   /** Has a cluster's tasks write the files in place of this process. */
   SharedStage share(LoadContext context) {
-    String data = TableStore.asFolder(io.resolve(layout.dataLocation()));
+    String data = FilePaths.asFolder(io.resolve(layout.dataLocation()));
     String mark = UUID.randomUUID() + "-";
     shared =
         new SharedIcebergStage(
             layout,
             options,
-            TableStore.isRemote(data)
-                ? TaskFolder.in(io.files().bucket(data), data, mark)
+            FilePaths.isRemote(data)
+                ? TaskFolder.in(io.bucket(data), data, mark)
                 : TaskFolder.onDisk(data, requireNonNull(newFolder().getParent()), mark),
             context,
             oldRows);

@@ -5,8 +5,6 @@ import dev.waybill.files.table.TableStore;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +34,7 @@ final class StoreInput implements InputFile {
 
   @Override
   public boolean exists() {
-    return TableStore.isRemote(path)
-        ? files.bucket(path).stat(TableStore.url(path).key()) != null
-        : Files.isRegularFile(Path.of(path));
+    return files.io().stat(path) != null;
   }
 
   @Override

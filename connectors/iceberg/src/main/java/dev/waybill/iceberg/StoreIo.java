@@ -9,6 +9,7 @@ import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
+import dev.waybill.files.io.ResolvingFileIo;
 import dev.waybill.files.table.TableStore;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -47,26 +48,16 @@ final class StoreIo implements FileIO, SupportsStorageCredentials {
     this.stores = stores;
     this.settings = settings;
     files =
-        new TableStore(stores.context()) {
-          // So that a delete file that serves many data files is downloaded once.
-          private final Map<String, dev.waybill.files.format.InputFile> opened =
-              new ConcurrentHashMap<>();
-
-          @Override
-          public ObjectStore bucket(String path) {
-            return stores.bucket(requireNonNull(withSettings(path)));
-          }
-
-          @Override
-          public dev.waybill.files.format.InputFile file(String path) {
-            return opened.computeIfAbsent(path, super::file);
-          }
-        };
+        new TableStore(new ResolvingFileIo(stores.context(), settings::query), stores.context());
   }
 
   /** The same files as the engine reaches them, by paths that are {@link #resolve}d. */
   TableStore files() {
     return files;
+  }
+
+  ObjectStore bucket(String path) {
+    return stores.bucket(requireNonNull(withSettings(path)));
   }
 
   static StoreIo of(Table table) {

@@ -7,7 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.files.table.TableStore;
+import dev.waybill.files.io.FilePaths;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ final class TableFolder {
     this.address = address;
     Location given = address.files();
     StoreUrl url =
-        TableStore.isRemote(given.text()) && !given.scheme().equals("file")
+        FilePaths.isRemote(given.text()) && !given.scheme().equals("file")
             ? StoreUrl.parse(given)
             : null;
     io = new StoreIo(stores, new StoreSettings(url == null ? Map.of() : url.settings(), Map.of()));

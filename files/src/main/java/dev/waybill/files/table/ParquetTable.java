@@ -5,6 +5,7 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ public record ParquetTable(
    * piece.
    */
   public Scan scan(ReadRequest request, TableStore store, DuckDb duckDb) {
-    if (!inlined.isEmpty() || files.stream().noneMatch(file -> TableStore.isRemote(file.path()))) {
+    if (!inlined.isEmpty() || files.stream().noneMatch(file -> FilePaths.isRemote(file.path()))) {
       return new WholeFileScan(this, store, duckDb);
     }
     ParquetTable needed =

@@ -5,7 +5,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.TaskSplit;
 import dev.waybill.api.source.TaskSplits;
-import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.files.io.FileIo;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ record TableSplit(
     List<DataFile> files,
     @Nullable ValueDeletes valueDeletes,
     boolean bySparkCalendar,
-    List<StoreUrl> buckets,
+    FileIo.Portable io,
     long weight)
     implements TaskSplit {
   /** A task's query may name each of its files. */
@@ -26,7 +26,7 @@ record TableSplit(
   /** One split at least, so that a table without files still gets its columns. */
   static TaskSplits divide(ParquetTable table, TableStore store, int readers) {
     List<DataFile> files = table.files();
-    List<StoreUrl> buckets = store.portable(files.stream().map(DataFile::path).toList());
+    FileIo.Portable io = store.io().portable(files.stream().map(DataFile::path).toList());
     long wanted = TaskSplits.splitBytes(files.stream().mapToLong(DataFile::bytes).sum(), readers);
     List<TableSplit> splits = new ArrayList<>();
     int next = 0;
@@ -44,7 +44,7 @@ record TableSplit(
               List.copyOf(files.subList(first, next)),
               table.valueDeletes(),
               table.bySparkCalendar(),
-              buckets,
+              io,
               bytes));
     } while (next < files.size());
     return TaskSplits.into(splits);
@@ -54,7 +54,6 @@ record TableSplit(
   public Scan open(LoadContext context) {
 
     return new ParquetTable(fields, files, valueDeletes, null, List.of(), bySparkCalendar)
-        .scan(
-            ReadRequest.DEFAULT, context.own(TableStore.of(buckets, context)), DuckDb.of(context));
+        .scan(ReadRequest.DEFAULT, new TableStore(io.open(context), context), DuckDb.of(context));
   }
 }

@@ -14,6 +14,8 @@ import dev.waybill.api.storage.StoredObject;
 import dev.waybill.api.target.Stage;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
+import dev.waybill.files.io.FileIo;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.DuckDbChecks;
@@ -54,10 +56,7 @@ public record TaskFolder(
   /** A folder that all machines share, as they do the one for {@code staging} on the same disk. */
   public static TaskFolder onDisk(String folder, Path staging, String mark) {
     return new TaskFolder(
-        TableStore.asFolder(TableStore.absolute(folder).toString()),
-        null,
-        staging.toString(),
-        mark);
+        FilePaths.asFolder(FilePaths.absolute(folder).toString()), null, staging.toString(), mark);
   }
 
   /** In a task: an unused name in an existing folder, for the files of an attempt. */
@@ -74,7 +73,7 @@ public record TaskFolder(
   /** In a task: moves a written file to a path in this folder, for good. */
   public void put(Path file, String path, LoadContext context) {
     if (bucket != null) {
-      ObjectStore.shared(context, bucket).upload(file, TableStore.url(path).key());
+      ObjectStore.shared(context, bucket).upload(file, FilePaths.url(path).key());
       return;
     }
     try {
@@ -114,7 +113,7 @@ public record TaskFolder(
   }
 
   private String spelled(String path) {
-    return bucket == null ? Path.of(path).toString() : TableStore.url(path).key();
+    return bucket == null ? Path.of(path).toString() : FilePaths.url(path).key();
   }
 
   private Map<String, Long> list(LoadContext context) {
@@ -162,7 +161,9 @@ public record TaskFolder(
             .map(file -> new DataFile(file.getKey(), file.getValue(), null, Map.of(), null, null))
             .toList();
     try (Closer closer = new Closer()) {
-      TableStore store = closer.add(TableStore.of(Stream.ofNullable(bucket).toList(), context));
+      TableStore store =
+          new TableStore(
+              new FileIo.Portable(Stream.ofNullable(bucket).toList()).open(context), context);
       DuckDb connection = closer.add(DuckDb.of(context).duplicate());
       Scan scan =
           new ParquetTable(fields, all, null, null, List.of())

@@ -11,6 +11,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.io.LocalFileIo;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.JavaFunctions;
 import dev.waybill.sql.SqlScan;
@@ -58,7 +59,7 @@ class ParquetTableTest {
 
   /** Serves the folder's files as if they were in a store. */
   private final TableStore store =
-      new TableStore(session.context()) {
+      new TableStore(new LocalFileIo(session.context()), session.context()) {
         @Override
         public InputFile file(String path) {
           return super.file(folder.resolve(path.replace("s3://bucket/", "")).toString());

@@ -21,6 +21,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.io.LocalFileIo;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.TableField;
@@ -112,7 +113,7 @@ public abstract class FileLoads {
     try (LoadScope session = session();
         Closer closer = new Closer()) {
       TableStore store =
-          new TableStore(session.context()) {
+          new TableStore(new LocalFileIo(session.context()), session.context()) {
             @Override
             public InputFile file(String name) {
               return super.file(folder.resolve(name.replace("s3://bucket/", "")).toString());

@@ -11,6 +11,7 @@ import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.files.disk.Disk;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,7 @@ public final class CatalogAddress {
       file = null;
     } else if (lake && (named || inner.scheme().isEmpty()) && !path.isBlank()) {
       dialect = inner.scheme().equals("sqlite") ? CatalogDialect.SQLITE : CatalogDialect.DUCKDB;
-      file = LakeStore.absolute(path);
+      file = FilePaths.absolute(path);
     } else {
       // Not shown: in a spelling that is not known, a secret cannot be found and hidden.
       throw new LoadException(

@@ -6,6 +6,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
+import dev.waybill.files.io.FilePaths;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,9 +24,9 @@ final class OwnedFiles {
         row ->
             known.add(
                 LakeMetadata.path(
-                    LakeStore.asFolder(
+                    FilePaths.asFolder(
                         LakeMetadata.path(
-                            LakeStore.asFolder(LakeMetadata.path(metadata.dataPath(), row, 1)),
+                            FilePaths.asFolder(LakeMetadata.path(metadata.dataPath(), row, 1)),
                             row,
                             3)),
                     row,

@@ -12,6 +12,8 @@ import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
+import dev.waybill.files.io.FilePaths;
+import dev.waybill.files.io.StoredFile;
 import dev.waybill.files.table.TaskFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -76,9 +78,9 @@ public final class PendingFiles implements FilePlacement {
   /** The local folder in which files wait. */
   public static Path root(LakeMetadata metadata, LoadContext context) {
     String dataPath = metadata.dataPath();
-    return LakeStore.isRemote(dataPath)
+    return FilePaths.isRemote(dataPath)
         ? requireNonNull(context.scratch().get().getParent())
-        : LakeStore.absolute(dataPath);
+        : FilePaths.absolute(dataPath);
   }
 
   @Override
@@ -105,8 +107,8 @@ public final class PendingFiles implements FilePlacement {
     String mark = "ducklake-" + LakeStore.newUuid() + "-";
     note(List.of(folder + mark));
     TaskFolder shared =
-        LakeStore.isRemote(folder)
-            ? TaskFolder.in(store.bucket(folder), folder, mark)
+        FilePaths.isRemote(folder)
+            ? TaskFolder.in(store.io().bucket(folder), folder, mark)
             : TaskFolder.onDisk(folder, requireNonNull(newName().getParent()), mark);
     discards.add(() -> shared.discard(context));
     return shared;
@@ -115,7 +117,7 @@ public final class PendingFiles implements FilePlacement {
   public void publish() {
     if (!files.isEmpty()) {
       note(files.values());
-      store.publish(files);
+      store.io().putAll(files);
     }
   }
 
@@ -205,9 +207,10 @@ public final class PendingFiles implements FilePlacement {
       return Stream.of(line).filter(OWN_FILE.asMatchPredicate());
     }
     try {
-      return store.filesBelow(line.substring(0, line.lastIndexOf('/') + 1)).stream()
+      return store.io().list(line.substring(0, line.lastIndexOf('/') + 1)).stream()
+          .map(StoredFile::name)
           .filter(path -> name(path).startsWith(name(line)));
-    } catch (IOException | LoadException e) {
+    } catch (LoadException e) {
       throw new UncheckedIOException(new IOException(e));
     }
   }
@@ -219,7 +222,7 @@ public final class PendingFiles implements FilePlacement {
   private void delete(Collection<String> paths) throws IOException {
     try {
       for (String path : paths) {
-        store.delete(path);
+        store.io().delete(path);
       }
     } catch (LoadException e) {
       throw new IOException(e);

@@ -12,6 +12,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.analysis.SqlTokens;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -98,7 +99,7 @@ public final class LakeMetadata {
           ErrorCode.INVALID_OPTION,
           address + " holds no lake yet; say where a new one keeps its files with --data-path");
     }
-    return empty(LakeStore.asFolder(store.adopt(dataPath)));
+    return empty(FilePaths.asFolder(store.io().adopt(dataPath)));
   }
 
   private static LakeMetadata empty(String dataPath) {
@@ -154,7 +155,7 @@ public final class LakeMetadata {
         Head.read(catalog, at == null ? null : Snapshots.find(at, catalog, address, context));
     LakeMetadata metadata =
         new LakeMetadata(
-            head, LakeStore.asFolder(settings.getOrDefault("data_path", "")), settings);
+            head, FilePaths.asFolder(settings.getOrDefault("data_path", "")), settings);
     metadata.readObjects(catalog);
     return metadata;
   }
@@ -171,7 +172,7 @@ public final class LakeMetadata {
                   row.getLong(1),
                   row.getString(2),
                   (parent == null ? "" : parent.name() + ".") + row.getString(3),
-                  LakeStore.asFolder(path(dataPath, row, 4)),
+                  FilePaths.asFolder(path(dataPath, row, 4)),
                   parentId != null);
           byId.put(schema.id(), schema);
           schemas.put(fold(schema.name()), schema);
@@ -206,7 +207,7 @@ public final class LakeMetadata {
                   id,
                   row.getString(4),
                   name,
-                  LakeStore.asFolder(path(schema.folder(), row, 5)),
+                  FilePaths.asFolder(path(schema.folder(), row, 5)),
                   fields.getOrDefault(id, List.of()),
                   comments.get(id),
                   partitionings.getOrDefault(id, Partitioning.NONE)));

@@ -43,7 +43,7 @@ public final class LakeSource implements Source {
     this.context = context;
     store = new LakeStore(context);
     if (dataPath != null) {
-      store.adopt(dataPath);
+      store.io().adopt(dataPath);
     }
   }
 
@@ -157,7 +157,5 @@ public final class LakeSource implements Source {
   }
 
   @Override
-  public void close() {
-    store.close();
-  }
+  public void close() {}
 }

@@ -24,12 +24,14 @@ import dev.waybill.ducklake.metadata.LakeTypes;
 import dev.waybill.ducklake.metadata.NameMapping;
 import dev.waybill.files.format.parquet.ArrowSchema;
 import dev.waybill.files.format.parquet.PageChecksums;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.source.FileSource;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.FileSql;
 import dev.waybill.files.table.StoredField;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.write.ColumnStats;
+import dev.waybill.files.table.TableStore;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
@@ -59,8 +61,8 @@ public final class FileRegistration {
 
   public FileRegistration(List<String> locations, LakeStore store, LoadContext context) {
     for (String location : locations) {
-      if (LakeStore.isRemote(location)) {
-        store.adopt(location);
+      if (FilePaths.isRemote(location)) {
+        store.io().adopt(location);
       }
     }
     try (Source source =
@@ -78,14 +80,14 @@ public final class FileRegistration {
     }
     origins = Map.of();
     duckDb = DuckDb.of(context);
-    footers = store.footers(paths);
+    footers = Footers.of(paths, store, context);
     layouts = StoredField.read(footers, paths, duckDb);
     requireSound(store);
   }
 
   /** Of another table's files, whose columns are found as that table finds them. */
   public FileRegistration(
-      List<DataFile> files, Map<Long, TableField> origins, LakeStore store, LoadContext context) {
+      List<DataFile> files, Map<Long, TableField> origins, TableStore store, LoadContext context) {
     this.origins = origins;
     for (DataFile file : files) {
       if (listed.put(LakeStore.real(file.path()), file) != null) {
@@ -95,13 +97,13 @@ public final class FileRegistration {
     }
     paths = files.stream().map(file -> LakeStore.real(file.path())).toList();
     duckDb = DuckDb.of(context);
-    footers = store.footers(paths);
+    footers = Footers.of(paths, store, context);
     layouts = StoredField.read(footers, paths, duckDb);
     requireSound(store);
   }
 
   /** Refuses a file that the lake's readers would take for other values than it was given. */
-  private void requireSound(LakeStore store) {
+  private void requireSound(TableStore store) {
     for (int i = 0; i < paths.size(); i++) {
       requireDistinctNames(paths.get(i), layouts.get(i));
     }

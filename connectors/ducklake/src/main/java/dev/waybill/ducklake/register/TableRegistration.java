@@ -10,7 +10,6 @@ import dev.waybill.api.Texts;
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeMetadata;
-import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTypes;
 import dev.waybill.ducklake.metadata.Partitioning;
 import dev.waybill.files.table.DataFile;
@@ -93,15 +92,9 @@ public final class TableRegistration {
         new LakeTableChange(
             metadata.newTable(name, fields, source.comment(), Partitioning.NONE), null);
     if (!source.files().isEmpty()) {
-      // Each table may have credentials of its own.
-      try (LakeStore store = new LakeStore(context)) {
-        source.files().stream()
-            .map(DataFile::path)
-            .filter(LakeStore::isRemote)
-            .forEach(path -> store.adopt(listed.store().bucket(path).url().location().text()));
-        change.added.addAll(
-            new FileRegistration(source.files(), origins, store, context).files(change.table));
-      }
+      change.added.addAll(
+          new FileRegistration(source.files(), origins, listed.store(), context)
+              .files(change.table));
     }
     return change;
   }

@@ -220,7 +220,6 @@ public final class LakeTarget implements PartKeeper, ViewHolder, HistoryKeeper, 
   @Override
   public void close() {
     claimed.forEach(LakeParts::close);
-    store.close();
   }
 
   /** The rows of the tables that this load replaces, by their ids. */

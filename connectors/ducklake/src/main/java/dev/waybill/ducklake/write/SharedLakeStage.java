@@ -8,8 +8,8 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.ducklake.commit.FilePlacement;
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.NewFile;
-import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.table.TaskFolder;
 import dev.waybill.files.write.ParquetWriter;
@@ -59,7 +59,7 @@ final class SharedLakeStage implements SharedStage {
   }
 
   private static String absolute(String path) {
-    return LakeStore.isRemote(path) ? path : LakeStore.absolute(path).toString();
+    return FilePaths.isRemote(path) ? path : FilePaths.absolute(path).toString();
   }
 
   @Override
