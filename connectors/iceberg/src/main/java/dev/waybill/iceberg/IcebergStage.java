@@ -10,7 +10,6 @@ import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.files.disk.Disk;
-import dev.waybill.files.table.TableStore;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.table.TaskFolder;
 import dev.waybill.sql.DuckDb;

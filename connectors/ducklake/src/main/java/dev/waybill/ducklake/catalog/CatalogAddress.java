@@ -9,7 +9,6 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
-import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;

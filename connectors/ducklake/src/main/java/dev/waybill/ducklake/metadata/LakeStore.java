@@ -5,8 +5,6 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.ducklake.catalog.CatalogAddress;
-import dev.waybill.files.disk.Disk;
-import dev.waybill.files.disk.Permissions;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.ResolvingFileIo;
 import dev.waybill.files.table.TableStore;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
-import dev.waybill.files.io.Disk;
+import dev.waybill.files.disk.Disk;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.table.TableStore;
 import java.io.IOException;
