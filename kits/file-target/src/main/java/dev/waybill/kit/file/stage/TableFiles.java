@@ -173,10 +173,7 @@ record TableFiles(TablePlan plan, FileLayout layout) {
             .toList();
     List<TableField> fields =
         layout.columns().stream().map(column -> field(column, List.of(column.name()))).toList();
-    TableStore store =
-        closer.add(
-            TableStore.of(
-                io.portable(List.of(files.get(0).path())).buckets(), connection.context()));
+    TableStore store = new TableStore(io, connection.context());
     Scan scan =
         new ParquetTable(fields, stored, null, null, List.of())
             .scan(ReadRequest.DEFAULT, store, closer.add(connection.duplicate()));
