@@ -9,6 +9,8 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.iceberg.source.IcebergSource;
+import dev.waybill.iceberg.target.IcebergTarget;
 import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code iceberg:} locations. */
@@ -35,7 +37,7 @@ public final class IcebergConnector implements Connector {
             Ability.CLUSTER_WRITE)
         .without(
             Ability.DATA_PATH,
-            "places its tables itself; give a store's settings in the catalog's Ability.URL, as in ?store.region=eu-west-1");
+            "places its tables itself; give a store's settings in the catalog's URL, as in ?store.region=eu-west-1");
   }
 
   @Override

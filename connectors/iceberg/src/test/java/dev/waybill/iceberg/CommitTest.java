@@ -11,6 +11,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.options.OutputOptions;
+import dev.waybill.iceberg.catalog.IcebergAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -302,11 +303,11 @@ class CommitTest {
   void secretsComeFromTheEnvironmentUnlessTheUrlHasOthers() {
     Map<String, String> environment =
         Map.of("ICEBERG_TOKEN", "t0ken\n", "ICEBERG_CLIENT_SECRET", "s3cr3t");
-    Address plain = new Address(Location.of(catalog.location()), environment);
+    IcebergAddress plain = new IcebergAddress(Location.of(catalog.location()), environment);
     assertThat(plain.catalogProperties()).containsEntry("token", "t0ken");
     assertThat(plain.redact("refused t0ken and s3cr3t")).isEqualTo("refused *** and ***");
     assertThat(
-            new Address(Location.of(catalog.location() + "?client_id=me"), environment)
+            new IcebergAddress(Location.of(catalog.location() + "?client_id=me"), environment)
                 .catalogProperties())
         .containsEntry("credential", "me:s3cr3t")
         .doesNotContainKey("token");
