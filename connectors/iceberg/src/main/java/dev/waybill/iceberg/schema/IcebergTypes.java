@@ -17,12 +17,12 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** Maps types to Iceberg's and back. */
-final class IcebergTypes {
+public final class IcebergTypes {
 
   private IcebergTypes() {}
 
   /** The type in which a new column's values are wanted. JSON is then stored as its text. */
-  static DataType delivered(DataType source) {
+  public static DataType delivered(DataType source) {
     return widened(ParquetTypes.storable(source));
   }
 

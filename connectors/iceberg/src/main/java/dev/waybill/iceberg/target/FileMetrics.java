@@ -2,6 +2,7 @@ package dev.waybill.iceberg.target;
 
 import dev.waybill.files.write.ColumnStats;
 import dev.waybill.files.write.WrittenFile;
+import dev.waybill.iceberg.schema.IcebergValues;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;

@@ -7,6 +7,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.files.write.WrittenFiles;
+import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
