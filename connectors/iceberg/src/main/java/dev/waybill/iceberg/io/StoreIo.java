@@ -56,11 +56,11 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
     return files;
   }
 
-  ObjectStore bucket(String path) {
+  public ObjectStore bucket(String path) {
     return stores.bucket(requireNonNull(withSettings(path)));
   }
 
-  static StoreIo of(Table table) {
+  public static StoreIo of(Table table) {
     return (StoreIo) table.io();
   }
 
