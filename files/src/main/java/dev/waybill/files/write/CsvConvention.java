@@ -3,7 +3,7 @@ package dev.waybill.files.write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.format.typing.FirstRows;
+import dev.waybill.files.format.header.FirstRows;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

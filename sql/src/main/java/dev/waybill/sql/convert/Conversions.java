@@ -96,8 +96,14 @@ public final class Conversions {
       Conversion instant = of(input, from, DataType.TIMESTAMPTZ);
       return of(instant.value(), DataType.TIMESTAMPTZ, to).and(instant.condition());
     }
-    return byRoundTrip(input, from, to);
-  }
+    Conversion conversion = byRoundTrip(input, from, to);
+return takesZone(from, to) ? conversion.and(ClockChanges.occursOnce(input)) : conversion;
+}
+
+/** Whether a local date or time becomes a moment, in the load's zone. */
+static boolean takesZone(DataType from, DataType to) {
+return to.kind() == TypeKind.TIMESTAMPTZ && (from.kind() == TypeKind.TIMESTAMP || from.kind() == TypeKind.DATE);
+}
 
   private static Conversion toText(String input, DataType from, DataType to) {
     Conversion text;

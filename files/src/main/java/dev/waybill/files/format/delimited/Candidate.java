@@ -1,12 +1,16 @@
 package dev.waybill.files.format.delimited;
 
-import dev.waybill.files.format.typing.FirstRows;
+import dev.waybill.files.format.header.HeadRow;
+import dev.waybill.files.format.header.HeaderSearch;
+
+import dev.waybill.files.format.header.FirstRows;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The head of a file as one dialect reads it, and where that puts the header. */
 final class Candidate {
-  private static final int MOST_RECORDS = 100;
+  /** The share of rows that must have the width of a line below titles. */
+private static final double LEAST_AGREEMENT = 0.65;
 
   /** The characters for which an export puts a value in quotes. */
   private static final String SPECIAL = "\",;|\t\r\n";
@@ -38,6 +42,7 @@ final class Candidate {
 
   final Dialect dialect;
   final List<Line> lines = new ArrayList<>();
+final HeaderSearch search;
 
   /** Whether some line without values is a row all the same, as a lone {@code ""} in it says. */
   private boolean hasMarkedRow;
@@ -51,7 +56,7 @@ final class Candidate {
     Records records = new Records(dialect, head.bytes, from, head.length, firstLine, mostFields);
     int blanks = 0;
     int cellsLeft = 8 * Limits.MOST_COLUMNS;
-    while (lines.size() < MOST_RECORDS
+    while (lines.size() < HeaderSearch.HEAD_ROWS
         && cellsLeft > 0
         && records.next()
         && (head.isWholeFile || records.isComplete())) {
@@ -92,7 +97,8 @@ final class Candidate {
               records.nextLine(),
               blanks));
     }
-    first = mayHaveTitles && !lines.isEmpty() ? findHeader() : 0;
+    search = new HeaderSearch(headRows());
+first = mayHaveTitles ? search.titleRows(this::mayStartTable) : 0;
   }
 
   private static boolean needsQuotes(String value) {
@@ -191,60 +197,32 @@ final class Candidate {
     return line.cells.get(line.cells.size() - 1).isEmpty();
   }
 
-  /**
-   * Finds a header below title rows. The first line stays the header unless it cannot well be one
-   * and a later line plainly is, since a wrong guess here would drop rows.
-   */
-  private int findHeader() {
-    Line top = lines.get(0);
-    boolean sparse = top.filled * 2 <= top.width && endsEmpty(top);
-    if (top.width > 1 && !sparse && agreement(0) > 0.5) {
-      return hasTitleAsWideAsItsTable() ? 1 : 0;
-    }
-    int mostFilled = top.filled;
-    for (int i = 1; i < lines.size() - 1 && i <= FirstRows.MOST_TITLE_ROWS; i++) {
-      Line line = lines.get(i);
-      if (line.filled > Math.max(1, mostFilled) && agreement(i) > 0.5) {
-        return isHeaderBelowTitles(i, mostFilled) ? i : 0;
-      }
-      mostFilled = Math.max(mostFilled, line.filled);
-    }
-    return 0;
-  }
 
-  /** A title with a comma in it, then a blank line, then names above numbers or dates. */
-  private boolean hasTitleAsWideAsItsTable() {
-    return lines.size() > 2
-        && !hasMarkedRow
-        && !quotesOnlyFirstLine()
-        && lines.get(1).blanksAbove > lines.get(0).blanksAbove
-        && lines.get(2).blanksAbove == lines.get(1).blanksAbove
-        && lines.get(0).cells.stream().anyMatch(cell -> cell.contains(" "))
-        && lines.get(1).filled == lines.get(1).width
-        && rowsFrom(1).hasOnlyNames()
-        && rowsFrom(1).standsAboveValues();
-  }
 
-  private boolean isHeaderBelowTitles(int index, int titleCells) {
-    Line line = lines.get(index);
-    if (line.fault != Records.Fault.NONE || agreement(index) < 0.65) {
-      return false;
-    }
-    boolean setApart = line.blanksAbove > lines.get(index - 1).blanksAbove;
-    if (!setApart
-        && lines.subList(0, index).stream().filter(above -> above.filled > 1).count() > 1) {
-      // These may as well be a header and its rows.
-      return false;
-    }
-    FirstRows rows = rowsFrom(index);
-    boolean remark = lines.get(index - 1).cells.get(0).startsWith("#");
-    return rows.hasOnlyNames()
-        && (rows.standsAboveValues() || setApart || remark || (titleCells <= 1 && line.filled > 2));
-  }
 
-  FirstRows rowsFrom(int index) {
-    return new FirstRows(
-        lines.get(index).cells,
-        below(index).stream().limit(FirstRows.ROWS_COMPARED).map(Line::cells).toList());
-  }
+
+
+
+
+
+private List<HeadRow> headRows() {
+List<HeadRow> rows = new ArrayList<>();
+int blanks = 0;
+for (Line line : lines) {
+// One column with bare commas is refused, so there a phrase is rather a title than its name.
+boolean mayHeadOneColumn = line.width == 1 && !(dialect.delimiter().equals(",") && line.cells.get(0).contains(" "));
+rows.add(new HeadRow(line.cells, line.filled, line.width, line.blanksAbove > blanks, mayHeadOneColumn));
+blanks = line.blanksAbove;
+}
+return rows;
+}
+
+/** Whether this dialect reads a table from the line of this index on. */
+private boolean mayStartTable(int index) {
+Line top = lines.get(0);
+Line line = lines.get(index);
+boolean quotesMarkHeader = top.filled >= line.filled && (hasMarkedRow || quotesOnlyFirstLine());
+boolean lastRowIsRagged = index == lines.size() - 1 && line.width != top.width;
+return line.fault == Records.Fault.NONE && agreement(index) >= LEAST_AGREEMENT && !quotesMarkHeader && !lastRowIsRagged;
+}
 }

@@ -1,5 +1,7 @@
 package dev.waybill.files.format.delimited;
 
+import dev.waybill.files.format.header.HeaderSearch;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.ErrorCode;
@@ -13,7 +15,7 @@ import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.delimited.Candidate.Line;
-import dev.waybill.files.format.typing.FirstRows;
+import dev.waybill.files.format.header.FirstRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -64,8 +66,10 @@ final class LayoutSniffer {
     TextStream.check(file.name(), head.charset, head.bytes, offset, top.next(), skipped + 1);
     hasHeader = options.header() != null ? options.header() : startsWithNames(chosen);
     check(top);
-    if (hasHeader) {
-      noteDoubts(chosen);
+    if (chosen.first > 0) {
+notices.add(chosen.search.notice(Place.line(file.name(), top.number()), chosen.first, hasHeader));
+}
+if (hasHeader) { noteDoubts(chosen);
     }
     int width = hasHeader ? chosen.rowWidth(chosen.first) : top.width();
     return new Layout(
@@ -92,7 +96,7 @@ final class LayoutSniffer {
       return true;
     }
     Place place = Place.line(file.name(), chosen.top().number());
-    FirstRows rows = chosen.rowsFrom(chosen.first);
+    FirstRows rows = chosen.search.rowsFrom(chosen.first);
     FirstRows.Verdict verdict = rows.verdict();
     if (verdict != FirstRows.Verdict.NAMES && chosen.setsNamesApart()) {
       assumedHeader = new AssumedHeader(place, cells, List.of());
@@ -130,7 +134,7 @@ final class LayoutSniffer {
   /** Reads the head with this delimiter, and with a pad after it if every row has one. */
   private Candidate read(String delimiter) {
     Dialect dialect = Dialect.of(delimiter, options);
-    boolean titles = !Boolean.FALSE.equals(options.header()) && options.skip() == null;
+    boolean titles = HeaderSearch.isWanted(options);
     if (!delimiter.contains(" ") && occurs(delimiter + " ")) {
       Candidate padded =
           new Candidate(dialect.withPadding(true), head, offset, skipped + 1, titles);
@@ -268,16 +272,7 @@ final class LayoutSniffer {
   private void noteDoubts(Candidate chosen) {
     Line top = chosen.top();
     Place place = Place.line(file.name(), top.number());
-    if (chosen.first > 0) {
-      notices.add(
-          place
-              + " is taken for the header, below "
-              + Texts.count(chosen.first, "title row")
-              + " starting "
-              + Texts.quote(chosen.lines.get(0).cells().get(0))
-              + "; if that is wrong, pass --skip with the number of lines above the header");
-    }
-    if (options.quote() == null
+        if (options.quote() == null
         && top.cells().stream().allMatch(name -> name.startsWith("'") && name.endsWith("'"))) {
       notices.add(place + " has names in apostrophes; if they are quotes, pass --quote \"'\"");
     }

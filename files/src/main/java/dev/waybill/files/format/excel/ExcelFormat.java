@@ -1,5 +1,7 @@
 package dev.waybill.files.format.excel;
 
+import dev.waybill.files.format.header.HeaderSearch;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
@@ -15,7 +17,7 @@ import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.typing.FirstRows;
+import dev.waybill.files.format.header.FirstRows;
 import dev.waybill.sql.convert.ColumnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -110,7 +112,7 @@ public final class ExcelFormat implements FileFormat {
       int rows = 0;
       for (Row row = table.next(); row != null; row = table.next()) {
         context.cancellation().throwIfCancelled();
-        if (cells > mostCells && rows > Heading.HEAD_ROWS) {
+        if (cells > mostCells && rows > HeaderSearch.HEAD_ROWS) {
           complete = false;
           break;
         }
@@ -197,12 +199,7 @@ public final class ExcelFormat implements FileFormat {
             "only %s is loaded, not %s; choose with --sheet"
                 .formatted(sheet, Workbook.names(table.otherSheets())));
       }
-      if (options.skip() == null && table.titleRows() > 0) {
-        notices.add(
-            "%s: %s above the table skipped; if the header is among them, pass --skip"
-                .formatted(file, Texts.count(table.titleRows(), "row")));
-      }
-      table.doubt().ifPresent(notices::add);
+      notices.addAll(table.notices());
       AssumedHeader assumed = table.assumedHeader().orElse(null);
       if (assumed != null
           && options.columnNames().size() >= requireNonNull(table.header()).cells().size()) {

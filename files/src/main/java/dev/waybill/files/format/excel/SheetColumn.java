@@ -38,7 +38,7 @@ final class SheetColumn {
 
   private final String name;
   private final FileOptions options;
-  private final ZoneId zone;
+  private final TypingRules rules;
   private final boolean inferred;
   private final ColumnProfile profile;
   private final EnumSet<Kind> kinds = EnumSet.noneOf(Kind.class);
@@ -48,18 +48,16 @@ final class SheetColumn {
   SheetColumn(String name, FileOptions options, ReadRequest request, ZoneId zone) {
     this.name = name;
     this.options = options;
-    this.zone = zone;
+    // A workbook does not tell in which country its text cells were typed.
+rules = new TypingRules(options, request, zone, DecimalMark.UNKNOWN);
     inferred =
         !options.allText()
             && request.declaredType(name) == null
             && request.targetType(name) == null;
-    profile = profile(request);
+    profile = rules.profile(name);
   }
 
-  private ColumnProfile profile(ReadRequest request) {
-    // A workbook does not tell in which country its text cells were typed.
-    return new TypingRules(options, request, zone, DecimalMark.UNKNOWN).profile(name);
-  }
+
 
   /** Whether a cell has no value, by the user's word or because it cannot be loaded. */
   boolean isNull(Cell cell) {
@@ -146,7 +144,7 @@ final class SheetColumn {
     ColumnProfile deciding =
         type == null
             ? profile
-            : profile(new ReadRequest(null, null, Map.of(), Map.of(name, type), seen));
+            : rules.profile(name, type, false);
     ColumnPlan plan = deciding.decide(type == null ? seen : Evidence.EVERYTHING, origins);
     List<String> notices = new ArrayList<>(plan.notices());
     if (firstError != null && notices.isEmpty() && plan.type().kind() == TypeKind.VARCHAR) {

@@ -1,5 +1,10 @@
 package dev.waybill.files.format.excel;
 
+import dev.waybill.files.format.header.HeadRow;
+import dev.waybill.files.format.header.FirstRows;
+import dev.waybill.files.format.header.HeaderSearch;
+import java.util.Collections;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
@@ -9,7 +14,7 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.excel.Workbook.Sheet;
-import dev.waybill.files.format.typing.FirstRows.Verdict;
+import dev.waybill.files.format.header.FirstRows.Verdict;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,7 +30,7 @@ final class SheetTable implements AutoCloseable {
   private final SheetReader reader;
   private final Deque<Row> head = new ArrayDeque<>();
   private @Nullable Row header;
-  private Optional<String> doubt = Optional.empty();
+  private final List<String> notices = new ArrayList<>();
   private Optional<AssumedHeader> assumedHeader = Optional.empty();
   private int firstColumn;
   private int titleRows;
@@ -47,7 +52,7 @@ final class SheetTable implements AutoCloseable {
   private void findStart(String name, FileOptions options) {
     int skip = requireNonNullElse(options.skip(), 0);
     Row row;
-    while (head.size() < Heading.HEAD_ROWS && (row = read()) != null) {
+    while (head.size() < HeaderSearch.HEAD_ROWS && (row = read()) != null) {
       if (row.number() <= skip) {
         titleRows++;
       } else {
@@ -57,21 +62,37 @@ final class SheetTable implements AutoCloseable {
     if (head.isEmpty()) {
       return;
     }
-    Heading heading = Heading.of(new ArrayList<>(head), options);
-    for (int i = 0; i < heading.titleRows(); i++) {
-      head.remove();
-      titleRows++;
-    }
-    firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
-    if (options.header() == null) {
-      Place place = Place.row(name, head.element().number());
-      doubt = heading.firstRow().notice(place);
-      assumedHeader = Heading.rowsFrom(new ArrayList<>(head), 0).assumedHeader(place, options);
-    }
-    header = heading.firstRow() == Verdict.DATA ? null : head.remove();
-  }
+    HeaderSearch search = new HeaderSearch(headRows());
+int titles = HeaderSearch.isWanted(options) ? search.titleRows(index -> true) : 0;
+for (int i = 0; i < titles; i++) { head.remove(); }
+titleRows += titles;
+firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
+Place place = Place.row(name, head.element().number());
+boolean hasHeader = Boolean.TRUE.equals(options.header());
+if (options.header() == null) {
+FirstRows rows = search.rowsFrom(titles);
+Verdict verdict = rows.verdict();
+hasHeader = verdict != Verdict.DATA;
+verdict.notice(place).ifPresent(notices::add);
+assumedHeader = rows.assumedHeader(place, options);
+}
+if (titles > 0) { notices.add(search.notice(place, titles, hasHeader)); }
+header = hasHeader ? head.remove() : null;
+}
 
-  private @Nullable Row read() {
+private List<HeadRow> headRows() {
+List<HeadRow> rows = new ArrayList<>();
+int above = 0;
+for (Row row : head) {
+List<String> texts = new ArrayList<>(Collections.nCopies(row.lastColumn() + 1, ""));
+row.cells().forEach(cell -> texts.set(cell.column(), cell.text().strip()));
+rows.add(HeadRow.onSheet(texts, row.number() > above + 1));
+above = row.number();
+}
+return rows;
+}
+
+private @Nullable Row read() {
     Row row = reader.next();
     if (row != null) {
       lastRow = row.number();
@@ -92,10 +113,8 @@ final class SheetTable implements AutoCloseable {
     return header;
   }
 
-  /** A notice, if the first row may have been mistaken. */
-  Optional<String> doubt() {
-    return doubt;
-  }
+  /** Tells of skipped titles, and of a first row that may have been mistaken. */
+List<String> notices() { return notices; }
 
   Optional<AssumedHeader> assumedHeader() {
     return assumedHeader;

@@ -24,8 +24,7 @@ final class InferredShape implements Shape {
   private @Nullable ColumnProfile scalars;
   private @Nullable Members members;
   private @Nullable Shape element;
-  private long dates;
-  private long otherStrings;
+  
 
   /** Why the values stay JSON, with the place that shows it. Once set, nothing undoes it. */
   private @Nullable String whyJson;
@@ -79,18 +78,12 @@ final class InferredShape implements Shape {
       return;
     }
     if (scalars == null) {
-      scalars = shapes.rules().profile(path, null);
+      scalars = kind == Kind.STRING ? shapes.rules().profileOfStrings(path) : shapes.rules().profile(path, null);
     }
     if (kind == Kind.DECIMAL) {
       scalars.expectDecimals();
     }
-    if (kind == Kind.STRING) {
-      if (shapes.rules().mayBeDate(records, value)) {
-        dates++;
-      } else {
-        otherStrings++;
-      }
-    }
+    
     shapes.observeScalar(scalars, records, value, origin, true);
   }
 
@@ -114,7 +107,9 @@ final class InferredShape implements Shape {
 
   @Override
   public boolean needsEverything() {
-    return false;
+return (kind == Kind.STRING && scalars != null && scalars.needsEverything())
+|| (element != null && element.needsEverything())
+|| (members != null && members.shapes().stream().anyMatch(Shape::needsEverything));
   }
 
   @Override
@@ -152,24 +147,6 @@ final class InferredShape implements Shape {
     if (scalars == null) {
       return shapes.textPlan(path, Takes.ONE_KIND, kind, planning);
     }
-    if (kind != Kind.STRING) {
-      return shapes.scalarPlan(scalars, Takes.ONE_KIND, kind, planning);
-    }
-    TypeKind inferred = scalars.type().kind();
-    if (otherStrings == 0 && (inferred == TypeKind.DATE || inferred.hasFraction())) {
-      return shapes.scalarPlan(scalars, Takes.DATES, kind, planning);
-    }
-    if (inferred == TypeKind.DATE || inferred == TypeKind.TIMESTAMP) {
-      planning
-          .notices()
-          .add(
-              "column "
-                  + Texts.quote(path)
-                  + " stays text: not all its strings are ISO dates; to read them as dates, pass"
-                  + " --date-format or --type");
-    } else if (dates > otherStrings && !shapes.rules().hasDateFormat()) {
-      planning.notices().addAll(scalars.decide(planning.seen(), planning.origins()).notices());
-    }
-    return shapes.textPlan(path, Takes.ONE_KIND, kind, planning);
-  }
+    return shapes.scalarPlan(scalars, Takes.ONE_KIND, kind, planning);
+}
 }

@@ -13,39 +13,32 @@ import org.jspecify.annotations.Nullable;
 
 /** How the scalars of JSON, which state their kind, meet the typing of text. Immutable. */
 final class ScalarRules implements Serializable {
-  private static final int ISO_DATE_LENGTH = 10;
-
-  private final FileOptions options;
-  private final ZoneId zone;
   private final TypingRules inferring;
+private final TypingRules converting;
   private final boolean hasNullTexts;
   private final boolean hasDateFormat;
   private final boolean decimalComma;
 
   ScalarRules(FileOptions given, ZoneId zone) {
-    this.zone = zone;
+    
     decimalComma = Boolean.TRUE.equals(given.decimalComma());
-    options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
+    converting = new TypingRules(given, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
+// No string is inferred to be a number, and JSON's own numbers have a decimal point.
+FileOptions options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
     inferring = new TypingRules(options, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
     hasNullTexts = !given.nullTexts().isEmpty();
     hasDateFormat = given.dateFormat() != null || given.timestampFormat() != null;
   }
 
-  /** An empty profile, for values that must have a type if one is wanted. */
-  ColumnProfile profile(String path, @Nullable Wanted wanted) {
-    if (wanted == null) {
-      return inferring.profile(path);
-    }
-    Map<String, DataType> types = Map.of(path, wanted.type());
-    ReadRequest request =
-        new ReadRequest(
-            null, null, wanted.declared() ? types : Map.of(), types, ReadRequest.Evidence.SAMPLE);
-    return new TypingRules(options, request, zone, DecimalMark.POINT).profile(path);
-  }
+/** An empty profile, for values that must have a type if one is wanted. */
+ColumnProfile profile(String path, @Nullable Wanted wanted) {
+return wanted == null ? inferring.profile(path) : converting.profile(path, wanted.type(), wanted.declared());
+}
 
-  boolean hasDateFormat() {
-    return hasDateFormat;
-  }
+ColumnProfile profileOfStrings(String path) { return inferring.profileOfStrings(path); }
+
+
+
 
   /** Whether a value is null, or a scalar that the user has named as meaning it. */
   boolean isNull(Records records, int value) {
@@ -58,10 +51,15 @@ final class ScalarRules implements Serializable {
             && inferring.isNull(records.bytes(value), records.from(value), records.to(value)));
   }
 
-  /** Whether a value is a number that would be in doubt if it were text: {@code 12E3}, say. */
+  /** Whether values of a kind are numbers that are held as their text. */
+static boolean isNumber(Kind kind) {
+return kind == Kind.NUMBER || kind == Kind.LONG || kind == Kind.DECIMAL;
+}
+
+/** Whether a value is a number that would be in doubt if it were text: {@code 12E3}, say. */
   boolean isCanonical(Records records, int value, boolean inferred) {
     Kind kind = records.kind(value);
-    if (kind != Kind.NUMBER && kind != Kind.LONG && kind != Kind.DECIMAL) {
+    if (!isNumber(kind)) {
       return kind == Kind.DOUBLE || kind == Kind.INSTANT;
     }
     if (decimalComma || (hasDateFormat && inferred)) {
@@ -76,15 +74,5 @@ final class ScalarRules implements Serializable {
     return false;
   }
 
-  /** Whether a string starts like an ISO date, or could be in the user's format. */
-  boolean mayBeDate(Records records, int value) {
-    byte[] bytes = records.bytes(value);
-    int from = records.from(value);
-    int to = records.to(value);
-    if (from == to || bytes[from] == ' ' || bytes[to - 1] == ' ') {
-      return false;
-    }
-    return hasDateFormat
-        || (to - from >= ISO_DATE_LENGTH && bytes[from + 4] == '-' && bytes[from + 7] == '-');
-  }
+
 }

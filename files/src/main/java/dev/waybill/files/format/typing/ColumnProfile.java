@@ -23,16 +23,18 @@ public final class ColumnProfile implements Serializable {
   final Example notBoolean = new Example();
   private final @Nullable DataType wanted;
   private final @Nullable Family family;
+private final boolean timesOnly;
   private Family last = Family.OTHER;
   private long values;
   private long booleans;
   private long textBytes;
 
-  ColumnProfile(String name, TypingRules rules, @Nullable DataType wanted, boolean declared) {
+  ColumnProfile(String name, TypingRules rules, @Nullable DataType wanted, boolean declared, boolean timesOnly) {
     this.name = name;
     this.rules = rules;
     this.wanted = wanted;
     this.declared = declared;
+this.timesOnly = timesOnly;
     family = wanted == null ? null : Family.of(wanted);
     numbers = new NumberEvidence(rules);
     times = new TimeEvidence(rules, wanted != null);
@@ -94,7 +96,7 @@ public final class ColumnProfile implements Serializable {
     boolean either = !rules.patterns.isEmpty();
     boolean timeFirst = either || times.spellings.readable() > 0;
     boolean time = timeFirst && times.observe(bytes, from, to, origin, canonical);
-    boolean number = (either || !time) && numbers.observe(bytes, from, to, origin, canonical);
+    boolean number = !timesOnly && (either || !time) && numbers.observe(bytes, from, to, origin, canonical);
     time |= !timeFirst && !number && times.observe(bytes, from, to, origin, canonical);
     if (!number) {
       numbers.spellings.unreadable.offer(bytes, from, to, origin);
@@ -102,7 +104,7 @@ public final class ColumnProfile implements Serializable {
     if (!time) {
       times.spellings.unreadable.offer(bytes, from, to, origin);
     }
-    if (Slices.isWord(bytes, from, to, "true") || Slices.isWord(bytes, from, to, "false")) {
+    if (timesOnly) { notBoolean.offer(bytes, from, to, origin); } else if (Slices.isWord(bytes, from, to, "true") || Slices.isWord(bytes, from, to, "false")) {
       booleans++;
     } else {
       notBoolean.offer(bytes, from, to, origin);
@@ -208,7 +210,7 @@ public final class ColumnProfile implements Serializable {
   }
 
   ColumnProfile copy() {
-    ColumnProfile copy = new ColumnProfile(name, rules, wanted, declared);
+    ColumnProfile copy = new ColumnProfile(name, rules, wanted, declared, timesOnly);
     copy.merge(this);
     return copy;
   }

@@ -3,7 +3,7 @@ package dev.waybill.files.format.typing;
 import dev.waybill.api.type.DataType;
 
 /** The types that are read from text in the same way. */
-enum Family {
+public enum Family {
   NUMBER,
   TIME,
   BOOLEAN,
@@ -11,7 +11,7 @@ enum Family {
   /** Read as text, which the engine converts. */
   OTHER;
 
-  static Family of(DataType type) {
+  public static Family of(DataType type) {
     return switch (type.kind()) {
       case TINYINT,
           SMALLINT,

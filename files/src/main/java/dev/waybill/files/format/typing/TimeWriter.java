@@ -1,5 +1,7 @@
 package dev.waybill.files.format.typing;
 
+import dev.waybill.sql.convert.ClockChanges;
+
 import static dev.waybill.files.format.typing.IsoText.DATE_LENGTH;
 import static dev.waybill.files.format.typing.IsoText.TIME_LENGTH;
 import static dev.waybill.files.format.typing.Moment.SECONDS_PER_DAY;
@@ -136,9 +138,8 @@ final class TimeWriter extends FixedWidthWriter {
       List<ZoneOffset> offsets =
           zone.getValidOffsets(LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC));
       if (offsets.size() != 1) {
-        return (offsets.isEmpty() ? "does not occur in " : "occurs twice in ")
-            + plan.profile.rules.zone
-            + ", where the clocks change then; give it an offset, or pass a fixed --time-zone";
+        String name = plan.profile.rules.zone.toString();
+return offsets.isEmpty() ? ClockChanges.whySkipped(name) : ClockChanges.whyRepeated(name);
       }
       second -= offsets.get(0).getTotalSeconds();
     }

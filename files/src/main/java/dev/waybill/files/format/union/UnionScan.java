@@ -1,5 +1,9 @@
 package dev.waybill.files.format.union;
 
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.Conversion;
+import static java.util.Objects.requireNonNullElse;
+
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 
@@ -188,26 +192,19 @@ public final class UnionScan implements SqlScan, ResumableScan {
   private String select(Part part, String rows, String refuse) {
     Map<String, Column> own = new HashMap<>();
     part.columns().forEach(column -> own.put(UniqueNames.fold(column.name()), column));
-    StringJoiner select = new StringJoiner(", ", "SELECT ", ", " + ORIGIN);
+    Conversions conversions = new Conversions(Conversions.Purpose.SQL_TARGET);
+StringJoiner select = new StringJoiner(", ", "SELECT ", ", " + ORIGIN);
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       Column source = own.get(UniqueNames.fold(column.name()));
       String type = DuckDbSql.type(column.type());
       String value = source == null ? "NULL" : "part." + identifier(source.name());
       if (source != null && needsCheck(source)) {
-        String converted = "TRY_CAST(%s AS %s)".formatted(value, type);
-        // The refusal throws, so the last branch is never taken.
-        value =
-            "CASE WHEN TRY_CAST(%s AS %s) IS NOT DISTINCT FROM %s THEN %s WHEN %s(%s, %s, CAST(%s AS VARCHAR), '', '') THEN NULL END"
-                .formatted(
-                    converted,
-                    DuckDbSql.type(CommonType.settled(source.type())),
-                    value,
-                    converted,
-                    refuse,
-                    i,
-                    ORIGIN,
-                    value);
+        DataType from = CommonType.settled(source.type());
+Conversion conversion = conversions.of(value, from, column.type());
+// The refusal throws, so the last branch is never taken.
+value = "CASE WHEN %s THEN %s WHEN %s(%s, %s, CAST(%s AS VARCHAR), '', '') THEN NULL END".formatted(
+requireNonNullElse(conversion.accepts(value), "true"), conversion.value(), refuse, i, ORIGIN, value);
       }
       select.add("CAST(%s AS %s) AS %s".formatted(value, type, identifier(column.name())));
     }

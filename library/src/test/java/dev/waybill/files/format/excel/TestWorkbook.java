@@ -14,7 +14,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Writes workbooks whose XML a test controls. */
-final class TestWorkbook {
+public final class TestWorkbook {
   private static final String TYPES =
       "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   private static final String MAIN =
@@ -34,7 +34,7 @@ final class TestWorkbook {
   private int stringCount;
   private int row;
 
-  static TestWorkbook sheet() {
+  public static TestWorkbook sheet() {
     return new TestWorkbook().sheet("Data", "visible");
   }
 
@@ -56,7 +56,7 @@ final class TestWorkbook {
   }
 
   /** Adds a row, in which null leaves a cell out. */
-  TestWorkbook row(Object... cells) {
+  public TestWorkbook row(Object... cells) {
     xml("<row r='" + ++row + "'>");
     for (int i = 0; i < cells.length; i++) {
       if (cells[i] != null) {
@@ -86,7 +86,7 @@ final class TestWorkbook {
   }
 
   /** The parts are not compressed, so that a test can find their text. */
-  byte[] bytes() {
+  public byte[] bytes() {
     Map<String, String> parts = new LinkedHashMap<>();
     StringBuilder list = new StringBuilder();
     StringBuilder links =

@@ -1,4 +1,4 @@
-package dev.waybill.files.format.typing;
+package dev.waybill.files.format.header;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

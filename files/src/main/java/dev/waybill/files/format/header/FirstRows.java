@@ -1,4 +1,8 @@
-package dev.waybill.files.format.typing;
+package dev.waybill.files.format.header;
+
+import dev.waybill.files.format.typing.ColumnProfile;
+import dev.waybill.files.format.typing.Family;
+import dev.waybill.files.format.typing.TypingRules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,8 +24,8 @@ import java.util.stream.IntStream;
  * @param below up to {@link #ROWS_COMPARED} rows, likewise
  */
 public record FirstRows(List<String> top, List<List<String>> below) {
-  public static final int ROWS_COMPARED = 10;
-  public static final int MOST_TITLE_ROWS = 30;
+  static final int ROWS_COMPARED = 10;
+  
 
   private static final int LONGEST_CELL = 1000;
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -113,7 +117,12 @@ public record FirstRows(List<String> top, List<List<String>> below) {
         .allMatch(column -> !isTyped(top.get(column)) || isYearAboveOtherValues(column));
   }
 
-  /** Whether some cell of the top row stands above numbers or dates. */
+  /** Whether the top row could head a table: words, or a count or dates above other values. */
+boolean looksLikeNames() {
+return hasOnlyNames() || numbersItsColumns() || (verdict() == Verdict.NAMES && standsAboveValues());
+}
+
+/** Whether some cell of the top row stands above numbers or dates. */
   public boolean standsAboveValues() {
     return IntStream.range(0, top.size())
         .anyMatch(column -> !top.get(column).isEmpty() && isTypedBelow(column));

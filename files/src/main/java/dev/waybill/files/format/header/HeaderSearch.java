@@ -1,0 +1,140 @@
+package dev.waybill.files.format.header;
+
+import dev.waybill.api.Place;
+import java.util.List;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.Texts;
+import java.util.Arrays;
+
+import java.util.function.IntPredicate;
+
+/**
+ * Finds where a table starts, in delimited text or on a sheet. A wrong guess drops rows, so the
+ * first row stays the start unless it cannot well be a header and a later row plainly is.
+ */
+public final class HeaderSearch {
+  /** How many rows tell where the table starts. */
+  public static final int HEAD_ROWS = 100;
+
+  private static final int MOST_TITLE_ROWS = 30;
+
+  private final List<HeadRow> rows;
+
+  public HeaderSearch(List<HeadRow> rows) {
+    this.rows = rows;
+  }
+
+  /** Whether the options leave it open how many rows stand above the table. */
+  public static boolean isWanted(FileOptions options) {
+    return options.skip() == null && !Boolean.FALSE.equals(options.header());
+  }
+
+  /**
+   * How many of the rows are titles.
+   *
+   * @param mayStart whether the format lets the table start at the row of this index
+   */
+  public int titleRows(IntPredicate mayStart) {
+    if (hasTitleAsWideAsItsTable() && mayStart.test(1)) {
+      return 1;
+    }
+    int titles = 0;
+    int widest = 1;
+    for (int i = 1; i < rows.size() && i <= MOST_TITLE_ROWS; i++) {
+      widest = Math.max(widest, rows.get(i - 1).filled());
+      int filled = rows.get(i).filled();
+      if (filled <= widest || 2 * filled <= usedColumns() || !mayStart.test(i)) {
+        continue;
+      }
+      int start = namesLastColumns(i - 1) ? i - 1 : i;
+      // A row that leaves columns out may be one more title, if a wider one is set apart below it.
+      if (start > 0 && (titles == 0 || isSetApart(start)) && startsTable(start, filled)) {
+        titles = start;
+      }
+      if (filled >= usedColumns()) {
+        break;
+      }
+    }
+    return titles;
+  }
+
+  /** The row of this index, to be judged by those below it. */
+  public FirstRows rowsFrom(int index) {
+    return new FirstRows(
+        rows.get(index).cells(),
+        rows.stream().skip(index + 1L).limit(FirstRows.ROWS_COMPARED).map(HeadRow::cells).toList());
+  }
+
+  /** Tells the user of skipped titles, given the place of the row below them. */
+  public String notice(Place start, int titles, boolean isHeader) {
+    return "%s is taken for the %s, below %s starting %s; if that is wrong, pass --skip with the number of lines above the header"
+        .formatted(start, isHeader ? "header" : "first row", Texts.count(titles, "title row"), Texts.quote(rows.get(0).firstCell()));
+  }
+
+  /** A phrase with a comma in it, then a blank row, then names above numbers or dates. */
+  private boolean hasTitleAsWideAsItsTable() {
+    return rows.size() > 2
+        && rows.get(1).followsBlank()
+        && !rows.get(2).followsBlank()
+        && rows.get(0).cells().stream().anyMatch(cell -> cell.contains(" "))
+        && rows.get(0).filled() == rows.get(1).filled()
+        && rows.get(1).filled() >= Math.max(2, usedColumns())
+        && rowsFrom(1).hasOnlyNames()
+        && rowsFrom(1).standsAboveValues();
+  }
+
+  /**
+   * @param columns how many the table would have at least
+   */
+  private boolean startsTable(int index, int columns) {
+    List<HeadRow> titles = rows.subList(0, index);
+    int width = Math.max(columns, usedColumns());
+    boolean narrow = titles.stream().allMatch(title -> 2 * title.filled() <= width || title.fields() < columns);
+    if (columns > usedColumns() && (columns <= 2 || !narrow)) {
+      // This may be a row with a note beside it.
+      return false;
+    }
+    FirstRows start = rowsFrom(index);
+    if (!start.looksLikeNames()) {
+      return narrow && isSetApart(index) && !titles.get(0).mayHeadOneColumn()
+          && titles.stream().allMatch(title -> new FirstRows(title.cells(), List.of()).hasOnlyNames());
+    }
+    if (isSetApart(index)) {
+      int last = rows.get(index).lastColumn();
+      return narrow || start.standsAboveValues() || titles.stream().allMatch(title -> title.lastColumn() < last);
+    }
+    // Several rows of several cells may as well be a header and its rows.
+    long wide = titles.stream().filter(title -> title.filled() > 1).count();
+    if (!narrow || (wide > 1 && titles.stream().anyMatch(title -> 2 * title.filled() > width))) {
+      return false;
+    }
+    return start.standsAboveValues()
+        || rows.get(index - 1).firstCell().startsWith("#")
+        || (wide == 0 && (columns > 2 || (index < rows.size() - 1 && !titles.get(0).mayHeadOneColumn())));
+  }
+
+  /** Whether a blank row stands above this one, in a file that has not one above every row. */
+  private boolean isSetApart(int index) {
+    return rows.get(index).followsBlank()
+        && !(index + 2 < rows.size() && rows.get(index + 1).followsBlank() && rows.get(index + 2).followsBlank());
+  }
+
+  /** Whether a row is a header with no name for the row labels, as dataframes have. */
+  private boolean namesLastColumns(int index) {
+    HeadRow header = rows.get(index);
+    HeadRow below = rows.get(index + 1);
+    return !below.followsBlank() && header.firstColumn() > below.firstColumn() && header.lastColumn() == below.lastColumn();
+  }
+
+  /** How many columns the later rows use, leaving aside a lone note beside them. */
+  private int usedColumns() {
+    List<HeadRow> later = rows.subList(rows.size() / 2, rows.size());
+    int[] uses = new int[later.stream().mapToInt(row -> row.cells().size()).max().orElse(0)];
+    for (HeadRow row : later) {
+      for (int column = 0; column < row.cells().size(); column++) {
+        uses[column] += row.cells().get(column).isEmpty() ? 0 : 1;
+      }
+    }
+    return (int) Arrays.stream(uses).filter(count -> count > (later.size() > 2 ? 1 : 0)).count();
+  }
+}
