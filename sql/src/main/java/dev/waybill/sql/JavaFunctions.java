@@ -1,11 +1,10 @@
 package dev.waybill.sql;
 
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.ArrayList;
-
-import java.sql.SQLException;
-import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -146,23 +145,34 @@ public final class JavaFunctions {
   }
 
   /** Takes text and returns text, many at a time; NULL for NULL. Every row calls it. */
-public static String texts(DuckDb duckDb, UnaryOperator<List<String>> change) {
-return register(duckDb,
-function -> function.withParameter(DuckDBColumnType.VARCHAR).withReturnType(DuckDBColumnType.VARCHAR).withVolatile(),
-(rows, result) -> {
-DuckDBReadableVector input = rows.vector(0);
-List<String> texts = new ArrayList<>();
-for (long row = 0; row < rows.rowCount(); row++) {
-if (!input.isNull(row)) { texts.add(input.getString(row)); }
-}
-Iterator<String> changed = change.apply(texts).iterator();
-for (long row = 0; row < rows.rowCount(); row++) {
-if (input.isNull(row)) { result.setNull(row); } else { result.setString(row, changed.next()); }
-}
-});
-}
+  public static String texts(DuckDb duckDb, UnaryOperator<List<String>> change) {
+    return register(
+        duckDb,
+        function ->
+            function
+                .withParameter(DuckDBColumnType.VARCHAR)
+                .withReturnType(DuckDBColumnType.VARCHAR)
+                .withVolatile(),
+        (rows, result) -> {
+          DuckDBReadableVector input = rows.vector(0);
+          List<String> texts = new ArrayList<>();
+          for (long row = 0; row < rows.rowCount(); row++) {
+            if (!input.isNull(row)) {
+              texts.add(input.getString(row));
+            }
+          }
+          Iterator<String> changed = change.apply(texts).iterator();
+          for (long row = 0; row < rows.rowCount(); row++) {
+            if (input.isNull(row)) {
+              result.setNull(row);
+            } else {
+              result.setString(row, changed.next());
+            }
+          }
+        });
+  }
 
-private static String register(DuckDb duckDb, Signature signature, DuckDBScalarFunction body) {
+  private static String register(DuckDb duckDb, Signature signature, DuckDBScalarFunction body) {
     String name = "waybill_function_" + FUNCTIONS.incrementAndGet();
     try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
       signature.declare(function.withName(name));

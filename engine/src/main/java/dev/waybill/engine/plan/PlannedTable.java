@@ -29,6 +29,7 @@ public record PlannedTable(
     @Nullable AbsentValues absent,
     @Nullable Deduplication deduplication,
     TablePlan target,
+    TextParsers text,
     boolean verifiesValues,
     @Nullable Increment increment,
     @Nullable Evolution evolution,
@@ -49,6 +50,25 @@ public record PlannedTable(
         absent,
         deduplication,
         target,
+        text,
+        verifiesValues,
+        increment,
+        evolution,
+        resumption,
+        notices);
+  }
+
+  PlannedTable withText(TextParsers parsers) {
+    return new PlannedTable(
+        source,
+        scan,
+        scanned,
+        declared,
+        filter,
+        absent,
+        deduplication,
+        target,
+        parsers,
         verifiesValues,
         increment,
         evolution,

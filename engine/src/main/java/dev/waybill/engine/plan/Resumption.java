@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code --resume} for one table: divides it into parts, and decides whether kept ones count. */
@@ -172,7 +173,11 @@ public final class Resumption {
         parts,
         table.scanned().columns(),
         // A database's say how it is read, which depends on the jobs.
-        files.isEmpty() ? null : table.scan().decisions(),
+        files.isEmpty()
+            ? null
+            : Stream.concat(
+                    table.scan().decisions().stream(), table.text().withoutDecimalPoint().stream())
+                .toList(),
         table.target(),
         requireNonNull(table.increment()).version());
   }

@@ -228,20 +228,24 @@ final class TablePlanner {
                 changes,
                 verifies || !request.checks().isEmpty()));
     notices.addAll(plan.notices());
-    return new PlannedTable(
-        sourceName,
-        scan,
-        scanned,
-        declared,
-        filter,
-        absent,
-        deduplication,
-        plan,
-        verifies,
-        increment,
-        evolution,
-        resumption,
-        notices);
+    PlannedTable table =
+        new PlannedTable(
+            sourceName,
+            scan,
+            scanned,
+            declared,
+            filter,
+            absent,
+            deduplication,
+            plan,
+            TextParsers.NONE,
+            verifies,
+            increment,
+            evolution,
+            resumption,
+            notices);
+    ReadRequest.Evidence seen = resumption == null ? evidence : resumption.raise(evidence);
+    return table.withText(new TextPlanner(table, request, seen, context).plan());
   }
 
   private Write write(List<String> mergeKey, @Nullable String cursor, boolean marksAbsent) {

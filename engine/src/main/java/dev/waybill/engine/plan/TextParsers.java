@@ -1,12 +1,10 @@
 package dev.waybill.engine.plan;
 
-import java.util.stream.Stream;
-import java.util.List;
 import dev.waybill.files.format.typing.ColumnParser;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
-
-import dev.waybill.files.format.typing.TypingRules.DecimalMark;
+import java.util.stream.Stream;
 
 /**
  * The parsers of a table's text that SQL converts to numbers, dates or truth values, by the names

@@ -1,37 +1,36 @@
 package dev.waybill.engine.plan;
 
-import dev.waybill.api.Place;
-import dev.waybill.sql.convert.GuardedSelect;
-import dev.waybill.sql.SqlScan;
-import java.util.List;
-import dev.waybill.sql.convert.Conversions;
-import dev.waybill.api.LoadContext;
-import dev.waybill.files.format.typing.ColumnParser;
-import dev.waybill.engine.request.LoadRequest;
-import dev.waybill.files.format.typing.ColumnProfile;
-import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.type.Column;
-import dev.waybill.sql.DuckDb;
-import dev.waybill.api.target.RemoteScan;
-import dev.waybill.api.Rejection;
-import java.util.Map;
-import dev.waybill.sql.BatchShape;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.sql.DuckDbSql;
-import java.util.StringJoiner;
-import dev.waybill.sql.JavaFunctions;
-import dev.waybill.api.LoadException;
-import dev.waybill.sql.scan.ImportedScan;
-import java.util.LinkedHashMap;
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.source.ReadAccount;
-import dev.waybill.files.format.typing.TypingRules;
-import dev.waybill.api.source.ReadRequest;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.target.RemoteScan;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.files.format.typing.ColumnParser;
+import dev.waybill.files.format.typing.ColumnProfile;
+import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.JavaFunctions;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.GuardedSelect;
+import dev.waybill.sql.scan.ImportedScan;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a table's {@link TextParsers}. A first attempt looks at no value, which is enough for text
@@ -74,18 +73,24 @@ final class TextPlanner {
   /**
    * @param declared the parsers for the user's types; null if these are they
    */
-  private Map<String, ColumnParser> parsers(BatchShape from, BatchShape to, @Nullable Map<String, ColumnParser> declared) {
+  private Map<String, ColumnParser> parsers(
+      BatchShape from, BatchShape to, @Nullable Map<String, ColumnParser> declared) {
     Map<String, ColumnProfile> profiles = new LinkedHashMap<>();
     for (int i = 0; i < from.columns().size(); i++) {
       Column column = from.columns().get(i);
       DataType type = to.columns().get(i).type();
       if (!column.type().equals(type) && ColumnParser.reads(column.type(), type)) {
-        TypingRules rules = new TypingRules(request.fileOptions(), ReadRequest.DEFAULT, context.timeZone(), DecimalMark.POINT);
+        TypingRules rules =
+            new TypingRules(
+                request.fileOptions(), ReadRequest.DEFAULT, context.timeZone(), DecimalMark.POINT);
         profiles.put(column.name(), rules.profile(column.name(), type, declared == null));
       }
     }
     boolean rereads = request.rows() == null || request.rows().isRepeatable();
-    if (!profiles.isEmpty() && rereads && evidence == Evidence.EVERYTHING && !(table.scan() instanceof RemoteScan)) {
+    if (!profiles.isEmpty()
+        && rereads
+        && evidence == Evidence.EVERYTHING
+        && !(table.scan() instanceof RemoteScan)) {
       observe(profiles, declared);
     }
     Map<String, ColumnParser> parsers = new LinkedHashMap<>();
@@ -96,15 +101,22 @@ final class TextPlanner {
     return parsers;
   }
 
-  private void observe(Map<String, ColumnProfile> profiles, @Nullable Map<String, ColumnParser> declared) {
+  private void observe(
+      Map<String, ColumnProfile> profiles, @Nullable Map<String, ColumnParser> declared) {
     try (Closer closer = new Closer()) {
       DuckDb own = table.scan() instanceof SqlScan sql ? sql.connection() : null;
       DuckDb duckDb = own != null ? own : closer.add(DuckDb.of(context).duplicate());
       String rows = ImportedScan.of(table.scan()).open(duckDb, new Uncounted(), closer);
       StringJoiner counts = new StringJoiner(", ", "SELECT ", " FROM ");
-      profiles.forEach((name, profile) -> counts.add("count(%s(CAST(%s AS VARCHAR)))".formatted(
-          JavaFunctions.texts(duckDb, texts -> observe(profile, texts)), DuckDbSql.identifier(name))));
-      duckDb.execute(counts + DuckDbSql.enclose(declared == null ? rows : selected(rows, declared, duckDb)));
+      profiles.forEach(
+          (name, profile) ->
+              counts.add(
+                  "count(%s(CAST(%s AS VARCHAR)))"
+                      .formatted(
+                          JavaFunctions.texts(duckDb, texts -> observe(profile, texts)),
+                          DuckDbSql.identifier(name))));
+      duckDb.execute(
+          counts + DuckDbSql.enclose(declared == null ? rows : selected(rows, declared, duckDb)));
     } catch (LoadException e) {
       if (table.scan() instanceof SqlScan sql) {
         sql.diagnose(e);
@@ -124,12 +136,14 @@ final class TextPlanner {
   }
 
   private String selected(String scanned, Map<String, ColumnParser> declared, DuckDb duckDb) {
-    GuardedSelect select = new GuardedSelect(table.scanned(), List.of(), Conversions.Purpose.DECLARED);
+    GuardedSelect select =
+        new GuardedSelect(table.scanned(), List.of(), Conversions.Purpose.DECLARED);
     for (int i = 0; i < table.scanned().columns().size(); i++) {
       Column column = table.scanned().columns().get(i);
       select.select(column, table.declared().columns().get(i), "", declared.get(column.name()));
     }
     String rows = select.over(scanned, duckDb, (origin, key, column, reason, rawText) -> {});
-    return table.filter() == null ? rows : table.filter().over(rows, duckDb);
+    rows = table.filter() == null ? rows : table.filter().over(rows, duckDb);
+    return table.absent() == null ? rows : table.absent().over(rows);
   }
 }

@@ -15,6 +15,7 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.engine.plan.Evolution;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.RowFilter;
+import dev.waybill.engine.plan.TextParsers;
 import dev.waybill.engine.rejects.Rejects;
 import dev.waybill.engine.resume.Tally;
 import dev.waybill.engine.transfer.Ledger;
@@ -38,6 +39,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
       BatchShape declared,
       @Nullable RowFilter filter,
       TablePlan target,
+      TextParsers text,
       boolean verifiesValues,
       @Nullable Evolution evolution,
       SplitWriter.Opener opener,
@@ -50,6 +52,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
           table.declared(),
           table.filter(),
           table.target(),
+          table.text(),
           table.verifiesValues(),
           table.evolution(),
           opener,
@@ -66,6 +69,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
           null,
           null,
           target,
+          text,
           verifiesValues,
           null,
           evolution,

@@ -378,9 +378,11 @@ public final class Ledger implements ReadAccount {
         merged,
         table.target().columns(),
         table.target().statements(),
-        Stream.concat(
-                (decisions == null ? table.scan().decisions() : decisions).stream(),
-                requireNonNull(table.increment()).decisions().stream())
+        Stream.of(
+                decisions == null ? table.scan().decisions() : decisions,
+                table.text().decisions(),
+                requireNonNull(table.increment()).decisions())
+            .flatMap(List::stream)
             .toList(),
         List.copyOf(notices),
         known(removed),

@@ -5,6 +5,7 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.files.format.typing.ColumnParser;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -12,6 +13,7 @@ import dev.waybill.sql.RowRule;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 
 /** Builds the SQL from a table's scan to the types that its target takes, layer by layer. */
@@ -35,6 +37,7 @@ public final class TableQuery {
               query,
               table.scanned(),
               table.declared(),
+              table.text().declared(),
               Conversions.Purpose.DECLARED,
               index ->
                   "would change as %s; name a wider --type, or convert it in --select"
@@ -55,6 +58,7 @@ public final class TableQuery {
         query,
         table.selected(),
         table.delivered(),
+        table.text().delivered(),
         purpose,
         index ->
             "does not fit the column's type %s unchanged; %s, or convert it in --select"
@@ -102,11 +106,13 @@ public final class TableQuery {
       String query,
       BatchShape from,
       BatchShape to,
+      Map<String, ColumnParser> parsers,
       Conversions.Purpose purpose,
       IntFunction<String> reason) {
     GuardedSelect select = new GuardedSelect(from, table.scan().primaryKey(), purpose);
     for (int i = 0; i < from.columns().size(); i++) {
-      select.select(from.columns().get(i), to.columns().get(i), reason.apply(i));
+      Column column = from.columns().get(i);
+      select.select(column, to.columns().get(i), reason.apply(i), parsers.get(column.name()));
     }
     return select.over(query, duckDb, ledger.guardRefusals(purpose));
   }

@@ -1,25 +1,24 @@
 package dev.waybill.files.source;
 
-import java.util.ArrayList;
-import dev.waybill.sql.scan.ResumableScan;
-import dev.waybill.files.format.union.AbsentMarks;
-import java.util.List;
-import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.run.LoadScope;
-import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.type.Column;
-import dev.waybill.sql.DuckDb;
-import dev.waybill.api.Location;
-import dev.waybill.sql.DuckDbSql;
-import dev.waybill.api.source.Scan;
 import static java.util.stream.Collectors.joining;
-import dev.waybill.sql.scan.ScanQuery;
-import dev.waybill.api.source.ReadRequest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.Location;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.Column;
 import dev.waybill.files.format.excel.TestWorkbook;
+import dev.waybill.files.format.union.AbsentMarks;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.scan.ResumableScan;
+import dev.waybill.sql.scan.ScanQuery;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,8 +28,11 @@ class AbsentMarksTest extends FileLoads {
   private static final ReadRequest MARKING = ReadRequest.DEFAULT.withMarksAbsent(true);
 
   private Scan plan(ReadRequest request, LoadScope session) {
-    return FileSource.open(List.of(Location.of(folder.toString())), FileOptions.DEFAULT, false, session.context())
-        .tables().get(0).plan(request);
+    return FileSource.open(
+            List.of(Location.of(folder.toString())), FileOptions.DEFAULT, false, session.context())
+        .tables()
+        .get(0)
+        .plan(request);
   }
 
   private static List<String> read(List<Scan> scans, LoadScope session) {
@@ -38,10 +40,17 @@ class AbsentMarksTest extends FileLoads {
     for (Scan scan : scans) {
       try (Closer closer = new Closer()) {
         DuckDb duckDb = closer.add(DuckDb.of(session.context()).duplicate());
-        String values = scan.columns().stream()
-            .map(column -> "coalesce(%s::VARCHAR, '-')".formatted(DuckDbSql.identifier(column.name())))
-            .collect(joining(", "));
-        rows.addAll(duckDb.query("SELECT concat_ws('|', %s) FROM (%s)".formatted(values, ScanQuery.openStrictly(scan, duckDb, closer)), row -> row.getString(1)));
+        String values =
+            scan.columns().stream()
+                .map(
+                    column ->
+                        "coalesce(%s::VARCHAR, '-')".formatted(DuckDbSql.identifier(column.name())))
+                .collect(joining(", "));
+        rows.addAll(
+            duckDb.query(
+                "SELECT concat_ws('|', %s) FROM (%s)"
+                    .formatted(values, ScanQuery.openStrictly(scan, duckDb, closer)),
+                row -> row.getString(1)));
       }
     }
     return rows;
@@ -61,7 +70,9 @@ class AbsentMarksTest extends FileLoads {
 
   @Test
   void aMissingKeyIsAbsentAndANullIsNot() throws IOException {
-    write("a.jsonl", """
+    write(
+        "a.jsonl",
+        """
         {"id": 1, "name": "ann", "at": {"x": 1, "y": 2}}
         {"name": null, "id": 2}
         {"at": {"x": 3}, "id": 3, "name": null}
@@ -101,7 +112,10 @@ class AbsentMarksTest extends FileLoads {
     parquet("a.parquet", "SELECT 1 AS id, 'ann' AS name");
     parquet("b.parquet", "SELECT 2 AS id");
     try (LoadScope session = session()) {
-      List<Scan> tasks = plan(MARKING, session).splitForTasks(2).splits().stream().map(split -> split.open(session.context())).toList();
+      List<Scan> tasks =
+          plan(MARKING, session).splitForTasks(2).splits().stream()
+              .map(split -> split.open(session.context()))
+              .toList();
       assertThat(read(tasks, session)).containsExactly("1|ann|-", "2|-|01");
     }
   }
@@ -111,7 +125,9 @@ class AbsentMarksTest extends FileLoads {
     write("a.csv", "id,name\n1,ann\n");
     write("b.csv", "name,id\nbob,2\n");
     try (LoadScope session = session()) {
-      assertThat(plan(MARKING, session).columns()).extracting(Column::name).containsExactly("id", "name");
+      assertThat(plan(MARKING, session).columns())
+          .extracting(Column::name)
+          .containsExactly("id", "name");
     }
   }
 }

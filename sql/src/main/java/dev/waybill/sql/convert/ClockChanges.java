@@ -1,18 +1,21 @@
 package dev.waybill.sql.convert;
 
+import static dev.waybill.sql.convert.Conversion.cast;
+
+import dev.waybill.api.type.DataType;
+
 /**
  * Finds the local times that a zone skips or repeats when its clocks change. Neither is one moment,
  * and DuckDB's casts would choose one. The zone is the session's.
  */
 public final class ClockChanges {
   /** DuckDB evaluates this once for a query, so a zone with one offset costs nothing for a row. */
-  static final String FIXED_ZONE =
-      "regexp_matches(current_setting('TimeZone'), '^(UTC$|Etc/)')";
+  static final String FIXED_ZONE = "regexp_matches(current_setting('TimeZone'), '^(UTC$|Etc/)')";
 
   /** Follows the reason for refusing a value that has times among its members. */
-static final String HINT = "; for a time at which the clocks change, pass a fixed --time-zone";
+  static final String HINT = "; for a time at which the clocks change, pass a fixed --time-zone";
 
-private ClockChanges() {}
+  private ClockChanges() {}
 
   /** Why a time that the clocks skip is refused, to follow the value. */
   public static String whySkipped(String zone) {
@@ -28,13 +31,13 @@ private ClockChanges() {}
     return ", where the clocks change then; give it an offset, or pass a fixed --time-zone";
   }
 
-  /** SQL that is false for a date or timestamp that the clocks skip or repeat, else true. */
+  /** SQL that is false for a timestamp that the clocks skip or repeat, else true. */
   static String occursOnce(String local) {
     return "(%s AND %s)".formatted(isNotSkipped(local), isNotRepeated(local));
   }
 
   static String isNotSkipped(String local) {
-    return unless("CAST(%s AS TIMESTAMP) <> %s".formatted(instant(local), timestamp(local)));
+    return unless("CAST(%s AS TIMESTAMP) <> %s".formatted(instant(local), local));
   }
 
   /** DuckDB takes the later of two moments. The earlier has the offset of the day before. */
@@ -51,12 +54,13 @@ private ClockChanges() {}
     return "(%s OR TRY(%s) IS NOT TRUE)".formatted(FIXED_ZONE, fault);
   }
 
-  /** In whole seconds, at which clocks change. */
-  private static String timestamp(String local) {
-    return "CAST(date_trunc('second', %s) AS TIMESTAMP)".formatted(local);
+  /** A date or timestamp as a plain TIMESTAMP, which is what the other methods take. */
+  static String local(String input, DataType type) {
+    // DuckDB's own cast rounds nanoseconds, perhaps across the change.
+    return cast(type.inNanoseconds() ? cast(input, DataType.VARCHAR) : input, DataType.TIMESTAMP);
   }
 
   private static String instant(String local) {
-    return "CAST(%s AS TIMESTAMPTZ)".formatted(timestamp(local));
+    return cast(local, DataType.TIMESTAMPTZ);
   }
 }

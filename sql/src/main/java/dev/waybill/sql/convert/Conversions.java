@@ -97,13 +97,16 @@ public final class Conversions {
       return of(instant.value(), DataType.TIMESTAMPTZ, to).and(instant.condition());
     }
     Conversion conversion = byRoundTrip(input, from, to);
-return takesZone(from, to) ? conversion.and(ClockChanges.occursOnce(input)) : conversion;
-}
+    return takesZone(from, to)
+        ? conversion.and(ClockChanges.occursOnce(ClockChanges.local(input, from)))
+        : conversion;
+  }
 
-/** Whether a local date or time becomes a moment, in the load's zone. */
-static boolean takesZone(DataType from, DataType to) {
-return to.kind() == TypeKind.TIMESTAMPTZ && (from.kind() == TypeKind.TIMESTAMP || from.kind() == TypeKind.DATE);
-}
+  /** Whether a local date or time becomes a moment, in the load's zone. */
+  static boolean takesZone(DataType from, DataType to) {
+    return to.kind() == TypeKind.TIMESTAMPTZ
+        && (from.kind() == TypeKind.TIMESTAMP || from.kind() == TypeKind.DATE);
+  }
 
   private static Conversion toText(String input, DataType from, DataType to) {
     Conversion text;

@@ -1,11 +1,5 @@
 package dev.waybill.sql.convert;
 
-import dev.waybill.api.type.TypeKind;
-
-import java.util.LinkedHashMap;
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +9,7 @@ import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -23,7 +18,9 @@ import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlScan;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,14 +51,15 @@ public final class GuardedSelect {
   }
 
   /**
- * A column whose text a parser reads where SQL does not.
- *
- * @param result the name of a column with the parser's result, which is NULL where SQL reads the text
- * @param quick true where SQL reads the text
- */
-private record Parsed(String text, String quick, TextParser parser, String result) {}
+   * A column whose text a parser reads where SQL does not.
+   *
+   * @param result the name of a column with the parser's result, which is NULL where SQL reads the
+   *     text
+   * @param quick true where SQL reads the text
+   */
+  private record Parsed(String text, String quick, TextParser parser, String result) {}
 
-private static final int LONGEST_VALUE = 200;
+  private static final int LONGEST_VALUE = 200;
   private static final Pattern REFUSAL =
       Pattern.compile("waybill:(\\p{XDigit}*):(\\p{XDigit}*):(-|\\p{XDigit}*):");
 
@@ -70,10 +68,10 @@ private static final int LONGEST_VALUE = 200;
   private final Conversions conversions;
   private final List<String> outputs = new ArrayList<>();
   private final List<RowRule> rules = new ArrayList<>();
-private final Map<RowRule, Parsed> parsed = new LinkedHashMap<>();
+  private final Map<RowRule, Parsed> parsed = new LinkedHashMap<>();
 
-/** The rules of the columns whose local times become moments. */
-private final Set<RowRule> zoned = new HashSet<>();
+  /** By their rules, the local times that become moments. */
+  private final Map<RowRule, String> localTimes = new HashMap<>();
 
   /** Starts an empty layer. The columns of {@code key} name a row that has no origin. */
   public GuardedSelect(BatchShape input, List<String> key, Conversions.Purpose purpose) {
@@ -93,25 +91,45 @@ private final Set<RowRule> zoned = new HashSet<>();
     outputs.add(conversion.value() + " AS " + DuckDbSql.identifier(output.name()));
     String accepts = conversion.accepts(name);
     if (accepts != null) {
-      boolean nested = output.type().kind().isNested() && output.type().contains(member -> member.kind() == TypeKind.TIMESTAMPTZ);
-RowRule rule = new RowRule(column.name(), accepts, nested ? reason + ClockChanges.HINT : reason);
-require(rule);
-if (Conversions.takesZone(column.type(), output.type())) { zoned.add(rule); }
-} }
+      boolean nested =
+          output.type().kind().isNested()
+              && output.type().contains(member -> member.kind() == TypeKind.TIMESTAMPTZ);
+      RowRule rule =
+          new RowRule(column.name(), accepts, nested ? reason + ClockChanges.HINT : reason);
+      require(rule);
+      if (Conversions.takesZone(column.type(), output.type())) {
+        localTimes.put(rule, ClockChanges.local(name, column.type()));
+      }
+    }
+  }
 
-/** The same, with a parser for text that is not canonical, if there is one. Only for {@link #over}. */
-public void select(Column column, Column output, String reason, @Nullable TextParser parser) {
-if (parser == null) { select(column, output, reason); return; }
-String name = DuckDbSql.identifier(column.name());
-Conversion canonical = conversions.of(name, column.type(), output.type());
-String result = "_waybill_parsed" + parsed.size();
-String value = Conversion.tryCast(result, output.type());
-outputs.add("CASE WHEN %s IS NULL THEN %s ELSE %s END AS %s".formatted(result, canonical.value(), value, DuckDbSql.identifier(output.name())));
-RowRule rule = new RowRule(column.name(), "CASE WHEN %1$s IS NULL OR %1$s = '' THEN true ELSE %2$s IS NOT NULL END".formatted(result, value), reason);
-require(rule);
-String quick = parser.readsCanonicalAsIs() ? requireNonNull(canonical.accepts(name)) : name + " IS NULL";
-parsed.put(rule, new Parsed(TextSql.of(name, column.type()), quick, parser, result));
-}
+  /**
+   * The same, with a parser for text that is not canonical, if there is one. Only for {@link
+   * #over}.
+   */
+  public void select(Column column, Column output, String reason, @Nullable TextParser parser) {
+    if (parser == null) {
+      select(column, output, reason);
+      return;
+    }
+    String name = DuckDbSql.identifier(column.name());
+    Conversion canonical = conversions.of(name, column.type(), output.type());
+    String result = "_waybill_parsed" + parsed.size();
+    String value = Conversion.tryCast(result, output.type());
+    outputs.add(
+        "CASE WHEN %s IS NULL THEN %s ELSE %s END AS %s"
+            .formatted(result, canonical.value(), value, DuckDbSql.identifier(output.name())));
+    RowRule rule =
+        new RowRule(
+            column.name(),
+            "CASE WHEN %1$s IS NULL OR %1$s = '' THEN true ELSE %2$s IS NOT NULL END"
+                .formatted(result, value),
+            reason);
+    require(rule);
+    String quick =
+        parser.readsCanonicalAsIs() ? requireNonNull(canonical.accepts(name)) : name + " IS NULL";
+    parsed.put(rule, new Parsed(TextSql.of(name, column.type()), quick, parser, result));
+  }
 
   /** Adds a rule over the input columns. */
   public void require(RowRule rule) {
@@ -127,7 +145,8 @@ parsed.put(rule, new Parsed(TextSql.of(name, column.type()), quick, parser, resu
       return select;
     }
     List<RowRule> explained = explained(connection.context().timeZone().toString());
-String function = JavaFunctions.refusing(
+    String function =
+        JavaFunctions.refusing(
             connection,
             (index, origin, value, keyText, rawText) -> {
               RowRule rule = explained.get(index);
@@ -140,15 +159,18 @@ String function = JavaFunctions.refusing(
             });
     Map<String, Column> byName =
         input.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
-    String good = rules.stream().map(rule -> DuckDbSql.enclose(rule.condition())).collect(joining(" AND "));
+    String good =
+        rules.stream().map(rule -> DuckDbSql.enclose(rule.condition())).collect(joining(" AND "));
     StringJoiner broken = new StringJoiner(" ", "CASE ", " END");
     StringJoiner value = new StringJoiner(" ", "CASE ", " END");
-    for (int i = 0; i < explained.size(); i++) { RowRule rule = explained.get(i);
+    for (int i = 0; i < explained.size(); i++) {
+      RowRule rule = explained.get(i);
       Column column = byName.get(rule.column());
       Parsed text = parsed.get(rule);
       String when = "WHEN NOT " + DuckDbSql.enclose(rule.condition()) + " THEN ";
       broken.add(when + i);
-      value.add(when + (text != null ? text.result() : column == null ? "NULL" : shortText(column)));
+      value.add(
+          when + (text != null ? text.result() : column == null ? "NULL" : shortText(column)));
     }
     return "%s WHERE CASE WHEN %s THEN true ELSE %s(%s, %s, %s, %s, %s) END"
         .formatted(
@@ -163,40 +185,50 @@ String function = JavaFunctions.refusing(
   }
 
   /** The rules, each after narrower ones that have a better reason for some of its refusals. */
-private List<RowRule> explained(String zone) {
-List<RowRule> all = new ArrayList<>();
-for (RowRule rule : rules) {
-if (zoned.contains(rule)) {
-String local = DuckDbSql.identifier(requireNonNull(rule.column()));
-all.add(new RowRule(rule.column(), ClockChanges.isNotSkipped(local), ClockChanges.whySkipped(zone)));
-all.add(new RowRule(rule.column(), ClockChanges.isNotRepeated(local), ClockChanges.whyRepeated(zone)));
-}
-all.add(rule);
-}
-return all;
-}
+  private List<RowRule> explained(String zone) {
+    List<RowRule> all = new ArrayList<>();
+    for (RowRule rule : rules) {
+      String local = localTimes.get(rule);
+      if (local != null) {
+        all.add(
+            new RowRule(
+                rule.column(), ClockChanges.isNotSkipped(local), ClockChanges.whySkipped(zone)));
+        all.add(
+            new RowRule(
+                rule.column(), ClockChanges.isNotRepeated(local), ClockChanges.whyRepeated(zone)));
+      }
+      all.add(rule);
+    }
+    return all;
+  }
 
-private String reason(RowRule rule, @Nullable String value) {
-if (parsed.containsKey(rule) && value != null && value.startsWith(TextParser.REFUSED)) {
-return value.substring(TextParser.REFUSED.length());
-}
-return rule.column() == null ? rule.reason() : (value == null ? "NULL" : Texts.quote(value)) + " " + rule.reason();
-}
+  private String reason(RowRule rule, @Nullable String value) {
+    if (parsed.containsKey(rule) && value != null && value.startsWith(TextParser.REFUSED)) {
+      return value.substring(TextParser.REFUSED.length());
+    }
+    return rule.column() == null
+        ? rule.reason()
+        : (value == null ? "NULL" : Texts.quote(value)) + " " + rule.reason();
+  }
 
-/** Adds the parsers' results. Their functions are volatile, so DuckDB reads each text once. */
-private String withParsed(String query, DuckDb connection) {
-if (parsed.isEmpty()) { return query; }
-StringJoiner select = new StringJoiner(", ", "SELECT *, ", " FROM " + DuckDbSql.enclose(query));
-for (Parsed column : parsed.values()) {
-String function = JavaFunctions.texts(connection, texts -> column.parser().parse(texts, connection.context()));
-select.add("CASE WHEN %s THEN NULL ELSE %s(%s) END AS %s".formatted(column.quick(), function, column.text(), column.result()));
-}
-return select.toString();
-}
+  /** Adds the parsers' results. Their functions are volatile, so DuckDB reads each text once. */
+  private String withParsed(String query, DuckDb connection) {
+    if (parsed.isEmpty()) {
+      return query;
+    }
+    StringJoiner select = new StringJoiner(", ", "SELECT *, ", " FROM " + DuckDbSql.enclose(query));
+    for (Parsed column : parsed.values()) {
+      String function =
+          JavaFunctions.texts(
+              connection, texts -> column.parser().parse(texts, connection.context()));
+      select.add(
+          "CASE WHEN %s THEN NULL ELSE %s(%s) END AS %s"
+              .formatted(column.quick(), function, column.text(), column.result()));
+    }
+    return select.toString();
+  }
 
-
-
-private String unguarded(String query) {
+  private String unguarded(String query) {
     String columns =
         Stream.concat(outputs.stream(), input.hiddenColumns().stream().map(Column::name))
             .collect(joining(", "));
@@ -212,7 +244,8 @@ private String unguarded(String query) {
       return unguarded(query);
     }
     StringJoiner guard = new StringJoiner(" ", " WHERE CASE ", " ELSE true END");
-    for (RowRule rule : explained("the zone of --time-zone")) { String value =
+    for (RowRule rule : explained("the zone of --time-zone")) {
+      String value =
           input.columns().stream()
               .filter(column -> column.name().equals(rule.column()))
               .map(column -> "coalesce(hex(%s), '-')".formatted(shortText(column)))

@@ -9,7 +9,9 @@ public interface TextParser extends Serializable {
   /** Starts the result for a refused text. The whole reason follows, the text included. */
   String REFUSED = "!";
 
-  /** Whether canonical text, such as {@code 1.500}, has its usual meaning, so that SQL may read it. */
+  /**
+   * Whether canonical text, such as {@code 1.500}, has its usual meaning, so that SQL may read it.
+   */
   boolean readsCanonicalAsIs();
 
   /** For each text, its value's canonical text, the empty string for NULL, or {@link #REFUSED}. */

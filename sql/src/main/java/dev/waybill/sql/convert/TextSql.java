@@ -11,7 +11,7 @@ import dev.waybill.sql.DuckDbSql;
 public final class TextSql {
   private static final String DAY = "\\d{4,}-\\d\\d-\\d\\d( \\(BC\\))?";
   private static final String SOME_OFFSET = "(Z| UTC| ?[+-]\\d\\d(:?\\d\\d){0,2})";
-private static final String OFFSET = SOME_OFFSET + "?";
+  private static final String OFFSET = SOME_OFFSET + "?";
 
   private TextSql() {}
 
@@ -73,7 +73,9 @@ private static final String OFFSET = SOME_OFFSET + "?";
       case TIMETZ -> parsed.and(matches(text, time + OFFSET));
       case TIMESTAMP -> parsed.and(matches(text, DAY + "([ T]" + time + ")?|-?infinity"));
       case TIMESTAMPTZ ->
-          parsed.and(matches(text, DAY + "([ T]" + time + OFFSET + ")?|-?infinity")).and(isOneMoment(text));
+          parsed
+              .and(matches(text, DAY + "([ T]" + time + OFFSET + ")?|-?infinity"))
+              .and(isOneMoment(text));
       case INTERVAL ->
           parsed.and("NOT " + matches(text, ".*\\.\\d{" + type.size() + "}\\d*[1-9].*"));
       default -> parsed;
@@ -81,11 +83,14 @@ private static final String OFFSET = SOME_OFFSET + "?";
   }
 
   private static String isOneMoment(String text) {
-return "CASE WHEN %s OR %s THEN true ELSE %s END".formatted(ClockChanges.FIXED_ZONE,
-matches(text, ".*:.*" + SOME_OFFSET), ClockChanges.occursOnce(cast(text, DataType.TIMESTAMP)));
-}
+    return "CASE WHEN %s OR %s THEN true ELSE %s END"
+        .formatted(
+            ClockChanges.FIXED_ZONE,
+            matches(text, ".*:.*" + SOME_OFFSET),
+            ClockChanges.occursOnce(cast(text, DataType.TIMESTAMP)));
+  }
 
-private static String matches(String text, String pattern) {
+  private static String matches(String text, String pattern) {
     return "regexp_full_match(trim(%s), %s, 'i')".formatted(text, DuckDbSql.literal(pattern));
   }
 

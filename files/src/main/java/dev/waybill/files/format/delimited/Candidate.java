@@ -2,15 +2,13 @@ package dev.waybill.files.format.delimited;
 
 import dev.waybill.files.format.header.HeadRow;
 import dev.waybill.files.format.header.HeaderSearch;
-
-import dev.waybill.files.format.header.FirstRows;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The head of a file as one dialect reads it, and where that puts the header. */
 final class Candidate {
   /** The share of rows that must have the width of a line below titles. */
-private static final double LEAST_AGREEMENT = 0.65;
+  private static final double LEAST_AGREEMENT = 0.65;
 
   /** The characters for which an export puts a value in quotes. */
   private static final String SPECIAL = "\",;|\t\r\n";
@@ -42,7 +40,7 @@ private static final double LEAST_AGREEMENT = 0.65;
 
   final Dialect dialect;
   final List<Line> lines = new ArrayList<>();
-final HeaderSearch search;
+  final HeaderSearch search;
 
   /** Whether some line without values is a row all the same, as a lone {@code ""} in it says. */
   private boolean hasMarkedRow;
@@ -98,7 +96,7 @@ final HeaderSearch search;
               blanks));
     }
     search = new HeaderSearch(headRows());
-first = mayHaveTitles ? search.titleRows(this::mayStartTable) : 0;
+    first = mayHaveTitles ? search.titleRows(this::mayStartTable) : 0;
   }
 
   private static boolean needsQuotes(String value) {
@@ -197,32 +195,30 @@ first = mayHaveTitles ? search.titleRows(this::mayStartTable) : 0;
     return line.cells.get(line.cells.size() - 1).isEmpty();
   }
 
+  private List<HeadRow> headRows() {
+    List<HeadRow> rows = new ArrayList<>();
+    int blanks = 0;
+    for (Line line : lines) {
+      // One column with bare commas is refused, so there a phrase is rather a title than its name.
+      boolean mayHeadOneColumn =
+          line.width == 1 && !(dialect.delimiter().equals(",") && line.cells.get(0).contains(" "));
+      rows.add(
+          new HeadRow(
+              line.cells, line.filled, line.width, line.blanksAbove > blanks, mayHeadOneColumn));
+      blanks = line.blanksAbove;
+    }
+    return rows;
+  }
 
-
-
-
-
-
-
-
-private List<HeadRow> headRows() {
-List<HeadRow> rows = new ArrayList<>();
-int blanks = 0;
-for (Line line : lines) {
-// One column with bare commas is refused, so there a phrase is rather a title than its name.
-boolean mayHeadOneColumn = line.width == 1 && !(dialect.delimiter().equals(",") && line.cells.get(0).contains(" "));
-rows.add(new HeadRow(line.cells, line.filled, line.width, line.blanksAbove > blanks, mayHeadOneColumn));
-blanks = line.blanksAbove;
-}
-return rows;
-}
-
-/** Whether this dialect reads a table from the line of this index on. */
-private boolean mayStartTable(int index) {
-Line top = lines.get(0);
-Line line = lines.get(index);
-boolean quotesMarkHeader = top.filled >= line.filled && (hasMarkedRow || quotesOnlyFirstLine());
-boolean lastRowIsRagged = index == lines.size() - 1 && line.width != top.width;
-return line.fault == Records.Fault.NONE && agreement(index) >= LEAST_AGREEMENT && !quotesMarkHeader && !lastRowIsRagged;
-}
+  /** Whether this dialect reads a table from the line of this index on. */
+  private boolean mayStartTable(int index) {
+    Line top = lines.get(0);
+    Line line = lines.get(index);
+    boolean quotesMarkHeader = top.filled >= line.filled && (hasMarkedRow || quotesOnlyFirstLine());
+    boolean lastRowIsRagged = index == lines.size() - 1 && line.width != top.width;
+    return line.fault == Records.Fault.NONE
+        && agreement(index) >= LEAST_AGREEMENT
+        && !quotesMarkHeader
+        && !lastRowIsRagged;
+  }
 }

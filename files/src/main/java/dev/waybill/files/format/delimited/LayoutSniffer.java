@@ -1,7 +1,5 @@
 package dev.waybill.files.format.delimited;
 
-import dev.waybill.files.format.header.HeaderSearch;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.ErrorCode;
@@ -16,6 +14,7 @@ import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.delimited.Candidate.Line;
 import dev.waybill.files.format.header.FirstRows;
+import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -67,9 +66,11 @@ final class LayoutSniffer {
     hasHeader = options.header() != null ? options.header() : startsWithNames(chosen);
     check(top);
     if (chosen.first > 0) {
-notices.add(chosen.search.notice(Place.line(file.name(), top.number()), chosen.first, hasHeader));
-}
-if (hasHeader) { noteDoubts(chosen);
+      notices.add(
+          chosen.search.notice(Place.line(file.name(), top.number()), chosen.first, hasHeader));
+    }
+    if (hasHeader) {
+      noteDoubts(chosen);
     }
     int width = hasHeader ? chosen.rowWidth(chosen.first) : top.width();
     return new Layout(
@@ -272,7 +273,7 @@ if (hasHeader) { noteDoubts(chosen);
   private void noteDoubts(Candidate chosen) {
     Line top = chosen.top();
     Place place = Place.line(file.name(), top.number());
-        if (options.quote() == null
+    if (options.quote() == null
         && top.cells().stream().allMatch(name -> name.startsWith("'") && name.endsWith("'"))) {
       notices.add(place + " has names in apostrophes; if they are quotes, pass --quote \"'\"");
     }

@@ -1,7 +1,5 @@
 package dev.waybill.files.format.excel;
 
-import dev.waybill.files.format.header.HeaderSearch;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
@@ -18,6 +16,7 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.header.FirstRows;
+import dev.waybill.files.format.header.HeaderSearch;
 import dev.waybill.sql.convert.ColumnNames;
 import java.util.ArrayList;
 import java.util.HashMap;

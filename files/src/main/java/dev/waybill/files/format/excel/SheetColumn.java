@@ -19,7 +19,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -49,15 +48,13 @@ final class SheetColumn {
     this.name = name;
     this.options = options;
     // A workbook does not tell in which country its text cells were typed.
-rules = new TypingRules(options, request, zone, DecimalMark.UNKNOWN);
+    rules = new TypingRules(options, request, zone, DecimalMark.UNKNOWN);
     inferred =
         !options.allText()
             && request.declaredType(name) == null
             && request.targetType(name) == null;
     profile = rules.profile(name);
   }
-
-
 
   /** Whether a cell has no value, by the user's word or because it cannot be loaded. */
   boolean isNull(Cell cell) {
@@ -141,10 +138,7 @@ rules = new TypingRules(options, request, zone, DecimalMark.UNKNOWN);
     if (INTERVAL.equals(type)) {
       return new Plan(this, Column.of(name, INTERVAL), null, List.of(), List.of());
     }
-    ColumnProfile deciding =
-        type == null
-            ? profile
-            : rules.profile(name, type, false);
+    ColumnProfile deciding = type == null ? profile : rules.profile(name, type, false);
     ColumnPlan plan = deciding.decide(type == null ? seen : Evidence.EVERYTHING, origins);
     List<String> notices = new ArrayList<>(plan.notices());
     if (firstError != null && notices.isEmpty() && plan.type().kind() == TypeKind.VARCHAR) {

@@ -1,10 +1,5 @@
 package dev.waybill.files.format.excel;
 
-import dev.waybill.files.format.header.HeadRow;
-import dev.waybill.files.format.header.FirstRows;
-import dev.waybill.files.format.header.HeaderSearch;
-import java.util.Collections;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
@@ -14,9 +9,13 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.excel.Workbook.Sheet;
+import dev.waybill.files.format.header.FirstRows;
 import dev.waybill.files.format.header.FirstRows.Verdict;
+import dev.waybill.files.format.header.HeadRow;
+import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -63,36 +62,40 @@ final class SheetTable implements AutoCloseable {
       return;
     }
     HeaderSearch search = new HeaderSearch(headRows());
-int titles = HeaderSearch.isWanted(options) ? search.titleRows(index -> true) : 0;
-for (int i = 0; i < titles; i++) { head.remove(); }
-titleRows += titles;
-firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
-Place place = Place.row(name, head.element().number());
-boolean hasHeader = Boolean.TRUE.equals(options.header());
-if (options.header() == null) {
-FirstRows rows = search.rowsFrom(titles);
-Verdict verdict = rows.verdict();
-hasHeader = verdict != Verdict.DATA;
-verdict.notice(place).ifPresent(notices::add);
-assumedHeader = rows.assumedHeader(place, options);
-}
-if (titles > 0) { notices.add(search.notice(place, titles, hasHeader)); }
-header = hasHeader ? head.remove() : null;
-}
+    int titles = HeaderSearch.isWanted(options) ? search.titleRows(index -> true) : 0;
+    for (int i = 0; i < titles; i++) {
+      head.remove();
+    }
+    titleRows += titles;
+    firstColumn = head.stream().mapToInt(Row::firstColumn).min().orElseThrow();
+    Place place = Place.row(name, head.element().number());
+    boolean hasHeader = Boolean.TRUE.equals(options.header());
+    if (options.header() == null) {
+      FirstRows rows = search.rowsFrom(titles);
+      Verdict verdict = rows.verdict();
+      hasHeader = verdict != Verdict.DATA;
+      verdict.notice(place).ifPresent(notices::add);
+      assumedHeader = rows.assumedHeader(place, options);
+    }
+    if (titles > 0) {
+      notices.add(search.notice(place, titles, hasHeader));
+    }
+    header = hasHeader ? head.remove() : null;
+  }
 
-private List<HeadRow> headRows() {
-List<HeadRow> rows = new ArrayList<>();
-int above = 0;
-for (Row row : head) {
-List<String> texts = new ArrayList<>(Collections.nCopies(row.lastColumn() + 1, ""));
-row.cells().forEach(cell -> texts.set(cell.column(), cell.text().strip()));
-rows.add(HeadRow.onSheet(texts, row.number() > above + 1));
-above = row.number();
-}
-return rows;
-}
+  private List<HeadRow> headRows() {
+    List<HeadRow> rows = new ArrayList<>();
+    int above = 0;
+    for (Row row : head) {
+      List<String> texts = new ArrayList<>(Collections.nCopies(row.lastColumn() + 1, ""));
+      row.cells().forEach(cell -> texts.set(cell.column(), cell.text().strip()));
+      rows.add(HeadRow.onSheet(texts, row.number() > above + 1));
+      above = row.number();
+    }
+    return rows;
+  }
 
-private @Nullable Row read() {
+  private @Nullable Row read() {
     Row row = reader.next();
     if (row != null) {
       lastRow = row.number();
@@ -114,7 +117,9 @@ private @Nullable Row read() {
   }
 
   /** Tells of skipped titles, and of a first row that may have been mistaken. */
-List<String> notices() { return notices; }
+  List<String> notices() {
+    return notices;
+  }
 
   Optional<AssumedHeader> assumedHeader() {
     return assumedHeader;

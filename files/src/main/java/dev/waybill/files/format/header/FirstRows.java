@@ -1,9 +1,5 @@
 package dev.waybill.files.format.header;
 
-import dev.waybill.files.format.typing.ColumnProfile;
-import dev.waybill.files.format.typing.Family;
-import dev.waybill.files.format.typing.TypingRules;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Place;
@@ -11,6 +7,9 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.typing.ColumnProfile;
+import dev.waybill.files.format.typing.Family;
+import dev.waybill.files.format.typing.TypingRules;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +24,6 @@ import java.util.stream.IntStream;
  */
 public record FirstRows(List<String> top, List<List<String>> below) {
   static final int ROWS_COMPARED = 10;
-  
 
   private static final int LONGEST_CELL = 1000;
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -118,11 +116,13 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   }
 
   /** Whether the top row could head a table: words, or a count or dates above other values. */
-boolean looksLikeNames() {
-return hasOnlyNames() || numbersItsColumns() || (verdict() == Verdict.NAMES && standsAboveValues());
-}
+  boolean looksLikeNames() {
+    return hasOnlyNames()
+        || numbersItsColumns()
+        || (verdict() == Verdict.NAMES && standsAboveValues());
+  }
 
-/** Whether some cell of the top row stands above numbers or dates. */
+  /** Whether some cell of the top row stands above numbers or dates. */
   public boolean standsAboveValues() {
     return IntStream.range(0, top.size())
         .anyMatch(column -> !top.get(column).isEmpty() && isTypedBelow(column));

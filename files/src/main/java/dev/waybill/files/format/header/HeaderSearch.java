@@ -1,11 +1,10 @@
 package dev.waybill.files.format.header;
 
 import dev.waybill.api.Place;
-import java.util.List;
-import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
 import java.util.Arrays;
-
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
@@ -68,7 +67,11 @@ public final class HeaderSearch {
   /** Tells the user of skipped titles, given the place of the row below them. */
   public String notice(Place start, int titles, boolean isHeader) {
     return "%s is taken for the %s, below %s starting %s; if that is wrong, pass --skip with the number of lines above the header"
-        .formatted(start, isHeader ? "header" : "first row", Texts.count(titles, "title row"), Texts.quote(rows.get(0).firstCell()));
+        .formatted(
+            start,
+            isHeader ? "header" : "first row",
+            Texts.count(titles, "title row"),
+            Texts.quote(rows.get(0).firstCell()));
   }
 
   /** A phrase with a comma in it, then a blank row, then names above numbers or dates. */
@@ -89,19 +92,25 @@ public final class HeaderSearch {
   private boolean startsTable(int index, int columns) {
     List<HeadRow> titles = rows.subList(0, index);
     int width = Math.max(columns, usedColumns());
-    boolean narrow = titles.stream().allMatch(title -> 2 * title.filled() <= width || title.fields() < columns);
+    boolean narrow =
+        titles.stream().allMatch(title -> 2 * title.filled() <= width || title.fields() < columns);
     if (columns > usedColumns() && (columns <= 2 || !narrow)) {
       // This may be a row with a note beside it.
       return false;
     }
     FirstRows start = rowsFrom(index);
     if (!start.looksLikeNames()) {
-      return narrow && isSetApart(index) && !titles.get(0).mayHeadOneColumn()
-          && titles.stream().allMatch(title -> new FirstRows(title.cells(), List.of()).hasOnlyNames());
+      return narrow
+          && isSetApart(index)
+          && !titles.get(0).mayHeadOneColumn()
+          && titles.stream()
+              .allMatch(title -> new FirstRows(title.cells(), List.of()).hasOnlyNames());
     }
     if (isSetApart(index)) {
       int last = rows.get(index).lastColumn();
-      return narrow || start.standsAboveValues() || titles.stream().allMatch(title -> title.lastColumn() < last);
+      return narrow
+          || start.standsAboveValues()
+          || titles.stream().allMatch(title -> title.lastColumn() < last);
     }
     // Several rows of several cells may as well be a header and its rows.
     long wide = titles.stream().filter(title -> title.filled() > 1).count();
@@ -110,20 +119,25 @@ public final class HeaderSearch {
     }
     return start.standsAboveValues()
         || rows.get(index - 1).firstCell().startsWith("#")
-        || (wide == 0 && (columns > 2 || (index < rows.size() - 1 && !titles.get(0).mayHeadOneColumn())));
+        || (wide == 0
+            && (columns > 2 || (index < rows.size() - 1 && !titles.get(0).mayHeadOneColumn())));
   }
 
   /** Whether a blank row stands above this one, in a file that has not one above every row. */
   private boolean isSetApart(int index) {
     return rows.get(index).followsBlank()
-        && !(index + 2 < rows.size() && rows.get(index + 1).followsBlank() && rows.get(index + 2).followsBlank());
+        && !(index + 2 < rows.size()
+            && rows.get(index + 1).followsBlank()
+            && rows.get(index + 2).followsBlank());
   }
 
   /** Whether a row is a header with no name for the row labels, as dataframes have. */
   private boolean namesLastColumns(int index) {
     HeadRow header = rows.get(index);
     HeadRow below = rows.get(index + 1);
-    return !below.followsBlank() && header.firstColumn() > below.firstColumn() && header.lastColumn() == below.lastColumn();
+    return !below.followsBlank()
+        && header.firstColumn() > below.firstColumn()
+        && header.lastColumn() == below.lastColumn();
   }
 
   /** How many columns the later rows use, leaving aside a lone note beside them. */

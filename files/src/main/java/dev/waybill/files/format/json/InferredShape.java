@@ -2,7 +2,6 @@ package dev.waybill.files.format.json;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.json.ScalarPlan.Takes;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.sql.convert.CaseVariants;
@@ -24,7 +23,6 @@ final class InferredShape implements Shape {
   private @Nullable ColumnProfile scalars;
   private @Nullable Members members;
   private @Nullable Shape element;
-  
 
   /** Why the values stay JSON, with the place that shows it. Once set, nothing undoes it. */
   private @Nullable String whyJson;
@@ -78,12 +76,15 @@ final class InferredShape implements Shape {
       return;
     }
     if (scalars == null) {
-      scalars = kind == Kind.STRING ? shapes.rules().profileOfStrings(path) : shapes.rules().profile(path, null);
+      scalars =
+          kind == Kind.STRING
+              ? shapes.rules().profileOfStrings(path)
+              : shapes.rules().profile(path, null);
     }
     if (kind == Kind.DECIMAL) {
       scalars.expectDecimals();
     }
-    
+
     shapes.observeScalar(scalars, records, value, origin, true);
   }
 
@@ -107,9 +108,9 @@ final class InferredShape implements Shape {
 
   @Override
   public boolean needsEverything() {
-return (kind == Kind.STRING && scalars != null && scalars.needsEverything())
-|| (element != null && element.needsEverything())
-|| (members != null && members.shapes().stream().anyMatch(Shape::needsEverything));
+    return (kind == Kind.STRING && scalars != null && scalars.needsEverything())
+        || (element != null && element.needsEverything())
+        || (members != null && members.shapes().stream().anyMatch(Shape::needsEverything));
   }
 
   @Override
@@ -148,5 +149,5 @@ return (kind == Kind.STRING && scalars != null && scalars.needsEverything())
       return shapes.textPlan(path, Takes.ONE_KIND, kind, planning);
     }
     return shapes.scalarPlan(scalars, Takes.ONE_KIND, kind, planning);
-}
+  }
 }

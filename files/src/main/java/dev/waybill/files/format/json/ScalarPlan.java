@@ -19,7 +19,7 @@ record ScalarPlan(ColumnPlan column, Takes takes, Kind kind, ScalarRules rules)
   /** Which values the plan foresees. */
   enum Takes {
     ONE_KIND,
-    
+
     /** Anything, converted by its text to a type that was asked for. */
     ANY_KIND,
     /** Anything, as JSON. */
@@ -43,7 +43,7 @@ record ScalarPlan(ColumnPlan column, Takes takes, Kind kind, ScalarRules rules)
   private boolean foresees(Records records, int value) {
     return switch (takes) {
       case ONE_KIND -> records.kind(value) == kind || keepsType(records.kind(value));
-      
+
       case EMPTY_OBJECTS -> records.kind(value) == kind && records.after(value) == value + 1;
       case ANY_KIND, JSON -> true;
     };
@@ -74,8 +74,9 @@ record ScalarPlan(ColumnPlan column, Takes takes, Kind kind, ScalarRules rules)
     private final JsonBuffer json = new JsonBuffer();
     private final @Nullable Kind unspelled = unspelled();
 
-/** Strings with a decimal comma must not change the meaning of a number beside them. */
-private final boolean pointInDoubt = !column.readsCanonicalAsIs() && column.type().kind().isNumber();
+    /** Strings with a decimal comma must not change the meaning of a number beside them. */
+    private final boolean pointInDoubt =
+        !column.readsCanonicalAsIs() && column.type().kind().isNumber();
 
     ScalarWriter(ColumnWriter out, Verdict verdict) {
       this.out = out;
@@ -93,7 +94,8 @@ private final boolean pointInDoubt = !column.readsCanonicalAsIs() && column.type
       } else if (!isJson() && !records.kind(value).isNested()) {
         byte[] bytes = records.bytes(value);
         outcome =
-            (pointInDoubt && ScalarRules.isNumber(records.kind(value))) || rules.isCanonical(records, value, takes != Takes.ANY_KIND)
+            (pointInDoubt && ScalarRules.isNumber(records.kind(value)))
+                    || rules.isCanonical(records, value, takes != Takes.ANY_KIND)
                 ? out.writeCanonical(row, bytes, records.from(value), records.to(value))
                 : out.write(row, bytes, records.from(value), records.to(value));
       } else if (column.type().kind() == TypeKind.VARCHAR) {

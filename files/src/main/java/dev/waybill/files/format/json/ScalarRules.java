@@ -2,43 +2,44 @@ package dev.waybill.files.format.json;
 
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
 import java.io.Serializable;
 import java.time.ZoneId;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How the scalars of JSON, which state their kind, meet the typing of text. Immutable. */
 final class ScalarRules implements Serializable {
   private final TypingRules inferring;
-private final TypingRules converting;
+  private final TypingRules converting;
   private final boolean hasNullTexts;
+  private final boolean emptyIsNull;
   private final boolean hasDateFormat;
   private final boolean decimalComma;
 
   ScalarRules(FileOptions given, ZoneId zone) {
-    
+
     decimalComma = Boolean.TRUE.equals(given.decimalComma());
     converting = new TypingRules(given, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
-// No string is inferred to be a number, and JSON's own numbers have a decimal point.
-FileOptions options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
+    // No string is inferred to be a number, and JSON's own numbers have a decimal point.
+    FileOptions options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
     inferring = new TypingRules(options, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
     hasNullTexts = !given.nullTexts().isEmpty();
+    emptyIsNull = given.nullTexts().contains("");
     hasDateFormat = given.dateFormat() != null || given.timestampFormat() != null;
   }
 
-/** An empty profile, for values that must have a type if one is wanted. */
-ColumnProfile profile(String path, @Nullable Wanted wanted) {
-return wanted == null ? inferring.profile(path) : converting.profile(path, wanted.type(), wanted.declared());
-}
+  /** An empty profile, for values that must have a type if one is wanted. */
+  ColumnProfile profile(String path, @Nullable Wanted wanted) {
+    return wanted == null
+        ? inferring.profile(path)
+        : converting.profile(path, wanted.type(), wanted.declared());
+  }
 
-ColumnProfile profileOfStrings(String path) { return inferring.profileOfStrings(path); }
-
-
-
+  ColumnProfile profileOfStrings(String path) {
+    return inferring.profileOfStrings(path);
+  }
 
   /** Whether a value is null, or a scalar that the user has named as meaning it. */
   boolean isNull(Records records, int value) {
@@ -47,16 +48,16 @@ ColumnProfile profileOfStrings(String path) { return inferring.profileOfStrings(
         || (hasNullTexts
             && !kind.isNested()
             && !kind.isBinary()
-            && records.from(value) < records.to(value)
+            && (emptyIsNull || records.from(value) < records.to(value))
             && inferring.isNull(records.bytes(value), records.from(value), records.to(value)));
   }
 
   /** Whether values of a kind are numbers that are held as their text. */
-static boolean isNumber(Kind kind) {
-return kind == Kind.NUMBER || kind == Kind.LONG || kind == Kind.DECIMAL;
-}
+  static boolean isNumber(Kind kind) {
+    return kind == Kind.NUMBER || kind == Kind.LONG || kind == Kind.DECIMAL;
+  }
 
-/** Whether a value is a number that would be in doubt if it were text: {@code 12E3}, say. */
+  /** Whether a value is a number that would be in doubt if it were text: {@code 12E3}, say. */
   boolean isCanonical(Records records, int value, boolean inferred) {
     Kind kind = records.kind(value);
     if (!isNumber(kind)) {
@@ -73,6 +74,4 @@ return kind == Kind.NUMBER || kind == Kind.LONG || kind == Kind.DECIMAL;
     }
     return false;
   }
-
-
 }

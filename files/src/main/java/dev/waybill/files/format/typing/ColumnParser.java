@@ -1,24 +1,23 @@
 package dev.waybill.files.format.typing;
 
-import org.apache.arrow.vector.FieldVector;
-import dev.waybill.api.source.SampleMisledException;
-import dev.waybill.api.source.Origins;
-import dev.waybill.api.type.TypeKind;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.waybill.api.type.DataType;
-import dev.waybill.sql.convert.TextParser;
-import dev.waybill.api.batch.ValueText;
-import dev.waybill.api.Place;
-import dev.waybill.api.Texts;
-import dev.waybill.api.LoadContext;
-import java.util.ArrayList;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.Place;
+import dev.waybill.api.Texts;
+import dev.waybill.api.batch.ValueText;
+import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.source.SampleMisledException;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
+import dev.waybill.sql.convert.TextParser;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads text that comes through SQL, from Parquet, a database or a query, as a text file's is read.
@@ -53,11 +52,14 @@ public final class ColumnParser implements TextParser {
   }
 
   /** Whether the column's values have changed what a number such as {@code 1.500} means. */
-public boolean overrulesDecimalPoint() {
-return Family.of(plan.type()) == Family.NUMBER && plan.profile.values() > 0 && !plan.readsCanonicalAsIs();
-}
+  public boolean overrulesDecimalPoint() {
+    return Family.of(plan.type()) == Family.NUMBER
+        && plan.profile.values() > 0
+        && !plan.readsCanonicalAsIs();
+  }
 
-@Override public boolean readsCanonicalAsIs() {
+  @Override
+  public boolean readsCanonicalAsIs() {
     return plan.readsCanonicalAsIs() && !plan.profile.rules.hasNullTexts();
   }
 

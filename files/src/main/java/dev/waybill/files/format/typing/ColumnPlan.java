@@ -34,16 +34,18 @@ public final class ColumnPlan implements Serializable {
     return Column.of(profile.name, type());
   }
 
-  /** Whether a value that is written as ISO does, or with a decimal point, has its usual meaning. */
-public boolean readsCanonicalAsIs() {
-return switch (Family.of(type())) {
-case NUMBER -> reading.spelling() == NumberText.POINT && reading.openPairs() == 0;
-case TIME -> profile.rules.patterns.isEmpty();
-case BOOLEAN, TEXT, OTHER -> true;
-};
-}
+  /**
+   * Whether a value that is written as ISO does, or with a decimal point, has its usual meaning.
+   */
+  public boolean readsCanonicalAsIs() {
+    return switch (Family.of(type())) {
+      case NUMBER -> reading.spelling() == NumberText.POINT && reading.openPairs() == 0;
+      case TIME -> profile.rules.patterns.isEmpty();
+      case BOOLEAN, TEXT, OTHER -> true;
+    };
+  }
 
-/** The remedy for a value that the type has no room for. */
+  /** The remedy for a value that the type has no room for. */
   String widening() {
     return profile.declared
         ? "name a wider --type, or convert it in --select"

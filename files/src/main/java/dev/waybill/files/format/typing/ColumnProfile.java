@@ -23,18 +23,23 @@ public final class ColumnProfile implements Serializable {
   final Example notBoolean = new Example();
   private final @Nullable DataType wanted;
   private final @Nullable Family family;
-private final boolean timesOnly;
+  final boolean timesOnly;
   private Family last = Family.OTHER;
   private long values;
   private long booleans;
   private long textBytes;
 
-  ColumnProfile(String name, TypingRules rules, @Nullable DataType wanted, boolean declared, boolean timesOnly) {
+  ColumnProfile(
+      String name,
+      TypingRules rules,
+      @Nullable DataType wanted,
+      boolean declared,
+      boolean timesOnly) {
     this.name = name;
     this.rules = rules;
     this.wanted = wanted;
     this.declared = declared;
-this.timesOnly = timesOnly;
+    this.timesOnly = timesOnly;
     family = wanted == null ? null : Family.of(wanted);
     numbers = new NumberEvidence(rules);
     times = new TimeEvidence(rules, wanted != null);
@@ -77,6 +82,14 @@ this.timesOnly = timesOnly;
   private void observeAny(byte[] bytes, int start, int end, long origin, boolean canonical) {
     int from = Slices.trimStart(bytes, start, end);
     int to = Slices.trimEnd(bytes, from, end);
+    if (timesOnly && from == to) {
+      // The format has a null of its own, so a blank string is a value, which only text holds.
+      values++;
+      times.spellings.unreadable.offer(bytes, start, end, origin);
+      numbers.spellings.unreadable.offer(bytes, start, end, origin);
+      notBoolean.offer(bytes, start, end, origin);
+      return;
+    }
     if (rules.isNull(bytes, from, to)) {
       return;
     }
@@ -96,7 +109,8 @@ this.timesOnly = timesOnly;
     boolean either = !rules.patterns.isEmpty();
     boolean timeFirst = either || times.spellings.readable() > 0;
     boolean time = timeFirst && times.observe(bytes, from, to, origin, canonical);
-    boolean number = !timesOnly && (either || !time) && numbers.observe(bytes, from, to, origin, canonical);
+    boolean number =
+        !timesOnly && (either || !time) && numbers.observe(bytes, from, to, origin, canonical);
     time |= !timeFirst && !number && times.observe(bytes, from, to, origin, canonical);
     if (!number) {
       numbers.spellings.unreadable.offer(bytes, from, to, origin);
@@ -104,7 +118,9 @@ this.timesOnly = timesOnly;
     if (!time) {
       times.spellings.unreadable.offer(bytes, from, to, origin);
     }
-    if (timesOnly) { notBoolean.offer(bytes, from, to, origin); } else if (Slices.isWord(bytes, from, to, "true") || Slices.isWord(bytes, from, to, "false")) {
+    if (timesOnly) {
+      notBoolean.offer(bytes, from, to, origin);
+    } else if (Slices.isWord(bytes, from, to, "true") || Slices.isWord(bytes, from, to, "false")) {
       booleans++;
     } else {
       notBoolean.offer(bytes, from, to, origin);

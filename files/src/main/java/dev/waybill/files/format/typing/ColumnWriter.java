@@ -73,11 +73,11 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
   }
 
   /** Whether a date has shown its order of day and month, of which the plan knew nothing. */
-final boolean hasFoundOrder() {
-return seen != null && seen.times.dependsOnOrder() && !plan.profile.times.dependsOnOrder();
-}
+  final boolean hasFoundOrder() {
+    return seen != null && seen.times.dependsOnOrder() && !plan.profile.times.dependsOnOrder();
+  }
 
-private boolean changesReading(byte[] bytes, int from, int to, boolean canonical) {
+  private boolean changesReading(byte[] bytes, int from, int to, boolean canonical) {
     if (seen == null) {
       seen = plan.profile.copy();
     }

@@ -39,6 +39,9 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   final Outcome writeAny(int row, byte[] bytes, int start, int end, boolean canonical) {
     int from = Slices.trimStart(bytes, start, end);
     int to = Slices.trimEnd(bytes, from, end);
+    if (plan.profile.timesOnly && from == to) {
+      return Outcome.MISLED;
+    }
     if (plan.profile.rules.isNull(bytes, from, to)) {
       writeNull(row);
       return Outcome.WRITTEN;

@@ -1,7 +1,5 @@
 package dev.waybill.files.format.typing;
 
-import dev.waybill.sql.convert.ClockChanges;
-
 import static dev.waybill.files.format.typing.IsoText.DATE_LENGTH;
 import static dev.waybill.files.format.typing.IsoText.TIME_LENGTH;
 import static dev.waybill.files.format.typing.Moment.SECONDS_PER_DAY;
@@ -9,6 +7,7 @@ import static dev.waybill.files.format.typing.Moment.SECONDS_PER_DAY;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.sql.convert.ClockChanges;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
@@ -139,7 +138,7 @@ final class TimeWriter extends FixedWidthWriter {
           zone.getValidOffsets(LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC));
       if (offsets.size() != 1) {
         String name = plan.profile.rules.zone.toString();
-return offsets.isEmpty() ? ClockChanges.whySkipped(name) : ClockChanges.whyRepeated(name);
+        return offsets.isEmpty() ? ClockChanges.whySkipped(name) : ClockChanges.whyRepeated(name);
       }
       second -= offsets.get(0).getTotalSeconds();
     }

@@ -54,24 +54,24 @@ public final class TypingRules implements Serializable {
       wanted = DataType.VARCHAR;
     }
     return new ColumnProfile(column, this, wanted, declared != null, false);
-}
+  }
 
-/**
- * An empty profile for values that must take a type.
- *
- * @param declared whether the user named the type, which permits more than a target's column does
- */
-public ColumnProfile profile(String column, DataType type, boolean declared) {
-return new ColumnProfile(column, this, type, declared, false);
-}
+  /**
+   * An empty profile for values that must take a type.
+   *
+   * @param declared whether the user named the type, which permits more than a target's column does
+   */
+  public ColumnProfile profile(String column, DataType type, boolean declared) {
+    return new ColumnProfile(column, this, type, declared, false);
+  }
 
-/**
- * An empty profile for the strings of a format that has numbers and truth values of its own. They
- * may be dates or times, but one that looks like a number was quoted on purpose, and stays text.
- */
-public ColumnProfile profileOfStrings(String column) {
-return new ColumnProfile(column, this, null, false, true);
-}
+  /**
+   * An empty profile for the strings of a format that has numbers and truth values of its own. They
+   * may be dates or times, but one that looks like a number was quoted on purpose, and stays text.
+   */
+  public ColumnProfile profileOfStrings(String column) {
+    return new ColumnProfile(column, this, null, false, true);
+  }
 
   /**
    * Whether a value is empty or one of the user's spellings of NULL. Readers ask this of unquoted

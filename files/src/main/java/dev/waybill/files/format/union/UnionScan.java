@@ -1,11 +1,8 @@
 package dev.waybill.files.format.union;
 
-import dev.waybill.sql.convert.Conversions;
-import dev.waybill.sql.convert.Conversion;
-import static java.util.Objects.requireNonNullElse;
-
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -22,6 +19,8 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.JavaFunctions;
 import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.convert.Conversion;
+import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.scan.ImportedScan;
 import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
@@ -193,7 +192,7 @@ public final class UnionScan implements SqlScan, ResumableScan {
     Map<String, Column> own = new HashMap<>();
     part.columns().forEach(column -> own.put(UniqueNames.fold(column.name()), column));
     Conversions conversions = new Conversions(Conversions.Purpose.SQL_TARGET);
-StringJoiner select = new StringJoiner(", ", "SELECT ", ", " + ORIGIN);
+    StringJoiner select = new StringJoiner(", ", "SELECT ", ", " + ORIGIN);
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       Column source = own.get(UniqueNames.fold(column.name()));
@@ -201,10 +200,17 @@ StringJoiner select = new StringJoiner(", ", "SELECT ", ", " + ORIGIN);
       String value = source == null ? "NULL" : "part." + identifier(source.name());
       if (source != null && needsCheck(source)) {
         DataType from = CommonType.settled(source.type());
-Conversion conversion = conversions.of(value, from, column.type());
-// The refusal throws, so the last branch is never taken.
-value = "CASE WHEN %s THEN %s WHEN %s(%s, %s, CAST(%s AS VARCHAR), '', '') THEN NULL END".formatted(
-requireNonNullElse(conversion.accepts(value), "true"), conversion.value(), refuse, i, ORIGIN, value);
+        Conversion conversion = conversions.of(value, from, column.type());
+        // The refusal throws, so the last branch is never taken.
+        value =
+            "CASE WHEN %s THEN %s WHEN %s(%s, %s, CAST(%s AS VARCHAR), '', '') THEN NULL END"
+                .formatted(
+                    requireNonNullElse(conversion.accepts(value), "true"),
+                    conversion.value(),
+                    refuse,
+                    i,
+                    ORIGIN,
+                    value);
       }
       select.add("CAST(%s AS %s) AS %s".formatted(value, type, identifier(column.name())));
     }

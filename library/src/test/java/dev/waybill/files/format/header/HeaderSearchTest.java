@@ -1,13 +1,13 @@
 package dev.waybill.files.format.header;
 
-import java.util.List;
-import dev.waybill.api.TableReport;
-import java.util.Arrays;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.TableReport;
+import dev.waybill.files.format.Sandbox;
 import dev.waybill.files.format.excel.TestWorkbook;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,16 +36,24 @@ class HeaderSearchTest {
     Sandbox box = new Sandbox(folder);
     TestWorkbook workbook = TestWorkbook.sheet();
     for (String line : lines.split("/")) {
-      workbook.row(Arrays.stream(line.split(",")).map(cell -> cell.isEmpty() ? null : cell).toArray());
+      workbook.row(
+          Arrays.stream(line.split(",")).map(cell -> cell.isEmpty() ? null : cell).toArray());
     }
-    for (String file : List.of(box.file("a.csv", lines.replace('/', '\n')), box.file("a.xlsx", workbook.bytes()))) {
+    for (String file :
+        List.of(
+            box.file("a.csv", lines.replace('/', '\n')), box.file("a.xlsx", workbook.bytes()))) {
       box.query("DROP TABLE IF EXISTS t");
       TableReport report = Sandbox.run(box.load(file));
 
-      assertThat(box.query("SELECT column_name FROM (DESCRIBE t)")).as(file).containsExactly(names.split(" "));
+      assertThat(box.query("SELECT column_name FROM (DESCRIBE t)"))
+          .as(file)
+          .containsExactly(names.split(" "));
       assertThat(report.rowsLoaded()).as(file).isEqualTo(rows);
       assertThat(report.skipped().getOrDefault("title row", 0L)).as(file).isEqualTo(titles);
-      assertThat(report.notices()).as(file).filteredOn(notice -> notice.contains("starting \"Staff")).hasSize(titles > 0 ? 1 : 0);
+      assertThat(report.notices())
+          .as(file)
+          .filteredOn(notice -> notice.contains("starting \"Staff"))
+          .hasSize(titles > 0 ? 1 : 0);
     }
   }
 }

@@ -60,7 +60,8 @@ class JsonTypesTest {
           '2024-01-31' | '2024-02-01 10:00:00' | TIMESTAMP | 2024-02-01 10:00:00
           '2024-01-31T00:00:00Z' | '2024-02-01T10:00:00+02:00' | TIMESTAMP WITH TIME ZONE | 2024-02-01 08:00:00+00
           '2024-01-31' | '2024-02-30' | VARCHAR | 2024-02-30
-          '2024-01-31' | '25/04/2024' | VARCHAR | 25/04/2024
+          '2024-01-31' | '25/04/2024' | DATE | 2024-04-25
+          '2024-01-31' | '01/04/2024' | VARCHAR | 01/04/2024
           '2024-01-31' | '' | VARCHAR | ``
           [] | [1, null] | BIGINT[] | [1, NULL]
           [1] | ['a', 2] | JSON[] | ["a", 2]
@@ -148,11 +149,20 @@ class JsonTypesTest {
   @Test
   void datesThatStayTextGetANotice() {
     TableReport report =
-        run(lines("{'a':'25/04/2024','b':'2024-01-31'}", "{'b':'2024-02-01'}", "{'b':'soon'}"));
+        run(lines("{'a':'01/04/2024','b':'2024-01-31'}", "{'b':'2024-02-01'}", "{'b':'soon'}"));
     assertThat(report.notices())
         .satisfiesExactly(
             notice -> assertThat(notice).contains("\"a\" stays text", "--date-format"),
             notice -> assertThat(notice).contains("\"soon\"", "line 3"));
+  }
+
+  @Test
+  void anEmptyStringAmongDatesIsNullOnlyIfAsked() {
+    run(
+        lines("{'a':'2024-01-31'}", "{'a':''}")
+            .fileOptions(FileOptions.builder().nullTexts(List.of("")).build()));
+    assertThat(box.columns()).containsExactly("a DATE");
+    assertThat(box.rows()).containsExactly("2024-01-31", "NULL");
   }
 
   @Test

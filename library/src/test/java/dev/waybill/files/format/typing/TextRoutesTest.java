@@ -1,17 +1,18 @@
 package dev.waybill.files.format.typing;
 
-import java.util.List;
-import dev.waybill.api.options.FileOptions;
-import java.util.Map;
-import java.time.ZoneId;
 import static java.util.stream.Collectors.joining;
-import java.util.LinkedHashMap;
-import dev.waybill.api.TableReport;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.files.format.Sandbox;
 import dev.waybill.files.format.excel.TestWorkbook;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,8 +39,22 @@ class TextRoutesTest {
     texts.forEach(workbook::row);
     String query = texts.stream().collect(joining("'), ('", "FROM (VALUES ('", "')) AS given(v)"));
     Map<String, Load> routes = new LinkedHashMap<>();
-    routes.put("CSV", box().load(box().file("v.csv", texts.stream().collect(joining("\"\n0,\"", "n,v\n0,\"", "\"\n")))).select("v"));
-    routes.put("JSON", box().load(box().file("v.jsonl", texts.stream().collect(joining("\"}\n{\"v\":\"", "{\"v\":\"", "\"}\n")))));
+    routes.put(
+        "CSV",
+        box()
+            .load(
+                box()
+                    .file(
+                        "v.csv", texts.stream().collect(joining("\"\n0,\"", "n,v\n0,\"", "\"\n"))))
+            .select("v"));
+    routes.put(
+        "JSON",
+        box()
+            .load(
+                box()
+                    .file(
+                        "v.jsonl",
+                        texts.stream().collect(joining("\"}\n{\"v\":\"", "{\"v\":\"", "\"}\n")))));
     routes.put("Excel", box().load(box().file("v.xlsx", workbook.bytes())));
     routes.put("Parquet", box().load(parquet(query)));
     routes.put("--select", box().load(parquet(query)).select("v || '' AS v"));
@@ -91,10 +106,12 @@ class TextRoutesTest {
 
   @Test
   void theLastRowSetsTheOrderForTheFirst() {
-    String file = parquet("SELECT if(range = 9999, '03/25/2024', '01/02/2024') AS v FROM range(10000)");
+    String file =
+        parquet("SELECT if(range = 9999, '03/25/2024', '01/02/2024') AS v FROM range(10000)");
     TableReport report = Sandbox.run(box().load(file).type("v", "DATE"));
 
-    assertThat(box().query("SELECT v, count(*) FROM t GROUP BY v ORDER BY v")).containsExactly("2024-01-02|9999", "2024-03-25|1");
+    assertThat(box().query("SELECT v, count(*) FROM t GROUP BY v ORDER BY v"))
+        .containsExactly("2024-01-02|9999", "2024-03-25|1");
     assertThat(report.decisions()).contains("column \"v\": dates are month first");
   }
 
@@ -104,7 +121,10 @@ class TextRoutesTest {
     box().load(file).type("v", "DATE").rejects(box().rejectsFile()).run();
 
     assertThat(box().rows()).containsExactly("2024-03-25", "2024-01-02", "NULL");
-    assertThat(box().rejects("reason")).singleElement().asString().startsWith("\"soon\" is not a valid DATE");
+    assertThat(box().rejects("reason"))
+        .singleElement()
+        .asString()
+        .startsWith("\"soon\" is not a valid DATE");
   }
 
   @ParameterizedTest
@@ -120,7 +140,8 @@ class TextRoutesTest {
           DATE '2018-11-04'                            | TIMESTAMPTZ    | America/Sao_Paulo   | does not occur
           [TIMESTAMP '2024-10-27 02:30:00']            | TIMESTAMPTZ[]  | Europe/Berlin       | fixed --time-zone
           """)
-  void aTimestampAtAChangeOfClocksNeedsAFixedZone(String value, String type, String zone, String refusal) {
+  void aTimestampAtAChangeOfClocksNeedsAFixedZone(
+      String value, String type, String zone, String refusal) {
     Load load = box().load(parquet("SELECT %s AS v".formatted(value)));
     box().query("CREATE TABLE t (v %s)".formatted(type));
 
@@ -130,26 +151,44 @@ class TextRoutesTest {
 
   @Test
   void timestampsBesideAChangeOfClocksLoad() {
-    String file = parquet("SELECT unnest(['2024-10-27 01:59:59.5', '2024-10-27 03:00', '2024-03-31 03:00', 'infinity', NULL]::TIMESTAMP[]) AS v");
+    String file =
+        parquet(
+            "SELECT unnest(['2024-10-27 01:59:59.5', '2024-10-27 03:00', '2024-03-31 03:00', 'infinity', NULL]::TIMESTAMP[]) AS v");
     box().load(file).type("v", "TIMESTAMPTZ").timeZone(ZoneId.of(BERLIN)).run();
 
-    assertThat(box().rows()).containsExactly("2024-10-26 23:59:59.5+00", "2024-10-27 02:00:00+00", "2024-03-31 01:00:00+00", "infinity", "NULL");
+    assertThat(box().rows())
+        .containsExactly(
+            "2024-10-26 23:59:59.5+00",
+            "2024-10-27 02:00:00+00",
+            "2024-03-31 01:00:00+00",
+            "infinity",
+            "NULL");
   }
 
   @Test
   void jsonStringsAreDatesAsInCsvButNeverNumbers() {
-    box().load(box().file("a.jsonl", """
+    box()
+        .load(
+            box()
+                .file(
+                    "a.jsonl",
+                    """
         {"at": "2001/01/31 00:47", "day": "01/02/2024", "n": "12", "flag": "true"}
         {"at": "2001/02/01 09:00", "day": "03/25/2024", "n": "13", "flag": "false"}
-        """)).run();
+        """))
+        .run();
 
-    assertThat(box().columns()).containsExactly("at TIMESTAMP", "day DATE", "n VARCHAR", "flag VARCHAR");
+    assertThat(box().columns())
+        .containsExactly("at TIMESTAMP", "day DATE", "n VARCHAR", "flag VARCHAR");
     assertThat(box().rows()).startsWith("2001-01-31 00:47:00|2024-01-02|12|true");
   }
 
   @Test
   void aJsonNumberKeepsItsPointBesideStringsWithCommas() {
-    box().load(box().file("a.jsonl", "{\"v\": 1.500}\n{\"v\": \"2,25\"}\n")).type("v", "DECIMAL(9,3)").run();
+    box()
+        .load(box().file("a.jsonl", "{\"v\": 1.500}\n{\"v\": \"2,25\"}\n"))
+        .type("v", "DECIMAL(9,3)")
+        .run();
 
     assertThat(box().rows()).containsExactly("1.500", "2.250");
   }
