@@ -11,9 +11,10 @@ import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.SqlText;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs a user's statements in one transaction of a request's target. */
 final class SqlRun {
@@ -75,22 +76,23 @@ final class SqlRun {
   }
 
   private static void refuseDdl(String statement, LoadRequest request) {
-    SqlTokens.Token first = new SqlTokens(statement).get(0);
-    if (first.is(
-        "CREATE",
-        "ALTER",
-        "DROP",
-        "TRUNCATE",
-        "RENAME",
-        "GRANT",
-        "REVOKE",
-        "COMMENT",
-        "ANALYZE",
-        "OPTIMIZE")) {
+    String first = SqlText.firstWord(statement);
+    if (Stream.of(
+            "CREATE",
+            "ALTER",
+            "DROP",
+            "TRUNCATE",
+            "RENAME",
+            "GRANT",
+            "REVOKE",
+            "COMMENT",
+            "ANALYZE",
+            "OPTIMIZE")
+        .anyMatch(first::equalsIgnoreCase)) {
       throw new LoadException(
           ErrorCode.INVALID_SQL,
           "%s commits at each %s, so these statements would not be one transaction; give that one a step of its own"
-              .formatted(request.target(), first.text()));
+              .formatted(request.target(), first));
     }
   }
 }

@@ -3,8 +3,7 @@ package dev.waybill;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import dev.waybill.api.Texts;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,51 +21,11 @@ public final class SqlScript {
    */
   public static SqlScript of(List<String> texts) {
     SqlScript script = new SqlScript();
-    texts.forEach(text -> script.add(new SqlTokens(text)));
+    texts.forEach(text -> script.statements.addAll(SqlText.statements(text)));
     if (script.statements.isEmpty()) {
       throw new LoadException(ErrorCode.INVALID_SQL, "the SQL holds no statement; write one");
     }
     return script;
-  }
-
-  private void add(SqlTokens tokens) {
-    for (int start = 0; start < tokens.size(); ) {
-      int end = start;
-      boolean block = tokens.get(start).is("DECLARE");
-      boolean mayHoldBlock = tokens.get(start).is("CREATE", "ALTER", "BEGIN", "IF", "WHILE");
-      while (end < tokens.size() && (block || !tokens.get(end).is(";"))) {
-        block |= mayHoldBlock && tokens.get(end).is("BEGIN");
-        end++;
-      }
-      if (controlsTransaction(tokens.get(start), tokens.get(start + 1))) {
-        throw new LoadException(
-            ErrorCode.INVALID_SQL,
-            "%s starts or ends a transaction, and the statements run as one already; leave it out"
-                .formatted(Texts.quote(tokens.get(start).text())));
-      }
-      if (end > start) {
-        statements.add(tokens.text(start, end));
-      }
-      start = end + 1;
-    }
-  }
-
-  private static boolean controlsTransaction(SqlTokens.Token first, SqlTokens.Token second) {
-    return first.is("COMMIT", "END", "ABORT")
-        || (first.is("ROLLBACK") && !second.is("TO"))
-        || (first.is("START", "PREPARE") && second.is("TRANSACTION"))
-        || (first.is("BEGIN")
-            && second.is(
-                "",
-                ";",
-                "TRANSACTION",
-                "TRAN",
-                "WORK",
-                "ISOLATION",
-                "READ",
-                "IMMEDIATE",
-                "DEFERRED",
-                "EXCLUSIVE"));
   }
 
   public List<String> statements() {

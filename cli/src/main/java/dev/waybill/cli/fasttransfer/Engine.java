@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.sql.analysis.ForeignQuery;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -49,14 +50,14 @@ enum Engine {
 
   /** The condition that a key is among the values of a query. NULL counts as a value. */
   String isListed(String key, String values) {
-    String rows = "(%s) listed".formatted(SourceQuery.closed(values));
-    String value = "(%s)".formatted(SourceQuery.closed(key));
+    String rows = "(%s) listed".formatted(ForeignQuery.closed(values));
+    String value = "(%s)".formatted(ForeignQuery.closed(key));
     return switch (this) {
       // Lists compare their NULLs as equal, so the query runs only once. Without IS TRUE, DuckDB
       // takes a file for the smaller side, and holds all its rows before it gives the first.
       case DUCKDB ->
           "[%s] IN (SELECT [listed_key] FROM %s(listed_key)) IS TRUE"
-              .formatted(SourceQuery.closed(key), rows);
+              .formatted(ForeignQuery.closed(key), rows);
       case POSTGRESQL, SQL_SERVER ->
           "%1$s IN (SELECT listed_key FROM %2$s(listed_key)) OR %1$s IS NULL AND EXISTS (SELECT 1 FROM %2$s(listed_key) WHERE listed_key IS NULL)"
               .formatted(value, rows);

@@ -7,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.cli.frontend.LoadArguments;
+import dev.waybill.sql.analysis.ForeignQuery;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -109,7 +110,7 @@ final class Reading {
 
     if (query != null) {
       arguments.option(
-          "--query", condition == null ? query : new SourceQuery(query).where(condition));
+          "--query", condition == null ? query : new ForeignQuery(query).where(condition));
     } else {
       arguments.option("--from-table", table());
       if (condition != null) {
@@ -167,10 +168,10 @@ final class Reading {
       warnIfGiven(Flag.DATA_DRIVEN_QUERY);
       return null;
     }
-    SourceQuery values = new SourceQuery(text);
+    ForeignQuery values = new ForeignQuery(text);
     boolean byFile = isFileName(key);
     if (query != null) {
-      SourceQuery rows = new SourceQuery(query);
+      ForeignQuery rows = new ForeignQuery(query);
       // Finding out that every key is listed would read the source a second time.
       if (values.listsEvery(key, rows) || (byFile && values.listsFilesOf(rows))) {
         return null;
@@ -181,7 +182,7 @@ final class Reading {
       // Waybill's names of files have forward slashes on every system.
       listed =
           "SELECT replace(path, '\\', '/') FROM (%s) paths(path)"
-              .formatted(SourceQuery.closed(listed));
+              .formatted(ForeignQuery.closed(listed));
     }
     return source.engine().isListed(key, listed);
   }
@@ -215,7 +216,7 @@ final class Reading {
     // Only PostgreSQL is divided by other keys than numbers.
     boolean divides =
         engine == Engine.POSTGRESQL || (method != Method.NTILE && method != Method.DATA_DRIVEN);
-    if (key != null && divides && (query == null || new SourceQuery(query).canBeSplitBy(key))) {
+    if (key != null && divides && (query == null || new ForeignQuery(query).canBeSplitBy(key))) {
       return method == Method.TIME_PARTITION ? engine.splitKeyOfDate(key) : key;
     }
     if (query != null) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
+import dev.waybill.sql.analysis.ForeignQuery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -194,7 +195,7 @@ class TranslationTest {
           FROM t UNION FROM u => SELECT * FROM (FROM t UNION FROM u) combined WHERE k
           """)
   void conditionGoesInsideTheQuery(String query, String expected) {
-    assertThat(new SourceQuery(query).where("k")).isEqualTo(expected);
+    assertThat(new ForeignQuery(query).where("k")).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -211,8 +212,8 @@ class TranslationTest {
       })
   void valuesThatMayLeaveKeysOutAreLookedUp(String values) {
     assertThat(
-            new SourceQuery(values)
-                .listsEvery("id", new SourceQuery("SELECT * FROM read_csv('a')")))
+            new ForeignQuery(values)
+                .listsEvery("id", new ForeignQuery("SELECT * FROM read_csv('a')")))
         .isFalse();
   }
 

@@ -10,7 +10,7 @@ import dev.waybill.api.source.TableSelection;
 import dev.waybill.files.table.At;
 import dev.waybill.files.table.ListedQuery;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.QueryNames;
 import io.delta.kernel.Snapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,11 @@ record DeltaSource(SourceTable table) implements Source {
         sql == null
             ? table
             : new ListedQuery(
-                sql, List.of(table.listedFor(new SqlTokens(sql))), "main", options, context));
+                sql,
+                List.of(table.listedFor(QueryNames.in(sql, duckDb))),
+                "main",
+                options,
+                context));
   }
 
   @Override

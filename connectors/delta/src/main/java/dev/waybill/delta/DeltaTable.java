@@ -20,7 +20,7 @@ import dev.waybill.files.table.TableField;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicate;
 import dev.waybill.sql.analysis.ColumnPredicates;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.QueryNames;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
@@ -90,12 +90,12 @@ final class DeltaTable implements SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
-    return files(ColumnPredicates.of(request, bound, columns()))
+    return files(ColumnPredicates.of(request, bound, columns(), duckDb))
         .scan(request, log.folder().store(), duckDb);
   }
 
   /** With the files that a query may need. */
-  ListedTable listedFor(SqlTokens query) {
+  ListedTable listedFor(QueryNames query) {
     String name = log.folder().name();
     return new ListedTable(
         new TableName(null, name),

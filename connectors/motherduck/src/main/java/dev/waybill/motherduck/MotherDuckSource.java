@@ -14,7 +14,7 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.SqlText;
 import java.util.List;
 
 /** A query, or tables, of the service. One transaction makes the tables consistent. */
@@ -49,16 +49,12 @@ final class MotherDuckSource implements Source {
 
   /** The query without a final semicolon. In brackets it can only read. */
   private static String single(String query) {
-    SqlTokens tokens = new SqlTokens(query);
-    int end = tokens.size();
-    while (tokens.get(end - 1).is(";")) {
-      end--;
-    }
-    if (tokens.all().subList(0, end).stream().anyMatch(token -> token.is(";"))) {
+    String statement = SqlText.singleStatement(query);
+    if (statement == null) {
       throw new LoadException(
           ErrorCode.INVALID_SQL, "the SQL holds several statements; give one query");
     }
-    return "FROM " + enclose(tokens.text(0, end));
+    return "FROM " + enclose(statement);
   }
 
   private List<SourceTable> choose(String catalog, TableSelection selection) {

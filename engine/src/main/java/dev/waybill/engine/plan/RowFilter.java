@@ -45,8 +45,7 @@ public record RowFilter(
     String list = select == null ? "*" : select;
     SqlTree tree = SqlTree.parse(sql(list, where, bare, "FROM source"), duckDb);
     // With these, a hidden column would change the result.
-    boolean seesWholeRow =
-        tree.failed() || tree.hasColumnsCall() || tree.hasNode("DISTINCT_MODIFIER");
+    boolean seesWholeRow = tree.seesWholeRow();
     BatchShape input = seesWholeRow ? bare : shape;
     if (where != null) {
       describe("--where", sql("*", where, input, shape.emptyQuery()), duckDb);

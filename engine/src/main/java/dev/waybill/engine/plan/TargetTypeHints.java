@@ -13,7 +13,7 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.ColumnLineage;
 import dev.waybill.sql.analysis.InputColumn;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.SqlText;
 import dev.waybill.sql.analysis.SqlTree;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -84,10 +84,7 @@ final class TargetTypeHints {
 
   /** For SQL that may be in the dialect of a source database, any word may be a column. */
   private void addWords(String sql) {
-    new SqlTokens(sql)
-        .all().stream()
-            .filter(token -> !token.text().startsWith("'"))
-            .forEach(token -> computedWith.add(UniqueNames.fold(token.unquoted())));
+    SqlText.words(sql).forEach(word -> computedWith.add(UniqueNames.fold(word)));
   }
 
   private void addSelected(

@@ -139,12 +139,13 @@ public final class QuerySource implements Source, SourceTable {
   private @Nullable BatchScan wholeFiles(ReadRequest outer, DuckDb connection) {
     SingleRead read = calls.size() == 1 && !text.dependsOnEveryRow() ? text.singleRead() : null;
     String column = read == null ? null : calls.get(0).pathChoice().filename();
-    if (read == null || column == null || !read.picksOnlyBy(column)) {
+    String choice = read == null || column == null ? null : read.choiceBy(column, connection);
+    if (column == null || choice == null) {
       return null;
     }
     SourceTable chosen =
         FileSource.chosenByName(
-            files.get(0), names -> chooseNames(names, column, read.restText(), connection));
+            files.get(0), names -> chooseNames(names, column, choice, connection));
     if (chosen == null) {
       return null;
     }
@@ -158,12 +159,12 @@ public final class QuerySource implements Source, SourceTable {
         : batches;
   }
 
-  /** The names that a WHERE clause keeps; none if it needs more than a name. */
+  /** The names that a condition keeps; none if it needs more than a name. */
   private static List<String> chooseNames(
       List<String> names, String column, String where, DuckDb connection) {
     try {
       return connection.query(
-          "FROM (SELECT unnest([%s]) AS %s) %s"
+          "FROM (SELECT unnest([%s]) AS %s) WHERE %s"
               .formatted(
                   names.stream().map(DuckDbSql::literal).collect(Collectors.joining(", ")),
                   DuckDbSql.identifier(column),
@@ -191,7 +192,7 @@ public final class QuerySource implements Source, SourceTable {
     if (pruned
         && !text.dependsOnEveryRow()
         && call.locations.stream().anyMatch(location -> !location.scheme().isEmpty())) {
-      where = plain ? outer.where() : text.conditionOn(text.references().get(index));
+      where = plain ? outer.where() : text.conditionOn(index, connection);
     }
     return new FileRead(
         call,

@@ -1,6 +1,5 @@
 package dev.waybill.files.query;
 
-import static dev.waybill.sql.DuckDbSql.literal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.util.Objects.requireNonNullElse;
@@ -17,7 +16,6 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.FileQuery;
 import dev.waybill.sql.analysis.ReaderFunction;
-import dev.waybill.sql.analysis.SqlTokens;
 import java.nio.charset.Charset;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -93,15 +91,13 @@ final class ReadCall {
     if (reference.reader() != null) {
       options.format(UniqueNames.fold(reference.reader().name()));
     }
-    for (String argument : reference.arguments()) {
-      SqlTokens tokens = new SqlTokens(argument);
-      boolean named = tokens.get(1).is("=", ":=", "=>");
-      String name = named ? UniqueNames.fold(tokens.get(0).unquoted()) : "path";
-      Value value = evaluate(name, tokens.text(named ? 2 : 0, tokens.size()), duckDb);
+    for (FileQuery.Argument argument : reference.arguments()) {
+      Value value = evaluate(argument.name(), argument.value(), duckDb);
       try {
-        apply(name, value);
+        apply(argument.name(), value);
       } catch (IllegalArgumentException e) {
-        throw refusal("cannot honour " + Texts.quote(argument) + "; mend it or leave it out");
+        throw refusal(
+            "cannot honour " + Texts.quote(argument.text()) + "; mend it or leave it out");
       }
     }
     if (locations.isEmpty()) {
@@ -128,13 +124,7 @@ final class ReadCall {
   }
 
   private Value evaluate(String name, String expression, DuckDb duckDb) {
-    SqlTokens tokens = new SqlTokens(expression);
-    // DuckDB takes a bare or double-quoted name for a string here.
-    boolean bare =
-        tokens.size() == 1 && expression.matches("(?is)\".*\"|(?!(true|false|null)$)[a-z_]\\w*");
-    String json =
-        "to_json(%s)"
-            .formatted(bare ? literal(tokens.get(0).unquoted()) : DuckDbSql.enclose(expression));
+    String json = "to_json(%s)".formatted(DuckDbSql.enclose(expression));
     try {
       return duckDb
           .query(

@@ -2,6 +2,7 @@ package dev.waybill.files.query;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
@@ -10,7 +11,9 @@ import dev.waybill.files.format.parquet.PageChecksums;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.NamedColumns;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.QueryNames;
+import dev.waybill.sql.analysis.ReaderFunction;
+import dev.waybill.sql.analysis.SqlText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -55,7 +58,8 @@ final class StoredParquet {
         VIEWS,
         row ->
             check.unseen.add(
-                new Definition(row.getString(1), row.getString(2), queryOf(row.getString(3)))));
+                new Definition(
+                    row.getString(1), row.getString(2), SqlText.queryOfView(row.getString(3)))));
     // Listing functions is slow, and a lake's database in memory has none.
     if (connection.queryLong(IS_FILE) > 0) {
       connection.forEach(
@@ -64,61 +68,41 @@ final class StoredParquet {
               check.unseen.add(
                   new Definition(row.getString(1), row.getString(2), row.getString(3))));
     }
-    check.follow(new SqlTokens(query));
-  }
-
-  private static String queryOf(String createView) {
-    SqlTokens tokens = new SqlTokens(createView);
-    int as = 0;
-    while (as < tokens.size() && !tokens.get(as).is("as")) {
-      as++;
-    }
-    return tokens.text(as + 1, tokens.size() - (tokens.get(tokens.size() - 1).is(";") ? 1 : 0));
+    check.follow(QueryNames.in(query, connection));
   }
 
   /** Checks the definitions that some SQL may name. */
-  private void follow(SqlTokens tokens) {
-    for (int i = 0; i < tokens.size(); i++) {
-      String name = tokens.get(i).unquoted();
+  private void follow(QueryNames names) {
+    for (TableName name : names.all()) {
       List<Definition> named =
-          unseen.stream().filter(each -> each.name().equalsIgnoreCase(name)).toList();
-      String qualifier = tokens.get(i - 1).is(".") ? tokens.get(i - 2).unquoted() : "";
+          unseen.stream().filter(each -> each.name().equalsIgnoreCase(name.name())).toList();
       List<Definition> inSchema =
-          named.stream().filter(each -> each.schema().equalsIgnoreCase(qualifier)).toList();
+          named.stream().filter(each -> each.schema().equalsIgnoreCase(name.schema())).toList();
       for (Definition definition : inSchema.isEmpty() ? named : inSchema) {
         if (unseen.remove(definition)) {
-          checkReads(definition.query());
+          checkReads(definition);
         }
       }
     }
   }
 
-  private void checkReads(String query) {
-    SqlTokens tokens = new SqlTokens(query);
-    for (int i = 0; i < tokens.size(); i++) {
-      String word = UniqueNames.fold(tokens.get(i).unquoted());
-      if (Set.of("read_parquet", "parquet_scan").contains(word) && tokens.get(i + 1).is("(")) {
-        int end = i + 2;
-        while (end < tokens.size() && !tokens.get(end).is(",", ")")) {
-          end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
-        }
-        checkFiles(tokens.text(i + 2, end), query);
-      } else if (word.endsWith("parquet")) {
-        String path = tokens.get(i).unquoted();
-        for (int dot = i - 1; tokens.get(dot).is("."); dot -= 2) {
-          path = tokens.get(dot - 1).unquoted() + "." + path;
-        }
-        // A table's name is written as an identifier, and stands for files if there are any.
-        String files = DuckDbSql.literal(path);
-        if (!tokens.get(i).text().startsWith("'")
-            && !path.contains("://")
-            && UniqueNames.fold(path).endsWith(".parquet")
-            && connection.queryLong("SELECT count(*) FROM glob(%s)".formatted(files)) > 0) {
-          checkFiles(files, query);
-        }
+  private void checkReads(Definition definition) {
+    String query = definition.query();
+    QueryNames names = QueryNames.in(query, connection);
+    List<String> arguments = names.filesReadBy(ReaderFunction.PARQUET, connection);
+    if (arguments == null) {
+      throw notFound("of " + definition.name());
+    }
+    arguments.forEach(argument -> checkFiles(argument, query));
+    for (String path : names.fileNames()) {
+      String files = DuckDbSql.literal(path);
+      if (!path.contains("://")
+          && UniqueNames.fold(path).endsWith(".parquet")
+          && connection.queryLong("SELECT count(*) FROM glob(%s)".formatted(files)) > 0) {
+        checkFiles(files, query);
       }
     }
-    follow(tokens);
+    follow(names);
   }
 
   /** Checks the files that an argument of read_parquet stands for in a definition. */
@@ -146,10 +130,14 @@ final class StoredParquet {
     } catch (LoadException e) {
       connection.context().cancellation().throwIfCancelled();
       // As for a macro's parameter.
-      throw refusal(
-          "the Parquet files " + Texts.printable(Texts.shorten(argument, 80)),
-          "they cannot be found to verify their checksums");
+      throw notFound(argument);
     }
+  }
+
+  private LoadException notFound(String files) {
+    return refusal(
+        "the Parquet files " + Texts.printable(Texts.shorten(files, 80)),
+        "they cannot be found to verify their checksums");
   }
 
   private void refuseCounts(String file, String arrowSchema, String query) {

@@ -202,7 +202,7 @@ public final class TypedFilter {
   }
 
   static boolean standsForSource(FileQuery.Reference reference) {
-    return reference.arguments().equals(List.of(SOURCE));
+    return reference.arguments().size() == 1 && reference.arguments().get(0).text().equals(SOURCE);
   }
 
   /** The source, read as the load asks but for the columns that need their types. */

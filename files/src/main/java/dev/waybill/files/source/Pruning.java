@@ -10,14 +10,13 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.Condition;
 import dev.waybill.sql.analysis.WideComparisons;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -27,12 +26,6 @@ import java.util.stream.IntStream;
  * @param columns the folded names of the columns that ruled files out
  */
 record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> columns) {
-  /** What sees more than the columns that it names, or gives each row another answer. */
-  private static final Pattern UNSAFE =
-      Pattern.compile(
-          "(?i)select|columns|#|random|setseed|uuid(v\\d)?|gen_random_uuid|nextval|currval"
-              + "|now|today|current_\\w+|get_current_\\w+|localtime(stamp)?|transaction_timestamp");
-
   /**
    * @param ownColumns the folded names that are known to mean columns inside the files
    */
@@ -45,25 +38,23 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
     BitSet ruledOut = new BitSet();
     Set<String> used = new HashSet<>();
     List<String> names = UniqueNames.of(paths.names());
-    for (SqlTokens condition :
+    for (Condition condition :
         request.where() == null || names.isEmpty()
-            ? List.<SqlTokens>of()
-            : SqlTokens.conjuncts(request.where())) {
-      Set<String> words = new HashSet<>();
-      condition.all().forEach(token -> words.add(UniqueNames.fold(token.unquoted())));
+            ? List.<Condition>of()
+            : Condition.conjuncts(request.where(), DuckDb.of(context))) {
+      Set<String> words = new HashSet<>(condition.names());
       words.removeAll(ownColumns);
       List<Integer> mentioned =
           IntStream.range(0, names.size())
               .filter(column -> words.contains(UniqueNames.fold(names.get(column))))
               .boxed()
               .toList();
-      if (mentioned.isEmpty() || words.stream().anyMatch(UNSAFE.asMatchPredicate())) {
+      if (mentioned.isEmpty() || !condition.dependsOnlyOnItsColumns(ownColumns)) {
         continue;
       }
       List<PathColumns.Typed> values =
           mentioned.stream().map(column -> paths.typed(column, names.get(column))).toList();
-      for (int file :
-          failing(condition.text(0, condition.size()), values, request, DuckDb.of(context))) {
+      for (int file : failing(condition, values, request, DuckDb.of(context))) {
         if (mentioned.stream().allMatch(column -> paths.has(column, file))) {
           ruledOut.set(file);
           mentioned.forEach(column -> used.add(UniqueNames.fold(names.get(column))));
@@ -81,7 +72,7 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
 
   /** The files for which a condition is not true; none if it needs more than these columns. */
   private static List<Integer> failing(
-      String condition, List<PathColumns.Typed> columns, ReadRequest request, DuckDb duckDb) {
+      Condition condition, List<PathColumns.Typed> columns, ReadRequest request, DuckDb duckDb) {
     int files = columns.get(0).texts().size();
     StringJoiner values = new StringJoiner(", ");
     for (PathColumns.Typed typed : columns) {
@@ -91,10 +82,14 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
       }
       values.add(typed.lookUp("range", files) + " AS " + identifier(typed.column().name()));
     }
+    String test = condition.sql(duckDb);
+    if (test == null) {
+      return List.of();
+    }
     try {
       String sql =
           "SELECT %1$s FROM (SELECT range AS %1$s, %2$s FROM range(%3$s)) WHERE %4$s IS NOT TRUE"
-              .formatted(SqlScan.ORIGIN, values, files, DuckDbSql.enclose(condition));
+              .formatted(SqlScan.ORIGIN, values, files, DuckDbSql.enclose(test));
       WideComparisons.avoidIn(sql, duckDb);
       return duckDb.query(sql, row -> row.getInt(1));
     } catch (LoadException e) {

@@ -4,29 +4,30 @@ import static dev.waybill.api.type.UniqueNames.fold;
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.api.type.UniqueNames;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds, in a user's SQL, comparisons of a column with constants that every wanted row meets. It
- * knows few spellings: what it does not recognise only means that more is read.
+ * Finds, in a user's SQL, comparisons of a column with constants that every wanted row meets. What
+ * it does not recognise only means that more is read.
  */
 public final class ColumnPredicates {
   private ColumnPredicates() {}
 
   /** Those of a request's condition, and of a cursor's bound. */
   public static List<ColumnPredicate> of(
-      ReadRequest request, @Nullable LowerBound bound, List<Column> columns) {
+      ReadRequest request, @Nullable LowerBound bound, List<Column> columns, DuckDb duckDb) {
     // A declared type changes what a comparison means, and a select list what a cursor does.
     List<Column> unchanged =
         columns.stream()
@@ -36,7 +37,10 @@ public final class ColumnPredicates {
                         .equals(column.type()))
             .toList();
     List<ColumnPredicate> found =
-        new ArrayList<>(request.where() == null ? List.of() : of(request.where(), null, unchanged));
+        new ArrayList<>(
+            request.where() == null
+                ? List.of()
+                : of(Condition.conjuncts(request.where(), duckDb), unchanged));
     for (Column column : unchanged) {
       if (bound != null
           && request.select() == null
@@ -51,66 +55,22 @@ public final class ColumnPredicates {
 
   /** Those of {@code FROM table WHERE ...}, if that is the query's only use of the table. */
   public static List<ColumnPredicate> ofQuery(
-      SqlTokens tokens, String table, List<Column> columns) {
-    List<Integer> uses =
-        IntStream.range(0, tokens.size())
-            .filter(
-                i ->
-                    fold(tokens.get(i).unquoted()).equals(fold(table))
-                        && !tokens.get(i + 1).is("."))
-            .boxed()
-            .toList();
-    if (uses.size() != 1) {
-      return List.of();
-    }
-    int name = uses.get(0);
-    int last =
-        tokens.get(name + 1).is("where")
-            ? name
-            : tokens.get(name + 1).is("as") ? name + 2 : name + 1;
-    if (!tokens.get(tokens.get(name - 1).is(".") ? name - 3 : name - 1).is("from")
-        || !tokens.get(last + 1).is("where")) {
-      return List.of();
-    }
-    int end = last + 2;
-    while (end < tokens.size() && !endsCondition(tokens.get(end))) {
-      end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
-    }
-    return of(
-        tokens.text(last + 2, Math.min(end, tokens.size())), tokens.get(last).unquoted(), columns);
+      QueryNames query, String table, List<Column> columns) {
+    Condition condition = query.conditionOn(table);
+    return condition == null ? List.of() : of(condition.conjuncts(), columns);
   }
 
-  private static boolean endsCondition(SqlTokens.Token token) {
-    return token.nesting() < 0
-        || token
-            .text()
-            .matches("(?i)group|order|limit|having|qualify|window|union|except|intersect|;");
-  }
-
-  private static List<ColumnPredicate> of(
-      String condition, @Nullable String alias, List<Column> columns) {
+  private static List<ColumnPredicate> of(List<Condition> conjuncts, List<Column> columns) {
     List<ColumnPredicate> found = new ArrayList<>();
-    for (SqlTokens whole : SqlTokens.conjuncts(condition)) {
-      SqlTokens term =
-          alias != null && names(whole.get(0), alias) && whole.get(1).is(".")
-              ? new SqlTokens(whole.text(2, whole.size()))
-              : whole;
+    for (Condition conjunct : conjuncts) {
       for (Column column : columns) {
-        String possible =
-            names(term.get(0), column.name()) && isOrdered(column.type())
-                ? possible(term, column.type())
-                : null;
+        String possible = isOrdered(column.type()) ? possible(conjunct.node(), column) : null;
         if (possible != null) {
           found.add(new ColumnPredicate(column, possible, false));
         }
       }
     }
     return found;
-  }
-
-  private static boolean names(SqlTokens.Token token, String name) {
-    return fold(token.unquoted()).equals(fold(name))
-        && token.text().matches("(?is)\".*|(?!(true|false|null|not|current_\\w+)$)[\\p{L}_].*");
   }
 
   /**
@@ -126,69 +86,105 @@ public final class ColumnPredicates {
     };
   }
 
-  /** Null unless the condition compares its first token with constants. */
-  private static @Nullable String possible(SqlTokens condition, DataType type) {
-    SqlTokens.Token operator = condition.get(1);
-    int end = condition.size();
-    if (operator.is("<", ">", "=")) {
-      boolean orEqual = condition.get(2).is("=");
-      String value = constant(condition, orEqual ? 3 : 2, end, type);
-      if (value == null) {
-        return null;
-      }
-      return operator.is("=")
-          ? ColumnPredicate.overlaps(value, value)
-          : (operator.is("<") ? "low <" : "high >") + (orEqual ? "= " : " ") + value;
+  /** Null unless the condition compares this column with constants. */
+  private static @Nullable String possible(JsonNode condition, Column column) {
+    String type = condition.path("type").asText();
+    if (type.equals("COMPARE_BETWEEN")) {
+      List<String> ends =
+          constants(
+              condition.path("input"),
+              List.of(condition.path("lower"), condition.path("upper")),
+              column);
+      return ends.isEmpty() ? null : ColumnPredicate.overlaps(ends.get(0), ends.get(1));
     }
-    boolean list = operator.is("in") && condition.closing(2) == end - 1 && condition.get(2).is("(");
-    if (!list && !operator.is("between")) {
+    if (type.equals("COMPARE_IN")) {
+      List<JsonNode> operands = condition.path("children").valueStream().toList();
+      List<String> values =
+          constants(operands.get(0), operands.subList(1, operands.size()), column);
+      return values.isEmpty()
+          ? null
+          : values.stream()
+              .map(value -> ColumnPredicate.overlaps(value, value))
+              .collect(Collectors.joining(" OR "));
+    }
+    boolean flipped = names(condition.path("right"), column);
+    List<String> values =
+        constants(
+            condition.path(flipped ? "right" : "left"),
+            List.of(condition.path(flipped ? "left" : "right")),
+            column);
+    if (values.isEmpty()) {
       return null;
     }
-    List<String> values = new ArrayList<>();
-    int last = list ? end - 1 : end;
-    for (int start = list ? 3 : 2, i = start; i <= last; i++) {
-      if (i == last || condition.get(i).is(list ? "," : "and")) {
-        String value = constant(condition, start, i, type);
-        if (value == null) {
-          return null;
-        }
-        values.add(value);
-        start = i + 1;
-      }
+    String value = values.get(0);
+    return switch (type) {
+      case "COMPARE_EQUAL" -> ColumnPredicate.overlaps(value, value);
+      case "COMPARE_LESSTHAN" -> (flipped ? "high > " : "low < ") + value;
+      case "COMPARE_LESSTHANOREQUALTO" -> (flipped ? "high >= " : "low <= ") + value;
+      case "COMPARE_GREATERTHAN" -> (flipped ? "low < " : "high > ") + value;
+      case "COMPARE_GREATERTHANOREQUALTO" -> (flipped ? "low <= " : "high >= ") + value;
+      default -> null;
+    };
+  }
+
+  private static boolean names(JsonNode expression, Column column) {
+    JsonNode path = expression.path("column_names");
+    return path.size() == 1 && fold(path.get(0).asText()).equals(fold(column.name()));
+  }
+
+  /**
+   * A literal with which a column compares in its own order.
+   *
+   * @param kind what decides the literal's type
+   */
+  private record Constant(String kind, String sql) {}
+
+  /**
+   * The SQL of the values; none unless the operand is the column and all are constants of one kind.
+   */
+  private static List<String> constants(JsonNode operand, List<JsonNode> values, Column column) {
+    if (!names(operand, column)) {
+      return List.of();
     }
+    List<Constant> constants =
+        values.stream()
+            .flatMap(value -> Stream.ofNullable(constant(value, column.type())))
+            .toList();
     // DuckDB casts all the values to one type, which must not be another than each has alone.
-    if (values.stream().map(ColumnPredicates::spelling).distinct().count() > 1) {
-      return null;
-    }
-    if (!list) {
-      return values.size() == 2 ? ColumnPredicate.overlaps(values.get(0), values.get(1)) : null;
-    }
-    StringJoiner any = new StringJoiner(" OR ");
-    values.forEach(value -> any.add(ColumnPredicate.overlaps(value, value)));
-    return any.toString();
+    boolean alike = constants.stream().map(Constant::kind).distinct().count() == 1;
+    return alike && constants.size() == values.size()
+        ? constants.stream().map(Constant::sql).toList()
+        : List.of();
   }
 
-  private static String spelling(String constant) {
-    return UniqueNames.fold(constant.replaceAll("(?s)'.*'", "'").replaceAll("[-+.\\d\\s]", ""));
+  private static @Nullable Constant constant(JsonNode value, DataType type) {
+    if (SqlTree.is(value, "OPERATOR_CAST")) {
+      return typedTime(value, type);
+    }
+    String text = value.path("literal").path("text").asText();
+    return switch (value.path("literal").path("kind").asText()) {
+      case "STRING" -> new Constant("text", literal(text));
+      case "BOOLEAN" -> type.kind() == TypeKind.BOOLEAN ? new Constant("boolean", text) : null;
+      // With an exponent it is a float.
+      case "INTEGER", "NUMERIC" ->
+          type.kind().isNumber() && text.matches("-?\\d+(\\.\\d+)?")
+              ? new Constant("number", text)
+              : null;
+      default -> null;
+    };
   }
 
-  /** A literal with which a column of this type compares in its own order. */
-  private static @Nullable String constant(SqlTokens tokens, int from, int to, DataType type) {
-    String text = tokens.text(from, to);
-    boolean endsInString = tokens.get(to - 1).text().startsWith("'");
+  /** As in {@code DATE '2024-01-31'}. */
+  private static @Nullable Constant typedTime(JsonNode cast, DataType type) {
+    String name = fold(cast.path("type_expr").path("type_name").asText());
+    JsonNode text = cast.path("child").path("literal");
     boolean instant = type.kind() == TypeKind.TIMESTAMPTZ;
     boolean time = instant || type.kind() == TypeKind.DATE || type.kind() == TypeKind.TIMESTAMP;
-    boolean typedTime =
-        time
-            && to - from == 2
-            && (tokens.get(from).is("date", "timestamp")
-                || (instant && tokens.get(from).is("timestamptz")));
     boolean fits =
-        endsInString
-            ? to - from == 1 || typedTime
-            : type.kind() == TypeKind.BOOLEAN
-                ? text.matches("(?i)true|false")
-                : type.kind().isNumber() && text.matches("[-+]?\\d+(\\.\\d+)?");
-    return fits ? text : null;
+        (time && name.matches("date|timestamp"))
+            || (instant && name.matches("timestamptz|timestamp with time zone"));
+    return fits && text.path("kind").asText().equals("STRING") && !cast.path("try_cast").asBoolean()
+        ? new Constant(name, name + " " + literal(text.path("text").asText()))
+        : null;
   }
 }

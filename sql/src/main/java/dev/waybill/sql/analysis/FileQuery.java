@@ -4,6 +4,7 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -12,8 +13,8 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -22,8 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A user's query, and the places in it that read files. They are replaced in the text, so that all
- * else stays as it was written. DuckDB's parser says which quoted names stand for tables: its
- * syntax tree cannot, as a PIVOT that takes its columns from the data has none.
+ * else stays as it was written. They are found among its tokens, as the syntax tree gives no place
+ * for some and a PIVOT that takes its columns from the data has no tree; DuckDB's parser confirms
+ * each.
  */
 public final class FileQuery {
   private static final String EXTENSION =
@@ -41,7 +43,6 @@ public final class FileQuery {
    * A place that reads files.
    *
    * @param reader null for a file's name that stands alone
-   * @param arguments the SQL of each argument
    * @param name what the rest of the query calls it, unless it has an alias
    * @param template puts a query in its place
    */
@@ -49,9 +50,18 @@ public final class FileQuery {
       int start,
       int end,
       @Nullable ReaderFunction reader,
-      List<String> arguments,
+      List<Argument> arguments,
       String name,
       UnaryOperator<String> template) {}
+
+  /**
+   * An argument of a reader.
+   *
+   * @param name folded; {@code path} if it has none
+   * @param value as an expression
+   * @param text as it is written
+   */
+  public record Argument(String name, String value, String text) {}
 
   private final String sql;
   private final SqlTokens tokens;
@@ -60,17 +70,17 @@ public final class FileQuery {
   private final SqlTree tree;
   private final boolean pivots;
 
+  /**
+   * The query's tree with a {@link #placeholder} for each reference; a missing node if it has none.
+   */
+  private final JsonNode outline;
+
   /** Refuses anything but one statement that gives rows and changes nothing. */
   public FileQuery(String text, DuckDb duckDb) {
     this.duckDb = duckDb;
-    SqlTokens whole = new SqlTokens(text);
-    int end = whole.size();
-    while (whole.get(end - 1).is(";")) {
-      end--;
-    }
-    sql = whole.text(0, end);
+    sql = Objects.requireNonNullElse(SqlText.singleStatement(text), "");
     tokens = new SqlTokens(sql);
-    if (end == 0 || tokens.all().stream().anyMatch(token -> token.is(";"))) {
+    if (sql.isEmpty()) {
       throw invalid("the query must be one statement; join several with WITH or UNION ALL");
     }
     SqlTree bare = parse(sql);
@@ -88,6 +98,19 @@ public final class FileQuery {
     for (int index = 0; index < tokens.size(); ) {
       index = visit(index);
     }
+    outline =
+        references.isEmpty()
+            ? MissingNode.getInstance()
+            : parse(
+                    with(
+                        IntStream.range(0, references.size())
+                            .mapToObj(i -> "FROM " + placeholder(i))
+                            .toList()))
+                .query();
+  }
+
+  static boolean looksLikeFile(String name) {
+    return FILE_NAME.matcher(name).matches();
   }
 
   private boolean changesTables() {
@@ -116,7 +139,7 @@ public final class FileQuery {
       parts.add(tokens.get(i).unquoted());
     }
     String path = String.join(".", parts);
-    if (FILE_NAME.matcher(path).matches()) {
+    if (looksLikeFile(path)) {
       boolean whole = tokens.get(first - 1).is("describe", "summarize", "show", "table", "desc");
       boolean table =
           whole
@@ -143,7 +166,7 @@ public final class FileQuery {
             tokens.get(first - 1).is("table") ? first - 1 : first,
             last,
             null,
-            List.of(literal(path)),
+            List.of(new Argument("path", literal(path), literal(path))),
             name,
             whole ? "FROM (%s)" : "(%s)");
       }
@@ -165,13 +188,13 @@ public final class FileQuery {
       return last + 1;
     }
     int close = tokens.closing(last + 1);
-    List<String> arguments = new ArrayList<>();
+    List<Argument> arguments = new ArrayList<>();
     int start = last + 2;
     for (int i = start; i <= close; i++) {
       if (tokens.get(i).nesting() > 0) {
         i = tokens.closing(i);
       } else if (i > start && (i == close || tokens.get(i).is(","))) {
-        arguments.add(tokens.text(start, i));
+        arguments.add(argument(start, i));
         start = i + 1;
       }
     }
@@ -187,11 +210,24 @@ public final class FileQuery {
     return end + 1;
   }
 
+  private Argument argument(int start, int end) {
+    boolean named = end - start > 1 && tokens.get(start + 1).is("=", ":=", "=>");
+    int first = named ? start + 2 : start;
+    String value = tokens.text(first, end);
+    // DuckDB takes a bare or double-quoted name for a string here.
+    boolean bare =
+        end - first == 1 && value.matches("(?is)\".*\"|(?!(true|false|null)$)[a-z_]\\w*");
+    return new Argument(
+        named ? UniqueNames.fold(tokens.get(start).unquoted()) : "path",
+        bare ? literal(tokens.get(first).unquoted()) : value,
+        tokens.text(start, end));
+  }
+
   private void add(
       int first,
       int last,
       @Nullable ReaderFunction reader,
-      List<String> arguments,
+      List<Argument> arguments,
       String name,
       String form) {
     String alias = " AS " + identifier(name) + " ";
@@ -259,7 +295,11 @@ public final class FileQuery {
 
   /** Whether several of its parts may read one reference. */
   public boolean hasCommonTables() {
-    return tokens.all().stream().anyMatch(token -> token.is("with"));
+    return pivots ? hasWord("with") : tree.json().contains("\"query_node\":");
+  }
+
+  private boolean hasWord(String... words) {
+    return tokens.all().stream().anyMatch(token -> token.is(words));
   }
 
   /** Whether it has a UNION or one of its kin. */
@@ -267,27 +307,26 @@ public final class FileQuery {
     return tree.hasNode("SET_OPERATION_NODE");
   }
 
-  /** A column's folded name, and those of the columns that the query renames to it. */
-  public Set<String> earlierNames(String column) {
-    Set<String> names = new HashSet<>(Set.of(UniqueNames.fold(column)));
-    JsonNode root = tree.root();
-    List<JsonNode> columns = root == null ? List.of() : root.findParents("column_names");
-    boolean grown = true;
-    while (grown) {
-      grown = false;
-      for (JsonNode each : columns) {
-        JsonNode path = each.path("column_names");
-        grown |=
-            names.contains(UniqueNames.fold(each.path("alias").asText()))
-                && names.add(UniqueNames.fold(path.path(path.size() - 1).asText()));
-      }
-    }
-    return names;
+  /** Null unless it only picks columns and rows of its first reference. */
+  public @Nullable SingleRead singleRead() {
+    return !references.isEmpty() && readsOnly(outline, 0) ? SingleRead.of(outline) : null;
   }
 
-  /** Its parts, if it only picks columns and rows of its first reference. */
-  public @Nullable SingleRead singleRead() {
-    return references.isEmpty() ? null : SingleRead.of(sql, references.get(0));
+  /** A column's folded name, and those of the columns that the query renames to it. */
+  public Set<String> earlierNames(String column) {
+    return ColumnAliases.in(sql, tree.query()).earlierNames(column);
+  }
+
+  private static String placeholder(int reference) {
+    return "_waybill_read_" + reference;
+  }
+
+  /** Whether a reference is alone in a SELECT's FROM. */
+  private static boolean readsOnly(JsonNode select, int reference) {
+    return select
+        .at("/from_table/subquery/node/from_table/table_name")
+        .asText()
+        .equals(placeholder(reference));
   }
 
   /** Whether it gives the columns of one reference as they are. */
@@ -305,58 +344,23 @@ public final class FileQuery {
 
   /** Whether it may number or sample rows before its condition has a say. */
   public boolean dependsOnEveryRow() {
-    return tokens.all().stream().anyMatch(token -> token.is("sample", "ordinality"));
+    return pivots
+        ? hasWord("sample", "tablesample", "ordinality")
+        : tree.json().contains("\"sample\":{") || tree.json().contains("\"WITH_ORDINALITY\"");
   }
 
   /**
-   * The condition that directly follows a reference that is alone in its FROM, without the table's
-   * name before its columns; else null.
+   * The WHERE of a reference that is alone in its FROM, without the table's name before its
+   * columns; else null.
    */
-  public @Nullable String conditionOn(Reference reference) {
-    int first =
-        (int) tokens.all().stream().filter(token -> token.start() < reference.start()).count();
-    int next = (int) tokens.all().stream().filter(token -> token.start() < reference.end()).count();
-    boolean aliased = !tokens.get(next).is("where");
-    next += tokens.get(next).is("as") ? 2 : aliased ? 1 : 0;
-    if (!tokens.get(first - 1).is("from") || !tokens.get(next).is("where")) {
-      return null;
-    }
-    int end = next + 1;
-    while (end < tokens.size() && !endsCondition(end)) {
-      end = (tokens.get(end).nesting() > 0 ? tokens.closing(end) : end) + 1;
-    }
-    String table = aliased ? tokens.get(next - 1).unquoted() : reference.name();
-    StringBuilder condition = new StringBuilder();
-    int start = next + 1;
-    for (int i = start; i < end; i++) {
-      if (tokens.get(i).unquoted().equalsIgnoreCase(table)
-          && tokens.get(i + 1).is(".")
-          && !tokens.get(i - 1).is(".")
-          && !tokens.get(i + 3).is("(")) {
-        condition.append(tokens.text(start, i)).append(' ');
-        start = i + 2;
+  public @Nullable String conditionOn(int reference, DuckDb connection) {
+    for (JsonNode select : SqlTree.nodes(outline, "SELECT_NODE")) {
+      if (readsOnly(select, reference) && QueryNames.filtersRowsAsStored(select)) {
+        Condition condition = Condition.whereOf(select, select.at("/from_table/alias").asText());
+        return condition == null ? null : condition.sql(connection);
       }
     }
-    return condition.append(tokens.text(start, end)).toString();
-  }
-
-  private boolean endsCondition(int index) {
-    return tokens.get(index).nesting() < 0
-        || (!tokens.get(index - 1).is(".")
-            && tokens
-                .get(index)
-                .is(
-                    "group",
-                    "having",
-                    "window",
-                    "qualify",
-                    "order",
-                    "limit",
-                    "offset",
-                    "fetch",
-                    "union",
-                    "except",
-                    "intersect"));
+    return null;
   }
 
   /** The query, with one of these queries in the place of each reference. */

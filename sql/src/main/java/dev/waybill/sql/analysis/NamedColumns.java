@@ -40,6 +40,13 @@ public final class NamedColumns {
     return !found.seesAll && Collections.disjoint(found.values, found.tables) ? found.names : null;
   }
 
+  /** The folded names in an expression, whether or not it sees other columns too. */
+  static Set<String> namesIn(JsonNode expression) {
+    NamedColumns found = new NamedColumns();
+    found.visit(expression);
+    return found.names;
+  }
+
   private void visit(JsonNode node) {
     seesAll |=
         SEES_ALL.contains(node.path("type").asText())

@@ -1,80 +1,96 @@
 package dev.waybill.sql.analysis;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.waybill.sql.DuckDb;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A query that only picks columns and rows of one place that reads files.
- *
- * @param select its select list
- * @param rest its WHERE and LIMIT, if any
- */
-public record SingleRead(SqlTokens select, SqlTokens rest) {
-  /** Null if the query joins, groups, orders or combines the rows of its first reference. */
-  static @Nullable SingleRead of(String sql, FileQuery.Reference reference) {
-    SqlTokens before = new SqlTokens(sql.substring(0, reference.start()));
-    SqlTokens after = new SqlTokens(sql.substring(reference.end()));
-    int from = before.size() - 1;
-    if (!before.get(from).is("from") || (from > 0 && !before.get(0).is("select"))) {
-      return null;
-    }
-    int alias = startsRest(after, 0) ? 0 : after.get(0).is("as") ? 2 : 1;
-    SingleRead read =
-        new SingleRead(
-            new SqlTokens(from == 0 ? "*" : before.text(1, from)),
-            new SqlTokens(after.text(alias, after.size())));
-    return startsRest(after, alias) && onlyPicks(read.select) && onlyPicks(read.rest) ? read : null;
+/** A query that only picks columns and rows of one place that reads files. */
+public final class SingleRead {
+  private final JsonNode select;
+
+  private SingleRead(JsonNode select) {
+    this.select = select;
   }
 
-  private static boolean startsRest(SqlTokens tokens, int index) {
-    return tokens.get(index).is("", "where", "limit");
-  }
-
-  private static boolean onlyPicks(SqlTokens tokens) {
-    int depth = 0;
-    for (SqlTokens.Token token : tokens.all()) {
-      depth += token.nesting();
-      if (token.is("columns")
-          || (depth == 0
-              && token.is("distinct", "group", "order", "union", "intersect", "except"))) {
-        return false;
-      }
-    }
-    return depth == 0;
+  /** Null if a SELECT of one table groups, orders or samples its rows, or has a WITH. */
+  static @Nullable SingleRead of(JsonNode select) {
+    boolean onlyPicks =
+        QueryNames.filtersRowsAsStored(select)
+            && select.path("cte_map").path("map").isEmpty()
+            && select.path("group_sets").isEmpty()
+            && select.path("aggregate_handling").asText().equals("STANDARD_HANDLING")
+            && !select.hasNonNull("having")
+            && !select.hasNonNull("qualify")
+            && select
+                .path("modifiers")
+                .valueStream()
+                .allMatch(each -> SqlTree.is(each, "LIMIT_MODIFIER"))
+            && SqlTree.nodes(select, "STAR").stream()
+                .noneMatch(star -> star.path("columns").asBoolean());
+    return onlyPicks ? new SingleRead(select) : null;
   }
 
   /** Whether it gives all rows and columns as they are. */
-  boolean isWhole() {
-    return keepsColumns() && rest.size() == 0;
+  public boolean isWhole() {
+    return keepsColumns()
+        && !select.hasNonNull("where_clause")
+        && select.path("modifiers").isEmpty();
   }
 
   public boolean keepsColumns() {
-    return select.size() == 1 && select.get(0).is("*");
+    return isStar() && excluded().isEmpty();
+  }
+
+  /** Whether the select list is one star, which at most excludes columns. */
+  private boolean isStar() {
+    JsonNode star = select.path("select_list").path(0);
+    return select.path("select_list").size() == 1
+        && SqlTree.is(star, "STAR")
+        && star.path("relation_name").asText().isEmpty()
+        && star.path("replace_list").isEmpty()
+        && star.path("rename_list").isEmpty()
+        && star.path("qualified_exclude_list").isEmpty();
+  }
+
+  private JsonNode excluded() {
+    return select.path("select_list").path(0).path("exclude_list");
   }
 
   /**
-   * Whether it gives all but one column, and picks rows at most by whether that column is in a
-   * list: {@code * EXCLUDE name ... WHERE name IN (...) [IS TRUE]}.
+   * The condition of a query that gives all but one column, and picks rows at most by whether that
+   * column is in a list: {@code * EXCLUDE name ... WHERE name IN (...) [IS TRUE]}. Else null.
    */
-  public boolean picksOnlyBy(String column) {
-    int bracket = select.get(2).is("(") ? 1 : 0;
-    if (select.size() != 3 + 2 * bracket
-        || !select.get(0).is("*")
-        || !select.get(1).is("exclude")
-        || !select.get(2 + bracket).unquoted().equalsIgnoreCase(column)) {
-      return false;
+  public @Nullable String choiceBy(String column, DuckDb duckDb) {
+    if (!isStar()
+        || excluded().size() != 1
+        || !excluded().get(0).asText().equalsIgnoreCase(column)
+        || !select.path("modifiers").isEmpty()) {
+      return null;
     }
-    // As a list of one, a NULL is found too.
-    int list = rest.get(1).is("[") && rest.get(3).is("]") ? 1 : 0;
-    int end = rest.size();
-    int last = rest.get(end - 2).is("is") && rest.get(end - 1).is("true") ? end - 3 : end - 1;
-    return end == 0
-        || (rest.get(0).is("where")
-            && rest.get(1 + list).unquoted().equalsIgnoreCase(column)
-            && rest.get(2 + 2 * list).is("in")
-            && rest.closing(3 + 2 * list) == last);
+    JsonNode where = select.path("where_clause");
+    if (!where.isObject()) {
+      return "true";
+    }
+    boolean isTrue =
+        SqlTree.is(where, "COMPARE_NOT_DISTINCT_FROM")
+            && where.at("/right/literal/text").asText().equals("true");
+    JsonNode path = sought(isTrue ? where.at("/left/child") : where).path("column_names");
+    return path.size() == 1 && path.get(0).asText().equalsIgnoreCase(column)
+        ? SqlTree.sqlOf(where, duckDb)
+        : null;
   }
 
-  public String restText() {
-    return rest.text(0, rest.size());
+  /** What an IN looks for; a missing node for anything else. */
+  private static JsonNode sought(JsonNode in) {
+    JsonNode operand =
+        SqlTree.is(in, "COMPARE_IN")
+            ? in.at("/children/0")
+            : SqlTree.is(in, "SUBQUERY") ? in.path("child") : MissingNode.getInstance();
+    // As a list of one, a NULL is found too.
+    return operand.path("function_name").asText().equals("list_value")
+            && operand.path("arguments").size() == 1
+        ? operand.at("/arguments/0/expression")
+        : operand;
   }
 }

@@ -6,8 +6,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** A user's DuckDB SQL, cut into words, quoted texts and signs, without its comments. */
+/**
+ * SQL cut into words, quoted texts and signs, without its comments. Only for what {@link SqlTree}
+ * cannot do: cutting a script, finding a span to rewrite, and SQL that has no tree or is of another
+ * dialect.
+ */
 public final class SqlTokens {
   private static final String LETTER = "A-Za-z_\\x{80}-\\x{10FFFF}";
   private static final String SPACE = "\\s\\p{Z}\\x{200B}-\\x{200F}\\x{2060}\\x{FEFF}";
@@ -116,36 +121,47 @@ public final class SqlTokens {
     return size();
   }
 
-  /** The conditions that must all be true for this one to be. */
-  public static List<SqlTokens> conjuncts(String condition) {
-    SqlTokens tokens = new SqlTokens(condition);
-    if (tokens.get(0).is("(")
-        && tokens.closing(0) == tokens.size() - 1
-        && !tokens.get(1).is("select", "from", "with")) {
-      return conjuncts(tokens.text(1, tokens.size() - 1));
+  /** The index after the last token that is no closing semicolon. */
+  int endOfStatement() {
+    int end = size();
+    while (get(end - 1).is(";")) {
+      end--;
     }
-    List<String> parts = new ArrayList<>();
-    int start = 0;
-    int depth = 0;
-    int betweens = 0;
-    for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      depth += token.nesting() + (token.is("case") ? 1 : 0) - (token.is("end") ? 1 : 0);
-      if (depth < 0 || (depth == 0 && token.is("or"))) {
-        return List.of(tokens);
-      } else if (depth == 0 && token.is("between")) {
-        betweens++;
-      } else if (depth == 0 && token.is("and") && betweens > 0) {
-        betweens--;
-      } else if (depth == 0 && token.is("and")) {
-        parts.add(tokens.text(start, i));
-        start = i + 1;
+    return end;
+  }
+
+  /** Each word or quoted text, after those that dots join to it. */
+  List<List<String>> dottedNames() {
+    List<List<String>> names = new ArrayList<>();
+    for (int i = 0; i < size(); i++) {
+      List<String> steps = new ArrayList<>(List.of(get(i).unquoted()));
+      for (int dot = i - 1; get(dot).is("."); dot -= 2) {
+        steps.add(0, get(dot - 1).unquoted());
       }
+      names.add(steps);
     }
-    if (parts.isEmpty()) {
-      return List.of(tokens);
-    }
-    parts.add(tokens.text(start, tokens.size()));
-    return parts.stream().flatMap(part -> conjuncts(part).stream()).toList();
+    return names;
+  }
+
+  /** Whether a name that is no function's follows one of these words. */
+  boolean hasNameAfter(String... words) {
+    return IntStream.range(0, size())
+        .anyMatch(
+            i ->
+                get(i).is(words)
+                    && get(i + 1).text().matches("(?s)[\"\\p{L}_].*")
+                    && !get(i + 2).is("("));
+  }
+
+  /** The words that stand where an alias may. */
+  List<String> possibleAliases() {
+    return IntStream.range(0, size())
+        .filter(
+            i ->
+                get(i - 1).is("as", ")", "]", "end")
+                    || get(i - 1).text().matches("(?s)['\\d].*")
+                    || get(i + 1).is(":"))
+        .mapToObj(i -> get(i).unquoted())
+        .toList();
   }
 }

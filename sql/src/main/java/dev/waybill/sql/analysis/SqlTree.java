@@ -1,11 +1,15 @@
 package dev.waybill.sql.analysis;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,9 +61,14 @@ public record SqlTree(String json, String errorType, String errorMessage) {
     return json.contains("\"type\":\"" + type + "\"");
   }
 
-  /** Whether a syntax tree has a window function. */
+  /** Whether a row's result may depend on other rows, through a window function. */
   public boolean hasWindow() {
     return json.contains("\"class\":\"WINDOW\"");
+  }
+
+  /** Whether one more column in the input might change a query's other columns, or its rows. */
+  public boolean seesWholeRow() {
+    return failed() || hasColumnsCall() || hasNode("DISTINCT_MODIFIER");
   }
 
   /** Whether a syntax tree has {@code COLUMNS(...)}. */
@@ -69,10 +78,69 @@ public record SqlTree(String json, String errorType, String errorMessage) {
 
   /** The nodes; null if there is no tree, or it is too deep to walk. */
   public @Nullable JsonNode root() {
-    try {
-      return failed() ? null : new ObjectMapper().readTree(json);
-    } catch (JsonProcessingException e) {
-      return null;
+    return failed() ? null : TreeJson.read(json);
+  }
+
+  /** The outermost node of a syntax tree's query; a missing node if there is not exactly one. */
+  public JsonNode query() {
+    JsonNode root = root();
+    return root == null || root.path("statements").size() != 1
+        ? MissingNode.getInstance()
+        : root.path("statements").path(0).path("node");
+  }
+
+  /** The nodes of one type, at or below a node. */
+  static List<JsonNode> nodes(JsonNode node, String type) {
+    List<JsonNode> found = new ArrayList<>();
+    walk(
+        node,
+        each -> {
+          if (is(each, type)) {
+            found.add(each);
+          }
+        });
+    return found;
+  }
+
+  /** Visits a node and all below it. */
+  static void walk(JsonNode node, Consumer<JsonNode> visitor) {
+    if (node.isObject()) {
+      visitor.accept(node);
     }
+    node.forEach(child -> walk(child, visitor));
+  }
+
+  static boolean is(JsonNode node, String type) {
+    return node.path("type").asText().equals(type);
+  }
+
+  /** The steps of a dotted name. */
+  static List<String> steps(JsonNode path) {
+    return path.valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** An expression as DuckDB spells it; null unless that spelling parses to the same expression. */
+  static @Nullable String sqlOf(JsonNode expression, DuckDb duckDb) {
+    ObjectNode statement = (ObjectNode) Objects.requireNonNull(parse("SELECT 1", duckDb).root());
+    ((ArrayNode) statement.at("/statements/0/node/select_list")).set(0, expression);
+    String select =
+        duckDb
+            .query(
+                "SELECT json_deserialize_sql(%s)"
+                    .formatted(DuckDbSql.literal(TreeJson.write(statement))),
+                row -> row.getString(1))
+            .get(0);
+    JsonNode parsed = parse(select, duckDb).query().path("select_list").path(0);
+    return withoutPlaces(parsed).equals(withoutPlaces(expression))
+        ? select.substring("SELECT ".length())
+        : null;
+  }
+
+  private static JsonNode withoutPlaces(JsonNode node) {
+    JsonNode copy = node.deepCopy();
+    walk(
+        copy,
+        each -> ((ObjectNode) each).remove(List.of("query_location", "query_location_length")));
+    return copy;
   }
 }

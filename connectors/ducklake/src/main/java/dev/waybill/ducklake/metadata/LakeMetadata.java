@@ -13,7 +13,7 @@ import dev.waybill.api.options.LakeOptions;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.files.io.FilePaths;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.SqlText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -219,12 +219,7 @@ public final class LakeMetadata {
         row -> {
           TableName name =
               new TableName(requireNonNull(byId.get(row.getLong(2))).name(), row.getString(3));
-          List<String> aliases =
-              new SqlTokens(requireNonNullElse(row.getString(5), ""))
-                  .all().stream()
-                      .filter(token -> !token.is(","))
-                      .map(SqlTokens.Token::unquoted)
-                      .toList();
+          List<String> aliases = SqlText.nameList(requireNonNullElse(row.getString(5), ""));
           views.put(
               key(name),
               new StoredView(

@@ -26,8 +26,8 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbErrors;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
-import dev.waybill.sql.analysis.ColumnPredicates;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.ColumnAliases;
+import dev.waybill.sql.analysis.SqlText;
 import dev.waybill.sql.scan.ForwardingSqlScan;
 import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class LakeQuery implements SourceTable {
     this.metadata = metadata;
     this.source = source;
     this.options = options;
-    mentions = new QueryDependencies(sql, metadata);
+    mentions = new QueryDependencies(sql, metadata, DuckDb.of(source.context()));
     tables = mentions.tables().stream().map(data).toList();
   }
 
@@ -109,18 +109,14 @@ final class LakeQuery implements SourceTable {
   /** Makes the database, and returns its name. */
   private String mount() {
     String database = "lake_" + DATABASES.incrementAndGet();
-    SqlTokens tokens = new SqlTokens(sql);
+
     Closer closer = source.context().own(new Closer());
     try (DuckDb duckDb = DuckDb.of(source.context()).duplicate()) {
       DuckDb reader = closer.add(duckDb.duplicate());
       duckDb.execute("ATTACH ':memory:' AS %1$s; USE %1$s".formatted(database));
       for (TableFiles data : tables) {
         LakeTable table = data.table();
-        TableFiles wanted =
-            mentions.isDirect(table)
-                ? source.prune(
-                    data, ColumnPredicates.ofQuery(tokens, table.name().name(), table.columns()))
-                : data;
+        TableFiles wanted = source.prune(data, mentions.predicatesOn(table));
         decisions.add(LakeSourceTable.decision(wanted, data));
         createView(
             database,
@@ -200,21 +196,23 @@ final class LakeQuery implements SourceTable {
 
   /** A catalog's text must not add statements of its own. */
   private static String oneQuery(String query) {
-    if (query.contains(";")
-        && new SqlTokens(query).all().stream().anyMatch(token -> token.is(";"))) {
+    String statement = SqlText.singleStatement(query);
+    if (statement == null) {
       throw new LoadException(ErrorCode.INVALID_SQL, "it is not one query");
     }
-    return query;
+    return statement;
   }
 
   private final class Planned extends ForwardingSqlScan {
+    private final ColumnAliases aliases = ColumnAliases.in(sql, DuckDb.of(source.context()));
+
     Planned(SqlScan scan) {
       super(scan);
     }
 
     @Override
     public List<Column> columns() {
-      return ColumnComments.withComments(inner.columns(), new SqlTokens(sql), mentions.tables());
+      return ColumnComments.withComments(inner.columns(), aliases, mentions.tables());
     }
 
     @Override

@@ -68,7 +68,7 @@ public final class LakeSource implements Source {
       LoadContext context) {
     String sql = requireNonNull(request.selection().query());
 
-    if (new QueryDependencies(sql, planned).isEmpty()) {
+    if (new QueryDependencies(sql, planned, DuckDb.of(context)).isEmpty()) {
       return new QuerySource(sql, null, request.fileOptions(), context);
     }
     LakeSource source = new LakeSource(address, dataPath, context);

@@ -38,7 +38,10 @@ final class LakeSourceTable implements SourceTable {
   @Override
   public Scan plan(ReadRequest request) {
     TableFiles wanted =
-        source.prune(data, ColumnPredicates.of(request, bound, data.table().columns()));
+        source.prune(
+            data,
+            ColumnPredicates.of(
+                request, bound, data.table().columns(), DuckDb.of(source.context())));
     return TableListing.of(wanted, List.of(decision(wanted, data)))
         .scan(request, source.store(), DuckDb.of(source.context()));
   }

@@ -1,14 +1,15 @@
 package dev.waybill.ducklake.read;
 
-import static dev.waybill.api.type.UniqueNames.fold;
-
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.ColumnPredicates;
+import dev.waybill.sql.analysis.QueryNames;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * The tables and views of a lake that a query may read: those it names, and those its views name.
@@ -18,25 +19,21 @@ final class QueryDependencies {
   private final Set<LakeTable> tables = new LinkedHashSet<>();
   private final Set<LakeTable> throughViews = new HashSet<>();
   private final Set<LakeMetadata.StoredView> views = new LinkedHashSet<>();
+  private final DuckDb duckDb;
+  private final QueryNames own;
   private final boolean lists;
 
-  QueryDependencies(String sql, LakeMetadata metadata) {
+  QueryDependencies(String sql, LakeMetadata metadata, DuckDb duckDb) {
     this.metadata = metadata;
-    Set<String> words = words(sql);
-    lists =
-        words.stream()
-            .anyMatch(word -> word.matches("show|describe|query|information_schema|duckdb_\\w+"));
-    visit(words, false);
+    this.duckDb = duckDb;
+    own = QueryNames.in(sql, duckDb);
+    lists = own.listsTables();
+    visit(own, false);
   }
 
-  private static Set<String> words(String sql) {
-    return new SqlTokens(sql)
-        .all().stream().map(token -> fold(token.unquoted())).collect(Collectors.toSet());
-  }
-
-  private void visit(Set<String> words, boolean inView) {
+  private void visit(QueryNames names, boolean inView) {
     for (LakeTable table : metadata.tables()) {
-      if (words.contains(fold(table.name().name()))) {
+      if (names.mayRead(table.name().name())) {
         tables.add(table);
         if (inView) {
           throughViews.add(table);
@@ -44,8 +41,8 @@ final class QueryDependencies {
       }
     }
     for (LakeMetadata.StoredView view : metadata.views()) {
-      if (words.contains(fold(view.name().name())) && views.add(view)) {
-        visit(words(view.sql()), true);
+      if (names.mayRead(view.name().name()) && views.add(view)) {
+        visit(QueryNames.in(view.sql(), duckDb), true);
       }
     }
   }
@@ -67,8 +64,10 @@ final class QueryDependencies {
     return lists;
   }
 
-  /** Whether all uses of a table are in the query's own words. */
-  boolean isDirect(LakeTable table) {
-    return !lists && !throughViews.contains(table);
+  /** What all the rows that the query wants of a table meet, as far as its own words tell. */
+  List<ColumnPredicate> predicatesOn(LakeTable table) {
+    return lists || throughViews.contains(table)
+        ? List.of()
+        : ColumnPredicates.ofQuery(own, table.name().name(), table.columns());
   }
 }

@@ -1,8 +1,6 @@
 package dev.waybill.iceberg.source;
 
-import static dev.waybill.api.type.UniqueNames.fold;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -25,7 +23,8 @@ import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.catalog.RestCatalog;
 import dev.waybill.iceberg.io.Stores;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.QueryNames;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -33,7 +32,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.Namespace;
 import org.jspecify.annotations.Nullable;
@@ -87,11 +85,11 @@ public final class IcebergSource implements ListingSource {
                         null)));
     String sql = selection.query();
     if (sql != null) {
-      SqlTokens tokens = new SqlTokens(sql);
+      QueryNames names = QueryNames.in(sql, DuckDb.of(context));
       query =
           new ListedQuery(
               sql,
-              chosen.stream().map(table -> table.listedFor(tokens)).toList(),
+              chosen.stream().map(table -> table.listedFor(names)).toList(),
               address.namespace(),
               options,
               context);
@@ -151,15 +149,13 @@ public final class IcebergSource implements ListingSource {
 
   private List<TableName> choose(TableSelection selection, RestCatalog catalog) {
     if (selection.query() != null) {
-      Set<String> words =
-          new SqlTokens(selection.query())
-              .all().stream().map(token -> fold(token.unquoted())).collect(toSet());
+      QueryNames names = QueryNames.in(selection.query(), DuckDb.of(context));
       return catalog.tables(catalog.namespaces()).stream()
-          .filter(table -> words.contains(fold(table.name())))
+          .filter(table -> names.mayRead(table.name()))
           .filter(
               table ->
                   address.namespace().equals(table.schema())
-                      || words.contains(fold(requireNonNull(table.schema()))))
+                      || names.mayRead(requireNonNull(table.schema()), table.name()))
           .toList();
     }
     // Listing a whole catalog is slow, and often not allowed.

@@ -14,7 +14,7 @@ import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicate;
 import dev.waybill.sql.analysis.ColumnPredicates;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.analysis.QueryNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ record IcebergTable(
 
   @Override
   public Scan plan(ReadRequest request) {
-    return files(ColumnPredicates.of(request, bound, version.columns()))
+    return files(ColumnPredicates.of(request, bound, version.columns(), DuckDb.of(context)))
         .scan(request, version.io().files(), DuckDb.of(context));
   }
 
@@ -47,7 +47,7 @@ record IcebergTable(
   }
 
   /** With the files that a query may need. */
-  ListedTable listedFor(SqlTokens query) {
+  ListedTable listedFor(QueryNames query) {
     return listed(ColumnPredicates.ofQuery(query, version.name().name(), version.columns()));
   }
 

@@ -32,13 +32,13 @@ import dev.waybill.iceberg.catalog.RestCatalog;
 import dev.waybill.iceberg.io.Stores;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.source.IcebergSource;
-import dev.waybill.sql.analysis.SqlTokens;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.QueryNames;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.exceptions.ForbiddenException;
@@ -90,16 +90,8 @@ public final class IcebergTarget implements ClusterTarget, HistoryKeeper {
   /** The load's query, which may name the catalog's tables after FROM or JOIN. */
   public Source openQuery(SourceRequest query) {
     String sql = requireNonNull(query.selection().query());
-    SqlTokens tokens = new SqlTokens(sql);
     // Looking for them takes a listing of the catalog, which a query of files can do without.
-    boolean namesTables =
-        IntStream.range(0, tokens.size())
-            .anyMatch(
-                i ->
-                    tokens.get(i).is("from", "join")
-                        && tokens.get(i + 1).text().matches("(?s)[\"\\p{L}_].*")
-                        && !tokens.get(i + 2).is("("));
-    return namesTables
+    return QueryNames.in(sql, DuckDb.of(context)).readsTables()
         ? IcebergSource.open(
             request.location(), query.selection(), null, query.fileOptions(), context)
         : new QuerySource(sql, null, query.fileOptions(), context);

@@ -37,7 +37,7 @@ final class RowGroupPruning {
     this.duckDb = duckDb;
     // Old writers ordered the bytes of a UUID as signed.
     tests =
-        ColumnPredicates.of(request, null, columns).stream()
+        ColumnPredicates.of(request, null, columns, duckDb).stream()
             .filter(test -> test.column().type().kind() != TypeKind.UUID)
             .toList();
   }

@@ -1,19 +1,18 @@
-package dev.waybill.cli.fasttransfer;
+package dev.waybill.sql.analysis;
 
-import dev.waybill.sql.analysis.SqlTokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** A SELECT in any source's dialect, understood as far as its outermost clauses. */
-final class SourceQuery {
+public final class ForeignQuery {
   private static final String[] SET_OPERATORS = {"union", "intersect", "except", "minus"};
   private static final String[] LIMITS = {"limit", "top", "offset", "fetch", "rownum"};
 
   private final SqlTokens tokens;
   private final int end;
 
-  SourceQuery(String sql) {
+  public ForeignQuery(String sql) {
     tokens = new SqlTokens(sql);
     int last = tokens.size();
     while (tokens.get(last - 1).is(";")) {
@@ -23,7 +22,7 @@ final class SourceQuery {
   }
 
   /** A piece of SQL that more can follow, even if it ends in a comment. */
-  static String closed(String sql) {
+  public static String closed(String sql) {
     return sql.contains("--") || sql.contains("#") ? sql + "\n" : sql;
   }
 
@@ -87,7 +86,7 @@ final class SourceQuery {
    * The query with one more condition. That goes inside, where it sees the columns that are not
    * selected too.
    */
-  String where(String condition) {
+  public String where(String condition) {
     if (combines()) {
       return "SELECT * FROM (%s) combined WHERE %s".formatted(closed(unordered()), condition);
     }
@@ -101,12 +100,12 @@ final class SourceQuery {
   }
 
   /** The query without an ORDER BY that chooses no rows, which SQL Server refuses in brackets. */
-  String unordered() {
+  public String unordered() {
     return tokens.text(0, find(0, LIMITS) < end ? end : find(0, "order"));
   }
 
   /** Whether each reader may run it for itself, and keep a range of this column of its result. */
-  boolean canBeSplitBy(String column) {
+  public boolean canBeSplitBy(String column) {
     if (!tokens.get(0).is("select")
         || combines()
         || tokens.all().stream().anyMatch(token -> token.is(LIMITS))
@@ -130,8 +129,8 @@ final class SourceQuery {
   }
 
   /** Whether this query gives a key's every value in the rows that another reads, and so all. */
-  boolean listsEvery(String key, SourceQuery rows) {
-    List<String> keyWords = new SourceQuery(key).words(0, Integer.MAX_VALUE);
+  public boolean listsEvery(String key, ForeignQuery rows) {
+    List<String> keyWords = new ForeignQuery(key).words(0, Integer.MAX_VALUE);
     int start = tokens.get(1).is("distinct") ? 2 : 1;
     int alias = start + keyWords.size();
     int aliasWords = from() - alias;
@@ -150,7 +149,7 @@ final class SourceQuery {
   }
 
   /** Whether this query gives the names of just the files that another reads. */
-  boolean listsFilesOf(SourceQuery rows) {
+  public boolean listsFilesOf(ForeignQuery rows) {
     List<String> call = rows.tables();
     return call.size() > 3
         && call.get(3).equals(",")
