@@ -12,7 +12,6 @@ import dev.waybill.api.target.Target;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.read.LakeSource;
 import dev.waybill.ducklake.write.LakeTarget;
-import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code ducklake:} locations. */
 public final class DuckLakeConnector implements Connector {
@@ -49,13 +48,6 @@ public final class DuckLakeConnector implements Connector {
 
   @Override
   public Target openTarget(TargetRequest request, LoadContext context) {
-    LakeTarget target = LakeTarget.open(request, context);
-    return new Adapted(
-        target,
-        (table, children) ->
-            LakeSource.openStored(table, target.address(), target.givenDataPath(), context),
-        query ->
-            LakeSource.openQuery(
-                query, target.address(), target.metadata(), target.givenDataPath(), context));
+    return LakeTarget.open(request, context);
   }
 }

@@ -21,13 +21,13 @@ import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.commit.LakeCommit;
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.NewFile;
-import dev.waybill.ducklake.commit.PendingFiles;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.ducklake.metadata.Partitioning;
 import dev.waybill.ducklake.metadata.Snapshots;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.ducklake.read.TableListing;
 import dev.waybill.ducklake.register.FileRegistration;
 import dev.waybill.ducklake.register.TableRegistration;
@@ -154,12 +154,12 @@ public final class Lake {
   }
 
   /** Only files with deleted rows, or with rows of later snapshots, are read to count them. */
-  private static long rows(TableFiles data, LakeStore store, LoadContext context) {
-    TableFiles uncounted = data.only(file -> !file.isWholeAt(data.snapshot()));
+  private static long rows(TableManifest data, LakeStore store, LoadContext context) {
+    TableManifest uncounted = data.only(file -> !file.isWholeAt(data.snapshot()));
     long whole =
         data.files().stream()
             .filter(file -> file.isWholeAt(data.snapshot()))
-            .mapToLong(TableFiles.FileEntry::rows)
+            .mapToLong(TableManifest.FileEntry::rows)
             .sum();
     if (uncounted.files().isEmpty()) {
       return data.latestRows();
@@ -190,7 +190,7 @@ public final class Lake {
                 .toList());
   }
 
-  private List<TableFiles> read(
+  private List<TableManifest> read(
       List<String> patterns, CatalogAddress address, LakeStore store, LoadContext context) {
     return address.read(
         catalog -> {
@@ -204,7 +204,8 @@ public final class Lake {
               .stream()
                   .map(
                       name ->
-                          TableFiles.read(catalog, metadata, requireNonNull(metadata.table(name))))
+                          TableManifest.read(
+                              catalog, metadata, requireNonNull(metadata.table(name))))
                   .toList();
         });
   }
@@ -219,9 +220,8 @@ public final class Lake {
     return run(
         (address, store, context) -> {
           TableName name = TableName.parse(table);
-          LakeMetadata metadata =
-              LakeMetadata.toWrite(address, store, options, context, (catalog, found) -> {});
-          LakeCommit.requireMessage(metadata, options, address);
+          OpenLake lake = openToChange(address, store, context);
+          LakeMetadata metadata = lake.metadata();
           LakeTable existing = metadata.table(name);
           if (existing == null && !create) {
             throw new LoadException(
@@ -236,16 +236,13 @@ public final class Lake {
                       ? existing
                       : metadata.newTable(name, registration.fields(), null, Partitioning.NONE),
                   existing);
-          change.added.addAll(registration.files(change.table));
-          LakeCommit commit = new LakeCommit(address, metadata, options, context);
-          commit.add(change);
-          try (PendingFiles pending = new PendingFiles(metadata, address, store, context)) {
-            return change(
-                commit.run(pending),
-                List.of(change),
-                List.of(
-                    "the lake now owns the files: do not change or move them, and compaction or cleanup may delete them"));
-          }
+          registration.files(change.table()).forEach(change::addFile);
+
+          return change(
+              LakeCommit.run(lake, commit -> commit.add(change)),
+              List.of(change),
+              List.of(
+                  "the lake now owns the files: do not change or move them, and compaction or cleanup may delete them"));
         });
   }
 
@@ -258,12 +255,10 @@ public final class Lake {
   public Change registerTables(String source, List<String> patterns, @Nullable String table) {
     return run(
         (address, store, context) -> {
-          LakeMetadata metadata =
-              LakeMetadata.toWrite(address, store, options, context, (catalog, found) -> {});
-          LakeCommit.requireMessage(metadata, options, address);
+          OpenLake lake = openToChange(address, store, context);
+          LakeMetadata metadata = lake.metadata();
           Location from = Location.of(source);
-          try (Source opened = openVersioned(from, patterns, context);
-              PendingFiles pending = new PendingFiles(metadata, address, store, context)) {
+          try (Source opened = openVersioned(from, patterns, context)) {
             if (!(opened instanceof ListingSource listing)) {
               throw new LoadException(
                   ErrorCode.UNSUPPORTED_LOCATION,
@@ -272,12 +267,12 @@ public final class Lake {
             }
             List<LakeTableChange> changes =
                 TableRegistration.of(listing.listed(), table, metadata, context);
-            LakeCommit commit = new LakeCommit(address, metadata, options, context);
-            changes.forEach(commit::add);
+
             List<String> notices = new ArrayList<>(listing.notices());
             notices.add(
                 "the lake now shares the files with the registered tables: its compaction or cleanup may delete them, and so may theirs; stop using those tables, and drop them without purging");
-            return change(commit.run(pending), changes, notices);
+            return change(
+                LakeCommit.run(lake, commit -> changes.forEach(commit::add)), changes, notices);
           }
         });
   }
@@ -293,25 +288,32 @@ public final class Lake {
     }
     return run(
         (address, store, context) -> {
-          TableRestore restoration =
+          TableRestore restore =
               address.read(catalog -> new TableRestore(catalog, address, at, patterns, context));
-          LakeMetadata latest = restoration.latest();
+          LakeMetadata latest = restore.latest();
           store.requireSame(options.dataPath(), latest.dataPath(), address);
-          LakeCommit.requireMessage(latest, options, address);
-          LakeCommit commit = new LakeCommit(address, latest, options, context);
-          try (PendingFiles pending = new PendingFiles(latest, address, store, context)) {
-            List<LakeTableChange> changes =
-                restoration.stage(commit, pending, store, DuckDb.of(context));
-            return change(commit.run(pending), changes, restoration.notices());
-          }
+          OpenLake lake = new OpenLake(address, store, latest, options, context);
+          lake.requireMessage();
+          List<LakeTableChange> changes = new ArrayList<>();
+          long snapshot =
+              LakeCommit.run(lake, commit -> changes.addAll(restore.stage(commit, store, context)));
+          return change(snapshot, changes, restore.notices());
         });
   }
 
+  private OpenLake openToChange(CatalogAddress address, LakeStore store, LoadContext context) {
+    LakeMetadata metadata =
+        LakeMetadata.toWrite(address, store, options, context, (catalog, found) -> {});
+    OpenLake lake = new OpenLake(address, store, metadata, options, context);
+    lake.requireMessage();
+    return lake;
+  }
+
   private static Change change(long snapshot, List<LakeTableChange> changes, List<String> notices) {
-    List<NewFile> files = changes.stream().flatMap(change -> change.added.stream()).toList();
+    List<NewFile> files = changes.stream().flatMap(change -> change.added().stream()).toList();
     return new Change(
         snapshot,
-        changes.stream().map(change -> change.table.name()).toList(),
+        changes.stream().map(change -> change.table().name()).toList(),
         files.size(),
         files.stream().mapToLong(NewFile::rows).sum(),
         notices);

@@ -15,20 +15,18 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.options.LakeOptions;
-import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogDialect;
-import dev.waybill.ducklake.commit.LakeCommit;
-import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.PendingFiles;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
-import dev.waybill.ducklake.write.LakeFileWriter;
-import dev.waybill.sql.DuckDb;
+import dev.waybill.ducklake.metadata.OpenLake;
+import dev.waybill.kit.file.commit.CommitStatus;
+import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -221,41 +219,25 @@ class LakeTest {
   void anAppendMeanwhileConflictsOnlyWithALoadThatDependsOnTheRows(Mode mode) {
     String lake = lake().location();
     ids(lake, 0, 1).run();
-    try (LoadScope session =
-        new LoadScope(Resources.of(1, null, null, null), false, new Cancellation())) {
-      CatalogAddress address = new CatalogAddress(Location.of(lake), session.context());
-      LakeStore store = new LakeStore(session.context());
-      LakeMetadata planned =
-          address.read(catalog -> LakeMetadata.read(catalog, address, null, session.context()));
-      LakeTableChange change =
-          new LakeTableChange(requireNonNull(planned.table(TABLE)), planned.table(TABLE));
-      change.dependsOnRows = mode == Mode.REPLACE;
-      LakeCommit commit = new LakeCommit(address, planned, LakeOptions.DEFAULT, session.context());
-      commit.add(change);
-      try (PendingFiles workspace = new PendingFiles(planned, address, store, session.context())) {
-        change.added.addAll(
-            new LakeFileWriter(
-                    change.table,
-                    planned,
-                    OutputOptions.DEFAULT,
-                    workspace,
-                    DuckDb.of(session.context()))
-                .write("SELECT 7::BIGINT AS id", false));
-        ids(lake, 1, 2).run();
-        if (mode == Mode.APPEND) {
-          assertThat(commit.run(workspace)).isEqualTo(3);
-        } else {
-          assertThatThrownBy(() -> commit.run(workspace))
-              .hasMessageContaining("snapshot 2 changed table main.t");
-        }
-      }
+    Iterable<Row> rows =
+        () -> {
+          ids(lake, 1, 2).run();
+          return List.of(new Row(7)).iterator();
+        };
+    Load slower = Load.from(rows, Row.class).to(lake).table("t").mode(mode);
+    if (mode == Mode.APPEND) {
+      assertThat(slower.run().snapshot()).isEqualTo(3);
+    } else {
+      assertThatThrownBy(slower::run).hasMessageContaining("snapshot 2 changed table main.t");
     }
     assertThat(lake().values(TABLE, "id", DataType.BIGINT)).hasSize(mode == Mode.APPEND ? 3 : 2);
     assertThat(lake().tables()).containsExactly("t");
   }
 
+  record Row(long id) {}
+
   @Test
-  void theNextLoadRemovesOnlyTheFilesOfADeadOne() {
+  void theNextLoadRemovesOnlyTheFilesOfADeadOne() throws IOException {
     String lake = lake().location();
     ids(lake, 0, 1).run();
     try (LoadScope session =
@@ -263,24 +245,22 @@ class LakeTest {
       CatalogAddress address = new CatalogAddress(Location.of(lake), session.context());
       LakeMetadata planned =
           address.read(catalog -> LakeMetadata.read(catalog, address, null, session.context()));
-      Path file;
-      try (PendingFiles workspace =
-          new PendingFiles(planned, address, new LakeStore(session.context()), session.context())) {
-        file =
-            Path.of(
-                new LakeFileWriter(
-                        requireNonNull(planned.table(TABLE)),
-                        planned,
-                        OutputOptions.DEFAULT,
-                        workspace,
-                        DuckDb.of(session.context()))
-                    .write("SELECT 7::BIGINT AS id", false)
-                    .get(0)
-                    .path());
-        workspace.publish();
-        ids(lake, 1, 2).run();
-        workspace.keep(false);
-      }
+      PendingFiles pending =
+          new PendingFiles(
+              new OpenLake(
+                  address,
+                  new LakeStore(session.context()),
+                  planned,
+                  LakeOptions.DEFAULT,
+                  session.context()));
+      Path written = Files.writeString(pending.newPath(), "rows");
+      StagedFile staged = new StagedFile(written.toString(), false, 1, 4, 0, Map.of(), List.of());
+      Path file =
+          Path.of(
+              pending.addDeleteFile(staged, requireNonNull(planned.table(TABLE)).folder()).path());
+      pending.publish();
+      ids(lake, 1, 2).run();
+      pending.close(CommitStatus.UNKNOWN);
       assertThat(file).exists();
     }
     ids(lake, 2, 3).run();

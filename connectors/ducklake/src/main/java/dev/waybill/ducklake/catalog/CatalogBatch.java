@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogBatch {
   private static final int ROWS_AT_ONCE = 500;
 
+  /** A statement takes no further row once it has this many characters. */
+  private static final int STATEMENT_LENGTH = 1 << 20;
+
   private final CatalogTransaction catalog;
   private final List<String> statements = new ArrayList<>();
   private final Map<String, List<String>> inserts = new LinkedHashMap<>();
@@ -57,12 +60,17 @@ public final class CatalogBatch {
 
   public void run() {
     statements.forEach(catalog::execute);
-    inserts.forEach(
-        (table, rows) ->
-            chunks(rows)
-                .forEach(
-                    some ->
-                        catalog.execute(
-                            CatalogTables.insertInto(table) + String.join(", ", some))));
+    inserts.forEach(this::insertRows);
+  }
+
+  private void insertRows(String table, List<String> rows) {
+    for (int next = 0; next < rows.size(); ) {
+      StringJoiner statement = new StringJoiner(", ", CatalogTables.insertInto(table), "");
+      int end = Math.min(rows.size(), next + ROWS_AT_ONCE);
+      while (next < end && statement.length() < STATEMENT_LENGTH) {
+        statement.add(rows.get(next++));
+      }
+      catalog.execute(statement.toString());
+    }
   }
 }

@@ -5,8 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Pause;
 import dev.waybill.api.net.WaitNotice;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.disk.DuckDbLog;
 import dev.waybill.sql.DuckDb;
@@ -20,7 +21,6 @@ import java.util.stream.IntStream;
 
 /** A catalog in a DuckDB file, which is attached, and so locked, only while this is open. */
 final class DuckDbCatalogTransaction implements CatalogTransaction {
-  private static final long PAUSE_MILLIS = 40;
 
   // A file's lock belongs to the whole process, so its threads take turns here.
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -45,9 +45,9 @@ final class DuckDbCatalogTransaction implements CatalogTransaction {
   }
 
   static CatalogTransaction open(Path file, boolean writable, DuckDb instance) {
-    long deadline =
-        System.nanoTime()
-            + (writable ? CatalogAddress.COMMIT_PATIENCE : CatalogAddress.READ_PATIENCE).toNanos();
+    Attempts attempts =
+        RetryPolicy.lock(writable ? CatalogAddress.COMMIT_PATIENCE : CatalogAddress.READ_PATIENCE)
+            .begin(instance.context().cancellation());
     WaitNotice notice = new WaitNotice("the lake's catalog");
     while (true) {
       try (DuckDb connection = instance.duplicate()) {
@@ -62,12 +62,10 @@ final class DuckDbCatalogTransaction implements CatalogTransaction {
           throw e;
         }
       } catch (LoadException e) {
-        if (e.code() != ErrorCode.TARGET_LOCKED || System.nanoTime() - deadline > 0) {
+        if (e.code() != ErrorCode.TARGET_LOCKED
+            || !attempts.again(notice, String.valueOf(e.getMessage()))) {
           throw e;
         }
-        instance.context().cancellation().throwIfCancelled();
-        notice.stillWaiting(String.valueOf(e.getMessage()));
-        Pause.orStop(PAUSE_MILLIS * 3 / 2);
       }
     }
   }

@@ -70,7 +70,11 @@ final class JdbcCatalogTransaction implements CatalogTransaction {
       Path file, boolean writable, Location location, LoadContext context) {
 
     try {
-      Connection connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
+      SQLiteConfig config = new SQLiteConfig();
+      // The driver's defaults are far below SQLite's own limits, and one waybill can exceed them.
+      config.setPragma(SQLiteConfig.Pragma.LIMIT_SQL_LENGTH, Integer.toString(Integer.MAX_VALUE));
+      config.setPragma(SQLiteConfig.Pragma.LIMIT_COLUMN, Integer.toString(Integer.MAX_VALUE));
+      Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
       SqliteLockWait.install(
           connection, file, Duration.ofMillis(patience(writable)), context.cancellation());
       return new JdbcCatalogTransaction(

@@ -1,8 +1,9 @@
 package dev.waybill.ducklake.catalog;
 
 import dev.waybill.api.Cancellation;
-import dev.waybill.api.Pause;
 import dev.waybill.api.net.WaitNotice;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,17 +14,17 @@ import org.sqlite.BusyHandler;
 final class SqliteLockWait extends BusyHandler {
   private static final int GIVE_UP = 0;
   private static final int TRY_AGAIN = 1;
-  private static final long PAUSE_MILLIS = 20;
 
   private final Path file;
-  private final Duration longest;
+  private final RetryPolicy policy;
   private final Cancellation cancellation;
   private WaitNotice notice = newNotice();
-  private long start;
+  private Attempts attempts;
 
   private SqliteLockWait(Path file, Duration longest, Cancellation cancellation) {
     this.file = file;
-    this.longest = longest;
+    policy = RetryPolicy.lock(longest);
+    attempts = policy.beginUncancellable();
     this.cancellation = cancellation;
   }
 
@@ -39,13 +40,13 @@ final class SqliteLockWait extends BusyHandler {
   @Override
   protected int callback(int earlierCalls) {
     if (earlierCalls == 0) {
-      start = System.nanoTime();
+      attempts = policy.beginUncancellable();
       notice = newNotice();
     }
-    if (cancellation.isCancelled() || System.nanoTime() - start > longest.toNanos()) {
-      return GIVE_UP;
-    }
-    notice.stillWaiting(file + " is locked by another connection");
-    return Pause.upTo(PAUSE_MILLIS) ? TRY_AGAIN : GIVE_UP;
+    // Nothing may be thrown through SQLite, so its caller reports a cancellation.
+    return !cancellation.isCancelled()
+            && attempts.again(notice, file + " is locked by another connection")
+        ? TRY_AGAIN
+        : GIVE_UP;
   }
 }

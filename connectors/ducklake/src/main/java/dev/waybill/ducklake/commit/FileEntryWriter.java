@@ -6,7 +6,7 @@ import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.NameMapping;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,62 +47,65 @@ final class FileEntryWriter {
   void apply(long id, LakeTableChange change, long partitioning) {
     endRows(id, change);
     Map<List<NameMapping>, Long> mappings = new HashMap<>();
-    if (change.added.stream().anyMatch(file -> !file.mapping().isEmpty())) {
-      OwnedFiles.requireUnknown(change.added, catalog, current);
+    if (change.added().stream().anyMatch(file -> !file.mapping().isEmpty())) {
+      OwnedFiles.requireUnknown(change.added(), catalog, current);
       NameMapping.read(catalog, id)
           .forEach((mappingId, mapping) -> mappings.put(mapping, mappingId));
     }
     long rowId = TableStats.update(id, change, catalog, rows);
-    for (NewFile file : change.added) {
-      addFile(id, change.table, file, rowId, partitioning, mappings);
+    for (NewFile file : change.added()) {
+      addFile(id, change.table(), file, rowId, partitioning, mappings);
       rowId += file.rows();
     }
   }
 
   private void endRows(long table, LakeTableChange change) {
-    if (!change.added.isEmpty()) {
+    if (!change.added().isEmpty()) {
       changes.add("inserted_into_table:" + table);
     }
-    boolean all = change.replaces && !change.table.isNew();
-    List<Long> ended = new ArrayList<>(change.ended);
+    boolean all = change.removesAllRows();
+    List<Long> ended = new ArrayList<>(change.removedFiles());
     if (all) {
       ended.addAll(
           catalog.query(
               row -> row.getLong(1),
               "SELECT data_file_id FROM ducklake_data_file WHERE end_snapshot IS NULL AND table_id = ?",
               table));
-      ended.removeAll(change.kept);
+      ended.removeAll(change.keptFiles());
     }
     rows.end("data_file", "data_file_id", ended, snapshot);
-    ended.addAll(change.deletes.keySet());
+    ended.addAll(change.deleteFiles().keySet());
     rows.end("delete_file", "data_file_id", ended, snapshot);
-    change.deletes.forEach(
-        (file, deletes) ->
-            rows.insert(
-                "delete_file",
-                nextFileId++,
-                table,
-                snapshot,
-                null,
-                file,
-                SnapshotWriter.relative(deletes.path(), change.table.folder()),
-                true,
-                "parquet",
-                deletes.rows(),
-                deletes.bytes(),
-                deletes.footerBytes(),
-                null,
-                null));
+    change
+        .deleteFiles()
+        .forEach(
+            (file, deletes) ->
+                rows.insert(
+                    "delete_file",
+                    nextFileId++,
+                    table,
+                    snapshot,
+                    null,
+                    file,
+                    SnapshotWriter.relative(deletes.path(), change.table().folder()),
+                    true,
+                    "parquet",
+                    deletes.rows(),
+                    deletes.bytes(),
+                    deletes.footerBytes(),
+                    null,
+                    null));
     if (!ended.isEmpty()) {
       changes.add("deleted_from_table:" + table);
     }
-    String prefix = TableFiles.systemPrefix(current);
+    String prefix = TableManifest.systemPrefix(current);
     String live = " WHERE " + prefix + "end_snapshot IS NULL";
     BiFunction<String, String, String> ending =
         (name, condition) ->
             "UPDATE %s SET %send_snapshot = %s%s%s"
                 .formatted(CatalogDialect.name(name), prefix, snapshot, live, condition);
-    for (String name : all ? TableFiles.inlinedTables(catalog, table).keySet() : Set.<String>of()) {
+    for (String name :
+        all ? TableManifest.inlinedTables(catalog, table).keySet() : Set.<String>of()) {
       if (!catalog
           .select("SELECT 1 FROM " + CatalogDialect.name(name) + live + " LIMIT 1", row -> true)
           .isEmpty()) {
@@ -110,17 +113,21 @@ final class FileEntryWriter {
         changes.add("inlined_delete:" + table);
       }
     }
-    change.endedInline.forEach(
-        (name, ids) -> {
-          CatalogBatch.chunks(ids)
-              .forEach(
-                  some ->
-                      rows.add(
-                          ending.apply(
-                              name,
-                              catalog.dialect().fill(" AND " + prefix + "row_id IN (?)", some))));
-          changes.add("inlined_delete:" + table);
-        });
+    change
+        .removedInlinedRows()
+        .forEach(
+            (name, ids) -> {
+              CatalogBatch.chunks(ids)
+                  .forEach(
+                      some ->
+                          rows.add(
+                              ending.apply(
+                                  name,
+                                  catalog
+                                      .dialect()
+                                      .fill(" AND " + prefix + "row_id IN (?)", some))));
+              changes.add("inlined_delete:" + table);
+            });
   }
 
   private void addFile(

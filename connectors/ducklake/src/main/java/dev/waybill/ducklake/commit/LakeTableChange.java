@@ -2,7 +2,6 @@ package dev.waybill.ducklake.commit;
 
 import dev.waybill.ducklake.metadata.LakeTable;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,36 +10,86 @@ import org.jspecify.annotations.Nullable;
 
 /** What one commit does to one table. */
 public final class LakeTableChange {
-  /** The table after the change. */
-  public final LakeTable table;
+  private final LakeTable table;
+  private final @Nullable LakeTable before;
+  private final List<NewFile> added = new ArrayList<>();
+  private final List<Long> removedFiles = new ArrayList<>();
+  private final Map<Long, NewFile> deleteFiles = new LinkedHashMap<>();
+  private final Map<String, List<Long>> removedInlinedRows = new LinkedHashMap<>();
+  private @Nullable Set<Long> onlyFilesKept;
+  private boolean dependsOnRows;
 
-  /** The table before it; null if there was none. If the other is new, this one is dropped. */
-  public final @Nullable LakeTable before;
-
-  public final List<NewFile> added = new ArrayList<>();
-
-  /** Data files that end, with their delete files. */
-  public final List<Long> ended = new ArrayList<>();
-
-  /** By data file, the file that takes the place of its delete file. */
-  public final Map<Long, NewFile> deletes = new LinkedHashMap<>();
-
-  /** Row ids that end, by the table of the catalog that holds them. */
-  public final Map<String, List<Long>> endedInline = new LinkedHashMap<>();
-
-  /** Whether every old row ends, but for those of the {@link #kept} files. */
-  public boolean replaces;
-
-  /** The rows that a load's replace ends. */
-  public long oldRows;
-
-  public final Set<Long> kept = new HashSet<>();
-
-  /** Whether it was worked out from the table's rows, so that any other change is a conflict. */
-  public boolean dependsOnRows;
-
+  /**
+   * @param table the table after the change
+   * @param before null if there was none. If the other is new, this one is dropped
+   */
   public LakeTableChange(LakeTable table, @Nullable LakeTable before) {
     this.table = table;
     this.before = before;
+  }
+
+  public LakeTable table() {
+    return table;
+  }
+
+  public @Nullable LakeTable before() {
+    return before;
+  }
+
+  public void addFile(NewFile file) {
+    added.add(file);
+  }
+
+  /** Ends a data file and its delete file. */
+  public void removeFile(long id) {
+    removedFiles.add(id);
+  }
+
+  /** Gives a data file a delete file, in place of any that it has. */
+  public void setDeleteFile(long dataFile, NewFile deletes) {
+    deleteFiles.put(dataFile, deletes);
+  }
+
+  /** Ends rows that a table of the catalog holds. */
+  public void removeInlinedRows(String catalogTable, List<Long> rowIds) {
+    removedInlinedRows.put(catalogTable, rowIds);
+  }
+
+  /** Ends every stored row, but for those of the data files with these ids. */
+  public void removeAllRowsBut(Set<Long> keptFiles) {
+    onlyFilesKept = keptFiles;
+  }
+
+  /** Makes any other writer's change of the table's rows a conflict, even an append. */
+  public void requireUnchangedRows() {
+    dependsOnRows = true;
+  }
+
+  public List<NewFile> added() {
+    return added;
+  }
+
+  List<Long> removedFiles() {
+    return removedFiles;
+  }
+
+  Map<Long, NewFile> deleteFiles() {
+    return deleteFiles;
+  }
+
+  Map<String, List<Long>> removedInlinedRows() {
+    return removedInlinedRows;
+  }
+
+  boolean removesAllRows() {
+    return onlyFilesKept != null && !table.isNew();
+  }
+
+  Set<Long> keptFiles() {
+    return onlyFilesKept == null ? Set.of() : onlyFilesKept;
+  }
+
+  boolean dependsOnRows() {
+    return dependsOnRows;
   }
 }

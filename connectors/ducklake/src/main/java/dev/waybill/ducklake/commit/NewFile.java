@@ -2,7 +2,6 @@ package dev.waybill.ducklake.commit;
 
 import dev.waybill.ducklake.metadata.NameMapping;
 import dev.waybill.files.write.ColumnStats;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +21,4 @@ public record NewFile(
     long footerBytes,
     Map<Long, ColumnStats> stats,
     List<@Nullable String> partition,
-    List<NameMapping> mapping)
-    implements Serializable {
-  public NewFile at(String otherPath) {
-    return new NewFile(otherPath, rows, bytes, footerBytes, stats, partition, mapping);
-  }
-}
+    List<NameMapping> mapping) {}

@@ -1,22 +1,23 @@
 package dev.waybill.ducklake.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
-import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
+import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.StoredFile;
-import dev.waybill.files.table.TaskFolder;
+import dev.waybill.kit.file.commit.CommitStatus;
+import dev.waybill.kit.file.table.FileLayout;
+import dev.waybill.kit.file.table.MarkedFolder;
+import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.kit.file.table.TaskArea;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * journal that stays locked while the load lives. So a later load can remove what a killed one
  * left, and nothing else.
  */
-public final class PendingFiles implements FilePlacement {
+public final class PendingFiles {
   private static final Pattern OWN_FILE =
       Pattern.compile(".*/ducklake-[0-9a-f-]{36}(-delete)?\\.parquet");
 
@@ -50,6 +51,7 @@ public final class PendingFiles implements FilePlacement {
   // Closing any channel to a file drops this process's lock on it, so never probe one twice.
   private static final Set<String> IN_USE = ConcurrentHashMap.newKeySet();
 
+  private final CatalogAddress address;
   private final String dataPath;
   private final LakeStore store;
   private final Path root;
@@ -58,33 +60,31 @@ public final class PendingFiles implements FilePlacement {
   private final String journalPrefix;
   private final Path journal;
   private final Map<Path, String> files = new ConcurrentHashMap<>();
-  private final List<Runnable> discards = new ArrayList<>();
+  private final List<String> journalled = new ArrayList<>();
   private final AtomicLong names = new AtomicLong();
   private @Nullable FileChannel lock;
-  private boolean mayBeCommitted;
-  private boolean committed;
 
-  public PendingFiles(
-      LakeMetadata metadata, CatalogAddress address, LakeStore store, LoadContext context) {
-    this.store = store;
-    dataPath = metadata.dataPath();
-    root = root(metadata, context);
+  public PendingFiles(OpenLake lake) {
+    address = lake.address();
+    store = lake.store();
+    dataPath = lake.metadata().dataPath();
+    root = root(lake);
     made = Disk.missing(root);
-    staging = new ScratchSpace(root, ".waybill-staging-", context.loadId());
+    staging = new ScratchSpace(root, ".waybill-staging-", lake.context().loadId());
     journalPrefix = ".waybill-journal-" + address.identity() + "-";
-    journal = root.resolve(journalPrefix + context.loadId());
+    journal = root.resolve(journalPrefix + lake.context().loadId());
   }
 
   /** The local folder in which files wait. */
-  public static Path root(LakeMetadata metadata, LoadContext context) {
-    String dataPath = metadata.dataPath();
+  public static Path root(OpenLake lake) {
+    String dataPath = lake.metadata().dataPath();
     return FilePaths.isRemote(dataPath)
-        ? requireNonNull(context.scratch().get().getParent())
+        ? Disk.parent(lake.context().scratch().get())
         : FilePaths.absolute(dataPath);
   }
 
-  @Override
-  public Path newName() {
+  /** An unused name, for a file or a folder that waits. */
+  public Path newPath() {
     try {
       return staging.make().resolve(names.incrementAndGet() + ".part");
     } catch (IOException e) {
@@ -92,28 +92,56 @@ public final class PendingFiles implements FilePlacement {
     }
   }
 
-  @Override
-  public String place(Path staged, String folder, String suffix) {
-    String path = folder + "ducklake-" + LakeStore.newUuid() + suffix + ".parquet";
-    files.put(staged, path);
-    return path;
+  /** Describes a data file for the catalog, and plans its move unless a task has placed it. */
+  public NewFile addDataFile(StagedFile file, String tableFolder, FileLayout layout) {
+    // The catalog's spelling of the folder may be relative, and the tasks' never is.
+    return file.isPlaced()
+        ? listed(file, tableFolder + file.path().substring(absolute(tableFolder).length()))
+        : planMove(file, tableFolder + layout.relativePath(file, newName(".parquet")));
+  }
+
+  /** The same for a delete file. */
+  public NewFile addDeleteFile(StagedFile file, String tableFolder) {
+    return planMove(file, tableFolder + newName("-delete.parquet"));
+  }
+
+  private static String newName(String ending) {
+    return "ducklake-" + LakeStore.newUuid() + ending;
+  }
+
+  private NewFile planMove(StagedFile file, String path) {
+    files.put(file.localPath(), path);
+    return listed(file, path);
+  }
+
+  private static NewFile listed(StagedFile file, String path) {
+    return new NewFile(
+        path,
+        file.rows(),
+        file.bytes(),
+        file.footerBytes(),
+        file.stats(),
+        file.partition(),
+        List.of());
   }
 
   /**
    * Lets a cluster's tasks put files in a table's folder. The journal has what their names start
    * with.
    */
-  public TaskFolder share(String folder, LoadContext context) {
-    String mark = "ducklake-" + LakeStore.newUuid() + "-";
-    note(List.of(folder + mark));
-    TaskFolder shared =
-        FilePaths.isRemote(folder)
-            ? TaskFolder.in(store.io().bucket(folder), folder, mark)
-            : TaskFolder.onDisk(folder, requireNonNull(newName().getParent()), mark);
-    discards.add(() -> shared.discard(context));
-    return shared;
+  public TaskArea taskArea(String tableFolder) {
+    String mark = newName("-");
+    note(List.of(tableFolder + mark));
+    return new MarkedFolder(store.io(), absolute(tableFolder), mark, () -> Disk.parent(newPath()));
   }
 
+  private static String absolute(String folder) {
+    return FilePaths.isRemote(folder)
+        ? folder
+        : FilePaths.asFolder(FilePaths.of(FilePaths.absolute(folder)));
+  }
+
+  /** Moves the files to their places. */
   public void publish() {
     if (!files.isEmpty()) {
       note(files.values());
@@ -121,12 +149,13 @@ public final class PendingFiles implements FilePlacement {
     }
   }
 
-  private void note(Collection<String> paths) {
+  private synchronized void note(Collection<String> paths) {
     IN_USE.add(journal.getFileName().toString());
+    journalled.addAll(paths);
     try {
       if (lock == null) {
         // Locked first and named after, so that no sweep finds it unlocked.
-        Path unnamed = newName();
+        Path unnamed = newPath();
         lock = Permissions.createPrivateFile(unnamed);
         lock.lock();
         Files.move(unnamed, journal);
@@ -137,19 +166,13 @@ public final class PendingFiles implements FilePlacement {
     }
   }
 
-  /** Notes that the files must stay, and whether that is certain. */
-  public void keep(boolean certain) {
-    mayBeCommitted = true;
-    committed = certain;
-  }
-
   /** Removes the files of dead loads. Inside a commit, no earlier one can still be on its way. */
   void sweep(CatalogTransaction catalog) {
     forEachJournal(other -> sweep(other, catalog, true));
   }
 
   /** Removes what loads left that died after their commit. This needs no commit of our own. */
-  public void tidy(CatalogAddress address) {
+  public void tidy() {
     staging.sweep();
     forEachJournal(other -> address.read(catalog -> sweep(other, catalog, false)));
   }
@@ -186,17 +209,18 @@ public final class PendingFiles implements FilePlacement {
       Set<String> known = new HashSet<>();
       for (String table : List.of("data_file", "delete_file", "files_scheduled_for_deletion")) {
         catalog.forEach(
-            row -> known.add(name(row.getString(1))), "SELECT path FROM ducklake_" + table);
+            row -> known.add(FilePaths.lastStep(row.getString(1))),
+            "SELECT path FROM ducklake_" + table);
       }
       // A commit lists all of its files or none.
-      if (paths.stream().noneMatch(path -> known.contains(name(path)))) {
+      if (paths.stream().noneMatch(path -> known.contains(FilePaths.lastStep(path)))) {
         if (!insideCommit) {
           return false;
         }
-        delete(paths);
+        paths.forEach(store.io()::delete);
       }
       return Files.deleteIfExists(other);
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException | LoadException e) {
       return false;
     }
   }
@@ -206,37 +230,21 @@ public final class PendingFiles implements FilePlacement {
     if (!TASKS_FILES.matcher(line).matches()) {
       return Stream.of(line).filter(OWN_FILE.asMatchPredicate());
     }
-    try {
-      return store.io().list(line.substring(0, line.lastIndexOf('/') + 1)).stream()
-          .map(StoredFile::name)
-          .filter(path -> name(path).startsWith(name(line)));
-    } catch (LoadException e) {
-      throw new UncheckedIOException(new IOException(e));
-    }
+    return store.io().uncancellable().list(line.substring(0, line.lastIndexOf('/') + 1)).stream()
+        .map(StoredFile::name)
+        .filter(path -> FilePaths.lastStep(path).startsWith(FilePaths.lastStep(line)));
   }
 
-  private static String name(String path) {
-    return path.substring(path.lastIndexOf('/') + 1);
-  }
-
-  private void delete(Collection<String> paths) throws IOException {
-    try {
-      for (String path : paths) {
-        store.io().delete(path);
-      }
-    } catch (LoadException e) {
-      throw new IOException(e);
-    }
-  }
-
-  @Override
-  public void close() {
+  /**
+   * Removes the files if they were not committed. If that is not known, they stay with the journal,
+   * for the next load to decide. Never throws.
+   */
+  public synchronized void close(CommitStatus status) {
     try (FileChannel held = lock) {
-      if (held != null && !mayBeCommitted) {
-        delete(files.values());
-        discards.forEach(Runnable::run);
+      if (held != null && status == CommitStatus.NOT_COMMITTED) {
+        journalled.stream().flatMap(this::filesOf).forEach(store.io()::delete);
       }
-      if (committed || !mayBeCommitted) {
+      if (status != CommitStatus.UNKNOWN) {
         Files.deleteIfExists(journal);
       }
     } catch (IOException | LoadException e) {

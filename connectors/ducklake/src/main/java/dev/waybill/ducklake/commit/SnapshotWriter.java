@@ -15,7 +15,7 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.Partitioning;
 import dev.waybill.ducklake.metadata.Snapshots;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -93,8 +93,8 @@ public final class SnapshotWriter {
 
   /** Returns the table's id. */
   long apply(LakeTableChange change) {
-    LakeTable table = change.table;
-    LakeTable before = change.before;
+    LakeTable table = change.table();
+    LakeTable before = change.before();
     long id = table.id();
     long partitioning = table.partitioning().id();
     if (table.isNew()) {
@@ -251,14 +251,14 @@ public final class SnapshotWriter {
     rows.insert("schema_versions", snapshot, version, table.id());
     if (hasInliningColumn(table)) {
       stopInlining(table.id());
-    } else if (!TableFiles.inlinedTables(catalog, table.id()).isEmpty()) {
+    } else if (!TableManifest.inlinedTables(catalog, table.id()).isEmpty()) {
       // The extension inserts by position into the newest of these.
       String name = "ducklake_inlined_data_" + table.id() + "_" + version;
       rows.add(
           "CREATE TABLE %1$s (%2$srow_id BIGINT, %2$sbegin_snapshot BIGINT, %2$send_snapshot BIGINT, %3$s)"
               .formatted(
                   name,
-                  TableFiles.systemPrefix(current),
+                  TableManifest.systemPrefix(current),
                   table.fields().stream()
                       .map(
                           field ->

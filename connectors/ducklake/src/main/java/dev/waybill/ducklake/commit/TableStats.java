@@ -7,7 +7,7 @@ import dev.waybill.ducklake.catalog.CatalogBatch;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.write.Bounds;
 import dev.waybill.files.write.ColumnStats;
 import java.util.HashMap;
@@ -28,14 +28,15 @@ final class TableStats {
   /** Accounts for a change's new files, and returns the first of their row ids. */
   static long update(
       long id, LakeTableChange change, CatalogTransaction catalog, CatalogBatch rows) {
-    if (change.before != null && change.before.id() == id) {
-      dropStale(id, change.before, change.table, rows);
+    LakeTable before = change.before();
+    if (before != null && before.id() == id) {
+      dropStale(id, before, change.table(), rows);
     }
-    if (change.added.isEmpty()) {
+    if (change.added().isEmpty()) {
       return 0;
     }
-    long count = change.added.stream().mapToLong(NewFile::rows).sum();
-    long bytes = change.added.stream().mapToLong(NewFile::bytes).sum();
+    long count = change.added().stream().mapToLong(NewFile::rows).sum();
+    long bytes = change.added().stream().mapToLong(NewFile::bytes).sum();
     List<Long> nextRowId =
         catalog.query(
             row -> row.getLong(1),
@@ -54,14 +55,14 @@ final class TableStats {
           id);
       rows.execute("DELETE FROM ducklake_table_column_stats WHERE table_id = ?", id);
     }
-    for (LakeField leaf : change.table.leaves()) {
+    for (LakeField leaf : change.table().leaves()) {
       DataType type = leaf.type();
       ColumnStats all =
           Stream.concat(
                   first
                       ? Stream.empty()
                       : Stream.of(old.getOrDefault(leaf.id(), ColumnStats.UNKNOWN)),
-                  change.added.stream()
+                  change.added().stream()
                       .map(file -> file.stats().getOrDefault(leaf.id(), ColumnStats.UNKNOWN)))
               .reduce((left, right) -> left.plus(right, type))
               .orElseThrow();
@@ -105,7 +106,7 @@ final class TableStats {
   private static Map<Long, ColumnStats> read(
       long id, LakeTableChange change, CatalogTransaction catalog) {
     Map<Long, DataType> types =
-        change.table.leaves().stream().collect(Collectors.toMap(LakeField::id, LakeField::type));
+        change.table().leaves().stream().collect(Collectors.toMap(LakeField::id, LakeField::type));
     Map<Long, ColumnStats> stats = new HashMap<>();
     Set<Long> unbounded = new HashSet<>();
     catalog.forEach(
@@ -135,13 +136,13 @@ final class TableStats {
       withoutValues(id, unbounded, catalog).forEach(unbounded::remove);
       stats.keySet().removeAll(unbounded);
     }
-    stale(requireNonNull(change.before), change.table).forEach(stats::remove);
+    stale(requireNonNull(change.before()), change.table()).forEach(stats::remove);
     return stats;
   }
 
   /** Those of some columns that are known to be NULL in all rows. Inlined rows have no counts. */
   private static List<Long> withoutValues(long id, Set<Long> columns, CatalogTransaction catalog) {
-    return TableFiles.inlinedTables(catalog, id).isEmpty()
+    return TableManifest.inlinedTables(catalog, id).isEmpty()
         ? catalog.query(
             row -> row.getLong(1),
             "SELECT column_id FROM ducklake_file_column_stats WHERE table_id = ? AND column_id IN (?) AND value_count = 0 GROUP BY column_id HAVING count(*) = (SELECT count(*) FROM ducklake_data_file WHERE table_id = ?)",

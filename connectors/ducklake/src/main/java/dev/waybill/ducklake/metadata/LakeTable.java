@@ -7,6 +7,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.files.table.TableField;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,11 @@ public record LakeTable(
     return fields.stream().map(field -> field.inFiles(null)).toList();
   }
 
+  /** The same, and then each row's id. */
+  public List<TableField> fileFieldsWithRowId() {
+    return Stream.concat(fileFields().stream(), Stream.of(TableField.ROW_ID)).toList();
+  }
+
   public LakeField field(String column) {
     return requireNonNull(LakeField.find(fields, column));
   }
@@ -58,5 +64,10 @@ public record LakeTable(
         .flatMap(LakeField::all)
         .filter(field -> field.children().isEmpty())
         .toList();
+  }
+
+  /** The keys by which new files are partitioned: none if any cannot be computed here. */
+  public List<Partitioning.Key> writtenKeys() {
+    return partitioning.isWritable(fields) ? partitioning.keys() : List.of();
   }
 }

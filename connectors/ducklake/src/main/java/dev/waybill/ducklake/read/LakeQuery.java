@@ -20,7 +20,7 @@ import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbErrors;
@@ -49,7 +49,7 @@ final class LakeQuery implements SourceTable {
   private final LakeMetadata.@Nullable StoredView view;
   private final LakeMetadata metadata;
   private final QueryDependencies mentions;
-  private final List<TableFiles> tables;
+  private final List<TableManifest> tables;
   private final LakeSource source;
   private final FileOptions options;
   private final List<String> decisions = new ArrayList<>();
@@ -62,7 +62,7 @@ final class LakeQuery implements SourceTable {
       String sql,
       LakeMetadata.@Nullable StoredView view,
       LakeMetadata metadata,
-      Function<LakeTable, TableFiles> data,
+      Function<LakeTable, TableManifest> data,
       LakeSource source,
       FileOptions options) {
     this.sql = sql;
@@ -114,9 +114,9 @@ final class LakeQuery implements SourceTable {
     try (DuckDb duckDb = DuckDb.of(source.context()).duplicate()) {
       DuckDb reader = closer.add(duckDb.duplicate());
       duckDb.execute("ATTACH ':memory:' AS %1$s; USE %1$s".formatted(database));
-      for (TableFiles data : tables) {
+      for (TableManifest data : tables) {
         LakeTable table = data.table();
-        TableFiles wanted = source.prune(data, mentions.predicatesOn(table));
+        TableManifest wanted = source.prune(data, mentions.predicatesOn(table));
         decisions.add(LakeSourceTable.decision(wanted, data));
         createView(
             database,
@@ -226,7 +226,7 @@ final class LakeQuery implements SourceTable {
               inner.fileNames().stream(),
               tables.stream()
                   .flatMap(table -> table.files().stream())
-                  .map(TableFiles.FileEntry::path))
+                  .map(TableManifest.FileEntry::path))
           .toList();
     }
 

@@ -16,7 +16,7 @@ import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicate;
@@ -91,11 +91,11 @@ public final class LakeSource implements Source {
     return address.read(
         catalog -> {
           LakeMetadata metadata = LakeMetadata.read(catalog, address, at, context);
-          Map<Long, TableFiles> known = new HashMap<>();
-          Function<LakeTable, TableFiles> data =
+          Map<Long, TableManifest> known = new HashMap<>();
+          Function<LakeTable, TableManifest> data =
               table ->
                   known.computeIfAbsent(
-                      table.id(), id -> TableFiles.read(catalog, metadata, table));
+                      table.id(), id -> TableManifest.read(catalog, metadata, table));
           if (selection.query() != null) {
             tables.add(new LakeQuery(selection.query(), null, metadata, data, this, options));
             return metadata;
@@ -136,7 +136,7 @@ public final class LakeSource implements Source {
     return context;
   }
 
-  TableFiles prune(TableFiles data, List<ColumnPredicate> comparisons) {
+  TableManifest prune(TableManifest data, List<ColumnPredicate> comparisons) {
     return StatisticsPruning.apply(data, comparisons, address, DuckDb.of(context));
   }
 

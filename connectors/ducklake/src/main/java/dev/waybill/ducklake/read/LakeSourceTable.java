@@ -7,7 +7,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.ducklake.metadata.LakeMetadata;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicates;
 import java.util.List;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of a lake as a source. */
 final class LakeSourceTable implements SourceTable {
-  private final TableFiles data;
+  private final TableManifest data;
   private final LakeSource source;
   private final @Nullable LowerBound bound;
 
-  LakeSourceTable(TableFiles data, LakeSource source, @Nullable LowerBound bound) {
+  LakeSourceTable(TableManifest data, LakeSource source, @Nullable LowerBound bound) {
     this.data = data;
     this.source = source;
     this.bound = bound;
@@ -37,7 +37,7 @@ final class LakeSourceTable implements SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
-    TableFiles wanted =
+    TableManifest wanted =
         source.prune(
             data,
             ColumnPredicates.of(
@@ -47,7 +47,7 @@ final class LakeSourceTable implements SourceTable {
   }
 
   /** For the waybill. */
-  static String decision(TableFiles wanted, TableFiles whole) {
+  static String decision(TableManifest wanted, TableManifest whole) {
     return "snapshot %s of table %s: %s of %s"
         .formatted(
             whole.snapshot(),

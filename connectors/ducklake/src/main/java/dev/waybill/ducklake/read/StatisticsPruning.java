@@ -2,7 +2,7 @@ package dev.waybill.ducklake.read;
 
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicate;
 import java.util.HashMap;
@@ -18,8 +18,11 @@ public final class StatisticsPruning {
   private StatisticsPruning() {}
 
   /** A file's statistics never change, so they are read apart from its snapshot. */
-  public static TableFiles apply(
-      TableFiles data, List<ColumnPredicate> comparisons, CatalogAddress address, DuckDb duckDb) {
+  public static TableManifest apply(
+      TableManifest data,
+      List<ColumnPredicate> comparisons,
+      CatalogAddress address,
+      DuckDb duckDb) {
     if (comparisons.isEmpty() || data.files().isEmpty()) {
       return data;
     }

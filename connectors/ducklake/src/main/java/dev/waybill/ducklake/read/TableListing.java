@@ -6,7 +6,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.NameMapping;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.TableField;
@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a lake's table to the reader that all table formats share. */
@@ -22,19 +21,17 @@ public final class TableListing {
   private TableListing() {}
 
   /** The table's columns and rows. */
-  public static ParquetTable of(TableFiles data, List<String> decisions) {
+  public static ParquetTable of(TableManifest data, List<String> decisions) {
     return of(data, data.table().fileFields(), decisions);
   }
 
   /** The same, with each row's id after its columns. */
-  public static ParquetTable withRowIds(TableFiles data) {
-    return of(
-        data,
-        Stream.concat(data.table().fileFields().stream(), Stream.of(TableField.ROW_ID)).toList(),
-        List.of());
+  public static ParquetTable withRowIds(TableManifest data) {
+    return of(data, data.table().fileFieldsWithRowId(), List.of());
   }
 
-  private static ParquetTable of(TableFiles data, List<TableField> fields, List<String> decisions) {
+  private static ParquetTable of(
+      TableManifest data, List<TableField> fields, List<String> decisions) {
     Map<Long, Map<String, TableField>> mapped = new HashMap<>();
     data.mappings().forEach((id, mapping) -> mapped.put(id, mappedFields(data.table(), mapping)));
     return new ParquetTable(
@@ -53,7 +50,7 @@ public final class TableListing {
   }
 
   private static DataFile dataFile(
-      TableFiles.FileEntry file, TableFiles data, Map<Long, Map<String, TableField>> mapped) {
+      TableManifest.FileEntry file, TableManifest data, Map<Long, Map<String, TableField>> mapped) {
     Long mapping = file.mapping();
     return new DataFile(
         file.path(),
@@ -73,7 +70,7 @@ public final class TableListing {
 
   /** The values of the columns that a registered file has in its path. */
   private static Map<String, @Nullable String> folderValues(
-      TableFiles.FileEntry file, LakeTable table, List<NameMapping> mapping) {
+      TableManifest.FileEntry file, LakeTable table, List<NameMapping> mapping) {
     Map<String, @Nullable String> values = new HashMap<>();
     for (LakeField field : table.fields()) {
       NameMapping entry = NameMapping.entry(field, mapping);
@@ -85,8 +82,8 @@ public final class TableListing {
     return values;
   }
 
-  private static DeletedLakeRows deletedRows(TableFiles.FileEntry file, TableFiles data) {
-    TableFiles.DeleteFile deletes = file.deletes();
+  private static DeletedLakeRows deletedRows(TableManifest.FileEntry file, TableManifest data) {
+    TableManifest.DeleteFile deletes = file.deletes();
     if (deletes != null && !deletes.format().equals("parquet")) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,

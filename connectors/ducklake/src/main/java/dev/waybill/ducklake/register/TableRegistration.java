@@ -92,9 +92,10 @@ public final class TableRegistration {
         new LakeTableChange(
             metadata.newTable(name, fields, source.comment(), Partitioning.NONE), null);
     if (!source.files().isEmpty()) {
-      change.added.addAll(
-          new FileRegistration(source.files(), origins, listed.store(), context)
-              .files(change.table));
+
+      new FileRegistration(source.files(), origins, listed.store(), context)
+          .files(change.table())
+          .forEach(change::addFile);
     }
     return change;
   }

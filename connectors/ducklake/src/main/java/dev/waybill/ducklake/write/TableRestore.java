@@ -20,9 +20,11 @@ import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.ducklake.metadata.TableFiles;
+import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.ducklake.read.TableListing;
-import dev.waybill.files.write.ParquetWriter;
+import dev.waybill.kit.file.history.StateChain;
+import dev.waybill.kit.file.stage.WriterThreads;
+import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  * copied, not listed again: expiring its first entry would delete it.
  */
 public final class TableRestore {
-  private record Past(TableFiles then, @Nullable TableFiles now, @Nullable TableState state) {}
+  private record Past(
+      TableManifest then, @Nullable TableManifest now, @Nullable TableState state) {}
 
   private final LakeMetadata latest;
   private final List<Past> pasts = new ArrayList<>();
@@ -51,7 +54,7 @@ public final class TableRestore {
       LoadContext context) {
     latest = LakeMetadata.read(catalog, address, null, context);
     LakeMetadata old = LakeMetadata.read(catalog, address, at, context);
-    Map<Long, TableState> states = LakeHistory.states(catalog, old, old.head().id());
+    Map<Long, List<String>> states = LakeHistory.stateRecords(catalog, old.head().id());
     Map<Long, LakeTable> others = new LinkedHashMap<>();
     latest.tables().forEach(table -> others.put(table.id(), table));
     Set<Long> oldIds = old.tables().stream().map(LakeTable::id).collect(Collectors.toSet());
@@ -74,9 +77,9 @@ public final class TableRestore {
       }
       pasts.add(
           new Past(
-              TableFiles.read(catalog, old, then),
-              now == null ? null : TableFiles.read(catalog, latest, now),
-              states.get(then.id())));
+              TableManifest.read(catalog, old, then),
+              now == null ? null : TableManifest.read(catalog, latest, now),
+              StateChain.read(then.name(), states.getOrDefault(then.id(), List.of()))));
     }
     if (patterns.isEmpty()) {
       others
@@ -97,53 +100,70 @@ public final class TableRestore {
     return notices;
   }
 
-  /** Writes the files, and returns what is to be committed. */
-  public List<LakeTableChange> stage(
-      LakeCommit commit, PendingFiles pending, LakeStore store, DuckDb duckDb) {
-    ParquetWriter.fitThreads(
-        duckDb, pasts.stream().anyMatch(past -> LakeFileWriter.isPartitioned(past.then().table())));
+  /** Writes the files, and returns what it has added to the commit. */
+  public List<LakeTableChange> stage(LakeCommit commit, LakeStore store, LoadContext context) {
+    WriterThreads.fit(
+        pasts.stream().anyMatch(past -> !past.then().table().writtenKeys().isEmpty()), context);
     List<LakeTableChange> changes = new ArrayList<>();
     for (Past past : pasts) {
-      TableFiles then = past.then();
-      TableFiles now = past.now();
-      LakeTable was = then.table();
-      boolean sameTable =
-          now != null && now.table().id() == was.id() && shape(now.table()).equals(shape(was));
-      LakeTableChange change;
-      if (now != null && sameTable) {
-        change = new LakeTableChange(now.table(), now.table());
-        Set<Long> wholeThen =
-            then.only(file -> file.isWholeAt(then.snapshot())).files().stream()
-                .map(TableFiles.FileEntry::id)
-                .collect(Collectors.toSet());
-        now.only(file -> !file.hasDeletes() && wholeThen.contains(file.id()))
-            .files()
-            .forEach(file -> change.kept.add(file.id()));
-      } else {
-        change =
-            new LakeTableChange(
-                latest.newTable(
-                    now == null ? was.name() : now.table().name(),
-                    was.fields(),
-                    was.comment(),
-                    was.partitioning()),
-                now == null ? null : now.table());
-      }
-      change.replaces = true;
-      change.dependsOnRows = true;
-      try (Closer closer = new Closer()) {
-        String rows =
-            TableListing.of(then.only(file -> !change.kept.contains(file.id())), List.of())
-                .query(store, duckDb, closer);
-        change.added.addAll(
-            new LakeFileWriter(change.table, latest, OutputOptions.DEFAULT, pending, duckDb)
-                .write(rows, false));
-      }
+      LakeTable now = past.now() == null ? null : past.now().table();
+      LakeTableChange change = new LakeTableChange(definition(past.then().table(), now), now);
+      Set<Long> kept =
+          change.table().isNew()
+              ? Set.of()
+              : unchangedFiles(past.then(), requireNonNull(past.now()));
+      change.removeAllRowsBut(kept);
+      change.requireUnchangedRows();
+      copy(
+          past.then().only(file -> !kept.contains(file.id())),
+          change,
+          commit.files(),
+          store,
+          DuckDb.of(context));
       commit.add(change);
-      commit.history().restore(change.table.name(), past.state());
+      commit.restoreState(change.table().name(), past.state());
       changes.add(change);
     }
     return changes;
+  }
+
+  /** The present table if it still has the same columns, or else a new one in its place. */
+  private LakeTable definition(LakeTable then, @Nullable LakeTable now) {
+    return now != null && now.id() == then.id() && shape(now).equals(shape(then))
+        ? now
+        : latest.newTable(
+            now == null ? then.name() : now.name(),
+            then.fields(),
+            then.comment(),
+            then.partitioning());
+  }
+
+  /** The ids of the files that are whole at both snapshots. */
+  private static Set<Long> unchangedFiles(TableManifest then, TableManifest now) {
+    Set<Long> wholeThen =
+        then.files().stream()
+            .filter(file -> file.isWholeAt(then.snapshot()))
+            .map(TableManifest.FileEntry::id)
+            .collect(Collectors.toSet());
+    return now.files().stream()
+        .filter(file -> !file.hasDeletes() && wholeThen.contains(file.id()))
+        .map(TableManifest.FileEntry::id)
+        .collect(Collectors.toSet());
+  }
+
+  private void copy(
+      TableManifest rows,
+      LakeTableChange change,
+      PendingFiles pending,
+      LakeStore store,
+      DuckDb duckDb) {
+    LakeLayout layout = LakeLayout.of(change.table(), latest, OutputOptions.DEFAULT);
+    try (Closer closer = new Closer()) {
+      String query = TableListing.of(rows, List.of()).query(store, duckDb, closer);
+      for (StagedFile file : layout.write(query, pending.newPath(), duckDb)) {
+        change.addFile(pending.addDataFile(file, change.table().folder(), layout));
+      }
+    }
   }
 
   private static List<Object> shape(LakeTable table) {

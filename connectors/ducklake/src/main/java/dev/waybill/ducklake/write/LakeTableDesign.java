@@ -19,6 +19,7 @@ import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.LakeTypes;
 import dev.waybill.ducklake.metadata.Partitioning;
+import dev.waybill.kit.file.table.TableDesign;
 import dev.waybill.sql.DuckDbSql;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -26,15 +27,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Decides the definition that a load gives a table, or finds it with. */
-final class TablePlanning {
+/** A table's definition after a load: created, evolved, or as it is. */
+final class LakeTableDesign implements TableDesign {
   private final TableRequest request;
   private final ZoneId zone;
   private final List<String> statements = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
   private final LakeTable table;
 
-  TablePlanning(
+  LakeTableDesign(
       TableRequest request,
       LakeMetadata metadata,
       List<String> partitionBy,
@@ -66,7 +67,13 @@ final class TablePlanning {
     return table;
   }
 
-  TablePlan plan() {
+  @Override
+  public boolean isPartitioned() {
+    return !table.writtenKeys().isEmpty();
+  }
+
+  @Override
+  public TablePlan plan() {
     return new TablePlan(
         request,
         request.columns().stream()
@@ -97,7 +104,7 @@ final class TablePlanning {
             Partitioning.parse(partitionBy, fields, request.name()));
     statements.add(
         fields.stream()
-            .map(TablePlanning::spelled)
+            .map(LakeTableDesign::spelled)
             .collect(joining(", ", "CREATE TABLE " + spelled(created) + " (", ")")));
     if (!partitionBy.isEmpty()) {
       statements.add(

@@ -21,10 +21,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a table's rows are at one snapshot. */
-public record TableFiles(
+public record TableManifest(
     LakeTable table,
     long snapshot,
-    List<TableFiles.FileEntry> files,
+    List<TableManifest.FileEntry> files,
     Map<Long, List<NameMapping>> mappings,
     List<InlinedRows> inlined) {
   private static final AtomicLong COPIES = new AtomicLong();
@@ -64,7 +64,7 @@ public record TableFiles(
     return metadata.isVersionOneZero() ? "" : "_ducklake_";
   }
 
-  public static TableFiles read(
+  public static TableManifest read(
       CatalogTransaction catalog, LakeMetadata metadata, LakeTable table) {
     metadata.schemaFor(table.name());
     long snapshot = metadata.head().id();
@@ -109,7 +109,7 @@ public record TableFiles(
             "SELECT data_file_id, path, path_is_relative, record_count, file_size_bytes, row_id_start, mapping_id, partial_max FROM ducklake_data_file"
                 + chosen
                 + " ORDER BY data_file_id");
-    return new TableFiles(
+    return new TableManifest(
         table,
         snapshot,
         files,
@@ -179,14 +179,14 @@ public record TableFiles(
     return "memory.main.waybill_inlined_" + COPIES.incrementAndGet();
   }
 
-  public TableFiles only(Predicate<FileEntry> chosen) {
-    return new TableFiles(
+  public TableManifest only(Predicate<FileEntry> chosen) {
+    return new TableManifest(
         table, snapshot, files.stream().filter(chosen).toList(), mappings, inlined);
   }
 
   /** The same rows, read as the columns of another definition of the table. */
-  public TableFiles as(LakeTable other) {
-    return new TableFiles(other, snapshot, files, mappings, inlined);
+  public TableManifest as(LakeTable other) {
+    return new TableManifest(other, snapshot, files, mappings, inlined);
   }
 
   public long bytes() {

@@ -1,0 +1,28 @@
+package dev.waybill.ducklake.metadata;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.ducklake.catalog.CatalogAddress;
+
+/**
+ * A lake that is about to be changed.
+ *
+ * @param metadata the snapshot on which the change is planned
+ */
+public record OpenLake(
+    CatalogAddress address,
+    LakeStore store,
+    LakeMetadata metadata,
+    LakeOptions options,
+    LoadContext context) {
+  /** Refuses a change that lacks the message which the lake requires of each. */
+  public void requireMessage() {
+    if (metadata.requiresMessage() && options.message() == null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          address + " requires a message with each commit; give one with --message");
+    }
+  }
+}

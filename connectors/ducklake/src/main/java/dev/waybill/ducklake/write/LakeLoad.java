@@ -1,0 +1,114 @@
+package dev.waybill.ducklake.write;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.source.View;
+import dev.waybill.ducklake.commit.LakeCommit;
+import dev.waybill.ducklake.commit.LakeTableChange;
+import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.OpenLake;
+import dev.waybill.ducklake.metadata.TableManifest;
+import dev.waybill.kit.file.commit.CommitReply;
+import dev.waybill.kit.file.commit.CommitStatus;
+import dev.waybill.kit.file.commit.PendingCommit;
+import dev.waybill.kit.file.history.PendingHistory;
+import dev.waybill.kit.file.table.TableUpdate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One load into a lake: all of its tables and views, in one snapshot. */
+final class LakeLoad implements PendingCommit<LakeTableDesign> {
+  private final OpenLake lake;
+  private final OutputOptions options;
+  private final List<LakeTableDesign> tables;
+  private final LakeCommit commit;
+  private @Nullable Map<Long, Long> storedRowCounts;
+
+  LakeLoad(OpenLake lake, OutputOptions options, List<LakeTableDesign> tables) {
+    this.lake = lake;
+    this.options = options;
+    this.tables = tables;
+    commit = new LakeCommit(lake);
+  }
+
+  @Override
+  public TableUpdate update(LakeTableDesign design) {
+    LakeTable table = design.table();
+    LakeTableChange change = new LakeTableChange(table, lake.metadata().table(table.name()));
+    commit.add(change);
+    return new LakeUpdate(
+        change,
+        LakeLayout.of(table, lake.metadata(), options),
+        lake,
+        commit.files(),
+        () -> storedRowCount(table));
+  }
+
+  /** All of the load's tables are counted at once, since opening the catalog takes time. */
+  private synchronized long storedRowCount(LakeTable table) {
+    if (storedRowCounts == null) {
+      storedRowCounts =
+          lake.address()
+              .read(
+                  catalog ->
+                      tables.stream()
+                          .map(LakeTableDesign::table)
+                          .filter(each -> !each.isNew())
+                          .collect(
+                              Collectors.toMap(
+                                  LakeTable::id,
+                                  each ->
+                                      TableManifest.read(catalog, lake.metadata(), each)
+                                          .latestRows())));
+    }
+    return storedRowCounts.getOrDefault(table.id(), 0L);
+  }
+
+  @Override
+  public void addView(TableName name, View view, Mode mode) {
+    LakeMetadata metadata = lake.metadata();
+    if (metadata.table(name) != null || (mode == Mode.CREATE && metadata.view(name) != null)) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "%s already exists in %s; leave the view out with --exclude, or replace a view with --mode replace"
+              .formatted(name, lake.address()));
+    }
+    commit.add(new LakeCommit.NewView(name, view));
+  }
+
+  @Override
+  public void prepare(PendingHistory history) {
+    commit.prepare(history);
+  }
+
+  @Override
+  public String targetName() {
+    return commit.targetName();
+  }
+
+  @Override
+  public CommitReply send() {
+    return commit.send();
+  }
+
+  @Override
+  public CommitStatus findOutcome() {
+    return commit.findOutcome();
+  }
+
+  @Override
+  public Long snapshot() {
+    return commit.snapshot();
+  }
+
+  @Override
+  public void close(CommitStatus status) {
+    commit.files().close(status);
+  }
+}
