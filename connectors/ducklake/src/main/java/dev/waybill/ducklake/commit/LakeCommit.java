@@ -9,6 +9,7 @@ import dev.waybill.api.target.TableState;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.OpenLake;
+import dev.waybill.ducklake.metadata.Snapshots;
 import dev.waybill.kit.file.commit.AtomicCommit;
 import dev.waybill.kit.file.commit.CommitReply;
 import dev.waybill.kit.file.commit.CommitStatus;

@@ -20,6 +20,7 @@ import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.ducklake.read.LakeSource;
 import dev.waybill.kit.file.FileTarget;
+import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.HistoryStore;
 import dev.waybill.kit.file.resume.KeptFolders;
 import java.util.HashMap;
