@@ -284,6 +284,20 @@ public final class PgSession implements AutoCloseable {
     }
   }
 
+  /** Runs a statement, and returns false if it failed with one of these SQLSTATEs and was undone. */
+  public boolean attempt(String sql, String... harmless) throws SQLException {
+    try {
+      execute("SAVEPOINT waybill_attempt; " + sql + "; RELEASE waybill_attempt");
+      return true;
+    } catch (SQLException e) {
+      if (!ServerErrors.is(e, harmless)) {
+        throw e;
+      }
+      execute("ROLLBACK TO waybill_attempt; RELEASE waybill_attempt");
+      return false;
+    }
+  }
+
   public <T> List<T> query(String sql, RowReader<T> reader) throws SQLException {
     try (Statement statement = statement()) {
       if (!backend.isKnown()) {

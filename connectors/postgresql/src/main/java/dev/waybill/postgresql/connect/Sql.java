@@ -18,6 +18,11 @@ public final class Sql {
     return name(schema) + "." + name(name);
   }
 
+  /** A temporary table of the session. */
+  public static String temporary(String name) {
+    return name("pg_temp", name);
+  }
+
   public static String names(List<String> names) {
     return names.stream().map(Sql::name).collect(joining(", "));
   }
