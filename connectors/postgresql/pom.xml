@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-sql</artifactId>
+      <artifactId>waybill-sql-target</artifactId>
     </dependency>
     <!-- The driver's classes name these annotations, and the compiler warns if it lacks them. -->
     <dependency>

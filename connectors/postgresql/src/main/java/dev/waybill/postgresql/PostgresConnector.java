@@ -10,10 +10,10 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.kit.sql.SqlTarget;
 import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.source.PostgresSource;
 import dev.waybill.postgresql.target.PostgresTarget;
-import dev.waybill.sql.legacy.Adapted;
 import java.util.List;
 
 /** Opens {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql:} URLs. */
@@ -29,18 +29,8 @@ public final class PostgresConnector implements Connector {
 
   @Override
   public Abilities abilities(Location location) {
-    return Abilities.of(
-        "PostgreSQL",
-        Ability.READ,
-        Ability.TABLES,
-        Ability.REREAD,
-        Ability.CLUSTER_READ,
-        Ability.WRITE,
-        Ability.MERGE,
-        Ability.EVOLVE,
-        Ability.RESUME,
-        Ability.HISTORY,
-        Ability.SQL_STEPS);
+    return SqlTarget.abilities("PostgreSQL")
+        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
   }
 
   @Override
@@ -55,8 +45,6 @@ public final class PostgresConnector implements Connector {
 
   @Override
   public Target openTarget(TargetRequest request, LoadContext context) {
-    PostgresTarget target =
-        new PostgresTarget(ConnectionSettings.of(request.location(), System.getenv()), context);
-    return new Adapted(target, target::openStored);
+    return new PostgresTarget(ConnectionSettings.of(request.location(), System.getenv()), context);
   }
 }

@@ -1,5 +1,13 @@
 package dev.waybill.postgresql.catalog;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.postgresql.connect.PgSession;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+
 /** Reads a table's constraints as SQL, so that rows can be tested before they go into it. */
 public final class Constraints {
   /**
@@ -18,7 +26,11 @@ public final class Constraints {
    * @param plainColumns those that are values by themselves
    */
   public record Unique(
-      String name, List<String> values, String covers, List<String> columns, List<String> plainColumns) {}
+      String name,
+      List<String> values,
+      String covers,
+      List<String> columns,
+      List<String> plainColumns) {}
 
   /**
    * A foreign key that is checked at once, and whose parent this user can read in full.
@@ -28,7 +40,12 @@ public final class Constraints {
    * @param parentRoot the oid of the parent, or of the table that it is a partition of
    */
   public record Reference(
-      String name, List<String> columns, String parent, String match, long parentRoot, boolean deferrable) {}
+      String name,
+      List<String> columns,
+      String parent,
+      String match,
+      long parentRoot,
+      boolean deferrable) {}
 
   // A check on the whole row or on a system column has a number that no column has.
   private static final String CHECKS =
@@ -98,7 +115,9 @@ public final class Constraints {
   public static List<Unique> unique(PgSession session, PgTable table) throws SQLException {
     return session.query(
         UNIQUE + table.oid() + " ORDER BY indexrelid",
-        row -> new Unique(row.getString(1), texts(row, 2), row.getString(3), texts(row, 4), texts(row, 5)));
+        row ->
+            new Unique(
+                row.getString(1), texts(row, 2), row.getString(3), texts(row, 4), texts(row, 5)));
   }
 
   public static List<Reference> references(PgSession session, PgTable table) throws SQLException {
@@ -106,14 +125,21 @@ public final class Constraints {
         REFERENCES + table.oid() + " ORDER BY k.oid",
         row ->
             new Reference(
-                row.getString(1), texts(row, 2), row.getString(3), row.getString(4), row.getLong(5), row.getBoolean(6)));
+                row.getString(1),
+                texts(row, 2),
+                row.getString(3),
+                row.getString(4),
+                row.getLong(5),
+                row.getBoolean(6)));
   }
 
   /** The oids of some tables, with that of the whole table in place of a partition's. */
-  public static List<Long> roots(PgSession session, Collection<PgTable> tables) throws SQLException {
+  public static List<Long> roots(PgSession session, Collection<PgTable> tables)
+      throws SQLException {
     return session.query(
         "SELECT coalesce(pg_partition_root(id)::oid, id) FROM unnest('{%s}'::oid[]) id"
-            .formatted(tables.stream().map(table -> String.valueOf(table.oid())).collect(joining(","))),
+            .formatted(
+                tables.stream().map(table -> String.valueOf(table.oid())).collect(joining(","))),
         row -> row.getLong(1));
   }
 

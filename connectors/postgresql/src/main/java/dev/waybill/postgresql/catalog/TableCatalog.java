@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.catalog;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -62,7 +63,7 @@ public final class TableCatalog {
   private static final String COLUMNS =
       """
       SELECT attname, format_type(atttypid, atttypmod), atttypid::int, atttypmod, attgenerated <> '',
-        (attnotnull OR typnotnull) AND NOT atthasdef AND attidentity = '' AND typdefaultbin IS NULL
+        atthasdef OR attidentity <> '' OR typdefaultbin IS NOT NULL, attnotnull OR typnotnull
       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
       WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attnum""";
 
@@ -75,6 +76,19 @@ public final class TableCatalog {
     List<String> found =
         session.texts("SELECT nspname FROM pg_namespace WHERE " + sameLetters("nspname", name));
     return choose(name, found, Function.identity());
+  }
+
+  /** Whether there is a schema of exactly this name. */
+  public static boolean hasSchema(PgSession session, String name) throws SQLException {
+    return session.isTrue("to_regnamespace(" + Sql.literal(Sql.name(name)) + ") IS NOT NULL");
+  }
+
+  /** The schema in which a table of this name would be created. It need not exist. */
+  public static String schemaForNew(PgSession session, TableName table) throws SQLException {
+    String schema = table.schema();
+    return schema == null
+        ? session.texts("SELECT coalesce(current_schema(), '')").get(0)
+        : requireNonNullElse(findSchema(session, schema), schema);
   }
 
   /** Looks in the named schema, or else along the {@code search_path}. */
@@ -154,7 +168,7 @@ public final class TableCatalog {
       }
     }
     boolean mayBeFilled = traits.contains(Trait.BEFORE_TRIGGERS) || traits.contains(Trait.RULES);
-    Filling ifNotNull = mayBeFilled ? Filling.OPTIONAL : Filling.REQUIRED;
+    Filling ifNotNull = mayBeFilled ? Filling.DEFAULTED : Filling.REQUIRED;
     List<PgTable.Attribute> columns =
         session.query(
             COLUMNS.formatted(table.oid()),
@@ -165,7 +179,9 @@ public final class TableCatalog {
                     types.resolve(session, row.getInt(3), row.getInt(4)),
                     row.getBoolean(5)
                         ? Filling.GENERATED
-                        : row.getBoolean(6) ? ifNotNull : Filling.OPTIONAL));
+                        : row.getBoolean(6)
+                            ? Filling.DEFAULTED
+                            : row.getBoolean(7) ? ifNotNull : Filling.OPTIONAL));
     return new PgTable(table.oid(), table.schema(), table.name(), traits, columns);
   }
 }

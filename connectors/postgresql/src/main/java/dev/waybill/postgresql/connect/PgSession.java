@@ -7,6 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.net.Watch;
+import dev.waybill.kit.sql.dialect.SqlSession.RowReader;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -45,9 +46,9 @@ public final class PgSession implements AutoCloseable {
     T run(PgSession session) throws SQLException;
   }
 
-  /** Reads the current row of a result. */
-  public interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
+  /** The same without a result. */
+  public interface Step {
+    void run(PgSession session) throws SQLException;
   }
 
   public static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; ";
@@ -284,7 +285,9 @@ public final class PgSession implements AutoCloseable {
     }
   }
 
-  /** Runs a statement, and returns false if it failed with one of these SQLSTATEs and was undone. */
+  /**
+   * Runs a statement, and returns false if it failed with one of these SQLSTATEs and was undone.
+   */
   public boolean attempt(String sql, String... harmless) throws SQLException {
     try {
       execute("SAVEPOINT waybill_attempt; " + sql + "; RELEASE waybill_attempt");

@@ -8,6 +8,9 @@ import java.util.List;
 public final class Sql {
   public static final int MAX_NAME_BYTES = 63;
 
+  /** The schema of a session's temporary tables. */
+  public static final String TEMPORARY = "pg_temp";
+
   private Sql() {}
 
   public static String name(String name) {
@@ -20,7 +23,12 @@ public final class Sql {
 
   /** A temporary table of the session. */
   public static String temporary(String name) {
-    return name("pg_temp", name);
+    return name(TEMPORARY, name);
+  }
+
+  /** Unlike IS NOT NULL, this does not look into a composite. */
+  public static String isNotNull(String value) {
+    return value + " IS DISTINCT FROM NULL";
   }
 
   public static String names(List<String> names) {

@@ -3,14 +3,13 @@ package dev.waybill.postgresql.copy;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.WriteAccount;
-import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.encode.RowFormat;
-import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A table that one stage copies into, and the count of what arrived. Thread-safe. */
+/** A table that COPY writes to, and the count of what arrived. Thread-safe. */
 public final class CopyDestination {
   /** What may stand between a row and its table. */
   public enum Triggers {
@@ -27,31 +26,58 @@ public final class CopyDestination {
   private final RowFormat format;
   private final Triggers triggers;
   private final @Nullable String mirror;
+  private final @Nullable RowScreen screen;
   private final AtomicLong stored = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
-  private final AtomicLong unclaimed = new AtomicLong();
+  private final AtomicLong unreported = new AtomicLong();
 
-  /**
-   * Describes a destination.
-   *
-   * @param shown the table that the user knows, which may be another
-   * @param mirror a second table, which gets a copy of each row that the first takes
-   */
-  public CopyDestination(
+  private CopyDestination(
       String schema,
       String name,
       TableName shown,
       RowFormat format,
       Triggers triggers,
-      @Nullable String mirror) {
+      @Nullable String mirror,
+      @Nullable RowScreen screen) {
     this.sql = Sql.name(schema, name);
     this.relationName = name;
     this.shown = shown;
     this.format = format;
     this.triggers = triggers;
     this.mirror = mirror;
+    this.screen = screen;
   }
 
+  /**
+   * A stage.
+   *
+   * @param shown the table that the user knows
+   * @param screen what the rows pass through first, if anything
+   */
+  public static CopyDestination stage(
+      String schema, String name, TableName shown, RowFormat format, @Nullable RowScreen screen) {
+    return screen == null
+        ? new CopyDestination(schema, name, shown, format, Triggers.NONE, null, null)
+        : new CopyDestination(
+            Sql.TEMPORARY, screen.name(), shown, format, Triggers.NONE, null, screen);
+  }
+
+  /**
+   * The user's own table.
+   *
+   * @param mirror a second table, which gets a copy of each row that the first takes
+   */
+  public static CopyDestination table(
+      String schema,
+      String name,
+      TableName shown,
+      RowFormat format,
+      Triggers triggers,
+      @Nullable String mirror) {
+    return new CopyDestination(schema, name, shown, format, triggers, mirror, null);
+  }
+
+  /** How a failure's message starts. */
   public static String cannotLoad(TableName table) {
     return "cannot load table " + Texts.quote(table.toString());
   }
@@ -60,11 +86,11 @@ public final class CopyDestination {
     return cannotLoad(shown);
   }
 
-  public String sql() {
+  String sql() {
     return sql;
   }
 
-  public String relationName() {
+  String relationName() {
     return relationName;
   }
 
@@ -84,30 +110,20 @@ public final class CopyDestination {
     return mirror;
   }
 
+  @Nullable RowScreen screen() {
+    return screen;
+  }
+
   /** Counts a statement that succeeded, with the server's count of its rows. */
   void count(long sent, long counted, WriteAccount account) {
+    long missing = triggers == Triggers.NONE ? 0 : Math.max(0, sent - counted);
     stored.addAndGet(counted);
-    unclaimed.addAndGet(sent);
-    if (triggers != Triggers.NONE && counted < sent) {
-      drop(sent - counted, account);
-      stored.addAndGet(sent - counted);
+    unreported.addAndGet(sent - missing);
+    if (missing > 0) {
+      dropped.addAndGet(missing);
+      account.skip("trigger-dropped row", missing);
+      account.notice(StageTable.droppedRows(shown));
     }
-  }
-
-  /** Counts what other connections have stored. */
-  public void countStored(PgSession session) throws SQLException {
-    stored.set(session.query("SELECT count(*) FROM " + sql, row -> row.getLong(1)).get(0));
-  }
-
-  /** Takes back rows that were counted, and that the table's own logic then discarded. */
-  public void drop(long rows, WriteAccount account) {
-    dropped.addAndGet(rows);
-    stored.addAndGet(-rows);
-    unclaimed.addAndGet(-rows);
-    account.skip("trigger-dropped row", rows);
-    account.notice(
-        "a trigger or rule of table %s dropped rows or sent them elsewhere; they count as skipped"
-            .formatted(Texts.quote(shown.toString())));
   }
 
   /** The rows in the table, by the server's count. */
@@ -115,12 +131,13 @@ public final class CopyDestination {
     return stored.get();
   }
 
+  /** The rows that the table's triggers have discarded or sent elsewhere. */
   public long dropped() {
     return dropped.get();
   }
 
-  /** The rows sent and not dropped since the last call, for a receipt. */
-  public long claim() {
-    return unclaimed.getAndSet(0);
+  /** The rows that any writer has sent since the last call, less those that were dropped. */
+  public long takeSent() {
+    return unreported.getAndSet(0);
   }
 }

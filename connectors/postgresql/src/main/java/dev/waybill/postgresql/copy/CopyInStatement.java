@@ -6,7 +6,9 @@ import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.encode.BatchEncoder;
 import dev.waybill.postgresql.encode.CopyBuffer;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
@@ -54,6 +56,10 @@ final class CopyInStatement implements AutoCloseable {
   void add(Batch batch, WriteAccount account) throws SQLException {
     BatchEncoder rows = table.format().bind(batch, account);
     batches.add(rows);
+    RowScreen screen = table.screen();
+    if (screen != null && batches.size() == 1) {
+      screen.clear(session);
+    }
     size += rows.count();
     bytes += rows.bytes();
     if (table.triggers() != CopyDestination.Triggers.TALKING) {
@@ -99,6 +105,25 @@ final class CopyInStatement implements AutoCloseable {
     if (mirror != null) {
       end(send(0, size, start(mirror)));
     }
+    RowScreen screen = table.screen();
+    if (screen != null) {
+      refuseAll(screen.refusals(session));
+      count(0, size, screen.pass(session, table.format().columns()));
+    }
+  }
+
+  /** Sets rows aside that the server has taken. Their lines rise, and count only such rows. */
+  private void refuseAll(List<RowError> errors) {
+    Deque<RowError> left = new ArrayDeque<>(errors);
+    long line = 0;
+    for (BatchEncoder rows : batches) {
+      for (int row = 0; row < rows.count() && !left.isEmpty(); row++) {
+        if (!rows.isRefused(row) && ++line == left.element().line()) {
+          RowError error = left.remove();
+          rows.refuse(row, error.column(), error.reason());
+        }
+      }
+    }
   }
 
   /** Stores a range of rows, or none of them. */
@@ -121,10 +146,16 @@ final class CopyInStatement implements AutoCloseable {
     if (setsAside) {
       session.execute("RELEASE waybill_rows");
     }
+    if (table.screen() == null) {
+      count(from, to, counted);
+    }
+    return null;
+  }
+
+  private void count(int from, int to, long counted) throws SQLException {
     int[] sent = {to - from};
     forEach(from, to, (rows, first, end) -> sent[0] -= rows.countRefused(first, end));
     table.count(sent[0], counted, batches.get(0).account());
-    return null;
   }
 
   private CopyIn begin() throws SQLException {

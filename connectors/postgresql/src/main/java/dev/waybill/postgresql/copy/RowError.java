@@ -21,7 +21,18 @@ import org.postgresql.util.ServerErrorMessage;
  *     foreign key
  * @param column as {@link WriteAccount#reject} takes it, and the reason likewise
  */
-record RowError(long line, int column, String reason) {
+public record RowError(long line, int column, String reason) {
+  /** The reason for a NULL in a column that takes none. */
+  public static final String NOT_NULL =
+      "is not allowed, because the column is NOT NULL; supply a value, or leave the row out with --where";
+
+  private static final String NOT_NULL_CHECK = "_waybill_not_null_";
+
+  /** The name for a CHECK that stands for NOT NULL on the column of this index. */
+  public static String notNullCheck(int column) {
+    return NOT_NULL_CHECK + column;
+  }
+
   /** Returns null if the error is not about a row. */
   static @Nullable RowError of(SQLException error, CopyDestination table) {
     ServerErrorMessage fields = ServerErrors.fields(error);
@@ -47,8 +58,12 @@ record RowError(long line, int column, String reason) {
         && table.relationName().equals(fields.getTable())) {
       column = columns.indexOf(fields.getColumn());
     }
-    return new RowError(
-        placed ? Long.parseLong(context.group(1)) : 0, column, reason(error, column, table));
+    long line = placed ? Long.parseLong(context.group(1)) : 0;
+    String constraint = requireNonNullElse(fields.getConstraint(), "");
+    return constraint.matches(NOT_NULL_CHECK + "\\d{1,4}")
+        ? new RowError(
+            line, Integer.parseInt(constraint.substring(NOT_NULL_CHECK.length())), NOT_NULL)
+        : new RowError(line, column, reason(error, column, table));
   }
 
   private static int leadingName(String text, List<String> columns) {
@@ -69,7 +84,7 @@ record RowError(long line, int column, String reason) {
       return ValueRefusal.NUL;
     }
     if (ServerErrors.is(error, "23502")) {
-      return "is not allowed, because the column is NOT NULL; supply a value, or leave the row out with --where";
+      return NOT_NULL;
     }
     return "is refused by PostgreSQL: " + text + "; correct it, or change it with --select";
   }

@@ -1,5 +1,11 @@
 package dev.waybill.postgresql.copy;
 
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
+import java.sql.SQLException;
+import java.util.List;
+
 /**
  * Tests rows on their way into a stage against rules that the stage cannot have as constraints. The
  * rows of each COPY wait in a temporary table, while their batches can still name a refused one.
@@ -59,6 +65,7 @@ public record RowScreen(String name, String definitions, List<Rule> rules, Strin
   /** Adds the other rows to the stage, and returns their number. */
   long pass(PgSession session, List<String> columns) throws SQLException {
     return session.execute(
-        "INSERT INTO %s (%s) SELECT %2$s FROM %s AS passed".formatted(stage, Sql.names(columns), remaining(name)));
+        "INSERT INTO %s (%s) SELECT %2$s FROM %s AS passed"
+            .formatted(stage, Sql.names(columns), remaining(name)));
   }
 }

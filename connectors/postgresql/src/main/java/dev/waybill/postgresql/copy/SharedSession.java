@@ -70,8 +70,17 @@ public final class SharedSession implements AutoCloseable {
     return guarded(
         action,
         unused -> {
-          finishGroup();
+          finishCopy();
           return work.run(session);
+        });
+  }
+
+  public void run(String action, PgSession.Step step) {
+    call(
+        action,
+        unused -> {
+          step.run(session);
+          return true;
         });
   }
 
@@ -82,7 +91,7 @@ public final class SharedSession implements AutoCloseable {
   /**
    * Takes over a batch and sends it.
    *
-   * @param onTurn runs once it is this batch's turn, unless the lane has failed
+   * @param onTurn runs once it is this batch's turn, unless the session has failed
    */
   public void copy(CopyDestination table, Batch batch, WriteAccount account, Runnable onTurn) {
     boolean[] handedOver = {false};
@@ -93,7 +102,7 @@ public final class SharedSession implements AutoCloseable {
             onTurn.run();
             long full = (long) BATCHES_PER_STATEMENT * context.batchBytes();
             if (open != null && (!open.table().equals(table) || open.bytes() >= full)) {
-              finishGroup();
+              finishCopy();
             }
             if (open == null) {
               open = new CopyInStatement(session, table, buffer, context.keepsRawText());
@@ -114,7 +123,7 @@ public final class SharedSession implements AutoCloseable {
     call(table.action(), unused -> true);
   }
 
-  private void finishGroup() throws SQLException {
+  private void finishCopy() throws SQLException {
     if (open != null) {
       open.finish();
       open.close();

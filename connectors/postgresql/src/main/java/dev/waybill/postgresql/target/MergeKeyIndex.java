@@ -1,12 +1,25 @@
 package dev.waybill.postgresql.target;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.type.PgType;
+import dev.waybill.postgresql.type.PgType.Family;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
 /**
  * Indexes the key of a table that a merge has created, once the rows are in it. The index is not
  * unique, so the table takes the same rows as one without it.
  */
 final class MergeKeyIndex {
   /** Types whose values can be longer than the 2,700 bytes that an entry of a B-tree holds. */
-  private static final Set<Family> UNLIMITED = EnumSet.of(Family.TEXT, Family.BYTEA, Family.JSONB, Family.ARRAY);
+  private static final Set<Family> UNLIMITED =
+      EnumSet.of(Family.TEXT, Family.BYTEA, Family.JSONB, Family.ARRAY);
 
   private static final String TOO_LARGE = "54000";
   private static final String TOO_MANY_COLUMNS = "54011";
@@ -25,7 +38,8 @@ final class MergeKeyIndex {
   }
 
   private static boolean isUnlimited(PgType type) {
-    return UNLIMITED.contains(type.family()) || (type.family() == Family.VARCHAR && !type.isSized());
+    return UNLIMITED.contains(type.family())
+        || (type.family() == Family.VARCHAR && !type.isSized());
   }
 
   String statement() {
@@ -45,11 +59,14 @@ final class MergeKeyIndex {
 
   private String mostVaried(PgSession session) throws SQLException {
     String counts =
-        key.stream().map(column -> "count(DISTINCT md5(%s::text))".formatted(Sql.name(column))).collect(joining(", "));
+        key.stream()
+            .map(column -> "count(DISTINCT md5(%s::text))".formatted(Sql.name(column)))
+            .collect(joining(", "));
     List<Long> distinct =
         session
             .query(
-                "SELECT ARRAY[%s] FROM (SELECT * FROM %s LIMIT 10000) AS sample".formatted(counts, table),
+                "SELECT ARRAY[%s] FROM (SELECT * FROM %s LIMIT 10000) AS sample"
+                    .formatted(counts, table),
                 row -> List.of((Long[]) row.getArray(1).getArray()))
             .get(0);
     return key.get(distinct.indexOf(Collections.max(distinct)));

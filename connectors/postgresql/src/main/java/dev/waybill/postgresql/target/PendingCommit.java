@@ -1,13 +1,13 @@
 package dev.waybill.postgresql.target;
 
 import dev.waybill.api.Cancellation;
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Pause;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
+import dev.waybill.kit.sql.dialect.CommitOutcome;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -23,8 +23,6 @@ record PendingCommit(String id, String serverStart) {
       """
       concat(extract(epoch FROM pg_postmaster_start_time()), ' ',
         (SELECT min(pid) FROM pg_stat_activity WHERE datid IS NULL AND usesysid IS NULL))""";
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
-  private static final int ATTEMPTS = 7;
 
   static PendingCommit of(PgSession session) throws SQLException {
     return session
@@ -34,18 +32,21 @@ record PendingCommit(String id, String serverStart) {
         .get(0);
   }
 
-  /** Asks the server over new connections, and throws if it cannot say. */
-  boolean tookEffect(Supplier<PgSession> connect, Cancellation cancellation, LoadException lost) {
-    for (int attempt = 0;
-        attempt < ATTEMPTS && (attempt == 0 || Pause.upTo(FIRST_PAUSE.toMillis() << attempt));
-        attempt++) {
+  /** Asks the server over new connections. */
+  CommitOutcome outcome(
+      Supplier<PgSession> connect, Cancellation cancellation, LoadException lost) {
+    Attempts attempts = RetryPolicy.LOST_REPLY.beginUncancellable();
+    do {
       try (PgSession session = connect.get()) {
         if (!session.isTrue(SERVER_START + " = " + Sql.literal(serverStart))) {
           break;
         }
         List<String> status = session.texts("SELECT pg_xact_status(" + Sql.literal(id) + ")");
-        if (status.contains("committed") || status.contains("aborted")) {
-          return status.contains("committed");
+        if (status.contains("committed")) {
+          return CommitOutcome.COMMITTED;
+        }
+        if (status.contains("aborted")) {
+          return CommitOutcome.ROLLED_BACK;
         }
         // The load's own session has not noticed the cut. Ending it settles the matter.
         session.execute(
@@ -57,11 +58,7 @@ record PendingCommit(String id, String serverStart) {
           break;
         }
       }
-    }
-    throw new LoadException(
-        ErrorCode.COMMIT_UNKNOWN,
-        "the connection to PostgreSQL was lost during the commit, so either all rows were loaded or none; look at the table, or run SELECT pg_xact_status('%s'), before loading again"
-            .formatted(id),
-        lost);
+    } while (attempts.again());
+    return CommitOutcome.UNKNOWN;
   }
 }

@@ -1,145 +1,168 @@
 package dev.waybill.postgresql.target;
 
+import static dev.waybill.postgresql.stage.LoadSessions.CANNOT_START;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.legacy.OldStage;
-import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.kit.sql.dialect.CommitOutcome;
+import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.ForeignKey;
+import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.copy.SharedSession;
+import dev.waybill.postgresql.stage.KitSession;
+import dev.waybill.postgresql.stage.LoadSessions;
+import dev.waybill.postgresql.stage.StageNames;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** One load: a transaction on the main connection, which publishes every table or none. */
-final class PostgresTransaction implements OldTransaction {
+/** One load: a transaction on the main session, which publishes every table or none. */
+final class PostgresTransaction implements DatabaseTransaction {
   private static final String CANNOT_COMMIT = "cannot commit the load";
 
-  private final LoadSessions lanes;
-  private final Map<TableName, TableLoad> planned;
-  private final Preparation preparation;
-  private final int maxTables;
-  private final StageNames stages = new StageNames();
-  private final List<CopyStage> staged = new CopyOnWriteArrayList<>();
-  private PgSession.Work<Boolean> recording = session -> false;
-  private boolean mayBeCommitted;
+  private static final String FOREIGN_KEYS =
+      """
+      SELECT conrelid, confrelid,
+        CASE WHEN condeferrable THEN format('%%s.%%I', connamespace::regnamespace, conname) END
+      FROM pg_constraint
+      WHERE contype = 'f' AND conrelid <> confrelid AND conrelid IN (%1$s) AND confrelid IN (%1$s)
+      ORDER BY oid""";
 
-  PostgresTransaction(
-      LoadSessions lanes,
-      Map<TableName, TableLoad> planned,
-      Preparation preparation,
-      int maxTables) {
-    this.lanes = lanes;
+  private final LoadSessions sessions;
+  private final SharedSession main;
+  private final PlannedTables planned;
+  private final StageNames stages = new StageNames();
+  private @Nullable PendingCommit pending;
+
+  PostgresTransaction(LoadSessions sessions, PlannedTables planned) {
+    this.sessions = sessions;
     this.planned = planned;
-    this.preparation = preparation;
-    this.maxTables = maxTables;
-    lanes.start();
-    lanes.main().execute(LoadSessions.CANNOT_START, stages.lock());
+    main = sessions.main();
   }
 
+  @Override
+  public void start() {
+    sessions.start();
+    main.execute(CANNOT_START, stages.lock());
+  }
+
+  /** With foreign keys the order of the tables decides the outcome, so it must not be chance. */
   @Override
   public int maxTables() {
-    return maxTables;
+    return planned.haveForeignKeys() ? 1 : sessions.context().jobs();
   }
 
   @Override
-  public List<TableName> prepare(List<TableName> tables) {
-    return lanes
-        .main()
-        .call(LoadSessions.CANNOT_START, session -> preparation.run(session, tables));
-  }
-
-  /** The history is written last, when new tables have their names and its locks are brief. */
-  void record(PgSession.Work<Boolean> writing) {
-    recording = writing;
+  public SqlTable table(TablePlan plan) {
+    return planned.get(plan.request().name()).in(sessions, stages);
   }
 
   @Override
-  public OldStage stage(TablePlan plan) {
-    CopyStage stage = requireNonNull(planned.get(plan.request().name())).stage(lanes, stages);
-    staged.add(stage);
-    return stage;
+  public List<ForeignKey> foreignKeys(List<TableName> tables) {
+    Map<Long, TableName> byOid = new HashMap<>();
+    tables.forEach(name -> byOid.put(planned.existing(name).table().oid(), name));
+    return KitSession.on(main, CANNOT_START)
+        .query(
+            FOREIGN_KEYS.formatted(
+                byOid.keySet().stream().map(oid -> oid + "::oid").collect(joining(", "))),
+            row ->
+                new ForeignKey(
+                    requireNonNull(byOid.get(row.getLong(1))),
+                    requireNonNull(byOid.get(row.getLong(2))),
+                    row.getString(3)));
   }
 
-  /** Runs a user's statement. */
-  void execute(String statement) {
-    lanes
-        .main()
-        .call(
-            "cannot run it",
-            session -> {
-              try {
-                session.spoil();
-                return session.execute(statement);
-              } catch (SQLException e) {
-                boolean wrongSql =
-                    ServerErrors.is(e, "42", "3F", "0A", "2B", "25001")
-                        && !ServerErrors.is(e, "42501");
-                if (!wrongSql && !ServerErrors.meansBadData(e)) {
-                  throw e;
-                }
-                throw new LoadException(
-                    wrongSql ? ErrorCode.INVALID_SQL : ServerErrors.of("", e).code(),
-                    ServerErrors.text(e),
-                    e);
-              }
-            });
+  @Override
+  public void defer(ForeignKey key) {
+    main.execute(CANNOT_START, "SET CONSTRAINTS " + key.deferrable() + " DEFERRED");
   }
 
-  LoadSessions lanes() {
-    return lanes;
+  @Override
+  public Map<TableName, Long> emptyTogether(
+      List<TableName> childrenFirst, ToLongFunction<TableName> deleteAll) {
+    List<TableEmptier> emptiers =
+        childrenFirst.stream().map(name -> planned.existing(name).emptier()).toList();
+    return main.call(CANNOT_START, session -> TableEmptier.runTogether(session, emptiers));
   }
 
-  /** Has the commit publish a stage that was filled beforehand. */
-  void add(CopyStage stage) {
-    staged.add(stage);
+  @Override
+  public boolean mayHaveKeptSplits() {
+    return main.call(CANNOT_START, KeptNames::any);
+  }
+
+  @Override
+  public void execute(String statement) {
+    main.run(
+        "cannot run it",
+        session -> {
+          try {
+            session.spoil();
+            session.execute(statement);
+          } catch (SQLException e) {
+            boolean wrongSql =
+                ServerErrors.is(e, "42", "3F", "0A", "2B", "25001") && !ServerErrors.is(e, "42501");
+            if (!wrongSql && !ServerErrors.meansBadData(e)) {
+              throw e;
+            }
+            throw new LoadException(
+                wrongSql ? ErrorCode.INVALID_SQL : ServerErrors.of("", e).code(),
+                ServerErrors.text(e),
+                e);
+          }
+        });
+  }
+
+  /** Deferred constraints come first, as a sequence that was advanced does not roll back. */
+  @Override
+  public void beforeCommit() {
+    main.execute(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
+  }
+
+  @Override
+  public void prepareCommit() {
+    main.run(CANNOT_COMMIT, stages::dropSchema);
+    pending = main.call(CANNOT_COMMIT, PendingCommit::of);
+    main.ignoreCancellation();
   }
 
   @Override
   public void commit() {
-    SharedSession main = lanes.main();
-    // Deferred constraints first: a sequence that was advanced does not roll back.
-    main.execute(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
-    for (CopyStage stage : staged) {
-      main.call(
-          stage.table.action(),
-          session -> {
-            stage.publish(session);
-            return true;
-          });
-    }
-    main.call(PostgresHistory.CANNOT_WRITE, recording);
-    PendingCommit pending =
-        main.call(
-            CANNOT_COMMIT,
-            session -> {
-              stages.dropSchema(session);
-              return PendingCommit.of(session);
-            });
-    main.ignoreCancellation();
-    mayBeCommitted = true;
-    try {
-      main.call(CANNOT_COMMIT, PgSession::commit);
-    } catch (LoadException e) {
-      // Even an error is no proof: a server that crashes may have written the commit first.
-      lanes.close();
-      if (!pending.tookEffect(lanes::connect, main.context().cancellation(), e)) {
-        mayBeCommitted = false;
-        throw e;
-      }
-    }
+    main.call(CANNOT_COMMIT, PgSession::commit);
+  }
+
+  /** Even an error is no proof: a server that crashes may have written the commit first. */
+  @Override
+  public CommitOutcome outcomeOf(LoadException failure) {
+    sessions.close();
+    return requireNonNull(pending)
+        .outcome(sessions::connect, sessions.context().cancellation(), failure);
   }
 
   @Override
-  public void close() {
-    lanes.close();
-    if (!mayBeCommitted && stages.any()) {
-      try (PgSession session = lanes.connect()) {
+  public String unknownOutcome(LoadException failure) {
+    return "the connection to PostgreSQL was lost during the commit, so either all rows were loaded or none; look at the table, or run SELECT pg_xact_status('%s'), before loading again"
+        .formatted(requireNonNull(pending).id());
+  }
+
+  @Override
+  public void rollBack() {
+    sessions.close();
+  }
+
+  @Override
+  public void close(CommitOutcome outcome) {
+    sessions.close();
+    if (outcome == CommitOutcome.ROLLED_BACK && stages.any()) {
+      try (PgSession session = sessions.connect()) {
         stages.discard(session);
       } catch (SQLException | LoadException ignored) {
         // The next load sweeps them.

@@ -6,6 +6,7 @@ import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
+import java.util.List;
 import java.util.function.LongSupplier;
 
 /**
@@ -26,7 +27,9 @@ record Insert(TablePlan plan, SqlTable table, StageTable stage, long rows, LongS
   public WriteResult run() {
     long removed = makeRoom.getAsLong();
     String columns = table.quote(plan.columns().stream().map(ColumnMapping::name).toList());
-    return WriteResult.replaced(
-        table.insert(columns, "SELECT %s FROM %s".formatted(columns, stage.name()), rows), removed);
+    long taken = table.insert(columns, "SELECT %s FROM %s".formatted(columns, stage.name()), rows);
+    return WriteResult.replaced(taken, removed)
+        .withNotices(
+            taken < rows ? List.of(StageTable.droppedRows(plan.request().name())) : List.of());
   }
 }

@@ -2,8 +2,6 @@ package dev.waybill.kit.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.KeptSplits;
 import dev.waybill.api.target.SplitWriter;
@@ -82,7 +80,7 @@ final class KeptNotes implements KeptSplits {
         (session, note) -> {
           requireOurs(session);
           if (tables.mayLoseClaim() && find(session, split) != null) {
-            throw takenOver();
+            throw KeptTables.takenOver(table);
           }
           add(session, split, note);
         });
@@ -91,7 +89,7 @@ final class KeptNotes implements KeptSplits {
   /** Refuses to go on if another load has started anew since this one's claim lapsed. */
   void requireOurs(SqlSession session) {
     if (tables.mayLoseClaim() && !Objects.equals(knownHeading, find(session, HEADING))) {
-      throw takenOver();
+      throw KeptTables.takenOver(table);
     }
   }
 
@@ -127,7 +125,7 @@ final class KeptNotes implements KeptSplits {
   private void add(SqlSession session, int split, String note) {
     Notes notes = tables.notes(session);
     if (notes == null) {
-      throw takenOver();
+      throw KeptTables.takenOver(table);
     }
     String sql =
         notes.tableName() == null
@@ -135,7 +133,7 @@ final class KeptNotes implements KeptSplits {
             : "INSERT INTO %s (table_name, part, note) VALUES (?, %s, ?)";
     String[] texts = Stream.concat(Stream.of(key(notes)), Stream.of(note)).toArray(String[]::new);
     if (!session.insertIfNew(sql.formatted(notes.table(), split), texts)) {
-      throw takenOver();
+      throw KeptTables.takenOver(table);
     }
   }
 
@@ -145,12 +143,5 @@ final class KeptNotes implements KeptSplits {
 
   private static String[] key(Notes notes) {
     return Stream.ofNullable(notes.tableName()).toArray(String[]::new);
-  }
-
-  private LoadException takenOver() {
-    return new LoadException(
-        ErrorCode.CONFLICT,
-        "another load has taken over the kept parts of table %s; run this one again"
-            .formatted(table));
   }
 }

@@ -2,6 +2,7 @@ package dev.waybill.kit.sql.dialect;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
 import java.util.function.Consumer;
@@ -84,4 +85,12 @@ public interface KeptTables {
 
   /** The filled stage, within the load's transaction. No writer is opened on it. */
   StageTable stage(TablePlan plan);
+
+  /** The refusal for a load whose claim has lapsed, so that another could start anew. */
+  static LoadException takenOver(TableName table) {
+    return new LoadException(
+        ErrorCode.CONFLICT,
+        "another load has taken over the kept parts of table %s; run this one again"
+            .formatted(table));
+  }
 }

@@ -1,5 +1,7 @@
 package dev.waybill.kit.sql.dialect;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.SplitWriter;
 import org.jspecify.annotations.Nullable;
@@ -43,4 +45,10 @@ public interface StageTable {
    * SqlTable#createStage} may be dropped now. Otherwise {@link DatabaseTransaction#close} drops it.
    */
   default void release() {}
+
+  /** The notice for a table that has taken fewer rows than it was given. */
+  static String droppedRows(TableName table) {
+    return "a trigger or rule of table %s dropped rows or sent them elsewhere; they count as skipped"
+        .formatted(Texts.quote(table.toString()));
+  }
 }

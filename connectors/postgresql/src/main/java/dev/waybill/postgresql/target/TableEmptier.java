@@ -1,11 +1,12 @@
 package dev.waybill.postgresql.target;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.target.TableRequest;
 import dev.waybill.postgresql.catalog.Inheritance;
 import dev.waybill.postgresql.catalog.PgTable;
 import dev.waybill.postgresql.catalog.PgTable.Trait;
@@ -15,11 +16,13 @@ import dev.waybill.postgresql.connect.ServerErrors;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Removes a table's old rows, and no other table's. */
-final class Replacement {
+final class TableEmptier {
   // A partition's copy of a constraint has a parent, and follows what is set for that.
   private static final String REFERRERS =
       """
@@ -51,50 +54,51 @@ final class Replacement {
     }
   }
 
-  private final TableRequest request;
+  private final TableName name;
+  private final boolean truncates;
   private final PgTable relation;
   private boolean estimatesRemoved;
-  private boolean done;
-  private long removed;
 
-  private Replacement(TableRequest request, PgTable relation) {
-    this.request = request;
+  private TableEmptier(TableName name, boolean truncates, PgTable relation) {
+    this.name = name;
+    this.truncates = truncates;
     this.relation = relation;
   }
 
   /**
    * @param together the tables that the load replaces
    */
-  static Replacement plan(
+  static TableEmptier plan(
       PgSession session,
-      TableRequest request,
+      TableName name,
+      boolean truncates,
       PgTable relation,
       Collection<PgTable> together,
       String loadId)
       throws SQLException {
-    Replacement replacement = new Replacement(request, relation);
+    TableEmptier emptier = new TableEmptier(name, truncates, relation);
     if (relation.has(Trait.VIEW, Trait.FOREIGN)) {
-      throw replacement.refusal(
+      throw emptier.refusal(
           ErrorCode.INVALID_OPTION, "it is a view or a foreign table; replace the table behind it");
     }
-    if (request.truncate() && relation.has(Trait.POLICIES)) {
-      throw replacement.refusal(
+    if (truncates && relation.has(Trait.POLICIES)) {
+      throw emptier.refusal(
           ErrorCode.ACCESS_DENIED,
           "TRUNCATE would also remove rows that row-level security hides; leave out --truncate");
     }
-    if (request.truncate() && TableLocks.isReadBy(session, relation.sql(), loadId)) {
-      throw replacement.refusal(
+    if (truncates && TableLocks.isReadBy(session, relation.sql(), loadId)) {
+      throw emptier.refusal(
           ErrorCode.INVALID_OPTION,
           "this load also reads it, so TRUNCATE would wait for ever; leave out --truncate");
     }
-    replacement.requireNoPartIn(session, together);
-    replacement.checkedReferrers(session, together);
-    replacement.estimatesRemoved = request.truncate() && !replacement.mayRead(session);
-    return replacement;
+    emptier.requireNoPartitionIn(session, together);
+    emptier.checkedReferrers(session, together);
+    emptier.estimatesRemoved = truncates && !emptier.mayRead(session);
+    return emptier;
   }
 
   /** Emptying the table would remove the rows that the load gives to one of its partitions. */
-  private void requireNoPartIn(PgSession session, Collection<PgTable> together)
+  private void requireNoPartitionIn(PgSession session, Collection<PgTable> together)
       throws SQLException {
     if (together.size() < 2) {
       return;
@@ -111,7 +115,7 @@ final class Replacement {
   }
 
   String statement() {
-    return (request.truncate() ? "TRUNCATE " : "DELETE FROM ") + relation.ownRows();
+    return (truncates ? "TRUNCATE " : "DELETE FROM ") + relation.ownRows();
   }
 
   List<String> notices() {
@@ -129,11 +133,6 @@ final class Replacement {
     return notices;
   }
 
-  /** How many rows went. */
-  long removed() {
-    return removed;
-  }
-
   /** Refuses new rows that may have gone to children whose old rows stay. */
   void requireNoneDiverted(long dropped) {
     if (dropped > 0 && relation.leavesChildrenAlone()) {
@@ -141,60 +140,63 @@ final class Replacement {
     }
   }
 
-  /** Empties tables that refer to each other. Their stages then find nothing left to do. */
-  static void runTogether(PgSession session, List<Replacement> childrenFirst) throws SQLException {
+  /** Empties tables that refer to each other, and returns how many rows each had. */
+  static Map<TableName, Long> runTogether(PgSession session, List<TableEmptier> childrenFirst)
+      throws SQLException {
     List<PgTable> together = childrenFirst.stream().map(each -> each.relation).toList();
-    // TRUNCATE takes a parent only in one statement with its children.
-    String truncate =
-        together.stream().map(PgTable::ownRows).collect(joining(", ", "TRUNCATE ", ""));
-    for (Replacement replacement : childrenFirst) {
-      replacement.lock(session, together);
+    for (TableEmptier table : childrenFirst) {
+      table.lock(session, together);
     }
-    boolean truncated = false;
-    for (Replacement replacement : childrenFirst) {
-      if (!truncated) {
-        truncated = replacement.request.truncate();
-        replacement.remove(session, truncated ? truncate : replacement.statement());
-      }
-      replacement.done = true;
+    Map<TableName, Long> removed = new HashMap<>();
+    List<TableEmptier> truncated = childrenFirst.stream().filter(each -> each.truncates).toList();
+    for (TableEmptier table : childrenFirst) {
+      removed.put(
+          table.name,
+          table.truncates ? table.count(session) : table.remove(session, table.statement()));
     }
+    if (!truncated.isEmpty()) {
+      // TRUNCATE takes a parent only in one statement with its children.
+      truncated
+          .get(0)
+          .remove(
+              session,
+              truncated.stream()
+                  .map(each -> each.relation.ownRows())
+                  .collect(joining(", ", "TRUNCATE ", "")));
+    }
+    return removed;
   }
 
   /** Returns how many rows went. */
   long run(PgSession session) throws SQLException {
-    if (!done) {
-      lock(session, List.of());
-      remove(session, statement());
-    }
-    return removed;
+    return requireNonNull(runTogether(session, List.of(this)).get(name));
   }
 
   private void lock(PgSession session, Collection<PgTable> together) throws SQLException {
     // Readers pass this lock. Writers wait, or their rows would mix with the new ones.
     session.execute(
         "LOCK TABLE %s IN %s EXCLUSIVE MODE"
-            .formatted(relation.ownRows(), request.truncate() ? "ACCESS" : "SHARE ROW"));
+            .formatted(relation.ownRows(), truncates ? "ACCESS" : "SHARE ROW"));
     for (Referrer referrer : checkedReferrers(session, together)) {
       if (referrer.deferrable() != null) {
         session.execute("SET CONSTRAINTS " + referrer.deferrable() + " DEFERRED");
       }
     }
-    // TRUNCATE reports no count.
-    if (request.truncate()) {
-      String count =
-          estimatesRemoved
-              ? relation.withOwnTree() + "SELECT sum(pg_stat_get_live_tuples(id)) FROM tree"
-              : "SELECT count(*) FROM " + relation.ownRows();
-      removed = session.query(count, row -> row.getLong(1)).get(0);
-    }
   }
 
-  private void remove(PgSession session, String statement) throws SQLException {
+  /** TRUNCATE reports no count. */
+  private long count(PgSession session) throws SQLException {
+    String count =
+        estimatesRemoved
+            ? relation.withOwnTree() + "SELECT sum(pg_stat_get_live_tuples(id)) FROM tree"
+            : "SELECT count(*) FROM " + relation.ownRows();
+    return session.query(count, row -> row.getLong(1)).get(0);
+  }
+
+  private long remove(PgSession session, String statement) throws SQLException {
+    long deleted;
     try {
-      long deleted = session.execute(statement);
-      if (!request.truncate()) {
-        removed = deleted;
-      }
+      deleted = session.execute(statement);
     } catch (SQLException e) {
       if (!ServerErrors.is(e, "23503", "23001")) {
         throw e;
@@ -211,6 +213,7 @@ final class Replacement {
           ErrorCode.CONSTRAINT_VIOLATED,
           "a trigger, rule or policy keeps old rows from being deleted; disable it, or use --mode append");
     }
+    return deleted;
   }
 
   private boolean mayRead(PgSession session) throws SQLException {
@@ -232,7 +235,7 @@ final class Replacement {
                     List.of((Long[]) row.getArray(6).getArray())));
     for (Referrer referrer : referrers) {
       boolean emptied = together.stream().anyMatch(referrer::isEmptiedWith);
-      if (!emptied && (referrer.cascades() || request.truncate())) {
+      if (!emptied && (referrer.cascades() || truncates)) {
         throw refusal(
             ErrorCode.CONSTRAINT_VIOLATED,
             "foreign key %s of table %s %s"
@@ -249,6 +252,6 @@ final class Replacement {
 
   private LoadException refusal(ErrorCode code, String reason) {
     return new LoadException(
-        code, "cannot replace table " + Texts.quote(request.name().toString()) + ": " + reason);
+        code, "cannot replace table " + Texts.quote(name.toString()) + ": " + reason);
   }
 }

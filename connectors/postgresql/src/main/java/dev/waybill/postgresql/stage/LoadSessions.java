@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.target;
+package dev.waybill.postgresql.stage;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -11,15 +11,16 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * A load's connections: the main one, whose transaction publishes everything, and up to {@code
+ * One attempt's sessions: the main one, whose transaction publishes everything, and up to {@code
  * jobs} helpers that fill stages. Those open on first use, as far as the server or its pooler has
- * room. Once the load has started, no lane gives its place in a pool up: it might never get it back
- * from another load that waits in the same way.
+ * room. Once the load has started, no session gives its place in a pool up: it might never get it
+ * back from another load that waits in the same way.
  */
-final class LoadSessions implements AutoCloseable {
-  static final String CANNOT_START = "cannot start the load";
+public final class LoadSessions implements AutoCloseable {
+  public static final String CANNOT_START = "cannot start the load";
 
   // The main commit comes later in the log, so waiting for it covers a helper's too.
   private static final String HELPER_BEGIN =
@@ -31,11 +32,13 @@ final class LoadSessions implements AutoCloseable {
   private final boolean pooled;
   private final List<SharedSession> helpers = new ArrayList<>();
   private final Set<SharedSession> taken = new HashSet<>();
+  private final List<Long> claims = new CopyOnWriteArrayList<>();
   private int most;
   private int turns;
   private volatile boolean started;
+  private volatile boolean closed;
 
-  LoadSessions(ConnectionSettings settings, LoadContext context) {
+  public LoadSessions(ConnectionSettings settings, LoadContext context) {
     this.settings = settings;
     this.context = context;
     PgSession session = PgSession.open(settings, context);
@@ -44,17 +47,42 @@ final class LoadSessions implements AutoCloseable {
     this.most = context.jobs();
   }
 
-  /** A session outside the lanes, which the caller closes. */
-  PgSession connect() {
+  /** Closes these sessions, and opens those of the next attempt, which has the same claims. */
+  public LoadSessions reopen() {
+    close();
+    LoadSessions next = new LoadSessions(settings, context);
+    try {
+      next.read(CANNOT_START, session -> next.claim(session, claims));
+    } catch (RuntimeException e) {
+      next.close();
+      throw e;
+    }
+    return next;
+  }
+
+  /** Has the main session hold advisory locks in each of its transactions. */
+  public boolean claim(PgSession session, List<Long> keys) throws SQLException {
+    session.claim(keys);
+    return claims.addAll(keys);
+  }
+
+  /** One more session, which the caller closes. */
+  public PgSession connect() {
     return PgSession.open(settings, context, PgSession.BEGIN, PgSession.PATIENCE);
   }
 
-  SharedSession main() {
+  public SharedSession main() {
     return main;
   }
 
-  /** Reads on the main lane. Until the load starts, a pool has its connection back in between. */
-  <T> T read(String action, PgSession.Work<T> work) {
+  public LoadContext context() {
+    return context;
+  }
+
+  /**
+   * Reads on the main session. Until the load starts, a pool has its connection back in between.
+   */
+  public <T> T read(String action, PgSession.Work<T> work) {
     return main.call(
         action,
         session -> {
@@ -66,58 +94,63 @@ final class LoadSessions implements AutoCloseable {
         });
   }
 
-  /** Writes on the main lane and commits, before the load's own transaction. */
-  <T> T store(String action, PgSession.Work<T> work) {
-    return read(
+  /** Writes on the main session and commits, before the load's own transaction. */
+  public void store(String action, PgSession.Step step) {
+    read(
         action,
         session -> {
-          T result = work.run(session);
+          step.run(session);
           session.commitAndChain();
-          return result;
+          return true;
         });
   }
 
   /** Ends the planning, and drops what dead loads have left. */
-  synchronized void start() {
+  public synchronized void start() {
     if (!started) {
       started = true;
       store(CANNOT_START, StageNames::sweep);
     }
   }
 
-  /** The lane that creates stages: the main one only if there is no room for a second. */
-  synchronized SharedSession first() {
-    return helper(0);
+  /** Whether there is room for a second session. */
+  public synchronized boolean hasHelper() {
+    return !helper(0).equals(main);
   }
 
-  /** The lane for one more writer of a stage. */
+  /** Runs a step such that every session sees its effect. */
+  public void runForAll(String action, PgSession.Step step) {
+    SharedSession first = helper(0);
+    first.run(action, step);
+    share(first, action);
+  }
+
+  /** The session for one more writer of a stage. */
   synchronized SharedSession next() {
     return helper(turns++);
   }
 
-  /** Runs work on a lane from {@link #first} or {@link #next}, and lets the other lanes see it. */
-  void share(SharedSession lane, String action, PgSession.Work<?> work) {
-    lane.call(
+  /** Lets the other sessions see what one has written. If that is the main one, there are none. */
+  void share(SharedSession writer, String action) {
+    writer.run(
         action,
         session -> {
-          work.run(session);
-          if (!lane.equals(main)) {
+          if (!writer.equals(main)) {
             session.commitAndChain();
           }
-          return true;
         });
   }
 
-  /** A lane that nobody else uses until it is given back. */
-  synchronized SharedSession take() {
+  /** A session that nobody else uses until it is given back. */
+  public synchronized SharedSession take() {
     while (true) {
-      SharedSession lane =
+      SharedSession free =
           helpers.stream()
               .filter(each -> !taken.contains(each))
               .findFirst()
               .orElseGet(() -> helper(helpers.size()));
-      if (taken.add(lane)) {
-        return lane;
+      if (taken.add(free)) {
+        return free;
       }
       try {
         wait();
@@ -127,16 +160,17 @@ final class LoadSessions implements AutoCloseable {
     }
   }
 
-  /** Takes a lane back, also one that has failed. */
-  synchronized void giveBack(SharedSession lane) {
-    taken.remove(lane);
-    if (lane.hasFailed()) {
-      helpers.remove(lane);
+  /** Takes a session back, also one that has failed. */
+  public synchronized void giveBack(SharedSession session) {
+    taken.remove(session);
+    if (session.hasFailed()) {
+      helpers.remove(session);
     }
     notifyAll();
   }
 
-  private SharedSession helper(int number) {
+  /** The main session stands in if there is no room for a second. */
+  private synchronized SharedSession helper(int number) {
     if (number >= helpers.size() && helpers.size() < most) {
       try {
         helpers.add(
@@ -153,8 +187,13 @@ final class LoadSessions implements AutoCloseable {
     return helpers.isEmpty() ? main : helpers.get(number % helpers.size());
   }
 
+  public boolean isClosed() {
+    return closed;
+  }
+
   @Override
   public synchronized void close() {
+    closed = true;
     helpers.forEach(SharedSession::close);
     main.close();
   }

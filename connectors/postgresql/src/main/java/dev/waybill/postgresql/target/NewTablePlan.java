@@ -5,19 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.legacy.OldReceipt;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
-import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.postgresql.catalog.NativeTypes;
 import dev.waybill.postgresql.catalog.Publications;
 import dev.waybill.postgresql.catalog.TableCatalog;
@@ -26,6 +27,9 @@ import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.encode.RowFormat;
+import dev.waybill.postgresql.stage.CopyStage;
+import dev.waybill.postgresql.stage.LoadSessions;
+import dev.waybill.postgresql.stage.StageNames;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
@@ -33,13 +37,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A new table: filled under another name over several connections, and renamed by the commit. */
-final class NewTableLoad implements TableLoad {
+final class NewTablePlan implements PgTablePlan {
   private static final int MOST_COLUMNS = 1600;
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
@@ -47,7 +50,6 @@ final class NewTableLoad implements TableLoad {
   private final TableRequest request;
   private final String schema;
   private final boolean schemaExists;
-  private final int jobs;
 
   /** The publication that will carry the table, if any. */
   private final @Nullable String publication;
@@ -57,40 +59,33 @@ final class NewTableLoad implements TableLoad {
   private final List<PgType> types = new ArrayList<>();
   private final List<ColumnMapping> mappings = new ArrayList<>();
 
-  private NewTableLoad(
-      TableRequest request,
-      String schema,
-      boolean schemaExists,
-      int jobs,
-      Publications publications) {
+  private NewTablePlan(
+      TableRequest request, String schema, boolean schemaExists, Publications publications) {
+
     this.request = request;
     this.schema = schema;
     this.schemaExists = schemaExists;
-    this.jobs = jobs;
+
     publication = publications.ofNewTablesIn(schema);
     marked = publications.wouldHaltAt(schema);
   }
 
   /** Gives each column the type that it has in the source, if that is known here. */
-  private NewTableLoad withTypes(PgSession session, NativeTypes nativeTypes) throws SQLException {
+  private NewTablePlan withTypes(PgSession session, NativeTypes nativeTypes) throws SQLException {
     for (Column column : request.columns()) {
       NativeTypes.Found same = nativeTypes.find(session, column.nativeType());
       PgType type = same == null ? PostgresTypes.forNewColumn(column.type()) : same.type();
       types.add(type);
       mappings.add(
           same == null
-              ? TableLoad.mapping(column, type.spelling(), type)
-              : TableLoad.mapping(column, same.spelling(), type, Fidelity.EXACT));
+              ? PgTablePlan.mapping(column, type.spelling(), type)
+              : PgTablePlan.mapping(column, same.spelling(), type, Fidelity.EXACT));
     }
     return this;
   }
 
-  static NewTableLoad plan(
-      PgSession session,
-      TableRequest request,
-      NativeTypes nativeTypes,
-      Publications publications,
-      LoadContext context)
+  static NewTablePlan plan(
+      PgSession session, TableRequest request, NativeTypes nativeTypes, Publications publications)
       throws SQLException {
     checkColumns(request);
     String wanted = request.name().schema();
@@ -102,7 +97,7 @@ final class NewTableLoad implements TableLoad {
             request,
             "the search_path names no schema that this user may use; write --table SCHEMA.NAME");
       }
-      return new NewTableLoad(request, current.get(0), true, context.jobs(), publications)
+      return new NewTablePlan(request, current.get(0), true, publications)
           .withTypes(session, nativeTypes);
     }
     if (wanted.getBytes(UTF_8).length > Sql.MAX_NAME_BYTES) {
@@ -110,8 +105,7 @@ final class NewTableLoad implements TableLoad {
           ErrorCode.INVALID_OPTION, request, "a schema's name has at most 63 bytes; shorten it");
     }
     String found = TableCatalog.findSchema(session, wanted);
-    return new NewTableLoad(
-            request, requireNonNullElse(found, wanted), found != null, context.jobs(), publications)
+    return new NewTablePlan(request, requireNonNullElse(found, wanted), found != null, publications)
         .withTypes(session, nativeTypes);
   }
 
@@ -146,6 +140,7 @@ final class NewTableLoad implements TableLoad {
     }
     statements.add("CREATE TABLE " + definition(finalName(), i -> " NOT NULL"));
     statements.addAll(finishing());
+    index().ifPresent(index -> statements.add(index.statement()));
     return new TablePlan(request, List.copyOf(mappings), statements, notices());
   }
 
@@ -158,9 +153,21 @@ final class NewTableLoad implements TableLoad {
                     Texts.quote(String.valueOf(publication)), Publications.stepsFor(finalName())));
   }
 
-  @Override
-  public Optional<TableName> created() {
-    return Optional.of(new TableName(schema, request.name().name()));
+  /** The table, with its schema. */
+  TableName created() {
+    return new TableName(schema, request.name().name());
+  }
+
+  private Optional<MergeKeyIndex> index() {
+    List<String> key = TableWork.of(request).newIndex();
+    List<String> names = mappings.stream().map(ColumnMapping::name).toList();
+    return key.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new MergeKeyIndex(
+                finalName(),
+                key,
+                key.stream().map(column -> types.get(names.indexOf(column))).toList()));
   }
 
   private String finalName() {
@@ -204,30 +211,15 @@ final class NewTableLoad implements TableLoad {
   }
 
   @Override
-  public CopyStage stage(LoadSessions lanes, StageNames stages) {
-    String action = CopyDestination.cannotLoad(request.name());
-    // In its own schema, a stage gets the default privileges that the table should have.
-    String stageSchema = schemaExists ? schema : stages.schema(lanes, action);
-    String stageName = stages.nextName();
-    CopyDestination table =
-        new CopyDestination(
-            stageSchema, stageName, request.name(), format(), CopyDestination.Triggers.NONE, null);
-    // No publication carries an unlogged table. Its rows would halt a subscriber that lacks it.
-    String create =
-        (publication == null ? "CREATE TABLE " : "CREATE UNLOGGED TABLE ")
-            + stageDefinition(table.sql());
-    lanes.share(lanes.first(), action, session -> session.execute(create));
-    return new ParallelStage(table, lanes, false);
-  }
-
-  @Override
   public RowFormat format() {
     return new RowFormat(mappings, types);
   }
 
+  /** The stage becomes the table, and has the privileges that the table will have. */
   @Override
-  public String createStage(PgSession session, String name) {
-    return "CREATE TABLE " + stageDefinition(name);
+  public String createKeptStage(PgSession session, String name) throws SQLException {
+    session.execute("CREATE TABLE " + stageDefinition(name));
+    return name;
   }
 
   private String stageDefinition(String name) {
@@ -242,48 +234,69 @@ final class NewTableLoad implements TableLoad {
   }
 
   @Override
-  public CopyStage filled(CopyDestination table, LoadSessions lanes, Consumer<String> notice) {
-    return new ParallelStage(table, lanes, true);
+  public SqlTable in(LoadSessions sessions, StageNames stages) {
+    return new Renamed(sessions, stages);
   }
 
-  private final class ParallelStage extends CopyStage {
-    private final LoadSessions lanes;
+  private final class Renamed extends PostgresTable {
+    /** False for a stage that an earlier run has made, perhaps under other publications. */
+    private boolean knownLogged;
 
-    /** Whether an earlier run made the stage, perhaps under other publications. */
-    private final boolean kept;
-
-    ParallelStage(CopyDestination table, LoadSessions lanes, boolean kept) {
-      super(table, lanes.main(), table.sql());
-      this.lanes = lanes;
-      this.kept = kept;
+    Renamed(LoadSessions sessions, StageNames stages) {
+      super(sessions, stages, request.name(), finalName());
     }
 
     @Override
-    public int maxWriters() {
-      return jobs;
+    public void alter(List<ColumnChange> changes) {
+      throw new IllegalStateException("a new table has no columns to change");
     }
 
     @Override
-    public OldReceipt write(int writer, BatchReader batches, WriteAccount account) {
-      return copyShared(table, lanes, writer, batches, account);
+    public MergeDialect mergeDialect() {
+      throw new IllegalStateException("a new table has no rows to update");
     }
 
     @Override
-    void publish(PgSession session) throws SQLException {
-      if (publication != null || kept) {
-        // Logical replication does not carry the rewrite that this is. A logged table stays as it
-        // is.
-        session.execute("ALTER TABLE " + table.sql() + " SET LOGGED");
+    public @Nullable StageTable writeDirectly(Runnable makeRoom) {
+      return null;
+    }
+
+    @Override
+    public StageTable createStage() {
+      // In its own schema, a stage gets the default privileges that the table should have.
+      String stageSchema = schemaExists ? schema : stages.schema(sessions, action());
+      String stageName = stages.nextName();
+      String stage = Sql.name(stageSchema, stageName);
+      // No publication carries an unlogged table. Its rows would halt a subscriber that lacks it.
+      knownLogged = publication == null;
+      String create =
+          (knownLogged ? "CREATE TABLE " : "CREATE UNLOGGED TABLE ") + stageDefinition(stage);
+      sessions.runForAll(action(), session -> session.execute(create));
+      return new CopyStage.Parallel(
+          stage, CopyDestination.stage(stageSchema, stageName, shown, format(), null), sessions);
+    }
+
+    @Override
+    public void rename(StageTable stage) {
+      sessions.main().run(action(), session -> rename(session, stage.name()));
+    }
+
+    private void rename(PgSession session, String stage) throws SQLException {
+      if (!knownLogged) {
+        // Logical replication does not carry this rewrite. A logged table stays as it is.
+        session.execute("ALTER TABLE " + stage + " SET LOGGED");
       }
-      if (!table.sql().equals(Sql.name(schema, table.relationName()))) {
-        createSchema(session);
-        session.execute("ALTER TABLE " + table.sql() + " SET SCHEMA " + Sql.name(schema));
+      // The name of a stage has no dot.
+      String moved = Sql.name(schema) + stage.substring(stage.lastIndexOf('.'));
+      if (!moved.equals(stage)) {
+        if (!TableCatalog.hasSchema(session, schema)) {
+          // Another load may be creating the same schema: then this one waits for it, and goes on.
+          session.attempt("CREATE SCHEMA " + Sql.name(schema), "42P06", "23505");
+        }
+        session.execute("ALTER TABLE " + stage + " SET SCHEMA " + Sql.name(schema));
       }
       try {
-        session.execute(
-            "ALTER TABLE %s RENAME TO %s"
-                .formatted(
-                    Sql.name(schema, table.relationName()), Sql.name(request.name().name())));
+        session.execute("ALTER TABLE %s RENAME TO %s".formatted(moved, Sql.name(shown.name())));
       } catch (SQLException e) {
         if (!ServerErrors.is(e, "42P07", "42710", "23505")) {
           throw e;
@@ -293,27 +306,12 @@ final class NewTableLoad implements TableLoad {
             request,
             "a table or type of that name appeared during the load; use --mode append or replace, or another --table");
       }
-      for (String statement : finishing()) {
-        session.execute(statement);
-      }
     }
 
-    /** Another load may be creating the same schema: then this one waits for it, and goes on. */
-    private void createSchema(PgSession session) throws SQLException {
-      if (session.isTrue("to_regnamespace(" + Sql.literal(Sql.name(schema)) + ") IS NOT NULL")) {
-        return;
-      }
-      try {
-        session.execute(
-            "SAVEPOINT waybill_schema; CREATE SCHEMA "
-                + Sql.name(schema)
-                + "; RELEASE waybill_schema");
-      } catch (SQLException e) {
-        if (!ServerErrors.is(e, "42P06", "23505")) {
-          throw e;
-        }
-        session.execute("ROLLBACK TO waybill_schema; RELEASE waybill_schema");
-      }
+    @Override
+    public void finish() {
+      finishing().forEach(session()::execute);
+      index().ifPresent(index -> sessions.main().run(action(), index::build));
     }
   }
 }

@@ -1,44 +1,37 @@
 package dev.waybill.postgresql.target;
 
-import dev.waybill.api.TableName;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.Fidelity;
+import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.postgresql.connect.PgSession;
-import dev.waybill.postgresql.copy.CopyDestination;
+import dev.waybill.postgresql.copy.RowScreen;
 import dev.waybill.postgresql.encode.RowFormat;
+import dev.waybill.postgresql.stage.LoadSessions;
+import dev.waybill.postgresql.stage.StageNames;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One table's plan, with what the catalogue said when it was made. */
-interface TableLoad {
+/** One table's plan, with what the catalog said when it was made. */
+interface PgTablePlan {
   TablePlan plan();
 
-  /** What removes the table's old rows, if they are to go. */
-  default @Nullable Replacement replacement() {
-    return null;
-  }
-
-  /** The table that the load creates, with its schema. */
-  default Optional<TableName> created() {
-    return Optional.empty();
-  }
-
-  /** Prepares the table for its rows. */
-  CopyStage stage(LoadSessions lanes, StageNames stages);
-
+  /** How the staged rows travel. */
   RowFormat format();
 
-  /** The statement that makes a logged table for the new rows alone. */
-  String createStage(PgSession session, String name) throws SQLException;
+  /** The table within one attempt's transaction. */
+  SqlTable in(LoadSessions sessions, StageNames stages);
 
-  /** The stage of rows that are in such a table already. */
-  CopyStage filled(CopyDestination table, LoadSessions lanes, Consumer<String> notice);
+  /** Creates the stage of {@code --resume}, and returns the table whose readers may read it. */
+  String createKeptStage(PgSession session, String name) throws SQLException;
+
+  /** What tests the rows on their way into that stage, if anything. */
+  default @Nullable RowScreen keptScreen(PgSession session, String stage) throws SQLException {
+    return null;
+  }
 
   static ColumnMapping mapping(Column column, String typeName, PgType type) {
     return mapping(column, typeName, type, PostgresTypes.fidelity(column.type(), type));

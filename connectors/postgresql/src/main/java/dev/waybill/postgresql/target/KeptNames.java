@@ -1,7 +1,6 @@
 package dev.waybill.postgresql.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.TableName;
 import dev.waybill.postgresql.catalog.PgTable;
@@ -15,31 +14,25 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the two tables in which {@code --resume} keeps a table's parts: the stage, and a row of
- * notes for each part. They stand in the table's schema, or while that is missing in one named like
- * the stage.
+ * Names the two tables in which {@code --resume} keeps a table's splits: the stage, and a row of
+ * notes for each split. They stand in the table's schema, or while that is missing in one named
+ * like the stage.
  *
  * @param schema the table's, which need not exist
  * @param key of the advisory lock that a running load holds
  */
-record KeptTables(String schema, long key) {
+record KeptNames(String schema, long key) {
   private static final String PREFIX = "_waybill_stage_kept_";
 
   /**
    * @param existing null if the table is to be created
    */
-  static KeptTables of(PgSession session, TableName table, @Nullable PgTable existing)
+  static KeptNames of(PgSession session, TableName table, @Nullable PgTable existing)
       throws SQLException {
-    String schema = table.schema();
-    if (existing != null) {
-      schema = existing.schema();
-    } else if (schema == null) {
-      schema = session.texts("SELECT coalesce(current_schema(), '')").get(0);
-    } else {
-      schema = requireNonNullElse(TableCatalog.findSchema(session, schema), schema);
-    }
+    String schema =
+        existing != null ? existing.schema() : TableCatalog.schemaForNew(session, table);
     byte[] name = Sql.name(schema, table.name()).getBytes(UTF_8);
-    return new KeptTables(schema, UUID.nameUUIDFromBytes(name).getLeastSignificantBits());
+    return new KeptNames(schema, UUID.nameUUIDFromBytes(name).getLeastSignificantBits());
   }
 
   /** Whether any load has kept anything in this database. */
@@ -67,21 +60,11 @@ record KeptTables(String schema, long key) {
 
   /** Makes sure of a schema for them, and returns it. */
   String makeRoom(PgSession session) throws SQLException {
-    if (session.isTrue("to_regnamespace(" + Sql.literal(Sql.name(schema)) + ") IS NOT NULL")) {
+    if (TableCatalog.hasSchema(session, schema)) {
       return schema;
     }
     session.execute("CREATE SCHEMA " + Sql.name(stageName()));
     return stageName();
-  }
-
-  /** Drops them in the session's transaction, and says whether it has. */
-  boolean dropUnlessClaimed(PgSession session) throws SQLException {
-    boolean free =
-        find(session) != null && session.isTrue("pg_try_advisory_xact_lock(" + key + ")");
-    if (free) {
-      drop(session);
-    }
-    return free;
   }
 
   /** Drops what there is of them. The caller holds the lock. */

@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.target;
+package dev.waybill.postgresql.stage;
 
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;
@@ -11,7 +11,7 @@ import java.util.List;
  * Names one load's stages, and removes those of dead loads. Each name holds the key of an advisory
  * lock that the load's transaction keeps, so a stage whose lock is free has no owner.
  */
-final class StageNames {
+public final class StageNames {
   private static final String PREFIX = "_waybill_stage_";
   private static final int KEY_DIGITS = 16;
   private static final String FIND =
@@ -33,56 +33,54 @@ final class StageNames {
   private boolean hasSchema;
 
   /** The statement that marks these stages as owned until its transaction ends. */
-  String lock() {
+  public String lock() {
     return "SELECT pg_advisory_xact_lock(" + key + ")";
   }
 
-  synchronized String nextName() {
+  public synchronized String nextName() {
     return name + "_" + ++tables;
   }
 
-  synchronized String nextTemporaryName() {
+  public synchronized String nextTemporaryName() {
     return "_waybill_rows_" + ++temporaries;
   }
 
   /** The schema for stages whose own schema does not exist yet. */
-  synchronized String schema(LoadSessions lanes, String action) {
+  public synchronized String schema(LoadSessions sessions, String action) {
     if (!hasSchema) {
       hasSchema = true;
-      lanes.share(
-          lanes.first(), action, session -> session.execute("CREATE SCHEMA " + Sql.name(name)));
+      sessions.runForAll(action, session -> session.execute("CREATE SCHEMA " + Sql.name(name)));
     }
     return name;
   }
 
   /** Drops that schema, once the commit has moved its tables out. */
-  synchronized void dropSchema(PgSession session) throws SQLException {
+  public synchronized void dropSchema(PgSession session) throws SQLException {
     if (hasSchema) {
       session.execute("DROP SCHEMA " + Sql.name(name));
     }
   }
 
-  synchronized boolean any() {
+  public synchronized boolean any() {
     return tables > 0 || hasSchema;
   }
 
   /** Drops this load's stages. */
-  void discard(PgSession session) throws SQLException {
+  public void discard(PgSession session) throws SQLException {
     for (Leftover leftover : find(session, name)) {
       session.execute("SET LOCAL lock_timeout = '10s'; " + leftover.drop());
       session.commitAndChain();
     }
   }
 
-  /** Drops the stages of dead loads, as far as this user may, and returns how many. */
-  static int sweep(PgSession session) throws SQLException {
-    int dropped = 0;
+  /** Drops the stages of dead loads, as far as this user may. */
+  static void sweep(PgSession session) throws SQLException {
+
     for (Leftover leftover : find(session, PREFIX + "[0-9a-f]{" + KEY_DIGITS + "}")) {
       try {
         session.execute("SAVEPOINT waybill_sweep; SET LOCAL lock_timeout = '1s'");
         if (session.isTrue("pg_try_advisory_xact_lock(" + leftover.key() + ")")) {
           session.execute(leftover.drop());
-          dropped++;
         }
       } catch (SQLException e) {
         // Someone is reading it, or built on it. That is no reason to fail this load.
@@ -90,7 +88,6 @@ final class StageNames {
       }
       session.commitAndChain();
     }
-    return dropped;
   }
 
   private static List<Leftover> find(PgSession session, String pattern) throws SQLException {

@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.target;
+package dev.waybill.postgresql.history;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * owns them, and other roles go through views. Row-level security would do as well, but it makes
  * {@code pg_dump} fail. The tables' columns and keys must stay, as subscribers may hold copies.
  */
-final class HistoryTables {
+public final class HistoryTables {
   static final String SCHEMA = "_waybill";
 
   /** Stands between a load's id and its role, in the key for an id that a stranger has taken. */
@@ -243,7 +243,7 @@ final class HistoryTables {
   }
 
   /** What a waybill says where a publication keeps the history from being made; otherwise null. */
-  static @Nullable String notice(PgSession session, Publications publications) throws SQLException {
+  public static @Nullable String notice(PgSession session, Publications publications) throws SQLException {
     String publication = publications.ofNewTablesIn(SCHEMA);
     return publication == null || status(session).exists()
         ? null

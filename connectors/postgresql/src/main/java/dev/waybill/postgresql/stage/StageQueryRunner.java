@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.target;
+package dev.waybill.postgresql.stage;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -22,24 +22,24 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads staged rows on the lane whose transaction can see them. They pass through a file, because
- * other tables need the lane and a COPY cannot be put aside.
+ * Reads staged rows on the main session, whose transaction can see them. They pass through a file,
+ * because other tables need that session and a COPY cannot be put aside.
  */
 final class StageQueryRunner implements QueryRunner {
   private static final int END = -1;
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final SharedSession lane;
+  private final SharedSession main;
   private final LoadContext context;
 
-  StageQueryRunner(SharedSession lane, LoadContext context) {
-    this.lane = lane;
+  StageQueryRunner(SharedSession main, LoadContext context) {
+    this.main = main;
     this.context = context;
   }
 
   @Override
   public <T> T call(String subject, PgSession.Work<T> work) {
-    return lane.call(SourceErrors.cannotRead(subject), work);
+    return main.call(SourceErrors.cannotRead(subject), work);
   }
 
   @Override

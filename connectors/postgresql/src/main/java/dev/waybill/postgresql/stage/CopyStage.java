@@ -1,0 +1,169 @@
+package dev.waybill.postgresql.stage;
+
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.postgresql.copy.CopyDestination;
+import dev.waybill.postgresql.copy.SharedSession;
+import dev.waybill.postgresql.source.CopyScanPlanner;
+import dev.waybill.postgresql.source.RowSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongConsumer;
+
+/** A table that takes rows by COPY, in one of three ways. */
+public abstract class CopyStage implements StageTable {
+  private final String name;
+  final CopyDestination destination;
+  final LoadSessions sessions;
+
+  private CopyStage(String name, CopyDestination destination, LoadSessions sessions) {
+    this.name = name;
+    this.destination = destination;
+    this.sessions = sessions;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public long count(SqlSession transaction) {
+    return destination.stored();
+  }
+
+  @Override
+  public Scan readBack() {
+    RowSet rows =
+        new RowSet(
+            "the new rows of table " + destination.shownName(),
+            name,
+            null,
+            null,
+            List.of(),
+            List.of());
+    return new CopyScanPlanner(
+            new StageQueryRunner(sessions.main(), sessions.context()), null, sessions.context())
+        .plan(
+            rows,
+            new ReadRequest(
+                null,
+                null,
+                destination.format().deliveredTypes(),
+                Map.of(),
+                ReadRequest.Evidence.EVERYTHING));
+  }
+
+  /** A table that every session sees. Each writer has a session, and commits its rows there. */
+  public static final class Parallel extends CopyStage {
+    public Parallel(String name, CopyDestination destination, LoadSessions sessions) {
+      super(name, destination, sessions);
+    }
+
+    @Override
+    public int maxWriters() {
+      return sessions.context().jobs();
+    }
+
+    @Override
+    public SplitWriter open(int split) {
+      return new CopyWriter(destination, split) {
+        @Override
+        protected SharedSession session() {
+          return sessions.next();
+        }
+
+        @Override
+        protected void written(SharedSession session) {
+          sessions.share(session, destination.action());
+        }
+      };
+    }
+
+    @Override
+    public void release() {
+      sessions.main().execute(destination.action(), "DROP TABLE " + name());
+    }
+  }
+
+  /**
+   * A table that is written within the load's transaction. One writer reads while the other sends,
+   * and rows reach the server in the reader's order.
+   */
+  public static final class Ordered extends CopyStage {
+    private final ReentrantLock reading = new ReentrantLock();
+    private final LongConsumer onDropped;
+
+    /**
+     * @param onDropped is told how many rows the table's triggers have dropped, once all are
+     *     written
+     */
+    public Ordered(
+        String name, CopyDestination destination, LoadSessions sessions, LongConsumer onDropped) {
+      super(name, destination, sessions);
+      this.onDropped = onDropped;
+    }
+
+    @Override
+    public int maxWriters() {
+      return Math.min(2, sessions.context().jobs());
+    }
+
+    @Override
+    public long count(SqlSession transaction) {
+      onDropped.accept(destination.dropped());
+      return super.count(transaction);
+    }
+
+    @Override
+    public SplitWriter open(int split) {
+      SharedSession main = sessions.main();
+      return new CopyWriter(destination, split) {
+        @Override
+        protected SharedSession session() {
+          return main;
+        }
+
+        @Override
+        boolean copyNext(BatchReader batches, WriteAccount account) {
+          reading.lock();
+          try {
+            return super.copyNext(batches, account);
+          } finally {
+            if (reading.isHeldByCurrentThread()) {
+              reading.unlock();
+            }
+          }
+        }
+
+        @Override
+        void onTurn() {
+          reading.unlock();
+        }
+      };
+    }
+  }
+
+  /** A table that was filled before the load's transaction, perhaps by another process. */
+  public static final class Filled extends CopyStage {
+    public Filled(String name, CopyDestination destination, LoadSessions sessions) {
+      super(name, destination, sessions);
+    }
+
+    @Override
+    public long count(SqlSession transaction) {
+      return transaction.count(name());
+    }
+
+    @Override
+    public SplitWriter open(int split) {
+      throw new IllegalStateException("the stage has all its rows");
+    }
+  }
+}
