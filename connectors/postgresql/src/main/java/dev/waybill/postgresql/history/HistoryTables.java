@@ -243,7 +243,8 @@ public final class HistoryTables {
   }
 
   /** What a waybill says where a publication keeps the history from being made; otherwise null. */
-  public static @Nullable String notice(PgSession session, Publications publications) throws SQLException {
+  public static @Nullable String notice(PgSession session, Publications publications)
+      throws SQLException {
     String publication = publications.ofNewTablesIn(SCHEMA);
     return publication == null || status(session).exists()
         ? null
