@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-sql-target</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-folder</artifactId>
       <scope>test</scope>
     </dependency>

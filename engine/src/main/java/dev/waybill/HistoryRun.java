@@ -29,6 +29,7 @@ final class HistoryRun {
                   ErrorCode.INVALID_OPTION,
                   "%s keeps no history; name a database or a lake".formatted(request.target()));
             }
+            target.target().requireExists();
             return newest(history, limit);
           }
         });

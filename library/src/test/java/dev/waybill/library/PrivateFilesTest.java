@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.Mode;
-import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
+import dev.waybill.api.target.Transaction;
 import dev.waybill.duckdb.DuckDbTarget;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.testkit.DuckDbTestTarget;
@@ -90,9 +90,9 @@ final class PrivateFilesTest {
     try (LoadScope session =
             new LoadScope(Resources.of(1, null, folder, null), false, new Cancellation());
         DuckDbTarget target = new DuckDbTarget(file, true, session.context());
-        OldTransaction transaction = target.begin()) {
-      target.execute(transaction, "INSERT INTO t VALUES (2)");
-      transaction.commit();
+        Transaction transaction = target.begin()) {
+      transaction.execute("INSERT INTO t VALUES (2)");
+      transaction.commit(null);
 
       assertThat(log).isNotEmptyFile();
       assertThat(mode(log)).isEqualTo("rw-------");

@@ -4,6 +4,7 @@ import dev.waybill.api.target.SplitWriter;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A writer whose rows the embedded DuckDB writes, so that none need enter the JVM. */
 public interface SqlWriter extends SplitWriter {
@@ -14,6 +15,21 @@ public interface SqlWriter extends SplitWriter {
    * The table's constraints, which the engine applies first so as to name a row that breaks one.
    */
   List<RowRule> rules();
+
+  /** Rows with further columns, and rules over those columns. */
+  record Judged(String query, List<RowRule> rules) {}
+
+  /**
+   * Tests the rows that keep the {@link #rules} against constraints that involve other rows, such
+   * as a unique key.
+   *
+   * @param query may have more than the staged columns, which pass through
+   * @param order a column that sorts as the source's rows do; null if they come in that order
+   * @return null if there is nothing to test; the query has then not been run
+   */
+  default @Nullable Judged judge(String query, @Nullable String order) {
+    return null;
+  }
 
   /**
    * Stages the result of a query, which has the plan's staged columns in the delivered types.

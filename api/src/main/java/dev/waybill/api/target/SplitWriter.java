@@ -28,6 +28,11 @@ public interface SplitWriter extends AutoCloseable {
     throw Ability.CLUSTER_WRITE.notDeclared();
   }
 
+  /** For {@link Ability#REMOTE}: has the target read the rows by itself. Returns their number. */
+  default long pull(RemoteScan scan) {
+    throw Ability.REMOTE.notDeclared();
+  }
+
   /**
    * Ends the split. For a claimed table it stores the rows and the note, both or neither, so that
    * they outlast the process.

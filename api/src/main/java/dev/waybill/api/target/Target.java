@@ -50,6 +50,9 @@ public interface Target extends AutoCloseable {
     return true;
   }
 
+  /** Refuses a target that is not there, for a command that would otherwise find it empty. */
+  default void requireExists() {}
+
   /** The table of this name, or null if there is none. */
   @Nullable ExistingTable describe(TableName name);
 

@@ -12,9 +12,9 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.files.query.QuerySource;
+import dev.waybill.kit.sql.SqlTarget;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
-import dev.waybill.sql.legacy.Adapted;
 import java.nio.file.Path;
 
 /** Opens {@code duckdb:PATH}, and files whose names end in {@code .duckdb} or {@code .ddb}. */
@@ -26,19 +26,8 @@ public final class DuckDbConnector implements Connector {
 
   @Override
   public Abilities abilities(Location location) {
-    return Abilities.of(
-        "DuckDB",
-        Ability.READ,
-        Ability.TABLES,
-        Ability.REREAD,
-        Ability.WRITE,
-        Ability.MERGE,
-        Ability.EVOLVE,
-        Ability.RESUME,
-        Ability.HISTORY,
-        Ability.VIEWS,
-        Ability.SQL_STEPS,
-        Ability.PUBLISH);
+    return SqlTarget.abilities("DuckDB")
+        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.VIEWS, Ability.PUBLISH);
   }
 
   @Override
@@ -54,17 +43,7 @@ public final class DuckDbConnector implements Connector {
 
   @Override
   public Target openTarget(TargetRequest request, LoadContext context) {
-    DuckDbTarget target =
-        new DuckDbTarget(
-            requireNonNull(DuckDbFile.pathOf(request.location())), request.writable(), context);
-    return new Adapted(
-        target,
-        (table, children) -> openSource(SourceRequest.of(request.location(), table), context),
-        query ->
-            new QuerySource(
-                requireNonNull(query.selection().query()),
-                target.catalog(),
-                query.fileOptions(),
-                context));
+    return new DuckDbTarget(
+        requireNonNull(DuckDbFile.pathOf(request.location())), request.writable(), context);
   }
 }

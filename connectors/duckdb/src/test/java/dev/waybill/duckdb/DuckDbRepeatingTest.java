@@ -61,11 +61,11 @@ class DuckDbRepeatingTest extends RepeatingSuite {
       quoteCharacter = '"',
       textBlock =
           """
-      CREATE TABLE t (id VARCHAR COLLATE nocase, n INT); INSERT INTO t VALUES ('A', 1), ('a', 1), ('b', 2) | A 5,a 5,b 2,c 3
+      CREATE TABLE t (id VARCHAR COLLATE nocase, n INT); INSERT INTO t VALUES ('A', 1), ('a', 1), ('b', 2) | a 5,a 5,b 2,c 3
       CREATE TABLE t (id VARCHAR, n INT, note TEXT DEFAULT 'new'); INSERT INTO t VALUES ('a', 1, 'old'), ('b', 2, 'old') | a 5 old,b 2 old,c 3 new
       CREATE TABLE t (id VARCHAR PRIMARY KEY, n INT); INSERT INTO t VALUES ('a', 1), ('b', 2); CREATE TABLE child (id VARCHAR REFERENCES t (id)); INSERT INTO child VALUES ('a') | a 5,b 2,c 3
       """)
-  void aMergeKeepsStoredKeysOtherColumnsAndChildren(String setUp, String expected) {
+  void aMergeRespellsKeysAndKeepsOtherColumnsAndChildren(String setUp, String expected) {
     target().execute(setUp);
 
     assertThat(

@@ -16,12 +16,12 @@ import java.util.stream.IntStream;
 
 /** The result of a query of the service, which the embedded DuckDB reads from a scratch file. */
 final class Download implements SqlScan {
-  private final Database database;
+  private final ServiceDatabase database;
   private final String query;
   private final List<DataType> types;
   private final List<Column> columns;
 
-  Download(Database database, String query) {
+  Download(ServiceDatabase database, String query) {
     this.database = database;
     this.query = query;
     List<Column> described = database.service().describe(query);
@@ -29,7 +29,7 @@ final class Download implements SqlScan {
     types = described.stream().map(Column::type).toList();
     columns =
         IntStream.range(0, names.size())
-            .mapToObj(i -> Column.of(names.get(i), Carriers.portable(types.get(i))))
+            .mapToObj(i -> Column.of(names.get(i), TransportTypes.portable(types.get(i))))
             .toList();
   }
 
@@ -42,9 +42,9 @@ final class Download implements SqlScan {
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
     Conversions conversions = new Conversions(Conversions.Purpose.SQL_TARGET);
     String portable =
-        Carriers.select(
+        TransportTypes.select(
             types,
-            (value, type) -> conversions.of(value, type, Carriers.portable(type)).value(),
+            (value, type) -> conversions.of(value, type, TransportTypes.portable(type)).value(),
             enclose(query));
     ScratchFile file = closer.add(new ScratchFile(connection.context()));
     String rows =

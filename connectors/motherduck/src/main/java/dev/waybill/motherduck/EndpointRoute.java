@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 
 /** {@code md+pg://}, which takes DuckDB's SQL over PostgreSQL's protocol. Rows travel as text. */
 final class EndpointRoute implements Route {
-  private static final long PIECE_BYTES = 1 << 20;
+  private static final long UPLOAD_BYTES = 1 << 20;
   private static final int LARGEST_RESULT_MEGABYTES = 32;
 
   /** What the driver calls the limit of a result, in its settings and in its error. */
@@ -61,8 +61,8 @@ final class EndpointRoute implements Route {
   public void prepare(ServiceConnection service, String database, LoadContext context) {}
 
   @Override
-  public long pieceBytes(LoadContext context) {
-    return PIECE_BYTES;
+  public long uploadBytes(LoadContext context) {
+    return UPLOAD_BYTES;
   }
 
   @Override
@@ -70,7 +70,7 @@ final class EndpointRoute implements Route {
       DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table) {
     StringJoiner values = new StringJoiner(",", "(VALUES ", ")");
     local.forEach(
-        Carriers.select(types, Carriers::toText, enclose(rows)),
+        TransportTypes.select(types, TransportTypes::toText, enclose(rows)),
         row -> {
           StringJoiner tuple = new StringJoiner(",", "(", ")");
           for (int column = 1; column <= types.size(); column++) {
@@ -81,7 +81,8 @@ final class EndpointRoute implements Route {
         });
     service.execute(
         "INSERT INTO %s %s"
-            .formatted(table, Carriers.select(types, Carriers::fromText, values.toString())));
+            .formatted(
+                table, TransportTypes.select(types, TransportTypes::fromText, values.toString())));
   }
 
   @Override
@@ -90,8 +91,8 @@ final class EndpointRoute implements Route {
         service.query(
             "SELECT CAST(to_json([%s]) AS VARCHAR) FROM (%s)"
                 .formatted(
-                    Carriers.numbered(types.size()),
-                    Carriers.select(types, Carriers::toText, enclose(rows))),
+                    TransportTypes.numbered(types.size()),
+                    TransportTypes.select(types, TransportTypes::toText, enclose(rows))),
             row -> row.getString(1));
     try {
       Files.write(file, lines);
@@ -106,6 +107,6 @@ final class EndpointRoute implements Route {
                     .collect(joining(", ")),
                 DuckDbSql.fileLiteral(file),
                 LARGEST_RESULT_MEGABYTES << 20);
-    return Carriers.select(types, Carriers::fromText, texts);
+    return TransportTypes.select(types, TransportTypes::fromText, texts);
   }
 }

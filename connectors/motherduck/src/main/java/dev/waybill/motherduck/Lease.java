@@ -29,14 +29,14 @@ final class Lease implements AutoCloseable {
   private static final int SILENT_MINUTES = 30;
   private static final Pattern STAGE = Pattern.compile("stage_([a-z0-9]+)_\\d+");
 
-  private final Database database;
+  private final ServiceDatabase database;
   private final String running;
   private final String id = UUID.randomUUID().toString().replace("-", "");
   private final List<String> tables = new ArrayList<>();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
 
-  Lease(Database database) {
+  Lease(ServiceDatabase database) {
     this.database = database;
     running = database.ownTable(TABLE);
     database.service().execute("INSERT INTO %s VALUES (%s, now())".formatted(running, literal(id)));
@@ -44,7 +44,7 @@ final class Lease implements AutoCloseable {
     var unused = timer.scheduleWithFixedDelay(this::renew, 1, 1, TimeUnit.MINUTES);
   }
 
-  static String definition(Database database) {
+  static String definition(ServiceDatabase database) {
     return "CREATE TABLE IF NOT EXISTS %s (id VARCHAR NOT NULL, seen_at TIMESTAMPTZ NOT NULL)"
         .formatted(database.ownTable(TABLE));
   }
@@ -56,7 +56,7 @@ final class Lease implements AutoCloseable {
         .execute("INSERT INTO %s VALUES (%s, now())".formatted(running, literal(id + " " + name)));
   }
 
-  static boolean isHeld(Database database, String name) {
+  static boolean isHeld(ServiceDatabase database, String name) {
     return database
             .service()
             .count(

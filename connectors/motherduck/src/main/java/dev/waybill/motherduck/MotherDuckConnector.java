@@ -14,7 +14,7 @@ import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;
-import dev.waybill.sql.legacy.Adapted;
+import dev.waybill.kit.sql.SqlTarget;
 import java.util.Map;
 import java.util.Set;
 
@@ -24,7 +24,8 @@ public final class MotherDuckConnector implements Connector {
   private final Map<String, String> environment;
 
   public MotherDuckConnector() {
-    this((url, settings) -> Drivers.connect(url, settings, System.getenv()), System.getenv());
+    this(
+        (url, settings) -> ServiceDrivers.connect(url, settings, System.getenv()), System.getenv());
   }
 
   MotherDuckConnector(Dialer dialer, Map<String, String> environment) {
@@ -39,20 +40,14 @@ public final class MotherDuckConnector implements Connector {
 
   @Override
   public Abilities abilities(Location location) {
-    return Abilities.of(
-        "MotherDuck",
-        Ability.READ,
-        Ability.TABLES,
-        Ability.REREAD,
-        Ability.WRITE,
-        Ability.MERGE,
-        Ability.EVOLVE,
-        Ability.RESUME,
-        Ability.HISTORY,
-        Ability.VIEWS,
-        Ability.SQL_STEPS,
-        Ability.PUBLISH,
-        Ability.REMOTE);
+    return SqlTarget.abilities("MotherDuck")
+        .with(
+            Ability.READ,
+            Ability.TABLES,
+            Ability.REREAD,
+            Ability.VIEWS,
+            Ability.PUBLISH,
+            Ability.REMOTE);
   }
 
   @Override
@@ -76,10 +71,11 @@ public final class MotherDuckConnector implements Connector {
           ErrorCode.INVALID_OPTION,
           "a view in MotherDuck cannot read a folder of this machine; name a store with --via, or use --publish tables");
     }
-    return new Adapted(
-        new MotherDuckTarget(
-            open(address, context), sendsCredentials && request.writable(), context),
-        (table, children) -> openSource(SourceRequest.of(request.location(), table), context));
+    return new MotherDuckTarget(
+        open(address, context),
+        sendsCredentials && request.writable(),
+        table -> openSource(SourceRequest.of(request.location(), table), context),
+        context);
   }
 
   @Override
@@ -88,8 +84,8 @@ public final class MotherDuckConnector implements Connector {
         open(Address.parse(request.location(), environment), context), request.selection());
   }
 
-  private Database open(Address address, LoadContext context) {
+  private ServiceDatabase open(Address address, LoadContext context) {
     Route route = address.host() == null ? new NativeRoute() : new EndpointRoute();
-    return new Database(address, route, dialer, context);
+    return new ServiceDatabase(address, route, dialer, context);
   }
 }

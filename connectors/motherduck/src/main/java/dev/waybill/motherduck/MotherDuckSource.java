@@ -21,17 +21,18 @@ import java.util.List;
 final class MotherDuckSource implements Source {
   private static final String DEFAULT_SCHEMA = "main";
 
-  private record Table(SourceName name, Database database, String query) implements SourceTable {
+  private record Table(SourceName name, ServiceDatabase database, String query)
+      implements SourceTable {
     @Override
     public Scan plan(ReadRequest request) {
       return new Download(database, query);
     }
   }
 
-  private final Database database;
+  private final ServiceDatabase database;
   private final List<SourceTable> tables;
 
-  MotherDuckSource(Database database, TableSelection selection) {
+  MotherDuckSource(ServiceDatabase database, TableSelection selection) {
     this.database = database;
     try {
       String catalog = database.catalog();

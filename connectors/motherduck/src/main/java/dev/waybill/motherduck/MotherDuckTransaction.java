@@ -1,162 +1,159 @@
 package dev.waybill.motherduck;
 
-import static dev.waybill.sql.DuckDbSql.literal;
-
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import dev.waybill.api.TableName;
-import dev.waybill.api.legacy.OldTransaction;
-import dev.waybill.api.source.TableSelection;
-import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.Place;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.View;
+import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.duckdb.DuckDbCatalog;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.duckdb.dialect.DuckDbPublishing;
+import dev.waybill.duckdb.dialect.DuckDbTransaction;
+import dev.waybill.kit.sql.dialect.CommitOutcome;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.scan.ScanQuery;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import java.util.function.Function;
 
 /**
  * A load into the service. Rows are staged outside any transaction, since the service wants those
- * short; {@link #commit} then runs every step that a reader could notice in a single one.
+ * short; a single one then runs every step that a reader could notice.
  */
-final class MotherDuckTransaction implements OldTransaction {
-  private static final String CLAIMS = "claims";
-
-  private final Database database;
+final class MotherDuckTransaction extends DuckDbTransaction {
+  private final ServiceDatabase database;
   private final ServiceConnection service;
-  private final LoadContext context;
+  private final StoreSecrets secrets;
+  private final Function<TableRequest, TablePlan> planner;
   private final Lease lease;
-  private final List<MotherDuckStage> stages = new ArrayList<>();
-  private final List<Runnable> steps = new ArrayList<>();
-  private final Set<String> claims = new TreeSet<>();
-  private @Nullable HistoryEntry entry;
-  private boolean outcomeUnknown;
+  private final List<Runnable> publishing = new ArrayList<>();
+  private boolean open;
 
-  MotherDuckTransaction(Database database, LoadContext context) {
+  /** The database has Waybill's own tables. */
+  MotherDuckTransaction(
+      ServiceDatabase database, StoreSecrets secrets, Function<TableRequest, TablePlan> planner) {
+    super(database.service(), database.catalog(), database.contents());
     this.database = database;
-    this.context = context;
+    this.secrets = secrets;
+    this.planner = planner;
     service = database.service();
-    prepare(database);
     lease = new Lease(database);
   }
 
-  /** Makes the database and Waybill's own tables, where they are missing. */
-  static void prepare(Database database) {
-    ServiceConnection service = database.service();
-    database.createIfMissing();
-    if (!Stream.of("loads", "states", Lease.TABLE, CLAIMS)
-        .allMatch(
-            name -> database.contents().has(new TableName(TableSelection.OWN_SCHEMA, name)))) {
-      database.history().definition().forEach(statement -> createOwn(service, statement));
-      createOwn(service, Lease.definition(database));
-      createOwn(
-          service,
-          "CREATE TABLE IF NOT EXISTS %s (name VARCHAR PRIMARY KEY, load_id VARCHAR)"
-              .formatted(database.ownTable(CLAIMS)));
-    }
-  }
+  @Override
+  public void start() {}
 
-  private static void createOwn(ServiceConnection service, String statement) {
-    try {
-      service.execute(statement);
-    } catch (LoadException e) {
-      if (e.code() != ErrorCode.CONFLICT) {
-        throw e;
-      }
-      // Another first load was making the same.
-      service.execute(statement);
-    }
+  @Override
+  public boolean defersWrites() {
+    return true;
   }
 
   @Override
-  public MotherDuckStage stage(TablePlan plan) {
-    MotherDuckStage stage = new MotherDuckStage(database, plan, lease.newTable(), context);
-    stage.create();
-    add(stage, plan);
-    return stage;
+  public ServiceTable table(TablePlan plan) {
+    return new ServiceTable(database, plan, lease);
   }
 
-  /** Has the commit publish a stage. */
-  void add(MotherDuckStage stage, TablePlan plan) {
-    stages.add(stage);
-    steps.add(stage::publish);
-    if (plan.request().mode() == Mode.REPLACE || plan.request().mode() == Mode.MERGE) {
-      claim(plan.request().name());
+  @Override
+  public void execute(String statement) {
+    service.execute("USE " + DuckDbSql.identifier(database.catalog()));
+    service.execute(statement);
+  }
+
+  @Override
+  public void publish(Publication files) {
+    StoreUrl store = files.store();
+    if (store != null) {
+      files.columns().forEach(RemoteParquet::requireReadable);
+      secrets.offer(store, store.withKey(store.folderPrefix()).canonical());
+    }
+    if (files.kind() == Publication.Kind.TABLE) {
+      publishTable(files);
+    } else {
+      View view =
+          new View(
+              SourceName.of(files.name().name(), "the files"),
+              files.query(),
+              files.columns(),
+              files.comment());
+      publishing.add(() -> addView(files.name(), view, Mode.REPLACE));
     }
   }
 
-  /** Adds a step to the commit, which must not overlap with another that has the same claim. */
-  void add(String claim, Runnable step) {
-    claims.add(claim);
-    steps.add(step);
-  }
-
-  /** Adds a statement to those of the commit. */
-  void add(String statement) {
-    steps.add(() -> service.execute(statement));
-  }
-
-  void record(HistoryEntry recorded) {
-    entry = recorded;
-    recorded.states().forEach(state -> claim(state.table()));
-    if (!recorded.loadId().equals(context.loadId())) {
-      claims.add("load " + recorded.loadId());
+  private void publishTable(Publication files) {
+    ServiceTable table = table(planner.apply(DuckDbPublishing.tableRequest(files)));
+    table.plan().columns().forEach(DuckDbPublishing::requireSameType);
+    ServiceStage stage = table.createStage();
+    String columns = table.quote(table.columns());
+    String select = "SELECT " + columns + " FROM ";
+    try (ServiceWriter writer = stage.open(0);
+        Closer closer = new Closer()) {
+      if (files.store() != null) {
+        writer.pull(
+            select + DuckDbSql.enclose(files.query()),
+            files.columns(),
+            Place.somewhereIn("the files of " + files.name()));
+      } else {
+        writer.write(
+            select
+                + DuckDbSql.enclose(
+                    ScanQuery.openStrictly(files.rows(), writer.connection(), closer)),
+            false,
+            OptionalLong::empty);
+      }
     }
+    DuckDbPublishing.requireAllRows(files, stage.count(table.session()));
+    publishing.add(
+        () -> {
+          service.execute("DROP TABLE IF EXISTS " + table.name());
+          table.create();
+          DuckDbPublishing.requireAllRows(
+              files, table.insert(columns, select + stage.name(), files.rowCount()));
+        });
   }
 
-  /**
-   * DuckDB lets two transactions add rows that contradict each other. So those that must not
-   * overlap each write the same row of {@code _waybill.claims}, which only one of them can commit.
-   */
-  private void claim(TableName table) {
-    claims.add("table " + DuckDbCatalog.key(table));
+  @Override
+  public void beforeCommit() {
+    service.execute("BEGIN");
+    open = true;
+  }
+
+  @Override
+  public void prepareCommit() {
+    publishing.forEach(Runnable::run);
   }
 
   @Override
   public void commit() {
-    service.execute("BEGIN");
-    try {
-      claims.forEach(claim -> writeClaim(database, claim, context));
-      if (entry != null) {
-        database.history().requireFirst(entry, service);
-        database.history().record(entry, service);
-      }
-      steps.forEach(Runnable::run);
-    } catch (RuntimeException e) {
-      service.rollBack();
-      throw e;
-    }
-    try {
-      service.uncancellable().execute("COMMIT");
-    } catch (LoadException e) {
-      if (e.code() == ErrorCode.CONFLICT) {
-        throw e;
-      }
-      outcomeUnknown = true;
-      throw new LoadException(
-          ErrorCode.COMMIT_UNKNOWN,
-          "%s did not confirm the commit (%s); see waybill history before loading again"
-              .formatted(database, e.getMessage()),
-          e);
-    }
-  }
-
-  static void writeClaim(Database database, String claim, LoadContext context) {
-    database
-        .service()
-        .execute(
-            "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
-                .formatted(database.ownTable(CLAIMS), literal(claim), literal(context.loadId())));
+    open = false;
+    service.uncancellable().execute("COMMIT");
   }
 
   @Override
-  public void close() {
-    stages.forEach(MotherDuckStage::close);
-    if (outcomeUnknown) {
+  public CommitOutcome outcomeOf(LoadException failure) {
+    return failure.code() == ErrorCode.CONFLICT ? CommitOutcome.ROLLED_BACK : CommitOutcome.UNKNOWN;
+  }
+
+  @Override
+  public String unknownOutcome(LoadException failure) {
+    return "%s did not confirm the commit (%s); see waybill history before loading again"
+        .formatted(database, failure.getMessage());
+  }
+
+  @Override
+  public void rollBack() {
+    if (open) {
+      service.rollBack();
+    }
+  }
+
+  @Override
+  public void close(CommitOutcome outcome) {
+    if (outcome == CommitOutcome.UNKNOWN) {
       lease.abandon();
     } else {
       lease.close();

@@ -16,7 +16,7 @@ import java.util.Properties;
 
 /** {@code md:}, through a DuckDB with MotherDuck's extension. Rows travel as Parquet files. */
 final class NativeRoute implements Route {
-  private static final long LARGEST_PIECE = 256 << 20;
+  private static final long LARGEST_UPLOAD = 256 << 20;
   private static final long LEAST_CLIENT_MEMORY = 128 << 20;
 
   @Override
@@ -47,8 +47,8 @@ final class NativeRoute implements Route {
   }
 
   @Override
-  public long pieceBytes(LoadContext context) {
-    return Math.min(LARGEST_PIECE, Math.min(context.memory() / 16, context.budget().limit() / 4));
+  public long uploadBytes(LoadContext context) {
+    return Math.min(LARGEST_UPLOAD, Math.min(context.memory() / 16, context.budget().limit() / 4));
   }
 
   @Override
@@ -70,17 +70,17 @@ final class NativeRoute implements Route {
   private static String write(String rows, List<DataType> types, Path file) {
     return "COPY (%s) TO %s (FORMAT parquet, COMPRESSION snappy)"
         .formatted(
-            Carriers.select(
+            TransportTypes.select(
                 types,
-                (value, type) -> Carriers.cast(value, Carriers.inParquet(type)),
+                (value, type) -> TransportTypes.cast(value, TransportTypes.inParquet(type)),
                 enclose(rows)),
             literal(file.toString()));
   }
 
   private static String read(List<DataType> types, Path file) {
-    return Carriers.select(
+    return TransportTypes.select(
         types,
-        Carriers::cast,
+        TransportTypes::cast,
         "read_parquet(%s, hive_partitioning = false)".formatted(DuckDbSql.fileLiteral(file)));
   }
 }

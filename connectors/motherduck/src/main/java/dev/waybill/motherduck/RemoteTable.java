@@ -13,7 +13,6 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.RemoteScan;
-import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
@@ -21,7 +20,6 @@ import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
-import dev.waybill.sql.legacy.Adapted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +39,7 @@ record RemoteTable(
   private record Planned(
       String query,
       List<Column> columns,
-      OptionalLong count,
+      OptionalLong rowCount,
       Place place,
       List<AssumedHeader> assumedHeaders,
       List<String> decisions,
@@ -50,12 +48,6 @@ record RemoteTable(
     @Override
     public boolean isFiltered() {
       return true;
-    }
-
-    @Override
-    public long copyTo(SplitWriter writer) {
-      long staged = ((MotherDuckStage) Adapted.stageOf(writer)).pull(query, columns, place);
-      return Adapted.wrote(writer, count.orElse(staged));
     }
   }
 

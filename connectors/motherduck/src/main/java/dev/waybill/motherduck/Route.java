@@ -16,12 +16,13 @@ interface Route {
   void prepare(ServiceConnection service, String database, LoadContext context);
 
   /** The size of the rows that one {@link #upload} takes. */
-  long pieceBytes(LoadContext context);
+  long uploadBytes(LoadContext context);
 
   /**
    * Adds rows of the embedded DuckDB to a table of the service.
    *
-   * @param rows a query with columns of these types, or of their {@link Carriers#inParquet} forms
+   * @param rows a query with columns of these types, or of their {@link TransportTypes#inParquet}
+   *     forms
    */
   void upload(
       DuckDb local, String rows, List<DataType> types, ServiceConnection service, String table);

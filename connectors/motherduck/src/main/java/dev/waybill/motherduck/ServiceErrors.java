@@ -61,7 +61,7 @@ final class ServiceErrors {
       return new LoadException(
           ErrorCode.CONNECTION_FAILED,
           "MotherDuck refuses this version of its client (%s); point %s at a jar of org.duckdb:duckdb_jdbc in a version that it accepts, upgrade Waybill, or use md+pg://HOST/DATABASE, which needs no client"
-              .formatted(Texts.printable(version.group().strip()), Drivers.VARIABLE),
+              .formatted(Texts.printable(version.group().strip()), ServiceDrivers.VARIABLE),
           error);
     }
     String cause = DuckDbErrors.translate(error).getMessage();

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the service a store's credentials, if the user has asked for that. */
 final class StoreSecrets {
-  private final Database database;
+  private final ServiceDatabase database;
   private final boolean sends;
   private final Cancellation cancellation;
   private final Set<String> sent = new HashSet<>();
 
-  StoreSecrets(Database database, boolean sends, Cancellation cancellation) {
+  StoreSecrets(ServiceDatabase database, boolean sends, Cancellation cancellation) {
     this.database = database;
     this.sends = sends;
     this.cancellation = cancellation;

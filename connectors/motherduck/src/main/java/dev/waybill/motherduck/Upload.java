@@ -18,16 +18,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a query of the embedded DuckDB into a table of the service, a bounded piece at a time.
+ * Streams a query of the embedded DuckDB into a table of the service, in uploads of a bounded size.
  */
 final class Upload {
-  private final Database database;
+  private final ServiceDatabase database;
   private final String table;
   private final List<DataType> types;
   private final BatchShape carried;
 
-  /** The columns have {@link Carriers#portable} types. */
-  Upload(Database database, String table, List<Column> columns) {
+  /** The columns have {@link TransportTypes#portable} types. */
+  Upload(ServiceDatabase database, String table, List<Column> columns) {
     this.database = database;
     this.table = table;
     types = columns.stream().map(Column::type).toList();
@@ -35,7 +35,7 @@ final class Upload {
     carried =
         new BatchShape(
             IntStream.range(0, types.size())
-                .mapToObj(i -> Column.of("c" + i, Carriers.inParquet(types.get(i))))
+                .mapToObj(i -> Column.of("c" + i, TransportTypes.inParquet(types.get(i))))
                 .toList(),
             false,
             false);
@@ -43,39 +43,41 @@ final class Upload {
 
   /** Returns the number of rows that were sent. */
   long run(DuckDb reader, String query, OptionalLong rowBytes) {
-    long pieceBytes = database.route().pieceBytes(reader.context());
-    Queue<Batch> piece = new ArrayDeque<>();
+    long uploadBytes = database.route().uploadBytes(reader.context());
+    Queue<Batch> waiting = new ArrayDeque<>();
     long rows = 0;
     long bytes = 0;
     String selected =
-        Carriers.select(
-            types, (value, type) -> Carriers.cast(value, Carriers.inParquet(type)), enclose(query));
+        TransportTypes.select(
+            types,
+            (value, type) -> TransportTypes.cast(value, TransportTypes.inParquet(type)),
+            enclose(query));
     try (DuckDb writer = reader.duplicate();
         BatchReader batches = new ArrowExport(reader, selected, carried, rowBytes)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        piece.add(batch);
+        waiting.add(batch);
         rows += batch.rowCount();
         bytes += batch.bytes();
-        if (bytes >= pieceBytes) {
-          send(piece, writer);
+        if (bytes >= uploadBytes) {
+          send(waiting, writer);
           bytes = 0;
         }
       }
-      if (!piece.isEmpty()) {
-        send(piece, writer);
+      if (!waiting.isEmpty()) {
+        send(waiting, writer);
       }
     } finally {
-      piece.forEach(Batch::close);
+      waiting.forEach(Batch::close);
     }
     return rows;
   }
 
-  private void send(Queue<Batch> piece, DuckDb writer) {
+  private void send(Queue<Batch> waiting, DuckDb writer) {
     BatchReader batches =
         new BatchReader() {
           @Override
           public @Nullable Batch next() {
-            return piece.poll();
+            return waiting.poll();
           }
 
           @Override

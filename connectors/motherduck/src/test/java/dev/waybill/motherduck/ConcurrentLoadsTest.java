@@ -109,8 +109,8 @@ class ConcurrentLoadsTest {
     load("SELECT 1 AS id", Mode.APPEND).run();
     try (LoadScope session =
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
-        Database database =
-            new Database(
+        ServiceDatabase database =
+            new ServiceDatabase(
                 new Address(null, "shop", "token", null),
                 new NativeRoute(),
                 service::connect,

@@ -61,7 +61,8 @@ class EndpointTlsTest {
             () ->
                 new EndpointRoute()
                     .connect(
-                        address, (jdbc, settings) -> Drivers.connect(jdbc, settings, Map.of())),
+                        address,
+                        (jdbc, settings) -> ServiceDrivers.connect(jdbc, settings, Map.of())),
             new ServiceErrors(address),
             new Cancellation())) {
       assertThat(service.queryText("SELECT current_database() || '\\'';{d ?}'"))

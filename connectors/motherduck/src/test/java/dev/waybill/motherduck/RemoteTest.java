@@ -13,12 +13,12 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
-import dev.waybill.api.legacy.OldTransaction;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.Transaction;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
@@ -229,16 +229,19 @@ class RemoteTest {
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         MotherDuckTarget target =
             new MotherDuckTarget(
-                new Database(
+                new ServiceDatabase(
                     new Address("pg.invalid", "shop", "token", null),
                     new EndpointRoute(),
                     service::connect,
                     session.context()),
                 false,
+                table -> {
+                  throw new AssertionError("publishing reads no table");
+                },
                 session.context());
-        OldTransaction transaction = target.begin()) {
-      target.publish(transaction, files);
-      transaction.commit();
+        Transaction transaction = target.begin()) {
+      transaction.publish(files);
+      transaction.commit(null);
     }
     assertThat(service.query("FROM sales.t")).containsExactly("1");
     assertThat(service.tables()).hasSize(kind == Publication.Kind.TABLE ? 1 : 0);
@@ -276,8 +279,8 @@ class RemoteTest {
             "s3", Map.of("region", "eu-west-1"), Map.of("key_id", "AKIA1", "secret", "s3cret"));
     try (LoadScope session =
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
-        Database database =
-            new Database(
+        ServiceDatabase database =
+            new ServiceDatabase(
                 new Address(null, "shop", "token", null),
                 new NativeRoute(),
                 service::connect,

@@ -58,10 +58,10 @@ class ServiceTest {
   void aDriverThatIsNotThereIsNamed() {
     assertThatThrownBy(
             () ->
-                Drivers.connect(
+                ServiceDrivers.connect(
                     "jdbc:duckdb:",
                     new Properties(),
-                    Map.of(Drivers.VARIABLE, folder + "/other.jar")))
+                    Map.of(ServiceDrivers.VARIABLE, folder + "/other.jar")))
         .hasMessageContainingAll("other.jar", "WAYBILL_MOTHERDUCK_DRIVER", "md+pg://");
   }
 

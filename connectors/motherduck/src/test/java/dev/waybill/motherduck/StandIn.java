@@ -74,7 +74,7 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
     Properties offline = new Properties();
     offline.setProperty("autoinstall_known_extensions", "false");
     offline.setProperty("autoload_known_extensions", "false");
-    root = Drivers.connect("jdbc:duckdb:", offline, Map.of());
+    root = ServiceDrivers.connect("jdbc:duckdb:", offline, Map.of());
     run(root, "SET GLOBAL TimeZone = 'UTC'");
     // The file is thrown away, so writing it out would only cost time.
     run(root, "PRAGMA disable_checkpoint_on_shutdown");

@@ -10,6 +10,8 @@ import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
+import dev.waybill.sql.SqlScan;
+import dev.waybill.sql.SqlWriter;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
 import java.util.List;
@@ -85,21 +87,30 @@ public final class TableQuery {
         : "cast it to VARCHAR";
   }
 
-  /** The delivered rows that keep the rules, without their hidden columns. */
-  String obeying(String delivered, List<RowRule> rules) {
+  /** The delivered rows that keep the writer's rules, without their hidden columns. */
+  String obeying(String delivered, SqlWriter writer) {
     BatchShape shape = table.delivered();
-    String query = delivered;
-    if (!rules.isEmpty()) {
-      GuardedSelect checked =
-          new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
-      shape.columns().forEach(column -> checked.select(column, column, ""));
-      rules.forEach(checked::require);
-      query = checked.over(query, duckDb, ledger.guardRefusals(Conversions.Purpose.SQL_TARGET));
+    String query = keeping(delivered, writer.rules());
+    SqlWriter.Judged judged = writer.judge(query, shape.hasOrigins() ? SqlScan.ORIGIN : null);
+    if (judged != null) {
+      query = keeping(judged.query(), judged.rules());
     }
     return "SELECT %s FROM %s"
         .formatted(
             DuckDbSql.identifiers(shape.columns().stream().map(Column::name).toList()),
             DuckDbSql.enclose(query));
+  }
+
+  private String keeping(String query, List<RowRule> rules) {
+    if (rules.isEmpty()) {
+      return query;
+    }
+    BatchShape shape = table.delivered();
+    GuardedSelect checked =
+        new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
+    shape.columns().forEach(column -> checked.select(column, column, ""));
+    rules.forEach(checked::require);
+    return checked.over(query, duckDb, ledger.guardRefusals(Conversions.Purpose.SQL_TARGET));
   }
 
   private String converted(

@@ -79,7 +79,7 @@ public final class Transfer {
   }
 
   private long copy(RemoteScan scan, SplitWriter writer) {
-    long rows = scan.copyTo(writer);
+    long rows = writer.pull(scan);
     ledger.countScanned(rows);
     ledger.countHandedOver(rows);
     return rows;
@@ -90,8 +90,7 @@ public final class Transfer {
     ScanQuery scanned = open(duckDb, jobs, closer);
     TableQuery layers = new TableQuery(table, ledger, duckDb);
     String query =
-        layers.obeying(
-            layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET), writer.rules());
+        layers.obeying(layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET), writer);
     String rows = values == null ? query : values.summing(query, duckDb);
     if (table.scan() instanceof BatchScan scan && SplitReader.readers(scan, jobs) > 1) {
       closer.add(duckDb.inAnyOrder());

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 
 /** Updates the rows that have a staged row's key, and adds the others. See {@link Write.Merge}. */
 final class Merge implements StagedWrite {
@@ -55,33 +54,13 @@ final class Merge implements StagedWrite {
     if (rows < 2 || write.key().stream().allMatch(dialect::isExact)) {
       return;
     }
-    String repeated = repeatedKey(table, dialect.comparableKeys(stage.name()), write.key());
+    String repeated = table.repeatedKey(dialect.comparableKeys(stage.name()), write.key());
     if (repeated != null) {
       throw refusal(
           ErrorCode.DUPLICATE_KEY,
           "several rows have keys that it takes for %s; spell them alike with --select, or add a column to --key"
               .formatted(repeated));
     }
-  }
-
-  /** A key that stands in several rows, for a message; null if there is none. */
-  static @Nullable String repeatedKey(SqlTable table, String rows, List<String> key) {
-    List<String> repeated =
-        table
-            .session()
-            .first(
-                1,
-                "SELECT %1$s FROM %2$s GROUP BY %1$s HAVING count(*) > 1"
-                    .formatted(table.quote(key), rows),
-                row -> {
-                  StringJoiner values = new StringJoiner(", ");
-                  for (int column = 1; column <= key.size(); column++) {
-                    String value = row.getString(column);
-                    values.add(value == null ? "NULL" : Texts.quote(value));
-                  }
-                  return values.toString();
-                });
-    return repeated.isEmpty() ? null : repeated.get(0);
   }
 
   @Override

@@ -209,7 +209,7 @@ final class TableLoad {
 
     @Override
     public boolean repeatsKeys() {
-      return Merge.repeatedKey(table, stage.name(), request.mergeKey()) != null;
+      return table.repeatedKey(stage.name(), request.mergeKey()) != null;
     }
 
     @Override

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,5 +126,24 @@ public interface SqlTable {
         ErrorCode.CONFLICT,
         "another writer changed table %s during the load, so nothing was loaded; run it again"
             .formatted(table));
+  }
+
+  /** A key that stands in several rows, for a message; null if there is none. */
+  default @Nullable String repeatedKey(String rows, List<String> key) {
+    List<String> repeated =
+        session()
+            .first(
+                1,
+                "SELECT %1$s FROM %2$s GROUP BY %1$s HAVING count(*) > 1"
+                    .formatted(quote(key), rows),
+                row -> {
+                  StringJoiner values = new StringJoiner(", ");
+                  for (int column = 1; column <= key.size(); column++) {
+                    String value = row.getString(column);
+                    values.add(value == null ? "NULL" : Texts.quote(value));
+                  }
+                  return values.toString();
+                });
+    return repeated.isEmpty() ? null : repeated.get(0);
   }
 }

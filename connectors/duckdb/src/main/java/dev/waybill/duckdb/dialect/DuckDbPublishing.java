@@ -1,11 +1,11 @@
-package dev.waybill.duckdb;
+package dev.waybill.duckdb.dialect;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -16,16 +16,11 @@ import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlConnection;
 import dev.waybill.sql.scan.ScanQuery;
 import java.util.List;
-import java.util.Objects;
 
 /** Makes Parquet files a view or a table of an attached database, in the open transaction. */
 public record DuckDbPublishing(DuckDb connection, String catalog) {
-  void publish(Publication files) {
-    connection.execute(
-        "CREATE SCHEMA IF NOT EXISTS %s.%s"
-            .formatted(
-                DuckDbSql.identifier(catalog),
-                DuckDbSql.identifier(Objects.requireNonNullElse(files.name().schema(), "main"))));
+  public void publish(Publication files) {
+    connection.execute(DuckDbDdl.createSchema(catalog, files.name()));
     String name = DuckDbSql.table(catalog, files.name());
     if (files.kind() == Publication.Kind.VIEW) {
       createView(name, files);
@@ -40,16 +35,17 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
     connection.execute(
         "CREATE OR REPLACE VIEW %s%s AS %s"
             .formatted(name, binds ? "" : " WITH (DEFER_BINDING)", files.query()));
-    DuckDbTables.comments("VIEW", name, files.comment(), binds ? files.columns() : List.of())
+    DuckDbDdl.comments("VIEW", name, files.comment(), binds ? files.columns() : List.of())
         .forEach(connection::execute);
   }
 
   private void createTable(String name, Publication files) {
     TableRequest request = tableRequest(files);
-    TablePlan plan = DuckDbTables.plan(request, true, connection.context().timeZone());
+    TablePlan plan = DuckDbDdl.plan(request, true, connection.context().timeZone());
     plan.columns().forEach(DuckDbPublishing::requireSameType);
     connection.execute("DROP TABLE IF EXISTS " + name);
-    DuckDbTables.definition(request, plan.columns(), DuckDbSql.identifier(catalog) + ".", false)
+    connection.execute(DuckDbDdl.createTable(name, request, plan.columns()));
+    DuckDbDdl.comments("TABLE", name, request.comment(), request.columns())
         .forEach(connection::execute);
     try (Closer closer = new Closer()) {
       connection.execute(
@@ -70,7 +66,7 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
       if (e.code() == ErrorCode.CANCELLED) {
         throw e;
       }
-      return OldStage.UNKNOWN;
+      return Stage.UNKNOWN;
     }
   }
 

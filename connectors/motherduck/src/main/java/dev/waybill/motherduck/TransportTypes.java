@@ -13,14 +13,14 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** SQL that puts values into forms which pass unchanged between two versions of DuckDB. */
-final class Carriers {
-  private Carriers() {}
+final class TransportTypes {
+  private TransportTypes() {}
 
   /** The type with JSON in place of the parts that neither Parquet nor text carries. */
   static DataType portable(DataType type) {
     return type.kind() == TypeKind.UNION || type.kind() == TypeKind.VARIANT
         ? DataType.JSON
-        : type.mapMembers(Carriers::portable);
+        : type.mapMembers(TransportTypes::portable);
   }
 
   /** The type in which a {@link #portable} one travels as Parquet. A cast goes either way. */
@@ -47,7 +47,7 @@ final class Carriers {
       case HUGEINT, UHUGEINT, BIGNUM, VARCHAR, JSON, ENUM, BIT, TIMETZ, INTERVAL, GEOMETRY ->
           DataType.VARCHAR;
       case LIST, ARRAY -> DataType.list(inParquet(type.element()));
-      case STRUCT, TUPLE, MAP -> type.mapMembers(Carriers::inParquet);
+      case STRUCT, TUPLE, MAP -> type.mapMembers(TransportTypes::inParquet);
       case UNION, VARIANT -> throw new IllegalArgumentException(type + " is not portable");
     };
   }
@@ -100,7 +100,9 @@ final class Carriers {
   }
 
   private static DataType withTextLeaves(DataType type) {
-    return type.kind().isNested() ? type.mapMembers(Carriers::withTextLeaves) : DataType.VARCHAR;
+    return type.kind().isNested()
+        ? type.mapMembers(TransportTypes::withTextLeaves)
+        : DataType.VARCHAR;
   }
 
   static String cast(String value, DataType type) {

@@ -10,15 +10,18 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.duckdb.DuckDbCatalog;
-import dev.waybill.duckdb.DuckDbHistory;
+import dev.waybill.duckdb.dialect.DuckDbCatalog;
+import dev.waybill.duckdb.dialect.DuckDbHistory;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database of the service, which may not exist yet, and the way to it. */
-final class Database implements AutoCloseable {
+final class ServiceDatabase implements AutoCloseable {
+  private static final String CLAIMS = "claims";
+
   private final Address address;
   private final Route route;
   private final Dialer dialer;
@@ -27,8 +30,9 @@ final class Database implements AutoCloseable {
   private final ServiceConnection service;
   private final DuckDbCatalog contents;
   private @Nullable String catalog;
+  private boolean prepared;
 
-  Database(Address address, Route route, Dialer dialer, LoadContext context) {
+  ServiceDatabase(Address address, Route route, Dialer dialer, LoadContext context) {
     this.address = address;
     this.route = route;
     this.dialer = dialer;
@@ -73,15 +77,52 @@ final class Database implements AutoCloseable {
     catalog = name;
   }
 
-  void createIfMissing() {
+  /** Makes the database and Waybill's own tables, where they are missing. */
+  void prepareForLoads() {
+    if (prepared) {
+      return;
+    }
     if (catalog == null) {
       service.execute("CREATE DATABASE IF NOT EXISTS " + identifier(address.database()));
       use(address.database());
     }
+    if (!DuckDbHistory.isIn(contents)
+        || !Stream.of(Lease.TABLE, CLAIMS)
+            .allMatch(name -> contents.has(new TableName(TableSelection.OWN_SCHEMA, name)))) {
+      DuckDbHistory.definition(catalog()).forEach(this::createOwn);
+      createOwn(Lease.definition(this));
+      createOwn(
+          "CREATE TABLE IF NOT EXISTS %s (name VARCHAR PRIMARY KEY, load_id VARCHAR)"
+              .formatted(ownTable(CLAIMS)));
+    }
+    prepared = true;
   }
 
-  boolean exists() {
-    return catalog != null;
+  private void createOwn(String statement) {
+    try {
+      service.execute(statement);
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.CONFLICT) {
+        throw e;
+      }
+      // Another first load was making the same.
+      service.execute(statement);
+    }
+  }
+
+  /**
+   * Claims a name for the open transaction. DuckDB lets two transactions add rows that contradict
+   * each other. So those that must not overlap each write the same row of {@code _waybill.claims},
+   * which only one of them can commit.
+   */
+  void claim(String name) {
+    service.execute(
+        "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
+            .formatted(ownTable(CLAIMS), literal(name), literal(context.loadId())));
+  }
+
+  void claimTable(TableName table) {
+    claim("table " + DuckDbCatalog.key(table));
   }
 
   /** The name for SQL. */
@@ -105,19 +146,8 @@ final class Database implements AutoCloseable {
     return DuckDbSql.table(catalog(), new TableName(TableSelection.OWN_SCHEMA, name));
   }
 
-  /** Whether there is a table of this name now, which {@link #contents} may not know of. */
-  boolean isTaken(TableName table) {
-    return service.count(
-            "duckdb_tables() WHERE database_name = %s AND schema_name = %s AND table_name = %s"
-                .formatted(
-                    literal(catalog()),
-                    literal(Objects.requireNonNullElse(table.schema(), "main")),
-                    literal(table.name())))
-        > 0;
-  }
-
-  DuckDbHistory history() {
-    return new DuckDbHistory(catalog(), contents);
+  LoadContext context() {
+    return context;
   }
 
   DuckDbCatalog contents() {

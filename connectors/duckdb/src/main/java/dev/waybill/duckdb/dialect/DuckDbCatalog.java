@@ -1,4 +1,4 @@
-package dev.waybill.duckdb;
+package dev.waybill.duckdb.dialect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -53,7 +53,7 @@ public final class DuckDbCatalog {
             "SELECT schema_name, view_name FROM duckdb_views()" + here,
             row -> key(new TableName(row.getString(1), row.getString(2)))));
     duckDb.forEach(
-        "SELECT schema_name, table_name, column_name, data_type, is_generated, is_nullable OR column_default IS NOT NULL FROM "
+        "SELECT schema_name, table_name, column_name, data_type, is_generated, column_default IS NOT NULL, is_nullable FROM "
             + COLUMNS
             + here
             + " ORDER BY column_index",
@@ -61,8 +61,7 @@ public final class DuckDbCatalog {
           TableName table =
               new TableName(
                   row.getString(1).equals("main") ? null : row.getString(1), row.getString(2));
-          ExistingColumn.Filling filling =
-              row.getBoolean(6) ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
+
           tables
               .computeIfAbsent(
                   key(table), key -> new ExistingTable(table, new ArrayList<>(), new ArrayList<>()))
@@ -72,7 +71,7 @@ public final class DuckDbCatalog {
                       row.getString(3),
                       Objects.requireNonNullElse(row.getString(4), ""),
                       null,
-                      row.getBoolean(5) ? ExistingColumn.Filling.GENERATED : filling));
+                      filling(row.getBoolean(5), row.getBoolean(6), row.getBoolean(7))));
         });
     duckDb.forEach(
         "SELECT schema_name, table_name, unnest(constraint_column_names) FROM duckdb_constraints()"
@@ -82,6 +81,17 @@ public final class DuckDbCatalog {
             requireNonNull(tables.get(key(new TableName(row.getString(1), row.getString(2)))))
                 .primaryKey()
                 .add(row.getString(3)));
+  }
+
+  private static ExistingColumn.Filling filling(
+      boolean generated, boolean hasDefault, boolean nullable) {
+    if (generated) {
+      return ExistingColumn.Filling.GENERATED;
+    }
+    if (hasDefault) {
+      return ExistingColumn.Filling.DEFAULTED;
+    }
+    return nullable ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
   }
 
   /** The one spelling of all that name the same table. */
@@ -129,7 +139,7 @@ public final class DuckDbCatalog {
   }
 
   public TablePlan plan(TableRequest request, ZoneId zone) {
-    return DuckDbTables.plan(
+    return DuckDbDdl.plan(
         request, schemas.contains(requireNonNull(key(request.name()).schema())), zone);
   }
 
@@ -141,5 +151,15 @@ public final class DuckDbCatalog {
           "%s already exists in %s; leave the view out with --exclude, or replace a view with --mode replace"
               .formatted(name, database));
     }
+  }
+
+  /**
+   * A condition that finds the objects of a table's schema in the functions that list the catalog.
+   */
+  public static String inSchemaOf(String catalog, TableName table) {
+    return "database_name = %s AND schema_name = %s"
+        .formatted(
+            DuckDbSql.literal(catalog),
+            DuckDbSql.literal(Objects.requireNonNullElse(table.schema(), "main")));
   }
 }

@@ -1,4 +1,4 @@
-package dev.waybill.duckdb;
+package dev.waybill.duckdb.dialect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,11 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
-public final class DuckDbTables {
-  private DuckDbTables() {}
+public final class DuckDbDdl {
+  private DuckDbDdl() {}
 
   static TablePlan plan(TableRequest request, boolean schemaExists, ZoneId zone) {
     ExistingTable existing = request.existing();
@@ -47,7 +48,7 @@ public final class DuckDbTables {
           existing == null
               ? storable(column.type())
               : requireNonNull(existingTypes.get(column.name()));
-      if (existing == null && column.type().contains(DuckDbTables::isNanosecondInstant)) {
+      if (existing == null && column.type().contains(DuckDbDdl::isNanosecondInstant)) {
         notices.add(
             "column %s holds its nanosecond times as TIMESTAMP_NS in the zone %s, as DuckDB 1.5 has no such type with a zone; --type COLUMN=TIMESTAMPTZ keeps the zone where microseconds suffice"
                 .formatted(
@@ -62,13 +63,17 @@ public final class DuckDbTables {
               type,
               Fidelity.of(column.type(), type)));
     }
-    List<String> statements =
-        new ArrayList<>(
-            existing == null
-                ? definition(request, mappings, "", !schemaExists)
-                : alterations(request, shown(request.name())));
+    String shown = schema(request.name()) + "." + DuckDbSql.identifier(request.name().name());
+    List<String> statements = new ArrayList<>(alterations(request.changes(), shown));
+    if (existing == null) {
+      if (!schemaExists) {
+        statements.add("CREATE SCHEMA IF NOT EXISTS " + schema(request.name()));
+      }
+      statements.add(createTable(shown, request, mappings));
+      statements.addAll(comments("TABLE", shown, request.comment(), request.columns()));
+    }
     if (!request.primaryKey().isEmpty()) {
-      statements.add(primaryKey(shown(request.name()), request.primaryKey()));
+      statements.add(primaryKey(shown, request.primaryKey()));
     }
     return new TablePlan(request, mappings, statements, notices);
   }
@@ -83,7 +88,7 @@ public final class DuckDbTables {
       return DataType.JSON;
     }
     if (type.kind().isNested()) {
-      DataType nested = type.mapMembers(DuckDbTables::storable);
+      DataType nested = type.mapMembers(DuckDbDdl::storable);
       return type.kind() == TypeKind.TUPLE ? DataType.struct(nested.members()) : nested;
     }
     // DuckDB enforces no length, and only some precisions.
@@ -96,43 +101,39 @@ public final class DuckDbTables {
     return type.kind() == TypeKind.TIMESTAMPTZ && type.inNanoseconds();
   }
 
-  /**
-   * @param catalogPrefix the attached database and a dot, or nothing for the user's eyes
-   */
-  static List<String> definition(
-      TableRequest request,
-      List<ColumnMapping> mappings,
-      String catalogPrefix,
-      boolean withSchema) {
-    List<String> statements = new ArrayList<>();
-    String schema =
-        catalogPrefix
-            + DuckDbSql.identifier(Objects.requireNonNullElse(request.name().schema(), "main"));
-    String table = schema + "." + DuckDbSql.identifier(request.name().name());
-    if (withSchema) {
-      statements.add("CREATE SCHEMA IF NOT EXISTS " + schema);
-    }
+  /** The statement that makes sure of a table's schema. */
+  static String createSchema(String catalog, TableName table) {
+    return "CREATE SCHEMA IF NOT EXISTS %s.%s"
+        .formatted(DuckDbSql.identifier(catalog), schema(table));
+  }
+
+  private static String schema(TableName table) {
+    return DuckDbSql.identifier(Objects.requireNonNullElse(table.schema(), "main"));
+  }
+
+  static String createTable(String table, TableRequest request, List<ColumnMapping> mappings) {
+    return create(table, mappings, column -> request.columns().get(column).nullable());
+  }
+
+  /** The statement that creates a table for a plan's staged rows, without any constraint. */
+  public static String createStage(String table, TablePlan plan) {
+    return create(table, plan.stagedColumns(), column -> true);
+  }
+
+  private static String create(String table, List<ColumnMapping> mappings, IntPredicate nullable) {
     StringJoiner create = new StringJoiner(", ", "CREATE TABLE " + table + " (", ")");
     for (int i = 0; i < mappings.size(); i++) {
       create.add(
           DuckDbSql.identifier(mappings.get(i).name())
               + " "
               + mappings.get(i).typeName()
-              + (request.columns().get(i).nullable() ? "" : " NOT NULL"));
+              + (nullable.test(i) ? "" : " NOT NULL"));
     }
-    statements.add(create.toString());
-    statements.addAll(comments("TABLE", table, request.comment(), request.columns()));
-    return statements;
+    return create.toString();
   }
 
-  private static String shown(TableName table) {
-    return DuckDbSql.identifier(Objects.requireNonNullElse(table.schema(), "main"))
-        + "."
-        + DuckDbSql.identifier(table.name());
-  }
-
-  static List<String> alterations(TableRequest request, String table) {
-    return request.changes().stream()
+  static List<String> alterations(List<ColumnChange> changes, String table) {
+    return changes.stream()
         .map(
             change ->
                 (change.kind() == ColumnChange.Kind.ADD
@@ -150,14 +151,12 @@ public final class DuckDbTables {
   }
 
   /** The statements that make or replace a view. */
-  public static List<String> view(String catalog, TableName name, View view) {
+  static List<String> view(String catalog, TableName name, View view) {
     String qualified = DuckDbSql.table(catalog, name);
     List<String> statements = new ArrayList<>();
     statements.add("USE " + DuckDbSql.identifier(catalog));
     if (name.schema() != null) {
-      statements.add(
-          "CREATE SCHEMA IF NOT EXISTS %s.%s"
-              .formatted(DuckDbSql.identifier(catalog), DuckDbSql.identifier(name.schema())));
+      statements.add(createSchema(catalog, name));
     }
     statements.add(
         "CREATE OR REPLACE VIEW %s (%s) AS %s"
@@ -165,7 +164,7 @@ public final class DuckDbTables {
                 qualified,
                 DuckDbSql.identifiers(view.columns().stream().map(Column::name).toList()),
                 view.query()));
-    statements.addAll(DuckDbTables.comments("VIEW", qualified, view.comment(), view.columns()));
+    statements.addAll(comments("VIEW", qualified, view.comment(), view.columns()));
     return statements;
   }
 

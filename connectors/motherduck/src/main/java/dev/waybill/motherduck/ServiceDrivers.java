@@ -19,19 +19,19 @@ import java.util.concurrent.ConcurrentHashMap;
  * Finds the driver of each route. The service lags DuckDB's releases, so the native client is a
  * second DuckDB, in a class loader of its own and with its own native library.
  */
-final class Drivers {
+final class ServiceDrivers {
   static final String VARIABLE = "WAYBILL_MOTHERDUCK_DRIVER";
 
   // A native library stays loaded, so each jar is opened once.
   private static final Map<Path, Driver> LOADED = new ConcurrentHashMap<>();
 
-  private Drivers() {}
+  private ServiceDrivers() {}
 
   static Connection connect(String url, Properties settings, Map<String, String> environment)
       throws SQLException {
     Driver driver =
         url.startsWith("jdbc:duckdb:")
-            ? LOADED.computeIfAbsent(jar(environment), Drivers::isolated)
+            ? LOADED.computeIfAbsent(jar(environment), ServiceDrivers::isolated)
             : DriverManager.getDriver(url);
     return driver.connect(url, settings);
   }
@@ -40,7 +40,8 @@ final class Drivers {
     String named = environment.getOrDefault(VARIABLE, "");
     try {
       return named.isEmpty()
-          ? Path.of(Drivers.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+          ? Path.of(
+                  ServiceDrivers.class.getProtectionDomain().getCodeSource().getLocation().toURI())
               .resolveSibling("motherduck/duckdb_jdbc.jar")
           : Path.of(named).toAbsolutePath();
     } catch (URISyntaxException e) {

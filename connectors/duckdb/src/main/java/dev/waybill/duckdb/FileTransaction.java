@@ -1,0 +1,95 @@
+package dev.waybill.duckdb;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.duckdb.dialect.DuckDbPublishing;
+import dev.waybill.duckdb.dialect.DuckDbTransaction;
+import dev.waybill.files.disk.DuckDbLog;
+import dev.waybill.kit.sql.dialect.CommitOutcome;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.analysis.WideComparisons;
+
+/** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
+final class FileTransaction extends DuckDbTransaction {
+  private final TargetFile file;
+  private final DuckDb connection;
+
+  FileTransaction(TargetFile file, DuckDb connection) {
+    super(connection, file.attach(), file.contents());
+    this.file = file;
+    this.connection = connection;
+  }
+
+  @Override
+  public void start() {
+    // With no checkpoint inside COMMIT, a failed COMMIT has published nothing.
+    connection.executeUncancelled("SET checkpoint_threshold = '1000TB'; BEGIN");
+  }
+
+  @Override
+  public SqlTable table(TablePlan plan) {
+    return new FileTable(connection, file.attach(), plan);
+  }
+
+  @Override
+  public void execute(String statement) {
+    connection.execute("USE " + DuckDbSql.identifier(file.attach()));
+    WideComparisons.avoidInChecks(file.attach(), connection);
+    WideComparisons.avoidIn(statement, connection);
+    connection.execute(statement);
+  }
+
+  @Override
+  public void publish(Publication publication) {
+    new DuckDbPublishing(connection, file.attach()).publish(publication);
+  }
+
+  @Override
+  public void prepareCommit() {
+    DuckDbLog.protect(file.path());
+  }
+
+  @Override
+  public void commit() {
+    try {
+      connection.executeUncancelled("COMMIT");
+    } catch (LoadException e) {
+      throw outcomeOf(e) == CommitOutcome.UNKNOWN
+          ? e
+          : new LoadException(
+              e.code() == ErrorCode.SOURCE_FAILED ? ErrorCode.TARGET_FAILED : e.code(),
+              "%s: %s".formatted(file.path(), e.getMessage()),
+              e.getCause());
+    }
+  }
+
+  @Override
+  public CommitOutcome outcomeOf(LoadException failure) {
+    return String.valueOf(failure.getCause()).contains("Failed to commit")
+        ? CommitOutcome.ROLLED_BACK
+        : CommitOutcome.UNKNOWN;
+  }
+
+  @Override
+  public String unknownOutcome(LoadException failure) {
+    return "%s failed during the commit (%s); see whether the rows are there before loading again"
+        .formatted(file.path(), failure.getMessage());
+  }
+
+  @Override
+  public void rollBack() {
+    TargetFile.rollBackAndClose(connection);
+  }
+
+  @Override
+  public void close(CommitOutcome outcome) {
+    if (outcome != CommitOutcome.ROLLED_BACK) {
+      file.keep();
+      TargetFile.rollBackAndClose(connection);
+    }
+  }
+}

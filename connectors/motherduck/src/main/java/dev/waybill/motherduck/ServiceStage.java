@@ -1,0 +1,18 @@
+package dev.waybill.motherduck;
+
+import dev.waybill.api.source.Scan;
+import dev.waybill.kit.sql.dialect.StageTable;
+
+/** A staging table of the service, which has its table's own types. */
+record ServiceStage(ServiceDatabase database, ServiceTable table, String name)
+    implements StageTable {
+  @Override
+  public ServiceWriter open(int split) {
+    return new ServiceWriter(this, split);
+  }
+
+  @Override
+  public Scan readBack() {
+    return new Download(database, "FROM " + name);
+  }
+}
