@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.toSet;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
-import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.connector.Publishing;
 import dev.waybill.api.source.FileSet;
@@ -24,18 +24,21 @@ import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.engine.repeat.LoadState;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;
 import dev.waybill.engine.request.TableNames;
 import dev.waybill.engine.transfer.Ledger;
+import dev.waybill.files.format.parquet.DurationColumn;
+import dev.waybill.files.format.parquet.ParquetFile;
+import dev.waybill.files.io.ResolvingFileIo;
+import dev.waybill.files.table.TableStore;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.scan.ScanQuery;
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,7 +71,7 @@ record InPlacePublication(Target database, Publication publication, TableReport 
                     : files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]")));
     boolean local = publishing.via().scheme().isEmpty();
     if (publishing.kind() == Publication.Kind.VIEW || !local) {
-      refuseDurations(columns, local ? DuckDb.of(context).describe(query) : List.of());
+      refuseDurations(files, publishing.via(), context);
     }
     long rows = count(table, context);
     Long removed = exists ? Ledger.known(database.rowsOf(name)) : Long.valueOf(0);
@@ -104,25 +107,19 @@ record InPlacePublication(Target database, Publication publication, TableReport 
             null));
   }
 
-  /**
-   * The database's own reader takes Arrow's durations for plain numbers.
-   *
-   * @param asRead the columns as that reader gives them; empty where it cannot be asked
-   */
-  private static void refuseDurations(List<Column> columns, List<Column> asRead) {
-    for (int i = 0; i < columns.size(); i++) {
-      DataType type = columns.get(i).type();
-      if (hasInterval(type) && (asRead.isEmpty() || !hasInterval(asRead.get(i).type()))) {
-        throw new LoadException(
-            ErrorCode.INVALID_OPTION,
-            "column %s has durations, which the database would read from these files as plain numbers; load them without --publish"
-                .formatted(Texts.quote(columns.get(i).name())));
-      }
+  /** The database reads the files with its own reader. */
+  private static void refuseDurations(List<String> files, Location folder, LoadContext context) {
+    ResolvingFileIo io = new ResolvingFileIo(context);
+    io.adopt(folder.text());
+    TableStore store = new TableStore(io, context);
+    List<Path> footers =
+        ParquetFile.localFooters(files.size(), index -> store.file(files.get(index)), context);
+    List<DurationColumn> found = DurationColumn.find(footers, DuckDb.of(context));
+    if (!found.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          found.get(0).misreadBy("the database") + "; load these files without --publish");
     }
-  }
-
-  private static boolean hasInterval(DataType type) {
-    return type.contains(part -> part.kind() == TypeKind.INTERVAL);
   }
 
   static TableName name(LoadRequest request, Source source, Target target, LoadContext context) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** DuckDB's dialect: the one place that quotes its names and literals and spells its types. */
@@ -108,5 +109,10 @@ public final class DuckDbSql {
   private static String withArguments(DataType type, Stream<String> arguments) {
     String joined = arguments.collect(joining(", "));
     return joined.isEmpty() ? type.kind().name() : type.kind() + "(" + joined + ")";
+  }
+
+  /** A list that names exactly these files. */
+  public static String fileList(List<Path> files) {
+    return files.stream().map(DuckDbSql::fileLiteral).collect(Collectors.joining(", ", "[", "]"));
   }
 }

@@ -8,7 +8,7 @@ import dev.waybill.api.legacy.OldStage;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.files.format.PlainFile;
-import dev.waybill.files.format.parquet.RowCount;
+import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.files.io.ObjectFile;
 import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ final class OldRows {
                     "footer",
                     files.size(),
                     FOOTERS_AT_ONCE,
-                    index -> RowCount.of(files.get(index)),
+                    index -> ParquetFile.of(files.get(index), instance.context()).rows(),
                     new FirstFailure())
                 .stream()
                 .mapToLong(Long::longValue)

@@ -5,7 +5,8 @@ import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.format.PlainFile;
-import dev.waybill.files.format.parquet.LocalPiece;
+import dev.waybill.files.format.parquet.LocalSplit;
+import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.files.io.ObjectFile;
 import dev.waybill.sql.DuckDb;
 import java.util.List;
@@ -59,7 +60,7 @@ record StoreTable(ObjectStore store, String prefix, List<StoredObject> files)
         new PlainFile(
             new ObjectFile(store, files.get(files.size() - 1), connection.context()),
             connection.context());
-    try (LocalPiece sample = LocalPiece.withoutRows(last, connection.context())) {
+    try (LocalSplit sample = ParquetFile.of(last, connection.context()).withoutRows()) {
       return TableFolder.describe(
           sample.local(),
           last.name(),

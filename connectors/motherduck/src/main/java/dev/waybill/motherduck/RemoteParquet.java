@@ -5,8 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.format.parquet.ArrowSchema;
-import dev.waybill.sql.DuckDbSql;
+import dev.waybill.files.format.parquet.DurationColumn;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -69,18 +68,10 @@ final class RemoteParquet {
       throw RemoteFiles.inexact(
           source, "a column's name is empty, or repeated in some letter case");
     }
-    service.forEach(
-        "SELECT DISTINCT CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s) WHERE key = %s"
-            .formatted(list, DuckDbSql.literal(ArrowSchema.KEY)),
-        row -> {
-          List<Column> counts = ArrowSchema.parse(row.getString(1), source).countsAmong(columns);
-          if (!counts.isEmpty()) {
-            throw RemoteFiles.inexact(
-                source,
-                "column %s has durations or the like, which MotherDuck takes for plain numbers"
-                    .formatted(Texts.quote(counts.get(0).name())));
-          }
-        });
+    List<DurationColumn> durations = DurationColumn.find(list, file -> columns, service);
+    if (!durations.isEmpty()) {
+      throw RemoteFiles.inexact(source, durations.get(0).misreadBy("MotherDuck"));
+    }
   }
 
   /** Refuses a column of Waybill's own files that the service would not read back exactly. */

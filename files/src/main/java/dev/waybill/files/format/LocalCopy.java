@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /**
  * A file on this machine that is not packed.
@@ -14,6 +16,12 @@ import java.util.function.LongConsumer;
 public record LocalCopy(String name, Path local) implements InputFile {
   public static LocalCopy of(InputFile file) {
     return new LocalCopy(file.name(), file.local());
+  }
+
+  public static List<LocalCopy> of(List<String> names, List<Path> files) {
+    return IntStream.range(0, files.size())
+        .mapToObj(i -> new LocalCopy(names.get(i), files.get(i)))
+        .toList();
   }
 
   @Override

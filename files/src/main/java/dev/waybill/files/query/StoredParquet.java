@@ -4,9 +4,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.files.format.parquet.ArrowSchema;
+import dev.waybill.files.format.parquet.DurationColumn;
 import dev.waybill.files.format.parquet.PageChecksums;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -111,12 +110,8 @@ final class StoredParquet {
     if (files.isEmpty()) {
       return;
     }
-    connection
-        .query(
-            "SELECT min(file_name), CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s) WHERE key = %s GROUP BY value"
-                .formatted(argument, DuckDbSql.literal(ArrowSchema.KEY)),
-            row -> List.of(row.getString(1), row.getString(2)))
-        .forEach(entry -> refuseCounts(entry.get(0), entry.get(1), query));
+    DurationColumn.find(files.stream().map(Path::of).toList(), connection)
+        .forEach(durations -> refuseIfRead(durations, query));
     List<String> fresh = files.stream().filter(verified::add).toList();
     PageChecksums.verify(fresh.stream().map(Path::of).toList(), fresh, connection.context());
   }
@@ -140,19 +135,10 @@ final class StoredParquet {
         "they cannot be found to verify their checksums");
   }
 
-  private void refuseCounts(String file, String arrowSchema, String query) {
-    List<Column> stored =
-        connection.describe(
-            "FROM read_parquet(%s, hive_partitioning = false)"
-                .formatted(DuckDbSql.fileLiteral(file)));
-    for (Column column : ArrowSchema.parse(arrowSchema, file).countsAmong(stored)) {
-      Set<String> read = NamedColumns.in(query, List.of(), connection);
-      if (read == null || read.contains(UniqueNames.fold(column.name()))) {
-        throw refusal(
-            Texts.printable(file),
-            "DuckDB takes the durations or the like in column %s for plain numbers"
-                .formatted(Texts.quote(column.name())));
-      }
+  private void refuseIfRead(DurationColumn durations, String query) {
+    Set<String> read = NamedColumns.in(query, List.of(), connection);
+    if (read == null || read.contains(UniqueNames.fold(durations.column()))) {
+      throw refusal(Texts.printable(durations.file()), durations.misreadBy("DuckDB"));
     }
   }
 

@@ -15,7 +15,7 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.commit.TableFooter;
-import dev.waybill.files.format.parquet.ParquetFormat;
+import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -115,7 +115,7 @@ record FileTable(
     return listed.stream()
         .limit(written && tables == 1 ? 1 : 0)
         .flatMap(file -> unpacker.open(file).stream())
-        .map(file -> TableFooter.parse(ParquetFormat.footerEntry(file, TableFooter.KEY)))
+        .map(file -> TableFooter.parse(ParquetFile.of(file, context).entry(TableFooter.KEY)))
         .flatMap(footer -> footer.columns().stream())
         .toList();
   }

@@ -13,11 +13,6 @@ import java.util.stream.Stream;
 public final class FileSql {
   private FileSql() {}
 
-  /** A list that names exactly these files. */
-  public static String list(List<Path> files) {
-    return files.stream().map(DuckDbSql::fileLiteral).collect(joining(", ", "[", "]"));
-  }
-
   /**
    * Files of one layout as the table "stored". The columns are numbered, so that none hides
    * DuckDB's {@code file_index}.
@@ -25,7 +20,7 @@ public final class FileSql {
   public static String parquet(List<Path> files, List<StoredField> layout) {
     return "read_parquet(%s, hive_partitioning = false) AS stored(%s)"
         .formatted(
-            list(files),
+            DuckDbSql.fileList(files),
             IntStream.range(0, layout.size()).mapToObj(i -> "c" + i).collect(joining(", ")));
   }
 

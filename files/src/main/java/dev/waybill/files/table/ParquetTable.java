@@ -5,6 +5,7 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
+import dev.waybill.files.format.parquet.NeededColumns;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
@@ -63,7 +64,7 @@ public record ParquetTable(
     }
     ParquetTable needed =
         new ParquetTable(
-            dev.waybill.files.format.parquet.Projection.of(request, duckDb)
+            NeededColumns.of(request, duckDb)
                 .choose(fields.stream().map(TableField::name).toList())
                 .stream()
                 .map(fields::get)

@@ -5,6 +5,7 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +44,7 @@ record SparkCalendar(boolean julianDates, boolean julianInt96, boolean inUtc) {
     Map<Path, SparkCalendar> julian = new HashMap<>();
     if (!files.isEmpty()) {
       duckDb.forEach(
-          JULIAN_FILES.formatted(FileSql.list(files)),
+          JULIAN_FILES.formatted(DuckDbSql.fileList(files)),
           row ->
               julian.put(
                   Path.of(row.getString(1)),

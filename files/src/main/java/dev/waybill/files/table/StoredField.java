@@ -1,24 +1,16 @@
 package dev.waybill.files.table;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.format.parquet.ParquetFormat;
-import dev.waybill.files.format.union.CommonType;
+import dev.waybill.files.format.LocalCopy;
+import dev.waybill.files.format.parquet.ParquetColumn;
+import dev.waybill.files.format.parquet.ParquetSchema;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,17 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredField(
     String name, String spelling, @Nullable Long id, DataType type, List<StoredField> children) {
-  private static final String LAYOUTS =
-      """
-      SELECT file_name, md5(string_agg(CAST(
-          (column_id > 0 AND repetition_type = 'REPEATED', CASE WHEN column_id > 0 THEN name END,
-           field_id, type, num_children, converted_type, logical_type, scale, precision, duckdb_type)
-          AS VARCHAR), '' ORDER BY column_id))
-      FROM parquet_schema(%s) GROUP BY file_name
-      """;
-
-  /** An entry of a footer's schema. */
-  private record Node(String name, @Nullable Long id, int childCount, List<Node> children) {}
 
   public StoredField(String name, @Nullable Long id, DataType type, List<StoredField> children) {
     this(name, name, id, type, children);
@@ -66,86 +47,29 @@ public record StoredField(
    * @param names what to call the files in a message
    */
   public static List<List<StoredField>> read(List<Path> files, List<String> names, DuckDb duckDb) {
-    if (files.isEmpty()) {
-      return List.of();
-    }
-    Map<Path, String> layouts = new HashMap<>();
-    try {
-      duckDb.forEach(
-          LAYOUTS.formatted(FileSql.list(files)),
-          row -> layouts.put(Path.of(row.getString(1)), row.getString(2)));
-    } catch (LoadException e) {
-      for (int i = 0; i < files.size(); i++) {
-        read(files.get(i), names.get(i), duckDb);
-      }
-      throw e;
-    }
-    Map<String, List<StoredField>> columns = new HashMap<>();
-    return IntStream.range(0, files.size())
-        .mapToObj(
-            i ->
-                columns.computeIfAbsent(
-                    requireNonNull(layouts.get(files.get(i))),
-                    layout -> read(files.get(i), names.get(i), duckDb)))
+    IdentityHashMap<ParquetSchema, List<StoredField>> fields = new IdentityHashMap<>();
+    return ParquetSchema.read(LocalCopy.of(names, files), duckDb).stream()
+        .map(
+            schema ->
+                fields.computeIfAbsent(schema, each -> members(each.columns(), each.stored())))
         .toList();
   }
 
   /** One file's columns. */
   public static List<StoredField> read(Path file, String name, DuckDb duckDb) {
-    String quoted = DuckDbSql.fileLiteral(file);
-    try {
-      Node root =
-          tree(
-              duckDb
-                  .query(
-                      "SELECT field_id, num_children, name FROM parquet_schema(%s)"
-                          .formatted(quoted),
-                      row ->
-                          new Node(
-                              row.getString(3),
-                              row.getObject(1, Long.class),
-                              row.getInt(2),
-                              new ArrayList<>()))
-                  .iterator());
-      return members(
-          duckDb.query(
-              "DESCRIBE FROM read_parquet(%s, hive_partitioning = false)".formatted(quoted),
-              row ->
-                  Column.of(
-                      row.getString(1),
-                      CommonType.settled(ParquetFormat.type(row.getString(1), row.getString(2))))),
-          root);
-    } catch (LoadException e) {
-      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.UNSUPPORTED_TYPE) {
-        throw e;
-      }
-      throw new LoadException(
-          ErrorCode.MALFORMED_INPUT,
-          Texts.printable(
-              "%s cannot be read as Parquet (%s); if it is damaged or cut short, copy it again"
-                  .formatted(name, e.getMessage().replace(file.toString(), name))),
-          e);
-    }
-  }
-
-  private static Node tree(Iterator<Node> nodes) {
-    Node node = nodes.next();
-    for (int i = 0; i < node.childCount(); i++) {
-      node.children().add(tree(nodes));
-    }
-    return node;
+    ParquetSchema schema = ParquetSchema.read(new LocalCopy(name, file), duckDb);
+    return members(schema.columns(), schema.stored());
   }
 
   /** Pairs DuckDB's types with the footer's ids. Old spellings of lists have none. */
-  private static List<StoredField> members(List<Column> members, @Nullable Node parent) {
+  private static List<StoredField> members(List<Column> members, List<ParquetColumn> stored) {
     List<StoredField> fields = new ArrayList<>();
     for (int i = 0; i < members.size(); i++) {
-      Node node =
-          parent != null && parent.childCount() == members.size() ? parent.children().get(i) : null;
+      ParquetColumn node = stored.size() == members.size() ? stored.get(i) : null;
       DataType type = members.get(i).type();
       // A list or map has its members in a repeated group.
-      Node holder =
-          node != null && type.kind() != TypeKind.STRUCT && node.childCount() == 1
+      ParquetColumn holder =
+          node != null && type.kind() != TypeKind.STRUCT && node.children().size() == 1
               ? node.children().get(0)
               : node;
       fields.add(
@@ -154,7 +78,7 @@ public record StoredField(
               node == null ? members.get(i).name() : node.name(),
               node == null ? null : node.id(),
               type,
-              members(type.members(), holder)));
+              members(type.members(), holder == null ? List.of() : holder.children())));
     }
     return fields;
   }

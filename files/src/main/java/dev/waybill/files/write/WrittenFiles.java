@@ -4,7 +4,6 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.type.Column;
-import dev.waybill.files.table.FileSql;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
@@ -19,7 +18,8 @@ public final class WrittenFiles {
     return files.isEmpty()
         ? 0
         : duckDb.queryLong(
-            "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(FileSql.list(files)));
+            "SELECT sum(num_rows) FROM parquet_file_metadata(%s)"
+                .formatted(DuckDbSql.fileList(files)));
   }
 
   /** What follows FROM in a query of these columns in written files. */
@@ -27,7 +27,8 @@ public final class WrittenFiles {
     String from =
         files.isEmpty()
             ? " WHERE false"
-            : " FROM read_parquet(%s, hive_partitioning = false)".formatted(FileSql.list(files));
+            : " FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(DuckDbSql.fileList(files));
     return columns.stream()
         .map(
             column ->

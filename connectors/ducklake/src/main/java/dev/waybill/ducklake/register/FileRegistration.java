@@ -22,12 +22,12 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.LakeTypes;
 import dev.waybill.ducklake.metadata.NameMapping;
-import dev.waybill.files.format.parquet.ArrowSchema;
+import dev.waybill.files.format.parquet.DurationColumn;
 import dev.waybill.files.format.parquet.PageChecksums;
+import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.source.FileSource;
 import dev.waybill.files.table.DataFile;
-import dev.waybill.files.table.FileSql;
 import dev.waybill.files.table.StoredField;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.table.TableStore;
@@ -80,7 +80,7 @@ public final class FileRegistration {
     }
     origins = Map.of();
     duckDb = DuckDb.of(context);
-    footers = Footers.of(paths, store, context);
+    footers = localFooters(paths, store, context);
     layouts = StoredField.read(footers, paths, duckDb);
     requireSound(store);
   }
@@ -97,7 +97,7 @@ public final class FileRegistration {
     }
     paths = files.stream().map(file -> LakeStore.real(file.path())).toList();
     duckDb = DuckDb.of(context);
-    footers = Footers.of(paths, store, context);
+    footers = localFooters(paths, store, context);
     layouts = StoredField.read(footers, paths, duckDb);
     requireSound(store);
   }
@@ -107,8 +107,8 @@ public final class FileRegistration {
     for (int i = 0; i < paths.size(); i++) {
       requireDistinctNames(paths.get(i), layouts.get(i));
     }
-    if (origins.isEmpty() && footers.stream().anyMatch(ArrowSchema::mayBeIn)) {
-      requireNoCounts();
+    if (origins.isEmpty()) {
+      refuseDurations();
     }
     Threads.forEach(
         "checksum",
@@ -128,27 +128,19 @@ public final class FileRegistration {
     }
   }
 
-  private void requireNoCounts() {
-    Map<Path, Integer> indexes = new HashMap<>();
-    footers.forEach(footer -> indexes.put(footer, indexes.size()));
-    duckDb.forEach(
-        "SELECT file_name, CAST(value AS VARCHAR) FROM parquet_kv_metadata(%s) WHERE key = %s"
-            .formatted(FileSql.list(footers), DuckDbSql.literal(ArrowSchema.KEY)),
-        row -> {
-          int index = requireNonNull(indexes.get(Path.of(row.getString(1))));
-          List<Column> counts =
-              ArrowSchema.parse(row.getString(2), paths.get(index))
-                  .countsAmong(
-                      layouts.get(index).stream()
-                          .map(stored -> Column.of(stored.spelling(), stored.type()))
-                          .toList());
-          if (!counts.isEmpty()) {
-            throw ColumnMatcher.mismatch(
-                paths.get(index),
-                "stores column %s as numbers whose meaning, such as a duration's unit, the lake would lose"
-                    .formatted(quote(counts.get(0).name())));
-          }
-        });
+  private void refuseDurations() {
+    List<DurationColumn> found = DurationColumn.find(footers, duckDb);
+    if (!found.isEmpty()) {
+      throw ColumnMatcher.mismatch(
+          paths.get(footers.indexOf(Path.of(found.get(0).file()))),
+          "stores column %s as numbers whose meaning, such as a duration's unit, the lake would lose"
+              .formatted(quote(found.get(0).column())));
+    }
+  }
+
+  private static List<Path> localFooters(
+      List<String> paths, TableStore store, LoadContext context) {
+    return ParquetFile.localFooters(paths.size(), index -> store.file(paths.get(index)), context);
   }
 
   /** The columns of the first file, and those of the {@code name=value} folders that all are in. */
@@ -193,7 +185,7 @@ public final class FileRegistration {
       stats.add(new TreeMap<>());
       mappings.add(mapper.map(paths.get(i), layouts.get(i), leaves.get(i), stats.get(i)));
     }
-    String list = FileSql.list(footers);
+    String list = DuckDbSql.fileList(footers);
     duckDb.forEach(
         "SELECT file_name, column_id, total_compressed_size, num_values, stats_null_count, stats_min_value, stats_max_value FROM parquet_metadata(%s) WHERE row_group_num_rows > 0"
             .formatted(list),

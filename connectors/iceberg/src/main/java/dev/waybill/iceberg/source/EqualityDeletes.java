@@ -22,6 +22,7 @@ import dev.waybill.files.table.ValueDeletes;
 import dev.waybill.iceberg.schema.Features;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -187,7 +188,7 @@ final class EqualityDeletes implements ValueDeletes {
         joins.append(
             " ANTI JOIN read_parquet(%s, hive_partitioning = false) AS %s ON %s AND %2$s.sequence > %s AND (%2$s.part = %s OR %2$s.part = %s)"
                 .formatted(
-                    FileSql.list(gather(group.getKey(), relevant, store, own)),
+                    DuckDbSql.fileList(gather(group.getKey(), relevant, store, own)),
                     gone,
                     sameValues,
                     sequence,

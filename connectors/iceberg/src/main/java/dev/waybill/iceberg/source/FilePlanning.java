@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.files.format.parquet.LocalPiece;
+import dev.waybill.files.format.parquet.LocalSplit;
+import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.StoredField;
@@ -143,8 +144,8 @@ final class FilePlanning {
 
   private void requireFieldIds(String location, String ambiguous) {
     StoreIo io = version.io();
-    try (LocalPiece footer =
-        LocalPiece.withoutRows(io.files().file(io.resolve(location)), duckDb.context())) {
+    try (LocalSplit footer =
+        ParquetFile.of(io.files().file(io.resolve(location)), duckDb.context()).withoutRows()) {
       if (StoredField.read(footer.local(), location, duckDb).stream()
           .allMatch(column -> column.id() == null)) {
         throw new LoadException(

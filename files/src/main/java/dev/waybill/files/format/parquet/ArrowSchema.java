@@ -1,16 +1,12 @@
 package dev.waybill.files.format.parquet;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.arrow.PandasPeriods;
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.Iterator;
@@ -34,10 +30,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the type of a time has its unit as its size: 0, 3, 6 or 9 digits of a second
  */
-public record ArrowSchema(List<Column> columns) {
-  public static final String KEY = "ARROW:schema";
+record ArrowSchema(List<Column> columns) {
+  static final String KEY = "ARROW:schema";
 
-  private static final int LONGEST_SEARCHED = 1 << 20;
   static final ArrowSchema NONE = new ArrowSchema(List.of());
 
   /** Stands for the periods of pandas. */
@@ -53,7 +48,7 @@ public record ArrowSchema(List<Column> columns) {
    *
    * @param entry the footer's, if it has one
    */
-  public static ArrowSchema parse(@Nullable String entry, String file) {
+  static ArrowSchema parse(@Nullable String entry, String file) {
     if (entry == null) {
       return NONE;
     }
@@ -154,27 +149,8 @@ public record ArrowSchema(List<Column> columns) {
         .orElse(stored);
   }
 
-  /** False if a Parquet file surely has none. Far quicker than parsing its footer. */
-  public static boolean mayBeIn(Path file) {
-    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "r")) {
-      long end = bytes.length() - Footer.TRAILER_BYTES;
-      bytes.seek(end);
-      int length = Integer.reverseBytes(bytes.readInt());
-      if (length < 0 || length > Math.min(end, LONGEST_SEARCHED)) {
-        return true;
-      }
-      byte[] footer = new byte[length];
-      bytes.seek(end - length);
-      bytes.readFully(footer);
-      return new String(footer, ISO_8859_1).contains(KEY);
-    } catch (IOException e) {
-      // The footer's real reader says what is wrong.
-      return true;
-    }
-  }
-
   /** Those of a file's columns in which whole numbers stand for something else. */
-  public List<Column> countsAmong(List<Column> stored) {
+  List<Column> countsAmong(List<Column> stored) {
     List<String> names = stored.stream().map(Column::name).toList();
     return IntStream.range(0, stored.size())
         .filter(

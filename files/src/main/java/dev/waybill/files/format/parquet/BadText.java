@@ -24,8 +24,9 @@ final class BadText {
   /** Refuses the first such value in the columns that a request may need, if it finds one. */
   static void locate(InputFile failed, ReadRequest request, DuckDb duckDb) {
     List<InputFile> file =
-        List.of(failed instanceof LocalPiece piece ? piece.whole() : LocalCopy.of(failed));
-    PieceScan scan = new RemoteParquet(Planning.of(file, request, true, duckDb)).plan(file);
+        List.of(failed instanceof LocalSplit split ? split.whole() : LocalCopy.of(failed));
+    RowGroupScan scan =
+        new RowGroupPlanner(ParquetPlanning.of(file, request, true, duckDb)).plan(file);
     if (scan != null) {
       try (BatchReader rows =
           scan.read(

@@ -14,7 +14,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -67,6 +69,24 @@ final class Footer {
   }
 
   static Footer fetch(InputFile file, long size, Ranges ranges) {
+    byte[] ending = fetchEnding(file, size, ranges);
+    Footer footer;
+    try {
+      footer =
+          new Footer(
+              Util.readFileMetaData(
+                  new ByteArrayInputStream(ending, 0, ending.length - TRAILER_BYTES)));
+    } catch (IOException e) {
+      throw damaged(file, "its footer makes no sense");
+    }
+    if (!footer.fits(size - ending.length)) {
+      throw damaged(file, "its footer does not agree with its content");
+    }
+    return footer;
+  }
+
+  /** The bytes of a file's footer and trailer, not yet parsed. */
+  static byte[] fetchEnding(InputFile file, long size, Ranges ranges) {
     try {
       byte[] tail = last((int) Math.min(size, FIRST_GUESS_BYTES), size, ranges);
       if (tail.length < MARK.length + TRAILER_BYTES
@@ -87,15 +107,10 @@ final class Footer {
                 + " has a footer of more than 64MB; download the file, and load the copy");
       }
       int needed = length + TRAILER_BYTES;
-      byte[] bytes = needed <= tail.length ? tail : last(needed, size, ranges);
-      Footer footer =
-          new Footer(
-              Util.readFileMetaData(
-                  new ByteArrayInputStream(bytes, bytes.length - needed, length)));
-      if (!footer.fits(start)) {
-        throw damaged(file, "its footer does not agree with its content");
-      }
-      return footer;
+
+      return needed <= tail.length
+          ? Arrays.copyOfRange(tail, tail.length - needed, tail.length)
+          : last(needed, size, ranges);
     } catch (IOException e) {
       throw damaged(file, "its footer makes no sense");
     }
@@ -302,5 +317,12 @@ final class Footer {
     stated.unsetBloom_filter_offset();
     stated.unsetBloom_filter_length();
     return new ColumnChunk(0).setMeta_data(stated);
+  }
+
+  /** The refusal of a file that DuckDB has failed on, with its name in place of its copy's. */
+  static LoadException damaged(String file, Path copy, LoadException failure) {
+    String cause =
+        Texts.printable(failure.getMessage().replace(copy.toAbsolutePath().toString(), file));
+    return new LoadException(ErrorCode.MALFORMED_INPUT, damaged(file, cause).getMessage(), failure);
   }
 }

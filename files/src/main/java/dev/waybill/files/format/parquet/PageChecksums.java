@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -57,11 +56,7 @@ public final class PageChecksums {
 
   /** The same for local files, which messages call by these names. */
   public static void verify(List<Path> files, List<String> names, LoadContext context) {
-    verify(
-        IntStream.range(0, files.size())
-            .mapToObj(i -> new LocalCopy(names.get(i), files.get(i)))
-            .toList(),
-        context);
+    verify(LocalCopy.of(names, files), context);
   }
 
   /**
@@ -79,7 +74,7 @@ public final class PageChecksums {
   }
 
   /**
-   * @param firstRow the rows before these, if the file is a piece of another
+   * @param firstRow the rows before these, if the file is a split of another
    */
   void check(UnaryOperator<Footer> narrowing, long firstRow, int threads) {
     context.cancellation().throwIfCancelled();

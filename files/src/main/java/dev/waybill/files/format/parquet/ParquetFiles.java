@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.LocalCopy;
@@ -47,9 +46,7 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
   }
 
   String list() {
-    return indexes.stream()
-        .map(index -> DuckDbSql.fileLiteral(all.get(index).local()))
-        .collect(joining(", ", "[", "]"));
+    return DuckDbSql.fileList(indexes.stream().map(index -> all.get(index).local()).toList());
   }
 
   /**
@@ -111,16 +108,7 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
         if (!MAY_BE_DAMAGE.contains(e.code())) {
           return;
         }
-        LoadException refusal =
-            new LoadException(
-                ErrorCode.MALFORMED_INPUT,
-                Texts.printable(
-                    "%s cannot be read as Parquet (%s); if it is damaged or cut short, copy or export it again"
-                        .formatted(
-                            file.name(),
-                            e.getMessage()
-                                .replace(file.local().toAbsolutePath().toString(), file.name()))),
-                e);
+        LoadException refusal = Footer.damaged(file.name(), file.local(), e);
         if (!BadText.explains(e)) {
           throw refusal;
         }

@@ -10,14 +10,11 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.Ranges;
 import dev.waybill.files.format.union.CommonType;
 import dev.waybill.files.format.union.Part;
 import dev.waybill.files.format.union.UnionScan;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet files. DuckDB reads together only those that have the very same schema, since it would
@@ -35,12 +31,7 @@ public final class ParquetFormat implements FileFormat {
   private static final String FOOTERS =
       """
       SELECT file_name, layout, num_rows, arrow
-      FROM (
-        SELECT file_name, md5(string_agg(CAST(
-          (column_id > 0 AND repetition_type = 'REPEATED', CASE WHEN column_id > 0 THEN name END,
-            type, num_children, converted_type, logical_type, scale, precision, duckdb_type)
-          AS VARCHAR), '' ORDER BY column_id)) AS layout
-        FROM parquet_schema(%1$s) GROUP BY file_name)
+      FROM (%3$s)
       JOIN parquet_file_metadata(%1$s) USING (file_name)
       LEFT JOIN (
         SELECT file_name, any_value(CAST(value AS VARCHAR)) AS arrow FROM parquet_kv_metadata(%1$s)
@@ -67,12 +58,13 @@ public final class ParquetFormat implements FileFormat {
     // An attempt from a sample ends at bad text, and this one is to set its rows aside.
     boolean textAsBytes =
         context.keepsRawText() && request.evidence() == ReadRequest.Evidence.EVERYTHING;
-    Scan inPieces =
+    Scan inSplits =
         textAsBytes || files.stream().anyMatch(file -> file.ranges() != null)
-            ? new RemoteParquet(Planning.of(files, request, textAsBytes, duckDb)).plan(files)
+            ? new RowGroupPlanner(ParquetPlanning.of(files, request, textAsBytes, duckDb))
+                .plan(files)
             : null;
-    if (inPieces != null) {
-      return inPieces;
+    if (inSplits != null) {
+      return inSplits;
     }
     ParquetFiles all = ParquetFiles.of(files);
     Map<Path, Summary> footers = readFooters(all);
@@ -84,7 +76,7 @@ public final class ParquetFormat implements FileFormat {
       rows.merge(footer.layout(), footer.rows(), Long::sum);
     }
 
-    Planning planning = Planning.of(files, request, false, duckDb);
+    ParquetPlanning planning = ParquetPlanning.of(files, request, false, duckDb);
     List<Part> parts = new ArrayList<>();
     alike.forEach(
         (layout, indexes) ->
@@ -97,18 +89,6 @@ public final class ParquetFormat implements FileFormat {
                         null)
                     .part()));
     return UnionScan.of(parts, request);
-  }
-
-  /** The value of an entry in a file's footer, if it has that entry. */
-  public static @Nullable String footerEntry(InputFile file, String key) {
-    Ranges ranges = file.ranges();
-    if (ranges != null) {
-      return Footer.fetch(file, file.size(), ranges).entry(key);
-    }
-    Path local = file.local();
-    Ranges onDisk =
-        (offset, length) -> Channels.newInputStream(Files.newByteChannel(local).position(offset));
-    return Footer.fetch(file, local.toFile().length(), onDisk).entry(key);
   }
 
   /** Refuses the first of some local files that cannot be read, if that may explain a failure. */
@@ -129,7 +109,10 @@ public final class ParquetFormat implements FileFormat {
     Map<Path, Summary> footers = new HashMap<>();
     try {
       duckDb.forEach(
-          FOOTERS.formatted(files.list(), DuckDbSql.literal(ArrowSchema.KEY)),
+          FOOTERS.formatted(
+              files.list(),
+              DuckDbSql.literal(ArrowSchema.KEY),
+              ParquetColumn.layouts(files.list(), "NULL")),
           row -> {
             Path path = Path.of(row.getString(1));
             ArrowSchema arrow =

@@ -46,14 +46,14 @@ final class ParquetScan implements SqlScan, ResumableScan {
 
   private final ParquetFiles files;
   private final long rows;
-  private final Planning planning;
+  private final ParquetPlanning planning;
   private final DuckDb duckDb;
-  private final List<StoredColumn> stored;
+  private final List<ParquetColumn> stored;
   private final boolean int96;
   private final List<ColumnReading> readings = new ArrayList<>();
   private final List<RowRule> rules = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
-  private @Nullable Projection projection;
+  private @Nullable NeededColumns projection;
 
   /**
    * @param elsewhere where the rows are, if {@code files} only stand for their schema
@@ -62,19 +62,19 @@ final class ParquetScan implements SqlScan, ResumableScan {
       ParquetFiles files,
       long rows,
       ArrowSchema arrow,
-      Planning planning,
+      ParquetPlanning planning,
       @Nullable Values elsewhere) {
     this.files = files;
     this.rows = rows;
     this.planning = planning;
     duckDb = planning.duckDb();
-    stored = StoredColumn.read(files.first(), duckDb);
-    int96 = stored.stream().anyMatch(StoredColumn::hasInt96);
+    stored = ParquetColumn.read(files.first(), duckDb);
+    int96 = stored.stream().anyMatch(ParquetColumn::hasInt96);
     Values allValues =
         elsewhere != null
             ? elsewhere
             : (column, reader) -> reader.accept("c" + column, files.table(stored.size(), int96));
-    List<String> spellings = stored.stream().map(StoredColumn::name).toList();
+    List<String> spellings = stored.stream().map(ParquetColumn::name).toList();
     try {
       List<String> described =
           duckDb.query(
@@ -149,10 +149,10 @@ final class ParquetScan implements SqlScan, ResumableScan {
     }
   }
 
-  private synchronized Projection projection() {
+  private synchronized NeededColumns projection() {
     if (projection == null) {
       try (DuckDb own = duckDb.duplicate()) {
-        projection = Projection.of(planning.request(), own);
+        projection = NeededColumns.of(planning.request(), own);
       }
     }
     return projection;

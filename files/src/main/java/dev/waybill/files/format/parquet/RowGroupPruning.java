@@ -45,14 +45,14 @@ final class RowGroupPruning {
   /**
    * @param own the file's columns, which have no say where they are converted to another type
    */
-  BitSet ruledOut(DividedFile file, ParquetScan own) {
+  BitSet ruledOut(ParquetFile file, ParquetScan own) {
     BitSet groups = new BitSet();
     List<ColumnPredicate> applying =
         tests.stream().filter(test -> own.storedAs(test.column()) >= 0).toList();
     if (applying.isEmpty()) {
       return groups;
     }
-    try (LocalPiece statistics = file.statistics()) {
+    try (LocalSplit statistics = file.statistics()) {
       for (ColumnPredicate test : applying) {
         String sql =
             RULED_OUT.formatted(

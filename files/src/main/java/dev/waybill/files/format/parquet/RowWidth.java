@@ -41,11 +41,11 @@ public final class RowWidth {
 
   /** For local files of one schema, which has columns of these types. */
   public static long of(List<InputFile> files, List<Column> columns, DuckDb duckDb) {
-    return of(ParquetFiles.of(files), StoredColumn.read(files.get(0), duckDb), columns, duckDb);
+    return of(ParquetFiles.of(files), ParquetColumn.read(files.get(0), duckDb), columns, duckDb);
   }
 
   static long of(
-      ParquetFiles files, List<StoredColumn> stored, List<Column> columns, DuckDb duckDb) {
+      ParquetFiles files, List<ParquetColumn> stored, List<Column> columns, DuckDb duckDb) {
     List<Integer> columnOfLeaf = new ArrayList<>();
     for (int i = 0; i < stored.size(); i++) {
       columnOfLeaf.addAll(Collections.nCopies(stored.get(i).leaves(), i));

@@ -4,7 +4,6 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.type.Column;
-import dev.waybill.files.table.FileSql;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.util.List;
@@ -40,6 +39,6 @@ public final class ParquetSql {
   }
 
   private static String list(List<StagedFile> files) {
-    return FileSql.list(files.stream().map(StagedFile::localPath).toList());
+    return DuckDbSql.fileList(files.stream().map(StagedFile::localPath).toList());
   }
 }

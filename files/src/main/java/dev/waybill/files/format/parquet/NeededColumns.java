@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wanted folded names; null for all
  */
-public record Projection(@Nullable Set<String> wanted) {
-  public static Projection of(ReadRequest request, DuckDb duckDb) {
+public record NeededColumns(@Nullable Set<String> wanted) {
+  public static NeededColumns of(ReadRequest request, DuckDb duckDb) {
     if (request.select() == null) {
-      return new Projection(null);
+      return new NeededColumns(null);
     }
     String where = request.where() == null ? "" : " WHERE " + DuckDbSql.enclose(request.where());
     Set<String> mentioned =
@@ -28,13 +28,13 @@ public record Projection(@Nullable Set<String> wanted) {
             List.of("unnamed_subquery"),
             duckDb);
     if (mentioned == null) {
-      return new Projection(null);
+      return new NeededColumns(null);
     }
     Set<String> wanted = new HashSet<>(mentioned);
     request.declaredTypes().keySet().forEach(name -> wanted.add(UniqueNames.fold(name)));
     // A folder's column is year_1 only while the files' own is there to take the name year.
     mentioned.forEach(name -> wanted.add(name.replaceFirst("_\\d+$", "")));
-    return new Projection(wanted);
+    return new NeededColumns(wanted);
   }
 
   /** The positions of the columns to fetch: at least one, which stands for the rows. */

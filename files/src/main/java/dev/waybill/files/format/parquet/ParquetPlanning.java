@@ -11,13 +11,13 @@ import java.util.List;
  * What the scans of one table's files share.
  *
  * @param textAsBytes whether text is fetched as bytes and decoded in SQL, which is slower, but can
- *     tell the rows in which it is bad. Only pieces can be read in this way
+ *     tell the rows in which it is bad. Only splits can be read in this way
  */
-record Planning(
+record ParquetPlanning(
     ReadRequest request, Origins origins, ColumnNames names, boolean textAsBytes, DuckDb duckDb) {
-  static Planning of(
+  static ParquetPlanning of(
       List<InputFile> files, ReadRequest request, boolean textAsBytes, DuckDb duckDb) {
-    return new Planning(
+    return new ParquetPlanning(
         request,
         new Origins(files.stream().map(InputFile::name).toList(), "row"),
         new ColumnNames(request.targetTypes()),

@@ -16,47 +16,38 @@ import java.util.UUID;
 import java.util.function.LongConsumer;
 
 /** A Parquet file in scratch space that is made from part of another. Closing deletes it. */
-public record LocalPiece(InputFile whole, long size, Path local, ScratchBudget.Claim claim)
+public record LocalSplit(InputFile whole, long size, Path local, ScratchBudget.Claim claim)
     implements InputFile, AutoCloseable {
 
   interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** A file with the columns and the footer's entries of another, and no rows. */
-  public static LocalPiece withoutRows(InputFile file, LoadContext context) {
-    return new DividedFile(file, 0, all -> all, false, context).withoutRows();
-  }
-
-  static LocalPiece write(
+  static LocalSplit write(
       InputFile whole,
       byte[] ending,
       long contentBytes,
       Content content,
       ScratchBudget.Claim claim,
       LoadContext context) {
-    Path path = context.scratch().get().resolve("piece-" + UUID.randomUUID());
-    LocalPiece piece =
-        new LocalPiece(whole, Footer.MARK.length + contentBytes + ending.length, path, claim);
+    Path path = context.scratch().get().resolve("split-" + UUID.randomUUID());
+    LocalSplit split =
+        new LocalSplit(whole, Footer.MARK.length + contentBytes + ending.length, path, claim);
     boolean complete = false;
     try {
-      claim.resize(piece.size());
+      claim.resize(split.size());
       try (OutputStream out = Files.newOutputStream(path)) {
         out.write(Footer.MARK);
         content.writeTo(out);
         out.write(ending);
       }
       complete = true;
-      return piece;
+      return split;
     } catch (IOException e) {
-      throw LoadException.ofFile(
-          ErrorCode.SOURCE_FAILED,
-          "cannot copy part of %s to the scratch folder (see --temp-dir)"
-              .formatted(Texts.printable(whole.name())),
-          e);
+      throw notCopied(whole, e);
     } finally {
       if (!complete) {
-        piece.close();
+        split.close();
       }
     }
   }
@@ -83,5 +74,13 @@ public record LocalPiece(InputFile whole, long size, Path local, ScratchBudget.C
     } catch (IOException e) {
       // It keeps its claim, and goes with the scratch folder.
     }
+  }
+
+  static LoadException notCopied(InputFile whole, IOException cause) {
+    return LoadException.ofFile(
+        ErrorCode.SOURCE_FAILED,
+        "cannot copy part of %s to the scratch folder (see --temp-dir)"
+            .formatted(Texts.printable(whole.name())),
+        cause);
   }
 }

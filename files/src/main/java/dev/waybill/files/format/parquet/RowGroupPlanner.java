@@ -8,7 +8,6 @@ import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.parquet.DividedFile.Piece;
 import dev.waybill.files.format.union.UnionScan;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
@@ -25,18 +24,17 @@ import org.jspecify.annotations.Nullable;
  * Plans the reading of remote Parquet files from their footers. Files without rows stand in for
  * them, so that columns and types are decided by the same code as for local files.
  */
-final class RemoteParquet {
-  private static final int FOOTERS_AT_ONCE = 8;
+final class RowGroupPlanner {
 
   /** What files must share to be read in one way. */
   private record Layout(String stored, ArrowSchema arrow) {}
 
-  private final Planning planning;
+  private final ParquetPlanning planning;
   private final ReadRequest request;
   private final LoadContext context;
   private final DuckDb duckDb;
 
-  RemoteParquet(Planning planning) {
+  RowGroupPlanner(ParquetPlanning planning) {
     this.planning = planning;
     request = planning.request();
     duckDb = planning.duckDb();
@@ -44,22 +42,22 @@ final class RemoteParquet {
   }
 
   /** Null if the files must be copied whole. */
-  @Nullable PieceScan plan(List<InputFile> inputs) {
-    Projection projection = Projection.of(request, duckDb);
-    List<DividedFile> files =
+  @Nullable RowGroupScan plan(List<InputFile> inputs) {
+    NeededColumns projection = NeededColumns.of(request, duckDb);
+    List<ParquetFile> files =
         IntStream.range(0, inputs.size())
             .mapToObj(
                 i ->
-                    new DividedFile(
+                    new ParquetFile(
                         inputs.get(i),
                         i,
                         all -> all.only(projection.choose(all.names())),
                         planning.textAsBytes(),
                         context))
             .toList();
-    Threads.forEach("footer", files, FOOTERS_AT_ONCE, DividedFile::footer);
-    Map<Layout, List<DividedFile>> alike = new LinkedHashMap<>();
-    for (DividedFile file : files) {
+    Threads.forEach("footer", files, ParquetFile.FOOTERS_AT_ONCE, ParquetFile::footer);
+    Map<Layout, List<ParquetFile>> alike = new LinkedHashMap<>();
+    for (ParquetFile file : files) {
       if (!file.footer().isDivisible()) {
         return null;
       }
@@ -71,10 +69,10 @@ final class RemoteParquet {
     }
     List<ParquetScan> layouts = new ArrayList<>();
     int[] layoutOfFile = new int[files.size()];
-    for (Map.Entry<Layout, List<DividedFile>> entry : alike.entrySet()) {
-      List<DividedFile> group = entry.getValue();
+    for (Map.Entry<Layout, List<ParquetFile>> entry : alike.entrySet()) {
+      List<ParquetFile> group = entry.getValue();
       group.forEach(file -> layoutOfFile[file.index()] = layouts.size());
-      try (LocalPiece sample = group.get(0).withoutRows()) {
+      try (LocalSplit sample = group.get(0).withoutRows()) {
         layouts.add(
             new ParquetScan(
                 sample.asFiles(),
@@ -89,16 +87,18 @@ final class RemoteParquet {
       return null;
     }
     RowGroupPruning pruning = new RowGroupPruning(request, table.columns(), duckDb);
-    List<Piece> pieces = new ArrayList<>();
+    List<RowGroupSplit> splits = new ArrayList<>();
     long groups = 0;
     long skipped = 0;
-    for (DividedFile file : files) {
+    for (ParquetFile file : files) {
       BitSet ruledOut = pruning.ruledOut(file, layouts.get(layoutOfFile[file.index()]));
-      pieces.addAll(file.pieces(ruledOut));
+      splits.addAll(file.splits(ruledOut));
       groups += file.footer().rowGroups();
       skipped += ruledOut.cardinality();
     }
-    pieces.stream().max(Comparator.comparingLong(Piece::bytes)).ifPresent(this::requireRoom);
+    splits.stream()
+        .max(Comparator.comparingLong(RowGroupSplit::bytes))
+        .ifPresent(this::requireRoom);
     List<String> decisions = new ArrayList<>(table.decisions());
     if (projection.wanted() != null) {
       decisions.add("fetched only " + Texts.count(table.columns().size(), "column"));
@@ -108,23 +108,23 @@ final class RemoteParquet {
           "the condition rules out %s of %s by their statistics"
               .formatted(skipped, Texts.count(groups, "row group")));
     }
-    return new PieceScan(
-        table, decisions, layouts, file -> layoutOfFile[file.index()], pieces, duckDb);
+    return new RowGroupScan(
+        table, decisions, layouts, file -> layoutOfFile[file.index()], splits, duckDb);
   }
 
-  private void requireRoom(Piece piece) {
-    try (ScratchBudget.Claim claim = piece.file().claim()) {
-      claim.resize(piece.bytes());
+  private void requireRoom(RowGroupSplit split) {
+    try (ScratchBudget.Claim claim = split.file().claim()) {
+      claim.resize(split.bytes());
     }
   }
 
-  private void readThrough(List<DividedFile> files, int column, BiConsumer<String, String> reader) {
-    List<Piece> pieces =
-        files.stream().flatMap(file -> file.column(column).pieces(new BitSet()).stream()).toList();
-    try (PieceQueue queue = new PieceQueue(pieces, context)) {
-      for (int i = 0; i < pieces.size(); i++) {
-        try (LocalPiece piece = queue.take()) {
-          reader.accept("c0", piece.asFiles().table(1, true));
+  private void readThrough(List<ParquetFile> files, int column, BiConsumer<String, String> reader) {
+    List<RowGroupSplit> splits =
+        files.stream().flatMap(file -> file.column(column).splits(new BitSet()).stream()).toList();
+    try (SplitDownloads downloads = new SplitDownloads(splits.iterator(), context)) {
+      for (SplitDownloads.Download next = downloads.take(); next != null; next = downloads.take()) {
+        try (LocalSplit split = next.local()) {
+          reader.accept("c0", split.asFiles().table(1, true));
         }
       }
     }
