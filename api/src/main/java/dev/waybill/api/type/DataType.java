@@ -115,6 +115,11 @@ public record DataType(
     return test.test(this) || members.stream().anyMatch(member -> member.type().contains(test));
   }
 
+  /** Whether every value of the other type is one of this. If not, each value must be checked. */
+  public boolean holds(DataType other) {
+    return TypeRanges.holds(this, other);
+  }
+
   /** Whether this is a time that counts nanoseconds, not microseconds. */
   public boolean inNanoseconds() {
     return kind.hasFraction() && size > MICROSECONDS;

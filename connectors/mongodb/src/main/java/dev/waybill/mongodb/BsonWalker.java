@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.batch.Utf8;
-import dev.waybill.files.format.json.BadRecordException;
-import dev.waybill.files.format.json.RecordBuilder;
+import dev.waybill.files.format.json.value.BadRecordException;
+import dev.waybill.files.format.json.value.RecordBuilder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.bson.BsonDocument;

@@ -15,9 +15,9 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.files.format.json.RecordPlan;
-import dev.waybill.files.format.json.RecordProfile;
-import dev.waybill.files.format.json.RecordSurvey;
+import dev.waybill.files.format.json.plan.RecordPlan;
+import dev.waybill.files.format.json.plan.RecordProfile;
+import dev.waybill.files.format.json.plan.RecordSurvey;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.bson.BsonDocument;
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param noSnapshot why they are not read at one moment; null if they are
  */
 record CollectionTable(
-    Server server,
-    Listed listed,
+    MongoServer server,
+    CollectionInfo listed,
     BsonDocument filter,
     @Nullable String noSnapshot,
     SourceRequest request,

@@ -12,7 +12,7 @@ import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCursor;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.files.format.json.RecordFeed;
+import dev.waybill.files.format.json.value.RecordFeed;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ final class DocumentFeed implements RecordFeed {
   }
 
   @Override
-  public @Nullable Piece next(int mostRecords, int mostBytes) {
+  public @Nullable Chunk next(int mostRecords, int mostBytes) {
     List<ByteBuffer> documents = new ArrayList<>();
     int bytes = 0;
     while (documents.size() < mostRecords && bytes < mostBytes) {

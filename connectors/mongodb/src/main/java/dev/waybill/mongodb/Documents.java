@@ -4,9 +4,9 @@ import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
-import dev.waybill.files.format.json.BadRecordException;
-import dev.waybill.files.format.json.RecordBuilder;
-import dev.waybill.files.format.json.RecordFeed;
+import dev.waybill.files.format.json.value.BadRecordException;
+import dev.waybill.files.format.json.value.RecordBuilder;
+import dev.waybill.files.format.json.value.RecordFeed;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.bson.json.JsonWriterSettings;
  * @param first the number of the first among its cursor's
  */
 record Documents(Origins origins, long first, List<ByteBuffer> documents, int bytes)
-    implements RecordFeed.Piece {
+    implements RecordFeed.Chunk {
   static final JsonWriterSettings EXACT_JSON =
       JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
 

@@ -13,7 +13,7 @@ import org.bson.BsonInt32;
 import org.bson.BsonType;
 import org.bson.BsonValue;
 
-/** Finds values of {@code _id} that cut a collection into parts of about one size. */
+/** Finds values of {@code _id} that divide a collection into splits of about one size. */
 final class IdBounds {
   private static final int SAMPLES_PER_RANGE = 16;
 

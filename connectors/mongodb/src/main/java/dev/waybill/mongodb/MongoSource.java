@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.bson.BsonDocument;
 
 /** The collections of one database. */
-record MongoSource(Server server, List<SourceTable> tables, List<String> notices)
+record MongoSource(MongoServer server, List<SourceTable> tables, List<String> notices)
     implements Source {
 
   static Source open(SourceRequest request, LoadContext context) {
@@ -33,7 +33,7 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
     }
     BsonDocument filter = Filters.parse(selection.query());
     Location location = request.location();
-    Server server = new Server(location, context.cancellation());
+    MongoServer server = new MongoServer(location, context.cancellation());
     try {
       return server.calls().await(() -> open(server, filter, request, context));
     } catch (RuntimeException e) {
@@ -43,10 +43,10 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
   }
 
   private static Source open(
-      Server server, BsonDocument filter, SourceRequest request, LoadContext context) {
+      MongoServer server, BsonDocument filter, SourceRequest request, LoadContext context) {
     String database = server.database().getName();
-    Map<TableName, Listed> all = new LinkedHashMap<>();
-    Listed.in(server.database())
+    Map<TableName, CollectionInfo> all = new LinkedHashMap<>();
+    CollectionInfo.in(server.database())
         .forEach(listed -> all.put(new TableName(null, listed.name()), listed));
     List<String> patterns = new ArrayList<>(request.selection().patterns());
     Optional.ofNullable(server.namedCollection()).ifPresent(patterns::add);
@@ -60,7 +60,7 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
         all.keySet().stream().filter(name -> requireNonNull(all.get(name)).isView()).toList();
     List<TableName> offered =
         all.keySet().stream().filter(name -> !patterns.isEmpty() || !views.contains(name)).toList();
-    List<Listed> chosen =
+    List<CollectionInfo> chosen =
         selection.choose(offered, null, request.location()).stream()
             .map(name -> requireNonNull(all.get(name)))
             .toList();
@@ -77,7 +77,7 @@ record MongoSource(Server server, List<SourceTable> tables, List<String> notices
             .map(listed -> server.pin(listed.name()))
             .orElse(null);
     List<SourceTable> tables = new ArrayList<>();
-    for (Listed listed : chosen) {
+    for (CollectionInfo listed : chosen) {
       String reason = listed.noSnapshot() == null ? noSnapshot : listed.noSnapshot();
       if (reason != null && server.needsSnapshot()) {
         throw new LoadException(

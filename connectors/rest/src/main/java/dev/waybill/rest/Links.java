@@ -2,7 +2,7 @@ package dev.waybill.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.files.format.json.JsonSpan;
+import dev.waybill.files.format.json.value.JsonSpan;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.waybill.rest;
 
-import dev.waybill.files.format.json.JsonSpan;
+import dev.waybill.files.format.json.value.JsonSpan;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.waybill.rest;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
-import dev.waybill.files.format.json.JsonSpan;
+import dev.waybill.files.format.json.value.JsonSpan;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

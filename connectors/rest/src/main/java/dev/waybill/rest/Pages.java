@@ -7,7 +7,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.options.RestOptions;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.SourceRequest;
-import dev.waybill.files.format.json.JsonSpan;
+import dev.waybill.files.format.json.value.JsonSpan;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

@@ -7,7 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.RestOptions;
 import dev.waybill.api.storage.StoreException;
-import dev.waybill.files.format.json.JsonSpan;
+import dev.waybill.files.format.json.value.JsonSpan;
 import dev.waybill.files.web.Reply;
 import java.net.URI;
 import java.util.Objects;

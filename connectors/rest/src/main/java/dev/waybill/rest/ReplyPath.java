@@ -1,7 +1,7 @@
 package dev.waybill.rest;
 
 import dev.waybill.api.Texts;
-import dev.waybill.files.format.json.JsonSpan;
+import dev.waybill.files.format.json.value.JsonSpan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

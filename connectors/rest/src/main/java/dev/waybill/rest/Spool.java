@@ -9,10 +9,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.files.format.Bytes;
-import dev.waybill.files.format.json.BadRecordException;
-import dev.waybill.files.format.json.JsonSpan;
-import dev.waybill.files.format.json.RecordFeed;
-import dev.waybill.files.format.json.Records;
+import dev.waybill.files.format.json.value.BadRecordException;
+import dev.waybill.files.format.json.value.JsonSpan;
+import dev.waybill.files.format.json.value.RecordFeed;
+import dev.waybill.files.format.json.value.RecordParser;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * has them read again and an API need not give the same pages twice. One feed reads at a time.
  */
 final class Spool implements AutoCloseable {
-  /** A piece of this size waits for no further page, so that a sample costs few requests. */
+  /** A chunk of this size waits for no further page, so that a sample costs few requests. */
   private static final int ENOUGH_BYTES = 256 << 10;
 
   private static final int BUFFER_BYTES = 64 << 10;
@@ -121,7 +121,7 @@ final class Spool implements AutoCloseable {
     }
 
     @Override
-    public @Nullable Piece next(int mostRecords, int mostBytes) {
+    public @Nullable Chunk next(int mostRecords, int mostBytes) {
       long first = position + 1;
       ByteArrayOutputStream text = new ByteArrayOutputStream(BUFFER_BYTES);
       IntStream.Builder ends = IntStream.builder();
@@ -153,7 +153,7 @@ final class Spool implements AutoCloseable {
     }
 
     private Parsed parse(byte[] source, int[] ends, long first, boolean keepsRawText) {
-      Records parsed = new Records(source, source.length);
+      RecordParser parsed = new RecordParser(source, source.length);
       List<Rejection> rejections = new ArrayList<>();
       for (int i = 0; i < ends.length; i++) {
         int from = i == 0 ? 0 : ends[i - 1];
@@ -169,7 +169,7 @@ final class Spool implements AutoCloseable {
                   keepsRawText ? new String(source, from, ends[i] - from, UTF_8) : null));
         }
       }
-      return new Parsed(parsed, rejections, 0, source.length);
+      return new Parsed(parsed.records(), rejections, 0, source.length);
     }
 
     @Override

@@ -4,10 +4,10 @@ import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.repeat.Widening;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -83,7 +83,7 @@ public final class Evolution implements Serializable {
       if (old == null) {
         changes.add(new ColumnChange(ColumnChange.Kind.ADD, column.name(), column.type()));
       } else if (old.type() != null && tooNarrow.contains(UniqueNames.fold(column.name()))) {
-        DataType wider = Widening.of(old.type(), column.type());
+        DataType wider = CommonType.widened(old.type(), column.type());
         if (wider != null) {
           changes.add(new ColumnChange(ColumnChange.Kind.WIDEN, column.name(), wider));
           widened.add(UniqueNames.fold(column.name()));

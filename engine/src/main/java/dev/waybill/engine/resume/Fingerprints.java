@@ -21,6 +21,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.NativeType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.LoadRequest.Flag;
 import dev.waybill.engine.request.RepeatOptions;
@@ -196,10 +197,19 @@ public final class Fingerprints {
             "fidelity",
             switch (column.fidelity()) {
               case EXACT -> "EXACT";
-              case WIDENING -> "WIDENING";
+              case WIDENING ->
+                  widensMembers(column.sourceType(), column.delivered()) ? "LOSSY" : "WIDENING";
               case LOSSY -> "LOSSY";
             })
         .text();
+  }
+
+  /** The stored spelling calls a STRUCT or MAP with wider members lossy. */
+  private static boolean widensMembers(DataType from, DataType to) {
+    if (to.kind() == TypeKind.LIST && !from.members().isEmpty()) {
+      return widensMembers(from.element(), to.element());
+    }
+    return (to.kind() == TypeKind.STRUCT || to.kind() == TypeKind.MAP) && !from.equals(to);
   }
 
   private static String spell(ExistingTable table) {

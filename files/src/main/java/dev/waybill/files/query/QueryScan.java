@@ -9,7 +9,7 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
@@ -59,7 +59,7 @@ final class QueryScan implements SqlScan {
     }
     reads.forEach(read -> notices.addAll(read.scan().notices()));
     List<String> names =
-        Part.uniqueNames("the query", described.stream().map(this::ownName).toList(), notices);
+        FileGroup.uniqueNames("the query", described.stream().map(this::ownName).toList(), notices);
     for (int i = 0; i < names.size(); i++) {
       columns.add(described.get(i).withName(names.get(i)));
     }

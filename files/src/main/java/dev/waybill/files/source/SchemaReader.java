@@ -11,7 +11,7 @@ import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.FileRun;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.ShiftedScan;
-import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.files.format.union.UnionScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,11 +50,11 @@ record SchemaReader(
             request.declaredTypes(),
             named,
             request.evidence());
-    List<Part> parts = new ArrayList<>();
+    List<FileGroup> parts = new ArrayList<>();
     for (InputFile file : files) {
       Scan own = reader.plan(List.of(file), options, whole, context);
       parts.add(
-          new Part(
+          new FileGroup(
               file.name(), own.columns(), new ShiftedScan(own, first + parts.size(), origins)));
     }
     return UnionScan.fitting(parts, columns, request);

@@ -1,6 +1,7 @@
 package dev.waybill.files.table;
 
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.LocalCopy;

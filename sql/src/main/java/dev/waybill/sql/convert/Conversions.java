@@ -6,7 +6,6 @@ import static dev.waybill.sql.convert.Conversion.tryCast;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDbSql;
@@ -49,7 +48,7 @@ public final class Conversions {
   public static boolean needsNoWork(DataType from, DataType to) {
     return BatchLayout.carries(from)
         && BatchLayout.carries(to)
-        && Fidelity.of(from, to) != Fidelity.LOSSY
+        && to.holds(from)
         && BatchLayout.carrier(from).equals(BatchLayout.carrier(to))
         && (from.equals(to) || !to.contains(part -> part.kind() == TypeKind.JSON));
   }
@@ -66,7 +65,7 @@ public final class Conversions {
     if (target == TypeKind.VARCHAR) {
       return toText(input, from, to);
     }
-    if (target == TypeKind.JSON && Fidelity.of(from, to) != Fidelity.LOSSY) {
+    if (target == TypeKind.JSON && to.holds(from)) {
       return Conversion.always(cast(JsonSql.of(input, from), to));
     }
     if (source == TypeKind.VARCHAR
@@ -116,7 +115,7 @@ public final class Conversions {
     } else {
       text = Conversion.always(TextSql.of(input, from));
     }
-    return to.size() == 0 || Fidelity.of(from, to) != Fidelity.LOSSY
+    return to.size() == 0 || to.holds(from)
         ? text
         : text.and("length(%s) <= %s".formatted(text.value(), to.size()));
   }
@@ -160,7 +159,7 @@ public final class Conversions {
 
   private Conversion number(String input, DataType from, DataType to) {
     boolean toFloat = to.kind().isFloatingPoint();
-    if (Fidelity.of(from, to) != Fidelity.LOSSY) {
+    if (to.holds(from)) {
       return Conversion.always(cast(input, to));
     }
     boolean fromFloat = from.kind().isFloatingPoint();
@@ -188,9 +187,7 @@ public final class Conversions {
   private Conversion byRoundTrip(String input, DataType from, DataType to) {
     String value = tryCast(input, to);
     Conversion conversion =
-        new Conversion(
-            value,
-            Fidelity.of(from, to) == Fidelity.LOSSY ? same(tryCast(value, from), input) : null);
+        new Conversion(value, to.holds(from) ? null : same(tryCast(value, from), input));
     if (to.kind().hasFraction()
         && to.size() != DataType.MICROSECONDS
         && to.size() != DataType.NANOSECONDS

@@ -12,7 +12,7 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.files.format.union.UnionScan;
 import dev.waybill.sql.convert.ColumnNames;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public final class ArrowFormat implements FileFormat {
                     schema.columns(),
                     columns ->
                         new Alike(
-                            Part.settled(columns),
+                            FileGroup.settled(columns),
                             schema.notices(),
                             new ArrayList<>(),
                             files,
@@ -57,10 +57,11 @@ public final class ArrowFormat implements FileFormat {
         splits.add(new Split(splits.size(), Integer.toString(index), file.size()));
       }
     }
-    List<Part> parts = new ArrayList<>();
+    List<FileGroup> parts = new ArrayList<>();
     scans.forEach(
         (columns, scan) ->
-            parts.add(new Part(files.get(fileIndex(scan.splits().get(0))).name(), columns, scan)));
+            parts.add(
+                new FileGroup(files.get(fileIndex(scan.splits().get(0))).name(), columns, scan)));
     return UnionScan.of(parts, request);
   }
 

@@ -9,7 +9,7 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.RowPass;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.sql.convert.ColumnNames;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class ArrowRows implements CallerRows, RecordBatches {
     return new RowPass() {
       @Override
       public List<Column> columns() {
-        return Part.settled(batches.columns());
+        return FileGroup.settled(batches.columns());
       }
 
       @Override

@@ -38,8 +38,8 @@ final class BatchBuilder {
       @Nullable Place totalsRow,
       @Nullable LoadException failure) {}
 
-  private final Layout layout;
-  private final TablePlan table;
+  private final TextLayout layout;
+  private final DelimitedPlan table;
   private final TypingRules rules;
   private final LoadContext context;
   private final List<FieldVector> vectors = new ArrayList<>();
@@ -52,7 +52,7 @@ final class BatchBuilder {
 
   private int rowCount;
 
-  BatchBuilder(Layout layout, TablePlan table, LoadContext context) {
+  BatchBuilder(TextLayout layout, DelimitedPlan table, LoadContext context) {
     this.layout = layout;
     this.table = table;
     this.rules = table.rules();
@@ -76,7 +76,8 @@ final class BatchBuilder {
 
   private Parsed fill(Chunk chunk) {
     List<Rejection> rejections = new ArrayList<>();
-    Rows rows = new Rows(layout, chunk, table.options(), context.keepsRawText(), rejections::add);
+    RowCursor rows =
+        new RowCursor(layout, chunk, table.options(), context.keepsRawText(), rejections::add);
     allocate(chunk);
     LoadException failure = null;
     try {
@@ -132,8 +133,8 @@ final class BatchBuilder {
     }
   }
 
-  private void add(Rows rows) {
-    Records record = rows.record;
+  private void add(RowCursor rows) {
+    RecordCursor record = rows.record;
     if (record.lacksPad) {
       throw unforeseen(rows);
     }
@@ -175,7 +176,7 @@ final class BatchBuilder {
     }
   }
 
-  private boolean holdsValue(Records record) {
+  private boolean holdsValue(RecordCursor record) {
     if (record.valueFrom == record.valueTo) {
       return false;
     }
@@ -184,7 +185,7 @@ final class BatchBuilder {
     return profile.values() > 0;
   }
 
-  private RuntimeException unforeseen(Rows rows) {
+  private RuntimeException unforeseen(RowCursor rows) {
     return table.seen() == Evidence.SAMPLE
         ? new SampleMisledException(rows.place())
         : new LoadException(

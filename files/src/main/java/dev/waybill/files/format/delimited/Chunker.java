@@ -34,7 +34,7 @@ final class Chunker implements AutoCloseable {
       this.to = to;
       this.firstLine = owner.line;
       this.records = records;
-      this.isLast = owner.drained && to == owner.end && Slice.endsFile(owner.layout.file());
+      this.isLast = owner.drained && to == owner.end && PartialFile.endsFile(owner.layout.file());
     }
 
     @Override
@@ -47,7 +47,7 @@ final class Chunker implements AutoCloseable {
     }
   }
 
-  private final Layout layout;
+  private final TextLayout layout;
   private final TextStream text;
   private final int size;
   private final int longestRecord;
@@ -63,7 +63,7 @@ final class Chunker implements AutoCloseable {
   private int unskipped;
   private boolean drained;
 
-  Chunker(Layout layout, Limits limits, int mostRecords, LongConsumer progress) {
+  Chunker(TextLayout layout, Limits limits, int mostRecords, LongConsumer progress) {
     this.layout = layout;
     this.size = (int) Math.min(limits.chunk(), layout.length() + 1L);
     this.longestRecord = limits.record();
@@ -128,7 +128,7 @@ final class Chunker implements AutoCloseable {
 
   /** Takes the records that are whole; null if there is none. */
   private @Nullable Chunk cut() {
-    Records records = new Records(layout.dialect(), buffer, start, end, line, 0);
+    RecordCursor records = new RecordCursor(layout.dialect(), buffer, start, end, line, 0);
     // In one column, blank lines are NULLs unless they end the file: they wait for what follows.
     boolean holdsBlanks = layout.width() == 1;
     int cut = start;

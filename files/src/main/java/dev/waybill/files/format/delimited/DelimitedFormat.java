@@ -52,12 +52,12 @@ public final class DelimitedFormat implements FileFormat {
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
     Limits limits = limitsOfLoad.apply(context);
-    List<Layout> layouts = new ArrayList<>();
+    List<TextLayout> layouts = new ArrayList<>();
     List<String> fileNames = new ArrayList<>();
     boolean commas = true;
     for (InputFile file : files) {
       context.cancellation().throwIfCancelled();
-      Layout layout = new LayoutSniffer(file, options, request).sniff(layouts.size());
+      TextLayout layout = new LayoutSniffer(file, options, request).sniff(layouts.size());
       layouts.add(layout);
       fileNames.add(file.name());
       commas &= layout.dialect().delimiter().equals(",");
@@ -77,8 +77,8 @@ public final class DelimitedFormat implements FileFormat {
         seen = Evidence.SAMPLE;
       }
     }
-    Spread spread = cluster == null ? null : new Spread(cluster);
-    if (readsAll && (spread == null || !spread.observe(profiler, columns, rules, options))) {
+    ClusterSplitter splitter = cluster == null ? null : new ClusterSplitter(cluster);
+    if (readsAll && (splitter == null || !splitter.observe(profiler, columns, rules, options))) {
       profiler.observeEverything();
     }
 
@@ -103,20 +103,21 @@ public final class DelimitedFormat implements FileFormat {
     boolean marksAbsent =
         request.marksAbsent()
             && layouts.stream().anyMatch(layout -> columns.absentMarks(layout, kept) != null);
-    TablePlan table = new TablePlan(columns, plans, kept, rules, options, seen, marksAbsent);
+    DelimitedPlan table =
+        new DelimitedPlan(columns, plans, kept, rules, options, seen, marksAbsent);
     return new DelimitedScan(
-        profiler.layouts, table, origins, decisions, notices, limits, context, spread);
+        profiler.layouts, table, origins, decisions, notices, limits, context, splitter);
   }
 
   /** A sentence for each way in which some of the files are written. */
-  private static List<String> dialects(List<Layout> layouts) {
-    Map<String, List<Layout>> alike = new LinkedHashMap<>();
-    for (Layout layout : layouts) {
+  private static List<String> dialects(List<TextLayout> layouts) {
+    Map<String, List<TextLayout>> alike = new LinkedHashMap<>();
+    for (TextLayout layout : layouts) {
       alike.computeIfAbsent(describe(layout), key -> new ArrayList<>()).add(layout);
     }
     List<String> sentences = new ArrayList<>();
-    for (Map.Entry<String, List<Layout>> group : alike.entrySet()) {
-      List<Layout> members = group.getValue();
+    for (Map.Entry<String, List<TextLayout>> group : alike.entrySet()) {
+      List<TextLayout> members = group.getValue();
       String others = members.size() > 1 ? " and " + Texts.count(members.size() - 1, "other") : "";
       String subject = alike.size() > 1 ? members.get(0).file().name() + others + ": " : "";
       sentences.add(subject + group.getKey());
@@ -124,7 +125,7 @@ public final class DelimitedFormat implements FileFormat {
     return sentences;
   }
 
-  private static String describe(Layout layout) {
+  private static String describe(TextLayout layout) {
     Dialect dialect = layout.dialect();
     return (layout.width() == 1
             ? "text in one column"
@@ -136,10 +137,10 @@ public final class DelimitedFormat implements FileFormat {
         + (layout.titleRows() > 0 ? ", below " + Texts.count(layout.titleRows(), "title row") : "");
   }
 
-  private static List<String> fileNotices(List<Layout> layouts) {
+  private static List<String> fileNotices(List<TextLayout> layouts) {
     List<String> notices = new ArrayList<>();
     int untold = 0;
-    for (Layout layout : layouts) {
+    for (TextLayout layout : layouts) {
       if (notices.size() < MOST_FILE_NOTICES) {
         notices.addAll(layout.notices());
       } else if (!layout.notices().isEmpty()) {

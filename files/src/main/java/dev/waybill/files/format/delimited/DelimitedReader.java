@@ -20,7 +20,11 @@ final class DelimitedReader implements BatchReader {
   private boolean toldOfQuote;
 
   DelimitedReader(
-      Layout layout, TablePlan table, Limits limits, LoadContext context, ReadAccount account) {
+      TextLayout layout,
+      DelimitedPlan table,
+      Limits limits,
+      LoadContext context,
+      ReadAccount account) {
     this.account = account;
     skip("title row", layout.titleRows());
     skip("blank line", layout.blankLines());

@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads each file as one split, in order. The parallel work happens inside a split. */
 record DelimitedScan(
-    List<Layout> layouts,
-    TablePlan table,
+    List<TextLayout> layouts,
+    DelimitedPlan table,
     Origins origins,
     List<String> decisions,
     List<String> notices,
     Limits limits,
     LoadContext context,
-    @Nullable Spread spread)
+    @Nullable ClusterSplitter splitter)
     implements BatchScan, FileRun.Decided {
   @Override
   public List<FileRun> runs(long bytes) {
-    return requireNonNull(spread).runs(layouts, table, origins, bytes);
+    return requireNonNull(splitter).runs(layouts, table, origins, bytes);
   }
 
   @Override
@@ -52,12 +52,12 @@ record DelimitedScan(
 
   @Override
   public List<Split> splits() {
-    return InputFile.splits(layouts.stream().map(Layout::file).toList());
+    return InputFile.splits(layouts.stream().map(TextLayout::file).toList());
   }
 
   @Override
   public BatchReader read(Split split, ReadAccount account) {
-    Layout layout = layouts.get(split.index());
+    TextLayout layout = layouts.get(split.index());
     BatchReader rows = new DelimitedReader(layout, table, limits, context, account);
     return table.marksAbsent()
         ? AbsentMarks.addTo(rows, table.columns().absentMarks(layout, table.kept()), context)

@@ -12,7 +12,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
-import dev.waybill.files.format.delimited.Candidate.Line;
+import dev.waybill.files.format.delimited.DialectCandidate.Line;
 import dev.waybill.files.format.header.FirstRows;
 import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out one file's {@link Layout} from its head. What an option settles is not guessed. */
+/** Works out one file's {@link TextLayout} from its head. What an option settles is not guessed. */
 final class LayoutSniffer {
   /** Of two that fit equally well, the one less likely to occur in values comes first. */
   private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
@@ -49,7 +49,7 @@ final class LayoutSniffer {
     this.head = Head.read(file, options);
   }
 
-  Layout sniff(int index) {
+  TextLayout sniff(int index) {
     String announced = announcedDelimiter();
     int skip = Math.max(Objects.requireNonNullElse(options.skip(), 0), announced == null ? 0 : 1);
     for (; skipped < skip && offset < head.length; skipped++) {
@@ -57,7 +57,7 @@ final class LayoutSniffer {
       offset = Bytes.afterLineEnd(head.bytes, end, head.length);
     }
     String given = options.delimiter() != null ? options.delimiter() : announced;
-    Candidate chosen = given != null ? read(given) : choose();
+    DialectCandidate chosen = given != null ? read(given) : choose();
     if (chosen.lines.isEmpty()) {
       throw noRecord();
     }
@@ -73,7 +73,7 @@ final class LayoutSniffer {
       noteDoubts(chosen);
     }
     int width = hasHeader ? chosen.rowWidth(chosen.first) : top.width();
-    return new Layout(
+    return new TextLayout(
         index,
         file,
         head.charset,
@@ -91,17 +91,17 @@ final class LayoutSniffer {
         List.copyOf(notices));
   }
 
-  private boolean startsWithNames(Candidate chosen) {
+  private boolean startsWithNames(DialectCandidate chosen) {
     List<String> cells = chosen.top().cells();
     if (cells.stream().allMatch(cell -> existing.contains(existingName(cell)))) {
       return true;
     }
     Place place = Place.line(file.name(), chosen.top().number());
     FirstRows rows = chosen.search.rowsFrom(chosen.first);
-    FirstRows.Verdict verdict = rows.verdict();
-    if (verdict != FirstRows.Verdict.NAMES && chosen.setsNamesApart()) {
+    FirstRows.Content content = rows.content();
+    if (content != FirstRows.Content.NAMES && chosen.setsNamesApart()) {
       assumedHeader = new AssumedHeader(place, cells, List.of());
-      verdict = FirstRows.Verdict.NAMES;
+      content = FirstRows.Content.NAMES;
     } else {
       assumedHeader = rows.assumedHeader(place, options).orElse(null);
     }
@@ -110,8 +110,8 @@ final class LayoutSniffer {
       FirstRows.requireSure(assumedHeader, options.columnNames(), 0, request);
       assumedHeader = null;
     }
-    verdict.notice(place).ifPresent(notices::add);
-    return verdict != FirstRows.Verdict.DATA;
+    content.notice(place).ifPresent(notices::add);
+    return content != FirstRows.Content.DATA;
   }
 
   /** A header's cell, with any spaces that the table's column has around that name. */
@@ -133,20 +133,20 @@ final class LayoutSniffer {
   }
 
   /** Reads the head with this delimiter, and with a pad after it if every row has one. */
-  private Candidate read(String delimiter) {
+  private DialectCandidate read(String delimiter) {
     Dialect dialect = Dialect.of(delimiter, options);
     boolean titles = HeaderSearch.isWanted(options);
     if (!delimiter.contains(" ") && occurs(delimiter + " ")) {
-      Candidate padded =
-          new Candidate(dialect.withPadding(true), head, offset, skipped + 1, titles);
+      DialectCandidate padded =
+          new DialectCandidate(dialect.withPadding(true), head, offset, skipped + 1, titles);
       if (padded.width() > 1 && isPadded(padded)) {
         return padded;
       }
     }
-    return new Candidate(dialect, head, offset, skipped + 1, titles);
+    return new DialectCandidate(dialect, head, offset, skipped + 1, titles);
   }
 
-  private static boolean isPadded(Candidate candidate) {
+  private static boolean isPadded(DialectCandidate candidate) {
     int width = candidate.rowWidth(candidate.first);
     return candidate.top().hasPad()
         && !candidate.top().lacksPad()
@@ -167,26 +167,26 @@ final class LayoutSniffer {
   /**
    * Only a delimiter that splits the header counts, so that a stray one in a row decides nothing.
    */
-  private Candidate choose() {
-    List<Candidate> splitting = new ArrayList<>();
+  private DialectCandidate choose() {
+    List<DialectCandidate> splitting = new ArrayList<>();
     for (String delimiter : DELIMITERS) {
-      Candidate candidate = occurs(delimiter) ? read(delimiter) : null;
+      DialectCandidate candidate = occurs(delimiter) ? read(delimiter) : null;
       if (candidate != null && candidate.width() > 1) {
         splitting.add(candidate);
       }
     }
     // Where one delimiter fits every line, what others occur in values make no title of the header.
-    if (splitting.stream().anyMatch(Candidate::fitsEveryLine)) {
+    if (splitting.stream().anyMatch(DialectCandidate::fitsEveryLine)) {
       splitting.removeIf(candidate -> candidate.first > 0);
     }
-    Candidate best = null;
-    for (Candidate candidate : splitting) {
+    DialectCandidate best = null;
+    for (DialectCandidate candidate : splitting) {
       best = best == null || score(candidate) > score(best) ? candidate : best;
     }
     if (best == null) {
       return read(hintedDelimiter());
     }
-    for (Candidate other : splitting) {
+    for (DialectCandidate other : splitting) {
       if (other != best
           && other.first == best.first
           && other.agreement() == 1
@@ -205,11 +205,11 @@ final class LayoutSniffer {
    * Ranks by, in this order: most rows agreeing with the header, its quotes being sound, the file's
    * name, the number of columns, and how many rows agree. So one ragged row changes no choice.
    */
-  private double score(Candidate candidate) {
+  private double score(DialectCandidate candidate) {
     String delimiter = candidate.dialect.delimiter();
     boolean hinted = !delimiter.equals(",") && delimiter.equals(hintedDelimiter());
     return (candidate.agreement() >= 0.5 ? 4e6 : 0)
-        + (candidate.top().fault() == Records.Fault.NONE ? 2e6 : 0)
+        + (candidate.top().fault() == RecordCursor.Fault.NONE ? 2e6 : 0)
         + (hinted ? 1e6 : 0)
         + Math.min(candidate.width(), Limits.MOST_COLUMNS)
         + candidate.agreement() / 2;
@@ -251,7 +251,7 @@ final class LayoutSniffer {
               + Texts.count(Limits.MOST_COLUMNS, "column")
               + "; check the delimiter and the line ends, or split the file");
     }
-    if (hasHeader && top.fault() != Records.Fault.NONE) {
+    if (hasHeader && top.fault() != RecordCursor.Fault.NONE) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
           place
@@ -270,7 +270,7 @@ final class LayoutSniffer {
     }
   }
 
-  private void noteDoubts(Candidate chosen) {
+  private void noteDoubts(DialectCandidate chosen) {
     Line top = chosen.top();
     Place place = Place.line(file.name(), top.number());
     if (options.quote() == null
@@ -282,7 +282,7 @@ final class LayoutSniffer {
     }
   }
 
-  private void noteUnusedDelimiter(Candidate chosen) {
+  private void noteUnusedDelimiter(DialectCandidate chosen) {
     List<Line> rows = chosen.below(chosen.first);
     for (String delimiter : DELIMITERS) {
       long holding = rows.stream().filter(row -> row.cells().get(0).contains(delimiter)).count();

@@ -16,7 +16,7 @@ final class Profiler {
   private record Findings(List<ColumnProfile> fields, boolean lacksPad) {}
 
   /** Each file's layout, corrected where its rows showed more than its head. */
-  final List<Layout> layouts;
+  final List<TextLayout> layouts;
 
   final List<ColumnProfile> profiles = new ArrayList<>();
   private final TableColumns columns;
@@ -26,7 +26,7 @@ final class Profiler {
   private final LoadContext context;
 
   Profiler(
-      List<Layout> layouts,
+      List<TextLayout> layouts,
       TableColumns columns,
       TypingRules rules,
       FileOptions options,
@@ -52,7 +52,7 @@ final class Profiler {
     long left = limits.sample();
     boolean everything = true;
     BitSet seen = new BitSet();
-    for (Layout layout : List.copyOf(layouts)) {
+    for (TextLayout layout : List.copyOf(layouts)) {
       int known = seen.cardinality();
       for (int column : columns.of(layout)) {
         seen.set(column);
@@ -84,7 +84,7 @@ final class Profiler {
     List.copyOf(layouts).forEach(this::observeAll);
   }
 
-  private void observeAll(Layout layout) {
+  private void observeAll(TextLayout layout) {
     List<ColumnProfile> fields = emptyProfiles(layout);
     boolean lacksPad = false;
     try (Chunker chunker = new Chunker(layout, limits, Integer.MAX_VALUE, consumed -> {});
@@ -105,17 +105,18 @@ final class Profiler {
     }
   }
 
-  private Layout dropPadding(Layout layout) {
+  private TextLayout dropPadding(TextLayout layout) {
     // A task has only some of the table's files.
     int position = layout.index() - layouts.get(0).index();
     layouts.set(position, layout.withoutPadding());
     return layouts.get(position);
   }
 
-  private Findings observe(Layout layout, Chunk chunk) {
+  private Findings observe(TextLayout layout, Chunk chunk) {
     try (chunk) {
       List<ColumnProfile> fields = emptyProfiles(layout);
-      Rows rows = new Rows(layout, chunk, options, context.keepsRawText(), reportedLater -> {});
+      RowCursor rows =
+          new RowCursor(layout, chunk, options, context.keepsRawText(), reportedLater -> {});
       while (rows.next()) {
         if (rows.record.lacksPad) {
           return new Findings(fields, true);
@@ -126,8 +127,8 @@ final class Profiler {
     }
   }
 
-  private static void observeRow(Rows rows, List<ColumnProfile> fields) {
-    Records record = rows.record;
+  private static void observeRow(RowCursor rows, List<ColumnProfile> fields) {
+    RecordCursor record = rows.record;
     long origin = rows.origin();
     for (int field = 0, count = rows.fields(); field < count; field++) {
       record.select(field);
@@ -135,7 +136,7 @@ final class Profiler {
     }
   }
 
-  private List<ColumnProfile> emptyProfiles(Layout layout) {
+  private List<ColumnProfile> emptyProfiles(TextLayout layout) {
     List<ColumnProfile> fields = new ArrayList<>();
     for (int column : columns.of(layout)) {
       fields.add(rules.profile(columns.name(column)));
@@ -143,7 +144,7 @@ final class Profiler {
     return fields;
   }
 
-  private void add(Layout layout, List<ColumnProfile> fields) {
+  private void add(TextLayout layout, List<ColumnProfile> fields) {
     int[] targets = columns.of(layout);
     for (int field = 0; field < targets.length; field++) {
       profiles.get(targets[field]).merge(fields.get(field));

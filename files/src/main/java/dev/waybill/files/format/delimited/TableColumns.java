@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of several files, matched by name in any letter case. */
 final class TableColumns implements Serializable {
-  private final transient List<Layout> layouts;
+  private final transient List<TextLayout> layouts;
   private final List<String> names = new ArrayList<>();
   private final List<int[]> columnsByFile = new ArrayList<>();
 
   /** The columns that are more than what a delimiter at the end of a header makes. */
   private final BitSet intended = new BitSet();
 
-  TableColumns(List<Layout> layouts, ColumnNames naming) {
+  TableColumns(List<TextLayout> layouts, ColumnNames naming) {
     this.layouts = List.copyOf(layouts);
     Map<String, Integer> indexes = new HashMap<>();
-    for (Layout layout : layouts) {
+    for (TextLayout layout : layouts) {
       List<String> unique = naming.names(layout.file().name(), layout.names());
       int[] columns = new int[unique.size()];
       for (int field = 0; field < columns.length; field++) {
@@ -67,7 +67,7 @@ final class TableColumns implements Serializable {
   }
 
   /** For each field of a file's rows, its column. Not to be changed. */
-  int[] of(Layout layout) {
+  int[] of(TextLayout layout) {
     return columnsByFile.get(layout.index());
   }
 
@@ -77,7 +77,7 @@ final class TableColumns implements Serializable {
   }
 
   /** Which of the kept columns a file lacks, as {@link AbsentMarks}; null if none. */
-  @Nullable String absentMarks(Layout layout, BitSet kept) {
+  @Nullable String absentMarks(TextLayout layout, BitSet kept) {
     BitSet own = new BitSet();
     Arrays.stream(of(layout)).forEach(own::set);
     int[] columns = kept.stream().toArray();
@@ -89,7 +89,7 @@ final class TableColumns implements Serializable {
     Set<String> notices = new LinkedHashSet<>();
     int[] lacking = new int[size()];
     String[] firstLacking = new String[size()];
-    for (Layout layout : layouts) {
+    for (TextLayout layout : layouts) {
       int[] columns = of(layout);
       BitSet absent = (BitSet) kept.clone();
       for (int field = 0; field < columns.length; field++) {

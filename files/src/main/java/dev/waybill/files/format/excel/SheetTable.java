@@ -10,7 +10,7 @@ import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.excel.Workbook.Sheet;
 import dev.waybill.files.format.header.FirstRows;
-import dev.waybill.files.format.header.FirstRows.Verdict;
+import dev.waybill.files.format.header.FirstRows.Content;
 import dev.waybill.files.format.header.HeadRow;
 import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayDeque;
@@ -72,9 +72,9 @@ final class SheetTable implements AutoCloseable {
     boolean hasHeader = Boolean.TRUE.equals(options.header());
     if (options.header() == null) {
       FirstRows rows = search.rowsFrom(titles);
-      Verdict verdict = rows.verdict();
-      hasHeader = verdict != Verdict.DATA;
-      verdict.notice(place).ifPresent(notices::add);
+      Content content = rows.content();
+      hasHeader = content != Content.DATA;
+      content.notice(place).ifPresent(notices::add);
       assumedHeader = rows.assumedHeader(place, options);
     }
     if (titles > 0) {

@@ -8,7 +8,7 @@ import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.typing.ColumnProfile;
-import dev.waybill.files.format.typing.Family;
+import dev.waybill.files.format.typing.TypeFamily;
 import dev.waybill.files.format.typing.TypingRules;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -33,7 +33,7 @@ public record FirstRows(List<String> top, List<List<String>> below) {
           FileOptions.DEFAULT, ReadRequest.DEFAULT, ZoneOffset.UTC, TypingRules.DecimalMark.POINT);
 
   /** What the top row holds. */
-  public enum Verdict {
+  public enum Content {
     NAMES,
     /** Some cells speak for names and some for data. */
     PROBABLY_NAMES,
@@ -55,7 +55,7 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   }
 
   /** The top row is data if it has a value above others of its kind, and no name above values. */
-  public Verdict verdict() {
+  public Content content() {
     boolean hasValue = false;
     boolean hasName = false;
     for (int column = 0; column < top.size(); column++) {
@@ -74,14 +74,14 @@ public record FirstRows(List<String> top, List<List<String>> below) {
       }
     }
     if (!hasValue) {
-      return Verdict.NAMES;
+      return Content.NAMES;
     }
-    return hasName || numbersItsColumns() ? Verdict.PROBABLY_NAMES : Verdict.DATA;
+    return hasName || numbersItsColumns() ? Content.PROBABLY_NAMES : Content.DATA;
   }
 
   /** The top row, if it is taken for a header. */
   public Optional<AssumedHeader> assumedHeader(Place place, FileOptions options) {
-    if (verdict() == Verdict.DATA) {
+    if (content() == Content.DATA) {
       return Optional.empty();
     }
     boolean onlyWords = top.stream().noneMatch(FirstRows::isTyped);
@@ -119,7 +119,7 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   boolean looksLikeNames() {
     return hasOnlyNames()
         || numbersItsColumns()
-        || (verdict() == Verdict.NAMES && standsAboveValues());
+        || (content() == Content.NAMES && standsAboveValues());
   }
 
   /** Whether some cell of the top row stands above numbers or dates. */
@@ -149,10 +149,10 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   }
 
   private boolean hasItsKindBelow(int column) {
-    Family own = family(top.get(column));
+    TypeFamily own = family(top.get(column));
     return cellsBelow(column).stream()
         .map(FirstRows::family)
-        .anyMatch(other -> other == own || other == Family.OTHER || own == Family.OTHER);
+        .anyMatch(other -> other == own || other == TypeFamily.OTHER || own == TypeFamily.OTHER);
   }
 
   private List<String> cellsBelow(int column) {
@@ -163,21 +163,21 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   }
 
   private static boolean isTyped(String cell) {
-    return family(cell) != Family.TEXT;
+    return family(cell) != TypeFamily.TEXT;
   }
 
-  /** A number or date whose meaning takes more values to settle is {@link Family#OTHER}. */
-  private static Family family(String cell) {
+  /** A number or date whose meaning takes more values to settle is {@link TypeFamily#OTHER}. */
+  private static TypeFamily family(String cell) {
     if (cell.length() > LONGEST_CELL) {
-      return Family.TEXT;
+      return TypeFamily.TEXT;
     }
     if (DIGITS.matcher(cell).matches()) {
-      return Family.NUMBER;
+      return TypeFamily.NUMBER;
     }
     byte[] bytes = cell.getBytes(UTF_8);
     ColumnProfile profile = PLAIN_RULES.profile("");
     profile.observe(bytes, 0, bytes.length, 0);
-    Family family = Family.of(profile.type());
-    return family == Family.TEXT && profile.needsEverything() ? Family.OTHER : family;
+    TypeFamily family = TypeFamily.of(profile.type());
+    return family == TypeFamily.TEXT && profile.needsEverything() ? TypeFamily.OTHER : family;
   }
 }

@@ -11,7 +11,10 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
-import dev.waybill.files.format.json.BadRecordException.Fault;
+import dev.waybill.files.format.json.value.BadRecordException;
+import dev.waybill.files.format.json.value.BadRecordException.Fault;
+import dev.waybill.files.format.json.value.RecordFeed;
+import dev.waybill.files.format.json.value.RecordParser;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,7 @@ final class ChunkReader implements RecordFeed {
   private final int largestRecord;
   private final int jobs;
   private final TextStream input;
-  private final Layout layout;
+  private final JsonLayout layout;
   private final RecordFinder finder;
   private byte[] buffer = new byte[0];
   private int filled;
@@ -51,10 +54,10 @@ final class ChunkReader implements RecordFeed {
     input = TextStream.open(file, options.encoding(), progress);
     try {
       // Many small files should not each take a large buffer.
-      read(0, Layout.HEAD_BYTES);
+      read(0, JsonLayout.HEAD_BYTES);
       refuseWideText();
       skipLines(requireNonNullElse(options.skip(), 0));
-      layout = Layout.of(buffer, filled);
+      layout = JsonLayout.of(buffer, filled);
       finder = new RecordFinder(file.name(), layout, skippedLines + 1);
       finder.resume(buffer, filled, ended);
     } catch (RuntimeException e) {
@@ -88,13 +91,13 @@ final class ChunkReader implements RecordFeed {
     while (skippedLines < count && at < filled) {
       skippedLines += buffer[at++] == '\n' ? 1 : 0;
       if (at == filled || skippedLines == count) {
-        read(at, Layout.HEAD_BYTES);
+        read(at, JsonLayout.HEAD_BYTES);
         at = 0;
       }
     }
   }
 
-  Layout layout() {
+  JsonLayout layout() {
     return layout;
   }
 
@@ -104,13 +107,13 @@ final class ChunkReader implements RecordFeed {
   }
 
   @Override
-  public @Nullable Chunk next(int mostRecords, int mostBytes) {
+  public @Nullable JsonChunk next(int mostRecords, int mostBytes) {
     if (idleTurns > 0) {
       idleTurns--;
-      return new Chunk(file, fileIndex, input.charset(), layout, new byte[0]);
+      return new JsonChunk(file, fileIndex, input.charset(), layout, new byte[0]);
     }
     while (true) {
-      Chunk chunk = new Chunk(file, fileIndex, input.charset(), layout, buffer);
+      JsonChunk chunk = new JsonChunk(file, fileIndex, input.charset(), layout, buffer);
       boolean more = true;
       while (more && chunk.size() < mostRecords && chunk.textBytes() < mostBytes) {
         more = finder.findNext(chunk);
@@ -135,7 +138,7 @@ final class ChunkReader implements RecordFeed {
   private LoadException tooLarge(int from) {
     // A bracket that is never closed makes the rest of the file look like one record.
     try {
-      new Records(buffer, bufferBytes).add(from, Math.min(filled, from + bufferBytes), 0);
+      new RecordParser(buffer, bufferBytes).add(from, Math.min(filled, from + bufferBytes), 0);
     } catch (BadRecordException e) {
       if (e.fault() == Fault.SYNTAX && e.linesBefore() > 0) {
         Place place = Place.line(file, finder.line() + e.linesBefore());

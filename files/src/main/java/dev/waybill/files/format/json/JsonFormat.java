@@ -15,6 +15,9 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.json.plan.RecordPlan;
+import dev.waybill.files.format.json.plan.RecordProfile;
+import dev.waybill.files.format.json.plan.RecordSurvey;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,8 +26,6 @@ import java.util.regex.Pattern;
 
 /** Reads JSON Lines, arrays of records, and records that follow one another. */
 public final class JsonFormat implements FileFormat {
-  /** The text that a sample takes in. */
-  static final int SAMPLE_BYTES = 2 << 20;
 
   private static final Pattern LINES_NAME = Pattern.compile("(?i)\\.(jsonl|ndjson)(\\.\\w+)?\\z");
 
@@ -106,7 +107,7 @@ public final class JsonFormat implements FileFormat {
       try (ChunkReader chunks =
           new ChunkReader(files.get(index), index, options, context, n -> {})) {
         decisions.add("read as " + chunks.layout().description);
-        hasArray |= chunks.layout() == Layout.ARRAY;
+        hasArray |= chunks.layout() == JsonLayout.ARRAY;
         survey.observe(chunks);
       }
     }

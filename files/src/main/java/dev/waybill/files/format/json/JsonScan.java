@@ -11,6 +11,8 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.format.FileRun;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.json.plan.RecordPlan;
+import dev.waybill.files.format.json.plan.RecordReader;
 import java.util.List;
 
 /**

@@ -21,7 +21,7 @@ final class RecordFinder {
   }
 
   private final String file;
-  private final Layout layout;
+  private final JsonLayout layout;
   private byte[] bytes = new byte[0];
   private int position;
   private int limit;
@@ -33,7 +33,7 @@ final class RecordFinder {
   /** Arrays of objects may be pages of one table. Other arrays in a row may be its records. */
   private boolean onlyObjects = true;
 
-  RecordFinder(String file, Layout layout, long firstLine) {
+  RecordFinder(String file, JsonLayout layout, long firstLine) {
     this.file = file;
     this.layout = layout;
     this.line = firstLine;
@@ -63,11 +63,11 @@ final class RecordFinder {
   }
 
   /** Adds the next record or blank line to the chunk. False if the buffer has no whole one. */
-  boolean findNext(Chunk chunk) {
-    return layout == Layout.LINES ? findLine(chunk) : findValue(chunk);
+  boolean findNext(JsonChunk chunk) {
+    return layout == JsonLayout.LINES ? findLine(chunk) : findValue(chunk);
   }
 
-  private boolean findLine(Chunk chunk) {
+  private boolean findLine(JsonChunk chunk) {
     int end = Bytes.lineEnd(bytes, position, limit);
     if (position == limit || (end == limit && !last)) {
       return false;
@@ -104,7 +104,7 @@ final class RecordFinder {
     return bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == limit || bytes[at + 1] != '\n'));
   }
 
-  private boolean findValue(Chunk chunk) {
+  private boolean findValue(JsonChunk chunk) {
     if (!skipToValue(chunk)) {
       return false;
     }
@@ -124,12 +124,12 @@ final class RecordFinder {
   }
 
   /** Passes spaces and an array's punctuation. Faults wait for those of earlier records. */
-  private boolean skipToValue(Chunk chunk) {
+  private boolean skipToValue(JsonChunk chunk) {
     for (; (position = afterByteOrderMark(position)) < limit; position++) {
       byte next = bytes[position];
       if (next == ' ' || next == '\t' || next == '\n' || next == '\r') {
         line += endsLine(position) ? 1 : 0;
-      } else if (layout == Layout.SEQUENCE) {
+      } else if (layout == JsonLayout.SEQUENCE) {
         return true;
       } else if (expected == Expected.OPENING && next == '[' && onlyObjects) {
         expected = Expected.FIRST_ITEM;
@@ -148,8 +148,8 @@ final class RecordFinder {
         return false;
       }
     }
-    if (last && layout == Layout.ARRAY && expected != Expected.OPENING && chunk.isEmpty()) {
-      throw Chunk.cutShort(Place.line(file, line));
+    if (last && layout == JsonLayout.ARRAY && expected != Expected.OPENING && chunk.isEmpty()) {
+      throw JsonChunk.cutShort(Place.line(file, line));
     }
     return false;
   }

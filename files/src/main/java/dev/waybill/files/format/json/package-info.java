@@ -1,8 +1,5 @@
 /**
- * JSON, typed exactly. {@link dev.waybill.files.format.json.Records}, {@link
- * dev.waybill.files.format.json.RecordProfile} and {@link dev.waybill.files.format.json.RecordPlan}
- * turn records into batches wherever they come from; the rest finds records in files. A {@link
- * dev.waybill.files.format.json.RecordFeed} brings those of other sources.
+ * Finds the records in JSON files. The subpackages parse and type them, wherever they come from.
  */
 @NullMarked
 package dev.waybill.files.format.json;

@@ -5,9 +5,9 @@ import static dev.waybill.sql.DuckDbSql.literal;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.format.union.CommonType;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
 import java.util.ArrayList;

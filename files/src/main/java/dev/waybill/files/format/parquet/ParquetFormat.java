@@ -7,11 +7,12 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.union.CommonType;
-import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.files.format.union.UnionScan;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -77,7 +78,7 @@ public final class ParquetFormat implements FileFormat {
     }
 
     ParquetPlanning planning = ParquetPlanning.of(files, request, false, duckDb);
-    List<Part> parts = new ArrayList<>();
+    List<FileGroup> parts = new ArrayList<>();
     alike.forEach(
         (layout, indexes) ->
             parts.add(

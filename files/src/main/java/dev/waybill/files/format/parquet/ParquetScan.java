@@ -20,7 +20,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.arrow.PandasPeriods;
-import dev.waybill.files.format.union.Part;
+import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -192,14 +192,14 @@ final class ParquetScan implements SqlScan, ResumableScan {
         .toList();
   }
 
-  Part part() {
-    return new Part(
+  FileGroup part() {
+    return new FileGroup(
         files.first().name(), readings.stream().map(ColumnReading::column).toList(), this);
   }
 
   @Override
   public List<Column> columns() {
-    return Part.settled(part().columns());
+    return FileGroup.settled(part().columns());
   }
 
   @Override

@@ -101,7 +101,8 @@ final class RowGroupPlanner {
         .ifPresent(this::requireRoom);
     List<String> decisions = new ArrayList<>(table.decisions());
     if (projection.wanted() != null) {
-      decisions.add("fetched only " + Texts.count(table.columns().size(), "column"));
+      decisions.add(
+          "fetched only " + Texts.count(AbsentMarks.removeFrom(table.columns()).size(), "column"));
     }
     if (skipped > 0) {
       decisions.add(

@@ -17,7 +17,7 @@ final class BooleanWriter extends FixedWidthWriter {
   public Outcome write(int row, byte[] bytes, int from, int to) {
     if (!plan.profile.rules.hasNullTexts()) {
       for (int i = 0; i < 2; i++) {
-        if (Slices.isWord(bytes, from, to, WORDS[i])) {
+        if (ByteText.isWord(bytes, from, to, WORDS[i])) {
           return put(row, i);
         }
       }
@@ -28,7 +28,7 @@ final class BooleanWriter extends FixedWidthWriter {
   @Override
   Outcome convert(int row, byte[] bytes, int from, int to, boolean canonical) {
     for (int i = 0; i < WORDS.length; i++) {
-      if (Slices.isWord(bytes, from, to, WORDS[i])) {
+      if (ByteText.isWord(bytes, from, to, WORDS[i])) {
         return put(row, i & 1);
       }
     }

@@ -42,8 +42,8 @@ public final class ColumnParser implements TextParser {
   /** Whether values of one type are text that these rules read into the other. */
   public static boolean reads(DataType from, DataType to) {
     return (from.kind() == TypeKind.VARCHAR || from.kind() == TypeKind.ENUM)
-        && Family.of(to) != Family.TEXT
-        && Family.of(to) != Family.OTHER;
+        && TypeFamily.of(to) != TypeFamily.TEXT
+        && TypeFamily.of(to) != TypeFamily.OTHER;
   }
 
   /** How the values were understood, where there was a choice. */
@@ -53,7 +53,7 @@ public final class ColumnParser implements TextParser {
 
   /** Whether the column's values have changed what a number such as {@code 1.500} means. */
   public boolean overrulesDecimalPoint() {
-    return Family.of(plan.type()) == Family.NUMBER
+    return TypeFamily.of(plan.type()) == TypeFamily.NUMBER
         && plan.profile.values() > 0
         && !plan.readsCanonicalAsIs();
   }
@@ -94,7 +94,7 @@ public final class ColumnParser implements TextParser {
     return "%s cannot be understood without reading its source twice; %s"
         .formatted(
             Texts.quote(text),
-            Family.of(plan.type()) == Family.TIME
+            TypeFamily.of(plan.type()) == TypeFamily.TIME
                 ? Explanation.DATE_REMEDY
                 : Explanation.NUMBER_REMEDY + ", and the type with --type");
   }

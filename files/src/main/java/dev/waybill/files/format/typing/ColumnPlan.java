@@ -15,7 +15,7 @@ import org.apache.arrow.vector.VarCharVector;
 /** How one column is read: its type, and the spelling of its values. Thread-safe. */
 public final class ColumnPlan implements Serializable {
   final ColumnProfile profile;
-  final Reading reading;
+  final Interpretation reading;
   final boolean guarded;
   private final Origins origins;
 
@@ -38,7 +38,7 @@ public final class ColumnPlan implements Serializable {
    * Whether a value that is written as ISO does, or with a decimal point, has its usual meaning.
    */
   public boolean readsCanonicalAsIs() {
-    return switch (Family.of(type())) {
+    return switch (TypeFamily.of(type())) {
       case NUMBER -> reading.spelling() == NumberText.POINT && reading.openPairs() == 0;
       case TIME -> profile.rules.patterns.isEmpty();
       case BOOLEAN, TEXT, OTHER -> true;
@@ -79,7 +79,7 @@ public final class ColumnPlan implements Serializable {
 
   /** A writer into an empty vector of this type's {@link BatchLayout}, which the caller owns. */
   public ColumnWriter writer(FieldVector vector) {
-    return switch (Family.of(type())) {
+    return switch (TypeFamily.of(type())) {
       case NUMBER -> new NumberWriter(this, (BaseFixedWidthVector) vector);
       case TIME -> new TimeWriter(this, (BaseFixedWidthVector) vector);
       case BOOLEAN -> new BooleanWriter(this, (BaseFixedWidthVector) vector);

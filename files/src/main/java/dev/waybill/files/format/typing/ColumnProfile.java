@@ -22,9 +22,9 @@ public final class ColumnProfile implements Serializable {
   final Quantities quantities = new Quantities();
   final Example notBoolean = new Example();
   private final @Nullable DataType wanted;
-  private final @Nullable Family family;
+  private final @Nullable TypeFamily family;
   final boolean timesOnly;
-  private Family last = Family.OTHER;
+  private TypeFamily last = TypeFamily.OTHER;
   private long values;
   private long booleans;
   private long textBytes;
@@ -40,7 +40,7 @@ public final class ColumnProfile implements Serializable {
     this.wanted = wanted;
     this.declared = declared;
     this.timesOnly = timesOnly;
-    family = wanted == null ? null : Family.of(wanted);
+    family = wanted == null ? null : TypeFamily.of(wanted);
     numbers = new NumberEvidence(rules);
     times = new TimeEvidence(rules, wanted != null);
   }
@@ -74,14 +74,14 @@ public final class ColumnProfile implements Serializable {
 
   /** The short way for a plain value of the last one's kind, which has ruled the others out. */
   private boolean observeLikeLast(byte[] bytes, int from, int to, long origin) {
-    return last == Family.TEXT
-        || (last == Family.NUMBER && numbers.observePlain(bytes, from, to, origin))
-        || (last == Family.TIME && times.observePlain(bytes, from, to));
+    return last == TypeFamily.TEXT
+        || (last == TypeFamily.NUMBER && numbers.observePlain(bytes, from, to, origin))
+        || (last == TypeFamily.TIME && times.observePlain(bytes, from, to));
   }
 
   private void observeAny(byte[] bytes, int start, int end, long origin, boolean canonical) {
-    int from = Slices.trimStart(bytes, start, end);
-    int to = Slices.trimEnd(bytes, from, end);
+    int from = ByteText.trimStart(bytes, start, end);
+    int to = ByteText.trimEnd(bytes, from, end);
     if (timesOnly && from == to) {
       // The format has a null of its own, so a blank string is a value, which only text holds.
       values++;
@@ -97,9 +97,9 @@ public final class ColumnProfile implements Serializable {
     textBytes += end - start;
     if (family == null) {
       observeUntyped(bytes, from, to, origin, canonical);
-    } else if (family == Family.NUMBER) {
+    } else if (family == TypeFamily.NUMBER) {
       numbers.observe(bytes, from, to, origin, canonical);
-    } else if (family == Family.TIME) {
+    } else if (family == TypeFamily.TIME) {
       times.observe(bytes, from, to, origin, canonical);
     }
   }
@@ -120,7 +120,8 @@ public final class ColumnProfile implements Serializable {
     }
     if (timesOnly) {
       notBoolean.offer(bytes, from, to, origin);
-    } else if (Slices.isWord(bytes, from, to, "true") || Slices.isWord(bytes, from, to, "false")) {
+    } else if (ByteText.isWord(bytes, from, to, "true")
+        || ByteText.isWord(bytes, from, to, "false")) {
       booleans++;
     } else {
       notBoolean.offer(bytes, from, to, origin);
@@ -129,9 +130,9 @@ public final class ColumnProfile implements Serializable {
       }
     }
     if (values >= ENOUGH_TEXT && hasOnlyText()) {
-      last = Family.TEXT;
+      last = TypeFamily.TEXT;
     } else if (!either && !rules.hasNullTexts()) {
-      last = number ? Family.NUMBER : time ? Family.TIME : Family.OTHER;
+      last = number ? TypeFamily.NUMBER : time ? TypeFamily.TIME : TypeFamily.OTHER;
     }
   }
 
@@ -155,10 +156,10 @@ public final class ColumnProfile implements Serializable {
    * before it decides.
    */
   public boolean needsEverything() {
-    Reading reading = reading();
+    Interpretation reading = reading();
     return reading.openPairs() != 0
-        || reading.doubt() == Reading.Doubt.TWO_MEANINGS
-        || reading.doubt() == Reading.Doubt.LIKE_CODES;
+        || reading.doubt() == Interpretation.Doubt.TWO_MEANINGS
+        || reading.doubt() == Interpretation.Doubt.LIKE_CODES;
   }
 
   /**
@@ -180,32 +181,32 @@ public final class ColumnProfile implements Serializable {
     return values;
   }
 
-  Reading reading() {
+  Interpretation reading() {
     if (wanted != null) {
-      return switch (Family.of(wanted)) {
+      return switch (TypeFamily.of(wanted)) {
         case NUMBER -> numbers.readingAs(wanted);
         case TIME -> times.readingAs(wanted);
-        case BOOLEAN, TEXT -> Reading.of(wanted, 0);
-        case OTHER -> Reading.TEXT;
+        case BOOLEAN, TEXT -> Interpretation.of(wanted, 0);
+        case OTHER -> Interpretation.TEXT;
       };
     }
     if (values == 0) {
-      return Reading.TEXT;
+      return Interpretation.TEXT;
     }
     if (booleans == values) {
-      return Reading.of(DataType.BOOLEAN, 0);
+      return Interpretation.of(DataType.BOOLEAN, 0);
     }
     if (times.isPossible()) {
       return times.infer();
     }
-    return numbers.isPossible() ? numbers.infer() : Reading.TEXT;
+    return numbers.isPossible() ? numbers.infer() : Interpretation.TEXT;
   }
 
   /** Whether no further value can change the reading. */
   boolean isFinal() {
     return family == null
         ? notBoolean.exists() && !times.isPossible() && !numbers.isPossible()
-        : family != Family.NUMBER && family != Family.TIME;
+        : family != TypeFamily.NUMBER && family != TypeFamily.TIME;
   }
 
   boolean isInferred() {

@@ -63,7 +63,7 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
   }
 
   final Outcome refuse(byte[] bytes, int from, int to, String why) {
-    reason = Texts.quote(Slices.excerpt(bytes, from, to)) + " " + why;
+    reason = Texts.quote(ByteText.excerpt(bytes, from, to)) + " " + why;
     return Outcome.REFUSED;
   }
 

@@ -12,7 +12,7 @@ final class Example implements Serializable {
   void offer(byte[] bytes, int from, int to, long valueOrigin) {
     if (valueOrigin < origin) {
       origin = valueOrigin;
-      text = Slices.excerpt(bytes, from, to);
+      text = ByteText.excerpt(bytes, from, to);
     }
   }
 

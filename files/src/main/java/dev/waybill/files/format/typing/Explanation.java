@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Says in sentences how a column is read, and why it stays text. */
-record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
+record Explanation(ColumnProfile profile, Interpretation reading, Origins origins) {
   static final String DATE_REMEDY =
       "name the order with --date-format, such as %d/%m/%Y or %m/%d/%Y";
   static final String NUMBER_REMEDY =
@@ -16,15 +16,15 @@ record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
 
   List<String> decisions() {
     List<String> parts = new ArrayList<>();
-    Family family = Family.of(reading.type());
-    if (family == Family.NUMBER && reading.openPairs() == 0) {
+    TypeFamily family = TypeFamily.of(reading.type());
+    if (family == TypeFamily.NUMBER && reading.openPairs() == 0) {
       if (reading.spelling() == NumberText.COMMA) {
         parts.add("decimal comma");
       }
       if (profile.numbers.isGrouped()) {
         parts.add("thousands separators");
       }
-    } else if (family == Family.TIME && reading.openPairs() == 0) {
+    } else if (family == TypeFamily.TIME && reading.openPairs() == 0) {
       if (profile.times.dependsOnOrder()) {
         parts.add("dates are " + ORDERS.get(reading.spelling()));
       }
@@ -71,14 +71,14 @@ record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
     return why.isEmpty() ? List.of() : List.of(column() + " stays text: " + why);
   }
 
-  private String twoMeanings(Spellings spellings, String remedy) {
+  private String twoMeanings(SpellingEvidence spellings, String remedy) {
     return spellings.disputed.describe(origins) + " has two meanings; " + remedy;
   }
 
   /** Names the first value that keeps a column from the type of most of its values. */
   private String fewValues() {
     NumberEvidence numbers = profile.numbers;
-    Spellings times = profile.times.spellings;
+    SpellingEvidence times = profile.times.spellings;
     if (isMost(times.readable())) {
       if (times.unreadable.exists()) {
         return stranger(times.unreadable, "a date or time", profile.times.infer());
@@ -113,7 +113,7 @@ record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
     return count > 0 && count * 2 >= profile.values();
   }
 
-  private String stranger(Example example, String expected, Reading otherwise) {
+  private String stranger(Example example, String expected, Interpretation otherwise) {
     boolean typed = otherwise.type().kind() != TypeKind.VARCHAR;
     return stranger(example, expected, typed ? otherwise.type().toString() : "TYPE");
   }
@@ -129,7 +129,7 @@ record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
         + " and --rejects";
   }
 
-  private String mixed(Spellings spellings, String what, String remedy) {
+  private String mixed(SpellingEvidence spellings, String what, String remedy) {
     return spellings.outlier().describe(origins)
         + " differs from other values in its "
         + what
@@ -139,7 +139,7 @@ record Explanation(ColumnProfile profile, Reading reading, Origins origins) {
   }
 
   private String numberType() {
-    Reading plain = profile.numbers.inferSize();
+    Interpretation plain = profile.numbers.inferSize();
     return plain.type().kind() == TypeKind.VARCHAR ? "DOUBLE" : plain.type().toString();
   }
 

@@ -37,8 +37,8 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   }
 
   final Outcome writeAny(int row, byte[] bytes, int start, int end, boolean canonical) {
-    int from = Slices.trimStart(bytes, start, end);
-    int to = Slices.trimEnd(bytes, from, end);
+    int from = ByteText.trimStart(bytes, start, end);
+    int to = ByteText.trimEnd(bytes, from, end);
     if (plan.profile.timesOnly && from == to) {
       return Outcome.MISLED;
     }

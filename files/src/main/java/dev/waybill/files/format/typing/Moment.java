@@ -1,6 +1,6 @@
 package dev.waybill.files.format.typing;
 
-import static dev.waybill.files.format.typing.Slices.isDigit;
+import static dev.waybill.files.format.typing.ByteText.isDigit;
 
 /** The parts of a date or time, and a cursor that reads them. Reused from value to value. */
 final class Moment {
@@ -93,7 +93,7 @@ final class Moment {
 
   boolean spaces() {
     int from = at;
-    at = Slices.trimStart(bytes, at, end);
+    at = ByteText.trimStart(bytes, at, end);
     return at > from;
   }
 
@@ -108,7 +108,7 @@ final class Moment {
 
   /** Reads the lower-case {@code word} in any letter case. */
   boolean word(String word) {
-    boolean found = Slices.isWord(bytes, at, Math.min(end, at + word.length()), word);
+    boolean found = ByteText.isWord(bytes, at, Math.min(end, at + word.length()), word);
     at += found ? word.length() : 0;
     return found;
   }
@@ -124,12 +124,12 @@ final class Moment {
 
   private int name(String[] names) {
     int to = at;
-    while (to < end && Slices.isLetter(bytes[to])) {
+    while (to < end && ByteText.isLetter(bytes[to])) {
       to++;
     }
     for (int i = 0; to - at >= 3 && i < names.length; i++) {
       boolean usual = to - at <= 4 || to - at == names[i].length();
-      if (usual && Slices.startsWord(bytes, at, to, names[i])) {
+      if (usual && ByteText.startsWord(bytes, at, to, names[i])) {
         at = to;
         return i + 1;
       }

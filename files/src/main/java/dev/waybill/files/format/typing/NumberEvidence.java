@@ -1,7 +1,7 @@
 package dev.waybill.files.format.typing;
 
 import dev.waybill.api.type.DataType;
-import dev.waybill.files.format.typing.Reading.Doubt;
+import dev.waybill.files.format.typing.Interpretation.Doubt;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class NumberEvidence implements Serializable {
   private static final int SURELY_NUMBER = 64;
   private static final int GROUPED = 128;
 
-  final Spellings spellings;
+  final SpellingEvidence spellings;
   final Example leadingZero = new Example();
   final Example codeLike = new Example();
   private final TypingRules rules;
@@ -37,7 +37,7 @@ final class NumberEvidence implements Serializable {
 
   NumberEvidence(TypingRules rules) {
     this.rules = rules;
-    this.spellings = new Spellings(NumberText.allowed(rules));
+    this.spellings = new SpellingEvidence(NumberText.allowed(rules));
   }
 
   /** Returns whether the value is a number. */
@@ -76,7 +76,7 @@ final class NumberEvidence implements Serializable {
     }
     int point = to;
     for (int i = from; i < to; i++) {
-      if (!Slices.isDigit(bytes[i])) {
+      if (!ByteText.isDigit(bytes[i])) {
         if (bytes[i] != '.' || point != to) {
           return false;
         }
@@ -182,38 +182,38 @@ final class NumberEvidence implements Serializable {
   }
 
   /** How to read the values into a column whose type is given. */
-  Reading readingAs(DataType type) {
+  Interpretation readingAs(DataType type) {
     Doubt doubt = has(PLUS) && !has(SURELY_NUMBER) ? Doubt.LIKE_CODES : Doubt.NONE;
-    return new Reading(type, spellings.best(), openPairs(), doubt);
+    return new Interpretation(type, spellings.best(), openPairs(), doubt);
   }
 
   /** How to read values that are all numbers. */
-  Reading infer() {
+  Interpretation infer() {
     if (!has(ORDINARY)) {
-      return Reading.TEXT;
+      return Interpretation.TEXT;
     }
     if (openPairs() != 0) {
-      return Reading.text(Doubt.TWO_MEANINGS);
+      return Interpretation.text(Doubt.TWO_MEANINGS);
     }
     if (has(PLUS | CODE_LIKE) && !has(SURELY_NUMBER)) {
-      return Reading.text(Doubt.LIKE_CODES);
+      return Interpretation.text(Doubt.LIKE_CODES);
     }
     return inferSize();
   }
 
   /** The type that holds the values, leaving aside whether they are meant as numbers. */
-  Reading inferSize() {
+  Interpretation inferSize() {
     int spelling = spellings.best();
     int precision = wholeDigits[spelling] + scale[spelling];
     if (has(SPECIAL) || precision > DataType.MAX_DECIMAL_PRECISION) {
       return has(NOT_DOUBLE)
-          ? Reading.text(Doubt.TOO_MANY_DIGITS)
-          : Reading.of(DataType.DOUBLE, spelling);
+          ? Interpretation.text(Doubt.TOO_MANY_DIGITS)
+          : Interpretation.of(DataType.DOUBLE, spelling);
     }
     if (!has(NOT_BIGINT)) {
-      return Reading.of(DataType.BIGINT, spelling);
+      return Interpretation.of(DataType.BIGINT, spelling);
     }
     int size = precision <= SHORT_DECIMAL ? SHORT_DECIMAL : DataType.MAX_DECIMAL_PRECISION;
-    return Reading.of(DataType.decimal(size, scale[spelling]), spelling);
+    return Interpretation.of(DataType.decimal(size, scale[spelling]), spelling);
   }
 }

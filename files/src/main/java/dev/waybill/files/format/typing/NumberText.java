@@ -34,7 +34,10 @@ final class NumberText {
     return valid;
   }
 
-  /** The pairs of spellings that give the last value different meanings; see {@link Spellings}. */
+  /**
+   * The pairs of spellings that give the last value different meanings; see {@link
+   * SpellingEvidence}.
+   */
   int disagreements() {
     return valid == BOTH && !same && withPoint.hasFraction != withComma.hasFraction ? 1 : 0;
   }

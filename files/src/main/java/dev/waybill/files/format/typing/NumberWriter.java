@@ -52,7 +52,7 @@ final class NumberWriter extends FixedWidthWriter {
   private boolean nullLooksLikeNumber() {
     return plan.profile.rules.hasNullTexts()
         && plan.profile.rules.options.nullTexts().stream()
-            .anyMatch(word -> word.chars().anyMatch(Slices::isDigit));
+            .anyMatch(word -> word.chars().anyMatch(ByteText::isDigit));
   }
 
   @Override
@@ -61,13 +61,13 @@ final class NumberWriter extends FixedWidthWriter {
     int first = negative ? from + 1 : from;
     int at = first;
     long value = 0;
-    for (; at < to && Slices.isDigit(bytes[at]); at++) {
+    for (; at < to && ByteText.isDigit(bytes[at]); at++) {
       value = value * 10 + (bytes[at] - '0');
     }
     int whole = at - first;
     int fraction = 0;
     if (at + 1 < to && bytes[at] == mark) {
-      for (at++; at < to && Slices.isDigit(bytes[at]); at++) {
+      for (at++; at < to && ByteText.isDigit(bytes[at]); at++) {
         value = value * 10 + (bytes[at] - '0');
         fraction++;
       }
@@ -105,7 +105,7 @@ final class NumberWriter extends FixedWidthWriter {
     if (text == null) {
       text = new NumberText(plan.profile.rules);
     }
-    Reading reading = plan.reading;
+    Interpretation reading = plan.reading;
     int valid = text.scan(bytes, from, to, canonical);
     String fault;
     if (valid == 0) {
@@ -126,7 +126,7 @@ final class NumberWriter extends FixedWidthWriter {
 
   /** Returns what is wrong with the number, if it cannot be stored. */
   private @Nullable String store(int row, Numeral numeral) {
-    boolean code = numeral.plus && plan.reading.doubt() == Reading.Doubt.LIKE_CODES;
+    boolean code = numeral.plus && plan.reading.doubt() == Interpretation.Doubt.LIKE_CODES;
     if (!plan.profile.declared && (numeral.leadingZero || code)) {
       return "would lose its leading "
           + (numeral.leadingZero ? "zero" : "plus")

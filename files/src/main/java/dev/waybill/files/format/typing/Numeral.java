@@ -1,6 +1,6 @@
 package dev.waybill.files.format.typing;
 
-import static dev.waybill.files.format.typing.Slices.isDigit;
+import static dev.waybill.files.format.typing.ByteText.isDigit;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
@@ -49,7 +49,7 @@ final class Numeral {
     plus = false;
     if (bytes[at] == '-') {
       at++;
-    } else if (Slices.isAt(bytes, at, to, MINUS_SIGN)) {
+    } else if (ByteText.isAt(bytes, at, to, MINUS_SIGN)) {
       at += 3;
     } else if (bytes[at] == '(' && bytes[to - 1] == ')') {
       at++;
@@ -94,10 +94,10 @@ final class Numeral {
   }
 
   private boolean readSpecial(byte[] bytes, int from, int to) {
-    if (Slices.isWord(bytes, from, to, "nan")) {
+    if (ByteText.isWord(bytes, from, to, "nan")) {
       specialValue = Double.NaN;
-    } else if (Slices.isWord(bytes, from, to, "inf")
-        || Slices.isWord(bytes, from, to, "infinity")) {
+    } else if (ByteText.isWord(bytes, from, to, "inf")
+        || ByteText.isWord(bytes, from, to, "infinity")) {
       specialValue = Double.POSITIVE_INFINITY;
     } else {
       return false;
@@ -127,9 +127,9 @@ final class Numeral {
     int width =
         separator == '\'' || separator == (mark == '.' ? ',' : '.')
             ? 1
-            : Slices.isAt(bytes, from, to, CURLY_APOSTROPHE)
+            : ByteText.isAt(bytes, from, to, CURLY_APOSTROPHE)
                 ? 3
-                : Slices.spaceLength(bytes, from, to);
+                : ByteText.spaceLength(bytes, from, to);
     if (width == 0) {
       return from;
     }

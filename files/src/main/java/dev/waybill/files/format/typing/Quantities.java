@@ -32,23 +32,23 @@ final class Quantities implements Serializable {
 
   private static boolean isQuantity(byte[] bytes, int from, int to) {
     int start = from;
-    while (start < to && !Slices.isDigit(bytes[start])) {
+    while (start < to && !ByteText.isDigit(bytes[start])) {
       start++;
     }
     int end = start;
-    while (end < to && (Slices.isDigit(bytes[end]) || bytes[end] == '.' || bytes[end] == ',')) {
+    while (end < to && (ByteText.isDigit(bytes[end]) || bytes[end] == '.' || bytes[end] == ',')) {
       end++;
     }
     if (start == to || start - from > LONGEST_UNIT || to - end > LONGEST_UNIT + 1) {
       return false;
     }
-    String around = Slices.excerpt(bytes, from, start) + Slices.excerpt(bytes, end, to);
+    String around = ByteText.excerpt(bytes, from, start) + ByteText.excerpt(bytes, end, to);
     for (int i = 0; i < around.length(); i++) {
       char c = around.charAt(i);
       if (c == '%' || c == '°' || Character.getType(c) == Character.CURRENCY_SYMBOL) {
         return true;
       }
     }
-    return start == from && end + 1 < to && bytes[end] == ' ' && Slices.isLetter(bytes[end + 1]);
+    return start == from && end + 1 < to && bytes[end] == ' ' && ByteText.isLetter(bytes[end + 1]);
   }
 }

@@ -2,7 +2,7 @@ package dev.waybill.files.format.typing;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.files.format.typing.Reading.Doubt;
+import dev.waybill.files.format.typing.Interpretation.Doubt;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ final class TimeEvidence implements Serializable {
   private static final int SHORT_YEAR = 256;
   private static final int ORDERED = 512;
 
-  final Spellings spellings;
+  final SpellingEvidence spellings;
   private final TypingRules rules;
   private final boolean compact;
   private int facts;
@@ -32,7 +32,7 @@ final class TimeEvidence implements Serializable {
   TimeEvidence(TypingRules rules, boolean compact) {
     this.rules = rules;
     this.compact = compact;
-    this.spellings = new Spellings(TimeText.allowed(rules));
+    this.spellings = new SpellingEvidence(TimeText.allowed(rules));
   }
 
   /** Returns whether the value is a date or time. */
@@ -108,23 +108,24 @@ final class TimeEvidence implements Serializable {
   }
 
   /** How to read the values into a column whose type is given. */
-  Reading readingAs(DataType type) {
-    return new Reading(type, spellings.best(), spellings.openPairs(), Doubt.NONE);
+  Interpretation readingAs(DataType type) {
+    return new Interpretation(type, spellings.best(), spellings.openPairs(), Doubt.NONE);
   }
 
   /** How to read values that are all dates, or all times. */
-  Reading infer() {
+  Interpretation infer() {
     if (spellings.openPairs() != 0) {
-      return Reading.text(Doubt.TWO_MEANINGS);
+      return Interpretation.text(Doubt.TWO_MEANINGS);
     }
     if (!has(TIMED)) {
-      return Reading.of(DataType.DATE, spellings.best());
+      return Interpretation.of(DataType.DATE, spellings.best());
     }
     if (has(FAR) && has(NANOSECONDS)) {
-      return Reading.text(Doubt.OUT_OF_RANGE);
+      return Interpretation.text(Doubt.OUT_OF_RANGE);
     }
     TypeKind dated = has(OFFSET) ? TypeKind.TIMESTAMPTZ : TypeKind.TIMESTAMP;
     int size = has(LONG_FRACTION) && !has(FAR) ? DataType.NANOSECONDS : DataType.MICROSECONDS;
-    return Reading.of(DataType.sized(has(DATED) ? dated : TypeKind.TIME, size), spellings.best());
+    return Interpretation.of(
+        DataType.sized(has(DATED) ? dated : TypeKind.TIME, size), spellings.best());
   }
 }

@@ -65,7 +65,7 @@ final class TimeText {
       }
     }
     beforeChrist =
-        compact && to - from > ERA.length() && Slices.isWord(bytes, to - ERA.length(), to, ERA);
+        compact && to - from > ERA.length() && ByteText.isWord(bytes, to - ERA.length(), to, ERA);
     moment.start(bytes, from, beforeChrist ? to - ERA.length() : to);
     bracketedEra = compact && !beforeChrist && hasBracketedEra(bytes, from, to);
     beforeChrist |= bracketedEra;
@@ -90,7 +90,9 @@ final class TimeText {
         && new String(bytes, at, end - at, US_ASCII).equalsIgnoreCase(BRACKETED_ERA);
   }
 
-  /** The pairs of orders that give the last value different meanings; see {@link Spellings}. */
+  /**
+   * The pairs of orders that give the last value different meanings; see {@link SpellingEvidence}.
+   */
   int disagreements() {
     return (differ(0, 1) ? 1 : 0) | (differ(0, 2) ? 2 : 0) | (differ(1, 2) ? 4 : 0);
   }
@@ -126,7 +128,7 @@ final class TimeText {
       moment.accept(',');
       moment.spaces();
     }
-    if (!(Slices.isDigit(moment.peek())
+    if (!(ByteText.isDigit(moment.peek())
         ? readDate(canonical)
         : !beforeChrist && readFromMonthName())) {
       return false;
@@ -161,7 +163,7 @@ final class TimeText {
     }
     int separator = moment.peek();
     boolean punctuated = moment.accept('-') || moment.accept('/') || moment.accept('.');
-    if (!punctuated || !Slices.isDigit(moment.peek())) {
+    if (!punctuated || !ByteText.isDigit(moment.peek())) {
       return readAroundMonthName(first, firstLength);
     }
     int second = moment.number(2);

@@ -79,7 +79,7 @@ final class TimeWriter extends FixedWidthWriter {
     }
     long fraction = 0;
     for (int at = point + 1; at < to; at++) {
-      if (!Slices.isDigit(bytes[at])) {
+      if (!ByteText.isDigit(bytes[at])) {
         return NO_TIME;
       }
       fraction = fraction * 10 + (bytes[at] - '0');
@@ -92,11 +92,11 @@ final class TimeWriter extends FixedWidthWriter {
     if (text == null) {
       text = new TimeText(plan.profile.rules, !plan.profile.isInferred());
     }
-    Reading reading = plan.reading;
+    Interpretation reading = plan.reading;
     int valid = text.scan(bytes, from, to, canonical);
     boolean past = bytes[from] == '-';
     String fault;
-    if (kind != TypeKind.TIME && Slices.isWord(bytes, past ? from + 1 : from, to, "infinity")) {
+    if (kind != TypeKind.TIME && ByteText.isWord(bytes, past ? from + 1 : from, to, "infinity")) {
       long end = kind == TypeKind.DATE ? BatchLayout.DATE_INFINITY : BatchLayout.TIMESTAMP_INFINITY;
       return put(row, past ? -end : end);
     } else if (valid == 0 || text.moment.hasDate == (kind == TypeKind.TIME)) {

@@ -13,6 +13,7 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
@@ -45,65 +46,64 @@ public final class UnionScan implements SqlScan, ResumableScan {
    */
   private record Merged(Column column, String file, boolean asked) {}
 
-  private final List<Part> parts;
+  private final List<FileGroup> groups;
   private final List<SqlScan> scans;
   private final Map<String, Merged> merged = new LinkedHashMap<>();
   private final List<Column> columns;
   private final boolean marksAbsent;
 
-  private UnionScan(List<Part> parts, ReadRequest request) {
-    this.parts = parts;
-    scans = parts.stream().map(part -> ImportedScan.of(part.scan())).toList();
-    for (Part part : parts) {
-      for (Column column : part.columns()) {
+  private UnionScan(List<FileGroup> groups, ReadRequest request) {
+    this.groups = groups;
+    scans = groups.stream().map(group -> ImportedScan.of(group.scan())).toList();
+    for (FileGroup group : groups) {
+      for (Column column : group.columns()) {
         merged.merge(
             UniqueNames.fold(column.name()),
-            new Merged(column, part.file(), false),
+            new Merged(column, group.file(), false),
             (known, next) -> merge(known, next, request.declaredType(column.name())));
       }
     }
-    columns = Part.settled(merged.values().stream().map(Merged::column).toList());
+    columns = FileGroup.settled(merged.values().stream().map(Merged::column).toList());
     marksAbsent =
         request.marksAbsent()
-            && parts.stream().anyMatch(part -> part.columns().size() < columns.size());
+            && groups.stream().anyMatch(group -> group.columns().size() < columns.size());
   }
 
-  /** Reads one part as the whole does. */
-  private UnionScan(UnionScan whole, Part part) {
-    parts = List.of(part);
-    scans = List.of(ImportedScan.of(part.scan()));
+  /** Reads one group as the whole does. */
+  private UnionScan(UnionScan whole, FileGroup group) {
+    groups = List.of(group);
+    scans = List.of(ImportedScan.of(group.scan()));
     merged.putAll(whole.merged);
     columns = whole.columns;
     marksAbsent = whole.marksAbsent;
   }
 
-  private UnionScan(List<Part> parts, List<Column> decided, ReadRequest request) {
-    this.parts = parts;
+  private UnionScan(List<FileGroup> groups, List<Column> decided, ReadRequest request) {
+    this.groups = groups;
     columns = request.marksAbsent() ? AbsentMarks.removeFrom(decided) : decided;
     marksAbsent = columns.size() < decided.size();
-    scans = parts.stream().map(part -> ImportedScan.of(part.scan())).toList();
+    scans = groups.stream().map(group -> ImportedScan.of(group.scan())).toList();
     for (Column column : columns) {
       boolean asked = column.type().equals(request.declaredType(column.name()));
       merged.put(UniqueNames.fold(column.name()), new Merged(column, "another file", asked));
     }
   }
 
-  /** Reads some of a table's parts in the columns that were decided for all. */
-  public static Scan fitting(List<Part> parts, List<Column> columns, ReadRequest request) {
-    return new UnionScan(parts, columns, request);
+  /** Reads some of a table's groups in the columns that were decided for all. */
+  public static Scan fitting(List<FileGroup> groups, List<Column> columns, ReadRequest request) {
+    return new UnionScan(groups, columns, request);
   }
 
-  /** One scan for all parts: the part's own, if there is only one. */
-  public static Scan of(List<Part> parts, ReadRequest request) {
-    return parts.size() == 1 ? parts.get(0).scan() : new UnionScan(parts, request);
+  /** One scan for all groups: the group's own, if there is only one. */
+  public static Scan of(List<FileGroup> groups, ReadRequest request) {
+    return groups.size() == 1 ? groups.get(0).scan() : new UnionScan(groups, request);
   }
 
   private static Merged merge(Merged known, Merged next, @Nullable DataType declared) {
     DataType a = known.column().type();
     DataType b = next.column().type();
     DataType common = CommonType.of(a, b);
-    if (declared != null
-        && (common == null || !CommonType.holds(a, common) || !CommonType.holds(b, common))) {
+    if (declared != null && (common == null || !common.holds(a) || !common.holds(b))) {
       return new Merged(known.column().withType(declared), known.file(), true);
     }
     if (common == null) {
@@ -131,11 +131,11 @@ public final class UnionScan implements SqlScan, ResumableScan {
   public List<String> decisions() {
     Set<String> decisions = new LinkedHashSet<>();
     scans.forEach(scan -> decisions.addAll(scan.decisions()));
-    Map<String, Integer> partsWith = new HashMap<>();
-    for (Part part : parts) {
-      for (Column own : part.columns()) {
+    Map<String, Integer> groupsWith = new HashMap<>();
+    for (FileGroup group : groups) {
+      for (Column own : group.columns()) {
         Column common = mergedOf(own).column();
-        partsWith.merge(common.name(), 1, Integer::sum);
+        groupsWith.merge(common.name(), 1, Integer::sum);
         if (!own.type().equals(common.type()) && !own.type().equals(CommonType.ONLY_NULL)) {
           decisions.add(
               "column %s differs in type between the files, and is read as %s"
@@ -144,7 +144,7 @@ public final class UnionScan implements SqlScan, ResumableScan {
       }
     }
     for (Column column : columns) {
-      if (partsWith.getOrDefault(column.name(), 0) < parts.size()) {
+      if (groupsWith.getOrDefault(column.name(), 0) < groups.size()) {
         decisions.add(
             "column %s is NULL for the files that lack it".formatted(Texts.quote(column.name())));
       }
@@ -166,9 +166,9 @@ public final class UnionScan implements SqlScan, ResumableScan {
     return requireNonNull(scans.get(0).origins());
   }
 
-  /** Gives the rows of one part the columns and types of the whole. */
+  /** Gives the rows of one group the columns and types of the whole. */
   public interface Fitting {
-    String fit(int part, String rows);
+    String fit(int group, String rows);
   }
 
   /** A fitting whose SQL runs on this connection. */
@@ -176,28 +176,28 @@ public final class UnionScan implements SqlScan, ResumableScan {
     String refuse =
         JavaFunctions.refusing(
             connection, (column, origin, value, key, rawText) -> refuse(column, origin, value));
-    return (part, rows) -> select(parts.get(part), rows, refuse);
+    return (group, rows) -> select(groups.get(group), rows, refuse);
   }
 
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
     Fitting fitting = fitting(connection);
     return unionAll(
-        IntStream.range(0, parts.size())
+        IntStream.range(0, groups.size())
             .mapToObj(i -> fitting.fit(i, scans.get(i).open(connection, account, closer)))
             .toList());
   }
 
-  private String select(Part part, String rows, String refuse) {
+  private String select(FileGroup group, String rows, String refuse) {
     Map<String, Column> own = new HashMap<>();
-    part.columns().forEach(column -> own.put(UniqueNames.fold(column.name()), column));
+    group.columns().forEach(column -> own.put(UniqueNames.fold(column.name()), column));
     Conversions conversions = new Conversions(Conversions.Purpose.SQL_TARGET);
     StringJoiner select = new StringJoiner(", ", "SELECT ", ", " + ORIGIN);
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       Column source = own.get(UniqueNames.fold(column.name()));
       String type = DuckDbSql.type(column.type());
-      String value = source == null ? "NULL" : "part." + identifier(source.name());
+      String value = source == null ? "NULL" : "files." + identifier(source.name());
       if (source != null && needsCheck(source)) {
         DataType from = CommonType.settled(source.type());
         Conversion conversion = conversions.of(value, from, column.type());
@@ -224,7 +224,7 @@ public final class UnionScan implements SqlScan, ResumableScan {
                   marks == null ? "NULL" : DuckDbSql.literal(marks),
                   identifier(AbsentMarks.COLUMN.name())));
     }
-    return select + " FROM " + DuckDbSql.enclose(rows) + " AS part";
+    return select + " FROM " + DuckDbSql.enclose(rows) + " AS files";
   }
 
   private boolean needsCheck(Column source) {
@@ -232,7 +232,7 @@ public final class UnionScan implements SqlScan, ResumableScan {
     DataType type = common.column().type();
     boolean rounds =
         common.asked() && type.kind().isFloatingPoint() && source.type().kind().isNumber();
-    return !rounds && !CommonType.holds(source.type(), type);
+    return !rounds && !type.holds(source.type());
   }
 
   private void refuse(int index, long origin, @Nullable String value) {
@@ -253,9 +253,11 @@ public final class UnionScan implements SqlScan, ResumableScan {
   @Override
   public List<Scan> resumableSplits() {
     List<Scan> all = new ArrayList<>();
-    for (int i = 0; i < parts.size(); i++) {
+    for (int i = 0; i < groups.size(); i++) {
       for (Scan files : ResumableScan.splitsOf(scans.get(i))) {
-        all.add(new UnionScan(this, new Part(parts.get(i).file(), parts.get(i).columns(), files)));
+        all.add(
+            new UnionScan(
+                this, new FileGroup(groups.get(i).file(), groups.get(i).columns(), files)));
       }
     }
     return all;

@@ -9,26 +9,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
-import dev.waybill.files.format.delimited.Reading.Table;
+import dev.waybill.files.format.delimited.TestReading.Table;
 import java.nio.charset.Charset;
 import org.junit.jupiter.api.Test;
 
 class BadInputTest {
-  private static void assertRefused(Reading reading, ErrorCode code, String... parts) {
+  private static void assertRefused(TestReading reading, ErrorCode code, String... parts) {
     assertThatThrownBy(reading::read)
         .isInstanceOfSatisfying(LoadException.class, e -> assertThat(e.code()).isEqualTo(code))
         .hasMessageContainingAll(parts);
   }
 
-  private static void assertMalformed(Reading reading, String... parts) {
+  private static void assertMalformed(TestReading reading, String... parts) {
     assertRefused(reading, ErrorCode.MALFORMED_INPUT, parts);
   }
 
   @Test
   void aRaggedRowIsRefusedOrSetAside() {
     String text = "a,b,c\n" + "1,2,3\n".repeat(999) + "x,2,3,4\n";
-    assertMalformed(Reading.of(text), "a.csv line 1001", "4 fields instead of 3");
-    Table table = Reading.of(text).withRejects().read();
+    assertMalformed(TestReading.of(text), "a.csv line 1001", "4 fields instead of 3");
+    Table table = TestReading.of(text).withRejects().read();
     assertThat(table.rows).hasSize(999);
     assertThat(table.types).containsOnly("BIGINT");
     assertThat(table.rejections).extracting(Rejection::rawText).containsExactly("x,2,3,4");
@@ -36,27 +36,29 @@ class BadInputTest {
 
   @Test
   void raggedRowsAreNotExplainedAway() {
-    assertMalformed(Reading.of("a,b,c\n1,2,3\n4,5,6,\n"), "line 3");
-    assertMalformed(Reading.of("a,b,c\n1,2\n4,5,6\n"), "line 2", "--pad-short-rows");
-    assertMalformed(Reading.of("a,b\n1,2,3\n4,5,6\n7,8,9\n"), "line 2");
-    assertMalformed(Reading.of("a,b\nx,y,z\np,q,r\ns,t,u\n"), "line 2");
-    assertMalformed(Reading.of("a,b\n1,2\n3,4\nx,y,z\n5,6,7\n"), "line 4");
-    assertMalformed(Reading.of("name\nSmith, Jo\nLee, Al\nFox, Di\n"), "line 2", "--delimiter");
-    assertMalformed(Reading.of("a,b,c;d\n1,2,3;4\n1,2,3;4\n1,2;4\n"), "line 4");
-    assertMalformed(Reading.of("a,b\n" + "1,2,\n".repeat(9) + "1,2,3\n"), "line 11");
+    assertMalformed(TestReading.of("a,b,c\n1,2,3\n4,5,6,\n"), "line 3");
+    assertMalformed(TestReading.of("a,b,c\n1,2\n4,5,6\n"), "line 2", "--pad-short-rows");
+    assertMalformed(TestReading.of("a,b\n1,2,3\n4,5,6\n7,8,9\n"), "line 2");
+    assertMalformed(TestReading.of("a,b\nx,y,z\np,q,r\ns,t,u\n"), "line 2");
+    assertMalformed(TestReading.of("a,b\n1,2\n3,4\nx,y,z\n5,6,7\n"), "line 4");
+    assertMalformed(TestReading.of("name\nSmith, Jo\nLee, Al\nFox, Di\n"), "line 2", "--delimiter");
+    assertMalformed(TestReading.of("a,b,c;d\n1,2,3;4\n1,2,3;4\n1,2;4\n"), "line 4");
+    assertMalformed(TestReading.of("a,b\n" + "1,2,\n".repeat(9) + "1,2,3\n"), "line 11");
   }
 
   @Test
   void linesAreCountedThroughQuotedLineBreaks() {
-    assertMalformed(Reading.of("a,b\n\"x\r\ny\rz\",1\n2\n"), "line 5");
+    assertMalformed(TestReading.of("a,b\n\"x\r\ny\rz\",1\n2\n"), "line 5");
   }
 
   @Test
   void aQuoteNeverSwallowsRowsUnnoticed() {
-    assertMalformed(Reading.of("a,b\n1,\"x\n2,y\n3,z\n").withRejects(), "line 2", "never closed");
-    assertMalformed(Reading.of("a,b\n1,\"x\n2,y\n3,\"z\"\n").withRejects(), "line 2", "line 4");
-    assertMalformed(Reading.of("a,b\n1,\"x\n2,y\n3\",z\n").withRejects(), "line 2", "like rows");
-    assertThat(Reading.read("a,b\n1,\"x\n2,y\n3,5\"\n").notices)
+    assertMalformed(
+        TestReading.of("a,b\n1,\"x\n2,y\n3,z\n").withRejects(), "line 2", "never closed");
+    assertMalformed(TestReading.of("a,b\n1,\"x\n2,y\n3,\"z\"\n").withRejects(), "line 2", "line 4");
+    assertMalformed(
+        TestReading.of("a,b\n1,\"x\n2,y\n3\",z\n").withRejects(), "line 2", "like rows");
+    assertThat(TestReading.read("a,b\n1,\"x\n2,y\n3,5\"\n").notices)
         .singleElement()
         .asString()
         .contains("line 2", "--quote");
@@ -64,49 +66,50 @@ class BadInputTest {
 
   @Test
   void aStrayQuoteWithinOneLineIsSetAside() {
-    Table table = Reading.of("a,b\n1,\"Weird\" Al\n2,y\n").withRejects().read();
+    Table table = TestReading.of("a,b\n1,\"Weird\" Al\n2,y\n").withRejects().read();
     assertThat(table.column(0)).containsExactly("2");
     assertThat(table.rejections).extracting(Rejection::rawText).containsExactly("1,\"Weird\" Al");
   }
 
   @Test
   void backslashesBeforeQuotesNameTheOption() {
-    assertMalformed(Reading.of("a,b\n1,\"say \\\"hi\\\"\"\n"), "line 2", "--escape");
-    assertMalformed(Reading.of("a,b\n1,\"5\\\"\"\n2,x\n"), "line 2", "--escape");
+    assertMalformed(TestReading.of("a,b\n1,\"say \\\"hi\\\"\"\n"), "line 2", "--escape");
+    assertMalformed(TestReading.of("a,b\n1,\"5\\\"\"\n2,x\n"), "line 2", "--escape");
   }
 
   @Test
   void undecodableBytesNameTheLineAndTheOption() {
     byte[] latin = ("a,b\n" + "1,x\n".repeat(200_000) + "2,é\n").getBytes(ISO_8859_1);
-    assertMalformed(Reading.of().file("x.csv", latin).withRejects(), "line 200002", "--encoding");
     assertMalformed(
-        Reading.of()
+        TestReading.of().file("x.csv", latin).withRejects(), "line 200002", "--encoding");
+    assertMalformed(
+        TestReading.of()
             .file("x.csv", "a\nx\n\u0081\ny\n".getBytes(ISO_8859_1))
             .with(options -> options.encoding(Charset.forName("windows-1252"))),
         "line 3",
         "windows-1252");
-    assertMalformed(Reading.of().file("x.csv", "é\nx\n".getBytes(ISO_8859_1)), "line 1");
-    assertMalformed(Reading.of().file("x.csv", "a,b\n1,2\n".getBytes(UTF_16LE)), "--encoding");
+    assertMalformed(TestReading.of().file("x.csv", "é\nx\n".getBytes(ISO_8859_1)), "line 1");
+    assertMalformed(TestReading.of().file("x.csv", "a,b\n1,2\n".getBytes(UTF_16LE)), "--encoding");
   }
 
   @Test
   void emptyAndBinaryFilesAreRefused() {
-    assertMalformed(Reading.of(""), "a.csv is empty");
-    assertMalformed(Reading.of("\uFEFF\r\n"), "a.csv is empty");
-    assertMalformed(Reading.of().file("x.csv", "\177ELF\2\1\1\0".getBytes(UTF_8)), "binary");
+    assertMalformed(TestReading.of(""), "a.csv is empty");
+    assertMalformed(TestReading.of("\uFEFF\r\n"), "a.csv is empty");
+    assertMalformed(TestReading.of().file("x.csv", "\177ELF\2\1\1\0".getBytes(UTF_8)), "binary");
   }
 
   @Test
   void inputBeyondALimitIsRefused() {
-    Reading open = Reading.of("a,b\n1,2\n3,\"" + "x\n".repeat(1 << 21));
+    TestReading open = TestReading.of("a,b\n1,2\n3,\"" + "x\n".repeat(1 << 21));
     assertRefused(open.limited(1024, 1024, 1 << 20), ErrorCode.LIMIT_EXCEEDED, "line 3", "1 MB");
-    assertRefused(Reading.of("a,".repeat(20_000)), ErrorCode.LIMIT_EXCEEDED, "16,384 columns");
+    assertRefused(TestReading.of("a,".repeat(20_000)), ErrorCode.LIMIT_EXCEEDED, "16,384 columns");
   }
 
   @Test
   void refusedValuesAreSetAsideInOrderWithTheirText() {
     Table table =
-        Reading.of("s,n\nlong text,x\n,1\nragged\nb,1.5\n\"c\",2\n")
+        TestReading.of("s,n\nlong text,x\n,1\nragged\nb,1.5\n\"c\",2\n")
             .into("n", "INTEGER")
             .withRejects()
             .read();
@@ -121,8 +124,10 @@ class BadInputTest {
   @Test
   void wrongOptionsAreUsageErrors() {
     ErrorCode usage = ErrorCode.INVALID_OPTION;
-    assertRefused(Reading.of("a\n1").with(options -> options.delimiter("")), usage, "--delimiter");
-    assertRefused(Reading.of("a\n1").with(options -> options.quote("<<")), usage, "--quote");
-    assertRefused(Reading.of("a\n1").with(options -> options.dateFormat("dd/MM")), usage, "%d/%m");
+    assertRefused(
+        TestReading.of("a\n1").with(options -> options.delimiter("")), usage, "--delimiter");
+    assertRefused(TestReading.of("a\n1").with(options -> options.quote("<<")), usage, "--quote");
+    assertRefused(
+        TestReading.of("a\n1").with(options -> options.dateFormat("dd/MM")), usage, "%d/%m");
   }
 }

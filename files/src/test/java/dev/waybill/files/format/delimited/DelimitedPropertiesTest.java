@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.source.ReadRequest.Evidence;
-import dev.waybill.files.format.delimited.Reading.Table;
+import dev.waybill.files.format.delimited.TestReading.Table;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
@@ -97,7 +97,7 @@ class DelimitedPropertiesTest {
             : ("\uFEFF" + file).getBytes(random.nextBoolean() ? UTF_8 : UTF_16BE);
 
     Table table =
-        Reading.of()
+        TestReading.of()
             .file("x.csv", content)
             .with(options -> options.delimiter(",;\t|".contains(delimiter) ? null : delimiter))
             .with(options -> options.escape(backslashes ? "\\" : null))
@@ -118,7 +118,7 @@ class DelimitedPropertiesTest {
       String value = random.nextInt(8) == 0 ? "" : pick(random, kind);
       file.append(value.contains(",") ? '"' + value + '"' : value).append(delimiter + "x\n");
     }
-    Reading reading = Reading.of(file.toString()).withRejects();
+    TestReading reading = TestReading.of(file.toString()).withRejects();
     if (random.nextInt(3) == 0) {
       reading.into("v", pick(random, "BIGINT", "DECIMAL(12,3)", "DOUBLE", "DATE", "TIMESTAMP"));
     }
@@ -136,8 +136,8 @@ class DelimitedPropertiesTest {
     String body =
         randomText(
             random, 40, "x", "-".repeat(20), ",", ", ", "\"", "\"", "\\", "\n", "\r", "\r\n", "#");
-    Reading reading =
-        Reading.of(header + body)
+    TestReading reading =
+        TestReading.of(header + body)
             .with(options -> options.skip(0).delimiter(",").comment(pick(random, "#", null)))
             .with(options -> options.escape(pick(random, "\\", null)))
             .withRejects();
@@ -146,7 +146,7 @@ class DelimitedPropertiesTest {
     assertThat(outcome(reading.limited(1 + random.nextInt(12), 1000, 1000))).isEqualTo(atOnce);
   }
 
-  private static Object outcome(Reading reading) {
+  private static Object outcome(TestReading reading) {
     try {
       Table table = reading.read();
       return List.of(table.rows, table.lines, table.rawTexts, table.rejections, table.skipped);

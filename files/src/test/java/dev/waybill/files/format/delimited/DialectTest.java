@@ -1,12 +1,12 @@
 package dev.waybill.files.format.delimited;
 
-import static dev.waybill.files.format.delimited.Reading.read;
+import static dev.waybill.files.format.delimited.TestReading.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.waybill.files.format.delimited.Reading.Table;
+import dev.waybill.files.format.delimited.TestReading.Table;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -65,7 +65,7 @@ class DialectTest {
 
   @Test
   void blankLinesInOneColumnAreNullsExceptAtTheEnd() {
-    Table table = Reading.of("n\n1\n\n\n2\n\n\n").limited(2, 2, 100).read();
+    Table table = TestReading.of("n\n1\n\n\n2\n\n\n").limited(2, 2, 100).read();
     assertThat(table.column(0)).containsExactly("1", null, null, "2");
     assertThat(table.skipped).containsOnly(entry("blank line", 2L));
   }
@@ -136,7 +136,7 @@ class DialectTest {
     Table unnamed = read("1,Ann\n2,Bo\n");
     assertThat(unnamed.lines).containsExactly(1L, 2L);
     assertThat(unnamed.notices).singleElement().asString().contains("pass --header");
-    Table table = Reading.of("1,Ann\n2,Bo\n").with(options -> options.header(false)).read();
+    Table table = TestReading.of("1,Ann\n2,Bo\n").with(options -> options.header(false)).read();
     assertThat(table.names).containsExactly("column_1", "column_2");
     assertThat(table.lines).containsExactly(1L, 2L);
   }
@@ -167,15 +167,15 @@ class DialectTest {
   @Test
   void theNameOnlyBreaksTies() {
     byte[] tie = "a,b,c\td\n1,2,3\t4\n".getBytes(UTF_8);
-    assertThat(Reading.of().file("x.TSV", tie).read().names).containsExactly("a,b,c", "d");
-    assertThat(Reading.of().file("x.tsv", "a,b\n1,2\n".getBytes(UTF_8)).read().names)
+    assertThat(TestReading.of().file("x.TSV", tie).read().names).containsExactly("a,b,c", "d");
+    assertThat(TestReading.of().file("x.tsv", "a,b\n1,2\n".getBytes(UTF_8)).read().names)
         .containsExactly("a", "b");
   }
 
   @Test
   void optionsSettleTheDialect() {
     Table table =
-        Reading.of("one \"\ntwo\na||b||c\n-- it's\n'x\\'||'||-||'-'\nshort\n")
+        TestReading.of("one \"\ntwo\na||b||c\n-- it's\n'x\\'||'||-||'-'\nshort\n")
             .with(options -> options.skip(2).delimiter("||").quote("'").escape("\\").comment("--"))
             .with(options -> options.nullTexts(List.of("-")).padShortRows(true))
             .with(options -> options.columnNames(List.of("first")))
@@ -189,7 +189,7 @@ class DialectTest {
   @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
   void aByteOrderMarkNamesTheEncoding(String charset) {
     byte[] content = ("\uFEFFa,b\n" + "é,😀\n".repeat(9000)).getBytes(Charset.forName(charset));
-    assertThat(Reading.of().file("x.csv", content).read().rows)
+    assertThat(TestReading.of().file("x.csv", content).read().rows)
         .hasSize(9000)
         .containsOnly(List.of("é", "😀"));
   }
@@ -197,7 +197,7 @@ class DialectTest {
   @Test
   void theOptionNamesAnyOtherEncoding() {
     Charset windows = Charset.forName("windows-1252");
-    Reading reading = Reading.of().file("x.csv", "a\n€ “é”\n".getBytes(windows));
+    TestReading reading = TestReading.of().file("x.csv", "a\n€ “é”\n".getBytes(windows));
     assertThat(reading.with(options -> options.encoding(windows)).read().column(0))
         .containsExactly("€ “é”");
   }

@@ -1,11 +1,11 @@
 package dev.waybill.files.format.delimited;
 
-import static dev.waybill.files.format.delimited.Reading.read;
+import static dev.waybill.files.format.delimited.TestReading.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.LoadException;
-import dev.waybill.files.format.delimited.Reading.Table;
+import dev.waybill.files.format.delimited.TestReading.Table;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** In the tables, a column's values are joined by {@code ~}. */
 class TypesTest {
-  private static Reading column(String values) {
-    return Reading.of("v;k\n" + values.replace("~", ";x\n") + ";x\n");
+  private static TestReading column(String values) {
+    return TestReading.of("v;k\n" + values.replace("~", ";x\n") + ";x\n");
   }
 
   @ParameterizedTest
@@ -173,7 +173,7 @@ class TypesTest {
     assertThat(column("1,500").with(options -> options.decimalComma(false)).read().column(0))
         .containsExactly("1500");
     Table dates =
-        Reading.of("a,b,c\n01/02/2024,01/02/2024 10:00,202402011030\n")
+        TestReading.of("a,b,c\n01/02/2024,01/02/2024 10:00,202402011030\n")
             .with(options -> options.dateFormat("%m/%d/%Y").timestampFormat("%Y%m%d%H%M"))
             .read();
     assertThat(dates.rows)

@@ -27,11 +27,11 @@ class FirstRowsTest {
           01/02/2024,~25/02/2024,3       | DATA
           7,2024-01-31                   | DATA
           """)
-  void theTopRowIsJudgedByThoseBelow(String text, FirstRows.Verdict expected) {
+  void theTopRowIsJudgedByThoseBelow(String text, FirstRows.Content expected) {
     List<List<String>> rows =
         Stream.of(text.split("~", -1)).map(row -> List.of(row.split(",", -1))).toList();
 
-    assertThat(new FirstRows(rows.get(0), rows.subList(1, rows.size())).verdict())
+    assertThat(new FirstRows(rows.get(0), rows.subList(1, rows.size())).content())
         .isEqualTo(expected);
   }
 }

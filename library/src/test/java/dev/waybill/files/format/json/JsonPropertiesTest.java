@@ -33,7 +33,7 @@ class JsonPropertiesTest {
   @Property(tries = 60, seed = "41", shrinking = ShrinkingMode.OFF)
   void recordsComeBackExactly(
       @ForAll("tables") List<Map<String, Object>> records,
-      @ForAll Layout layout,
+      @ForAll JsonLayout layout,
       @ForAll boolean escaped)
       throws IOException {
     Path folder = Files.createTempDirectory("json");
@@ -55,12 +55,12 @@ class JsonPropertiesTest {
     }
   }
 
-  private static String spell(List<Map<String, Object>> records, Layout layout, boolean escaped)
+  private static String spell(List<Map<String, Object>> records, JsonLayout layout, boolean escaped)
       throws IOException {
     ObjectWriter writer =
-        layout == Layout.LINES ? MAPPER.writer() : MAPPER.writerWithDefaultPrettyPrinter();
+        layout == JsonLayout.LINES ? MAPPER.writer() : MAPPER.writerWithDefaultPrettyPrinter();
     writer = escaped ? writer.with(JsonWriteFeature.ESCAPE_NON_ASCII) : writer;
-    if (layout == Layout.ARRAY) {
+    if (layout == JsonLayout.ARRAY) {
       return writer.writeValueAsString(records);
     }
     StringBuilder text = new StringBuilder();

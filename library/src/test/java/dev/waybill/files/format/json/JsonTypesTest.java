@@ -8,6 +8,8 @@ import dev.waybill.Load;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.Sandbox;
+import dev.waybill.files.format.json.plan.InferredProfile;
+import dev.waybill.files.format.json.plan.RecordSurvey;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,7 +35,7 @@ class JsonTypesTest {
   /** Enough copies of a record, padded, to put what follows beyond any sample. */
   private static String beyondSample(String record) {
     String line = record + " ".repeat(1000);
-    return (line + "\n").repeat(3 * JsonFormat.SAMPLE_BYTES / 1000) + line;
+    return (line + "\n").repeat(3 * RecordSurvey.SAMPLE_BYTES / 1000) + line;
   }
 
   @ParameterizedTest
@@ -135,7 +137,7 @@ class JsonTypesTest {
   void deepValuesStayJsonBelowTheDeepestType() {
     String deep = "[".repeat(200) + "7" + "]".repeat(200);
     run(lines("{'v':" + deep + "}"));
-    assertThat(box.columns()).containsExactly("v JSON" + "[]".repeat(InferredShape.DEEPEST_TYPE));
+    assertThat(box.columns()).containsExactly("v JSON" + "[]".repeat(InferredProfile.DEEPEST_TYPE));
     assertThat(box.rows()).containsExactly(deep);
   }
 

@@ -1,0 +1,26 @@
+package dev.waybill.files.format.delimited;
+
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.files.format.typing.ColumnPlan;
+import dev.waybill.files.format.typing.TypingRules;
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * How the fields of all files become one table.
+ *
+ * @param plans one for each of the columns, also those that are not kept
+ * @param seen how much of the input the plans rest on
+ * @param marksAbsent whether the rows end with the marks of the columns that their file lacks
+ */
+record DelimitedPlan(
+    TableColumns columns,
+    List<ColumnPlan> plans,
+    BitSet kept,
+    TypingRules rules,
+    FileOptions options,
+    Evidence seen,
+    boolean marksAbsent)
+    implements Serializable {}

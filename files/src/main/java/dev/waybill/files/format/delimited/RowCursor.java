@@ -1,0 +1,235 @@
+package dev.waybill.files.format.delimited;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.Origins;
+import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.TextStream;
+import dev.waybill.files.format.delimited.Chunker.Chunk;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over the records of a chunk that are rows of the table. It accounts for the others. */
+final class RowCursor {
+  private static final int LONGEST_SHOWN = 400;
+  private static final Set<String> TOTALS = Set.of("total", "totals", "grand total", "sum");
+
+  final RecordCursor record;
+  long blankLines;
+  long separatorRows;
+  long comments;
+
+  /** The first row whose quotes, though sound, enclose what look like other rows. */
+  @Nullable Place suspectQuote;
+
+  /** The file's last row, if it is in this chunk and labelled as a total. */
+  @Nullable Place totalsRow;
+
+  private final TextLayout layout;
+  private final boolean padsShortRows;
+  private final boolean keepsEmptyRows;
+  private final boolean setsAside;
+  private final Consumer<Rejection> rejections;
+  private final int columns;
+  private final boolean endsFile;
+
+  /** Where the blank lines that end the file start, if they are in this chunk. */
+  private final int trailingBlanks;
+
+  RowCursor(
+      TextLayout layout,
+      Chunk chunk,
+      FileOptions options,
+      boolean setsAside,
+      Consumer<Rejection> rejections) {
+    TextStream.check(
+        layout.file().name(), layout.charset(), chunk.bytes, chunk.from, chunk.to, chunk.firstLine);
+    this.layout = layout;
+    padsShortRows = options.padShortRows();
+    keepsEmptyRows = layout.keepsEmptyRows();
+    this.setsAside = setsAside;
+    this.rejections = rejections;
+    endsFile = chunk.isLast;
+    columns = layout.names().size();
+    record =
+        new RecordCursor(
+            layout.dialect(), chunk.bytes, chunk.from, chunk.to, chunk.firstLine, layout.width());
+    int at = chunk.to;
+    while (chunk.isLast
+        && at > chunk.from
+        && (chunk.bytes[at - 1] == '\n' || chunk.bytes[at - 1] == '\r')) {
+      at--;
+    }
+    trailingBlanks = at;
+  }
+
+  boolean next() {
+    while (record.next()) {
+      if (record.isComment) {
+        comments++;
+      } else if (holdsNoRow()) {
+        blankLines += record.fieldCount == 1 ? 1 : 0;
+        separatorRows += record.fieldCount == 1 ? 0 : 1;
+      } else if (record.fault != RecordCursor.Fault.NONE) {
+        refuseQuote();
+      } else if (!hasRightWidth()) {
+        refuseWidth();
+      } else {
+        if (record.spansLines() && suspectQuote == null && linesLikeRows() == lineCount()) {
+          suspectQuote = place();
+        }
+        if (endsFile && record.position() >= trailingBlanks && isLabelledTotal()) {
+          totalsRow = place();
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** How many of the file's columns the row has a field for. */
+  int fields() {
+    return Math.min(record.fieldCount, columns);
+  }
+
+  long origin() {
+    return Origins.of(layout.index(), record.line);
+  }
+
+  Place place() {
+    return Place.line(layout.file().name(), record.line);
+  }
+
+  /** Sets the record aside or, if the load sets none aside, refuses it. */
+  void reject(ErrorCode code, @Nullable String column, String reason) {
+    if (!setsAside) {
+      throw LoadException.of(new Rejection(code, place(), column, reason, null));
+    }
+    rejections.accept(new Rejection(code, place(), column, reason, record.rawText()));
+  }
+
+  private boolean isLabelledTotal() {
+    if (columns == 1) {
+      return false;
+    }
+    record.select(0);
+    return record.valueTo - record.valueFrom < 20
+        && TOTALS.contains(record.text(0).replace(":", "").strip().toLowerCase(Locale.ROOT));
+  }
+
+  private boolean holdsNoRow() {
+    if (keepsEmptyRows && record.fieldCount == layout.width()) {
+      return false;
+    }
+    boolean oneColumn = layout.width() == 1 && record.fieldCount == 1;
+    return oneColumn ? record.start >= trailingBlanks : record.isBare();
+  }
+
+  private boolean hasRightWidth() {
+    if (record.fieldCount > layout.width()) {
+      return false;
+    }
+    return (record.fieldCount == layout.width() || padsShortRows)
+        && (record.fieldCount <= columns || record.isBlank(columns));
+  }
+
+  private void refuseQuote() {
+    String remedy =
+        quoteRemedy("double the quotes inside it, or pass --quote '' if none is special");
+    if (record.fault == RecordCursor.Fault.UNCLOSED_QUOTE) {
+      throw swallowing("is never closed");
+    }
+    if (record.spansLines()) {
+      throw swallowing("runs on to line " + (record.nextLine() - 1) + ", where text follows it");
+    }
+    reject(
+        ErrorCode.MALFORMED_INPUT,
+        null,
+        "a quoted value goes on after its closing quote in " + excerpt() + "; " + remedy);
+  }
+
+  private void refuseWidth() {
+    if (record.spansLines() && linesLikeRows() > 1) {
+      throw swallowing("runs on to line " + (record.nextLine() - 1) + ", over what look like rows");
+    }
+    String remedy;
+    if (record.fieldCount < layout.width()) {
+      remedy = "fill it with NULL by --pad-short-rows, or set it aside with --rejects";
+    } else if (layout.width() == 1) {
+      remedy =
+          "pass --skip if the file starts with a title, or --delimiter ';' if it has one column";
+    } else {
+      remedy = "quote values that hold the delimiter, or set the row aside with --rejects";
+    }
+    if (record.line == layout.dataLine() && layout.width() > 1) {
+      remedy += ", or pass --skip if the header is further down";
+    }
+    reject(
+        ErrorCode.MALFORMED_INPUT,
+        null,
+        "the row has "
+            + Texts.count(record.fieldCount, "field")
+            + " instead of "
+            + (record.fieldCount == layout.width() ? columns : layout.width())
+            + ": "
+            + excerpt()
+            + "; "
+            + quoteRemedy(remedy));
+  }
+
+  /** Nobody can say which rows such a quote took in, so they cannot be set aside. */
+  private LoadException swallowing(String what) {
+    return new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        place()
+            + ": a quote that opens in "
+            + excerpt()
+            + " "
+            + what
+            + "; "
+            + quoteRemedy("close it, or pass --quote '' if no quote is special"));
+  }
+
+  private String quoteRemedy(String otherwise) {
+    Dialect dialect = layout.dialect();
+    for (int at = record.start + 1; dialect.escape() == Dialect.NONE && at < record.end; at++) {
+      if (record.bytes[at] == dialect.quote() && record.bytes[at - 1] == '\\') {
+        return "if a backslash escapes quotes in this file, pass --escape '\\'";
+      }
+    }
+    return otherwise;
+  }
+
+  private String excerpt() {
+    int end = Bytes.lineEnd(record.bytes, record.start, record.end);
+    int length = Math.min(end - record.start, LONGEST_SHOWN);
+    return Texts.quote(new String(record.bytes, record.start, length, UTF_8));
+  }
+
+  private long lineCount() {
+    return record.nextLine() - record.line;
+  }
+
+  /** How many of the record's lines would be rows if no quote were special. */
+  private int linesLikeRows() {
+    if (layout.width() == 1) {
+      return 0;
+    }
+    Dialect unquoted =
+        new Dialect(layout.dialect().delimiter(), Dialect.NONE, Dialect.NONE, "", false);
+    RecordCursor lines = new RecordCursor(unquoted, record.bytes, record.start, record.end, 0, 0);
+    int count = 0;
+    while (lines.next()) {
+      count += lines.fieldCount == layout.width() ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.waybill.files.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
+import dev.waybill.api.Rejection;
+import dev.waybill.api.source.Origins;
+import dev.waybill.files.format.TextStream;
+import dev.waybill.files.format.json.value.BadRecordException;
+import dev.waybill.files.format.json.value.BadRecordException.Fault;
+import dev.waybill.files.format.json.value.RecordFeed;
+import dev.waybill.files.format.json.value.RecordFeed.Parsed;
+import dev.waybill.files.format.json.value.RecordParser;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Some records of a file, found but not yet parsed. */
+final class JsonChunk implements RecordFeed.Chunk {
+
+  private static final String CUT_SHORT =
+      "the file is cut short, in the middle of its JSON; copy or export it again";
+
+  private final String file;
+  private final int fileIndex;
+  private final Charset charset;
+  private final JsonLayout layout;
+  private final byte[] bytes;
+  private int[] bounds = new int[128];
+  private long[] lines = new long[64];
+  private int size;
+  private int textBytes;
+  private long blankLines;
+  private boolean endsAbruptly;
+
+  JsonChunk(String file, int fileIndex, Charset charset, JsonLayout layout, byte[] bytes) {
+    this.charset = charset;
+    this.file = file;
+    this.fileIndex = fileIndex;
+    this.layout = layout;
+    this.bytes = bytes;
+  }
+
+  void add(int from, int to, long line) {
+    if (size == lines.length) {
+      lines = Arrays.copyOf(lines, 2 * size);
+      bounds = Arrays.copyOf(bounds, 4 * size);
+    }
+    bounds[2 * size] = from;
+    bounds[2 * size + 1] = to;
+    lines[size++] = line;
+    textBytes += to - from;
+  }
+
+  void addBlankLine() {
+    blankLines++;
+  }
+
+  /** Notes that the file ends with the last record, with not even a line break after it. */
+  void endAbruptly() {
+    endsAbruptly = true;
+  }
+
+  int size() {
+    return size;
+  }
+
+  int textBytes() {
+    return textBytes;
+  }
+
+  boolean isEmpty() {
+    return size == 0 && blankLines == 0;
+  }
+
+  /** Parses the records. A fault that leaves the rest of the file in doubt stops the load. */
+  @Override
+  public Parsed parse(boolean keepsRawText) {
+    if (size > 0) {
+      TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
+    }
+    if (size > 0 && layout == JsonLayout.LINES) {
+      RecordParser all = new RecordParser(bytes, textBytes);
+      if (all.addLines(size, bounds, line -> Origins.of(fileIndex, lines[line]))) {
+        return new Parsed(all.records(), List.of(), blankLines, textBytes);
+      }
+    }
+    RecordParser parser = new RecordParser(bytes, textBytes);
+    List<Rejection> rejections = new ArrayList<>();
+    for (int i = 0; i < size; i++) {
+      int from = bounds[2 * i];
+      int to = bounds[2 * i + 1];
+      try {
+        parser.add(from, to, Origins.of(fileIndex, lines[i]));
+      } catch (BadRecordException e) {
+        Place place = Place.line(file, lines[i] + e.linesBefore());
+        boolean cut = e.fault() == Fault.UNFINISHED && endsAbruptly && i == size - 1;
+        if (cut && layout != JsonLayout.LINES) {
+          throw cutShort(place);
+        }
+        if (e.fault() != Fault.CONTENT && layout != JsonLayout.LINES) {
+          throw new LoadException(e.code(), place + ": " + e.reason() + "; correct it", e);
+        }
+        rejections.add(
+            new Rejection(
+                e.code(),
+                place,
+                null,
+                cut
+                    ? CUT_SHORT + ", or set the line aside with --rejects"
+                    : e.reason() + "; correct it, or set such records aside with --rejects",
+                keepsRawText ? new String(bytes, from, to - from, UTF_8) : null));
+      }
+    }
+    return new Parsed(parser.records(), rejections, blankLines, textBytes);
+  }
+
+  static LoadException cutShort(Place place) {
+    return new LoadException(ErrorCode.MALFORMED_INPUT, place + ": " + CUT_SHORT);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.waybill.files.format.json.plan;
+
+import dev.waybill.files.format.json.value.JsonRecords;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The keys that objects in one place have had, in the order in which they first appeared. */
+final class MemberProfiles {
+  private final Map<String, ValueProfile> byKey = new LinkedHashMap<>();
+  private final int limit;
+  private final Function<String, ValueProfile> newProfile;
+
+  MemberProfiles(int limit, Function<String, ValueProfile> newProfile) {
+    this.limit = limit;
+    this.newProfile = newProfile;
+  }
+
+  /** Returns false if the object would take the number of keys past the limit. */
+  boolean observe(JsonRecords records, int object, long origin, ScalarRules rules) {
+    int end = records.after(object);
+    for (int member = object + 1; member < end; member = records.after(member)) {
+      ValueProfile profile = byKey.get(records.key(member));
+      if (profile == null) {
+        if (byKey.size() == limit) {
+          return false;
+        }
+        profile = add(records.key(member));
+      }
+      if (!rules.isNull(records, member)) {
+        profile.observe(records, member, origin);
+      }
+    }
+    return true;
+  }
+
+  ValueProfile add(String key) {
+    return byKey.computeIfAbsent(key, newProfile);
+  }
+
+  List<String> keys() {
+    return List.copyOf(byKey.keySet());
+  }
+
+  Collection<ValueProfile> profiles() {
+    return byKey.values();
+  }
+}

@@ -1,0 +1,150 @@
+package dev.waybill.files.format.json.plan;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.ReadRequest.Evidence;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.json.plan.ValueProfile.Planning;
+import dev.waybill.files.format.json.value.JsonRecords;
+import dev.waybill.files.format.json.value.ValueKind;
+import dev.waybill.sql.convert.CaseVariants;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the columns of a table from its JSON records. Not thread-safe. */
+public final class RecordProfile {
+  static final int MOST_COLUMNS = 16_384;
+
+  /** Columns and their members at any depth. */
+  static final int MOST_PROFILES = 50_000;
+
+  /** The one column of records that are not objects. */
+  private static final String VALUE = "value";
+
+  private final FileOptions options;
+  private final ReadRequest request;
+  private final Origins origins;
+  private final LoadContext context;
+  private final ValueProfiles profiles;
+  private final CaseVariants caseVariants;
+  private final MemberProfiles columns = new MemberProfiles(MOST_COLUMNS, this::newColumn);
+  private final Set<String> foldedKeys = new HashSet<>();
+  private @Nullable ValueProfile values;
+  private boolean hasObjects;
+
+  /** Starts empty. Of the options it uses those about values: nulls, date formats, all text. */
+  public RecordProfile(
+      FileOptions options, ReadRequest request, Origins origins, LoadContext context) {
+    this.options = options;
+    this.request = request;
+    this.origins = origins;
+    this.context = context;
+    caseVariants = new CaseVariants(request.targetTypes().keySet());
+    profiles = new ValueProfiles(new ScalarRules(options, context.timeZone()));
+  }
+
+  private ValueProfile newColumn(String key) {
+    // The later of two keys that differ only in letter case is renamed, and so is another column.
+    String name = caseVariants.nameOf(key);
+    boolean keepsName = foldedKeys.add(UniqueNames.fold(name));
+    return profiles.of(key, 0, keepsName ? wanted(name) : untyped());
+  }
+
+  private @Nullable RequiredType wanted(String column) {
+    DataType declared = request.declaredType(column);
+    DataType type = declared != null ? declared : request.targetType(column);
+    return type != null ? new RequiredType(type, declared != null) : untyped();
+  }
+
+  private @Nullable RequiredType untyped() {
+    return options.allText() ? RequiredType.TEXT : null;
+  }
+
+  public void observe(JsonRecords records) {
+    for (int record = 0; record < records.size(); record++) {
+      int root = records.root(record);
+      long origin = records.origin(record);
+      if (records.kind(root) == ValueKind.OBJECT) {
+        hasObjects = true;
+        if (!columns.observe(records, root, origin, profiles.rules())) {
+          throw tooMany(
+              origin,
+              Texts.count(MOST_COLUMNS, "different key")
+                  + ", each a column; if the keys are data, write a record for each");
+        }
+      } else if (!hasObjects) {
+        if (values == null) {
+          values = profiles.of(VALUE, 0, wanted(VALUE));
+        }
+        if (!profiles.rules().isNull(records, root)) {
+          values.observe(records, root, origin);
+        }
+      }
+      if (profiles.count() > MOST_PROFILES) {
+        throw tooMany(
+            origin,
+            Texts.count(MOST_PROFILES, "different key")
+                + " at all depths; keep the nested columns whole with --type COLUMN=JSON");
+      }
+    }
+  }
+
+  private LoadException tooMany(long origin, String what) {
+    return new LoadException(
+        ErrorCode.LIMIT_EXCEEDED, origins.place(origin) + ": the records have more than " + what);
+  }
+
+  /** Whether the records so far make a table. */
+  public boolean hasColumns() {
+    return hasObjects ? !columns.profiles().isEmpty() : values != null;
+  }
+
+  /** Whether the records so far are too few to decide from. */
+  public boolean needsMore() {
+    return !hasColumns()
+        || (hasObjects
+            ? columns.profiles().stream().anyMatch(ValueProfile::needsEverything)
+            : values != null && values.needsEverything());
+  }
+
+  /** Takes the columns that the request names, for a source that has no records to tell any. */
+  public void assumeRequestedColumns() {
+    hasObjects = true;
+    Map<String, DataType> types =
+        request.targetTypes().isEmpty() ? request.declaredTypes() : request.targetTypes();
+    types.keySet().forEach(columns::add);
+  }
+
+  /** Adds a column that every record of the source would have. */
+  public void assumeColumn(String key) {
+    hasObjects = true;
+    columns.add(key);
+  }
+
+  /**
+   * Decides the columns, of which there must be some. The profile must not change afterwards.
+   *
+   * @param seen {@code EVERYTHING} if every record was observed
+   */
+  public RecordPlan decide(Evidence seen) {
+    Planning planning = new Planning(seen, origins, new ArrayList<>(), new ArrayList<>());
+    if (hasObjects || values == null) {
+      StructPlan row = StructPlan.inferred(columns, caseVariants, "", profiles.rules(), planning);
+      return new RecordPlan(row, null, request.marksAbsent(), profiles.rules(), planning, context);
+    }
+    planning.decisions().add("the records are not objects, and make the one column \"value\"");
+    ValuePlan value = values.plan(planning);
+    StructPlan row = StructPlan.wanted(List.of(VALUE), List.of(value), profiles.rules());
+    return new RecordPlan(row, value, false, profiles.rules(), planning, context);
+  }
+}

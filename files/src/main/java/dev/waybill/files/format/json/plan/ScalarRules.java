@@ -1,0 +1,79 @@
+package dev.waybill.files.format.json.plan;
+
+import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.files.format.json.value.JsonRecords;
+import dev.waybill.files.format.json.value.ValueKind;
+import dev.waybill.files.format.typing.ColumnProfile;
+import dev.waybill.files.format.typing.TypingRules;
+import dev.waybill.files.format.typing.TypingRules.DecimalMark;
+import java.io.Serializable;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** How the scalars of JSON, which state their kind, meet the typing of text. Immutable. */
+final class ScalarRules implements Serializable {
+  private final TypingRules inferring;
+  private final TypingRules converting;
+  private final boolean hasNullTexts;
+  private final boolean emptyIsNull;
+  private final boolean hasDateFormat;
+  private final boolean decimalComma;
+
+  ScalarRules(FileOptions given, ZoneId zone) {
+
+    decimalComma = Boolean.TRUE.equals(given.decimalComma());
+    converting = new TypingRules(given, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
+    // No string is inferred to be a number, and JSON's own numbers have a decimal point.
+    FileOptions options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
+    inferring = new TypingRules(options, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
+    hasNullTexts = !given.nullTexts().isEmpty();
+    emptyIsNull = given.nullTexts().contains("");
+    hasDateFormat = given.dateFormat() != null || given.timestampFormat() != null;
+  }
+
+  /** An empty profile, for values that must have a type if one is wanted. */
+  ColumnProfile profile(String path, @Nullable RequiredType wanted) {
+    return wanted == null
+        ? inferring.profile(path)
+        : converting.profile(path, wanted.type(), wanted.declared());
+  }
+
+  ColumnProfile profileOfStrings(String path) {
+    return inferring.profileOfStrings(path);
+  }
+
+  /** Whether a value is null, or a scalar that the user has named as meaning it. */
+  boolean isNull(JsonRecords records, int value) {
+    ValueKind kind = records.kind(value);
+    return kind == ValueKind.NULL
+        || (hasNullTexts
+            && !kind.isNested()
+            && !kind.isBinary()
+            && (emptyIsNull || records.from(value) < records.to(value))
+            && inferring.isNull(records.bytes(value), records.from(value), records.to(value)));
+  }
+
+  /** Whether values of a kind are numbers that are held as their text. */
+  static boolean isNumber(ValueKind kind) {
+    return kind == ValueKind.NUMBER || kind == ValueKind.LONG || kind == ValueKind.DECIMAL;
+  }
+
+  /** Whether a value is a number that would be in doubt if it were text: {@code 12E3}, say. */
+  boolean isCanonical(JsonRecords records, int value, boolean inferred) {
+    ValueKind kind = records.kind(value);
+    if (!isNumber(kind)) {
+      return kind == ValueKind.DOUBLE || kind == ValueKind.INSTANT;
+    }
+    if (decimalComma || (hasDateFormat && inferred)) {
+      return true;
+    }
+    byte[] bytes = records.bytes(value);
+    for (int i = records.from(value), to = records.to(value); i < to; i++) {
+      if (bytes[i] > '9') {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.waybill.files.format.json.value;
+
+import dev.waybill.api.Rejection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over records, in chunks that can be parsed side by side. Not thread-safe. */
+public interface RecordFeed extends AutoCloseable {
+  /** The next chunk, which ends with the record that reaches either size; null at the end. */
+  @Nullable Chunk next(int mostRecords, int mostBytes);
+
+  @Override
+  void close();
+
+  /** Some records, found but not yet parsed. */
+  interface Chunk {
+    /** Runs on any thread. */
+    Parsed parse(boolean keepsRawText);
+
+    /**
+     * The rejection of one of these records, with a better place than its number if there is one.
+     */
+    default Rejection locate(Rejection rejection) {
+      return rejection;
+    }
+  }
+
+  /** The records of a chunk that could be parsed, and the others. */
+  record Parsed(JsonRecords records, List<Rejection> rejections, long blankLines, int bytes) {}
+}
