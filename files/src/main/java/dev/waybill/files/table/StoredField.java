@@ -1,7 +1,6 @@
 package dev.waybill.files.table;
 
 import dev.waybill.api.type.Column;
-import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.LocalCopy;

@@ -11,7 +11,6 @@ import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.union.CommonType;
 import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.files.format.union.UnionScan;
 import dev.waybill.sql.DuckDb;
