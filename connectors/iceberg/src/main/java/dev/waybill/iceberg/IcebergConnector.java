@@ -11,7 +11,6 @@ import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.iceberg.source.IcebergSource;
 import dev.waybill.iceberg.target.IcebergTarget;
-import dev.waybill.sql.legacy.Adapted;
 
 /** Opens {@code iceberg:} locations. */
 public final class IcebergConnector implements Connector {
@@ -30,6 +29,8 @@ public final class IcebergConnector implements Connector {
             Ability.TIME_TRAVEL,
             Ability.CLUSTER_READ,
             Ability.WRITE,
+            Ability.MERGE,
+            Ability.RESUME,
             Ability.EVOLVE,
             Ability.HISTORY,
             Ability.FILE_LAYOUT,
@@ -52,7 +53,6 @@ public final class IcebergConnector implements Connector {
 
   @Override
   public Target openTarget(TargetRequest request, LoadContext context) {
-    IcebergTarget target = IcebergTarget.open(request, context);
-    return new Adapted(target, (table, children) -> target.openStored(table), target::openQuery);
+    return IcebergTarget.open(request, context);
   }
 }

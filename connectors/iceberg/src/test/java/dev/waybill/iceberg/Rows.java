@@ -1,5 +1,7 @@
 package dev.waybill.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -10,6 +12,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
@@ -108,7 +111,8 @@ final class Rows {
 
   /** Commits a position delete file or, from format version 3 on, a deletion vector. */
   static void deleteAt(Table table, DataFile file, long... positions) throws IOException {
-    StructLike partition = table.spec().isPartitioned() ? file.partition() : null;
+    PartitionSpec spec = requireNonNull(table.specs().get(file.specId()));
+    StructLike partition = spec.isPartitioned() ? file.partition() : null;
     if (TableUtil.formatVersion(table) >= 3) {
       BaseDVFileWriter vector =
           new BaseDVFileWriter(
@@ -116,14 +120,14 @@ final class Rows {
               path -> null);
       try (vector) {
         Arrays.stream(positions)
-            .forEach(position -> vector.delete(file.location(), position, table.spec(), partition));
+            .forEach(position -> vector.delete(file.location(), position, spec, partition));
       }
       table.newRowDelta().addDeletes(vector.result().deleteFiles().get(0)).commit();
       return;
     }
     PositionDeleteWriter<Record> writer =
         Parquet.writeDeletes(newFile(table))
-            .withSpec(table.spec())
+            .withSpec(spec)
             .withPartition(partition)
             .buildPositionWriter();
     try (writer) {

@@ -143,6 +143,11 @@ public final class IcebergAddress {
         .replaceAll("(?i)\\bBearer [\\w.~+/=-]{8,}", "Bearer ***");
   }
 
+  /** Tells this catalog from any other. Holds no secret. */
+  public String identity() {
+    return shown() + "?" + settings.getOrDefault("warehouse", "");
+  }
+
   /** Without any settings. */
   public Location shown() {
     return Location.of(

@@ -8,7 +8,6 @@ import dev.waybill.api.net.Peer;
 import dev.waybill.api.net.Watch;
 import dev.waybill.iceberg.io.StoreIo;
 import dev.waybill.iceberg.io.StoreSettings;
-import dev.waybill.iceberg.io.Stores;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,9 +46,9 @@ public final class RestCatalog implements AutoCloseable {
   private final SessionCatalog.SessionContext user = SessionCatalog.SessionContext.createEmpty();
   private final RESTSessionCatalog client;
 
-  public RestCatalog(IcebergAddress address, Stores stores, IcebergFailures failures) {
+  public RestCatalog(IcebergAddress address, IcebergFailures failures, LoadContext context) {
     this.address = address;
-    context = stores.context();
+    this.context = context;
     Peer peer = new Peer(address.toString(), context.cancellation());
     client =
         new RESTSessionCatalog(
@@ -62,7 +61,7 @@ public final class RestCatalog implements AutoCloseable {
                     peer,
                     context.cancellation()),
             (session, config) ->
-                new StoreIo(stores, new StoreSettings(address.storeSettings(), config)));
+                new StoreIo(context, new StoreSettings(address.storeSettings(), config)));
     Map<String, String> properties = new HashMap<>(clientSettings());
     properties.putAll(address.catalogProperties());
     try {

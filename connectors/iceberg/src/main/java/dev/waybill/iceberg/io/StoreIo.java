@@ -1,14 +1,9 @@
 package dev.waybill.iceberg.io;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Texts;
-import dev.waybill.api.storage.ObjectStore;
-import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.files.disk.Disk;
-import dev.waybill.files.disk.Permissions;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.ResolvingFileIo;
 import dev.waybill.files.table.TableStore;
 import java.io.BufferedOutputStream;
@@ -17,12 +12,12 @@ import java.io.OutputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
@@ -31,33 +26,27 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.io.SupportsStorageCredentials;
-import org.jspecify.annotations.Nullable;
 
 /** A table's files, on this machine or in a store, as Iceberg's library reaches them. */
 public final class StoreIo implements FileIO, SupportsStorageCredentials {
-  private static final Pattern URL = Pattern.compile("(\\w{2,})://([^/]+)/?(.*)", Pattern.DOTALL);
+  private static final Pattern URL = Pattern.compile("\\w{2,}://[^/].*", Pattern.DOTALL);
 
-  private final transient Stores stores;
+  private final transient LoadContext context;
   private final transient StoreSettings settings;
   private final Set<String> written = ConcurrentHashMap.newKeySet();
   private final transient TableStore files;
   private String writtenAt = "";
   private String movedTo = "";
 
-  public StoreIo(Stores stores, StoreSettings settings) {
-    this.stores = stores;
+  public StoreIo(LoadContext context, StoreSettings settings) {
+    this.context = context;
     this.settings = settings;
-    files =
-        new TableStore(new ResolvingFileIo(stores.context(), settings::query), stores.context());
+    files = new TableStore(new ResolvingFileIo(context, settings::query), context);
   }
 
   /** The same files as the engine reaches them, by paths that are {@link #resolve}d. */
   public TableStore files() {
     return files;
-  }
-
-  public ObjectStore bucket(String path) {
-    return stores.bucket(requireNonNull(withSettings(path)));
   }
 
   public static StoreIo of(Table table) {
@@ -66,7 +55,7 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
 
   /** The same files, with those of one folder looked for in another. */
   public StoreIo moved(String from, String to) {
-    StoreIo moved = new StoreIo(stores, settings);
+    StoreIo moved = new StoreIo(context, settings);
     moved.writtenAt = from.replaceFirst("/*$", "/");
     moved.movedTo = to.replaceFirst("/*$", "/");
     return moved;
@@ -85,60 +74,24 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
         : Path.of(path).toAbsolutePath().normalize().toString();
   }
 
-  /** With the store's settings; null for a file on this machine. */
-  public @Nullable StoreUrl url(String location) {
-    return withSettings(resolve(location));
-  }
-
-  private @Nullable StoreUrl withSettings(String path) {
-    Matcher parts = URL.matcher(path);
-    if (!parts.matches()) {
-      return null;
-    }
-    StoreUrl bare = new StoreUrl(parts.group(1), parts.group(2), parts.group(3), "");
-    return new StoreUrl(bare.scheme(), bare.bucket(), bare.key(), settings.query(bare));
-  }
-
   /** The names of the files in a folder; none if it is missing. */
   public List<String> names(String folder) {
-    StoreUrl url = url(folder);
-    if (url != null) {
-      return stores.bucket(url).listLevel(url.folderPrefix()).objects().stream()
-          .map(object -> object.key().substring(url.folderPrefix().length()))
-          .toList();
-    }
-    try {
-      Path path = Path.of(resolve(folder));
-      return Files.isDirectory(path)
-          ? Disk.children(path).stream().map(Disk::name).toList()
-          : List.of();
-    } catch (IOException e) {
-      throw LoadException.ofFile(
-          ErrorCode.SOURCE_FAILED, "cannot list " + Texts.printable(folder), e);
-    }
+    return files.io().children(FilePaths.asFolder(resolve(folder))).files().stream()
+        .map(file -> FilePaths.lastStep(file.name()))
+        .toList();
   }
 
-  /** Moves a file to its place, for good. */
-  public void place(Path file, String location) {
+  /** Moves local files to their locations, for good. */
+  public void place(Map<Path, String> locations) {
+    written.addAll(locations.values());
+    Map<Path, String> paths = new LinkedHashMap<>();
+    locations.forEach((file, location) -> paths.put(file, resolve(location)));
+    files.io().putAll(paths);
+  }
+
+  /** Counts a file that a task of this load has placed as one that was written through this. */
+  public void own(String location) {
     written.add(location);
-    StoreUrl url = url(location);
-    try {
-      if (url != null) {
-        stores.bucket(url).upload(file, url.key());
-        Files.delete(file);
-        return;
-      }
-      Path path = Path.of(resolve(location));
-      List<Path> made = Disk.missing(path);
-      Permissions.copyFromNeighbour(path, file);
-      Files.createDirectories(requireNonNull(path.getParent()));
-      Disk.sync(Files.move(file, path));
-      for (Path name : made) {
-        Disk.sync(requireNonNull(name.getParent()));
-      }
-    } catch (IOException e) {
-      throw Disk.failure(location, e);
-    }
   }
 
   /** Removes, as far as it can, every file that was written or placed through this. */
@@ -153,18 +106,8 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
   @Override
   public void deleteFile(String location) {
     // The library tidies up only what it has made, and nothing else may go.
-    if (!written.remove(location)) {
-      return;
-    }
-    StoreUrl url = url(location);
-    if (url != null) {
-      stores.bucket(url).delete(url.key());
-      return;
-    }
-    try {
-      Files.deleteIfExists(Path.of(resolve(location)));
-    } catch (IOException e) {
-      throw Disk.failure(location, e);
+    if (written.remove(location)) {
+      files.io().delete(resolve(location));
     }
   }
 
@@ -217,8 +160,7 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
   /** A manifest, which is placed once it is whole. */
   private final class Output extends PositionOutputStream {
     private final String location;
-    private final Path file =
-        stores.context().scratch().get().resolve("iceberg-" + UUID.randomUUID());
+    private final Path file = context.scratch().get().resolve("iceberg-" + UUID.randomUUID());
     private final OutputStream bytes;
     private long position;
     private boolean closed;
@@ -254,7 +196,7 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
       if (!closed) {
         closed = true;
         bytes.close();
-        place(file, location);
+        place(Map.of(file, location));
       }
     }
   }

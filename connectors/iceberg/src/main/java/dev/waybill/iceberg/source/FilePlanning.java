@@ -44,18 +44,25 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a snapshot's manifests, and describes the data files that may hold wanted rows. */
-final class FilePlanning {
+public final class FilePlanning {
+  /**
+   * The chosen files.
+   *
+   * @param entries what the manifests say of each of the table's files, in their order
+   */
+  public record Chosen(ParquetTable table, List<FileScanTask> entries) {}
+
   private final TableVersion version;
   private final DuckDb duckDb;
   private final EqualityDeletes equalities;
 
-  FilePlanning(TableVersion version, DuckDb duckDb) {
+  public FilePlanning(TableVersion version, DuckDb duckDb) {
     this.version = version;
     this.duckDb = duckDb;
     equalities = new EqualityDeletes(version);
   }
 
-  ParquetTable plan(List<ColumnPredicate> comparisons) {
+  public Chosen plan(List<ColumnPredicate> comparisons) {
     List<FileScanTask> tasks = tasks(comparisons);
     BitSet ruledOut = new BitSet();
     for (ColumnPredicate comparison : comparisons) {
@@ -76,20 +83,22 @@ final class FilePlanning {
     Map<String, NestedField> columns = new HashMap<>(equalities.columns());
     version.schema().columns().forEach(field -> columns.put(field.name(), field));
     Snapshot snapshot = version.snapshot();
-    return new ParquetTable(
-        version.schema().columns().stream().map(version::inFiles).toList(),
-        wanted.stream().map(task -> describe(task, columns)).toList(),
-        equalities.isEmpty() ? null : equalities,
-        version.table().properties().get(TableProperties.COMMENT),
-        snapshot == null
-            ? List.of()
-            : List.of(
-                "snapshot %s of table %s: %s of %s"
-                    .formatted(
-                        snapshot.snapshotId(),
-                        version.name(),
-                        wanted.size(),
-                        Texts.count(tasks.size(), "file"))));
+    ParquetTable table =
+        new ParquetTable(
+            version.schema().columns().stream().map(version::inFiles).toList(),
+            wanted.stream().map(task -> describe(task, columns)).toList(),
+            equalities.isEmpty() ? null : equalities,
+            version.table().properties().get(TableProperties.COMMENT),
+            snapshot == null
+                ? List.of()
+                : List.of(
+                    "snapshot %s of table %s: %s of %s"
+                        .formatted(
+                            snapshot.snapshotId(),
+                            version.name(),
+                            wanted.size(),
+                            Texts.count(tasks.size(), "file"))));
+    return new Chosen(table, wanted);
   }
 
   /** Oldest first, with statistics of the compared columns alone. */

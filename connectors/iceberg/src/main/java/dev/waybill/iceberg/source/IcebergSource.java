@@ -22,7 +22,6 @@ import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.catalog.RestCatalog;
-import dev.waybill.iceberg.io.Stores;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.QueryNames;
 import java.time.Instant;
@@ -44,7 +43,7 @@ public final class IcebergSource implements ListingSource {
   private final LoadContext context;
   private final IcebergFailures failures;
   private final Closer closer = new Closer();
-  private final Stores stores;
+
   private final List<String> notices = new ArrayList<>();
   private final List<IcebergTable> chosen = new ArrayList<>();
   private @Nullable ListedQuery query;
@@ -53,7 +52,6 @@ public final class IcebergSource implements ListingSource {
     this.context = context;
     address = new IcebergAddress(location, System.getenv());
     failures = new IcebergFailures(address, ErrorCode.SOURCE_FAILED);
-    stores = closer.add(new Stores(context));
   }
 
   public static Source open(
@@ -78,7 +76,7 @@ public final class IcebergSource implements ListingSource {
             (name, table) ->
                 chosen.add(
                     new IcebergTable(
-                        new TableVersion(name, table, at, context),
+                        TableVersion.at(name, table, at, context),
                         address,
                         failures,
                         context,
@@ -97,7 +95,7 @@ public final class IcebergSource implements ListingSource {
   }
 
   private Map<TableName, BaseTable> fromFolder(TableSelection selection) {
-    MetadataFolder folder = new MetadataFolder(address, stores);
+    MetadataFolder folder = new MetadataFolder(address, context);
     TableName name = new TableName(null, folder.name());
     selection.choose(List.of(name), null, address.shown());
     notices.addAll(folder.notices());
@@ -105,7 +103,7 @@ public final class IcebergSource implements ListingSource {
   }
 
   private Map<TableName, BaseTable> fromCatalog(TableSelection selection, @Nullable String at) {
-    RestCatalog catalog = closer.add(new RestCatalog(address, stores, failures));
+    RestCatalog catalog = closer.add(new RestCatalog(address, failures, context));
     List<TableName> names = choose(selection, catalog);
     Map<TableName, BaseTable> tables = load(names, catalog);
     // Tables that are the same at two looks were all so at one moment between them.

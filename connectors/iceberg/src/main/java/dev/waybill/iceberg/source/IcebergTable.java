@@ -60,6 +60,6 @@ record IcebergTable(
   private ParquetTable files(List<ColumnPredicate> comparisons) {
     return failures.during(
         "read the manifests of table " + version.name(),
-        () -> new FilePlanning(version, DuckDb.of(context)).plan(comparisons));
+        () -> new FilePlanning(version, DuckDb.of(context)).plan(comparisons).table());
   }
 }

@@ -4,6 +4,7 @@ import static dev.waybill.api.Texts.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.StoreUrl;
@@ -11,7 +12,6 @@ import dev.waybill.files.io.FilePaths;
 import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.io.StoreIo;
 import dev.waybill.iceberg.io.StoreSettings;
-import dev.waybill.iceberg.io.Stores;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,14 +36,14 @@ final class MetadataFolder {
   private final String folder;
   private final String file;
 
-  MetadataFolder(IcebergAddress address, Stores stores) {
+  MetadataFolder(IcebergAddress address, LoadContext context) {
     this.address = address;
     Location given = address.files();
     StoreUrl url =
         FilePaths.isRemote(given.text()) && !given.scheme().equals("file")
             ? StoreUrl.parse(given)
             : null;
-    io = new StoreIo(stores, new StoreSettings(url == null ? Map.of() : url.settings(), Map.of()));
+    io = new StoreIo(context, new StoreSettings(url == null ? Map.of() : url.settings(), Map.of()));
     String path =
         (url != null
                 ? url.canonical()

@@ -9,6 +9,7 @@ import dev.waybill.files.table.DeletedPositions;
 import dev.waybill.files.table.TableStore;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
@@ -22,7 +23,7 @@ import org.apache.iceberg.deletes.PositionDeleteIndex;
  * @param dataFile as the delete files spell it
  * @param paths where each of the files really is
  */
-record PositionDeletes(String dataFile, List<DeleteFile> files, List<String> paths)
+public record PositionDeletes(String dataFile, List<DeleteFile> files, List<String> paths)
     implements DeletedPositions {
   @Override
   public OptionalLong count() {
@@ -39,12 +40,16 @@ record PositionDeletes(String dataFile, List<DeleteFile> files, List<String> pat
         vector(file, paths.get(i), store).forEach(deleted);
       } else {
         duckDb.forEach(
-            "SELECT pos FROM read_parquet(%s, hive_partitioning = false) WHERE file_path = %s"
-                .formatted(
-                    DuckDbSql.fileLiteral(store.verifiedParquet(paths.get(i))), literal(dataFile)),
+            query(store.verifiedParquet(paths.get(i)), dataFile),
             row -> deleted.accept(row.getLong(1)));
       }
     }
+  }
+
+  /** Selects the positions that a local delete file has for a data file. */
+  public static String query(Path deleteFile, String dataFile) {
+    return "SELECT pos FROM read_parquet(%s, hive_partitioning = false) WHERE file_path = %s"
+        .formatted(DuckDbSql.fileLiteral(deleteFile), literal(dataFile));
   }
 
   private static PositionDeleteIndex vector(DeleteFile file, String path, TableStore store) {

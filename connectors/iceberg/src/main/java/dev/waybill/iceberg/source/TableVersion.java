@@ -1,7 +1,6 @@
 package dev.waybill.iceberg.source;
 
 import static dev.waybill.api.Texts.quote;
-import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -30,7 +29,7 @@ import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A table at the snapshot that is read, with the columns that it had then. */
-final class TableVersion {
+public final class TableVersion {
   private final TableName name;
   private final BaseTable table;
   private final @Nullable Snapshot snapshot;
@@ -38,15 +37,12 @@ final class TableVersion {
   private final @Nullable NameMapping oldNames;
   private final FormerNames formerNames;
 
-  TableVersion(TableName name, BaseTable table, @Nullable String at, LoadContext context) {
+  private TableVersion(
+      TableName name, BaseTable table, @Nullable Snapshot snapshot, Schema schema) {
     this.name = name;
     this.table = table;
-    snapshot = at == null ? table.currentSnapshot() : find(at, context);
-    SnapshotRef ref = at == null ? null : table.refs().get(at);
-    schema =
-        at == null || (ref != null && ref.isBranch())
-            ? table.schema()
-            : SnapshotUtil.schemaFor(table, requireNonNull(snapshot).snapshotId());
+    this.snapshot = snapshot;
+    this.schema = schema;
     Features.requireKnown(table, schema, name);
     Features.requireReadable(schema, name);
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
@@ -54,7 +50,29 @@ final class TableVersion {
     formerNames = new FormerNames(table);
   }
 
-  private Snapshot find(String at, LoadContext context) {
+  /** The table as it is, read with the columns that a load is giving it. */
+  public static TableVersion current(TableName name, BaseTable table, Schema schema) {
+    return new TableVersion(name, table, table.currentSnapshot(), schema);
+  }
+
+  /** The table at what {@code --at} names, or as it is. */
+  static TableVersion at(
+      TableName name, BaseTable table, @Nullable String at, LoadContext context) {
+    if (at == null) {
+      return current(name, table, table.schema());
+    }
+    Snapshot snapshot = find(name, table, at, context);
+    SnapshotRef ref = table.refs().get(at);
+    return new TableVersion(
+        name,
+        table,
+        snapshot,
+        ref != null && ref.isBranch()
+            ? table.schema()
+            : SnapshotUtil.schemaFor(table, snapshot.snapshotId()));
+  }
+
+  private static Snapshot find(TableName name, BaseTable table, String at, LoadContext context) {
     if (table.refs().containsKey(at)) {
       return table.snapshot(at);
     }

@@ -3,215 +3,164 @@ package dev.waybill.iceberg.target;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Pause;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.catalog.RestCatalog;
-import dev.waybill.iceberg.io.StoreIo;
+import dev.waybill.kit.file.commit.CommitReply;
+import dev.waybill.kit.file.commit.CommitStatus;
+import dev.waybill.kit.file.commit.Commits;
+import dev.waybill.kit.file.commit.PendingCommit;
+import dev.waybill.kit.file.history.PendingHistory;
+import dev.waybill.kit.file.table.TableUpdate;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.catalog.TableCommit;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a catalog of a load's snapshots, in one request where it takes that. */
-final class CatalogCommit {
-  private static final int MOST_TRIES = 8;
-  private static final int LOOKS_AFTER_LOST_REPLY = 3;
-  private static final long FIRST_PAUSE_MILLIS = 50;
-
-  /**
-   * A table's change, with what it was planned on.
-   *
-   * @param staged the table, if it is yet to be created
-   */
-  record Entry(IcebergUpdate change, @Nullable BaseTransaction staged) {
-    TableMetadata planned() {
-      if (staged != null) {
-        return staged.currentMetadata();
-      }
-      BaseTable existing = change.design().existing();
-      return requireNonNull(existing != null ? existing : change.design().placeholder())
-          .operations()
-          .current();
-    }
-  }
-
+/**
+ * One load into a catalog: a snapshot for each table, in one request where the catalog takes that.
+ */
+final class CatalogCommit implements PendingCommit<IcebergDesign> {
   private final RestCatalog catalog;
   private final IcebergAddress address;
   private final IcebergFailures failures;
-  private final Cancellation cancellation;
-  private final Set<TableName> kept = new LinkedHashSet<>();
-  private @Nullable Long snapshot;
+  private final TargetRequest request;
+  private final LoadContext context;
+  private final List<IcebergUpdate> updates = new CopyOnWriteArrayList<>();
+  private final List<Namespace> madeNamespaces = new ArrayList<>();
+  private final List<SnapshotDraft> drafts = new ArrayList<>();
+  private final SnapshotRequest together;
 
   CatalogCommit(
       RestCatalog catalog,
       IcebergAddress address,
       IcebergFailures failures,
-      Cancellation cancellation) {
+      TargetRequest request,
+      LoadContext context) {
     this.catalog = catalog;
     this.address = address;
     this.failures = failures;
-    this.cancellation = cancellation;
+    this.request = request;
+    this.context = context;
+    together = new SnapshotRequest(drafts, catalog, address, failures, context.cancellation());
   }
 
-  /** Whether a snapshot lists, or may yet list, this table's new files. */
-  boolean keepsFiles(TableName table) {
-    return kept.contains(table);
+  @Override
+  public String targetName() {
+    return address.toString();
   }
 
-  /** The new snapshot, if there was one table. */
-  @Nullable Long snapshot() {
-    return snapshot;
+  @Override
+  public TableUpdate update(IcebergDesign design) {
+    return failures.during(
+        "create table " + design.request().name(),
+        () -> {
+          BaseTransaction created =
+              design.existing() == null && design.placeholder() == null ? stageTable(design) : null;
+          Table table = created != null ? created.table() : inCatalog(design);
+          IcebergUpdate update =
+              new IcebergUpdate(design, created, table, request.outputOptions(), failures, context);
+          updates.add(update);
+          return update;
+        });
   }
 
-  void run(List<Entry> entries) {
-    if (entries.size() == 1 && entries.get(0).staged() != null) {
-      create(entries.get(0).change(), requireNonNull(entries.get(0).staged()));
-      return;
-    }
-    List<Entry> created = new ArrayList<>();
+  /** The table that is there, or what its placeholder will become. */
+  private static Table inCatalog(IcebergDesign design) {
+    BaseTable placeholder = design.placeholder();
+    return placeholder == null
+        ? requireNonNull(design.existing())
+        : Placeholder.redefine(
+                (BaseTransaction) placeholder.newTransaction(),
+                design.schema(),
+                design.spec(),
+                design.properties())
+            .table();
+  }
+
+  private synchronized BaseTransaction stageTable(IcebergDesign design) {
+    madeNamespaces.addAll(catalog.makeNamespace(design.request().name()));
+    return catalog.stageTable(
+        design.request().name(), design.schema(), design.spec(), design.properties());
+  }
+
+  @Override
+  public void prepare(PendingHistory history) {
     try {
-      // Most catalogs take no new table in a transaction.
-      for (Entry entry : entries) {
-        if (entry.staged() != null) {
-          created.add(entry);
-          createEmpty(entry.change(), entry.staged());
-        }
+      for (IcebergUpdate update : updates) {
+        update.placeFiles();
+        // The last table has the waybill, so a load is in the history only once all of it is there.
+        boolean isLast = drafts.size() == updates.size() - 1;
+        drafts.add(new SnapshotDraft(update, summary(history.entry(), isLast), history));
       }
-      if (!entries.isEmpty() && !update(entries)) {
-        oneByOne(entries);
+      if (updates.size() > 1) {
+        updates.forEach(IcebergUpdate::makePlaceholder);
       }
     } catch (RuntimeException e) {
-      created.stream()
-          .filter(entry -> !keepsFiles(entry.change().name()))
-          .forEach(this::dropIfEmpty);
-      throw e;
+      throw failures.explain("commit", e);
     }
   }
 
-  private void create(IcebergUpdate change, BaseTransaction staged) {
-    change.fill(staged);
-    RuntimeException refusal =
-        send(
-            Map.of(change.name(), staged),
-            () -> staged.underlyingOps().commit(null, staged.currentMetadata()));
-    if (refusal != null) {
-      throw isRace(refusal) ? change.conflict("another writer created it") : refusal;
+  private Map<String, String> summary(@Nullable HistoryEntry entry, boolean withWaybill) {
+    Map<String, String> summary = new HashMap<>();
+    summary.put("engine-name", "waybill");
+    if (request.lake().author() != null) {
+      summary.put("author", request.lake().author());
     }
+    if (request.lake().message() != null) {
+      summary.put("message", request.lake().message());
+    }
+    if (entry != null) {
+      summary.put(SnapshotHistory.LOAD_ID, entry.loadId());
+      if (withWaybill) {
+        summary.put(SnapshotHistory.WAYBILL, entry.waybill());
+      }
+    }
+    return summary;
   }
 
-  private static void createEmpty(IcebergUpdate change, BaseTransaction staged) {
-    Placeholder.mark(staged);
+  @Override
+  public CommitReply send() {
+    return drafts.isEmpty()
+        ? new CommitReply.Committed()
+        : failures.during("commit", this::sendAll);
+  }
+
+  private CommitReply sendAll() {
     try {
-      staged.underlyingOps().commit(null, staged.currentMetadata());
-    } catch (AlreadyExistsException | CommitFailedException e) {
-      throw change.conflict("another writer created it");
+      return together.send();
+    } catch (UnsupportedOperationException | NoSuchTableException e) {
+      // So a catalog says that it has no transactions of several tables.
+      if (drafts.size() == 1) {
+        throw e;
+      }
+      commitOneByOne();
+      return new CommitReply.Committed();
     }
   }
 
-  private void dropIfEmpty(Entry entry) {
-    try {
-      BaseTable table = catalog.load(entry.change().name());
-      if (table != null
-          && table.currentSnapshot() == null
-          && table.uuid().toString().equals(entry.planned().uuid())) {
-        catalog.drop(entry.change().name());
-      }
-    } catch (RuntimeException e) {
-      // It stays, without rows.
-    }
-  }
-
-  /** Returns false if the catalog has no transactions of several tables. */
-  private boolean update(List<Entry> entries) {
-    for (int tries = 1; ; tries++) {
-      Map<TableName, BaseTransaction> drafts = new LinkedHashMap<>();
-      List<StoreIo> manifests = new ArrayList<>();
-      RuntimeException refusal;
-      try {
-        for (Entry entry : entries) {
-          BaseTable table = load(entry.change());
-          manifests.add(StoreIo.of(table));
-          drafts.put(entry.change().name(), entry.change().draft(table, entry.planned()));
-        }
-        refusal = send(drafts, () -> request(drafts));
-      } finally {
-        if (!keepsFiles(entries.get(0).change().name())) {
-          manifests.forEach(StoreIo::discardWritten);
-        }
-      }
-      if (refusal == null) {
-        return true;
-      }
-      if (entries.size() > 1
-          && (refusal instanceof UnsupportedOperationException
-              || refusal instanceof NoSuchTableException)) {
-        return false;
-      }
-      if (!isRace(refusal)) {
-        throw refusal;
-      }
-      if (tries == MOST_TRIES) {
-        throw entries.get(0).change().conflict("other writers were faster " + tries + " times");
-      }
-      Pause.upTo(FIRST_PAUSE_MILLIS << tries);
-    }
-  }
-
-  private BaseTable load(IcebergUpdate change) {
-    BaseTable table = catalog.load(change.name());
-    if (table == null) {
-      throw change.conflict("another writer dropped it");
-    }
-    return table;
-  }
-
-  private void request(Map<TableName, BaseTransaction> drafts) {
-    if (drafts.size() == 1) {
-      drafts
-          .values()
-          .forEach(
-              draft ->
-                  draft.underlyingOps().commit(draft.startMetadata(), draft.currentMetadata()));
-    } else {
-      catalog.commitTogether(
-          drafts.entrySet().stream()
-              .map(
-                  each ->
-                      TableCommit.create(
-                          catalog.tableId(each.getKey()),
-                          each.getValue().startMetadata(),
-                          each.getValue().currentMetadata()))
-              .toList());
-    }
-  }
-
-  private void oneByOne(List<Entry> entries) {
-    entries.forEach(entry -> load(entry.change()));
+  private void commitOneByOne() {
+    updates.forEach(update -> SnapshotRequest.load(update, catalog));
     List<TableName> done = new ArrayList<>();
-    for (Entry entry : entries) {
+    for (SnapshotDraft draft : drafts) {
       try {
-        update(List.of(entry));
+        Commits.run(
+            new SnapshotRequest(List.of(draft), catalog, address, failures, context.cancellation()),
+            context.cancellation());
       } catch (RuntimeException e) {
         if (done.isEmpty()) {
           throw e;
@@ -221,86 +170,52 @@ final class CatalogCommit {
             "%s commits one table at a time, and failed at %s (%s) after it had taken %s; load the other tables with --exclude"
                 .formatted(
                     address,
-                    entry.change().name(),
+                    draft.name(),
                     failures.reason(e),
                     done.stream().map(TableName::toString).collect(joining(", "))));
       }
-      done.add(entry.change().name());
+      done.add(draft.name());
     }
-    snapshot = null;
   }
 
-  /** Returns null if the snapshots are committed, and the refusal if they never will be. */
-  private @Nullable RuntimeException send(
-      Map<TableName, BaseTransaction> drafts, Runnable request) {
-    cancellation.throwIfCancelled();
-    kept.addAll(drafts.keySet());
+  @Override
+  public CommitStatus findOutcome() {
+    return together.findOutcome();
+  }
+
+  @Override
+  public @Nullable Long snapshot() {
+    return drafts.size() == 1 ? (Long) together.snapshot() : null;
+  }
+
+  /** Each table knows its own outcome, as a catalog may have taken only some. */
+  @Override
+  public void close(CommitStatus status) {
+    for (IcebergUpdate update : updates) {
+      if (update.madePlaceholder() && !update.mayBeListed()) {
+        dropIfEmpty(update);
+      }
+      update.close();
+    }
     try {
-      request.run();
+      for (int i = madeNamespaces.size() - 1; i >= 0 && status == CommitStatus.NOT_COMMITTED; i--) {
+        catalog.drop(madeNamespaces.get(i));
+      }
     } catch (RuntimeException e) {
-      if (!settle(drafts, e)) {
-        kept.removeAll(drafts.keySet());
-        return e;
-      }
+      // Another writer has put something there, or the catalog is out of reach.
     }
-    snapshot = drafts.size() == 1 ? (Long) snapshotOf(drafts.values().iterator().next()) : null;
-    return null;
   }
 
-  /** Looks even after a refusal, which may answer a request that a proxy sent twice. */
-  private boolean settle(Map<TableName, BaseTransaction> drafts, RuntimeException failure) {
-    boolean refused = isRefusal(failure);
-    for (int looks = 1; looks <= LOOKS_AFTER_LOST_REPLY; looks++) {
-      try {
-        long landed =
-            drafts.entrySet().stream()
-                .filter(each -> has(each.getKey(), snapshotOf(each.getValue())))
-                .count();
-        if (landed == drafts.size() || (landed == 0 && refused)) {
-          return landed > 0;
-        }
-      } catch (RuntimeException e) {
-        if (refused && !isRace(failure)) {
-          return false;
-        }
+  private void dropIfEmpty(IcebergUpdate update) {
+    try {
+      BaseTable table = catalog.load(update.name());
+      if (table != null
+          && table.currentSnapshot() == null
+          && table.uuid().toString().equals(update.planned().uuid())) {
+        catalog.drop(update.name());
       }
-      Pause.upTo(FIRST_PAUSE_MILLIS << looks);
+    } catch (RuntimeException e) {
+      // It stays, without rows.
     }
-    TableName first = drafts.keySet().iterator().next();
-    throw new LoadException(
-        ErrorCode.COMMIT_UNKNOWN,
-        "%s failed during the commit (%s); see whether table %s has the snapshot %s before trying again"
-            .formatted(
-                address,
-                failures.reason(failure),
-                first,
-                snapshotOf(requireNonNull(drafts.get(first)))));
-  }
-
-  private boolean has(TableName name, long snapshotId) {
-    BaseTable table = catalog.load(name);
-    return table != null && table.snapshot(snapshotId) != null;
-  }
-
-  private static long snapshotOf(BaseTransaction draft) {
-    return draft.currentMetadata().currentSnapshot().snapshotId();
-  }
-
-  private static boolean isRace(RuntimeException failure) {
-    return failure instanceof CommitFailedException || failure instanceof AlreadyExistsException;
-  }
-
-  /** Whether the catalog said no. After anything else, the request may still take effect. */
-  private static boolean isRefusal(RuntimeException failure) {
-    return isRace(failure)
-        || Stream.of(
-                BadRequestException.class,
-                IllegalArgumentException.class,
-                NotAuthorizedException.class,
-                ForbiddenException.class,
-                NoSuchTableException.class,
-                NoSuchNamespaceException.class,
-                UnsupportedOperationException.class)
-            .anyMatch(kind -> kind.isInstance(failure));
   }
 }

@@ -1,8 +1,8 @@
 package dev.waybill.iceberg.target;
 
 import dev.waybill.files.write.ColumnStats;
-import dev.waybill.files.write.WrittenFile;
 import dev.waybill.iceberg.schema.IcebergValues;
+import dev.waybill.kit.file.table.StagedFile;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class FileMetrics {
 
   private FileMetrics() {}
 
-  static Metrics of(WrittenFile file, Schema schema, MetricsConfig config) {
+  static Metrics of(StagedFile file, Schema schema, MetricsConfig config) {
     FileMetrics all = new FileMetrics();
     file.stats()
         .forEach(

@@ -20,6 +20,7 @@ import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.schema.Features;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.schema.Partitions;
+import dev.waybill.kit.file.table.TableDesign;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** The definition that a load gives a table, or finds it with. */
-final class IcebergDesign {
+final class IcebergDesign implements TableDesign {
 
   private final TableRequest request;
   private final @Nullable BaseTable existing;
@@ -104,8 +105,9 @@ final class IcebergDesign {
     return properties;
   }
 
-  List<String> partitionKeys() {
-    return Partitions.keys(existing == null ? spec : existing.spec());
+  @Override
+  public boolean isPartitioned() {
+    return !Partitions.keys(existing == null ? spec : existing.spec()).isEmpty();
   }
 
   private Schema newSchema() {
@@ -215,7 +217,8 @@ final class IcebergDesign {
     }
   }
 
-  TablePlan plan() {
+  @Override
+  public TablePlan plan() {
     return new TablePlan(
         request, request.columns().stream().map(this::mapping).toList(), statements, notices);
   }

@@ -1,56 +1,59 @@
 package dev.waybill.iceberg.target;
 
-import static dev.waybill.sql.DuckDbSql.enclose;
-import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
-import static java.util.stream.Collectors.joining;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.run.DigestText;
+import dev.waybill.api.type.Column;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.write.ParquetLayout;
 import dev.waybill.files.write.ParquetOptions;
 import dev.waybill.files.write.ParquetWriter;
-import dev.waybill.files.write.WrittenFile;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.schema.IcebergValues;
 import dev.waybill.iceberg.schema.Partitions;
+import dev.waybill.kit.file.table.FileLayout;
+import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbSql;
-import java.io.Serializable;
+import dev.waybill.sql.RowRule;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.MetricsConfig;
-import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * All that writing a table's data files needs. It holds no connection, so any machine can write
- * them and hand back their descriptions.
+ * How a table's data files are written, named and described.
  *
  * @param location the table's folder
  */
 record IcebergLayout(
-    Schema schema, PartitionSpec spec, String location, Map<String, String> properties)
-    implements Serializable {
-  /** A data file that waits on this machine, with what a manifest will say of it. */
-  record Waiting(Path file, DataFile description) {}
+    Schema schema,
+    PartitionSpec spec,
+    String location,
+    Map<String, String> properties,
+    OutputOptions options)
+    implements FileLayout {
 
-  static IcebergLayout of(Table table, Schema schema) {
+  static IcebergLayout of(Table table, Schema schema, OutputOptions options) {
     return new IcebergLayout(
-        schema, table.spec(), table.location(), new HashMap<>(table.properties()));
+        schema, table.spec(), table.location(), new HashMap<>(table.properties()), options);
   }
 
   /** What the location of each data file starts with, up to a slash. */
@@ -60,10 +63,6 @@ record IcebergLayout(
         .replaceFirst("/*$", "/");
   }
 
-  List<TableField> fields() {
-    return written().stream().map(IcebergLayout::numbered).toList();
-  }
-
   /** The columns that data files get. Any other is NULL without being there. */
   List<NestedField> written() {
     return schema.columns().stream()
@@ -71,51 +70,45 @@ record IcebergLayout(
         .toList();
   }
 
-  /**
-   * Writes a query's rows, with the default for each column that it lacks.
-   *
-   * @param given the query's columns
-   * @param folder an unused name in an existing folder
-   */
-  List<Waiting> write(
-      String query,
-      List<String> given,
-      OutputOptions options,
-      DuckDb duckDb,
-      Path folder,
-      Supplier<String> names) {
-    String rows =
-        written().stream()
-            .map(field -> value(field, given) + " AS " + identifier(field.name()))
-            .collect(joining(", ", "SELECT ", " FROM " + enclose(query)));
-    ParquetWriter writer =
-        new ParquetWriter(
-            ParquetOptions.of(
-                options,
-                properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"),
-                properties.get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES)),
-            location,
-            duckDb);
+  @Override
+  public List<Column> columns() {
+    return written().stream().map(IcebergTypes::column).toList();
+  }
+
+  @Override
+  public String defaultValue(Column column) {
+    NestedField field = schema.asStruct().field(column.name());
+    return field.writeDefault() == null
+        ? "NULL"
+        : literal(IcebergValues.format(field.writeDefault(), field.type()));
+  }
+
+  @Override
+  public List<RowRule> rules(Column column) {
+    return IcebergRules.of(schema.asStruct().field(column.name()));
+  }
+
+  @Override
+  public List<StagedFile> write(String query, Path path, DuckDb connection) {
+    List<TableField> fields = written().stream().map(IcebergLayout::numbered).toList();
     List<String> keys =
-        spec.fields().stream().map(field -> Partitions.sql(field, schema, duckDb)).toList();
-    MetricsConfig metrics = MetricsConfig.from(properties, schema, SortOrder.unsorted());
-    LocationProvider places = LocationProviders.locationsFor(location, properties);
-    return writer.write(rows, ParquetLayout.of(fields(), keys), folder).stream()
-        .map(file -> new Waiting(file.file(), describe(file, names.get(), metrics, places)))
+        spec.fields().stream().map(field -> Partitions.sql(field, schema, connection)).toList();
+    return writer(connection).write(query, ParquetLayout.of(fields, keys), path).stream()
+        .map(StagedFile::of)
         .toList();
   }
 
-  private static String value(NestedField field, List<String> given) {
-    String value =
-        given.contains(field.name())
-            ? identifier(field.name())
-            : field.writeDefault() == null
-                ? "NULL"
-                : literal(IcebergValues.format(field.writeDefault(), field.type()));
-    return "CAST(%s AS %s)".formatted(value, DuckDbSql.type(IcebergTypes.read(field.type())));
+  ParquetWriter writer(DuckDb connection) {
+    return new ParquetWriter(
+        ParquetOptions.of(
+            options,
+            properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"),
+            properties.get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES)),
+        location,
+        connection);
   }
 
-  private static TableField numbered(NestedField field) {
+  static TableField numbered(NestedField field) {
     return new TableField(
         IcebergTypes.column(field),
         (long) field.fieldId(),
@@ -124,20 +117,47 @@ record IcebergLayout(
         IcebergTypes.members(field.type()).stream().map(IcebergLayout::numbered).toList());
   }
 
-  private DataFile describe(
-      WrittenFile file, String name, MetricsConfig metrics, LocationProvider places) {
+  /** The location of a new file of some spec's partition. */
+  String locationOf(String name, PartitionSpec itsSpec, StructLike partition) {
+    LocationProvider places = LocationProviders.locationsFor(location, properties);
+    return itsSpec.isUnpartitioned()
+        ? places.newDataLocation(name)
+        : places.newDataLocation(itsSpec, partition, name);
+  }
+
+  String locationOf(StagedFile file, String name) {
+    return locationOf(name, spec, Partitions.value(spec, file.partition()));
+  }
+
+  @Override
+  public String relativePath(StagedFile file, String name) {
+    String place = locationOf(file, name);
+    if (!place.startsWith(dataLocation())) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "--spark does not work with a table whose data files go outside its folder and its write.data.path; load without --spark");
+    }
+    return place.substring(dataLocation().length());
+  }
+
+  /** What a manifest will say of a file at this location. */
+  DataFile describe(StagedFile file, String place) {
     DataFiles.Builder builder =
         DataFiles.builder(spec)
+            .withPath(place)
             .withFormat(FileFormat.PARQUET)
             .withFileSizeInBytes(file.bytes())
-            .withMetrics(FileMetrics.of(file, schema, metrics));
-    if (spec.isUnpartitioned()) {
-      return builder.withPath(places.newDataLocation(name)).build();
-    }
-    PartitionData partition = Partitions.value(spec, file.partition());
-    return builder
-        .withPartition(partition)
-        .withPath(places.newDataLocation(spec, partition, name))
-        .build();
+            .withMetrics(
+                FileMetrics.of(
+                    file, schema, MetricsConfig.from(properties, schema, SortOrder.unsorted())));
+    return spec.isUnpartitioned()
+        ? builder.build()
+        : builder.withPartition(Partitions.value(spec, file.partition())).build();
+  }
+
+  @Override
+  public String digest() {
+    return DigestText.digest(
+        SchemaParser.toJson(new Schema(schema.columns())) + PartitionSpecParser.toJson(spec));
   }
 }

@@ -12,7 +12,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/** What an Iceberg column demands of a value beyond its type. */
+/** What an Iceberg column demands of a value beyond its type and NOT NULL. */
 final class IcebergRules {
   private static final String SET_ASIDE = ", or set the row aside with --rejects";
 
@@ -22,13 +22,6 @@ final class IcebergRules {
     String name = column.name();
     String value = identifier(name);
     List<RowRule> rules = new ArrayList<>();
-    if (column.isRequired()) {
-      rules.add(
-          new RowRule(
-              name,
-              value + " IS NOT NULL",
-              "is not allowed in this column; supply a value" + SET_ASIDE));
-    }
     String filled =
         inside(column, value, (member, item) -> member.isRequired() ? item + " IS NOT NULL" : null);
     if (filled != null) {

@@ -7,61 +7,57 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.concurrent.FirstFailure;
-import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.connector.TargetRequest;
-import dev.waybill.api.legacy.ClusterTarget;
-import dev.waybill.api.legacy.HistoryKeeper;
-import dev.waybill.api.legacy.OldTransaction;
-import dev.waybill.api.legacy.SharedStage;
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.DigestText;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
-import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
+import dev.waybill.files.disk.Disk;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.catalog.RestCatalog;
-import dev.waybill.iceberg.io.Stores;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.source.IcebergSource;
+import dev.waybill.kit.file.FileTarget;
+import dev.waybill.kit.file.commit.PendingCommit;
+import dev.waybill.kit.file.history.HistoryStore;
+import dev.waybill.kit.file.resume.KeptFolders;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.QueryNames;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** A REST catalog as a target. Each table of a load gets one snapshot. */
-public final class IcebergTarget implements ClusterTarget, HistoryKeeper {
+public final class IcebergTarget extends FileTarget<IcebergDesign> {
   private final TargetRequest request;
   private final LoadContext context;
   private final IcebergAddress address;
   private final IcebergFailures failures;
-  private final Stores stores;
+
   private final RestCatalog catalog;
   private final Map<TableName, Optional<BaseTable>> found = new ConcurrentHashMap<>();
-  private final Map<TableName, IcebergDesign> designs = new ConcurrentHashMap<>();
 
   private IcebergTarget(IcebergAddress address, TargetRequest request, LoadContext context) {
+    super(context);
     this.address = address;
     this.request = request;
     this.context = context;
     failures = new IcebergFailures(address, ErrorCode.TARGET_FAILED);
-    stores = new Stores(context);
-    catalog = new RestCatalog(address, stores, failures);
+
+    catalog = new RestCatalog(address, failures, context);
   }
 
   public static IcebergTarget open(TargetRequest request, LoadContext context) {
@@ -77,8 +73,11 @@ public final class IcebergTarget implements ClusterTarget, HistoryKeeper {
     try {
       // Before the source is opened, which may be this table: rows that come between must not go.
       String name = request.table();
-      if (request.mode() == Mode.REPLACE && name != null) {
+      if (request.mode() != Mode.APPEND && name != null) {
         target.table(TableName.parse(name));
+      }
+      if (request.writable()) {
+        target.sweepKeptSplits();
       }
     } catch (RuntimeException e) {
       target.close();
@@ -88,6 +87,7 @@ public final class IcebergTarget implements ClusterTarget, HistoryKeeper {
   }
 
   /** The load's query, which may name the catalog's tables after FROM or JOIN. */
+  @Override
   public Source openQuery(SourceRequest query) {
     String sql = requireNonNull(query.selection().query());
     // Looking for them takes a listing of the catalog, which a query of files can do without.
@@ -97,7 +97,8 @@ public final class IcebergTarget implements ClusterTarget, HistoryKeeper {
         : new QuerySource(sql, null, query.fileOptions(), context);
   }
 
-  public Source openStored(TableName table) {
+  @Override
+  public Source openTable(TableName table, List<TableName> withChildren) {
     return IcebergSource.open(
         request.location(),
         new TableSelection(List.of(table.toString()), List.of(), null, null),
@@ -141,91 +142,78 @@ public final class IcebergTarget implements ClusterTarget, HistoryKeeper {
                         field.name(),
                         IcebergTypes.name(field.type()),
                         IcebergTypes.read(field.type()),
-                        field.isOptional() || field.writeDefault() != null
-                            ? ExistingColumn.Filling.OPTIONAL
-                            : ExistingColumn.Filling.REQUIRED))
+                        filling(field)))
             .toList());
   }
 
-  @Override
-  public TablePlan plan(TableRequest wanted) {
-    IcebergDesign design =
-        failures.during(
-            "plan table " + wanted.name(),
-            () ->
-                new IcebergDesign(
-                    wanted, table(wanted.name()), request.outputOptions().partitionBy()));
-    designs.put(wanted.name(), design);
-    return design.plan();
+  private static ExistingColumn.Filling filling(NestedField field) {
+    if (field.writeDefault() != null) {
+      return ExistingColumn.Filling.DEFAULTED;
+    }
+    return field.isOptional() ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
   }
 
   @Override
-  public List<String> history(@Nullable String loadId, int limit) {
-    List<TableName> tables =
-        failures.during("list the tables", () -> catalog.tables(catalog.namespaces()));
-    return Threads.runAll(
-            "iceberg",
-            tables.size(),
-            context.jobs(),
-            index -> waybills(tables.get(index), loadId),
-            new FirstFailure())
-        .stream()
-        .flatMap(List::stream)
-        .sorted(Comparator.comparingLong(Snapshot::timestampMillis).reversed())
-        .limit(limit)
-        .map(snapshot -> requireNonNull(snapshot.summary().get(SnapshotHistory.WAYBILL)))
-        .toList();
+  protected IcebergDesign design(TableRequest wanted) {
+    return failures.during(
+        "plan table " + wanted.name(),
+        () ->
+            new IcebergDesign(wanted, table(wanted.name()), request.outputOptions().partitionBy()));
   }
 
   @Override
-  public boolean keepsHistoryInTables() {
-    return true;
+  protected PendingCommit<IcebergDesign> startCommit(List<IcebergDesign> tables) {
+    return new CatalogCommit(catalog, address, failures, request, context);
   }
 
-  private List<Snapshot> waybills(TableName name, @Nullable String loadId) {
-    BaseTable table;
+  /** Beside the scratch folders, as a new table has no folder until it is staged. */
+  @Override
+  protected KeptFolders keptFolders() {
+    String owner = DigestText.digest(System.getProperty("user.name") + " " + address.identity());
+    return new KeptFolders(
+        Disk.parent(context.scratch().get()),
+        ".waybill-kept-" + owner + "-",
+        table -> catalog.tableId(table).toString());
+  }
+
+  @Override
+  protected HistoryStore historyStore() {
+    return new HistoryStore() {
+      @Override
+      public List<HistoryStore.Waybill> waybills(@Nullable String loadId, int limit) {
+        return HistoryStore.ofEachTable(
+            failures.during("list the tables", () -> catalog.tables(catalog.namespaces())),
+            table -> waybillsOf(table, loadId),
+            context);
+      }
+
+      @Override
+      public @Nullable TableState state(TableName name) {
+        BaseTable table = table(name);
+        return table == null ? null : SnapshotHistory.state(table, localName(name));
+      }
+
+      @Override
+      public boolean isKeptInTables() {
+        return true;
+      }
+    };
+  }
+
+  private List<HistoryStore.Waybill> waybillsOf(TableName name, @Nullable String loadId) {
     try {
-      table = catalog.load(name);
+      BaseTable table = catalog.load(name);
+      return table == null ? List.of() : SnapshotHistory.waybills(table, loadId);
     } catch (ForbiddenException e) {
       // This user has not loaded into it.
       return List.of();
     } catch (RuntimeException e) {
       throw failures.explain("read the history of table " + name, e);
     }
-    return table == null
-        ? List.of()
-        : SnapshotHistory.snapshots(table)
-            .filter(
-                snapshot ->
-                    snapshot.summary().containsKey(SnapshotHistory.WAYBILL)
-                        && (loadId == null || SnapshotHistory.isOf(snapshot, loadId)))
-            .toList();
   }
 
   @Override
-  public @Nullable TableState state(TableName name) {
-    BaseTable table = table(name);
-    return table == null ? null : SnapshotHistory.state(table, localName(name));
-  }
-
-  @Override
-  public void record(OldTransaction transaction, HistoryEntry entry) {
-    ((IcebergTransaction) transaction).record(entry);
-  }
-
-  @Override
-  public OldTransaction begin() {
-    return new IcebergTransaction(catalog, address, failures, designs, request, context);
-  }
-
-  @Override
-  public SharedStage share(OldTransaction transaction, TablePlan plan) {
-    return ((IcebergTransaction) transaction).stage(plan).share(context);
-  }
-
-  @Override
-  public void close() {
+  protected void disconnect() {
     catalog.close();
-    stores.close();
   }
 }

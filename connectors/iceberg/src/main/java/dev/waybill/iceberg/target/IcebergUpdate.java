@@ -1,125 +1,235 @@
 package dev.waybill.iceberg.target;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.TableState;
+import dev.waybill.api.Texts;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.files.disk.Disk;
+import dev.waybill.files.io.FilePaths;
+import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
+import dev.waybill.iceberg.io.StoreIo;
+import dev.waybill.iceberg.schema.IcebergTypes;
+import dev.waybill.iceberg.source.FilePlanning;
+import dev.waybill.iceberg.source.TableVersion;
+import dev.waybill.kit.file.table.FileLayout;
+import dev.waybill.kit.file.table.MarkedFolder;
+import dev.waybill.kit.file.table.Placement;
+import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.kit.file.table.StoredRows;
+import dev.waybill.kit.file.table.TableUpdate;
+import dev.waybill.kit.file.table.TaskArea;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.apache.iceberg.AppendFiles;
+import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one commit does to one table: described data files, wherever they were written, become its
- * next snapshot.
- *
- * @param summary what the snapshot says of the load
- * @param entry the load's history, if it has any
- */
-record IcebergUpdate(
-    IcebergDesign design,
-    List<DataFile> files,
-    Map<String, String> summary,
-    @Nullable HistoryEntry entry) {
+/** One table's share of a load: its new files, until a snapshot lists them. */
+final class IcebergUpdate implements TableUpdate {
+  private final IcebergDesign design;
+  private final @Nullable BaseTransaction created;
+  private final Table table;
+  private final IcebergLayout layout;
+  private final IcebergFailures failures;
+  private final StoreIo io;
+  private final Path root;
+  private final List<Path> made;
+  private final ScratchSpace staging;
+  private final FileChanges changes = new FileChanges();
+  private boolean needsSameRows;
+  private boolean mayBeListed;
+  private boolean madePlaceholder;
+
+  /**
+   * @param created the table, if it is yet to be created
+   * @param table as its files are to be written
+   */
+  IcebergUpdate(
+      IcebergDesign design,
+      @Nullable BaseTransaction created,
+      Table table,
+      OutputOptions options,
+      IcebergFailures failures,
+      LoadContext context) {
+    this.design = design;
+    this.created = created;
+    this.table = table;
+    this.failures = failures;
+    layout =
+        IcebergLayout.of(
+            table, design.existing() == null ? table.schema() : design.schema(), options);
+    io = StoreIo.of(table);
+    // On the table's own disk, so that placing a file is a rename.
+    String folder = io.resolve(layout.location());
+    root = FilePaths.isRemote(folder) ? context.scratch().get() : Path.of(folder);
+    made = Disk.missing(root);
+    staging = new ScratchSpace(root, ".waybill-staging-", UUID.randomUUID().toString());
+  }
+
   TableName name() {
     return design.request().name();
   }
 
-  /**
-   * Writes the manifests of the snapshot, which the catalog is yet to be told of.
-   *
-   * @param planned the table as the files were written for it
-   */
-  BaseTransaction draft(BaseTable current, TableMetadata planned) {
-    // This asks the catalog again, and the commit is held only to the state that it gets.
-    BaseTransaction draft = (BaseTransaction) current.newTransaction();
-    TableMetadata now = draft.startMetadata();
-    if (!Objects.equals(now.uuid(), planned.uuid())) {
-      throw conflict("another writer replaced it with a new one");
+  IcebergDesign design() {
+    return design;
+  }
+
+  @Nullable BaseTransaction created() {
+    return created;
+  }
+
+  /** Whether the catalog has the table, be it only as a placeholder. */
+  boolean isInCatalog() {
+    return created == null || madePlaceholder;
+  }
+
+  /** Has the catalog create a new table without rows, as most take none in a transaction. */
+  void makePlaceholder() {
+    if (created == null) {
+      return;
     }
-    if (!now.schema().sameSchema(planned.schema())
-        || now.lastColumnId() != planned.lastColumnId()) {
-      throw conflict("another writer changed its columns");
+    Placeholder.mark(created);
+    madePlaceholder = true;
+    try {
+      created.underlyingOps().commit(null, created.currentMetadata());
+    } catch (AlreadyExistsException | CommitFailedException e) {
+      throw conflict("another writer created it");
     }
-    if (entry != null
-        && entry.required()
-        && SnapshotHistory.snapshots(current)
-            .anyMatch(snapshot -> SnapshotHistory.isOf(snapshot, entry.loadId()))) {
-      throw entry.conflict();
+  }
+
+  boolean madePlaceholder() {
+    return madePlaceholder;
+  }
+
+  FileChanges changes() {
+    return changes;
+  }
+
+  boolean needsSameRows() {
+    return needsSameRows;
+  }
+
+  /** Whether a snapshot lists, or may yet list, the new files. */
+  boolean mayBeListed() {
+    return mayBeListed;
+  }
+
+  void mayBeListed(boolean may) {
+    mayBeListed = may;
+  }
+
+  /** The table as it was when the files were written for it. */
+  TableMetadata planned() {
+    if (created != null) {
+      return created.currentMetadata();
     }
-    if (design.placeholder() != null) {
-      // The files have the field ids and the spec that come of just this state.
-      if (!Placeholder.is(current) || !now.specsById().equals(planned.specsById())) {
-        throw conflict("another writer created it");
+    BaseTable existing = design.existing();
+    return requireNonNull(existing != null ? existing : design.placeholder())
+        .operations()
+        .current();
+  }
+
+  @Override
+  public FileLayout layout() {
+    return layout;
+  }
+
+  @Override
+  public Placement placement() {
+    return () -> stagingFolder().resolve(UUID.randomUUID() + ".part");
+  }
+
+  private Path stagingFolder() {
+    try {
+      return staging.make();
+    } catch (IOException e) {
+      throw Disk.failure(root, e);
+    }
+  }
+
+  @Override
+  public TaskArea taskArea() {
+    return new MarkedFolder(
+        io.files().io(), dataFolder(), UUID.randomUUID() + "-", this::stagingFolder);
+  }
+
+  private String dataFolder() {
+    return FilePaths.asFolder(io.resolve(layout.dataLocation()));
+  }
+
+  @Override
+  public void addFiles(List<StagedFile> files) {
+    for (StagedFile file : files) {
+      String location;
+      if (file.isPlaced()) {
+        location = layout.dataLocation() + file.path().substring(dataFolder().length());
+        io.own(location);
+      } else {
+        location = layout.locationOf(file, UUID.randomUUID() + ".parquet");
+        changes.waiting.put(file.localPath(), location);
       }
-      Placeholder.redefine(draft, design.schema(), design.spec(), design.properties());
+      changes.addedFiles.add(layout.describe(file, location));
     }
-    Placeholder.unmark(draft);
-    if (!design.request().changes().isEmpty()) {
-      design.evolve(draft.updateSchema()).commit();
-    }
-    if (design.request().mode() == Mode.APPEND) {
-      return fill(draft);
-    }
-    requireSameRows(current, planned.currentSnapshot());
-    if (design.existing() == null) {
-      return fill(draft);
-    }
-    OverwriteFiles overwrite = draft.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
-    files.forEach(overwrite::addFile);
-    return finish(draft, overwrite);
   }
 
-  /** Adds the files to a table, which may be one that is only staged. */
-  BaseTransaction fill(BaseTransaction draft) {
-    AppendFiles append = draft.newAppend();
-    files.forEach(append::appendFile);
-    return finish(draft, append);
+  @Override
+  public long removeAllFiles() {
+    changes.removesAll = true;
+    return failures.during("count the rows of table " + name(), () -> LiveRows.of(table));
   }
 
-  private BaseTransaction finish(BaseTransaction draft, SnapshotUpdate<?> update) {
-    TableState stored = SnapshotHistory.state(draft.table(), name());
-    summary.forEach(update::set);
-    update.commit();
-    for (TableState state : entry == null ? List.<TableState>of() : entry.states()) {
-      if (state.table().equals(name())) {
-        if ((stored == null ? 0 : stored.version()) + 1 != state.version()) {
-          throw state.conflict();
-        }
-        SnapshotHistory.store(state, draft.table());
+  @Override
+  public void requireUnchangedRows() {
+    needsSameRows = true;
+  }
+
+  @Override
+  public StoredRows storedRows(List<ColumnPredicate> wanted, DuckDb connection) {
+    for (NestedField field : layout.schema().columns()) {
+      if (!IcebergTypes.isWritable(field.type()) && field.type().typeId() != Type.TypeID.UNKNOWN) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_TYPE,
+            "column %s of table %s has the type %s, which Waybill cannot write, so a changed row would lose its value; use --mode append, or load into a new table"
+                .formatted(Texts.quote(field.name()), name(), IcebergTypes.name(field.type())));
       }
     }
-    return draft;
+    BaseTable existing = requireNonNull(design.existing());
+    TableVersion version = TableVersion.current(name(), existing, new Schema(layout.written()));
+    FilePlanning.Chosen files =
+        failures.during(
+            "read the manifests of table " + name(),
+            () -> new FilePlanning(version, connection).plan(wanted));
+    return new IcebergStoredRows(existing, files, layout, placement(), changes);
   }
 
-  /** A replace must not remove rows that came after it began. Compaction changes none. */
-  private void requireSameRows(Table current, @Nullable Snapshot planned) {
-    Long plannedId = planned == null ? null : planned.snapshotId();
-    Snapshot snapshot = current.currentSnapshot();
-    Long id = snapshot == null ? null : snapshot.snapshotId();
-    while (snapshot != null
-        && !Objects.equals(id, plannedId)
-        && DataOperations.REPLACE.equals(snapshot.operation())) {
-      id = snapshot.parentId();
-      snapshot = id == null ? null : current.snapshot(id);
+  /** Moves the files to their places, where no reader finds them before a snapshot lists them. */
+  void placeFiles() {
+    io.place(changes.waiting);
+  }
+
+  void close() {
+    if (!mayBeListed) {
+      io.discardWritten();
     }
-    if (!Objects.equals(id, plannedId)) {
-      throw conflict("another writer changed its rows");
-    }
+    staging.close();
+    Disk.removeEmpty(made);
   }
 
   LoadException conflict(String cause) {

@@ -2,7 +2,7 @@ package dev.waybill.iceberg.target;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.target.Stage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.apache.iceberg.util.ContentFileUtil;
 final class LiveRows {
   private LiveRows() {}
 
-  /** {@link OldStage#UNKNOWN} if only reading the files would tell which rows are deleted. */
+  /** {@link Stage#UNKNOWN} if only reading the files would tell which rows are deleted. */
   static long of(Table table) {
     Snapshot snapshot = table.currentSnapshot();
     if (snapshot == null) {
@@ -38,7 +38,7 @@ final class LiveRows {
           if (task.deletes().size() > 1
               || deletes.content() != FileContent.POSITION_DELETES
               || !ContentFileUtil.isFileScoped(deletes)) {
-            return OldStage.UNKNOWN;
+            return Stage.UNKNOWN;
           }
           rows -= deletes.recordCount();
         }

@@ -2,13 +2,16 @@ package dev.waybill.kit.file.stage;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
 
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.write.ParquetLayout;
+import dev.waybill.files.write.ParquetOptions;
+import dev.waybill.files.write.ParquetWriter;
 import dev.waybill.kit.file.table.FileLayout;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,13 +56,10 @@ record MergeLayout(TablePlan plan, FileLayout table) implements FileLayout {
 
   @Override
   public List<StagedFile> write(String query, Path path, DuckDb connection) {
-    long rows =
-        connection.execute(
-            "COPY (%s) TO %s (FORMAT parquet, USE_TMP_FILE false)"
-                .formatted(query, DuckDbSql.literal(path.toString())));
+    ParquetWriter writer =
+        new ParquetWriter(ParquetOptions.of(OutputOptions.DEFAULT), path.toString(), connection);
     return List.of(
-        new StagedFile(
-            path.toString(), false, rows, path.toFile().length(), 0, Map.of(), List.of()));
+        StagedFile.of(writer.writeOne(query, ParquetLayout.of(List.of(), List.of()), path)));
   }
 
   @Override

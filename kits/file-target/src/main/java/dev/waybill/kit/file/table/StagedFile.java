@@ -1,6 +1,7 @@
 package dev.waybill.kit.file.table;
 
 import dev.waybill.files.write.ColumnStats;
+import dev.waybill.files.write.WrittenFile;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +26,18 @@ public record StagedFile(
     Map<Long, ColumnStats> stats,
     List<@Nullable String> partition)
     implements Serializable {
+
+  /** A file that waits where it was written. */
+  public static StagedFile of(WrittenFile file) {
+    return new StagedFile(
+        file.file().toString(),
+        false,
+        file.rows(),
+        file.bytes(),
+        file.footerBytes(),
+        file.stats(),
+        file.partition());
+  }
 
   /** The file on this machine. */
   public Path localPath() {
