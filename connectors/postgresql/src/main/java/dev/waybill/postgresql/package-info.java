@@ -1,4 +1,4 @@
-/** PostgreSQL as a source and a target. The packages below hold the parts. */
+/** PostgreSQL as a source and a target. */
 @NullMarked
 package dev.waybill.postgresql;
 

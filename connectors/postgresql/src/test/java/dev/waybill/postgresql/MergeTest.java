@@ -159,4 +159,81 @@ class MergeTest extends PostgresFixture {
             database.rows("select id from a join (select id as child from child) c using (child)"))
         .hasSize(mode == Mode.REPLACE ? 4 : 5);
   }
+
+  private List<String> indexes() {
+    return database.rows(
+        "select regexp_replace(indexdef, '.* USING ', '') from pg_indexes where tablename = 't'");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "id | btree (id)",
+        "id,word | btree (id, word)",
+        "essay | hash (essay)",
+        "day,essay | hash (essay)"
+      })
+  void aTableThatAMergeCreatesHasAnIndexOnItsKey(String key, String index) {
+    Load load =
+        merge(
+                """
+                select nullif(n, 1) as id, nullif('w' || n, 'w2') as word, date '2030-01-01' as day,
+                  (select string_agg(md5(n || '-' || i), '' order by i) from range(400) r(i)) as essay
+                from range(3) rows(n)""")
+            .key(key.split(","));
+
+    load.run();
+
+    assertThat(indexes()).containsExactly(index);
+    assertThat(report(load).merged()).isEqualTo(new MergeCounts(0, 0, 3));
+  }
+
+  @Test
+  void aKeyThatNoIndexTakesStillCreatesItsTable() {
+    database.execute("create table source as select point(1, 2) as id");
+    Load load =
+        Load.from(database.url())
+            .fromTable("source")
+            .to(database.url())
+            .table("t")
+            .mode(Mode.MERGE)
+            .key("id");
+
+    load.run();
+
+    assertThat(rows("id::text")).containsExactly("(1,2)");
+    assertThat(indexes()).isEmpty();
+    assertFails(load, ErrorCode.INVALID_OPTION, "point", "choose another --key");
+  }
+
+  private List<String> rows(String columns) {
+    return database.rows("select " + columns + " from t order by 1");
+  }
+
+  @Test
+  void absentValuesAndOlderRowsLeaveStoredValuesOfAnyType() throws IOException {
+    database.execute(
+        """
+        create domain label as text not null;
+        create table t (id int primary key, at int, name label, doc json, qty int not null check (qty > 0));
+        insert into t values (1, 5, 'ann', '{"a": 1}', 1), (2, 5, 'bob', '{"b": 2}', 2), (3, 5, 'cy', '[]', 3)""");
+    Path in =
+        Files.writeString(
+            folder.resolve("in.jsonl"),
+            """
+            {"id": 1, "at": 6, "name": "anne"}
+            {"id": 2, "at": 5, "doc": null, "qty": 7}
+            {"id": 3, "at": 4, "name": "old", "qty": 9}
+            {"id": 4, "at": 1, "name": "di", "doc": {"d": 4}, "qty": 4}
+            """);
+
+    TableReport report =
+        report(Load.from(in).to(database.url()).table("t").mode(Mode.MERGE).cursor("at"));
+
+    assertThat(report.merged()).isEqualTo(new MergeCounts(1, 2, 1));
+    assertThat(rows("id, at, name, doc::jsonb, qty"))
+        .containsExactly(
+            "1|6|anne|{\"a\": 1}|1", "2|5|bob|NULL|7", "3|5|cy|[]|3", "4|1|di|{\"d\": 4}|4");
+  }
 }

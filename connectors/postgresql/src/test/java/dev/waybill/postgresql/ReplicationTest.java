@@ -146,4 +146,16 @@ class ReplicationTest {
     PostgresFixture.assertFails(
         load(Mode.REPLACE, "1,a").table("keyless"), ErrorCode.INVALID_OPTION, "REPLICA IDENTITY");
   }
+
+  @Test
+  void aTableThatAMergeCreatesSaysWhatItsUpdatesWillNeed() throws Exception {
+    publish(ALL);
+    assertThat(PostgresFixture.report(load(Mode.MERGE, "1,a").table("fresh").key("id")).notices())
+        .anyMatch(notice -> notice.contains("REPLICA IDENTITY FULL"));
+    assertThat(
+            replica.publisher().rows("select indexname from pg_indexes where tablename = 'fresh'"))
+        .containsExactly("fresh_id_idx");
+    load(Mode.APPEND, "2,b").run();
+    assertThat(replicated("t")).containsExactly("2|b");
+  }
 }

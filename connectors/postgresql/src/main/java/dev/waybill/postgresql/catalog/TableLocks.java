@@ -15,13 +15,13 @@ public final class TableLocks {
   /** The first half of an advisory lock's key: "WAYB" in ASCII. */
   private static final int SOURCE_MARK = 0x57415942;
 
-  /** This session's locks, with what the snapshot's catalogue says of each relation. */
+  /** This session's locks, with what the snapshot's catalog says of each relation. */
   private static final String HELD =
       """
       FROM pg_locks l LEFT JOIN pg_class c ON c.oid = l.relation
       WHERE l.pid = pg_backend_pid() AND l.locktype = 'relation' AND l.relation >= 16384""";
 
-  /** The casts and functions see the catalogue as it is now. */
+  /** The casts and functions see the catalog as it is now. */
   private static final String CHANGED =
       """
       SELECT l.relation::regclass::text, c.relkind IN ('r', 'p')

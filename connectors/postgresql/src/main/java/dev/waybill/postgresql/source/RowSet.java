@@ -22,11 +22,12 @@ public record RowSet(
     List<String> notices)
     implements Serializable {
   /**
-   * What the catalogue says of a table.
+   * What the catalog says of a table.
    *
    * @param attributes by column number
    * @param key the numbers of the primary key's columns
-   * @param pages the size of each part; empty if the rows cannot be read by page
+   * @param pages the size of the table, or of each partition or child; empty if the rows cannot be
+   *     read by page
    */
   record Table(
       long oid,

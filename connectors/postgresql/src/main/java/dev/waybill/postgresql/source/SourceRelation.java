@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table or view that can be read, as the snapshot's catalogue has it.
+ * A table or view that can be read, as the snapshot's catalog has it.
  *
  * @param kind its {@code relkind}
  * @param parents what it inherits from, or is a partition of

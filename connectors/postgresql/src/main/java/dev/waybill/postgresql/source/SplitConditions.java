@@ -77,16 +77,16 @@ final class SplitConditions {
     return weighted(rows, ranges("ctid", bounds, ""));
   }
 
-  private static long pagesBefore(long page, List<Long> parts) {
-    return parts.stream().mapToLong(size -> Math.min(size, page)).sum();
+  private static long pagesBefore(long page, List<Long> sizes) {
+    return sizes.stream().mapToLong(size -> Math.min(size, page)).sum();
   }
 
-  private static long firstPageAfter(long pages, List<Long> parts) {
+  private static long firstPageAfter(long pages, List<Long> sizes) {
     long low = 0;
     long high = pages;
     while (low < high) {
       long middle = (low + high) / 2;
-      if (pagesBefore(middle, parts) < pages) {
+      if (pagesBefore(middle, sizes) < pages) {
         low = middle + 1;
       } else {
         high = middle;

@@ -84,13 +84,16 @@ final class TableFacts {
 
   RowSet.Table of(TableFamily family) {
     long oid = family.root().oid();
-    List<Size> parts = family.members().map(part -> requireNonNull(sizes.get(part.oid()))).toList();
+    List<Size> members =
+        family.members().map(member -> requireNonNull(sizes.get(member.oid()))).toList();
     return new RowSet.Table(
         oid,
         family.root().comment(),
         attributes.getOrDefault(oid, Map.of()),
         family.keepsKey() ? keys.getOrDefault(oid, List.of()) : List.of(),
-        readsPageRanges && family.isPaged() ? parts.stream().map(Size::pages).toList() : List.of(),
-        parts.stream().mapToLong(Size::bytes).sum());
+        readsPageRanges && family.isPaged()
+            ? members.stream().map(Size::pages).toList()
+            : List.of(),
+        members.stream().mapToLong(Size::bytes).sum());
   }
 }

@@ -109,7 +109,7 @@ public final class LoadSessions implements AutoCloseable {
   public synchronized void start() {
     if (!started) {
       started = true;
-      store(CANNOT_START, StageNames::sweep);
+      store(CANNOT_START, StageRegistry::sweep);
     }
   }
 

@@ -98,8 +98,14 @@ public final class ScreenRules {
       uniques.forEach(
           unique -> all.add(repeating(unique, "a row of the table", takenInTable(unique, stage))));
     }
-    uniques.forEach(
-        unique -> all.add(repeating(unique, "an earlier row", takenEarlier(unique, stage))));
+    // A stage that an earlier release has kept has no index.
+    if (session.isTrue(
+        "EXISTS (SELECT FROM pg_index WHERE indrelid = %s::regclass)"
+            .formatted(Sql.literal(stage)))) {
+      uniques.forEach(
+          unique -> all.add(repeating(unique, "an earlier row", takenInStage(unique, stage))));
+    }
+    uniques.forEach(unique -> all.add(repeating(unique, "an earlier row", takenInCopy(unique))));
     return new RowScreen(name, columns.definitions(session), List.copyOf(all), stage);
   }
 
@@ -223,14 +229,25 @@ public final class ScreenRules {
     return taken + " WHERE " + String.join(" AND ", conditions);
   }
 
-  /** The rows whose values an earlier row of the load has. */
-  private String takenEarlier(Unique unique, String stage) {
-    String staged = entries(unique, remaining, NUMBER);
+  /** The rows whose values an earlier row of the same COPY has. */
+  private String takenInCopy(Unique unique) {
     return """
         SELECT %1$s FROM (SELECT %1$s, min(%1$s) OVER (PARTITION BY %2$s) AS first FROM %3$s AS staged
-          WHERE num_nulls(%2$s) = 0) AS ranked WHERE %1$s > first
-        UNION ALL SELECT staged.%1$s FROM %3$s AS staged JOIN %4$s AS earlier USING (%2$s)"""
-        .formatted(NUMBER, valueNames(unique, ""), staged, entries(unique, stage, "0"));
+          WHERE num_nulls(%2$s) = 0) AS ranked WHERE %1$s > first"""
+        .formatted(NUMBER, valueNames(unique, ""), entries(unique, remaining, NUMBER));
+  }
+
+  /**
+   * OFFSET makes the server look each row up in the index, and not read the stage for each COPY.
+   */
+  private String takenInStage(Unique unique, String stage) {
+    return "SELECT %s FROM %s AS staged WHERE EXISTS (SELECT FROM %s AS earlier WHERE (%s) = (%s) OFFSET 0)"
+        .formatted(
+            NUMBER,
+            entries(unique, remaining, NUMBER),
+            entries(unique, stage, "0"),
+            valueNames(unique, "earlier."),
+            valueNames(unique, "staged."));
   }
 
   /** What a unique index would hold of some rows, to write after FROM. */

@@ -84,7 +84,7 @@ final class ColumnChanges {
   }
 
   /** The table as it will be. */
-  PgTable relation() {
+  PgTable table() {
     return new PgTable(
         before.oid(), before.schema(), before.name(), before.traits(), List.copyOf(columns));
   }

@@ -28,7 +28,7 @@ import dev.waybill.postgresql.stage.CopyStage;
 import dev.waybill.postgresql.stage.LoadSessions;
 import dev.waybill.postgresql.stage.ScreenRules;
 import dev.waybill.postgresql.stage.StageColumns;
-import dev.waybill.postgresql.stage.StageNames;
+import dev.waybill.postgresql.stage.StageRegistry;
 import dev.waybill.postgresql.type.PgType;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ final class ExistingTablePlan implements PgTablePlan {
     this.loaded = loaded;
     setsAside = context.keepsRawText();
     changes = new ColumnChanges(session, request, before, context.loadId());
-    table = changes.relation();
+    table = changes.table();
     List<ColumnMapping> mappings = new ArrayList<>();
     for (Column column : request.columns()) {
       PgTable.Attribute attribute = table.column(column.name());
@@ -172,12 +172,12 @@ final class ExistingTablePlan implements PgTablePlan {
   }
 
   @Override
-  public SqlTable in(LoadSessions sessions, StageNames stages) {
+  public SqlTable in(LoadSessions sessions, StageRegistry stages) {
     return new Written(sessions, stages);
   }
 
   private final class Written extends PostgresTable {
-    Written(LoadSessions sessions, StageNames stages) {
+    Written(LoadSessions sessions, StageRegistry stages) {
       super(sessions, stages, plan.request().name(), table.sql());
     }
 

@@ -29,7 +29,7 @@ import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.encode.RowFormat;
 import dev.waybill.postgresql.stage.CopyStage;
 import dev.waybill.postgresql.stage.LoadSessions;
-import dev.waybill.postgresql.stage.StageNames;
+import dev.waybill.postgresql.stage.StageRegistry;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
@@ -145,12 +145,20 @@ final class NewTablePlan implements PgTablePlan {
   }
 
   private List<String> notices() {
-    return !marked
-        ? List.of()
-        : List.of(
-            "publication %s will carry this table, and a subscriber that lacks it halts at its next change; %s"
-                .formatted(
-                    Texts.quote(String.valueOf(publication)), Publications.stepsFor(finalName())));
+    List<String> notices = new ArrayList<>();
+    String carrier = "publication " + Texts.quote(String.valueOf(publication));
+    if (marked) {
+      notices.add(
+          "%s will carry this table, and a subscriber that lacks it halts at its next change; %s"
+              .formatted(carrier, Publications.stepsFor(finalName())));
+    }
+    // A key that may hold NULLs cannot be the replica identity.
+    if (publication != null && index().isPresent() && request.primaryKey().isEmpty()) {
+      notices.add(
+          carrier
+              + " needs a primary key or REPLICA IDENTITY FULL on this table before a merge can update its rows");
+    }
+    return List.copyOf(notices);
   }
 
   /** The table, with its schema. */
@@ -234,7 +242,7 @@ final class NewTablePlan implements PgTablePlan {
   }
 
   @Override
-  public SqlTable in(LoadSessions sessions, StageNames stages) {
+  public SqlTable in(LoadSessions sessions, StageRegistry stages) {
     return new Renamed(sessions, stages);
   }
 
@@ -242,7 +250,7 @@ final class NewTablePlan implements PgTablePlan {
     /** False for a stage that an earlier run has made, perhaps under other publications. */
     private boolean knownLogged;
 
-    Renamed(LoadSessions sessions, StageNames stages) {
+    Renamed(LoadSessions sessions, StageRegistry stages) {
       super(sessions, stages, request.name(), finalName());
     }
 

@@ -9,7 +9,7 @@ import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.copy.RowScreen;
 import dev.waybill.postgresql.encode.RowFormat;
 import dev.waybill.postgresql.stage.LoadSessions;
-import dev.waybill.postgresql.stage.StageNames;
+import dev.waybill.postgresql.stage.StageRegistry;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
@@ -23,7 +23,7 @@ interface PgTablePlan {
   RowFormat format();
 
   /** The table within one attempt's transaction. */
-  SqlTable in(LoadSessions sessions, StageNames stages);
+  SqlTable in(LoadSessions sessions, StageRegistry stages);
 
   /** Creates the stage of {@code --resume}, and returns the table whose readers may read it. */
   String createKeptStage(PgSession session, String name) throws SQLException;

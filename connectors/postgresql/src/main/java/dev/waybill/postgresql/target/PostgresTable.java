@@ -12,13 +12,13 @@ import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.stage.KitSession;
 import dev.waybill.postgresql.stage.LoadSessions;
-import dev.waybill.postgresql.stage.StageNames;
+import dev.waybill.postgresql.stage.StageRegistry;
 import java.sql.SQLException;
 
 /** What new and existing tables have in common within a transaction. */
 abstract class PostgresTable implements SqlTable {
   final LoadSessions sessions;
-  final StageNames stages;
+  final StageRegistry stages;
   final TableName shown;
   private final String name;
 
@@ -26,7 +26,7 @@ abstract class PostgresTable implements SqlTable {
    * @param shown the table as the user has named it
    * @param name the same for SQL
    */
-  PostgresTable(LoadSessions sessions, StageNames stages, TableName shown, String name) {
+  PostgresTable(LoadSessions sessions, StageRegistry stages, TableName shown, String name) {
     this.sessions = sessions;
     this.stages = stages;
     this.shown = shown;

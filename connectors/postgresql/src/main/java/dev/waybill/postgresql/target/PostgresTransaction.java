@@ -17,7 +17,7 @@ import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.stage.KitSession;
 import dev.waybill.postgresql.stage.LoadSessions;
-import dev.waybill.postgresql.stage.StageNames;
+import dev.waybill.postgresql.stage.StageRegistry;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -40,8 +40,8 @@ final class PostgresTransaction implements DatabaseTransaction {
   private final LoadSessions sessions;
   private final SharedSession main;
   private final PlannedTables planned;
-  private final StageNames stages = new StageNames();
-  private @Nullable PendingCommit pending;
+  private final StageRegistry stages = new StageRegistry();
+  private @Nullable TransactionId pending;
 
   PostgresTransaction(LoadSessions sessions, PlannedTables planned) {
     this.sessions = sessions;
@@ -130,7 +130,7 @@ final class PostgresTransaction implements DatabaseTransaction {
   @Override
   public void prepareCommit() {
     main.run(CANNOT_COMMIT, stages::dropSchema);
-    pending = main.call(CANNOT_COMMIT, PendingCommit::of);
+    pending = main.call(CANNOT_COMMIT, TransactionId::of);
     main.ignoreCancellation();
   }
 

@@ -144,15 +144,14 @@ final class TableEmptier {
   static Map<TableName, Long> runTogether(PgSession session, List<TableEmptier> childrenFirst)
       throws SQLException {
     List<PgTable> together = childrenFirst.stream().map(each -> each.relation).toList();
-    for (TableEmptier table : childrenFirst) {
-      table.lock(session, together);
+    for (TableEmptier each : childrenFirst) {
+      each.lock(session, together);
     }
     Map<TableName, Long> removed = new HashMap<>();
     List<TableEmptier> truncated = childrenFirst.stream().filter(each -> each.truncates).toList();
-    for (TableEmptier table : childrenFirst) {
+    for (TableEmptier each : childrenFirst) {
       removed.put(
-          table.name,
-          table.truncates ? table.count(session) : table.remove(session, table.statement()));
+          each.name, each.truncates ? each.count(session) : each.remove(session, each.statement()));
     }
     if (!truncated.isEmpty()) {
       // TRUNCATE takes a parent only in one statement with its children.

@@ -11,7 +11,7 @@ import java.util.List;
  * Names one load's stages, and removes those of dead loads. Each name holds the key of an advisory
  * lock that the load's transaction keeps, so a stage whose lock is free has no owner.
  */
-public final class StageNames {
+public final class StageRegistry {
   private static final String PREFIX = "_waybill_stage_";
   private static final int KEY_DIGITS = 16;
   private static final String FIND =

@@ -17,18 +17,18 @@ import java.util.function.Supplier;
  * @param serverStart tells this run of the server from a restarted one or a standby that took over,
  *     where the id may have been given out again
  */
-record PendingCommit(String id, String serverStart) {
+record TransactionId(String id, String serverStart) {
   // After a crash the server keeps its start time, but replaces its background processes.
   private static final String SERVER_START =
       """
       concat(extract(epoch FROM pg_postmaster_start_time()), ' ',
         (SELECT min(pid) FROM pg_stat_activity WHERE datid IS NULL AND usesysid IS NULL))""";
 
-  static PendingCommit of(PgSession session) throws SQLException {
+  static TransactionId of(PgSession session) throws SQLException {
     return session
         .query(
             "SELECT pg_current_xact_id()::text, " + SERVER_START,
-            row -> new PendingCommit(row.getString(1), row.getString(2)))
+            row -> new TransactionId(row.getString(1), row.getString(2)))
         .get(0);
   }
 
