@@ -62,7 +62,7 @@ public final class LostReplyConnector implements Connector {
                     request.lake(),
                     request.publishing(),
                     request.writable(),
-                    request.remote(),
+                    request.remoteSources(),
                     request.sendsCredentials()),
                 context);
     boolean commits = location.scheme().equals("lostreply");

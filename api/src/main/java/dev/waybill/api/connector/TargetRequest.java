@@ -4,6 +4,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param table the name of the load's one table, where that is known before the source is opened
  * @param publishing null unless files are to be published in this target
  * @param writable false if the target will only be looked at, as by a dry run
- * @param remote whether the target is to read the source's files by itself
+ * @param remoteSources the files that the target is to read by itself; usually none
  * @param sendsCredentials whether it may be given a store's credentials for that
  */
 public record TargetRequest(
@@ -24,12 +25,20 @@ public record TargetRequest(
     LakeOptions lake,
     @Nullable Publishing publishing,
     boolean writable,
-    boolean remote,
+    List<Location> remoteSources,
     boolean sendsCredentials) {
 
   /** A location to write to, with no other option. */
   public static TargetRequest of(Location location, Mode mode) {
     return new TargetRequest(
-        location, mode, null, OutputOptions.DEFAULT, LakeOptions.DEFAULT, null, true, false, false);
+        location,
+        mode,
+        null,
+        OutputOptions.DEFAULT,
+        LakeOptions.DEFAULT,
+        null,
+        true,
+        List.of(),
+        false);
   }
 }

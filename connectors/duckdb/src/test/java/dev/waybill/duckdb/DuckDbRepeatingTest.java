@@ -3,6 +3,7 @@ package dev.waybill.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
@@ -11,6 +12,7 @@ import dev.waybill.testkit.TargetSuite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,5 +123,40 @@ class DuckDbRepeatingTest extends RepeatingSuite {
     Load.from(files).to(target().location()).table("{file}").mode(Mode.APPEND).run();
 
     assertThat(values("id")).containsExactly("1", "2");
+  }
+
+  @Test
+  void keysThatOnlyTheTableTakesForEqualAreRefused() {
+    target()
+        .execute("CREATE TABLE t (k TEXT COLLATE nocase, v INT); INSERT INTO t VALUES ('abc', 1)");
+
+    for (String rows : List.of("('ABC', 2), ('Abc', 3)", "('new', 2), ('NEW', 3)")) {
+      Load merge =
+          Load.query("FROM (VALUES %s) v(k, v)".formatted(rows))
+              .to(target().location())
+              .table("t")
+              .mode(Mode.MERGE)
+              .key("k");
+      assertThat(TargetSuite.refusal(merge).code()).isEqualTo(ErrorCode.DUPLICATE_KEY);
+    }
+    assertThat(target().query("SELECT k || v FROM t")).containsExactly("abc1");
+  }
+
+  @Test
+  void anUpdateInPlaceWritesTheSignOfAZero() {
+    target()
+        .execute(
+            "CREATE TABLE t (id INT, v FLOAT CHECK (v >= 0), other INT); INSERT INTO t VALUES (1, 0, 7), (2, 0, 8)");
+
+    assertThat(
+            query("FROM (VALUES (1, '-0.0'::FLOAT), (2, 0)) v(id, v)", Mode.MERGE)
+                .key("id")
+                .run()
+                .tables()
+                .get(0)
+                .merged())
+        .isEqualTo(new MergeCounts(0, 1, 1));
+    assertThat(target().query("SELECT concat_ws(' ', v, other) FROM t ORDER BY id"))
+        .containsExactly("-0.0 7", "0.0 8");
   }
 }

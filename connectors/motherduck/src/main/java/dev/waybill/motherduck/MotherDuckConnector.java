@@ -61,7 +61,7 @@ public final class MotherDuckConnector implements Connector {
     }
     Publishing publishing = request.publishing();
     boolean viaStore = publishing != null && ObjectStore.serves(publishing.via());
-    if (sendsCredentials && !request.remote() && !viaStore) {
+    if (sendsCredentials && request.remoteSources().isEmpty() && !viaStore) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "--send-credentials is for a store that MotherDuck reads; add --remote or --via, or leave it out");
@@ -71,6 +71,7 @@ public final class MotherDuckConnector implements Connector {
           ErrorCode.INVALID_OPTION,
           "a view in MotherDuck cannot read a folder of this machine; name a store with --via, or use --publish tables");
     }
+    RemoteFiles.requireReachable(request.remoteSources());
     return new MotherDuckTarget(
         open(address, context),
         sendsCredentials && request.writable(),

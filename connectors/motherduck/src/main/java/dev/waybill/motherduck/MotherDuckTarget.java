@@ -72,7 +72,7 @@ final class MotherDuckTarget extends SqlTarget implements Publisher {
 
   @Override
   public Source openRemote(SourceRequest request) {
-    RemoteFiles.requireReachable(request);
+
     return new RemoteFiles(request, database.service(), secrets);
   }
 

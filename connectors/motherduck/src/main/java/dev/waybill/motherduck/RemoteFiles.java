@@ -77,8 +77,8 @@ final class RemoteFiles implements Source {
     }
   }
 
-  static void requireReachable(SourceRequest request) {
-    for (Location source : request.locations()) {
+  static void requireReachable(List<Location> sources) {
+    for (Location source : sources) {
       if (!SCHEMES.contains(source.scheme())) {
         throw new LoadException(
             ErrorCode.INVALID_OPTION,

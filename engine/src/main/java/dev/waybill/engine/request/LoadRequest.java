@@ -118,7 +118,7 @@ public record LoadRequest(
         lake,
         publishing,
         writable,
-        has(Flag.REMOTE),
+        has(Flag.REMOTE) ? sources : List.of(),
         has(Flag.SEND_CREDENTIALS));
   }
 }
