@@ -25,7 +25,7 @@ import dev.waybill.engine.request.OpenTarget;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.TableQuery;
 import dev.waybill.engine.verify.RowHashes;
-import dev.waybill.files.source.Rereading;
+import dev.waybill.files.source.listing.RestartOnReplace;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.scan.ScanQuery;
@@ -58,7 +58,7 @@ final class ComparisonRun {
     return Failures.reported(
         request,
         () ->
-            Rereading.run(
+            RestartOnReplace.run(
                 () -> new LoadScope(request.resources(), false, cancellation),
                 context -> run(request, context)));
   }

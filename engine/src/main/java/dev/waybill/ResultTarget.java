@@ -31,7 +31,7 @@ import dev.waybill.api.type.Fidelity;
 import dev.waybill.engine.request.AbilityRules;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
-import dev.waybill.files.source.Rereading;
+import dev.waybill.files.source.listing.RestartOnReplace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -134,7 +134,7 @@ final class ResultTarget implements Target {
     private void start() {
       if (!started) {
         started = true;
-        Rereading.of(context).ruleOut();
+        RestartOnReplace.of(context).ruleOut();
         receiver.start(
             plan.columns().stream()
                 .map(mapping -> Column.of(mapping.name(), mapping.delivered()))

@@ -29,7 +29,7 @@ import dev.waybill.engine.request.OpenTarget;
 import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.engine.stage.Staging;
 import dev.waybill.engine.transfer.Ledger;
-import dev.waybill.files.source.Rereading;
+import dev.waybill.files.source.listing.RestartOnReplace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,7 +90,7 @@ public final class LoadRun {
     return Failures.reported(
         request,
         () ->
-            Rereading.run(
+            RestartOnReplace.run(
                 () ->
                     new LoadScope(request.resources(), request.rejectsFile() != null, cancellation),
                 context -> new LoadRun(request, opener, listener, context).run()));
@@ -164,7 +164,7 @@ public final class LoadRun {
       transaction.publish(files.publication());
       context.cancellation().throwIfCancelled();
       offered = new Offered(waybill, entry.loadId());
-      Rereading.of(context).ruleOut();
+      RestartOnReplace.of(context).ruleOut();
       transaction.commit(entry);
     }
     return waybill;
@@ -280,7 +280,7 @@ public final class LoadRun {
         offered = new Offered(waybill, entry.loadId());
       }
       context.cancellation().throwIfCancelled();
-      Rereading.of(context).ruleOut();
+      RestartOnReplace.of(context).ruleOut();
       if (rejects == null) {
         transaction.commit(entry);
       } else {

@@ -38,7 +38,7 @@ final class Pages {
   /**
    * @param name for messages
    */
-  Pages(String name, Address first, Requests requests, SourceRequest request) {
+  Pages(String name, RestAddress first, Requests requests, SourceRequest request) {
     this.name = name;
     this.requests = requests;
     RestOptions options = request.rest();

@@ -23,7 +23,7 @@ final class Paging {
 
   private final String name;
   private final RestOptions options;
-  private final Address first;
+  private final RestAddress first;
   private final @Nullable ReplyPath morePages;
   private @Nullable ReplyPath nextUrl;
   private @Nullable String linksFrom;
@@ -37,7 +37,7 @@ final class Paging {
   /** The first page without its array: the end, or a failure if a later page has one. */
   private @Nullable Page gap;
 
-  Paging(String name, RestOptions options, Address first) {
+  Paging(String name, RestOptions options, RestAddress first) {
     this.name = name;
     this.options = options;
     this.first = first;
@@ -51,7 +51,7 @@ final class Paging {
     return options.pageOffset() != null || options.pageNumber() != null;
   }
 
-  static void validate(RestOptions options, Address first) {
+  static void validate(RestOptions options, RestAddress first) {
     long ways =
         Stream.of(
                 options.nextUrl(), options.pageToken(), options.pageOffset(), options.pageNumber())
@@ -71,7 +71,7 @@ final class Paging {
         .forEach(name -> start(first, name));
   }
 
-  private static long start(Address first, String parameter) {
+  private static long start(RestAddress first, String parameter) {
     String value = requireNonNullElse(first.parameter(parameter), "0");
     if (!value.matches("\\d{1,15}")) {
       throw RestSource.usage(

@@ -49,13 +49,13 @@ final class Requests {
    */
   record Answer(URI uri, Map<String, List<String>> headers, @Nullable ByteBuffer body) {}
 
-  private final Credentials credentials;
+  private final RestCredentials credentials;
 
   private final Duration timeout;
   private final Retries retries;
   private final int largestReply;
 
-  Requests(String name, Credentials credentials, RestOptions options, LoadContext context) {
+  Requests(String name, RestCredentials credentials, RestOptions options, LoadContext context) {
     this.credentials = credentials;
 
     timeout = requireNonNullElse(options.timeout(), Peer.timeout());

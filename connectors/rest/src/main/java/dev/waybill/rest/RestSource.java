@@ -34,9 +34,9 @@ final class RestSource implements Source {
   private final SourceRequest request;
   private final LoadContext context;
   private final Location location;
-  private final Address address;
+  private final RestAddress address;
   private final Requests requests;
-  private final List<Spool> spools = new CopyOnWriteArrayList<>();
+  private final List<PageStore> spools = new CopyOnWriteArrayList<>();
 
   RestSource(SourceRequest request, LoadContext context) {
     this.request = request;
@@ -46,9 +46,9 @@ final class RestSource implements Source {
       throw usage(
           "--query, --from-table, --exclude and --split-by are for a database; choose an API's records in its URL, or with --where");
     }
-    address = Address.of(location);
+    address = RestAddress.of(location);
     Paging.validate(request.rest(), address);
-    Credentials credentials = new Credentials(location, address, request.rest());
+    RestCredentials credentials = new RestCredentials(location, address, request.rest());
     requests = new Requests(location.toString(), credentials, request.rest(), context);
   }
 
@@ -64,17 +64,17 @@ final class RestSource implements Source {
   @Override
   public void close() {
 
-    spools.forEach(Spool::close);
+    spools.forEach(PageStore::close);
   }
 
   /** The records from one first page on. Each page is fetched once, however often it is read. */
   private final class Table implements SourceTable {
     private final Pages pages;
-    private final Spool spool;
+    private final PageStore spool;
 
-    Table(Address first) {
+    Table(RestAddress first) {
       pages = new Pages(location.toString(), first, requests, request);
-      spool = new Spool(pages, context);
+      spool = new PageStore(pages, context);
       spools.add(spool);
     }
 
@@ -137,7 +137,11 @@ final class RestSource implements Source {
   }
 
   private record RestScan(
-      Spool spool, RecordPlan plan, Origins origins, List<String> decisions, LoadContext context)
+      PageStore spool,
+      RecordPlan plan,
+      Origins origins,
+      List<String> decisions,
+      LoadContext context)
       implements BatchScan {
     @Override
     public List<Column> columns() {

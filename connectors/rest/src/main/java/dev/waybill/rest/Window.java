@@ -23,7 +23,7 @@ record Window(long skipped, boolean fromTheStart, long top) {
           "(page)?cursor|(page|next|nextpage|skip|continuation)token|(page|start|starting)?after"
               + "|marker|bookmark|continue");
 
-  static Window of(Address first, RestOptions options) {
+  static Window of(RestAddress first, RestOptions options) {
     RestOptions.PageToken token = options.pageToken();
     long skipped = 0;
     boolean fromTheStart = true;

@@ -7,7 +7,7 @@ import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.engine.request.LoadRequest.Flag;
-import dev.waybill.files.source.FileSource;
+import dev.waybill.files.source.listing.FileFinder;
 
 /** Refuses, before anything is opened, what a request needs and its connectors cannot do. */
 public final class AbilityRules {
@@ -135,7 +135,7 @@ public final class AbilityRules {
   }
 
   private boolean readsPipe() {
-    return request.sources().stream().anyMatch(FileSource::isStream);
+    return request.sources().stream().anyMatch(FileFinder::isStream);
   }
 
   /** Refuses an option, for the connector's own reason or else for this one. */

@@ -121,7 +121,8 @@ final class FileRead {
 
   /** Whether a column is not text, and the user did not ask for its type. */
   boolean infers(InputColumn input) {
-    return !Spellings.isText(input.type()) && planned.declaredType(input.column().name()) == null;
+    return !KeptSpellings.isText(input.type())
+        && planned.declaredType(input.column().name()) == null;
   }
 
   DataType typeOf(String name) {

@@ -106,7 +106,7 @@ public final class QuerySource implements Source, SourceTable {
       if (wholeFiles != null) {
         return wholeFiles;
       }
-      Spellings.Replanner replanner =
+      KeptSpellings.Replanner replanner =
           (index, hints, pruned) -> read(index, outer, hints, pruned, connection);
       List<FileRead> reads =
           IntStream.range(0, calls.size())
@@ -115,7 +115,7 @@ public final class QuerySource implements Source, SourceTable {
       Function<List<FileRead>, QueryScan> scan =
           each -> new QueryScan(text, each, catalog, connection);
       if (!text.isPlainRead()) {
-        Scan planned = Spellings.keptIn(text, reads, outer, replanner, scan, connection);
+        Scan planned = KeptSpellings.keptIn(text, reads, outer, replanner, scan, connection);
         refuseStoredReaders(reads);
         return planned;
       }
@@ -214,7 +214,7 @@ public final class QuerySource implements Source, SourceTable {
         .targetTypes()
         .forEach(
             (column, type) -> {
-              if (Spellings.isText(type) && paths.contains(UniqueNames.fold(column) + "=")) {
+              if (KeptSpellings.isText(type) && paths.contains(UniqueNames.fold(column) + "=")) {
                 hints.put(column, DataType.VARCHAR);
               }
             });

@@ -177,7 +177,7 @@ final class RespelledScan extends ForwardingSqlScan {
             connection);
     String rivals = "SELECT spelling, other %s WHERE spelling <> other".formatted(table);
     // In a result that is text already, the same value may also be another branch's own text.
-    if (Spellings.isText(output.type())
+    if (KeptSpellings.isText(output.type())
         && connection.queryLong("SELECT count(*) %s WHERE spelling <> value".formatted(table))
             > 0) {
       rivals +=

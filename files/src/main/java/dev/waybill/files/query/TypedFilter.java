@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@code --select} or {@code --where} that orders or computes with numbers or dates which go to a
  * text column. On the text it would pick wrong rows, so it runs as a query, which sees the values
- * and delivers their {@link Spellings}.
+ * and delivers their {@link KeptSpellings}.
  */
 public final class TypedFilter {
   private static final String SOURCE = "'_waybill_source'";
@@ -73,7 +73,7 @@ public final class TypedFilter {
       return null;
     }
     for (Column column : unhinted.get()) {
-      if (!Spellings.isText(column.type())
+      if (!KeptSpellings.isText(column.type())
           && scan.columns().stream()
               .anyMatch(own -> own.name().equals(column.name()) && filter.isHintedText(own))) {
         filter.inferred.put(column.name(), column.type());
@@ -84,8 +84,8 @@ public final class TypedFilter {
   }
 
   private boolean isHintedText(Column column) {
-    return Spellings.isText(column.type())
-        && Spellings.isText(request.targetType(column.name()))
+    return KeptSpellings.isText(column.type())
+        && KeptSpellings.isText(request.targetType(column.name()))
         && request.declaredType(column.name()) == null;
   }
 

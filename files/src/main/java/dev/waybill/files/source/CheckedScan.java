@@ -12,6 +12,8 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplits;
+import dev.waybill.files.source.listing.ListedFile;
+import dev.waybill.files.source.unpack.UnpackedFile;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.scan.ForwardingScan;
@@ -30,10 +32,10 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
   private final List<String> decisions;
   private final List<String> notices;
 
-  /** A part leaves it to the whole to look at the files again. */
-  private boolean isPart;
+  /** A split leaves it to the whole to look at the files again. */
+  private boolean isSplit;
 
-  private @Nullable IntFunction<TaskSplits> divider;
+  private @Nullable IntFunction<TaskSplits> taskSplitter;
 
   private CheckedScan(
       S content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
@@ -67,27 +69,27 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
 
   @Override
   public List<Scan> resumableSplits() {
-    List<Scan> parts = new ArrayList<>();
+    List<Scan> splits = new ArrayList<>();
     for (Scan content : ResumableScan.splitsOf(inner)) {
-      CheckedScan<?> part = of(content, files, decisions, notices);
-      part.isPart = true;
-      parts.add(part);
+      CheckedScan<?> split = of(content, files, decisions, notices);
+      split.isSplit = true;
+      splits.add(split);
     }
-    return parts;
+    return splits;
   }
 
-  Scan dividedBy(IntFunction<TaskSplits> how) {
-    divider = how;
+  Scan splitForTasksBy(IntFunction<TaskSplits> how) {
+    taskSplitter = how;
     return this;
   }
 
   @Override
   public TaskSplits splitForTasks(int readers) {
-    return requireNonNull(divider).apply(readers);
+    return requireNonNull(taskSplitter).apply(readers);
   }
 
   void finish() {
-    if (!isPart) {
+    if (!isSplit) {
       verifyUnchanged();
     }
   }

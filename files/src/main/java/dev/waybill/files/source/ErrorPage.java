@@ -3,6 +3,7 @@ package dev.waybill.files.source;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.files.source.unpack.UnpackedFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,9 +18,7 @@ final class ErrorPage {
 
   static void refuse(UnpackedFile file) {
     Matcher markup = MARKUP.matcher(file.start());
-    if (!file.name().contains("://")
-        || file.listed().file() instanceof ZipMember
-        || !markup.lookingAt()) {
+    if (!file.name().contains("://") || file.isInArchive() || !markup.lookingAt()) {
       return;
     }
     Matcher cause = CAUSE.matcher(file.start());

@@ -14,6 +14,8 @@ import dev.waybill.files.format.delimited.DelimitedFormat;
 import dev.waybill.files.format.excel.ExcelFormat;
 import dev.waybill.files.format.json.JsonFormat;
 import dev.waybill.files.format.parquet.ParquetFormat;
+import dev.waybill.files.source.listing.FileNames;
+import dev.waybill.files.source.unpack.UnpackedFile;
 import dev.waybill.sql.DuckDb;
 import java.util.Arrays;
 import java.util.List;
@@ -119,7 +121,7 @@ enum Format {
     if (start.startsWith("ARROW1\0\0") || start.startsWith("\377\377\377\377")) {
       return ARROW;
     }
-    if (isZip(file)) {
+    if (file.isZip()) {
       // Any other archive has been replaced by its files.
       return EXCEL;
     }
@@ -139,10 +141,6 @@ enum Format {
   static Format ofText(UnpackedFile file) {
     // Without its zero bytes, the ASCII of UTF-16 reads like any other.
     return JSON_START.matcher(file.start().replace("\0", "")).lookingAt() ? JSON : DELIMITED;
-  }
-
-  static boolean isZip(UnpackedFile file) {
-    return file.start().startsWith("PK\003\004") || file.start().startsWith("PK\005\006");
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.waybill.files.source;
 
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.LocalFile;
+import dev.waybill.files.source.listing.ListedFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,7 @@ public record PathChoice(
   /** The value of the column for the file's name. */
   String nameOf(ListedFile listed) {
     return likeGlob && !listed.named() && listed.file() instanceof LocalFile file
-        ? LocalStore.name(file.path().normalize())
+        ? FilePaths.of(file.path().normalize())
         : listed.file().name();
   }
 }

@@ -19,6 +19,7 @@ import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.ColumnWriter;
 import dev.waybill.files.format.typing.TypingRules;
+import dev.waybill.files.source.listing.ListedFile;
 import dev.waybill.sql.DuckDbSql;
 import java.io.Serializable;
 import java.net.URLDecoder;

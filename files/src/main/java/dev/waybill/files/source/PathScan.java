@@ -12,7 +12,7 @@ import dev.waybill.api.source.TaskSplit;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -63,8 +63,8 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
     }
   }
 
-  private PathScan(SqlScan part, PathScan whole) {
-    super(part);
+  private PathScan(SqlScan content, PathScan whole) {
+    super(content);
     first = whole.first;
     files = whole.files;
     added = whole.added;
@@ -72,20 +72,21 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
     notices = whole.notices;
   }
 
-  private PathScan(SqlScan part, FileRun run, List<PathColumns.Typed> added) {
-    super(part);
-    first = run.first();
-    files = run.count();
+  private PathScan(SqlScan content, FileSplit split, List<PathColumns.Typed> added) {
+    super(content);
+    first = split.first();
+    files = split.count();
     this.added = added;
     decisions = List.of();
     notices = List.of();
   }
 
   /** Some files, with the values of only their paths. */
-  private record WithPaths(FileSplit files, List<PathColumns.Typed> added) implements TaskSplit {
-    static WithPaths of(FileSplit files, List<PathColumns.Typed> all) {
-      int from = files.run().first();
-      int to = from + files.run().count();
+  private record WithPaths(FileTaskSplit files, List<PathColumns.Typed> added)
+      implements TaskSplit {
+    static WithPaths of(FileTaskSplit files, List<PathColumns.Typed> all) {
+      int from = files.split().first();
+      int to = from + files.split().count();
       return new WithPaths(
           files,
           all.stream()
@@ -106,7 +107,7 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
 
     @Override
     public Scan open(LoadContext context) {
-      return new PathScan(ImportedScan.of(files.open(context)), files.run(), added);
+      return new PathScan(ImportedScan.of(files.open(context)), files.split(), added);
     }
   }
 
@@ -116,13 +117,15 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
     return content.obstacle() != null
         ? content
         : TaskSplits.into(
-            content.splits().stream().map(some -> WithPaths.of((FileSplit) some, added)).toList());
+            content.splits().stream()
+                .map(some -> WithPaths.of((FileTaskSplit) some, added))
+                .toList());
   }
 
   @Override
   public List<Scan> resumableSplits() {
     return ResumableScan.splitsOf(inner).stream()
-        .<Scan>map(part -> new PathScan(ImportedScan.of(part), this))
+        .<Scan>map(content -> new PathScan(ImportedScan.of(content), this))
         .toList();
   }
 

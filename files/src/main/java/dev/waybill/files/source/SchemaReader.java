@@ -8,7 +8,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.FileFormat;
-import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.ShiftedScan;
 import dev.waybill.files.format.union.FileGroup;
@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 /** Reads some files of a format that states its types, in the columns of all the table's files. */
 record SchemaReader(
     Format format, FileOptions options, ReadRequest request, List<Column> columns, Origins origins)
-    implements FileRun.Reader {
+    implements FileSplit.Reader {
   @Override
   public Scan open(int first, List<InputFile> files, LoadContext context) {
     FileFormat reader = format.reader(context);

@@ -10,25 +10,27 @@ import java.util.stream.IntStream;
 
 /** A scan of files that can be read a few files at a time, under the decisions made for all. */
 public interface ResumableScan {
-  /** More parts would cost more in commits than they save after a crash. */
+  /** More splits would cost more in commits than they save after a crash. */
   int MOST_SPLITS = 256;
 
   /**
    * Scans with this one's columns and origins. Each row is in exactly one, and the same files are
-   * always divided alike.
+   * always split alike.
    */
   List<Scan> resumableSplits();
 
-  /** Fails if a file has changed since it was listed. The parts do not see to that themselves. */
+  /** Fails if a file has changed since it was listed. The splits do not see to that themselves. */
   default void verifyUnchanged() {}
 
-  /** The parts of any scan of files; the scan itself if it has none. */
+  /** The splits of any scan of files; the scan itself if it has none. */
   static List<Scan> splitsOf(Scan scan) {
     if (scan instanceof ResumableScan resumable) {
       return resumable.resumableSplits();
     }
     return scan instanceof BatchScan batches && batches.splits().size() > 1
-        ? runs(batches.splits()).stream().<Scan>map(run -> new SomeSplits(batches, run)).toList()
+        ? groups(batches.splits()).stream()
+            .<Scan>map(group -> new SomeSplits(batches, group))
+            .toList()
         : List.of(scan);
   }
 
@@ -38,8 +40,8 @@ public interface ResumableScan {
     }
   }
 
-  /** Cuts files into runs: one for each, unless they are very many. */
-  static <T> List<List<T>> runs(List<T> files) {
+  /** Groups files that follow each other into splits: one for each, unless they are very many. */
+  static <T> List<List<T>> groups(List<T> files) {
     int length = Math.max(1, (files.size() + MOST_SPLITS - 1) / MOST_SPLITS);
     return IntStream.iterate(0, from -> from < files.size(), from -> from + length)
         .mapToObj(from -> files.subList(from, Math.min(files.size(), from + length)))

@@ -9,7 +9,7 @@ import dev.waybill.api.run.TaskRunner;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.TaskSplits;
-import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
 import dev.waybill.files.format.typing.ColumnProfile;
@@ -40,7 +40,7 @@ final class ClusterSplitter {
   }
 
   private interface ReaderFactory {
-    FileRun.Reader reader(SplitFiles split);
+    FileSplit.Reader reader(SplitFiles split);
   }
 
   private final TaskRunner cluster;
@@ -50,11 +50,11 @@ final class ClusterSplitter {
     this.cluster = cluster;
   }
 
-  List<FileRun> runs(List<TextLayout> layouts, DelimitedPlan table, Origins origins, long bytes) {
+  List<FileSplit> runs(List<TextLayout> layouts, DelimitedPlan table, Origins origins, long bytes) {
     return runs(layouts, bytes, split -> new SplitOpener(split, table, origins));
   }
 
-  private List<FileRun> runs(List<TextLayout> layouts, long bytes, ReaderFactory readers) {
+  private List<FileSplit> runs(List<TextLayout> layouts, long bytes, ReaderFactory readers) {
     if (spans == null) {
       spans =
           SplitFinder.find(
@@ -69,14 +69,14 @@ final class ClusterSplitter {
     }
     List<InputFile> files = layouts.stream().map(TextLayout::file).toList();
     List<TextLayout> unopened = layouts.stream().map(UnopenedFile::of).toList();
-    FileRun.Reader whole = readers.reader(new SplitFiles(unopened, null));
-    List<FileRun> runs = new ArrayList<>();
+    FileSplit.Reader whole = readers.reader(new SplitFiles(unopened, null));
+    List<FileSplit> runs = new ArrayList<>();
     int next = 0;
     for (Map.Entry<Integer, List<SplitFinder.Span>> file : new TreeMap<>(spans).entrySet()) {
-      runs.addAll(FileRun.of(files, next, file.getKey(), bytes, whole));
+      runs.addAll(FileSplit.of(files, next, file.getKey(), bytes, whole));
       for (SplitFinder.Span span : file.getValue()) {
         runs.add(
-            new FileRun(
+            new FileSplit(
                 file.getKey(),
                 1,
                 span.end() - span.start(),
@@ -84,12 +84,12 @@ final class ClusterSplitter {
       }
       next = file.getKey() + 1;
     }
-    runs.addAll(FileRun.of(files, next, files.size(), bytes, whole));
+    runs.addAll(FileSplit.of(files, next, files.size(), bytes, whole));
     return runs;
   }
 
   private record SplitOpener(SplitFiles split, @Nullable DelimitedPlan table, Origins origins)
-      implements FileRun.Reader {
+      implements FileSplit.Reader {
     @Override
     public Scan open(int first, List<InputFile> files, LoadContext context) {
       return new DelimitedScan(

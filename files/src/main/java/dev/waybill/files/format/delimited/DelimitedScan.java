@@ -10,7 +10,7 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.union.AbsentMarks;
 import java.util.List;
@@ -27,9 +27,9 @@ record DelimitedScan(
     Limits limits,
     LoadContext context,
     @Nullable ClusterSplitter splitter)
-    implements BatchScan, FileRun.Decided {
+    implements BatchScan, FileSplit.Decided {
   @Override
-  public List<FileRun> runs(long bytes) {
+  public List<FileSplit> splitsOfSize(long bytes) {
     return requireNonNull(splitter).runs(layouts, table, origins, bytes);
   }
 

@@ -9,7 +9,7 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.json.plan.RecordPlan;
 import dev.waybill.files.format.json.plan.RecordReader;
@@ -29,9 +29,9 @@ record JsonScan(
     RecordPlan plan,
     List<String> decisions,
     List<String> notices)
-    implements BatchScan, FileRun.Decided {
+    implements BatchScan, FileSplit.Decided {
   private record Decisions(FileOptions options, Origins origins, RecordPlan plan)
-      implements FileRun.Reader {
+      implements FileSplit.Reader {
     @Override
     public Scan open(int first, List<InputFile> files, LoadContext context) {
       return new JsonScan(
@@ -40,8 +40,8 @@ record JsonScan(
   }
 
   @Override
-  public List<FileRun> runs(long bytes) {
-    return FileRun.of(files, 0, files.size(), bytes, new Decisions(options, origins, plan));
+  public List<FileSplit> splitsOfSize(long bytes) {
+    return FileSplit.of(files, 0, files.size(), bytes, new Decisions(options, origins, plan));
   }
 
   @Override

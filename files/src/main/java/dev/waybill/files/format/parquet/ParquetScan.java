@@ -187,8 +187,8 @@ final class ParquetScan implements SqlScan, ResumableScan {
 
   @Override
   public List<Scan> resumableSplits() {
-    return ResumableScan.runs(files.indexes()).stream()
-        .<Scan>map(run -> new ParquetScan(this, files.only(run)))
+    return ResumableScan.groups(files.indexes()).stream()
+        .<Scan>map(group -> new ParquetScan(this, files.only(group)))
         .toList();
   }
 

@@ -68,8 +68,8 @@ final class RowGroupScan extends ForwardingScan<Scan> implements BatchScan, Resu
   public List<Scan> resumableSplits() {
     Map<Integer, List<RowGroupSplit>> byFile =
         splits.stream().collect(groupingBy(split -> split.file().index(), TreeMap::new, toList()));
-    return ResumableScan.runs(List.copyOf(byFile.values())).stream()
-        .map(run -> run.stream().flatMap(List::stream).toList())
+    return ResumableScan.groups(List.copyOf(byFile.values())).stream()
+        .map(group -> group.stream().flatMap(List::stream).toList())
         .<Scan>map(some -> new RowGroupScan(inner, decisions, layouts, layoutOf, some, duckDb))
         .toList();
   }

@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.io.StoredFile;
@@ -13,26 +13,26 @@ import java.util.stream.Collectors;
  * @param givenFolders how many of its {@link #folders} the user wrote out
  * @param named whether the user named this very file, and not a folder, pattern or archive
  */
-record ListedFile(StoredFile file, int givenFolders, boolean named) {
+public record ListedFile(StoredFile file, int givenFolders, boolean named) {
   private static final int REQUESTS_AT_ONCE = 16;
 
-  static ListedFile named(StoredFile file) {
+  public static ListedFile named(StoredFile file) {
     return new ListedFile(file, Integer.MAX_VALUE, true);
   }
 
   /** The folders in its name, from the outermost. */
-  List<String> folders() {
+  public List<String> folders() {
     List<String> steps = List.of(file.name().split("/", -1));
     return steps.subList(0, steps.size() - 1);
   }
 
   /** Fetches the first bytes of the remote ones among these files. */
-  static void prefetch(List<ListedFile> files) {
+  public static void prefetch(List<ListedFile> files) {
     forEach(files, StoredFile::prefetch);
   }
 
   /** Throws if any of these files has changed. */
-  static void verifyUnchanged(List<ListedFile> files) {
+  public static void verifyUnchanged(List<ListedFile> files) {
     forEach(files, StoredFile::verifyUnchanged);
   }
 

@@ -1,8 +1,6 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
-import static dev.waybill.files.source.LocalStore.attributes;
-import static dev.waybill.files.source.LocalStore.last;
-import static dev.waybill.files.source.LocalStore.name;
+import static dev.waybill.files.source.listing.LocalFinder.attributes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -15,6 +13,8 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.commit.CommittedView;
 import dev.waybill.files.commit.UnfinishedLoads;
+import dev.waybill.files.disk.Disk;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.LocalFile;
 import java.io.File;
 import java.io.IOException;
@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files of a local folder or pattern, as the last finished commit left them. */
@@ -46,7 +45,7 @@ final class LocalWalk {
     this.cancellation = cancellation;
     view = new CommittedView(cancellation);
     try {
-      Path path = LocalStore.existing(text, view::exists);
+      Path path = LocalFinder.existing(text, view::exists);
       if (path == null && Glob.hasWildcard(text)) {
         listMatches(text);
       } else if (path != null && view.isDirectory(path)) {
@@ -87,7 +86,7 @@ final class LocalWalk {
     for (ListedFile file : walk.files) {
       listing.add(file);
       if (UnfinishedLoads.isPart(key(file))) {
-        Rereading.of(context).watch(requireNonNull(file.file().path()));
+        RestartOnReplace.of(context).watch(requireNonNull(file.file().path()));
       }
     }
   }
@@ -129,9 +128,9 @@ final class LocalWalk {
       return;
     }
     for (Path child : children(folder)) {
-      Listing.refuseTable(name(folder), last(child));
-      if (Listing.isHidden(last(child))) {
-        hidden.add(name(child));
+      Listing.refuseTable(FilePaths.of(folder), Disk.name(child));
+      if (Listing.isHidden(Disk.name(child))) {
+        hidden.add(FilePaths.of(child));
       } else if (view.isDirectory(child)) {
         listFolder(child, givenFolders, above);
       } else {
@@ -146,76 +145,50 @@ final class LocalWalk {
     if (!attributes.isRegularFile()) {
       throw new LoadException(
           ErrorCode.SOURCE_FAILED,
-          Texts.printable(name(path)) + " is no ordinary file; name the files with a pattern");
+          Texts.printable(FilePaths.of(path))
+              + " is no ordinary file; name the files with a pattern");
     }
-    LocalFile file = new LocalFile(name(path), now(path), attributes, path);
+    LocalFile file = new LocalFile(FilePaths.of(path), now(path), attributes, path);
     files.add(new ListedFile(file, givenFolders, false));
   }
 
-  private void listMatches(String pattern) throws IOException {
-    List<String> steps = List.of(pattern.replace(File.separatorChar, '/').split("/", -1));
-    int fixed = 0;
-    while (fixed < steps.size() - 1 && !Glob.hasWildcard(steps.get(fixed))) {
-      fixed++;
-    }
-    Path base = Path.of(fixed == 0 ? "" : String.join("/", steps.subList(0, fixed)) + "/");
-    List<String> rest =
-        steps.subList(fixed, steps.size()).stream().filter(step -> !step.isEmpty()).toList();
+  private void listMatches(String text) throws IOException {
+    PathPattern pattern = new PathPattern(text.replace(File.separatorChar, '/'));
+    Path base = Path.of(pattern.folder);
     Set<Path> matches = new TreeSet<>();
-    match(base, rest, matches);
+    match(base, pattern, pattern.start(), matches);
     if (matches.isEmpty()) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,
-          "no file matches " + Texts.printable(pattern) + "; check the pattern");
+          "no file matches " + Texts.printable(text) + "; check the pattern");
     }
-    Path lastFolder = null;
     for (Path path : matches) {
-      if (lastFolder != null && path.startsWith(lastFolder)) {
-        continue;
-      }
       if (!view.isDirectory(path)) {
         addFound(path, depth(base));
-      } else if (rest.get(rest.size() - 1).contains(".") || !pattern.contains(Glob.ANY_DEPTH)) {
-        // Spark writes "x.parquet" as a folder.
+      } else if (pattern.takesFolders) {
         listFolder(path, depth(base), new HashSet<>());
-        lastFolder = path;
       }
     }
   }
 
-  /** Finds the paths that the steps lead to. */
-  private void match(Path path, List<String> steps, Set<Path> matches) {
-
-    if (steps.isEmpty()) {
+  /** Finds the matches at and below a path. */
+  private void match(Path path, PathPattern pattern, PathPattern.State state, Set<Path> matches) {
+    if (state.isMatch()) {
       matches.add(path);
+    }
+    if (!state.isOpen() || (state.isMatch() && pattern.takesFolders) || !view.isDirectory(path)) {
       return;
     }
-    if (!view.isDirectory(path)) {
-      return;
-    }
-    String step = steps.get(0);
-    List<String> rest = steps.subList(1, steps.size());
-    if (step.equals(Glob.ANY_DEPTH)) {
-      match(path, rest.isEmpty() ? List.of("*") : rest, matches);
-      for (Path child : children(path)) {
-        if (!Listing.isHidden(last(child)) && !leadsBack(child)) {
-          match(child, steps, matches);
-        }
+    String plain = state.plainName();
+    for (Path child :
+        plain != null && view.exists(path.resolve(plain))
+            ? List.of(path.resolve(plain))
+            : children(path)) {
+      if (state.skipsAsHidden(Disk.name(child))) {
+        hidden.add(FilePaths.of(child));
       }
-    } else if (!step.contains("*") && !step.contains("?") && view.exists(path.resolve(step))) {
-      match(path.resolve(step), rest, matches);
-    } else {
-      Pattern names = Glob.compile(step);
-      for (Path child : children(path)) {
-        if (!names.matcher(last(child)).matches()) {
-          continue;
-        }
-        if (Listing.isHidden(last(child)) && !Listing.isHidden(step)) {
-          hidden.add(name(child));
-        } else {
-          match(child, rest, matches);
-        }
-      }
+      boolean deep = pattern.hasAnyDepth() && !leadsBack(child);
+      match(child, pattern, state.after(Disk.name(child), false, deep), matches);
     }
   }
 
@@ -227,7 +200,7 @@ final class LocalWalk {
               .toRealPath()
               .startsWith(path.toRealPath());
     } catch (IOException e) {
-      throw LocalFile.unreadable(name(path), e);
+      throw LocalFile.unreadable(FilePaths.of(path), e);
     }
   }
 
@@ -236,7 +209,7 @@ final class LocalWalk {
     try {
       return view.children(folder);
     } catch (IOException e) {
-      throw LocalFile.unreadable(name(folder), e);
+      throw LocalFile.unreadable(FilePaths.of(folder), e);
     }
   }
 
@@ -246,6 +219,6 @@ final class LocalWalk {
 
   /** The number of folders in the name of a file that is directly in this one. */
   private static int depth(Path folder) {
-    return name(folder.resolve("file")).split("/", -1).length - 1;
+    return FilePaths.of(folder.resolve("file")).split("/", -1).length - 1;
   }
 }

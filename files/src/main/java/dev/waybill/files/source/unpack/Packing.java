@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.unpack;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.waybill.api.type.UniqueNames;

@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.unpack;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -14,6 +14,7 @@ import dev.waybill.files.format.Ranges;
 import dev.waybill.files.io.LocalFile;
 import dev.waybill.files.io.Spool;
 import dev.waybill.files.io.StoredFile;
+import dev.waybill.files.source.listing.ListedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,7 +23,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a stored file. */
-final class UnpackedFile implements InputFile {
+public final class UnpackedFile implements InputFile {
   /** Enough for every format's mark. */
   private static final int START_BYTES = 512;
 
@@ -50,12 +51,12 @@ final class UnpackedFile implements InputFile {
     }
   }
 
-  ListedFile listed() {
+  public ListedFile listed() {
     return listed;
   }
 
   /** The first bytes of the content, a character each. */
-  String start() {
+  public String start() {
     return start;
   }
 
@@ -76,7 +77,7 @@ final class UnpackedFile implements InputFile {
 
   private InputStream open(Packing assumed, LongConsumer progress) throws IOException {
     InputStream bytes =
-        new WatchedStream(stored.openWithReadAhead()) {
+        new ObservedStream(stored.openWithReadAhead()) {
           @Override
           void passed(int count) {
             if (count < 0) {
@@ -95,7 +96,7 @@ final class UnpackedFile implements InputFile {
       return bytes;
     }
     try {
-      return new WatchedStream(assumed.unpack(bytes)) {
+      return new ObservedStream(assumed.unpack(bytes)) {
         @Override
         void passed(int count) {}
 
@@ -124,9 +125,9 @@ final class UnpackedFile implements InputFile {
   }
 
   /** Throws if the file has changed or, read to its end, fails its checksum. */
-  void verifyIntact() {
+  public void verifyIntact() {
     stored.verifyUnchanged();
-    if (packing != Packing.NONE || stored instanceof ZipMember) {
+    if (packing != Packing.NONE || isInArchive()) {
       try (InputStream content = open(bytes -> context.cancellation().throwIfCancelled())) {
         content.transferTo(OutputStream.nullOutputStream());
       } catch (IOException e) {
@@ -175,5 +176,13 @@ final class UnpackedFile implements InputFile {
   @Override
   public @Nullable Ranges seekable() {
     return packing == Packing.NONE && stored.readsRanges() ? stored::open : null;
+  }
+
+  public boolean isZip() {
+    return start.startsWith("PK\003\004") || start.startsWith("PK\005\006");
+  }
+
+  public boolean isInArchive() {
+    return stored instanceof ZipMember;
   }
 }

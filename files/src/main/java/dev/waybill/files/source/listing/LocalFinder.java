@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -8,9 +8,10 @@ import dev.waybill.api.Nearest;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.commit.CommittedView;
+import dev.waybill.files.disk.Disk;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.LocalFile;
 import dev.waybill.files.io.Spool;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -25,8 +26,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** This machine's files, folders and pipes. */
-final class LocalStore implements FileStore {
+/** Finds this machine's files, and copies what comes through pipes. */
+final class LocalFinder {
   static final String STANDARD_INPUT_NAME = "standard input";
 
   private final LoadContext context;
@@ -35,7 +36,7 @@ final class LocalStore implements FileStore {
   /** For files that are named one by one, of which there may be thousands. */
   private final CommittedView view;
 
-  LocalStore(LoadContext context) {
+  LocalFinder(LoadContext context) {
     this.context = context;
     view = new CommittedView(context.cancellation());
   }
@@ -47,20 +48,14 @@ final class LocalStore implements FileStore {
 
   static @Nullable Path existing(String text, Predicate<Path> exists) {
     try {
-      Path path = Path.of(expandHome(text));
+      Path path = Path.of(FilePaths.expandHome(text));
       return !text.isEmpty() && exists.test(path) ? path : null;
     } catch (InvalidPathException e) {
       return null;
     }
   }
 
-  /** A shell leaves the tilde in a quoted pattern, and SQL has no shell. */
-  private static String expandHome(String text) {
-    return text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text;
-  }
-
-  @Override
-  public void list(Location location, Listing listing) {
+  void list(Location location, Listing listing) {
     String text = location.text();
     try {
       Path path = existing(location);
@@ -69,7 +64,7 @@ final class LocalStore implements FileStore {
       } else if (path != null && !Files.isDirectory(path) && Files.exists(path)) {
         listFile(path, listing);
       } else {
-        LocalWalk.list(expandHome(text), listing, context);
+        LocalWalk.list(FilePaths.expandHome(text), listing, context);
       }
     } catch (IOException | InvalidPathException e) {
       throw LocalFile.unreadable(text, e instanceof IOException io ? io : new IOException(e));
@@ -79,7 +74,7 @@ final class LocalStore implements FileStore {
   /** Suggests a file of the same folder. */
   private static String neighbourHint(Path path) {
     try (Stream<Path> files = Files.list(path.resolveSibling(""))) {
-      return Nearest.hint(last(path), files.limit(10_000).map(LocalStore::last).sorted().toList());
+      return Nearest.hint(Disk.name(path), files.limit(10_000).map(Disk::name).sorted().toList());
     } catch (IOException | UncheckedIOException e) {
       return "";
     }
@@ -87,7 +82,7 @@ final class LocalStore implements FileStore {
 
   private void listFile(Path path, Listing listing) throws IOException {
     BasicFileAttributes attributes = attributes(path);
-    String name = name(path);
+    String name = FilePaths.of(path);
     if (UniqueNames.fold(name).endsWith(".parquet") && view.isUnfinished(path)) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
@@ -95,7 +90,7 @@ final class LocalStore implements FileStore {
               .formatted(Texts.printable(name)));
     }
     // /dev/stdin may lead to a file that has no name any more, as a here-document does.
-    boolean inPlace = attributes.isRegularFile() && !FileSource.isDescriptor(name);
+    boolean inPlace = attributes.isRegularFile() && !FileFinder.isDescriptor(name);
     listing.add(
         ListedFile.named(inPlace ? new LocalFile(name, path, attributes) : spool(name, path)));
   }
@@ -105,7 +100,7 @@ final class LocalStore implements FileStore {
     if (file == null) {
       try (InputStream opened = pipe == null ? null : Files.newInputStream(pipe)) {
         Path copy = Spool.copy(name, opened == null ? System.in : opened, context);
-        Rereading.of(context).ruleOut();
+        RestartOnReplace.of(context).ruleOut();
         file = new LocalFile(name, copy, attributes(copy));
       }
       spooled.put(name, file);
@@ -117,18 +112,10 @@ final class LocalStore implements FileStore {
     try {
       return Files.readAttributes(path, BasicFileAttributes.class);
     } catch (NoSuchFileException e) {
-      LoadException missing = LocalFile.unreadable(name(path), e);
+      LoadException missing = LocalFile.unreadable(FilePaths.of(path), e);
       throw new LoadException(missing.code(), missing.getMessage() + neighbourHint(path), e);
     } catch (IOException e) {
-      throw LocalFile.unreadable(name(path), e);
+      throw LocalFile.unreadable(FilePaths.of(path), e);
     }
-  }
-
-  static String last(Path path) {
-    return String.valueOf(path.getFileName());
-  }
-
-  static String name(Path path) {
-    return path.toString().replace(File.separatorChar, '/');
   }
 }

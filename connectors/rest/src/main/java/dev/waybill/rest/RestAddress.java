@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A URL without its login, whose parameters keep the spelling that they were given. */
-final class Address {
+final class RestAddress {
   private static final Pattern SPELLING =
       Pattern.compile("(?is)(https?://)(?:[^/?#]*@)?([^/?#@]+)([^?#]*)(?:\\?([^#]*))?(?:#.*)?");
   private static final Pattern SECRET_NAME =
@@ -37,20 +37,20 @@ final class Address {
   private final String path;
   private final List<String> parameters;
 
-  private Address(String server, String path, List<String> parameters) {
+  private RestAddress(String server, String path, List<String> parameters) {
     this.server = server;
     this.path = path;
     this.parameters = parameters;
   }
 
-  static Address of(Location location) {
+  static RestAddress of(Location location) {
     Matcher url = SPELLING.matcher(location.afterScheme());
     if (!url.matches()) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,
           "cannot read the rest URL; write it as rest:https://HOST/PATH");
     }
-    return new Address(
+    return new RestAddress(
         url.group(1) + url.group(2),
         url.group(3).isEmpty() ? "/" : url.group(3),
         split(url.group(4)));
@@ -82,23 +82,23 @@ final class Address {
   }
 
   List<String> parameterNames() {
-    return parameters.stream().map(Address::name).toList();
+    return parameters.stream().map(RestAddress::name).toList();
   }
 
   @Nullable String parameter(String name) {
     return parameters.stream()
         .filter(parameter -> name(parameter).equals(name))
-        .map(Address::value)
+        .map(RestAddress::value)
         .findFirst()
         .orElse(null);
   }
 
   /** This address with a parameter added, or its value exchanged. */
-  Address with(String name, String value) {
+  RestAddress with(String name, String value) {
     List<String> changed = new ArrayList<>(parameters);
     changed.removeIf(parameter -> name(parameter).equals(name));
     changed.add(encode(name) + "=" + encode(value));
-    return new Address(server, path, changed);
+    return new RestAddress(server, path, changed);
   }
 
   private static String encode(String text) {

@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -15,21 +15,21 @@ import java.util.function.Supplier;
  * Starts a run again when another load has replaced a local folder's files under it, so that it
  * reads the new ones.
  */
-public final class Rereading {
+public final class RestartOnReplace {
   private static final int MOST_RUNS = 10;
 
-  private final Set<Path> parts = ConcurrentHashMap.newKeySet();
+  private final Set<Path> written = ConcurrentHashMap.newKeySet();
   private volatile boolean ruledOut;
 
-  private Rereading() {}
+  private RestartOnReplace() {}
 
-  public static Rereading of(LoadContext context) {
-    return context.shared(Rereading.class, Rereading.class, Rereading::new);
+  public static RestartOnReplace of(LoadContext context) {
+    return context.shared(RestartOnReplace.class, RestartOnReplace.class, RestartOnReplace::new);
   }
 
   /** Notes a listed file that a load has written, and another may remove. */
-  public void watch(Path part) {
-    parts.add(part);
+  public void watch(Path file) {
+    written.add(file);
   }
 
   /** Says that the run has done what it cannot do twice, such as read a pipe or commit. */
@@ -53,6 +53,6 @@ public final class Rereading {
   }
 
   private boolean isDue() {
-    return !ruledOut && parts.stream().anyMatch(Files::notExists);
+    return !ruledOut && written.stream().anyMatch(Files::notExists);
   }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * its inferred type, so that the query picks the same rows whatever its target, and {@link
  * RespelledScan} puts the spellings back.
  */
-final class Spellings {
+final class KeptSpellings {
   /** Plans a place that reads files again. */
   interface Replanner {
     /**
@@ -51,7 +51,8 @@ final class Spellings {
 
   private final Set<InputColumn> needTypes = new HashSet<>();
 
-  private Spellings(FileQuery text, QueryScan typed, List<FileRead> reads, Replanner replanner) {
+  private KeptSpellings(
+      FileQuery text, QueryScan typed, List<FileRead> reads, Replanner replanner) {
     this.text = text;
     this.typed = typed;
     this.reads = reads;
@@ -84,7 +85,7 @@ final class Spellings {
     if (reads.isEmpty() || texts.isEmpty()) {
       return typed;
     }
-    Spellings spellings = new Spellings(text, typed, reads, replanner);
+    KeptSpellings spellings = new KeptSpellings(text, typed, reads, replanner);
     spellings.trace(
         ColumnLineage.of(reads.stream().map(FileRead::columns).toList(), text::with, duckDb),
         texts);

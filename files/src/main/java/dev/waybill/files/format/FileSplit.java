@@ -15,7 +15,7 @@ import java.util.List;
  * @param first the index of the first among the table's files
  * @param bytes its share of them
  */
-public record FileRun(int first, int count, long bytes, FileRun.Reader reader)
+public record FileSplit(int first, int count, long bytes, FileSplit.Reader reader)
     implements Serializable {
   /** A task's query may name each of its files. */
   private static final int MOST_FILES = 100;
@@ -28,28 +28,30 @@ public record FileRun(int first, int count, long bytes, FileRun.Reader reader)
 
   /** A format's scan whose decisions rest on values, so that no task could make them anew. */
   public interface Decided {
-    /** Runs of about this size, in the order of the rows. */
-    List<FileRun> runs(long bytes);
+    /** Splits of about this size, in the order of the rows. */
+    List<FileSplit> splitsOfSize(long bytes);
   }
 
-  /** Groups the whole files from {@code from} to before {@code to} into runs of about this size. */
-  public static List<FileRun> of(
+  /**
+   * Groups the whole files from {@code from} to before {@code to} into splits of about this size.
+   */
+  public static List<FileSplit> of(
       List<InputFile> files, int from, int to, long bytes, Reader reader) {
-    List<FileRun> runs = new ArrayList<>();
+    List<FileSplit> splits = new ArrayList<>();
     int first = from;
     long size = 0;
     for (int next = from; next < to; ) {
       size += files.get(next++).size();
       if (next == to || next - first == MOST_FILES || size + files.get(next).size() > bytes) {
-        runs.add(new FileRun(first, next - first, size, reader));
+        splits.add(new FileSplit(first, next - first, size, reader));
         first = next;
         size = 0;
       }
     }
-    return runs;
+    return splits;
   }
 
-  /** Where another process finds this run's files, given all of the table's. */
+  /** Where another process finds this split's files, given all of the table's. */
   public List<PortableFile> addresses(List<? extends InputFile> files) {
     return files.subList(first, first + count).stream()
         .map(file -> requireNonNull(file.portable()))

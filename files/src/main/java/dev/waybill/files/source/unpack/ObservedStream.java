@@ -1,13 +1,13 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.unpack;
 
 import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that tells what passes through it. Skipping reads, so that nothing passes unseen. */
-abstract class WatchedStream extends InputStream {
+abstract class ObservedStream extends InputStream {
   private final InputStream in;
 
-  WatchedStream(InputStream in) {
+  ObservedStream(InputStream in) {
     this.in = in;
   }
 

@@ -7,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.source.listing.ListedFile;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
@@ -25,11 +26,11 @@ import java.util.stream.IntStream;
  *
  * @param columns the folded names of the columns that ruled files out
  */
-record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> columns) {
+record PathPruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> columns) {
   /**
    * @param ownColumns the folded names that are known to mean columns inside the files
    */
-  static Pruning of(
+  static PathPruning of(
       List<ListedFile> files,
       PathColumns paths,
       Set<String> ownColumns,
@@ -61,7 +62,7 @@ record Pruning(List<ListedFile> kept, List<ListedFile> pruned, Set<String> colum
         }
       }
     }
-    return new Pruning(
+    return new PathPruning(
         IntStream.range(0, files.size())
             .filter(file -> !ruledOut.get(file))
             .mapToObj(files::get)

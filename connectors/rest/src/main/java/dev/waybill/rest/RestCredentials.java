@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The user's headers, which go to the first URL's origin and nowhere else. */
-final class Credentials {
+final class RestCredentials {
   private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
   private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
 
@@ -32,10 +32,10 @@ final class Credentials {
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<String> secrets = new ArrayList<>();
 
-  Credentials(Location location, Address first, RestOptions options) {
+  RestCredentials(Location location, RestAddress first, RestOptions options) {
     this.location = location;
     origin = first.uri();
-    secrets.addAll(Address.secrets(origin));
+    secrets.addAll(RestAddress.secrets(origin));
     Reply.login(location.text().replaceFirst("(?s).*?//([^/?#]*).*", "$1")).forEach(this::add);
     options.headers().forEach(this::add);
     options
@@ -92,7 +92,7 @@ final class Credentials {
   /** Hides what a server's text repeats of the headers and of the URL that it answers. */
   String hide(String text, URI asked) {
     List<String> all = new ArrayList<>(secrets);
-    all.addAll(Address.secrets(asked));
+    all.addAll(RestAddress.secrets(asked));
     all.removeIf(secret -> secret.length() < SHORTEST_SECRET);
     all.sort(Comparator.comparingInt(String::length).reversed());
     String result = QUERY.matcher(text.replace("\\/", "/")).replaceAll("?***");

@@ -9,15 +9,16 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.TaskSplit;
 import dev.waybill.api.source.TaskSplits;
-import dev.waybill.files.format.FileRun;
+import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
+import dev.waybill.files.source.unpack.UnpackedFile;
 import java.util.List;
 
 /** Some of a table's files, for a task to read. */
-record FileSplit(List<PortableFile> files, FileRun run) implements TaskSplit {
-  /** Divides a format's scan of these files. */
-  static TaskSplits divide(
+record FileTaskSplit(List<PortableFile> files, FileSplit split) implements TaskSplit {
+  /** Splits a format's scan of these files. */
+  static TaskSplits of(
       Scan content,
       List<UnpackedFile> files,
       Format format,
@@ -34,10 +35,10 @@ record FileSplit(List<PortableFile> files, FileRun run) implements TaskSplit {
       return TaskSplits.impossible("its source is " + format);
     }
     long bytes = TaskSplits.splitBytes(files.stream().mapToLong(InputFile::size).sum(), readers);
-    List<FileRun> runs =
-        content instanceof FileRun.Decided decided
-            ? decided.runs(bytes)
-            : FileRun.of(
+    List<FileSplit> splits =
+        content instanceof FileSplit.Decided decided
+            ? decided.splitsOfSize(bytes)
+            : FileSplit.of(
                 List.copyOf(files),
                 0,
                 files.size(),
@@ -49,12 +50,12 @@ record FileSplit(List<PortableFile> files, FileRun run) implements TaskSplit {
                     content.columns(),
                     requireNonNull(content.origins())));
     return TaskSplits.into(
-        runs.stream().map(run -> new FileSplit(run.addresses(files), run)).toList());
+        splits.stream().map(split -> new FileTaskSplit(split.addresses(files), split)).toList());
   }
 
   @Override
   public long weight() {
-    return run.bytes();
+    return split.bytes();
   }
 
   @Override
@@ -62,7 +63,7 @@ record FileSplit(List<PortableFile> files, FileRun run) implements TaskSplit {
 
     List<UnpackedFile> opened =
         files.stream().map(file -> (UnpackedFile) file.open(context)).toList();
-    Scan content = run.reader().open(run.first(), List.copyOf(opened), context);
+    Scan content = split.reader().open(split.first(), List.copyOf(opened), context);
     return CheckedScan.of(content, opened, List.of(), List.of());
   }
 }

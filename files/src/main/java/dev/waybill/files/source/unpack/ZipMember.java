@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.unpack;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -86,7 +86,7 @@ record ZipMember(StoredFile archive, Path archivePath, ZipArchiveEntry entry)
     InputStream packed =
         Channels.newInputStream(FileChannel.open(archivePath).position(entry.getDataOffset()));
     CRC32 checksum = new CRC32();
-    return new WatchedStream(new CheckedInputStream(inflate(packed, method), checksum)) {
+    return new ObservedStream(new CheckedInputStream(inflate(packed, method), checksum)) {
       private long remaining = entry.getSize();
 
       @Override

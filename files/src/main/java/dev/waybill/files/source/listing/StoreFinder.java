@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -27,29 +27,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Objects in stores and on web servers. */
-final class RemoteStore implements FileStore {
+/** Finds objects in stores and on web servers. */
+final class StoreFinder {
   /** With more folders to enter than this, one listing of everything takes fewer requests. */
   private static final int MOST_FOLDERS_ENTERED = 16;
 
   private final LoadContext context;
 
-  private final Map<StoreUrl, ObjectStore> stores = new HashMap<>();
   private final Map<StoreUrl, StoredFile> webFiles = new HashMap<>();
 
-  RemoteStore(LoadContext context) {
+  StoreFinder(LoadContext context) {
     this.context = context;
   }
 
-  @Override
-  public void list(Location location, Listing listing) {
+  void list(Location location, Listing listing) {
     StoreUrl url = StoreUrl.parse(location);
-    ObjectStore store =
-        stores.computeIfAbsent(
-            url.isWeb() ? url : url.withKey(""),
-            bucket -> context.own(ObjectStore.open(bucket, context.cancellation())));
+    ObjectStore store = ObjectStore.shared(context, url.isWeb() ? url : url.withKey(""));
     if (url.isWeb()) {
       listing.add(ListedFile.named(webFiles.computeIfAbsent(url, unused -> webFile(store))));
     } else {
@@ -99,7 +93,7 @@ final class RemoteStore implements FileStore {
       // An empty object may be another tool's marker of a folder.
       if ((object == null || object.size() == 0)
           && ((!key.matches("(?s).*[*?].*") && listFolder(store, url.folderPrefix(), listing))
-              || (pattern && listMatches(store, new KeyPattern(key), listing)))) {
+              || (pattern && listMatches(store, new PathPattern(key), listing)))) {
         return;
       }
     } catch (LoadException e) {
@@ -134,7 +128,7 @@ final class RemoteStore implements FileStore {
     return !listed.objects().isEmpty();
   }
 
-  private boolean listMatches(ObjectStore store, KeyPattern pattern, Listing listing) {
+  private boolean listMatches(ObjectStore store, PathPattern pattern, Listing listing) {
     Set<List<String>> hidden = new LinkedHashSet<>();
     Listed listed = UnfinishedLoads.list(store, () -> matches(store, pattern, hidden), context);
     hidden.forEach(path -> skipHidden(store, pattern.folder, path, 0, listing));
@@ -149,7 +143,7 @@ final class RemoteStore implements FileStore {
    * @param hidden receives the paths that would match if they were not hidden
    */
   private static List<StoredObject> matches(
-      ObjectStore store, KeyPattern pattern, Set<List<String>> hidden) {
+      ObjectStore store, PathPattern pattern, Set<List<String>> hidden) {
     List<StoredObject> matches = new ArrayList<>();
     candidates(store, pattern)
         .forEach(
@@ -173,12 +167,13 @@ final class RemoteStore implements FileStore {
   }
 
   /** Spares {@code *.csv} a listing of all the folders beside those files. */
-  private static Stream<StoredObject> candidates(ObjectStore store, KeyPattern pattern) {
+  private static Stream<StoredObject> candidates(ObjectStore store, PathPattern pattern) {
     if (pattern.startsAtAnyDepth()) {
       return store.list(pattern.prefix);
     }
     ObjectStore.Level level = store.listLevel(pattern.prefix);
-    List<String> folders = level.folders().stream().filter(pattern::enters).toList();
+    List<String> folders =
+        level.folders().stream().filter(folder -> enters(pattern, folder)).toList();
     return folders.size() > MOST_FOLDERS_ENTERED
         ? store.list(pattern.prefix)
         : Stream.concat(level.objects().stream(), folders.stream().flatMap(store::list));
@@ -219,15 +214,12 @@ final class RemoteStore implements FileStore {
     return List.of(object.key().substring(folder.length()).split("/", -1));
   }
 
-  /** The name of a folder, or of the one whose whole content a pattern takes. */
-  static @Nullable String folderName(StoreUrl url) {
-    String folder = url.bucket() + "/" + url.key();
-    String base = FileSource.WHOLE_CONTENT.matcher(folder).replaceFirst("");
-    return Glob.hasWildcard(base)
-        ? null
-        : Stream.of(base.split("/+", 0))
-            .filter(name -> !name.contains("="))
-            .reduce((outer, inner) -> inner)
-            .orElse(null);
+  /** Whether a folder directly in the pattern's own may hold a match, hidden or not. */
+  private static boolean enters(PathPattern pattern, String folder) {
+    PathPattern.State state =
+        pattern
+            .start()
+            .after(folder.substring(pattern.folder.length(), folder.length() - 1), true, true);
+    return state.isMatch() || state.isOpen();
   }
 }

@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -9,9 +9,6 @@ import java.util.regex.PatternSyntaxException;
 
 /** Wildcards in one step of a path. */
 final class Glob {
-  /** The step that stands for any number of folders. */
-  static final String ANY_DEPTH = "**";
-
   private static final Pattern WILDCARD =
       Pattern.compile("\\*+|\\?|\\[([!^]?)(\\]?[^\\]]*)(?<!\\[)\\]|\\[\\[\\]");
 

@@ -1,4 +1,4 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -14,11 +14,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Collects the files of a source, and an account of those that are left out. */
-final class Listing {
+public final class Listing {
   private static final int MOST_NAMES_SHOWN = 5;
 
   private static final Pattern COMPANION =
@@ -33,13 +34,21 @@ final class Listing {
   private final Set<String> empty = new LinkedHashSet<>();
   private final Set<String> repeated = new LinkedHashSet<>();
   private final boolean oneLocation;
+  private final Predicate<String> isDataExtension;
 
-  Listing(boolean oneLocation) {
+  /**
+   * An empty listing.
+   *
+   * @param oneLocation whether the user named only one
+   * @param isDataExtension tells the extensions of the formats that can be read
+   */
+  public Listing(boolean oneLocation, Predicate<String> isDataExtension) {
+    this.isDataExtension = isDataExtension;
     this.oneLocation = oneLocation;
   }
 
   /** Whether a file or folder of this name is, by convention, no part of the data around it. */
-  static boolean isHidden(String name) {
+  public static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
 
@@ -60,7 +69,7 @@ final class Listing {
   }
 
   /** Whether a file's name and size allow that it holds data. If not, it is noted as left out. */
-  boolean admits(ListedFile listed) {
+  public boolean admits(ListedFile listed) {
     String name = listed.file().name();
     if (!listed.named() && COMPANION.matcher(UniqueNames.fold(FileNames.last(name))).matches()) {
       companions.add(name);
@@ -77,17 +86,17 @@ final class Listing {
     unfinished.add(name);
   }
 
-  void skipHidden(String name) {
+  public void skipHidden(String name) {
     hidden.add(name);
   }
 
   /** A table without rows is an empty file in JSON Lines. Among others it would go unnoticed. */
-  boolean mayBeEmpty(ListedFile listed) {
+  public boolean mayBeEmpty(ListedFile listed) {
     return oneLocation && listed.named() && JsonFormat.isNamedAsLines(listed.file().name());
   }
 
-  /** Leaves out an empty part of a folder, and refuses an empty file that the user named. */
-  void skipEmpty(ListedFile listed) {
+  /** Leaves out an empty file in a folder, and refuses an empty file that the user named. */
+  public void skipEmpty(ListedFile listed) {
     if (listed.named()) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
@@ -97,12 +106,12 @@ final class Listing {
     empty.add(listed.file().name());
   }
 
-  List<ListedFile> files() {
+  public List<ListedFile> files() {
     return List.copyOf(files.values());
   }
 
   /** The refusal of a source in which nothing is left to read. */
-  LoadException nothingIn(String description) {
+  public LoadException nothingIn(String description) {
     String skipped =
         String.join(", and ", Stream.concat(decisions().stream(), notices().stream()).toList());
     return new LoadException(
@@ -111,7 +120,7 @@ final class Listing {
             .formatted(description, skipped.isEmpty() ? "" : " (" + skipped + ")"));
   }
 
-  List<String> decisions() {
+  public List<String> decisions() {
     List<String> decisions = new ArrayList<>();
     describe(decisions, "skipped %s: %s", "empty file", empty);
     describe(
@@ -127,20 +136,20 @@ final class Listing {
     return decisions;
   }
 
-  List<String> notices() {
+  public List<String> notices() {
     List<String> notices = new ArrayList<>();
     describe(
         notices,
         "skipped %s, starting with an underscore: %s; to load such a file, name it",
         "file",
-        hidden.stream().filter(Listing::looksLikeData).toList());
+        hidden.stream().filter(this::looksLikeData).toList());
     describe(notices, "skipped %s of a kind that holds no table: %s", "file", companions);
     describe(notices, "read %s once, though named again: %s", "file", repeated);
     return notices;
   }
 
-  private static boolean looksLikeData(String name) {
-    return FileNames.last(name).startsWith("_") && Format.named(FileNames.extension(name)) != null;
+  private boolean looksLikeData(String name) {
+    return FileNames.last(name).startsWith("_") && isDataExtension.test(FileNames.extension(name));
   }
 
   private static void describe(

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the fetched records in scratch space, each after its length, since a sample that misleads
  * has them read again and an API need not give the same pages twice. One feed reads at a time.
  */
-final class Spool implements AutoCloseable {
+final class PageStore implements AutoCloseable {
   /** A chunk of this size waits for no further page, so that a sample costs few requests. */
   private static final int ENOUGH_BYTES = 256 << 10;
 
@@ -51,7 +51,7 @@ final class Spool implements AutoCloseable {
   private long records;
   private long bytes;
 
-  Spool(Pages pages, LoadContext context) {
+  PageStore(Pages pages, LoadContext context) {
     this.pages = pages;
     this.context = context;
     claim = context.budget().claim("the copy of the API's records", "ask for fewer of them");

@@ -1,11 +1,11 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.listing;
 
 import dev.waybill.api.type.UniqueNames;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The parts of a file's name. */
-final class FileNames {
+public final class FileNames {
   private static final Pattern PACKING = Pattern.compile("(?i)(?<=.)(\\.(gz|gzip|zst|zstd|zip))+$");
 
   /** With the codec that Spark and others put before it. Digits alone are part of the name. */
@@ -21,13 +21,13 @@ final class FileNames {
   }
 
   /** The extension under those of packing, in lower case; empty if there is none. */
-  static String extension(String name) {
+  public static String extension(String name) {
     Matcher extension = EXTENSION.matcher(unpacked(name));
     return extension.find() ? UniqueNames.fold(extension.group(1)) : "";
   }
 
   /** The name without folders and extensions. */
-  static String stem(String name) {
+  public static String stem(String name) {
     return EXTENSION.matcher(unpacked(name)).replaceFirst("");
   }
 

@@ -16,6 +16,11 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.commit.TableFooter;
 import dev.waybill.files.format.parquet.ParquetFile;
+import dev.waybill.files.source.listing.FileNames;
+import dev.waybill.files.source.listing.ListedFile;
+import dev.waybill.files.source.listing.Listing;
+import dev.waybill.files.source.unpack.UnpackedFile;
+import dev.waybill.files.source.unpack.Unpacker;
 import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reading the context for their format
  */
-record FileTable(
+record FileSourceTable(
     SourceName name,
     List<ListedFile> listed,
     Listing listing,
@@ -77,9 +82,9 @@ record FileTable(
             new PathChoice(pathColumns.partitions(), pathColumns.typed(), null, false));
   }
 
-  private FileTable with(Predicate<ListedFile> kept, PathChoice paths) {
+  private FileSourceTable with(Predicate<ListedFile> kept, PathChoice paths) {
     List<ListedFile> files = listed.stream().filter(kept).toList();
-    return new FileTable(name, files, listing, unpacker, options, paths, reading, context);
+    return new FileSourceTable(name, files, listing, unpacker, options, paths, reading, context);
   }
 
   @Override
@@ -87,8 +92,9 @@ record FileTable(
     Set<String> ownColumns = new HashSet<>();
     List<Column> written = writtenColumns();
     while (true) {
-      Pruning pruning =
-          Pruning.of(listed, pathColumns(listed, written, request), ownColumns, request, context);
+      PathPruning pruning =
+          PathPruning.of(
+              listed, pathColumns(listed, written, request), ownColumns, request, context);
       List<UnpackedFile> files = open(pruning);
       Scan scan = planContent(files, request);
       // In the condition, a name means the files' own column, if they have one.
@@ -126,7 +132,7 @@ record FileTable(
   }
 
   /** If no file can match, one is opened all the same, for its columns. */
-  private List<UnpackedFile> open(Pruning pruning) {
+  private List<UnpackedFile> open(PathPruning pruning) {
     ListedFile.prefetch(pruning.kept());
     List<UnpackedFile> files =
         pruning.kept().stream().flatMap(file -> unpacker.open(file).stream()).toList();
@@ -151,7 +157,7 @@ record FileTable(
   private Scan complete(
       Scan content,
       List<UnpackedFile> files,
-      Pruning pruning,
+      PathPruning pruning,
       List<Column> written,
       ReadRequest request) {
     // The pruned files have their say in the types, which the condition must not change.
@@ -174,9 +180,9 @@ record FileTable(
     decisions.addAll(paths.decisions());
     Scan scan =
         CheckedScan.of(content, files, decisions, listing.notices())
-            .dividedBy(
+            .splitForTasksBy(
                 readers ->
-                    FileSplit.divide(content, files, format(files), options, request, readers));
+                    FileTaskSplit.of(content, files, format(files), options, request, readers));
     return paths.names().isEmpty()
         ? scan
         : new PathScan(ImportedScan.of(scan), paths, files.size());

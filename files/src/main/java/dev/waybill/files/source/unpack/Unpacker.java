@@ -1,16 +1,18 @@
-package dev.waybill.files.source;
+package dev.waybill.files.source.unpack;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.files.source.listing.ListedFile;
+import dev.waybill.files.source.listing.Listing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Opens listed files, once each: an archive gives its members, and an empty part nothing. */
-final class Unpacker {
+/** Opens listed files, once each: an archive gives its members, and an empty file nothing. */
+public final class Unpacker {
   private static final int DEEPEST_ARCHIVE = 3;
 
   private final Listing listing;
@@ -20,12 +22,12 @@ final class Unpacker {
   /**
    * @param listing is told of what is left out
    */
-  Unpacker(Listing listing, LoadContext context) {
+  public Unpacker(Listing listing, LoadContext context) {
     this.listing = listing;
     this.context = context;
   }
 
-  List<UnpackedFile> open(ListedFile listed) {
+  public List<UnpackedFile> open(ListedFile listed) {
     return opened.computeIfAbsent(listed, file -> open(file, 0));
   }
 
@@ -36,7 +38,7 @@ final class Unpacker {
       listing.skipEmpty(listed);
       return List.of();
     }
-    return Format.isZip(file) ? openArchive(file, depth) : List.of(file);
+    return file.isZip() ? openArchive(file, depth) : List.of(file);
   }
 
   private List<UnpackedFile> openArchive(UnpackedFile archive, int depth) {
