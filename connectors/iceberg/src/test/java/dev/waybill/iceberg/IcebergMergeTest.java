@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
+import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -153,6 +154,23 @@ class IcebergMergeTest {
 
     assertThatThrownBy(merge("(1, 'new')")::run).hasMessageContaining("compacted");
     assertThat(catalog.values("t", "v")).containsExactly("old", "old");
+  }
+
+  @Test
+  void aTableInAStoreIsMergedAndAFileThatLosesAllRowsGoes() {
+    try (S3Server.Bucket bucket = S3Server.shared().newBucket()) {
+      TestCatalog remote = TestCatalog.in(bucket);
+      remote.create("t", SCHEMA, PartitionSpec.unpartitioned(), 3);
+      merge("(1, 'old'), (2, 'old')").run();
+
+      merge("(1, 'new')").run();
+      assertThat(remote.values("t", "v")).containsExactly("new", "old");
+      merge("(2, 'new')").run();
+      assertThat(remote.values("t", "v")).containsExactly("new", "new");
+      assertThat(remote.table("t").currentSnapshot().summary())
+          .containsEntry("total-data-files", "2")
+          .containsEntry("total-delete-files", "0");
+    }
   }
 
   @Test

@@ -195,6 +195,8 @@ class IcebergTargetTest extends TargetSuite {
     load.get().loadId("night 2").run();
 
     assertThat(catalog.values("history", "id")).containsExactly("1", "2");
+    assertThat(catalog.table("history").properties())
+        .containsEntry("write.metadata.delete-after-commit.enabled", "true");
     assertThat(History.of(catalog.location(), 5)).hasSize(2).first().asString().contains("night 2");
     catalog.table("history").manageSnapshots().rollbackTo(first).commit();
     assertThat(refusal(load.get().loadId("night 2"))).hasMessageContaining("--mode replace");

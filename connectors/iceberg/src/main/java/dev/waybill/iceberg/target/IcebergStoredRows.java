@@ -41,6 +41,7 @@ import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.util.ContentFileUtil;
 
@@ -167,10 +168,12 @@ record IcebergStoredRows(
 
   /** A vector must hold all earlier position deletes, as readers ignore those once it is there. */
   private void writeVectors(List<Integer> touched, IntFunction<String> deleted, DuckDb connection) {
-    String location =
-        iceberg.locationProvider().newDataLocation(UUID.randomUUID() + "-deletes.puffin");
-    BaseDVFileWriter vectors =
-        new BaseDVFileWriter(() -> iceberg.io().newOutputFile(location), path -> null);
+    OutputFileFactory names =
+        OutputFileFactory.builderFor(iceberg, 0, 0)
+            .format(FileFormat.PUFFIN)
+            .suffix("deletes")
+            .build();
+    BaseDVFileWriter vectors = new BaseDVFileWriter(names, path -> null);
     Map<String, FileScanTask> entries = new HashMap<>();
     try (vectors) {
       for (int index : touched) {
@@ -186,14 +189,15 @@ record IcebergStoredRows(
         connection.forEach(deleted.apply(index), row -> delete.accept(row.getLong(1)));
       }
     } catch (IOException e) {
-      throw Disk.failure(location, e);
+      throw Disk.failure(iceberg.location(), e);
     }
+    List<DeleteFile> written = vectors.result().deleteFiles();
     boolean listed = false;
-    for (DeleteFile vector : vectors.result().deleteFiles()) {
+    for (DeleteFile vector : written) {
       listed |= replaceDeletes(requireNonNull(entries.get(vector.referencedDataFile())), vector);
     }
     if (!listed) {
-      iceberg.io().deleteFile(location);
+      iceberg.io().deleteFile(written.get(0).location());
     }
   }
 }

@@ -97,12 +97,13 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   @Override
   public void commit(@Nullable HistoryEntry entry) {
     kept.beforeCommit(prepared, entry);
+    commit.prepare(new PendingHistory(entry));
+    status = CommitStatus.UNKNOWN;
     try {
-      commit.prepare(new PendingHistory(entry));
       Commits.run(commit, context.cancellation());
     } catch (LoadException e) {
-      if (e.code() == ErrorCode.COMMIT_UNKNOWN) {
-        status = CommitStatus.UNKNOWN;
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+        status = CommitStatus.NOT_COMMITTED;
       }
       throw e;
     }
