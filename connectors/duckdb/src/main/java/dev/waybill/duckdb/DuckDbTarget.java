@@ -80,12 +80,12 @@ public final class DuckDbTarget extends SqlTarget implements Publisher {
 
   @Override
   protected DatabaseTransaction openTransaction() {
-    return new FileTransaction(file, file.connectForLoad());
+    return new LocalTransaction(file, file.connectForLoad());
   }
 
   @Override
   protected KeptTables keptTables(TableName table) {
-    return new FileKeptTables(file, table);
+    return new LocalKeptTables(file, table);
   }
 
   @Override

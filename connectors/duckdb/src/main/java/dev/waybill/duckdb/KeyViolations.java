@@ -42,7 +42,7 @@ final class KeyViolations {
   /** A primary or unique key if {@code parent} is null, else a foreign key. */
   private record Key(List<String> columns, @Nullable String parent, List<String> parentColumns) {}
 
-  private final FileTable table;
+  private final LocalTable table;
   private final @Nullable String earlierSplits;
   private final Set<TableName> loadedLater;
   private final TableRequest request;
@@ -55,7 +55,7 @@ final class KeyViolations {
    * @param loadedLater the {@linkplain DuckDbCatalog#key keys} of tables that still lack this
    *     load's rows
    */
-  KeyViolations(FileTable table, @Nullable String earlierSplits, Set<TableName> loadedLater) {
+  KeyViolations(LocalTable table, @Nullable String earlierSplits, Set<TableName> loadedLater) {
     this.table = table;
     this.earlierSplits = earlierSplits;
     this.loadedLater = loadedLater;

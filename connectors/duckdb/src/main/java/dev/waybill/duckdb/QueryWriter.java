@@ -17,12 +17,12 @@ class QueryWriter implements SqlWriter {
     long run(String query, boolean mayReadTarget);
   }
 
-  private final FileTable table;
+  private final LocalTable table;
   private final int split;
   private final Statement statement;
   private long rows;
 
-  QueryWriter(FileTable table, int split, Statement statement) {
+  QueryWriter(LocalTable table, int split, Statement statement) {
     this.table = table;
     this.split = split;
     this.statement = statement;

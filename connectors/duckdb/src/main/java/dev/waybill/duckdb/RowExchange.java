@@ -19,9 +19,9 @@ import dev.waybill.sql.DuckDbSql;
 final class RowExchange extends DuckDbMergeDialect {
   private static final String CHANGED = "temp.main.waybill_changed_rows";
 
-  private final FileTable table;
+  private final LocalTable table;
 
-  RowExchange(FileTable table) {
+  RowExchange(LocalTable table) {
     super(table);
     this.table = table;
   }

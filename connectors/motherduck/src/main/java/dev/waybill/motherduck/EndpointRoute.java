@@ -22,7 +22,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** {@code md+pg://}, which takes DuckDB's SQL over PostgreSQL's protocol. Rows travel as text. */
-final class EndpointRoute implements Route {
+final class EndpointRoute implements ServiceRoute {
   private static final long UPLOAD_BYTES = 1 << 20;
   private static final int LARGEST_RESULT_MEGABYTES = 32;
 
@@ -30,7 +30,7 @@ final class EndpointRoute implements Route {
   static final String RESULT_LIMIT = "maxResultBuffer";
 
   @Override
-  public Connection connect(Address address, Dialer dialer) throws SQLException {
+  public Connection connect(ServiceAddress address, Dialer dialer) throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("user", "postgres");
     settings.setProperty("password", address.token());

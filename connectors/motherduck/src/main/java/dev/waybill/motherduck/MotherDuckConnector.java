@@ -35,7 +35,7 @@ public final class MotherDuckConnector implements Connector {
 
   @Override
   public boolean serves(Location location) {
-    return Set.of("md", "motherduck", Address.ENDPOINT_SCHEME).contains(location.scheme());
+    return Set.of("md", "motherduck", ServiceAddress.ENDPOINT_SCHEME).contains(location.scheme());
   }
 
   @Override
@@ -52,7 +52,7 @@ public final class MotherDuckConnector implements Connector {
 
   @Override
   public Target openTarget(TargetRequest request, LoadContext context) {
-    Address address = Address.parse(request.location(), environment);
+    ServiceAddress address = ServiceAddress.parse(request.location(), environment);
     boolean sendsCredentials = request.sendsCredentials();
     if (sendsCredentials && address.host() != null) {
       throw new LoadException(
@@ -82,11 +82,11 @@ public final class MotherDuckConnector implements Connector {
   @Override
   public Source openSource(SourceRequest request, LoadContext context) {
     return new MotherDuckSource(
-        open(Address.parse(request.location(), environment), context), request.selection());
+        open(ServiceAddress.parse(request.location(), environment), context), request.selection());
   }
 
-  private ServiceDatabase open(Address address, LoadContext context) {
-    Route route = address.host() == null ? new NativeRoute() : new EndpointRoute();
+  private ServiceDatabase open(ServiceAddress address, LoadContext context) {
+    ServiceRoute route = address.host() == null ? new NativeRoute() : new EndpointRoute();
     return new ServiceDatabase(address, route, dialer, context);
   }
 }

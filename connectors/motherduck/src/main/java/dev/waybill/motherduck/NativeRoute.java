@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.Properties;
 
 /** {@code md:}, through a DuckDB with MotherDuck's extension. Rows travel as Parquet files. */
-final class NativeRoute implements Route {
+final class NativeRoute implements ServiceRoute {
   private static final long LARGEST_UPLOAD = 256 << 20;
   private static final long LEAST_CLIENT_MEMORY = 128 << 20;
 
   @Override
-  public Connection connect(Address address, Dialer dialer) throws SQLException {
+  public Connection connect(ServiceAddress address, Dialer dialer) throws SQLException {
     Properties settings = new Properties();
-    settings.setProperty(Address.TOKEN, address.token());
+    settings.setProperty(ServiceAddress.TOKEN, address.token());
     settings.setProperty("custom_user_agent", "waybill");
     return dialer.connect("jdbc:duckdb:md:", settings);
   }

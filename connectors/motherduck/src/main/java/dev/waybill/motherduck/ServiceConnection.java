@@ -43,7 +43,7 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
   }
 
   static ServiceConnection open(
-      Address address,
+      ServiceAddress address,
       Watch.Connecting<Connection, SQLException> service,
       ServiceErrors errors,
       Cancellation cancellation) {

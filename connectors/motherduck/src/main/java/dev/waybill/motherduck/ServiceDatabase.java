@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class ServiceDatabase implements AutoCloseable {
   private static final String CLAIMS = "claims";
 
-  private final Address address;
-  private final Route route;
+  private final ServiceAddress address;
+  private final ServiceRoute route;
   private final Dialer dialer;
   private final LoadContext context;
   private final ServiceErrors errors;
@@ -32,7 +32,7 @@ final class ServiceDatabase implements AutoCloseable {
   private @Nullable String catalog;
   private boolean prepared;
 
-  ServiceDatabase(Address address, Route route, Dialer dialer, LoadContext context) {
+  ServiceDatabase(ServiceAddress address, ServiceRoute route, Dialer dialer, LoadContext context) {
     this.address = address;
     this.route = route;
     this.dialer = dialer;
@@ -158,7 +158,7 @@ final class ServiceDatabase implements AutoCloseable {
     return service;
   }
 
-  Route route() {
+  ServiceRoute route() {
     return route;
   }
 

@@ -26,10 +26,10 @@ final class ServiceErrors {
       Pattern.compile(
           "TransactionContext Error: .*?(?:[Cc]onflict|Failed to commit)", Pattern.DOTALL);
 
-  private final Address address;
+  private final ServiceAddress address;
   private final List<String> secrets = new CopyOnWriteArrayList<>();
 
-  ServiceErrors(Address address) {
+  ServiceErrors(ServiceAddress address) {
     this.address = address;
     hide(address.token());
   }

@@ -111,7 +111,7 @@ class ConcurrentLoadsTest {
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         ServiceDatabase database =
             new ServiceDatabase(
-                new Address(null, "shop", "token", null),
+                new ServiceAddress(null, "shop", "token", null),
                 new NativeRoute(),
                 service::connect,
                 session.context());

@@ -53,8 +53,8 @@ class EndpointTlsTest {
   private static void assertUsable(PostgresServer.Database server, Path certificate)
       throws SQLException {
     server.execute("CREATE DATABASE \"md:\"");
-    Address address =
-        new Address("localhost:" + server.port(), "shop", "t0ken", certificate.toString());
+    ServiceAddress address =
+        new ServiceAddress("localhost:" + server.port(), "shop", "t0ken", certificate.toString());
     try (ServiceConnection service =
         ServiceConnection.open(
             address,

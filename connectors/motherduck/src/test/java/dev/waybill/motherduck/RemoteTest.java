@@ -230,7 +230,7 @@ class RemoteTest {
         MotherDuckTarget target =
             new MotherDuckTarget(
                 new ServiceDatabase(
-                    new Address("pg.invalid", "shop", "token", null),
+                    new ServiceAddress("pg.invalid", "shop", "token", null),
                     new EndpointRoute(),
                     service::connect,
                     session.context()),
@@ -281,7 +281,7 @@ class RemoteTest {
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         ServiceDatabase database =
             new ServiceDatabase(
-                new Address(null, "shop", "token", null),
+                new ServiceAddress(null, "shop", "token", null),
                 new NativeRoute(),
                 service::connect,
                 session.context())) {

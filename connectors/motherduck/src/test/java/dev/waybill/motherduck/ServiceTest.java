@@ -169,17 +169,19 @@ class ServiceTest {
   @Test
   void theTokenComesFromTheUrlOrTheEnvironmentAndIsNeverAskedFor() {
     Map<String, String> environment = Map.of("motherduck_token", "", "MOTHERDUCK_TOKEN", "upper\n");
-    assertThat(Address.parse(Location.of("md:shop"), environment))
-        .isEqualTo(new Address(null, "shop", "upper", null));
-    assertThat(Address.parse(Location.of("md:?motherduck_token=own"), environment).token())
+    assertThat(ServiceAddress.parse(Location.of("md:shop"), environment))
+        .isEqualTo(new ServiceAddress(null, "shop", "upper", null));
+    assertThat(ServiceAddress.parse(Location.of("md:?motherduck_token=own"), environment).token())
         .isEqualTo("own");
-    assertThat(Address.parse(Location.of("md+pg://postgres:own@pg.invalid/shop"), environment))
-        .isEqualTo(new Address("pg.invalid", "shop", "own", null));
-    assertThatThrownBy(() -> Address.parse(Location.of("md:shop"), Map.of()))
+    assertThat(
+            ServiceAddress.parse(Location.of("md+pg://postgres:own@pg.invalid/shop"), environment))
+        .isEqualTo(new ServiceAddress("pg.invalid", "shop", "own", null));
+    assertThatThrownBy(() -> ServiceAddress.parse(Location.of("md:shop"), Map.of()))
         .hasMessageContaining("motherduck_token");
     assertThatThrownBy(
             () ->
-                Address.parse(Location.of("md+pg://pg.invalid/shop?sslmode=require"), environment))
+                ServiceAddress.parse(
+                    Location.of("md+pg://pg.invalid/shop?sslmode=require"), environment))
         .hasMessageContaining("verified TLS");
   }
 

@@ -72,8 +72,8 @@ public class DuckDbMergeDialect implements MergeDialect {
     List<String> key = TableWork.of(table.plan().request()).lookupKey();
     return key.stream().noneMatch(this::hasText)
         ? stage
-        : "(SELECT %1$s FROM %2$s WHERE false UNION ALL SELECT %1$s FROM %3$s)"
-            .formatted(table.quote(key), table.name(), stage);
+        : "(FROM %s WHERE false UNION ALL BY NAME SELECT %s FROM %s)"
+            .formatted(table.name(), table.quote(key), stage);
   }
 
   @Override

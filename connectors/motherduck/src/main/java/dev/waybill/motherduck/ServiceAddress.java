@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param database empty for the account's default one
  * @param rootCertificate a file of certificates to trust in place of Java's
  */
-record Address(
+record ServiceAddress(
     @Nullable String host, String database, String token, @Nullable String rootCertificate) {
   static final String ENDPOINT_SCHEME = "md+pg";
   static final String TOKEN = "motherduck_token";
   private static final String ROOT_CERTIFICATE = "sslrootcert";
 
-  static Address parse(Location location, Map<String, String> environment) {
+  static ServiceAddress parse(Location location, Map<String, String> environment) {
     if (location.scheme().endsWith("+pg")) {
       ServerUrl url = ServerUrl.parse(location);
       if (url.hosts().isEmpty()) {
@@ -35,7 +35,7 @@ record Address(
       Map<String, String> settings = new HashMap<>(url.parameters());
       settings.remove("sslmode", "verify-full");
       allowOnly(settings, List.of(TOKEN, ROOT_CERTIFICATE));
-      return new Address(
+      return new ServiceAddress(
           url.hosts(),
           url.database(),
           token(url.password() != null ? url.password() : settings.get(TOKEN), environment),
@@ -50,7 +50,7 @@ record Address(
           setting.length == 2 ? setting[0] : "", ServerUrl.decode(setting[setting.length - 1]));
     }
     allowOnly(settings, List.of(TOKEN));
-    return new Address(null, parts[0], token(settings.get(TOKEN), environment), null);
+    return new ServiceAddress(null, parts[0], token(settings.get(TOKEN), environment), null);
   }
 
   private static void allowOnly(Map<String, String> settings, List<String> names) {

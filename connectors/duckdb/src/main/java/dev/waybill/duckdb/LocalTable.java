@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * A planned table of a DuckDB file. Queries write its rows, within the transaction of one
  * connection.
  */
-final class FileTable extends DuckDbTable {
+final class LocalTable extends DuckDbTable {
   /** One serves every table, as they are loaded in turn. */
   private static final String NEW_ROWS = "temp.main.waybill_new_rows";
 
   private final DuckDb connection;
   private final String catalog;
 
-  FileTable(DuckDb connection, String catalog, TablePlan plan) {
+  LocalTable(DuckDb connection, String catalog, TablePlan plan) {
     super(connection, catalog, plan);
     this.connection = connection;
     this.catalog = catalog;
@@ -116,7 +116,7 @@ final class FileTable extends DuckDbTable {
 
     @Override
     public SplitWriter open(int split) {
-      return new QueryWriter(FileTable.this, split, write);
+      return new QueryWriter(LocalTable.this, split, write);
     }
 
     @Override

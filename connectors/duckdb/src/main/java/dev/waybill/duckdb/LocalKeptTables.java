@@ -14,11 +14,11 @@ import dev.waybill.sql.DuckDb;
 import java.util.function.Consumer;
 
 /** One table's kept splits in a DuckDB file, each a transaction. The file's lock is the claim. */
-final class FileKeptTables extends DuckDbKeptTables {
+final class LocalKeptTables extends DuckDbKeptTables {
   private final TargetFile file;
   private final TableName table;
 
-  FileKeptTables(TargetFile file, TableName table) {
+  LocalKeptTables(TargetFile file, TableName table) {
     super(file.attach(), file.contents(), table, SqlTable.Creation.IN_PLACE);
     this.file = file;
     this.table = table;
@@ -57,7 +57,7 @@ final class FileKeptTables extends DuckDbKeptTables {
   public SplitWriter open(TablePlan plan, int split, NoteWriter notes) {
     DuckDb connection = file.duckDb().duplicate();
     connection.executeUncancelled("BEGIN");
-    FileTable target = new FileTable(connection, file.attach(), plan);
+    LocalTable target = new LocalTable(connection, file.attach(), plan);
     String stage = stageName(plan);
     return new QueryWriter(
         target,
@@ -88,6 +88,6 @@ final class FileKeptTables extends DuckDbKeptTables {
   public StageTable stage(TablePlan plan) {
     // Each split ends in a short row group, and packing those would write the whole table again.
     file.duckDb().execute("SET max_vacuum_tasks = 0");
-    return new FileTable(file.transaction(), file.attach(), plan).filled(stageName(plan));
+    return new LocalTable(file.transaction(), file.attach(), plan).filled(stageName(plan));
   }
 }

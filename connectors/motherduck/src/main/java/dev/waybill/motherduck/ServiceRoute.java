@@ -9,8 +9,8 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** One of the two ways to the service. They differ in how they connect and how rows travel. */
-interface Route {
-  Connection connect(Address address, Dialer dialer) throws SQLException;
+interface ServiceRoute {
+  Connection connect(ServiceAddress address, Dialer dialer) throws SQLException;
 
   /** Readies a new connection, and attaches the database if the route has to and it exists. */
   void prepare(ServiceConnection service, String database, LoadContext context);

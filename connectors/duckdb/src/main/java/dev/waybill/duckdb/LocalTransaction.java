@@ -14,11 +14,11 @@ import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.WideComparisons;
 
 /** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
-final class FileTransaction extends DuckDbTransaction {
+final class LocalTransaction extends DuckDbTransaction {
   private final TargetFile file;
   private final DuckDb connection;
 
-  FileTransaction(TargetFile file, DuckDb connection) {
+  LocalTransaction(TargetFile file, DuckDb connection) {
     super(connection, file.attach(), file.contents());
     this.file = file;
     this.connection = connection;
@@ -32,7 +32,7 @@ final class FileTransaction extends DuckDbTransaction {
 
   @Override
   public SqlTable table(TablePlan plan) {
-    return new FileTable(connection, file.attach(), plan);
+    return new LocalTable(connection, file.attach(), plan);
   }
 
   @Override
