@@ -29,6 +29,7 @@ public final class DuckLakeConnector implements Connector {
         Ability.TABLES,
         Ability.REREAD,
         Ability.TIME_TRAVEL,
+        Ability.CLUSTER_READ,
         Ability.DATA_PATH,
         Ability.WRITE,
         Ability.MERGE,

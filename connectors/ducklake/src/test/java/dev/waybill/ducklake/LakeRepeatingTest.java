@@ -11,6 +11,7 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogDialect;
+import dev.waybill.sql.DuckDbSql;
 import dev.waybill.testkit.RepeatingSuite;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -40,6 +41,21 @@ class LakeRepeatingTest extends RepeatingSuite {
     load("id,v\n2,B\n4,d\n", Mode.MERGE).key("id").run();
 
     assertThat(load("id,v\n1,a\n", Mode.REPLACE).run().tables().get(0).rowsRemoved()).isEqualTo(4);
+  }
+
+  @Test
+  void aRowKeepsItsIdThroughMerges() throws IOException {
+    load("id,v\n1,a\n2,b\n3,c\n", Mode.CREATE).run();
+    load("id,v\n3,C\n", Mode.MERGE).key("id").run();
+    load("id,v\n2,x\n3,y\n", Mode.MERGE).key("id").run();
+    List<Lake.DataFile> files = Lake.at(target().location()).files(List.of());
+    assertThat(files).as("the file of the first merge has lost its only row").hasSize(2);
+    assertThat(
+            TestLake.query(
+                "jdbc:duckdb:",
+                "SELECT v, _ducklake_internal_row_id FROM %s"
+                    .formatted(DuckDbSql.literal(files.get(1).path()))))
+        .containsExactlyInAnyOrder("x|1", "y|2");
   }
 
   record Row(long id) {}

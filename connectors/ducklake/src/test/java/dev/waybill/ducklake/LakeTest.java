@@ -27,6 +27,7 @@ import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.testkit.LocalCluster;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +45,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -293,6 +295,27 @@ class LakeTest {
 
   private Load row(String columns) {
     return Load.query("SELECT " + columns).to(lake().location()).table("t").mode(Mode.APPEND);
+  }
+
+  @Test
+  void tasksReadATablesFilesButOnlyTheDriverItsInlinedRows() {
+    row("range AS id, 'a' AS v FROM range(3)").run();
+    row("1::BIGINT AS id, 'b' AS v").mode(Mode.MERGE).key("id").run();
+    LocalCluster cluster = new LocalCluster(2);
+    Function<String, List<@Nullable String>> copy =
+        name -> {
+          Load.from(lake().location()).to(folder + "/" + name + "/").on(cluster).run();
+          return TestLake.query(
+              "jdbc:duckdb:",
+              "SELECT id, v FROM '%s/%s/t/*.parquet' ORDER BY id".formatted(folder, name));
+        };
+    assertThat(copy.apply("files")).containsExactly("0|a", "1|b", "2|a");
+    assertThat(cluster.tasks()).isEqualTo(2);
+
+    inline("v");
+    lake().execute("INSERT INTO ducklake_inlined_data_1_1 VALUES (9, 2, NULL, 3, 'c')");
+    assertThat(copy.apply("inlined")).containsExactly("0|a", "1|b", "2|a", "3|c");
+    assertThat(cluster.tasks()).isEqualTo(2);
   }
 
   @Test

@@ -65,7 +65,7 @@ abstract class FileScan implements Scan {
   public TaskSplits splitForTasks(int readers) {
     return table.inlined().isEmpty()
         ? TableSplit.divide(table, store, readers)
-        : Scan.super.splitForTasks(readers);
+        : TaskSplits.impossible("some of its rows are inlined in its catalog");
   }
 
   /** The bytes of a row in some local files of one layout. */

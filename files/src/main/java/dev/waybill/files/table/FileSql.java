@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Parts of the queries that read a table's files. */
+/** Fragments of the queries that read a table's files. */
 public final class FileSql {
   private FileSql() {}
 
@@ -50,11 +50,12 @@ public final class FileSql {
   }
 
   /** As a balanced tree, since DuckDB limits how deeply a query nests. */
-  public static String union(List<String> parts) {
-    int half = parts.size() / 2;
+  public static String union(List<String> branches) {
+    int half = branches.size() / 2;
     return half == 0
-        ? parts.get(0)
+        ? branches.get(0)
         : "(%s) UNION ALL (%s)"
-            .formatted(union(parts.subList(0, half)), union(parts.subList(half, parts.size())));
+            .formatted(
+                union(branches.subList(0, half)), union(branches.subList(half, branches.size())));
   }
 }

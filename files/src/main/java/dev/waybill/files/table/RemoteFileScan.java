@@ -97,7 +97,7 @@ final class RemoteFileScan extends FileScan implements BatchScan {
       List<Path> files = List.of(local.local());
       SparkCalendar calendar = table.calendars(files, connection).get(0);
       String rows =
-          sql.part(List.of(split.file().index()), files, layout, calendar, split.firstRow());
+          sql.branch(List.of(split.file().index()), files, layout, calendar, split.firstRow());
       return new RowGroupReader.Query(
           sql.union(List.of(rows)), rowBytes(List.of(local), layout, connection));
     }

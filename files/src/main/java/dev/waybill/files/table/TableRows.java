@@ -34,13 +34,13 @@ final class TableRows {
   }
 
   /**
-   * A part for {@link #union}, from files that agree in their layout, their mapped fields, their
+   * A branch for {@link #union}, from files that agree in their layout, their mapped fields, their
    * cutoff, the columns of their constants, and whether they have deleted positions.
    *
    * @param indexes of the table's files
    * @param locals their content, from {@code firstRow} on
    */
-  String part(
+  String branch(
       List<Integer> indexes,
       List<Path> locals,
       List<StoredField> layout,
@@ -82,21 +82,21 @@ final class TableRows {
     return first.cutoff() == null ? rows : FileSql.afterDeletes(rows);
   }
 
-  /** The parts for {@link #union} that read the inlined rows. */
+  /** The branches for {@link #union} that read the inlined rows. */
   List<String> inlined() {
-    List<String> parts = new ArrayList<>();
+    List<String> branches = new ArrayList<>();
     for (InlinedRows rows : table.inlined()) {
-      parts.add(
+      branches.add(
           select(
               IntStream.range(0, fields.size())
                   .mapToObj(
                       i -> FieldProjection.of(fields.get(i), i, rows.fields(), FileSql::column))
                   .toList(),
-              "CAST(%s AS BIGINT)".formatted(table.files().size() + parts.size()),
+              "CAST(%s AS BIGINT)".formatted(table.files().size() + branches.size()),
               FileSql.column(rows.fields().size() - 1),
               rows.copy() + " AS stored"));
     }
-    return parts;
+    return branches;
   }
 
   private String select(List<String> values, String file, String position, String from) {
@@ -118,14 +118,14 @@ final class TableRows {
   }
 
   /** The table's columns, and the origin. */
-  String union(List<String> parts) {
-    return parts.isEmpty()
+  String union(List<String> branches) {
+    return branches.isEmpty()
         ? new BatchShape(table.columns(), true, false).emptyQuery()
         : "SELECT %s, %s FROM (%s)"
             .formatted(
                 names(table.fields()),
                 SqlScan.ORIGIN,
-                withoutDeletedValues.apply(FileSql.union(parts)));
+                withoutDeletedValues.apply(FileSql.union(branches)));
   }
 
   private static String names(List<TableField> fields) {

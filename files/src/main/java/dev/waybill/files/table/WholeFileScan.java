@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a table's files in one query. Any that are remote are copied first. */
 final class WholeFileScan extends FileScan implements SqlScan {
   /**
-   * For each file, DuckDB spends time on the lists that have an entry for all files of its part.
+   * For each file, DuckDB spends time on the lists that have an entry for all files of its branch.
    */
-  private static final int FILES_IN_A_PART = 256;
+  private static final int FILES_IN_A_BRANCH = 256;
 
   /** What files must share for DuckDB to read them as one. */
   private record Group(
@@ -84,17 +84,17 @@ final class WholeFileScan extends FileScan implements SqlScan {
           .add(i);
     }
     TableRows rows = new TableRows(table, store, connection, closer);
-    List<String> parts = new ArrayList<>();
+    List<String> branches = new ArrayList<>();
     groups.forEach(
         (group, all) -> {
-          for (int from = 0; from < all.size(); from += FILES_IN_A_PART) {
-            List<Integer> some = all.subList(from, Math.min(all.size(), from + FILES_IN_A_PART));
+          for (int from = 0; from < all.size(); from += FILES_IN_A_BRANCH) {
+            List<Integer> some = all.subList(from, Math.min(all.size(), from + FILES_IN_A_BRANCH));
             List<Path> paths = some.stream().map(locals::get).toList();
-            parts.add(rows.part(some, paths, group.layout(), group.calendar(), 0));
+            branches.add(rows.branch(some, paths, group.layout(), group.calendar(), 0));
           }
         });
-    parts.addAll(rows.inlined());
-    return rows.union(parts);
+    branches.addAll(rows.inlined());
+    return rows.union(branches);
   }
 
   @Override

@@ -169,4 +169,70 @@ class ParquetTableTest {
             List.of());
     assertThat(read(table, rows -> "SELECT list(id)::VARCHAR FROM " + rows)).isEqualTo("[0, 2]");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "s3://bucket/"})
+  void aFileMayHaveItsOwnNamesAndRowsOfLaterVersions(String place) {
+    write("d", "SELECT range AS renamed, range + 5 AS since FROM range(4)");
+    write("e", "SELECT 9::BIGINT AS id");
+    TableField mapped =
+        new TableField(Column.of("id", DataType.BIGINT), null, List.of("renamed"), null, List.of());
+    List<DataFile> files =
+        List.of(
+            new DataFile(
+                place + "d",
+                0,
+                4L,
+                Map.of(),
+                null,
+                null,
+                Map.of("id", mapped),
+                null,
+                new DataFile.Cutoff("since", 6)),
+            new DataFile(place + "e", 0, 1L, Map.of(), null, null));
+    ParquetTable table =
+        new ParquetTable(List.of(field("id", DataType.BIGINT)), files, null, null, List.of());
+    assertThat(read(table, rows -> "SELECT list(id ORDER BY id)::VARCHAR FROM " + rows))
+        .isEqualTo("[0, 1, 9]");
+  }
+
+  @Test
+  void locatedRowsHaveTheirIdsFilesAndPositions() {
+    write("counted", "SELECT range AS id FROM range(1001)");
+    write("rewritten", "SELECT 7::BIGINT AS id, 42::BIGINT AS " + TableField.ROW_ID.name());
+    duckDb.execute("CREATE TABLE memory.main.inlined AS SELECT 8::BIGINT AS c0, 3::BIGINT AS c1");
+    List<TableField> fields = List.of(field("id", DataType.BIGINT), TableField.ROW_ID);
+    List<StoredField> inlined =
+        List.of(
+            new StoredField("id", null, DataType.BIGINT, List.of()),
+            StoredField.of(TableField.ROW_ID));
+    ParquetTable table =
+        new ParquetTable(
+            fields,
+            List.of(
+                new DataFile(
+                    "counted",
+                    0,
+                    1001L,
+                    Map.of(),
+                    new AllButSome(1001),
+                    null,
+                    Map.of(),
+                    100L,
+                    null),
+                new DataFile("rewritten", 0, 1L, Map.of(), null, null, Map.of(), 5000L, null)),
+            null,
+            null,
+            List.of(),
+            false,
+            List.of(new InlinedRows("catalog", "memory.main.inlined", inlined, 1)));
+    try (Closer closer = new Closer()) {
+      assertThat(
+              duckDb.query(
+                  "SELECT concat_ws(' ', *COLUMNS(*)) FROM (%s)"
+                      .formatted(LocatedRows.open(table, store, duckDb, closer)),
+                  row -> row.getString(1)))
+          .containsExactlyInAnyOrder("0 100 0 0", "1000 1100 0 1000", "7 42 1 0", "8 3 2 3");
+    }
+  }
 }

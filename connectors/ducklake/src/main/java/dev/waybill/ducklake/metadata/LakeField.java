@@ -42,6 +42,8 @@ public record LakeField(
     implements Serializable {
 
   /**
+   * A field's default values.
+   *
    * @param initial the value in rows that were stored before the column existed
    * @param value the value for new rows, which is a literal or an expression by {@code kind}
    */

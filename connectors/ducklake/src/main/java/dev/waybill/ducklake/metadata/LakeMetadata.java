@@ -48,11 +48,15 @@ public final class LakeMetadata {
   }
 
   /**
+   * A schema, with the folder of its tables.
+   *
    * @param nested whether it is inside another, as version 1.1 allows
    */
   public record Schema(long id, String uuid, String name, String folder, boolean nested) {}
 
   /**
+   * A view.
+   *
    * @param sql the query, as the catalog has it
    */
   public record StoredView(
@@ -143,6 +147,8 @@ public final class LakeMetadata {
   }
 
   /**
+   * Reads the lake at one snapshot.
+   *
    * @param at a snapshot's number or a time; null for the latest
    */
   public static LakeMetadata read(

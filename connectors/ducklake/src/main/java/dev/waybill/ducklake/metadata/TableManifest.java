@@ -30,6 +30,8 @@ public record TableManifest(
   private static final AtomicLong COPIES = new AtomicLong();
 
   /**
+   * A data file's entry in the catalog.
+   *
    * @param lastSnapshot for a file that spans snapshots, the last of them
    * @param deletedInline the positions of the rows that the catalog itself marks as deleted
    */

@@ -91,7 +91,7 @@ public final class FileRegistration {
     this.origins = origins;
     for (DataFile file : files) {
       if (listed.put(LakeStore.real(file.path()), file) != null) {
-        throw ColumnMatcher.mismatch(
+        throw FileColumnMapper.mismatch(
             file.path(), "is in its table twice, and can be in a lake only once");
       }
     }
@@ -121,7 +121,7 @@ public final class FileRegistration {
     for (StoredField stored : siblings) {
       boolean byName = origins.isEmpty() || stored.id() == null;
       if (byName && siblings.size() > 1 && stored.name().startsWith(stored.spelling() + "_")) {
-        throw ColumnMatcher.mismatch(
+        throw FileColumnMapper.mismatch(
             path, "has the name %s twice, in some letter case".formatted(quote(stored.spelling())));
       }
       requireDistinctNames(path, stored.children());
@@ -131,7 +131,7 @@ public final class FileRegistration {
   private void refuseDurations() {
     List<DurationColumn> found = DurationColumn.find(footers, duckDb);
     if (!found.isEmpty()) {
-      throw ColumnMatcher.mismatch(
+      throw FileColumnMapper.mismatch(
           paths.get(footers.indexOf(Path.of(found.get(0).file()))),
           "stores column %s as numbers whose meaning, such as a duration's unit, the lake would lose"
               .formatted(quote(found.get(0).column())));
@@ -175,8 +175,8 @@ public final class FileRegistration {
   /** The files that have rows. */
   public List<NewFile> files(LakeTable table) {
     List<List<NameMapping>> mappings = new ArrayList<>();
-    ColumnMatcher mapper = new ColumnMatcher(table, origins, listed, duckDb);
-    List<List<ColumnMatcher.Leaf>> leaves = new ArrayList<>();
+    FileColumnMapper mapper = new FileColumnMapper(table, origins, listed, duckDb);
+    List<List<FileColumnMapper.Leaf>> leaves = new ArrayList<>();
     List<Map<Long, ColumnStats>> stats = new ArrayList<>();
     Map<Path, Integer> indexes = new HashMap<>();
     for (int i = 0; i < paths.size(); i++) {
@@ -191,7 +191,7 @@ public final class FileRegistration {
             .formatted(list),
         row -> {
           int index = requireNonNull(indexes.get(Path.of(row.getString(1))));
-          ColumnMatcher.Leaf leaf = leaves.get(index).get(row.getInt(2));
+          FileColumnMapper.Leaf leaf = leaves.get(index).get(row.getInt(2));
           if (leaf.field() != null) {
             DataType type = leaf.field().type();
             ColumnStats group =
@@ -264,7 +264,7 @@ public final class FileRegistration {
           && (stated == null
               ? field.defaults().initial() == null
               : !Objects.equals(stated.nulls(), 0L))) {
-        throw ColumnMatcher.mismatch(
+        throw FileColumnMapper.mismatch(
             path,
             "may have NULLs in column %s, which table %s does not allow"
                 .formatted(quote(field.name()), table.name()));

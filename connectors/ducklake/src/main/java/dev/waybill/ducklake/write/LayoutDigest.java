@@ -9,8 +9,8 @@ import dev.waybill.ducklake.metadata.Partitioning;
 import java.util.List;
 
 /**
- * Stands for the column ids and the partitioning that a kept part's files follow. It is stored with
- * the part, so no word here may change.
+ * Stands for the column ids and the partitioning that a kept split's files follow. It is stored
+ * with the split, so no word here may change.
  */
 final class LayoutDigest {
   private LayoutDigest() {}

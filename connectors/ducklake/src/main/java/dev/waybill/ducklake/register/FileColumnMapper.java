@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Matches the fields of files to register with a table's columns, and refuses what does not fit.
  */
-final class ColumnMatcher {
+final class FileColumnMapper {
   private final LakeTable table;
   private final Map<Long, TableField> origins;
   private final Map<String, DataFile> listed;
@@ -46,7 +46,7 @@ final class ColumnMatcher {
    * @param origins by the id of each field, what it was in that table
    * @param listed by its path, what that table says of each file
    */
-  ColumnMatcher(
+  FileColumnMapper(
       LakeTable table, Map<Long, TableField> origins, Map<String, DataFile> listed, DuckDb duckDb) {
     this.table = table;
     this.origins = origins;
