@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-sql</artifactId>
+      <artifactId>waybill-sql-target</artifactId>
     </dependency>
     <!-- A library user adds the drivers in use. -->
     <dependency>

@@ -25,20 +25,8 @@ public final class JdbcConnector implements Connector {
 
   @Override
   public Abilities abilities(Location location) {
-    Abilities common =
-        Abilities.of(
-            product(location).system(),
-            Ability.READ,
-            Ability.TABLES,
-            Ability.REREAD,
-            Ability.CLUSTER_READ,
-            Ability.WRITE,
-            Ability.SQL_STEPS);
-    return switch (product(location)) {
-      case MYSQL -> common.with(Ability.MERGE, Ability.HISTORY);
-      case SQLITE -> common.with(Ability.MERGE, Ability.HISTORY, Ability.EVOLVE);
-      default -> common;
-    };
+    return SqlTarget.abilities(product(location).system())
+        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
   }
 
   @Override
@@ -49,10 +37,9 @@ public final class JdbcConnector implements Connector {
   @Override
   public Target openTarget(TargetRequest request, LoadContext context) {
     Location location = request.location();
-    TargetDialect dialect = product(location).target(location, context);
-    return new Adapted(
-        JdbcTarget.open(dialect),
-        (table, children) -> openSource(SourceRequest.of(request.location(), table), context));
+    return JdbcTarget.open(
+        product(location).target(location, context),
+        table -> openSource(SourceRequest.of(location, table), context));
   }
 
   private static JdbcProduct product(Location location) {

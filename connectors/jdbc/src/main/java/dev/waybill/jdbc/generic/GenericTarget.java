@@ -13,7 +13,7 @@ import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Ddl;
-import dev.waybill.jdbc.write.ForeignKeys;
+import dev.waybill.jdbc.write.TableKeys;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class GenericTarget implements TargetDialect {
   private final GenericDatabase database;
   private @Nullable GenericTypes types;
-  private boolean upperCase;
+  private @Nullable String defaultSchema;
+private boolean upperCase;
   private boolean transactionalDdl;
   private int maxNameBytes;
 
@@ -56,7 +57,8 @@ public final class GenericTarget implements TargetDialect {
               .formatted(database.location()));
     }
     types = new GenericTypes(metadata);
-    upperCase = metadata.storesUpperCaseIdentifiers();
+    defaultSchema = session.connection().getSchema();
+upperCase = metadata.storesUpperCaseIdentifiers();
     transactionalDdl =
         metadata.supportsDataDefinitionAndDataManipulationTransactions()
             && !metadata.dataDefinitionCausesTransactionCommit();
@@ -77,15 +79,20 @@ public final class GenericTarget implements TargetDialect {
     return upperCase ? Ddl.upperCased(name) : name;
   }
 
-  private static @Nullable String schemaOf(JdbcSession session, TableName table)
-      throws SQLException {
-    return table.schema() == null ? session.connection().getSchema() : table.schema();
+  @Override
+  public @Nullable String defaultSchema() {
+    return defaultSchema;
+  }
+
+  @Override
+  public Bookkeeping bookkeeping() {
+    return requireNonNull(types);
   }
 
   @Override
   public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     Connection connection = session.connection();
-    String schema = schemaOf(session, table);
+    String schema = schemaOf(table);
     List<JdbcColumn> columns = new ArrayList<>();
     // Names are taken as patterns, in which only a wildcard is sure to match a backslash.
     try (ResultSet row =
@@ -115,10 +122,7 @@ public final class GenericTarget implements TargetDialect {
     return columns;
   }
 
-  @Override
-  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
-    return ForeignKeys.cascading(session, schemaOf(session, table), table.name());
-  }
+
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {

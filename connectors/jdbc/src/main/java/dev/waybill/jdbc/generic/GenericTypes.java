@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Chooses a target's types from those that its driver lists. */
-final class GenericTypes {
+final class GenericTypes implements Bookkeeping {
   private record Offered(int jdbcType, String name, long precision) {}
 
   private static final int KEY_LENGTH = 255;
@@ -86,7 +86,16 @@ final class GenericTypes {
     return chosen.or(() -> text(key)).orElseThrow(() -> lacking(source));
   }
 
-  private static LoadException lacking(DataType source) {
+  @Override
+public String longText() { return forNew(DataType.VARCHAR, false).name(); }
+
+@Override
+public String keyText() { return forNew(DataType.VARCHAR, true).name(); }
+
+@Override
+public String bigInteger() { return forNew(DataType.BIGINT, false).name(); }
+
+private static LoadException lacking(DataType source) {
     return new LoadException(
         ErrorCode.UNSUPPORTED_TYPE,
         "the driver lists no type for values of type %s; create the table yourself and use --mode append"
@@ -179,7 +188,7 @@ final class GenericTypes {
           new JdbcColumnType(
               name,
               DataType.VARCHAR,
-              size <= 0 || size >= UNLIMITED ? ValueRule.NONE : ValueRules.longest(size));
+              size <= 0 || size >= UNLIMITED ? ValueRule.NONE : ValueRules.longest(size), jdbcType == Types.VARCHAR && size < UNLIMITED ? Math.max(0, size) : 0);
       default -> new JdbcColumnType(name, DataType.VARCHAR);
     };
   }

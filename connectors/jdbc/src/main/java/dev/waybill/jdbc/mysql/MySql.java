@@ -24,7 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB server. */
 public final class MySql extends JdbcDatabase {
-  private static final String ZERO_DATES = "zeroDates";
+  /** What follows the columns of each table that Waybill creates. */
+static final String TABLE_OPTIONS = " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4";
+
+/**
+ * A condition that is always true, and makes a binary log of mixed format take a statement's rows, not its text. That text names two
+ * tables, and would stop a replica whose filter lets only one of them through.
+ */
+static final String LOGGED_AS_ROWS = "(TRUE OR UUID() IS NULL)";
+
+private static final String ZERO_DATES = "zeroDates";
 
   /** What exactness and safety rest on, whatever the URL says. */
   private static final Map<String, String> FIXED =
@@ -74,7 +83,13 @@ public final class MySql extends JdbcDatabase {
     }
   }
 
-  boolean nullsZeroDates() {
+  /** The zone in which the load stores instants. */
+String zoneName() {
+    ZoneId zone = context().timeZone();
+    return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+}
+
+boolean nullsZeroDates() {
     return url.parameters().containsKey(ZERO_DATES);
   }
 
@@ -172,8 +187,8 @@ public final class MySql extends JdbcDatabase {
       case 1205, 1213 -> ErrorCode.TARGET_LOCKED;
       case 1021, 1114 -> ErrorCode.DISK_FULL;
       case 1050 -> ErrorCode.TABLE_EXISTS;
-      // A trigger's SIGNAL, and MySQL's CHECK.
-      case 1644, 3819 -> ErrorCode.CONSTRAINT_VIOLATED;
+      // A column without a value, a trigger's SIGNAL, and MySQL's CHECK.
+case 1364, 1644, 3819 -> ErrorCode.CONSTRAINT_VIOLATED;
       default -> super.classify(failure);
     };
   }

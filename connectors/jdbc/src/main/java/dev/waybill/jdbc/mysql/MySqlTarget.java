@@ -37,19 +37,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes MySQL and MariaDB through LOAD DATA LOCAL. */
-public final class MySqlTarget implements RepeatingDialect {
+public final class MySqlTarget implements TargetDialect {
   private static final int LONGEST_NAME = 64;
 
-  private static final int MOST_KEY_PARTS = 8;
-  private static final int KEY_PREFIX = 64;
-  private static final int LOCK_WAIT_SECONDS = 3600;
   private static final String IN_TABLE = "table_schema = ? AND table_name = ?";
 
-  /**
-   * Makes a binary log of mixed format take a statement's rows, not its text. That text names two
-   * tables, and would stop a replica whose filter lets only one of them through.
-   */
-  private static final String LOGGED_AS_ROWS = "WHERE UUID() IS NOT NULL";
 
   private final MySql database;
   private String defaultSchema = "";
@@ -96,13 +88,26 @@ public final class MySqlTarget implements RepeatingDialect {
   }
 
   @Override
-  public int maxNameBytes() {
-    return LONGEST_NAME;
-  }
+  public int maxNameBytes() { return LONGEST_NAME; }
 
-  private String schemaOf(TableName table) {
-    return requireNonNullElse(table.schema(), defaultSchema);
-  }
+@Override
+public MergeSyntax merges() { return new MySqlMerges(); }
+
+@Override
+public Bookkeeping bookkeeping() { return new MySqlBookkeeping(); }
+
+@Override
+public String defaultSchema() { return defaultSchema; }
+
+@Override
+public String schemaOf(TableName table) { return requireNonNullElse(table.schema(), defaultSchema); }
+
+@Override
+public boolean exists(JdbcSession session, TableName table) throws SQLException {
+  return session.number("SELECT count(*) FROM information_schema.tables WHERE " + IN_TABLE, schemaOf(table), table.name()) > 0;
+}
+
+
 
   @Override
   public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
@@ -136,7 +141,7 @@ public final class MySqlTarget implements RepeatingDialect {
           boolean counts = extra.contains("AUTO_INCREMENT");
           return JdbcColumn.of(
               row.getString(1),
-              MySqlTypes.of(row.getString(2), MySqlComments.zoneIn(row.getString(6)), zoneName()),
+              MySqlTypes.of(row.getString(2), MySqlComments.zoneIn(row.getString(6)), database.zoneName()),
               row.getString(3).equals("YES") && !counts,
               row.getString(4) != null || counts,
               extra.matches(".*(VIRTUAL|STORED) GENERATED.*"));
@@ -152,7 +157,7 @@ public final class MySqlTarget implements RepeatingDialect {
     }
     String schema = table.schema();
     if (schema != null) {
-      schema = otherSchema(table) == null ? defaultSchema : schema.toLowerCase(Locale.ROOT);
+      schema = statesSchema(table) == null ? defaultSchema : schema.toLowerCase(Locale.ROOT);
     }
     return new TableName(schema, table.name().toLowerCase(Locale.ROOT));
   }
@@ -183,26 +188,28 @@ public final class MySqlTarget implements RepeatingDialect {
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
-    return MySqlTypes.forNew(source, key, table, mariaDb, keyCollation);
-  }
+    JdbcColumnType type = MySqlTypes.forNew(source, key, table, mariaDb, keyCollation);
+// An existing table may have another character set as its default.
+return table.existing() != null && type.name().matches("(LONGTEXT|(VAR)?CHAR)[^ ]*") ? type.followedBy("CHARACTER SET utf8mb4") : type;
+}
 
-  @Override
-  public DataType delivered(DataType source, JdbcColumn column) {
-    return MySqlTypes.delivered(source, column);
-  }
+@Override
+public boolean indexesLongText() { return true; }
+
+@Override
+public DataType delivered(DataType source, JdbcColumn column) { return MySqlTypes.delivered(source, column); }
+
+
 
   @Override
   public @Nullable String notice(DataType source, JdbcColumn column) {
     return source.kind() == TypeKind.TIMESTAMPTZ
         ? "is a DATETIME that holds the time in %s, as a TIMESTAMP ends in 2038"
-            .formatted(zoneName())
+            .formatted(database.zoneName())
         : null;
   }
 
-  private String zoneName() {
-    ZoneId zone = database.context().timeZone();
-    return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-  }
+
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
@@ -215,11 +222,26 @@ public final class MySqlTarget implements RepeatingDialect {
 
   @Override
   public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
-    return List.of(
-        Ddl.createTable(database, name, columns, request, column -> comment(commentOf(column)))
-            + " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"
-            + comment(request.comment()));
+    String table = Ddl.createTable(database, name, columns, request, column -> comment(commentOf(column)));
+// The index goes inside the brackets, as one statement may have to create and fill the table.
+return List.of(table.substring(0, table.length() - 1) + MySqlIndexes.clause(database, Ddl.newIndex(columns, request)) + ")" + MySql.TABLE_OPTIONS + comment(request.comment()));
+}
+
+@Override
+public String addColumn(TableName table, JdbcColumn column, DataType source) {
+  return TargetDialect.super.addColumn(table, column, source) + comment(commentOf(Column.of(column.name(), source)));
+}
+
+@Override
+public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) throws SQLException {
+  JdbcColumnType wider = MySqlTypes.widened(column, type, MySqlTypes.forNew(type, false, request, mariaDb, keyCollation));
+  if (column.holdsText()) {
+    wider = wider.followedBy(session.query("SELECT concat('CHARACTER SET ', character_set_name, ' COLLATE ', collation_name) FROM information_schema.columns WHERE " + IN_TABLE + " AND column_name = ?",
+       row -> row.getString(1), schemaOf(request.name()), request.name().name(), column.name()).get(0));
   }
+  String statement = MySqlAlterations.modify(database, session, request.name(), column, wider.name());
+  return statement == null ? null : new WiderColumn(column.withType(wider), statement);
+}
 
   private String comment(@Nullable String text) {
     return text == null ? "" : " COMMENT " + database.literal(MySqlComments.stored(text));
@@ -227,7 +249,7 @@ public final class MySqlTarget implements RepeatingDialect {
 
   private @Nullable String commentOf(Column column) {
     return column.type().kind() == TypeKind.TIMESTAMPTZ
-        ? MySqlComments.withZone(column.comment(), zoneName())
+        ? MySqlComments.withZone(column.comment(), database.zoneName())
         : column.comment();
   }
 
@@ -241,72 +263,54 @@ public final class MySqlTarget implements RepeatingDialect {
     return false;
   }
 
-  @Override
-  public TableName createScratch(JdbcSession session, String name, JdbcTable load)
-      throws SQLException {
-    TableName scratch = new TableName(load.name().schema(), name);
-    session.execute(
-        "CREATE TEMPORARY TABLE %s %s ENGINE=InnoDB SELECT %s FROM %s %s LIMIT 0"
-            .formatted(
-                database.quote(scratch),
-                load.merges() ? mergeDefinitions(load) : "",
-                database.quote(load.columnNames()),
-                database.quote(load.name()),
-                LOGGED_AS_ROWS));
-    return scratch;
-  }
-
   /** The index keeps a join with a table that has none from comparing every pair of rows. */
-  private String mergeDefinitions(JdbcTable load) {
-    String parts =
-        load.columns().stream()
-            .filter(column -> load.request().mergeKey().contains(column.name()))
-            .filter(
-                column -> !column.typeName().matches("(?i)json|geom.*|.*(point|string|polygon)"))
-            .limit(MOST_KEY_PARTS)
-            .map(
-                column ->
-                    database.quote(column.name()) + (isLong(column) ? "(" + KEY_PREFIX + ")" : ""))
-            .collect(joining(", "));
-    return "(%s TINYINT NOT NULL DEFAULT 0%s)"
-        .formatted(MARK, parts.isEmpty() ? "" : ", KEY (" + parts + ")");
+  @Override
+  public List<String> createScratch(ScratchTable scratch) {
+    String defined = String.join(", ", scratch.defined()) + MySqlIndexes.clause(database, scratch.key());
+    String copied =
+        scratch.copied().isEmpty()
+            ? ""
+            : " SELECT %s FROM %s WHERE %s LIMIT 0".formatted(scratch.selectList(database), scratch.from(database), MySql.LOGGED_AS_ROWS);
+    return List.of(
+        (scratch.lasting() ? "CREATE TABLE " : "CREATE TEMPORARY TABLE ")
+            + database.quote(scratch.name())
+            + (defined.isEmpty() ? "" : " (" + defined + ")")
+            + MySql.TABLE_OPTIONS
+            + copied);
   }
 
-  private static boolean isLong(JdbcColumn column) {
-    Matcher sized =
-        Pattern.compile("(?i)(?:var)?(?:char|binary)\\((\\d+)\\).*").matcher(column.typeName());
-    return sized.matches()
-        ? Integer.parseInt(sized.group(1)) > KEY_PREFIX
-        : column.typeName().matches("(?i)[a-z]*(text|blob).*");
-  }
+
+
+
 
   @Override
   public boolean hasTemporaryScratch() {
     return true;
   }
 
-  /** A load holds a named lock, which the server frees when the load's connection ends. */
   @Override
-  public void claim(JdbcSession session) throws SQLException {
-    session.number("SELECT GET_LOCK(?, 0)", lockOf(database.context().loadId()));
-    for (TableName table :
-        session.query(
-            "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'waybill%'",
-            row -> new TableName(row.getString(1), row.getString(2)))) {
-      String owner = StageNames.loadId(table.name());
-      if (owner != null && session.number("SELECT IS_FREE_LOCK(?)", lockOf(owner)) == 1) {
-        try {
-          session.execute("DROP TABLE IF EXISTS " + database.quote(table));
-        } catch (SQLException e) {
-          // Another user's, who will clear it.
-        }
-      }
-    }
+  public List<TableName> ownTables(JdbcSession session) throws SQLException {
+    return session.query(
+        "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'waybill%' OR table_name LIKE '" + OwnNames.KEPT + "%'",
+        row -> new TableName(row.getString(1), row.getString(2)));
   }
 
-  private static String lockOf(String loadId) {
-    return "waybill_" + loadId;
+  @Override
+  public void dropDeadStages(JdbcSession session, List<TableName> ownTables) throws SQLException {
+    new MySqlLocks(session).dropDeadStages(database, ownTables);
   }
+
+  @Override
+  public NamedLocks locks() {
+    return new ServerLocks(database, MySqlLocks::new);
+  }
+
+  @Override
+  public NamedLocks locksOf(JdbcSession session) {
+    return new MySqlLocks(session);
+  }
+
+
 
   @Override
   public List<String> rename(Map<TableName, TableName> tables) {
@@ -329,19 +333,19 @@ public final class MySqlTarget implements RepeatingDialect {
       return rename(tables);
     }
     JdbcTable load = loads.get(0);
-    Map<TableName, TableName> witness = new LinkedHashMap<>(tables);
+    Map<TableName, TableName> marker = new LinkedHashMap<>(tables);
     TableName stage = tables.keySet().iterator().next();
-    witness.remove(stage);
+    marker.remove(stage);
     // The server runs a block to its end, even if this process is killed.
     StringJoiner block = new StringJoiner("; ", "BEGIN NOT ATOMIC ", "; END");
     block.add(
         "%s SELECT * FROM %s %s"
             .formatted(
-                createTable(load.name(), load.columns(), load.request()).get(0),
+                createTable(load.name(), load.storedColumns(), load.request()).get(0),
                 database.quote(stage),
-                LOGGED_AS_ROWS));
-    if (!witness.isEmpty()) {
-      rename(witness).forEach(block::add);
+                "WHERE " + MySql.LOGGED_AS_ROWS));
+    if (!marker.isEmpty()) {
+      rename(marker).forEach(block::add);
     }
     return List.of(block.add("DROP TABLE IF EXISTS " + database.quote(stage)).toString());
   }
@@ -387,11 +391,15 @@ public final class MySqlTarget implements RepeatingDialect {
         requireNonNull(cascades).contains(Map.entry(whole, whole))
             ? session.number("SELECT count(*) FROM %s FOR UPDATE".formatted(database.quote(table)))
             : 0;
-    return Math.max(counted, RepeatingDialect.super.deleteAll(session, table));
+    return Math.max(counted, TargetDialect.super.deleteAll(session, table));
   }
 
   @Override
-  public List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
+public long insert(JdbcSession session, JdbcTable table, String columns, String query) throws SQLException {
+  return TargetDialect.super.insert(session, table, columns, "SELECT * FROM (%s) staged WHERE %s".formatted(query, MySql.LOGGED_AS_ROWS));
+}
+
+@Override public List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         "SELECT column_name FROM information_schema.statistics WHERE "
             + IN_TABLE
@@ -401,39 +409,13 @@ public final class MySqlTarget implements RepeatingDialect {
         table.name());
   }
 
-  @Override
-  public String equal(String stored, String staged) {
-    return stored + " <=> " + staged;
-  }
 
-  /** The bytes alone would not do: those of a FLOAT are six digits of text. */
-  @Override
-  public String identical(String stored, String staged) {
-    return "%1$s <=> %2$s AND CAST(%1$s AS BINARY) <=> CAST(%2$s AS BINARY)"
-        .formatted(stored, staged);
-  }
 
-  @Override
-  public String update(
-      String table, String alias, String other, String on, Map<String, String> values) {
-    String assignments =
-        values.entrySet().stream()
-            .map(value -> alias + "." + value.getKey() + " = " + value.getValue())
-            .collect(joining(", "));
-    return "UPDATE %s AS %s JOIN %s ON %s SET %s".formatted(table, alias, other, on, assignments);
-  }
 
-  @Override
-  public void lock(JdbcSession session, String name) throws SQLException {
-    String shortName = lockOf(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
-    if (session.number("SELECT GET_LOCK('%s', %s)".formatted(shortName, LOCK_WAIT_SECONDS)) != 1) {
-      database.context().cancellation().throwIfCancelled();
-      throw new LoadException(
-          ErrorCode.TARGET_LOCKED,
-          "another load has held the %s for an hour; load again when it is done"
-              .formatted(Texts.printable(name)));
-    }
-  }
+
+
+
+
 
   @Override
   public String identity(TableName table) {
@@ -441,33 +423,11 @@ public final class MySqlTarget implements RepeatingDialect {
     return foldsNames ? name.toLowerCase(Locale.ROOT) : name;
   }
 
-  @Override
-  public boolean sharesHistory() {
-    return true;
-  }
 
-  @Override
-  public @Nullable String otherSchema(TableName table) {
-    return identity(table).equals(identity(new TableName(null, table.name())))
-        ? null
-        : table.schema();
-  }
 
-  @Override
-  public String createLoads() {
-    return """
-        CREATE TABLE IF NOT EXISTS _waybill_loads (
-          number BIGINT AUTO_INCREMENT PRIMARY KEY, load_id VARBINARY(3000) NOT NULL UNIQUE,
-          committed_at DATETIME(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6), waybill LONGTEXT NOT NULL,
-          witness VARCHAR(64), KEY (witness)) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4""";
-  }
 
-  @Override
-  public String createStates(TableName states) {
-    return """
-        CREATE TABLE IF NOT EXISTS %s (
-          table_name VARBINARY(600) PRIMARY KEY, version BIGINT NOT NULL,
-          state LONGTEXT NOT NULL) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"""
-        .formatted(database.quote(states));
-  }
+
+
+
+
 }

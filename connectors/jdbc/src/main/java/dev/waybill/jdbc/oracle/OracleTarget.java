@@ -14,7 +14,7 @@ import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRules;
 import dev.waybill.jdbc.write.Ddl;
-import dev.waybill.jdbc.write.ForeignKeys;
+import dev.waybill.jdbc.write.TableKeys;
 import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
@@ -54,8 +54,21 @@ public final class OracleTarget implements TargetDialect {
 
   @Override
   public int maxNameBytes() {
-    return LONGEST_NAME;
-  }
+    return LONGEST_NAME; }
+
+@Override
+public MergeSyntax merges() { return new OracleMerges(); }
+
+@Override
+public Bookkeeping bookkeeping() { return new OracleBookkeeping(); }
+
+@Override
+public String defaultSchema() { return defaultSchema; }
+
+@Override
+public List<TableName> ownTables(JdbcSession session) throws SQLException {
+  return session.query("SELECT owner, table_name FROM all_tables WHERE table_name LIKE ?", row -> new TableName(row.getString(1), row.getString(2)), OwnNames.KEPT + "%");
+}
 
   @Override
   public String spell(String name) {
@@ -67,7 +80,7 @@ public final class OracleTarget implements TargetDialect {
   public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         """
-        SELECT column_name, data_type, data_precision, data_scale, nullable, default_length, identity_column, virtual_column
+        SELECT column_name, data_type, data_precision, data_scale, nullable, default_length, identity_column, virtual_column, char_length
         FROM all_tab_cols WHERE owner = ? AND table_name = ? AND user_generated = 'YES' ORDER BY internal_column_id""",
         row ->
             JdbcColumn.of(
@@ -76,11 +89,11 @@ public final class OracleTarget implements TargetDialect {
                     OracleTypes.of(
                         row.getString(2),
                         row.getObject(3, Integer.class),
-                        row.getObject(4, Integer.class))),
+                        row.getObject(4, Integer.class)).withLength(row.getString(2).equals("VARCHAR2") ? row.getInt(9) : 0)),
                 row.getString(5).equals("Y"),
                 row.getInt(6) > 0 || row.getString(7).equals("YES"),
                 row.getString(8).equals("YES")),
-        requireNonNullElse(table.schema(), defaultSchema),
+        requireNonNull(schemaOf(table)),
         table.name());
   }
 
@@ -95,14 +108,10 @@ public final class OracleTarget implements TargetDialect {
                 .and(
                     ValueRules.text(
                         text -> text.chars().allMatch(unit -> unit < 0x80),
-                        "is not ASCII, and the database's character set is not Unicode; load into an AL32UTF8 database")));
+                        "is not ASCII, and the database's character set is not Unicode; load into an AL32UTF8 database")), type.length());
   }
 
-  @Override
-  public List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
-    return ForeignKeys.cascading(
-        session, requireNonNullElse(table.schema(), defaultSchema), table.name());
-  }
+
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
@@ -123,14 +132,26 @@ public final class OracleTarget implements TargetDialect {
 
   @Override
   public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
-    return Ddl.createWithComments(database, name, columns, request);
-  }
+    return Stream.concat(TargetDialect.super.createTable(name, columns, request).stream(), Ddl.comments(database, name, columns, request).stream()).toList();
+}
+
+@Override
+public String addClause() { return "ADD"; }
+
+/** MODIFY keeps what it does not name. */
+@Override
+public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
+  JdbcColumnType wider = OracleTypes.widened(column, type);
+  return wider == null ? null : new WiderColumn(column.withType(inCharacterSet(wider)), "ALTER TABLE %s MODIFY %s %s".formatted(database.quote(request.name()), database.quote(column.name()), wider.name()));
+}
 
   /** Oracle grants by table, and a user can seldom create one in another's schema. */
   @Override
-  public @Nullable String scratchSchema(JdbcTable load) {
-    return null;
-  }
+  public TableName scratchName(TableName table, String name) { return new TableName(null, name); }
+
+/** For the same reason. */
+@Override
+public @Nullable String statesSchema(TableName table) { return null; }
 
   @Override
   public boolean hasTransactionalDdl() {

@@ -21,7 +21,8 @@ final class OracleTypes {
   /** Four bytes a character, of the 4,000 that a VARCHAR2 has. */
   private static final int LONGEST_SIZED = 1000;
 
-  private static final int KEY_LENGTH = 255;
+  private static final int LONGEST_VARCHAR2 = 4000;
+private static final int KEY_LENGTH = 255;
   private static final ValueRule NOT_EMPTY =
       (vector, row) ->
           vector instanceof BaseVariableWidthVector varying && varying.getValueLength(row) == 0
@@ -55,7 +56,19 @@ final class OracleTypes {
     };
   }
 
-  private static JdbcColumnType number(int precision, int scale) {
+  /** The type that a column is widened to; null where Oracle would change only an empty column. */
+static @Nullable JdbcColumnType widened(JdbcColumn column, DataType type) {
+  if (column.holdsText()) {
+    return text(LONGEST_VARCHAR2);
+  }
+  if (type.kind() == TypeKind.TIMESTAMPTZ) {
+    // It keeps its kind of zone.
+    return of(column.typeName().replaceFirst("\\d", String.valueOf(type.size())), null, type.size());
+  }
+  return type.kind() == TypeKind.DOUBLE ? null : forNew(type, false);
+}
+
+private static JdbcColumnType number(int precision, int scale) {
     return of("NUMBER", precision, scale);
   }
 

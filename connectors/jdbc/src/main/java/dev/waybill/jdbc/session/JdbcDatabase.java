@@ -36,7 +36,13 @@ public abstract class JdbcDatabase {
     WRITE
   }
 
-  /** How a wait for the database is noticed. */
+  /** Calls of the driver. */
+public interface Work { void run() throws SQLException; }
+
+/** Calls of the driver that give a result. */
+public interface Call<T extends @Nullable Object> { T run() throws SQLException; }
+
+/** How a wait for the database is noticed. */
   protected enum Watching {
     /** It runs in this process. */
     NONE,
@@ -168,7 +174,10 @@ public abstract class JdbcDatabase {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /** Whether a failed statement can be undone, with the transaction known to go on. */
+  /** A query for the number of rows in whatever can follow FROM. */
+public String countOf(String rows) { return "SELECT count(*) FROM " + rows; }
+
+/** Whether a failed statement can be undone, with the transaction known to go on. */
   public boolean hasSavepoints() {
     return true;
   }
@@ -246,7 +255,20 @@ public abstract class JdbcDatabase {
         sourceLocked ? otherwise : code, action + ": " + reason(cause) + remedy, cause);
   }
 
-  /** Refuses a parameter that the driver would drop, which leaves a connection less safe. */
+  /** Does a step of writing, and describes its {@link #failure}. */
+public final <T extends @Nullable Object> T call(String action, Call<T> step) {
+  try { return step.run(); } catch (SQLException e) { throw failure(action, e, ErrorCode.TARGET_FAILED); }
+}
+
+/** The same for a step without a result. */
+public final void run(String action, Work step) {
+  try { step.run(); } catch (SQLException e) { throw failure(action, e, ErrorCode.TARGET_FAILED); }
+}
+
+/** The action of a step that belongs to no table. */
+public final String cannotLoad() { return "cannot load into " + location; }
+
+/** Refuses a parameter that the driver would drop, which leaves a connection less safe. */
   protected final LoadException ignoredTlsParameter(String name, String remedy) {
     return new LoadException(
         ErrorCode.INVALID_OPTION,

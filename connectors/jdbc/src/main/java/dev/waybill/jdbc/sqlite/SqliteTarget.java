@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an SQLite file in one transaction. */
-public final class SqliteTarget implements RepeatingDialect {
+public final class SqliteTarget implements TargetDialect {
   /** A table's own ON CONFLICT clause would drop or replace rows unnoticed. */
   private static final String INSERT = "INSERT OR ABORT";
 
@@ -52,8 +52,31 @@ public final class SqliteTarget implements RepeatingDialect {
 
   @Override
   public int maxNameBytes() {
-    return Integer.MAX_VALUE;
-  }
+    return Integer.MAX_VALUE; }
+
+@Override
+public MergeSyntax merges() { return new SqliteMerges(database); }
+
+@Override
+public Bookkeeping bookkeeping() { return new SqliteBookkeeping(); }
+
+@Override
+public @Nullable String defaultSchema() { return null; }
+
+@Override
+public boolean isSingleFile() { return true; }
+
+@Override
+public NamedLocks locks() { return new FileLocks(database.file(), database.context().cancellation()); }
+
+/** A transaction has the whole file to itself. */
+@Override
+public NamedLocks locksOf(JdbcSession session) { return (name, wait) -> true; }
+
+@Override
+public List<TableName> ownTables(JdbcSession session) throws SQLException {
+  return session.query("SELECT name FROM sqlite_master WHERE name GLOB ?", row -> new TableName(null, row.getString(1)), OwnNames.KEPT + "*");
+}
 
   @Override
   public TableName localName(TableName name) {
@@ -109,8 +132,17 @@ public final class SqliteTarget implements RepeatingDialect {
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
-    return SqliteTypes.forNew(source);
-  }
+    return SqliteTypes.forNew(source); }
+
+@Override
+public boolean indexesLongText() { return true; }
+
+/** SQLite cannot change a column's type, and often need not. */
+@Override
+public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
+  JdbcColumnType wider = SqliteTypes.widened(column, type);
+  return wider == null ? null : new WiderColumn(column.withType(wider), null);
+}
 
   @Override
   public DataType delivered(DataType source, JdbcColumn column) {
@@ -119,14 +151,12 @@ public final class SqliteTarget implements RepeatingDialect {
 
   @Override
   public @Nullable String notice(DataType source, JdbcColumn column) {
-    return isDecimalText(column)
+    return SqliteTypes.isDecimalText(column)
         ? "holds its numbers as text, as SQLite's own keep only 15 digits; name a --type of no more digits to get those"
         : null;
   }
 
-  private static boolean isDecimalText(JdbcColumn column) {
-    return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
-  }
+
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) {
@@ -145,18 +175,16 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public TableName createScratch(JdbcSession session, String name, JdbcTable load)
-      throws SQLException {
-    TableName scratch = new TableName("temp", name);
-    session.execute(
-        load.columns().stream()
-            .map(column -> database.quote(column.name()) + " " + column.typeName())
-            .collect(
-                joining(
-                    ", ",
-                    "CREATE TABLE " + database.quote(scratch) + " (",
-                    load.merges() ? ", " + MARK + " INTEGER DEFAULT 0)" : ")")));
-    return scratch;
+  public TableName scratchName(TableName table, String name) {
+    return new TableName("temp", name);
+  }
+
+  /** A copy by a query would keep only the columns' affinities, and not their declared types. */
+  @Override
+  public List<String> createScratch(ScratchTable scratch) {
+    return List.of(
+        Stream.concat(scratch.copied().stream().map(column -> Ddl.definition(database, column)), scratch.defined().stream())
+            .collect(joining(", ", "CREATE TABLE " + database.quote(scratch.name()) + " (", ")")));
   }
 
   @Override
@@ -179,25 +207,22 @@ public final class SqliteTarget implements RepeatingDialect {
   }
 
   @Override
-  public long transfer(JdbcSession session, TableName scratch, JdbcTable load) throws SQLException {
-    session.execute(Ddl.transfer(database, INSERT, scratch, load));
+  public long insert(JdbcSession session, JdbcTable table, String columns, String query) throws SQLException {
+    session.execute("%s INTO %s (%s) %s".formatted(INSERT, database.quote(table.name()), columns, query));
     // The driver's count takes in the rows that triggers change.
     return session.number("SELECT changes()");
   }
 
   /** To SQLite every text is greater than every number, so decimals kept as text are cast. */
   @Override
-  public boolean holds(JdbcSession session, TableName table, JdbcTable load, String condition)
-      throws SQLException {
-    String columns =
-        load.columns().stream()
+  public String rowsToCheck(String stage, JdbcTable table) {
+String columns = table.storedColumns().stream()
             .map(
                 column ->
-                    (isDecimalText(column) ? "CAST(%1$s AS NUMERIC) AS %1$s" : "%s")
+                    (SqliteTypes.isDecimalText(column) ? "CAST(%1$s AS NUMERIC) AS %1$s" : "%s")
                         .formatted(database.quote(column.name())))
             .collect(joining(", "));
-    return Ddl.holds(
-        session, "(SELECT %s FROM %s)".formatted(columns, database.quote(table)), condition);
+    return "(SELECT %s FROM %s)".formatted(columns, stage);
   }
 
   @Override
@@ -208,26 +233,11 @@ public final class SqliteTarget implements RepeatingDialect {
         table.name());
   }
 
-  @Override
-  public String equal(String stored, String staged) {
-    return stored + " IS " + staged;
-  }
 
-  @Override
-  public String identical(String stored, String staged) {
-    return "%1$s IS %2$s COLLATE BINARY AND typeof(%1$s) = typeof(%2$s)".formatted(stored, staged);
-  }
 
-  @Override
-  public String update(
-      String table, String alias, String other, String on, Map<String, String> values) {
-    String assignments =
-        values.entrySet().stream()
-            .map(value -> value.getKey() + " = " + value.getValue())
-            .collect(joining(", "));
-    return "UPDATE OR ABORT %s AS %s SET %s FROM %s WHERE %s"
-        .formatted(table, alias, assignments, other, on);
-  }
+
+
+
 
   /** SQLite ignores the case of ASCII letters alone. */
   @Override
@@ -237,21 +247,9 @@ public final class SqliteTarget implements RepeatingDialect {
         .replaceAll(letter -> letter.group().toLowerCase(Locale.ROOT));
   }
 
-  @Override
-  public String createLoads() {
-    return """
-        CREATE TABLE IF NOT EXISTS _waybill_loads (
-          number INTEGER PRIMARY KEY, load_id TEXT NOT NULL UNIQUE,
-          committed_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, waybill TEXT NOT NULL, witness TEXT)""";
-  }
 
-  @Override
-  public String createStates(TableName states) {
-    return """
-        CREATE TABLE IF NOT EXISTS %s (
-          table_name TEXT PRIMARY KEY, version INTEGER NOT NULL, state TEXT NOT NULL)"""
-        .formatted(database.quote(states));
-  }
+
+
 
   /** A first load that was rolled back leaves an empty file. */
   @Override

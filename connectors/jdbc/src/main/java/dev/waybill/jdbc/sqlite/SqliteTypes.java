@@ -98,7 +98,23 @@ final class SqliteTypes {
     };
   }
 
-  private static @Nullable String digits(FieldVector vector, int row) {
+  static boolean isDecimalText(JdbcColumn column) {
+  return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
+}
+
+/**
+ * A column's own type, as one that holds wider values; null if these would be spelled otherwise than its old
+ * ones, as a timestamp beside a date, and so never equal them.
+ */
+static @Nullable JdbcColumnType widened(JdbcColumn column, DataType wider) {
+  DataType held = requireNonNull(column.type());
+  if (isDecimalText(column)) {
+    return held.scale() == wider.scale() ? new JdbcColumnType(column.typeName(), wider) : null;
+  }
+  return held.kind() == TypeKind.DATE ? null : new JdbcColumnType(column.typeName(), wider, column.rule().and(SqliteTypes::digits));
+}
+
+private static @Nullable String digits(FieldVector vector, int row) {
     return vector instanceof DecimalVector decimals
             && number(decimals.getObjectNotNull(row)) == null
         ? "has more digits than SQLite's numbers hold; declare the column as TEXT"

@@ -105,7 +105,9 @@ public final class SqlServer extends JdbcDatabase {
   }
 
   @Override
-  public boolean releasesSavepoints() {
+public String countOf(String rows) { return "SELECT count_big(*) FROM " + rows; }
+
+@Override public boolean releasesSavepoints() {
     return false;
   }
 

@@ -50,8 +50,29 @@ public final class SqlServerTarget implements TargetDialect {
 
   @Override
   public int maxNameBytes() {
-    return LONGEST_NAME;
-  }
+    return LONGEST_NAME; }
+
+@Override
+public MergeSyntax merges() { return new SqlServerMerges(); }
+
+@Override
+public Bookkeeping bookkeeping() { return new SqlServerBookkeeping(); }
+
+@Override
+public String defaultSchema() { return defaultSchema; }
+
+@Override
+public NamedLocks locks() { return new ServerLocks(database, ApplicationLocks::new); }
+
+@Override
+public NamedLocks locksOf(JdbcSession session) { return new ApplicationLocks(session); }
+
+/** Most databases ignore the letter case of names. */
+@Override
+public TableName storedName(JdbcSession session, TableName table) throws SQLException {
+  return session.query("SELECT SCHEMA_NAME(schema_id), name FROM sys.tables WHERE object_id = OBJECT_ID(?)",
+     row -> new TableName(table.schema() == null ? null : row.getString(1), row.getString(2)), database.quote(table)).get(0);
+}
 
   @Override
   public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
@@ -83,8 +104,29 @@ public final class SqlServerTarget implements TargetDialect {
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
-    return SqlServerTypes.forNew(source, key, table.primaryKey().size());
-  }
+    return SqlServerTypes.forNew(source, key, Math.max(table.primaryKey().size(), TableWork.of(table).newIndex().size()));
+}
+
+@Override
+public String addClause() { return "ADD"; }
+
+/** ALTER COLUMN resets the collation and NOT NULL unless it repeats them. */
+@Override
+public WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) throws SQLException {
+  JdbcColumnType wider = column.holdsText() ? unlimited(session, request.name(), column) : typeFor(type, false, request);
+  return new WiderColumn(column.withType(wider), "ALTER TABLE %s ALTER COLUMN %s %s %s".formatted(database.quote(request.name()), database.quote(column.name()), wider.name(), column.nullable() ? "NULL" : "NOT NULL"));
+}
+
+private JdbcColumnType unlimited(JdbcSession session, TableName table, JdbcColumn text) throws SQLException {
+  return session.query("SELECT TYPE_NAME(system_type_id), CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int), collation_name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND name = ?",
+    row -> SqlServerTypes.of(row.getString(1), SqlServerTypes.UNLIMITED, 0, row.getInt(2)).followedBy("COLLATE " + row.getString(3)), database.quote(table), text.name()).get(0);
+}
+
+/** The new name is taken as it is, without a schema or brackets. */
+@Override
+public List<String> rename(Map<TableName, TableName> tables) {
+  return tables.entrySet().stream().map(table -> "EXEC sys.sp_rename %s, %s".formatted(database.literal(database.quote(table.getKey())), database.literal(table.getValue().name()))).toList();
+}
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
@@ -128,17 +170,13 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public TableName createScratch(JdbcSession session, String name, JdbcTable load)
-      throws SQLException {
-    TableName scratch = new TableName(null, "#" + name);
-    // A union keeps the columns' types and collations, and drops IDENTITY.
-    session.execute(
-        "SELECT TOP 0 %1$s INTO %2$s FROM %3$s UNION ALL SELECT TOP 0 %1$s FROM %3$s"
-            .formatted(
-                database.quote(load.columnNames()),
-                database.quote(scratch),
-                database.quote(load.name())));
-    return scratch;
+  public TableName scratchName(TableName table, String name) {
+    return new TableName(null, "#" + name);
+  }
+
+  @Override
+  public String copyColumns(String table, String selectList, String from) {
+    return "SELECT TOP 0 %s INTO %s FROM %s".formatted(selectList, table, from);
   }
 
   @Override
@@ -155,17 +193,17 @@ public final class SqlServerTarget implements TargetDialect {
   }
 
   @Override
-  public long transfer(JdbcSession session, TableName scratch, JdbcTable load) throws SQLException {
-    String table = database.quote(load.name());
+  public long insert(JdbcSession session, JdbcTable load, String columns, String query) throws SQLException {
+long before = session.number(lockedCount(load.name()));
+String table = database.quote(load.name());
     boolean identity = suppliesIdentity(session, load.name(), load);
     if (identity) {
       session.execute("SET IDENTITY_INSERT " + table + " ON");
     }
-    long rows = TargetDialect.super.transfer(session, scratch, load);
+    TargetDialect.super.insert(session, load, columns, query);
     if (identity) {
-      session.execute("SET IDENTITY_INSERT " + table + " OFF");
-    }
-    return rows;
+      session.execute("SET IDENTITY_INSERT " + table + " OFF"); }
+return session.number(lockedCount(load.name())) - before;
   }
 
   @Override

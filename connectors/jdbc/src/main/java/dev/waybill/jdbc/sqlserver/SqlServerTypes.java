@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL Server's types as a target's. */
 final class SqlServerTypes {
-  private static final int LONGEST_SIZED = 4000;
+  static final String BINARY_COLLATION = "COLLATE Latin1_General_100_BIN2";
+
+private static final int LONGEST_SIZED = 4000;
 
   /** A clustered key has 900 bytes. */
   private static final int KEY_CHARACTERS = 450;
 
   private static final int MOST_FRACTION_DIGITS = 7;
   private static final int UTF_8_CODE_PAGE = 65001;
-  private static final int UNLIMITED = -1;
+  static final int UNLIMITED = -1;
 
   private SqlServerTypes() {}
 
@@ -76,10 +78,7 @@ final class SqlServerTypes {
         JdbcColumnType text =
             of("nvarchar", key && (units == UNLIMITED || units > keyLength) ? keyLength : units, 0);
         // Keys that differ only in letter case must stay apart.
-        yield key
-            ? new JdbcColumnType(
-                text.name() + " COLLATE Latin1_General_100_BIN2", text.held(), text.rule())
-            : text;
+        yield key ? text.followedBy(BINARY_COLLATION) : text;
       }
     };
   }
@@ -156,14 +155,14 @@ final class SqlServerTypes {
           new JdbcColumnType(
               sized,
               DataType.VARCHAR,
-              size == UNLIMITED ? ValueRule.NONE : ValueRules.longest(size));
+              size == UNLIMITED ? ValueRule.NONE : ValueRules.longest(size), base.equals("nvarchar") ? Math.max(0, size) : 0);
       case "char", "varchar" ->
           new JdbcColumnType(
               sized,
               DataType.VARCHAR,
               size == UNLIMITED
                   ? encodable(codePage)
-                  : ValueRules.longest(size).and(encodable(codePage)));
+                  : ValueRules.longest(size).and(encodable(codePage)), base.equals("varchar") ? Math.max(0, size) : 0);
       case "text" -> new JdbcColumnType(base, DataType.VARCHAR, encodable(codePage));
       default -> new JdbcColumnType(base, DataType.VARCHAR);
     };

@@ -1,33 +1,57 @@
 package dev.waybill.jdbc.type;
 
-import dev.waybill.api.target.ExistingColumn;
-import dev.waybill.api.type.DataType;
-import org.jspecify.annotations.Nullable;
-
 /**
  * A column as the target has it, or will.
  *
- * @param typeName as it stands in CREATE TABLE
- * @param type the values that it holds; null where that depends on the source
  * @param nullable false also where the database would put a generated key in a NULL's place
  */
 public record JdbcColumn(
-    String name,
-    String typeName,
-    @Nullable DataType type,
-    ValueRule rule,
-    boolean nullable,
-    ExistingColumn.Filling filling) {
+    String name, JdbcColumnType declared, boolean nullable, ExistingColumn.Filling filling) {
   public static JdbcColumn of(
       String name, JdbcColumnType type, boolean nullable, boolean hasDefault, boolean generated) {
-    ExistingColumn.Filling filling =
-        nullable || hasDefault ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
-    return new JdbcColumn(
-        name,
-        type.name(),
-        type.held(),
-        type.rule(),
-        nullable,
-        generated ? ExistingColumn.Filling.GENERATED : filling);
+    ExistingColumn.Filling filling;
+    if (generated) {
+      filling = ExistingColumn.Filling.GENERATED;
+    } else if (hasDefault) {
+      filling = ExistingColumn.Filling.DEFAULTED;
+    } else {
+      filling = nullable ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
+    }
+    return new JdbcColumn(name, type, nullable, filling);
+  }
+
+  /** As it stands in CREATE TABLE. */
+  public String typeName() {
+    return declared.name();
+  }
+
+  /** The values that it holds; null where that depends on the source. */
+  public @Nullable DataType type() {
+    return declared.held();
+  }
+
+  public ValueRule rule() {
+    return declared.rule();
+  }
+
+  public boolean holdsText() {
+    DataType held = type();
+    return held != null && held.kind() == TypeKind.VARCHAR;
+  }
+
+  /** Whether its type is one of the standard's large objects. */
+  public boolean isLargeObject() {
+    return typeName().matches("(?i)(N?CLOB|BLOB|.* LARGE OBJECT)\\b.*");
+  }
+
+  public JdbcColumn withType(JdbcColumnType other) {
+    return new JdbcColumn(name, other, nullable, filling);
+  }
+
+  /** The column as the engine sees it. */
+  public ExistingColumn asExisting() {
+    int length = declared.length();
+    return new ExistingColumn(
+        name, typeName(), length > 0 ? DataType.sized(TypeKind.VARCHAR, length) : type(), filling);
   }
 }

@@ -61,7 +61,7 @@ final class BisectingWriter {
       String refusal = null;
       if (!vector.isNull(row)) {
         refusal = column.rule().refusal(vector, row);
-      } else if (!column.nullable()) {
+      } else if (!column.nullable() && !isAbsent(batch, row, i)) {
         refusal = "is not allowed, as the column is NOT NULL; give it a value in --select";
       }
       if (refusal != null) {
@@ -72,7 +72,16 @@ final class BisectingWriter {
     return true;
   }
 
-  /** Halves what fails until the failure is one row's: no database says reliably which it is. */
+  /** Whether a merge's row lacks a value, so that the stored one is kept. */
+private boolean isAbsent(Batch batch, int row, int column) {
+  int marks = load.plan().columns().size();
+  return batch.vectors().size() > marks
+      && batch.vectors().get(marks) instanceof VarCharVector absent
+      && !absent.isNull(row)
+      && absent.get(row)[column] == '1';
+}
+
+/** Halves what fails until the failure is one row's: no database says reliably which it is. */
   private void send(Batch batch, int[] rows) throws SQLException {
     if (rows.length == 0) {
       return;

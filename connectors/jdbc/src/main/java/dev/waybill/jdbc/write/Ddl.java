@@ -33,9 +33,7 @@ public final class Ddl {
     for (int i = 0; i < columns.size(); i++) {
       JdbcColumn column = columns.get(i);
       parts.add(
-          database.quote(column.name())
-              + " "
-              + column.typeName()
+          definition(database, column)
               + (column.nullable() ? "" : " NOT NULL")
               + suffix.apply(request.columns().get(i)));
     }
@@ -52,11 +50,46 @@ public final class Ddl {
     return parts.toString();
   }
 
-  /** A CREATE TABLE, followed by the standard's COMMENT ON for the table and its columns. */
-  public static List<String> createWithComments(
-      JdbcDatabase database, TableName name, List<JdbcColumn> columns, TableRequest request) {
-    List<String> statements =
-        new ArrayList<>(List.of(createTable(database, name, columns, request, column -> "")));
+  /** A column's name and type. */
+public static String definition(JdbcDatabase database, JdbcColumn column) {
+ return database.quote(column.name()) + " " + column.typeName();
+}
+
+/** The columns that a new table gets an index on. */
+public static List<JdbcColumn> newIndex(List<JdbcColumn> columns, TableRequest request) {
+  List<String> requested = request.columns().stream().map(Column::name).toList();
+  return TableWork.of(request).newIndex().stream().map(key -> columns.get(requested.indexOf(key))).toList();
+}
+
+/** The statement that indexes some columns; none if there are none. */
+public static List<String> createIndex(JdbcDatabase database, TableName table, List<JdbcColumn> columns) {
+  return columns.isEmpty() ? List.of() : List.of("CREATE INDEX %s ON %s (%s)".formatted(
+     OwnNames.index(database.context().loadId(), table), database.quote(table), database.quote(columns.stream().map(JdbcColumn::name).toList())));
+}
+
+/** Creates a table's schema, and returns false if it has none, or that is there already. */
+static boolean createSchemaOf(TargetDialect dialect, JdbcSession session, TableName table) throws SQLException {
+  String statement = table.schema() == null ? null : dialect.createSchema(session, table.schema());
+  if (statement != null) {
+    session.execute(statement);
+  }
+  return statement != null;
+}
+
+/** Creates a table that all loads use, unless another one is quicker. */
+static void createShared(TargetDialect dialect, JdbcSession session, TableName table, String statement) throws SQLException {
+  try {
+    session.execute(statement);
+  } catch (SQLException e) {
+    if (session.isLost(e) || !dialect.exists(session, table)) {
+      throw e;
+    }
+  }
+}
+
+/** The standard's COMMENT ON for a table and its columns. */
+public static List<String> comments( JdbcDatabase database, TableName name, List<JdbcColumn> columns, TableRequest request) {
+List<String> statements = new ArrayList<>();
     if (request.comment() != null) {
       statements.add(
           "COMMENT ON TABLE %s IS %s"
@@ -94,22 +127,7 @@ public final class Ddl {
             String.join(", ", Collections.nCopies(load.columns().size(), "?")));
   }
 
-  public static String transfer(
-      JdbcDatabase database, String verb, TableName scratch, JdbcTable load) {
-    return "%1$s INTO %2$s (%3$s) SELECT %3$s FROM %4$s"
-        .formatted(
-            verb,
-            database.quote(load.name()),
-            database.quote(load.columnNames()),
-            database.quote(scratch));
-  }
 
-  /** Not every database takes a condition as a value, but all take it in a CASE. */
-  public static boolean holds(JdbcSession session, String from, String condition)
-      throws SQLException {
-    return session.number(
-            "SELECT max(broken) FROM (SELECT CASE WHEN (%s\n) THEN 0 ELSE 1 END AS broken FROM %s) checked"
-                .formatted(condition, from))
-        == 0;
-  }
+
+
 }

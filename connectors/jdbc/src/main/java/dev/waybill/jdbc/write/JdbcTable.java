@@ -1,39 +1,47 @@
 package dev.waybill.jdbc.write;
 
-import dev.waybill.api.Mode;
-import dev.waybill.api.TableName;
-import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.TableRequest;
-import dev.waybill.api.type.DataType;
-import dev.waybill.jdbc.type.JdbcColumn;
-import java.util.List;
-
 /**
- * Where one table's rows go, and as what.
+ * A planned table.
  *
  * @param name as the target spells it
- * @param columns those that are written, in the order of the plan's
+ * @param columns those that a writer is given: one for each of the plan's staged columns
+ * @param alterations the statement for each of the request's changes that needs one
  */
-public record JdbcTable(TableName name, List<JdbcColumn> columns, TablePlan plan) {
+public record JdbcTable(
+    TableName name,
+    List<JdbcColumn> columns,
+    TablePlan plan,
+    Map<ColumnChange, String> alterations) {
   public TableRequest request() {
     return plan.request();
+  }
+
+  public TableWork work() {
+    return TableWork.of(request());
   }
 
   public boolean isNew() {
     return request().existing() == null;
   }
 
-  /** Whether the rows go to a scratch table, which has {@link RepeatingDialect#MARK} too. */
-  public boolean merges() {
-    return !isNew() && request().mode() == Mode.MERGE;
-  }
-
   public List<String> columnNames() {
     return columns.stream().map(JdbcColumn::name).toList();
   }
 
+  /** The columns that the table itself gets. */
+  public List<JdbcColumn> storedColumns() {
+    return columns.subList(0, plan.columns().size());
+  }
+
+  /** A column by its name in the request. */
+  public JdbcColumn column(String requested) {
+    return columns.get(request().columns().stream().map(Column::name).toList().indexOf(requested));
+  }
+
   public DataType delivered(int column) {
-    return plan.columns().get(column).delivered();
+    return column < plan.columns().size()
+        ? plan.columns().get(column).delivered()
+        : DataType.VARCHAR;
   }
 
   String cannotLoad() {

@@ -1,155 +1,124 @@
 package dev.waybill.jdbc.write;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.waybill.api.Cancellation;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.TableName;
-import dev.waybill.api.legacy.OldStage;
-import dev.waybill.api.legacy.OldTransaction;
-import dev.waybill.api.net.Watch;
-import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.TablePlan;
-import dev.waybill.jdbc.session.JdbcDatabase;
-import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.jdbc.session.StageNames;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 /**
  * One load. Existing tables change in one transaction. New ones are created in it too where the
  * database allows; elsewhere they are {@link SideTables} until the commit.
  */
-final class JdbcTransaction implements OldTransaction {
+final class JdbcTransaction implements DatabaseTransaction {
+  private static final Duration LOCK_WAIT = Duration.ofHours(1);
+
   private final TargetDialect dialect;
   private final JdbcDatabase database;
-  private final Map<TableName, JdbcTable> planned;
-  private final JdbcSession main;
+  private final JdbcPlanner planner;
+  private final TargetSessions sessions;
+  private final JdbcHistory history;
   private final SideTables side;
-
-  /** The existing tables that are ready for rows, with how many a replace deleted from each. */
-  private final Map<TableName, Long> prepared = new HashMap<>();
-
-  private final @Nullable History history;
-  private @Nullable HistoryEntry entry;
+  private final Map<JdbcSession, NamedLocks> locks = new HashMap<>();
+  private @Nullable JdbcSession main;
+  private List<TableName> ownTables = List.of();
   private int stages;
   private int usersStatements;
-  private boolean changesRows;
-  private boolean outcomeUnknown;
+  private boolean connectionLost;
 
-  private JdbcTransaction(
-      TargetDialect dialect, Map<TableName, JdbcTable> planned, PlanningSession planning) {
+  JdbcTransaction(
+      TargetDialect dialect, JdbcPlanner planner, TargetSessions sessions, JdbcHistory history) {
     this.dialect = dialect;
     this.database = dialect.database();
-    this.planned = planned;
-    main = planning.openWriter();
-    side = new SideTables(dialect, planning);
-    history = dialect instanceof RepeatingDialect repeating ? new History(repeating) : null;
-  }
-
-  static OldTransaction begin(
-      TargetDialect dialect, Map<TableName, JdbcTable> planned, PlanningSession planning) {
-    JdbcTransaction transaction = new JdbcTransaction(dialect, planned, planning);
-    try {
-      dialect.claim(transaction.main);
-      if (transaction.history != null && !dialect.hasTransactionalDdl()) {
-        transaction.history.create(transaction.main);
-      }
-      transaction.main.begin();
-      return transaction;
-    } catch (SQLException e) {
-      transaction.close();
-      throw dialect
-          .database()
-          .failure("cannot load into " + dialect.database().location(), e, ErrorCode.TARGET_FAILED);
-    } catch (RuntimeException e) {
-      transaction.close();
-      throw e;
-    }
-  }
-
-  /** Adds columns to existing tables and empties those that are replaced, children first. */
-  @Override
-  public List<TableName> prepare(List<TableName> tables) {
-    List<TableName> existing = tables.stream().filter(name -> !load(name).isNew()).toList();
-    String action = "cannot load into " + database.location();
-    try {
-      List<TableName> order =
-          existing.size() < 2 ? tables : ForeignKeys.parentsFirst(main, tables, existing);
-      for (int i = order.size() - 1; i >= 0; i--) {
-        JdbcTable load = load(order.get(i));
-        if (!load.isNew()) {
-          action = load.cannotLoad();
-          prepare(load);
-        }
-      }
-      return order;
-    } catch (SQLException e) {
-      throw database.failure(action, e, ErrorCode.TARGET_FAILED);
-    }
-  }
-
-  private void prepare(JdbcTable existing) throws SQLException {
-    if (prepared.containsKey(existing.name())) {
-      return;
-    }
-    long removed = 0;
-    for (String statement : existing.plan().statements()) {
-      if (statement.equals(Ddl.deleteAll(database, existing.name()))) {
-        removed = dialect.deleteAll(main, existing.name());
-      } else {
-        main.execute(statement);
-      }
-    }
-    prepared.put(existing.name(), removed);
-  }
-
-  private JdbcTable load(TableName name) {
-    return requireNonNull(planned.get(name));
+    this.planner = planner;
+    this.sessions = sessions;
+    this.history = history;
+    side = new SideTables(dialect, sessions);
   }
 
   @Override
-  public OldStage stage(TablePlan plan) {
-    JdbcTable load = load(plan.request().name());
-    String stageName = StageNames.of(database.context().loadId(), ++stages);
-    try {
-      if (load.isNew() && !dialect.hasTransactionalDdl()) {
-        return new JdbcStage(dialect, load, side.create(stageName, load), side.session(), side, 0);
-      }
-      changesRows = true;
-      if (load.isNew()) {
-        String schema =
-            load.name().schema() == null ? null : dialect.createSchema(main, load.name().schema());
-        main.execute(Stream.ofNullable(schema).toList());
-        main.execute(dialect.createTable(load.name(), load.columns(), load.request()));
-      } else {
-        prepare(load);
-      }
-      TableName into = load.name();
-      if (load.merges() || (!load.isNew() && load.request().inspected())) {
-        into =
-            dialect.hasTemporaryScratch()
-                ? dialect.createScratch(main, stageName, load)
-                : side.createScratch(stageName, load);
-      }
-      return new JdbcStage(dialect, load, into, main, null, prepared.getOrDefault(load.name(), 0L));
-    } catch (SQLException e) {
-      throw database.failure(load.cannotLoad(), e, ErrorCode.TARGET_FAILED);
+  public void start() {
+    sessions.closeWriters();
+    JdbcSession session = sessions.open();
+    main = session;
+database.run(
+        database.cannotLoad(),
+        () -> {
+          ownTables = dialect.ownTables(session);
+          dialect.dropDeadStages(session, ownTables);
+          history.createEarly(session, side);
+          session.begin();
+        });
+  }
+
+  boolean isOpen() {
+    return main != null;
+  }
+
+  /** The session of the transaction. */
+  JdbcSession main() {
+    return requireNonNull(main);
+  }
+
+  SideTables side() {
+    return side;
+  }
+
+  /**
+   * The session in which a table's staged rows are examined. The transaction stays away from a stage
+   * that is renamed beside it, since its locks would hold that up.
+   */
+  JdbcSession sessionFor(JdbcTable table) {
+    return table.isNew() && planner.creation() == SqlTable.Creation.RENAME
+        ? side.session()
+        : main();
+  }
+
+  String nextStageName() {
+    return dialect.spell(StageNames.of(database.context().loadId(), ++stages));
+  }
+
+  /** Waits for other loads that hold a lock, and then holds it as long as a session lasts. */
+  void lock(JdbcSession session, String subject) throws SQLException {
+    if (!locks
+        .computeIfAbsent(session, dialect::locksOf)
+        .acquire(OwnNames.lock(subject), LOCK_WAIT)) {
+      database.context().cancellation().throwIfCancelled();
+      throw new LoadException(
+          ErrorCode.TARGET_LOCKED,
+          "another load has held the %s for an hour; load again when it is done"
+              .formatted(Texts.printable(subject)));
     }
   }
 
-  /** Runs a user's statement, and none of ours, which would change such values as ROW_COUNT(). */
-  void execute(String sql) {
-    changesRows = true;
-    try (Statement statement = main.statement();
-        Cancellation.Registration watch = main.watch(statement);
-        Watch.Wait wait = main.waiting()) {
+  /**
+   * Runs an ALTER TABLE that commits. The transaction has so far only filled scratch tables, and
+   * starts anew: its locks would hold the statement up, and its snapshot would not see the result.
+   */
+  void alterBeside(String statement) throws SQLException {
+    requireSameTransaction();
+    main().commit();
+    side.session().execute(statement);
+    main().begin();
+  }
+
+  @Override
+  public SqlTable table(TablePlan plan) {
+    return new JdbcSqlTable(
+        dialect, planner.table(plan.request().name()), planner.creation(), this, sessions);
+  }
+
+  @Override
+  public List<ForeignKey> foreignKeys(List<TableName> tables) {
+    return database.call(database.cannotLoad(), () -> TableKeys.among(main(), tables));
+  }
+
+  @Override
+  public boolean mayHaveKeptSplits() {
+    return ownTables.stream().anyMatch(table -> table.name().startsWith(OwnNames.KEPT));
+  }
+
+  /** Runs none of our statements with the user's, which would change such values as ROW_COUNT(). */
+  @Override
+  public void execute(String sql) {
+    JdbcSession session = main();
+    try (Statement statement = session.statement();
+        Cancellation.Registration watch = session.watch(statement);
+        Watch.Wait wait = session.waiting()) {
       usersStatements++;
       dialect.runWhole(statement, sql);
     } catch (SQLException e) {
@@ -157,8 +126,16 @@ final class JdbcTransaction implements OldTransaction {
     }
   }
 
+  @Override
+  public void prepareCommit() {
+    // A user's lone statement is all or nothing also if it commits by itself, as DDL may.
+    if (usersStatements != 1) {
+database.run(cannotCommit(), this::requireSameTransaction);
+    }
+  }
+
   private void requireSameTransaction() throws SQLException {
-    if (main.hasKeptTransaction()) {
+    if (main().hasKeptTransaction()) {
       return;
     }
     throw usersStatements > 0
@@ -171,97 +148,63 @@ final class JdbcTransaction implements OldTransaction {
                 .formatted(database.location()));
   }
 
-  void record(HistoryEntry recorded) {
-    if (recorded.required() && changesRows && side.hasNewTables()) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "%s cannot publish new and existing tables in one step, which the history of this load needs; load the new tables by themselves first"
-              .formatted(database.location()));
-    }
-    entry = recorded;
-  }
-
-  /** Writes the history, and returns whether its entry awaits the new tables' publishing. */
-  private boolean writeHistory(History history, HistoryEntry entry) throws SQLException {
-    if (dialect.hasTransactionalDdl()) {
-      history.create(main);
-    }
-    if (!history.takes(main, entry)) {
-      return false;
-    }
-    String witness = null;
-    if (entry.required() && !dialect.hasTransactionalDdl()) {
-      history.createStates(side.session(), entry);
-      history.settle(side.session());
-      if (side.hasNewTables()) {
-        // The states are committed first, so the rename must not be bound to fail.
-        side.requireFreeNames();
-        witness = side.addWitness();
-      }
-    }
-    history.record(main, entry, witness);
-    changesRows = true;
-    return witness != null;
-  }
-
-  /** Publishes the new tables after an entry that awaits them. */
-  private void publishWitnessed(History history) throws SQLException {
-    main.commit();
-    side.publish();
-    side.keepPublished();
-    try {
-      history.settle(side.session());
-    } catch (SQLException e) {
-      // The witness stands for the entry until the next load settles it.
-    }
-  }
-
   @Override
   public void commit() {
-    boolean witnessed;
+    JdbcSession session = main();
+    session.ignoreCancellation();
     try {
-      witnessed = history != null && entry != null && writeHistory(history, entry);
-      // A user's lone statement is all or nothing also if it commits by itself, as DDL may.
-      if (usersStatements != 1) {
-        requireSameTransaction();
+      if (side.hasMarker()) {
+        session.commit();
+        side.publish();
+        history.resolvePendingQuietly(this);
+      } else {
+        side.publish();
+        session.commit();
       }
     } catch (SQLException e) {
-      throw cannotCommit(e);
-    }
-    main.ignoreCancellation();
-    try {
-      if (witnessed) {
-        publishWitnessed(requireNonNull(history));
-        return;
-      }
-      side.publish();
-      if (changesRows) {
-        main.commit();
-      }
-      side.keepPublished();
-    } catch (SQLException e) {
-      if (main.isLost(e) || side.isLost(e)) {
-        outcomeUnknown = true;
-        throw new LoadException(
-            ErrorCode.COMMIT_UNKNOWN,
-            "the connection to %s was lost during the commit, so the rows may or may not be there; look at the tables before you load again"
-                .formatted(database.location()),
-            e);
-      }
-      throw cannotCommit(e);
+      connectionLost = session.isLost(e) || side.isLost(e);
+      throw database.failure(cannotCommit(), e, ErrorCode.TARGET_FAILED);
     }
   }
 
-  private LoadException cannotCommit(SQLException cause) {
-    return database.failure(
-        "cannot commit to " + database.location(), cause, ErrorCode.TARGET_FAILED);
+  String cannotCommit() {
+    return "cannot commit to " + database.location();
   }
 
   @Override
-  public void close() {
-    // First, since its locks would hold up the dropping of stages.
-    main.close();
-    side.close(!outcomeUnknown);
+  public CommitOutcome outcomeOf(LoadException failure) {
+    return connectionLost ? CommitOutcome.UNKNOWN : CommitOutcome.ROLLED_BACK;
+  }
+
+  @Override
+  public String unknownOutcome(LoadException failure) {
+    return "the connection to %s was lost during the commit, so the rows may or may not be there; look at the tables before you load again"
+        .formatted(database.location());
+  }
+
+  @Override
+  public void rollBack() {
+    if (main != null) {
+      main.close();
+      main = null;
+    }
+  }
+
+  /** It only tidies up, which a cancelled load must do too. */
+  @Override
+  public SqlSession ddlSession() {
+    JdbcSession session = side.session();
+    session.ignoreCancellation();
+    return new JdbcSqlSession(database, session, database.cannotLoad());
+  }
+
+  @Override
+  public void close(CommitOutcome outcome) {
+    // The transaction and the writers go first, since their locks would hold up dropping stages.
+    rollBack();
+    sessions.closeWriters();
+    side.close(outcome);
+    locks.values().forEach(NamedLocks::close);
     dialect.ended();
   }
 }

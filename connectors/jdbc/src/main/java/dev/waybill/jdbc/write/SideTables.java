@@ -1,84 +1,76 @@
 package dev.waybill.jdbc.write;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.TableName;
-import dev.waybill.api.batch.Batch;
-import dev.waybill.jdbc.session.JdbcDatabase;
-import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.jdbc.session.StageNames;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
 /**
- * Tables that a load makes outside its transaction, because the database commits at each DDL
- * statement. They bear a stage's name until they are published.
+ * What a load creates outside its transaction, because the database commits at each DDL statement.
+ * All of it is dropped if the load fails.
  */
 final class SideTables {
   private final TargetDialect dialect;
   private final JdbcDatabase database;
-  private final PlanningSession planning;
-  private final Map<TableName, TableName> names = new LinkedHashMap<>();
-  private final Set<TableName> discardable = new LinkedHashSet<>();
-  private final Map<TableName, JdbcTable> loads = new HashMap<>();
-  private final Set<String> newSchemas = new LinkedHashSet<>();
-  private final Deque<JdbcSession> writers = new ArrayDeque<>();
-  private @Nullable JdbcSession session;
+  private final TargetSessions sessions;
 
-  SideTables(TargetDialect dialect, PlanningSession planning) {
-    this.planning = planning;
+  /** The stages that the commit renames, with their final names. */
+  private final Map<TableName, TableName> renames = new LinkedHashMap<>();
+
+  private final Map<TableName, JdbcTable> tablesOfStages = new HashMap<>();
+  private final Set<TableName> stages = new LinkedHashSet<>();
+  private final Set<TableName> published = new LinkedHashSet<>();
+  private final Set<TableName> createdEmpty = new LinkedHashSet<>();
+  private final Set<String> newSchemas = new LinkedHashSet<>();
+  private @Nullable JdbcSession session;
+  private boolean hasMarker;
+
+  SideTables(TargetDialect dialect, TargetSessions sessions) {
     this.dialect = dialect;
     this.database = dialect.database();
+    this.sessions = sessions;
   }
 
   /** The session for DDL, which commits each statement. */
   JdbcSession session() {
     if (session == null) {
-      session = planning.openWriter();
+      session = sessions.open();
     }
     return session;
   }
 
-  /** Creates the stage of a new table, and returns its name. */
-  TableName create(String stageName, JdbcTable load) throws SQLException {
-    String schema = load.name().schema();
-    String missingSchema = schema == null ? null : dialect.createSchema(session(), schema);
-    // In any other schema, the stage would have that one's readers.
-    if (schema != null && missingSchema != null) {
-      session().execute(missingSchema);
+  /** Creates a table's schema, and returns false if it is there already. */
+  boolean createSchemaOf(TableName table) throws SQLException {
+    String schema = table.schema();
+    boolean created = schema != null && Ddl.createSchemaOf(dialect, session(), table);
+    if (created) {
       newSchemas.add(schema);
     }
-    TableName stage = new TableName(schema, dialect.spell(stageName));
-    discardable.add(stage);
-    session().execute(dialect.createTable(stage, load.columns(), load.request()));
-    names.put(stage, load.name());
-    loads.put(stage, load);
-    return stage;
+    return created;
   }
 
-  TableName createScratch(String stageName, JdbcTable load) throws SQLException {
-    TableName scratch = dialect.createScratch(session(), stageName, load);
-    discardable.add(scratch);
-    return scratch;
+  /** Creates a stage or a scratch table, which does not outlast the load under that name. */
+  void createStage(TableName stage, List<String> statements) throws SQLException {
+    stages.add(stage);
+    session().execute(statements);
   }
 
-  boolean hasNewTables() {
-    return !names.isEmpty();
+  /** Creates a table under its own name, for the transaction to fill. */
+  void createEmpty(TableName table, List<String> statements) throws SQLException {
+    // If the first one fails, a table of that name is somebody else's.
+    session().execute(statements.get(0));
+    createdEmpty.add(table);
+    session().execute(statements.subList(1, statements.size()));
+  }
+
+  void renameAtCommit(TableName stage, JdbcTable table) {
+    renames.put(stage, table.name());
+    tablesOfStages.put(stage, table);
+  }
+
+  boolean hasRenames() {
+    return !renames.isEmpty();
   }
 
   /** Refuses to go on if another load has created one of the new tables. */
   void requireFreeNames() throws SQLException {
-    for (TableName name : names.values()) {
-      if (!dialect.describe(session(), name).isEmpty()) {
+    for (TableName name : renames.values()) {
+      if (dialect.exists(session(), name)) {
         throw new LoadException(
             ErrorCode.CONFLICT,
             "another load created table %s first, so this one loaded nothing; run it again"
@@ -87,32 +79,24 @@ final class SideTables {
     }
   }
 
-  /** Adds an empty table to those that are published together, and returns the name it will get. */
-  String addWitness() throws SQLException {
+  /**
+   * Adds an empty table to those that are renamed, whose name then marks the load as published.
+   * Returns that name.
+   */
+  String addMarker() throws SQLException {
     String loadId = database.context().loadId();
     TableName stage = new TableName(null, StageNames.of(loadId, 0));
-    TableName witness = new TableName(null, "_waybill_done_" + loadId);
-    discardable.add(stage);
-    session().execute("CREATE TABLE %s (id INTEGER PRIMARY KEY)".formatted(database.quote(stage)));
-    names.put(stage, witness);
-    return witness.name();
+    TableName marker = new TableName(null, "_waybill_done_" + loadId);
+    createStage(
+        stage,
+        List.of("CREATE TABLE %s (id INTEGER NOT NULL PRIMARY KEY)".formatted(database.quote(stage))));
+    renames.put(stage, marker);
+    hasMarker = true;
+    return marker.name();
   }
 
-  /**
-   * A session to fill a stage through, which commits only when told to; null if the server allows
-   * no more.
-   */
-  @Nullable JdbcSession takeWriter() throws SQLException {
-    synchronized (writers) {
-      if (!writers.isEmpty()) {
-        return writers.remove();
-      }
-    }
-    JdbcSession writer = database.openIfAllowed(JdbcDatabase.Access.WRITE);
-    if (writer != null) {
-      writer.connection().setAutoCommit(false);
-    }
-    return writer;
+  boolean hasMarker() {
+    return hasMarker;
   }
 
   /** Commits a batch through the session for DDL, which writers without their own take in turn. */
@@ -124,33 +108,28 @@ final class SideTables {
     connection.setAutoCommit(true);
   }
 
-  void release(JdbcSession writer) {
-    synchronized (writers) {
-      writers.add(writer);
-    }
-  }
-
-  /** Gives the stages their names. They are still dropped unless {@link #keepPublished} follows. */
+  /** Gives the stages their names. */
   void publish() throws SQLException {
-    if (names.isEmpty()) {
+    if (renames.isEmpty()) {
       return;
     }
     JdbcSession ddl = session();
     ddl.ignoreCancellation();
     List<Map<TableName, TableName>> steps =
         dialect.renamesAtOnce()
-            ? List.of(names)
-            : names.entrySet().stream()
+            ? List.of(renames)
+            : renames.entrySet().stream()
                 .map(name -> Map.of(name.getKey(), name.getValue()))
                 .toList();
     for (Map<TableName, TableName> step : steps) {
-      ddl.execute(
-          dialect.publish(
-              ddl,
-              step,
-              step.keySet().stream().filter(loads::containsKey).map(loads::get).toList()));
-      discardable.removeAll(step.keySet());
-      discardable.addAll(step.values());
+      List<JdbcTable> tables =
+          step.keySet().stream()
+              .filter(tablesOfStages::containsKey)
+              .map(tablesOfStages::get)
+              .toList();
+      ddl.execute(dialect.publish(ddl, step, tables));
+      stages.removeAll(step.keySet());
+      published.addAll(step.values());
     }
   }
 
@@ -159,32 +138,41 @@ final class SideTables {
     return session != null && session.isLost(failure);
   }
 
-  void keepPublished() {
-    names.values().forEach(discardable::remove);
-    newSchemas.clear();
-  }
-
-  void close(boolean discard) {
-    synchronized (writers) {
-      writers.forEach(JdbcSession::close);
-    }
+  void close(CommitOutcome outcome) {
     if (session == null) {
       return;
     }
     try (JdbcSession ddl = session) {
       ddl.ignoreCancellation();
-      for (TableName table : discard ? discardable : Set.<TableName>of()) {
-        try {
-          ddl.execute("DROP TABLE " + database.quote(table));
-        } catch (SQLException e) {
-          // It was never created, or is left to the next load.
-        }
+      if (outcome != CommitOutcome.UNKNOWN) {
+        stages.forEach(stage -> drop(ddl, stage));
       }
-      for (String schema : discard ? newSchemas : Set.<String>of()) {
-        dialect.dropEmptySchema(ddl, schema);
+      if (outcome == CommitOutcome.ROLLED_BACK) {
+        undo(ddl);
       }
     } catch (SQLException e) {
-      // An empty schema stays.
+      // An empty table or schema stays.
+    }
+  }
+
+  private void undo(JdbcSession ddl) throws SQLException {
+    published.forEach(table -> drop(ddl, table));
+    for (TableName table : createdEmpty) {
+      // Another load may have found the table and filled it.
+      if (ddl.number(database.countOf(database.quote(table))) == 0) {
+        drop(ddl, table);
+      }
+    }
+    for (String schema : newSchemas) {
+      dialect.dropEmptySchema(ddl, schema);
+    }
+  }
+
+  private void drop(JdbcSession ddl, TableName table) {
+    try {
+      ddl.execute("DROP TABLE " + database.quote(table));
+    } catch (SQLException e) {
+      // It was never created, or is left to the next load.
     }
   }
 }

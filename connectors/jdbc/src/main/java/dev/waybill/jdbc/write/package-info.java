@@ -1,4 +1,7 @@
-/** Stages and publishes tables, whatever the dialect. */
+/**
+ * The SQL kit's dialect for any JDBC database. What differs between products is a {@link
+ * dev.waybill.jdbc.write.TargetDialect}.
+ */
 @NullMarked
 package dev.waybill.jdbc.write;
 

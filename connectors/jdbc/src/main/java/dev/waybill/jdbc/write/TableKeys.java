@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a driver's metadata about foreign keys. */
-public final class ForeignKeys {
-  private ForeignKeys() {}
+/** Asks a driver's metadata about a table's keys. */
+public final class TableKeys {
+  private TableKeys() {}
 
   /** The answer to {@link TargetDialect#cascadesTo}. */
   public static List<TableName> cascading(
@@ -44,17 +44,14 @@ public final class ForeignKeys {
   }
 
   /**
-   * Orders a load's tables. A parent is known by its name without a schema: mistaking one for
-   * another can only change an order that did not matter.
-   *
-   * @param existing those that may have foreign keys
+   * The foreign keys among some tables. A parent is known by its name without a schema: mistaking one
+   * for another can only change an order that did not matter.
    */
-  static List<TableName> parentsFirst(
-      JdbcSession session, List<TableName> tables, List<TableName> existing) throws SQLException {
+  static List<ForeignKey> among(JdbcSession session, List<TableName> tables) throws SQLException {
     Connection connection = session.connection();
     DatabaseMetaData catalogue = connection.getMetaData();
-    Map<TableName, List<TableName>> parents = new HashMap<>();
-    for (TableName child : existing) {
+    List<ForeignKey> keys = new ArrayList<>();
+    for (TableName child : tables) {
       String schema = child.schema();
       // What MySQL calls a schema, its driver calls a catalogue.
       List<String> names =
@@ -63,12 +60,25 @@ public final class ForeignKeys {
                   ? catalogue.getImportedKeys(schema, null, child.name())
                   : catalogue.getImportedKeys(connection.getCatalog(), schema, child.name()),
               row -> row.getString("PKTABLE_NAME"));
-      parents.put(
-          child,
-          existing.stream()
-              .filter(parent -> names.stream().anyMatch(parent.name()::equalsIgnoreCase))
-              .toList());
+      for (TableName parent : tables) {
+        if (names.stream().anyMatch(parent.name()::equalsIgnoreCase)) {
+          keys.add(new ForeignKey(child, parent, null));
+        }
+      }
     }
-    return ParentsFirst.order(tables, table -> parents.getOrDefault(table, List.of()));
+    return keys;
+  }
+
+  /** The answer to {@link TargetDialect#primaryKey}. */
+  public static List<String> primaryKey(JdbcSession session, @Nullable String schema, String table)
+      throws SQLException {
+    Connection connection = session.connection();
+    return JdbcSession.rows(
+            connection.getMetaData().getPrimaryKeys(connection.getCatalog(), schema, table),
+            row -> Map.entry(row.getInt("KEY_SEQ"), row.getString("COLUMN_NAME")))
+        .stream()
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
   }
 }

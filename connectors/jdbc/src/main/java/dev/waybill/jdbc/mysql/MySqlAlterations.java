@@ -1,0 +1,31 @@
+package dev.waybill.jdbc.mysql;
+
+/** Changes a column's type. MODIFY drops whatever it does not repeat, such as a default. */
+final class MySqlAlterations {
+  private static final String CHARACTER_SET = "^( CHARACTER SET \\w+)?( COLLATE \\w+)?";
+
+  private MySqlAlterations() {}
+
+  /**
+   * The statement, made of the server's own definition of the column; null if that is not found.
+   *
+   * @param type for text, with its character set and collation
+   */
+  static @Nullable String modify(
+      MySql database, JdbcSession session, TableName table, JdbcColumn column, String type)
+      throws SQLException {
+    String definition =
+        session.query("SHOW CREATE TABLE " + database.quote(table), row -> row.getString(2)).get(0);
+    String name = database.quote(column.name());
+    // Each column has a line of its own, in which line breaks are escaped.
+    Matcher line =
+        Pattern.compile(
+                "\n  " + Pattern.quote(name + " " + column.typeName()) + "([^\n]*?),?\n")
+            .matcher(definition);
+    return line.find()
+        ? "ALTER TABLE %s MODIFY %s %s%s"
+            .formatted(
+                database.quote(table), name, type, line.group(1).replaceFirst(CHARACTER_SET, ""))
+        : null;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.waybill.jdbc.sqlite;
+
+/** SQLite's comparisons, which go by the collation of their left side, and its UPDATE FROM. */
+record SqliteMerges(Sqlite database) implements MergeSyntax {
+  @Override
+  public boolean canJoin(JdbcColumn column) {
+    return true;
+  }
+
+  @Override
+  public String equal(String stored, String staged) {
+    return stored + " IS " + staged;
+  }
+
+  @Override
+  public boolean matchesNulls() {
+    return true;
+  }
+
+  @Override
+  public String same(JdbcColumn column, String stored, String staged) {
+    return "%1$s IS %2$s COLLATE BINARY AND typeof(%1$s) = typeof(%2$s)".formatted(stored, staged);
+  }
+
+  @Override
+  public boolean ignoresCollations() {
+    return true;
+  }
+
+  @Override
+  public String sortable(JdbcColumn column, String value) {
+    return SqliteTypes.isDecimalText(column)
+        ? "CAST(" + value + " AS NUMERIC)"
+        : value + " COLLATE BINARY";
+  }
+
+  @Override
+  public String characterAt(String text, int position) {
+    return "substr(%s, %s, 1)".formatted(text, position);
+  }
+
+  /** A stage lacks its table's collations, which only an index tells. */
+  @Override
+  public String inKeyCollations(JdbcSession session, JdbcTable table, String stage)
+      throws SQLException {
+    List<String> key =
+        session.query(
+            "SELECT c.name, c.coll FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c WHERE i.origin = 'pk' AND c.key",
+            row ->
+                "%1$s COLLATE %2$s AS %1$s"
+                    .formatted(database.quote(row.getString(1)), database.quote(row.getString(2))),
+            table.name().name());
+    return key.isEmpty() ? stage : "(SELECT %s FROM %s)".formatted(String.join(", ", key), stage);
+  }
+
+  /** A table's own ON CONFLICT clause would drop or replace rows unnoticed. */
+  @Override
+  public String update(
+      String table, String alias, String other, String on, Map<String, String> values) {
+    return "UPDATE OR ABORT %s AS %s SET %s FROM %s WHERE %s"
+        .formatted(table, alias, MergeDialect.assignments(values), other, on);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.waybill.jdbc.sqlserver;
+
+/** SQL Server's comparisons, and its UPDATE of a join. */
+final class SqlServerMerges implements MergeSyntax {
+  @Override
+  public boolean canJoin(JdbcColumn column) {
+    return !column.typeName().matches("n?text|image|xml|json|geometry|geography");
+  }
+
+  /** Both text and bytes are compared as if the shorter were padded, so their lengths count too. */
+  @Override
+  public String same(JdbcColumn column, String stored, String staged) {
+    DataType type = column.type();
+    if (type != null && type.kind() == TypeKind.VARCHAR) {
+      return sameBytes("CAST(%s AS nvarchar(max))", stored, staged);
+    }
+    return type != null && Set.of(TypeKind.BLOB, TypeKind.FLOAT, TypeKind.DOUBLE).contains(type.kind())
+        ? sameBytes("%s", stored, staged)
+        : equal(stored, staged);
+  }
+
+  private static String sameBytes(String form, String stored, String staged) {
+    return "CAST(%1$s AS varbinary(max)) = CAST(%2$s AS varbinary(max)) AND DATALENGTH(%1$s) = DATALENGTH(%2$s)"
+        .formatted(form.formatted(stored), form.formatted(staged));
+  }
+
+  @Override
+  public boolean ignoresCollations() {
+    return true;
+  }
+
+  @Override
+  public String sortable(JdbcColumn column, String value) {
+    return column.holdsText() ? value + " " + SqlServerTypes.BINARY_COLLATION : value;
+  }
+
+  @Override
+  public String characterAt(String text, int position) {
+    return "SUBSTRING(%s, %s, 1)".formatted(text, position);
+  }
+
+  @Override
+  public String update(
+      String table, String alias, String other, String on, Map<String, String> values) {
+    return "UPDATE %s SET %s FROM %s %1$s JOIN %s ON %s"
+        .formatted(alias, MergeDialect.assignments(values), table, other, on);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.waybill.jdbc.write;
+
+/**
+ * A merge into one table, in its database's syntax. Only the primary key's collation decides which
+ * keys are equal: many databases give other columns one that ignores letter case.
+ */
+final class JdbcMergeDialect implements MergeDialect {
+  private final TargetDialect dialect;
+  private final JdbcDatabase database;
+  private final MergeSyntax syntax;
+  private final JdbcTable table;
+  private final JdbcTransaction transaction;
+  private final boolean byPrimaryKey;
+  private final Map<String, JdbcColumn> columns = new HashMap<>();
+
+  /** The columns in which the database cannot be made to tell similar texts apart. */
+  private final Set<String> blurred;
+
+  JdbcMergeDialect(
+      TargetDialect dialect, JdbcTable table, TableName stage, JdbcTransaction transaction) {
+    this.dialect = dialect;
+    this.database = dialect.database();
+    this.syntax = dialect.merges();
+    this.table = table;
+    this.transaction = transaction;
+    byPrimaryKey =
+        Set.copyOf(table.work().lookupKey())
+            .equals(Set.copyOf(requireNonNull(table.request().existing()).primaryKey()));
+    table.request().columns().forEach(each -> columns.put(each.name(), table.column(each.name())));
+    table.storedColumns().forEach(column -> columns.put(column.name(), column));
+    blurred =
+        syntax.ignoresCollations()
+            ? Set.of()
+            : database.call(table.cannotLoad(), () -> findBlurred(stage));
+  }
+
+  /** Tries each column's collation, which a CASE passes on to a constant. */
+  private Set<String> findBlurred(TableName stage) throws SQLException {
+    List<String> texts =
+        table.storedColumns().stream()
+            .filter(column -> column.holdsText() && !column.isLargeObject())
+            .filter(column -> column.typeName().toUpperCase(Locale.ROOT).contains("CHAR"))
+            .map(JdbcColumn::name)
+            .toList();
+    Set<String> found = new HashSet<>();
+    if (!texts.isEmpty()) {
+      String trials =
+          texts.stream()
+              .map(database::quote)
+              .map(
+                  "CASE WHEN CASE WHEN 1 = 0 THEN %s ELSE 'a' END IN ('A', 'a ', 'á') THEN 1 ELSE 0 END"
+                      ::formatted)
+              .collect(joining(", "));
+      transaction
+          .main()
+          .first(
+              1,
+              "SELECT %s FROM %s".formatted(trials, database.quote(stage)),
+              row -> {
+                for (int i = 0; i < texts.size(); i++) {
+                  if (row.getInt(i + 1) == 1) {
+                    found.add(texts.get(i));
+                  }
+                }
+                return found;
+              });
+    }
+    return found;
+  }
+
+  private JdbcColumn column(String name) {
+    return requireNonNull(columns.get(name));
+  }
+
+  private String held(String column) {
+    return HELD + "." + database.quote(column(column).name());
+  }
+
+  private String incoming(String column) {
+    return INCOMING + "." + database.quote(column(column).name());
+  }
+
+  @Override
+  public void lock() {
+database.run(
+        table.cannotLoad(),
+        () -> transaction.lock(transaction.main(), "table " + dialect.identity(table.name())));
+  }
+
+  @Override
+  public String equal(String column) {
+    String equal = syntax.equal(held(column), incoming(column));
+    return byPrimaryKey || !syntax.ignoresCollations() ? equal : equal + " AND " + same(column);
+  }
+
+  private String same(String column) {
+    return syntax.same(column(column), held(column), incoming(column));
+  }
+
+  @Override
+  public boolean equalMatchesNulls() {
+    return syntax.matchesNulls();
+  }
+
+  @Override
+  public boolean isExact(String column) {
+    JdbcColumn key = column(column);
+    return syntax.ignoresCollations()
+        ? !byPrimaryKey || (key.type() != null && !key.holdsText())
+        : !blurred.contains(key.name());
+  }
+
+  @Override
+  public String differs(List<String> names) {
+    return names.stream()
+        .map(this::isSurelySame)
+        .collect(joining(" AND ", "CASE WHEN ", " THEN 0 ELSE 1 END = 1"));
+  }
+
+  /** Where that cannot be known, the row is written. */
+  private String isSurelySame(String column) {
+    String nulls = "%s IS NULL AND %s IS NULL".formatted(held(column), incoming(column));
+    if (blurred.contains(column(column).name())) {
+      return nulls;
+    }
+    return syntax.matchesNulls() ? same(column) : "(%s OR %s)".formatted(same(column), nulls);
+  }
+
+  @Override
+  public String sortable(String column, String value) {
+    return syntax.sortable(column(column), value);
+  }
+
+  @Override
+  public String characterAt(String text, int position) {
+    return syntax.characterAt(text, position);
+  }
+
+  @Override
+  public String comparableKeys(String stage) {
+    return database.call(
+        table.cannotLoad(), () -> syntax.inKeyCollations(transaction.main(), table, stage));
+  }
+
+  @Override
+  public String update(
+      String table, String alias, String other, String on, Map<String, String> values) {
+    return syntax.update(table, alias, other, on, values);
+  }
+}

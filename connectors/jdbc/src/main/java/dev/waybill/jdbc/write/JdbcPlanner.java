@@ -1,0 +1,235 @@
+package dev.waybill.jdbc.write;
+
+/** Describes a target's tables, and decides their columns and DDL. It writes nothing. */
+final class JdbcPlanner {
+  private static final String CHANGED_COMMENT =
+      " is cut, or has characters written by number, as the database cannot hold it as it is";
+
+  private final TargetDialect dialect;
+  private final JdbcDatabase database;
+  private final TargetSessions sessions;
+  private final Map<TableName, List<JdbcColumn>> described = new HashMap<>();
+  private final Map<TableName, JdbcTable> planned = new HashMap<>();
+private boolean historyRequired;
+
+  JdbcPlanner(TargetDialect dialect, TargetSessions sessions) {
+    this.dialect = dialect;
+    this.database = dialect.database();
+    this.sessions = sessions;
+  }
+
+  /** Notes that later loads will depend on this one's entry in the history. */
+  void requireHistory() {
+    historyRequired = true;
+  }
+
+  boolean isHistoryRequired() {
+    return historyRequired;
+  }
+
+  /**
+   * How new tables get their rows. Where DDL commits, they are renamed into place, unless the rows
+   * and a required entry in the history could then be published apart.
+   */
+  SqlTable.Creation creation() {
+    if (dialect.hasTransactionalDdl()) {
+      return SqlTable.Creation.IN_PLACE;
+    }
+    boolean oneStep = dialect.renamesAtOnce() && tables().stream().allMatch(JdbcTable::isNew);
+    return oneStep || !historyRequired ? SqlTable.Creation.RENAME : SqlTable.Creation.COPY;
+  }
+
+  /** The latest plan for the table of a request. */
+  JdbcTable table(TableName requested) {
+    return requireNonNull(planned.get(requested));
+  }
+
+  Collection<JdbcTable> tables() {
+    return planned.values();
+  }
+
+  @Nullable ExistingTable describe(TableName name) throws SQLException {
+    JdbcSession session = sessions.planning();
+    for (TableName spelled : Stream.of(name, dialect.spell(name)).distinct().toList()) {
+      List<JdbcColumn> columns = dialect.describe(session, spelled);
+      if (!columns.isEmpty()) {
+        TableName stored = dialect.storedName(session, spelled);
+        described.put(stored, columns);
+        return new ExistingTable(
+            stored,
+            columns.stream().map(JdbcColumn::asExisting).toList(),
+            dialect.primaryKey(session, stored));
+      }
+    }
+    return null;
+  }
+
+  TablePlan plan(TableRequest request, TableWork work) throws SQLException {
+    Draft draft = new Draft(request, work);
+    if (request.existing() == null) {
+      draft.create();
+    } else {
+      draft.change();
+    }
+    JdbcTable table = draft.finish();
+    planned.put(request.name(), table);
+    return table.plan();
+  }
+
+  /** One table's plan while it is made. */
+  private final class Draft {
+    private final TableRequest request;
+    private final TableWork work;
+    private final TableName name;
+    private final List<JdbcColumn> columns = new ArrayList<>();
+    private final List<String> statements = new ArrayList<>();
+    private final List<String> notices = new ArrayList<>();
+    private final Map<ColumnChange, String> alterations = new HashMap<>();
+
+    Draft(TableRequest request, TableWork work) {
+      this.request = request;
+      this.work = work;
+      name = request.existing() == null ? dialect.spell(request.name()) : request.name();
+    }
+
+    void create() throws SQLException {
+      for (Column column : request.columns()) {
+        boolean primary = request.primaryKey().contains(column.name());
+        boolean key =
+            primary || (work.newIndex().contains(column.name()) && !dialect.indexesLongText());
+        columns.add(newColumn(column.name(), column.type(), key, column.nullable() && !primary));
+        if (column.comment() != null && !dialect.keepsComment(column.comment())) {
+          notices.add(
+              "the comment of column "
+                  + Texts.quote(dialect.spell(column.name()))
+                  + CHANGED_COMMENT);
+        }
+      }
+      if (request.comment() != null && !dialect.keepsComment(request.comment())) {
+        notices.add("the table's comment" + CHANGED_COMMENT);
+      }
+      if (name.schema() != null) {
+        Optional.ofNullable(dialect.createSchema(sessions.planning(), name.schema()))
+            .ifPresent(statements::add);
+      }
+      statements.addAll(dialect.createTable(name, columns, request));
+    }
+
+    private JdbcColumn newColumn(String requested, DataType type, boolean key, boolean nullable) {
+      JdbcColumn column =
+          JdbcColumn.of(
+              dialect.spell(requested), dialect.typeFor(type, key, request), nullable, false, false);
+      Optional.ofNullable(dialect.notice(type, column))
+          .ifPresent(notice -> notices.add("column " + Texts.quote(column.name()) + " " + notice));
+      return column;
+    }
+
+    void change() throws SQLException {
+      Map<String, JdbcColumn> byName = new HashMap<>();
+      requireNonNull(described.get(name))
+          .forEach(column -> byName.putIfAbsent(column.name(), column));
+      for (ColumnChange change : request.changes()) {
+        byName.put(
+            change.column(),
+            change.kind() == ColumnChange.Kind.ADD
+                ? add(change)
+                : widen(change, requireNonNull(byName.get(change.column()))));
+        Optional.ofNullable(alterations.get(change)).ifPresent(statements::add);
+      }
+      request.columns().forEach(column -> columns.add(requireNonNull(byName.get(column.name()))));
+      work.lookupKey().forEach(key -> requireJoinable(requireNonNull(byName.get(key))));
+      if (work.deletesAll()) {
+        requireNoCascades();
+        statements.add(Ddl.deleteAll(database, name));
+      }
+      if (work.mayTruncate()) {
+        notices.add(
+            "--truncate has no effect on this database: the old rows are deleted, so that a failed load keeps them");
+      }
+    }
+
+    private JdbcColumn add(ColumnChange change) {
+      JdbcColumn added = newColumn(change.column(), change.type(), false, true);
+      alterations.put(change, dialect.addColumn(name, added, change.type()));
+      return added;
+    }
+
+    private JdbcColumn widen(ColumnChange change, JdbcColumn old) throws SQLException {
+      TargetDialect.WiderColumn wider =
+          dialect.widen(sessions.planning(), request, old, change.type());
+      // A dialect keeps as text what it has no type for, and numbers must not turn into that.
+      if (wider == null || (wider.column().holdsText() && !old.holdsText())) {
+        throw new LoadException(
+            ErrorCode.COLUMN_MISMATCH,
+            "column %s of table %s is too narrow, and this database cannot change a column's type from %s to %s; make the table anew with such a column"
+                .formatted(Texts.quote(old.name()), name, old.typeName(), change.type()));
+      }
+      if (wider.statement() != null) {
+        alterations.put(change, wider.statement());
+      } else {
+        notices.add(
+            "column %s stays declared as %s, which holds the wider values too"
+                .formatted(Texts.quote(old.name()), old.typeName()));
+      }
+      return wider.column();
+    }
+
+    private void requireJoinable(JdbcColumn key) {
+      if (!dialect.merges().canJoin(key)) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_TYPE,
+            "cannot merge into table %s by column %s, as the database cannot join on its type %s; give it a type of limited length, or choose another --key"
+                .formatted(name, Texts.quote(key.name()), key.typeName()));
+      }
+    }
+
+    private void requireNoCascades() throws SQLException {
+      for (TableName child : dialect.cascadesTo(sessions.planning(), name)) {
+        if (!described.containsKey(
+            child.schema() == null ? new TableName(name.schema(), child.name()) : child)) {
+          throw new LoadException(
+              ErrorCode.CONSTRAINT_VIOLATED,
+              "replacing the rows of table %s would change those of table %s, through a foreign key's ON DELETE action; drop that key first, or use --mode append"
+                  .formatted(name, Texts.quote(child.toString())));
+        }
+      }
+    }
+
+    JdbcTable finish() {
+      List<ColumnMapping> mappings = new ArrayList<>();
+      for (int i = 0; i < columns.size(); i++) {
+        mappings.add(mapping(request.columns().get(i), columns.get(i)));
+      }
+      if (needsAnotherStep()) {
+        notices.add(
+            "the database cannot publish this table in one step with the load's others, so a crash during the commit may leave only some of them loaded");
+      }
+      TablePlan plan = new TablePlan(request, mappings, statements, notices);
+      if (plan.stagedColumns().size() > mappings.size()) {
+        JdbcColumnType marks =
+            dialect.typeFor(DataType.sized(TypeKind.VARCHAR, mappings.size()), false, request);
+        columns.add(JdbcColumn.of(Write.Merge.ABSENT, marks, true, false, false));
+      }
+      return new JdbcTable(name, columns, plan, alterations);
+    }
+
+    private ColumnMapping mapping(Column requested, JdbcColumn column) {
+      DataType source = requested.type();
+      DataType delivered = dialect.delivered(source, column);
+      Fidelity fidelity =
+          column.rule().equals(ValueRule.NONE)
+              ? Fidelity.of(source, requireNonNullElse(column.type(), delivered))
+              : Fidelity.LOSSY;
+      return new ColumnMapping(column.name(), source, column.typeName(), delivered, fidelity);
+    }
+
+    private boolean needsAnotherStep() {
+      boolean isNew = request.existing() == null;
+      return !dialect.hasTransactionalDdl()
+          && !historyRequired
+          && planned.values().stream()
+              .filter(other -> !other.request().name().equals(request.name()))
+              .anyMatch(other -> other.isNew() != isNew || (isNew && !dialect.renamesAtOnce()));
+    }
+  }
+}

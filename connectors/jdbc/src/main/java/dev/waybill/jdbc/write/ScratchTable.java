@@ -1,0 +1,53 @@
+package dev.waybill.jdbc.write;
+
+/**
+ * A table in which rows wait before they join another table's. All its columns take NULL.
+ *
+ * @param table the one that gets the rows
+ * @param copied the columns that have the type and collation of that table's
+ * @param defined the others, as they stand in CREATE TABLE
+ * @param key the columns by which a merge joins it; empty for any other write
+ * @param lasting whether it must outlast its session
+ */
+public record ScratchTable(
+    TableName name,
+    JdbcTable table,
+    List<JdbcColumn> copied,
+    List<String> defined,
+    List<JdbcColumn> key,
+    boolean lasting) {
+
+  static ScratchTable of(TargetDialect dialect, TableName name, JdbcTable table, boolean lasting) {
+    Set<String> changed =
+        table.request().changes().stream()
+            .map(change -> table.column(change.column()).name())
+            .collect(toSet());
+    List<JdbcColumn> copied =
+        table.storedColumns().stream()
+            .filter(column -> !table.isNew() && !changed.contains(column.name()))
+            .toList();
+    List<String> defined = new ArrayList<>();
+    for (JdbcColumn column : table.columns()) {
+      if (!copied.contains(column)) {
+        defined.add(Ddl.definition(dialect.database(), column));
+      }
+    }
+    if (table.work().updatesRows()) {
+      defined.add(dialect.database().quote(OwnNames.MARK) + " SMALLINT");
+    }
+    List<JdbcColumn> key = table.work().lookupKey().stream().map(table::column).toList();
+    return new ScratchTable(name, table, copied, defined, key, lasting);
+  }
+
+  /** The select list of an empty query for the copied columns. */
+  public String selectList(JdbcDatabase database) {
+    return copied.stream()
+        .map(column -> "copied." + database.quote(column.name()))
+        .collect(joining(", "));
+  }
+
+  /** What follows FROM in that query. The outer join leaves NOT NULL and identities behind. */
+  public String from(JdbcDatabase database) {
+    return "%1$s other LEFT JOIN %1$s copied ON 1 = 0".formatted(database.quote(table.name()));
+  }
+}
