@@ -13,8 +13,7 @@ import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.jdbc.read.JdbcSource;
 import dev.waybill.jdbc.write.JdbcTarget;
-import dev.waybill.jdbc.write.TargetDialect;
-import dev.waybill.sql.legacy.Adapted;
+import dev.waybill.kit.sql.SqlTarget;
 
 /** Opens MySQL, MariaDB, SQLite, SQL Server, Oracle and any {@code jdbc:} URL. */
 public final class JdbcConnector implements Connector {

@@ -50,7 +50,7 @@ public abstract class TestDatabase implements TestTarget, TestSource {
   @Override
   public List<String> tables() {
     return query(tablesQuery()).stream()
-        .filter(name -> !name.matches("_waybill_(loads|states)"))
+        .filter(name -> !name.matches("(?i)_waybill_(loads|states|locks)"))
         .toList();
   }
 
@@ -76,6 +76,11 @@ public abstract class TestDatabase implements TestTarget, TestSource {
   /** Whether a value is a date or time outside the years 1 to 9999. */
   protected static boolean isOffCalendar(String value) {
     return value.endsWith("infinity") || value.endsWith("(BC)");
+  }
+
+  /** Whether a value is one that only a merge refuses. */
+  protected static boolean isNegativeZero(String value) {
+    return value.equals("-0.0");
   }
 
   protected static boolean isNotFinite(String value) {

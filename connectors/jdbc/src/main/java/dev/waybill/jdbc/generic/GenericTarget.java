@@ -12,8 +12,8 @@ import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
-import dev.waybill.jdbc.write.TableKeys;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -29,7 +29,7 @@ public final class GenericTarget implements TargetDialect {
   private final GenericDatabase database;
   private @Nullable GenericTypes types;
   private @Nullable String defaultSchema;
-private boolean upperCase;
+  private boolean upperCase;
   private boolean transactionalDdl;
   private int maxNameBytes;
 
@@ -58,7 +58,7 @@ private boolean upperCase;
     }
     types = new GenericTypes(metadata);
     defaultSchema = session.connection().getSchema();
-upperCase = metadata.storesUpperCaseIdentifiers();
+    upperCase = metadata.storesUpperCaseIdentifiers();
     transactionalDdl =
         metadata.supportsDataDefinitionAndDataManipulationTransactions()
             && !metadata.dataDefinitionCausesTransactionCommit();
@@ -114,15 +114,13 @@ upperCase = metadata.storesUpperCaseIdentifiers();
                   row.getString("COLUMN_NAME"),
                   type,
                   row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls && !counts,
-                  row.getString("COLUMN_DEF") != null || counts,
+                  JdbcColumn.isDefault(row.getString("COLUMN_DEF")) || counts,
                   !counts && "YES".equals(row.getString("IS_GENERATEDCOLUMN"))));
         }
       }
     }
     return columns;
   }
-
-
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {

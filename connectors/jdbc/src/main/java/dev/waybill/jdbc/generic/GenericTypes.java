@@ -8,6 +8,7 @@ import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
+import dev.waybill.jdbc.write.Bookkeeping;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -87,15 +88,21 @@ final class GenericTypes implements Bookkeeping {
   }
 
   @Override
-public String longText() { return forNew(DataType.VARCHAR, false).name(); }
+  public String longText() {
+    return forNew(DataType.VARCHAR, false).name();
+  }
 
-@Override
-public String keyText() { return forNew(DataType.VARCHAR, true).name(); }
+  @Override
+  public String keyText() {
+    return forNew(DataType.VARCHAR, true).name();
+  }
 
-@Override
-public String bigInteger() { return forNew(DataType.BIGINT, false).name(); }
+  @Override
+  public String bigInteger() {
+    return forNew(DataType.BIGINT, false).name();
+  }
 
-private static LoadException lacking(DataType source) {
+  private static LoadException lacking(DataType source) {
     return new LoadException(
         ErrorCode.UNSUPPORTED_TYPE,
         "the driver lists no type for values of type %s; create the table yourself and use --mode append"
@@ -188,7 +195,8 @@ private static LoadException lacking(DataType source) {
           new JdbcColumnType(
               name,
               DataType.VARCHAR,
-              size <= 0 || size >= UNLIMITED ? ValueRule.NONE : ValueRules.longest(size), jdbcType == Types.VARCHAR && size < UNLIMITED ? Math.max(0, size) : 0);
+              size <= 0 || size >= UNLIMITED ? ValueRule.NONE : ValueRules.longest(size),
+              jdbcType == Types.VARCHAR && size < UNLIMITED ? Math.max(0, size) : 0);
       default -> new JdbcColumnType(name, DataType.VARCHAR);
     };
   }

@@ -1,6 +1,27 @@
 package dev.waybill.jdbc.lock;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Locks for a database that is a file. Each is an empty file beside it, while it is held. */
 public final class FileLocks implements NamedLocks {
@@ -64,10 +85,10 @@ public final class FileLocks implements NamedLocks {
   }
 
   private static @Nullable Object identity(Path file) throws IOException {
-return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
-}
+    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+  }
 
-private static void release(Path file, @Nullable FileChannel channel) throws IOException {
+  private static void release(Path file, @Nullable FileChannel channel) throws IOException {
     try {
       if (channel != null) {
         channel.close();

@@ -1,5 +1,8 @@
 package dev.waybill.jdbc.lock;
 
+import java.sql.SQLException;
+import java.time.Duration;
+
 /** The locks of one holder. They end when it is closed, or with its process. */
 public interface NamedLocks extends AutoCloseable {
   /**

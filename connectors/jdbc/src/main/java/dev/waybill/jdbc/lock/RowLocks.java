@@ -1,5 +1,19 @@
 package dev.waybill.jdbc.lock;
 
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Locks for a database that has no named ones. A lock is a row that is inserted and never
  * committed: another insert of the same key waits, until the holder's connection ends.

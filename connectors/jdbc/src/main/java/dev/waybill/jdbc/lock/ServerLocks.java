@@ -1,5 +1,12 @@
 package dev.waybill.jdbc.lock;
 
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The server's own named locks, held by a session that does nothing else. */
 public final class ServerLocks implements NamedLocks {
   private final JdbcDatabase database;

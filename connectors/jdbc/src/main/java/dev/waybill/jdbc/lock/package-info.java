@@ -1,4 +1,6 @@
-/** Locks by name that end with the process which holds them, in the way that each database allows. */
+/**
+ * Locks by name that end with the process which holds them, in the way that each database allows.
+ */
 @NullMarked
 package dev.waybill.jdbc.lock;
 

@@ -16,6 +16,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -25,15 +27,16 @@ import org.jspecify.annotations.Nullable;
 /** A MySQL or MariaDB server. */
 public final class MySql extends JdbcDatabase {
   /** What follows the columns of each table that Waybill creates. */
-static final String TABLE_OPTIONS = " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4";
+  static final String TABLE_OPTIONS = " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4";
 
-/**
- * A condition that is always true, and makes a binary log of mixed format take a statement's rows, not its text. That text names two
- * tables, and would stop a replica whose filter lets only one of them through.
- */
-static final String LOGGED_AS_ROWS = "(TRUE OR UUID() IS NULL)";
+  /**
+   * A condition that is always true, and makes a binary log of mixed format take a statement's
+   * rows, not its text. That text names two tables, and would stop a replica whose filter lets only
+   * one of them through.
+   */
+  static final String LOGGED_AS_ROWS = "(TRUE OR UUID() IS NULL)";
 
-private static final String ZERO_DATES = "zeroDates";
+  private static final String ZERO_DATES = "zeroDates";
 
   /** What exactness and safety rest on, whatever the URL says. */
   private static final Map<String, String> FIXED =
@@ -84,12 +87,12 @@ private static final String ZERO_DATES = "zeroDates";
   }
 
   /** The zone in which the load stores instants. */
-String zoneName() {
+  String zoneName() {
     ZoneId zone = context().timeZone();
     return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-}
+  }
 
-boolean nullsZeroDates() {
+  boolean nullsZeroDates() {
     return url.parameters().containsKey(ZERO_DATES);
   }
 
@@ -188,7 +191,7 @@ boolean nullsZeroDates() {
       case 1021, 1114 -> ErrorCode.DISK_FULL;
       case 1050 -> ErrorCode.TABLE_EXISTS;
       // A column without a value, a trigger's SIGNAL, and MySQL's CHECK.
-case 1364, 1644, 3819 -> ErrorCode.CONSTRAINT_VIOLATED;
+      case 1364, 1644, 3819 -> ErrorCode.CONSTRAINT_VIOLATED;
       default -> super.classify(failure);
     };
   }

@@ -1,5 +1,13 @@
 package dev.waybill.jdbc.mysql;
 
+import dev.waybill.api.TableName;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Changes a column's type. MODIFY drops whatever it does not repeat, such as a default. */
 final class MySqlAlterations {
   private static final String CHARACTER_SET = "^( CHARACTER SET \\w+)?( COLLATE \\w+)?";
@@ -19,8 +27,7 @@ final class MySqlAlterations {
     String name = database.quote(column.name());
     // Each column has a line of its own, in which line breaks are escaped.
     Matcher line =
-        Pattern.compile(
-                "\n  " + Pattern.quote(name + " " + column.typeName()) + "([^\n]*?),?\n")
+        Pattern.compile("\n  " + Pattern.quote(name + " " + column.typeName()) + "([^\n]*?),?\n")
             .matcher(definition);
     return line.find()
         ? "ALTER TABLE %s MODIFY %s %s%s"

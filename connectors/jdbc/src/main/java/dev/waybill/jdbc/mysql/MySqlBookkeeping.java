@@ -1,5 +1,7 @@
 package dev.waybill.jdbc.mysql;
 
+import dev.waybill.jdbc.write.Bookkeeping;
+
 /** Waybill's own tables in MySQL. Their keys are bytes, which no collation takes for equal. */
 final class MySqlBookkeeping implements Bookkeeping {
   @Override

@@ -1,5 +1,12 @@
 package dev.waybill.jdbc.mysql;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.jdbc.type.JdbcColumn;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** An index for a merge's key. It has 3,072 bytes, so it holds only the start of a long value. */
 final class MySqlIndexes {
   private static final int MOST_COLUMNS = 8;
@@ -15,7 +22,9 @@ final class MySqlIndexes {
             .filter(
                 column -> !column.typeName().matches("(?i)json|geom.*|.*(point|string|polygon)"))
             .limit(MOST_COLUMNS)
-            .map(column -> database.quote(column.name()) + (isLong(column) ? "(" + PREFIX + ")" : ""))
+            .map(
+                column ->
+                    database.quote(column.name()) + (isLong(column) ? "(" + PREFIX + ")" : ""))
             .collect(joining(", "));
     return columns.isEmpty() ? "" : ", KEY (" + columns + ")";
   }

@@ -1,5 +1,13 @@
 package dev.waybill.jdbc.mysql;
 
+import dev.waybill.api.TableName;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.session.JdbcStageNames;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
 /** A session's named locks, which the server frees when its connection ends. */
 record MySqlLocks(JdbcSession session) implements NamedLocks {
   @Override
@@ -11,7 +19,7 @@ record MySqlLocks(JdbcSession session) implements NamedLocks {
   void dropDeadStages(MySql database, List<TableName> tables) throws SQLException {
     acquire(lockOf(database.context().loadId()), Duration.ZERO);
     for (TableName table : tables) {
-      String owner = StageNames.loadId(table.name());
+      String owner = JdbcStageNames.loadId(table.name());
       if (owner != null && session.number("SELECT IS_FREE_LOCK(?)", lockOf(owner)) == 1) {
         try {
           session.execute("DROP TABLE IF EXISTS " + database.quote(table));

@@ -1,5 +1,11 @@
 package dev.waybill.jdbc.mysql;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.write.MergeSyntax;
+import java.util.Map;
+
 /** MySQL's comparisons, and its UPDATE of a join. */
 final class MySqlMerges implements MergeSyntax {
   @Override
@@ -31,7 +37,9 @@ final class MySqlMerges implements MergeSyntax {
 
   @Override
   public String sortable(JdbcColumn column, String value) {
-    return column.holdsText() ? "CAST(CONVERT(%s USING utf8mb4) AS BINARY)".formatted(value) : value;
+    return column.holdsText()
+        ? "CAST(CONVERT(%s USING utf8mb4) AS BINARY)".formatted(value)
+        : value;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.waybill.jdbc.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -8,32 +7,31 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.lock.ServerLocks;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.jdbc.session.StageNames;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.JdbcTable;
-import dev.waybill.jdbc.write.RepeatingDialect;
+import dev.waybill.jdbc.write.MergeSyntax;
+import dev.waybill.jdbc.write.OwnNames;
 import dev.waybill.jdbc.write.RowSender;
+import dev.waybill.jdbc.write.ScratchTable;
+import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes MySQL and MariaDB through LOAD DATA LOCAL. */
@@ -41,7 +39,6 @@ public final class MySqlTarget implements TargetDialect {
   private static final int LONGEST_NAME = 64;
 
   private static final String IN_TABLE = "table_schema = ? AND table_name = ?";
-
 
   private final MySql database;
   private String defaultSchema = "";
@@ -88,26 +85,38 @@ public final class MySqlTarget implements TargetDialect {
   }
 
   @Override
-  public int maxNameBytes() { return LONGEST_NAME; }
+  public int maxNameBytes() {
+    return LONGEST_NAME;
+  }
 
-@Override
-public MergeSyntax merges() { return new MySqlMerges(); }
+  @Override
+  public MergeSyntax merges() {
+    return new MySqlMerges();
+  }
 
-@Override
-public Bookkeeping bookkeeping() { return new MySqlBookkeeping(); }
+  @Override
+  public Bookkeeping bookkeeping() {
+    return new MySqlBookkeeping();
+  }
 
-@Override
-public String defaultSchema() { return defaultSchema; }
+  @Override
+  public String defaultSchema() {
+    return defaultSchema;
+  }
 
-@Override
-public String schemaOf(TableName table) { return requireNonNullElse(table.schema(), defaultSchema); }
+  @Override
+  public String schemaOf(TableName table) {
+    return requireNonNullElse(table.schema(), defaultSchema);
+  }
 
-@Override
-public boolean exists(JdbcSession session, TableName table) throws SQLException {
-  return session.number("SELECT count(*) FROM information_schema.tables WHERE " + IN_TABLE, schemaOf(table), table.name()) > 0;
-}
-
-
+  @Override
+  public boolean exists(JdbcSession session, TableName table) throws SQLException {
+    return session.number(
+            "SELECT count(*) FROM information_schema.tables WHERE " + IN_TABLE,
+            schemaOf(table),
+            table.name())
+        > 0;
+  }
 
   @Override
   public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
@@ -141,9 +150,10 @@ public boolean exists(JdbcSession session, TableName table) throws SQLException 
           boolean counts = extra.contains("AUTO_INCREMENT");
           return JdbcColumn.of(
               row.getString(1),
-              MySqlTypes.of(row.getString(2), MySqlComments.zoneIn(row.getString(6)), database.zoneName()),
+              MySqlTypes.of(
+                  row.getString(2), MySqlComments.zoneIn(row.getString(6)), database.zoneName()),
               row.getString(3).equals("YES") && !counts,
-              row.getString(4) != null || counts,
+              JdbcColumn.isDefault(row.getString(4)) || counts,
               extra.matches(".*(VIRTUAL|STORED) GENERATED.*"));
         },
         schemaOf(table),
@@ -189,17 +199,26 @@ public boolean exists(JdbcSession session, TableName table) throws SQLException 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
     JdbcColumnType type = MySqlTypes.forNew(source, key, table, mariaDb, keyCollation);
-// An existing table may have another character set as its default.
-return table.existing() != null && type.name().matches("(LONGTEXT|(VAR)?CHAR)[^ ]*") ? type.followedBy("CHARACTER SET utf8mb4") : type;
-}
+    // An existing table may have another character set as its default.
+    return table.existing() != null && type.name().matches("(LONGTEXT|(VAR)?CHAR)[^ ]*")
+        ? type.followedBy("CHARACTER SET utf8mb4")
+        : type;
+  }
 
-@Override
-public boolean indexesLongText() { return true; }
+  @Override
+  public boolean keepsNegativeZero() {
+    return !mariaDb;
+  }
 
-@Override
-public DataType delivered(DataType source, JdbcColumn column) { return MySqlTypes.delivered(source, column); }
+  @Override
+  public boolean indexesLongText() {
+    return true;
+  }
 
-
+  @Override
+  public DataType delivered(DataType source, JdbcColumn column) {
+    return MySqlTypes.delivered(source, column);
+  }
 
   @Override
   public @Nullable String notice(DataType source, JdbcColumn column) {
@@ -208,8 +227,6 @@ public DataType delivered(DataType source, JdbcColumn column) { return MySqlType
             .formatted(database.zoneName())
         : null;
   }
-
-
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
@@ -222,26 +239,48 @@ public DataType delivered(DataType source, JdbcColumn column) { return MySqlType
 
   @Override
   public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
-    String table = Ddl.createTable(database, name, columns, request, column -> comment(commentOf(column)));
-// The index goes inside the brackets, as one statement may have to create and fill the table.
-return List.of(table.substring(0, table.length() - 1) + MySqlIndexes.clause(database, Ddl.newIndex(columns, request)) + ")" + MySql.TABLE_OPTIONS + comment(request.comment()));
-}
-
-@Override
-public String addColumn(TableName table, JdbcColumn column, DataType source) {
-  return TargetDialect.super.addColumn(table, column, source) + comment(commentOf(Column.of(column.name(), source)));
-}
-
-@Override
-public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) throws SQLException {
-  JdbcColumnType wider = MySqlTypes.widened(column, type, MySqlTypes.forNew(type, false, request, mariaDb, keyCollation));
-  if (column.holdsText()) {
-    wider = wider.followedBy(session.query("SELECT concat('CHARACTER SET ', character_set_name, ' COLLATE ', collation_name) FROM information_schema.columns WHERE " + IN_TABLE + " AND column_name = ?",
-       row -> row.getString(1), schemaOf(request.name()), request.name().name(), column.name()).get(0));
+    String table =
+        Ddl.createTable(database, name, columns, request, column -> comment(commentOf(column)));
+    // The index goes inside the brackets, as one statement may have to create and fill the table.
+    return List.of(
+        table.substring(0, table.length() - 1)
+            + MySqlIndexes.clause(database, Ddl.newIndex(columns, request))
+            + ")"
+            + MySql.TABLE_OPTIONS
+            + comment(request.comment()));
   }
-  String statement = MySqlAlterations.modify(database, session, request.name(), column, wider.name());
-  return statement == null ? null : new WiderColumn(column.withType(wider), statement);
-}
+
+  @Override
+  public String addColumn(TableName table, JdbcColumn column, DataType source) {
+    return TargetDialect.super.addColumn(table, column, source)
+        + comment(commentOf(Column.of(column.name(), source)));
+  }
+
+  @Override
+  public @Nullable WiderColumn widen(
+      JdbcSession session, TableRequest request, JdbcColumn column, DataType type)
+      throws SQLException {
+    JdbcColumnType wider =
+        MySqlTypes.widened(
+            column, type, MySqlTypes.forNew(type, false, request, mariaDb, keyCollation));
+    if (column.holdsText()) {
+      wider =
+          wider.followedBy(
+              session
+                  .query(
+                      "SELECT concat('CHARACTER SET ', character_set_name, ' COLLATE ', collation_name) FROM information_schema.columns WHERE "
+                          + IN_TABLE
+                          + " AND column_name = ?",
+                      row -> row.getString(1),
+                      schemaOf(request.name()),
+                      request.name().name(),
+                      column.name())
+                  .get(0));
+    }
+    String statement =
+        MySqlAlterations.modify(database, session, request.name(), column, wider.name());
+    return statement == null ? null : new WiderColumn(column.withType(wider), statement);
+  }
 
   private String comment(@Nullable String text) {
     return text == null ? "" : " COMMENT " + database.literal(MySqlComments.stored(text));
@@ -266,11 +305,14 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   /** The index keeps a join with a table that has none from comparing every pair of rows. */
   @Override
   public List<String> createScratch(ScratchTable scratch) {
-    String defined = String.join(", ", scratch.defined()) + MySqlIndexes.clause(database, scratch.key());
+    String defined =
+        String.join(", ", scratch.defined()) + MySqlIndexes.clause(database, scratch.key());
     String copied =
         scratch.copied().isEmpty()
             ? ""
-            : " SELECT %s FROM %s WHERE %s LIMIT 0".formatted(scratch.selectList(database), scratch.from(database), MySql.LOGGED_AS_ROWS);
+            : " SELECT %s FROM %s WHERE %s LIMIT 0"
+                .formatted(
+                    scratch.selectList(database), scratch.from(database), MySql.LOGGED_AS_ROWS);
     return List.of(
         (scratch.lasting() ? "CREATE TABLE " : "CREATE TEMPORARY TABLE ")
             + database.quote(scratch.name())
@@ -278,10 +320,6 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
             + MySql.TABLE_OPTIONS
             + copied);
   }
-
-
-
-
 
   @Override
   public boolean hasTemporaryScratch() {
@@ -291,7 +329,9 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   @Override
   public List<TableName> ownTables(JdbcSession session) throws SQLException {
     return session.query(
-        "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'waybill%' OR table_name LIKE '" + OwnNames.KEPT + "%'",
+        "SELECT table_schema, table_name FROM information_schema.tables WHERE table_name LIKE 'waybill%' OR table_name LIKE '"
+            + OwnNames.KEPT
+            + "%'",
         row -> new TableName(row.getString(1), row.getString(2)));
   }
 
@@ -309,8 +349,6 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   public NamedLocks locksOf(JdbcSession session) {
     return new MySqlLocks(session);
   }
-
-
 
   @Override
   public List<String> rename(Map<TableName, TableName> tables) {
@@ -395,11 +433,17 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   }
 
   @Override
-public long insert(JdbcSession session, JdbcTable table, String columns, String query) throws SQLException {
-  return TargetDialect.super.insert(session, table, columns, "SELECT * FROM (%s) staged WHERE %s".formatted(query, MySql.LOGGED_AS_ROWS));
-}
+  public long insert(JdbcSession session, JdbcTable table, String columns, String query)
+      throws SQLException {
+    return TargetDialect.super.insert(
+        session,
+        table,
+        columns,
+        "SELECT * FROM (%s) staged WHERE %s".formatted(query, MySql.LOGGED_AS_ROWS));
+  }
 
-@Override public List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
+  @Override
+  public List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
     return session.query(
         "SELECT column_name FROM information_schema.statistics WHERE "
             + IN_TABLE
@@ -409,25 +453,9 @@ public long insert(JdbcSession session, JdbcTable table, String columns, String 
         table.name());
   }
 
-
-
-
-
-
-
-
-
   @Override
   public String identity(TableName table) {
     String name = new TableName(schemaOf(table), table.name()).toString();
     return foldsNames ? name.toLowerCase(Locale.ROOT) : name;
   }
-
-
-
-
-
-
-
-
 }

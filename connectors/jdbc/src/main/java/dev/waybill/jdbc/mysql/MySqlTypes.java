@@ -123,20 +123,23 @@ final class MySqlTypes {
   }
 
   /**
- * The type that an existing column is widened to.
- *
- * @param usual that of a new column for such values
- */
-static JdbcColumnType widened(JdbcColumn column, DataType type, JdbcColumnType usual) {
-  if (type.kind() != TypeKind.TIMESTAMPTZ) {
-    return usual;
+   * The type that an existing column is widened to.
+   *
+   * @param usual that of a new column for such values
+   */
+  static JdbcColumnType widened(JdbcColumn column, DataType type, JdbcColumnType usual) {
+    if (type.kind() != TypeKind.TIMESTAMPTZ) {
+      return usual;
+    }
+    // It stays a TIMESTAMP, or a DATETIME in its zone.
+    int digits = requireNonNull(usual.held()).size();
+    return new JdbcColumnType(
+        column.typeName().replaceFirst("\\W.*|$", "(" + digits + ")"),
+        DataType.sized(TypeKind.TIMESTAMPTZ, digits),
+        column.rule());
   }
-  // It stays a TIMESTAMP, or a DATETIME in its zone.
-  int digits = requireNonNull(usual.held()).size();
-  return new JdbcColumnType(column.typeName().replaceFirst("\\W.*|$", "(" + digits + ")"), DataType.sized(TypeKind.TIMESTAMPTZ, digits), column.rule());
-}
 
-private static boolean isDatetime(String name) {
+  private static boolean isDatetime(String name) {
     return name.toLowerCase(Locale.ROOT).startsWith("datetime");
   }
 
@@ -202,7 +205,7 @@ private static boolean isDatetime(String name) {
                   text -> !text.endsWith(" "),
                   "ends in a space, which a CHAR column drops; make it a VARCHAR, or trim the value in --select"));
       case "varchar" -> new JdbcColumnType(name, DataType.VARCHAR).withLength(size);
-case "enum" ->
+      case "enum" ->
           new JdbcColumnType(
               name,
               DataType.VARCHAR,

@@ -1,5 +1,7 @@
 package dev.waybill.jdbc.oracle;
 
+import dev.waybill.jdbc.write.Bookkeeping;
+
 /** Waybill's own tables in Oracle. */
 final class OracleBookkeeping implements Bookkeeping {
   @Override

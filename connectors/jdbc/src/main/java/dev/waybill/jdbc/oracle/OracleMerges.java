@@ -1,5 +1,8 @@
 package dev.waybill.jdbc.oracle;
 
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.write.MergeSyntax;
+
 /**
  * Oracle's comparisons. Its UPDATE is the standard's, as its MERGE cannot set a column that the
  * condition names.

@@ -1,6 +1,6 @@
 package dev.waybill.jdbc.oracle;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -13,12 +13,14 @@ import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRules;
+import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
-import dev.waybill.jdbc.write.TableKeys;
-import dev.waybill.jdbc.write.JdbcTable;
+import dev.waybill.jdbc.write.MergeSyntax;
+import dev.waybill.jdbc.write.OwnNames;
 import dev.waybill.jdbc.write.TargetDialect;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Oracle through batched INSERTs. */
@@ -54,21 +56,31 @@ public final class OracleTarget implements TargetDialect {
 
   @Override
   public int maxNameBytes() {
-    return LONGEST_NAME; }
+    return LONGEST_NAME;
+  }
 
-@Override
-public MergeSyntax merges() { return new OracleMerges(); }
+  @Override
+  public MergeSyntax merges() {
+    return new OracleMerges();
+  }
 
-@Override
-public Bookkeeping bookkeeping() { return new OracleBookkeeping(); }
+  @Override
+  public Bookkeeping bookkeeping() {
+    return new OracleBookkeeping();
+  }
 
-@Override
-public String defaultSchema() { return defaultSchema; }
+  @Override
+  public String defaultSchema() {
+    return defaultSchema;
+  }
 
-@Override
-public List<TableName> ownTables(JdbcSession session) throws SQLException {
-  return session.query("SELECT owner, table_name FROM all_tables WHERE table_name LIKE ?", row -> new TableName(row.getString(1), row.getString(2)), OwnNames.KEPT + "%");
-}
+  @Override
+  public List<TableName> ownTables(JdbcSession session) throws SQLException {
+    return session.query(
+        "SELECT owner, table_name FROM all_tables WHERE table_name LIKE ?",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        OwnNames.KEPT + "%");
+  }
 
   @Override
   public String spell(String name) {
@@ -87,9 +99,10 @@ public List<TableName> ownTables(JdbcSession session) throws SQLException {
                 row.getString(1),
                 inCharacterSet(
                     OracleTypes.of(
-                        row.getString(2),
-                        row.getObject(3, Integer.class),
-                        row.getObject(4, Integer.class)).withLength(row.getString(2).equals("VARCHAR2") ? row.getInt(9) : 0)),
+                            row.getString(2),
+                            row.getObject(3, Integer.class),
+                            row.getObject(4, Integer.class))
+                        .withLength(row.getString(2).equals("VARCHAR2") ? row.getInt(9) : 0)),
                 row.getString(5).equals("Y"),
                 row.getInt(6) > 0 || row.getString(7).equals("YES"),
                 row.getString(8).equals("YES")),
@@ -108,10 +121,9 @@ public List<TableName> ownTables(JdbcSession session) throws SQLException {
                 .and(
                     ValueRules.text(
                         text -> text.chars().allMatch(unit -> unit < 0x80),
-                        "is not ASCII, and the database's character set is not Unicode; load into an AL32UTF8 database")), type.length());
+                        "is not ASCII, and the database's character set is not Unicode; load into an AL32UTF8 database")),
+            type.length());
   }
-
-
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
@@ -132,26 +144,42 @@ public List<TableName> ownTables(JdbcSession session) throws SQLException {
 
   @Override
   public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
-    return Stream.concat(TargetDialect.super.createTable(name, columns, request).stream(), Ddl.comments(database, name, columns, request).stream()).toList();
-}
+    return Stream.concat(
+            TargetDialect.super.createTable(name, columns, request).stream(),
+            Ddl.comments(database, name, columns, request).stream())
+        .toList();
+  }
 
-@Override
-public String addClause() { return "ADD"; }
+  @Override
+  public String addClause() {
+    return "ADD";
+  }
 
-/** MODIFY keeps what it does not name. */
-@Override
-public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
-  JdbcColumnType wider = OracleTypes.widened(column, type);
-  return wider == null ? null : new WiderColumn(column.withType(inCharacterSet(wider)), "ALTER TABLE %s MODIFY %s %s".formatted(database.quote(request.name()), database.quote(column.name()), wider.name()));
-}
+  /** MODIFY keeps what it does not name. */
+  @Override
+  public @Nullable WiderColumn widen(
+      JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
+    JdbcColumnType wider = OracleTypes.widened(column, type);
+    return wider == null
+        ? null
+        : new WiderColumn(
+            column.withType(inCharacterSet(wider)),
+            "ALTER TABLE %s MODIFY %s %s"
+                .formatted(
+                    database.quote(request.name()), database.quote(column.name()), wider.name()));
+  }
 
   /** Oracle grants by table, and a user can seldom create one in another's schema. */
   @Override
-  public TableName scratchName(TableName table, String name) { return new TableName(null, name); }
+  public TableName scratchName(TableName table, String name) {
+    return new TableName(null, name);
+  }
 
-/** For the same reason. */
-@Override
-public @Nullable String statesSchema(TableName table) { return null; }
+  /** For the same reason. */
+  @Override
+  public @Nullable String statesSchema(TableName table) {
+    return null;
+  }
 
   @Override
   public boolean hasTransactionalDdl() {

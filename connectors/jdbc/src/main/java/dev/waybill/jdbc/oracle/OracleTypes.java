@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
@@ -22,7 +23,7 @@ final class OracleTypes {
   private static final int LONGEST_SIZED = 1000;
 
   private static final int LONGEST_VARCHAR2 = 4000;
-private static final int KEY_LENGTH = 255;
+  private static final int KEY_LENGTH = 255;
   private static final ValueRule NOT_EMPTY =
       (vector, row) ->
           vector instanceof BaseVariableWidthVector varying && varying.getValueLength(row) == 0
@@ -57,18 +58,19 @@ private static final int KEY_LENGTH = 255;
   }
 
   /** The type that a column is widened to; null where Oracle would change only an empty column. */
-static @Nullable JdbcColumnType widened(JdbcColumn column, DataType type) {
-  if (column.holdsText()) {
-    return text(LONGEST_VARCHAR2);
+  static @Nullable JdbcColumnType widened(JdbcColumn column, DataType type) {
+    if (column.holdsText()) {
+      return text(LONGEST_VARCHAR2);
+    }
+    if (type.kind() == TypeKind.TIMESTAMPTZ) {
+      // It keeps its kind of zone.
+      return of(
+          column.typeName().replaceFirst("\\d", String.valueOf(type.size())), null, type.size());
+    }
+    return type.kind() == TypeKind.DOUBLE ? null : forNew(type, false);
   }
-  if (type.kind() == TypeKind.TIMESTAMPTZ) {
-    // It keeps its kind of zone.
-    return of(column.typeName().replaceFirst("\\d", String.valueOf(type.size())), null, type.size());
-  }
-  return type.kind() == TypeKind.DOUBLE ? null : forNew(type, false);
-}
 
-private static JdbcColumnType number(int precision, int scale) {
+  private static JdbcColumnType number(int precision, int scale) {
     return of("NUMBER", precision, scale);
   }
 

@@ -15,7 +15,7 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.jdbc.session.StageNames;
+import dev.waybill.jdbc.session.JdbcStageNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -122,7 +122,7 @@ public final class JdbcSource implements Source {
         selection.noticeOfViews(
             all.stream().filter(JdbcListedTable::view).map(JdbcListedTable::name).toList()));
     for (JdbcListedTable table : all) {
-      if (StageNames.loadId(table.name().name()) == null
+      if (JdbcStageNames.loadId(table.name().name()) == null
           && !(table.view() && selection.patterns().isEmpty())) {
         listed.put(table.name(), table);
       }

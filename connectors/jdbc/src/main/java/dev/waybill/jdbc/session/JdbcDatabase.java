@@ -37,12 +37,16 @@ public abstract class JdbcDatabase {
   }
 
   /** Calls of the driver. */
-public interface Work { void run() throws SQLException; }
+  public interface Work {
+    void run() throws SQLException;
+  }
 
-/** Calls of the driver that give a result. */
-public interface Call<T extends @Nullable Object> { T run() throws SQLException; }
+  /** Calls of the driver that give a result. */
+  public interface Call<T extends @Nullable Object> {
+    T run() throws SQLException;
+  }
 
-/** How a wait for the database is noticed. */
+  /** How a wait for the database is noticed. */
   protected enum Watching {
     /** It runs in this process. */
     NONE,
@@ -175,9 +179,11 @@ public interface Call<T extends @Nullable Object> { T run() throws SQLException;
   }
 
   /** A query for the number of rows in whatever can follow FROM. */
-public String countOf(String rows) { return "SELECT count(*) FROM " + rows; }
+  public String countOf(String rows) {
+    return "SELECT count(*) FROM " + rows;
+  }
 
-/** Whether a failed statement can be undone, with the transaction known to go on. */
+  /** Whether a failed statement can be undone, with the transaction known to go on. */
   public boolean hasSavepoints() {
     return true;
   }
@@ -256,19 +262,29 @@ public String countOf(String rows) { return "SELECT count(*) FROM " + rows; }
   }
 
   /** Does a step of writing, and describes its {@link #failure}. */
-public final <T extends @Nullable Object> T call(String action, Call<T> step) {
-  try { return step.run(); } catch (SQLException e) { throw failure(action, e, ErrorCode.TARGET_FAILED); }
-}
+  public final <T extends @Nullable Object> T call(String action, Call<T> step) {
+    try {
+      return step.run();
+    } catch (SQLException e) {
+      throw failure(action, e, ErrorCode.TARGET_FAILED);
+    }
+  }
 
-/** The same for a step without a result. */
-public final void run(String action, Work step) {
-  try { step.run(); } catch (SQLException e) { throw failure(action, e, ErrorCode.TARGET_FAILED); }
-}
+  /** The same for a step without a result. */
+  public final void run(String action, Work step) {
+    try {
+      step.run();
+    } catch (SQLException e) {
+      throw failure(action, e, ErrorCode.TARGET_FAILED);
+    }
+  }
 
-/** The action of a step that belongs to no table. */
-public final String cannotLoad() { return "cannot load into " + location; }
+  /** The action of a step that belongs to no table. */
+  public final String cannotLoad() {
+    return "cannot load into " + location;
+  }
 
-/** Refuses a parameter that the driver would drop, which leaves a connection less safe. */
+  /** Refuses a parameter that the driver would drop, which leaves a connection less safe. */
   protected final LoadException ignoredTlsParameter(String name, String remedy) {
     return new LoadException(
         ErrorCode.INVALID_OPTION,

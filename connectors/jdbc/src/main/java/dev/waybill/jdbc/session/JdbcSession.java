@@ -159,24 +159,30 @@ public final class JdbcSession implements AutoCloseable {
   /** Runs a query whose result is small. */
   public <T> List<T> query(String sql, RowMapper<T> mapper, String... parameters)
       throws SQLException {
-return first(0, sql, mapper, parameters);
-}
+    return first(0, sql, mapper, parameters);
+  }
 
-/**
- * The first rows of a query.
- *
- * @param limit 0 for all
- */
-public <T> List<T> first(int limit, String sql, RowMapper<T> mapper, String... parameters) throws SQLException {
-if (parameters.length == 0) { try (Statement statement = statement(); Cancellation.Registration cancelling = watch(statement); Watch.Wait wait = waiting()) {
-statement.setMaxRows(limit);
+  /**
+   * The first rows of a query.
+   *
+   * @param limit 0 for all
+   */
+  public <T> List<T> first(int limit, String sql, RowMapper<T> mapper, String... parameters)
+      throws SQLException {
+    if (parameters.length == 0) {
+      try (Statement statement = statement();
+          Cancellation.Registration cancelling = watch(statement);
+          Watch.Wait wait = waiting()) {
+        statement.setMaxRows(limit);
         return rows(statement.executeQuery(sql), mapper);
       }
     }
     try (PreparedStatement statement = connection.prepareStatement(sql);
         Cancellation.Registration cancelling = watch(statement);
         Watch.Wait wait = waiting()) {
-      bind(statement, parameters); statement.setMaxRows(limit); return rows(statement.executeQuery(), mapper);
+      bind(statement, parameters);
+      statement.setMaxRows(limit);
+      return rows(statement.executeQuery(), mapper);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.waybill.jdbc.sqlite;
 
+import dev.waybill.jdbc.write.Bookkeeping;
+
 /** Waybill's own tables in SQLite. */
 final class SqliteBookkeeping implements Bookkeeping {
   @Override

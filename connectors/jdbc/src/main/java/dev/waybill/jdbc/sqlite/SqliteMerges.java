@@ -1,5 +1,14 @@
 package dev.waybill.jdbc.sqlite;
 
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.write.JdbcTable;
+import dev.waybill.jdbc.write.MergeSyntax;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
 /** SQLite's comparisons, which go by the collation of their left side, and its UPDATE FROM. */
 record SqliteMerges(Sqlite database) implements MergeSyntax {
   @Override

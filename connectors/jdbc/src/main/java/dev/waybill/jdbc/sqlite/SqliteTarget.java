@@ -7,24 +7,30 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.lock.FileLocks;
+import dev.waybill.jdbc.lock.NamedLocks;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.InsertSender;
 import dev.waybill.jdbc.write.JdbcTable;
-import dev.waybill.jdbc.write.RepeatingDialect;
+import dev.waybill.jdbc.write.MergeSyntax;
+import dev.waybill.jdbc.write.OwnNames;
 import dev.waybill.jdbc.write.RowSender;
+import dev.waybill.jdbc.write.ScratchTable;
+import dev.waybill.jdbc.write.TargetDialect;
 import java.io.File;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an SQLite file in one transaction. */
@@ -52,31 +58,47 @@ public final class SqliteTarget implements TargetDialect {
 
   @Override
   public int maxNameBytes() {
-    return Integer.MAX_VALUE; }
+    return Integer.MAX_VALUE;
+  }
 
-@Override
-public MergeSyntax merges() { return new SqliteMerges(database); }
+  @Override
+  public MergeSyntax merges() {
+    return new SqliteMerges(database);
+  }
 
-@Override
-public Bookkeeping bookkeeping() { return new SqliteBookkeeping(); }
+  @Override
+  public Bookkeeping bookkeeping() {
+    return new SqliteBookkeeping();
+  }
 
-@Override
-public @Nullable String defaultSchema() { return null; }
+  @Override
+  public @Nullable String defaultSchema() {
+    return null;
+  }
 
-@Override
-public boolean isSingleFile() { return true; }
+  @Override
+  public boolean isSingleFile() {
+    return true;
+  }
 
-@Override
-public NamedLocks locks() { return new FileLocks(database.file(), database.context().cancellation()); }
+  @Override
+  public NamedLocks locks() {
+    return new FileLocks(database.file(), database.context().cancellation());
+  }
 
-/** A transaction has the whole file to itself. */
-@Override
-public NamedLocks locksOf(JdbcSession session) { return (name, wait) -> true; }
+  /** A transaction has the whole file to itself. */
+  @Override
+  public NamedLocks locksOf(JdbcSession session) {
+    return (name, wait) -> true;
+  }
 
-@Override
-public List<TableName> ownTables(JdbcSession session) throws SQLException {
-  return session.query("SELECT name FROM sqlite_master WHERE name GLOB ?", row -> new TableName(null, row.getString(1)), OwnNames.KEPT + "*");
-}
+  @Override
+  public List<TableName> ownTables(JdbcSession session) throws SQLException {
+    return session.query(
+        "SELECT name FROM sqlite_master WHERE name GLOB ?",
+        row -> new TableName(null, row.getString(1)),
+        OwnNames.KEPT + "*");
+  }
 
   @Override
   public TableName localName(TableName name) {
@@ -102,7 +124,7 @@ public List<TableName> ownTables(JdbcSession session) throws SQLException {
               row.getString(1),
               SqliteTypes.of(row.getString(2)),
               !row.getBoolean(3) && !rowId,
-              row.getString(4) != null || rowId,
+              JdbcColumn.isDefault(row.getString(4)) || rowId,
               row.getInt(5) != 0);
         },
         table.name());
@@ -132,17 +154,21 @@ public List<TableName> ownTables(JdbcSession session) throws SQLException {
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
-    return SqliteTypes.forNew(source); }
+    return SqliteTypes.forNew(source);
+  }
 
-@Override
-public boolean indexesLongText() { return true; }
+  @Override
+  public boolean indexesLongText() {
+    return true;
+  }
 
-/** SQLite cannot change a column's type, and often need not. */
-@Override
-public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
-  JdbcColumnType wider = SqliteTypes.widened(column, type);
-  return wider == null ? null : new WiderColumn(column.withType(wider), null);
-}
+  /** SQLite cannot change a column's type, and often need not. */
+  @Override
+  public @Nullable WiderColumn widen(
+      JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
+    JdbcColumnType wider = SqliteTypes.widened(column, type);
+    return wider == null ? null : new WiderColumn(column.withType(wider), null);
+  }
 
   @Override
   public DataType delivered(DataType source, JdbcColumn column) {
@@ -155,8 +181,6 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
         ? "holds its numbers as text, as SQLite's own keep only 15 digits; name a --type of no more digits to get those"
         : null;
   }
-
-
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) {
@@ -183,7 +207,9 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   @Override
   public List<String> createScratch(ScratchTable scratch) {
     return List.of(
-        Stream.concat(scratch.copied().stream().map(column -> Ddl.definition(database, column)), scratch.defined().stream())
+        Stream.concat(
+                scratch.copied().stream().map(column -> Ddl.definition(database, column)),
+                scratch.defined().stream())
             .collect(joining(", ", "CREATE TABLE " + database.quote(scratch.name()) + " (", ")")));
   }
 
@@ -207,8 +233,10 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   }
 
   @Override
-  public long insert(JdbcSession session, JdbcTable table, String columns, String query) throws SQLException {
-    session.execute("%s INTO %s (%s) %s".formatted(INSERT, database.quote(table.name()), columns, query));
+  public long insert(JdbcSession session, JdbcTable table, String columns, String query)
+      throws SQLException {
+    session.execute(
+        "%s INTO %s (%s) %s".formatted(INSERT, database.quote(table.name()), columns, query));
     // The driver's count takes in the rows that triggers change.
     return session.number("SELECT changes()");
   }
@@ -216,7 +244,8 @@ public @Nullable WiderColumn widen(JdbcSession session, TableRequest request, Jd
   /** To SQLite every text is greater than every number, so decimals kept as text are cast. */
   @Override
   public String rowsToCheck(String stage, JdbcTable table) {
-String columns = table.storedColumns().stream()
+    String columns =
+        table.storedColumns().stream()
             .map(
                 column ->
                     (SqliteTypes.isDecimalText(column) ? "CAST(%1$s AS NUMERIC) AS %1$s" : "%s")
@@ -233,12 +262,6 @@ String columns = table.storedColumns().stream()
         table.name());
   }
 
-
-
-
-
-
-
   /** SQLite ignores the case of ASCII letters alone. */
   @Override
   public String identity(TableName table) {
@@ -246,10 +269,6 @@ String columns = table.storedColumns().stream()
         .matcher(table.name())
         .replaceAll(letter -> letter.group().toLowerCase(Locale.ROOT));
   }
-
-
-
-
 
   /** A first load that was rolled back leaves an empty file. */
   @Override

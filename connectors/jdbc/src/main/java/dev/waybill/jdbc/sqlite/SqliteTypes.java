@@ -99,22 +99,24 @@ final class SqliteTypes {
   }
 
   static boolean isDecimalText(JdbcColumn column) {
-  return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
-}
-
-/**
- * A column's own type, as one that holds wider values; null if these would be spelled otherwise than its old
- * ones, as a timestamp beside a date, and so never equal them.
- */
-static @Nullable JdbcColumnType widened(JdbcColumn column, DataType wider) {
-  DataType held = requireNonNull(column.type());
-  if (isDecimalText(column)) {
-    return held.scale() == wider.scale() ? new JdbcColumnType(column.typeName(), wider) : null;
+    return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
   }
-  return held.kind() == TypeKind.DATE ? null : new JdbcColumnType(column.typeName(), wider, column.rule().and(SqliteTypes::digits));
-}
 
-private static @Nullable String digits(FieldVector vector, int row) {
+  /**
+   * A column's own type, as one that holds wider values; null if these would be spelled otherwise
+   * than its old ones, as a timestamp beside a date, and so never equal them.
+   */
+  static @Nullable JdbcColumnType widened(JdbcColumn column, DataType wider) {
+    DataType held = requireNonNull(column.type());
+    if (isDecimalText(column)) {
+      return held.scale() == wider.scale() ? new JdbcColumnType(column.typeName(), wider) : null;
+    }
+    return held.kind() == TypeKind.DATE
+        ? null
+        : new JdbcColumnType(column.typeName(), wider, column.rule().and(SqliteTypes::digits));
+  }
+
+  private static @Nullable String digits(FieldVector vector, int row) {
     return vector instanceof DecimalVector decimals
             && number(decimals.getObjectNotNull(row)) == null
         ? "has more digits than SQLite's numbers hold; declare the column as TEXT"

@@ -1,5 +1,10 @@
 package dev.waybill.jdbc.sqlserver;
 
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.sql.SQLException;
+import java.time.Duration;
+
 /** A session's application locks, which the server frees when its connection ends. */
 record ApplicationLocks(JdbcSession session) implements NamedLocks {
   /** The procedure's result when the wait has timed out. Lower ones are errors. */

@@ -105,9 +105,12 @@ public final class SqlServer extends JdbcDatabase {
   }
 
   @Override
-public String countOf(String rows) { return "SELECT count_big(*) FROM " + rows; }
+  public String countOf(String rows) {
+    return "SELECT count_big(*) FROM " + rows;
+  }
 
-@Override public boolean releasesSavepoints() {
+  @Override
+  public boolean releasesSavepoints() {
     return false;
   }
 

@@ -1,5 +1,7 @@
 package dev.waybill.jdbc.sqlserver;
 
+import dev.waybill.jdbc.write.Bookkeeping;
+
 /** Waybill's own tables in SQL Server. */
 final class SqlServerBookkeeping implements Bookkeeping {
   @Override

@@ -1,5 +1,11 @@
 package dev.waybill.jdbc.sqlserver;
 
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.write.MergeSyntax;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import java.util.Map;
+
 /** SQL Server's comparisons, and its UPDATE of a join. */
 final class SqlServerMerges implements MergeSyntax {
   @Override
@@ -10,11 +16,10 @@ final class SqlServerMerges implements MergeSyntax {
   /** Both text and bytes are compared as if the shorter were padded, so their lengths count too. */
   @Override
   public String same(JdbcColumn column, String stored, String staged) {
-    DataType type = column.type();
-    if (type != null && type.kind() == TypeKind.VARCHAR) {
+    if (column.holdsText()) {
       return sameBytes("CAST(%s AS nvarchar(max))", stored, staged);
     }
-    return type != null && Set.of(TypeKind.BLOB, TypeKind.FLOAT, TypeKind.DOUBLE).contains(type.kind())
+    return column.holdsFloats() || DataType.BLOB.equals(column.type())
         ? sameBytes("%s", stored, staged)
         : equal(stored, staged);
   }

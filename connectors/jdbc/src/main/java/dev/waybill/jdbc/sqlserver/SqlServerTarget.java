@@ -7,18 +7,24 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.lock.ServerLocks;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.JdbcTable;
+import dev.waybill.jdbc.write.MergeSyntax;
 import dev.waybill.jdbc.write.RowSender;
 import dev.waybill.jdbc.write.TargetDialect;
+import dev.waybill.kit.sql.dialect.TableWork;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes SQL Server through the driver's bulk copy, in one transaction. */
@@ -50,29 +56,45 @@ public final class SqlServerTarget implements TargetDialect {
 
   @Override
   public int maxNameBytes() {
-    return LONGEST_NAME; }
+    return LONGEST_NAME;
+  }
 
-@Override
-public MergeSyntax merges() { return new SqlServerMerges(); }
+  @Override
+  public MergeSyntax merges() {
+    return new SqlServerMerges();
+  }
 
-@Override
-public Bookkeeping bookkeeping() { return new SqlServerBookkeeping(); }
+  @Override
+  public Bookkeeping bookkeeping() {
+    return new SqlServerBookkeeping();
+  }
 
-@Override
-public String defaultSchema() { return defaultSchema; }
+  @Override
+  public String defaultSchema() {
+    return defaultSchema;
+  }
 
-@Override
-public NamedLocks locks() { return new ServerLocks(database, ApplicationLocks::new); }
+  @Override
+  public NamedLocks locks() {
+    return new ServerLocks(database, ApplicationLocks::new);
+  }
 
-@Override
-public NamedLocks locksOf(JdbcSession session) { return new ApplicationLocks(session); }
+  @Override
+  public NamedLocks locksOf(JdbcSession session) {
+    return new ApplicationLocks(session);
+  }
 
-/** Most databases ignore the letter case of names. */
-@Override
-public TableName storedName(JdbcSession session, TableName table) throws SQLException {
-  return session.query("SELECT SCHEMA_NAME(schema_id), name FROM sys.tables WHERE object_id = OBJECT_ID(?)",
-     row -> new TableName(table.schema() == null ? null : row.getString(1), row.getString(2)), database.quote(table)).get(0);
-}
+  /** Most databases ignore the letter case of names. */
+  @Override
+  public TableName storedName(JdbcSession session, TableName table) throws SQLException {
+    return session
+        .query(
+            "SELECT SCHEMA_NAME(schema_id), name FROM sys.tables WHERE object_id = OBJECT_ID(?)",
+            row ->
+                new TableName(table.schema() == null ? null : row.getString(1), row.getString(2)),
+            database.quote(table))
+        .get(0);
+  }
 
   @Override
   public List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException {
@@ -104,29 +126,64 @@ public TableName storedName(JdbcSession session, TableName table) throws SQLExce
 
   @Override
   public JdbcColumnType typeFor(DataType source, boolean key, TableRequest table) {
-    return SqlServerTypes.forNew(source, key, Math.max(table.primaryKey().size(), TableWork.of(table).newIndex().size()));
-}
+    return SqlServerTypes.forNew(
+        source, key, Math.max(table.primaryKey().size(), TableWork.of(table).newIndex().size()));
+  }
 
-@Override
-public String addClause() { return "ADD"; }
+  @Override
+  public boolean keepsNegativeZero() {
+    return true;
+  }
 
-/** ALTER COLUMN resets the collation and NOT NULL unless it repeats them. */
-@Override
-public WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) throws SQLException {
-  JdbcColumnType wider = column.holdsText() ? unlimited(session, request.name(), column) : typeFor(type, false, request);
-  return new WiderColumn(column.withType(wider), "ALTER TABLE %s ALTER COLUMN %s %s %s".formatted(database.quote(request.name()), database.quote(column.name()), wider.name(), column.nullable() ? "NULL" : "NOT NULL"));
-}
+  @Override
+  public String addClause() {
+    return "ADD";
+  }
 
-private JdbcColumnType unlimited(JdbcSession session, TableName table, JdbcColumn text) throws SQLException {
-  return session.query("SELECT TYPE_NAME(system_type_id), CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int), collation_name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND name = ?",
-    row -> SqlServerTypes.of(row.getString(1), SqlServerTypes.UNLIMITED, 0, row.getInt(2)).followedBy("COLLATE " + row.getString(3)), database.quote(table), text.name()).get(0);
-}
+  /** ALTER COLUMN resets the collation and NOT NULL unless it repeats them. */
+  @Override
+  public WiderColumn widen(
+      JdbcSession session, TableRequest request, JdbcColumn column, DataType type)
+      throws SQLException {
+    JdbcColumnType wider =
+        column.holdsText()
+            ? unlimited(session, request.name(), column)
+            : typeFor(type, false, request);
+    return new WiderColumn(
+        column.withType(wider),
+        "ALTER TABLE %s ALTER COLUMN %s %s %s"
+            .formatted(
+                database.quote(request.name()),
+                database.quote(column.name()),
+                wider.name(),
+                column.nullable() ? "NULL" : "NOT NULL"));
+  }
 
-/** The new name is taken as it is, without a schema or brackets. */
-@Override
-public List<String> rename(Map<TableName, TableName> tables) {
-  return tables.entrySet().stream().map(table -> "EXEC sys.sp_rename %s, %s".formatted(database.literal(database.quote(table.getKey())), database.literal(table.getValue().name()))).toList();
-}
+  private JdbcColumnType unlimited(JdbcSession session, TableName table, JdbcColumn text)
+      throws SQLException {
+    return session
+        .query(
+            "SELECT TYPE_NAME(system_type_id), CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS int), collation_name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND name = ?",
+            row ->
+                SqlServerTypes.of(row.getString(1), SqlServerTypes.UNLIMITED, 0, row.getInt(2))
+                    .followedBy("COLLATE " + row.getString(3)),
+            database.quote(table),
+            text.name())
+        .get(0);
+  }
+
+  /** The new name is taken as it is, without a schema or brackets. */
+  @Override
+  public List<String> rename(Map<TableName, TableName> tables) {
+    return tables.entrySet().stream()
+        .map(
+            table ->
+                "EXEC sys.sp_rename %s, %s"
+                    .formatted(
+                        database.literal(database.quote(table.getKey())),
+                        database.literal(table.getValue().name())))
+        .toList();
+  }
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
@@ -193,17 +250,19 @@ public List<String> rename(Map<TableName, TableName> tables) {
   }
 
   @Override
-  public long insert(JdbcSession session, JdbcTable load, String columns, String query) throws SQLException {
-long before = session.number(lockedCount(load.name()));
-String table = database.quote(load.name());
+  public long insert(JdbcSession session, JdbcTable load, String columns, String query)
+      throws SQLException {
+    long before = session.number(lockedCount(load.name()));
+    String table = database.quote(load.name());
     boolean identity = suppliesIdentity(session, load.name(), load);
     if (identity) {
       session.execute("SET IDENTITY_INSERT " + table + " ON");
     }
     TargetDialect.super.insert(session, load, columns, query);
     if (identity) {
-      session.execute("SET IDENTITY_INSERT " + table + " OFF"); }
-return session.number(lockedCount(load.name())) - before;
+      session.execute("SET IDENTITY_INSERT " + table + " OFF");
+    }
+    return session.number(lockedCount(load.name())) - before;
   }
 
   @Override

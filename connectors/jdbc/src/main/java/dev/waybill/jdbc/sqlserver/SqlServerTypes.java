@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class SqlServerTypes {
   static final String BINARY_COLLATION = "COLLATE Latin1_General_100_BIN2";
 
-private static final int LONGEST_SIZED = 4000;
+  private static final int LONGEST_SIZED = 4000;
 
   /** A clustered key has 900 bytes. */
   private static final int KEY_CHARACTERS = 450;
@@ -155,14 +155,16 @@ private static final int LONGEST_SIZED = 4000;
           new JdbcColumnType(
               sized,
               DataType.VARCHAR,
-              size == UNLIMITED ? ValueRule.NONE : ValueRules.longest(size), base.equals("nvarchar") ? Math.max(0, size) : 0);
+              size == UNLIMITED ? ValueRule.NONE : ValueRules.longest(size),
+              base.equals("nvarchar") ? Math.max(0, size) : 0);
       case "char", "varchar" ->
           new JdbcColumnType(
               sized,
               DataType.VARCHAR,
               size == UNLIMITED
                   ? encodable(codePage)
-                  : ValueRules.longest(size).and(encodable(codePage)), base.equals("varchar") ? Math.max(0, size) : 0);
+                  : ValueRules.longest(size).and(encodable(codePage)),
+              base.equals("varchar") ? Math.max(0, size) : 0);
       case "text" -> new JdbcColumnType(base, DataType.VARCHAR, encodable(codePage));
       default -> new JdbcColumnType(base, DataType.VARCHAR);
     };

@@ -1,5 +1,10 @@
 package dev.waybill.jdbc.type;
 
+import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column as the target has it, or will.
  *
@@ -18,6 +23,11 @@ public record JdbcColumn(
       filling = nullable ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
     }
     return new JdbcColumn(name, type, nullable, filling);
+  }
+
+  /** Whether the SQL that a catalogue has as a column's default gives it a value. */
+  public static boolean isDefault(@Nullable String sql) {
+    return sql != null && !sql.strip().equalsIgnoreCase("NULL");
   }
 
   /** As it stands in CREATE TABLE. */
@@ -39,6 +49,10 @@ public record JdbcColumn(
     return held != null && held.kind() == TypeKind.VARCHAR;
   }
 
+  public boolean holdsFloats() {
+    return DataType.FLOAT.equals(type()) || DataType.DOUBLE.equals(type());
+  }
+
   /** Whether its type is one of the standard's large objects. */
   public boolean isLargeObject() {
     return typeName().matches("(?i)(N?CLOB|BLOB|.* LARGE OBJECT)\\b.*");
@@ -46,6 +60,11 @@ public record JdbcColumn(
 
   public JdbcColumn withType(JdbcColumnType other) {
     return new JdbcColumn(name, other, nullable, filling);
+  }
+
+  /** The same column, refusing more. */
+  public JdbcColumn withRule(ValueRule further) {
+    return withType(new JdbcColumnType(typeName(), type(), rule().and(further), declared.length()));
   }
 
   /** The column as the engine sees it. */

@@ -1,5 +1,8 @@
 package dev.waybill.jdbc.type;
 
+import dev.waybill.api.type.DataType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A type of the target.
  *

@@ -31,6 +31,14 @@ public final class ValueRules {
             : null;
   }
 
+  public static ValueRule noNegativeZero() {
+    return (vector, row) ->
+        vector instanceof FloatingPointVector numbers
+                && Double.compare(numbers.getValueAsDouble(row), -0.0) == 0
+            ? "is a negative zero, which a merge into this database would take for 0; convert it in --select"
+            : null;
+  }
+
   /** Dates and timestamps from the year {@code first} to 9999. */
   public static ValueRule years(int first) {
     long least = LocalDate.of(first, 1, 1).toEpochDay();

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.jspecify.annotations.Nullable;
 
 /** Writes batches through one session, and finds the rows that the database refuses. */
@@ -73,15 +74,15 @@ final class BisectingWriter {
   }
 
   /** Whether a merge's row lacks a value, so that the stored one is kept. */
-private boolean isAbsent(Batch batch, int row, int column) {
-  int marks = load.plan().columns().size();
-  return batch.vectors().size() > marks
-      && batch.vectors().get(marks) instanceof VarCharVector absent
-      && !absent.isNull(row)
-      && absent.get(row)[column] == '1';
-}
+  private boolean isAbsent(Batch batch, int row, int column) {
+    int marks = load.plan().columns().size();
+    return batch.vectors().size() > marks
+        && batch.vectors().get(marks) instanceof VarCharVector absent
+        && !absent.isNull(row)
+        && absent.get(row)[column] == '1';
+  }
 
-/** Halves what fails until the failure is one row's: no database says reliably which it is. */
+  /** Halves what fails until the failure is one row's: no database says reliably which it is. */
   private void send(Batch batch, int[] rows) throws SQLException {
     if (rows.length == 0) {
       return;

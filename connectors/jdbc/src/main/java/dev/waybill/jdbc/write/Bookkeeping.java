@@ -1,8 +1,8 @@
 package dev.waybill.jdbc.write;
 
 /**
- * The definitions of the tables in which Waybill keeps history and notes. Each method takes a quoted
- * name. The defaults are standard SQL.
+ * The definitions of the tables in which Waybill keeps history and notes. Each method takes a
+ * quoted name. The defaults are standard SQL.
  */
 public interface Bookkeeping {
   /** The type of a text of any length. */

@@ -6,6 +6,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.kit.sql.dialect.TableWork;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,45 +52,59 @@ public final class Ddl {
   }
 
   /** A column's name and type. */
-public static String definition(JdbcDatabase database, JdbcColumn column) {
- return database.quote(column.name()) + " " + column.typeName();
-}
-
-/** The columns that a new table gets an index on. */
-public static List<JdbcColumn> newIndex(List<JdbcColumn> columns, TableRequest request) {
-  List<String> requested = request.columns().stream().map(Column::name).toList();
-  return TableWork.of(request).newIndex().stream().map(key -> columns.get(requested.indexOf(key))).toList();
-}
-
-/** The statement that indexes some columns; none if there are none. */
-public static List<String> createIndex(JdbcDatabase database, TableName table, List<JdbcColumn> columns) {
-  return columns.isEmpty() ? List.of() : List.of("CREATE INDEX %s ON %s (%s)".formatted(
-     OwnNames.index(database.context().loadId(), table), database.quote(table), database.quote(columns.stream().map(JdbcColumn::name).toList())));
-}
-
-/** Creates a table's schema, and returns false if it has none, or that is there already. */
-static boolean createSchemaOf(TargetDialect dialect, JdbcSession session, TableName table) throws SQLException {
-  String statement = table.schema() == null ? null : dialect.createSchema(session, table.schema());
-  if (statement != null) {
-    session.execute(statement);
+  public static String definition(JdbcDatabase database, JdbcColumn column) {
+    return database.quote(column.name()) + " " + column.typeName();
   }
-  return statement != null;
-}
 
-/** Creates a table that all loads use, unless another one is quicker. */
-static void createShared(TargetDialect dialect, JdbcSession session, TableName table, String statement) throws SQLException {
-  try {
-    session.execute(statement);
-  } catch (SQLException e) {
-    if (session.isLost(e) || !dialect.exists(session, table)) {
-      throw e;
+  /** The columns that a new table gets an index on. */
+  public static List<JdbcColumn> newIndex(List<JdbcColumn> columns, TableRequest request) {
+    List<String> requested = request.columns().stream().map(Column::name).toList();
+    return TableWork.of(request).newIndex().stream()
+        .map(key -> columns.get(requested.indexOf(key)))
+        .toList();
+  }
+
+  /** The statement that indexes some columns; none if there are none. */
+  public static List<String> createIndex(
+      JdbcDatabase database, TableName table, List<JdbcColumn> columns) {
+    return columns.isEmpty()
+        ? List.of()
+        : List.of(
+            "CREATE INDEX %s ON %s (%s)"
+                .formatted(
+                    OwnNames.index(database.context().loadId(), table),
+                    database.quote(table),
+                    database.quote(columns.stream().map(JdbcColumn::name).toList())));
+  }
+
+  /** Creates a table's schema, and returns false if it has none, or that is there already. */
+  static boolean createSchemaOf(TargetDialect dialect, JdbcSession session, TableName table)
+      throws SQLException {
+    String statement =
+        table.schema() == null ? null : dialect.createSchema(session, table.schema());
+    if (statement != null) {
+      session.execute(statement);
+    }
+    return statement != null;
+  }
+
+  /** Creates a table that all loads use, unless another one is quicker. */
+  static void createShared(
+      TargetDialect dialect, JdbcSession session, TableName table, String statement)
+      throws SQLException {
+    try {
+      session.execute(statement);
+    } catch (SQLException e) {
+      if (session.isLost(e) || !dialect.exists(session, table)) {
+        throw e;
+      }
     }
   }
-}
 
-/** The standard's COMMENT ON for a table and its columns. */
-public static List<String> comments( JdbcDatabase database, TableName name, List<JdbcColumn> columns, TableRequest request) {
-List<String> statements = new ArrayList<>();
+  /** The standard's COMMENT ON for a table and its columns. */
+  public static List<String> comments(
+      JdbcDatabase database, TableName name, List<JdbcColumn> columns, TableRequest request) {
+    List<String> statements = new ArrayList<>();
     if (request.comment() != null) {
       statements.add(
           "COMMENT ON TABLE %s IS %s"
@@ -126,8 +141,4 @@ List<String> statements = new ArrayList<>();
             database.quote(load.columnNames()),
             String.join(", ", Collections.nCopies(load.columns().size(), "?")));
   }
-
-
-
-
 }

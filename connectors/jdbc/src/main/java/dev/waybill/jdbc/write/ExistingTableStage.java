@@ -1,5 +1,9 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import org.jspecify.annotations.Nullable;
+
 /** An existing table that takes new rows directly, so that they cannot be counted by themselves. */
 final class ExistingTableStage extends JdbcStageTable {
   private final @Nullable String lockedCount;
@@ -10,7 +14,9 @@ final class ExistingTableStage extends JdbcStageTable {
     String query = dialect.lockedCount(table.name());
     lockedCount = query;
     rowsBefore =
-        query == null ? 0 : dialect.database().call(table.cannotLoad(), () -> session.number(query));
+        query == null
+            ? 0
+            : dialect.database().call(table.cannotLoad(), () -> session.number(query));
   }
 
   @Override

@@ -1,5 +1,25 @@
 package dev.waybill.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.TableState;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.kit.sql.dialect.HistoryLayout;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The tables {@code _waybill_loads} and {@code _waybill_states}.
  *
@@ -8,8 +28,8 @@ package dev.waybill.jdbc.write;
  *
  * <p>MySQL renames a load's new tables in one step, which cannot hold its entry too. So the entry
  * is committed first, as pending: its column {@code witness} names a marker table, which is renamed
- * with the load's tables. The entry counts only if that table exists. States need no marker, as those
- * of a missing table are ignored.
+ * with the load's tables. The entry counts only if that table exists. States need no marker, as
+ * those of a missing table are ignored.
  */
 final class JdbcHistory implements HistoryLayout {
   private static final String CANNOT_READ = "cannot read the history of loads";
@@ -77,10 +97,11 @@ final class JdbcHistory implements HistoryLayout {
       return null;
     }
     if (!dialect.renamesAtOnce()) {
- return new Loads(loadsTable(), "1 = 1", dialect.bookkeeping().orderColumn());
-}
-StringJoiner visible = new StringJoiner(" OR ").add("witness IS NULL");
-    for (String marker : pendingMarkers(session)) { if (exists(new TableName(null, marker))) {
+      return new Loads(loadsTable(), "1 = 1", dialect.bookkeeping().orderColumn());
+    }
+    StringJoiner visible = new StringJoiner(" OR ").add("witness IS NULL");
+    for (String marker : pendingMarkers(session)) {
+      if (exists(new TableName(null, marker))) {
         visible.add("witness = " + database.literal(marker));
       }
     }
@@ -118,7 +139,8 @@ StringJoiner visible = new StringJoiner(" OR ").add("witness IS NULL");
 
   /**
    * Creates the tables before the transaction begins. Within it that would commit, or make a table
-   * that its snapshot cannot read, or end it with a failure that an optional entry does not deserve.
+   * that its snapshot cannot read, or end it with a failure that an optional entry does not
+   * deserve.
    */
   void createEarly(JdbcSession session, SideTables side) throws SQLException {
     if (dialect.isSingleFile()) {
@@ -137,11 +159,11 @@ StringJoiner visible = new StringJoiner(" OR ").add("witness IS NULL");
       for (JdbcTable table : planner.tables()) {
         TableName states = statesOf(table.name());
         if (side.createSchemaOf(states)) {
-  // It goes with the new schema if the load fails.
-  side.createEmpty(states, List.of(createStates(states)));
-} else if (!states.equals(OwnNames.STATES)) {
-  create(session, states, createStates(states));
-}
+          // It goes with the new schema if the load fails.
+          side.createEmpty(states, List.of(createStates(states)));
+        } else if (!states.equals(OwnNames.STATES)) {
+          create(session, states, createStates(states));
+        }
       }
     }
   }
@@ -205,7 +227,7 @@ StringJoiner visible = new StringJoiner(" OR ").add("witness IS NULL");
   public boolean addLoad(SqlSession session, HistoryEntry entry) {
     if (entry.required() && load().side().hasRenames() && mayBePending()) {
       // The states are committed first, so the rename must not be bound to fail.
-      database.call(load().cannotCommit(), load().side()::requireFreeNames);
+      database.run(load().cannotCommit(), load().side()::requireFreeNames);
       String marker = database.call(load().cannotCommit(), load().side()::addMarker);
       return session.insertIfNew(
           "INSERT INTO %s (load_id, witness, waybill) VALUES (?, ?, ?)".formatted(loadsTable()),

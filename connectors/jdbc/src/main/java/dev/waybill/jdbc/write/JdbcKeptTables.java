@@ -1,5 +1,29 @@
 package dev.waybill.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.target.BatchWriter;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.kit.sql.dialect.KeptTables;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.kit.sql.dialect.StageTable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The two tables in which {@code --resume} keeps a table's splits. They are in that table's schema,
  * as both hold values of its rows.
@@ -113,7 +137,7 @@ final class JdbcKeptTables implements KeptTables {
   @Override
   public void create(SqlSession session, TablePlan plan) {
     JdbcTable planned = planner.table(table);
-database.run(action, () -> Ddl.createSchemaOf(dialect, requireNonNull(storing), rows));
+    database.run(action, () -> Ddl.createSchemaOf(dialect, requireNonNull(storing), rows));
     session.execute(dialect.bookkeeping().createNotes(database.quote(notes)));
     List<String> statements =
         planned.isNew()
@@ -164,15 +188,16 @@ database.run(action, () -> Ddl.createSchemaOf(dialect, requireNonNull(storing), 
 
     @Override
     public long write(BatchReader batches, WriteAccount account) {
-database.run(action, session::begin);
-      sent = new JdbcStageTable(dialect, planner.table(table), rows, session).fill(batches, account);
+      database.run(action, session::begin);
+      sent =
+          new JdbcStageTable(dialect, planner.table(table), rows, session).fill(batches, account);
       return sent;
     }
 
     @Override
     public Receipt finish(String note) {
       noteWriter.write(new JdbcSqlSession(database, session, action), note);
-database.run(action, this::commit);
+      database.run(action, this::commit);
       finished = true;
       return Receipt.of(split, sent);
     }

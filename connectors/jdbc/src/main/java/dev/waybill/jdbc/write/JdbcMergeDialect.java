@@ -1,5 +1,19 @@
 package dev.waybill.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.TableName;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /**
  * A merge into one table, in its database's syntax. Only the primary key's collation decides which
  * keys are equal: many databases give other columns one that ignores letter case.
@@ -34,38 +48,42 @@ final class JdbcMergeDialect implements MergeDialect {
             : database.call(table.cannotLoad(), () -> findBlurred(stage));
   }
 
-  /** Tries each column's collation, which a CASE passes on to a constant. */
   private Set<String> findBlurred(TableName stage) throws SQLException {
-    List<String> texts =
+    List<JdbcColumn> texts =
         table.storedColumns().stream()
             .filter(column -> column.holdsText() && !column.isLargeObject())
-            .filter(column -> column.typeName().toUpperCase(Locale.ROOT).contains("CHAR"))
-            .map(JdbcColumn::name)
+            .filter(column -> column.typeName().matches("(?i).*(CHAR|TEXT|STRING).*"))
             .toList();
-    Set<String> found = new HashSet<>();
-    if (!texts.isEmpty()) {
-      String trials =
-          texts.stream()
-              .map(database::quote)
-              .map(
-                  "CASE WHEN CASE WHEN 1 = 0 THEN %s ELSE 'a' END IN ('A', 'a ', 'á') THEN 1 ELSE 0 END"
-                      ::formatted)
-              .collect(joining(", "));
-      transaction
-          .main()
-          .first(
-              1,
-              "SELECT %s FROM %s".formatted(trials, database.quote(stage)),
-              row -> {
-                for (int i = 0; i < texts.size(); i++) {
-                  if (row.getInt(i + 1) == 1) {
-                    found.add(texts.get(i));
-                  }
-                }
-                return found;
-              });
+    if (texts.isEmpty()) {
+      return Set.of();
     }
-    return found;
+    String query =
+        "SELECT %s FROM %s"
+            .formatted(
+                texts.stream().map(this::blursTexts).collect(joining(", ")), database.quote(stage));
+    List<Set<String>> firstRow =
+        transaction
+            .main()
+            .first(
+                1,
+                query,
+                row -> {
+                  Set<String> found = new HashSet<>();
+                  for (int i = 0; i < texts.size(); i++) {
+                    if (row.getInt(i + 1) == 1) {
+                      found.add(texts.get(i).name());
+                    }
+                  }
+                  return found;
+                });
+    return firstRow.isEmpty() ? Set.of() : firstRow.get(0);
+  }
+
+  /** Tries a column's collation, which COALESCE passes on to a constant. Gives 1 or 0. */
+  private String blursTexts(JdbcColumn column) {
+    String national = column.typeName().matches("(?i)N(VAR)?CHAR.*") ? "N" : "";
+    return "CASE WHEN COALESCE(NULLIF(%1$s, %1$s), %2$s'a') IN (%2$s'A', %2$s'a ', %2$s'á') THEN 1 ELSE 0 END"
+        .formatted(database.quote(column.name()), national);
   }
 
   private JdbcColumn column(String name) {
@@ -82,7 +100,7 @@ final class JdbcMergeDialect implements MergeDialect {
 
   @Override
   public void lock() {
-database.run(
+    database.run(
         table.cannotLoad(),
         () -> transaction.lock(transaction.main(), "table " + dialect.identity(table.name())));
   }

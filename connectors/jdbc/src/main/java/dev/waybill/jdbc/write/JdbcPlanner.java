@@ -1,5 +1,39 @@
 package dev.waybill.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Write;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.Fidelity;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.JdbcColumnType;
+import dev.waybill.jdbc.type.ValueRule;
+import dev.waybill.jdbc.type.ValueRules;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.TableWork;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Describes a target's tables, and decides their columns and DDL. It writes nothing. */
 final class JdbcPlanner {
   private static final String CHANGED_COMMENT =
@@ -10,7 +44,7 @@ final class JdbcPlanner {
   private final TargetSessions sessions;
   private final Map<TableName, List<JdbcColumn>> described = new HashMap<>();
   private final Map<TableName, JdbcTable> planned = new HashMap<>();
-private boolean historyRequired;
+  private boolean historyRequired;
 
   JdbcPlanner(TargetDialect dialect, TargetSessions sessions) {
     this.dialect = dialect;
@@ -118,7 +152,11 @@ private boolean historyRequired;
     private JdbcColumn newColumn(String requested, DataType type, boolean key, boolean nullable) {
       JdbcColumn column =
           JdbcColumn.of(
-              dialect.spell(requested), dialect.typeFor(type, key, request), nullable, false, false);
+              dialect.spell(requested),
+              dialect.typeFor(type, key, request),
+              nullable,
+              false,
+              false);
       Optional.ofNullable(dialect.notice(type, column))
           .ifPresent(notice -> notices.add("column " + Texts.quote(column.name()) + " " + notice));
       return column;
@@ -196,6 +234,10 @@ private boolean historyRequired;
     }
 
     JdbcTable finish() {
+      if (!request.mergeKey().isEmpty() && !dialect.keepsNegativeZero()) {
+        columns.replaceAll(
+            column -> column.holdsFloats() ? column.withRule(ValueRules.noNegativeZero()) : column);
+      }
       List<ColumnMapping> mappings = new ArrayList<>();
       for (int i = 0; i < columns.size(); i++) {
         mappings.add(mapping(request.columns().get(i), columns.get(i)));
@@ -207,7 +249,7 @@ private boolean historyRequired;
       TablePlan plan = new TablePlan(request, mappings, statements, notices);
       if (plan.stagedColumns().size() > mappings.size()) {
         JdbcColumnType marks =
-            dialect.typeFor(DataType.sized(TypeKind.VARCHAR, mappings.size()), false, request);
+            new JdbcColumnType("VARCHAR(" + mappings.size() + ")", DataType.VARCHAR);
         columns.add(JdbcColumn.of(Write.Merge.ABSENT, marks, true, false, false));
       }
       return new JdbcTable(name, columns, plan, alterations);

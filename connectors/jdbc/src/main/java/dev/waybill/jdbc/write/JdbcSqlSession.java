@@ -1,5 +1,12 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import java.util.List;
+
 /**
  * A session as the kit uses it.
  *

@@ -1,5 +1,19 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.StageTable;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** One table of a load: its DDL, and the ways into it. */
 final class JdbcSqlTable implements SqlTable {
   private final TargetDialect dialect;
@@ -12,8 +26,8 @@ final class JdbcSqlTable implements SqlTable {
   /** Null unless {@link #createStage} has made one. */
   private @Nullable TableName ownStage;
 
-/** Whether the transaction has made a scratch table that its commit would keep. */
-private boolean dropsScratch;
+  /** Whether the transaction has made a scratch table that its commit would keep. */
+  private boolean dropsScratch;
 
   JdbcSqlTable(
       TargetDialect dialect,
@@ -53,7 +67,7 @@ private boolean dropsScratch;
   @Override
   public void create() {
     List<String> statements = definitionOf(table.name());
-database.run(
+    database.run(
         table.cannotLoad(),
         () -> {
           if (dialect.hasTransactionalDdl()) {
@@ -80,7 +94,7 @@ database.run(
       if (dialect.hasTransactionalDdl()) {
         session().execute(statement);
       } else {
-database.run(table.cannotLoad(), () -> transaction.alterBeside(statement));
+        database.run(table.cannotLoad(), () -> transaction.alterBeside(statement));
       }
     }
   }

@@ -1,5 +1,21 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.BatchWriter;
+import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.jdbc.read.JdbcSource;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.kit.sql.dialect.StageTable;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
 /** A table that holds a load's new rows alone, and is filled through one session. */
 class JdbcStageTable implements StageTable {
   /** What a writer does with each batch. */

@@ -1,5 +1,16 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.kit.sql.dialect.TableWork;
+import java.util.List;
+import java.util.Map;
+
 /**
  * A planned table.
  *

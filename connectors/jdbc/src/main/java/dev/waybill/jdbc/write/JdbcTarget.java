@@ -1,5 +1,22 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Target;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.kit.sql.SqlTarget;
+import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.HistoryLayout;
+import dev.waybill.kit.sql.dialect.KeptTables;
+import dev.waybill.kit.sql.dialect.TableWork;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** A JDBC database as a target. */
 public final class JdbcTarget extends SqlTarget {
   private final TargetDialect dialect;
@@ -28,7 +45,7 @@ public final class JdbcTarget extends SqlTarget {
     JdbcTarget target = new JdbcTarget(dialect, tables);
     JdbcDatabase database = dialect.database();
     try {
-database.run(database.cannotLoad(), () -> dialect.inspect(target.sessions.planning()));
+      database.run(database.cannotLoad(), () -> dialect.inspect(target.sessions.planning()));
       return target;
     } catch (RuntimeException e) {
       target.close();

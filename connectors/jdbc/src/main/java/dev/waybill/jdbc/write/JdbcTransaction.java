@@ -1,5 +1,31 @@
 package dev.waybill.jdbc.write;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.net.Watch;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.session.JdbcStageNames;
+import dev.waybill.kit.sql.dialect.CommitOutcome;
+import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.ForeignKey;
+import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.kit.sql.dialect.SqlTable;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One load. Existing tables change in one transaction. New ones are created in it too where the
  * database allows; elsewhere they are {@link SideTables} until the commit.
@@ -35,7 +61,7 @@ final class JdbcTransaction implements DatabaseTransaction {
     sessions.closeWriters();
     JdbcSession session = sessions.open();
     main = session;
-database.run(
+    database.run(
         database.cannotLoad(),
         () -> {
           ownTables = dialect.ownTables(session);
@@ -59,8 +85,8 @@ database.run(
   }
 
   /**
-   * The session in which a table's staged rows are examined. The transaction stays away from a stage
-   * that is renamed beside it, since its locks would hold that up.
+   * The session in which a table's staged rows are examined. The transaction stays away from a
+   * stage that is renamed beside it, since its locks would hold that up.
    */
   JdbcSession sessionFor(JdbcTable table) {
     return table.isNew() && planner.creation() == SqlTable.Creation.RENAME
@@ -69,7 +95,7 @@ database.run(
   }
 
   String nextStageName() {
-    return dialect.spell(StageNames.of(database.context().loadId(), ++stages));
+    return dialect.spell(JdbcStageNames.of(database.context().loadId(), ++stages));
   }
 
   /** Waits for other loads that hold a lock, and then holds it as long as a session lasts. */
@@ -130,7 +156,7 @@ database.run(
   public void prepareCommit() {
     // A user's lone statement is all or nothing also if it commits by itself, as DDL may.
     if (usersStatements != 1) {
-database.run(cannotCommit(), this::requireSameTransaction);
+      database.run(cannotCommit(), this::requireSameTransaction);
     }
   }
 

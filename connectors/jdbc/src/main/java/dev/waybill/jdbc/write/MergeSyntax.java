@@ -1,5 +1,11 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.kit.sql.dialect.MergeDialect;
+import java.sql.SQLException;
+import java.util.Map;
+
 /**
  * How a database compares values, and updates a table from another. The defaults are standard SQL.
  * Values are given as SQL.

@@ -1,5 +1,11 @@
 package dev.waybill.jdbc.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.TableName;
+import java.util.HexFormat;
+import java.util.UUID;
+
 /** The names of what Waybill itself keeps in a database. */
 public final class OwnNames {
   public static final TableName LOADS = new TableName(null, "_waybill_loads");

@@ -1,5 +1,15 @@
 package dev.waybill.jdbc.write;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.waybill.api.TableName;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.type.JdbcColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
 /**
  * A table in which rows wait before they join another table's. All its columns take NULL.
  *

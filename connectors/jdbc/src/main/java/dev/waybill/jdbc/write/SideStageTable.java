@@ -1,5 +1,12 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.target.WriteAccount;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.sql.SQLException;
+
 /** A new table's stage outside the transaction. Each writer commits batches on its own session. */
 final class SideStageTable extends JdbcStageTable {
   private final SideTables side;

@@ -1,5 +1,23 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.jdbc.session.JdbcStageNames;
+import dev.waybill.kit.sql.dialect.CommitOutcome;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a load creates outside its transaction, because the database commits at each DDL statement.
  * All of it is dropped if the load fails.
@@ -85,11 +103,12 @@ final class SideTables {
    */
   String addMarker() throws SQLException {
     String loadId = database.context().loadId();
-    TableName stage = new TableName(null, StageNames.of(loadId, 0));
+    TableName stage = new TableName(null, JdbcStageNames.of(loadId, 0));
     TableName marker = new TableName(null, "_waybill_done_" + loadId);
     createStage(
         stage,
-        List.of("CREATE TABLE %s (id INTEGER NOT NULL PRIMARY KEY)".formatted(database.quote(stage))));
+        List.of(
+            "CREATE TABLE %s (id INTEGER NOT NULL PRIMARY KEY)".formatted(database.quote(stage))));
     renames.put(stage, marker);
     hasMarker = true;
     return marker.name();

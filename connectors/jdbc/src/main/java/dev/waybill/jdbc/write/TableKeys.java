@@ -1,14 +1,13 @@
 package dev.waybill.jdbc.write;
 
 import dev.waybill.api.TableName;
-import dev.waybill.api.target.ParentsFirst;
 import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.kit.sql.dialect.ForeignKey;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,8 +43,8 @@ public final class TableKeys {
   }
 
   /**
-   * The foreign keys among some tables. A parent is known by its name without a schema: mistaking one
-   * for another can only change an order that did not matter.
+   * The foreign keys among some tables. A parent is known by its name without a schema: mistaking
+   * one for another can only change an order that did not matter.
    */
   static List<ForeignKey> among(JdbcSession session, List<TableName> tables) throws SQLException {
     Connection connection = session.connection();

@@ -4,6 +4,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.lock.NamedLocks;
+import dev.waybill.jdbc.lock.RowLocks;
 import dev.waybill.jdbc.read.SourceDialect;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
@@ -11,8 +13,10 @@ import dev.waybill.jdbc.type.DeliveredTypes;
 import dev.waybill.jdbc.type.JavaValues;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +38,13 @@ public interface TargetDialect {
   /** Reads staged rows back. */
   SourceDialect reader();
 
-  default MergeSyntax merges() { return MergeSyntax.STANDARD; }
+  default MergeSyntax merges() {
+    return MergeSyntax.STANDARD;
+  }
 
-Bookkeeping bookkeeping();
+  Bookkeeping bookkeeping();
 
-/** Learns what it needs of the server, before anything else is asked. */
+  /** Learns what it needs of the server, before anything else is asked. */
   default void inspect(JdbcSession session) throws SQLException {}
 
   int maxNameBytes();
@@ -48,31 +54,37 @@ Bookkeeping bookkeeping();
   }
 
   /** A name as the database keeps it when it is written without quotes, if it can be. */
-  default String spell(String name) { return name; }
+  default String spell(String name) {
+    return name;
+  }
 
-default TableName spell(TableName name) {
-  return new TableName(name.schema() == null ? null : spell(name.schema()), spell(name.name()));
-}
+  default TableName spell(TableName name) {
+    return new TableName(name.schema() == null ? null : spell(name.schema()), spell(name.name()));
+  }
 
-/** The schema of a name that has none; null if there is no such thing. */
-@Nullable String defaultSchema();
+  /** The schema of a name that has none; null if there is no such thing. */
+  @Nullable String defaultSchema();
 
-default @Nullable String schemaOf(TableName table) {
-  return table.schema() == null ? defaultSchema() : table.schema();
-}
+  default @Nullable String schemaOf(TableName table) {
+    return table.schema() == null ? defaultSchema() : table.schema();
+  }
 
-/** The same text for every spelling of a table's name. */
-default String identity(TableName table) {
-  return new TableName(schemaOf(spell(table)), spell(table.name())).toString();
-}
+  /** The same text for every spelling of a table's name. */
+  default String identity(TableName table) {
+    return new TableName(schemaOf(spell(table)), spell(table.name())).toString();
+  }
 
-/** The schema that keeps a table's state; null for the connection's own. */
-default @Nullable String statesSchema(TableName table) {
-  return identity(table).equals(identity(new TableName(null, table.name()))) ? null : spell(table).schema();
-}
+  /** The schema that keeps a table's state; null for the connection's own. */
+  default @Nullable String statesSchema(TableName table) {
+    return identity(table).equals(identity(new TableName(null, table.name())))
+        ? null
+        : spell(table).schema();
+  }
 
-/** Whether the database is a file, which has no users and is made by the first commit. */
-default boolean isSingleFile() { return false; }
+  /** Whether the database is a file, which has no users and is made by the first commit. */
+  default boolean isSingleFile() {
+    return false;
+  }
 
   /**
    * A table's columns; none if there is no such table.
@@ -82,15 +94,15 @@ default boolean isSingleFile() { return false; }
   List<JdbcColumn> describe(JdbcSession session, TableName table) throws SQLException;
 
   default boolean exists(JdbcSession session, TableName table) throws SQLException {
-  return !describe(session, table).isEmpty();
-}
+    return !describe(session, table).isEmpty();
+  }
 
-/** The columns of a table's primary key, in its order. */
-default List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
-  return TableKeys.primaryKey(session, schemaOf(table), table.name());
-}
+  /** The columns of a table's primary key, in its order. */
+  default List<String> primaryKey(JdbcSession session, TableName table) throws SQLException {
+    return TableKeys.primaryKey(session, schemaOf(table), table.name());
+  }
 
-/** The one name of an existing table, where several spellings lead to it. */
+  /** The one name of an existing table, where several spellings lead to it. */
   default TableName storedName(JdbcSession session, TableName table) throws SQLException {
     return table;
   }
@@ -100,8 +112,8 @@ default List<String> primaryKey(JdbcSession session, TableName table) throws SQL
    * are named without one.
    */
   default List<TableName> cascadesTo(JdbcSession session, TableName table) throws SQLException {
- return TableKeys.cascading(session, schemaOf(table), table.name());
-}
+    return TableKeys.cascading(session, schemaOf(table), table.name());
+  }
 
   /**
    * The type of a new column.
@@ -110,10 +122,17 @@ default List<String> primaryKey(JdbcSession session, TableName table) throws SQL
    */
   JdbcColumnType typeFor(DataType source, boolean key, TableRequest table);
 
-  /** Whether an index can be on text of any length. */
-default boolean indexesLongText() { return false; }
+  /** Whether -0.0 is stored as it is, and a merge can tell it from 0.0. */
+  default boolean keepsNegativeZero() {
+    return false;
+  }
 
-/** The type in which a column's values are wanted. */
+  /** Whether an index can be on text of any length. */
+  default boolean indexesLongText() {
+    return false;
+  }
+
+  /** The type in which a column's values are wanted. */
   default DataType delivered(DataType source, JdbcColumn column) {
     return DeliveredTypes.of(source, column.type());
   }
@@ -131,27 +150,41 @@ default boolean indexesLongText() { return false; }
   /** The statement that creates a schema; null if the schema is there. */
   @Nullable String createSchema(JdbcSession session, String schema) throws SQLException;
 
-  /** The statements that create a table and its index. The columns are those of the request, in its order. */
+  /**
+   * The statements that create a table and its index. The columns are those of the request, in its
+   * order.
+   */
   default List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     List<String> statements = new ArrayList<>();
-statements.add(Ddl.createTable(database(), name, columns, request, column -> ""));
-statements.addAll(Ddl.createIndex(database(), name, Ddl.newIndex(columns, request)));
-return statements;
-}
+    statements.add(Ddl.createTable(database(), name, columns, request, column -> ""));
+    statements.addAll(Ddl.createIndex(database(), name, Ddl.newIndex(columns, request)));
+    return statements;
+  }
 
-/** What adds a column, between the table's name and the column's definition. */
-default String addClause() { return "ADD COLUMN"; }
+  /** What adds a column, between the table's name and the column's definition. */
+  default String addClause() {
+    return "ADD COLUMN";
+  }
 
-/** The statement that adds a column for values of a type. */
-default String addColumn(TableName table, JdbcColumn column, DataType source) {
-  return "ALTER TABLE %s %s %s".formatted(database().quote(table), addClause(), Ddl.definition(database(), column));
-}
+  /** The statement that adds a column for values of a type. */
+  default String addColumn(TableName table, JdbcColumn column, DataType source) {
+    return "ALTER TABLE %s %s %s"
+        .formatted(database().quote(table), addClause(), Ddl.definition(database(), column));
+  }
 
-/** Widens a column of the request's table; null if the database cannot. */
-default @Nullable WiderColumn widen(JdbcSession session, TableRequest request, JdbcColumn column, DataType type) throws SQLException {
-  JdbcColumn wider = column.withType(typeFor(type, false, request));
-  return new WiderColumn(wider, "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s".formatted(database().quote(request.name()), database().quote(column.name()), wider.typeName()));
-}
+  /** Widens a column of the request's table; null if the database cannot. */
+  default @Nullable WiderColumn widen(
+      JdbcSession session, TableRequest request, JdbcColumn column, DataType type)
+      throws SQLException {
+    JdbcColumn wider = column.withType(typeFor(type, false, request));
+    return new WiderColumn(
+        wider,
+        "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s"
+            .formatted(
+                database().quote(request.name()),
+                database().quote(column.name()),
+                wider.typeName()));
+  }
 
   /** Whether a rollback undoes CREATE TABLE. If not, a new table is filled under another name. */
   boolean hasTransactionalDdl();
@@ -164,7 +197,9 @@ default @Nullable WiderColumn widen(JdbcSession session, TableRequest request, J
     }
   }
 
-  /** The statements that create a scratch table. The standard's UPDATE needs an index on its key. */
+  /**
+   * The statements that create a scratch table. The standard's UPDATE needs an index on its key.
+   */
   default List<String> createScratch(ScratchTable scratch) {
     JdbcDatabase database = database();
     String name = database.quote(scratch.name());
@@ -189,28 +224,31 @@ default @Nullable WiderColumn widen(JdbcSession session, TableRequest request, J
   }
 
   /**
-   * Where a scratch table that need not last goes: beside its table, since those who may read another
-   * schema need not be allowed its rows.
+   * Where a scratch table that need not last goes: beside its table, since those who may read
+   * another schema need not be allowed its rows.
    */
   default TableName scratchName(TableName table, String name) {
     return new TableName(table.schema(), name);
   }
 
   /**
-   * Whether a scratch table that need not last ends with its session, and creating it commits nothing.
+   * Whether a scratch table that need not last ends with its session, and creating it commits
+   * nothing.
    */
   default boolean hasTemporaryScratch() {
     return false;
   }
 
   /**
-   * The tables that {@code --resume} keeps in any schema, and the stages that {@link #dropDeadStages}
-   * needs. Every load asks.
+   * The tables that {@code --resume} keeps in any schema, and the stages that {@link
+   * #dropDeadStages} needs. Every load asks.
    */
   default List<TableName> ownTables(JdbcSession session) throws SQLException {
     Connection connection = session.connection();
     return JdbcSession.rows(
-        connection.getMetaData().getTables(connection.getCatalog(), null, OwnNames.KEPT + "%", null),
+        connection
+            .getMetaData()
+            .getTables(connection.getCatalog(), null, OwnNames.KEPT + "%", null),
         row -> new TableName(row.getString("TABLE_SCHEM"), row.getString("TABLE_NAME")));
   }
 
@@ -224,7 +262,8 @@ default @Nullable WiderColumn widen(JdbcSession session, TableRequest request, J
         database(),
         session -> {
           if (!exists(session, OwnNames.LOCKS)) {
-            Ddl.createShared(this, session, OwnNames.LOCKS, "CREATE TABLE " + table + " " + RowLocks.DEFINITION);
+            Ddl.createShared(
+                this, session, OwnNames.LOCKS, "CREATE TABLE " + table + " " + RowLocks.DEFINITION);
           }
           return table;
         });

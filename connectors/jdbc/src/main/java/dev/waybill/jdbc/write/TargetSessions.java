@@ -1,5 +1,11 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
 /** The connections of one target, besides that of its transaction. */
 final class TargetSessions implements AutoCloseable {
   private final JdbcDatabase database;
@@ -61,8 +67,16 @@ final class TargetSessions implements AutoCloseable {
   }
 
   /** Closes the planning session, until it is next asked for. */
-void closePlanning() { if (planning != null) { planning.close(); planning = null; } }
+  void closePlanning() {
+    if (planning != null) {
+      planning.close();
+      planning = null;
+    }
+  }
 
-@Override
-public void close() { closeWriters(); closePlanning(); }
+  @Override
+  public void close() {
+    closeWriters();
+    closePlanning();
+  }
 }

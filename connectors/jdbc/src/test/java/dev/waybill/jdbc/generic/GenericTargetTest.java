@@ -3,9 +3,16 @@ package dev.waybill.jdbc.generic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.TestTarget;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class GenericTargetTest extends DatabaseSuite {
   private final H2Database database = new H2Database();
@@ -21,5 +28,26 @@ class GenericTargetTest extends DatabaseSuite {
     load("SELECT 1 AS id").to(upper.location()).check("id = 1").run();
     load("SELECT 2 AS id").to(upper.location()).mode(Mode.APPEND).run();
     assertThat(upper.query("SELECT id FROM t ORDER BY id")).containsExactly("1", "2");
+  }
+
+  /** SQLite rolls DDL back, and has no identity columns for the history. */
+  @Test
+  void aDatabaseThatCannotKeepAHistoryTakesLoadsThatNeedNone(@TempDir Path folder)
+      throws SQLException {
+    String url = "jdbc:sqlite:" + folder.resolve("other.db");
+    load("SELECT 1 AS id").to("asgeneric:" + url).run();
+    load("SELECT 2 AS id").to("asgeneric:" + url).mode(Mode.APPEND).check("id = 2").run();
+
+    assertThat(refusal(load("SELECT 3 AS id").to("asgeneric:" + url).mode(Mode.APPEND).loadId("x")))
+        .hasMessageContaining("cannot create the tables _waybill_loads");
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      assertThat(
+              JdbcSession.rows(
+                  statement.executeQuery(
+                      "SELECT name FROM sqlite_master UNION ALL SELECT id FROM t"),
+                  row -> row.getString(1)))
+          .containsExactly("t", "1", "2");
+    }
   }
 }

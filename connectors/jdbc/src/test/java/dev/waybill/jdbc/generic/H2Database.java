@@ -39,6 +39,6 @@ final class H2Database extends TestDatabase {
 
   @Override
   public boolean refuses(DataType type, String value) {
-    return isOffCalendar(value) || value.equals("24:00:00");
+    return isOffCalendar(value) || isNegativeZero(value) || value.equals("24:00:00");
   }
 }

@@ -43,6 +43,7 @@ final class MariaDbDatabase extends TestDatabase {
   public boolean refuses(DataType type, String value) {
     return isOffCalendar(value)
         || isNotFinite(value)
+        || isNegativeZero(value)
         || (type.inNanoseconds() && value.matches(".*\\.\\d{9}.*"));
   }
 }

@@ -10,6 +10,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.TestAuthority;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -86,6 +87,8 @@ class MariaDbPrimaryTest {
       rows(source, 0, 0, "none").mode(Mode.MERGE).key("id").run();
       rows(source, 1, 3, "new").mode(Mode.MERGE).key("id").run();
       rows(source, 3, 4, "added").mode(Mode.APPEND).run();
+      Path file = Files.writeString(folder.resolve("t.csv"), "id,v\n2,kept\n5,kept\n");
+      Load.from(file).to(source.url()).mode(Mode.MERGE).key("id").resume().run();
       rows(source, 4, 5, "checked").mode(Mode.APPEND).check("id > 0").run();
       rows(source, 0, 2, "old").table("u").run();
       rows(source, 7, 8, "only").table("u").mode(Mode.REPLACE).verifyValues().run();
@@ -102,7 +105,7 @@ class MariaDbPrimaryTest {
                   replica,
                   "SELECT group_concat(id, v ORDER BY id) AS r FROM (SELECT * FROM t UNION ALL SELECT * FROM u) r",
                   "r"))
-          .isEqualTo("0old,1new,2new,3added,4checked,7only");
+          .isEqualTo("0old,1new,2kept,3added,4checked,5kept,7only");
       assertThat(
               first(
                   source,

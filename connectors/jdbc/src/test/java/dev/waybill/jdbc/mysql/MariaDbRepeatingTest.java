@@ -4,16 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
-import dev.waybill.jdbc.JdbcRepeatingSuite;
+import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-class MariaDbRepeatingTest extends JdbcRepeatingSuite {
+class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
   private final MariaDbDatabase database = new MariaDbDatabase();
 
   @Override
@@ -24,16 +21,6 @@ class MariaDbRepeatingTest extends JdbcRepeatingSuite {
   @Override
   protected String caselessText() {
     return "VARCHAR(9)";
-  }
-
-  /** ALTER TABLE would commit by itself. */
-  @Override
-  @ParameterizedTest
-  @EnumSource(
-      value = Mode.class,
-      names = {"APPEND"})
-  protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
-    assertThat(refusal(load("id\n1\n", mode).evolve())).hasMessageContaining("own commit");
   }
 
   /** A new table would take instants only in the zone of its first load. */
@@ -89,13 +76,28 @@ class MariaDbRepeatingTest extends JdbcRepeatingSuite {
   }
 
   @Test
-  void newAndExistingTablesTogetherCannotHaveALoadId() throws IOException {
-    load("id\n1\n", Mode.CREATE).run();
-    Files.writeString(folder.resolve("other.csv"), "id\n1\n");
-    Load both = Load.from(folder).to(database.location()).table("{file}").mode(Mode.APPEND);
+  void aWidenedColumnKeepsTheRestOfItsDefinition() throws IOException {
+    database.execute(
+        """
+        CREATE TABLE t (
+          id SMALLINT AUTO_INCREMENT PRIMARY KEY COMMENT 'a,\\nb',
+          code VARCHAR(2) CHARACTER SET latin1 COLLATE latin1_bin NOT NULL DEFAULT 'x',
+          seen TIMESTAMP NULL ON UPDATE CURRENT_TIMESTAMP) DEFAULT CHARSET=ascii;
+        INSERT INTO t VALUES (1, 'a', NULL)""");
 
-    assertThat(refusal(both.loadId("night"))).hasMessageContaining("by themselves");
-    assertThat(database.tables()).containsExactly("t");
-    assertThat(values("id")).containsExactly("1");
+    load(
+            "id,code,seen,note\n70000,long,2031-02-03T04:05:06.5Z,日\n1,é,2031-01-01T00:00:00Z,b\n",
+            Mode.MERGE)
+        .evolve()
+        .run();
+
+    assertThat(values("code")).containsExactly("é", "long");
+    assertThat(values("note")).containsExactly("b", "日");
+    assertThat(database.query("SELECT unix_timestamp(seen) FROM t ORDER BY id"))
+        .containsExactly("1924992000.000000", "1927857906.500000");
+    assertThat(
+            database.query(
+                "SELECT concat_ws('|', column_type, collation_name, is_nullable, column_default, extra, column_comment) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 't' AND column_name IN ('id', 'code') ORDER BY ordinal_position"))
+        .containsExactly("bigint(20)|NO|auto_increment|a,\nb", "longtext|latin1_bin|NO|'x'||");
   }
 }

@@ -3,6 +3,7 @@ package dev.waybill.jdbc.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.JdbcResumeSuite;
 import dev.waybill.jdbc.TestDatabase;
 import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.TestTarget;
@@ -11,9 +12,10 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/** Runs the shared suite in the empty schema that a JDBC URL names, and empties it again. */
+/** Runs the shared suites in the empty schema that a JDBC URL names, and empties it again. */
 @EnabledIfEnvironmentVariable(
     named = "WAYBILL_TEST_ORACLE",
     matches = "jdbc:oracle:.*",
@@ -35,7 +37,9 @@ class LiveOracleTest extends DatabaseSuite {
   @AfterEach
   void empty() {
     if (wasEmpty) {
-      database.query(OBJECTS).forEach(object -> database.execute("DROP " + object));
+      database
+          .query(OBJECTS)
+          .forEach(object -> database.execute("DROP " + object + " CASCADE CONSTRAINTS"));
     }
   }
 
@@ -44,7 +48,28 @@ class LiveOracleTest extends DatabaseSuite {
     return database;
   }
 
-  private static final class Live extends TestDatabase {
+  @Nested
+  class Repeating extends OracleRepeatingSuite {
+    @Override
+    protected TestDatabase target() {
+      return database;
+    }
+
+    @Override
+    protected String caselessText() {
+      return "VARCHAR2(9) COLLATE BINARY_CI";
+    }
+  }
+
+  @Nested
+  class Resuming extends JdbcResumeSuite {
+    @Override
+    protected TestDatabase target() {
+      return database;
+    }
+  }
+
+  private static final class Live extends OracleSchema {
     @Override
     public String location() {
       return System.getenv("WAYBILL_TEST_ORACLE");
@@ -53,11 +78,6 @@ class LiveOracleTest extends DatabaseSuite {
     @Override
     public Connection connect() throws SQLException {
       return DriverManager.getConnection(location());
-    }
-
-    @Override
-    public String quote(String name) {
-      return name.matches("[a-z]+") ? name : '"' + name.replace('"', '_') + '"';
     }
 
     @Override
@@ -73,11 +93,6 @@ class LiveOracleTest extends DatabaseSuite {
         case TIMESTAMPTZ -> "to_char(" + column + ", 'YYYY-MM-DD HH24:MI:SS.FF9TZH:TZM')";
         default -> column;
       };
-    }
-
-    @Override
-    public boolean refuses(DataType type, String value) {
-      return isOffCalendar(value) || value.isEmpty() || value.equals("1582-10-10");
     }
   }
 }

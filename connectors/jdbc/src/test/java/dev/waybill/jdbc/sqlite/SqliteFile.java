@@ -32,6 +32,6 @@ class SqliteFile extends TestDatabase {
 
   @Override
   public boolean refuses(DataType type, String value) {
-    return value.equals("NaN");
+    return value.equals("NaN") || isNegativeZero(value);
   }
 }

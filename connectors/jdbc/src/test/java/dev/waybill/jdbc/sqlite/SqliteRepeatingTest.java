@@ -3,14 +3,14 @@ package dev.waybill.jdbc.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
-import dev.waybill.jdbc.JdbcRepeatingSuite;
+import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class SqliteRepeatingTest extends JdbcRepeatingSuite {
+class SqliteRepeatingTest extends MariaDbAndSqliteSuite {
   @Override
   protected SqliteFile target() {
     return new SqliteFile(folder.resolve("target.db"));
@@ -21,20 +21,23 @@ class SqliteRepeatingTest extends JdbcRepeatingSuite {
     return "TEXT COLLATE NOCASE";
   }
 
-  /** SQLite adds columns, and cannot change their types. */
+  /** SQLite cannot change a column's type, and makes all integer columns alike. */
   @Override
   @ParameterizedTest
   @EnumSource(
       value = Mode.class,
       names = {"APPEND", "MERGE"})
   protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
-    target().execute("CREATE TABLE t (id INTEGER PRIMARY KEY, qty SMALLINT)");
+    target().execute("CREATE TABLE t (id INTEGER PRIMARY KEY, qty SMALLINT, day DATE)");
     refusal(load("id,note\n2,new\n", mode).evolve().check("id > 9"));
     assertThat(refusal(load("id,note\n2,new\n", mode))).hasMessageContaining("--evolve");
-    assertThat(refusal(load("id,qty\n2,70000\n", mode).evolve()))
+    assertThat(refusal(load("id,qty\n2,70000\n", mode))).hasMessageContaining("--evolve");
+    assertThat(refusal(load("id,day\n2,2031-02-03 04:05:06\n", mode).evolve()))
         .hasMessageContaining("cannot change a column's type");
 
-    load("id,note\n2,new\n", mode).evolve().run();
+    assertThat(load("id,qty,note\n2,70000,new\n", mode).evolve().run().tables().get(0).notices())
+        .anyMatch(notice -> notice.contains("stays declared as SMALLINT"));
+    assertThat(values("qty")).containsExactly("70000");
     assertThat(values("note")).containsExactly("new");
   }
 

@@ -10,6 +10,7 @@ import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.jdbc.Proxies;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.TransactionMark;
@@ -17,11 +18,6 @@ import dev.waybill.jdbc.sqlite.Sqlite;
 import dev.waybill.jdbc.sqlite.SqliteTarget;
 import dev.waybill.jdbc.write.JdbcTarget;
 import dev.waybill.jdbc.write.TargetDialect;
-import dev.waybill.sql.legacy.Adapted;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -79,13 +75,12 @@ public final class FakeSqlServer implements Connector {
           }
         };
     SqliteTarget sql = new SqliteTarget(file);
-    return new Adapted(
-        JdbcTarget.open(
-            proxy(
-                TargetDialect.class,
-                (self, method, arguments) ->
-                    method.getName().equals("database") ? fake : call(sql, method, arguments))),
-        (table, children) -> openSource(SourceRequest.of(location, table), context));
+    return JdbcTarget.open(
+        Proxies.of(
+            TargetDialect.class,
+            (self, method, arguments) ->
+                method.getName().equals("database") ? fake : Proxies.call(sql, method, arguments)),
+        table -> openSource(SourceRequest.of(location, table), context));
   }
 
   private static Connection imitation(Connection real) throws SQLException {
@@ -112,11 +107,11 @@ public final class FakeSqlServer implements Connector {
             result(transaction.get());
           }
         });
-    return proxy(
+    return Proxies.of(
         Connection.class,
         (self, method, arguments) -> {
           try {
-            return call(real, method, arguments);
+            return Proxies.call(real, method, arguments);
           } catch (SQLException e) {
             if (!method.getName().equals("rollback") || arguments == null) {
               throw e;
@@ -129,19 +124,5 @@ public final class FakeSqlServer implements Connector {
             return null;
           }
         });
-  }
-
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            FakeSqlServer.class.getClassLoader(), new Class<?>[] {type}, handler));
-  }
-
-  private static Object call(Object receiver, Method method, Object[] arguments) throws Throwable {
-    try {
-      return method.invoke(receiver, arguments);
-    } catch (InvocationTargetException e) {
-      throw e.getCause();
-    }
   }
 }

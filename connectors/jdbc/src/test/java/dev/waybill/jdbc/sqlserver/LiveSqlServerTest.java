@@ -1,6 +1,8 @@
 package dev.waybill.jdbc.sqlserver;
 
 import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.JdbcRepeatingSuite;
+import dev.waybill.jdbc.JdbcResumeSuite;
 import dev.waybill.jdbc.TestDatabase;
 import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.TestTarget;
@@ -10,9 +12,10 @@ import java.sql.SQLException;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/** Runs the shared suite in a database of its own on the server that a JDBC URL names. */
+/** Runs the shared suites in a database of its own on the server that a JDBC URL names. */
 @EnabledIfEnvironmentVariable(
     named = "WAYBILL_TEST_SQLSERVER",
     matches = "jdbc:sqlserver:.*",
@@ -35,6 +38,27 @@ class LiveSqlServerTest extends DatabaseSuite {
   @Override
   protected TestTarget target() {
     return new Live(name);
+  }
+
+  @Nested
+  class Repeating extends JdbcRepeatingSuite {
+    @Override
+    protected TestDatabase target() {
+      return new Live(name);
+    }
+
+    @Override
+    protected String caselessText() {
+      return "nvarchar(9) COLLATE Latin1_General_CI_AS";
+    }
+  }
+
+  @Nested
+  class Resuming extends JdbcResumeSuite {
+    @Override
+    protected TestDatabase target() {
+      return new Live(name);
+    }
   }
 
   private static final class Live extends TestDatabase {

@@ -28,6 +28,7 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
@@ -158,7 +159,10 @@ class SqlServerTest {
             .toList();
     JdbcTable load =
         new JdbcTable(
-            new TableName(null, "t"), stored, new TablePlan(null, mappings, List.of(), List.of()));
+            new TableName(null, "t"),
+            stored,
+            new TablePlan(null, mappings, List.of(), List.of()),
+            Map.of());
     try (BufferAllocator allocator = new RootAllocator();
         Batch batch = Batch.of(2, new ArrayList<>())) {
       for (Decoding value : values) {

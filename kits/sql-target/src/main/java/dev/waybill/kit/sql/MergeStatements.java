@@ -184,7 +184,7 @@ record MergeStatements(
   }
 
   private String marked(String mark, String value) {
-    return "%s WHERE %s = %s".formatted(stage(), mark, value);
+    return "%s WHERE coalesce(%s, %s) = %s".formatted(stage(), mark, NEW, value);
   }
 
   private static String joins(KeyMatch match) {

@@ -22,10 +22,12 @@ import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
 import dev.waybill.kit.sql.dialect.TableWork;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,6 +45,9 @@ final class SqlTransaction implements Transaction {
   private final boolean transactionalDdl;
   private final Map<TableName, TableLoad> loads = new ConcurrentHashMap<>();
   private final CommitSteps steps;
+
+  /** Where DDL commits, the tables whose columns are still to be changed. */
+  private final Queue<TableName> toAlter = new ArrayDeque<>();
 
   private boolean started;
   private CommitOutcome outcome = CommitOutcome.ROLLED_BACK;
@@ -83,6 +88,10 @@ final class SqlTransaction implements Transaction {
         tables.stream().filter(name -> plan(name).request().existing() != null).toList();
     if (transactionalDdl && !database.defersWrites()) {
       existing.forEach(name -> load(plan(name)).define());
+    } else if (!transactionalDdl) {
+      existing.stream()
+          .filter(name -> !plan(name).request().changes().isEmpty())
+          .forEach(toAlter::add);
     }
     List<ForeignKey> keys = existing.size() < 2 ? List.of() : database.foreignKeys(existing);
     if (keys.isEmpty()) {
@@ -153,7 +162,17 @@ final class SqlTransaction implements Transaction {
   private TableLoad load(TablePlan plan) {
     return loads.computeIfAbsent(
         plan.request().name(),
-        name -> new TableLoad(plan, database.table(plan), steps, transactionalDdl));
+        name -> new TableLoad(plan, database.table(plan), steps, transactionalDdl, this::alterAll));
+  }
+
+  /**
+   * An ALTER that commits cannot wait for the transaction's locks, so all come before its first
+   * change.
+   */
+  private void alterAll() {
+    while (!toAlter.isEmpty()) {
+      load(plan(toAlter.remove())).define();
+    }
   }
 
   @Override

@@ -44,6 +44,9 @@ final class TableLoad {
   private final CommitSteps steps;
   private final boolean transactionalDdl;
 
+  /** Runs before this table is first changed. */
+  private final Runnable beforeChange;
+
   /** The columns that were added by statements which no rollback undoes. */
   private final List<String> addedForGood = new ArrayList<>();
 
@@ -51,7 +54,13 @@ final class TableLoad {
   private boolean emptied;
   private long removed;
 
-  TableLoad(TablePlan plan, SqlTable table, CommitSteps steps, boolean transactionalDdl) {
+  TableLoad(
+      TablePlan plan,
+      SqlTable table,
+      CommitSteps steps,
+      boolean transactionalDdl,
+      Runnable beforeChange) {
+    this.beforeChange = beforeChange;
     this.plan = plan;
     this.table = table;
     this.steps = steps;
@@ -95,6 +104,7 @@ final class TableLoad {
       return;
     }
     defined = true;
+    beforeChange.run();
     if (request.existing() == null) {
       table.create();
     } else if (!transactionalDdl) {

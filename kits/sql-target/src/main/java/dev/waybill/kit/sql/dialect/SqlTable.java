@@ -53,7 +53,7 @@ public interface SqlTable {
 
   /**
    * Adds or widens columns. Where DDL commits, it is given one change at a time, must not use the
-   * load's transaction, and comes before the transaction changes the table.
+   * load's transaction, and comes before the transaction changes any table.
    */
   void alter(List<ColumnChange> changes);
 

@@ -30,9 +30,9 @@ public interface StageTable {
   Scan readBack();
 
   /**
-   * A further column of a stage for a {@link TableWork#lookupKey}, quoted, which holds 0 in each
-   * row. The kit notes there which rows the table has, and then needs only inner joins. That is for
-   * a database which runs NOT EXISTS slowly without an index.
+   * A further column of a stage for a {@link TableWork#lookupKey}, quoted, which holds NULL or 0 in
+   * each row. The kit notes there which rows the table has, and then needs only inner joins. That
+   * is for a database which runs NOT EXISTS slowly without an index.
    *
    * @return null if there is none
    */

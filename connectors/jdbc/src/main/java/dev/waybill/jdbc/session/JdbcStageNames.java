@@ -5,11 +5,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The names of the tables in which rows wait for their commit. */
-public final class StageNames {
+public final class JdbcStageNames {
   private static final Pattern STAGE =
       Pattern.compile("waybill_stage_([a-z0-9]+)_\\d+", Pattern.CASE_INSENSITIVE);
 
-  private StageNames() {}
+  private JdbcStageNames() {}
 
   public static String of(String loadId, int number) {
     return "waybill_stage_" + loadId + "_" + number;

@@ -1,0 +1,20 @@
+package dev.waybill.jdbc.oracle;
+
+import dev.waybill.api.type.DataType;
+import dev.waybill.jdbc.TestDatabase;
+
+/** A schema whose plain names are in upper case. */
+abstract class OracleSchema extends TestDatabase {
+  @Override
+  public String quote(String name) {
+    return name.matches("[a-z][a-z0-9]*") ? name : '"' + name.replace('"', '_') + '"';
+  }
+
+  @Override
+  public boolean refuses(DataType type, String value) {
+    return isOffCalendar(value)
+        || isNegativeZero(value)
+        || value.isEmpty()
+        || value.equals("1582-10-10");
+  }
+}
