@@ -8,7 +8,6 @@ import dev.waybill.Load;
 import dev.waybill.Query;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.Mode;
-import dev.waybill.api.Pause;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.options.OutputOptions;
@@ -22,6 +21,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -198,7 +199,7 @@ final class UnfinishedCommitTest {
               // Fewer than a read's attempts, so that the last one meets no replace.
               for (int round = 0; round < 8; round++) {
                 write(round % 2 == 0 ? NEW : OLD, root).mode(Mode.REPLACE).run();
-                Pause.orStop(100);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(75));
               }
             });
 

@@ -1,6 +1,7 @@
 package dev.waybill.testkit;
 
-import dev.waybill.api.Pause;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -129,13 +130,13 @@ public final class PgBouncer implements AutoCloseable {
   }
 
   private void awaitStart(Path log) throws IOException {
-    long deadline = System.nanoTime() + START_TIME.toNanos();
+    Attempts attempts = RetryPolicy.lock(START_TIME).beginUncancellable();
     while (true) {
       try {
         new Socket(InetAddress.getLoopbackAddress(), port).close();
         return;
       } catch (IOException e) {
-        if (!process.isAlive() || System.nanoTime() - deadline > 0 || !Pause.upTo(40)) {
+        if (!process.isAlive() || !attempts.again()) {
           throw new IOException(Files.readString(log), e);
         }
       }

@@ -8,15 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A server that is reached through an HTTP library, which times out in reads but not in writes, and
- * heeds no cancellation. Each request is a {@link Call}, which is given up when it has been silent:
+ * heeds no cancellation. Each request is a {@link Call}, which is given up when it has been silent
+ * for longer than {@link Patience} allows.
  *
- * <ul>
- *   <li>for a minute, if it sends a body;
- *   <li>for three seconds, after a cancellation;
- *   <li>for ten seconds, or for one after a cancellation, while the server is taken for dead. So
- *       cleaning up does not wait the whole time again at each step. After four of these, requests
- *       fail unsent for half a minute.
- * </ul>
+ * <p>A server that is taken for dead gets less time, so that cleaning up does not wait the whole
+ * time again at each step. After four such requests, more fail unsent for a while.
  *
  * <p>Thread-safe.
  */
@@ -28,7 +24,7 @@ public final class Peer {
 
   private final String name;
   private final Cancellation cancellation;
-  private final long patience = Watch.patience().toNanos();
+  private final Patience patience = Patience.current();
   private volatile boolean dead;
 
   /** The requests that were given up though the server was already taken for dead. */
@@ -48,7 +44,7 @@ public final class Peer {
 
   /** How long a request may be silent. Set the library's own timeout of reads to this. */
   public static Duration timeout() {
-    return Watch.patience().dividedBy(2);
+    return Patience.current().forRequest();
   }
 
   /** Begins a wait, which may take several requests. */
@@ -66,14 +62,15 @@ public final class Peer {
   public <T extends @Nullable Object, E extends Exception> T call(
       WaitNotice notice, String reason, BooleanSupplier unwanted, Call.Work<T, E> request)
       throws E, StalledException {
-    if (lastChances.get() >= LAST_CHANCES && System.nanoTime() - lastChanceAt < patience / 4) {
+    if (lastChances.get() >= LAST_CHANCES
+        && System.nanoTime() - lastChanceAt < patience.beforeAskingAgain().toNanos()) {
       throw new StalledException(STOPPED_ANSWERING);
     }
     boolean lastChance = dead;
     Call<T> call = new Call<>(request, unwanted);
     try {
       while (!call.endsWithin(TICK)) {
-        if (!call.hasProgressed() || call.silence() >= patience / 12) {
+        if (!call.hasProgressed() || call.silence() >= patience.beforeNotice().toNanos()) {
           notice.stillWaiting(reason);
         }
         boolean cancelled = cancellation.isCancelled();
@@ -84,7 +81,7 @@ public final class Peer {
           } else if (cancelled) {
             takeForDead();
           }
-          call.giveUp(cancelled ? Watch.CANCELLED_IN_SILENCE : STOPPED_ANSWERING);
+          call.giveUp(cancelled ? Patience.CANCELLED_IN_SILENCE : STOPPED_ANSWERING);
         }
       }
     } catch (InterruptedException e) {
@@ -99,13 +96,13 @@ public final class Peer {
 
   private long longestSilence(Call<?> call, boolean cancelled) {
     if (cancelled) {
-      long grace = Math.min(Watch.GRACE.toNanos(), patience / 40);
-      return dead ? grace / 3 : grace;
+      return patience.afterCancellation(dead).toNanos();
     }
     if (dead) {
-      return patience / 12;
+      return patience.forDeadServer().toNanos();
     }
-    return call.sends() ? patience / 2 : Long.MAX_VALUE;
+    // The library's own timeout sees to a request that only waits.
+    return call.sends() ? patience.forRequest().toNanos() : Long.MAX_VALUE;
   }
 
   /** Holds until a request succeeds. */

@@ -7,11 +7,11 @@ import java.time.Duration;
  * reason changes, and every five minutes.
  */
 public final class WaitNotice {
-  static final Duration REPEAT = Duration.ofMinutes(5);
+  private static final Duration REPEAT = Duration.ofMinutes(5);
 
   private final String awaited;
   private final long start = System.nanoTime();
-  private final long delay = Watch.patience().toNanos() / 12;
+  private final long delay = Patience.current().beforeNotice().toNanos();
   private String told = "";
   private long toldAt;
 
@@ -30,8 +30,15 @@ public final class WaitNotice {
    * @param reason a clause, such as {@code process 7 holds it}
    */
   public void stillWaiting(String reason) {
+    if (System.nanoTime() - start >= delay) {
+      tell(reason);
+    }
+  }
+
+  /** For a wait that is known to be long. */
+  void tell(String reason) {
     long now = System.nanoTime();
-    if (now - start >= delay && (!reason.equals(told) || now - toldAt > REPEAT.toNanos())) {
+    if (!reason.equals(told) || now - toldAt > REPEAT.toNanos()) {
       told = reason;
       toldAt = now;
       Watchdog.tell("waiting for %s: %s".formatted(awaited, reason));

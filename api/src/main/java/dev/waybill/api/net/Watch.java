@@ -12,19 +12,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches one connection while a thread waits on it. After ten seconds without a byte it says what
- * the load waits for. It abandons the connection once that has been stalled for two minutes, or
- * silent for three seconds after a cancellation. Thread-safe.
+ * Watches one connection while a thread waits on it. As {@link Patience} has it, it says what the
+ * load waits for, and abandons a connection that is stalled, or silent after a cancellation.
+ * Thread-safe.
  */
 public final class Watch implements AutoCloseable {
-  /** The system property that replaces the two minutes, in seconds. */
-  public static final String PATIENCE_PROPERTY = "waybill.stall.seconds";
-
-  private static final int USUAL_PATIENCE_SECONDS = 120;
-  static final Duration GRACE = Duration.ofSeconds(3);
-  private static final Duration GRACE_IF_UNREACHABLE = Duration.ofSeconds(1);
   private static final Duration TIME_TO_GIVE_UP = Duration.ofSeconds(2);
-  static final String CANCELLED_IN_SILENCE = "the load was cancelled while the server was silent";
 
   /** Inherited, as a driver may connect on a thread of its own to enforce a timeout. */
   private static final InheritableThreadLocal<@Nullable Watch> CONNECTING =
@@ -69,7 +62,7 @@ public final class Watch implements AutoCloseable {
   /** Null for an examiner's own connection. */
   private final @Nullable Examiner examiner;
 
-  private final long patience = patience().toNanos();
+  private final Patience patience = Patience.current();
   private final Set<Line> lines = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String stall;
   private volatile @Nullable CompletableFuture<Boolean> givingUp;
@@ -82,8 +75,7 @@ public final class Watch implements AutoCloseable {
 
   private long nextExamination;
   private long stalledSince;
-  private long toldAt;
-  private String told = "";
+  private WaitNotice notice;
   private boolean examining;
 
   /**
@@ -104,14 +96,9 @@ public final class Watch implements AutoCloseable {
     this(peer, cancellation, () -> new Finding("it has not answered yet", false));
   }
 
-  /** For an examiner's own connection, which is cut without a word after 15 seconds of silence. */
+  /** For an examiner's own connection, which is cut without a word if it is silent. */
   public static Watch ofExaminer(Cancellation cancellation) {
     return new Watch("", cancellation, null);
-  }
-
-  /** How long a peer may be stalled before it is given up. */
-  public static Duration patience() {
-    return Duration.ofSeconds(Integer.getInteger(PATIENCE_PROPERTY, USUAL_PATIENCE_SECONDS));
   }
 
   /** Watches the sockets that the driver takes from {@link WatchedSockets} for this connection. */
@@ -160,7 +147,8 @@ public final class Watch implements AutoCloseable {
       throws E, StalledException {
     Call<T> call = new Call<>(work, () -> false);
     try (Wait unused =
-        waiting(() -> call.giveUp(Objects.requireNonNullElse(stall, CANCELLED_IN_SILENCE)))) {
+        waiting(
+            () -> call.giveUp(Objects.requireNonNullElse(stall, Patience.CANCELLED_IN_SILENCE)))) {
       return call.<E>result();
     }
   }
@@ -239,20 +227,20 @@ public final class Watch implements AutoCloseable {
       startOver();
     }
     lastSilence = silence;
-    if (silence > (unreachable ? GRACE_IF_UNREACHABLE : GRACE).toNanos()
-        && (cancellation.isCancelled() || (examiner == null && silence > patience / 8))) {
+    if ((cancellation.isCancelled() && silence > patience.afterCancellation(unreachable).toNanos())
+        || (examiner == null && silence > patience.forExaminer().toNanos())) {
       Watchdog.inBackground(this::abandon);
     } else if (examiner != null && silence >= nextExamination && !examining) {
       examining = true;
-      nextExamination = silence + patience / 4;
+      nextExamination = silence + patience.beforeAskingAgain().toNanos();
       Watchdog.inBackground(() -> examine(examiner, silence));
     }
   }
 
   private void startOver() {
-    nextExamination = patience / 12;
+    nextExamination = patience.beforeNotice().toNanos();
     stalledSince = 0;
-    told = "";
+    notice = new WaitNotice(peer);
   }
 
   private void examine(Examiner examiner, long silenceBefore) {
@@ -279,17 +267,15 @@ public final class Watch implements AutoCloseable {
     if (silence < silenceBefore) {
       return false;
     }
-    if (!finding.reason().equals(told) || silence - toldAt > WaitNotice.REPEAT.toNanos()) {
-      told = finding.reason();
-      toldAt = silence;
-      Watchdog.tell("waiting for %s: %s".formatted(peer, told));
-    }
+    notice.tell(finding.reason());
     if (!finding.stalled()) {
       stalledSince = 0;
     } else if (stalledSince == 0) {
       stalledSince = silence;
     }
-    return finding.stalled() && silence >= patience && silence - stalledSince >= patience / 2;
+    return finding.stalled()
+        && silence >= patience.limit().toNanos()
+        && silence - stalledSince >= patience.forRequest().toNanos();
   }
 
   private static long seconds(long nanos) {

@@ -2,10 +2,10 @@ package dev.waybill.api.storage;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.net.Call;
+import dev.waybill.api.net.Patience;
 import dev.waybill.api.net.Peer;
 import dev.waybill.api.net.StalledException;
 import dev.waybill.api.net.WaitNotice;
-import dev.waybill.api.net.Watch;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.api.storage.StoreException.Kind;
@@ -101,7 +101,8 @@ public final class Retries {
           onSilence.run();
           silence += System.nanoTime() - start;
           // Whoever asks for more retries wants to outlast a longer outage.
-          if (failures > 1 && silence >= Watch.patience().toNanos() * Math.max(1, most / DEFAULT)) {
+          if (failures > 1
+              && silence >= Patience.current().limit().toNanos() * Math.max(1, most / DEFAULT)) {
             peer.takeForDead();
           }
         }

@@ -8,6 +8,8 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.net.WaitNotice;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.api.run.Machine;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
@@ -19,8 +21,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,6 @@ final class StoreJournal {
   static final Duration LEASE = Duration.ofMinutes(10);
 
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
-  private static final int LONGEST_PAUSE_MILLIS = 400;
   private static final int DELETES_AT_ONCE = 8;
   private static final String ABANDONED = ",\"committed\":false";
 
@@ -157,7 +156,8 @@ final class StoreJournal {
   /** Returns when no other load is committing, and keeps them from it until {@link #end}. */
   void awaitTurn() {
     WaitNotice notice = new WaitNotice(store.url().toString());
-    for (long start = System.nanoTime(); System.nanoTime() - start < LONGEST_WAIT.toNanos(); ) {
+    Attempts attempts = RetryPolicy.remoteLock(LONGEST_WAIT).begin(context.cancellation());
+    do {
       // Of two that announce themselves and then look, at least one sees the other.
       notes.write(id, Kind.TURN, "");
       Optional<String> holder =
@@ -170,10 +170,7 @@ final class StoreJournal {
       yieldTurn();
       notice.stillWaiting("load %s is committing to it".formatted(holder.get()));
       settleOthers();
-      context.cancellation().throwIfCancelled();
-      LockSupport.parkNanos(
-          Duration.ofMillis(ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS)).toNanos());
-    }
+    } while (attempts.again());
     throw new LoadException(
         ErrorCode.TARGET_LOCKED,
         "another load has been committing to %s for a minute; load again when it has ended, or in %s minutes if it was killed"

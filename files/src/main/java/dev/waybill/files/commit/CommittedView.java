@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Pause;
 import dev.waybill.api.Texts;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.FolderNames;
 import java.io.IOException;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommittedView {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
-  private static final long PAUSE_MILLIS = 5;
 
   private final Cancellation cancellation;
   private final Set<Path> examined = new HashSet<>();
@@ -148,12 +148,10 @@ public final class CommittedView {
   }
 
   private void follow(Journal journal) throws IOException {
-    long start = System.nanoTime();
-    while (journal.isLocked()
-        && journal.exists()
-        && System.nanoTime() - start < LONGEST_WAIT.toNanos()) {
-      cancellation.throwIfCancelled();
-      Pause.orStop(PAUSE_MILLIS);
+    Attempts looks = RetryPolicy.lock(LONGEST_WAIT).begin(cancellation);
+    boolean patient = true;
+    while (patient && journal.isLocked() && journal.exists()) {
+      patient = looks.again();
     }
     for (Journal.Move move : journal.read()) {
       boolean retires = journal.isOwn(move.to());

@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Pause;
 import dev.waybill.api.net.WaitNotice;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitLock implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
-  private static final long PAUSE_MILLIS = 10;
   private static final int LONGEST_SIGNATURE = 20;
 
   // Closing any channel to a file drops this process's lock on it, so threads take turns here.
@@ -45,22 +45,17 @@ public final class CommitLock implements AutoCloseable {
 
   /** Waits for the lock, and makes the folders above its file. */
   public static CommitLock take(Path file, Cancellation cancellation) throws IOException {
-    long start = System.nanoTime();
+    Attempts attempts = RetryPolicy.lock(LONGEST_WAIT).begin(cancellation);
     WaitNotice notice = new WaitNotice("the lock " + file);
-    while (true) {
+    do {
       CommitLock lock = tryToTake(file);
       if (lock != null) {
         return lock;
       }
-      cancellation.throwIfCancelled();
-      if (System.nanoTime() - start > LONGEST_WAIT.toNanos()) {
-        throw new LoadException(
-            ErrorCode.TARGET_LOCKED,
-            "another load has held %s for a minute; load again when it has ended".formatted(file));
-      }
-      notice.stillWaiting(holder(file) + " holds it");
-      Pause.orStop(PAUSE_MILLIS);
-    }
+    } while (attempts.again(notice, holder(file) + " holds it"));
+    throw new LoadException(
+        ErrorCode.TARGET_LOCKED,
+        "another load has held %s for a minute; load again when it has ended".formatted(file));
   }
 
   /** Who has the lock, as far as its file tells. */

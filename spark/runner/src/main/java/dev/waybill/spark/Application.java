@@ -41,7 +41,7 @@ public final class Application implements AutoCloseable {
   private final JavaSparkContext spark;
   private final int mostTasks;
   private final List<Path> jars;
-  private Attempts.Jars where;
+  private TaskAttempt.Jars where;
   private final Set<Long> running = ConcurrentHashMap.newKeySet();
   private final Set<Integer> endedJobs = ConcurrentHashMap.newKeySet();
 
@@ -59,13 +59,13 @@ public final class Application implements AutoCloseable {
     Path lib = Installation.ofDriver(settings);
     jars = Installation.jars(lib);
     where =
-        new Attempts.Jars(
+        new TaskAttempt.Jars(
             settings.contains(Installation.HOME)
                 ? settings.get(Installation.HOME) + "/lib"
                 : lib.toString(),
             Installation.fingerprint(jars),
             List.of());
-    Attempts.use(waybill);
+    TaskAttempt.use(waybill);
     spark = new JavaSparkContext(settings);
     spark.sc().addSparkListener(new Watcher());
     if (defaults != null && !spark.isLocal()) {
@@ -112,7 +112,7 @@ public final class Application implements AutoCloseable {
       // As files, so that they are on no class path of Spark's.
       jars.forEach(jar -> spark.addFile(jar.toUri().toString()));
       where =
-          new Attempts.Jars(
+          new TaskAttempt.Jars(
               where.lib(),
               where.fingerprint(),
               jars.stream().map(jar -> String.valueOf(jar.getFileName())).toList());
@@ -134,7 +134,7 @@ public final class Application implements AutoCloseable {
             .sc()
             .submitJob(
                 spark.parallelize(numbers, tasks).rdd(),
-                new Attempts(shared, where),
+                new TaskAttempt(shared, where),
                 CollectionConverters.asScala(List.<Object>copyOf(chosen)).toIndexedSeq(),
                 (position, bytes) -> {
                   arrived.add(Map.entry(chosen.get((Integer) position), bytes));

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.Patience;
 import dev.waybill.api.net.StalledException;
-import dev.waybill.api.net.Watch;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -156,8 +156,7 @@ public final class ServerErrors {
               + (reason == null ? "" : " (" + reason + ")")
               + "; check the server and the network, and load again"
               + (fields(error) == null && reason != null
-                  ? ", or allow longer with WAYBILL_JAVA_OPTS=-D%s=600"
-                      .formatted(Watch.PATIENCE_PROPERTY)
+                  ? ", or allow longer with WAYBILL_JAVA_OPTS=-D%s=600".formatted(Patience.PROPERTY)
                   : ""),
           error);
     }

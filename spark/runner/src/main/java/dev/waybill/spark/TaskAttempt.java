@@ -19,7 +19,7 @@ import scala.collection.Iterator;
  * Runs on an executor: one attempt at the task whose number is its partition's. An empty result
  * asks for Waybill's jars.
  */
-final class Attempts implements Function1<Iterator<Integer>, byte[]>, Serializable {
+final class TaskAttempt implements Function1<Iterator<Integer>, byte[]>, Serializable {
   private static final long serialVersionUID = 1;
 
   /**
@@ -48,7 +48,7 @@ final class Attempts implements Function1<Iterator<Integer>, byte[]>, Serializab
   /**
    * @param job holds secrets. Spark shows and logs only the size of a broadcast
    */
-  Attempts(Broadcast<byte[]> job, Jars jars) {
+  TaskAttempt(Broadcast<byte[]> job, Jars jars) {
     this.job = job;
     this.jars = jars;
   }
@@ -59,7 +59,7 @@ final class Attempts implements Function1<Iterator<Integer>, byte[]>, Serializab
   }
 
   /** Null if this executor has no jars yet. */
-  private static synchronized @Nullable Object read(Attempts attempts)
+  private static synchronized @Nullable Object read(TaskAttempt attempts)
       throws ReflectiveOperationException {
     if (waybill == null) {
       List<Path> found = attempts.jars.find();
