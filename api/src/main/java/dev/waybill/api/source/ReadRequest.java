@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     can lack columns then ends its columns with a VARCHAR named {@code Write.Merge.ABSENT}. It is
  *     NULL for a whole row, and otherwise has a character for each other column: {@code 1} where
  *     the row lacks it, and {@code 0} elsewhere
+ * @param isoDatesOnly whether the load resumes one that inferred dates only from ISO strings in
+ *     JSON
  */
 public record ReadRequest(
     @Nullable String select,
@@ -27,7 +29,8 @@ public record ReadRequest(
     Map<String, DataType> targetTypes,
     Evidence evidence,
     @Nullable String targetDialect,
-    boolean marksAbsent)
+    boolean marksAbsent,
+    boolean isoDatesOnly)
     implements Serializable {
   public static final ReadRequest DEFAULT =
       new ReadRequest(null, null, Map.of(), Map.of(), Evidence.SAMPLE);
@@ -48,12 +51,17 @@ public record ReadRequest(
       Map<String, DataType> targetTypes,
       Evidence evidence,
       @Nullable String targetDialect) {
-    this(select, where, declaredTypes, targetTypes, evidence, targetDialect, false);
+    this(select, where, declaredTypes, targetTypes, evidence, targetDialect, false, false);
   }
 
   public ReadRequest withMarksAbsent(boolean marks) {
     return new ReadRequest(
-        select, where, declaredTypes, targetTypes, evidence, targetDialect, marks);
+        select, where, declaredTypes, targetTypes, evidence, targetDialect, marks, isoDatesOnly);
+  }
+
+  public ReadRequest withIsoDatesOnly(boolean only) {
+    return new ReadRequest(
+        select, where, declaredTypes, targetTypes, evidence, targetDialect, marksAbsent, only);
   }
 
   /** How much of the input a source without a schema looks at before it decides. */

@@ -127,6 +127,11 @@ public final class Resumption {
     return evidence;
   }
 
+  /** A load is finished by the rules under which it began. */
+  boolean infersIsoDatesOnly() {
+    return heading != null && !heading.allDateSpellings();
+  }
+
   /** Makes the target ready for the table's parts, and returns them all, kept or not. */
   public List<Scan> start(PlannedTable table) {
     String undivided = whyUndivided(table);
@@ -147,7 +152,8 @@ public final class Resumption {
                 .filter(change -> change.kind() == ColumnChange.Kind.WIDEN)
                 .map(ColumnChange::column)
                 .toList(),
-            keysRepeat);
+            keysRepeat,
+            !infersIsoDatesOnly());
     if (heading == null || !heading.plan().equals(now.plan())) {
       if (heading != null && inherited > 0) {
         giveUpInherited(heading, now);

@@ -49,7 +49,8 @@ record ScanPlanner(
                             evidence == ReadRequest.Evidence.EVERYTHING ? evidence : wanted)),
                 resumption == null ? evidence : resumption.raise(evidence),
                 targetDialect)
-            .withMarksAbsent(marksAbsent);
+            .withMarksAbsent(marksAbsent)
+            .withIsoDatesOnly(resumption != null && resumption.infersIsoDatesOnly());
     Scan scan = source.plan(read);
     boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
     TypedFilter typed =

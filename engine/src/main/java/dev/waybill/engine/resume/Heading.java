@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param plan a digest of the columns, and of the decisions about them
  * @param widened the columns that {@code --evolve} has found too narrow
  * @param keysRepeat whether a merge's key was found in several parts
+ * @param allDateSpellings whether strings in JSON were taken for dates in any spelling; false in
+ *     older notes
  */
 public record Heading(
     Map<String, String> options,
@@ -26,7 +28,8 @@ public record Heading(
     String plan,
     ReadRequest.Evidence evidence,
     List<String> widened,
-    boolean keysRepeat) {
+    boolean keysRepeat,
+    boolean allDateSpellings) {
 
   /** Names an option that is not as it was; null if all are. */
   public @Nullable String changedOption(Map<String, String> now) {

@@ -3,10 +3,13 @@ package dev.waybill.files.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.Location;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
+import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
@@ -19,6 +22,7 @@ import dev.waybill.sql.scan.ScanQuery;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -117,6 +121,22 @@ class AbsentMarksTest extends FileLoads {
               .map(split -> split.open(session.context()))
               .toList();
       assertThat(read(tasks, session)).containsExactly("1|ann|-", "2|-|01");
+    }
+  }
+
+  @Test
+  void parquetThatIsReadByRowGroupsIsMarkedToo() throws Exception {
+    parquet("a.parquet", "SELECT 1 AS id, 'ann' AS name");
+    parquet("b.parquet", "SELECT 2 AS id");
+    // Setting bad text aside takes the same way as a remote file.
+    ReadRequest request =
+        new ReadRequest(null, null, Map.of(), Map.of(), ReadRequest.Evidence.EVERYTHING)
+            .withMarksAbsent(true);
+    try (LoadScope session =
+        new LoadScope(Resources.of(2, 256L << 20, targetFolder, null), true, new Cancellation())) {
+      Scan scan = plan(request, session);
+      assertThat(scan).isInstanceOf(BatchScan.class);
+      assertThat(read(ResumableScan.splitsOf(scan), session)).containsExactly("1|ann|-", "2|-|01");
     }
   }
 

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.Sandbox;
 import dev.waybill.files.format.excel.TestWorkbook;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +115,42 @@ class TextRoutesTest {
     assertThat(box().query("SELECT v, count(*) FROM t GROUP BY v ORDER BY v"))
         .containsExactly("2024-01-02|9999", "2024-03-25|1");
     assertThat(report.decisions()).contains("column \"v\": dates are month first");
+  }
+
+  @Test
+  void aDatabasesTextIsReadAlike() {
+    Path source = folder.resolve("source.duckdb");
+    box()
+        .query(
+            "ATTACH '%s' AS s; CREATE TABLE s.given AS SELECT unnest(['01/02/2024', '03/25/2024']) AS v"
+                .formatted(source));
+    box().query("CREATE TABLE t (v DATE)");
+    Load.from(source.toString())
+        .to(folder.resolve("test.duckdb"))
+        .table("t")
+        .mode(Mode.APPEND)
+        .run();
+
+    assertThat(box().rows()).containsExactly("2024-01-02", "2024-03-25");
+  }
+
+  @Test
+  void rowsThatComeOnlyOnceNeedTheirFormatNamed() {
+    box().query("CREATE TABLE t (v DATE)");
+    assertThat(box().refusal(once("03/25/2024"))).contains("row 1", "--date-format");
+
+    once("03/25/2024").fileOptions(FileOptions.builder().dateFormat("%m/%d/%Y").build()).run();
+    assertThat(box().rows()).containsExactly("2024-03-25");
+  }
+
+  record Given(String v) {}
+
+  private Load once(String text) {
+    Iterator<Given> rows = List.of(new Given(text)).iterator();
+    return Load.from(() -> rows, Given.class)
+        .to(folder.resolve("test.duckdb"))
+        .table("t")
+        .mode(Mode.APPEND);
   }
 
   @Test

@@ -85,6 +85,9 @@ public final class InferredProfile implements ValueProfile {
               ? profiles.rules().profileOfStrings(path)
               : profiles.rules().profile(path, null);
     }
+    if (kind == ValueKind.STRING && profiles.rules().rulesOutDates(records, value)) {
+      scalars = profiles.rules().profile(path, RequiredType.TEXT);
+    }
     if (kind == ValueKind.DECIMAL) {
       scalars.expectDecimals();
     }

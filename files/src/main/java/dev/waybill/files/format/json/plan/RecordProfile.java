@@ -50,7 +50,8 @@ public final class RecordProfile {
     this.origins = origins;
     this.context = context;
     caseVariants = new CaseVariants(request.targetTypes().keySet());
-    profiles = new ValueProfiles(new ScalarRules(options, context.timeZone()));
+    profiles =
+        new ValueProfiles(new ScalarRules(options, context.timeZone(), request.isoDatesOnly()));
   }
 
   private ValueProfile newColumn(String key) {

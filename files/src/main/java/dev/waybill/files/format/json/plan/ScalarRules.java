@@ -13,14 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /** How the scalars of JSON, which state their kind, meet the typing of text. Immutable. */
 final class ScalarRules implements Serializable {
+  private static final int ISO_DATE_LENGTH = 10;
+
   private final TypingRules inferring;
   private final TypingRules converting;
   private final boolean hasNullTexts;
   private final boolean emptyIsNull;
   private final boolean hasDateFormat;
   private final boolean decimalComma;
+  private final boolean isoDatesOnly;
 
-  ScalarRules(FileOptions given, ZoneId zone) {
+  ScalarRules(FileOptions given, ZoneId zone, boolean isoDatesOnly) {
+    this.isoDatesOnly = isoDatesOnly;
 
     decimalComma = Boolean.TRUE.equals(given.decimalComma());
     converting = new TypingRules(given, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
@@ -75,5 +79,17 @@ final class ScalarRules implements Serializable {
       }
     }
     return false;
+  }
+
+  /** Whether a string keeps its column text, under {@link ReadRequest#isoDatesOnly}. */
+  boolean rulesOutDates(JsonRecords records, int value) {
+    if (!isoDatesOnly || hasDateFormat) {
+      return false;
+    }
+    byte[] bytes = records.bytes(value);
+    int from = records.from(value);
+    return records.to(value) - from < ISO_DATE_LENGTH
+        || bytes[from + 4] != '-'
+        || bytes[from + 7] != '-';
   }
 }
