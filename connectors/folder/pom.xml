@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-files</artifactId>
+      <artifactId>waybill-file-target</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>

@@ -55,9 +55,14 @@ final class FilesTestTarget implements TestTarget {
     return tables.isEmpty() ? names(folder) : tables;
   }
 
+  /** Without a table's history. */
   static List<String> names(Path folder) {
     try (Stream<Path> children = Files.list(folder)) {
-      return children.map(child -> child.getFileName().toString()).sorted().toList();
+      return children
+          .map(child -> child.getFileName().toString())
+          .filter(name -> !name.equals("_waybill_history"))
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -94,7 +99,7 @@ final class FilesTestTarget implements TestTarget {
       files += found + "/**/*.parquet";
     }
     return query(
-        "SELECT %s%s::VARCHAR FROM read_parquet(%s) ORDER BY id"
+        "SELECT %s%s::VARCHAR FROM read_parquet(%s, union_by_name = true) ORDER BY id"
             .formatted(identifier(column), type.kind().isNested() ? "::JSON" : "", literal(files)));
   }
 

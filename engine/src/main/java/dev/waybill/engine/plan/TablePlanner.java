@@ -180,7 +180,7 @@ final class TablePlanner {
     List<Column> matched =
         ColumnMatcher.match(named, kept, evolution != null, target.maxNameBytes(), notices);
     List<ColumnChange> changes =
-        existing != null && evolution != null ? evolution.changes(existing, matched) : List.of();
+        kept != null && evolution != null ? evolution.changes(kept, matched) : List.of();
     if (changes == null) {
       return plan(evidence);
     }

@@ -153,16 +153,32 @@ public final class CommittedView {
     while (patient && journal.isLocked() && journal.exists()) {
       patient = looks.again();
     }
-    for (Journal.Move move : journal.read()) {
+    List<Journal.Move> moves = journal.read();
+    for (Journal.Move move : moves) {
       boolean retires = journal.isOwn(move.to());
       Path place = absolute(retires ? move.from() : move.to());
       unfinishedTables.add(FolderNames.tableFolder(place));
-      if (retires && isThere(move.to())) {
-        setAside.put(place, move.to());
-      } else if (!retires && !isThere(move.from())) {
+      if (retires) {
+        Path old = carriedOn(move.to(), moves);
+        if (isThere(old)) {
+          setAside.put(place, old);
+        }
+      } else if (!isThere(move.from())) {
         uncommitted.add(place);
       }
     }
+  }
+
+  /** A table's history is set aside into the table's new folder, which may since have moved in. */
+  private static Path carriedOn(Path setAside, List<Journal.Move> moves) throws IOException {
+    if (Disk.name(setAside).equals(FolderNames.HISTORY)) {
+      for (Journal.Move move : moves) {
+        if (move.from().equals(setAside.getParent()) && !isThere(move.from())) {
+          return move.to().resolve(FolderNames.HISTORY);
+        }
+      }
+    }
+    return setAside;
   }
 
   /** Unlike {@link Files#exists}, takes no refused look for an answer. */

@@ -5,13 +5,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
-import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.FolderNames;
+import dev.waybill.files.disk.ScratchFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -115,16 +115,11 @@ public final class StoreNotes {
   }
 
   private boolean send(String load, Kind kind, String members, BiPredicate<Path, String> upload) {
+    Path file = ScratchFiles.write("{\"version\":" + VERSION + members + "}\n", context);
     try {
-      Path file = Files.createTempFile(context.scratch().get(), "note-", "");
-      try {
-        Files.writeString(file, "{\"version\":" + VERSION + members + "}\n");
-        return upload.test(file, prefix + load + kind.suffix());
-      } finally {
-        Files.delete(file);
-      }
-    } catch (IOException e) {
-      throw Disk.failure("to the scratch folder (see --temp-dir)", e);
+      return upload.test(file, prefix + load + kind.suffix());
+    } finally {
+      ScratchSpace.deleteQuietly(file);
     }
   }
 
@@ -152,8 +147,11 @@ public final class StoreNotes {
             && unfinished.stream().noneMatch(load -> isPartOf(load, file));
   }
 
+  /** Whether a load wrote this file: one of data, or a note of a table's history. */
   public static boolean isPartOf(String load, StoredObject file) {
-    return file.key().startsWith(FolderNames.partPrefix(load), file.key().lastIndexOf('/') + 1);
+    int name = file.key().lastIndexOf('/') + 1;
+    return file.key().startsWith(FolderNames.partPrefix(load), name)
+        || file.key().startsWith(FolderNames.notePrefix(load), name);
   }
 
   /** The keys that a note lists, relative to the folder. */

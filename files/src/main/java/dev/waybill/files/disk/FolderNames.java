@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells users' names and values as single steps of a path, and reads them back. */
 public final class FolderNames {
+  /**
+   * The folder of a table's history, inside the table's own. Readers skip it for its underscore.
+   */
+  public static final String HISTORY = "_waybill_history";
+
   private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
   /** What some file system or glob takes for more than text, and what would hide a folder. */
@@ -52,6 +57,11 @@ public final class FolderNames {
     return "part-" + loadId + "-";
   }
 
+  /** What the name of a load's note in a table's history starts with. */
+  public static String notePrefix(String loadId) {
+    return "_" + loadId + "-";
+  }
+
   public static boolean isData(String file) {
     return UniqueNames.fold(file).endsWith(".parquet")
         && !file.startsWith(".")
@@ -66,17 +76,13 @@ public final class FolderNames {
     return unescape(folder.substring(0, folder.indexOf('=')));
   }
 
-  public static @Nullable String partitionValue(String folder) {
-    String value = folder.substring(folder.indexOf('=') + 1);
-    return value.equals(NULL_VALUE) ? null : unescape(value);
-  }
-
   private static String escape(String text, Pattern special) {
     HexFormat hex = HexFormat.of().withPrefix("%").withUpperCase();
     return special.matcher(text).replaceAll(match -> hex.formatHex(match.group().getBytes(UTF_8)));
   }
 
-  private static String unescape(String text) {
+  /** The name or value that one step of a path spells. */
+  public static String unescape(String text) {
     return URLDecoder.decode(
         text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }

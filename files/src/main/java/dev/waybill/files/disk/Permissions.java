@@ -161,4 +161,15 @@ public final class Permissions {
   private static PosixFilePermission ofOthers(PosixFilePermission ofGroup) {
     return PosixFilePermission.valueOf(ofGroup.name().replace("GROUP", "OTHERS"));
   }
+
+  /** Takes away the rights of those beyond a number of {@link #readers}. */
+  public static void limitReaders(Path path, int most) throws IOException {
+    if (arePosix(path) && readers(path) > most) {
+      String mode = PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
+      Files.setPosixFilePermissions(
+          path,
+          PosixFilePermissions.fromString(
+              mode.substring(0, 3 + 3 * most) + "---".repeat(2 - most)));
+    }
+  }
 }

@@ -21,9 +21,11 @@ import dev.waybill.files.source.listing.ListedFile;
 import dev.waybill.files.source.listing.Listing;
 import dev.waybill.files.source.unpack.UnpackedFile;
 import dev.waybill.files.source.unpack.Unpacker;
+import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,8 +120,11 @@ record FileSourceTable(
                 file -> file.folders().stream().takeWhile(folder -> !folder.contains("=")).toList())
             .distinct()
             .count();
+    // The newest file's, as --evolve may have widened a column. Its name holds its load's time.
     return listed.stream()
-        .limit(written && tables == 1 ? 1 : 0)
+        .filter(file -> written && tables == 1)
+        .max(Comparator.comparing(file -> FilePaths.lastStep(file.file().name())))
+        .stream()
         .flatMap(file -> unpacker.open(file).stream())
         .map(file -> TableFooter.parse(ParquetFile.of(file, context).entry(TableFooter.KEY)))
         .flatMap(footer -> footer.columns().stream())

@@ -16,6 +16,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Serializable;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ record TextFile(Path path, Compression compression) {
    * @param longest the bytes of the longest record
    * @param hasBlankRecord whether one has nothing but delimiters and spaces
    */
-  record Measure(long records, long longest, boolean hasBlankRecord) {}
+  record Measure(long records, long longest, boolean hasBlankRecord) implements Serializable {}
 
   private InputStream open() throws IOException {
     InputStream stored = Files.newInputStream(path);

@@ -16,6 +16,7 @@ import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.convert.JsonSql;
 import dev.waybill.sql.convert.TextSql;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -31,7 +32,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One file of CSV, TSV or JSON Lines, in which each value is its canonical text. */
-public final class TextFileWriter {
+public final class TextFileWriter implements Serializable {
   private static final Pattern NAME =
       Pattern.compile("(?i)\\.(csv|tsv|jsonl|ndjson)(?:\\.(gz|zst))?\\z");
 
@@ -57,7 +58,7 @@ public final class TextFileWriter {
   private final boolean json;
   private final String delimiter;
   private final TextFile.Compression compression;
-  private final Map<Path, TextFile.Measure> measures = new ConcurrentHashMap<>();
+  private final Map<String, TextFile.Measure> measures = new ConcurrentHashMap<>();
 
   private TextFileWriter(String format, TextFile.Compression compression) {
     json = format.contains("json");
@@ -147,7 +148,7 @@ public final class TextFileWriter {
         copyWithQuotedHeader(
             columns, i -> "c" + i, "FROM " + texts(file, compression, columns.size()), quoted));
     Files.move(quoted, file, StandardCopyOption.REPLACE_EXISTING);
-    measures.remove(file);
+    measures.remove(file.toString());
   }
 
   private boolean hasPlainHeader(List<Column> columns) {
@@ -202,7 +203,8 @@ public final class TextFileWriter {
   }
 
   private TextFile.Measure measure(Path file, TextFile.Compression packed, boolean quoted) {
-    return measures.computeIfAbsent(file, path -> new TextFile(path, packed).measure(quoted));
+    return measures.computeIfAbsent(
+        file.toString(), name -> new TextFile(file, packed).measure(quoted));
   }
 
   /** A query that reads a written file back. */

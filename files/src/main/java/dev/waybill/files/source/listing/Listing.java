@@ -6,7 +6,9 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.format.json.JsonFormat;
+import dev.waybill.files.io.FilePaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -86,8 +88,11 @@ public final class Listing {
     unfinished.add(name);
   }
 
+  /** A table's history is no file that the user might miss. */
   public void skipHidden(String name) {
-    hidden.add(name);
+    if (!FilePaths.lastStep(name).equals(FolderNames.HISTORY)) {
+      hidden.add(name);
+    }
   }
 
   /** A table without rows is an empty file in JSON Lines. Among others it would go unnoticed. */

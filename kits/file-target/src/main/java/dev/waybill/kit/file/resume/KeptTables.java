@@ -4,6 +4,7 @@ import dev.waybill.api.Ability;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Target;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +55,7 @@ public final class KeptTables implements AutoCloseable {
    */
   public void beforeCommit(List<TableName> tables, @Nullable HistoryEntry entry) {
     KeptFolders place = folders.get();
-    if (place != null) {
+    if (place != null && Files.exists(place.root())) {
       tables.stream()
           .filter(table -> claimed(table) == null)
           .map(place::of)

@@ -1,0 +1,79 @@
+package dev.waybill.folder.history;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.concurrent.Threads;
+import dev.waybill.files.commit.JsonText;
+import dev.waybill.files.io.FilePaths;
+import dev.waybill.files.io.StoredFile;
+import dev.waybill.kit.file.history.StateChain;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A committed note. It is one JSON object, and is never changed. */
+record StoredNote(NoteName name, StoredFile file) {
+  private static final int VERSION = 1;
+  private static final int READS_AT_ONCE = 16;
+
+  /**
+   * @param state a record of a {@link StateChain}, if the load changed the state
+   */
+  record Content(String key, @Nullable String state, String waybill) {
+    String text() {
+      return "{\"version\":%s,\"key\":%s,\"state\":%s,\"waybill\":%s}\n"
+          .formatted(
+              VERSION, JsonText.string(key), JsonText.string(state), JsonText.string(waybill));
+    }
+  }
+
+  /** The notes among the files of a history's folder. */
+  static List<StoredNote> among(List<StoredFile> files) {
+    List<StoredNote> notes = new ArrayList<>();
+    for (StoredFile file : files) {
+      NoteName name = NoteName.parse(FilePaths.lastStep(file.name()));
+      if (name != null) {
+        notes.add(new StoredNote(name, file));
+      }
+    }
+    return notes;
+  }
+
+  /** Does the same for each item, side by side, as each may take requests to a store. */
+  static <T, R> List<R> readAll(List<T> items, Function<T, R> reader) {
+    return Threads.runAll(
+        "history",
+        items.size(),
+        READS_AT_ONCE,
+        index -> reader.apply(items.get(index)),
+        new FirstFailure());
+  }
+
+  Content read() {
+    try (InputStream text = file.open()) {
+      JsonNode note = WaybillSlices.Json.MAPPER.readTree(text);
+      if (note.path("version").asInt() == VERSION) {
+        return new Content(
+            note.path("key").asText(),
+            note.path("state").textValue(),
+            note.path("waybill").asText());
+      }
+    } catch (JsonProcessingException e) {
+      // Refused below.
+    } catch (IOException e) {
+      throw LoadException.ofFile(
+          ErrorCode.TARGET_FAILED, "cannot read " + Texts.printable(file.name()), e);
+    }
+    throw new LoadException(
+        ErrorCode.TARGET_FAILED,
+        "%s, a note in a table's history, is damaged or from a later version of Waybill; load with the version that wrote it"
+            .formatted(Texts.printable(file.name())));
+  }
+}

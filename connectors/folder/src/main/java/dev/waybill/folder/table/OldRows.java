@@ -1,0 +1,71 @@
+package dev.waybill.folder.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.concurrent.Threads;
+import dev.waybill.api.target.Stage;
+import dev.waybill.files.format.PlainFile;
+import dev.waybill.files.format.parquet.ParquetFile;
+import dev.waybill.files.io.StoredFile;
+import dev.waybill.files.write.TextFileWriter;
+import dev.waybill.files.write.WrittenFiles;
+import dev.waybill.sql.DuckDb;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** Counts the rows of the files that a replace removes. One that cannot be read may still go. */
+public final class OldRows {
+  /** Text has no footer, and a larger object is not worth its download. */
+  private static final long LARGEST_TEXT_OBJECT = 64 << 20;
+
+  private static final int FOOTERS_AT_ONCE = 16;
+
+  private OldRows() {}
+
+  public static long ofParquet(List<StoredFile> files, LoadContext context) {
+    return orUnknown(
+        () -> files.get(0).isRemote() ? inStore(files, context) : onDisk(files, context));
+  }
+
+  public static long ofText(StoredFile file, TextFileWriter format, LoadContext context) {
+    if (file.isRemote() && file.size() > LARGEST_TEXT_OBJECT) {
+      return Stage.UNKNOWN;
+    }
+    // The file may lack even its header.
+    return orUnknown(() -> Math.max(0, format.count(new PlainFile(file, context).local())));
+  }
+
+  private static long onDisk(List<StoredFile> files, LoadContext context) {
+    try (DuckDb connection = DuckDb.of(context).duplicate()) {
+      return WrittenFiles.count(
+          files.stream().map(file -> requireNonNull(file.path())).toList(), connection);
+    }
+  }
+
+  private static long inStore(List<StoredFile> files, LoadContext context) {
+    return Threads.runAll(
+            "footer",
+            files.size(),
+            FOOTERS_AT_ONCE,
+            index -> ParquetFile.of(new PlainFile(files.get(index), context), context).rows(),
+            new FirstFailure())
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  private static long orUnknown(LongSupplier count) {
+    try {
+      return count.getAsLong();
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      return Stage.UNKNOWN;
+    }
+  }
+}

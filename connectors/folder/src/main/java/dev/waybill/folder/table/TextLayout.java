@@ -1,0 +1,48 @@
+package dev.waybill.folder.table;
+
+import dev.waybill.api.Ability;
+import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.files.write.TextFileWriter;
+import dev.waybill.kit.file.table.FileLayout;
+import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.sql.DuckDb;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One file of CSV, TSV or JSON Lines.
+ *
+ * @param destination where the file is written, for messages
+ */
+public record TextLayout(List<Column> columns, TextFileWriter format, String destination)
+    implements FileLayout {
+  public static TextLayout of(
+      StoredTable table, TableRequest request, TextFileWriter format, String destination) {
+    return new TextLayout(table.columnsToGuard(request), format, destination);
+  }
+
+  @Override
+  public List<StagedFile> write(String query, Path path, DuckDb connection) {
+    long rows = format.write(query, columns, path, destination, connection);
+    return List.of(
+        new StagedFile(
+            path.toString(), false, rows, path.toFile().length(), 0, Map.of(), List.of()));
+  }
+
+  @Override
+  public long count(List<StagedFile> files, DuckDb connection) {
+    return format.count(files.get(0).localPath());
+  }
+
+  @Override
+  public String read(List<StagedFile> files) {
+    return format.read(files.get(0).localPath(), columns);
+  }
+
+  @Override
+  public String digest() {
+    throw Ability.RESUME.notDeclared();
+  }
+}
