@@ -187,7 +187,10 @@ class RecipesTest {
         assertThat(duckDb("shop.duckdb", orders)).containsExactly(asLoaded);
         assertThat(shop.rows("SELECT id FROM events ORDER BY 1")).containsExactly("1", "2", "3");
         assertThat(filesOfLake("events")).containsExactly("3");
-        assertThat(lake.keys()).singleElement().asString().matches("shop/.*\\.parquet");
+        assertThat(lake.keysWithoutHistory())
+            .singleElement()
+            .asString()
+            .matches("shop/.*\\.parquet");
       }
       case "Look before you load" ->
           assertThat(shop.rows("SELECT to_regclass('orders')")).containsExactly("NULL");
@@ -215,7 +218,7 @@ class RecipesTest {
       case "Keep a copy up to date every night" ->
           assertThat(duckDb("copy.duckdb", orders)).containsExactly(asMerged);
       case "Export to Parquet or CSV" -> {
-        assertThat(lake.keys())
+        assertThat(lake.keysWithoutHistory())
             .anyMatch(key -> key.startsWith("exports/orders/paid=true/"))
             .anyMatch(key -> key.startsWith("exports/orders/paid=false/"));
         assertThat(folder.resolve("unpaid.csv"))

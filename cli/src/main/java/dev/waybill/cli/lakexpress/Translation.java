@@ -24,6 +24,7 @@ record Translation(Job job, Lookups lookups) {
             .option("--to", job.root().location())
             .option("--table", table.schema() == null ? "{table}" : "{schema}.{table}")
             .option("--mode", condition == null ? "replace" : "append")
+            .flag("--no-history")
             .option("--compression", job.compression());
     if (condition != null) {
       load.option("--where", condition);
@@ -57,6 +58,7 @@ record Translation(Job job, Lookups lookups) {
             .option("--to", job.root().location())
             .option("--table", table.toString().replace("{", "{{"))
             .option("--mode", "append")
+            .flag("--no-history")
             .option("--compression", job.compression()));
   }
 
@@ -113,6 +115,7 @@ record Translation(Job job, Lookups lookups) {
             .option("--mode", mode);
     if (target.kind() == PublishTarget.Kind.DUCKLAKE) {
       load.option("--data-path", target.dataPath(job.storage(), lookups.cancellation()))
+          .flag("--no-history")
           .option("--compression", job.compression());
     }
     return sharingMemory(load);

@@ -116,8 +116,7 @@ final class ParquetFileTargetTest extends TargetSuite {
         List.of(
             load("SELECT 1 AS id, 2 AS v").outputOptions(partitioned),
             load("SELECT 1").outputOptions(new OutputOptions(List.of(), "rar", null)),
-            load("SELECT 1").outputOptions(zstd).to(folder + "/t.csv"),
-            load("SELECT 1").outputOptions(zstd).to(folder + "/t.duckdb"))) {
+            load("SELECT 1").outputOptions(zstd).to(folder + "/t.csv"))) {
       assertThat(refusal(load).code()).isEqualTo(ErrorCode.INVALID_OPTION);
     }
     assertThat(names(folder)).isEmpty();

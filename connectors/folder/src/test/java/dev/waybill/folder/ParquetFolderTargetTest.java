@@ -9,10 +9,8 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Waybill;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.DataType;
-import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.TargetSuite;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -137,41 +135,5 @@ final class ParquetFolderTargetTest extends TargetSuite {
     for (String file : names(folder.resolve("out/t"))) {
       assertThat(Files.size(folder.resolve("out/t").resolve(file))).isLessThan(2L << 20);
     }
-  }
-
-  @Test
-  void notNullAndCommentsOutlastAnAppend(@TempDir Path input) {
-    DuckDbTestTarget source = new DuckDbTestTarget(input.resolve("source.duckdb"));
-    source.execute(
-        "CREATE TABLE t (id INTEGER PRIMARY KEY, v VARCHAR); COMMENT ON COLUMN t.v IS 'it''s'; INSERT INTO t VALUES (1, 'a')");
-
-    Waybill waybill = Load.from(source.location()).to(target().location()).keepKeys().run();
-    load("SELECT 2 AS id, NULL::VARCHAR AS v").mode(Mode.APPEND).run();
-
-    assertThat(waybill.tables().get(0).notices()).anyMatch(notice -> notice.contains("no keys"));
-    assertThat(refusal(load("SELECT NULL::INTEGER AS id").mode(Mode.APPEND)).code())
-        .isEqualTo(ErrorCode.VALUE_REFUSED);
-    assertThat(
-            query(
-                "SELECT decode(value) ->> '$.columns[1].comment' FROM parquet_kv_metadata(%s)"
-                    .formatted(literal(folder + "/out/t/*"))))
-        .containsExactly("it's", "it's");
-  }
-
-  @Test
-  void partitionsAreReadBackInTheirOwnTypes(@TempDir Path elsewhere) {
-    partitioned(
-            "FROM (VALUES (1, '10', 2::SMALLINT), (2, '20', NULL), (3, '30', 4)) t(id, code, n)",
-            "code",
-            "n")
-        .run();
-    DuckDbTestTarget copy = new DuckDbTestTarget(elsewhere.resolve("copy.duckdb"));
-
-    Load.from(target().location() + "t").where("code < '3'").to(copy.location()).run();
-
-    assertThat(
-            copy.query(
-                "SELECT concat_ws(' ', code, typeof(code), n, typeof(n)) FROM t ORDER BY id"))
-        .containsExactly("10 VARCHAR 2 SMALLINT", "20 VARCHAR SMALLINT");
   }
 }

@@ -141,7 +141,7 @@ class TargetsTest {
   void aNoteThatOutlivesItsUploadCostsNoRows() throws IOException {
     cluster.after(() -> announce(keyEnding(".parquet")));
     load(Kind.STORE).run();
-    assertThat(bucket.keys()).hasSize(3);
+    assertThat(bucket.keysWithoutHistory()).hasSize(3);
     assertThat(count(stored())).isEqualTo(30);
   }
 
@@ -214,7 +214,7 @@ class TargetsTest {
           announce(late.get(0));
         });
     load(Kind.STORE).run();
-    assertThat(bucket.keys()).contains(late.get(0)).hasSize(4);
+    assertThat(bucket.keysWithoutHistory()).contains(late.get(0)).hasSize(4);
     assertThat(count(stored())).isEqualTo(30);
   }
 

@@ -66,7 +66,7 @@ class StoreTargetTest extends BucketTest {
   @ValueSource(strings = {"out/s/t/", "out/s/t/*/*.parquet"})
   void aReaderSeesAllOfALoadThatCommitsJustAfterItsListing(String source) {
     run(ids(0, 2, Mode.CREATE).outputOptions(new OutputOptions(List.of("odd"), null, null)));
-    String last = bucket.keys().get(1);
+    String last = bucket.keysWithoutHistory().get(1);
     byte[] content = bucket.get(last);
     try (ObjectStore store =
         ObjectStore.open(StoreUrl.parse(Location.of(bucket.url(""))), new Cancellation())) {
@@ -98,7 +98,7 @@ class StoreTargetTest extends BucketTest {
             .table("s.t")
             .mode(Mode.REPLACE));
     assertThat(stored()).containsExactly("1", "2");
-    assertThat(bucket.keys()).hasSize(2).contains("out/s/t/notes.md");
+    assertThat(bucket.keysWithoutHistory()).hasSize(2).contains("out/s/t/notes.md");
   }
 
   @Test
@@ -223,7 +223,7 @@ class StoreTargetTest extends BucketTest {
     bucket.proxy().loseReply("^PUT .*\\.outcome", 1);
     run(ids(2, 3, Mode.APPEND));
     assertThat(stored()).containsExactly("1", "2");
-    assertThat(bucket.keys()).hasSize(2);
+    assertThat(bucket.keysWithoutHistory()).hasSize(2);
   }
 
   @Test

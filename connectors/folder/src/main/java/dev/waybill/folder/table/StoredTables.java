@@ -41,6 +41,7 @@ public final class StoredTables {
       return describe(local, sample.name(), keys, connection);
     }
 
+    LoadContext context = connection.context();
     try (LocalSplit footer =
         ParquetFile.of(new PlainFile(sample, context), context).withoutRows()) {
       return describe(footer.local(), sample.name(), keys, connection);

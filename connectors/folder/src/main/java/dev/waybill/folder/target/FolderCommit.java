@@ -104,15 +104,15 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
     }
   }
 
-  /** A load that finds nothing new leaves no note, unless the user has given it an id. */
+  /** A load that finds nothing new leaves no note, unless its --load-id is new to the table. */
   private boolean needsNote(TableName table, HistoryEntry entry) {
     Update update = updates.get(table);
     if (update != null && !update.added.isEmpty()) {
       return true;
     }
-    return !tables.get(table).listing().isEmpty()
-        && (!entry.loadId().equals(loadId)
-            || entry.states().stream().anyMatch(state -> state.table().equals(table)));
+    FolderTables.Seen seen = tables.get(table);
+boolean named = !entry.loadId().equals(loadId);
+return !seen.listing().isEmpty() && (entry.states().stream().anyMatch(state -> state.table().equals(table)) || (named && !seen.history().has(entry.loadId())));
   }
 
   @Override

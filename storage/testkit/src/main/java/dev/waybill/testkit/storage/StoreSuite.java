@@ -157,7 +157,7 @@ public abstract class StoreSuite extends LoadSuite {
           .verifyValues()
           .run();
     }
-    assertThat(bucket.keys()).singleElement().asString().startsWith("out/t/part-");
+    assertThat(bucket.keysWithoutHistory()).singleElement().asString().startsWith("out/t/part-");
     Load.from(bucket.url("out/t/")).select("note").to(bucket.url("notes.csv")).run();
     assertThat(bucket.get("notes.csv")).asString(UTF_8).isEqualTo("\"note\"\nn0\nn1\nn2\n");
   }

@@ -27,4 +27,9 @@ public interface TestBucket extends AutoCloseable {
 
   @Override
   void close();
+
+  /** The same, without those of tables' histories. */
+  default List<String> keysWithoutHistory() {
+    return keys().stream().filter(key -> !key.contains("/_waybill_history/")).toList();
+  }
 }
