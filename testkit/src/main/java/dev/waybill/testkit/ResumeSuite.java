@@ -1,15 +1,19 @@
 package dev.waybill.testkit;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.Load;
 import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Location;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.connector.Connector;
 import dev.waybill.api.type.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -291,6 +295,10 @@ public abstract class ResumeSuite extends TargetTestBase {
   @Test
   void aDatabasesFinishedTablesAreKeptAndTheOthersStartAgain() {
     DuckDbTestTarget source = new DuckDbTestTarget(folder.resolve("source.duckdb"));
+    Location database = Location.of(source.location());
+    assumeTrue(
+        requireNonNull(Connector.find(database)).abilities(database).has(Ability.TABLES),
+        "needs the DuckDB connector");
     source.execute(
         "CREATE TABLE a (id INTEGER PRIMARY KEY, v VARCHAR); COMMENT ON TABLE a IS 'first'; INSERT INTO a VALUES (1, 'one'); CREATE TABLE b AS SELECT 1 AS id, 'bad' AS v");
     Supplier<Load> load =

@@ -46,7 +46,9 @@ final class FolderHistoryTest {
   }
 
   private Load upTo(int end) {
-    return load("SELECT range AS id FROM range(%s)".formatted(end), Mode.APPEND).cursor("id").cursorName("ids");
+    return load("SELECT range AS id FROM range(%s)".formatted(end), Mode.APPEND)
+        .cursor("id")
+        .cursorName("ids");
   }
 
   private List<@Nullable String> ids() {
@@ -83,7 +85,10 @@ final class FolderHistoryTest {
     Load.query("SELECT 0 AS id, '' AS of_b").to(root() + "/").table("s.b").run();
 
     assertThat(history().get(1)).contains("\"moved\"").doesNotContain("\"s.b\"");
-    assertThat(load.run().tables()).filteredOn(table -> table.rowsLoaded() > 0).extracting(table -> table.name().name()).containsExactly("b");
+    assertThat(load.run().tables())
+        .filteredOn(table -> table.rowsLoaded() > 0)
+        .extracting(table -> table.name().name())
+        .containsExactly("b");
   }
 
   @Test
@@ -133,7 +138,7 @@ final class FolderHistoryTest {
 
     upTo(2).run();
 
-assertThat(ids()).containsExactly("0", "1", "9");
+    assertThat(ids()).containsExactly("0", "1", "9");
   }
 
   @Test

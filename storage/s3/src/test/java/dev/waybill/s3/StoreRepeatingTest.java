@@ -1,10 +1,10 @@
 package dev.waybill.s3;
 
-import dev.waybill.Load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.History;
+import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Location;

@@ -54,7 +54,7 @@ public final class StoreFolder implements Folder {
 
   @Override
   public void recover() {
-    journal.settleOthers();
+    journal.recover();
   }
 
   @Override

@@ -80,44 +80,56 @@ final class StoreJournal {
                 relative(folders == null ? List.of() : folders)));
   }
 
-  /** Finishes the commits of other loads, and removes the files of dead ones. */
-  void settleOthers() {
-    List<String> others = others(Kind.LOAD);
-    if (others.isEmpty()) {
+  /**
+   * Finishes the commits of other loads, and removes the files of dead ones. A load that opens the
+   * folder again, as its commit had no clear end, settles that commit instead.
+   */
+  void recover() {
+    List<String> loads = notes.loadsWith(Kind.LOAD);
+    if (loads.contains(id)) {
+      settle(id, null);
+    } else {
+      settleOthers(loads);
+    }
+  }
+
+  private void settleOthers(List<String> loads) {
+    if (!loads.isEmpty()) {
+      Instant now = storeTime();
+      loads.forEach(load -> settle(load, now));
+    }
+  }
+
+  private void settle(String load, @Nullable Instant now) {
+    StoredObject seen = notes.find(load, Kind.LOAD);
+    JsonNode note = notes.read(load, Kind.LOAD);
+    if (seen == null || note == null) {
       return;
     }
-    Instant now = storeTime();
-    for (String load : others) {
-      StoredObject seen = notes.find(load, Kind.LOAD);
-      JsonNode note = notes.read(load, Kind.LOAD);
-      if (seen == null || note == null) {
-        continue;
+    if (load.equals(id) || isDead(note, seen.modified(), now)) {
+      notes.writeFirst(load, Kind.OUTCOME, ABANDONED);
+    }
+    JsonNode outcome = notes.read(load, Kind.OUTCOME);
+    if (outcome != null && outcome.path("committed").asBoolean()) {
+      delete(notes.keys(outcome.path("retired")));
+      forget(load, true);
+    } else if (outcome != null && notes.find(load, Kind.LOAD) != null) {
+      // Without its note it would have ended by itself, perhaps with a commit.
+      boolean quiet =
+          UploadGate.closeAll(store, root, load, now == null ? Instant.MAX : now.minus(LEASE));
+      for (String folder : notes.keys(note.path("folders"))) {
+        delete(
+            store
+                .list(folder)
+                .filter(file -> StoreNotes.isPartOf(load, file))
+                .map(StoredObject::key)
+                .toList());
       }
-      if (isDead(note, seen.modified(), now)) {
-        notes.writeFirst(load, Kind.OUTCOME, ABANDONED);
-      }
-      JsonNode outcome = notes.read(load, Kind.OUTCOME);
-      if (outcome != null && outcome.path("committed").asBoolean()) {
-        delete(notes.keys(outcome.path("retired")));
-        forget(load, true);
-      } else if (outcome != null && notes.find(load, Kind.LOAD) != null) {
-        // Without its note it would have ended by itself, perhaps with a commit.
-        boolean quiet =
-            UploadGate.closeAll(store, root, load, now == null ? Instant.MAX : now.minus(LEASE));
-        for (String folder : notes.keys(note.path("folders"))) {
-          delete(
-              store
-                  .list(folder)
-                  .filter(file -> StoreNotes.isPartOf(load, file))
-                  .map(StoredObject::key)
-                  .toList());
-        }
-        if (quiet) {
-          forget(load, false);
-        } else {
-          // Its tasks may outlive it. While its note stays, what they add does not count.
-          notes.delete(load, Kind.TURN);
-        }
+      if (quiet) {
+        forget(load, false);
+      } else {
+        // Its tasks may outlive it. While its note stays, what they add does not count.
+        notes.delete(load, Kind.TURN);
       }
     }
   }
@@ -163,7 +175,7 @@ final class StoreJournal {
       }
       yieldTurn();
       notice.stillWaiting("load %s is committing to it".formatted(holder.get()));
-      settleOthers();
+      settleOthers(others(Kind.LOAD));
     } while (attempts.again());
     throw new LoadException(
         ErrorCode.TARGET_LOCKED,

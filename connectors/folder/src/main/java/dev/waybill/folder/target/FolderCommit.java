@@ -111,8 +111,10 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
       return true;
     }
     FolderTables.Seen seen = tables.get(table);
-boolean named = !entry.loadId().equals(loadId);
-return !seen.listing().isEmpty() && (entry.states().stream().anyMatch(state -> state.table().equals(table)) || (named && !seen.history().has(entry.loadId())));
+    boolean named = !entry.loadId().equals(loadId);
+    return !seen.listing().isEmpty()
+        && (entry.states().stream().anyMatch(state -> state.table().equals(table))
+            || (named && !seen.history().has(entry.loadId())));
   }
 
   @Override
