@@ -192,7 +192,7 @@ public abstract class ResumeSuite extends TargetTestBase {
 
   @Test
   void aTableThatHasChangedIsRefused() throws IOException {
-    Load.query("SELECT 0 AS id, '' AS v, 1 AS spare").to(target().location()).table("t").run();
+    Load.query("SELECT 0 AS id, 'old' AS v, 1 AS spare").to(target().location()).table("t").run();
     threeFiles();
     stop(guarded().mode(Mode.APPEND).resume());
     renameColumn("spare", "other");

@@ -131,7 +131,7 @@ public abstract class JdbcRepeatingSuite extends RepeatingSuite {
     assertThat(refusal(load("id,note\na,p\nA,q\n", Mode.MERGE)).code())
         .isEqualTo(ErrorCode.DUPLICATE_KEY);
 
-    assertThat(values("id")).containsExactly("A", "b");
+    assertThat(target().query("SELECT id FROM t ORDER BY note")).containsExactly("A", "b");
     assertThat(values("note")).containsExactly("x", "Y");
   }
 }

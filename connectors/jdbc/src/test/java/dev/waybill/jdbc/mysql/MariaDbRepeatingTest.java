@@ -3,6 +3,7 @@ package dev.waybill.jdbc.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
@@ -99,5 +100,24 @@ class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
             database.query(
                 "SELECT concat_ws('|', column_type, collation_name, is_nullable, column_default, extra, column_comment) FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 't' AND column_name IN ('id', 'code') ORDER BY ordinal_position"))
         .containsExactly("bigint(20)|NO|auto_increment|a,\nb", "longtext|latin1_bin|NO|'x'||");
+  }
+
+  @Test
+  void aMergesStageChangesNoValueOfAnyType() throws IOException {
+    database.execute(
+        """
+        CREATE TABLE t (
+          id INT PRIMARY KEY, size ENUM('s', 'l') NOT NULL, flags BIT(3), doc JSON, share FLOAT,
+          seen TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP)""");
+    String rows =
+        "id,size,flags,doc,share,seen\n1,s,5,[1],0.5,2031-01-01T00:00:00Z\n2,%s,2,[],1,2031-01-01T00:00:00Z\n";
+    load(rows.formatted("s"), Mode.MERGE).run();
+
+    assertThat(load(rows.formatted("l"), Mode.MERGE).run().tables().get(0).merged())
+        .isEqualTo(new MergeCounts(0, 1, 1));
+    assertThat(
+            database.query(
+                "SELECT concat_ws('|', size, flags + 0, doc, share, unix_timestamp(seen)) FROM t ORDER BY id"))
+        .containsExactly("s|5|[1]|0.5|1924992000", "l|2|[]|1|1924992000");
   }
 }

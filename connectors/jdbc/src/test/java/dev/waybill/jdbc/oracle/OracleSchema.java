@@ -7,7 +7,9 @@ import dev.waybill.jdbc.TestDatabase;
 abstract class OracleSchema extends TestDatabase {
   @Override
   public String quote(String name) {
-    return name.matches("[a-z][a-z0-9]*") ? name : '"' + name.replace('"', '_') + '"';
+    return '"'
+        + (name.matches("[a-z][a-z0-9_]*") ? name.toUpperCase(Locale.ROOT) : name.replace('"', '_'))
+        + '"';
   }
 
   @Override
