@@ -3,6 +3,8 @@ package dev.waybill.jdbc.mysql;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +36,19 @@ final class MySqlComments {
     return spelled.length() <= room ? spelled : Texts.shorten(spelled, room - "...".length());
   }
 
-  /** The comment of a column of instants. */
-  static String withZone(@Nullable String text, String zone) {
-    String note = "[instants in " + zone + "]";
-    return text == null ? note : stored(text, LONGEST - note.length() - 1) + " " + note;
+  /** What follows a definition to give it a comment; empty for none. */
+  static String clause(MySql database, @Nullable String text) {
+    return text == null ? "" : " COMMENT " + database.literal(stored(text));
+  }
+
+  static String clause(MySql database, Column column) {
+    String text = column.comment();
+    if (column.type().kind() != TypeKind.TIMESTAMPTZ) {
+      return clause(database, text);
+    }
+    String note = "[instants in " + database.zoneName() + "]";
+    return clause(
+        database, text == null ? note : stored(text, LONGEST - note.length() - 1) + " " + note);
   }
 
   /** The name of the zone that a comment ends with; null if it has none. */

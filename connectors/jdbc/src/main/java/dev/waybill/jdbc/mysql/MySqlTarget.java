@@ -240,20 +240,21 @@ public final class MySqlTarget implements TargetDialect {
   @Override
   public List<String> createTable(TableName name, List<JdbcColumn> columns, TableRequest request) {
     String table =
-        Ddl.createTable(database, name, columns, request, column -> comment(commentOf(column)));
+        Ddl.createTable(
+            database, name, columns, request, column -> MySqlComments.clause(database, column));
     // The index goes inside the brackets, as one statement may have to create and fill the table.
     return List.of(
         table.substring(0, table.length() - 1)
             + MySqlIndexes.clause(database, Ddl.newIndex(columns, request))
             + ")"
             + MySql.TABLE_OPTIONS
-            + comment(request.comment()));
+            + MySqlComments.clause(database, request.comment()));
   }
 
   @Override
   public String addColumn(TableName table, JdbcColumn column, DataType source) {
     return TargetDialect.super.addColumn(table, column, source)
-        + comment(commentOf(Column.of(column.name(), source)));
+        + MySqlComments.clause(database, Column.of(column.name(), source));
   }
 
   @Override
@@ -280,16 +281,6 @@ public final class MySqlTarget implements TargetDialect {
     String statement =
         MySqlAlterations.modify(database, session, request.name(), column, wider.name());
     return statement == null ? null : new WiderColumn(column.withType(wider), statement);
-  }
-
-  private String comment(@Nullable String text) {
-    return text == null ? "" : " COMMENT " + database.literal(MySqlComments.stored(text));
-  }
-
-  private @Nullable String commentOf(Column column) {
-    return column.type().kind() == TypeKind.TIMESTAMPTZ
-        ? MySqlComments.withZone(column.comment(), database.zoneName())
-        : column.comment();
   }
 
   @Override

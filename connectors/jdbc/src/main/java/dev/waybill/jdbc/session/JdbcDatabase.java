@@ -42,7 +42,7 @@ public abstract class JdbcDatabase {
   }
 
   /** Calls of the driver that give a result. */
-  public interface Call<T extends @Nullable Object> {
+  public interface Call<T> {
     T run() throws SQLException;
   }
 
@@ -262,7 +262,7 @@ public abstract class JdbcDatabase {
   }
 
   /** Does a step of writing, and describes its {@link #failure}. */
-  public final <T extends @Nullable Object> T call(String action, Call<T> step) {
+  public final <T> T call(String action, Call<T> step) {
     try {
       return step.run();
     } catch (SQLException e) {

@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.ExistingTable;
@@ -13,6 +14,7 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
 import dev.waybill.kit.sql.dialect.TableWork;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,8 @@ public final class JdbcTarget extends SqlTarget {
   }
 
   /**
+   * Connects, and changes nothing.
+   *
    * @param tables opens one of the database's tables as a source
    */
   public static Target open(TargetDialect dialect, Function<TableName, Source> tables) {
@@ -55,8 +59,7 @@ public final class JdbcTarget extends SqlTarget {
 
   @Override
   public @Nullable String schemaOf(String table) {
-    return database.call(
-        "cannot load table " + table, () -> dialect.reader().defaultSchema(sessions.planning()));
+    return dialect.defaultSchema();
   }
 
   @Override
@@ -76,7 +79,11 @@ public final class JdbcTarget extends SqlTarget {
 
   @Override
   public @Nullable ExistingTable describe(TableName name) {
-    return database.call("cannot load table " + name, () -> planner.describe(name));
+    try {
+      return planner.describe(name);
+    } catch (SQLException e) {
+      throw database.failure("cannot load table " + name, e, ErrorCode.TARGET_FAILED);
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.waybill.jdbc.oracle;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.TestDatabase;
+import java.util.Locale;
 
 /** A schema whose plain names are in upper case. */
 abstract class OracleSchema extends TestDatabase {
