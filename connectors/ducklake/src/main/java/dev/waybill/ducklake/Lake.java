@@ -2,7 +2,6 @@ package dev.waybill.ducklake;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.Ability;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -10,11 +9,9 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.connector.Connector;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
-import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.ducklake.catalog.CatalogAddress;
@@ -33,6 +30,7 @@ import dev.waybill.ducklake.register.FileRegistration;
 import dev.waybill.ducklake.register.TableRegistration;
 import dev.waybill.ducklake.write.TableRestore;
 import dev.waybill.files.table.ListingSource;
+import dev.waybill.files.table.TableLister;
 import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -257,14 +255,7 @@ public final class Lake {
         (address, store, context) -> {
           OpenLake lake = openToChange(address, store, context);
           LakeMetadata metadata = lake.metadata();
-          Location from = Location.of(source);
-          try (Source opened = openVersioned(from, patterns, context)) {
-            if (!(opened instanceof ListingSource listing)) {
-              throw new LoadException(
-                  ErrorCode.UNSUPPORTED_LOCATION,
-                  "the tables of %s cannot be registered; copy them with waybill load"
-                      .formatted(from));
-            }
+          try (ListingSource listing = openListing(Location.of(source), patterns, context)) {
             List<LakeTableChange> changes =
                 TableRegistration.of(listing.listed(), table, metadata, context);
 
@@ -333,13 +324,15 @@ public final class Lake {
     }
   }
 
-  /** Null unless the location is a lake. */
-  private static @Nullable Source openVersioned(
+  private static ListingSource openListing(
       Location from, List<String> patterns, LoadContext context) {
-    Connector connector = Connector.find(from);
-    return connector == null || !connector.abilities(from).has(Ability.TIME_TRAVEL)
-        ? null
-        : connector.openSource(
-            SourceRequest.of(from, new TableSelection(patterns, List.of(), null, null)), context);
+    TableLister lister = TableLister.find(from);
+    if (lister == null) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "the tables of %s cannot be registered; copy them with waybill load".formatted(from));
+    }
+    return lister.openSource(
+        SourceRequest.of(from, new TableSelection(patterns, List.of(), null, null)), context);
   }
 }

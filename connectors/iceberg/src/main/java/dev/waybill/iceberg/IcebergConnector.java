@@ -6,14 +6,15 @@ import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.connector.TargetRequest;
-import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.files.table.ListingSource;
+import dev.waybill.files.table.TableLister;
 import dev.waybill.iceberg.source.IcebergSource;
 import dev.waybill.iceberg.target.IcebergTarget;
 
 /** Opens {@code iceberg:} locations. */
-public final class IcebergConnector implements Connector {
+public final class IcebergConnector implements Connector, TableLister {
   @Override
   public boolean serves(Location location) {
     return location.scheme().equals("iceberg");
@@ -42,7 +43,7 @@ public final class IcebergConnector implements Connector {
   }
 
   @Override
-  public Source openSource(SourceRequest request, LoadContext context) {
+  public ListingSource openSource(SourceRequest request, LoadContext context) {
     return IcebergSource.open(
         request.location(),
         request.selection(),

@@ -12,7 +12,6 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.files.table.ListedQuery;
@@ -54,7 +53,7 @@ public final class IcebergSource implements ListingSource {
     failures = new IcebergFailures(address, ErrorCode.SOURCE_FAILED);
   }
 
-  public static Source open(
+  public static ListingSource open(
       Location location,
       TableSelection selection,
       @Nullable String at,
