@@ -133,7 +133,7 @@ public final class ExcelFormat implements FileFormat {
                     ? " has nothing below the skipped rows; lower --skip"
                     : " is empty; name another with --sheet"));
       }
-      describe(file, table);
+      describe(table);
       return layout;
     }
 
@@ -186,7 +186,7 @@ public final class ExcelFormat implements FileFormat {
           folded -> new SheetColumn(name, options, request, context.timeZone()));
     }
 
-    private void describe(String file, SheetTable table) {
+    private void describe(SheetTable table) {
       Row header = table.header();
       String sheet = "sheet " + Texts.quote(table.sheetName());
       decisions.add(

@@ -35,7 +35,7 @@ class HeaderSearchTest {
   void titlesAreSkippedWithANotice(String lines, String names, long rows, long titles) {
     Sandbox box = new Sandbox(folder);
     TestWorkbook workbook = TestWorkbook.sheet();
-    for (String line : lines.split("/")) {
+    for (String line : lines.split("/", -1)) {
       workbook.row(
           Arrays.stream(line.split(",")).map(cell -> cell.isEmpty() ? null : cell).toArray());
     }

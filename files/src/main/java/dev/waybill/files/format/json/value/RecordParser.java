@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.waybill.api.batch.JsonSyntax;
-import dev.waybill.files.format.json.value.RecordKeys.Key;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
@@ -88,7 +87,8 @@ public final class RecordParser {
     }
   }
 
-  private void read(JsonParser parser, JsonToken token, Key key, int from, int to, int depth)
+  private void read(
+      JsonParser parser, JsonToken token, RecordKeys.Key key, int from, int to, int depth)
       throws IOException, BadRecordException {
     ValueKind kind = kindOf(token);
     if (kind.isNested()) {
@@ -126,11 +126,11 @@ public final class RecordParser {
     };
   }
 
-  private void readMembers(JsonParser parser, Key parent, int from, int to, int depth)
+  private void readMembers(JsonParser parser, RecordKeys.Key parent, int from, int to, int depth)
       throws IOException, BadRecordException {
-    Key previous = null;
+    RecordKeys.Key previous = null;
     while (true) {
-      Key key = previous == null ? parent.first : previous.next;
+      RecordKeys.Key key = previous == null ? parent.first : previous.next;
       if (key == null) {
         parser.nextToken();
       }
@@ -147,7 +147,7 @@ public final class RecordParser {
   }
 
   /** Only a string with escapes is decoded. The parser checks the others as it passes them. */
-  private void readString(JsonParser parser, Key key, int start, int limit)
+  private void readString(JsonParser parser, RecordKeys.Key key, int start, int limit)
       throws IOException, BadRecordException {
     boolean escaped = false;
     int end = start;
