@@ -39,7 +39,7 @@ final class PageStore implements AutoCloseable {
 
   private static final int BUFFER_BYTES = 64 << 10;
 
-  private final Pages pages;
+  private final PageFetcher pages;
   private final LoadContext context;
   private final ScratchBudget.Claim claim;
   private @Nullable Path file;
@@ -51,7 +51,7 @@ final class PageStore implements AutoCloseable {
   private long records;
   private long bytes;
 
-  PageStore(Pages pages, LoadContext context) {
+  PageStore(PageFetcher pages, LoadContext context) {
     this.pages = pages;
     this.context = context;
     claim = context.budget().claim("the copy of the API's records", "ask for fewer of them");

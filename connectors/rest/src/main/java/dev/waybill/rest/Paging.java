@@ -28,7 +28,7 @@ final class Paging {
   private @Nullable ReplyPath nextUrl;
   private @Nullable String linksFrom;
   private boolean foundNoLink;
-  private final Totals totals;
+  private final CountCheck totals;
   private int lastSize = 1;
 
   /** How many pages have been asked for beyond an empty one that seems to be the end. */
@@ -43,7 +43,7 @@ final class Paging {
     this.first = first;
     morePages = options.morePages() == null ? null : new ReplyPath(options.morePages());
     nextUrl = options.nextUrl() == null ? null : new ReplyPath(options.nextUrl());
-    totals = new Totals(Window.of(first, options));
+    totals = new CountCheck(RequestedRange.of(first, options));
   }
 
   /** Whether a page's address is worked out, without the help of the page before it. */
@@ -120,7 +120,7 @@ final class Paging {
   }
 
   private void refuseEarlyEnd(Page page, boolean leadsToItself) {
-    MoreSign flag = MoreSign.flagIn(page);
+    PagingHint flag = PagingHint.flagIn(page);
     if (flag != null || (morePages != null && !page.records().isEmpty() && !leadsToItself)) {
       throw page.failure(
           ErrorCode.SOURCE_FAILED,
@@ -138,7 +138,7 @@ final class Paging {
         && (!page.isFirst() || isCounted(options))
         && !omitsArrayAndToken(page)
         && !totals.areReached()
-        && !MoreSign.saysEnd(page)
+        && !PagingHint.saysEnd(page)
         && Stream.of(morePages, nextUrl, tokenPath())
             .noneMatch(path -> path != null && isSpelledOut(path, page));
   }
@@ -152,7 +152,7 @@ final class Paging {
     return options.pageToken() == null ? null : new ReplyPath(options.pageToken().path());
   }
 
-  /** Below null records lies nothing but null, which says nothing. */
+  /** A path below null records also gives null, which does not prove that the pages have ended. */
   private static boolean isSpelledOut(ReplyPath path, Page page) {
     JsonSpan value = path.find(page.reply());
     return value != null && !value.equals(page.holder());
@@ -172,7 +172,7 @@ final class Paging {
         "the reply has no array of records, and does not say that the pages have ended; load again, or add --allow-early-end if this API ends so");
   }
 
-  /** Even an empty array on a later page shows that the API has another way to say "none". */
+  /** If a later page has its array, even an empty one, the page without it was a failure. */
   private void watchForGap(Page page) {
     if (page.lacksRecords()) {
       gap = gap == null && !options.allowEarlyEnd() ? page : gap;
@@ -246,8 +246,8 @@ final class Paging {
   private static @Nullable String valueAt(ReplyPath path, Page page) {
     JsonSpan value = path.find(page.reply());
     if (value == null || ReplyPath.isBlank(value)) {
-      MoreSign more =
-          value == null && page.isFirst() && !page.records().isEmpty() ? MoreSign.in(page) : null;
+      PagingHint more =
+          value == null && page.isFirst() && !page.records().isEmpty() ? PagingHint.in(page) : null;
       if (more != null) {
         throw page.failure(
             ErrorCode.INVALID_OPTION,
@@ -274,10 +274,10 @@ final class Paging {
     if (linksFrom != null) {
       return link;
     }
-    MoreSign more = MoreSign.in(page);
+    PagingHint more = PagingHint.in(page);
     if (more == null || !more.isUrl()) {
-      String header = MoreSign.headerOf(page);
-      ReplyPath sign = more != null ? more.path() : MoreSign.doubtIn(page);
+      String header = PagingHint.headerOf(page);
+      ReplyPath sign = more != null ? more.path() : PagingHint.doubtIn(page);
       if (sign == null && header == null) {
         foundNoLink = true;
         return null;
@@ -293,7 +293,9 @@ final class Paging {
     return more.value().text();
   }
 
-  /** How pages are found, where the user has not said so; null if that takes no telling. */
+  /**
+   * For the waybill: how pages were found without an option; null if there is nothing to report.
+   */
   @Nullable String decision() {
     if (foundNoLink) {
       return "read one page, as the reply shows no sign of more; if there are more, give "

@@ -31,7 +31,7 @@ record ReplyPath(String text) {
     for (int end = path.length(); end > 0; end = path.lastIndexOf('.', end - 1)) {
       JsonSpan inner = step(value, path.substring(0, end));
       if (inner != null) {
-        // Below a null lies nothing but null.
+        // Any path below a null gives null.
         return inner.isNull()
             ? inner
             : findDotted(inner, path.substring(Math.min(end + 1, path.length())));

@@ -69,11 +69,11 @@ final class RestSource implements Source {
 
   /** The records from one first page on. Each page is fetched once, however often it is read. */
   private final class Table implements SourceTable {
-    private final Pages pages;
+    private final PageFetcher pages;
     private final PageStore spool;
 
     Table(RestAddress first) {
-      pages = new Pages(location.toString(), first, requests, request);
+      pages = new PageFetcher(location.toString(), first, requests, request);
       spool = new PageStore(pages, context);
       spools.add(spool);
     }
@@ -94,7 +94,10 @@ final class RestSource implements Source {
       return parameter == null ? this : new Table(address.with(parameter, spelled(bound)));
     }
 
-    /** Whole seconds are the form that every API reads. What comes twice, the engine drops. */
+    /**
+     * Sends whole seconds, which every API reads. The engine drops the records that then come
+     * again.
+     */
     private static String spelled(LowerBound bound) {
       TypeKind kind = bound.type().kind();
       String time = kind.hasFraction() ? bound.time(0) : null;

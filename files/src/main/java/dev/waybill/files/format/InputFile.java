@@ -29,7 +29,10 @@ public interface InputFile {
   /** The unpacked content as a local file, for formats that seek. May copy it to scratch space. */
   Path local();
 
-  /** Reads parts of the content without a copy; null unless it is remote, pinned and not packed. */
+  /**
+   * Reads byte ranges of the content without a copy; null unless it is remote, pinned and not
+   * packed.
+   */
   default @Nullable Ranges ranges() {
     return null;
   }

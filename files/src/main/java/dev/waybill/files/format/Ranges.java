@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 
-/** Reads parts of one version of a remote file, from any thread, and transfers only those. */
+/** Reads byte ranges of one version of a file, from any thread, and transfers only those. */
 public interface Ranges {
   /** Exactly these bytes. The stream throws if the file has changed since it was listed. */
   InputStream open(long offset, long length) throws IOException;

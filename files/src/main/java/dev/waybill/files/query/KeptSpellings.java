@@ -128,7 +128,7 @@ final class KeptSpellings {
     }
   }
 
-  /** Without a plan, as for a PIVOT, a column is taken to come from the files' of its names. */
+  /** Without a plan, as for a PIVOT, a result's column is matched to the files' columns by name. */
   private Set<InputColumn> namesakes(Column output) {
     Set<String> names = text.earlierNames(output.name());
     Set<InputColumn> inputs = new HashSet<>();

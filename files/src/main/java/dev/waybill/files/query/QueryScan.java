@@ -211,7 +211,7 @@ final class QueryScan implements SqlScan {
     reads.forEach(read -> read.scan().diagnose(failure));
   }
 
-  /** For a reading beside the real one, which accounts for every row. */
+  /** Counts nothing. For an extra reading of files whose rows the main reading accounts for. */
   static final class Unaccounted implements ReadAccount {
     @Override
     public void reject(Rejection rejection) {}

@@ -90,7 +90,8 @@ public final class QuerySource implements Source, SourceTable {
 
   @Override
   public Scan plan(ReadRequest request) {
-    // A PIVOT reads the files while it is planned, when it is too early to be misled.
+    // A PIVOT reads the files while it is planned, so a wrong guess from a sample could not be
+    // retried.
     ReadRequest outer =
         text.pivots()
             ? new ReadRequest(
@@ -184,7 +185,7 @@ public final class QuerySource implements Source, SourceTable {
       DuckDb connection) {
     ReadCall call = calls.get(index);
     boolean plain = text.isPlainRead();
-    // A select list even so, since the query may well leave columns out.
+    // Always a select list, so that a column that the query leaves out cannot refuse the load.
     String select =
         plain ? Objects.requireNonNullElse(outer.select(), "*") : text.neededColumns(connection);
     String where = null;

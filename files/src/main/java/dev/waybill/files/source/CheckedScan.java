@@ -32,7 +32,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
   private final List<String> decisions;
   private final List<String> notices;
 
-  /** A split leaves it to the whole to look at the files again. */
+  /** Only the whole scan checks that the files are unchanged, not each of its splits. */
   private boolean isSplit;
 
   private @Nullable IntFunction<TaskSplits> taskSplitter;

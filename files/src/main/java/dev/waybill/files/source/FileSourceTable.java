@@ -165,7 +165,7 @@ record FileSourceTable(
       PathPruning pruning,
       List<Column> written,
       ReadRequest request) {
-    // The pruned files have their say in the types, which the condition must not change.
+    // Pruned files count for the types too, so that the condition does not change a type.
     PathColumns paths =
         pathColumns(
             Stream.concat(files.stream().map(UnpackedFile::listed), pruning.pruned().stream())

@@ -55,8 +55,8 @@ public record ParquetTable(
 
   /**
    * Plans to read all the files; leaving out those that a condition rules out is the caller's job.
-   * Local files are read by one query. Of remote ones only the needed columns are fetched, piece by
-   * piece.
+   * Local files are read by one query. Of remote ones only the needed columns are fetched, split by
+   * split.
    */
   public Scan scan(ReadRequest request, TableStore store, DuckDb duckDb) {
     if (!inlined.isEmpty() || files.stream().noneMatch(file -> FilePaths.isRemote(file.path()))) {

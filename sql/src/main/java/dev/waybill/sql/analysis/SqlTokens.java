@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * cannot do: cutting a script, finding a span to rewrite, and SQL that has no tree or is of another
  * dialect.
  */
-public final class SqlTokens {
+final class SqlTokens {
   private static final String LETTER = "A-Za-z_\\x{80}-\\x{10FFFF}";
   private static final String SPACE = "\\s\\p{Z}\\x{200B}-\\x{200F}\\x{2060}\\x{FEFF}";
   private static final Pattern TOKEN =
@@ -30,18 +30,18 @@ public final class SqlTokens {
           Pattern.DOTALL);
 
   /** A token, and where in the SQL it starts. */
-  public record Token(String text, int start) {
-    public int end() {
+  record Token(String text, int start) {
+    int end() {
       return start + text.length();
     }
 
     /** Whether this is one of these signs or unquoted words, in any letter case. */
-    public boolean is(String... words) {
+    boolean is(String... words) {
       return Arrays.stream(words).anyMatch(text::equalsIgnoreCase);
     }
 
     /** The text that a name or a plain string stands for. */
-    public String unquoted() {
+    String unquoted() {
       if (text.length() < 2 || (!text.startsWith("'") && !text.startsWith("\""))) {
         return text;
       }
@@ -50,7 +50,7 @@ public final class SqlTokens {
     }
 
     /** 1 if it opens a bracket, -1 if it closes one. */
-    public int nesting() {
+    int nesting() {
       return (is("(", "[", "{") ? 1 : 0) - (is(")", "]", "}") ? 1 : 0);
     }
   }
@@ -60,7 +60,7 @@ public final class SqlTokens {
   private final String sql;
   private final List<Token> tokens = new ArrayList<>();
 
-  public SqlTokens(String sql) {
+  SqlTokens(String sql) {
     this.sql = sql;
     Matcher token = TOKEN.matcher(sql);
     int position = 0;
@@ -91,26 +91,26 @@ public final class SqlTokens {
     return sql.length();
   }
 
-  public List<Token> all() {
+  List<Token> all() {
     return Collections.unmodifiableList(tokens);
   }
 
-  public int size() {
+  int size() {
     return tokens.size();
   }
 
   /** The token at an index; an empty one before the first and after the last. */
-  public Token get(int index) {
+  Token get(int index) {
     return index < 0 || index >= tokens.size() ? NONE : tokens.get(index);
   }
 
   /** The SQL from one token up to, but not including, another. */
-  public String text(int from, int to) {
+  String text(int from, int to) {
     return from >= to ? "" : sql.substring(get(from).start(), get(to - 1).end());
   }
 
   /** The index of the bracket that closes the one at {@code open}, or the size if none does. */
-  public int closing(int open) {
+  int closing(int open) {
     int depth = 0;
     for (int index = open; index < size(); index++) {
       depth += get(index).nesting();

@@ -122,7 +122,7 @@ public final class ParquetFile {
             .filter(i -> columns.wants(names.get(i), all.id(i)))
             .boxed()
             .toList();
-    // One column at least stands for the rows.
+    // At least one column is fetched, so that the rows can be counted.
     return all.isDivisible() ? all.only(chosen.isEmpty() ? List.of(0) : chosen) : all;
   }
 

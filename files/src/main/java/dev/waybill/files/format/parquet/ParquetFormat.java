@@ -55,7 +55,7 @@ public final class ParquetFormat implements FileFormat {
   @Override
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
-    // An attempt from a sample ends at bad text, and this one is to set its rows aside.
+    // The first attempt fails at bad text. The second reads text as bytes, to set those rows aside.
     boolean textAsBytes =
         context.keepsRawText() && request.evidence() == ReadRequest.Evidence.EVERYTHING;
     Scan inSplits =

@@ -8,10 +8,15 @@ import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
+import dev.waybill.files.io.FileIo;
+import dev.waybill.files.io.ResolvingFileIo;
 import dev.waybill.testkit.WaitLog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +46,27 @@ public abstract class StoreSuite extends LoadSuite {
         assertThat(store.read(object)).hasBinaryContent(bucket.get(object.key()));
         store.verifyUnchanged(object);
       }
+    }
+  }
+
+  @Test
+  void servesAsAFileIo() throws IOException {
+    try (LoadScope scope = new LoadScope(Resources.of(1, null, null, null), false, cancellation)) {
+      ResolvingFileIo driver = new ResolvingFileIo(scope.context());
+      String table = driver.adopt(bucket.url("t/"));
+      FileIo io = driver.portable(List.of(table)).open(scope.context());
+      Path first = Files.writeString(folder.resolve("first"), "abcdef");
+      Path second = Files.writeString(folder.resolve("second"), "other");
+
+      assertThat(io.putIfAbsent(first, table + "a")).isTrue();
+      assertThat(io.putIfAbsent(second, table + "a")).isFalse();
+      io.put(second, table + "k=1/b");
+
+      assertThat(bucket.keys()).containsExactly("t/a", "t/k=1/b");
+      assertThat(io.children(table).folders()).containsExactly(table + "k=1/");
+      assertThat(io.list(table).get(0).open(2, 3)).hasContent("cde");
+      io.delete(table + "a");
+      assertThat(io.stat(table + "a")).isNull();
     }
   }
 

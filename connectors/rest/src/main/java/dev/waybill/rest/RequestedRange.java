@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * @param fromTheStart false if it passes over an unknown number
  * @param top after how many records it asks the links to end; -1 if it does not
  */
-record Window(long skipped, boolean fromTheStart, long top) {
+record RequestedRange(long skipped, boolean fromTheStart, long top) {
   // For the letters of a parameter's name, in lower case.
   private static final Pattern OFFSET = Pattern.compile("(page)?offset|skip|startat");
   private static final Pattern POSITION =
@@ -23,13 +23,13 @@ record Window(long skipped, boolean fromTheStart, long top) {
           "(page)?cursor|(page|next|nextpage|skip|continuation)token|(page|start|starting)?after"
               + "|marker|bookmark|continue");
 
-  static Window of(RestAddress first, RestOptions options) {
+  static RequestedRange of(RestAddress first, RestOptions options) {
     RestOptions.PageToken token = options.pageToken();
     long skipped = 0;
     boolean fromTheStart = true;
     long top = -1;
     for (String name : first.parameterNames()) {
-      String letters = MoreSign.letters(name);
+      String letters = PagingHint.letters(name);
       String value = ServerUrl.decode(requireNonNullElse(first.parameter(name), ""));
       long number = value.matches("\\d{1,15}") ? Long.parseLong(value) : -1;
       boolean isCursorSet = !value.matches("|0|\\*");
@@ -49,6 +49,6 @@ record Window(long skipped, boolean fromTheStart, long top) {
         top = number;
       }
     }
-    return new Window(skipped, fromTheStart, top);
+    return new RequestedRange(skipped, fromTheStart, top);
   }
 }

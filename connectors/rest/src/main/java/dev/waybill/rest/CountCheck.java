@@ -4,8 +4,8 @@ import dev.waybill.api.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** Compares what has come with the API's own counts. Not thread-safe. */
-final class Totals {
-  private final Window window;
+final class CountCheck {
+  private final RequestedRange window;
   private long records;
   private long pages;
 
@@ -14,7 +14,7 @@ final class Totals {
 
   private long promisedPages;
 
-  Totals(Window window) {
+  CountCheck(RequestedRange window) {
     this.window = window;
   }
 
@@ -24,17 +24,17 @@ final class Totals {
       pages = page.place().number();
     }
     if (window.fromTheStart() && promisedRecords == 0) {
-      promisedRecords = MoreSign.totalIn(page).orElse(0);
+      promisedRecords = PagingHint.totalIn(page).orElse(0);
     }
     if (window.fromTheStart() && window.skipped() == 0 && promisedPages == 0) {
-      promisedPages = MoreSign.pagesIn(page).orElse(0);
+      promisedPages = PagingHint.pagesIn(page).orElse(0);
     }
   }
 
   /** Takes the last page's counts if they are lower, as records may have been removed. */
   void endWith(Page last) {
-    promisedRecords = Math.min(promisedRecords, MoreSign.totalIn(last).orElse(promisedRecords));
-    promisedPages = Math.min(promisedPages, MoreSign.pagesIn(last).orElse(promisedPages));
+    promisedRecords = Math.min(promisedRecords, PagingHint.totalIn(last).orElse(promisedRecords));
+    promisedPages = Math.min(promisedPages, PagingHint.pagesIn(last).orElse(promisedPages));
   }
 
   long records() {

@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Fetches an endpoint's pages, each once, and stops paging that would never end. Not thread-safe.
  */
-final class Pages {
+final class PageFetcher {
   private static final int MOST_EMPTY_PAGES = 1_000;
 
   private final String name;
   private final Requests requests;
-  private final Envelopes envelopes;
+  private final RecordLocator envelopes;
   private final Paging paging;
   private final boolean findsRecords;
-  private final Repeats addresses = new Repeats();
-  private final Repeats contents = new Repeats();
+  private final CycleDetector addresses = new CycleDetector();
+  private final CycleDetector contents = new CycleDetector();
   private @Nullable URI next;
   private long fetched;
   private int emptyPages;
@@ -38,12 +38,12 @@ final class Pages {
   /**
    * @param name for messages
    */
-  Pages(String name, RestAddress first, Requests requests, SourceRequest request) {
+  PageFetcher(String name, RestAddress first, Requests requests, SourceRequest request) {
     this.name = name;
     this.requests = requests;
     RestOptions options = request.rest();
     envelopes =
-        new Envelopes(
+        new RecordLocator(
             requests, options.records(), first.lastSegment(), request.fileOptions().encoding());
     paging = new Paging(name, options, first);
     findsRecords = options.records() == null;

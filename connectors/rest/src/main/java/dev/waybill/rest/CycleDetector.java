@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * Notices that a sequence goes round in a circle, in constant memory: each item is compared with
  * the one before it, and with the last whose position was a power of two.
  */
-final class Repeats {
+final class CycleDetector {
   private @Nullable Object previous;
   private @Nullable Object mark;
   private long position;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A value in a reply which shows that more pages follow. Without it, a paging option that is left
  * out or misspelled would load the first page and call that all.
  */
-record MoreSign(ReplyPath path, JsonSpan value) {
+record PagingHint(ReplyPath path, JsonSpan value) {
   private static final int DEEPEST = 4;
   private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
   private static final Pattern NO_LETTER = Pattern.compile("[^a-z]");
@@ -88,16 +88,16 @@ record MoreSign(ReplyPath path, JsonSpan value) {
   }
 
   /** The sign of more pages, a URL if there is one; null if the reply shows none. */
-  static @Nullable MoreSign in(Page page) {
-    List<MoreSign> found = all(page);
+  static @Nullable PagingHint in(Page page) {
+    List<PagingHint> found = all(page);
     return found.stream()
-        .filter(MoreSign::isUrl)
+        .filter(PagingHint::isUrl)
         .findFirst()
         .orElse(found.isEmpty() ? null : found.get(0));
   }
 
   /** A flag that says outright that more pages follow; null if the reply has none. */
-  static @Nullable MoreSign flagIn(Page page) {
+  static @Nullable PagingHint flagIn(Page page) {
     return all(page).stream()
         .filter(sign -> sign.value.text().matches("true|false"))
         .findFirst()
@@ -125,7 +125,7 @@ record MoreSign(ReplyPath path, JsonSpan value) {
   }
 
   private static LongStream counts(Page page, Pattern name) {
-    // Every page is searched, and a value rules more out than a name, for less.
+    // This runs for every page, so the cheap test of the value comes before that of the name.
     LongStream inReply =
         members(page).stream()
             .filter(member -> member.count() >= 0 && member.is(name))
@@ -140,7 +140,7 @@ record MoreSign(ReplyPath path, JsonSpan value) {
 
   /** Whether a reply says outright that no page follows it. */
   static boolean saysEnd(Page page) {
-    return members(page).stream().anyMatch(MoreSign::saysEnd);
+    return members(page).stream().anyMatch(PagingHint::saysEnd);
   }
 
   private static boolean saysEnd(Member member) {
@@ -170,7 +170,7 @@ record MoreSign(ReplyPath path, JsonSpan value) {
   static @Nullable ReplyPath doubtIn(Page page) {
     List<Member> members = members(page);
     boolean denied = deniesMore(members);
-    boolean whole = saysEnd(page) || members.stream().anyMatch(MoreSign::countsAllPages);
+    boolean whole = saysEnd(page) || members.stream().anyMatch(PagingHint::countsAllPages);
     return members.stream()
         .filter(
             member ->
@@ -227,13 +227,13 @@ record MoreSign(ReplyPath path, JsonSpan value) {
     return NO_LETTER.matcher(key.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 
-  private static List<MoreSign> all(Page page) {
+  private static List<PagingHint> all(Page page) {
     List<Member> members = members(page);
     boolean denied = deniesMore(members);
-    List<MoreSign> signs = new ArrayList<>();
+    List<PagingHint> signs = new ArrayList<>();
     for (Member member : members) {
       if (member.isScalar() && showsMore(member.name, member.value.text(), page.records().size())) {
-        MoreSign sign = new MoreSign(member.path, member.value);
+        PagingHint sign = new PagingHint(member.path, member.value);
         boolean isCursor =
             (member.is(NEXT) || member.is(CURSOR)) && !member.has("true") && !sign.isUrl();
         if (!(denied && isCursor)) {

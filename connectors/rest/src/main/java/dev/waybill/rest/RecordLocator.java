@@ -24,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records in each reply, and tells a page without any from an error with status 200. */
-final class Envelopes {
+final class RecordLocator {
   private static final Set<String> USUAL_NAMES =
       Set.of(
           "data",
@@ -58,7 +58,7 @@ final class Envelopes {
   /**
    * @param endpoint the last part of the URL's path, which often names the records too
    */
-  Envelopes(
+  RecordLocator(
       Requests requests,
       @Nullable String path,
       @Nullable String endpoint,
