@@ -6,7 +6,6 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -30,10 +29,6 @@ import org.jspecify.annotations.Nullable;
  * Has DuckDB write a query as Parquet files, and describes each. It knows nothing of where they go.
  */
 public final class ParquetWriter {
-  /**
-   * DuckDB pins blocks for up to 256 groups of partitions in each thread, and cannot spill them.
-   */
-  private static final long MEMORY_PER_PARTITIONING_THREAD = 256L << 20;
 
   private static final String KEY = "_waybill_key";
 
@@ -48,24 +43,6 @@ public final class ParquetWriter {
     this.options = options;
     this.destination = destination;
     this.duckDb = duckDb;
-  }
-
-  /**
-   * Leaves DuckDB only as many threads as the memory allows for writing a load's tables.
-   *
-   * @param partitioned whether any of them is
-   * @return how many of them may be written at once
-   */
-  public static int fitThreads(DuckDb instance, boolean partitioned) {
-    LoadContext context = instance.context();
-    if (!partitioned) {
-      return context.jobs();
-    }
-    long affordable = Math.max(1, context.memory() / MEMORY_PER_PARTITIONING_THREAD);
-    int threads = (int) Math.min(context.jobs(), affordable);
-    instance.execute("SET GLOBAL threads = " + threads);
-    // The thread that runs a further table's statement works too.
-    return (int) Math.min(context.jobs(), affordable - threads + 1);
   }
 
   /**

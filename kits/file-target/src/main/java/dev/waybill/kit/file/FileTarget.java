@@ -12,8 +12,8 @@ import dev.waybill.api.target.Transaction;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.FileHistory;
 import dev.waybill.kit.file.history.HistoryStore;
+import dev.waybill.kit.file.resume.KeptClaims;
 import dev.waybill.kit.file.resume.KeptFolders;
-import dev.waybill.kit.file.resume.KeptTables;
 import dev.waybill.kit.file.stage.WriterThreads;
 import dev.waybill.kit.file.table.TableDesign;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class FileTarget<D extends TableDesign> implements Target {
   private final LoadContext context;
   private final Map<TableName, D> designs = new LinkedHashMap<>();
-  private final KeptTables kept = new KeptTables(this::keptFolders, this::isInHistory);
+  private final KeptClaims kept = new KeptClaims(this::keptFolders, this::isInHistory);
 
   protected FileTarget(LoadContext context) {
     this.context = context;

@@ -16,8 +16,8 @@ import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
+import dev.waybill.kit.file.resume.KeptClaims;
 import dev.waybill.kit.file.resume.KeptFiles;
-import dev.waybill.kit.file.resume.KeptTables;
 import dev.waybill.kit.file.stage.FileStage;
 import dev.waybill.kit.file.stage.KeptStage;
 import dev.waybill.kit.file.stage.TaskStage;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class FileTransaction<D extends TableDesign> implements Transaction {
   private final PendingCommit<D> commit;
   private final Map<TableName, D> designs;
-  private final KeptTables kept;
+  private final KeptClaims kept;
   private final int maxTables;
   private final LoadContext context;
   private final List<FileStage> stages = new CopyOnWriteArrayList<>();
@@ -43,7 +43,7 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   FileTransaction(
       PendingCommit<D> commit,
       Map<TableName, D> designs,
-      KeptTables kept,
+      KeptClaims kept,
       int maxTables,
       LoadContext context) {
     this.commit = commit;

@@ -11,7 +11,6 @@ import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.write.Uploads;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.ArrowImport;
@@ -36,7 +35,7 @@ final class BatchFileWriter extends FileSplitWriter implements BatchWriter {
   private final LoadContext context;
 
   BatchFileWriter(
-      int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+      int split, StagedFiles table, Placement placement, Finish finish, LoadContext context) {
     super(split, table, placement, finish, context);
     this.context = context;
   }
@@ -59,7 +58,7 @@ final class BatchFileWriter extends FileSplitWriter implements BatchWriter {
         }
       }
     }
-    return TableFiles.rows(files);
+    return StagedFiles.rows(files);
   }
 
   /** Writes one round of batches, whose files are uploaded during the next. */
@@ -162,7 +161,7 @@ final class BatchFileWriter extends FileSplitWriter implements BatchWriter {
       for (int column : required) {
         for (int row = 0; row < batch.rowCount(); row++) {
           if (batch.vectors().get(column).isNull(row) && !rejected.get(row)) {
-            account.reject(batch, row, column, TableFiles.NOT_NULL);
+            account.reject(batch, row, column, StagedFiles.NOT_NULL);
             rejected.set(row);
           }
         }

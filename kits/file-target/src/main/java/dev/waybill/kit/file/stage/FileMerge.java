@@ -71,7 +71,7 @@ final class FileMerge {
   }
 
   /** Fills {@link #STAGED}. Its types are spelled out, so that it takes over no collation. */
-  static long stage(TableFiles staged, String query, DuckDb connection) {
+  static long stage(StagedFiles staged, String query, DuckDb connection) {
     connection.execute(
         staged.layout().columns().stream()
             .map(column -> identifier(column.name()) + " " + DuckDbSql.type(column.type()))

@@ -28,7 +28,7 @@ abstract class FileSplitWriter implements SplitWriter {
     List<StagedFile> apply(List<StagedFile> files, String note);
   }
 
-  final TableFiles table;
+  final StagedFiles table;
   final Placement placement;
   final DuckDb connection;
   final List<StagedFile> files = new ArrayList<>();
@@ -38,7 +38,7 @@ abstract class FileSplitWriter implements SplitWriter {
   private boolean finished;
 
   FileSplitWriter(
-      int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+      int split, StagedFiles table, Placement placement, Finish finish, LoadContext context) {
     this.split = split;
     this.table = table;
     this.placement = placement;
@@ -47,7 +47,7 @@ abstract class FileSplitWriter implements SplitWriter {
   }
 
   static SplitWriter open(
-      int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+      int split, StagedFiles table, Placement placement, Finish finish, LoadContext context) {
     return placement.pace() == Placement.Pace.ONE_QUERY
         ? new OfQuery(split, table, placement, finish, context)
         : new BatchFileWriter(split, table, placement, finish, context);
@@ -59,7 +59,7 @@ abstract class FileSplitWriter implements SplitWriter {
     paths.add(path);
     List<StagedFile> written = table.write(query, path, connection);
     files.addAll(written);
-    return TableFiles.rows(written);
+    return StagedFiles.rows(written);
   }
 
   @Override
@@ -70,7 +70,7 @@ abstract class FileSplitWriter implements SplitWriter {
   @Override
   public final Receipt finish(String note) {
     List<StagedFile> placed = paths.isEmpty() ? files : table.place(files, placement, connection);
-    Receipt receipt = new Receipt(split, TableFiles.rows(files), finish.apply(placed, note));
+    Receipt receipt = new Receipt(split, StagedFiles.rows(files), finish.apply(placed, note));
     finished = true;
     return receipt;
   }
@@ -84,7 +84,7 @@ abstract class FileSplitWriter implements SplitWriter {
   }
 
   private static final class OfQuery extends FileSplitWriter implements SqlWriter {
-    OfQuery(int split, TableFiles table, Placement placement, Finish finish, LoadContext context) {
+    OfQuery(int split, StagedFiles table, Placement placement, Finish finish, LoadContext context) {
       super(split, table, placement, finish, context);
     }
 

@@ -23,7 +23,7 @@ public abstract class FileStage implements Stage {
   final LoadContext context;
 
   /** How the rows wait: as the table's own files or, for a merge, as the load's columns alone. */
-  final TableFiles staged;
+  final StagedFiles staged;
 
   /** Null if the staged files are themselves added to the table. */
   final Write.@Nullable Merge merge;
@@ -40,7 +40,7 @@ public abstract class FileStage implements Stage {
             ? wanted
             : null;
     staged =
-        new TableFiles(
+        new StagedFiles(
             plan, merge == null ? update.layout() : new MergeLayout(plan, update.layout()));
   }
 

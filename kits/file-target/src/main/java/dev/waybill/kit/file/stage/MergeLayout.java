@@ -46,7 +46,7 @@ record MergeLayout(TablePlan plan, FileLayout table) implements FileLayout {
               new RowRule(
                   column.name(),
                   absent == null ? given : "(%s OR %s)".formatted(given, absent),
-                  TableFiles.NOT_NULL));
+                  StagedFiles.NOT_NULL));
         }
         rules.addAll(table.rules(column));
       }

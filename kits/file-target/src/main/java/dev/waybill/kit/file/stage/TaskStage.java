@@ -27,7 +27,7 @@ public final class TaskStage extends FileStage {
       WriterThreads.fit(partitioned, context);
       return FileSplitWriter.open(
           split,
-          new TableFiles(plan, layout),
+          new StagedFiles(plan, layout),
           area.open(layout, attempt, context),
           FileSplitWriter.Finish.LIST_ALL,
           context);

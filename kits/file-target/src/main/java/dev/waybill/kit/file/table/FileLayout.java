@@ -1,6 +1,7 @@
 package dev.waybill.kit.file.table;
 
 import dev.waybill.api.type.Column;
+import dev.waybill.files.write.WrittenFiles;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.RowRule;
 import java.io.Serializable;
@@ -48,7 +49,7 @@ public interface FileLayout extends Serializable {
 
   /** Counts the rows in at least one local file, by what the files themselves say. */
   default long count(List<StagedFile> files, DuckDb connection) {
-    return ParquetSql.count(files, connection);
+    return WrittenFiles.count(ParquetSql.paths(files), connection);
   }
 
   /** A query of the {@link #columns} in at least one local file. */

@@ -4,8 +4,8 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.type.Column;
-import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
@@ -13,16 +13,11 @@ import java.util.function.Function;
 public final class ParquetSql {
   private ParquetSql() {}
 
-  /** Their rows, by their footers. */
-  public static long count(List<StagedFile> files, DuckDb connection) {
-    return connection.queryLong(
-        "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(list(files)));
-  }
-
   /** A query of these columns, which the files hold under the same names. */
   public static String read(List<StagedFile> files, List<Column> columns) {
     return "SELECT %s FROM read_parquet(%s, hive_partitioning = false)"
-        .formatted(select(columns, column -> identifier(column.name())), list(files));
+        .formatted(
+            select(columns, column -> identifier(column.name())), DuckDbSql.fileList(paths(files)));
   }
 
   /** A select list that gives each column a value, in its type. */
@@ -38,7 +33,7 @@ public final class ParquetSql {
         .collect(joining(", "));
   }
 
-  private static String list(List<StagedFile> files) {
-    return DuckDbSql.fileList(files.stream().map(StagedFile::localPath).toList());
+  static List<Path> paths(List<StagedFile> files) {
+    return files.stream().map(StagedFile::localPath).toList();
   }
 }

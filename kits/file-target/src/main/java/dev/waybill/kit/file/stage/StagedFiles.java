@@ -41,7 +41,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a load in a table's layout, and reads them back. */
-record TableFiles(TablePlan plan, FileLayout layout) {
+record StagedFiles(TablePlan plan, FileLayout layout) {
   static final String NOT_NULL =
       "is not allowed in this column; supply a value, or set the row aside with --rejects";
 

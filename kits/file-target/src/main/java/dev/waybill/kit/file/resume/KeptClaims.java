@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The kept splits of a target's tables, from their claim to the commit that publishes them. */
-public final class KeptTables implements AutoCloseable {
+public final class KeptClaims implements AutoCloseable {
   private final Supplier<@Nullable KeptFolders> folders;
   private final Predicate<String> isInHistory;
   private final Map<TableName, KeptFiles> claimed = new ConcurrentHashMap<>();
@@ -21,7 +21,7 @@ public final class KeptTables implements AutoCloseable {
   /**
    * @param isInHistory whether the load with an id has committed
    */
-  public KeptTables(Supplier<@Nullable KeptFolders> folders, Predicate<String> isInHistory) {
+  public KeptClaims(Supplier<@Nullable KeptFolders> folders, Predicate<String> isInHistory) {
     this.folders = folders;
     this.isInHistory = isInHistory;
   }

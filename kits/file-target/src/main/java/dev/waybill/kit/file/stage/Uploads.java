@@ -1,8 +1,7 @@
-package dev.waybill.files.write;
+package dev.waybill.kit.file.stage;
 
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.concurrent.Threads;
-import dev.waybill.api.storage.ObjectStore;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,7 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 
 /** Uploads files from scratch space while their owner writes the next ones. Not thread-safe. */
-public final class Uploads implements AutoCloseable {
+final class Uploads implements AutoCloseable {
   private static final int MOST_WAITING = 3;
   private static final int FILES_AT_ONCE = 4;
 
@@ -22,11 +21,7 @@ public final class Uploads implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("upload"));
   private final Deque<CompletableFuture<Void>> running = new ArrayDeque<>();
 
-  public Uploads(ObjectStore store) {
-    this(store::upload);
-  }
-
-  public Uploads(BiConsumer<Path, String> upload) {
+  Uploads(BiConsumer<Path, String> upload) {
     this.upload = upload;
   }
 
@@ -36,7 +31,7 @@ public final class Uploads implements AutoCloseable {
    * @param files by their keys
    * @param cleanUp deletes the files and frees their claim, however the uploads end
    */
-  public void start(Map<String, Path> files, Runnable cleanUp) {
+  void start(Map<String, Path> files, Runnable cleanUp) {
     running.add(
         CompletableFuture.runAsync(
             () -> {
@@ -57,7 +52,7 @@ public final class Uploads implements AutoCloseable {
   }
 
   /** Resizes a claim, if need be once running uploads have made room. */
-  public void resize(ScratchBudget.Claim claim, long bytes) {
+  void resize(ScratchBudget.Claim claim, long bytes) {
     while (!running.isEmpty() && !claim.tryResize(bytes)) {
       Threads.await(running.remove());
     }
@@ -65,7 +60,7 @@ public final class Uploads implements AutoCloseable {
   }
 
   /** Returns when all files are stored. */
-  public void finish() {
+  void finish() {
     while (!running.isEmpty()) {
       Threads.await(running.remove());
     }
