@@ -42,28 +42,17 @@ public record HiveLayout(
   @Override
   public List<StagedFile> write(String query, Path path, DuckDb connection) {
     return new ParquetWriter(options, destination, connection)
-        .write(query, parquet(), path).stream()
-            .map(file -> staged(file, file.partition()))
-            .toList();
+        .write(query, parquet(), path).stream().map(StagedFile::of).toList();
   }
 
   /** The file is in the partition of NULLs, as readers want all files of a table equally deep. */
   @Override
   public StagedFile writeEmpty(String noRows, Path path, DuckDb connection) {
-    return staged(
-        new ParquetWriter(options, destination, connection).writeOne(noRows, parquet(), path),
-        Arrays.asList(new String[table.partitionBy().size()]));
-  }
-
-  private static StagedFile staged(WrittenFile file, List<@Nullable String> partition) {
+    WrittenFile file =
+        new ParquetWriter(options, destination, connection).writeOne(noRows, parquet(), path);
+    List<@Nullable String> nulls = Arrays.asList(new String[table.partitionBy().size()]);
     return new StagedFile(
-        file.file().toString(),
-        false,
-        file.rows(),
-        file.bytes(),
-        file.footerBytes(),
-        file.stats(),
-        partition);
+        path.toString(), false, 0, file.bytes(), file.footerBytes(), Map.of(), nulls);
   }
 
   private ParquetLayout parquet() {
