@@ -297,7 +297,8 @@ public final class MySqlTarget implements TargetDialect {
   @Override
   public List<String> createScratch(ScratchTable scratch) {
     String defined =
-        String.join(", ", scratch.defined()) + MySqlIndexes.clause(database, scratch.key());
+        scratch.defined().stream().map(column -> column + " NULL").collect(joining(", "))
+            + MySqlIndexes.clause(database, scratch.key());
     String copied =
         scratch.copied().isEmpty()
             ? ""
@@ -310,6 +311,12 @@ public final class MySqlTarget implements TargetDialect {
             + (defined.isEmpty() ? "" : " (" + defined + ")")
             + MySql.TABLE_OPTIONS
             + copied);
+  }
+
+  /** A copy would keep ON UPDATE CURRENT_TIMESTAMP, and so change when a merge marks its row. */
+  @Override
+  public boolean isCopiedToScratch(JdbcColumn column) {
+    return !column.typeName().matches("(timestamp|datetime).*");
   }
 
   @Override

@@ -35,6 +35,7 @@ public record ScratchTable(
     List<JdbcColumn> copied =
         table.storedColumns().stream()
             .filter(column -> !table.isNew() && !changed.contains(column.name()))
+            .filter(dialect::isCopiedToScratch)
             .toList();
     List<String> defined = new ArrayList<>();
     for (JdbcColumn column : table.columns()) {

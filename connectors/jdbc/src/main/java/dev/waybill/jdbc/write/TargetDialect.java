@@ -218,6 +218,11 @@ public interface TargetDialect {
     return statements;
   }
 
+  /** Whether a scratch table copies an existing column. If not, it gets one of the same type. */
+  default boolean isCopiedToScratch(JdbcColumn column) {
+    return true;
+  }
+
   /** The statement that creates an empty table with the columns of a query. */
   default String copyColumns(String table, String selectList, String from) {
     return "CREATE TABLE %s AS SELECT %s FROM %s WHERE 1 = 0".formatted(table, selectList, from);
