@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
 import dev.waybill.api.Nearest;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.ExistingColumn;
@@ -30,6 +31,7 @@ public final class ColumnMatcher {
       List<Column> columns,
       @Nullable ExistingTable table,
       boolean addsColumns,
+      Mode mode,
       int maxNameBytes,
       List<String> notices) {
     List<String> fitted = fitted(columns, table, maxNameBytes);
@@ -96,8 +98,8 @@ public final class ColumnMatcher {
         names(unfilled, ExistingColumn.Filling.OPTIONAL, ExistingColumn.Filling.DEFAULTED);
     if (!defaulted.isEmpty()) {
       notices.add(
-          "the source has no column %s, which takes the table's default"
-              .formatted(list(defaulted)));
+          "the source has no column %s, which takes the table's default%s"
+              .formatted(list(defaulted), mode == Mode.MERGE ? " in new rows" : ""));
     }
     return matched;
   }

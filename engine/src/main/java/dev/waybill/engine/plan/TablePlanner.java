@@ -178,7 +178,8 @@ final class TablePlanner {
       named = Stream.concat(named.stream(), Stream.of(AbsentValues.columnFor(column))).toList();
     }
     List<Column> matched =
-        ColumnMatcher.match(named, kept, evolution != null, target.maxNameBytes(), notices);
+        ColumnMatcher.match(
+            named, kept, evolution != null, request.mode(), target.maxNameBytes(), notices);
     List<ColumnChange> changes =
         kept != null && evolution != null ? evolution.changes(kept, matched) : List.of();
     if (changes == null) {

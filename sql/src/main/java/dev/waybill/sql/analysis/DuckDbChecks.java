@@ -3,7 +3,7 @@ package dev.waybill.sql.analysis;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.legacy.OldStage;
+import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.type.DataType;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -13,7 +13,7 @@ import dev.waybill.sql.SqlConnection;
 public final class DuckDbChecks {
   private DuckDbChecks() {}
 
-  /** See {@link OldStage#holds}. */
+  /** See {@link StagedTable#holds}. */
   public static boolean holds(SqlConnection connection, String rows, String condition) {
     String results = "SELECT %s AS passed FROM %s".formatted(DuckDbSql.enclose(condition), rows);
     try {

@@ -8,7 +8,6 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.HistoryEntry;
-import dev.waybill.api.target.ParentsFirst;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;

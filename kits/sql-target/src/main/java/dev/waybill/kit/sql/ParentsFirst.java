@@ -1,6 +1,6 @@
-package dev.waybill.api.target;
+package dev.waybill.kit.sql;
 
-import dev.waybill.api.legacy.OldTransaction;
+import dev.waybill.api.target.Transaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Orders tables by their foreign keys, for {@link OldTransaction#prepare}. */
+/** Orders tables by their foreign keys, for {@link Transaction#prepare}. */
 public final class ParentsFirst {
   private ParentsFirst() {}
 

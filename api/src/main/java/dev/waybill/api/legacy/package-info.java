@@ -1,5 +1,0 @@
-/** The former contract of a target, until every connector has left it. */
-@NullMarked
-package dev.waybill.api.legacy;
-
-import org.jspecify.annotations.NullMarked;
