@@ -73,7 +73,7 @@ final class FolderHistoryTest {
   }
 
   @Test
-  void eachTableKeepsItsOwnSliceOfAWaybillAndTakesItAlong() throws IOException {
+  void eachTableKeepsItsOwnWaybillAndTakesItAlong() throws IOException {
     Load load =
         Load.from(inbox("a", "b")).to(root() + "/").table("s.{file}").mode(Mode.APPEND).loadId("x");
     load.run();

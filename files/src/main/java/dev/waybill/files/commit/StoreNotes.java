@@ -96,6 +96,8 @@ public final class StoreNotes {
   }
 
   /**
+   * Writes a note, in place of any earlier one.
+   *
    * @param members JSON members, each after a comma
    */
   public void write(String load, Kind kind, String members) {
@@ -144,13 +146,13 @@ public final class StoreNotes {
     }
     return file ->
         !retired.contains(file.key())
-            && unfinished.stream().noneMatch(load -> isPartOf(load, file));
+            && unfinished.stream().noneMatch(load -> isWrittenBy(load, file));
   }
 
   /** Whether a load wrote this file: one of data, or a note of a table's history. */
-  public static boolean isPartOf(String load, StoredObject file) {
+  public static boolean isWrittenBy(String load, StoredObject file) {
     int name = file.key().lastIndexOf('/') + 1;
-    return file.key().startsWith(FolderNames.partPrefix(load), name)
+    return file.key().startsWith(FolderNames.dataFilePrefix(load), name)
         || file.key().startsWith(FolderNames.notePrefix(load), name);
   }
 

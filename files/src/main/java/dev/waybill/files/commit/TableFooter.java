@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record TableFooter(List<Column> columns, @Nullable String comment) {
   public static final String KEY = "waybill.table";
   private static final int VERSION = 1;
-  private static final Pattern PART = Pattern.compile("/part-[a-z0-9]{20,}-\\d{5,}\\.parquet\\z");
+  private static final Pattern DATA_FILE =
+      Pattern.compile("/part-[a-z0-9]{20,}-\\d{5,}\\.parquet\\z");
 
   public String text() {
     StringJoiner all = new StringJoiner(",", "[", "]");
@@ -36,7 +37,7 @@ public record TableFooter(List<Column> columns, @Nullable String comment) {
 
   /** Whether a file has the name that a load gives to the files in a folder. */
   public static boolean isExpectedIn(String file) {
-    return PART.matcher(file).find();
+    return DATA_FILE.matcher(file).find();
   }
 
   /** Has no columns unless the text is an entry of this version. */

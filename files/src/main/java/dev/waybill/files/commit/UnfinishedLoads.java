@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 /** Lets a reader of a store see a table as its last finished load left it. */
 public final class UnfinishedLoads {
   /** The folder of a table, and in it a file with the id of its load. */
-  private static final Pattern PART =
+  private static final Pattern DATA_FILE =
       Pattern.compile("(?s)(.*?/)(?:[^/]+=[^/]*/)*+part-(\\p{XDigit}{24})-\\d+\\.parquet");
 
   private static final int MOST_LISTINGS = 6;
@@ -42,7 +42,7 @@ public final class UnfinishedLoads {
   public static Listed list(
       ObjectStore store, Supplier<List<StoredObject>> listing, LoadContext context) {
     List<StoredObject> objects = listing.get();
-    if (objects.stream().noneMatch(object -> isPart(object.key()))) {
+    if (objects.stream().noneMatch(object -> isDataFile(object.key()))) {
       return new Listed(objects, object -> true);
     }
     for (int listings = 1; listings < MOST_LISTINGS; listings++) {
@@ -63,26 +63,26 @@ public final class UnfinishedLoads {
   }
 
   /**
-   * Whether a listing lacks a part of a load that it has others of, or all that a table now has.
+   * Whether a listing lacks a file of a load that it has others of, or all that a table now has.
    *
    * @param later the paths of a listing that began after it
    */
   public static boolean isOvertaken(Collection<String> listed, Collection<String> later) {
     Set<String> tables = new HashSet<>();
     Set<String> loads = new HashSet<>();
-    for (Matcher part : parts(listed)) {
-      tables.add(part.group(1));
-      loads.add(part.group(2));
+    for (Matcher file : dataFiles(listed)) {
+      tables.add(file.group(1));
+      loads.add(file.group(2));
     }
     Set<String> added = new HashSet<>(later);
     listed.forEach(added::remove);
-    return parts(added).stream()
-        .anyMatch(part -> loads.contains(part.group(2)) || !tables.contains(part.group(1)));
+    return dataFiles(added).stream()
+        .anyMatch(file -> loads.contains(file.group(2)) || !tables.contains(file.group(1)));
   }
 
   /** Whether a path, with slashes, is that of a file that a load has put into a folder. */
-  public static boolean isPart(String path) {
-    return PART.matcher(path).matches();
+  public static boolean isDataFile(String path) {
+    return DATA_FILE.matcher(path).matches();
   }
 
   /**
@@ -91,7 +91,7 @@ public final class UnfinishedLoads {
    * @param list gives the URLs of the objects in a folder
    */
   public static boolean touch(List<String> urls, Function<String, List<String>> list) {
-    Set<String> loads = parts(urls).stream().map(part -> part.group(2)).collect(toSet());
+    Set<String> loads = dataFiles(urls).stream().map(file -> file.group(2)).collect(toSet());
     return roots(urls).stream()
         .filter(root -> root.matches("(?s)\\w+://[^/]+/.*"))
         .flatMap(root -> list.apply(StoreNotes.folder(root)).stream())
@@ -101,11 +101,11 @@ public final class UnfinishedLoads {
                 loads.contains(note.substring(note.lastIndexOf('/') + 1, note.lastIndexOf('.'))));
   }
 
-  /** The folders above those of the parts' tables, any of which may have been a load's target. */
+  /** The folders above those of the files' tables, any of which may have been a load's target. */
   private static Set<String> roots(List<String> paths) {
     Set<String> roots = new TreeSet<>();
-    for (Matcher part : parts(paths)) {
-      for (String folder = part.group(1); !folder.isEmpty(); ) {
+    for (Matcher file : dataFiles(paths)) {
+      for (String folder = file.group(1); !folder.isEmpty(); ) {
         folder = folder.substring(0, folder.lastIndexOf('/', folder.length() - 2) + 1);
         roots.add(folder);
       }
@@ -117,8 +117,8 @@ public final class UnfinishedLoads {
     return objects.stream().filter(chosen).map(StoredObject::key).toList();
   }
 
-  private static List<Matcher> parts(Collection<String> paths) {
-    return paths.stream().map(PART::matcher).filter(Matcher::matches).toList();
+  private static List<Matcher> dataFiles(Collection<String> paths) {
+    return paths.stream().map(DATA_FILE::matcher).filter(Matcher::matches).toList();
   }
 
   private static Predicate<StoredObject> counting(

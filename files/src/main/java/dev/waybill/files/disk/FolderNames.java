@@ -45,15 +45,15 @@ public final class FolderNames {
   }
 
   /** Load ids sort by time, so files sort as they were loaded. */
-  public static String part(String loadId, int number) {
-    return numbered(partPrefix(loadId), number);
+  public static String dataFile(String loadId, int number) {
+    return numbered(dataFilePrefix(loadId), number);
   }
 
   public static String numbered(String prefix, int number) {
     return prefix + String.format(Locale.ROOT, "%05d.parquet", number);
   }
 
-  public static String partPrefix(String loadId) {
+  public static String dataFilePrefix(String loadId) {
     return "part-" + loadId + "-";
   }
 

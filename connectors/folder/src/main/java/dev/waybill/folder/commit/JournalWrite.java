@@ -90,7 +90,7 @@ final class JournalWrite implements FolderWrite {
   @Override
   public Placement placement(String table, HiveLayout layout) {
     return new UploadPlacement(
-        table, FolderNames.partPrefix(context.loadId()), layout, io, this::upload, context);
+        table, FolderNames.dataFilePrefix(context.loadId()), layout, io, this::upload, context);
   }
 
   private void upload(Path file, String place) {

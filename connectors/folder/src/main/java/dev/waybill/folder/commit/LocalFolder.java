@@ -16,7 +16,7 @@ import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.LocalFile;
 import dev.waybill.files.io.StoredFile;
-import dev.waybill.folder.table.TableListing;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.kit.file.resume.KeptFolders;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -79,10 +79,10 @@ public final class LocalFolder implements Folder {
 
   /** A commit that begins during a listing may hide the table for a moment, so it looks twice. */
   @Override
-  public TableListing list(String folder) {
+  public FolderListing list(String folder) {
     try {
       try {
-        TableListing table = listOnce(folder);
+        FolderListing table = listOnce(folder);
         if (!table.isEmpty()) {
           return table;
         }
@@ -95,7 +95,7 @@ public final class LocalFolder implements Folder {
     }
   }
 
-  private TableListing listOnce(String folder) throws IOException {
+  private FolderListing listOnce(String folder) throws IOException {
     CommittedView view = new CommittedView(context.cancellation());
     Path table = path(folder);
     if (!view.isDirectory(table)) {
@@ -103,7 +103,7 @@ public final class LocalFolder implements Folder {
       if (now != null && Disk.exists(now)) {
         throw new FileAlreadyExistsException(table.toString());
       }
-      return TableListing.empty(folder);
+      return FolderListing.empty(folder);
     }
     List<StoredFile> files = new ArrayList<>();
     collect(table, view, files);
@@ -117,7 +117,7 @@ public final class LocalFolder implements Folder {
             throw unreadable(folder + FolderNames.HISTORY, e);
           };
     }
-    return new TableListing(folder, files, notes, files.isEmpty());
+    return new FolderListing(folder, files, notes, files.isEmpty());
   }
 
   private static void collect(Path folder, CommittedView view, List<StoredFile> files)

@@ -91,7 +91,7 @@ final class RenameWrite implements FolderWrite {
       places.add(
           table.folder()
               + FolderNames.ofPartition(table.partitionBy(), file.partition())
-              + FolderNames.part(context.loadId(), places.size()));
+              + FolderNames.dataFile(context.loadId(), places.size()));
     }
     return places;
   }

@@ -12,7 +12,7 @@ import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.ObjectFile;
 import dev.waybill.files.io.ObjectFileIo;
 import dev.waybill.files.io.StoredFile;
-import dev.waybill.folder.table.TableListing;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.kit.file.resume.KeptFolders;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ public final class StoreFolder implements Folder {
   }
 
   @Override
-  public TableListing list(String folder) {
+  public FolderListing list(String folder) {
     List<StoredFile> files = new ArrayList<>();
     List<StoredFile> notes = new ArrayList<>();
     boolean hasOtherFolders = false;
@@ -73,7 +73,7 @@ public final class StoreFolder implements Folder {
         files.add(file);
       }
     }
-    return new TableListing(folder, files, () -> notes, hasOtherFolders);
+    return new FolderListing(folder, files, () -> notes, hasOtherFolders);
   }
 
   @Override

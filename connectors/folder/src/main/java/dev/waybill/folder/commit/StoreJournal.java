@@ -121,7 +121,7 @@ final class StoreJournal {
         delete(
             store
                 .list(folder)
-                .filter(file -> StoreNotes.isPartOf(load, file))
+                .filter(file -> StoreNotes.isWrittenBy(load, file))
                 .map(StoredObject::key)
                 .toList());
       }

@@ -2,7 +2,7 @@ package dev.waybill.folder.commit;
 
 import dev.waybill.files.disk.FolderNames;
 import dev.waybill.folder.history.NewNote;
-import dev.waybill.folder.table.TableListing;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.kit.file.table.StagedFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param removesFiles whether all files of {@code before} go
  */
 public record TableChange(
-    TableListing before,
+    FolderListing before,
     List<String> partitionBy,
     List<StagedFile> added,
     boolean removesFiles,

@@ -3,7 +3,7 @@ package dev.waybill.folder.commit;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
 import dev.waybill.files.io.StoredFile;
-import dev.waybill.folder.table.TableListing;
+import dev.waybill.folder.table.FolderListing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ final class TablePermissions {
   private final @Nullable Path anyPartition;
   private final Set<Path> done = new HashSet<>();
 
-  TablePermissions(TableListing old) throws IOException {
+  TablePermissions(FolderListing old) throws IOException {
     table = LocalFolder.path(old.folder());
     Set<Path> partitions = new HashSet<>();
     for (StoredFile each : old.files()) {

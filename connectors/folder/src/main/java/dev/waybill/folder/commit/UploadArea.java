@@ -71,7 +71,7 @@ final class UploadArea implements TaskArea {
         new InStore(
             store.portableUrl(),
             folder,
-            FolderNames.partPrefix(context.loadId()),
+            FolderNames.dataFilePrefix(context.loadId()),
             layout,
             UploadGate.open(store, store.url().folderPrefix(), context));
   }

@@ -103,18 +103,18 @@ public final class LocalFilePlace implements FilePlace {
     }
 
     @Override
-    public void commit(Path part) {
+    public void commit(Path written) {
       try {
-        Disk.sync(part);
+        Disk.sync(written);
         try (CommitLock lock =
             CommitLock.take(file.resolveSibling(".waybill-lock"), context.cancellation())) {
           if (!version(found).equals(version(look()))) {
             throw Disk.changedMeanwhile(shown);
           }
           if (found != null) {
-            Permissions.copy(file, part);
+            Permissions.copy(file, written);
           }
-          Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+          Files.move(written, file, StandardCopyOption.ATOMIC_MOVE);
         }
       } catch (IOException e) {
         throw Disk.failure(shown, e);

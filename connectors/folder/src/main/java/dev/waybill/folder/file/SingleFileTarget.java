@@ -24,7 +24,7 @@ import dev.waybill.folder.table.HiveLayout;
 import dev.waybill.folder.table.OldRows;
 import dev.waybill.folder.table.StoredTable;
 import dev.waybill.folder.table.StoredTables;
-import dev.waybill.folder.table.TextLayout;
+import dev.waybill.folder.table.TextFileLayout;
 import dev.waybill.kit.file.FileTarget;
 import dev.waybill.kit.file.commit.CommitReply;
 import dev.waybill.kit.file.commit.CommitStatus;
@@ -140,7 +140,8 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
     if (text != null) {
       StoredTable table = StoredTable.of(request, text::storable, List.of());
       return new Design(
-          table.plan(request, List.of()), TextLayout.of(table, request, text, place.destination()));
+          table.plan(request, List.of()),
+          TextFileLayout.of(table, request, text, place.destination()));
     }
     StoredTable table = StoredTable.of(request, ParquetTypes::storable, List.of());
     return new Design(

@@ -105,14 +105,14 @@ public final class StoreFilePlace implements FilePlace {
     }
 
     @Override
-    public void commit(Path part) {
+    public void commit(Path written) {
       if (found != null && !isUnchanged()) {
         throw Disk.changedMeanwhile(shown);
       }
       try {
         if (found == null
-            ? store.uploadIfAbsent(part, key)
-            : store.uploadIfUnchanged(part, found)) {
+            ? store.uploadIfAbsent(written, key)
+            : store.uploadIfUnchanged(written, found)) {
           return;
         }
       } catch (LoadException e) {

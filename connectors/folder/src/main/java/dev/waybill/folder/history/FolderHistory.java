@@ -79,17 +79,17 @@ public record FolderHistory(String root, FolderView view, Function<TableName, Ta
   private static @Nullable Waybill join(List<TableNote> notes, @Nullable String key) {
     List<List<StoredNote.Content>> contents =
         StoredNote.readAll(notes, each -> unlessDenied(() -> List.of(each.note().read())));
-    Map<TableName, String> slices = new LinkedHashMap<>();
+    Map<TableName, String> waybills = new LinkedHashMap<>();
     for (int i = 0; i < notes.size(); i++) {
       for (StoredNote.Content content : contents.get(i)) {
         if (key == null || content.key().equals(key)) {
-          slices.put(notes.get(i).table(), content.waybill());
+          waybills.put(notes.get(i).table(), content.waybill());
         }
       }
     }
-    return slices.isEmpty()
+    return waybills.isEmpty()
         ? null
-        : new Waybill(notes.get(0).note().name().started(), WaybillSlices.join(slices));
+        : new Waybill(notes.get(0).note().name().started(), TableWaybills.join(waybills));
   }
 
   private static <T> List<T> unlessDenied(Supplier<List<T>> reading) {

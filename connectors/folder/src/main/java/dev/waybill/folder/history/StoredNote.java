@@ -58,7 +58,7 @@ record StoredNote(NoteName name, StoredFile file) {
 
   Content read() {
     try (InputStream text = file.open()) {
-      JsonNode note = WaybillSlices.Json.MAPPER.readTree(text);
+      JsonNode note = TableWaybills.Json.MAPPER.readTree(text);
       if (note.path("version").asInt() == VERSION) {
         return new Content(
             note.path("key").asText(),

@@ -6,7 +6,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
-import dev.waybill.folder.table.TableListing;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.history.StateChain;
 import java.util.Comparator;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** One table's history, as of a listing of its folder. */
 public final class TableHistory {
   private final TableName table;
-  private final TableListing listing;
+  private final FolderListing listing;
   private @Nullable List<String> stateRecords;
 
-  public TableHistory(TableName table, TableListing listing) {
+  public TableHistory(TableName table, FolderListing listing) {
     this.table = table;
     this.listing = listing;
   }
@@ -83,7 +83,7 @@ public final class TableHistory {
    * The note that follows these.
    *
    * @param run the load's own id
-   * @param waybill the table's slice of the entry's
+   * @param waybill the entry's, for this table alone
    * @param evolves whether the load changes the table's columns
    */
   public NewNote next(String run, HistoryEntry entry, String waybill, boolean evolves) {

@@ -9,7 +9,7 @@ import java.util.List;
  * absolute path or a URL without settings, ending in a slash.
  */
 public interface FolderView {
-  TableListing list(String folder);
+  FolderListing list(String folder);
 
   /** The notes of a table's history alone. */
   List<StoredFile> notes(String folder);

@@ -28,7 +28,7 @@ public final class StoredTables {
   /**
    * Goes by one file. A partition column whose type it does not state is missing from the result.
    */
-  public static StoredTable describe(TableListing table, StoredFile sample, DuckDb connection) {
+  public static StoredTable describe(FolderListing table, StoredFile sample, DuckDb connection) {
     List<String> keys = table.partitionBy(sample);
     if (!table.files().stream().map(table::partitionBy).allMatch(keys::equals)) {
       throw new LoadException(

@@ -10,9 +10,9 @@ import dev.waybill.folder.commit.FolderWrite;
 import dev.waybill.folder.commit.TableChange;
 import dev.waybill.folder.history.NewNote;
 import dev.waybill.folder.history.TableHistory;
-import dev.waybill.folder.history.WaybillSlices;
+import dev.waybill.folder.history.TableWaybills;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.folder.table.HiveLayout;
-import dev.waybill.folder.table.TableListing;
 import dev.waybill.kit.file.commit.CommitReply;
 import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.PendingCommit;
@@ -86,7 +86,7 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
   public void prepare(PendingHistory history) {
     this.history = history;
     HistoryEntry entry = history.entry();
-    Map<String, String> waybills = entry == null ? Map.of() : WaybillSlices.cut(entry.waybill());
+    Map<String, String> waybills = entry == null ? Map.of() : TableWaybills.cut(entry.waybill());
     for (TableName table : tables.names()) {
       Update update = updates.get(table);
       FolderTables.Seen seen = tables.get(table);
@@ -127,7 +127,7 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
   /** Appends may overtake each other. Any other change could make this load lose rows. */
   private void refuseConflict(TableName table) {
     FolderTables.Seen before = tables.get(table);
-    TableListing now = folder.list(before.listing().folder());
+    FolderListing now = folder.list(before.listing().folder());
     TableHistory notes = new TableHistory(table, now);
     history.requireNewId(notes::has);
     history.nextState(table, notes::state);
@@ -151,13 +151,13 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
 
   private final class Update implements TableUpdate {
     private final FolderDesign design;
-    private final TableListing before;
+    private final FolderListing before;
     private final Placement placement;
     private final List<StagedFile> added = new ArrayList<>();
     private boolean removesFiles;
     private boolean requiresUnchangedRows;
 
-    Update(FolderDesign design, TableListing before) {
+    Update(FolderDesign design, FolderListing before) {
       this.design = design;
       this.before = before;
       placement = write.placement(before.folder(), design.layout());

@@ -7,8 +7,8 @@ import dev.waybill.api.Texts;
 import dev.waybill.files.disk.FolderNames;
 import dev.waybill.folder.commit.Folder;
 import dev.waybill.folder.history.TableHistory;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.folder.table.FolderView;
-import dev.waybill.folder.table.TableListing;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of a folder, each as it was when the load first looked at it. */
 final class FolderTables {
   /** The commit refuses a table that has changed since. */
-  record Seen(TableListing listing, TableHistory history) {}
+  record Seen(FolderListing listing, TableHistory history) {}
 
   private final Folder folder;
   private final @Nullable RunFolders run;
@@ -41,14 +41,14 @@ final class FolderTables {
   }
 
   private Seen look(TableName name) {
-    TableListing listing =
-        run == null ? list(name) : TableListing.empty(folder.root() + run.folderOf(name));
+    FolderListing listing =
+        run == null ? list(name) : FolderListing.empty(folder.root() + run.folderOf(name));
     return new Seen(listing, new TableHistory(name, listing));
   }
 
-  private TableListing list(TableName name) {
+  private FolderListing list(TableName name) {
     String path = folder.root() + FolderNames.of(name);
-    TableListing table = folder.list(path);
+    FolderListing table = folder.list(path);
     tableFolders.add(path);
     if (name.schema() != null) {
       String schema = folder.root() + FolderNames.of(name.schema()) + "/";

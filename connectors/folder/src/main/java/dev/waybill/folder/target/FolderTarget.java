@@ -22,11 +22,11 @@ import dev.waybill.files.write.ParquetTypes;
 import dev.waybill.folder.commit.Folder;
 import dev.waybill.folder.commit.FolderWrite;
 import dev.waybill.folder.history.FolderHistory;
+import dev.waybill.folder.table.FolderListing;
 import dev.waybill.folder.table.HiveLayout;
 import dev.waybill.folder.table.OldRows;
 import dev.waybill.folder.table.StoredTable;
 import dev.waybill.folder.table.StoredTables;
-import dev.waybill.folder.table.TableListing;
 import dev.waybill.kit.file.FileTarget;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.HistoryStore;
@@ -102,7 +102,7 @@ public final class FolderTarget extends FileTarget<FolderDesign> {
   @Override
   public @Nullable ExistingTable describe(TableName name) {
     FolderTables.Seen seen = tables.get(name);
-    TableListing listing = seen.listing();
+    FolderListing listing = seen.listing();
     if (listing.isEmpty()) {
       return null;
     }
@@ -142,7 +142,7 @@ public final class FolderTarget extends FileTarget<FolderDesign> {
 
   @Override
   protected FolderDesign design(TableRequest request) {
-    TableListing listing = tables.get(request.name()).listing();
+    FolderListing listing = tables.get(request.name()).listing();
     StoredTable existing = appendedTo.get(request.name());
     StoredTable table;
     List<String> notices = new ArrayList<>();

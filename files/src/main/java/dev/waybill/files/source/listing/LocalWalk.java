@@ -85,7 +85,7 @@ final class LocalWalk {
     walk.hidden.forEach(listing::skipHidden);
     for (ListedFile file : walk.files) {
       listing.add(file);
-      if (UnfinishedLoads.isPart(key(file))) {
+      if (UnfinishedLoads.isDataFile(key(file))) {
         RestartOnReplace.of(context).watch(requireNonNull(file.file().path()));
       }
     }

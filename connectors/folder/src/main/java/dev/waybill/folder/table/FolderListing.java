@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param notes those of its history. Asking fails if this user may not list them
  * @param hasOtherFolders whether it holds folders that are neither partitions nor its history
  */
-public record TableListing(
+public record FolderListing(
     String folder,
     List<StoredFile> files,
     Supplier<List<StoredFile>> notes,
     boolean hasOtherFolders) {
-  public static TableListing empty(String folder) {
-    return new TableListing(folder, List.of(), List::of, false);
+  public static FolderListing empty(String folder) {
+    return new FolderListing(folder, List.of(), List::of, false);
   }
 
   /** Whether there is no such table. */
@@ -41,7 +41,7 @@ public record TableListing(
   }
 
   /** Whether every file of an earlier listing is still there, unchanged. */
-  public boolean hasAllOf(TableListing earlier) {
+  public boolean hasAllOf(FolderListing earlier) {
     return versions().containsAll(earlier.versions());
   }
 

@@ -16,11 +16,11 @@ import java.util.Map;
  *
  * @param destination where the file is written, for messages
  */
-public record TextLayout(List<Column> columns, TextFileWriter format, String destination)
+public record TextFileLayout(List<Column> columns, TextFileWriter format, String destination)
     implements FileLayout {
-  public static TextLayout of(
+  public static TextFileLayout of(
       StoredTable table, TableRequest request, TextFileWriter format, String destination) {
-    return new TextLayout(table.columnsToGuard(request), format, destination);
+    return new TextFileLayout(table.columnsToGuard(request), format, destination);
   }
 
   @Override

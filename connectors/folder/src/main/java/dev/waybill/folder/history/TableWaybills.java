@@ -20,11 +20,11 @@ import java.util.Map;
  * Cuts a waybill into one for each of its tables, and joins those again. So a table's history tells
  * nothing of other tables, and does not grow with their number.
  */
-public final class WaybillSlices {
+public final class TableWaybills {
   private static final String TABLES = "tables";
   private static final String NAME = "name";
 
-  private WaybillSlices() {}
+  private TableWaybills() {}
 
   /** The waybill of each table alone, by the table's name as text. */
   public static Map<String, String> cut(String waybill) {
@@ -73,19 +73,19 @@ public final class WaybillSlices {
   }
 
   /**
-   * Joins the slices of one load.
+   * Joins the tables' waybills of one load.
    *
-   * @param slices by the names that their tables have now, as a folder may have been moved
+   * @param waybills by the names that their tables have now, as a folder may have been moved
    */
-  static String join(Map<TableName, String> slices) {
+  static String join(Map<TableName, String> waybills) {
     try {
       ObjectNode whole = Json.MAPPER.createObjectNode();
       ArrayNode tables = Json.MAPPER.createArrayNode();
-      for (Map.Entry<TableName, String> slice : slices.entrySet()) {
-        if (Json.MAPPER.readTree(slice.getValue()) instanceof ObjectNode waybill
+      for (Map.Entry<TableName, String> each : waybills.entrySet()) {
+        if (Json.MAPPER.readTree(each.getValue()) instanceof ObjectNode waybill
             && waybill.path(TABLES).path(0) instanceof ObjectNode report) {
           whole.setAll(waybill);
-          tables.add(report.put(NAME, slice.getKey().toString()));
+          tables.add(report.put(NAME, each.getKey().toString()));
         }
       }
       return Texts.printable(whole.set(TABLES, tables).toString());
