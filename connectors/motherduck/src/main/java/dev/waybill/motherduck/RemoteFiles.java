@@ -132,7 +132,7 @@ final class RemoteFiles implements Source {
 
   /** The service lists a folder like any other program, and so also finds uncommitted files. */
   private void requireCommitted(List<String> paths, String pattern) {
-    if (paths.stream().noneMatch(UnfinishedLoads::isPart)) {
+    if (paths.stream().noneMatch(UnfinishedLoads::isDataFile)) {
       return;
     }
     // A load that ends between the two listings leaves no note, but may have changed the files.

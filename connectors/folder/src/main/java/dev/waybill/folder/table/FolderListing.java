@@ -59,7 +59,7 @@ public record FolderListing(
     String newestName = "";
     for (StoredFile file : files) {
       String name = FilePaths.lastStep(file.name());
-      if (lastEvolved != null && name.startsWith(FolderNames.partPrefix(lastEvolved))) {
+      if (lastEvolved != null && name.startsWith(FolderNames.dataFilePrefix(lastEvolved))) {
         return file;
       }
       if (TableFooter.isExpectedIn(file.name()) && name.compareTo(newestName) > 0) {
