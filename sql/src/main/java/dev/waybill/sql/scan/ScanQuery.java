@@ -22,6 +22,8 @@ import java.util.function.Supplier;
  */
 public record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
   /**
+   * Opens any scan as a query on a connection.
+   *
    * @param batches opens a scan that is not SQL already
    */
   public static ScanQuery open(
