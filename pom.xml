@@ -44,6 +44,8 @@
     <module>spark/runner</module>
     <module>spark/home</module>
     <module>cli</module>
+    <module>compat</module>
+    <module>dist</module>
     <module>spark/tests</module>
     <module>benchmarks</module>
   </modules>
@@ -168,6 +170,16 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-compat</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,13 +12,6 @@
   <artifactId>waybill-cli</artifactId>
   <description>The waybill command.</description>
 
-  <properties>
-    <archive.skip>false</archive.skip>
-    <!-- The installation is made in its folder "dist". -->
-    <dist.parent>${project.build.directory}/dist</dist.parent>
-    <tuning.skip>false</tuning.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
@@ -77,13 +70,6 @@
       <artifactId>waybill-azure</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- Built first for the archive, which has it apart from the class path. -->
-    <dependency>
-      <groupId>dev.waybill</groupId>
-      <artifactId>waybill-spark</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
@@ -131,44 +117,12 @@
       <artifactId>waybill-storage-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
-    <!-- In a phase, plugins run in this order: the jar, the installation, its tuning, the archive. -->
     <plugins>
       <plugin>
-        <artifactId>maven-clean-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>old-installation</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>clean</goal>
-            </goals>
-            <configuration>
-              <excludeDefaultDirectories>true</excludeDefaultDirectories>
-              <filesets>
-                <fileset>
-                  <directory>${dist.parent}/dist</directory>
-                </fileset>
-              </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-jar</id>
-            <phase>prepare-package</phase>
-          </execution>
-        </executions>
         <configuration>
           <archive>
             <manifest>
@@ -176,119 +130,22 @@
             </manifest>
           </archive>
         </configuration>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
         <executions>
+          <!-- The helpers that run a command line, for the tests of compat and dist. -->
           <execution>
-            <id>completion</id>
-            <phase>prepare-package</phase>
             <goals>
-              <goal>java</goal>
+              <goal>test-jar</goal>
             </goals>
             <configuration>
-              <mainClass>dev.waybill.cli.Completion</mainClass>
-              <arguments>
-                <argument>${project.build.directory}/waybill.sh</argument>
-              </arguments>
+              <!-- Maven resolves the jar even when it skips all tests. -->
+              <skip>false</skip>
+              <includes>
+                <include>dev/waybill/cli/testkit/**</include>
+              </includes>
             </configuration>
-          </execution>
-          <execution>
-            <id>native-libraries</id>
-            <phase>package</phase>
-            <goals>
-              <goal>java</goal>
-            </goals>
-            <configuration>
-              <skip>${tuning.skip}</skip>
-              <mainClass>dev.waybill.cli.setup.NativeLibraries</mainClass>
-              <arguments>
-                <argument>${dist.parent}/dist/lib</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>parsed-classes</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <skip>${tuning.skip}</skip>
-              <executable>${dist.parent}/dist/bin/waybill-tune</executable>
-              <!-- Waybill also runs on a Java that cannot keep them. -->
-              <successCodes>0,1</successCodes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <configuration>
-          <appendAssemblyId>false</appendAssemblyId>
-          <attach>false</attach>
-          <tarLongFileMode>posix</tarLongFileMode>
-        </configuration>
-        <executions>
-          <execution>
-            <id>folder</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>src/main/assembly/distribution.xml</descriptors>
-              <outputDirectory>${dist.parent}</outputDirectory>
-              <finalName>dist</finalName>
-              <formats>dir</formats>
-            </configuration>
-          </execution>
-          <execution>
-            <id>archive</id>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>src/main/assembly/archive.xml</descriptors>
-              <skipAssembly>${archive.skip}</skipAssembly>
-              <finalName>waybill-${project.version}</finalName>
-              <formats>tar.gz</formats>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <waybill.archive>${project.build.directory}/waybill-${project.version}.tar.gz</waybill.archive>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>windows</id>
-      <activation>
-        <os>
-          <family>windows</family>
-        </os>
-      </activation>
-      <properties>
-        <tuning.skip>true</tuning.skip>
-      </properties>
-    </profile>
-  </profiles>
 </project>

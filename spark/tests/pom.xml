@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>
-      <artifactId>waybill-cli</artifactId>
+      <artifactId>waybill-dist</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

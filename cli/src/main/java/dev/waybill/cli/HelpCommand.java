@@ -4,6 +4,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Nearest;
+import dev.waybill.cli.command.Subcommand;
 import dev.waybill.cli.output.Terminal;
 import java.util.Iterator;
 import java.util.List;
@@ -33,7 +34,7 @@ final class HelpCommand implements Subcommand {
 
   private static List<String> subjects() {
     return Stream.concat(
-            WaybillCommand.COMMANDS.stream(), Stream.of(HelpTopic.values()).map(HelpTopic::word))
+            WaybillCommand.names().stream(), Stream.of(HelpTopic.values()).map(HelpTopic::word))
         .toList();
   }
 
@@ -47,7 +48,7 @@ final class HelpCommand implements Subcommand {
   }
 
   static void explain(String subject, Terminal terminal, Cancellation cancellation) {
-    if (WaybillCommand.COMMANDS.contains(subject)) {
+    if (WaybillCommand.names().contains(subject)) {
       Main.execute(List.of(subject, "--help"), terminal, cancellation);
       return;
     }

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST;
 import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_PARAMETER_LIST;
 
+import dev.waybill.cli.command.LoadCommand;
+import dev.waybill.cli.command.Parsers;
+import dev.waybill.cli.options.ConsoleOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +49,7 @@ final class HelpPages {
         CommandSpec group = groups.get(i).getValue();
         Optional<HelpTopic> topic = HelpTopic.of(group.userObject());
         // Each command has output options of its own.
-        if (i < explained || topic.isEmpty() || group.userObject() instanceof OutputOptions) {
+        if (i < explained || topic.isEmpty() || group.userObject() instanceof ConsoleOptions) {
           page.append(options(groups.get(i).getKey(), group.options(), spec));
         } else {
           references.append(reference(topic.get(), group));
@@ -63,7 +66,7 @@ final class HelpPages {
 
   /** What {@code waybill help TOPIC} prints. */
   static String of(HelpTopic topic) {
-    CommandSpec load = WaybillCommand.parserOf(new LoadCommand()).getCommandSpec();
+    CommandSpec load = Parsers.of(new LoadCommand()).getCommandSpec();
     StringBuilder page = new StringBuilder("Examples:\n" + topic.examples.indent(2));
     if (!topic.notes.isEmpty()) {
       page.append('\n').append(topic.notes);

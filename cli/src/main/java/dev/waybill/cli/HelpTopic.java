@@ -1,12 +1,26 @@
 package dev.waybill.cli;
 
+import dev.waybill.cli.options.ClusterOptions;
+import dev.waybill.cli.options.ConsoleOptions;
+import dev.waybill.cli.options.DatabaseOptions;
+import dev.waybill.cli.options.FileTargetOptions;
+import dev.waybill.cli.options.LakeReadingFlags;
+import dev.waybill.cli.options.MotherDuckOptions;
+import dev.waybill.cli.options.PublishingOptions;
+import dev.waybill.cli.options.RepeatingOptions;
+import dev.waybill.cli.options.RestFlags;
+import dev.waybill.cli.options.RunOptions;
+import dev.waybill.cli.options.SafetyOptions;
+import dev.waybill.cli.options.SourceOptions;
+import dev.waybill.cli.options.TargetOptions;
+import dev.waybill.cli.options.TextFileOptions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** A screen of the help of {@code waybill load}: examples, notes, and some groups of options. */
-enum HelpTopic {
+public enum HelpTopic {
   TARGET(
       "Where rows go: targets, tables and modes",
       """
@@ -118,7 +132,7 @@ enum HelpTopic {
       "",
       RunOptions.class,
       ClusterOptions.class,
-      OutputOptions.class);
+      ConsoleOptions.class);
 
   final String summary;
   final String examples;
@@ -145,7 +159,7 @@ enum HelpTopic {
         .findFirst();
   }
 
-  String word() {
+  public String word() {
     return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -5,10 +5,11 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.net.Watchdog;
+import dev.waybill.cli.command.Failures;
+import dev.waybill.cli.command.ReportedFailure;
+import dev.waybill.cli.command.Subcommand;
 import dev.waybill.cli.output.Terminal;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -87,12 +88,12 @@ public final class Main {
       return reported.exitStatus();
     }
     Secrets secrets = Secrets.in(arguments);
-    LoadException failure = explain(thrown, cancellation);
+    LoadException failure = Failures.explain(thrown, cancellation);
     String message = secrets.redact(failure.getMessage());
     terminal.tell("waybill: " + message);
     // Read from the arguments, since these two also hold when the others cannot be parsed.
     if (arguments.contains("--debug")) {
-      secrets.redact(trace(thrown)).lines().forEach(terminal::tell);
+      secrets.redact(Failures.trace(thrown)).lines().forEach(terminal::tell);
     }
     if (arguments.contains("--json")) {
       try {
@@ -102,37 +103,5 @@ public final class Main {
       }
     }
     return failure.code().category().exitStatus();
-  }
-
-  /** A stack trace, fit for a terminal. */
-  public static String trace(Throwable thrown) {
-    StringWriter trace = new StringWriter();
-    thrown.printStackTrace(new PrintWriter(trace));
-    return trace.toString().replace("\t", "    ");
-  }
-
-  /** Whatever stopped a command, as a message and a code. */
-  public static LoadException explain(Throwable thrown, Cancellation cancellation) {
-    if (thrown instanceof LoadException known
-        && (!cancellation.isCancelled()
-            || known.code() == ErrorCode.CANCELLED
-            || known.code() == ErrorCode.COMMIT_UNKNOWN)) {
-      return known;
-    }
-    if (thrown instanceof LoadException) {
-      // Cancelling closes streams and connections, whose users then fail in their own ways.
-      return new LoadException(ErrorCode.CANCELLED, "cancelled; nothing was loaded");
-    }
-    if (thrown instanceof ParameterException wrong) {
-      return new LoadException(ErrorCode.INVALID_OPTION, UsageErrors.describe(wrong));
-    }
-    if (thrown instanceof OutOfMemoryError) {
-      return new LoadException(
-          ErrorCode.OUT_OF_MEMORY, "not enough memory; raise --memory or lower --jobs");
-    }
-    return new LoadException(
-        ErrorCode.INTERNAL,
-        "a bug stopped the command: %s; please report it, with the output of --debug"
-            .formatted(thrown));
   }
 }

@@ -1,14 +1,22 @@
 package dev.waybill.cli;
 
-import dev.waybill.cli.fasttransfer.FastTransferCommand;
-import dev.waybill.cli.lakexpress.LakeXpressCommand;
+import dev.waybill.cli.command.HistoryCommand;
+import dev.waybill.cli.command.LakeCommand;
+import dev.waybill.cli.command.LoadCommand;
+import dev.waybill.cli.command.Parsers;
+import dev.waybill.cli.command.QueryCommand;
+import dev.waybill.cli.command.RunCommand;
+import dev.waybill.cli.command.Subcommand;
+import dev.waybill.cli.command.VerifyCommand;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The top of the command line, and the rules by which all of it is parsed and explained. */
+/** The top of the command line: the built-in commands, and those that other modules add. */
 @Command(
     name = "waybill",
     header = {
@@ -28,17 +36,8 @@ import picocli.CommandLine.Option;
       "For completion in bash or zsh, source the archive's completion/waybill.sh."
     })
 public final class WaybillCommand {
-  static final List<String> COMMANDS =
-      List.of(
-          "load",
-          "query",
-          "verify",
-          "run",
-          "history",
-          "lake",
-          "fasttransfer",
-          "lakexpress",
-          "help");
+  private static final List<String> BUILT_IN =
+      List.of("load", "query", "verify", "run", "history", "lake");
 
   @Option(
       names = {"-h", "--help"},
@@ -53,30 +52,33 @@ public final class WaybillCommand {
     return argument.equals("--help") || argument.equals("-h");
   }
 
-  static CommandLine parserOf(Object command) {
-    return configure(new CommandLine(command));
+  /** The names of all commands, in the order of the help. */
+  static List<String> names() {
+    return List.copyOf(parser(List.of()).getSubcommands().keySet());
   }
 
-  private static CommandLine configure(CommandLine parser) {
-    return parser
-        // A file's name may start with "@".
-        .setExpandAtFiles(false)
-        .setSeparator("=")
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setUsageHelpLongOptionsMaxWidth(30);
-  }
-
-  /** Knows only the command that the arguments name, if any: each model takes time to build. */
-  static CommandLine parser(List<String> arguments) {
-    boolean named = !arguments.isEmpty() && COMMANDS.contains(arguments.get(0));
+  /** Knows only the command that the arguments name, if any: each takes time to build. */
+  public static CommandLine parser(List<String> arguments) {
+    String first = arguments.isEmpty() ? "" : arguments.get(0);
     CommandLine parser = new CommandLine(new WaybillCommand());
-    for (String name : named ? arguments.subList(0, 1) : COMMANDS) {
-      parser.addSubcommand(name, command(name));
+    if (BUILT_IN.contains(first)) {
+      return Parsers.configure(parser.addSubcommand(builtIn(first)));
     }
-    return configure(parser);
+    List<CommandLine> added = new ArrayList<>();
+    for (Subcommand each :
+        ServiceLoader.load(Subcommand.class, Subcommand.class.getClassLoader())) {
+      CommandLine command = new CommandLine(each);
+      if (command.getCommandName().equals(first)) {
+        return Parsers.configure(parser.addSubcommand(command));
+      }
+      added.add(command);
+    }
+    BUILT_IN.forEach(name -> parser.addSubcommand(builtIn(name)));
+    added.forEach(parser::addSubcommand);
+    return Parsers.configure(parser.addSubcommand(new HelpCommand()));
   }
 
-  private static CommandLine command(String name) {
+  private static CommandLine builtIn(String name) {
     return switch (name) {
       case "load" -> new CommandLine(new LoadCommand());
       // SQL may start with "--", a comment.
@@ -86,12 +88,6 @@ public final class WaybillCommand {
       case "run" -> new CommandLine(new RunCommand());
       case "history" -> new CommandLine(new HistoryCommand());
       case "lake" -> new CommandLine(new LakeCommand());
-      case "fasttransfer" -> new CommandLine(new FastTransferCommand());
-      case "lakexpress" ->
-          new CommandLine(new LakeXpressCommand())
-              .setUnmatchedOptionsArePositionalParams(true)
-              .setStopAtPositional(true);
-      case "help" -> new CommandLine(new HelpCommand());
       default -> throw new IllegalArgumentException(name);
     };
   }

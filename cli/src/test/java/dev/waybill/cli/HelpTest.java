@@ -2,6 +2,9 @@ package dev.waybill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.cli.command.LoadCommand;
+import dev.waybill.cli.command.Parsers;
+import dev.waybill.cli.testkit.Outcome;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,10 +22,8 @@ class HelpTest {
     return Stream.of(HelpTopic.values()).map(HelpTopic::word);
   }
 
-  /** The commands that stand in for other programs have as many flags as those. */
   static Stream<String> pages() {
-    return Stream.concat(WaybillCommand.COMMANDS.stream(), topics())
-        .filter(name -> !name.equals("fasttransfer") && !name.equals("lakexpress"));
+    return Stream.concat(WaybillCommand.names().stream(), topics());
   }
 
   @ParameterizedTest
@@ -37,8 +38,7 @@ class HelpTest {
   @Test
   void everyOptionOfLoadIsInATopic() {
     String all = String.join("", topics().map(HelpTest::help).toList());
-    for (OptionSpec option :
-        WaybillCommand.parserOf(new LoadCommand()).getCommandSpec().options()) {
+    for (OptionSpec option : Parsers.of(new LoadCommand()).getCommandSpec().options()) {
       assertThat(all.replace("[no-]", ""))
           .containsPattern("(?m)^  (-h,|   ) " + option.longestName() + "[= \n]");
     }
@@ -55,7 +55,7 @@ class HelpTest {
                 .map(match -> match.group().replace("'", ""))
                 .toList();
         assertThat(
-                WaybillCommand.parserOf(new LoadCommand())
+                Parsers.of(new LoadCommand())
                     .parseArgs(arguments.toArray(String[]::new))
                     .matchedPositionals())
             .as(line)

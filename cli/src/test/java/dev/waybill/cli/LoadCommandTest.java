@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.JsonWaybill;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.cli.testkit.DuckDbRows;
+import dev.waybill.cli.testkit.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

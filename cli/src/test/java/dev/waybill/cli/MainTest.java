@@ -7,15 +7,15 @@ import dev.waybill.Progress;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.cli.output.ProgressBar;
 import dev.waybill.cli.output.Terminal;
+import dev.waybill.cli.testkit.Outcome;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,33 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
   private static final String URL = "postgresql://ann:canary 7'x@@127.0.0.1/shop";
-
-  @Test
-  void manualHoldsTheRealHelp() throws IOException {
-    Path file = Path.of("../docs/cli.md");
-    String manual = Files.readString(file);
-    String expected = manual;
-    Map<String, String> pages = new LinkedHashMap<>();
-    for (String command : WaybillCommand.COMMANDS) {
-      pages.put("## waybill " + command, command);
-    }
-    for (HelpTopic topic : HelpTopic.values()) {
-      pages.put("### waybill help " + topic.word(), topic.word());
-    }
-    for (Map.Entry<String, String> page : pages.entrySet()) {
-      String help = HelpTest.help(page.getValue());
-      assertThat(help).startsWith("Examples:");
-      String heading = "\n" + page.getKey() + "\n\n```text\n";
-      assertThat(manual).contains(heading);
-      int start = expected.indexOf(heading) + heading.length();
-      expected =
-          expected.substring(0, start) + help + expected.substring(expected.indexOf("```", start));
-    }
-    if (Boolean.getBoolean("manual.update")) {
-      Files.writeString(file, expected);
-    }
-    assertThat(file).as("-Dmanual.update rewrites it").content(UTF_8).isEqualTo(expected);
-  }
 
   @Test
   void manualListsEveryErrorCode() throws IOException {

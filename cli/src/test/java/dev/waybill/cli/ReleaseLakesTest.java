@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
+import dev.waybill.cli.testkit.Outcome;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.ReleaseFixture;
 import dev.waybill.testkit.ReleaseResumeSuite;

@@ -2,6 +2,8 @@ package dev.waybill.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.cli.testkit.CommandProcess;
+import dev.waybill.cli.testkit.Outcome;
 import dev.waybill.testkit.DuckDbTestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,8 +71,8 @@ class ResumeOtherSourceTest {
     shop(folder.resolve("january"), "old");
     shop(folder.resolve("february"), "new").execute("UPDATE east.b SET v = 'good'");
 
-    try (Workplace january = new Workplace(folder.resolve("january"), Map.of());
-        Workplace february = new Workplace(folder.resolve("february"), Map.of())) {
+    try (CommandProcess january = new CommandProcess(folder.resolve("january"), Map.of());
+        CommandProcess february = new CommandProcess(folder.resolve("february"), Map.of())) {
       january.run(load).failed(3, "a bad row");
       february.run(load).failed(2, "another table or database");
     }

@@ -7,7 +7,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.run.ClusterConnection;
-import dev.waybill.cli.Main;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -40,11 +39,10 @@ public final class Spark implements Cluster {
     this.home = home;
   }
 
-  /** Runs a command line for {@code spark-submit}, whose classes these are. */
-  public static void submitted(ClassLoader spark, String master, String[] arguments) {
+  /** Sends all loads to the cluster of {@code spark-submit}, whose classes these are. */
+  public static void useSubmitted(ClassLoader spark, String master) {
     classes = spark;
     submittedTo = master;
-    Main.main(arguments);
   }
 
   /**

@@ -25,7 +25,7 @@ public final class Submit {
     ClassLoader waybill = Installation.loader(jars);
     Thread.currentThread().setContextClassLoader(waybill);
     waybill
-        .loadClass("dev.waybill.cli.spark.Spark")
+        .loadClass("dev.waybill.cli.SparkMain")
         .getMethod("submitted", ClassLoader.class, String.class, String[].class)
         .invoke(null, Submit.class.getClassLoader(), settings.get("spark.master"), arguments);
   }

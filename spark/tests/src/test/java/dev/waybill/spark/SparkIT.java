@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The built command on a real standalone cluster, which loses an executor during each load. */
 class SparkIT {
   private static final Path WAYBILL =
-      Path.of("../../cli/target/dist/dist").toAbsolutePath().normalize();
+      Path.of("../../dist/target/dist").toAbsolutePath().normalize();
   private static final String PASSWORD = "kestrel-9-lantern";
   private static final String QUICK_JVM = String.join(" ", SparkCluster.QUICK_START);
 

@@ -1,0 +1,33 @@
+package dev.waybill.cli.command;
+
+import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
+import dev.waybill.cli.options.RunOptions;
+import dev.waybill.cli.pipeline.PipelineFile;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Lends a pipeline the parser of {@code waybill load}, so that the two cannot differ. */
+public final class PipelineOptions implements PipelineFile.LoadOptions {
+  private final Cancellation cancellation;
+
+  public PipelineOptions(Cancellation cancellation) {
+    this.cancellation = cancellation;
+  }
+
+  @Override
+  public CommandSpec all() {
+    return new CommandLine(new LoadCommand()).getCommandSpec();
+  }
+
+  @Override
+  public CommandSpec resources() {
+    return CommandSpec.forAnnotatedObject(new RunOptions());
+  }
+
+  @Override
+  public Load parse(List<String> arguments) {
+    return LoadCommand.parse(arguments).cancellation(cancellation);
+  }
+}

@@ -1,5 +1,0 @@
-/** {@code waybill fasttransfer}: FastTransfer's flags, translated into those of a load. */
-@NullMarked
-package dev.waybill.cli.fasttransfer;
-
-import org.jspecify.annotations.NullMarked;

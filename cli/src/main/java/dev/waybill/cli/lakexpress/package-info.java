@@ -1,5 +1,0 @@
-/** {@code waybill lakexpress}: LakeXpress's flags and credentials, translated into loads. */
-@NullMarked
-package dev.waybill.cli.lakexpress;
-
-import org.jspecify.annotations.NullMarked;
