@@ -43,12 +43,11 @@ final class ComparisonRun {
   private static final int ROWS_SHOWN = 5;
   private static final int LONGEST_ROW = 400;
 
-  private final LoadRequest request;
   private final LoadContext context;
   private final Target target;
 
-  private ComparisonRun(LoadRequest request, LoadContext context, Target target) {
-    this.request = request;
+  private ComparisonRun(LoadContext context, Target target) {
+
     this.context = context;
     this.target = target;
   }
@@ -67,7 +66,7 @@ final class ComparisonRun {
     try (OpenTarget open = Connectors.openTarget(request, false, context);
         Source source = Connectors.openSource(request, open, context)) {
       Target target = open.target();
-      ComparisonRun run = new ComparisonRun(request, context, target);
+      ComparisonRun run = new ComparisonRun(context, target);
       Planner planner =
           new Planner(
               request,

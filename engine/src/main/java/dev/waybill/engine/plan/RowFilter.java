@@ -136,6 +136,8 @@ public record RowFilter(
   }
 
   /**
+   * The filtered rows of a query.
+   *
    * @param duckDb where it will run, which on a cluster is not where it was planned
    */
   public String over(String query, DuckDb duckDb) {

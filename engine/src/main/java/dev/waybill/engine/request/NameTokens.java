@@ -75,6 +75,8 @@ public final class NameTokens {
   }
 
   /**
+   * What a token stands for.
+   *
    * @param option which holds the token, for the refusal of one without a value
    */
   public String value(String token, SourceName source, String option) {

@@ -273,11 +273,7 @@ public final class Ledger implements ReadAccount {
         table.source().description() + (key == null ? "" : " at " + Texts.printable(key)));
   }
 
-  /**
-   * Checks the counts of every step against each other.
-   *
-   * @param staged the target's own count
-   */
+  /** Checks the counts of every step up to the writers against each other. */
   void balanceWriters(long written) {
     OptionalLong fromSource =
         table.scan() instanceof SqlScan sql ? sql.rowCount() : OptionalLong.of(scanned.get());
