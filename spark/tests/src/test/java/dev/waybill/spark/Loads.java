@@ -101,9 +101,13 @@ final class Loads {
         file -> "id,shop\n" + lines(file * 10, 10, i -> i + ",s" + i % 2));
   }
 
+  /** Without the notes of a table's history. */
   static List<Path> filesBelow(Path folder) {
     try (Stream<Path> paths = Files.exists(folder) ? Files.walk(folder) : Stream.of()) {
-      return paths.filter(Files::isRegularFile).toList();
+      return paths
+          .filter(Files::isRegularFile)
+          .filter(file -> !file.toString().endsWith(".waybill"))
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

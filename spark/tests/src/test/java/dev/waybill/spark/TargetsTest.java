@@ -92,9 +92,8 @@ class TargetsTest {
             .run();
     assertThat(waybill.rowsLoaded()).isEqualTo(30);
     assertThat(count(stored())).isEqualTo(30);
-    assertThat(filesBelow(stored()))
-        .filteredOn(file -> !file.toString().contains("_waybill_history"))
-        .hasSize(6);
+    assertThat(filesBelow(stored())).hasSize(6);
+
     assertThat(load(kind).verify()).allMatch(Comparison::equal);
   }
 

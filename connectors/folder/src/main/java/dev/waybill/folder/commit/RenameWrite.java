@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.files.commit.Journal;
 import dev.waybill.files.disk.CommitLock;
@@ -118,8 +119,13 @@ final class RenameWrite implements FolderWrite {
     Map<String, Path> files = new HashMap<>();
     for (TableChange table : tables) {
       NewNote note = table.note();
-      if (note != null && (note.isRequired() || mayWriteHistory(table))) {
+      if (note != null && mayWriteHistory(table)) {
         files.put(table.folder(), Files.write(newPath(), note.text().getBytes(UTF_8)));
+      } else if (note != null && note.isRequired()) {
+        throw new LoadException(
+            ErrorCode.ACCESS_DENIED,
+            "cannot add to %s, on which later loads depend, so nothing was loaded; have its owner let you write to it"
+                .formatted(Texts.printable(table.historyFolder())));
       }
     }
     return files;
