@@ -70,6 +70,7 @@ class ArchitectureTest {
             API,
             "java..",
             "javax.net..",
+            "com.sun.management..",
             "jdk.net..",
             "org.apache.arrow..",
             "com.fasterxml.jackson.core..",
