@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  * attempts stay there, and go with it.
  */
 record StagingArea(String folder, LoadContext context) implements TaskArea {
-  private static final String FINISHED = ".finished";
+  private static final String FINISHED = "finished-";
 
   private record InFolder(String folder) implements Access {
     @Override
@@ -36,7 +36,7 @@ record StagingArea(String folder, LoadContext context) implements TaskArea {
 
         @Override
         public String placeOf(StagedFile file) {
-          return newPath() + FINISHED;
+          return shared.resolve(FINISHED + Disk.name(newPath())).toString();
         }
 
         @Override
@@ -65,7 +65,7 @@ record StagingArea(String folder, LoadContext context) implements TaskArea {
   public Map<String, Long> list() {
     try {
       return Disk.children(Path.of(folder)).stream()
-          .filter(file -> Disk.name(file).endsWith(FINISHED))
+          .filter(file -> Disk.name(file).startsWith(FINISHED))
           .collect(Collectors.toMap(Path::toString, file -> file.toFile().length()));
     } catch (IOException e) {
       throw Disk.failure(folder, e);
