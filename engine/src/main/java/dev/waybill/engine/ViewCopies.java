@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  * The views that a load copies as views: when a whole database goes, unchanged and under its own
  * names, to a target that can hold them. Otherwise a view's rows are copied like a table's.
  */
-public final class ViewCopies {
+final class ViewCopies {
 
   private final Source source;
   private final EarlierLoads earlier;

@@ -43,7 +43,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   }
 
   /** Starts an in-memory instance, to which files are then attached. */
-  public static DuckDb start(LoadContext context) {
+  static DuckDb start(LoadContext context) {
     Properties settings = new Properties();
 
     settings.setProperty("autoinstall_known_extensions", "false");
@@ -114,7 +114,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   }
 
   /** Limits what the instance spills to scratch space. False if it has spilled more already. */
-  public boolean limitSpill(long bytes) {
+  boolean limitSpill(long bytes) {
     try {
       executeUncancelled("SET max_temp_directory_size = '" + bytes + "B'");
       return true;

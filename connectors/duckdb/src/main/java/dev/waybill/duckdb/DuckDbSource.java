@@ -39,7 +39,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and views of a DuckDB file. Its lock keeps writers out, so they are consistent. */
-public final class DuckDbSource implements Source {
+final class DuckDbSource implements Source {
   private static final String DEFAULT_SCHEMA = "main";
   private static final String NAME = "(?:\"(?:[^\"]|\"\")*+\"|[^ .,()\"]++)";
   private static final Pattern CREATE_VIEW =

@@ -68,7 +68,7 @@ public final class Disk {
     }
   }
 
-  public static List<Path> filesBelow(Path folder) throws IOException {
+  static List<Path> filesBelow(Path folder) throws IOException {
     try (Stream<Path> paths = Files.walk(folder)) {
       return paths.filter(Files::isRegularFile).sorted(NUMBERED_ORDER).toList();
     } catch (UncheckedIOException e) {

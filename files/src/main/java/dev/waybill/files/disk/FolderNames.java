@@ -38,7 +38,7 @@ public final class FolderNames {
     return escape(name, SPECIAL_IN_NAME);
   }
 
-  public static String ofPartition(String column, @Nullable String value) {
+  static String ofPartition(String column, @Nullable String value) {
     return escape(column, SPECIAL_IN_KEY)
         + "="
         + (value == null ? NULL_VALUE : escape(value, SPECIAL_IN_VALUE));

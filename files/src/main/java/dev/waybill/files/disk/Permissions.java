@@ -139,7 +139,7 @@ public final class Permissions {
   }
 
   /** Whether everybody may read a file, as far as its own mode goes. */
-  public static boolean isPublic(Path file) throws IOException {
+  static boolean isPublic(Path file) throws IOException {
     return readers(file) == 2;
   }
 

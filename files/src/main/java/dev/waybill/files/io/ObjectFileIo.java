@@ -23,7 +23,7 @@ public final class ObjectFileIo implements FileIo {
   }
 
   /** For what only a store has, such as credentials and conditional replacement. */
-  public ObjectStore store() {
+  ObjectStore store() {
     return store;
   }
 

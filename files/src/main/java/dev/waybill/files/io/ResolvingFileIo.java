@@ -95,7 +95,7 @@ public final class ResolvingFileIo implements FileIo {
   }
 
   /** The open bucket of a remote path, for what only a store has, such as its credentials. */
-  public ObjectStore bucket(String path) {
+  ObjectStore bucket(String path) {
     StoreUrl url = FilePaths.url(path);
     String name = bucketName(url);
     String query = settings.containsKey(name) ? settings.get(name) : otherSettings.apply(url);

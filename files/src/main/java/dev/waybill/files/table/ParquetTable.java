@@ -93,7 +93,7 @@ public record ParquetTable(
             SqlScan.ORIGIN, new WholeFileScan(this, store, connection).rows(connection, closer));
   }
 
-  public List<Column> columns() {
+  List<Column> columns() {
     return fields.stream().map(TableField::column).toList();
   }
 

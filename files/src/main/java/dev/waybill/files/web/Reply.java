@@ -226,7 +226,7 @@ public record Reply(URI uri, HttpURLConnection connection, int status) {
     return "Reply " + status;
   }
 
-  public void abort() {
+  void abort() {
     connection.disconnect();
   }
 }

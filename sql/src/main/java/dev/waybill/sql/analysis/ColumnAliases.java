@@ -64,7 +64,7 @@ public final class ColumnAliases {
   }
 
   /** A column's name, and those of the columns that the query renames to it. */
-  public Set<String> earlierNames(String column) {
+  Set<String> earlierNames(String column) {
     Set<String> names = new HashSet<>();
     for (Deque<String> next = new ArrayDeque<>(List.of(fold(column))); !next.isEmpty(); ) {
       String name = next.pop();

@@ -128,7 +128,7 @@ public final class QueryNames {
   /**
    * The condition in {@code FROM table WHERE ...}, if that is the only use of the table; else null.
    */
-  public @Nullable Condition conditionOn(String table) {
+  @Nullable Condition conditionOn(String table) {
     if (uses(table).count() != 1) {
       return null;
     }

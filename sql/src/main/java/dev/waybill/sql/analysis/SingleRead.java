@@ -32,7 +32,7 @@ public final class SingleRead {
   }
 
   /** Whether it gives all rows and columns as they are. */
-  public boolean isWhole() {
+  boolean isWhole() {
     return keepsColumns()
         && !select.hasNonNull("where_clause")
         && select.path("modifiers").isEmpty();

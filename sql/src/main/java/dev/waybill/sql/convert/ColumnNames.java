@@ -54,7 +54,7 @@ public final class ColumnNames {
   }
 
   /** The same for the members of two structs. */
-  public static List<String> ofMembersInto(List<String> source, List<String> target) {
+  static List<String> ofMembersInto(List<String> source, List<String> target) {
     return into(source, CaseVariants.ofMembers(source), target, CaseVariants.ofMembers(target));
   }
 

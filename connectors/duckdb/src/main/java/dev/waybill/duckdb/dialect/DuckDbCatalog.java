@@ -144,7 +144,7 @@ public final class DuckDbCatalog {
   }
 
   /** Refuses a name that a table has, or a view that the mode does not replace. */
-  public void requireRoomForView(TableName name, Mode mode) {
+  void requireRoomForView(TableName name, Mode mode) {
     if (tables.containsKey(key(name)) && (mode == Mode.CREATE || !views.contains(key(name)))) {
       throw new LoadException(
           ErrorCode.TABLE_EXISTS,

@@ -123,7 +123,7 @@ public record LakeField(
         children.stream().map(child -> Column.of(child.name, child.type())).toList());
   }
 
-  public Column column() {
+  Column column() {
     return new Column(name, type(), nullable, comment);
   }
 

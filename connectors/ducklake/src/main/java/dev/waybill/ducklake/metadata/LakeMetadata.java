@@ -259,7 +259,7 @@ public final class LakeMetadata {
     return settings.isEmpty();
   }
 
-  public boolean requiresMessage() {
+  boolean requiresMessage() {
     return "true".equals(settings.get("require_commit_message"));
   }
 

@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a cursor's bound for a column, where the column's order is the cursor's. */
-public final class LowerBounds {
+final class LowerBounds {
   private static final Set<Integer> INTEGERS =
       Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
 
@@ -22,7 +22,7 @@ public final class LowerBounds {
    *
    * @param time spells a date or timestamp, given without a zone
    */
-  public static @Nullable String literal(
+  static @Nullable String literal(
       ResultColumn column, List<Decoding> ways, LowerBound bound, UnaryOperator<String> time) {
     BigDecimal number = bound.number();
     if (number != null) {

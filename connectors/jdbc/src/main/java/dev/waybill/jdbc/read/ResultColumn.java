@@ -17,8 +17,7 @@ import java.util.Locale;
 public record ResultColumn(
     String name, int jdbcType, String typeName, int precision, int scale, boolean stored)
     implements Serializable {
-  public static ResultColumn of(ResultSetMetaData result, int column, boolean stored)
-      throws SQLException {
+  static ResultColumn of(ResultSetMetaData result, int column, boolean stored) throws SQLException {
     return new ResultColumn(
         requireNonNullElse(result.getColumnLabel(column), ""),
         result.getColumnType(column),

@@ -27,7 +27,7 @@ public final class UndecodableValueException extends RuntimeException {
     return new UndecodableValueException(value, problem, false);
   }
 
-  public static UndecodableValueException of(Object value, DataType type) {
+  static UndecodableValueException of(Object value, DataType type) {
     return refused(value.toString(), "is no value of type " + type + "; convert it in --select");
   }
 

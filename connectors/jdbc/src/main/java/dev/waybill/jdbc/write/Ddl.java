@@ -65,7 +65,7 @@ public final class Ddl {
   }
 
   /** The statement that indexes some columns; none if there are none. */
-  public static List<String> createIndex(
+  static List<String> createIndex(
       JdbcDatabase database, TableName table, List<JdbcColumn> columns) {
     return columns.isEmpty()
         ? List.of()

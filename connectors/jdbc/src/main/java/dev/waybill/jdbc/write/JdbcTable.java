@@ -27,11 +27,11 @@ public record JdbcTable(
     return plan.request();
   }
 
-  public TableWork work() {
+  TableWork work() {
     return TableWork.of(request());
   }
 
-  public boolean isNew() {
+  boolean isNew() {
     return request().existing() == null;
   }
 
@@ -45,7 +45,7 @@ public record JdbcTable(
   }
 
   /** A column by its name in the request. */
-  public JdbcColumn column(String requested) {
+  JdbcColumn column(String requested) {
     return columns.get(request().columns().stream().map(Column::name).toList().indexOf(requested));
   }
 

@@ -8,8 +8,8 @@ import java.util.UUID;
 
 /** The names of what Waybill itself keeps in a database. */
 public final class OwnNames {
-  public static final TableName LOADS = new TableName(null, "_waybill_loads");
-  public static final TableName STATES = new TableName(null, "_waybill_states");
+  static final TableName LOADS = new TableName(null, "_waybill_loads");
+  static final TableName STATES = new TableName(null, "_waybill_states");
   static final TableName LOCKS = new TableName(null, "_waybill_locks");
 
   /** Starts the names of the tables of {@code --resume}. */

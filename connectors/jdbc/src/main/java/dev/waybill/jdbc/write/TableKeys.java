@@ -14,12 +14,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a driver's metadata about a table's keys. */
-public final class TableKeys {
+final class TableKeys {
   private TableKeys() {}
 
   /** The answer to {@link TargetDialect#cascadesTo}. */
-  public static List<TableName> cascading(
-      JdbcSession session, @Nullable String schema, String table) throws SQLException {
+  static List<TableName> cascading(JdbcSession session, @Nullable String schema, String table)
+      throws SQLException {
     Connection connection = session.connection();
     List<TableName> children = new ArrayList<>();
     try (ResultSet row =
@@ -69,7 +69,7 @@ public final class TableKeys {
   }
 
   /** The answer to {@link TargetDialect#primaryKey}. */
-  public static List<String> primaryKey(JdbcSession session, @Nullable String schema, String table)
+  static List<String> primaryKey(JdbcSession session, @Nullable String schema, String table)
       throws SQLException {
     Connection connection = session.connection();
     return JdbcSession.rows(

@@ -35,7 +35,7 @@ public final class SharedSession implements AutoCloseable {
     this.cancelling = context.cancellation().onCancel(this::cancel);
   }
 
-  public LoadContext context() {
+  LoadContext context() {
     return context;
   }
 

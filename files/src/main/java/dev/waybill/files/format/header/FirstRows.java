@@ -123,7 +123,7 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   }
 
   /** Whether some cell of the top row stands above numbers or dates. */
-  public boolean standsAboveValues() {
+  boolean standsAboveValues() {
     return IntStream.range(0, top.size())
         .anyMatch(column -> !top.get(column).isEmpty() && isTypedBelow(column));
   }

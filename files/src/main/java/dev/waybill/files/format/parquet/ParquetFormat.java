@@ -98,7 +98,7 @@ public final class ParquetFormat implements FileFormat {
   }
 
   /** Reads the type that DuckDB reports for a file's column, which may be that of NULL alone. */
-  public static DataType type(String column, String typeName) {
+  static DataType type(String column, String typeName) {
     return DuckDb.parseType(
         column, NULL_TYPE.matcher(typeName).replaceAll(CommonType.ONLY_NULL.toString()));
   }

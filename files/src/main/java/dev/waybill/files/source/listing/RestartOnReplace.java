@@ -28,7 +28,7 @@ public final class RestartOnReplace {
   }
 
   /** Notes a listed file that a load has written, and another may remove. */
-  public void watch(Path file) {
+  void watch(Path file) {
     written.add(file);
   }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Orders tables by their foreign keys, for {@link Transaction#prepare}. */
-public final class ParentsFirst {
+final class ParentsFirst {
   private ParentsFirst() {}
 
   /**
@@ -18,7 +18,7 @@ public final class ParentsFirst {
    *
    * @param parents the tables that one refers to; those that are not in the list are ignored
    */
-  public static <T> List<T> order(List<T> tables, Function<T, Collection<T>> parents) {
+  static <T> List<T> order(List<T> tables, Function<T, Collection<T>> parents) {
     Set<T> waiting = new HashSet<>(tables);
     List<T> ordered = new ArrayList<>();
     tables.forEach(table -> visit(table, parents, waiting, ordered));

@@ -81,12 +81,12 @@ public final class RecordPlan implements Serializable {
   }
 
   /** How many records to convert at once: a key that they lack takes room in a batch too. */
-  public int recordsPerBatch() {
+  int recordsPerBatch() {
     return Math.max(1, 2 * context.batchBytes() / (SLOT_BYTES * slots(row.type())));
   }
 
   /** How much text to convert at once, for the same reason. */
-  public int textPerBatch() {
+  int textPerBatch() {
     int repeated = Math.max(FEW_REPEATED_SLOTS, repeatedSlots(row.type()));
     return context.batchBytes() / repeated * FEW_REPEATED_SLOTS;
   }

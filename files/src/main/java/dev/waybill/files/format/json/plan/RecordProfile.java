@@ -111,7 +111,7 @@ public final class RecordProfile {
   }
 
   /** Whether the records so far are too few to decide from. */
-  public boolean needsMore() {
+  boolean needsMore() {
     return !hasColumns()
         || (hasObjects
             ? columns.profiles().stream().anyMatch(ValueProfile::needsEverything)

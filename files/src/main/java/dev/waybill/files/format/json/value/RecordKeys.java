@@ -49,7 +49,7 @@ final class RecordKeys {
   private Key[] keys = new Key[16];
   private long objects;
 
-  public Key key(String name) throws BadRecordException {
+  Key key(String name) throws BadRecordException {
     Key key = keysByName.get(name);
     if (key == null) {
       encode(CharBuffer.wrap(name));

@@ -14,7 +14,7 @@ public final class ParquetSql {
   private ParquetSql() {}
 
   /** A query of these columns, which the files hold under the same names. */
-  public static String read(List<StagedFile> files, List<Column> columns) {
+  static String read(List<StagedFile> files, List<Column> columns) {
     return "SELECT %s FROM read_parquet(%s, hive_partitioning = false)"
         .formatted(
             select(columns, column -> identifier(column.name())), DuckDbSql.fileList(paths(files)));
