@@ -124,7 +124,7 @@ class ManualTest {
     List<String> modules =
         matches("<module>(.+)</module>", Files.readString(ManualPage.ROOT.resolve("pom.xml")));
     assertThat(
-            matches("(?m)^\\| `([a-z0-9/]+)` \\|", ManualPage.of("docs/architecture.md").prose()))
+            matches("(?m)^\\| `([a-z0-9/-]+)` \\|", ManualPage.of("docs/architecture.md").prose()))
         .containsExactlyInAnyOrderElementsOf(modules);
   }
 

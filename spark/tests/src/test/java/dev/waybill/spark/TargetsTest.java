@@ -305,11 +305,10 @@ class TargetsTest {
     Map<Load, String> refused =
         Map.of(
             Load.from(source).to(database), "with --via and --publish",
-            Load.from(source).to(folder + "/one.parquet"),
-                "tasks can only write files side by side",
-            Load.from(source).to(PostgresServer.shared().newDatabase().url()), "as the target",
-            Load.from(database).to(folder + "/out/"),
-                "as the source, which tasks cannot read in parts",
+            Load.from(source).to(folder + "/one.parquet"), "which tasks cannot write side by side",
+            Load.from(source).to(PostgresServer.shared().newDatabase().url()),
+                "which tasks cannot write",
+            Load.from(database).to(folder + "/out/"), "which tasks cannot read in parts",
             Load.from("-").to(folder + "/out/"), "a pipe",
             Load.query("SELECT 1").to(folder + "/out/"), "a query",
             load(Kind.LAKE).mode(Mode.MERGE).key("id"), "need all rows in one place",
