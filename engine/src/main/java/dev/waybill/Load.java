@@ -7,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.options.CursorRange;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
@@ -282,6 +283,12 @@ public final class Load {
   /** Names the cursor, where several sources load one table or a source has moved. */
   public Load cursorName(String name) {
     settings.cursorName = name;
+    return this;
+  }
+
+  /** Appends the rows in this range of the cursor that the table lacks, and stores no cursor. */
+  public Load cursorRange(CursorRange range) {
+    settings.cursorRange = range;
     return this;
   }
 

@@ -5,6 +5,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.connector.Publishing;
+import dev.waybill.api.options.CursorRange;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
@@ -53,6 +54,7 @@ final class LoadSettings {
   @Nullable String cursor;
   @Nullable String lookback;
   @Nullable String cursorName;
+  @Nullable CursorRange cursorRange;
   @Nullable String loadId;
   @Nullable Path rejectsFile;
   @Nullable Long maxRejects;
@@ -93,7 +95,7 @@ final class LoadSettings {
             List.copyOf(checks),
             rejectsFile,
             maxRejects == null ? Long.MAX_VALUE : maxRejects,
-            new RepeatOptions(key, cursor, lookback, cursorName, loadId, absent),
+            new RepeatOptions(key, cursor, lookback, cursorName, cursorRange, loadId, absent),
             Set.copyOf(flags),
             Resources.of(ownJobs(), memory, tempDir, timeZone)
                 .withTempLimit(tempLimit)

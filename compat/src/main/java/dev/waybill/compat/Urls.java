@@ -1,5 +1,6 @@
 package dev.waybill.compat;
 
+import dev.waybill.api.ServerUrl;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -20,5 +21,19 @@ public final class Urls {
         (name, value) ->
             query.add(name + "=" + encode(value).replace("%2F", "/").replace("%3A", ":")));
     return query.toString();
+  }
+
+  /** A database server's URL, with its secrets. */
+  public static String ofServer(String scheme, ServerUrl url) {
+    String login =
+        (url.user() == null ? "" : encode(url.user()))
+            + (url.password() == null ? "" : ":" + encode(url.password()));
+    return "%s://%s%s%s%s"
+        .formatted(
+            scheme,
+            login.isEmpty() ? "" : login + "@",
+            url.hosts(),
+            url.database().isEmpty() ? "" : "/" + encode(url.database()),
+            query(url.parameters()));
   }
 }

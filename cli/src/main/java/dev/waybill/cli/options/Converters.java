@@ -3,6 +3,7 @@ package dev.waybill.cli.options;
 import dev.waybill.api.Absent;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Nearest;
+import dev.waybill.api.options.CursorRange;
 import dev.waybill.cli.output.ResultFormat;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
@@ -64,6 +65,12 @@ public final class Converters {
   static final class ToAbsent extends Choice<Absent> {
     ToAbsent() {
       super(Absent.values());
+    }
+  }
+
+  static final class ToBoundary extends Choice<CursorRange.Boundary> {
+    ToBoundary() {
+      super(CursorRange.Boundary.values());
     }
   }
 

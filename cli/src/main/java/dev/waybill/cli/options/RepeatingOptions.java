@@ -2,6 +2,7 @@ package dev.waybill.cli.options;
 
 import dev.waybill.Load;
 import dev.waybill.api.Absent;
+import dev.waybill.api.options.CursorRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,23 @@ public final class RepeatingOptions {
       description = "Tell apart several sources of one table.")
   @Nullable String cursorName;
 
+  @Option(
+      names = "--cursor-from",
+      paramLabel = "VALUE",
+      description = "Append what the table lacks from this value on, and store no cursor.")
+  @Nullable String cursorFrom;
+
+  @Option(names = "--cursor-to", paramLabel = "VALUE", description = "The same, up to this value.")
+  @Nullable String cursorTo;
+
+  @Option(
+      names = "--boundary",
+      paramLabel = "missing|all|none",
+      converter = Converters.ToBoundary.class,
+      completionCandidates = Converters.ToBoundary.class,
+      description = "Which rows at --cursor-from to append.")
+  CursorRange.@Nullable Boundary boundary;
+
   @Option(names = "--new-files", description = "Read only the files that were not loaded before.")
   boolean newFiles;
 
@@ -68,6 +86,11 @@ public final class RepeatingOptions {
     Optional.ofNullable(lookback).ifPresent(load::lookback);
     Optional.ofNullable(cursorName).ifPresent(load::cursorName);
     Optional.ofNullable(loadId).ifPresent(load::loadId);
+    if (cursorFrom != null || cursorTo != null || boundary != null) {
+      load.cursorRange(
+          new CursorRange(
+              cursorFrom, cursorTo, boundary == null ? CursorRange.Boundary.MISSING : boundary));
+    }
     if (newFiles) {
       load.newFiles();
     }

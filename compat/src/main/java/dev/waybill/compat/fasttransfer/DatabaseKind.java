@@ -28,9 +28,9 @@ enum DatabaseKind {
 
   static DatabaseKind of(Side side, FastTransferFlags flags) {
     String type = flags.require(side.type());
-    for (DatabaseKind engine : values()) {
-      if (engine.types(side).contains(type.toLowerCase(Locale.ROOT))) {
-        return engine;
+    for (DatabaseKind kind : values()) {
+      if (kind.types(side).contains(type.toLowerCase(Locale.ROOT))) {
+        return kind;
       }
     }
     throw new LoadException(
@@ -40,7 +40,7 @@ enum DatabaseKind {
                 side.type(),
                 Texts.quote(type),
                 Arrays.stream(values())
-                    .flatMap(engine -> engine.types(side).stream())
+                    .flatMap(kind -> kind.types(side).stream())
                     .collect(joining(", "))));
   }
 

@@ -1,16 +1,15 @@
 package dev.waybill.compat.fasttransfer;
 
 import static dev.waybill.compat.fasttransfer.FastTransferFlags.usage;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.Location;
+import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
-import java.net.URLEncoder;
+import dev.waybill.compat.Urls;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location as {@code waybill load} takes it; null for DuckDB in memory
  */
-record Endpoint(DatabaseKind engine, @Nullable Location location) {
+record Endpoint(DatabaseKind kind, @Nullable Location location) {
   private static final Pattern SERVER =
       Pattern.compile(
           "(?i)(?:tcp:|//)?(?<host>\\[[\\w:.]+]|\\(local\\)|[\\w.-]+)(?:\\\\(?<instance>[\\w$#-]+))?"
@@ -29,19 +28,19 @@ record Endpoint(DatabaseKind engine, @Nullable Location location) {
 
   static Endpoint of(
       Side side, FastTransferFlags flags, HostEnvironment machine, List<String> warnings) {
-    DatabaseKind engine = DatabaseKind.of(side, flags);
+    DatabaseKind kind = DatabaseKind.of(side, flags);
     Matcher uri = ADBC_URI.matcher(requireNonNullElse(flags.get(side.connectString()), ""));
-    if (engine == DatabaseKind.POSTGRESQL && uri.matches()) {
-      return new Endpoint(engine, Location.of(uri.group(1)));
+    if (kind == DatabaseKind.POSTGRESQL && uri.matches()) {
+      return new Endpoint(kind, Location.of(uri.group(1)));
     }
-    Login login = Login.of(engine, side, flags, warnings);
-    if (login.trusted() && (engine == DatabaseKind.MYSQL || engine == DatabaseKind.ORACLE)) {
+    Login login = Login.of(kind, side, flags, warnings);
+    if (login.trusted() && (kind == DatabaseKind.MYSQL || kind == DatabaseKind.ORACLE)) {
       throw usage(
           "%s is not supported for %s; give %s and %s"
               .formatted(side.trusted(), flags.get(side.type()), side.user(), side.password()));
     }
     String location =
-        switch (engine) {
+        switch (kind) {
           case DUCKDB -> file(login, side, warnings);
           case POSTGRESQL -> url("postgresql", login, side, Map.of());
           case MYSQL -> url("mysql", login, side, Map.of());
@@ -49,7 +48,7 @@ record Endpoint(DatabaseKind engine, @Nullable Location location) {
           case ORACLE ->
               namesNoService(login) ? tnsUrl(login) : url("oracle", login, side, Map.of());
         };
-    return new Endpoint(engine, location == null ? null : Location.of(location));
+    return new Endpoint(kind, location == null ? null : Location.of(location));
   }
 
   private static @Nullable String file(Login login, Side side, List<String> warnings) {
@@ -101,30 +100,25 @@ record Endpoint(DatabaseKind engine, @Nullable Location location) {
           "the server %s of %s cannot be read; write HOST, HOST:PORT or HOST,PORT, for SQL Server also HOST\\INSTANCE, and for Oracle HOST:PORT/SERVICE"
               .formatted(Texts.quote(Location.of(login.server()).toString()), side.type()));
     }
-    StringBuilder url = new StringBuilder(scheme + "://");
-    boolean named = !login.trusted() || scheme.equals("postgresql");
-    if (named && (login.user() != null || login.password() != null)) {
-      url.append(encode(requireNonNullElse(login.user(), "")));
-      url.append(login.password() == null ? "" : ":" + encode(login.password())).append('@');
-    }
-    url.append(server.group("host").replaceFirst("(?i)^(\\.|\\(local\\))$", "localhost"));
+    String host = server.group("host").replaceFirst("(?i)^(\\.|\\(local\\))$", "localhost");
     String port = server.group("port") != null ? server.group("port") : login.port();
     String database = server.group("service") != null ? server.group("service") : login.database();
-    url.append(port == null ? "" : ":" + port);
-    url.append(database == null ? "" : "/" + encode(database));
-
-    StringJoiner settings = new StringJoiner("&", "?", "").setEmptyValue("");
+    Map<String, String> settings = new LinkedHashMap<>();
     // With a port, the instance need not be looked up.
     if (server.group("instance") != null && port == null) {
-      settings.add("instanceName=" + encode(server.group("instance")));
+      settings.put("instanceName", server.group("instance"));
     }
-    more.forEach((name, value) -> settings.add(name + "=" + value));
-    login.settings().forEach((name, value) -> settings.add(name + "=" + encode(value)));
-    return url.append(settings).toString();
-  }
-
-  private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    settings.putAll(more);
+    settings.putAll(login.settings());
+    boolean named = !login.trusted() || scheme.equals("postgresql");
+    return Urls.ofServer(
+        scheme,
+        new ServerUrl(
+            named ? login.user() : null,
+            named ? login.password() : null,
+            port == null ? host : host + ":" + port,
+            requireNonNullElse(database, ""),
+            settings));
   }
 
   /** Removes this end's password from a message. */

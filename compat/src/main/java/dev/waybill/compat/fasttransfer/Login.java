@@ -25,10 +25,10 @@ record Login(
   private static final Map<String, String> TRUTH =
       Map.of("true", "true", "yes", "true", "sspi", "true", "false", "false", "no", "false");
 
-  static Login of(DatabaseKind engine, Side side, FastTransferFlags flags, List<String> warnings) {
+  static Login of(DatabaseKind kind, Side side, FastTransferFlags flags, List<String> warnings) {
     String text = flags.get(side.connectString());
     if (text != null) {
-      return of(engine, side, new ConnectString(side.connectString(), text), flags, warnings);
+      return of(kind, side, new ConnectString(side.connectString(), text), flags, warnings);
     }
     if (flags.has(side.trusted()) && (flags.has(side.user()) || flags.has(side.password()))) {
       throw usage(
@@ -46,7 +46,7 @@ record Login(
   }
 
   private static Login of(
-      DatabaseKind engine,
+      DatabaseKind kind,
       Side side,
       ConnectString keys,
       FastTransferFlags flags,
@@ -61,7 +61,7 @@ record Login(
             keys.take("username", "userid", "user", "uid"),
             keys.take("password", "pwd", "psw"),
             "true".equals(keys.takeChoice(TRUTH, "integratedsecurity", "trustedconnection")),
-            settings(engine, keys));
+            settings(kind, keys));
     keys.drop(
         warnings,
         "pooling",
@@ -86,10 +86,10 @@ record Login(
     return login;
   }
 
-  private static Map<String, String> settings(DatabaseKind engine, ConnectString keys) {
+  private static Map<String, String> settings(DatabaseKind kind, ConnectString keys) {
     Map<String, @Nullable String> found = new LinkedHashMap<>();
     String[] timeout = {"timeout", "connecttimeout", "connectiontimeout"};
-    switch (engine) {
+    switch (kind) {
       case POSTGRESQL -> {
         found.put(
             "sslmode",

@@ -45,12 +45,12 @@ final class SourceArguments {
       return compareTo(RANDOM) >= 0 && compareTo(TIME_PARTITION) <= 0;
     }
 
-    boolean appliesTo(DatabaseKind engine) {
+    boolean appliesTo(DatabaseKind kind) {
       return switch (this) {
-        case CTID -> engine == DatabaseKind.POSTGRESQL;
-        case ROWID -> engine == DatabaseKind.ORACLE;
-        case PHYSLOC -> engine == DatabaseKind.SQL_SERVER;
-        case PHYSICAL -> engine != DatabaseKind.DUCKDB && engine != DatabaseKind.MYSQL;
+        case CTID -> kind == DatabaseKind.POSTGRESQL;
+        case ROWID -> kind == DatabaseKind.ORACLE;
+        case PHYSLOC -> kind == DatabaseKind.SQL_SERVER;
+        case PHYSICAL -> kind != DatabaseKind.DUCKDB && kind != DatabaseKind.MYSQL;
         default -> true;
       };
     }
@@ -73,7 +73,7 @@ final class SourceArguments {
     this.warnings = warnings;
     method = flags.choice(Flag.METHOD, Method.NONE);
     query = query(flags, machine);
-    if (!method.appliesTo(source.engine())) {
+    if (!method.appliesTo(source.kind())) {
       throw usage(
           "the method %s does not apply to a source of type %s; use Ntile, RangeId or DataDriven"
               .formatted(flags.get(Flag.METHOD), flags.get(Flag.SOURCE_TYPE)));
@@ -132,7 +132,7 @@ final class SourceArguments {
   }
 
   private boolean isFileName(String column) {
-    return source.engine() == DatabaseKind.DUCKDB && column.equalsIgnoreCase("filename");
+    return source.kind() == DatabaseKind.DUCKDB && column.equalsIgnoreCase("filename");
   }
 
   private String table() {
@@ -185,7 +185,7 @@ final class SourceArguments {
           "SELECT replace(path, '\\', '/') FROM (%s) paths(path)"
               .formatted(ForeignQuery.closed(listed));
     }
-    return source.engine().isListed(key, listed);
+    return source.kind().isListed(key, listed);
   }
 
   private void warnIfGiven(Flag flag) {
@@ -208,8 +208,8 @@ final class SourceArguments {
 
   /** Null where the source is best left to divide itself. */
   private @Nullable String splitKey(@Nullable String key) {
-    DatabaseKind engine = source.engine();
-    if (engine == DatabaseKind.DUCKDB) {
+    DatabaseKind kind = source.kind();
+    if (kind == DatabaseKind.DUCKDB) {
       if (key != null && !flags.has(Flag.DATA_DRIVEN_QUERY)) {
         warnings.add(Flag.KEY + " is not needed: the source is read once, and feeds all writers");
       }
@@ -217,14 +217,13 @@ final class SourceArguments {
     }
     // Only PostgreSQL is divided by other keys than numbers.
     boolean divides =
-        engine == DatabaseKind.POSTGRESQL
-            || (method != Method.NTILE && method != Method.DATA_DRIVEN);
+        kind == DatabaseKind.POSTGRESQL || (method != Method.NTILE && method != Method.DATA_DRIVEN);
     if (key != null && divides && (query == null || new ForeignQuery(query).canBeSplitBy(key))) {
-      return method == Method.TIME_PARTITION ? engine.splitKeyOfDate(key) : key;
+      return method == Method.TIME_PARTITION ? kind.splitKeyOfDate(key) : key;
     }
     if (query != null) {
       warnings.add("this query is read by one connection, which feeds all writers");
-    } else if (engine != DatabaseKind.POSTGRESQL) {
+    } else if (kind != DatabaseKind.POSTGRESQL) {
       warnings.add(
           "the table is divided as waybill load does it, not by the method "
               + FastTransferFlags.spell(method));

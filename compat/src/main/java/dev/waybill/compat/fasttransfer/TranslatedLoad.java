@@ -86,7 +86,7 @@ final class TranslatedLoad {
     } else {
       arguments.option("--mode", "replace");
       // Waybill empties the others' tables by DELETE in any case.
-      if (target.engine() == DatabaseKind.POSTGRESQL) {
+      if (target.kind() == DatabaseKind.POSTGRESQL) {
         arguments.flag("--truncate");
       }
       // A list that spells its paths otherwise than the query matches no file.
@@ -98,7 +98,7 @@ final class TranslatedLoad {
       arguments.flag("--no-create");
       warnIfGiven(Flag.INFER_DATA_TYPE, "has no effect without --loadmode Create");
     } else if (inference == Inference.ALL_VARCHAR) {
-      if (source.engine() != DatabaseKind.DUCKDB) {
+      if (source.kind() != DatabaseKind.DUCKDB) {
         throw usage(
             "--inferdatatype allvarchar is supported for files and DuckDB only; cast the columns in --query");
       }

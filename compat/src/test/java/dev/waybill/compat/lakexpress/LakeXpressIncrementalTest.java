@@ -3,6 +3,7 @@ package dev.waybill.compat.lakexpress;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import java.io.File;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -84,6 +85,42 @@ class LakeXpressIncrementalTest extends JobTestBase {
     site.flat(flags).exited(41, "has no column", "once without its --incremental_table");
     site.change("ALTER TABLE hr.visits DROP note");
     site.flat(flags).exited(0, "exported 3 rows");
+  }
+
+  @Test
+  void withoutAKeyRowsOfEveryTypeAreRecognisedInTheFiles() {
+    site.change(
+        """
+        CREATE TYPE mood AS ENUM ('glad');
+        CREATE TABLE hr.visits AS SELECT day, 1.50::numeric AS n, 0.1::real AS r, 2::smallint AS s,
+          gen_random_uuid() AS u, '{"a": 1.0}'::jsonb AS j, 'ab'::bytea AS b, ARRAY[1, NULL] AS a,
+          'glad'::mood AS m, now() AS z, localtime AS t, 'x'::char(3) AS c, interval '1 mon 2 days 3 s' AS i
+        FROM (VALUES (DATE '2001-01-01'), (NULL)) AS days (day)""");
+    String flags = "--output_dir OUT -i visits --incremental_table visits:day:date";
+    site.flat(flags).exited(0, "exported 2 rows");
+    site.change("INSERT INTO hr.visits SELECT * FROM hr.visits");
+
+    site.flat(flags).exited(0, "exported 2 rows");
+    site.flat(flags).exited(0, "exported 0 rows");
+
+    // No history, and no file for an export without rows.
+    assertThat(site.out().resolve("hr/visits").toFile().list()).hasSize(2);
+  }
+
+  @Test
+  void rowsAtAWatermarkWhoseFilesAreGoneAreNotExportedAgain() {
+    sync("changed:datetime").exited(0, "exported 2 rows");
+    for (File file : site.out().resolve("sales/orders").toFile().listFiles()) {
+      assertThat(file.delete()).isTrue();
+    }
+    sync("changed:datetime").exited(0, "exported 0 rows");
+    site.change("INSERT INTO sales.orders VALUES (3, 0, '2001-01-03+00')");
+
+    sync("changed:datetime --print-command")
+        .exited(0, "--cursor changed --cursor-from", "--boundary none");
+    sync("changed:datetime").exited(0, "exported 1 row");
+
+    assertThat(site.files("sales/orders", "id")).containsExactly("3");
   }
 
   @Test

@@ -41,6 +41,10 @@ public final class Increment {
   private final RepeatOptions options;
   private final LoadContext context;
   private final TableName table;
+
+  /** Null unless the caller gives the cursor's values. */
+  private final @Nullable RangePlanner range;
+
   private final @Nullable TableState stored;
   private final LoadState memory;
   private final String cursorName;
@@ -59,6 +63,7 @@ public final class Increment {
     this.options = request.repeat();
     this.context = context;
     this.table = table;
+    range = options.range() == null ? null : new RangePlanner(request, context, target, existing);
     boolean anew = existing == null || request.mode() == Mode.REPLACE;
     // Any load that starts the table anew must clear what is remembered of its old rows.
     stored = (request.isIncremental() || anew) && history != null ? history.state(table) : null;
@@ -111,7 +116,7 @@ public final class Increment {
   private boolean knowsWhatIsLoaded() {
     Cursor last = lastCursor();
     boolean cursorKnown =
-        options.cursor() == null
+        !options.storesCursor()
             || (last == null ? options.cursorName() != null : last.seen() != null);
     return cursorKnown && (!request.has(LoadRequest.Flag.NEW_FILES) || !memory.files().isEmpty());
   }
@@ -129,22 +134,23 @@ public final class Increment {
   }
 
   private @Nullable Cursor lastCursor() {
-    Cursor last = memory.cursors().get(cursorName);
-    if (last != null
-        && options.cursor() != null
-        && !last.column().equalsIgnoreCase(options.cursor())) {
+    Cursor last = options.storesCursor() ? memory.cursors().get(cursorName) : null;
+    if (last != null && !last.column().equalsIgnoreCase(options.cursor())) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "table %s has been loaded by --cursor %s; keep to it, or start anew with --mode replace"
               .formatted(table, Texts.quote(last.column())));
     }
-    return options.cursor() == null ? null : last;
+    return last;
   }
 
   /** The part of the source that may hold something new; null if there is none. */
   @Nullable SourceTable narrow(SourceTable source, List<String> notices) {
     SourceTable part =
         request.has(LoadRequest.Flag.NEW_FILES) ? onlyNewFiles(source, notices) : source;
+    if (part != null && range != null) {
+      return range.narrow(part);
+    }
     Cursor last = lastCursor();
     if (part == null || last == null) {
       return part;
@@ -200,20 +206,26 @@ public final class Increment {
     return newFiles.isEmpty() ? null : files.only(newFiles.keySet());
   }
 
-  /** The cursor's window, if there is a cursor. {@code key} is empty if rows have none. */
-  @Nullable CursorWindow window(@Nullable Column cursor, List<Column> columns, List<Column> key) {
+  /** Which rows to leave out, for a cursor or a merge. {@code key} is empty if rows have none. */
+  Deduplication deduplication(
+      @Nullable Column cursor, List<Column> columns, List<Column> key, KeyColumns names) {
+    boolean merges = request.mode() == Mode.MERGE;
+    List<Column> mergeKey = merges ? key : List.of();
     if (cursor == null) {
-      return null;
+      return new Deduplication(null, null, null, mergeKey);
     }
     List<Column> identity =
         key.isEmpty()
             ? columns
             : Stream.concat(key.stream(), Stream.of(cursor)).distinct().toList();
+    if (range != null) {
+      return new Deduplication(
+          cursor, null, range.window(cursor, identity, !key.isEmpty(), names), mergeKey);
+    }
     CursorWindow window =
-        new CursorWindow(
-            cursor, identity, lastCursor(), options.lookback(), request.mode() != Mode.MERGE);
+        new CursorWindow(cursor, identity, lastCursor(), options.lookback(), !merges);
     window.validate(DuckDb.of(context));
-    return window;
+    return new Deduplication(cursor, window, null, mergeKey);
   }
 
   /** The version of the state that this load builds on; 0 if there is none. */

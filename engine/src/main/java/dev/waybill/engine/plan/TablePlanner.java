@@ -205,7 +205,7 @@ final class TablePlanner {
     Deduplication deduplication =
         cursor == null && mergeKey.isEmpty()
             ? null
-            : new Deduplication(cursor, increment.window(cursor, selected, key), mergeKey);
+            : increment.deduplication(cursor, selected, key, keys);
     AbsentValues absent =
         absence == null
             ? null

@@ -135,13 +135,20 @@ public final class CursorWindow {
         last == null || last.value() == null
             ? name + " IS NOT NULL"
             : "coalesce(%s > %s, false)".formatted(name, literal(last.value(), last.type()));
-    isNew += " AND " + isFinite();
+    return without(SEEN, rows, isNew + " AND " + isFinite());
+  }
+
+  /**
+   * Selects a table's rows less those in {@code seen}, which has a {@code hash} and its {@code
+   * copies}. Rows that meet {@code isNew} are not looked up.
+   */
+  String without(String seen, String rows, String isNew) {
     return """
         (SELECT * EXCLUDE (_waybill_hash, _waybill_copy)
          FROM (SELECT *, %3$s AS _waybill_hash, row_number() OVER (PARTITION BY _waybill_hash) AS _waybill_copy FROM %1$s WHERE NOT (%2$s)) AS again
          WHERE _waybill_copy > coalesce((SELECT seen.copies FROM %4$s AS seen WHERE seen.hash = again._waybill_hash), 0))
         UNION ALL SELECT * FROM %1$s WHERE %2$s"""
-        .formatted(rows, isNew, hash(), SEEN);
+        .formatted(rows, isNew, hash(), seen);
   }
 
   /** The cursor after a table's rows have been loaded. */
@@ -228,7 +235,7 @@ public final class CursorWindow {
   /**
    * Stored, so it must not change: not with DuckDB's version, a wider type or a new NULL column.
    */
-  private String hash() {
+  String hash() {
     return identity.stream()
         .sorted(Comparator.comparing(part -> UniqueNames.fold(part.name())))
         .map(
@@ -276,7 +283,7 @@ public final class CursorWindow {
         .formatted(value, earlier, DuckDbSql.type(type), isTime(type) ? value : "0");
   }
 
-  private static @Nullable String evaluate(String value, DataType type, DuckDb duckDb) {
+  static @Nullable String evaluate(String value, DataType type, DuckDb duckDb) {
     return duckDb
         .query(
             "SELECT %s FROM (SELECT CAST(%s AS %s) AS value)"
@@ -286,7 +293,7 @@ public final class CursorWindow {
         .orElse(null);
   }
 
-  private static String literal(String value, DataType type) {
+  static String literal(String value, DataType type) {
     return "CAST(%s AS %s)".formatted(DuckDbSql.literal(value), DuckDbSql.type(type));
   }
 

@@ -74,9 +74,9 @@ public record LoadRequest(
     VERIFY_VALUES
   }
 
-  /** Whether the load reads only what earlier ones have not. */
+  /** Whether the load reads only what the target's state says that earlier ones have not. */
   public boolean isIncremental() {
-    return repeat.cursor() != null || has(Flag.NEW_FILES);
+    return repeat.storesCursor() || has(Flag.NEW_FILES);
   }
 
   /** All that may hold a secret. */

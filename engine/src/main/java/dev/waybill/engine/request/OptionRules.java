@@ -82,6 +82,14 @@ public record OptionRules(LoadRequest request, Mode mode) {
       refuseIf(
           !repeat.key().isEmpty() && mode != Mode.MERGE, "--key is for a merge; add --mode merge");
     }
+    if (repeat.range() != null) {
+      refuseIf(
+          repeat.cursor() == null || mode != Mode.APPEND,
+          "--cursor-from, --cursor-to and --boundary are for an append by a cursor; add --mode append and --cursor COLUMN");
+      refuseIf(
+          repeat.lookback() != null || repeat.cursorName() != null || request.has(Flag.RESUME),
+          "a load with --cursor-from, --cursor-to or --boundary stores no cursor; leave out --lookback, --cursor-name and --resume");
+    }
     refuseIf(
         repeat.absent() != null && mode != Mode.MERGE, "--absent is for a merge; add --mode merge");
     String loadId = repeat.loadId();

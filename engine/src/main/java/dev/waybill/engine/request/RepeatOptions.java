@@ -1,6 +1,7 @@
 package dev.waybill.engine.request;
 
 import dev.waybill.api.Absent;
+import dev.waybill.api.options.CursorRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the columns that identify a row; empty for the table's primary key
  * @param lookback how far below the cursor to read again: a number, or an interval for times
  * @param cursorName tells apart the cursors of several sources for one table
+ * @param range null unless the caller gives the cursor's values, in place of a stored one
  * @param loadId the user's name for the load, which is then done only once
  * @param absent null for the source's own default
  */
@@ -18,5 +20,12 @@ public record RepeatOptions(
     @Nullable String cursor,
     @Nullable String lookback,
     @Nullable String cursorName,
+    @Nullable CursorRange range,
     @Nullable String loadId,
-    @Nullable Absent absent) {}
+    @Nullable Absent absent) {
+
+  /** Whether the load goes on from a cursor that the target keeps. */
+  public boolean storesCursor() {
+    return cursor != null && range == null;
+  }
+}

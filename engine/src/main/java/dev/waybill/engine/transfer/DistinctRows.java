@@ -10,6 +10,7 @@ import dev.waybill.engine.plan.AbsentValues;
 import dev.waybill.engine.plan.Deduplication;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.repeat.CursorWindow;
+import dev.waybill.engine.repeat.RangeWindow;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -28,13 +29,19 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
   /** Runs {@code query}, which has the table's selected shape, and selects the rows to load. */
   String over(String query) {
     CursorWindow window = rule.window();
-    duckDb.execute(
-        "CREATE OR REPLACE TEMP TABLE %s AS %s"
-            .formatted(ROWS, window == null ? query : window.narrow(query, duckDb)));
+    RangeWindow range = rule.range();
+    String read =
+        window != null ? window.narrow(query, duckDb) : range != null ? range.narrow(query) : query;
+    if (range != null && range.isAllNew()) {
+      return read;
+    }
+    duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(ROWS, read));
     String rows = "FROM " + ROWS;
     if (window != null) {
       rows = window.unseen(ROWS, duckDb);
       ledger.moveCursor(window.advance(ROWS, duckDb));
+    } else if (range != null) {
+      rows = range.unseen(ROWS, duckDb, ledger::notice);
     }
     if (!rule.mergeKey().isEmpty()) {
       rows = onePerKey();

@@ -277,8 +277,9 @@ public final class Ledger implements ReadAccount {
   void balanceWriters(long written) {
     OptionalLong fromSource =
         table.scan() instanceof SqlScan sql ? sql.rowCount() : OptionalLong.of(scanned.get());
-    // A filter may drop or make rows, so the count starts behind it.
-    if (fromSource.isPresent() && table.filter() == null && cursor == null) {
+    // A filter may drop or make rows, and a cursor drop them, so the count starts behind both.
+    boolean hasCursor = table.deduplication() != null && table.deduplication().cursor() != null;
+    if (fromSource.isPresent() && table.filter() == null && !hasCursor) {
       requireEqual(
           fromSource.getAsLong() - leftOut.get(),
           "the source gave",

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A database server's entry, as the parts of a URL. */
-public record Server(ServerDialect engine, ServerUrl url) {
+public record Server(ServerDialect dialect, ServerUrl url) {
   private static final Pattern LIBPQ_SETTING =
       Pattern.compile(
           "\\G\\s*(\\w+)\\s*=\\s*(?:'((?:\\\\.|[^'\\\\])*+)'|((?:\\\\.|[^\\s'\\\\])++))");
@@ -24,34 +24,34 @@ public record Server(ServerDialect engine, ServerUrl url) {
 
   /** Null if the entry is no server that Waybill has. */
   public static @Nullable Server of(CredentialsEntry entry) {
-    ServerDialect engine = ServerDialect.named(entry.type());
-    if (engine == null) {
+    ServerDialect dialect = ServerDialect.named(entry.type());
+    if (dialect == null) {
       return null;
     }
     String mode =
-        switch (engine) {
+        switch (dialect) {
           case POSTGRESQL -> entry.mode("classic", "connection_string");
           case SQLSERVER -> entry.mode("classic", "integrated", "connection_string");
           case MYSQL, ORACLE -> entry.mode("classic");
         };
     ServerUrl url =
         !mode.equals("connection_string")
-            ? fromKeys(entry, engine, mode.equals("integrated"))
-            : engine == ServerDialect.POSTGRESQL ? fromLibpq(entry) : fromOdbc(entry);
+            ? fromKeys(entry, dialect, mode.equals("integrated"))
+            : dialect == ServerDialect.POSTGRESQL ? fromLibpq(entry) : fromOdbc(entry);
     entry.refuseUnreadTls();
-    return new Server(engine, url);
+    return new Server(dialect, url);
   }
 
   private static ServerUrl fromKeys(
-      CredentialsEntry entry, ServerDialect engine, boolean integrated) {
+      CredentialsEntry entry, ServerDialect dialect, boolean integrated) {
     Map<String, String> settings = new LinkedHashMap<>();
-    if (engine == ServerDialect.POSTGRESQL) {
+    if (dialect == ServerDialect.POSTGRESQL) {
       for (String key : List.of("sslmode", "sslrootcert", "sslcert", "sslkey")) {
         entry.copy(settings, key, key);
       }
-    } else if (engine == ServerDialect.MYSQL) {
+    } else if (dialect == ServerDialect.MYSQL) {
       entry.copy(settings, "sslMode", "sslmode", "ssl_mode");
-    } else if (engine == ServerDialect.SQLSERVER) {
+    } else if (dialect == ServerDialect.SQLSERVER) {
       entry.copy(settings, "encrypt", "encrypt");
       entry.copy(settings, "trustServerCertificate", "trust_server_certificate");
       entry.copy(settings, "applicationIntent", "application_intent");
@@ -159,27 +159,19 @@ public record Server(ServerDialect engine, ServerUrl url) {
 
   public Server withDatabase(String database) {
     return new Server(
-        engine, new ServerUrl(url.user(), url.password(), url.hosts(), database, url.parameters()));
+        dialect,
+        new ServerUrl(url.user(), url.password(), url.hosts(), database, url.parameters()));
   }
 
   Server with(String setting, String value) {
     Map<String, String> settings = new LinkedHashMap<>(url.parameters());
     settings.put(setting, value);
     return new Server(
-        engine, new ServerUrl(url.user(), url.password(), url.hosts(), url.database(), settings));
+        dialect, new ServerUrl(url.user(), url.password(), url.hosts(), url.database(), settings));
   }
 
   /** With its secrets. */
   public String location() {
-    String login =
-        (url.user() == null ? "" : Urls.encode(url.user()))
-            + (url.password() == null ? "" : ":" + Urls.encode(url.password()));
-    return "%s://%s%s/%s%s"
-        .formatted(
-            engine.name().toLowerCase(Locale.ROOT),
-            login.isEmpty() ? "" : login + "@",
-            url.hosts(),
-            Urls.encode(url.database()),
-            Urls.query(url.parameters()));
+    return Urls.ofServer(dialect.name().toLowerCase(Locale.ROOT), url);
   }
 }

@@ -33,24 +33,6 @@ public enum ServerDialect {
     return (name.schema() == null ? "" : identifier(name.schema()) + ".") + identifier(name.name());
   }
 
-  /** A date or a time in ISO digits, which ends in {@code +00:00} if its column has a zone. */
-  public String moment(String text, boolean zoned) {
-    boolean date = !text.contains(":");
-    String zone = zoned ? "+00:00" : "";
-    String full = date ? text + " 00:00:00" : text;
-    return switch (this) {
-      case POSTGRESQL, ORACLE ->
-          date && !zoned
-              ? "DATE '%s'".formatted(text)
-              : this == POSTGRESQL
-                  ? "TIMESTAMP%s '%s%s'".formatted(zoned ? "TZ" : "", full, zone)
-                  : "TIMESTAMP '%s'".formatted((full + " " + zone).strip());
-      // Bare, so that it takes the column's type: a datetime's .003 is no datetime2's.
-      case SQLSERVER -> "'%s%s'".formatted(full.replace(' ', 'T'), zone);
-      case MYSQL -> "TIMESTAMP '%s'".formatted(full);
-    };
-  }
-
   /** The server's clock, some seconds ago. */
   public String secondsAgo(long seconds, boolean zoned) {
     if (seconds > 0 && !zoned) {

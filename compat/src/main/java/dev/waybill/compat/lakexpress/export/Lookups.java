@@ -26,8 +26,8 @@ record Lookups(ExportJob job, Cancellation cancellation) {
     // Every other database of a MySQL server, and every user of Oracle, would count as a schema.
     boolean ownSchema =
         job.filter().schemas().isEmpty()
-            && (job.source().engine() == ServerDialect.MYSQL
-                || job.source().engine() == ServerDialect.ORACLE);
+            && (job.source().dialect() == ServerDialect.MYSQL
+                || job.source().dialect() == ServerDialect.ORACLE);
     try {
       return SourceCatalog.tables(source().fromTable(ownSchema ? "*" : "*.*")).stream()
           .filter(table -> job.filter().takes(table))
@@ -45,7 +45,7 @@ record Lookups(ExportJob job, Cancellation cancellation) {
   }
 
   long rows(TableName table) {
-    String count = job.source().engine() == ServerDialect.SQLSERVER ? "COUNT_BIG(*)" : "COUNT(*)";
+    String count = job.source().dialect() == ServerDialect.SQLSERVER ? "COUNT_BIG(*)" : "COUNT(*)";
     return Long.parseLong(Objects.requireNonNull(inSource(count, table, "1 = 1")));
   }
 
@@ -55,26 +55,23 @@ record Lookups(ExportJob job, Cancellation cancellation) {
         source()
             .withQuery(
                 "SELECT %s AS found FROM %s WHERE %s"
-                    .formatted(aggregate, job.source().engine().table(table), condition)));
+                    .formatted(aggregate, job.source().dialect().table(table), condition)));
   }
 
-  /**
-   * An aggregate in DuckDB's dialect over a table's files, as text.
-   *
-   * @throws LoadException with {@code SOURCE_NOT_FOUND} if it has none
-   */
+  /** An aggregate in DuckDB's dialect over a table's files, as text; null if it has no files. */
   @Nullable String inFiles(String aggregate, TableName table, String condition) {
-    return value(
-        Load.from(job.folder(table).location())
-            .where(condition)
-            .select(aggregate + " AS found")
-            .cancellation(cancellation));
-  }
-
-  /** The count that a query in DuckDB's dialect gives. */
-  long count(String query) {
-    return Long.parseLong(
-        Objects.requireNonNull(value(Load.query(query).cancellation(cancellation))));
+    try {
+      return value(
+          Load.from(job.folder(table).location())
+              .where(condition)
+              .select(aggregate + " AS found")
+              .cancellation(cancellation));
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.SOURCE_NOT_FOUND) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   private Load source() {

@@ -35,12 +35,12 @@ public final class SyncRun {
   private final JobRun run;
   private final ExportJob job;
   private final RunLog log;
-  private final RunMessages report;
+  private final RunMessages messages;
   private final Cancellation cancellation;
   private final boolean exports;
   private final @Nullable PublishTarget target;
   private final Lookups lookups;
-  private final TableLoads translation;
+  private final TableLoads loads;
   private final Map<TableName, IncrementalTable> increments = new HashMap<>();
   private final Object publishing = new Object();
   private volatile boolean stopped;
@@ -50,17 +50,17 @@ public final class SyncRun {
       ExportJob job,
       Operation command,
       RunLog log,
-      RunMessages report,
+      RunMessages messages,
       Cancellation cancellation) {
     this.run = run;
     this.job = job;
     this.log = log;
-    this.report = report;
+    this.messages = messages;
     this.cancellation = cancellation;
     exports = command != Operation.PUBLISH;
     target = command == Operation.EXPORT ? null : job.target();
     lookups = new Lookups(job, cancellation);
-    translation = new TableLoads(job, lookups);
+    loads = new TableLoads(job, lookups);
   }
 
   /** The tables of a new run. */
@@ -101,7 +101,7 @@ public final class SyncRun {
 
   private void noticeIfAbsent(String flag, TablePattern pattern, List<TableName> names) {
     if (names.stream().noneMatch(pattern::matches)) {
-      report.notice("%s names %s, which this run does not export".formatted(flag, pattern));
+      messages.notice("%s names %s, which this run does not export".formatted(flag, pattern));
     }
   }
 
@@ -128,23 +128,23 @@ public final class SyncRun {
       Optional<Watermark> mark = log.watermark(job.folder(name));
       if (needsExport(table)) {
         IncrementalTable increment = increments.get(name);
-        IncrementalTable.Window window =
-            increment == null ? null : increment.window(mark, run, lookups);
-        if (window == null || window.condition() != null) {
-          report.result(
-              translation.export(name, window == null ? null : window.condition()).toString());
+        if (increment == null) {
+          messages.result(loads.export(name).toString());
+        } else {
+          IncrementalTable.NextExport next = increment.next(mark, run, lookups);
+          messages.result(loads.export(increment, next).toString());
+          mark = Optional.of(next.before());
         }
-        mark = Optional.ofNullable(window).map(IncrementalTable.Window::before);
       }
       if (target != null && (needsExport(table) || needsPublishing(table))) {
-        report.result(publication(name, mark, target).toString());
+        messages.result(publication(name, mark, target).toString());
       }
     }
   }
 
   /** Ends normally only if every table has come all the way. */
   public void execute(List<JobRun.Table> tables) {
-    report.progress(
+    messages.progress(
         "run %s of %s: %s to %s%s"
             .formatted(
                 run.id(),
@@ -170,7 +170,7 @@ public final class SyncRun {
     if (failure != null) {
       throw failure;
     }
-    report.progress(
+    messages.progress(
         "run %s completed: %s, %s"
             .formatted(
                 run.id(),
@@ -206,14 +206,14 @@ public final class SyncRun {
     try {
       if (needsExport(table)) {
         table = record(table.at(JobRun.Step.EXPORTED, export(table.name()), ""));
-        report.progress(
+        messages.progress(
             "%s: exported %s".formatted(table.name(), Texts.count(table.rows(), "row")));
       }
       // At once, as the view of the last run has lost its files.
       if (target != null && needsPublishing(table)) {
         table =
             record(table.at(JobRun.Step.PUBLISHED, table.rows(), publish(table.name(), target)));
-        report.progress("%s: published as %s".formatted(table.name(), table.detail()));
+        messages.progress("%s: published as %s".formatted(table.name(), table.detail()));
       }
       return table;
     } catch (LoadException e) {
@@ -222,7 +222,7 @@ public final class SyncRun {
         stopped = true;
       }
       String cause = cancellation.isCancelled() ? "cancelled" : e.getMessage();
-      report.error(
+      messages.error(
           "%s: not %s: %s".formatted(table.name(), exported ? "published" : "exported", cause));
       return record(
           table.at(
@@ -252,7 +252,7 @@ public final class SyncRun {
     IncrementalTable increment = increments.get(table);
     if (increment == null) {
       log.forget(folder);
-      return load(table, translation.export(table, null));
+      return load(table, loads.export(table));
     }
     try {
       return exportNew(increment, folder);
@@ -268,22 +268,9 @@ public final class SyncRun {
   }
 
   private long exportNew(IncrementalTable increment, Storage folder) {
-    TableName table = increment.table();
-    IncrementalTable.Window window = increment.window(log.watermark(folder), run, lookups);
-    long rows = 0;
-    String watermark = window.before().value();
-    Ties ties = new Ties(increment, translation, report, each -> load(table, each));
-    // First, as the window's files move the watermark on.
-    if (watermark != null && increment.mayHaveTies()) {
-      rows += ties.export(watermark);
-    }
-    if (!window.first() && increment.mayHaveNulls()) {
-      rows += ties.export(null);
-    }
-    if (window.condition() != null) {
-      rows += load(table, translation.export(table, window.condition()));
-    }
-    log.save(folder, run, window.before().at(window.upper()));
+    IncrementalTable.NextExport next = increment.next(log.watermark(folder), run, lookups);
+    long rows = load(increment.table(), loads.export(increment, next));
+    log.save(folder, run, rows == 0 ? next.before() : increment.after(next, lookups));
     return rows;
   }
 
@@ -302,8 +289,8 @@ public final class SyncRun {
     TableName name = job.naming().of(table, run);
     IncrementalTable increment = increments.get(table);
     return increment == null || mark.isEmpty()
-        ? translation.publish(table, name, into)
-        : translation.publish(
+        ? loads.publish(table, name, into)
+        : loads.publish(
             increment,
             mark.get(),
             mark.get().publishedAs().equals(publishedAs(table, into)),
@@ -319,10 +306,10 @@ public final class SyncRun {
   }
 
   private long load(TableName table, LoadArguments arguments) {
-    report.debug(arguments.toString());
+    messages.debug(arguments.toString());
     Waybill waybill = arguments.toLoad().cancellation(cancellation).run();
     for (TableReport loaded : waybill.tables()) {
-      loaded.notices().forEach(notice -> report.notice(table + ": " + notice));
+      loaded.notices().forEach(notice -> messages.notice(table + ": " + notice));
     }
     return waybill.rowsLoaded();
   }

@@ -1,38 +1,46 @@
 package dev.waybill.compat.lakexpress.export;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.options.CursorRange;
 import dev.waybill.api.run.Resources;
 import dev.waybill.compat.LoadArguments;
 import dev.waybill.compat.lakexpress.credentials.PublishTarget;
 import dev.waybill.compat.lakexpress.job.ExportJob;
 import dev.waybill.compat.lakexpress.job.TableStreams;
 import dev.waybill.compat.lakexpress.log.Watermark;
-import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The two loads that a table becomes: one to its folder, and one from there to the target. */
 record TableLoads(ExportJob job, Lookups lookups) {
   private static final long LEAST_MEGABYTES = 256;
 
-  /**
-   * Exports a table.
-   *
-   * @param condition picks the rows to add to its files; null to replace those with all rows
-   */
-  LoadArguments export(TableName table, @Nullable String condition) {
+  /** Exports all of a table's rows, in place of its files. */
+  LoadArguments export(TableName table) {
+    return toFiles(table, "replace");
+  }
+
+  /** Adds the rows that are new to a table's files. */
+  LoadArguments export(IncrementalTable table, IncrementalTable.NextExport next) {
+    CursorRange range = next.range();
+    LoadArguments load = toFiles(table.table(), "append").option("--cursor", table.column().name());
+    Optional.ofNullable(range.from()).ifPresent(from -> load.option("--cursor-from", from));
+    Optional.ofNullable(range.to()).ifPresent(to -> load.option("--cursor-to", to));
+    load.option("--boundary", range.boundary().name().toLowerCase(Locale.ROOT));
+    Optional.ofNullable(next.condition()).ifPresent(where -> load.option("--where", where));
+    return load;
+  }
+
+  private LoadArguments toFiles(TableName table, String mode) {
     LoadArguments load =
         new LoadArguments()
             .source(job.source().location())
             .option("--from-table", table.toString())
             .option("--to", job.root().location())
             .option("--table", table.schema() == null ? "{table}" : "{schema}.{table}")
-            .option("--mode", condition == null ? "replace" : "append")
+            .option("--mode", mode)
             .flag("--no-history")
             .option("--compression", job.compression());
-    if (condition != null) {
-      load.option("--where", condition);
-    }
     Optional<TableStreams> own =
         job.tableStreams().stream().filter(each -> each.table().matches(table)).findFirst();
     own.map(TableStreams::key).ifPresent(key -> load.option("--split-by", key));
@@ -46,24 +54,6 @@ record TableLoads(ExportJob job, Lookups lookups) {
                         ? 1
                         : job.streams());
     return sharingMemory(load.option("--jobs", String.valueOf(streams)));
-  }
-
-  /** Copies some of a table's rows, from its source or its folder, into one file. */
-  LoadArguments copy(LoadArguments from, String condition, Path file) {
-    return sharingMemory(
-        from.option("--where", condition).option("--to", file.toString()).option("--jobs", "1"));
-  }
-
-  /** Adds a query's rows to a table's files. */
-  LoadArguments add(TableName table, String query) {
-    return sharingMemory(
-        new LoadArguments()
-            .option("--query", query)
-            .option("--to", job.root().location())
-            .option("--table", table.toString().replace("{", "{{"))
-            .option("--mode", "append")
-            .flag("--no-history")
-            .option("--compression", job.compression()));
   }
 
   /** Publishes all of a table's files, in place of whatever has that name. */

@@ -1,6 +1,7 @@
 package dev.waybill.compat.lakexpress.job;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.CursorRange.Boundary;
 import dev.waybill.compat.lakexpress.flags.Exit;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -21,14 +22,6 @@ public record IncrementalSpec(
     Boundary boundary,
     @Nullable String start,
     boolean merges) {
-  public enum Boundary {
-    /** {@code :i}. */
-    ALL,
-    /** {@code :e}. */
-    NONE,
-    /** Those that the files lack. */
-    NEW
-  }
 
   private static final Pattern SPELLING =
       Pattern.compile(
@@ -47,7 +40,7 @@ public record IncrementalSpec(
         parts.group(2),
         parts.group(3).toLowerCase(Locale.ROOT),
         parts.group(4) == null
-            ? Boundary.NEW
+            ? Boundary.MISSING
             : parts.group(4).equalsIgnoreCase("i") ? Boundary.ALL : Boundary.NONE,
         parts.group(5),
         parts.group(6) != null && !parts.group(6).equalsIgnoreCase("append"));

@@ -49,7 +49,7 @@ public final class LogDatabase implements AutoCloseable {
       if (entry.type().equals("duckdb")) {
         properties.setProperty("autoinstall_known_extensions", "false");
       }
-    } else if (server == null || server.engine() == ServerDialect.ORACLE) {
+    } else if (server == null || server.dialect() == ServerDialect.ORACLE) {
       throw entry.unsupported("a log database", "postgres, mssql, mysql, sqlite or duckdb");
     } else {
       ServerUrl parts = server.url();
@@ -57,7 +57,7 @@ public final class LogDatabase implements AutoCloseable {
       properties.putAll(parts.parameters());
       Optional.ofNullable(parts.user()).ifPresent(user -> properties.put("user", user));
       Optional.ofNullable(parts.password()).ifPresent(text -> properties.put("password", text));
-      if (server.engine() == ServerDialect.SQLSERVER) {
+      if (server.dialect() == ServerDialect.SQLSERVER) {
         properties.put("databaseName", parts.database());
         url = "jdbc:sqlserver://" + parts.hosts();
       } else {
