@@ -7,8 +7,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.FirstFailure;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.DataType;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
@@ -125,12 +125,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
 
   @Override
   public <T> List<T> query(String sql, RowReader<T> reader) {
-    return run(
-        statement -> {
-          try (ResultSet result = statement.executeQuery(sql)) {
-            return reader.readAll(result);
-          }
-        });
+    return run(statement -> RowReader.readAll(statement.executeQuery(sql), reader));
   }
 
   /** Reads the type that DuckDB reports for a column. */

@@ -1,10 +1,10 @@
 package dev.waybill.sql;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -12,19 +12,6 @@ import java.util.List;
  * reports failures as {@link LoadException}.
  */
 public interface SqlConnection {
-  /** Reads the current row of a result. */
-  interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-
-    default List<T> readAll(ResultSet result) throws SQLException {
-      List<T> rows = new ArrayList<>();
-      while (result.next()) {
-        rows.add(read(result));
-      }
-      return rows;
-    }
-  }
-
   /** Takes the current row of a result. */
   interface RowConsumer {
     void accept(ResultSet row) throws SQLException;

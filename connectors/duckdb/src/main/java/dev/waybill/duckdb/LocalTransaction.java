@@ -2,12 +2,12 @@ package dev.waybill.duckdb;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.duckdb.dialect.DuckDbPublishing;
 import dev.waybill.duckdb.dialect.DuckDbTransaction;
 import dev.waybill.files.disk.DuckDbLog;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -70,7 +70,7 @@ final class LocalTransaction extends DuckDbTransaction {
   @Override
   public CommitOutcome outcomeOf(LoadException failure) {
     return String.valueOf(failure.getCause()).contains("Failed to commit")
-        ? CommitOutcome.ROLLED_BACK
+        ? CommitOutcome.NOT_COMMITTED
         : CommitOutcome.UNKNOWN;
   }
 
@@ -87,7 +87,7 @@ final class LocalTransaction extends DuckDbTransaction {
 
   @Override
   public void close(CommitOutcome outcome) {
-    if (outcome != CommitOutcome.ROLLED_BACK) {
+    if (outcome != CommitOutcome.NOT_COMMITTED) {
       file.keep();
       TargetFile.rollBackAndClose(connection);
     }

@@ -17,6 +17,7 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogAddress;
@@ -25,7 +26,6 @@ import dev.waybill.ducklake.commit.PendingFiles;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.OpenLake;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.testkit.LocalCluster;
 import dev.waybill.testkit.storage.S3Server;
@@ -262,7 +262,7 @@ class LakeTest {
               pending.addDeleteFile(staged, requireNonNull(planned.table(TABLE)).folder()).path());
       pending.publish();
       ids(lake, 1, 2).run();
-      pending.close(CommitStatus.UNKNOWN);
+      pending.close(CommitOutcome.UNKNOWN);
       assertThat(file).exists();
     }
     ids(lake, 2, 3).run();

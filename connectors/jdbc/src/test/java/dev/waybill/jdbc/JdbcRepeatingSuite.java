@@ -8,7 +8,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
-import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.testkit.RepeatingSuite;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -112,7 +112,7 @@ public abstract class JdbcRepeatingSuite extends RepeatingSuite {
       DatabaseMetaData metadata = connection.getMetaData();
       String table = metadata.storesUpperCaseIdentifiers() ? "T" : "t";
       assertThat(
-              JdbcSession.rows(
+              RowReader.readAll(
                   metadata.getIndexInfo(connection.getCatalog(), null, table, false, false),
                   row -> row.getString("COLUMN_NAME")))
           .filteredOn(Objects::nonNull)

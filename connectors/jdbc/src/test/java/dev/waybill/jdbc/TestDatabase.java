@@ -1,9 +1,9 @@
 package dev.waybill.jdbc;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.TestSource;
 import dev.waybill.testkit.TestTarget;
 import java.math.BigDecimal;
@@ -33,10 +33,10 @@ public abstract class TestDatabase implements TestTarget, TestSource {
     }
   }
 
-  private <T> List<T> query(String sql, JdbcSession.RowMapper<T> mapper) {
+  private <T> List<T> query(String sql, RowReader<T> mapper) {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      return JdbcSession.rows(statement.executeQuery(sql), mapper);
+      return RowReader.readAll(statement.executeQuery(sql), mapper);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

@@ -8,12 +8,12 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.duckdb.dialect.DuckDbPublishing;
 import dev.waybill.duckdb.dialect.DuckDbTransaction;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.scan.ScanQuery;
 import java.util.ArrayList;
@@ -135,7 +135,9 @@ final class MotherDuckTransaction extends DuckDbTransaction {
 
   @Override
   public CommitOutcome outcomeOf(LoadException failure) {
-    return failure.code() == ErrorCode.CONFLICT ? CommitOutcome.ROLLED_BACK : CommitOutcome.UNKNOWN;
+    return failure.code() == ErrorCode.CONFLICT
+        ? CommitOutcome.NOT_COMMITTED
+        : CommitOutcome.UNKNOWN;
   }
 
   @Override

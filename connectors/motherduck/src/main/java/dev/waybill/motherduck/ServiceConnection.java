@@ -3,12 +3,12 @@ package dev.waybill.motherduck;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.concurrent.Threads;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.net.StalledException;
 import dev.waybill.api.net.Watch;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.SqlConnection;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -84,12 +84,7 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
 
   @Override
   public <T> List<T> query(String sql, RowReader<T> reader) {
-    return run(
-        statement -> {
-          try (ResultSet result = statement.executeQuery(sql)) {
-            return reader.readAll(result);
-          }
-        });
+    return run(statement -> RowReader.readAll(statement.executeQuery(sql), reader));
   }
 
   void rollBack() {

@@ -3,6 +3,7 @@ package dev.waybill.duckdb.dialect;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlConnection;
@@ -39,6 +40,6 @@ public record DuckDbSession(SqlConnection connection, @Nullable TableName table)
 
   @Override
   public <T> List<T> query(String sql, RowReader<T> reader, String... texts) {
-    return connection.query(SqlSession.inline(sql, DuckDbSql::literal, texts), reader::read);
+    return connection.query(SqlSession.inline(sql, DuckDbSql::literal, texts), reader);
   }
 }

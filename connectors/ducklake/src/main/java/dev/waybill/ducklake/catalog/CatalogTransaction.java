@@ -1,6 +1,7 @@
 package dev.waybill.ducklake.catalog;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.Column;
 import dev.waybill.sql.SqlConnection;
 import java.sql.ResultSet;
@@ -19,7 +20,7 @@ public interface CatalogTransaction extends AutoCloseable {
 
   CatalogDialect dialect();
 
-  <T> List<T> select(String sql, SqlConnection.RowReader<T> reader);
+  <T> List<T> select(String sql, RowReader<T> reader);
 
   void execute(String sql);
 
@@ -37,8 +38,7 @@ public interface CatalogTransaction extends AutoCloseable {
   @Override
   void close();
 
-  default <T> List<T> query(
-      SqlConnection.RowReader<T> reader, String template, @Nullable Object... values) {
+  default <T> List<T> query(RowReader<T> reader, String template, @Nullable Object... values) {
     return select(dialect().fill(template, values), reader);
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
@@ -12,7 +13,6 @@ import dev.waybill.api.type.Column;
 import dev.waybill.files.disk.DuckDbLog;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
-import dev.waybill.sql.SqlConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -76,7 +76,7 @@ final class DuckDbCatalogTransaction implements CatalogTransaction {
   }
 
   @Override
-  public <T> List<T> select(String sql, SqlConnection.RowReader<T> reader) {
+  public <T> List<T> select(String sql, RowReader<T> reader) {
     try {
       return connection.query(sql, reader);
     } catch (LoadException e) {

@@ -10,13 +10,13 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.CatalogConnection;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.SqlConnection;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -131,16 +131,10 @@ final class JdbcCatalogTransaction implements CatalogTransaction {
   }
 
   @Override
-  public <T> List<T> select(String sql, SqlConnection.RowReader<T> reader) {
+  public <T> List<T> select(String sql, RowReader<T> reader) {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
-      List<T> rows = new ArrayList<>();
-      try (ResultSet result = statement.executeQuery(sql)) {
-        while (result.next()) {
-          rows.add(reader.read(result));
-        }
-      }
-      return rows;
+      return RowReader.readAll(statement.executeQuery(sql), reader);
     } catch (SQLException e) {
       throw failure(e);
     }

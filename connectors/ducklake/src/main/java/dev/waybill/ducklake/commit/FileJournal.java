@@ -3,6 +3,7 @@ package dev.waybill.ducklake.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.OpenLake;
@@ -11,7 +12,6 @@ import dev.waybill.files.disk.Permissions;
 import dev.waybill.files.io.FileIo;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.StoredFile;
-import dev.waybill.kit.file.commit.CommitStatus;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -182,12 +182,12 @@ final class FileJournal {
    * Removes the files if they were not committed. If that is not known, they stay with the journal,
    * for the next load to decide. Never throws.
    */
-  synchronized void close(CommitStatus status) {
+  synchronized void close(CommitOutcome outcome) {
     try (FileChannel held = lock) {
-      if (held != null && status == CommitStatus.NOT_COMMITTED) {
+      if (held != null && outcome == CommitOutcome.NOT_COMMITTED) {
         delete(filesOf(lines));
       }
-      if (status != CommitStatus.UNKNOWN) {
+      if (outcome != CommitOutcome.UNKNOWN) {
         Files.deleteIfExists(file);
       }
     } catch (IOException e) {

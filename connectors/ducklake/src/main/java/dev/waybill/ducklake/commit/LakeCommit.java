@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
@@ -12,7 +13,6 @@ import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.ducklake.metadata.Snapshots;
 import dev.waybill.kit.file.commit.AtomicCommit;
 import dev.waybill.kit.file.commit.CommitReply;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.history.PendingHistory;
 import java.util.ArrayList;
@@ -53,20 +53,18 @@ public final class LakeCommit implements AtomicCommit {
    */
   public static long run(OpenLake lake, Consumer<LakeCommit> changes) {
     LakeCommit commit = new LakeCommit(lake);
-    CommitStatus status = CommitStatus.NOT_COMMITTED;
+    CommitOutcome outcome = CommitOutcome.NOT_COMMITTED;
     try {
       changes.accept(commit);
       commit.prepare(PendingHistory.NONE);
       Commits.run(commit, lake.context().cancellation());
-      status = CommitStatus.COMMITTED;
+      outcome = CommitOutcome.COMMITTED;
       return commit.snapshot;
     } catch (LoadException e) {
-      if (e.code() == ErrorCode.COMMIT_UNKNOWN) {
-        status = CommitStatus.UNKNOWN;
-      }
+      outcome = CommitOutcome.after(e);
       throw e;
     } finally {
-      commit.files.close(status);
+      commit.files.close(outcome);
     }
   }
 
@@ -124,11 +122,11 @@ public final class LakeCommit implements AtomicCommit {
 
   /** Taking the catalog's lock waits for the lost attempt to end one way or the other. */
   @Override
-  public CommitStatus findOutcome() {
+  public CommitOutcome findOutcome() {
     try (CatalogTransaction catalog = lake.address().write()) {
       return catalog.hasTable("ducklake_snapshot") && (hasWaybill(catalog) || hasSnapshot(catalog))
-          ? CommitStatus.COMMITTED
-          : CommitStatus.NOT_COMMITTED;
+          ? CommitOutcome.COMMITTED
+          : CommitOutcome.NOT_COMMITTED;
     }
   }
 

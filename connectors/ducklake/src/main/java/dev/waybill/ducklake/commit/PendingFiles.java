@@ -1,12 +1,12 @@
 package dev.waybill.ducklake.commit;
 
 import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.io.FilePaths;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.table.FileLayout;
 import dev.waybill.kit.file.table.MarkedFolder;
 import dev.waybill.kit.file.table.StagedFile;
@@ -120,8 +120,8 @@ public final class PendingFiles {
   }
 
   /** Removes the staging folder, and the placed files if they were not committed. Never throws. */
-  public void close(CommitStatus status) {
-    journal.close(status);
+  public void close(CommitOutcome outcome) {
+    journal.close(outcome);
     staging.close();
     Disk.removeEmpty(madeFolders);
   }

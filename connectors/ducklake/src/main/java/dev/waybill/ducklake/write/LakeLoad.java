@@ -6,6 +6,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.ducklake.commit.LakeCommit;
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.metadata.LakeMetadata;
@@ -13,7 +14,6 @@ import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.kit.file.commit.CommitReply;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.table.TableUpdate;
@@ -98,7 +98,7 @@ final class LakeLoad implements PendingCommit<LakeTableDesign> {
   }
 
   @Override
-  public CommitStatus findOutcome() {
+  public CommitOutcome findOutcome() {
     return commit.findOutcome();
   }
 
@@ -108,7 +108,7 @@ final class LakeLoad implements PendingCommit<LakeTableDesign> {
   }
 
   @Override
-  public void close(CommitStatus status) {
-    commit.files().close(status);
+  public void close(CommitOutcome outcome) {
+    commit.files().close(outcome);
   }
 }

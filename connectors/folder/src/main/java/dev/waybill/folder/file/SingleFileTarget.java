@@ -11,6 +11,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -27,7 +28,6 @@ import dev.waybill.folder.table.StoredTables;
 import dev.waybill.folder.table.TextFileLayout;
 import dev.waybill.kit.file.FileTarget;
 import dev.waybill.kit.file.commit.CommitReply;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.table.FileLayout;
@@ -217,7 +217,7 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
     }
 
     @Override
-    public void close(CommitStatus status) {
+    public void close(CommitOutcome outcome) {
       exchange.close();
     }
   }

@@ -3,6 +3,7 @@ package dev.waybill.folder.target;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.folder.commit.Folder;
@@ -14,7 +15,6 @@ import dev.waybill.folder.history.TableWaybills;
 import dev.waybill.folder.table.FolderListing;
 import dev.waybill.folder.table.HiveLayout;
 import dev.waybill.kit.file.commit.CommitReply;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.table.Placement;
@@ -145,7 +145,7 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
   }
 
   @Override
-  public void close(CommitStatus status) {
+  public void close(CommitOutcome outcome) {
     write.close();
   }
 

@@ -8,13 +8,13 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.catalog.RestCatalog;
 import dev.waybill.kit.file.commit.CommitReply;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
@@ -179,7 +179,7 @@ final class CatalogCommit implements PendingCommit<IcebergDesign> {
   }
 
   @Override
-  public CommitStatus findOutcome() {
+  public CommitOutcome findOutcome() {
     return together.findOutcome();
   }
 
@@ -190,7 +190,7 @@ final class CatalogCommit implements PendingCommit<IcebergDesign> {
 
   /** Each table knows its own outcome, as a catalog may have taken only some. */
   @Override
-  public void close(CommitStatus status) {
+  public void close(CommitOutcome outcome) {
     for (IcebergUpdate update : updates) {
       if (update.madePlaceholder() && !update.mayBeListed()) {
         dropIfEmpty(update);
@@ -198,7 +198,9 @@ final class CatalogCommit implements PendingCommit<IcebergDesign> {
       update.close();
     }
     try {
-      for (int i = madeNamespaces.size() - 1; i >= 0 && status == CommitStatus.NOT_COMMITTED; i--) {
+      for (int i = madeNamespaces.size() - 1;
+          i >= 0 && outcome == CommitOutcome.NOT_COMMITTED;
+          i--) {
         catalog.drop(madeNamespaces.get(i));
       }
     } catch (RuntimeException e) {

@@ -2,13 +2,13 @@ package dev.waybill.iceberg.target;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.RestCatalog;
 import dev.waybill.iceberg.io.StoreIo;
 import dev.waybill.kit.file.commit.AtomicCommit;
 import dev.waybill.kit.file.commit.CommitReply;
-import dev.waybill.kit.file.commit.CommitStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -128,16 +128,16 @@ final class SnapshotRequest implements AtomicCommit {
   /** Looks even after a refusal, which may answer a request that a proxy sent twice. */
   private CommitReply afterFailure(RuntimeException failure) {
     refused = isRefusal(failure);
-    CommitStatus status;
+    CommitOutcome outcome;
     try {
-      status = refused ? findOutcome() : CommitStatus.UNKNOWN;
+      outcome = refused ? findOutcome() : CommitOutcome.UNKNOWN;
     } catch (RuntimeException e) {
-      status = isRace(failure) ? CommitStatus.UNKNOWN : withdraw();
+      outcome = isRace(failure) ? CommitOutcome.UNKNOWN : withdraw();
     }
-    if (status == CommitStatus.COMMITTED) {
+    if (outcome == CommitOutcome.COMMITTED) {
       return new CommitReply.Committed();
     }
-    if (status == CommitStatus.UNKNOWN) {
+    if (outcome == CommitOutcome.UNKNOWN) {
       return new CommitReply.NoAnswer(
           failures.reason(failure),
           "see whether table %s has the snapshot %s".formatted(tables.get(0).name(), snapshot()));
@@ -150,22 +150,22 @@ final class SnapshotRequest implements AtomicCommit {
 
   /** Unless the catalog has refused the request, it may still take effect. */
   @Override
-  public CommitStatus findOutcome() {
+  public CommitOutcome findOutcome() {
     long landed =
         drafts.entrySet().stream()
             .filter(each -> has(each.getKey(), snapshotOf(each.getValue())))
             .count();
     if (landed == drafts.size()) {
-      return CommitStatus.COMMITTED;
+      return CommitOutcome.COMMITTED;
     }
-    return landed == 0 && refused ? withdraw() : CommitStatus.UNKNOWN;
+    return landed == 0 && refused ? withdraw() : CommitOutcome.UNKNOWN;
   }
 
   /** Ends an attempt that will never take effect. */
-  private CommitStatus withdraw() {
+  private CommitOutcome withdraw() {
     tables.forEach(table -> table.update().mayBeListed(false));
     manifests.forEach(StoreIo::discardWritten);
-    return CommitStatus.NOT_COMMITTED;
+    return CommitOutcome.NOT_COMMITTED;
   }
 
   private boolean has(TableName name, long snapshotId) {

@@ -1,6 +1,7 @@
 package dev.waybill.jdbc.generic;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.Decoding;
@@ -84,7 +85,7 @@ public final class GenericSource implements SourceDialect {
       schemas.add(table.schema());
       keys.put(
           table,
-          JdbcSession.rows(
+          RowReader.readAll(
                   metadata.getPrimaryKeys(connection.getCatalog(), table.schema(), table.name()),
                   row -> Map.entry(row.getString("COLUMN_NAME"), row.getInt("KEY_SEQ")))
               .stream()
@@ -93,7 +94,7 @@ public final class GenericSource implements SourceDialect {
     Set<ListedColumn> columns = new LinkedHashSet<>();
     for (String schema : schemas) {
       columns.addAll(
-          JdbcSession.rows(
+          RowReader.readAll(
               metadata.getColumns(connection.getCatalog(), schema, "%", "%"),
               row -> {
                 TableName table =

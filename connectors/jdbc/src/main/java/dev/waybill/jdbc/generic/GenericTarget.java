@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.read.SourceDialect;
@@ -129,7 +130,7 @@ public final class GenericTarget implements TargetDialect {
 
   @Override
   public @Nullable String createSchema(JdbcSession session, String schema) throws SQLException {
-    return JdbcSession.rows(
+    return RowReader.readAll(
                 session.connection().getMetaData().getSchemas(),
                 row -> row.getString("TABLE_SCHEM"))
             .contains(schema)

@@ -2,9 +2,9 @@ package dev.waybill.jdbc.generic;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
@@ -30,7 +30,7 @@ final class GenericTypes implements Bookkeeping {
 
   GenericTypes(DatabaseMetaData metadata) throws SQLException {
     offered =
-        JdbcSession.rows(
+        RowReader.readAll(
             metadata.getTypeInfo(),
             row ->
                 new Offered(

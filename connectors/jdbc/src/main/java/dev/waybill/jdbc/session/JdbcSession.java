@@ -4,23 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.net.Watch;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose statements end when the load is cancelled. One thread uses it at a time. */
 public final class JdbcSession implements AutoCloseable {
-  /** Makes a value of a result's current row. */
-  public interface RowMapper<T> {
-    T map(ResultSet row) throws SQLException;
-  }
-
   private static final long CANCEL_MILLIS = 1000;
 
   private final JdbcDatabase database;
@@ -157,9 +151,9 @@ public final class JdbcSession implements AutoCloseable {
   }
 
   /** Runs a query whose result is small. */
-  public <T> List<T> query(String sql, RowMapper<T> mapper, String... parameters)
+  public <T> List<T> query(String sql, RowReader<T> reader, String... parameters)
       throws SQLException {
-    return first(0, sql, mapper, parameters);
+    return first(0, sql, reader, parameters);
   }
 
   /**
@@ -167,14 +161,14 @@ public final class JdbcSession implements AutoCloseable {
    *
    * @param limit 0 for all
    */
-  public <T> List<T> first(int limit, String sql, RowMapper<T> mapper, String... parameters)
+  public <T> List<T> first(int limit, String sql, RowReader<T> reader, String... parameters)
       throws SQLException {
     if (parameters.length == 0) {
       try (Statement statement = statement();
           Cancellation.Registration cancelling = watch(statement);
           Watch.Wait wait = waiting()) {
         statement.setMaxRows(limit);
-        return rows(statement.executeQuery(sql), mapper);
+        return RowReader.readAll(statement.executeQuery(sql), reader);
       }
     }
     try (PreparedStatement statement = connection.prepareStatement(sql);
@@ -182,7 +176,7 @@ public final class JdbcSession implements AutoCloseable {
         Watch.Wait wait = waiting()) {
       bind(statement, parameters);
       statement.setMaxRows(limit);
-      return rows(statement.executeQuery(), mapper);
+      return RowReader.readAll(statement.executeQuery(), reader);
     }
   }
 
@@ -194,17 +188,6 @@ public final class JdbcSession implements AutoCloseable {
   /** The first value of a query's first row; empty for NULL. */
   public String text(String sql) throws SQLException {
     return query(sql, row -> requireNonNullElse(row.getString(1), "")).get(0);
-  }
-
-  /** Maps every row of a result, and closes it. */
-  public static <T> List<T> rows(ResultSet result, RowMapper<T> mapper) throws SQLException {
-    try (result) {
-      List<T> rows = new ArrayList<>();
-      while (result.next()) {
-        rows.add(mapper.map(result));
-      }
-      return rows;
-    }
   }
 
   /** Drops the connection without waiting for what the server is still sending. */

@@ -2,6 +2,7 @@ package dev.waybill.jdbc.write;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.kit.sql.dialect.SqlSession;
@@ -22,13 +23,13 @@ record JdbcSqlSession(JdbcDatabase database, JdbcSession session, String action)
 
   @Override
   public <T> List<T> query(String sql, RowReader<T> reader, String... texts) {
-    return database.call(action, () -> session.query(sql, reader::read, texts));
+    return database.call(action, () -> session.query(sql, reader, texts));
   }
 
   /** Not every database has LIMIT. */
   @Override
   public <T> List<T> first(int limit, String sql, RowReader<T> reader, String... texts) {
-    return database.call(action, () -> session.first(limit, sql, reader::read, texts));
+    return database.call(action, () -> session.first(limit, sql, reader, texts));
   }
 
   @Override

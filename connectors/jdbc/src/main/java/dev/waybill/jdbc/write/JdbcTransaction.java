@@ -8,12 +8,12 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.net.Watch;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.jdbc.lock.NamedLocks;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.JdbcStageNames;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.SqlSession;
@@ -199,7 +199,7 @@ final class JdbcTransaction implements DatabaseTransaction {
 
   @Override
   public CommitOutcome outcomeOf(LoadException failure) {
-    return connectionLost ? CommitOutcome.UNKNOWN : CommitOutcome.ROLLED_BACK;
+    return connectionLost ? CommitOutcome.UNKNOWN : CommitOutcome.NOT_COMMITTED;
   }
 
   @Override

@@ -4,10 +4,10 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.JdbcStageNames;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -166,7 +166,7 @@ final class SideTables {
       if (outcome != CommitOutcome.UNKNOWN) {
         stages.forEach(stage -> drop(ddl, stage));
       }
-      if (outcome == CommitOutcome.ROLLED_BACK) {
+      if (outcome == CommitOutcome.NOT_COMMITTED) {
         undo(ddl);
       }
     } catch (SQLException e) {

@@ -1,6 +1,7 @@
 package dev.waybill.jdbc.write;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import java.sql.Connection;
@@ -54,7 +55,7 @@ final class TableKeys {
       String schema = child.schema();
       // What MySQL calls a schema, its driver calls a catalogue.
       List<String> names =
-          JdbcSession.rows(
+          RowReader.readAll(
               schema != null && !catalogue.supportsSchemasInTableDefinitions()
                   ? catalogue.getImportedKeys(schema, null, child.name())
                   : catalogue.getImportedKeys(connection.getCatalog(), schema, child.name()),
@@ -72,7 +73,7 @@ final class TableKeys {
   static List<String> primaryKey(JdbcSession session, @Nullable String schema, String table)
       throws SQLException {
     Connection connection = session.connection();
-    return JdbcSession.rows(
+    return RowReader.readAll(
             connection.getMetaData().getPrimaryKeys(connection.getCatalog(), schema, table),
             row -> Map.entry(row.getInt("KEY_SEQ"), row.getString("COLUMN_NAME")))
         .stream()

@@ -2,6 +2,7 @@ package dev.waybill.jdbc.write;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.lock.NamedLocks;
@@ -250,7 +251,7 @@ public interface TargetDialect {
    */
   default List<TableName> ownTables(JdbcSession session) throws SQLException {
     Connection connection = session.connection();
-    return JdbcSession.rows(
+    return RowReader.readAll(
         connection
             .getMetaData()
             .getTables(connection.getCatalog(), null, OwnNames.KEPT + "%", null),

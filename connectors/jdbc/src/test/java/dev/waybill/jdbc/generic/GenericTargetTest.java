@@ -3,7 +3,7 @@ package dev.waybill.jdbc.generic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
-import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.TestTarget;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class GenericTargetTest extends DatabaseSuite {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       assertThat(
-              JdbcSession.rows(
+              RowReader.readAll(
                   statement.executeQuery(
                       "SELECT name FROM sqlite_master UNION ALL SELECT id FROM t"),
                   row -> row.getString(1)))

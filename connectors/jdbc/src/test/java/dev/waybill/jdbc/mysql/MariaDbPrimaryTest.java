@@ -7,7 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
-import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.TestAuthority;
 import java.nio.file.Files;
@@ -52,7 +52,7 @@ class MariaDbPrimaryTest {
       throws SQLException {
     try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
-      return JdbcSession.rows(statement.executeQuery(query), row -> row.getString(column)).get(0);
+      return RowReader.readAll(statement.executeQuery(query), row -> row.getString(column)).get(0);
     }
   }
 

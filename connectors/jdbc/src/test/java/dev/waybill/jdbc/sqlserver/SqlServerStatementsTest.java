@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TableRequest;
@@ -12,7 +13,6 @@ import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.Contexts;
-import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.JdbcTable;
@@ -126,7 +126,7 @@ class SqlServerStatementsTest {
           INSERT INTO t VALUES (1, 'x', 'x'), (2, 'x', 'X'), (3, 'x', 'x '), (4, 'x', NULL)""");
       String query = "SELECT id FROM t WHERE " + same.replace("DATALENGTH", "OCTET_LENGTH");
 
-      assertThat(JdbcSession.rows(statement.executeQuery(query), row -> row.getInt(1)))
+      assertThat(RowReader.readAll(statement.executeQuery(query), row -> row.getInt(1)))
           .containsExactly(1);
     }
   }
@@ -149,7 +149,7 @@ class SqlServerStatementsTest {
               () -> statement.execute("INSERT INTO l (load_id, waybill) VALUES ('a', '')"))
           .isInstanceOf(SQLIntegrityConstraintViolationException.class);
       assertThat(
-              JdbcSession.rows(
+              RowReader.readAll(
                   statement.executeQuery("SELECT load_id FROM l ORDER BY " + tables.orderColumn()),
                   row -> row.getString(1)))
           .containsExactly("b", "a");

@@ -6,8 +6,8 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.net.Watch;
-import dev.waybill.kit.sql.dialect.SqlSession.RowReader;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -306,12 +306,7 @@ public final class PgSession implements AutoCloseable {
       if (!backend.isKnown()) {
         identify(statement.executeQuery(Backend.IDENTITY));
       }
-      ResultSet result = statement.executeQuery(sql);
-      List<T> rows = new ArrayList<>();
-      while (result.next()) {
-        rows.add(reader.read(result));
-      }
-      return rows;
+      return RowReader.readAll(statement.executeQuery(sql), reader);
     }
   }
 

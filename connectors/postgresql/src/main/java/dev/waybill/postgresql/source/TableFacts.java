@@ -3,7 +3,7 @@ package dev.waybill.postgresql.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.decode.ServerEncoding;
 import java.sql.SQLException;
@@ -69,8 +69,8 @@ final class TableFacts {
     }
   }
 
-  private static <T> Map<Long, T> byTable(
-      PgSession session, String sql, SqlSession.RowReader<T> reader) throws SQLException {
+  private static <T> Map<Long, T> byTable(PgSession session, String sql, RowReader<T> reader)
+      throws SQLException {
     Map<Long, T> values = new HashMap<>();
     session
         .query(sql, row -> Map.entry(row.getLong(1), reader.read(row)))

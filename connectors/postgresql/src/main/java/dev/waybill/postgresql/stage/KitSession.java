@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.stage;
 
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.SqlTable;
@@ -161,7 +161,7 @@ final class PostgresTransaction implements DatabaseTransaction {
   @Override
   public void close(CommitOutcome outcome) {
     sessions.close();
-    if (outcome == CommitOutcome.ROLLED_BACK && stages.any()) {
+    if (outcome == CommitOutcome.NOT_COMMITTED && stages.any()) {
       try (PgSession session = sessions.connect()) {
         stages.discard(session);
       } catch (SQLException | LoadException ignored) {

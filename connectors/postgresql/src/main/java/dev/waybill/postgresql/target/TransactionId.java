@@ -4,7 +4,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;
 import java.sql.SQLException;
@@ -46,7 +46,7 @@ record TransactionId(String id, String serverStart) {
           return CommitOutcome.COMMITTED;
         }
         if (status.contains("aborted")) {
-          return CommitOutcome.ROLLED_BACK;
+          return CommitOutcome.NOT_COMMITTED;
         }
         // The load's own session has not noticed the cut. Ending it settles the matter.
         session.execute(

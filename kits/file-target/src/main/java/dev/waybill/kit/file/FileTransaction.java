@@ -2,17 +2,16 @@ package dev.waybill.kit.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.kit.file.commit.CommitStatus;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
@@ -38,7 +37,7 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   private final LoadContext context;
   private final List<FileStage> stages = new CopyOnWriteArrayList<>();
   private List<TableName> prepared = List.of();
-  private CommitStatus status = CommitStatus.NOT_COMMITTED;
+  private CommitOutcome outcome = CommitOutcome.NOT_COMMITTED;
 
   FileTransaction(
       PendingCommit<D> commit,
@@ -98,16 +97,14 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   public void commit(@Nullable HistoryEntry entry) {
     kept.beforeCommit(prepared, entry);
     commit.prepare(new PendingHistory(entry));
-    status = CommitStatus.UNKNOWN;
+    outcome = CommitOutcome.UNKNOWN;
     try {
       Commits.run(commit, context.cancellation());
     } catch (LoadException e) {
-      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
-        status = CommitStatus.NOT_COMMITTED;
-      }
+      outcome = CommitOutcome.after(e);
       throw e;
     }
-    status = CommitStatus.COMMITTED;
+    outcome = CommitOutcome.COMMITTED;
     kept.afterCommit();
   }
 
@@ -120,10 +117,10 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   public void close() {
     for (FileStage stage : stages) {
       stage.close();
-      if (status == CommitStatus.NOT_COMMITTED) {
+      if (outcome == CommitOutcome.NOT_COMMITTED) {
         stage.discard();
       }
     }
-    commit.close(status);
+    commit.close(outcome);
   }
 }

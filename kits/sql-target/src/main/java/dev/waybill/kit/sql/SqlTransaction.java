@@ -7,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Receipt;
@@ -15,7 +16,6 @@ import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
-import dev.waybill.kit.sql.dialect.CommitOutcome;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
@@ -49,7 +49,7 @@ final class SqlTransaction implements Transaction {
   private final Queue<TableName> toAlter = new ArrayDeque<>();
 
   private boolean started;
-  private CommitOutcome outcome = CommitOutcome.ROLLED_BACK;
+  private CommitOutcome outcome = CommitOutcome.NOT_COMMITTED;
 
   SqlTransaction(
       DatabaseTransaction database,
@@ -265,7 +265,7 @@ final class SqlTransaction implements Transaction {
       outcome = CommitOutcome.COMMITTED;
     } catch (LoadException failure) {
       outcome = database.outcomeOf(failure);
-      if (outcome == CommitOutcome.ROLLED_BACK) {
+      if (outcome == CommitOutcome.NOT_COMMITTED) {
         throw failure;
       }
       if (outcome == CommitOutcome.UNKNOWN) {
@@ -277,7 +277,7 @@ final class SqlTransaction implements Transaction {
 
   @Override
   public void close() {
-    if (outcome == CommitOutcome.ROLLED_BACK) {
+    if (outcome == CommitOutcome.NOT_COMMITTED) {
       database.rollBack();
       loads.values().forEach(load -> load.undoChanges(database::ddlSession));
     }

@@ -2,6 +2,7 @@ package dev.waybill.kit.file.commit;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.target.CommitOutcome;
 
 /** Changes that are published all together or not at all. {@link Commits#run} drives it. */
 public interface AtomicCommit {
@@ -18,7 +19,7 @@ public interface AtomicCommit {
   CommitReply send();
 
   /** After {@link CommitReply.NoAnswer}, looks whether that attempt took effect. May throw. */
-  default CommitStatus findOutcome() {
-    return CommitStatus.UNKNOWN;
+  default CommitOutcome findOutcome() {
+    return CommitOutcome.UNKNOWN;
   }
 }

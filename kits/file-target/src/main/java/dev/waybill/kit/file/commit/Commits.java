@@ -5,6 +5,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
+import dev.waybill.api.target.CommitOutcome;
 
 /** Brings a commit to one of three outcomes: committed, not committed, or unknown. */
 public final class Commits {
@@ -41,27 +42,27 @@ public final class Commits {
     String failure =
         "%s failed during the commit (%s)".formatted(commit.targetName(), lost.reason());
     Attempts looks = RetryPolicy.LOST_REPLY.beginUncancellable();
-    CommitStatus status;
+    CommitOutcome outcome;
     do {
-      status = look(commit);
-    } while (status == CommitStatus.UNKNOWN && looks.again());
-    if (status == CommitStatus.NOT_COMMITTED) {
+      outcome = look(commit);
+    } while (outcome == CommitOutcome.UNKNOWN && looks.again());
+    if (outcome == CommitOutcome.NOT_COMMITTED) {
       throw new LoadException(
           ErrorCode.TARGET_FAILED, failure + ", and nothing was changed; try again");
     }
-    if (status == CommitStatus.UNKNOWN) {
+    if (outcome == CommitOutcome.UNKNOWN) {
       throw new LoadException(
           ErrorCode.COMMIT_UNKNOWN,
           "%s; %s before trying again".formatted(failure, lost.howToCheck()));
     }
   }
 
-  private static CommitStatus look(AtomicCommit commit) {
+  private static CommitOutcome look(AtomicCommit commit) {
     try {
       return commit.findOutcome();
     } catch (RuntimeException e) {
       // Any other failure would tell the caller that the files may go.
-      return CommitStatus.UNKNOWN;
+      return CommitOutcome.UNKNOWN;
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.waybill.api.Ability;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.table.TableDesign;
@@ -44,7 +45,7 @@ public interface PendingCommit<D extends TableDesign> extends AtomicCommit {
 
   /**
    * Frees everything. Files that were placed are removed only for {@link
-   * CommitStatus#NOT_COMMITTED}. Never throws.
+   * CommitOutcome#NOT_COMMITTED}. Never throws.
    */
-  void close(CommitStatus status);
+  void close(CommitOutcome outcome);
 }

@@ -1,7 +1,6 @@
 package dev.waybill.kit.sql.dialect;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.waybill.api.connector.RowReader;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -13,11 +12,6 @@ import java.util.function.UnaryOperator;
  * statement is run as it is.
  */
 public interface SqlSession {
-  /** Reads the current row of a result. */
-  interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
   /** Runs a statement. Returns the rows that it changed, or -1 if the database does not say. */
   long execute(String sql, String... texts);
 
