@@ -99,7 +99,7 @@ public final class Main {
       try {
         terminal.write(JsonWaybill.ofFailure(failure.code(), message));
       } catch (IOException e) {
-        // The message and the exit status have said it all.
+        // The message and the exit status already report the failure.
       }
     }
     return failure.code().category().exitStatus();

@@ -30,7 +30,7 @@ public final class LoadArguments {
   }
 
   public LoadArguments option(String name, String value) {
-    // Apart, a value that starts with a dash could be taken for an option.
+    // As a separate word, a value that starts with a dash could be taken for an option.
     options.addAll(value.startsWith("-") ? List.of(name + "=" + value) : List.of(name, value));
     return this;
   }

@@ -97,7 +97,7 @@ public final class LoadCommand implements Subcommand {
     boolean json;
   }
 
-  /** The load that arguments describe which a program has put together. */
+  /** Builds a load from arguments that a program, not a user, has put together. */
   public static Load parse(List<String> arguments) {
     LoadCommand command = new LoadCommand();
     Parsers.of(command)

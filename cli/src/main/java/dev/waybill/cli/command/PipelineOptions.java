@@ -8,7 +8,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Lends a pipeline the parser of {@code waybill load}, so that the two cannot differ. */
+/** Parses a pipeline's loads with the parser of {@code waybill load}, so the two agree. */
 public final class PipelineOptions implements PipelineFile.LoadOptions {
   private final Cancellation cancellation;
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a pipeline's steps in order, up to the first that fails. */
 public final class PipelineRun {
-  /** How a plan fails for want of a file or table, or over one that is still to change. */
+  /** The errors of a dry run that an earlier step, once it really runs, may remove. */
   private static final Set<ErrorCode> TOO_EARLY =
       Set.of(
           ErrorCode.SOURCE_NOT_FOUND,
@@ -130,7 +130,7 @@ public final class PipelineRun {
     }
   }
 
-  /** The steps go on, and the exit status is theirs, whether or not anybody reads. */
+  /** A closed standard output neither stops the steps nor changes the exit status. */
   private void print(String text) {
     try {
       terminal.print(text);

@@ -8,6 +8,6 @@ import dev.waybill.cli.output.Terminal;
  * service of this interface, named by its {@code @Command} annotation.
  */
 public interface Subcommand {
-  /** Returns if the exit status is 0, and throws a {@code LoadException} otherwise. */
+  /** Returns normally for exit status 0, and throws a {@code LoadException} otherwise. */
   void run(Terminal terminal, Cancellation cancellation);
 }

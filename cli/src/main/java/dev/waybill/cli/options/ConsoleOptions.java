@@ -2,7 +2,7 @@ package dev.waybill.cli.options;
 
 import picocli.CommandLine.Option;
 
-/** How much is said. Each command adds the forms that its own result can take. */
+/** How much a command prints. Each command adds its own output formats in a subclass. */
 public class ConsoleOptions {
   @Option(names = "--quiet", description = "No progress, notices or summary.")
   public boolean quiet;

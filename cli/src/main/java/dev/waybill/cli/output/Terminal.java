@@ -116,7 +116,7 @@ public final class Terminal {
     try {
       err.write(text.getBytes(UTF_8));
     } catch (IOException e) {
-      // There is nowhere left to say so.
+      // Standard error itself has failed, so the failure cannot be reported.
     }
   }
 }

@@ -48,7 +48,7 @@ public final class Check implements Query.Receiver {
       String value = text == null ? "NULL" : isVerdict ? text : Texts.quote(text);
       values.add(isVerdict ? value : Texts.printable(columns.get(i).name()) + " = " + value);
     }
-    // It may as well be the key of a bad row, so it cannot pass.
+    // The value could be the key of a bad row, so the check does not pass.
     boolean mayMeanTrue = columns.size() == 1 && values.get(0).endsWith("= \"1\"");
     return new LoadException(
         ErrorCode.CHECK_FAILED,

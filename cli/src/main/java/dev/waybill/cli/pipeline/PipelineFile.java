@@ -154,7 +154,7 @@ public final class PipelineFile {
       Key key = keys.get(entry.key());
       if (key != null) {
         List<String> own = arguments(key, entry);
-        // Alone, so that a wrong value has its line.
+        // Each option is parsed alone, so that an error can name its line.
         at(entry, () -> options.parse(own));
         arguments.addAll(own);
       }
@@ -194,7 +194,7 @@ public final class PipelineFile {
         });
   }
 
-  /** Gives a line to what the command or the library refuses. */
+  /** Adds the file's line number to an error from the parser or the library. */
   private static <T> T at(Yaml place, Supplier<T> work) {
     try {
       return work.get();

@@ -52,7 +52,7 @@ final class ConsoleLog {
     try {
       terminal.write(Texts.printable(line) + "\n");
     } catch (IOException e) {
-      // The exit status is that of the load, whether or not anybody reads.
+      // A closed standard output must not change the load's exit status.
     }
   }
 }

@@ -51,7 +51,7 @@ final class FastTransferFlags {
     return text.startsWith("--") && Flag.named(text) != null;
   }
 
-  /** What is not spelled like a flag may be the rest of a password, and is not repeated. */
+  /** A word that does not look like a flag may be part of a password, so messages omit it. */
   private static LoadException unknown(String name, @Nullable Flag last) {
     return usage(
         name.matches("--[A-Za-z_-]+|-[A-Za-z]")

@@ -60,7 +60,7 @@ enum Flag {
     this.description = description;
   }
 
-  /** A long name counts in any letter case. That of a short one tells source from target. */
+  /** Long names match in any letter case. Short ones do not: -c is the source, -C the target. */
   static @Nullable Flag named(String name) {
     String wanted = name.startsWith("--") ? name.toLowerCase(Locale.ROOT) : name;
     return Arrays.stream(values())

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Set;
 
 /**
- * What the meaning of a command line depends on.
+ * The facts about this machine that affect how a command line is translated.
  *
  * @param variables the names of the environment's variables
  */

@@ -85,7 +85,7 @@ final class TranslatedLoad {
       arguments.option("--mode", "append");
     } else {
       arguments.option("--mode", "replace");
-      // Waybill empties the others' tables by DELETE in any case.
+      // In the other databases Waybill always empties a table with DELETE.
       if (target.kind() == DatabaseKind.POSTGRESQL) {
         arguments.flag("--truncate");
       }

@@ -41,7 +41,7 @@ public final class RunMessages {
     }
   }
 
-  /** What the command was asked for, whatever the level. */
+  /** Prints the command's own output, whatever the log level. */
   public void result(String line) {
     terminal.print(Texts.printable(line) + "\n");
   }

@@ -72,7 +72,7 @@ public final class SyncRun {
               .formatted(Location.of(job.source().location())));
     }
     job.increments().forEach(spec -> requireMatch(spec.table(), names));
-    // It changes no row, and one script may pass it to several jobs.
+    // Only a notice: this flag changes no row, and a script may pass it to several jobs.
     job.tableStreams().forEach(own -> noticeIfAbsent("--fastbcp_table_config", own.table(), names));
     Map<String, TableName> published = new HashMap<>();
     for (TableName table : job.target() == null ? List.<TableName>of() : names) {
@@ -142,7 +142,7 @@ public final class SyncRun {
     }
   }
 
-  /** Ends normally only if every table has come all the way. */
+  /** Throws unless every table was exported and, if asked for, published. */
   public void execute(List<JobRun.Table> tables) {
     messages.progress(
         "run %s of %s: %s to %s%s"
@@ -209,7 +209,7 @@ public final class SyncRun {
         messages.progress(
             "%s: exported %s".formatted(table.name(), Texts.count(table.rows(), "row")));
       }
-      // At once, as the view of the last run has lost its files.
+      // Publish straight away: the export has removed the files that the old view reads.
       if (target != null && needsPublishing(table)) {
         table =
             record(table.at(JobRun.Step.PUBLISHED, table.rows(), publish(table.name(), target)));
@@ -298,7 +298,7 @@ public final class SyncRun {
             into);
   }
 
-  /** Changes with whatever would make the published table lack the earlier files' rows. */
+  /** Names the table that new files are appended to. If it changes, all files are published. */
   private String publishedAs(TableName table, PublishTarget into) {
     IncrementalTable increment = increments.get(table);
     boolean appends = increment != null && !increment.spec().merges() && !job.views();
