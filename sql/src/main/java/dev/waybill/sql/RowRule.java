@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param condition over the plan's columns, and true for a good row
  * @param reason as for {@link WriteAccount#reject}
  */
-public record RowRule(@Nullable String column, String condition, String reason) {}
+public record RowRule(@Nullable String column, String condition, String reason) {
+  /** Why a NOT NULL column refuses a row. */
+  public static final String NULL_REFUSED =
+      "is not allowed in this column; supply a value, or set the row aside with --rejects";
+}

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -61,6 +62,12 @@ public final class Threads {
     others.forEach(Threads::join);
     failure.rethrow();
     return IntStream.range(0, count).mapToObj(index -> requireNonNull(results.get(index))).toList();
+  }
+
+  /** Maps each item, as {@link #runAll} runs tasks. */
+  public static <T, R> List<R> map(String role, List<T> items, int threads, Function<T, R> task) {
+    return runAll(
+        role, items.size(), threads, index -> task.apply(items.get(index)), new FirstFailure());
   }
 
   /** Acts on each item, as {@link #runAll} runs tasks. */

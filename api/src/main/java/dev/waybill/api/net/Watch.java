@@ -91,11 +91,6 @@ public final class Watch implements AutoCloseable {
     Watchdog.add(this);
   }
 
-  /** For a peer that cannot be asked. Only TCP's keep-alives then find out that it is dead. */
-  public Watch(String peer, Cancellation cancellation) {
-    this(peer, cancellation, () -> new Finding("it has not answered yet", false));
-  }
-
   /** For an examiner's own connection, which is cut without a word if it is silent. */
   public static Watch ofExaminer(Cancellation cancellation) {
     return new Watch("", cancellation, null);

@@ -62,11 +62,6 @@ public record StoreUrl(String scheme, String bucket, String key, String query)
     return new StoreUrl(scheme, bucket, otherKey, query);
   }
 
-  /** What has this name, or relative path, in the folder that this URL is taken for. */
-  public StoreUrl child(String name) {
-    return withKey(folderPrefix() + name);
-  }
-
   /** What has this name in the same folder. */
   public StoreUrl sibling(String name) {
     return withKey(key.substring(0, key.lastIndexOf('/') + 1) + name);

@@ -14,4 +14,12 @@ public record ColumnChange(Kind kind, String column, DataType type) implements S
     ADD,
     WIDEN
   }
+
+  /** The change as DuckDB and the lakes spell it. The names are given as SQL. */
+  public String statement(String table, String quotedColumn, String typeName) {
+    return (kind == Kind.ADD
+            ? "ALTER TABLE %s ADD COLUMN %s %s"
+            : "ALTER TABLE %s ALTER COLUMN %s TYPE %s")
+        .formatted(table, quotedColumn, typeName);
+  }
 }

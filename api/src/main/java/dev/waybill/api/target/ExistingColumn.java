@@ -22,6 +22,16 @@ public record ExistingColumn(String name, String typeName, @Nullable DataType ty
     /** The target has a value for a new row without one. */
     DEFAULTED,
     /** The target computes it, and takes no value. */
-    GENERATED
+    GENERATED;
+
+    public static Filling of(boolean nullable, boolean hasDefault, boolean generated) {
+      if (generated) {
+        return GENERATED;
+      }
+      if (hasDefault) {
+        return DEFAULTED;
+      }
+      return nullable ? OPTIONAL : REQUIRED;
+    }
   }
 }

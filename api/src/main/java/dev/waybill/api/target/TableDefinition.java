@@ -13,10 +13,4 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableDefinition(
     List<Column> columns, List<String> primaryKey, @Nullable String comment)
-    implements Serializable {
-
-  /** A table of only these columns. */
-  public static TableDefinition of(List<Column> columns) {
-    return new TableDefinition(columns, List.of(), null);
-  }
-}
+    implements Serializable {}

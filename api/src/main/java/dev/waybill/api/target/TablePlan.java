@@ -1,5 +1,6 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import java.io.Serializable;
@@ -19,13 +20,29 @@ public record TablePlan(
     List<String> notices)
     implements Serializable {
 
+  public List<String> columnNames() {
+    return columns.stream().map(ColumnMapping::name).toList();
+  }
+
+  /** Whether the staged rows end with {@link Write.Merge#ABSENT}. */
+  public boolean marksAbsent() {
+    return request.write() instanceof Write.Merge merge && merge.marksAbsent();
+  }
+
   /** What a writer is given: the columns, and after them those that are not stored. */
   public List<ColumnMapping> stagedColumns() {
-    if (!(request.write() instanceof Write.Merge merge && merge.marksAbsent())) {
+    if (!marksAbsent()) {
       return columns;
     }
     List<ColumnMapping> staged = new ArrayList<>(columns);
     staged.add(ColumnMapping.unchanged(Write.Merge.ABSENT, DataType.VARCHAR));
     return staged;
+  }
+
+  /** The {@link #stagedColumns} in the types in which they are delivered. */
+  public List<Column> deliveredColumns() {
+    return stagedColumns().stream()
+        .map(column -> Column.of(column.name(), column.delivered()))
+        .toList();
   }
 }

@@ -16,4 +16,10 @@ public record ColumnMapping(
   public static ColumnMapping unchanged(String name, DataType type) {
     return new ColumnMapping(name, type, type.toString(), type, Fidelity.EXACT);
   }
+
+  /** A column that is delivered in the very type in which it is stored. */
+  public static ColumnMapping storedAs(Column column, String typeName, DataType stored) {
+    return new ColumnMapping(
+        column.name(), column.type(), typeName, stored, Fidelity.of(column.type(), stored));
+  }
 }

@@ -43,6 +43,7 @@ public enum TypeKind {
 
   private static final Set<TypeKind> INTEGERS = EnumSet.range(TINYINT, BIGNUM);
   private static final Set<TypeKind> NESTED = EnumSet.range(LIST, UNION);
+  private static final Set<TypeKind> LOOSE = EnumSet.of(FLOAT, DOUBLE, INTERVAL, TIMETZ, VARIANT);
 
   public boolean isInteger() {
     return INTEGERS.contains(this);
@@ -67,5 +68,15 @@ public enum TypeKind {
         || this == TIMESTAMP
         || this == TIMESTAMPTZ
         || this == INTERVAL;
+  }
+
+  /** Whether it is a date, with or without a time of day. These have an infinity. */
+  public boolean hasDate() {
+    return this == DATE || this == TIMESTAMP || this == TIMESTAMPTZ;
+  }
+
+  /** Whether two values can be equal without being the same, as 0.0 and -0.0 are. */
+  public boolean hasLooseEquality() {
+    return LOOSE.contains(this);
   }
 }

@@ -31,9 +31,9 @@ class StoreUrlTest {
   @Test
   void relativesKeepTheSettings() {
     StoreUrl url = StoreUrl.parse(Location.of("s3://b/out/a?secret_access_key=x+y%2Fz&retries=1"));
-    assertThat(url.child("c").key()).isEqualTo("out/a/c");
+
     assertThat(url.sibling("c").key()).isEqualTo("out/c");
-    assertThat(url.child("c").settings())
+    assertThat(url.sibling("c").settings())
         .isEqualTo(Map.of("secret_access_key", "x+y/z", "retries", "1"));
   }
 }

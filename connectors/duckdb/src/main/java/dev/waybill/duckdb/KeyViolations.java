@@ -10,7 +10,6 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.duckdb.dialect.DuckDbCatalog;
-import dev.waybill.duckdb.dialect.DuckDbTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
@@ -140,7 +139,7 @@ final class KeyViolations {
 
   /** The NOT NULL columns whose value a staged row may lack. Only a stored row can supply it. */
   private List<String> requiredInNewRows() {
-    if (table.plan().stagedColumns().equals(table.plan().columns())) {
+    if (!table.plan().marksAbsent()) {
       return List.of();
     }
     return table
@@ -156,7 +155,7 @@ final class KeyViolations {
 
   private void markNewRowsWithout(String column) {
     mark(
-        addRule(List.of(column), DuckDbTable.NULL_REFUSED),
+        addRule(List.of(column), RowRule.NULL_REFUSED),
         "incoming.%s IS NULL AND NOT %s"
             .formatted(table.quote(column), exists(table.name(), sameMergeKey())));
   }

@@ -53,15 +53,9 @@ class ServiceWriter implements SqlWriter {
   @Override
   public long write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
     rows =
-        new Upload(stage.database(), stage.name(), stagedColumns())
+        new Upload(stage.database(), stage.name(), plan.deliveredColumns())
             .run(connection(), query, rowBytes.get());
     return rows;
-  }
-
-  private List<Column> stagedColumns() {
-    return plan.stagedColumns().stream()
-        .map(column -> Column.of(column.name(), column.delivered()))
-        .toList();
   }
 
   @Override
@@ -77,7 +71,7 @@ class ServiceWriter implements SqlWriter {
    * @param given the query's columns, which are converted to the table's where no value changes
    */
   final long pull(String query, List<Column> given, Place place) {
-    List<Column> columns = stagedColumns();
+    List<Column> columns = plan.deliveredColumns();
     GuardedSelect converted = RemoteTable.layer(given, Conversions.Purpose.SQL_TARGET);
     GuardedSelect checked = RemoteTable.layer(columns, Conversions.Purpose.SQL_TARGET);
     for (int i = 0; i < columns.size(); i++) {

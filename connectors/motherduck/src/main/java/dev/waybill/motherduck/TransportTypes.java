@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.convert.Conversions;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -61,7 +62,7 @@ final class TransportTypes {
   /** Instants are spelled in UTC: DuckDB 1.5 leaves out the seconds of an old date's offset. */
   private static String textLeaves(String value, DataType type, int depth) {
     if (!type.contains(part -> part.kind() == TypeKind.TIMESTAMPTZ && !part.inNanoseconds())) {
-      return cast(value, withTextLeaves(type));
+      return cast(value, Conversions.withTextLeaves(type));
     }
     return switch (type.kind()) {
       case LIST, ARRAY ->
@@ -95,14 +96,10 @@ final class TransportTypes {
   static String fromText(String text, DataType type) {
     String typed = cast(text, DataType.VARCHAR);
     return cast(
-        type.kind().isNested() ? cast(cast(typed, DataType.JSON), withTextLeaves(type)) : typed,
+        type.kind().isNested()
+            ? cast(cast(typed, DataType.JSON), Conversions.withTextLeaves(type))
+            : typed,
         type);
-  }
-
-  private static DataType withTextLeaves(DataType type) {
-    return type.kind().isNested()
-        ? type.mapMembers(TransportTypes::withTextLeaves)
-        : DataType.VARCHAR;
   }
 
   static String cast(String value, DataType type) {

@@ -5,7 +5,6 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.type.Column;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
@@ -87,11 +86,7 @@ public record PlannedTable(
   /** The rows as the target takes them. */
   public BatchShape delivered() {
     return new BatchShape(
-        target.stagedColumns().stream()
-            .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
-            .toList(),
-        selected().hasOrigins(),
-        selected().hasRawTexts());
+        target.deliveredColumns(), selected().hasOrigins(), selected().hasRawTexts());
   }
 
   /** With {@code --evolve}, starts the load again if the refused column may yet be widened. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
-import dev.waybill.api.Rejection;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
@@ -38,21 +37,6 @@ import org.jspecify.annotations.Nullable;
  * and the text columns are then read once for their profiles.
  */
 final class TextPlanner {
-  /** Bad rows are for the load itself to report. */
-  private static final class Uncounted implements ReadAccount {
-    @Override
-    public void reject(Rejection rejection) {}
-
-    @Override
-    public void skip(String kind, long rows) {}
-
-    @Override
-    public void notice(String notice) {}
-
-    @Override
-    public void advance(long weight) {}
-  }
-
   private final PlannedTable table;
   private final LoadRequest request;
   private final Evidence evidence;
@@ -106,7 +90,7 @@ final class TextPlanner {
     try (Closer closer = new Closer()) {
       DuckDb own = table.scan() instanceof SqlScan sql ? sql.connection() : null;
       DuckDb duckDb = own != null ? own : closer.add(DuckDb.of(context).duplicate());
-      String rows = ImportedScan.of(table.scan()).open(duckDb, new Uncounted(), closer);
+      String rows = ImportedScan.of(table.scan()).open(duckDb, ReadAccount.NONE, closer);
       StringJoiner counts = new StringJoiner(", ", "SELECT ", " FROM ");
       profiles.forEach(
           (name, profile) ->

@@ -69,7 +69,7 @@ public final class CursorWindow {
   public void validate(DuckDb duckDb) {
     TypeKind kind = column.type().kind();
     if (!kind.isNumber()
-        && !isTime(column.type())
+        && !column.type().kind().hasDate()
         && kind != TypeKind.VARCHAR
         && kind != TypeKind.UUID) {
       throw usage(
@@ -78,7 +78,7 @@ public final class CursorWindow {
     }
     if (last != null
         && last.value() != null
-        && (isTime(last.type()) != isTime(column.type())
+        && (last.type().kind().hasDate() != column.type().kind().hasDate()
             || last.type().kind().isNumber() != kind.isNumber())) {
       throw new LoadException(
           ErrorCode.COLUMN_MISMATCH,
@@ -89,7 +89,7 @@ public final class CursorWindow {
       boolean valid =
           kind.isNumber()
               ? lookback.matches("\\d+(\\.\\d+)?")
-              : isTime(column.type())
+              : column.type().kind().hasDate()
                   && lookback.matches(".*\\p{Alpha}.*|.*:.*")
                   && duckDb.queryLong(
                           "SELECT count(*) WHERE TRY_CAST(%s AS INTERVAL) >= INTERVAL 0 SECOND"
@@ -221,7 +221,7 @@ public final class CursorWindow {
     if (column.type().kind().isFloatingPoint()) {
       return "isfinite(%s)".formatted(name);
     }
-    return isTime(column.type()) ? name + " <> 'infinity'" : "true";
+    return column.type().kind().hasDate() ? name + " <> 'infinity'" : "true";
   }
 
   private boolean isText() {
@@ -272,7 +272,7 @@ public final class CursorWindow {
     }
     String moment = type.kind() == TypeKind.TIMESTAMPTZ ? "TIMESTAMPTZ" : "TIMESTAMP";
     String earlier =
-        isTime(type)
+        type.kind().hasDate()
             ? "CAST(%s AS %s) - CAST(%s AS INTERVAL)"
                 .formatted(value, moment, DuckDbSql.literal(lookback))
             : "%s - %s"
@@ -280,7 +280,7 @@ public final class CursorWindow {
                     type.kind().isInteger() ? "CAST(" + value + " AS HUGEINT)" : value, lookback);
     // Below the type's range, an unsigned number's for one, lies nothing.
     return "least(%s, coalesce(TRY_CAST(%s AS %s), %s))"
-        .formatted(value, earlier, DuckDbSql.type(type), isTime(type) ? value : "0");
+        .formatted(value, earlier, DuckDbSql.type(type), type.kind().hasDate() ? value : "0");
   }
 
   static @Nullable String evaluate(String value, DataType type, DuckDb duckDb) {
@@ -299,13 +299,7 @@ public final class CursorWindow {
 
   /** Whether values of this type are ordered alike in every database. Text is not. */
   public static boolean ordersAlikeEverywhere(DataType type) {
-    return isTime(type) || (type.kind().isNumber() && !type.kind().isFloatingPoint());
-  }
-
-  private static boolean isTime(DataType type) {
-    return type.kind() == TypeKind.DATE
-        || type.kind() == TypeKind.TIMESTAMP
-        || type.kind() == TypeKind.TIMESTAMPTZ;
+    return type.kind().hasDate() || (type.kind().isNumber() && !type.kind().isFloatingPoint());
   }
 
   private static LoadException usage(String message) {

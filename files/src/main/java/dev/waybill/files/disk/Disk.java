@@ -68,14 +68,6 @@ public final class Disk {
     }
   }
 
-  static List<Path> filesBelow(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      return paths.filter(Files::isRegularFile).sorted(NUMBERED_ORDER).toList();
-    } catch (UncheckedIOException e) {
-      throw requireNonNull(e.getCause());
-    }
-  }
-
   /** Makes a file's content, or a folder's names, outlast a power cut. */
   public static void sync(Path path) throws IOException {
     boolean folder = Files.isDirectory(path);

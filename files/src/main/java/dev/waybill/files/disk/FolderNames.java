@@ -81,7 +81,10 @@ public final class FolderNames {
     return special.matcher(text).replaceAll(match -> hex.formatHex(match.group().getBytes(UTF_8)));
   }
 
-  /** The name or value that one step of a path spells. */
+  /**
+   * The name or value that one step of a path spells. A plus, and a percent sign that starts no
+   * escape, stand for themselves.
+   */
   public static String unescape(String text) {
     return URLDecoder.decode(
         text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);

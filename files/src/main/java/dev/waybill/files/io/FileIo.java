@@ -50,9 +50,6 @@ public interface FileIo {
   /** As {@link #put} for each file, several at a time. A failure may leave some in place. */
   void putAll(Map<Path, String> files);
 
-  /** As {@link #put}, but returns false, and moves nothing, if the path is taken. Atomic. */
-  boolean putIfAbsent(Path file, String path);
-
   /** Removes a file if it is there, even after a cancellation. */
   void delete(String path);
 

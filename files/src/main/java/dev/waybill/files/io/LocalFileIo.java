@@ -11,8 +11,6 @@ import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
 import java.io.IOException;
 import java.nio.file.AtomicMoveNotSupportedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -112,84 +110,34 @@ public final class LocalFileIo implements FileIo {
         "put",
         List.copyOf(files.entrySet()),
         context.jobs(),
-        file -> move(file.getKey(), file.getValue(), LocalFileIo::replace));
+        file -> move(file.getKey(), file.getValue()));
     sync(folders);
   }
 
-  @Override
-  public boolean putIfAbsent(Path file, String path) {
-    Set<Path> folders = changedFolders(List.of(path));
-    boolean moved = move(file, path, LocalFileIo::add);
-    sync(folders);
-    return moved;
-  }
-
-  /** Gives a file another name, and returns whether it did. */
-  private interface Rename {
-    boolean apply(Path file, Path place) throws IOException;
-  }
-
-  private static boolean move(Path file, String path, Rename rename) {
+  private static void move(Path file, String path) {
     Path place = FilePaths.absolute(path);
     try {
       Permissions.copyFromNeighbour(place, file);
       Files.createDirectories(Disk.parent(place));
       Disk.sync(file);
       try {
-        return rename.apply(file, place);
+        Files.move(file, place, ATOMIC_MOVE);
       } catch (AtomicMoveNotSupportedException e) {
-        return moveFromAnotherDisk(file, place, rename);
+        moveFromAnotherDisk(file, place);
       }
     } catch (IOException e) {
       throw Disk.failure(path, e);
     }
   }
 
-  private static boolean moveFromAnotherDisk(Path file, Path place, Rename rename)
-      throws IOException {
+  private static void moveFromAnotherDisk(Path file, Path place) throws IOException {
     Path beside = place.resolveSibling(".waybill-" + UUID.randomUUID());
     try {
       Disk.sync(Files.move(file, beside));
-      boolean moved = rename.apply(beside, place);
-      if (!moved) {
-        Files.move(beside, file);
-      }
-      return moved;
+      Files.move(beside, place, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(beside);
     }
-  }
-
-  private static boolean replace(Path file, Path place) throws IOException {
-    Files.move(file, place, ATOMIC_MOVE);
-    return true;
-  }
-
-  /** A hard link is the one atomic way to give a file a name only if that name is free. */
-  private static boolean add(Path file, Path place) throws IOException {
-    try {
-      Files.createLink(place, file);
-    } catch (FileAlreadyExistsException e) {
-      return false;
-    } catch (FileSystemException | UnsupportedOperationException e) {
-      if (!Disk.parent(file).equals(Disk.parent(place))) {
-        throw new AtomicMoveNotSupportedException(
-            file.toString(), place.toString(), e.getMessage());
-      }
-      return addWithoutLinks(file, place);
-    }
-    Files.delete(file);
-    return true;
-  }
-
-  /** Claims the name with an empty file, which readers may see for a moment. */
-  private static boolean addWithoutLinks(Path file, Path place) throws IOException {
-    try {
-      Files.createFile(place);
-    } catch (FileAlreadyExistsException e) {
-      return false;
-    }
-    return replace(file, place);
   }
 
   /** The folders that get a new name in them when files are put at these paths. */

@@ -22,11 +22,6 @@ public final class ObjectFileIo implements FileIo {
     this.context = context;
   }
 
-  /** For what only a store has, such as credentials and conditional replacement. */
-  ObjectStore store() {
-    return store;
-  }
-
   private static String key(String path) {
     return FilePaths.url(path).key();
   }
@@ -57,7 +52,11 @@ public final class ObjectFileIo implements FileIo {
   @Override
   public void put(Path file, String path) {
     store.upload(file, key(path));
-    remove(file);
+    try {
+      Files.delete(file);
+    } catch (IOException e) {
+      // The object is stored. The file goes with its scratch folder.
+    }
   }
 
   @Override
@@ -67,23 +66,6 @@ public final class ObjectFileIo implements FileIo {
         List.copyOf(files.entrySet()),
         context.jobs(),
         file -> put(file.getKey(), file.getValue()));
-  }
-
-  @Override
-  public boolean putIfAbsent(Path file, String path) {
-    boolean stored = store.uploadIfAbsent(file, key(path));
-    if (stored) {
-      remove(file);
-    }
-    return stored;
-  }
-
-  private static void remove(Path uploaded) {
-    try {
-      Files.delete(uploaded);
-    } catch (IOException e) {
-      // The object is stored, which may have been a commit. The file goes with its scratch folder.
-    }
   }
 
   @Override

@@ -145,11 +145,6 @@ public final class ResolvingFileIo implements FileIo {
   }
 
   @Override
-  public boolean putIfAbsent(Path file, String path) {
-    return resolve(path).putIfAbsent(file, path);
-  }
-
-  @Override
   public void delete(String path) {
     resolve(path).delete(path);
   }

@@ -176,7 +176,7 @@ final class FileRead {
                 .collect(Collectors.joining(", ")),
             scan.origins() == null ? "0" : SqlScan.ORIGIN,
             SqlScan.ORIGIN,
-            DuckDbSql.enclose(scan.open(connection, new QueryScan.Unaccounted(), closer)));
+            DuckDbSql.enclose(scan.open(connection, ReadAccount.NONE, closer)));
   }
 
   /** Counts the bad rows that the user chose to ignore. */

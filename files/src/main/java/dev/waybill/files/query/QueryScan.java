@@ -3,7 +3,6 @@ package dev.waybill.files.query;
 import static dev.waybill.sql.DuckDbSql.identifier;
 
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Rejection;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.AssumedHeader;
@@ -52,7 +51,7 @@ final class QueryScan implements SqlScan {
     try (Closer closer = new Closer()) {
       String sql =
           text.pivots()
-              ? text.with(open(planning, new Unaccounted(), closer, true, List.of()))
+              ? text.with(open(planning, ReadAccount.NONE, closer, true, List.of()))
               : text.with(reads.stream().map(FileRead::emptyQuery).toList());
       described = planning.describe(sql);
       WideComparisons.avoidIn(sql, planning);
@@ -84,7 +83,7 @@ final class QueryScan implements SqlScan {
 
   /** The rows that the query gives if some columns of its files are NULL. */
   String openWithout(List<InputColumn> nulled, DuckDb connection, Closer closer) {
-    return open(connection, new Unaccounted(), closer, nulled);
+    return open(connection, ReadAccount.NONE, closer, nulled);
   }
 
   FileQuery text() {
@@ -209,20 +208,5 @@ final class QueryScan implements SqlScan {
   @Override
   public void diagnose(LoadException failure) {
     reads.forEach(read -> read.scan().diagnose(failure));
-  }
-
-  /** Counts nothing. For an extra reading of files whose rows the main reading accounts for. */
-  static final class Unaccounted implements ReadAccount {
-    @Override
-    public void reject(Rejection rejection) {}
-
-    @Override
-    public void skip(String kind, long rows) {}
-
-    @Override
-    public void notice(String notice) {}
-
-    @Override
-    public void advance(long weight) {}
   }
 }

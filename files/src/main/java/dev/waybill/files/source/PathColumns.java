@@ -15,6 +15,7 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.ColumnWriter;
@@ -22,7 +23,6 @@ import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.source.listing.ListedFile;
 import dev.waybill.sql.DuckDbSql;
 import java.io.Serializable;
-import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -149,10 +149,9 @@ final class PathColumns {
     return folder.indexOf('=') > 0;
   }
 
-  /** A plus is a plus, and a percent sign that starts no escape is one too. */
+  /** Escapes that spell no UTF-8 stay as they are. */
   private static String decode(String text) {
-    String decoded =
-        URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    String decoded = FolderNames.unescape(text);
     return decoded.indexOf(0xFFFD) < 0 ? decoded : text;
   }
 

@@ -10,8 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -58,19 +56,5 @@ class LocalFileIoTest {
     assertThatThrownBy(file::open).hasMessageContaining("changed while it was being read");
     io.delete(file.name());
     assertThat(folder.resolve("t/k=1")).isEmptyDirectory();
-  }
-
-  @Test
-  void onlyOneOfManyTakesAFreeName() throws IOException {
-    List<Path> rivals = new ArrayList<>();
-    for (int i = 0; i < 8; i++) {
-      rivals.add(written("rival " + i));
-    }
-    List<Path> winners =
-        rivals.parallelStream().filter(file -> io.putIfAbsent(file, path("t/version"))).toList();
-
-    assertThat(winners).hasSize(1);
-    assertThat(folder.resolve("t/version")).hasContent("rival " + rivals.indexOf(winners.get(0)));
-    assertThat(rivals).filteredOn(Files::exists).hasSize(7);
   }
 }

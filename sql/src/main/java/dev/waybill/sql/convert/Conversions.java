@@ -153,7 +153,8 @@ public final class Conversions {
                     .formatted(text, cast(cast(quoted, DataType.JSON), split)));
   }
 
-  private static DataType withTextLeaves(DataType type) {
+  /** A type of the same nesting, with VARCHAR in place of each scalar. */
+  public static DataType withTextLeaves(DataType type) {
     return type.kind().isNested() ? type.mapMembers(Conversions::withTextLeaves) : DataType.VARCHAR;
   }
 
@@ -200,7 +201,7 @@ public final class Conversions {
                   : "microsecond(%s) %% %s = 0"
                       .formatted(value, BigInteger.TEN.pow(DataType.MICROSECONDS - to.size())));
     }
-    if (hasInfinity(from) && hasInfinity(to)) {
+    if (from.kind().hasDate() && to.kind().hasDate()) {
       // Some of DuckDB's casts between these take an infinity for a moment in time.
       String infinite = input + " IN ('infinity', '-infinity')";
       return new Conversion(
@@ -289,11 +290,5 @@ public final class Conversions {
 
   private static boolean isList(DataType type) {
     return type.kind() == TypeKind.LIST || type.kind() == TypeKind.ARRAY;
-  }
-
-  private static boolean hasInfinity(DataType type) {
-    return type.kind() == TypeKind.DATE
-        || type.kind() == TypeKind.TIMESTAMP
-        || type.kind() == TypeKind.TIMESTAMPTZ;
   }
 }

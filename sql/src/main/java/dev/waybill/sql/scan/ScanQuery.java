@@ -1,7 +1,6 @@
 package dev.waybill.sql.scan;
 
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.BatchScan;
@@ -46,21 +45,10 @@ public record ScanQuery(String sql, Supplier<OptionalLong> rowBytes) {
   /** Opens a scan of rows that are only looked at, so that a bad one is an error. */
   public static String openStrictly(Scan scan, DuckDb duckDb, Closer closer) {
     ReadAccount strict =
-        new ReadAccount() {
-          @Override
-          public void reject(Rejection rejection) {
-            throw LoadException.of(rejection);
-          }
-
-          @Override
-          public void skip(String kind, long rows) {}
-
-          @Override
-          public void notice(String notice) {}
-
-          @Override
-          public void advance(long weight) {}
-        };
+        ReadAccount.keepingNothing(
+            rejection -> {
+              throw LoadException.of(rejection);
+            });
     return open(
             scan,
             batches -> SplitReader.open(batches, strict, duckDb.context().jobs()),

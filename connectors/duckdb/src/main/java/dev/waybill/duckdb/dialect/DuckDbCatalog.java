@@ -71,7 +71,8 @@ public final class DuckDbCatalog {
                       row.getString(3),
                       Objects.requireNonNullElse(row.getString(4), ""),
                       null,
-                      filling(row.getBoolean(5), row.getBoolean(6), row.getBoolean(7))));
+                      ExistingColumn.Filling.of(
+                          row.getBoolean(7), row.getBoolean(6), row.getBoolean(5))));
         });
     duckDb.forEach(
         "SELECT schema_name, table_name, unnest(constraint_column_names) FROM duckdb_constraints()"
@@ -81,17 +82,6 @@ public final class DuckDbCatalog {
             requireNonNull(tables.get(key(new TableName(row.getString(1), row.getString(2)))))
                 .primaryKey()
                 .add(row.getString(3)));
-  }
-
-  private static ExistingColumn.Filling filling(
-      boolean generated, boolean hasDefault, boolean nullable) {
-    if (generated) {
-      return ExistingColumn.Filling.GENERATED;
-    }
-    if (hasDefault) {
-      return ExistingColumn.Filling.DEFAULTED;
-    }
-    return nullable ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
   }
 
   /** The one spelling of all that name the same table. */

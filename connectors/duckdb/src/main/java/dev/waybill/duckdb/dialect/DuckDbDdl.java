@@ -12,8 +12,8 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.kit.sql.dialect.Comments;
 import dev.waybill.sql.DuckDbSql;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -24,10 +24,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
 /** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
 public final class DuckDbDdl {
+  static final Comments COMMENTS = new Comments(DuckDbSql::identifier, DuckDbSql::literal);
+
   private DuckDbDdl() {}
 
   static TablePlan plan(TableRequest request, boolean schemaExists, ZoneId zone) {
@@ -55,13 +56,7 @@ public final class DuckDbDdl {
                     Texts.quote(column.name()),
                     zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone));
       }
-      mappings.add(
-          new ColumnMapping(
-              column.name(),
-              column.type(),
-              DuckDbSql.type(type),
-              type,
-              Fidelity.of(column.type(), type)));
+      mappings.add(ColumnMapping.storedAs(column, DuckDbSql.type(type), type));
     }
     String shown = schema(request.name()) + "." + DuckDbSql.identifier(request.name().name());
     List<String> statements = new ArrayList<>(alterations(request.changes(), shown));
@@ -70,7 +65,7 @@ public final class DuckDbDdl {
         statements.add("CREATE SCHEMA IF NOT EXISTS " + schema(request.name()));
       }
       statements.add(createTable(shown, request, mappings));
-      statements.addAll(comments("TABLE", shown, request.comment(), request.columns()));
+      statements.addAll(COMMENTS.on("TABLE", shown, request.comment(), request.columns()));
     }
     if (!request.primaryKey().isEmpty()) {
       statements.add(primaryKey(shown, request.primaryKey()));
@@ -136,13 +131,10 @@ public final class DuckDbDdl {
     return changes.stream()
         .map(
             change ->
-                (change.kind() == ColumnChange.Kind.ADD
-                        ? "ALTER TABLE %s ADD COLUMN %s %s"
-                        : "ALTER TABLE %s ALTER COLUMN %s TYPE %s")
-                    .formatted(
-                        table,
-                        DuckDbSql.identifier(change.column()),
-                        DuckDbSql.type(storable(change.type()))))
+                change.statement(
+                    table,
+                    DuckDbSql.identifier(change.column()),
+                    DuckDbSql.type(storable(change.type()))))
         .toList();
   }
 
@@ -164,26 +156,7 @@ public final class DuckDbDdl {
                 qualified,
                 DuckDbSql.identifiers(view.columns().stream().map(Column::name).toList()),
                 view.query()));
-    statements.addAll(comments("VIEW", qualified, view.comment(), view.columns()));
-    return statements;
-  }
-
-  static List<String> comments(
-      String kind, String table, @Nullable String comment, List<Column> columns) {
-    List<String> statements = new ArrayList<>();
-    if (comment != null) {
-      statements.add("COMMENT ON %s %s IS %s".formatted(kind, table, DuckDbSql.literal(comment)));
-    }
-    for (Column column : columns) {
-      if (column.comment() != null) {
-        statements.add(
-            "COMMENT ON COLUMN %s.%s IS %s"
-                .formatted(
-                    table,
-                    DuckDbSql.identifier(column.name()),
-                    DuckDbSql.literal(column.comment())));
-      }
-    }
+    statements.addAll(COMMENTS.on("VIEW", qualified, view.comment(), view.columns()));
     return statements;
   }
 }

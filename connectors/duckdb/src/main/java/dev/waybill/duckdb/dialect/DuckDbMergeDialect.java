@@ -11,7 +11,6 @@ import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.TableWork;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,10 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How DuckDB compares and updates the rows of one table. */
 public class DuckDbMergeDialect implements MergeDialect {
-  /** Types of which two values can be equal and yet not the same. So can text under a collation. */
-  private static final Set<TypeKind> LOOSE =
-      EnumSet.of(
-          TypeKind.FLOAT, TypeKind.DOUBLE, TypeKind.INTERVAL, TypeKind.TIMETZ, TypeKind.VARIANT);
 
   /** Stands in for a zero between two statements, and passes nearly every check that zero does. */
   private static final String NEARLY_ZERO = "CAST(1.2345678e-37 AS FLOAT)";
@@ -195,7 +190,7 @@ public class DuckDbMergeDialect implements MergeDialect {
   }
 
   private boolean isLoose(String column) {
-    return type(column).contains(member -> LOOSE.contains(member.kind()));
+    return type(column).contains(member -> member.kind().hasLooseEquality());
   }
 
   private boolean hasText(String column) {

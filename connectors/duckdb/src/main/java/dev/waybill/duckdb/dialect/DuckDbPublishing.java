@@ -35,7 +35,8 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
     connection.execute(
         "CREATE OR REPLACE VIEW %s%s AS %s"
             .formatted(name, binds ? "" : " WITH (DEFER_BINDING)", files.query()));
-    DuckDbDdl.comments("VIEW", name, files.comment(), binds ? files.columns() : List.of())
+    DuckDbDdl.COMMENTS
+        .on("VIEW", name, files.comment(), binds ? files.columns() : List.of())
         .forEach(connection::execute);
   }
 
@@ -45,7 +46,8 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
     plan.columns().forEach(DuckDbPublishing::requireSameType);
     connection.execute("DROP TABLE IF EXISTS " + name);
     connection.execute(DuckDbDdl.createTable(name, request, plan.columns()));
-    DuckDbDdl.comments("TABLE", name, request.comment(), request.columns())
+    DuckDbDdl.COMMENTS
+        .on("TABLE", name, request.comment(), request.columns())
         .forEach(connection::execute);
     try (Closer closer = new Closer()) {
       connection.execute(

@@ -8,7 +8,6 @@ import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Write;
-import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.SqlTable;
@@ -29,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * there.
  */
 public abstract class DuckDbTable implements SqlTable {
-  /** Why a NOT NULL column refuses a row, to follow the value. */
-  public static final String NULL_REFUSED =
-      "is not allowed in this column; supply a value, or set the row aside with --rejects";
 
   private final SqlConnection connection;
   private final SqlSession session;
@@ -53,7 +49,7 @@ public abstract class DuckDbTable implements SqlTable {
 
   /** The plan's columns, unquoted. */
   public final List<String> columns() {
-    return plan.columns().stream().map(ColumnMapping::name).toList();
+    return plan.columnNames();
   }
 
   /** A condition that finds this table's rows in the functions that list the catalog. */
@@ -94,7 +90,8 @@ public abstract class DuckDbTable implements SqlTable {
   }
 
   private void comment() {
-    DuckDbDdl.comments("TABLE", name(), request.comment(), request.columns())
+    DuckDbDdl.COMMENTS
+        .on("TABLE", name(), request.comment(), request.columns())
         .forEach(connection::execute);
   }
 
@@ -168,7 +165,9 @@ public abstract class DuckDbTable implements SqlTable {
                 "%sbreaks the table's check %s; mend the row, or set it aside with --rejects"
                     .formatted(column == null ? "the row " : "", constraint.check())));
       } else if (column != null) {
-        rules.add(new RowRule(column, quote(column) + " IS NOT NULL" + unlessAbsent, NULL_REFUSED));
+        rules.add(
+            new RowRule(
+                column, quote(column) + " IS NOT NULL" + unlessAbsent, RowRule.NULL_REFUSED));
       }
     }
     return rules;
@@ -178,7 +177,7 @@ public abstract class DuckDbTable implements SqlTable {
    * Extends a condition to the rows that lack one of some values. The stored value then decides.
    */
   private String orLacksAny(List<String> columns) {
-    if (plan.stagedColumns().equals(plan.columns())) {
+    if (!plan.marksAbsent()) {
       return "";
     }
     return columns.stream()

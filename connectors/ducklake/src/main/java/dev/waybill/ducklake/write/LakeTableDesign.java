@@ -12,7 +12,6 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.Fidelity;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeMetadata;
@@ -80,12 +79,7 @@ final class LakeTableDesign implements TableDesign {
             .map(
                 column -> {
                   DataType type = table.field(column.name()).type();
-                  return new ColumnMapping(
-                      column.name(),
-                      column.type(),
-                      type.toString(),
-                      type,
-                      Fidelity.of(column.type(), type));
+                  return ColumnMapping.storedAs(column, type.toString(), type);
                 })
             .toList(),
         statements,
@@ -137,7 +131,9 @@ final class LakeTableDesign implements TableDesign {
       if (change.kind() == ColumnChange.Kind.ADD) {
         LakeField added = newField(Column.of(change.column(), change.type()), lastId);
         fields.add(added);
-        statements.add("ALTER TABLE %s ADD COLUMN %s".formatted(spelled(existing), spelled(added)));
+        statements.add(
+            change.statement(
+                spelled(existing), identifier(added.name()), DuckDbSql.type(added.type())));
         continue;
       }
       LakeField old = existing.field(change.column());
@@ -149,8 +145,8 @@ final class LakeTableDesign implements TableDesign {
       }
       fields.set(fields.indexOf(old), old.widenedTo(change.type()));
       statements.add(
-          "ALTER TABLE %s ALTER COLUMN %s TYPE %s"
-              .formatted(spelled(existing), identifier(old.name()), DuckDbSql.type(change.type())));
+          change.statement(
+              spelled(existing), identifier(old.name()), DuckDbSql.type(change.type())));
     }
     return existing.withFields(fields);
   }

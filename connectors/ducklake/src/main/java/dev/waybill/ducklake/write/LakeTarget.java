@@ -79,14 +79,12 @@ public final class LakeTarget extends FileTarget<LakeTableDesign> {
   }
 
   private static ExistingColumn describe(LakeField field) {
-    ExistingColumn.Filling withoutDefault =
-        field.nullable() ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
     DataType type = field.type();
     return new ExistingColumn(
         field.name(),
         type.toString(),
         type,
-        field.hasDefault() ? ExistingColumn.Filling.DEFAULTED : withoutDefault);
+        ExistingColumn.Filling.of(field.nullable(), field.hasDefault(), false));
   }
 
   @Override

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.commit.JsonText;
 import dev.waybill.files.io.FilePaths;
@@ -48,12 +47,7 @@ record StoredNote(NoteName name, StoredFile file) {
 
   /** Does the same for each item, side by side, as each may take requests to a store. */
   static <T, R> List<R> readAll(List<T> items, Function<T, R> reader) {
-    return Threads.runAll(
-        "history",
-        items.size(),
-        READS_AT_ONCE,
-        index -> reader.apply(items.get(index)),
-        new FirstFailure());
+    return Threads.map("history", items, READS_AT_ONCE, reader);
   }
 
   Content read() {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.target.Stage;
 import dev.waybill.files.format.PlainFile;
@@ -47,12 +46,11 @@ public final class OldRows {
   }
 
   private static long inStore(List<StoredFile> files, LoadContext context) {
-    return Threads.runAll(
+    return Threads.map(
             "footer",
-            files.size(),
+            files,
             FOOTERS_AT_ONCE,
-            index -> ParquetFile.of(new PlainFile(files.get(index), context), context).rows(),
-            new FirstFailure())
+            file -> ParquetFile.of(new PlainFile(file, context), context).rows())
         .stream()
         .mapToLong(Long::longValue)
         .sum();

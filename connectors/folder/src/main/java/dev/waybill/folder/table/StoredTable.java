@@ -13,7 +13,6 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.write.ParquetTypes;
@@ -108,13 +107,7 @@ public record StoredTable(
     List<String> notices = new ArrayList<>(otherNotices);
     for (Column column : request.columns()) {
       DataType type = requireNonNull(types.get(column.name()));
-      mappings.add(
-          new ColumnMapping(
-              column.name(),
-              column.type(),
-              type.toString(),
-              type,
-              Fidelity.of(column.type(), type)));
+      mappings.add(ColumnMapping.storedAs(column, type.toString(), type));
     }
     if (!request.primaryKey().isEmpty()) {
       notices.add("the primary key is left out, as files have no keys");

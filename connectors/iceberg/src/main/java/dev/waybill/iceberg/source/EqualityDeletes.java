@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.DataType;
@@ -221,21 +220,16 @@ final class EqualityDeletes implements ValueDeletes {
       List<Stored> some = files.subList(from, Math.min(files.size(), from + FILES_AT_ONCE));
       List<String> paths = some.stream().map(Stored::path).toList();
       List<Path> locals =
-          Threads.runAll(
-              "download",
-              paths.size(),
-              duckDb.context().jobs(),
-              index -> store.file(paths.get(index)).local(),
-              new FirstFailure());
+          Threads.map("download", paths, duckDb.context().jobs(), path -> store.file(path).local());
       List<List<StoredField>> layouts = StoredField.read(locals, paths, duckDb);
       PageChecksums.verify(locals, paths, duckDb.context());
-      List<String> parts = new ArrayList<>();
+      List<String> branches = new ArrayList<>();
       IntStream.range(0, some.size())
           .boxed()
           .collect(groupingBy(layouts::get))
           .forEach(
               (layout, indexes) ->
-                  parts.add(
+                  branches.add(
                       values(
                           key,
                           layout,
@@ -245,7 +239,7 @@ final class EqualityDeletes implements ValueDeletes {
           duckDb.context().scratch().get().resolve("deletes-" + UUID.randomUUID() + ".parquet");
       duckDb.execute(
           "COPY (%s) TO %s (FORMAT parquet)"
-              .formatted(FileSql.union(parts), literal(copy.toString())));
+              .formatted(FileSql.union(branches), literal(copy.toString())));
       gathered.add(copy);
     }
     return gathered;

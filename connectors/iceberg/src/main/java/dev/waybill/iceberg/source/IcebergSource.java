@@ -9,7 +9,6 @@ import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.SourceTable;
@@ -182,12 +181,7 @@ public final class IcebergSource implements ListingSource {
 
   private Map<TableName, BaseTable> load(List<TableName> names, RestCatalog catalog) {
     List<BaseTable> loaded =
-        Threads.runAll(
-            "iceberg",
-            names.size(),
-            context.jobs(),
-            index -> load(names.get(index), catalog),
-            new FirstFailure());
+        Threads.map("iceberg", names, context.jobs(), name -> load(name, catalog));
     Map<TableName, BaseTable> tables = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {
       tables.put(names.get(i), loaded.get(i));

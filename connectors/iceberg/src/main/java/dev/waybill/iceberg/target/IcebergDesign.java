@@ -200,13 +200,10 @@ final class IcebergDesign implements TableDesign {
     }
     for (ColumnChange change : request.changes()) {
       statements.add(
-          (change.kind() == ColumnChange.Kind.ADD
-                  ? "ALTER TABLE %s ADD COLUMN %s %s"
-                  : "ALTER TABLE %s ALTER COLUMN %s TYPE %s")
-              .formatted(
-                  request.name(),
-                  identifier(change.column()),
-                  IcebergTypes.name(schema.findType(change.column()))));
+          change.statement(
+              request.name().toString(),
+              identifier(change.column()),
+              IcebergTypes.name(schema.findType(change.column()))));
       if (table.operations().current().formatVersion() < 3
           && IcebergTypes.delivered(change.type()).contains(DataType::inNanoseconds)) {
         throw new LoadException(

@@ -37,7 +37,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** A REST catalog as a target. Each table of a load gets one snapshot. */
@@ -142,15 +141,9 @@ public final class IcebergTarget extends FileTarget<IcebergDesign> {
                         field.name(),
                         IcebergTypes.name(field.type()),
                         IcebergTypes.read(field.type()),
-                        filling(field)))
+                        ExistingColumn.Filling.of(
+                            field.isOptional(), field.writeDefault() != null, false)))
             .toList());
-  }
-
-  private static ExistingColumn.Filling filling(NestedField field) {
-    if (field.writeDefault() != null) {
-      return ExistingColumn.Filling.DEFAULTED;
-    }
-    return field.isOptional() ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
   }
 
   @Override

@@ -14,15 +14,8 @@ public record JdbcColumn(
     String name, JdbcColumnType declared, boolean nullable, ExistingColumn.Filling filling) {
   public static JdbcColumn of(
       String name, JdbcColumnType type, boolean nullable, boolean hasDefault, boolean generated) {
-    ExistingColumn.Filling filling;
-    if (generated) {
-      filling = ExistingColumn.Filling.GENERATED;
-    } else if (hasDefault) {
-      filling = ExistingColumn.Filling.DEFAULTED;
-    } else {
-      filling = nullable ? ExistingColumn.Filling.OPTIONAL : ExistingColumn.Filling.REQUIRED;
-    }
-    return new JdbcColumn(name, type, nullable, filling);
+    return new JdbcColumn(
+        name, type, nullable, ExistingColumn.Filling.of(nullable, hasDefault, generated));
   }
 
   /** Whether the SQL that a catalogue has as a column's default gives it a value. */

@@ -6,14 +6,15 @@ import dev.waybill.api.type.Column;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.kit.sql.dialect.Comments;
 import dev.waybill.kit.sql.dialect.TableWork;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The SQL that dialects have in common. */
 public final class Ddl {
@@ -30,17 +31,18 @@ public final class Ddl {
       List<JdbcColumn> columns,
       TableRequest request,
       Function<Column, String> suffix) {
-    StringJoiner parts = new StringJoiner(", ", "CREATE TABLE " + database.quote(name) + " (", ")");
+    StringJoiner definitions =
+        new StringJoiner(", ", "CREATE TABLE " + database.quote(name) + " (", ")");
     for (int i = 0; i < columns.size(); i++) {
       JdbcColumn column = columns.get(i);
-      parts.add(
+      definitions.add(
           definition(database, column)
               + (column.nullable() ? "" : " NOT NULL")
               + suffix.apply(request.columns().get(i)));
     }
     if (!request.primaryKey().isEmpty()) {
       List<String> requested = request.columns().stream().map(Column::name).toList();
-      parts.add(
+      definitions.add(
           "PRIMARY KEY (%s)"
               .formatted(
                   database.quote(
@@ -48,7 +50,7 @@ public final class Ddl {
                           .map(key -> columns.get(requested.indexOf(key)).name())
                           .toList())));
     }
-    return parts.toString();
+    return definitions.toString();
   }
 
   /** A column's name and type. */
@@ -101,27 +103,15 @@ public final class Ddl {
     }
   }
 
-  /** The standard's COMMENT ON for a table and its columns. */
+  /** The comments of the request's table, whose columns are spelled as these. */
   public static List<String> comments(
       JdbcDatabase database, TableName name, List<JdbcColumn> columns, TableRequest request) {
-    List<String> statements = new ArrayList<>();
-    if (request.comment() != null) {
-      statements.add(
-          "COMMENT ON TABLE %s IS %s"
-              .formatted(database.quote(name), database.literal(request.comment())));
-    }
-    for (int i = 0; i < columns.size(); i++) {
-      String comment = request.columns().get(i).comment();
-      if (comment != null) {
-        statements.add(
-            "COMMENT ON COLUMN %s.%s IS %s"
-                .formatted(
-                    database.quote(name),
-                    database.quote(columns.get(i).name()),
-                    database.literal(comment)));
-      }
-    }
-    return statements;
+    List<Column> spelled =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> request.columns().get(i).withName(columns.get(i).name()))
+            .toList();
+    return new Comments(database::quote, database::literal)
+        .on("TABLE", database.quote(name), request.comment(), spelled);
   }
 
   /** A name that needs no quotes as a database that folds to upper case has it; else itself. */

@@ -247,7 +247,7 @@ final class JdbcPlanner {
             "the database cannot publish this table in one step with the load's others, so a crash during the commit may leave only some of them loaded");
       }
       TablePlan plan = new TablePlan(request, mappings, statements, notices);
-      if (plan.stagedColumns().size() > mappings.size()) {
+      if (plan.marksAbsent()) {
         JdbcColumnType marks =
             new JdbcColumnType("VARCHAR(" + mappings.size() + ")", DataType.VARCHAR);
         columns.add(JdbcColumn.of(Write.Merge.ABSENT, marks, true, false, false));

@@ -40,7 +40,7 @@ class SqlServerStatementsTest {
   private static TableRequest merge(@Nullable ExistingTable existing, Column... columns) {
     return new TableRequest(
         new TableName("s", "t"),
-        TableDefinition.of(List.of(columns)),
+        new TableDefinition(List.of(columns), List.of(), null),
         new Write.Merge(List.of(columns[0].name()), null, false),
         existing,
         List.of(),

@@ -35,10 +35,6 @@ public final class SharedSession implements AutoCloseable {
     this.cancelling = context.cancellation().onCancel(this::cancel);
   }
 
-  LoadContext context() {
-    return context;
-  }
-
   public boolean hasFailed() {
     return failure != null;
   }

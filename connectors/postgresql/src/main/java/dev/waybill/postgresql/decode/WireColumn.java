@@ -5,8 +5,4 @@ import java.io.Serializable;
 
 /** A column of a COPY. Each LIST around its type is one dimension of an array. */
 public record WireColumn(Column column, WireFormat wire, ServerEncoding encoding)
-    implements Serializable {
-  public WireColumn(Column column, WireFormat wire) {
-    this(column, wire, ServerEncoding.CONVERTED);
-  }
-}
+    implements Serializable {}

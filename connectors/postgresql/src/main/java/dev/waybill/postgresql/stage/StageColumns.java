@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
-import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.postgresql.catalog.ColumnRules;
 import dev.waybill.postgresql.catalog.Constraints;
 import dev.waybill.postgresql.catalog.PgTable;
@@ -30,10 +29,7 @@ public record StageColumns(
   public static StageColumns of(PgSession session, PgTable table, TablePlan plan)
       throws SQLException {
     return new StageColumns(
-        table,
-        ColumnRules.of(session, table),
-        plan.columns().stream().map(ColumnMapping::name).toList(),
-        plan.stagedColumns().size() > plan.columns().size());
+        table, ColumnRules.of(session, table), plan.columnNames(), plan.marksAbsent());
   }
 
   public ColumnRules rulesOf(String column) {

@@ -15,6 +15,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.kit.sql.dialect.Comments;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
@@ -204,18 +205,10 @@ final class NewTablePlan implements PgTablePlan {
     if (marked) {
       statements.add(Publications.mark(finalName()));
     }
-    comment("TABLE " + finalName(), request.comment(), statements);
-    for (Column column : request.columns()) {
-      comment(
-          "COLUMN " + finalName() + "." + Sql.name(column.name()), column.comment(), statements);
-    }
+    statements.addAll(
+        new Comments(Sql::name, Sql::literal)
+            .on("TABLE", finalName(), request.comment(), request.columns()));
     return statements;
-  }
-
-  private static void comment(String object, @Nullable String text, List<String> statements) {
-    if (text != null) {
-      statements.add("COMMENT ON " + object + " IS " + Sql.literal(text));
-    }
   }
 
   @Override

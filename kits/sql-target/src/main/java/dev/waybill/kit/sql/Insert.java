@@ -2,7 +2,6 @@ package dev.waybill.kit.sql;
 
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.WriteResult;
-import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
@@ -26,7 +25,7 @@ record Insert(TablePlan plan, SqlTable table, StageTable stage, long rows, LongS
   @Override
   public WriteResult run() {
     long removed = makeRoom.getAsLong();
-    String columns = table.quote(plan.columns().stream().map(ColumnMapping::name).toList());
+    String columns = table.quote(plan.columnNames());
     long taken = table.insert(columns, "SELECT %s FROM %s".formatted(columns, stage.name()), rows);
     return WriteResult.replaced(taken, removed)
         .withNotices(

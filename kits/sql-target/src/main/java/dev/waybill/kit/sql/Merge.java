@@ -82,8 +82,7 @@ final class Merge implements StagedWrite {
 
   private MergeSql statements(String stored) {
     List<String> updated =
-        plan.columns().stream()
-            .map(ColumnMapping::name)
+        plan.columnNames().stream()
             .filter(column -> !write.key().contains(column) || !dialect.isExact(column))
             .toList();
     return new MergeStatements(

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
-import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.SqlTable;
@@ -71,7 +70,7 @@ record MergeStatements(
   /** A condition that the staged row does not lack a column's value. */
   private String isGiven(String column) {
     String absent = incoming(Write.Merge.ABSENT);
-    int position = columnNames().indexOf(column) + 1;
+    int position = plan.columnNames().indexOf(column) + 1;
     return "(%s IS NULL OR %s = '0')".formatted(absent, dialect.characterAt(absent, position));
   }
 
@@ -107,7 +106,7 @@ record MergeStatements(
 
   @Override
   public String columns() {
-    return table.quote(columnNames());
+    return table.quote(plan.columnNames());
   }
 
   @Override
@@ -189,10 +188,6 @@ record MergeStatements(
 
   private static String joins(KeyMatch match) {
     return match.sameKey() + " AND " + match.rows();
-  }
-
-  private List<String> columnNames() {
-    return plan.columns().stream().map(ColumnMapping::name).toList();
   }
 
   private String held(String column) {

@@ -58,8 +58,7 @@ public abstract class StoreSuite extends LoadSuite {
       Path first = Files.writeString(folder.resolve("first"), "abcdef");
       Path second = Files.writeString(folder.resolve("second"), "other");
 
-      assertThat(io.putIfAbsent(first, table + "a")).isTrue();
-      assertThat(io.putIfAbsent(second, table + "a")).isFalse();
+      io.put(first, table + "a");
       io.put(second, table + "k=1/b");
 
       assertThat(bucket.keys()).containsExactly("t/a", "t/k=1/b");

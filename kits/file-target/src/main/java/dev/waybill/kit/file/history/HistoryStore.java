@@ -2,7 +2,6 @@ package dev.waybill.kit.file.history;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
-import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.target.LoadHistory;
 import dev.waybill.api.target.TableState;
@@ -37,13 +36,7 @@ public interface HistoryStore {
   /** For a history that is kept in tables: reads those of several, side by side. */
   static List<Waybill> ofEachTable(
       List<TableName> tables, Function<TableName, List<Waybill>> reader, LoadContext context) {
-    return Threads.runAll(
-            "history",
-            tables.size(),
-            context.jobs(),
-            index -> reader.apply(tables.get(index)),
-            new FirstFailure())
-        .stream()
+    return Threads.map("history", tables, context.jobs(), reader).stream()
         .flatMap(List::stream)
         .toList();
   }

@@ -15,6 +15,7 @@ import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.ArrowImport;
 import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.RowRule;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -97,10 +98,7 @@ final class BatchFileWriter extends FileSplitWriter implements BatchWriter {
   }
 
   private ArrowImport importOf(Feed feed) {
-    List<Column> columns =
-        table.plan().stagedColumns().stream()
-            .map(mapping -> Column.of(mapping.name(), mapping.delivered()))
-            .toList();
+    List<Column> columns = table.plan().deliveredColumns();
     return new ArrowImport(connection, new BatchShape(columns, false, false), feed);
   }
 
@@ -161,7 +159,7 @@ final class BatchFileWriter extends FileSplitWriter implements BatchWriter {
       for (int column : required) {
         for (int row = 0; row < batch.rowCount(); row++) {
           if (batch.vectors().get(column).isNull(row) && !rejected.get(row)) {
-            account.reject(batch, row, column, StagedFiles.NOT_NULL);
+            account.reject(batch, row, column, RowRule.NULL_REFUSED);
             rejected.set(row);
           }
         }

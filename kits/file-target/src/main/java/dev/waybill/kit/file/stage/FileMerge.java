@@ -4,7 +4,6 @@ import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -14,9 +13,7 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
-import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.table.LocatedRows;
 import dev.waybill.kit.file.table.FileLayout;
 import dev.waybill.kit.file.table.ParquetSql;
@@ -28,7 +25,6 @@ import dev.waybill.sql.analysis.ColumnPredicate;
 import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.analysis.DuckDbChecks;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,11 +42,6 @@ final class FileMerge {
   /** The stored rows that have a staged key. */
   private static final String MATCHED = "temp.main.waybill_matched";
 
-  /** Types whose values may be equal without being the same, as 0.0 and -0.0 are. */
-  private static final Set<TypeKind> LOOSE =
-      EnumSet.of(
-          TypeKind.FLOAT, TypeKind.DOUBLE, TypeKind.INTERVAL, TypeKind.TIMETZ, TypeKind.VARIANT);
-
   private final TablePlan plan;
   private final Write.Merge merge;
   private final TableUpdate update;
@@ -64,7 +55,7 @@ final class FileMerge {
     this.update = update;
     this.connection = connection;
     layout = update.layout();
-    Set<String> names = plan.columns().stream().map(ColumnMapping::name).collect(toSet());
+    Set<String> names = Set.copyOf(plan.columnNames());
     layout.columns().stream()
         .filter(column -> names.contains(column.name()))
         .forEach(column -> given.put(column.name(), column));
@@ -90,10 +81,10 @@ final class FileMerge {
    * @param alias of the staged rows with its dot, or nothing
    */
   static @Nullable String isAbsent(TablePlan plan, String column, String alias) {
-    if (plan.stagedColumns().size() == plan.columns().size()) {
+    if (!plan.marksAbsent()) {
       return null;
     }
-    int position = plan.columns().stream().map(ColumnMapping::name).toList().indexOf(column) + 1;
+    int position = plan.columnNames().indexOf(column) + 1;
     return "coalesce(substr(%s%s, %s, 1) = '1', false)"
         .formatted(alias, identifier(Write.Merge.ABSENT), position);
   }
@@ -160,7 +151,7 @@ final class FileMerge {
   }
 
   private static boolean isLoose(DataType type) {
-    return type.contains(member -> LOOSE.contains(member.kind()));
+    return type.contains(member -> member.kind().hasLooseEquality());
   }
 
   /** Compares one column of the key, and notes the range in which stored rows can match. */

@@ -46,7 +46,7 @@ record MergeLayout(TablePlan plan, FileLayout table) implements FileLayout {
               new RowRule(
                   column.name(),
                   absent == null ? given : "(%s OR %s)".formatted(given, absent),
-                  StagedFiles.NOT_NULL));
+                  RowRule.NULL_REFUSED));
         }
         rules.addAll(table.rules(column));
       }

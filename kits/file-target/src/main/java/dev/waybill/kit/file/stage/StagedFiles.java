@@ -42,8 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a load in a table's layout, and reads them back. */
 record StagedFiles(TablePlan plan, FileLayout layout) {
-  static final String NOT_NULL =
-      "is not allowed in this column; supply a value, or set the row aside with --rejects";
 
   /** The names of the columns that a writer is given. */
   List<String> given() {
@@ -64,7 +62,9 @@ record StagedFiles(TablePlan plan, FileLayout layout) {
     List<RowRule> rules = new ArrayList<>();
     for (Column column : givenColumns()) {
       if (!column.nullable()) {
-        rules.add(new RowRule(column.name(), identifier(column.name()) + " IS NOT NULL", NOT_NULL));
+        rules.add(
+            new RowRule(
+                column.name(), identifier(column.name()) + " IS NOT NULL", RowRule.NULL_REFUSED));
       }
       rules.addAll(layout.rules(column));
     }
