@@ -5,7 +5,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.net.Watchdog;
-import dev.waybill.cli.command.Failures;
+import dev.waybill.cli.command.CommandErrors;
 import dev.waybill.cli.command.ReportedFailure;
 import dev.waybill.cli.command.Subcommand;
 import dev.waybill.cli.output.Terminal;
@@ -88,12 +88,12 @@ public final class Main {
       return reported.exitStatus();
     }
     Secrets secrets = Secrets.in(arguments);
-    LoadException failure = Failures.explain(thrown, cancellation);
+    LoadException failure = CommandErrors.explain(thrown, cancellation);
     String message = secrets.redact(failure.getMessage());
     terminal.tell("waybill: " + message);
     // Read from the arguments, since these two also hold when the others cannot be parsed.
     if (arguments.contains("--debug")) {
-      secrets.redact(Failures.trace(thrown)).lines().forEach(terminal::tell);
+      secrets.redact(CommandErrors.trace(thrown)).lines().forEach(terminal::tell);
     }
     if (arguments.contains("--json")) {
       try {

@@ -163,8 +163,9 @@ class ArchitectureTest {
         .ignoreDependency(
             resideInAnyPackage("dev.waybill.compat.lakexpress.log"),
             JavaClass.Predicates.simpleName("CatalogConnection"))
-        // The commands of "waybill lake".
-        .ignoreDependency(resideInAnyPackage(CLI), resideInAnyPackage("dev.waybill.ducklake"))
+        // The commands of "waybill lake", and LakeXpress's lookup of a lake's data path.
+        .ignoreDependency(
+            resideInAnyPackage(CLI, COMPAT), resideInAnyPackage("dev.waybill.ducklake"))
         .check(PRODUCT);
   }
 

@@ -142,7 +142,7 @@ public final class PipelineRun {
   }
 
   private ReportedFailure report(Throwable thrown) {
-    LoadException failure = Failures.explain(thrown, cancellation);
+    LoadException failure = CommandErrors.explain(thrown, cancellation);
     ErrorCode code = failure.code();
     String message = failure.getMessage();
     if (current != null) {
@@ -163,7 +163,7 @@ public final class PipelineRun {
     }
     terminal.tell("waybill: " + variables.hide(message));
     if (command.output.debug) {
-      variables.hide(Failures.trace(thrown)).lines().forEach(terminal::tell);
+      variables.hide(CommandErrors.trace(thrown)).lines().forEach(terminal::tell);
     }
     if (command.output.json) {
       StepResult.Status status =

@@ -8,7 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
 import dev.waybill.cli.WaybillCommand;
-import dev.waybill.cli.command.Failures;
+import dev.waybill.cli.command.CommandErrors;
 import dev.waybill.cli.command.ReportedFailure;
 import dev.waybill.cli.output.Terminal;
 import dev.waybill.compat.ForeignCommand;
@@ -69,11 +69,11 @@ public final class FastTransferCommand extends ForeignCommand {
       throw e;
     } catch (RuntimeException | Error e) {
       log = log != null ? log : new ConsoleLog(terminal, new FastTransferFlags(List.of()));
-      LoadException failure = Failures.explain(e, cancellation);
+      LoadException failure = CommandErrors.explain(e, cancellation);
       String message = redact.apply(requireNonNull(failure.getMessage()));
       log.write(Level.ERROR, message);
       if (log.shows(Level.DEBUG)) {
-        redact.apply(Failures.trace(e)).lines().forEach(terminal::tell);
+        redact.apply(CommandErrors.trace(e)).lines().forEach(terminal::tell);
       }
       // Wrappers look in the log, and schedulers on standard error. A screen shows both.
       if (!terminal.isInteractive()) {

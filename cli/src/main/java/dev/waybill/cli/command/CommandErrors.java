@@ -8,8 +8,8 @@ import java.io.StringWriter;
 import picocli.CommandLine.ParameterException;
 
 /** Describes whatever stopped a command. */
-public final class Failures {
-  private Failures() {}
+public final class CommandErrors {
+  private CommandErrors() {}
 
   /** A stack trace, fit for a terminal. */
   public static String trace(Throwable thrown) {
