@@ -9,6 +9,7 @@ import com.mongodb.client.model.CreateCollectionOptions;
 import de.bwaldvogel.mongo.bson.Document;
 import de.bwaldvogel.mongo.exception.MongoServerError;
 import dev.waybill.Load;
+import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
@@ -208,6 +209,23 @@ class MongoSourceTest extends MongoTestBase {
     assertThat(column("orders", "qty")).containsExactly("BIGINT", "10", "21", "30", "40", "50");
     assertThat(finds.get(finds.size() - 1).get("filter").toString())
         .contains("$lt", "2031-02-03T00:00:00Z");
+  }
+
+  @Test
+  void aMergeClearsARemovedFieldUnlessAskedToKeepIt() {
+    insert("t", "{_id: 1, a: 1, b: 2}", "{_id: 2, a: 3, b: 4}");
+    load().run();
+    collection("t").deleteMany(new BsonDocument());
+    insert("t", "{_id: 1, a: 5}", "{_id: 2, a: null}");
+    String rows = "SELECT concat_ws(' ', _id, a, b) FROM t ORDER BY _id";
+
+    load().mode(Mode.MERGE).run();
+    assertThat(copy().query(rows)).containsExactly("1 5", "2");
+
+    collection("t").deleteMany(new BsonDocument());
+    insert("t", "{_id: 1, b: 6}", "{_id: 2, a: 7}");
+    load().mode(Mode.MERGE).absent(Absent.KEEP).run();
+    assertThat(copy().query(rows)).containsExactly("1 5 6", "2 7");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
@@ -151,6 +152,26 @@ class SourceTypesTest extends SourceFixture {
 
     assertThat(other.rows("select pg_typeof(m), m, pg_typeof(p), p from t"))
         .containsExactly("text|sad|text|(1,x)");
+  }
+
+  @Test
+  void textGoesIntoAnotherDatabasesNumbersAsAnyTextDoes() {
+    database.execute(
+        """
+        create table t (a text, b varchar(9), c char(9), d numeric);
+        insert into t values ('1.500', '2,25', '', 'NaN')""");
+    Database other = server.newDatabase();
+    other.execute(
+        "create table t (a numeric(9,3), b numeric(9,3), c numeric(9,3), d numeric(9,3))");
+
+    Load.from(database.url())
+        .to(other.url())
+        .mode(Mode.APPEND)
+        .fileOptions(FileOptions.builder().decimalComma(true).build())
+        .run();
+
+    assertThat(other.rows("select a, b, coalesce(c, 0), d from t"))
+        .containsExactly("1500.000|2.250|0|NaN");
   }
 
   @Test

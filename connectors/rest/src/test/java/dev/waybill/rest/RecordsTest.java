@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.Absent;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
@@ -50,6 +51,22 @@ class RecordsTest extends RestTestBase {
         .isEqualTo(copy().query(dump.formatted("file")));
     assertThat(copy().query("SELECT price FROM items"))
         .containsExactly("12345678901234567890.123456789", "100.000000000");
+  }
+
+  @Test
+  void aMergeKeepsWhatARecordLacks() {
+    api.serve(
+        call ->
+            call.ok("[{'id':1,'name':'ann','email':'a@x'},{'id':2,'name':'bob','email':'b@x'}]"));
+    load("/items", options()).run();
+    api.serve(call -> call.ok("[{'id':1,'name':'anne'},{'id':2,'email':null}]"));
+    String rows = "SELECT concat_ws(' ', id, name, email) FROM items ORDER BY id";
+
+    load("/items", options()).mode(Mode.MERGE).key("id").run();
+    assertThat(copy().query(rows)).containsExactly("1 anne a@x", "2 bob");
+
+    load("/items", options()).mode(Mode.MERGE).key("id").absent(Absent.NULL).run();
+    assertThat(copy().query(rows)).containsExactly("1 anne", "2");
   }
 
   @Test

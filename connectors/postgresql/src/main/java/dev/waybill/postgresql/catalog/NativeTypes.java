@@ -38,6 +38,11 @@ public final class NativeTypes {
     return name.map(text -> new NativeType(DIALECT, text, modifier)).orElse(null);
   }
 
+  /** Whether a column held text in its own database, and is not merely read as text. */
+  public static boolean isText(NativeType type) {
+    return type.name().matches("pg_catalog\\.(text|\"varchar\"|bpchar)");
+  }
+
   /** Null unless this server has the type, and the user may use it. */
   public @Nullable Found find(PgSession session, @Nullable NativeType wanted) throws SQLException {
     if (wanted == null || !wanted.dialect().equals(DIALECT)) {

@@ -5,6 +5,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.Fidelity;
 import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.postgresql.catalog.NativeTypes;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.copy.RowScreen;
 import dev.waybill.postgresql.encode.RowFormat;
@@ -40,7 +41,9 @@ interface PgTablePlan {
   static ColumnMapping mapping(Column column, String typeName, PgType type, Fidelity fidelity) {
     // Another server's numbers come as text where no DECIMAL holds them, such as NaN.
     boolean spelled =
-        column.nativeType() != null && PostgresTypes.spellsNumbers(column.type(), type);
+        column.nativeType() != null
+            && !NativeTypes.isText(column.nativeType())
+            && PostgresTypes.spellsNumbers(column.type(), type);
     return new ColumnMapping(
         column.name(),
         column.type(),

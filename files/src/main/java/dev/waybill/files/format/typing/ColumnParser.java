@@ -73,8 +73,8 @@ public final class ColumnParser implements TextParser {
         int row = results.size();
         byte[] bytes = text.getBytes(UTF_8);
         Outcome outcome = writer.write(row, bytes, 0, bytes.length);
-        // The waybill names an order of day and month only once all values have been seen.
-        if (outcome == Outcome.MISLED || writer.hasFoundOrder()) {
+        // The waybill states a decision only once all values have been seen.
+        if (outcome == Outcome.MISLED || writer.hasUnstatedDecision()) {
           results.add(REFUSED + needsOthers(text));
           writer = plan.writer(vector);
         } else if (outcome == Outcome.REFUSED) {

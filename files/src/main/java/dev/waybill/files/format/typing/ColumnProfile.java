@@ -197,7 +197,9 @@ public final class ColumnProfile implements Serializable {
       return Interpretation.of(DataType.BOOLEAN, 0);
     }
     if (times.isPossible()) {
-      return times.infer();
+      return timesOnly && !times.isSure()
+          ? Interpretation.text(Interpretation.Doubt.TIMES_LIKE_CODES)
+          : times.infer();
     }
     return numbers.isPossible() ? numbers.infer() : Interpretation.TEXT;
   }

@@ -72,9 +72,14 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
     return guarded && changesReading(bytes, from, to, canonical);
   }
 
-  /** Whether a date has shown its order of day and month, of which the plan knew nothing. */
-  final boolean hasFoundOrder() {
-    return seen != null && seen.times.dependsOnOrder() && !plan.profile.times.dependsOnOrder();
+  /**
+   * Whether a value has called for a decision that the plan does not state: an order of day and
+   * month, or that the comma in 1,500 separates thousands.
+   */
+  final boolean hasUnstatedDecision() {
+    return seen != null
+        && ((seen.times.dependsOnOrder() && !plan.profile.times.dependsOnOrder())
+            || (seen.numbers.isGroupedByGuess() && !plan.profile.numbers.isGrouped()));
   }
 
   private boolean changesReading(byte[] bytes, int from, int to, boolean canonical) {

@@ -58,6 +58,10 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
               profile.numbers.codeLike.describe(origins)
                   + " may be a code; if these are numbers, pass "
                   + typeOption(numberType());
+          case TIMES_LIKE_CODES ->
+              profile.times.codeLike.describe(origins)
+                  + " may be a code; if these are dates or times, pass "
+                  + typeOption(profile.times.infer().type().toString());
           case TOO_MANY_DIGITS ->
               "neither a DECIMAL of 38 digits nor a DOUBLE holds all its numbers exactly; to round"
                   + " them, pass "

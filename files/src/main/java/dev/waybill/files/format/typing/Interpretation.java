@@ -19,6 +19,7 @@ record Interpretation(DataType type, int spelling, int openPairs, Doubt doubt)
     NONE,
     TWO_MEANINGS,
     LIKE_CODES,
+    TIMES_LIKE_CODES,
     TOO_MANY_DIGITS,
     OUT_OF_RANGE
   }

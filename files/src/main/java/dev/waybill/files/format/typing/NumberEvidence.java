@@ -168,6 +168,11 @@ final class NumberEvidence implements Serializable {
     return has(GROUPED);
   }
 
+  /** Whether digits are taken for grouped, though their separator may be a decimal mark. */
+  boolean isGroupedByGuess() {
+    return isGrouped() && spellings.openPairs() != 0;
+  }
+
   /** Whether no further value with a decimal mark can put the spelling in doubt. */
   boolean isMarkSettled() {
     return !spellings.isMixed() && (spellings.isSettled() || rules.mark == DecimalMark.POINT);

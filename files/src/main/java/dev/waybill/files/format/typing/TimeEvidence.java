@@ -22,8 +22,10 @@ final class TimeEvidence implements Serializable {
   private static final int FAR = 128;
   private static final int SHORT_YEAR = 256;
   private static final int ORDERED = 512;
+  private static final int SURELY_TIME = 1024;
 
   final SpellingEvidence spellings;
+  final Example codeLike = new Example();
   private final TypingRules rules;
   private final boolean compact;
   private int facts;
@@ -48,6 +50,9 @@ final class TimeEvidence implements Serializable {
     if (valid == 0) {
       return false;
     }
+    if (text.isCodeLike()) {
+      codeLike.offer(bytes, from, to, origin);
+    }
     Moment moment = text.moment;
     facts |=
         (moment.hasDate ? DATED : UNDATED)
@@ -57,6 +62,7 @@ final class TimeEvidence implements Serializable {
             | (moment.nanos % 1000 != 0 ? NANOSECONDS : 0)
             | (Math.abs(text.day(Integer.numberOfTrailingZeros(valid))) > NANOSECOND_DAYS ? FAR : 0)
             | (moment.shortYear ? SHORT_YEAR : 0)
+            | (text.isCodeLike() ? 0 : SURELY_TIME)
             | (text.dependsOnOrder() ? ORDERED : 0);
     return true;
   }
@@ -73,12 +79,18 @@ final class TimeEvidence implements Serializable {
       return false;
     }
     spellings.observePlain();
-    facts |= DATED | NO_OFFSET | (timed ? TIMED : 0) | (Math.abs(day) > NANOSECOND_DAYS ? FAR : 0);
+    facts |=
+        SURELY_TIME
+            | DATED
+            | NO_OFFSET
+            | (timed ? TIMED : 0)
+            | (Math.abs(day) > NANOSECOND_DAYS ? FAR : 0);
     return true;
   }
 
   void merge(TimeEvidence other) {
     spellings.merge(other.spellings);
+    codeLike.merge(other.codeLike);
     facts |= other.facts;
   }
 
@@ -89,6 +101,11 @@ final class TimeEvidence implements Serializable {
 
   boolean isPossible() {
     return spellings.readsAll() && !(has(DATED) && has(UNDATED));
+  }
+
+  /** Whether some value can be nothing but a date or time. */
+  boolean isSure() {
+    return has(SURELY_TIME);
   }
 
   boolean hasShortYears() {

@@ -33,6 +33,7 @@ final class TimeText {
   private int valid;
   private boolean beforeChrist;
   private boolean bracketedEra;
+  private boolean codeLike;
 
   /**
    * With {@code compact}, for a column that is known to hold dates, 20240131 is one. So are the
@@ -54,6 +55,7 @@ final class TimeText {
   /** Reads a trimmed slice that is not empty, and returns the orders in which it is valid. */
   int scan(byte[] bytes, int from, int to, boolean canonical) {
     valid = 0;
+    codeLike = false;
     if (to - from > LONGEST) {
       return 0;
     }
@@ -100,6 +102,11 @@ final class TimeText {
   /** Whether the last value is valid in only some orders, or means different days in them. */
   boolean dependsOnOrder() {
     return days[0] != days[1] || days[0] != days[2];
+  }
+
+  /** Whether the last value may as well be a score, as 3:16, or a version, as 2023.10.1. */
+  boolean isCodeLike() {
+    return codeLike;
   }
 
   int day(int order) {
@@ -167,15 +174,17 @@ final class TimeText {
       return readAroundMonthName(first, firstLength);
     }
     int second = moment.number(2);
-    boolean padded = firstLength == 2 && moment.length == 2;
+    int secondLength = moment.length;
     if (!moment.accept(separator)) {
       return false;
     }
     int third = moment.number(firstLength == 4 ? 2 : 4);
     if (firstLength == 4) {
+      codeLike = moment.atEnd() && (separator == '.' || secondLength < 2 || moment.length < 2);
       return setDay(epochDay(first, second, third));
     }
     // Unpadded, 1.2.10 is a version and 1-2-10 a part number.
+    boolean padded = firstLength == 2 && secondLength == 2;
     boolean shortYear = moment.length == 2 && (padded || separator == '/');
     if (moment.length != 4 && !shortYear) {
       return false;
@@ -253,6 +262,7 @@ final class TimeText {
       return false;
     }
     moment.minute = moment.twoDigits();
+    codeLike = !moment.hasDate && moment.atEnd();
     if (moment.accept(':')) {
       moment.second = moment.twoDigits();
       if ((moment.accept('.') || moment.accept(',')) && !moment.fraction()) {

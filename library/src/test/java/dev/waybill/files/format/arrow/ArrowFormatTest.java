@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.run.LoadScope;
@@ -91,6 +92,15 @@ class ArrowFormatTest extends FileLoads {
     sample("decimals.arrows");
     assertThat(loaded(from("*.arrows")))
         .containsExactly("x|1.5", "null|1.0", "null|2.0", "null|3.0");
+  }
+
+  @Test
+  void mergeKeepsWhatAFileLacks() throws Exception {
+    sample("integers.arrows");
+    sample("decimals.arrows");
+    query("CREATE TABLE t AS FROM (VALUES (1.0, 'kept'), (1.5, 'old')) AS stored(a, b)");
+    load(from("*.arrows").mode(Mode.MERGE).key("a"));
+    assertThat(rows()).containsExactlyInAnyOrder("1.0|kept", "1.5|x", "2.0|null", "3.0|null");
   }
 
   @Test

@@ -118,6 +118,15 @@ class TextRoutesTest {
   }
 
   @Test
+  void aCommaThatIsTakenToSeparateThousandsIsReported() {
+    String file = parquet("SELECT unnest(['7', '1,500']) AS v");
+    TableReport report = Sandbox.run(box().load(file).type("v", "DECIMAL(9,3)"));
+
+    assertThat(box().rows()).containsExactly("7.000", "1500.000");
+    assertThat(report.decisions()).contains("column \"v\": thousands separators");
+  }
+
+  @Test
   void aDatabasesTextIsReadAlike() {
     Path source = folder.resolve("source.duckdb");
     box()
@@ -219,6 +228,27 @@ class TextRoutesTest {
     assertThat(box().columns())
         .containsExactly("at TIMESTAMP", "day DATE", "n VARCHAR", "flag VARCHAR");
     assertThat(box().rows()).startsWith("2001-01-31 00:47:00|2024-01-02|12|true");
+  }
+
+  @Test
+  void jsonStringsThatMayAllBeCodesStayText() {
+    Load load =
+        box()
+            .load(
+                box()
+                    .file(
+                        "a.jsonl",
+                        """
+        {"lap": "3:16", "version": "2023.10.1", "part": "1234-5-6", "opens": "9:00", "day": "2024/1/5"}
+        {"lap": "12:30", "version": "2023.10.12", "part": "1234-5-7", "opens": "5:30 PM", "day": "2024/12/25"}
+        """));
+    TableReport report = Sandbox.run(load);
+
+    assertThat(box().rows()).startsWith("3:16|2023.10.1|1234-5-6|09:00:00|2024-01-05");
+    assertThat(report.notices()).anyMatch(notice -> notice.endsWith("pass --type \"lap=TIME\""));
+
+    load.type("lap", "TIME").mode(Mode.REPLACE).table("u").run();
+    assertThat(box().query("SELECT lap::VARCHAR FROM u")).containsExactly("03:16:00", "12:30:00");
   }
 
   @Test
