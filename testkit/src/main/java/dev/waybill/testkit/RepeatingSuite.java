@@ -241,6 +241,7 @@ public abstract class RepeatingSuite extends TargetTestBase {
     TableReport report = run(keyed.apply(load(wider, mode)).evolve());
 
     assertThat(report.notices())
+        .filteredOn(notice -> notice.startsWith("column "))
         .containsExactly("column \"qty\" is widened to BIGINT", "column \"note\" is added");
     assertThat(values("qty")).containsExactly("7", "3000000000");
     assertThat(values("note")).containsExactly(null, "new");

@@ -33,6 +33,14 @@ final class FolderEvolutionTest {
   }
 
   @Test
+  void aLoadThatChangesTheColumnsSaysHowOthersMustRead() {
+    append("1 AS id").run();
+    assertThat(append("2 AS id").evolve().run().tables().get(0).notices()).isEmpty();
+    assertThat(append("2.5 AS id").evolve().run().tables().get(0).notices())
+        .anyMatch(notice -> notice.contains("union_by_name"));
+  }
+
+  @Test
   void everyKindOfWiderColumnIsReadBackExactly() {
     append(
             "1 AS id, 7::SMALLINT AS n, 1.25 AS d, 0.5::FLOAT AS f, DATE '2031-02-03' AS day, TIMESTAMP '2031-02-03 04:05:06' AS t, [1] AS l")

@@ -27,6 +27,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
@@ -171,6 +172,48 @@ class IcebergMergeTest {
           .containsEntry("total-data-files", "2")
           .containsEntry("total-delete-files", "0");
     }
+  }
+
+  private Load mergeRecords(Path folder, String... records) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("in.jsonl"), String.join("\n", records).replace('\'', '"'));
+    return Load.from(file).to(catalog.location()).table("t").mode(Mode.MERGE).key("id");
+  }
+
+  @Test
+  void aNewRowThatLacksARequiredValueIsSetAside(@TempDir Path folder) throws IOException {
+    Table table = catalog.create("t", SCHEMA, PartitionSpec.unpartitioned(), 2);
+    append(table, "north", 1, 2);
+    table.updateSchema().allowIncompatibleChanges().requireColumn("shop").commit();
+    String[] records = {"{'id':1,'v':'new'}", "{'id':3,'v':'bad'}", "{'id':4,'shop':'west'}"};
+    Path rejects = folder.resolve("bad.jsonl");
+
+    assertThatThrownBy(mergeRecords(folder, records)::run).hasMessageContaining("needs a value");
+    mergeRecords(folder, records).rejects(rejects).verifyValues().run();
+
+    assertThat(catalog.values("t", "shop")).containsExactly("north", "north", "west");
+    assertThat(catalog.values("t", "v")).containsExactly("new", "old", null);
+    assertThat(Files.readAllLines(rejects))
+        .singleElement()
+        .asString()
+        .contains("bad", "\"column\":\"shop\"");
+  }
+
+  @Test
+  void aNewRowGetsTheDefaultOnlyOfAColumnThatEveryRowLacks(@TempDir Path folder)
+      throws IOException {
+    Table table = catalog.create("t", SCHEMA, PartitionSpec.unpartitioned(), 3);
+    table
+        .updateSchema()
+        .updateColumnDefault("shop", Literal.of("main"))
+        .updateColumnDefault("v", Literal.of("none"))
+        .commit();
+
+    mergeRecords(folder, "{'id':1,'v':'given'}", "{'id':2}").run();
+
+    assertThat(catalog.values("t", "shop")).containsExactly("main", "main");
+    assertThat(catalog.values("t", "v")).containsExactly("given", null);
   }
 
   @Test

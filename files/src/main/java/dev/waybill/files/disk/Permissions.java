@@ -158,6 +158,23 @@ public final class Permissions {
         && ((int) Files.getAttribute(folder, "unix:mode") & STICKY) != 0;
   }
 
+  /** Whether there is something at a path that another user has put into a folder such as /tmp. */
+  public static boolean isAnotherUsers(Path path) throws IOException {
+    Path folder = Disk.parent(path);
+    if (!Disk.exists(path) || !isSticky(folder)) {
+      return false;
+    }
+    // This user may have no name, as in a container.
+    Path own = Files.createTempFile(folder, ".waybill-", null);
+    try {
+      return !Files.getOwner(path, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(own));
+    } catch (NoSuchFileException e) {
+      return false;
+    } finally {
+      Files.delete(own);
+    }
+  }
+
   private static PosixFilePermission ofOthers(PosixFilePermission ofGroup) {
     return PosixFilePermission.valueOf(ofGroup.name().replace("GROUP", "OTHERS"));
   }

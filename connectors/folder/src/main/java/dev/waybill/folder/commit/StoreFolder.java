@@ -105,7 +105,14 @@ public final class StoreFolder implements Folder {
   @Override
   public KeptFolders keptFolders() {
     Map<String, String> settings = store.url().settings();
-    String identity = root() + " " + settings.get("endpoint") + " " + settings.get("account");
+    String identity =
+        System.getProperty("user.name")
+            + " "
+            + root()
+            + " "
+            + settings.get("endpoint")
+            + " "
+            + settings.get("account");
     return new KeptFolders(
         Disk.parent(context.scratch().get()),
         ".waybill-kept-" + DigestText.digest(identity) + "-",

@@ -162,6 +162,10 @@ public final class FolderTarget extends FileTarget<FolderDesign> {
           FolderEvolution.apply(
               continued, request, () -> openTable(request.name(), List.of()), context);
       evolves = !table.equals(continued);
+      if (evolves) {
+        notices.add(
+            "the old files keep their columns, so other programs must match the files' columns by name and take the widest type, as DuckDB does with union_by_name = true");
+      }
     }
     notices.addAll(table.parquetNotices(request));
     String destination =

@@ -105,7 +105,7 @@ public final class KeptFiles implements KeptSplits {
 
   @Override
   public void start(TablePlan plan, String heading) {
-    folder.clear();
+    folder.create();
     folder.write(KeptFolder.HEADING, heading);
   }
 

@@ -1,8 +1,8 @@
 package dev.waybill.kit.file.resume;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.files.disk.CommitLock;
 import dev.waybill.files.disk.Disk;
@@ -48,6 +48,12 @@ final class KeptFolder implements AutoCloseable {
   /** Null if a running load has it. */
   static @Nullable KeptFolder claim(Path folder) {
     try {
+      if (isForeign(folder)) {
+        throw new LoadException(
+            ErrorCode.ACCESS_DENIED,
+            "cannot keep splits in %s, which is a link or another user's; have it removed, or name another --temp-dir if it is in there"
+                .formatted(Texts.printable(folder.toString())));
+      }
       CommitLock lock = CommitLock.tryToTake(Path.of(folder + LOCK));
       if (lock == null) {
         return null;
@@ -57,6 +63,11 @@ final class KeptFolder implements AutoCloseable {
     } catch (IOException e) {
       throw Disk.failure(folder, e);
     }
+  }
+
+  /** Anybody can foretell a folder's name, and could then read its rows or supply others. */
+  private static boolean isForeign(Path folder) throws IOException {
+    return Files.isSymbolicLink(folder) || Permissions.isAnotherUsers(folder);
   }
 
   /** Removes a folder, unless a running load has it. */
@@ -78,7 +89,7 @@ final class KeptFolder implements AutoCloseable {
         Path folder = Path.of(path.toString().replaceFirst("\\.lock$", ""));
         boolean unfinished =
             Files.exists(folder.resolve(HEADING)) && !Files.exists(folder.resolve(PUBLISHER));
-        try (KeptFolder kept = unfinished ? null : claim(folder)) {
+        try (KeptFolder kept = unfinished || isForeign(folder) ? null : claim(folder)) {
           if (kept != null) {
             kept.clearIfSpent(isInHistory);
           }
@@ -110,13 +121,21 @@ final class KeptFolder implements AutoCloseable {
     return Files.exists(path(name)) ? onDisk(folder, () -> Files.readString(path(name))) : null;
   }
 
+  /** Makes the folder anew. It fails if somebody else has just taken the name. */
+  void create() {
+    clear();
+    try {
+      Files.createDirectories(Disk.parent(folder));
+      ScratchSpace.createPrivateFolder(folder);
+    } catch (IOException e) {
+      throw Disk.failure(folder, e);
+    }
+  }
+
   /** Stores a text wholly or not at all, and on the disk. */
   synchronized void write(String name, String text) {
     try {
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(requireNonNull(folder.getParent()));
-        ScratchSpace.createPrivateFolder(folder);
-      }
+
       add(Files.writeString(path("unfinished"), text), name);
       Disk.sync(folder);
     } catch (IOException e) {
@@ -136,7 +155,7 @@ final class KeptFolder implements AutoCloseable {
   /** The heading goes first, as nothing counts without it. */
   void clear() {
     onDisk(folder, () -> Files.deleteIfExists(path(HEADING)));
-    names().forEach(name -> ScratchSpace.deleteQuietly(path(name)));
+    ScratchSpace.deleteQuietly(folder);
     onDisk(folder, () -> Files.deleteIfExists(folder));
   }
 

@@ -1,7 +1,6 @@
 package dev.waybill.kit.file.stage;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
-import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -9,22 +8,17 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Texts;
-import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
-import dev.waybill.files.table.LocatedRows;
 import dev.waybill.kit.file.table.FileLayout;
 import dev.waybill.kit.file.table.ParquetSql;
 import dev.waybill.kit.file.table.StoredRows;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.analysis.ColumnPredicate;
-import dev.waybill.sql.analysis.ColumnPredicates;
 import dev.waybill.sql.analysis.DuckDbChecks;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,19 +92,9 @@ final class FileMerge {
       insert(STAGED + " AS staged");
       return new MergeCounts(rows, 0, 0);
     }
-    List<ColumnPredicate> range = new ArrayList<>();
-    String sameKey =
-        merge.key().stream().map(name -> sameValue(name, range)).collect(joining(" AND "));
-    StoredRows stored = update.storedRows(range, connection);
-    try (Closer closer = new Closer()) {
-      connection.execute(
-          "CREATE TEMP TABLE %s AS SELECT stored.* FROM (%s) AS stored SEMI JOIN %s AS staged ON %s"
-              .formatted(
-                  MATCHED,
-                  LocatedRows.open(stored.table(), stored.store(), connection, closer),
-                  STAGED,
-                  sameKey));
-    }
+    KeyLookup lookup = new KeyLookup(STAGED, merge.key(), update, connection);
+    String sameKey = lookup.sameKey();
+    StoredRows stored = lookup.copyMatches("stored.*", MATCHED);
     String pairs = "%s AS staged %%s JOIN %s AS stored ON ".formatted(STAGED, MATCHED);
     String changes = sameKey + " AND " + changesRow();
     long matched = count(pairs.formatted("SEMI") + sameKey);
@@ -154,47 +138,18 @@ final class FileMerge {
     return type.contains(member -> member.kind().hasLooseEquality());
   }
 
-  /** Compares one column of the key, and notes the range in which stored rows can match. */
-  private String sameValue(String key, List<ColumnPredicate> range) {
-    Column column = column(key);
-    String name = identifier(key);
-    if (!ColumnPredicates.isOrdered(column.type())
-        || count(STAGED + " WHERE " + name + " IS NULL") > 0) {
-      return "stored.%1$s IS NOT DISTINCT FROM staged.%1$s".formatted(name);
-    }
-    connection.forEach(
-        "SELECT CAST(min(%1$s) AS VARCHAR), CAST(max(%1$s) AS VARCHAR) FROM %2$s"
-            .formatted(name, STAGED),
-        row ->
-            range.add(
-                ColumnPredicate.between(
-                    column,
-                    constant(row.getString(1), column),
-                    constant(row.getString(2), column))));
-    // With this spelling DuckDB skips row groups, too.
-    return "stored.%1$s = staged.%1$s".formatted(name);
-  }
-
-  private static String constant(String text, Column column) {
-    return "CAST(%s AS %s)".formatted(literal(text), DuckDbSql.type(column.type()));
-  }
-
-  /** What a column of a stored row becomes. */
+  /** What a column of a stored row becomes. It stays where the row or the whole load lacks it. */
   private String newValue(Column column) {
-    return stagedOr(column, "stored." + identifier(column.name()));
-  }
-
-  /** A staged row's value in a column, or another where the row or the whole load lacks it. */
-  private String stagedOr(Column column, String other) {
+    String stored = "stored." + identifier(column.name());
     if (!given.containsKey(column.name())) {
-      return other;
+      return stored;
     }
     String staged = "staged." + identifier(column.name());
     String absent = isAbsent(plan, column.name(), "staged.");
     return absent == null
         ? staged
         : "(CASE WHEN %s THEN CAST(%s AS %s) ELSE %s END)"
-            .formatted(absent, other, DuckDbSql.type(column.type()), staged);
+            .formatted(absent, stored, DuckDbSql.type(column.type()), staged);
   }
 
   /** The condition that a staged row is not older than the stored one, and differs from it. */
@@ -227,16 +182,19 @@ final class FileMerge {
   /** Adds the {@code staged} rows of this FROM clause. */
   private void insert(String from) {
     String rows =
-        "SELECT %s FROM %s"
-            .formatted(
-                ParquetSql.select(
-                    layout.columns(), column -> stagedOr(column, layout.defaultValue(column))),
-                from);
+        "SELECT %s FROM %s".formatted(ParquetSql.select(layout.columns(), this::firstValue), from);
     layout.columns().stream()
         .filter(column -> !column.nullable())
         .filter(column -> merge.marksAbsent() || !given.containsKey(column.name()))
         .forEach(column -> requireValue(column, rows));
     update.addFiles(layout.write(rows, update.placement().newPath(), connection));
+  }
+
+  /** What a new row gets. Only a column that the whole load lacks takes its default. */
+  private String firstValue(Column column) {
+    return given.containsKey(column.name())
+        ? "staged." + identifier(column.name())
+        : layout.defaultValue(column);
   }
 
   private void requireValue(Column column, String rows) {

@@ -5,6 +5,7 @@ import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.Write;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.RowRule;
@@ -12,6 +13,7 @@ import dev.waybill.sql.SqlWriter;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A table that this process writes as one split, since DuckDB spreads it over its own threads. */
 public final class ThreadStage extends FileStage {
@@ -22,7 +24,7 @@ public final class ThreadStage extends FileStage {
   @Override
   public SplitWriter open(int split) {
     return merge != null
-        ? new MergeWriter(split)
+        ? new MergeWriter(split, merge)
         : FileSplitWriter.open(
             split, staged, update.placement(), FileSplitWriter.Finish.LIST_ALL, context);
   }
@@ -35,10 +37,12 @@ public final class ThreadStage extends FileStage {
   /** The rows of a merge are only read again, so they need no files. */
   private final class MergeWriter implements SqlWriter {
     private final int split;
+    private final Write.Merge write;
     private long rows;
 
-    MergeWriter(int split) {
+    MergeWriter(int split, Write.Merge write) {
       this.split = split;
+      this.write = write;
     }
 
     @Override
@@ -49,6 +53,14 @@ public final class ThreadStage extends FileStage {
     @Override
     public List<RowRule> rules() {
       return staged.rules();
+    }
+
+    /** It takes a copy of the rows. Without --rejects, the merge's own check will do. */
+    @Override
+    public @Nullable Judged judge(String query, @Nullable String order) {
+      return context.keepsRawText()
+          ? RequiredValues.judge(query, plan, write, update, connection())
+          : null;
     }
 
     @Override
