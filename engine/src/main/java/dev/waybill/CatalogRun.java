@@ -8,8 +8,8 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.engine.request.Connectors;
-import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.RunFailures;
 import java.util.List;
 import java.util.function.Function;
 
@@ -39,7 +39,7 @@ final class CatalogRun {
 
   private static <T> T run(
       LoadRequest request, Cancellation cancellation, Function<LoadContext, T> work) {
-    return Failures.reported(
+    return RunFailures.reported(
         request,
         () -> {
           try (LoadScope scope = new LoadScope(request.resources(), false, cancellation)) {

@@ -19,9 +19,9 @@ import dev.waybill.engine.plan.ColumnMatcher;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.Planner;
 import dev.waybill.engine.request.Connectors;
-import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.request.RunFailures;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.TableQuery;
 import dev.waybill.engine.verify.RowHashes;
@@ -54,7 +54,7 @@ final class ComparisonRun {
 
   /** Compares each table of the request's source with that of its target. Nothing is written. */
   static List<Comparison> run(LoadRequest request, Cancellation cancellation) {
-    return Failures.reported(
+    return RunFailures.reported(
         request,
         () ->
             RestartOnReplace.run(

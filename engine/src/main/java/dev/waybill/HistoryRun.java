@@ -7,9 +7,9 @@ import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.target.LoadHistory;
 import dev.waybill.engine.history.StoredWaybill;
 import dev.waybill.engine.request.Connectors;
-import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.request.RunFailures;
 import java.util.List;
 
 /** {@code waybill history}. */
@@ -18,7 +18,7 @@ final class HistoryRun {
 
   /** The newest waybills of the request's target. */
   static List<String> run(LoadRequest request, int limit) {
-    return Failures.reported(
+    return RunFailures.reported(
         request,
         () -> {
           try (LoadScope scope = new LoadScope(request.resources(), false, new Cancellation());

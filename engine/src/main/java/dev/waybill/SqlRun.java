@@ -8,9 +8,9 @@ import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.request.Connectors;
-import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.request.RunFailures;
 import dev.waybill.sql.analysis.SqlText;
 import java.util.List;
 import java.util.function.Consumer;
@@ -54,7 +54,7 @@ final class SqlRun {
       boolean writable,
       Cancellation cancellation,
       Consumer<Target> work) {
-    Failures.reported(
+    RunFailures.reported(
         request,
         () -> {
           try (LoadScope scope = new LoadScope(request.resources(), false, cancellation);

@@ -23,9 +23,9 @@ import dev.waybill.engine.plan.Planner;
 import dev.waybill.engine.plan.Resumption;
 import dev.waybill.engine.rejects.RejectsFiles;
 import dev.waybill.engine.request.Connectors;
-import dev.waybill.engine.request.Failures;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.request.RunFailures;
 import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.engine.stage.Staging;
 import dev.waybill.engine.transfer.Ledger;
@@ -87,7 +87,7 @@ public final class LoadRun {
       Function<LoadContext, OpenTarget> opener,
       @Nullable ProgressListener listener,
       Cancellation cancellation) {
-    return Failures.reported(
+    return RunFailures.reported(
         request,
         () ->
             RestartOnReplace.run(
@@ -224,7 +224,7 @@ public final class LoadRun {
         // A column is widened once, so to what all of its values need.
         evidence = ReadRequest.Evidence.EVERYTHING;
       } catch (Resumption.KeysRepeatException e) {
-        // That table now comes in one part.
+        // That table now comes in one split.
       }
     }
   }

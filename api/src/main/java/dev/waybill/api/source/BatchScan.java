@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A scan whose rows arrive as Arrow batches, split by split. */
 public interface BatchScan extends Scan {
-  /** The parts of the table. Each row is in exactly one. */
+  /** Each row of the table is in exactly one. */
   List<Split> splits();
 
   /**

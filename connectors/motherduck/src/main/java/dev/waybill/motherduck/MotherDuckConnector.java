@@ -15,6 +15,14 @@ import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Target;
 import dev.waybill.kit.sql.SqlTarget;
+import dev.waybill.motherduck.remote.RemoteFiles;
+import dev.waybill.motherduck.service.Dialer;
+import dev.waybill.motherduck.service.EndpointRoute;
+import dev.waybill.motherduck.service.NativeRoute;
+import dev.waybill.motherduck.service.ServiceAddress;
+import dev.waybill.motherduck.service.ServiceDatabase;
+import dev.waybill.motherduck.service.ServiceDrivers;
+import dev.waybill.motherduck.service.ServiceRoute;
 import java.util.Map;
 import java.util.Set;
 

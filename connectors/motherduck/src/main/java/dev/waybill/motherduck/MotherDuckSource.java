@@ -13,6 +13,8 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
+import dev.waybill.motherduck.service.Download;
+import dev.waybill.motherduck.service.ServiceDatabase;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.SqlText;
 import java.util.List;

@@ -12,6 +12,9 @@ import dev.waybill.duckdb.dialect.DuckDbSession;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.motherduck.service.Lease;
+import dev.waybill.motherduck.service.ServiceConnection;
+import dev.waybill.motherduck.service.ServiceDatabase;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 

@@ -2,6 +2,8 @@ package dev.waybill.motherduck;
 
 import dev.waybill.api.source.Scan;
 import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.motherduck.service.Download;
+import dev.waybill.motherduck.service.ServiceDatabase;
 
 /** A staging table of the service, which has its table's own types. */
 record ServiceStage(ServiceDatabase database, ServiceTable table, String name)

@@ -8,6 +8,9 @@ import dev.waybill.duckdb.dialect.DuckDbTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.motherduck.service.Lease;
+import dev.waybill.motherduck.service.ServiceConnection;
+import dev.waybill.motherduck.service.ServiceDatabase;
 import org.jspecify.annotations.Nullable;
 
 /**

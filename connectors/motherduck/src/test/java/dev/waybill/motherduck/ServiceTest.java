@@ -11,6 +11,8 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
+import dev.waybill.motherduck.service.ServiceAddress;
+import dev.waybill.motherduck.service.ServiceDrivers;
 import dev.waybill.testkit.DuckDbTestTarget;
 import java.io.IOException;
 import java.nio.file.Files;

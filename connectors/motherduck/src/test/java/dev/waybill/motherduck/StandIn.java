@@ -9,6 +9,7 @@ import dev.waybill.Load;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.DataType;
+import dev.waybill.motherduck.service.ServiceDrivers;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;

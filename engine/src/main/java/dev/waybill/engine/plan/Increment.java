@@ -146,20 +146,20 @@ public final class Increment {
 
   /** The part of the source that may hold something new; null if there is none. */
   @Nullable SourceTable narrow(SourceTable source, List<String> notices) {
-    SourceTable part =
+    SourceTable chosen =
         request.has(LoadRequest.Flag.NEW_FILES) ? onlyNewFiles(source, notices) : source;
-    if (part != null && range != null) {
-      return range.narrow(part);
+    if (chosen != null && range != null) {
+      return range.narrow(chosen);
     }
     Cursor last = lastCursor();
-    if (part == null || last == null) {
-      return part;
+    if (chosen == null || last == null) {
+      return chosen;
     }
     String start =
         CursorWindow.start(
             last, options.lookback(), request.mode() != Mode.MERGE, DuckDb.of(context));
     if (start == null) {
-      return part;
+      return chosen;
     }
     decisions.add(
         "read where %s is at least %s, or NULL%s"
@@ -173,11 +173,11 @@ public final class Increment {
     boolean bounded =
         request.rest().cursorParameter() != null
             || (request.select() == null
-                && (CursorWindow.ordersAlikeEverywhere(last.type()) || part.takesAnyBound()));
+                && (CursorWindow.ordersAlikeEverywhere(last.type()) || chosen.takesAnyBound()));
     if (!bounded) {
-      return part;
+      return chosen;
     }
-    SourceTable newer = part.from(new LowerBound(last.column(), last.type(), start));
+    SourceTable newer = chosen.from(new LowerBound(last.column(), last.type(), start));
     return newer.isKnownEmpty() ? null : newer;
   }
 

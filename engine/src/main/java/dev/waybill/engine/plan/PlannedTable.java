@@ -38,11 +38,11 @@ public record PlannedTable(
     return target.request().name();
   }
 
-  /** The same decisions, for a part of the rows. */
-  public PlannedTable withScan(Scan part) {
+  /** The same decisions, for one split. */
+  public PlannedTable withScan(Scan split) {
     return new PlannedTable(
         source,
-        part,
+        split,
         scanned,
         declared,
         filter,

@@ -26,9 +26,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code --resume} for one table: divides it into parts, and decides whether kept ones count. */
+/** {@code --resume} for one table: divides it into splits, and decides whether kept ones count. */
 public final class Resumption {
-  /** A merge's key is in several parts; the load starts again with the table in one. */
+  /** A merge's key is in several splits; the load starts again with the table in one. */
   public static final class KeysRepeatException extends RuntimeException {
     KeysRepeatException() {
       super(null, null, false, false);
@@ -54,7 +54,7 @@ public final class Resumption {
   private Evidence evidence = Evidence.SAMPLE;
   private boolean keysRepeat;
 
-  /** The parts that an earlier run finished, and that still count. */
+  /** The splits that an earlier run finished, and that still count. */
   private int inherited;
 
   Resumption(LoadRequest request, TableName name, KeptSplits kept) {
@@ -81,7 +81,7 @@ public final class Resumption {
     return predatesAbsent;
   }
 
-  /** Where no part is finished, there is nothing to lose by starting anew. */
+  /** Where no split is finished, there is nothing to lose by starting anew. */
   private void refuse(ErrorCode code, @Nullable String difference) {
     if (difference != null) {
       if (inherited > 0) {
@@ -100,7 +100,7 @@ public final class Resumption {
     return all.only(heading.files().keySet());
   }
 
-  /** Holds the source against the kept parts', and takes over what their load had learnt. */
+  /** Holds the source against the kept splits', and takes over what their load had learnt. */
   void recognise(@Nullable SourceTable source, @Nullable Evolution evolution) {
     files = source instanceof FileSet set ? new TreeMap<>(set.versions()) : Map.of();
     sourceDigest = source == null ? null : Fingerprints.source(request, source);
@@ -119,7 +119,7 @@ public final class Resumption {
     }
   }
 
-  /** The evidence to plan from: never less than the kept parts' plan rests on. */
+  /** The evidence to plan from: never less than the kept splits' plan rests on. */
   Evidence raise(Evidence wanted) {
     if (wanted == Evidence.EVERYTHING) {
       evidence = wanted;
@@ -132,13 +132,13 @@ public final class Resumption {
     return heading != null && !heading.allDateSpellings();
   }
 
-  /** Makes the target ready for the table's parts, and returns them all, kept or not. */
+  /** Makes the target ready for the table's splits, and returns them all, kept or not. */
   public List<Scan> start(PlannedTable table) {
     String undivided = whyUndivided(table);
     List<Scan> divided =
         files.isEmpty() ? List.of(table.scan()) : ResumableScan.splitsOf(table.scan());
-    List<Scan> parts = undivided == null ? divided : List.of(table.scan());
-    if (parts.size() < divided.size()) {
+    List<Scan> splits = undivided == null ? divided : List.of(table.scan());
+    if (splits.size() < divided.size()) {
       notices.add("--resume keeps this table only as a whole, since " + undivided);
     }
     Heading now =
@@ -146,7 +146,7 @@ public final class Resumption {
             options,
             sourceDigest,
             files,
-            digest(table, parts.size()),
+            digest(table, splits.size()),
             evidence,
             table.target().request().changes().stream()
                 .filter(change -> change.kind() == ColumnChange.Kind.WIDEN)
@@ -161,7 +161,7 @@ public final class Resumption {
       kept.start(table.target(), ResumeNotes.write(now));
       heading = now;
     }
-    return parts;
+    return splits;
   }
 
   private @Nullable String whyUndivided(PlannedTable table) {
@@ -174,9 +174,9 @@ public final class Resumption {
     return keysRepeat ? "a key stands in several files" : null;
   }
 
-  private String digest(PlannedTable table, int parts) {
+  private String digest(PlannedTable table, int splits) {
     return Fingerprints.plan(
-        parts,
+        splits,
         table.scanned().columns(),
         // A database's say how it is read, which depends on the jobs.
         files.isEmpty()
@@ -188,7 +188,7 @@ public final class Resumption {
         requireNonNull(table.increment()).version());
   }
 
-  /** Only what this load has learnt from its own rows may cost finished parts. */
+  /** Only what this load has learnt from its own rows may cost finished splits. */
   private void giveUpInherited(Heading old, Heading now) {
     boolean learnt =
         now.evidence() != old.evidence()
@@ -203,7 +203,7 @@ public final class Resumption {
     inherited = 0;
   }
 
-  /** Has the table read again in one part, where its rows can be held against each other. */
+  /** Has the table read again in one split, where its rows can be held against each other. */
   public KeysRepeatException keysRepeat() {
     keysRepeat = true;
     return new KeysRepeatException();
@@ -213,15 +213,15 @@ public final class Resumption {
     return kept;
   }
 
-  /** What the waybill says of resuming, for a table of so many parts. */
-  public List<String> notices(int parts) {
+  /** What the waybill says of resuming, for a table of so many splits. */
+  public List<String> notices(int splits) {
     List<String> all = new ArrayList<>(notices);
     if (inherited > 0) {
       all.add(
           files.isEmpty()
               ? "kept as an earlier run read it, so it may be older than the load's other tables"
               : "resumed: an earlier run had finished %s of %s"
-                  .formatted(inherited, Texts.count(parts, "part")));
+                  .formatted(inherited, Texts.count(splits, "part")));
     } else if (wasBegun && files.isEmpty()) {
       all.add("read again from its start, as the snapshot of the run that began it is gone");
     }

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The digests by which a load recognises the parts that an earlier run kept.
+ * The digests by which a load recognises the splits that an earlier run kept.
  *
  * <p>Targets hold digests of these texts, so every word here is a stored format, whatever the
  * classes are called by now. Give a new option an entry of its own, and only when it is set: loads
@@ -46,7 +46,7 @@ public final class Fingerprints {
   /** By the option's name. Those that decide only how a load runs, such as --jobs, are left out. */
   public static Map<String, String> options(LoadRequest request) {
     return Stream.of(
-            // Without secrets, so that a new password does not cost the parts.
+            // Without secrets, so that a new password does not cost the splits.
             entry("the sources", list(request.sources(), Location::toString)),
             entry("--query", DigestText.text(request.selection().query())),
             entry("--at", DigestText.text(request.lake().at())),
@@ -90,7 +90,7 @@ public final class Fingerprints {
    * @param stateVersion of the cursors and loaded files that the load builds on
    */
   public static String plan(
-      int parts,
+      int splits,
       List<Column> scanned,
       @Nullable List<String> decisions,
       TablePlan target,
@@ -100,7 +100,7 @@ public final class Fingerprints {
     return DigestText.digest(
         list(
             List.of(
-                Integer.toString(parts),
+                Integer.toString(splits),
                 list(scanned, Fingerprints::spell),
                 DigestText.text(decisions == null ? null : list(decisions)),
                 list(target.columns(), Fingerprints::spell),

@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table's kept parts were made from, and what their load had learnt by then.
+ * What a table's kept splits were made from, and what their load had learnt by then.
  *
  * @param options a digest of each option that has a say in the rows, by its name
  * @param source a digest of which table of which database was read; null for files, and in older
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the version of each source file
  * @param plan a digest of the columns, and of the decisions about them
  * @param widened the columns that {@code --evolve} has found too narrow
- * @param keysRepeat whether a merge's key was found in several parts
+ * @param keysRepeat whether a merge's key was found in several splits
  * @param allDateSpellings whether strings in JSON were taken for dates in any spelling; false in
  *     older notes
  */
@@ -37,7 +37,7 @@ public record Heading(
     return option == null ? null : "it differs from this one in " + option;
   }
 
-  /** Says so if the parts are known to be of another source; else null. */
+  /** Says so if the splits are known to be of another source; else null. */
   public @Nullable String changedSource(@Nullable String now) {
     return source == null || now == null || source.equals(now)
         ? null

@@ -7,10 +7,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The account of one part, which is kept with its rows.
+ * The account of one split, which is kept with its rows.
  *
  * @param checksums those of {@code --verify values}; empty without it
- * @param cursor where the part has moved the cursor, in the form that the history has for it
+ * @param cursor where the split has moved the cursor, in the form that the history has for it
  * @param hadGoodRows whether it had rows that were not rejected, even if a filter left none
  */
 public record Tally(

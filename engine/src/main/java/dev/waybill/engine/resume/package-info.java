@@ -1,4 +1,4 @@
-/** What a load with {@code --resume} stores beside its finished parts. */
+/** What a load with {@code --resume} stores beside its finished splits. */
 @NullMarked
 package dev.waybill.engine.resume;
 

@@ -68,7 +68,7 @@ final class ResumedSplits implements Splits {
             new Missing(
                 this,
                 number,
-                new Transfer(split, Ledger.ofPart(split, rejects), context, failure)));
+                new Transfer(split, Ledger.ofSplit(split, rejects), context, failure)));
       }
     }
     return missing;

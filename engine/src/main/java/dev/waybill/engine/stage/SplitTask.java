@@ -100,12 +100,12 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
             throw new LoadException(ErrorCode.TOO_MANY_REJECTS, rejection.message());
           }
         };
-    PlannedTable part = table.reading(split.open(context));
-    Ledger ledger = Ledger.ofPart(part, context.keepsRawText() ? rejects : null);
-    ValueCheck values = table.verifiesValues() ? new ValueCheck(part, context) : null;
+    PlannedTable own = table.reading(split.open(context));
+    Ledger ledger = Ledger.ofSplit(own, context.keepsRawText() ? rejects : null);
+    ValueCheck values = table.verifiesValues() ? new ValueCheck(own, context) : null;
     try (SplitWriter writer = table.opener().open(table.target(), number, newName(), context)) {
       long rows =
-          new Transfer(part, ledger, context, new FirstFailure())
+          new Transfer(own, ledger, context, new FirstFailure())
               .fill(List.of(writer), values, context.jobs())
               .get(0);
       if (values != null) {

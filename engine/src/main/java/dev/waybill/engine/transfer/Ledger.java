@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts one table's rows at each step from source to target, and checks that they add up. */
 public final class Ledger implements ReadAccount {
-  /** Of a part's rejections, which wait in memory until it is kept. */
+  /** Of a split's rejections, which wait in memory until it is kept. */
   private static final int MOST_REJECTED_TEXT = 8 << 20;
 
   /** What a rejection takes besides its texts. */
@@ -73,13 +73,13 @@ public final class Ledger implements ReadAccount {
   /** Whether a good row was skipped, as one that an earlier load has appended is. */
   private volatile boolean skippedGoodRows;
 
-  private volatile boolean hasParts;
-  private volatile boolean hasGoodPart;
+  private volatile boolean hasSplits;
+  private volatile boolean hasGoodSplit;
 
   private @Nullable List<String> decisions;
 
-  /** Null unless this is the ledger of a part. */
-  private @Nullable List<Rejection> partRejections;
+  /** Null unless this is the ledger of a split. */
+  private @Nullable List<Rejection> splitRejections;
 
   private long rejectedText;
 
@@ -90,10 +90,10 @@ public final class Ledger implements ReadAccount {
   }
 
   /** A ledger that remembers its rejections, for {@link #takeTally}. */
-  public static Ledger ofPart(PlannedTable part, @Nullable Rejects rejects) {
-    Ledger ledger = new Ledger(part, rejects);
+  public static Ledger ofSplit(PlannedTable split, @Nullable Rejects rejects) {
+    Ledger ledger = new Ledger(split, rejects);
     ledger.notices.clear();
-    ledger.partRejections = new ArrayList<>();
+    ledger.splitRejections = new ArrayList<>();
     return ledger;
   }
 
@@ -107,8 +107,8 @@ public final class Ledger implements ReadAccount {
     }
     rejects.add(table.name(), rejection);
     rejected.incrementAndGet();
-    if (partRejections != null) {
-      remember(rejection, partRejections);
+    if (splitRejections != null) {
+      remember(rejection, splitRejections);
     }
   }
 
@@ -128,10 +128,10 @@ public final class Ledger implements ReadAccount {
     remembered.add(rejection);
   }
 
-  /** Ends a part's account. */
+  /** Ends a split's account. */
   public synchronized Tally takeTally(long rows, List<Long> checksums) {
-    List<Rejection> rejections = requireNonNull(partRejections);
-    partRejections = null;
+    List<Rejection> rejections = requireNonNull(splitRejections);
+    splitRejections = null;
     Cursor moved = cursor;
     return new Tally(
         rows,
@@ -143,17 +143,17 @@ public final class Ledger implements ReadAccount {
         hasGoodRows(rows));
   }
 
-  /** Takes over the account of a part, whose rejections are in the file already. */
-  public void add(Tally part) {
-    part.skipped().forEach(this::skip);
-    hasParts = true;
-    if (part.hadGoodRows() || part.skipped().containsKey(Deduplication.LOADED_BEFORE)) {
-      hasGoodPart = true;
+  /** Takes over the account of a split, whose rejections are in the file already. */
+  public void add(Tally split) {
+    split.skipped().forEach(this::skip);
+    hasSplits = true;
+    if (split.hadGoodRows() || split.skipped().containsKey(Deduplication.LOADED_BEFORE)) {
+      hasGoodSplit = true;
     }
-    notices.addAll(part.notices());
-    rejected.addAndGet(part.rejections().size());
-    if (part.cursor() != null) {
-      cursor = LoadState.parse(new TableState(table.name(), 1, part.cursor())).cursors().get("");
+    notices.addAll(split.notices());
+    rejected.addAndGet(split.rejections().size());
+    if (split.cursor() != null) {
+      cursor = LoadState.parse(new TableState(table.name(), 1, split.cursor())).cursors().get("");
     }
   }
 
@@ -319,8 +319,8 @@ public final class Ledger implements ReadAccount {
    */
   private boolean hasGoodRows(long staged) {
     boolean arrived = staged > 0 || skippedGoodRows;
-    if (hasParts) {
-      return arrived || hasGoodPart;
+    if (hasSplits) {
+      return arrived || hasGoodSplit;
     }
     if (!arrived && refusedByTarget.get() > 0) {
       return false;

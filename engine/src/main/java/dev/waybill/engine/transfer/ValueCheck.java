@@ -64,12 +64,12 @@ public final class ValueCheck {
     }
   }
 
-  /** The checksums of what was sent, to be kept with a part. */
+  /** The checksums of what was sent, to be kept with a split. */
   public List<Long> sums() {
     return Arrays.stream(sent.values()).boxed().toList();
   }
 
-  /** Counts a part as sent. */
+  /** Counts a split as sent. */
   public void add(List<Long> sums) {
     sent.add(sums.stream().mapToLong(Long::longValue).toArray());
   }

@@ -50,13 +50,13 @@ record SchemaReader(
             request.declaredTypes(),
             named,
             request.evidence());
-    List<FileGroup> parts = new ArrayList<>();
+    List<FileGroup> groups = new ArrayList<>();
     for (InputFile file : files) {
       Scan own = reader.plan(List.of(file), options, whole, context);
-      parts.add(
+      groups.add(
           new FileGroup(
-              file.name(), own.columns(), new ShiftedScan(own, first + parts.size(), origins)));
+              file.name(), own.columns(), new ShiftedScan(own, first + groups.size(), origins)));
     }
-    return UnionScan.fitting(parts, columns, request);
+    return UnionScan.fitting(groups, columns, request);
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table or a query, and the SQL that reads a part of it. A line break follows each of the user's
+ * A table or a query, and the SQL that reads a split of it. A line break follows each of the user's
  * texts, which may end in a comment.
  *
  * @param text the table as a FROM clause has it, or the query

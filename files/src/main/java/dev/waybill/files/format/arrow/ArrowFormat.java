@@ -57,12 +57,12 @@ public final class ArrowFormat implements FileFormat {
         splits.add(new Split(splits.size(), Integer.toString(index), file.size()));
       }
     }
-    List<FileGroup> parts = new ArrayList<>();
+    List<FileGroup> groups = new ArrayList<>();
     scans.forEach(
         (columns, scan) ->
-            parts.add(
+            groups.add(
                 new FileGroup(files.get(fileIndex(scan.splits().get(0))).name(), columns, scan)));
-    return UnionScan.of(parts, request);
+    return UnionScan.of(groups, request);
   }
 
   private static int fileIndex(Split split) {

@@ -74,7 +74,7 @@ record TextLayout(
         notices);
   }
 
-  /** The rows of a later part of the file, which start behind its first byte. */
+  /** The rows of a later split of the file, which start behind its first byte. */
   TextLayout from(PartialFile range, long line) {
     return new TextLayout(
         index,

@@ -77,18 +77,18 @@ public final class ParquetFormat implements FileFormat {
     }
 
     ParquetPlanning planning = ParquetPlanning.of(files, request, false, duckDb);
-    List<FileGroup> parts = new ArrayList<>();
+    List<FileGroup> groups = new ArrayList<>();
     alike.forEach(
         (layout, indexes) ->
-            parts.add(
+            groups.add(
                 new ParquetScan(
                         all.only(indexes),
                         rows.getOrDefault(layout, 0L),
                         layout.arrow(),
                         planning,
                         null)
-                    .part()));
-    return UnionScan.of(parts, request);
+                    .fileGroup()));
+    return UnionScan.of(groups, request);
   }
 
   /** Refuses the first of some local files that cannot be read, if that may explain a failure. */

@@ -192,14 +192,14 @@ final class ParquetScan implements SqlScan, ResumableScan {
         .toList();
   }
 
-  FileGroup part() {
+  FileGroup fileGroup() {
     return new FileGroup(
         files.first().name(), readings.stream().map(ColumnReading::column).toList(), this);
   }
 
   @Override
   public List<Column> columns() {
-    return FileGroup.settled(part().columns());
+    return FileGroup.settled(fileGroup().columns());
   }
 
   @Override

@@ -83,7 +83,7 @@ final class RowGroupPlanner {
                 (column, reader) -> readThrough(group, column, reader)));
       }
     }
-    Scan table = UnionScan.of(layouts.stream().map(ParquetScan::part).toList(), request);
+    Scan table = UnionScan.of(layouts.stream().map(ParquetScan::fileGroup).toList(), request);
     if (!table.columns().stream().allMatch(column -> BatchLayout.carries(column.type()))) {
       return null;
     }

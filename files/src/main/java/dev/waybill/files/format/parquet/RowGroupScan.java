@@ -98,7 +98,8 @@ final class RowGroupScan extends ForwardingScan<Scan> implements BatchScan, Resu
     ByName(DuckDb connection, Consumer<Rejection> rejects) {
       this.connection = connection;
       this.rejects = rejects;
-      fitting = inner instanceof UnionScan union ? union.fitting(connection) : (part, rows) -> rows;
+      fitting =
+          inner instanceof UnionScan union ? union.fitting(connection) : (group, rows) -> rows;
     }
 
     @Override

@@ -18,7 +18,7 @@ final class SplitDownloads implements AutoCloseable {
   private static final int MOST_AHEAD = 6;
   private static final long MOST_BYTES = 512 << 20;
 
-  /** The rest is for the target's parts, DuckDB's spill and other tables. */
+  /** The rest is for the target's files, DuckDB's spill and other tables. */
   private static final int SHARES_OF_THE_LIMIT = 4;
 
   private final Iterator<RowGroupSplit> splits;

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,20 +17,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the service a store's credentials, if the user has asked for that. */
-final class StoreSecrets {
+public final class StoreSecrets {
   private final ServiceDatabase database;
   private final boolean sends;
   private final Cancellation cancellation;
   private final Set<String> sent = new HashSet<>();
 
-  StoreSecrets(ServiceDatabase database, boolean sends, Cancellation cancellation) {
+  public StoreSecrets(ServiceDatabase database, boolean sends, Cancellation cancellation) {
     this.database = database;
     this.sends = sends;
     this.cancellation = cancellation;
   }
 
   /** What the service is to read. A web URL's signature or password counts as a credential. */
-  String reachable(StoreUrl url) {
+  public String reachable(StoreUrl url) {
     if (!url.isWeb() || url.location().text().equals(url.canonical())) {
       return url.canonical();
     }
@@ -50,7 +50,7 @@ final class StoreSecrets {
    *
    * @return a notice of what was stored; null if nothing was
    */
-  @Nullable String offer(StoreUrl url, String scope) {
+  public @Nullable String offer(StoreUrl url, String scope) {
     if (!sends || url.isWeb() || !sent.add(scope)) {
       return null;
     }
@@ -59,7 +59,7 @@ final class StoreSecrets {
     }
   }
 
-  String send(StoreAccess access, String scope) {
+  public String send(StoreAccess access, String scope) {
     if (access.secrets().isEmpty()) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,

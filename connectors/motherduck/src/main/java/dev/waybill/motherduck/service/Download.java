@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 
@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The result of a query of the service, which the embedded DuckDB reads from a scratch file. */
-final class Download implements SqlScan {
+public final class Download implements SqlScan {
   private final ServiceDatabase database;
   private final String query;
   private final List<DataType> types;
   private final List<Column> columns;
 
-  Download(ServiceDatabase database, String query) {
+  public Download(ServiceDatabase database, String query) {
     this.database = database;
     this.query = query;
     List<Column> described = database.service().describe(query);

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.net.StalledException;

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.remote;
 
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
@@ -10,6 +10,7 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.motherduck.service.ServiceConnection;
 import dev.waybill.sql.DuckDbSql;
 import java.util.ArrayList;
 import java.util.Collections;

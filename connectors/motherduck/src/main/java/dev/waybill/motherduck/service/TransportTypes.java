@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
@@ -14,11 +14,11 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** SQL that puts values into forms which pass unchanged between two versions of DuckDB. */
-final class TransportTypes {
+public final class TransportTypes {
   private TransportTypes() {}
 
   /** The type with JSON in place of the parts that neither Parquet nor text carries. */
-  static DataType portable(DataType type) {
+  public static DataType portable(DataType type) {
     return type.kind() == TypeKind.UNION || type.kind() == TypeKind.VARIANT
         ? DataType.JSON
         : type.mapMembers(TransportTypes::portable);

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Streams a query of the embedded DuckDB into a table of the service, in uploads of a bounded size.
  */
-final class Upload {
+public final class Upload {
   private final ServiceDatabase database;
   private final String table;
   private final List<DataType> types;
   private final BatchShape carried;
 
   /** The columns have {@link TransportTypes#portable} types. */
-  Upload(ServiceDatabase database, String table, List<Column> columns) {
+  public Upload(ServiceDatabase database, String table, List<Column> columns) {
     this.database = database;
     this.table = table;
     types = columns.stream().map(Column::type).toList();
@@ -42,7 +42,7 @@ final class Upload {
   }
 
   /** Returns the number of rows that were sent. */
-  long run(DuckDb reader, String query, OptionalLong rowBytes) {
+  public long run(DuckDb reader, String query, OptionalLong rowBytes) {
     long uploadBytes = database.route().uploadBytes(reader.context());
     Queue<Batch> waiting = new ArrayDeque<>();
     long rows = 0;

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.remote;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -6,13 +6,14 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.parquet.DurationColumn;
+import dev.waybill.motherduck.service.ServiceConnection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 
 /** Plans the service's reading of Parquet files, from their footers as it reports them. */
-final class RemoteParquet {
+public final class RemoteParquet {
   private static final String NANOSECOND_INSTANTS = "which MotherDuck cuts to microseconds";
 
   private RemoteParquet() {}
@@ -75,7 +76,7 @@ final class RemoteParquet {
   }
 
   /** Refuses a column of Waybill's own files that the service would not read back exactly. */
-  static void requireReadable(Column column) {
+  public static void requireReadable(Column column) {
     if (column
         .type()
         .contains(part -> part.kind() == TypeKind.TIMESTAMPTZ && part.inNanoseconds())) {

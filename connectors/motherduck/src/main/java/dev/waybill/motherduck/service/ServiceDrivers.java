@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -19,15 +19,15 @@ import java.util.concurrent.ConcurrentHashMap;
  * Finds the driver of each route. The service lags DuckDB's releases, so the native client is a
  * second DuckDB, in a class loader of its own and with its own native library.
  */
-final class ServiceDrivers {
-  static final String VARIABLE = "WAYBILL_MOTHERDUCK_DRIVER";
+public final class ServiceDrivers {
+  public static final String VARIABLE = "WAYBILL_MOTHERDUCK_DRIVER";
 
   // A native library stays loaded, so each jar is opened once.
   private static final Map<Path, Driver> LOADED = new ConcurrentHashMap<>();
 
   private ServiceDrivers() {}
 
-  static Connection connect(String url, Properties settings, Map<String, String> environment)
+  public static Connection connect(String url, Properties settings, Map<String, String> environment)
       throws SQLException {
     Driver driver =
         url.startsWith("jdbc:duckdb:")

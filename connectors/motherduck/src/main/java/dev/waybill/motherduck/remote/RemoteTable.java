@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.remote;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 
@@ -16,6 +16,7 @@ import dev.waybill.api.target.RemoteScan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.motherduck.service.ServiceConnection;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.convert.Conversions;
@@ -28,7 +29,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Files that the service reads into one table, with every guard in the SQL. */
-record RemoteTable(
+public record RemoteTable(
     SourceName name,
     List<RemoteFiles.File> files,
     FileOptions options,
@@ -51,7 +52,7 @@ record RemoteTable(
     }
   }
 
-  static GuardedSelect layer(List<Column> input, Conversions.Purpose purpose) {
+  public static GuardedSelect layer(List<Column> input, Conversions.Purpose purpose) {
     return new GuardedSelect(new BatchShape(input, false, false), List.of(), purpose);
   }
 

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 import static dev.waybill.sql.DuckDbSql.literal;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Properties;
 
 /** {@code md:}, through a DuckDB with MotherDuck's extension. Rows travel as Parquet files. */
-final class NativeRoute implements ServiceRoute {
+public final class NativeRoute implements ServiceRoute {
   private static final long LARGEST_UPLOAD = 256 << 20;
   private static final long LEAST_CLIENT_MEMORY = 128 << 20;
 

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.remote;
 
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
@@ -12,6 +12,8 @@ import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.files.commit.UnfinishedLoads;
+import dev.waybill.motherduck.service.ServiceConnection;
+import dev.waybill.motherduck.service.StoreSecrets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code --remote}: files of a store, as the service lists them. */
-final class RemoteFiles implements Source {
+public final class RemoteFiles implements Source {
   private static final Set<String> SCHEMES =
       Set.of("s3", "gs", "gcs", "r2", "az", "azure", "abfss", "http", "https");
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
@@ -44,7 +46,7 @@ final class RemoteFiles implements Source {
   private final ServiceConnection service;
   private final List<SourceTable> tables = new ArrayList<>();
 
-  RemoteFiles(SourceRequest request, ServiceConnection service, StoreSecrets secrets) {
+  public RemoteFiles(SourceRequest request, ServiceConnection service, StoreSecrets secrets) {
     this.service = service;
     List<String> notices = new ArrayList<>();
     Set<File> files = new LinkedHashSet<>();
@@ -77,7 +79,7 @@ final class RemoteFiles implements Source {
     }
   }
 
-  static void requireReachable(List<Location> sources) {
+  public static void requireReachable(List<Location> sources) {
     for (Location source : sources) {
       if (!SCHEMES.contains(source.scheme())) {
         throw new LoadException(

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.literal;
 
@@ -20,11 +20,11 @@ import java.util.regex.Pattern;
  * One that falls silent for too long loses its tables, and if it wakes again it fails without
  * publishing.
  */
-final class Lease implements AutoCloseable {
+public final class Lease implements AutoCloseable {
   static final String TABLE = "running";
 
   /** Shorter than the lease, as the next run of a killed load waits for it. */
-  static final int HOLD_MINUTES = 3;
+  public static final int HOLD_MINUTES = 3;
 
   private static final int SILENT_MINUTES = 30;
   private static final Pattern STAGE = Pattern.compile("stage_([a-z0-9]+)_\\d+");
@@ -36,7 +36,7 @@ final class Lease implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
 
-  Lease(ServiceDatabase database) {
+  public Lease(ServiceDatabase database) {
     this.database = database;
     running = database.ownTable(TABLE);
     database.service().execute("INSERT INTO %s VALUES (%s, now())".formatted(running, literal(id)));
@@ -50,13 +50,13 @@ final class Lease implements AutoCloseable {
   }
 
   /** Marks something as this load's, for as long as the lease is renewed. */
-  void hold(String name) {
+  public void hold(String name) {
     database
         .service()
         .execute("INSERT INTO %s VALUES (%s, now())".formatted(running, literal(id + " " + name)));
   }
 
-  static boolean isHeld(ServiceDatabase database, String name) {
+  public static boolean isHeld(ServiceDatabase database, String name) {
     return database
             .service()
             .count(
@@ -66,14 +66,14 @@ final class Lease implements AutoCloseable {
   }
 
   /** The name, for SQL, of another staging table. */
-  String newTable() {
+  public String newTable() {
     String table = database.ownTable("stage_" + id + "_" + tables.size());
     tables.add(table);
     return table;
   }
 
   /** The load's own connection may be busy for longer than a lease lasts. */
-  void renew() {
+  public void renew() {
     try (ServiceConnection service = database.connect()) {
       service.execute(
           "UPDATE %s SET seen_at = now() WHERE starts_with(id, %s)"
@@ -108,7 +108,7 @@ final class Lease implements AutoCloseable {
   }
 
   /** Stops renewing, and leaves the tables to a later load. */
-  void abandon() {
+  public void abandon() {
     timer.shutdown();
   }
 

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the errors of the service and its two drivers into Waybill's, without any secret. */
-final class ServiceErrors {
+public final class ServiceErrors {
   private static final Pattern VERSION_REFUSED =
       Pattern.compile(
           "(?i)[^\\n\"]*(?:DuckDB (?:version )?\\(?v?\\d[\\d.]*\\)? (?:which )?is (?:not yet|not|no longer) supported|(?:unsupported|older) version of DuckDB)[^\\n\"]*");
@@ -29,7 +29,7 @@ final class ServiceErrors {
   private final ServiceAddress address;
   private final List<String> secrets = new CopyOnWriteArrayList<>();
 
-  ServiceErrors(ServiceAddress address) {
+  public ServiceErrors(ServiceAddress address) {
     this.address = address;
     hide(address.token());
   }

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param database empty for the account's default one
  * @param rootCertificate a file of certificates to trust in place of Java's
  */
-record ServiceAddress(
+public record ServiceAddress(
     @Nullable String host, String database, String token, @Nullable String rootCertificate) {
-  static final String ENDPOINT_SCHEME = "md+pg";
+  public static final String ENDPOINT_SCHEME = "md+pg";
   static final String TOKEN = "motherduck_token";
   private static final String ROOT_CERTIFICATE = "sslrootcert";
 
-  static ServiceAddress parse(Location location, Map<String, String> environment) {
+  public static ServiceAddress parse(Location location, Map<String, String> environment) {
     if (location.scheme().endsWith("+pg")) {
       ServerUrl url = ServerUrl.parse(location);
       if (url.hosts().isEmpty()) {

@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.type.DataType;
@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** One of the two ways to the service. They differ in how they connect and how rows travel. */
-interface ServiceRoute {
+public interface ServiceRoute {
   Connection connect(ServiceAddress address, Dialer dialer) throws SQLException;
 
   /** Readies a new connection, and attaches the database if the route has to and it exists. */

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.apache.arrow.memory.OutOfMemoryException;
 
 /** Makes what a run fails with fit to show. */
-public final class Failures {
-  private Failures() {}
+public final class RunFailures {
+  private RunFailures() {}
 
   public static <T> T reported(LoadRequest request, Supplier<T> run) {
     try {

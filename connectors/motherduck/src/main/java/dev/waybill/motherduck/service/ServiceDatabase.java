@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database of the service, which may not exist yet, and the way to it. */
-final class ServiceDatabase implements AutoCloseable {
+public final class ServiceDatabase implements AutoCloseable {
   private static final String CLAIMS = "claims";
 
   private final ServiceAddress address;
@@ -32,7 +32,8 @@ final class ServiceDatabase implements AutoCloseable {
   private @Nullable String catalog;
   private boolean prepared;
 
-  ServiceDatabase(ServiceAddress address, ServiceRoute route, Dialer dialer, LoadContext context) {
+  public ServiceDatabase(
+      ServiceAddress address, ServiceRoute route, Dialer dialer, LoadContext context) {
     this.address = address;
     this.route = route;
     this.dialer = dialer;
@@ -78,7 +79,7 @@ final class ServiceDatabase implements AutoCloseable {
   }
 
   /** Makes the database and Waybill's own tables, where they are missing. */
-  void prepareForLoads() {
+  public void prepareForLoads() {
     if (prepared) {
       return;
     }
@@ -115,18 +116,18 @@ final class ServiceDatabase implements AutoCloseable {
    * each other. So those that must not overlap each write the same row of {@code _waybill.claims},
    * which only one of them can commit.
    */
-  void claim(String name) {
+  public void claim(String name) {
     service.execute(
         "INSERT INTO %s VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET load_id = excluded.load_id"
             .formatted(ownTable(CLAIMS), literal(name), literal(context.loadId())));
   }
 
-  void claimTable(TableName table) {
+  public void claimTable(TableName table) {
     claim("table " + DuckDbCatalog.key(table));
   }
 
   /** The name for SQL. */
-  String catalog() {
+  public String catalog() {
     if (catalog == null) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,
@@ -137,7 +138,7 @@ final class ServiceDatabase implements AutoCloseable {
   }
 
   /** The same by either route. */
-  String identity() {
+  public String identity() {
     return "md:" + UniqueNames.fold(Objects.requireNonNullElse(catalog, address.database()));
   }
 
@@ -146,15 +147,15 @@ final class ServiceDatabase implements AutoCloseable {
     return DuckDbSql.table(catalog(), new TableName(TableSelection.OWN_SCHEMA, name));
   }
 
-  LoadContext context() {
+  public LoadContext context() {
     return context;
   }
 
-  DuckDbCatalog contents() {
+  public DuckDbCatalog contents() {
     return contents;
   }
 
-  ServiceConnection service() {
+  public ServiceConnection service() {
     return service;
   }
 

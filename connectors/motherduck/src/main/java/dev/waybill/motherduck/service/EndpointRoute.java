@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 import static dev.waybill.sql.DuckDbSql.literal;
@@ -22,7 +22,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** {@code md+pg://}, which takes DuckDB's SQL over PostgreSQL's protocol. Rows travel as text. */
-final class EndpointRoute implements ServiceRoute {
+public final class EndpointRoute implements ServiceRoute {
   private static final long UPLOAD_BYTES = 1 << 20;
   private static final int LARGEST_RESULT_MEGABYTES = 32;
 

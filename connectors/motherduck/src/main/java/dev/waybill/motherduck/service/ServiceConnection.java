@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.service;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadException;
@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to the service, by either route. It runs one statement at a time. */
-final class ServiceConnection implements SqlConnection, AutoCloseable {
+public final class ServiceConnection implements SqlConnection, AutoCloseable {
   private interface Work<T> {
     T run(Statement statement) throws SQLException;
   }
@@ -42,7 +42,7 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
     this.lost = lost;
   }
 
-  static ServiceConnection open(
+  public static ServiceConnection open(
       ServiceAddress address,
       Watch.Connecting<Connection, SQLException> service,
       ServiceErrors errors,
@@ -71,7 +71,7 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
    * The same connection, for committing and tidying up, which a cancellation stops only if the
    * service is silent.
    */
-  ServiceConnection uncancellable() {
+  public ServiceConnection uncancellable() {
     return new ServiceConnection(connection, errors, new Cancellation(), watch, lost);
   }
 
@@ -87,7 +87,7 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
     return run(statement -> RowReader.readAll(statement.executeQuery(sql), reader));
   }
 
-  void rollBack() {
+  public void rollBack() {
     try {
       uncancellable().execute("ROLLBACK");
     } catch (LoadException e) {
@@ -95,11 +95,11 @@ final class ServiceConnection implements SqlConnection, AutoCloseable {
     }
   }
 
-  long count(String rows) {
+  public long count(String rows) {
     return queryLong("SELECT count(*) FROM " + rows);
   }
 
-  String queryText(String sql) {
+  public String queryText(String sql) {
     return query(sql, row -> row.getString(1)).get(0);
   }
 

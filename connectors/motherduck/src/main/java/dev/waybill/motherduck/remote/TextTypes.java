@@ -1,4 +1,4 @@
-package dev.waybill.motherduck;
+package dev.waybill.motherduck.remote;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static dev.waybill.sql.DuckDbSql.literal;
