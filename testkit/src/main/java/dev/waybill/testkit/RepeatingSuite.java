@@ -9,6 +9,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.options.CursorRange;
 import dev.waybill.api.type.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,6 +84,18 @@ public abstract class RepeatingSuite extends TargetTestBase {
         .as("only the rows without a cursor")
         .isEqualTo(2);
     assertThat(values("id")).containsExactly("0", "1", "2", "3", "4", "5");
+  }
+
+  @Test
+  void aRangeOfTheCursorAddsTheRowsThatTheTableLacks() throws IOException {
+    String first = "id,day\n1,2031-02-03\n2,2031-02-04\n3,\n";
+    run(load(first, Mode.APPEND));
+    String later = first + "4,2031-02-03\n5,2031-02-04\n6,\n7,2031-02-05\n8,2031-02-06\n";
+    CursorRange range = new CursorRange("2031-02-04", "2031-02-05", CursorRange.Boundary.MISSING);
+
+    run(load(later, Mode.APPEND).cursor("day").cursorRange(range));
+
+    assertThat(values("id")).containsExactly("1", "2", "3", "5", "6", "7");
   }
 
   @Test
