@@ -438,7 +438,7 @@ public final class Load {
     request(settings.mode);
   }
 
-  /** A second run would find what the first one left, and take it for the whole. */
+  /** Refuses a second run over rows that can be read only once, which would load just the rest. */
   private void takeRows() {
     CallerRows rows = settings.rows;
     if (rows != null

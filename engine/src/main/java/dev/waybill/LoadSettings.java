@@ -105,7 +105,10 @@ final class LoadSettings {
     return request;
   }
 
-  /** A driver has two at least, since a source with one reader shares its view with no other. */
+  /**
+   * A cluster's driver gets at least two jobs: a source opened for one reader does not share its
+   * view with tasks.
+   */
   private @Nullable Integer ownJobs() {
     if (cluster == null || (jobs != null && jobs < 1)) {
       return jobs;

@@ -21,7 +21,7 @@ public final class SourceCatalog {
     return CatalogRun.tables(load.request(Mode.APPEND), load.cancellation());
   }
 
-  /** The first of those. */
+  /** The first table or view that a load would read. */
   public static Table describe(Load load) {
     return CatalogRun.describe(load.request(Mode.APPEND), load.cancellation());
   }

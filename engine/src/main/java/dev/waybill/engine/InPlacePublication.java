@@ -133,7 +133,7 @@ record InPlacePublication(Target database, Publication publication, TableReport 
                 && source.tables().get(0) instanceof FileSet set
                 && !publishing.via().isWeb()
             ? set.versions().keySet().stream()
-                // An object on another endpoint than the usual one ends in a mark of that.
+                // Removes the suffix that marks an object on a custom endpoint.
                 .map(file -> file.replaceFirst("#[0-9a-f-]{36}$", ""))
                 .sorted()
                 .toList()

@@ -221,10 +221,10 @@ public final class LoadRun {
         }
         evidence = ReadRequest.Evidence.EVERYTHING;
       } catch (Evolution.TooNarrowException e) {
-        // A column is widened once, so to what all of its values need.
+        // A column is widened only once, so all of its values must be seen first.
         evidence = ReadRequest.Evidence.EVERYTHING;
       } catch (Resumption.KeysRepeatException e) {
-        // That table now comes in one split.
+        // The next attempt reads that table as one split.
       }
     }
   }

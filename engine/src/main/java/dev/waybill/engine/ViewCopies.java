@@ -55,7 +55,7 @@ final class ViewCopies {
 
   void addTo(Transaction transaction) {
     for (View view : views) {
-      // One that this load's id has made may still be there.
+      // An earlier run with the same --load-id may have made the view already.
       Mode itsMode = earlier.coverView(name(view)) ? Mode.REPLACE : mode;
       transaction.addView(name(view), view, itsMode);
     }

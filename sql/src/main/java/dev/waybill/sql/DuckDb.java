@@ -81,7 +81,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
           "--time-zone %s is not a whole number of hours from UTC; name the zone, such as Asia/Kolkata"
               .formatted(zone));
     }
-    // These names count westwards.
+    // The sign of an Etc/GMT zone is the opposite of its offset's.
     return String.format(Locale.ROOT, "Etc/GMT%+d", -offset.getTotalSeconds() / 3600);
   }
 

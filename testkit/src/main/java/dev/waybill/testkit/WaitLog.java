@@ -1,6 +1,6 @@
 package dev.waybill.testkit;
 
-import dev.waybill.api.net.Patience;
+import dev.waybill.api.net.SilenceLimits;
 import dev.waybill.api.net.Watchdog;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,7 +15,7 @@ public final class WaitLog implements AutoCloseable {
 
   /** A load first speaks after a twelfth of these seconds, and gives a stall up after all. */
   public WaitLog(int patienceSeconds) {
-    System.setProperty(Patience.PROPERTY, Integer.toString(patienceSeconds));
+    System.setProperty(SilenceLimits.PROPERTY, Integer.toString(patienceSeconds));
     Watchdog.tellTo(lines::add);
   }
 
@@ -38,7 +38,7 @@ public final class WaitLog implements AutoCloseable {
 
   @Override
   public void close() {
-    System.clearProperty(Patience.PROPERTY);
+    System.clearProperty(SilenceLimits.PROPERTY);
     Watchdog.tellTo(null);
   }
 }

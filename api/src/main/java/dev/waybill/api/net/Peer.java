@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A server that is reached through an HTTP library, which times out in reads but not in writes, and
  * heeds no cancellation. Each request is a {@link Call}, which is given up when it has been silent
- * for longer than {@link Patience} allows.
+ * for longer than {@link SilenceLimits} allows.
  *
  * <p>A server that is taken for dead gets less time, so that cleaning up does not wait the whole
  * time again at each step. After four such requests, more fail unsent for a while.
@@ -24,7 +24,7 @@ public final class Peer {
 
   private final String name;
   private final Cancellation cancellation;
-  private final Patience patience = Patience.current();
+  private final SilenceLimits limits = SilenceLimits.current();
   private volatile boolean dead;
 
   /** The requests that were given up though the server was already taken for dead. */
@@ -44,7 +44,7 @@ public final class Peer {
 
   /** How long a request may be silent. Set the library's own timeout of reads to this. */
   public static Duration timeout() {
-    return Patience.current().forRequest();
+    return SilenceLimits.current().forRequest();
   }
 
   /** Begins a wait, which may take several requests. */
@@ -63,14 +63,14 @@ public final class Peer {
       WaitNotice notice, String reason, BooleanSupplier unwanted, Call.Work<T, E> request)
       throws E, StalledException {
     if (lastChances.get() >= LAST_CHANCES
-        && System.nanoTime() - lastChanceAt < patience.beforeAskingAgain().toNanos()) {
+        && System.nanoTime() - lastChanceAt < limits.beforeAskingAgain().toNanos()) {
       throw new StalledException(STOPPED_ANSWERING);
     }
     boolean lastChance = dead;
     Call<T> call = new Call<>(request, unwanted);
     try {
       while (!call.endsWithin(TICK)) {
-        if (!call.hasProgressed() || call.silence() >= patience.beforeNotice().toNanos()) {
+        if (!call.hasProgressed() || call.silence() >= limits.beforeNotice().toNanos()) {
           notice.stillWaiting(reason);
         }
         boolean cancelled = cancellation.isCancelled();
@@ -81,7 +81,7 @@ public final class Peer {
           } else if (cancelled) {
             takeForDead();
           }
-          call.giveUp(cancelled ? Patience.CANCELLED_IN_SILENCE : STOPPED_ANSWERING);
+          call.giveUp(cancelled ? SilenceLimits.CANCELLED_IN_SILENCE : STOPPED_ANSWERING);
         }
       }
     } catch (InterruptedException e) {
@@ -96,13 +96,13 @@ public final class Peer {
 
   private long longestSilence(Call<?> call, boolean cancelled) {
     if (cancelled) {
-      return patience.afterCancellation(dead).toNanos();
+      return limits.afterCancellation(dead).toNanos();
     }
     if (dead) {
-      return patience.forDeadServer().toNanos();
+      return limits.forDeadServer().toNanos();
     }
     // The library's own timeout sees to a request that only waits.
-    return call.sends() ? patience.forRequest().toNanos() : Long.MAX_VALUE;
+    return call.sends() ? limits.forRequest().toNanos() : Long.MAX_VALUE;
   }
 
   /** Holds until a request succeeds. */

@@ -11,7 +11,7 @@ public final class WaitNotice {
 
   private final String awaited;
   private final long start = System.nanoTime();
-  private final long delay = Patience.current().beforeNotice().toNanos();
+  private final long delay = SilenceLimits.current().beforeNotice().toNanos();
   private String told = "";
   private long toldAt;
 

@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches one connection while a thread waits on it. As {@link Patience} has it, it says what the
- * load waits for, and abandons a connection that is stalled, or silent after a cancellation.
+ * Watches one connection while a thread waits on it. Following {@link SilenceLimits}, it says what
+ * the load waits for, and abandons a connection that is stalled, or silent after a cancellation.
  * Thread-safe.
  */
 public final class Watch implements AutoCloseable {
@@ -62,7 +62,7 @@ public final class Watch implements AutoCloseable {
   /** Null for an examiner's own connection. */
   private final @Nullable Examiner examiner;
 
-  private final Patience patience = Patience.current();
+  private final SilenceLimits limits = SilenceLimits.current();
   private final Set<Line> lines = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String stall;
   private volatile @Nullable CompletableFuture<Boolean> givingUp;
@@ -143,7 +143,9 @@ public final class Watch implements AutoCloseable {
     Call<T> call = new Call<>(work, () -> false);
     try (Wait unused =
         waiting(
-            () -> call.giveUp(Objects.requireNonNullElse(stall, Patience.CANCELLED_IN_SILENCE)))) {
+            () ->
+                call.giveUp(
+                    Objects.requireNonNullElse(stall, SilenceLimits.CANCELLED_IN_SILENCE)))) {
       return call.<E>result();
     }
   }
@@ -222,18 +224,18 @@ public final class Watch implements AutoCloseable {
       startOver();
     }
     lastSilence = silence;
-    if ((cancellation.isCancelled() && silence > patience.afterCancellation(unreachable).toNanos())
-        || (examiner == null && silence > patience.forExaminer().toNanos())) {
+    if ((cancellation.isCancelled() && silence > limits.afterCancellation(unreachable).toNanos())
+        || (examiner == null && silence > limits.forExaminer().toNanos())) {
       Watchdog.inBackground(this::abandon);
     } else if (examiner != null && silence >= nextExamination && !examining) {
       examining = true;
-      nextExamination = silence + patience.beforeAskingAgain().toNanos();
+      nextExamination = silence + limits.beforeAskingAgain().toNanos();
       Watchdog.inBackground(() -> examine(examiner, silence));
     }
   }
 
   private void startOver() {
-    nextExamination = patience.beforeNotice().toNanos();
+    nextExamination = limits.beforeNotice().toNanos();
     stalledSince = 0;
     notice = new WaitNotice(peer);
   }
@@ -269,8 +271,8 @@ public final class Watch implements AutoCloseable {
       stalledSince = silence;
     }
     return finding.stalled()
-        && silence >= patience.limit().toNanos()
-        && silence - stalledSince >= patience.forRequest().toNanos();
+        && silence >= limits.limit().toNanos()
+        && silence - stalledSince >= limits.forRequest().toNanos();
   }
 
   private static long seconds(long nanos) {

@@ -2,8 +2,8 @@ package dev.waybill.api.storage;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.net.Call;
-import dev.waybill.api.net.Patience;
 import dev.waybill.api.net.Peer;
+import dev.waybill.api.net.SilenceLimits;
 import dev.waybill.api.net.StalledException;
 import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.retry.Attempts;
@@ -102,7 +102,8 @@ public final class Retries {
           silence += System.nanoTime() - start;
           // Whoever asks for more retries wants to outlast a longer outage.
           if (failures > 1
-              && silence >= Patience.current().limit().toNanos() * Math.max(1, most / DEFAULT)) {
+              && silence
+                  >= SilenceLimits.current().limit().toNanos() * Math.max(1, most / DEFAULT)) {
             peer.takeForDead();
           }
         }

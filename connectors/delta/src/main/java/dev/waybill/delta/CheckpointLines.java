@@ -32,7 +32,7 @@ import org.apache.arrow.vector.VarCharVector;
 import org.jspecify.annotations.Nullable;
 
 /** The wanted actions of a Parquet checkpoint, each as the line that a commit would have. */
-final class CheckpointLines implements Actions.Lines {
+final class CheckpointLines implements LogActions.Lines {
   private static final BatchShape LINES =
       new BatchShape(List.of(Column.of("line", DataType.VARCHAR)), false, false);
 

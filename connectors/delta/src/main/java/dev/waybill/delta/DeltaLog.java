@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.files.table.At;
+import dev.waybill.files.table.SnapshotChoice;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Table;
 import io.delta.kernel.engine.Engine;
@@ -36,7 +36,7 @@ record DeltaLog(DeltaLocation folder, Engine engine) {
           "variantType-preview");
 
   /** The latest version, or the one that {@code --at} names. */
-  Snapshot snapshot(@Nullable At at) {
+  Snapshot snapshot(@Nullable SnapshotChoice at) {
     Snapshot snapshot = reading(() -> find(at));
     Set<String> unknown = new HashSet<>(snapshot.getProtocol().getReaderFeatures());
     unknown.removeAll(READER_FEATURES);
@@ -46,14 +46,14 @@ record DeltaLog(DeltaLocation folder, Engine engine) {
     return snapshot;
   }
 
-  private Snapshot find(@Nullable At at) {
+  private Snapshot find(@Nullable SnapshotChoice at) {
     Table table = Table.forPath(engine, LogFiles.ROOT);
     try {
-      if (at instanceof At.Numbered version) {
+      if (at instanceof SnapshotChoice.Numbered version) {
         return table.getSnapshotAsOfVersion(engine, version.number());
       }
       Snapshot latest = table.getLatestSnapshot(engine);
-      return at instanceof At.Timed timed
+      return at instanceof SnapshotChoice.Timed timed
               && timed.time().toEpochMilli() < latest.getTimestamp(engine)
           ? table.getSnapshotAsOfTimestamp(engine, timed.time().toEpochMilli())
           : latest;
@@ -67,9 +67,9 @@ record DeltaLog(DeltaLocation folder, Engine engine) {
           "%s has no version %s (%s); give another --at"
               .formatted(
                   folder,
-                  at instanceof At.Timed timed
+                  at instanceof SnapshotChoice.Timed timed
                       ? "as old as " + timed.time()
-                      : ((At.Numbered) at).number(),
+                      : ((SnapshotChoice.Numbered) at).number(),
                   reason(e)),
           e);
     }

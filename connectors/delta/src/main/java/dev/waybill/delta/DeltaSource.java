@@ -7,8 +7,8 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
-import dev.waybill.files.table.At;
 import dev.waybill.files.table.ListedQuery;
+import dev.waybill.files.table.SnapshotChoice;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.QueryNames;
 import io.delta.kernel.Snapshot;
@@ -27,7 +27,7 @@ record DeltaSource(SourceTable table) implements Source {
     DeltaLocation folder = new DeltaLocation(location, context);
     DuckDb duckDb = DuckDb.of(context);
     DeltaLog log = new DeltaLog(folder, new LogEngine(folder, duckDb));
-    Snapshot snapshot = log.snapshot(at == null ? null : At.parse(at, duckDb));
+    Snapshot snapshot = log.snapshot(at == null ? null : SnapshotChoice.parse(at, duckDb));
     selection.choose(List.of(new TableName(null, folder.name())), null, location);
     DeltaTable table = log.reading(() -> new DeltaTable(log, snapshot, duckDb, null));
     String sql = selection.query();

@@ -72,10 +72,10 @@ final class LogEngine implements Engine, JsonHandler, ParquetHandler {
   @Override
   public CloseableIterator<ColumnarBatch> readJsonFiles(
       CloseableIterator<FileStatus> commits, StructType schema, Optional<Predicate> hint) {
-    return new Actions(commits, schema, files, this::lines).map(FileReadResult::getData);
+    return new LogActions(commits, schema, files, this::lines).map(FileReadResult::getData);
   }
 
-  private Actions.Lines lines(FileStatus commit, Closer closer) throws IOException {
+  private LogActions.Lines lines(FileStatus commit, Closer closer) throws IOException {
     duckDb.context().cancellation().throwIfCancelled();
     InputStream bytes = closer.add(files.open(commit.getPath()));
     return new BufferedReader(new InputStreamReader(bytes, StandardCharsets.UTF_8))::readLine;
@@ -84,7 +84,7 @@ final class LogEngine implements Engine, JsonHandler, ParquetHandler {
   @Override
   public CloseableIterator<FileReadResult> readParquetFiles(
       CloseableIterator<FileStatus> checkpoints, StructType schema, Optional<Predicate> hint) {
-    return new Actions(
+    return new LogActions(
         checkpoints,
         schema,
         files,

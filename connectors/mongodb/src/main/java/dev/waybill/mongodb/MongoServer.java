@@ -53,7 +53,7 @@ final class MongoServer implements AutoCloseable {
   private final ConnectionString url;
   private final MongoClient client;
   private final MongoDatabase database;
-  private final Calls calls;
+  private final DriverCalls calls;
   private @Nullable BsonTimestamp snapshot;
 
   MongoServer(Location location, Cancellation cancellation) {
@@ -85,7 +85,7 @@ final class MongoServer implements AutoCloseable {
     }
     database = client.getDatabase(url.getDatabase());
     calls =
-        new Calls(
+        new DriverCalls(
             location.toString(),
             cancellation,
             () -> client.getClusterDescription().hasReadableServer(database.getReadPreference()));
@@ -102,7 +102,7 @@ final class MongoServer implements AutoCloseable {
     }
   }
 
-  Calls calls() {
+  DriverCalls calls() {
     return calls;
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads rows from their start again without asking the caller twice: first what was kept of them,
- * then the rest. Where nothing was kept it refuses, and so never gives a part for the whole.
+ * then the rest. If nothing was kept, a second reading is refused, as it would miss the first rows.
  */
 final class Replay implements AutoCloseable {
   private final CallerRows rows;
@@ -52,7 +52,7 @@ final class Replay implements AutoCloseable {
     List<Rejection> rejections = new ArrayList<>();
     Batch batch = log != null && log.hasNext() ? log.next(rejections) : fresh(rejections);
     try {
-      // Only now that the batch is kept, since a rejection may start the load again.
+      // Reported after the batch is kept, since a rejection may start the load again.
       rejections.forEach(rejects);
       return batch;
     } catch (RuntimeException | Error e) {

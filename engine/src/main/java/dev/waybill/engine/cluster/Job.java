@@ -54,7 +54,7 @@ public final class Job implements Serializable {
   }
 
   public static Job read(byte[] bytes) {
-    return Wire.readJob(bytes);
+    return JobSerializer.readJob(bytes);
   }
 
   /**
@@ -68,7 +68,8 @@ public final class Job implements Serializable {
     Resources resources = Resources.of(cores, memory, tempFolder, zone).withTempLimit(tempLimit);
     Cancellation cancellation = new Cancellation();
     FutureTask<byte[]> attempt =
-        new FutureTask<>(() -> Wire.write(attempt(tasks.get(task), resources, cancellation)));
+        new FutureTask<>(
+            () -> JobSerializer.write(attempt(tasks.get(task), resources, cancellation)));
     // On a thread of its own, since an interrupt would also stop it from tidying up.
     Thread thread = Threads.named("task").newThread(attempt);
     thread.setContextClassLoader(Job.class.getClassLoader());

@@ -71,7 +71,7 @@ public final class Tasks implements TaskRunner, AutoCloseable {
     if (tasks.isEmpty()) {
       return;
     }
-    byte[] job = Wire.write(new Job(tasks, locations, context));
+    byte[] job = JobSerializer.write(new Job(tasks, locations, context));
     BitSet finished = new BitSet();
     FirstFailure own = new FirstFailure();
     BiConsumer<Integer, byte[]> receiver =
@@ -103,7 +103,7 @@ public final class Tasks implements TaskRunner, AutoCloseable {
 
   @SuppressWarnings("unchecked") // A task's result has its type.
   private static <R> void deliver(int task, byte[] bytes, BiConsumer<Integer, R> results) {
-    Object result = Wire.readResult(bytes);
+    Object result = JobSerializer.readResult(bytes);
     if (result instanceof Job.Refusal refusal) {
       throw refusal.cause();
     }

@@ -169,7 +169,8 @@ public final class Increment {
                 options.lookback() == null
                     ? "; rows that commit later with a smaller value need --lookback"
                     : ""));
-    // Behind a select list the name may not be the source's own. A parameter needs no name.
+    // After --select, the cursor may not be a column of the source. An API's cursor parameter works
+    // without one.
     boolean bounded =
         request.rest().cursorParameter() != null
             || (request.select() == null

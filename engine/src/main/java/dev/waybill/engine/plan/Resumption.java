@@ -100,7 +100,9 @@ public final class Resumption {
     return all.only(heading.files().keySet());
   }
 
-  /** Holds the source against the kept splits', and takes over what their load had learnt. */
+  /**
+   * Checks that the source is that of the kept splits, and takes over what their load had learnt.
+   */
   void recognise(@Nullable SourceTable source, @Nullable Evolution evolution) {
     files = source instanceof FileSet set ? new TreeMap<>(set.versions()) : Map.of();
     sourceDigest = source == null ? null : Fingerprints.source(request, source);
@@ -119,7 +121,7 @@ public final class Resumption {
     }
   }
 
-  /** The evidence to plan from: never less than the kept splits' plan rests on. */
+  /** How much input to plan from: at least as much as the kept splits were planned from. */
   Evidence raise(Evidence wanted) {
     if (wanted == Evidence.EVERYTHING) {
       evidence = wanted;
@@ -178,7 +180,7 @@ public final class Resumption {
     return Fingerprints.plan(
         splits,
         table.scanned().columns(),
-        // A database's say how it is read, which depends on the jobs.
+        // A database's decisions are left out: they depend on --jobs, and change no row.
         files.isEmpty()
             ? null
             : Stream.concat(
@@ -188,7 +190,10 @@ public final class Resumption {
         requireNonNull(table.increment()).version());
   }
 
-  /** Only what this load has learnt from its own rows may cost finished splits. */
+  /**
+   * Discards the finished splits if this load's own rows changed the plan, and refuses any other
+   * change.
+   */
   private void giveUpInherited(Heading old, Heading now) {
     boolean learnt =
         now.evidence() != old.evidence()
@@ -203,7 +208,7 @@ public final class Resumption {
     inherited = 0;
   }
 
-  /** Has the table read again in one split, where its rows can be held against each other. */
+  /** Has the table read again in one split, so that repeated keys can be found. */
   public KeysRepeatException keysRepeat() {
     keysRepeat = true;
     return new KeysRepeatException();

@@ -44,7 +44,7 @@ public record RowFilter(
     BatchShape bare = new BatchShape(shape.columns(), false, false);
     String list = select == null ? "*" : select;
     SqlTree tree = SqlTree.parse(sql(list, where, bare, "FROM source"), duckDb);
-    // With these, a hidden column would change the result.
+    // If the SQL sees the whole row, a hidden column would change its result.
     boolean seesWholeRow = tree.seesWholeRow();
     BatchShape input = seesWholeRow ? bare : shape;
     if (where != null) {

@@ -170,7 +170,7 @@ final class RejectsFile implements AutoCloseable {
         return id;
       }
     } catch (IOException e) {
-      // Whatever it holds, it is kept.
+      // An unreadable file is kept too, under its time.
     }
     return Files.getLastModifiedTime(file).toString().replaceAll("[-:]|\\.\\d+", "");
   }

@@ -172,8 +172,7 @@ public final class CursorWindow {
     String floor = null;
     if (value != null) {
       String wanted = back(literal(value, type), type, lookback);
-      // What lies below the old floor was not remembered, so a longer lookback takes effect by
-      // degrees.
+      // Rows below the old floor were not remembered, so a longer lookback cannot reach them.
       floor =
           evaluate(
               last == null || last.floor() == null
@@ -278,7 +277,7 @@ public final class CursorWindow {
             : "%s - %s"
                 .formatted(
                     type.kind().isInteger() ? "CAST(" + value + " AS HUGEINT)" : value, lookback);
-    // Below the type's range, an unsigned number's for one, lies nothing.
+    // The result may be below the type's range, as a negative one is for an unsigned type.
     return "least(%s, coalesce(TRY_CAST(%s AS %s), %s))"
         .formatted(value, earlier, DuckDbSql.type(type), type.kind().hasDate() ? value : "0");
   }

@@ -6,7 +6,7 @@ import dev.waybill.api.Location;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.OutOfMemoryException;
 
-/** Makes what a run fails with fit to show. */
+/** Takes secrets out of a run's failures, and explains a lack of memory. */
 public final class RunFailures {
   private RunFailures() {}
 
@@ -21,7 +21,7 @@ public final class RunFailures {
     }
   }
 
-  /** A last defence: a driver's text may quote what it was given. */
+  /** A last check: a driver's text may quote what it was given. */
   private static LoadException withoutSecrets(LoadException failure, LoadRequest request) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (!redact(cause.toString(), request).equals(cause.toString())) {

@@ -53,7 +53,7 @@ public final class TableNames {
 
   /** The name in the target of a load's only table. */
   public TableName only(SourceName source, Target target) {
-    // One name has no twin, so no refusal needs its source.
+    // A single name cannot collide, so no source is needed for a message.
     return fit(List.of(target.localName(wanted(source))), List.of(), target.maxNameBytes()).get(0);
   }
 

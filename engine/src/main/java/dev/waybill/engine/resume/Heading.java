@@ -37,7 +37,7 @@ public record Heading(
     return option == null ? null : "it differs from this one in " + option;
   }
 
-  /** Says so if the splits are known to be of another source; else null. */
+  /** The reason not to resume, if the splits are of another source; else null. */
   public @Nullable String changedSource(@Nullable String now) {
     return source == null || now == null || source.equals(now)
         ? null

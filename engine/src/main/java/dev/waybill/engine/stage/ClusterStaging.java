@@ -13,7 +13,7 @@ import dev.waybill.engine.cluster.Tasks;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.rejects.Rejects;
 import dev.waybill.engine.request.LoadRequest;
-import dev.waybill.engine.resume.Tally;
+import dev.waybill.engine.resume.SplitAccount;
 import dev.waybill.engine.transfer.Transfer;
 import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class ClusterStaging {
     @Override
     public StagedTable seal() {
       ResumableScan.verifyUnchanged(transfer.table().scan());
-      written.values().forEach(task -> transfer.ledger().add(task.tally()));
+      written.values().forEach(task -> transfer.ledger().add(task.account()));
       List<Receipt> receipts = written.values().stream().map(SplitTask.Written::receipt).toList();
       StagedTable staged = stage.seal(receipts);
       transfer.ledger().balance(receipts, staged.rows());
@@ -87,24 +87,25 @@ final class ClusterStaging {
   private void receive(Transfer transfer, SplitTask task, SplitTask.Result result) {
     PlannedTable table = transfer.table();
     if (result instanceof SplitTask.Written written) {
-      Tally tally = written.tally();
-      setAside(table, tally.rejections());
+      SplitAccount account = written.account();
+      setAside(table, account.rejections());
       transfer
           .ledger()
           .add(
-              new Tally(
+              new SplitAccount(
                   0,
-                  tally.skipped(),
-                  tally.rejections(),
+                  account.skipped(),
+                  account.rejections(),
                   List.of(),
                   List.of(),
                   null,
-                  tally.hadGoodRows()));
-      transfer.ledger().countHandedOver(tally.rows());
+                  account.hadGoodRows()));
+      transfer.ledger().countHandedOver(account.rows());
       transfer.ledger().advance(task.split().weight());
       // The notices wait, so as to stand in the order of the rows.
-      Tally rest =
-          new Tally(tally.rows(), Map.of(), List.of(), tally.notices(), List.of(), null, false);
+      SplitAccount rest =
+          new SplitAccount(
+              account.rows(), Map.of(), List.of(), account.notices(), List.of(), null, false);
       requireNonNull(tables.get(transfer))
           .written()
           .put(task.number(), new SplitTask.Written(rest, written.receipt()));

@@ -15,7 +15,7 @@ import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.Resumption;
 import dev.waybill.engine.rejects.Rejects;
-import dev.waybill.engine.resume.Tally;
+import dev.waybill.engine.resume.SplitAccount;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.Transfer;
 import dev.waybill.engine.transfer.ValueCheck;
@@ -59,9 +59,10 @@ final class ResumedSplits implements Splits {
     List<Missing> missing = new ArrayList<>();
     for (int number = 0; number < splits.size(); number++) {
       if (finished.contains(number)) {
-        Tally tally = ResumeNotes.read(resumption.kept().note(number), Tally.class, table.name());
-        tally.rejections().forEach(row -> requireNonNull(rejects).add(table.name(), row));
-        add(Receipt.of(number, tally.rows()), tally);
+        SplitAccount account =
+            ResumeNotes.read(resumption.kept().note(number), SplitAccount.class, table.name());
+        account.rejections().forEach(row -> requireNonNull(rejects).add(table.name(), row));
+        add(Receipt.of(number, account.rows()), account);
       } else {
         PlannedTable split = table.withScan(splits.get(number));
         missing.add(
@@ -86,16 +87,17 @@ final class ResumedSplits implements Splits {
     try (SplitWriter writer = requireNonNull(stage).open(missing.number())) {
       Transfer transfer = missing.transfer();
       long rows = transfer.fill(List.of(writer), sent, jobs).get(0);
-      Tally tally = transfer.ledger().takeTally(rows, sent == null ? List.of() : sent.sums());
-      add(writer.finish(ResumeNotes.write(tally)), tally);
+      SplitAccount account =
+          transfer.ledger().takeAccount(rows, sent == null ? List.of() : sent.sums());
+      add(writer.finish(ResumeNotes.write(account)), account);
     }
   }
 
-  private void add(Receipt receipt, Tally tally) {
-    receipts.put(receipt.split(), new Receipt(receipt.split(), tally.rows(), receipt.files()));
-    total.add(tally);
+  private void add(Receipt receipt, SplitAccount account) {
+    receipts.put(receipt.split(), new Receipt(receipt.split(), account.rows(), receipt.files()));
+    total.add(account);
     if (values != null) {
-      values.add(tally.checksums());
+      values.add(account.checksums());
     }
   }
 

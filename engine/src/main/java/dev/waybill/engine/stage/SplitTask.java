@@ -17,7 +17,7 @@ import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.RowFilter;
 import dev.waybill.engine.plan.TextParsers;
 import dev.waybill.engine.rejects.Rejects;
-import dev.waybill.engine.resume.Tally;
+import dev.waybill.engine.resume.SplitAccount;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.Transfer;
 import dev.waybill.engine.transfer.ValueCheck;
@@ -82,7 +82,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
   sealed interface Result extends Serializable {}
 
   /** The receipt for a split, whose counts and checksums have been checked. */
-  record Written(Tally tally, Receipt receipt) implements Result {}
+  record Written(SplitAccount account, Receipt receipt) implements Result {}
 
   /** A value did not fit a column that {@code --evolve} may widen. */
   record TooNarrow(String column) implements Result {}
@@ -111,7 +111,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
       if (values != null) {
         values.compare(writer.readBack());
       }
-      return new Written(ledger.takeTally(rows, List.of()), writer.finish(""));
+      return new Written(ledger.takeAccount(rows, List.of()), writer.finish(""));
     } catch (Evolution.TooNarrowException e) {
       return new TooNarrow(e.column);
     } catch (LoadException e) {

@@ -22,7 +22,7 @@ import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.rejects.Rejects;
 import dev.waybill.engine.repeat.Cursor;
 import dev.waybill.engine.repeat.LoadState;
-import dev.waybill.engine.resume.Tally;
+import dev.waybill.engine.resume.SplitAccount;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
@@ -89,7 +89,7 @@ public final class Ledger implements ReadAccount {
     notices = Collections.synchronizedSet(new LinkedHashSet<>(table.notices()));
   }
 
-  /** A ledger that remembers its rejections, for {@link #takeTally}. */
+  /** A ledger that remembers its rejections, for {@link #takeAccount}. */
   public static Ledger ofSplit(PlannedTable split, @Nullable Rejects rejects) {
     Ledger ledger = new Ledger(split, rejects);
     ledger.notices.clear();
@@ -129,11 +129,11 @@ public final class Ledger implements ReadAccount {
   }
 
   /** Ends a split's account. */
-  public synchronized Tally takeTally(long rows, List<Long> checksums) {
+  public synchronized SplitAccount takeAccount(long rows, List<Long> checksums) {
     List<Rejection> rejections = requireNonNull(splitRejections);
     splitRejections = null;
     Cursor moved = cursor;
-    return new Tally(
+    return new SplitAccount(
         rows,
         new LinkedHashMap<>(skipped),
         rejections,
@@ -144,7 +144,7 @@ public final class Ledger implements ReadAccount {
   }
 
   /** Takes over the account of a split, whose rejections are in the file already. */
-  public void add(Tally split) {
+  public void add(SplitAccount split) {
     split.skipped().forEach(this::skip);
     hasSplits = true;
     if (split.hadGoodRows() || split.skipped().containsKey(Deduplication.LOADED_BEFORE)) {
@@ -291,7 +291,7 @@ public final class Ledger implements ReadAccount {
         handedOver.get() - droppedByTarget.get(), "the writers took", written, "were written");
   }
 
-  /** Holds the receipts, each of which has been balanced, against the target's own count. */
+  /** Checks the total of the receipts, each checked already, against the target's own count. */
   public void balance(List<Receipt> receipts, long staged) {
     requireEqual(
         receipts.stream().mapToLong(Receipt::rows).sum(),

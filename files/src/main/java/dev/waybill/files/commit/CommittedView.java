@@ -109,7 +109,7 @@ public final class CommittedView {
     return path.toAbsolutePath().normalize();
   }
 
-  /** A path as it was given, and as each link in it leads on. */
+  /** A path as it was given, and after following each link in it. */
   private List<Path> spellings(Path path) {
     Path given = absolute(path);
     List<Path> all = new ArrayList<>(List.of(given));
@@ -181,7 +181,7 @@ public final class CommittedView {
     return setAside;
   }
 
-  /** Unlike {@link Files#exists}, takes no refused look for an answer. */
+  /** Unlike {@link Files#exists}, fails if access is denied. */
   private static boolean isThere(Path path) throws IOException {
     try {
       Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);

@@ -92,7 +92,7 @@ public final class Journal {
     return JsonText.string(root.relativize(path).toString().replace(File.separatorChar, '/'));
   }
 
-  /** Makes the renames last, and then forgets them. */
+  /** Syncs the renames to disk, and then removes the journal. */
   public void end(List<Move> moves) throws IOException {
     Set<Path> folders = new HashSet<>();
     moves.forEach(

@@ -131,7 +131,7 @@ public final class Permissions {
         copy(neighbour.get(), file);
       }
     } catch (NoSuchFileException e) {
-      // It was a failed load's, so look again.
+      // A failed load has just removed that file, so look again.
       if (Files.exists(file)) {
         copyFromNeighbour(place, file);
       }

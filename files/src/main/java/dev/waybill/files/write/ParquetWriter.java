@@ -103,7 +103,7 @@ public final class ParquetWriter {
               .formatted(select, enclose(query), literal(path.toString()), all),
           row -> describe(row, leaves, keys));
     } catch (LoadException e) {
-      throw Copy.explain(e, path.toString(), destination);
+      throw CopyFailures.explain(e, path.toString(), destination);
     }
   }
 

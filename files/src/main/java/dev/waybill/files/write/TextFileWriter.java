@@ -106,7 +106,7 @@ public final class TextFileWriter implements Serializable {
     } catch (IOException e) {
       throw Disk.failure(destination, e);
     } catch (LoadException e) {
-      throw Copy.explain(e, file.toString(), destination);
+      throw CopyFailures.explain(e, file.toString(), destination);
     }
   }
 

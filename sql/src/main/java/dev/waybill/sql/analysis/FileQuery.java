@@ -36,7 +36,7 @@ public final class FileQuery {
       Pattern.compile(
           "(?i)" + EXTENSION + "\\b|\\b(read_(csv|json|ndjson|parquet|xlsx)|parquet_scan)");
 
-  /** Fits where a table does, and nowhere that a value does. */
+  /** SQL that parses in the place of a table, and not in that of a value. */
   private static final String ONLY_A_TABLE = " range(1) WITH ORDINALITY ";
 
   /**

@@ -128,7 +128,7 @@ public final class ForeignQuery {
     return false;
   }
 
-  /** Whether this query gives a key's every value in the rows that another reads, and so all. */
+  /** Whether this query lists every value that a key has in the rows of another query. */
   public boolean listsEvery(String key, ForeignQuery rows) {
     List<String> keyWords = new ForeignQuery(key).words(0, Integer.MAX_VALUE);
     int start = tokens.get(1).is("distinct") ? 2 : 1;

@@ -51,7 +51,7 @@ public final class SelectList {
     return UniqueNames.fold(name.asText());
   }
 
-  /** Names among which are those of all input columns that an output column is computed from. */
+  /** The input columns that an output column is computed from, and perhaps further names. */
   public List<String> sourcesOf(String output, List<Column> input) {
     List<String> mentioned = named.get(UniqueNames.fold(output));
     if (mentioned != null) {

@@ -16,7 +16,7 @@ public final class CaseVariants implements Serializable {
 
   final Map<String, String> namesBySpelling = new HashMap<>();
 
-  /** Finds the twins among the names of existing columns or members. */
+  /** Finds the existing columns or members whose names stand for such spellings. */
   public CaseVariants(Collection<String> names) {
     this(names, 2);
   }

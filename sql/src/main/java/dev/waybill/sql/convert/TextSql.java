@@ -94,7 +94,7 @@ public final class TextSql {
     return "regexp_full_match(trim(%s), %s, 'i')".formatted(text, DuckDbSql.literal(pattern));
   }
 
-  /** Rounding changes these, whatever the notation. */
+  /** A number's significant digits, which show rounding in any notation. */
   private static String significantDigits(String text) {
     return "trim(regexp_replace(%s, '[eE].*|[^0-9]', '', 'g'), '0')".formatted(text);
   }

@@ -50,8 +50,7 @@ public abstract class DuckDbKeptTables implements KeptTables {
   public final void store(Consumer<SqlSession> work) {
     inTransaction(
         session -> {
-          // First, so that notes which another load has added since the catalog was read are seen
-          // too.
+          // This comes first, so that the work also sees notes added since the catalog was read.
           session.execute(DuckDbDdl.createSchema(catalog, NOTES));
           session.execute(
               "CREATE TABLE IF NOT EXISTS %s (table_name VARCHAR NOT NULL, part INTEGER NOT NULL, note VARCHAR NOT NULL)"

@@ -8,7 +8,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
-import dev.waybill.files.table.At;
+import dev.waybill.files.table.SnapshotChoice;
 import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -53,13 +53,13 @@ public final class Snapshots {
   static long find(
       String at, CatalogTransaction catalog, CatalogAddress address, LoadContext context) {
     List<Entry> all = list(catalog);
-    At wanted = At.parse(at, DuckDb.of(context));
+    SnapshotChoice wanted = SnapshotChoice.parse(at, DuckDb.of(context));
     return all.stream()
         .filter(
             snapshot ->
-                wanted instanceof At.Timed timed
+                wanted instanceof SnapshotChoice.Timed timed
                     ? !snapshot.time().isAfter(timed.time())
-                    : wanted.equals(new At.Numbered(snapshot.id())))
+                    : wanted.equals(new SnapshotChoice.Numbered(snapshot.id())))
         .mapToLong(Entry::id)
         .max()
         .orElseThrow(

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
-import dev.waybill.api.net.Patience;
 import dev.waybill.api.net.Peer;
+import dev.waybill.api.net.SilenceLimits;
 import dev.waybill.iceberg.io.StoreIo;
 import dev.waybill.iceberg.io.StoreSettings;
 import java.io.IOException;
@@ -75,7 +75,7 @@ public final class RestCatalog implements AutoCloseable {
   private static Map<String, String> clientSettings() {
     return Map.of(
         "rest.client.connection-timeout-ms", "30000",
-        "rest.client.socket-timeout-ms", Long.toString(Patience.current().limit().toMillis()),
+        "rest.client.socket-timeout-ms", Long.toString(SilenceLimits.current().limit().toMillis()),
         "rest.client.max-retries", "3",
         "rest-metrics-reporting-enabled", "false",
         "header.X-Iceberg-Access-Delegation", "vended-credentials");

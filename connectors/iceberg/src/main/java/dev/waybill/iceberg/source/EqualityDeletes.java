@@ -18,8 +18,8 @@ import dev.waybill.files.table.StoredField;
 import dev.waybill.files.table.TableField;
 import dev.waybill.files.table.TableStore;
 import dev.waybill.files.table.ValueDeletes;
-import dev.waybill.iceberg.schema.Features;
 import dev.waybill.iceberg.schema.IcebergTypes;
+import dev.waybill.iceberg.schema.TableFeatures;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
@@ -98,7 +98,7 @@ final class EqualityDeletes implements ValueDeletes {
             .findFirst()
             .orElseThrow(
                 () ->
-                    Features.refusal(
+                    TableFeatures.refusal(
                         version.name(),
                         "deletes rows by the field %s, which none of its schemas has"
                             .formatted(id)));

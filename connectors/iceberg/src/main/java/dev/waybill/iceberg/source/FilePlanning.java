@@ -11,8 +11,8 @@ import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.StoredField;
 import dev.waybill.iceberg.io.StoreIo;
-import dev.waybill.iceberg.schema.Features;
 import dev.waybill.iceberg.schema.IcebergValues;
+import dev.waybill.iceberg.schema.TableFeatures;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicate;
 import java.io.IOException;
@@ -167,7 +167,7 @@ public final class FilePlanning {
 
   private void requireParquet(ContentFile<?> file) {
     if (file.format() != FileFormat.PARQUET) {
-      throw Features.refusal(
+      throw TableFeatures.refusal(
           version.name(),
           "has the %s file %s, and Waybill reads only Parquet"
               .formatted(file.format(), Texts.printable(file.location())));

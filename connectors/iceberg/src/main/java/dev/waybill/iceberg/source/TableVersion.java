@@ -7,12 +7,12 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.table.At;
+import dev.waybill.files.table.SnapshotChoice;
 import dev.waybill.files.table.TableField;
 import dev.waybill.iceberg.io.StoreIo;
-import dev.waybill.iceberg.schema.Features;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.schema.IcebergValues;
+import dev.waybill.iceberg.schema.TableFeatures;
 import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.util.List;
@@ -43,8 +43,8 @@ public final class TableVersion {
     this.table = table;
     this.snapshot = snapshot;
     this.schema = schema;
-    Features.requireKnown(table, schema, name);
-    Features.requireReadable(schema, name);
+    TableFeatures.requireKnown(table, schema, name);
+    TableFeatures.requireReadable(schema, name);
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     oldNames = mapping == null ? null : NameMappingParser.fromJson(mapping);
     formerNames = new FormerNames(table);
@@ -76,11 +76,12 @@ public final class TableVersion {
     if (table.refs().containsKey(at)) {
       return table.snapshot(at);
     }
-    At parsed = at.matches("[\\p{L}_].*") ? null : At.parse(at, DuckDb.of(context));
+    SnapshotChoice parsed =
+        at.matches("[\\p{L}_].*") ? null : SnapshotChoice.parse(at, DuckDb.of(context));
     Long id =
-        parsed instanceof At.Timed timed
+        parsed instanceof SnapshotChoice.Timed timed
             ? SnapshotUtil.nullableSnapshotIdAsOfTime(table, timed.time().toEpochMilli())
-            : parsed instanceof At.Numbered numbered ? (Long) numbered.number() : null;
+            : parsed instanceof SnapshotChoice.Numbered numbered ? (Long) numbered.number() : null;
     Snapshot found = id == null ? null : table.snapshot(id);
     if (found != null) {
       return found;

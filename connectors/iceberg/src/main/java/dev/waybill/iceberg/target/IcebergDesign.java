@@ -17,9 +17,9 @@ import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.Fidelity;
 import dev.waybill.iceberg.catalog.Placeholder;
-import dev.waybill.iceberg.schema.Features;
 import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.schema.Partitions;
+import dev.waybill.iceberg.schema.TableFeatures;
 import dev.waybill.kit.file.table.TableDesign;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -176,7 +176,7 @@ final class IcebergDesign implements TableDesign {
   }
 
   private void requireWritable(BaseTable table) {
-    Features.requireKnown(table, schema, request.name());
+    TableFeatures.requireKnown(table, schema, request.name());
     Partitions.requireWritable(table.spec(), request.name());
     if (spec.isPartitioned() && !Partitions.keys(spec).equals(Partitions.keys(table.spec()))) {
       throw new LoadException(

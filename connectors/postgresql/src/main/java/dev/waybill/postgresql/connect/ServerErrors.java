@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
-import dev.waybill.api.net.Patience;
+import dev.waybill.api.net.SilenceLimits;
 import dev.waybill.api.net.StalledException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -156,7 +156,8 @@ public final class ServerErrors {
               + (reason == null ? "" : " (" + reason + ")")
               + "; check the server and the network, and load again"
               + (fields(error) == null && reason != null
-                  ? ", or allow longer with WAYBILL_JAVA_OPTS=-D%s=600".formatted(Patience.PROPERTY)
+                  ? ", or allow longer with WAYBILL_JAVA_OPTS=-D%s=600"
+                      .formatted(SilenceLimits.PROPERTY)
                   : ""),
           error);
     }

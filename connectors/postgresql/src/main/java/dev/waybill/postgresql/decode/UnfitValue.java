@@ -28,7 +28,7 @@ public final class UnfitValue extends RuntimeException {
     return new UnfitValue(message, false, escaped);
   }
 
-  /** Whether a {@link Survey} that had met the value would have chosen another type. */
+  /** Whether a {@link ValueSurvey} that had met the value would have chosen another type. */
   public boolean isUnforeseen() {
     return unforeseen;
   }

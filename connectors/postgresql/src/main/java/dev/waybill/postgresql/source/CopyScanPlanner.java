@@ -18,7 +18,7 @@ import dev.waybill.postgresql.catalog.TypeCatalog;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.decode.ServerEncoding;
-import dev.waybill.postgresql.decode.Survey;
+import dev.waybill.postgresql.decode.ValueSurvey;
 import dev.waybill.postgresql.decode.WireColumn;
 import dev.waybill.postgresql.type.PgType;
 import java.sql.SQLException;
@@ -272,7 +272,7 @@ public final class CopyScanPlanner {
     }
     List<byte[]> kept = rows.table() == null ? new ArrayList<>() : null;
     List<Integer> chosen = kept == null ? doubtful : everyIndex(columns);
-    List<Survey> surveys = chosen.stream().map(i -> columns.get(i).survey()).toList();
+    List<ValueSurvey> surveys = chosen.stream().map(i -> columns.get(i).survey()).toList();
     String copied = projection(columns, chosen).apply(query);
     boolean sampling = evidence == Evidence.SAMPLE;
     CopyOutStatement copy =
@@ -280,7 +280,7 @@ public final class CopyScanPlanner {
     long count = 0;
     long bytes = 0;
     for (byte[] row = copy.next(); row != null; row = copy.next()) {
-      Survey.observe(row, surveys);
+      ValueSurvey.observe(row, surveys);
       count++;
       bytes += row.length;
       if (kept != null && bytes <= MOST_BYTES_KEPT) {

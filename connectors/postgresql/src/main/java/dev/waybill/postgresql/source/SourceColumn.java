@@ -7,7 +7,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.NativeType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.decode.ServerEncoding;
-import dev.waybill.postgresql.decode.Survey;
+import dev.waybill.postgresql.decode.ValueSurvey;
 import dev.waybill.postgresql.decode.WireColumn;
 import dev.waybill.postgresql.decode.WireFormat;
 import dev.waybill.postgresql.type.PgType;
@@ -50,7 +50,7 @@ final class SourceColumn {
   private final boolean numbersAsText;
   private final boolean explainsText;
   private final boolean keepsScales;
-  private final Survey survey;
+  private final ValueSurvey survey;
   private final ServerEncoding encoding;
 
   /**
@@ -87,14 +87,15 @@ final class SourceColumn {
             || (array && scalar.separator() != ',');
     keepsScales = this.nativeType != null && target == null;
     explainsText = declared == null && !keepsScales && !numbersAsText;
-    survey = new Survey(array && !wantedAsText, scalar.family() == Family.NUMERIC && !wantedAsText);
+    survey =
+        new ValueSurvey(array && !wantedAsText, scalar.family() == Family.NUMERIC && !wantedAsText);
   }
 
   private static boolean isText(@Nullable DataType type) {
     return type != null && type.kind() == TypeKind.VARCHAR;
   }
 
-  Survey survey() {
+  ValueSurvey survey() {
     return survey;
   }
 

@@ -99,7 +99,7 @@ final class IpcReader implements RecordBatches {
     try {
       reader.close();
     } catch (IOException e) {
-      // It was only read.
+      // The file was only read, so nothing is lost.
     }
     // The library does not free a batch that it failed to decode.
     if (allocator.getAllocatedMemory() == 0) {

@@ -63,7 +63,7 @@ final class Chunker implements AutoCloseable {
   private int unskipped;
   private boolean drained;
 
-  Chunker(TextLayout layout, Limits limits, int mostRecords, LongConsumer progress) {
+  Chunker(TextLayout layout, ReadLimits limits, int mostRecords, LongConsumer progress) {
     this.layout = layout;
     this.size = (int) Math.min(limits.chunk(), layout.length() + 1L);
     this.longestRecord = limits.record();

@@ -98,7 +98,7 @@ final class ClusterSplitter {
           origins,
           List.of(),
           List.of(),
-          Limits.of(context),
+          ReadLimits.of(context),
           context,
           null);
     }
@@ -157,7 +157,7 @@ final class ClusterSplitter {
       List<TextLayout> layouts =
           split.open(first, files.stream().map(file -> file.open(context)).toList());
       Profiler profiler =
-          new Profiler(layouts, columns, rules, options, Limits.of(context), context);
+          new Profiler(layouts, columns, rules, options, ReadLimits.of(context), context);
       profiler.observeEverything();
       return new ProfileResult(
           profiler.profiles,

@@ -30,20 +30,20 @@ public final class DelimitedFormat implements FileFormat {
   /** Notices about single files beyond this many would bury the others. */
   private static final int MOST_FILE_NOTICES = 20;
 
-  private final Function<LoadContext, Limits> limitsOfLoad;
+  private final Function<LoadContext, ReadLimits> limitsOfLoad;
   private final @Nullable TaskRunner cluster;
 
   public DelimitedFormat() {
-    this(Limits::of);
+    this(ReadLimits::of);
   }
 
   /** A format that leaves the reading of all values to a cluster, if there is one. */
   public DelimitedFormat(@Nullable TaskRunner cluster) {
-    limitsOfLoad = Limits::of;
+    limitsOfLoad = ReadLimits::of;
     this.cluster = cluster;
   }
 
-  DelimitedFormat(Function<LoadContext, Limits> limitsOfLoad) {
+  DelimitedFormat(Function<LoadContext, ReadLimits> limitsOfLoad) {
     this.limitsOfLoad = limitsOfLoad;
     cluster = null;
   }
@@ -51,7 +51,7 @@ public final class DelimitedFormat implements FileFormat {
   @Override
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
-    Limits limits = limitsOfLoad.apply(context);
+    ReadLimits limits = limitsOfLoad.apply(context);
     List<TextLayout> layouts = new ArrayList<>();
     List<String> fileNames = new ArrayList<>();
     boolean commas = true;

@@ -22,7 +22,7 @@ final class DelimitedReader implements BatchReader {
   DelimitedReader(
       TextLayout layout,
       DelimitedPlan table,
-      Limits limits,
+      ReadLimits limits,
       LoadContext context,
       ReadAccount account) {
     this.account = account;

@@ -24,7 +24,7 @@ record DelimitedScan(
     Origins origins,
     List<String> decisions,
     List<String> notices,
-    Limits limits,
+    ReadLimits limits,
     LoadContext context,
     @Nullable ClusterSplitter splitter)
     implements BatchScan, FileSplit.Decided {

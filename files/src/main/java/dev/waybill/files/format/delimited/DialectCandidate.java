@@ -48,13 +48,14 @@ final class DialectCandidate {
   /** The index among the lines of the header or, if there is none, of the first row. */
   final int first;
 
-  DialectCandidate(Dialect dialect, Head head, int from, long firstLine, boolean mayHaveTitles) {
+  DialectCandidate(
+      Dialect dialect, TextHead head, int from, long firstLine, boolean mayHaveTitles) {
     this.dialect = dialect;
-    int mostFields = Math.min(Limits.MOST_COLUMNS + 1, head.length + 1);
+    int mostFields = Math.min(ReadLimits.MOST_COLUMNS + 1, head.length + 1);
     RecordCursor records =
         new RecordCursor(dialect, head.bytes, from, head.length, firstLine, mostFields);
     int blanks = 0;
-    int cellsLeft = 8 * Limits.MOST_COLUMNS;
+    int cellsLeft = 8 * ReadLimits.MOST_COLUMNS;
     while (lines.size() < HeaderSearch.HEAD_ROWS
         && cellsLeft > 0
         && records.next()
@@ -200,7 +201,8 @@ final class DialectCandidate {
     List<HeadRow> rows = new ArrayList<>();
     int blanks = 0;
     for (Line line : lines) {
-      // One column with bare commas is refused, so there a phrase is rather a title than its name.
+      // A single column with unquoted commas is refused, so a phrase above it is more likely a
+      // title than its name.
       boolean mayHeadOneColumn =
           line.width == 1 && !(dialect.delimiter().equals(",") && line.cells.get(0).contains(" "));
       rows.add(

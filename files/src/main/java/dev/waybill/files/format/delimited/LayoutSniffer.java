@@ -34,7 +34,7 @@ final class LayoutSniffer {
   /** The names of the table's columns, if it has any yet. */
   private final Set<String> existing;
 
-  private final Head head;
+  private final TextHead head;
   private final List<String> notices = new ArrayList<>();
   private int offset;
   private int skipped;
@@ -46,7 +46,7 @@ final class LayoutSniffer {
     this.existing = request.targetTypes().keySet();
     this.file = file;
     this.options = options;
-    this.head = Head.read(file, options);
+    this.head = TextHead.read(file, options);
   }
 
   TextLayout sniff(int index) {
@@ -175,7 +175,8 @@ final class LayoutSniffer {
         splitting.add(candidate);
       }
     }
-    // Where one delimiter fits every line, what others occur in values make no title of the header.
+    // If one delimiter fits every line, other delimiters inside values do not turn the header into
+    // a title.
     if (splitting.stream().anyMatch(DialectCandidate::fitsEveryLine)) {
       splitting.removeIf(candidate -> candidate.first > 0);
     }
@@ -211,7 +212,7 @@ final class LayoutSniffer {
     return (candidate.agreement() >= 0.5 ? 4e6 : 0)
         + (candidate.top().fault() == RecordCursor.Fault.NONE ? 2e6 : 0)
         + (hinted ? 1e6 : 0)
-        + Math.min(candidate.width(), Limits.MOST_COLUMNS)
+        + Math.min(candidate.width(), ReadLimits.MOST_COLUMNS)
         + candidate.agreement() / 2;
   }
 
@@ -241,14 +242,14 @@ final class LayoutSniffer {
 
   private void check(Line top) {
     Place place = Place.line(file.name(), top.number());
-    if (top.width() > Limits.MOST_COLUMNS) {
+    if (top.width() > ReadLimits.MOST_COLUMNS) {
       throw new LoadException(
           ErrorCode.LIMIT_EXCEEDED,
           place
               + ": "
               + Texts.count(top.width(), "field")
               + " are more than the limit of "
-              + Texts.count(Limits.MOST_COLUMNS, "column")
+              + Texts.count(ReadLimits.MOST_COLUMNS, "column")
               + "; check the delimiter and the line ends, or split the file");
     }
     if (hasHeader && top.fault() != RecordCursor.Fault.NONE) {

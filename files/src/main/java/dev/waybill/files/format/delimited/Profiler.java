@@ -22,7 +22,7 @@ final class Profiler {
   private final TableColumns columns;
   private final TypingRules rules;
   private final FileOptions options;
-  private final Limits limits;
+  private final ReadLimits limits;
   private final LoadContext context;
 
   Profiler(
@@ -30,7 +30,7 @@ final class Profiler {
       TableColumns columns,
       TypingRules rules,
       FileOptions options,
-      Limits limits,
+      ReadLimits limits,
       LoadContext context) {
     this.layouts = new ArrayList<>(layouts);
     this.columns = columns;
@@ -62,7 +62,7 @@ final class Profiler {
         continue;
       }
       context.cancellation().throwIfCancelled();
-      Limits once = new Limits(limits.sample(), limits.sample(), limits.record());
+      ReadLimits once = new ReadLimits(limits.sample(), limits.sample(), limits.record());
       try (Chunker chunker = new Chunker(layout, once, Integer.MAX_VALUE, consumed -> {})) {
         Chunk chunk = chunker.next();
         if (chunk != null) {

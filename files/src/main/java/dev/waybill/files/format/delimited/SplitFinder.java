@@ -149,7 +149,7 @@ final class SplitFinder {
       long position = from == 0 ? markBytes(whole.file()) + whole.dataOffset() : from;
       long line = rest.dataLine();
       try (Chunker chunker =
-          new Chunker(rest, Limits.of(context), Integer.MAX_VALUE, bytes -> {})) {
+          new Chunker(rest, ReadLimits.of(context), Integer.MAX_VALUE, bytes -> {})) {
         while (position <= limit) {
           context.cancellation().throwIfCancelled();
           try (Chunker.Chunk chunk = chunker.next()) {

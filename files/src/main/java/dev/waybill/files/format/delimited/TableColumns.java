@@ -47,12 +47,12 @@ final class TableColumns implements Serializable {
         }
       }
       columnsByFile.add(columns);
-      if (size() > Limits.MOST_COLUMNS) {
+      if (size() > ReadLimits.MOST_COLUMNS) {
         throw new LoadException(
             ErrorCode.LIMIT_EXCEEDED,
             layout.file().name()
                 + " brings the table past the limit of "
-                + Texts.count(Limits.MOST_COLUMNS, "column")
+                + Texts.count(ReadLimits.MOST_COLUMNS, "column")
                 + "; check that the files have headers, and belong to one table");
       }
     }

@@ -38,7 +38,7 @@ public final class ParquetFormat implements FileFormat {
         WHERE key = %2$s GROUP BY file_name) USING (file_name)
       """;
 
-  /** As a type; a member of that name has its type behind it. */
+  /** Matches the word as a type. A member of that name is followed by its own type. */
   private static final Pattern NULL_TYPE = Pattern.compile("\"NULL\"(?=$|[\\[,)])");
 
   /** What files must share to be read as one. */

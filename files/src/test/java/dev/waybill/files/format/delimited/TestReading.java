@@ -161,7 +161,7 @@ final class TestReading {
   }
 
   TestReading limited(int chunk, int sample, int record) {
-    format = new DelimitedFormat(context -> new Limits(chunk, sample, record));
+    format = new DelimitedFormat(context -> new ReadLimits(chunk, sample, record));
     return this;
   }
 

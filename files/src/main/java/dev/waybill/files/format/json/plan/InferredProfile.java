@@ -10,7 +10,7 @@ import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.sql.convert.CaseVariants;
 import org.jspecify.annotations.Nullable;
 
-/** Values whose type is for them to tell. The order in which they come makes no difference. */
+/** Infers a type from the values. The order in which they come makes no difference. */
 public final class InferredProfile implements ValueProfile {
   /** An object with more distinct keys than this is a map from keys to values. */
   static final int MOST_MEMBERS = 1_000;

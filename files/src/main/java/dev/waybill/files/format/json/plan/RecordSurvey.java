@@ -7,7 +7,10 @@ import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.json.value.RecordFeed;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a profile as much of some feeds as the evidence calls for. Not thread-safe. */
+/**
+ * Feeds a profile with a sample of the records, or with all, as the request's evidence asks. Not
+ * thread-safe.
+ */
 public final class RecordSurvey {
   /** The text that a sample takes in. */
   public static final int SAMPLE_BYTES = 2 << 20;

@@ -50,7 +50,7 @@ final class StructPlan implements ValuePlan {
     }
   }
 
-  /** A member for each key. Keys that a database would not tell apart get names that it does. */
+  /** A member for each key. Keys that a database would take for the same get distinct names. */
   static StructPlan inferred(
       MemberProfiles seen,
       CaseVariants existing,

@@ -9,21 +9,21 @@ import dev.waybill.api.LoadContext;
  * @param sample the text from which types are first decided
  * @param record the longest record
  */
-record Limits(int chunk, int sample, int record) {
+record ReadLimits(int chunk, int sample, int record) {
   /** As many as a spreadsheet has. */
   static final int MOST_COLUMNS = 16_384;
 
   private static final int SAMPLE = 512 << 10;
   private static final int LONGEST_RECORD = 1 << 30;
 
-  Limits withChunkTimes(int factor) {
-    return new Limits(Math.min(record, chunk * factor), sample, record);
+  ReadLimits withChunkTimes(int factor) {
+    return new ReadLimits(Math.min(record, chunk * factor), sample, record);
   }
 
-  static Limits of(LoadContext context) {
+  static ReadLimits of(LoadContext context) {
     // A record, the half-size buffer that it outgrew and a value from it share the heap.
     long record = Math.min(context.memory() / 8, Runtime.getRuntime().maxMemory() / 3);
     int chunk = context.batchBytes();
-    return new Limits(chunk, SAMPLE, (int) Math.max(chunk, Math.min(record, LONGEST_RECORD)));
+    return new ReadLimits(chunk, SAMPLE, (int) Math.max(chunk, Math.min(record, LONGEST_RECORD)));
   }
 }

@@ -8,7 +8,7 @@ import java.time.Duration;
  *
  * @param limit after which a stalled server is given up (two minutes)
  */
-public record Patience(Duration limit) {
+public record SilenceLimits(Duration limit) {
   /** The system property that sets the limit, in seconds. */
   public static final String PROPERTY = "waybill.stall.seconds";
 
@@ -18,8 +18,8 @@ public record Patience(Duration limit) {
   private static final Duration GRACE_IF_DEAD = Duration.ofSeconds(1);
 
   /** As the system property has it now. */
-  public static Patience current() {
-    return new Patience(Duration.ofSeconds(Integer.getInteger(PROPERTY, USUAL_SECONDS)));
+  public static SilenceLimits current() {
+    return new SilenceLimits(Duration.ofSeconds(Integer.getInteger(PROPERTY, USUAL_SECONDS)));
   }
 
   /** Before the user is told what the load waits for (ten seconds). */

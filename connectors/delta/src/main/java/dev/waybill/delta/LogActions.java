@@ -24,7 +24,7 @@ import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** The actions in some files of a log, in batches, from a line of JSON each. */
-final class Actions implements CloseableIterator<FileReadResult> {
+final class LogActions implements CloseableIterator<FileReadResult> {
   private static final int BATCH_CHARACTERS = 1 << 20;
   private static final ObjectReader JSON =
       new ObjectMapper().reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -49,7 +49,7 @@ final class Actions implements CloseableIterator<FileReadResult> {
   private String path = "";
   private @Nullable Lines lines;
 
-  Actions(CloseableIterator<FileStatus> files, StructType schema, LogFiles log, Opener opener) {
+  LogActions(CloseableIterator<FileStatus> files, StructType schema, LogFiles log, Opener opener) {
     this.files = files;
     this.schema = schema;
     this.log = log;

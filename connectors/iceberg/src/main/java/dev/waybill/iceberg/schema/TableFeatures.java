@@ -16,10 +16,10 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** Refuses a table that Waybill would read or write wrongly as a whole. */
-public final class Features {
+public final class TableFeatures {
   private static final int NEWEST_FORMAT = 3;
 
-  private Features() {}
+  private TableFeatures() {}
 
   public static void requireKnown(BaseTable table, Schema schema, TableName name) {
     int version = table.operations().current().formatVersion();

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a column's values tell that its type does not: an array's shape, a number's digits. */
-public final class Survey {
+public final class ValueSurvey {
   private final boolean array;
   private final boolean numeric;
   private int dimensions;
@@ -16,13 +16,13 @@ public final class Survey {
   private @Nullable String notFinite;
 
   /** Starts a survey of a column of arrays, of numerics, of arrays of numerics, or of neither. */
-  public Survey(boolean array, boolean numeric) {
+  public ValueSurvey(boolean array, boolean numeric) {
     this.array = array;
     this.numeric = numeric;
   }
 
   /** Shows each field of a row to its survey. */
-  public static void observe(byte[] row, List<Survey> surveys) {
+  public static void observe(byte[] row, List<ValueSurvey> surveys) {
     int at = CopyFrames.FIRST_FIELD;
     for (int i = 0; i < surveys.size(); i++) {
       int next = CopyFrames.nextField(row, at);

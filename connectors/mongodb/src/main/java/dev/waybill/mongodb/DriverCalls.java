@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  * Runs the driver's blocking calls on other threads, since nothing frees one that waits on a
  * socket. A load that is cancelled, or whose server is gone, leaves its call behind. Thread-safe.
  */
-final class Calls implements AutoCloseable {
+final class DriverCalls implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("mongodb"));
   private final String peer;
   private final Cancellation cancellation;
@@ -25,7 +25,7 @@ final class Calls implements AutoCloseable {
   /**
    * @param reachable whether the driver's heartbeats still find a server
    */
-  Calls(String peer, Cancellation cancellation, BooleanSupplier reachable) {
+  DriverCalls(String peer, Cancellation cancellation, BooleanSupplier reachable) {
     this.peer = peer;
     this.cancellation = cancellation;
     watch =

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param cursor where the split has moved the cursor, in the form that the history has for it
  * @param hadGoodRows whether it had rows that were not rejected, even if a filter left none
  */
-public record Tally(
+public record SplitAccount(
     long rows,
     Map<String, Long> skipped,
     List<Rejection> rejections,

@@ -4,9 +4,9 @@ import dev.waybill.api.LoadException;
 import dev.waybill.files.disk.Disk;
 import java.io.IOException;
 
-/** DuckDB's COPY to a staging path. */
-final class Copy {
-  private Copy() {}
+/** Explains the failures of DuckDB's COPY. */
+final class CopyFailures {
+  private CopyFailures() {}
 
   /** Names the destination in the failure of a COPY to a staging path. */
   static LoadException explain(LoadException e, String path, String destination) {

@@ -12,15 +12,15 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** What {@code --at} names. */
-public sealed interface At {
+public sealed interface SnapshotChoice {
   /** A snapshot or version, by its number. */
-  record Numbered(long number) implements At {}
+  record Numbered(long number) implements SnapshotChoice {}
 
   /** The last snapshot or version that is not later than a time. */
-  record Timed(Instant time) implements At {}
+  record Timed(Instant time) implements SnapshotChoice {}
 
   /** Reads the option. A time without a zone is in the load's. */
-  static At parse(String at, DuckDb duckDb) {
+  static SnapshotChoice parse(String at, DuckDb duckDb) {
     return at.matches("\\d{1,19}") && new BigInteger(at).bitLength() < Long.SIZE
         ? new Numbered(Long.parseLong(at))
         : new Timed(time(at, duckDb));

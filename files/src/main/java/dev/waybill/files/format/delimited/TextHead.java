@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /** The start of a file's text: enough to tell its dialect and find its header. */
-final class Head {
+final class TextHead {
   static final int LONGEST = 8 << 20;
   private static final int SHORTEST = 32 << 10;
   private static final int ENOUGH_LINES = 50;
@@ -21,7 +21,7 @@ final class Head {
   final boolean isWholeFile;
   final Charset charset;
 
-  private Head(byte[] bytes, int length, Charset charset) {
+  private TextHead(byte[] bytes, int length, Charset charset) {
     this.bytes = bytes;
     this.length = length;
     this.isWholeFile = length < bytes.length - Bytes.SLACK;
@@ -29,7 +29,7 @@ final class Head {
   }
 
   /** Refuses what is plainly not text. */
-  static Head read(InputFile file, FileOptions options) {
+  static TextHead read(InputFile file, FileOptions options) {
     long lines = ENOUGH_LINES + (long) Objects.requireNonNullElse(options.skip(), 0);
     try (TextStream text = TextStream.open(file, options.encoding(), consumed -> {})) {
       byte[] bytes = {};
@@ -48,7 +48,7 @@ final class Head {
                 + " has zero bytes in line 1, as binary files and UTF-16 text do; if it is text,"
                 + " name its encoding with --encoding, such as UTF-16LE");
       }
-      return new Head(bytes, length, text.charset());
+      return new TextHead(bytes, length, text.charset());
     }
   }
 }

@@ -12,7 +12,7 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of jobs and results. Both ends run the very same jars. */
-final class Wire {
+final class JobSerializer {
   /** Stands for a charset, which cannot be serialised. */
   private record CharsetName(String name) implements Serializable {}
 
@@ -21,7 +21,7 @@ final class Wire {
       ObjectInputFilter.Config.createFilter(
           "dev.waybill.**;org.apache.iceberg.**;java.lang.*;java.math.*;java.time.*;java.util.*;!*");
 
-  private Wire() {}
+  private JobSerializer() {}
 
   static byte[] write(Serializable value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
