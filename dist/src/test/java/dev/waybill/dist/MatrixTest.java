@@ -63,7 +63,8 @@ class MatrixTest {
   /** What every target has, unless its system forbids it. */
   private static final List<Feature> EXPECTED = OF_TARGETS.subList(0, 4);
 
-  private static Stream<Abilities> systems(Ability ability) {
+  /** The systems that have an ability. */
+  static Stream<Abilities> systems(Ability ability) {
     return SYSTEMS.stream()
         .map(location -> Connector.find(location).abilities(location))
         .filter(system -> system.has(ability));

@@ -8,8 +8,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
-import dev.waybill.testkit.RepeatingSuite;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which loads an id stands for. {@link RepeatingSuite} has what each target must do for that. */
+/** Which loads an id stands for. the shared suites has what each target must do for that. */
 final class LoadIdTest {
   @TempDir Path folder;
   private DuckDbTestTarget target;
@@ -47,9 +46,9 @@ final class LoadIdTest {
 
     assertThat(load("a.csv").run().status()).isEqualTo(ALREADY_LOADED);
     assertThat(load("a.csv").table("MAIN.A").run().status()).isEqualTo(ALREADY_LOADED);
-    assertThat(TargetSuite.refusal(load("b.csv")).code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+    assertThat(TargetTestBase.refusal(load("b.csv")).code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
     target.execute("DROP TABLE a");
-    assertThat(TargetSuite.refusal(load("a.csv")).code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+    assertThat(TargetTestBase.refusal(load("a.csv")).code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
   }
 
   @ParameterizedTest

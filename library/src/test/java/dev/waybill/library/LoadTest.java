@@ -8,7 +8,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.testkit.DuckDbTestTarget;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ class LoadTest {
   }
 
   private static LoadException refusal(Load load, ErrorCode code) {
-    LoadException refusal = TargetSuite.refusal(load);
+    LoadException refusal = TargetTestBase.refusal(load);
     assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(code);
     return refusal;
   }

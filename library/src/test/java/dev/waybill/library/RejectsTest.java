@@ -10,7 +10,7 @@ import dev.waybill.api.Waybill;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.testkit.DuckDbTestTarget;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,7 +135,7 @@ final class RejectsTest {
     // The commit cannot take a lock that is a folder.
     Files.createDirectory(folder.resolve(".waybill-lock"));
 
-    assertThat(TargetSuite.refusal(load("t", "1\nsecond\n").to(out.toString())))
+    assertThat(TargetTestBase.refusal(load("t", "1\nsecond\n").to(out.toString())))
         .hasMessageContaining("cannot write " + out);
 
     assertThat(contents()).isEqualTo(Map.of("bad.jsonl", "first"));
@@ -148,7 +148,7 @@ final class RejectsTest {
     Load load = load("t", "one\ntwo\n").table(mode == Mode.CREATE ? "u" : "t").mode(mode);
 
     LoadException refusal =
-        TargetSuite.refusal(mode == Mode.MERGE ? load.key("id") : load.allowEmpty());
+        TargetTestBase.refusal(mode == Mode.MERGE ? load.key("id") : load.allowEmpty());
 
     assertThat(refusal.code()).isEqualTo(ErrorCode.NO_ROWS);
     assertThat(refusal)

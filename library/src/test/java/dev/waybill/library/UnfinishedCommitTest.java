@@ -14,7 +14,7 @@ import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.disk.CommitLock;
 import dev.waybill.files.disk.Disk;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -156,7 +156,7 @@ final class UnfinishedCommitTest {
 
     Path file = Disk.children(root.resolve("t/k=0")).get(0);
 
-    assertThat(TargetSuite.refusal(Load.from(file).to(folder + "/copy.duckdb")))
+    assertThat(TargetTestBase.refusal(Load.from(file).to(folder + "/copy.duckdb")))
         .hasMessageContaining("name the table's folder");
   }
 

@@ -1,8 +1,12 @@
 package dev.waybill.testkit;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.type.DataType;
 import dev.waybill.sql.DuckDbSql;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -135,6 +139,27 @@ public record EdgeValues(DataType type, List<String> values) {
     return "CAST(%s%s AS %s)"
         .formatted(
             DuckDbSql.literal(value), type.kind().isNested() ? "::JSON" : "", DuckDbSql.type(type));
+  }
+
+  /**
+   * A query with the column {@code id}, and {@code v0}, {@code v1} and so on for these types. Each
+   * has its values in order, and then at least one NULL.
+   */
+  public static String table(List<EdgeValues> columns) {
+    int rows = columns.stream().mapToInt(edges -> edges.values().size()).max().orElseThrow() + 1;
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> "%s AS v%s".formatted(columns.get(i).byId(), i))
+        .collect(
+            joining(
+                ", ",
+                "SELECT id, ",
+                " FROM (SELECT range::INTEGER AS id FROM range(%s))".formatted(rows)));
+  }
+
+  private String byId() {
+    StringJoiner list = new StringJoiner(", ", "[", "][id + 1]");
+    values.forEach(value -> list.add(sql(value)));
+    return list.add("NULL::" + DuckDbSql.type(type)).toString();
   }
 
   @Override

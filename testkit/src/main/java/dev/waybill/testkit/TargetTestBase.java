@@ -1,21 +1,30 @@
 package dev.waybill.testkit;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.Load;
-import dev.waybill.api.Ability;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
-import dev.waybill.api.connector.Connector;
+import dev.waybill.api.TableName;
+import dev.waybill.api.type.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
-/** What the suites for targets share. */
+/** What tests of a target share. Their table is {@code t}. */
 @Timeout(120)
 public abstract class TargetTestBase {
+  protected static final TableName TABLE = new TableName(null, "t");
+
+  @SuppressWarnings("NullAway.Init")
+  @TempDir
+  protected Path folder;
+
   /** The same target throughout one test, and an empty one for the next. */
   protected abstract TestTarget target();
 
@@ -23,21 +32,23 @@ public abstract class TargetTestBase {
     return Route.OWN;
   }
 
-  /** Whether the target's connector declares an ability. */
-  protected final boolean can(Ability ability) {
-    Location location = Location.of(target().location());
-    return requireNonNull(Connector.find(location)).abilities(location).has(ability);
+  protected final Load load(String query) {
+    return route().query(query).to(target().location()).table("t").jobs(2);
   }
 
-  /** Skips a test that needs a missing ability. {@link TargetSuite} tests the refusal. */
-  protected final void assumeAbility(Ability ability) {
-    assumeTrue(can(ability), () -> "the target lacks " + ability);
+  protected final Load load(String csv, Mode mode) throws IOException {
+    return route()
+        .from(Files.writeString(folder.resolve("t.csv"), csv))
+        .to(target().location())
+        .mode(mode);
   }
 
-  protected final void assumeMode(Mode mode) {
-    if (mode == Mode.MERGE) {
-      assumeAbility(Ability.MERGE);
-    }
+  protected final List<@Nullable String> ids() {
+    return target().values(TABLE, "id", DataType.INTEGER);
+  }
+
+  protected final List<@Nullable String> values(String column) {
+    return target().values(TABLE, column, DataType.VARCHAR);
   }
 
   public static LoadException refusal(Load load) {

@@ -2,11 +2,8 @@ package dev.waybill.testkit;
 
 import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,20 +13,20 @@ import org.jspecify.annotations.Nullable;
 /** The result of a DuckDB query, in the forms from which a test can fill a source. */
 public record TestRows(String query) {
   /** Makes something of the row at which a result stands. */
-  public interface RowReader<T> {
+  public interface RowReader<T extends @Nullable Object> {
     T read(ResultSet row) throws SQLException;
   }
 
   /** Each column's name and DuckDB's name of its type, in order. */
   public Map<String, String> columns() {
     Map<String, String> columns = new LinkedHashMap<>();
-    run("DESCRIBE " + query, row -> Map.entry(row.getString(1), row.getString(2)))
+    Judge.rows("DESCRIBE " + query, row -> Map.entry(row.getString(1), row.getString(2)))
         .forEach(column -> columns.put(column.getKey(), column.getValue()));
     return columns;
   }
 
   public <T> List<T> map(RowReader<T> reader) {
-    return run(query, reader);
+    return Judge.rows(query, reader);
   }
 
   /** Each row's values, as DuckDB's JDBC driver gives them. */
@@ -46,27 +43,12 @@ public record TestRows(String query) {
 
   /** Each row as a JSON object. */
   public List<String> json() {
-    return run("SELECT to_json(whole) FROM (%s) whole".formatted(query), row -> row.getString(1));
+    return Judge.rows(
+        "SELECT to_json(whole) FROM (%s) whole".formatted(query), row -> row.getString(1));
   }
 
   public void writeParquet(Path file) {
-    run("COPY (%s) TO %s (FORMAT parquet)".formatted(query, DuckDbSql.fileLiteral(file)), row -> 0);
-  }
-
-  private static <T> List<T> run(String sql, RowReader<T> reader) {
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = connection.createStatement()) {
-      statement.execute("SET TimeZone = 'UTC'");
-      List<T> rows = new ArrayList<>();
-      if (statement.execute(sql)) {
-        ResultSet result = statement.getResultSet();
-        while (result.next()) {
-          rows.add(reader.read(result));
-        }
-      }
-      return rows;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    Judge.rows(
+        "COPY (%s) TO %s (FORMAT parquet)".formatted(query, DuckDbSql.fileLiteral(file)), row -> 0);
   }
 }

@@ -28,4 +28,22 @@ public interface TestTarget {
   default boolean refuses(DataType type, String value) {
     return false;
   }
+
+  /** The stages and notes that unfinished loads have left for {@code --resume}. */
+  List<String> leftovers();
+
+  /** Whether it is one file, which holds one table and is only ever written whole. */
+  default boolean isOneFile() {
+    return false;
+  }
+
+  /** Drops a table as a user would. */
+  default void drop(String table) {
+    execute("DROP TABLE " + table);
+  }
+
+  /** Renames a table's column as another program would. */
+  default void renameColumn(String table, String from, String to) {
+    execute("ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(table, from, to));
+  }
 }

@@ -1,14 +1,14 @@
 package dev.waybill.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
-import dev.waybill.testkit.RepeatingSuite;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DuckDbRepeatingTest extends RepeatingSuite {
+class DuckDbRepeatingTest extends TargetTestBase {
   @Override
   protected DuckDbTestTarget target() {
     return new DuckDbTestTarget(folder.resolve("shop.duckdb"));
@@ -104,10 +104,11 @@ class DuckDbRepeatingTest extends RepeatingSuite {
   @Test
   void aLookbackMustSuitItsColumn() {
     assertThat(
-            TargetSuite.refusal(query("SELECT 1 AS id", Mode.APPEND).cursor("id").lookback("10m")))
+            TargetTestBase.refusal(
+                query("SELECT 1 AS id", Mode.APPEND).cursor("id").lookback("10m")))
         .hasMessageContaining("--lookback");
     assertThat(
-            TargetSuite.refusal(
+            TargetTestBase.refusal(
                 query("SELECT now() AS seen", Mode.APPEND).cursor("seen").lookback("10")))
         .hasMessageContaining("--lookback");
   }
@@ -137,7 +138,7 @@ class DuckDbRepeatingTest extends RepeatingSuite {
               .table("t")
               .mode(Mode.MERGE)
               .key("k");
-      assertThat(TargetSuite.refusal(merge).code()).isEqualTo(ErrorCode.DUPLICATE_KEY);
+      assertThat(TargetTestBase.refusal(merge).code()).isEqualTo(ErrorCode.DUPLICATE_KEY);
     }
     assertThat(target().query("SELECT k || v FROM t")).containsExactly("abc1");
   }
@@ -158,5 +159,17 @@ class DuckDbRepeatingTest extends RepeatingSuite {
         .isEqualTo(new MergeCounts(0, 1, 1));
     assertThat(target().query("SELECT concat_ws(' ', v, other) FROM t ORDER BY id"))
         .containsExactly("-0.0 7", "0.0 8");
+  }
+
+  @Test
+  void whatCannotBeResumedIsRefusedWithTheReason() {
+    String target = target().location();
+    assertThatThrownBy(Load.from("-").to(target).resume()::run).hasMessageContaining("a pipe");
+    assertThatThrownBy(Load.query("SELECT 1").to(target).resume()::run)
+        .hasMessageContaining("a query");
+    assertThatThrownBy(Load.from("a.csv").to(target).table("t_{uuid}").resume()::run)
+        .hasMessageContaining("{uuid}");
+    assertThatThrownBy(Load.from("a.csv").to(folder.resolve("t.parquet").toString()).resume()::run)
+        .hasMessageContaining("--resume does not work with");
   }
 }

@@ -6,7 +6,7 @@ import dev.waybill.Comparison;
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,14 +90,14 @@ class DuckDbSourceTest {
 
   @Test
   void aPatternThatMatchesNothingListsTheTables() {
-    assertThat(TargetSuite.refusal(load().fromTable("orders").fromTable("ordrs")))
+    assertThat(TargetTestBase.refusal(load().fromTable("orders").fromTable("ordrs")))
         .hasMessageContainingAll("\"ordrs\"", "main.orders");
     assertThat(copy.tables()).isEmpty();
   }
 
   @Test
   void twoTablesNeverShareAName() {
-    assertThat(TargetSuite.refusal(load().fromTable("*.orders").table("{table}")))
+    assertThat(TargetTestBase.refusal(load().fromTable("*.orders").table("{table}")))
         .hasMessageContaining("would both become the table orders");
   }
 
@@ -105,7 +105,7 @@ class DuckDbSourceTest {
   void aValueThatDoesNotFitIsNamedByItsKey() {
     copy.execute("CREATE TABLE orders (id INTEGER, total DECIMAL(9,1))");
 
-    assertThat(TargetSuite.refusal(load().fromTable("orders").mode(Mode.APPEND)))
+    assertThat(TargetTestBase.refusal(load().fromTable("orders").mode(Mode.APPEND)))
         .hasMessageContainingAll("table main.orders at id = 2", "\"99.99\"");
   }
 }

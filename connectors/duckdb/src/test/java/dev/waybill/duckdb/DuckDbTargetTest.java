@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
-import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.DuckDbTestTarget;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,10 +13,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DuckDbTargetTest extends DatabaseSuite {
-  @TempDir Path folder;
+class DuckDbTargetTest extends TargetTestBase {
 
   private Path file() {
     return folder.resolve("shop.duckdb");

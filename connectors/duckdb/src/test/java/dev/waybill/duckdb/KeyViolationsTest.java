@@ -6,7 +6,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ class KeyViolationsTest {
         """;
 
     assertThat(
-            TargetSuite.refusal(
+            TargetTestBase.refusal(
                     Load.from(Files.writeString(folder.resolve("t.csv"), csv))
                         .to(target().location())
                         .mode(Mode.APPEND))

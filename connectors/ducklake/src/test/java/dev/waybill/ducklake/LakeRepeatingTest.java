@@ -12,27 +12,17 @@ import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.sql.DuckDbSql;
-import dev.waybill.testkit.RepeatingSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-class LakeRepeatingTest extends RepeatingSuite {
+class LakeRepeatingTest extends TargetTestBase {
   @Override
   protected TestTarget target() {
     return new TestLake(CatalogDialect.SQLITE, folder);
-  }
-
-  @Override
-  protected void drop(String table) {
-    for (String kind : List.of("ducklake_data_file", "ducklake_table")) {
-      target()
-          .execute(
-              "UPDATE %s SET end_snapshot = (SELECT max(snapshot_id) FROM ducklake_snapshot) WHERE table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s')"
-                  .formatted(kind, table));
-    }
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.commit.SnapshotWriter;
+import dev.waybill.testkit.Judge;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -46,16 +47,20 @@ final class TestLake implements TestTarget {
       jdbcUrl = database.jdbcUrl();
       // The shared suite names no data path, which a new lake on a server needs.
 
-      try (LoadScope session =
-              new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
-          CatalogTransaction catalog =
-              new CatalogAddress(Location.of(location), session.context()).write()) {
-        SnapshotWriter.createLake(catalog, data + "/");
-        catalog.commit();
-      }
+      createEmpty();
     } else {
       location = (dialect == CatalogDialect.SQLITE ? "ducklake:sqlite:" : "ducklake:") + file;
       jdbcUrl = (dialect == CatalogDialect.SQLITE ? "jdbc:sqlite:" : "jdbc:duckdb:") + file;
+    }
+  }
+
+  void createEmpty() {
+    try (LoadScope session =
+            new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
+        CatalogTransaction catalog =
+            new CatalogAddress(Location.of(location), session.context()).write()) {
+      SnapshotWriter.createLake(catalog, data + "/");
+      catalog.commit();
     }
   }
 
@@ -139,8 +144,7 @@ final class TestLake implements TestTarget {
     if (parts.isEmpty()) {
       return List.of();
     }
-    return query(
-        "jdbc:duckdb:",
+    return Judge.query(
         "SELECT %s%s::VARCHAR FROM (%s) ORDER BY id"
             .formatted(
                 identifier(column),
@@ -152,5 +156,30 @@ final class TestLake implements TestTarget {
   public boolean refuses(DataType type, String value) {
     return (type.kind() == TypeKind.HUGEINT || type.kind() == TypeKind.UHUGEINT)
         && value.replace("-", "").length() > 38;
+  }
+
+  @Override
+  public void drop(String table) {
+    for (String kind : List.of("ducklake_data_file", "ducklake_table")) {
+      execute(
+          "UPDATE %s SET end_snapshot = (SELECT max(snapshot_id) FROM ducklake_snapshot) WHERE table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s')"
+              .formatted(kind, table));
+    }
+  }
+
+  @Override
+  public void renameColumn(String table, String from, String to) {
+    execute(
+        "UPDATE ducklake_column SET column_name = '%s' WHERE column_name = '%s'"
+            .formatted(to, from));
+  }
+
+  @Override
+  public List<String> leftovers() {
+    try (Stream<Path> files = Files.walk(data.getParent())) {
+      return files.map(Path::toString).filter(path -> path.contains(".waybill-")).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

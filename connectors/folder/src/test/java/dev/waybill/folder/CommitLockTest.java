@@ -7,7 +7,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.files.disk.CommitLock;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.WaitLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ class CommitLockTest {
       Load load =
           Load.query("SELECT 1 AS id").to(folder + "/").table("t").cancellation(cancellation);
       CompletableFuture<LoadException> failure =
-          CompletableFuture.supplyAsync(() -> TargetSuite.refusal(load));
+          CompletableFuture.supplyAsync(() -> TargetTestBase.refusal(load));
 
       assertThat(log.await("waiting for the lock"))
           .endsWith("lock: process %s holds it".formatted(holder.pid()));

@@ -5,27 +5,19 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-final class CsvTargetTest extends TargetSuite {
-  @TempDir Path folder;
+final class CsvTargetTest extends TargetTestBase {
 
   @Override
   protected TestTarget target() {
     return new FilesTestTarget(folder, "t.csv");
-  }
-
-  @Override
-  protected boolean appends() {
-    return false;
   }
 
   /** Writes rows as text, loads that with Waybill's own reader, and returns them as text. */

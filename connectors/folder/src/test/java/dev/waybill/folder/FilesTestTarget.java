@@ -8,9 +8,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.TableName;
+import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.testkit.DuckDbTestTarget;
+import dev.waybill.testkit.Judge;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -133,6 +134,30 @@ final class FilesTestTarget implements TestTarget {
 
   /** The first column of a query's result. */
   static List<@Nullable String> query(String sql) {
-    return new DuckDbTestTarget(Path.of(":memory:")).query(sql);
+    return Judge.query(sql);
+  }
+
+  @Override
+  public boolean isOneFile() {
+    return !name.endsWith("/");
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return names(folder.resolve(name)).stream().filter(each -> each.startsWith("_")).toList();
+  }
+
+  @Override
+  public void drop(String table) {
+    ScratchSpace.deleteQuietly(folder.resolve(name).resolve(table));
+  }
+
+  @Override
+  public void renameColumn(String table, String from, String to) {
+    Path files = folder.resolve(name).resolve(table);
+    String file = literal(files.resolve(names(files).get(0)).toString());
+    execute(
+        "COPY (SELECT * RENAME (%s AS %s) FROM %3$s) TO %3$s (USE_TMP_FILE true)"
+            .formatted(from, to, file));
   }
 }

@@ -2,23 +2,15 @@ package dev.waybill.folder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-final class JsonLinesTargetTest extends TargetSuite {
-  @TempDir Path folder;
+final class JsonLinesTargetTest extends TargetTestBase {
 
   @Override
   protected TestTarget target() {
     return new FilesTestTarget(folder, "t.jsonl");
-  }
-
-  @Override
-  protected boolean appends() {
-    return false;
   }
 
   @Test

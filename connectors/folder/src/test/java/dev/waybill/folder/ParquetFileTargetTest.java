@@ -10,7 +10,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.OutputOptions;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,17 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-final class ParquetFileTargetTest extends TargetSuite {
-  @TempDir Path folder;
+final class ParquetFileTargetTest extends TargetTestBase {
 
   @Override
   protected TestTarget target() {
     return new FilesTestTarget(folder, "t.parquet");
-  }
-
-  @Override
-  protected boolean appends() {
-    return false;
   }
 
   private List<@Nullable String> select(String expression) {

@@ -8,21 +8,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
-import dev.waybill.api.TableName;
 import dev.waybill.api.options.OutputOptions;
-import dev.waybill.api.type.DataType;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-final class ParquetFolderTargetTest extends TargetSuite {
-  @TempDir Path folder;
+final class ParquetFolderTargetTest extends TargetTestBase {
 
   @Override
   protected TestTarget target() {
@@ -31,10 +27,6 @@ final class ParquetFolderTargetTest extends TargetSuite {
 
   private Load partitioned(String rows, String... columns) {
     return load(rows).outputOptions(new OutputOptions(List.of(columns), null, null));
-  }
-
-  private List<@Nullable String> values(String column) {
-    return target().values(new TableName(null, "t"), column, DataType.VARCHAR);
   }
 
   @Test

@@ -13,7 +13,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.files.disk.Disk;
-import dev.waybill.testkit.TargetSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,15 +32,14 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class IcebergTargetTest extends TargetSuite {
-  private final Path folder;
-  private final TestCatalog catalog;
+class IcebergTargetTest extends TargetTestBase {
+  private TestCatalog catalog;
 
-  IcebergTargetTest(@TempDir Path folder) {
-    this.folder = folder;
+  @BeforeEach
+  void serveCatalog() {
     catalog = new TestCatalog(folder.resolve("warehouse"));
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.waybill.api.TableName;
+import dev.waybill.api.run.DigestText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.testkit.TestTarget;
 import dev.waybill.testkit.storage.S3Server;
@@ -15,11 +16,13 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -33,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -79,6 +83,7 @@ final class TestCatalog implements TestTarget {
   final InMemoryCatalog backend = new InMemoryCatalog();
 
   private final RESTCatalogServlet servlet;
+  private final String warehouse;
   private final FileIO io;
 
   TestCatalog(Path warehouse) {
@@ -86,6 +91,7 @@ final class TestCatalog implements TestTarget {
   }
 
   TestCatalog(String warehouse, FileIO io) {
+    this.warehouse = warehouse;
     this.io = io;
     backend.initialize("test", Map.of("warehouse", warehouse));
     servlet =
@@ -330,5 +336,32 @@ final class TestCatalog implements TestTarget {
           value.endsWith("infinity") || value.equals("24:00:00");
       default -> false;
     };
+  }
+
+  @Override
+  public void drop(String table) {
+    backend.dropTable(id(TableName.parse(table)), false);
+  }
+
+  @Override
+  public void renameColumn(String table, String from, String to) {
+    table(table).updateSchema().renameColumn(from, to).commit();
+  }
+
+  /** For a warehouse on disk. */
+  @Override
+  public List<String> leftovers() {
+    String kept =
+        ".waybill-kept-"
+            + DigestText.digest(System.getProperty("user.name") + " " + location() + "/?");
+    try (Stream<Path> staged = Files.walk(Path.of(warehouse));
+        Stream<Path> temporary = Files.list(Path.of(System.getProperty("java.io.tmpdir")))) {
+      return Stream.concat(
+              staged.map(Path::toString).filter(path -> path.contains(".waybill-")),
+              temporary.map(Path::toString).filter(path -> path.contains(kept)))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -1,15 +1,22 @@
 package dev.waybill.jdbc;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Location;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.connector.RowReader;
-import dev.waybill.testkit.RepeatingSuite;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.target.Target;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What all JDBC databases must do for loads that run again. */
-public abstract class JdbcRepeatingSuite extends RepeatingSuite {
+public abstract class JdbcRepeatingSuite extends TargetTestBase {
   @Override
   protected abstract TestDatabase target();
 
@@ -133,5 +140,27 @@ public abstract class JdbcRepeatingSuite extends RepeatingSuite {
 
     assertThat(target().query("SELECT id FROM t ORDER BY note")).containsExactly("A", "b");
     assertThat(values("note")).containsExactly("x", "Y");
+  }
+
+  @Test
+  void aRunningLoadsClaimKeepsOthersFromItsSplitsAndEndsWithIt() throws IOException {
+    Path inbox = Files.createDirectory(folder.resolve("inbox"));
+    Files.writeString(inbox.resolve("1.csv"), "id\n1\n");
+    Supplier<Load> load =
+        () -> Load.from(inbox).to(target().location()).table("t").mode(Mode.APPEND);
+    refusal(load.get().resume().check("id < 0"));
+    Location location = Location.of(target().location());
+
+    try (Target running =
+        requireNonNull(Connector.find(location))
+            .openTarget(TargetRequest.of(location, Mode.APPEND), Contexts.plain())) {
+      running.claim(new TableName(null, "t"));
+      assertThat(refusal(load.get().resume()).code()).isEqualTo(ErrorCode.TARGET_LOCKED);
+      load.get().run();
+      assertThat(target().leftovers()).hasSize(2);
+    }
+
+    load.get().run();
+    assertThat(target().leftovers()).isEmpty();
   }
 }

@@ -43,7 +43,7 @@ public final class StandInConnector implements Connector {
 
   @Override
   public Abilities abilities(Location location) {
-    return SqlTarget.abilities("a stand-in");
+    return SqlTarget.abilities(location.scheme().equals("asoracle") ? "Oracle" : "Other JDBC");
   }
 
   @Override

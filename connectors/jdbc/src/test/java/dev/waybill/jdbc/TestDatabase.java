@@ -5,6 +5,8 @@ import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.testkit.TestSource;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -14,7 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** A database that tests fill and read through plain JDBC. */
-public abstract class TestDatabase implements TestTarget, TestSource {
+public abstract class TestDatabase implements TestTarget, SqlTestSource {
   /** A query for the names of its tables. */
   protected abstract String tablesQuery();
 
@@ -25,12 +27,7 @@ public abstract class TestDatabase implements TestTarget, TestSource {
 
   @Override
   public void execute(String sql) {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    executeAll(sql);
   }
 
   private <T> List<T> query(String sql, RowReader<T> mapper) {
@@ -85,5 +82,10 @@ public abstract class TestDatabase implements TestTarget, TestSource {
 
   protected static boolean isNotFinite(String value) {
     return value.equals("NaN") || value.endsWith("Infinity");
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return tables().stream().filter(name -> name.matches("(?i)_?waybill_.*")).toList();
   }
 }

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
-import dev.waybill.testkit.RepeatingSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class EndpointRepeatingTest extends RepeatingSuite {
+class EndpointRepeatingTest extends TargetTestBase {
   @RegisterExtension final StandIn service = new StandIn(StandIn.ENDPOINT);
 
   @Override

@@ -11,6 +11,8 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.type.DataType;
 import dev.waybill.motherduck.service.ServiceDrivers;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.testkit.DuckDbTestSource;
+import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -243,5 +245,28 @@ final class StandIn implements TestTarget, BeforeEachCallback, AfterEachCallback
     LoadException refusal = catchThrowableOfType(LoadException.class, load::run);
     assertThat(refusal).as("the load's refusal").isNotNull();
     return refusal;
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return query(
+        "SELECT table_name FROM duckdb_tables() WHERE regexp_matches(table_name, 'kept_|stage_') UNION ALL SELECT table_name FROM _waybill.parts UNION ALL SELECT id FROM _waybill.running");
+  }
+
+  /** The same database, to read from. */
+  SqlTestSource asSource() {
+    return new DuckDbTestSource() {
+      @Override
+      public String location() {
+        return location;
+      }
+
+      @Override
+      public Connection connect() throws SQLException {
+        Connection connection = duplicate();
+        run(connection, attach() + "; USE shop");
+        return connection;
+      }
+    };
   }
 }

@@ -8,20 +8,19 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.PostgresServer.Database;
-import dev.waybill.testkit.ResumeSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class PostgresResumeTest extends ResumeSuite {
+class PostgresResumeTest extends TargetTestBase {
   private final Database database = PostgresServer.shared().newDatabase();
 
   @AfterEach
@@ -32,16 +31,6 @@ class PostgresResumeTest extends ResumeSuite {
   @Override
   protected TestTarget target() {
     return new PostgresTestTarget(database);
-  }
-
-  @Override
-  protected List<String> leftovers() {
-    return stagesIn(database);
-  }
-
-  static List<String> stagesIn(Database database) {
-    return database.rows(
-        "SELECT relname FROM pg_class WHERE relname ~ '_stage_' UNION ALL SELECT nspname FROM pg_namespace WHERE nspname ~ '_stage_'");
   }
 
   private Load twoFiles() throws IOException {
@@ -62,7 +51,7 @@ class PostgresResumeTest extends ResumeSuite {
     Load.query("SELECT 1 AS id").to(database.url()).table("sales.t").run();
     twoFiles().table("stock.t").run();
     assertThat(database.rows("SELECT sum(id) FROM stock.t")).containsExactly("4");
-    assertThat(leftovers()).isEmpty();
+    assertThat(target().leftovers()).isEmpty();
   }
 
   @Test
@@ -107,6 +96,6 @@ class PostgresResumeTest extends ResumeSuite {
     }
     running.get();
     assertThat(database.rows("TABLE t")).containsExactlyInAnyOrder("1", "2", "-3", "4", "9");
-    assertThat(leftovers()).isEmpty();
+    assertThat(target().leftovers()).isEmpty();
   }
 }

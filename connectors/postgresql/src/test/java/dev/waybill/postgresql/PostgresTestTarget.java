@@ -6,11 +6,14 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.type.DataType;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.testkit.PostgresServer.Database;
+import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 
 /** A database, read through the server's own text output. */
-record PostgresTestTarget(Database database, String location) implements TestTarget {
+record PostgresTestTarget(Database database, String location) implements TestTarget, SqlTestSource {
   PostgresTestTarget(Database database) {
     this(database, database.url());
   }
@@ -51,5 +54,16 @@ record PostgresTestTarget(Database database, String location) implements TestTar
   @Override
   public boolean refuses(DataType type, String value) {
     return value.contains("\0") || (type.inNanoseconds() && value.matches(".*\\.\\d{7,}.*"));
+  }
+
+  @Override
+  public List<String> leftovers() {
+    return database.rows(
+        "SELECT relname FROM pg_class WHERE relname ~ '_stage_' UNION ALL SELECT nspname FROM pg_namespace WHERE nspname ~ '_stage_'");
+  }
+
+  @Override
+  public Connection connect() throws SQLException {
+    return database.connect();
   }
 }

@@ -5,13 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.History;
 import dev.waybill.Load;
-import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
-import dev.waybill.api.storage.ObjectStore;
-import dev.waybill.api.storage.StoreUrl;
-import dev.waybill.testkit.RepeatingSuite;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-final class StoreRepeatingTest extends RepeatingSuite {
+final class StoreRepeatingTest extends TargetTestBase {
   private final S3Server.Bucket bucket = S3Server.shared().newBucket();
   @TempDir Path copies;
 
@@ -33,16 +29,6 @@ final class StoreRepeatingTest extends RepeatingSuite {
   @Override
   protected BucketFolder target() {
     return new BucketFolder(bucket, copies);
-  }
-
-  @Override
-  protected void drop(String table) {
-    try (ObjectStore store =
-        ObjectStore.open(StoreUrl.parse(Location.of(bucket.url(""))), new Cancellation())) {
-      bucket.keys().stream()
-          .filter(key -> key.startsWith("out/" + table + "/"))
-          .forEach(store::delete);
-    }
   }
 
   @Test

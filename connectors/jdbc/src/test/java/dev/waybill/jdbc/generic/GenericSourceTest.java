@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.testkit.SourceSuite;
-import dev.waybill.testkit.TestSource;
+import dev.waybill.testkit.SqlSourceTestBase;
+import dev.waybill.testkit.SqlTestSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GenericSourceTest extends SourceSuite {
+class GenericSourceTest extends SqlSourceTestBase {
   private final H2Database database = new H2Database();
 
   @Override
-  protected TestSource source() {
+  protected SqlTestSource source() {
     return database;
   }
 

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.RowReader;
-import dev.waybill.testkit.DatabaseSuite;
+import dev.waybill.jdbc.session.JdbcSession;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,7 +15,7 @@ import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class GenericTargetTest extends DatabaseSuite {
+class GenericTargetTest extends TargetTestBase {
   private final H2Database database = new H2Database();
 
   @Override

@@ -9,6 +9,7 @@ import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
@@ -25,11 +26,20 @@ class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
   }
 
   /** A new table would take instants only in the zone of its first load. */
-  @Override
   @Test
-  protected void aLookbackFindsRowsThatCommitLate() throws IOException {
+  void aLookbackFindsRowsThatCommitLate() throws IOException {
     database.execute("CREATE TABLE t (id INTEGER, seen TIMESTAMP(6) NULL)");
-    super.aLookbackFindsRowsThatCommitLate();
+    String first = "id,seen\n1,2031-02-03T08:55:00Z\n2,2031-02-03T09:00:00Z\n";
+    load(first, Mode.APPEND).cursor("seen").lookback("10m").run();
+
+    Load late =
+        load(first + "3,2031-02-03T08:51:00Z\n", Mode.APPEND)
+            .cursor("seen")
+            .lookback("1 hour")
+            .timeZone(ZoneId.of("Asia/Tokyo"));
+
+    assertThat(late.run().tables().get(0).skipped()).isEqualTo(Map.of("previously loaded row", 2L));
+    assertThat(values("id")).containsExactly("1", "2", "3");
   }
 
   @Test

@@ -9,9 +9,9 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableReport;
 import dev.waybill.testkit.MariaDbServer;
-import dev.waybill.testkit.SourceSuite;
+import dev.waybill.testkit.SqlSourceTestBase;
+import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TcpProxy;
-import dev.waybill.testkit.TestSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,14 +24,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MariaDbSourceTest extends SourceSuite {
+class MariaDbSourceTest extends SqlSourceTestBase {
   private static final String DATES =
       "CREATE TABLE t (id INT PRIMARY KEY, note VARCHAR(9), day DATE NOT NULL); INSERT INTO t VALUES (1, 'a', '2029-04-11'), (2, 'b', '0000-00-00'), (3, NULL, '0007-02-20'), (4, 'd', '2029-00-11')";
 
   private final MariaDbDatabase database = new MariaDbDatabase();
 
   @Override
-  protected TestSource source() {
+  protected SqlTestSource source() {
     return database;
   }
 

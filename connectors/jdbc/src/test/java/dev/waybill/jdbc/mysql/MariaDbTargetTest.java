@@ -10,8 +10,8 @@ import dev.waybill.api.Mode;
 import dev.waybill.jdbc.Contexts;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.MariaDbServer;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TcpProxy;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class MariaDbTargetTest extends DatabaseSuite {
+class MariaDbTargetTest extends TargetTestBase {
   private final MariaDbDatabase database = new MariaDbDatabase();
 
   @Override

@@ -3,10 +3,13 @@ package dev.waybill.jdbc.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.type.DataType;
-import dev.waybill.jdbc.JdbcResumeSuite;
 import dev.waybill.jdbc.TestDatabase;
-import dev.waybill.testkit.DatabaseSuite;
+import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
+import dev.waybill.testkit.suite.Except;
+import dev.waybill.testkit.suite.SqlSourceConformance;
+import dev.waybill.testkit.suite.SystemUnderTest;
+import dev.waybill.testkit.suite.TargetConformance;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
     matches = "jdbc:oracle:.*",
     disabledReason =
         "set WAYBILL_TEST_ORACLE to a jdbc:oracle:thin: URL of a user whose schema is empty")
-class LiveOracleTest extends DatabaseSuite {
+class LiveOracleTest {
   private static final String OBJECTS =
       "SELECT object_type || ' \"' || object_name || '\"' FROM user_objects WHERE object_type IN ('TABLE', 'VIEW') AND object_name NOT LIKE 'BIN$%'";
 
@@ -43,11 +46,6 @@ class LiveOracleTest extends DatabaseSuite {
     }
   }
 
-  @Override
-  protected TestTarget target() {
-    return database;
-  }
-
   @Nested
   class Repeating extends OracleRepeatingSuite {
     @Override
@@ -62,9 +60,23 @@ class LiveOracleTest extends DatabaseSuite {
   }
 
   @Nested
-  class Resuming extends JdbcResumeSuite {
+  @SystemUnderTest("Oracle")
+  @Except(
+      test = "aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows",
+      because =
+          "integers are decimals here, and widen as those do; OracleRepeatingSuite has its own form of the case")
+  class AsTarget extends TargetConformance {
     @Override
-    protected TestDatabase target() {
+    protected TestTarget target() {
+      return database;
+    }
+  }
+
+  @Nested
+  @SystemUnderTest("Oracle")
+  class AsSource extends SqlSourceConformance {
+    @Override
+    protected SqlTestSource source() {
       return database;
     }
   }

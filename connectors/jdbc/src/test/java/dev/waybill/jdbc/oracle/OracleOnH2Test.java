@@ -1,7 +1,12 @@
 package dev.waybill.jdbc.oracle;
 
-import dev.waybill.jdbc.JdbcResumeSuite;
 import dev.waybill.jdbc.TestDatabase;
+import dev.waybill.testkit.Route;
+import dev.waybill.testkit.TestTarget;
+import dev.waybill.testkit.suite.Except;
+import dev.waybill.testkit.suite.OneRoute;
+import dev.waybill.testkit.suite.SystemUnderTest;
+import dev.waybill.testkit.suite.TargetConformance;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -66,9 +71,15 @@ class OracleOnH2Test {
   }
 
   @Nested
-  class Resuming extends JdbcResumeSuite {
+  @SystemUnderTest("Oracle")
+  @OneRoute(value = Route.SQL, otherIn = LiveOracleTest.AsTarget.class)
+  @Except(
+      test = "aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows",
+      because =
+          "integers are decimals here, and widen as those do; OracleRepeatingSuite has its own form of the case")
+  class AsTarget extends TargetConformance {
     @Override
-    protected TestDatabase target() {
+    protected TestTarget target() {
       return database;
     }
   }

@@ -13,10 +13,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Repeated loads in Oracle's dialect. */
 abstract class OracleRepeatingSuite extends JdbcRepeatingSuite {
   /** Integers are decimals here, and widen as those do. */
-  @Override
   @ParameterizedTest
   @EnumSource(names = {"APPEND", "MERGE"})
-  protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
+  void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
     load("id,qty\n1,7\n", Mode.CREATE).type("qty", "SMALLINT").run();
     Load wider = load("id,qty,note\n2,3000000000,new\n", mode);
     if (mode == Mode.MERGE) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 
 /** An SQLite file, which need not exist yet. */
 class SqliteFile extends TestDatabase {
@@ -33,5 +34,19 @@ class SqliteFile extends TestDatabase {
   @Override
   public boolean refuses(DataType type, String value) {
     return value.equals("NaN") || isNegativeZero(value);
+  }
+
+  static SqliteFile withLog(Path file) {
+    return new SqliteFile(file) {
+      @Override
+      public Connection connect() throws SQLException {
+        Connection connection = super.connect();
+        try (Statement statement = connection.createStatement()) {
+          // Only with a write-ahead log can a writer work beside a reader.
+          statement.execute("PRAGMA journal_mode = WAL");
+        }
+        return connection;
+      }
+    };
   }
 }

@@ -6,6 +6,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,12 +23,11 @@ class SqliteRepeatingTest extends MariaDbAndSqliteSuite {
   }
 
   /** SQLite cannot change a column's type, and makes all integer columns alike. */
-  @Override
   @ParameterizedTest
   @EnumSource(
       value = Mode.class,
       names = {"APPEND", "MERGE"})
-  protected void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
+  void aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows(Mode mode) throws IOException {
     target().execute("CREATE TABLE t (id INTEGER PRIMARY KEY, qty SMALLINT, day DATE)");
     refusal(load("id,note\n2,new\n", mode).evolve().check("id > 9"));
     assertThat(refusal(load("id,note\n2,new\n", mode))).hasMessageContaining("--evolve");
@@ -50,5 +50,10 @@ class SqliteRepeatingTest extends MariaDbAndSqliteSuite {
       load("id\n2\n", Mode.APPEND).table(table).loadId("x").run();
     }
     assertThat(values("id")).containsExactly("1", "2");
+  }
+
+  @AfterEach
+  void noLockFileStays() {
+    assertThat(folder).isDirectoryNotContaining("glob:**target.db-*");
   }
 }

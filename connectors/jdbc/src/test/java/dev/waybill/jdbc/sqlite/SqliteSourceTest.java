@@ -3,35 +3,22 @@ package dev.waybill.jdbc.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.ErrorCode;
-import dev.waybill.testkit.SourceSuite;
+import dev.waybill.testkit.SqlSourceTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SqliteSourceTest extends SourceSuite {
+class SqliteSourceTest extends SqlSourceTestBase {
   @TempDir private Path files;
 
   @Override
   protected SqliteFile source() {
-    return new SqliteFile(files.resolve("source.db")) {
-      @Override
-      public Connection connect() throws SQLException {
-        Connection connection = super.connect();
-        try (Statement statement = connection.createStatement()) {
-          // Only with a write-ahead log can a writer work beside a reader.
-          statement.execute("PRAGMA journal_mode = WAL");
-        }
-        return connection;
-      }
-    };
+    return SqliteFile.withLog(files.resolve("source.db"));
   }
 
   @ParameterizedTest

@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
-import dev.waybill.testkit.DatabaseSuite;
 import dev.waybill.testkit.DuckDbTestTarget;
-import java.nio.file.Path;
+import dev.waybill.testkit.TargetTestBase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SqliteTargetTest extends DatabaseSuite {
-  @TempDir private Path folder;
+class SqliteTargetTest extends TargetTestBase {
 
   @Override
   protected SqliteFile target() {

@@ -2,10 +2,12 @@ package dev.waybill.jdbc.sqlserver;
 
 import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.JdbcRepeatingSuite;
-import dev.waybill.jdbc.JdbcResumeSuite;
 import dev.waybill.jdbc.TestDatabase;
-import dev.waybill.testkit.DatabaseSuite;
+import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
+import dev.waybill.testkit.suite.SqlSourceConformance;
+import dev.waybill.testkit.suite.SystemUnderTest;
+import dev.waybill.testkit.suite.TargetConformance;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -21,7 +23,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
     matches = "jdbc:sqlserver:.*",
     disabledReason =
         "set WAYBILL_TEST_SQLSERVER to a jdbc:sqlserver: URL of a user who may create databases")
-class LiveSqlServerTest extends DatabaseSuite {
+class LiveSqlServerTest {
   private final String name = "waybill_test_" + Long.toHexString(System.nanoTime());
   private final Live server = new Live("master");
 
@@ -33,11 +35,6 @@ class LiveSqlServerTest extends DatabaseSuite {
   @AfterEach
   void drop() {
     server.execute("DROP DATABASE " + name);
-  }
-
-  @Override
-  protected TestTarget target() {
-    return new Live(name);
   }
 
   @Nested
@@ -54,9 +51,19 @@ class LiveSqlServerTest extends DatabaseSuite {
   }
 
   @Nested
-  class Resuming extends JdbcResumeSuite {
+  @SystemUnderTest("SQL Server")
+  class AsTarget extends TargetConformance {
     @Override
-    protected TestDatabase target() {
+    protected TestTarget target() {
+      return new Live(name);
+    }
+  }
+
+  @Nested
+  @SystemUnderTest("SQL Server")
+  class AsSource extends SqlSourceConformance {
+    @Override
+    protected SqlTestSource source() {
       return new Live(name);
     }
   }

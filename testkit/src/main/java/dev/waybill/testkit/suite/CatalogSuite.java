@@ -1,0 +1,107 @@
+package dev.waybill.testkit.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.testkit.Route;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Which tables a source gives and with what constraints, and which queries it refuses. */
+abstract class CatalogSuite extends SqlSourceSuite {
+  CatalogSuite(SqlSourceConformance system, Route route) {
+    super(system, route);
+  }
+
+  private void createEmpty(String... tables) {
+    for (String table : tables) {
+      execute("CREATE TABLE %s (id INTEGER)".formatted(table));
+    }
+  }
+
+  @Test
+  void viewsThatALoadLeavesOutAreNamed() {
+    createOrders();
+    execute("CREATE VIEW seen AS SELECT id FROM orders");
+
+    List<String> notices =
+        load().run().tables().stream().flatMap(table -> table.notices().stream()).toList();
+
+    if (!copy().read("SELECT view_name FROM duckdb_views() WHERE NOT internal").contains("seen")) {
+      assertThat(notices)
+          .anySatisfy(
+              notice ->
+                  assertThat(notice)
+                      .containsIgnoringCase("seen")
+                      .contains("1 view", "--from-table"));
+    }
+  }
+
+  @Test
+  void patternsAddUpAndExclusionsTakeAway() {
+    createEmpty("sales_2029", "sales_2030", "sales_old", "salesxold", "staff", "stock");
+
+    load().fromTable("sales_*").fromTable("staff").fromTable("*_2030").exclude("*old").run();
+
+    assertThat(copy().tables()).containsExactly("sales_2029", "sales_2030", "staff");
+  }
+
+  @Test
+  void aPatternThatMatchesNothingStopsTheLoad() {
+    createOrders();
+
+    LoadException refusal = refusal(load().fromTable("orders").fromTable("odrers*"));
+
+    assertThat(refusal.code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+    assertThat(refusal).hasMessageContainingAll("odrers*", "orders");
+    assertThat(copy().tables()).isEmpty();
+  }
+
+  @Test
+  void aMistakeInAQueryIsTheUsersToMend() {
+    createOrders();
+
+    LoadException refusal = refusal(load().withQuery("SELECT missing FROM orders").table("t"));
+
+    assertThat(refusal.code()).isEqualTo(ErrorCode.INVALID_SQL);
+    assertThat(refusal).hasMessageContaining("missing");
+  }
+
+  @Test
+  void aQueryCannotChangeTheSource() {
+    createOrders();
+
+    refusal(load().withQuery("DELETE FROM orders RETURNING id").table("t"));
+    load().run();
+
+    assertThat(copy().read("SELECT count(*) FROM orders")).containsExactly("3");
+  }
+
+  @Test
+  void notNullCarriesOverAndKeysOnRequest() {
+    createOrders();
+    String constraints =
+        """
+        SELECT concat(constraint_type, ' ', constraint_column_names[1]) FROM duckdb_constraints()
+        WHERE table_name = '%s' ORDER BY 1""";
+
+    load().table("plain").run();
+    load().table("keyed").keepKeys().run();
+
+    assertThat(copy().read(constraints.formatted("plain")))
+        .containsExactly("NOT NULL id", "NOT NULL qty");
+    assertThat(copy().read(constraints.formatted("keyed")))
+        .containsExactly("NOT NULL id", "NOT NULL qty", "PRIMARY KEY id");
+  }
+
+  @Test
+  void anEmptyTableMayHaveASplitKey() {
+    execute("CREATE TABLE t (id INTEGER, note VARCHAR(9))");
+
+    load().splitBy("id").run();
+
+    assertThat(columns("t")).containsExactly("id", "note");
+    assertThat(copy().read("SELECT count(*) FROM t")).containsExactly("0");
+  }
+}

@@ -1,0 +1,135 @@
+package dev.waybill.testkit.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.Ability;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
+import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.testkit.LocalCluster;
+import dev.waybill.testkit.Route;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+
+/** Refusals and the outcomes of a commit, to which the route of the rows makes no difference. */
+abstract class ProtocolSuite extends TargetSuite {
+  ProtocolSuite(TargetConformance system, Route route) {
+    super(system, route);
+  }
+
+  @Test
+  void createRefusesAnExistingTableAndNamesTheOtherModes() {
+    load(OLD_ROWS).run();
+
+    assertThat(refusal(load("SELECT 9 AS id")))
+        .hasMessageContainingAll("--mode append", "--mode replace");
+    assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aDryRunWritesNothing() {
+    Waybill waybill = load(OLD_ROWS).dryRun().run();
+
+    assertThat(waybill.status()).isEqualTo(Waybill.Status.DRY_RUN);
+    assertThat(waybill.tables().get(0).columns())
+        .extracting(ColumnMapping::name)
+        .containsExactly("id");
+    assertThat(target().tables()).isEmpty();
+  }
+
+  @Test
+  void anAbilityThatIsMissingIsRefusedByItsOptionBeforeAnythingIsWritten() {
+    Map<String, Ability> needs =
+        Map.of(
+            "--mode merge",
+            Ability.MERGE,
+            "--evolve",
+            Ability.EVOLVE,
+            "--resume",
+            Ability.RESUME,
+            "--cursor",
+            Ability.HISTORY,
+            "--new-files",
+            Ability.HISTORY,
+            "--load-id",
+            Ability.HISTORY);
+    Map<String, UnaryOperator<Load>> options =
+        Map.of(
+            "--mode merge",
+            load -> load.mode(Mode.MERGE).key("id"),
+            "--evolve",
+            Load::evolve,
+            "--resume",
+            Load::resume,
+            "--cursor",
+            load -> load.cursor("id"),
+            "--new-files",
+            Load::newFiles,
+            "--load-id",
+            load -> load.loadId("x"));
+    needs.forEach(
+        (option, ability) -> {
+          // A source that is missing shows that the refusal comes first.
+          LoadException refusal =
+              refusal(
+                  options.get(option).apply(Load.from("no such file.csv").to(target().location())));
+          if (can(ability)) {
+            assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+          } else {
+            assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.INVALID_OPTION);
+            assertThat(refusal)
+                .hasMessageStartingWith(option + " does not work with")
+                .hasMessageContaining("; ");
+          }
+        });
+    assertThat(target().tables()).isEmpty();
+  }
+
+  @Test
+  void aCommitWhoseReplyIsLostIsFoundInTheHistory() {
+    Load load = load(OLD_ROWS).to("lostreply://" + target().location());
+    if (can(Ability.HISTORY)) {
+      assertThat(load.run().status()).isEqualTo(Waybill.Status.COMMITTED);
+    } else {
+      assertThat(refusal(load).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
+    }
+    assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aCommitThatNeverArrivesIsNotTakenForDone() {
+    load(OLD_ROWS).run();
+    Load load =
+        load("SELECT 9 AS id").mode(Mode.REPLACE).to("lostrequest://" + target().location());
+    assertThat(refusal(load).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
+    assertThat(ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void anOptionForAnotherKindOfTargetIsRefused() {
+    Map<Ability, UnaryOperator<Load>> options =
+        Map.of(
+            Ability.PUBLISH, Load::publishViews,
+            Ability.REMOTE, Load::remote,
+            Ability.FILE_LAYOUT,
+                load -> load.outputOptions(new OutputOptions(List.of(), "zstd", null)),
+            Ability.COMMIT_MESSAGE,
+                load -> load.lakeOptions(new LakeOptions(null, "ann", "hello", null)),
+            Ability.CLUSTER_WRITE, load -> load.on(new LocalCluster(1)));
+    options.forEach(
+        (ability, option) -> {
+          if (!can(ability)) {
+            Load load = option.apply(Load.from("no such file.parquet").to(target().location()));
+            assertThat(refusal(load).code()).as("%s", ability).isEqualTo(ErrorCode.INVALID_OPTION);
+          }
+        });
+    assertThat(target().tables()).isEmpty();
+  }
+}
