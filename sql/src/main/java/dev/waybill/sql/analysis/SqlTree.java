@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param errorType the kind of error that left it without a tree; empty if there was none
  */
 public record SqlTree(String json, String errorType, String errorMessage) {
-  /** The syntax tree of a query. Nothing that it names has to exist. */
+  /** Stands for the empty text that DuckDB gives if a constant, such as a BIT, is not UTF-8. */
+private static final String UNWRITABLE = "{\"error\":true,\"error_type\":\"not implemented\",\"error_message\":\"a constant has no JSON\"}";
+
+/** The syntax tree of a query. Nothing that it names has to exist. */
   public static SqlTree parse(String query, DuckDb duckDb) {
     return ask("json_serialize_sql(%s)".formatted(DuckDbSql.literal(query)), duckDb);
   }
@@ -40,8 +43,7 @@ public record SqlTree(String json, String errorType, String errorMessage) {
   private static SqlTree ask(String call, DuckDb duckDb) {
     return duckDb
         .query(
-            "SELECT CAST(tree AS VARCHAR), coalesce(tree ->> 'error_type', ''), coalesce(tree ->> 'error_message', '') FROM (SELECT %s AS tree)"
-                .formatted(call),
+            "SELECT CAST(tree AS VARCHAR), coalesce(tree ->> 'error_type', ''), coalesce(tree ->> 'error_message', '') FROM (SELECT coalesce(nullif(CAST(%s AS VARCHAR), ''), %s) AS tree)".formatted(call, DuckDbSql.literal(UNWRITABLE)),
             row -> new SqlTree(row.getString(1), row.getString(2), row.getString(3)))
         .get(0);
   }
