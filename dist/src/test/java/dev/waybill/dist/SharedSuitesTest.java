@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.connector.Abilities;
+import dev.waybill.testkit.Route;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,24 +19,39 @@ import org.junit.jupiter.api.Test;
 class SharedSuitesTest {
   private static final Pattern CONFORMANCE_CLASS =
       Pattern.compile(
-          "@SystemUnderTest\\(\"(.+?)\"\\).*?class \\w+\\s+extends (\\w+)Conformance",
+          "@SystemUnderTest\\(\"(.+?)\"\\)(.*?)class \\w+\\s+extends (\\w+)Conformance",
           Pattern.DOTALL);
 
   /** It takes SQL, but a location has only one table, and most of those cases need several. */
   private static final String ONE_TABLE = "Delta Lake";
 
-  /** A system, and the kind of conformance that its class has. */
-  private record Covered(String system, String kind) {}
+  /** A system, the kind of conformance that a class has for it, and a route that this takes. */
+  private record Covered(String system, String kind, Route route) {}
 
   @Test
-  void everyTargetAndEverySourceRunsItsSuites() throws IOException {
+  void everyTargetAndEverySourceRunsItsSuitesByBothRoutes() throws IOException {
     Stream<Covered> targets =
-        MatrixTest.systems(Ability.WRITE).map(system -> new Covered(system.system(), "Target"));
+        MatrixTest.systems(Ability.WRITE)
+            .flatMap(system -> byBothRoutes(system.system(), "Target"));
     Stream<Covered> sources =
         MatrixTest.systems(Ability.READ)
-            .map(system -> new Covered(system.system(), takesSql(system) ? "SqlSource" : "Source"));
+            .flatMap(
+                system -> byBothRoutes(system.system(), takesSql(system) ? "SqlSource" : "Source"));
 
     assertThat(covered()).containsAll(Stream.concat(targets, sources).toList());
+  }
+
+  private static Stream<Covered> byBothRoutes(String system, String kind) {
+    return Stream.of(Route.BATCHES, Route.SQL).map(route -> new Covered(system, kind, route));
+  }
+
+  private static Stream<Covered> coveredBy(MatchResult declaration) {
+    String annotations = declaration.group(2);
+    return byBothRoutes(declaration.group(1), declaration.group(3))
+        .filter(
+            covered ->
+                !annotations.contains("@OneRoute")
+                    || annotations.contains("Route." + covered.route()));
   }
 
   private static boolean takesSql(Abilities system) {
@@ -50,7 +67,8 @@ class SharedSuitesTest {
       CONFORMANCE_CLASS
           .matcher(Files.readString(test))
           .results()
-          .forEach(match -> covered.add(new Covered(match.group(1), match.group(2))));
+          .flatMap(SharedSuitesTest::coveredBy)
+          .forEach(covered::add);
     }
     return covered;
   }

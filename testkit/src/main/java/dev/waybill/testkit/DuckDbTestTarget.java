@@ -1,7 +1,5 @@
 package dev.waybill.testkit;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.DataType;
 import dev.waybill.sql.DuckDbSql;

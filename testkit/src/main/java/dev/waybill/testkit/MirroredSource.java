@@ -50,6 +50,11 @@ public abstract class MirroredSource extends DuckDbTestSource {
   }
 
   @Override
+  public final boolean hasKeys() {
+    return false;
+  }
+
+  @Override
   public final String location() {
     try (Connection model = connect()) {
       for (String table :

@@ -28,6 +28,11 @@ public interface SqlTestSource extends TestSource {
     return true;
   }
 
+  /** Whether its tables keep the primary keys that they are created with. */
+  default boolean hasKeys() {
+    return true;
+  }
+
   @Override
   default String location(String table) {
     return location();

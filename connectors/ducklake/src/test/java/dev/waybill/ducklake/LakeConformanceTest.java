@@ -21,7 +21,7 @@ class LakeConformanceTest {
 
   @Nested
   @SystemUnderTest("DuckLake")
-  @OneRoute(value = Route.BATCHES, otherIn = DuckDbCatalog.class)
+  @OneRoute(Route.BATCHES)
   class SqliteCatalog extends TargetConformance {
     private final TestLake lake = new TestLake(CatalogDialect.SQLITE, folder);
 
@@ -33,7 +33,7 @@ class LakeConformanceTest {
 
   @Nested
   @SystemUnderTest("DuckLake")
-  @OneRoute(value = Route.SQL, otherIn = SqliteCatalog.class)
+  @OneRoute(Route.SQL)
   class DuckDbCatalog extends TargetConformance {
     private final TestLake lake = new TestLake(CatalogDialect.DUCKDB, folder);
 
@@ -45,7 +45,7 @@ class LakeConformanceTest {
 
   @Nested
   @SystemUnderTest("DuckLake")
-  @OneRoute(value = Route.SQL, otherIn = SqliteCatalog.class)
+  @OneRoute(Route.SQL)
   class PostgresCatalog extends TargetConformance {
     private final TestLake lake = new TestLake(CatalogDialect.POSTGRESQL, folder);
 

@@ -19,6 +19,7 @@ import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,14 +111,18 @@ final class FilesTestTarget implements TestTarget {
         : text;
   }
 
-  /** In the file's order, which is that of the ids if the load kept it. */
   private List<@Nullable String> members(String column, DataType type) {
     ObjectMapper mapper =
         new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     List<@Nullable String> values = new ArrayList<>();
     try {
+      List<JsonNode> rows = new ArrayList<>();
       for (String line : Files.readAllLines(Path.of(location()))) {
-        JsonNode value = mapper.readTree(line).get(column);
+        rows.add(mapper.readTree(line));
+      }
+      rows.sort(Comparator.comparingLong(row -> row.path("id").asLong()));
+      for (JsonNode row : rows) {
+        JsonNode value = row.get(column);
         if (value == null || (value.isNull() && type.kind() != TypeKind.JSON)) {
           values.add(null);
         } else if (value.isNumber() && !type.kind().isFloatingPoint()) {

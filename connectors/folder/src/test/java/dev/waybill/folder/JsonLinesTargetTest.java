@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 final class JsonLinesTargetTest extends TargetTestBase {
@@ -22,5 +25,13 @@ final class JsonLinesTargetTest extends TargetTestBase {
     assertThat(folder.resolve("t.jsonl"))
         .hasContent(
             "{\"d\":1234567890123456.78,\"l\":[0.12345678901234567890123],\"j\":{\"n\": 1.00000000000000000001}}\n");
+  }
+
+  @Test
+  void linesKeepTheOrderOfTheRows() throws IOException {
+    load("SELECT range AS id FROM range(100000)").run();
+
+    assertThat(Files.readAllLines(folder.resolve("t.jsonl")))
+        .isEqualTo(IntStream.range(0, 100_000).mapToObj(id -> "{\"id\":" + id + "}").toList());
   }
 }

@@ -41,9 +41,6 @@ class IcebergConformanceTest {
   @Except(
       test = "aViewIsReadByItsName",
       because = "a view's SQL is another engine's; IcebergSourceTest has the refusal")
-  @Except(
-      test = "notNullCarriesOverAndKeysOnRequest",
-      because = "Iceberg enforces no keys; IcebergSourceTest has the rest")
   class AsSource extends SqlSourceConformance {
     private final MirroredCatalog source = new MirroredCatalog(folder, catalog);
 

@@ -35,18 +35,6 @@ class IcebergSourceTest extends SqlSourceTestBase {
     assertThat(refusal(load().fromTable("big")).code()).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
   }
 
-  /** Iceberg enforces no keys. */
-  @Test
-  void notNullCarriesOverButNoKey() {
-    execute("CREATE TABLE t (id INTEGER PRIMARY KEY, note VARCHAR)");
-    load().keepKeys().run();
-    assertThat(
-            copy()
-                .query(
-                    "SELECT constraint_type || constraint_column_names[1] FROM duckdb_constraints() WHERE table_name = 't'"))
-        .containsExactly("NOT NULLid");
-  }
-
   @Test
   void tablesThatChangeWhileTheyAreLookedUpAreOfOneMoment() {
     execute("CREATE TABLE a (id INTEGER)", "CREATE TABLE b (id INTEGER)");

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class MotherDuckConformanceTest {
   @Nested
   @SystemUnderTest("MotherDuck")
-  @OneRoute(value = Route.BATCHES, otherIn = EndpointTarget.class)
+  @OneRoute(Route.BATCHES)
   class NativeTarget extends TargetConformance {
     @RegisterExtension final StandIn service = new StandIn(StandIn.NATIVE);
 
@@ -26,7 +26,7 @@ class MotherDuckConformanceTest {
 
   @Nested
   @SystemUnderTest("MotherDuck")
-  @OneRoute(value = Route.BATCHES, otherIn = EndpointSource.class)
+  @OneRoute(Route.BATCHES)
   class NativeSource extends SqlSourceConformance {
     @RegisterExtension final StandIn service = new StandIn(StandIn.NATIVE);
 
@@ -38,7 +38,7 @@ class MotherDuckConformanceTest {
 
   @Nested
   @SystemUnderTest("MotherDuck")
-  @OneRoute(value = Route.SQL, otherIn = NativeTarget.class)
+  @OneRoute(Route.SQL)
   class EndpointTarget extends TargetConformance {
     @RegisterExtension final StandIn service = new StandIn(StandIn.ENDPOINT);
 
@@ -50,7 +50,7 @@ class MotherDuckConformanceTest {
 
   @Nested
   @SystemUnderTest("MotherDuck")
-  @OneRoute(value = Route.SQL, otherIn = NativeSource.class)
+  @OneRoute(Route.SQL)
   class EndpointSource extends SqlSourceConformance {
     @RegisterExtension final StandIn service = new StandIn(StandIn.ENDPOINT);
 

@@ -53,7 +53,7 @@ class PooledConformanceTest {
 
   @Nested
   @SystemUnderTest("PostgreSQL")
-  @OneRoute(value = Route.SQL, otherIn = PostgresConformanceTest.AsTarget.class)
+  @OneRoute(Route.SQL)
   class AsTarget extends TargetConformance {
     @Override
     protected TestTarget target() {
@@ -63,7 +63,7 @@ class PooledConformanceTest {
 
   @Nested
   @SystemUnderTest("PostgreSQL")
-  @OneRoute(value = Route.BATCHES, otherIn = PostgresConformanceTest.AsSource.class)
+  @OneRoute(Route.BATCHES)
   class AsSource extends SqlSourceConformance {
     @Override
     protected SqlTestSource source() {

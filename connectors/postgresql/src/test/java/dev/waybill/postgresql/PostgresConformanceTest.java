@@ -22,7 +22,7 @@ class PostgresConformanceTest {
 
   @Nested
   @SystemUnderTest("PostgreSQL")
-  @OneRoute(value = Route.BATCHES, otherIn = PooledConformanceTest.AsTarget.class)
+  @OneRoute(Route.BATCHES)
   class AsTarget extends TargetConformance {
     @Override
     protected TestTarget target() {
@@ -32,7 +32,7 @@ class PostgresConformanceTest {
 
   @Nested
   @SystemUnderTest("PostgreSQL")
-  @OneRoute(value = Route.SQL, otherIn = PooledConformanceTest.AsSource.class)
+  @OneRoute(Route.SQL)
   class AsSource extends SqlSourceConformance {
     @Override
     protected SqlTestSource source() {

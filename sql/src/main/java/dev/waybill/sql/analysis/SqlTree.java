@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record SqlTree(String json, String errorType, String errorMessage) {
   /** Stands for the empty text that DuckDB gives if a constant, such as a BIT, is not UTF-8. */
-private static final String UNWRITABLE = "{\"error\":true,\"error_type\":\"not implemented\",\"error_message\":\"a constant has no JSON\"}";
+  private static final String UNWRITABLE =
+      "{\"error\":true,\"error_type\":\"not implemented\",\"error_message\":\"a constant has no JSON\"}";
 
-/** The syntax tree of a query. Nothing that it names has to exist. */
+  /** The syntax tree of a query. Nothing that it names has to exist. */
   public static SqlTree parse(String query, DuckDb duckDb) {
     return ask("json_serialize_sql(%s)".formatted(DuckDbSql.literal(query)), duckDb);
   }
@@ -43,7 +44,8 @@ private static final String UNWRITABLE = "{\"error\":true,\"error_type\":\"not i
   private static SqlTree ask(String call, DuckDb duckDb) {
     return duckDb
         .query(
-            "SELECT CAST(tree AS VARCHAR), coalesce(tree ->> 'error_type', ''), coalesce(tree ->> 'error_message', '') FROM (SELECT coalesce(nullif(CAST(%s AS VARCHAR), ''), %s) AS tree)".formatted(call, DuckDbSql.literal(UNWRITABLE)),
+            "SELECT CAST(tree AS VARCHAR), coalesce(tree ->> 'error_type', ''), coalesce(tree ->> 'error_message', '') FROM (SELECT coalesce(nullif(CAST(%s AS VARCHAR), ''), %s) AS tree)"
+                .formatted(call, DuckDbSql.literal(UNWRITABLE)),
             row -> new SqlTree(row.getString(1), row.getString(2), row.getString(3)))
         .get(0);
   }

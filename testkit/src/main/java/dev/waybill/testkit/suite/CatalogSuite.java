@@ -92,7 +92,10 @@ abstract class CatalogSuite extends SqlSourceSuite {
     assertThat(copy().read(constraints.formatted("plain")))
         .containsExactly("NOT NULL id", "NOT NULL qty");
     assertThat(copy().read(constraints.formatted("keyed")))
-        .containsExactly("NOT NULL id", "NOT NULL qty", "PRIMARY KEY id");
+        .isEqualTo(
+            source().hasKeys()
+                ? List.of("NOT NULL id", "NOT NULL qty", "PRIMARY KEY id")
+                : List.of("NOT NULL id", "NOT NULL qty"));
   }
 
   @Test

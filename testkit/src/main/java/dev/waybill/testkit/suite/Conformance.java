@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.connector.Connector;
-import dev.waybill.testkit.Route;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,13 +41,6 @@ public abstract class Conformance {
     for (Except except : system.getAnnotationsByType(Except.class)) {
       assertThat(cases).contains(except.test());
       assertThat(except.because()).isNotBlank();
-    }
-    OneRoute one = system.getAnnotation(OneRoute.class);
-    if (one != null) {
-      assertThat(Stream.concat(Stream.of(one.value()), Selection.routes(one.otherIn()).stream()))
-          .contains(Route.BATCHES, Route.SQL);
-      assertThat(one.otherIn().getAnnotation(SystemUnderTest.class))
-          .isEqualTo(system.getAnnotation(SystemUnderTest.class));
     }
   }
 

@@ -11,7 +11,4 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 public @interface OneRoute {
   Route value();
-
-  /** The class that runs the suites by the other route. */
-  Class<? extends Conformance> otherIn();
 }

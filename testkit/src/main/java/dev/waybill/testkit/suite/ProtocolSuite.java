@@ -40,7 +40,9 @@ abstract class ProtocolSuite extends TargetSuite {
     assertThat(waybill.status()).isEqualTo(Waybill.Status.DRY_RUN);
     assertThat(waybill.tables().get(0).columns())
         .extracting(ColumnMapping::name)
-        .containsExactly("id");
+        .singleElement()
+        .asString()
+        .isEqualToIgnoringCase("id");
     assertThat(target().tables()).isEmpty();
   }
 

@@ -11,7 +11,9 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.type.DataType;
+import dev.waybill.sql.DuckDbSql;
 import dev.waybill.testkit.DuckDbTestTarget;
+import dev.waybill.testkit.Judge;
 import dev.waybill.testkit.Route;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -266,9 +268,12 @@ abstract class ResumeSuite extends TargetSuite {
   void partitionedFoldersOfAnyFormatResumeByFile(String format) throws IOException {
     for (int day = 1; day <= 3; day++) {
       Path partition = Files.createDirectories(folder.resolve("in/day=d" + day));
-      Load.query("SELECT %s AS id, 'any' AS v%s".formatted(day, day == 3 ? ", 'x' AS late" : ""))
-          .to(partition.resolve("rows." + format).toString())
-          .run();
+      Judge.query(
+          "COPY (SELECT %s AS id, 'any' AS v%s) TO %s"
+              .formatted(
+                  day,
+                  day == 3 ? ", 'x' AS late" : "",
+                  DuckDbSql.fileLiteral(partition.resolve("rows." + format))));
     }
     Path flag = Files.writeString(folder.resolve("flag"), "3");
     Supplier<Load> load =

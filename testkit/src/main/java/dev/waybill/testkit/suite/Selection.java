@@ -13,7 +13,7 @@ import org.junit.jupiter.params.support.ParameterDeclarations;
 
 /** Chooses the routes and cases of a {@link Conformance} class by its annotations. */
 final class Selection implements ArgumentsProvider, ExecutionCondition {
-  static List<Route> routes(Class<?> system) {
+  private static List<Route> routes(Class<?> system) {
     OneRoute one = system.getAnnotation(OneRoute.class);
     return one == null ? List.of(Route.BATCHES, Route.SQL) : List.of(one.value());
   }

@@ -24,6 +24,13 @@ public abstract class TargetConformance extends Conformance {
   }
 
   @Nested
+  final class Remembering extends HistorySuite {
+    Remembering() {
+      super(TargetConformance.this, Route.OWN);
+    }
+  }
+
+  @Nested
   @ParameterizedClass(name = "{0}")
   @ArgumentsSource(Selection.class)
   final class ByRoute {

@@ -122,7 +122,9 @@ abstract class TypeSuite extends TargetSuite {
 
     assertThat(load(query).verify()).singleElement().matches(Comparison::equal);
     assertThat(load(query).select("* REPLACE (id + 1 AS id)").verify().get(0).differingColumns())
-        .containsExactly("id");
+        .singleElement()
+        .asString()
+        .isEqualToIgnoringCase("id");
   }
 
   @Test

@@ -72,7 +72,7 @@ class OracleOnH2Test {
 
   @Nested
   @SystemUnderTest("Oracle")
-  @OneRoute(value = Route.SQL, otherIn = LiveOracleTest.AsTarget.class)
+  @OneRoute(Route.SQL)
   @Except(
       test = "aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows",
       because =
