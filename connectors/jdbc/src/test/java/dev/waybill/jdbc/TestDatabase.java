@@ -4,8 +4,6 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.testkit.TestSource;
-import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
 import java.math.BigDecimal;

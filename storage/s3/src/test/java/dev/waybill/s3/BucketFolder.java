@@ -119,7 +119,9 @@ final class BucketFolder implements TestTarget {
     String prefix =
         ".waybill-kept-"
             + DigestText.digest(
-                "%s s3://%s/out/ %s null".formatted(System.getProperty("user.name"), bucket.name(), bucket.proxy().endpoint()));
+                "%s s3://%s/out/ %s null"
+                    .formatted(
+                        System.getProperty("user.name"), bucket.name(), bucket.proxy().endpoint()));
     try {
       return Disk.children(Path.of(System.getProperty("java.io.tmpdir"))).stream()
           .filter(path -> Disk.name(path).startsWith(prefix))

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.RowReader;
-import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.nio.file.Path;
