@@ -1,6 +1,6 @@
 package dev.waybill.library;
 
-import static dev.waybill.testkit.TargetSuite.refusal;
+import static dev.waybill.testkit.TargetTestBase.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
