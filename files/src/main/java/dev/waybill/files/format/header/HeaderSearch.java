@@ -6,6 +6,7 @@ import dev.waybill.api.options.FileOptions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 
 /**
  * Finds where a table starts, in delimited text or on a sheet. A wrong guess drops rows, so the
@@ -16,6 +17,9 @@ public final class HeaderSearch {
   public static final int HEAD_ROWS = 100;
 
   private static final int MOST_TITLE_ROWS = 30;
+
+  /** One word that starts in lower case, or has an underscore. */
+  private static final Pattern COLUMN_NAME = Pattern.compile("\\p{Ll}\\S*|\\S*_\\S*");
 
   private final List<HeadRow> rows;
 
@@ -119,8 +123,12 @@ public final class HeaderSearch {
     }
     return start.standsAboveValues()
         || rows.get(index - 1).firstCell().startsWith("#")
-        || (wide == 0
-            && (columns > 2 || (index < rows.size() - 1 && !titles.get(0).mayHeadOneColumn())));
+        || (wide == 0 && (columns > 2 || (index < rows.size() - 1 && readsAsTitle(titles.get(0)))));
+  }
+
+  /** One cell above two columns of text may be a header that leaves a column unnamed. */
+  private static boolean readsAsTitle(HeadRow row) {
+    return !row.mayHeadOneColumn() && !COLUMN_NAME.matcher(row.firstCell()).matches();
   }
 
   /** Whether a blank row stands above this one, in a file that has not one above every row. */

@@ -28,6 +28,7 @@ class HeaderSearchTest {
           Staff,/,/1,ann/2,bob                                 | column_1 column_2      | 2 | 1
           Staff,/,age/ann,31/bob,42                            | column_1 age           | 2 | 1
           name,/ann,Rome                                       | name column_2          | 1 | 0
+          name,/ann,Rome/bob,Oslo                              | name column_2          | 2 | 0
           name,,/ann,1,2/bob,3,4                               | name column_2 column_3 | 2 | 0
           name,/ann,/bob,/cy,check/di,/ed,/flo,                | name column_2          | 6 | 0
           name,city,/ann,Rome,cook/bob,Oslo,vet                | name city column_3     | 2 | 0
