@@ -27,21 +27,6 @@ public interface SqlScan extends Scan {
    */
   String open(DuckDb connection, ReadAccount account, Closer closer);
 
-  /** A scan of a query that needs nothing readied. */
-  static SqlScan of(List<Column> columns, String query) {
-    return new SqlScan() {
-      @Override
-      public List<Column> columns() {
-        return columns;
-      }
-
-      @Override
-      public String open(DuckDb connection, ReadAccount account, Closer closer) {
-        return query;
-      }
-    };
-  }
-
   /** The number of rows, if the source states it. The engine checks it against those it got. */
   default OptionalLong rowCount() {
     return OptionalLong.empty();

@@ -1,7 +1,10 @@
 package dev.waybill.api.target;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Where one table's rows wait, out of readers' sight. They come in splits, and each split that is
@@ -38,4 +41,16 @@ public interface Stage {
    *     lists no files, as the stage knows them by its number
    */
   StagedTable seal(List<Receipt> receipts);
+
+  /** Counts old rows, or gives {@link #UNKNOWN} if they cannot be read. */
+  static long countOrUnknown(LongSupplier count) {
+    try {
+      return count.getAsLong();
+    } catch (LoadException e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+      return UNKNOWN;
+    }
+  }
 }

@@ -13,8 +13,10 @@ import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
+import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.storage.StoreAccess;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.target.Publication;
@@ -27,6 +29,7 @@ import dev.waybill.motherduck.service.NativeRoute;
 import dev.waybill.motherduck.service.ServiceAddress;
 import dev.waybill.motherduck.service.ServiceDatabase;
 import dev.waybill.motherduck.service.StoreSecrets;
+import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -228,7 +231,17 @@ class RemoteTest {
             null,
             StoreUrl.parse(Location.of("s3://bucket/out/")),
             query,
-            SqlScan.of(columns, query),
+            new SqlScan() {
+              @Override
+              public List<Column> columns() {
+                return columns;
+              }
+
+              @Override
+              public String open(DuckDb connection, ReadAccount account, Closer closer) {
+                return query;
+              }
+            },
             1);
     try (LoadScope session =
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());

@@ -1,12 +1,16 @@
 package dev.waybill.sql.analysis;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
+import static dev.waybill.sql.analysis.PlanNodes.choices;
+import static dev.waybill.sql.analysis.PlanNodes.function;
+import static dev.waybill.sql.analysis.PlanNodes.operands;
+import static dev.waybill.sql.analysis.PlanNodes.place;
+import static dev.waybill.sql.analysis.PlanNodes.type;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -30,16 +34,6 @@ import org.jspecify.annotations.Nullable;
  * plan, in which each operator names the columns of those below it by their positions.
  */
 public final class ColumnLineage {
-  /** Functions that give one of the values of their first argument. */
-  private static final Set<String> PICK_A_ROW =
-      Set.of(
-          ("min max mode first last any_value arbitrary arg_min arg_max argmin argmax min_by max_by"
-                  + " arg_min_null arg_max_null lag lead first_value last_value nth_value")
-              .split(" "));
-
-  /** Functions that give one of their arguments. */
-  private static final Set<String> PICK_AN_ARGUMENT = Set.of("least", "greatest", "unpivot_list");
-
   /** Functions that order their arguments, or pack them for others that may. */
   private static final Pattern ORDERS =
       Pattern.compile(
@@ -148,10 +142,6 @@ public final class ColumnLineage {
       writtenCasts.add(place(syntax));
     }
     syntax.forEach(this::findCasts);
-  }
-
-  private static String place(JsonNode node) {
-    return node.path("query_location") + "+" + node.path("query_location_length");
   }
 
   private List<Set<InputColumn>> columns(JsonNode operator) {
@@ -310,30 +300,6 @@ public final class ColumnLineage {
     return chosen;
   }
 
-  /** The operands of which an expression gives one unchanged. */
-  private static Stream<JsonNode> choices(JsonNode expression) {
-    JsonNode arguments = expression.path("children");
-    if (type(expression).equals("CASE_EXPR")) {
-      return Stream.concat(
-          expression.path("case_checks").valueStream().map(check -> check.path("then_expr")),
-          Stream.of(expression.path("else_expr")));
-    }
-    if (type(expression).equals("OPERATOR_COALESCE")
-        || PICK_AN_ARGUMENT.contains(function(expression))) {
-      return arguments.valueStream();
-    }
-    JsonNode list = expression.path("child");
-    if (type(expression).equals("BOUND_UNNEST")
-        && list.path("alias").asText().startsWith("unpivot_list")) {
-      return Stream.of(list);
-    }
-    // With a count, such as max(a, 3), they give a list.
-    return PICK_A_ROW.contains(function(expression))
-            && expression.path("return_type").equals(arguments.path(0).path("return_type"))
-        ? Stream.of(arguments.path(0))
-        : Stream.empty();
-  }
-
   private void useAllBut(JsonNode node, List<Set<InputColumn>> input, String... fields) {
     node.propertyStream()
         .filter(field -> !List.of(fields).contains(field.getKey()))
@@ -380,12 +346,6 @@ public final class ColumnLineage {
     return type(node).equals("BOUND_REF") ? at(input, node.path("index").asInt()) : Set.of();
   }
 
-  private static Stream<JsonNode> operands(JsonNode comparison) {
-    return Stream.concat(
-        comparison.path("children").valueStream(),
-        Stream.of(comparison.path("left"), comparison.path("right")));
-  }
-
   /** Whether text will do in one field of an expression, given whether it will for the whole. */
   private boolean takesText(JsonNode node, String field, boolean textWillDo) {
     if (Set.of("case_checks", "then_expr", "else_expr").contains(field)
@@ -401,17 +361,6 @@ public final class ColumnLineage {
     return Set.of("children", "partitions").contains(field)
         && !type(node).startsWith("COMPARE_")
         && !ORDERS.matcher(function(node)).matches();
-  }
-
-  private static String type(JsonNode node) {
-    return node.path("type").asText();
-  }
-
-  private static String function(JsonNode expression) {
-    JsonNode path = expression.path("qname").path("path");
-    return path.isEmpty()
-        ? UniqueNames.fold(type(expression).replace("WINDOW_", ""))
-        : path.path(path.size() - 1).asText();
   }
 
   private static List<Set<InputColumn>> united(List<List<Set<InputColumn>>> relations) {

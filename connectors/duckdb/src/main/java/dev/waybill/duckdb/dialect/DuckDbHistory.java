@@ -59,7 +59,7 @@ public abstract class DuckDbHistory implements HistoryLayout {
   }
 
   @Override
-  public List<StateRow> stateRows(SqlSession session, TableName table) {
+  public List<StateRow> stateRows(TableName table) {
     return exists
         ? List.of(
             StateRow.of(

@@ -61,7 +61,7 @@ public abstract class DuckDbKeptTables implements KeptTables {
   }
 
   @Override
-  public @Nullable Notes notes(SqlSession session) {
+  public @Nullable Notes notes() {
     return hasNotes ? new Notes(DuckDbSql.table(catalog, NOTES), key) : null;
   }
 

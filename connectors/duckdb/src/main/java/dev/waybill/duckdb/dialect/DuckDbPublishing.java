@@ -62,14 +62,7 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
 
   /** Counts a published table or view, whose files may be gone or out of this machine's reach. */
   public static long rowsOf(String name, SqlConnection connection) {
-    try {
-      return connection.queryLong("SELECT count(*) FROM " + name);
-    } catch (LoadException e) {
-      if (e.code() == ErrorCode.CANCELLED) {
-        throw e;
-      }
-      return Stage.UNKNOWN;
-    }
+    return Stage.countOrUnknown(() -> connection.queryLong("SELECT count(*) FROM " + name));
   }
 
   /** The new table that the files become. */

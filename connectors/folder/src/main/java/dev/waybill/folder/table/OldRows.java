@@ -2,9 +2,7 @@ package dev.waybill.folder.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.target.Stage;
 import dev.waybill.files.format.PlainFile;
@@ -14,7 +12,6 @@ import dev.waybill.files.write.TextFileWriter;
 import dev.waybill.files.write.WrittenFiles;
 import dev.waybill.sql.DuckDb;
 import java.util.List;
-import java.util.function.LongSupplier;
 
 /** Counts the rows of the files that a replace removes. One that cannot be read may still go. */
 public final class OldRows {
@@ -26,7 +23,7 @@ public final class OldRows {
   private OldRows() {}
 
   public static long ofParquet(List<StoredFile> files, LoadContext context) {
-    return orUnknown(
+    return Stage.countOrUnknown(
         () -> files.get(0).isRemote() ? inStore(files, context) : onDisk(files, context));
   }
 
@@ -35,7 +32,8 @@ public final class OldRows {
       return Stage.UNKNOWN;
     }
     // The file may lack even its header.
-    return orUnknown(() -> Math.max(0, format.count(new PlainFile(file, context).local())));
+    return Stage.countOrUnknown(
+        () -> Math.max(0, format.count(new PlainFile(file, context).local())));
   }
 
   private static long onDisk(List<StoredFile> files, LoadContext context) {
@@ -54,16 +52,5 @@ public final class OldRows {
         .stream()
         .mapToLong(Long::longValue)
         .sum();
-  }
-
-  private static long orUnknown(LongSupplier count) {
-    try {
-      return count.getAsLong();
-    } catch (LoadException e) {
-      if (e.code() == ErrorCode.CANCELLED) {
-        throw e;
-      }
-      return Stage.UNKNOWN;
-    }
   }
 }

@@ -35,4 +35,17 @@ final class MySqlAlterations {
                 database.quote(table), name, type, line.group(1).replaceFirst(CHARACTER_SET, ""))
         : null;
   }
+
+  /** The clauses that give a text column the character set and collation that it has now. */
+  static String characterSet(JdbcSession session, String schema, String table, JdbcColumn column)
+      throws SQLException {
+    return session
+        .query(
+            "SELECT concat('CHARACTER SET ', character_set_name, ' COLLATE ', collation_name) FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ?",
+            row -> row.getString(1),
+            schema,
+            table,
+            column.name())
+        .get(0);
+  }
 }

@@ -267,16 +267,8 @@ public final class MySqlTarget implements TargetDialect {
     if (column.holdsText()) {
       wider =
           wider.followedBy(
-              session
-                  .query(
-                      "SELECT concat('CHARACTER SET ', character_set_name, ' COLLATE ', collation_name) FROM information_schema.columns WHERE "
-                          + IN_TABLE
-                          + " AND column_name = ?",
-                      row -> row.getString(1),
-                      schemaOf(request.name()),
-                      request.name().name(),
-                      column.name())
-                  .get(0));
+              MySqlAlterations.characterSet(
+                  session, schemaOf(request.name()), request.name().name(), column));
     }
     String statement =
         MySqlAlterations.modify(database, session, request.name(), column, wider.name());

@@ -119,7 +119,7 @@ final class JdbcHistory implements HistoryLayout {
   }
 
   @Override
-  public List<StateRow> stateRows(SqlSession session, TableName table) {
+  public List<StateRow> stateRows(TableName table) {
     return Stream.of(statesOf(table), OwnNames.STATES)
         .distinct()
         .filter(this::exists)

@@ -102,7 +102,7 @@ final class JdbcKeptTables implements KeptTables {
   }
 
   @Override
-  public @Nullable Notes notes(SqlSession session) {
+  public @Nullable Notes notes() {
     knownToExist = knownToExist || exists(notes);
     return knownToExist ? new Notes(database.quote(notes), null) : null;
   }

@@ -106,7 +106,7 @@ public final class PostgresHistory implements HistoryLayout {
 
   /** An entry counts only if its author could have made that load. */
   @Override
-  public boolean trusts(SqlSession session, @Nullable String author, String waybill) {
+  public boolean trusts(@Nullable String author, String waybill) {
     return sessions
         .get()
         .read(CANNOT_READ, main -> isCredible(main, requireNonNull(author), waybill));
@@ -164,7 +164,7 @@ public final class PostgresHistory implements HistoryLayout {
 
   /** In the table, a state's JSON has a first member that names the role which started it. */
   @Override
-  public List<StateRow> stateRows(SqlSession session, TableName table) {
+  public List<StateRow> stateRows(TableName table) {
     HistoryTables.Status status = status();
     if (!status.writable()) {
       return List.of();
@@ -261,7 +261,7 @@ public final class PostgresHistory implements HistoryLayout {
   /** A row that this role cannot see is not another load's conflict. */
   @Override
   public LoadException stateRefused(SqlSession transaction, TableState state) {
-    StateRow row = stateRows(transaction, state.table()).get(0);
+    StateRow row = stateRows(state.table()).get(0);
     if (transaction.count(
             row.table() + " WHERE schema_name = ? AND table_name = ?",
             row.key().values().toArray(String[]::new))

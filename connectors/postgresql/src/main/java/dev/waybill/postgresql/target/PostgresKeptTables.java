@@ -132,7 +132,7 @@ final class PostgresKeptTables implements KeptTables {
   }
 
   @Override
-  public @Nullable Notes notes(SqlSession session) {
+  public @Nullable Notes notes() {
     return place == null ? null : new Notes(notesTable(), null);
   }
 

@@ -42,7 +42,7 @@ final class KeptNotes implements KeptSplits {
   @Override
   public Set<Integer> finished() {
     SqlSession session = tables.reader();
-    Notes notes = tables.notes(session);
+    Notes notes = tables.notes();
     return notes == null
         ? Set.of()
         : Set.copyOf(
@@ -96,7 +96,7 @@ final class KeptNotes implements KeptSplits {
   /** Whether a load that no longer runs has left splits. Asked within this load's transaction. */
   boolean isLeftOver() {
     SqlSession session = tables.writer();
-    Notes notes = tables.notes(session);
+    Notes notes = tables.notes();
     return notes != null
         && (notes.tableName() == null || session.count(ownRows(notes), key(notes)) > 0)
         && tables.isAbandoned();
@@ -104,14 +104,14 @@ final class KeptNotes implements KeptSplits {
 
   /** Deletes the notes, after which the stage means nothing. */
   void forget(SqlSession session) {
-    Notes notes = tables.notes(session);
+    Notes notes = tables.notes();
     if (notes != null) {
       session.execute("DELETE FROM " + ownRows(notes), key(notes));
     }
   }
 
   private @Nullable String find(SqlSession session, int split) {
-    Notes notes = tables.notes(session);
+    Notes notes = tables.notes();
     List<String> found =
         notes == null
             ? List.of()
@@ -123,7 +123,7 @@ final class KeptNotes implements KeptSplits {
   }
 
   private void add(SqlSession session, int split, String note) {
-    Notes notes = tables.notes(session);
+    Notes notes = tables.notes();
     if (notes == null) {
       throw KeptTables.takenOver(table);
     }

@@ -57,7 +57,7 @@ final class SqlHistory implements LoadHistory {
             row -> new StoredEntry(row.getString(1), row.getString(2)),
             Stream.ofNullable(loadId).toArray(String[]::new))
         .stream()
-        .filter(entry -> loadId == null || layout.trusts(session, entry.author(), entry.waybill()))
+        .filter(entry -> loadId == null || layout.trusts(entry.author(), entry.waybill()))
         .map(StoredEntry::waybill)
         .toList();
   }
@@ -65,7 +65,7 @@ final class SqlHistory implements LoadHistory {
   @Override
   public @Nullable TableState state(TableName table) {
     SqlSession session = layout.reader();
-    for (StateRow place : layout.stateRows(session, table)) {
+    for (StateRow place : layout.stateRows(table)) {
       List<TableState> found =
           session.query(
               "SELECT version, %s FROM %s WHERE %s AND version > 0"
@@ -100,7 +100,7 @@ final class SqlHistory implements LoadHistory {
   }
 
   private void store(SqlSession session, TableState state) {
-    List<StateRow> places = layout.stateRows(session, state.table());
+    List<StateRow> places = layout.stateRows(state.table());
     StateRow home = places.get(0);
     for (StateRow former : places.subList(1, places.size())) {
       if (hasOlderState(session, former, state)) {

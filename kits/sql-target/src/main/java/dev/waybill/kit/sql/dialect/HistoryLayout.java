@@ -69,7 +69,7 @@ public interface HistoryLayout {
    * Whether an entry that was found by its id may stand for that load, where several users write
    * entries.
    */
-  default boolean trusts(SqlSession session, @Nullable String author, String waybill) {
+  default boolean trusts(@Nullable String author, String waybill) {
     return true;
   }
 
@@ -77,7 +77,7 @@ public interface HistoryLayout {
    * Where a table's state may be, in tables that exist. It is written to the first, and moves there
    * from the others.
    */
-  List<StateRow> stateRows(SqlSession session, TableName table);
+  List<StateRow> stateRows(TableName table);
 
   /** See {@link LoadHistory#requireWritable}. */
   default void requireWritable() {}

@@ -57,7 +57,7 @@ public interface KeptTables {
   SqlSession writer();
 
   /** Null while there is no such table. */
-  @Nullable Notes notes(SqlSession session);
+  @Nullable Notes notes();
 
   /** Runs work in a transaction of its own, before the load's, and commits it. */
   void store(Consumer<SqlSession> work);
