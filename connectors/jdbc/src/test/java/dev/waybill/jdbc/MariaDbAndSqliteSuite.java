@@ -14,14 +14,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Further tests of repeated loads, whose SQL only these two databases take. */
 public abstract class MariaDbAndSqliteSuite extends JdbcRepeatingSuite {
   @Test
-  void onlyAPrimaryKeysCollationMakesKeysEqual() throws IOException {
-    target().execute("CREATE TABLE t (id %1$s PRIMARY KEY, note %1$s)".formatted(caselessText()));
-    load("id,note\na,x\n", Mode.MERGE).run();
+  void aUniqueKeysCollationMakesKeysEqual() throws IOException {
+    target().execute("CREATE TABLE t (id INTEGER, mail %s UNIQUE)".formatted(caselessText()));
+    load("id,mail\n1,a@x\n", Mode.MERGE).key("mail").run();
 
-    load("id,note\nc,X\n", Mode.MERGE).key("note").run();
+    load("id,mail\n2,A@x\n", Mode.MERGE).key("mail").run();
 
-    assertThat(values("id")).containsExactly("a", "c");
-    assertThat(values("note")).containsExactly("x", "X");
+    assertThat(values("id")).containsExactly("2");
+    assertThat(values("mail")).containsExactly("A@x");
   }
 
   @Test

@@ -86,6 +86,17 @@ class ScreenedRowsTest extends PostgresFixture {
   }
 
   @Test
+  void aRowThatIsSetAsideFreesNoUniqueValue() throws IOException {
+    database.execute(
+        "create table t (id int primary key, mail text unique); insert into t values (1, 'a'), (2, 'b')");
+
+    load(Mode.MERGE, "in.csv", "id,mail\n1,b\n3,a\n4,d\n").run();
+
+    assertThat(linesRejectedFor("a row of the table")).containsExactly(2, 3);
+    assertThat(rows()).containsExactly("1|a", "2|b", "4|d");
+  }
+
+  @Test
   void aValueThatAnEarlierCopyHasStagedIsTaken() throws IOException {
     database.execute("create table t (id int primary key, n int unique, pad text)");
     String rows =

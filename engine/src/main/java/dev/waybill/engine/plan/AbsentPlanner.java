@@ -1,22 +1,31 @@
 package dev.waybill.engine.plan;
 
 import dev.waybill.api.Absent;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.SelectList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code --absent} for a merge into a table that exists. */
+/**
+ * {@code --absent} for a merge.
+ *
+ * @param existing null for a new table, whose rows can only keep the values of earlier rows
+ */
 record AbsentPlanner(
     Absent rule,
     LoadRequest request,
-    ExistingTable existing,
+    @Nullable ExistingTable existing,
     int maxNameBytes,
     LoadContext context) {
   boolean needsMarks() {
@@ -28,9 +37,10 @@ record AbsentPlanner(
    * that only a new row is refused for lack of them.
    */
   List<ExistingColumn> lacking(List<Column> columns) {
-    if (rule == Absent.NULL && request.select() != null) {
+    if (existing == null || (rule == Absent.NULL && request.select() != null)) {
       return List.of();
     }
+    List<String> primaryKey = existing.primaryKey();
     return ColumnMatcher.lacking(
             columns,
             existing,
@@ -39,10 +49,24 @@ record AbsentPlanner(
         .stream()
         .filter(
             column ->
-                !existing.primaryKey().contains(column.name())
+                !primaryKey.contains(column.name())
                     && request.repeat().key().stream().noneMatch(column.name()::equalsIgnoreCase)
                     && !column.name().equalsIgnoreCase(request.repeat().cursor()))
         .toList();
+  }
+
+  /** Refuses a column whose values would be taken for the marks. */
+  private void requireFreeName(BatchShape scanned, BatchShape selected) {
+    Stream<String> stored =
+        existing == null ? Stream.of() : existing.columns().stream().map(ExistingColumn::name);
+    Stream<String> read =
+        Stream.concat(scanned.columns().stream(), selected.columns().stream()).map(Column::name);
+    if (Stream.concat(stored, read).anyMatch(Write.Merge.ABSENT::equalsIgnoreCase)) {
+      throw new LoadException(
+          ErrorCode.COLUMN_MISMATCH,
+          "a merge needs the column name %s to note what each row lacks; rename that column, or take the rows as whole with --absent null"
+              .formatted(Texts.quote(Write.Merge.ABSENT)));
+    }
   }
 
   /** Null if the rows need no such layer. */
@@ -61,6 +85,7 @@ record AbsentPlanner(
               .formatted(ColumnMatcher.list(lacking.stream().map(ExistingColumn::name).toList())));
       return AbsentValues.clearing(selected, lacking);
     }
+    requireFreeName(scanned, selected);
     SelectList list =
         request.select() == null || !selected.marksAbsent()
             ? null

@@ -43,7 +43,7 @@ final class TablePlanner {
   private final @Nullable Evolution evolution;
   private final Increment increment;
 
-  /** Null unless rows are merged into a table that exists. */
+  /** Null unless a merge can meet earlier values: stored ones, or those of a smaller cursor. */
   private final @Nullable AbsentPlanner absence;
 
   private final @Nullable Resumption resumption;
@@ -92,7 +92,7 @@ final class TablePlanner {
             ? new Resumption(request, name, target.claim(name))
             : null;
     absence =
-        existing == null
+        (existing == null && request.repeat().cursor() == null)
                 || request.mode() != Mode.MERGE
                 || (resumption != null && resumption.predatesAbsent())
             ? null
@@ -224,7 +224,7 @@ final class TablePlanner {
                 write(
                     keys.targetNames(mergeKey),
                     cursor == null ? null : keys.targetName(cursor),
-                    absent != null && absent.output().marksAbsent()),
+                    existing != null && absent != null && absent.output().marksAbsent()),
                 existing,
                 changes,
                 verifies || !request.checks().isEmpty()));

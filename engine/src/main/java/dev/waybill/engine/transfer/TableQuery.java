@@ -2,6 +2,7 @@ package dev.waybill.engine.transfer;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.plan.PlannedTable;
@@ -55,10 +56,17 @@ public final class TableQuery {
     if (table.deduplication() != null) {
       query = new DistinctRows(table.deduplication(), table, ledger, duckDb).over(query);
     }
+    BatchShape selected = table.selected();
+    if (existing == null && selected.marksAbsent()) {
+      // A new table has no values to keep.
+      query =
+          "SELECT * EXCLUDE (%s) FROM %s".formatted(Write.Merge.ABSENT, DuckDbSql.enclose(query));
+      selected = new BatchShape(selected.columns(), selected.hasOrigins(), selected.hasRawTexts());
+    }
     boolean isNew = existing == null || existing.columns().isEmpty();
     return converted(
         query,
-        table.selected(),
+        selected,
         table.delivered(),
         table.text().delivered(),
         purpose,

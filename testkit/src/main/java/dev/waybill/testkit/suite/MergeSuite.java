@@ -156,6 +156,25 @@ abstract class MergeSuite extends TargetSuite {
   }
 
   @Test
+  void theFirstMergeTooKeepsWhatTheLatestRecordOfAKeyLacks() throws IOException {
+    run(
+        records("{'id':1,'seen':2,'name':'anne'}", "{'id':1,'seen':1,'name':'ann','email':'a@x'}")
+            .cursor("seen")
+            .verifyValues());
+    assertThat(values("name")).containsExactly("anne");
+    assertThat(values("email")).containsExactly("a@x");
+  }
+
+  @Test
+  void aColumnWithTheNameOfTheMarksIsNeverTakenForThem() throws IOException {
+    run(records("{'id':1,'_waybill_absent':'x','name':'ann'}"));
+    Load merge = records("{'id':1,'_waybill_absent':'111','name':'anne'}", "{'id':2}");
+    assertThat(refusal(merge)).hasMessageContainingAll("_waybill_absent", "--absent null");
+    run(merge.absent(Absent.NULL));
+    assertThat(values("name")).containsExactly("anne", null);
+  }
+
+  @Test
   void whatOneOfSeveralFilesLacksIsKept() throws IOException {
     run(load(PEOPLE, Mode.CREATE));
     Path inbox = Files.createDirectory(folder.resolve("inbox"));

@@ -1,10 +1,19 @@
 package dev.waybill.jdbc.mysql;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
 
+import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.MergeSyntax;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** MySQL's comparisons, and its UPDATE of a join. */
 final class MySqlMerges implements MergeSyntax {
@@ -33,6 +42,26 @@ final class MySqlMerges implements MergeSyntax {
   @Override
   public boolean ignoresCollations() {
     return true;
+  }
+
+  @Override
+  public boolean collatesKey(JdbcSession session, JdbcTable table) throws SQLException {
+    if (table.looksUpByPrimaryKey()) {
+      return true;
+    }
+    List<String> key = table.work().lookupKey();
+    if (key.stream().noneMatch(column -> table.column(column).holdsText())) {
+      return false;
+    }
+    return session
+        .query(
+            "SELECT index_name, column_name FROM information_schema.statistics WHERE table_schema = coalesce(nullif(?, ''), database()) AND table_name = ? AND non_unique = 0",
+            row -> Map.entry(row.getString(1), requireNonNullElse(row.getString(2), "")),
+            requireNonNullElse(table.name().schema(), ""),
+            table.name().name())
+        .stream()
+        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toSet())))
+        .containsValue(Set.copyOf(key));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.waybill.jdbc.sqlite;
 
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.write.JdbcTable;
@@ -8,9 +10,12 @@ import dev.waybill.kit.sql.dialect.MergeDialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** SQLite's comparisons, which go by the collation of their left side, and its UPDATE FROM. */
 record SqliteMerges(Sqlite database) implements MergeSyntax {
+  private static final Set<TypeKind> TIMESTAMPS = Set.of(TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ);
+
   @Override
   public boolean canJoin(JdbcColumn column) {
     return true;
@@ -36,11 +41,31 @@ record SqliteMerges(Sqlite database) implements MergeSyntax {
     return true;
   }
 
+  /** A column has a collation only if its definition names one. */
+  @Override
+  public boolean collatesKey(JdbcSession session, JdbcTable table) {
+    return true;
+  }
+
   @Override
   public String sortable(JdbcColumn column, String value) {
+    DataType type = column.type();
+    if (type != null && TIMESTAMPS.contains(type.kind())) {
+      return instant(value);
+    }
     return SqliteTypes.isDecimalText(column)
         ? "CAST(" + value + " AS NUMERIC)"
         : value + " COLLATE BINARY";
+  }
+
+  /**
+   * Other programs spell a timestamp with a T or an offset, so its text does not sort. SQLite's
+   * functions read milliseconds, and the fraction breaks their ties. What they cannot read sorts
+   * first.
+   */
+  private static String instant(String value) {
+    return "(coalesce(julianday(%1$s), 0), CASE substr(%1$s, 20, 1) WHEN '.' THEN CAST(substr(%1$s, 20) AS REAL) ELSE 0 END)"
+        .formatted(value);
   }
 
   @Override
@@ -48,10 +73,15 @@ record SqliteMerges(Sqlite database) implements MergeSyntax {
     return "substr(%s, %s, 1)".formatted(text, position);
   }
 
-  /** A stage lacks its table's collations, which only an index tells. */
+  /** A stage lacks its table's collations, but a UNION takes on those of its first query. */
   @Override
   public String inKeyCollations(JdbcSession session, JdbcTable table, String stage)
       throws SQLException {
+    if (!table.looksUpByPrimaryKey()) {
+      return "(SELECT %1$s FROM %2$s WHERE 0 UNION ALL SELECT %1$s FROM %3$s)"
+          .formatted(database.quote(table.work().lookupKey()), database.quote(table.name()), stage);
+    }
+    // A primary key may have collations of its own.
     List<String> key =
         session.query(
             "SELECT c.name, c.coll FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c WHERE i.origin = 'pk' AND c.key",

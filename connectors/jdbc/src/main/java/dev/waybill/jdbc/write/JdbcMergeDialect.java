@@ -14,17 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * A merge into one table, in its database's syntax. Only the primary key's collation decides which
- * keys are equal: many databases give other columns one that ignores letter case.
- */
+/** A merge into one table, in its database's syntax. */
 final class JdbcMergeDialect implements MergeDialect {
   private final TargetDialect dialect;
   private final JdbcDatabase database;
   private final MergeSyntax syntax;
   private final JdbcTable table;
   private final JdbcTransaction transaction;
-  private final boolean byPrimaryKey;
+  private final boolean byCollation;
   private final Map<String, JdbcColumn> columns = new HashMap<>();
 
   /** The columns in which the database cannot be made to tell similar texts apart. */
@@ -37,9 +34,8 @@ final class JdbcMergeDialect implements MergeDialect {
     this.syntax = dialect.merges();
     this.table = table;
     this.transaction = transaction;
-    byPrimaryKey =
-        Set.copyOf(table.work().lookupKey())
-            .equals(Set.copyOf(requireNonNull(table.request().existing()).primaryKey()));
+    byCollation =
+        database.call(table.cannotLoad(), () -> syntax.collatesKey(transaction.main(), table));
     table.request().columns().forEach(each -> columns.put(each.name(), table.column(each.name())));
     table.storedColumns().forEach(column -> columns.put(column.name(), column));
     blurred =
@@ -108,7 +104,7 @@ final class JdbcMergeDialect implements MergeDialect {
   @Override
   public String equal(String column) {
     String equal = syntax.equal(held(column), incoming(column));
-    return byPrimaryKey || !syntax.ignoresCollations() ? equal : equal + " AND " + same(column);
+    return byCollation || !syntax.ignoresCollations() ? equal : equal + " AND " + same(column);
   }
 
   private String same(String column) {
@@ -124,7 +120,7 @@ final class JdbcMergeDialect implements MergeDialect {
   public boolean isExact(String column) {
     JdbcColumn key = column(column);
     return syntax.ignoresCollations()
-        ? !byPrimaryKey || (key.type() != null && !key.holdsText())
+        ? !byCollation || (key.type() != null && !key.holdsText())
         : !blurred.contains(key.name());
   }
 

@@ -2,6 +2,7 @@ package dev.waybill.jdbc.write;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
@@ -10,6 +11,7 @@ import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.kit.sql.dialect.TableWork;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A planned table.
@@ -27,7 +29,7 @@ public record JdbcTable(
     return plan.request();
   }
 
-  TableWork work() {
+  public TableWork work() {
     return TableWork.of(request());
   }
 
@@ -45,7 +47,7 @@ public record JdbcTable(
   }
 
   /** A column by its name in the request. */
-  JdbcColumn column(String requested) {
+  public JdbcColumn column(String requested) {
     return columns.get(request().columns().stream().map(Column::name).toList().indexOf(requested));
   }
 
@@ -57,5 +59,12 @@ public record JdbcTable(
 
   String cannotLoad() {
     return "cannot load table " + name;
+  }
+
+  /** Whether rows are looked up by the primary key of a table that exists. */
+  public boolean looksUpByPrimaryKey() {
+    ExistingTable existing = request().existing();
+    return existing != null
+        && Set.copyOf(existing.primaryKey()).equals(Set.copyOf(work().lookupKey()));
   }
 }

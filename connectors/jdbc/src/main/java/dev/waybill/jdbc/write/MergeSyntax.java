@@ -38,6 +38,15 @@ public interface MergeSyntax {
     return false;
   }
 
+  /**
+   * Whether the columns' collations decide which keys are equal. Where text ignores letter case by
+   * default, only a unique key shows that this is meant: without one, the table may hold {@code a}
+   * and {@code A} as two things.
+   */
+  default boolean collatesKey(JdbcSession session, JdbcTable table) throws SQLException {
+    return table.looksUpByPrimaryKey();
+  }
+
   /** A value in a form that sorts as Waybill's cursors do. */
   default String sortable(JdbcColumn column, String value) {
     return value;
@@ -47,7 +56,7 @@ public interface MergeSyntax {
     return "SUBSTRING(%s FROM %s FOR 1)".formatted(text, position);
   }
 
-  /** What follows FROM to give a stage's key columns in the collations of the primary key. */
+  /** What follows FROM to give a stage's key columns in the table's collations. */
   default String inKeyCollations(JdbcSession session, JdbcTable table, String stage)
       throws SQLException {
     return stage;

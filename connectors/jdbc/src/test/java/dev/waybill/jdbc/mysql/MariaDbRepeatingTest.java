@@ -130,4 +130,15 @@ class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
                 "SELECT concat_ws('|', size, flags + 0, doc, share, unix_timestamp(seen)) FROM t ORDER BY id"))
         .containsExactly("s|5|[1]|0.5|1924992000", "l|2|[]|1|1924992000");
   }
+
+  @Test
+  void withoutAUniqueKeyTextMustMatchExactly() throws IOException {
+    target().execute("CREATE TABLE t (id %1$s PRIMARY KEY, note %1$s)".formatted(caselessText()));
+    load("id,note\na,x\n", Mode.MERGE).run();
+
+    load("id,note\nc,X\n", Mode.MERGE).key("note").run();
+
+    assertThat(values("id")).containsExactly("a", "c");
+    assertThat(values("note")).containsExactly("x", "X");
+  }
 }

@@ -1,12 +1,15 @@
 package dev.waybill.jdbc.sqlite;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,6 +42,45 @@ class SqliteRepeatingTest extends MariaDbAndSqliteSuite {
         .anyMatch(notice -> notice.contains("stays declared as SMALLINT"));
     assertThat(values("qty")).containsExactly("70000");
     assertThat(values("note")).containsExactly("new");
+  }
+
+  @Test
+  void aColumnsCollationMakesKeysEqualWithoutAnIndex() throws IOException {
+    target().execute("CREATE TABLE t (id INTEGER, k TEXT COLLATE NOCASE)");
+    load("id,k\n1,abc\n", Mode.APPEND).run();
+
+    assertThat(refusal(load("id,k\n2,ABC\n3,Abc\n", Mode.MERGE).key("k")).code())
+        .isEqualTo(ErrorCode.DUPLICATE_KEY);
+    load("id,k\n2,ABC\n", Mode.MERGE).key("k").run();
+
+    assertThat(values("k")).containsExactly("ABC");
+  }
+
+  @Test
+  void theLaterCursorWinsHoweverTheStoredOneIsSpelled() throws IOException {
+    target().execute("CREATE TABLE t (id INTEGER PRIMARY KEY, seen TIMESTAMP, note TEXT)");
+    target()
+        .execute(
+            "INSERT INTO t VALUES (1, '2031-01-05T09:00:00', 'old'), (2, '2031-01-05T10:00:00.000', 'tie'), (3, '2031-01-05 10:00:00.000002', 'later')");
+
+    load(
+            "id,seen,note\n1,2031-01-05 10:00:00,a\n2,2031-01-05 10:00:00,b\n3,2031-01-05 10:00:00.000001,c\n",
+            Mode.MERGE)
+        .cursor("seen")
+        .run();
+
+    assertThat(values("note")).containsExactly("a", "b", "later");
+  }
+
+  @Test
+  void aTableOfManyColumnsTakesAMerge() throws IOException {
+    String header =
+        IntStream.range(0, 600).mapToObj(i -> ",c" + i).collect(joining("", "id", "\n"));
+    load(header + "1" + ",5".repeat(600), Mode.MERGE).key("id").run();
+
+    load(header + "1" + ",5".repeat(599) + ",6", Mode.MERGE).key("id").run();
+
+    assertThat(values("c599")).containsExactly("6");
   }
 
   @Test

@@ -42,15 +42,13 @@ public record RowScreen(String name, String definitions, List<Rule> rules, Strin
 
   /** The rows that break a rule, in order. Their lines count the rows of the temporary table. */
   List<RowError> refusals(PgSession session) throws SQLException {
-    long broken = 0;
-    for (int i = 0; i < rules.size(); i++) {
-      broken +=
-          session.execute(
-              "UPDATE %s SET %s = %s WHERE %s IN (%s)"
-                  .formatted(Sql.temporary(name), BROKEN, i, NUMBER, rules.get(i).offenders()));
-    }
+    long broken = markOffenders(session);
     if (broken == 0) {
       return List.of();
+    }
+    // A row that is set aside no longer frees its unique value for another.
+    while (broken > 0) {
+      broken = markOffenders(session);
     }
     // A COPY that was rolled back has left a gap in the numbers.
     return session.query(
@@ -60,6 +58,17 @@ public record RowScreen(String name, String definitions, List<Rule> rules, Strin
           Rule rule = rules.get(row.getInt(2));
           return new RowError(row.getLong(1), rule.column(), rule.reason());
         });
+  }
+
+  private long markOffenders(PgSession session) throws SQLException {
+    long broken = 0;
+    for (int i = 0; i < rules.size(); i++) {
+      broken +=
+          session.execute(
+              "UPDATE %s SET %s = %s WHERE %s IN (%s)"
+                  .formatted(Sql.temporary(name), BROKEN, i, NUMBER, rules.get(i).offenders()));
+    }
+    return broken;
   }
 
   /** Adds the other rows to the stage, and returns their number. */

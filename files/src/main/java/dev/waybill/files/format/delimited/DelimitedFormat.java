@@ -95,7 +95,7 @@ public final class DelimitedFormat implements FileFormat {
       decisions.add("the empty column that a delimiter at the end of each line makes is left out");
     }
     List<String> notices = fileNotices(layouts);
-    notices.addAll(columns.notices(kept));
+    notices.addAll(columns.notices(kept, request.marksAbsent()));
     for (ColumnPlan plan : plans) {
       decisions.addAll(plan.decisions());
       notices.addAll(plan.notices());

@@ -85,7 +85,7 @@ final class TableColumns implements Serializable {
   }
 
   /** Reports renames, and the files that lack a column, for the columns that are kept. */
-  List<String> notices(BitSet kept) {
+  List<String> notices(BitSet kept, boolean keepsStored) {
     Set<String> notices = new LinkedHashSet<>();
     int[] lacking = new int[size()];
     String[] firstLacking = new String[size()];
@@ -119,7 +119,9 @@ final class TableColumns implements Serializable {
                 + (lacking[column] > 1
                     ? " and " + Texts.count(lacking[column] - 1, "other file")
                     : "")
-                + ", whose rows have NULL there");
+                + (keepsStored
+                    ? ", whose rows keep any earlier value there"
+                    : ", whose rows have NULL there"));
       }
     }
     return List.copyOf(notices);

@@ -15,6 +15,7 @@ import dev.waybill.kit.sql.dialect.StageTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /**
  * The SQL of a merge. It never changes the staged values, which a later run may need again.
@@ -36,6 +37,9 @@ record MergeStatements(
   private static final String UNCHANGED = "1";
   private static final String CHANGED = "2";
 
+  /** Databases limit the depth of an expression, SQLite to 1,000. */
+  private static final int COLUMNS_IN_A_TERM = 100;
+
   @Override
   public String stage() {
     return staged.name();
@@ -52,19 +56,24 @@ record MergeStatements(
     if (updatedColumns.isEmpty()) {
       return "1 = 0";
     }
-    String differs =
-        merge.marksAbsent()
-            ? updatedColumns.stream()
-                .map(
-                    column ->
-                        "(%s AND (%s))"
-                            .formatted(isGiven(column), dialect.differs(List.of(column))))
-                .collect(joining(" OR "))
-            : dialect.differs(updatedColumns);
+    StringJoiner differs = new StringJoiner(") OR (", "(", ")");
+    for (int first = 0; first < updatedColumns.size(); first += COLUMNS_IN_A_TERM) {
+      int end = Math.min(first + COLUMNS_IN_A_TERM, updatedColumns.size());
+      differs.add(givesOtherValue(updatedColumns.subList(first, end)));
+    }
     String latestBy = merge.latestBy();
     return latestBy == null
         ? "(" + differs + ")"
         : "((%s) AND %s)".formatted(differs, isNotOlder(latestBy));
+  }
+
+  private String givesOtherValue(List<String> columns) {
+    if (!merge.marksAbsent()) {
+      return dialect.differs(columns);
+    }
+    return columns.stream()
+        .map(column -> "(%s AND (%s))".formatted(isGiven(column), dialect.differs(List.of(column))))
+        .collect(joining(" OR "));
   }
 
   /** A condition that the staged row does not lack a column's value. */
