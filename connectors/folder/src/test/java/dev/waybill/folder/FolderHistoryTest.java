@@ -163,6 +163,16 @@ final class FolderHistoryTest {
     assertThat(refusal(upTo(2))).hasMessageContainingAll(Disk.name(note), "later version");
   }
 
+  @Test
+  void aDamagedNoteStopsItsCursorButNotTheListOfLoads() throws IOException {
+    upTo(1).run();
+    Path note = Files.writeString(notes("t").get(0), "");
+    load("SELECT 5 AS id", Mode.APPEND).loadId("later").run();
+
+    assertThat(history()).singleElement().asString().contains("later");
+    assertThat(refusal(upTo(2))).hasMessageContainingAll(Disk.name(note), "damaged; restore it");
+  }
+
   /** The first load has planned, and waits for the lock of its rejects while the second commits. */
   private LoadException overtaken(Load first, Load second) throws Exception {
     CompletableFuture<LoadException> refused;

@@ -78,7 +78,7 @@ public record FolderHistory(String root, FolderView view, Function<TableName, Ta
   /** Null if the load's key is another one with the same hash, or no note may be read. */
   private static @Nullable Waybill join(List<TableNote> notes, @Nullable String key) {
     List<List<StoredNote.Content>> contents =
-        StoredNote.readAll(notes, each -> unlessDenied(() -> List.of(each.note().read())));
+        StoredNote.readAll(notes, each -> unlessDenied(() -> contentOf(each.note(), key)));
     Map<TableName, String> waybills = new LinkedHashMap<>();
     for (int i = 0; i < notes.size(); i++) {
       for (StoredNote.Content content : contents.get(i)) {
@@ -90,6 +90,11 @@ public record FolderHistory(String root, FolderView view, Function<TableName, Ta
     return waybills.isEmpty()
         ? null
         : new Waybill(notes.get(0).note().name().started(), TableWaybills.join(waybills));
+  }
+
+  /** A listing passes over a damaged note. A search for a key must not, as it may be the one. */
+  private static List<StoredNote.Content> contentOf(StoredNote note, @Nullable String key) {
+    return Stream.ofNullable(key == null ? note.readUnlessDamaged() : note.read()).toList();
   }
 
   private static <T> List<T> unlessDenied(Supplier<List<T>> reading) {

@@ -51,23 +51,37 @@ record StoredNote(NoteName name, StoredFile file) {
   }
 
   Content read() {
+    Content content = readUnlessDamaged();
+    if (content == null) {
+      throw new LoadException(
+          ErrorCode.TARGET_FAILED,
+          "%s, a note in a table's history, is damaged; restore it, or delete the folder that it is in and load with --mode replace"
+              .formatted(Texts.printable(file.name())));
+    }
+    return content;
+  }
+
+  /** Null if the file holds no note of any version. */
+  @Nullable Content readUnlessDamaged() {
+    JsonNode note;
     try (InputStream text = file.open()) {
-      JsonNode note = TableWaybills.Json.MAPPER.readTree(text);
-      if (note.path("version").asInt() == VERSION) {
-        return new Content(
-            note.path("key").asText(),
-            note.path("state").textValue(),
-            note.path("waybill").asText());
-      }
+      note = TableWaybills.Json.MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
-      // Refused below.
+      return null;
     } catch (IOException e) {
       throw LoadException.ofFile(
           ErrorCode.TARGET_FAILED, "cannot read " + Texts.printable(file.name()), e);
     }
-    throw new LoadException(
-        ErrorCode.TARGET_FAILED,
-        "%s, a note in a table's history, is damaged or from a later version of Waybill; load with the version that wrote it"
-            .formatted(Texts.printable(file.name())));
+    if (!note.path("version").isInt()) {
+      return null;
+    }
+    if (note.path("version").asInt() != VERSION) {
+      throw new LoadException(
+          ErrorCode.TARGET_FAILED,
+          "%s, a note in a table's history, is from a later version of Waybill; load with the version that wrote it"
+              .formatted(Texts.printable(file.name())));
+    }
+    return new Content(
+        note.path("key").asText(), note.path("state").textValue(), note.path("waybill").asText());
   }
 }
