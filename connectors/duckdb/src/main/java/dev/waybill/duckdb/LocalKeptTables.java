@@ -7,8 +7,8 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.duckdb.dialect.DuckDbCatalog;
 import dev.waybill.duckdb.dialect.DuckDbKeptTables;
 import dev.waybill.duckdb.dialect.DuckDbSession;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.SqlSession;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.sql.DuckDb;
 import java.util.function.Consumer;
@@ -19,7 +19,7 @@ final class LocalKeptTables extends DuckDbKeptTables {
   private final TableName table;
 
   LocalKeptTables(TargetFile file, TableName table) {
-    super(file.attach(), file.contents(), table, SqlTable.Creation.IN_PLACE);
+    super(file.attach(), file.contents(), table, NewSqlTable.Creation.IN_PLACE);
     this.file = file;
     this.table = table;
   }

@@ -8,7 +8,6 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.duckdb.dialect.DuckDbPublishing;
 import dev.waybill.duckdb.dialect.DuckDbTransaction;
 import dev.waybill.files.disk.DuckDbLog;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.WideComparisons;
@@ -31,7 +30,7 @@ final class LocalTransaction extends DuckDbTransaction {
   }
 
   @Override
-  public SqlTable table(TablePlan plan) {
+  protected LocalTable table(TablePlan plan) {
     return new LocalTable(connection, file.attach(), plan);
   }
 

@@ -59,7 +59,7 @@ final class MotherDuckTransaction extends DuckDbTransaction {
   }
 
   @Override
-  public ServiceTable table(TablePlan plan) {
+  protected ServiceTable table(TablePlan plan) {
     return new ServiceTable(database, plan, lease);
   }
 

@@ -9,8 +9,8 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.duckdb.dialect.DuckDbCatalog;
 import dev.waybill.duckdb.dialect.DuckDbKeptTables;
 import dev.waybill.duckdb.dialect.DuckDbSession;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.SqlSession;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.motherduck.service.Lease;
 import dev.waybill.motherduck.service.ServiceConnection;
@@ -33,7 +33,7 @@ final class ServiceKeptTables extends DuckDbKeptTables {
   private final String claim;
 
   ServiceKeptTables(ServiceDatabase database, TableName table, Supplier<Lease> lease) {
-    super(database.catalog(), database.contents(), table, SqlTable.Creation.COPY);
+    super(database.catalog(), database.contents(), table, NewSqlTable.Creation.COPY);
     this.database = database;
     this.table = table;
     this.lease = lease;

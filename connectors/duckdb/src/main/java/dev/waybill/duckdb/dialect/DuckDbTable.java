@@ -8,9 +8,10 @@ import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Write;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.SqlSession;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.sql.DuckDbSql;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A planned table in a database that speaks DuckDB's SQL. A subclass adds the way by which rows get
  * there.
  */
-public abstract class DuckDbTable implements SqlTable {
+public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
 
   private final SqlConnection connection;
   private final SqlSession session;

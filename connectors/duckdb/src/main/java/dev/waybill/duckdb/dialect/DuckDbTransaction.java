@@ -3,8 +3,11 @@ package dev.waybill.duckdb.dialect;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
+import dev.waybill.api.target.TablePlan;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.ForeignKey;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlConnection;
 import java.util.ArrayList;
@@ -63,4 +66,16 @@ public abstract class DuckDbTransaction implements DatabaseTransaction {
     contents.requireRoomForView(name, mode);
     DuckDbDdl.view(catalog, name, view).forEach(connection::execute);
   }
+
+  @Override
+  public NewSqlTable newTable(TablePlan plan) {
+    return table(plan);
+  }
+
+  @Override
+  public ExistingSqlTable existingTable(TablePlan plan) {
+    return table(plan);
+  }
+
+  protected abstract DuckDbTable table(TablePlan plan);
 }

@@ -22,7 +22,7 @@ import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
-import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -65,12 +65,12 @@ final class JdbcPlanner {
    * How new tables get their rows. Where DDL commits, they are renamed into place, unless the rows
    * and a required entry in the history could then be published apart.
    */
-  SqlTable.Creation creation() {
+  NewSqlTable.Creation creation() {
     if (dialect.hasTransactionalDdl()) {
-      return SqlTable.Creation.IN_PLACE;
+      return NewSqlTable.Creation.IN_PLACE;
     }
     boolean oneStep = dialect.renamesAtOnce() && tables().stream().allMatch(JdbcTable::isNew);
-    return oneStep || !historyRequired ? SqlTable.Creation.RENAME : SqlTable.Creation.COPY;
+    return oneStep || !historyRequired ? NewSqlTable.Creation.RENAME : NewSqlTable.Creation.COPY;
   }
 
   /** The latest plan for the table of a request. */

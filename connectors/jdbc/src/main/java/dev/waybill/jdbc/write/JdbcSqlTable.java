@@ -5,7 +5,9 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.jdbc.session.JdbcDatabase;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
@@ -15,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a load: its DDL, and the ways into it. */
-final class JdbcSqlTable implements SqlTable {
+final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
   private final TargetDialect dialect;
   private final JdbcDatabase database;
   private final JdbcTable table;

@@ -15,9 +15,10 @@ import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.JdbcStageNames;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.ForeignKey;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.SqlSession;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -89,7 +90,7 @@ final class JdbcTransaction implements DatabaseTransaction {
    * stage that is renamed beside it, since its locks would hold that up.
    */
   JdbcSession sessionFor(JdbcTable table) {
-    return table.isNew() && planner.creation() == SqlTable.Creation.RENAME
+    return table.isNew() && planner.creation() == NewSqlTable.Creation.RENAME
         ? side.session()
         : main();
   }
@@ -123,7 +124,16 @@ final class JdbcTransaction implements DatabaseTransaction {
   }
 
   @Override
-  public SqlTable table(TablePlan plan) {
+  public NewSqlTable newTable(TablePlan plan) {
+    return table(plan);
+  }
+
+  @Override
+  public ExistingSqlTable existingTable(TablePlan plan) {
+    return table(plan);
+  }
+
+  private JdbcSqlTable table(TablePlan plan) {
     return new JdbcSqlTable(
         dialect, planner.table(plan.request().name()), planner.creation(), this, sessions);
   }

@@ -10,8 +10,8 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.postgresql.catalog.Grants;
@@ -171,12 +171,12 @@ final class ExistingTablePlan implements PgTablePlan {
     return rules == null ? null : rules.screen(session, stage);
   }
 
-  @Override
-  public SqlTable in(LoadSessions sessions, StageRegistry stages) {
+  /** The table within one attempt's transaction. */
+  ExistingSqlTable in(LoadSessions sessions, StageRegistry stages) {
     return new Written(sessions, stages);
   }
 
-  private final class Written extends PostgresTable {
+  private final class Written extends PostgresTable implements ExistingSqlTable {
     Written(LoadSessions sessions, StageRegistry stages) {
       super(sessions, stages, plan.request().name(), table.sql());
     }
@@ -189,11 +189,6 @@ final class ExistingTablePlan implements PgTablePlan {
     @Override
     public void alter(List<ColumnChange> all) {
       sessions.main().run(action(), changes::run);
-    }
-
-    @Override
-    public void rename(StageTable stage) {
-      throw new IllegalStateException("the table exists");
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
@@ -16,8 +15,7 @@ import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.Fidelity;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.kit.sql.dialect.Comments;
-import dev.waybill.kit.sql.dialect.MergeDialect;
-import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.postgresql.catalog.NativeTypes;
@@ -234,12 +232,12 @@ final class NewTablePlan implements PgTablePlan {
     return definition(name, i -> " CONSTRAINT " + Sql.name(constraints.get(i)) + " NOT NULL");
   }
 
-  @Override
-  public SqlTable in(LoadSessions sessions, StageRegistry stages) {
+  /** The table within one attempt's transaction. */
+  NewSqlTable in(LoadSessions sessions, StageRegistry stages) {
     return new Renamed(sessions, stages);
   }
 
-  private final class Renamed extends PostgresTable {
+  private final class Renamed extends PostgresTable implements NewSqlTable {
     /** False for a stage that an earlier run has made, perhaps under other publications. */
     private boolean knownLogged;
 
@@ -247,14 +245,10 @@ final class NewTablePlan implements PgTablePlan {
       super(sessions, stages, request.name(), finalName());
     }
 
+    /** Only a table that has been committed can be filled over several connections. */
     @Override
-    public void alter(List<ColumnChange> changes) {
-      throw new IllegalStateException("a new table has no columns to change");
-    }
-
-    @Override
-    public MergeDialect mergeDialect() {
-      throw new IllegalStateException("a new table has no rows to update");
+    public Creation creation() {
+      return Creation.RENAME;
     }
 
     @Override

@@ -4,13 +4,10 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.Fidelity;
-import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.postgresql.catalog.NativeTypes;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.copy.RowScreen;
 import dev.waybill.postgresql.encode.RowFormat;
-import dev.waybill.postgresql.stage.LoadSessions;
-import dev.waybill.postgresql.stage.StageRegistry;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
@@ -22,9 +19,6 @@ interface PgTablePlan {
 
   /** How the staged rows travel. */
   RowFormat format();
-
-  /** The table within one attempt's transaction. */
-  SqlTable in(LoadSessions sessions, StageRegistry stages);
 
   /** Creates the stage of {@code --resume}, and returns the table whose readers may read it. */
   String createKeptStage(PgSession session, String name) throws SQLException;

@@ -33,6 +33,10 @@ final class PlannedTables {
     return table != null ? table : existing(name);
   }
 
+  NewTablePlan created(TableName name) {
+    return requireNonNull(created.get(name));
+  }
+
   ExistingTablePlan existing(TableName name) {
     return requireNonNull(existing.get(name));
   }

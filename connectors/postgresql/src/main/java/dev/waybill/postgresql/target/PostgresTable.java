@@ -52,17 +52,6 @@ abstract class PostgresTable implements SqlTable {
     return Sql.name(column);
   }
 
-  /** Only a table that has been committed can be filled over several connections. */
-  @Override
-  public final Creation creation() {
-    return Creation.RENAME;
-  }
-
-  @Override
-  public final void create() {
-    throw new IllegalStateException("a new table is its renamed stage");
-  }
-
   @Override
   public final boolean holds(StageTable stage, String condition) {
     // The line break ends a comment that the condition may close with.

@@ -10,8 +10,9 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.ForeignKey;
-import dev.waybill.kit.sql.dialect.SqlTable;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.copy.SharedSession;
@@ -62,8 +63,13 @@ final class PostgresTransaction implements DatabaseTransaction {
   }
 
   @Override
-  public SqlTable table(TablePlan plan) {
-    return planned.get(plan.request().name()).in(sessions, stages);
+  public NewSqlTable newTable(TablePlan plan) {
+    return planned.created(plan.request().name()).in(sessions, stages);
+  }
+
+  @Override
+  public ExistingSqlTable existingTable(TablePlan plan) {
+    return planned.existing(plan.request().name()).in(sessions, stages);
   }
 
   @Override

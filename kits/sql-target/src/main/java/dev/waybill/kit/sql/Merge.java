@@ -13,6 +13,7 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.target.WriteResult;
 import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.MergeSql.KeyMatch;
@@ -37,7 +38,7 @@ final class Merge implements StagedWrite {
   private final StageTable stage;
   private final long rows;
 
-  Merge(Write.Merge write, TablePlan plan, SqlTable table, StageTable stage, long rows) {
+  Merge(Write.Merge write, TablePlan plan, ExistingSqlTable table, StageTable stage, long rows) {
     this.write = write;
     this.plan = plan;
     this.table = table;

@@ -161,7 +161,7 @@ final class SqlTransaction implements Transaction {
   private TableLoad load(TablePlan plan) {
     return loads.computeIfAbsent(
         plan.request().name(),
-        name -> new TableLoad(plan, database.table(plan), steps, transactionalDdl, this::alterAll));
+        name -> new TableLoad(plan, database, steps, transactionalDdl, this::alterAll));
   }
 
   /**

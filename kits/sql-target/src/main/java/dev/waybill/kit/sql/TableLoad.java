@@ -1,5 +1,7 @@
 package dev.waybill.kit.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
@@ -13,15 +15,19 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.target.WriteResult;
+import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import dev.waybill.kit.sql.dialect.ExistingSqlTable;
+import dev.waybill.kit.sql.dialect.NewSqlTable;
+import dev.waybill.kit.sql.dialect.NewSqlTable.Creation;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.SqlTable;
-import dev.waybill.kit.sql.dialect.SqlTable.Creation;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table's way through a load: where its rows wait, and when it is created, altered and emptied.
@@ -41,6 +47,11 @@ final class TableLoad {
   private final TableRequest request;
   private final TableWork work;
   private final SqlTable table;
+
+  /** One of these two is the table, and the other null. */
+  private final @Nullable NewSqlTable created;
+
+  private final @Nullable ExistingSqlTable existing;
   private final CommitSteps steps;
   private final boolean transactionalDdl;
 
@@ -56,17 +67,19 @@ final class TableLoad {
 
   TableLoad(
       TablePlan plan,
-      SqlTable table,
+      DatabaseTransaction database,
       CommitSteps steps,
       boolean transactionalDdl,
       Runnable beforeChange) {
     this.beforeChange = beforeChange;
     this.plan = plan;
-    this.table = table;
     this.steps = steps;
     this.transactionalDdl = transactionalDdl;
     request = plan.request();
     work = TableWork.of(request);
+    created = request.existing() == null ? database.newTable(plan) : null;
+    existing = created == null ? database.existingTable(plan) : null;
+    table = created != null ? created : requireNonNull(existing);
   }
 
   /** Chooses where the rows wait, and makes that place. */
@@ -78,13 +91,13 @@ final class TableLoad {
         return new TableStage(direct, Placement.DIRECT);
       }
     }
-    boolean renamed = request.existing() == null && table.creation() == Creation.RENAME;
+    boolean renamed = created != null && created.creation() == Creation.RENAME;
     return new TableStage(table.createStage(), renamed ? Placement.RENAMED : Placement.STAGED);
   }
 
   private boolean mayWriteDirectly() {
-    if (request.existing() == null) {
-      return table.creation() == Creation.IN_PLACE;
+    if (created != null) {
+      return created.creation() == Creation.IN_PLACE;
     }
     // An ALTER that commits waits until the rows have passed their checks.
     return !work.updatesRows()
@@ -94,7 +107,7 @@ final class TableLoad {
 
   /** The rows that {@code --resume} has kept. */
   StagedTable sealKept(StageTable kept) {
-    boolean renamed = request.existing() == null && table.creation() != Creation.COPY;
+    boolean renamed = created != null && created.creation() != Creation.COPY;
     return new Rows(kept, renamed ? Placement.RENAMED : Placement.STAGED);
   }
 
@@ -105,17 +118,17 @@ final class TableLoad {
     }
     defined = true;
     beforeChange.run();
-    if (request.existing() == null) {
-      table.create();
+    if (created != null) {
+      created.create();
     } else if (!transactionalDdl) {
       request.changes().forEach(this::alterForGood);
     } else if (!request.changes().isEmpty()) {
-      table.alter(request.changes());
+      requireNonNull(existing).alter(request.changes());
     }
   }
 
   private void alterForGood(ColumnChange change) {
-    table.alter(List.of(change));
+    requireNonNull(existing).alter(List.of(change));
     if (change.kind() == ColumnChange.Kind.ADD) {
       addedForGood.add(change.column());
     }
@@ -156,8 +169,8 @@ final class TableLoad {
 
   /** The one place that knows what each kind of write does with staged rows. */
   private StagedWrite writeOf(StageTable stage, long rows) {
-    if (request.existing() != null && request.write() instanceof Write.Merge merge) {
-      return new Merge(merge, plan, table, stage, rows);
+    if (existing != null && request.write() instanceof Write.Merge merge) {
+      return new Merge(merge, plan, existing, stage, rows);
     }
     return new Insert(plan, table, stage, rows, this::makeRoom);
   }
@@ -228,7 +241,7 @@ final class TableLoad {
           switch (placement) {
             case DIRECT -> WriteResult.replaced(rows, makeRoom());
             case RENAMED -> {
-              steps.finishTable(() -> table.rename(stage));
+              steps.finishTable(() -> requireNonNull(created).rename(stage));
               yield WriteResult.added(rows);
             }
             case STAGED ->

@@ -38,8 +38,11 @@ public interface DatabaseTransaction {
     return 1;
   }
 
-  /** Called once for each table, with its latest plan. It should not need the database. */
-  SqlTable table(TablePlan plan);
+  /** Called once for each new table, with its latest plan. It should not need the database. */
+  NewSqlTable newTable(TablePlan plan);
+
+  /** The same for a table that exists. */
+  ExistingSqlTable existingTable(TablePlan plan);
 
   /** The foreign keys among two or more existing tables. */
   List<ForeignKey> foreignKeys(List<TableName> tables);

@@ -65,7 +65,7 @@ public interface KeptTables {
   /**
    * Creates an empty stage like that of {@link SqlTable#createStage}, but lasting, and the table of
    * notes unless it is there. A new table's stage has its whole definition, unless it is
-   * {@linkplain SqlTable.Creation#COPY copied}.
+   * {@linkplain NewSqlTable.Creation#COPY copied}.
    */
   void create(SqlSession session, TablePlan plan);
 

@@ -6,7 +6,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
 import java.util.List;
@@ -17,16 +16,6 @@ import org.jspecify.annotations.Nullable;
  * One planned table within a {@link DatabaseTransaction}: its names, its DDL and the ways into it.
  */
 public interface SqlTable {
-  /** How a new table gets its rows. */
-  enum Creation {
-    /** It is created in the transaction, and written directly. Kept splits are renamed. */
-    IN_PLACE,
-    /** A stage with the table's whole definition is filled, and renamed by the commit. */
-    RENAME,
-    /** A stage is filled, and then copied into the table. */
-    COPY
-  }
-
   /** The load's transaction, with errors that name this table. */
   SqlSession session();
 
@@ -46,17 +35,6 @@ public interface SqlTable {
     return columns.stream().map(this::quote).collect(joining(", "));
   }
 
-  Creation creation();
-
-  /** Creates the table in the transaction. Not called for {@link Creation#RENAME}. */
-  void create();
-
-  /**
-   * Adds or widens columns. Where DDL commits, it is given one change at a time, must not use the
-   * load's transaction, and comes before the transaction changes any table.
-   */
-  void alter(List<ColumnChange> changes);
-
   /**
    * Offers to write straight into the table, within the transaction. Asked only if the rows are
    * just added. If the request's rows are inspected, {@link StageTable#name} must still hold them
@@ -65,7 +43,7 @@ public interface SqlTable {
    * @param makeRoom removes the old rows if they are to go. Run it before the first row enters the
    *     table
    * @return null to have the rows staged; never for a table that was created {@link
-   *     Creation#IN_PLACE}
+   *     NewSqlTable.Creation#IN_PLACE}
    */
   @Nullable StageTable writeDirectly(Runnable makeRoom);
 
@@ -74,9 +52,6 @@ public interface SqlTable {
    * altered. Unless it will be renamed, it has no NOT NULL where the staged rows may lack values.
    */
   StageTable createStage();
-
-  /** Makes a filled stage the new table. Called by the commit, in the order of the tables. */
-  void rename(StageTable stage);
 
   /**
    * For a transaction that {@linkplain DatabaseTransaction#defersWrites defers its writes}: refuses
@@ -110,9 +85,6 @@ public interface SqlTable {
     return "SELECT max(broken) FROM (SELECT CASE WHEN (%s\n) THEN 0 ELSE 1 END AS broken FROM %s) checked"
         .formatted(condition, rows);
   }
-
-  /** How the table compares and updates rows. Asked only for a {@link TableWork#lookupKey}. */
-  MergeDialect mergeDialect();
 
   /**
    * Does what waits until the table has its rows and its name: a new table's keys, index and
