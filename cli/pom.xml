@@ -12,6 +12,11 @@
   <artifactId>waybill-cli</artifactId>
   <description>The waybill command.</description>
 
+  <properties>
+    <!-- The modules that are left wait for this one, so its tests may use both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>

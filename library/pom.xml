@@ -12,6 +12,11 @@
   <artifactId>waybill-engine</artifactId>
   <description>What every program needs: the engine, with the connectors for files and for DuckDB.</description>
 
+  <properties>
+    <!-- The modules that are left wait for this one, so its tests may use both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>

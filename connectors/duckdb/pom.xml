@@ -13,6 +13,11 @@
   <artifactId>waybill-duckdb</artifactId>
   <description>A DuckDB file as a source and as a target.</description>
 
+  <properties>
+    <!-- The modules that are left wait for this one, so its tests may use both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.waybill</groupId>

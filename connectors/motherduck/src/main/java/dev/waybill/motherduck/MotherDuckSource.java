@@ -2,6 +2,7 @@ package dev.waybill.motherduck;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 import static dev.waybill.sql.DuckDbSql.literal;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -18,16 +19,28 @@ import dev.waybill.motherduck.service.ServiceDatabase;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.SqlText;
 import java.util.List;
+import java.util.Map;
 
 /** A query, or tables, of the service. One transaction makes the tables consistent. */
 final class MotherDuckSource implements Source {
   private static final String DEFAULT_SCHEMA = "main";
 
-  private record Table(SourceName name, ServiceDatabase database, String query)
+  /** One column of a table's constraint. */
+  private record Constraint(TableName table, String type, String column) {}
+
+  private record Table(
+      SourceName name, ServiceDatabase database, String query, List<Constraint> constraints)
       implements SourceTable {
     @Override
     public Scan plan(ReadRequest request) {
-      return new Download(database, query);
+      return new Download(database, query, columnsOf("NOT NULL"), columnsOf("PRIMARY KEY"));
+    }
+
+    private List<String> columnsOf(String type) {
+      return constraints.stream()
+          .filter(constraint -> constraint.type().equals(type))
+          .map(Constraint::column)
+          .toList();
     }
   }
 
@@ -42,7 +55,8 @@ final class MotherDuckSource implements Source {
       String query = selection.query();
       tables =
           query != null
-              ? List.of(new Table(SourceName.of(null, "the query"), database, single(query)))
+              ? List.of(
+                  new Table(SourceName.of(null, "the query"), database, single(query), List.of()))
               : choose(catalog, selection);
     } catch (RuntimeException e) {
       database.close();
@@ -68,13 +82,27 @@ final class MotherDuckSource implements Source {
                 "SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = %s ORDER BY 1, 2"
                     .formatted(literal(catalog)),
                 row -> new TableName(row.getString(1), row.getString(2)));
+    Map<TableName, List<Constraint>> constraints =
+        database
+            .service()
+            .query(
+                "SELECT schema_name, table_name, constraint_type, unnest(constraint_column_names) FROM duckdb_constraints() WHERE database_name = "
+                    + literal(catalog),
+                row ->
+                    new Constraint(
+                        new TableName(row.getString(1), row.getString(2)),
+                        row.getString(3),
+                        row.getString(4)))
+            .stream()
+            .collect(groupingBy(Constraint::table));
     return selection.choose(all, DEFAULT_SCHEMA, Location.of(database.toString())).stream()
         .<SourceTable>map(
             table ->
                 new Table(
                     SourceName.ofTable(catalog, table, DEFAULT_SCHEMA),
                     database,
-                    "FROM " + DuckDbSql.table(catalog, table)))
+                    "FROM " + DuckDbSql.table(catalog, table),
+                    constraints.getOrDefault(table, List.of())))
         .toList();
   }
 

@@ -3,6 +3,7 @@ package dev.waybill.motherduck;
 import dev.waybill.testkit.Route;
 import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
+import dev.waybill.testkit.suite.Except;
 import dev.waybill.testkit.suite.OneRoute;
 import dev.waybill.testkit.suite.SqlSourceConformance;
 import dev.waybill.testkit.suite.SystemUnderTest;
@@ -12,6 +13,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** By the native client and by the PostgreSQL endpoint, each against the {@link StandIn}. */
 class MotherDuckConformanceTest {
+  private static final String VIEWS =
+      "a view's rows are copied as a table's; MotherDuckSourceTest has that";
+  private static final String NAMES =
+      "the service itself numbers the second column, from 1; MotherDuckSourceTest has that";
+
   @Nested
   @SystemUnderTest("MotherDuck")
   @OneRoute(Route.BATCHES)
@@ -27,6 +33,8 @@ class MotherDuckConformanceTest {
   @Nested
   @SystemUnderTest("MotherDuck")
   @OneRoute(Route.BATCHES)
+  @Except(test = "viewsThatALoadLeavesOutAreNamed", because = VIEWS)
+  @Except(test = "aQuerysColumnsOfOneNameAreBothKept", because = NAMES)
   class NativeSource extends SqlSourceConformance {
     @RegisterExtension final StandIn service = new StandIn(StandIn.NATIVE);
 
@@ -51,6 +59,8 @@ class MotherDuckConformanceTest {
   @Nested
   @SystemUnderTest("MotherDuck")
   @OneRoute(Route.SQL)
+  @Except(test = "viewsThatALoadLeavesOutAreNamed", because = VIEWS)
+  @Except(test = "aQuerysColumnsOfOneNameAreBothKept", because = NAMES)
   class EndpointSource extends SqlSourceConformance {
     @RegisterExtension final StandIn service = new StandIn(StandIn.ENDPOINT);
 

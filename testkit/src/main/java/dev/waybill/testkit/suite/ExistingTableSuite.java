@@ -104,11 +104,13 @@ abstract class ExistingTableSuite extends TargetSuite {
 
   @Test
   void aValueThatTheColumnWouldRoundOrCutIsRefused() {
+    // A table that a load makes may have no integers as small as those of SQL.
+    String tooLarge = can(Ability.SQL_STEPS) ? "32768" : "2147483648";
     List<Limit> limits =
         List.of(
             new Limit("fraction", "INTEGER", "2.0", "1.5"),
             new Limit("word", "INTEGER", "'12'", "'twelve'"),
-            new Limit("small", "SMALLINT", "32767", "32768"),
+            new Limit("small", "SMALLINT", "32767", tooLarge),
             new Limit("cents", "DECIMAL(9,2)", "1.010", "1.005"),
             new Limit("eighth", "DECIMAL(9,2)", "0.1::DOUBLE", "0.125::DOUBLE"),
             new Limit(

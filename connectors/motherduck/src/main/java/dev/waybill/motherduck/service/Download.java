@@ -20,22 +20,41 @@ public final class Download implements SqlScan {
   private final String query;
   private final List<DataType> types;
   private final List<Column> columns;
+  private final List<String> primaryKey;
 
   public Download(ServiceDatabase database, String query) {
+    this(database, query, List.of(), List.of());
+  }
+
+  /** The rows of a table, with the names of its columns that are NOT NULL, and of its key. */
+  public Download(
+      ServiceDatabase database, String query, List<String> required, List<String> primaryKey) {
     this.database = database;
+    this.primaryKey = primaryKey;
     this.query = query;
     List<Column> described = database.service().describe(query);
     List<String> names = UniqueNames.of(described.stream().map(Column::name).toList());
     types = described.stream().map(Column::type).toList();
     columns =
         IntStream.range(0, names.size())
-            .mapToObj(i -> Column.of(names.get(i), TransportTypes.portable(types.get(i))))
+            .mapToObj(
+                i ->
+                    new Column(
+                        names.get(i),
+                        TransportTypes.portable(types.get(i)),
+                        !required.contains(names.get(i)),
+                        null))
             .toList();
   }
 
   @Override
   public List<Column> columns() {
     return columns;
+  }
+
+  @Override
+  public List<String> primaryKey() {
+    return primaryKey;
   }
 
   @Override
