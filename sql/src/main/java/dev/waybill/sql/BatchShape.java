@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
@@ -43,7 +44,7 @@ public record BatchShape(
   /** The same rows, in which a last column of {@link Write.Merge#ABSENT} is hidden from SQL. */
   public BatchShape hidingAbsent() {
     int last = columns.size() - 1;
-    return last > 0 && columns.get(last).name().equals(Write.Merge.ABSENT)
+    return last > 0 && columns.get(last).equals(ReadRequest.ABSENT_MARKS)
         ? new BatchShape(columns.subList(0, last), hasOrigins, hasRawTexts, true)
         : this;
   }

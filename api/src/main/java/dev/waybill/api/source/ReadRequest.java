@@ -1,5 +1,6 @@
 package dev.waybill.api.source;
 
+import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import java.io.Serializable;
 import java.util.Map;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param targetTypes the types of the existing columns that the values go to, by column
  * @param targetDialect the dialect whose native types the target can keep, if any
  * @param marksAbsent whether the load tells a value that a row lacks from NULL. A scan whose rows
- *     can lack columns then ends its columns with a VARCHAR named {@code Write.Merge.ABSENT}. It is
- *     NULL for a whole row, and otherwise has a character for each other column: {@code 1} where
- *     the row lacks it, and {@code 0} elsewhere
+ *     can lack columns then ends its columns with {@link #ABSENT_MARKS}. It is NULL for a whole
+ *     row, and otherwise has a character for each other column: {@code 1} where the row lacks it,
+ *     and {@code 0} elsewhere
  * @param isoDatesOnly whether the load resumes one that inferred dates only from ISO strings in
  *     JSON
  */
@@ -32,6 +33,10 @@ public record ReadRequest(
     boolean marksAbsent,
     boolean isoDatesOnly)
     implements Serializable {
+  /** See {@link #marksAbsent}. Its comment tells it from a source's own column of that name. */
+  public static final Column ABSENT_MARKS =
+      new Column("_waybill_absent", DataType.VARCHAR, true, "the values that the row lacks");
+
   public static final ReadRequest DEFAULT =
       new ReadRequest(null, null, Map.of(), Map.of(), Evidence.SAMPLE);
 

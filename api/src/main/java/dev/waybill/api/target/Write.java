@@ -1,6 +1,7 @@
 package dev.waybill.api.target;
 
 import dev.waybill.api.Mode;
+import dev.waybill.api.source.ReadRequest;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,7 @@ public sealed interface Write extends Serializable {
      * character for each of the table plan's columns: {@code 1} where the row lacks the value, so
      * that a stored one is kept, and {@code 0} elsewhere.
      */
-    public static final String ABSENT = "_waybill_absent";
+    public static final String ABSENT = ReadRequest.ABSENT_MARKS.name();
   }
 
   /** The mode by which a user asks for this write. */

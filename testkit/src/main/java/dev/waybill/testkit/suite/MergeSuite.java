@@ -175,6 +175,13 @@ abstract class MergeSuite extends TargetSuite {
   }
 
   @Test
+  void wholeRowsMayEndWithAColumnThatHasTheNameOfTheMarks() throws IOException {
+    run(load("id,_waybill_absent\n1,x\n", Mode.MERGE).key("id").cursor("id"));
+    run(load("id,_waybill_absent\n1,y\n", Mode.MERGE).key("id"));
+    assertThat(values("_waybill_absent")).containsExactly("y");
+  }
+
+  @Test
   void whatOneOfSeveralFilesLacksIsKept() throws IOException {
     run(load(PEOPLE, Mode.CREATE));
     Path inbox = Files.createDirectory(folder.resolve("inbox"));

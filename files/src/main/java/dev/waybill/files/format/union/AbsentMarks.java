@@ -6,9 +6,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
-import dev.waybill.api.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The column that tells which values a row lacks; see {@link ReadRequest#marksAbsent}. */
 public final class AbsentMarks {
-  public static final Column COLUMN = Column.of(Write.Merge.ABSENT, DataType.VARCHAR);
+  public static final Column COLUMN = ReadRequest.ABSENT_MARKS;
   public static final char ABSENT = '1';
   public static final char PRESENT = '0';
 
