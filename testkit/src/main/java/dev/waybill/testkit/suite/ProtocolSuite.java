@@ -46,51 +46,33 @@ abstract class ProtocolSuite extends TargetSuite {
     assertThat(target().tables()).isEmpty();
   }
 
+  /** An option, the ability that it needs, and how a load gets it. */
+  private record Need(String option, Ability ability, UnaryOperator<Load> set) {}
+
   @Test
   void anAbilityThatIsMissingIsRefusedByItsOptionBeforeAnythingIsWritten() {
-    Map<String, Ability> needs =
-        Map.of(
-            "--mode merge",
-            Ability.MERGE,
-            "--evolve",
-            Ability.EVOLVE,
-            "--resume",
-            Ability.RESUME,
-            "--cursor",
-            Ability.HISTORY,
-            "--new-files",
-            Ability.HISTORY,
-            "--load-id",
-            Ability.HISTORY);
-    Map<String, UnaryOperator<Load>> options =
-        Map.of(
-            "--mode merge",
-            load -> load.mode(Mode.MERGE).key("id"),
-            "--evolve",
-            Load::evolve,
-            "--resume",
-            Load::resume,
-            "--cursor",
-            load -> load.cursor("id"),
-            "--new-files",
-            Load::newFiles,
-            "--load-id",
-            load -> load.loadId("x"));
-    needs.forEach(
-        (option, ability) -> {
-          // A source that is missing shows that the refusal comes first.
-          LoadException refusal =
-              refusal(
-                  options.get(option).apply(Load.from("no such file.csv").to(target().location())));
-          if (can(ability)) {
-            assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
-          } else {
-            assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.INVALID_OPTION);
-            assertThat(refusal)
-                .hasMessageStartingWith(option + " does not work with")
-                .hasMessageContaining("; ");
-          }
-        });
+    List<Need> needs =
+        List.of(
+            new Need("--mode merge", Ability.MERGE, load -> load.mode(Mode.MERGE).key("id")),
+            new Need("--evolve", Ability.EVOLVE, Load::evolve),
+            new Need("--resume", Ability.RESUME, Load::resume),
+            new Need("--cursor", Ability.HISTORY, load -> load.cursor("id")),
+            new Need("--new-files", Ability.HISTORY, Load::newFiles),
+            new Need("--load-id", Ability.HISTORY, load -> load.loadId("x")));
+    for (Need need : needs) {
+      String option = need.option();
+      // A source that is missing shows that the refusal comes first.
+      LoadException refusal =
+          refusal(need.set().apply(Load.from("no such file.csv").to(target().location())));
+      if (can(need.ability())) {
+        assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.SOURCE_NOT_FOUND);
+      } else {
+        assertThat(refusal.code()).as(option).isEqualTo(ErrorCode.INVALID_OPTION);
+        assertThat(refusal)
+            .hasMessageStartingWith(option + " does not work with")
+            .hasMessageContaining("; ");
+      }
+    }
     assertThat(target().tables()).isEmpty();
   }
 
