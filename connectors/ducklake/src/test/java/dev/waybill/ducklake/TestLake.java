@@ -15,6 +15,7 @@ import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.commit.SnapshotWriter;
+import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.Judge;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.TestTarget;
@@ -79,6 +80,13 @@ final class TestLake implements TestTarget {
     return query(jdbcUrl, sql);
   }
 
+  /** The result of a query of one column. A DuckDB file is read without starting a DuckDB. */
+  private List<@Nullable String> column(String query) {
+    return jdbcUrl.startsWith("jdbc:duckdb:")
+        ? new DuckDbTestTarget(data.resolveSibling("lake.ducklake")).read(query)
+        : catalog(query);
+  }
+
   static List<@Nullable String> query(String url, String sql) {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
@@ -106,10 +114,10 @@ final class TestLake implements TestTarget {
     List<String> tables = new ArrayList<>();
     List<@Nullable String> listed = List.of();
     if (jdbcUrl.contains("postgresql") || Files.exists(data.resolveSibling("lake.ducklake"))) {
-      catalog("SELECT table_name FROM ducklake_table WHERE end_snapshot IS NULL")
+      column("SELECT table_name FROM ducklake_table WHERE end_snapshot IS NULL")
           .forEach(name -> tables.add(requireNonNull(name)));
       listed =
-          catalog(
+          column(
               "SELECT path FROM ducklake_data_file UNION ALL SELECT path FROM ducklake_delete_file");
     }
     try (Stream<Path> files = Files.exists(data) ? Files.walk(data) : Stream.empty()) {
@@ -128,8 +136,8 @@ final class TestLake implements TestTarget {
   public List<@Nullable String> values(TableName table, String column, DataType type) {
     List<String> parts = new ArrayList<>();
     for (String row :
-        catalog(
-            "SELECT 'main/' || t.path || f.path, 'main/' || t.path || d.path FROM ducklake_table t JOIN ducklake_data_file f ON f.table_id = t.table_id LEFT JOIN ducklake_delete_file d ON d.data_file_id = f.data_file_id AND d.end_snapshot IS NULL WHERE f.end_snapshot IS NULL AND t.table_name = "
+        column(
+            "SELECT 'main/' || t.path || f.path || '|' || coalesce('main/' || t.path || d.path, 'null') FROM ducklake_table t JOIN ducklake_data_file f ON f.table_id = t.table_id LEFT JOIN ducklake_delete_file d ON d.data_file_id = f.data_file_id AND d.end_snapshot IS NULL WHERE f.end_snapshot IS NULL AND t.table_name = "
                 + literal(table.name()))) {
       String[] paths = requireNonNull(row).split("\\|", -1);
       parts.add(
