@@ -220,11 +220,7 @@ public final class Load {
     return this;
   }
 
-  /** Stores no waybill in the target, unless later loads depend on it. */
-  public Load noHistory() {
-    settings.flags.add(LoadRequest.Flag.NO_HISTORY);
-    return this;
-  }
+
 
   /** Pairs the source's columns with those of an existing table by their order, not their names. */
   public Load byPosition() {

@@ -40,8 +40,6 @@ public final class TargetOptions {
   @Option(names = "--no-create", description = "Fail if the table is missing.")
   boolean noCreate;
 
-  @Option(names = "--no-history", description = "Store no waybill, unless later loads need it.")
-  boolean noHistory;
 
   @Option(names = "--by-position", description = "Pair columns by their order, not their names.")
   boolean byPosition;
@@ -52,9 +50,6 @@ public final class TargetOptions {
   public void applyTo(Load load) {
     if (noCreate) {
       load.noCreate();
-    }
-    if (noHistory) {
-      load.noHistory();
     }
     if (byPosition) {
       load.byPosition();

@@ -82,7 +82,7 @@ final class FolderHistoryTest {
     assertThat(notes("s/a").get(0)).content().contains("of_a").doesNotContain("of_b");
 
     Files.move(root().resolve("s/b"), root().resolve("moved"));
-    Load.query("SELECT 0 AS id, '' AS of_b").to(root() + "/").table("s.b").run();
+    Load.query("SELECT 0 AS id, '' AS of_b").to(root() + "/").table("s.b").loadId("y").run();
 
     assertThat(history().get(1)).contains("\"moved\"").doesNotContain("\"s.b\"");
     assertThat(load.run().tables())
@@ -129,12 +129,12 @@ final class FolderHistoryTest {
   }
 
   @Test
-  void aPlainLoadCanLeaveItsNoteOutButStillClearsTheCursor() {
-    load("SELECT 0 AS id", Mode.CREATE).noHistory().run();
+  void aPlainLoadStartsNoHistoryButStillClearsTheCursor() {
+    load("SELECT 0 AS id", Mode.CREATE).run();
     assertThat(root().resolve("t/_waybill_history")).doesNotExist();
 
-    upTo(3).mode(Mode.REPLACE).noHistory().run();
-    load("SELECT 9 AS id", Mode.REPLACE).noHistory().run();
+    upTo(3).mode(Mode.REPLACE).run();
+    load("SELECT 9 AS id", Mode.REPLACE).run();
 
     upTo(2).run();
 

@@ -63,7 +63,6 @@ public record LoadRequest(
     TRUNCATE,
     KEEP_KEYS,
     NO_CREATE,
-    NO_HISTORY,
     BY_POSITION,
     SKIP_EXTRA_COLUMNS,
     NEW_FILES,
@@ -123,12 +122,5 @@ public record LoadRequest(
         has(Flag.SEND_CREDENTIALS));
   }
 
-  /** Whether {@code --no-history} applies: no option needs the waybill to be stored. */
-  public boolean skipsHistory() {
-    return has(Flag.NO_HISTORY)
-        && !needsHistory()
-        && !has(Flag.RESUME)
-        && !has(Flag.EVOLVE)
-        && publishing() == null;
-  }
+
 }

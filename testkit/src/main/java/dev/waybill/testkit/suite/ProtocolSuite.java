@@ -80,7 +80,7 @@ abstract class ProtocolSuite extends TargetSuite {
   void aCommitWhoseReplyIsLostIsFoundInTheHistory() {
     Load load = load(OLD_ROWS).to("lostreply://" + target().location());
     if (can(Ability.HISTORY)) {
-      assertThat(load.run().status()).isEqualTo(Waybill.Status.COMMITTED);
+      assertThat(load.loadId("night").run().status()).isEqualTo(Waybill.Status.COMMITTED);
     } else {
       assertThat(refusal(load).code()).isEqualTo(ErrorCode.COMMIT_UNKNOWN);
     }

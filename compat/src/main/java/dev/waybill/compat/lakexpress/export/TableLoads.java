@@ -39,7 +39,6 @@ record TableLoads(ExportJob job, Lookups lookups) {
             .option("--to", job.root().location())
             .option("--table", table.schema() == null ? "{table}" : "{schema}.{table}")
             .option("--mode", mode)
-            .flag("--no-history")
             .option("--compression", job.compression());
     Optional<TableStreams> own =
         job.tableStreams().stream().filter(each -> each.table().matches(table)).findFirst();
@@ -109,7 +108,6 @@ record TableLoads(ExportJob job, Lookups lookups) {
             .option("--mode", mode);
     if (target.kind() == PublishTarget.Kind.DUCKLAKE) {
       load.option("--data-path", target.dataPath(job.storage(), lookups.cancellation()))
-          .flag("--no-history")
           .option("--compression", job.compression());
     }
     return sharingMemory(load);

@@ -30,7 +30,9 @@ public final class TableHistory {
     return listing.isEmpty() ? List.of() : StoredNote.among(listing.notes().get());
   }
 
-  /** Whether a load has stored an entry under this key. */
+  public boolean isEmpty() { return notes().isEmpty(); }
+
+/** Whether a load has stored an entry under this key. */
   public boolean has(String key) {
     return notes().stream()
         .anyMatch(note -> note.name().keyHash() == key.hashCode() && note.read().key().equals(key));
@@ -87,7 +89,7 @@ public final class TableHistory {
    * @param evolves whether the load changes the table's columns
    */
   public NewNote next(String run, HistoryEntry entry, String waybill, boolean evolves) {
-    TableState state = new PendingHistory(entry).nextState(table, this::state);
+    TableState state = new PendingHistory(entry, false).nextState(table, this::state);
     StateChain.Link link = state == null ? null : StateChain.next(stateRecords(), state);
     NoteName name =
         new NoteName(

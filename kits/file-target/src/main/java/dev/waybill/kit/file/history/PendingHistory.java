@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * moment, in a way that no other writer can come between.
  *
  * @param entry null if the commit stores none
+ * @param publishesKeptSplits if so, only the entry tells a later load that they are spent
  */
-public record PendingHistory(@Nullable HistoryEntry entry) {
-  public static final PendingHistory NONE = new PendingHistory(null);
+public record PendingHistory(@Nullable HistoryEntry entry, boolean publishesKeptSplits) {
+  public static final PendingHistory NONE = new PendingHistory(null, false);
 
   /**
    * Refuses an id that later loads depend on, if another load has stored it.
@@ -47,4 +48,7 @@ public record PendingHistory(@Nullable HistoryEntry entry) {
     }
     return null;
   }
+
+/** Whether later loads depend on the entry. */
+public boolean isNeeded() { return entry != null && (entry.required() || publishesKeptSplits); }
 }
