@@ -220,8 +220,6 @@ public final class Load {
     return this;
   }
 
-
-
   /** Pairs the source's columns with those of an existing table by their order, not their names. */
   public Load byPosition() {
     settings.flags.add(LoadRequest.Flag.BY_POSITION);

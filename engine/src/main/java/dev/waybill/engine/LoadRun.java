@@ -275,9 +275,7 @@ public final class LoadRun {
       Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views));
       List<TableState> states = staging.states();
       HistoryEntry entry =
-          target.history() == null 
-              ? null
-              : earlier.entry(waybill, states, !states.isEmpty());
+          target.history() == null ? null : earlier.entry(waybill, states, !states.isEmpty());
       if (entry != null) {
         offered = new Offered(waybill, entry.loadId());
       }

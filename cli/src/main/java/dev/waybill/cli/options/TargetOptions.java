@@ -40,7 +40,6 @@ public final class TargetOptions {
   @Option(names = "--no-create", description = "Fail if the table is missing.")
   boolean noCreate;
 
-
   @Option(names = "--by-position", description = "Pair columns by their order, not their names.")
   boolean byPosition;
 

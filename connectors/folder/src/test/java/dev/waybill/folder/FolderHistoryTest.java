@@ -144,7 +144,10 @@ final class FolderHistoryTest {
   @Test
   void aNoteIsAsPrivateAsTheMostPrivatePartition() throws IOException {
     String rows = "SELECT 1 AS id, unnest(['open', 'secret']) AS k";
-    load(rows, Mode.CREATE).outputOptions(new OutputOptions(List.of("k"), null, null)).run();
+    load(rows, Mode.CREATE)
+        .loadId("first")
+        .outputOptions(new OutputOptions(List.of("k"), null, null))
+        .run();
     Files.setPosixFilePermissions(
         root().resolve("t/k=secret"), PosixFilePermissions.fromString("rwx------"));
 

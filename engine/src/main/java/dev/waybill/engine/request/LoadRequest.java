@@ -121,6 +121,4 @@ public record LoadRequest(
         has(Flag.REMOTE) ? sources : List.of(),
         has(Flag.SEND_CREDENTIALS));
   }
-
-
 }

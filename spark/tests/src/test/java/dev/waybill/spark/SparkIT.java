@@ -177,7 +177,10 @@ class SparkIT {
         () ->
             Stream.ofNullable(folder.resolve("out/_waybill").toFile().listFiles(File::isDirectory))
                 .flatMap(Stream::of)
-                .flatMap(staging -> Stream.ofNullable(staging.listFiles(File::isDirectory))).flatMap(Stream::of).flatMap(ofTasks -> Stream.ofNullable(ofTasks.list())).anyMatch(names -> names.length > 0));
+                .flatMap(staging -> Stream.ofNullable(staging.listFiles(File::isDirectory)))
+                .flatMap(Stream::of)
+                .flatMap(ofTasks -> Stream.ofNullable(ofTasks.list()))
+                .anyMatch(names -> names.length > 0));
     // The UI ends with the load, which must not end yet.
     signalExecutors("STOP");
     String application = page(ui, "").replaceFirst("(?s).*\"(app-[\\d-]+)\".*", "/$1");

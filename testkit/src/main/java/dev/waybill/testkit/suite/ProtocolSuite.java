@@ -1,8 +1,10 @@
 package dev.waybill.testkit.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
+import dev.waybill.SqlScript;
 import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -44,6 +46,20 @@ abstract class ProtocolSuite extends TargetSuite {
         .asString()
         .isEqualToIgnoringCase("id");
     assertThat(target().tables()).isEmpty();
+  }
+
+  @Test
+  void aTargetRunsSqlStepsOrRefusesThem() {
+    load(OLD_ROWS).run();
+    SqlScript script = SqlScript.of(List.of("DELETE FROM t WHERE id = 2"));
+
+    if (can(Ability.SQL_STEPS)) {
+      script.runIn(load(OLD_ROWS));
+      assertThat(ids()).containsExactly("1", "3");
+    } else {
+      assertThatThrownBy(() -> script.runIn(load(OLD_ROWS))).hasMessageContaining("runs no SQL");
+      assertThat(ids()).containsExactly("1", "2", "3");
+    }
   }
 
   /** An option, the ability that it needs, and how a load gets it. */

@@ -30,9 +30,11 @@ public final class TableHistory {
     return listing.isEmpty() ? List.of() : StoredNote.among(listing.notes().get());
   }
 
-  public boolean isEmpty() { return notes().isEmpty(); }
+  public boolean isEmpty() {
+    return notes().isEmpty();
+  }
 
-/** Whether a load has stored an entry under this key. */
+  /** Whether a load has stored an entry under this key. */
   public boolean has(String key) {
     return notes().stream()
         .anyMatch(note -> note.name().keyHash() == key.hashCode() && note.read().key().equals(key));

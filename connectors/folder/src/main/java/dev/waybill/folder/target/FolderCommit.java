@@ -105,13 +105,15 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
   }
 
   /**
- * A plain export starts no history, as some readers take every file below a folder for data. A
- * load that finds nothing new leaves no note, unless its --load-id is new to the table.
- */
+   * A plain export starts no history, as some readers take every file below a folder for data. A
+   * load that finds nothing new leaves no note, unless its --load-id is new to the table.
+   */
   private boolean needsNote(TableName table, HistoryEntry entry) {
     Update update = updates.get(table);
     FolderTables.Seen seen = tables.get(table);
-if (update != null && !update.added.isEmpty()) { return history.isNeeded() || update.design.evolves() || !seen.history().isEmpty(); }
+    if (update != null && !update.added.isEmpty()) {
+      return history.isNeeded() || update.design.evolves() || !seen.history().isEmpty();
+    }
     boolean named = !entry.loadId().equals(loadId);
     return !seen.listing().isEmpty()
         && (entry.states().stream().anyMatch(state -> state.table().equals(table))

@@ -96,7 +96,9 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   @Override
   public void commit(@Nullable HistoryEntry entry) {
     kept.beforeCommit(prepared, entry);
-    commit.prepare(new PendingHistory(entry, prepared.stream().anyMatch(table -> kept.claimed(table) != null)));
+    commit.prepare(
+        new PendingHistory(
+            entry, prepared.stream().anyMatch(table -> kept.claimed(table) != null)));
     outcome = CommitOutcome.UNKNOWN;
     try {
       Commits.run(commit, context.cancellation());

@@ -49,6 +49,8 @@ public record PendingHistory(@Nullable HistoryEntry entry, boolean publishesKept
     return null;
   }
 
-/** Whether later loads depend on the entry. */
-public boolean isNeeded() { return entry != null && (entry.required() || publishesKeptSplits); }
+  /** Whether later loads depend on the entry. */
+  public boolean isNeeded() {
+    return entry != null && (entry.required() || publishesKeptSplits);
+  }
 }
