@@ -12,9 +12,9 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens one kind of system, as a source, a target or both. Every load creates every connector, by
- * {@link ServiceLoader}, and asks it about its locations; so only the methods that open something
- * may load a driver.
+ * Opens one kind of system, as a source, a target or both. Every connector is created, once, by
+ * {@link ServiceLoader}, and each load asks it about its locations; so only the methods that open
+ * something may load a driver.
  */
 public interface Connector {
   /** Whether a location is one of this system. */
@@ -57,8 +57,7 @@ public interface Connector {
   /** The connector that serves a location; null if none on the class path does. */
   static @Nullable Connector find(Location location) {
     Connector fallback = null;
-    for (Connector connector :
-        ServiceLoader.load(Connector.class, Connector.class.getClassLoader())) {
+    for (Connector connector : InstalledConnectors.ALL) {
       if (connector.isFallback()) {
         fallback = connector;
       } else if (connector.serves(location)) {

@@ -96,7 +96,11 @@ class StallTest {
           .isEqualTo(ErrorCode.COMMIT_UNKNOWN);
     }
     assertThat(parts()).hasSize(2);
-    assertThat(proxy.requests().get(proxy.requests().size() - 1)).contains(".outcome");
+    assertThat(
+            proxy.requests().stream()
+                .dropWhile(request -> !request.matches("(?s)PUT \\S*\\.outcome.*")))
+        .isNotEmpty()
+        .noneMatch(request -> request.matches("(?s)(DELETE|POST) .*"));
   }
 
   @Test
