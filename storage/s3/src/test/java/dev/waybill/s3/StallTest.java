@@ -90,6 +90,7 @@ class StallTest {
   @Test
   void aCancelledCommitToASilentStoreIsUnknownAndDeletesNothing() {
     replace(1).run();
+    proxy.reset();
     cancelAt("^PUT \\S*\\.outcome");
     try (WaitLog log = new WaitLog(40)) {
       assertThat(refusal(replace(2).cancellation(cancellation)).code())
