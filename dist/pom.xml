@@ -13,8 +13,6 @@
   <description>The installation and its archive, and the tests of the whole product.</description>
 
   <properties>
-    <!-- The modules that are left wait for this one, so its tests may use both cores. -->
-    <forkCount>2</forkCount>
     <!-- Where the README tells users, and their scripts, to find the archive. -->
     <archive.folder>${project.basedir}/../cli/target</archive.folder>
     <archive.skip>false</archive.skip>
