@@ -1,5 +1,25 @@
 package dev.waybill.benchmarks;
 
+import dev.waybill.benchmarks.features.DeltaJobs;
+import dev.waybill.benchmarks.features.DuckDbJobs;
+import dev.waybill.benchmarks.features.FastTransferJobs;
+import dev.waybill.benchmarks.features.IcebergJobs;
+import dev.waybill.benchmarks.features.LakeJobs;
+import dev.waybill.benchmarks.features.LargeFileJobs;
+import dev.waybill.benchmarks.features.LimitJobs;
+import dev.waybill.benchmarks.features.MariaDbJobs;
+import dev.waybill.benchmarks.features.MemoryJobs;
+import dev.waybill.benchmarks.features.PostgresJobs;
+import dev.waybill.benchmarks.features.RecordJobs;
+import dev.waybill.benchmarks.features.RepeatJobs;
+import dev.waybill.benchmarks.features.ResumeJobs;
+import dev.waybill.benchmarks.features.SparkJobs;
+import dev.waybill.benchmarks.features.StoreJobs;
+import dev.waybill.benchmarks.features.VerifyJobs;
+import dev.waybill.benchmarks.grid.Grid;
+import dev.waybill.benchmarks.harness.Bench;
+import dev.waybill.benchmarks.harness.Job;
+import dev.waybill.benchmarks.harness.Result;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +34,7 @@ import picocli.CommandLine.Parameters;
 /** Runs the chosen jobs, each in turns with its baseline, and prints a Markdown table. */
 @Command(name = "benchmarks/run", showDefaultValues = true, sortOptions = false)
 public final class Benchmarks implements Callable<Integer> {
-  @Option(names = "--scale", paramLabel = "N", description = "TPC-H scale; 1 is six million rows.")
+  @Option(names = "--scale", paramLabel = "N", description = "Multiplies the size of every input.")
   BigDecimal scale = BigDecimal.ONE;
 
   @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each job and baseline.")
@@ -57,12 +77,12 @@ public final class Benchmarks implements Callable<Integer> {
     }
     Bench bench = new Bench(launcher.toAbsolutePath(), data.toAbsolutePath(), scale);
     List<Job> all = new ArrayList<>();
+    all.addAll(Grid.jobs(bench));
     all.addAll(new LimitJobs(bench).jobs());
     all.addAll(new PostgresJobs(bench).jobs());
     all.addAll(new DuckDbJobs(bench).jobs());
-    all.addAll(
-        new MariaDbJobs(bench.inputs(), launcher.toAbsolutePath(), data.toAbsolutePath()).jobs());
-    all.addAll(new PostgresSourceJobs(bench).jobs());
+    all.addAll(new MariaDbJobs(bench).jobs());
+
     all.addAll(new FastTransferJobs(bench, launcher.toAbsolutePath()).jobs());
     all.addAll(new VerifyJobs(bench).jobs());
     all.addAll(new RepeatJobs(bench).jobs());
@@ -85,38 +105,34 @@ public final class Benchmarks implements Callable<Integer> {
     List<Job> chosen = all.stream().filter(this::isChosen).toList();
     if (chosen.isEmpty()) {
       throw new IllegalStateException(
-          "no job has such a name; they are " + all.stream().map(Job::name).toList());
+          "no job has such a name; they are:\n"
+              + String.join("\n", all.stream().map(Job::name).toList()));
     }
     System.out.printf(
         Locale.ROOT,
-        "TPC-H lineitem at scale %s; medians of %d runs; %d %s cores; Java %s.%n%n%s%n",
+        "Scale %s; medians of %d runs; %d %s cores; Java %s.%n%n%s%n",
         scale.toPlainString(),
         runs,
         Runtime.getRuntime().availableProcessors(),
         System.getProperty("os.arch"),
         System.getProperty("java.version"),
         Result.HEADER);
+    int failed = 0;
     for (Job job : chosen) {
-      System.out.println(measure(job).row());
+      try {
+        System.out.println(Result.measure(job, runs).row());
+      } catch (IllegalStateException e) {
+        // One job's failure must not cost the rest of a long run.
+        System.err.println("benchmarks: " + job.name() + ": " + e.getMessage());
+        failed++;
+      }
     }
-    return 0;
+    return failed == 0 ? 0 : 1;
   }
 
   private boolean isChosen(Job job) {
     String name = job.name().toLowerCase(Locale.ROOT);
     return filters.isEmpty()
         || filters.stream().anyMatch(filter -> name.contains(filter.toLowerCase(Locale.ROOT)));
-  }
-
-  private Result measure(Job job) throws Exception {
-    List<Measurement> own = new ArrayList<>();
-    List<Measurement> baseline = new ArrayList<>();
-    for (int run = 0; run < runs * job.repeats(); run++) {
-      own.add(job.waybill().run());
-      if (job.baseline() != null) {
-        baseline.add(job.baseline().run());
-      }
-    }
-    return new Result(job, own, baseline);
   }
 }
