@@ -12,13 +12,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 
 /** Makes the context of one load, and frees its threads, memory and scratch space at the end. */
 public final class LoadScope implements AutoCloseable {
   private static final int LONGEST_WAIT_SECONDS = 30;
 
   private final ScratchSpace scratch;
+  private final BufferPool buffers;
   private final LoadContext context;
 
   /** Starts no thread and touches no disk until they are needed. */
@@ -26,12 +26,13 @@ public final class LoadScope implements AutoCloseable {
     requireOpenBuffers();
     String loadId = newLoadId();
     scratch = new ScratchSpace(resources.tempFolder(), loadId);
+    buffers = new BufferPool(resources.memory() / 16);
     context =
         new LoadContext(
             loadId,
             resources.jobs(),
             resources.memory(),
-            new RootAllocator(),
+            buffers.newAllocator(),
             Executors.newFixedThreadPool(resources.jobs(), Threads.named("worker")),
             scratch::folder,
             resources.timeZone(),
@@ -65,7 +66,8 @@ public final class LoadScope implements AutoCloseable {
 
   @Override
   public void close() {
-    try (scratch) {
+    try (scratch;
+        buffers) {
       context.workers().shutdownNow();
       context.resources().close();
       // A worker may still be writing to a buffer, which must outlive it.
