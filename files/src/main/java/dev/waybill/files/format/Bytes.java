@@ -1,20 +1,18 @@
 package dev.waybill.files.format;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.Objects;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /** Searches text eight bytes at a time. Every buffer has {@link #SLACK} bytes after its text. */
 public final class Bytes {
-  /** The bytes that {@link #marks} covers. */
+  /** The bytes that one word of {@link #mark} covers. */
   public static final int BLOCK = Long.SIZE;
 
   public static final int SLACK = BLOCK;
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  public static final long HIGH_BITS = 0x8080808080808080L;
+
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long LINE_FEEDS = ONES * '\n';
   private static final long RETURNS = ONES * '\r';
 
@@ -25,6 +23,24 @@ public final class Bytes {
 
   private Bytes() {}
 
+  /**
+   * The eight bytes at an index, the first of them lowest, with zeros past the array's end. A
+   * {@code VarHandle} would do, but is slow until the optimising compiler has come to it.
+   */
+  public static long word(byte[] bytes, int at) {
+    return at >= 0 && at <= bytes.length - Long.BYTES
+        ? MemoryUtil.getLong(bytes, at)
+        : lastWord(bytes, at);
+  }
+
+  private static long lastWord(byte[] bytes, int at) {
+    long word = 0;
+    for (int i = bytes.length - 1; i >= at; i--) {
+      word = word << 8 | (bytes[i] & 0xFF);
+    }
+    return word;
+  }
+
   /** What {@link #find} takes to look for this byte. */
   public static long pattern(int b) {
     return ONES * (b & 0xFF);
@@ -33,7 +49,7 @@ public final class Bytes {
   /** The index of the next line end or byte of the pattern; {@code to} if there is none. */
   public static int find(byte[] bytes, int from, int to, long pattern) {
     for (int at = from; at < to; at += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, at);
+      long word = word(bytes, at);
       long found =
           (zeros(word ^ pattern) | zeros(word ^ LINE_FEEDS) | zeros(word ^ RETURNS)) & HIGH_BITS;
       if (found != 0) {
@@ -43,16 +59,40 @@ public final class Bytes {
     return to;
   }
 
+  /** The index of the next byte of either pattern; {@code to} if there is none. */
+  public static int findEither(byte[] bytes, int from, int to, long one, long other) {
+    for (int at = from; at < to; at += Long.BYTES) {
+      long word = word(bytes, at);
+      long found = (zeros(word ^ one) | zeros(word ^ other)) & HIGH_BITS;
+      if (found != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+      }
+    }
+    return to;
+  }
+
   /**
-   * A bit for each byte of the block at {@code from}, set for all line ends and bytes of the
-   * pattern, and for a few others. Short fields are found sooner in this than one by one.
+   * Gives each byte of so many blocks a bit, set for all line ends and bytes of the patterns, and
+   * for a few others. Short fields are found sooner in these than one by one.
+   *
+   * @param ascii the pattern of an ASCII character
    */
-  public static long marks(byte[] bytes, int from, long pattern) {
+  public static void mark(
+      byte[] bytes, int from, int blocks, long pattern, long ascii, long[] marks) {
+    Objects.checkFromIndexSize(from, blocks * BLOCK, bytes.length);
+    for (int block = 0; block < blocks; block++) {
+      marks[block] = markBlock(bytes, from + block * BLOCK, pattern, ascii);
+    }
+  }
+
+  private static long markBlock(byte[] bytes, int from, long pattern, long ascii) {
     long marks = 0;
     for (int i = 0; i < BLOCK; i += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, from + i);
-      long found = (zeros(word ^ pattern) | ((word - ABOVE_LINE_ENDS) & ~word)) & HIGH_BITS;
-      marks |= ((found * GATHER) >>> 56) << i;
+      long word = MemoryUtil.getLong(bytes, from + i);
+      long other = word ^ pattern;
+      long found = (((word ^ ascii) - ONES) | (word - ABOVE_LINE_ENDS)) & ~word;
+      found |= (other - ONES) & ~other;
+      marks |= (((found & HIGH_BITS) * GATHER) >>> 56) << i;
     }
     return marks;
   }

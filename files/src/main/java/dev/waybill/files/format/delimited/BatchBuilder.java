@@ -1,30 +1,39 @@
 package dev.waybill.files.format.delimited;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.SampleMisledException;
+import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.ColumnWriter;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
+import dev.waybill.files.format.typing.Slices;
 import dev.waybill.files.format.typing.TypingRules;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one chunk into one batch. Used once. */
+/** Turns chunks into one batch, a block of rows and then a column at a time. Used once. */
 final class BatchBuilder {
   /**
-   * A chunk's rows, and what became of its other records.
+   * The chunks' rows, and what became of their other records.
    *
    * @param failure what stopped the parsing, after the rejections
    */
@@ -34,11 +43,10 @@ final class BatchBuilder {
       long blankLines,
       long separatorRows,
       long comments,
-      @Nullable Place suspectQuote,
-      @Nullable Place totalsRow,
+      List<Place> suspectQuotes,
+      List<Place> totalsRows,
       @Nullable LoadException failure) {}
 
-  private final TextLayout layout;
   private final DelimitedPlan table;
   private final TypingRules rules;
   private final LoadContext context;
@@ -46,43 +54,51 @@ final class BatchBuilder {
   private final List<ColumnWriter> writers = new ArrayList<>();
   private final BigIntVector origins;
   private final @Nullable VarCharVector rawTexts;
+  private @Nullable ColumnWriter rawWriter;
 
-  /** The writer of each of the file's fields; null if its column is left out. */
-  private final @Nullable ColumnWriter[] fieldWriters;
+  /** The writer of each of the table's columns; null if it is left out. */
+  private final @Nullable ColumnWriter[] columnWriters;
 
+  private final List<Rejection> rejections = new ArrayList<>();
+  private final List<Place> suspectQuotes = new ArrayList<>();
+  private final List<Place> totalsRows = new ArrayList<>();
+  private long blankLines;
+  private long separatorRows;
+  private long comments;
+  private int capacity;
   private int rowCount;
 
-  BatchBuilder(TextLayout layout, DelimitedPlan table, LoadContext context) {
-    this.layout = layout;
+  BatchBuilder(DelimitedPlan table, LoadContext context) {
     this.table = table;
     this.rules = table.rules();
     this.context = context;
-    fieldWriters = new ColumnWriter[layout.names().size()];
+    columnWriters = new ColumnWriter[table.columns().size()];
     origins = new BigIntVector("origin", context.allocator());
     rawTexts = context.keepsRawText() ? new VarCharVector("raw", context.allocator()) : null;
   }
 
-  Parsed parse(Chunk chunk) {
+  /** Releases the chunks, which may be of several files. */
+  Parsed parse(List<Chunk> chunks) {
     Parsed parsed = null;
-    try (chunk) {
-      parsed = fill(chunk);
+    try {
+      parsed = fill(chunks);
       return parsed;
     } finally {
+      for (Chunk chunk : chunks) {
+        chunk.close();
+      }
       if (parsed == null) {
         batch().close();
       }
     }
   }
 
-  private Parsed fill(Chunk chunk) {
-    List<Rejection> rejections = new ArrayList<>();
-    RowCursor rows =
-        new RowCursor(layout, chunk, table.options(), context.keepsRawText(), rejections::add);
-    allocate(chunk);
+  private Parsed fill(List<Chunk> chunks) {
+    allocate(chunks);
     LoadException failure = null;
     try {
-      while (rows.next()) {
-        add(rows);
+      for (Chunk chunk : chunks) {
+        new ChunkParser(chunk).parse();
       }
     } catch (LoadException e) {
       failure = e;
@@ -90,18 +106,19 @@ final class BatchBuilder {
     for (ColumnWriter writer : writers) {
       writer.finish(rowCount);
     }
-    origins.setValueCount(rowCount);
-    if (rawTexts != null) {
-      rawTexts.setValueCount(rowCount);
+    if (rawWriter != null) {
+      rawWriter.finish(rowCount);
     }
+    origins.getValidityBuffer().setOne(0L, (rowCount + 7L) / 8);
+    origins.setValueCount(rowCount);
     return new Parsed(
         batch(),
         rejections,
-        rows.blankLines,
-        rows.separatorRows,
-        rows.comments,
-        rows.suspectQuote,
-        rows.totalsRow,
+        blankLines,
+        separatorRows,
+        comments,
+        suspectQuotes,
+        totalsRows,
         failure);
   }
 
@@ -109,87 +126,207 @@ final class BatchBuilder {
     return new Batch(rowCount, vectors, origins, rawTexts);
   }
 
-  private void allocate(Chunk chunk) {
+  private void allocate(List<Chunk> chunks) {
     // One to spare, which a text vector needs to mark where its last row ends.
-    int capacity = chunk.records + 1;
-    int bytes = chunk.to - chunk.from;
-    ColumnWriter[] byColumn = new ColumnWriter[table.columns().size()];
-    for (int column = 0; column < byColumn.length; column++) {
+    capacity = 1;
+    long bytes = 0;
+    for (Chunk chunk : chunks) {
+      capacity += chunk.records;
+      bytes += chunk.to - chunk.from;
+    }
+    for (int column = 0; column < columnWriters.length; column++) {
       if (table.kept().get(column)) {
         ColumnPlan plan = table.plans().get(column);
         FieldVector vector = plan.newVector(context.allocator(), capacity, bytes);
         vectors.add(vector);
-        byColumn[column] = plan.writer(vector);
-        writers.add(byColumn[column]);
+        ColumnWriter writer = plan.writer(vector);
+        columnWriters[column] = writer;
+        writers.add(writer);
       }
-    }
-    int[] columns = table.columns().of(layout);
-    for (int field = 0; field < columns.length; field++) {
-      fieldWriters[field] = byColumn[columns[field]];
     }
     origins.allocateNew(capacity);
     if (rawTexts != null) {
-      rawTexts.allocateNew(bytes, capacity);
+      rawTexts.allocateNew(bytes + ColumnWriter.TEXT_SLACK, capacity);
+      rawWriter =
+          rules
+              .profile("raw", DataType.VARCHAR, true)
+              .decide(Evidence.EVERYTHING, new Origins(List.of(), "line"))
+              .writer(rawTexts);
     }
   }
 
-  private void add(RowCursor rows) {
-    RecordCursor record = rows.record;
-    if (record.lacksPad) {
-      throw unforeseen(rows);
+  /** Adds the rows of one chunk. */
+  private final class ChunkParser {
+    private final TextLayout layout;
+    private final int[] columns;
+    private final RowCursor rows;
+    private final RecordCursor record;
+    private final RowBlock block;
+
+    /** A bit for each row of the block that is set aside. */
+    private long refused;
+
+    // The first row of the block that ends the reading, and why. Later rows no longer matter.
+    private int stopRow;
+    private @Nullable RuntimeException stop;
+
+    ChunkParser(Chunk chunk) {
+      layout = chunk.layout;
+      columns = table.columns().of(layout);
+      rows = new RowCursor(layout, chunk, table.options(), context.keepsRawText(), rejections::add);
+      record = rows.record;
+      block = new RowBlock(rows, layout.width(), chunk.records);
     }
-    int fields = rows.fields();
-    boolean refused = false;
-    // Goes on after a refusal, since the row's other values still bear on their columns' types.
-    for (int field = 0; field < fieldWriters.length; field++) {
-      ColumnWriter writer = fieldWriters[field];
-      if (field < fields) {
-        record.select(field);
-      }
-      if (writer == null) {
-        if (field < fields && holdsValue(record)) {
-          throw unforeseen(rows);
+
+    void parse() {
+      int firstRejection = rejections.size();
+      try {
+        boolean more = true;
+        while (more) {
+          more = block.fill();
+          addBlock();
         }
-      } else if (field >= fields
-          || (rules.isNull(record.value, record.valueFrom, record.valueTo)
-              && !record.isQuoted(field))) {
-        writer.writeNull(rowCount);
+      } finally {
+        // They were found a column at a time.
+        if (rejections.size() > firstRejection) {
+          rejections
+              .subList(firstRejection, rejections.size())
+              .sort(Comparator.comparingLong(rejection -> rejection.place().number()));
+        }
+      }
+      if (block.failure != null) {
+        throw block.failure;
+      }
+      if (block.lacksPad) {
+        throw unforeseen(rows.place());
+      }
+      blankLines += rows.blankLines;
+      separatorRows += rows.separatorRows;
+      comments += rows.comments;
+      if (rows.suspectQuote != null) {
+        suspectQuotes.add(rows.suspectQuote);
+      }
+      if (rows.totalsRow != null) {
+        totalsRows.add(rows.totalsRow);
+      }
+    }
+
+    private void addBlock() {
+      refused = 0;
+      stopRow = block.count;
+      // A refused row's other values are written too, since they bear on their columns' types.
+      for (int field = 0; field < columns.length; field++) {
+        ColumnWriter writer = columnWriters[columns[field]];
+        if (writer == null) {
+          requireEmpty(field);
+        } else {
+          convert(field, writer);
+        }
+      }
+      if (stop != null) {
+        throw stop;
+      }
+      if (refused != 0) {
+        removeRefused();
+      }
+      addOrigins();
+    }
+
+    private void convert(int field, ColumnWriter writer) {
+      for (int row = 0; row < stopRow; row++) {
+        int slice = row * block.width + field;
+        row +=
+            writer.writePlain(
+                rowCount + row, stopRow - row, record.bytes, block.slices, slice, block.width);
+        if (row < stopRow) {
+          convertValue(row, field, writer);
+        }
+      }
+    }
+
+    private void convertValue(int row, int field, ColumnWriter writer) {
+      long slice = block.slices[row * block.width + field];
+      record.selectSlice(slice);
+      if (!Slices.isQuoted(slice) && rules.isNull(record.value, record.valueFrom, record.valueTo)) {
+        writer.writeNull(rowCount + row);
+        return;
+      }
+      Outcome outcome =
+          writer.write(rowCount + row, record.value, record.valueFrom, record.valueTo);
+      if (outcome == Outcome.MISLED) {
+        stopAt(row, unforeseen(place(row)));
+      } else if (outcome == Outcome.REFUSED && (refused >>> row & 1) == 0) {
+        refuse(row, table.columns().name(columns[field]), writer.reason());
+      }
+    }
+
+    private void refuse(int row, String column, String reason) {
+      int start = block.starts[row];
+      String raw =
+          rawTexts == null ? null : new String(record.bytes, start, block.ends[row] - start, UTF_8);
+      Rejection rejection = new Rejection(ErrorCode.VALUE_REFUSED, place(row), column, reason, raw);
+      if (raw == null) {
+        stopAt(row, LoadException.of(rejection));
       } else {
-        Outcome outcome =
-            ColumnWriter.send(writer, rowCount, record.value, record.valueFrom, record.valueTo);
-        if (outcome == Outcome.MISLED) {
-          throw unforeseen(rows);
-        }
-        if (outcome == Outcome.REFUSED && !refused) {
-          refused = true;
-          String column = table.columns().name(table.columns().of(layout)[field]);
-          rows.reject(ErrorCode.VALUE_REFUSED, column, writer.reason());
+        refused |= 1L << row;
+        rejections.add(rejection);
+      }
+    }
+
+    private void stopAt(int row, RuntimeException why) {
+      stopRow = row;
+      stop = why;
+    }
+
+    /** Guards a column that is left out for having no value. */
+    private void requireEmpty(int field) {
+      for (int row = 0; row < stopRow; row++) {
+        record.selectSlice(block.slices[row * block.width + field]);
+        if (record.valueFrom < record.valueTo) {
+          ColumnProfile profile = rules.profile("");
+          profile.observe(record.value, record.valueFrom, record.valueTo, 0);
+          if (profile.values() > 0) {
+            stopAt(row, unforeseen(place(row)));
+          }
         }
       }
     }
-    if (!refused) {
-      origins.set(rowCount, rows.origin());
-      if (rawTexts != null) {
-        rawTexts.setSafe(rowCount, record.bytes, record.start, record.end - record.start);
+
+    private void removeRefused() {
+      int end = rowCount + block.count;
+      for (long rest = refused; rest != 0; rest ^= Long.highestOneBit(rest), end--) {
+        int row = rowCount + Long.SIZE - 1 - Long.numberOfLeadingZeros(rest);
+        for (ColumnWriter writer : writers) {
+          writer.remove(row, end);
+        }
       }
-      rowCount++;
+    }
+
+    private void addOrigins() {
+      ArrowBuf numbers = origins.getDataBuffer();
+      for (int row = 0; row < block.count; row++) {
+        if ((refused >>> row & 1) == 0) {
+          Objects.checkIndex(rowCount, capacity);
+          MemoryUtil.putLong(
+              numbers.memoryAddress() + (long) rowCount * Long.BYTES,
+              Origins.of(layout.index(), block.lines[row]));
+          if (rawWriter != null) {
+            rawWriter.write(rowCount, record.bytes, block.starts[row], block.ends[row]);
+          }
+          rowCount++;
+        }
+      }
+    }
+
+    private Place place(int row) {
+      return Place.line(layout.file().name(), block.lines[row]);
     }
   }
 
-  private boolean holdsValue(RecordCursor record) {
-    if (record.valueFrom == record.valueTo) {
-      return false;
-    }
-    ColumnProfile profile = rules.profile("");
-    profile.observe(record.value, record.valueFrom, record.valueTo, 0);
-    return profile.values() > 0;
-  }
-
-  private RuntimeException unforeseen(RowCursor rows) {
+  private RuntimeException unforeseen(Place place) {
     return table.seen() == Evidence.SAMPLE
-        ? new SampleMisledException(rows.place())
+        ? new SampleMisledException(place)
         : new LoadException(
-            ErrorCode.SOURCE_FAILED,
-            rows.place() + ": the file changed while it was read; load it again");
+            ErrorCode.SOURCE_FAILED, place + ": the file changed while it was read; load it again");
   }
 }

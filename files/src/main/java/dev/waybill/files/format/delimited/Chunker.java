@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Chunker implements AutoCloseable {
   /** Whole records, to be released once they are read. */
   static final class Chunk implements AutoCloseable {
+    final TextLayout layout;
     final byte[] bytes;
     final int from;
     final int to;
@@ -29,6 +30,7 @@ final class Chunker implements AutoCloseable {
 
     private Chunk(Chunker owner, int to, int records) {
       this.owner = owner;
+      this.layout = owner.layout;
       this.bytes = owner.buffer;
       this.from = owner.start;
       this.to = to;

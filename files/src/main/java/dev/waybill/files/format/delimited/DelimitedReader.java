@@ -1,12 +1,14 @@
 package dev.waybill.files.format.delimited;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.Place;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.delimited.BatchBuilder.Parsed;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out one file's batches, and accounts for its other lines, in the file's order. */
@@ -17,7 +19,7 @@ final class DelimitedReader implements BatchReader {
   private final ReadAccount account;
   private final Chunker chunker;
   private final ParseAhead<Chunk, Parsed> ahead;
-  private boolean toldOfQuote;
+  private @Nullable String toldOfQuoteIn;
 
   DelimitedReader(
       TextLayout layout,
@@ -41,7 +43,7 @@ final class DelimitedReader implements BatchReader {
         new ParseAhead<>(
             context,
             chunker::next,
-            chunk -> new BatchBuilder(layout, table, context).parse(chunk),
+            chunk -> new BatchBuilder(table, context).parse(List.of(chunk)),
             parsed -> parsed.batch().close());
   }
 
@@ -68,17 +70,17 @@ final class DelimitedReader implements BatchReader {
     skip("blank line", parsed.blankLines());
     skip("empty row", parsed.separatorRows());
     skip("comment", parsed.comments());
-    if (parsed.totalsRow() != null) {
-      account.notice(
-          parsed.totalsRow()
-              + " looks like a totals row and is read as data; --where leaves it out");
+    for (Place row : parsed.totalsRows()) {
+      account.notice(row + " looks like a totals row and is read as data; --where leaves it out");
     }
-    if (parsed.suspectQuote() != null && !toldOfQuote) {
-      toldOfQuote = true;
-      account.notice(
-          parsed.suspectQuote()
-              + ": a quoted value runs over lines that each look like a row; if they are rows,"
-              + " pass --quote ''");
+    for (Place row : parsed.suspectQuotes()) {
+      if (!row.source().equals(toldOfQuoteIn)) {
+        toldOfQuoteIn = row.source();
+        account.notice(
+            row
+                + ": a quoted value runs over lines that each look like a row; if they are rows,"
+                + " pass --quote ''");
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.waybill.files.format.delimited;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.typing.Slices;
 
 /**
  * A cursor over the records of some text: the one place that knows their grammar.
@@ -19,9 +20,8 @@ final class RecordCursor {
     UNCLOSED_QUOTE
   }
 
-  private static final byte BARE = 0;
-  private static final byte QUOTED = 1;
-  private static final byte ESCAPED = 2;
+  /** The blocks of text that are marked at a time. */
+  private static final int WINDOW = 64;
 
   final byte[] bytes;
 
@@ -50,17 +50,25 @@ final class RecordCursor {
   private final byte[] comment;
   private final long delimiterPattern;
   private final long quotePattern;
+  private final long escapePattern;
   private final int quote;
   private final int escape;
   private final boolean padded;
-  private final int[] bounds;
-  private final byte[] forms;
+  private final int mostFields;
   private int position;
   private long nextLine;
-  private int block = -Bytes.BLOCK;
-  private long marks;
   private boolean sawEscape;
   private byte[] unescaped = {};
+
+  // The record's fields are the slices from the first on.
+  private long[] slices;
+  private int firstSlice;
+
+  // A bit for each byte of a window of the text, set where it may be special.
+  private final long[] marks = new long[WINDOW];
+  private int windowStart;
+  private int windowEnd;
+  private boolean marksDelimiters;
 
   /** Fields past {@code mostFields} are counted, but cannot be selected. */
   RecordCursor(Dialect dialect, byte[] bytes, int from, int to, long firstLine, int mostFields) {
@@ -77,8 +85,17 @@ final class RecordCursor {
     delimiterStart = delimiter[0];
     delimiterPattern = Bytes.pattern(delimiterStart);
     quotePattern = Bytes.pattern(quote == Dialect.NONE ? '\n' : quote);
-    bounds = new int[2 * mostFields];
-    forms = new byte[mostFields];
+    escapePattern = escape == Dialect.NONE ? quotePattern : Bytes.pattern(escape);
+    this.mostFields = mostFields;
+    slices = new long[mostFields];
+  }
+
+  /** Has {@link #next} leave the fields in an array of the caller's, from an index on. */
+  void putFieldsInto(long[] array, int first) {
+    if (slices != array) {
+      slices = array;
+    }
+    firstSlice = first;
   }
 
   /** Where the next record starts. */
@@ -97,41 +114,88 @@ final class RecordCursor {
 
   /** Moves to the next record and finds its fields. */
   boolean next() {
-    if (!begin()) {
+    if (!begin(true)) {
       return false;
     }
+    fieldCount = 0;
+    finish(isComment ? Bytes.lineEnd(bytes, start, limit) : readFields());
+    return true;
+  }
+
+  /** Returns where the last one ends. */
+  private int readFields() {
     int at = start;
-    int count = 0;
-    while (!isComment) {
-      int from = at;
-      int to;
-      byte form = BARE;
-      if (at < limit && bytes[at] == quote) {
-        from++;
-        to = closingQuote(from);
-        form = sawEscape ? ESCAPED : QUOTED;
-        at = afterQuoted(to);
-      } else {
-        at = fieldEnd(at);
-        to = at;
-      }
-      if (count < forms.length) {
-        bounds[2 * count] = from;
-        bounds[2 * count + 1] = to;
-        forms[count] = form;
-      }
-      count++;
+    while (true) {
+      at = readField(delimiter.length == 1 && !padded ? readBareFields(at) : at);
       if (at == limit || bytes[at] != delimiterStart) {
-        break;
+        return at;
       }
       at += delimiter.length;
       if (padded) {
         at = skipPad(at);
       }
     }
-    fieldCount = count;
-    finish(isComment ? Bytes.lineEnd(bytes, at, limit) : at);
-    return true;
+  }
+
+  /** Takes fields as long as each next mark is a delimiter. Returns where the next one starts. */
+  private int readBareFields(int first) {
+    if (first >= windowEnd) {
+      return first;
+    }
+    byte[] text = bytes;
+    long[] fields = slices;
+    int slice = firstSlice + fieldCount;
+    int lastSlice = firstSlice + mostFields;
+    int from = first;
+    int offset = first - windowStart;
+    int block = first - (offset & 63);
+    long ahead = marks[offset >> 6] & -1L << offset;
+    while (true) {
+      if (ahead != 0) {
+        int at = block + Long.numberOfTrailingZeros(ahead);
+        if (text[at] != delimiterStart || slice >= lastSlice) {
+          break;
+        }
+        fields[slice++] = Slices.of(from, at);
+        from = at + 1;
+        ahead &= ahead - 1;
+      } else {
+        block += Bytes.BLOCK;
+        if (block >= windowEnd) {
+          break;
+        }
+        ahead = marks[block - windowStart >> 6];
+      }
+    }
+    fieldCount = slice - firstSlice;
+    return from;
+  }
+
+  /** Takes any field, and returns where it ends. */
+  private int readField(int from) {
+    boolean quoted = from < limit && bytes[from] == quote;
+    int closing = quoted ? closingQuote(from + 1) : from - 1;
+    int at = fieldEnd(closing + 1);
+    if (fieldCount < mostFields) {
+      slices[firstSlice + fieldCount] = quoted ? quoted(from + 1, closing) : Slices.of(from, at);
+    }
+    fieldCount++;
+    if (quoted && at > closing + 1) {
+      requireSpaces(closing + 1, at);
+    }
+    return at;
+  }
+
+  private long quoted(int from, int to) {
+    return Slices.of(from, to) | Slices.QUOTED | (sawEscape || from == to ? Slices.ENCODED : 0);
+  }
+
+  private void requireSpaces(int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (bytes[at] != ' ') {
+        fault = Fault.TEXT_AFTER_QUOTE;
+      }
+    }
   }
 
   /** Moves to the next record as {@link #next} does, but sooner, as it finds no fields. */
@@ -139,19 +203,23 @@ final class RecordCursor {
     if (delimiter.length > 1) {
       return next();
     }
-    if (!begin()) {
+    if (!begin(false)) {
       return false;
     }
-    int at =
-        isComment
-            ? Bytes.lineEnd(bytes, start, limit)
-            : Bytes.find(bytes, start, limit, quotePattern);
-    while (at < limit && bytes[at] == quote) {
-      int last = startsField(at) ? closingQuote(at + 1) : at;
-      at = Bytes.find(bytes, last + 1, limit, quotePattern);
-    }
-    finish(at);
+    finish(isComment ? Bytes.lineEnd(bytes, start, limit) : skipFields());
     return true;
+  }
+
+  private int skipFields() {
+    for (int at = start; ; at++) {
+      at = nextMark(at);
+      if (at == limit || bytes[at] == '\n' || bytes[at] == '\r') {
+        return at;
+      }
+      if (bytes[at] == quote && startsField(at)) {
+        at = closingQuote(at + 1);
+      }
+    }
   }
 
   private boolean startsField(int at) {
@@ -160,9 +228,13 @@ final class RecordCursor {
         || (padded && at - 2 >= start && bytes[at - 1] == ' ' && bytes[at - 2] == delimiterStart);
   }
 
-  private boolean begin() {
+  private boolean begin(boolean findsFields) {
     if (position >= limit) {
       return false;
+    }
+    if (marksDelimiters != findsFields) {
+      marksDelimiters = findsFields;
+      windowEnd = 0;
     }
     start = position;
     line = nextLine;
@@ -180,26 +252,39 @@ final class RecordCursor {
   }
 
   private int fieldEnd(int from) {
-    int at = nextMark(from);
-    while (at < limit && !endsField(at)) {
-      at = nextMark(at + 1);
+    for (int at = from; ; at++) {
+      at = nextMark(at);
+      if (at == limit || endsField(at)) {
+        return at;
+      }
     }
-    return Math.min(at, limit);
   }
 
-  /** Never asked about an earlier block than the last. */
+  /** The limit if there is none. Never asked about text before the window. */
   private int nextMark(int from) {
     int at = from;
-    long ahead = at - block < Bytes.BLOCK ? marks >>> (at - block) : 0;
-    while (ahead == 0) {
-      at = Math.max(at, block + Bytes.BLOCK);
-      if (at >= limit) {
-        return limit;
+    while (at < limit) {
+      if (at >= windowEnd) {
+        moveWindow(at);
       }
-      block = at;
-      ahead = marks = Bytes.marks(bytes, at, delimiterPattern);
+      int offset = at - windowStart;
+      long ahead = marks[offset >> 6] >>> offset;
+      if (ahead != 0) {
+        return at + Long.numberOfTrailingZeros(ahead);
+      }
+      at += Bytes.BLOCK - (offset & 63);
     }
-    return at + Long.numberOfTrailingZeros(ahead);
+    return limit;
+  }
+
+  private void moveWindow(int from) {
+    int length = Math.min(limit - from, WINDOW * Bytes.BLOCK);
+    int blocks = (length + Bytes.BLOCK - 1) / Bytes.BLOCK;
+    Bytes.mark(
+        bytes, from, blocks, marksDelimiters ? delimiterPattern : quotePattern, quotePattern, marks);
+    marks[blocks - 1] &= -1L >>> -length;
+    windowStart = from;
+    windowEnd = from + length;
   }
 
   private boolean endsField(int at) {
@@ -220,29 +305,29 @@ final class RecordCursor {
 
   private int closingQuote(int from) {
     sawEscape = false;
-    int at = nextInQuotes(from);
-    while (at < limit) {
+    int at = from;
+    while (true) {
+      at = escape == Dialect.NONE ? nextMark(at) : nextInQuotes(at);
+      if (at == limit) {
+        fault = Fault.UNCLOSED_QUOTE;
+        return limit;
+      }
       if (isEscape(at, limit)) {
         sawEscape = true;
         at += 2;
       } else if (bytes[at] == quote) {
         return at;
-      } else if (bytes[at] == escape) {
-        at++;
-      } else {
+      } else if (bytes[at] == '\n' || bytes[at] == '\r') {
         at = Bytes.afterLineEnd(bytes, at, limit);
         nextLine++;
+      } else {
+        at++;
       }
-      at = nextInQuotes(at);
     }
-    fault = Fault.UNCLOSED_QUOTE;
-    return limit;
   }
 
+  /** The next line end, quote or escape. An escape has no mark. */
   private int nextInQuotes(int from) {
-    if (escape == Dialect.NONE) {
-      return Bytes.find(bytes, from, limit, quotePattern);
-    }
     int at = from;
     while (at < limit
         && bytes[at] != quote
@@ -261,30 +346,24 @@ final class RecordCursor {
         && (bytes[at + 1] == quote || bytes[at + 1] == bytes[at]);
   }
 
-  private int afterQuoted(int closing) {
-    int after = Math.min(limit, closing + 1);
-    int at = fieldEnd(after);
-    for (int i = after; i < at; i++) {
-      if (bytes[i] != ' ') {
-        fault = Fault.TEXT_AFTER_QUOTE;
-      }
-    }
-    return at;
-  }
-
   boolean spansLines() {
     return nextLine - line > 1;
   }
 
   boolean isQuoted(int field) {
-    return forms[field] != BARE;
+    return Slices.isQuoted(slices[firstSlice + field]);
   }
 
   /** Points {@link #value} at a field's value, until the next call. */
   void select(int field) {
-    valueFrom = bounds[2 * field];
-    valueTo = bounds[2 * field + 1];
-    if (forms[field] == ESCAPED) {
+    selectSlice(slices[firstSlice + field]);
+  }
+
+  /** The same for a field of this record or an earlier one. */
+  void selectSlice(long slice) {
+    valueFrom = Slices.from(slice);
+    valueTo = Slices.to(slice);
+    if (Slices.isEncoded(slice)) {
       unescape();
     } else if (value != bytes) {
       value = bytes;
@@ -296,9 +375,16 @@ final class RecordCursor {
       unescaped = new byte[valueTo - valueFrom + 256];
     }
     int length = 0;
-    for (int at = valueFrom; at < valueTo; at++) {
-      at += isEscape(at, valueTo) ? 1 : 0;
-      unescaped[length++] = bytes[at];
+    int at = valueFrom;
+    while (at < valueTo) {
+      int special = Bytes.findEither(bytes, at, valueTo, quotePattern, escapePattern);
+      System.arraycopy(bytes, at, unescaped, length, special - at);
+      length += special - at;
+      at = special;
+      if (at < valueTo) {
+        at += isEscape(at, valueTo) ? 1 : 0;
+        unescaped[length++] = bytes[at++];
+      }
     }
     value = unescaped;
     valueFrom = 0;
@@ -312,7 +398,8 @@ final class RecordCursor {
 
   /** Whether a field holds nothing but spaces. */
   boolean isBlank(int field) {
-    for (int at = bounds[2 * field]; at < bounds[2 * field + 1]; at++) {
+    long slice = slices[firstSlice + field];
+    for (int at = Slices.from(slice); at < Slices.to(slice); at++) {
       if (!isSpace(bytes[at])) {
         return false;
       }

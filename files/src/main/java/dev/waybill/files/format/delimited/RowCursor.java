@@ -109,11 +109,12 @@ final class RowCursor {
   }
 
   /** Sets the record aside or, if the load sets none aside, refuses it. */
-  void reject(ErrorCode code, @Nullable String column, String reason) {
+  private void reject(String reason) {
+    ErrorCode code = ErrorCode.MALFORMED_INPUT;
     if (!setsAside) {
-      throw LoadException.of(new Rejection(code, place(), column, reason, null));
+      throw LoadException.of(new Rejection(code, place(), null, reason, null));
     }
-    rejections.accept(new Rejection(code, place(), column, reason, record.rawText()));
+    rejections.accept(new Rejection(code, place(), null, reason, record.rawText()));
   }
 
   private boolean isLabelledTotal() {
@@ -151,8 +152,6 @@ final class RowCursor {
       throw swallowing("runs on to line " + (record.nextLine() - 1) + ", where text follows it");
     }
     reject(
-        ErrorCode.MALFORMED_INPUT,
-        null,
         "a quoted value goes on after its closing quote in " + excerpt() + "; " + remedy);
   }
 
@@ -173,8 +172,6 @@ final class RowCursor {
       remedy += ", or pass --skip if the header is further down";
     }
     reject(
-        ErrorCode.MALFORMED_INPUT,
-        null,
         "the row has "
             + Texts.count(record.fieldCount, "field")
             + " instead of "

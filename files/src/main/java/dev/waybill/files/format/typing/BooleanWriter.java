@@ -1,5 +1,6 @@
 package dev.waybill.files.format.typing;
 
+import dev.waybill.files.format.Bytes;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 
 /** Writes truth values. Any spelling but true and false needs a column that is known to be one. */
@@ -9,20 +10,30 @@ final class BooleanWriter extends FixedWidthWriter {
     "false", "true", "f", "t", "0", "1", "no", "yes", "n", "y"
   };
 
+  // The first two as words of text, and what makes their letters small.
+  private static final long FALSE = 0x65736C6166L;
+  private static final long TRUE = 0x65757274L;
+  private static final long SMALL_LETTERS = 0x2020202020L;
+
+  private final boolean plain;
+
   BooleanWriter(ColumnPlan plan, BaseFixedWidthVector vector) {
     super(plan, vector);
+    plain =
+        plan.profile.rules.options.nullTexts().stream()
+            .noneMatch(word -> word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false"));
   }
 
   @Override
-  public Outcome write(int row, byte[] bytes, int from, int to) {
-    if (!plan.profile.rules.hasNullTexts()) {
-      for (int i = 0; i < 2; i++) {
-        if (ByteText.isWord(bytes, from, to, WORDS[i])) {
-          return put(row, i);
-        }
-      }
+  boolean storePlain(int row, byte[] bytes, int from, int to) {
+    // The length tells which word to expect. A branch on it could not be predicted.
+    int truth = 5 - (to - from);
+    long word = (Bytes.word(bytes, from) | SMALL_LETTERS) & -1L >>> (24 + 8 * truth);
+    if (!plain || truth >>> 1 != 0 || word != FALSE + truth * (TRUE - FALSE)) {
+      return false;
     }
-    return writeAny(row, bytes, from, to, false);
+    store(row, truth, 0);
+    return true;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.waybill.files.format.typing;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -160,6 +161,14 @@ public final class ColumnProfile implements Serializable {
     return reading.openPairs() != 0
         || reading.doubt() == Interpretation.Doubt.TWO_MEANINGS
         || reading.doubt() == Interpretation.Doubt.LIKE_CODES;
+  }
+
+  /**
+   * Whether these values are a sample that later ones will most likely prove wrong, so that it is
+   * cheaper to profile the whole column at once.
+   */
+  public boolean isLikelyToWiden() {
+    return isInferred() && type().kind() == TypeKind.DECIMAL && numbers.areComputed();
   }
 
   /**

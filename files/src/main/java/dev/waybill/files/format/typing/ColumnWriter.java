@@ -1,7 +1,6 @@
 package dev.waybill.files.format.typing;
 
 import dev.waybill.api.Texts;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +18,12 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
     MISLED
   }
 
+  /** The most rows that {@link #writePlain} takes at once: as many as a word has bits. */
+  public static final int BLOCK = Long.SIZE;
+
+  /** The room that a text vector needs behind its values, as short ones are copied in words. */
+  public static final int TEXT_SLACK = 2 * Long.BYTES;
+
   final ColumnPlan plan;
   private String reason = "";
   private boolean guarded;
@@ -34,15 +39,18 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
   /** Writes a value. A blank one is NULL, except in a text column. */
   public abstract Outcome write(int row, byte[] bytes, int from, int to);
 
-  /** The same, for a loop over columns, where these tests cost less than a virtual call. */
-  public static Outcome send(ColumnWriter writer, int row, byte[] bytes, int from, int to) {
-    if (writer instanceof NumberWriter numbers) {
-      return numbers.write(row, bytes, from, to);
-    }
-    return writer instanceof TextWriter texts
-        ? texts.write(row, bytes, from, to)
-        : writer.write(row, bytes, from, to);
-  }
+  /**
+   * Writes the values of up to {@link #BLOCK} rows, as far as they are empty, and so NULL, or plainly
+   * suit the column. The one at which it stops is for {@link #write} or {@link #writeNull}.
+   *
+   * @param slices the values' {@link Slices}: the one at {@code first}, and then every {@code step}
+   * @return how many it wrote
+   */
+  public abstract int writePlain(
+      int row, int count, byte[] bytes, long[] slices, int first, int step);
+
+  /** Takes a row out of the last {@link #BLOCK} before {@code end}. Those behind it move up. */
+  public abstract void remove(int row, int end);
 
   /** Writes a value of the kind that {@link ColumnProfile#observeCanonical} takes. */
   public abstract Outcome writeCanonical(int row, byte[] bytes, int from, int to);
@@ -65,6 +73,11 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
   final Outcome refuse(byte[] bytes, int from, int to, String why) {
     reason = Texts.quote(ByteText.excerpt(bytes, from, to)) + " " + why;
     return Outcome.REFUSED;
+  }
+
+  /** Whether some value may yet change the plan. */
+  final boolean isGuarded() {
+    return guarded;
   }
 
   /** Whether the sample, had it held this value, would have led to another reading. */
@@ -99,12 +112,5 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
     otherState = others;
     guarded = !seen.isFinal();
     return false;
-  }
-
-  static void setBit(long address, int index, boolean value) {
-    long at = address + (index >> 3);
-    int bit = 1 << (index & 7);
-    int old = MemoryUtil.getByte(at);
-    MemoryUtil.putByte(at, (byte) (value ? old | bit : old & ~bit));
   }
 }

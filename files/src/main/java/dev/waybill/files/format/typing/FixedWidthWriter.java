@@ -28,6 +28,58 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
     this.width = vector.getTypeWidth();
   }
 
+  /**
+   * Stores a value that is not empty, if it surely fits and cannot change the plan. There is room
+   * for the row.
+   */
+  abstract boolean storePlain(int row, byte[] bytes, int from, int to);
+
+  @Override
+  public final Outcome write(int row, byte[] bytes, int from, int to) {
+    reserve(row);
+    if (from < to && storePlain(row, bytes, from, to)) {
+      Bitmaps.set(validity, row, 1);
+      return Outcome.WRITTEN;
+    }
+    return writeAny(row, bytes, from, to, false);
+  }
+
+  @Override
+  public final int writePlain(
+      int row, int count, byte[] bytes, long[] slices, int first, int step) {
+    reserve(row, count);
+    long valid = 0;
+    int done = 0;
+    for (int at = first; done < count; done++, at += step) {
+      long slice = slices[at];
+      if (Slices.isEncoded(slice)) {
+        break;
+      }
+      int from = Slices.from(slice);
+      int to = Slices.to(slice);
+      if (from < to) {
+        if (!storePlain(row + done, bytes, from, to)) {
+          break;
+        }
+        valid |= 1L << done;
+      }
+    }
+    Bitmaps.put(validity, row, done, valid);
+    return done;
+  }
+
+  @Override
+  public final void remove(int row, int end) {
+    reserve(row, end - row);
+    Bitmaps.remove(validity, row, end);
+    if (width == 0) {
+      Bitmaps.remove(data, row, end);
+    } else {
+      long at = data + (long) row * width;
+      MemoryUtil.copyMemory(at + width, at, (end - row - 1L) * width);
+    }
+  }
+
   /** Converts a trimmed value that is not blank, in whatever spelling the plan allows. */
   abstract Outcome convert(int row, byte[] bytes, int from, int to, boolean canonical);
 
@@ -54,7 +106,7 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   @Override
   public final void writeNull(int row) {
     reserve(row);
-    setBit(validity, row, false);
+    Bitmaps.set(validity, row, 0);
   }
 
   @Override
@@ -67,23 +119,36 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
     return put(row, value, value >> 63);
   }
 
-  /** Stores as many of the 128 bits as the vector's values have. */
   final Outcome put(int row, long low, long high) {
     reserve(row);
-    setBit(validity, row, true);
-    long at = data + (long) row * width;
-    switch (width) {
-      case 16 -> {
-        MemoryUtil.putLong(at, low);
-        MemoryUtil.putLong(at + 8, high);
-      }
-      case 8 -> MemoryUtil.putLong(at, low);
-      case 4 -> MemoryUtil.putInt(at, (int) low);
-      case 2 -> MemoryUtil.putShort(at, (short) low);
-      case 1 -> MemoryUtil.putByte(at, (byte) low);
-      default -> setBit(data, row, low != 0);
-    }
+    Bitmaps.set(validity, row, 1);
+    store(row, low, high);
     return Outcome.WRITTEN;
+  }
+
+  /** Stores as many of the 128 bits as the vector's values have, where there is room for them. */
+  final void store(int row, long low, long high) {
+    long at = data + (long) row * width;
+    if (width == 8) {
+      MemoryUtil.putLong(at, low);
+    } else if (width == 16) {
+      MemoryUtil.putLong(at, low);
+      MemoryUtil.putLong(at + 8, high);
+    } else if (width == 4) {
+      MemoryUtil.putInt(at, (int) low);
+    } else if (width == 2) {
+      MemoryUtil.putShort(at, (short) low);
+    } else if (width == 1) {
+      MemoryUtil.putByte(at, (byte) low);
+    } else {
+      Bitmaps.set(data, row, (int) low);
+    }
+  }
+
+  private void reserve(int row, int count) {
+    Objects.checkIndex(count - 1, BLOCK);
+    Objects.checkIndex(row, Integer.MAX_VALUE);
+    reserve(row + count - 1);
   }
 
   private void reserve(int row) {
@@ -93,12 +158,17 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   }
 
   private void grow(int row) {
-    while (row >= vector.getValueCapacity()) {
+    while (row >= room()) {
       vector.reAlloc();
     }
-    capacity = vector.getValueCapacity();
+    capacity = room();
     Objects.checkIndex(row, capacity);
     validity = vector.getValidityBufferAddress();
     data = vector.getDataBufferAddress();
+  }
+
+  private int room() {
+    int rows = Math.min(vector.getValueCapacity(), Bitmaps.capacity(vector.getValidityBuffer()));
+    return width == 0 ? Math.min(rows, Bitmaps.capacity(vector.getDataBuffer())) : rows;
   }
 }

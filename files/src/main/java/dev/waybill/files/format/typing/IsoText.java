@@ -1,8 +1,6 @@
 package dev.waybill.files.format.typing;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.waybill.files.format.Bytes;
 
 /** Reads the fixed-width parts of {@code 2024-01-31 18:20:00}. The caller checks the length. */
 final class IsoText {
@@ -10,24 +8,24 @@ final class IsoText {
   static final int TIME_LENGTH = 8;
   static final int NO_OFFSET = Integer.MIN_VALUE;
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
   /** The text {@code 0000-00-}. */
   private static final long YEAR_AND_MONTH = 0x2D30302D30303030L;
 
   /** What can be added to a digit's value, or a dash's zero, without setting its high bit. */
   private static final long DIGIT_ROOM = 0x7F76767F76767676L;
 
-  private static final long HIGH_BITS = 0x8080808080808080L;
+  /** The text {@code 00:00:00}, and the same room for it: tens of minutes end at 5. */
+  private static final long MIDNIGHT = 0x30303A30303A3030L;
+
+  private static final long TIME_ROOM = 0x767A7F767A7F7676L;
 
   private IsoText() {}
 
   /** The day since 1970, or {@link Moment#NO_DAY}. */
   static int day(byte[] bytes, int at) {
     // Digits become their values, and the dashes zero.
-    long head = (long) WORDS.get(bytes, at) ^ YEAR_AND_MONTH;
-    if ((((head + DIGIT_ROOM) | head) & HIGH_BITS) != 0) {
+    long head = Bytes.word(bytes, at) ^ YEAR_AND_MONTH;
+    if ((((head + DIGIT_ROOM) | head) & Bytes.HIGH_BITS) != 0) {
       return Moment.NO_DAY;
     }
     long pairs = head * 10 + (head >>> 8);
@@ -35,14 +33,39 @@ final class IsoText {
     return Moment.epochDay(year, (int) (pairs >>> 40 & 0xFF), pair(bytes, at + 8));
   }
 
-  /** The second of the day, or a negative number. */
-  static int second(byte[] bytes, int at) {
-    int hour = pair(bytes, at);
-    int minute = pair(bytes, at + 3);
-    int second = pair(bytes, at + 6);
-    boolean valid =
-        bytes[at + 2] == ':' && bytes[at + 5] == ':' && hour < 24 && minute < 60 && second < 60;
-    return valid ? hour * 3600 + minute * 60 + second : -1;
+  /**
+   * Reads what follows a date: a {@code T} or a space, and a time with perhaps a fraction.
+   *
+   * @param unit the digits of a second's fraction that the result counts
+   * @return the time of day, or a negative number
+   */
+  static long time(byte[] bytes, int from, int to, int mostDigits, int unit) {
+    int point = from + 1 + TIME_LENGTH;
+    if (to < point || (bytes[from] != ' ' && bytes[from] != 'T')) {
+      return -1;
+    }
+    long clock = Bytes.word(bytes, from + 1) ^ MIDNIGHT;
+    long pairs = clock * 10 + (clock >>> 8);
+    long hour = pairs & 0xFF;
+    if ((((clock + TIME_ROOM) | clock) & Bytes.HIGH_BITS) != 0 || hour > 23) {
+      return -1;
+    }
+    long second = hour * 3600 + (pairs >>> 24 & 0xFF) * 60 + (pairs >>> 48 & 0xFF);
+    long whole = second * FixedWidthWriter.TENS[unit];
+    if (to == point) {
+      return whole;
+    }
+    int digits = to - point - 1;
+    if (bytes[point] != '.' || digits == 0 || digits > mostDigits) {
+      return -1;
+    }
+    long word = Bytes.word(bytes, point + 1);
+    int count = Math.min(digits, Long.BYTES);
+    if (PlainNumber.leadingDigits(word) < count || !ByteText.isDigit(bytes[to - 1])) {
+      return -1;
+    }
+    long ninth = digits > count ? bytes[to - 1] - '0' : 0;
+    return whole + PlainNumber.valueOf(word, count) * FixedWidthWriter.TENS[unit - count] + ninth;
   }
 
   /** Where {@code Z}, {@code +01} or {@code +01:00} would start, at the end of a whole time. */

@@ -55,12 +55,17 @@ final class Moment {
     }
     // Leap years have a table of their own, as a branch on them could not be predicted.
     int past = year - 1;
-    int leapDays = past / 4 - past / 100 + past / 400;
-    int index = month + (year / 4 - year / 100 + year / 400 - leapDays) * 13;
+    int leapDays = leapDaysUpTo(past);
+    int index = month + (leapDaysUpTo(year) - leapDays) * 13;
     if (day > DAYS_BEFORE[index] - DAYS_BEFORE[index - 1]) {
       return NO_DAY;
     }
     return past * 365 + leapDays - DAYS_BEFORE_1970 + DAYS_BEFORE[index - 1] + day - 1;
+  }
+
+  private static int leapDaysUpTo(int year) {
+    int centuries = year / 100;
+    return (year >> 2) - centuries + (centuries >> 2);
   }
 
   /** The year that two digits stand for, as in {@code strptime}: 1969 to 2068. */

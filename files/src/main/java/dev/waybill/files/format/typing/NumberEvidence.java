@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a column's values say about it as a column of numbers. */
 final class NumberEvidence implements Serializable {
-  static final int SHORT_DECIMAL = 18;
+  private static final int SHORT_DECIMAL = 18;
+  private static final int DOUBLE_DIGITS = 17;
   private static final int MOST_COUNTED = 63;
   private static final int LONGEST_PLAIN_DOUBLE = 22;
 
@@ -34,6 +35,7 @@ final class NumberEvidence implements Serializable {
 
   private long leadingZeros;
   private transient @Nullable NumberText text;
+  private transient @Nullable PlainNumber plain;
 
   NumberEvidence(TypingRules rules) {
     this.rules = rules;
@@ -42,7 +44,9 @@ final class NumberEvidence implements Serializable {
 
   /** Returns whether the value is a number. */
   boolean observe(byte[] bytes, int from, int to, long origin, boolean canonical) {
-    if (observePlain(bytes, from, to, origin)) {
+    // Only a short canonical number without a sign speaks for the point as the column's mark.
+    boolean neutral = canonical && (to - from > 15 || bytes[from] == '-');
+    if (!neutral && observePlain(bytes, from, to, origin)) {
       return true;
     }
     if (text == null) {
@@ -69,37 +73,34 @@ final class NumberEvidence implements Serializable {
     return true;
   }
 
-  /** The short way for a few digits with no sign, and perhaps a point that cannot group them. */
+  /** The short way for a {@link PlainNumber}, unless its point may group its digits. */
   boolean observePlain(byte[] bytes, int from, int to, long origin) {
-    if (to - from > 15) {
+    if (plain == null) {
+      plain = new PlainNumber();
+    }
+    PlainNumber number = plain;
+    if (from == to
+        || !number.read(bytes, from, to, (byte) '.')
+        || number.whole + number.fraction > Quotient.MOST_DIGITS
+        || number.fraction == 3
+        || (number.fraction > 0 && rules.options.decimalComma() != null)) {
       return false;
     }
-    int point = to;
-    for (int i = from; i < to; i++) {
-      if (!ByteText.isDigit(bytes[i])) {
-        if (bytes[i] != '.' || point != to) {
-          return false;
-        }
-        point = i;
+    int found = ORDINARY | (number.sign & SURELY_NUMBER);
+    if (number.digits >= Quotient.SURE_DIGITS) {
+      if (bytes[to - 1] == '0') {
+        return false;
       }
+      found |= Quotient.survives(number.digits, number.fraction) ? 0 : NOT_DOUBLE;
     }
-    int whole = point - from;
-    if (whole == 0 || (bytes[from] == '0' && whole > 1)) {
-      return false;
-    }
-    whole -= bytes[from] == '0' ? 1 : 0;
-    if (point == to) {
+    if (number.fraction == 0) {
       spellings.observePlain();
-      add(NumberText.POINT, ORDINARY, whole, 0);
-      add(NumberText.COMMA, ORDINARY, whole, 0);
-      return true;
+      add(NumberText.POINT, found, number.whole, 0);
+      add(NumberText.COMMA, found, number.whole, 0);
+    } else {
+      spellings.observe(1 << NumberText.POINT, 0, bytes, from, to, origin);
+      add(NumberText.POINT, found | NOT_BIGINT | SURELY_NUMBER, number.whole, number.fraction);
     }
-    int fraction = to - point - 1;
-    if (fraction == 0 || fraction == 3 || rules.options.decimalComma() != null) {
-      return false;
-    }
-    spellings.observe(1 << NumberText.POINT, 0, bytes, from, to, origin);
-    add(NumberText.POINT, ORDINARY | NOT_BIGINT | SURELY_NUMBER, whole, fraction);
     return true;
   }
 
@@ -162,6 +163,14 @@ final class NumberEvidence implements Serializable {
 
   boolean isPossible() {
     return spellings.readsAll() && leadingZeros == 0;
+  }
+
+  /**
+   * Whether the values look like doubles that were printed in full. Each smaller one then has a
+   * longer fraction.
+   */
+  boolean areComputed() {
+    return scale[spellings.best()] >= DOUBLE_DIGITS - 2 && !has(NOT_DOUBLE);
   }
 
   boolean isGrouped() {

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes integers, decimals and floating-point numbers. */
 final class NumberWriter extends FixedWidthWriter {
-  private static final int EXACT_DOUBLE_DIGITS = 15;
   private static final int EXACT_FLOAT_DIGITS = 6;
 
   private final DataType type;
@@ -17,10 +16,12 @@ final class NumberWriter extends FixedWidthWriter {
   private final int scale;
 
   // What the short way takes: values that surely fit, and cannot change the plan.
+  private final PlainNumber number = new PlainNumber();
   private final byte mark;
   private final int plainWholeDigits;
   private final int plainScale;
   private final int plainDigits;
+  private final int plainSign;
 
   private @Nullable NumberText text;
 
@@ -38,13 +39,14 @@ final class NumberWriter extends FixedWidthWriter {
     mark = (byte) (plan.reading.spelling() == NumberText.COMMA ? ',' : '.');
     int digits;
     if (floating) {
-      digits = bits == 64 ? EXACT_DOUBLE_DIGITS : EXACT_FLOAT_DIGITS;
+      digits = bits == 64 ? Quotient.MOST_DIGITS : EXACT_FLOAT_DIGITS;
     } else if (type.kind() == TypeKind.DECIMAL) {
       digits = type.size();
     } else {
-      digits = (int) ((bits - 1) * Math.log10(2));
+      digits = bits == 64 ? PlainNumber.MOST_DIGITS : (int) ((bits - 1) * Math.log10(2));
     }
-    plainDigits = Math.min(digits, NumberEvidence.SHORT_DECIMAL);
+    plainDigits = digits;
+    plainSign = unsigned ? 0 : -1;
     plainWholeDigits = nullLooksLikeNumber() ? -1 : digits - scale;
     plainScale = !plan.profile.numbers.isMarkSettled() ? 0 : floating ? digits : scale;
   }
@@ -56,48 +58,45 @@ final class NumberWriter extends FixedWidthWriter {
   }
 
   @Override
-  public Outcome write(int row, byte[] bytes, int from, int to) {
-    boolean negative = from < to && bytes[from] == '-' && !unsigned;
-    int first = negative ? from + 1 : from;
-    int at = first;
-    long value = 0;
-    for (; at < to && ByteText.isDigit(bytes[at]); at++) {
-      value = value * 10 + (bytes[at] - '0');
-    }
-    int whole = at - first;
-    int fraction = 0;
-    if (at + 1 < to && bytes[at] == mark) {
-      for (at++; at < to && ByteText.isDigit(bytes[at]); at++) {
-        value = value * 10 + (bytes[at] - '0');
-        fraction++;
-      }
-    }
-    if (at < to || whole == 0 || (whole > 1 && bytes[first] == '0')) {
-      return writeAny(row, bytes, from, to, false);
-    }
-    whole -= bytes[first] == '0' ? 1 : 0;
-    if (whole > plainWholeDigits
-        || fraction > plainScale
-        || whole + fraction > plainDigits
-        || scale - fraction >= TENS.length) {
-      return writeAny(row, bytes, from, to, false);
+  boolean storePlain(int row, byte[] bytes, int from, int to) {
+    PlainNumber plain = number;
+    if (!plain.read(bytes, from, to, mark)
+        || plain.whole > plainWholeDigits
+        || plain.fraction > plainScale
+        || plain.sign < plainSign) {
+      return false;
     }
     if (floating) {
-      return putFloating(row, value, fraction, negative);
+      return storePlainFloating(row, plain);
     }
-    long signed = negative ? -value : value;
-    long factor = TENS[scale - fraction];
-    return put(row, signed * factor, Math.multiplyHigh(signed, factor));
+    int zeros = scale - plain.fraction;
+    if (zeros >= TENS.length) {
+      return false;
+    }
+    long signed = (plain.digits ^ plain.sign) - plain.sign;
+    store(row, signed * TENS[zeros], Math.multiplyHigh(signed, TENS[zeros]));
+    return true;
   }
 
-  /** Both operands are exact, so that their quotient is the nearest there is. */
-  private Outcome putFloating(int row, long digits, int fraction, boolean negative) {
-    double divisor = negative ? -Numeral.POWERS[fraction] : Numeral.POWERS[fraction];
-    return put(
-        row,
-        bits == 64
-            ? Double.doubleToLongBits((double) digits / divisor)
-            : Float.floatToIntBits((float) digits / (float) divisor));
+  private boolean storePlainFloating(int row, PlainNumber plain) {
+    if (plain.whole + plain.fraction > plainDigits) {
+      return false;
+    }
+    // Where both operands are exact, their quotient is the nearest there is.
+    double ten = Quotient.POWERS[plain.fraction];
+    if (bits == 32) {
+      store(row, Float.floatToRawIntBits((float) plain.digits / (float) ten) | plain.sign << 31, 0);
+      return true;
+    }
+    double size =
+        plain.digits < Quotient.SURE_DIGITS
+            ? (double) plain.digits / ten
+            : Quotient.nearest(plain.digits, plain.fraction);
+    if (Double.isNaN(size)) {
+      return false;
+    }
+    store(row, Double.doubleToRawLongBits(size) | (long) plain.sign << 63, 0);
+    return true;
   }
 
   @Override
@@ -119,13 +118,13 @@ final class NumberWriter extends FixedWidthWriter {
     } else if ((text.disagreements() & reading.openPairs()) != 0) {
       fault = "has two meanings; " + Explanation.NUMBER_REMEDY;
     } else {
-      fault = store(row, text.numeral(reading.spelling()));
+      fault = storeNumeral(row, text.numeral(reading.spelling()));
     }
     return fault == null ? Outcome.WRITTEN : refuse(bytes, from, to, fault);
   }
 
   /** Returns what is wrong with the number, if it cannot be stored. */
-  private @Nullable String store(int row, Numeral numeral) {
+  private @Nullable String storeNumeral(int row, Numeral numeral) {
     boolean code = numeral.plus && plan.reading.doubt() == Interpretation.Doubt.LIKE_CODES;
     if (!plan.profile.declared && (numeral.leadingZero || code)) {
       return "would lose its leading "

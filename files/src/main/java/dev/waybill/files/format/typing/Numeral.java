@@ -7,10 +7,6 @@ import java.math.BigDecimal;
 
 /** A number as it was written, read with one decimal mark. Reused from value to value. */
 final class Numeral {
-  static final double[] POWERS = {
-    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
-    1e17, 1e18, 1e19, 1e20, 1e21, 1e22
-  };
   private static final int KEPT_DIGITS = 60;
   private static final int MINUS_SIGN = 0xE28892;
   private static final int CURLY_APOSTROPHE = 0xE28099;
@@ -236,20 +232,14 @@ final class Numeral {
       return true;
     }
     int power = scale - (count - significant);
-    if (significant > 18 || power < 0 || power >= POWERS.length) {
+    if (significant > Quotient.MOST_DIGITS || power < 0 || power >= Quotient.POWERS.length) {
       return survives(toDouble());
     }
     long whole = 0;
     for (int i = 0; i < significant; i++) {
       whole = whole * 10 + digits[i] - '0';
     }
-    // Divides in twice a double's precision, to see how far off the last digit the quotient lies.
-    double head = (double) whole;
-    double tail = (double) (whole - (long) head);
-    double ten = POWERS[power];
-    double rough = head / ten;
-    double nearest = rough + (Math.fma(-rough, ten, head) + tail) / ten;
-    return Math.abs(Math.fma(-nearest, ten, head) + tail) <= 0.5;
+    return Quotient.survives(whole, power);
   }
 
   boolean survivesFloat() {

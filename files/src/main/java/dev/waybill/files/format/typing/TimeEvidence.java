@@ -67,22 +67,25 @@ final class TimeEvidence implements Serializable {
     return true;
   }
 
-  /** The short way for an ISO date, alone or with whole seconds. */
-  boolean observePlain(byte[] bytes, int from, int to) {
-    int timeStart = from + IsoText.DATE_LENGTH + 1;
-    boolean timed =
-        to == timeStart + IsoText.TIME_LENGTH
-            && (bytes[timeStart - 1] == ' ' || bytes[timeStart - 1] == 'T')
-            && IsoText.second(bytes, timeStart) >= 0;
-    int day = timed || to == timeStart - 1 ? IsoText.day(bytes, from) : Moment.NO_DAY;
+  /** The short way for an ISO date, alone or with a time of up to microseconds. */
+  boolean observePlain(byte[] bytes, int from, int end) {
+    int dateEnd = from + IsoText.DATE_LENGTH;
+    int day = end < dateEnd ? Moment.NO_DAY : IsoText.day(bytes, from);
     if (day == Moment.NO_DAY) {
+      return false;
+    }
+    boolean timed = end > dateEnd;
+    int offsetStart = IsoText.offsetStart(bytes, end);
+    boolean offset = timed && IsoText.offset(bytes, offsetStart, end) != IsoText.NO_OFFSET;
+    int unit = DataType.MICROSECONDS;
+    if (timed && IsoText.time(bytes, dateEnd, offset ? offsetStart : end, unit, unit) < 0) {
       return false;
     }
     spellings.observePlain();
     facts |=
         SURELY_TIME
             | DATED
-            | NO_OFFSET
+            | (offset ? OFFSET : NO_OFFSET)
             | (timed ? TIMED : 0)
             | (Math.abs(day) > NANOSECOND_DAYS ? FAR : 0);
     return true;

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes dates, times and timestamps. */
 final class TimeWriter extends FixedWidthWriter {
-  private static final long NO_TIME = Long.MIN_VALUE;
-
   private final DataType type;
   private final TypeKind kind;
 
@@ -43,48 +41,37 @@ final class TimeWriter extends FixedWidthWriter {
   }
 
   @Override
-  public Outcome write(int row, byte[] bytes, int from, int to) {
-    int day = plain && to - from >= DATE_LENGTH ? IsoText.day(bytes, from) : Moment.NO_DAY;
-    if (day != Moment.NO_DAY) {
-      if (kind == TypeKind.DATE) {
-        if (to - from == DATE_LENGTH) {
-          return put(row, day);
-        }
-      } else if (Math.abs(day) <= TimeEvidence.NANOSECOND_DAYS) {
-        long time = plainTime(bytes, from + DATE_LENGTH, to);
-        if (time != NO_TIME) {
-          return put(row, (long) day * SECONDS_PER_DAY * TENS[unit] + time);
-        }
-      }
+  boolean storePlain(int row, byte[] bytes, int from, int end) {
+    int day = plain && end - from >= DATE_LENGTH ? IsoText.day(bytes, from) : Moment.NO_DAY;
+    if (day == Moment.NO_DAY) {
+      return false;
     }
-    return writeAny(row, bytes, from, to, false);
+    if (kind != TypeKind.DATE) {
+      return storePlainTime(row, day, bytes, from + DATE_LENGTH, end);
+    }
+    if (end - from > DATE_LENGTH) {
+      return false;
+    }
+    store(row, day, 0);
+    return true;
   }
 
-  /** Reads what follows an ISO date, in UTC, if it suits the column as it stands. */
-  private long plainTime(byte[] bytes, int from, int end) {
-    if (end - from <= TIME_LENGTH || (bytes[from] != ' ' && bytes[from] != 'T')) {
-      return NO_TIME;
+  private boolean storePlainTime(int row, int day, byte[] bytes, int from, int end) {
+    if (end - from <= TIME_LENGTH || Math.abs(day) > TimeEvidence.NANOSECOND_DAYS) {
+      return false;
     }
-    int to = kind == TypeKind.TIMESTAMPTZ ? IsoText.offsetStart(bytes, end) : end;
-    int offset = kind == TypeKind.TIMESTAMPTZ ? IsoText.offset(bytes, to, end) : 0;
-    if (to - from <= TIME_LENGTH || offset == IsoText.NO_OFFSET) {
-      return NO_TIME;
+    int to = end;
+    int offset = 0;
+    if (kind == TypeKind.TIMESTAMPTZ) {
+      to = IsoText.offsetStart(bytes, end);
+      offset = IsoText.offset(bytes, to, end);
     }
-    int second = IsoText.second(bytes, from + 1);
-    int point = from + 1 + TIME_LENGTH;
-    int digits = Math.max(0, to - point - 1);
-    if (second < 0
-        || (point < to && (bytes[point] != '.' || digits == 0 || digits > type.size()))) {
-      return NO_TIME;
+    long time = IsoText.time(bytes, from, to, type.size(), unit);
+    if (time < 0 || offset == IsoText.NO_OFFSET) {
+      return false;
     }
-    long fraction = 0;
-    for (int at = point + 1; at < to; at++) {
-      if (!ByteText.isDigit(bytes[at])) {
-        return NO_TIME;
-      }
-      fraction = fraction * 10 + (bytes[at] - '0');
-    }
-    return (second - offset) * TENS[unit] + fraction * TENS[unit - digits];
+    store(row, ((long) day * SECONDS_PER_DAY - offset) * TENS[unit] + time, 0);
+    return true;
   }
 
   @Override
@@ -111,13 +98,13 @@ final class TimeWriter extends FixedWidthWriter {
     } else if ((text.disagreements() & reading.openPairs()) != 0) {
       fault = "has two meanings; " + Explanation.DATE_REMEDY;
     } else {
-      fault = store(row, text.day(reading.spelling()), text.moment);
+      fault = storeMoment(row, text.day(reading.spelling()), text.moment);
     }
     return fault == null ? Outcome.WRITTEN : refuse(bytes, from, to, fault);
   }
 
   /** Returns what is wrong with the moment, if it cannot be stored. */
-  private @Nullable String store(int row, int day, Moment moment) {
+  private @Nullable String storeMoment(int row, int day, Moment moment) {
     if (moment.hasOffset && kind != TypeKind.TIMESTAMPTZ) {
       return "would lose its offset as " + type + "; use a TIMESTAMPTZ column";
     }
