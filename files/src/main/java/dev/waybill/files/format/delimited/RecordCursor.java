@@ -281,7 +281,12 @@ final class RecordCursor {
     int length = Math.min(limit - from, WINDOW * Bytes.BLOCK);
     int blocks = (length + Bytes.BLOCK - 1) / Bytes.BLOCK;
     Bytes.mark(
-        bytes, from, blocks, marksDelimiters ? delimiterPattern : quotePattern, quotePattern, marks);
+        bytes,
+        from,
+        blocks,
+        marksDelimiters ? delimiterPattern : quotePattern,
+        quotePattern,
+        marks);
     marks[blocks - 1] &= -1L >>> -length;
     windowStart = from;
     windowEnd = from + length;

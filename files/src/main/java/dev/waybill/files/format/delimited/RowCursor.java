@@ -151,8 +151,7 @@ final class RowCursor {
     if (record.spansLines()) {
       throw swallowing("runs on to line " + (record.nextLine() - 1) + ", where text follows it");
     }
-    reject(
-        "a quoted value goes on after its closing quote in " + excerpt() + "; " + remedy);
+    reject("a quoted value goes on after its closing quote in " + excerpt() + "; " + remedy);
   }
 
   private void refuseWidth() {

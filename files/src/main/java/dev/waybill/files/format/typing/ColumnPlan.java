@@ -70,7 +70,9 @@ public final class ColumnPlan implements Serializable {
   public FieldVector newVector(BufferAllocator allocator, int rows, long mostBytes) {
     FieldVector vector = BatchLayout.field(profile.name, type()).createVector(allocator);
     if (vector instanceof VarCharVector text) {
-      text.allocateNew(Math.min(mostBytes, (long) rows * profile.averageBytes()) + ColumnWriter.TEXT_SLACK, rows);
+      text.allocateNew(
+          Math.min(mostBytes, (long) rows * profile.averageBytes()) + ColumnWriter.TEXT_SLACK,
+          rows);
     } else {
       ((BaseFixedWidthVector) vector).allocateNew(rows);
     }

@@ -40,8 +40,8 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
   public abstract Outcome write(int row, byte[] bytes, int from, int to);
 
   /**
-   * Writes the values of up to {@link #BLOCK} rows, as far as they are empty, and so NULL, or plainly
-   * suit the column. The one at which it stops is for {@link #write} or {@link #writeNull}.
+   * Writes the values of up to {@link #BLOCK} rows, as far as they are empty, and so NULL, or
+   * plainly suit the column. The one at which it stops is for {@link #write} or {@link #writeNull}.
    *
    * @param slices the values' {@link Slices}: the one at {@code first}, and then every {@code step}
    * @return how many it wrote
