@@ -14,6 +14,7 @@ import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.SecondAttempt;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.cluster.Tasks;
@@ -225,6 +226,8 @@ public final class LoadRun {
         evidence = ReadRequest.Evidence.EVERYTHING;
       } catch (Resumption.KeysRepeatException e) {
         // The next attempt reads that table as one split.
+      } catch (SecondAttempt.NeededException e) {
+        // The next attempt takes no shortcut.
       }
     }
   }

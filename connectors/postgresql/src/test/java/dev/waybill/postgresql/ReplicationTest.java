@@ -83,6 +83,21 @@ class ReplicationTest {
     assertThat(replicated("t")).containsExactly("6|d");
   }
 
+  @Test
+  void aTruncatedTableKeepsItsKeyWhileItsRowsAreDecoded() throws Exception {
+    publish(ALL);
+    String key = "select 't_pkey'::regclass::oid";
+    List<String> before = replica.publisher().rows(key);
+    Load.query("select range as id from range(20000)")
+        .to(replica.publisher().url())
+        .table("t")
+        .mode(Mode.REPLACE)
+        .truncate()
+        .run();
+    assertThat(replica.publisher().rows(key)).isEqualTo(before);
+    assertThat(replicated("t")).hasSize(20_000);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {ALL, "TABLES IN SCHEMA public"})
   void aNewTableHaltsNothingAndArrivesOnceTheSubscriberHasIt(String what) throws Exception {

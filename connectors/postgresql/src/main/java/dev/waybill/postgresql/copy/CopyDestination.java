@@ -25,6 +25,7 @@ public final class CopyDestination {
   private final TableName shown;
   private final RowFormat format;
   private final Triggers triggers;
+  private final boolean frozen;
   private final @Nullable String mirror;
   private final @Nullable RowScreen screen;
   private final AtomicLong stored = new AtomicLong();
@@ -37,6 +38,7 @@ public final class CopyDestination {
       TableName shown,
       RowFormat format,
       Triggers triggers,
+      boolean frozen,
       @Nullable String mirror,
       @Nullable RowScreen screen) {
     this.sql = Sql.name(schema, name);
@@ -44,6 +46,7 @@ public final class CopyDestination {
     this.shown = shown;
     this.format = format;
     this.triggers = triggers;
+    this.frozen = frozen;
     this.mirror = mirror;
     this.screen = screen;
   }
@@ -57,14 +60,15 @@ public final class CopyDestination {
   public static CopyDestination stage(
       String schema, String name, TableName shown, RowFormat format, @Nullable RowScreen screen) {
     return screen == null
-        ? new CopyDestination(schema, name, shown, format, Triggers.NONE, null, null)
+        ? new CopyDestination(schema, name, shown, format, Triggers.NONE, false, null, null)
         : new CopyDestination(
-            Sql.TEMPORARY, screen.name(), shown, format, Triggers.NONE, null, screen);
+            Sql.TEMPORARY, screen.name(), shown, format, Triggers.NONE, false, null, screen);
   }
 
   /**
    * The user's own table.
    *
+   * @param frozen whether to write with FREEZE, into a table that this transaction has truncated
    * @param mirror a second table, which gets a copy of each row that the first takes
    */
   public static CopyDestination table(
@@ -73,8 +77,9 @@ public final class CopyDestination {
       TableName shown,
       RowFormat format,
       Triggers triggers,
+      boolean frozen,
       @Nullable String mirror) {
-    return new CopyDestination(schema, name, shown, format, triggers, mirror, null);
+    return new CopyDestination(schema, name, shown, format, triggers, frozen, mirror, null);
   }
 
   /** How a failure's message starts. */
@@ -104,6 +109,10 @@ public final class CopyDestination {
 
   Triggers triggers() {
     return triggers;
+  }
+
+  boolean isFrozen() {
+    return frozen;
   }
 
   @Nullable String mirror() {

@@ -103,7 +103,7 @@ final class CopyInStatement implements AutoCloseable {
     }
     String mirror = table.mirror();
     if (mirror != null) {
-      end(send(0, size, start(mirror)));
+      end(send(0, size, start(mirror, /* frozen= */ false)));
     }
     RowScreen screen = table.screen();
     if (screen != null) {
@@ -162,11 +162,11 @@ final class CopyInStatement implements AutoCloseable {
     if (setsAside) {
       session.execute("SAVEPOINT waybill_rows");
     }
-    return start(table.sql());
+    return start(table.sql(), table.isFrozen());
   }
 
-  private CopyIn start(String destination) throws SQLException {
-    CopyIn copy = session.copyIn(table.format().copyInto(destination));
+  private CopyIn start(String destination, boolean frozen) throws SQLException {
+    CopyIn copy = session.copyIn(table.format().copyInto(destination, frozen));
     table.format().start(buffer);
     return copy;
   }

@@ -52,9 +52,9 @@ public final class RowFormat {
     return deliveredTypes;
   }
 
-  public String copyInto(String table) {
-    return "COPY %s (%s) FROM STDIN (FORMAT %s)"
-        .formatted(table, Sql.names(columns), binary ? "binary" : "text");
+  public String copyInto(String table, boolean frozen) {
+    return "COPY %s (%s) FROM STDIN (FORMAT %s%s)"
+        .formatted(table, Sql.names(columns), binary ? "binary" : "text", frozen ? ", FREEZE" : "");
   }
 
   public void start(CopyBuffer out) {

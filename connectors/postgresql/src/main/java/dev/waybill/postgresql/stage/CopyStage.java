@@ -14,7 +14,6 @@ import dev.waybill.postgresql.source.RowSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongConsumer;
 
 /** A table that takes rows by COPY, in one of three ways. */
 public abstract class CopyStage implements StageTable {
@@ -97,17 +96,21 @@ public abstract class CopyStage implements StageTable {
    * and rows reach the server in the reader's order.
    */
   public static final class Ordered extends CopyStage {
-    private final ReentrantLock reading = new ReentrantLock();
-    private final LongConsumer onDropped;
+    /** Follows the rows into the table, on one thread at a time. */
+    public interface Listener {
+      default void beforeRows(int count) {}
 
-    /**
-     * @param onDropped is told how many rows the table's triggers have dropped, once all are
-     *     written
-     */
+      /** Called once all are written, with the number that the table's triggers have dropped. */
+      void afterRows(long dropped);
+    }
+
+    private final ReentrantLock reading = new ReentrantLock();
+    private final Listener listener;
+
     public Ordered(
-        String name, CopyDestination destination, LoadSessions sessions, LongConsumer onDropped) {
+        String name, CopyDestination destination, LoadSessions sessions, Listener listener) {
       super(name, destination, sessions);
-      this.onDropped = onDropped;
+      this.listener = listener;
     }
 
     @Override
@@ -117,7 +120,7 @@ public abstract class CopyStage implements StageTable {
 
     @Override
     public long count(SqlSession transaction) {
-      onDropped.accept(destination.dropped());
+      listener.afterRows(destination.dropped());
       return super.count(transaction);
     }
 
@@ -140,6 +143,11 @@ public abstract class CopyStage implements StageTable {
               reading.unlock();
             }
           }
+        }
+
+        @Override
+        void beforeRows(int count) {
+          listener.beforeRows(count);
         }
 
         @Override

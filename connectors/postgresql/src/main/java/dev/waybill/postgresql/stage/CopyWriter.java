@@ -27,6 +27,9 @@ public abstract class CopyWriter implements BatchWriter {
   /** Called once the server has all of the split's rows. */
   protected void written(SharedSession session) {}
 
+  /** Called before a batch waits for its turn. */
+  void beforeRows(int count) {}
+
   /** Called when it is a batch's turn on the session. */
   void onTurn() {}
 
@@ -41,14 +44,15 @@ public abstract class CopyWriter implements BatchWriter {
       return false;
     }
     SharedSession session = used;
-    if (session == null) {
-      try {
+    try {
+      if (session == null) {
         session = session();
-      } catch (RuntimeException e) {
-        batch.close();
-        throw e;
+        used = session;
       }
-      used = session;
+      beforeRows(batch.rowCount());
+    } catch (RuntimeException e) {
+      batch.close();
+      throw e;
     }
     session.copy(destination, batch, account, this::onTurn);
     return true;

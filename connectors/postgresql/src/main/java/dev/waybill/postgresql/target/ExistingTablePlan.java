@@ -204,11 +204,17 @@ final class ExistingTablePlan implements PgTablePlan {
       makeRoom.run();
       String mirror =
           plan.request().inspected() ? Sql.temporary(createTemporary(plainColumns())) : null;
+      TruncatedTable truncated =
+          work.mayTruncate()
+              ? TruncatedTable.ifPlain(sessions.main(), action(), table, sessions.context())
+              : null;
+      boolean frozen = truncated != null && truncated.freezes();
       return new CopyStage.Ordered(
           requireNonNullElse(mirror, name()),
-          CopyDestination.table(table.schema(), table.name(), shown, format(), triggers(), mirror),
+          CopyDestination.table(
+              table.schema(), table.name(), shown, format(), triggers(), frozen, mirror),
           sessions,
-          this::requireNoneDiverted);
+          truncated != null ? truncated : this::requireNoneDiverted);
     }
 
     private CopyDestination.Triggers triggers() {

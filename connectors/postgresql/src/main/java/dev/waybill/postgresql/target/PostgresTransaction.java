@@ -53,7 +53,9 @@ final class PostgresTransaction implements DatabaseTransaction {
   @Override
   public void start() {
     sessions.start();
-    main.execute(CANNOT_START, stages.lock());
+    main.execute(
+        CANNOT_START,
+        stages.lock() + "; " + TruncatedTable.buildInParallel(sessions.context().jobs()));
   }
 
   /** With foreign keys the order of the tables decides the outcome, so it must not be chance. */
