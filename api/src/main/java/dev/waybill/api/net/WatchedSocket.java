@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /** A socket that knows how long a thread has been waiting on it. TLS is layered on top. */
 final class WatchedSocket extends Socket implements Watch.Line {
@@ -20,6 +21,8 @@ final class WatchedSocket extends Socket implements Watch.Line {
 
   /** Kept apart, since a driver may send a cancellation while another thread reads. */
   private volatile long writingSince;
+
+  private volatile @Nullable ReadAhead input;
 
   WatchedSocket(Watch watch) {
     this.watch = watch;
@@ -47,7 +50,17 @@ final class WatchedSocket extends Socket implements Watch.Line {
 
   @Override
   public InputStream getInputStream() throws IOException {
-    return new FilterInputStream(super.getInputStream()) {
+    InputStream plain = super.getInputStream();
+    ReadAhead ahead = input;
+    if (ahead == null) {
+      ahead = new ReadAhead(watched(plain));
+      input = ahead;
+    }
+    return ahead;
+  }
+
+  private InputStream watched(InputStream plain) {
+    return new FilterInputStream(plain) {
       @Override
       public int read() throws IOException {
         byte[] one = new byte[1];
@@ -78,6 +91,10 @@ final class WatchedSocket extends Socket implements Watch.Line {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
+        ReadAhead ahead = input;
+        if (ahead != null) {
+          ahead.expectAnswer();
+        }
         try {
           for (int done = 0; done < length; done += MOST_BYTES) {
             writingSince = System.nanoTime();

@@ -17,6 +17,8 @@ final class ArrayDecoder extends ColumnDecoder.Runs {
   private final ColumnDecoder elements;
   private final int dimensions;
 
+  private final Fields found = new Fields();
+
   ArrayDecoder(DataType type, ColumnDecoder elements, BufferAllocator allocator) {
     super(allocator);
     this.type = type;
@@ -43,7 +45,14 @@ final class ArrayDecoder extends ColumnDecoder.Runs {
   }
 
   @Override
-  void write(byte[] bytes, int at, int length) {
+  void write(Fields values) {
+    // A NULL reads as an array of no dimensions.
+    for (int i = 0; i < values.count; i++) {
+      write(values.bytes, values.starts[i]);
+    }
+  }
+
+  private void write(byte[] bytes, int at) {
     int given = dimensions(bytes, at);
     if (given == 0) {
       startRun();
@@ -58,14 +67,21 @@ final class ArrayDecoder extends ColumnDecoder.Runs {
   private int fill(byte[] bytes, int dimension, int first) {
     startRun();
     int next = first;
-    for (int left = BigEndian.intAt(bytes, dimension); left > 0; left--) {
-      if (elements instanceof ArrayDecoder inner) {
+    int length = BigEndian.intAt(bytes, dimension);
+    if (elements instanceof ArrayDecoder inner) {
+      for (int i = 0; i < length; i++) {
         next = inner.fill(bytes, dimension + DIMENSION_BYTES, next);
-        inner.count++;
-      } else {
-        next = elements.add(bytes, next);
+        inner.countPresent();
       }
+      return next;
     }
+    found.reset(bytes, length);
+    for (int i = 0; i < length; i++) {
+      found.cursors[i] = next;
+      next = CopyRows.nextField(bytes, next);
+    }
+    found.advance();
+    elements.add(found);
     return next;
   }
 

@@ -14,16 +14,21 @@ import org.apache.arrow.vector.FieldVector;
 
 /** Turns rows into batches. One thread at a time. */
 public final class BatchDecoder implements AutoCloseable {
+  /** Is told of each row that is left out, with the first of its values that would change. */
+  public interface Refusals {
+    void refuse(CopyRows rows, int row, Column column, UnfitValue value);
+  }
+
   private final List<WireColumn> columns;
   private final BufferAllocator allocator;
   private final ColumnDecoder[] decoders;
+  private final Fields values = new Fields();
 
   /** A NULL is short in a row, and as wide as any value in a vector. */
   private final int leastRowBytes;
 
   private int rows;
   private long bytes;
-  private int unfitColumn;
 
   public BatchDecoder(List<WireColumn> columns, BufferAllocator allocator) {
     this.columns = columns;
@@ -36,29 +41,33 @@ public final class BatchDecoder implements AutoCloseable {
     return ColumnDecoder.of(column.column().type(), column, allocator);
   }
 
-  /**
-   * Adds a row.
-   *
-   * @throws UnfitValue if a value of it would change; nothing of the row is then kept
-   */
-  public void add(byte[] row) {
-    int column = 0;
-    try {
-      for (int at = CopyFrames.FIRST_FIELD; column < decoders.length; column++) {
-        at = decoders[column].add(row, at);
-      }
-    } catch (UnfitValue e) {
-      unfitColumn = column;
-      Arrays.stream(decoders).forEach(decoder -> decoder.truncate(rows));
-      throw e;
-    }
-    rows++;
-    bytes += Math.max(row.length, leastRowBytes);
+  /** Adds rows, a column at a time. Nothing is kept of a row that is refused. */
+  public void add(CopyRows source, Refusals refusals) {
+    add(source, 0, source.count(), refusals);
   }
 
-  /** The column of the last value that did not fit. */
-  public Column unfitColumn() {
-    return columns.get(unfitColumn).column();
+  private void add(CopyRows source, int from, int to, Refusals refusals) {
+    values.reset(source, from, to);
+    int column = 0;
+    try {
+      for (; column < decoders.length; column++) {
+        values.advance();
+        decoders[column].add(values);
+      }
+    } catch (UnfitValue e) {
+      Arrays.stream(decoders).forEach(decoder -> decoder.truncate(rows));
+      if (to - from == 1) {
+        refusals.refuse(source, from, columns.get(column).column(), e);
+      } else {
+        // Only row by row are the bad ones found, and in their order.
+        for (int row = from; row < to; row++) {
+          add(source, row, row + 1, refusals);
+        }
+      }
+      return;
+    }
+    rows += to - from;
+    bytes += Math.max(source.start(to) - source.start(from), (long) leastRowBytes * (to - from));
   }
 
   /** About the size of the rows so far. */
@@ -95,15 +104,19 @@ public final class BatchDecoder implements AutoCloseable {
    * @param unfit given the text that stands for a value that does not fit
    */
   public String spell(
-      byte[] row, int index, Function<ValueText, String> spelling, UnaryOperator<String> unfit) {
-    int at = CopyFrames.FIRST_FIELD;
-    for (int i = 0; i < index; i++) {
-      at = CopyFrames.nextField(row, at);
+      CopyRows source,
+      int row,
+      int index,
+      Function<ValueText, String> spelling,
+      UnaryOperator<String> unfit) {
+    values.reset(source, row, row + 1);
+    for (int i = 0; i <= index; i++) {
+      values.advance();
     }
     Column column = columns.get(index).column();
     try (ColumnDecoder decoder = decoder(columns.get(index));
         FieldVector vector = newVector(column)) {
-      decoder.add(row, at);
+      decoder.add(values);
       decoder.moveTo(vector);
       return spelling.apply(ValueText.of(vector, column.type()));
     } catch (UnfitValue e) {

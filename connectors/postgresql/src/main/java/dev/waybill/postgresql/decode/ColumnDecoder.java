@@ -3,7 +3,6 @@ package dev.waybill.postgresql.decode;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 import org.apache.arrow.memory.ArrowBuf;
@@ -12,9 +11,14 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
-/** Collects one column's values, batch after batch. */
+/**
+ * Collects one column's values, batch after batch. Each decoder takes many values in a small loop
+ * of its own, which is quick to compile and makes no call that depends on the type.
+ */
 abstract class ColumnDecoder implements AutoCloseable {
-  private final BitSet nulls = new BitSet();
+  private static final int[] ONE_PRESENT = {1};
+
+  private final GrowingBits present = new GrowingBits();
   private final GrowingBuffer validity;
   int count;
 
@@ -51,29 +55,23 @@ abstract class ColumnDecoder implements AutoCloseable {
     };
   }
 
-  /** Adds the value whose length word stands here, and returns where the next one starts. */
-  final int add(byte[] bytes, int at) {
-    int length = BigEndian.intAt(bytes, at);
-    int next = at + Integer.BYTES;
-    if (length < 0) {
-      nulls.set(count);
-      writeNull();
-    } else {
-      write(bytes, next, length);
-      next += length;
-    }
-    count++;
-    return next;
+  /**
+   * Adds values.
+   *
+   * @throws UnfitValue if one would change; the caller then has to {@link #truncate}
+   */
+  final void add(Fields values) {
+    present.set(count, values.starts, values.count);
+    write(values);
+    count += values.count;
   }
 
-  /**
-   * Writes a value that is not null.
-   *
-   * @throws UnfitValue if it would change; part of it may have been written
-   */
-  abstract void write(byte[] bytes, int at, int length);
+  abstract void write(Fields values);
 
-  abstract void writeNull();
+  /** Counts a value that is not NULL, and was written in another way. */
+  final void countPresent() {
+    present.set(count++, ONE_PRESENT, 1);
+  }
 
   /** The buffers that follow the validity in the vector's layout. */
   abstract List<GrowingBuffer> buffers();
@@ -83,29 +81,17 @@ abstract class ColumnDecoder implements AutoCloseable {
 
   /** Keeps only the first values. */
   void truncate(int values) {
-    nulls.clear(values, count + 1);
     count = values;
   }
 
   /** Hands the values to an empty vector, and starts again. */
   void moveTo(FieldVector vector) {
-    int nullCount = nulls.cardinality();
-    nulls.flip(0, count);
-    writeBits(nulls, validity);
+    int nullCount = count - present.writeTo(validity, count);
     List<ArrowBuf> contents = new ArrayList<>(List.of(validity.contents()));
     buffers().forEach(buffer -> contents.add(buffer.contents()));
     vector.loadFieldBuffers(new ArrowFieldNode(count, nullCount), contents);
-    nulls.clear();
     count = 0;
     release();
-  }
-
-  /** Writes a bit for each value, in whole words. */
-  final void writeBits(BitSet bits, GrowingBuffer out) {
-    long[] words = bits.toLongArray();
-    for (int i = 0; i * (long) Long.SIZE < count; i++) {
-      MemoryUtil.putLong(out.claim(Long.BYTES), i < words.length ? words[i] : 0);
-    }
   }
 
   private void release() {
@@ -129,9 +115,9 @@ abstract class ColumnDecoder implements AutoCloseable {
       this.width = width;
     }
 
-    @Override
-    final void writeNull() {
-      MemoryUtil.setMemory(data.claim(width), width, (byte) 0);
+    /** Adds room for values, and returns its address. */
+    final long claim(Fields values) {
+      return data.claim((long) width * values.count);
     }
 
     @Override
@@ -168,11 +154,6 @@ abstract class ColumnDecoder implements AutoCloseable {
     /** Marks where a value starts. */
     final void startRun() {
       MemoryUtil.putInt(offsets.claim(Integer.BYTES), filled());
-    }
-
-    @Override
-    final void writeNull() {
-      startRun();
     }
 
     @Override

@@ -31,7 +31,22 @@ final class DecimalDecoder extends ColumnDecoder.Fixed {
   }
 
   @Override
-  void write(byte[] bytes, int at, int length) {
+  void write(Fields values) {
+    byte[] bytes = values.bytes;
+    int[] starts = values.starts;
+    long out = claim(values);
+    for (int i = 0, count = values.count; i < count; i++) {
+      long address = out + 16L * i;
+      if (starts[i] == 0) {
+        MemoryUtil.putLong(address, 0);
+        MemoryUtil.putLong(address + 8, 0);
+      } else {
+        write(bytes, starts[i], address);
+      }
+    }
+  }
+
+  private void write(byte[] bytes, int at, long address) {
     int given = Numeric.scale(bytes, at);
     int places = 4 * (Numeric.weight(bytes, at) + 1);
     if (!Numeric.isFinite(bytes, at)
@@ -43,7 +58,6 @@ final class DecimalDecoder extends ColumnDecoder.Fixed {
     int digits = Numeric.count(bytes, at);
     // The zeros to add to the stored digits or, if negative, to take from the last of them.
     int zeros = places + scale - 4 * digits;
-    long address = data.claim(16);
     if (digits <= 4 && places + scale <= LONG_DIGITS) {
       long value = 0;
       for (int i = 0; i < digits; i++) {

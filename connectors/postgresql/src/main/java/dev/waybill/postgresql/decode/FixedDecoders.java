@@ -4,7 +4,6 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchLayout;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -21,21 +20,27 @@ final class FixedDecoders {
   private FixedDecoders() {}
 
   static final class Booleans extends ColumnDecoder.Fixed {
-    private final BitSet values = new BitSet();
+    private final GrowingBits bits = new GrowingBits();
+    private int[] truths = new int[0];
 
     Booleans(BufferAllocator allocator) {
       super(0, allocator);
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      values.set(count, bytes[at] != 0);
+    void write(Fields values) {
+      if (truths.length < values.count) {
+        truths = new int[values.starts.length];
+      }
+      for (int i = 0; i < values.count; i++) {
+        truths[i] = values.bytes[values.starts[i]];
+      }
+      bits.set(count, truths, values.count);
     }
 
     @Override
     void moveTo(FieldVector vector) {
-      writeBits(values, data);
-      values.clear();
+      bits.writeTo(data, count);
       super.moveTo(vector);
     }
   }
@@ -46,8 +51,13 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      MemoryUtil.putShort(data.claim(2), BigEndian.shortAt(bytes, at));
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        MemoryUtil.putShort(out + 2L * i, BigEndian.shortAt(bytes, starts[i]));
+      }
     }
   }
 
@@ -57,8 +67,13 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      MemoryUtil.putInt(data.claim(4), BigEndian.intAt(bytes, at));
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        MemoryUtil.putInt(out + 4L * i, BigEndian.intAt(bytes, starts[i]));
+      }
     }
   }
 
@@ -68,8 +83,13 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      MemoryUtil.putLong(data.claim(8), BigEndian.longAt(bytes, at));
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        MemoryUtil.putLong(out + 8L * i, BigEndian.longAt(bytes, starts[i]));
+      }
     }
   }
 
@@ -80,11 +100,15 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      long coins = BigEndian.longAt(bytes, at);
-      long address = data.claim(16);
-      MemoryUtil.putLong(address, coins);
-      MemoryUtil.putLong(address + 8, coins >> 63);
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        long coins = BigEndian.longAt(bytes, starts[i]);
+        MemoryUtil.putLong(out + 16L * i, coins);
+        MemoryUtil.putLong(out + 16L * i + 8, coins >> 63);
+      }
     }
   }
 
@@ -94,12 +118,17 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      int days = BigEndian.intAt(bytes, at);
-      boolean infinite = days == Integer.MAX_VALUE || days == Integer.MIN_VALUE;
-      MemoryUtil.putInt(
-          data.claim(4),
-          infinite ? Integer.signum(days) * BatchLayout.DATE_INFINITY : days + EPOCH_DAYS);
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        int days = BigEndian.intAt(bytes, starts[i]);
+        boolean infinite = days == Integer.MAX_VALUE || days == Integer.MIN_VALUE;
+        MemoryUtil.putInt(
+            out + 4L * i,
+            infinite ? Integer.signum(days) * BatchLayout.DATE_INFINITY : days + EPOCH_DAYS);
+      }
     }
   }
 
@@ -109,20 +138,29 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      long micros = BigEndian.longAt(bytes, at);
-      if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
-        micros = Long.signum(micros) * BatchLayout.TIMESTAMP_INFINITY;
-      } else if (micros < BatchLayout.TIMESTAMP_INFINITY - EPOCH_MICROS) {
-        micros += EPOCH_MICROS;
-      } else {
-        Instant moment =
-            Instant.EPOCH.plus(EPOCH_DAYS, ChronoUnit.DAYS).plus(micros, ChronoUnit.MICROS);
-        throw UnfitValue.refused(
-            Texts.quote(moment.toString().replace('T', ' ').replaceAll("[+Z]", ""))
-                + " is later than a timestamp can be, which is 294247-01-10");
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        long micros = BigEndian.longAt(bytes, starts[i]);
+        if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
+          micros = Long.signum(micros) * BatchLayout.TIMESTAMP_INFINITY;
+        } else if (micros < BatchLayout.TIMESTAMP_INFINITY - EPOCH_MICROS) {
+          micros += EPOCH_MICROS;
+        } else {
+          throw tooLate(micros);
+        }
+        MemoryUtil.putLong(out + 8L * i, micros);
       }
-      MemoryUtil.putLong(data.claim(8), micros);
+    }
+
+    private static UnfitValue tooLate(long micros) {
+      Instant moment =
+          Instant.EPOCH.plus(EPOCH_DAYS, ChronoUnit.DAYS).plus(micros, ChronoUnit.MICROS);
+      return UnfitValue.refused(
+          Texts.quote(moment.toString().replace('T', ' ').replaceAll("[+Z]", ""))
+              + " is later than a timestamp can be, which is 294247-01-10");
     }
   }
 
@@ -134,17 +172,23 @@ final class FixedDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      long micros = BigEndian.longAt(bytes, at);
-      if (micros > MOST_MICROS || micros < -MOST_MICROS) {
-        throw UnfitValue.refused(
-            "the interval is infinite, or its time part exceeds "
-                + Texts.count(TimeUnit.MICROSECONDS.toHours(MOST_MICROS), "hour"));
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      long out = claim(values);
+      for (int i = 0, count = values.count; i < count; i++) {
+        int at = starts[i];
+        long micros = BigEndian.longAt(bytes, at);
+        if (micros > MOST_MICROS || micros < -MOST_MICROS) {
+          throw UnfitValue.refused(
+              "the interval is infinite, or its time part exceeds "
+                  + Texts.count(TimeUnit.MICROSECONDS.toHours(MOST_MICROS), "hour"));
+        }
+        long address = out + 16L * i;
+        MemoryUtil.putInt(address, BigEndian.intAt(bytes, at + 12)); // months
+        MemoryUtil.putInt(address + 4, BigEndian.intAt(bytes, at + 8)); // days
+        MemoryUtil.putLong(address + 8, micros * NANOS_PER_MICRO);
       }
-      long address = data.claim(16);
-      MemoryUtil.putInt(address, BigEndian.intAt(bytes, at + 12)); // months
-      MemoryUtil.putInt(address + 4, BigEndian.intAt(bytes, at + 8)); // days
-      MemoryUtil.putLong(address + 8, micros * NANOS_PER_MICRO);
     }
   }
 }

@@ -1,8 +1,5 @@
 package dev.waybill.postgresql.decode;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -11,9 +8,6 @@ import org.apache.arrow.memory.util.MemoryUtil;
 /** Memory that is filled from its start, and then becomes one buffer of a vector. */
 final class GrowingBuffer implements AutoCloseable {
   private static final long SMALLEST = 64;
-  private static final int SHORT = 32;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final BufferAllocator allocator;
   private ArrowBuf buffer;
@@ -30,7 +24,7 @@ final class GrowingBuffer implements AutoCloseable {
   }
 
   /** Adds room for some bytes, and returns its address, which holds until the next call. */
-  long claim(int bytes) {
+  long claim(long bytes) {
     if (end - next < bytes) {
       grow(bytes);
     }
@@ -40,19 +34,11 @@ final class GrowingBuffer implements AutoCloseable {
   }
 
   void append(byte[] bytes, int at, int length) {
-    if (length <= SHORT && at + length + Long.BYTES <= bytes.length && end - next >= SHORT) {
-      // A few words, which may run past the value, are faster than a call that copies exactly.
-      for (int i = 0; i < length; i += Long.BYTES) {
-        MemoryUtil.putLong(next + i, (long) WORDS.get(bytes, at + i));
-      }
-      next += length;
-    } else {
-      Objects.checkFromIndexSize(at, length, bytes.length);
-      MemoryUtil.copyToMemory(bytes, at, claim(length), length);
-    }
+    Objects.checkFromIndexSize(at, length, bytes.length);
+    MemoryUtil.copyToMemory(bytes, at, claim(length), length);
   }
 
-  private void grow(int bytes) {
+  private void grow(long bytes) {
     long size = size();
     ArrowBuf larger = allocator.buffer(Math.max(expected, Math.max(2 * size, size + bytes)));
     MemoryUtil.copyMemory(start, larger.memoryAddress(), size);

@@ -2,8 +2,12 @@ package dev.waybill.postgresql.decode;
 
 import dev.waybill.api.batch.Utf8;
 import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
 
@@ -36,6 +40,9 @@ final class TextDecoders {
   }
 
   static class Plain extends Variable {
+    private static final VarHandle WORDS =
+        MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
     private final int skipped;
 
     Plain(int skipped, BufferAllocator allocator) {
@@ -44,9 +51,40 @@ final class TextDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      startRun();
-      data.append(bytes, at + skipped, length - skipped);
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      int[] lengths = values.lengths;
+      int count = values.count;
+      long total = 0;
+      for (int i = 0; i < count; i++) {
+        total += lengths[i];
+      }
+      int filled = filled();
+      long base = data.claim(total + CopyRows.SPARE) - filled;
+      long runs = offsets.claim(4L * count);
+      for (int i = 0; i < count; i++) {
+        MemoryUtil.putInt(runs + 4L * i, filled);
+        int length = Math.max(0, lengths[i] - skipped);
+        copy(bytes, starts[i] + skipped, length, base + filled);
+        filled += length;
+      }
+      data.truncate(filled);
+    }
+
+    /** A few words, which may run past the value, are faster than a call that copies exactly. */
+    private static void copy(byte[] bytes, int at, int length, long address) {
+      if (length > CopyRows.SPARE) {
+        Objects.checkFromIndexSize(at, length, bytes.length);
+        MemoryUtil.copyToMemory(bytes, at, address, length);
+        return;
+      }
+      MemoryUtil.putLong(address, (long) WORDS.get(bytes, at));
+      MemoryUtil.putLong(address + 8, (long) WORDS.get(bytes, at + 8));
+      if (length > 16) {
+        MemoryUtil.putLong(address + 16, (long) WORDS.get(bytes, at + 16));
+        MemoryUtil.putLong(address + 24, (long) WORDS.get(bytes, at + 24));
+      }
     }
   }
 
@@ -59,9 +97,11 @@ final class TextDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      check(bytes, at, at + length);
-      super.write(bytes, at, length);
+    void write(Fields values) {
+      for (int i = 0; i < values.count; i++) {
+        check(values.bytes, values.starts[i], values.starts[i] + values.lengths[i]);
+      }
+      super.write(values);
     }
 
     static void check(byte[] bytes, int at, int end) {
@@ -92,30 +132,37 @@ final class TextDecoders {
   }
 
   /** Text in the database's own encoding. */
-  static final class Stored extends Plain {
+  static final class Stored extends Variable {
     private final WireColumn column;
     private final ByteArrayOutputStream utf8 = new ByteArrayOutputStream();
 
     Stored(WireColumn column, BufferAllocator allocator) {
-      super(0, allocator);
+      super(allocator);
       this.column = column;
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
+    void write(Fields values) {
+      for (int i = 0; i < values.count; i++) {
+        startRun();
+        write(values.bytes, values.starts[i], values.lengths[i]);
+      }
+    }
+
+    private void write(byte[] bytes, int at, int length) {
       int end = at + length;
       if (column.wire() == WireFormat.JSON) {
         Json.check(bytes, at, end);
       }
       if (Utf8.skipAscii(bytes, at, end) == end) {
-        super.write(bytes, at, length);
+        data.append(bytes, at, length);
         return;
       }
       utf8.reset();
       if (column.encoding().toUtf8(bytes, at, end, utf8) < end) {
         throw column.encoding().refusal(column.column().name(), bytes, at, end);
       }
-      super.write(utf8.toByteArray(), 0, utf8.size());
+      data.append(utf8.toByteArray(), 0, utf8.size());
     }
   }
 
@@ -127,16 +174,47 @@ final class TextDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      startRun();
-      long next = data.claim(LENGTH);
-      for (int i = 0; i < 16; i++) {
-        if (i == 4 || i == 6 || i == 8 || i == 10) {
-          MemoryUtil.putByte(next++, (byte) '-');
+    void write(Fields values) {
+      byte[] bytes = values.bytes;
+      int[] starts = values.starts;
+      int filled = filled();
+      long base = data.claim((long) LENGTH * values.count) - filled;
+      long runs = offsets.claim(4L * values.count);
+      for (int i = 0, count = values.count; i < count; i++) {
+        MemoryUtil.putInt(runs + 4L * i, filled);
+        if (starts[i] != 0) {
+          spell(bytes, starts[i], base + filled);
+          filled += LENGTH;
         }
-        MemoryUtil.putByte(next++, (byte) Character.forDigit(bytes[at + i] >> 4 & 15, 16));
-        MemoryUtil.putByte(next++, (byte) Character.forDigit(bytes[at + i] & 15, 16));
       }
+      data.truncate(filled);
+    }
+
+    private static void spell(byte[] bytes, int at, long out) {
+      long first = BigEndian.longAt(bytes, at);
+      long last = BigEndian.longAt(bytes, at + 8);
+      long second = hex(first);
+      long third = hex(last >>> 32);
+      MemoryUtil.putLong(out, hex(first >>> 32));
+      MemoryUtil.putLong(out + 8, dashed(second));
+      MemoryUtil.putLong(out + 13, dashed(second >>> 32));
+      MemoryUtil.putLong(out + 18, dashed(third));
+      MemoryUtil.putLong(out + 23, dashed(third >>> 32));
+      MemoryUtil.putLong(out + 28, hex(last));
+    }
+
+    private static long dashed(long digits) {
+      return digits << 8 | '-';
+    }
+
+    /** The eight hexadecimal digits of the low 32 bits, the first in the lowest byte. */
+    private static long hex(long bits) {
+      long digits = bits & 0xFFFF_FFFFL;
+      digits = (digits | digits << 16) & 0x0000_FFFF_0000_FFFFL;
+      digits = (digits | digits << 8) & 0x00FF_00FF_00FF_00FFL;
+      digits = (digits | digits << 4) & 0x0F0F_0F0F_0F0F_0F0FL;
+      long letters = (digits + 0x0606_0606_0606_0606L) >>> 4 & 0x0101_0101_0101_0101L;
+      return Long.reverseBytes(digits + 0x3030_3030_3030_3030L + letters * ('a' - '9' - 1));
     }
   }
 
@@ -149,8 +227,16 @@ final class TextDecoders {
     }
 
     @Override
-    void write(byte[] bytes, int at, int length) {
-      startRun();
+    void write(Fields values) {
+      for (int i = 0; i < values.count; i++) {
+        startRun();
+        if (!values.isNull(i)) {
+          write(values.bytes, values.starts[i]);
+        }
+      }
+    }
+
+    private void write(byte[] bytes, int at) {
       text.setLength(0);
       Numeric.spell(bytes, at, text);
       long address = data.claim(text.length());

@@ -21,15 +21,17 @@ public final class ValueSurvey {
     this.numeric = numeric;
   }
 
-  /** Shows each field of a row to its survey. */
-  public static void observe(byte[] row, List<ValueSurvey> surveys) {
-    int at = CopyFrames.FIRST_FIELD;
-    for (int i = 0; i < surveys.size(); i++) {
-      int next = CopyFrames.nextField(row, at);
-      if (BigEndian.intAt(row, at) >= 0) {
-        surveys.get(i).observe(row, at + Integer.BYTES, next);
+  /** Shows each column of some rows to its survey. */
+  public static void observe(CopyRows rows, List<ValueSurvey> surveys) {
+    Fields values = new Fields();
+    values.reset(rows, 0, rows.count());
+    for (ValueSurvey survey : surveys) {
+      values.advance();
+      for (int i = 0; i < values.count; i++) {
+        if (!values.isNull(i)) {
+          survey.observe(values.bytes, values.starts[i], values.cursors[i]);
+        }
       }
-      at = next;
     }
   }
 
@@ -50,7 +52,7 @@ public final class ValueSurvey {
     dimensions = given;
     for (int next = ArrayDecoder.firstElement(bytes, at);
         numeric && next < end;
-        next = CopyFrames.nextField(bytes, next)) {
+        next = CopyRows.nextField(bytes, next)) {
       if (BigEndian.intAt(bytes, next) >= 0) {
         observeNumber(bytes, next + Integer.BYTES);
       }

@@ -2,42 +2,69 @@ package dev.waybill.postgresql.source;
 
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
-import dev.waybill.postgresql.decode.CopyFrames;
+import dev.waybill.postgresql.decode.CopyRows;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
 
 /** A running binary COPY of a query. Its session is busy until the rows have ended. */
 public final class CopyOutStatement {
+  /** The signature, the flags and the length of an extension. */
+  private static final int HEADER_BYTES = 19;
+
   private final CopyOut copy;
+  private final CopyMessages messages;
+  private final CopyRows rows = new CopyRows();
   private boolean started;
   private boolean ended;
-  private long rows;
+  private long count;
 
   /** Returns once the server has the query's locks. */
   public CopyOutStatement(PgSession session, String query) throws SQLException {
+    messages = new CopyMessages(session.connection());
     copy = session.copyOut(query);
   }
 
-  /** The next row, or null once the server has confirmed their number. */
-  public byte @Nullable [] next() throws SQLException {
-    if (ended) {
-      return null;
+  /**
+   * At least one further row, or null once the server has confirmed their number. The rows hold
+   * until the next call.
+   */
+  public @Nullable CopyRows next() throws SQLException {
+    rows.clear();
+    while (!ended && !rows.isFull()) {
+      if (!(started && messages.readRows(rows))) {
+        readThroughDriver();
+      }
+      if (rows.removeTrailer()) {
+        end();
+      }
     }
+    count += rows.count();
+    return rows.count() == 0 ? null : rows;
+  }
+
+  /** The server sends each row as one message, and the header with the first. */
+  private void readThroughDriver() throws SQLException {
     byte[] message = copy.readFromCopy();
-    if (!started && message != null) {
-      started = true;
-      message = CopyFrames.withoutHeader(message);
+    if (message == null) {
+      throw miscounted();
     }
-    if (CopyFrames.isRow(message)) {
-      rows++;
-      return message;
-    }
-    if (message == null || copy.readFromCopy() != null || copy.getHandledRowCount() != rows) {
-      throw new SQLException("the server's count of rows differs from those that arrived", "08P01");
+    int header =
+        started ? 0 : HEADER_BYTES + ByteBuffer.wrap(message).getInt(HEADER_BYTES - Integer.BYTES);
+    started = true;
+    rows.add(message, header, message.length);
+  }
+
+  private void end() throws SQLException {
+    if (copy.readFromCopy() != null || copy.getHandledRowCount() != count + rows.count()) {
+      throw miscounted();
     }
     ended = true;
-    return null;
+  }
+
+  private static SQLException miscounted() {
+    return new SQLException("the server's count of rows differs from those that arrived", "08P01");
   }
 
   boolean hasEnded() {
@@ -50,7 +77,7 @@ public final class CopyOutStatement {
       session.cancel();
       try {
         while (copy.readFromCopy() != null) {
-          rows++;
+          count++;
         }
       } catch (SQLException e) {
         if (ServerErrors.meansConnectionLost(e)) {

@@ -19,6 +19,7 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.postgresql.decode.BatchDecoder;
+import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.decode.UnfitValue;
 import dev.waybill.postgresql.decode.WireColumn;
 import java.util.List;
@@ -105,13 +106,13 @@ record CopyScan(
       }
       int full = context.batchBytes(wireColumns.size());
       while (!ended && decoder.bytes() < full) {
-        byte[] row = stream.next();
-        if (row == null) {
+        CopyRows some = stream.next();
+        if (some == null) {
           ended = true;
           // Another reader may be waiting for the connection.
           stream.close();
         } else {
-          add(row);
+          decoder.add(some, this::refuse);
         }
       }
       long progress = ended ? weightLeft : Math.min(weightLeft, decoder.bytes());
@@ -120,46 +121,42 @@ record CopyScan(
       return decoder.take();
     }
 
-    private void add(byte[] row) {
-      try {
-        decoder.add(row);
-      } catch (UnfitValue e) {
-        if (e.isUnforeseen() && evidence == Evidence.SAMPLE) {
-          throw new SampleMisledException(place(row));
-        }
-        account.reject(
-            new Rejection(
-                ErrorCode.VALUE_REFUSED,
-                place(row),
-                decoder.unfitColumn().name(),
-                requireNonNull(e.getMessage()),
-                context.keepsRawText() ? json(row) : null));
+    private void refuse(CopyRows some, int row, Column column, UnfitValue value) {
+      if (value.isUnforeseen() && evidence == Evidence.SAMPLE) {
+        throw new SampleMisledException(place(some, row));
       }
+      account.reject(
+          new Rejection(
+              ErrorCode.VALUE_REFUSED,
+              place(some, row),
+              column.name(),
+              requireNonNull(value.getMessage()),
+              context.keepsRawText() ? json(some, row) : null));
     }
 
-    private Place place(byte[] row) {
+    private Place place(CopyRows some, int row) {
       List<String> names = columns().stream().map(Column::name).toList();
       String key =
           primaryKey.stream()
-              .map(name -> name + " = " + keyPart(row, names.indexOf(name)))
+              .map(name -> name + " = " + keyPart(some, row, names.indexOf(name)))
               .collect(joining(", "));
       return Place.somewhereIn(
           Texts.printable(rows.description() + (key.isEmpty() ? "" : " at " + key)));
     }
 
-    private String keyPart(byte[] row, int column) {
+    private String keyPart(CopyRows some, int row, int column) {
       return Texts.shorten(
-          decoder.spell(row, column, value -> String.valueOf(value.text(0)), text -> text),
+          decoder.spell(some, row, column, value -> String.valueOf(value.text(0)), text -> text),
           LONGEST_KEY_PART);
     }
 
-    private String json(byte[] row) {
+    private String json(CopyRows some, int row) {
       return IntStream.range(0, wireColumns.size())
           .mapToObj(
               i ->
                   jsonString(wireColumns.get(i).column().name())
                       + ":"
-                      + decoder.spell(row, i, value -> value.json(0), CopyScan::jsonString))
+                      + decoder.spell(some, row, i, value -> value.json(0), CopyScan::jsonString))
           .collect(joining(",", "{", "}"));
     }
 

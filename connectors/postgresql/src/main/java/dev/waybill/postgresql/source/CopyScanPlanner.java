@@ -17,6 +17,7 @@ import dev.waybill.postgresql.catalog.TableLocks;
 import dev.waybill.postgresql.catalog.TypeCatalog;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
+import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.decode.ServerEncoding;
 import dev.waybill.postgresql.decode.ValueSurvey;
 import dev.waybill.postgresql.decode.WireColumn;
@@ -47,7 +48,7 @@ public final class CopyScanPlanner {
    * @param complete whether it saw every row
    * @param kept the rows, if they are all there and fit to be read again
    */
-  private record Surveyed(boolean complete, @Nullable List<byte[]> kept) {}
+  private record Surveyed(boolean complete, @Nullable CopyRows kept) {}
 
   private final QueryRunner reads;
   private final @Nullable String splitBy;
@@ -154,7 +155,7 @@ public final class CopyScanPlanner {
   }
 
   private CopyScan.Opener opener(
-      RowSet rows, ReadRequest request, UnaryOperator<String> copied, @Nullable List<byte[]> kept) {
+      RowSet rows, ReadRequest request, UnaryOperator<String> copied, @Nullable CopyRows kept) {
     if (kept != null) {
       return (split, notices) -> QueryRunner.RowStream.of(kept);
     }
@@ -270,7 +271,7 @@ public final class CopyScanPlanner {
     if (doubtful.isEmpty()) {
       return new Surveyed(true, null);
     }
-    List<byte[]> kept = rows.table() == null ? new ArrayList<>() : null;
+    CopyRows kept = rows.table() == null ? new CopyRows() : null;
     List<Integer> chosen = kept == null ? doubtful : everyIndex(columns);
     List<ValueSurvey> surveys = chosen.stream().map(i -> columns.get(i).survey()).toList();
     String copied = projection(columns, chosen).apply(query);
@@ -279,12 +280,12 @@ public final class CopyScanPlanner {
         new CopyOutStatement(session, copied + (sampling ? " LIMIT " + SAMPLE_ROWS : ""));
     long count = 0;
     long bytes = 0;
-    for (byte[] row = copy.next(); row != null; row = copy.next()) {
-      ValueSurvey.observe(row, surveys);
-      count++;
-      bytes += row.length;
+    for (CopyRows some = copy.next(); some != null; some = copy.next()) {
+      ValueSurvey.observe(some, surveys);
+      count += some.count();
+      bytes += some.size();
       if (kept != null && bytes <= MOST_BYTES_KEPT) {
-        kept.add(row);
+        kept.addAll(some);
       }
     }
     boolean complete = !sampling || count < SAMPLE_ROWS;

@@ -6,6 +6,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
 import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.decode.CopyRows;
 import java.io.Serializable;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ record ExportedSnapshot(ConnectionSettings settings, String joining) implements 
       private boolean closed;
 
       @Override
-      public byte @Nullable [] next() {
+      public @Nullable CopyRows next() {
         try {
           if (rows == null) {
             rows = new CopyOutStatement(session, query);

@@ -1,6 +1,7 @@
 package dev.waybill.postgresql.source;
 
 import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.decode.CopyRows;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -10,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 public interface QueryRunner {
   /** The rows of a binary COPY. */
   interface RowStream extends AutoCloseable {
-    static RowStream of(List<byte[]> rows) {
-      Iterator<byte[]> left = rows.iterator();
+    static RowStream of(CopyRows rows) {
+      Iterator<CopyRows> left = List.of(rows).iterator();
       return () -> left.hasNext() ? left.next() : null;
     }
 
-    /** The next row, or null at the end. */
-    byte @Nullable [] next();
+    /** The next rows, which hold until the next call, or null at the end. */
+    @Nullable CopyRows next();
 
     @Override
     default void close() {}

@@ -11,6 +11,7 @@ import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.decode.CopyRows;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -260,7 +261,7 @@ final class Snapshot implements QueryRunner, AutoCloseable {
     }
 
     @Override
-    public byte @Nullable [] next() {
+    public @Nullable CopyRows next() {
       try {
         return rows.next();
       } catch (SQLException e) {

@@ -6,6 +6,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.copy.SharedSession;
+import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.source.CopyOutStatement;
 import dev.waybill.postgresql.source.QueryRunner;
 import dev.waybill.postgresql.source.SourceErrors;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * because other tables need that session and a COPY cannot be put aside.
  */
 final class StageQueryRunner implements QueryRunner {
-  private static final int END = -1;
+  private static final int END = 0;
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final SharedSession main;
@@ -49,11 +50,18 @@ final class StageQueryRunner implements QueryRunner {
     DataInputStream spooled =
         call(subject, session -> spool(subject, claim, new CopyOutStatement(session, query)));
     return new RowStream() {
+      private final CopyRows rows = new CopyRows();
+
       @Override
-      public byte @Nullable [] next() {
+      public @Nullable CopyRows next() {
         try {
-          int length = spooled.readInt();
-          return length == END ? null : spooled.readNBytes(length);
+          rows.clear();
+          for (int left = spooled.readInt(); left > 0; left--) {
+            int length = spooled.readInt();
+            int start = rows.add(length);
+            spooled.readFully(rows.bytes(), start, length);
+          }
+          return rows.count() == 0 ? null : rows;
         } catch (IOException e) {
           throw failure(subject, e);
         }
@@ -70,7 +78,7 @@ final class StageQueryRunner implements QueryRunner {
     };
   }
 
-  private DataInputStream spool(String subject, ScratchBudget.Claim claim, CopyOutStatement rows)
+  private DataInputStream spool(String subject, ScratchBudget.Claim claim, CopyOutStatement copy)
       throws SQLException {
     try {
       Path file = Files.createTempFile(context.scratch().get(), "staged", ".copy");
@@ -78,15 +86,15 @@ final class StageQueryRunner implements QueryRunner {
           new DataOutputStream(
               new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES))) {
         long size = 0;
-        long claimed = 0;
-        for (byte[] row = rows.next(); row != null; row = rows.next()) {
-          size += Integer.BYTES + row.length;
-          if (size > claimed) {
-            claimed = size + BUFFER_BYTES;
-            claim.resize(claimed);
+        for (CopyRows rows = copy.next(); rows != null; rows = copy.next()) {
+          size += Integer.BYTES * (rows.count() + 1L) + rows.size();
+          claim.resize(size);
+          out.writeInt(rows.count());
+          for (int row = 0; row < rows.count(); row++) {
+            int length = rows.start(row + 1) - rows.start(row);
+            out.writeInt(length);
+            out.write(rows.bytes(), rows.start(row), length);
           }
-          out.writeInt(row.length);
-          out.write(row);
         }
         out.writeInt(END);
       }

@@ -1,0 +1,90 @@
+package dev.waybill.postgresql.decode;
+
+import java.util.Arrays;
+
+/**
+ * Some rows of a binary COPY, end to end, and few enough to stay in the processor's cache while
+ * their columns are decoded. A row is a count of fields, then each field with its length.
+ */
+public final class CopyRows {
+  static final int FIRST_FIELD = Short.BYTES;
+
+  /** The bytes start with as many zeros as the widest fixed value has. NULLs are read there. */
+  static final int ZEROS = 16;
+
+  /** Spare bytes after the last row, so that a value can be copied in whole words. */
+  static final int SPARE = 32;
+
+  private static final int FULL_BYTES = 128 << 10;
+  private static final int MOST_GROWTH = 2 << 20;
+
+  private byte[] bytes = new byte[4 << 10];
+  private int[] starts = {ZEROS, 0};
+  private int count;
+
+  public int count() {
+    return count;
+  }
+
+  /** The bytes that the rows take. */
+  public int size() {
+    return starts[count] - ZEROS;
+  }
+
+  public boolean isFull() {
+    return size() >= FULL_BYTES;
+  }
+
+  /** The array that holds the rows, until one is added. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Where a row starts; for {@link #count}, where the last one ends. */
+  public int start(int row) {
+    return starts[row];
+  }
+
+  /** Adds a row, and returns where in {@link #bytes} the caller is to put it. */
+  public int add(int length) {
+    int start = starts[count];
+    if (length > bytes.length - SPARE - start) {
+      long needed = (long) start + length + SPARE;
+      bytes = Arrays.copyOf(bytes, Math.toIntExact(needed + Math.min(needed, MOST_GROWTH)));
+    }
+    if (++count == starts.length) {
+      starts = Arrays.copyOf(starts, 2 * count);
+    }
+    starts[count] = start + length;
+    return start;
+  }
+
+  public void add(byte[] source, int from, int to) {
+    int start = add(to - from);
+    System.arraycopy(source, from, bytes, start, to - from);
+  }
+
+  public void addAll(CopyRows other) {
+    for (int row = 0; row < other.count; row++) {
+      add(other.bytes, other.starts[row], other.starts[row + 1]);
+    }
+  }
+
+  /** Takes off the mark that follows a COPY's last row, and returns whether it was there. */
+  public boolean removeTrailer() {
+    boolean found = count > 0 && BigEndian.shortAt(bytes, starts[count - 1]) < 0;
+    if (found) {
+      count--;
+    }
+    return found;
+  }
+
+  public void clear() {
+    count = 0;
+  }
+
+  /** Where the field after this one starts. */
+  static int nextField(byte[] bytes, int at) {
+    return at + Integer.BYTES + Math.max(0, BigEndian.intAt(bytes, at));
+  }
+}
