@@ -14,7 +14,7 @@ final class ReadAhead extends InputStream {
   private static final int BUFFER_BYTES = 128 << 10;
 
   /** Short enough that the socket's buffers hold what arrives meanwhile. */
-  private static final long PAUSE_NANOS = Long.getLong("nap", 1_000_000);
+  private static final long PAUSE_NANOS = 1_000_000;
 
   private final InputStream socket;
   private byte[] buffer = new byte[0];
