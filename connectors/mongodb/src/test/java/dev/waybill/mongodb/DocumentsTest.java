@@ -58,8 +58,7 @@ class DocumentsTest {
               null, null, Map.of("v", DataType.JSON), Map.of(), ReadRequest.Evidence.EVERYTHING);
       RecordProfile profile = new RecordProfile(FileOptions.DEFAULT, request, ORIGINS, context);
       profile.observe(parsed.records());
-      try (Batch batch =
-          profile.decide(request.evidence()).convert(parsed.records(), rejections::add)) {
+      try (Batch batch = profile.decide(request.evidence()).convert(parsed, rejections::add)) {
         return IntStream.range(0, batch.rowCount())
             .mapToObj(row -> String.valueOf(batch.vectors().get(1).getObject(row)))
             .toList();

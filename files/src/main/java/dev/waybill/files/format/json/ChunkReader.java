@@ -8,7 +8,6 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.json.value.BadRecordException;
@@ -32,7 +31,8 @@ final class ChunkReader implements RecordFeed {
   private final TextStream input;
   private final JsonLayout layout;
   private final RecordFinder finder;
-  private byte[] buffer = new byte[0];
+  private final TextBuffers buffers;
+  private TextBuffers.Buffer buffer;
   private int filled;
   private boolean ended;
   private long skippedLines;
@@ -42,11 +42,14 @@ final class ChunkReader implements RecordFeed {
       InputFile file,
       int fileIndex,
       FileOptions options,
+      int batchBytes,
       LoadContext context,
       LongConsumer progress) {
     this.file = file.name();
     this.fileIndex = fileIndex;
-    bufferBytes = context.batchBytes() / 2;
+    bufferBytes = batchBytes / 2;
+    buffers = new TextBuffers(bufferBytes);
+    buffer = buffers.take(0);
     long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD;
     largestRecord =
         (int) Math.min(LARGEST_RECORD, Math.min(context.memory() / MEMORY_PER_RECORD, heapShare));
@@ -57,27 +60,28 @@ final class ChunkReader implements RecordFeed {
       read(0, JsonLayout.HEAD_BYTES);
       refuseWideText();
       skipLines(requireNonNullElse(options.skip(), 0));
-      layout = JsonLayout.of(buffer, filled);
+      layout = JsonLayout.of(buffer.bytes, filled);
       finder = new RecordFinder(file.name(), layout, skippedLines + 1);
-      finder.resume(buffer, filled, ended);
+      finder.resume(buffer.bytes, filled, ended);
     } catch (RuntimeException e) {
       input.close();
       throw e;
     }
   }
 
-  /** Moves the text from an index on to a new buffer, for chunks may still be using the old. */
+  /** Moves the text from an index on to another buffer, for chunks may still be using the old. */
   private void read(int from, int capacity) {
-    byte[] next = new byte[capacity + Bytes.SLACK];
-    System.arraycopy(buffer, from, next, 0, filled - from);
+    TextBuffers.Buffer next = buffers.take(capacity);
+    System.arraycopy(buffer.bytes, from, next.bytes, 0, filled - from);
+    buffer.release();
     buffer = next;
-    filled = input.fill(buffer, filled - from, capacity);
+    filled = input.fill(buffer.bytes, filled - from, capacity);
     ended = filled < capacity;
   }
 
   /** UTF-16 with no byte order mark can pass as UTF-8, but JSON has no zero bytes. */
   private void refuseWideText() {
-    if (filled > 1 && (buffer[0] == 0 || buffer[1] == 0)) {
+    if (filled > 1 && (buffer.bytes[0] == 0 || buffer.bytes[1] == 0)) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
           Place.line(file, 1)
@@ -89,7 +93,7 @@ final class ChunkReader implements RecordFeed {
   private void skipLines(int count) {
     int at = 0;
     while (skippedLines < count && at < filled) {
-      skippedLines += buffer[at++] == '\n' ? 1 : 0;
+      skippedLines += buffer.bytes[at++] == '\n' ? 1 : 0;
       if (at == filled || skippedLines == count) {
         read(at, JsonLayout.HEAD_BYTES);
         at = 0;
@@ -110,10 +114,10 @@ final class ChunkReader implements RecordFeed {
   public @Nullable JsonChunk next(int mostRecords, int mostBytes) {
     if (idleTurns > 0) {
       idleTurns--;
-      return new JsonChunk(file, fileIndex, input.charset(), layout, new byte[0]);
+      return new JsonChunk(file, fileIndex, input.charset(), layout, buffers.take(0));
     }
     while (true) {
-      JsonChunk chunk = new JsonChunk(file, fileIndex, input.charset(), layout, buffer);
+      JsonChunk chunk = new JsonChunk(file, fileIndex, input.charset(), layout, buffer.share());
       boolean more = true;
       while (more && chunk.size() < mostRecords && chunk.textBytes() < mostBytes) {
         more = finder.findNext(chunk);
@@ -123,6 +127,7 @@ final class ChunkReader implements RecordFeed {
         idleTurns = Math.min(jobs + 1, chunk.textBytes() / bufferBytes / 2);
         return chunk;
       }
+      chunk.release();
       if (ended) {
         return null;
       }
@@ -131,14 +136,15 @@ final class ChunkReader implements RecordFeed {
         throw tooLarge(finder.position());
       }
       read(finder.position(), Math.max(bufferBytes, Math.min(2 * rest, largestRecord + 1)));
-      finder.resume(buffer, filled, ended);
+      finder.resume(buffer.bytes, filled, ended);
     }
   }
 
   private LoadException tooLarge(int from) {
     // A bracket that is never closed makes the rest of the file look like one record.
     try {
-      new RecordParser(buffer, bufferBytes).add(from, Math.min(filled, from + bufferBytes), 0);
+      new RecordParser(buffer.bytes, bufferBytes)
+          .add(from, Math.min(filled, from + bufferBytes), 0);
     } catch (BadRecordException e) {
       if (e.fault() == Fault.SYNTAX && e.linesBefore() > 0) {
         Place place = Place.line(file, finder.line() + e.linesBefore());

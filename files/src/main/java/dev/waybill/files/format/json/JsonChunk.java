@@ -10,6 +10,7 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.json.value.BadRecordException;
 import dev.waybill.files.format.json.value.BadRecordException.Fault;
+import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.RecordFeed;
 import dev.waybill.files.format.json.value.RecordFeed.Parsed;
 import dev.waybill.files.format.json.value.RecordParser;
@@ -17,6 +18,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Some records of a file, found but not yet parsed. */
 final class JsonChunk implements RecordFeed.Chunk {
@@ -28,7 +30,9 @@ final class JsonChunk implements RecordFeed.Chunk {
   private final int fileIndex;
   private final Charset charset;
   private final JsonLayout layout;
+  private final TextBuffers.Buffer buffer;
   private final byte[] bytes;
+  private @Nullable JsonRecords records;
   private int[] bounds = new int[128];
   private long[] lines = new long[64];
   private int size;
@@ -36,12 +40,15 @@ final class JsonChunk implements RecordFeed.Chunk {
   private long blankLines;
   private boolean endsAbruptly;
 
-  JsonChunk(String file, int fileIndex, Charset charset, JsonLayout layout, byte[] bytes) {
+  /** Takes over one use of the buffer. */
+  JsonChunk(
+      String file, int fileIndex, Charset charset, JsonLayout layout, TextBuffers.Buffer buffer) {
     this.charset = charset;
     this.file = file;
     this.fileIndex = fileIndex;
     this.layout = layout;
-    this.bytes = bytes;
+    this.buffer = buffer;
+    bytes = buffer.bytes;
   }
 
   void add(int from, int to, long line) {
@@ -82,13 +89,8 @@ final class JsonChunk implements RecordFeed.Chunk {
     if (size > 0) {
       TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
     }
-    if (size > 0 && layout == JsonLayout.LINES) {
-      RecordParser all = new RecordParser(bytes, textBytes);
-      if (all.addLines(size, bounds, line -> Origins.of(fileIndex, lines[line]))) {
-        return new Parsed(all.records(), List.of(), blankLines, textBytes);
-      }
-    }
-    RecordParser parser = new RecordParser(bytes, textBytes);
+    records = buffer.takeRecords();
+    RecordParser parser = new RecordParser(bytes, textBytes, records);
     List<Rejection> rejections = new ArrayList<>();
     for (int i = 0; i < size; i++) {
       int from = bounds[2 * i];
@@ -116,6 +118,14 @@ final class JsonChunk implements RecordFeed.Chunk {
       }
     }
     return new Parsed(parser.records(), rejections, blankLines, textBytes);
+  }
+
+  @Override
+  public void release() {
+    if (records != null) {
+      buffer.giveBack(records);
+    }
+    buffer.release();
   }
 
   static LoadException cutShort(Place place) {

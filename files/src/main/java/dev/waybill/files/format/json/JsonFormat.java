@@ -105,7 +105,8 @@ public final class JsonFormat implements FileFormat {
 
     private void observe(int index) {
       try (ChunkReader chunks =
-          new ChunkReader(files.get(index), index, options, context, n -> {})) {
+          new ChunkReader(
+              files.get(index), index, options, context.batchBytes(), context, n -> {})) {
         decisions.add("read as " + chunks.layout().description);
         hasArray |= chunks.layout() == JsonLayout.ARRAY;
         survey.observe(chunks);

@@ -2,10 +2,8 @@ package dev.waybill.files.format.json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import dev.waybill.files.format.json.value.BadRecordException;
 import dev.waybill.files.format.json.value.RecordParser;
-import java.io.IOException;
 import java.util.regex.Pattern;
 
 /** How a file sets out its records. */
@@ -38,26 +36,42 @@ enum JsonLayout {
     boolean array = head.stripLeading().startsWith("[");
     boolean oneLine = head.strip().lines().count() == 1;
     int values = 0;
-    try (JsonParser parser = RecordParser.JSON.createParser(bytes, 0, length)) {
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        int line = parser.currentTokenLocation().getLineNr();
-        parser.skipChildren();
-        if (parser.currentTokenLocation().getLineNr() > line) {
-          return array ? ARRAY : SEQUENCE;
+    Brackets brackets = new Brackets();
+    RecordParser parser = new RecordParser(bytes, length);
+    for (int at = 0; at < length; ) {
+      if (" \t\r\n".indexOf(bytes[at]) >= 0) {
+        at++;
+        continue;
+      }
+      int found = brackets.endOfValue(bytes, at, length);
+      int end = found == Brackets.NOT_YET ? length : found;
+      if (!isJson(parser, at, end)) {
+        // A bad record, or merely the end of the head. Later lines tell what was meant.
+        if (values == 0 && !array && !oneLine && head.contains("{")) {
+          return !LONE_BRACE.matcher(head).lookingAt() && OBJECT_LINE.matcher(head).find()
+              ? LINES
+              : SEQUENCE;
         }
-        values++;
+        break;
       }
-    } catch (IOException e) {
-      // A bad record, or merely the end of the head. Later lines tell what was meant.
-      if (values == 0 && !array && !oneLine && head.contains("{")) {
-        return !LONE_BRACE.matcher(head).lookingAt() && OBJECT_LINE.matcher(head).find()
-            ? LINES
-            : SEQUENCE;
+      if (brackets.lineBreaks() > 0) {
+        return array ? ARRAY : SEQUENCE;
       }
+      values++;
+      at = end;
     }
     if (array) {
       return values == 0 || oneLine ? ARRAY : LINES;
     }
     return oneLine && values > 1 ? SEQUENCE : LINES;
+  }
+
+  private static boolean isJson(RecordParser parser, int from, int to) {
+    try {
+      parser.add(from, to, 0);
+      return true;
+    } catch (BadRecordException e) {
+      return e.fault() == BadRecordException.Fault.CONTENT;
+    }
   }
 }

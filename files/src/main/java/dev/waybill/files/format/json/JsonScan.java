@@ -63,7 +63,8 @@ record JsonScan(
   public BatchReader read(Split split, ReadAccount account) {
     int index = split.index();
     ChunkReader chunks =
-        new ChunkReader(files.get(index), first + index, options, context, account::advance);
+        new ChunkReader(
+            files.get(index), first + index, options, plan.batchBytes(), context, account::advance);
     if (chunks.skippedLines() > 0) {
       account.skip("title line", chunks.skippedLines());
     }

@@ -1,5 +1,7 @@
 package dev.waybill.files.format.json;
 
+import static dev.waybill.files.format.json.Brackets.NOT_YET;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
@@ -10,8 +12,6 @@ import dev.waybill.files.format.Bytes;
  * each starting with what it left of the last.
  */
 final class RecordFinder {
-  private static final int NOT_YET = -1;
-
   /** What may come next between the records of an array. */
   private enum Expected {
     OPENING,
@@ -22,12 +22,12 @@ final class RecordFinder {
 
   private final String file;
   private final JsonLayout layout;
+  private final Brackets brackets = new Brackets();
   private byte[] bytes = new byte[0];
   private int position;
   private int limit;
   private boolean last;
   private long line;
-  private int breaksInRecord;
   private Expected expected = Expected.OPENING;
 
   /** Arrays of objects may be pages of one table. Other arrays in a row may be its records. */
@@ -101,14 +101,14 @@ final class RecordFinder {
   }
 
   private boolean endsLine(int at) {
-    return bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == limit || bytes[at + 1] != '\n'));
+    return Brackets.endsLine(bytes, at, limit);
   }
 
   private boolean findValue(JsonChunk chunk) {
     if (!skipToValue(chunk)) {
       return false;
     }
-    int end = endOfValue();
+    int end = brackets.endOfValue(bytes, position, limit);
     if (end == NOT_YET && !last) {
       return false;
     }
@@ -118,7 +118,7 @@ final class RecordFinder {
       chunk.endAbruptly();
     }
     position = end == NOT_YET ? limit : end;
-    line += breaksInRecord;
+    line += brackets.lineBreaks();
     expected = Expected.SEPARATOR;
     return true;
   }
@@ -164,39 +164,5 @@ final class RecordFinder {
     return new LoadException(
         ErrorCode.MALFORMED_INPUT,
         Place.line(file, line) + ": not valid JSON: " + fault + "; correct it");
-  }
-
-  /** Follows brackets and quotes alone. If they are amiss, the parser will say where. */
-  private int endOfValue() {
-    breaksInRecord = 0;
-    int depth = 0;
-    for (int at = position; at < limit; at++) {
-      byte next = bytes[at];
-      if (next == '"') {
-        for (at++; at < limit && bytes[at] != '"'; at++) {
-          if (bytes[at] == '\\') {
-            at++;
-          } else if (bytes[at] == '\n') {
-            return at + 1;
-          }
-        }
-        if (depth == 0 && at < limit) {
-          return at + 1;
-        }
-      } else if (next == '{' || next == '[') {
-        depth++;
-      } else if (depth == 0) {
-        if (at > position && (next == ',' || next == ']' || (next >= 0 && next <= ' '))) {
-          return at;
-        }
-      } else if (next == '}' || next == ']') {
-        if (--depth == 0) {
-          return at + 1;
-        }
-      } else if (endsLine(at)) {
-        breaksInRecord++;
-      }
-    }
-    return NOT_YET;
   }
 }

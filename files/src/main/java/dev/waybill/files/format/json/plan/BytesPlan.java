@@ -3,7 +3,6 @@ package dev.waybill.files.format.json.plan;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.ValueKind;
-import java.io.Writer;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarBinaryVector;
 
@@ -15,15 +14,21 @@ final class BytesPlan implements ValuePlan {
   }
 
   @Override
-  public Writer writer(FieldVector vector, RecordFaults faults) {
+  public Writer writer(FieldVector vector, Conversion conversion) {
     VarBinaryVector blobs = (VarBinaryVector) vector;
     return new Writer() {
       @Override
-      public void write(int row, JsonRecords records, int value) {
-        if (records.kind(value) == ValueKind.BYTES) {
-          records.copyBytes(value, blobs, row);
-        } else {
-          faults.misled = true;
+      public void write(int[] values, int offset, int firstRow, int rows) {
+        for (int i = 0; i < rows; i++) {
+          int value = values[offset + i];
+          if (value == JsonRecords.NONE) {
+            continue;
+          }
+          if (conversion.records.kind(value) == ValueKind.BYTES) {
+            conversion.records.copyBytes(value, blobs, firstRow + i);
+          } else {
+            conversion.mislead(value);
+          }
         }
       }
 

@@ -6,7 +6,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.ValueKind;
-import java.io.Writer;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
@@ -32,47 +32,82 @@ record ListPlan(ValuePlan item, @Nullable DataType wanted, ScalarRules rules) im
   }
 
   @Override
-  public Writer writer(FieldVector vector, RecordFaults faults) {
-    return new ListWriter((ListVector) vector, faults);
+  public Writer writer(FieldVector vector, Conversion conversion) {
+    return new ListWriter((ListVector) vector, conversion);
   }
 
   private final class ListWriter implements Writer {
     private final ValueKind kind = wanted == null ? ValueKind.ARRAY : kindFor(wanted);
     private final ListVector list;
-    private final RecordFaults faults;
+    private final Conversion conversion;
     private final Writer items;
+
+    /** The last of the items, which are yet to be written. */
+    private final int[] block = new int[BLOCK];
+
+    private int waiting;
     private int count;
 
-    ListWriter(ListVector list, RecordFaults faults) {
+    ListWriter(ListVector list, Conversion conversion) {
       this.list = list;
-      this.faults = faults;
+      this.conversion = conversion;
       FieldVector data = list.getDataVector();
-      items =
-          item.writer(kind == ValueKind.ARRAY ? data : data.getChildrenFromFields().get(1), faults);
+      FieldVector target = kind == ValueKind.ARRAY ? data : data.getChildrenFromFields().get(1);
+      items = item.writer(target, conversion);
     }
 
     @Override
-    public void write(int row, JsonRecords records, int value) {
+    public void write(int[] values, int offset, int firstRow, int rows) {
+      while (list.getValueCapacity() < firstRow + rows) {
+        grow();
+      }
+      Validity.set(list.getValidityBuffer(), values, offset, firstRow, rows);
+      ArrowBuf ends = list.getOffsetBuffer();
+      for (int i = 0; i < rows; i++) {
+        int value = values[offset + i];
+        if (value != JsonRecords.NONE) {
+          addItems(value);
+        }
+        ends.setInt((firstRow + i + 1L) * ListVector.OFFSET_WIDTH, count);
+      }
+      flush();
+    }
+
+    /** Doubles the list's own buffers. {@code reAlloc} would double those of its items too. */
+    private void grow() {
+      int past = list.getValueCapacity();
+      list.setLastSet(past - 1);
+      list.setNull(past);
+    }
+
+    private void addItems(int value) {
+      JsonRecords records = conversion.records;
       if (records.kind(value) != kind) {
         if (wanted == null) {
-          faults.misled = true;
+          conversion.mislead(value);
         } else {
-          faults.refuseKind(records, value, wanted);
+          conversion.refuseKind(value, wanted);
         }
         return;
       }
-      int first = count;
       int end = records.after(value);
-      list.startNewValue(row);
-      for (int member = value + 1; member < end; member = records.after(member), count++) {
+      for (int member = value + 1; member < end; member = records.after(member)) {
         if (kind == ValueKind.OBJECT) {
           writeKey(records.key(member));
         }
-        if (!rules.isNull(records, member)) {
-          items.write(count, records, member);
+        block[waiting++] = rules.isNull(records, member) ? JsonRecords.NONE : member;
+        count++;
+        if (waiting == BLOCK) {
+          flush();
         }
       }
-      list.endValue(row, count - first);
+    }
+
+    private void flush() {
+      if (waiting > 0) {
+        items.write(block, 0, count - waiting, waiting);
+        waiting = 0;
+      }
     }
 
     private void writeKey(String key) {
@@ -84,6 +119,7 @@ record ListPlan(ValuePlan item, @Nullable DataType wanted, ScalarRules rules) im
     @Override
     public void finish(int rows) {
       items.finish(count);
+      list.setLastSet(rows - 1);
       list.setValueCount(rows);
     }
   }

@@ -15,6 +15,7 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.json.plan.ValueProfile.Planning;
 import dev.waybill.files.format.json.value.JsonBuffer;
 import dev.waybill.files.format.json.value.JsonRecords;
+import dev.waybill.files.format.json.value.RecordFeed;
 import dev.waybill.files.format.json.value.ValueKind;
 import dev.waybill.files.format.union.AbsentMarks;
 import java.io.Serializable;
@@ -24,7 +25,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.DensityAwareVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +37,16 @@ public final class RecordPlan implements Serializable {
   /** Up to this many members, structs in a list cannot outgrow their text by much. */
   private static final int FEW_REPEATED_SLOTS = 16;
 
+  /** A block of records ends once it has this many values. */
+  private static final int BLOCK_VALUES = 1 << 15;
+
   private final StructPlan row;
   private final @Nullable ValuePlan onlyValue;
   private final boolean marksAbsent;
   private final ScalarRules rules;
   private final Planning planning;
   private final transient LoadContext context;
+  private final transient VectorSizes sizes = new VectorSizes();
 
   /**
    * @param onlyValue the plan of the one column, if the records are not objects
@@ -80,15 +84,20 @@ public final class RecordPlan implements Serializable {
     return List.copyOf(planning.notices());
   }
 
+  /** The size to aim for in a batch. */
+  public int batchBytes() {
+    return context.batchBytes(slots(row.type()));
+  }
+
   /** How many records to convert at once: a key that they lack takes room in a batch too. */
   int recordsPerBatch() {
-    return Math.max(1, 2 * context.batchBytes() / (SLOT_BYTES * slots(row.type())));
+    return Math.max(1, 2 * batchBytes() / (SLOT_BYTES * slots(row.type())));
   }
 
   /** How much text to convert at once, for the same reason. */
   int textPerBatch() {
     int repeated = Math.max(FEW_REPEATED_SLOTS, repeatedSlots(row.type()));
-    return context.batchBytes() / repeated * FEW_REPEATED_SLOTS;
+    return batchBytes() / repeated * FEW_REPEATED_SLOTS;
   }
 
   private static int slots(DataType type) {
@@ -106,20 +115,27 @@ public final class RecordPlan implements Serializable {
    *
    * @throws SampleMisledException if a record would have changed this plan
    */
-  public Batch convert(JsonRecords records, Consumer<Rejection> rejections) {
+  public Batch convert(RecordFeed.Parsed parsed, Consumer<Rejection> rejections) {
+    JsonRecords records = parsed.records();
     BitSet refused = new BitSet();
-    Batch batch = write(records, refused, rejections);
-    if (refused.isEmpty()) {
+    Conversion conversion = new Conversion(records);
+    Batch batch = write(conversion, refused, parsed.bytes());
+    if (conversion.refusals.isEmpty()) {
       return batch;
     }
     // Writing the others again is simpler than taking half a record back out of nested vectors.
     batch.close();
-    return write(records, refused, rejections);
+    conversion.refusals.forEach(
+        (record, refusal) -> {
+          refused.set(record);
+          rejections.accept(rejection(records, record, refusal));
+        });
+    return write(conversion, refused, parsed.bytes());
   }
 
-  /** Writes the records that are not known to be refused, and adds those that turn out to be. */
-  private Batch write(JsonRecords records, BitSet refused, Consumer<Rejection> rejections) {
-    int rows = records.size() - refused.cardinality();
+  /** Writes the records that are not known to be refused. */
+  private Batch write(Conversion conversion, BitSet refused, int textBytes) {
+    int rows = conversion.records.size() - refused.cardinality();
     List<FieldVector> vectors = new ArrayList<>();
     BigIntVector origins = new BigIntVector("origin", context.allocator());
     VarCharVector raw =
@@ -130,39 +146,9 @@ public final class RecordPlan implements Serializable {
         vectors.add(
             BatchLayout.field(column.name(), column.type()).createVector(context.allocator()));
       }
-      batch.allVectors().forEach(vector -> allocate(vector, rows));
-      RecordFaults faults = new RecordFaults();
-      ValuePlan.Writer writer =
-          onlyValue == null
-              ? row.writer(vectors, faults)
-              : onlyValue.writer(vectors.get(0), faults);
-      VarCharVector marks = marksAbsent ? (VarCharVector) vectors.get(vectors.size() - 1) : null;
-      for (int i = 0, record = -1; i < rows; i++) {
-        record = refused.nextClearBit(record + 1);
-        writeRecord(writer, i, records, record, faults);
-        if (faults.reason != null) {
-          refused.set(record);
-          rejections.accept(rejection(records, record, faults.column, faults.reason));
-          faults.reason = null;
-          faults.column = null;
-        }
-        if (marks != null) {
-          row.markAbsent(records, records.root(record), marks, i);
-        }
-        origins.set(i, records.origin(record));
-        if (raw != null) {
-          ByteBuffer text = records.rawText(record);
-          raw.setSafe(i, text, text.position(), text.remaining());
-        }
-      }
-      writer.finish(rows);
-      if (marks != null) {
-        marks.setValueCount(rows);
-      }
-      origins.setValueCount(rows);
-      if (raw != null) {
-        raw.setValueCount(rows);
-      }
+      sizes.allocate(batch.allVectors(), rows, textBytes);
+      new RowWriter(conversion, batch, origins).writeAllBut(refused);
+      sizes.learn(batch.allVectors(), textBytes);
       return batch;
     } catch (RuntimeException | Error e) {
       batch.close();
@@ -170,42 +156,102 @@ public final class RecordPlan implements Serializable {
     }
   }
 
-  private static void allocate(FieldVector vector, int rows) {
-    // Left to itself, Arrow expects five items a list, at each depth again.
-    if (vector instanceof DensityAwareVector growing) {
-      growing.setInitialCapacity(rows + 1, vector instanceof VarCharVector ? SLOT_BYTES : 1);
-    } else {
-      vector.setInitialCapacity(rows + 1);
+  /** Fills a batch, a block of records at a time. */
+  private final class RowWriter {
+    private final Conversion conversion;
+    private final JsonRecords records;
+    private final ValuePlan.Writer writer;
+    private final BigIntVector origins;
+    private final @Nullable VarCharVector raw;
+    private final @Nullable VarCharVector marks;
+    private final int[] block = new int[ValuePlan.BLOCK];
+    private int rows;
+
+    RowWriter(Conversion conversion, Batch batch, BigIntVector origins) {
+      this.conversion = conversion;
+      this.origins = origins;
+      records = conversion.records;
+      raw = batch.rawTexts();
+      List<FieldVector> vectors = batch.vectors();
+      marks = marksAbsent ? (VarCharVector) vectors.get(vectors.size() - 1) : null;
+      writer =
+          onlyValue == null
+              ? row.rowWriter(vectors, conversion)
+              : onlyValue.writer(vectors.get(0), conversion);
     }
-    vector.allocateNew();
+
+    void writeAllBut(BitSet refused) {
+      for (int record = refused.nextClearBit(0); record < records.size(); ) {
+        int firstRow = rows;
+        record = fillBlock(record, refused);
+        writer.write(block, 0, firstRow, rows - firstRow);
+        if (conversion.misleadingRecord() != JsonRecords.NONE) {
+          throw new SampleMisledException(place(records, conversion.misleadingRecord()));
+        }
+      }
+      writer.finish(rows);
+      origins.setValueCount(rows);
+      if (marks != null) {
+        marks.setValueCount(rows);
+      }
+      if (raw != null) {
+        raw.setValueCount(rows);
+      }
+    }
+
+    /** Takes records from {@code first} on, and returns the next one. */
+    private int fillBlock(int first, BitSet refused) {
+      conversion.column = null;
+      int record = first;
+      for (int i = 0;
+          i < block.length
+              && record < records.size()
+              && records.root(record) - records.root(first) < BLOCK_VALUES;
+          i++) {
+        block[i] = valueOf(record);
+        describe(record, rows++);
+        record = refused.nextClearBit(record + 1);
+      }
+      return record;
+    }
+
+    /** What the writer is to write for a record. */
+    private int valueOf(int record) {
+      int root = records.root(record);
+      boolean isObject = records.kind(root) == ValueKind.OBJECT;
+      if (onlyValue != null && isObject) {
+        conversion.mislead(root);
+      } else if (onlyValue == null && !isObject) {
+        conversion.refuse(
+            root,
+            JsonBuffer.quote(records, root)
+                + " is not an object, as other records are;"
+                + " remove it, or set such records aside with --rejects");
+      } else if (!rules.isNull(records, root)) {
+        return root;
+      }
+      return JsonRecords.NONE;
+    }
+
+    /** Writes what a row carries beside its values. */
+    private void describe(int record, int index) {
+      origins.set(index, records.origin(record));
+      if (marks != null) {
+        row.markAbsent(conversion, records.root(record), marks, index);
+      }
+      if (raw != null) {
+        ByteBuffer text = records.rawText(record);
+        raw.setSafe(index, text, text.position(), text.remaining());
+      }
+    }
   }
 
-  private void writeRecord(
-      ValuePlan.Writer writer, int index, JsonRecords records, int record, RecordFaults faults) {
-    int root = records.root(record);
-    ValueKind kind = records.kind(root);
-    if (onlyValue != null && kind == ValueKind.OBJECT) {
-      faults.misled = true;
-    } else if (onlyValue == null && kind != ValueKind.OBJECT) {
-      faults.refuse(
-          JsonBuffer.quote(records, root)
-              + " is not an object, as other records are;"
-              + " remove it, or set such records aside with --rejects");
-    } else if (!rules.isNull(records, root)) {
-      writer.write(index, records, root);
-    }
-    if (faults.misled) {
-      throw new SampleMisledException(place(records, record));
-    }
-  }
-
-  private Rejection rejection(
-      JsonRecords records, int record, @Nullable String column, String reason) {
+  private Rejection rejection(JsonRecords records, int record, Conversion.Refusal refusal) {
     return new Rejection(
         ErrorCode.VALUE_REFUSED,
         place(records, record),
-        onlyValue == null ? column : columns().get(0).name(),
-        reason,
+        onlyValue == null ? refusal.column() : columns().get(0).name(),
+        refusal.reason(),
         context.keepsRawText() ? UTF_8.decode(records.rawText(record)).toString() : null);
   }
 

@@ -43,9 +43,10 @@ public final class RecordReader implements BatchReader {
   private static Converted convert(RecordFeed.Chunk chunk, RecordPlan plan, boolean keepsRawText) {
     RecordFeed.Parsed parsed = chunk.parse(keepsRawText);
     List<Rejection> rejections = new ArrayList<>(parsed.rejections());
-    Batch batch = plan.convert(parsed.records(), rejections::add);
+    Batch batch = plan.convert(parsed, rejections::add);
     rejections.sort(Comparator.comparingLong(rejection -> rejection.place().number()));
     rejections.replaceAll(chunk::locate);
+    chunk.release();
     return new Converted(batch, rejections, parsed.blankLines());
   }
 

@@ -15,6 +15,8 @@ public final class RecordSurvey {
   /** The text that a sample takes in. */
   public static final int SAMPLE_BYTES = 2 << 20;
 
+  private record Seen(RecordFeed.Chunk chunk, RecordFeed.Parsed parsed) {}
+
   private final RecordProfile profile;
   private final Evidence wanted;
   private final LoadContext context;
@@ -32,23 +34,27 @@ public final class RecordSurvey {
 
   /** Reads a feed until it ends or the sample is enough, and leaves it open. */
   public void observe(RecordFeed feed) {
-    try (ParseAhead<RecordFeed.Chunk, RecordFeed.Parsed> ahead =
+    // One worker parses faster than this thread observes.
+    try (ParseAhead<RecordFeed.Chunk, Seen> ahead =
         new ParseAhead<>(
             context,
+            1,
             () -> feed.next(Integer.MAX_VALUE, context.batchBytes()),
-            chunk -> chunk.parse(false),
-            parsed -> {})) {
-      for (RecordFeed.Parsed parsed = ahead.next(); parsed != null; parsed = ahead.next()) {
+            chunk -> new Seen(chunk, chunk.parse(false)),
+            seen -> {})) {
+      for (Seen seen = ahead.next(); seen != null; seen = ahead.next()) {
         if (hasSeenEnough()) {
           complete = false;
           return;
         }
+        RecordFeed.Parsed parsed = seen.parsed();
         profile.observe(parsed.records());
         records += parsed.records().size();
         bytes += parsed.bytes();
         if (firstRejection == null && !parsed.rejections().isEmpty()) {
           firstRejection = parsed.rejections().get(0);
         }
+        seen.chunk().release();
       }
     }
   }

@@ -8,17 +8,11 @@ import dev.waybill.files.format.json.value.ValueKind;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnWriter;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
-import java.io.Writer;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Values that go to a vector without members.
- *
- * @param kind the one kind that was seen, where the plan rests on that
- */
-record ScalarPlan(ColumnPlan column, Takes takes, ValueKind kind, ScalarRules rules)
-    implements ValuePlan {
+/** Values that go to a vector without members. */
+final class ScalarPlan implements ValuePlan {
   /** Which values the plan foresees. */
   enum Takes {
     ONE_KIND,
@@ -29,6 +23,41 @@ record ScalarPlan(ColumnPlan column, Takes takes, ValueKind kind, ScalarRules ru
     JSON,
     /** Only {@code {}}, as JSON: a struct needs a member. */
     EMPTY_OBJECTS
+  }
+
+  /** How a value gets into the vector. */
+  private enum Route {
+    /** As its text stands in the source. */
+    PLAIN,
+    /** By its text, once that is decoded. */
+    DECODED,
+    /** By its text, which has one meaning whatever the options say. */
+    CANONICAL,
+    BITS,
+    AS_JSON,
+    REFUSED,
+    UNFORESEEN
+  }
+
+  private final ColumnPlan column;
+  private final Takes takes;
+  private final ValueKind kind;
+
+  /** By a value's {@linkplain JsonRecords#form form}. */
+  private final Route[] routes = new Route[JsonRecords.FORMS];
+
+  /**
+   * Chooses a route for each form of value.
+   *
+   * @param kind the one kind that was seen, where the plan rests on that
+   */
+  ScalarPlan(ColumnPlan column, Takes takes, ValueKind kind, ScalarRules rules) {
+    this.column = column;
+    this.takes = takes;
+    this.kind = kind;
+    for (int form = 0; form < routes.length; form++) {
+      routes[form] = route(form, rules);
+    }
   }
 
   @Override
@@ -43,11 +72,32 @@ record ScalarPlan(ColumnPlan column, Takes takes, ValueKind kind, ScalarRules ru
     return takes == Takes.JSON || takes == Takes.EMPTY_OBJECTS;
   }
 
-  private boolean foresees(JsonRecords records, int value) {
-    return switch (takes) {
-      case ONE_KIND -> records.kind(value) == kind || keepsType(records.kind(value));
+  private Route route(int form, ScalarRules rules) {
+    ValueKind found = JsonRecords.kindOf(form);
+    if (!foresees(found)) {
+      return Route.UNFORESEEN;
+    }
+    if (found == unspelled()) {
+      return Route.BITS;
+    }
+    if (isJson() || found.isNested()) {
+      return column.type().kind() == TypeKind.VARCHAR ? Route.AS_JSON : Route.REFUSED;
+    }
+    // Strings with a decimal comma must not change the meaning of a number beside them.
+    boolean pointInDoubt =
+        ScalarRules.isNumber(found)
+            && column.type().kind().isNumber()
+            && !column.readsCanonicalAsIs();
+    if (pointInDoubt || rules.isCanonical(form, takes != Takes.ANY_KIND)) {
+      return Route.CANONICAL;
+    }
+    return JsonRecords.isPlain(form) ? Route.PLAIN : Route.DECODED;
+  }
 
-      case EMPTY_OBJECTS -> records.kind(value) == kind && records.after(value) == value + 1;
+  private boolean foresees(ValueKind found) {
+    return switch (takes) {
+      case ONE_KIND -> found == kind || keepsType(found);
+      case EMPTY_OBJECTS -> found == kind;
       case ANY_KIND, JSON -> true;
     };
   }
@@ -67,50 +117,66 @@ record ScalarPlan(ColumnPlan column, Takes takes, ValueKind kind, ScalarRules ru
   }
 
   @Override
-  public Writer writer(FieldVector vector, RecordFaults faults) {
-    return new ScalarWriter(column.writer(vector), faults);
+  public Writer writer(FieldVector vector, Conversion conversion) {
+    return new ScalarWriter(column.writer(vector), conversion);
   }
 
   private final class ScalarWriter implements Writer {
     private final ColumnWriter out;
-    private final RecordFaults faults;
+    private final Conversion conversion;
+    private final JsonRecords records;
     private final JsonBuffer json = new JsonBuffer();
-    private final @Nullable ValueKind unspelled = unspelled();
 
-    /** Strings with a decimal comma must not change the meaning of a number beside them. */
-    private final boolean pointInDoubt =
-        !column.readsCanonicalAsIs() && column.type().kind().isNumber();
-
-    ScalarWriter(ColumnWriter out, RecordFaults faults) {
+    ScalarWriter(ColumnWriter out, Conversion conversion) {
       this.out = out;
-      this.faults = faults;
+      this.conversion = conversion;
+      records = conversion.records;
     }
 
     @Override
-    public void write(int row, JsonRecords records, int value) {
-      Outcome outcome;
-      if (!foresees(records, value)) {
-        outcome = Outcome.MISLED;
-      } else if (records.kind(value) == unspelled) {
-        long bits = records.bits(value);
-        outcome = out.writeBits(row, unspelled == ValueKind.INSTANT ? 1000 * bits : bits);
-      } else if (!isJson() && !records.kind(value).isNested()) {
-        byte[] bytes = records.bytes(value);
-        outcome =
-            (pointInDoubt && ScalarRules.isNumber(records.kind(value)))
-                    || rules.isCanonical(records, value, takes != Takes.ANY_KIND)
-                ? out.writeCanonical(row, bytes, records.from(value), records.to(value))
-                : out.write(row, bytes, records.from(value), records.to(value));
-      } else if (column.type().kind() == TypeKind.VARCHAR) {
-        outcome = out.write(row, json.hold(records, value), 0, json.size());
-      } else {
-        faults.refuseKind(records, value, type());
-        return;
+    public void write(int[] values, int offset, int firstRow, int rows) {
+      byte[] source = records.source();
+      for (int i = 0; i < rows; i++) {
+        int value = values[offset + i];
+        if (value == JsonRecords.NONE) {
+          continue;
+        }
+        Route route = routes[records.form(value)];
+        Outcome outcome =
+            route == Route.PLAIN
+                ? out.write(firstRow + i, source, records.plainStart(value), records.stop(value))
+                : write(firstRow + i, value, route);
+        if (outcome == Outcome.MISLED) {
+          conversion.mislead(value);
+        } else if (outcome == Outcome.REFUSED) {
+          refuse(value, route);
+        }
       }
-      if (outcome == Outcome.MISLED) {
-        faults.misled = true;
-      } else if (outcome == Outcome.REFUSED) {
-        faults.refuse(out.reason());
+    }
+
+    private Outcome write(int row, int value, Route route) {
+      return switch (route) {
+        case PLAIN, DECODED ->
+            out.write(row, records.bytes(value), records.from(value), records.to(value));
+        case CANONICAL ->
+            out.writeCanonical(row, records.bytes(value), records.from(value), records.to(value));
+        case BITS ->
+            out.writeBits(
+                row, records.bits(value) * (records.kind(value) == ValueKind.INSTANT ? 1000 : 1));
+        case AS_JSON ->
+            takes == Takes.EMPTY_OBJECTS && records.after(value) > value + 1
+                ? Outcome.MISLED
+                : out.write(row, json.hold(records, value), 0, json.size());
+        case REFUSED -> Outcome.REFUSED;
+        case UNFORESEEN -> Outcome.MISLED;
+      };
+    }
+
+    private void refuse(int value, Route route) {
+      if (route == Route.REFUSED) {
+        conversion.refuseKind(value, type());
+      } else {
+        conversion.refuse(value, out.reason());
       }
     }
 

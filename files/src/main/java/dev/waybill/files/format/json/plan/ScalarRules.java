@@ -49,13 +49,15 @@ final class ScalarRules implements Serializable {
 
   /** Whether a value is null, or a scalar that the user has named as meaning it. */
   boolean isNull(JsonRecords records, int value) {
+    return records.isNull(value) || (hasNullTexts && isNullText(records, value));
+  }
+
+  private boolean isNullText(JsonRecords records, int value) {
     ValueKind kind = records.kind(value);
-    return kind == ValueKind.NULL
-        || (hasNullTexts
-            && !kind.isNested()
-            && !kind.isBinary()
-            && (emptyIsNull || records.from(value) < records.to(value))
-            && inferring.isNull(records.bytes(value), records.from(value), records.to(value)));
+    return !kind.isNested()
+        && !kind.isBinary()
+        && (emptyIsNull || records.from(value) < records.to(value))
+        && inferring.isNull(records.bytes(value), records.from(value), records.to(value));
   }
 
   /** Whether values of a kind are numbers that are held as their text. */
@@ -63,22 +65,12 @@ final class ScalarRules implements Serializable {
     return kind == ValueKind.NUMBER || kind == ValueKind.LONG || kind == ValueKind.DECIMAL;
   }
 
-  /** Whether a value is a number that would be in doubt if it were text: {@code 12E3}, say. */
-  boolean isCanonical(JsonRecords records, int value, boolean inferred) {
-    ValueKind kind = records.kind(value);
-    if (!isNumber(kind)) {
-      return kind == ValueKind.DOUBLE || kind == ValueKind.INSTANT;
-    }
-    if (decimalComma || (hasDateFormat && inferred)) {
-      return true;
-    }
-    byte[] bytes = records.bytes(value);
-    for (int i = records.from(value), to = records.to(value); i < to; i++) {
-      if (bytes[i] > '9') {
-        return true;
-      }
-    }
-    return false;
+  /** Whether values of a form are numbers that would be in doubt as text: {@code 12E3}, say. */
+  boolean isCanonical(int form, boolean inferred) {
+    ValueKind kind = JsonRecords.kindOf(form);
+    return isNumber(kind)
+        ? decimalComma || (hasDateFormat && inferred) || JsonRecords.hasLetter(form)
+        : kind == ValueKind.DOUBLE || kind == ValueKind.INSTANT;
   }
 
   /** Whether a string keeps its column text, under {@link ReadRequest#isoDatesOnly}. */

@@ -9,7 +9,6 @@ import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.ValueKind;
 import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.sql.convert.CaseVariants;
-import java.io.Writer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +20,6 @@ import org.apache.arrow.vector.complex.StructVector;
 
 /** Objects as structs, or as the rows of the table. */
 final class StructPlan implements ValuePlan {
-  private final String[] keys;
   private final List<ValuePlan> members;
   private final DataType type;
   private final boolean inferred;
@@ -35,7 +33,6 @@ final class StructPlan implements ValuePlan {
       List<ValuePlan> members,
       boolean inferred,
       ScalarRules rules) {
-    this.keys = keys.toArray(String[]::new);
     this.members = members;
     this.inferred = inferred;
     caseVariants = inferred ? CaseVariants.NONE : new CaseVariants(names);
@@ -86,20 +83,27 @@ final class StructPlan implements ValuePlan {
     return inferred ? key : UniqueNames.fold(caseVariants.nameOf(key));
   }
 
+  /** The index of the member that a key names; -1 if there is none. */
+  int positionOf(String key) {
+    return positions.getOrDefault(lookedUp(key), -1);
+  }
+
   @Override
   public DataType type() {
     return type;
   }
 
   @Override
-  public Writer writer(FieldVector vector, RecordFaults faults) {
+  public Writer writer(FieldVector vector, Conversion conversion) {
     StructVector struct = (StructVector) vector;
-    Writer fields = writer(struct.getChildrenFromFields(), faults);
+    Writer fields = new MemberWriter(struct.getChildrenFromFields(), conversion, false);
     return new Writer() {
       @Override
-      public void write(int row, JsonRecords records, int value) {
-        struct.setIndexDefined(row);
-        fields.write(row, records, value);
+      public void write(int[] values, int offset, int firstRow, int rows) {
+        // Makes room for the bits.
+        struct.setNull(firstRow + rows - 1);
+        Validity.set(struct.getValidityBuffer(), values, offset, firstRow, rows);
+        fields.write(values, offset, firstRow, rows);
       }
 
       @Override
@@ -111,82 +115,101 @@ final class StructPlan implements ValuePlan {
   }
 
   /** Writes the {@link AbsentMarks} of a record, unless it has every key. */
-  void markAbsent(JsonRecords records, int record, VarCharVector vector, int row) {
+  void markAbsent(Conversion conversion, int record, VarCharVector vector, int row) {
+    JsonRecords records = conversion.records;
     if (records.kind(record) != ValueKind.OBJECT) {
       return;
     }
-    byte[] marks = new byte[keys.length];
+    byte[] marks = new byte[members.size()];
     Arrays.fill(marks, (byte) AbsentMarks.ABSENT);
     int present = 0;
     for (int member = record + 1; member < records.after(record); member = records.after(member)) {
-      Integer position = positions.get(lookedUp(records.key(member)));
-      if (position != null) {
+      int position = conversion.position(this, member);
+      if (position >= 0) {
         marks[position] = AbsentMarks.PRESENT;
         present++;
       }
     }
-    if (present < keys.length) {
+    if (present < marks.length) {
       vector.setSafe(row, marks);
     }
   }
 
-  /** A writer into a vector for each member. */
-  Writer writer(List<FieldVector> vectors, RecordFaults faults) {
-    return new MemberWriter(vectors, faults);
+  /** A writer of the table's rows, into a vector for each member. */
+  Writer rowWriter(List<FieldVector> columns, Conversion conversion) {
+    return new MemberWriter(columns, conversion, true);
   }
 
+  /** Sorts the values in a block of objects by member, and has each member's written. */
   private final class MemberWriter implements Writer {
-    private final Writer[] writers = new Writer[keys.length];
-    private final int[] nextRows = new int[keys.length];
-    private final RecordFaults faults;
+    private final Writer[] writers = new Writer[members.size()];
+    private final Conversion conversion;
+    private final boolean isRow;
 
-    MemberWriter(List<FieldVector> vectors, RecordFaults faults) {
-      this.faults = faults;
-      Arrays.setAll(writers, i -> members.get(i).writer(vectors.get(i), faults));
+    /** The block's values of the first member, then those of the second, and so on. */
+    private int[] sorted = {};
+
+    MemberWriter(List<FieldVector> vectors, Conversion conversion, boolean isRow) {
+      this.conversion = conversion;
+      this.isRow = isRow;
+      for (int i = 0; i < writers.length; i++) {
+        writers[i] = members.get(i).writer(vectors.get(i), conversion);
+      }
     }
 
     @Override
-    public void write(int row, JsonRecords records, int value) {
-      if (records.kind(value) != ValueKind.OBJECT) {
+    public void write(int[] values, int offset, int firstRow, int rows) {
+      if (sorted.length < writers.length * rows) {
+        sorted = new int[writers.length * Math.min(BLOCK, 2 * rows)];
+      }
+      Arrays.fill(sorted, 0, writers.length * rows, JsonRecords.NONE);
+      for (int i = 0; i < rows; i++) {
+        if (values[offset + i] != JsonRecords.NONE) {
+          sort(values[offset + i], i, rows);
+        }
+      }
+      for (int position = 0; position < writers.length; position++) {
+        if (isRow) {
+          conversion.column = type.members().get(position).name();
+        }
+        writers[position].write(sorted, position * rows, firstRow, rows);
+      }
+    }
+
+    private void sort(int object, int index, int rows) {
+      JsonRecords records = conversion.records;
+      if (records.kind(object) != ValueKind.OBJECT) {
         if (inferred) {
-          faults.misled = true;
+          conversion.mislead(object);
         } else {
-          faults.refuseKind(records, value, type);
+          conversion.refuseKind(object, type);
         }
         return;
       }
-      int position = -1;
-      int end = records.after(value);
-      for (int member = value + 1; member < end; member = records.after(member)) {
-        String key = records.key(member);
-        if (++position == keys.length || !keys[position].equals(key)) {
-          position = positions.getOrDefault(lookedUp(key), -1);
-        }
+      int end = records.after(object);
+      for (int member = object + 1; member < end; member = records.after(member)) {
+        int position = conversion.position(StructPlan.this, member);
         if (position < 0 && inferred) {
-          faults.misled = true;
+          conversion.mislead(member);
         } else if (!rules.isNull(records, member)) {
-          writeMember(row, position, records, member);
+          // Two keys meet in one member only where their letter case is ignored.
+          if (position < 0 || sorted[position * rows + index] != JsonRecords.NONE) {
+            refuseKey(member);
+          } else {
+            sorted[position * rows + index] = member;
+          }
         }
       }
     }
 
-    private void writeMember(int row, int position, JsonRecords records, int member) {
-      // Two keys meet in one member only where their letter case is ignored.
-      if (position < 0 || nextRows[position] > row) {
-        faults.refuse(
-            "the key "
-                + Texts.quote(records.key(member))
-                + " has no member of its own in "
-                + type
-                + "; add one, or use a JSON column");
-        return;
-      }
-      nextRows[position] = row + 1;
-      boolean sound = faults.reason == null;
-      writers[position].write(row, records, member);
-      if (sound && faults.reason != null) {
-        faults.column = type.members().get(position).name();
-      }
+    private void refuseKey(int member) {
+      conversion.refuse(
+          member,
+          "the key "
+              + Texts.quote(conversion.records.key(member))
+              + " has no member of its own in "
+              + type
+              + "; add one, or use a JSON column");
     }
 
     @Override

@@ -66,7 +66,7 @@ final class ValueProfiles {
   void observeScalar(
       ColumnProfile profile, JsonRecords records, int value, long origin, boolean inferred) {
     byte[] bytes = records.bytes(value);
-    if (rules.isCanonical(records, value, inferred)) {
+    if (rules.isCanonical(records.form(value), inferred)) {
       profile.observeCanonical(bytes, records.from(value), records.to(value), origin);
     } else {
       profile.observe(bytes, records.from(value), records.to(value), origin);

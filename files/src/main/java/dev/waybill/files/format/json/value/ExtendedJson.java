@@ -33,16 +33,12 @@ final class ExtendedJson {
 
   private ExtendedJson() {}
 
-  static long bits(byte[] source, int from) {
-    return (long) RecordBuilder.LONGS.get(source, from);
-  }
-
   /** The text of a binary kind, as the typing of text and the engine's conversions read it. */
   static byte[] plain(ValueKind kind, byte[] source, int from, int to) {
     String text =
         switch (kind) {
-          case DOUBLE -> shortest(bits(source, from));
-          case INSTANT -> instant(bits(source, from));
+          case DOUBLE -> shortest(Tokens.word(source, from));
+          case INSTANT -> instant(Tokens.word(source, from));
           default -> "\\x" + HexFormat.of().formatHex(source, from, to);
         };
     return text.getBytes(US_ASCII);
@@ -68,14 +64,14 @@ final class ExtendedJson {
       case UUID -> wrap("$uuid", source, from, to, out);
       case OBJECT_ID -> wrap("$oid", source, from, to, out);
       case DOUBLE -> {
-        long bits = bits(source, from);
+        long bits = Tokens.word(source, from);
         write(
             Double.isFinite(Double.longBitsToDouble(bits))
                 ? shortest(bits)
                 : "{\"$numberDouble\":\"" + shortest(bits) + "\"}",
             out);
       }
-      case INSTANT -> write(instantJson(bits(source, from)), out);
+      case INSTANT -> write(instantJson(Tokens.word(source, from)), out);
       case BYTES -> write(binaryJson(0, Arrays.copyOfRange(source, from, to)), out);
       default -> out.append(source, from, to, false);
     }

@@ -60,7 +60,7 @@ public final class JsonBuffer extends ByteArrayOutputStream {
         write(',');
       }
       if (kind == ValueKind.OBJECT) {
-        byte[] name = records.quotedKey(member);
+        byte[] name = records.keyOf(member).escaped();
         append(name, 0, name.length, true);
         write(':');
       }

@@ -2,9 +2,11 @@ package dev.waybill.files.format.json.value;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
+import dev.waybill.files.format.json.value.RecordKeys.Key;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.arrow.vector.VarBinaryVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parsed JSON records, held as positions in their text, so that numbers keep every digit and no
@@ -14,22 +16,49 @@ import org.apache.arrow.vector.VarBinaryVector;
  * + 1}, follow each other by {@link #after}, and end at {@code after(v)}.
  */
 public final class JsonRecords {
+  /** In place of a value's number. */
+  public static final int NONE = -1;
+
+  /** How many different {@linkplain #form forms} there are. */
+  public static final int FORMS = 32;
+
   static final int DEEPEST_NESTING = 1_000;
 
+  /** In a form: the string has escapes, or the number has a letter. */
+  static final int MARKED = 16;
+
+  // The forms of JSON's own values.
+  static final int NULL = ValueKind.NULL.ordinal();
+  static final int BOOLEAN = ValueKind.BOOLEAN.ordinal();
+  static final int NUMBER = ValueKind.NUMBER.ordinal();
+  static final int STRING = ValueKind.STRING.ordinal();
+  static final int ARRAY = ValueKind.ARRAY.ordinal();
+  static final int OBJECT = ValueKind.OBJECT.ordinal();
+
+  private static final int ESCAPED = STRING | MARKED;
+  private static final int FORM_BITS = 5;
+  private static final ValueKind[] KINDS = ValueKind.values();
   private static final int FIRST_CAPACITY = 64;
-  private static final int USUAL_VALUE_BYTES = 16;
-  private static final int MOST_EXPECTED_VALUES = 1 << 16;
+  private static final int USUAL_VALUE_BYTES = 10;
+  private static final int MOST_EXPECTED_VALUES = 1 << 17;
 
-  final RecordKeys keys = new RecordKeys();
+  // Each value takes three numbers of the tape: its key and form, its start, and its end. An array
+  // or object has the one around it for a start, and the value after it for an end. An escaped
+  // string has an index into the escapes for a start.
+  private static final int START = 1;
+  private static final int END = 2;
+  private static final int WIDTH = 3;
+
+  final Unescaper unescaper = new Unescaper();
+  RecordKeys keys = new RecordKeys();
   private byte[] source;
-
-  // By value. For an array or object, the end is the value after it.
-  private ValueKind[] kinds = new ValueKind[0];
-  private int[] starts = new int[0];
-  private int[] ends = new int[0];
-  private int[] keyNumbers = new int[0];
-  private byte[][] unescaped = new byte[0][];
+  private int[] tape = {};
   private int values;
+
+  /** For each escaped string: its start in the source, and its start and end once decoded. */
+  private int[] escapes = new int[WIDTH * FIRST_CAPACITY];
+
+  private int escapesEnd;
 
   // By record.
   private int[] roots = new int[FIRST_CAPACITY];
@@ -37,64 +66,40 @@ public final class JsonRecords {
   private long[] spans = new long[FIRST_CAPACITY];
   private int size;
 
+  // For finding a key that stands twice.
+  private int opened;
+  private int repeatsKey = NONE;
+  private @Nullable Key repeated;
+
+  // The last value of a binary kind that was asked for as text.
+  private int spelledValue = NONE;
+  private byte[] spelled = {};
+
+  /** Starts with no records, and no source. */
+  public JsonRecords() {
+    source = spelled;
+  }
+
   /**
-   * Starts with no records.
+   * Forgets all records, and keeps their room.
    *
-   * @param source valid UTF-8, which must not change
+   * @param text valid UTF-8, which must not change
    * @param expectedBytes about how much of it will be added
    */
-  JsonRecords(byte[] source, int expectedBytes) {
-    this.source = source;
-    resize(Math.min(expectedBytes / USUAL_VALUE_BYTES + 1, MOST_EXPECTED_VALUES));
-  }
-
-  /** Adds a value, whose text is in the source. */
-  int append(RecordKeys.Key key, ValueKind kind, int start, int end) {
-    if (values == kinds.length) {
-      resize(2 * values);
-    }
-    int value = values++;
-    keyNumbers[value] = key.number;
-    kinds[value] = kind;
-    starts[value] = start;
-    ends[value] = end;
-    return value;
-  }
-
-  /** Ends an array or object after the last value. */
-  void end(int value) throws BadRecordException {
-    if (kinds[value] == ValueKind.OBJECT) {
-      keys.startObject();
-      for (int member = value + 1; member < values; member = after(member)) {
-        keys.requireFirstInObject(keyNumbers[member]);
-      }
-    }
-    ends[value] = values;
-  }
-
-  void setUnescaped(int value, byte[] text) {
-    unescaped[value] = text;
-  }
-
-  /** Takes back all records but so many. */
-  void keepFirst(int records) {
-    if (records < size) {
-      Arrays.fill(unescaped, roots[records], values, null);
-      values = roots[records];
-      size = records;
+  void reset(byte[] text, int expectedBytes) {
+    source = text;
+    keys = new RecordKeys();
+    size = values = escapesEnd = opened = 0;
+    spelledValue = NONE;
+    unescaper.truncate(0);
+    int expected = Math.min(expectedBytes / USUAL_VALUE_BYTES + 1, MOST_EXPECTED_VALUES);
+    if (tape.length < WIDTH * expected / 2 + WIDTH) {
+      tape = new int[WIDTH * (expected + 1)];
     }
   }
 
   void moveTo(byte[] text) {
     source = text;
-  }
-
-  static void requireShallow(int depth) throws BadRecordException {
-    if (depth == DEEPEST_NESTING) {
-      throw BadRecordException.ofContent(
-          ErrorCode.LIMIT_EXCEEDED,
-          "the record is nested more than " + Texts.count(DEEPEST_NESTING, "level") + " deep");
-    }
   }
 
   void startRecord(int from, int to, long origin) {
@@ -106,14 +111,81 @@ public final class JsonRecords {
     roots[size] = values;
     origins[size] = origin;
     spans[size++] = (long) from << Integer.SIZE | to;
+    repeatsKey = NONE;
   }
 
-  private void resize(int capacity) {
-    kinds = Arrays.copyOf(kinds, capacity);
-    starts = Arrays.copyOf(starts, capacity);
-    ends = Arrays.copyOf(ends, capacity);
-    keyNumbers = Arrays.copyOf(keyNumbers, capacity);
-    unescaped = Arrays.copyOf(unescaped, capacity);
+  /** Takes back all records but so many. */
+  void keepFirst(int records) {
+    if (records < size) {
+      values = roots[records];
+      size = records;
+    }
+  }
+
+  /** Adds a value, whose text is in the source. */
+  int append(Key key, int form, int start, int end) {
+    int at = WIDTH * values;
+    if (at == tape.length) {
+      growTape();
+    }
+    tape[at] = key.number << FORM_BITS | form;
+    tape[at + START] = start;
+    tape[at + END] = end;
+    return values++;
+  }
+
+  private void growTape() {
+    tape = Arrays.copyOf(tape, Math.multiplyExact(WIDTH, values + values / 2 + 1));
+  }
+
+  /** Adds the string that the unescaper has just decoded, from {@code decodedFrom} on. */
+  void appendEscaped(Key key, int start, int end, int decodedFrom) {
+    if (escapesEnd == escapes.length) {
+      escapes = Arrays.copyOf(escapes, 2 * escapesEnd);
+    }
+    append(key, ESCAPED, escapesEnd, end);
+    escapes[escapesEnd++] = start;
+    escapes[escapesEnd++] = decodedFrom;
+    escapes[escapesEnd++] = unescaper.length();
+  }
+
+  /**
+   * Starts an array or object.
+   *
+   * @param outer the one around it, or {@link #NONE}
+   * @param depth how many are around it
+   */
+  int open(Key key, int form, int outer, int depth) throws BadRecordException {
+    if (depth == DEEPEST_NESTING) {
+      throw BadRecordException.ofContent(
+          ErrorCode.LIMIT_EXCEEDED,
+          "the record is nested more than " + Texts.count(DEEPEST_NESTING, "level") + " deep");
+    }
+    // Until it is closed, a serial number stands for its end.
+    return append(key, form, outer, ++opened);
+  }
+
+  /** Notes that an open object has a member with this key. */
+  void addMember(int object, Key key) {
+    int serial = tape[WIDTH * object + END];
+    if (key.lastObject == serial && object > repeatsKey) {
+      repeatsKey = object;
+      repeated = key;
+    }
+    key.lastObject = serial;
+  }
+
+  /** Ends an array or object after the last value, and returns the one around it. */
+  int close(int container) throws BadRecordException {
+    if (container == repeatsKey && repeated != null) {
+      throw repeated.repeated();
+    }
+    tape[WIDTH * container + END] = values;
+    return tape[WIDTH * container + START];
+  }
+
+  Key keyOf(int value) {
+    return keys.key(keyNumber(value));
   }
 
   public int size() {
@@ -123,6 +195,12 @@ public final class JsonRecords {
   /** The value that is the whole record. */
   public int root(int record) {
     return roots[record];
+  }
+
+  /** The record that a value is part of. */
+  public int recordOf(int value) {
+    int found = Arrays.binarySearch(roots, 0, size, value);
+    return found >= 0 ? found : -found - 2;
   }
 
   public long origin(int record) {
@@ -139,60 +217,105 @@ public final class JsonRecords {
     return ByteBuffer.wrap(source, from, (int) spans[record] - from);
   }
 
+  /** A small number that tells a value's kind, and whether it is a number with a letter. */
+  public int form(int value) {
+    return tape[WIDTH * value] & (FORMS - 1);
+  }
+
+  /** The kind of a form; NULL for one that no value has. */
+  public static ValueKind kindOf(int form) {
+    int ordinal = form & (MARKED - 1);
+    return ordinal < KINDS.length ? KINDS[ordinal] : ValueKind.NULL;
+  }
+
+  /** Whether numbers of a form have an exponent, or are NaN or an infinity. */
+  public static boolean hasLetter(int form) {
+    return (form & MARKED) != 0;
+  }
+
   public ValueKind kind(int value) {
-    return kinds[value];
+    return kindOf(form(value));
+  }
+
+  public boolean isNull(int value) {
+    return form(value) == NULL;
   }
 
   public int after(int value) {
-    return kinds[value].isNested() ? ends[value] : value + 1;
+    int form = form(value);
+    return form == ARRAY || form == OBJECT ? tape[WIDTH * value + END] : value + 1;
   }
 
   /** The key of an object's member. */
   public String key(int member) {
-    return keys.key(keyNumbers[member]).name.getValue();
+    return keyOf(member).name();
   }
 
-  byte[] quotedKey(int member) {
-    return keys.key(keyNumbers[member]).name.asQuotedUTF8();
+  /** A number below {@link #keyCount}. Members that have the same one have the same key. */
+  public int keyNumber(int member) {
+    return tape[WIDTH * member] >>> FORM_BITS;
+  }
+
+  public int keyCount() {
+    return keys.size();
   }
 
   /** The text that holds all values as they were written, from {@link #start} to {@link #stop}. */
-  byte[] source() {
+  public byte[] source() {
     return source;
   }
 
   int start(int value) {
-    return starts[value];
+    int start = tape[WIDTH * value + START];
+    return form(value) == ESCAPED ? escapes[start] : start;
   }
 
-  int stop(int value) {
-    return ends[value];
+  /** Where the text of a value that is not nested ends in the source. */
+  public int stop(int value) {
+    return tape[WIDTH * value + END];
+  }
+
+  /** Whether a value's text is in the source as it stands, from {@link #plainStart} on. */
+  public static boolean isPlain(int form) {
+    return form != ESCAPED && !kindOf(form).isBinary() && !kindOf(form).isNested();
+  }
+
+  public int plainStart(int value) {
+    return tape[WIDTH * value + START];
   }
 
   /** A double's bits, or an instant's milliseconds. */
   public long bits(int value) {
-    return ExtendedJson.bits(source, starts[value]);
+    return Tokens.word(source, start(value));
   }
 
   public void copyBytes(int value, VarBinaryVector vector, int row) {
-    vector.setSafe(row, source, starts[value], ends[value] - starts[value]);
+    vector.setSafe(row, source, start(value), stop(value) - start(value));
   }
 
-  /**
-   * The text of a value that is not nested. After this call, {@link #from} and {@link #to} hold.
-   */
+  /** Holds the text of a value that is not nested, at {@link #from} up to {@link #to}. */
   public byte[] bytes(int value) {
-    if (kinds[value].isBinary() && unescaped[value] == null) {
-      unescaped[value] = ExtendedJson.plain(kinds[value], source, starts[value], ends[value]);
-    }
-    return unescaped[value] == null ? source : unescaped[value];
+    return form(value) == ESCAPED
+        ? unescaper.bytes()
+        : kind(value).isBinary() ? spell(value) : source;
   }
 
   public int from(int value) {
-    return unescaped[value] == null ? starts[value] : 0;
+    int start = plainStart(value);
+    return form(value) == ESCAPED ? escapes[start + 1] : kind(value).isBinary() ? 0 : start;
   }
 
   public int to(int value) {
-    return unescaped[value] == null ? ends[value] : unescaped[value].length;
+    return form(value) == ESCAPED
+        ? escapes[plainStart(value) + 2]
+        : kind(value).isBinary() ? spell(value).length : stop(value);
+  }
+
+  private byte[] spell(int value) {
+    if (value != spelledValue) {
+      spelled = ExtendedJson.plain(kind(value), source, start(value), stop(value));
+      spelledValue = value;
+    }
+    return spelled;
   }
 }

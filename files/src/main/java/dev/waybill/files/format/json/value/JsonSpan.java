@@ -2,10 +2,13 @@ package dev.waybill.files.format.json.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.waybill.api.batch.JsonSyntax;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -26,6 +29,9 @@ public final class JsonSpan {
     }
   }
 
+  static final JsonFactory JSON =
+      JsonSyntax.factory().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
   private final byte[] source;
   private final JsonToken token;
   private final int from;
@@ -42,7 +48,7 @@ public final class JsonSpan {
 
   /** The one value in a part of valid UTF-8. */
   public static JsonSpan parse(byte[] source, int from, int to) throws BadRecordException {
-    try (JsonParser parser = RecordParser.JSON.createParser(source, from, to - from)) {
+    try (JsonParser parser = JSON.createParser(source, from, to - from)) {
       if (parser.nextToken() == null) {
         throw new JsonParseException(parser, "It is empty");
       }
@@ -103,7 +109,7 @@ public final class JsonSpan {
 
   private void open() {
     if (!opened && token.isStructStart()) {
-      try (JsonParser parser = RecordParser.JSON.createParser(source, from, to - from)) {
+      try (JsonParser parser = JSON.createParser(source, from, to - from)) {
         parser.nextToken();
         readInside(parser, from);
       } catch (IOException e) {
@@ -155,7 +161,7 @@ public final class JsonSpan {
     if (!isString()) {
       return new String(source, from, to - from, UTF_8);
     }
-    try (JsonParser parser = RecordParser.JSON.createParser(source, from, to - from)) {
+    try (JsonParser parser = JSON.createParser(source, from, to - from)) {
       return parser.nextTextValue();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -7,23 +7,13 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.batch.Utf8;
 import dev.waybill.files.format.Bytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes {@link JsonRecords} of documents whose values state their types, as BSON's do. A record is
  * one value; in an object, {@link #key} comes before each value. Not thread-safe.
  */
 public final class RecordBuilder {
-  static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
   private static final long LARGEST_WHOLE_DOUBLE = 1L << 53;
 
   /** About 291,000 years, in milliseconds. A timestamp holds a little more. */
@@ -37,28 +27,21 @@ public final class RecordBuilder {
   private static final byte[] TRUE = "true".getBytes(US_ASCII);
   private static final byte[] FALSE = "false".getBytes(US_ASCII);
 
-  /** An array or object that has not ended. */
-  private static final class Open {
-    int value;
-    RecordKeys.Key key;
-    RecordKeys.@Nullable Key lastMember;
-
-    Open(RecordKeys.Key key) {
-      this.key = key;
-    }
-  }
-
-  private final JsonRecords records;
-  private final CharsetDecoder decoder = UTF_8.newDecoder();
-  private final Open[] open = new Open[JsonRecords.DEEPEST_NESTING];
+  private final JsonRecords records = new JsonRecords();
   private byte[] text;
   private int length;
   private int depth;
   private RecordKeys.Key key;
 
+  /** The innermost array or object that has not ended. */
+  private int container;
+
+  /** Whether no key has come since it started. */
+  private boolean atStart;
+
   public RecordBuilder(int expectedBytes) {
     text = new byte[expectedBytes + Bytes.SLACK];
-    records = new JsonRecords(text, expectedBytes);
+    records.reset(text, expectedBytes);
     key = records.keys.root;
   }
 
@@ -66,6 +49,7 @@ public final class RecordBuilder {
     records.startRecord(0, 0, origin);
     key = records.keys.root;
     depth = 0;
+    container = JsonRecords.NONE;
   }
 
   /** Takes back the record in hand, as after a {@link BadRecordException}. */
@@ -82,51 +66,39 @@ public final class RecordBuilder {
   }
 
   private void start(ValueKind kind) throws BadRecordException {
-    JsonRecords.requireShallow(depth);
-    if (open[depth] == null) {
-      open[depth] = new Open(key);
-    }
-    Open started = open[depth++];
-    started.value = records.append(key, kind, 0, 0);
-    started.key = key;
-    started.lastMember = null;
+    container = records.open(key, kind.ordinal(), container, depth++);
+    atStart = true;
   }
 
   /** Ends the innermost array or object. */
   public void end() throws BadRecordException {
-    Open ended = open[--depth];
-    records.end(ended.value);
-    key = ended.key;
+    key = records.keyOf(container);
+    container = records.close(container);
+    depth--;
+    atStart = false;
   }
 
   /** Names the next value, in UTF-8. */
   public void key(byte[] bytes, int from, int to) throws BadRecordException {
-    Open object = open[depth - 1];
-    RecordKeys.Key expected = object.lastMember == null ? object.key.first : object.lastMember.next;
-    if (expected != null && isNamed(expected, bytes, from, to)) {
-      key = expected;
-    } else {
-      key = records.keys.key(decode(bytes, from, to));
-      object.key.follow(object.lastMember, key);
+    RecordKeys.Key member = atStart ? key.first : key.next;
+    if (member == null || !member.isNamed(bytes, from, to)) {
+      requireUtf8(bytes, from, to);
+      RecordKeys.Key parent = records.keyOf(container);
+      member = records.keys.find(parent, depth, atStart ? null : key, bytes, from, to);
     }
-    object.lastMember = key;
+    key = member;
+    atStart = false;
+    records.addMember(container, key);
   }
 
-  private static boolean isNamed(RecordKeys.Key key, byte[] bytes, int from, int to) {
-    byte[] name = key.name.asUnquotedUTF8();
-    return Arrays.equals(name, 0, name.length, bytes, from, to);
-  }
-
-  private String decode(byte[] bytes, int from, int to) throws BadRecordException {
-    try {
-      return decoder.decode(ByteBuffer.wrap(bytes, from, to - from)).toString();
-    } catch (CharacterCodingException e) {
+  private static void requireUtf8(byte[] bytes, int from, int to) throws BadRecordException {
+    if (!Utf8.isValid(bytes, from, to)) {
       throw BadRecordException.ofContent(ErrorCode.MALFORMED_INPUT, "a string is not valid UTF-8");
     }
   }
 
   public void addNull() {
-    records.append(key, ValueKind.NULL, length, length);
+    records.append(key, JsonRecords.NULL, length, length);
   }
 
   public void addBoolean(boolean value) {
@@ -145,7 +117,12 @@ public final class RecordBuilder {
 
   /** Adds a decimal as {@code BigDecimal} spells it, or {@code NaN} or an {@code Infinity}. */
   public void addDecimal(String number) {
-    add(ValueKind.DECIMAL, number.getBytes(US_ASCII));
+    byte[] spelled = number.getBytes(US_ASCII);
+    int form = ValueKind.DECIMAL.ordinal();
+    for (byte next : spelled) {
+      form |= next > '9' ? JsonRecords.MARKED : 0;
+    }
+    finish(form, put(spelled, 0, spelled.length));
   }
 
   /** Adds a moment, as milliseconds from 1970. */
@@ -159,12 +136,8 @@ public final class RecordBuilder {
 
   /** Adds a string in UTF-8. */
   public void addString(byte[] bytes, int from, int to) throws BadRecordException {
-    int start = length;
+    requireUtf8(bytes, from, to);
     add(ValueKind.TEXT, bytes, from, to);
-    int ascii = Utf8.skipAscii(text, start, length);
-    if (ascii < length) {
-      decode(text, ascii, length);
-    }
   }
 
   /** Adds binary data of one of BSON's subtypes. */
@@ -208,7 +181,7 @@ public final class RecordBuilder {
 
   private void addBits(ValueKind kind, long bits) {
     reserve(Long.BYTES);
-    LONGS.set(text, length, bits);
+    Tokens.WORDS.set(text, length, bits);
     finish(kind, length + Long.BYTES);
   }
 
@@ -217,9 +190,13 @@ public final class RecordBuilder {
   }
 
   private void add(ValueKind kind, byte[] bytes, int from, int to) {
+    finish(kind, put(bytes, from, to));
+  }
+
+  private int put(byte[] bytes, int from, int to) {
     reserve(to - from);
     System.arraycopy(bytes, from, text, length, to - from);
-    finish(kind, length + to - from);
+    return length + to - from;
   }
 
   private void reserve(int bytes) {
@@ -230,7 +207,11 @@ public final class RecordBuilder {
   }
 
   private void finish(ValueKind kind, int end) {
-    records.append(key, kind, length, end);
+    finish(kind.ordinal(), end);
+  }
+
+  private void finish(int form, int end) {
+    records.append(key, form, length, end);
     length = end;
   }
 

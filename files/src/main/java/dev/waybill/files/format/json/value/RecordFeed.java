@@ -17,6 +17,9 @@ public interface RecordFeed extends AutoCloseable {
     /** Runs on any thread. */
     Parsed parse(boolean keepsRawText);
 
+    /** Lets the feed use the memory of this chunk and its records again. Runs on any thread. */
+    default void release() {}
+
     /**
      * The rejection of one of these records, with a better place than its number if there is one.
      */

@@ -1,36 +1,44 @@
 package dev.waybill.files.format.json.value;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.waybill.api.batch.JsonSyntax;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.CharBuffer;
-import java.util.function.IntToLongFunction;
+import static dev.waybill.files.format.json.value.JsonRecords.ARRAY;
+import static dev.waybill.files.format.json.value.JsonRecords.BOOLEAN;
+import static dev.waybill.files.format.json.value.JsonRecords.MARKED;
+import static dev.waybill.files.format.json.value.JsonRecords.NULL;
+import static dev.waybill.files.format.json.value.JsonRecords.NUMBER;
+import static dev.waybill.files.format.json.value.JsonRecords.OBJECT;
+import static dev.waybill.files.format.json.value.JsonRecords.STRING;
+import static dev.waybill.files.format.json.value.Tokens.NONE;
+import static dev.waybill.files.format.json.value.Tokens.skipSpace;
 
-/** Parses JSON text into {@link JsonRecords}. Not thread-safe. */
+import dev.waybill.api.ErrorCode;
+import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.json.value.RecordKeys.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses text into {@link JsonRecords}. It takes the JSON of RFC 8259, and NaN and the infinities.
+ * It only notes where values are, and expects each key where it stood in the last record. Not
+ * thread-safe.
+ */
 public final class RecordParser {
-  /** Python and others write NaN and Infinity. */
-  public static final JsonFactory JSON =
-      JsonSyntax.factory().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
-
   private final byte[] source;
   private final JsonRecords records;
-  private final RecordKeys keys;
 
   /**
    * Starts with no records.
    *
-   * @param source valid UTF-8, which must not change
+   * @param source valid UTF-8 with {@link Bytes#SLACK} bytes after it, which must not change
    * @param expectedBytes about how much of it will be added
    */
   public RecordParser(byte[] source, int expectedBytes) {
+    this(source, expectedBytes, new JsonRecords());
+  }
+
+  /** The same, in the room of records that are no longer needed. */
+  public RecordParser(byte[] source, int expectedBytes, JsonRecords spare) {
     this.source = source;
-    records = new JsonRecords(source, expectedBytes);
-    keys = records.keys;
+    records = spare;
+    records.reset(source, expectedBytes);
   }
 
   public JsonRecords records() {
@@ -40,129 +48,170 @@ public final class RecordParser {
   /** Adds each JSON value in a range of the source as a record or, if it throws, none of them. */
   public void add(int from, int to, long origin) throws BadRecordException {
     int sizeBefore = records.size();
-    boolean complete = false;
-    try (JsonParser parser = JSON.createParser(source, from, to - from)) {
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+    try {
+      for (int at = skipSpace(source, from, to); at < to; at = skipSpace(source, at, to)) {
         records.startRecord(from, to, origin);
-        read(parser, token, keys.root, from, to, 0);
+        at = readRecord(at, to);
+        if (at == NONE || (at < to && runsOn(at))) {
+          throw BadRecordException.ofSyntax(source, from, to);
+        }
       }
-      complete = true;
-    } catch (JsonProcessingException e) {
-      throw BadRecordException.ofSyntax(e);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      if (!complete) {
-        records.keepFirst(sizeBefore);
-      }
+    } catch (BadRecordException e) {
+      records.keepFirst(sizeBefore);
+      throw e;
     }
+  }
+
+  /** Whether a record that is a number or a word lacks the space that would end it. */
+  private boolean runsOn(int end) {
+    int last = source[end - 1];
+    int next = source[end];
+    return Character.isDigit(last)
+        ? !Tokens.isSpace(next)
+        : Character.isLetter(last) && Character.isLetterOrDigit(next);
   }
 
   /**
-   * Adds consecutive lines with one parser, which is much faster than with one each.
-   *
-   * @param bounds where each line starts and ends
-   * @return false, leaving this of no use, unless each line holds exactly one sound value
+   * Reads one value with all that it holds. Like the methods below, it returns the index after what
+   * it read, or NONE if that is not JSON. It is one loop because recursion takes long to compile.
    */
-  public boolean addLines(int count, int[] bounds, IntToLongFunction originOfLine) {
-    int start = bounds[0];
-    int end = bounds[2 * count - 1];
-    try (JsonParser parser = JSON.createParser(source, start, end - start)) {
-      for (int line = 0; line < count; line++) {
-        JsonToken token = parser.nextToken();
-        if (token == null
-            || !token.isStructStart()
-            || start + parser.currentTokenLocation().getByteOffset() < bounds[2 * line]) {
-          return false;
-        }
-        records.startRecord(bounds[2 * line], bounds[2 * line + 1], originOfLine.applyAsLong(line));
-        read(parser, token, keys.root, start, end, 0);
-        if (start + parser.currentTokenLocation().getByteOffset() >= bounds[2 * line + 1]) {
-          return false;
-        }
-      }
-      return parser.nextToken() == null;
-    } catch (IOException | BadRecordException e) {
-      return false;
-    }
-  }
-
-  private void read(
-      JsonParser parser, JsonToken token, RecordKeys.Key key, int from, int to, int depth)
-      throws IOException, BadRecordException {
-    ValueKind kind = kindOf(token);
-    if (kind.isNested()) {
-      JsonRecords.requireShallow(depth);
-      int value = records.append(key, kind, 0, 0);
-      if (kind == ValueKind.OBJECT) {
-        readMembers(parser, key, from, to, depth + 1);
-      } else {
-        for (JsonToken item = parser.nextToken();
-            item != JsonToken.END_ARRAY;
-            item = parser.nextToken()) {
-          read(parser, item, key, from, to, depth + 1);
-        }
-      }
-      records.end(value);
-      return;
-    }
-    int start = from + (int) parser.currentTokenLocation().getByteOffset();
-    if (kind == ValueKind.STRING) {
-      readString(parser, key, start + 1, to);
-    } else {
-      records.append(key, kind, start, start + parser.getTextLength());
-    }
-  }
-
-  private static ValueKind kindOf(JsonToken token) {
-    return switch (token) {
-      case VALUE_STRING -> ValueKind.STRING;
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> ValueKind.NUMBER;
-      case VALUE_TRUE, VALUE_FALSE -> ValueKind.BOOLEAN;
-      case START_OBJECT -> ValueKind.OBJECT;
-      case START_ARRAY -> ValueKind.ARRAY;
-      case VALUE_NULL -> ValueKind.NULL;
-      default -> throw new IllegalStateException(token + " starts no value");
-    };
-  }
-
-  private void readMembers(JsonParser parser, RecordKeys.Key parent, int from, int to, int depth)
-      throws IOException, BadRecordException {
-    RecordKeys.Key previous = null;
+  private int readRecord(int from, int to) throws BadRecordException {
+    byte[] text = source;
+    JsonRecords out = records;
+    int at = from;
+    int depth = 0;
+    int container = JsonRecords.NONE;
+    boolean inObject = false;
+    // The items of an array go by its key.
+    Key key = out.keys.root;
+    Key previous = null;
     while (true) {
-      RecordKeys.Key key = previous == null ? parent.first : previous.next;
-      if (key == null) {
-        parser.nextToken();
-      }
-      if (key == null || !parser.nextFieldName(key.name)) {
-        if (parser.currentToken() == JsonToken.END_OBJECT) {
-          return;
+      if (inObject) {
+        Key member = previous == null ? key.first : previous.next;
+        if (member == null || !member.standsAt(text, at, to)) {
+          member = readKey(container, depth, previous, at, to);
+          if (member == null) {
+            return NONE;
+          }
         }
-        key = keys.key(parser.currentName());
-        parent.follow(previous, key);
+        key = member;
+        at += key.length();
+        out.addMember(container, key);
       }
-      read(parser, parser.nextToken(), key, from, to, depth);
+      at = skipSpace(text, at, to);
+      if (at == to) {
+        return NONE;
+      }
+      int first = text[at];
+      if (first == '"') {
+        at = readString(key, at + 1, to);
+      } else if (first <= '9') {
+        at = readNumber(key, at, to);
+      } else if (first == '{' || first == '[') {
+        inObject = first == '{';
+        container = out.open(key, inObject ? OBJECT : ARRAY, container, depth++);
+        at = skipSpace(text, at + 1, to);
+        if (text[at] != (inObject ? '}' : ']')) {
+          previous = null;
+          continue;
+        }
+      } else {
+        at = readWord(key, at, to);
+      }
+      // After a value come the ends of any containers, and then a comma.
+      while (true) {
+        if (at == NONE || depth == 0) {
+          return at;
+        }
+        at = skipSpace(text, at, to);
+        int next = at < to ? text[at++] : 0;
+        if (next == ',') {
+          break;
+        }
+        if (next != (inObject ? '}' : ']')) {
+          return NONE;
+        }
+        key = out.keyOf(container);
+        container = out.close(container);
+        inObject = --depth > 0 && out.form(container) == OBJECT;
+      }
       previous = key;
     }
   }
 
-  /** Only a string with escapes is decoded. The parser checks the others as it passes them. */
-  private void readString(JsonParser parser, RecordKeys.Key key, int start, int limit)
-      throws IOException, BadRecordException {
-    boolean escaped = false;
-    int end = start;
-    for (; end < limit && source[end] != '"'; end++) {
-      if (source[end] == '\\') {
-        escaped = true;
-        end++;
-      }
+  /** Reads a key, its colon and the spaces around them, which become its spelling. */
+  private @Nullable Key readKey(int object, int depth, @Nullable Key previous, int from, int to) {
+    int quote = skipSpace(source, from, to);
+    if (quote == to || source[quote] != '"') {
+      return null;
     }
-    int value = records.append(key, ValueKind.STRING, start, end);
-    if (escaped) {
-      CharBuffer text =
-          CharBuffer.wrap(
-              parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
-      records.setUnescaped(value, keys.encode(text));
+    Unescaper name = records.unescaper;
+    int start = name.length();
+    int end = name.decode(source, quote + 1, to);
+    int colon = end == NONE ? to : skipSpace(source, end + 1, to);
+    if (colon == to || source[colon] != ':' || name.halfCharacter() != 0) {
+      return null;
     }
+    Key parent = records.keyOf(object);
+    Key key = records.keys.find(parent, depth, previous, name.bytes(), start, name.length());
+    name.truncate(start);
+    key.remember(source, from, skipSpace(source, colon + 1, to));
+    return key;
+  }
+
+  private int readString(Key key, int start, int to) throws BadRecordException {
+    int end = Tokens.endOfPlainText(source, start, to);
+    if (end >= to || source[end] != '"') {
+      return readEscapedString(key, start, to);
+    }
+    records.append(key, STRING, start, end);
+    return end + 1;
+  }
+
+  private int readEscapedString(Key key, int start, int to) throws BadRecordException {
+    Unescaper unescaper = records.unescaper;
+    int decodedFrom = unescaper.length();
+    int end = unescaper.decode(source, start, to);
+    if (end == NONE) {
+      return NONE;
+    }
+    if (unescaper.halfCharacter() != 0) {
+      throw BadRecordException.ofContent(
+          ErrorCode.VALUE_REFUSED,
+          "a string holds \\u"
+              + Integer.toHexString(unescaper.halfCharacter())
+              + ", which is only half of a character");
+    }
+    records.appendEscaped(key, start, end, decodedFrom);
+    return end + 1;
+  }
+
+  private int readNumber(Key key, int start, int to) {
+    int end = Tokens.endOfDecimal(source, start, to);
+    if (end == NONE) {
+      return readNotFinite(key, start, to);
+    }
+    int form = NUMBER;
+    if (end < to && (source[end] | 0x20) == 'e') {
+      end = Tokens.endOfExponent(source, end, to);
+      form |= MARKED;
+    }
+    records.append(key, form, start, end);
+    return end;
+  }
+
+  private int readWord(Key key, int start, int to) {
+    int end = Tokens.endOfLiteral(source, start, to);
+    if (end == NONE) {
+      return readNotFinite(key, start, to);
+    }
+    records.append(key, source[start] == 'n' ? NULL : BOOLEAN, start, end);
+    return end;
+  }
+
+  private int readNotFinite(Key key, int start, int to) {
+    int end = Tokens.endOfNotFinite(source, start, to);
+    records.append(key, NUMBER | MARKED, start, end);
+    return end;
   }
 }

@@ -2,7 +2,10 @@ package dev.waybill.files.format.json.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** The kinds of JSON value, and after them those that only a {@link RecordBuilder} makes. */
+/**
+ * The kinds of JSON value, and after them those that only a {@link RecordBuilder} makes. {@link
+ * JsonRecords} has room for 16.
+ */
 public enum ValueKind {
   NULL("null"),
   BOOLEAN("true or false"),

@@ -1,0 +1,74 @@
+package dev.waybill.files.format.json.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.DensityAwareVector;
+import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the vectors of a batch the room that those of an earlier one took, so that they seldom
+ * grow. Thread-safe.
+ */
+final class VectorSizes {
+  private static final double USUAL_TEXT = 16;
+  private static final double SPARE = 1.05;
+
+  /** For all vectors and their children, parents first. */
+  private record Sizes(int textBytes, int[] values, int[] bytes) {}
+
+  private volatile @Nullable Sizes last;
+
+  /** Allocates vectors for so many rows, which are made from so much text. */
+  void allocate(List<FieldVector> vectors, int rows, int textBytes) {
+    Sizes sizes = last;
+    List<FieldVector> all = withChildren(vectors, new ArrayList<>());
+    for (int i = 0; i < all.size(); i++) {
+      int values = rows;
+      double density = all.get(i) instanceof BaseVariableWidthVector ? USUAL_TEXT : 1;
+      if (sizes != null && i >= vectors.size()) {
+        values = (int) (sizes.values[i] * scale(sizes, textBytes));
+      }
+      if (sizes != null && sizes.bytes[i] > 0) {
+        density = sizes.bytes[i] * scale(sizes, textBytes) / (values + 1);
+      }
+      // Left to itself, Arrow expects five items a list, at each depth again.
+      if (all.get(i) instanceof DensityAwareVector growing) {
+        growing.setInitialCapacity(values + 1, density);
+      } else {
+        all.get(i).setInitialCapacity(values + 1);
+      }
+    }
+    vectors.forEach(FieldVector::allocateNew);
+  }
+
+  /** Much more text is most likely one long value, which tells nothing of the other columns. */
+  private static double scale(Sizes sizes, int textBytes) {
+    return Math.min(2, SPARE * textBytes / sizes.textBytes);
+  }
+
+  /** Takes note of vectors that are complete. */
+  void learn(List<FieldVector> vectors, int textBytes) {
+    if (textBytes == 0) {
+      return;
+    }
+    List<FieldVector> all = withChildren(vectors, new ArrayList<>());
+    Sizes sizes = new Sizes(textBytes, new int[all.size()], new int[all.size()]);
+    for (int i = 0; i < all.size(); i++) {
+      sizes.values[i] = all.get(i).getValueCount();
+      if (all.get(i) instanceof BaseVariableWidthVector text) {
+        sizes.bytes[i] = text.sizeOfValueBuffer();
+      }
+    }
+    last = sizes;
+  }
+
+  private static List<FieldVector> withChildren(List<FieldVector> vectors, List<FieldVector> all) {
+    all.addAll(vectors);
+    for (FieldVector vector : vectors) {
+      withChildren(vector.getChildrenFromFields(), all);
+    }
+    return all;
+  }
+}
