@@ -1,7 +1,9 @@
 package dev.waybill.api.target;
 
 import dev.waybill.api.TableName;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,13 @@ public interface LoadHistory {
 
   /** The state that the last load to change it left, under whichever spelling of the name. */
   @Nullable TableState state(TableName table);
+
+  /** The states of those tables that have one. A server is asked for many at once. */
+  default Map<TableName, TableState> states(List<TableName> tables) {
+    Map<TableName, TableState> found = new HashMap<>();
+    tables.forEach(table -> found.computeIfAbsent(table, this::state));
+    return found;
+  }
 
   /**
    * Whether each entry is kept in a table that it loaded, and goes with that table. Loads into

@@ -6,7 +6,9 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,13 @@ public interface Target extends AutoCloseable {
 
   /** The table of this name, or null if there is none. */
   @Nullable ExistingTable describe(TableName name);
+
+  /** Those of a load's tables that exist, by the names given. A server is asked for all at once. */
+  default Map<TableName, ExistingTable> describeAll(List<TableName> names) {
+    Map<TableName, ExistingTable> found = new HashMap<>();
+    names.forEach(name -> found.computeIfAbsent(name, this::describe));
+    return found;
+  }
 
   /**
    * Whether this name is that of files or of a view, which say what they hold only to a reader of

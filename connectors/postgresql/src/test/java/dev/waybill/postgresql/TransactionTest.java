@@ -11,6 +11,7 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -60,7 +61,11 @@ class TransactionTest extends PostgresFixture {
                   new TableDefinition(List.of(id), List.of("id"), "a \\ table")));
       Transaction transaction = target.begin();
       transaction.prepare(List.of(plan.request().name()));
-      transaction.stage(plan).seal(List.of()).apply();
+      Stage stage = transaction.stage(plan);
+      // The stage of several writers is committed at once, and so outlives a dead load.
+      stage.open(0).close();
+      stage.open(1).close();
+      stage.seal(List.of()).apply();
       return transaction;
     }
   }

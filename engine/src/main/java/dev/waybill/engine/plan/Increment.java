@@ -16,7 +16,6 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingTable;
-import dev.waybill.api.target.LoadHistory;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
@@ -55,7 +54,7 @@ public final class Increment {
       LoadRequest request,
       LoadContext context,
       Target target,
-      @Nullable LoadHistory history,
+      @Nullable TableState stored,
       SourceTable source,
       TableName table,
       @Nullable ExistingTable existing) {
@@ -64,9 +63,8 @@ public final class Increment {
     this.context = context;
     this.table = table;
     range = options.range() == null ? null : new RangePlanner(request, context, target, existing);
-    boolean anew = existing == null || request.mode() == Mode.REPLACE;
-    // Any load that starts the table anew must clear what is remembered of its old rows.
-    stored = (request.isIncremental() || anew) && history != null ? history.state(table) : null;
+    this.stored = stored;
+    boolean anew = startsAnew(request, existing);
     memory = stored == null || anew ? LoadState.EMPTY : LoadState.parse(stored);
     cursorName =
         options.cursorName() != null
@@ -83,6 +81,11 @@ public final class Increment {
                       : ", or give --cursor-name: %s to go on with an earlier source's cursor, or a new name for another source"
                           .formatted(String.join(" or ", memory.cursors().keySet()))));
     }
+  }
+
+  /** Whether none of a table's old rows outlast the load. */
+  static boolean startsAnew(LoadRequest request, @Nullable ExistingTable existing) {
+    return existing == null || request.mode() == Mode.REPLACE;
   }
 
   /** Tells sources apart, so that one's cursor never hides another's rows. */

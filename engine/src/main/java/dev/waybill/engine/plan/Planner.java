@@ -64,6 +64,7 @@ public final class Planner {
         TableNames.fit(
             wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
     TableNames.requireDistinct(names, sources, target);
+    List<Integer> toLoad = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       SourceName source = sources.get(i).name();
       if (isLoaded.test(source, names.get(i))) {
@@ -79,10 +80,15 @@ public final class Planner {
                     "table %s is left as it is, as a load with this id has loaded it"
                         .formatted(names.get(i)))));
       } else {
-        planners.add(
-            new TablePlanner(
-                request, context, target, history, sources.get(i), wanted.get(i), names.get(i)));
+        toLoad.add(i);
       }
+    }
+    TargetTables known =
+        new TargetTables(request, target, history, toLoad.stream().map(names::get).toList());
+    for (int i : toLoad) {
+      planners.add(
+          new TablePlanner(
+              request, context, target, known, sources.get(i), wanted.get(i), names.get(i)));
     }
     ChildTables.requireApart(sources, names, target);
   }

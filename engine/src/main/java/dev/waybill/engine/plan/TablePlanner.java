@@ -16,7 +16,6 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
-import dev.waybill.api.target.LoadHistory;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -57,7 +56,7 @@ final class TablePlanner {
       LoadRequest request,
       LoadContext context,
       Target target,
-      @Nullable LoadHistory history,
+      TargetTables known,
       SourceTable whole,
       TableName wanted,
       TableName fitted) {
@@ -70,8 +69,8 @@ final class TablePlanner {
           "table %s is named %s, which fits the target and differs from the others in more than letter case"
               .formatted(wanted, fitted));
     }
-    existing = target.describe(fitted);
-    name = existing == null ? fitted : existing.name();
+    existing = known.existing(fitted);
+    name = known.spelling(fitted);
     if (existing != null && request.mode() == Mode.CREATE) {
       throw new LoadException(
           ErrorCode.TABLE_EXISTS,
@@ -86,7 +85,7 @@ final class TablePlanner {
                   name, request.target(), Connectors.tableHint(request.target(), name, context)));
     }
     evolution = existing != null && request.has(LoadRequest.Flag.EVOLVE) ? new Evolution() : null;
-    increment = new Increment(request, context, target, history, whole, name, existing);
+    increment = new Increment(request, context, target, known.state(fitted), whole, name, existing);
     resumption =
         request.has(LoadRequest.Flag.RESUME) && !request.has(LoadRequest.Flag.DRY_RUN)
             ? new Resumption(request, name, target.claim(name))

@@ -31,13 +31,14 @@ public record ColumnRules(
         collisdeterministic IS NOT FALSE, attnotnull OR typnotnull, typtype = 'd',
         CASE WHEN typnotnull THEN format_type(typbasetype, typtypmod) END, attidentity = 'a'
       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_collation c ON c.oid = attcollation
-      WHERE attnum > 0 AND NOT attisdropped AND attrelid =\s""";
+      WHERE attnum > 0 AND NOT attisdropped AND attrelid = table_id""";
 
   /** The rules of each of a table's columns, by name. */
   public static Map<String, ColumnRules> of(PgSession session, PgTable table) throws SQLException {
-    return session
-        .query(
-            FIND + table.oid(),
+    return table
+        .lookUp(
+            session,
+            FIND,
             row ->
                 Map.entry(
                     row.getString(1),

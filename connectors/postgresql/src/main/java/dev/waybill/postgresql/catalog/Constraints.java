@@ -52,7 +52,7 @@ public final class Constraints {
       """
       SELECT conname, ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = conrelid AND attnum = ANY (conkey)),
         pg_get_expr(conbin, conrelid)
-      FROM pg_constraint WHERE contype = 'c' AND convalidated AND 0 < ALL (conkey) AND conrelid =\s""";
+      FROM pg_constraint WHERE contype = 'c' AND convalidated AND 0 < ALL (conkey) AND conrelid = table_id""";
 
   // The columns of a partition key depend on their own table.
   private static final String PARTITIONS =
@@ -104,7 +104,7 @@ public final class Constraints {
 
   /** The table's valid CHECK constraints. */
   public static List<Check> checks(PgSession session, PgTable table) throws SQLException {
-    return session.query(CHECKS + table.oid(), Constraints::check);
+    return table.lookUp(session, CHECKS, Constraints::check);
   }
 
   /** The condition that a row fits a partition; empty if the table is not partitioned, nor one. */

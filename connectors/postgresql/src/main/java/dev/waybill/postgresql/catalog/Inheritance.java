@@ -39,7 +39,8 @@ public final class Inheritance {
     }
     Set<Trait> traits = EnumSet.copyOf(table.traits());
     traits.remove(Trait.ROUTES_TO_CHILDREN);
-    return new PgTable(table.oid(), table.schema(), table.name(), traits, table.columns());
+    return new PgTable(
+        table.oid(), table.schema(), table.name(), traits, table.columns(), table.group());
   }
 
   /** The descendants whose rows a load of these tables does not count as the table's. */

@@ -8,12 +8,16 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a column's type from one server to another, by name. Each is looked up once. */
 public final class NativeTypes {
   public static final String DIALECT = "postgresql";
   private static final String NAME = "format('%s.%I', typnamespace::regnamespace, typname)";
+
+  private static final Set<String> TEXT_TYPES =
+      Set.of("pg_catalog.text", "pg_catalog.\"varchar\"", "pg_catalog.bpchar");
 
   /** A type of this server. */
   public record Found(String spelling, PgType type) {}
@@ -40,7 +44,7 @@ public final class NativeTypes {
 
   /** Whether a column held text in its own database, and is not merely read as text. */
   public static boolean isText(NativeType type) {
-    return type.name().matches("pg_catalog\\.(text|\"varchar\"|bpchar)");
+    return TEXT_TYPES.contains(type.name());
   }
 
   /** Null unless this server has the type, and the user may use it. */

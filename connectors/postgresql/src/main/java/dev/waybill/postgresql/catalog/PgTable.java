@@ -1,8 +1,11 @@
 package dev.waybill.postgresql.catalog;
 
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.type.PgType;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +16,12 @@ import java.util.Set;
  * @param traits those of its partitions and children included
  */
 public record PgTable(
-    long oid, String schema, String name, Set<Trait> traits, List<Attribute> columns) {
+    long oid,
+    String schema,
+    String name,
+    Set<Trait> traits,
+    List<Attribute> columns,
+    TableGroup group) {
   /** What sets a table apart from a plain one. */
   public enum Trait {
     VIEW,
@@ -50,6 +58,25 @@ public record PgTable(
         .orElseThrow();
   }
 
+  /** The table with other columns. Nothing that was looked up before holds for it. */
+  public PgTable altered(List<Attribute> newColumns) {
+    return new PgTable(oid, schema, name, traits, newColumns, new TableGroup(List.of(oid)));
+  }
+
+  /**
+   * Runs a query of the catalog, which calls this table's oid {@code table_id}. The answer may date
+   * from when another table of the group was asked the same.
+   */
+  public <T> List<T> lookUp(PgSession session, String sql, RowReader<T> reader)
+      throws SQLException {
+    return group.lookUp(session, oid, sql, reader);
+  }
+
+  /** The same for a condition. */
+  public boolean isTrue(PgSession session, String condition) throws SQLException {
+    return lookUp(session, "SELECT " + condition, row -> row.getBoolean(1)).get(0);
+  }
+
   public String sql() {
     return Sql.name(schema, name);
   }
@@ -66,11 +93,20 @@ public record PgTable(
 
   /** Starts a query in which {@code tree} lists the tables that hold {@link #ownRows}. */
   public String withOwnTree() {
-    return leavesChildrenAlone() ? "WITH tree(id) AS (SELECT " + oid + "::oid)\n" : withTree(oid);
+    return withOwnTree(Long.toString(oid));
+  }
+
+  /** The same, for {@link #lookUp} with {@code table_id} as the root. */
+  public String withOwnTree(String root) {
+    return leavesChildrenAlone() ? "WITH tree(id) AS (SELECT " + root + "::oid)\n" : withTree(root);
   }
 
   /** Starts a query in which {@code tree} lists a table with its partitions and children. */
   static String withTree(long oid) {
+    return withTree(Long.toString(oid));
+  }
+
+  static String withTree(String oid) {
     return """
         WITH RECURSIVE tree(id) AS (
           SELECT %s::oid UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = id)

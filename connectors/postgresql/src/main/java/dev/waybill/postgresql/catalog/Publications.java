@@ -71,9 +71,10 @@ public final class Publications {
   /** Refuses to change a table that is still marked. */
   public void requireSubscribed(PgSession session, PgTable table) throws SQLException {
     if (wouldHaltAt(table.schema())
-        && session.isTrue(
-            "EXISTS (SELECT FROM pg_constraint WHERE conrelid = %s AND conname = '%s')"
-                .formatted(table.oid(), MARK))) {
+        && table.isTrue(
+            session,
+            "EXISTS (SELECT FROM pg_constraint WHERE conrelid = table_id AND conname = '%s')"
+                .formatted(MARK))) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "table %s is newer than the database's subscribers, and its rows would halt one that lacks it; %s"

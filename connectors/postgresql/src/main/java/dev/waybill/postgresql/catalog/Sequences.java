@@ -25,7 +25,7 @@ public final class Sequences {
         SELECT refobjid FROM pg_attrdef d JOIN pg_depend ON objid = d.oid
         WHERE adrelid = attrelid AND adnum = attnum AND classid = 'pg_attrdef'::regclass
           AND refclassid = 'pg_class'::regclass AND pg_get_expr(adbin, adrelid) ~ '^nextval\\([^()]*\\)$')
-      WHERE (atthasdef OR attidentity <> '') AND attrelid =\s""";
+      WHERE (atthasdef OR attidentity <> '') AND attrelid = table_id""";
 
   private static final Set<Family> COUNTERS =
       Set.of(Family.SMALLINT, Family.INTEGER, Family.BIGINT, Family.NUMERIC);
@@ -45,8 +45,9 @@ public final class Sequences {
       throws SQLException {
     List<String> names = loaded.stream().map(Column::name).toList();
     List<Sequence> all =
-        session.query(
-            FIND + relation.oid(),
+        relation.lookUp(
+            session,
+            FIND,
             row ->
                 new Sequence(
                     row.getString(1),
@@ -62,6 +63,10 @@ public final class Sequences {
             .filter(
                 sequence -> COUNTERS.contains(relation.column(sequence.column()).type().family()))
             .toList());
+  }
+
+  public boolean isEmpty() {
+    return sequences.isEmpty();
   }
 
   public List<String> notices() {

@@ -1,7 +1,6 @@
 package dev.waybill.postgresql.catalog;
 
 import dev.waybill.postgresql.connect.PgSession;
-import dev.waybill.postgresql.connect.Sql;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -57,16 +56,16 @@ public final class TableLocks {
   }
 
   /** Whether a load's own source has locked a table, which it does until after the commit. */
-  public static boolean isReadBy(PgSession session, String table, String loadId)
+  public static boolean isReadBy(PgSession session, PgTable table, String loadId)
       throws SQLException {
-    return session.isTrue(
+    return table.isTrue(
+        session,
         """
-        EXISTS (SELECT FROM pg_locks mark JOIN pg_locks held USING (pid, database)
-          WHERE mark.locktype = 'advisory' AND mark.classid = %s AND mark.objid = %s
-            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-            AND (held.relation = %s::regclass
-              OR held.relation IN (SELECT relid FROM pg_partition_tree(%<s))))"""
-            .formatted(SOURCE_MARK, mark(loadId), Sql.literal(table)));
+        EXISTS (SELECT FROM (SELECT table_id UNION ALL SELECT relid FROM pg_partition_tree(table_id)) AS parts(id)
+          WHERE id = ANY (ARRAY(SELECT held.relation FROM pg_locks mark JOIN pg_locks held USING (pid, database)
+            WHERE mark.locktype = 'advisory' AND mark.classid = %s AND mark.objid = %s
+              AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))))"""
+            .formatted(SOURCE_MARK, mark(loadId)));
   }
 
   public static List<Change> changes(PgSession session) throws SQLException {

@@ -11,12 +11,10 @@ import dev.waybill.api.net.Watch;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,12 +26,7 @@ import org.postgresql.copy.CopyOperation;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.Field;
-import org.postgresql.core.Query;
-import org.postgresql.core.QueryExecutor;
-import org.postgresql.core.ResultCursor;
-import org.postgresql.core.ResultHandlerBase;
 import org.postgresql.core.TransactionState;
-import org.postgresql.core.Tuple;
 
 /**
  * One connection. Every statement runs in a transaction, which begins on demand and pins each
@@ -202,14 +195,11 @@ public final class PgSession implements AutoCloseable {
     // A chained transaction has its process already.
     backend.beginning(!start.startsWith(CHAIN));
     try (Statement statement = plainStatement()) {
-      boolean hasRows =
-          statement.execute(
-              start + settings + (identifies ? Backend.IDENTITY + "; " : "") + claiming(claims));
-      while (identifies && !hasRows) {
-        hasRows = statement.getMoreResults();
-      }
       if (identifies) {
-        identify(statement.getResultSet());
+        identify(
+            firstResult(statement, start + settings + Backend.IDENTITY + "; " + claiming(claims)));
+      } else {
+        statement.execute(start + settings + claiming(claims));
       }
     } finally {
       backend.beginning(false);
@@ -264,8 +254,10 @@ public final class PgSession implements AutoCloseable {
 
   /** Ends a transaction that has only read, which gives a pooler its connection back. */
   public void release() throws SQLException {
-    try (Statement statement = plainStatement()) {
-      statement.execute("ROLLBACK");
+    if (extensions.getTransactionState() != TransactionState.IDLE) {
+      try (Statement statement = plainStatement()) {
+        statement.execute("ROLLBACK");
+      }
     }
   }
 
@@ -301,13 +293,22 @@ public final class PgSession implements AutoCloseable {
     }
   }
 
+  /** Runs a query. Statements without a result may stand around it, to share its round trip. */
   public <T> List<T> query(String sql, RowReader<T> reader) throws SQLException {
     try (Statement statement = statement()) {
       if (!backend.isKnown()) {
         identify(statement.executeQuery(Backend.IDENTITY));
       }
-      return RowReader.readAll(statement.executeQuery(sql), reader);
+      return RowReader.readAll(firstResult(statement, sql), reader);
     }
+  }
+
+  private static ResultSet firstResult(Statement statement, String sql) throws SQLException {
+    boolean hasRows = statement.execute(sql);
+    while (!hasRows && statement.getLargeUpdateCount() >= 0) {
+      hasRows = statement.getMoreResults();
+    }
+    return statement.getResultSet();
   }
 
   /** The first column of a query, without its NULLs. */
@@ -353,26 +354,15 @@ public final class PgSession implements AutoCloseable {
 
   /** Runs a query for its columns as the server describes them, which JDBC tells only in part. */
   public List<Field> describe(String query) throws SQLException {
-    List<Field> described = new ArrayList<>();
-    requireTransaction();
-    QueryExecutor executor = extensions.getQueryExecutor();
-    executor.execute(
-        executor.createSimpleQuery(query),
-        null,
-        new ResultHandlerBase() {
-          @Override
-          public void handleResultRows(
-              Query from, Field[] fields, List<Tuple> rows, @Nullable ResultCursor cursor) {
-            described.addAll(List.of(fields));
-          }
+    Replies replies = new Replies();
+    executeAll(List.of(query), replies);
+    return replies.columns(0);
+  }
 
-          @Override
-          public void handleWarning(SQLWarning ignored) {}
-        },
-        0,
-        0,
-        QueryExecutor.QUERY_ONESHOT | QueryExecutor.QUERY_SUPPRESS_BEGIN);
-    return described;
+  /** Runs single statements in one round trip, as far as the first that fails. */
+  public void executeAll(List<String> statements, Replies replies) throws SQLException {
+    requireTransaction();
+    replies.collect(extensions.getQueryExecutor(), String.join(";", statements));
   }
 
   /** Asks the server to stop the running statement. */

@@ -5,10 +5,14 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Replies;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.encode.CopyBuffer;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +24,14 @@ public final class SharedSession implements AutoCloseable {
   /** A statement's batches stay in memory, and each statement costs two round trips. */
   private static final int BATCHES_PER_STATEMENT = 4;
 
+  private record Waiting(String sql, Function<SQLException, RuntimeException> failure) {}
+
   private final PgSession session;
   private final LoadContext context;
   private final Cancellation.Registration cancelling;
   private final ReentrantLock turn = new ReentrantLock();
   private final CopyBuffer buffer = new CopyBuffer();
+  private final List<Waiting> waiting = new ArrayList<>();
   private @Nullable CopyInStatement open;
   private volatile @Nullable RuntimeException failure;
   private boolean cancellable = true;
@@ -67,6 +74,7 @@ public final class SharedSession implements AutoCloseable {
         action,
         unused -> {
           finishCopy();
+          sendWaiting();
           return work.run(session);
         });
   }
@@ -82,6 +90,39 @@ public final class SharedSession implements AutoCloseable {
 
   public long execute(String action, String sql) {
     return call(action, unused -> session.execute(sql));
+  }
+
+  /**
+   * Has a single statement run before whatever this session does next. All that wait then share a
+   * round trip.
+   */
+  public void executeLater(String action, String sql) {
+    executeLater(sql, error -> ServerErrors.of(action, error));
+  }
+
+  /** The same, for a statement that words its own failure. */
+  public void executeLater(String sql, Function<SQLException, RuntimeException> failure) {
+    turn.lock();
+    try {
+      waiting.add(new Waiting(sql, failure));
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private void sendWaiting() {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    Replies replies = new Replies();
+    try {
+      session.executeAll(waiting.stream().map(Waiting::sql).toList(), replies);
+    } catch (SQLException e) {
+      throwIfCancelled();
+      throw waiting.get(Math.min(replies.count(), waiting.size() - 1)).failure().apply(e);
+    } finally {
+      waiting.clear();
+    }
   }
 
   /**
@@ -101,6 +142,7 @@ public final class SharedSession implements AutoCloseable {
               finishCopy();
             }
             if (open == null) {
+              sendWaiting();
               open = new CopyInStatement(session, table, buffer, context.keepsRawText());
             }
             handedOver[0] = true;

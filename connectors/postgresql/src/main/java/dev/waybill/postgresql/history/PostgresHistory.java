@@ -23,7 +23,6 @@ import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.stage.KitSession;
 import dev.waybill.postgresql.stage.LoadSessions;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -117,13 +116,10 @@ public final class PostgresHistory implements HistoryLayout {
     if (session.isTrue("current_user::text = " + author + " COLLATE \"C\"")) {
       return true;
     }
-    List<PgTable> tables = new ArrayList<>();
-    for (String name : tableNames(session, waybill)) {
-      PgTable table = catalog.find(session, TableName.parse(name));
-      if (table != null) {
-        tables.add(table);
-      }
-    }
+    Collection<PgTable> tables =
+        catalog
+            .findAll(session, tableNames(session, waybill).stream().map(TableName::parse).toList())
+            .values();
     return !tables.isEmpty() && mayInsert(session, author, "bool_and", tables);
   }
 
@@ -165,7 +161,16 @@ public final class PostgresHistory implements HistoryLayout {
   /** In the table, a state's JSON has a first member that names the role which started it. */
   @Override
   public List<StateRow> stateRows(TableName table) {
+    return stateRows(table, status());
+  }
+
+  @Override
+  public List<List<StateRow>> stateRows(List<TableName> tables) {
     HistoryTables.Status status = status();
+    return tables.stream().map(table -> stateRows(table, status)).toList();
+  }
+
+  private List<StateRow> stateRows(TableName table, HistoryTables.Status status) {
     if (!status.writable()) {
       return List.of();
     }
@@ -175,7 +180,7 @@ public final class PostgresHistory implements HistoryLayout {
         "schema_name",
         existing != null
             ? existing.schema()
-            : sessions.get().read(CANNOT_READ, main -> TableCatalog.schemaForNew(main, table)));
+            : sessions.get().read(CANNOT_READ, main -> catalog.schemaForNew(main, table)));
     key.put("table_name", existing != null ? existing.name() : table.name());
     return List.of(
         new StateRow(

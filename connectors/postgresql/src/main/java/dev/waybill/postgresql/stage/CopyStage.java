@@ -7,6 +7,7 @@ import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.StageTable;
+import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.source.CopyScanPlanner;
@@ -59,10 +60,28 @@ public abstract class CopyStage implements StageTable {
                 ReadRequest.Evidence.EVERYTHING));
   }
 
-  /** A table that every session sees. Each writer has a session, and commits its rows there. */
+  /**
+   * A table that every session comes to see. Each writer has a session, and commits its rows there.
+   * A writer that is alone also creates the table there, which saves a commit.
+   */
   public static final class Parallel extends CopyStage {
-    public Parallel(String name, CopyDestination destination, LoadSessions sessions) {
+    private final PgSession.Step create;
+    private final boolean readsEarly;
+    private int writers;
+    private boolean created;
+
+    /**
+     * @param readsEarly whether the main session reads the table before the load's commit
+     */
+    public Parallel(
+        String name,
+        CopyDestination destination,
+        LoadSessions sessions,
+        PgSession.Step create,
+        boolean readsEarly) {
       super(name, destination, sessions);
+      this.create = create;
+      this.readsEarly = readsEarly;
     }
 
     @Override
@@ -72,22 +91,52 @@ public abstract class CopyStage implements StageTable {
 
     @Override
     public SplitWriter open(int split) {
+      if (++writers == 2) {
+        created = true;
+        sessions.runForAll(destination.action(), create);
+      }
       return new CopyWriter(destination, split) {
         @Override
         protected SharedSession session() {
-          return sessions.next();
+          return sessionWithTable();
         }
 
         @Override
         protected void written(SharedSession session) {
-          sessions.share(session, destination.action());
+          share(session);
         }
       };
     }
 
+    private SharedSession sessionWithTable() {
+      SharedSession session = sessions.next();
+      if (!created) {
+        created = true;
+        session.run(destination.action(), create);
+      }
+      return session;
+    }
+
+    private void share(SharedSession session) {
+      if (readsEarly || writers > 1) {
+        sessions.share(session, destination.action());
+      } else {
+        sessions.shareLater(session, destination.action());
+      }
+    }
+
+    @Override
+    public long count(SqlSession transaction) {
+      if (!created) {
+        // No row came.
+        share(sessionWithTable());
+      }
+      return super.count(transaction);
+    }
+
     @Override
     public void release() {
-      sessions.main().execute(destination.action(), "DROP TABLE " + name());
+      sessions.main().executeLater(destination.action(), "DROP TABLE " + name());
     }
   }
 

@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -26,12 +28,20 @@ public final class LoadSessions implements AutoCloseable {
   private static final String HELPER_BEGIN =
       PgSession.BEGIN + "SET LOCAL synchronous_commit = off; ";
 
+  /** A new table takes up to four locks, and a server expects 64 of each transaction. */
+  private static final int STAGES_PER_COMMIT = 16;
+
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final SharedSession main;
   private final boolean pooled;
   private final List<SharedSession> helpers = new ArrayList<>();
   private final Set<SharedSession> taken = new HashSet<>();
+  private final Set<SharedSession> writing = new HashSet<>();
+
+  /** How many stages each helper has filled since it last committed. */
+  private final Map<SharedSession, Integer> unshared = new ConcurrentHashMap<>();
+
   private final List<Long> claims = new CopyOnWriteArrayList<>();
   private int most;
   private int turns;
@@ -120,18 +130,25 @@ public final class LoadSessions implements AutoCloseable {
 
   /** Runs a step such that every session sees its effect. */
   public void runForAll(String action, PgSession.Step step) {
-    SharedSession first = helper(0);
-    first.run(action, step);
-    share(first, action);
+    SharedSession writer = next();
+    writer.run(action, step);
+    share(writer, action);
   }
 
-  /** The session for one more writer of a stage. */
+  /** The session for one more writer of a stage: if possible, one that no other writer has. */
   synchronized SharedSession next() {
-    return helper(turns++);
+    SharedSession free =
+        helpers.stream()
+            .filter(each -> !writing.contains(each))
+            .findFirst()
+            .orElseGet(() -> helper(helpers.size() < most ? helpers.size() : turns++));
+    writing.add(free);
+    return free;
   }
 
   /** Lets the other sessions see what one has written. If that is the main one, there are none. */
   void share(SharedSession writer, String action) {
+    unshared.remove(writer);
     writer.run(
         action,
         session -> {
@@ -139,6 +156,25 @@ public final class LoadSessions implements AutoCloseable {
             session.commitAndChain();
           }
         });
+    free(writer);
+  }
+
+  /** The same for a stage that nobody reads before {@link #shareAll}: several share a commit. */
+  void shareLater(SharedSession writer, String action) {
+    if (unshared.merge(writer, 1, Integer::sum) >= STAGES_PER_COMMIT) {
+      share(writer, action);
+    } else {
+      free(writer);
+    }
+  }
+
+  /** Lets the main session see every stage, once all are filled. */
+  public void shareAll(String action) {
+    List.copyOf(unshared.keySet()).forEach(writer -> share(writer, action));
+  }
+
+  private synchronized void free(SharedSession writer) {
+    writing.remove(writer);
   }
 
   /** A session that nobody else uses until it is given back. */

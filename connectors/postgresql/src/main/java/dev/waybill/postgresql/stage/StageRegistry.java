@@ -1,11 +1,15 @@
 package dev.waybill.postgresql.stage;
 
+import dev.waybill.postgresql.catalog.TableCatalog;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.copy.SharedSession;
 import java.security.SecureRandom;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Names one load's stages, and removes those of dead loads. Each name holds the key of an advisory
@@ -28,6 +32,7 @@ public final class StageRegistry {
 
   private final long key = new SecureRandom().nextLong();
   private final String name = PREFIX + HexFormat.of().toHexDigits(key);
+  private final Set<String> ensured = new HashSet<>();
   private int tables;
   private int temporaries;
   private boolean hasSchema;
@@ -54,7 +59,22 @@ public final class StageRegistry {
     return name;
   }
 
-  /** Drops that schema, once the commit has moved its tables out. */
+  /** Creates the schema that the commit moves a stage to, unless it is there. */
+  public synchronized void ensureSchema(SharedSession main, String action, String schema) {
+    if (ensured.add(schema)) {
+      main.run(
+          action,
+          session -> {
+            if (!TableCatalog.hasSchema(session, schema)) {
+              // Another load may be creating the same schema: then this one waits for it, and goes
+              // on.
+              session.attempt("CREATE SCHEMA " + Sql.name(schema), "42P06", "23505");
+            }
+          });
+    }
+  }
+
+  /** Drops the stages' own schema, once the commit has moved its tables out. */
   public synchronized void dropSchema(PgSession session) throws SQLException {
     if (hasSchema) {
       session.execute("DROP SCHEMA " + Sql.name(name));

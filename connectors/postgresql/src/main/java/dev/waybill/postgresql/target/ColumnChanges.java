@@ -44,7 +44,7 @@ final class ColumnChanges {
       throw refusal(
           ErrorCode.INVALID_OPTION, "it is a view or a foreign table; change the table behind it");
     }
-    if (TableLocks.isReadBy(session, before.sql(), loadId)) {
+    if (TableLocks.isReadBy(session, before, loadId)) {
       throw refusal(
           ErrorCode.INVALID_OPTION,
           "this load also reads it, so ALTER TABLE would wait for ever; change the table first");
@@ -85,8 +85,7 @@ final class ColumnChanges {
 
   /** The table as it will be. */
   PgTable table() {
-    return new PgTable(
-        before.oid(), before.schema(), before.name(), before.traits(), List.copyOf(columns));
+    return clauses.isEmpty() ? before : before.altered(List.copyOf(columns));
   }
 
   List<String> statements() {

@@ -253,22 +253,24 @@ final class ExistingTablePlan implements PgTablePlan {
 
     /** Other connections cannot see a temporary table. */
     private boolean mayShareStage(PgSession session) throws SQLException {
-      return session.isTrue(
-          "has_schema_privilege(%s, 'CREATE') AND (%s OR NOT has_database_privilege(current_database(), 'TEMP'))"
-              .formatted(Sql.literal(table.schema()), sessions.context().jobs() > 1));
+      return table.isTrue(
+          session,
+          "has_schema_privilege((SELECT relnamespace FROM pg_class WHERE oid = table_id), 'CREATE') AND (%s OR NOT has_database_privilege(current_database(), 'TEMP'))"
+              .formatted(sessions.context().jobs() > 1));
     }
 
     private StageTable sharedStage(String definitions) {
       String name = stages.nextName();
       String stage = Sql.name(table.schema(), name);
-      sessions.runForAll(
-          action(),
+      return new CopyStage.Parallel(
+          stage,
+          CopyDestination.stage(table.schema(), name, shown, format(), null),
+          sessions,
           session -> {
             session.execute("CREATE UNLOGGED TABLE %s (%s)".formatted(stage, definitions));
             Grants.shareWithReaders(session, stage, table.sql());
-          });
-      return new CopyStage.Parallel(
-          stage, CopyDestination.stage(table.schema(), name, shown, format(), null), sessions);
+          },
+          /* readsEarly= */ true);
     }
 
     private StageTable temporaryStage(String name, @Nullable RowScreen screen) {
@@ -317,7 +319,9 @@ final class ExistingTablePlan implements PgTablePlan {
 
     @Override
     public void finish() {
-      sessions.main().run(action(), sequences::advance);
+      if (!sequences.isEmpty()) {
+        sessions.main().run(action(), sequences::advance);
+      }
     }
   }
 }

@@ -30,7 +30,7 @@ record KeptNames(String schema, long key) {
   static KeptNames of(PgSession session, TableName table, @Nullable PgTable existing)
       throws SQLException {
     String schema =
-        existing != null ? existing.schema() : TableCatalog.schemaForNew(session, table);
+        existing != null ? existing.schema() : new TableCatalog().schemaForNew(session, table);
     byte[] name = Sql.name(schema, table.name()).getBytes(UTF_8);
     return new KeptNames(schema, UUID.nameUUIDFromBytes(name).getLeastSignificantBits());
   }

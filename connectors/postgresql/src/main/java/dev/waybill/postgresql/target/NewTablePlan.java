@@ -25,6 +25,7 @@ import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
+import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.encode.RowFormat;
 import dev.waybill.postgresql.stage.CopyStage;
 import dev.waybill.postgresql.stage.LoadSessions;
@@ -84,26 +85,29 @@ final class NewTablePlan implements PgTablePlan {
   }
 
   static NewTablePlan plan(
-      PgSession session, TableRequest request, NativeTypes nativeTypes, Publications publications)
+      PgSession session,
+      TableRequest request,
+      TableCatalog catalog,
+      NativeTypes nativeTypes,
+      Publications publications)
       throws SQLException {
     checkColumns(request);
     String wanted = request.name().schema();
     if (wanted == null) {
-      List<String> current = session.texts("SELECT current_schema()");
-      if (current.isEmpty()) {
+      String current = catalog.schema(session, null);
+      if (current == null) {
         throw refusal(
             ErrorCode.INVALID_OPTION,
             request,
             "the search_path names no schema that this user may use; write --table SCHEMA.NAME");
       }
-      return new NewTablePlan(request, current.get(0), true, publications)
-          .withTypes(session, nativeTypes);
+      return new NewTablePlan(request, current, true, publications).withTypes(session, nativeTypes);
     }
     if (wanted.getBytes(UTF_8).length > Sql.MAX_NAME_BYTES) {
       throw refusal(
           ErrorCode.INVALID_OPTION, request, "a schema's name has at most 63 bytes; shorten it");
     }
-    String found = TableCatalog.findSchema(session, wanted);
+    String found = catalog.schema(session, wanted);
     return new NewTablePlan(request, requireNonNullElse(found, wanted), found != null, publications)
         .withTypes(session, nativeTypes);
   }
@@ -266,46 +270,42 @@ final class NewTablePlan implements PgTablePlan {
       knownLogged = publication == null;
       String create =
           (knownLogged ? "CREATE TABLE " : "CREATE UNLOGGED TABLE ") + stageDefinition(stage);
-      sessions.runForAll(action(), session -> session.execute(create));
       return new CopyStage.Parallel(
-          stage, CopyDestination.stage(stageSchema, stageName, shown, format(), null), sessions);
+          stage,
+          CopyDestination.stage(stageSchema, stageName, shown, format(), null),
+          sessions,
+          session -> session.execute(create),
+          request.inspected());
     }
 
     @Override
     public void rename(StageTable stage) {
-      sessions.main().run(action(), session -> rename(session, stage.name()));
-    }
-
-    private void rename(PgSession session, String stage) throws SQLException {
+      SharedSession main = sessions.main();
+      String staged = stage.name();
       if (!knownLogged) {
         // Logical replication does not carry this rewrite. A logged table stays as it is.
-        session.execute("ALTER TABLE " + stage + " SET LOGGED");
+        main.executeLater(action(), "ALTER TABLE " + staged + " SET LOGGED");
       }
       // The name of a stage has no dot.
-      String moved = Sql.name(schema) + stage.substring(stage.lastIndexOf('.'));
-      if (!moved.equals(stage)) {
-        if (!TableCatalog.hasSchema(session, schema)) {
-          // Another load may be creating the same schema: then this one waits for it, and goes on.
-          session.attempt("CREATE SCHEMA " + Sql.name(schema), "42P06", "23505");
-        }
-        session.execute("ALTER TABLE " + stage + " SET SCHEMA " + Sql.name(schema));
+      String moved = Sql.name(schema) + staged.substring(staged.lastIndexOf('.'));
+      if (!moved.equals(staged)) {
+        stages.ensureSchema(main, action(), schema);
+        main.executeLater(action(), "ALTER TABLE " + staged + " SET SCHEMA " + Sql.name(schema));
       }
-      try {
-        session.execute("ALTER TABLE %s RENAME TO %s".formatted(moved, Sql.name(shown.name())));
-      } catch (SQLException e) {
-        if (!ServerErrors.is(e, "42P07", "42710", "23505")) {
-          throw e;
-        }
-        throw refusal(
-            ErrorCode.TABLE_EXISTS,
-            request,
-            "a table or type of that name appeared during the load; use --mode append or replace, or another --table");
-      }
+      main.executeLater(
+          "ALTER TABLE " + moved + " RENAME TO " + Sql.name(shown.name()),
+          error ->
+              ServerErrors.is(error, "42P07", "42710", "23505")
+                  ? refusal(
+                      ErrorCode.TABLE_EXISTS,
+                      request,
+                      "a table or type of that name appeared during the load; use --mode append or replace, or another --table")
+                  : ServerErrors.of(action(), error));
     }
 
     @Override
     public void finish() {
-      finishing().forEach(session()::execute);
+      finishing().forEach(statement -> sessions.main().executeLater(action(), statement));
       index().ifPresent(index -> sessions.main().run(action(), index::build));
     }
   }

@@ -29,9 +29,9 @@ import dev.waybill.postgresql.source.PostgresSource;
 import dev.waybill.postgresql.stage.LoadSessions;
 import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,15 +102,28 @@ public final class PostgresTarget extends SqlTarget {
 
   @Override
   public @Nullable ExistingTable describe(TableName name) {
-    PgTable table =
-        sessions()
-            .read(
-                CopyDestination.cannotLoad(name),
-                session -> Optional.ofNullable(catalog.find(session, name)))
-            .orElse(null);
-    if (table == null) {
-      return null;
-    }
+    return describeAll(List.of(name)).get(name);
+  }
+
+  @Override
+  public Map<TableName, ExistingTable> describeAll(List<TableName> names) {
+    return sessions()
+        .read(
+            names.size() == 1
+                ? CopyDestination.cannotLoad(names.get(0))
+                : LoadSessions.CANNOT_START,
+            session -> {
+              Map<TableName, ExistingTable> found = new HashMap<>();
+              for (Map.Entry<TableName, PgTable> table :
+                  catalog.findAll(session, names).entrySet()) {
+                found.put(table.getKey(), describe(session, table.getKey(), table.getValue()));
+              }
+              return found;
+            });
+  }
+
+  private ExistingTable describe(PgSession session, TableName name, PgTable table)
+      throws SQLException {
     TableName spelled = new TableName(name.schema() == null ? null : table.schema(), table.name());
     described.put(spelled, table);
     return new ExistingTable(
@@ -124,10 +137,7 @@ public final class PostgresTarget extends SqlTarget {
                         PostgresTypes.held(column.type()),
                         column.filling()))
             .toList(),
-        sessions()
-            .read(
-                CopyDestination.cannotLoad(name),
-                session -> TableCatalog.primaryKey(session, table)));
+        TableCatalog.primaryKey(session, table));
   }
 
   @Override
@@ -144,7 +154,7 @@ public final class PostgresTarget extends SqlTarget {
       throws SQLException {
     ExistingTable existing = request.existing();
     if (existing == null) {
-      return planned.add(NewTablePlan.plan(session, request, nativeTypes, known));
+      return planned.add(NewTablePlan.plan(session, request, catalog, nativeTypes, known));
     }
     PgTable table = requireNonNull(described.get(existing.name()));
     known.requireSubscribed(session, table);

@@ -91,7 +91,7 @@ final class PostgresTransaction implements DatabaseTransaction {
 
   @Override
   public void defer(ForeignKey key) {
-    main.execute(CANNOT_START, "SET CONSTRAINTS " + key.deferrable() + " DEFERRED");
+    main.executeLater(CANNOT_START, "SET CONSTRAINTS " + key.deferrable() + " DEFERRED");
   }
 
   @Override
@@ -132,7 +132,8 @@ final class PostgresTransaction implements DatabaseTransaction {
   /** Deferred constraints come first, as a sequence that was advanced does not roll back. */
   @Override
   public void beforeCommit() {
-    main.execute(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
+    sessions.shareAll(CANNOT_COMMIT);
+    main.executeLater(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.waybill.postgresql.catalog.PgTable.Trait;
 import dev.waybill.postgresql.catalog.TableLocks;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Removes a table's old rows, and no other table's. */
 final class TableEmptier {
   // A partition's copy of a constraint has a parent, and follows what is set for that.
+  // No index finds the keys to a table, so they are looked for only if it may have their triggers.
   private static final String REFERRERS =
       """
       SELECT conrelid::regclass::text, conname, confdeltype IN ('c', 'n', 'd'),
@@ -33,6 +35,7 @@ final class TableEmptier {
           SELECT id::bigint FROM above)
       FROM pg_constraint
       WHERE contype = 'f' AND confrelid IN (TABLE tree) AND conrelid NOT IN (TABLE tree)
+        AND EXISTS (SELECT FROM pg_class WHERE oid = ANY (ARRAY(TABLE tree)) AND (relhastriggers OR relkind = 'p'))
       ORDER BY conparentid, 1, 2""";
 
   /**
@@ -48,6 +51,16 @@ final class TableEmptier {
       @Nullable String deferrable,
       long oid,
       List<Long> lineage) {
+    static Referrer read(ResultSet row) throws SQLException {
+      return new Referrer(
+          row.getString(1),
+          row.getString(2),
+          row.getBoolean(3),
+          row.getString(4),
+          row.getLong(5),
+          List.of((Long[]) row.getArray(6).getArray()));
+    }
+
     boolean isEmptiedWith(PgTable other) {
       return !other.has(Trait.POLICIES)
           && (other.leavesChildrenAlone() ? other.oid() == oid : lineage.contains(other.oid()));
@@ -86,13 +99,15 @@ final class TableEmptier {
           ErrorCode.ACCESS_DENIED,
           "TRUNCATE would also remove rows that row-level security hides; leave out --truncate");
     }
-    if (truncates && TableLocks.isReadBy(session, relation.sql(), loadId)) {
+    if (truncates && TableLocks.isReadBy(session, relation, loadId)) {
       throw emptier.refusal(
           ErrorCode.INVALID_OPTION,
           "this load also reads it, so TRUNCATE would wait for ever; leave out --truncate");
     }
     emptier.requireNoPartitionIn(session, together);
-    emptier.checkedReferrers(session, together);
+    emptier.requireHarmless(
+        relation.lookUp(session, relation.withOwnTree("table_id") + REFERRERS, Referrer::read),
+        together);
     emptier.estimatesRemoved = truncates && !emptier.mayRead(session);
     return emptier;
   }
@@ -103,7 +118,12 @@ final class TableEmptier {
     if (together.size() < 2) {
       return;
     }
-    List<Long> tree = session.query(relation.withOwnTree() + "TABLE tree", row -> row.getLong(1));
+    List<Long> tree =
+        relation.lookUp(
+            session, relation.withOwnTree("table_id") + "TABLE tree", row -> row.getLong(1));
+    if (tree.size() == 1) {
+      return;
+    }
     for (PgTable other : together) {
       if (other.oid() != relation.oid() && tree.contains(other.oid())) {
         throw refusal(
@@ -173,10 +193,13 @@ final class TableEmptier {
 
   private void lock(PgSession session, Collection<PgTable> together) throws SQLException {
     // Readers pass this lock. Writers wait, or their rows would mix with the new ones.
-    session.execute(
-        "LOCK TABLE %s IN %s EXCLUSIVE MODE"
-            .formatted(relation.ownRows(), truncates ? "ACCESS" : "SHARE ROW"));
-    for (Referrer referrer : checkedReferrers(session, together)) {
+    String lock =
+        "LOCK TABLE %s IN %s EXCLUSIVE MODE; "
+            .formatted(relation.ownRows(), truncates ? "ACCESS" : "SHARE ROW");
+    List<Referrer> referrers =
+        session.query(lock + relation.withOwnTree() + REFERRERS, Referrer::read);
+    requireHarmless(referrers, together);
+    for (Referrer referrer : referrers) {
       if (referrer.deferrable() != null) {
         session.execute("SET CONSTRAINTS " + referrer.deferrable() + " DEFERRED");
       }
@@ -216,22 +239,10 @@ final class TableEmptier {
   }
 
   private boolean mayRead(PgSession session) throws SQLException {
-    return session.isTrue("has_any_column_privilege(" + relation.oid() + "::oid, 'SELECT')");
+    return relation.isTrue(session, "has_any_column_privilege(table_id, 'SELECT')");
   }
 
-  private List<Referrer> checkedReferrers(PgSession session, Collection<PgTable> together)
-      throws SQLException {
-    List<Referrer> referrers =
-        session.query(
-            relation.withOwnTree() + REFERRERS,
-            row ->
-                new Referrer(
-                    row.getString(1),
-                    row.getString(2),
-                    row.getBoolean(3),
-                    row.getString(4),
-                    row.getLong(5),
-                    List.of((Long[]) row.getArray(6).getArray())));
+  private void requireHarmless(List<Referrer> referrers, Collection<PgTable> together) {
     for (Referrer referrer : referrers) {
       boolean emptied = together.stream().anyMatch(referrer::isEmptiedWith);
       if (!emptied && (referrer.cascades() || truncates)) {
@@ -246,7 +257,6 @@ final class TableEmptier {
                         : "rules out TRUNCATE; leave out --truncate"));
       }
     }
-    return referrers;
   }
 
   private LoadException refusal(ErrorCode code, String reason) {

@@ -11,12 +11,22 @@ import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.HistoryLayout.Loads;
 import dev.waybill.kit.sql.dialect.HistoryLayout.StateRow;
 import dev.waybill.kit.sql.dialect.SqlSession;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the history of loads, and refuses the second of two loads that overlap. */
 final class SqlHistory implements LoadHistory {
+  /** Keeps a statement within every database's limits on parameters and on branches. */
+  private static final int STATES_PER_QUERY = 100;
+
+  private record Wanted(TableName table, StateRow place) {}
+
   private record StoredEntry(String waybill, @Nullable String author) {}
 
   private final HistoryLayout layout;
@@ -64,19 +74,54 @@ final class SqlHistory implements LoadHistory {
 
   @Override
   public @Nullable TableState state(TableName table) {
-    SqlSession session = layout.reader();
-    for (StateRow place : layout.stateRows(table)) {
-      List<TableState> found =
-          session.query(
-              "SELECT version, %s FROM %s WHERE %s AND version > 0"
-                  .formatted(place.readText(), place.table(), isRow(place)),
-              row -> new TableState(table, row.getLong(1), row.getString(2)),
-              key(place));
-      if (!found.isEmpty()) {
-        return found.get(0);
+    return states(List.of(table)).get(table);
+  }
+
+  @Override
+  public Map<TableName, TableState> states(List<TableName> tables) {
+    List<List<StateRow>> places = layout.stateRows(tables);
+    int mostPlaces = places.stream().mapToInt(List::size).max().orElse(0);
+    Map<TableName, TableState> found = new HashMap<>();
+    for (int choice = 0; choice < mostPlaces; choice++) {
+      Map<String, List<Wanted>> byStore = new LinkedHashMap<>();
+      for (int i = 0; i < tables.size(); i++) {
+        if (choice < places.get(i).size() && !found.containsKey(tables.get(i))) {
+          StateRow place = places.get(i).get(choice);
+          byStore
+              .computeIfAbsent(place.table(), store -> new ArrayList<>())
+              .add(new Wanted(tables.get(i), place));
+        }
+      }
+      for (List<Wanted> all : byStore.values()) {
+        for (int first = 0; first < all.size(); first += STATES_PER_QUERY) {
+          read(all.subList(first, Math.min(all.size(), first + STATES_PER_QUERY)))
+              .forEach(state -> found.putIfAbsent(state.table(), state));
+        }
       }
     }
-    return null;
+    return found;
+  }
+
+  /** Reads from one table of states. The database says whose each is, as it compares the keys. */
+  private List<TableState> read(List<Wanted> wanted) {
+    StateRow store = wanted.get(0).place();
+    StringJoiner whose = new StringJoiner(" ", "CASE ", " END");
+    StringJoiner any = new StringJoiner(" OR ");
+    List<String> keys = new ArrayList<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      StateRow place = wanted.get(i).place();
+      whose.add("WHEN " + isRow(place) + " THEN " + i);
+      any.add(isRow(place));
+      keys.addAll(place.key().values());
+    }
+    return layout
+        .reader()
+        .query(
+            "SELECT %s, version, %s FROM %s WHERE (%s) AND version > 0"
+                .formatted(whose, store.readText(), store.table(), any),
+            row ->
+                new TableState(wanted.get(row.getInt(1)).table(), row.getLong(2), row.getString(3)),
+            Stream.concat(keys.stream(), keys.stream()).toArray(String[]::new));
   }
 
   /** Adds an entry to the load's transaction. */

@@ -1,6 +1,9 @@
 package dev.waybill.kit.sql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -24,6 +27,7 @@ import dev.waybill.kit.sql.dialect.TableWork;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -101,8 +105,11 @@ final class SqlTransaction implements Transaction {
         parentsFirst(
             parentsFirst(tables, keys),
             keys.stream().filter(key -> key.deferrable() == null).toList());
+    Map<TableName, Integer> turns = new HashMap<>();
+    order.forEach(name -> turns.put(name, turns.size()));
     for (ForeignKey key : keys) {
-      if (key.deferrable() != null && order.indexOf(key.child()) < order.indexOf(key.parent())) {
+      if (key.deferrable() != null
+          && requireNonNull(turns.get(key.child())) < requireNonNull(turns.get(key.parent()))) {
         database.defer(key);
       }
     }
@@ -111,13 +118,9 @@ final class SqlTransaction implements Transaction {
   }
 
   private static List<TableName> parentsFirst(List<TableName> tables, List<ForeignKey> keys) {
-    return ParentsFirst.order(
-        tables,
-        table ->
-            keys.stream()
-                .filter(key -> key.child().equals(table))
-                .map(ForeignKey::parent)
-                .toList());
+    Map<TableName, List<TableName>> parents =
+        keys.stream().collect(groupingBy(ForeignKey::child, mapping(ForeignKey::parent, toList())));
+    return ParentsFirst.order(tables, table -> parents.getOrDefault(table, List.of()));
   }
 
   private void emptyChildrenFirst(List<TableName> parentsFirst) {

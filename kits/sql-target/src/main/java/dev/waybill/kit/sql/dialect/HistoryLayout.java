@@ -79,6 +79,11 @@ public interface HistoryLayout {
    */
   List<StateRow> stateRows(TableName table);
 
+  /** The same for each of several tables, in their order. */
+  default List<List<StateRow>> stateRows(List<TableName> tables) {
+    return tables.stream().map(this::stateRows).toList();
+  }
+
   /** See {@link LoadHistory#requireWritable}. */
   default void requireWritable() {}
 
