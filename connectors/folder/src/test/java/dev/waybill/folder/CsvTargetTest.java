@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.Load;
 import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,27 @@ final class CsvTargetTest extends TargetTestBase {
   void aRowOfNullsIsARow() {
     assertThat(roundTrip("FROM (VALUES ('a', 1), (NULL, NULL)) t(v, n)", "x.csv"))
         .containsExactly("a", null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "tsv"})
+  void valuesAreSpelledAndQuotedAsDuckDbDoesIt(String format) {
+    String rows =
+        """
+        SELECT text COLLATE NOCASE AS "a#b", moment::TIMESTAMPTZ AS moment FROM (VALUES
+          ('A#b', 'infinity'), ('', '-infinity'), ('A"b', '0001-02-03 (BC) 04:05:06.5+00'),
+          (e'a\\nb', '1500-03-01 00:00:00+00'), (e'a\\rb', '12345-01-01 01:01:01.000001+00'),
+          (e'a\\tb', NULL), ('a,b', '1969-12-31 23:59:59.999999+00'), (NULL, '2031-02-03 04:05:06+01'),
+          ('a;b|', NULL)) t(text, moment)
+        """;
+    Path ours = folder.resolve("ours." + format);
+    Path theirs = folder.resolve("theirs");
+    Load.query(rows).to(ours.toString()).run();
+    query(
+        "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; COPY (%s) TO %s (FORMAT csv, DELIMITER '%s')"
+            .formatted(rows, literal(theirs.toString()), format.equals("csv") ? "," : "\t"));
+
+    assertThat(ours).hasSameBinaryContentAs(theirs);
   }
 
   @Test

@@ -28,6 +28,15 @@ final class JsonLinesTargetTest extends TargetTestBase {
   }
 
   @Test
+  void aFirstMemberThatIsLeftOutLeavesNoComma() {
+    load("SELECT j::JSON AS j, DATE '2031-02-03' + n AS d FROM (VALUES (NULL, 0), ('1', NULL)) t(j, n)")
+        .run();
+
+    assertThat(folder.resolve("t.jsonl"))
+        .hasContent("{\"d\":\"2031-02-03\"}\n{\"j\":1,\"d\":null}\n");
+  }
+
+  @Test
   void linesKeepTheOrderOfTheRows() throws IOException {
     load("SELECT range AS id FROM range(100000)").run();
 

@@ -6,6 +6,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.type.UniqueNames;
 import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -74,6 +75,17 @@ public final class FolderNames {
 
   public static String partitionColumn(String folder) {
     return unescape(folder.substring(0, folder.indexOf('=')));
+  }
+
+  /** The values that the last steps of a partition's path spell. */
+  public static List<@Nullable String> partitionValues(Path partition, int keys) {
+    List<@Nullable String> values = new ArrayList<>();
+    for (int step = partition.getNameCount() - keys; step < partition.getNameCount(); step++) {
+      String folder = partition.getName(step).toString();
+      String value = folder.substring(folder.indexOf('=') + 1);
+      values.add(value.equals(NULL_VALUE) ? null : unescape(value));
+    }
+    return values;
   }
 
   private static String escape(String text, Pattern special) {

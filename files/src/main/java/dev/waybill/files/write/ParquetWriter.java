@@ -6,10 +6,13 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.disk.Disk;
+import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.table.TableField;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -85,8 +89,10 @@ public final class ParquetWriter {
 
   private List<WrittenFile> copy(
       String select, String query, ParquetLayout layout, String division, int keys, Path path) {
-    StringJoiner all =
-        new StringJoiner(", ").add(options.formatOptions()).add(division).add("RETURN_STATS");
+    StringJoiner all = new StringJoiner(", ").add(options.formatOptions()).add(division);
+    // DuckDB takes longer to describe a small file's columns than to write them.
+    boolean onlyNames = keys > 0 && layout.fields().isEmpty();
+    all.add(onlyNames ? "RETURN_FILES" : "RETURN_STATS");
     if (!layout.fields().isEmpty()) {
       all.add("FIELD_IDS {" + ids(layout.fields()) + "}");
     }
@@ -97,14 +103,54 @@ public final class ParquetWriter {
     }
     Map<String, TableField> leaves = new HashMap<>();
     layout.fields().forEach(column -> addLeaves("", column, leaves));
+    String sql =
+        "COPY (SELECT %s FROM %s) TO %s (%s)"
+            .formatted(select, enclose(query), literal(path.toString()), all);
     try {
-      return duckDb.query(
-          "COPY (SELECT %s FROM %s) TO %s (%s)"
-              .formatted(select, enclose(query), literal(path.toString()), all),
-          row -> describe(row, leaves, keys));
+      return onlyNames
+          ? describe(duckDb.query(sql, Listed::of).get(0), keys)
+          : duckDb.query(sql, row -> describe(row, leaves, keys));
     } catch (LoadException e) {
       throw CopyFailures.explain(e, path.toString(), destination);
     }
+  }
+
+  private record Listed(long rows, List<Path> files) {
+    static Listed of(ResultSet row) throws SQLException {
+      return new Listed(
+          row.getLong(1),
+          Arrays.stream((Object[]) row.getArray(2).getArray())
+              .map(name -> Path.of(name.toString()))
+              .toList());
+    }
+  }
+
+  /** Describes partitions' files by their footers and their folders' names. */
+  private List<WrittenFile> describe(Listed listed, int keys) {
+    List<WrittenFile> files =
+        listed.files().isEmpty()
+            ? List.of()
+            : duckDb.query(
+                "SELECT file_name, num_rows, file_size_bytes, footer_size FROM parquet_file_metadata(%s)"
+                    .formatted(DuckDbSql.fileList(listed.files())),
+                row -> {
+                  Path file = Path.of(row.getString(1));
+                  return new WrittenFile(
+                      file,
+                      row.getLong(2),
+                      row.getLong(3),
+                      row.getLong(4),
+                      Map.of(),
+                      FolderNames.partitionValues(Disk.parent(file), keys));
+                });
+    long counted = files.stream().mapToLong(WrittenFile::rows).sum();
+    if (counted != listed.rows()) {
+      throw new LoadException(
+          ErrorCode.COUNT_MISMATCH,
+          "%s were written for %s, but their files hold %s, so nothing was loaded"
+              .formatted(Texts.count(listed.rows(), "row"), destination, counted));
+    }
+    return files;
   }
 
   private static String ids(List<TableField> fields) {

@@ -12,6 +12,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.Bytes;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,12 +24,13 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CountDownLatch;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A text file that a load has written or replaces, read to see what it holds. */
 record TextFile(Path path, Compression compression) {
-  private static final int BUFFER_BYTES = 1 << 16;
+  private static final int BUFFER_BYTES = 1 << 18;
 
   enum Compression {
     NONE,
@@ -54,7 +56,10 @@ record TextFile(Path path, Compression compression) {
   record Measure(long records, long longest, boolean hasBlankRecord) implements Serializable {}
 
   private InputStream open() throws IOException {
-    InputStream stored = Files.newInputStream(path);
+    return unpacked(Files.newInputStream(path));
+  }
+
+  private InputStream unpacked(InputStream stored) throws IOException {
     return switch (compression) {
       case NONE -> stored;
       case GZIP -> new GZIPInputStream(stored, BUFFER_BYTES);
@@ -66,6 +71,12 @@ record TextFile(Path path, Compression compression) {
    * @param quoted whether a line break between double quotes is part of a value
    */
   Measure measure(boolean quoted) {
+    return measure(quoted, new CountDownLatch(0));
+  }
+
+  /** The same for a file that is being written, until {@code written} says that it is whole. */
+  Measure measure(boolean quoted, CountDownLatch written) {
+    long sought = Bytes.pattern(quoted ? '"' : '\n');
     long records = 0;
     long longest = 0;
     long start = 0;
@@ -73,12 +84,13 @@ record TextFile(Path path, Compression compression) {
     long lastFilled = -1;
     boolean hasBlankRecord = false;
     boolean inQuotes = false;
-    byte[] buffer = new byte[BUFFER_BYTES];
-    try (InputStream in = open()) {
-      for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-        for (int i = 0; i < length; i++) {
+    byte[] buffer = new byte[BUFFER_BYTES + Bytes.SLACK];
+    try (InputStream stored = new GrowingFile(path, written);
+        InputStream in = unpacked(stored)) {
+      for (int length; (length = in.read(buffer, 0, BUFFER_BYTES)) >= 0; ) {
+        for (int i = 0; (i = Bytes.find(buffer, i, length, sought)) < length; i++) {
           if (buffer[i] == '"') {
-            inQuotes ^= quoted;
+            inQuotes = !inQuotes;
           } else if (buffer[i] == '\n' && !inQuotes) {
             records++;
             hasBlankRecord |= lastFilled(buffer, i, position, lastFilled) < start;

@@ -5,6 +5,7 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -25,7 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,7 +54,10 @@ public final class TextFileWriter implements Serializable {
           TypeKind.LIST,
           TypeKind.STRUCT);
 
-  private static final String NO_QUOTES = "QUOTE '', ESCAPE ''";
+  /** Besides the delimiter, what puts a value in quotes below a plain header, and a quoted one. */
+  private static final String SPECIAL = "\"\n\r#";
+
+  private static final String SPECIAL_BELOW_QUOTES = "\"\n\r,;|\t";
 
   private static final long LEAST_LINE_LIMIT = 2 << 20;
 
@@ -100,7 +106,11 @@ public final class TextFileWriter implements Serializable {
   public long write(
       String query, List<Column> columns, Path file, String destination, DuckDb duckDb) {
     try {
-      long rows = duckDb.execute(copy(query, columns, file));
+      String lines =
+          json
+              ? "SELECT %s FROM %s".formatted(object(columns), DuckDbSql.enclose(query))
+              : fields(columns, i -> text(columns.get(i)), query, hasPlainHeader(columns));
+      long rows = copy(lines, file, duckDb);
       keepBlankRows(file, columns, duckDb);
       return rows;
     } catch (IOException e) {
@@ -110,32 +120,32 @@ public final class TextFileWriter implements Serializable {
     }
   }
 
-  private String copy(String query, List<Column> columns, Path path) {
-    if (json) {
-      return copy(object(columns), query, path, "HEADER false, " + NO_QUOTES);
+  /** Writes each value of a query as it is, and reads the file back meanwhile. */
+  private long copy(String query, Path file, DuckDb duckDb) {
+    CountDownLatch written = new CountDownLatch(1);
+    CompletableFuture<TextFile.Measure> measure =
+        CompletableFuture.supplyAsync(
+            () -> new TextFile(file, compression).measure(!json, written),
+            task -> Threads.named("counter").newThread(task).start());
+    long rows;
+    try {
+      // FORCE_QUOTE without a quote saves DuckDB its search of every value for special characters.
+      rows =
+          duckDb.execute(
+              ("COPY %s TO %s (FORMAT csv, HEADER %s, DELIMITER %s, QUOTE '', ESCAPE '',"
+                      + " FORCE_QUOTE *, NEW_LINE '\\n', COMPRESSION %s, USE_TMP_FILE false)")
+                  .formatted(
+                      DuckDbSql.enclose(query),
+                      literal(file.toString()),
+                      !json,
+                      literal(delimiter),
+                      literal(compression.label())));
+    } finally {
+      written.countDown();
+      measure.exceptionally(failure -> null).join();
     }
-    if (!hasPlainHeader(columns)) {
-      return copyWithQuotedHeader(columns, i -> text(columns.get(i)), query, path);
-    }
-    String fields =
-        columns.stream()
-            .map(column -> text(column) + " AS " + identifier(column.name()))
-            .collect(joining(", "));
-    return copy(fields, query, path, withHeader());
-  }
-
-  private String copy(String fields, String query, Path path, String options) {
-    return "COPY (SELECT %s FROM %s) TO %s (FORMAT csv, %s, NEW_LINE '\\n', COMPRESSION %s, USE_TMP_FILE false)"
-        .formatted(
-            fields,
-            DuckDbSql.enclose(query),
-            literal(path.toString()),
-            options,
-            literal(compression.label()));
-  }
-
-  private String withHeader() {
-    return "HEADER true, DELIMITER " + literal(delimiter);
+    measures.put(file.toString(), Threads.await(measure));
+    return rows;
   }
 
   /** Writes a file once more, with its header in quotes, if it turns out to have a row of NULLs. */
@@ -144,11 +154,10 @@ public final class TextFileWriter implements Serializable {
       return;
     }
     Path quoted = file.resolveSibling(file.getFileName() + ".quoted.part");
-    duckDb.execute(
-        copyWithQuotedHeader(
-            columns, i -> "c" + i, "FROM " + texts(file, compression, columns.size()), quoted));
+    String texts = "FROM " + texts(file, compression, columns.size());
+    copy(fields(columns, i -> "c" + i, texts, false), quoted, duckDb);
     Files.move(quoted, file, StandardCopyOption.REPLACE_EXISTING);
-    measures.remove(file.toString());
+    measures.put(file.toString(), measures.remove(quoted.toString()));
   }
 
   private boolean hasPlainHeader(List<Column> columns) {
@@ -156,45 +165,71 @@ public final class TextFileWriter implements Serializable {
         && CsvConvention.hasPlainNames(columns, delimiter);
   }
 
+  /** One {@code concat}, as each further one would copy the line again. */
   private static String object(List<Column> columns) {
-    StringJoiner members = new StringJoiner(", ", "concat('{', concat_ws(',', ", "), '}')");
+    boolean mayLackFirst = columns.get(0).type().kind() == TypeKind.JSON;
+    StringJoiner parts = new StringJoiner(", ");
     for (Column column : columns) {
+      String before = parts.length() == 0 && !mayLackFirst ? "{" : ",";
+      String name = literal(before + JsonText.string(column.name()) + ":");
       String value = JsonSql.of(identifier(column.name()), column.type());
-      members.add(
-          literal(JsonText.string(column.name()) + ":")
-              + " || "
-              // A line break in JSON is only spacing. Its null is a value, so NULL has no member.
-              + (column.type().kind() == TypeKind.JSON
-                  ? "replace(replace(%s, chr(10), ' '), chr(13), ' ')".formatted(value)
-                  : "coalesce(%s, 'null')".formatted(value)));
+      // A line break in JSON is only spacing. Its null is a value, so NULL has no member.
+      parts.add(
+          column.type().kind() == TypeKind.JSON
+              ? "%s || replace(replace(%s, chr(10), ' '), chr(13), ' ')".formatted(name, value)
+              : "%s, coalesce(%s, 'null')".formatted(name, value));
     }
-    return members.toString();
+    return (mayLackFirst ? "concat('{', ltrim(concat(%s), ','), '}')" : "concat(%s, '}')")
+        .formatted(parts);
   }
 
-  /** Every name in quotes, and values only where they need them, which DuckDB cannot do itself. */
-  private String copyWithQuotedHeader(
-      List<Column> columns, IntFunction<String> texts, String query, Path path) {
+  /**
+   * A query of the fields as the file spells them, under the names as its header does.
+   *
+   * @param plainHeader whether names have quotes only where they need them, as values always do
+   */
+  private String fields(
+      List<Column> columns, IntFunction<String> texts, String query, boolean plainHeader) {
+    List<String> special =
+        List.of((plainHeader ? delimiter + SPECIAL : SPECIAL_BELOW_QUOTES).split(""));
+    StringJoiner values = new StringJoiner(", ");
     StringJoiner fields = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
-      String text = texts.apply(i);
-      if (!CsvConvention.isPlainlyNoText(column.type())) {
-        text =
-            "CASE WHEN regexp_matches(%1$s, '^$|[\",;|\\t\\r\\n]') THEN '\"' || replace(%1$s, '\"', '\"\"') || '\"' ELSE %1$s END"
-                .formatted(text);
-      }
-      fields.add(text + " AS " + identifier(CsvConvention.quoted(column.name())));
+      String name = columns.get(i).name();
+      String value = "field" + i;
+      values.add(texts.apply(i) + " AS " + value);
+      boolean plainName = plainHeader && special.stream().noneMatch(name::contains);
+      fields.add(
+          (needsNoQuotes(columns.get(i).type()) ? value : quotedIfNeeded(value, special))
+              + " AS "
+              + identifier(plainName ? name : CsvConvention.quoted(name)));
     }
-    return copy(fields.toString(), query, path, withHeader() + ", " + NO_QUOTES);
+    return "SELECT %s FROM (SELECT %s FROM %s)".formatted(fields, values, DuckDbSql.enclose(query));
+  }
+
+  private static boolean needsNoQuotes(DataType type) {
+    return CsvConvention.isPlainlyNoText(type) || type.kind() == TypeKind.UUID;
+  }
+
+  private static String quotedIfNeeded(String text, List<String> special) {
+    String needed =
+        special.stream()
+            .map(character -> "contains(%s, %s)".formatted(text, literal(character)))
+            .collect(joining(" OR "));
+    return "CASE WHEN %2$s OR strlen(%1$s) = 0 THEN concat('\"', replace(%1$s, '\"', '\"\"'), '\"') ELSE %1$s END"
+        .formatted(text, needed);
   }
 
   private String text(Column column) {
     DataType type = column.type();
-    String text = TextSql.of(identifier(column.name()), type);
+    String value = identifier(column.name());
+    String text = TextSql.of(value, type);
     // Among tabs, 1.500 may also be fifteen hundred, and 1.5000 may not.
-    return delimiter.equals("\t") && (type.kind().isFloatingPoint() || type.scale() == 3)
-        ? "regexp_replace(%s, '\\.\\d{3}$', '\\00')".formatted(text)
-        : text;
+    if (delimiter.equals("\t") && (type.kind().isFloatingPoint() || type.scale() == 3)) {
+      return "regexp_replace(%s, '\\.\\d{3}$', '\\00')".formatted(text);
+    }
+    // COPY gathers rows before it casts them, and values are cheaper to gather than their texts.
+    return needsNoQuotes(type) && TextSql.isCast(type) ? value : text;
   }
 
   /** Counts the rows in a file of this format. */

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.sql.DuckDbSql;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -14,6 +17,10 @@ import java.util.stream.Stream;
 
 /** SQL for a value's JSON text. DuckDB's {@code to_json} rounds the numbers of JSON inside it. */
 public final class JsonSql {
+  private static final Set<TypeKind> NEVER_ESCAPED =
+      EnumSet.of(
+          TypeKind.UUID, TypeKind.DATE, TypeKind.TIME, TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ);
+
   private JsonSql() {}
 
   /** The JSON text of a value, as VARCHAR; NULL for NULL. */
@@ -135,7 +142,11 @@ public final class JsonSql {
   }
 
   private static String string(String input, DataType type) {
-    return unlessNull(input, "CAST(to_json(%s) AS VARCHAR)".formatted(TextSql.of(input, type)));
+    String quoted =
+        NEVER_ESCAPED.contains(type.kind())
+            ? "concat('\"', %s, '\"')"
+            : "CAST(to_json(%s) AS VARCHAR)";
+    return unlessNull(input, quoted.formatted(TextSql.of(input, type)));
   }
 
   private static String orNull(String input, DataType type, int depth) {

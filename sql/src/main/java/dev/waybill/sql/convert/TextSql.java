@@ -26,7 +26,8 @@ public final class TextSql {
     String text = cast(input, DataType.VARCHAR);
     if (type.kind() == TypeKind.TIMESTAMPTZ) {
       // DuckDB leaves out the seconds of an offset, which no zone has had since 1972.
-      return "CASE WHEN %1$s < TIMESTAMPTZ '1973-01-01 00:00:00+00' AND date_part('timezone', %1$s) %% 60 <> 0 THEN CAST(%3$s AS VARCHAR) || '+00' ELSE %2$s END"
+      // In UTC, the same way round saves its slow look at the calendar.
+      return "CASE WHEN CASE WHEN current_setting('TimeZone') = 'UTC' THEN isfinite(%1$s) ELSE %1$s < TIMESTAMPTZ '1973-01-01 00:00:00+00' AND date_part('timezone', %1$s) %% 60 <> 0 END THEN CAST(%3$s AS VARCHAR) || '+00' ELSE %2$s END"
           .formatted(
               cast(input, DataType.TIMESTAMPTZ),
               text,
@@ -38,6 +39,11 @@ public final class TextSql {
     return type.kind() == TypeKind.DECIMAL && type.size() == type.scale()
         ? "replace(%s, '.', '0.')".formatted(text)
         : text;
+  }
+
+  /** Whether {@link #of} is DuckDB's own cast. */
+  public static boolean isCast(DataType type) {
+    return of("value", type).equals(cast("value", DataType.VARCHAR));
   }
 
   /** Reads text as a scalar type. */

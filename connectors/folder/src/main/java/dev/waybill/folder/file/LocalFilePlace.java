@@ -1,5 +1,7 @@
 package dev.waybill.folder.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -9,6 +11,7 @@ import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.files.disk.CommitLock;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
+import dev.waybill.files.disk.WriteBehind;
 import dev.waybill.files.io.LocalFile;
 import dev.waybill.files.io.StoredFile;
 import java.io.IOException;
@@ -17,6 +20,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -92,11 +97,14 @@ public final class LocalFilePlace implements FilePlace {
     private final List<Path> made = Disk.missing(folder);
     private final ScratchSpace staging = new ScratchSpace(folder, STAGING_PREFIX, context.loadId());
     private final AtomicInteger names = new AtomicInteger();
+    private final Map<Path, WriteBehind> syncs = new ConcurrentHashMap<>();
 
     @Override
     public Path newPath() {
       try {
-        return staging.make().resolve(names.incrementAndGet() + ".part");
+        Path path = staging.make().resolve(names.incrementAndGet() + ".part");
+        syncs.put(path, new WriteBehind(path));
+        return path;
       } catch (IOException e) {
         throw Disk.failure(shown, e);
       }
@@ -105,7 +113,7 @@ public final class LocalFilePlace implements FilePlace {
     @Override
     public void commit(Path written) {
       try {
-        Disk.sync(written);
+        requireNonNull(syncs.get(written)).finish();
         try (CommitLock lock =
             CommitLock.take(file.resolveSibling(".waybill-lock"), context.cancellation())) {
           if (!version(found).equals(version(look()))) {
@@ -135,6 +143,7 @@ public final class LocalFilePlace implements FilePlace {
 
     @Override
     public void close() {
+      syncs.values().forEach(WriteBehind::close);
       staging.close();
       Disk.removeEmpty(made);
     }
