@@ -104,7 +104,22 @@ public final class Bytes {
 
   /** The index of the next LF or CR; {@code to} if there is none. */
   public static int lineEnd(byte[] bytes, int from, int to) {
-    return find(bytes, from, to, LINE_FEEDS);
+    int at = from;
+    // Most of a long line has no control character at all, which is quicker to tell.
+    for (; at >= 0 && at < Math.min(to, bytes.length) - 3 * Long.BYTES; at += 3 * Long.BYTES) {
+      long controls =
+          controls(MemoryUtil.getLong(bytes, at))
+              | controls(MemoryUtil.getLong(bytes, at + Long.BYTES))
+              | controls(MemoryUtil.getLong(bytes, at + 2 * Long.BYTES));
+      if ((controls & HIGH_BITS) != 0) {
+        break;
+      }
+    }
+    return find(bytes, at, to, LINE_FEEDS);
+  }
+
+  private static long controls(long word) {
+    return (word - ABOVE_LINE_ENDS) & ~word;
   }
 
   /** The index after the LF, CRLF or CR at {@code at}. */

@@ -1,5 +1,7 @@
 package dev.waybill.files.format.json;
 
+import static dev.waybill.files.format.Bytes.HIGH_BITS;
+
 import dev.waybill.files.format.Bytes;
 
 /**
@@ -11,7 +13,6 @@ final class Brackets {
   static final int NOT_YET = -1;
 
   private static final long ONES = Bytes.pattern(1);
-  private static final long HIGH_BITS = Bytes.pattern(0x80);
 
   private int lineBreaks;
   private boolean inString;
@@ -67,7 +68,7 @@ final class Brackets {
   private int skipPlain(byte[] bytes, int from, int to) {
     long quotes = 0;
     for (int at = from; at < to; at += Long.BYTES) {
-      long word = dev.waybill.files.format.json.value.Tokens.word(bytes, at);
+      long word = Bytes.word(bytes, at);
       long low = word & ~HIGH_BITS;
       long ascii = ~word & HIGH_BITS;
       // One bit turns [ \ ] into { | }, which are neighbours.

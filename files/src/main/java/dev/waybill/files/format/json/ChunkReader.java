@@ -42,12 +42,12 @@ final class ChunkReader implements RecordFeed {
       InputFile file,
       int fileIndex,
       FileOptions options,
-      int batchBytes,
+      int bufferBytes,
       LoadContext context,
       LongConsumer progress) {
     this.file = file.name();
     this.fileIndex = fileIndex;
-    bufferBytes = batchBytes / 2;
+    this.bufferBytes = bufferBytes;
     buffers = new TextBuffers(bufferBytes);
     buffer = buffers.take(0);
     long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD;
@@ -124,7 +124,7 @@ final class ChunkReader implements RecordFeed {
       }
       if (!chunk.isEmpty()) {
         // Empty chunks take the places of those read ahead, so that huge records come one by one.
-        idleTurns = Math.min(jobs + 1, chunk.textBytes() / bufferBytes / 2);
+        idleTurns = Math.min(jobs + 1, chunk.textBytes() / bufferBytes);
         return chunk;
       }
       chunk.release();

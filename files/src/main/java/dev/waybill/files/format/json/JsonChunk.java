@@ -120,6 +120,21 @@ final class JsonChunk implements RecordFeed.Chunk {
     return new Parsed(parser.records(), rejections, blankLines, textBytes);
   }
 
+  /** Parses only the records that seem to have the longest fractions so far, and are sound. */
+  JsonRecords parseLongest(LongFractions fractions) {
+    RecordParser parser = new RecordParser(bytes, 0);
+    for (int i = 0; i < size; i++) {
+      if (fractions.hasLongest(bytes, bounds[2 * i], bounds[2 * i + 1])) {
+        try {
+          parser.add(bounds[2 * i], bounds[2 * i + 1], Origins.of(fileIndex, lines[i]));
+        } catch (BadRecordException e) {
+          // The load will report it.
+        }
+      }
+    }
+    return parser.records();
+  }
+
   @Override
   public void release() {
     if (records != null) {

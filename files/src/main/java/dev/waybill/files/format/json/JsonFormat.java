@@ -15,9 +15,11 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.json.plan.RecordPlan;
 import dev.waybill.files.format.json.plan.RecordProfile;
 import dev.waybill.files.format.json.plan.RecordSurvey;
+import dev.waybill.files.format.json.value.JsonRecords;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -74,6 +76,9 @@ public final class JsonFormat implements FileFormat {
       if (!profile.hasColumns()) {
         throw noColumns();
       }
+      if (survey.seen() == Evidence.SAMPLE && profile.isLikelyToWiden()) {
+        findLongestFractions();
+      }
       RecordPlan plan = profile.decide(survey.seen());
       List<String> all = new ArrayList<>(decisions);
       all.addAll(plan.decisions());
@@ -104,12 +109,39 @@ public final class JsonFormat implements FileFormat {
     }
 
     private void observe(int index) {
-      try (ChunkReader chunks =
-          new ChunkReader(
-              files.get(index), index, options, context.batchBytes(), context, n -> {})) {
+      try (ChunkReader chunks = open(index)) {
         decisions.add("read as " + chunks.layout().description);
         hasArray |= chunks.layout() == JsonLayout.ARRAY;
         survey.observe(chunks);
+      }
+    }
+
+    private ChunkReader open(int index) {
+      int bufferBytes = context.batchBytes() / 2;
+      return new ChunkReader(files.get(index), index, options, bufferBytes, context, n -> {});
+    }
+
+    /** Skims all files, which costs far less than a load that the sample misleads. */
+    private void findLongestFractions() {
+      record Skimmed(JsonChunk chunk, JsonRecords records) {}
+      LongFractions fractions = new LongFractions();
+      for (int i = 0; i < files.size(); i++) {
+        try (ChunkReader chunks = open(i);
+            ParseAhead<JsonChunk, Skimmed> ahead =
+                new ParseAhead<>(
+                    context,
+                    () -> chunks.next(Integer.MAX_VALUE, context.batchBytes()),
+                    chunk -> new Skimmed(chunk, chunk.parseLongest(fractions)),
+                    skimmed -> {})) {
+          for (Skimmed next = ahead.next(); next != null; next = ahead.next()) {
+            profile.observeNumbers(next.records());
+            next.chunk().release();
+          }
+        } catch (LoadException e) {
+          // The load will meet this fault itself, after any that come before it.
+          context.cancellation().throwIfCancelled();
+          return;
+        }
       }
     }
 

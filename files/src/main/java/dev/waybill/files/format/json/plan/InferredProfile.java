@@ -121,6 +121,29 @@ public final class InferredProfile implements ValueProfile {
   }
 
   @Override
+  public boolean isLikelyToWiden() {
+    return (scalars != null && scalars.isLikelyToWiden())
+        || (element != null && element.isLikelyToWiden())
+        || (members != null && members.isLikelyToWiden());
+  }
+
+  @Override
+  public void observeNumbers(JsonRecords records, int value, long origin) {
+    if (records.kind(value) != kind || profiles.rules().isNull(records, value)) {
+      return;
+    }
+    if (kind == ValueKind.NUMBER) {
+      observe(records, value, origin);
+    } else if (members != null) {
+      members.observeNumbers(records, value, origin);
+    } else if (element != null) {
+      for (int item = value + 1; item < records.after(value); item = records.after(item)) {
+        element.observeNumbers(records, item, origin);
+      }
+    }
+  }
+
+  @Override
   public ValuePlan plan(Planning planning) {
     if (whyJson != null) {
       planning

@@ -36,6 +36,20 @@ final class MemberProfiles {
     return true;
   }
 
+  void observeNumbers(JsonRecords records, int object, long origin) {
+    int end = records.after(object);
+    for (int member = object + 1; member < end; member = records.after(member)) {
+      ValueProfile profile = byKey.get(records.key(member));
+      if (profile != null) {
+        profile.observeNumbers(records, member, origin);
+      }
+    }
+  }
+
+  boolean isLikelyToWiden() {
+    return byKey.values().stream().anyMatch(ValueProfile::isLikelyToWiden);
+  }
+
   ValueProfile add(String key) {
     return byKey.computeIfAbsent(key, newProfile);
   }

@@ -27,6 +27,7 @@ import java.util.function.Consumer;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JSON records into batches. Thread-safe. */
@@ -46,6 +47,7 @@ public final class RecordPlan implements Serializable {
   private final ScalarRules rules;
   private final Planning planning;
   private final transient LoadContext context;
+  private final transient List<Field> fields;
   private final transient VectorSizes sizes = new VectorSizes();
 
   /**
@@ -65,6 +67,7 @@ public final class RecordPlan implements Serializable {
     this.rules = rules;
     this.planning = planning;
     this.context = context;
+    fields = columns().stream().map(c -> BatchLayout.field(c.name(), c.type())).toList();
   }
 
   /** The same plan for another process, to which it came without a context. */
@@ -142,9 +145,8 @@ public final class RecordPlan implements Serializable {
         context.keepsRawText() ? new VarCharVector("raw", context.allocator()) : null;
     Batch batch = new Batch(rows, vectors, origins, raw);
     try {
-      for (Column column : columns()) {
-        vectors.add(
-            BatchLayout.field(column.name(), column.type()).createVector(context.allocator()));
+      for (Field field : fields) {
+        vectors.add(field.createVector(context.allocator()));
       }
       sizes.allocate(batch.allVectors(), rows, textBytes);
       new RowWriter(conversion, batch, origins).writeAllBut(refused);

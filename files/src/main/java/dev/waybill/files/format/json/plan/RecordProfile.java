@@ -100,6 +100,26 @@ public final class RecordProfile {
     }
   }
 
+  /** Whether some numbers are doubles in full, so that later ones will have longer fractions. */
+  public boolean isLikelyToWiden() {
+    return hasObjects ? columns.isLikelyToWiden() : values != null && values.isLikelyToWiden();
+  }
+
+  /**
+   * Takes note of only the numbers of records that come out of their turn. Their new keys would
+   * change the order of the columns.
+   */
+  public void observeNumbers(JsonRecords records) {
+    for (int record = 0; record < records.size(); record++) {
+      int root = records.root(record);
+      if (records.kind(root) == ValueKind.OBJECT) {
+        columns.observeNumbers(records, root, records.origin(record));
+      } else if (values != null) {
+        values.observeNumbers(records, root, records.origin(record));
+      }
+    }
+  }
+
   private LoadException tooMany(long origin, String what) {
     return new LoadException(
         ErrorCode.LIMIT_EXCEEDED, origins.place(origin) + ": the records have more than " + what);

@@ -8,6 +8,7 @@ import dev.waybill.files.format.json.value.ValueKind;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnWriter;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
+import dev.waybill.files.format.typing.Slices;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,7 @@ final class ScalarPlan implements ValuePlan {
     private final ColumnWriter out;
     private final Conversion conversion;
     private final JsonRecords records;
+    private final long[] slices = new long[ColumnWriter.BLOCK];
     private final JsonBuffer json = new JsonBuffer();
 
     ScalarWriter(ColumnWriter out, Conversion conversion) {
@@ -135,22 +137,42 @@ final class ScalarPlan implements ValuePlan {
 
     @Override
     public void write(int[] values, int offset, int firstRow, int rows) {
-      byte[] source = records.source();
-      for (int i = 0; i < rows; i++) {
+      for (int done = 0; done < rows; done += slices.length) {
+        int count = Math.min(slices.length, rows - done);
+        slice(values, offset + done, count);
+        for (int i = 0; i < count; i++) {
+          i += out.writePlain(firstRow + done + i, count - i, records.source(), slices, i, 1);
+          if (i < count) {
+            writeOne(firstRow + done + i, values[offset + done + i]);
+          }
+        }
+      }
+    }
+
+    /** Notes where values stand in the source. Those that need more are marked as encoded. */
+    private void slice(int[] values, int offset, int count) {
+      for (int i = 0; i < count; i++) {
         int value = values[offset + i];
         if (value == JsonRecords.NONE) {
-          continue;
+          slices[i] = Slices.ABSENT;
+        } else {
+          int from = records.plainStart(value);
+          int to = records.stop(value);
+          boolean plain = routes[records.form(value)] == Route.PLAIN && from < to;
+          slices[i] = plain ? Slices.of(from, to) : Slices.ENCODED;
         }
-        Route route = routes[records.form(value)];
-        Outcome outcome =
-            route == Route.PLAIN
-                ? out.write(firstRow + i, source, records.plainStart(value), records.stop(value))
-                : write(firstRow + i, value, route);
-        if (outcome == Outcome.MISLED) {
-          conversion.mislead(value);
-        } else if (outcome == Outcome.REFUSED) {
-          refuse(value, route);
-        }
+      }
+    }
+
+    private void writeOne(int row, int value) {
+      Route route = routes[records.form(value)];
+      Outcome outcome = write(row, value, route);
+      if (outcome == Outcome.MISLED) {
+        conversion.mislead(value);
+      } else if (route == Route.REFUSED) {
+        conversion.refuseKind(value, type());
+      } else if (outcome == Outcome.REFUSED) {
+        conversion.refuse(value, out.reason());
       }
     }
 
@@ -170,14 +192,6 @@ final class ScalarPlan implements ValuePlan {
         case REFUSED -> Outcome.REFUSED;
         case UNFORESEEN -> Outcome.MISLED;
       };
-    }
-
-    private void refuse(int value, Route route) {
-      if (route == Route.REFUSED) {
-        conversion.refuseKind(value, type());
-      } else {
-        conversion.refuse(value, out.reason());
-      }
     }
 
     @Override

@@ -18,5 +18,13 @@ interface ValueProfile {
   /** Whether the values leave their meaning open, so that all of them must be seen. */
   boolean needsEverything();
 
+  /** Whether some numbers are doubles in full, so that later ones will have longer fractions. */
+  default boolean isLikelyToWiden() {
+    return false;
+  }
+
+  /** Takes note of a value's numbers where earlier values had numbers too, and of nothing else. */
+  default void observeNumbers(JsonRecords records, int value, long origin) {}
+
   ValuePlan plan(Planning planning);
 }

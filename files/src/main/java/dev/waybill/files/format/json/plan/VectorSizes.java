@@ -1,5 +1,6 @@
 package dev.waybill.files.format.json.plan;
 
+import dev.waybill.files.format.typing.ColumnWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -31,7 +32,8 @@ final class VectorSizes {
         values = (int) (sizes.values[i] * scale(sizes, textBytes));
       }
       if (sizes != null && sizes.bytes[i] > 0) {
-        density = sizes.bytes[i] * scale(sizes, textBytes) / (values + 1);
+        double bytes = sizes.bytes[i] * scale(sizes, textBytes) + ColumnWriter.TEXT_SLACK;
+        density = bytes / (values + 1);
       }
       // Left to itself, Arrow expects five items a list, at each depth again.
       if (all.get(i) instanceof DensityAwareVector growing) {

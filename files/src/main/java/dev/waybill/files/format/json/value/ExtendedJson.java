@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.waybill.files.format.Bytes;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -37,8 +38,8 @@ final class ExtendedJson {
   static byte[] plain(ValueKind kind, byte[] source, int from, int to) {
     String text =
         switch (kind) {
-          case DOUBLE -> shortest(Tokens.word(source, from));
-          case INSTANT -> instant(Tokens.word(source, from));
+          case DOUBLE -> shortest(Bytes.word(source, from));
+          case INSTANT -> instant(Bytes.word(source, from));
           default -> "\\x" + HexFormat.of().formatHex(source, from, to);
         };
     return text.getBytes(US_ASCII);
@@ -64,14 +65,14 @@ final class ExtendedJson {
       case UUID -> wrap("$uuid", source, from, to, out);
       case OBJECT_ID -> wrap("$oid", source, from, to, out);
       case DOUBLE -> {
-        long bits = Tokens.word(source, from);
+        long bits = Bytes.word(source, from);
         write(
             Double.isFinite(Double.longBitsToDouble(bits))
                 ? shortest(bits)
                 : "{\"$numberDouble\":\"" + shortest(bits) + "\"}",
             out);
       }
-      case INSTANT -> write(instantJson(Tokens.word(source, from)), out);
+      case INSTANT -> write(instantJson(Bytes.word(source, from)), out);
       case BYTES -> write(binaryJson(0, Arrays.copyOfRange(source, from, to)), out);
       default -> out.append(source, from, to, false);
     }

@@ -2,6 +2,7 @@ package dev.waybill.files.format.json.value;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
+import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.json.value.RecordKeys.Key;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -40,7 +41,7 @@ public final class JsonRecords {
   private static final ValueKind[] KINDS = ValueKind.values();
   private static final int FIRST_CAPACITY = 64;
   private static final int USUAL_VALUE_BYTES = 10;
-  private static final int MOST_EXPECTED_VALUES = 1 << 17;
+  private static final int MOST_EXPECTED_VALUES = 1 << 18;
 
   // Each value takes three numbers of the tape: its key and form, its start, and its end. An array
   // or object has the one around it for a start, and the value after it for an end. An escaped
@@ -286,7 +287,7 @@ public final class JsonRecords {
 
   /** A double's bits, or an instant's milliseconds. */
   public long bits(int value) {
-    return Tokens.word(source, start(value));
+    return Bytes.word(source, start(value));
   }
 
   public void copyBytes(int value, VarBinaryVector vector, int row) {

@@ -1,6 +1,6 @@
 package dev.waybill.files.format.json.value;
 
-import static dev.waybill.files.format.json.value.Tokens.word;
+import static dev.waybill.files.format.Bytes.word;
 
 /** Remembers a piece of a text, to tell at a glance whether the same stands at another place. */
 class Spelling {

@@ -1,5 +1,7 @@
 package dev.waybill.files.format.json.value;
 
+import static dev.waybill.files.format.Bytes.HIGH_BITS;
+import static dev.waybill.files.format.Bytes.word;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.waybill.files.format.Bytes;
@@ -19,8 +21,7 @@ public final class Tokens {
   static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long ONES = Bytes.pattern(1);
   private static final long TRUE = 0x65757274L;
   private static final long FALSE = 0x65736C6166L;
   private static final long NULL = 0x6C6C756EL;
@@ -34,10 +35,6 @@ public final class Tokens {
           .toArray(byte[][]::new);
 
   private Tokens() {}
-
-  public static long word(byte[] text, int at) {
-    return (long) WORDS.get(text, at);
-  }
 
   /** The index of the next byte that is no white space; {@code to} if there is none. */
   static int skipSpace(byte[] text, int from, int to) {
@@ -94,16 +91,22 @@ public final class Tokens {
     return end <= first ? NONE : end;
   }
 
-  private static int endOfDigits(byte[] text, int from, int to) {
+  /** The index of the next byte that is no digit; {@code to} if there is none. */
+  public static int endOfDigits(byte[] text, int from, int to) {
     int at = from;
     while (true) {
-      long values = word(text, at) ^ (ONES * '0');
-      long others = ((values + ONES * (0x80 - 10)) | values) & HIGH_BITS;
+      long others = notDigits(word(text, at));
       if (others != 0 || at >= to) {
         return Math.min(to, at + (Long.numberOfTrailingZeros(others) >>> 3));
       }
       at += Long.BYTES;
     }
+  }
+
+  /** Sets the high bit of the first byte that is no digit, and of none before. */
+  public static long notDigits(long word) {
+    long values = word ^ (ONES * '0');
+    return ((values + ONES * (0x80 - 10)) | values) & HIGH_BITS;
   }
 
   /** The end of {@code true}, {@code false} or {@code null}. */

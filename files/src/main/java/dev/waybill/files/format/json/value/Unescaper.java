@@ -2,6 +2,7 @@ package dev.waybill.files.format.json.value;
 
 import static dev.waybill.files.format.json.value.Tokens.NONE;
 
+import dev.waybill.files.format.Bytes;
 import java.util.Arrays;
 import java.util.HexFormat;
 
@@ -41,7 +42,7 @@ final class Unescaper {
       if (end > decoded.length - ROOM) {
         grow(end + (to - at));
       }
-      long word = Tokens.word(text, at);
+      long word = Bytes.word(text, at);
       Tokens.WORDS.set(decoded, end, word);
       long found = Tokens.notPlain(word);
       if (found == 0) {
