@@ -1,7 +1,9 @@
 package dev.waybill.api.source;
 
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A scan whose rows arrive as Arrow batches, split by split. */
 public interface BatchScan extends Scan {
@@ -22,4 +24,9 @@ public interface BatchScan extends Scan {
   }
 
   BatchReader read(Split split, ReadAccount account);
+
+  /** The same rows in an encoding that a writer takes, or null if the scan has to decode them. */
+  default @Nullable EncodedScan encoded(RowEncoding encoding) {
+    return null;
+  }
 }

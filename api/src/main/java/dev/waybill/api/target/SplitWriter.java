@@ -2,8 +2,11 @@ package dev.waybill.api.target;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.source.Scan;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt at a split, used by one thread. It takes its rows in one call: a {@link BatchWriter}
@@ -31,6 +34,16 @@ public interface SplitWriter extends AutoCloseable {
   /** For {@link Ability#REMOTE}: has the target read the rows by itself. Returns their number. */
   default long pull(RemoteScan scan) {
     throw Ability.REMOTE.notDeclared();
+  }
+
+  /** An encoding of the staged columns in which it can take rows without looking into them. */
+  default @Nullable RowEncoding encoding() {
+    return null;
+  }
+
+  /** As {@link BatchWriter#write}, for batches in its {@link #encoding}. */
+  default long writeEncoded(BatchReader batches, WriteAccount account) {
+    throw new UnsupportedOperationException("the writer names no encoding");
   }
 
   /**

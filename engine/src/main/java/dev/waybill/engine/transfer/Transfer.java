@@ -4,10 +4,12 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.EncodedScan;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.RemoteScan;
 import dev.waybill.api.target.SplitWriter;
@@ -26,11 +28,13 @@ import dev.waybill.sql.scan.SplitReader;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.LongConsumer;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves one table's rows into its stage. Batches go straight to a writer where they can; SQL goes
- * straight into a DuckDB table; and the two meet through DuckDB only where they must.
+ * straight into a DuckDB table; and the two meet through DuckDB only where they must. Between like
+ * ends, rows are not even decoded.
  */
 public final class Transfer {
   private final PlannedTable table;
@@ -59,9 +63,12 @@ public final class Transfer {
    */
   public List<Long> fill(List<SplitWriter> writers, @Nullable ValueCheck values, int jobs) {
     List<Long> rows;
+    EncodedScan encoded = encodedFor(writers.get(0));
     try (Closer closer = new Closer()) {
       if (table.scan() instanceof RemoteScan remote) {
         rows = List.of(copy(remote, writers.get(0)));
+      } else if (encoded != null) {
+        rows = pass(encoded, writers, jobs, closer);
       } else if (writers.get(0) instanceof SqlWriter sql) {
         rows = List.of(write(sql, values, jobs, closer));
       } else {
@@ -83,6 +90,28 @@ public final class Transfer {
     ledger.countScanned(rows);
     ledger.countHandedOver(rows);
     return rows;
+  }
+
+  /** The rows in the writer's own encoding, if the scan has that and nothing needs their values. */
+  private @Nullable EncodedScan encodedFor(SplitWriter writer) {
+    if (!(table.scan() instanceof BatchScan scan)
+        || !table.needsNoSql()
+        || context.keepsRawText()) {
+      return null;
+    }
+    RowEncoding encoding = writer.encoding();
+    return encoding == null ? null : scan.encoded(encoding);
+  }
+
+  private List<Long> pass(EncodedScan encoded, List<SplitWriter> writers, int jobs, Closer closer) {
+    BatchReader batches =
+        SplitReader.open((BatchScan) table.scan(), jobs, split -> encoded.read(split, ledger));
+    WriteAccount account = new DecodingAccount(encoded, ledger.writeAccount((batch, row) -> {}));
+    return feed(
+        writers,
+        shared(batches, ledger::countScanned),
+        (writer, shared) -> writer.writeEncoded(shared, account),
+        closer);
   }
 
   private long write(SqlWriter writer, @Nullable ValueCheck values, int jobs, Closer closer) {
@@ -122,16 +151,28 @@ public final class Transfer {
               table.delivered(),
               scanned.rowBytes().get());
     }
-    SharedReader shared = closer.add(shared(batches, ledger::countHandedOver));
     WriteAccount account =
         ledger.writeAccount(values == null ? (batch, row) -> {} : values::leaveOut);
+    return feed(
+        writers,
+        batches,
+        (writer, shared) -> ((BatchWriter) writer).write(shared, account),
+        closer);
+  }
 
+  /** Lets each writer take batches on a thread of its own, until they end. */
+  private List<Long> feed(
+      List<SplitWriter> writers,
+      BatchReader batches,
+      ToLongBiFunction<SplitWriter, BatchReader> writing,
+      Closer closer) {
+    SharedReader shared = closer.add(shared(batches, ledger::countHandedOver));
     List<Long> rows =
         Threads.runAll(
             "writer",
             writers.size(),
             writers.size(),
-            index -> ((BatchWriter) writers.get(index)).write(shared, account),
+            index -> writing.applyAsLong(writers.get(index), shared),
             loadFailure);
     if (!shared.hasEnded()) {
       throw new IllegalStateException("a writer returned before the rows ended");

@@ -7,6 +7,7 @@ import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Split;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,28 +21,31 @@ public final class SplitReader {
   }
 
   public static BatchReader open(BatchScan scan, ReadAccount account, int jobs) {
+    return open(scan, jobs, split -> scan.read(split, account));
+  }
+
+  /** The same, with another way to read each split. */
+  public static BatchReader open(BatchScan scan, int jobs, Function<Split, BatchReader> opener) {
     int readers = readers(scan, jobs);
     Queue<Split> waiting = new ConcurrentLinkedQueue<>(scan.splits());
     if (readers <= 1) {
-      return new InTurn(scan, waiting, account);
+      return new InTurn(waiting, opener);
     }
     return new MergingReader(
         IntStream.range(0, readers)
-            .<BatchReader>mapToObj(i -> new InTurn(scan, waiting, account))
+            .<BatchReader>mapToObj(i -> new InTurn(waiting, opener))
             .toList());
   }
 
   /** Takes one split after another from a queue that other readers may share. */
   private static final class InTurn implements BatchReader {
-    private final BatchScan scan;
     private final Queue<Split> waiting;
-    private final ReadAccount account;
+    private final Function<Split, BatchReader> opener;
     private @Nullable BatchReader current;
 
-    InTurn(BatchScan scan, Queue<Split> waiting, ReadAccount account) {
-      this.scan = scan;
+    InTurn(Queue<Split> waiting, Function<Split, BatchReader> opener) {
       this.waiting = waiting;
-      this.account = account;
+      this.opener = opener;
     }
 
     @Override
@@ -52,7 +56,7 @@ public final class SplitReader {
           if (split == null) {
             return null;
           }
-          current = scan.read(split, account);
+          current = opener.apply(split);
         }
         Batch batch = current.next();
         if (batch == null) {

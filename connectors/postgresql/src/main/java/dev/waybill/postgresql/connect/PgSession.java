@@ -341,13 +341,13 @@ public final class PgSession implements AutoCloseable {
     return copy;
   }
 
-  public CopyOut copyOut(String query) throws SQLException {
+  public CopyOut copyOut(String query, String format) throws SQLException {
     if (lastCopy == null) {
       execute(KEEP_MEMORY);
     }
     requireTransaction();
     CopyOut copy =
-        extensions.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+        extensions.getCopyAPI().copyOut("COPY (" + query + ") TO STDOUT (FORMAT " + format + ")");
     lastCopy = copy;
     return copy;
   }

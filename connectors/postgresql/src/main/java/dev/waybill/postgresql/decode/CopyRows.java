@@ -3,8 +3,8 @@ package dev.waybill.postgresql.decode;
 import java.util.Arrays;
 
 /**
- * Some rows of a binary COPY, end to end, and few enough to stay in the processor's cache while
- * their columns are decoded. A row is a count of fields, then each field with its length.
+ * Some rows of a COPY, end to end, and few enough to stay in the processor's cache while their
+ * columns are decoded. A binary row is a count of fields, then each field with its length.
  */
 public final class CopyRows {
   static final int FIRST_FIELD = Short.BYTES;
@@ -15,7 +15,7 @@ public final class CopyRows {
   /** Spare bytes after the last row, so that a value can be copied in whole words. */
   static final int SPARE = 32;
 
-  private static final int FULL_BYTES = 128 << 10;
+  public static final int FULL_BYTES = 128 << 10;
   private static final int MOST_GROWTH = 2 << 20;
 
   private byte[] bytes = new byte[4 << 10];
@@ -62,6 +62,11 @@ public final class CopyRows {
   public void add(byte[] source, int from, int to) {
     int start = add(to - from);
     System.arraycopy(source, from, bytes, start, to - from);
+  }
+
+  /** Gives back the room that the last row did not need. */
+  void endLastRow(int end) {
+    starts[count] = end;
   }
 
   public void addAll(CopyRows other) {

@@ -4,6 +4,7 @@ import dev.waybill.api.batch.Batch;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.postgresql.type.ValueRefusal;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** A batch that can be encoded, in part and more than once, without the rows that were refused. */
 public final class BatchEncoder implements AutoCloseable {
@@ -11,6 +12,9 @@ public final class BatchEncoder implements AutoCloseable {
   private final WriteAccount account;
   private final FieldEncoder[] fields;
   private final boolean binary;
+
+  /** Null unless the rows are encoded already. */
+  private @Nullable EncodedRows ready;
 
   /** Zero if the rows have to go one by one. */
   private int slotBytes;
@@ -23,6 +27,11 @@ public final class BatchEncoder implements AutoCloseable {
     this.fields = fields;
     this.binary = binary;
     this.slotBytes = binary ? RowBlock.slotBytes(fields) : 0;
+  }
+
+  BatchEncoder(Batch batch, WriteAccount account, EncodedRows ready) {
+    this(batch, account, new FieldEncoder[0], false);
+    this.ready = ready;
   }
 
   public int count() {
@@ -71,7 +80,9 @@ public final class BatchEncoder implements AutoCloseable {
     int start = out.size();
     int column = 0;
     try {
-      if (binary) {
+      if (ready != null) {
+        ready.write(row, out);
+      } else if (binary) {
         out.addShort(fields.length);
         for (; column < fields.length; column++) {
           FieldEncoder field = fields[column];

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toMap;
 
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How one table's rows are framed: binary COPY if every column has a binary form, else text. */
 public final class RowFormat {
@@ -24,6 +26,7 @@ public final class RowFormat {
   private final Map<String, DataType> deliveredTypes;
   private final List<FieldEncoder.Factory> encoders = new ArrayList<>();
   private final boolean binary;
+  private final RowEncoding ready;
 
   public RowFormat(List<ColumnMapping> mappings, List<PgType> types) {
     deliveredTypes =
@@ -35,6 +38,7 @@ public final class RowFormat {
         encoders.add(encoder);
       }
     }
+    ready = PgType.binaryCopy(types);
     binary = encoders.size() == types.size();
     if (!binary) {
       encoders.clear();
@@ -50,6 +54,11 @@ public final class RowFormat {
 
   public Map<String, DataType> deliveredTypes() {
     return deliveredTypes;
+  }
+
+  /** The encoding of rows that can be sent as they come. */
+  public @Nullable RowEncoding encoding() {
+    return binary ? ready : null;
   }
 
   public String copyInto(String table, boolean frozen) {
@@ -71,6 +80,9 @@ public final class RowFormat {
 
   /** Takes over a batch. */
   public BatchEncoder bind(Batch batch, WriteAccount account) {
+    if (ready.isUsedBy(batch)) {
+      return new BatchEncoder(batch, account, new EncodedRows(batch.vectors().get(0)));
+    }
     FieldEncoder[] fields = new FieldEncoder[encoders.size()];
     for (int i = 0; i < fields.length; i++) {
       fields[i] = encoders.get(i).bind(batch.vectors().get(i));

@@ -52,7 +52,7 @@ final class CopyMessages {
   private static void readRow(PGStream stream, CopyRows rows) throws IOException {
     stream.receiveChar();
     int length = stream.receiveInteger4() - Integer.BYTES;
-    if (length < Short.BYTES) {
+    if (length < 1) {
       throw new IOException("the server sent a row of " + length + " bytes");
     }
     int start = rows.add(length);

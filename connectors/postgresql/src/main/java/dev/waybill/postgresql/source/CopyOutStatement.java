@@ -8,11 +8,12 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
 
-/** A running binary COPY of a query. Its session is busy until the rows have ended. */
+/** A running COPY of a query. Its session is busy until the rows have ended. */
 public final class CopyOutStatement {
   /** The signature, the flags and the length of an extension. */
   private static final int HEADER_BYTES = 19;
 
+  private final boolean binary;
   private final CopyOut copy;
   private final CopyMessages messages;
   private final CopyRows rows = new CopyRows();
@@ -21,9 +22,10 @@ public final class CopyOutStatement {
   private long count;
 
   /** Returns once the server has the query's locks. */
-  public CopyOutStatement(PgSession session, String query) throws SQLException {
+  public CopyOutStatement(PgSession session, String query, CopyFormat format) throws SQLException {
+    binary = format == CopyFormat.BINARY;
     messages = new CopyMessages(session.connection());
-    copy = session.copyOut(query);
+    copy = session.copyOut(query, format.name());
   }
 
   /**
@@ -36,35 +38,34 @@ public final class CopyOutStatement {
       if (!(started && messages.readRows(rows))) {
         readThroughDriver();
       }
-      if (rows.removeTrailer()) {
-        end();
+      if (binary && !ended && rows.removeTrailer()) {
+        end(copy.readFromCopy() == null);
       }
     }
     count += rows.count();
     return rows.count() == 0 ? null : rows;
   }
 
-  /** The server sends each row as one message, and the header with the first. */
+  /** The server sends each row as one message, and a binary COPY's header with the first. */
   private void readThroughDriver() throws SQLException {
     byte[] message = copy.readFromCopy();
     if (message == null) {
-      throw miscounted();
+      end(!binary);
+      return;
     }
     int header =
-        started ? 0 : HEADER_BYTES + ByteBuffer.wrap(message).getInt(HEADER_BYTES - Integer.BYTES);
+        binary && !started
+            ? HEADER_BYTES + ByteBuffer.wrap(message).getInt(HEADER_BYTES - Integer.BYTES)
+            : 0;
     started = true;
     rows.add(message, header, message.length);
   }
 
-  private void end() throws SQLException {
-    if (copy.readFromCopy() != null || copy.getHandledRowCount() != count + rows.count()) {
-      throw miscounted();
+  private void end(boolean expected) throws SQLException {
+    if (!expected || copy.getHandledRowCount() != count + rows.count()) {
+      throw new SQLException("the server's count of rows differs from those that arrived", "08P01");
     }
     ended = true;
-  }
-
-  private static SQLException miscounted() {
-    return new SQLException("the server's count of rows differs from those that arrived", "08P01");
   }
 
   boolean hasEnded() {

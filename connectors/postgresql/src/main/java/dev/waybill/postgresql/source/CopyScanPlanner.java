@@ -18,6 +18,7 @@ import dev.waybill.postgresql.catalog.TypeCatalog;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.decode.CopyRows;
+import dev.waybill.postgresql.decode.CsvField;
 import dev.waybill.postgresql.decode.ServerEncoding;
 import dev.waybill.postgresql.decode.ValueSurvey;
 import dev.waybill.postgresql.decode.WireColumn;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -106,9 +108,22 @@ public final class CopyScanPlanner {
             ? splits(session, rows, request, notices)
             : SplitConditions.whole(rows),
         opener(rows, request, copied, surveyed.kept()),
+        kept ? EncodedCopyScan.Offer.NONE : offer(columns, request),
         divider,
         request.evidence(),
         context);
+  }
+
+  private EncodedCopyScan.Offer offer(List<SourceColumn> columns, ReadRequest request) {
+    List<PgType> sent = new ArrayList<>();
+    List<CsvField> spelled = new ArrayList<>();
+    for (SourceColumn column : columns) {
+      Optional.ofNullable(column.sentUnchanged()).ifPresent(sent::add);
+      Optional.ofNullable(column.inCsv(context.timeZone())).ifPresent(spelled::add);
+    }
+    return new EncodedCopyScan.Offer(
+        sent.size() == columns.size() ? PgType.binaryCopy(sent) : null,
+        spelled.size() == columns.size() && request.evidence() == Evidence.SAMPLE ? spelled : null);
   }
 
   private TaskSplits divide(
@@ -157,12 +172,13 @@ public final class CopyScanPlanner {
   private CopyScan.Opener opener(
       RowSet rows, ReadRequest request, UnaryOperator<String> copied, @Nullable CopyRows kept) {
     if (kept != null) {
-      return (split, notices) -> QueryRunner.RowStream.of(kept);
+      return (split, format, notices) -> QueryRunner.RowStream.of(kept);
     }
-    return (split, notices) ->
+    return (split, format, notices) ->
         reads.open(
             rows.description(),
             copied.apply(rows.query(request.select(), request.where(), split.selector())),
+            format,
             notices);
   }
 
@@ -277,7 +293,8 @@ public final class CopyScanPlanner {
     String copied = projection(columns, chosen).apply(query);
     boolean sampling = evidence == Evidence.SAMPLE;
     CopyOutStatement copy =
-        new CopyOutStatement(session, copied + (sampling ? " LIMIT " + SAMPLE_ROWS : ""));
+        new CopyOutStatement(
+            session, copied + (sampling ? " LIMIT " + SAMPLE_ROWS : ""), CopyFormat.BINARY);
     long count = 0;
     long bytes = 0;
     for (CopyRows some = copy.next(); some != null; some = copy.next()) {

@@ -28,7 +28,8 @@ record CopySplit(
         primaryKey,
         List.of(),
         List.of(new Split(0, query, weight)),
-        (split, notices) -> view.open(rows.description(), query, context),
+        (split, format, notices) -> view.open(rows.description(), query, context),
+        EncodedCopyScan.Offer.NONE,
         readers -> TaskSplits.into(List.of(this)),
         evidence,
         context);

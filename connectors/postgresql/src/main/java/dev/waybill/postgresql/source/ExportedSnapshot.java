@@ -29,7 +29,7 @@ record ExportedSnapshot(ConnectionSettings settings, String joining) implements 
       public @Nullable CopyRows next() {
         try {
           if (rows == null) {
-            rows = new CopyOutStatement(session, query);
+            rows = new CopyOutStatement(session, query, CopyFormat.BINARY);
           }
           return rows.next();
         } catch (SQLException e) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a scan's statements run. All of them see the same rows. */
 public interface QueryRunner {
-  /** The rows of a binary COPY. */
+  /** The rows of a COPY. */
   interface RowStream extends AutoCloseable {
     static RowStream of(CopyRows rows) {
       Iterator<CopyRows> left = List.of(rows).iterator();
@@ -31,7 +31,7 @@ public interface QueryRunner {
   <T> T call(String subject, PgSession.Work<T> work);
 
   /** Starts a query. Thread-safe; it may wait until another stream is closed. */
-  RowStream open(String subject, String query, Consumer<String> notices);
+  RowStream open(String subject, String query, CopyFormat format, Consumer<String> notices);
 
   /** The same view for other processes; null if they cannot have it. */
   default @Nullable ExportedSnapshot shared() {

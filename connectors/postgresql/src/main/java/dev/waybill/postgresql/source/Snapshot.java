@@ -114,7 +114,7 @@ final class Snapshot implements QueryRunner, AutoCloseable {
   }
 
   @Override
-  public RowStream open(String subject, String query, Consumer<String> notices) {
+  public RowStream open(String subject, String query, CopyFormat format, Consumer<String> notices) {
     while (true) {
       PgSession session = takeOrReserve(notices);
       if (session == null) {
@@ -122,7 +122,7 @@ final class Snapshot implements QueryRunner, AutoCloseable {
         continue;
       }
       try {
-        return new Stream(subject, session, new CopyOutStatement(session, query));
+        return new Stream(subject, session, new CopyOutStatement(session, query, format));
       } catch (SQLException e) {
         if (session.equals(main) || !ServerErrors.is(e, "55P03")) {
           LoadException failure = failure(subject, e);

@@ -6,6 +6,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.NativeType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.postgresql.decode.CsvField;
 import dev.waybill.postgresql.decode.ServerEncoding;
 import dev.waybill.postgresql.decode.ValueSurvey;
 import dev.waybill.postgresql.decode.WireColumn;
@@ -13,6 +14,7 @@ import dev.waybill.postgresql.decode.WireFormat;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PgType.Family;
 import dev.waybill.postgresql.type.PostgresTypes;
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -42,6 +44,7 @@ final class SourceColumn {
 
   private final String name;
   private final RowSet.Attribute attribute;
+  private final PgType type;
   private final PgType scalar;
   private final List<String> labels;
   private final @Nullable NativeType nativeType;
@@ -71,6 +74,7 @@ final class SourceColumn {
     DataType target = request.targetType(name);
     this.name = name;
     this.attribute = attribute;
+    this.type = type;
     this.labels = labels;
     this.nativeType = declared == null ? nativeType : null;
     array = type.family() == Family.ARRAY;
@@ -165,6 +169,32 @@ final class SourceColumn {
         new Column(name, type, !attribute.required(), attribute.comment(), nativeType),
         reading.wire() == null ? WireFormat.BYTES : reading.wire(),
         isReadAsStored() ? encoding : ServerEncoding.CONVERTED);
+  }
+
+  /** Its type, if its values are sent in that type and another server is to have them so. */
+  @Nullable PgType sentUnchanged() {
+    return nativeType != null && projection("c").equals("c") ? type : null;
+  }
+
+  /** How the server's CSV differs from Waybill's; null if by more than can be mended. */
+  @Nullable CsvField inCsv(ZoneId zone) {
+    if (array || encoding.isRaw()) {
+      return null;
+    }
+    TypeKind kind = isWholeText() ? TypeKind.VARCHAR : scalarReading().type().kind();
+    return switch (kind) {
+      case SMALLINT, INTEGER, BIGINT, UINTEGER, UUID, BLOB, TIME -> CsvField.SAME;
+      case VARCHAR, ENUM -> CsvField.TEXT;
+      case JSON -> scalar.family() == Family.JSONB ? CsvField.TEXT : null;
+      case BOOLEAN -> CsvField.BOOLEAN;
+      case DOUBLE -> CsvField.DOUBLE;
+      case DECIMAL ->
+          scalar.family() == Family.NUMERIC && declaredDecimal() != null ? CsvField.DECIMAL : null;
+      case DATE, TIMESTAMP -> CsvField.DATED;
+      // The server's rules for a zone may not be ours.
+      case TIMESTAMPTZ -> zone.getRules().isFixedOffset() ? CsvField.DATED : null;
+      default -> null;
+    };
   }
 
   private String asText(String reason) {

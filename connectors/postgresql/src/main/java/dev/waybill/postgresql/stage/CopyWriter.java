@@ -2,6 +2,7 @@ package dev.waybill.postgresql.stage;
 
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.WriteAccount;
@@ -77,6 +78,16 @@ public abstract class CopyWriter implements BatchWriter {
     }
     rows = destination.takeSent();
     return rows;
+  }
+
+  @Override
+  public @Nullable RowEncoding encoding() {
+    return destination.format().encoding();
+  }
+
+  @Override
+  public long writeEncoded(BatchReader batches, WriteAccount account) {
+    return write(batches, account);
   }
 
   @Override

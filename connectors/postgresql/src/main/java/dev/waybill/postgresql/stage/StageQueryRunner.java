@@ -7,6 +7,7 @@ import dev.waybill.api.ScratchBudget;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.decode.CopyRows;
+import dev.waybill.postgresql.source.CopyFormat;
 import dev.waybill.postgresql.source.CopyOutStatement;
 import dev.waybill.postgresql.source.QueryRunner;
 import dev.waybill.postgresql.source.SourceErrors;
@@ -44,11 +45,13 @@ final class StageQueryRunner implements QueryRunner {
   }
 
   @Override
-  public RowStream open(String subject, String query, Consumer<String> notices) {
+  public RowStream open(String subject, String query, CopyFormat format, Consumer<String> notices) {
     ScratchBudget.Claim claim =
         context.budget().claim("the copy of the staged rows", "load without --verify values");
     DataInputStream spooled =
-        call(subject, session -> spool(subject, claim, new CopyOutStatement(session, query)));
+        call(
+            subject,
+            session -> spool(subject, claim, new CopyOutStatement(session, query, format)));
     return new RowStream() {
       private final CopyRows rows = new CopyRows();
 

@@ -1,5 +1,8 @@
 package dev.waybill.postgresql.type;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -82,6 +85,21 @@ public record PgType(
 
   static PgType arrayOf(PgType element) {
     return of(Family.ARRAY, 0, -1, List.of(new Member("", element)));
+  }
+
+  /** The rows of a binary COPY of these types. Servers agree on it whatever their own OIDs are. */
+  public static RowEncoding binaryCopy(List<PgType> columns) {
+    return new RowEncoding(
+        columns.stream().map(PgType::binaryForm).collect(joining(", ", "postgresql binary: ", "")));
+  }
+
+  /**
+   * With the modifier, as a server rounds or pads what it receives. An array names its elements.
+   */
+  private String binaryForm() {
+    return family == Family.ARRAY
+        ? element().binaryForm() + "[" + element().oid + "]"
+        : family + "(" + modifier + ")";
   }
 
   /** This type under a domain's identity. */
