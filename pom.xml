@@ -477,6 +477,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Else the JVM generates classes for joining strings at each start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -560,7 +566,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
                     <arg>-Xlint:all,-processing,-classfile,-serial,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
@@ -572,7 +578,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
                     <arg>-Xlint:all,-processing,-classfile,-serial,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>

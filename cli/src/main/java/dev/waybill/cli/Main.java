@@ -31,7 +31,7 @@ public final class Main {
     // No option has these types, and picocli would load a class for each.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.setProperty("picocli.disable.closures", "true");
-    WarmUp warmUp = WarmUp.start(arguments);
+    WarmUp warmUp = WarmUp.start(List.of(arguments));
     System.setIn(Terminal.closableInput());
     Terminal terminal = Terminal.ofProcess();
     Watchdog.tellTo(line -> terminal.tell("waybill: " + line));

@@ -80,4 +80,16 @@ class HelpTest {
     assertThat(WarmUp.mayNeedThem(List.of("load", "--help"))).isFalse();
     assertThat(WarmUp.mayNeedThem(List.of("help", "text"))).isFalse();
   }
+
+  @Test
+  void startUpLeavesDuckDbOutWhereTextGoesStraightToAServer() {
+    assertThat(WarmUp.mayNeedDuckDb(List.of("load", "a.csv", "--to", "postgresql://db/shop")))
+        .isFalse();
+    assertThat(WarmUp.mayNeedDuckDb(List.of("load", "--to=sqlite:a.db", "a.csv"))).isFalse();
+    assertThat(WarmUp.mayNeedDuckDb(List.of("load", "a.parquet", "--to", "mysql://db/shop")))
+        .isTrue();
+    assertThat(WarmUp.mayNeedDuckDb(List.of("load", "postgresql://db/shop", "--to", "out/")))
+        .isTrue();
+    assertThat(WarmUp.mayNeedDuckDb(List.of("load", "a.csv"))).isTrue();
+  }
 }

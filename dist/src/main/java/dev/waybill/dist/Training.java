@@ -17,33 +17,38 @@ public final class Training {
 
   /** Exits with 0 if DuckDB and Arrow work. */
   public static void main(String[] arguments) throws IOException {
-    Files.writeString(
-        Path.of("a.csv"),
-        """
-        id,name,price,day,paid,at
-        1,"a, b",1.50,2025-01-31,true,2025-01-31 10:00:00
-        2,c,12.25,2025-02-01,false,
-        """);
-    Files.writeString(Path.of("b.jsonl"), "{\"id\":1,\"price\":1.5,\"tags\":[\"a\"]}\n");
+    Samples.write();
     run("load", "a.csv");
     run("load", "a.csv", "--mode", "append", "--json", "--memory", "512MB");
     run("load", "b.jsonl");
     run("load", CannedStore.install(Files.readAllBytes(Path.of("a.csv"))));
     run("load", "a.csv", "--to", "c.parquet");
     run("load", "c.parquet");
+    run("load", "c.parquet", "--to", "d.csv.gz");
+    run("load", "d.csv.gz", "--type", "id=UTINYINT", "--rejects", "rejects.jsonl");
+    run("load", "c.parquet", "--to", "e.jsonl");
+    run("load", "c.parquet", "--to", "f/", "--partition-by", "paid");
+    run("load", "[ag].csv", "--table", "g");
+    run("load", "g.csv", "--mode", "merge", "--key", "id");
+    run("load", "h.xlsx");
+    run("load", "a.csv", "--to", "sqlite:i.db");
+    run("load", "sqlite:i.db", "--to", "ducklake:j.ducklake");
+    run("verify", "c.parquet");
+    run("run", "k.yaml");
+    run("query", "SELECT paid, count(*) FROM 'a.csv' GROUP BY ALL");
     run(
         "fasttransfer -c duckdb -i :memory: -q FROM'a.csv' -C duckdb -I waybill.duckdb -T a"
             .split(" "));
     run("load", "a.csv", "--mode", "append", "--select", "id, name", "--where", "id > 1");
     run("query", "FROM a");
-    loadPostgreSqlClasses();
+    loadServersClasses();
     Main.main(new String[] {"query", "SELECT 1", "--format", "csv"});
   }
 
   /** There is no server to talk to, so they are loaded by name. */
-  private static void loadPostgreSqlClasses() throws IOException {
+  private static void loadServersClasses() throws IOException {
     for (String jar : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      if (new File(jar).getName().contains("postgresql")) {
+      if (new File(jar).getName().matches(".*(postgresql|mariadb|waybill-jdbc|sql-target).*")) {
         try (ZipFile zip = new ZipFile(jar)) {
           zip.stream()
               .map(ZipEntry::getName)

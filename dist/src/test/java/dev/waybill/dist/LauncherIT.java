@@ -79,6 +79,22 @@ class LauncherIT extends ShellTestBase {
   }
 
   @Test
+  void onlyALoadOfOneSmallFileGoesWithoutTheOptimisingCompiler() throws Exception {
+    Outcome outcome =
+        shell.run(
+            """
+            echo a > small.csv
+            dd if=/dev/null of=large.csv bs=1 seek=40000000 2>/dev/null
+            for sources in small.csv 'small.csv --quiet' large.csv 'small.csv large.csv'; do
+              WAYBILL_JAVA_OPTS='-XX:+PrintCommandLineFlags -version' waybill load $sources 2>&1 |
+                grep -c TieredStopAtLevel=1 || true
+            done
+            """);
+
+    assertThat(outcome.succeeded().out()).isEqualTo("1\n1\n0\n0\n");
+  }
+
+  @Test
   void runsWriteNothingThatOthersDependOnWhateverTheirEnvironment() throws Exception {
     String state = "find '%s' -exec ls -ldn {} + | sort".formatted(Shell.installation());
     String before = shell.run(state).succeeded().out();

@@ -10,6 +10,7 @@ import dev.waybill.benchmarks.harness.Job;
 import dev.waybill.benchmarks.harness.Measurement;
 import dev.waybill.benchmarks.harness.Postgres;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** A PostgreSQL database of many small tables, which all hold the same rows. */
@@ -31,7 +32,7 @@ final class ManyTablesJobs {
     this.cell = cell;
     this.bench = cell.bench();
     this.tables = (int) Math.round(TABLES * cell.size().share);
-    this.database = "many_" + cell.shape().ordinal() + "_" + tables;
+    this.database = "many_" + cell.shape().name().toLowerCase(Locale.ROOT) + "_" + tables;
   }
 
   List<Job> jobs() {

@@ -83,6 +83,7 @@ public enum Shape {
   public final String createTable;
 
   /** The key, the decimal, the date or timestamp, and the text that a {@link Checksum} sums. */
+  @SuppressWarnings("ImmutableEnumChecker") // It is made by List.of.
   public final List<String> summed;
 
   Shape(String label, String columns) {
