@@ -4,11 +4,13 @@ import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Place;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.connector.Abilities;
+import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.BatchWriter;
@@ -31,12 +33,18 @@ import dev.waybill.api.type.Fidelity;
 import dev.waybill.engine.request.AbilityRules;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.files.source.UnconfirmedScans;
 import dev.waybill.files.source.listing.RestartOnReplace;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A target that hands the rows to the caller: a query is a load into this. */
 final class ResultTarget implements Target {
+  private static final long MOST_HELD_BYTES = 64 << 20;
+
   private final Query.Receiver receiver;
   private final LoadContext context;
 
@@ -115,15 +123,42 @@ final class ResultTarget implements Target {
 
     @Override
     public long write(BatchReader batches, WriteAccount account) {
-      for (Batch next = batches.next(); next != null; next = batches.next()) {
-        try (Batch batch = next) {
-          start();
-          receiver.accept(batch);
-          rows += batch.rowCount();
+      Deque<Batch> held = new ArrayDeque<>();
+      try {
+        holdBack(batches, held);
+        Supplier<@Nullable Batch> source = () -> held.isEmpty() ? batches.next() : held.remove();
+        for (Batch next = source.get(); next != null; next = source.get()) {
+          try (Batch batch = next) {
+            start();
+            receiver.accept(batch);
+            rows += batch.rowCount();
+          }
         }
+      } finally {
+        held.forEach(Batch::close);
       }
       start();
       return rows;
+    }
+
+    /**
+     * Reads on until the files' types are certain. If the result is large, or ends first as with a
+     * LIMIT, the query starts again with types from all of the input.
+     */
+    private void holdBack(BatchReader batches, Deque<Batch> held) {
+      UnconfirmedScans unconfirmed = UnconfirmedScans.of(context);
+      long room = Math.min(MOST_HELD_BYTES, context.memory() / 16);
+      while (room > 0 && unconfirmed.remain()) {
+        Batch batch = batches.next();
+        if (batch == null) {
+          break;
+        }
+        held.add(batch);
+        room -= batch.bytes();
+      }
+      if (unconfirmed.remain()) {
+        throw new SampleMisledException(Place.somewhereIn("the query's files"));
+      }
     }
 
     @Override

@@ -30,6 +30,7 @@ import dev.waybill.engine.request.RunFailures;
 import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.engine.stage.Staging;
 import dev.waybill.engine.transfer.Ledger;
+import dev.waybill.files.source.UnconfirmedScans;
 import dev.waybill.files.source.listing.RestartOnReplace;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -205,21 +206,30 @@ public final class LoadRun {
               views));
     }
 
-    ReadRequest.Evidence evidence =
-        request.has(LoadRequest.Flag.HAND_OVER)
-            ? ReadRequest.Evidence.EVERYTHING
-            : ReadRequest.Evidence.SAMPLE;
+    ReadRequest.Evidence evidence = ReadRequest.Evidence.SAMPLE;
+    UnconfirmedScans unconfirmed = UnconfirmedScans.of(context);
+    if (request.has(LoadRequest.Flag.HAND_OVER)) {
+      evidence = ReadRequest.Evidence.EVERYTHING;
+      unconfirmed.allow();
+    }
     while (true) {
       try {
         return attempt(planner.plan(evidence), views, source, target, earlier);
+      } catch (LoadException e) {
+        // The query may be right for the final types.
+        if (e.code() == ErrorCode.CANCELLED || !unconfirmed.remain()) {
+          throw e;
+        }
+        unconfirmed.forbid();
       } catch (SampleMisledException e) {
-        if (evidence == ReadRequest.Evidence.EVERYTHING) {
+        if (evidence == ReadRequest.Evidence.EVERYTHING && !unconfirmed.remain()) {
           throw new LoadException(
               ErrorCode.SOURCE_FAILED,
               "the source changed while it was being read (%s); load it when it is complete"
                   .formatted(e.getMessage()),
               e);
         }
+        unconfirmed.forbid();
         evidence = ReadRequest.Evidence.EVERYTHING;
       } catch (Evolution.TooNarrowException e) {
         // A column is widened only once, so all of its values must be seen first.

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *     and {@code 0} elsewhere
  * @param isoDatesOnly whether the load resumes one that inferred dates only from ISO strings in
  *     JSON
+ * @param mayOmitColumns whether a scan of text may leave out the columns that the select list and
+ *     the condition do not name
  */
 public record ReadRequest(
     @Nullable String select,
@@ -31,7 +33,8 @@ public record ReadRequest(
     Evidence evidence,
     @Nullable String targetDialect,
     boolean marksAbsent,
-    boolean isoDatesOnly)
+    boolean isoDatesOnly,
+    boolean mayOmitColumns)
     implements Serializable {
   /** See {@link #marksAbsent}. Its comment tells it from a source's own column of that name. */
   public static final Column ABSENT_MARKS =
@@ -56,17 +59,59 @@ public record ReadRequest(
       Map<String, DataType> targetTypes,
       Evidence evidence,
       @Nullable String targetDialect) {
-    this(select, where, declaredTypes, targetTypes, evidence, targetDialect, false, false);
+    this(select, where, declaredTypes, targetTypes, evidence, targetDialect, false, false, false);
   }
 
   public ReadRequest withMarksAbsent(boolean marks) {
     return new ReadRequest(
-        select, where, declaredTypes, targetTypes, evidence, targetDialect, marks, isoDatesOnly);
+        select,
+        where,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        marks,
+        isoDatesOnly,
+        mayOmitColumns);
   }
 
   public ReadRequest withIsoDatesOnly(boolean only) {
     return new ReadRequest(
-        select, where, declaredTypes, targetTypes, evidence, targetDialect, marksAbsent, only);
+        select,
+        where,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        marksAbsent,
+        only,
+        mayOmitColumns);
+  }
+
+  public ReadRequest withMayOmitColumns(boolean may) {
+    return new ReadRequest(
+        select,
+        where,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        marksAbsent,
+        isoDatesOnly,
+        may);
+  }
+
+  public ReadRequest withEvidence(Evidence other) {
+    return new ReadRequest(
+        select,
+        where,
+        declaredTypes,
+        targetTypes,
+        other,
+        targetDialect,
+        marksAbsent,
+        isoDatesOnly,
+        mayOmitColumns);
   }
 
   /** How much of the input a source without a schema looks at before it decides. */

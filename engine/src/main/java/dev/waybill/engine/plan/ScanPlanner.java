@@ -1,6 +1,8 @@
 package dev.waybill.engine.plan;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -8,6 +10,7 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.files.query.QuerySource;
 import dev.waybill.files.query.TypedFilter;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -51,6 +54,23 @@ record ScanPlanner(
                 targetDialect)
             .withMarksAbsent(marksAbsent)
             .withIsoDatesOnly(resumption != null && resumption.infersIsoDatesOnly());
+    // The columns that a scan gives are among the decisions that --resume compares.
+    boolean readsFiles =
+        source instanceof QuerySource || (source instanceof FileSet && request.select() != null);
+    if (readsFiles && resumption == null) {
+      try {
+        return plan(read.withMayOmitColumns(true), hinting, notices);
+      } catch (LoadException e) {
+        // Only with all columns at hand can the refusal of a misspelled one suggest another.
+        if (e.code() != ErrorCode.INVALID_SQL) {
+          throw e;
+        }
+      }
+    }
+    return plan(read, hinting, notices);
+  }
+
+  private Planned plan(ReadRequest read, @Nullable ExistingTable hinting, List<String> notices) {
     Scan scan = source.plan(read);
     boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
     TypedFilter typed =

@@ -65,7 +65,12 @@ final class FileRead {
 
     planned =
         new ReadRequest(
-            request.select(), request.where(), declared, request.targetTypes(), request.evidence());
+                request.select(),
+                request.where(),
+                declared,
+                request.targetTypes(),
+                request.evidence())
+            .withMayOmitColumns(request.mayOmitColumns());
     content = files.plan(planned);
     scan = ImportedScan.of(content);
     choose(new ReadRequest(null, null, asked, Map.of(), request.evidence()));

@@ -199,11 +199,12 @@ public final class QuerySource implements Source, SourceTable {
         call,
         files.get(index),
         new ReadRequest(
-            select,
-            where,
-            plain ? outer.declaredTypes() : Map.of(),
-            plain ? outer.targetTypes() : withFolderHints(call, wanted, outer),
-            outer.evidence()));
+                select,
+                where,
+                plain ? outer.declaredTypes() : Map.of(),
+                plain ? outer.targetTypes() : withFolderHints(call, wanted, outer),
+                outer.evidence())
+            .withMayOmitColumns(outer.mayOmitColumns() && call.chosen.isEmpty()));
   }
 
   private Map<String, DataType> withFolderHints(

@@ -19,9 +19,9 @@ import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.scan.ForwardingScan;
 import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +36,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
   private boolean isSplit;
 
   private @Nullable IntFunction<TaskSplits> taskSplitter;
+  private Runnable onEnd = () -> {};
 
   private CheckedScan(
       S content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
@@ -76,6 +77,12 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
       splits.add(split);
     }
     return splits;
+  }
+
+  /** Has an action run whenever batches have been read to their end. */
+  CheckedScan<S> whenReadWhole(Runnable action) {
+    onEnd = action;
+    return this;
   }
 
   Scan splitForTasksBy(IntFunction<TaskSplits> how) {
@@ -139,7 +146,7 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
 
   private static final class OfBatches extends CheckedScan<BatchScan> implements BatchScan {
     private final List<Split> splits;
-    private final AtomicLong splitsRead = new AtomicLong();
+    private final BitSet splitsRead = new BitSet();
 
     OfBatches(
         BatchScan content, List<UnpackedFile> files, List<String> decisions, List<String> notices) {
@@ -157,6 +164,15 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
       return inner.maxReaders();
     }
 
+    private synchronized void noteEnd(Split split) {
+      splitsRead.set(split.index());
+      if (splitsRead.cardinality() == splits.size()) {
+        splitsRead.clear();
+        finish();
+        super.onEnd.run();
+      }
+    }
+
     @Override
     public BatchReader read(Split split, ReadAccount account) {
       BatchReader batches = inner.read(split, account);
@@ -170,8 +186,8 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
             blameDamage(files, e);
             throw e;
           }
-          if (batch == null && splitsRead.incrementAndGet() % splits.size() == 0) {
-            finish();
+          if (batch == null) {
+            noteEnd(split);
           }
           return batch;
         }

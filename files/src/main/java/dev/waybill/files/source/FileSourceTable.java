@@ -9,6 +9,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,6 +54,8 @@ record FileSourceTable(
     LoadContext reading,
     LoadContext context)
     implements FileSet {
+  /** A sample of so little would save next to nothing. */
+  private static final long FEW_BYTES = 1 << 20;
 
   @Override
   public Map<String, String> versions() {
@@ -98,13 +102,27 @@ record FileSourceTable(
           PathPruning.of(
               listed, pathColumns(listed, written, request), ownColumns, request, context);
       List<UnpackedFile> files = open(pruning);
-      Scan scan = planContent(files, request);
+      Format format = blamingDamage(files, () -> format(files));
+      boolean onTrial = maySampleInstead(request, format, files);
+      ReadRequest asked = onTrial ? request.withEvidence(Evidence.SAMPLE) : request;
+      Scan scan =
+          blamingDamage(
+              files,
+              () -> format.reader(context).plan(List.copyOf(files), options, asked, reading));
       // In the condition, a name means the files' own column, if they have one.
       scan.columns().forEach(column -> ownColumns.add(UniqueNames.fold(column.name())));
       if (Collections.disjoint(pruning.columns(), ownColumns)) {
-        return complete(scan, files, pruning, written, request);
+        Runnable onEnd = onTrial ? UnconfirmedScans.of(context).add() : () -> {};
+        return complete(scan, format, files, pruning, written, request, onEnd);
       }
     }
+  }
+
+  private boolean maySampleInstead(ReadRequest request, Format format, List<UnpackedFile> files) {
+    return request.evidence() == Evidence.EVERYTHING
+        && format.infersTypes()
+        && UnconfirmedScans.of(context).areAllowed()
+        && files.stream().mapToLong(UnpackedFile::size).sum() > FEW_BYTES;
   }
 
   /** The columns as they were written, if the files are partitions that loads wrote. */
@@ -150,9 +168,9 @@ record FileSourceTable(
     return files;
   }
 
-  private Scan planContent(List<UnpackedFile> files, ReadRequest request) {
+  private static <T> T blamingDamage(List<UnpackedFile> files, Supplier<T> step) {
     try {
-      return format(files).reader(context).plan(List.copyOf(files), options, request, reading);
+      return step.get();
     } catch (LoadException e) {
       CheckedScan.blameDamage(files, e);
       throw e;
@@ -161,10 +179,12 @@ record FileSourceTable(
 
   private Scan complete(
       Scan content,
+      Format format,
       List<UnpackedFile> files,
       PathPruning pruning,
       List<Column> written,
-      ReadRequest request) {
+      ReadRequest request,
+      Runnable onEnd) {
     // Pruned files count for the types too, so that the condition does not change a type.
     PathColumns paths =
         pathColumns(
@@ -185,9 +205,9 @@ record FileSourceTable(
     decisions.addAll(paths.decisions());
     Scan scan =
         CheckedScan.of(content, files, decisions, listing.notices())
+            .whenReadWhole(onEnd)
             .splitForTasksBy(
-                readers ->
-                    FileTaskSplit.of(content, files, format(files), options, request, readers));
+                readers -> FileTaskSplit.of(content, files, format, options, request, readers));
     return paths.names().isEmpty()
         ? scan
         : new PathScan(ImportedScan.of(scan), paths, files.size());

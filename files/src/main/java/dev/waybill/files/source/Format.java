@@ -85,6 +85,11 @@ enum Format {
     };
   }
 
+  /** Whether its types come from its values. */
+  boolean infersTypes() {
+    return this != PARQUET && this != ARROW;
+  }
+
   /** The format with this name or extension. */
   static @Nullable Format named(String name) {
     String folded = UniqueNames.fold(name);

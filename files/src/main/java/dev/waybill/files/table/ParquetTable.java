@@ -5,7 +5,7 @@ import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
-import dev.waybill.files.format.parquet.NeededColumns;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;

@@ -3,7 +3,6 @@ package dev.waybill.files.format.delimited;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.run.Task;
 import dev.waybill.api.run.TaskRunner;
 import dev.waybill.api.source.Origins;
@@ -13,7 +12,6 @@ import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
 import dev.waybill.files.format.typing.ColumnProfile;
-import dev.waybill.files.format.typing.TypingRules;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +96,7 @@ final class ClusterSplitter {
           origins,
           List.of(),
           List.of(),
+          List::of,
           ReadLimits.of(context),
           context,
           null);
@@ -105,7 +104,7 @@ final class ClusterSplitter {
   }
 
   /** Does what {@link Profiler#observeEverything} does. False if tasks cannot read the files. */
-  boolean observe(Profiler profiler, TableColumns columns, TypingRules rules, FileOptions options) {
+  boolean observe(Profiler profiler) {
     List<InputFile> files = profiler.layouts.stream().map(TextLayout::file).toList();
     if (files.stream().anyMatch(file -> file.portable() == null)) {
       return false;
@@ -121,14 +120,12 @@ final class ClusterSplitter {
                         ((SplitOpener) run.reader()).split(),
                         run.first(),
                         run.addresses(files),
-                        columns,
-                        rules,
-                        options))
+                        profiler.scope))
             .toList();
     cluster.run(
         tasks,
         (task, seen) -> {
-          IntStream.range(0, columns.size())
+          IntStream.range(0, profiler.profiles.size())
               .forEach(i -> profiler.profiles.get(i).merge(seen.profiles().get(i)));
           seen.unpadded()
               .forEach(i -> profiler.layouts.set(i, profiler.layouts.get(i).withoutPadding()));
@@ -145,19 +142,13 @@ final class ClusterSplitter {
       implements Serializable {}
 
   private record ProfileTask(
-      SplitFiles split,
-      int first,
-      List<PortableFile> files,
-      TableColumns columns,
-      TypingRules rules,
-      FileOptions options)
+      SplitFiles split, int first, List<PortableFile> files, Profiler.Scope scope)
       implements Task<ProfileResult> {
     @Override
     public ProfileResult run(LoadContext context) {
       List<TextLayout> layouts =
           split.open(first, files.stream().map(file -> file.open(context)).toList());
-      Profiler profiler =
-          new Profiler(layouts, columns, rules, options, ReadLimits.of(context), context);
+      Profiler profiler = new Profiler(layouts, scope, ReadLimits.of(context), context);
       profiler.observeEverything();
       return new ProfileResult(
           profiler.profiles,

@@ -12,10 +12,12 @@ import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Scan;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
+import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.convert.ColumnNames;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -52,46 +54,45 @@ public final class DelimitedFormat implements FileFormat {
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
     ReadLimits limits = limitsOfLoad.apply(context);
-    List<TextLayout> layouts = new ArrayList<>();
-    List<String> fileNames = new ArrayList<>();
-    boolean commas = true;
-    for (InputFile file : files) {
-      context.cancellation().throwIfCancelled();
-      TextLayout layout = new LayoutSniffer(file, options, request).sniff(layouts.size());
-      layouts.add(layout);
-      fileNames.add(file.name());
-      commas &= layout.dialect().delimiter().equals(",");
-    }
+    Layouts sniffed = new Layouts(files, options, request, context);
+    List<TextLayout> layouts = sniffed.sniff();
+    boolean commas = layouts.stream().allMatch(layout -> layout.dialect().delimiter().equals(","));
     DecimalMark mark = commas ? DecimalMark.POINT : DecimalMark.UNKNOWN;
     TypingRules rules = new TypingRules(options, request, context.timeZone(), mark);
     TableColumns columns = new TableColumns(layouts, new ColumnNames(request.targetTypes()));
+    BitSet unused =
+        request.mayOmitColumns() && request.select() != null
+            ? columns.unusedBy(
+                NeededColumns.of(request, DuckDb.of(context)), request.declaredTypes().keySet())
+            : new BitSet();
 
-    Profiler profiler = new Profiler(layouts, columns, rules, options, limits, context);
+    Profiler.Scope scope = new Profiler.Scope(columns, unused, rules, options);
+    Profiler profiler = new Profiler(layouts, scope, limits, context);
     Evidence seen = Evidence.EVERYTHING;
     boolean readsAll = request.evidence() == Evidence.EVERYTHING;
     if (!readsAll && !profiler.sample()) {
       readsAll = profiler.profiles.stream().anyMatch(ColumnProfile::needsEverything);
       if (readsAll) {
-        profiler = new Profiler(profiler.layouts, columns, rules, options, limits, context);
+        profiler = new Profiler(profiler.layouts, scope, limits, context);
       } else {
         seen = Evidence.SAMPLE;
       }
     }
     ClusterSplitter splitter = cluster == null ? null : new ClusterSplitter(cluster);
-    if (readsAll && (splitter == null || !splitter.observe(profiler, columns, rules, options))) {
+    if (readsAll && (splitter == null || !splitter.observe(profiler))) {
       profiler.observeEverything();
     }
 
-    Origins origins = new Origins(List.copyOf(fileNames), "line");
+    Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "line");
     List<ColumnPlan> plans = new ArrayList<>();
     BitSet kept = new BitSet();
     for (int column = 0; column < columns.size(); column++) {
       ColumnProfile profile = profiler.profiles.get(column);
       plans.add(profile.decide(seen, origins));
-      kept.set(column, !columns.isTrailing(column) || profile.values() > 0);
+      kept.set(column, columns.isTrailing(column) ? profile.values() > 0 : !unused.get(column));
     }
     List<String> decisions = dialects(profiler.layouts);
-    if (kept.cardinality() < columns.size()) {
+    if (kept.cardinality() + unused.cardinality() < columns.size()) {
       decisions.add("the empty column that a delimiter at the end of each line makes is left out");
     }
     List<String> notices = fileNotices(layouts);
@@ -104,9 +105,17 @@ public final class DelimitedFormat implements FileFormat {
         request.marksAbsent()
             && layouts.stream().anyMatch(layout -> columns.absentMarks(layout, kept) != null);
     DelimitedPlan table =
-        new DelimitedPlan(columns, plans, kept, rules, options, seen, marksAbsent);
+        new DelimitedPlan(columns, plans, kept, unused, rules, options, seen, marksAbsent);
     return new DelimitedScan(
-        profiler.layouts, table, origins, decisions, notices, limits, context, splitter);
+        profiler.layouts,
+        table,
+        origins,
+        decisions,
+        notices,
+        sniffed::assumedHeaders,
+        limits,
+        context,
+        splitter);
   }
 
   /** A sentence for each way in which some of the files are written. */

@@ -12,6 +12,8 @@ import java.util.List;
  * How the fields of all files become one table.
  *
  * @param plans one for each of the columns, also those that are not kept
+ * @param unused the columns whose fields are not looked at. One that is neither kept nor unused is
+ *     left out for having no values, and must have none
  * @param seen how much of the input the plans rest on
  * @param marksAbsent whether the rows end with the marks of the columns that their file lacks
  */
@@ -19,6 +21,7 @@ record DelimitedPlan(
     TableColumns columns,
     List<ColumnPlan> plans,
     BitSet kept,
+    BitSet unused,
     TypingRules rules,
     FileOptions options,
     Evidence seen,

@@ -14,7 +14,7 @@ import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.union.AbsentMarks;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each file as one split, in order. The parallel work happens inside a split. */
@@ -24,6 +24,7 @@ record DelimitedScan(
     Origins origins,
     List<String> decisions,
     List<String> notices,
+    Supplier<List<AssumedHeader>> headers,
     ReadLimits limits,
     LoadContext context,
     @Nullable ClusterSplitter splitter)
@@ -42,7 +43,7 @@ record DelimitedScan(
 
   @Override
   public List<AssumedHeader> assumedHeaders() {
-    return layouts.stream().flatMap(layout -> Stream.ofNullable(layout.assumedHeader())).toList();
+    return headers.get();
   }
 
   @Override

@@ -10,36 +10,13 @@ final class DialectCandidate {
   /** The share of rows that must have the width of a line below titles. */
   private static final double LEAST_AGREEMENT = 0.65;
 
-  /** The characters for which an export puts a value in quotes. */
-  private static final String SPECIAL = "\",;|\t\r\n";
+  /** How many of a line's fields are glanced at, to see that it is not blank. */
+  private static final int FIRST_FIELDS = 4;
 
-  /**
-   * A record that is not blank.
-   *
-   * @param cells its values without spaces around, as far as the limit on columns
-   * @param filled how many of them are not empty
-   * @param quoted how many of those are in quotes
-   * @param quotesNeedlessly whether one is, though it has no quote, line break, usual delimiter or
-   *     leading space
-   * @param blanksAbove how many blank lines there are above it in all
-   */
-  record Line(
-      List<String> cells,
-      int width,
-      int filled,
-      int quoted,
-      boolean quotesNeedlessly,
-      RecordCursor.Fault fault,
-      boolean hasPad,
-      boolean lacksPad,
-      int start,
-      long number,
-      int next,
-      long nextNumber,
-      int blanksAbove) {}
-
+  /** As it was asked for, but without a pad if none occurs. */
   final Dialect dialect;
-  final List<Line> lines = new ArrayList<>();
+
+  final List<HeadLine> lines = new ArrayList<>();
   final HeaderSearch search;
 
   /** Whether some line without values is a row all the same, as a lone {@code ""} in it says. */
@@ -50,78 +27,46 @@ final class DialectCandidate {
 
   DialectCandidate(
       Dialect dialect, TextHead head, int from, long firstLine, boolean mayHaveTitles) {
-    this.dialect = dialect;
-    int mostFields = Math.min(ReadLimits.MOST_COLUMNS + 1, head.length + 1);
     RecordCursor records =
-        new RecordCursor(dialect, head.bytes, from, head.length, firstLine, mostFields);
+        new RecordCursor(dialect, head.bytes, from, head.length, firstLine, FIRST_FIELDS);
     int blanks = 0;
     int cellsLeft = 8 * ReadLimits.MOST_COLUMNS;
+    boolean hasPad = false;
     while (lines.size() < HeaderSearch.HEAD_ROWS
         && cellsLeft > 0
         && records.next()
         && (head.isWholeFile || records.isComplete())) {
-      List<String> cells = new ArrayList<>();
-      int filled = 0;
-      int quoted = 0;
-      int quotedBlanks = 0;
-      boolean needlessly = false;
-      for (int i = 0; i < Math.min(records.fieldCount, mostFields); i++) {
-        cells.add(records.isBlank(i) ? "" : strip(records.text(i)));
-        filled += cells.get(i).isEmpty() ? 0 : 1;
-        if (records.isQuoted(i) && cells.get(i).isEmpty()) {
-          quotedBlanks++;
-        } else if (records.isQuoted(i)) {
-          quoted++;
-          needlessly = needlessly || !needsQuotes(records.text(i));
-        }
-      }
-      if (records.isComment || records.isBare() || (filled == 0 && records.fieldCount > 1)) {
-        hasMarkedRow |= quotedBlanks > 0 && quotedBlanks < records.fieldCount;
+      HeadLine line = new HeadLine(dialect, records, blanks);
+      hasPad |= line.hasPad;
+      if (!startsWithValue(records) && isBlank(records, line)) {
+        int quoted = line.values().quotedBlanks();
+        hasMarkedRow |= quoted > 0 && quoted < line.width;
         blanks++;
-        continue;
+      } else {
+        cellsLeft -= line.cellCount();
+        lines.add(line);
       }
-      cellsLeft -= cells.size();
-      lines.add(
-          new Line(
-              cells,
-              records.fieldCount,
-              filled,
-              quoted,
-              needlessly,
-              records.fault,
-              records.hasPad,
-              records.lacksPad,
-              records.start,
-              records.line,
-              records.position(),
-              records.nextLine(),
-              blanks));
     }
+    this.dialect = dialect.withPadding(hasPad);
     search = new HeaderSearch(headRows());
     first = mayHaveTitles ? search.titleRows(this::mayStartTable) : 0;
   }
 
-  private static boolean needsQuotes(String value) {
-    return value.startsWith(" ") || value.chars().anyMatch(c -> SPECIAL.indexOf(c) >= 0);
-  }
-
-  private static String strip(String cell) {
-    int from = 0;
-    int to = cell.length();
-    while (from < to && isSpace(cell.charAt(from))) {
-      from++;
+  private static boolean startsWithValue(RecordCursor record) {
+    for (int field = 0; field < Math.min(record.fieldCount, FIRST_FIELDS); field++) {
+      record.select(field);
+      if (record.valueFrom < record.valueTo && record.value[record.valueFrom] > ' ') {
+        return true;
+      }
     }
-    while (to > from && isSpace(cell.charAt(to - 1))) {
-      to--;
-    }
-    return cell.substring(from, to);
+    return false;
   }
 
-  private static boolean isSpace(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
+  private static boolean isBlank(RecordCursor record, HeadLine line) {
+    return record.isComment || record.isBare() || (line.width > 1 && line.values().filled() == 0);
   }
 
-  Line top() {
+  HeadLine top() {
     return lines.get(first);
   }
 
@@ -129,7 +74,7 @@ final class DialectCandidate {
     return lines.isEmpty() ? 0 : top().width;
   }
 
-  List<Line> below(int index) {
+  List<HeadLine> below(int index) {
     return lines.subList(index + 1, lines.size());
   }
 
@@ -147,15 +92,16 @@ final class DialectCandidate {
   }
 
   private boolean quotesOnlyFirstLine() {
-    Line top = lines.get(0);
-    return top.quoted == top.width && below(0).stream().noneMatch(Line::quotesNeedlessly);
+    HeadLine top = lines.get(0);
+    return top.values().quoted() == top.width
+        && below(0).stream().noneMatch(row -> row.values().quotesNeedlessly());
   }
 
   /** Whether quotes alone tell the top line from the rows. */
   boolean setsNamesApart() {
     return quotesOnlyNames()
-        && top().quotesNeedlessly
-        && below(0).stream().anyMatch(row -> row.quoted < row.filled);
+        && top().values().quotesNeedlessly()
+        && below(0).stream().anyMatch(row -> row.values().quoted() < row.values().filled());
   }
 
   /** The share of the rows below the top line that have its width; 1 if there are none. */
@@ -164,10 +110,10 @@ final class DialectCandidate {
   }
 
   private double agreement(int index) {
-    List<Line> rows = below(index);
+    List<HeadLine> rows = below(index);
     int width = rowWidth(index);
     int agreeing = 0;
-    for (Line row : rows) {
+    for (HeadLine row : rows) {
       agreeing += row.width == width && row.fault == RecordCursor.Fault.NONE ? 1 : 0;
     }
     return rows.isEmpty() ? 1 : (double) agreeing / rows.size();
@@ -178,11 +124,11 @@ final class DialectCandidate {
    * rows end in a delimiter that the other lacks.
    */
   int rowWidth(int index) {
-    Line header = lines.get(index);
+    HeadLine header = lines.get(index);
     int longer = 0;
     int shorter = 0;
     int same = 0;
-    for (Line row : below(index)) {
+    for (HeadLine row : below(index)) {
       longer += row.width == header.width + 1 && endsEmpty(row) ? 1 : 0;
       shorter += row.width == header.width - 1 && endsEmpty(header) ? 1 : 0;
       same += row.width == header.width ? 1 : 0;
@@ -193,21 +139,20 @@ final class DialectCandidate {
     return shorter > 4 * same ? header.width - 1 : header.width;
   }
 
-  private static boolean endsEmpty(Line line) {
-    return line.cells.get(line.cells.size() - 1).isEmpty();
+  private static boolean endsEmpty(HeadLine line) {
+    return line.cells().get(line.cellCount() - 1).isEmpty();
   }
 
   private List<HeadRow> headRows() {
     List<HeadRow> rows = new ArrayList<>();
     int blanks = 0;
-    for (Line line : lines) {
+    for (HeadLine line : lines) {
       // A single column with unquoted commas is refused, so a phrase above it is more likely a
       // title than its name.
       boolean mayHeadOneColumn =
-          line.width == 1 && !(dialect.delimiter().equals(",") && line.cells.get(0).contains(" "));
-      rows.add(
-          new HeadRow(
-              line.cells, line.filled, line.width, line.blanksAbove > blanks, mayHeadOneColumn));
+          line.width == 1
+              && !(dialect.delimiter().equals(",") && line.cells().get(0).contains(" "));
+      rows.add(new HeadRow(line.cells(), line.width, line.blanksAbove > blanks, mayHeadOneColumn));
       blanks = line.blanksAbove;
     }
     return rows;
@@ -215,9 +160,10 @@ final class DialectCandidate {
 
   /** Whether this dialect reads a table from the line of this index on. */
   private boolean mayStartTable(int index) {
-    Line top = lines.get(0);
-    Line line = lines.get(index);
-    boolean quotesMarkHeader = top.filled >= line.filled && (hasMarkedRow || quotesOnlyFirstLine());
+    HeadLine top = lines.get(0);
+    HeadLine line = lines.get(index);
+    boolean quotesMarkHeader =
+        top.values().filled() >= line.values().filled() && (hasMarkedRow || quotesOnlyFirstLine());
     boolean lastRowIsRagged = index == lines.size() - 1 && line.width != top.width;
     return line.fault == RecordCursor.Fault.NONE
         && agreement(index) >= LEAST_AGREEMENT

@@ -12,13 +12,13 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
-import dev.waybill.files.format.delimited.DialectCandidate.Line;
 import dev.waybill.files.format.header.FirstRows;
 import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,7 @@ final class LayoutSniffer {
   private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
 
   private final InputFile file;
+  private final Layouts table;
   private final FileOptions options;
   private final ReadRequest request;
 
@@ -39,17 +40,17 @@ final class LayoutSniffer {
   private int offset;
   private int skipped;
   private boolean hasHeader;
-  private @Nullable AssumedHeader assumedHeader;
 
-  LayoutSniffer(InputFile file, FileOptions options, ReadRequest request) {
-    this.request = request;
+  LayoutSniffer(InputFile file, Layouts table) {
+    this.table = table;
+    this.request = table.request;
     this.existing = request.targetTypes().keySet();
     this.file = file;
-    this.options = options;
+    this.options = table.options;
     this.head = TextHead.read(file, options);
   }
 
-  TextLayout sniff(int index) {
+  private DialectCandidate readHead() {
     String announced = announcedDelimiter();
     int skip = Math.max(Objects.requireNonNullElse(options.skip(), 0), announced == null ? 0 : 1);
     for (; skipped < skip && offset < head.length; skipped++) {
@@ -61,62 +62,92 @@ final class LayoutSniffer {
     if (chosen.lines.isEmpty()) {
       throw noRecord();
     }
-    Line top = chosen.top();
-    TextStream.check(file.name(), head.charset, head.bytes, offset, top.next(), skipped + 1);
+    return chosen;
+  }
+
+  TextLayout sniff(int index) {
+    DialectCandidate chosen = readHead();
+    HeadLine top = chosen.top();
+    TextStream.check(file.name(), head.charset, head.bytes, offset, top.next, skipped + 1);
     hasHeader = options.header() != null ? options.header() : startsWithNames(chosen);
     check(top);
     if (chosen.first > 0) {
       notices.add(
-          chosen.search.notice(Place.line(file.name(), top.number()), chosen.first, hasHeader));
+          chosen.search.notice(Place.line(file.name(), top.number), chosen.first, hasHeader));
     }
     if (hasHeader) {
       noteDoubts(chosen);
     }
-    int width = hasHeader ? chosen.rowWidth(chosen.first) : top.width();
+    int width = hasHeader ? chosen.rowWidth(chosen.first) : top.width;
     return new TextLayout(
         index,
         file,
         head.charset,
         chosen.dialect,
         hasHeader,
-        names(top, Math.min(width, top.width())),
+        names(top, Math.min(width, top.width)),
         width,
-        hasHeader ? top.next() : top.start(),
-        hasHeader ? top.nextNumber() : top.number(),
+        hasHeader ? top.next : top.start,
+        hasHeader ? top.nextNumber : top.number,
         skipped + chosen.first,
-        top.blanksAbove(),
-        head.isWholeFile ? head.length : Integer.MAX_VALUE,
+        top.blanksAbove,
+        length(),
         options.keepEmptyRows() || (hasHeader && chosen.quotesOnlyNames()),
-        assumedHeader,
         List.copyOf(notices));
   }
 
+  private int length() {
+    boolean asStored = head.charset.equals(UTF_8) && file.seekable() != null;
+    return head.isWholeFile
+        ? head.length
+        : (int) Math.min(asStored ? file.size() : Long.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
   private boolean startsWithNames(DialectCandidate chosen) {
-    List<String> cells = chosen.top().cells();
-    if (cells.stream().allMatch(cell -> existing.contains(existingName(cell)))) {
+    if (namesExistingColumns(chosen)) {
       return true;
     }
-    Place place = Place.line(file.name(), chosen.top().number());
-    FirstRows rows = chosen.search.rowsFrom(chosen.first);
-    FirstRows.Content content = rows.content();
-    if (content != FirstRows.Content.NAMES && chosen.setsNamesApart()) {
-      assumedHeader = new AssumedHeader(place, cells, List.of());
-      content = FirstRows.Content.NAMES;
-    } else {
-      assumedHeader = rows.assumedHeader(place, options).orElse(null);
-    }
-    if (assumedHeader != null && options.columnNames().size() >= cells.size()) {
+    if (isRenamedWhole(chosen)) {
       // No name of the table would show that a row was taken for the header.
-      FirstRows.requireSure(assumedHeader, options.columnNames(), 0, request);
-      assumedHeader = null;
+      assumedHeader(chosen)
+          .ifPresent(header -> FirstRows.requireSure(header, options.columnNames(), 0, request));
     }
-    content.notice(place).ifPresent(notices::add);
+    FirstRows rows = chosen.search.rowsFrom(chosen.first);
+    if (table.hasOnlyWords(rows) || chosen.setsNamesApart()) {
+      return true;
+    }
+    FirstRows.Content content = rows.content();
+    content.notice(Place.line(file.name(), chosen.top().number)).ifPresent(notices::add);
     return content != FirstRows.Content.DATA;
+  }
+
+  private boolean namesExistingColumns(DialectCandidate chosen) {
+    return chosen.top().cells().stream().allMatch(cell -> existing.contains(existingName(cell)));
+  }
+
+  private boolean isRenamedWhole(DialectCandidate chosen) {
+    return options.columnNames().size() >= chosen.top().cellCount();
+  }
+
+  /** The header, if it was guessed and the guess has not been checked. */
+  Optional<AssumedHeader> assumedHeader() {
+    DialectCandidate chosen = readHead();
+    return options.header() != null || namesExistingColumns(chosen) || isRenamedWhole(chosen)
+        ? Optional.empty()
+        : assumedHeader(chosen);
+  }
+
+  private Optional<AssumedHeader> assumedHeader(DialectCandidate chosen) {
+    Place place = Place.line(file.name(), chosen.top().number);
+    FirstRows rows = chosen.search.rowsFrom(chosen.first);
+    return chosen.setsNamesApart() && rows.content() != FirstRows.Content.NAMES
+        ? Optional.of(new AssumedHeader(place, List.copyOf(rows.top()), List.of()))
+        : rows.assumedHeader(place, options);
   }
 
   /** A header's cell, with any spaces that the table's column has around that name. */
   private String existingName(String cell) {
-    return existing.contains(cell)
+    return existing.isEmpty() || existing.contains(cell)
         ? cell
         : existing.stream().filter(name -> name.strip().equals(cell)).findFirst().orElse(cell);
   }
@@ -136,10 +167,10 @@ final class LayoutSniffer {
   private DialectCandidate read(String delimiter) {
     Dialect dialect = Dialect.of(delimiter, options);
     boolean titles = HeaderSearch.isWanted(options);
-    if (!delimiter.contains(" ") && occurs(delimiter + " ")) {
+    if (!delimiter.contains(" ") && head.holds(delimiter + " ", offset)) {
       DialectCandidate padded =
           new DialectCandidate(dialect.withPadding(true), head, offset, skipped + 1, titles);
-      if (padded.width() > 1 && isPadded(padded)) {
+      if (!padded.dialect.padded() || (padded.width() > 1 && isPadded(padded))) {
         return padded;
       }
     }
@@ -148,20 +179,10 @@ final class LayoutSniffer {
 
   private static boolean isPadded(DialectCandidate candidate) {
     int width = candidate.rowWidth(candidate.first);
-    return candidate.top().hasPad()
-        && !candidate.top().lacksPad()
+    return candidate.top().hasPad
+        && !candidate.top().lacksPad
         && candidate.below(candidate.first).stream()
-            .noneMatch(row -> row.lacksPad() && row.width() == width);
-  }
-
-  private boolean occurs(String text) {
-    byte[] wanted = text.getBytes(UTF_8);
-    long pattern = Bytes.pattern(wanted[0]);
-    int at = Bytes.find(head.bytes, offset, head.length, pattern);
-    while (at < head.length && !Bytes.startsWith(head.bytes, at, head.length, wanted)) {
-      at = Bytes.find(head.bytes, at + 1, head.length, pattern);
-    }
-    return at < head.length;
+            .noneMatch(row -> row.lacksPad && row.width == width);
   }
 
   /**
@@ -170,7 +191,7 @@ final class LayoutSniffer {
   private DialectCandidate choose() {
     List<DialectCandidate> splitting = new ArrayList<>();
     for (String delimiter : DELIMITERS) {
-      DialectCandidate candidate = occurs(delimiter) ? read(delimiter) : null;
+      DialectCandidate candidate = head.holds(delimiter, offset) ? read(delimiter) : null;
       if (candidate != null && candidate.width() > 1) {
         splitting.add(candidate);
       }
@@ -210,7 +231,7 @@ final class LayoutSniffer {
     String delimiter = candidate.dialect.delimiter();
     boolean hinted = !delimiter.equals(",") && delimiter.equals(hintedDelimiter());
     return (candidate.agreement() >= 0.5 ? 4e6 : 0)
-        + (candidate.top().fault() == RecordCursor.Fault.NONE ? 2e6 : 0)
+        + (candidate.top().fault == RecordCursor.Fault.NONE ? 2e6 : 0)
         + (hinted ? 1e6 : 0)
         + Math.min(candidate.width(), ReadLimits.MOST_COLUMNS)
         + candidate.agreement() / 2;
@@ -240,51 +261,51 @@ final class LayoutSniffer {
             : file.name() + " is empty, without even a header; check the export that made it");
   }
 
-  private void check(Line top) {
-    Place place = Place.line(file.name(), top.number());
-    if (top.width() > ReadLimits.MOST_COLUMNS) {
+  private void check(HeadLine top) {
+    Place place = Place.line(file.name(), top.number);
+    if (top.width > ReadLimits.MOST_COLUMNS) {
       throw new LoadException(
           ErrorCode.LIMIT_EXCEEDED,
           place
               + ": "
-              + Texts.count(top.width(), "field")
+              + Texts.count(top.width, "field")
               + " are more than the limit of "
               + Texts.count(ReadLimits.MOST_COLUMNS, "column")
               + "; check the delimiter and the line ends, or split the file");
     }
-    if (hasHeader && top.fault() != RecordCursor.Fault.NONE) {
+    if (hasHeader && top.fault != RecordCursor.Fault.NONE) {
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
           place
               + ": a quote in the header is not closed where its name ends; correct it, or name the"
               + " dialect with --delimiter, --quote, --escape or --skip");
     }
-    if (options.columnNames().size() > top.width()) {
+    if (options.columnNames().size() > top.width) {
       throw new LoadException(
           ErrorCode.COLUMN_MISMATCH,
           place
               + ": "
               + Texts.count(options.columnNames().size(), "column name")
               + " were given for "
-              + Texts.count(top.width(), "field")
+              + Texts.count(top.width, "field")
               + "; give no more names than the file has columns");
     }
   }
 
   private void noteDoubts(DialectCandidate chosen) {
-    Line top = chosen.top();
-    Place place = Place.line(file.name(), top.number());
+    HeadLine top = chosen.top();
+    Place place = Place.line(file.name(), top.number);
     if (options.quote() == null
         && top.cells().stream().allMatch(name -> name.startsWith("'") && name.endsWith("'"))) {
       notices.add(place + " has names in apostrophes; if they are quotes, pass --quote \"'\"");
     }
-    if (top.width() == 1 && options.delimiter() == null) {
+    if (top.width == 1 && options.delimiter() == null) {
       noteUnusedDelimiter(chosen);
     }
   }
 
   private void noteUnusedDelimiter(DialectCandidate chosen) {
-    List<Line> rows = chosen.below(chosen.first);
+    List<HeadLine> rows = chosen.below(chosen.first);
     for (String delimiter : DELIMITERS) {
       long holding = rows.stream().filter(row -> row.cells().get(0).contains(delimiter)).count();
       if (holding * 2 > rows.size() && !delimiter.equals(chosen.dialect.delimiter())) {
@@ -298,11 +319,11 @@ final class LayoutSniffer {
     }
   }
 
-  private List<String> names(Line top, int count) {
+  private List<String> names(HeadLine top, int count) {
     List<String> names = new ArrayList<>(options.columnNames());
     for (int i = names.size(); i < count; i++) {
       names.add(hasHeader ? existingName(top.cells().get(i)) : "column_" + (i + 1));
     }
-    return List.copyOf(names.subList(0, count));
+    return table.shared(List.copyOf(names.subList(0, count)));
   }
 }

@@ -6,12 +6,22 @@ import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.TypingRules;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Observes the values of a table's files, from a sample or from all of them. Used once. */
 final class Profiler {
+  /**
+   * What is observed, and by which rules.
+   *
+   * @param unused the columns that are passed over
+   */
+  record Scope(TableColumns columns, BitSet unused, TypingRules rules, FileOptions options)
+      implements Serializable {}
+
   /** The profiles of one file's fields over some of its rows, and whether those lack its pad. */
   private record Findings(List<ColumnProfile> fields, boolean lacksPad) {}
 
@@ -19,23 +29,19 @@ final class Profiler {
   final List<TextLayout> layouts;
 
   final List<ColumnProfile> profiles = new ArrayList<>();
+  final Scope scope;
   private final TableColumns columns;
   private final TypingRules rules;
   private final FileOptions options;
   private final ReadLimits limits;
   private final LoadContext context;
 
-  Profiler(
-      List<TextLayout> layouts,
-      TableColumns columns,
-      TypingRules rules,
-      FileOptions options,
-      ReadLimits limits,
-      LoadContext context) {
+  Profiler(List<TextLayout> layouts, Scope scope, ReadLimits limits, LoadContext context) {
     this.layouts = new ArrayList<>(layouts);
-    this.columns = columns;
-    this.rules = rules;
-    this.options = options;
+    this.scope = scope;
+    this.columns = scope.columns;
+    this.rules = scope.rules;
+    this.options = scope.options;
     this.limits = limits;
     this.context = context;
     for (int column = 0; column < columns.size(); column++) {
@@ -117,20 +123,27 @@ final class Profiler {
       List<ColumnProfile> fields = emptyProfiles(layout);
       RowCursor rows =
           new RowCursor(layout, chunk, options, context.keepsRawText(), reportedLater -> {});
+      int[] used = usedFields(layout);
       while (rows.next()) {
         if (rows.record.lacksPad) {
           return new Findings(fields, true);
         }
-        observeRow(rows, fields);
+        observeRow(rows, used, fields);
       }
       return new Findings(fields, false);
     }
   }
 
-  private static void observeRow(RowCursor rows, List<ColumnProfile> fields) {
+  private int[] usedFields(TextLayout layout) {
+    int[] targets = columns.of(layout);
+    return IntStream.range(0, targets.length).filter(i -> !scope.unused.get(targets[i])).toArray();
+  }
+
+  private static void observeRow(RowCursor rows, int[] used, List<ColumnProfile> fields) {
     RecordCursor record = rows.record;
     long origin = rows.origin();
-    for (int field = 0, count = rows.fields(); field < count; field++) {
+    for (int i = 0, count = rows.fields(); i < used.length && used[i] < count; i++) {
+      int field = used[i];
       record.select(field);
       fields.get(field).observe(record.value, record.valueFrom, record.valueTo, origin);
     }

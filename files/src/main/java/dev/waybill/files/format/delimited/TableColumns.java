@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.sql.convert.ColumnNames;
 import java.io.Serializable;
@@ -29,7 +30,13 @@ final class TableColumns implements Serializable {
   TableColumns(List<TextLayout> layouts, ColumnNames naming) {
     this.layouts = List.copyOf(layouts);
     Map<String, Integer> indexes = new HashMap<>();
+    List<String> last = null;
     for (TextLayout layout : layouts) {
+      if (layout.names().equals(last)) {
+        columnsByFile.add(columnsByFile.get(columnsByFile.size() - 1));
+        continue;
+      }
+      last = layout.names();
       List<String> unique = naming.names(layout.file().name(), layout.names());
       int[] columns = new int[unique.size()];
       for (int field = 0; field < columns.length; field++) {
@@ -56,6 +63,23 @@ final class TableColumns implements Serializable {
                 + "; check that the files have headers, and belong to one table");
       }
     }
+  }
+
+  /**
+   * The columns that a request has no use for. None if it names a type for one that is not here,
+   * since the refusal then suggests the others.
+   */
+  BitSet unusedBy(NeededColumns needed, Set<String> typed) {
+    BitSet unused = new BitSet();
+    if (typed.stream().allMatch(name -> names.stream().anyMatch(name::equalsIgnoreCase))) {
+      // A trailing column may turn out to be none.
+      unused.or(intended);
+      needed.choose(names).forEach(unused::clear);
+      if (unused.equals(intended)) {
+        unused.clear(0);
+      }
+    }
+    return unused;
   }
 
   int size() {
@@ -96,7 +120,9 @@ final class TableColumns implements Serializable {
         absent.clear(columns[field]);
         String written = layout.names().get(field);
         String name = name(columns[field]);
-        if (kept.get(columns[field]) && !UniqueNames.fold(written).equals(UniqueNames.fold(name))) {
+        if (kept.get(columns[field])
+            && !written.equals(name)
+            && !UniqueNames.fold(written).equals(UniqueNames.fold(name))) {
           String cause =
               written.isEmpty() ? "has no name" : "repeats the name " + Texts.quote(written);
           notices.add(

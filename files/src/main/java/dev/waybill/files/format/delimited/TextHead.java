@@ -1,5 +1,8 @@
 package dev.waybill.files.format.delimited;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.options.FileOptions;
@@ -21,11 +24,19 @@ final class TextHead {
   final boolean isWholeFile;
   final Charset charset;
 
+  /** A character for each byte, which the JDK searches quickly. */
+  private final String text;
+
   private TextHead(byte[] bytes, int length, Charset charset) {
     this.bytes = bytes;
     this.length = length;
     this.isWholeFile = length < bytes.length - Bytes.SLACK;
     this.charset = charset;
+    this.text = new String(bytes, 0, length, ISO_8859_1);
+  }
+
+  boolean holds(String wanted, int from) {
+    return text.indexOf(new String(wanted.getBytes(UTF_8), ISO_8859_1), from) >= 0;
   }
 
   /** Refuses what is plainly not text. */

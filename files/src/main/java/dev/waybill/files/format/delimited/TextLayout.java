@@ -1,12 +1,10 @@
 package dev.waybill.files.format.delimited;
 
-import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where one file's rows are and how they are written.
@@ -16,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param width the fields of a row. One more than there are names if every row ends in a delimiter
  * @param dataOffset where the first line below the header starts, in the {@link TextStream}
  * @param titleRows the lines above the header, blank ones aside
- * @param length the bytes of text, or {@link Integer#MAX_VALUE} if there may be many
+ * @param length the most bytes of text that it has, or {@link Integer#MAX_VALUE} if there may be
+ *     many
  * @param keepsEmptyRows whether a line of bare delimiters is a row of NULLs
  */
 record TextLayout(
@@ -33,7 +32,6 @@ record TextLayout(
     int blankLines,
     int length,
     boolean keepsEmptyRows,
-    @Nullable AssumedHeader assumedHeader,
     List<String> notices)
     implements Serializable {
   TextLayout withoutPadding() {
@@ -51,7 +49,6 @@ record TextLayout(
         blankLines,
         length,
         keepsEmptyRows,
-        assumedHeader,
         notices);
   }
 
@@ -70,7 +67,6 @@ record TextLayout(
         blankLines,
         length,
         keepsEmptyRows,
-        assumedHeader,
         notices);
   }
 
@@ -90,7 +86,6 @@ record TextLayout(
         0,
         length,
         keepsEmptyRows,
-        null,
         List.of());
   }
 }

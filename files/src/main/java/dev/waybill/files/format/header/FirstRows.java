@@ -79,19 +79,24 @@ public record FirstRows(List<String> top, List<List<String>> below) {
     return hasName || numbersItsColumns() ? Content.PROBABLY_NAMES : Content.DATA;
   }
 
+  /** Whether no cell of the top row is a value. It then holds names, whatever stands below. */
+  public boolean hasOnlyWords() {
+    return top.stream().noneMatch(FirstRows::isTyped);
+  }
+
   /** The top row, if it is taken for a header. */
   public Optional<AssumedHeader> assumedHeader(Place place, FileOptions options) {
     if (content() == Content.DATA) {
       return Optional.empty();
     }
-    boolean onlyWords = top.stream().noneMatch(FirstRows::isTyped);
+    boolean onlyWords = hasOnlyWords();
     List<Integer> aboveValues =
         IntStream.range(0, top.size())
             .filter(column -> onlyWords && !top.get(column).isEmpty() && isTypedBelow(column))
             .filter(column -> !options.nullTexts().contains(top.get(column)))
             .boxed()
             .toList();
-    return Optional.of(new AssumedHeader(place, top, aboveValues));
+    return Optional.of(new AssumedHeader(place, List.copyOf(top), aboveValues));
   }
 
   /** Refuses a header that may be a row, if names given by position would hide it. */

@@ -6,16 +6,19 @@ import java.util.List;
  * One of the first rows of a file that are not blank.
  *
  * @param cells from the left, without spaces around them; an empty one holds nothing
- * @param filled how many of them are not empty
  * @param fields how many fields a line of text has. A sheet's row has any number
  * @param followsBlank whether a blank row stands right above it
  * @param mayHeadOneColumn whether the rows below could be single values that contain the delimiter
  */
 public record HeadRow(
-    List<String> cells, int filled, int fields, boolean followsBlank, boolean mayHeadOneColumn) {
+    List<String> cells, int fields, boolean followsBlank, boolean mayHeadOneColumn) {
   public static HeadRow onSheet(List<String> cells, boolean followsBlank) {
-    int filled = (int) cells.stream().filter(cell -> !cell.isEmpty()).count();
-    return new HeadRow(cells, filled, Integer.MAX_VALUE, followsBlank, false);
+    return new HeadRow(cells, Integer.MAX_VALUE, followsBlank, false);
+  }
+
+  /** How many cells are not empty. */
+  int filled() {
+    return (int) cells.stream().filter(cell -> !cell.isEmpty()).count();
   }
 
   int firstColumn() {

@@ -42,11 +42,15 @@ public final class HeaderSearch {
       return 1;
     }
     int titles = 0;
-    int widest = 1;
+    int widest = rows.isEmpty() ? 1 : Math.max(1, rows.get(0).filled());
     for (int i = 1; i < rows.size() && i <= MOST_TITLE_ROWS; i++) {
-      widest = Math.max(widest, rows.get(i - 1).filled());
-      int filled = rows.get(i).filled();
-      if (filled <= widest || 2 * filled <= usedColumns() || !mayStart.test(i)) {
+      // The usual row has no more cells than the first, and its values are not looked at.
+      int filled = rows.get(i).cells().size() <= widest ? 0 : rows.get(i).filled();
+      if (filled <= widest) {
+        continue;
+      }
+      widest = filled;
+      if (2 * filled <= usedColumns() || !mayStart.test(i)) {
         continue;
       }
       int start = namesLastColumns(i - 1) ? i - 1 : i;

@@ -19,6 +19,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.arrow.PandasPeriods;
 import dev.waybill.files.format.union.FileGroup;
 import dev.waybill.sql.BatchShape;

@@ -8,6 +8,7 @@ import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.union.AbsentMarks;
 import dev.waybill.files.format.union.UnionScan;
 import dev.waybill.sql.DuckDb;

@@ -1,4 +1,4 @@
-package dev.waybill.files.format.parquet;
+package dev.waybill.files.format;
 
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.UniqueNames;
