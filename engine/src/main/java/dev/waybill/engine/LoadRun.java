@@ -43,6 +43,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One load, step by step: open, plan, stage, check, commit. */
 public final class LoadRun {
+  /** How often a load starts again from a better sample, before it profiles everything. */
+  private static final int MOST_MENDS = 4;
+
   private final LoadRequest request;
   private final Function<LoadContext, OpenTarget> opener;
   private final @Nullable ProgressListener listener;
@@ -212,7 +215,12 @@ public final class LoadRun {
       evidence = ReadRequest.Evidence.EVERYTHING;
       unconfirmed.allow();
     }
+    // With several tables, each could have all the others read again.
+    boolean mends =
+        cluster == null && !request.has(LoadRequest.Flag.RESUME) && source.tables().size() == 1;
+    int mendsLeft = mends ? MOST_MENDS : 0;
     while (true) {
+      unconfirmed.forget();
       try {
         return attempt(planner.plan(evidence), views, source, target, earlier);
       } catch (LoadException e) {
@@ -222,6 +230,9 @@ public final class LoadRun {
         }
         unconfirmed.forbid();
       } catch (SampleMisledException e) {
+        if (e.isLearnt() && mendsLeft-- > 0) {
+          continue;
+        }
         if (evidence == ReadRequest.Evidence.EVERYTHING && !unconfirmed.remain()) {
           throw new LoadException(
               ErrorCode.SOURCE_FAILED,

@@ -7,7 +7,24 @@ import dev.waybill.api.Place;
  * staged, plans once more from {@link ReadRequest.Evidence#EVERYTHING}, and starts again.
  */
 public final class SampleMisledException extends RuntimeException {
+  private final boolean isLearnt;
+
   public SampleMisledException(Place place) {
-    super("the sample did not foresee " + place, null, false, false);
+    this("the sample did not foresee " + place, false);
+  }
+
+  private SampleMisledException(String message, boolean isLearnt) {
+    super(message, null, false, false);
+    this.isLearnt = isLearnt;
+  }
+
+  /** The same, from a source whose next sample will take the value in. */
+  public SampleMisledException learnt() {
+    return new SampleMisledException(String.valueOf(getMessage()), true);
+  }
+
+  /** Whether the engine may as well plan from a sample again. */
+  public boolean isLearnt() {
+    return isLearnt;
   }
 }

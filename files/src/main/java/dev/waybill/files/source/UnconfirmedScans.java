@@ -45,9 +45,13 @@ public final class UnconfirmedScans {
     return !scans.isEmpty();
   }
 
-  /** Forgets the scans, and has the next plan made from all of the input. */
+  /** Has the next plan made from all of the input. */
   public synchronized void forbid() {
     allowed = false;
+  }
+
+  /** Forgets the scans of an attempt that has failed. */
+  public synchronized void forget() {
     scans.clear();
   }
 }

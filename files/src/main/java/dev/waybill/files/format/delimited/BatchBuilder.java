@@ -217,10 +217,10 @@ final class BatchBuilder {
       // A refused row's other values are written too, since they bear on their columns' types.
       for (int field = 0; field < columns.length; field++) {
         ColumnWriter writer = columnWriters[columns[field]];
-        if (writer == null) {
-          requireEmpty(field);
-        } else {
+        if (writer != null) {
           convert(field, writer);
+        } else if (!table.unused().get(columns[field])) {
+          requireEmpty(field);
         }
       }
       if (stop != null) {

@@ -62,7 +62,7 @@ final class Chunker implements AutoCloseable {
   private int start;
   private int end;
   private long line;
-  private int unskipped;
+  private long unskipped;
   private boolean drained;
 
   Chunker(TextLayout layout, ReadLimits limits, int mostRecords, LongConsumer progress) {
@@ -101,7 +101,7 @@ final class Chunker implements AutoCloseable {
   private void refill(byte[] target) {
     int capacity = target.length - Bytes.SLACK;
     while (unskipped > 0) {
-      int count = Math.min(unskipped, capacity);
+      int count = (int) Math.min(unskipped, capacity);
       text.fill(target, 0, count);
       unskipped -= count;
     }

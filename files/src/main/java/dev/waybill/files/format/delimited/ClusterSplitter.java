@@ -97,6 +97,7 @@ final class ClusterSplitter {
           List.of(),
           List.of(),
           List::of,
+          at -> false,
           ReadLimits.of(context),
           context,
           null);

@@ -6,7 +6,6 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.run.TaskRunner;
-import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Scan;
@@ -14,7 +13,6 @@ import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.typing.ColumnPlan;
-import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
 import dev.waybill.sql.DuckDb;
@@ -24,6 +22,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 public final class DelimitedFormat implements FileFormat {
   /** Notices about single files beyond this many would bury the others. */
   private static final int MOST_FILE_NOTICES = 20;
+
+  /** The surveys that misled an attempt of a load, by what they were asked, for its next one. */
+  private static final class Misled {
+    final Map<Object, Survey> surveys = new ConcurrentHashMap<>();
+  }
 
   private final Function<LoadContext, ReadLimits> limitsOfLoad;
   private final @Nullable TaskRunner cluster;
@@ -54,44 +58,30 @@ public final class DelimitedFormat implements FileFormat {
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
     ReadLimits limits = limitsOfLoad.apply(context);
-    Layouts sniffed = new Layouts(files, options, request, context);
-    List<TextLayout> layouts = sniffed.sniff();
-    boolean commas = layouts.stream().allMatch(layout -> layout.dialect().delimiter().equals(","));
-    DecimalMark mark = commas ? DecimalMark.POINT : DecimalMark.UNKNOWN;
-    TypingRules rules = new TypingRules(options, request, context.timeZone(), mark);
-    TableColumns columns = new TableColumns(layouts, new ColumnNames(request.targetTypes()));
-    BitSet unused =
-        request.mayOmitColumns() && request.select() != null
-            ? columns.unusedBy(
-                NeededColumns.of(request, DuckDb.of(context)), request.declaredTypes().keySet())
-            : new BitSet();
-
-    Profiler.Scope scope = new Profiler.Scope(columns, unused, rules, options);
-    Profiler profiler = new Profiler(layouts, scope, limits, context);
-    Evidence seen = Evidence.EVERYTHING;
-    boolean readsAll = request.evidence() == Evidence.EVERYTHING;
-    if (!readsAll && !profiler.sample()) {
-      readsAll = profiler.profiles.stream().anyMatch(ColumnProfile::needsEverything);
-      if (readsAll) {
-        profiler = new Profiler(profiler.layouts, scope, limits, context);
-      } else {
-        seen = Evidence.SAMPLE;
-      }
-    }
     ClusterSplitter splitter = cluster == null ? null : new ClusterSplitter(cluster);
-    if (readsAll && (splitter == null || !splitter.observe(profiler))) {
-      profiler.observeEverything();
+    Layouts sniffer = new Layouts(files, options, request, context);
+    Map<Object, Survey> misled = context.shared(Misled.class, Misled.class, Misled::new).surveys;
+    Object key = List.of(files, options, request, context.keepsRawText());
+    Survey earlier = misled.get(key);
+    Survey survey = earlier != null ? earlier : newSurvey(sniffer, limits, splitter, context);
+    if (earlier != null) {
+      survey.mend();
+    } else if (request.evidence() == Evidence.EVERYTHING) {
+      survey.observeEverything();
+    } else {
+      survey.sample();
     }
 
-    Origins origins = new Origins(files.stream().map(InputFile::name).toList(), "line");
+    List<TextLayout> layouts = survey.layouts();
+    TableColumns columns = survey.scope.columns();
+    BitSet unused = survey.scope.unused();
     List<ColumnPlan> plans = new ArrayList<>();
     BitSet kept = new BitSet();
     for (int column = 0; column < columns.size(); column++) {
-      ColumnProfile profile = profiler.profiles.get(column);
-      plans.add(profile.decide(seen, origins));
-      kept.set(column, columns.isTrailing(column) ? profile.values() > 0 : !unused.get(column));
+      plans.add(survey.plan(column));
+      kept.set(column, columns.isTrailing(column) ? survey.hasValues(column) : !unused.get(column));
     }
-    List<String> decisions = dialects(profiler.layouts);
+    List<String> decisions = dialects(layouts);
     if (kept.cardinality() + unused.cardinality() < columns.size()) {
       decisions.add("the empty column that a delimiter at the end of each line makes is left out");
     }
@@ -104,18 +94,45 @@ public final class DelimitedFormat implements FileFormat {
     boolean marksAbsent =
         request.marksAbsent()
             && layouts.stream().anyMatch(layout -> columns.absentMarks(layout, kept) != null);
-    DelimitedPlan table =
-        new DelimitedPlan(columns, plans, kept, unused, rules, options, seen, marksAbsent);
     return new DelimitedScan(
-        profiler.layouts,
-        table,
-        origins,
+        layouts,
+        new DelimitedPlan(
+            columns,
+            plans,
+            kept,
+            unused,
+            survey.scope.rules(),
+            options,
+            survey.seen(),
+            marksAbsent),
+        survey.origins,
         decisions,
         notices,
-        sniffed::assumedHeaders,
+        sniffer::assumedHeaders,
+        position -> {
+          misled.put(key, survey);
+          return survey.noteLateValue(position);
+        },
         limits,
         context,
         splitter);
+  }
+
+  private static Survey newSurvey(
+      Layouts sniffer, ReadLimits limits, @Nullable ClusterSplitter splitter, LoadContext context) {
+    ReadRequest request = sniffer.request;
+    List<TextLayout> layouts = sniffer.sniff();
+    boolean commas = layouts.stream().allMatch(layout -> layout.dialect().delimiter().equals(","));
+    DecimalMark mark = commas ? DecimalMark.POINT : DecimalMark.UNKNOWN;
+    TypingRules rules = new TypingRules(sniffer.options, request, context.timeZone(), mark);
+    TableColumns columns = new TableColumns(layouts, new ColumnNames(request.targetTypes()));
+    BitSet unused =
+        request.mayOmitColumns() && request.select() != null
+            ? columns.unusedBy(
+                NeededColumns.of(request, DuckDb.of(context)), request.declaredTypes().keySet())
+            : new BitSet();
+    Profiler.Scope scope = new Profiler.Scope(columns, unused, rules, sniffer.options);
+    return new Survey(layouts, scope, limits, splitter, context);
   }
 
   /** A sentence for each way in which some of the files are written. */

@@ -1,55 +1,68 @@
 package dev.waybill.files.format.delimited;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Place;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.ReadAccount;
-import dev.waybill.files.format.ParseAhead;
+import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.files.format.delimited.BatchBuilder.Parsed;
-import dev.waybill.files.format.delimited.Chunker.Chunk;
+import dev.waybill.files.format.delimited.TableChunks.Position;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out one file's batches, and accounts for its other lines, in the file's order. */
+/** Hands out the batches of some files, and accounts for their other lines, in the files' order. */
 final class DelimitedReader implements BatchReader {
   /** Each row of the chunks in progress may become a rejection, which waits on the heap. */
   private static final int MOST_ROWS = 1 << 15;
 
   private final ReadAccount account;
-  private final Chunker chunker;
-  private final ParseAhead<Chunk, Parsed> ahead;
+  private final Predicate<Position> onLateValue;
+  private final TableChunks<Parsed> chunks;
   private @Nullable String toldOfQuoteIn;
 
+  /**
+   * @param onLateValue as {@link DelimitedScan} has it
+   */
   DelimitedReader(
-      TextLayout layout,
+      List<TextLayout> files,
       DelimitedPlan table,
+      Predicate<Position> onLateValue,
       ReadLimits limits,
       LoadContext context,
       ReadAccount account) {
     this.account = account;
-    skip("title row", layout.titleRows());
-    skip("blank line", layout.blankLines());
+    this.onLateValue = onLateValue;
+    for (TextLayout layout : files) {
+      skip("title row", layout.titleRows());
+      skip("blank line", layout.blankLines());
+    }
     // A field takes room in a batch however short it is, and also where a file lacks it.
-    int batchBytes = context.batchBytes(table.columns().size());
-    int mostRows = Math.max(1, batchBytes / (Integer.BYTES * table.columns().size() + 8));
-    chunker =
-        new Chunker(
-            layout,
+    int columns = table.kept().cardinality();
+    int batchBytes = context.batchBytes(columns);
+    int mostRows = Math.max(1, batchBytes / (Integer.BYTES * columns + 8));
+    chunks =
+        new TableChunks<>(
+            files,
             limits.withChunkTimes(batchBytes / context.batchBytes()),
             Math.min(mostRows, MOST_ROWS),
-            account::advance);
-    ahead =
-        new ParseAhead<>(
+            account::advance,
             context,
-            chunker::next,
-            chunk -> new BatchBuilder(table, context).parse(List.of(chunk)),
+            some -> new BatchBuilder(table, context).parse(some),
             parsed -> parsed.batch().close());
   }
 
   @Override
   public @Nullable Batch next() {
-    Parsed parsed = ahead.next();
+    Parsed parsed;
+    try {
+      parsed = chunks.next();
+    } catch (SampleMisledException e) {
+      throw onLateValue.test(requireNonNull(chunks.position())) ? e.learnt() : e;
+    }
     if (parsed == null) {
       return null;
     }
@@ -92,8 +105,6 @@ final class DelimitedReader implements BatchReader {
 
   @Override
   public void close() {
-    try (chunker) {
-      ahead.close();
-    }
+    chunks.close();
   }
 }

@@ -2,7 +2,6 @@ package dev.waybill.files.format.delimited;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.TypingRules;
@@ -10,7 +9,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Observes the values of a table's files, from a sample or from all of them. Used once. */
 final class Profiler {
@@ -20,32 +20,43 @@ final class Profiler {
    * @param unused the columns that are passed over
    */
   record Scope(TableColumns columns, BitSet unused, TypingRules rules, FileOptions options)
-      implements Serializable {}
+      implements Serializable {
+    /** One for each column; null for those that are passed over. */
+    @Nullable ColumnProfile[] emptyProfiles() {
+      @Nullable ColumnProfile[] profiles = new ColumnProfile[columns.size()];
+      for (int i = unused.nextClearBit(0); i < profiles.length; i = unused.nextClearBit(i + 1)) {
+        profiles[i] = rules.profile(columns.name(i));
+      }
+      return profiles;
+    }
 
-  /** The profiles of one file's fields over some of its rows, and whether those lack its pad. */
-  private record Findings(List<ColumnProfile> fields, boolean lacksPad) {}
+    /** The same, passing over these columns too. */
+    Scope without(BitSet more) {
+      BitSet all = (BitSet) unused.clone();
+      all.or(more);
+      return new Scope(columns, all, rules, options);
+    }
+  }
+
+  /** As {@link ChunkProfiler#observe} gives them. */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Findings(@Nullable ColumnProfile @Nullable [] profiles) {}
 
   /** Each file's layout, corrected where its rows showed more than its head. */
   final List<TextLayout> layouts;
 
   final List<ColumnProfile> profiles = new ArrayList<>();
   final Scope scope;
-  private final TableColumns columns;
-  private final TypingRules rules;
-  private final FileOptions options;
   private final ReadLimits limits;
   private final LoadContext context;
 
   Profiler(List<TextLayout> layouts, Scope scope, ReadLimits limits, LoadContext context) {
     this.layouts = new ArrayList<>(layouts);
     this.scope = scope;
-    this.columns = scope.columns;
-    this.rules = scope.rules;
-    this.options = scope.options;
     this.limits = limits;
     this.context = context;
-    for (int column = 0; column < columns.size(); column++) {
-      profiles.add(rules.profile(columns.name(column)));
+    for (int column = 0; column < scope.columns.size(); column++) {
+      profiles.add(scope.rules.profile(scope.columns.name(column)));
     }
   }
 
@@ -57,12 +68,16 @@ final class Profiler {
   boolean sample() {
     long left = limits.sample();
     boolean everything = true;
-    BitSet seen = new BitSet();
-    for (TextLayout layout : List.copyOf(layouts)) {
+    BitSet seen = (BitSet) scope.unused.clone();
+    int[] lastColumns = null;
+    for (int file = 0; file < layouts.size(); file++) {
+      TextLayout layout = layouts.get(file);
+      int[] columns = scope.columns.of(layout);
       int known = seen.cardinality();
-      for (int column : columns.of(layout)) {
-        seen.set(column);
+      for (int i = 0; columns != lastColumns && i < columns.length; i++) {
+        seen.set(columns[i]);
       }
+      lastColumns = columns;
       if (left <= 0 && seen.cardinality() == known) {
         everything = false;
         continue;
@@ -74,11 +89,11 @@ final class Profiler {
         if (chunk != null) {
           left -= chunk.to - chunk.from;
           everything &= chunk.isLast;
-          Findings findings = observe(layout, chunk);
-          if (findings.lacksPad) {
-            observeAll(dropPadding(layout));
+          @Nullable ColumnProfile[] found = observe(List.of(chunk)).profiles;
+          if (found == null) {
+            observeWithoutPad(file);
           } else {
-            add(layout, findings.fields);
+            add(found);
           }
         }
       }
@@ -87,80 +102,75 @@ final class Profiler {
   }
 
   void observeEverything() {
-    List.copyOf(layouts).forEach(this::observeAll);
+    for (int from = 0, to = 1; from < layouts.size(); from = to++) {
+      // A file with a pad is observed alone, as what it shows may have to be discarded.
+      while (to < layouts.size() && !isPadded(from) && !isPadded(to)) {
+        to++;
+      }
+      if (observe(layouts.subList(from, to), Long.MAX_VALUE) == End.MISSING_PAD) {
+        observeWithoutPad(from);
+      }
+    }
   }
 
-  private void observeAll(TextLayout layout) {
-    List<ColumnProfile> fields = emptyProfiles(layout);
-    boolean lacksPad = false;
-    try (Chunker chunker = new Chunker(layout, limits, Integer.MAX_VALUE, consumed -> {});
-        ParseAhead<Chunk, Findings> ahead =
-            new ParseAhead<>(
-                context, chunker::next, chunk -> observe(layout, chunk), unused -> {})) {
-      for (Findings next = ahead.next(); next != null; next = lacksPad ? null : ahead.next()) {
-        lacksPad = next.lacksPad;
-        for (int field = 0; field < fields.size(); field++) {
-          fields.get(field).merge(next.fields.get(field));
+  /**
+   * Observes about so many bytes from the start of files that have no pad.
+   *
+   * @return whether that was all of them
+   */
+  boolean observeFirst(long bytes) {
+    return observe(layouts, bytes) == End.LAST_ROW;
+  }
+
+  private enum End {
+    LAST_ROW,
+    ENOUGH,
+    MISSING_PAD
+  }
+
+  private End observe(List<TextLayout> files, long mostBytes) {
+    @Nullable ColumnProfile[] all = scope.emptyProfiles();
+    End end = End.LAST_ROW;
+    try (TableChunks<Findings> chunks =
+        new TableChunks<>(
+            files, limits, Integer.MAX_VALUE, bytes -> {}, context, this::observe, unused -> {})) {
+      for (Findings next = chunks.next(); next != null; next = chunks.next()) {
+        if (next.profiles == null) {
+          return End.MISSING_PAD;
+        }
+        for (int column = 0; column < all.length; column++) {
+          if (all[column] != null) {
+            all[column].merge(Objects.requireNonNull(next.profiles[column]));
+          }
+        }
+        if (Objects.requireNonNull(chunks.position()).bytesBefore() > mostBytes) {
+          end = End.ENOUGH;
+          break;
         }
       }
     }
-    if (lacksPad) {
-      observeAll(dropPadding(layout));
-    } else {
-      add(layout, fields);
-    }
+    add(all);
+    return end;
   }
 
-  private TextLayout dropPadding(TextLayout layout) {
-    // A task has only some of the table's files.
-    int position = layout.index() - layouts.get(0).index();
-    layouts.set(position, layout.withoutPadding());
-    return layouts.get(position);
+  private Findings observe(List<Chunk> chunks) {
+    return new Findings(ChunkProfiler.observe(chunks, scope, context.keepsRawText()));
   }
 
-  private Findings observe(TextLayout layout, Chunk chunk) {
-    try (chunk) {
-      List<ColumnProfile> fields = emptyProfiles(layout);
-      RowCursor rows =
-          new RowCursor(layout, chunk, options, context.keepsRawText(), reportedLater -> {});
-      int[] used = usedFields(layout);
-      while (rows.next()) {
-        if (rows.record.lacksPad) {
-          return new Findings(fields, true);
-        }
-        observeRow(rows, used, fields);
+  private boolean isPadded(int file) {
+    return layouts.get(file).dialect().padded();
+  }
+
+  private void observeWithoutPad(int file) {
+    layouts.set(file, layouts.get(file).withoutPadding());
+    observe(layouts.subList(file, file + 1), Long.MAX_VALUE);
+  }
+
+  private void add(@Nullable ColumnProfile[] found) {
+    for (int column = 0; column < found.length; column++) {
+      if (found[column] != null) {
+        profiles.get(column).merge(found[column]);
       }
-      return new Findings(fields, false);
-    }
-  }
-
-  private int[] usedFields(TextLayout layout) {
-    int[] targets = columns.of(layout);
-    return IntStream.range(0, targets.length).filter(i -> !scope.unused.get(targets[i])).toArray();
-  }
-
-  private static void observeRow(RowCursor rows, int[] used, List<ColumnProfile> fields) {
-    RecordCursor record = rows.record;
-    long origin = rows.origin();
-    for (int i = 0, count = rows.fields(); i < used.length && used[i] < count; i++) {
-      int field = used[i];
-      record.select(field);
-      fields.get(field).observe(record.value, record.valueFrom, record.valueTo, origin);
-    }
-  }
-
-  private List<ColumnProfile> emptyProfiles(TextLayout layout) {
-    List<ColumnProfile> fields = new ArrayList<>();
-    for (int column : columns.of(layout)) {
-      fields.add(rules.profile(columns.name(column)));
-    }
-    return fields;
-  }
-
-  private void add(TextLayout layout, List<ColumnProfile> fields) {
-    int[] targets = columns.of(layout);
-    for (int field = 0; field < targets.length; field++) {
-      profiles.get(targets[field]).merge(fields.get(field));
     }
   }
 }

@@ -26,7 +26,7 @@ record TextLayout(
     boolean hasHeader,
     List<String> names,
     int width,
-    int dataOffset,
+    long dataOffset,
     long dataLine,
     int titleRows,
     int blankLines,
@@ -68,6 +68,25 @@ record TextLayout(
         length,
         keepsEmptyRows,
         notices);
+  }
+
+  /** The rows from a later record on. */
+  TextLayout startingAt(long offset, long line) {
+    return new TextLayout(
+        index,
+        file,
+        charset,
+        dialect,
+        hasHeader,
+        names,
+        width,
+        offset,
+        line,
+        0,
+        0,
+        length,
+        keepsEmptyRows,
+        List.of());
   }
 
   /** The rows of a later split of the file, which start behind its first byte. */
