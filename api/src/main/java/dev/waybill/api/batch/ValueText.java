@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class ValueText {
   /** Appends the value of a row that is not null. */
   interface Speller {
-    void append(int row, StringBuilder out);
+    void append(int row, Utf8Builder out);
   }
+
+  private static final int USUAL_BYTES = 48;
 
   private final FieldVector vector;
   private final Speller text;
@@ -53,13 +55,20 @@ public final class ValueText {
     if (isNull(row)) {
       return null;
     }
-    StringBuilder out = new StringBuilder();
+    Utf8Builder out = new Utf8Builder(USUAL_BYTES);
     text.append(row, out);
-    return out.toString();
+    return out.take(0);
   }
 
   /** Appends the row's text, or nothing for NULL. */
   public void appendText(int row, StringBuilder out) {
+    if (!isNull(row)) {
+      out.append(text(row));
+    }
+  }
+
+  /** Appends the row's text, or nothing for NULL. */
+  public void appendText(int row, Utf8Builder out) {
     if (!isNull(row)) {
       text.append(row, out);
     }
@@ -67,12 +76,16 @@ public final class ValueText {
 
   /** The row's JSON, which is {@code null} for NULL. */
   public String json(int row) {
-    StringBuilder out = new StringBuilder();
+    Utf8Builder out = new Utf8Builder(USUAL_BYTES);
     appendJson(row, out);
-    return out.toString();
+    return out.take(0);
   }
 
   public void appendJson(int row, StringBuilder out) {
+    out.append(json(row));
+  }
+
+  public void appendJson(int row, Utf8Builder out) {
     if (isNull(row)) {
       out.append("null");
     } else {
@@ -85,7 +98,7 @@ public final class ValueText {
       return (row, out) -> {
         int start = out.length();
         text.append(row, out);
-        if (!Character.isDigit(out.charAt(out.length() - 1))) {
+        if (!Character.isDigit(out.bytes()[out.length() - 1])) {
           quoteFrom(start, out);
         }
       };
@@ -101,12 +114,9 @@ public final class ValueText {
   }
 
   /** Turns the end of {@code out} into a JSON string. */
-  private static void quoteFrom(int start, StringBuilder out) {
-    String plain = out.substring(start);
-    out.setLength(start);
-    out.append('"');
-    JsonStringEncoder.getInstance().quoteAsString(plain, out);
-    out.append('"');
+  private static void quoteFrom(int start, Utf8Builder out) {
+    byte[] quoted = JsonStringEncoder.getInstance().quoteAsUTF8(out.take(start));
+    out.put('"').append(quoted).put('"');
   }
 
   private static Speller nested(FieldVector vector, DataType type) {
@@ -127,13 +137,13 @@ public final class ValueText {
 
   private static Speller sequence(ListVector list, char open, Speller item, char close) {
     return (row, out) -> {
-      out.append(open);
+      out.put(open);
       int first = list.getElementStartIndex(row);
       int end = list.getElementEndIndex(row);
       for (int i = first; i < end; i++) {
-        item.append(i, i > first ? out.append(',') : out);
+        item.append(i, i > first ? out.put(',') : out);
       }
-      out.append(close);
+      out.put(close);
     };
   }
 
@@ -142,7 +152,7 @@ public final class ValueText {
       int start = out.length();
       key.appendText(row, out);
       quoteFrom(start, out);
-      value.appendJson(row, out.append(':'));
+      value.appendJson(row, out.put(':'));
     };
   }
 
@@ -150,16 +160,16 @@ public final class ValueText {
     List<ValueText> values = members(vector, type);
     List<String> keys = new ArrayList<>();
     for (Column member : type.members()) {
-      StringBuilder key = new StringBuilder(member.name());
+      Utf8Builder key = new Utf8Builder(USUAL_BYTES).append(member.name());
       quoteFrom(0, key);
-      keys.add((keys.isEmpty() ? "" : ",") + key + ":");
+      keys.add((keys.isEmpty() ? "" : ",") + key.take(0) + ":");
     }
     return (row, out) -> {
-      out.append('{');
+      out.put('{');
       for (int i = 0; i < keys.size(); i++) {
         values.get(i).appendJson(row, out.append(keys.get(i)));
       }
-      out.append('}');
+      out.put('}');
     };
   }
 

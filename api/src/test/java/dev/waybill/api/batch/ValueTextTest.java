@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.type.DataType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.DateDayVector;
@@ -93,6 +95,25 @@ class ValueTextTest {
         .containsOnly("0.0000000010");
     assertThat(spell("BLOB", v -> ((VarBinaryVector) v).setSafe(0, new byte[] {0, -1})))
         .containsExactly("\\x00ff", "\"\\\\x00ff\"");
+  }
+
+  @Test
+  void decimalsOfEveryLengthAreSpelledAsBigDecimalSpellsThem() {
+    Random random = new Random(17);
+    for (int i = 0; i < 2000; i++) {
+      BigInteger digits =
+          random.nextBoolean()
+              ? new BigInteger(random.nextInt(127), random)
+              : BigInteger.valueOf(random.nextBoolean() ? 2 : 10)
+                  .pow(random.nextInt(38))
+                  .shiftLeft(random.nextInt(2) * 64)
+                  .subtract(BigInteger.valueOf(random.nextInt(2)))
+                  .mod(BigInteger.TEN.pow(38));
+      BigDecimal value =
+          new BigDecimal(random.nextBoolean() ? digits : digits.negate(), random.nextInt(39));
+      assertThat(spell("DECIMAL(38," + value.scale() + ")", v -> ((DecimalVector) v).set(0, value)))
+          .containsOnly(value.toPlainString());
+    }
   }
 
   @Test

@@ -1,13 +1,14 @@
 package dev.waybill.files.format.excel;
 
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.InputFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -18,8 +19,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
+import java.util.concurrent.CompletableFuture;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -36,11 +36,25 @@ final class Archive implements AutoCloseable {
   record Link(String kind, String part) {}
 
   private final String name;
+  private final LoadContext context;
+  private final Checking checking;
   private final ZipFile zip;
   private final Map<String, ZipEntry> entries = new HashMap<>();
+  private final Map<String, CompletableFuture<Void>> checks = new LinkedHashMap<>();
 
-  Archive(InputFile file) {
+  /**
+   * Whether parts are checked whole, also where only their start is read. A load asks for that
+   * once, before it reads rows, which keeps damage from passing as data.
+   */
+  enum Checking {
+    WHOLE_PARTS,
+    WHILE_READING
+  }
+
+  Archive(InputFile file, Checking checking, LoadContext context) {
+    this.checking = checking;
     name = file.name();
+    this.context = context;
     Path path = file.local();
     try {
       refuseOtherFiles(path);
@@ -76,23 +90,38 @@ final class Archive implements AutoCloseable {
     return name;
   }
 
-  /** Opens a part whose checksum is right. Checking first keeps damage from passing as data. */
+  LoadContext context() {
+    return context;
+  }
+
   Xml open(String part) {
     ZipEntry entry = entries.get(part);
     if (entry == null) {
       throw damaged("its part " + Texts.quote(part) + " is missing", null);
     }
+    if (checking == Checking.WHOLE_PARTS && !checks.containsKey(part)) {
+      checks.put(part, CompletableFuture.runAsync(() -> check(entry, part), context.workers()));
+    }
+    return new Xml(stream(entry, part), part, this);
+  }
+
+  private void check(ZipEntry entry, String part) {
+    try (PartStream in = stream(entry, part)) {
+      in.check();
+    }
+  }
+
+  private PartStream stream(ZipEntry entry, String part) {
     try {
-      try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
-        in.transferTo(OutputStream.nullOutputStream());
-        if (in.getChecksum().getValue() != entry.getCrc()) {
-          throw damaged("the checksum of " + Texts.quote(part) + " is wrong", null);
-        }
-      }
-      return new Xml(zip.getInputStream(entry), entry.getSize(), part, this);
+      return new PartStream(zip.getInputStream(entry), entry, part, this, context.workers());
     } catch (IOException e) {
       throw failure(e);
     }
+  }
+
+  /** Fails if a part that was opened is damaged. That is then the cause of any other failure. */
+  void awaitChecks() {
+    checks.values().forEach(Threads::await);
   }
 
   /** The links of a part, by id. The archive itself is the part with no name. */
@@ -153,6 +182,7 @@ final class Archive implements AutoCloseable {
 
   @Override
   public void close() {
+    checks.values().forEach(check -> check.exceptionally(unasked -> null).join());
     try {
       zip.close();
     } catch (IOException e) {

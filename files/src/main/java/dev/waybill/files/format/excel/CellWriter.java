@@ -1,7 +1,5 @@
 package dev.waybill.files.format.excel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.excel.Cell.Kind;
@@ -55,12 +53,14 @@ final class CellWriter {
     if (text == null) {
       return writeDuration(row, cell.text());
     }
-    byte[] bytes = (keepsNoise ? cell.stored() : cell.text()).getBytes(UTF_8);
+    Cell value = keepsNoise ? cell.stored() : cell;
     Outcome outcome =
         SheetColumn.isFreeText(cell)
-            ? text.write(row, bytes, 0, bytes.length)
-            : text.writeCanonical(row, bytes, 0, bytes.length);
-    reason = text.reason();
+            ? text.write(row, value.bytes(), value.from(), value.to())
+            : text.writeCanonical(row, value.bytes(), value.from(), value.to());
+    if (outcome == Outcome.REFUSED) {
+      reason = text.reason();
+    }
     return outcome;
   }
 

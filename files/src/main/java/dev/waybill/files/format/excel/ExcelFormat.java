@@ -15,6 +15,7 @@ import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.excel.Archive.Checking;
 import dev.waybill.files.format.header.FirstRows;
 import dev.waybill.files.format.header.HeaderSearch;
 import dev.waybill.sql.convert.ColumnNames;
@@ -67,8 +68,12 @@ public final class ExcelFormat implements FileFormat {
           request.evidence() == Evidence.EVERYTHING ? Long.MAX_VALUE : SAMPLE_CELLS / files.size();
       List<SortedMap<Integer, SheetColumn>> layouts = new ArrayList<>();
       for (int i = 0; i < files.size(); i++) {
-        try (SheetTable table = new SheetTable(files.get(i), options, context)) {
-          layouts.add(observe(i, table, cellsEach));
+        try (Workbook workbook = new Workbook(files.get(i), Checking.WHOLE_PARTS, context)) {
+          try {
+            layouts.add(observe(i, new SheetTable(workbook, options), cellsEach));
+          } finally {
+            workbook.awaitChecks();
+          }
         }
       }
       if (!complete && byName.values().stream().anyMatch(SheetColumn::needsEverything)) {

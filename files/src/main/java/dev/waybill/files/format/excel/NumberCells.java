@@ -1,6 +1,8 @@
 package dev.waybill.files.format.excel;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.waybill.api.batch.Utf8Builder;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.excel.Cell.Kind;
 import dev.waybill.files.format.excel.NumberFormat.Meaning;
@@ -16,8 +18,10 @@ final class NumberCells {
   private static final int MOST_DIGITS_BEFORE_NOISE = 13;
 
   private static final long MILLIS_PER_DAY = 86_400_000;
-  private static final LocalDate DAY_ZERO_1900 = LocalDate.of(1899, 12, 30);
-  private static final LocalDate DAY_ZERO_1904 = LocalDate.of(1904, 1, 1);
+  private static final long DAY_ZERO_1900 = LocalDate.of(1899, 12, 30).toEpochDay();
+  private static final long DAY_ZERO_1904 = LocalDate.of(1904, 1, 1).toEpochDay();
+  private static final int LAST_PLAIN_YEAR = 9999;
+  private static final int LONGEST_MOMENT = "2024-03-01 14:30:00.125".length();
 
   /** The serial of 1900-02-29, a day that only spreadsheets have. */
   private static final long FALSE_LEAP_DAY = 60;
@@ -33,14 +37,46 @@ final class NumberCells {
     this.countsFrom1904 = countsFrom1904;
   }
 
-  Cell cell(int column, String stored, NumberFormat format) {
+  Cell cell(Cell stored, NumberFormat format) {
+    return format.meaning() == Meaning.NUMBER && isSpelled(stored)
+        ? stored
+        : cell(stored.column(), stored.text().strip(), format);
+  }
+
+  /**
+   * Whether a number is written as it would be spelled: with no exponent, no needless zero, and so
+   * few digits that they are a double's shortest.
+   */
+  private static boolean isSpelled(Cell number) {
+    byte[] bytes = number.bytes();
+    int to = number.to();
+    int first = bytes[number.from()] == '-' ? number.from() + 1 : number.from();
+    if (first == to || to - first > SHOWN_BY_EXCEL.getPrecision()) {
+      return false;
+    }
+    int point = to;
+    for (int i = first; i < to; i++) {
+      if (bytes[i] < '0' || bytes[i] > '9') {
+        if (bytes[i] != '.' || point < to) {
+          return false;
+        }
+        point = i;
+      }
+    }
+    if (point == to) {
+      return bytes[first] != '0' || to - number.from() == 1;
+    }
+    return point > first && bytes[to - 1] > '0' && (bytes[first] != '0' || point == first + 1);
+  }
+
+  private Cell cell(int column, String stored, NumberFormat format) {
     Meaning meaning = format.meaning();
     if (meaning == Meaning.NUMBER && isWhole(stored)) {
       return Cell.of(column, Kind.NUMBER, stored);
     }
     double value;
     try {
-      value = Double.parseDouble(stored);
+      value = NumberInput.parseDouble(stored, true);
     } catch (NumberFormatException e) {
       return Cell.of(column, Kind.ERROR, stored);
     }
@@ -80,7 +116,7 @@ final class NumberCells {
     }
     BigDecimal shown = shortest.round(SHOWN_BY_EXCEL).stripTrailingZeros();
     return shown.precision() - Math.min(0, shown.scale()) <= MOST_DIGITS_BEFORE_NOISE
-        ? new Cell(column, Kind.NUMBER, spell(shown), spell(shortest))
+        ? Cell.of(column, Kind.NUMBER, spell(shown)).storedAs(spell(shortest))
         : Cell.of(column, Kind.FRACTION, spell(shortest));
   }
 
@@ -94,38 +130,50 @@ final class NumberCells {
     long millis = Math.round(serial * MILLIS_PER_DAY);
     long days = Math.floorDiv(millis, MILLIS_PER_DAY);
     long timeOfDay = Math.floorMod(millis, MILLIS_PER_DAY);
+    Utf8Builder text = new Utf8Builder(LONGEST_MOMENT);
+    Kind kind;
     if (meaning == Meaning.DURATION
         || (meaning == Meaning.TIME && days != 0 && days < LONGEST_SUM_IN_DAYS)) {
-      return Cell.of(column, Kind.DURATION, (millis < 0 ? "-" : "") + clock(Math.abs(millis)));
+      kind = Kind.DURATION;
+      appendClock(millis < 0 ? text.put('-') : text, Math.abs(millis));
+    } else if (days == 0 && (meaning == Meaning.TIME || (!countsFrom1904 && timeOfDay != 0))) {
+      kind = Kind.TIME;
+      appendClock(text, timeOfDay);
+    } else {
+      boolean isDate = meaning == Meaning.DATE && timeOfDay == 0;
+      kind = !appendDay(text, days) ? Kind.ERROR : isDate ? Kind.DATE : Kind.TIMESTAMP;
+      if (!isDate) {
+        appendClock(text.put(' '), timeOfDay);
+      }
     }
-    if (days == 0 && (meaning == Meaning.TIME || (!countsFrom1904 && timeOfDay != 0))) {
-      return Cell.of(column, Kind.TIME, clock(timeOfDay));
-    }
-    boolean isDate = meaning == Meaning.DATE && timeOfDay == 0;
-    String time = isDate ? "" : " " + clock(timeOfDay);
+    return Cell.of(column, kind, text.bytes(), 0, text.length());
+  }
+
+  /** Returns false for a day that no calendar has. */
+  private boolean appendDay(Utf8Builder text, long days) {
     if (!countsFrom1904 && (days == 0 || days == FALSE_LEAP_DAY)) {
-      return Cell.of(column, Kind.ERROR, (days == 0 ? "1900-01-00" : "1900-02-29") + time);
+      text.append(days == 0 ? "1900-01-00" : "1900-02-29");
+      return false;
     }
     LocalDate date =
-        countsFrom1904
-            ? DAY_ZERO_1904.plusDays(days)
-            : DAY_ZERO_1900.plusDays(days > 0 && days < FALSE_LEAP_DAY ? days + 1 : days);
-    return Cell.of(column, isDate ? Kind.DATE : Kind.TIMESTAMP, date + time);
+        LocalDate.ofEpochDay(
+            countsFrom1904
+                ? DAY_ZERO_1904 + days
+                : DAY_ZERO_1900 + (days > 0 && days < FALSE_LEAP_DAY ? days + 1 : days));
+    if (date.getYear() < 0 || date.getYear() > LAST_PLAIN_YEAR) {
+      text.put(date.getYear() < 0 ? '-' : '+');
+    }
+    text.appendDigits(Math.abs(date.getYear()), 4);
+    text.put('-').appendPair(date.getMonthValue()).put('-').appendPair(date.getDayOfMonth());
+    return true;
   }
 
-  private static String clock(long millis) {
+  private static void appendClock(Utf8Builder text, long millis) {
     long seconds = millis / 1000;
-    String whole =
-        padded(seconds / 3600, 2)
-            + ":"
-            + padded(seconds / 60 % 60, 2)
-            + ":"
-            + padded(seconds % 60, 2);
-    return millis % 1000 == 0 ? whole : whole + "." + padded(millis % 1000, 3);
-  }
-
-  private static String padded(long number, int width) {
-    String digits = Long.toString(number);
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+    text.appendDigits(seconds / 3600, 2);
+    text.put(':').appendPair((int) (seconds / 60 % 60)).put(':').appendPair((int) (seconds % 60));
+    if (millis % 1000 != 0) {
+      text.put('.').appendDigits(millis % 1000, 3);
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
+import dev.waybill.api.batch.Utf8Builder;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedStrings implements AutoCloseable {
   private static final int MEMORY_SHARE = 32;
-  private static final int BYTES_PER_STRING = 48;
+  private static final int BYTES_PER_STRING = 32;
 
   private final LoadContext context;
-  private final List<String> inMemory = new ArrayList<>();
+  private final List<byte[]> inMemory = new ArrayList<>();
+  private final Utf8Builder latest = new Utf8Builder(256);
   private @Nullable Xml unread;
   private long room;
   private int count;
@@ -40,16 +43,17 @@ final class SharedStrings implements AutoCloseable {
     this.room = context.memory() / MEMORY_SHARE;
   }
 
-  /** Returns null if the table has no such entry. */
-  @Nullable String get(int index) {
+  /** Returns UTF-8, or null if the table has no such entry. */
+  byte @Nullable [] get(int index) {
     try {
       while (index >= count && unread != null) {
-        context.cancellation().throwIfCancelled();
         if (!unread.nextElement()) {
           unread.close();
           unread = null;
         } else if (unread.is("si")) {
-          add(unread.richText());
+          latest.cut(0);
+          unread.readRichText(latest);
+          add(Arrays.copyOf(latest.bytes(), latest.length()));
         }
       }
       if (index < 0 || index >= count) {
@@ -61,15 +65,17 @@ final class SharedStrings implements AutoCloseable {
       ByteBuffer bounds =
           offsets.read((long) (index - inMemory.size()) * Long.BYTES, 2 * Long.BYTES);
       long start = bounds.getLong();
-      return texts.read(start, (int) (bounds.getLong() - start)).asCharBuffer().toString();
+      byte[] text = new byte[(int) (bounds.getLong() - start)];
+      texts.read(start, text.length).get(text);
+      return text;
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
-  private void add(String text) throws IOException {
+  private void add(byte[] text) throws IOException {
     count++;
-    room -= BYTES_PER_STRING + (long) Character.BYTES * text.length();
+    room -= BYTES_PER_STRING + (long) text.length;
     if (room > 0) {
       inMemory.add(text);
       return;
@@ -79,9 +85,7 @@ final class SharedStrings implements AutoCloseable {
       offsets = new Spill(context);
       offsets.append(ByteBuffer.allocate(Long.BYTES));
     }
-    ByteBuffer chars = ByteBuffer.allocate(Character.BYTES * text.length());
-    chars.asCharBuffer().put(text);
-    texts.append(chars);
+    texts.append(ByteBuffer.wrap(text));
     offsets.append(ByteBuffer.allocate(Long.BYTES).putLong(texts.size()));
   }
 

@@ -14,6 +14,8 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.type.Column;
+import dev.waybill.files.format.ParseAhead;
+import dev.waybill.files.format.excel.Archive.Checking;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,17 +29,26 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the table of one workbook as batches. */
+/** Reads the table of one workbook as batches. The caller parses its XML, and workers type it. */
 final class SheetBatches implements BatchReader {
-  /** The most that a cell takes in a vector, besides its text. */
-  private static final int SLOT_BYTES = 16;
+  /** Typing is a part of the work only, so more workers would only hold more rows. */
+  private static final int MOST_WORKERS = 3;
+
+  /**
+   * What became of some rows.
+   *
+   * @param misled where they ended early, at a cell that the sample did not foresee
+   */
+  private record Typed(Batch batch, List<Rejection> rejections, @Nullable Place misled) {}
 
   private final ExcelScan scan;
   private final LoadContext context;
   private final int fileIndex;
   private final ReadAccount account;
   private final List<Column> columns;
+  private final Workbook workbook;
   private final SheetTable table;
+  private final ParseAhead<List<Row>, Typed> typing;
 
   /** By position in the sheet, the table's column; -1 for none. */
   private final int[] targets;
@@ -56,7 +67,24 @@ final class SheetBatches implements BatchReader {
     SortedMap<Integer, SheetColumn> layout = scan.layouts().get(fileIndex);
     targets = new int[layout.lastKey() + 1];
     Arrays.setAll(targets, i -> positions.getOrDefault(layout.get(i), -1));
-    table = new SheetTable(scan.files().get(fileIndex), scan.options(), context);
+    workbook = new Workbook(scan.files().get(fileIndex), Checking.WHILE_READING, context);
+    try {
+      table = new SheetTable(workbook, scan.options());
+    } catch (RuntimeException e) {
+      workbook.close();
+      throw e;
+    }
+    int workers = Math.min(context.jobs(), MOST_WORKERS);
+    typing =
+        new ParseAhead<>(context, workers, this::parse, this::write, left -> left.batch().close());
+  }
+
+  private @Nullable List<Row> parse() {
+    List<Row> rows = table.next(context.batchBytes(columns.size()) / 2, columns.size());
+    long done = (long) (table.progress() * scan.files().get(fileIndex).size());
+    account.advance(done - reported);
+    reported = done;
+    return rows.isEmpty() ? null : rows;
   }
 
   @Override
@@ -64,25 +92,23 @@ final class SheetBatches implements BatchReader {
     if (ended) {
       return null;
     }
-    context.cancellation().throwIfCancelled();
-    List<Row> rows = new ArrayList<>();
-    // Until they are written, cells take several times the room that they will in the batch.
-    for (long bytes = 0; bytes < context.batchBytes() / 2 && !ended; ) {
-      Row row = table.next();
-      if (row == null) {
-        ended = true;
-        skip("title row", table.titleRows());
-        skip("blank row", table.blankRows());
-      } else {
-        rows.add(row);
-        bytes += (long) SLOT_BYTES * columns.size();
-        bytes += row.cells().stream().mapToLong(cell -> cell.text().length()).sum();
-      }
+    Typed typed = typing.next();
+    if (typed == null) {
+      ended = true;
+      skip("title row", table.titleRows());
+      skip("blank row", table.blankRows());
+      return null;
     }
-    long done = (long) (table.progress() * scan.files().get(fileIndex).size());
-    account.advance(done - reported);
-    reported = done;
-    return write(rows);
+    try {
+      typed.rejections().forEach(account::reject);
+      if (typed.misled() != null) {
+        throw new SampleMisledException(typed.misled());
+      }
+      return typed.batch();
+    } catch (RuntimeException | Error e) {
+      typed.batch().close();
+      throw e;
+    }
   }
 
   private void skip(String kind, int rows) {
@@ -91,7 +117,7 @@ final class SheetBatches implements BatchReader {
     }
   }
 
-  private Batch write(List<Row> rows) {
+  private Typed write(List<Row> rows) {
     List<FieldVector> vectors = new ArrayList<>();
     BigIntVector origins = new BigIntVector("origin", context.allocator());
     VarCharVector raw =
@@ -109,14 +135,20 @@ final class SheetBatches implements BatchReader {
         writers.add(new CellWriter(plan, vector));
       }
       origins.allocateNew(rows.size() + 1);
+      List<Rejection> rejections = new ArrayList<>();
+      Place misled = null;
       int count = 0;
-      for (Row row : rows) {
-        if (writeRow(row, count, writers)) {
+      for (int i = 0; i < rows.size() && misled == null; i++) {
+        Row row = rows.get(i);
+        Outcome outcome = writeRow(row, count, writers, rejections);
+        if (outcome == Outcome.WRITTEN) {
           origins.set(count, Origins.of(fileIndex, row.number()));
           if (raw != null) {
             raw.setSafe(count, rawText(row).getBytes(UTF_8));
           }
           count++;
+        } else if (outcome == Outcome.MISLED) {
+          misled = place(row);
         }
       }
       for (CellWriter writer : writers) {
@@ -126,19 +158,19 @@ final class SheetBatches implements BatchReader {
       if (raw != null) {
         raw.setValueCount(count);
       }
-      return new Batch(count, vectors, origins, raw);
+      return new Typed(new Batch(count, vectors, origins, raw), rejections, misled);
     } catch (RuntimeException | Error e) {
       unfinished.close();
       throw e;
     }
   }
 
-  /** Returns false if the row was rejected. */
-  private boolean writeRow(Row row, int index, List<CellWriter> writers) {
+  private Outcome writeRow(
+      Row row, int index, List<CellWriter> writers, List<Rejection> rejections) {
     Cell[] cells = new Cell[writers.size()];
     for (Cell cell : row.cells()) {
       if (cell.column() >= targets.length || targets[cell.column()] < 0) {
-        throw new SampleMisledException(place(row));
+        return Outcome.MISLED;
       }
       cells[targets[cell.column()]] = cell;
     }
@@ -146,14 +178,14 @@ final class SheetBatches implements BatchReader {
     for (int i = 0; i < cells.length; i++) {
       Outcome outcome = writers.get(i).write(index, cells[i]);
       if (outcome == Outcome.MISLED) {
-        throw new SampleMisledException(place(row));
+        return outcome;
       }
       if (outcome == Outcome.REFUSED && refused < 0) {
         refused = i;
       }
     }
     if (refused >= 0) {
-      account.reject(
+      rejections.add(
           new Rejection(
               ErrorCode.VALUE_REFUSED,
               place(row),
@@ -161,7 +193,7 @@ final class SheetBatches implements BatchReader {
               writers.get(refused).reason(),
               context.keepsRawText() ? rawText(row) : null));
     }
-    return refused < 0;
+    return refused < 0 ? Outcome.WRITTEN : Outcome.REFUSED;
   }
 
   private Place place(Row row) {
@@ -183,6 +215,8 @@ final class SheetBatches implements BatchReader {
 
   @Override
   public void close() {
-    table.close();
+    try (workbook) {
+      typing.close();
+    }
   }
 }

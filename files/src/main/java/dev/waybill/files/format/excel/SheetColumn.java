@@ -1,7 +1,5 @@
 package dev.waybill.files.format.excel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.Origins;
@@ -58,7 +56,8 @@ final class SheetColumn {
 
   /** Whether a cell has no value, by the user's word or because it cannot be loaded. */
   boolean isNull(Cell cell) {
-    return cell.kind() == Kind.UNCALCULATED || options.nullTexts().contains(cell.text());
+    return cell.kind() == Kind.UNCALCULATED
+        || (!options.nullTexts().isEmpty() && options.nullTexts().contains(cell.text()));
   }
 
   /** Whether a cell's text may be spelled in any way, as in a text file. */
@@ -75,11 +74,10 @@ final class SheetColumn {
       firstError = cell;
       firstErrorOrigin = origin;
     }
-    byte[] text = cell.text().getBytes(UTF_8);
     if (isFreeText(cell)) {
-      profile.observe(text, 0, text.length, origin);
+      profile.observe(cell.bytes(), cell.from(), cell.to(), origin);
     } else {
-      profile.observeCanonical(text, 0, text.length, origin);
+      profile.observeCanonical(cell.bytes(), cell.from(), cell.to(), origin);
     }
   }
 
@@ -87,7 +85,7 @@ final class SheetColumn {
   private static Kind kindOf(Cell cell) {
     boolean longId =
         cell.kind() == Kind.NUMBER
-            && cell.text().length() > EXACT_DIGITS
+            && cell.to() - cell.from() > EXACT_DIGITS
             && !cell.text().contains(".");
     return longId ? Kind.TEXT : cell.kind();
   }

@@ -1,8 +1,10 @@
 package dev.waybill.files.format.excel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Utf8Builder;
 import dev.waybill.files.format.excel.Cell.Kind;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class SheetReader implements AutoCloseable {
   private static final int COLUMNS_IN_A_SHEET = 16_384;
 
+  /** The most that a cell takes in a vector, besides its text. */
+  private static final int SLOT_BYTES = 16;
+
+  private static final byte[] TRUE = "true".getBytes(UTF_8);
+  private static final byte[] FALSE = "false".getBytes(UTF_8);
+
   private final Xml xml;
   private final Workbook workbook;
   private int rowNumber;
+  private int lastRow;
+  private int rowsWithCells;
+  private int expectedCells;
+  private int expectedBytes;
   private boolean ended;
 
   SheetReader(Xml xml, Workbook workbook) {
@@ -22,44 +34,70 @@ final class SheetReader implements AutoCloseable {
 
   /** Returns null at the end. */
   @Nullable Row next() {
-    while (!ended && xml.nextElement()) {
-      // Rows are the grandchildren of the root; an anchored drawing has a "row" further down.
-      if (xml.is("row") && xml.depth() == 3) {
-        int number = xml.number("r", rowNumber + 1);
-        if (number <= rowNumber) {
-          throw workbook.damaged("row " + number + " is out of order");
-        }
-        rowNumber = number;
-        List<Cell> cells = readCells();
-        if (!cells.isEmpty()) {
-          return new Row(number, cells);
-        }
-      }
-    }
-    ended = true;
-    return null;
+    List<Row> rows = next(1, 1);
+    return rows.isEmpty() ? null : rows.get(0);
   }
 
-  private List<Cell> readCells() {
-    List<Cell> cells = new ArrayList<>();
-    int row = xml.depth();
-    int previous = -1;
-    while (xml.nextChild(row)) {
-      if (xml.is("c")) {
-        String reference = xml.attribute("r", "");
-        int column = reference.isEmpty() ? previous + 1 : column(reference);
-        if (column <= previous || column >= COLUMNS_IN_A_SHEET) {
-          throw workbook.damaged(
-              "cell " + Texts.quote(reference) + " of row " + rowNumber + " is out of place");
-        }
-        previous = column;
-        Cell cell = readCell(column);
-        if (cell != null) {
-          cells.add(cell);
-        }
+  /** The next rows, until they would fill so many bytes of so many vectors; none at the end. */
+  List<Row> next(long bytes, int columns) {
+    StoredRows rows = new StoredRows(workbook, expectedCells, expectedBytes);
+    while (!ended && (long) SLOT_BYTES * columns * rows.size() + rows.text().length() < bytes) {
+      if (!xml.nextElement()) {
+        ended = true;
+      } else if (xml.is("row") && xml.depth() == 3) {
+        // Rows are the grandchildren of the root; an anchored drawing has a "row" further down.
+        readRow(rows);
       }
     }
-    return cells;
+    rowsWithCells += rows.size();
+    expectedCells = rows.cellCount() + rows.cellCount() / 16;
+    expectedBytes = rows.text().length() + rows.text().length() / 16;
+    return rows;
+  }
+
+  private void readRow(StoredRows rows) {
+    int number = xml.number("r", rowNumber + 1);
+    if (number <= rowNumber) {
+      throw workbook.damaged("row " + number + " is out of order");
+    }
+    rowNumber = number;
+    int before = rows.size();
+    int row = xml.depth();
+    int column = -1;
+    while (xml.nextChild(row)) {
+      if (xml.is("c")) {
+        column = readCell(column, rows);
+      }
+    }
+    rows.endRow(number);
+    if (rows.size() > before) {
+      lastRow = number;
+    }
+  }
+
+  /** Returns the cell's column. */
+  private int readCell(int previous, StoredRows rows) {
+    String reference = "";
+    String type = "n";
+    int style = 0;
+    for (int i = 0, count = xml.attributeCount(); i < count; i++) {
+      switch (xml.attributeName(i)) {
+        case "r" -> reference = xml.attributeValue(i);
+        case "t" -> type = xml.attributeValue(i);
+        case "s" -> style = xml.toNumber(xml.attributeValue(i));
+        default -> {}
+      }
+    }
+    int column = reference.isEmpty() ? previous + 1 : column(reference);
+    if (column <= previous || column >= COLUMNS_IN_A_SHEET) {
+      throw workbook.damaged(
+          "cell " + Texts.quote(reference) + " of row " + rowNumber + " is out of place");
+    }
+    Kind kind = readValue(type, rows.text());
+    if (kind != null) {
+      rows.endCell(column, kind, style);
+    }
+    return column;
   }
 
   private static int column(String reference) {
@@ -73,59 +111,81 @@ final class SheetReader implements AutoCloseable {
     return number - 1;
   }
 
-  private @Nullable Cell readCell(int column) {
-    String type = xml.attribute("t", "n");
-    int style = xml.number("s", 0);
+  /** Appends a cell's text, and returns its kind; null if it holds nothing. */
+  private @Nullable Kind readValue(String statedType, Utf8Builder text) {
+    String type = statedType;
+    int start = text.length();
     boolean isFormula = false;
-    String value = null;
+    boolean hasValue = false;
     int cell = xml.depth();
     while (xml.nextChild(cell)) {
       if (xml.is("v")) {
-        value = xml.text();
+        text.cut(start);
+        xml.readText(text);
+        hasValue = true;
       } else if (xml.is("is")) {
-        value = xml.richText();
+        text.cut(start);
+        xml.readRichText(text);
+        hasValue = true;
         type = "inlineStr";
       } else if (xml.is("f")) {
         isFormula = true;
       }
     }
-    if (isFormula && lacksResult(type, value)) {
-      return Cell.of(column, Kind.UNCALCULATED, "");
+    if (isFormula && (!hasValue || lacksResult(type, text, start))) {
+      text.cut(start);
+      return Kind.UNCALCULATED;
     }
-    if (value == null || value.isEmpty()) {
-      return null;
-    }
+    return text.length() == start ? null : respell(type, text, start);
+  }
+
+  /** Libraries that write formulas cannot calculate them: they save no result, or a zero. */
+  private boolean lacksResult(String type, Utf8Builder text, int start) {
+    return text.length() == start
+        ? !type.equals("str") && !type.equals("inlineStr")
+        : workbook.awaitsCalculation()
+            && type.equals("n")
+            && text.length() == start + 1
+            && text.bytes()[start] == '0';
+  }
+
+  /** Puts a cell's text in the place of what is stored for it. Numbers stay as they are. */
+  private @Nullable Kind respell(String type, Utf8Builder text, int start) {
     return switch (type) {
-      case "n" -> workbook.number(column, value.strip(), style);
-      case "s" -> text(column, workbook.sharedString(value));
-      case "str" -> text(column, Xml.unescape(value));
-      case "inlineStr" -> text(column, value);
-      case "b" ->
-          Cell.of(column, Kind.BOOLEAN, String.valueOf(value.equals("1") || value.equals("true")));
-      case "e" -> Cell.of(column, Kind.ERROR, value);
-      case "d" -> isoMoment(column, value);
+      case "n" -> Kind.NUMBER;
+      case "s" -> {
+        text.append(workbook.sharedString(text.take(start)));
+        yield text.length() == start ? null : Kind.TEXT;
+      }
+      case "str" -> {
+        Xml.unescape(text, start);
+        yield Kind.TEXT;
+      }
+      case "inlineStr" -> Kind.TEXT;
+      case "b" -> {
+        String value = text.take(start);
+        text.append(value.equals("1") || value.equals("true") ? TRUE : FALSE);
+        yield Kind.BOOLEAN;
+      }
+      case "e" -> Kind.ERROR;
+      case "d" -> isoMoment(text, start);
       default -> throw workbook.damaged("a cell has the unknown type " + Texts.quote(type));
     };
   }
 
-  /** Libraries that write formulas cannot calculate them: they save no result, or a zero. */
-  private boolean lacksResult(String type, @Nullable String value) {
-    return value == null
-        || (value.isEmpty() && !type.equals("str") && !type.equals("inlineStr"))
-        || (workbook.awaitsCalculation() && type.equals("n") && value.equals("0"));
-  }
-
-  private static @Nullable Cell text(int column, String text) {
-    return text.isEmpty() ? null : Cell.of(column, Kind.TEXT, text);
-  }
-
   /** Strict workbooks spell dates out, in ISO 8601 and with no zone. */
-  private static Cell isoMoment(int column, String iso) {
-    String text = iso.replace('T', ' ').replace("Z", "").strip();
-    if (!text.contains(":")) {
-      return Cell.of(column, text.startsWith("P") ? Kind.TEXT : Kind.DATE, text);
+  private static Kind isoMoment(Utf8Builder text, int start) {
+    String moment = text.take(start).replace('T', ' ').replace("Z", "").strip();
+    text.append(moment);
+    if (!moment.contains(":")) {
+      return moment.startsWith("P") ? Kind.TEXT : Kind.DATE;
     }
-    return Cell.of(column, text.contains("-") ? Kind.TIMESTAMP : Kind.TIME, text);
+    return moment.contains("-") ? Kind.TIMESTAMP : Kind.TIME;
+  }
+
+  /** The rows without cells, down to the last one read. */
+  int blankRows() {
+    return lastRow - rowsWithCells;
   }
 
   /** How much of the sheet was read, from 0 to 1. */

@@ -2,12 +2,9 @@ package dev.waybill.files.format.excel;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.LoadContext;
 import dev.waybill.api.Place;
-import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.AssumedHeader;
-import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.excel.Workbook.Sheet;
 import dev.waybill.files.format.header.FirstRows;
 import dev.waybill.files.format.header.FirstRows.Content;
@@ -22,8 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The table on the chosen sheet of a workbook: its header, and then its rows. */
-final class SheetTable implements AutoCloseable {
-  private final Closer closer = new Closer();
+final class SheetTable {
   private final Workbook workbook;
   private final Sheet sheet;
   private final SheetReader reader;
@@ -33,25 +29,18 @@ final class SheetTable implements AutoCloseable {
   private Optional<AssumedHeader> assumedHeader = Optional.empty();
   private int firstColumn;
   private int titleRows;
-  private int lastRow;
-  private int rowsWithCells;
 
-  SheetTable(InputFile file, FileOptions options, LoadContext context) {
-    workbook = closer.add(new Workbook(file, context));
-    try {
-      sheet = workbook.choose(options.sheet());
-      reader = closer.add(workbook.read(sheet));
-      findStart(file.name(), options);
-    } catch (RuntimeException e) {
-      closer.close();
-      throw e;
-    }
+  SheetTable(Workbook workbook, FileOptions options) {
+    this.workbook = workbook;
+    sheet = workbook.choose(options.sheet());
+    reader = workbook.read(sheet);
+    findStart(workbook.name(), options);
   }
 
   private void findStart(String name, FileOptions options) {
     int skip = requireNonNullElse(options.skip(), 0);
     Row row;
-    while (head.size() < HeaderSearch.HEAD_ROWS && (row = read()) != null) {
+    while (head.size() < HeaderSearch.HEAD_ROWS && (row = reader.next()) != null) {
       if (row.number() <= skip) {
         titleRows++;
       } else {
@@ -95,15 +84,6 @@ final class SheetTable implements AutoCloseable {
     return rows;
   }
 
-  private @Nullable Row read() {
-    Row row = reader.next();
-    if (row != null) {
-      lastRow = row.number();
-      rowsWithCells++;
-    }
-    return row;
-  }
-
   String sheetName() {
     return sheet.name();
   }
@@ -136,21 +116,26 @@ final class SheetTable implements AutoCloseable {
 
   /** The rows without cells, down to the last one read. */
   int blankRows() {
-    return lastRow - rowsWithCells;
+    return reader.blankRows();
   }
 
   /** The next row of data, or null at the end. */
   @Nullable Row next() {
-    return head.isEmpty() ? read() : head.remove();
+    return head.isEmpty() ? reader.next() : head.remove();
+  }
+
+  /** The next rows, until they would fill so many bytes of so many vectors; none at the end. */
+  List<Row> next(long bytes, int columns) {
+    if (head.isEmpty()) {
+      return reader.next(bytes, columns);
+    }
+    List<Row> rows = List.copyOf(head);
+    head.clear();
+    return rows;
   }
 
   /** How much of the sheet was read, from 0 to 1. */
   double progress() {
     return reader.progress();
-  }
-
-  @Override
-  public void close() {
-    closer.close();
   }
 }

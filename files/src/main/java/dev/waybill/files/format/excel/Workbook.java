@@ -31,8 +31,8 @@ final class Workbook implements AutoCloseable {
   private NumberCells numbers = new NumberCells(false);
   private boolean awaitsCalculation;
 
-  Workbook(InputFile file, LoadContext context) {
-    archive = closer.add(new Archive(file));
+  Workbook(InputFile file, Archive.Checking checking, LoadContext context) {
+    archive = closer.add(new Archive(file, checking, context));
     try {
       String main =
           part(archive.links(""), "officeDocument")
@@ -44,9 +44,20 @@ final class Workbook implements AutoCloseable {
       Xml stringTable = part(links, "sharedStrings").map(archive::open).orElse(null);
       strings = closer.add(new SharedStrings(stringTable, context));
     } catch (RuntimeException e) {
-      closer.close();
+      try (closer) {
+        archive.awaitChecks();
+      }
       throw e;
     }
+  }
+
+  String name() {
+    return archive.name();
+  }
+
+  /** Fails if a part that was opened is damaged. That is then the cause of any other failure. */
+  void awaitChecks() {
+    archive.awaitChecks();
   }
 
   private static Optional<String> part(Map<String, Link> links, String kind) {
@@ -149,11 +160,12 @@ final class Workbook implements AutoCloseable {
     if (sheet.part() == null) {
       return false;
     }
-    try (SheetReader rows = read(sheet)) {
+    try (SheetReader rows = new SheetReader(archive.open(sheet.part()), this)) {
       return rows.next() != null;
     }
   }
 
+  /** The reader is closed with the workbook. */
   SheetReader read(Sheet sheet) {
     if (sheet.part() == null) {
       throw new LoadException(
@@ -163,7 +175,7 @@ final class Workbook implements AutoCloseable {
               + Texts.quote(sheet.name())
               + " has no cells; name another with --sheet");
     }
-    return new SheetReader(archive.open(sheet.part()), this);
+    return closer.add(new SheetReader(archive.open(sheet.part()), this));
   }
 
   /** Whether the program that wrote the workbook left it to Excel to work out the formulas. */
@@ -171,13 +183,14 @@ final class Workbook implements AutoCloseable {
     return awaitsCalculation;
   }
 
-  Cell number(int column, String stored, int style) {
+  /** What a stored number means. Any thread may ask. */
+  Cell number(Cell stored, int style) {
     boolean known = style >= 0 && style < formats.size();
-    return numbers.cell(column, stored, known ? formats.get(style) : NumberFormat.GENERAL);
+    return numbers.cell(stored, known ? formats.get(style) : NumberFormat.GENERAL);
   }
 
-  String sharedString(String index) {
-    String text;
+  byte[] sharedString(String index) {
+    byte[] text;
     try {
       text = strings.get(Integer.parseInt(index.strip()));
     } catch (NumberFormatException e) {

@@ -7,11 +7,13 @@ import static javax.xml.stream.XMLStreamConstants.END_DOCUMENT;
 import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
+import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Utf8Builder;
+import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -19,6 +21,8 @@ import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLInputFactory2;
+import org.jspecify.annotations.Nullable;
 
 /** A cursor in one part of a workbook. It ignores namespaces, in which Excel's dialects differ. */
 final class Xml implements AutoCloseable {
@@ -27,29 +31,45 @@ final class Xml implements AutoCloseable {
 
   private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
 
-  private final InputStream in;
-  private final long size;
+  /** The parser holds a whole text, tag or comment at once, so it is given no more for one. */
+  private static final int LONGEST_EVENT_BYTES = 4 * LONGEST_TEXT;
+
+  private final PartStream in;
   private final String part;
   private final Archive archive;
   private final XMLStreamReader reader;
-  private final StringBuilder text = new StringBuilder();
   private int depth;
+  private int eventBytes;
+  private int characters;
 
-  Xml(InputStream in, long size, String part, Archive archive) {
+  Xml(PartStream in, String part, Archive archive) {
     this.in = in;
-    this.size = size;
     this.part = part;
     this.archive = archive;
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    // Aalto never reads a DTD: no entity can grow or name a file, and one that is used is an error.
+    XMLInputFactory factory = new InputFactoryImpl();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    // With no DTD no entity can grow, but each &amp; of a long sheet would count against these.
-    factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
-    factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
+    factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     try {
-      reader = factory.createXMLStreamReader(in);
+      reader = factory.createXMLStreamReader(new BoundedEvents());
     } catch (XMLStreamException e) {
       throw malformed(e);
+    }
+  }
+
+  private final class BoundedEvents extends FilterInputStream {
+    BoundedEvents() {
+      super(Xml.this.in);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      int count = super.read(into, offset, length);
+      eventBytes += count;
+      if (eventBytes > LONGEST_EVENT_BYTES) {
+        throw tooLong();
+      }
+      return count;
     }
   }
 
@@ -82,7 +102,28 @@ final class Xml implements AutoCloseable {
   }
 
   String attribute(String localName, String absent) {
-    return Objects.requireNonNullElse(reader.getAttributeValue(null, localName), absent);
+    return Objects.requireNonNullElse(attribute(localName), absent);
+  }
+
+  private @Nullable String attribute(String localName) {
+    for (int i = 0; i < attributeCount(); i++) {
+      if (attributeName(i).equals(localName)) {
+        return attributeValue(i);
+      }
+    }
+    return null;
+  }
+
+  int attributeCount() {
+    return reader.getAttributeCount();
+  }
+
+  String attributeName(int index) {
+    return reader.getAttributeLocalName(index);
+  }
+
+  String attributeValue(int index) {
+    return reader.getAttributeValue(index);
   }
 
   boolean flag(String localName) {
@@ -91,58 +132,75 @@ final class Xml implements AutoCloseable {
   }
 
   int number(String localName, int absent) {
-    String value = reader.getAttributeValue(null, localName);
+    String value = attribute(localName);
+    return value == null ? absent : toNumber(value);
+  }
+
+  int toNumber(String value) {
     try {
-      return value == null ? absent : Integer.parseInt(value);
+      return Integer.parseInt(value);
     } catch (NumberFormatException e) {
       throw archive.damaged(Texts.quote(value) + " stands where a number should", e);
     }
   }
 
-  /** Reads the current element to its end, and returns its text. */
-  String text() {
-    text.setLength(0);
-    appendText();
-    return text.toString();
+  /** Reads the current element to its end, and appends its text. */
+  void readText(Utf8Builder text) {
+    characters = 0;
+    appendText(text);
   }
 
-  /** Reads a string that may be cut into styled runs, leaving out its pronunciation guides. */
-  String richText() {
-    text.setLength(0);
-    appendRuns();
-    return unescape(text.toString());
-  }
-
-  private void appendRuns() {
+  /** The same for a string that may be cut into styled runs, less its pronunciation guides. */
+  void readRichText(Utf8Builder text) {
+    characters = 0;
+    int start = text.length();
     int parent = depth;
     while (nextChild(parent)) {
       if (is("t")) {
-        appendText();
+        appendText(text);
       } else if (is("r")) {
         int run = depth;
         while (nextChild(run)) {
           if (is("t")) {
-            appendText();
+            appendText(text);
           }
         }
       }
     }
+    unescape(text, start);
   }
 
-  private void appendText() {
+  private void appendText(Utf8Builder text) {
     int element = depth;
     while (depth >= element) {
       int event = next();
       if (event == CHARACTERS || event == CDATA) {
-        text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
-        if (text.length() > LONGEST_TEXT) {
-          throw new LoadException(
-              ErrorCode.LIMIT_EXCEEDED,
-              archive.name()
-                  + ": a cell holds more than "
-                  + Texts.count(LONGEST_TEXT, "character")
-                  + "; export the sheet as CSV");
+        int length = reader.getTextLength();
+        characters += length;
+        if (characters > LONGEST_TEXT) {
+          throw tooLong();
         }
+        text.append(reader.getTextCharacters(), reader.getTextStart(), length);
+      }
+    }
+  }
+
+  private LoadException tooLong() {
+    return new LoadException(
+        ErrorCode.LIMIT_EXCEEDED,
+        archive.name()
+            + ": a cell holds more than "
+            + Texts.count(LONGEST_TEXT, "character")
+            + "; export the sheet as CSV");
+  }
+
+  /** Unescapes the end of a text, from a position on. */
+  static void unescape(Utf8Builder text, int from) {
+    byte[] bytes = text.bytes();
+    for (int i = from, last = text.length() - 1; i < last; i++) {
+      if (bytes[i] == '_' && bytes[i + 1] == 'x') {
+        text.append(unescape(text.take(from)));
+        return;
       }
     }
   }
@@ -165,15 +223,12 @@ final class Xml implements AutoCloseable {
 
   /** How much of the part is behind the cursor, from 0 to 1. */
   double progress() {
-    try {
-      return Math.max(0, 1 - (double) in.available() / Math.min(size, Integer.MAX_VALUE));
-    } catch (IOException e) {
-      throw archive.failure(e);
-    }
+    return in.progress();
   }
 
   private int next() {
     try {
+      eventBytes = 0;
       int event = reader.next();
       if (event == START_ELEMENT) {
         depth++;
@@ -192,10 +247,6 @@ final class Xml implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      in.close();
-    } catch (IOException e) {
-      throw archive.failure(e);
-    }
+    in.close();
   }
 }

@@ -18,6 +18,7 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
 
   private final BaseFixedWidthVector vector;
   private final int width;
+  private final boolean readsCanonicalAsIs;
   private int capacity;
   private long validity;
   private long data;
@@ -26,6 +27,7 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
     super(plan);
     this.vector = vector;
     this.width = vector.getTypeWidth();
+    this.readsCanonicalAsIs = plan.readsCanonicalAsIs();
   }
 
   /**
@@ -36,12 +38,18 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
 
   @Override
   public final Outcome write(int row, byte[] bytes, int from, int to) {
+    return writeIfPlain(row, bytes, from, to)
+        ? Outcome.WRITTEN
+        : writeAny(row, bytes, from, to, false);
+  }
+
+  private boolean writeIfPlain(int row, byte[] bytes, int from, int to) {
     reserve(row);
     if (from < to && storePlain(row, bytes, from, to)) {
       Bitmaps.set(validity, row, 1);
-      return Outcome.WRITTEN;
+      return true;
     }
-    return writeAny(row, bytes, from, to, false);
+    return false;
   }
 
   @Override
@@ -85,7 +93,9 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
 
   @Override
   public final Outcome writeCanonical(int row, byte[] bytes, int from, int to) {
-    return writeAny(row, bytes, from, to, true);
+    return readsCanonicalAsIs && writeIfPlain(row, bytes, from, to)
+        ? Outcome.WRITTEN
+        : writeAny(row, bytes, from, to, true);
   }
 
   final Outcome writeAny(int row, byte[] bytes, int start, int end, boolean canonical) {

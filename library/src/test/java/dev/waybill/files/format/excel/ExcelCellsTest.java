@@ -10,8 +10,10 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.Sandbox;
 import dev.waybill.files.format.excel.TestWorkbook.Raw;
 import dev.waybill.files.format.excel.TestWorkbook.Styled;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,9 +70,28 @@ class ExcelCellsTest {
           -0.5 | [mm]:ss | DURATION | -12:00:00
           """)
   void aFormatTellsWhatANumberMeans(String stored, String format, Cell.Kind kind, String text) {
-    Cell cell = new NumberCells(false).cell(0, stored, NumberFormat.parse(format));
+    Cell cell =
+        new NumberCells(false)
+            .cell(Cell.of(0, Cell.Kind.NUMBER, stored), NumberFormat.parse(format));
     assertThat(cell.kind()).isEqualTo(kind);
     assertThat(cell.text()).isEqualTo(text);
+  }
+
+  @Test
+  void aNumberOfFewDigitsHasOneSpelling() {
+    Random random = new Random(17);
+    for (int i = 0; i < 20_000; i++) {
+      StringBuilder stored = new StringBuilder(random.nextBoolean() ? "-" : "");
+      random
+          .ints(random.nextInt(1, 15), -4, 10)
+          .forEach(digit -> stored.append(Math.max(0, digit)));
+      if (random.nextInt(4) > 0) {
+        stored.insert(stored.length() - random.nextInt(stored.length()), '.');
+      }
+      Cell number = Cell.of(0, Cell.Kind.NUMBER, stored.toString());
+      assertThat(new NumberCells(false).cell(number, NumberFormat.GENERAL).text())
+          .isEqualTo(new BigDecimal(stored.toString()).stripTrailingZeros().toPlainString());
+    }
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.waybill.files.format.Sandbox;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -156,6 +157,46 @@ class ExcelSheetsTest {
             box.file("a.xlsx", sheet().row("id", "qty").row(1, 2).bytes()),
             box.file("b.xlsx", sheet().row("QTY", "note", "id").row(2.5, "x", 3).bytes())));
     assertThat(box.rows()).containsExactly("1|2.0|NULL", "3|2.5|x");
+  }
+
+  private static TestWorkbook numbersUpTo(int rows) {
+    TestWorkbook workbook = sheet().row("n", "m");
+    for (int i = 1; i <= rows; i++) {
+      workbook.row(i, "é" + i);
+    }
+    return workbook;
+  }
+
+  @Test
+  void theRowsOfALongSheetKeepTheirOrder() {
+    run(load(numbersUpTo(60_000)));
+    assertThat(box.query("SELECT count(*) FROM t WHERE n = rowid + 1 AND m = 'é' || n"))
+        .containsExactly("60000");
+  }
+
+  @Test
+  void damageIsNamedAsSuchWhereverItIsAndWhateverItCauses() {
+    String sound = new String(numbersUpTo(60_000).bytes(), ISO_8859_1);
+    for (String[] change : new String[][] {{"<v>7<", "<v>7>"}, {"©59999<", "©59990<"}}) {
+      byte[] changed = sound.replace(change[0], change[1]).getBytes(ISO_8859_1);
+      assertThat(box.refusal(load(changed).dryRun())).contains("checksum");
+    }
+  }
+
+  @Test
+  void entitiesAreNeverExpanded() {
+    for (String value :
+        List.of("'7'", "SYSTEM '" + Path.of(box.file("seven.txt", "7")).toUri() + "'")) {
+      TestWorkbook workbook = sheet().prolog("<!DOCTYPE worksheet [<!ENTITY e " + value + ">]>");
+      assertThat(box.refusal(load(workbook.row("n").xml("<row><c><v>&e;</v></c></row>"))))
+          .contains("well-formed");
+    }
+  }
+
+  @Test
+  void theParserIsGivenNoEndlessText() {
+    String comment = "<!--" + " ".repeat(4 * Xml.LONGEST_TEXT + (1 << 20)) + "-->";
+    assertThat(box.refusal(load(sheet().row("n").xml(comment)))).contains("holds more than");
   }
 
   @Test

@@ -31,6 +31,7 @@ public final class TestWorkbook {
   private final StringBuilder strings = new StringBuilder();
   private final List<Object> formats = new ArrayList<>(List.of(0));
   private String settings = "";
+  private String prolog = "";
   private int stringCount;
   private int row;
 
@@ -47,6 +48,12 @@ public final class TestWorkbook {
 
   TestWorkbook settings(String xml) {
     settings = xml;
+    return this;
+  }
+
+  /** Puts something before each sheet's root. */
+  TestWorkbook prolog(String xml) {
+    prolog = xml;
     return this;
   }
 
@@ -100,7 +107,12 @@ public final class TestWorkbook {
       links.append(link("r" + i, "worksheet", "worksheets/s" + i + ".xml"));
       parts.put(
           "xl/worksheets/s" + i + ".xml",
-          "<worksheet" + MAIN + "><sheetData>" + contents.get(i++) + "</sheetData></worksheet>");
+          prolog
+              + "<worksheet"
+              + MAIN
+              + "><sheetData>"
+              + contents.get(i++)
+              + "</sheetData></worksheet>");
     }
     parts.put("[Content_Types].xml", "<Types/>");
     parts.put(

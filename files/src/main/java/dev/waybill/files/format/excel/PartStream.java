@@ -1,0 +1,117 @@
+package dev.waybill.files.format.excel;
+
+import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of one part of an archive. A worker inflates the next buffer while the current one is
+ * read. The last buffer is handed out only if the part's checksum is right.
+ */
+final class PartStream extends InputStream {
+  private static final int SMALLEST_BUFFER = 4 << 10;
+  private static final int LARGEST_BUFFER = 512 << 10;
+
+  private final InputStream inflated;
+  private final ZipEntry entry;
+  private final String part;
+  private final Archive archive;
+  private final Executor workers;
+  private final CRC32 checksum = new CRC32();
+  private byte[] buffer;
+  private byte[] spare;
+  private int position;
+  private int limit;
+  private long consumed;
+  private boolean ended;
+
+  /** How many bytes a worker has put into the spare buffer. */
+  private @Nullable CompletableFuture<Integer> ahead;
+
+  PartStream(InputStream inflated, ZipEntry entry, String part, Archive archive, Executor workers) {
+    this.inflated = inflated;
+    this.entry = entry;
+    this.part = part;
+    this.archive = archive;
+    this.workers = workers;
+    int size = (int) Math.max(SMALLEST_BUFFER, Math.min(LARGEST_BUFFER, entry.getSize() + 1));
+    buffer = new byte[size];
+    spare = new byte[size];
+  }
+
+  /** Reads a stream that was not yet begun to its end, on this thread, for its checksum alone. */
+  void check() {
+    while (inflate(buffer) == buffer.length) {
+      archive.context().cancellation().throwIfCancelled();
+    }
+  }
+
+  @Override
+  public int read() {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) {
+    if (position == limit && !ended) {
+      swapBuffers();
+    }
+    if (position == limit) {
+      return -1;
+    }
+    int count = Math.min(length, limit - position);
+    System.arraycopy(buffer, position, into, offset, count);
+    position += count;
+    consumed += count;
+    return count;
+  }
+
+  private void swapBuffers() {
+    archive.context().cancellation().throwIfCancelled();
+    limit = ahead == null ? inflate(spare) : Threads.await(ahead);
+    position = 0;
+    byte[] used = buffer;
+    buffer = spare;
+    spare = used;
+    ended = limit < buffer.length;
+    ahead = ended ? null : CompletableFuture.supplyAsync(() -> inflate(used), workers);
+  }
+
+  /** Fills a buffer, unless the part ends first. */
+  private int inflate(byte[] into) {
+    try {
+      int count = inflated.readNBytes(into, 0, into.length);
+      checksum.update(into, 0, count);
+      if (count < into.length && checksum.getValue() != entry.getCrc()) {
+        throw archive.damaged("the checksum of " + Texts.quote(part) + " is wrong", null);
+      }
+      return count;
+    } catch (IOException e) {
+      throw archive.failure(e);
+    }
+  }
+
+  /** How much of the part was read, from 0 to 1. */
+  double progress() {
+    return Math.min(1, (double) consumed / Math.max(1, entry.getSize()));
+  }
+
+  @Override
+  public void close() {
+    if (ahead != null) {
+      ahead.exceptionally(unread -> 0).join();
+    }
+    try {
+      inflated.close();
+    } catch (IOException e) {
+      throw archive.failure(e);
+    }
+  }
+}
