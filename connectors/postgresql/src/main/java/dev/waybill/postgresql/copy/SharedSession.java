@@ -30,7 +30,7 @@ public final class SharedSession implements AutoCloseable {
   private final LoadContext context;
   private final Cancellation.Registration cancelling;
   private final ReentrantLock turn = new ReentrantLock();
-  private final CopyBuffer buffer = new CopyBuffer();
+  private final CopyBuffer buffer;
   private final List<Waiting> waiting = new ArrayList<>();
   private @Nullable CopyInStatement open;
   private volatile @Nullable RuntimeException failure;
@@ -39,6 +39,7 @@ public final class SharedSession implements AutoCloseable {
   public SharedSession(PgSession session, LoadContext context) {
     this.session = session;
     this.context = context;
+    this.buffer = new CopyBuffer(context.allocator());
     this.cancelling = context.cancellation().onCancel(this::cancel);
   }
 
@@ -209,6 +210,7 @@ public final class SharedSession implements AutoCloseable {
       open.close();
       open = null;
     }
+    buffer.close();
     session.close();
   }
 

@@ -5,10 +5,6 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.type.PgType;
 import dev.waybill.postgresql.type.PostgresTypes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-import java.util.HexFormat;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -26,7 +22,7 @@ final class BinaryEncoders {
   static FieldEncoder.@Nullable Factory of(DataType delivered, PgType type) {
     TypeKind kind = delivered.kind();
     return switch (type.family()) {
-      case BOOLEAN -> BinaryEncoders::booleans;
+      case BOOLEAN -> FixedWidthEncoders.Booleans::new;
       case SMALLINT, INTEGER, BIGINT -> NumberEncoders.integers(kind, type);
       case REAL -> NumberEncoders::fourBytes;
       case DOUBLE -> NumberEncoders::eightBytes;
@@ -50,24 +46,12 @@ final class BinaryEncoders {
     };
   }
 
-  private static FieldEncoder booleans(FieldVector vector) {
-    return new FieldEncoder.Fixed(vector) {
-      @Override
-      void write(int row, CopyBuffer out) {
-        out.setByte(out.field(1), bit(data, row) ? 1 : 0);
-      }
-    };
-  }
-
   private static FieldEncoder bytes(FieldVector vector, int safeBytes, PgType type) {
     return new Bytes(vector, safeBytes, LiteralChecks.of(type));
   }
 
   /** Copies values as they are. Only one of more than {@code safeBytes} can be too long. */
   private static final class Bytes extends FieldEncoder.Variable {
-    private static final VarHandle WORDS =
-        MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
-
     /** Up to this length, copying whole words beats a call to the system's routine. */
     private static final int SHORT = 64;
 
@@ -94,25 +78,32 @@ final class BinaryEncoders {
     }
 
     @Override
+    long mostBytes() {
+      return Integer.BYTES + (long) longest();
+    }
+
+    @Override
     void write(RowBlock block) {
-      byte[] bytes = block.out.array();
+      long start = block.out.address(0);
       int[] ends = block.ends;
       int longest = Math.min(SHORT, safeBytes);
-      for (int i = 0, row = block.first, count = block.count; i < count; i++, row++) {
-        int length = length(row);
+      for (int i = 0, row = block.first; i < ends.length; i++, row++) {
+        int present = presence(row);
+        int length = length(row) & present;
         long address = address(row);
-        if (isNull(row) || length > longest || address > lastShort) {
+        if (length > longest || address > lastShort) {
           write(block, i);
           continue;
         }
-        int at = ends[i];
-        CopyBuffer.INTS.set(bytes, at, length);
-        int done = 0;
-        do {
-          WORDS.set(bytes, at + 4 + done, MemoryUtil.getLong(address + done));
-          done += Long.BYTES;
-        } while (done < length);
-        ends[i] = at + 4 + length;
+        long to = start + ends[i];
+        CopyBuffer.putInt(to, length | ~present);
+        MemoryUtil.putLong(to + 4, MemoryUtil.getLong(address));
+        MemoryUtil.putLong(to + 12, MemoryUtil.getLong(address + 8));
+        for (int done = 16; done < length; done += 16) {
+          MemoryUtil.putLong(to + 4 + done, MemoryUtil.getLong(address + done));
+          MemoryUtil.putLong(to + 12 + done, MemoryUtil.getLong(address + done + 8));
+        }
+        ends[i] += 4 + length;
       }
     }
   }
@@ -137,16 +128,25 @@ final class BinaryEncoders {
           throw new IllegalStateException("a UUID is not in its batch layout: " + text(row));
         }
         int start = out.field(16);
-        long next = address(row);
-        for (int i = 0; i < 16; i++, next += 2) {
-          if (MemoryUtil.getByte(next) == '-') {
-            next++;
-          }
-          int high = HexFormat.fromHexDigit(MemoryUtil.getByte(next));
-          out.setByte(start + i, high << 4 | HexFormat.fromHexDigit(MemoryUtil.getByte(next + 1)));
-        }
+        long text = address(row);
+        long to = out.address(start);
+        MemoryUtil.putInt(to, unhex(text, text + 4));
+        MemoryUtil.putInt(to + 4, unhex(text + 9, text + 14));
+        MemoryUtil.putInt(to + 8, unhex(text + 19, text + 24));
+        MemoryUtil.putInt(to + 12, unhex(text + 28, text + 32));
       }
     };
+  }
+
+  /** The bytes that two groups of four hexadecimal digits spell, the first of them lowest. */
+  private static int unhex(long first, long second) {
+    long text =
+        Integer.toUnsignedLong(MemoryUtil.getInt(first)) | (long) MemoryUtil.getInt(second) << 32;
+    // Letters have bit 6 set, and count from 1 in their low bits.
+    long digits = (text & 0x0F0F0F0F0F0F0F0FL) + 9 * (text >>> 6 & 0x0101010101010101L);
+    long bytes = (digits << 4 | digits >>> 8) & 0x00FF00FF00FF00FFL;
+    long pairs = (bytes | bytes >>> 8) & 0x0000FFFF0000FFFFL;
+    return (int) (pairs | pairs >>> 16);
   }
 
   private static FieldEncoder bits(FieldVector vector) {

@@ -24,11 +24,16 @@ abstract class FieldEncoder {
   }
 
   final boolean isNull(int row) {
-    return validity != 0 && !bit(validity, row);
+    return presence(row) == 0;
   }
 
-  static boolean bit(long address, int index) {
-    return (MemoryUtil.getByte(address + (index >> 3)) >> (index & 7) & 1) != 0;
+  /** A mask: all bits for a value, and none for NULL. */
+  final int presence(int row) {
+    return validity == 0 ? -1 : -bit(validity, row);
+  }
+
+  static int bit(long address, int index) {
+    return MemoryUtil.getByte(address + (index >> 3)) >> (index & 7) & 1;
   }
 
   /**
@@ -48,7 +53,7 @@ abstract class FieldEncoder {
    * the compiler can make tight.
    */
   void write(RowBlock block) {
-    for (int i = 0; i < block.count; i++) {
+    for (int i = 0; i < block.ends.length; i++) {
       write(block, i);
     }
   }
@@ -74,10 +79,37 @@ abstract class FieldEncoder {
       data = vector.getDataBufferAddress();
     }
 
-    /** That of a numeric of 38 digits, the widest of all. */
+    /** That of an interval, the widest of these. */
     @Override
     long mostBytes() {
-      return 34;
+      return 20;
+    }
+  }
+
+  /** An encoder of short values, which stores them straight into room that was made for it. */
+  abstract static class Direct extends Fixed {
+    private final int mostBytes;
+
+    Direct(FieldVector vector, int mostBytes) {
+      super(vector);
+      this.mostBytes = mostBytes;
+    }
+
+    /**
+     * Stores a field, also a NULL, and returns its length. It may spoil {@link RowBlock#SLACK}
+     * bytes after the longest field.
+     */
+    abstract int put(int row, long to);
+
+    @Override
+    final long mostBytes() {
+      return mostBytes;
+    }
+
+    @Override
+    final void write(int row, CopyBuffer out) {
+      int start = out.reserve(mostBytes + RowBlock.SLACK);
+      out.truncate(start + put(row, out.address(start)));
     }
   }
 
@@ -96,12 +128,16 @@ abstract class FieldEncoder {
 
     /** No binary form is more than a header longer than its text. */
     @Override
-    final long mostBytes() {
+    long mostBytes() {
+      return longest() + 16L;
+    }
+
+    final int longest() {
       int longest = 0;
       for (int row = 0; row < count; row++) {
         longest = Math.max(longest, length(row));
       }
-      return longest + 16L;
+      return longest;
     }
 
     final long address(int row) {

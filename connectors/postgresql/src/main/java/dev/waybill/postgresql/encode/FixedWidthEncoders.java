@@ -6,21 +6,48 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 
 /**
- * Numbers, dates and timestamps, which travel as they are or counted from another zero. A value
- * outside the given range is left to a function, which translates or refuses it.
+ * Booleans, and the numbers, dates and timestamps that travel as they are or counted from another
+ * zero. A value outside the given range is left to a function, which translates or refuses it.
+ *
+ * <p>NULLs come at random, so they take no branch: the length is masked to -1, and the next field
+ * overwrites the value.
  */
 final class FixedWidthEncoders {
   private FixedWidthEncoders() {}
 
+  /** Values of 1 bit. */
+  static final class Booleans extends FieldEncoder.Direct {
+    Booleans(FieldVector vector) {
+      super(vector, 5);
+    }
+
+    @Override
+    int put(int row, long to) {
+      int present = presence(row);
+      CopyBuffer.putInt(to, 1 | ~present);
+      MemoryUtil.putByte(to + 4, (byte) bit(data, row));
+      return 4 + (1 & present);
+    }
+
+    @Override
+    void write(RowBlock block) {
+      long start = block.out.address(0);
+      int[] ends = block.ends;
+      for (int i = 0, row = block.first; i < ends.length; i++, row++) {
+        ends[i] += put(row, start + ends[i]);
+      }
+    }
+  }
+
   /** Values of 4 bytes. */
-  static final class FourBytes extends FieldEncoder.Fixed {
+  static final class FourBytes extends FieldEncoder.Direct {
     private final int least;
     private final int most;
     private final int shift;
     private final IntUnaryOperator outside;
 
     FourBytes(FieldVector vector, int least, int most, int shift, IntUnaryOperator outside) {
-      super(vector);
+      super(vector, 8);
       this.least = least;
       this.most = most;
       this.shift = shift;
@@ -28,47 +55,34 @@ final class FixedWidthEncoders {
     }
 
     @Override
-    void write(int row, CopyBuffer out) {
-      int value = MemoryUtil.getInt(data + 4L * row);
-      out.setInt(
-          out.field(4),
-          value >= least && value <= most ? value - shift : outside.applyAsInt(value));
-    }
-
-    @Override
-    long mostBytes() {
-      return 8;
+    int put(int row, long to) {
+      int present = presence(row);
+      int value = MemoryUtil.getInt(data + 4L * row) & present;
+      CopyBuffer.putInt(to, 4 | ~present);
+      CopyBuffer.putInt(
+          to + 4, value >= least && value <= most ? value - shift : outside.applyAsInt(value));
+      return 4 + (4 & present);
     }
 
     @Override
     void write(RowBlock block) {
-      byte[] bytes = block.out.array();
+      long start = block.out.address(0);
       int[] ends = block.ends;
-      for (int i = 0, row = block.first, count = block.count; i < count; i++, row++) {
-        int value = MemoryUtil.getInt(data + 4L * row);
-        if (isNull(row) || value < least || value > most) {
-          write(block, i);
-        } else {
-          ends[i] = put(value - shift, bytes, ends[i]);
-        }
+      for (int i = 0, row = block.first; i < ends.length; i++, row++) {
+        ends[i] += put(row, start + ends[i]);
       }
-    }
-
-    private static int put(int value, byte[] bytes, int at) {
-      CopyBuffer.LONGS.set(bytes, at, 4L << 32 | Integer.toUnsignedLong(value));
-      return at + 8;
     }
   }
 
   /** Values of 8 bytes. */
-  static final class EightBytes extends FieldEncoder.Fixed {
+  static final class EightBytes extends FieldEncoder.Direct {
     private final long least;
     private final long most;
     private final long shift;
     private final LongUnaryOperator outside;
 
     EightBytes(FieldVector vector, long least, long most, long shift, LongUnaryOperator outside) {
-      super(vector);
+      super(vector, 12);
       this.least = least;
       this.most = most;
       this.shift = shift;
@@ -76,36 +90,22 @@ final class FixedWidthEncoders {
     }
 
     @Override
-    void write(int row, CopyBuffer out) {
-      long value = MemoryUtil.getLong(data + 8L * row);
-      out.setLong(
-          out.field(8),
-          value >= least && value <= most ? value - shift : outside.applyAsLong(value));
-    }
-
-    @Override
-    long mostBytes() {
-      return 12;
+    int put(int row, long to) {
+      int present = presence(row);
+      long value = MemoryUtil.getLong(data + 8L * row) & present;
+      CopyBuffer.putInt(to, 8 | ~present);
+      CopyBuffer.putLong(
+          to + 4, value >= least && value <= most ? value - shift : outside.applyAsLong(value));
+      return 4 + (8 & present);
     }
 
     @Override
     void write(RowBlock block) {
-      byte[] bytes = block.out.array();
+      long start = block.out.address(0);
       int[] ends = block.ends;
-      for (int i = 0, row = block.first, count = block.count; i < count; i++, row++) {
-        long value = MemoryUtil.getLong(data + 8L * row);
-        if (isNull(row) || value < least || value > most) {
-          write(block, i);
-        } else {
-          ends[i] = put(value - shift, bytes, ends[i]);
-        }
+      for (int i = 0, row = block.first; i < ends.length; i++, row++) {
+        ends[i] += put(row, start + ends[i]);
       }
-    }
-
-    private static int put(long value, byte[] bytes, int at) {
-      CopyBuffer.INTS.set(bytes, at, 8);
-      CopyBuffer.LONGS.set(bytes, at + 4, value);
-      return at + 12;
     }
   }
 }

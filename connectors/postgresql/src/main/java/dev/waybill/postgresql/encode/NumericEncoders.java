@@ -39,41 +39,37 @@ final class NumericEncoders {
 
   private static FieldEncoder integers(FieldVector vector, TypeKind kind) {
     Digits digits = new Digits(0);
-    return new FieldEncoder.Fixed(vector) {
+    return new FieldEncoder.Direct(vector, Digits.MOST_BYTES) {
       @Override
-      void write(int row, CopyBuffer out) {
+      int put(int row, long to) {
         long value = NumberEncoders.read(kind, data, row);
-        digits.write(kind == TypeKind.UBIGINT ? 0 : value >> 63, value, out);
+        return digits.put(kind == TypeKind.UBIGINT ? 0 : value >> 63, value, presence(row), to);
       }
     };
   }
 
   /** DECIMALs of one scale. */
-  private static final class Decimals extends FieldEncoder.Fixed {
+  private static final class Decimals extends FieldEncoder.Direct {
     private final Digits digits;
 
     Decimals(FieldVector vector, int scale) {
-      super(vector);
+      super(vector, Digits.MOST_BYTES);
       digits = new Digits(scale);
     }
 
     @Override
-    void write(int row, CopyBuffer out) {
+    int put(int row, long to) {
       long address = data + 16L * row;
-      digits.write(MemoryUtil.getLong(address + 8), MemoryUtil.getLong(address), out);
+      return digits.put(
+          MemoryUtil.getLong(address + 8), MemoryUtil.getLong(address), presence(row), to);
     }
 
     @Override
     void write(RowBlock block) {
-      byte[] bytes = block.out.array();
+      long start = block.out.address(0);
       int[] ends = block.ends;
-      for (int i = 0, row = block.first, count = block.count; i < count; i++, row++) {
-        long low = MemoryUtil.getLong(data + 16L * row);
-        if (isNull(row) || !digits.isTiny(MemoryUtil.getLong(data + 16L * row + 8), low)) {
-          write(block, i);
-        } else {
-          ends[i] = digits.writeTiny(low, bytes, ends[i]);
-        }
+      for (int i = 0, row = block.first; i < ends.length; i++, row++) {
+        ends[i] += put(row, start + ends[i]);
       }
     }
   }
@@ -113,86 +109,98 @@ final class NumericEncoders {
     return (long) count << 48 | (weight & 0xFFFFL) << 32 | (negative ? NEGATIVE << 16 : 0) | scale;
   }
 
-  /** Writes 128-bit integers that count units of one scale. */
+  /**
+   * Writes 128-bit integers that count units of one scale. Digits are made a word of four at a
+   * time. Most values need only one word, and take no branch that depends on them.
+   */
   private static final class Digits {
+    /** A field of 38 decimal digits, which lie across 11 of ours. */
+    static final int MOST_BYTES = Integer.BYTES + HEADER_BYTES + 2 * 11;
+
+    private static final long TWO_DIGITS = (long) BASE * BASE;
+    private static final long FOUR_DIGITS = TWO_DIGITS * TWO_DIGITS;
+    private static final long LOW_HALF = 0xFFFFFFFFL;
+
     private final int scale;
     private final int afterPoint;
 
     /** What fills the last digit when the scale is no multiple of four. */
     private final int padding;
 
-    /** The magnitude below which a padded value fits a long. */
-    private final long small;
+    /** The magnitude below which a padded value fits one word. */
+    private final long oneWord;
 
-    /** The magnitude below which it has at most three digits. */
-    private final long tiny;
+    /** What is left of a long value while it is divided. */
+    private long restHigh;
 
-    private final int[] digits = new int[11];
-    private final long[] limbs = new long[5];
+    private long restLow;
+
+    /** The words that follow a long value's first, from the last. */
+    private final long[] words = new long[2];
 
     Digits(int scale) {
       this.scale = scale;
       afterPoint = (scale + 3) / 4;
       padding = POWERS_OF_TEN[afterPoint * 4 - scale];
-      small = Long.MAX_VALUE / padding;
-      tiny = (long) BASE * BASE * BASE / padding;
+      oneWord = FOUR_DIGITS / padding;
     }
 
-    boolean isTiny(long high, long low) {
-      return high == low >> 63 && low < tiny && low > -tiny;
+    /** As {@link FieldEncoder.Direct#put}, with the row's {@link FieldEncoder#presence}. */
+    int put(long high, long low, int present, long to) {
+      high &= present;
+      low &= present;
+      long first = Math.abs(low) * padding;
+      int more = 0;
+      if (high != low >> 63 || low >= oneWord || low <= -oneWord) {
+        more = split(high, low);
+        first = restLow;
+      }
+      long word = word(first);
+      int zeros = Long.numberOfLeadingZeros(word) / Short.SIZE;
+      int count = 4 * (more + 1) - zeros;
+      int length = HEADER_BYTES + 2 * count;
+      CopyBuffer.putInt(to, length | ~present);
+      CopyBuffer.putLong(to + 4, header(count, count - 1 - afterPoint, high < 0, scale));
+      CopyBuffer.putLong(to + 4 + HEADER_BYTES, word << (zeros * Short.SIZE));
+      for (int i = 0; i < more; i++) {
+        CopyBuffer.putLong(to + 4 + length - Long.BYTES * (i + 1L), words[i]);
+      }
+      return 4 + (length & present);
     }
 
-    /** Writes a field with no branch on its number of digits, and returns where it ends. */
-    int writeTiny(long value, byte[] bytes, int at) {
-      long padded = Math.abs(value) * padding;
-      long upper = padded / BASE;
-      long first = upper / BASE;
-      long packed = first << 48 | (upper - first * BASE) << 32 | (padded - upper * BASE) << 16;
-      int zeros = Long.numberOfLeadingZeros(packed | 0xFFFF) / Short.SIZE;
-      int count = 3 - zeros;
-      CopyBuffer.INTS.set(bytes, at, HEADER_BYTES + 2 * count);
-      CopyBuffer.LONGS.set(bytes, at + 4, header(count, count - 1 - afterPoint, value < 0, scale));
-      CopyBuffer.LONGS.set(bytes, at + 4 + HEADER_BYTES, packed << (zeros * Short.SIZE));
-      return at + 4 + HEADER_BYTES + 2 * count;
+    /** The four digits of a number below {@link #FOUR_DIGITS}. */
+    private static long word(long number) {
+      long upper = number / TWO_DIGITS;
+      long pairs = upper << 32 | (number - upper * TWO_DIGITS);
+      // Divides both halves by 10,000.
+      long firsts = (upper * 109_951_163 >>> 40) << 32 | (pairs & LOW_HALF) * 109_951_163 >>> 40;
+      return firsts << 16 | (pairs - firsts * BASE);
     }
 
-    void write(long high, long low, CopyBuffer out) {
+    /** Fills {@link #words} and counts them. The number for the first word is left in the rest. */
+    private int split(long high, long low) {
+      restHigh = high >= 0 ? high : low == 0 ? -high : ~high;
+      restLow = high >= 0 ? low : -low;
       int count = 0;
-      if (high == low >> 63 && low < small && low > -small) {
-        for (long rest = Math.abs(low) * padding; rest != 0; rest /= BASE) {
-          digits[count++] = (int) (rest % BASE);
-        }
-      } else {
-        count = high < 0 ? splitWide(low == 0 ? -high : ~high, -low) : splitWide(high, low);
-      }
-      int position = header(count, count - 1 - afterPoint, high < 0, scale, out);
-      for (int i = count - 1; i >= 0; i--, position += 2) {
-        out.setShort(position, digits[i]);
-      }
-    }
-
-    /** Long division in limbs of 32 bits. Fills the digits from the last, and counts them. */
-    private int splitWide(long high, long low) {
-      long carry = 0;
-      for (int i = 0; i < limbs.length; i++) {
-        long limb = i == 4 ? 0 : (i < 2 ? low : high) >>> (i % 2 * 32) & 0xFFFFFFFFL;
-        carry += limb * padding;
-        limbs[i] = carry & 0xFFFFFFFFL;
-        carry >>>= 32;
-      }
-      int count = 0;
-      for (long left = 1; left != 0; ) {
-        long remainder = 0;
-        left = 0;
-        for (int i = limbs.length - 1; i >= 0; i--) {
-          long part = remainder << 32 | limbs[i];
-          limbs[i] = part / BASE;
-          remainder = part % BASE;
-          left |= limbs[i];
-        }
-        digits[count++] = (int) remainder;
-      }
+      int factor = padding;
+      do {
+        long lower = divideRest(TWO_DIGITS / factor) * factor;
+        words[count++] = word(divideRest(TWO_DIGITS) * TWO_DIGITS + lower);
+        factor = 1;
+      } while (restHigh != 0 || restLow < 0 || restLow >= FOUR_DIGITS);
       return count;
+    }
+
+    /** Long division, by a number below 2^31. Returns the remainder. */
+    private long divideRest(long divisor) {
+      long high = Long.divideUnsigned(restHigh, divisor);
+      long upperPart = (restHigh - high * divisor) << 32 | restLow >>> 32;
+      long upper = upperPart / divisor;
+      long lowerPart = (upperPart - upper * divisor) << 32 | restLow & LOW_HALF;
+      long lower = lowerPart / divisor;
+      restHigh = high;
+      restLow = upper << 32 | lower;
+      return lowerPart - lower * divisor;
     }
   }
 }

@@ -9,22 +9,23 @@ import dev.waybill.postgresql.type.ValueRefusal;
 final class RowBlock {
   private static final int MOST_ROWS = 128;
 
-  private static final int LEAST_ROWS = 8;
+  /** With fewer, to go from column to column would cost more than their values. */
+  private static final int LEAST_ROWS = 32;
+
+  private static final int LARGEST_SLOT = 24 << 10;
 
   /** A short field is written in whole words, which may run past it. */
-  private static final int SLACK = 16;
+  static final int SLACK = 16;
 
   /** Where each row ends so far. */
   final int[] ends;
 
   final int first;
-  final int count;
   final CopyBuffer out;
 
   private RowBlock(int first, int count, CopyBuffer out) {
     this.ends = new int[count];
     this.first = first;
-    this.count = count;
     this.out = out;
   }
 
@@ -38,12 +39,13 @@ final class RowBlock {
       }
       bytes += most;
     }
-    return bytes * LEAST_ROWS <= CopyBuffer.FULL ? (int) bytes : 0;
+    return bytes <= LARGEST_SLOT ? (int) bytes : 0;
   }
 
   /** Appends rows from the start of a range, and returns how many: none if a value is refused. */
   static int encode(FieldEncoder[] fields, int slotBytes, int from, int to, CopyBuffer out) {
-    int count = Math.min(to - from, Math.min(MOST_ROWS, CopyBuffer.FULL / slotBytes));
+    int fitting = Math.max(LEAST_ROWS, Math.min(MOST_ROWS, CopyBuffer.FULL / slotBytes));
+    int count = Math.min(to - from, fitting);
     RowBlock block = new RowBlock(from, count, out);
     int start = out.reserve(count * slotBytes);
     for (int i = 0; i < count; i++) {
@@ -64,7 +66,7 @@ final class RowBlock {
       if (length > slotBytes - SLACK) {
         throw new IllegalStateException("a row is longer than its encoders foresaw");
       }
-      System.arraycopy(out.array(), slot, out.array(), end, length);
+      out.setBytes(end, out.address(slot), length);
       end += length;
     }
     out.truncate(end);

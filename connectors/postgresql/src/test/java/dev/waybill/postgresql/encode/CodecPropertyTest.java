@@ -26,6 +26,7 @@ import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.ShrinkingMode;
 
 /**
@@ -134,8 +135,21 @@ class CodecPropertyTest {
 
   private static Arbitrary<String> decimals(int precision, int scale) {
     BigInteger most = BigInteger.TEN.pow(precision).subtract(BigInteger.ONE);
-    return Arbitraries.bigIntegers()
-        .between(most.negate(), most)
+    // Each length of a number is a case, and so are the two numbers on either side of its start.
+    Arbitrary<BigInteger> edges =
+        Combinators.combine(
+                Arbitraries.integers()
+                    .between(0, precision - 1)
+                    .withDistribution(RandomDistribution.uniform()),
+                Arbitraries.of(0L, 1L),
+                Arbitraries.of(1L, -1L))
+            .as(
+                (power, less, sign) ->
+                    BigInteger.TEN
+                        .pow(power)
+                        .subtract(BigInteger.valueOf(less))
+                        .multiply(BigInteger.valueOf(sign)));
+    return Arbitraries.oneOf(Arbitraries.bigIntegers().between(most.negate(), most), edges)
         .map(unscaled -> new BigDecimal(unscaled, scale).toPlainString());
   }
 
