@@ -7,6 +7,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.Target;
@@ -73,13 +74,21 @@ final class ComparisonRun {
               context,
               source.tables(),
               new ComparedTarget(target, request.target(), context));
-      return planner.plan(ReadRequest.Evidence.EVERYTHING).tables().stream()
-          .map(table -> run.compare(table, source))
-          .toList();
+      try {
+        return run.compare(planner, source, ReadRequest.Evidence.SAMPLE);
+      } catch (SampleMisledException e) {
+        return run.compare(planner, source, ReadRequest.Evidence.EVERYTHING);
+      }
     }
   }
 
-  private Comparison compare(PlannedTable table, Source source) {
+  private List<Comparison> compare(Planner planner, Source source, ReadRequest.Evidence evidence) {
+    return planner.plan(evidence).tables().stream()
+        .map(table -> compare(table, source, evidence))
+        .toList();
+  }
+
+  private Comparison compare(PlannedTable table, Source source, ReadRequest.Evidence evidence) {
     List<Column> sourceColumns = table.delivered().columns();
     try (Source stored =
             target.openTable(table.name(), ChildTables.readWith(source, table.source()));
@@ -94,9 +103,7 @@ final class ComparisonRun {
                           || table.name().name().equals(candidate.name().table()))
               .findFirst()
               .orElseThrow()
-              .plan(
-                  new ReadRequest(
-                      null, null, Map.of(), sourceTypes, ReadRequest.Evidence.EVERYTHING));
+              .plan(new ReadRequest(null, null, Map.of(), sourceTypes, evidence));
       Map<String, Column> byName =
           copy.columns().stream()
               .collect(
