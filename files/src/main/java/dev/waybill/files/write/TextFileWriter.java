@@ -5,6 +5,8 @@ import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -12,6 +14,7 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.commit.JsonText;
 import dev.waybill.files.disk.Disk;
+import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.convert.JsonSql;
@@ -30,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -105,12 +109,20 @@ public final class TextFileWriter implements Serializable {
    */
   public long write(
       String query, List<Column> columns, Path file, String destination, DuckDb duckDb) {
+    return write(
+        columns, file, destination, duckDb, () -> copy(lines(query, columns), file, duckDb));
+  }
+
+  private String lines(String query, List<Column> columns) {
+    return json
+        ? "SELECT %s FROM %s".formatted(object(columns), DuckDbSql.enclose(query))
+        : fields(columns, i -> text(columns.get(i)), query, hasPlainHeader(columns));
+  }
+
+  private long write(
+      List<Column> columns, Path file, String destination, DuckDb duckDb, LongSupplier writer) {
     try {
-      String lines =
-          json
-              ? "SELECT %s FROM %s".formatted(object(columns), DuckDbSql.enclose(query))
-              : fields(columns, i -> text(columns.get(i)), query, hasPlainHeader(columns));
-      long rows = copy(lines, file, duckDb);
+      long rows = writer.getAsLong();
       keepBlankRows(file, columns, duckDb);
       return rows;
     } catch (IOException e) {
@@ -120,8 +132,44 @@ public final class TextFileWriter implements Serializable {
     }
   }
 
-  /** Writes each value of a query as it is, and reads the file back meanwhile. */
+  /** The encoding in which it takes lines that are ready, if any. */
+  public @Nullable RowEncoding encoding(List<Column> columns) {
+    boolean plainCsv = !json && delimiter.equals(",") && compression == TextFile.Compression.NONE;
+    return plainCsv && hasPlainHeader(columns) ? RowEncoding.CSV : null;
+  }
+
+  /** As {@link #write}, for batches in the {@link #encoding}. */
+  public long writeEncoded(
+      BatchReader batches, List<Column> columns, Path file, String destination, DuckDb duckDb) {
+    String noRows = new BatchShape(columns, false, false).emptyQuery();
+    return write(
+        columns,
+        file,
+        destination,
+        duckDb,
+        () -> {
+          copy(lines(noRows, columns), file, duckDb);
+          return measuring(file, () -> EncodedLines.append(batches, file, destination));
+        });
+  }
+
+  /** Writes each value of a query as it is. */
   private long copy(String query, Path file, DuckDb duckDb) {
+    // FORCE_QUOTE without a quote saves DuckDB its search of every value for special characters.
+    String copy =
+        ("COPY %s TO %s (FORMAT csv, HEADER %s, DELIMITER %s, QUOTE '', ESCAPE '',"
+                + " FORCE_QUOTE *, NEW_LINE '\\n', COMPRESSION %s, USE_TMP_FILE false)")
+            .formatted(
+                DuckDbSql.enclose(query),
+                literal(file.toString()),
+                !json,
+                literal(delimiter),
+                literal(compression.label()));
+    return measuring(file, () -> duckDb.execute(copy));
+  }
+
+  /** Reads a file back while it is written, and returns the rows that its writer counted. */
+  private long measuring(Path file, LongSupplier writer) {
     CountDownLatch written = new CountDownLatch(1);
     CompletableFuture<TextFile.Measure> measure =
         CompletableFuture.supplyAsync(
@@ -129,17 +177,7 @@ public final class TextFileWriter implements Serializable {
             task -> Threads.named("counter").newThread(task).start());
     long rows;
     try {
-      // FORCE_QUOTE without a quote saves DuckDB its search of every value for special characters.
-      rows =
-          duckDb.execute(
-              ("COPY %s TO %s (FORMAT csv, HEADER %s, DELIMITER %s, QUOTE '', ESCAPE '',"
-                      + " FORCE_QUOTE *, NEW_LINE '\\n', COMPRESSION %s, USE_TMP_FILE false)")
-                  .formatted(
-                      DuckDbSql.enclose(query),
-                      literal(file.toString()),
-                      !json,
-                      literal(delimiter),
-                      literal(compression.label())));
+      rows = writer.getAsLong();
     } finally {
       written.countDown();
       measure.exceptionally(failure -> null).join();

@@ -1,6 +1,8 @@
 package dev.waybill.folder.table;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.write.TextFileWriter;
@@ -10,6 +12,7 @@ import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of CSV, TSV or JSON Lines.
@@ -25,7 +28,20 @@ public record TextFileLayout(List<Column> columns, TextFileWriter format, String
 
   @Override
   public List<StagedFile> write(String query, Path path, DuckDb connection) {
-    long rows = format.write(query, columns, path, destination, connection);
+    return staged(path, format.write(query, columns, path, destination, connection));
+  }
+
+  @Override
+  public @Nullable RowEncoding encoding() {
+    return format.encoding(columns);
+  }
+
+  @Override
+  public List<StagedFile> writeEncoded(BatchReader batches, Path path, DuckDb connection) {
+    return staged(path, format.writeEncoded(batches, columns, path, destination, connection));
+  }
+
+  private static List<StagedFile> staged(Path path, long rows) {
     return List.of(
         new StagedFile(
             path.toString(), false, rows, path.toFile().length(), 0, Map.of(), List.of()));

@@ -12,8 +12,8 @@ public final class CopyRows {
   /** The bytes start with as many zeros as the widest fixed value has. NULLs are read there. */
   static final int ZEROS = 16;
 
-  /** Spare bytes after the last row, so that a value can be copied in whole words. */
-  static final int SPARE = 32;
+  /** Spare bytes after the last row, so that it can be read in whole words. */
+  static final int SPARE = 64;
 
   public static final int FULL_BYTES = 128 << 10;
   private static final int MOST_GROWTH = 2 << 20;

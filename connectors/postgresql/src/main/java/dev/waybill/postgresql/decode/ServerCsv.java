@@ -68,9 +68,22 @@ public final class ServerCsv {
     int copied = from;
     int next = outFrom;
     int start = from;
+    int marked = from;
+    long marks = marks(in, marked);
     for (CsvField field : fields) {
-      int end = in[start] == '"' ? afterQuotes(in, start, to) : find(in, start, to - 1, ',');
-      if (end > start && differs(field, in, start, end)) {
+      while (marks == 0 && marked + Long.SIZE < to) {
+        marked += Long.SIZE;
+        marks = marks(in, marked);
+      }
+      int end = Math.min(to - 1, marked + Long.numberOfTrailingZeros(marks));
+      marks &= marks - 1;
+      boolean lacksQuotes = in[end] == '#';
+      if (lacksQuotes || in[end] == '"') {
+        end = lacksQuotes ? find(in, end, to - 1, ',') : afterQuotes(in, start, to);
+        marked = end + 1;
+        marks = marks(in, marked);
+      }
+      if (lacksQuotes || (end > start && differs(field, in, start, end))) {
         System.arraycopy(in, copied, out, next, start - copied);
         next = respell(field, in, start, end, out, next + start - copied);
         if (next == UNUSUAL) {
@@ -85,10 +98,8 @@ public final class ServerCsv {
   }
 
   private static boolean differs(CsvField field, byte[] in, int start, int end) {
-    if (field == CsvField.SAME) {
+    if (field == CsvField.SAME || field == CsvField.TEXT) {
       return false;
-    } else if (field == CsvField.TEXT) {
-      return in[start] != '"' && find(in, start, end, '#') < end;
     } else if (field == CsvField.DATED) {
       // It ends in BC, or its year has more than four digits. The infinities are spelled alike.
       return in[end - 1] == 'C' || (in[start + 4] != '-' && in[end - 1] != 'y');
@@ -141,15 +152,33 @@ public final class ServerCsv {
     return at;
   }
 
-  /** The first place of a character, or else {@code to}. It looks at eight bytes at a time. */
+  /** A bit for each of 64 bytes that is a comma, a quote or a number sign. */
+  private static long marks(byte[] in, int from) {
+    long marks = 0;
+    for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+      long word = (long) WORDS.get(in, from + i);
+      // The quote and the number sign differ only in their lowest bit.
+      long found = matches(word, ',') | matches(word | ONES, '#');
+      marks |= (found * 0x0002_0408_1020_4081L >>> 56) << i;
+    }
+    return marks;
+  }
+
+  /** The first place of a character, or else {@code to}. */
   private static int find(byte[] in, int from, int to, char wanted) {
     int at = from;
     long found;
     do {
-      long word = (long) WORDS.get(in, at) ^ wanted * ONES;
-      found = (word - ONES) & ~word & ONES << 7;
+      found = matches((long) WORDS.get(in, at), wanted);
       at += Long.BYTES;
     } while (found == 0 && at < to);
     return Math.min(to, at - Long.BYTES + (Long.numberOfTrailingZeros(found) >>> 3));
+  }
+
+  /** The highest bit of each of a word's bytes that is this character. */
+  private static long matches(long word, char wanted) {
+    long low = 0x7F * ONES;
+    long difference = word ^ (wanted * ONES);
+    return ~(((difference & low) + low) | difference | low);
   }
 }

@@ -43,6 +43,8 @@ final class TextDecoders {
     private static final VarHandle WORDS =
         MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
+    private static final int SHORT = 32;
+
     private final int skipped;
 
     Plain(int skipped, BufferAllocator allocator) {
@@ -61,7 +63,7 @@ final class TextDecoders {
         total += lengths[i];
       }
       int filled = filled();
-      long base = data.claim(total + CopyRows.SPARE) - filled;
+      long base = data.claim(total + SHORT) - filled;
       long runs = offsets.claim(4L * count);
       for (int i = 0; i < count; i++) {
         MemoryUtil.putInt(runs + 4L * i, filled);
@@ -74,7 +76,7 @@ final class TextDecoders {
 
     /** A few words, which may run past the value, are faster than a call that copies exactly. */
     private static void copy(byte[] bytes, int at, int length, long address) {
-      if (length > CopyRows.SPARE) {
+      if (length > SHORT) {
         Objects.checkFromIndexSize(at, length, bytes.length);
         MemoryUtil.copyToMemory(bytes, at, address, length);
         return;

@@ -1,10 +1,13 @@
 package dev.waybill.kit.file.stage;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.WriteAccount;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.DuckDb;
@@ -14,7 +17,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one split into data files and a receipt. A thread of a plain load, a split that is kept and
@@ -55,9 +60,13 @@ abstract class FileSplitWriter implements SplitWriter {
 
   /** Writes a query as files that wait on this machine, and returns their rows. */
   final long writeHere(String query) {
+    return writeHere(path -> table.write(query, path, connection));
+  }
+
+  final long writeHere(Function<Path, List<StagedFile>> writer) {
     Path path = placement.newPath();
     paths.add(path);
-    List<StagedFile> written = table.write(query, path, connection);
+    List<StagedFile> written = writer.apply(path);
     files.addAll(written);
     return StagedFiles.rows(written);
   }
@@ -101,6 +110,16 @@ abstract class FileSplitWriter implements SplitWriter {
     @Override
     public long write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
       return writeHere(query);
+    }
+
+    @Override
+    public @Nullable RowEncoding encoding() {
+      return table.encoding();
+    }
+
+    @Override
+    public long writeEncoded(BatchReader batches, WriteAccount account) {
+      return writeHere(path -> table.writeEncoded(batches, path, connection));
     }
   }
 }

@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.source.ReadAccount;
@@ -86,8 +88,22 @@ record StagedFiles(TablePlan plan, FileLayout layout) {
 
   /** Writes a query of the given columns, and returns the files that have rows. */
   List<StagedFile> write(String query, Path path, DuckDb connection) {
+    return withRows(layout.write(withDefaults(query), path, connection));
+  }
+
+  /** The layout's encoding, if the rows come with all of its columns and need no check. */
+  @Nullable RowEncoding encoding() {
+    List<String> all = layout.columns().stream().map(Column::name).toList();
+    return given().equals(all) && rules().isEmpty() ? layout.encoding() : null;
+  }
+
+  List<StagedFile> writeEncoded(BatchReader batches, Path path, DuckDb connection) {
+    return withRows(layout.writeEncoded(batches, path, connection));
+  }
+
+  private static List<StagedFile> withRows(List<StagedFile> written) {
     List<StagedFile> files = new ArrayList<>();
-    for (StagedFile file : layout.write(withDefaults(query), path, connection)) {
+    for (StagedFile file : written) {
       if (file.rows() > 0) {
         files.add(file);
       } else {

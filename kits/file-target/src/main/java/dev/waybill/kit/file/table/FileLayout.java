@@ -1,5 +1,7 @@
 package dev.waybill.kit.file.table;
 
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.write.WrittenFiles;
 import dev.waybill.sql.DuckDb;
@@ -37,6 +39,16 @@ public interface FileLayout extends Serializable {
    * @param path an unused name in an existing folder, for a file or a folder of files
    */
   List<StagedFile> write(String query, Path path, DuckDb connection);
+
+  /** An encoding of the {@link #columns} in which it takes rows without looking into them. */
+  default @Nullable RowEncoding encoding() {
+    return null;
+  }
+
+  /** As {@link #write}, for batches in the {@link #encoding}. */
+  default List<StagedFile> writeEncoded(BatchReader batches, Path path, DuckDb connection) {
+    throw new UnsupportedOperationException("the layout names no encoding");
+  }
 
   /**
    * Writes the file of a table that has no rows, if {@link TableUpdate#needsFile}.
