@@ -2,16 +2,16 @@ package dev.waybill.api.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.HexFormat;
+import java.util.Objects;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /** Checks bytes before they enter a batch as text, which every writer takes to be UTF-8. */
 public final class Utf8 {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long HIGH_BITS = 0x8080808080808080L;
+
+  /** Multiplying by this moves the high bits of a word's bytes into its top byte. */
+  private static final long GATHER = 0x0002040810204081L;
 
   private Utf8() {}
 
@@ -30,24 +30,38 @@ public final class Utf8 {
       if (length == 0) {
         return at;
       }
-      at = skipAscii(bytes, at + length, to);
+      at += length;
+      if (at < to && bytes[at] >= 0) {
+        at = skipAscii(bytes, at, to);
+      }
     }
     return to;
   }
 
   /** The index of the first byte that is not ASCII; {@code to} if there is none. */
   public static int skipAscii(byte[] bytes, int from, int to) {
+    Objects.checkFromToIndex(from, to, bytes.length);
     int at = from;
-    for (; at + 2 * Long.BYTES <= to; at += 2 * Long.BYTES) {
-      long words = (long) WORDS.get(bytes, at) | (long) WORDS.get(bytes, at + Long.BYTES);
-      if ((words & HIGH_BITS) != 0) {
-        break;
+    for (; to - at >= 4 * Long.BYTES; at += 4 * Long.BYTES) {
+      long first = MemoryUtil.getLong(bytes, at) | MemoryUtil.getLong(bytes, at + 8);
+      long second = MemoryUtil.getLong(bytes, at + 16) | MemoryUtil.getLong(bytes, at + 24);
+      if (((first | second) & HIGH_BITS) != 0) {
+        return at + Long.numberOfTrailingZeros(highBits(bytes, at));
       }
     }
     while (at < to && bytes[at] >= 0) {
       at++;
     }
     return at;
+  }
+
+  /** A bit for each of 32 bytes that is not ASCII. No branch could guess which comes first. */
+  private static long highBits(byte[] bytes, int at) {
+    long bits = 0;
+    for (int i = 0; i < 4 * Long.BYTES; i += Long.BYTES) {
+      bits |= ((MemoryUtil.getLong(bytes, at + i) & HIGH_BITS) * GATHER) >>> 56 << i;
+    }
+    return bits;
   }
 
   /** The length of the character that starts with a high byte; 0 if it is not valid. */

@@ -15,7 +15,6 @@ public final class Bytes {
   private static final long ONES = 0x0101010101010101L;
   private static final long LINE_FEEDS = ONES * '\n';
   private static final long RETURNS = ONES * '\r';
-
   private static final long ABOVE_LINE_ENDS = ONES * ('\r' + 1);
 
   /** Multiplying by this moves the high bits of a word's bytes into its top byte. */
@@ -24,21 +23,11 @@ public final class Bytes {
   private Bytes() {}
 
   /**
-   * The eight bytes at an index, the first of them lowest, with zeros past the array's end. A
-   * {@code VarHandle} would do, but is slow until the optimising compiler has come to it.
+   * The eight bytes at an index, the first of them lowest. A {@code VarHandle} would do, but is
+   * slow until the optimising compiler has come to it.
    */
   public static long word(byte[] bytes, int at) {
-    return at >= 0 && at <= bytes.length - Long.BYTES
-        ? MemoryUtil.getLong(bytes, at)
-        : lastWord(bytes, at);
-  }
-
-  private static long lastWord(byte[] bytes, int at) {
-    long word = 0;
-    for (int i = bytes.length - 1; i >= at; i--) {
-      word = word << 8 | (bytes[i] & 0xFF);
-    }
-    return word;
+    return MemoryUtil.getLong(bytes, Objects.checkIndex(at, bytes.length - (Long.BYTES - 1)));
   }
 
   /** What {@link #find} takes to look for this byte. */
@@ -72,29 +61,59 @@ public final class Bytes {
   }
 
   /**
-   * Gives each byte of so many blocks a bit, set for all line ends and bytes of the patterns, and
-   * for a few others. Short fields are found sooner in these than one by one.
-   *
-   * @param ascii the pattern of an ASCII character
+   * Gives each byte of so many blocks a bit, set for all line ends, for a visible ASCII character
+   * (or LF, for none), and for a few others. Short fields are found sooner in these than one by
+   * one.
    */
-  public static void mark(
-      byte[] bytes, int from, int blocks, long pattern, long ascii, long[] marks) {
+  public static void mark(byte[] bytes, int from, int blocks, int character, long[] marks) {
     Objects.checkFromIndexSize(from, blocks * BLOCK, bytes.length);
+    long flip = flip(character);
+    long bound = bound(character);
     for (int block = 0; block < blocks; block++) {
-      marks[block] = markBlock(bytes, from + block * BLOCK, pattern, ascii);
+      long bits = 0;
+      for (int i = 0; i < BLOCK; i += Long.BYTES) {
+        long word = MemoryUtil.getLong(bytes, from + block * BLOCK + i);
+        bits |= gather(below(word ^ flip, bound)) << i;
+      }
+      marks[block] = bits;
     }
   }
 
-  private static long markBlock(byte[] bytes, int from, long pattern, long ascii) {
-    long marks = 0;
-    for (int i = 0; i < BLOCK; i += Long.BYTES) {
-      long word = MemoryUtil.getLong(bytes, from + i);
-      long other = word ^ pattern;
-      long found = (((word ^ ascii) - ONES) | (word - ABOVE_LINE_ENDS)) & ~word;
-      found |= (other - ONES) & ~other;
-      marks |= (((found & HIGH_BITS) * GATHER) >>> 56) << i;
+  /** The same, and for the bytes of a pattern too. */
+  public static void mark(
+      byte[] bytes, int from, int blocks, int character, long pattern, long[] marks) {
+    Objects.checkFromIndexSize(from, blocks * BLOCK, bytes.length);
+    long flip = flip(character);
+    long bound = bound(character);
+    for (int block = 0; block < blocks; block++) {
+      long bits = 0;
+      for (int i = 0; i < BLOCK; i += Long.BYTES) {
+        long word = MemoryUtil.getLong(bytes, from + block * BLOCK + i);
+        bits |= gather(below(word ^ flip, bound) | zeros(word ^ pattern)) << i;
+      }
+      marks[block] = bits;
     }
-    return marks;
+  }
+
+  /**
+   * The bits to flip that make a character the lowest of its 32. A quote then comes right behind
+   * the control characters, and one comparison finds them all.
+   */
+  private static long flip(int character) {
+    return pattern(character < ' ' ? 0 : character & 0x1F);
+  }
+
+  private static long bound(int character) {
+    return pattern(Math.max(character & 0x60, '\r') + 1);
+  }
+
+  /** Sets the high bit of each byte below the bound's, and of a few that equal it. */
+  private static long below(long word, long bound) {
+    return (word - bound) & ~word;
+  }
+
+  private static long gather(long highBits) {
+    return ((highBits & HIGH_BITS) * GATHER) >>> 56;
   }
 
   /** Sets the high bit of the lowest zero byte, and of none below it. */

@@ -22,11 +22,12 @@ class BytesTest {
     Random random = new Random(seed);
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     text.writeBytes(
-        ("a".repeat(random.nextInt(20)) + "é東😀" + "b".repeat(random.nextInt(20))).getBytes(UTF_8));
+        ("a".repeat(random.nextInt(70)) + "é東😀" + "b".repeat(random.nextInt(20))).getBytes(UTF_8));
     text.write(EDGES[random.nextInt(EDGES.length)]);
     for (int i = random.nextInt(4); i > 0; i--) {
       text.write(EDGES[random.nextInt(8)]);
     }
+    text.writeBytes("c".repeat(random.nextInt(2) * 40).getBytes(UTF_8));
     byte[] bytes = text.toByteArray();
     ByteBuffer decoded = ByteBuffer.wrap(bytes);
     UTF_8.newDecoder().decode(decoded, CharBuffer.allocate(bytes.length), true);

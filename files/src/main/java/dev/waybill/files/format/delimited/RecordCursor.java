@@ -58,6 +58,7 @@ final class RecordCursor {
   private int position;
   private long nextLine;
   private boolean sawEscape;
+  private int quotedDelimiters;
   private byte[] unescaped = {};
 
   // The record's fields are the slices from the first on.
@@ -118,6 +119,7 @@ final class RecordCursor {
       return false;
     }
     fieldCount = 0;
+    quotedDelimiters = 0;
     finish(isComment ? Bytes.lineEnd(bytes, start, limit) : readFields());
     return true;
   }
@@ -280,13 +282,12 @@ final class RecordCursor {
   private void moveWindow(int from) {
     int length = Math.min(limit - from, WINDOW * Bytes.BLOCK);
     int blocks = (length + Bytes.BLOCK - 1) / Bytes.BLOCK;
-    Bytes.mark(
-        bytes,
-        from,
-        blocks,
-        marksDelimiters ? delimiterPattern : quotePattern,
-        quotePattern,
-        marks);
+    int character = quote == Dialect.NONE ? '\n' : quote;
+    if (marksDelimiters) {
+      Bytes.mark(bytes, from, blocks, character, delimiterPattern, marks);
+    } else {
+      Bytes.mark(bytes, from, blocks, character, marks);
+    }
     marks[blocks - 1] &= -1L >>> -length;
     windowStart = from;
     windowEnd = from + length;
@@ -326,7 +327,7 @@ final class RecordCursor {
         at = Bytes.afterLineEnd(bytes, at, limit);
         nextLine++;
       } else {
-        at++;
+        quotedDelimiters += bytes[at++] == delimiterStart ? 1 : 0;
       }
     }
   }
@@ -349,6 +350,11 @@ final class RecordCursor {
     return (bytes[at] == quote || bytes[at] == escape)
         && at + 1 < to
         && (bytes[at + 1] == quote || bytes[at + 1] == bytes[at]);
+  }
+
+  /** How many delimiters the record has at most, with those inside quotes. */
+  int delimiters() {
+    return escape != Dialect.NONE ? end - start : fieldCount - 1 + quotedDelimiters;
   }
 
   boolean spansLines() {

@@ -83,7 +83,7 @@ final class RowCursor {
       } else if (!hasRightWidth()) {
         refuseWidth();
       } else {
-        if (record.spansLines() && suspectQuote == null && linesLikeRows() == lineCount()) {
+        if (record.spansLines() && suspectQuote == null && areAllLinesLikeRows()) {
           suspectQuote = place();
         }
         if (endsFile && record.position() >= trailingBlanks && isLabelledTotal()) {
@@ -210,8 +210,10 @@ final class RowCursor {
     return Texts.quote(new String(record.bytes, record.start, length, UTF_8));
   }
 
-  private long lineCount() {
-    return record.nextLine() - record.line;
+  private boolean areAllLinesLikeRows() {
+    // Each such line takes a row's delimiters, and most records with a long text have too few.
+    long lines = record.nextLine() - record.line;
+    return record.delimiters() >= lines * (layout.width() - 1) && linesLikeRows() == lines;
   }
 
   /** How many of the record's lines would be rows if no quote were special. */

@@ -25,6 +25,19 @@ final class BooleanWriter extends FixedWidthWriter {
   }
 
   @Override
+  int storeAll(int row, int count, byte[] bytes, long[] slices, int first, int step) {
+    for (int i = 0; i < count; i++) {
+      long slice = slices[first + i * step];
+      if (!(Slices.isVerbatim(slice)
+          ? storePlain(row + i, bytes, Slices.from(slice), Slices.to(slice))
+          : storeEmpty(i, slice))) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  @Override
   boolean storePlain(int row, byte[] bytes, int from, int to) {
     // The length tells which word to expect. A branch on it could not be predicted.
     int truth = 5 - (to - from);

@@ -2,6 +2,8 @@ package dev.waybill.files.format.typing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+
 /** Small questions about slices of UTF-8. */
 final class ByteText {
   private static final int LONGEST_EXCERPT = 400;
@@ -80,6 +82,16 @@ final class ByteText {
       }
     }
     return true;
+  }
+
+  /** Whether a word can be read anywhere in a slice that ends here, and at its end. */
+  static boolean hasRoomForWord(byte[] bytes, int to) {
+    return to <= bytes.length - Long.BYTES;
+  }
+
+  /** A copy of a slice, with room for a word behind it. */
+  static byte[] padded(byte[] bytes, int from, int to) {
+    return Arrays.copyOfRange(bytes, from, to + Long.BYTES);
   }
 
   /** As much of the slice as a message can show. */

@@ -65,7 +65,9 @@ public final class ColumnProfile implements Serializable {
   }
 
   void observe(byte[] bytes, int start, int end, long origin, boolean canonical) {
-    if (!canonical && observeLikeLast(bytes, start, end, origin)) {
+    if (!ByteText.hasRoomForWord(bytes, end)) {
+      observe(ByteText.padded(bytes, start, end), 0, end - start, origin, canonical);
+    } else if (!canonical && observeLikeLast(bytes, start, end, origin)) {
       values++;
       textBytes += end - start;
     } else {

@@ -43,6 +43,7 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
    * Writes the values of up to {@link #BLOCK} rows, as far as they are empty, and so NULL, or
    * plainly suit the column. The one at which it stops is for {@link #write} or {@link #writeNull}.
    *
+   * @param bytes text with room for a word behind each value
    * @param slices the values' {@link Slices}: the one at {@code first}, and then every {@code step}
    * @return how many it wrote
    */

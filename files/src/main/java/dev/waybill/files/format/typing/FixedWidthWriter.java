@@ -22,6 +22,7 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   private int capacity;
   private long validity;
   private long data;
+  private long nulls;
 
   FixedWidthWriter(ColumnPlan plan, BaseFixedWidthVector vector) {
     super(plan);
@@ -32,7 +33,7 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
 
   /**
    * Stores a value that is not empty, if it surely fits and cannot change the plan. There is room
-   * for the row.
+   * for the row, and for a word behind the value.
    */
   abstract boolean storePlain(int row, byte[] bytes, int from, int to);
 
@@ -44,6 +45,9 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   }
 
   private boolean writeIfPlain(int row, byte[] bytes, int from, int to) {
+    if (!ByteText.hasRoomForWord(bytes, to)) {
+      return writeIfPlain(row, ByteText.padded(bytes, from, to), 0, to - from);
+    }
     reserve(row);
     if (from < to && storePlain(row, bytes, from, to)) {
       Bitmaps.set(validity, row, 1);
@@ -56,24 +60,22 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
   public final int writePlain(
       int row, int count, byte[] bytes, long[] slices, int first, int step) {
     reserve(row, count);
-    long valid = 0;
-    int done = 0;
-    for (int at = first; done < count; done++, at += step) {
-      long slice = slices[at];
-      if (Slices.isEncoded(slice)) {
-        break;
-      }
-      int from = Slices.from(slice);
-      int to = Slices.to(slice);
-      if (from < to) {
-        if (!storePlain(row + done, bytes, from, to)) {
-          break;
-        }
-        valid |= 1L << done;
-      }
-    }
-    Bitmaps.put(validity, row, done, valid);
+    nulls = 0;
+    int done = storeAll(row, count, bytes, slices, first, step);
+    Bitmaps.put(validity, row, done, ~nulls);
     return done;
+  }
+
+  /**
+   * The loop of {@link #writePlain}. Each writer has its own, since the compiler keeps a loop in
+   * registers only where it calls one kind of {@link #storePlain}.
+   */
+  abstract int storeAll(int row, int count, byte[] bytes, long[] slices, int first, int step);
+
+  /** Notes that one of the loop's slices is NULL, unless it is encoded. */
+  final boolean storeEmpty(int index, long slice) {
+    nulls |= 1L << index;
+    return !Slices.isEncoded(slice);
   }
 
   @Override

@@ -59,13 +59,13 @@ final class IsoText {
     if (bytes[point] != '.' || digits == 0 || digits > mostDigits) {
       return -1;
     }
-    long word = Bytes.word(bytes, point + 1);
     int count = Math.min(digits, Long.BYTES);
-    if (PlainNumber.leadingDigits(word) < count || !ByteText.isDigit(bytes[to - 1])) {
+    long word = PlainNumber.values(Bytes.word(bytes, point + 1)) << -8 * count;
+    if (PlainNumber.nonDigits(word) != 0 || !ByteText.isDigit(bytes[to - 1])) {
       return -1;
     }
     long ninth = digits > count ? bytes[to - 1] - '0' : 0;
-    return whole + PlainNumber.valueOf(word, count) * FixedWidthWriter.TENS[unit - count] + ninth;
+    return whole + PlainNumber.valueOf(word) * FixedWidthWriter.TENS[unit - count] + ninth;
   }
 
   /** Where {@code Z}, {@code +01} or {@code +01:00} would start, at the end of a whole time. */

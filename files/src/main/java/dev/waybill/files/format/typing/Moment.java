@@ -2,6 +2,8 @@ package dev.waybill.files.format.typing;
 
 import static dev.waybill.files.format.typing.ByteText.isDigit;
 
+import java.time.Year;
+
 /** The parts of a date or time, and a cursor that reads them. Reused from value to value. */
 final class Moment {
   static final int NO_DAY = Integer.MIN_VALUE;
@@ -24,11 +26,13 @@ final class Moment {
   private static final String[] WEEKDAYS = {
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
   };
-  private static final int[] DAYS_BEFORE = {
-    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365, 0, 31, 60, 91, 121, 152, 182, 213,
-    244, 274, 305, 335, 366
+
+  // By month. Years are counted from March, so that a leap day is their last.
+  private static final int[] LENGTHS = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+  private static final int[] DAYS_SINCE_MARCH = {
+    0, 306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275
   };
-  private static final int DAYS_BEFORE_1970 = 719_162;
+  private static final int DAYS_BEFORE_1970 = 719_469;
 
   boolean hasDate;
   boolean hasTime;
@@ -50,22 +54,17 @@ final class Moment {
 
   /** The day since 1970 of a date from year 1 on, or {@link #NO_DAY} if there is no such date. */
   static int epochDay(int year, int month, int day) {
-    if (year < 1 || month < 1 || month > 12 || day < 1) {
+    if (year < 1
+        || month < 1
+        || month > 12
+        || day < 1
+        || (day > LENGTHS[month] && !(month == 2 && day == 29 && Year.isLeap(year)))) {
       return NO_DAY;
     }
-    // Leap years have a table of their own, as a branch on them could not be predicted.
-    int past = year - 1;
-    int leapDays = leapDaysUpTo(past);
-    int index = month + (leapDaysUpTo(year) - leapDays) * 13;
-    if (day > DAYS_BEFORE[index] - DAYS_BEFORE[index - 1]) {
-      return NO_DAY;
-    }
-    return past * 365 + leapDays - DAYS_BEFORE_1970 + DAYS_BEFORE[index - 1] + day - 1;
-  }
-
-  private static int leapDaysUpTo(int year) {
-    int centuries = year / 100;
-    return (year >> 2) - centuries + (centuries >> 2);
+    int years = year + (month - 3 >> 31);
+    int centuries = years / 100;
+    int leapDays = (years >> 2) - centuries + (centuries >> 2);
+    return years * 365 + leapDays + DAYS_SINCE_MARCH[month] + day - DAYS_BEFORE_1970;
   }
 
   /** The year that two digits stand for, as in {@code strptime}: 1969 to 2068. */

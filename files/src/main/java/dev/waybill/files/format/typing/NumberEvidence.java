@@ -166,11 +166,14 @@ final class NumberEvidence implements Serializable {
   }
 
   /**
-   * Whether the values look like doubles that were printed in full. Each smaller one then has a
-   * longer fraction.
+   * Whether the values look like doubles that were printed in full, and differ in size. Each
+   * smaller one then has a longer fraction.
    */
   boolean areComputed() {
-    return scale[spellings.best()] >= DOUBLE_DIGITS - 2 && !has(NOT_DOUBLE);
+    int spelling = spellings.best();
+    return scale[spelling] >= DOUBLE_DIGITS - 2
+        && wholeDigits[spelling] + scale[spelling] > DOUBLE_DIGITS
+        && !has(NOT_DOUBLE);
   }
 
   boolean isGrouped() {

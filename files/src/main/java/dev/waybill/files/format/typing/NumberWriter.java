@@ -58,6 +58,19 @@ final class NumberWriter extends FixedWidthWriter {
   }
 
   @Override
+  int storeAll(int row, int count, byte[] bytes, long[] slices, int first, int step) {
+    for (int i = 0; i < count; i++) {
+      long slice = slices[first + i * step];
+      if (!(Slices.isVerbatim(slice)
+          ? storePlain(row + i, bytes, Slices.from(slice), Slices.to(slice))
+          : storeEmpty(i, slice))) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  @Override
   boolean storePlain(int row, byte[] bytes, int from, int to) {
     PlainNumber plain = number;
     if (!plain.read(bytes, from, to, mark)

@@ -29,50 +29,61 @@ final class PlainNumber {
   /** Reads a slice that is not empty. */
   boolean read(byte[] bytes, int from, int to, byte mark) {
     // Signs and leading zeros come at random, so they are counted and not branched on.
-    sign = ((bytes[from] ^ '-') & 0xFF) - 1 >> 31;
-    digits = 0;
-    int first = from - sign;
-    int point = readDigits(bytes, first, to);
-    if (point == first) {
-      return false;
-    }
-    int zero = (bytes[first] & 0x0F) - 1 >> 31;
-    whole = point - first + zero;
-    fraction = 0;
-    if (point < to) {
-      fraction = to - point - 1;
-      if (bytes[point] != mark || fraction == 0 || readDigits(bytes, point + 1, to) < to) {
-        return false;
+    int minus = ((bytes[from] ^ '-') & 0xFF) - 1 >> 31;
+    int length = to - from + minus;
+    long head = values(Bytes.word(bytes, from - minus));
+    // The first word takes what is left over when all others are full.
+    long word = head << -8 * length;
+    long value = 0;
+    int behindMark = -1;
+    for (int left = (length - 1) & -Long.BYTES; ; left -= Long.BYTES) {
+      long others = nonDigits(word);
+      if (others == 0) {
+        value = value * 100_000_000 + valueOf(word);
+      } else {
+        int shift = Long.numberOfTrailingZeros(others) - 7;
+        if (behindMark >= 0
+            || (others & others - 1) != 0
+            || (byte) (word >>> shift) != (mark ^ '0')) {
+          return false;
+        }
+        behindMark = left + 7 - (shift >> 3);
+        value = value * 10_000_000 + valueOf(word & -256L << shift | (word & ~(-1L << shift)) << 8);
       }
-    }
-    return (whole & zero) == 0 && whole + fraction <= MOST_DIGITS && digits >= 0;
-  }
-
-  private int readDigits(byte[] bytes, int from, int to) {
-    int at = from;
-    while (true) {
-      long word = Bytes.word(bytes, at);
-      int count = Math.min(leadingDigits(word), to - at);
-      digits = digits * FixedWidthWriter.TENS[count] + valueOf(word, count);
-      at += count;
-      if (count < Long.BYTES) {
-        return at;
+      if (left <= 0) {
+        break;
       }
+      word = values(Bytes.word(bytes, to - left));
     }
+    int beforeMark = length - 1 - behindMark;
+    int zero = ((int) head & 0xFF) - 1 >> 31;
+    int wholeDigits = beforeMark + zero;
+    int fractionDigits = Math.max(0, behindMark);
+    sign = minus;
+    digits = value;
+    whole = wholeDigits;
+    fraction = fractionDigits;
+    return beforeMark > 0
+        && behindMark != 0
+        && (wholeDigits & zero) == 0
+        && wholeDigits + fractionDigits <= MOST_DIGITS
+        && value >= 0;
   }
 
-  /** How many digits a word of text starts with. */
-  static int leadingDigits(long word) {
-    long values = word ^ ZEROS;
-    return Long.numberOfTrailingZeros(((values + DIGIT_ROOM) | values) & Bytes.HIGH_BITS) >>> 3;
+  /** Turns each digit of a word of text into its value. */
+  static long values(long text) {
+    return text ^ ZEROS;
   }
 
-  /** The value of the digits that a word starts with: pairs, then fours, then all eight. */
-  static long valueOf(long word, int count) {
-    int half = 32 - 4 * count;
-    long value = (word ^ ZEROS) << half << half;
-    value = (value * (10 << 8 | 1) >>> 8) & 0x00FF00FF00FF00FFL;
-    value = (value * (100 << 16 | 1) >>> 16) & 0x0000FFFF0000FFFFL;
-    return value * (10_000L << 32 | 1) >>> 32;
+  /** Has a bit for each of these {@link #values} that is no digit's, and none if all are. */
+  static long nonDigits(long values) {
+    return ((values + DIGIT_ROOM) | values) & Bytes.HIGH_BITS;
+  }
+
+  /** The number that eight digits' {@link #values} make: pairs, then fours, then all. */
+  static long valueOf(long values) {
+    long pairs = (values * (10 << 8 | 1) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * (100 << 16 | 1) >>> 16) & 0x0000FFFF0000FFFFL;
+    return fours * (10_000L << 32 | 1) >>> 32;
   }
 }

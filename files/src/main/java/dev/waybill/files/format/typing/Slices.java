@@ -29,6 +29,11 @@ public final class Slices {
     return (slice & QUOTED) != 0;
   }
 
+  /** Whether the field has bytes, and they are its value. */
+  static boolean isVerbatim(long slice) {
+    return slice >= 0 && from(slice) < to(slice);
+  }
+
   public static boolean isEncoded(long slice) {
     return slice < 0;
   }

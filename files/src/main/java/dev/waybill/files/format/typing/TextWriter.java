@@ -85,7 +85,7 @@ final class TextWriter extends ColumnWriter {
       growData((long) start + length + TEXT_SLACK);
     }
     long target = data + start;
-    if (length > SHORT_TEXT) {
+    if (length > SHORT_TEXT || to > bytes.length - TEXT_SLACK) {
       Objects.checkFromToIndex(from, to, bytes.length);
       MemoryUtil.copyToMemory(bytes, from, target, length);
     } else {

@@ -41,6 +41,19 @@ final class TimeWriter extends FixedWidthWriter {
   }
 
   @Override
+  int storeAll(int row, int count, byte[] bytes, long[] slices, int first, int step) {
+    for (int i = 0; i < count; i++) {
+      long slice = slices[first + i * step];
+      if (!(Slices.isVerbatim(slice)
+          ? storePlain(row + i, bytes, Slices.from(slice), Slices.to(slice))
+          : storeEmpty(i, slice))) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  @Override
   boolean storePlain(int row, byte[] bytes, int from, int end) {
     int day = plain && end - from >= DATE_LENGTH ? IsoText.day(bytes, from) : Moment.NO_DAY;
     if (day == Moment.NO_DAY) {

@@ -12,6 +12,7 @@ import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PortableFile;
 import dev.waybill.files.format.Ranges;
 import dev.waybill.files.io.LocalFile;
+import dev.waybill.files.io.ReadAhead;
 import dev.waybill.files.io.Spool;
 import dev.waybill.files.io.StoredFile;
 import dev.waybill.files.source.listing.ListedFile;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class UnpackedFile implements InputFile {
   /** Enough for every format's mark. */
   private static final int START_BYTES = 512;
+
+  private static final int WORTH_A_THREAD = 1 << 20;
 
   private final ListedFile listed;
   private final StoredFile stored;
@@ -72,7 +75,11 @@ public final class UnpackedFile implements InputFile {
 
   @Override
   public InputStream open(LongConsumer progress) throws IOException {
-    return open(packing, progress);
+    InputStream content = open(packing, progress);
+    // Unpacking takes as long as all else, and only one thread can do it: it must never wait.
+    return (packing != Packing.NONE || isInArchive()) && size() >= WORTH_A_THREAD
+        ? ReadAhead.inOrder(content, context)
+        : content;
   }
 
   private InputStream open(Packing assumed, LongConsumer progress) throws IOException {

@@ -3,6 +3,7 @@ package dev.waybill.files.format.delimited;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.source.ReadRequest.Evidence;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class DelimitedPropertiesTest {
   private static final String[] LINE_ENDS = {"\n", "\r\n", "\r"};
@@ -144,6 +146,67 @@ class DelimitedPropertiesTest {
     Object atOnce = outcome(reading);
 
     assertThat(outcome(reading.limited(1 + random.nextInt(12), 1000, 1000))).isEqualTo(atOnce);
+  }
+
+  @Property(tries = 40, seed = "4")
+  void rowsThatAreSetAsideLeaveTheOthersInPlace(@ForAll long seed) {
+    Random random = new Random(seed);
+    int badOneIn = 1 + random.nextInt(40);
+    String quote = pick(random, "\"", "'", "~");
+    StringBuilder file = new StringBuilder("t,n,b,d\n");
+    List<List<String>> rows = new ArrayList<>();
+    List<String> rawTexts = new ArrayList<>();
+    List<String> rejected = new ArrayList<>();
+    for (int line = 2, end = random.nextInt(3, 400); line < end; line++) {
+      String text =
+          random.nextInt(4) == 0 ? null : randomText(random, 90, "a", "é", ",", "# ", quote);
+      List<String> row =
+          Arrays.asList(
+              text, "" + line, pick(random, "true", "false", null), pick(random, "1.25", null));
+      List<String> fields = new ArrayList<>(row);
+      fields.replaceAll(field -> field == null ? "" : field);
+      fields.set(0, text == null ? "" : quote + text.replace(quote, quote + quote) + quote);
+      int fault = line > 2 && random.nextInt(badOneIn) == 0 ? random.nextInt(1, 5) : 0;
+      if (fault == 4) {
+        fields.add("extra");
+      } else if (fault > 0) {
+        fields.set(fault, "bad");
+        fields.set(3, "worse");
+      }
+      String raw = String.join(",", fields);
+      file.append(raw).append('\n');
+      if (fault == 0) {
+        rows.add(row);
+        rawTexts.add(raw);
+      } else {
+        rejected.add(line + " " + Arrays.asList("n", "b", "d", null).get(fault - 1) + " " + raw);
+      }
+    }
+
+    Table table =
+        TestReading.of(file.toString())
+            .with(options -> options.skip(0).delimiter(",").quote(quote))
+            .declaring("n", "INTEGER")
+            .declaring("b", "BOOLEAN")
+            .declaring("d", "DECIMAL(9,2)")
+            .withRejects()
+            .read();
+
+    assertThat(table.rows).isEqualTo(rows);
+    assertThat(table.rawTexts).isEqualTo(rawTexts);
+    assertThat(table.rejections)
+        .map(bad -> bad.place().number() + " " + bad.column() + " " + bad.rawText())
+        .isEqualTo(rejected);
+  }
+
+  @Test
+  void theEarliestRowStopsTheLoadWhateverItsColumn() {
+    TestReading reading =
+        TestReading.of("a,b\n1,1\n2,x\ny,3\n4,4,4\n")
+            .declaring("a", "BIGINT")
+            .declaring("b", "BIGINT");
+    assertThatThrownBy(reading.limited(1000, 4, 1000)::read)
+        .hasMessageContaining("line 3, column \"b\"");
   }
 
   private static Object outcome(TestReading reading) {
