@@ -5,11 +5,11 @@ import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
 import java.io.IOException;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -40,17 +40,22 @@ public final class ArrowImport implements AutoCloseable {
 
   /** Selects the shape's columns in their own types. It can be run once. */
   public String query() {
-    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + view);
-    List<Column> columns = shape.allColumns();
-    for (int i = 0; i < columns.size(); i++) {
-      query.add(
-          "CAST(c%s AS %s) AS %s"
-              .formatted(
-                  i,
-                  DuckDbSql.type(columns.get(i).type()),
-                  DuckDbSql.identifier(columns.get(i).name())));
+    // DuckDB takes longer to parse a list of all columns than to load a small table.
+    StringJoiner casts = new StringJoiner(", ", " REPLACE (", ")").setEmptyValue("");
+    for (Column column : shape.allColumns()) {
+      if (needsCast(column.type())) {
+        String name = DuckDbSql.identifier(column.name());
+        casts.add("CAST(" + name + " AS " + DuckDbSql.type(column.type()) + ") AS " + name);
+      }
     }
-    return query.toString();
+    return "SELECT *" + casts + " FROM " + view;
+  }
+
+  /** Whether DuckDB may take the type's layout for another type. */
+  private static boolean needsCast(DataType type) {
+    return type.kind().isNested()
+        || type.inNanoseconds()
+        || !DuckDbSql.type(type).equals(DuckDbSql.type(BatchLayout.carrier(type)));
   }
 
   @Override
@@ -82,10 +87,9 @@ public final class ArrowImport implements AutoCloseable {
 
     @Override
     protected Schema readSchema() {
-      List<Column> columns = shape.allColumns();
       return new Schema(
-          IntStream.range(0, columns.size())
-              .mapToObj(i -> BatchLayout.field("c" + i, columns.get(i).type()))
+          shape.allColumns().stream()
+              .map(column -> BatchLayout.field(column.name(), column.type()))
               .toList());
     }
 

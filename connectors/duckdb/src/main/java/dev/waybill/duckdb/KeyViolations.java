@@ -88,20 +88,15 @@ final class KeyViolations {
     }
     List<Key> keys =
         new ArrayList<>(
-            table
-                .session()
-                .query(
-                    "SELECT constraint_column_names, referenced_table, referenced_column_names FROM duckdb_constraints() WHERE %s AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY') ORDER BY constraint_index"
-                        .formatted(table.inCatalog()),
-                    row -> new Key(texts(row, 1), row.getString(2), texts(row, 3))));
-    keys.addAll(
-        table
-            .session()
-            .query(
-                "SELECT CAST(expressions AS VARCHAR[]) FROM duckdb_indexes() WHERE %s AND is_unique ORDER BY index_name"
-                    .formatted(table.inCatalog()),
-                row ->
-                    new Key(texts(row, 1).stream().map(this::columnOf).toList(), null, List.of())));
+            table.listed(
+                "SELECT constraint_column_names, referenced_table, referenced_column_names, database_name, schema_name, table_name FROM duckdb_constraints() WHERE constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY') ORDER BY constraint_index",
+                row -> new Key(texts(row, 1), row.getString(2), texts(row, 3))));
+    for (List<String> expressions :
+        table.listed(
+            "SELECT CAST(expressions AS VARCHAR[]), database_name, schema_name, table_name FROM duckdb_indexes() WHERE is_unique ORDER BY index_name",
+            row -> texts(row, 1))) {
+      keys.add(new Key(expressions.stream().map(this::columnOf).toList(), null, List.of()));
+    }
     return keys;
   }
 
@@ -143,10 +138,8 @@ final class KeyViolations {
       return List.of();
     }
     return table
-        .session()
-        .query(
-            "SELECT column_name FROM duckdb_columns() WHERE %s AND NOT is_nullable"
-                .formatted(table.inCatalog()),
+        .listed(
+            "SELECT column_name, database_name, schema_name, table_name FROM duckdb_columns() WHERE NOT is_nullable",
             row -> row.getString(1))
         .stream()
         .filter(table.columns()::contains)

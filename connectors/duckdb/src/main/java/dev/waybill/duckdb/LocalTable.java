@@ -5,6 +5,7 @@ import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.duckdb.dialect.CatalogListings;
 import dev.waybill.duckdb.dialect.DuckDbTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.SqlSession;
@@ -13,6 +14,7 @@ import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,11 @@ final class LocalTable extends DuckDbTable {
   private final String catalog;
 
   LocalTable(DuckDb connection, String catalog, TablePlan plan) {
-    super(connection, catalog, plan);
+    this(connection, catalog, plan, new CatalogListings(connection, catalog));
+  }
+
+  LocalTable(DuckDb connection, String catalog, TablePlan plan, CatalogListings listings) {
+    super(connection, catalog, plan, listings);
     this.connection = connection;
     this.catalog = catalog;
   }
@@ -53,8 +59,11 @@ final class LocalTable extends DuckDbTable {
   @Override
   public @Nullable StageTable writeDirectly(Runnable makeRoom) {
     TableRequest request = plan().request();
+    if (request.existing() == null) {
+      return newTable();
+    }
     boolean deletes = TableWork.of(request).deletesAll();
-    boolean keepsOldRows = request.existing() != null && !deletes;
+    boolean keepsOldRows = !deletes;
     if (keepsOldRows && request.inspected()) {
       return null;
     }
@@ -71,6 +80,21 @@ final class LocalTable extends DuckDbTable {
           return session()
               .execute("INSERT INTO %s (%s) %s".formatted(name(), quote(columns()), rows));
         });
+  }
+
+  /** A table that was just created has no trigger, so it holds what DuckDB says it has inserted. */
+  private StageTable newTable() {
+    AtomicLong inserted = new AtomicLong();
+    return new Rows(
+        name(),
+        0,
+        (query, mayReadTarget) ->
+            inserted.addAndGet(session().execute("INSERT INTO " + name() + " " + query))) {
+      @Override
+      public long count(SqlSession transaction) {
+        return inserted.get();
+      }
+    };
   }
 
   @Override
@@ -98,7 +122,7 @@ final class LocalTable extends DuckDbTable {
         });
   }
 
-  private final class Rows implements StageTable {
+  private class Rows implements StageTable {
     private final String table;
     private final long oldRows;
     private final QueryWriter.Statement write;

@@ -5,6 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.duckdb.dialect.CatalogListings;
 import dev.waybill.duckdb.dialect.DuckDbPublishing;
 import dev.waybill.duckdb.dialect.DuckDbTransaction;
 import dev.waybill.files.disk.DuckDbLog;
@@ -16,11 +17,13 @@ import dev.waybill.sql.analysis.WideComparisons;
 final class LocalTransaction extends DuckDbTransaction {
   private final TargetFile file;
   private final DuckDb connection;
+  private final CatalogListings listings;
 
   LocalTransaction(TargetFile file, DuckDb connection) {
     super(connection, file.attach(), file.contents());
     this.file = file;
     this.connection = connection;
+    listings = new CatalogListings(connection, file.attach());
   }
 
   @Override
@@ -31,7 +34,7 @@ final class LocalTransaction extends DuckDbTransaction {
 
   @Override
   protected LocalTable table(TablePlan plan) {
-    return new LocalTable(connection, file.attach(), plan);
+    return new LocalTable(connection, file.attach(), plan, listings);
   }
 
   @Override

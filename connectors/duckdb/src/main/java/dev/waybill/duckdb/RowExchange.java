@@ -3,13 +3,10 @@ package dev.waybill.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.MergeCounts;
-import dev.waybill.api.TableName;
 import dev.waybill.api.target.WriteResult;
-import dev.waybill.duckdb.dialect.DuckDbCatalog;
 import dev.waybill.duckdb.dialect.DuckDbMergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.SqlSession;
-import dev.waybill.sql.DuckDbSql;
 
 /**
  * Merges by deleting the changed rows and inserting them again, where nothing could tell that from
@@ -18,6 +15,15 @@ import dev.waybill.sql.DuckDbSql;
  */
 final class RowExchange extends DuckDbMergeDialect {
   private static final String CHANGED = "temp.main.waybill_changed_rows";
+
+  private static final String PLAIN_TABLES =
+      """
+      SELECT column_count, database_name, schema_name, table_name FROM duckdb_tables() AS t
+      ANTI JOIN (
+        SELECT database_name, schema_name, table_name FROM duckdb_columns() WHERE lower(column_name) = 'rowid'
+        UNION ALL SELECT database_name, schema_name, referenced_table FROM duckdb_constraints()
+        UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_triggers()) AS other(d, s, name)
+      ON database_name = d AND schema_name = s AND lower(table_name) = lower(name)""";
 
   private final LocalTable table;
 
@@ -33,22 +39,7 @@ final class RowExchange extends DuckDbMergeDialect {
 
   /** Whether the table has no other column, no trigger, and no foreign key that refers to it. */
   private boolean isSafe() {
-    TableName name = table.plan().request().name();
-    return 1
-        == table
-            .session()
-            .count(
-                """
-        duckdb_tables() WHERE %1$s AND column_count = %2$s
-          AND NOT EXISTS (FROM duckdb_columns() WHERE %1$s AND lower(column_name) = 'rowid')
-          AND NOT EXISTS (FROM duckdb_constraints() WHERE %3$s AND lower(referenced_table) = lower(%4$s))
-          AND NOT EXISTS (FROM duckdb_triggers() WHERE %1$s)
-        """
-                    .formatted(
-                        table.inCatalog(),
-                        table.columns().size(),
-                        DuckDbCatalog.inSchemaOf(table.catalog(), name),
-                        DuckDbSql.literal(name.name())));
+    return table.listed(PLAIN_TABLES, row -> row.getInt(1)).contains(table.columns().size());
   }
 
   private MergeCounts exchange(MergeSql merge) {

@@ -30,7 +30,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Stages and checks all tables of one attempt, sharing the jobs among them. */
@@ -106,17 +109,44 @@ public final class Staging {
     long fairShare = transfers.stream().mapToLong(Transfer::weight).sum() / (2L * jobs);
     try (ProgressReporter reporter =
         listener == null || !kept.isEmpty() ? null : new ProgressReporter(transfers, listener)) {
-      List<Transfer> small = new ArrayList<>();
-      for (Transfer transfer : inOrder) {
-        if (sideBySide > 1 && transfer.weight() < fairShare) {
-          small.add(transfer);
-        } else {
-          stage(transaction, transfer, jobs);
-        }
+      Predicate<Transfer> isSmall = transfer -> transfer.weight() < fairShare;
+      if (sideBySide > 1) {
+        inOrder.stream()
+            .filter(isSmall.negate())
+            .forEach(transfer -> stage(transaction, transfer, jobs));
+        sideBySide(
+            "table",
+            inOrder.stream().filter(isSmall).toList(),
+            sideBySide,
+            transfer -> stage(transaction, transfer, 1));
+      } else {
+        boolean readsAhead =
+            Math.min(jobs, sourceTablesAtOnce) > 1 && kept.isEmpty() && spread == null;
+        inTurn(
+            transaction,
+            inOrder,
+            transfer -> readsAhead && isSmall.test(transfer) && transfer.mayOpenEarly());
       }
-      sideBySide("table", small, sideBySide, transfer -> stage(transaction, transfer, 1));
     }
     return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
+  }
+
+  /** For a target that takes one table at a time. Meanwhile the source starts on the next. */
+  private void inTurn(Transaction transaction, List<Transfer> tables, Predicate<Transfer> early) {
+    // One thread, so that the tables get the source's connections in their order.
+    ExecutorService reader = Executors.newSingleThreadExecutor(Threads.named("reader"));
+    try {
+      for (int i = 0; i < tables.size(); i++) {
+        if (i + 1 < tables.size() && early.test(tables.get(i)) && early.test(tables.get(i + 1))) {
+          tables.get(i).openEarly(reader);
+          tables.get(i + 1).openEarly(reader);
+        }
+        stage(transaction, tables.get(i), context.jobs());
+      }
+    } finally {
+      reader.shutdown();
+      tables.forEach(Transfer::closeUnread);
+    }
   }
 
   private List<Transfer> inOrder(Transaction transaction) {

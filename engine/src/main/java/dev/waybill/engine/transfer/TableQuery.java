@@ -1,6 +1,7 @@
 package dev.waybill.engine.transfer;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
@@ -18,6 +19,7 @@ import dev.waybill.sql.convert.GuardedSelect;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Builds the SQL from a table's scan to the types that its target takes, layer by layer. */
 public final class TableQuery {
@@ -33,6 +35,9 @@ public final class TableQuery {
 
   /** The rows of {@code scanned} in the shape {@link PlannedTable#delivered}. */
   public String delivered(String scanned, Conversions.Purpose purpose) {
+    if (purpose == Conversions.Purpose.SQL_TARGET && isDeliveredAsScanned()) {
+      return scanned;
+    }
     String query = scanned;
     if (!table.declared().equals(table.scanned())) {
       query =
@@ -77,6 +82,21 @@ public final class TableQuery {
                     isNew ? keepingAsText(index) : fitting(index)));
   }
 
+  /** Whether the batches have just the target's columns, so that no layer has anything to do. */
+  private boolean isDeliveredAsScanned() {
+    List<Column> scanned = table.scanned().allColumns();
+    List<Column> delivered = table.delivered().allColumns();
+    return table.scan() instanceof BatchScan
+        && table.needsNoSql()
+        && table.absent() == null
+        && scanned.size() == delivered.size()
+        && IntStream.range(0, scanned.size())
+            .allMatch(
+                i ->
+                    scanned.get(i).name().equals(delivered.get(i).name())
+                        && scanned.get(i).type().equals(delivered.get(i).type()));
+  }
+
   /** No column of numbers can be widened to hold an interval. */
   private String fitting(int index) {
     Column column = table.selected().columns().get(index);
@@ -102,6 +122,8 @@ public final class TableQuery {
     SqlWriter.Judged judged = writer.judge(query, shape.hasOrigins() ? SqlScan.ORIGIN : null);
     if (judged != null) {
       query = keeping(judged.query(), judged.rules());
+    } else if (shape.hiddenColumns().isEmpty() && isDeliveredAsScanned()) {
+      return query;
     }
     return "SELECT %s FROM %s"
         .formatted(

@@ -27,6 +27,7 @@ import dev.waybill.sql.scan.SharedReader;
 import dev.waybill.sql.scan.SplitReader;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.Executor;
 import java.util.function.LongConsumer;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,9 @@ public final class Transfer {
   private final FirstFailure loadFailure;
   private volatile @Nullable DuckDb connection;
   private volatile boolean done;
+
+  /** The scan, from {@link #openEarly} until it is read. */
+  private @Nullable BatchReader early;
 
   /**
    * @param loadFailure shared by the load's transfers, so that one failure stops them all
@@ -213,7 +217,34 @@ public final class Transfer {
   }
 
   private SharedReader scanned(BatchScan scan, int jobs) {
-    return shared(SplitReader.open(scan, ledger, jobs), ledger::countScanned);
+    BatchReader batches = early != null ? early : SplitReader.open(scan, ledger, jobs);
+    early = null;
+    return shared(batches, ledger::countScanned);
+  }
+
+  /**
+   * Whether the source is asked just once. The table then cannot come to wait for a connection that
+   * the next table has taken early.
+   */
+  public boolean mayOpenEarly() {
+    return table.scan() instanceof BatchScan scan
+        && scan.splits().size() == 1
+        && table.needsNoSql();
+  }
+
+  /** Starts to read on another thread, unless that is done. Only if {@link #mayOpenEarly}. */
+  public void openEarly(Executor thread) {
+    if (early == null) {
+      early = new EarlyReader(SplitReader.open((BatchScan) table.scan(), ledger, 1), thread);
+    }
+  }
+
+  /** Frees what was opened early and never read. */
+  public void closeUnread() {
+    if (early != null) {
+      early.close();
+      early = null;
+    }
   }
 
   private SharedReader shared(BatchReader batches, LongConsumer counter) {

@@ -16,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** How DuckDB compares and updates the rows of one table. */
 public class DuckDbMergeDialect implements MergeDialect {
@@ -26,7 +25,6 @@ public class DuckDbMergeDialect implements MergeDialect {
 
   private final DuckDbTable table;
   private final Map<String, DataType> types = new HashMap<>();
-  private @Nullable Boolean collates;
 
   public DuckDbMergeDialect(DuckDbTable table) {
     this.table = table;
@@ -49,16 +47,11 @@ public class DuckDbMergeDialect implements MergeDialect {
   }
 
   private boolean collates() {
-    if (collates == null) {
-      collates =
-          table
-                  .session()
-                  .count(
-                      "duckdb_tables() WHERE %s AND sql ILIKE '%%collate%%'"
-                          .formatted(table.inCatalog()))
-              > 0;
-    }
-    return collates;
+    return !table
+        .listed(
+            "SELECT database_name, schema_name, table_name FROM duckdb_tables() WHERE sql ILIKE '%collate%'",
+            row -> true)
+        .isEmpty();
   }
 
   /** A stage has no collations, but a UNION takes on those of the table. */

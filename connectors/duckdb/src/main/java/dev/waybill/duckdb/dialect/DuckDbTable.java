@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -35,8 +36,16 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
   private final String catalog;
   private final TablePlan plan;
   private final TableRequest request;
+  private final CatalogListings listings;
 
   protected DuckDbTable(SqlConnection connection, String catalog, TablePlan plan) {
+    this(connection, catalog, plan, new CatalogListings(connection, catalog));
+  }
+
+  /** For a table that shares its look-ups with others. */
+  protected DuckDbTable(
+      SqlConnection connection, String catalog, TablePlan plan, CatalogListings listings) {
+    this.listings = listings;
     this.connection = connection;
     this.catalog = catalog;
     this.plan = plan;
@@ -60,6 +69,11 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
         + DuckDbSql.literal(request.name().name());
   }
 
+  /** See {@link CatalogListings#of}. */
+  public final <T> List<T> listed(String sql, RowReader<T> reader) {
+    return listings.of(request.name(), sql, reader);
+  }
+
   @Override
   public final SqlSession session() {
     return session;
@@ -77,7 +91,9 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
 
   @Override
   public void create() {
-    connection.execute(DuckDbDdl.createSchema(catalog, request.name()));
+    if (request.name().schema() != null) {
+      connection.execute(DuckDbDdl.createSchema(catalog, request.name()));
+    }
     connection.execute(DuckDbDdl.createTable(name(), request, plan.columns()));
     comment();
   }
@@ -138,17 +154,18 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
       return List.of();
     }
     record Constraint(@Nullable String check, List<String> columns) {}
+    record Part(long constraint, @Nullable String check, String column) {}
     Map<Long, Constraint> constraints = new TreeMap<>();
-    connection.forEach(
-        "SELECT constraint_index, expression, unnest(list_distinct(constraint_column_names)) FROM duckdb_constraints() WHERE %s AND constraint_type IN ('NOT NULL', 'CHECK')"
-            .formatted(inCatalog()),
-        row -> {
-          String check = row.getString(2);
-          constraints
-              .computeIfAbsent(row.getLong(1), index -> new Constraint(check, new ArrayList<>()))
-              .columns()
-              .add(row.getString(3));
-        });
+    for (Part part :
+        listed(
+            "SELECT constraint_index, expression, unnest(list_distinct(constraint_column_names)), database_name, schema_name, table_name FROM duckdb_constraints() WHERE constraint_type IN ('NOT NULL', 'CHECK')",
+            row -> new Part(row.getLong(1), row.getString(2), row.getString(3)))) {
+      constraints
+          .computeIfAbsent(
+              part.constraint(), index -> new Constraint(part.check(), new ArrayList<>()))
+          .columns()
+          .add(part.column());
+    }
     List<String> loaded = columns();
     List<RowRule> rules = new ArrayList<>();
     for (Constraint constraint : constraints.values()) {

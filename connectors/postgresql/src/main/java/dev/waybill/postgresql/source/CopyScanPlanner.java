@@ -57,6 +57,7 @@ public final class CopyScanPlanner {
   private final ServerEncoding encoding;
   private final LoadContext context;
   private final TypeCatalog types = new TypeCatalog();
+  private final ResultColumns results = new ResultColumns();
   private final NativeTypes nativeTypes = new NativeTypes();
   private final Map<Integer, List<String>> labels = new HashMap<>();
 
@@ -71,6 +72,11 @@ public final class CopyScanPlanner {
     this.reads = reads;
     this.splitBy = splitBy;
     this.context = context;
+  }
+
+  /** Notes a locked table that will be planned too. */
+  void expect(RowSet rows) {
+    results.expect(rows.query(null));
   }
 
   public BatchScan plan(RowSet rows, ReadRequest request) {
@@ -182,11 +188,11 @@ public final class CopyScanPlanner {
             notices);
   }
 
-  private static List<Field> describe(
-      PgSession session, RowSet rows, ReadRequest request, String query) throws SQLException {
+  private List<Field> describe(PgSession session, RowSet rows, ReadRequest request, String query)
+      throws SQLException {
     List<Field> fields;
     try {
-      fields = session.describe("SELECT * FROM (" + query + ") AS result LIMIT 0");
+      fields = results.of(session, query);
     } catch (SQLException e) {
       if (!SourceErrors.meansNoText(e)) {
         throw e;

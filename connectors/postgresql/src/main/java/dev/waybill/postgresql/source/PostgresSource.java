@@ -278,6 +278,7 @@ public final class PostgresSource implements Source {
               facts.of(family),
               family.decisions(),
               hidesRows ? List.of(securityNotice(root.name().toString())) : List.of());
+      planner.expect(rows);
       tables.add(
           new Table(
               name, rows, family.childTables(), hidesRows && !takesVisibleRows, snapshot, planner));
