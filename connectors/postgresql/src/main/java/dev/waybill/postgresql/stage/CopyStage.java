@@ -86,7 +86,7 @@ public abstract class CopyStage implements StageTable {
 
     @Override
     public int maxWriters() {
-      return sessions.context().jobs();
+      return sessions.streamsPerTable();
     }
 
     @Override

@@ -31,6 +31,11 @@ public final class LoadSessions implements AutoCloseable {
   /** A new table takes up to four locks, and a server expects 64 of each transaction. */
   private static final int STAGES_PER_COMMIT = 16;
 
+  private static final int USUAL_STREAMS = 8;
+
+  /** In older versions, further streams only queue for the lock that extends their table. */
+  private static final int FIRST_TO_EXTEND_IN_PARALLEL = 16;
+
   private final ConnectionSettings settings;
   private final LoadContext context;
   private final SharedSession main;
@@ -45,6 +50,7 @@ public final class LoadSessions implements AutoCloseable {
   private final List<Long> claims = new CopyOnWriteArrayList<>();
   private int most;
   private int turns;
+  private volatile int streams;
   private volatile boolean started;
   private volatile boolean closed;
 
@@ -121,6 +127,28 @@ public final class LoadSessions implements AutoCloseable {
       started = true;
       store(CANNOT_START, StageRegistry::sweep);
     }
+  }
+
+  /**
+   * How many COPY streams one table should get. The jobs count the client's cores, and streams
+   * beyond the server's only cost it time and connections.
+   */
+  int streamsPerTable() {
+    if (streams == 0) {
+      streams =
+          context.jobs() <= USUAL_STREAMS
+              ? context.jobs()
+              : Math.min(context.jobs(), main.call(CANNOT_START, LoadSessions::serverStreams));
+    }
+    return streams;
+  }
+
+  /** A server does not tell its cores, but a large one is given as many parallel workers. */
+  private static int serverStreams(PgSession session) throws SQLException {
+    return session.version() < FIRST_TO_EXTEND_IN_PARALLEL
+        ? USUAL_STREAMS
+        : Math.max(
+            USUAL_STREAMS, session.query("SHOW max_parallel_workers", row -> row.getInt(1)).get(0));
   }
 
   /** Whether there is room for a second session. */
