@@ -118,10 +118,7 @@ final class ChunkReader implements RecordFeed {
     }
     while (true) {
       JsonChunk chunk = new JsonChunk(file, fileIndex, input.charset(), layout, buffer.share());
-      boolean more = true;
-      while (more && chunk.size() < mostRecords && chunk.textBytes() < mostBytes) {
-        more = finder.findNext(chunk);
-      }
+      finder.fill(chunk, mostRecords, mostBytes);
       if (!chunk.isEmpty()) {
         // Empty chunks take the places of those read ahead, so that huge records come one by one.
         idleTurns = Math.min(jobs + 1, chunk.textBytes() / bufferBytes);

@@ -62,9 +62,12 @@ final class RecordFinder {
     return line;
   }
 
-  /** Adds the next record or blank line to the chunk. False if the buffer has no whole one. */
-  boolean findNext(JsonChunk chunk) {
-    return layout == JsonLayout.LINES ? findLine(chunk) : findValue(chunk);
+  /** Adds records and blank lines until the chunk has either size, or the buffer no whole one. */
+  void fill(JsonChunk chunk, int mostRecords, int mostBytes) {
+    boolean more = true;
+    while (more && chunk.size() < mostRecords && chunk.textBytes() < mostBytes) {
+      more = layout == JsonLayout.LINES ? findLine(chunk) : findValue(chunk);
+    }
   }
 
   private boolean findLine(JsonChunk chunk) {
