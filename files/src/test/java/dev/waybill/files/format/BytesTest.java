@@ -33,4 +33,18 @@ class BytesTest {
     UTF_8.newDecoder().decode(decoded, CharBuffer.allocate(bytes.length), true);
     assertThat(Utf8.skipValid(bytes, 0, bytes.length)).isEqualTo(decoded.position());
   }
+
+  @Property(tries = 2_000, seed = "2")
+  void aLineEndsAtItsFirstBreak(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] bytes = new byte[200 + Bytes.SLACK];
+    random.nextBytes(bytes);
+    int from = random.nextInt(50);
+    int to = from + random.nextInt(150);
+    int end = from;
+    while (end < to && bytes[end] != '\n' && bytes[end] != '\r') {
+      end++;
+    }
+    assertThat(Bytes.lineEnd(bytes, from, to)).isEqualTo(end);
+  }
 }

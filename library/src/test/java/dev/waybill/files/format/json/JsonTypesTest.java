@@ -84,6 +84,46 @@ class JsonTypesTest {
     assertThat(box.rows()).last().isEqualTo(loaded);
   }
 
+  /** A dry run reads no rows, so that only the skimming can have told it the scales. */
+  @Test
+  void theLongestFractionsOfDoublesAreKnownBeforeLoading() {
+    Load load =
+        lines(
+            beyondSample("{'a':0.30000000000000004,'o':{'b':[0.1234567890123456]}}"),
+            "{'a':0.000000000000000000000000001,",
+            "{'a':1.2345678901234567e-15,'s':'x'}",
+            "{'o':{'b':[1,-0.0012345678901234567]}}");
+    assertThat(run(load.dryRun(true)).columns())
+        .extracting(column -> column.type())
+        .containsExactly("DECIMAL(38,31)", "STRUCT(b DECIMAL(38,19)[])");
+  }
+
+  @Test
+  void aSkimmedRecordLeavesTheOrderOfColumnsAlone() {
+    run(
+        lines(
+            beyondSample("{'a':0.30000000000000004}"),
+            "{'x':1}",
+            "{'y':2,'a':0.0012345678901234567}"));
+    assertThat(box.columns()).containsExactly("a DECIMAL(38,19)", "x BIGINT", "y BIGINT");
+  }
+
+  @Test
+  void aRecordIsRejectedForItsFirstBadValueWhateverTheOrderOfColumns() {
+    String items = "1,".repeat(1_200);
+    run(
+        lines(
+                "{'a':1,'l':[" + items + "2]}",
+                "{'l':[" + items + "'x'],'a':'y'}",
+                "{'a':'z','l':['w']}",
+                "{'a':4,'l':[null,5]}")
+            .type("a", "INTEGER")
+            .type("l", "INTEGER[]")
+            .rejects(box.rejectsFile()));
+    assertThat(box.query("SELECT a, len(l), l[-1] FROM t")).containsExactly("1|1201|2", "4|2|5");
+    assertThat(box.rejects("line, \"column\"")).containsExactly("2|l", "3|a");
+  }
+
   @Test
   void lateFractionAndTruthValueAreNeverCoerced() {
     TableReport report = run(lines("{'n':3}\n".repeat(30_000) + "{'n':3.25}", "{'n':false}"));

@@ -150,7 +150,7 @@ public final class RecordPlan implements Serializable {
       }
       sizes.allocate(batch.allVectors(), rows, textBytes);
       new RowWriter(conversion, batch, origins).writeAllBut(refused);
-      sizes.learn(batch.allVectors(), textBytes);
+      sizes.learn(batch.allVectors(), rows, textBytes);
       return batch;
     } catch (RuntimeException | Error e) {
       batch.close();
@@ -192,6 +192,7 @@ public final class RecordPlan implements Serializable {
         }
       }
       writer.finish(rows);
+      origins.getValidityBuffer().setOne(0L, (rows + 7L) / Byte.SIZE);
       origins.setValueCount(rows);
       if (marks != null) {
         marks.setValueCount(rows);
@@ -237,7 +238,7 @@ public final class RecordPlan implements Serializable {
 
     /** Writes what a row carries beside its values. */
     private void describe(int record, int index) {
-      origins.set(index, records.origin(record));
+      origins.getDataBuffer().setLong((long) index * Long.BYTES, records.origin(record));
       if (marks != null) {
         row.markAbsent(conversion, records.root(record), marks, index);
       }

@@ -16,6 +16,9 @@ final class VectorSizes {
   private static final double USUAL_TEXT = 16;
   private static final double SPARE = 1.05;
 
+  /** Fewer are likely to be huge, and unlike each other. */
+  private static final int FEWEST_ROWS = 16;
+
   /** For all vectors and their children, parents first. */
   private record Sizes(int textBytes, int[] values, int[] bytes) {}
 
@@ -23,7 +26,7 @@ final class VectorSizes {
 
   /** Allocates vectors for so many rows, which are made from so much text. */
   void allocate(List<FieldVector> vectors, int rows, int textBytes) {
-    Sizes sizes = last;
+    Sizes sizes = rows < FEWEST_ROWS ? null : last;
     List<FieldVector> all = withChildren(vectors, new ArrayList<>());
     for (int i = 0; i < all.size(); i++) {
       int values = rows;
@@ -45,14 +48,14 @@ final class VectorSizes {
     vectors.forEach(FieldVector::allocateNew);
   }
 
-  /** Much more text is most likely one long value, which tells nothing of the other columns. */
+  /** Much more text is most likely one long value, which leaves the other columns as they were. */
   private static double scale(Sizes sizes, int textBytes) {
     return Math.min(2, SPARE * textBytes / sizes.textBytes);
   }
 
   /** Takes note of vectors that are complete. */
-  void learn(List<FieldVector> vectors, int textBytes) {
-    if (textBytes == 0) {
+  void learn(List<FieldVector> vectors, int rows, int textBytes) {
+    if (rows < FEWEST_ROWS) {
       return;
     }
     List<FieldVector> all = withChildren(vectors, new ArrayList<>());
