@@ -14,6 +14,7 @@ import dev.waybill.files.format.json.value.BadRecordException;
 import dev.waybill.files.format.json.value.BadRecordException.Fault;
 import dev.waybill.files.format.json.value.RecordFeed;
 import dev.waybill.files.format.json.value.RecordParser;
+import java.nio.charset.Charset;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +39,16 @@ final class ChunkReader implements RecordFeed {
   private long skippedLines;
   private int idleTurns;
 
+  /**
+   * Opens a file.
+   *
+   * @param known its layout, or null to tell that from its start
+   */
   ChunkReader(
       InputFile file,
       int fileIndex,
       FileOptions options,
+      @Nullable JsonLayout known,
       int bufferBytes,
       LoadContext context,
       LongConsumer progress) {
@@ -60,7 +67,7 @@ final class ChunkReader implements RecordFeed {
       read(0, JsonLayout.HEAD_BYTES);
       refuseWideText();
       skipLines(requireNonNullElse(options.skip(), 0));
-      layout = JsonLayout.of(buffer.bytes, filled);
+      layout = known != null ? known : JsonLayout.of(buffer.bytes, filled);
       finder = new RecordFinder(file.name(), layout, skippedLines + 1);
       finder.resume(buffer.bytes, filled, ended);
     } catch (RuntimeException e) {
@@ -103,6 +110,10 @@ final class ChunkReader implements RecordFeed {
 
   JsonLayout layout() {
     return layout;
+  }
+
+  Charset charset() {
+    return input.charset();
   }
 
   /** The lines that {@code --skip} passed over. */

@@ -120,11 +120,18 @@ final class JsonChunk implements RecordFeed.Chunk {
     return new Parsed(parser.records(), rejections, blankLines, textBytes);
   }
 
-  /** Parses only the records that seem to have the longest fractions so far, and are sound. */
-  JsonRecords parseLongest(LongFractions fractions) {
-    RecordParser parser = new RecordParser(bytes, 0);
-    for (int i = 0; i < size; i++) {
+  /**
+   * Parses only the records that seem to have the longest fractions so far, and are sound.
+   *
+   * @param isCut whether the input ends before its file does
+   * @return null if none seems to
+   */
+  @Nullable JsonRecords parseLongest(LongFractions fractions, boolean isCut) {
+    RecordParser parser = null;
+    int whole = isCut && endsAbruptly ? size - 1 : size;
+    for (int i = 0; i < whole; i++) {
       if (fractions.hasLongest(bytes, bounds[2 * i], bounds[2 * i + 1])) {
+        parser = parser != null ? parser : new RecordParser(bytes, 0);
         try {
           parser.add(bounds[2 * i], bounds[2 * i + 1], Origins.of(fileIndex, lines[i]));
         } catch (BadRecordException e) {
@@ -132,7 +139,7 @@ final class JsonChunk implements RecordFeed.Chunk {
         }
       }
     }
-    return parser.records();
+    return parser == null ? null : parser.records();
   }
 
   @Override

@@ -15,11 +15,11 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.ParseAhead;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.json.plan.RecordPlan;
 import dev.waybill.files.format.json.plan.RecordProfile;
 import dev.waybill.files.format.json.plan.RecordSurvey;
-import dev.waybill.files.format.json.value.JsonRecords;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,6 +61,9 @@ public final class JsonFormat implements FileFormat {
       this.context = context;
       origins = new Origins(files.stream().map(InputFile::name).toList(), "line");
       profile = new RecordProfile(options, request, origins, context);
+      if (request.mayOmitColumns() && request.select() != null) {
+        profile.useOnly(NeededColumns.of(request, DuckDb.of(context)));
+      }
       survey = new RecordSurvey(profile, request.evidence(), context);
     }
 
@@ -77,7 +80,10 @@ public final class JsonFormat implements FileFormat {
         throw noColumns();
       }
       if (survey.seen() == Evidence.SAMPLE && profile.isLikelyToWiden()) {
-        findLongestFractions();
+        FractionSkim skim = new FractionSkim(profile, options, context);
+        for (int i = 0; i < files.size(); i++) {
+          skim.skim(files.get(i), i);
+        }
       }
       RecordPlan plan = profile.decide(survey.seen());
       List<String> all = new ArrayList<>(decisions);
@@ -109,39 +115,12 @@ public final class JsonFormat implements FileFormat {
     }
 
     private void observe(int index) {
-      try (ChunkReader chunks = open(index)) {
+      try (ChunkReader chunks =
+          new ChunkReader(
+              files.get(index), index, options, null, context.batchBytes() / 2, context, n -> {})) {
         decisions.add("read as " + chunks.layout().description);
         hasArray |= chunks.layout() == JsonLayout.ARRAY;
         survey.observe(chunks);
-      }
-    }
-
-    private ChunkReader open(int index) {
-      int bufferBytes = context.batchBytes() / 2;
-      return new ChunkReader(files.get(index), index, options, bufferBytes, context, n -> {});
-    }
-
-    /** Skims all files, which costs far less than a load that the sample misleads. */
-    private void findLongestFractions() {
-      record Skimmed(JsonChunk chunk, JsonRecords records) {}
-      LongFractions fractions = new LongFractions();
-      for (int i = 0; i < files.size(); i++) {
-        try (ChunkReader chunks = open(i);
-            ParseAhead<JsonChunk, Skimmed> ahead =
-                new ParseAhead<>(
-                    context,
-                    () -> chunks.next(Integer.MAX_VALUE, context.batchBytes()),
-                    chunk -> new Skimmed(chunk, chunk.parseLongest(fractions)),
-                    skimmed -> {})) {
-          for (Skimmed next = ahead.next(); next != null; next = ahead.next()) {
-            profile.observeNumbers(next.records());
-            next.chunk().release();
-          }
-        } catch (LoadException e) {
-          // The load will meet this fault itself, after any that come before it.
-          context.cancellation().throwIfCancelled();
-          return;
-        }
       }
     }
 

@@ -64,7 +64,13 @@ record JsonScan(
     int index = split.index();
     ChunkReader chunks =
         new ChunkReader(
-            files.get(index), first + index, options, plan.batchBytes(), context, account::advance);
+            files.get(index),
+            first + index,
+            options,
+            null,
+            plan.batchBytes(),
+            context,
+            account::advance);
     if (chunks.skippedLines() > 0) {
       account.skip("title line", chunks.skippedLines());
     }

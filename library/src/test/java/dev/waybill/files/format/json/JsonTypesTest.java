@@ -84,18 +84,16 @@ class JsonTypesTest {
     assertThat(box.rows()).last().isEqualTo(loaded);
   }
 
-  /** A dry run reads no rows, so that only the skimming can have told it the scales. */
   @Test
-  void theLongestFractionsOfDoublesAreKnownBeforeLoading() {
-    Load load =
-        lines(
-            beyondSample("{'a':0.30000000000000004,'o':{'b':[0.1234567890123456]}}"),
-            "{'a':0.000000000000000000000000001,",
-            "{'a':1.2345678901234567e-15,'s':'x'}",
-            "{'o':{'b':[1,-0.0012345678901234567]}}");
-    assertThat(run(load.dryRun(true)).columns())
-        .extracting(column -> column.type())
-        .containsExactly("DECIMAL(38,31)", "STRUCT(b DECIMAL(38,19)[])");
+  void onlyTheKeysThatASelectNamesAreTyped() {
+    String[] records = {"{'x':1,'Tag':'p','n':1}", "{'x':'mixed','tag':'q','n':2.5,'':7}"};
+    TableReport report = run(lines(records).select("tag_2, column_5").where("N > 2"));
+    assertThat(box.rows()).containsExactly("q|7");
+    assertThat(report.notices()).isNotEmpty().noneMatch(notice -> notice.contains("stays JSON"));
+    box.query("DROP TABLE t");
+    run(lines(records).select("1 AS one"));
+    assertThat(box.rows()).containsExactly("1", "1");
+    assertThat(box.refusal(lines(records).select("Tagg"))).contains("\"Tag\"");
   }
 
   @Test

@@ -164,7 +164,8 @@ public final class InferredProfile implements ValueProfile {
     if (members != null) {
       return members.profiles().isEmpty()
           ? profiles.textPlan(path, Takes.EMPTY_OBJECTS, kind, planning)
-          : StructPlan.inferred(members, CaseVariants.NONE, path + ".", profiles.rules(), planning);
+          : StructPlan.inferred(
+              members, UsedKeys.ALL, CaseVariants.NONE, path + ".", profiles.rules(), planning);
     }
     if (kind == ValueKind.BYTES) {
       return new BytesPlan();

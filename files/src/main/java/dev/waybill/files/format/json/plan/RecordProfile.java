@@ -10,6 +10,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.json.plan.ValueProfile.Planning;
 import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.ValueKind;
@@ -41,6 +42,7 @@ public final class RecordProfile {
   private final Set<String> foldedKeys = new HashSet<>();
   private @Nullable ValueProfile values;
   private boolean hasObjects;
+  private UsedKeys used = UsedKeys.ALL;
 
   /** Starts empty. Of the options it uses those about values: nulls, date formats, all text. */
   public RecordProfile(
@@ -54,7 +56,15 @@ public final class RecordProfile {
         new ValueProfiles(new ScalarRules(options, context.timeZone(), request.isoDatesOnly()));
   }
 
+  /** Leaves the other columns untyped, and out of the plan. Comes before the first record. */
+  public void useOnly(NeededColumns needed) {
+    used = new UsedKeys(needed.wanted());
+  }
+
   private ValueProfile newColumn(String key) {
+    if (!used.include(key)) {
+      return profiles.of(key, 0, new RequiredType(DataType.JSON, false));
+    }
     // The later of two keys that differ only in letter case is renamed, and so is another column.
     String name = caseVariants.nameOf(key);
     boolean keepsName = foldedKeys.add(UniqueNames.fold(name));
@@ -160,7 +170,13 @@ public final class RecordProfile {
   public RecordPlan decide(Evidence seen) {
     Planning planning = new Planning(seen, origins, new ArrayList<>(), new ArrayList<>());
     if (hasObjects || values == null) {
-      StructPlan row = StructPlan.inferred(columns, caseVariants, "", profiles.rules(), planning);
+      // The refusal of a type for a column that is not here suggests the others.
+      boolean omits =
+          request.declaredTypes().keySet().stream()
+              .allMatch(name -> columns.keys().stream().anyMatch(name::equalsIgnoreCase));
+      StructPlan row =
+          StructPlan.inferred(
+              columns, omits ? used : UsedKeys.ALL, caseVariants, "", profiles.rules(), planning);
       return new RecordPlan(row, null, request.marksAbsent(), profiles.rules(), planning, context);
     }
     planning.decisions().add("the records are not objects, and make the one column \"value\"");

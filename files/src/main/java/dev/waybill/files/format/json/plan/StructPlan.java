@@ -20,7 +20,12 @@ import org.apache.arrow.vector.complex.StructVector;
 
 /** Objects as structs, or as the rows of the table. */
 final class StructPlan implements ValuePlan {
+  // In place of a member's position.
+  private static final int UNKNOWN = -1;
+  private static final int UNUSED = -2;
+
   private final List<ValuePlan> members;
+  private final UsedKeys used;
   private final DataType type;
   private final boolean inferred;
   private final CaseVariants caseVariants;
@@ -31,9 +36,11 @@ final class StructPlan implements ValuePlan {
       List<String> keys,
       List<String> names,
       List<ValuePlan> members,
+      UsedKeys used,
       boolean inferred,
       ScalarRules rules) {
     this.members = members;
+    this.used = used;
     this.inferred = inferred;
     caseVariants = inferred ? CaseVariants.NONE : new CaseVariants(names);
     this.rules = rules;
@@ -47,15 +54,27 @@ final class StructPlan implements ValuePlan {
     }
   }
 
-  /** A member for each key. Keys that a database would take for the same get distinct names. */
+  /**
+   * A member for each key in use, and at least one. Keys that a database would take for the same
+   * get distinct names.
+   */
   static StructPlan inferred(
       MemberProfiles seen,
+      UsedKeys used,
       CaseVariants existing,
       String prefix,
       ScalarRules rules,
       Planning planning) {
-    List<String> keys = seen.keys();
-    List<String> names = UniqueNames.of(keys.stream().map(existing::nameOf).toList());
+    List<String> allKeys = seen.keys();
+    List<String> allNames = UniqueNames.of(allKeys.stream().map(existing::nameOf).toList());
+    boolean usesNone = allKeys.stream().noneMatch(used::include);
+    List<Integer> kept =
+        IntStream.range(0, allKeys.size())
+            .filter(i -> usesNone ? i == 0 : used.include(allKeys.get(i)))
+            .boxed()
+            .toList();
+    List<String> keys = kept.stream().map(allKeys::get).toList();
+    List<String> names = kept.stream().map(allNames::get).toList();
     for (int i = 0; i < keys.size(); i++) {
       if (!keys.get(i).equals(names.get(i))) {
         planning
@@ -70,22 +89,22 @@ final class StructPlan implements ValuePlan {
                         : ": it differs from another only in letter case"));
       }
     }
-    List<ValuePlan> members =
-        seen.profiles().stream().map(profile -> profile.plan(planning)).toList();
-    return new StructPlan(keys, names, members, true, rules);
+    List<ValueProfile> profiles = List.copyOf(seen.profiles());
+    List<ValuePlan> members = kept.stream().map(i -> profiles.get(i).plan(planning)).toList();
+    return new StructPlan(keys, names, members, used, true, rules);
   }
 
   static StructPlan wanted(List<String> names, List<ValuePlan> members, ScalarRules rules) {
-    return new StructPlan(names, names, members, false, rules);
+    return new StructPlan(names, names, members, UsedKeys.ALL, false, rules);
   }
 
   private String lookedUp(String key) {
     return inferred ? key : UniqueNames.fold(caseVariants.nameOf(key));
   }
 
-  /** The index of the member that a key names; -1 if there is none. */
+  /** The index of the member that a key names; negative if there is none. */
   int positionOf(String key) {
-    return positions.getOrDefault(lookedUp(key), -1);
+    return positions.getOrDefault(lookedUp(key), used.include(key) ? UNKNOWN : UNUSED);
   }
 
   @Override
@@ -189,11 +208,11 @@ final class StructPlan implements ValuePlan {
       int end = records.after(object);
       for (int member = object + 1; member < end; member = records.after(member)) {
         int position = conversion.position(StructPlan.this, member);
-        if (position < 0 && inferred) {
+        if (position == UNKNOWN && inferred) {
           conversion.mislead(member);
-        } else if (!rules.isNull(records, member)) {
+        } else if (position != UNUSED && !rules.isNull(records, member)) {
           // Two keys meet in one member only where their letter case is ignored.
-          if (position < 0 || sorted[position * rows + index] != JsonRecords.NONE) {
+          if (position == UNKNOWN || sorted[position * rows + index] != JsonRecords.NONE) {
             refuseKey(member);
           } else {
             sorted[position * rows + index] = member;
