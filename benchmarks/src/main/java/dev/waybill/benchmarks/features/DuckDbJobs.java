@@ -2,12 +2,15 @@ package dev.waybill.benchmarks.features;
 
 import dev.waybill.benchmarks.harness.Bench;
 import dev.waybill.benchmarks.harness.DuckDbFile;
+import dev.waybill.benchmarks.harness.Folders;
 import dev.waybill.benchmarks.harness.Input;
 import dev.waybill.benchmarks.harness.Inputs;
 import dev.waybill.benchmarks.harness.Job;
 import dev.waybill.benchmarks.harness.Measurement;
 import dev.waybill.benchmarks.harness.PlainJdbc;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Loads into a new DuckDB file, against DuckDB's own defaults through JDBC. */
 public record DuckDbJobs(Bench bench) {
@@ -27,7 +30,13 @@ public record DuckDbJobs(Bench bench) {
                 "a JVM that runs `select 1`",
                 () -> PlainJdbc.time("jdbc:duckdb:", "select 1"),
                 new Job.Mark.Ratio(2))
-            .repeated(5));
+            .repeated(5),
+        Job.against(
+            "Start-up: the first, from a new installation",
+            bench.onDuckDb(inputs::tenRowCsv, (csv, file) -> firstStart(csv, file, false)),
+            "the same without the parsed classes, as under another Java",
+            bench.onDuckDb(inputs::tenRowCsv, (csv, file) -> firstStart(csv, file, true)),
+            new Job.Mark.Seconds(2)));
   }
 
   Job againstDefault(String name, Input.Maker input, double mark) {
@@ -39,6 +48,31 @@ public record DuckDbJobs(Bench bench) {
             input,
             (made, file) -> file.timeJdbc("CREATE TABLE lineitem AS FROM " + made.literal())),
         new Job.Mark.Ratio(mark));
+  }
+
+  private Measurement firstStart(Input csv, DuckDbFile file, boolean untuned) throws Exception {
+    Path home = bench.scratch("installation");
+    Folders.remove(home);
+    Measurement.of(
+        List.of(
+            "cp",
+            "-Rp",
+            bench.launcher().resolveSibling("..").normalize().toString(),
+            home.toString()));
+    try {
+      return Measurement.of(
+          List.of(
+              home.resolve("bin/waybill").toString(),
+              "load",
+              csv.file().toString(),
+              "--to",
+              file.path().toString(),
+              "--table",
+              "lineitem"),
+          untuned ? Map.of("WAYBILL_CLASS_ARCHIVE", home.resolve("none").toString()) : Map.of());
+    } finally {
+      Folders.remove(home);
+    }
   }
 
   private Measurement loadWidening(Input input, DuckDbFile file) throws Exception {

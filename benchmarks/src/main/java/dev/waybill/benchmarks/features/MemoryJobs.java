@@ -1,26 +1,48 @@
 package dev.waybill.benchmarks.features;
 
 import dev.waybill.benchmarks.harness.Bench;
+import dev.waybill.benchmarks.harness.Input;
 import dev.waybill.benchmarks.harness.Inputs;
 import dev.waybill.benchmarks.harness.Job;
+import dev.waybill.benchmarks.harness.Shape;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The peak resident memory of loads under a small {@code --memory}. */
 public record MemoryJobs(Bench bench) {
   private static final String[] LIMIT = {"--memory", "512MB"};
 
+  /** 300 rows of 2 MB. */
+  private static final String LONG_ROWS =
+      """
+      SELECT * REPLACE (array_to_string([md5(id || '.' || n) FOR n IN range(65536)], '') AS note)
+      FROM (FROM %s LIMIT 300)""";
+
   public List<Job> jobs() {
     Inputs inputs = bench.inputs();
+    Inputs few = inputs.times(0.001);
+    List<Job> jobs = new ArrayList<>();
+    jobs.addAll(jobs("CSV", inputs::csv));
+    jobs.addAll(jobs("Parquet", inputs::parquet));
+    jobs.addAll(jobs("JSON Lines", inputs::jsonLines));
+    jobs.addAll(jobs("CSV of 500 columns", () -> inputs.csv(Shape.WIDE)));
+    jobs.addAll(jobs("Parquet of 500 columns", () -> inputs.parquet(Shape.WIDE)));
+    jobs.addAll(
+        jobs("CSV with rows of 2 MB", () -> few.derived(Shape.MIXED, "-long.csv", LONG_ROWS)));
+    jobs.addAll(
+        jobs(
+            "Parquet with rows of 2 MB",
+            () -> few.derived(Shape.MIXED, "-long.parquet", LONG_ROWS)));
+    return jobs;
+  }
+
+  private List<Job> jobs(String source, Input.Maker input) {
     return List.of(
-        job("CSV into DuckDB", bench.onDuckDb(inputs::csv, bench.loadDuckDb(LIMIT))),
-        job("Parquet into DuckDB", bench.onDuckDb(inputs::parquet, bench.loadDuckDb(LIMIT))),
-        job("JSON Lines into DuckDB", bench.onDuckDb(inputs::jsonLines, bench.loadDuckDb(LIMIT))),
+        job(source + " into DuckDB", bench.onDuckDb(input, bench.loadDuckDb(LIMIT))),
+        job(source + " into Parquet", bench.onParquet(input, bench.loadFiles(LIMIT))),
         job(
-            "CSV into PostgreSQL",
-            bench.onPostgres(inputs::csv, Bench.Table.MISSING, bench.loadPostgres(LIMIT))),
-        job(
-            "Parquet into PostgreSQL",
-            bench.onPostgres(inputs::parquet, Bench.Table.MISSING, bench.loadPostgres(LIMIT))));
+            source + " into PostgreSQL",
+            bench.onPostgres(input, Bench.Table.MISSING, bench.loadPostgres(LIMIT))));
   }
 
   private static Job job(String name, Job.Trial trial) {

@@ -4,17 +4,13 @@ import dev.waybill.benchmarks.harness.Bench;
 import dev.waybill.benchmarks.harness.Input;
 import dev.waybill.benchmarks.harness.Job;
 import dev.waybill.benchmarks.harness.Measurement;
-import java.io.BufferedReader;
-import java.io.BufferedWriter;
+import dev.waybill.benchmarks.harness.Shape;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finishes a load of 20 files that was killed after 80% of the time that it takes. */
 public record ResumeJobs(Bench bench) {
@@ -87,32 +83,7 @@ public record ResumeJobs(Bench bench) {
         input.file().toString(), target, "--resume", "--load-id", "resume-" + System.nanoTime());
   }
 
-  /** The CSV file's rows, cut into files of equal length. */
   private Input files() throws Exception {
-    Input csv = bench.inputs().csv();
-    Path folder = Path.of(csv.file() + ".parts");
-    if (!Files.exists(folder)) {
-      Path unfinished = Files.createDirectories(Path.of(folder + ".unfinished"));
-      long rowsEach;
-      try (Stream<String> lines = Files.lines(csv.file())) {
-        rowsEach = lines.count() / FILES + 1;
-      }
-      try (BufferedReader in = Files.newBufferedReader(csv.file())) {
-        String header = in.readLine();
-        String line = in.readLine();
-        for (int file = 0; file < FILES; file++) {
-          try (BufferedWriter out =
-              Files.newBufferedWriter(
-                  unfinished.resolve(String.format(Locale.ROOT, "%02d.csv", file)))) {
-            out.append(header).append('\n');
-            for (long row = 0; row < rowsEach && line != null; row++, line = in.readLine()) {
-              out.append(line).append('\n');
-            }
-          }
-        }
-      }
-      Files.move(unfinished, folder);
-    }
-    return new Input(folder, csv.checksum());
+    return bench.inputs().csvFiles(Shape.LINEITEM, FILES);
   }
 }

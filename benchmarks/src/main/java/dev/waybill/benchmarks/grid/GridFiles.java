@@ -3,11 +3,8 @@ package dev.waybill.benchmarks.grid;
 import dev.waybill.benchmarks.harness.DuckDbFile;
 import dev.waybill.benchmarks.harness.Input;
 import dev.waybill.benchmarks.harness.Inputs;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** The inputs that only some jobs need, each made from the shape's rows. */
@@ -48,31 +45,8 @@ record GridFiles(Cell cell) {
 
   /** A folder of CSV files. */
   Input smallFiles() throws Exception {
-    Inputs inputs = cell.inputs(SMALL_FILES_PART);
-    long files = Math.round(SMALL_FILES * cell.size().share);
-    return inputs.cached(
-        cell.shape(),
-        "-files",
-        folder -> {
-          Input all = inputs.parquet(cell.shape());
-          DuckDbFile.IN_MEMORY.execute(
-              """
-          SET TimeZone = 'UTC'; COPY (SELECT *, id * %s // %s AS file FROM %s) TO %s (FORMAT csv, PARTITION_BY file)"""
-                  .formatted(files, all.checksum().rows(), all.literal(), Input.literal(folder)));
-          flatten(folder);
-          return all.checksum();
-        });
-  }
-
-  /** Moves each {@code file=N/data_0.csv} up, to {@code N.csv}. */
-  private static void flatten(Path folder) throws IOException {
-    try (Stream<Path> partitions = Files.list(folder)) {
-      for (Path partition : partitions.toList()) {
-        String number = partition.getFileName().toString().replace("file=", "");
-        Files.move(partition.resolve("data_0.csv"), folder.resolve(number + ".csv"));
-        Files.delete(partition);
-      }
-    }
+    int files = (int) Math.round(SMALL_FILES * cell.size().share);
+    return cell.inputs(SMALL_FILES_PART).csvFiles(cell.shape(), files);
   }
 
   /** A CSV file whose {@code store} is no number in a hundredth of the rows. */

@@ -2,6 +2,7 @@ package dev.waybill.benchmarks.harness;
 
 import io.trino.tpch.LineItem;
 import io.trino.tpch.LineItemGenerator;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -92,6 +93,39 @@ public final class Inputs {
   public Input cached(Shape shape, String ending, Generator generator) throws Exception {
     Input made = cached(shape.name().toLowerCase(Locale.ROOT) + ending, generator);
     return new Input(made.file(), made.checksum(), shape);
+  }
+
+  /** A folder in which the CSV file's rows are shared evenly among some files. */
+  public Input csvFiles(Shape shape, int files) throws Exception {
+    return cached(
+        shape,
+        "-files",
+        folder -> {
+          Input csv = csv(shape);
+          Files.createDirectory(folder);
+          try (BufferedReader in = Files.newBufferedReader(csv.file())) {
+            String header = nextRecord(in);
+            long rows = csv.checksum().rows();
+            for (int file = 0; file < files; file++) {
+              try (Writer out = Files.newBufferedWriter(folder.resolve(file + ".csv"))) {
+                out.write(header);
+                for (long row = rows * file / files; row < rows * (file + 1) / files; row++) {
+                  out.write(nextRecord(in));
+                }
+              }
+            }
+          }
+          return csv.checksum();
+        });
+  }
+
+  /** A record ends at the first line break outside quotes. */
+  private static String nextRecord(BufferedReader in) throws IOException {
+    String record = "";
+    do {
+      record += in.readLine() + "\n";
+    } while (record.chars().filter(character -> character == '"').count() % 2 == 1);
+    return record;
   }
 
   public Input csv() throws Exception {

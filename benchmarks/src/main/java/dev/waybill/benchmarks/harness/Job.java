@@ -30,6 +30,9 @@ public record Job(
     /** At most this many times the baseline's time. */
     record Ratio(double most) implements Mark {}
 
+    /** Less than this time. */
+    record Seconds(double most) implements Mark {}
+
     /** A peak of resident memory below this. */
     record Memory(int megabytes) implements Mark {}
 

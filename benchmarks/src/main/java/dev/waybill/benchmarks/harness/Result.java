@@ -70,6 +70,9 @@ public record Result(
     if (mark instanceof Job.Mark.Ratio ratio) {
       return format("at most %.2f x", ratio.most());
     }
+    if (mark instanceof Job.Mark.Seconds seconds) {
+      return format("under %.0f s", seconds.most());
+    }
     if (mark instanceof Job.Mark.Memory memory) {
       return "under " + memory.megabytes() + " MB";
     }
@@ -84,6 +87,9 @@ public record Result(
   private String verdict(Job.Mark mark) {
     if (mark instanceof Job.Mark.Ratio ratio) {
       return met(median(own) / median(baseline) <= ratio.most());
+    }
+    if (mark instanceof Job.Mark.Seconds seconds) {
+      return met(median(own) < seconds.most());
     }
     if (mark instanceof Job.Mark.Memory memory) {
       return peak() == 0 ? "not measured" : met((peak() >> 20) < memory.megabytes());
