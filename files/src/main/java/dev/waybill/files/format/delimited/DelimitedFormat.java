@@ -108,7 +108,7 @@ public final class DelimitedFormat implements FileFormat {
         survey.origins,
         decisions,
         notices,
-        sniffer::assumedHeaders,
+        () -> new Layouts(files, options, request, context).assumedHeaders(),
         position -> {
           misled.put(key, survey);
           return survey.noteLateValue(position);

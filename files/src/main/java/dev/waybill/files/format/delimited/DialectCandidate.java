@@ -25,8 +25,7 @@ final class DialectCandidate {
   /** The index among the lines of the header or, if there is none, of the first row. */
   final int first;
 
-  DialectCandidate(
-      Dialect dialect, TextHead head, int from, long firstLine, boolean mayHaveTitles) {
+  DialectCandidate(Dialect dialect, TextHead head, int from, long firstLine, Layouts table) {
     RecordCursor records =
         new RecordCursor(dialect, head.bytes, from, head.length, firstLine, FIRST_FIELDS);
     int blanks = 0;
@@ -48,8 +47,11 @@ final class DialectCandidate {
       }
     }
     this.dialect = dialect.withPadding(hasPad);
+    if (!lines.isEmpty()) {
+      table.shareValues(lines.get(0));
+    }
     search = new HeaderSearch(headRows());
-    first = mayHaveTitles ? search.titleRows(this::mayStartTable) : 0;
+    first = HeaderSearch.isWanted(table.options) ? search.titleRows(this::mayStartTable) : 0;
   }
 
   private static boolean startsWithValue(RecordCursor record) {

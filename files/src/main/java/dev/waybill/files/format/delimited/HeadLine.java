@@ -2,6 +2,7 @@ package dev.waybill.files.format.delimited;
 
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class HeadLine {
   /** How many blank lines there are above it in all. */
   final int blanksAbove;
 
-  private final Dialect dialect;
+  final Dialect dialect;
   private final byte[] bytes;
   private @Nullable Values values;
 
@@ -61,6 +62,9 @@ final class HeadLine {
 
   /** The cells of {@link #values}, which are not made before one is read. */
   List<String> cells() {
+    if (values != null) {
+      return values.cells();
+    }
     return new AbstractList<>() {
       @Override
       public String get(int index) {
@@ -79,6 +83,15 @@ final class HeadLine {
       values = readValues();
     }
     return values;
+  }
+
+  /** Takes the values of a line of the same dialect if it has the same text, and says whether. */
+  boolean takeValuesOf(HeadLine other) {
+    boolean same = Arrays.equals(bytes, start, next, other.bytes, other.start, other.next);
+    if (same) {
+      values = other.values();
+    }
+    return same;
   }
 
   private Values readValues() {

@@ -1,5 +1,6 @@
 package dev.waybill.files.format.delimited;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.ErrorCode;
@@ -13,7 +14,6 @@ import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.header.FirstRows;
-import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -166,15 +166,21 @@ final class LayoutSniffer {
   /** Reads the head with this delimiter, and with a pad after it if every row has one. */
   private DialectCandidate read(String delimiter) {
     Dialect dialect = Dialect.of(delimiter, options);
-    boolean titles = HeaderSearch.isWanted(options);
-    if (!delimiter.contains(" ") && head.holds(delimiter + " ", offset)) {
-      DialectCandidate padded =
-          new DialectCandidate(dialect.withPadding(true), head, offset, skipped + 1, titles);
+    if (!delimiter.contains(" ") && occurs(delimiter + " ")) {
+      DialectCandidate padded = read(dialect.withPadding(true));
       if (!padded.dialect.padded() || (padded.width() > 1 && isPadded(padded))) {
         return padded;
       }
     }
-    return new DialectCandidate(dialect, head, offset, skipped + 1, titles);
+    return read(dialect);
+  }
+
+  private DialectCandidate read(Dialect dialect) {
+    return new DialectCandidate(dialect, head, offset, skipped + 1, table);
+  }
+
+  private boolean occurs(String text) {
+    return head.part(offset, head.length).contains(new String(text.getBytes(UTF_8), ISO_8859_1));
   }
 
   private static boolean isPadded(DialectCandidate candidate) {
@@ -189,9 +195,13 @@ final class LayoutSniffer {
    * Only a delimiter that splits the header counts, so that a stray one in a row decides nothing.
    */
   private DialectCandidate choose() {
+    DialectCandidate unrivalled = unrivalled();
+    if (unrivalled != null) {
+      return unrivalled;
+    }
     List<DialectCandidate> splitting = new ArrayList<>();
     for (String delimiter : DELIMITERS) {
-      DialectCandidate candidate = head.holds(delimiter, offset) ? read(delimiter) : null;
+      DialectCandidate candidate = occurs(delimiter) ? read(delimiter) : null;
       if (candidate != null && candidate.width() > 1) {
         splitting.add(candidate);
       }
@@ -221,6 +231,22 @@ final class LayoutSniffer {
       }
     }
     return best;
+  }
+
+  /**
+   * Settles the usual file: its first line has one kind of delimiter and no pad, and all fit it.
+   */
+  private @Nullable DialectCandidate unrivalled() {
+    String line = head.part(offset, Bytes.lineEnd(head.bytes, offset, head.length));
+    List<String> found = DELIMITERS.stream().filter(line::contains).toList();
+    if (found.size() != 1 || line.contains(found.get(0) + " ")) {
+      return null;
+    }
+    DialectCandidate only = read(Dialect.of(found.get(0), options));
+    // A header that ends with the first line is that line.
+    return only.width() > 1 && only.top().nextNumber == skipped + 2 && only.fitsEveryLine()
+        ? only
+        : null;
   }
 
   /**

@@ -19,6 +19,7 @@ final class Layouts {
   final ReadRequest request;
   private final List<InputFile> files;
   private final LoadContext context;
+  private final Map<Dialect, HeadLine> firstLines = new ConcurrentHashMap<>();
   private final Set<List<String>> rowsOfWords = ConcurrentHashMap.newKeySet();
   private final Map<List<String>, List<String>> names = new ConcurrentHashMap<>();
 
@@ -43,6 +44,15 @@ final class Layouts {
         .stream()
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  /** Gives a file's first line its values, which are mostly those of the last file's. */
+  void shareValues(HeadLine first) {
+    HeadLine last = firstLines.get(first.dialect);
+    if (last == null || !first.takeValuesOf(last)) {
+      first.values();
+      firstLines.put(first.dialect, first);
+    }
   }
 
   /** As {@link FirstRows#hasOnlyWords}, which does not depend on the rows below. */

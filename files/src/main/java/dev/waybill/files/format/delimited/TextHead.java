@@ -1,7 +1,6 @@
 package dev.waybill.files.format.delimited;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -24,19 +23,16 @@ final class TextHead {
   final boolean isWholeFile;
   final Charset charset;
 
-  /** A character for each byte, which the JDK searches quickly. */
-  private final String text;
-
   private TextHead(byte[] bytes, int length, Charset charset) {
     this.bytes = bytes;
     this.length = length;
     this.isWholeFile = length < bytes.length - Bytes.SLACK;
     this.charset = charset;
-    this.text = new String(bytes, 0, length, ISO_8859_1);
   }
 
-  boolean holds(String wanted, int from) {
-    return text.indexOf(new String(wanted.getBytes(UTF_8), ISO_8859_1), from) >= 0;
+  /** A part of it, with a character for each byte. */
+  String part(int from, int to) {
+    return new String(bytes, from, to - from, ISO_8859_1);
   }
 
   /** Refuses what is plainly not text. */

@@ -1,5 +1,6 @@
 package dev.waybill.files.format.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
@@ -64,16 +65,25 @@ final class ChunkReader implements RecordFeed {
     input = TextStream.open(file, options.encoding(), progress);
     try {
       // Many small files should not each take a large buffer.
-      read(0, JsonLayout.HEAD_BYTES);
+      boolean whole = isSmall(file) && input.charset().equals(UTF_8);
+      read(0, whole ? (int) file.size() + 1 : JsonLayout.HEAD_BYTES);
       refuseWideText();
       skipLines(requireNonNullElse(options.skip(), 0));
       layout = known != null ? known : JsonLayout.of(buffer.bytes, filled);
       finder = new RecordFinder(file.name(), layout, skippedLines + 1);
       finder.resume(buffer.bytes, filled, ended);
+      if (ended) {
+        input.close();
+      }
     } catch (RuntimeException e) {
       input.close();
       throw e;
     }
+  }
+
+  /** Whether a file, if it is UTF-8, is read whole and closed as soon as it is opened. */
+  static boolean isSmall(InputFile file) {
+    return file.size() < JsonLayout.HEAD_BYTES && file.seekable() != null;
   }
 
   /** Moves the text from an index on to another buffer, for chunks may still be using the old. */

@@ -79,6 +79,19 @@ final class JsonChunk implements RecordFeed.Chunk {
     return textBytes;
   }
 
+  /** The bytes from the start of the first record to the end of the last. */
+  int span() {
+    return size == 0 ? 0 : bounds[2 * size - 1] - bounds[0];
+  }
+
+  String file() {
+    return file;
+  }
+
+  long blankLines() {
+    return blankLines;
+  }
+
   boolean isEmpty() {
     return size == 0 && blankLines == 0;
   }
@@ -86,17 +99,35 @@ final class JsonChunk implements RecordFeed.Chunk {
   /** Parses the records. A fault that leaves the rest of the file in doubt stops the load. */
   @Override
   public Parsed parse(boolean keepsRawText) {
-    if (size > 0) {
-      TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
-    }
     records = buffer.takeRecords();
     RecordParser parser = new RecordParser(bytes, textBytes, records);
     List<Rejection> rejections = new ArrayList<>();
+    addTo(parser, 0, keepsRawText, rejections);
+    return new Parsed(parser.records(), rejections, blankLines, textBytes);
+  }
+
+  /**
+   * Copies the text to where another parser reads it.
+   *
+   * @return how far it has moved
+   */
+  int copyTo(byte[] text, int at) {
+    System.arraycopy(bytes, bounds[0], text, at, span());
+    return at - bounds[0];
+  }
+
+  /**
+   * @param shift how much further on the parser's source has the text
+   */
+  void addTo(RecordParser parser, int shift, boolean keepsRawText, List<Rejection> rejections) {
+    if (size > 0) {
+      TextStream.check(file, charset, bytes, bounds[0], bounds[2 * size - 1], lines[0]);
+    }
     for (int i = 0; i < size; i++) {
       int from = bounds[2 * i];
       int to = bounds[2 * i + 1];
       try {
-        parser.add(from, to, Origins.of(fileIndex, lines[i]));
+        parser.add(from + shift, to + shift, Origins.of(fileIndex, lines[i]));
       } catch (BadRecordException e) {
         Place place = Place.line(file, lines[i] + e.linesBefore());
         boolean cut = e.fault() == Fault.UNFINISHED && endsAbruptly && i == size - 1;
@@ -117,7 +148,6 @@ final class JsonChunk implements RecordFeed.Chunk {
                 keepsRawText ? new String(bytes, from, to - from, UTF_8) : null));
       }
     }
-    return new Parsed(parser.records(), rejections, blankLines, textBytes);
   }
 
   /**

@@ -13,6 +13,8 @@ import dev.waybill.files.format.FileSplit;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.json.plan.RecordPlan;
 import dev.waybill.files.format.json.plan.RecordReader;
+import dev.waybill.sql.scan.ResumableScan;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -29,7 +31,7 @@ record JsonScan(
     RecordPlan plan,
     List<String> decisions,
     List<String> notices)
-    implements BatchScan, FileSplit.Decided {
+    implements BatchScan, ResumableScan, FileSplit.Decided {
   private record Decisions(FileOptions options, Origins origins, RecordPlan plan)
       implements FileSplit.Reader {
     @Override
@@ -55,13 +57,29 @@ record JsonScan(
   }
 
   @Override
+  public List<Scan> resumableSplits() {
+    List<Scan> splits = new ArrayList<>();
+    int next = first;
+    for (List<InputFile> some : ResumableScan.groups(files)) {
+      splits.add(new JsonScan(next, some, options, context, origins, plan, decisions, notices));
+      next += some.size();
+    }
+    return splits;
+  }
+
+  @Override
   public List<Split> splits() {
-    return InputFile.splits(files);
+    return List.of(
+        new Split(0, files.get(0).name(), files.stream().mapToLong(InputFile::size).sum()));
   }
 
   @Override
   public BatchReader read(Split split, ReadAccount account) {
-    int index = split.index();
+    FilesFeed feed = new FilesFeed(files, index -> open(index, account), context);
+    return new RecordReader(feed, plan, account, 1, context);
+  }
+
+  private ChunkReader open(int index, ReadAccount account) {
     ChunkReader chunks =
         new ChunkReader(
             files.get(index),
@@ -74,6 +92,6 @@ record JsonScan(
     if (chunks.skippedLines() > 0) {
       account.skip("title line", chunks.skippedLines());
     }
-    return new RecordReader(chunks, plan, account, 1, context);
+    return chunks;
   }
 }

@@ -131,6 +131,30 @@ class DelimitedPropertiesTest {
     assertThat(sampled.rows).as("%s", file).isEqualTo(whole.rows);
   }
 
+  @Property(tries = 150, seed = "4")
+  void lateValuesInAnyFileGiveWhatTheWholeInputGives(@ForAll long seed) {
+    Random random = new Random(seed);
+    String[][] kinds = {KINDS[random.nextInt(KINDS.length)], KINDS[random.nextInt(2)]};
+    String[] texts = new String[1 + random.nextInt(4)];
+    for (int i = 0; i < texts.length; i++) {
+      StringBuilder file = new StringBuilder("v;w;k\n");
+      for (int row = random.nextInt(150); row > 0; row--) {
+        for (String[] kind : kinds) {
+          file.append(random.nextInt(100) == 0 ? pick(random, kind) : kind[0]).append(';');
+        }
+        file.append("\"x\ny\"\n");
+      }
+      texts[i] = file.toString();
+    }
+    TestReading reading = TestReading.of(texts).withRejects();
+    Table whole = reading.read(Evidence.EVERYTHING);
+    Table mended = reading.limited(100 + random.nextInt(600), 20, 1000).read();
+
+    assertThat(mended.types).isEqualTo(whole.types);
+    assertThat(mended.rows).isEqualTo(whole.rows);
+    assertThat(mended.lines).isEqualTo(whole.lines);
+  }
+
   @Property(tries = 500, seed = "3")
   void chunkSizesChangeNothingEvenInBrokenFiles(@ForAll long seed) {
     Random random = new Random(seed);

@@ -51,7 +51,10 @@ final class TestReading {
     final Map<String, Long> skipped = new HashMap<>();
     final List<String> notices = new ArrayList<>();
     final List<String> decisions = new ArrayList<>();
+    final List<String> files = new ArrayList<>();
     boolean reloaded;
+    int mends;
+    int batches;
     private boolean setsAside;
 
     List<String> column(int index) {
@@ -166,13 +169,7 @@ final class TestReading {
   }
 
   Table read() {
-    try {
-      return read(Evidence.SAMPLE);
-    } catch (SampleMisledException e) {
-      Table table = read(Evidence.EVERYTHING);
-      table.reloaded = true;
-      return table;
-    }
+    return read(Evidence.SAMPLE);
   }
 
   Table read(Evidence evidence) {
@@ -190,7 +187,17 @@ final class TestReading {
               rejects,
               new Cancellation());
       ReadRequest request = new ReadRequest(null, null, declared, targets, evidence);
-      return collect((BatchScan) format.plan(files, options.build(), request, context));
+      for (int mends = 0, attempts = 1; ; attempts++) {
+        try {
+          Table table = collect((BatchScan) format.plan(files, options.build(), request, context));
+          table.reloaded = attempts > 1;
+          table.mends = mends;
+          return table;
+        } catch (SampleMisledException e) {
+          mends += e.isLearnt() ? 1 : 0;
+          request = e.isLearnt() ? request : request.withEvidence(Evidence.EVERYTHING);
+        }
+      }
     } finally {
       workers.shutdown();
     }
@@ -212,12 +219,14 @@ final class TestReading {
         for (Batch next = reader.next(); next != null; next = reader.next()) {
           try (Batch batch = next) {
             batch.allVectors().forEach(ValueVectorUtility::validate);
+            table.batches++;
             for (int row = 0; row < batch.rowCount(); row++) {
               List<String> values = new ArrayList<>();
               for (int column = 0; column < types.size(); column++) {
                 values.add(print(batch.vectors().get(column), row, types.get(column)));
               }
               table.rows.add(values);
+              table.files.add(scan.origins().place(batch.origins().get(row)).source());
               table.lines.add(scan.origins().place(batch.origins().get(row)).number());
               if (rejects) {
                 table.rawTexts.add(batch.rawTexts().getObject(row).toString());

@@ -1,6 +1,7 @@
 package dev.waybill.files.format.json.plan;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the chunks of a feed into batches, in their order, on the load's workers. */
 public final class RecordReader implements BatchReader {
-  private record Converted(Batch batch, List<Rejection> rejections, long blankLines) {}
+  private record Converted(
+      Batch batch, List<Rejection> rejections, long blankLines, @Nullable LoadException failure) {}
 
   private final RecordFeed feed;
   private final ReadAccount account;
@@ -44,10 +46,10 @@ public final class RecordReader implements BatchReader {
     RecordFeed.Parsed parsed = chunk.parse(keepsRawText);
     List<Rejection> rejections = new ArrayList<>(parsed.rejections());
     Batch batch = plan.convert(parsed, rejections::add);
-    rejections.sort(Comparator.comparingLong(rejection -> rejection.place().number()));
+    rejections.sort(Comparator.comparingLong(chunk::rank));
     rejections.replaceAll(chunk::locate);
     chunk.release();
-    return new Converted(batch, rejections, parsed.blankLines());
+    return new Converted(batch, rejections, parsed.blankLines(), chunk.failure());
   }
 
   @Override
@@ -58,6 +60,9 @@ public final class RecordReader implements BatchReader {
     }
     try {
       converted.rejections().forEach(account::reject);
+      if (converted.failure() != null) {
+        throw converted.failure();
+      }
       if (converted.blankLines() > 0) {
         account.skip("blank line", converted.blankLines());
       }

@@ -1,5 +1,6 @@
 package dev.waybill.files.format.json.value;
 
+import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,16 @@ public interface RecordFeed extends AutoCloseable {
      */
     default Rejection locate(Rejection rejection) {
       return rejection;
+    }
+
+    /** Where a rejected record stands among the others. */
+    default long rank(Rejection rejection) {
+      return rejection.place().number();
+    }
+
+    /** What stopped the parsing, if that is to be reported only after the records before it. */
+    default @Nullable LoadException failure() {
+      return null;
     }
   }
 
