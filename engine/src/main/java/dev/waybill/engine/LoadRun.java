@@ -213,7 +213,9 @@ public final class LoadRun {
     UnconfirmedScans unconfirmed = UnconfirmedScans.of(context);
     if (request.has(LoadRequest.Flag.HAND_OVER)) {
       evidence = ReadRequest.Evidence.EVERYTHING;
-      unconfirmed.allow();
+      if (request.selection().query() != null || request.where() != null) {
+        unconfirmed.allow();
+      }
     }
     // With several tables, each could have all the others read again.
     boolean mends =

@@ -60,7 +60,7 @@ class PartialReadingTest {
       value = {
         "SELECT max(quantity) FROM @ | BIGINT 4",
         "SELECT max(code) FROM @ | VARCHAR C-1",
-        "SELECT price FROM @ LIMIT 2 | DECIMAL(18,2) 1.50 1.50",
+        "FROM (SELECT price FROM @) LIMIT 2 | DECIMAL(18,2) 1.50 1.50",
         "SELECT count(*) FROM @ WHERE code LIKE 'C%' | BIGINT 1"
       })
   void aQuerySeesTheTypesOfAllValuesAndAnswersOnce(String query, String answer) {

@@ -12,6 +12,7 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.source.FileSource;
+import dev.waybill.files.source.UnconfirmedScans;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.FileQuery;
@@ -101,6 +102,11 @@ public final class QuerySource implements Source, SourceTable {
                 request.targetTypes(),
                 ReadRequest.Evidence.EVERYTHING)
             : request;
+    SingleRead single = text.singleRead();
+    if (single != null && single.stopsOrStreams()) {
+      // A sample would not be confirmed in time.
+      UnconfirmedScans.of(context).forbid();
+    }
     try (DuckDb connection = DuckDb.of(context).duplicate()) {
       QueryScan.use(catalog, connection);
       BatchScan wholeFiles = wholeFiles(outer, connection);

@@ -38,6 +38,13 @@ public final class SingleRead {
         && select.path("modifiers").isEmpty();
   }
 
+  /** Whether it will likely stop before the last row, or give all rows as they come. */
+  public boolean stopsOrStreams() {
+    return !select.path("modifiers").isEmpty()
+        || (!select.hasNonNull("where_clause")
+            && select.path("select_list").findValues("function_name").isEmpty());
+  }
+
   public boolean keepsColumns() {
     return isStar() && excluded().isEmpty();
   }

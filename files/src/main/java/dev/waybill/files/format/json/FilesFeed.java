@@ -49,12 +49,6 @@ final class FilesFeed implements RecordFeed {
 
   @Override
   public @Nullable Chunk next(int mostRecords, int mostBytes) {
-    List<JsonChunk> parts = nextParts(mostRecords, mostBytes);
-    return parts == null ? null : parts.size() == 1 ? parts.get(0) : new JoinedChunk(parts);
-  }
-
-  /** As {@link #next}, but not joined. */
-  @Nullable List<JsonChunk> nextParts(int mostRecords, int mostBytes) {
     List<JsonChunk> parts = new ArrayList<>();
     try {
       if (failure == null) {
@@ -66,7 +60,7 @@ final class FilesFeed implements RecordFeed {
     if (parts.isEmpty() && failure != null) {
       throw failure;
     }
-    return parts.isEmpty() ? null : parts;
+    return parts.isEmpty() ? null : parts.size() == 1 ? parts.get(0) : new JoinedChunk(parts);
   }
 
   private void addParts(List<JsonChunk> parts, int mostRecords, int mostBytes) {

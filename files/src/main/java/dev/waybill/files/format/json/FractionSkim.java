@@ -14,6 +14,7 @@ import dev.waybill.files.format.json.value.JsonRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.LongConsumer;
 
 /**
@@ -55,7 +56,25 @@ final class FractionSkim {
     this.context = context;
   }
 
-  void skim(InputFile file, int index) {
+  /** Small files are skimmed side by side, and the others in turn. */
+  void skim(List<InputFile> files) {
+    EachFile.map(
+        files.size(),
+        index -> {
+          if (ChunkReader.isSmall(files.get(index))) {
+            skim(files.get(index), index);
+          }
+          return index;
+        },
+        context);
+    for (int index = 0; index < files.size(); index++) {
+      if (!ChunkReader.isSmall(files.get(index))) {
+        skim(files.get(index), index);
+      }
+    }
+  }
+
+  private void skim(InputFile file, int index) {
     try {
       Ranges ranges = file.size() > PART_BYTES ? file.seekable() : null;
       try (ChunkReader chunks =

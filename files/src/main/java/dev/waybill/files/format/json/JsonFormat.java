@@ -80,10 +80,7 @@ public final class JsonFormat implements FileFormat {
         throw noColumns();
       }
       if (survey.seen() == Evidence.SAMPLE && profile.isLikelyToWiden()) {
-        FractionSkim skim = new FractionSkim(profile, options, context);
-        for (int i = 0; i < files.size(); i++) {
-          skim.skim(files.get(i), i);
-        }
+        new FractionSkim(profile, options, context).skim(files);
       }
       RecordPlan plan = profile.decide(survey.seen());
       List<String> all = new ArrayList<>(decisions);
