@@ -33,6 +33,14 @@ public interface Scan {
     return List.of();
   }
 
+  /**
+   * Whether no two rows, as they are read without a select list, can have the same {@link
+   * #primaryKey}. Many systems only declare a key.
+   */
+  default boolean enforcesKey() {
+    return false;
+  }
+
   default @Nullable String comment() {
     return null;
   }

@@ -48,6 +48,16 @@ record KeyColumns(LoadRequest request, Scan scan, List<Column> selected, List<Co
     return key;
   }
 
+  /** Whether the source itself rules out two rows with the same values in these columns. */
+  boolean isUnique(List<Column> key) {
+    List<Column> own = ofSource();
+    return !own.isEmpty()
+        && key.containsAll(own)
+        && request.select() == null
+        && request.declaredTypes().isEmpty()
+        && scan.enforcesKey();
+  }
+
   /** The source's primary key, if all its columns are selected. */
   private List<Column> ofSource() {
     List<Column> key =

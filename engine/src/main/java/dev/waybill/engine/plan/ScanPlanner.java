@@ -92,7 +92,7 @@ record ScanPlanner(
             ? BatchShape.of(scan, context).hidingAbsent()
             : BatchShape.of(scan, context);
     BatchShape declared =
-        typed != null
+        typed != null || request.declaredTypes().isEmpty()
             ? scanned
             : scanned.withColumns(
                 scanned.columns().stream()

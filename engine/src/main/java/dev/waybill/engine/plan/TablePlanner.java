@@ -210,6 +210,10 @@ final class TablePlanner {
             ? null
             : absence.plan(
                 scanned, filter == null ? declared : filter.output(), mergeKey, lacking, notices);
+    if (cursor == null && absent == null && resumption == null && keys.isUnique(mergeKey)) {
+      // The rows then need not pass through DuckDB to be searched for repeated keys.
+      deduplication = null;
+    }
     boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
 
     TablePlan plan =

@@ -136,8 +136,9 @@ public final class Staging {
     // One thread, so that the tables get the source's connections in their order.
     ExecutorService reader = Executors.newSingleThreadExecutor(Threads.named("reader"));
     try {
+      List<Boolean> opensEarly = tables.stream().map(early::test).toList();
       for (int i = 0; i < tables.size(); i++) {
-        if (i + 1 < tables.size() && early.test(tables.get(i)) && early.test(tables.get(i + 1))) {
+        if (i + 1 < tables.size() && opensEarly.get(i) && opensEarly.get(i + 1)) {
           tables.get(i).openEarly(reader);
           tables.get(i + 1).openEarly(reader);
         }

@@ -46,6 +46,9 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
     if (!rule.mergeKey().isEmpty()) {
       rows = onePerKey();
     }
+    if (rows.equals("FROM " + ROWS)) {
+      return rows;
+    }
     long leftOut =
         duckDb.queryLong(
             "SELECT (SELECT count(*) FROM %s) - count(*) FROM (%s)".formatted(ROWS, rows));

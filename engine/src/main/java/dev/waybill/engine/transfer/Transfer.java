@@ -99,6 +99,7 @@ public final class Transfer {
   /** The rows in the writer's own encoding, if the scan has that and nothing needs their values. */
   private @Nullable EncodedScan encodedFor(SplitWriter writer) {
     if (!(table.scan() instanceof BatchScan scan)
+        || early != null
         || !table.needsNoSql()
         || context.keepsRawText()) {
       return null;

@@ -147,7 +147,7 @@ public final class Constraints {
     return new Check(row.getString(1), texts(row, 2), row.getString(3));
   }
 
-  private static List<String> texts(ResultSet row, int column) throws SQLException {
+  static List<String> texts(ResultSet row, int column) throws SQLException {
     return List.of((String[]) row.getArray(column).getArray());
   }
 }

@@ -13,6 +13,8 @@ public final class Grants {
       FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
       WHERE oid = %s::regclass AND %s""";
 
+  private static final String NOT_OWNER = "grantee <> relowner";
+
   private Grants() {}
 
   /**
@@ -21,20 +23,35 @@ public final class Grants {
    */
   public static void shareWithReaders(PgSession session, String stage, String table)
       throws SQLException {
-    revokeAll(session, stage);
-    if (session.isTrue(
-        "(SELECT relrowsecurity FROM pg_class WHERE oid = %s::regclass)"
-            .formatted(Sql.literal(table)))) {
+    record Access(List<String> unwanted, List<String> readers, boolean secured) {}
+    Access access =
+        session
+            .query(
+                "SELECT ARRAY(%s), ARRAY(%s), relrowsecurity FROM pg_class WHERE oid = %s::regclass"
+                    .formatted(
+                        GRANTEES.formatted(Sql.literal(stage), NOT_OWNER),
+                        GRANTEES.formatted(Sql.literal(table), "privilege_type = 'SELECT'"),
+                        Sql.literal(table)),
+                row ->
+                    new Access(
+                        Constraints.texts(row, 1), Constraints.texts(row, 2), row.getBoolean(3)))
+            .get(0);
+    revokeAll(session, stage, access.unwanted());
+    if (access.secured()) {
       // Without a policy, this also keeps out the members of pg_read_all_data.
       session.execute("ALTER TABLE " + stage + " ENABLE ROW LEVEL SECURITY");
     } else {
-      grantSelect(session, stage, grantees(session, table, "privilege_type = 'SELECT'"));
+      grantSelect(session, stage, access.readers());
     }
   }
 
   /** Leaves a table or view to its owner. */
   public static void revokeAll(PgSession session, String table) throws SQLException {
-    List<String> others = grantees(session, table, "grantee <> relowner");
+    revokeAll(session, table, grantees(session, table, NOT_OWNER));
+  }
+
+  private static void revokeAll(PgSession session, String table, List<String> others)
+      throws SQLException {
     if (!others.isEmpty()) {
       session.execute(
           "REVOKE ALL ON %s FROM %s CASCADE".formatted(table, String.join(", ", others)));

@@ -12,6 +12,7 @@ import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.decode.BatchDecoder;
 import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.decode.WireColumn;
@@ -41,6 +42,20 @@ record CopyScan(
   @Override
   public List<Column> columns() {
     return wireColumns.stream().map(WireColumn::column).toList();
+  }
+
+  /** Two texts of a legacy encoding may become one in UTF-8, so only other keys are vouched for. */
+  @Override
+  public boolean enforcesKey() {
+    return columns().stream()
+        .filter(column -> primaryKey.contains(column.name()))
+        .map(column -> column.type().kind())
+        .allMatch(
+            kind ->
+                kind.isNumber()
+                    || kind.hasFraction()
+                    || kind == TypeKind.DATE
+                    || kind == TypeKind.UUID);
   }
 
   @Override
