@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -206,8 +205,9 @@ final class BatchBuilder {
       if (rows.suspectQuote != null) {
         suspectQuotes.add(rows.suspectQuote);
       }
-      if (rows.totalsRow != null) {
-        totalsRows.add(rows.totalsRow);
+      Place totalsRow = rows.totalsRow();
+      if (totalsRow != null) {
+        totalsRows.add(totalsRow);
       }
     }
 
@@ -246,7 +246,7 @@ final class BatchBuilder {
 
     private void convertValue(int row, int field, ColumnWriter writer) {
       long slice = block.slices[row * block.width + field];
-      record.selectSlice(slice);
+      record.select(slice);
       if (!Slices.isQuoted(slice) && rules.isNull(record.value, record.valueFrom, record.valueTo)) {
         writer.writeNull(rowCount + row);
         return;
@@ -281,7 +281,7 @@ final class BatchBuilder {
     /** Guards a column that is left out for having no value. */
     private void requireEmpty(int field) {
       for (int row = 0; row < stopRow; row++) {
-        record.selectSlice(block.slices[row * block.width + field]);
+        record.select(block.slices[row * block.width + field]);
         if (record.valueFrom < record.valueTo) {
           ColumnProfile profile = rules.profile("");
           profile.observe(record.value, record.valueFrom, record.valueTo, 0);
@@ -303,13 +303,11 @@ final class BatchBuilder {
     }
 
     private void addOrigins() {
-      ArrowBuf numbers = origins.getDataBuffer();
+      long address = origins.getDataBufferAddress();
+      Objects.checkFromIndexSize(rowCount, block.count, capacity);
       for (int row = 0; row < block.count; row++) {
         if ((refused >>> row & 1) == 0) {
-          Objects.checkIndex(rowCount, capacity);
-          MemoryUtil.putLong(
-              numbers.memoryAddress() + (long) rowCount * Long.BYTES,
-              Origins.of(layout.index(), block.lines[row]));
+          MemoryUtil.putLong(address + (long) rowCount * Long.BYTES, block.origins[row]);
           if (rawWriter != null) {
             rawWriter.write(rowCount, record.bytes, block.starts[row], block.ends[row]);
           }

@@ -1,11 +1,8 @@
 package dev.waybill.files.format.delimited;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.files.format.delimited.Chunker.Chunk;
 import dev.waybill.files.format.typing.ColumnProfile;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Observes the values of some chunks. */
@@ -25,7 +22,8 @@ final class ChunkProfiler {
       for (Chunk chunk : chunks) {
         RowCursor rows =
             new RowCursor(chunk.layout, chunk, scope.options(), setsAside, reportedLater -> {});
-        if (!observe(rows, scope.columns().of(chunk.layout), profiles)) {
+        RowBlock block = new RowBlock(rows, chunk.layout.width(), chunk.records);
+        if (!observe(rows, block, scope.columns().of(chunk.layout), profiles)) {
           return null;
         }
       }
@@ -36,21 +34,41 @@ final class ChunkProfiler {
   }
 
   private static boolean observe(
-      RowCursor rows, int[] columns, @Nullable ColumnProfile[] profiles) {
-    int[] used =
-        IntStream.range(0, columns.length).filter(i -> profiles[columns[i]] != null).toArray();
-    RecordCursor record = rows.record;
-    while (rows.next()) {
-      if (record.lacksPad) {
-        return false;
-      }
-      long origin = rows.origin();
-      for (int i = 0, count = rows.fields(); i < used.length && used[i] < count; i++) {
-        record.select(used[i]);
-        requireNonNull(profiles[columns[used[i]]])
-            .observe(record.value, record.valueFrom, record.valueTo, origin);
+      RowCursor rows, RowBlock block, int[] columns, @Nullable ColumnProfile[] profiles) {
+    boolean more = true;
+    while (more) {
+      more = block.fill();
+      for (int field = 0; field < columns.length; field++) {
+        ColumnProfile profile = profiles[columns[field]];
+        if (profile != null) {
+          observe(rows.record, block, field, profile);
+        }
       }
     }
-    return true;
+    if (block.failure != null) {
+      throw block.failure;
+    }
+    return !block.lacksPad;
+  }
+
+  private static void observe(
+      RecordCursor record, RowBlock block, int field, ColumnProfile profile) {
+    for (int row = 0; row < block.count; row++) {
+      int first = row * block.width + field;
+      row +=
+          profile.observePlain(
+              block.count - row,
+              record.bytes,
+              block.slices,
+              first,
+              block.width,
+              block.origins,
+              row);
+      if (row < block.count) {
+        long slice = block.slices[row * block.width + field];
+        record.select(slice);
+        profile.observe(record.value, record.valueFrom, record.valueTo, block.origins[row]);
+      }
+    }
   }
 }

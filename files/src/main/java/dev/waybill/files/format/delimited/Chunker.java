@@ -65,9 +65,13 @@ final class Chunker implements AutoCloseable {
   private long unskipped;
   private boolean drained;
 
+  /** How much text the next chunk will take. What is read beyond that has to be copied. */
+  private int expected;
+
   Chunker(TextLayout layout, ReadLimits limits, int mostRecords, LongConsumer progress) {
     this.layout = layout;
     this.size = (int) Math.min(limits.chunk(), layout.length() + 1L);
+    this.expected = size;
     this.longestRecord = limits.record();
     this.mostRecords = mostRecords;
     this.line = layout.dataLine();
@@ -84,7 +88,8 @@ final class Chunker implements AutoCloseable {
     }
     if (end - start < size || !isLarge(buffer)) {
       byte[] reused = spare.poll();
-      refill(reused != null ? reused : new byte[size + Bytes.SLACK]);
+      refill(
+          reused != null ? reused : new byte[size + Bytes.SLACK], Math.max(expected, end - start));
     }
     Chunk chunk = cut();
     while (chunk == null && start < end) {
@@ -98,8 +103,8 @@ final class Chunker implements AutoCloseable {
     return bytes.length > size + Bytes.SLACK;
   }
 
-  private void refill(byte[] target) {
-    int capacity = target.length - Bytes.SLACK;
+  /** Moves the text to the start of a buffer, and reads on until it has so many bytes. */
+  private void refill(byte[] target, int capacity) {
     while (unskipped > 0) {
       int count = (int) Math.min(unskipped, capacity);
       text.fill(target, 0, count);
@@ -125,7 +130,8 @@ final class Chunker implements AutoCloseable {
               + " MB; close its quote if one is open, or else raise --memory");
     }
     int wanted = (int) Math.min(longestRecord, 2L * (end - start)) + Bytes.SLACK;
-    refill(wanted > buffer.length ? new byte[wanted] : buffer);
+    byte[] target = wanted > buffer.length ? new byte[wanted] : buffer;
+    refill(target, target.length - Bytes.SLACK);
   }
 
   /** Takes the records that are whole; null if there is none. */
@@ -142,6 +148,7 @@ final class Chunker implements AutoCloseable {
         && records.skip()
         && (drained || records.isComplete())) {
       seen++;
+      seen += holdsBlanks ? 0 : records.skipBareLines(mostRecords - seen, start + size);
       if (!holdsBlanks || records.end > records.start || (drained && records.position() == end)) {
         cut = records.position();
         cutLine = records.nextLine();
@@ -152,6 +159,7 @@ final class Chunker implements AutoCloseable {
       return null;
     }
     Chunk chunk = new Chunk(this, cut, count);
+    expected = (int) Math.min(size, (cut - start) / count * (long) mostRecords + mostRecords);
     start = cut;
     line = cutLine;
     return chunk;

@@ -20,9 +20,6 @@ final class RecordCursor {
     UNCLOSED_QUOTE
   }
 
-  /** The blocks of text that are marked at a time. */
-  private static final int WINDOW = 64;
-
   final byte[] bytes;
 
   // The current record: its text without the line end, and its first physical line.
@@ -48,7 +45,7 @@ final class RecordCursor {
   private final byte[] delimiter;
   private final byte delimiterStart;
   private final byte[] comment;
-  private final long delimiterPattern;
+  private final Marks marks;
   private final long quotePattern;
   private final long escapePattern;
   private final int quote;
@@ -65,12 +62,6 @@ final class RecordCursor {
   private long[] slices;
   private int firstSlice;
 
-  // A bit for each byte of a window of the text, set where it may be special.
-  private final long[] marks = new long[WINDOW];
-  private int windowStart;
-  private int windowEnd;
-  private boolean marksDelimiters;
-
   /** Fields past {@code mostFields} are counted, but cannot be selected. */
   RecordCursor(Dialect dialect, byte[] bytes, int from, int to, long firstLine, int mostFields) {
     this.bytes = bytes;
@@ -84,7 +75,7 @@ final class RecordCursor {
     escape = dialect.escape();
     padded = dialect.padded();
     delimiterStart = delimiter[0];
-    delimiterPattern = Bytes.pattern(delimiterStart);
+    marks = new Marks(bytes, to, quote, delimiterStart);
     quotePattern = Bytes.pattern(quote == Dialect.NONE ? '\n' : quote);
     escapePattern = escape == Dialect.NONE ? quotePattern : Bytes.pattern(escape);
     this.mostFields = mostFields;
@@ -141,7 +132,7 @@ final class RecordCursor {
 
   /** Takes fields as long as each next mark is a delimiter. Returns where the next one starts. */
   private int readBareFields(int first) {
-    if (first >= windowEnd) {
+    if (first >= marks.end) {
       return first;
     }
     byte[] text = bytes;
@@ -149,9 +140,8 @@ final class RecordCursor {
     int slice = firstSlice + fieldCount;
     int lastSlice = firstSlice + mostFields;
     int from = first;
-    int offset = first - windowStart;
-    int block = first - (offset & 63);
-    long ahead = marks[offset >> 6] & -1L << offset;
+    int block = marks.blockOf(first);
+    long ahead = marks.from(first);
     while (true) {
       if (ahead != 0) {
         int at = block + Long.numberOfTrailingZeros(ahead);
@@ -163,10 +153,10 @@ final class RecordCursor {
         ahead &= ahead - 1;
       } else {
         block += Bytes.BLOCK;
-        if (block >= windowEnd) {
+        if (block >= marks.end) {
           break;
         }
-        ahead = marks[block - windowStart >> 6];
+        ahead = marks.from(block);
       }
     }
     fieldCount = slice - firstSlice;
@@ -212,9 +202,47 @@ final class RecordCursor {
     return true;
   }
 
+  /**
+   * Passes over some of the next records, as long as they have no quote and end with an LF. Each is
+   * then one line, whatever else it holds. The current record stays what it was.
+   *
+   * @param before where to stop, once a record starts there or later
+   * @return how many they were
+   */
+  int skipBareLines(int most, int before) {
+    if (position >= marks.end) {
+      return 0;
+    }
+    int count = 0;
+    int next = position;
+    int block = marks.blockOf(next);
+    long ahead = marks.from(next);
+    while (count < most && next < before) {
+      if (ahead != 0) {
+        int at = block + Long.numberOfTrailingZeros(ahead);
+        if (bytes[at] == '\n') {
+          next = at + 1;
+          count++;
+        } else if (bytes[at] == quote || (bytes[at] == '\r' && bytes[at + 1] != '\n')) {
+          break;
+        }
+        ahead &= ahead - 1;
+      } else {
+        block += Bytes.BLOCK;
+        if (block >= marks.end) {
+          break;
+        }
+        ahead = marks.from(block);
+      }
+    }
+    position = next;
+    nextLine += count;
+    return count;
+  }
+
   private int skipFields() {
     for (int at = start; ; at++) {
-      at = nextMark(at);
+      at = marks.next(at);
       if (at == limit || bytes[at] == '\n' || bytes[at] == '\r') {
         return at;
       }
@@ -234,10 +262,7 @@ final class RecordCursor {
     if (position >= limit) {
       return false;
     }
-    if (marksDelimiters != findsFields) {
-      marksDelimiters = findsFields;
-      windowEnd = 0;
-    }
+    marks.markDelimiters(findsFields);
     start = position;
     line = nextLine;
     fault = Fault.NONE;
@@ -255,42 +280,11 @@ final class RecordCursor {
 
   private int fieldEnd(int from) {
     for (int at = from; ; at++) {
-      at = nextMark(at);
+      at = marks.next(at);
       if (at == limit || endsField(at)) {
         return at;
       }
     }
-  }
-
-  /** The limit if there is none. Never asked about text before the window. */
-  private int nextMark(int from) {
-    int at = from;
-    while (at < limit) {
-      if (at >= windowEnd) {
-        moveWindow(at);
-      }
-      int offset = at - windowStart;
-      long ahead = marks[offset >> 6] >>> offset;
-      if (ahead != 0) {
-        return at + Long.numberOfTrailingZeros(ahead);
-      }
-      at += Bytes.BLOCK - (offset & 63);
-    }
-    return limit;
-  }
-
-  private void moveWindow(int from) {
-    int length = Math.min(limit - from, WINDOW * Bytes.BLOCK);
-    int blocks = (length + Bytes.BLOCK - 1) / Bytes.BLOCK;
-    int character = quote == Dialect.NONE ? '\n' : quote;
-    if (marksDelimiters) {
-      Bytes.mark(bytes, from, blocks, character, delimiterPattern, marks);
-    } else {
-      Bytes.mark(bytes, from, blocks, character, marks);
-    }
-    marks[blocks - 1] &= -1L >>> -length;
-    windowStart = from;
-    windowEnd = from + length;
   }
 
   private boolean endsField(int at) {
@@ -313,7 +307,7 @@ final class RecordCursor {
     sawEscape = false;
     int at = from;
     while (true) {
-      at = escape == Dialect.NONE ? nextMark(at) : nextInQuotes(at);
+      at = escape == Dialect.NONE ? marks.next(at) : nextInQuotes(at);
       if (at == limit) {
         fault = Fault.UNCLOSED_QUOTE;
         return limit;
@@ -362,16 +356,16 @@ final class RecordCursor {
   }
 
   boolean isQuoted(int field) {
-    return Slices.isQuoted(slices[firstSlice + field]);
+    return Slices.isQuoted(slice(field));
   }
 
-  /** Points {@link #value} at a field's value, until the next call. */
-  void select(int field) {
-    selectSlice(slices[firstSlice + field]);
+  /** A field as {@link Slices} packs it. */
+  long slice(int field) {
+    return slices[firstSlice + field];
   }
 
-  /** The same for a field of this record or an earlier one. */
-  void selectSlice(long slice) {
+  /** Points {@link #value} at a field of this record or an earlier one, until the next call. */
+  void select(long slice) {
     valueFrom = Slices.from(slice);
     valueTo = Slices.to(slice);
     if (Slices.isEncoded(slice)) {
@@ -403,13 +397,13 @@ final class RecordCursor {
   }
 
   String text(int field) {
-    select(field);
+    select(slice(field));
     return new String(value, valueFrom, valueTo - valueFrom, UTF_8);
   }
 
   /** Whether a field holds nothing but spaces. */
   boolean isBlank(int field) {
-    long slice = slices[firstSlice + field];
+    long slice = slice(field);
     for (int at = Slices.from(slice); at < Slices.to(slice); at++) {
       if (!isSpace(bytes[at])) {
         return false;
@@ -421,7 +415,7 @@ final class RecordCursor {
   /** Whether the record holds nothing but delimiters and spaces. */
   boolean isBare() {
     for (int at = start; at < end; at++) {
-      if (Bytes.startsWith(bytes, at, end, delimiter)) {
+      if (bytes[at] == delimiterStart && Bytes.startsWith(bytes, at, end, delimiter)) {
         at += delimiter.length - 1;
       } else if (!isSpace(bytes[at])) {
         return false;

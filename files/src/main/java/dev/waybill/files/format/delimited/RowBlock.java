@@ -16,10 +16,11 @@ final class RowBlock {
 
   final int width;
 
-  // For each row, its text and its first line.
+  // For each row, its text, its first line and its origin.
   final int[] starts;
   final int[] ends;
   final long[] lines;
+  final long[] origins;
 
   int count;
 
@@ -39,6 +40,7 @@ final class RowBlock {
     starts = new int[capacity];
     ends = new int[capacity];
     lines = new long[capacity];
+    origins = new long[capacity];
   }
 
   /** Takes the next rows, and returns whether more may follow. */
@@ -73,6 +75,7 @@ final class RowBlock {
     }
     starts[count] = record.start;
     ends[count] = record.end;
+    origins[count] = rows.origin();
     lines[count++] = record.line;
     return true;
   }

@@ -30,9 +30,6 @@ final class RowCursor {
   /** The first row whose quotes, though sound, enclose what look like other rows. */
   @Nullable Place suspectQuote;
 
-  /** The file's last row, if it is in this chunk and labelled as a total. */
-  @Nullable Place totalsRow;
-
   private final TextLayout layout;
   private final boolean padsShortRows;
   private final boolean keepsEmptyRows;
@@ -43,6 +40,11 @@ final class RowCursor {
 
   /** Where the blank lines that end the file start, if they are in this chunk. */
   private final int trailingBlanks;
+
+  // The latest row's first field and line, and where the record behind it starts.
+  private long lastLabel;
+  private long lastLine;
+  private int afterLast = -1;
 
   RowCursor(
       TextLayout layout,
@@ -86,18 +88,26 @@ final class RowCursor {
         if (record.spansLines() && suspectQuote == null && areAllLinesLikeRows()) {
           suspectQuote = place();
         }
-        if (endsFile && record.position() >= trailingBlanks && isLabelledTotal()) {
-          totalsRow = place();
-        }
+        lastLabel = record.slice(0);
+        lastLine = record.line;
+        afterLast = record.position();
         return true;
       }
     }
     return false;
   }
 
-  /** How many of the file's columns the row has a field for. */
-  int fields() {
-    return Math.min(record.fieldCount, columns);
+  /** Once all rows are read: the file's last, if it is in this chunk and labelled as a total. */
+  @Nullable Place totalsRow() {
+    if (!endsFile || afterLast < trailingBlanks || columns == 1) {
+      return null;
+    }
+    record.select(lastLabel);
+    int length = record.valueTo - record.valueFrom;
+    String label = length < 20 ? new String(record.value, record.valueFrom, length, UTF_8) : "";
+    return TOTALS.contains(label.replace(":", "").strip().toLowerCase(Locale.ROOT))
+        ? Place.line(layout.file().name(), lastLine)
+        : null;
   }
 
   long origin() {
@@ -115,15 +125,6 @@ final class RowCursor {
       throw LoadException.of(new Rejection(code, place(), null, reason, null));
     }
     rejections.accept(new Rejection(code, place(), null, reason, record.rawText()));
-  }
-
-  private boolean isLabelledTotal() {
-    if (columns == 1) {
-      return false;
-    }
-    record.select(0);
-    return record.valueTo - record.valueFrom < 20
-        && TOTALS.contains(record.text(0).replace(":", "").strip().toLowerCase(Locale.ROOT));
   }
 
   private boolean holdsNoRow() {

@@ -39,14 +39,20 @@ final class BooleanWriter extends FixedWidthWriter {
 
   @Override
   boolean storePlain(int row, byte[] bytes, int from, int to) {
-    // The length tells which word to expect. A branch on it could not be predicted.
-    int truth = 5 - (to - from);
-    long word = (Bytes.word(bytes, from) | SMALL_LETTERS) & -1L >>> (24 + 8 * truth);
-    if (!plain || truth >>> 1 != 0 || word != FALSE + truth * (TRUE - FALSE)) {
+    int truth = truth(bytes, from, to);
+    if (!plain || truth < 0) {
       return false;
     }
     store(row, truth, 0);
     return true;
+  }
+
+  /** 1 for true and 0 for false, in any letter case, and else -1. A word is read at the start. */
+  static int truth(byte[] bytes, int from, int to) {
+    // The length tells which word to expect. A branch on it could not be predicted.
+    int truth = 5 - (to - from);
+    long word = (Bytes.word(bytes, from) | SMALL_LETTERS) & -1L >>> (24 + 8 * truth);
+    return truth >>> 1 == 0 && word == FALSE + truth * (TRUE - FALSE) ? truth : -1;
   }
 
   @Override

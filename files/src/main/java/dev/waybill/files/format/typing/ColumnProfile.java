@@ -59,6 +59,38 @@ public final class ColumnProfile implements Serializable {
     observe(bytes, from, to, origin, true);
   }
 
+  /**
+   * Takes note of some values, as far as they are plainly of the last one's kind. The one at which
+   * it stops is for {@link #observe}.
+   *
+   * @param slices as {@link ColumnWriter#writePlain} takes them, with their text
+   * @param origins of the values, from {@code firstOrigin} on
+   * @return how many it took
+   */
+  public int observePlain(
+      int count,
+      byte[] bytes,
+      long[] slices,
+      int first,
+      int step,
+      long[] origins,
+      int firstOrigin) {
+    for (int i = 0; i < count; i++) {
+      long slice = slices[first + i * step];
+      int from = Slices.from(slice);
+      int to = Slices.to(slice);
+      // Escapes change nothing about a column that is known to be text.
+      boolean taken =
+          last == TypeFamily.TEXT || Slices.isVerbatim(slice)
+              ? slice == Slices.ABSENT || observeLikeLast(bytes, from, to, origins[firstOrigin + i])
+              : from == to && !timesOnly;
+      if (!taken) {
+        return i;
+      }
+    }
+    return count;
+  }
+
   /** Takes note that the source holds the numbers as decimals, so that no other type will do. */
   public void expectDecimals() {
     numbers.expectDecimals();
@@ -67,19 +99,29 @@ public final class ColumnProfile implements Serializable {
   void observe(byte[] bytes, int start, int end, long origin, boolean canonical) {
     if (!ByteText.hasRoomForWord(bytes, end)) {
       observe(ByteText.padded(bytes, start, end), 0, end - start, origin, canonical);
-    } else if (!canonical && observeLikeLast(bytes, start, end, origin)) {
-      values++;
-      textBytes += end - start;
-    } else {
+    } else if (canonical || !observeLikeLast(bytes, start, end, origin)) {
       observeAny(bytes, start, end, origin, canonical);
     }
   }
 
   /** The short way for a plain value of the last one's kind, which has ruled the others out. */
   private boolean observeLikeLast(byte[] bytes, int from, int to, long origin) {
-    return last == TypeFamily.TEXT
-        || (last == TypeFamily.NUMBER && numbers.observePlain(bytes, from, to, origin))
-        || (last == TypeFamily.TIME && times.observePlain(bytes, from, to));
+    boolean taken =
+        last == TypeFamily.TEXT
+            || (last == TypeFamily.NUMBER && numbers.observePlain(bytes, from, to, origin))
+            || (last == TypeFamily.TIME && times.observePlain(bytes, from, to))
+            || (last == TypeFamily.BOOLEAN && observeTruth(bytes, from, to));
+    if (taken) {
+      values++;
+      textBytes += to - from;
+    }
+    return taken;
+  }
+
+  private boolean observeTruth(byte[] bytes, int from, int to) {
+    boolean found = BooleanWriter.truth(bytes, from, to) >= 0;
+    booleans += found ? 1 : 0;
+    return found;
   }
 
   private void observeAny(byte[] bytes, int start, int end, long origin, boolean canonical) {
@@ -121,21 +163,18 @@ public final class ColumnProfile implements Serializable {
     if (!time) {
       times.spellings.unreadable.offer(bytes, from, to, origin);
     }
-    if (timesOnly) {
+    boolean truth = !timesOnly && observeTruth(bytes, from, to);
+    if (!truth) {
       notBoolean.offer(bytes, from, to, origin);
-    } else if (ByteText.isWord(bytes, from, to, "true")
-        || ByteText.isWord(bytes, from, to, "false")) {
-      booleans++;
-    } else {
-      notBoolean.offer(bytes, from, to, origin);
-      if (!number && !time) {
+      if (!timesOnly && !number && !time) {
         quantities.observe(bytes, from, to, origin);
       }
     }
     if (values >= ENOUGH_TEXT && hasOnlyText()) {
       last = TypeFamily.TEXT;
     } else if (!either && !rules.hasNullTexts()) {
-      last = number ? TypeFamily.NUMBER : time ? TypeFamily.TIME : TypeFamily.OTHER;
+      TypeFamily other = truth ? TypeFamily.BOOLEAN : TypeFamily.OTHER;
+      last = number ? TypeFamily.NUMBER : time ? TypeFamily.TIME : other;
     }
   }
 

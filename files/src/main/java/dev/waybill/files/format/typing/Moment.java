@@ -119,19 +119,23 @@ final class Moment {
 
   /** Reads an English month's name, whole or cut to three letters; -1 if there is none. */
   int monthName() {
-    return name(MONTHS);
+    return name(MONTHS, "jfmasond");
   }
 
   boolean weekdayName() {
-    return name(WEEKDAYS) > 0;
+    return name(WEEKDAYS, "mtwfs") > 0;
   }
 
-  private int name(String[] names) {
+  private int name(String[] names, String initials) {
     int to = at;
     while (to < end && ByteText.isLetter(bytes[to])) {
       to++;
     }
-    for (int i = 0; to - at >= 3 && i < names.length; i++) {
+    // Every text is asked this, and few start like a name.
+    if (to - at < 3 || initials.indexOf(bytes[at] | 0x20) < 0) {
+      return -1;
+    }
+    for (int i = 0; i < names.length; i++) {
       boolean usual = to - at <= 4 || to - at == names[i].length();
       if (usual && ByteText.startsWord(bytes, at, to, names[i])) {
         at = to;
