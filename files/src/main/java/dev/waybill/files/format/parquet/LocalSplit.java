@@ -58,7 +58,7 @@ public record LocalSplit(InputFile whole, long size, Path local, ScratchBudget.C
   }
 
   ParquetFiles asFiles() {
-    return new ParquetFiles(List.of(this), List.of(0));
+    return ParquetFiles.of(List.of(this));
   }
 
   @Override

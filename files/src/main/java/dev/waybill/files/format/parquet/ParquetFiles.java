@@ -19,8 +19,9 @@ import java.util.stream.IntStream;
  * Some of a table's files, as SQL names them.
  *
  * @param indexes positions in {@code all}
+ * @param inBands whether they are read in {@link ColumnBands}
  */
-record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
+record ParquetFiles(List<InputFile> all, List<Integer> indexes, boolean inBands) {
   private static final Set<ErrorCode> MAY_BE_DAMAGE =
       Set.of(
           ErrorCode.MALFORMED_INPUT,
@@ -29,7 +30,7 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
           ErrorCode.INTERNAL);
 
   static ParquetFiles of(List<InputFile> all) {
-    return new ParquetFiles(all, IntStream.range(0, all.size()).boxed().toList());
+    return new ParquetFiles(all, IntStream.range(0, all.size()).boxed().toList(), false);
   }
 
   InputFile first() {
@@ -37,7 +38,7 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
   }
 
   ParquetFiles only(List<Integer> chosen) {
-    return new ParquetFiles(all, chosen);
+    return new ParquetFiles(all, chosen, inBands);
   }
 
   /** The files as DuckDB reads them. */
@@ -54,11 +55,13 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes) {
    * file_index} and {@code file_row_number}.
    */
   String table(int columns, boolean int96AsStruct) {
-    return "read_parquet(%s, hive_partitioning = false%s) AS file(%s)"
-        .formatted(
-            list(),
-            int96AsStruct ? ", int96_as = 'struct'" : "",
-            IntStream.range(0, columns).mapToObj(i -> "c" + i).collect(joining(", ")));
+    String table =
+        "read_parquet(%s, hive_partitioning = false%s) AS file(%s)"
+            .formatted(
+                list(),
+                int96AsStruct ? ", int96_as = 'struct'" : "",
+                IntStream.range(0, columns).mapToObj(i -> "c" + i).collect(joining(", ")));
+    return inBands ? ColumnBands.of(table, columns) : table;
   }
 
   /** The origin of a row of {@link #table}. */

@@ -59,7 +59,9 @@ public final class ParquetFormat implements FileFormat {
     boolean textAsBytes =
         context.keepsRawText() && request.evidence() == ReadRequest.Evidence.EVERYTHING;
     Scan inSplits =
-        textAsBytes || files.stream().anyMatch(file -> file.ranges() != null)
+        textAsBytes
+                || ColumnBands.areNeeded(context)
+                || files.stream().anyMatch(file -> file.ranges() != null)
             ? new RowGroupPlanner(ParquetPlanning.of(files, request, textAsBytes, duckDb))
                 .plan(files)
             : null;

@@ -239,8 +239,9 @@ final class ParquetScan implements SqlScan, ResumableScan {
     List<Column> inputs = inputs();
     // The names come last, where none can be taken for a column of the file's.
     String query =
-        "SELECT * FROM (SELECT *, %s FROM %s) AS named(%s, %s)"
+        "SELECT * FROM (SELECT %s, %s FROM %s) AS named(%s, %s)"
             .formatted(
+                some.inBands() ? "COLUMNS('^c\\d+$')" : "*",
                 origin,
                 some.table(stored.size(), int96),
                 DuckDbSql.identifiers(inputs.stream().map(Column::name).toList()),
@@ -296,6 +297,11 @@ final class ParquetScan implements SqlScan, ResumableScan {
   }
 
   void diagnose(ParquetFiles some, LoadException failure) {
+    if (failure.code() == ErrorCode.OUT_OF_MEMORY
+        && planning.request().evidence() == ReadRequest.Evidence.SAMPLE
+        && ColumnBands.askFor(stored.size(), duckDb.context())) {
+      throw new SampleMisledException(Place.somewhereIn(some.first().name()));
+    }
     some.diagnose(failure, duckDb, this::refuseBadText);
   }
 

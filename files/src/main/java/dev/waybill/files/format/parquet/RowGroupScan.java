@@ -107,9 +107,10 @@ final class RowGroupScan extends ForwardingScan<Scan> implements BatchScan, Resu
       int layout = layoutOf.applyAsInt(split.file());
       ParquetScan scan = layouts.get(layout);
       long origin = Origins.of(split.file().index(), split.firstRow() + 1);
-      String rows =
-          scan.query(local.asFiles(), origin + " + file_row_number", connection, this::reject);
-      return new RowGroupReader.Query(fitting.fit(layout, rows), scan.rowBytes(local.asFiles()));
+      ParquetFiles file =
+          new ParquetFiles(List.of(local), List.of(0), ColumnBands.areNeeded(connection.context()));
+      String rows = scan.query(file, origin + " + file_row_number", connection, this::reject);
+      return new RowGroupReader.Query(fitting.fit(layout, rows), scan.rowBytes(file));
     }
 
     private void reject(Rejection rejection) {

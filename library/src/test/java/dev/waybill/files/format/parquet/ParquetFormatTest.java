@@ -1,5 +1,6 @@
 package dev.waybill.files.format.parquet;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import dev.waybill.sql.SqlScan;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ParquetFormatTest extends FileLoads {
@@ -27,6 +29,26 @@ class ParquetFormatTest extends FileLoads {
             "1.0|{'x': 1, 'y': NULL}|[1.0]|2031-05-06 00:00:00|null",
             "1.5|{'x': NULL, 'y': q}|[2.5]|2031-05-06 01:02:03.123456789|e");
     assertThat(columns()).startsWith("n DECIMAL(11,1)");
+  }
+
+  @Test
+  void rowGroupWhosePagesExceedTheMemoryIsReadInBands() throws Exception {
+    String columns =
+        IntStream.range(0, 70)
+            .mapToObj(i -> "range || rpad(' ', 300, '%s') AS c%1$s".formatted(i))
+            .collect(joining(", "));
+    Path wide = parquet("wide.parquet", "SELECT %s FROM range(2500)".formatted(columns));
+    Path copy = targetFolder.resolve("copy.csv");
+
+    Load.from(wide.toString())
+        .select("concat_ws('/', *COLUMNS(*)).md5() AS digest")
+        .to(copy.toString())
+        .memory(64 << 20)
+        .jobs(2)
+        .run();
+
+    assertThat(Files.readAllLines(copy).subList(1, 2501))
+        .isEqualTo(query("SELECT md5(concat_ws('/', *COLUMNS(*))) FROM '%s'".formatted(wide)));
   }
 
   @Test
