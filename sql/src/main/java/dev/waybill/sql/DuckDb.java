@@ -48,7 +48,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
 
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("threads", Integer.toString(context.jobs()));
-    settings.setProperty("memory_limit", (long) (context.memory() * SHARE_OF_MEMORY) + "B");
+    settings.setProperty("memory_limit", memoryLimit(context) + "B");
     settings.setProperty("temp_directory", context.scratch().get().resolve("duckdb").toString());
     // Its background writers can deadlock with a COPY that is cancelled or fails.
     settings.setProperty("async_threads", "0");
@@ -66,6 +66,11 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
     } catch (SQLException e) {
       throw DuckDbErrors.translate(e);
     }
+  }
+
+  /** The bytes that DuckDB may hold in memory. */
+  public static long memoryLimit(LoadContext context) {
+    return (long) (context.memory() * SHARE_OF_MEMORY);
   }
 
   private static String zoneName(ZoneId zone) {

@@ -27,6 +27,8 @@ public final class DuckDbErrors {
       Pattern.compile(
           "Referenced column \"(.*?)\" not found in FROM clause! Candidate bindings: \"(.*)\"");
 
+  private static final Pattern COMMIT_OUT_OF_MEMORY =
+      Pattern.compile("Failed to commit: (failed to|could not) (pin|allocate) ");
   private static final int LONGEST_MESSAGE = 600;
 
   private DuckDbErrors() {}
@@ -54,7 +56,7 @@ public final class DuckDbErrors {
           "the disk is full (%s); free some space, or see --temp-dir".formatted(cause),
           error);
     }
-    if (kind.equals("Out of Memory")) {
+    if (kind.equals("Out of Memory") || COMMIT_OUT_OF_MEMORY.matcher(text).lookingAt()) {
       return new LoadException(
           ErrorCode.OUT_OF_MEMORY,
           "not enough memory (%s); raise --memory or lower --jobs".formatted(cause),

@@ -16,6 +16,11 @@ public interface SqlWriter extends SplitWriter {
    */
   List<RowRule> rules();
 
+  /** Whether the rows go into a table of DuckDB's own, which limits how wide they may be. */
+  default boolean fillsTable() {
+    return false;
+  }
+
   /** Rows with further columns, and rules over those columns. */
   record Judged(String query, List<RowRule> rules) {}
 

@@ -53,6 +53,10 @@ final class LocalTransaction extends DuckDbTransaction {
   @Override
   public void prepareCommit() {
     DuckDbLog.protect(file.path());
+    if (file.isRemovedAtEnd()) {
+      // Here a failed COMMIT leaves no file at all, and its checkpoint saves writing the log first.
+      connection.execute("SET checkpoint_threshold = '1MB'");
+    }
   }
 
   @Override

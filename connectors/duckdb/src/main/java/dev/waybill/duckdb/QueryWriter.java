@@ -34,6 +34,11 @@ class QueryWriter implements SqlWriter {
   }
 
   @Override
+  public boolean fillsTable() {
+    return true;
+  }
+
+  @Override
   public List<RowRule> rules() {
     return table.rules();
   }

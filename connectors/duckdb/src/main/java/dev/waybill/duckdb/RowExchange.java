@@ -1,12 +1,11 @@
 package dev.waybill.duckdb;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.target.WriteResult;
 import dev.waybill.duckdb.dialect.DuckDbMergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.SqlSession;
+import java.util.StringJoiner;
 
 /**
  * Merges by deleting the changed rows and inserting them again, where nothing could tell that from
@@ -14,7 +13,7 @@ import dev.waybill.kit.sql.dialect.SqlSession;
  * which takes nearly as long as loading it.
  */
 final class RowExchange extends DuckDbMergeDialect {
-  private static final String CHANGED = "temp.main.waybill_changed_rows";
+  private static final String MATCHES = "temp.main.waybill_matches";
 
   private static final String PLAIN_TABLES =
       """
@@ -24,6 +23,8 @@ final class RowExchange extends DuckDbMergeDialect {
         UNION ALL SELECT database_name, schema_name, referenced_table FROM duckdb_constraints()
         UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_triggers()) AS other(d, s, name)
       ON database_name = d AND schema_name = s AND lower(table_name) = lower(name)""";
+
+  private static final int ROW_GROUP_ROWS = 122_880;
 
   private final LocalTable table;
 
@@ -44,27 +45,71 @@ final class RowExchange extends DuckDbMergeDialect {
 
   private MergeCounts exchange(MergeSql merge) {
     SqlSession session = table.session();
-    String values =
-        table.columns().stream()
-            .map(column -> merge.newValue(column) + " AS " + table.quote(column))
-            .collect(joining(", "));
-    session.execute(
-        "CREATE OR REPLACE TEMP TABLE %s AS SELECT [%s.rowid, %s.rowid] AS rowid, %s FROM %s AND %s"
-            .formatted(CHANGED, HELD, INCOMING, values, joined(merge), merge.changes()));
-    long updated = session.number("SELECT count(DISTINCT rowid[2]) FROM " + CHANGED);
-    String insert =
-        "INSERT INTO %1$s (%2$s) SELECT %2$s FROM ".formatted(table.name(), merge.columns());
-    long inserted =
-        session.execute(
-            insert
-                + "%s AS %s ANTI JOIN %s AS %s ON %s"
-                    .formatted(merge.stage(), INCOMING, table.name(), HELD, sameKey(merge)));
+    String changedValues = match(merge);
+    String changed = MATCHES + " WHERE changed = 1";
+    long updated = session.number("SELECT count(DISTINCT incoming_row) FROM " + changed);
+    long inserted = insert(merge, merge.columns(), "ANTI JOIN " + MATCHES);
     if (updated > 0) {
+      postponeVacuum(updated);
       session.execute(
-          "DELETE FROM %s WHERE rowid IN (SELECT rowid[1] FROM %s)"
-              .formatted(table.name(), CHANGED));
-      session.execute(insert + CHANGED);
+          "DELETE FROM %s WHERE rowid IN (SELECT held_row FROM %s)"
+              .formatted(table.name(), changed));
+      insert(merge, changedValues, "JOIN (FROM " + changed + ")");
     }
     return new MergeCounts(inserted, updated, merge.stagedRows() - inserted - updated);
+  }
+
+  /**
+   * Pairs the staged rows with the stored ones, in the one pass over the table. A pair keeps only
+   * those new values that the stage does not have.
+   *
+   * @return a select list of a changed row, over its staged row and its pair
+   */
+  private String match(MergeSql merge) {
+    StringBuilder kept = new StringBuilder();
+    StringJoiner values = new StringJoiner(", ");
+    for (int i = 0; i < table.columns().size(); i++) {
+      String column = table.columns().get(i);
+      String value = merge.newValue(column);
+      if (value.equals(INCOMING + "." + table.quote(column))) {
+        values.add(value);
+      } else {
+        kept.append(", " + value + " AS value" + i);
+        values.add("pair.value" + i);
+      }
+    }
+    table
+        .session()
+        .execute(
+            ("CREATE OR REPLACE TEMP TABLE %s AS SELECT %s.rowid AS held_row, %s.rowid AS incoming_row,"
+                    + " CASE WHEN %s THEN 1 ELSE 0 END AS changed%s FROM %s")
+                .formatted(MATCHES, HELD, INCOMING, merge.changes(), kept, joined(merge)));
+    return values.toString();
+  }
+
+  private long insert(MergeSql merge, String values, String joinOfPairs) {
+    return table
+        .session()
+        .execute(
+            "INSERT INTO %s (%s) SELECT %s FROM %s AS %s %s AS pair ON pair.incoming_row = %5$s.rowid"
+                .formatted(
+                    table.name(), merge.columns(), values, merge.stage(), INCOMING, joinOfPairs));
+  }
+
+  /**
+   * The checkpoint would compress several row groups again to save a fraction of one. That can wait
+   * until a fifth of the rows are deleted ones, unless the merge leaves a row group nearly empty.
+   */
+  private void postponeVacuum(long updated) {
+    if (updated < ROW_GROUP_ROWS / 4) {
+      return;
+    }
+    // The ids of this transaction's own rows are far above those of any others.
+    String stored =
+        "SELECT max(rowid) + 1 - count(*) + %s < count(*) / 4 FROM %s WHERE rowid < 1::BIGINT << 50"
+            .formatted(updated, table.name());
+    if (table.session().query(stored, row -> row.getBoolean(1)).get(0)) {
+      table.session().execute("SET max_vacuum_tasks = 0");
+    }
   }
 }

@@ -99,6 +99,11 @@ final class TargetFile implements AutoCloseable {
     connection.executeUncancelled("COMMIT");
   }
 
+  /** Whether the file goes unless a commit keeps it, as this load has made it. */
+  boolean isRemovedAtEnd() {
+    return removeAtEnd;
+  }
+
   /** Says that the file may hold committed rows, so that it stays although this load made it. */
   void keep() {
     removeAtEnd = false;

@@ -2,6 +2,7 @@ package dev.waybill.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import dev.waybill.testkit.DuckDbTestTarget;
@@ -48,6 +49,37 @@ class DuckDbTargetTest extends TargetTestBase {
                     "SELECT data_type FROM duckdb_columns() WHERE table_name = 't' ORDER BY column_index"))
         .containsExactly("INTEGER", "TIMESTAMP_NS", "STRUCT(element1 INTEGER, element2 VARCHAR)");
     assertThat(folder.resolve("shop.duckdb.wal")).doesNotExist();
+  }
+
+  @Test
+  void largeMergesClearOutDeletedRowsOnlyOnceTheyAreMany() {
+    String stored = "SELECT estimated_size FROM duckdb_tables() WHERE table_name = 't'";
+    load("SELECT range::INTEGER AS id, 0 AS n FROM range(370000)").run();
+
+    load("SELECT range::INTEGER AS id, 1 AS n FROM range(0, 370000, 10)")
+        .mode(Mode.MERGE)
+        .key("id")
+        .run();
+    assertThat(target().query(stored)).containsExactly("407000");
+
+    load("SELECT range::INTEGER AS id, 2 AS n FROM range(0, 370000, 2)")
+        .mode(Mode.MERGE)
+        .key("id")
+        .run();
+    assertThat(Long.parseLong(String.valueOf(target().query(stored).get(0)))).isLessThan(450_000);
+    assertThat(target().query("SELECT count(*) || ' ' || sum(n) FROM t"))
+        .containsExactly("370000 370000");
+  }
+
+  @Test
+  void rowsTooWideForTheMemoryAreRefusedWhileTheyAreRead() throws IOException {
+    Path wide = folder.resolve("wide.csv");
+    Files.writeString(wide, "id,text\n" + ("1," + "x".repeat(100 << 10) + "\n").repeat(520));
+    Load load = Load.from(wide.toString()).to(file().toString()).table("t").memory(64 << 20);
+
+    assertThat(refusal(load)).hasMessageContaining("not enough memory for rows of about 100 KB");
+    load.select("id").run();
+    assertThat(ids()).hasSize(520);
   }
 
   @Test

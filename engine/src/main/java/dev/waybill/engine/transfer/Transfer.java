@@ -25,11 +25,13 @@ import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.scan.ScanQuery;
 import dev.waybill.sql.scan.SharedReader;
 import dev.waybill.sql.scan.SplitReader;
+import dev.waybill.sql.scan.WideRows;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.Executor;
 import java.util.function.LongConsumer;
 import java.util.function.ToLongBiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,7 +123,17 @@ public final class Transfer {
 
   private long write(SqlWriter writer, @Nullable ValueCheck values, int jobs, Closer closer) {
     DuckDb duckDb = writer.connection();
-    ScanQuery scanned = open(duckDb, jobs, closer);
+    // A filter may leave out what makes the rows wide.
+    boolean limitsWidth = writer.fillsTable() && table.filter() == null;
+    ScanQuery scanned =
+        open(
+            duckDb,
+            jobs,
+            closer,
+            batches -> limitsWidth ? new WideRows(batches, context) : batches);
+    if (limitsWidth && table.scan() instanceof SqlScan scan) {
+      WideRows.refuse(scan, context);
+    }
     TableQuery layers = new TableQuery(table, ledger, duckDb);
     String query =
         layers.obeying(layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET), writer);
@@ -210,11 +222,16 @@ public final class Transfer {
   }
 
   private ScanQuery open(DuckDb duckDb, int jobs, Closer closer) {
+    return open(duckDb, jobs, closer, batches -> batches);
+  }
+
+  private ScanQuery open(DuckDb duckDb, int jobs, Closer closer, UnaryOperator<BatchReader> guard) {
     if (table.scan() instanceof SqlScan) {
       duckDb.trackProgress();
       connection = duckDb;
     }
-    return ScanQuery.open(table.scan(), scan -> scanned(scan, jobs), ledger, duckDb, closer);
+    return ScanQuery.open(
+        table.scan(), scan -> guard.apply(scanned(scan, jobs)), ledger, duckDb, closer);
   }
 
   private SharedReader scanned(BatchScan scan, int jobs) {
