@@ -25,6 +25,7 @@ import dev.waybill.engine.request.OpenTarget;
 import dev.waybill.engine.request.RunFailures;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.TableQuery;
+import dev.waybill.engine.verify.Checksums;
 import dev.waybill.engine.verify.RowHashes;
 import dev.waybill.files.source.listing.RestartOnReplace;
 import dev.waybill.sql.DuckDb;
@@ -127,13 +128,13 @@ final class ComparisonRun {
 
       RowHashes.Sums sourceSums = left.sums();
       RowHashes.Sums copySums = right.sums();
-      boolean equal = sourceSums.total().matches(copySums.total());
       List<Integer> groups =
           sourceSums.differingGroups(copySums).stream().limit(GROUPS_SEARCHED).toList();
-      if (!groups.isEmpty()) {
-        left.keep(groups, "source_rows", duckDb);
-        right.keep(groups, "target_rows", duckDb);
-      }
+      List<Integer> differingColumns =
+          groups.isEmpty()
+              ? List.of()
+              : left.keep(groups, "source_rows", duckDb)
+                  .differingColumns(right.keep(groups, "target_rows", duckDb));
       List<String> notices = new ArrayList<>(table.scan().notices());
       if (!byName.isEmpty()) {
         notices.add(
@@ -145,12 +146,10 @@ final class ComparisonRun {
       return new Comparison(
           table.name(),
           table.source().description(),
-          equal,
-          sourceSums.total().rows(),
-          copySums.total().rows(),
-          sourceSums.total().differingColumns(copySums.total()).stream()
-              .map(index -> copyColumns.get(index).name())
-              .toList(),
+          groups.isEmpty() && sourceSums.rows() == copySums.rows(),
+          sourceSums.rows(),
+          copySums.rows(),
+          differingColumns.stream().map(index -> copyColumns.get(index).name()).toList(),
           groups.isEmpty() ? List.of() : surplus("source_rows", "target_rows", duckDb),
           groups.isEmpty() ? List.of() : surplus("target_rows", "source_rows", duckDb),
           notices);
@@ -203,16 +202,19 @@ final class ComparisonRun {
   private record Side(RowHashes hashes, Function<Closer, String> query) {
     RowHashes.Sums sums() {
       try (Closer closer = new Closer()) {
-        return hashes.sum(query.apply(closer));
+        return hashes.sumByGroup(query.apply(closer));
       }
     }
 
-    void keep(List<Integer> groups, String table, DuckDb duckDb) {
+    /** Keeps the rows of some groups in a table, and returns the checksums of all rows. */
+    Checksums keep(List<Integer> groups, String table, DuckDb duckDb) {
+      Checksums all = hashes.noRows();
       try (Closer closer = new Closer()) {
         duckDb.execute(
             "CREATE TEMP TABLE %s AS SELECT hash, count(*) AS copies, any_value(left(text, %s)) AS text FROM (%s) GROUP BY hash"
-                .formatted(table, LONGEST_ROW, hashes.rowsIn(groups, query.apply(closer))));
+                .formatted(table, LONGEST_ROW, hashes.rowsIn(groups, query.apply(closer), all)));
       }
+      return all;
     }
   }
 }

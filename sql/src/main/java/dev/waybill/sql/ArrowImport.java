@@ -3,10 +3,13 @@ package dev.waybill.sql;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
@@ -58,6 +61,10 @@ public final class ArrowImport implements AutoCloseable {
         || !DuckDbSql.type(type).equals(DuckDbSql.type(BatchLayout.carrier(type)));
   }
 
+  private static boolean isUuid(Column column) {
+    return column.type().kind() == TypeKind.UUID;
+  }
+
   @Override
   public void close() {
     feed.stop();
@@ -89,19 +96,30 @@ public final class ArrowImport implements AutoCloseable {
     protected Schema readSchema() {
       return new Schema(
           shape.allColumns().stream()
-              .map(column -> BatchLayout.field(column.name(), column.type()))
+              .map(
+                  column ->
+                      isUuid(column)
+                          ? PackedUuids.field(column.name())
+                          : BatchLayout.field(column.name(), column.type()))
               .toList());
     }
 
     @Override
     public synchronized boolean loadNextBatch() throws IOException {
       prepareLoadNextBatch();
-      try (Batch batch = stopped ? null : batches.next()) {
+      try (Batch batch = stopped ? null : batches.next();
+          Closer packed = new Closer()) {
         if (batch == null) {
           return false;
         }
         // A reader may bring raw texts that the load does not keep.
-        List<FieldVector> vectors = batch.allVectors().subList(0, shape.allColumns().size());
+        List<Column> columns = shape.allColumns();
+        List<FieldVector> vectors = new ArrayList<>(batch.allVectors().subList(0, columns.size()));
+        for (int i = 0; i < columns.size(); i++) {
+          if (isUuid(columns.get(i))) {
+            vectors.set(i, packed.add(PackedUuids.of(vectors.get(i), batch.rowCount(), allocator)));
+          }
+        }
         loadRecordBatch(
             new VectorUnloader(
                     new VectorSchemaRoot(

@@ -60,7 +60,7 @@ public final class ValueCheck {
           closer
               .add(new ArrowImport(duckDb, new BatchShape(columns, false, false), oneRow))
               .query();
-      sent.subtract(new RowHashes(columns, columns, duckDb).sum(query).total());
+      sent.subtract(new RowHashes(columns, columns, duckDb).checksums(query));
     }
   }
 
@@ -84,8 +84,7 @@ public final class ValueCheck {
 
       stored =
           new RowHashes(scan.columns(), columns, duckDb)
-              .sum(ScanQuery.openStrictly(scan, duckDb, closer))
-              .total();
+              .checksums(ScanQuery.openStrictly(scan, duckDb, closer));
     }
     if (!sent.matches(stored)) {
       List<String> differing =

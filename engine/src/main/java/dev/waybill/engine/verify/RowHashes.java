@@ -30,11 +30,11 @@ public final class RowHashes {
   private static final int DIGITS_IN_64_BITS = 18;
 
   /**
-   * The checksums of some rows.
+   * What tells whether two sides have the same rows.
    *
    * @param groups the sum of the rows' hashes in each group
    */
-  public record Sums(Checksums total, Map<Integer, Long> groups) {
+  public record Sums(long rows, Map<Integer, Long> groups) {
     /** The groups that hold a row which the other side lacks, or the reverse. */
     public List<Integer> differingGroups(Sums other) {
       return IntStream.range(0, GROUPS)
@@ -114,46 +114,64 @@ public final class RowHashes {
 
   /** Returns a query with the same result, which adds each of its rows to {@code checksums}. */
   public String summing(String query, Checksums checksums) {
-    String columnHashes = String.join(", ", names);
-    return "SELECT * EXCLUDE (%s) FROM %s WHERE %s(%s, %s)"
+    return "SELECT * EXCLUDE (%s) FROM %s WHERE %s"
+        .formatted(String.join(", ", names), hashed(query), adding(checksums));
+  }
+
+  /** A condition that holds for every row, and adds it to the checksums. */
+  private String adding(Checksums checksums) {
+    return "%s(%s, %s)"
         .formatted(
-            columnHashes,
-            hashed(query),
-            JavaFunctions.summing(duckDb, checksums::add),
-            rowHash(),
-            columnHashes);
+            JavaFunctions.summing(duckDb, checksums::add), rowHash(), String.join(", ", names));
+  }
+
+  /** Checksums to add rows to. */
+  public Checksums noRows() {
+    return new Checksums(columns.size());
   }
 
   /** Runs a query for its checksums. */
-  public Sums sum(String query) {
-    Checksums total = new Checksums(columns.size());
-    Map<Integer, Long> groups = new HashMap<>();
+  public Checksums checksums(String query) {
+    Checksums total = noRows();
     String sums =
-        Stream.concat(Stream.of("_waybill_row_hash"), names.stream())
-            .map(name -> "CAST(sum(%s) AS VARCHAR)".formatted(name))
+        Stream.concat(Stream.of(rowHash()), names.stream())
+            .map(hash -> "CAST(coalesce(sum(%s), 0) AS VARCHAR)".formatted(hash))
             .collect(joining(", "));
     duckDb.forEach(
-        "SELECT _waybill_row_hash %% %s, count(*), %s FROM (SELECT *, %s AS _waybill_row_hash FROM %s) GROUP BY 1"
-            .formatted(GROUPS, sums, rowHash(), hashed(query)),
+        "SELECT count(*), %s FROM %s".formatted(sums, hashed(query)),
         row -> {
           long[] values = new long[2 + columns.size()];
           for (int i = 0; i < values.length; i++) {
-            values[i] = new BigInteger(row.getString(i + 2)).longValue();
+            values[i] = new BigInteger(row.getString(i + 1)).longValue();
           }
           total.add(values);
-          groups.put(row.getInt(1), values[1]);
         });
-    return new Sums(total, groups);
+    return total;
   }
 
-  /** Selects the hash and the JSON text of each row in some groups. */
-  public String rowsIn(List<Integer> groups, String query) {
-    return "SELECT %1$s AS hash, %2$s AS text FROM %3$s WHERE %1$s %% %4$s IN (%5$s)"
+  /** Runs a query for the sums of its whole rows, which cost less than those of each column. */
+  public Sums sumByGroup(String query) {
+    long[] rows = {0};
+    Map<Integer, Long> groups = new HashMap<>();
+    duckDb.forEach(
+        "SELECT hash %% %s, count(*), CAST(sum(hash) AS VARCHAR) FROM (SELECT %s AS hash FROM %s) GROUP BY 1"
+            .formatted(GROUPS, rowHash(), hashed(query)),
+        row -> {
+          rows[0] += row.getLong(2);
+          groups.put(row.getInt(1), new BigInteger(row.getString(3)).longValue());
+        });
+    return new Sums(rows[0], groups);
+  }
+
+  /** Selects the hash and the JSON text of each row in some groups, and sums up all rows. */
+  public String rowsIn(List<Integer> groups, String query, Checksums checksums) {
+    return "SELECT %1$s AS hash, %2$s AS text FROM %3$s WHERE CASE WHEN %6$s THEN %1$s %% %4$s IN (%5$s) END"
         .formatted(
             rowHash(),
             JsonSql.ofRow(columns),
             hashed(query),
             GROUPS,
-            groups.stream().map(String::valueOf).collect(joining(", ")));
+            groups.stream().map(String::valueOf).collect(joining(", ")),
+            adding(checksums));
   }
 }

@@ -27,10 +27,13 @@ public final class BatchDecoder implements AutoCloseable {
   /** A NULL is short in a row, and as wide as any value in a vector. */
   private final int leastRowBytes;
 
+  private final int batchBytes;
+  private boolean sized;
   private int rows;
   private long bytes;
 
-  public BatchDecoder(List<WireColumn> columns, BufferAllocator allocator) {
+  public BatchDecoder(List<WireColumn> columns, int batchBytes, BufferAllocator allocator) {
+    this.batchBytes = batchBytes;
     this.columns = columns;
     this.allocator = allocator;
     this.decoders = columns.stream().map(this::decoder).toArray(ColumnDecoder[]::new);
@@ -44,6 +47,13 @@ public final class BatchDecoder implements AutoCloseable {
   /** Adds rows, a column at a time. Nothing is kept of a row that is refused. */
   public void add(CopyRows source, Refusals refusals) {
     add(source, 0, source.count(), refusals);
+    if (!sized && source.isFull()) {
+      // More will follow, and growing by steps costs many allocations for each column.
+      sized = true;
+      int times = (int) (batchBytes / Math.max(bytes, source.size()));
+      Arrays.stream(decoders)
+          .forEach(each -> each.buffers().forEach(buffer -> buffer.expect(times)));
+    }
   }
 
   private void add(CopyRows source, int from, int to, Refusals refusals) {

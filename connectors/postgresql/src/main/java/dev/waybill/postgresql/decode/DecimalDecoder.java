@@ -15,7 +15,9 @@ final class DecimalDecoder extends ColumnDecoder.Fixed {
   private final DataType type;
   private final int scale;
   private final int leastScale;
-  private final int mostWholeDigits;
+
+  /** The least unscaled value that has too many digits, as far as a long tells. */
+  private final long limit;
 
   /** The 128 bits of a wide value, while it is put together. */
   private long high;
@@ -27,7 +29,7 @@ final class DecimalDecoder extends ColumnDecoder.Fixed {
     this.type = type;
     this.scale = type.scale();
     this.leastScale = oneScale ? scale : 0;
-    this.mostWholeDigits = type.size() - scale;
+    this.limit = TENS[Math.min(type.size(), LONG_DIGITS)];
   }
 
   @Override
@@ -36,42 +38,43 @@ final class DecimalDecoder extends ColumnDecoder.Fixed {
     int[] starts = values.starts;
     long out = claim(values);
     for (int i = 0, count = values.count; i < count; i++) {
-      long address = out + 16L * i;
-      if (starts[i] == 0) {
-        MemoryUtil.putLong(address, 0);
-        MemoryUtil.putLong(address + 8, 0);
-      } else {
-        write(bytes, starts[i], address);
-      }
+      write(bytes, starts[i], out + 16L * i);
     }
   }
 
   private void write(byte[] bytes, int at, long address) {
     int given = Numeric.scale(bytes, at);
-    int places = 4 * (Numeric.weight(bytes, at) + 1);
-    if (!Numeric.isFinite(bytes, at)
-        || given > scale
-        || given < leastScale
-        || (places > mostWholeDigits && Numeric.wholeDigits(bytes, at) > mostWholeDigits)) {
-      throw UnfitValue.unforeseen(Texts.quote(Numeric.text(bytes, at)) + " does not fit " + type);
+    if (!Numeric.isFinite(bytes, at) || given > scale || (given < leastScale && at != 0)) {
+      throw unfit(bytes, at);
     }
     int digits = Numeric.count(bytes, at);
-    // The zeros to add to the stored digits or, if negative, to take from the last of them.
-    int zeros = places + scale - 4 * digits;
-    if (digits <= 4 && places + scale <= LONG_DIGITS) {
-      long value = 0;
-      for (int i = 0; i < digits; i++) {
-        value = value * Numeric.BASE + Numeric.digit(bytes, at, i);
+    // The decimal digits from the start of the first stored one to the end of the scale.
+    int places = 4 * (Numeric.weight(bytes, at) + 1) + scale;
+    if (digits > 4 || places > LONG_DIGITS) {
+      if (Numeric.wholeDigits(bytes, at) > type.size() - scale) {
+        throw unfit(bytes, at);
       }
-      value = zeros < 0 ? value / TENS[-zeros] : value * TENS[zeros];
-      value = Numeric.isNegative(bytes, at) ? -value : value;
-      MemoryUtil.putLong(address, value);
-      MemoryUtil.putLong(address + 8, value >> 63);
-    } else {
-      writeWide(bytes, at, digits, zeros, address);
+      writeWide(bytes, at, digits, places - 4 * digits, address);
+      return;
     }
+    long first = Numeric.firstSixteenDigits(bytes, at);
+    long value = places <= 16 ? first / TENS[16 - places] : first * TENS[places - 16];
+    if (value >= limit) {
+      throw unfit(bytes, at);
+    }
+    long sign = Numeric.signMask(bytes, at);
+    value = (value ^ sign) - sign;
+    MemoryUtil.putLong(address, value);
+    MemoryUtil.putLong(address + 8, value >> 63);
   }
 
+  private UnfitValue unfit(byte[] bytes, int at) {
+    return UnfitValue.unforeseen(Texts.quote(Numeric.text(bytes, at)) + " does not fit " + type);
+  }
+
+  /**
+   * @param zeros to add to the stored digits or, if negative, to take from the last of them
+   */
   private void writeWide(byte[] bytes, int at, int digits, int zeros, long address) {
     high = 0;
     low = 0;

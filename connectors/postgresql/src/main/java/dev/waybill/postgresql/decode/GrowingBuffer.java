@@ -49,6 +49,11 @@ final class GrowingBuffer implements AutoCloseable {
     end = start + larger.capacity();
   }
 
+  /** Has the next growth make room for so many times what it holds now. */
+  void expect(int times) {
+    expected = size() * times;
+  }
+
   long size() {
     return next - start;
   }

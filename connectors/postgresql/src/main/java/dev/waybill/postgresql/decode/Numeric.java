@@ -33,6 +33,20 @@ final class Numeric {
     return sign(bytes, at) == NEGATIVE;
   }
 
+  /** For a finite number: -1 if it is negative, and else 0. */
+  static long signMask(byte[] bytes, int at) {
+    return -(sign(bytes, at) / NEGATIVE);
+  }
+
+  /** Up to four stored digits as one number, filled up to four with zeros. It takes no branch. */
+  static long firstSixteenDigits(byte[] bytes, int at) {
+    int half = Byte.SIZE * count(bytes, at);
+    long stored = BigEndian.longAt(bytes, at + 8) & ~(-1L >>> half >>> half);
+    long pairs =
+        (stored >>> 16 & 0x0000_FFFF_0000_FFFFL) * BASE + (stored & 0x0000_FFFF_0000_FFFFL);
+    return (pairs >>> 32) * BASE * BASE + (pairs & 0xFFFF_FFFFL);
+  }
+
   /** The decimal digits after the point, with zeros at the end. */
   static int scale(byte[] bytes, int at) {
     return BigEndian.shortAt(bytes, at + 6);

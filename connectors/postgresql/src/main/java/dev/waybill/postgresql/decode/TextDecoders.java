@@ -1,6 +1,7 @@
 package dev.waybill.postgresql.decode;
 
 import dev.waybill.api.batch.Utf8;
+import dev.waybill.api.batch.UuidText;
 import java.io.ByteArrayOutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -169,7 +170,6 @@ final class TextDecoders {
   }
 
   static final class Uuids extends Variable {
-    private static final int LENGTH = 36;
 
     Uuids(BufferAllocator allocator) {
       super(allocator);
@@ -180,43 +180,19 @@ final class TextDecoders {
       byte[] bytes = values.bytes;
       int[] starts = values.starts;
       int filled = filled();
-      long base = data.claim((long) LENGTH * values.count) - filled;
+      long base = data.claim((long) UuidText.LENGTH * values.count) - filled;
       long runs = offsets.claim(4L * values.count);
       for (int i = 0, count = values.count; i < count; i++) {
         MemoryUtil.putInt(runs + 4L * i, filled);
         if (starts[i] != 0) {
-          spell(bytes, starts[i], base + filled);
-          filled += LENGTH;
+          UuidText.spell(
+              BigEndian.longAt(bytes, starts[i]),
+              BigEndian.longAt(bytes, starts[i] + 8),
+              base + filled);
+          filled += UuidText.LENGTH;
         }
       }
       data.truncate(filled);
-    }
-
-    private static void spell(byte[] bytes, int at, long out) {
-      long first = BigEndian.longAt(bytes, at);
-      long last = BigEndian.longAt(bytes, at + 8);
-      long second = hex(first);
-      long third = hex(last >>> 32);
-      MemoryUtil.putLong(out, hex(first >>> 32));
-      MemoryUtil.putLong(out + 8, dashed(second));
-      MemoryUtil.putLong(out + 13, dashed(second >>> 32));
-      MemoryUtil.putLong(out + 18, dashed(third));
-      MemoryUtil.putLong(out + 23, dashed(third >>> 32));
-      MemoryUtil.putLong(out + 28, hex(last));
-    }
-
-    private static long dashed(long digits) {
-      return digits << 8 | '-';
-    }
-
-    /** The eight hexadecimal digits of the low 32 bits, the first in the lowest byte. */
-    private static long hex(long bits) {
-      long digits = bits & 0xFFFF_FFFFL;
-      digits = (digits | digits << 16) & 0x0000_FFFF_0000_FFFFL;
-      digits = (digits | digits << 8) & 0x00FF_00FF_00FF_00FFL;
-      digits = (digits | digits << 4) & 0x0F0F_0F0F_0F0F_0F0FL;
-      long letters = (digits + 0x0606_0606_0606_0606L) >>> 4 & 0x0101_0101_0101_0101L;
-      return Long.reverseBytes(digits + 0x3030_3030_3030_3030L + letters * ('a' - '9' - 1));
     }
   }
 

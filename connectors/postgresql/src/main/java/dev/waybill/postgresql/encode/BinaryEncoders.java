@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.encode;
 
+import dev.waybill.api.batch.UuidText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.connect.Sql;
@@ -124,29 +125,13 @@ final class BinaryEncoders {
     return new FieldEncoder.Variable(vector) {
       @Override
       void write(int row, CopyBuffer out) {
-        if (length(row) != 36) {
+        if (length(row) != UuidText.LENGTH) {
           throw new IllegalStateException("a UUID is not in its batch layout: " + text(row));
         }
-        int start = out.field(16);
-        long text = address(row);
-        long to = out.address(start);
-        MemoryUtil.putInt(to, unhex(text, text + 4));
-        MemoryUtil.putInt(to + 4, unhex(text + 9, text + 14));
-        MemoryUtil.putInt(to + 8, unhex(text + 19, text + 24));
-        MemoryUtil.putInt(to + 12, unhex(text + 28, text + 32));
+        int start = out.field(UuidText.BYTES);
+        UuidText.pack(address(row), out.address(start));
       }
     };
-  }
-
-  /** The bytes that two groups of four hexadecimal digits spell, the first of them lowest. */
-  private static int unhex(long first, long second) {
-    long text =
-        Integer.toUnsignedLong(MemoryUtil.getInt(first)) | (long) MemoryUtil.getInt(second) << 32;
-    // Letters have bit 6 set, and count from 1 in their low bits.
-    long digits = (text & 0x0F0F0F0F0F0F0F0FL) + 9 * (text >>> 6 & 0x0101010101010101L);
-    long bytes = (digits << 4 | digits >>> 8) & 0x00FF00FF00FF00FFL;
-    long pairs = (bytes | bytes >>> 8) & 0x0000FFFF0000FFFFL;
-    return (int) (pairs | pairs >>> 16);
   }
 
   private static FieldEncoder bits(FieldVector vector) {

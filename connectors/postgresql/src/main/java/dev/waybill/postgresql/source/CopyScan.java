@@ -93,9 +93,14 @@ record CopyScan(
     return offer.of(this, encoding);
   }
 
+  private BatchDecoder newDecoder() {
+    return new BatchDecoder(
+        wireColumns, context.batchBytes(wireColumns.size()), context.allocator());
+  }
+
   /** Decodes rows, all of which must fit. */
   Batch decode(CopyRows some) {
-    try (BatchDecoder decoder = new BatchDecoder(wireColumns, context.allocator())) {
+    try (BatchDecoder decoder = newDecoder()) {
       decoder.add(
           some,
           new RowRefusals(
@@ -109,7 +114,7 @@ record CopyScan(
   }
 
   private final class Reader extends SplitBatches {
-    private final BatchDecoder decoder = new BatchDecoder(wireColumns, context.allocator());
+    private final BatchDecoder decoder = newDecoder();
     private final RowRefusals refusals;
 
     Reader(Split split, ReadAccount account) {
