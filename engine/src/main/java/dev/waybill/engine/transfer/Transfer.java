@@ -103,7 +103,8 @@ public final class Transfer {
     if (!(table.scan() instanceof BatchScan scan)
         || early != null
         || !table.needsNoSql()
-        || context.keepsRawText()) {
+        || context.keepsRawText()
+        || early != null) {
       return null;
     }
     RowEncoding encoding = writer.encoding();
