@@ -19,8 +19,11 @@ final class VectorSizes {
   /** Fewer are likely to be huge, and unlike each other. */
   private static final int FEWEST_ROWS = 16;
 
-  /** For all vectors and their children, parents first. */
-  private record Sizes(int textBytes, int[] values, int[] bytes) {}
+  /** What a vector took in its batch. */
+  private record Size(int values, int bytes) {}
+
+  /** Of all vectors and their children, parents first. */
+  private record Sizes(int textBytes, List<Size> each) {}
 
   private volatile @Nullable Sizes last;
 
@@ -32,10 +35,10 @@ final class VectorSizes {
       int values = rows;
       double density = all.get(i) instanceof BaseVariableWidthVector ? USUAL_TEXT : 1;
       if (sizes != null && i >= vectors.size()) {
-        values = (int) (sizes.values[i] * scale(sizes, textBytes));
+        values = (int) (sizes.each.get(i).values * scale(sizes, textBytes));
       }
-      if (sizes != null && sizes.bytes[i] > 0) {
-        double bytes = sizes.bytes[i] * scale(sizes, textBytes) + ColumnWriter.TEXT_SLACK;
+      if (sizes != null && sizes.each.get(i).bytes > 0) {
+        double bytes = sizes.each.get(i).bytes * scale(sizes, textBytes) + ColumnWriter.TEXT_SLACK;
         density = bytes / (values + 1);
       }
       // Left to itself, Arrow expects five items a list, at each depth again.
@@ -58,15 +61,12 @@ final class VectorSizes {
     if (rows < FEWEST_ROWS) {
       return;
     }
-    List<FieldVector> all = withChildren(vectors, new ArrayList<>());
-    Sizes sizes = new Sizes(textBytes, new int[all.size()], new int[all.size()]);
-    for (int i = 0; i < all.size(); i++) {
-      sizes.values[i] = all.get(i).getValueCount();
-      if (all.get(i) instanceof BaseVariableWidthVector text) {
-        sizes.bytes[i] = text.sizeOfValueBuffer();
-      }
+    List<Size> each = new ArrayList<>();
+    for (FieldVector vector : withChildren(vectors, new ArrayList<>())) {
+      int bytes = vector instanceof BaseVariableWidthVector text ? text.sizeOfValueBuffer() : 0;
+      each.add(new Size(vector.getValueCount(), bytes));
     }
-    last = sizes;
+    last = new Sizes(textBytes, each);
   }
 
   private static List<FieldVector> withChildren(List<FieldVector> vectors, List<FieldVector> all) {

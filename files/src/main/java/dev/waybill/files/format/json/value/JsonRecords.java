@@ -3,7 +3,6 @@ package dev.waybill.files.format.json.value;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
 import dev.waybill.files.format.Bytes;
-import dev.waybill.files.format.json.value.RecordKeys.Key;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.arrow.vector.VarBinaryVector;
@@ -29,12 +28,12 @@ public final class JsonRecords {
   static final int MARKED = 16;
 
   // The forms of JSON's own values.
-  static final int NULL = ValueKind.NULL.ordinal();
-  static final int BOOLEAN = ValueKind.BOOLEAN.ordinal();
-  static final int NUMBER = ValueKind.NUMBER.ordinal();
-  static final int STRING = ValueKind.STRING.ordinal();
-  static final int ARRAY = ValueKind.ARRAY.ordinal();
-  static final int OBJECT = ValueKind.OBJECT.ordinal();
+  static final int NULL = ValueKind.NULL.form();
+  static final int BOOLEAN = ValueKind.BOOLEAN.form();
+  static final int NUMBER = ValueKind.NUMBER.form();
+  static final int STRING = ValueKind.STRING.form();
+  static final int ARRAY = ValueKind.ARRAY.form();
+  static final int OBJECT = ValueKind.OBJECT.form();
 
   private static final int ESCAPED = STRING | MARKED;
   private static final int FORM_BITS = 5;
@@ -70,7 +69,7 @@ public final class JsonRecords {
   // For finding a key that stands twice.
   private int opened;
   private int repeatsKey = NONE;
-  private @Nullable Key repeated;
+  private RecordKeys.@Nullable Key repeated;
 
   // The last value of a binary kind that was asked for as text.
   private int spelledValue = NONE;
@@ -124,7 +123,7 @@ public final class JsonRecords {
   }
 
   /** Adds a value, whose text is in the source. */
-  int append(Key key, int form, int start, int end) {
+  int append(RecordKeys.Key key, int form, int start, int end) {
     int at = WIDTH * values;
     if (at == tape.length) {
       growTape();
@@ -140,7 +139,7 @@ public final class JsonRecords {
   }
 
   /** Adds the string that the unescaper has just decoded, from {@code decodedFrom} on. */
-  void appendEscaped(Key key, int start, int end, int decodedFrom) {
+  void appendEscaped(RecordKeys.Key key, int start, int end, int decodedFrom) {
     if (escapesEnd == escapes.length) {
       escapes = Arrays.copyOf(escapes, 2 * escapesEnd);
     }
@@ -156,7 +155,7 @@ public final class JsonRecords {
    * @param outer the one around it, or {@link #NONE}
    * @param depth how many are around it
    */
-  int open(Key key, int form, int outer, int depth) throws BadRecordException {
+  int open(RecordKeys.Key key, int form, int outer, int depth) throws BadRecordException {
     if (depth == DEEPEST_NESTING) {
       throw BadRecordException.ofContent(
           ErrorCode.LIMIT_EXCEEDED,
@@ -167,7 +166,7 @@ public final class JsonRecords {
   }
 
   /** Notes that an open object has a member with this key. */
-  void addMember(int object, Key key) {
+  void addMember(int object, RecordKeys.Key key) {
     int serial = tape[WIDTH * object + END];
     if (key.lastObject == serial && object > repeatsKey) {
       repeatsKey = object;
@@ -185,7 +184,7 @@ public final class JsonRecords {
     return tape[WIDTH * container + START];
   }
 
-  Key keyOf(int value) {
+  RecordKeys.Key keyOf(int value) {
     return keys.key(keyNumber(value));
   }
 

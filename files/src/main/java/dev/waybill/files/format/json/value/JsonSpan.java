@@ -29,6 +29,7 @@ public final class JsonSpan {
     }
   }
 
+  /** Takes what {@link RecordParser} takes. */
   static final JsonFactory JSON =
       JsonSyntax.factory().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 

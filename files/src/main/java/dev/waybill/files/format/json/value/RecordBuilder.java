@@ -66,7 +66,7 @@ public final class RecordBuilder {
   }
 
   private void start(ValueKind kind) throws BadRecordException {
-    container = records.open(key, kind.ordinal(), container, depth++);
+    container = records.open(key, kind.form(), container, depth++);
     atStart = true;
   }
 
@@ -118,7 +118,7 @@ public final class RecordBuilder {
   /** Adds a decimal as {@code BigDecimal} spells it, or {@code NaN} or an {@code Infinity}. */
   public void addDecimal(String number) {
     byte[] spelled = number.getBytes(US_ASCII);
-    int form = ValueKind.DECIMAL.ordinal();
+    int form = ValueKind.DECIMAL.form();
     for (byte next : spelled) {
       form |= next > '9' ? JsonRecords.MARKED : 0;
     }
@@ -207,7 +207,7 @@ public final class RecordBuilder {
   }
 
   private void finish(ValueKind kind, int end) {
-    finish(kind.ordinal(), end);
+    finish(kind.form(), end);
   }
 
   private void finish(int form, int end) {

@@ -12,7 +12,6 @@ import static dev.waybill.files.format.json.value.Tokens.skipSpace;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.files.format.Bytes;
-import dev.waybill.files.format.json.value.RecordKeys.Key;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,11 +82,11 @@ public final class RecordParser {
     int container = JsonRecords.NONE;
     boolean inObject = false;
     // The items of an array go by its key.
-    Key key = out.keys.root;
-    Key previous = null;
+    RecordKeys.Key key = out.keys.root;
+    RecordKeys.Key previous = null;
     while (true) {
       if (inObject) {
-        Key member = previous == null ? key.first : previous.next;
+        RecordKeys.Key member = previous == null ? key.first : previous.next;
         if (member == null || !member.standsAt(text, at, to)) {
           member = readKey(container, depth, previous, at, to);
           if (member == null) {
@@ -140,7 +139,8 @@ public final class RecordParser {
   }
 
   /** Reads a key, its colon and the spaces around them, which become its spelling. */
-  private @Nullable Key readKey(int object, int depth, @Nullable Key previous, int from, int to) {
+  private RecordKeys.@Nullable Key readKey(
+      int object, int depth, RecordKeys.@Nullable Key previous, int from, int to) {
     int quote = skipSpace(source, from, to);
     if (quote == to || source[quote] != '"') {
       return null;
@@ -152,14 +152,15 @@ public final class RecordParser {
     if (colon == to || source[colon] != ':' || name.halfCharacter() != 0) {
       return null;
     }
-    Key parent = records.keyOf(object);
-    Key key = records.keys.find(parent, depth, previous, name.bytes(), start, name.length());
+    RecordKeys.Key parent = records.keyOf(object);
+    RecordKeys.Key key =
+        records.keys.find(parent, depth, previous, name.bytes(), start, name.length());
     name.truncate(start);
     key.remember(source, from, skipSpace(source, colon + 1, to));
     return key;
   }
 
-  private int readString(Key key, int start, int to) throws BadRecordException {
+  private int readString(RecordKeys.Key key, int start, int to) throws BadRecordException {
     int end = Tokens.endOfPlainText(source, start, to);
     if (end >= to || source[end] != '"') {
       return readEscapedString(key, start, to);
@@ -168,7 +169,7 @@ public final class RecordParser {
     return end + 1;
   }
 
-  private int readEscapedString(Key key, int start, int to) throws BadRecordException {
+  private int readEscapedString(RecordKeys.Key key, int start, int to) throws BadRecordException {
     Unescaper unescaper = records.unescaper;
     int decodedFrom = unescaper.length();
     int end = unescaper.decode(source, start, to);
@@ -186,7 +187,7 @@ public final class RecordParser {
     return end + 1;
   }
 
-  private int readNumber(Key key, int start, int to) {
+  private int readNumber(RecordKeys.Key key, int start, int to) {
     int end = Tokens.endOfDecimal(source, start, to);
     if (end == NONE) {
       return readNotFinite(key, start, to);
@@ -200,7 +201,7 @@ public final class RecordParser {
     return end;
   }
 
-  private int readWord(Key key, int start, int to) {
+  private int readWord(RecordKeys.Key key, int start, int to) {
     int end = Tokens.endOfLiteral(source, start, to);
     if (end == NONE) {
       return readNotFinite(key, start, to);
@@ -209,7 +210,7 @@ public final class RecordParser {
     return end;
   }
 
-  private int readNotFinite(Key key, int start, int to) {
+  private int readNotFinite(RecordKeys.Key key, int start, int to) {
     int end = Tokens.endOfNotFinite(source, start, to);
     records.append(key, NUMBER | MARKED, start, end);
     return end;

@@ -113,9 +113,9 @@ final class Unescaper {
   private void append(int point) {
     int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
     int lead = following == 0 ? 0 : 0xFF80 >> following;
-    decoded[length++] = (byte) (lead | point >> 6 * following);
+    decoded[length++] = (byte) (lead | (point >> (6 * following)));
     for (int i = following - 1; i >= 0; i--) {
-      decoded[length++] = (byte) (0x80 | (point >> 6 * i & 0x3F));
+      decoded[length++] = (byte) (0x80 | ((point >> (6 * i)) & 0x3F));
     }
   }
 

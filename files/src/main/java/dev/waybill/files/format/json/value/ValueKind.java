@@ -32,6 +32,12 @@ public enum ValueKind {
     this.phrase = phrase;
   }
 
+  /** Its {@linkplain JsonRecords#form form}, which is never stored. */
+  @SuppressWarnings("EnumOrdinal")
+  int form() {
+    return ordinal();
+  }
+
   public boolean isNested() {
     return this == ARRAY || this == OBJECT;
   }
