@@ -25,9 +25,16 @@ final class ChunkReader implements RecordFeed {
   private static final int MEMORY_PER_RECORD = 8;
   private static final int HEAP_PER_RECORD = 3;
 
+  /** Buffers grow by this factor up to their usual size, as the file may end soon. */
+  private static final int GROWTH = 8;
+
   private final String file;
   private final int fileIndex;
   private final int bufferBytes;
+
+  /** A chunk reaches this size only with a huge record. */
+  private final int hugeBytes;
+
   private final int largestRecord;
   private final int jobs;
   private final TextStream input;
@@ -61,6 +68,7 @@ final class ChunkReader implements RecordFeed {
     long heapShare = Runtime.getRuntime().maxMemory() / HEAP_PER_RECORD;
     largestRecord =
         (int) Math.min(LARGEST_RECORD, Math.min(context.memory() / MEMORY_PER_RECORD, heapShare));
+    hugeBytes = Math.max(bufferBytes + 1, context.batchBytes());
     jobs = context.jobs();
     input = TextStream.open(file, options.encoding(), progress);
     try {
@@ -142,7 +150,7 @@ final class ChunkReader implements RecordFeed {
       finder.fill(chunk, mostRecords, mostBytes);
       if (!chunk.isEmpty()) {
         // Empty chunks take the places of those read ahead, so that huge records come one by one.
-        idleTurns = Math.min(jobs + 1, chunk.textBytes() / bufferBytes);
+        idleTurns = Math.min(jobs + 1, chunk.textBytes() / hugeBytes);
         return chunk;
       }
       chunk.release();
@@ -153,7 +161,8 @@ final class ChunkReader implements RecordFeed {
       if (rest > largestRecord) {
         throw tooLarge(finder.position());
       }
-      read(finder.position(), Math.max(bufferBytes, Math.min(2 * rest, largestRecord + 1)));
+      int usual = (int) Math.min(bufferBytes, (long) GROWTH * filled);
+      read(finder.position(), Math.max(usual, Math.min(2 * rest, largestRecord + 1)));
       finder.resume(buffer.bytes, filled, ended);
     }
   }

@@ -114,7 +114,7 @@ public final class JsonFormat implements FileFormat {
     private void observe(int index) {
       try (ChunkReader chunks =
           new ChunkReader(
-              files.get(index), index, options, null, context.batchBytes() / 2, context, n -> {})) {
+              files.get(index), index, options, null, context.batchBytes() / 4, context, n -> {})) {
         decisions.add("read as " + chunks.layout().description);
         hasArray |= chunks.layout() == JsonLayout.ARRAY;
         survey.observe(chunks);

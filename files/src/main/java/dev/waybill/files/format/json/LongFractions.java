@@ -20,15 +20,23 @@ final class LongFractions {
   /** Whether a record's text has such a fraction, which later ones then have to exceed. */
   boolean hasLongest(byte[] text, int from, int to) {
     boolean found = false;
-    // Any 15 digits in a row fill one of these words.
-    for (int at = from; at < to; at += Long.BYTES) {
-      if (Tokens.notDigits(Bytes.word(text, at)) == 0) {
-        int end = Tokens.endOfDigits(text, at, to);
-        found |= isLongest(text, from, at, end, to);
-        at = end;
-      }
+    for (int at = findDigits(text, from, to); at < to; at = findDigits(text, at, to)) {
+      int end = Tokens.endOfDigits(text, at, to);
+      found |= isLongest(text, from, at, end, to);
+      at = end;
     }
     return found;
+  }
+
+  /**
+   * The next word of only digits; any 15 in a row fill one. From {@code to} on if there is none.
+   */
+  private static int findDigits(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && Tokens.notDigits(Bytes.word(text, at)) != 0) {
+      at += Long.BYTES;
+    }
+    return at;
   }
 
   /** Looks at the digits that include {@code inside} and stop at {@code end}. */
