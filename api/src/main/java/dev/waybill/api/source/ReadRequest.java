@@ -114,6 +114,14 @@ public record ReadRequest(
         mayOmitColumns);
   }
 
+  /**
+   * Whether a source may look past its sample for values that will likely widen a type. Not for a
+   * load that began in a release which did not, as it must arrive at the same types to go on.
+   */
+  public boolean mayLookPastSample() {
+    return !isoDatesOnly;
+  }
+
   /** How much of the input a source without a schema looks at before it decides. */
   public enum Evidence {
     /** The start. Reading then guards every value, and may throw {@link SampleMisledException}. */

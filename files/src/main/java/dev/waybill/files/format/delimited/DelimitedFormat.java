@@ -69,7 +69,7 @@ public final class DelimitedFormat implements FileFormat {
     } else if (request.evidence() == Evidence.EVERYTHING) {
       survey.observeEverything();
     } else {
-      survey.sample();
+      survey.sample(request.mayLookPastSample());
     }
 
     List<TextLayout> layouts = survey.layouts();

@@ -86,12 +86,15 @@ final class Survey {
     adopt(all, Evidence.EVERYTHING);
   }
 
-  void sample() {
+  /**
+   * @param foresees whether to observe all of a column that later values will likely widen
+   */
+  void sample(boolean foresees) {
     Profiler sample = new Profiler(layouts, scope, limits, context);
     boolean whole = sample.sample();
     adopt(sample, whole ? Evidence.EVERYTHING : Evidence.SAMPLE);
     if (!whole) {
-      settle(column -> false);
+      settle(column -> foresees && profiles.get(column).isLikelyToWiden());
     }
   }
 
@@ -102,12 +105,12 @@ final class Survey {
     seen = evidence;
   }
 
-  /** Observes all values of the columns for which a part will not do. */
-  private void settle(IntPredicate alsoWanted) {
+  /** Observes all values of some columns, or of all if the meaning of any is open. */
+  private void settle(IntPredicate wanted) {
     BitSet open = new BitSet();
     IntStream.range(0, profiles.size())
         .filter(column -> !complete.get(column))
-        .filter(column -> profiles.get(column).isLikelyToWiden() || alsoWanted.test(column))
+        .filter(wanted)
         .forEach(open::set);
     if (profiles.stream().anyMatch(ColumnProfile::needsEverything)
         || (!open.isEmpty() && hasPads())) {
@@ -182,7 +185,10 @@ final class Survey {
       turnedText.set(column, isText(both) && !isText(earlier));
     }
     // A notice says why a column is text if most of its values are not, and that takes a count.
-    settle(column -> turnedText.get(column) && (!toEnd || plan(column).notices().isEmpty()));
+    settle(
+        column ->
+            profiles.get(column).isLikelyToWiden()
+                || (turnedText.get(column) && (!toEnd || plan(column).notices().isEmpty())));
   }
 
   private static boolean isText(ColumnProfile profile) {

@@ -79,7 +79,9 @@ public final class JsonFormat implements FileFormat {
       if (!profile.hasColumns()) {
         throw noColumns();
       }
-      if (survey.seen() == Evidence.SAMPLE && profile.isLikelyToWiden()) {
+      if (survey.seen() == Evidence.SAMPLE
+          && request.mayLookPastSample()
+          && profile.isLikelyToWiden()) {
         new FractionSkim(profile, options, context).skim(files);
       }
       RecordPlan plan = profile.decide(survey.seen());
