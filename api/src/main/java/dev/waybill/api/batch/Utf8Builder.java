@@ -52,9 +52,13 @@ public final class Utf8Builder {
   }
 
   public Utf8Builder append(byte[] text) {
-    reserve(text.length);
-    System.arraycopy(text, 0, bytes, length, text.length);
-    length += text.length;
+    return append(text, 0, text.length);
+  }
+
+  public Utf8Builder append(byte[] text, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(text, from, bytes, length, to - from);
+    length += to - from;
     return this;
   }
 

@@ -2,6 +2,7 @@ package dev.waybill.jdbc.mysql;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.Utf8Builder;
 import dev.waybill.api.batch.ValueText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -10,10 +11,11 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
+import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 
@@ -23,53 +25,45 @@ final class RowText {
     void write(int row);
   }
 
-  private final StringBuilder spelled = new StringBuilder();
-  private byte[] bytes = new byte[1 << 12];
-  private int size;
+  private final Utf8Builder out = new Utf8Builder(1 << 12);
 
   /** The stream is valid until the next call. */
   InputStream of(Batch batch, int[] rows, JdbcTable load) {
-    FieldVector[] vectors = batch.vectors().toArray(FieldVector[]::new);
-    Field[] fields =
-        IntStream.range(0, vectors.length)
-            .mapToObj(i -> field(vectors[i], load.delivered(i)))
-            .toArray(Field[]::new);
-    size = 0;
+    List<FieldVector> vectors = batch.vectors();
+    ArrowBuf[] validity =
+        vectors.stream().map(FieldVector::getValidityBuffer).toArray(ArrowBuf[]::new);
+    Field[] fields = new Field[vectors.size()];
+    Arrays.setAll(fields, i -> field(vectors.get(i), load.delivered(i)));
+    out.cut(0);
     for (int row : rows) {
-      for (int i = 0; i < fields.length; i++) {
-        if (vectors[i].isNull(row)) {
-          put('\\');
-          put('N');
-        } else {
-          fields[i].write(row);
-        }
-        put(i + 1 < fields.length ? '\t' : '\n');
-      }
+      write(row, fields, validity);
     }
-    return new ByteArrayInputStream(bytes, 0, size);
+    return new ByteArrayInputStream(out.bytes(), 0, out.length());
+  }
+
+  private void write(int row, Field[] fields, ArrowBuf[] validity) {
+    for (int i = 0; i < fields.length; i++) {
+      if (BitVectorHelper.get(validity[i], row) == 0) {
+        out.put('\\').put('N');
+      } else {
+        fields[i].write(row);
+      }
+      out.put(i + 1 < fields.length ? '\t' : '\n');
+    }
   }
 
   private Field field(FieldVector vector, DataType type) {
     if (vector instanceof BaseVariableWidthVector varying) {
-      ArrowBuf data = vector.getDataBuffer();
-      boolean binary = type.kind() == TypeKind.BLOB;
-      return row -> {
-        for (int i = varying.getStartOffset(row), end = varying.getEndOffset(row); i < end; i++) {
-          if (binary) {
-            put(HexFormat.of().toHighHexDigit(data.getByte(i)));
-            put(HexFormat.of().toLowHexDigit(data.getByte(i)));
-          } else {
-            escaped(data.getByte(i));
-          }
-        }
-      };
+      return type.kind() == TypeKind.BLOB
+          ? row -> out.append(HexFormat.of().formatHex(varying.get(row)))
+          : row -> writeEscaped(varying, row);
     }
     if (vector instanceof BitVector bits) {
-      return row -> put('0' + bits.get(row));
+      return row -> out.put('0' + bits.get(row));
     }
     if (vector instanceof Float4Vector floats) {
       // The server reads a double first, and the largest float's short digits are above its range.
-      return row -> ascii(NumberOutput.toString((double) floats.get(row), true));
+      return row -> out.append(NumberOutput.toString((double) floats.get(row), true));
     }
     // The session is in UTC, and takes no offset.
     ValueText text =
@@ -78,30 +72,29 @@ final class RowText {
             type.kind() == TypeKind.TIMESTAMPTZ
                 ? DataType.sized(TypeKind.TIMESTAMP, type.size())
                 : type);
-    return row -> {
-      spelled.setLength(0);
-      text.appendText(row, spelled);
-      ascii(spelled);
-    };
+    return row -> text.appendText(row, out);
   }
 
-  private void ascii(CharSequence text) {
-    for (int i = 0; i < text.length(); i++) {
-      put(text.charAt(i));
+  private void writeEscaped(BaseVariableWidthVector texts, int row) {
+    int start = out.length();
+    out.append(texts.getDataBuffer(), texts.getStartOffset(row), texts.getEndOffset(row));
+    int first = nextToEscape(out.bytes(), start, out.length());
+    if (first == out.length()) {
+      return;
+    }
+    byte[] rest = Arrays.copyOfRange(out.bytes(), first, out.length());
+    out.cut(first);
+    for (int from = 0, to; from < rest.length; from = to) {
+      to = nextToEscape(rest, from + 1, rest.length);
+      out.put('\\').append(rest, from, to);
     }
   }
 
-  private void escaped(byte value) {
-    if (value == '\\' || value == '\t' || value == '\n') {
-      put('\\');
+  private static int nextToEscape(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && text[at] != '\\' && text[at] != '\t' && text[at] != '\n') {
+      at++;
     }
-    put(value);
-  }
-
-  private void put(int value) {
-    if (size == bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.addExact(size, size / 2));
-    }
-    bytes[size++] = (byte) value;
+    return at;
   }
 }

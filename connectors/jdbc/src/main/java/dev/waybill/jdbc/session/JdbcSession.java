@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose statements end when the load is cancelled. One thread uses it at a time. */
@@ -47,6 +48,11 @@ public final class JdbcSession implements AutoCloseable {
     }
     cancellation.throwIfCancelled();
     return cancellation.onCancel(() -> cancel(statement));
+  }
+
+  /** The load's threads for short tasks. */
+  public Executor workers() {
+    return database.context().workers();
   }
 
   /** A driver may cancel over a new connection, which a stalled server keeps waiting. */

@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** An SQLite file. */
 public final class Sqlite extends JdbcDatabase {
   private static final int WAIT_FOR_LOCK_MILLIS = 5000;
-  private static final String OPEN_READ_ONLY = "1";
+  private static final int OPEN_READ_ONLY = 0x1;
+  private static final int OPEN_OR_CREATE = 0x2 | 0x4;
+
+  /** The driver locks a connection for each call, so SQLite need not lock it again. */
+  private static final int NO_MUTEX = 0x8000;
 
   private final Path file;
 
@@ -50,9 +54,9 @@ public final class Sqlite extends JdbcDatabase {
     Properties settings = new Properties();
     settings.put("busy_timeout", String.valueOf(WAIT_FOR_LOCK_MILLIS));
     settings.put("jdbc.get_generated_keys", "false");
-    if (access == Access.READ) {
-      settings.put("open_mode", OPEN_READ_ONLY);
-    } else {
+    int mode = access == Access.READ ? OPEN_READ_ONLY : OPEN_OR_CREATE;
+    settings.put("open_mode", String.valueOf(mode | NO_MUTEX));
+    if (access != Access.READ) {
       settings.put("foreign_keys", "true");
       settings.put("transaction_mode", "IMMEDIATE");
     }

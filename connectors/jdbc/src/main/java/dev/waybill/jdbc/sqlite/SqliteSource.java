@@ -32,6 +32,7 @@ public final class SqliteSource implements SourceDialect {
 
   private final Sqlite database;
   private final Set<String> withRowId = new HashSet<>();
+  private volatile StoredValues values = new StoredValues(Fetch.THROUGH_JDBC);
 
   public SqliteSource(Sqlite database) {
     this.database = database;
@@ -97,6 +98,9 @@ public final class SqliteSource implements SourceDialect {
   public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
     session.connection().setAutoCommit(false);
     session.number("SELECT count(*) FROM sqlite_master");
+    if (session.text("PRAGMA encoding").equals("UTF-8")) {
+      values = new StoredValues(Fetch.AS_BYTES);
+    }
     return new View(!session.text("PRAGMA journal_mode").equals("wal"), null);
   }
 
@@ -122,7 +126,7 @@ public final class SqliteSource implements SourceDialect {
 
   @Override
   public List<Decoding> decodings(ResultColumn column) {
-    return StoredValues.decodings(DeclaredType.parse(column.typeName()));
+    return values.decodings(DeclaredType.parse(column.typeName()));
   }
 
   /**

@@ -38,6 +38,9 @@ public final class SqliteTarget implements TargetDialect {
   /** A table's own ON CONFLICT clause would drop or replace rows unnoticed. */
   private static final String INSERT = "INSERT OR ABORT";
 
+  /** Each run of a statement finds the table's end anew. Old builds take 999 parameters. */
+  private static final int VALUES_PER_INSERT = 999;
+
   private final Sqlite database;
   private final boolean existed;
 
@@ -221,7 +224,11 @@ public final class SqliteTarget implements TargetDialect {
   @Override
   public RowSender sender(JdbcSession session, TableName into, JdbcTable load) throws SQLException {
     return new InsertSender(
-        session, Ddl.insert(database, INSERT, into, load), load, SqliteTypes::values);
+        session,
+        rows -> Ddl.insert(database, INSERT, into, load, rows),
+        Math.max(1, VALUES_PER_INSERT / load.columns().size()),
+        load,
+        SqliteTypes::values);
   }
 
   /** The driver's count takes in the rows that triggers and foreign keys change. */

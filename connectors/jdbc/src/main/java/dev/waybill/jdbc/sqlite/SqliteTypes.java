@@ -14,7 +14,6 @@ import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -29,11 +28,19 @@ final class SqliteTypes {
   private static final Pattern NUMBER =
       Pattern.compile("\\s*[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?\\s*");
   private static final ValueRule NO_NAN =
-      (vector, row) ->
-          vector instanceof FloatingPointVector numbers
-                  && Double.isNaN(numbers.getValueAsDouble(row))
-              ? "would become NULL, as SQLite has no NaN; convert it in --select"
-              : null;
+      ValueRule.of(
+          FloatingPointVector.class,
+          (numbers, row) ->
+              Double.isNaN(numbers.getValueAsDouble(row))
+                  ? "would become NULL, as SQLite has no NaN; convert it in --select"
+                  : null);
+  private static final ValueRule KEEPS_DIGITS =
+      ValueRule.of(
+          DecimalVector.class,
+          (decimals, row) ->
+              number(decimals, row) == null
+                  ? "has more digits than SQLite's numbers hold; declare the column as TEXT"
+                  : null);
   private static final ValueRule STAYS_TEXT =
       ValueRules.text(
           text -> !NUMBER.matcher(text).matches(),
@@ -93,8 +100,7 @@ final class SqliteTypes {
               name, declared.base().equals("SMALLINT") ? DataType.SMALLINT : DataType.BIGINT);
       case REAL -> new JdbcColumnType(name, DataType.DOUBLE, NO_NAN);
       case NONE -> new JdbcColumnType(name, null, NO_NAN);
-      case NUMERIC ->
-          new JdbcColumnType(name, promised, NO_NAN.and(STAYS_TEXT).and(SqliteTypes::digits));
+      case NUMERIC -> new JdbcColumnType(name, promised, NO_NAN.and(STAYS_TEXT).and(KEEPS_DIGITS));
     };
   }
 
@@ -113,19 +119,17 @@ final class SqliteTypes {
     }
     return held.kind() == TypeKind.DATE
         ? null
-        : new JdbcColumnType(column.typeName(), wider, column.rule().and(SqliteTypes::digits));
+        : new JdbcColumnType(column.typeName(), wider, column.rule().and(KEEPS_DIGITS));
   }
 
-  private static @Nullable String digits(FieldVector vector, int row) {
-    return vector instanceof DecimalVector decimals
-            && number(decimals.getObjectNotNull(row)) == null
-        ? "has more digits than SQLite's numbers hold; declare the column as TEXT"
-        : null;
-  }
-
-  /** The integer or floating-point number that prints as this decimal, if there is one. */
-  private static @Nullable Object number(BigDecimal value) {
-    BigDecimal plain = value.stripTrailingZeros();
+  /** The integer or floating-point number that prints as a decimal, if there is one. */
+  private static @Nullable Object number(DecimalVector decimals, int row) {
+    long digits = decimals.getDataBuffer().getLong(16L * row);
+    boolean fitsLong = decimals.getDataBuffer().getLong(16L * row + 8) == digits >> 63;
+    if (fitsLong && ShortDecimals.isShort(digits, decimals.getScale())) {
+      return ShortDecimals.number(digits, decimals.getScale());
+    }
+    BigDecimal plain = decimals.getObjectNotNull(row).stripTrailingZeros();
     if (plain.scale() <= 0) {
       BigInteger whole = plain.toBigInteger();
       return whole.bitLength() < Long.SIZE ? whole.longValue() : null;
@@ -150,18 +154,28 @@ final class SqliteTypes {
   }
 
   /** A column's values as they are bound: times as the text that SQLite's functions read. */
-  static IntFunction<Object> values(FieldVector vector, DataType type, JdbcColumn column) {
+  static JavaValues.Factory values(JdbcColumn column) {
+    boolean keepsText =
+        DeclaredType.parse(column.typeName()).affinity() == DeclaredType.Affinity.TEXT;
+    return (vector, type) -> values(vector, type, keepsText);
+  }
+
+  private static String withMinutes(String instant) {
+    return instant.endsWith("+00") ? instant.concat(":00") : instant;
+  }
+
+  private static IntFunction<Object> values(FieldVector vector, DataType type, boolean keepsText) {
     IntFunction<Object> text = JavaValues.text(vector, type);
     return switch (type.kind()) {
       case DATE, TIME, TIMESTAMP -> text;
-      case TIMESTAMPTZ -> row -> text.apply(row).toString().replaceFirst("\\+00$", "+00:00");
+      case TIMESTAMPTZ -> row -> withMinutes((String) text.apply(row));
       case DECIMAL ->
-          DeclaredType.parse(column.typeName()).affinity() == DeclaredType.Affinity.TEXT
+          keepsText
               ? text
-              : row ->
-                  Objects.requireNonNullElseGet(
-                      number(((DecimalVector) vector).getObjectNotNull(row)),
-                      () -> text.apply(row));
+              : row -> {
+                Object number = number((DecimalVector) vector, row);
+                return number != null ? number : text.apply(row);
+              };
       default -> JavaValues.of(vector, type);
     };
   }

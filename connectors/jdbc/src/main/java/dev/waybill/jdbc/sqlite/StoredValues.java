@@ -1,7 +1,5 @@
 package dev.waybill.jdbc.sqlite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -9,15 +7,8 @@ import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
 import dev.waybill.jdbc.read.UndecodableValueException;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,28 +17,34 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredValues {
   private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
-  private static final Pattern DECIMAL = Pattern.compile("-?(?:0|[1-9]\\d{0,37})(?:\\.\\d{1,38})?");
-  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
-  private static final String CLOCK = DATE + "[ T]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,6})?";
-  private static final Pattern TIMESTAMP = Pattern.compile(CLOCK);
-  private static final Pattern INSTANT = Pattern.compile(CLOCK + "(?:Z|[+-]\\d\\d:\\d\\d)");
 
-  private static final Decoding INTEGERS =
-      Decodings.integer(
-          TypeKind.BIGINT, stored(value -> isInteger(value) ? ((Number) value).longValue() : null));
-  private static final Decoding REALS = Decodings.floating(stored(StoredValues::real));
-  private static final Decoding TEXTS =
-      Decodings.text(DataType.VARCHAR, stored(value -> value instanceof String text ? text : null));
-  private static final Decoding BLOBS =
-      Decodings.bytes(DataType.BLOB, stored(value -> value instanceof byte[] bytes ? bytes : null));
-  private static final Decoding MIXED =
-      Decodings.text(DataType.VARCHAR, stored(StoredValues::spelled))
-          .noting(
-              "is read as text, as no other type holds all of its values; convert it in --select to get another");
+  private final Fetch fetch;
+  private final Decoding integers;
+  private final Decoding reals;
+  private final Decoding texts;
+  private final Decoding blobs;
+  private final Decoding mixed;
 
-  private StoredValues() {}
+  StoredValues(Fetch fetch) {
+    this.fetch = fetch;
+    integers =
+        Decodings.integer(
+            TypeKind.BIGINT, stored(value -> value instanceof Long whole ? whole : null));
+    reals = Decodings.floating(stored(StoredValues::real));
+    texts =
+        Decodings.bytes(
+            DataType.VARCHAR,
+            stored(value -> value instanceof StoredText text ? text.bytes() : null));
+    blobs =
+        Decodings.bytes(
+            DataType.BLOB, stored(value -> value instanceof byte[] bytes ? bytes : null));
+    mixed =
+        Decodings.text(DataType.VARCHAR, stored(StoredValues::spelled))
+            .noting(
+                "is read as text, as no other type holds all of its values; convert it in --select to get another");
+  }
 
-  static List<Decoding> decodings(DeclaredType declared) {
+  List<Decoding> decodings(DeclaredType declared) {
     List<Decoding> ways = new ArrayList<>();
     DataType promised = declared.promised();
     if (promised != null) {
@@ -56,60 +53,46 @@ final class StoredValues {
     // The order matters only while a column holds nothing that tells the ways apart.
     ways.addAll(
         switch (declared.affinity()) {
-          case INTEGER, NUMERIC -> List.of(INTEGERS, REALS, TEXTS, BLOBS);
-          case REAL -> List.of(REALS, INTEGERS, TEXTS, BLOBS);
-          case TEXT -> List.of(TEXTS, INTEGERS, REALS, BLOBS);
+          case INTEGER, NUMERIC -> List.of(integers, reals, texts, blobs);
+          case REAL -> List.of(reals, integers, texts, blobs);
+          case TEXT -> List.of(texts, integers, reals, blobs);
           case NONE ->
               declared.base().isEmpty()
-                  ? List.of(TEXTS, INTEGERS, REALS, BLOBS)
-                  : List.of(BLOBS, TEXTS, INTEGERS, REALS);
+                  ? List.of(texts, integers, reals, blobs)
+                  : List.of(blobs, texts, integers, reals);
         });
-    ways.add(MIXED);
+    ways.add(mixed);
     return ways;
   }
 
-  private static Decoding promised(DataType type) {
+  private Decoding promised(DataType type) {
     return switch (type.kind()) {
       case BOOLEAN ->
           Decodings.bool(
               stored(
                   value ->
-                      (value instanceof Integer flag && (flag == 0 || flag == 1))
-                          ? flag == 1
-                          : null));
-      case DATE -> Decodings.date(written(DATE, LocalDate::parse));
+                      (value instanceof Long flag && (flag == 0 || flag == 1)) ? flag == 1 : null));
+      case DATE ->
+          Decodings.date(stored(value -> value instanceof StoredText text ? text.date() : null));
       case TIMESTAMP ->
           Decodings.timestamp(
-              type, written(TIMESTAMP, text -> LocalDateTime.parse(text.replace(' ', 'T'))));
+              type, stored(value -> value instanceof StoredText text ? text.timestamp() : null));
       case TIMESTAMPTZ ->
           Decodings.timestamp(
-              type,
-              written(
-                  INSTANT,
-                  text ->
-                      OffsetDateTime.parse(text.replace(' ', 'T'))
-                          .withOffsetSameInstant(ZoneOffset.UTC)
-                          .toLocalDateTime()));
-      default ->
-          Decodings.decimal(
-              type,
-              stored(
-                  value -> {
-                    boolean number =
-                        value instanceof Number stored
-                            ? Double.isFinite(stored.doubleValue())
-                            : (value instanceof String text && DECIMAL.matcher(text).matches());
-                    return number ? new BigDecimal(spelled(value)) : null;
-                  }));
+              type, stored(value -> value instanceof StoredText text ? text.instant() : null));
+      default -> {
+        Decoding general = Decodings.decimal(type, stored(StoredValues::decimal));
+        yield new Decoding(type, new StoredDecimals(type, fetch, general.decoder()));
+      }
     };
   }
 
-  private static <T> Decodings.Getter<T> written(Pattern shape, Function<String, T> parse) {
-    return stored(
-        value ->
-            value instanceof String text && shape.matcher(text).matches()
-                ? parse.apply(text)
-                : null);
+  private static @Nullable BigDecimal decimal(Object value) {
+    boolean number =
+        value instanceof Number stored
+            ? Double.isFinite(stored.doubleValue())
+            : (value instanceof StoredText text && text.decimalPoint() >= 0);
+    return number ? new BigDecimal(spelled(value)) : null;
   }
 
   /** Converts a value as it is stored, or gives null if it is not of the type. */
@@ -117,17 +100,11 @@ final class StoredValues {
     @Nullable T of(Object value);
   }
 
-  private static <T> Decodings.Getter<T> stored(Conversion<T> conversion) {
+  private <T> Decodings.Getter<T> stored(Conversion<T> conversion) {
     return (result, column) -> {
-      Object value = result.getObject(column);
+      Object value = fetch.value(result, column);
       if (value == null) {
         return null;
-      }
-      // The driver puts a replacement character for bytes that are no UTF-8.
-      if (value instanceof String text
-          && text.indexOf('\uFFFD') >= 0
-          && !Arrays.equals(text.getBytes(UTF_8), result.getBytes(column))) {
-        throw UndecodableValueException.notUtf8(result.getBytes(column));
       }
       T converted = conversion.of(value);
       if (converted == null) {
@@ -139,15 +116,10 @@ final class StoredValues {
     };
   }
 
-  private static boolean isInteger(Object value) {
-    return value instanceof Integer || value instanceof Long;
-  }
-
   private static @Nullable Double real(Object value) {
-    if (!isInteger(value)) {
+    if (!(value instanceof Long whole)) {
       return value instanceof Double real ? real : null;
     }
-    long whole = ((Number) value).longValue();
     return whole >= -LARGEST_EXACT_DOUBLE && whole <= LARGEST_EXACT_DOUBLE
         ? (Double) (double) whole
         : null;

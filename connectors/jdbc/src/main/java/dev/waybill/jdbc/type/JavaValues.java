@@ -1,8 +1,6 @@
 package dev.waybill.jdbc.type;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
+import dev.waybill.api.batch.Utf8Builder;
 import dev.waybill.api.batch.ValueText;
 import dev.waybill.api.type.DataType;
 import java.math.BigDecimal;
@@ -24,13 +22,14 @@ import org.apache.arrow.vector.TimeStampNanoTZVector;
 import org.apache.arrow.vector.TimeStampNanoVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarBinaryVector;
-import org.apache.arrow.vector.VarCharVector;
 
 /** A vector's values as the objects that JDBC 4.2 defines for their types. */
 public final class JavaValues {
-  /** Makes the function that gives a vector's values, none of them NULL, by row. */
+  /**
+   * Makes the function that gives a vector's values, none of them NULL, by row and to one thread.
+   */
   public interface Factory {
-    IntFunction<Object> of(FieldVector vector, DataType type, JdbcColumn column);
+    IntFunction<Object> of(FieldVector vector, DataType type);
   }
 
   private JavaValues() {}
@@ -55,15 +54,35 @@ public final class JavaValues {
       }
       case TIMESTAMP -> row -> timestamp((TimeStampVector) vector, row);
       case TIMESTAMPTZ -> row -> timestamp((TimeStampVector) vector, row).atOffset(ZoneOffset.UTC);
-      case VARCHAR, HUGEINT, UHUGEINT, BIGNUM, JSON, ENUM, BIT, UUID, TIMETZ, GEOMETRY ->
-          row -> new String(((VarCharVector) vector).get(row), UTF_8);
-      case INTERVAL, LIST, ARRAY, STRUCT, MAP, UNION, TUPLE, VARIANT -> text(vector, type);
+      case VARCHAR,
+          HUGEINT,
+          UHUGEINT,
+          BIGNUM,
+          JSON,
+          ENUM,
+          BIT,
+          UUID,
+          TIMETZ,
+          GEOMETRY,
+          INTERVAL,
+          LIST,
+          ARRAY,
+          STRUCT,
+          MAP,
+          UNION,
+          TUPLE,
+          VARIANT ->
+          text(vector, type);
     };
   }
 
   public static IntFunction<Object> text(FieldVector vector, DataType type) {
     ValueText text = ValueText.of(vector, type);
-    return row -> requireNonNull(text.text(row));
+    Utf8Builder spelled = new Utf8Builder(64);
+    return row -> {
+      text.appendText(row, spelled);
+      return spelled.take(0);
+    };
   }
 
   static long nanosPerTick(TimeStampVector vector) {

@@ -83,10 +83,9 @@ public final class ValueRules {
   }
 
   public static ValueRule text(Predicate<String> holds, String refusal) {
-    return (vector, row) ->
-        vector instanceof VarCharVector texts && !holds.test(new String(texts.get(row), UTF_8))
-            ? refusal
-            : null;
+    return ValueRule.of(
+        VarCharVector.class,
+        (texts, row) -> holds.test(new String(texts.get(row), UTF_8)) ? null : refusal);
   }
 
   /** Text of at most this many UTF-16 units. Databases cut spaces beyond that in silence. */

@@ -8,9 +8,12 @@ import dev.waybill.api.target.WriteAccount;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
+import dev.waybill.jdbc.type.ValueRule;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
@@ -19,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes batches through one session, and finds the rows that the database refuses. */
 final class BisectingWriter {
+  /** A column of a batch in which a value may have to be refused. */
+  private record Check(int column, FieldVector vector, ValueRule rule, boolean nullable) {}
+
   private final JdbcDatabase database;
   private final JdbcSession session;
   private final RowSender sender;
@@ -52,21 +58,35 @@ final class BisectingWriter {
   }
 
   void write(Batch batch) throws SQLException {
-    send(batch, IntStream.range(0, batch.rowCount()).filter(row -> passes(batch, row)).toArray());
-  }
-
-  private boolean passes(Batch batch, int row) {
+    List<Check> checks = new ArrayList<>();
     for (int i = 0; i < load.columns().size(); i++) {
       JdbcColumn column = load.columns().get(i);
       FieldVector vector = batch.vectors().get(i);
+      ValueRule rule = column.rule().concerning(vector);
+      if (!rule.equals(ValueRule.NONE) || (!column.nullable() && vector.getNullCount() > 0)) {
+        checks.add(new Check(i, vector, rule, column.nullable()));
+      }
+    }
+    int[] rows = new int[batch.rowCount()];
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
+      if (passes(batch, row, checks)) {
+        rows[count++] = row;
+      }
+    }
+    send(batch, Arrays.copyOf(rows, count));
+  }
+
+  private boolean passes(Batch batch, int row, List<Check> checks) {
+    for (Check check : checks) {
       String refusal = null;
-      if (!vector.isNull(row)) {
-        refusal = column.rule().refusal(vector, row);
-      } else if (!column.nullable() && !isAbsent(batch, row, i)) {
+      if (!check.vector().isNull(row)) {
+        refusal = check.rule().refusal(check.vector(), row);
+      } else if (!check.nullable() && !isAbsent(batch, row, check.column())) {
         refusal = "is not allowed, as the column is NOT NULL; give it a value in --select";
       }
       if (refusal != null) {
-        account.reject(batch, row, i, refusal);
+        account.reject(batch, row, check.column(), refusal);
         return false;
       }
     }

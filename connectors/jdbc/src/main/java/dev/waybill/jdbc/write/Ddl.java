@@ -123,12 +123,14 @@ public final class Ddl {
     return "DELETE FROM " + database.quote(table);
   }
 
-  public static String insert(JdbcDatabase database, String verb, TableName into, JdbcTable load) {
-    return "%s INTO %s (%s) VALUES (%s)"
+  public static String insert(
+      JdbcDatabase database, String verb, TableName into, JdbcTable load, int rows) {
+    String row = "(" + String.join(", ", Collections.nCopies(load.columns().size(), "?")) + ")";
+    return "%s INTO %s (%s) VALUES %s"
         .formatted(
             verb,
             database.quote(into),
             database.quote(load.columnNames()),
-            String.join(", ", Collections.nCopies(load.columns().size(), "?")));
+            String.join(", ", Collections.nCopies(rows, row)));
   }
 }

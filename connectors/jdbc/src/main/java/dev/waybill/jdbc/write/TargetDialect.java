@@ -320,9 +320,10 @@ public interface TargetDialect {
       throws SQLException {
     return new InsertSender(
         session,
-        Ddl.insert(database(), "INSERT", into, load),
+        rows -> Ddl.insert(database(), "INSERT", into, load, rows),
+        1,
         load,
-        (vector, type, column) -> JavaValues.of(vector, type));
+        column -> JavaValues::of);
   }
 
   /**

@@ -7,6 +7,9 @@ import dev.waybill.testkit.SqlSourceTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +73,22 @@ class SqliteSourceTest extends SqlSourceTestBase {
     assertThat(load().run().tables().get(0).decisions()).hasSize(decisions);
     assertThat(copy().query("SELECT concat(count(*), ' ', count(DISTINCT i)) FROM t"))
         .containsExactly("300000 300000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16le", "UTF-16be"})
+  void textIsReadInAnyEncoding(String encoding) throws SQLException {
+    SqliteFile file = new SqliteFile(files.resolve("source.db"));
+    try (Connection connection = file.connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute("PRAGMA encoding = '%s'".formatted(encoding));
+      statement.execute("CREATE TABLE t (v TEXT, d DATE)");
+      statement.execute("INSERT INTO t VALUES ('é😀', '2031-02-28'), ('', NULL)");
+    }
+    assertThat(file.query("PRAGMA encoding")).containsExactly(encoding);
+    load().run();
+    assertThat(copy().query("SELECT concat(v, '|', d + 1) FROM t"))
+        .containsExactly("é😀|2031-03-01", "|");
   }
 
   @Test
