@@ -97,9 +97,7 @@ public final class Utf8Builder {
 
   /** Appends a number that is not negative, with zeros before it up to a width. */
   public Utf8Builder appendDigits(long number, int width) {
-    // 1233 / 4096 is the logarithm of two.
-    int fewest = (Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233 >>> 12;
-    int count = Math.max(width, number >= TENS[fewest] ? fewest + 1 : fewest);
+    int count = Math.max(width, countDigits(number));
     reserve(count);
     byte[] into = bytes;
     int start = length;
@@ -118,6 +116,13 @@ public final class Utf8Builder {
     return this;
   }
 
+  /** The digits of a number that is not negative; zero has none. */
+  public static int countDigits(long number) {
+    // 1233 / 4096 is the logarithm of two.
+    int fewest = (Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233 >>> 12;
+    return number >= TENS[fewest] ? fewest + 1 : fewest;
+  }
+
   /** Appends a number from 0 to 99 as two digits. */
   public Utf8Builder appendPair(int number) {
     reserve(2);
@@ -128,7 +133,7 @@ public final class Utf8Builder {
   }
 
   /** Puts one byte before the one at a position. */
-  void insert(int position, int value) {
+  public void insert(int position, int value) {
     reserve(1);
     System.arraycopy(bytes, position, bytes, position + 1, length++ - position);
     bytes[position] = (byte) value;

@@ -55,8 +55,8 @@ final class Cell {
   }
 
   /** The same number, for which the workbook stores a double with rounding noise. */
-  Cell storedAs(String digits) {
-    return new Cell(column, kind, bytes, from, to, of(column, kind, digits));
+  Cell storedAs(Cell withNoise) {
+    return new Cell(column, kind, bytes, from, to, withNoise);
   }
 
   /** The cell with any rounding noise. */

@@ -12,7 +12,7 @@ import java.time.LocalDate;
 
 /** Turns the double that a cell stores into the number, code, date or time that it stands for. */
 final class NumberCells {
-  private static final MathContext SHOWN_BY_EXCEL = new MathContext(15);
+  private static final int SHOWN_BY_EXCEL = 15;
 
   /** A number that Excel shows with no more digits than this has only noise beyond them. */
   private static final int MOST_DIGITS_BEFORE_NOISE = 13;
@@ -51,7 +51,7 @@ final class NumberCells {
     byte[] bytes = number.bytes();
     int to = number.to();
     int first = bytes[number.from()] == '-' ? number.from() + 1 : number.from();
-    if (first == to || to - first > SHOWN_BY_EXCEL.getPrecision()) {
+    if (first == to || to - first > SHOWN_BY_EXCEL) {
       return false;
     }
     int point = to;
@@ -109,20 +109,12 @@ final class NumberCells {
   }
 
   private static Cell number(int column, double value) {
-    // Before Java 19, Double.toString does not always find the shortest digits.
-    BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
-    if (shortest.precision() <= SHOWN_BY_EXCEL.getPrecision()) {
-      return Cell.of(column, Kind.NUMBER, spell(shortest));
-    }
-    BigDecimal shown = shortest.round(SHOWN_BY_EXCEL).stripTrailingZeros();
-    return shown.precision() - Math.min(0, shown.scale()) <= MOST_DIGITS_BEFORE_NOISE
-        ? Cell.of(column, Kind.NUMBER, spell(shown)).storedAs(spell(shortest))
-        : Cell.of(column, Kind.FRACTION, spell(shortest));
-  }
-
-  private static String spell(BigDecimal number) {
-    int digits = Math.max(number.scale(), number.precision() - number.scale());
-    return digits > DataType.MAX_DECIMAL_PRECISION ? number.toString() : number.toPlainString();
+    Digits shortest = Digits.of(value);
+    Digits shown =
+        shortest.precision() > SHOWN_BY_EXCEL ? shortest.rounded(SHOWN_BY_EXCEL) : null;
+    boolean isFraction = shown != null && shown.writtenPrecision() > MOST_DIGITS_BEFORE_NOISE;
+    Cell stored = shortest.cell(column, isFraction ? Kind.FRACTION : Kind.NUMBER);
+    return shown == null || isFraction ? stored : shown.cell(column, Kind.NUMBER).storedAs(stored);
   }
 
   /** Excel's finest unit is the millisecond; what a serial holds below that is rounding error. */
