@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * Takes this platform's native libraries out of their jars. Left to themselves, DuckDB, Arrow and
- * zstd each copy theirs into the temporary folder at every start, as they still do on other
- * platforms.
+ * Takes this platform's native libraries out of their jars. Left to themselves, DuckDB, Arrow,
+ * SQLite and zstd each copy theirs into the temporary folder at every start, as they still do on
+ * other platforms.
  */
 public final class NativeLibraries {
   private NativeLibraries() {}
@@ -34,6 +34,12 @@ public final class NativeLibraries {
               jar.getPath(mac ? "darwin" : "linux", arm ? "aarch64" : mac ? "x86_64" : "amd64"),
               "libzstd-jni*");
       Files.copy(library, folder.resolve(String.valueOf(library.getFileName())));
+    }
+    try (FileSystem jar = FileSystems.newFileSystem(only(lib, "sqlite-jdbc-*.jar"))) {
+      String name = System.mapLibraryName("sqlitejdbc");
+      Files.copy(
+          jar.getPath("org/sqlite/native", mac ? "Mac" : "Linux", arm ? "aarch64" : "x86_64", name),
+          folder.resolve(name));
     }
     // DuckDB looks beside its jar, but only for a library that is not inside. Spark sends its
     // executors nothing but jars, so the library also gets a jar of its own.

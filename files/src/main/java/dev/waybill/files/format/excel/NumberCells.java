@@ -1,13 +1,10 @@
 package dev.waybill.files.format.excel;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.batch.Utf8Builder;
-import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.excel.Cell.Kind;
 import dev.waybill.files.format.excel.NumberFormat.Meaning;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.LocalDate;
 
 /** Turns the double that a cell stores into the number, code, date or time that it stands for. */
@@ -37,10 +34,38 @@ final class NumberCells {
     this.countsFrom1904 = countsFrom1904;
   }
 
-  Cell cell(Cell stored, NumberFormat format) {
-    return format.meaning() == Meaning.NUMBER && isSpelled(stored)
-        ? stored
-        : cell(stored.column(), stored.text().strip(), format);
+  /** Any thread may ask. */
+  Cell cell(Cell written, NumberFormat format) {
+    Meaning meaning = format.meaning();
+    if (meaning == Meaning.NUMBER && isSpelled(written)) {
+      return written;
+    }
+    int column = written.column();
+    String stored = written.text().strip();
+    if (meaning == Meaning.NUMBER && isWhole(stored)) {
+      return Cell.of(column, Kind.NUMBER, stored);
+    }
+    double value;
+    try {
+      value = NumberInput.parseDouble(stored, true);
+    } catch (NumberFormatException e) {
+      return Cell.of(column, Kind.ERROR, stored);
+    }
+    if (!Double.isFinite(value)) {
+      return Cell.of(column, Kind.ERROR, stored);
+    }
+    return switch (meaning) {
+      case NUMBER -> number(column, value);
+      case CODE -> {
+        Cell number =
+            isWhole(stored) ? Cell.of(column, Kind.NUMBER, stored) : number(column, value);
+        yield value >= 0 && isWhole(number.text())
+            ? Cell.of(column, Kind.CODE, format.code(number.text()))
+            : number;
+      }
+      case DATE, TIMESTAMP, TIME, DURATION ->
+          Math.abs(value) < LARGEST_SERIAL ? moment(column, value, meaning) : number(column, value);
+    };
   }
 
   /**
@@ -69,34 +94,6 @@ final class NumberCells {
     return point > first && bytes[to - 1] > '0' && (bytes[first] != '0' || point == first + 1);
   }
 
-  private Cell cell(int column, String stored, NumberFormat format) {
-    Meaning meaning = format.meaning();
-    if (meaning == Meaning.NUMBER && isWhole(stored)) {
-      return Cell.of(column, Kind.NUMBER, stored);
-    }
-    double value;
-    try {
-      value = NumberInput.parseDouble(stored, true);
-    } catch (NumberFormatException e) {
-      return Cell.of(column, Kind.ERROR, stored);
-    }
-    if (!Double.isFinite(value)) {
-      return Cell.of(column, Kind.ERROR, stored);
-    }
-    return switch (meaning) {
-      case NUMBER -> number(column, value);
-      case CODE -> {
-        Cell number =
-            isWhole(stored) ? Cell.of(column, Kind.NUMBER, stored) : number(column, value);
-        yield value >= 0 && isWhole(number.text())
-            ? Cell.of(column, Kind.CODE, format.code(number.text()))
-            : number;
-      }
-      case DATE, TIMESTAMP, TIME, DURATION ->
-          Math.abs(value) < LARGEST_SERIAL ? moment(column, value, meaning) : number(column, value);
-    };
-  }
-
   /** Whole numbers stay as written: other programs than Excel write ids of 16 digits and more. */
   private static boolean isWhole(String text) {
     int first = text.startsWith("-") ? 1 : 0;
@@ -110,8 +107,7 @@ final class NumberCells {
 
   private static Cell number(int column, double value) {
     Digits shortest = Digits.of(value);
-    Digits shown =
-        shortest.precision() > SHOWN_BY_EXCEL ? shortest.rounded(SHOWN_BY_EXCEL) : null;
+    Digits shown = shortest.precision() > SHOWN_BY_EXCEL ? shortest.rounded(SHOWN_BY_EXCEL) : null;
     boolean isFraction = shown != null && shown.writtenPrecision() > MOST_DIGITS_BEFORE_NOISE;
     Cell stored = shortest.cell(column, isFraction ? Kind.FRACTION : Kind.NUMBER);
     return shown == null || isFraction ? stored : shown.cell(column, Kind.NUMBER).storedAs(stored);
@@ -122,7 +118,7 @@ final class NumberCells {
     long millis = Math.round(serial * MILLIS_PER_DAY);
     long days = Math.floorDiv(millis, MILLIS_PER_DAY);
     long timeOfDay = Math.floorMod(millis, MILLIS_PER_DAY);
-    Utf8Builder text = new Utf8Builder(LONGEST_MOMENT);
+    Utf8Builder text = new Utf8Builder(LONGEST_MOMENT + Bytes.SLACK);
     Kind kind;
     if (meaning == Meaning.DURATION
         || (meaning == Meaning.TIME && days != 0 && days < LONGEST_SUM_IN_DAYS)) {

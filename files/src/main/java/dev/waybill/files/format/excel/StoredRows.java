@@ -87,7 +87,10 @@ final class StoredRows extends AbstractList<Row> {
     for (int i = 0; i < row.length; i++, at += CELL) {
       int from = at == 0 ? 0 : cells[at - 1];
       Cell stored = Cell.of(cells[at], KINDS[cells[at + 1]], text.bytes(), from, cells[at + 3]);
-      row[i] = stored.kind() == Kind.NUMBER ? workbook.number(stored, cells[at + 2]) : stored;
+      row[i] =
+          stored.kind() == Kind.NUMBER
+              ? workbook.numbers().cell(stored, workbook.format(cells[at + 2]))
+              : stored;
     }
     return new Row(rows[index * ROW], Arrays.asList(row));
   }

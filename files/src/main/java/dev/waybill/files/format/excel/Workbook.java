@@ -183,10 +183,12 @@ final class Workbook implements AutoCloseable {
     return awaitsCalculation;
   }
 
-  /** What a stored number means. Any thread may ask. */
-  Cell number(Cell stored, int style) {
-    boolean known = style >= 0 && style < formats.size();
-    return numbers.cell(stored, known ? formats.get(style) : NumberFormat.GENERAL);
+  NumberCells numbers() {
+    return numbers;
+  }
+
+  NumberFormat format(int style) {
+    return style >= 0 && style < formats.size() ? formats.get(style) : NumberFormat.GENERAL;
   }
 
   byte[] sharedString(String index) {

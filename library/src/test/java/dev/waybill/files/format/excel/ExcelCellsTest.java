@@ -4,6 +4,7 @@ import static dev.waybill.files.format.Sandbox.run;
 import static dev.waybill.files.format.excel.TestWorkbook.sheet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.Load;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.options.FileOptions;
@@ -11,6 +12,7 @@ import dev.waybill.files.format.Sandbox;
 import dev.waybill.files.format.excel.TestWorkbook.Raw;
 import dev.waybill.files.format.excel.TestWorkbook.Styled;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -91,6 +93,20 @@ class ExcelCellsTest {
       Cell number = Cell.of(0, Cell.Kind.NUMBER, stored.toString());
       assertThat(new NumberCells(false).cell(number, NumberFormat.GENERAL).text())
           .isEqualTo(new BigDecimal(stored.toString()).stripTrailingZeros().toPlainString());
+    }
+  }
+
+  @Test
+  void digitsAreRoundedAndSpelledAsBigDecimalDoesIt() {
+    Random random = new Random(17);
+    for (int i = 0; i < 20_000; i++) {
+      double value = random.nextGaussian() * Math.pow(10, random.nextInt(-45, 45));
+      BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true));
+      int digits = random.nextInt(1, shortest.stripTrailingZeros().precision() + 1);
+      BigDecimal rounded = shortest.round(new MathContext(digits)).stripTrailingZeros();
+      boolean plain = rounded.scale() <= 38 && rounded.precision() - rounded.scale() <= 38;
+      assertThat(Digits.of(value).rounded(digits).cell(0, Cell.Kind.NUMBER).text())
+          .isEqualTo(plain ? rounded.toPlainString() : rounded.toString());
     }
   }
 
