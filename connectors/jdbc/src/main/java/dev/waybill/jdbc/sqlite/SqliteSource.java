@@ -19,6 +19,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an SQLite file in one transaction. */
 public final class SqliteSource implements SourceDialect {
-  private static final int GUESSED_ROW_BYTES = 64;
+  private static final int FEWEST_BYTES_PER_VALUE = 8;
+  private static final int MOST_BYTES_PER_VALUE = 1024;
   private static final String TABLES =
       "pragma_table_list t WHERE t.schema = 'main' AND t.type <> 'shadow' AND t.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'";
 
@@ -51,27 +53,41 @@ public final class SqliteSource implements SourceDialect {
   @Override
   public List<JdbcListedTable> tables(JdbcSession session, boolean everySchema)
       throws SQLException {
-    record Entry(String name, String type, boolean withoutRowId) {}
-    List<JdbcListedTable> tables = new ArrayList<>();
-    for (Entry entry :
+    record Entry(String name, String type, boolean withoutRowId, int columns) {}
+    List<Entry> entries =
         session.query(
-            "SELECT t.name, t.type, t.wr FROM " + TABLES + " ORDER BY 1",
-            row -> new Entry(row.getString(1), row.getString(2), row.getBoolean(3)))) {
-      long rows = 0;
+            "SELECT t.name, t.type, t.wr, t.ncol FROM " + TABLES + " ORDER BY 1",
+            row -> new Entry(row.getString(1), row.getString(2), row.getBoolean(3), row.getInt(4)));
+    long fileBytes = database.file().toFile().length();
+    double[] counts = new double[entries.size()];
+    for (int i = 0; i < counts.length; i++) {
+      Entry entry = entries.get(i);
       if (entry.type().equals("table") && !entry.withoutRowId()) {
         withRowId.add(entry.name());
-        rows =
+        long rows =
             session.number(
                 "SELECT (SELECT max(_rowid_) FROM %1$s) - (SELECT min(_rowid_) FROM %1$s) + 1"
                     .formatted(database.quote(entry.name())));
+        // Row ids may be sparse, but no table has more values than its file has bytes.
+        counts[i] = Math.min((double) Math.max(0, rows) * entry.columns(), fileBytes);
       }
-      // Row ids may be sparse, but no table is larger than its file.
-      long bytes =
-          Math.min(Math.max(0, rows), database.file().toFile().length() / GUESSED_ROW_BYTES)
-              * GUESSED_ROW_BYTES;
+    }
+    // SQLite knows a table's size only by reading it, so the file is shared out by values.
+    double bytesPerValue =
+        Math.min(MOST_BYTES_PER_VALUE, fileBytes / Math.max(1, Arrays.stream(counts).sum()));
+    List<JdbcListedTable> tables = new ArrayList<>();
+    for (int i = 0; i < counts.length; i++) {
+      Entry entry = entries.get(i);
+      // A table with sparse row ids must not make the others seem empty.
+      double bytes =
+          Math.min(fileBytes, counts[i] * Math.max(FEWEST_BYTES_PER_VALUE, bytesPerValue));
       tables.add(
           new JdbcListedTable(
-              new TableName(null, entry.name()), entry.type().equals("view"), bytes, null, null));
+              new TableName(null, entry.name()),
+              entry.type().equals("view"),
+              (long) bytes,
+              null,
+              null));
     }
     return tables;
   }

@@ -75,6 +75,17 @@ class SqliteSourceTest extends SqlSourceTestBase {
         .containsExactly("300000 300000");
   }
 
+  @Test
+  void aTableOfFewLongRowsIsSplitToo() {
+    execute(
+        "PRAGMA journal_mode = delete",
+        "CREATE TABLE t AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 20000) SELECT i, zeroblob(1000) AS v FROM n");
+    assertThat(load().run().tables().get(0).decisions())
+        .singleElement()
+        .asString()
+        .contains("ranges");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16le", "UTF-16be"})
   void textIsReadInAnyEncoding(String encoding) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.waybill.files.format.excel;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.concurrent.Threads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,6 +31,12 @@ final class PartStream extends InputStream {
   private int limit;
   private long consumed;
   private boolean ended;
+  private volatile boolean utf8 = true;
+
+  /** The character that the end of the last buffer cut, as far as it came. */
+  private final byte[] seam = new byte[4];
+
+  private int seamLength;
 
   /** How many bytes a worker has put into the spare buffer. */
   private @Nullable CompletableFuture<Integer> ahead;
@@ -92,10 +99,33 @@ final class PartStream extends InputStream {
       if (count < into.length && checksum.getValue() != entry.getCrc()) {
         throw archive.damaged("the checksum of " + Texts.quote(part) + " is wrong", null);
       }
+      noteUtf8(into, count);
       return count;
     } catch (IOException e) {
       throw archive.failure(e);
     }
+  }
+
+  private void noteUtf8(byte[] bytes, int count) {
+    int from = 0;
+    while (seamLength > 0
+        && seamLength < seam.length
+        && from < count
+        && (bytes[from] & 0xC0) == 0x80) {
+      seam[seamLength++] = bytes[from++];
+    }
+    int end = Utf8.skipValid(bytes, from, count);
+    if (!Utf8.isValid(seam, 0, seamLength) || count - end >= seam.length) {
+      utf8 = false;
+    } else {
+      seamLength = count - end;
+      System.arraycopy(bytes, end, seam, 0, seamLength);
+    }
+  }
+
+  /** Whether all that was inflated so far is UTF-8. */
+  boolean isUtf8() {
+    return utf8;
   }
 
   /** How much of the part was read, from 0 to 1. */

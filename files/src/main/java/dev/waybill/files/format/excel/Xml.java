@@ -38,6 +38,7 @@ final class Xml implements AutoCloseable {
   private final String part;
   private final Archive archive;
   private final XMLStreamReader reader;
+  private final boolean expectsUtf8;
   private int depth;
   private int eventBytes;
   private int characters;
@@ -51,20 +52,30 @@ final class Xml implements AutoCloseable {
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
     try {
-      reader = factory.createXMLStreamReader(new BoundedEvents());
+      reader = factory.createXMLStreamReader(new GuardedInput());
     } catch (XMLStreamException e) {
       throw malformed(e);
     }
+    expectsUtf8 = UTF_8.name().equals(reader.getEncoding());
+    requireItsEncoding();
   }
 
-  private final class BoundedEvents extends FilterInputStream {
-    BoundedEvents() {
+  /** Aalto would make up characters for some sequences that are no UTF-8. */
+  private void requireItsEncoding() {
+    if (expectsUtf8 && !in.isUtf8()) {
+      throw malformed(null);
+    }
+  }
+
+  private final class GuardedInput extends FilterInputStream {
+    GuardedInput() {
       super(Xml.this.in);
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
       int count = super.read(into, offset, length);
+      requireItsEncoding();
       eventBytes += count;
       if (eventBytes > LONGEST_EVENT_BYTES) {
         throw tooLong();
@@ -241,7 +252,7 @@ final class Xml implements AutoCloseable {
     }
   }
 
-  private LoadException malformed(XMLStreamException e) {
+  private LoadException malformed(@Nullable XMLStreamException e) {
     return archive.damaged(Texts.quote(part) + " is not well-formed XML", e);
   }
 

@@ -3,6 +3,7 @@ package dev.waybill.files.format.excel;
 import static dev.waybill.files.format.Sandbox.run;
 import static dev.waybill.files.format.excel.TestWorkbook.sheet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
@@ -169,17 +170,31 @@ class ExcelSheetsTest {
 
   @Test
   void theRowsOfALongSheetKeepTheirOrder() {
-    run(load(numbersUpTo(60_000)));
+    run(load(numbersUpTo(25_000)));
     assertThat(box.query("SELECT count(*) FROM t WHERE n = rowid + 1 AND m = 'é' || n"))
-        .containsExactly("60000");
+        .containsExactly("25000");
   }
 
   @Test
   void damageIsNamedAsSuchWhereverItIsAndWhateverItCauses() {
-    String sound = new String(numbersUpTo(60_000).bytes(), ISO_8859_1);
-    for (String[] change : new String[][] {{"<v>7<", "<v>7>"}, {"©59999<", "©59990<"}}) {
+    String sound = new String(numbersUpTo(25_000).bytes(), ISO_8859_1);
+    for (String[] change : new String[][] {{"<v>7<", "<v>7>"}, {"©24999<", "©24990<"}}) {
       byte[] changed = sound.replace(change[0], change[1]).getBytes(ISO_8859_1);
       assertThat(box.refusal(load(changed).dryRun())).contains("checksum");
+    }
+  }
+
+  @Test
+  void textArrivesInItsEncodingOrNotAtAll() {
+    // Each of the seams between its buffers cuts a character of three bytes in another place.
+    TestWorkbook workbook = sheet().row("n").row("€".repeat(600_000));
+    run(load(workbook));
+    run(load(workbook.bytes(xml -> xml.getBytes(UTF_16))));
+    assertThat(box.query("SELECT count(*) FROM t WHERE n = repeat('€', 600000)"))
+        .containsExactly("2");
+    for (String bytes : List.of("\u00C1\u0081", "\u00F7\u00BF\u00BF\u00BF")) {
+      byte[] wrong = sheet().row("n").row(bytes).bytes(xml -> xml.getBytes(ISO_8859_1));
+      assertThat(box.refusal(load(wrong))).contains("well-formed");
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -94,6 +95,10 @@ public final class TestWorkbook {
 
   /** The parts are not compressed, so that a test can find their text. */
   public byte[] bytes() {
+    return bytes(xml -> xml.getBytes(UTF_8));
+  }
+
+  byte[] bytes(Function<String, byte[]> encoder) {
     Map<String, String> parts = new LinkedHashMap<>();
     StringBuilder list = new StringBuilder();
     StringBuilder links =
@@ -130,7 +135,7 @@ public final class TestWorkbook {
       zip.setLevel(Deflater.NO_COMPRESSION);
       for (Map.Entry<String, String> part : parts.entrySet()) {
         zip.putNextEntry(new ZipEntry(part.getKey()));
-        zip.write(part.getValue().getBytes(UTF_8));
+        zip.write(encoder.apply(part.getValue()));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
