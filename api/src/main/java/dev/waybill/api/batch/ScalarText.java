@@ -116,12 +116,12 @@ final class ScalarText {
     }
     // Long division, 32 bits at a time, takes off the last nine digits.
     long first = high >>> 32;
-    long second = first % BILLION << 32 | (high & 0xFFFF_FFFFL);
-    long third = second % BILLION << 32 | low >>> 32;
-    long fourth = third % BILLION << 32 | (low & 0xFFFF_FFFFL);
+    long second = (first % BILLION) << 32 | (high & 0xFFFF_FFFFL);
+    long third = (second % BILLION) << 32 | low >>> 32;
+    long fourth = (third % BILLION) << 32 | (low & 0xFFFF_FFFFL);
     unsigned(
-        third / BILLION << 32 | fourth / BILLION,
-        first / BILLION << 32 | second / BILLION,
+        (third / BILLION) << 32 | fourth / BILLION,
+        (first / BILLION) << 32 | second / BILLION,
         width - BILLION_DIGITS,
         out);
     out.appendDigits(fourth % BILLION, BILLION_DIGITS);

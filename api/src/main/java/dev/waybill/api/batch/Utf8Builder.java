@@ -119,7 +119,7 @@ public final class Utf8Builder {
   /** The digits of a number that is not negative; zero has none. */
   public static int countDigits(long number) {
     // 1233 / 4096 is the logarithm of two.
-    int fewest = (Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233 >>> 12;
+    int fewest = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
     return number >= TENS[fewest] ? fewest + 1 : fewest;
   }
 

@@ -58,7 +58,7 @@ public final class SqliteSource implements SourceDialect {
         session.query(
             "SELECT t.name, t.type, t.wr, t.ncol FROM " + TABLES + " ORDER BY 1",
             row -> new Entry(row.getString(1), row.getString(2), row.getBoolean(3), row.getInt(4)));
-    long fileBytes = database.file().toFile().length();
+    double fileBytes = (double) database.file().toFile().length();
     double[] counts = new double[entries.size()];
     for (int i = 0; i < counts.length; i++) {
       Entry entry = entries.get(i);
