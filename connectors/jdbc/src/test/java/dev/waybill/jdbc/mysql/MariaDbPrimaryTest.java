@@ -79,7 +79,8 @@ class MariaDbPrimaryTest {
                 first(source, "SHOW MASTER STATUS", "File"),
                 first(source, "SHOW MASTER STATUS", "Position")));
     try {
-      while (!first(replica, "SHOW SLAVE STATUS", "Slave_IO_State")
+      // The state is NULL for a moment while the replica connects.
+      while (!String.valueOf(first(replica, "SHOW SLAVE STATUS", "Slave_IO_State"))
           .startsWith("Waiting for master")) {
         Thread.sleep(20);
       }
