@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** These plans come from a sample, so that only the skimming can have told them their scales. */
 class FractionSkimTest {
-  private static final String USUAL = "{'a':0.30000000000000004,'o':{'b':[0.1234567890123456]}}";
+  private static final String USUAL = "{'a':0.030000000000000002,'o':{'b':[0.1234567890123456]}}";
   private static final String LONGER = "{'a':1.2345678901234567e-15,'s':'x'}";
   private static final String LONGER_ITEM = "{'o':{'b':[1,-0.0012345678901234567]}}";
   private static final List<String> TYPES = List.of("DECIMAL(38,31)", "STRUCT(b DECIMAL(38,19)[])");

@@ -100,7 +100,7 @@ class JsonTypesTest {
   void aSkimmedRecordLeavesTheOrderOfColumnsAlone() {
     run(
         lines(
-            beyondSample("{'a':0.30000000000000004}"),
+            beyondSample("{'a':0.030000000000000002}"),
             "{'x':1}",
             "{'y':2,'a':0.0012345678901234567}"));
     assertThat(box.columns()).containsExactly("a DECIMAL(38,19)", "x BIGINT", "y BIGINT");
