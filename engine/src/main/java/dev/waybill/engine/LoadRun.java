@@ -14,7 +14,7 @@ import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Publication;
-import dev.waybill.api.target.SecondAttempt;
+import dev.waybill.api.target.Shortcuts;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.engine.cluster.Tasks;
@@ -181,6 +181,10 @@ public final class LoadRun {
       context.shared(TaskRunner.class, TaskRunner.class, () -> tasks);
       cluster = tasks;
     }
+    if (request.has(LoadRequest.Flag.RESUME)) {
+      // The splits that are kept hold later runs to this one's plan.
+      Shortcuts.of(context).ruleOutAll();
+    }
     ViewCopies views = new ViewCopies(request, source, target.abilities(), earlier);
     Planner planner =
         new Planner(
@@ -249,8 +253,8 @@ public final class LoadRun {
         evidence = ReadRequest.Evidence.EVERYTHING;
       } catch (Resumption.KeysRepeatException e) {
         // The next attempt reads that table as one split.
-      } catch (SecondAttempt.NeededException e) {
-        // The next attempt takes no shortcut.
+      } catch (Shortcuts.FailedException e) {
+        Shortcuts.of(context).ruleOut(e);
       }
     }
   }

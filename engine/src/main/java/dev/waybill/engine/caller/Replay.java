@@ -7,7 +7,7 @@ import dev.waybill.api.Rejection;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.RowPass;
-import dev.waybill.api.target.SecondAttempt;
+import dev.waybill.api.target.Shortcuts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,7 +32,7 @@ final class Replay implements AutoCloseable {
     this.context = context;
     log = mayReadAgain && !rows.isRepeatable() ? new BatchLog(rows.description(), context) : null;
     if (log == null && !rows.isRepeatable()) {
-      SecondAttempt.of(context).ruleOut();
+      Shortcuts.of(context).ruleOutAll();
     }
   }
 

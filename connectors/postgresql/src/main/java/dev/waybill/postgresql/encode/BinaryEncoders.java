@@ -1,6 +1,5 @@
 package dev.waybill.postgresql.encode;
 
-import dev.waybill.api.batch.UuidText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.connect.Sql;
@@ -35,7 +34,7 @@ final class BinaryEncoders {
       case NAME -> vector -> bytes(vector, Sql.MAX_NAME_BYTES, type);
       case BYTEA -> kind == TypeKind.BLOB ? vector -> bytes(vector, Integer.MAX_VALUE, type) : null;
       case JSONB -> BinaryEncoders::jsonb;
-      case UUID -> BinaryEncoders::uuids;
+      case UUID -> UuidEncoder::new;
       case BIT, VARBIT -> kind == TypeKind.BIT ? BinaryEncoders::bits : null;
       case DATE -> TimeEncoders::dates;
       case TIME -> NumberEncoders::eightBytes;
@@ -117,19 +116,6 @@ final class BinaryEncoders {
         int start = out.field(1 + length(row));
         out.setByte(start, JSONB_VERSION);
         out.setBytes(start + 1, address(row), length(row));
-      }
-    };
-  }
-
-  private static FieldEncoder uuids(FieldVector vector) {
-    return new FieldEncoder.Variable(vector) {
-      @Override
-      void write(int row, CopyBuffer out) {
-        if (length(row) != UuidText.LENGTH) {
-          throw new IllegalStateException("a UUID is not in its batch layout: " + text(row));
-        }
-        int start = out.field(UuidText.BYTES);
-        UuidText.pack(address(row), out.address(start));
       }
     };
   }

@@ -158,12 +158,15 @@ final class NumericEncoders {
       long word = word(first);
       int zeros = Long.numberOfLeadingZeros(word) / Short.SIZE;
       int count = 4 * (more + 1) - zeros;
-      int length = HEADER_BYTES + 2 * count;
+      // The server would read the zeros at the end one by one, and then drop them.
+      int sent =
+          Math.max(0, count - Long.numberOfTrailingZeros(more == 0 ? word : words[0]) / Short.SIZE);
+      int length = HEADER_BYTES + 2 * sent;
       CopyBuffer.putInt(to, length | ~present);
-      CopyBuffer.putLong(to + 4, header(count, count - 1 - afterPoint, high < 0, scale));
+      CopyBuffer.putLong(to + 4, header(sent, count - 1 - afterPoint, high < 0, scale));
       CopyBuffer.putLong(to + 4 + HEADER_BYTES, word << (zeros * Short.SIZE));
       for (int i = 0; i < more; i++) {
-        CopyBuffer.putLong(to + 4 + length - Long.BYTES * (i + 1L), words[i]);
+        CopyBuffer.putLong(to + 4 + HEADER_BYTES + 2L * count - Long.BYTES * (i + 1L), words[i]);
       }
       return 4 + (length & present);
     }

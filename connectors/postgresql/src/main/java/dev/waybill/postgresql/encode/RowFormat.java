@@ -56,6 +56,10 @@ public final class RowFormat {
     return deliveredTypes;
   }
 
+  public boolean isBinary() {
+    return binary;
+  }
+
   /** The encoding of rows that can be sent as they come. */
   public @Nullable RowEncoding encoding() {
     return binary ? ready : null;

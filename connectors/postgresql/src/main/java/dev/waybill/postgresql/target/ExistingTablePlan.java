@@ -6,10 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.target.ColumnChange;
+import dev.waybill.api.target.Shortcuts;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.StageTable;
@@ -24,6 +26,7 @@ import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.copy.RowScreen;
 import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.encode.RowFormat;
+import dev.waybill.postgresql.encode.UuidEncoder;
 import dev.waybill.postgresql.stage.CopyStage;
 import dev.waybill.postgresql.stage.LoadSessions;
 import dev.waybill.postgresql.stage.ScreenRules;
@@ -80,6 +83,10 @@ final class ExistingTablePlan implements PgTablePlan {
       types.add(attribute.type());
       mappings.add(PgTablePlan.mapping(column, attribute.typeName(), attribute.type()));
     }
+    // Bad rows are expected with rejects, and checksums are taken of the values as they travel.
+    if (!setsAside && !request.inspected() && Shortcuts.of(context).allow(UuidEncoder.FROM_TEXT)) {
+      leaveUuidsAsText(mappings);
+    }
     emptier =
         work.deletesAll()
             ? TableEmptier.plan(
@@ -96,6 +103,23 @@ final class ExistingTablePlan implements PgTablePlan {
     merged = work.updatesRows() ? StageColumns.of(session, table, plan) : null;
     if (merged != null) {
       PostgresMerge.requirePossible(session, request.name(), merged, work.lookupKey());
+    }
+  }
+
+  /** Has text for a UUID column delivered as it is, if binary COPY will pack it. */
+  private void leaveUuidsAsText(List<ColumnMapping> mappings) {
+    if (new RowFormat(mappings, types).isBinary()) {
+      mappings.replaceAll(
+          column ->
+              column.sourceType().kind() == TypeKind.VARCHAR
+                      && column.delivered().kind() == TypeKind.UUID
+                  ? new ColumnMapping(
+                      column.name(),
+                      column.sourceType(),
+                      column.typeName(),
+                      column.sourceType(),
+                      column.fidelity())
+                  : column);
     }
   }
 

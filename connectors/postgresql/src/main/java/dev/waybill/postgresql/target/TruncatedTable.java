@@ -1,7 +1,7 @@
 package dev.waybill.postgresql.target;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.target.SecondAttempt;
+import dev.waybill.api.target.Shortcuts;
 import dev.waybill.postgresql.catalog.PgTable;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
@@ -18,13 +18,14 @@ import org.postgresql.jdbc.AutoSave;
  * its rows are written frozen, and its indexes are dropped and built again after them. Building an
  * index sorts the rows once, where keeping it up searches it for each.
  *
- * <p>A build that fails names no row, so the load then makes a {@link SecondAttempt} with its
- * indexes in place.
+ * <p>A build that fails names no row, so the load then starts again with its indexes in place. See
+ * {@link Shortcuts}.
  */
 final class TruncatedTable implements CopyStage.Ordered.Listener {
   /** Below this, to keep the indexes up costs no more than to make them again. */
   private static final int MANY_ROWS = 20_000;
 
+  private static final String INDEXES_LAST = "indexes after the rows";
   private static final String CANCELLED = "57014";
 
   /**
@@ -90,7 +91,7 @@ final class TruncatedTable implements CopyStage.Ordered.Listener {
   private final SharedSession main;
   private final String action;
   private final PgTable table;
-  private final SecondAttempt secondAttempt;
+  private final Shortcuts shortcuts;
   private final boolean setsAside;
   private long rows;
   private List<Index> dropped = List.of();
@@ -99,7 +100,7 @@ final class TruncatedTable implements CopyStage.Ordered.Listener {
     this.main = main;
     this.action = action;
     this.table = table;
-    secondAttempt = SecondAttempt.of(context);
+    shortcuts = Shortcuts.of(context);
     setsAside = context.keepsRawText();
   }
 
@@ -141,7 +142,7 @@ final class TruncatedTable implements CopyStage.Ordered.Listener {
   public void beforeRows(int count) {
     boolean wereFew = rows < MANY_ROWS;
     rows += count;
-    if (wereFew && rows >= MANY_ROWS && secondAttempt.isPossible()) {
+    if (wereFew && rows >= MANY_ROWS && shortcuts.allow(INDEXES_LAST)) {
       // Where bad rows are expected, a duplicate must not cost a second attempt.
       dropped =
           main.call(action, this::indexes).stream()
@@ -173,7 +174,7 @@ final class TruncatedTable implements CopyStage.Ordered.Listener {
             if (ServerErrors.meansConnectionLost(e) || ServerErrors.is(e, CANCELLED)) {
               throw e;
             }
-            throw secondAttempt.demand(e);
+            throw new Shortcuts.FailedException(INDEXES_LAST, e);
           }
         });
   }
