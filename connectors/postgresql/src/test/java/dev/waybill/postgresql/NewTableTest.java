@@ -106,4 +106,12 @@ class NewTableTest extends PostgresFixture {
     assertThat(objects()).hasSize(1001);
     assertThat(database.rows("table many.t731")).containsExactly("731|x");
   }
+
+  @Test
+  void manyJobsSendNoMoreStreamsThanAUsualServerCanUse() {
+    query("select repeat('x', 1000) as s from range(40000)").jobs(24).run();
+    // Each stream is a transaction.
+    assertThat(database.rows("select count(*), count(distinct xmin::text) <= 8 from t"))
+        .containsExactly("40000|t");
+  }
 }

@@ -8,6 +8,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -156,8 +157,9 @@ class TruncateTest extends PostgresFixture {
   @Test
   void aDuplicateAmongRowsThatCanBeReadOnlyOnceIsNamedToo() {
     database.execute(TABLE);
-    Iterable<Row> once =
-        IntStream.range(0, ROWS).mapToObj(i -> new Row(i == ROWS - 1 ? 7 : i, "s"))::iterator;
+    Iterator<Row> rows =
+        IntStream.range(0, ROWS).mapToObj(i -> new Row(i == ROWS - 1 ? 7 : i, "s")).iterator();
+    Iterable<Row> once = () -> rows;
     assertFails(
         Load.from(once, Row.class).to(database.url()).table("t").mode(Mode.REPLACE).truncate(),
         ErrorCode.VALUE_REFUSED,

@@ -176,7 +176,8 @@ final class NumericEncoders {
       long upper = number / TWO_DIGITS;
       long pairs = upper << 32 | (number - upper * TWO_DIGITS);
       // Divides both halves by 10,000.
-      long firsts = (upper * 109_951_163 >>> 40) << 32 | (pairs & LOW_HALF) * 109_951_163 >>> 40;
+      long firsts =
+          ((upper * 109_951_163) >>> 40) << 32 | ((pairs & LOW_HALF) * 109_951_163) >>> 40;
       return firsts << 16 | (pairs - firsts * BASE);
     }
 
@@ -199,7 +200,7 @@ final class NumericEncoders {
       long high = Long.divideUnsigned(restHigh, divisor);
       long upperPart = (restHigh - high * divisor) << 32 | restLow >>> 32;
       long upper = upperPart / divisor;
-      long lowerPart = (upperPart - upper * divisor) << 32 | restLow & LOW_HALF;
+      long lowerPart = (upperPart - upper * divisor) << 32 | (restLow & LOW_HALF);
       long lower = lowerPart / divisor;
       restHigh = high;
       restLow = upper << 32 | lower;

@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.encode;
 
+import dev.waybill.api.batch.UuidText;
 import dev.waybill.api.target.Shortcuts;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
@@ -13,8 +14,8 @@ public final class UuidEncoder extends FieldEncoder.Variable {
   /** The name of the shortcut. */
   public static final String FROM_TEXT = "text as UUIDs";
 
-  private static final int LENGTH = 36;
   private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = ONES * 0x80;
 
   UuidEncoder(FieldVector vector) {
     super(vector);
@@ -22,44 +23,39 @@ public final class UuidEncoder extends FieldEncoder.Variable {
 
   @Override
   long mostBytes() {
-    return Integer.BYTES + 16;
+    return Integer.BYTES + UuidText.BYTES;
   }
 
   @Override
   void write(int row, CopyBuffer out) {
     long text = address(row);
-    if (length(row) != LENGTH
-        || MemoryUtil.getByte(text + 8) != '-'
-        || MemoryUtil.getByte(text + 13) != '-'
-        || MemoryUtil.getByte(text + 18) != '-'
-        || MemoryUtil.getByte(text + 23) != '-') {
-      throw unusual();
+    if (length(row) != UuidText.LENGTH || !isUsual(text)) {
+      throw new Shortcuts.FailedException(FROM_TEXT, null);
     }
-    long to = out.address(out.field(16));
-    MemoryUtil.putInt(to, unhex(text, text + 4));
-    MemoryUtil.putInt(to + 4, unhex(text + 9, text + 14));
-    MemoryUtil.putInt(to + 8, unhex(text + 19, text + 24));
-    MemoryUtil.putInt(to + 12, unhex(text + 28, text + 32));
+    UuidText.pack(text, out.address(out.field(UuidText.BYTES)));
   }
 
-  /** The bytes that two groups of four digits spell, the first of them lowest. */
-  private static int unhex(long first, long second) {
+  private static boolean isUsual(long text) {
+    return MemoryUtil.getByte(text + 8) == '-'
+        && MemoryUtil.getByte(text + 13) == '-'
+        && MemoryUtil.getByte(text + 18) == '-'
+        && MemoryUtil.getByte(text + 23) == '-'
+        && areDigits(text, text + 4)
+        && areDigits(text + 9, text + 14)
+        && areDigits(text + 19, text + 24)
+        && areDigits(text + 28, text + 32);
+  }
+
+  /** Whether two groups of four bytes are hexadecimal digits. */
+  private static boolean areDigits(long first, long second) {
     long text =
         Integer.toUnsignedLong(MemoryUtil.getInt(first)) | (long) MemoryUtil.getInt(second) << 32;
-    // Letters have bit 6 set, and count from 1 in their low bits.
-    long letters = text >>> 6 & ONES;
-    long digits = (text & 0x0F * ONES) + 9 * letters;
-    // The text is hexadecimal if its digits are below 16 and print as it, in lower case.
-    long printed = digits + '0' * ONES + ('a' - '9' - 1) * ((digits + 6 * ONES) >>> 4 & ONES);
-    if ((digits & 0x10 * ONES) != 0 || printed != (text | letters << 5)) {
-      throw unusual();
-    }
-    long bytes = (digits << 4 | digits >>> 8) & 0x00FF00FF00FF00FFL;
-    long pairs = (bytes | bytes >>> 8) & 0x0000FFFF0000FFFFL;
-    return (int) (pairs | pairs >>> 16);
+    long digits = between(text, '0', '9') | between(text | (ONES * 0x20), 'a', 'f');
+    return (digits & ~text & HIGH_BITS) == HIGH_BITS;
   }
 
-  private static RuntimeException unusual() {
-    return new Shortcuts.FailedException(FROM_TEXT, null);
+  /** Sets the high bit of each byte that lies in a range, if all are ASCII. */
+  private static long between(long text, char least, char most) {
+    return (text + ONES * (0x80 - least)) & ~(text + ONES * (0x7F - most));
   }
 }

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
 /** Text goes into a UUID column without a conversion, unless it is spelled in an unusual way. */
-class UuidTextTest extends PostgresFixture {
+class TextAsUuidTest extends PostgresFixture {
   private static final String USUAL = "01234567-89ab-cdef-0123-456789abcdef";
 
   @Test
