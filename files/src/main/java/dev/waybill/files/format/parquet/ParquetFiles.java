@@ -1,5 +1,6 @@
 package dev.waybill.files.format.parquet;
 
+import dev.waybill.sql.CauseWithheldException;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -108,6 +109,9 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes, boolean inBands)
       try {
         duckDb.queryLong(sql);
       } catch (LoadException e) {
+        if (e.code() == ErrorCode.OUT_OF_MEMORY && failure.getCause() instanceof CauseWithheldException) {
+          throw e;
+        }
         if (!MAY_BE_DAMAGE.contains(e.code())) {
           return;
         }

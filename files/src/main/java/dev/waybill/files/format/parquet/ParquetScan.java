@@ -297,12 +297,21 @@ final class ParquetScan implements SqlScan, ResumableScan {
   }
 
   void diagnose(ParquetFiles some, LoadException failure) {
+    try {
+      some.diagnose(failure, duckDb, this::refuseBadText);
+    } catch (LoadException cause) {
+      retryInBands(some, cause);
+      throw cause;
+    }
+    retryInBands(some, failure);
+  }
+
+  private void retryInBands(ParquetFiles some, LoadException failure) {
     if (failure.code() == ErrorCode.OUT_OF_MEMORY
         && planning.request().evidence() == ReadRequest.Evidence.SAMPLE
         && ColumnBands.askFor(stored.size(), duckDb.context())) {
       throw new SampleMisledException(Place.somewhereIn(some.first().name()));
     }
-    some.diagnose(failure, duckDb, this::refuseBadText);
   }
 
   private void refuseBadText(InputFile file) {

@@ -33,22 +33,21 @@ class ParquetFormatTest extends FileLoads {
 
   @Test
   void rowGroupWhosePagesExceedTheMemoryIsReadInBands() throws Exception {
+    // Each page takes 1 MB once it is read.
     String columns =
-        IntStream.range(0, 70)
-            .mapToObj(i -> "range || rpad(' ', 300, '%s') AS c%1$s".formatted(i))
-            .collect(joining(", "));
-    Path wide = parquet("wide.parquet", "SELECT %s FROM range(2500)".formatted(columns));
+        IntStream.range(0, 64).mapToObj("range * 64 + %1$s AS c%1$s"::formatted).collect(joining(", "));
+    Path wide = parquet("wide.parquet", "SELECT %s FROM range(66000)".formatted(columns));
     Path copy = targetFolder.resolve("copy.csv");
 
     Load.from(wide.toString())
-        .select("concat_ws('/', *COLUMNS(*)).md5() AS digest")
+        .select("c0 // 64 AS n, hash(*COLUMNS(*)) AS digest")
         .to(copy.toString())
         .memory(64 << 20)
         .jobs(2)
         .run();
 
-    assertThat(Files.readAllLines(copy).subList(1, 2501))
-        .isEqualTo(query("SELECT md5(concat_ws('/', *COLUMNS(*))) FROM '%s'".formatted(wide)));
+    assertThat(Files.readAllLines(copy).stream().skip(1).toList())
+        .isEqualTo(query("SELECT c0 // 64 || ',' || hash(*COLUMNS(*)) FROM '%s'".formatted(wide)));
   }
 
   @Test
