@@ -3,13 +3,11 @@ package dev.waybill.sql;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,9 +16,9 @@ import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Lets one DuckDB statement read batches. DuckDB calls back for each, from its own threads. */
 public final class ArrowImport implements AutoCloseable {
@@ -77,13 +75,18 @@ public final class ArrowImport implements AutoCloseable {
 
   private static final class Feed extends ArrowReader {
     private final BatchShape shape;
+    private final int columns;
     private final BatchReader batches;
     private final FirstFailure failure;
     private boolean stopped;
 
+    /** The latest batch. DuckDB's share of its buffers outlasts it. */
+    private @Nullable VectorSchemaRoot current;
+
     Feed(BufferAllocator allocator, BatchShape shape, BatchReader batches, FirstFailure failure) {
       super(allocator);
       this.shape = shape;
+      columns = shape.allColumns().size();
       this.batches = batches;
       this.failure = failure;
     }
@@ -106,32 +109,30 @@ public final class ArrowImport implements AutoCloseable {
 
     @Override
     public synchronized boolean loadNextBatch() throws IOException {
-      prepareLoadNextBatch();
-      try (Batch batch = stopped ? null : batches.next();
-          Closer packed = new Closer()) {
+      closeReadSource();
+      try {
+        Batch batch = stopped ? null : batches.next();
         if (batch == null) {
           return false;
         }
         // A reader may bring raw texts that the load does not keep.
-        List<Column> columns = shape.allColumns();
-        List<FieldVector> vectors = new ArrayList<>(batch.allVectors().subList(0, columns.size()));
-        for (int i = 0; i < columns.size(); i++) {
-          if (isUuid(columns.get(i))) {
-            vectors.set(i, packed.add(PackedUuids.of(vectors.get(i), batch.rowCount(), allocator)));
-          }
-        }
-        loadRecordBatch(
-            new VectorUnloader(
-                    new VectorSchemaRoot(
-                        vectors.stream().map(FieldVector::getField).toList(),
-                        vectors,
-                        batch.rowCount()))
-                .getRecordBatch());
+        List<FieldVector> vectors = batch.allVectors();
+        vectors.subList(columns, vectors.size()).forEach(FieldVector::close);
+        List<FieldVector> kept = vectors.subList(0, columns);
+        current =
+            new VectorSchemaRoot(
+                kept.stream().map(FieldVector::getField).toList(), kept, batch.rowCount());
         return true;
       } catch (RuntimeException | Error e) {
         failure.record(e);
         throw new IOException("the source failed");
       }
+    }
+
+    /** The batch's own vectors, as this runs under the lock of DuckDB's scan. */
+    @Override
+    public synchronized VectorSchemaRoot getVectorSchemaRoot() throws IOException {
+      return current != null ? current : super.getVectorSchemaRoot();
     }
 
     @Override
@@ -140,6 +141,11 @@ public final class ArrowImport implements AutoCloseable {
     }
 
     @Override
-    protected void closeReadSource() {}
+    protected synchronized void closeReadSource() {
+      if (current != null) {
+        current.close();
+        current = null;
+      }
+    }
   }
 }

@@ -31,6 +31,9 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   /** The rest of {@code --memory} is for batches on their way in or out. */
   private static final double SHARE_OF_MEMORY = 0.75;
 
+  /** What DuckDB wants for each thread, out of a quarter of its memory. */
+  private static final long MEMORY_FOR_ORDERED_COLUMN = 4 << 20;
+
   private final DuckDBConnection connection;
   private final LoadContext context;
   // DuckDB passes on only the text of a failure in Java code that it called.
@@ -157,6 +160,29 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
         executeUncancelled("RESET SESSION preserve_insertion_order");
       } catch (LoadException e) {
         // Its transaction has failed, and the load with it.
+      }
+    };
+  }
+
+  /**
+   * Whether DuckDB leaves a write of this many columns to one thread if it must keep their order.
+   */
+  public boolean keepsOrderOnOneThread(int columns) {
+    return columns * MEMORY_FOR_ORDERED_COLUMN > memoryLimit(context) / 4;
+  }
+
+  /**
+   * Has all statements run on their callers' threads, until closed. A caller spins while another
+   * thread does its statement's only task, and DuckDB copies rows twice more for that.
+   */
+  public AutoCloseable onCallersThread() {
+    // This connection's transaction may have failed by the end.
+    DuckDb other = duplicate();
+    long threads = other.queryLong("SELECT current_setting('threads')");
+    other.executeUncancelled("SET GLOBAL threads = 1");
+    return () -> {
+      try (other) {
+        other.executeUncancelled("SET GLOBAL threads = " + threads);
       }
     };
   }

@@ -1,10 +1,15 @@
 package dev.waybill.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
+import dev.waybill.sql.DuckDb;
 import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
@@ -80,6 +85,22 @@ class DuckDbTargetTest extends TargetTestBase {
     assertThat(refusal(load)).hasMessageContaining("not enough memory for rows of about 100 KB");
     load.select("id").run();
     assertThat(ids()).hasSize(520);
+  }
+
+  @Test
+  void threadsComeBackAfterAWriteOnTheCallersThread() throws Exception {
+    try (LoadScope scope =
+        new LoadScope(Resources.of(3, 64L << 20, folder, null), false, new Cancellation())) {
+      DuckDb duckDb = DuckDb.of(scope.context());
+      String threads = "SELECT current_setting('threads')";
+      try (AutoCloseable alone = duckDb.onCallersThread()) {
+        assertThat(duckDb.queryLong(threads)).isEqualTo(1);
+        assertThatThrownBy(() -> duckDb.execute("BEGIN; SELECT error('fails')"))
+            .hasMessageContaining("fails");
+      }
+      duckDb.execute("ROLLBACK");
+      assertThat(duckDb.queryLong(threads)).isEqualTo(3);
+    }
   }
 
   @Test

@@ -124,6 +124,13 @@ public final class Transfer {
 
   private long write(SqlWriter writer, @Nullable ValueCheck values, int jobs, Closer closer) {
     DuckDb duckDb = writer.connection();
+    if (writer.fillsTable()
+        && table.needsNoSql()
+        && table.scan() instanceof BatchScan scan
+        && SplitReader.readers(scan, jobs) == 1
+        && duckDb.keepsOrderOnOneThread(scan.columns().size())) {
+      closer.add(duckDb.onCallersThread());
+    }
     // A filter may leave out what makes the rows wide.
     boolean limitsWidth = writer.fillsTable() && table.filter() == null;
     ScanQuery scanned =

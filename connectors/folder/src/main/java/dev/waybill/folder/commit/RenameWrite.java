@@ -7,6 +7,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.files.commit.Journal;
 import dev.waybill.files.disk.CommitLock;
@@ -18,6 +19,7 @@ import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.kit.file.table.TaskArea;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -28,9 +30,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -39,6 +38,8 @@ import java.util.stream.Stream;
  * are published by renames that the {@link Journal} can undo.
  */
 final class RenameWrite implements FolderWrite {
+  private static final int SYNCS_AT_ONCE = 16;
+
   private final Path root;
   private final List<Path> made;
   private final LoadContext context;
@@ -191,25 +192,22 @@ final class RenameWrite implements FolderWrite {
     return Files.move(file, mirrored);
   }
 
-  /** Side by side, as each waits for the disk. */
-  private void syncAll(Collection<Path> paths) throws IOException {
-    List<Callable<Path>> tasks = new ArrayList<>();
-    for (Path path : paths) {
-      tasks.add(
-          () -> {
-            Disk.sync(path);
-            return path;
-          });
-    }
+  /** Side by side, as each waits for the disk, and one write of its journal then serves many. */
+  private static void syncAll(Collection<Path> paths) throws IOException {
     try {
-      for (Future<Path> task : context.workers().invokeAll(tasks)) {
-        task.get();
-      }
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new LoadException(ErrorCode.CANCELLED, "interrupted; nothing was loaded", e);
+      Threads.forEach(
+          "sync",
+          List.copyOf(paths),
+          SYNCS_AT_ONCE,
+          path -> {
+            try {
+              Disk.sync(path);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
     }
   }
 

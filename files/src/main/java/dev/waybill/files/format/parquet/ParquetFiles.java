@@ -1,6 +1,5 @@
 package dev.waybill.files.format.parquet;
 
-import dev.waybill.sql.CauseWithheldException;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -8,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.source.Origins;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.LocalCopy;
+import dev.waybill.sql.CauseWithheldException;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.util.List;
@@ -109,7 +109,8 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes, boolean inBands)
       try {
         duckDb.queryLong(sql);
       } catch (LoadException e) {
-        if (e.code() == ErrorCode.OUT_OF_MEMORY && failure.getCause() instanceof CauseWithheldException) {
+        if (e.code() == ErrorCode.OUT_OF_MEMORY
+            && failure.getCause() instanceof CauseWithheldException) {
           throw e;
         }
         if (!MAY_BE_DAMAGE.contains(e.code())) {

@@ -35,7 +35,9 @@ class ParquetFormatTest extends FileLoads {
   void rowGroupWhosePagesExceedTheMemoryIsReadInBands() throws Exception {
     // Each page takes 1 MB once it is read.
     String columns =
-        IntStream.range(0, 64).mapToObj("range * 64 + %1$s AS c%1$s"::formatted).collect(joining(", "));
+        IntStream.range(0, 64)
+            .mapToObj("range * 64 + %1$s AS c%1$s"::formatted)
+            .collect(joining(", "));
     Path wide = parquet("wide.parquet", "SELECT %s FROM range(66000)".formatted(columns));
     Path copy = targetFolder.resolve("copy.csv");
 
