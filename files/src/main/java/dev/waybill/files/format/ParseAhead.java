@@ -5,6 +5,7 @@ import dev.waybill.api.concurrent.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Parses a bounded number of chunks ahead on the load's workers, and hands out the results in the
- * chunks' order. Failures come in that order too. The thread that calls {@link #next} fetches the
- * chunks, and must not be a worker. Not thread-safe.
+ * chunks' order. Failures come in that order too. The thread that calls {@link #next} must not be a
+ * worker, and fetches the chunks unless it names another to do that. Not thread-safe.
  *
  * @param <C> a chunk, which needs no closing
  * @param <R> what parsing makes of it
@@ -24,8 +25,17 @@ public final class ParseAhead<C, R> implements AutoCloseable {
   private final Supplier<@Nullable C> chunks;
   private final Function<C, R> parse;
   private final Consumer<R> discard;
-  private final Deque<CompletableFuture<R>> pending = new ArrayDeque<>();
-  private boolean exhausted;
+
+  /** Each fetch gives the task that parses its chunk, or null at the end. */
+  private final Deque<CompletableFuture<@Nullable CompletableFuture<R>>> pending =
+      new ArrayDeque<>();
+
+  private final Executor fetcher;
+
+  /** Whether the latest fetch gave a chunk. The next one waits for it. */
+  private CompletableFuture<Boolean> fetched = CompletableFuture.completedFuture(true);
+
+  private volatile boolean closed;
 
   /**
    * Starts no work yet.
@@ -49,6 +59,18 @@ public final class ParseAhead<C, R> implements AutoCloseable {
       Supplier<@Nullable C> chunks,
       Function<C, R> parse,
       Consumer<R> discard) {
+    this(context, workers, Runnable::run, chunks, parse, discard);
+  }
+
+  /** The same, with the chunks fetched one after the other by threads that are no workers. */
+  public ParseAhead(
+      LoadContext context,
+      int workers,
+      Executor fetcher,
+      Supplier<@Nullable C> chunks,
+      Function<C, R> parse,
+      Consumer<R> discard) {
+    this.fetcher = fetcher;
     this.context = context;
     this.workers = workers;
     this.chunks = chunks;
@@ -59,34 +81,30 @@ public final class ParseAhead<C, R> implements AutoCloseable {
   /** The next result, which the caller then owns, or null at the end. */
   public @Nullable R next() {
     context.cancellation().throwIfCancelled();
-    while (!exhausted && pending.size() < workers + 2) {
-      submitNext();
+    while (pending.size() < workers + 2) {
+      CompletableFuture<@Nullable CompletableFuture<R>> submitted =
+          fetched.thenApplyAsync(more -> more && !closed ? submitNext() : null, fetcher);
+      fetched = submitted.handle((task, failure) -> task != null);
+      pending.add(submitted);
     }
-    CompletableFuture<R> first = pending.poll();
+    CompletableFuture<R> first = Threads.await(pending.remove());
     return first == null ? null : Threads.await(first);
   }
 
-  private void submitNext() {
-    try {
-      C chunk = chunks.get();
-      if (chunk == null) {
-        exhausted = true;
-      } else {
-        pending.add(CompletableFuture.supplyAsync(() -> parse.apply(chunk), context.workers()));
-      }
-    } catch (RuntimeException e) {
-      // What is wrong in an earlier chunk is reported first.
-      exhausted = true;
-      pending.add(CompletableFuture.failedFuture(e));
-    }
+  private @Nullable CompletableFuture<R> submitNext() {
+    C chunk = chunks.get();
+    return chunk == null
+        ? null
+        : CompletableFuture.supplyAsync(() -> parse.apply(chunk), context.workers());
   }
 
   /** Waits for the chunks in progress, and discards their results. */
   @Override
   public void close() {
-    exhausted = true;
+    closed = true;
     while (!pending.isEmpty()) {
-      R result = pending.remove().exceptionally(failure -> null).join();
+      CompletableFuture<R> task = pending.remove().exceptionally(failure -> null).join();
+      R result = task == null ? null : task.exceptionally(failure -> null).join();
       if (result != null) {
         discard.accept(result);
       }

@@ -47,6 +47,27 @@ class ParseAheadTest {
   }
 
   @Test
+  void anotherThreadFetchesInOrderAndNothingIsLostAtTheClose() {
+    ExecutorService fetcher = Executors.newFixedThreadPool(3);
+    Thread caller = Thread.currentThread();
+    try (ParseAhead<Integer, Integer> ahead =
+        new ParseAhead<>(
+            context,
+            2,
+            fetcher,
+            () -> Thread.currentThread() == caller ? null : fetched.incrementAndGet(),
+            n -> n,
+            discarded::add)) {
+      for (int n = 1; n <= 200; n++) {
+        assertThat(ahead.next()).isEqualTo(n);
+      }
+    } finally {
+      fetcher.shutdown();
+    }
+    assertThat(discarded).hasSize(fetched.get() - 200).isSorted();
+  }
+
+  @Test
   void aFailureToFetchComesAfterTheEarlierResults() {
     try (ParseAhead<Integer, Integer> ahead =
         new ParseAhead<>(

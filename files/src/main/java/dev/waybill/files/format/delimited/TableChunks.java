@@ -1,14 +1,17 @@
 package dev.waybill.files.format.delimited;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -38,8 +41,11 @@ final class TableChunks<R> implements AutoCloseable {
   private final LongConsumer progress;
   private final ParseAhead<Group, R> ahead;
 
+  /** Reads and cuts, so that those who take the results need not wait for each other meanwhile. */
+  private final ExecutorService reader = Executors.newSingleThreadExecutor(Threads.named("reader"));
+
   /** Of the groups that are not handed out yet. */
-  private final Deque<Position> starts = new ArrayDeque<>();
+  private final Deque<Position> starts = new ConcurrentLinkedDeque<>();
 
   private @Nullable Position current;
   private @Nullable Chunker chunker;
@@ -74,6 +80,8 @@ final class TableChunks<R> implements AutoCloseable {
     ahead =
         new ParseAhead<>(
             context,
+            context.jobs(),
+            reader,
             this::nextGroup,
             group -> {
               try {
@@ -173,11 +181,14 @@ final class TableChunks<R> implements AutoCloseable {
 
   @Override
   public void close() {
-    try (Chunk unparsed = waiting) {
-      waiting = null;
+    try {
       ahead.close();
     } finally {
-      closeFile();
+      reader.shutdown();
+      try (Chunk unparsed = waiting) {
+        waiting = null;
+        closeFile();
+      }
     }
   }
 }
