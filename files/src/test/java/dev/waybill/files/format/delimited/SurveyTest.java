@@ -37,7 +37,7 @@ class SurveyTest {
   void printedDoublesNeedNoSecondAttempt() {
     StringBuilder file = new StringBuilder("id,score\n");
     for (int row = 1; row < 400; row++) {
-      file.append(row).append(',').append(1 + row / 401.0).append('\n');
+      file.append(row).append(',').append(row * row / 401.0).append('\n');
     }
 
     Table table =
