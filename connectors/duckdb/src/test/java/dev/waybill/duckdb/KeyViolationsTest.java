@@ -126,4 +126,22 @@ class KeyViolationsTest {
     assertThat(rows()).containsExactly("1 first", "2 other");
     assertThat(rejectedLines()).containsExactly("3");
   }
+
+  @Test
+  void eachTableOfALoadIsJudgedByItsOwnConstraints() throws IOException {
+    target()
+        .execute(
+            "CREATE TABLE a (id INTEGER PRIMARY KEY); CREATE TABLE b (id INTEGER CHECK (id > 1)); CREATE TABLE c (id INTEGER); CREATE SCHEMA other; CREATE TABLE other.c (id INTEGER CHECK (id < 0))");
+    for (String table : List.of("a", "b", "c")) {
+      Files.writeString(folder.resolve(table + ".csv"), "id\n1\n2\n2\n");
+    }
+
+    into(Load.from(folder + "/*.csv"), Mode.APPEND).table("{file}").jobs(2).run();
+
+    assertThat(
+            target()
+                .query(
+                    "SELECT concat_ws(' ', (SELECT list(id ORDER BY id)::VARCHAR FROM a), (SELECT list(id)::VARCHAR FROM b), (SELECT list(id ORDER BY id)::VARCHAR FROM c))"))
+        .containsExactly("[1, 2] [2, 2] [1, 2, 2]");
+  }
 }
