@@ -61,5 +61,10 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

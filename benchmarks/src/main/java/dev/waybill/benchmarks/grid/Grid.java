@@ -26,6 +26,7 @@ public final class Grid {
         }
       }
     }
+    jobs.addAll(new SerialShareJobs(new Cell(bench, Shape.MIXED, Cell.Size.LARGE)).jobs());
     return jobs;
   }
 }
