@@ -2,34 +2,19 @@ package dev.waybill.api.net;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.locks.LockSupport;
 
 /**
- * Reads a long answer from a socket in large pieces. Drivers ask for a few kilobytes at a time, and
- * servers send as few: a reader that keeps up is woken for each, at a cost to both ends. Short
- * answers are read as they come. One thread reads at a time.
+ * Reads a socket in large pieces, as drivers ask for a few kilobytes at a time. Unlike the JDK's
+ * buffer it has no lock, for which a thread that drops the connection might wait.
  */
 final class ReadAhead extends InputStream {
-  private static final int LONG_ANSWER = 1 << 20;
-  private static final int BUFFER_BYTES = 128 << 10;
-
-  /** Short enough that the socket's buffers hold what arrives meanwhile. */
-  private static final long PAUSE_NANOS = 1_000_000;
-
   private final InputStream socket;
-  private byte[] buffer = new byte[0];
+  private final byte[] buffer = new byte[128 << 10];
   private int next;
   private int end;
-  private long answered;
-  private volatile boolean asked;
 
   ReadAhead(InputStream socket) {
     this.socket = socket;
-  }
-
-  /** Notes that a request was sent, so that what comes next is another answer. Any thread may. */
-  void expectAnswer() {
-    asked = true;
   }
 
   @Override
@@ -41,36 +26,17 @@ final class ReadAhead extends InputStream {
   @Override
   public int read(byte[] bytes, int offset, int length) throws IOException {
     if (next == end && length > 0) {
-      if (asked) {
-        asked = false;
-        answered = 0;
-      }
-      if (answered < LONG_ANSWER) {
-        int read = socket.read(bytes, offset, length);
-        answered += Math.max(0, read);
+      int read = socket.read(buffer, 0, buffer.length);
+      if (read < 0) {
         return read;
       }
-      if (!fill()) {
-        return -1;
-      }
+      next = 0;
+      end = read;
     }
     int taken = Math.min(length, end - next);
     System.arraycopy(buffer, next, bytes, offset, taken);
     next += taken;
     return taken;
-  }
-
-  private boolean fill() throws IOException {
-    if (buffer.length == 0) {
-      buffer = new byte[BUFFER_BYTES];
-    } else if (end < BUFFER_BYTES / 2) {
-      // The last read emptied the socket.
-      LockSupport.parkNanos(PAUSE_NANOS);
-    }
-    int read = socket.read(buffer, 0, buffer.length);
-    next = 0;
-    end = Math.max(0, read);
-    return read >= 0;
   }
 
   @Override

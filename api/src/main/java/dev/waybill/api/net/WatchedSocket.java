@@ -91,10 +91,6 @@ final class WatchedSocket extends Socket implements Watch.Line {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        ReadAhead ahead = input;
-        if (ahead != null) {
-          ahead.expectAnswer();
-        }
         try {
           for (int done = 0; done < length; done += MOST_BYTES) {
             writingSince = System.nanoTime();

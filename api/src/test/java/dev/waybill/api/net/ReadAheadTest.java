@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class ReadAheadTest {
   @Test
-  void onlyLongAnswersAreReadAheadAndNoByteIsLost() throws IOException {
+  void smallReadsBecomeLargeOnesAndNoByteIsLost() throws IOException {
     Random random = new Random(31);
     byte[] sent = new byte[5 << 20];
     random.nextBytes(sent);
@@ -28,20 +28,12 @@ class ReadAheadTest {
             });
     byte[] received = new byte[sent.length];
 
-    int first = 2 << 20;
     for (int at = 0; at < sent.length; ) {
-      if (at >= first) {
-        assertThat(asked.get(0)).isLessThanOrEqualTo(8192);
-        assertThat(asked.get(asked.size() - 1)).isGreaterThan(8192);
-        assertThat(in.available()).isPositive();
-        asked.clear();
-        in.expectAnswer();
-        first = sent.length;
-      }
+      assertThat(in.available()).isPositive();
       at += in.read(received, at, Math.min(sent.length - at, 1 + random.nextInt(8192)));
     }
 
-    assertThat(asked.get(0)).isLessThanOrEqualTo(8192);
+    assertThat(asked).allMatch(length -> length > 8192);
     assertThat(Arrays.mismatch(received, sent)).isEqualTo(-1);
     assertThat(in.read()).isEqualTo(-1);
   }
