@@ -159,7 +159,7 @@ public final class ServerCsv {
       long word = (long) WORDS.get(in, from + i);
       // The quote and the number sign differ only in their lowest bit.
       long found = matches(word, ',') | matches(word | ONES, '#');
-      marks |= (found * 0x0002_0408_1020_4081L >>> 56) << i;
+      marks |= ((found * 0x0002_0408_1020_4081L) >>> 56) << i;
     }
     return marks;
   }
