@@ -65,7 +65,7 @@ public final class WideRows implements BatchReader {
       throw new LoadException(
           ErrorCode.OUT_OF_MEMORY,
           "not enough memory for rows of about %s KB, as a DuckDB table holds 2,048 at a time; raise --memory to twice their size, or load them into Parquet"
-              .formatted(bytes / rows >> 10));
+              .formatted(bytes / rows / 1024));
     }
   }
 
