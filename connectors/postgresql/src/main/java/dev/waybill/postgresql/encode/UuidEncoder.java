@@ -15,7 +15,7 @@ public final class UuidEncoder extends FieldEncoder.Variable {
   public static final String FROM_TEXT = "text as UUIDs";
 
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = ONES * 0x80;
+  private static final long HIGH_BITS = 0x8080808080808080L;
 
   UuidEncoder(FieldVector vector) {
     super(vector);
