@@ -138,7 +138,7 @@ public final class Bytes {
   }
 
   private static long controls(long word) {
-    return (word - ABOVE_LINE_ENDS) & ~word;
+    return below(word, ABOVE_LINE_ENDS);
   }
 
   /** The index after the LF, CRLF or CR at {@code at}. */

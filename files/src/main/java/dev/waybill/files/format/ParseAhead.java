@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param <R> what parsing makes of it
  */
 public final class ParseAhead<C, R> implements AutoCloseable {
+  private record Parsing<R>(CompletableFuture<R> result) {}
+
   private final LoadContext context;
   private final int workers;
   private final Supplier<@Nullable C> chunks;
@@ -27,8 +29,7 @@ public final class ParseAhead<C, R> implements AutoCloseable {
   private final Consumer<R> discard;
 
   /** Each fetch gives the task that parses its chunk, or null at the end. */
-  private final Deque<CompletableFuture<@Nullable CompletableFuture<R>>> pending =
-      new ArrayDeque<>();
+  private final Deque<CompletableFuture<@Nullable Parsing<R>>> pending = new ArrayDeque<>();
 
   private final Executor fetcher;
 
@@ -82,20 +83,20 @@ public final class ParseAhead<C, R> implements AutoCloseable {
   public @Nullable R next() {
     context.cancellation().throwIfCancelled();
     while (pending.size() < workers + 2) {
-      CompletableFuture<@Nullable CompletableFuture<R>> submitted =
+      CompletableFuture<@Nullable Parsing<R>> submitted =
           fetched.thenApplyAsync(more -> more && !closed ? submitNext() : null, fetcher);
       fetched = submitted.handle((task, failure) -> task != null);
       pending.add(submitted);
     }
-    CompletableFuture<R> first = Threads.await(pending.remove());
-    return first == null ? null : Threads.await(first);
+    Parsing<R> first = Threads.await(pending.remove());
+    return first == null ? null : Threads.await(first.result);
   }
 
-  private @Nullable CompletableFuture<R> submitNext() {
+  private @Nullable Parsing<R> submitNext() {
     C chunk = chunks.get();
     return chunk == null
         ? null
-        : CompletableFuture.supplyAsync(() -> parse.apply(chunk), context.workers());
+        : new Parsing<>(CompletableFuture.supplyAsync(() -> parse.apply(chunk), context.workers()));
   }
 
   /** Waits for the chunks in progress, and discards their results. */
@@ -103,8 +104,8 @@ public final class ParseAhead<C, R> implements AutoCloseable {
   public void close() {
     closed = true;
     while (!pending.isEmpty()) {
-      CompletableFuture<R> task = pending.remove().exceptionally(failure -> null).join();
-      R result = task == null ? null : task.exceptionally(failure -> null).join();
+      Parsing<R> task = pending.remove().exceptionally(failure -> null).join();
+      R result = task == null ? null : task.result.exceptionally(failure -> null).join();
       if (result != null) {
         discard.accept(result);
       }

@@ -36,13 +36,13 @@ final class Marks {
 
   /** Where the block starts that holds an index of the window. */
   int blockOf(int at) {
-    return at - (at - start & Bytes.BLOCK - 1);
+    return at - ((at - start) & (Bytes.BLOCK - 1));
   }
 
   /** The bits of an index's block, from that index on. */
   long from(int at) {
     int offset = at - start;
-    return bits[offset >> 6] & -1L << offset;
+    return bits[offset >> 6] & (-1L << offset);
   }
 
   /** The next marked index; the limit if there is none. */

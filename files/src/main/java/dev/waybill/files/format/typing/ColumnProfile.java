@@ -81,7 +81,7 @@ public final class ColumnProfile implements Serializable {
       int to = Slices.to(slice);
       // Escapes change nothing about a column that is known to be text.
       boolean taken =
-          last == TypeFamily.TEXT || Slices.isVerbatim(slice)
+          (last == TypeFamily.TEXT || Slices.isVerbatim(slice))
               ? slice == Slices.ABSENT || observeLikeLast(bytes, from, to, origins[firstOrigin + i])
               : from == to && !timesOnly;
       if (!taken) {

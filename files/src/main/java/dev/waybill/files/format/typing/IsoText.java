@@ -2,7 +2,10 @@ package dev.waybill.files.format.typing;
 
 import dev.waybill.files.format.Bytes;
 
-/** Reads the fixed-width parts of {@code 2024-01-31 18:20:00}. The caller checks the length. */
+/**
+ * Reads the fixed-width parts of {@code 2024-01-31 18:20:00}. The caller checks the length, and
+ * leaves room for a word behind the text.
+ */
 final class IsoText {
   static final int DATE_LENGTH = 10;
   static final int TIME_LENGTH = 8;
@@ -60,7 +63,7 @@ final class IsoText {
       return -1;
     }
     int count = Math.min(digits, Long.BYTES);
-    long word = PlainNumber.values(Bytes.word(bytes, point + 1)) << -8 * count;
+    long word = PlainNumber.values(Bytes.word(bytes, point + 1)) << (-8 * count);
     if (PlainNumber.nonDigits(word) != 0 || !ByteText.isDigit(bytes[to - 1])) {
       return -1;
     }

@@ -61,7 +61,7 @@ final class Moment {
         || (day > LENGTHS[month] && !(month == 2 && day == 29 && Year.isLeap(year)))) {
       return NO_DAY;
     }
-    int years = year + (month - 3 >> 31);
+    int years = year + ((month - 3) >> 31);
     int centuries = years / 100;
     int leapDays = (years >> 2) - centuries + (centuries >> 2);
     return years * 365 + leapDays + DAYS_SINCE_MARCH[month] + day - DAYS_BEFORE_1970;

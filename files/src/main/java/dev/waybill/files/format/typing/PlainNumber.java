@@ -26,14 +26,14 @@ final class PlainNumber {
 
   int fraction;
 
-  /** Reads a slice that is not empty. */
+  /** Reads a slice that is not empty, and has room for a word behind it. */
   boolean read(byte[] bytes, int from, int to, byte mark) {
     // Signs and leading zeros come at random, so they are counted and not branched on.
-    int minus = ((bytes[from] ^ '-') & 0xFF) - 1 >> 31;
+    int minus = (((bytes[from] ^ '-') & 0xFF) - 1) >> 31;
     int length = to - from + minus;
     long head = values(Bytes.word(bytes, from - minus));
     // The first word takes what is left over when all others are full.
-    long word = head << -8 * length;
+    long word = head << (-8 * length);
     long value = 0;
     int behindMark = -1;
     for (int left = (length - 1) & -Long.BYTES; ; left -= Long.BYTES) {
@@ -43,12 +43,14 @@ final class PlainNumber {
       } else {
         int shift = Long.numberOfTrailingZeros(others) - 7;
         if (behindMark >= 0
-            || (others & others - 1) != 0
+            || (others & (others - 1)) != 0
             || (byte) (word >>> shift) != (mark ^ '0')) {
           return false;
         }
         behindMark = left + 7 - (shift >> 3);
-        value = value * 10_000_000 + valueOf(word & -256L << shift | (word & ~(-1L << shift)) << 8);
+        // The digits before the mark move up into its place.
+        long closed = (word & (-256L << shift)) | ((word & ~(-1L << shift)) << 8);
+        value = value * 10_000_000 + valueOf(closed);
       }
       if (left <= 0) {
         break;
@@ -56,7 +58,7 @@ final class PlainNumber {
       word = values(Bytes.word(bytes, to - left));
     }
     int beforeMark = length - 1 - behindMark;
-    int zero = ((int) head & 0xFF) - 1 >> 31;
+    int zero = (((int) head & 0xFF) - 1) >> 31;
     int wholeDigits = beforeMark + zero;
     int fractionDigits = Math.max(0, behindMark);
     sign = minus;
@@ -82,8 +84,8 @@ final class PlainNumber {
 
   /** The number that eight digits' {@link #values} make: pairs, then fours, then all. */
   static long valueOf(long values) {
-    long pairs = (values * (10 << 8 | 1) >>> 8) & 0x00FF00FF00FF00FFL;
-    long fours = (pairs * (100 << 16 | 1) >>> 16) & 0x0000FFFF0000FFFFL;
-    return fours * (10_000L << 32 | 1) >>> 32;
+    long pairs = ((values * (10 << 8 | 1)) >>> 8) & 0x00FF00FF00FF00FFL;
+    long fours = ((pairs * (100 << 16 | 1)) >>> 16) & 0x0000FFFF0000FFFFL;
+    return (fours * (10_000L << 32 | 1)) >>> 32;
   }
 }

@@ -71,7 +71,7 @@ final class TextWriter extends ColumnWriter {
       }
       end = append(end, bytes, from, to);
       MemoryUtil.putInt(offsets + 4L * (row + done) + 4, end);
-      valid |= (long) (from - to >>> 31) << done;
+      valid |= (long) ((from - to) >>> 31) << done;
     }
     Bitmaps.put(validity, row, done, valid);
     written = row + done;
