@@ -43,6 +43,11 @@ public interface SqlScan extends Scan {
     return OptionalLong.empty();
   }
 
+  /** The bytes of all rows as they are stored, perhaps packed; 0 if that is not known at once. */
+  default long storedBytes() {
+    return 0;
+  }
+
   /** The one connection that sees the rows, as those of a temporary table; null if any does. */
   default @Nullable DuckDb connection() {
     return null;

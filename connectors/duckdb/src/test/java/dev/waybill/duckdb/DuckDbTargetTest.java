@@ -7,6 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.sql.DuckDb;
@@ -18,6 +19,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class DuckDbTargetTest extends TargetTestBase {
@@ -79,10 +82,20 @@ class DuckDbTargetTest extends TargetTestBase {
   @Test
   void rowsTooWideForTheMemoryAreRefusedWhileTheyAreRead() throws IOException {
     Path wide = folder.resolve("wide.csv");
-    Files.writeString(wide, "id,text\n" + ("1," + "x".repeat(100 << 10) + "\n").repeat(520));
+    String text = "x".repeat(100 << 10);
+    Files.write(
+        wide, IntStream.range(0, 521).mapToObj(i -> i == 0 ? "id,text" : i + "," + text).toList());
     Load load = Load.from(wide.toString()).to(file().toString()).table("t").memory(64 << 20);
 
     assertThat(refusal(load)).hasMessageContaining("not enough memory for rows of about 100 KB");
+    Path packed = folder.resolve("wide.parquet");
+    Load.from(wide.toString())
+        .select("id || text AS text")
+        .to(packed.toString())
+        .outputOptions(new OutputOptions(List.of(), "none", null))
+        .run();
+    assertThat(refusal(Load.from(packed.toString()).to(file().toString()).memory(64 << 20)))
+        .hasMessageContaining("not enough memory for rows of about 100 KB");
     load.select("id").run();
     assertThat(ids()).hasSize(520);
   }

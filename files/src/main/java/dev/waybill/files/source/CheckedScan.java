@@ -133,6 +133,11 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
     }
 
     @Override
+    public long storedBytes() {
+      return inner.storedBytes();
+    }
+
+    @Override
     public OptionalLong rowBytes() {
       return inner.rowBytes();
     }

@@ -16,6 +16,11 @@ public abstract class ForwardingSqlScan extends ForwardingScan<SqlScan> implemen
   }
 
   @Override
+  public long storedBytes() {
+    return inner.storedBytes();
+  }
+
+  @Override
   public OptionalLong rowBytes() {
     return inner.rowBytes();
   }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class WideRows implements BatchReader {
   private static final int VECTOR_ROWS = 2048;
 
+  /** What a load may take besides {@code --memory}. */
+  private static final long BEYOND_MEMORY = 512 << 20;
+
   private final BatchReader batches;
   private final LoadContext context;
   private long rows;
@@ -32,8 +35,8 @@ public final class WideRows implements BatchReader {
     long all = scan.rowCount().orElse(0);
     long held = Math.min(all, VECTOR_ROWS);
     // Packed rows weigh less than they are, and the widest part is wider than the average.
-    if (all > 0 && scan.weight() / all * held > DuckDb.memoryLimit(context)) {
-      require(held, Math.min(scan.weight() / all, scan.rowBytes().orElse(0)) * held, context);
+    if (all > 0 && scan.storedBytes() / all * held > limit(context)) {
+      require(held, Math.min(scan.storedBytes() / all, scan.rowBytes().orElse(0)) * held, context);
     }
   }
 
@@ -60,11 +63,16 @@ public final class WideRows implements BatchReader {
     return batch;
   }
 
+  /** DuckDB copies such rows about three times to compress them, outside its own limit. */
+  private static long limit(LoadContext context) {
+    return Math.min(DuckDb.memoryLimit(context), (context.memory() + BEYOND_MEMORY) / 4);
+  }
+
   private static void require(long rows, long bytes, LoadContext context) {
-    if (bytes > DuckDb.memoryLimit(context)) {
+    if (bytes > limit(context)) {
       throw new LoadException(
           ErrorCode.OUT_OF_MEMORY,
-          "not enough memory for rows of about %s KB, as a DuckDB table holds 2,048 at a time; raise --memory to twice their size, or load them into Parquet"
+          "not enough memory for rows of about %s KB, as a DuckDB table holds 2,048 at a time; raise --memory to four times their size, or load them into Parquet"
               .formatted(bytes / rows / 1024));
     }
   }

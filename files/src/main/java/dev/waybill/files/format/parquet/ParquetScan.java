@@ -281,6 +281,11 @@ final class ParquetScan implements SqlScan, ResumableScan {
   }
 
   @Override
+  public long storedBytes() {
+    return files.indexes().stream().mapToLong(i -> files.all().get(i).size()).sum();
+  }
+
+  @Override
   public OptionalLong rowBytes() {
     return OptionalLong.of(rowBytes(files));
   }
