@@ -79,13 +79,14 @@ class LauncherIT extends ShellTestBase {
   }
 
   @Test
-  void onlyALoadOfOneSmallFileGoesWithoutTheOptimisingCompiler() throws Exception {
+  void onlyALoadOfOneSmallSourceGoesWithoutTheOptimisingCompiler() throws Exception {
     Outcome outcome =
         shell.run(
             """
             echo a > small.csv
-            dd if=/dev/null of=large.csv bs=1 seek=40000000 2>/dev/null
-            for sources in small.csv 'small.csv --quiet' large.csv 'small.csv large.csv'; do
+            mkdir few; cp small.csv few
+            head -c 17000000 /dev/urandom > large.csv.gz
+            for sources in small.csv 'few --quiet' large.csv.gz 'small.csv large.csv.gz'; do
               WAYBILL_JAVA_OPTS='-XX:+PrintCommandLineFlags -version' waybill load $sources 2>&1 |
                 grep -c TieredStopAtLevel=1 || true
             done

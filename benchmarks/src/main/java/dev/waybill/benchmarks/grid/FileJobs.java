@@ -32,6 +32,11 @@ record FileJobs(Cell cell, DuckDbCommand command) {
     GridFiles files = new GridFiles(cell);
     return List.of(
         toFile("CSV to Parquet", cell::csv, "parquet", 0.7),
+        toFile(
+            "CSV with doubles printed in full to Parquet",
+            files::withLongFractions,
+            "parquet",
+            0.7),
         toFile("Gzipped CSV to Parquet", files::gzipped, "parquet", 0.7),
         againstDuckDb(
             "CSV to DuckDB",

@@ -43,6 +43,15 @@ record GridFiles(Cell cell) {
             });
   }
 
+  /** With doubles printed in full, whose decimal places only the whole file tells. */
+  Input withLongFractions() throws Exception {
+    return cell.inputs()
+        .derived(
+            cell.shape(),
+            "-fractions.csv",
+            "SELECT *, hash(id) % 1000003 / 7.0e3 AS ratio FROM %s");
+  }
+
   /** A folder of CSV files. */
   Input smallFiles() throws Exception {
     int files = (int) Math.round(SMALL_FILES * cell.size().share);

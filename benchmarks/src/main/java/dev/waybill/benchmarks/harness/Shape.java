@@ -52,7 +52,7 @@ public enum Shape {
         CASE WHEN hash(i, 2) % 20 > 0 THEN hash(i, 3) % 90000000000 END,
         CAST(hash(i, 4) % 2000000 AS BIGINT) * 0.01 - 500,
         CASE WHEN hash(i, 5) % 3 = 0 THEN hash(i, 6) % 90000 * 0.001 END,
-        ln(1 + hash(i, 7) % 1000000),
+        round(ln(1 + hash(i, 7) % 1000000), 9),
         CASE WHEN hash(i, 8) % 4 > 0 THEN hash(i, 9) % 100000 / 8 END,
         DATE '2022-01-01' + CAST(hash(i, 10) % 900 AS INTEGER),
         CASE WHEN hash(i, 11) % 3 = 0 THEN TIMESTAMP '2022-01-01' + to_seconds(CAST(hash(i, 12) % 70000000 AS BIGINT)) END,
