@@ -1,7 +1,6 @@
 package dev.waybill.files.format.json;
 
 import dev.waybill.files.format.Bytes;
-import dev.waybill.files.format.json.value.Tokens;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
@@ -12,6 +11,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 final class LongFractions {
   private static final int KEY_BITS = 16;
   private static final long MIXER = 0x9E3779B97F4A7C15L;
+  private static final long ONES = Bytes.pattern(1);
   private static final int LARGEST_EXPONENT = 1_000;
 
   /** By a hash of the key. */
@@ -21,7 +21,7 @@ final class LongFractions {
   boolean hasLongest(byte[] text, int from, int to) {
     boolean found = false;
     for (int at = findDigits(text, from, to); at < to; at = findDigits(text, at, to)) {
-      int end = Tokens.endOfDigits(text, at, to);
+      int end = endOfDigits(text, at, to);
       found |= isLongest(text, from, at, end, to);
       at = end;
     }
@@ -33,10 +33,26 @@ final class LongFractions {
    */
   private static int findDigits(byte[] text, int from, int to) {
     int at = from;
-    while (at < to && Tokens.notDigits(Bytes.word(text, at)) != 0) {
+    while (at < to && notDigits(Bytes.word(text, at)) != 0) {
       at += Long.BYTES;
     }
     return at;
+  }
+
+  /** The index of the next byte that is no digit; {@code to} if there is none. */
+  private static int endOfDigits(byte[] text, int from, int to) {
+    for (int at = from; ; at += Long.BYTES) {
+      long others = notDigits(Bytes.word(text, at));
+      if (others != 0 || at >= to) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(others) >>> 3));
+      }
+    }
+  }
+
+  /** Sets the high bit of the first byte that is no digit, and of none before. */
+  private static long notDigits(long word) {
+    long values = word ^ (ONES * '0');
+    return ((values + ONES * (0x80 - 10)) | values) & Bytes.HIGH_BITS;
   }
 
   /** Looks at the digits that include {@code inside} and stop at {@code end}. */

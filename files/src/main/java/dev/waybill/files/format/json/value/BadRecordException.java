@@ -1,13 +1,10 @@
 package dev.waybill.files.format.json.value;
 
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
 
 /** Text that is no record, or one that no table can hold. */
@@ -44,20 +41,6 @@ public final class BadRecordException extends Exception {
 
   public static BadRecordException ofContent(ErrorCode code, String reason) {
     return new BadRecordException(Fault.CONTENT, code, reason, 0);
-  }
-
-  /** For text that {@link RecordParser} has refused. Jackson only finds the words and the line. */
-  static BadRecordException ofSyntax(byte[] text, int from, int to) {
-    try (JsonParser parser = JsonSpan.JSON.createParser(text, from, to - from)) {
-      while (parser.nextToken() != null) {
-        parser.skipChildren();
-      }
-    } catch (JsonProcessingException e) {
-      return ofSyntax(e);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new BadRecordException(Fault.SYNTAX, ErrorCode.MALFORMED_INPUT, "not valid JSON", 0);
   }
 
   static BadRecordException ofSyntax(JsonProcessingException e) {

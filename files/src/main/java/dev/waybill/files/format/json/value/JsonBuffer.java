@@ -60,7 +60,7 @@ public final class JsonBuffer extends ByteArrayOutputStream {
         write(',');
       }
       if (kind == ValueKind.OBJECT) {
-        byte[] name = records.keyOf(member).escaped();
+        byte[] name = records.keyOf(member).spelling().asQuotedUTF8();
         append(name, 0, name.length, true);
         write(':');
       }

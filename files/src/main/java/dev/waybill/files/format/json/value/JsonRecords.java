@@ -2,6 +2,7 @@ package dev.waybill.files.format.json.value;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
+import dev.waybill.api.batch.Utf8Builder;
 import dev.waybill.files.format.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -49,7 +50,9 @@ public final class JsonRecords {
   private static final int END = 2;
   private static final int WIDTH = 3;
 
-  final Unescaper unescaper = new Unescaper();
+  /** The content of the escaped strings, one after another. */
+  final Utf8Builder decoded = new Utf8Builder(FIRST_CAPACITY);
+
   RecordKeys keys = new RecordKeys();
   private byte[] source;
   private int[] tape = {};
@@ -91,7 +94,7 @@ public final class JsonRecords {
     keys = new RecordKeys();
     size = values = escapesEnd = opened = 0;
     spelledValue = NONE;
-    unescaper.truncate(0);
+    decoded.cut(0);
     int expected = Math.min(expectedBytes / USUAL_VALUE_BYTES + 1, MOST_EXPECTED_VALUES);
     if (tape.length < WIDTH * expected / 2 + WIDTH) {
       tape = new int[WIDTH * (expected + 1)];
@@ -138,7 +141,7 @@ public final class JsonRecords {
     tape = Arrays.copyOf(tape, Math.multiplyExact(WIDTH, values + values / 2 + 1));
   }
 
-  /** Adds the string that the unescaper has just decoded, from {@code decodedFrom} on. */
+  /** Adds the string that has just been decoded, from {@code decodedFrom} on. */
   void appendEscaped(RecordKeys.Key key, int start, int end, int decodedFrom) {
     if (escapesEnd == escapes.length) {
       escapes = Arrays.copyOf(escapes, 2 * escapesEnd);
@@ -146,7 +149,7 @@ public final class JsonRecords {
     append(key, ESCAPED, escapesEnd, end);
     escapes[escapesEnd++] = start;
     escapes[escapesEnd++] = decodedFrom;
-    escapes[escapesEnd++] = unescaper.length();
+    escapes[escapesEnd++] = decoded.length();
   }
 
   /**
@@ -296,7 +299,7 @@ public final class JsonRecords {
   /** Holds the text of a value that is not nested, at {@link #from} up to {@link #to}. */
   public byte[] bytes(int value) {
     return form(value) == ESCAPED
-        ? unescaper.bytes()
+        ? decoded.bytes()
         : kind(value).isBinary() ? spell(value) : source;
   }
 

@@ -1,14 +1,12 @@
 package dev.waybill.files.format.json.value;
 
+import static dev.waybill.files.format.json.value.InPlaceParser.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.waybill.api.batch.JsonSyntax;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -28,10 +26,6 @@ public final class JsonSpan {
       super(cause);
     }
   }
-
-  /** Takes what {@link RecordParser} takes. */
-  static final JsonFactory JSON =
-      JsonSyntax.factory().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 
   private final byte[] source;
   private final JsonToken token;

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.batch.Utf8;
 import dev.waybill.files.format.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -18,6 +21,9 @@ public final class RecordBuilder {
 
   /** About 291,000 years, in milliseconds. A timestamp holds a little more. */
   private static final long FURTHEST_INSTANT = 9_200_000_000_000_000L;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final int LONGEST_INTEGER = 20;
   private static final int OBJECT_ID_BYTES = 12;
@@ -181,7 +187,7 @@ public final class RecordBuilder {
 
   private void addBits(ValueKind kind, long bits) {
     reserve(Long.BYTES);
-    Tokens.WORDS.set(text, length, bits);
+    WORDS.set(text, length, bits);
     finish(kind, length + Long.BYTES);
   }
 

@@ -2,7 +2,7 @@ package dev.waybill.files.format.json.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
 import java.util.Arrays;
@@ -21,7 +21,7 @@ final class RecordKeys {
   /**
    * A key, and the keys that came next and inside it the last time. They most likely will again.
    */
-  static final class Key extends Spelling implements Comparable<Key> {
+  static final class Key implements Comparable<Key> {
     int number = -1;
     @Nullable Key next;
     @Nullable Key first;
@@ -36,8 +36,7 @@ final class RecordKeys {
     private int from;
     private int to;
     private int hash;
-    private @Nullable String name;
-    private byte @Nullable [] escaped;
+    private @Nullable SerializedString spelling;
 
     private Key set(int inScope, byte[] text, int start, int end) {
       scope = inScope;
@@ -55,19 +54,15 @@ final class RecordKeys {
       return Arrays.equals(bytes, from, to, text, start, end);
     }
 
-    String name() {
-      if (name == null) {
-        name = new String(bytes, UTF_8);
+    SerializedString spelling() {
+      if (spelling == null) {
+        spelling = new SerializedString(new String(bytes, UTF_8));
       }
-      return name;
+      return spelling;
     }
 
-    /** The name as it stands between the quotes of JSON. */
-    byte[] escaped() {
-      if (escaped == null) {
-        escaped = JsonStringEncoder.getInstance().quoteAsUTF8(name());
-      }
-      return escaped;
+    String name() {
+      return spelling().getValue();
     }
 
     BadRecordException repeated() {

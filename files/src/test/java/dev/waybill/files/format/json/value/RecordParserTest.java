@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Jackson is the oracle. */
+/** The oracle is a new parser of Jackson's for each text, used the plain way. */
 class RecordParserTest {
   private static final List<String> REFUSED = List.of("refused");
   private static final String[] KEYS = {
@@ -162,7 +162,7 @@ class RecordParserTest {
   private static List<String> byJackson(String json) {
     List<String> tokens = new ArrayList<>();
     Deque<Set<String>> keys = new ArrayDeque<>();
-    try (JsonParser parser = JsonSpan.JSON.createParser(json.getBytes(UTF_8))) {
+    try (JsonParser parser = InPlaceParser.JSON.createParser(json.getBytes(UTF_8))) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         String text = parser.getText();
         if (token == JsonToken.START_OBJECT) {
