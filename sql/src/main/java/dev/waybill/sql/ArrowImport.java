@@ -74,8 +74,7 @@ public final class ArrowImport implements AutoCloseable {
   }
 
   private static final class Feed extends ArrowReader {
-    private final BatchShape shape;
-    private final int columns;
+    private final List<Column> columns;
     private final BatchReader batches;
     private final FirstFailure failure;
     private boolean stopped;
@@ -85,8 +84,7 @@ public final class ArrowImport implements AutoCloseable {
 
     Feed(BufferAllocator allocator, BatchShape shape, BatchReader batches, FirstFailure failure) {
       super(allocator);
-      this.shape = shape;
-      columns = shape.allColumns().size();
+      columns = shape.allColumns();
       this.batches = batches;
       this.failure = failure;
     }
@@ -98,7 +96,7 @@ public final class ArrowImport implements AutoCloseable {
     @Override
     protected Schema readSchema() {
       return new Schema(
-          shape.allColumns().stream()
+          columns.stream()
               .map(
                   column ->
                       isUuid(column)
@@ -115,10 +113,7 @@ public final class ArrowImport implements AutoCloseable {
         if (batch == null) {
           return false;
         }
-        // A reader may bring raw texts that the load does not keep.
-        List<FieldVector> vectors = batch.allVectors();
-        vectors.subList(columns, vectors.size()).forEach(FieldVector::close);
-        List<FieldVector> kept = vectors.subList(0, columns);
+        List<FieldVector> kept = takeOver(batch);
         current =
             new VectorSchemaRoot(
                 kept.stream().map(FieldVector::getField).toList(), kept, batch.rowCount());
@@ -127,6 +122,25 @@ public final class ArrowImport implements AutoCloseable {
         failure.record(e);
         throw new IOException("the source failed");
       }
+    }
+
+    /** A batch's vectors as the schema describes them. The others are closed. */
+    private List<FieldVector> takeOver(Batch batch) {
+      List<FieldVector> vectors = batch.allVectors();
+      // A reader may bring raw texts that the load does not keep.
+      vectors.subList(columns.size(), vectors.size()).forEach(FieldVector::close);
+      List<FieldVector> kept = vectors.subList(0, columns.size());
+      try {
+        for (int i = 0; i < columns.size(); i++) {
+          if (isUuid(columns.get(i))) {
+            kept.set(i, PackedUuids.of(kept.get(i), batch.rowCount(), allocator)).close();
+          }
+        }
+      } catch (RuntimeException | Error e) {
+        kept.forEach(FieldVector::close);
+        throw e;
+      }
+      return kept;
     }
 
     /** The batch's own vectors, as this runs under the lock of DuckDB's scan. */

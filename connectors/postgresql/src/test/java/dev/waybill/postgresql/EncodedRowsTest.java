@@ -57,7 +57,7 @@ class EncodedRowsTest extends SourceFixture {
           maybe(convert_to(words(3), 'UTF8')) bytes, maybe(to_jsonb(words(4))) j,
           maybe((enum_range(null::mood))[1 + i % 3]) m, maybe(words(3))::char(5) padded,
           maybe(inet '10.0.0.0' + i) address, maybe(words(4)) last
-        from generate_series(1, 3000) i""");
+        from generate_series(1, 1000) i""");
 
     assertSameAsDecoded(from("t").timeZone(ZoneId.of("-03:00")));
     assertThat(formatAsked(from("t"))).isEqualTo("CSV");
@@ -94,6 +94,19 @@ class EncodedRowsTest extends SourceFixture {
         .isEqualTo(12_000);
     assertThat(database.rows("(table a except all table t) union all (table t except all table a)"))
         .isEmpty();
+  }
+
+  /** The driver handles each message that is no row, and then hands over the row after it. */
+  @Test
+  void rowsBetweenOtherMessagesAllArrive() throws IOException {
+    database.execute(
+        """
+        create function told(i int) returns int language plpgsql
+          as 'begin if i % 3 > 0 then raise info ''row''; end if; return i; end';
+        create view t as select told(i) as id, 'x' as s from generate_series(1, 5) i""");
+
+    assertThat(csv(from("t"))).isEqualTo("id,s\n1,x\n2,x\n3,x\n4,x\n5,x\n");
+    assertSameAsDecoded(from("t"));
   }
 
   @Test

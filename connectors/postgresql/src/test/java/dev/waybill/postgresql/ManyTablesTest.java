@@ -106,4 +106,16 @@ class ManyTablesTest extends PostgresFixture {
         copy().mode(Mode.MERGE).select("a, b, generate_series(1, 2) as c"),
         ErrorCode.DUPLICATE_KEY);
   }
+
+  @Test
+  void keyThatAPartitionLacksVouchesForNothing() {
+    source.execute(
+        """
+        create table t (a int not null, b int) partition by list (a);
+        create table part partition of t default;
+        alter table only t add primary key (a);
+        insert into t values (1, 1), (1, 2)""");
+    database.execute("create table t (a int, b int)");
+    assertFails(copy().mode(Mode.MERGE).key("a"), ErrorCode.DUPLICATE_KEY);
+  }
 }

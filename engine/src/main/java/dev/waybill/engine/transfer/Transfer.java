@@ -103,8 +103,7 @@ public final class Transfer {
     if (!(table.scan() instanceof BatchScan scan)
         || early != null
         || !table.needsNoSql()
-        || context.keepsRawText()
-        || early != null) {
+        || context.keepsRawText()) {
       return null;
     }
     RowEncoding encoding = writer.encoding();

@@ -44,7 +44,8 @@ final class DecimalDecoder extends ColumnDecoder.Fixed {
 
   private void write(byte[] bytes, int at, long address) {
     int given = Numeric.scale(bytes, at);
-    if (!Numeric.isFinite(bytes, at) || given > scale || (given < leastScale && at != 0)) {
+    boolean isNull = at == 0;
+    if (!Numeric.isFinite(bytes, at) || given > scale || (given < leastScale && !isNull)) {
       throw unfit(bytes, at);
     }
     int digits = Numeric.count(bytes, at);

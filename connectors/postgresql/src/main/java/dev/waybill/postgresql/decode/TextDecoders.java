@@ -170,7 +170,6 @@ final class TextDecoders {
   }
 
   static final class Uuids extends Variable {
-
     Uuids(BufferAllocator allocator) {
       super(allocator);
     }

@@ -44,7 +44,7 @@ record CopyScan(
     return wireColumns.stream().map(WireColumn::column).toList();
   }
 
-  /** Two texts of a legacy encoding may become one in UTF-8, so only other keys are vouched for. */
+  /** Not for a key with text, as two texts of a legacy encoding may become one in UTF-8. */
   @Override
   public boolean enforcesKey() {
     return columns().stream()

@@ -19,8 +19,12 @@ final class TableFacts {
       """
       SELECT oid, pg_relation_size(oid) / current_setting('block_size')::int, pg_table_size(oid)
       FROM unnest(%s) AS oid""";
+
+  /** A partitioned table's key is invalid, and not enforced, until every partition has it too. */
   private static final String KEYS =
-      "SELECT conrelid, conkey::int[] FROM pg_constraint WHERE contype = 'p' AND conrelid = ANY (%s)";
+      """
+      SELECT conrelid, conkey::int[] FROM pg_constraint JOIN pg_index ON indexrelid = conindid
+      WHERE contype = 'p' AND indisvalid AND conrelid = ANY (%s)""";
 
   /** Nothing enforces a foreign table's constraints, nor an unvalidated one on the old rows. */
   private static final String ATTRIBUTES =

@@ -92,6 +92,7 @@ public abstract class CopyStage implements StageTable {
     @Override
     public SplitWriter open(int split) {
       if (++writers == 2) {
+        // All writers are opened before the first writes, and each must find the table there.
         created = true;
         sessions.runForAll(destination.action(), create);
       }

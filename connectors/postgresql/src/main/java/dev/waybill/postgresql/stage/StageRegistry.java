@@ -66,8 +66,7 @@ public final class StageRegistry {
           action,
           session -> {
             if (!TableCatalog.hasSchema(session, schema)) {
-              // Another load may be creating the same schema: then this one waits for it, and goes
-              // on.
+              // If another load is creating the same schema, this one waits for it and goes on.
               session.attempt("CREATE SCHEMA " + Sql.name(schema), "42P06", "23505");
             }
           });
