@@ -37,6 +37,11 @@ public interface InputFile {
     return null;
   }
 
+  /** Whether each reading of it is a download. */
+  default boolean isRemote() {
+    return false;
+  }
+
   /** One split for each file, weighed by its size. */
   static List<Split> splits(List<InputFile> files) {
     return IntStream.range(0, files.size())

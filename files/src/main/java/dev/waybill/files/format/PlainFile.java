@@ -40,8 +40,13 @@ public final class PlainFile implements InputFile {
   }
 
   @Override
+  public boolean isRemote() {
+    return stored.isRemote();
+  }
+
+  @Override
   public @Nullable Ranges ranges() {
-    return stored.isRemote() ? seekable() : null;
+    return isRemote() ? seekable() : null;
   }
 
   @Override

@@ -81,6 +81,7 @@ public final class JsonFormat implements FileFormat {
       }
       if (survey.seen() == Evidence.SAMPLE
           && request.mayLookPastSample()
+          && files.stream().noneMatch(InputFile::isRemote)
           && profile.isLikelyToWiden()) {
         new FractionSkim(profile, options, context).skim(files);
       }

@@ -144,8 +144,13 @@ public final class UnpackedFile implements InputFile {
   }
 
   @Override
+  public boolean isRemote() {
+    return stored.isRemote();
+  }
+
+  @Override
   public @Nullable Ranges ranges() {
-    return stored.isRemote() ? seekable() : null;
+    return isRemote() ? seekable() : null;
   }
 
   @Override
