@@ -13,7 +13,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.files.format.Bytes;
-import dev.waybill.files.format.json.value.RecordKeys.Key;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -66,14 +65,14 @@ public final class RecordParser {
 
   /** One loop with one call that reads, because recursion and more calls take long to compile. */
   private void readRecords(int from, int to, long origin) throws IOException, BadRecordException {
-    Key root = records.keys.root;
+    RecordKeys.Key root = records.keys.root;
     int depth = 0;
     int container = JsonRecords.NONE;
     // The items of an array go by its key.
-    Key key = root;
-    Key previous = null;
+    RecordKeys.Key key = root;
+    RecordKeys.Key previous = null;
     do {
-      Key likely = previous == null ? key.first : previous.next;
+      RecordKeys.Key likely = previous == null ? key.first : previous.next;
       // This reads any token, and is quick for the key that it is given.
       boolean met = parser.nextFieldName((likely == null ? root : likely).spelling());
       JsonToken token = parser.currentToken();
@@ -103,7 +102,7 @@ public final class RecordParser {
     } while (depth > 0 || !parser.isAtEnd());
   }
 
-  private Key findKey(int object, int depth, @Nullable Key previous)
+  private RecordKeys.Key findKey(int object, int depth, RecordKeys.@Nullable Key previous)
       throws IOException, BadRecordException {
     String name = parser.currentName();
     for (int i = 0, point; i < name.length(); i += Character.charCount(point)) {
@@ -116,7 +115,8 @@ public final class RecordParser {
     return records.keys.find(records.keyOf(object), depth, previous, bytes, 0, bytes.length);
   }
 
-  private void addScalar(Key key, JsonToken token) throws IOException, BadRecordException {
+  private void addScalar(RecordKeys.Key key, JsonToken token)
+      throws IOException, BadRecordException {
     int start = parser.start();
     if (token == JsonToken.VALUE_NUMBER_INT || token == JsonToken.VALUE_NUMBER_FLOAT) {
       int form = parser.hasLetter() ? NUMBER | MARKED : NUMBER;
@@ -130,7 +130,8 @@ public final class RecordParser {
     }
   }
 
-  private void addEscapedString(Key key, int start) throws IOException, BadRecordException {
+  private void addEscapedString(RecordKeys.Key key, int start)
+      throws IOException, BadRecordException {
     int decodedFrom = records.decoded.length();
     char half = parser.decodeString(records.decoded);
     if (half != 0) {
