@@ -7,6 +7,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A scan that the embedded DuckDB can run, so that no row need enter the JVM. */
@@ -26,6 +27,16 @@ public interface SqlScan extends Scan {
    * @param closer takes what must be closed when the query has ended
    */
   String open(DuckDb connection, ReadAccount account, Closer closer);
+
+  /**
+   * In place of {@link #open}: the same rows in no order, as parts that can be read at once. Each
+   * gives its query for a connection of its own.
+   *
+   * @param wanted how many parts would be best. There may be fewer, or up to twice as many
+   */
+  default List<Function<DuckDb, String>> openParts(int wanted, ReadAccount account, Closer closer) {
+    return List.of(connection -> open(connection, account, closer));
+  }
 
   /** The number of rows, if the source states it. The engine checks it against those it got. */
   default OptionalLong rowCount() {

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.options.FileOptions;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.postgresql.PGConnection;
 
@@ -73,5 +76,44 @@ class FilesTest extends PostgresFixture {
                   "select l[1] || cardinality(l) || (s ->> 'n') || (s -> 'm')::text from t"))
           .containsExactly("a,b21234567890123456.78[[1], [2, 3]]");
     }
+  }
+
+  @Test
+  void parquetThatIsReadInPartsGivesEachRowOnceAndNamesItsPlace() throws Exception {
+    // One file is divided by its row groups, and the others are gathered.
+    int[] firstIds = {0, 1000, 91_000, 92_000, 100_000};
+    Path files = Files.createDirectory(folder.resolve("in"));
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckDb.createStatement()) {
+      for (int i = 0; i < 4; i++) {
+        statement.execute(
+            """
+            COPY (SELECT range AS id, if(id = 80000, 1 << 20, 1) AS small, -id AS file_row_number, %s
+              FROM range(%s, %s)) TO '%s' (ROW_GROUP_SIZE 10000)"""
+                .formatted(
+                    "true, ".repeat(8),
+                    firstIds[i],
+                    firstIds[i + 1],
+                    files.resolve(i + ".parquet")));
+      }
+    }
+    Load load = Load.from(files).to(database.url()).table("t").jobs(4);
+
+    assertFails(load.type("small", "SMALLINT"), ErrorCode.VALUE_REFUSED, "1.parquet", "row 79001");
+    load.type("small", "INTEGER")
+        .fileOptions(FileOptions.builder().withFilename(true).build())
+        .verifyValues()
+        .run();
+
+    assertThat(
+            database.rows(
+                """
+                select right(filename, 9) || ' ' || min(id) || ' ' || count(*) || ' ' || count(distinct id)
+                from t where file_row_number = -id group by filename order by 1"""))
+        .containsExactly(
+            "0.parquet 0 1000 1000",
+            "1.parquet 1000 90000 90000",
+            "2.parquet 91000 1000 1000",
+            "3.parquet 92000 8000 8000");
   }
 }

@@ -26,9 +26,12 @@ import dev.waybill.sql.scan.ScanQuery;
 import dev.waybill.sql.scan.SharedReader;
 import dev.waybill.sql.scan.SplitReader;
 import dev.waybill.sql.scan.WideRows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.ToLongBiFunction;
 import java.util.function.UnaryOperator;
@@ -159,21 +162,12 @@ public final class Transfer {
     BatchReader batches;
     if (table.scan() instanceof BatchScan scan && table.needsNoSql()) {
       batches = scanned(scan, jobs);
+    } else if (writers.size() > 1 && table.readsInAnyOrder()) {
+      batches = exportInParts((SqlScan) table.scan(), writers.size(), values, jobs, closer);
     } else {
       DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
-      if (writers.size() > 1 && table.readsInAnyOrder()) {
-        closer.add(duckDb.inAnyOrder());
-      }
       ScanQuery scanned = open(duckDb, jobs, closer);
-      String query =
-          new TableQuery(table, ledger, duckDb)
-              .delivered(scanned.sql(), Conversions.Purpose.BATCH_TARGET);
-      batches =
-          new ArrowExport(
-              duckDb,
-              values == null ? query : values.summing(query, duckDb),
-              table.delivered(),
-              scanned.rowBytes().get());
+      batches = export(scanned.sql(), duckDb, values).apply(scanned.rowBytes().get());
     }
     WriteAccount account =
         ledger.writeAccount(values == null ? (batch, row) -> {} : values::leaveOut);
@@ -182,6 +176,36 @@ public final class Transfer {
         batches,
         (writer, shared) -> ((BatchWriter) writer).write(shared, account),
         closer);
+  }
+
+  /** One thread at a time can take a query's result, so several writers get several queries. */
+  private BatchReader exportInParts(
+      SqlScan scan, int writers, @Nullable ValueCheck values, int jobs, Closer closer) {
+    // DuckDB's threads belong to the whole load, and other tables may need them.
+    int wanted = jobs == context.jobs() ? Math.min(writers, jobs) : 1;
+    List<Function<OptionalLong, BatchReader>> exports = new ArrayList<>();
+    for (Function<DuckDb, String> part : scan.openParts(wanted, ledger, closer)) {
+      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
+      closer.add(duckDb.inAnyOrder());
+      exports.add(export(part.apply(duckDb), duckDb, values));
+    }
+    OptionalLong rowBytes = scan.rowBytes();
+    if (exports.size() == 1) {
+      return exports.get(0).apply(rowBytes);
+    }
+    // Else each query would hold a row group in memory for each of DuckDB's threads.
+    closer.add(closer.add(DuckDb.of(context).duplicate()).onCallersThread());
+    return SplitReader.open(
+        exports, Math.min(wanted, exports.size()), export -> export.apply(rowBytes));
+  }
+
+  /** Readies the query of the delivered rows, which starts once it is told how wide they are. */
+  private Function<OptionalLong, BatchReader> export(
+      String scanned, DuckDb duckDb, @Nullable ValueCheck values) {
+    String delivered =
+        new TableQuery(table, ledger, duckDb).delivered(scanned, Conversions.Purpose.BATCH_TARGET);
+    String query = values == null ? delivered : values.summing(delivered, duckDb);
+    return rowBytes -> new ArrowExport(duckDb, query, table.delivered(), rowBytes);
   }
 
   /** Lets each writer take batches on a thread of its own, until they end. */
@@ -286,7 +310,13 @@ public final class Transfer {
       return OptionalDouble.of(Math.min(1, (double) ledger.weightDone() / weight));
     }
     DuckDb running = connection;
-    return running == null ? OptionalDouble.empty() : running.progress();
+    if (running != null) {
+      return running.progress();
+    }
+    long rows = table.scan() instanceof SqlScan scan ? scan.rowCount().orElse(0) : 0;
+    return rows > 0 && ledger.rowsSoFar() > 0
+        ? OptionalDouble.of(Math.min(1, (double) ledger.rowsSoFar() / rows))
+        : OptionalDouble.empty();
   }
 
   /** The rows so far; an estimate where they do not pass through the JVM. Any thread may ask. */

@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 
 /**
- * Downloads the next chunks of an object while the last is being loaded. It is never further ahead
- * than its reader has come, so that a sample costs at most twice its size.
+ * Fetches the next chunks of a file while the last is being loaded. It is never further ahead than
+ * its reader has come, so that a sample costs at most twice its size.
  */
 public abstract class ReadAhead extends InputStream {
   private static final int BYTES_PER_READ = 64 << 10;
@@ -26,6 +26,10 @@ public abstract class ReadAhead extends InputStream {
    */
   @SuppressWarnings("ArrayRecordComponent") // A buffer, never compared.
   private record Chunk(byte[] bytes, int length, boolean last) {}
+
+  private interface RangeOpener {
+    InputStream open(long offset, long length) throws IOException;
+  }
 
   private final Downloads downloads;
   private final long end;
@@ -55,12 +59,24 @@ public abstract class ReadAhead extends InputStream {
       return new InOrder(head, rest, object.size(), downloads);
     }
     // One connection to a store is slower than a load, so each chunk has its own.
-    return new ReadAhead(head, object.size(), downloads) {
+    return inRanges(
+        (offset, length) -> store.read(object, offset, length), head, object.size(), downloads);
+  }
+
+  /** Reads several ranges of a file on this machine at once, up to the size that was listed. */
+  public static InputStream inRanges(StoredFile file, LoadContext context) {
+    file.verifyUnchanged();
+    return inRanges(file::open, new byte[0], file.size(), Downloads.of(context));
+  }
+
+  private static InputStream inRanges(
+      RangeOpener ranges, byte[] head, long end, Downloads downloads) {
+    return new ReadAhead(head, end, downloads) {
       @Override
       CompletableFuture<Chunk> fetch(long offset, byte[] buffer, int length) {
         return CompletableFuture.supplyAsync(
             () -> {
-              try (InputStream range = store.read(object, offset, length)) {
+              try (InputStream range = ranges.open(offset, length)) {
                 return fill(range, offset, buffer, length);
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -133,6 +149,9 @@ public abstract class ReadAhead extends InputStream {
       downloads.cancellation().throwIfCancelled();
       if (e.getCause() instanceof Error error) {
         throw error;
+      }
+      if (e.getCause() instanceof UncheckedIOException failure && !stopped) {
+        throw failure.getCause();
       }
       if (e.getCause() instanceof RuntimeException failure && !stopped) {
         throw failure;

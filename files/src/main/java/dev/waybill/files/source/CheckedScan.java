@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -125,6 +126,13 @@ abstract class CheckedScan<S extends Scan> extends ForwardingScan<S> implements 
     public String open(DuckDb connection, ReadAccount account, Closer closer) {
       closer.add((AutoCloseable) this::finish);
       return inner.open(connection, account, closer);
+    }
+
+    @Override
+    public List<Function<DuckDb, String>> openParts(
+        int wanted, ReadAccount account, Closer closer) {
+      closer.add((AutoCloseable) this::finish);
+      return inner.openParts(wanted, account, closer);
     }
 
     @Override

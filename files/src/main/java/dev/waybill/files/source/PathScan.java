@@ -24,6 +24,7 @@ import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Adds the columns that files' paths give, looking each row's file up by its origin. */
@@ -166,6 +167,18 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
 
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    return withPaths(inner.open(connection, account, closer), connection);
+  }
+
+  @Override
+  public List<Function<DuckDb, String>> openParts(int wanted, ReadAccount account, Closer closer) {
+    return inner.openParts(wanted, account, closer).stream()
+        .<Function<DuckDb, String>>map(
+            part -> connection -> withPaths(part.apply(connection), connection))
+        .toList();
+  }
+
+  private String withPaths(String content, DuckDb connection) {
     String file = "((%s >> %s) - %s)".formatted(ORIGIN, Origins.NUMBER_BITS, first);
     StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM ");
     contentColumns().forEach(column -> select.add(identifier(column.name())));
@@ -180,6 +193,6 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
     BatchShape.of(inner, connection.context())
         .hiddenColumns()
         .forEach(hidden -> select.add(hidden.name()));
-    return select + DuckDbSql.enclose(inner.open(connection, account, closer));
+    return select + DuckDbSql.enclose(content);
   }
 }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -68,6 +69,20 @@ class PackedFilesTest extends FileLoads {
     write("c.csv", gzip("n\n5\n"));
     write("d.csv.gz", gzip(""));
     assertThat(loaded(from("*"))).containsExactly("1", "2", "3", "4", "5");
+  }
+
+  @Test
+  void plainFileThatManyJobsReadInRangesArrivesWholeAndInOrder() throws Exception {
+    write(
+        "a.csv",
+        IntStream.range(0, 100_000)
+            .mapToObj(n -> n + ",\"line\nof " + n + "\"")
+            .collect(joining("\n", "n,s\n", "")));
+
+    load(from("a.csv").jobs(8));
+
+    assertThat(query("SELECT count(*) FROM t WHERE n = rowid AND s = e'line\\nof ' || n"))
+        .containsExactly("100000");
   }
 
   @Test

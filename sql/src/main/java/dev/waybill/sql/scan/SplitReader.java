@@ -5,6 +5,7 @@ import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Split;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
@@ -26,24 +27,28 @@ public final class SplitReader {
 
   /** The same, with another way to read each split. */
   public static BatchReader open(BatchScan scan, int jobs, Function<Split, BatchReader> opener) {
-    int readers = readers(scan, jobs);
-    Queue<Split> waiting = new ConcurrentLinkedQueue<>(scan.splits());
+    return open(scan.splits(), readers(scan, jobs), opener);
+  }
+
+  /** The same for splits of any kind, with so many readers. */
+  public static <S> BatchReader open(List<S> splits, int readers, Function<S, BatchReader> opener) {
+    Queue<S> waiting = new ConcurrentLinkedQueue<>(splits);
     if (readers <= 1) {
-      return new InTurn(waiting, opener);
+      return new InTurn<>(waiting, opener);
     }
     return new MergingReader(
         IntStream.range(0, readers)
-            .<BatchReader>mapToObj(i -> new InTurn(waiting, opener))
+            .<BatchReader>mapToObj(i -> new InTurn<>(waiting, opener))
             .toList());
   }
 
   /** Takes one split after another from a queue that other readers may share. */
-  private static final class InTurn implements BatchReader {
-    private final Queue<Split> waiting;
-    private final Function<Split, BatchReader> opener;
+  private static final class InTurn<S> implements BatchReader {
+    private final Queue<S> waiting;
+    private final Function<S, BatchReader> opener;
     private @Nullable BatchReader current;
 
-    InTurn(Queue<Split> waiting, Function<Split, BatchReader> opener) {
+    InTurn(Queue<S> waiting, Function<S, BatchReader> opener) {
       this.waiting = waiting;
       this.opener = opener;
     }
@@ -52,7 +57,7 @@ public final class SplitReader {
     public @Nullable Batch next() {
       while (true) {
         if (current == null) {
-          Split split = waiting.poll();
+          S split = waiting.poll();
           if (split == null) {
             return null;
           }

@@ -47,6 +47,10 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes, boolean inBands)
     return indexes.stream().map(all::get).map(LocalCopy::of).toList();
   }
 
+  long storedBytes() {
+    return indexes.stream().mapToLong(index -> all.get(index).size()).sum();
+  }
+
   String list() {
     return DuckDbSql.fileList(indexes.stream().map(index -> all.get(index).local()).toList());
   }

@@ -36,6 +36,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files that have one schema. */
@@ -44,6 +45,8 @@ final class ParquetScan implements SqlScan, ResumableScan {
   interface Values {
     void show(int column, BiConsumer<String, String> reader);
   }
+
+  private static final int VALUES_WORTH_A_QUERY = 1 << 18;
 
   private final ParquetFiles files;
   private final long rows;
@@ -220,30 +223,39 @@ final class ParquetScan implements SqlScan, ResumableScan {
 
   @Override
   public String open(DuckDb connection, ReadAccount account, Closer closer) {
+    return openParts(1, account, closer).get(0).apply(connection);
+  }
+
+  @Override
+  public List<Function<DuckDb, String>> openParts(int wanted, ReadAccount account, Closer closer) {
     PageChecksums.verify(
-        files.copies(), all -> all.only(projection().choose(all.names())), connection.context());
+        files.copies(), all -> all.only(projection().choose(all.names())), duckDb.context());
     AtomicLong accepted = new AtomicLong(rows);
     account.countAccepted(accepted::get);
-    return query(
-        files,
-        files.origin(),
-        connection,
+    Consumer<Rejection> rejects =
         rejection -> {
           account.reject(rejection);
           accepted.decrementAndGet();
-        });
+        };
+    int worthwhile = (int) Math.min(wanted, rows * stored.size() / VALUES_WORTH_A_QUERY);
+    return ParquetPart.divide(files, worthwhile, duckDb).stream()
+        .<Function<DuckDb, String>>map(
+            part -> connection -> query(part, part.files().origin(), connection, rejects))
+        .toList();
   }
 
   /** The rows of any files that have this schema, for one connection to read. */
-  String query(ParquetFiles some, String origin, DuckDb connection, Consumer<Rejection> rejects) {
+  String query(ParquetPart part, String origin, DuckDb connection, Consumer<Rejection> rejects) {
+    ParquetFiles some = part.files();
     List<Column> inputs = inputs();
     // The names come last, where none can be taken for a column of the file's.
     String query =
-        "SELECT * FROM (SELECT %s, %s FROM %s) AS named(%s, %s)"
+        "SELECT * FROM (SELECT %s, %s FROM %s WHERE %s) AS named(%s, %s)"
             .formatted(
                 some.inBands() ? "COLUMNS('^c\\d+$')" : "*",
                 origin,
                 some.table(stored.size(), int96),
+                part.condition(),
                 DuckDbSql.identifiers(inputs.stream().map(Column::name).toList()),
                 ORIGIN);
     if (!rules.isEmpty()) {
@@ -282,7 +294,7 @@ final class ParquetScan implements SqlScan, ResumableScan {
 
   @Override
   public long storedBytes() {
-    return files.indexes().stream().mapToLong(i -> files.all().get(i).size()).sum();
+    return files.storedBytes();
   }
 
   @Override

@@ -109,7 +109,9 @@ final class RowGroupScan extends ForwardingScan<Scan> implements BatchScan, Resu
       long origin = Origins.of(split.file().index(), split.firstRow() + 1);
       ParquetFiles file =
           new ParquetFiles(List.of(local), List.of(0), ColumnBands.areNeeded(connection.context()));
-      String rows = scan.query(file, origin + " + file_row_number", connection, this::reject);
+      String rows =
+          scan.query(
+              ParquetPart.whole(file), origin + " + file_row_number", connection, this::reject);
       return new RowGroupReader.Query(fitting.fit(layout, rows), scan.rowBytes(file));
     }
 

@@ -29,6 +29,7 @@ public final class UnpackedFile implements InputFile {
   private static final int START_BYTES = 512;
 
   private static final int WORTH_A_THREAD = 1 << 20;
+  private static final int JOBS_FED_BY_ONE_READER = 4;
 
   private final ListedFile listed;
   private final StoredFile stored;
@@ -75,6 +76,9 @@ public final class UnpackedFile implements InputFile {
 
   @Override
   public InputStream open(LongConsumer progress) throws IOException {
+    if (packing == Packing.NONE && isWorthSeveralReaders()) {
+      return observed(ReadAhead.inRanges(stored, context), progress);
+    }
     InputStream content = open(packing, progress);
     // Unpacking takes as long as all else, and only one thread can do it: it must never wait.
     return (packing != Packing.NONE || isInArchive()) && size() >= WORTH_A_THREAD
@@ -82,23 +86,33 @@ public final class UnpackedFile implements InputFile {
         : content;
   }
 
-  private InputStream open(Packing assumed, LongConsumer progress) throws IOException {
-    InputStream bytes =
-        new ObservedStream(stored.openWithReadAhead()) {
-          @Override
-          void passed(int count) {
-            if (count < 0) {
-              stored.verifyRead();
-            } else {
-              progress.accept(count);
-            }
-          }
+  /** Reading in ranges costs a copy, which pays only if workers would wait for one reader. */
+  private boolean isWorthSeveralReaders() {
+    return stored instanceof LocalFile
+        && size() >= WORTH_A_THREAD
+        && context.jobs() > JOBS_FED_BY_ONE_READER;
+  }
 
-          @Override
-          void failed(IOException failure) {
-            throw LocalFile.unreadable(name(), failure);
-          }
-        };
+  private InputStream observed(InputStream storedBytes, LongConsumer progress) {
+    return new ObservedStream(storedBytes) {
+      @Override
+      void passed(int count) {
+        if (count < 0) {
+          stored.verifyRead();
+        } else {
+          progress.accept(count);
+        }
+      }
+
+      @Override
+      void failed(IOException failure) {
+        throw LocalFile.unreadable(name(), failure);
+      }
+    };
+  }
+
+  private InputStream open(Packing assumed, LongConsumer progress) throws IOException {
+    InputStream bytes = observed(stored.openWithReadAhead(), progress);
     if (assumed == Packing.NONE) {
       return bytes;
     }
