@@ -20,6 +20,9 @@ public final class WideRows implements BatchReader {
   /** What a load may take besides {@code --memory}. */
   private static final long BEYOND_MEMORY = 512 << 20;
 
+  /** Reading a long run of rows takes as much memory as DuckDB does for this many more. */
+  private static final int READING_ROWS = 6;
+
   private final BatchReader batches;
   private final LoadContext context;
   private long rows;
@@ -63,16 +66,21 @@ public final class WideRows implements BatchReader {
     return batch;
   }
 
-  /** DuckDB copies such rows about three times to compress them, outside its own limit. */
   private static long limit(LoadContext context) {
-    return Math.min(DuckDb.memoryLimit(context), (context.memory() + BEYOND_MEMORY) / 4);
+    return Math.min(DuckDb.memoryLimit(context), shareOfAllMemory(context));
+  }
+
+  /** DuckDB copies such rows about three times to compress them, outside its own limit. */
+  private static long shareOfAllMemory(LoadContext context) {
+    return (context.memory() + BEYOND_MEMORY) / 4;
   }
 
   private static void require(long rows, long bytes, LoadContext context) {
-    if (bytes > limit(context)) {
+    long reading = rows == 0 ? 0 : bytes / rows * Math.min(2 * (rows - 1), READING_ROWS);
+    if (bytes > limit(context) || bytes + reading > shareOfAllMemory(context)) {
       throw new LoadException(
           ErrorCode.OUT_OF_MEMORY,
-          "not enough memory for rows of about %s KB, as a DuckDB table holds 2,048 at a time; raise --memory to four times their size, or load them into Parquet"
+          "not enough memory for rows of about %s KB, as a DuckDB table holds 2,048 at a time; raise --memory to at least four times their size, or load them into Parquet"
               .formatted(bytes / rows / 1024));
     }
   }

@@ -7,10 +7,12 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.PlainFile;
 import dev.waybill.files.format.json.plan.RecordSurvey;
 import dev.waybill.files.io.LocalFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -18,6 +20,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,7 +41,7 @@ class FractionSkimTest {
     text.append('[');
     fillTo(3 * RecordSurvey.SAMPLE_BYTES, ",");
     text.append(LONGER + "," + LONGER_ITEM + "]");
-    assertThat(plannedTypes()).isEqualTo(TYPES);
+    assertThat(plannedTypes(file -> file)).isEqualTo(TYPES);
   }
 
   @Test
@@ -47,7 +51,41 @@ class FractionSkimTest {
     text.append(piece + "x\n" + LONGER + "\n");
     fillTo(2 * PART_BYTES - 1, "\n");
     text.append("x" + piece + "\n" + LONGER_ITEM);
-    assertThat(plannedTypes()).isEqualTo(TYPES);
+    assertThat(plannedTypes(file -> file)).isEqualTo(TYPES);
+  }
+
+  @Test
+  void downloadsNoFileToSkimIt() throws IOException {
+    fillTo(3 * RecordSurvey.SAMPLE_BYTES, "\n");
+    text.append(LONGER);
+    assertThat(plannedTypes(Remote::new)).startsWith("DECIMAL(18,18)");
+  }
+
+  private record Remote(InputFile file) implements InputFile {
+    @Override
+    public boolean isRemote() {
+      return true;
+    }
+
+    @Override
+    public String name() {
+      return file.name();
+    }
+
+    @Override
+    public long size() {
+      return file.size();
+    }
+
+    @Override
+    public InputStream open(LongConsumer progress) throws IOException {
+      return file.open(progress);
+    }
+
+    @Override
+    public Path local() {
+      return file.local();
+    }
   }
 
   private void fillTo(int length, String separator) {
@@ -56,7 +94,7 @@ class FractionSkimTest {
     text.append(" ".repeat(length - text.length()));
   }
 
-  private List<String> plannedTypes() throws IOException {
+  private List<String> plannedTypes(UnaryOperator<InputFile> place) throws IOException {
     Path path = Files.writeString(folder.resolve("a.json"), text.toString().replace('\'', '"'));
     LocalFile file =
         new LocalFile("a.json", path, Files.readAttributes(path, BasicFileAttributes.class));
@@ -75,7 +113,7 @@ class FractionSkimTest {
               new Cancellation());
       return new JsonFormat()
               .plan(
-                  List.of(new PlainFile(file, context)),
+                  List.of(place.apply(new PlainFile(file, context))),
                   FileOptions.builder().build(),
                   ReadRequest.DEFAULT,
                   context)
