@@ -56,7 +56,7 @@ final class DialectCandidate {
 
   private static boolean startsWithValue(RecordCursor record) {
     for (int field = 0; field < Math.min(record.fieldCount, FIRST_FIELDS); field++) {
-      record.select(field);
+      record.select(record.slice(field));
       if (record.valueFrom < record.valueTo && record.value[record.valueFrom] > ' ') {
         return true;
       }

@@ -142,6 +142,14 @@ class DialectTest {
   }
 
   @Test
+  void bareDelimitersBetweenATitleAndTheHeaderAreABlankLine() {
+    Table table = read("Sales,,\n,,\nid,name,total\n1,a,2\n2,b,3\n");
+
+    assertThat(table.names).containsExactly("id", "name", "total");
+    assertThat(table.skipped).containsOnly(entry("title row", 1L), entry("blank line", 1L));
+  }
+
+  @Test
   void aHeaderWithUnnamedColumnsIsNoTitle() {
     assertThat(read("name,,\nAnn,1,2\nBo,3,4\n").column(0)).containsExactly("Ann", "Bo");
     assertThat(read(",name\nx,Ann\ny,Bo\n").names).containsExactly("column_1", "name");
