@@ -65,7 +65,8 @@ final class PlainNumber {
     digits = value;
     whole = wholeDigits;
     fraction = fractionDigits;
-    return beforeMark > 0
+    return length > 0
+        && beforeMark > 0
         && behindMark != 0
         && (wholeDigits & zero) == 0
         && wholeDigits + fractionDigits <= MOST_DIGITS

@@ -35,16 +35,26 @@ class SurveyTest {
 
   @Test
   void printedDoublesNeedNoSecondAttempt() {
+    Table table = printedDoubles().read();
+
+    assertThat(table.types).containsExactly("BIGINT", "DECIMAL(38,20)");
+    assertThat(table.reloaded).isFalse();
+  }
+
+  @Test
+  void aLoadThatAReleaseBeganIsPlannedFromItsSampleAlone() {
+    Table table = printedDoubles().resumingARelease().read();
+
+    assertThat(table.types).containsExactly("BIGINT", "DECIMAL(38,20)");
+    assertThat(table.reloaded).isTrue();
+  }
+
+  private static TestReading printedDoubles() {
     StringBuilder file = new StringBuilder("id,score\n");
     for (int row = 1; row < 400; row++) {
       file.append(row).append(',').append(row * row / 401.0).append('\n');
     }
-
-    Table table =
-        TestReading.of(file + "400,0.00012345678901234567\n").limited(1000, 4000, 9000).read();
-
-    assertThat(table.types).containsExactly("BIGINT", "DECIMAL(38,20)");
-    assertThat(table.reloaded).isFalse();
+    return TestReading.of(file + "400,0.00012345678901234567\n").limited(1000, 4000, 9000);
   }
 
   @Test

@@ -120,6 +120,7 @@ final class TestReading {
   private DelimitedFormat format = new DelimitedFormat();
   private ZoneId zone = ZoneOffset.UTC;
   private boolean rejects;
+  private boolean resumesRelease;
 
   static TestReading of(String... texts) {
     TestReading reading = new TestReading();
@@ -163,6 +164,11 @@ final class TestReading {
     return this;
   }
 
+  TestReading resumingARelease() {
+    resumesRelease = true;
+    return this;
+  }
+
   TestReading limited(int chunk, int sample, int record) {
     format = new DelimitedFormat(context -> new ReadLimits(chunk, sample, record));
     return this;
@@ -186,7 +192,8 @@ final class TestReading {
               zone,
               rejects,
               new Cancellation());
-      ReadRequest request = new ReadRequest(null, null, declared, targets, evidence);
+      ReadRequest request =
+          new ReadRequest(null, null, declared, targets, evidence).withIsoDatesOnly(resumesRelease);
       for (int mends = 0, attempts = 1; ; attempts++) {
         try {
           Table table = collect((BatchScan) format.plan(files, options.build(), request, context));

@@ -54,6 +54,13 @@ class ColumnWriterTest {
   }
 
   @Test
+  void aLoneMinusIsNoNumberWhateverFollowsIt() {
+    byte[] bytes = "-12.45678".getBytes(UTF_8);
+
+    assertThat(new PlainNumber().read(bytes, 0, 1, (byte) '.')).isFalse();
+  }
+
+  @Test
   void numbersAreStoredExactlyOrRefused() {
     check("BIGINT", this::number, text -> new BigDecimal(text).longValueExact());
     check("SMALLINT", this::number, text -> new BigDecimal(text).shortValueExact());
