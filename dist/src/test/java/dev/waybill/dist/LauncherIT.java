@@ -86,13 +86,32 @@ class LauncherIT extends ShellTestBase {
             echo a > small.csv
             mkdir few; cp small.csv few
             head -c 17000000 /dev/urandom > large.csv.gz
-            for sources in small.csv 'few --quiet' large.csv.gz 'small.csv large.csv.gz'; do
+            mkdir links; ln -s ../large.csv.gz links
+            for sources in small.csv 'few --quiet' links large.csv.gz 'small.csv large.csv.gz'; do
               WAYBILL_JAVA_OPTS='-XX:+PrintCommandLineFlags -version' waybill load $sources 2>&1 |
                 grep -c TieredStopAtLevel=1 || true
             done
             """);
 
-    assertThat(outcome.succeeded().out()).isEqualTo("1\n1\n0\n0\n");
+    assertThat(outcome.succeeded().out()).isEqualTo("1\n1\n0\n0\n0\n");
+  }
+
+  @Test
+  void otherLibrariesKeepTheXmlParserOfTheJdk() throws Exception {
+    Outcome outcome =
+        shell.run(
+            """
+            cat > Parser.java <<'END'
+            class Parser {
+              public static void main(String[] none) {
+                System.out.println(javax.xml.stream.XMLInputFactory.newFactory().getClass().getModule());
+              }
+            }
+            END
+            WAYBILL_JAVA_OPTS=Parser.java waybill
+            """);
+
+    assertThat(outcome.succeeded().out()).isEqualTo("module java.xml\n");
   }
 
   @Test

@@ -31,7 +31,7 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   /** The rest of {@code --memory} is for batches on their way in or out. */
   private static final double SHARE_OF_MEMORY = 0.75;
 
-  /** What DuckDB wants for each thread, out of a quarter of its memory. */
+  /** For each column and thread of an ordered write, out of a quarter of DuckDB's memory. */
   private static final long MEMORY_FOR_ORDERED_COLUMN = 4 << 20;
 
   private final DuckDBConnection connection;

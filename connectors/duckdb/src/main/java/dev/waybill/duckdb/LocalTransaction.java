@@ -12,6 +12,7 @@ import dev.waybill.files.disk.DuckDbLog;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.WideComparisons;
+import dev.waybill.sql.scan.WideRows;
 
 /** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
 final class LocalTransaction extends DuckDbTransaction {
@@ -53,9 +54,9 @@ final class LocalTransaction extends DuckDbTransaction {
   @Override
   public void prepareCommit() {
     DuckDbLog.protect(file.path());
-    if (file.isRemovedAtEnd()) {
-      // Here a failed COMMIT leaves no file at all, and its checkpoint saves writing the log first.
-      connection.execute("SET checkpoint_threshold = '1MB'");
+    // A new file needs no log, as a failed COMMIT leaves no file at all.
+    if (file.isRemovedAtEnd() || WideRows.exceedLog(connection.context())) {
+      TargetFile.skipLog(connection);
     }
   }
 
@@ -75,7 +76,10 @@ final class LocalTransaction extends DuckDbTransaction {
 
   @Override
   public CommitOutcome outcomeOf(LoadException failure) {
-    return String.valueOf(failure.getCause()).contains("Failed to commit")
+    String cause = String.valueOf(failure.getCause());
+    // A checkpoint may fail after it has written the header that publishes the rows.
+    boolean mayBeStored = cause.contains("Checkpoint failed") && !file.isRemovedAtEnd();
+    return cause.contains("Failed to commit") && !mayBeStored
         ? CommitOutcome.NOT_COMMITTED
         : CommitOutcome.UNKNOWN;
   }

@@ -10,6 +10,7 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.WideComparisons;
+import dev.waybill.sql.scan.WideRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +97,18 @@ final class TargetFile implements AutoCloseable {
 
   void commit(DuckDb connection) {
     DuckDbLog.protect(path);
+    if (WideRows.exceedLog(duckDb.context())) {
+      skipLog(connection);
+    }
     connection.executeUncancelled("COMMIT");
+  }
+
+  /**
+   * Has COMMIT write a checkpoint in place of the log, however small DuckDB takes the rows to be.
+   */
+  static void skipLog(DuckDb connection) {
+    connection.executeUncancelled(
+        "SET checkpoint_threshold = '1B'; SET auto_checkpoint_skip_wal_threshold = 0");
   }
 
   /** Whether the file goes unless a commit keeps it, as this load has made it. */

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
+import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.scan.WideRows;
 import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
@@ -21,6 +26,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.junit.jupiter.api.Test;
 
 class DuckDbTargetTest extends TargetTestBase {
@@ -87,7 +93,9 @@ class DuckDbTargetTest extends TargetTestBase {
         wide, IntStream.range(0, 521).mapToObj(i -> i == 0 ? "id,text" : i + "," + text).toList());
     Load load = Load.from(wide.toString()).to(file().toString()).table("t").memory(64 << 20);
 
-    assertThat(refusal(load)).hasMessageContaining("not enough memory for rows of about 100 KB");
+    assertThat(refusal(load))
+        .hasMessageContaining("not enough memory for rows of about 100 KB")
+        .hasMessageContaining("need 400MB");
     Path packed = folder.resolve("wide.parquet");
     Load.from(wide.toString())
         .select("id || text AS text")
@@ -98,6 +106,58 @@ class DuckDbTargetTest extends TargetTestBase {
         .hasMessageContaining("not enough memory for rows of about 100 KB");
     load.select("id").run();
     assertThat(ids()).hasSize(520);
+  }
+
+  @Test
+  void wideRowsAreCommittedWithoutTheLog() {
+    Path log = folder.resolve("shop.duckdb.wal");
+    try (LoadScope scope =
+            new LoadScope(Resources.of(1, 64L << 20, folder, null), false, new Cancellation());
+        TargetFile file = new TargetFile(file(), true, DuckDb.of(scope.context()));
+        DuckDb connection = file.connectForLoad()) {
+      connection.execute("BEGIN; CREATE TABLE shop.t AS SELECT 1 AS id");
+      file.commit(connection);
+      assertThat(log).isNotEmptyFile();
+
+      VarBinaryVector wide = new VarBinaryVector("wide", scope.context().allocator());
+      wide.setSafe(0, new byte[40 << 20]);
+      wide.setValueCount(1);
+      try (Batch batch = new Batch(1, List.of(wide), null, null)) {
+        BatchReader once =
+            new BatchReader() {
+              @Override
+              public Batch next() {
+                return batch;
+              }
+
+              @Override
+              public void close() {}
+            };
+        assertThat(new WideRows(once, scope.context()).next()).isSameAs(batch);
+      }
+      connection.execute("BEGIN; INSERT INTO shop.t VALUES (2)");
+      file.commit(connection);
+      file.keep();
+      assertThat(log.toFile().length()).isZero();
+    }
+    assertThat(ids()).hasSize(2);
+  }
+
+  @Test
+  void aFailedCheckpointLeavesTheOutcomeOpenUnlessTheFileIsRemoved() {
+    String cause = "Failed to commit: Checkpoint failed for database";
+    LoadException failure =
+        new LoadException(ErrorCode.TARGET_FAILED, cause, new SQLException(cause));
+    try (LoadScope scope =
+            new LoadScope(Resources.of(1, 64L << 20, folder, null), false, new Cancellation());
+        TargetFile file = new TargetFile(file(), true, DuckDb.of(scope.context()));
+        DuckDb connection = file.connectForLoad()) {
+      LocalTransaction transaction = new LocalTransaction(file, connection);
+
+      assertThat(transaction.outcomeOf(failure)).isEqualTo(CommitOutcome.NOT_COMMITTED);
+      file.keep();
+      assertThat(transaction.outcomeOf(failure)).isEqualTo(CommitOutcome.UNKNOWN);
+    }
   }
 
   @Test

@@ -26,7 +26,7 @@ public final class TextSql {
     String text = cast(input, DataType.VARCHAR);
     if (type.kind() == TypeKind.TIMESTAMPTZ) {
       // DuckDB leaves out the seconds of an offset, which no zone has had since 1972.
-      // In UTC, the same way round saves its slow look at the calendar.
+      // In UTC all values take the cast without a zone, which needs no slow look at the calendar.
       return "CASE WHEN CASE WHEN current_setting('TimeZone') = 'UTC' THEN isfinite(%1$s) ELSE %1$s < TIMESTAMPTZ '1973-01-01 00:00:00+00' AND date_part('timezone', %1$s) %% 60 <> 0 END THEN CAST(%3$s AS VARCHAR) || '+00' ELSE %2$s END"
           .formatted(
               cast(input, DataType.TIMESTAMPTZ),
