@@ -177,6 +177,22 @@ class DuckDbTargetTest extends TargetTestBase {
   }
 
   @Test
+  void tinyTablesBehindTheFirstAreWrittenWithoutOtherThreads() throws Exception {
+    Path files = Files.createDirectory(folder.resolve("in"));
+    Files.writeString(files.resolve("a.csv"), "threads\n3\n3\n");
+    Files.writeString(files.resolve("b.csv"), "threads\n1\n");
+
+    Load.from(files)
+        .to(file().toString())
+        .table("{file}")
+        .jobs(3)
+        .check("threads = current_setting('threads')")
+        .run();
+
+    assertThat(target().query("FROM a UNION ALL FROM b")).containsExactly("3", "3", "1");
+  }
+
+  @Test
   void aTableCanBeReplacedByAQueryOfItself() {
     load("SELECT range::INTEGER AS id FROM range(5)").run();
 

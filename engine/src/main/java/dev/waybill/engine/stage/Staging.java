@@ -10,6 +10,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.target.StagedTable;
@@ -23,6 +24,7 @@ import dev.waybill.engine.rejects.Rejects;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.Transfer;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -38,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stages and checks all tables of one attempt, sharing the jobs among them. */
 public final class Staging {
+  /** A table of less weight is one task for DuckDB, which no second thread can share. */
+  private static final long TINY_WEIGHT = 1 << 20;
+
   private final LoadRequest request;
   private final LoadContext context;
   private final @Nullable Rejects rejects;
@@ -135,19 +140,34 @@ public final class Staging {
   private void inTurn(Transaction transaction, List<Transfer> tables, Predicate<Transfer> early) {
     // One thread, so that the tables get the source's connections in their order.
     ExecutorService reader = Executors.newSingleThreadExecutor(Threads.named("reader"));
-    try {
+    try (Closer closer = new Closer()) {
       List<Boolean> opensEarly = tables.stream().map(early::test).toList();
+      int firstTiny = tables.size();
+      while (firstTiny > 0 && isTinyAndNew(tables.get(firstTiny - 1))) {
+        firstTiny--;
+      }
       for (int i = 0; i < tables.size(); i++) {
         if (i + 1 < tables.size() && opensEarly.get(i) && opensEarly.get(i + 1)) {
           tables.get(i).openEarly(reader);
           tables.get(i + 1).openEarly(reader);
         }
         stage(transaction, tables.get(i), context.jobs());
+        if (i == firstTiny && i + 1 < tables.size() && tables.get(i).filledDuckDbTable()) {
+          // Handing each statement to another thread costs more than the statement.
+          closer.add(DuckDb.of(context).onCallersThread());
+        }
       }
     } finally {
       reader.shutdown();
       tables.forEach(Transfer::closeUnread);
     }
+  }
+
+  private static boolean isTinyAndNew(Transfer transfer) {
+    return transfer.weight() > 0
+        && transfer.weight() < TINY_WEIGHT
+        && transfer.mayOpenEarly()
+        && transfer.table().target().request().existing() == null;
   }
 
   private List<Transfer> inOrder(Transaction transaction) {

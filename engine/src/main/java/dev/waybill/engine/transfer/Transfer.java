@@ -49,6 +49,7 @@ public final class Transfer {
   private final FirstFailure loadFailure;
   private volatile @Nullable DuckDb connection;
   private volatile boolean done;
+  private boolean filledDuckDbTable;
 
   /** The scan, from {@link #openEarly} until it is read. */
   private @Nullable BatchReader early;
@@ -126,6 +127,7 @@ public final class Transfer {
 
   private long write(SqlWriter writer, @Nullable ValueCheck values, int jobs, Closer closer) {
     DuckDb duckDb = writer.connection();
+    filledDuckDbTable = writer.fillsTable();
     if (writer.fillsTable()
         && table.needsNoSql()
         && table.scan() instanceof BatchScan scan
@@ -279,6 +281,11 @@ public final class Transfer {
     return table.scan() instanceof BatchScan scan
         && scan.splits().size() == 1
         && table.needsNoSql();
+  }
+
+  /** Whether the rows have gone into a table of the embedded DuckDB. */
+  public boolean filledDuckDbTable() {
+    return filledDuckDbTable;
   }
 
   /** Starts to read on another thread, unless that is done. Only if {@link #mayOpenEarly}. */
