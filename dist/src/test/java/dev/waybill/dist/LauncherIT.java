@@ -64,7 +64,7 @@ class LauncherIT extends ShellTestBase {
         shell.run(
             """
             # Nothing can be unpacked into this temporary folder.
-            WAYBILL_JAVA_OPTS='-Xshare:on -Xlog:class+load -Djava.io.tmpdir=/dev/null' \\
+            WAYBILL_JAVA_OPTS='-Xlog:class+load -Djava.io.tmpdir=/dev/null' \\
               waybill load '%s' --to a.csv.zst --where true --temp-dir "$TMPDIR"
             """
                 .formatted(EXAMPLE));
@@ -94,6 +94,18 @@ class LauncherIT extends ShellTestBase {
             """);
 
     assertThat(outcome.succeeded().out()).isEqualTo("1\n1\n0\n0\n0\n");
+  }
+
+  @Test
+  void theUsersOwnChoiceOfClassSharingReplacesJava25sCache() throws Exception {
+    Outcome outcome =
+        shell.run(
+            """
+            touch -t 200001010000 classes.aot
+            WAYBILL_CLASS_ARCHIVE=classes.aot WAYBILL_JAVA_OPTS=-Xshare:off waybill --version
+            """);
+
+    assertThat(outcome.succeeded().out()).startsWith("waybill ");
   }
 
   @Test
