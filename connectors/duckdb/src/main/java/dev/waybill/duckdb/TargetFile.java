@@ -139,8 +139,11 @@ final class TargetFile implements AutoCloseable {
       if (removeAtEnd) {
         Files.deleteIfExists(path);
       }
-    } catch (IOException e) {
-      // Windows keeps an open file. It is an empty database.
+      if (transaction != null) {
+        DuckDbLog.removeIfEmpty(path);
+      }
+    } catch (IOException | LoadException e) {
+      // Windows keeps an open file. It is an empty database, or an empty log.
     }
     try {
       duckDb.executeUncancelled("USE memory; DETACH " + DuckDbSql.identifier(catalog));

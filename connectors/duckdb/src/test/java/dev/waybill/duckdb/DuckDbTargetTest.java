@@ -21,6 +21,7 @@ import dev.waybill.testkit.TargetTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -140,6 +141,23 @@ class DuckDbTargetTest extends TargetTestBase {
       file.keep();
       assertThat(log.toFile().length()).isZero();
     }
+    assertThat(ids()).hasSize(2);
+  }
+
+  @Test
+  void aPrivateFileIsLeftWithoutTheLogThatItsCommitSkipped() throws IOException {
+    load("SELECT 1 AS id").run();
+    Files.setPosixFilePermissions(file(), PosixFilePermissions.fromString("rw-------"));
+    try (LoadScope scope =
+            new LoadScope(Resources.of(1, 64L << 20, folder, null), false, new Cancellation());
+        TargetFile file = new TargetFile(file(), true, DuckDb.of(scope.context()));
+        DuckDb connection = file.connectForLoad()) {
+      connection.execute("BEGIN; INSERT INTO shop.t VALUES (2)");
+      TargetFile.skipLog(connection);
+      file.commit(connection);
+    }
+
+    assertThat(folder.resolve("shop.duckdb.wal")).doesNotExist();
     assertThat(ids()).hasSize(2);
   }
 

@@ -28,4 +28,12 @@ public final class DuckDbLog {
       throw Disk.failure(log, e);
     }
   }
+
+  /** Removes a log that no commit has used. Call it with the file attached for writing. */
+  public static void removeIfEmpty(Path database) throws IOException {
+    Path log = of(database);
+    if (Files.exists(log) && Files.size(log) == 0) {
+      Files.delete(log);
+    }
+  }
 }
