@@ -20,10 +20,11 @@ import java.util.concurrent.atomic.DoubleAccumulator;
 record SerialShareJobs(Cell cell) {
   private static final double MARK = 0.05;
 
-  /** Each runs under a lock that all of a load's threads share. */
+  /** Each runs under a lock that all of a load's threads share, or on one thread of its own. */
   private static final List<String> LOCKED =
       List.of(
           "SharedReader.next",
+          "TableChunks.nextGroup",
           "ExportedArrayStreamPrivateData.getNext",
           "ParquetWriter::FlushRowGroup");
 
