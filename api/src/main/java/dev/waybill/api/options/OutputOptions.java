@@ -15,4 +15,8 @@ public record OutputOptions(
     List<String> partitionBy, @Nullable String compression, @Nullable Long fileSize)
     implements Serializable {
   public static final OutputOptions DEFAULT = new OutputOptions(List.of(), null, null);
+
+  public boolean isDefault() {
+    return partitionBy.isEmpty() && compression == null && fileSize == null;
+  }
 }

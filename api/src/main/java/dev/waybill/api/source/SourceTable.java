@@ -27,6 +27,11 @@ public interface SourceTable {
     return false;
   }
 
+  /** Whether it is a query over files, which may need only some of their columns. */
+  default boolean queriesFiles() {
+    return false;
+  }
+
   /** What besides its name chooses the rows, so that another choice gets a cursor of its own. */
   default String variant() {
     return "";

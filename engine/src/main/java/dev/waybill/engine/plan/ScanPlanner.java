@@ -10,7 +10,6 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.LoadRequest;
-import dev.waybill.files.query.QuerySource;
 import dev.waybill.files.query.TypedFilter;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -56,7 +55,7 @@ record ScanPlanner(
             .withIsoDatesOnly(resumption != null && resumption.infersIsoDatesOnly());
     // The columns that a scan gives are among the decisions that --resume compares.
     boolean readsFiles =
-        source instanceof QuerySource || (source instanceof FileSet && request.select() != null);
+        source.queriesFiles() || (source instanceof FileSet && request.select() != null);
     if (readsFiles && resumption == null) {
       try {
         return plan(read.withMayOmitColumns(true), hinting, notices);

@@ -5,7 +5,6 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.options.LakeOptions;
-import dev.waybill.api.options.OutputOptions;
 import dev.waybill.engine.request.LoadRequest.Flag;
 import dev.waybill.files.source.listing.FileFinder;
 
@@ -44,7 +43,7 @@ public final class AbilityRules {
           "--remote and --send-credentials are for MotherDuck as the target; leave them out, or load --to md:DATABASE");
     }
     OptionRules.refuseIf(
-        !request.outputOptions().equals(OutputOptions.DEFAULT) && !target.has(Ability.FILE_LAYOUT),
+        !request.outputOptions().isDefault() && !target.has(Ability.FILE_LAYOUT),
         "--partition-by, --compression and --file-size are for files, and %s is none; leave them out, or name a folder, as in --to exports/"
             .formatted(request.target()));
     if (request.mode() == Mode.MERGE) {

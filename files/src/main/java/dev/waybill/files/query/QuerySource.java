@@ -75,6 +75,11 @@ public final class QuerySource implements Source, SourceTable {
   }
 
   @Override
+  public boolean queriesFiles() {
+    return !calls.isEmpty();
+  }
+
+  @Override
   public boolean mayBeEmptyByAccident() {
     return !calls.isEmpty();
   }

@@ -76,7 +76,7 @@ record TextFile(Path path, Compression compression) {
 
   /** The same for a file that is being written, until {@code written} says that it is whole. */
   Measure measure(boolean quoted, CountDownLatch written) {
-    long sought = Bytes.pattern(quoted ? '"' : '\n');
+    long[] marks = new long[BUFFER_BYTES / Bytes.BLOCK];
     long records = 0;
     long longest = 0;
     long start = 0;
@@ -88,14 +88,19 @@ record TextFile(Path path, Compression compression) {
     try (InputStream stored = new GrowingFile(path, written);
         InputStream in = unpacked(stored)) {
       for (int length; (length = in.read(buffer, 0, BUFFER_BYTES)) >= 0; ) {
-        for (int i = 0; (i = Bytes.find(buffer, i, length, sought)) < length; i++) {
-          if (buffer[i] == '"') {
-            inQuotes = !inQuotes;
-          } else if (buffer[i] == '\n' && !inQuotes) {
-            records++;
-            hasBlankRecord |= lastFilled(buffer, i, position, lastFilled) < start;
-            longest = Math.max(longest, position + i + 1 - start);
-            start = position + i + 1;
+        int blocks = (length + Bytes.BLOCK - 1) / Bytes.BLOCK;
+        Bytes.mark(buffer, 0, blocks, quoted ? '"' : '\n', marks);
+        for (int block = 0; block < blocks; block++) {
+          for (long bits = marks[block]; bits != 0; bits &= bits - 1) {
+            int i = block * Bytes.BLOCK + Long.numberOfTrailingZeros(bits);
+            if (i < length && buffer[i] == '"' && quoted) {
+              inQuotes = !inQuotes;
+            } else if (i < length && buffer[i] == '\n' && !inQuotes) {
+              records++;
+              hasBlankRecord |= lastFilled(buffer, i, position, lastFilled) < start;
+              longest = Math.max(longest, position + i + 1 - start);
+              start = position + i + 1;
+            }
           }
         }
         lastFilled = lastFilled(buffer, length, position, lastFilled);

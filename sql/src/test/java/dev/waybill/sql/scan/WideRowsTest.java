@@ -18,7 +18,7 @@ class WideRowsTest {
     try (LoadScope scope =
             new LoadScope(Resources.of(1, 512L << 20, null, null), false, new Cancellation());
         WideRows rows = new WideRows(rowsOf(20 << 20, scope.context()), scope.context())) {
-      for (int i = 0; i < 6; i++) {
+      for (int i = 0; i < 14; i++) {
         rows.next().close();
       }
       assertThatThrownBy(rows::next).hasMessageContaining("rows of about 20480 KB");

@@ -5,6 +5,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.TextStream;
+import dev.waybill.files.format.delimited.RecordRuns.Helpers;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
@@ -54,6 +55,7 @@ final class Chunker implements AutoCloseable {
   private final int size;
   private final int longestRecord;
   private final int mostRecords;
+  private final Helpers helpers;
   private final Queue<byte[]> spare = new ConcurrentLinkedQueue<>();
   private final Semaphore largeBufferFree = new Semaphore(0);
 
@@ -69,6 +71,16 @@ final class Chunker implements AutoCloseable {
   private int expected;
 
   Chunker(TextLayout layout, ReadLimits limits, int mostRecords, LongConsumer progress) {
+    this(layout, limits, mostRecords, progress, Helpers.NONE);
+  }
+
+  Chunker(
+      TextLayout layout,
+      ReadLimits limits,
+      int mostRecords,
+      LongConsumer progress,
+      Helpers helpers) {
+    this.helpers = helpers;
     this.layout = layout;
     this.size = (int) Math.min(limits.chunk(), layout.length() + 1L);
     this.expected = size;
@@ -136,9 +148,16 @@ final class Chunker implements AutoCloseable {
 
   /** Takes the records that are whole; null if there is none. */
   private @Nullable Chunk cut() {
-    RecordCursor records = new RecordCursor(layout.dialect(), buffer, start, end, line, 0);
     // In one column, blank lines are NULLs unless they end the file: they wait for what follows.
     boolean holdsBlanks = layout.width() == 1;
+    Helpers helping = holdsBlanks || isLarge(buffer) ? Helpers.NONE : helpers;
+    try (RecordRuns runs = new RecordRuns(layout.dialect(), buffer, start, end, helping)) {
+      return cut(holdsBlanks, runs);
+    }
+  }
+
+  private @Nullable Chunk cut(boolean holdsBlanks, RecordRuns runs) {
+    RecordCursor records = new RecordCursor(layout.dialect(), buffer, start, end, line, 0);
     int cut = start;
     long cutLine = line;
     int count = 0;
@@ -148,7 +167,11 @@ final class Chunker implements AutoCloseable {
         && records.skip()
         && (drained || records.isComplete())) {
       seen++;
-      seen += holdsBlanks ? 0 : records.skipBareLines(mostRecords - seen, start + size);
+      if (!holdsBlanks) {
+        int stop = Math.min(start + size, runs.nextStop(records.position()));
+        seen += records.skipBareLines(mostRecords - seen, stop);
+        seen += runs.pass(records, mostRecords - seen);
+      }
       if (!holdsBlanks || records.end > records.start || (drained && records.position() == end)) {
         cut = records.position();
         cutLine = records.nextLine();

@@ -62,7 +62,8 @@ public final class DelimitedFormat implements FileFormat {
     Layouts sniffer = new Layouts(files, options, request, context);
     Map<Object, Survey> misled = context.shared(Misled.class, Misled.class, Misled::new).surveys;
     Object key = List.of(files, options, request, context.keepsRawText());
-    Survey earlier = misled.get(key);
+    // The first hashing of a large record takes longer than a small load's rows.
+    Survey earlier = misled.isEmpty() ? null : misled.get(key);
     Survey survey = earlier != null ? earlier : newSurvey(sniffer, limits, splitter, context);
     if (earlier != null) {
       survey.mend();

@@ -240,6 +240,12 @@ final class RecordCursor {
     return count;
   }
 
+  /** Passes over records that another cursor has read, which take so many lines. */
+  void jumpTo(int nextRecord, long lines) {
+    position = nextRecord;
+    nextLine += lines;
+  }
+
   private int skipFields() {
     for (int at = start; ; at++) {
       at = marks.next(at);

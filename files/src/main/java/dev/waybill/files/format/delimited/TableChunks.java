@@ -4,6 +4,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
+import dev.waybill.files.format.delimited.RecordRuns.Helpers;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
@@ -39,6 +40,7 @@ final class TableChunks<R> implements AutoCloseable {
   private final ReadLimits limits;
   private final int mostRows;
   private final LongConsumer progress;
+  private final Helpers helpers;
   private final ParseAhead<Group, R> ahead;
 
   /** Reads and cuts, so that those who take the results need not wait for each other meanwhile. */
@@ -77,6 +79,7 @@ final class TableChunks<R> implements AutoCloseable {
     this.limits = limits;
     this.mostRows = mostRows;
     this.progress = progress;
+    helpers = Helpers.of(context.workers(), context.jobs());
     ahead =
         new ParseAhead<>(
             context,
@@ -158,7 +161,7 @@ final class TableChunks<R> implements AutoCloseable {
       if (chunker == null) {
         TextLayout layout = files.next();
         offset = layout.dataOffset();
-        chunker = new Chunker(layout, limits, mostRows, progress);
+        chunker = new Chunker(layout, limits, mostRows, progress, helpers);
       }
       Chunk chunk = chunker.next();
       if (chunk != null) {

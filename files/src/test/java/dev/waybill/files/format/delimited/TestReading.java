@@ -83,7 +83,7 @@ final class TestReading {
     public void advance(long weight) {}
   }
 
-  private static final class MemoryFile implements InputFile {
+  static final class MemoryFile implements InputFile {
     private final String name;
     private final byte[] content;
 
