@@ -34,6 +34,8 @@ public record LoadContext(
     SharedResources resources) {
   private static final long SMALLEST_BATCH = 256 << 10;
   private static final long USUAL_BATCH = 2 << 20;
+  private static final long LARGE_BATCH = 8 << 20;
+  private static final long BATCHES_PER_JOB = 12;
   private static final long LARGEST_BATCH = 16 << 20;
   private static final long COLUMN_SHARE = 24 << 10;
 
@@ -71,8 +73,23 @@ public record LoadContext(
   /** The same for rows of many columns, each of which has a cost for every batch. */
   public int batchBytes(int columns) {
     long wanted = Math.max(USUAL_BATCH, columns * COLUMN_SHARE);
-    long affordable = Math.min(memory / 64 / jobs, budget.limit() / 16);
+    long affordable = affordableBatch(memory);
     return (int) Math.max(SMALLEST_BATCH, Math.min(Math.min(wanted, LARGEST_BATCH), affordable));
+  }
+
+  /** The same for an input of so many bytes. Larger batches cost less, if each job gets many. */
+  public int batchBytes(int columns, long inputBytes) {
+    long wanted = Math.min(LARGE_BATCH, Long.highestOneBit(inputBytes / jobs / BATCHES_PER_JOB));
+    return (int) Math.max(batchBytes(columns), Math.min(wanted, spareBatchBytes()));
+  }
+
+  /** The most that a batch may take where that only saves time. Its text may be on the heap. */
+  public long spareBatchBytes() {
+    return affordableBatch(Math.min(memory, Runtime.getRuntime().maxMemory()));
+  }
+
+  private long affordableBatch(long room) {
+    return Math.min(room / 64 / jobs, budget.limit() / 16);
   }
 
   /** The same context, for a reader that must keep each row's text. */

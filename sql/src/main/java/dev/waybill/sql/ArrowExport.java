@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the result of a DuckDB query as batches. It occupies its connection until closed. */
 public final class ArrowExport implements BatchReader {
-  private static final int MOST_ROWS = 8192;
+  /** Rows may be wider than they were taken for, so none counts as less than this. */
+  private static final int LEAST_ROW_BYTES = 256;
 
   /** Assumed of a value whose length the source cannot tell. */
   private static final int UNKNOWN_VALUE_BYTES = 1024;
@@ -38,13 +39,19 @@ public final class ArrowExport implements BatchReader {
   private final Cancellation.Registration registration;
   private @Nullable ArrowReader reader;
 
+  /** Starts a query over an input of unknown size. */
+  public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {
+    this(duckDb, query, shape, rowBytes, 0);
+  }
+
   /**
    * Starts the query.
    *
    * @param query selects the shape's columns, by their names
    * @param rowBytes the size of a row, if known. DuckDB counts a batch in rows, and we in bytes
    */
-  public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {
+  public ArrowExport(
+      DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes, long inputBytes) {
     this.duckDb = duckDb;
     this.shape = shape;
     duckDb.execute("SET SESSION jdbc_stream_results = true");
@@ -66,7 +73,9 @@ public final class ArrowExport implements BatchReader {
     try {
       DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery(carried);
       reader =
-          (ArrowReader) result.arrowExportStream(duckDb.context().allocator(), batchRows(rowBytes));
+          (ArrowReader)
+              result.arrowExportStream(
+                  duckDb.context().allocator(), batchRows(rowBytes, inputBytes));
     } catch (SQLException e) {
       close();
       LoadException failure = duckDb.failure(e);
@@ -76,7 +85,7 @@ public final class ArrowExport implements BatchReader {
     }
   }
 
-  private long batchRows(OptionalLong rowBytes) {
+  private long batchRows(OptionalLong rowBytes, long inputBytes) {
     long bytes =
         (long) shape.columns().size() * FIXED_VALUE_BYTES
             + rowBytes.orElseGet(
@@ -85,8 +94,8 @@ public final class ArrowExport implements BatchReader {
                         * shape.allColumns().stream()
                             .filter(column -> varies(column.type()))
                             .count());
-    return Math.max(
-        1, Math.min(MOST_ROWS, duckDb.context().batchBytes(shape.columns().size()) / bytes));
+    int batchBytes = duckDb.context().batchBytes(shape.columns().size(), inputBytes);
+    return Math.max(1, batchBytes / Math.max(LEAST_ROW_BYTES, bytes));
   }
 
   private static boolean varies(DataType type) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Locale;
 
 /** The tables in each format, generated once and then kept. */
@@ -165,6 +166,8 @@ public final class Inputs {
       Files.deleteIfExists(checksum);
       Folders.remove(file);
       Files.writeString(checksum, generator.write(file).text());
+      // Else the first load's commit would wait for this file to reach the disk.
+      Measurement.of(List.of("sync"));
     }
     return new Input(file, Checksum.parse(Files.readString(checksum)));
   }

@@ -5,6 +5,7 @@ import dev.waybill.api.target.WriteResult;
 import dev.waybill.duckdb.dialect.DuckDbMergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.sql.RowGroupHint;
 import java.util.StringJoiner;
 
 /**
@@ -24,7 +25,7 @@ final class RowExchange extends DuckDbMergeDialect {
         UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_triggers()) AS other(d, s, name)
       ON database_name = d AND schema_name = s AND lower(table_name) = lower(name)""";
 
-  private static final int ROW_GROUP_ROWS = 122_880;
+  private static final int ROW_GROUP_ROWS = RowGroupHint.ROWS;
 
   private final LocalTable table;
 

@@ -19,6 +19,7 @@ import dev.waybill.sql.ArrowExport;
 import dev.waybill.sql.CauseWithheldException;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.RowGroupHint;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.SqlWriter;
 import dev.waybill.sql.convert.Conversions;
@@ -135,6 +136,9 @@ public final class Transfer {
         && duckDb.keepsOrderOnOneThread(scan.columns().size())) {
       closer.add(duckDb.onCallersThread());
     }
+    if (table.filter() == null) {
+      RowGroupHint.of(context).give();
+    }
     // A filter may leave out what makes the rows wide.
     boolean limitsWidth = writer.fillsTable() && table.filter() == null;
     ScanQuery scanned =
@@ -207,7 +211,8 @@ public final class Transfer {
     String delivered =
         new TableQuery(table, ledger, duckDb).delivered(scanned, Conversions.Purpose.BATCH_TARGET);
     String query = values == null ? delivered : values.summing(delivered, duckDb);
-    return rowBytes -> new ArrowExport(duckDb, query, table.delivered(), rowBytes);
+    long input = table.scan() instanceof SqlScan scan ? scan.storedBytes() : weight();
+    return rowBytes -> new ArrowExport(duckDb, query, table.delivered(), rowBytes, input);
   }
 
   /** Lets each writer take batches on a thread of its own, until they end. */

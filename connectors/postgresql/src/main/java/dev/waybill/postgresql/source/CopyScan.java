@@ -94,8 +94,11 @@ record CopyScan(
   }
 
   private BatchDecoder newDecoder() {
-    return new BatchDecoder(
-        wireColumns, context.batchBytes(wireColumns.size()), context.allocator());
+    return new BatchDecoder(wireColumns, batchBytes(), context.allocator());
+  }
+
+  private int batchBytes() {
+    return context.batchBytes(wireColumns.size(), weight());
   }
 
   /** Decodes rows, all of which must fit. */
@@ -118,11 +121,7 @@ record CopyScan(
     private final RowRefusals refusals;
 
     Reader(Split split, ReadAccount account) {
-      super(
-          opener.open(split, CopyFormat.BINARY, account::notice),
-          split,
-          account,
-          context.batchBytes(wireColumns.size()));
+      super(opener.open(split, CopyFormat.BINARY, account::notice), split, account, batchBytes());
       refusals = new RowRefusals(CopyScan.this, decoder, account::reject);
     }
 

@@ -182,7 +182,8 @@ final class Chunker implements AutoCloseable {
       return null;
     }
     Chunk chunk = new Chunk(this, cut, count);
-    expected = (int) Math.min(size, (cut - start) / count * (long) mostRecords + mostRecords);
+    long full = ((cut - start) / count + 1L) * mostRecords;
+    expected = (int) Math.min(size, full + full / 32);
     start = cut;
     line = cutLine;
     return chunk;

@@ -16,6 +16,7 @@ import java.util.List;
  *     left out for having no values, and must have none
  * @param seen how much of the input the plans rest on
  * @param marksAbsent whether the rows end with the marks of the columns that their file lacks
+ * @param rowBytes about the length of a record; 0 if unknown
  */
 record DelimitedPlan(
     TableColumns columns,
@@ -25,5 +26,6 @@ record DelimitedPlan(
     TypingRules rules,
     FileOptions options,
     Evidence seen,
-    boolean marksAbsent)
+    boolean marksAbsent,
+    int rowBytes)
     implements Serializable {}

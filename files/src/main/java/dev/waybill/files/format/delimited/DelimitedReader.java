@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands out the batches of some files, and accounts for their other lines, in the files' order. */
 final class DelimitedReader implements BatchReader {
-  /** Each row of the chunks in progress may become a rejection, which waits on the heap. */
-  private static final int MOST_ROWS = 1 << 15;
-
   private final ReadAccount account;
   private final Predicate<Position> onLateValue;
   private final TableChunks<Parsed> chunks;
@@ -40,15 +37,12 @@ final class DelimitedReader implements BatchReader {
       skip("title row", layout.titleRows());
       skip("blank line", layout.blankLines());
     }
-    // A field takes room in a batch however short it is, and also where a file lacks it.
-    int columns = table.kept().cardinality();
-    int batchBytes = context.batchBytes(columns);
-    int mostRows = Math.max(1, batchBytes / (Integer.BYTES * columns + 8));
+    ChunkSize size = ChunkSize.of(files, table, limits, context);
     chunks =
         new TableChunks<>(
             files,
-            limits.withChunkTimes(batchBytes / context.batchBytes()),
-            Math.min(mostRows, MOST_ROWS),
+            size.limits(),
+            size.mostRows(),
             account::advance,
             context,
             some -> new BatchBuilder(table, context).parse(some),

@@ -47,6 +47,10 @@ final class Profiler {
 
   final List<ColumnProfile> profiles = new ArrayList<>();
   final Scope scope;
+
+  /** The average length of the sampled records; 0 without a sample. */
+  int rowBytes;
+
   private final ReadLimits limits;
   private final LoadContext context;
 
@@ -89,6 +93,7 @@ final class Profiler {
         if (chunk != null) {
           left -= chunk.to - chunk.from;
           everything &= chunk.isLast;
+          rowBytes = Math.max(rowBytes, (chunk.to - chunk.from) / chunk.records + 1);
           @Nullable ColumnProfile[] found = observe(List.of(chunk)).profiles;
           if (found == null) {
             observeWithoutPad(file);

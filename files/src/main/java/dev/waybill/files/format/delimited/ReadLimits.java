@@ -16,8 +16,8 @@ record ReadLimits(int chunk, int sample, int record) {
   private static final int SAMPLE = 512 << 10;
   private static final int LONGEST_RECORD = 1 << 30;
 
-  ReadLimits withChunkTimes(int factor) {
-    return new ReadLimits(Math.min(record, chunk * factor), sample, record);
+  ReadLimits withChunk(long bytes) {
+    return new ReadLimits((int) Math.min(record, bytes), sample, record);
   }
 
   static ReadLimits of(LoadContext context) {

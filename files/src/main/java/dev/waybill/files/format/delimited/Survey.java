@@ -42,6 +42,7 @@ final class Survey {
 
   private List<TextLayout> layouts;
   private Evidence seen = Evidence.SAMPLE;
+  private int rowBytes;
 
   /** How much text, from the start, has been observed or has passed the guards. */
   private long bytesKnown;
@@ -70,6 +71,11 @@ final class Survey {
     return seen;
   }
 
+  /** About the length of a record; 0 if unknown. */
+  int rowBytes() {
+    return rowBytes;
+  }
+
   boolean hasValues(int column) {
     return profiles.get(column).values() > 0;
   }
@@ -92,6 +98,7 @@ final class Survey {
   void sample(boolean foresees) {
     Profiler sample = new Profiler(layouts, scope, limits, context);
     boolean whole = sample.sample();
+    rowBytes = sample.rowBytes;
     adopt(sample, whole ? Evidence.EVERYTHING : Evidence.SAMPLE);
     if (!whole) {
       settle(column -> foresees && profiles.get(column).isLikelyToWiden());

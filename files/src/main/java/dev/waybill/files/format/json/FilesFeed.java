@@ -63,6 +63,11 @@ final class FilesFeed implements RecordFeed {
     return parts.isEmpty() ? null : parts.size() == 1 ? parts.get(0) : new JoinedChunk(parts);
   }
 
+  @Override
+  public long bytes() {
+    return files.stream().mapToLong(InputFile::size).sum();
+  }
+
   private void addParts(List<JsonChunk> parts, int mostRecords, int mostBytes) {
     int records = 0;
     long bytes = 0;

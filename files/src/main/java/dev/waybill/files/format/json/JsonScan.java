@@ -75,20 +75,15 @@ record JsonScan(
 
   @Override
   public BatchReader read(Split split, ReadAccount account) {
-    FilesFeed feed = new FilesFeed(files, index -> open(index, account), context);
+    int batchBytes = plan.batchBytes(split.weight());
+    FilesFeed feed = new FilesFeed(files, index -> open(index, batchBytes, account), context);
     return new RecordReader(feed, plan, account, 1, context);
   }
 
-  private ChunkReader open(int index, ReadAccount account) {
+  private ChunkReader open(int index, int batchBytes, ReadAccount account) {
     ChunkReader chunks =
         new ChunkReader(
-            files.get(index),
-            first + index,
-            options,
-            null,
-            plan.batchBytes(),
-            context,
-            account::advance);
+            files.get(index), first + index, options, null, batchBytes, context, account::advance);
     if (chunks.skippedLines() > 0) {
       account.skip("title line", chunks.skippedLines());
     }

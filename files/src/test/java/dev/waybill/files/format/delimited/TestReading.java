@@ -17,6 +17,7 @@ import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.sql.RowGroupHint;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -55,6 +56,7 @@ final class TestReading {
     boolean reloaded;
     int mends;
     int batches;
+    final List<Integer> batchRows = new ArrayList<>();
     private boolean setsAside;
 
     List<String> column(int index) {
@@ -121,6 +123,7 @@ final class TestReading {
   private ZoneId zone = ZoneOffset.UTC;
   private boolean rejects;
   private boolean resumesRelease;
+  private boolean storedByDuckDb;
 
   static TestReading of(String... texts) {
     TestReading reading = new TestReading();
@@ -164,6 +167,12 @@ final class TestReading {
     return this;
   }
 
+  /** With memory to spare. */
+  TestReading storedByDuckDb() {
+    storedByDuckDb = true;
+    return this;
+  }
+
   TestReading resumingARelease() {
     resumesRelease = true;
     return this;
@@ -185,13 +194,16 @@ final class TestReading {
           new LoadContext(
               "test",
               2,
-              512L << 20,
+              storedByDuckDb ? 8L << 30 : 512L << 20,
               allocator,
               workers,
               () -> Path.of("unused"),
               zone,
               rejects,
               new Cancellation());
+      if (storedByDuckDb) {
+        RowGroupHint.of(context).give();
+      }
       ReadRequest request =
           new ReadRequest(null, null, declared, targets, evidence).withIsoDatesOnly(resumesRelease);
       for (int mends = 0, attempts = 1; ; attempts++) {
@@ -227,6 +239,7 @@ final class TestReading {
           try (Batch batch = next) {
             batch.allVectors().forEach(ValueVectorUtility::validate);
             table.batches++;
+            table.batchRows.add(batch.rowCount());
             for (int row = 0; row < batch.rowCount(); row++) {
               List<String> values = new ArrayList<>();
               for (int column = 0; column < types.size(); column++) {

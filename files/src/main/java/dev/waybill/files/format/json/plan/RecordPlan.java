@@ -87,20 +87,20 @@ public final class RecordPlan implements Serializable {
     return List.copyOf(planning.notices());
   }
 
-  /** The size to aim for in a batch. */
-  public int batchBytes() {
-    return context.batchBytes(slots(row.type()));
+  /** The size to aim for in a batch, for an input of so many bytes; 0 if that is unknown. */
+  public int batchBytes(long inputBytes) {
+    return context.batchBytes(slots(row.type()), inputBytes);
   }
 
   /** How many records to convert at once: a key that they lack takes room in a batch too. */
-  int recordsPerBatch() {
-    return Math.max(1, 2 * batchBytes() / (SLOT_BYTES * slots(row.type())));
+  int recordsPerBatch(long inputBytes) {
+    return Math.max(1, 2 * batchBytes(inputBytes) / (SLOT_BYTES * slots(row.type())));
   }
 
   /** How much text to convert at once, for the same reason. */
-  int textPerBatch() {
+  int textPerBatch(long inputBytes) {
     int repeated = Math.max(FEW_REPEATED_SLOTS, repeatedSlots(row.type()));
-    return batchBytes() / repeated * FEW_REPEATED_SLOTS;
+    return batchBytes(inputBytes) / repeated * FEW_REPEATED_SLOTS;
   }
 
   private static int slots(DataType type) {

@@ -31,8 +31,8 @@ public final class RecordReader implements BatchReader {
       RecordFeed feed, RecordPlan plan, ReadAccount account, int readers, LoadContext context) {
     this.feed = feed;
     this.account = account;
-    int records = plan.recordsPerBatch();
-    int bytes = plan.textPerBatch();
+    int records = plan.recordsPerBatch(feed.bytes());
+    int bytes = plan.textPerBatch(feed.bytes());
     ahead =
         new ParseAhead<>(
             context,

@@ -10,6 +10,11 @@ public interface RecordFeed extends AutoCloseable {
   /** The next chunk, which ends with the record that reaches either size; null at the end. */
   @Nullable Chunk next(int mostRecords, int mostBytes);
 
+  /** The size of the whole input; 0 if unknown. */
+  default long bytes() {
+    return 0;
+  }
+
   @Override
   void close();
 
