@@ -40,10 +40,7 @@ record SerialShareJobs(Cell cell) {
   /** Any thread may do these, the main one too. */
   private static final List<String> SPREAD =
       List.of(
-          TRANSFER,
-          "RecordRuns$Part.count",
-          "PipelineTask::ExecuteTask",
-          "TaskExecutor::WorkOnTasks");
+          TRANSFER, "RecordRuns.count", "PipelineTask::ExecuteTask", "TaskExecutor::WorkOnTasks");
 
   enum Work {
     /** Starting, planning and committing, which one thread does whatever the input's size. */

@@ -1,12 +1,10 @@
 package dev.waybill.files.format.delimited;
 
-import dev.waybill.api.concurrent.Threads;
+import dev.waybill.api.concurrent.SharedTask;
 import dev.waybill.files.format.Bytes;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Has other threads count the records in the later parts of some text, so that its one reader can
@@ -33,6 +31,8 @@ final class RecordRuns implements AutoCloseable {
   /** Whole records. */
   private record Run(int start, int end, int records, long lines) {}
 
+  private record Part(int from, SharedTask<Run> run) {}
+
   private final Dialect dialect;
   private final byte[] bytes;
   private final int limit;
@@ -45,9 +45,11 @@ final class RecordRuns implements AutoCloseable {
     int count = Math.min(helpers.parts, (to - from) / SMALLEST_PART);
     for (int i = 1; i < count; i++) {
       int size = (to - from) / count;
-      Part part = new Part(from + i * size, i == count - 1 ? to : from + (i + 1) * size);
+      int partFrom = from + i * size;
+      int partTo = i == count - 1 ? to : partFrom + size;
+      Part part = new Part(partFrom, new SharedTask<>(() -> count(partFrom, partTo)));
       parts.add(part);
-      helpers.threads.execute(part::countUnlessTaken);
+      helpers.threads.execute(part.run);
     }
   }
 
@@ -57,7 +59,7 @@ final class RecordRuns implements AutoCloseable {
     if (next == null) {
       return limit;
     }
-    return position < next.from ? next.from : next.run().start;
+    return position < next.from ? next.from : next.run.result().start;
   }
 
   /**
@@ -68,7 +70,7 @@ final class RecordRuns implements AutoCloseable {
     if (parts.isEmpty() || reader.position() < nextStop(reader.position())) {
       return 0;
     }
-    Run run = parts.remove().run();
+    Run run = parts.remove().run.result();
     if (run.start != reader.position() || run.records > most) {
       return 0;
     }
@@ -76,52 +78,28 @@ final class RecordRuns implements AutoCloseable {
     return run.records;
   }
 
-  /** Calls off the parts that no thread has begun. The others only read, and so do no harm. */
   @Override
   public void close() {
-    parts.forEach(part -> part.taken.set(true));
+    parts.forEach(part -> part.run.abandon());
   }
 
-  private final class Part {
-    final int from;
-    final int to;
-    final AtomicBoolean taken = new AtomicBoolean();
-    final CompletableFuture<Run> counted = new CompletableFuture<>();
-
-    Part(int from, int to) {
-      this.from = from;
-      this.to = to;
+  private Run count(int from, int to) {
+    int guess = Bytes.afterLineEnd(bytes, Bytes.lineEnd(bytes, from, limit), limit);
+    RecordCursor cursor = new RecordCursor(dialect, bytes, guess, limit, 0, 0);
+    for (int i = 0; i < RECORDS_TO_SETTLE; i++) {
+      cursor.skip();
     }
 
-    /** The reader never waits for a helper that is busy with something else. */
-    Run run() {
-      countUnlessTaken();
-      return Threads.await(counted);
+    int start = cursor.position();
+    long firstLine = cursor.nextLine();
+    int end = start;
+    long endLine = firstLine;
+    int records = 0;
+    while (end < to && cursor.skip() && cursor.isComplete()) {
+      records += 1 + cursor.skipBareLines(Integer.MAX_VALUE, to);
+      end = cursor.position();
+      endLine = cursor.nextLine();
     }
-
-    void countUnlessTaken() {
-      if (!taken.getAndSet(true)) {
-        counted.completeAsync(this::count, Runnable::run);
-      }
-    }
-
-    private Run count() {
-      int guess = Bytes.afterLineEnd(bytes, Bytes.lineEnd(bytes, from, limit), limit);
-      RecordCursor cursor = new RecordCursor(dialect, bytes, guess, limit, 0, 0);
-      for (int i = 0; i < RECORDS_TO_SETTLE; i++) {
-        cursor.skip();
-      }
-      int start = cursor.position();
-      long firstLine = cursor.nextLine();
-      int end = start;
-      long endLine = firstLine;
-      int records = 0;
-      while (end < to && cursor.skip() && cursor.isComplete()) {
-        records += 1 + cursor.skipBareLines(Integer.MAX_VALUE, to);
-        end = cursor.position();
-        endLine = cursor.nextLine();
-      }
-      return new Run(start, end, records, endLine - firstLine);
-    }
+    return new Run(start, end, records, endLine - firstLine);
   }
 }
