@@ -38,6 +38,10 @@ public record LoadContext(
   private static final long BATCHES_PER_JOB = 12;
   private static final long LARGEST_BATCH = 16 << 20;
   private static final long COLUMN_SHARE = 24 << 10;
+  private static final long USUAL_MOST_ROWS = 1 << 15;
+
+  /** For each of more rows than usual, so much of a batch's room must be to spare. */
+  private static final long ROOM_PER_REJECTION = 128;
 
   /** A context without a limit on its scratch space. */
   public LoadContext(
@@ -86,6 +90,11 @@ public record LoadContext(
   /** The most that a batch may take where that only saves time. Its text may be on the heap. */
   public long spareBatchBytes() {
     return affordableBatch(Math.min(memory, Runtime.getRuntime().maxMemory()));
+  }
+
+  /** The most rows of text to parse at once. Each may become a rejection, held on the heap. */
+  public long mostParsedRows() {
+    return Math.max(USUAL_MOST_ROWS, spareBatchBytes() / ROOM_PER_REJECTION);
   }
 
   private long affordableBatch(long room) {

@@ -6,12 +6,6 @@ import java.util.List;
 
 /** How much text becomes one batch: whichever of the two limits is reached first. */
 record ChunkSize(ReadLimits limits, int mostRows) {
-  /** Each row of the chunks in progress may become a rejection, which waits on the heap. */
-  private static final int USUAL_MOST_ROWS = 1 << 15;
-
-  /** For each of more rows than that, so much of a batch's room must be to spare. */
-  private static final int ROOM_PER_REJECTION = 128;
-
   /** Larger text is slower to parse than DuckDB is to copy its rows. */
   private static final long LARGEST_ROW_GROUP = 32 << 20;
 
@@ -24,7 +18,7 @@ record ChunkSize(ReadLimits limits, int mostRows) {
     long input = files.stream().mapToLong(layout -> layout.file().size()).sum();
     // A field takes room in a batch however short it is, and also where a file lacks it.
     int leastRowBytes = Integer.BYTES * columns + Long.BYTES;
-    long mostRows = Math.max(USUAL_MOST_ROWS, context.spareBatchBytes() / ROOM_PER_REJECTION);
+    long mostRows = context.mostParsedRows();
 
     // Later rows may be somewhat longer than the sample's.
     long rowGroup = Math.max(table.rowBytes(), leastRowBytes) * (RowGroupHint.ROWS * 9L / 8);

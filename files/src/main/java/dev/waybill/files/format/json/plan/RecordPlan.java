@@ -94,7 +94,8 @@ public final class RecordPlan implements Serializable {
 
   /** How many records to convert at once: a key that they lack takes room in a batch too. */
   int recordsPerBatch(long inputBytes) {
-    return Math.max(1, 2 * batchBytes(inputBytes) / (SLOT_BYTES * slots(row.type())));
+    int fitting = 2 * batchBytes(inputBytes) / (SLOT_BYTES * slots(row.type()));
+    return (int) Math.max(1, Math.min(fitting, context.mostParsedRows()));
   }
 
   /** How much text to convert at once, for the same reason. */
