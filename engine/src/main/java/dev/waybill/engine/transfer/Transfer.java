@@ -211,7 +211,8 @@ public final class Transfer {
     String delivered =
         new TableQuery(table, ledger, duckDb).delivered(scanned, Conversions.Purpose.BATCH_TARGET);
     String query = values == null ? delivered : values.summing(delivered, duckDb);
-    long input = table.scan() instanceof SqlScan scan ? scan.storedBytes() : weight();
+    // Batches tell only the width of their first rows, which is too little to risk larger exports.
+    long input = table.scan() instanceof SqlScan scan ? scan.storedBytes() : 0;
     return rowBytes -> new ArrowExport(duckDb, query, table.delivered(), rowBytes, input);
   }
 
