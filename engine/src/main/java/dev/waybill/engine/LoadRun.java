@@ -181,8 +181,8 @@ public final class LoadRun {
       context.shared(TaskRunner.class, TaskRunner.class, () -> tasks);
       cluster = tasks;
     }
-    if (request.has(LoadRequest.Flag.RESUME)) {
-      // The splits that are kept hold later runs to this one's plan.
+    if (request.has(LoadRequest.Flag.RESUME) || request.has(LoadRequest.Flag.HAND_OVER)) {
+      // Kept splits hold later runs to this one's plan, and a caller cannot give rows back.
       Shortcuts.of(context).ruleOutAll();
     }
     ViewCopies views = new ViewCopies(request, source, target.abilities(), earlier);

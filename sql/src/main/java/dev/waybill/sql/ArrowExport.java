@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchLayout;
@@ -39,19 +40,18 @@ public final class ArrowExport implements BatchReader {
   private final Cancellation.Registration registration;
   private @Nullable ArrowReader reader;
 
-  /** Starts a query over an input of unknown size. */
-  public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {
-    this(duckDb, query, shape, rowBytes, 0);
-  }
-
   /**
    * Starts the query.
    *
    * @param query selects the shape's columns, by their names
-   * @param rowBytes the size of a row, if known. DuckDB counts a batch in rows, and we in bytes
+   * @param rowBytes the size of a row, if known
    */
-  public ArrowExport(
-      DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes, long inputBytes) {
+  public ArrowExport(DuckDb duckDb, String query, BatchShape shape, OptionalLong rowBytes) {
+    this(duckDb, query, shape, batchRows(shape, rowBytes, 0, duckDb.context()));
+  }
+
+  /** The same, with so many rows in a batch. */
+  public ArrowExport(DuckDb duckDb, String query, BatchShape shape, long batchRows) {
     this.duckDb = duckDb;
     this.shape = shape;
     duckDb.execute("SET SESSION jdbc_stream_results = true");
@@ -72,10 +72,7 @@ public final class ArrowExport implements BatchReader {
             .collect(joining(", ", "SELECT ", " FROM " + DuckDbSql.enclose(query)));
     try {
       DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery(carried);
-      reader =
-          (ArrowReader)
-              result.arrowExportStream(
-                  duckDb.context().allocator(), batchRows(rowBytes, inputBytes));
+      reader = (ArrowReader) result.arrowExportStream(duckDb.context().allocator(), batchRows);
     } catch (SQLException e) {
       close();
       LoadException failure = duckDb.failure(e);
@@ -85,7 +82,9 @@ public final class ArrowExport implements BatchReader {
     }
   }
 
-  private long batchRows(OptionalLong rowBytes, long inputBytes) {
+  /** DuckDB counts a batch in rows, and we in bytes. */
+  public static long batchRows(
+      BatchShape shape, OptionalLong rowBytes, long inputBytes, LoadContext context) {
     long bytes =
         (long) shape.columns().size() * FIXED_VALUE_BYTES
             + rowBytes.orElseGet(
@@ -94,7 +93,7 @@ public final class ArrowExport implements BatchReader {
                         * shape.allColumns().stream()
                             .filter(column -> varies(column.type()))
                             .count());
-    int batchBytes = duckDb.context().batchBytes(shape.columns().size(), inputBytes);
+    int batchBytes = context.batchBytes(shape.columns().size(), inputBytes);
     return Math.max(1, batchBytes / Math.max(LEAST_ROW_BYTES, bytes));
   }
 

@@ -12,10 +12,10 @@ import java.util.List;
 public record MemoryJobs(Bench bench) {
   private static final String[] LIMIT = {"--memory", "512MB"};
 
-  /** 300 rows of 2 MB. */
+  /** 300 rows of 1 MB. */
   private static final String LONG_ROWS =
       """
-      SELECT * REPLACE (array_to_string([md5(id || '.' || n) FOR n IN range(65536)], '') AS note)
+      SELECT * REPLACE (array_to_string([md5(id || '.' || n) FOR n IN range(32768)], '') AS note)
       FROM (FROM %s LIMIT 300)""";
 
   public List<Job> jobs() {
@@ -28,10 +28,10 @@ public record MemoryJobs(Bench bench) {
     jobs.addAll(jobs("CSV of 500 columns", () -> inputs.csv(Shape.WIDE)));
     jobs.addAll(jobs("Parquet of 500 columns", () -> inputs.parquet(Shape.WIDE)));
     jobs.addAll(
-        jobs("CSV with rows of 2 MB", () -> few.derived(Shape.MIXED, "-long.csv", LONG_ROWS)));
+        jobs("CSV with rows of 1 MB", () -> few.derived(Shape.MIXED, "-long.csv", LONG_ROWS)));
     jobs.addAll(
         jobs(
-            "Parquet with rows of 2 MB",
+            "Parquet with rows of 1 MB",
             () -> few.derived(Shape.MIXED, "-long.parquet", LONG_ROWS)));
     return jobs;
   }

@@ -79,6 +79,17 @@ class FilesTest extends PostgresFixture {
   }
 
   @Test
+  void filteredRowsThatGrowToMegabytesArriveOnce() throws Exception {
+    String narrow = "1,a\n".repeat(100_000);
+    String wide = ("2," + "x".repeat(1 << 20) + "\n").repeat(80);
+
+    appendCsv("id,note\n" + narrow + wide).where("id > 0").memory(512L << 20).run();
+
+    assertThat(database.rows("select count(*) || ' ' || sum(length(note)) from t"))
+        .containsExactly("100080 " + (100_000 + (80 << 20)));
+  }
+
+  @Test
   void parquetThatIsReadInPartsGivesEachRowOnceAndNamesItsPlace() throws Exception {
     // One file is divided by its row groups, and the others are gathered.
     int[] firstIds = {0, 1000, 91_000, 92_000, 100_000};

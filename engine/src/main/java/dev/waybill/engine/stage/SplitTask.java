@@ -10,6 +10,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.TaskSplit;
 import dev.waybill.api.target.Receipt;
+import dev.waybill.api.target.Shortcuts;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.engine.plan.Evolution;
@@ -100,6 +101,8 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
             throw new LoadException(ErrorCode.TOO_MANY_REJECTS, rejection.message());
           }
         };
+    // Only the driver could start again.
+    Shortcuts.of(context).ruleOutAll();
     PlannedTable own = table.reading(split.open(context));
     Ledger ledger = Ledger.ofSplit(own, context.keepsRawText() ? rejects : null);
     ValueCheck values = table.verifiesValues() ? new ValueCheck(own, context) : null;

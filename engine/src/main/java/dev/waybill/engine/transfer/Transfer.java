@@ -34,6 +34,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
 import java.util.function.ToLongBiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -172,8 +173,10 @@ public final class Transfer {
       batches = exportInParts((SqlScan) table.scan(), writers.size(), values, jobs, closer);
     } else {
       DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
-      ScanQuery scanned = open(duckDb, jobs, closer);
-      batches = export(scanned.sql(), duckDb, values).apply(scanned.rowBytes().get());
+      ExportSize size = new ExportSize(table.name(), context);
+      ScanQuery scanned = open(duckDb, jobs, closer, size::watching);
+      long rows = size.decide(exportRows(scanned.rowBytes().get()));
+      batches = export(scanned.sql(), duckDb, values).apply(rows);
     }
     WriteAccount account =
         ledger.writeAccount(values == null ? (batch, row) -> {} : values::leaveOut);
@@ -189,31 +192,37 @@ public final class Transfer {
       SqlScan scan, int writers, @Nullable ValueCheck values, int jobs, Closer closer) {
     // DuckDB's threads belong to the whole load, and other tables may need them.
     int wanted = jobs == context.jobs() ? Math.min(writers, jobs) : 1;
-    List<Function<OptionalLong, BatchReader>> exports = new ArrayList<>();
+    List<LongFunction<BatchReader>> exports = new ArrayList<>();
     for (Function<DuckDb, String> part : scan.openParts(wanted, ledger, closer)) {
       DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
       closer.add(duckDb.inAnyOrder());
       exports.add(export(part.apply(duckDb), duckDb, values));
     }
-    OptionalLong rowBytes = scan.rowBytes();
+    long rows = exportRows(scan.rowBytes());
     if (exports.size() == 1) {
-      return exports.get(0).apply(rowBytes);
+      return exports.get(0).apply(rows);
     }
     // Else each query would hold a row group in memory for each of DuckDB's threads.
     closer.add(closer.add(DuckDb.of(context).duplicate()).onCallersThread());
     return SplitReader.open(
-        exports, Math.min(wanted, exports.size()), export -> export.apply(rowBytes));
+        exports, Math.min(wanted, exports.size()), export -> export.apply(rows));
   }
 
-  /** Readies the query of the delivered rows, which starts once it is told how wide they are. */
-  private Function<OptionalLong, BatchReader> export(
+  private long exportRows(OptionalLong rowBytes) {
+    // Only a query's scan measures more than its first rows, and so can risk larger batches.
+    long input = table.scan() instanceof SqlScan scan ? scan.storedBytes() : 0;
+    return ArrowExport.batchRows(table.delivered(), rowBytes, input, context);
+  }
+
+  /**
+   * Readies the query of the delivered rows, which starts once it is told how many make a batch.
+   */
+  private LongFunction<BatchReader> export(
       String scanned, DuckDb duckDb, @Nullable ValueCheck values) {
     String delivered =
         new TableQuery(table, ledger, duckDb).delivered(scanned, Conversions.Purpose.BATCH_TARGET);
     String query = values == null ? delivered : values.summing(delivered, duckDb);
-    // Batches tell only the width of their first rows, which is too little to risk larger exports.
-    long input = table.scan() instanceof SqlScan scan ? scan.storedBytes() : 0;
-    return rowBytes -> new ArrowExport(duckDb, query, table.delivered(), rowBytes, input);
+    return rows -> new ArrowExport(duckDb, query, table.delivered(), rows);
   }
 
   /** Lets each writer take batches on a thread of its own, until they end. */

@@ -12,27 +12,36 @@ record ChunkSize(ReadLimits limits, int mostRows) {
   /** With fewer, the jobs would wait for the first and the last. */
   private static final int ROW_GROUPS_PER_JOB = 3;
 
+  private static final int WIDEST_FIXED_VALUE = 16;
+
   static ChunkSize of(
       List<TextLayout> files, DelimitedPlan table, ReadLimits limits, LoadContext context) {
     int columns = table.kept().cardinality();
     long input = files.stream().mapToLong(layout -> layout.file().size()).sum();
-    // A field takes room in a batch however short it is, and also where a file lacks it.
-    int leastRowBytes = Integer.BYTES * columns + Long.BYTES;
-    long mostRows = context.mostParsedRows();
-
     // Later rows may be somewhat longer than the sample's.
-    long rowGroup = Math.max(table.rowBytes(), leastRowBytes) * (RowGroupHint.ROWS * 9L / 8);
+    long rowGroup = table.rowBytes() * (RowGroupHint.ROWS * 9L / 8);
     if (RowGroupHint.of(context).isGiven()
-        && table.rowBytes() > 0
-        && mostRows >= RowGroupHint.ROWS
-        && rowGroup <= Math.min(LARGEST_ROW_GROUP, context.spareBatchBytes())
-        && input / files.size() >= rowGroup * ROW_GROUPS_PER_JOB * context.jobs()) {
+        && rowGroup > 0
+        && rowGroup <= LARGEST_ROW_GROUP
+        && input / files.size() >= rowGroup * ROW_GROUPS_PER_JOB * context.jobs()
+        && hasRoom(rowGroup, columns, context)) {
       return new ChunkSize(limits.withChunk(rowGroup), RowGroupHint.ROWS);
     }
 
     int batchBytes = context.batchBytes(columns, input);
+    // A field takes room in a batch however short it is, and also where a file lacks it.
+    int mostRows = batchBytes / (Integer.BYTES * columns + Long.BYTES);
     return new ChunkSize(
         limits.withChunk((long) limits.chunk() * (batchBytes / context.batchBytes())),
-        (int) Math.max(1, Math.min(mostRows, batchBytes / leastRowBytes)));
+        (int) Math.max(1, Math.min(context.mostParsedRows(), mostRows)));
+  }
+
+  /** Each job parses one row group and stores another, and a few more wait between them. */
+  private static boolean hasRoom(long text, int columns, LoadContext context) {
+    long atOnce = 2L * context.jobs() + 3;
+    long batch = text + (long) WIDEST_FIXED_VALUE * columns * RowGroupHint.ROWS;
+    return atOnce * (text + batch) <= context.memory() / 3
+        && atOnce * text <= Runtime.getRuntime().maxMemory() / 3
+        && (!context.keepsRawText() || context.mostParsedRows() >= RowGroupHint.ROWS);
   }
 }

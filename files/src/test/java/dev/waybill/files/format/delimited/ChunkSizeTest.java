@@ -2,7 +2,6 @@ package dev.waybill.files.format.delimited;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.files.format.delimited.TestReading.Table;
 import dev.waybill.sql.RowGroupHint;
@@ -18,7 +17,6 @@ class ChunkSizeTest {
 
   @Test
   void largeTextReachesDuckDbInWholeRowGroups() {
-    assumeTrue(Runtime.getRuntime().maxMemory() > 2L << 30, "a small heap keeps batches small");
     int count = 8 * RowGroupHint.ROWS + 5;
 
     Table table = TestReading.of(rows(count)).storedByDuckDb().read();
