@@ -29,11 +29,17 @@ record ChunkSize(ReadLimits limits, int mostRows) {
     }
 
     int batchBytes = context.batchBytes(columns, input);
+    ReadLimits grown =
+        limits.withChunk((long) limits.chunk() * (batchBytes / context.batchBytes()));
     // A field takes room in a batch however short it is, and also where a file lacks it.
-    int mostRows = batchBytes / (Integer.BYTES * columns + Long.BYTES);
-    return new ChunkSize(
-        limits.withChunk((long) limits.chunk() * (batchBytes / context.batchBytes())),
-        (int) Math.max(1, Math.min(context.mostParsedRows(), mostRows)));
+    long fitting = batchBytes / (Integer.BYTES * columns + Long.BYTES);
+    long mostRows = Math.max(1, Math.min(context.mostParsedRows(), fitting));
+    if (RowGroupHint.of(context).isGiven() && rowGroup > 0) {
+      // DuckDB stores a row group early only if some batches add up to just under one.
+      long parts = 1 + Math.max(rowGroup / grown.chunk(), RowGroupHint.ROWS / mostRows);
+      mostRows = Math.max(1, RowGroupHint.ROWS / parts);
+    }
+    return new ChunkSize(grown, (int) mostRows);
   }
 
   /** Each job parses one row group and stores another, and a few more wait between them. */

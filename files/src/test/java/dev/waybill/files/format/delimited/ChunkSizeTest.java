@@ -27,9 +27,9 @@ class ChunkSizeTest {
   }
 
   @Test
-  void smallerTextIsStillSharedAmongTheJobs() {
+  void smallerTextIsSharedAmongTheJobsInEqualPartsOfARowGroup() {
     Table table = TestReading.of(rows(RowGroupHint.ROWS)).storedByDuckDb().read();
 
-    assertThat(table.batchRows).hasSizeGreaterThan(1);
+    assertThat(table.batchRows).containsExactly(61_440, 61_440);
   }
 }
