@@ -12,11 +12,11 @@ import java.util.List;
 public record MemoryJobs(Bench bench) {
   private static final String[] LIMIT = {"--memory", "512MB"};
 
-  /** 300 rows of 1 MB. */
+  /** So many rows of 1 MB. Many more would be refused: the manual has the limits. */
   private static final String LONG_ROWS =
       """
       SELECT * REPLACE (array_to_string([md5(id || '.' || n) FOR n IN range(32768)], '') AS note)
-      FROM (FROM %s LIMIT 300)""";
+      FROM (FROM %%s LIMIT %s)""";
 
   public List<Job> jobs() {
     Inputs inputs = bench.inputs();
@@ -28,11 +28,13 @@ public record MemoryJobs(Bench bench) {
     jobs.addAll(jobs("CSV of 500 columns", () -> inputs.csv(Shape.WIDE)));
     jobs.addAll(jobs("Parquet of 500 columns", () -> inputs.parquet(Shape.WIDE)));
     jobs.addAll(
-        jobs("CSV with rows of 1 MB", () -> few.derived(Shape.MIXED, "-long.csv", LONG_ROWS)));
+        jobs(
+            "CSV with 300 rows of 1 MB",
+            () -> few.derived(Shape.MIXED, "-long.csv", LONG_ROWS.formatted(300))));
     jobs.addAll(
         jobs(
-            "Parquet with rows of 1 MB",
-            () -> few.derived(Shape.MIXED, "-long.parquet", LONG_ROWS)));
+            "Parquet with 100 rows of 1 MB",
+            () -> few.derived(Shape.MIXED, "-long.parquet", LONG_ROWS.formatted(100))));
     return jobs;
   }
 
