@@ -25,8 +25,6 @@ final class RowExchange extends DuckDbMergeDialect {
         UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_triggers()) AS other(d, s, name)
       ON database_name = d AND schema_name = s AND lower(table_name) = lower(name)""";
 
-  private static final int ROW_GROUP_ROWS = RowGroupHint.ROWS;
-
   private final LocalTable table;
 
   RowExchange(LocalTable table) {
@@ -102,7 +100,7 @@ final class RowExchange extends DuckDbMergeDialect {
    * until a fifth of the rows are deleted ones, unless the merge leaves a row group nearly empty.
    */
   private void postponeVacuum(long updated) {
-    if (updated < ROW_GROUP_ROWS / 4) {
+    if (updated < RowGroupHint.ROWS / 4) {
       return;
     }
     // The ids of this transaction's own rows are far above those of any others.

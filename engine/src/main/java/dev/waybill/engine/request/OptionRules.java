@@ -9,7 +9,6 @@ import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.Publishing;
 import dev.waybill.api.options.FileOptions;
-import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.engine.request.LoadRequest.Flag;
@@ -133,7 +132,7 @@ public record OptionRules(LoadRequest request, Mode mode) {
         || !request.declaredTypes().isEmpty()
         || !request.checks().isEmpty()
         || !request.fileOptions().equals(FileOptions.DEFAULT)
-        || !request.outputOptions().equals(OutputOptions.DEFAULT)
+        || !request.outputOptions().isDefault()
         || !Set.of(Flag.DRY_RUN, Flag.ALLOW_EMPTY, Flag.SEND_CREDENTIALS)
             .containsAll(request.flags());
   }

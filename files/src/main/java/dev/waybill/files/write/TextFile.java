@@ -93,9 +93,11 @@ record TextFile(Path path, Compression compression) {
         for (int block = 0; block < blocks; block++) {
           for (long bits = marks[block]; bits != 0; bits &= bits - 1) {
             int i = block * Bytes.BLOCK + Long.numberOfTrailingZeros(bits);
-            if (i < length && buffer[i] == '"' && quoted) {
+            if (i >= length) {
+              break;
+            } else if (buffer[i] == '"' && quoted) {
               inQuotes = !inQuotes;
-            } else if (i < length && buffer[i] == '\n' && !inQuotes) {
+            } else if (buffer[i] == '\n' && !inQuotes) {
               records++;
               hasBlankRecord |= lastFilled(buffer, i, position, lastFilled) < start;
               longest = Math.max(longest, position + i + 1 - start);

@@ -74,7 +74,7 @@ class SurveyTest {
     assertThat(table.column(1)).isEqualTo(Arrays.asList("x", "y", "z", "w", "v", null));
     assertThat(table.files).containsExactly("a.csv", "c.csv", "c.csv", "d.csv", "e.csv", "f.csv");
     assertThat(table.lines).isEqualTo(List.of(2L, 2L, 3L, 3L, 2L, 2L));
-    assertThat(table.batches).isEqualTo(1);
+    assertThat(table.batchRows).hasSize(1);
   }
 
   @Test

@@ -55,7 +55,6 @@ final class TestReading {
     final List<String> files = new ArrayList<>();
     boolean reloaded;
     int mends;
-    int batches;
     final List<Integer> batchRows = new ArrayList<>();
     private boolean setsAside;
 
@@ -238,7 +237,6 @@ final class TestReading {
         for (Batch next = reader.next(); next != null; next = reader.next()) {
           try (Batch batch = next) {
             batch.allVectors().forEach(ValueVectorUtility::validate);
-            table.batches++;
             table.batchRows.add(batch.rowCount());
             for (int row = 0; row < batch.rowCount(); row++) {
               List<String> values = new ArrayList<>();

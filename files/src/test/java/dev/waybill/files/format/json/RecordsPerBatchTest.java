@@ -32,24 +32,6 @@ import org.junit.jupiter.api.io.TempDir;
 class RecordsPerBatchTest {
   @TempDir Path folder;
 
-  private static final class Rejections implements ReadAccount {
-    final List<Rejection> all = new ArrayList<>();
-
-    @Override
-    public void reject(Rejection rejection) {
-      all.add(rejection);
-    }
-
-    @Override
-    public void skip(String kind, long count) {}
-
-    @Override
-    public void notice(String notice) {}
-
-    @Override
-    public void advance(long weight) {}
-  }
-
   @Test
   void shortBadRecordsWaitOnTheHeapOnlyAFewAtATime() throws IOException {
     Path path = Files.writeString(folder.resolve("a.jsonl"), "{\"n\":\"x\"}\n".repeat(100_000));
@@ -78,12 +60,13 @@ class RecordsPerBatchTest {
                   FileOptions.builder().build(),
                   request,
                   context);
-      Rejections rejections = new Rejections();
+      List<Rejection> rejections = new ArrayList<>();
 
-      try (BatchReader reader = scan.read(scan.splits().get(0), rejections);
+      try (BatchReader reader =
+              scan.read(scan.splits().get(0), ReadAccount.keepingNothing(rejections::add));
           Batch first = reader.next()) {
         assertThat(first.rowCount()).isZero();
-        assertThat(rejections.all).hasSizeBetween(1, 32_768);
+        assertThat(rejections).hasSizeBetween(1, 32_768);
       }
     } finally {
       workers.shutdown();
