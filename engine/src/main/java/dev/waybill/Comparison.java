@@ -9,6 +9,7 @@ import java.util.List;
  * @param differingColumns the columns whose values differ. None do if values only changed rows
  * @param onlyInSource some of the rows that the target lacks or has fewer times, as JSON
  * @param onlyInTarget likewise
+ * @param differingKeys the first, in their order; none if the rows have no key
  */
 public record Comparison(
     TableName table,
@@ -19,4 +20,12 @@ public record Comparison(
     List<String> differingColumns,
     List<String> onlyInSource,
     List<String> onlyInTarget,
-    List<String> notices) {}
+    List<String> notices,
+    List<Key> differingKeys) {
+  /**
+   * A key whose rows differ, with how many each side has.
+   *
+   * @param values as a JSON object
+   */
+  public record Key(String values, long sourceRows, long targetRows) {}
+}

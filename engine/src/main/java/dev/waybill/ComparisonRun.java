@@ -10,6 +10,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -19,6 +20,9 @@ import dev.waybill.engine.plan.ChildTables;
 import dev.waybill.engine.plan.ColumnMatcher;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.Planner;
+import dev.waybill.engine.plan.Stamps;
+import dev.waybill.engine.plan.StoredCondition;
+import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
@@ -29,7 +33,9 @@ import dev.waybill.engine.verify.Checksums;
 import dev.waybill.engine.verify.RowHashes;
 import dev.waybill.files.source.listing.RestartOnReplace;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.JsonSql;
 import dev.waybill.sql.scan.ScanQuery;
 import dev.waybill.sql.scan.SplitReader;
 import java.util.ArrayList;
@@ -38,17 +44,22 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** {@code waybill verify}: reads the source as an append would, and the target as a source. */
 final class ComparisonRun {
   private static final int GROUPS_SEARCHED = 16;
   private static final int ROWS_SHOWN = 5;
+  private static final int KEYS_SHOWN = 10;
   private static final int LONGEST_ROW = 400;
 
   private final LoadContext context;
   private final Target target;
 
-  private ComparisonRun(LoadContext context, Target target) {
+  private final LoadRequest request;
+
+  private ComparisonRun(LoadRequest request, LoadContext context, Target target) {
+    this.request = request;
 
     this.context = context;
     this.target = target;
@@ -68,7 +79,7 @@ final class ComparisonRun {
     try (OpenTarget open = Connectors.openTarget(request, false, context);
         Source source = Connectors.openSource(request, open, context)) {
       Target target = open.target();
-      ComparisonRun run = new ComparisonRun(context, target);
+      ComparisonRun run = new ComparisonRun(request, context, target);
       Planner planner =
           new Planner(
               request,
@@ -91,6 +102,8 @@ final class ComparisonRun {
 
   private Comparison compare(PlannedTable table, Source source, ReadRequest.Evidence evidence) {
     List<Column> sourceColumns = table.delivered().columns();
+    List<String> notices = new ArrayList<>(table.scan().notices());
+    TargetRows.Choice choice = choice(table, notices);
     try (Source stored =
             target.openTable(table.name(), ChildTables.readWith(source, table.source()));
         DuckDb duckDb = DuckDb.of(context).duplicate()) {
@@ -104,7 +117,13 @@ final class ComparisonRun {
                           || table.name().name().equals(candidate.name().table()))
               .findFirst()
               .orElseThrow()
-              .plan(new ReadRequest(null, null, Map.of(), sourceTypes, evidence));
+              .plan(
+                  new ReadRequest(
+                      null,
+                      choice.inOwnDialect() ? choice.where() : null,
+                      Map.of(),
+                      sourceTypes,
+                      evidence));
       Map<String, Column> byName =
           copy.columns().stream()
               .collect(
@@ -124,18 +143,19 @@ final class ComparisonRun {
       Side right =
           new Side(
               new RowHashes(copyColumns, common, duckDb),
-              closer -> ScanQuery.openStrictly(copy, duckDb, closer));
+              closer -> "FROM " + TargetRows.chosen(copy, choice, duckDb, closer));
 
       RowHashes.Sums sourceSums = left.sums();
       RowHashes.Sums copySums = right.sums();
       List<Integer> groups =
           sourceSums.differingGroups(copySums).stream().limit(GROUPS_SEARCHED).toList();
+      List<Integer> key = key(table);
       List<Integer> differingColumns =
           groups.isEmpty()
               ? List.of()
-              : left.keep(groups, "source_rows", duckDb)
-                  .differingColumns(right.keep(groups, "target_rows", duckDb));
-      List<String> notices = new ArrayList<>(table.scan().notices());
+              : left.keep(groups, key, "source_rows", duckDb)
+                  .differingColumns(right.keep(groups, key, "target_rows", duckDb));
+      byName.keySet().removeIf(Stamps::isStamp);
       if (!byName.isEmpty()) {
         notices.add(
             "only the target has column %s, which is not compared"
@@ -152,8 +172,59 @@ final class ComparisonRun {
           differingColumns.stream().map(index -> copyColumns.get(index).name()).toList(),
           groups.isEmpty() ? List.of() : surplus("source_rows", "target_rows", duckDb),
           groups.isEmpty() ? List.of() : surplus("target_rows", "source_rows", duckDb),
-          notices);
+          notices,
+          groups.isEmpty() || key.isEmpty()
+              ? List.of()
+              : differingKeys(key.stream().map(common::get).toList(), duckDb));
     }
+  }
+
+  /**
+   * The stored rows that stand for the source's: those within its condition that have not ended.
+   */
+  private TargetRows.Choice choice(PlannedTable table, List<String> notices) {
+    ExistingTable stored = requireNonNull(table.target().request().existing());
+    List<String> ends = Stamps.endsOf(stored, table.delivered().columns());
+    ends.forEach(
+        column ->
+            notices.add("only the target's rows without a %s are compared".formatted(column)));
+    StoredCondition condition = new StoredCondition(request, stored, context);
+    String obstacle = condition.obstacle();
+    if (obstacle == null) {
+      return condition.choice(ends);
+    }
+    notices.add("--where chooses only among the source's rows, since " + obstacle);
+    return new TargetRows.Choice(null, false, ends, null);
+  }
+
+  /**
+   * The indexes of the columns that identify a row: those named, or else the source's key or the
+   * target's.
+   */
+  private List<Integer> key(PlannedTable table) {
+    ExistingTable stored =
+        target.isKnownOnlyByReading(table.name()) ? null : target.describe(table.name());
+    List<String> names =
+        table.selected().columns().stream().map(column -> UniqueNames.fold(column.name())).toList();
+    return Stream.of(
+            request.repeat().key(),
+            table.scan().primaryKey(),
+            stored == null ? List.<String>of() : stored.primaryKey())
+        .map(key -> key.stream().map(column -> names.indexOf(UniqueNames.fold(column))).toList())
+        .filter(key -> !key.isEmpty() && !key.contains(-1))
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private static List<Comparison.Key> differingKeys(List<Column> key, DuckDb duckDb) {
+    String names = DuckDbSql.identifiers(key.stream().map(Column::name).toList());
+    return duckDb.query(
+        """
+        SELECT %1$s, count(*) FILTER (WHERE _waybill_side = 1), count(*) FILTER (WHERE _waybill_side = -1)
+        FROM (SELECT *, 1 AS _waybill_side FROM temp.source_rows UNION ALL SELECT *, -1 FROM temp.target_rows)
+        GROUP BY %2$s HAVING sum(_waybill_side * CAST(_waybill_hash AS HUGEINT)) <> 0 ORDER BY %2$s LIMIT %3$s"""
+            .formatted(JsonSql.ofRow(key), names, KEYS_SHOWN),
+        row -> new Comparison.Key(row.getString(1), row.getLong(2), row.getLong(3)));
   }
 
   /**
@@ -191,9 +262,14 @@ final class ComparisonRun {
   /** Rows that one side has more often than the other. */
   private static List<String> surplus(String side, String other, DuckDb duckDb) {
     return duckDb.query(
-        "SELECT one.text FROM temp.%s AS one LEFT JOIN temp.%s AS other USING (hash) WHERE one.copies > coalesce(other.copies, 0) ORDER BY one.text LIMIT %s"
-            .formatted(side, other, ROWS_SHOWN),
+        "SELECT one.text FROM %s AS one LEFT JOIN %s AS other USING (hash) WHERE one.copies > coalesce(other.copies, 0) ORDER BY one.text LIMIT %s"
+            .formatted(spelled(side), spelled(other), ROWS_SHOWN),
         row -> row.getString(1));
+  }
+
+  private static String spelled(String side) {
+    return "(SELECT _waybill_hash AS hash, count(*) AS copies, any_value(_waybill_text) AS text FROM temp.%s WHERE _waybill_text IS NOT NULL GROUP BY 1)"
+        .formatted(side);
   }
 
   /**
@@ -206,13 +282,14 @@ final class ComparisonRun {
       }
     }
 
-    /** Keeps the rows of some groups in a table, and returns the checksums of all rows. */
-    Checksums keep(List<Integer> groups, String table, DuckDb duckDb) {
+    /** Keeps {@link RowHashes#rowsIn} in a table, and returns the checksums of all rows. */
+    Checksums keep(List<Integer> groups, List<Integer> key, String table, DuckDb duckDb) {
       Checksums all = hashes.noRows();
       try (Closer closer = new Closer()) {
         duckDb.execute(
-            "CREATE TEMP TABLE %s AS SELECT hash, count(*) AS copies, any_value(left(text, %s)) AS text FROM (%s) GROUP BY hash"
-                .formatted(table, LONGEST_ROW, hashes.rowsIn(groups, query.apply(closer), all)));
+            "CREATE TEMP TABLE %s AS SELECT * REPLACE (left(_waybill_text, %s) AS _waybill_text) FROM (%s)"
+                .formatted(
+                    table, LONGEST_ROW, hashes.rowsIn(groups, key, query.apply(closer), all)));
       }
       return all;
     }

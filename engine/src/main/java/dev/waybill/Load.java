@@ -2,6 +2,8 @@ package dev.waybill;
 
 import dev.waybill.api.Absent;
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -21,10 +23,12 @@ import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.files.format.arrow.ArrowRows;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
@@ -166,6 +170,11 @@ public final class Load {
     return this;
   }
 
+  /** Changes some of the options for files. */
+  public Load fileOptions(UnaryOperator<FileOptions.Builder> change) {
+    return fileOptions(change.apply(settings.fileOptions.toBuilder()).build());
+  }
+
   /** Says how to read a {@code rest:} source: its records, its headers and its pages. */
   public Load restOptions(RestOptions options) {
     settings.rest = options;
@@ -250,6 +259,53 @@ public final class Load {
     return this;
   }
 
+  /** Refuses the load if more than this share of a table's rows are bad, from 0 to 100. */
+  public Load maxRejectsPercent(double percent) {
+    settings.maxRejectsPercent = percent;
+    return this;
+  }
+
+  /**
+   * {@code waybill sync}: makes each table equal to its source, with its inserts, updates, deletes
+   * and columns. The mode is a merge, unless it is {@link Mode#SCD2}.
+   */
+  public Load sync() {
+    settings.flags.add(LoadRequest.Flag.SYNC);
+    return this;
+  }
+
+  /** What a merge does with the stored rows that the source no longer has. */
+  public Load deletes(Deletes rule) {
+    settings.deletes = rule;
+    return this;
+  }
+
+  /**
+   * Of the rows of one key, in the source or the table, has the one with the greatest value win.
+   */
+  public Load latestBy(String column) {
+    settings.latestBy = column;
+    return this;
+  }
+
+  /** Has a merge add the rows with new keys, and update none. */
+  public Load insertOnly() {
+    settings.flags.add(LoadRequest.Flag.INSERT_ONLY);
+    return this;
+  }
+
+  /** Replaces only the rows that meet a condition in the target's dialect, as all new ones must. */
+  public Load replaceWhere(String condition) {
+    settings.replaceWhere = condition;
+    return this;
+  }
+
+  /** What {@link #newFiles} does with a file that has changed. By default it refuses the load. */
+  public Load changedFiles(ChangedFiles rule) {
+    settings.changedFiles = rule;
+    return this;
+  }
+
   /** Names the columns that identify a row. By default, the table's primary key or the source's. */
   public Load key(String... columns) {
     settings.key = List.of(columns);
@@ -298,7 +354,7 @@ public final class Load {
     return this;
   }
 
-  /** Adds the columns that the table lacks, and widens those that a value does not fit. */
+  /** Adds the columns that the table lacks, and changes those that a value does not fit. */
   public Load evolve() {
     settings.flags.add(LoadRequest.Flag.EVOLVE);
     return this;
@@ -333,7 +389,7 @@ public final class Load {
     return this;
   }
 
-  /** Lets a replace empty the table when the files hold no rows. */
+  /** Lets a replace, or a merge that deletes, empty the table when the source has no rows. */
   public Load allowEmpty() {
     settings.flags.add(LoadRequest.Flag.ALLOW_EMPTY);
     return this;
@@ -410,7 +466,22 @@ public final class Load {
    */
   public Waybill run() {
     takeRows();
-    return LoadRun.run(request(settings.mode), listener, cancellation);
+    return LoadRun.run(request(settings.mode()), listener, cancellation);
+  }
+
+  /**
+   * Runs the load again and again, until it is cancelled between two runs. After the first run, a
+   * failure that may pass, such as a lost connection, only goes to {@code onFailure}.
+   *
+   * @param interval from the start of one run to that of the next
+   */
+  public void follow(
+      Duration interval, Consumer<Waybill> onRun, Consumer<LoadException> onFailure) {
+    if (settings.loadId != null || settings.flags.contains(LoadRequest.Flag.DRY_RUN)) {
+      throw usage(
+          "--follow repeats a load, and --load-id and --dry-run are for one; leave them out");
+    }
+    new Follower(interval, cancellation).repeat(this::run, onRun, onFailure);
   }
 
   /**
@@ -429,7 +500,7 @@ public final class Load {
 
   /** Throws what {@link #run} would for options that do not go together. Opens nothing. */
   public void validate() {
-    request(settings.mode);
+    request(settings.mode());
   }
 
   /** Refuses a second run over rows that can be read only once, which would load just the rest. */
@@ -450,7 +521,7 @@ public final class Load {
     takeRows();
     settings.flags.add(LoadRequest.Flag.HAND_OVER);
     try {
-      LoadRequest request = request(settings.mode);
+      LoadRequest request = request(settings.mode());
       return LoadRun.run(
           request,
           context -> ResultTarget.open(request, receiver, context),

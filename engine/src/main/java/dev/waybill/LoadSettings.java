@@ -1,6 +1,8 @@
 package dev.waybill;
 
 import dev.waybill.api.Absent;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.ScratchBudget;
@@ -18,6 +20,7 @@ import dev.waybill.api.target.Publication;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OptionRules;
+import dev.waybill.engine.request.RejectLimit;
 import dev.waybill.engine.request.RepeatOptions;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -57,7 +60,12 @@ final class LoadSettings {
   @Nullable CursorRange cursorRange;
   @Nullable String loadId;
   @Nullable Path rejectsFile;
-  @Nullable Long maxRejects;
+  long maxRejects = RejectLimit.NONE.rows();
+  double maxRejectsPercent = RejectLimit.NONE.percent();
+  @Nullable Deletes deletes;
+  @Nullable String latestBy;
+  @Nullable String replaceWhere;
+  @Nullable ChangedFiles changedFiles;
   @Nullable Integer jobs;
   @Nullable Long memory;
   @Nullable Location via;
@@ -74,6 +82,26 @@ final class LoadSettings {
     this.sources = sources;
   }
 
+  /** The mode that was chosen, or else the one that the other settings imply. */
+  Mode mode() {
+    if (mode != Mode.CREATE) {
+      return mode;
+    }
+    return flags.contains(LoadRequest.Flag.SYNC)
+        ? Mode.MERGE
+        : replaceWhere != null ? Mode.REPLACE : mode;
+  }
+
+  private Set<LoadRequest.Flag> flags() {
+    Set<LoadRequest.Flag> all = EnumSet.copyOf(flags);
+    if (all.contains(LoadRequest.Flag.SYNC)
+        && !all.contains(LoadRequest.Flag.BY_POSITION)
+        && !all.contains(LoadRequest.Flag.SKIP_EXTRA_COLUMNS)) {
+      all.add(LoadRequest.Flag.EVOLVE);
+    }
+    return all;
+  }
+
   /** Refuses settings that do not go together. */
   LoadRequest request(Mode requestMode) {
     LoadRequest request =
@@ -81,7 +109,9 @@ final class LoadSettings {
             sources,
             rows,
             new TableSelection(List.copyOf(patterns), List.copyOf(exclusions), query, splitBy),
-            fileOptions,
+            changedFiles == ChangedFiles.REPLACE
+                ? fileOptions.toBuilder().withFilename(true).build()
+                : fileOptions,
             rest,
             target,
             outputOptions,
@@ -94,14 +124,25 @@ final class LoadSettings {
             Map.copyOf(types),
             List.copyOf(checks),
             rejectsFile,
-            maxRejects == null ? Long.MAX_VALUE : maxRejects,
-            new RepeatOptions(key, cursor, lookback, cursorName, cursorRange, loadId, absent),
-            Set.copyOf(flags),
+            new RejectLimit(maxRejects, maxRejectsPercent),
+            new RepeatOptions(
+                key,
+                cursor,
+                lookback,
+                cursorName,
+                cursorRange,
+                loadId,
+                absent,
+                deletes,
+                latestBy,
+                replaceWhere,
+                changedFiles),
+            flags(),
             Resources.of(ownJobs(), memory, tempDir, timeZone)
                 .withTempLimit(tempLimit)
                 .withQueryFolder(folder),
             way(cluster, jobs == null ? 0 : jobs));
-    new OptionRules(request, mode).check();
+    new OptionRules(request, mode()).check();
     return request;
   }
 

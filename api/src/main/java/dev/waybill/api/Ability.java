@@ -27,6 +27,8 @@ public enum Ability {
   WRITE,
   /** Takes {@code Write.Merge}. */
   MERGE,
+  /** Takes {@code Write.ReplaceRange} and {@code Write.ReplaceFiles}. */
+  REPLACE_SOME,
   /** Makes a request's {@code changes} to a table's columns. */
   EVOLVE,
   /** Keeps finished splits beyond a load's end: {@code --resume}. */

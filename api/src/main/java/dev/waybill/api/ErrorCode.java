@@ -19,6 +19,10 @@ public enum ErrorCode {
   NO_ROWS(Category.DATA),
   TOO_MANY_REJECTS(Category.DATA),
   CHECK_FAILED(Category.DATA),
+  /** A row is not in the range that the load replaces. */
+  OUTSIDE_RANGE(Category.DATA),
+  /** The source or the table is not as earlier loads have left it, and the user must choose. */
+  STATE_MISMATCH(Category.DATA),
   COUNT_MISMATCH(Category.DATA),
   VALUES_DIFFER(Category.DATA),
   SOURCE_NOT_FOUND(Category.SYSTEM),

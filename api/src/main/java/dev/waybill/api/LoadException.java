@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class LoadException extends RuntimeException {
   private final ErrorCode code;
   private @Nullable String refusedColumn;
+  private boolean refusedNull;
 
   public LoadException(ErrorCode code, String message) {
     this(code, message, null);
@@ -31,7 +32,13 @@ public final class LoadException extends RuntimeException {
   public static LoadException of(Rejection rejection) {
     LoadException refusal = new LoadException(rejection.code(), rejection.message());
     refusal.refusedColumn = rejection.code() == ErrorCode.VALUE_REFUSED ? rejection.column() : null;
+    refusal.refusedNull = rejection.reason().startsWith("NULL ");
     return refusal;
+  }
+
+  /** Whether the value of the {@link #refusedColumn} was NULL. */
+  public boolean refusedNull() {
+    return refusedNull;
   }
 
   /** The column whose value was refused, if that is what stopped the load. */

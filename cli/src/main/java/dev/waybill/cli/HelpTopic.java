@@ -2,9 +2,11 @@ package dev.waybill.cli;
 
 import dev.waybill.cli.options.ClusterOptions;
 import dev.waybill.cli.options.ConsoleOptions;
+import dev.waybill.cli.options.CursorOptions;
 import dev.waybill.cli.options.DatabaseOptions;
 import dev.waybill.cli.options.FileTargetOptions;
 import dev.waybill.cli.options.LakeReadingFlags;
+import dev.waybill.cli.options.MergeOptions;
 import dev.waybill.cli.options.MotherDuckOptions;
 import dev.waybill.cli.options.PublishingOptions;
 import dev.waybill.cli.options.RepeatingOptions;
@@ -113,15 +115,24 @@ public enum HelpTopic {
       """,
       "",
       SafetyOptions.class),
-  REPEATING(
-      "Every night: merges, cursors and resuming",
+  MERGING(
+      "Merges, deletes and the history of rows",
       """
       waybill load changes.csv --table orders --mode merge --key id
+      waybill load orders.csv --mode merge --key id --deletes soft
+      waybill load prices.csv --mode scd2 --key sku --deletes hard
+      """,
+      "To keep a whole database's copy equal to it, see waybill help sync.\n",
+      MergeOptions.class),
+  REPEATING(
+      "Every night: cursors, new files and resuming",
+      """
       waybill load postgresql://ann@localhost/shop --from-table orders \\
-        --mode merge --cursor updated_at --lookback 10m
+        --mode merge --cursor updated_at
       waybill load exports/ --table orders --mode append --new-files
       """,
       "The same command serves the first night, when it makes the table.\n",
+      CursorOptions.class,
       RepeatingOptions.class),
   RUNNING(
       "Threads, memory, clusters and output",

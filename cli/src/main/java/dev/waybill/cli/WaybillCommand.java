@@ -5,8 +5,11 @@ import dev.waybill.cli.command.LakeCommand;
 import dev.waybill.cli.command.LoadCommand;
 import dev.waybill.cli.command.Parsers;
 import dev.waybill.cli.command.QueryCommand;
+import dev.waybill.cli.command.ReplayCommand;
 import dev.waybill.cli.command.RunCommand;
+import dev.waybill.cli.command.StateCommand;
 import dev.waybill.cli.command.Subcommand;
+import dev.waybill.cli.command.SyncCommand;
 import dev.waybill.cli.command.VerifyCommand;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +26,7 @@ import picocli.CommandLine.Option;
       "Examples:",
       "  waybill load orders.csv",
       "  waybill load 'exports/*.parquet' --to postgresql://ann@localhost/shop",
-      "  waybill load changes.csv --table orders --mode merge --key id",
+      "  waybill sync postgresql://ann@localhost/shop --to copy.duckdb",
       "  waybill query 'SELECT count(*) FROM orders'",
       ""
     },
@@ -37,7 +40,7 @@ import picocli.CommandLine.Option;
     })
 public final class WaybillCommand {
   private static final List<String> BUILT_IN =
-      List.of("load", "query", "verify", "run", "history", "lake");
+      List.of("load", "sync", "query", "verify", "run", "history", "state", "replay", "lake");
 
   @Option(
       names = {"-h", "--help"},
@@ -84,6 +87,9 @@ public final class WaybillCommand {
       // SQL may start with "--", a comment.
       case "query" ->
           new CommandLine(new QueryCommand()).setUnmatchedOptionsArePositionalParams(true);
+      case "sync" -> new CommandLine(new SyncCommand());
+      case "state" -> new CommandLine(new StateCommand());
+      case "replay" -> new CommandLine(new ReplayCommand());
       case "verify" -> new CommandLine(new VerifyCommand());
       case "run" -> new CommandLine(new RunCommand());
       case "history" -> new CommandLine(new HistoryCommand());

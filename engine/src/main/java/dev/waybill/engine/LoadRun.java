@@ -4,7 +4,6 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.run.LoadScope;
@@ -23,6 +22,7 @@ import dev.waybill.engine.plan.Evolution;
 import dev.waybill.engine.plan.Planner;
 import dev.waybill.engine.plan.Resumption;
 import dev.waybill.engine.rejects.RejectsFiles;
+import dev.waybill.engine.repeat.ReadAgainException;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
@@ -35,8 +35,10 @@ import dev.waybill.files.source.listing.RestartOnReplace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,7 @@ public final class LoadRun {
 
   private @Nullable Long snapshot;
   private @Nullable Tasks cluster;
+  private List<TableReport> vanished = List.of();
 
   private LoadRun(
       LoadRequest request,
@@ -161,7 +164,7 @@ public final class LoadRun {
       return waybill(Waybill.Status.DRY_RUN, List.of(files.report()));
     }
     if (files.publication().kind() == Publication.Kind.TABLE) {
-      requireRows(files.report());
+      new EmptySource(request).refuse(List.of(files.report()), List.of(), true);
     }
     Waybill waybill = waybill(Waybill.Status.COMMITTED, List.of(files.report()));
     HistoryEntry entry = earlier.entry(waybill, files.states(), true);
@@ -200,6 +203,9 @@ public final class LoadRun {
       return alreadyLoaded();
     }
     planner.announce(source.notices());
+    if (request.has(LoadRequest.Flag.SYNC)) {
+      vanished = earlier.vanished(planner.names());
+    }
     if (request.has(LoadRequest.Flag.DRY_RUN)) {
       // The plan that is shown must be the one that a load would end with.
       Planner.Plan plan = planner.plan(ReadRequest.Evidence.EVERYTHING);
@@ -210,7 +216,8 @@ public final class LoadRun {
                   .map(table -> new Ledger(table, null).report(0, null, 0))
                   .toList(),
               plan,
-              views));
+              views,
+              null));
     }
 
     ReadRequest.Evidence evidence = ReadRequest.Evidence.SAMPLE;
@@ -230,6 +237,9 @@ public final class LoadRun {
       try {
         return attempt(planner.plan(evidence), views, source, target, earlier);
       } catch (LoadException e) {
+        if (planner.setAside(e)) {
+          continue;
+        }
         // The query may be right for the final types.
         if (e.code() == ErrorCode.CANCELLED || !unconfirmed.remain()) {
           throw e;
@@ -251,8 +261,8 @@ public final class LoadRun {
       } catch (Evolution.TooNarrowException e) {
         // A column is widened only once, so all of its values must be seen first.
         evidence = ReadRequest.Evidence.EVERYTHING;
-      } catch (Resumption.KeysRepeatException e) {
-        // The next attempt reads that table as one split.
+      } catch (Resumption.KeysRepeatException | ReadAgainException e) {
+        // The table's planner knows what the next attempt must do otherwise.
       } catch (Shortcuts.FailedException e) {
         Shortcuts.of(context).ruleOut(e);
       }
@@ -261,7 +271,7 @@ public final class LoadRun {
 
   private Waybill attempt(
       Planner.Plan plan, ViewCopies views, Source source, OpenTarget target, EarlierLoads earlier) {
-    try (RejectsFiles rejects = RejectsFiles.open(request, plan.tables(), loadId, context)) {
+    try (RejectsFiles rejects = RejectsFiles.open(request, plan, loadId, context)) {
       rejectsFile = rejects == null ? null : rejects.onlyFile();
       Staging staging = new Staging(request, context, plan.tables(), rejects);
 
@@ -296,14 +306,16 @@ public final class LoadRun {
         }
         reports = staging.run(transaction, source.maxTables(), listener);
         views.addTo(transaction);
-        if (source.mayBeEmptyByAccident()) {
-          reports.forEach(this::requireRows);
-        }
+        new EmptySource(request).refuse(reports, plan.idle(), source.mayBeEmptyByAccident());
       } catch (LoadException e) {
         throw explained(e, rejects);
       }
-      Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views));
-      List<TableState> states = staging.states();
+      Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views, rejects));
+      List<TableState> states = new ArrayList<>(staging.states());
+      plan.idle()
+          .forEach(
+              table ->
+                  Optional.ofNullable(table.increment().next(null, null)).ifPresent(states::add));
       HistoryEntry entry =
           target.history() == null ? null : earlier.entry(waybill, states, !states.isEmpty());
       if (entry != null) {
@@ -321,9 +333,18 @@ public final class LoadRun {
     }
   }
 
-  private static List<TableReport> all(
-      List<TableReport> loaded, Planner.Plan plan, ViewCopies views) {
-    return Stream.of(loaded, plan.idle(), views.reports()).flatMap(List::stream).toList();
+  private List<TableReport> all(
+      List<TableReport> loaded,
+      Planner.Plan plan,
+      ViewCopies views,
+      @Nullable RejectsFiles rejects) {
+    List<TableReport> idle =
+        plan.idle().stream()
+            .map(table -> table.report(rejects == null ? null : rejects.fileOf(table.name())))
+            .toList();
+    return Stream.of(loaded, plan.left(), idle, vanished, views.reports())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private Waybill waybill(Waybill.Status status, List<TableReport> tables) {
@@ -337,17 +358,5 @@ public final class LoadRun {
         started,
         Duration.ofNanos(System.nanoTime() - startNanos),
         snapshot);
-  }
-
-  private void requireRows(TableReport table) {
-    if (request.mode() == Mode.REPLACE
-        && !table.created()
-        && table.rowsLoaded() == 0
-        && !request.has(LoadRequest.Flag.ALLOW_EMPTY)) {
-      throw new LoadException(
-          ErrorCode.NO_ROWS,
-          "%s gives no rows, so replacing would empty table %s; add --allow-empty if that is meant"
-              .formatted(table.source(), table.name()));
-    }
   }
 }

@@ -20,6 +20,11 @@ public interface SqlConnection {
   /** Runs a statement. Returns the rows that it changed, or -1 if that is not known. */
   long execute(String sql);
 
+  /** Whether {@link #execute} knows the rows that it changed. */
+  default boolean countsChanges() {
+    return true;
+  }
+
   /** Runs a query whose result is small. */
   <T> List<T> query(String sql, RowReader<T> reader);
 

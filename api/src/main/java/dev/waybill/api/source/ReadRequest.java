@@ -3,6 +3,7 @@ package dev.waybill.api.source;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  *     JSON
  * @param mayOmitColumns whether a scan of text may leave out the columns that the select list and
  *     the condition do not name
+ * @param leavesRoom whether a type that is inferred should hold more than the values at hand, as
+ *     later loads will add others
  */
 public record ReadRequest(
     @Nullable String select,
@@ -34,11 +37,25 @@ public record ReadRequest(
     @Nullable String targetDialect,
     boolean marksAbsent,
     boolean isoDatesOnly,
-    boolean mayOmitColumns)
+    boolean mayOmitColumns,
+    boolean leavesRoom)
     implements Serializable {
   /** See {@link #marksAbsent}. Its comment tells it from a source's own column of that name. */
   public static final Column ABSENT_MARKS =
       new Column("_waybill_absent", DataType.VARCHAR, true, "the values that the row lacks");
+
+  /** The most digits that fit 64 bits, which are much quicker than 128. */
+  private static final int SHORT_DECIMAL = 18;
+
+  /** Some databases take no more than 30 places. */
+  private static final List<DataType> ROOMY_DECIMALS =
+      List.of(
+          DataType.decimal(SHORT_DECIMAL, 4),
+          DataType.decimal(SHORT_DECIMAL, 8),
+          DataType.decimal(SHORT_DECIMAL, 12),
+          DataType.decimal(DataType.MAX_DECIMAL_PRECISION, 12),
+          DataType.decimal(DataType.MAX_DECIMAL_PRECISION, 22),
+          DataType.decimal(DataType.MAX_DECIMAL_PRECISION, 30));
 
   public static final ReadRequest DEFAULT =
       new ReadRequest(null, null, Map.of(), Map.of(), Evidence.SAMPLE);
@@ -59,7 +76,17 @@ public record ReadRequest(
       Map<String, DataType> targetTypes,
       Evidence evidence,
       @Nullable String targetDialect) {
-    this(select, where, declaredTypes, targetTypes, evidence, targetDialect, false, false, false);
+    this(
+        select,
+        where,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        false,
+        false,
+        false,
+        false);
   }
 
   public ReadRequest withMarksAbsent(boolean marks) {
@@ -72,7 +99,8 @@ public record ReadRequest(
         targetDialect,
         marks,
         isoDatesOnly,
-        mayOmitColumns);
+        mayOmitColumns,
+        leavesRoom);
   }
 
   public ReadRequest withIsoDatesOnly(boolean only) {
@@ -85,7 +113,8 @@ public record ReadRequest(
         targetDialect,
         marksAbsent,
         only,
-        mayOmitColumns);
+        mayOmitColumns,
+        leavesRoom);
   }
 
   public ReadRequest withMayOmitColumns(boolean may) {
@@ -98,7 +127,66 @@ public record ReadRequest(
         targetDialect,
         marksAbsent,
         isoDatesOnly,
-        may);
+        may,
+        leavesRoom);
+  }
+
+  public ReadRequest withLeavesRoom(boolean room) {
+    return new ReadRequest(
+        select,
+        where,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        marksAbsent,
+        isoDatesOnly,
+        mayOmitColumns,
+        room);
+  }
+
+  public ReadRequest withSelect(String list) {
+    return new ReadRequest(
+        list,
+        where,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        marksAbsent,
+        isoDatesOnly,
+        mayOmitColumns,
+        leavesRoom);
+  }
+
+  public ReadRequest withTypes(Map<String, DataType> declared, Map<String, DataType> targets) {
+    return new ReadRequest(
+        select,
+        where,
+        declared,
+        targets,
+        evidence,
+        targetDialect,
+        marksAbsent,
+        isoDatesOnly,
+        mayOmitColumns,
+        leavesRoom);
+  }
+
+  /**
+   * The type for numbers of so many digits before and after the point, which are at most 38 in all.
+   * With {@link #leavesRoom} it is the first of a few usual ones that holds them, so that a sample
+   * whose type holds all values gives the same type as those would.
+   */
+  public DataType inferredDecimal(int wholeDigits, int scale) {
+    int size =
+        wholeDigits + scale <= SHORT_DECIMAL ? SHORT_DECIMAL : DataType.MAX_DECIMAL_PRECISION;
+    return ROOMY_DECIMALS.stream()
+        .filter(
+            type ->
+                leavesRoom && scale <= type.scale() && wholeDigits <= type.size() - type.scale())
+        .findFirst()
+        .orElse(DataType.decimal(size, scale));
   }
 
   public ReadRequest withEvidence(Evidence other) {
@@ -111,7 +199,8 @@ public record ReadRequest(
         targetDialect,
         marksAbsent,
         isoDatesOnly,
-        mayOmitColumns);
+        mayOmitColumns,
+        leavesRoom);
   }
 
   /**

@@ -66,6 +66,11 @@ public interface Scan {
     return false;
   }
 
+  /** How the raw text of the rows that a reader rejects is laid out, by the index of their file. */
+  default RawLayout rawLayout(int file) {
+    return RawLayout.JSON;
+  }
+
   /** Cuts the rows into splits for a cluster that can read so many at once. */
   default TaskSplits splitForTasks(int readers) {
     return TaskSplits.impossible("only the process that opened the source can read it");

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** An open source. It holds one consistent view of its tables until it is closed. */
 public interface Source extends AutoCloseable {
-  /** The selected tables; never empty. */
+  /** The selected tables; empty only for {@link SourceRequest#mayHaveNoFiles}. */
   List<SourceTable> tables();
 
   /** The names of those that have one. */

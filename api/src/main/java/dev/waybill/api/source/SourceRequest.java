@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param tablePerFile whether each file is a table of its own
  * @param cursor the source's own column by which later loads will go on; null if there is none
  * @param dataPathIsTargets whether the target has a data path too, so that the given one may be its
+ * @param mayHaveNoFiles whether a folder or pattern without files is a table with none, or no table
  */
 public record SourceRequest(
     List<Location> locations,
@@ -25,7 +26,8 @@ public record SourceRequest(
     LakeOptions lake,
     boolean tablePerFile,
     @Nullable String cursor,
-    boolean dataPathIsTargets) {
+    boolean dataPathIsTargets,
+    boolean mayHaveNoFiles) {
 
   /** Some tables of a location, with no other option. */
   public static SourceRequest of(Location location, TableSelection selection) {
@@ -37,6 +39,7 @@ public record SourceRequest(
         LakeOptions.DEFAULT,
         false,
         null,
+        false,
         false);
   }
 

@@ -5,13 +5,13 @@ import dev.waybill.api.source.Scan;
 
 /** The rows of a sealed stage. The engine examines them, and then has them applied. */
 public interface StagedTable {
-  /** Their number by the target's own count, not the receipts'. */
+  /** Their number by the target's own count, not the receipts'. A merge's deletes count too. */
   long rows();
 
   /**
-   * Evaluates a condition, in the target's dialect, over these rows alone: {@code SELECT condition
-   * FROM rows}. True if no result is false or NULL, so it may aggregate or test each row. The
-   * request has said that they would be inspected.
+   * Evaluates a condition, in the target's dialect, over these rows alone, but for deletes: {@code
+   * SELECT condition FROM rows}. True if no result is false or NULL, so it may aggregate or test
+   * each row. The request has said that they would be inspected.
    */
   boolean holds(String condition);
 

@@ -24,9 +24,14 @@ public record TablePlan(
     return columns.stream().map(ColumnMapping::name).toList();
   }
 
+  /** One of the columns, which the target may spell in another letter case. */
+  public String columnName(String column) {
+    return columnNames().stream().filter(column::equalsIgnoreCase).findFirst().orElseThrow();
+  }
+
   /** Whether the staged rows end with {@link Write.Merge#ABSENT}. */
   public boolean marksAbsent() {
-    return request.write() instanceof Write.Merge merge && merge.marksAbsent();
+    return request.write() instanceof Write.Merge merge && merge.hasMarks();
   }
 
   /** What a writer is given: the columns, and after them those that are not stored. */

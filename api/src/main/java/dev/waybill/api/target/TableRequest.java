@@ -50,6 +50,19 @@ public record TableRequest(
     return write instanceof Write.Overwrite overwrite && overwrite.truncate();
   }
 
+  /** Whether one of the changes lets this column take NULL. */
+  public boolean allowsNullIn(String column) {
+    return changes.stream()
+        .anyMatch(
+            change ->
+                change.kind() == ColumnChange.Kind.ALLOW_NULL && change.column().equals(column));
+  }
+
+  /** The table that the write drops, to create this one in its place; null if there is none. */
+  public @Nullable ExistingTable dropped() {
+    return write instanceof Write.Recreate recreate ? recreate.old() : null;
+  }
+
   /** The columns by which a merge finds a row; empty for the other writes. */
   public List<String> mergeKey() {
     return write instanceof Write.Merge merge ? merge.key() : List.of();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows the staged rows that the table took, which its triggers may make fewer
  * @param merged those rows by what became of them; null unless they were merged into a table that
  *     existed
- * @param removed the old rows that a replace removes, or {@link Stage#UNKNOWN}
+ * @param removed the old rows that the new ones take the place of, or {@link Stage#UNKNOWN}
  * @param notices what the waybill should say of it
  */
 public record WriteResult(

@@ -1,5 +1,7 @@
 package dev.waybill.api.type;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,12 +101,24 @@ public final class CommonType {
 
   /**
    * The type to which {@code --evolve} widens a column: the narrowest usual one of its family that
-   * holds the table's values and the source's. Null if none is wider.
+   * holds the table's values and the source's. A struct gains members at its end. Where the result
+   * does not {@linkplain DataType#holds hold} the old type, the stored values must be looked at.
+   *
+   * @param toText whether values of two families may become text
+   * @return null if none is wider
    */
-  public static @Nullable DataType widened(DataType existing, DataType source) {
-    if (existing.kind() == TypeKind.LIST && source.kind() == TypeKind.LIST) {
-      DataType element = widened(existing.element(), source.element());
-      return element == null ? null : DataType.list(element);
+  public static @Nullable DataType widened(DataType existing, DataType source, boolean toText) {
+    if (existing.kind().isNested()) {
+      DataType wider = widenedMembers(existing, source, toText);
+      return wider.equals(existing) ? null : wider;
+    }
+    if (existing.kind() == TypeKind.ENUM && source.kind() == TypeKind.ENUM) {
+      List<String> labels =
+          Stream.concat(existing.labels().stream(), source.labels().stream()).distinct().toList();
+      // The source's order is that in which its labels sort.
+      return labels.equals(existing.labels())
+          ? null
+          : source.labels().containsAll(labels) ? source : DataType.enumOf(labels);
     }
     if (holdsUsual(existing, source)) {
       return null;
@@ -114,7 +128,35 @@ public final class CommonType {
             wider ->
                 !wider.equals(existing) && holdsUsual(wider, existing) && holdsUsual(wider, source))
         .findFirst()
-        .orElse(null);
+        .orElse(toText && needsText(existing, source) ? DataType.VARCHAR : null);
+  }
+
+  private static DataType widenedMembers(DataType existing, DataType source, boolean toText) {
+    if (existing.kind() != source.kind() || existing.kind() == TypeKind.UNION) {
+      return existing;
+    }
+    Map<String, Column> members = byName(existing);
+    for (Column member : source.members()) {
+      members.merge(
+          UniqueNames.fold(member.name()),
+          member.withType(settled(member.type())),
+          (old, next) ->
+              old.withType(
+                  requireNonNullElse(widened(old.type(), next.type(), toText), old.type())));
+    }
+    return new DataType(
+        existing.kind(), existing.size(), 0, List.copyOf(members.values()), List.of());
+  }
+
+  /**
+   * Not for bytes, which are no text, nor for two types of one kind, where one value is at fault.
+   */
+  private static boolean needsText(DataType existing, DataType source) {
+    return existing.kind() != source.kind()
+        && !(existing.kind().hasDate() && source.kind().hasDate())
+        && Stream.of(existing, source)
+            .map(DataType::kind)
+            .noneMatch(kind -> kind == TypeKind.BLOB || kind == TypeKind.GEOMETRY);
   }
 
   private static Stream<DataType> widerTypes(DataType existing, DataType source) {
@@ -131,7 +173,11 @@ public final class CommonType {
           DataType.INTEGER,
           DataType.BIGINT,
           DataType.decimal(Math.max(NARROW_DECIMAL, scale), scale),
-          DataType.decimal(DataType.MAX_DECIMAL_PRECISION, scale));
+          DataType.decimal(DataType.MAX_DECIMAL_PRECISION, scale),
+          source.kind().isFloatingPoint() ? DataType.DOUBLE : existing);
+    }
+    if (kind == TypeKind.DATE && source.kind() == TypeKind.TIMESTAMPTZ) {
+      return Stream.of(source);
     }
     TypeKind finer = kind == TypeKind.DATE ? TypeKind.TIMESTAMP : kind;
     return finer.hasFraction()

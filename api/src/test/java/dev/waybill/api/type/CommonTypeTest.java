@@ -29,7 +29,7 @@ class CommonTypeTest {
     assertThat(b.holds(a)).isEqualTo(held);
     assertThat(a.holds(b)).isFalse();
     assertThat(CommonType.of(a, b)).isEqualTo(common == null ? null : DataType.parse(common));
-    assertThat(CommonType.widened(a, b))
+    assertThat(CommonType.widened(a, b, false))
         .isEqualTo(widened == null ? null : DataType.parse(widened));
   }
 }

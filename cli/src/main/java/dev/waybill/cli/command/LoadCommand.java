@@ -1,16 +1,13 @@
 package dev.waybill.cli.command;
 
-import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.TableReport;
-import dev.waybill.api.Waybill;
 import dev.waybill.cli.options.ClusterOptions;
-import dev.waybill.cli.options.ConsoleOptions;
+import dev.waybill.cli.options.CursorOptions;
 import dev.waybill.cli.options.DatabaseOptions;
 import dev.waybill.cli.options.FileTargetOptions;
 import dev.waybill.cli.options.LakeFlags;
+import dev.waybill.cli.options.MergeOptions;
 import dev.waybill.cli.options.MotherDuckOptions;
 import dev.waybill.cli.options.PublishingOptions;
 import dev.waybill.cli.options.RepeatingOptions;
@@ -20,14 +17,11 @@ import dev.waybill.cli.options.SafetyOptions;
 import dev.waybill.cli.options.SourceOptions;
 import dev.waybill.cli.options.TargetOptions;
 import dev.waybill.cli.options.TextFileOptions;
-import dev.waybill.cli.output.ProgressBar;
 import dev.waybill.cli.output.Terminal;
-import dev.waybill.cli.output.TextWaybill;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code waybill load}. */
@@ -80,6 +74,12 @@ public final class LoadCommand implements Subcommand {
   @Mixin(name = "Safety")
   final SafetyOptions safety = new SafetyOptions();
 
+  @Mixin(name = "Merging")
+  final MergeOptions merging = new MergeOptions();
+
+  @Mixin(name = "Cursors")
+  final CursorOptions cursor = new CursorOptions();
+
   @Mixin(name = "Repeating")
   final RepeatingOptions repeating = new RepeatingOptions();
 
@@ -90,36 +90,25 @@ public final class LoadCommand implements Subcommand {
   final ClusterOptions cluster = new ClusterOptions();
 
   @Mixin(name = "Output")
-  final Output output = new Output();
-
-  static final class Output extends ConsoleOptions {
-    @Option(names = "--json", description = "Print the waybill, or the failure, as JSON.")
-    boolean json;
-  }
+  final WaybillOutput output = new WaybillOutput();
 
   /** Builds a load from arguments that a program, not a user, has put together. */
   public static Load parse(List<String> arguments) {
-    LoadCommand command = new LoadCommand();
-    Parsers.of(command)
-        // Their values are never options, whatever they look like.
-        .setAllowOptionsAsOptionParameters(true)
-        .parseArgs(arguments.toArray(String[]::new));
-    return command.load();
+    return Parsers.filled(new LoadCommand(), arguments).load();
   }
 
   /** The load that the options describe. */
   Load load() {
     Load load = Load.from(sources.toArray(String[]::new));
     target.applyTo(load);
-    source.applyTo(load);
-    databases.applyTo(load);
-    load.fileOptions(textFiles.builder().format(source.format).build());
-    load.restOptions(rest.options());
+    new ReadingOptions(source, databases, textFiles, rest).applyTo(load);
     fileTarget.applyTo(load);
     load.lakeOptions(lake.options());
     publishing.applyTo(load);
     motherDuck.applyTo(load);
     safety.applyTo(load);
+    merging.applyTo(load);
+    cursor.applyTo(load);
     repeating.applyTo(load);
     running.applyTo(load);
     cluster.applyTo(load);
@@ -128,37 +117,6 @@ public final class LoadCommand implements Subcommand {
 
   @Override
   public void run(Terminal terminal, Cancellation cancellation) {
-    Load load = load().cancellation(cancellation);
-    Waybill waybill;
-    try (ProgressBar bar = new ProgressBar(terminal)) {
-      if (terminal.isInteractive() && !output.quiet) {
-        load.onProgress(bar);
-      }
-      waybill = load.run();
-    }
-    print(waybill, terminal);
-    if (!output.quiet) {
-      for (TableReport table : waybill.tables()) {
-        terminal.tellNotices(
-            waybill.tables().size() > 1 ? table.name() + ": " : "", table.notices());
-      }
-    }
-  }
-
-  private void print(Waybill waybill, Terminal terminal) {
-    boolean committed = waybill.status() != Waybill.Status.DRY_RUN;
-    try {
-      if (output.json) {
-        terminal.print(JsonWaybill.of(waybill));
-      } else if (!output.quiet || !committed) {
-        terminal.print(TextWaybill.of(waybill));
-      }
-    } catch (LoadException e) {
-      if (!committed) {
-        throw e;
-      }
-      // A failing exit status would make a script load the same rows again.
-      terminal.tell("waybill: the load is committed, but its waybill could not be printed");
-    }
+    output.run(load().cancellation(cancellation), terminal);
   }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.cli.command;
 
+import java.util.List;
 import picocli.CommandLine;
 
 /** The rules by which every command line is parsed. */
@@ -18,5 +19,14 @@ public final class Parsers {
         .setSeparator("=")
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpLongOptionsMaxWidth(30);
+  }
+
+  /** Gives a command arguments that a program, not a user, has put together. */
+  static <T> T filled(T command, List<String> arguments) {
+    of(command)
+        // Their values are never options, whatever they look like.
+        .setAllowOptionsAsOptionParameters(true)
+        .parseArgs(arguments.toArray(String[]::new));
+    return command;
   }
 }

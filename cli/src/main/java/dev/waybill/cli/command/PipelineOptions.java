@@ -4,11 +4,12 @@ import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.cli.options.RunOptions;
 import dev.waybill.cli.pipeline.PipelineFile;
+import dev.waybill.cli.pipeline.Step;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Parses a pipeline's loads with the parser of {@code waybill load}, so the two agree. */
+/** Parses a pipeline's loads with the commands' own parsers, so the two agree. */
 public final class PipelineOptions implements PipelineFile.LoadOptions {
   private final Cancellation cancellation;
 
@@ -17,8 +18,9 @@ public final class PipelineOptions implements PipelineFile.LoadOptions {
   }
 
   @Override
-  public CommandSpec all() {
-    return new CommandLine(new LoadCommand()).getCommandSpec();
+  public CommandSpec all(Step.Kind kind) {
+    return new CommandLine(kind == Step.Kind.SYNC ? new SyncCommand() : new LoadCommand())
+        .getCommandSpec();
   }
 
   @Override
@@ -27,7 +29,8 @@ public final class PipelineOptions implements PipelineFile.LoadOptions {
   }
 
   @Override
-  public Load parse(List<String> arguments) {
-    return LoadCommand.parse(arguments).cancellation(cancellation);
+  public Load parse(Step.Kind kind, List<String> arguments) {
+    return (kind == Step.Kind.SYNC ? SyncCommand.parse(arguments) : LoadCommand.parse(arguments))
+        .cancellation(cancellation);
   }
 }

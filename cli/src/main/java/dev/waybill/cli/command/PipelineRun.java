@@ -80,7 +80,7 @@ public final class PipelineRun {
 
   private StepResult perform(Step step) {
     return switch (step.kind()) {
-      case LOAD -> StepResult.of(step, load(step.load()));
+      case LOAD, SYNC -> StepResult.of(step, load(step.load()));
       case SQL -> {
         requireNonNull(step.script()).runIn(step.load());
         yield StepResult.of(step, StepResult.Status.COMMITTED);
@@ -93,7 +93,7 @@ public final class PipelineRun {
   }
 
   private StepResult plan(Step step) {
-    if (step.kind() != Step.Kind.LOAD) {
+    if (!step.kind().loads()) {
       return StepResult.of(step, StepResult.Status.NOT_RUN);
     }
     try {

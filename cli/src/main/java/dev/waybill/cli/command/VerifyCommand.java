@@ -1,6 +1,7 @@
 package dev.waybill.cli.command;
 
 import dev.waybill.Comparison;
+import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -17,8 +18,6 @@ import dev.waybill.cli.output.Terminal;
 import dev.waybill.cli.output.TextComparison;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,35 +61,38 @@ public final class VerifyCommand implements Subcommand {
   final RunOptions running = new RunOptions();
 
   @Mixin(name = "Output")
-  final ConsoleOptions output = new ConsoleOptions();
+  final Output output = new Output();
 
-  static final class Copy {
-    @Option(names = "--to", paramLabel = "TARGET", description = "Default: waybill.duckdb.")
-    String target = Load.DEFAULT_TARGET;
-
+  static final class Copy extends TableOptions {
     @Option(
-        names = "--table",
-        paramLabel = "[SCHEMA.]NAME",
-        description = "Default: the source's name.")
-    @Nullable String table;
+        names = "--key",
+        paramLabel = "COLUMNS",
+        split = ",",
+        hideParamSyntax = true,
+        description = "What to name differing rows by. Default: the primary key.")
+    List<String> key = new ArrayList<>();
+  }
+
+  static final class Output extends ConsoleOptions {
+    @Option(names = "--json", description = "Print the result, or the failure, as JSON.")
+    boolean json;
   }
 
   @Override
   public void run(Terminal terminal, Cancellation cancellation) {
-    Load load =
-        Load.from(sources.toArray(String[]::new)).to(copy.target).cancellation(cancellation);
-    Optional.ofNullable(copy.table).ifPresent(load::table);
-    source.applyTo(load);
-    databases.applyTo(load);
-    load.restOptions(rest.options());
-    load.fileOptions(textFiles.builder().format(source.format).build());
+    Load load = Load.from(sources.toArray(String[]::new)).cancellation(cancellation);
+    copy.applyTo(load);
+    load.key(copy.key.stream().map(String::strip).toArray(String[]::new));
+    new ReadingOptions(source, databases, textFiles, rest).applyTo(load);
     running.applyTo(load);
     load.lakeOptions(lake.options());
-
     List<Comparison> comparisons = load.verify();
     long differing = comparisons.stream().filter(comparison -> !comparison.equal()).count();
     try {
-      for (Comparison comparison : comparisons) {
+      if (output.json) {
+        terminal.print(JsonWaybill.ofComparisons(comparisons));
+      }
+      for (Comparison comparison : output.json ? List.<Comparison>of() : comparisons) {
         if (!output.quiet || !comparison.equal()) {
           terminal.print(TextComparison.of(comparison));
           terminal.tellNotices(comparison.table() + ": ", comparison.notices());
@@ -98,6 +100,9 @@ public final class VerifyCommand implements Subcommand {
       }
     } catch (Terminal.ReaderGoneException e) {
       // The exit status must still tell of a difference.
+    }
+    if (differing > 0 && output.json) {
+      throw new ReportedFailure(ErrorCode.VALUES_DIFFER);
     }
     if (differing > 0) {
       throw new LoadException(

@@ -1,6 +1,8 @@
 package dev.waybill.cli.options;
 
 import dev.waybill.api.Absent;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Nearest;
 import dev.waybill.api.options.CursorRange;
@@ -8,6 +10,7 @@ import dev.waybill.cli.output.ResultFormat;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -56,8 +59,8 @@ public final class Converters {
     }
   }
 
-  static final class ToMode extends Choice<Mode> {
-    ToMode() {
+  public static final class ToMode extends Choice<Mode> {
+    public ToMode() {
       super(Mode.values());
     }
   }
@@ -65,6 +68,39 @@ public final class Converters {
   static final class ToAbsent extends Choice<Absent> {
     ToAbsent() {
       super(Absent.values());
+    }
+  }
+
+  static final class ToDeletes extends Choice<Deletes> {
+    ToDeletes() {
+      super(Deletes.values());
+    }
+  }
+
+  static final class ToChangedFiles extends Choice<ChangedFiles> {
+    ToChangedFiles() {
+      super(ChangedFiles.values());
+    }
+  }
+
+  /** Leaves a count or a percentage as it is written. */
+  static final class ToShare implements ITypeConverter<String> {
+    @Override
+    public String convert(String value) {
+      if (!value.matches("[0-9]{1,9}|(100|[0-9]{1,2}(\\.[0-9]+)?)%")) {
+        throw notA("a whole number from 0 to 999999999, or a percentage such as 0.5%", value);
+      }
+      return value;
+    }
+  }
+
+  public static final class ToDuration implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String value) {
+      if (!value.matches("(?i)[1-9][0-9]{0,5}[smh]")) {
+        throw notA("a time such as 30s, 5m or 1h", value);
+      }
+      return Duration.parse("PT" + value);
     }
   }
 

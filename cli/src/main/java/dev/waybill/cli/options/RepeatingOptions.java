@@ -1,50 +1,14 @@
 package dev.waybill.cli.options;
 
 import dev.waybill.Load;
-import dev.waybill.api.Absent;
+import dev.waybill.api.ChangedFiles;
 import dev.waybill.api.options.CursorRange;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How a load relates to earlier ones. */
 public final class RepeatingOptions {
-  @Option(
-      names = "--key",
-      paramLabel = "COLUMNS",
-      split = ",",
-      hideParamSyntax = true,
-      description = "What identifies a row. Default: the primary key.")
-  List<String> key = new ArrayList<>();
-
-  @Option(
-      names = "--absent",
-      paramLabel = "keep|null",
-      converter = Converters.ToAbsent.class,
-      completionCandidates = Converters.ToAbsent.class,
-      description = "Keep or clear what a merged record lacks.")
-  @Nullable Absent absent;
-
-  @Option(
-      names = "--cursor",
-      paramLabel = "COLUMN",
-      description = "Read only what is new by this column, which grows.")
-  @Nullable String cursor;
-
-  @Option(
-      names = "--lookback",
-      paramLabel = "AMOUNT",
-      description = "Read this far below the cursor again, such as 10m.")
-  @Nullable String lookback;
-
-  @Option(
-      names = "--cursor-name",
-      paramLabel = "NAME",
-      description = "Tell apart several sources of one table.")
-  @Nullable String cursorName;
-
   @Option(
       names = "--cursor-from",
       paramLabel = "VALUE",
@@ -66,12 +30,25 @@ public final class RepeatingOptions {
   boolean newFiles;
 
   @Option(
+      names = "--changed-files",
+      paramLabel = "replace|append|skip",
+      converter = Converters.ToChangedFiles.class,
+      completionCandidates = Converters.ToChangedFiles.class,
+      description = "What to do with a file that has changed since.")
+  @Nullable ChangedFiles changedFiles;
+
+  @Option(names = "--insert-only", description = "Have a merge add new keys, and update no row.")
+  boolean insertOnly;
+
+  @Option(
       names = "--load-id",
       paramLabel = "ID",
       description = "Skip the tables that this id has loaded.")
   @Nullable String loadId;
 
-  @Option(names = "--evolve", description = "Add new columns, and widen those that are too narrow.")
+  @Option(
+      names = "--evolve",
+      description = "Add new columns, and change those that values do not fit.")
   boolean evolve;
 
   @Option(
@@ -80,16 +57,15 @@ public final class RepeatingOptions {
   boolean resume;
 
   public void applyTo(Load load) {
-    load.key(key.stream().map(String::strip).toArray(String[]::new));
-    Optional.ofNullable(absent).ifPresent(load::absent);
-    Optional.ofNullable(cursor).ifPresent(load::cursor);
-    Optional.ofNullable(lookback).ifPresent(load::lookback);
-    Optional.ofNullable(cursorName).ifPresent(load::cursorName);
     Optional.ofNullable(loadId).ifPresent(load::loadId);
     if (cursorFrom != null || cursorTo != null || boundary != null) {
       load.cursorRange(
           new CursorRange(
               cursorFrom, cursorTo, boundary == null ? CursorRange.Boundary.MISSING : boundary));
+    }
+    Optional.ofNullable(changedFiles).ifPresent(load::changedFiles);
+    if (insertOnly) {
+      load.insertOnly();
     }
     if (newFiles) {
       load.newFiles();

@@ -28,12 +28,12 @@ public final class SafetyOptions {
 
   @Option(
       names = "--max-rejects",
-      paramLabel = "N",
-      converter = Converters.ToCount.class,
+      paramLabel = "N|N%",
+      converter = Converters.ToShare.class,
       description = "Load nothing if more rows than this are bad.")
-  @Nullable Integer maxRejects;
+  @Nullable String maxRejects;
 
-  @Option(names = "--allow-empty", description = "Let files without rows empty the table.")
+  @Option(names = "--allow-empty", description = "Let a source without rows empty the table.")
   boolean allowEmpty;
 
   /** What is compared before the commit. */
@@ -56,7 +56,11 @@ public final class SafetyOptions {
     }
     checks.forEach(load::check);
     Optional.ofNullable(rejects).ifPresent(load::rejects);
-    Optional.ofNullable(maxRejects).ifPresent(load::maxRejects);
+    if (maxRejects != null && maxRejects.endsWith("%")) {
+      load.maxRejectsPercent(Double.parseDouble(maxRejects.replace("%", "")));
+    } else if (maxRejects != null) {
+      load.maxRejects(Long.parseLong(maxRejects));
+    }
     if (dryRun) {
       load.dryRun();
     }

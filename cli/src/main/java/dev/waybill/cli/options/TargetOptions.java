@@ -28,8 +28,14 @@ public final class TargetOptions {
       converter = Converters.ToMode.class,
       completionCandidates = Converters.ToMode.class,
       description =
-          "create (the default), append, replace, or merge, which updates or inserts by --key.")
+          "create (the default), append, replace, recreate, merge, which updates or inserts by --key, or scd2, which keeps each version.")
   Mode mode = Mode.CREATE;
+
+  @Option(
+      names = "--replace-where",
+      paramLabel = "CONDITION",
+      description = "Replace only the rows that meet this, as all new ones must.")
+  @Nullable String replaceWhere;
 
   @Option(names = "--truncate", description = "Replace faster, but block the table's readers.")
   boolean truncate;
@@ -61,6 +67,7 @@ public final class TargetOptions {
     }
     load.to(target).mode(mode);
     Optional.ofNullable(table).ifPresent(load::table);
+    Optional.ofNullable(replaceWhere).ifPresent(load::replaceWhere);
     if (truncate) {
       load.truncate();
     }

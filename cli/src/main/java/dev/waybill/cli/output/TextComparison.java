@@ -29,9 +29,23 @@ public final class TextComparison {
           comparison.differingColumns().isEmpty()
               ? "  each column has the same values, but in other rows"
               : "  columns: " + String.join(", ", comparison.differingColumns()));
+      comparison
+          .differingKeys()
+          .forEach(key -> lines.add("  key %s: %s".formatted(key.values(), fate(key))));
       comparison.onlyInSource().forEach(row -> lines.add("  only in the source: " + row));
       comparison.onlyInTarget().forEach(row -> lines.add("  only in the target: " + row));
     }
     return lines.stream().map(Texts::printable).collect(joining("\n", "", "\n"));
+  }
+
+  private static String fate(Comparison.Key key) {
+    if (key.sourceRows() == key.targetRows()) {
+      return "has other values";
+    }
+    if (key.sourceRows() == 0 || key.targetRows() == 0) {
+      return key.sourceRows() == 0 ? "is not in the source" : "is not in the target";
+    }
+    return "%s in the source, %s in the target"
+        .formatted(Texts.count(key.sourceRows(), "row"), key.targetRows());
   }
 }

@@ -1,7 +1,6 @@
 package dev.waybill.cli.output;
 
 import dev.waybill.api.MergeCounts;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** A waybill for a person. Long lists are cut, except in a dry run, whose purpose they are. */
@@ -54,7 +54,11 @@ public final class TextWaybill {
               tables,
               List.of(
                   table -> table.name().toString(),
-                  TextWaybill::account,
+                  table ->
+                      table.merged() == null || table.rowsRejected() > 0
+                          ? account(table)
+                          : changes(table.merged()),
+                  this::method,
                   table -> replaces(table) ? "(" + removal(table) + " removed)" : "")));
     }
     Map<Path, Long> rejected = new LinkedHashMap<>();
@@ -105,14 +109,7 @@ public final class TextWaybill {
     }
     MergeCounts merged = table.merged();
     if (merged != null) {
-      section(
-          "merged",
-          List.of(
-              "%s inserted, %s updated, %s unchanged"
-                  .formatted(
-                      Units.number(merged.inserted()),
-                      Units.number(merged.updated()),
-                      Units.number(merged.unchanged()))));
+      section("merged", List.of(changes(merged)));
     }
     section(
         "skipped",
@@ -139,7 +136,31 @@ public final class TextWaybill {
   }
 
   private boolean replaces(TableReport table) {
-    return !dryRun && waybill.mode() == Mode.REPLACE && !table.created();
+    boolean removedAny = !Objects.equals(table.rowsRemoved(), 0L);
+    return !dryRun
+        && table.merged() == null
+        && (removedAny || (waybill.mode().replaces() && !table.created()));
+  }
+
+  private static String changes(MergeCounts merged) {
+    return "%s inserted, %s updated, %s deleted, %s unchanged"
+        .formatted(
+            Units.number(merged.inserted()),
+            Units.number(merged.updated()),
+            Units.number(merged.deleted()),
+            Units.number(merged.unchanged()));
+  }
+
+  /** How a table of a merge was read, in brief. */
+  private String method(TableReport table) {
+    return table.decisions().stream()
+        .filter(
+            decision ->
+                waybill.mode().isKeyed()
+                    && decision.matches("(replaced|kept|read (by|whole))\\b.*"))
+        .map(decision -> "(" + decision.split(" whenever|[,:]", -1)[0] + ")")
+        .findFirst()
+        .orElse("");
   }
 
   private static String removal(TableReport table) {
@@ -154,8 +175,8 @@ public final class TextWaybill {
     return (dryRun ? "rows to be " : "rows ")
         + switch (waybill.mode()) {
           case CREATE, APPEND -> "added";
-          case REPLACE -> "replaced";
-          case MERGE -> "merged";
+          case REPLACE, RECREATE -> "replaced";
+          case MERGE, SCD2 -> "merged";
         };
   }
 

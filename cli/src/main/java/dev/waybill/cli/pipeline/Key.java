@@ -10,10 +10,14 @@ import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** An option of {@code waybill load} as a key in a pipeline. All is derived from the option. */
+/**
+ * An option of {@code waybill load} or {@code sync} as a key in a pipeline. All is derived from the
+ * option.
+ */
 record Key(OptionSpec option) {
   /** The options of the run as a whole. */
-  private static final Set<String> OF_THE_RUN = Set.of("dry-run", "json", "quiet", "debug", "help");
+  private static final Set<String> OF_THE_RUN =
+      Set.of("dry-run", "json", "quiet", "debug", "help", "follow", "interval");
 
   /** What a key's values are. */
   enum Kind {

@@ -14,6 +14,7 @@ import dev.waybill.api.Texts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,21 +30,24 @@ public final class PipelineFile {
 
   static final String FROM = "from";
 
-  /** The command {@code waybill load}, which says what a load's keys are and what they mean. */
+  /**
+   * The commands {@code load} and {@code sync}, which say what their steps' keys are and what they
+   * mean.
+   */
   public interface LoadOptions {
-    CommandSpec all();
+    CommandSpec all(Step.Kind kind);
 
     /** The options that every kind of step takes. */
     CommandSpec resources();
 
     /** Throws {@link ParameterException} for a wrong value. */
-    Load parse(List<String> arguments);
+    Load parse(Step.Kind kind, List<String> arguments);
   }
 
   private final Path folder;
   private final LoadOptions options;
   private final Variables variables;
-  private final Map<String, Key> loadKeys;
+  private final Map<Step.Kind, Map<String, Key>> loadKeys = new EnumMap<>(Step.Kind.class);
   private final Map<String, Key> resourceKeys;
   private final Map<String, Yaml> connections;
   private final Map<String, Yaml> steps = new LinkedHashMap<>();
@@ -51,7 +55,6 @@ public final class PipelineFile {
   public PipelineFile(Path file, LoadOptions options, Variables variables) {
     this.options = options;
     this.variables = variables;
-    loadKeys = Key.of(options.all());
     resourceKeys = Key.of(options.resources());
     Yaml root = Yaml.read(file);
     // A load knows the files that it has seen by their paths, wherever it is run from.
@@ -75,12 +78,18 @@ public final class PipelineFile {
   }
 
   private void add(Yaml step) {
-    List<String> valid = new ArrayList<>(List.of("name", "load", "sql", "check", "connection"));
+    List<String> valid =
+        new ArrayList<>(List.of("name", "load", "sync", "sql", "check", "connection"));
     Map<String, Yaml> written = step.entries();
-    for (Yaml entry : written.values()) {
-      boolean misplaced = loadKeys.containsKey(entry.key()) || entry.key().equals(FROM);
-      if (written.containsKey("load") && misplaced) {
-        throw entry.mistake(entry.key() + " is a key of the load; indent it under load:");
+    for (Step.Kind kind : Step.Kind.values()) {
+      if (kind.loads() && written.containsKey(kind.label())) {
+        for (Yaml entry : written.values()) {
+          if (keysOf(kind).containsKey(entry.key()) || entry.key().equals(FROM)) {
+            throw entry.mistake(
+                "%s is a key of the %s; indent it under %2$s:"
+                    .formatted(entry.key(), kind.label()));
+          }
+        }
       }
     }
     valid.addAll(resourceKeys.keySet());
@@ -94,9 +103,15 @@ public final class PipelineFile {
           "the step on line %s is named %s too; rename one"
               .formatted(earlier.line(), Texts.quote(name.text())));
     }
-    if (kindOf(step) == Step.Kind.LOAD) {
+    if (kindOf(step).loads()) {
       loadEntries(step);
     }
+  }
+
+  private Map<String, Key> keysOf(Step.Kind kind) {
+    return kind.loads()
+        ? loadKeys.computeIfAbsent(kind, each -> Key.of(options.all(each)))
+        : resourceKeys;
   }
 
   private static Step.Kind kindOf(Yaml step) {
@@ -106,13 +121,13 @@ public final class PipelineFile {
             .filter(kind -> entries.containsKey(kind.label()))
             .toList();
     if (kinds.size() != 1) {
-      throw step.mistake("a step does one thing; give it one of load:, sql: and check:");
+      throw step.mistake("a step does one thing; give it one of load:, sync:, sql: and check:");
     }
-    if ((kinds.get(0) == Step.Kind.LOAD) == entries.containsKey("connection")) {
+    if (kinds.get(0).loads() == entries.containsKey("connection")) {
       throw entries
           .getOrDefault("connection", step)
           .mistake(
-              kinds.get(0) == Step.Kind.LOAD
+              kinds.get(0).loads()
                   ? "a load has no connection; name one in its from: or to:"
                   : "the step does not say where it runs; add connection:");
     }
@@ -120,9 +135,9 @@ public final class PipelineFile {
   }
 
   private Map<String, Yaml> loadEntries(Yaml step) {
-    List<String> valid = new ArrayList<>(loadKeys.keySet());
+    List<String> valid = new ArrayList<>(keysOf(kindOf(step)).keySet());
     valid.add(FROM);
-    return requireNonNull(step.entries().get("load")).entries(valid);
+    return requireNonNull(step.entries().get(kindOf(step).label())).entries(valid);
   }
 
   /**
@@ -147,19 +162,19 @@ public final class PipelineFile {
   private Step prepare(String name, Yaml step) {
     Place place = Place.line(step.file().toString(), step.line());
     Step.Kind kind = kindOf(step);
-    Map<String, Yaml> entries = kind == Step.Kind.LOAD ? loadEntries(step) : step.entries();
-    Map<String, Key> keys = kind == Step.Kind.LOAD ? loadKeys : resourceKeys;
+    Map<String, Yaml> entries = kind.loads() ? loadEntries(step) : step.entries();
+    Map<String, Key> keys = keysOf(kind);
     List<String> arguments = new ArrayList<>();
     for (Yaml entry : entries.values()) {
       Key key = keys.get(entry.key());
       if (key != null) {
         List<String> own = arguments(key, entry);
         // Each option is parsed alone, so that an error can name its line.
-        at(entry, () -> options.parse(own));
+        at(entry, () -> options.parse(kind, own));
         arguments.addAll(own);
       }
     }
-    if (kind == Step.Kind.LOAD) {
+    if (kind.loads()) {
       List<String> sources =
           Stream.ofNullable(entries.get(FROM))
               .flatMap(from -> from.items().stream())
@@ -188,7 +203,7 @@ public final class PipelineFile {
     return at(
         step,
         () -> {
-          Load load = options.parse(all).queryFolder(folder);
+          Load load = options.parse(kindOf(step), all).queryFolder(folder);
           load.validate();
           return load;
         });

@@ -27,8 +27,14 @@ public record Step(
   /** What a step does. */
   public enum Kind {
     LOAD,
+    SYNC,
     SQL,
     CHECK;
+
+    /** Whether it takes the options of a command that moves rows. */
+    public boolean loads() {
+      return this == LOAD || this == SYNC;
+    }
 
     /** Its key in the file. */
     public String label() {

@@ -5,9 +5,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Writes the JSON Schema of a pipeline from the options of {@code waybill load}. */
+/**
+ * Writes the JSON Schema of a pipeline from the options of {@code waybill load} and {@code sync}.
+ */
 public final class PipelineSchema {
   private static final String FRAME =
       """
@@ -42,6 +45,7 @@ public final class PipelineSchema {
             "required": ["name"],
             "oneOf": [
               {"required": ["load"], "maxProperties": 2},
+              {"required": ["sync"], "maxProperties": 2},
               {"required": ["sql", "connection"]},
               {"required": ["check", "connection"]}
             ],
@@ -49,16 +53,10 @@ public final class PipelineSchema {
             "properties": {
               "name": {"description": "For --only and for messages.", "type": ["string", "number"]},
               "load": {"$ref": "#/definitions/load"},
+              "sync": {"$ref": "#/definitions/sync"},
               "sql": {"description": "Statements that run as one transaction.", "$ref": "#/definitions/texts"},
               "check": {"description": "A query that must give true or no rows.", "type": "string"},
               "connection": {"description": "Where the SQL or the check runs.", "type": "string"}
-            }
-          },
-          "load": {
-            "type": "object",
-            "additionalProperties": false,
-            "properties": {
-              "from": {"description": "Files, or a database, or a connection's name.", "$ref": "#/definitions/texts"}
             }
           }
         }
@@ -69,7 +67,16 @@ public final class PipelineSchema {
 
   public static String of(PipelineFile.LoadOptions options) throws IOException {
     JsonNode schema = new ObjectMapper().readTree(FRAME.formatted(PipelineFile.NAME));
-    add(options.all(), schema.withObject("/definitions/load/properties"));
+    for (Step.Kind kind : List.of(Step.Kind.LOAD, Step.Kind.SYNC)) {
+      ObjectNode step = schema.withObject("/definitions/" + kind.label());
+      step.put("type", "object").put("additionalProperties", false);
+      ObjectNode properties = step.putObject("properties");
+      properties
+          .putObject(PipelineFile.FROM)
+          .put("description", "Files, or a database, or a connection's name.")
+          .put("$ref", "#/definitions/texts");
+      add(options.all(kind), properties);
+    }
     add(options.resources(), schema.withObject("/definitions/step/properties"));
     return schema.toPrettyString().replace("\r", "") + "\n";
   }

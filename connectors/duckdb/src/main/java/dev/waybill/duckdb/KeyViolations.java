@@ -142,7 +142,7 @@ final class KeyViolations {
             "SELECT column_name, database_name, schema_name, table_name FROM duckdb_columns() WHERE NOT is_nullable",
             row -> row.getString(1))
         .stream()
-        .filter(table.columns()::contains)
+        .filter(column -> table.columns().contains(column) && !request.allowsNullIn(column))
         .toList();
   }
 
@@ -174,7 +174,10 @@ final class KeyViolations {
       mark(
           addRule(key, "is in the table already, and must be unique"),
           exists(
-              table.name(),
+              work.deletesSome()
+                  ? "(FROM %s WHERE %s IS NOT TRUE)"
+                      .formatted(table.name(), "(" + table.replacedRows(request.write()) + ")")
+                  : table.name(),
               work.updatesRows() ? "%s AND NOT (%s)".formatted(matches, sameMergeKey()) : matches));
     }
     if (earlierSplits != null) {

@@ -1,5 +1,6 @@
 package dev.waybill.duckdb;
 
+import dev.waybill.api.TableName;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
@@ -12,6 +13,7 @@ import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,6 +29,9 @@ final class LocalTable extends DuckDbTable {
 
   private final DuckDb connection;
   private final String catalog;
+
+  /** The rows that have come straight into the table. */
+  private final AtomicLong arrived = new AtomicLong();
 
   LocalTable(DuckDb connection, String catalog, TablePlan plan) {
     this(connection, catalog, plan, new CatalogListings(connection, catalog));
@@ -46,9 +51,10 @@ final class LocalTable extends DuckDbTable {
     return catalog;
   }
 
+  /** A table that is dropped stays until its successor is filled, as the rows may come from it. */
   @Override
   public Creation creation() {
-    return Creation.IN_PLACE;
+    return plan().request().dropped() == null ? Creation.IN_PLACE : Creation.RENAME;
   }
 
   @Override
@@ -60,48 +66,58 @@ final class LocalTable extends DuckDbTable {
   public @Nullable StageTable writeDirectly(Runnable makeRoom) {
     TableRequest request = plan().request();
     if (request.existing() == null) {
-      return newTable();
+      return newTable(name());
     }
-    boolean deletes = TableWork.of(request).deletesAll();
-    boolean keepsOldRows = !deletes;
-    if (keepsOldRows && request.inspected()) {
+    TableWork work = TableWork.of(request);
+    if (!work.deletesAll() && request.inspected()) {
       return null;
     }
-    return new Rows(
+    return inserting(
         name(),
-        keepsOldRows ? session().count(name()) : 0,
         (query, mayReadTarget) -> {
           String rows = query;
-          if (deletes && mayReadTarget) {
+          if (work.makesRoom() && mayReadTarget) {
             copyToNewRows(query);
             rows = "FROM " + NEW_ROWS;
           }
           makeRoom.run();
-          return session()
-              .execute("INSERT INTO %s (%s) %s".formatted(name(), quote(columns()), rows));
+          // A trigger may add or remove rows, so the table is counted.
+          long before = work.deletesAll() ? 0 : session().count(name());
+          long sent =
+              session().execute("INSERT INTO %s (%s) %s".formatted(name(), quote(columns()), rows));
+          arrived.addAndGet(session().count(name()) - before);
+          return sent;
         });
   }
 
   /** A table that was just created has no trigger, so it holds what DuckDB says it has inserted. */
-  private StageTable newTable() {
-    AtomicLong inserted = new AtomicLong();
-    return new Rows(
-        name(),
-        0,
+  private StageTable newTable(String table) {
+    return inserting(
+        table,
         (query, mayReadTarget) ->
-            inserted.addAndGet(session().execute("INSERT INTO " + name() + " " + query))) {
+            arrived.addAndGet(session().execute("INSERT INTO " + table + " " + query)));
+  }
+
+  private StageTable inserting(String table, QueryWriter.Statement write) {
+    return new Rows(table, write) {
       @Override
       public long count(SqlSession transaction) {
-        return inserted.get();
+        return arrived.get();
       }
     };
   }
 
   @Override
   public StageTable createStage() {
+    TableName table = plan().request().name();
+    if (creation() == Creation.RENAME) {
+      String successor =
+          DuckDbSql.table(catalog, new TableName(table.schema(), "_waybill_new_" + table.name()));
+      createAs(successor);
+      return newTable(successor);
+    }
     return new Rows(
         NEW_ROWS,
-        0,
         (query, mayReadTarget) -> {
           copyToNewRows(query);
           return session().count(NEW_ROWS);
@@ -116,7 +132,6 @@ final class LocalTable extends DuckDbTable {
   StageTable filled(String stage) {
     return new Rows(
         stage,
-        0,
         (query, mayReadTarget) -> {
           throw new IllegalStateException("the stage is filled");
         });
@@ -124,12 +139,10 @@ final class LocalTable extends DuckDbTable {
 
   private class Rows implements StageTable {
     private final String table;
-    private final long oldRows;
     private final QueryWriter.Statement write;
 
-    Rows(String table, long oldRows, QueryWriter.Statement write) {
+    Rows(String table, QueryWriter.Statement write) {
       this.table = table;
-      this.oldRows = oldRows;
       this.write = write;
     }
 
@@ -144,8 +157,8 @@ final class LocalTable extends DuckDbTable {
     }
 
     @Override
-    public long count(SqlSession transaction) {
-      return transaction.count(table) - oldRows;
+    public boolean isLasting() {
+      return !table.equals(NEW_ROWS);
     }
 
     @Override

@@ -90,9 +90,15 @@ final class RowExchange extends DuckDbMergeDialect {
     return table
         .session()
         .execute(
-            "INSERT INTO %s (%s) SELECT %s FROM %s AS %s %s AS pair ON pair.incoming_row = %5$s.rowid"
+            "INSERT INTO %s (%s) SELECT %s FROM %s AS %s %s AS pair ON pair.incoming_row = %5$s.rowid WHERE %7$s"
                 .formatted(
-                    table.name(), merge.columns(), values, merge.stage(), INCOMING, joinOfPairs));
+                    table.name(),
+                    merge.columns(),
+                    values,
+                    merge.stage(),
+                    INCOMING,
+                    joinOfPairs,
+                    merge.matches().get(0).rows()));
   }
 
   /**

@@ -33,6 +33,7 @@ public final class DuckLakeConnector implements Connector {
         Ability.DATA_PATH,
         Ability.WRITE,
         Ability.MERGE,
+        Ability.REPLACE_SOME,
         Ability.EVOLVE,
         Ability.RESUME,
         Ability.HISTORY,

@@ -48,7 +48,12 @@ public final class FolderConnector implements Connector {
   public Abilities abilities(Location location) {
     if (isFolder(location)) {
       return ofAnyFiles("Folder")
-          .with(Ability.HISTORY, Ability.EVOLVE, Ability.RESUME, Ability.CLUSTER_WRITE)
+          .with(
+              Ability.HISTORY,
+              Ability.REPLACE_SOME,
+              Ability.EVOLVE,
+              Ability.RESUME,
+              Ability.CLUSTER_WRITE)
           .without(
               Ability.MERGE,
               "cannot change rows in place, as its readers take every file for current; load into a database or a lake");
@@ -57,6 +62,7 @@ public final class FolderConnector implements Connector {
       String remedy = "; load into a folder, as in --to exports/";
       return ofAnyFiles("One file")
           .without(Ability.MERGE, "cannot change rows in place; load into a database or a lake")
+          .without(Ability.REPLACE_SOME, "is only ever written whole" + remedy)
           .without(Ability.HISTORY, "keeps no history, as one file has no place for it" + remedy)
           .without(Ability.EVOLVE, "is only ever written whole, with the source's columns" + remedy)
           .without(
@@ -88,8 +94,7 @@ public final class FolderConnector implements Connector {
 
   @Override
   public Source openSource(SourceRequest request, LoadContext context) {
-    return FileSource.open(
-        request.locations(), request.fileOptions(), request.tablePerFile(), context);
+    return FileSource.open(request, context);
   }
 
   @Override

@@ -31,6 +31,7 @@ public final class IcebergConnector implements Connector, TableLister {
             Ability.CLUSTER_READ,
             Ability.WRITE,
             Ability.MERGE,
+            Ability.REPLACE_SOME,
             Ability.RESUME,
             Ability.EVOLVE,
             Ability.HISTORY,

@@ -69,6 +69,19 @@ final class ServiceTable extends DuckDbTable {
     return Stage.UNKNOWN;
   }
 
+  @Override
+  public long deleteWhere(String condition) {
+    claim();
+    super.deleteWhere(condition);
+    return Stage.UNKNOWN;
+  }
+
+  @Override
+  public void dropOld() {
+    claim();
+    super.dropOld();
+  }
+
   /** Counts the table, as a statement's own count does not come back by both routes. */
   @Override
   public long insert(String columns, String query, long rows) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallerSource implements Source, SourceTable {
   private final String description;
   private final RowPass pass;
-  private final Replay replay;
+  private final Rewind replay;
   private final boolean mayLook;
 
   /**
@@ -39,7 +39,7 @@ public final class CallerSource implements Source, SourceTable {
     pass = rows.open(context);
     // The real load is still to come, and needs the rows.
     mayLook = rows.isRepeatable() || !isDryRun;
-    replay = new Replay(rows, pass, mayStartAgain || pass.dependsOnValues(), context);
+    replay = new Rewind(rows, pass, mayStartAgain || pass.dependsOnValues(), context);
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.TableSelection;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -45,6 +47,9 @@ public final class EarlierLoads {
   private static final int LONGEST_STEM = 190;
 
   private static final int FIRST_PAGE = 16;
+
+  /** How many loads back a sync looks for its last run. */
+  private static final int MOST_SEARCHED = 256;
 
   /** The loads with one id, oldest first, and the key for another. */
   private record Entries(List<StoredWaybill> loads, String freeKey) {}
@@ -99,9 +104,56 @@ public final class EarlierLoads {
     boolean named = request.repeat().loadId() != null;
     return new HistoryEntry(
         entries.freeKey(),
-        WaybillFormat.toStore(waybill, named ? requestDigest() : null, mayQuoteValues(waybill)),
+        WaybillFormat.toStore(
+            waybill,
+            named || request.has(LoadRequest.Flag.SYNC) ? requestDigest() : null,
+            mayQuoteValues(waybill)),
         states,
         named || required);
+  }
+
+  /**
+   * Reports the tables that earlier runs of this sync have loaded, and that its source no longer
+   * has. They stand in its waybill, so that the next run finds them too.
+   */
+  public List<TableReport> vanished(List<TableName> present) {
+    LoadHistory history = requireNonNull(this.history);
+    String digest = requestDigest();
+    // A history that is kept in tables has a run's waybill only in those that it changed.
+    List<StoredWaybill> runs = List.of();
+    for (int limit = history.isKeptInTables() ? MOST_SEARCHED : 1;
+        runs.isEmpty() && limit <= MOST_SEARCHED;
+        limit *= FIRST_PAGE) {
+      List<String> page = waybillsIfAny(history, limit);
+      runs = parse(page.stream().filter(text -> text.contains(digest)).toList()).toList();
+      if (page.size() < limit) {
+        break;
+      }
+    }
+    Set<TableName> same = Set.copyOf(present);
+    return runs.stream()
+        .flatMap(run -> run.tables().stream())
+        .distinct()
+        .filter(
+            table ->
+                !same.contains(table) && present.stream().noneMatch(name -> isSame(name, table)))
+        .filter(
+            table ->
+                spelling(table) != null
+                    && !NameTokens.changesEachRun(Objects.toString(request.table(), "")))
+        .map(
+            table ->
+                TableReport.withoutRows(
+                    table,
+                    "none",
+                    false,
+                    List.of(),
+                    List.of(),
+                    List.of("kept, as the source no longer has it"),
+                    List.of(
+                        "table %s is no longer in the source, and is kept as it was; drop it if you do not need it"
+                            .formatted(table))))
+        .toList();
   }
 
   /** Whether all who may read the entry may read its tables too. */
@@ -244,5 +296,17 @@ public final class EarlierLoads {
     return found.schema() != null
         ? found
         : new TableName(target.schemaOf(found.name()), found.name());
+  }
+
+  private static List<String> waybillsIfAny(LoadHistory history, int limit) {
+    try {
+      return history.waybills(null, limit);
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.SOURCE_NOT_FOUND) {
+        throw e;
+      }
+      // This load is the one that makes the target.
+      return List.of();
+    }
   }
 }

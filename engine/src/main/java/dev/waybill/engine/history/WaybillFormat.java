@@ -23,7 +23,8 @@ public final class WaybillFormat {
   /** Targets store this form, so fields are only ever added. */
   private static final int FORMAT = 1;
 
-  private interface Fields {
+  /** Writes the fields of an object. */
+  public interface Fields {
     void write(JsonGenerator json) throws IOException;
   }
 
@@ -96,8 +97,12 @@ public final class WaybillFormat {
       json.writeNumberField("rows_inserted", table.merged().inserted());
       json.writeNumberField("rows_updated", table.merged().updated());
       json.writeNumberField("rows_unchanged", table.merged().unchanged());
+      json.writeNumberField("rows_deleted", table.merged().deleted());
     }
-    if (waybill.mode() == Mode.REPLACE && waybill.status() == Waybill.Status.COMMITTED) {
+    boolean removes =
+        waybill.mode().replaces()
+            || (waybill.mode() == Mode.APPEND && !Objects.equals(table.rowsRemoved(), 0L));
+    if (removes && waybill.status() == Waybill.Status.COMMITTED) {
       json.writeObjectField("rows_removed", table.rowsRemoved());
     }
     if (table.rejectsFile() != null) {
@@ -124,8 +129,7 @@ public final class WaybillFormat {
     json.writeEndObject();
   }
 
-  private static void write(String name, List<String> texts, JsonGenerator json)
-      throws IOException {
+  public static void write(String name, List<String> texts, JsonGenerator json) throws IOException {
     json.writeArrayFieldStart(name);
     for (String text : texts) {
       json.writeString(text);
@@ -137,7 +141,7 @@ public final class WaybillFormat {
     return value.name().toLowerCase(Locale.ROOT);
   }
 
-  private static String object(Fields fields) {
+  public static String object(Fields fields) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
       json.writeStartObject();

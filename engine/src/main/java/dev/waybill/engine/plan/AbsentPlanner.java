@@ -9,6 +9,7 @@ import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
+import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -36,8 +37,10 @@ record AbsentPlanner(
    * The table's columns that no row has, and that a merge stages all the same: to clear them, or so
    * that only a new row is refused for lack of them.
    */
-  List<ExistingColumn> lacking(List<Column> columns) {
-    if (existing == null || (rule == Absent.NULL && request.select() != null)) {
+  List<ExistingColumn> lacking(List<Column> columns, @Nullable ExistingTable existing) {
+    if (existing == null
+        || (rule == Absent.NULL
+            && (request.select() != null || !Connectors.clearsMissingColumns(request)))) {
       return List.of();
     }
     List<String> primaryKey = existing.primaryKey();
@@ -93,7 +96,10 @@ record AbsentPlanner(
     return AbsentValues.keeping(
         selected,
         scanned.columns(),
-        name -> list == null ? List.of(name) : list.sourcesOf(name, scanned.columns()),
+        name ->
+            list == null || Stamps.isStamp(name)
+                ? List.of(name)
+                : list.sourcesOf(name, scanned.columns()),
         key,
         lacking);
   }

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ public final class ColumnMatcher {
   static List<Column> match(
       List<Column> columns,
       @Nullable ExistingTable table,
-      boolean addsColumns,
+      Predicate<String> mayAdd,
       Mode mode,
       int maxNameBytes,
       List<String> notices) {
@@ -61,7 +62,7 @@ public final class ColumnMatcher {
               .filter(column -> candidates.size() == 1 || column.name().equals(name))
               .findFirst()
               .orElse(null);
-      if (found == null && addsColumns) {
+      if (found == null && mayAdd.test(name)) {
         matched.add(columns.get(i).withName(name));
       } else if (found == null) {
         unknown.add(columns.get(i).name());
@@ -91,7 +92,7 @@ public final class ColumnMatcher {
     List<String> required = names(unfilled, ExistingColumn.Filling.REQUIRED);
     if (!required.isEmpty()) {
       throw mismatch(
-          "the source has no column %s, which table %s requires and has no default for; supply it with --select"
+          "the source has no column %s, which table %s requires and has no default for; supply it with --select, or let it take NULL with --evolve"
               .formatted(list(required), table.name()));
     }
     List<String> defaulted =
@@ -99,7 +100,7 @@ public final class ColumnMatcher {
     if (!defaulted.isEmpty()) {
       notices.add(
           "the source has no column %s, which takes the table's default%s"
-              .formatted(list(defaulted), mode == Mode.MERGE ? " in new rows" : ""));
+              .formatted(list(defaulted), mode.isKeyed() ? " in new rows" : ""));
     }
     return matched;
   }

@@ -1,76 +1,124 @@
 package dev.waybill.engine.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
+import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
-import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.source.Changes;
 import dev.waybill.api.source.FileSet;
-import dev.waybill.api.source.LowerBound;
-import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.source.Scan;
-import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.repeat.Cursor;
-import dev.waybill.engine.repeat.CursorWindow;
 import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
-import dev.waybill.engine.request.RepeatOptions;
-import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.scan.ScanQuery;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.UUID;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one table's load reads, given what earlier loads remember, and what it will remember. */
 public final class Increment {
   private final LoadRequest request;
-  private final RepeatOptions options;
-  private final LoadContext context;
   private final TableName table;
-
-  /** Null unless the caller gives the cursor's values. */
-  private final @Nullable RangePlanner range;
-
-  private final @Nullable TableState stored;
+  private final SourceTable whole;
+  private final @Nullable TableState state;
   private final LoadState memory;
-  private final String cursorName;
-  private final Map<String, String> newFiles = new TreeMap<>();
+  private final boolean exists;
   private final List<String> decisions = new ArrayList<>();
 
+  /** Each of these is null unless the load reads in that way. */
+  private final @Nullable RangePlanner range;
+
+  private final @Nullable CursorPlanner cursor;
+  private final @Nullable NewFiles files;
+  private final @Nullable ChangePlanner changes;
+
+  private final BooleanSupplier keyed;
+  private @Nullable SourceTable rows;
+
+  /**
+   * @param probe gives the source's columns and key
+   */
   Increment(
       LoadRequest request,
       LoadContext context,
       Target target,
-      @Nullable TableState stored,
-      SourceTable source,
+      @Nullable TableState state,
+      SourceTable whole,
       TableName table,
-      @Nullable ExistingTable existing) {
+      @Nullable ExistingTable existing,
+      Supplier<ScanPlanner.Planned> probe) {
     this.request = request;
-    this.options = request.repeat();
-    this.context = context;
     this.table = table;
-    range = options.range() == null ? null : new RangePlanner(request, context, target, existing);
-    this.stored = stored;
-    boolean anew = startsAnew(request, existing);
-    memory = stored == null || anew ? LoadState.EMPTY : LoadState.parse(stored);
-    cursorName =
-        options.cursorName() != null
-            ? options.cursorName()
-            : options.cursor() == null ? "" : defaultCursorName(source);
-    if (!anew && request.mode() == Mode.APPEND && !knowsWhatIsLoaded() && hasRows(target)) {
+    this.whole = whole;
+    this.state = state;
+    exists = existing != null;
+    boolean syncs = request.has(LoadRequest.Flag.SYNC);
+    boolean anew = existing == null || request.replacesAll();
+    TargetRows stored = existing == null ? null : new TargetRows(target, existing, context);
+    TargetRows kept = anew ? null : stored;
+    LoadState found =
+        state == null || existing == null || (anew && !syncs)
+            ? LoadState.EMPTY
+            : LoadState.parse(state);
+    memory = anew ? LoadState.EMPTY : found;
+    keyed = () -> !request.repeat().key().isEmpty() || !probe.get().scan().primaryKey().isEmpty();
+    range =
+        request.repeat().range() == null
+            ? null
+            : new RangePlanner(request, context, target, existing);
+    cursor =
+        request.repeat().storesCursor()
+            ? new CursorPlanner(request, context, table, kept, whole, memory)
+            : null;
+    if (kept != null) {
+      requireRowsAsRemembered(kept);
+    }
+    files =
+        request.has(LoadRequest.Flag.NEW_FILES)
+            ? new NewFiles(request, table, asFiles(whole), kept, memory.files(), context.jobs())
+            : null;
+    changes =
+        syncs && cursor == null
+            ? new ChangePlanner(
+                request,
+                whole,
+                found.sync(),
+                stored == null ? null : () -> countCurrent(stored, probe.get(), context))
+            : null;
+    narrow();
+  }
+
+  private long countCurrent(TargetRows stored, ScanPlanner.Planned source, LoadContext context) {
+    StoredCondition condition = new StoredCondition(request, stored.table(), context);
+    List<String> ends = Stamps.endsOf(stored.table(), source.output().columns());
+    return stored.count(
+        request.mode().isKeyed() && condition.obstacle() == null
+            ? condition.choice(ends)
+            : new TargetRows.Choice(null, false, ends, null));
+  }
+
+  private void requireRowsAsRemembered(TargetRows stored) {
+    boolean knowsFiles = !request.has(LoadRequest.Flag.NEW_FILES) || !memory.files().isEmpty();
+    if (request.mode() == Mode.APPEND
+        && !(knowsFiles && (cursor == null || cursor.knowsWhatIsLoaded()))
+        && !stored.isEmpty()) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "table %s has rows, but no record of which of this source's they are, so appending would repeat them; load once with --mode replace and the same options, or use --mode merge%s"
@@ -81,177 +129,241 @@ public final class Increment {
                       : ", or give --cursor-name: %s to go on with an earlier source's cursor, or a new name for another source"
                           .formatted(String.join(" or ", memory.cursors().keySet()))));
     }
-  }
-
-  /** Whether none of a table's old rows outlast the load. */
-  static boolean startsAnew(LoadRequest request, @Nullable ExistingTable existing) {
-    return existing == null || request.mode() == Mode.REPLACE;
-  }
-
-  /** Tells sources apart, so that one's cursor never hides another's rows. */
-  private String defaultCursorName(SourceTable rows) {
-    SourceName source = rows.name();
-    List<String> parts =
-        new ArrayList<>(
-            List.of(String.valueOf(request.selection().query()), String.valueOf(request.where())));
-    if (source.database() != null
-        || source.schema() != null
-        || (request.selection().query() != null && !request.sources().isEmpty())) {
-      parts.addAll(
-          List.of(
-              request
-                  .sources()
-                  .get(0)
-                  .toString()
-                  .replaceFirst("//.*@", "//")
-                  .replaceFirst("\\?.*", ""),
-              String.valueOf(source.schema()),
-              String.valueOf(source.table())));
-    }
-    if (!rows.variant().isEmpty()) {
-      parts.add(rows.variant());
-    }
-    return UUID.nameUUIDFromBytes(String.join("\0", parts).getBytes(UTF_8))
-        .toString()
-        .substring(0, 8);
-  }
-
-  private boolean knowsWhatIsLoaded() {
-    Cursor last = lastCursor();
-    boolean cursorKnown =
-        !options.storesCursor()
-            || (last == null ? options.cursorName() != null : last.seen() != null);
-    return cursorKnown && (!request.has(LoadRequest.Flag.NEW_FILES) || !memory.files().isEmpty());
-  }
-
-  private boolean hasRows(Target target) {
-    try (Closer closer = new Closer()) {
-      Scan scan =
-          closer.add(target.openTable(table, List.of())).tables().get(0).plan(ReadRequest.DEFAULT);
-      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
-      return duckDb.queryLong(
-              "SELECT count(*) FROM (%s LIMIT 1)"
-                  .formatted(ScanQuery.openStrictly(scan, duckDb, closer)))
-          > 0;
-    }
-  }
-
-  private @Nullable Cursor lastCursor() {
-    Cursor last = options.storesCursor() ? memory.cursors().get(cursorName) : null;
-    if (last != null && !last.column().equalsIgnoreCase(options.cursor())) {
+    // A merge that deletes compares all keys, and so finds what the table lacks.
+    if (request.isIncremental()
+        && request.deletes() == Deletes.KEEP
+        && memory.rows() == LoadState.Rows.SOME
+        && memory.hasProgress()
+        && isSurelyEmpty(stored)) {
       throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "table %s has been loaded by --cursor %s; keep to it, or start anew with --mode replace"
-              .formatted(table, Texts.quote(last.column())));
+          ErrorCode.STATE_MISMATCH,
+          "table %s is empty, but its loads have left rows in it, and this one would go on after those; to start over, run waybill state %2$s --table %1$s --reset, or if its rows are taken out on purpose, the same with --drained"
+              .formatted(table, request.target()));
     }
-    return last;
+  }
+
+  private static boolean isSurelyEmpty(TargetRows stored) {
+    try {
+      return stored.isEmpty();
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.ACCESS_DENIED) {
+        throw e;
+      }
+      // This user may only add rows.
+      return false;
+    }
+  }
+
+  private static FileSet asFiles(SourceTable source) {
+    if (source instanceof FileSet files) {
+      return files;
+    }
+    throw new LoadException(
+        ErrorCode.INVALID_OPTION,
+        "--new-files needs files as the source; for %s use --cursor"
+            .formatted(source.name().description()));
+  }
+
+  private void narrow() {
+    SourceTable chosen = files == null ? whole : files.toRead();
+    Changes found = changes == null ? null : changes.found();
+    if (chosen == null || (changes != null && changes.isIdle(request))) {
+      rows = null;
+    } else if (range != null) {
+      rows = range.narrow(chosen);
+    } else if (cursor != null) {
+      rows = cursor.narrow(chosen, keyed);
+      if (rows == null && request.deletes() != Deletes.KEEP) {
+        readWhole("nothing is new, and deletes need the columns of some row");
+      }
+    } else {
+      rows = found == null ? chosen : found.rows();
+    }
   }
 
   /** The part of the source that may hold something new; null if there is none. */
-  @Nullable SourceTable narrow(SourceTable source, List<String> notices) {
-    SourceTable chosen =
-        request.has(LoadRequest.Flag.NEW_FILES) ? onlyNewFiles(source, notices) : source;
-    if (chosen != null && range != null) {
-      return range.narrow(chosen);
-    }
-    Cursor last = lastCursor();
-    if (chosen == null || last == null) {
-      return chosen;
-    }
-    String start =
-        CursorWindow.start(
-            last, options.lookback(), request.mode() != Mode.MERGE, DuckDb.of(context));
-    if (start == null) {
-      return chosen;
-    }
-    decisions.add(
-        "read where %s is at least %s, or NULL%s"
-            .formatted(
-                Texts.quote(last.column()),
-                Texts.printable(start),
-                options.lookback() == null
-                    ? "; rows that commit later with a smaller value need --lookback"
-                    : ""));
-    // After --select, the cursor may not be a column of the source. An API's cursor parameter works
-    // without one.
-    boolean bounded =
-        request.rest().cursorParameter() != null
-            || (request.select() == null
-                && (CursorWindow.ordersAlikeEverywhere(last.type()) || chosen.takesAnyBound()));
-    if (!bounded) {
-      return chosen;
-    }
-    SourceTable newer = chosen.from(new LowerBound(last.column(), last.type(), start));
-    return newer.isKnownEmpty() ? null : newer;
+  @Nullable SourceTable rows() {
+    return rows;
   }
 
-  private @Nullable SourceTable onlyNewFiles(SourceTable source, List<String> notices) {
-    if (!(source instanceof FileSet files)) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "--new-files needs files as the source; for %s use --cursor"
-              .formatted(source.name().description()));
+  /** Whether some of the source's rows are left unread, as the table is taken to have them. */
+  boolean narrows() {
+    return cursor != null ? cursor.narrows() : changes != null && changes.found() != null;
+  }
+
+  /** How many rows the source has, if it has told so with its changes. */
+  public OptionalLong total() {
+    Changes found = changes == null ? null : changes.found();
+    return found == null ? OptionalLong.empty() : OptionalLong.of(found.total());
+  }
+
+  void readWhole(String reason) {
+    if (cursor != null) {
+      cursor.startOver(reason);
+    } else if (changes != null) {
+      changes.readWhole(reason);
     }
-    Map<String, String> versions = files.versions();
-    versions.forEach(
-        (file, version) -> {
-          String loaded = memory.files().get(file);
-          if (loaded == null) {
-            newFiles.put(file, version);
-          } else if (!loaded.equals(version)) {
-            notices.add(
-                "%s has changed since it was loaded, and is not loaded again; to take the change, load it by its name with --mode merge"
-                    .formatted(Texts.printable(file)));
-          }
-        });
-    decisions.add(
-        "%s of %s not loaded before"
-            .formatted(newFiles.size(), Texts.count(versions.size(), "file")));
-    return newFiles.isEmpty() ? null : files.only(newFiles.keySet());
+    narrow();
+  }
+
+  /**
+   * Looks at the columns that a plan has found.
+   *
+   * @return whether the source is to be read otherwise, and so must be planned again
+   */
+  boolean reconsider(
+      @Nullable Column cursorColumn,
+      List<Column> columns,
+      List<ColumnChange> columnChanges,
+      List<String> notices) {
+    if (cursor == null || cursorColumn == null) {
+      return false;
+    }
+    if (cursor.adopt(cursorColumn)) {
+      narrow();
+      return true;
+    }
+    String reason = narrows() && files == null ? cursor.whyRefill(columns, columnChanges) : null;
+    if (reason != null && request.mode().isKeyed() && !request.has(LoadRequest.Flag.INSERT_ONLY)) {
+      readWhole(reason);
+      return true;
+    }
+    if (reason != null) {
+      notices.add(
+          reason
+              + ", and this load changes no old row; to fill it there, load once with --mode replace and the same options");
+    }
+    return false;
+  }
+
+  /**
+   * Has the next attempt go without the file that a failure is about. False if it is about none.
+   */
+  boolean setAside(LoadException failure) {
+    boolean found = files != null && files.setAside(failure);
+    if (found) {
+      narrow();
+    }
+    return found;
+  }
+
+  /** The files that were set aside whole. */
+  public List<Rejection> badFiles() {
+    return files == null ? List.of() : files.rejections();
+  }
+
+  /** See {@link NewFiles#replacedNames}. */
+  List<String> replacedFiles() {
+    return files == null ? List.of() : files.replacedNames();
   }
 
   /** Which rows to leave out, for a cursor or a merge. {@code key} is empty if rows have none. */
   Deduplication deduplication(
-      @Nullable Column cursor, List<Column> columns, List<Column> key, KeyColumns names) {
-    boolean merges = request.mode() == Mode.MERGE;
-    List<Column> mergeKey = merges ? key : List.of();
-    if (cursor == null) {
-      return new Deduplication(null, null, null, mergeKey);
-    }
-    List<Column> identity =
-        key.isEmpty()
-            ? columns
-            : Stream.concat(key.stream(), Stream.of(cursor)).distinct().toList();
-    if (range != null) {
+      @Nullable Column cursorColumn,
+      @Nullable Column latest,
+      List<Column> columns,
+      List<Column> key,
+      KeyColumns names) {
+    List<Column> mergeKey = request.mode().isKeyed() ? key : List.of();
+    if (cursorColumn != null && range != null) {
       return new Deduplication(
-          cursor, null, range.window(cursor, identity, !key.isEmpty(), names), mergeKey);
+          latest,
+          null,
+          range.window(cursorColumn, identity(cursorColumn, columns, key), !key.isEmpty(), names),
+          mergeKey);
     }
-    CursorWindow window =
-        new CursorWindow(cursor, identity, lastCursor(), options.lookback(), !merges);
-    window.validate(DuckDb.of(context));
-    return new Deduplication(cursor, window, null, mergeKey);
+    return new Deduplication(
+        latest,
+        cursorColumn == null
+            ? null
+            : requireNonNull(cursor).plan(cursorColumn, columns, key, names),
+        null,
+        mergeKey);
+  }
+
+  /** The columns by which an append knows a row again. */
+  static List<Column> identity(Column cursor, List<Column> columns, List<Column> key) {
+    return key.isEmpty()
+        ? columns
+        : Stream.concat(key.stream(), Stream.of(cursor)).distinct().toList();
   }
 
   /** The version of the state that this load builds on; 0 if there is none. */
   long version() {
-    return stored == null ? 0 : stored.version();
+    return state == null || (exists && !request.isIncremental() && !request.replacesAll())
+        ? 0
+        : state.version();
+  }
+
+  public boolean syncs() {
+    return request.has(LoadRequest.Flag.SYNC);
+  }
+
+  void decide(List<String> more) {
+    decisions.addAll(more);
   }
 
   public List<String> decisions() {
-    return decisions;
+    List<String> all = new ArrayList<>(decisions);
+    if (files != null) {
+      all.add(files.decision());
+    }
+    if (changes != null) {
+      all.add(changes.decision());
+    }
+    if (cursor != null) {
+      boolean first = cursor.decisions().isEmpty() && request.has(LoadRequest.Flag.SYNC);
+      all.addAll(
+          first ? List.of("read whole, as the cursor has no value yet") : cursor.decisions());
+    }
+    return all;
   }
 
-  /** The state to commit with the rows; null if it stays as it is. */
-  public @Nullable TableState next(@Nullable Cursor cursor) {
-    LoadState next =
-        (cursor == null ? memory : memory.with(cursorName, cursor)).withFiles(newFiles);
-    // A merge may write rows and leave its cursor where it was. The new version then keeps it from
-    // undoing a load that has meanwhile merged later ones.
-    boolean merged = cursor != null && request.mode() == Mode.MERGE;
-    if (!merged
-        && (stored == null ? next.equals(LoadState.EMPTY) : next.toJson().equals(stored.text()))) {
+  List<String> notices() {
+    return files == null ? List.of() : files.notices();
+  }
+
+  /**
+   * The state to commit with the rows; null if it stays as it is.
+   *
+   * @param report null if the table has nothing new
+   */
+  public @Nullable TableState next(@Nullable Cursor moved, @Nullable TableReport report) {
+    if (report == null && (!exists || files == null)) {
       return null;
     }
-    return new TableState(table, stored == null ? 1 : stored.version() + 1, next.toJson());
+    LoadState next = moved == null ? memory : memory.with(requireNonNull(cursor).name(), moved);
+    if (files != null) {
+      next = next.withFiles(files.remembered());
+    }
+    if (report != null) {
+      // Rejected rows must be read again, and any other load may have changed rows behind a sync.
+      next = next.with(changes == null || report.rowsRejected() > 0 ? null : changes.next());
+      next = next.with(next.hasProgress() ? rowsAfter(report) : LoadState.Rows.UNKNOWN);
+    }
+    // A merge may write rows and leave its cursor where it was. The new version then keeps it from
+    // undoing a load that has meanwhile merged later ones.
+    boolean merged =
+        report != null
+            && request.mode().isKeyed()
+            && (moved != null || request.has(LoadRequest.Flag.SYNC));
+    boolean startsAnew = state != null && (!exists || request.replacesAll());
+    if (!merged
+        && (startsAnew
+            ? next.toJson().equals(requireNonNull(state).text())
+            : next.equals(memory))) {
+      return null;
+    }
+    return new TableState(table, state == null ? 1 : state.version() + 1, next.toJson());
+  }
+
+  private LoadState.Rows rowsAfter(TableReport report) {
+    MergeCounts merged = report.merged();
+    boolean removed =
+        !Objects.equals(report.rowsRemoved(), 0L) || (merged != null && merged.deleted() > 0);
+    if (memory.rows() == LoadState.Rows.DRAINED || (report.rowsLoaded() == 0 && !removed)) {
+      return memory.rows();
+    }
+    return report.rowsLoaded() > 0 ? LoadState.Rows.SOME : LoadState.Rows.UNKNOWN;
   }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.engine.plan;
 
+import dev.waybill.api.AddedColumns;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
@@ -9,6 +10,7 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.LoadRequest;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +29,12 @@ record KeyColumns(LoadRequest request, Scan scan, List<Column> selected, List<Co
           .distinct()
           .toList();
     }
-    if (request.mode() != Mode.MERGE) {
+    if (!request.mode().isKeyed()) {
       return ofSource();
     }
     if (existing != null && !existing.primaryKey().isEmpty()) {
       return existing.primaryKey().stream()
+          .filter(column -> request.mode() != Mode.SCD2 || !Stamps.isStamp(column))
           .map(
               column ->
                   selected.get(
@@ -76,7 +79,13 @@ record KeyColumns(LoadRequest request, Scan scan, List<Column> selected, List<Co
     if (key.size() < scan.primaryKey().size()) {
       notices.add("the primary key is left out, as --select leaves out a part of it");
     }
-    return key;
+    // Each version of a row has the row's key.
+    return request.mode() == Mode.SCD2 && !key.isEmpty()
+        ? Stream.concat(
+                key.stream(),
+                Stream.of(ColumnMatcher.find("--mode scd2", AddedColumns.VALID_FROM, selected)))
+            .toList()
+        : key;
   }
 
   String targetName(Column column) {

@@ -25,8 +25,10 @@ public record PlannedTable(
     BatchShape scanned,
     BatchShape declared,
     @Nullable RowFilter filter,
+    @Nullable Stamps stamps,
     @Nullable AbsentValues absent,
     @Nullable Deduplication deduplication,
+    @Nullable KeyComparison deletes,
     TablePlan target,
     TextParsers text,
     boolean verifiesValues,
@@ -46,8 +48,10 @@ public record PlannedTable(
         scanned,
         declared,
         filter,
+        stamps,
         absent,
         deduplication,
+        deletes,
         target,
         text,
         verifiesValues,
@@ -64,8 +68,10 @@ public record PlannedTable(
         scanned,
         declared,
         filter,
+        stamps,
         absent,
         deduplication,
+        deletes,
         target,
         parsers,
         verifiesValues,
@@ -80,7 +86,8 @@ public record PlannedTable(
     if (absent != null) {
       return absent.output();
     }
-    return filter == null ? declared : filter.output();
+    BatchShape filtered = filter == null ? declared : filter.output();
+    return stamps == null ? filtered : stamps.addedTo(filtered);
   }
 
   /** The rows as the target takes them. */
@@ -93,14 +100,17 @@ public record PlannedTable(
   public void offerToWiden(LoadException refusal) {
     String column = refusal.refusedColumn();
     if (evolution != null && column != null) {
-      evolution.noteRefusal(column);
+      evolution.noteRefusal(Evolution.need(column, refusal.refusedNull()));
     }
   }
 
   /** Whether the scan's batches can go to a writer as they are. */
   public boolean needsNoSql() {
     return filter == null
+        && stamps == null
+        && absent == null
         && deduplication == null
+        && deletes == null
         && !verifiesValues
         && declared.equals(scanned)
         && target.columns().stream()
@@ -112,6 +122,7 @@ public record PlannedTable(
   public boolean readsInAnyOrder() {
     return filter == null
         && deduplication == null
+        && deletes == null
         && scan instanceof SqlScan sql
         && sql.rowCount().isPresent();
   }

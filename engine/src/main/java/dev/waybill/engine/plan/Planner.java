@@ -24,11 +24,12 @@ public final class Planner {
   /**
    * The decisions of a load.
    *
-   * @param idle the tables that have nothing new to read
+   * @param left the tables that the load's id counts for already
    */
-  public record Plan(List<PlannedTable> tables, List<TableReport> idle) {}
+  public record Plan(List<PlannedTable> tables, List<IdleTable> idle, List<TableReport> left) {}
 
   private final LoadRequest request;
+  private final List<TableName> names;
   private final List<TablePlanner> planners = new ArrayList<>();
   private final List<TableReport> alreadyLoaded = new ArrayList<>();
 
@@ -91,11 +92,32 @@ public final class Planner {
               request, context, target, known, sources.get(i), wanted.get(i), names.get(i)));
     }
     ChildTables.requireApart(sources, names, target);
+    this.names = names;
+    String cursor = request.repeat().cursor();
+    if (cursor != null
+        && !planners.isEmpty()
+        && planners.stream().noneMatch(TablePlanner::usesCursor)) {
+      announce(
+          List.of(
+              "--cursor is not used, as no table that is merged has a column "
+                  + Texts.quote(cursor)));
+    }
+  }
+
+  /** The tables of the load. */
+  public List<TableName> names() {
+    return names;
+  }
+
+  /** With {@code --rejects}, has the next attempt go without a new file that cannot be read. */
+  public boolean setAside(LoadException failure) {
+    return request.rejectsFile() != null
+        && planners.stream().anyMatch(planner -> planner.increment().setAside(failure));
   }
 
   /** Whether the load's id counts for all of its tables. */
   public boolean isAlreadyLoaded() {
-    return planners.isEmpty();
+    return planners.isEmpty() && !(names.isEmpty() && request.has(LoadRequest.Flag.NEW_FILES));
   }
 
   /** Adds notices about the whole load. A waybill keeps them with its first table. */
@@ -105,16 +127,17 @@ public final class Planner {
 
   public Plan plan(ReadRequest.Evidence evidence) {
     List<PlannedTable> tables = new ArrayList<>();
-    List<TableReport> idle = new ArrayList<>(alreadyLoaded);
+    List<IdleTable> idle = new ArrayList<>();
     for (TablePlanner planner : planners) {
       if (planner.isIdle()) {
-        idle.add(planner.idleReport());
+        idle.add(planner.idle());
       } else {
         tables.add(planner.plan(evidence));
       }
     }
     for (String declared : request.declaredTypes().keySet()) {
       if (idle.isEmpty()
+          && alreadyLoaded.isEmpty()
           && !tables.isEmpty()
           && tables.stream()
               .flatMap(table -> table.scanned().columns().stream())
@@ -122,6 +145,6 @@ public final class Planner {
         throw ColumnMatcher.noSuchColumn("--type", declared, tables.get(0).scanned().columns());
       }
     }
-    return new Plan(tables, idle);
+    return new Plan(tables, idle, alreadyLoaded);
   }
 }

@@ -1,10 +1,8 @@
 package dev.waybill.engine.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.CursorRange;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.LowerBound;
@@ -16,10 +14,9 @@ import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.repeat.CursorWindow;
 import dev.waybill.engine.repeat.RangeWindow;
+import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbSql;
-import dev.waybill.sql.scan.ScanQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,27 +39,23 @@ record RangePlanner(
     if (existing == null) {
       return window;
     }
-    try (Closer closer = new Closer()) {
-      SourceTable table = closer.add(target.openTable(existing.name(), List.of())).tables().get(0);
-      Scan scan = bounded(table, names.targetName(cursor)).plan(ReadRequest.DEFAULT);
-      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
-      String columns =
-          identity.stream()
-              .map(column -> readAs(column, names.targetName(column), scan))
-              .collect(joining(", "));
-      String rows = DuckDbSql.enclose(ScanQuery.openStrictly(scan, duckDb, closer));
-      window.remember("SELECT %s FROM %s".formatted(columns, rows), duckDb);
-    }
-    return window;
-  }
-
-  /** A stored column with the source's name and type; NULL if the table is yet to gain it. */
-  private static String readAs(Column column, String storedName, Scan stored) {
-    return "CAST(%s AS %s) AS %s"
-        .formatted(
-            find(storedName, stored) == null ? "NULL" : DuckDbSql.identifier(storedName),
-            DuckDbSql.type(column.type()),
-            DuckDbSql.identifier(column.name()));
+    String from = range().from();
+    String least =
+        from == null || !CursorWindow.ordersAlikeEverywhere(cursor.type())
+            ? null
+            : RangeWindow.normalise(from, cursor.type(), DuckDb.of(context));
+    return new TargetRows(target, existing, context)
+        .read(
+            names.targetNames(identity),
+            identity,
+            TargetRows.Choice.from(
+                least == null
+                    ? null
+                    : new LowerBound(names.targetName(cursor), cursor.type(), least)),
+            (rows, duckDb) -> {
+              window.remember("FROM " + rows, duckDb);
+              return window;
+            });
   }
 
   /** A bound has its column's type, which only a scan of the table tells. */

@@ -151,8 +151,11 @@ public final class Resumption {
             digest(table, splits.size()),
             evidence,
             table.target().request().changes().stream()
-                .filter(change -> change.kind() == ColumnChange.Kind.WIDEN)
-                .map(ColumnChange::column)
+                .filter(change -> change.kind() != ColumnChange.Kind.ADD)
+                .map(
+                    change ->
+                        Evolution.need(
+                            change.column(), change.kind() == ColumnChange.Kind.ALLOW_NULL))
                 .toList(),
             keysRepeat,
             !infersIsoDatesOnly());
@@ -170,7 +173,7 @@ public final class Resumption {
     if (table.filter() != null && !table.filter().worksRowByRow()) {
       return "--select or --where may look at several rows at once";
     }
-    if (table.deduplication() != null && table.deduplication().cursor() != null) {
+    if (table.deduplication() != null && table.deduplication().hasCursor()) {
       return "--cursor needs all of its rows at once";
     }
     return keysRepeat ? "a key stands in several files" : null;

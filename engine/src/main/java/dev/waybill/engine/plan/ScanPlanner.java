@@ -19,15 +19,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Has a source plan its scan, and plans what that leaves of the user's types and SQL. */
-record ScanPlanner(
+public record ScanPlanner(
     LoadRequest request,
     SourceTable source,
     @Nullable String targetDialect,
     @Nullable Resumption resumption,
     boolean marksAbsent,
+    boolean leavesRoom,
     LoadContext context) {
   /** See {@link PlannedTable}. */
-  record Planned(Scan scan, BatchShape scanned, BatchShape declared, @Nullable RowFilter filter) {}
+  public record Planned(
+      Scan scan, BatchShape scanned, BatchShape declared, @Nullable RowFilter filter) {
+    /** The rows behind the user's types and SQL. */
+    public BatchShape output() {
+      return filter == null ? declared : filter.output();
+    }
+  }
 
   /**
    * Plans anew on each call.
@@ -52,6 +59,12 @@ record ScanPlanner(
                 resumption == null ? evidence : resumption.raise(evidence),
                 targetDialect)
             .withMarksAbsent(marksAbsent)
+            // The user's SQL would compute with the spare digits, and print them.
+            .withLeavesRoom(
+                leavesRoom
+                    && request.select() == null
+                    && !source.queriesFiles()
+                    && (resumption == null || !resumption.infersIsoDatesOnly()))
             .withIsoDatesOnly(resumption != null && resumption.infersIsoDatesOnly());
     // The columns that a scan gives are among the decisions that --resume compares.
     boolean readsFiles =

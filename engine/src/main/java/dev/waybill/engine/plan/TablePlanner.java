@@ -1,20 +1,18 @@
 package dev.waybill.engine.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.TableReport;
-import dev.waybill.api.Texts;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
-import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.api.target.ColumnChange;
-import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
@@ -22,6 +20,7 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
+import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.sql.BatchShape;
@@ -36,71 +35,132 @@ final class TablePlanner {
   private final LoadRequest request;
   private final LoadContext context;
   private final Target target;
-  private final SourceName sourceName;
+  private final SourceTable whole;
   private final TableName name;
+
+  /** The table that the load drops; null if it drops none. */
+  private final @Nullable ExistingTable dropped;
+
+  /** Null if the load creates the table. */
   private final @Nullable ExistingTable existing;
+
+  /** The table whose columns the rows must fit; null if they decide its columns. */
+  private final @Nullable ExistingTable kept;
+
   private final @Nullable Evolution evolution;
   private final Increment increment;
 
-  /** Null unless a merge can meet earlier values: stored ones, or those of a smaller cursor. */
+  /** Null unless a merge can meet earlier values: stored ones, or those of an earlier row. */
   private final @Nullable AbsentPlanner absence;
 
   private final @Nullable Resumption resumption;
-  private final @Nullable SourceTable source;
+  private final @Nullable DeletePlanner deletes;
   private final List<String> firstNotices = new ArrayList<>();
+  private ScanPlanner.@Nullable Planned probed;
 
   /**
    * @param fitted the wanted name, made to fit the target
    */
   TablePlanner(
-      LoadRequest request,
+      LoadRequest load,
       LoadContext context,
       Target target,
       TargetTables known,
       SourceTable whole,
       TableName wanted,
       TableName fitted) {
-    this.request = request;
     this.context = context;
     this.target = target;
-    sourceName = whole.name();
+    this.whole = whole;
     if (!fitted.equals(wanted)) {
       firstNotices.add(
           "table %s is named %s, which fits the target and differs from the others in more than letter case"
               .formatted(wanted, fitted));
     }
-    existing = known.existing(fitted);
+    ExistingTable found = known.existing(fitted);
     name = known.spelling(fitted);
-    if (existing != null && request.mode() == Mode.CREATE) {
-      throw new LoadException(
-          ErrorCode.TABLE_EXISTS,
-          "table %s already exists in %s; use --mode append to add rows, --mode replace to exchange them or --mode merge to update them, or another --table"
-              .formatted(name, request.target()));
-    }
-    if (existing == null && request.has(LoadRequest.Flag.NO_CREATE)) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "there is no table %s in %s%s, and this load may not create one; check the name, or create it"
-              .formatted(
-                  name, request.target(), Connectors.tableHint(request.target(), name, context)));
-    }
+    requireAllowed(load, found);
+    dropped = load.mode() == Mode.RECREATE && !target.replacesColumns() ? found : null;
+    existing = dropped == null ? found : null;
+    SyncPlanner sync =
+        load.has(LoadRequest.Flag.SYNC)
+            ? new SyncPlanner(
+                load,
+                name,
+                existing,
+                probe(load).output().columns(),
+                probe(load).scan().primaryKey())
+            : null;
+    request = sync == null ? load : sync.request();
+    kept = request.replacesAll() && target.replacesColumns() ? null : existing;
     evolution = existing != null && request.has(LoadRequest.Flag.EVOLVE) ? new Evolution() : null;
-    increment = new Increment(request, context, target, known.state(fitted), whole, name, existing);
     resumption =
         request.has(LoadRequest.Flag.RESUME) && !request.has(LoadRequest.Flag.DRY_RUN)
             ? new Resumption(request, name, target.claim(name))
             : null;
+    increment =
+        new Increment(
+            request,
+            context,
+            target,
+            known.state(fitted),
+            resumption == null ? whole : resumption.narrow(whole),
+            name,
+            existing,
+            () -> probe(load));
+    if (sync != null) {
+      increment.decide(sync.decisions());
+    }
     absence =
-        (existing == null && request.repeat().cursor() == null)
-                || request.mode() != Mode.MERGE
+        (existing == null
+                    && request.repeat().cursor() == null
+                    && request.repeat().latestBy() == null)
+                || !request.mode().isKeyed()
                 || (resumption != null && resumption.predatesAbsent())
             ? null
             : new AbsentPlanner(
                 Connectors.absent(request), request, existing, target.maxNameBytes(), context);
-    source = increment.narrow(resumption == null ? whole : resumption.narrow(whole), firstNotices);
+    deletes =
+        existing != null && request.mode().isKeyed()
+            ? new DeletePlanner(
+                request, new TargetRows(target, existing, context), whole, increment)
+            : null;
     if (resumption != null) {
-      resumption.recognise(source, evolution);
+      resumption.recognise(increment.rows(), evolution);
     }
+  }
+
+  private void requireAllowed(LoadRequest load, @Nullable ExistingTable found) {
+    if (found != null && load.mode() == Mode.CREATE) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "table %s already exists in %s; use --mode append to add rows, --mode replace to exchange them or --mode merge to update them, or another --table"
+              .formatted(name, load.target()));
+    }
+    if (found == null && load.has(LoadRequest.Flag.NO_CREATE)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "there is no table %s in %s%s, and this load may not create one; check the name, or create it"
+              .formatted(name, load.target(), Connectors.tableHint(load.target(), name, context)));
+    }
+  }
+
+  /** A plan of the whole source, for its columns and its key. */
+  private ScanPlanner.Planned probe(LoadRequest load) {
+    if (probed == null) {
+      probed =
+          new ScanPlanner(load, whole, null, null, false, false, context)
+              .plan(ReadRequest.Evidence.SAMPLE, null, new ArrayList<>());
+    }
+    return probed;
+  }
+
+  Increment increment() {
+    return increment;
+  }
+
+  boolean usesCursor() {
+    return request.repeat().cursor() != null;
   }
 
   void announce(List<String> notices) {
@@ -108,18 +168,16 @@ final class TablePlanner {
   }
 
   boolean isIdle() {
-    return source == null;
+    return increment.rows() == null;
   }
 
-  TableReport idleReport() {
-    return TableReport.withoutRows(
-        name,
-        sourceName.description(),
-        false,
-        List.of(),
-        List.of(),
-        increment.decisions(),
-        firstNotices);
+  private List<String> notices() {
+    return Stream.concat(firstNotices.stream(), increment.notices().stream())
+        .collect(toCollection(ArrayList::new));
+  }
+
+  IdleTable idle() {
+    return new IdleTable(name, whole.name(), increment, notices());
   }
 
   PlannedTable plan(ReadRequest.Evidence evidence) {
@@ -130,117 +188,118 @@ final class TablePlanner {
    * @param inOrder the source's columns, once it is known that they fill columns of other names
    */
   private PlannedTable plan(ReadRequest.Evidence evidence, @Nullable List<Column> inOrder) {
-    List<String> notices = new ArrayList<>(firstNotices);
-    ExistingTable kept =
-        request.mode() == Mode.REPLACE && target.replacesColumns() ? null : existing;
-    ExistingTable hinting = kept != null && evolution != null ? evolution.loosened(kept) : kept;
-    if (kept != null && inOrder != null) {
-      hinting = ColumnPositions.namedAfter(inOrder, kept);
-    }
+    List<String> notices = notices();
+    ExistingTable loosened = kept != null && evolution != null ? evolution.loosened(kept) : kept;
+    ExistingTable hinting =
+        kept != null && inOrder != null ? ColumnPositions.namedAfter(inOrder, kept) : loosened;
     ScanPlanner.Planned reading =
-        new ScanPlanner(
-                request,
-                requireNonNull(source),
-                target.dialect(),
-                resumption,
-                absence != null && absence.needsMarks(),
-                context)
+        scanPlanner(requireNonNull(increment.rows()), absence != null && absence.needsMarks())
             .plan(evidence, hinting, notices);
     Scan scan = reading.scan();
-    BatchShape scanned = reading.scanned();
-    BatchShape declared = reading.declared();
     RowFilter filter = reading.filter();
-    List<Column> selected = (filter == null ? declared : filter.output()).columns();
-    List<Column> named = selected;
+    List<Column> given = reading.output().columns();
+    List<Column> named = given;
     if (kept != null && request.has(LoadRequest.Flag.BY_POSITION)) {
-      if (inOrder == null && !ColumnPositions.agree(selected, kept)) {
-        ColumnPositions.requireSureHeaders(scan, selected, kept);
+      if (inOrder == null && !ColumnPositions.agree(given, kept)) {
+        ColumnPositions.requireSureHeaders(scan, given, kept);
         // Only now can the source be told which type each of its columns is to have.
-        return plan(evidence, selected);
+        return plan(evidence, given);
       }
-      named = ColumnPositions.rename(selected, kept, notices);
+      named = ColumnPositions.rename(given, kept, notices);
     } else if (kept != null && request.has(LoadRequest.Flag.SKIP_EXTRA_COLUMNS)) {
-      named = ColumnMatcher.withoutExtras(selected, kept, target.maxNameBytes(), notices);
-      if (named.size() < selected.size()) {
+      named = ColumnMatcher.withoutExtras(given, kept, target.maxNameBytes(), notices);
+      if (named.size() < given.size()) {
         filter =
             (filter != null
                     ? filter
-                    : RowFilter.plan(null, null, declared, DuckDb.of(context), notices))
+                    : RowFilter.plan(null, null, reading.declared(), DuckDb.of(context), notices))
                 .keeping(named);
-        selected = named;
+        given = named;
       }
     }
-    List<ExistingColumn> lacking = absence == null ? List.of() : absence.lacking(named);
-    for (ExistingColumn column : lacking) {
-      selected =
-          Stream.concat(selected.stream(), Stream.of(AbsentValues.columnFor(column))).toList();
-      named = Stream.concat(named.stream(), Stream.of(AbsentValues.columnFor(column))).toList();
-    }
-    List<Column> matched =
-        ColumnMatcher.match(
-            named, kept, evolution != null, request.mode(), target.maxNameBytes(), notices);
-    List<ColumnChange> changes =
-        kept != null && evolution != null ? evolution.changes(kept, matched) : List.of();
-    if (changes == null) {
+    Stamps stamps = Stamps.plan(request, kept, named, context);
+    // Where text is typed by its values, --rejects says that one of another kind is a bad row.
+    boolean follows = request.rejectsFile() == null || !scan.hasRawText();
+    ColumnPlanner.Fitted columns =
+        new ColumnPlanner(
+                request,
+                kept == null ? null : new TargetRows(target, kept, context),
+                evolution,
+                target.maxNameBytes())
+            .fit(given, named, stamps, absence, follows, notices);
+    Column cursor = find("--cursor", request.repeat().cursor(), given);
+    if (columns == null || increment.reconsider(cursor, given, columns.changes(), notices)) {
       return plan(evidence);
     }
-    changes.forEach(
-        change ->
-            notices.add(
-                "column %s is %s"
-                    .formatted(
-                        Texts.quote(change.column()),
-                        change.kind() == ColumnChange.Kind.ADD
-                            ? "added"
-                            : "widened to " + change.type())));
+    if (request.repeat().changedFiles() == ChangedFiles.REPLACE) {
+      NewFiles.requireColumn(scan, named);
+    }
 
-    KeyColumns keys = new KeyColumns(request, scan, selected, matched);
+    KeyColumns keys = new KeyColumns(request, scan, columns.selected(), columns.matched());
     List<Column> key = keys.identifying(name, existing);
-    List<Column> mergeKey = request.mode() == Mode.MERGE ? key : List.of();
-    Column cursor =
-        request.repeat().cursor() == null
-            ? null
-            : ColumnMatcher.find("--cursor", request.repeat().cursor(), selected);
-    Deduplication deduplication =
-        cursor == null && mergeKey.isEmpty()
-            ? null
-            : increment.deduplication(cursor, selected, key, keys);
+    List<Column> mergeKey = request.mode().isKeyed() ? key : List.of();
+    Column latestBy = find("--latest-by", request.repeat().latestBy(), given);
+    Column latest = latestBy != null ? latestBy : cursor;
+    BatchShape filtered = filter == null ? reading.declared() : filter.output();
     AbsentValues absent =
         absence == null
             ? null
             : absence.plan(
-                scanned, filter == null ? declared : filter.output(), mergeKey, lacking, notices);
-    if (cursor == null && absent == null && resumption == null && keys.isUnique(mergeKey)) {
-      // The rows then need not pass through DuckDB to be searched for repeated keys.
-      deduplication = null;
-    }
-    boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
+                reading.scanned(),
+                stamps == null ? filtered : stamps.addedTo(filtered),
+                mergeKey,
+                columns.lacking(),
+                notices);
+    // The rows of a unique key need not pass through DuckDB to be searched for repeats.
+    boolean isDistinct =
+        mergeKey.isEmpty() || (absent == null && resumption == null && keys.isUnique(mergeKey));
+    Deduplication deduplication =
+        cursor == null && isDistinct
+            ? null
+            : increment.deduplication(cursor, latest, columns.selected(), key, keys);
 
+    // A source whose deletes count has the last word, even with a smaller cursor.
+    Column wins = request.deletes() == Deletes.KEEP ? latest : latestBy;
+    Write write =
+        write(
+            keys.targetNames(mergeKey),
+            wins == null ? null : keys.targetName(wins),
+            absent != null && absent.output().marksAbsent());
+    boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
+    boolean checksNewTable = existing == null && write instanceof Write.ReplaceRange;
     TablePlan plan =
         target.plan(
             new TableRequest(
                 name,
                 new TableDefinition(
-                    matched,
+                    columns.matched(),
                     kept == null ? keys.targetNames(keys.kept(notices)) : List.of(),
                     scan.comment()),
-                write(
-                    keys.targetNames(mergeKey),
-                    cursor == null ? null : keys.targetName(cursor),
-                    existing != null && absent != null && absent.output().marksAbsent()),
+                write,
                 existing,
-                changes,
-                verifies || !request.checks().isEmpty()));
+                columns.changes(),
+                verifies || checksNewTable || !request.checks().isEmpty()));
     notices.addAll(plan.notices());
+    KeyComparison comparison =
+        deletes == null
+            ? null
+            : deletes.plan(
+                plan,
+                mergeKey,
+                columns.selected(),
+                named,
+                rows -> scanPlanner(rows, false).plan(evidence, hinting, new ArrayList<>()));
     PlannedTable table =
         new PlannedTable(
-            sourceName,
+            whole.name(),
             scan,
-            scanned,
-            declared,
+            reading.scanned(),
+            reading.declared(),
             filter,
+            stamps,
             absent,
             deduplication,
+            comparison,
             plan,
             TextParsers.NONE,
             verifies,
@@ -252,12 +311,49 @@ final class TablePlanner {
     return table.withText(new TextPlanner(table, request, seen, context).plan());
   }
 
-  private Write write(List<String> mergeKey, @Nullable String cursor, boolean marksAbsent) {
+  private ScanPlanner scanPlanner(SourceTable rows, boolean marksAbsent) {
+    // No later load adds rows to a single file, a query's result or what is published.
+    boolean mayGrow =
+        target.onlyTable() == null
+            && request.publishing() == null
+            && !request.has(LoadRequest.Flag.HAND_OVER)
+            && !request.has(LoadRequest.Flag.COMPARE);
+    return new ScanPlanner(
+        request, rows, target.dialect(), resumption, marksAbsent, mayGrow, context);
+  }
+
+  private static @Nullable Column find(
+      String option, @Nullable String column, List<Column> columns) {
+    return column == null ? null : ColumnMatcher.find(option, column, columns);
+  }
+
+  private Write write(List<String> mergeKey, @Nullable String latestBy, boolean marksAbsent) {
+    String range = request.repeat().replaceWhere();
+    List<String> files = increment.replacedFiles();
+    Write all = new Write.Overwrite(request.has(LoadRequest.Flag.TRUNCATE));
     return switch (request.mode()) {
       case CREATE -> new Write.Create();
-      case APPEND -> new Write.Append();
-      case REPLACE -> new Write.Overwrite(request.has(LoadRequest.Flag.TRUNCATE));
-      case MERGE -> new Write.Merge(mergeKey, cursor, marksAbsent);
+      case APPEND ->
+          files.isEmpty()
+              ? new Write.Append()
+              : new Write.ReplaceFiles(
+                  requireNonNull(
+                      new TargetRows(target, requireNonNull(existing), context)
+                          .find(NewFiles.FILENAME)),
+                  files);
+      case REPLACE -> range == null ? all : new Write.ReplaceRange(range);
+      case RECREATE -> dropped == null ? all : new Write.Recreate(dropped);
+      case MERGE, SCD2 ->
+          new Write.Merge(
+              mergeKey,
+              latestBy,
+              existing != null && marksAbsent,
+              request.mode() == Mode.SCD2
+                  ? Write.Merge.OnChange.ADD_VERSION
+                  : request.has(LoadRequest.Flag.INSERT_ONLY)
+                      ? Write.Merge.OnChange.IGNORE
+                      : Write.Merge.OnChange.UPDATE,
+              deletes == null ? Deletes.KEEP : deletes.kind());
     };
   }
 }

@@ -1,5 +1,6 @@
 package dev.waybill.engine.plan;
 
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.LoadHistory;
@@ -18,11 +19,14 @@ final class TargetTables {
   TargetTables(
       LoadRequest request, Target target, @Nullable LoadHistory history, List<TableName> names) {
     existing = target.describeAll(names);
-    // Any load that starts a table anew must clear what is remembered of its old rows.
+    // Any load that changes a table's old rows must clear what is remembered of them.
     List<TableName> remembered =
         names.stream()
             .filter(
-                name -> request.isIncremental() || Increment.startsAnew(request, existing(name)))
+                name ->
+                    request.isIncremental()
+                        || existing(name) == null
+                        || request.mode() != Mode.APPEND)
             .map(this::spelling)
             .toList();
     states = history == null || remembered.isEmpty() ? Map.of() : history.states(remembered);

@@ -103,7 +103,10 @@ final class RejectsFile implements AutoCloseable {
     return hasRows;
   }
 
-  void add(TableName table, Rejection rejection) {
+  /**
+   * @param hints null for a whole file, which has no row to replay
+   */
+  void add(TableName table, Rejection rejection, @Nullable ReplayHints hints) {
     hasRows = true;
     try {
       json.writeStartObject();
@@ -118,6 +121,9 @@ final class RejectsFile implements AutoCloseable {
       json.writeStringField("column", rejection.column());
       json.writeStringField("reason", rejection.reason());
       json.writeStringField("raw", rejection.rawText());
+      if (hints != null) {
+        hints.write(rejection.place().source(), json);
+      }
       json.writeEndObject();
       json.writeRaw('\n');
     } catch (IOException e) {

@@ -11,7 +11,9 @@ import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.SourceName;
+import dev.waybill.engine.plan.IdleTable;
 import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.plan.Planner;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;
 import dev.waybill.files.disk.CommitLock;
@@ -37,6 +39,7 @@ public final class RejectsFiles implements Rejects, AutoCloseable {
   private final Cancellation cancellation;
   private final Map<TableName, Path> names = new HashMap<>();
   private final Map<Path, RejectsFile> files = new LinkedHashMap<>();
+  private final Map<TableName, ReplayHints> hints = new HashMap<>();
   private final Set<Path> sweptFolders = new HashSet<>();
   private long count;
 
@@ -47,18 +50,31 @@ public final class RejectsFiles implements Rejects, AutoCloseable {
 
   /** Starts the request's files, if it asks for any. */
   public static @Nullable RejectsFiles open(
-      LoadRequest request, List<PlannedTable> tables, String loadId, LoadContext context) {
+      LoadRequest request, Planner.Plan plan, String loadId, LoadContext context) {
     Path template = request.rejectsFile();
     if (template == null) {
       return null;
     }
-    RejectsFiles rejects = new RejectsFiles(request.maxRejects(), context.cancellation());
+    RejectsFiles rejects = new RejectsFiles(request.maxRejects().rows(), context.cancellation());
+    List<PlannedTable> tables = plan.tables();
     NameTokens tokens = NameTokens.of(request, context);
     Set<Path> all = new LinkedHashSet<>();
     for (PlannedTable table : tables) {
       Path file = name(template, table.source(), loadId, tokens);
       rejects.names.put(table.name(), file);
       all.add(file);
+      rejects.hints.put(table.name(), new ReplayHints(request, table));
+    }
+    Map<TableName, List<Rejection>> badFiles = new LinkedHashMap<>();
+    tables.forEach(
+        table -> badFiles.put(table.name(), requireNonNull(table.increment()).badFiles()));
+    for (IdleTable table : plan.idle()) {
+      Path file = name(template, table.source(), loadId, tokens);
+      rejects.names.put(table.name(), file);
+      badFiles.put(table.name(), table.increment().badFiles());
+      if (!table.increment().badFiles().isEmpty()) {
+        all.add(file);
+      }
     }
     // A load with nothing new has no bad rows either, and its file says so.
     if (tables.isEmpty() && !NameTokens.dependsOnSource(template.toString())) {
@@ -72,6 +88,7 @@ public final class RejectsFiles implements Rejects, AutoCloseable {
         requireUsable(file, used);
         rejects.start(file, Disk.name(template), loadId, context.loadId());
       }
+      badFiles.forEach((table, bad) -> bad.forEach(file -> rejects.add(table, file)));
     } catch (RuntimeException e) {
       rejects.close();
       throw e;
@@ -162,7 +179,8 @@ public final class RejectsFiles implements Rejects, AutoCloseable {
                               limit == 1 ? "is" : "are", filesWithRows(), rejection.message())));
     }
     count++;
-    requireNonNull(files.get(fileOf(table))).add(table, rejection);
+    requireNonNull(files.get(fileOf(table)))
+        .add(table, rejection, rejection.rawText() == null ? null : hints.get(table));
   }
 
   private String filesWithRows() {

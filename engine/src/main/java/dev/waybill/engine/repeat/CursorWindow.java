@@ -13,6 +13,11 @@ import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.convert.TextSql;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,39 +35,73 @@ public final class CursorWindow {
   private final String name;
   private final List<Column> identity;
   private final @Nullable Cursor last;
-  private final @Nullable String lookback;
+  private final Overlap overlap;
   private final boolean appends;
+  private final Instant clock;
 
   /**
    * Plans the window.
    *
    * @param identity the columns by which a row is known again
    * @param appends false for a merge, to which a row read twice does no harm
+   * @param clock the source's time, which the cursor does not pass
    */
   public CursorWindow(
       Column column,
       List<Column> identity,
       @Nullable Cursor last,
-      @Nullable String lookback,
-      boolean appends) {
+      Overlap overlap,
+      boolean appends,
+      Instant clock) {
     this.column = column;
     this.name = DuckDbSql.identifier(column.name());
     this.identity = identity;
     this.last = last;
-    this.lookback = lookback;
+    this.overlap = overlap;
     this.appends = appends;
+    this.clock = clock;
   }
 
-  /** The least value to read; null for all. */
+  /** The cursor's column, for SQL. */
+  String name() {
+    return name;
+  }
+
+  /** The least value to read, but for late rows; null for all. */
   public static @Nullable String start(
-      @Nullable Cursor last, @Nullable String lookback, boolean appends, DuckDb duckDb) {
+      @Nullable Cursor last, Overlap overlap, boolean appends, DuckDb duckDb) {
     if (last == null || last.value() == null) {
       return null;
     }
-    return appends
+    return appends || last.notes().setByHand()
         ? last.floor()
         : evaluate(
-            back(literal(last.value(), last.type()), last.type(), lookback), last.type(), duckDb);
+            back(literal(last.value(), last.type()), last.type(), overlap.amount()),
+            last.type(),
+            duckDb);
+  }
+
+  /** The condition that a row's value is less than a stored one; false if there is none. */
+  public String isBelow(@Nullable String value) {
+    return value == null
+        ? "false"
+        : "%s < %s".formatted(name, literal(value, requireNonNull(last).type()));
+  }
+
+  public String isBelowStart(DuckDb duckDb) {
+    return isBelow(start(last, overlap, appends, duckDb));
+  }
+
+  @Nullable String least(String rows, DuckDb duckDb) {
+    return evaluate("(SELECT min(%s) FROM %s)".formatted(name, rows), column.type(), duckDb);
+  }
+
+  /**
+   * Selects the {@code hash} and the {@code value} of rows that have the identity's columns and the
+   * cursor.
+   */
+  public String hashes(String rows) {
+    return "SELECT %s AS hash, %s AS value FROM %s".formatted(hash(), name, rows);
   }
 
   /** Refuses a column that has no useful order, or a lookback that does not suit it. */
@@ -85,6 +124,7 @@ public final class CursorWindow {
           "the cursor %s was a %s and is now a %s; give it its type with --type"
               .formatted(name, last.type(), column.type()));
     }
+    String lookback = overlap.amount();
     if (lookback != null) {
       boolean valid =
           kind.isNumber()
@@ -103,9 +143,8 @@ public final class CursorWindow {
     }
   }
 
-  /** The rows of a query that are not below the window. */
-  public String narrow(String query, DuckDb duckDb) {
-    String start = start(last, lookback, appends, duckDb);
+  /** The rows of a query from a stored value on; all of them if it is null. */
+  public String narrow(String query, @Nullable String start) {
     return start == null
         ? query
         : "SELECT * FROM %s WHERE %s"
@@ -131,11 +170,15 @@ public final class CursorWindow {
     if (!appends || seen.isEmpty()) {
       return "FROM " + rows;
     }
+    // A row from the future may be among the seen ones, however great its value.
     String isNew =
-        last == null || last.value() == null
-            ? name + " IS NOT NULL"
-            : "coalesce(%s > %s, false)".formatted(name, literal(last.value(), last.type()));
-    return without(SEEN, rows, isNew + " AND " + isFinite());
+        "coalesce(%s > greatest(%s, (SELECT max(%s) FROM %s)), false)"
+            .formatted(
+                name,
+                last == null || last.value() == null ? "NULL" : literal(last.value(), last.type()),
+                seenValue(column.type()),
+                SEEN);
+    return without(SEEN, rows, isNew);
   }
 
   /**
@@ -152,8 +195,8 @@ public final class CursorWindow {
   }
 
   /** The cursor after a table's rows have been loaded. */
-  public Cursor advance(String rows, DuckDb duckDb) {
-    String greatest = "(SELECT max(%s) FROM %s WHERE %s)".formatted(name, rows, isFinite());
+  public Cursor advance(String rows, Cursor.Notes notes, DuckDb duckDb) {
+    String greatest = "(SELECT max(%s) FROM %s WHERE %s)".formatted(name, rows, isPast(duckDb));
     boolean moved =
         last == null
             || last.value() == null
@@ -167,11 +210,21 @@ public final class CursorWindow {
       TextOrder.require(rows, name, value, duckDb);
     }
     if (!appends) {
-      return new Cursor(column.name(), type, value, null, null);
+      return new Cursor(column.name(), type, value, null, null, notes);
     }
     String floor = null;
     if (value != null) {
-      String wanted = back(literal(value, type), type, lookback);
+      String wanted = back(literal(value, type), type, overlap.amount());
+      if (overlap.isDefault() && overlap.amount() != null) {
+        wanted =
+            "greatest(%s, %s, %s)"
+                .formatted(
+                    wanted,
+                    leastOfFew("SELECT %s FROM %s".formatted(name, rows), literal(value, type)),
+                    leastOfFew(
+                        "SELECT %s FROM %s".formatted(seenValue(type), SEEN),
+                        literal(value, type)));
+      }
       // Rows below the old floor were not remembered, so a longer lookback cannot reach them.
       floor =
           evaluate(
@@ -181,7 +234,21 @@ public final class CursorWindow {
               type,
               duckDb);
     }
-    return new Cursor(column.name(), type, value, floor, remember(rows, floor, type, duckDb));
+    return new Cursor(
+        column.name(), type, value, floor, remember(rows, floor, type, duckDb), notes);
+  }
+
+  /** The least value from which on up to the cursor there are only a few; NULL if all are few. */
+  private static String leastOfFew(String values, String cursor) {
+    return """
+        (SELECT CASE WHEN count(*) > %3$s THEN coalesce(min(v) FILTER (WHERE v > lowest), %2$s) END
+         FROM (SELECT v, min(v) OVER () AS lowest
+           FROM (SELECT v FROM (%1$s) AS all_values(v) WHERE v <= %2$s ORDER BY v DESC LIMIT %3$s + 1)))"""
+        .formatted(values, cursor, Overlap.MOST_ROWS);
+  }
+
+  private static String seenValue(DataType type) {
+    return "TRY_CAST(decode(unhex(value)) AS %s)".formatted(DuckDbSql.type(type));
   }
 
   private String remember(String rows, @Nullable String floor, DataType type, DuckDb duckDb) {
@@ -190,7 +257,7 @@ public final class CursorWindow {
         """
         SELECT hash, max(copies) AS copies, any_value(value) AS value FROM (
           SELECT %s AS hash, count(*) AS copies, any_value(hex(%s)) AS value FROM %s WHERE %s GROUP BY 1
-          UNION ALL FROM %s WHERE value IS NULL OR coalesce(TRY_CAST(decode(unhex(value)) AS %s) >= %s, true))
+          UNION ALL FROM %s WHERE value IS NULL OR coalesce(%s >= %s, true))
         GROUP BY hash"""
             .formatted(
                 hash(),
@@ -198,13 +265,13 @@ public final class CursorWindow {
                 rows,
                 floor == null ? "true" : from(bound),
                 SEEN,
-                DuckDbSql.type(type),
+                seenValue(type),
                 bound);
     long size = duckDb.queryLong("SELECT count(*) FROM (%s)".formatted(window));
     if (size > MOST_ROWS_REMEMBERED) {
       throw new LoadException(
           ErrorCode.LIMIT_EXCEEDED,
-          "%s have the last value of the cursor %s, none, or one within --lookback, and an append remembers at most %s; use --mode merge, or a finer cursor"
+          "%s have the last value of the cursor %s, none, one in the future or one within --lookback, and an append remembers at most %s; use --mode merge, or a finer cursor"
               .formatted(Texts.count(size, "row"), name, Texts.count(MOST_ROWS_REMEMBERED, "row")));
     }
     return duckDb
@@ -215,12 +282,44 @@ public final class CursorWindow {
         .get(0);
   }
 
-  /** An infinity as the cursor would end all later loads, so it is read each time, like NULL. */
-  private String isFinite() {
+  /**
+   * A value in the future, or an infinity, would end all later loads as the cursor. So its row is
+   * read each time, like one with NULL.
+   */
+  private String isPast(DuckDb duckDb) {
     if (column.type().kind().isFloatingPoint()) {
       return "isfinite(%s)".formatted(name);
     }
-    return column.type().kind().hasDate() ? name + " <> 'infinity'" : "true";
+    return column.type().kind().hasDate()
+        ? name + " <= " + time(clock, column.type(), duckDb)
+        : "true";
+  }
+
+  /**
+   * Whether a stored cursor is more than a day past a clock, as the first release could leave it.
+   */
+  public static boolean isAhead(Cursor cursor, Instant clock, DuckDb duckDb) {
+    return cursor.value() != null
+        && cursor.type().kind().hasDate()
+        && duckDb.queryLong(
+                "SELECT count(*) WHERE %s > %s"
+                    .formatted(
+                        literal(cursor.value(), cursor.type()),
+                        time(clock.plus(Duration.ofDays(1)), cursor.type(), duckDb)))
+            == 1;
+  }
+
+  /** An instant as a value of a type of dates. One without a zone is in the load's. */
+  private static String time(Instant instant, DataType type, DuckDb duckDb) {
+    Instant cut = instant.truncatedTo(ChronoUnit.MICROS);
+    LocalDateTime local = LocalDateTime.ofInstant(cut, duckDb.context().timeZone());
+    return literal(
+        switch (type.kind()) {
+          case TIMESTAMPTZ -> cut.toString();
+          case DATE -> local.toLocalDate().toString();
+          default -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local);
+        },
+        type);
   }
 
   private boolean isText() {
@@ -280,6 +379,24 @@ public final class CursorWindow {
     // The result may be below the type's range, as a negative one is for an unsigned type.
     return "least(%s, coalesce(TRY_CAST(%s AS %s), %s))"
         .formatted(value, earlier, DuckDbSql.type(type), type.kind().hasDate() ? value : "0");
+  }
+
+  /** The lesser of two stored values. */
+  public static String lesser(String one, String other, DataType type, DuckDb duckDb) {
+    return requireNonNull(
+        evaluate(
+            "least(%s, %s)".formatted(literal(one, type), literal(other, type)), type, duckDb));
+  }
+
+  /** A cursor that a user has set to a value, which must be of its type and not in the future. */
+  public static Cursor setByHand(Cursor cursor, String value, DuckDb duckDb) {
+    Cursor moved = cursor.movedTo(RangeWindow.normalise(value, cursor.type(), duckDb));
+    if (moved.value() == null || isAhead(moved, Instant.now(), duckDb)) {
+      throw usage(
+          "the cursor %s cannot be set to %s; give waybill state --set-cursor a %s that is not in the future"
+              .formatted(Texts.quote(cursor.column()), Texts.quote(value), cursor.type()));
+    }
+    return moved;
   }
 
   static @Nullable String evaluate(String value, DataType type, DuckDb duckDb) {

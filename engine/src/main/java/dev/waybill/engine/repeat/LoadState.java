@@ -1,97 +1,66 @@
 package dev.waybill.engine.repeat;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.target.TableState;
-import dev.waybill.api.type.DataType;
-import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a table's loads remember, which the target stores as a {@link TableState}.
  *
  * @param cursors by name
- * @param files the version of each file that was loaded
+ * @param files by their full paths
+ * @param sync null unless the last load was a sync whose source can tell its changes
  */
-public record LoadState(Map<String, Cursor> cursors, Map<String, String> files) {
-  public static final LoadState EMPTY = new LoadState(Map.of(), Map.of());
+public record LoadState(
+    Map<String, Cursor> cursors, Map<String, LoadedFile> files, @Nullable Sync sync, Rows rows) {
+  public static final LoadState EMPTY = new LoadState(Map.of(), Map.of(), null, Rows.UNKNOWN);
 
-  private static final int FORMAT = 1;
+  /**
+   * @param request a digest of the source and of the options that decide the rows
+   * @param mark see {@link Changes#mark}
+   */
+  public record Sync(String request, String mark) {}
 
-  /** Loaded only when there is state, which most loads never have. */
-  private static final class Json {
-    static final ObjectMapper MAPPER =
-        new ObjectMapper(
-            JsonFactory.builder()
-                .streamReadConstraints(
-                    StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-                .build());
+  /** What an empty table means to the next load. */
+  public enum Rows {
+    /** Nothing: the loads may have left it so. */
+    UNKNOWN,
+    /** That someone else has emptied it. */
+    SOME,
+    /** That its rows were taken out on purpose, as from a queue. */
+    DRAINED
   }
 
   public static LoadState parse(TableState state) {
-    try {
-      JsonNode root = Json.MAPPER.readTree(state.text());
-      if (root.path("format").asInt() != FORMAT) {
-        throw new LoadException(
-            ErrorCode.TARGET_FAILED,
-            "the cursor of table %s was stored by a newer Waybill; upgrade this one"
-                .formatted(state.table()));
-      }
-      Map<String, Cursor> cursors = new TreeMap<>();
-      root.path("cursors")
-          .forEachEntry(
-              (name, cursor) ->
-                  cursors.put(
-                      name,
-                      new Cursor(
-                          cursor.path("column").asText(),
-                          DataType.parse(cursor.path("type").asText()),
-                          cursor.path("value").textValue(),
-                          cursor.path("floor").textValue(),
-                          cursor.path("seen").textValue())));
-      Map<String, String> files = new TreeMap<>();
-      root.path("files").forEachEntry((name, version) -> files.put(name, version.asText()));
-      return new LoadState(cursors, files);
-    } catch (IOException | IllegalArgumentException e) {
-      throw new LoadException(
-          ErrorCode.TARGET_FAILED,
-          "the stored cursor of table %s is damaged; load the table anew under another name"
-              .formatted(state.table()),
-          e);
-    }
+    return StateFormat.read(state);
   }
 
   public String toJson() {
-    ObjectNode root = Json.MAPPER.createObjectNode().put("format", FORMAT);
-    ObjectNode named = root.putObject("cursors");
-    cursors.forEach(
-        (name, cursor) ->
-            named
-                .putObject(name)
-                .put("column", cursor.column())
-                .put("type", cursor.type().spelling())
-                .put("value", cursor.value())
-                .put("floor", cursor.floor())
-                .put("seen", cursor.seen()));
-    files.forEach(root.putObject("files")::put);
-    return root.toString();
+    return StateFormat.write(this);
+  }
+
+  /** Whether a load would leave out some of a source's rows for it. */
+  public boolean hasProgress() {
+    return !cursors.isEmpty() || !files.isEmpty();
   }
 
   public LoadState with(String name, Cursor cursor) {
     Map<String, Cursor> changed = new TreeMap<>(cursors);
+    changed.remove(Cursor.UNCLAIMED);
     changed.put(name, cursor);
-    return new LoadState(changed, files);
+    return new LoadState(changed, files, sync, rows);
   }
 
-  public LoadState withFiles(Map<String, String> loaded) {
-    Map<String, String> changed = new TreeMap<>(files);
-    changed.putAll(loaded);
-    return new LoadState(cursors, changed);
+  public LoadState withFiles(Map<String, LoadedFile> all) {
+    return new LoadState(cursors, all, sync, rows);
+  }
+
+  public LoadState with(@Nullable Sync other) {
+    return new LoadState(cursors, files, other, rows);
+  }
+
+  public LoadState with(Rows other) {
+    return new LoadState(cursors, files, sync, other);
   }
 }

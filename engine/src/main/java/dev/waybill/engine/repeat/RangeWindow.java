@@ -10,6 +10,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -43,7 +44,8 @@ public final class RangeWindow {
   public RangeWindow(
       CursorRange range, Column column, List<Column> identity, boolean keyed, DuckDb duckDb) {
     this.range = range;
-    this.window = new CursorWindow(column, identity, null, null, true);
+    this.window =
+        new CursorWindow(column, identity, null, new Overlap(null, false), true, Instant.MAX);
     this.type = column.type();
     this.name = DuckDbSql.identifier(column.name());
     this.keyed = keyed;
@@ -77,9 +79,10 @@ public final class RangeWindow {
    */
   public void remember(String stored, DuckDb duckDb) {
     duckDb.execute(
-        "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s AS hash, %s AS value FROM (%s)"
+        "CREATE OR REPLACE TEMP TABLE %s AS %s"
             .formatted(
-                STORED, window.hash(), name, within(stored, range.boundary() == Boundary.MISSING)));
+                STORED,
+                window.hashes("(" + within(stored, range.boundary() == Boundary.MISSING) + ")")));
     if (duckDb.queryLong("SELECT count(*) FROM " + STORED) == 0) {
       return;
     }

@@ -7,16 +7,28 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import java.util.regex.Pattern;
 
-/** Refuses a cursor of text that spells numbers or dates: as text, 10 comes before 9. */
+/**
+ * Refuses a cursor of text that spells numbers or times out of their order: as text, 10 comes
+ * before 9.
+ */
 final class TextOrder {
   private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?([./-])\\d\\d?\\1\\d{4}\\b");
 
   private TextOrder() {}
 
-  /** A condition that a column's text is less than a literal's, and its number greater. */
+  /**
+   * A condition that a column's text is less than a literal's, and its number or instant greater.
+   */
   static String misplaced(String column, String literal) {
-    return "(%1$s < %2$s AND %3$s > %4$s)"
-        .formatted(column, literal, number(column), number(literal));
+    return "(%s < %s AND (%s > %s OR %s > %s))"
+        .formatted(
+            column, literal, number(column), number(literal), instant(column), instant(literal));
+  }
+
+  /** Where the offset changes, as when summer time ends, the later time may be the lesser text. */
+  private static String instant(String text) {
+    return "CASE WHEN regexp_matches(%1$s, '^\\d{4}-.*:.*(Z|[+-]\\d\\d(:?\\d\\d)?)$') THEN TRY_CAST(%1$s AS TIMESTAMPTZ) END"
+        .formatted(text);
   }
 
   private static String number(String text) {
@@ -35,7 +47,9 @@ final class TextOrder {
             "SELECT count(*) FROM %s WHERE %s"
                 .formatted(rows, misplaced(column, DuckDbSql.literal(greatest))))
         > 0) {
-      throw refusal(column, "numbers", greatest, "--type");
+      throw greatest.contains(":")
+          ? refusal(column, "times with offsets", greatest, "--type COLUMN=TIMESTAMPTZ")
+          : refusal(column, "numbers", greatest, "--type");
     }
   }
 

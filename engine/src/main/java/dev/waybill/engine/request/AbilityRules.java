@@ -1,6 +1,7 @@
 package dev.waybill.engine.request;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.Abilities;
@@ -46,11 +47,25 @@ public final class AbilityRules {
         !request.outputOptions().isDefault() && !target.has(Ability.FILE_LAYOUT),
         "--partition-by, --compression and --file-size are for files, and %s is none; leave them out, or name a folder, as in --to exports/"
             .formatted(request.target()));
-    if (request.mode() == Mode.MERGE) {
+    // Where a sync cannot merge, it replaces.
+    boolean mirrors =
+        request.has(Flag.SYNC) && request.mode() == Mode.MERGE && request.deletes() == Deletes.HARD;
+    if (request.mode().isKeyed() && !mirrors) {
       need(
           Ability.MERGE,
-          "--mode merge",
+          request.has(Flag.SYNC) && request.mode() == Mode.MERGE
+              ? "--deletes"
+              : "--mode " + request.mode().label(),
           "cannot change rows in place; load into a database or a lake");
+    }
+    if (request.repeat().replaceWhere() != null) {
+      need(
+          Ability.REPLACE_SOME,
+          "--replace-where",
+          "is only ever written whole; load into a database, a lake or a folder");
+    }
+    if (request.has(Flag.SYNC)) {
+      need(Ability.HISTORY, "a sync", "keeps no history; sync into a database, a lake or a folder");
     }
     if (request.has(Flag.EVOLVE)) {
       need(
@@ -99,7 +114,7 @@ public final class AbilityRules {
         "tasks cannot write side by side; load into a folder of Parquet files, a DuckLake or an Iceberg table, or into DuckDB or MotherDuck with --via and --publish");
     refuseWith(
         "--spark",
-        request.mode() == Mode.MERGE || request.repeat().cursor() != null,
+        request.mode().isKeyed() || request.repeat().cursor() != null,
         "--mode merge or --cursor, which need all rows in one place; append to another table and merge from there, or load without --spark");
     refuseWith(
         "--spark",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.Absent;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -51,7 +52,36 @@ public final class Connectors {
     if (chosen != null) {
       return chosen;
     }
-    return sourceCan(request, Ability.WHOLE_RECORDS) ? Absent.NULL : Absent.KEEP;
+    return request.has(LoadRequest.Flag.SYNC) || sourceCan(request, Ability.WHOLE_RECORDS)
+        ? Absent.NULL
+        : Absent.KEEP;
+  }
+
+  /**
+   * Whether a column that no row has is cleared. A sync takes it for one that the source has
+   * dropped.
+   */
+  public static boolean clearsMissingColumns(LoadRequest request) {
+    return request.repeat().absent() == Absent.NULL
+        || (request.repeat().absent() == null && sourceCan(request, Ability.WHOLE_RECORDS));
+  }
+
+  /** Whether the source is a database, of which each table has rows of its own. */
+  public static boolean hasTables(LoadRequest request) {
+    return sourceCan(request, Ability.TABLES);
+  }
+
+  /** Whether the source and the target are the same system, and so read a condition alike. */
+  public static boolean speakAlike(LoadRequest request) {
+    return !request.sources().isEmpty()
+        && abilities(request.sources().get(0))
+            .system()
+            .equals(abilities(request.target()).system());
+  }
+
+  /** Whether the request's target can change rows in place. */
+  public static boolean merges(LoadRequest request) {
+    return abilities(request.target()).has(Ability.MERGE);
   }
 
   /** Refuses what the request needs and its connectors lack, and then opens its target. */
@@ -117,6 +147,7 @@ public final class Connectors {
       boolean mayStartAgain =
           request.has(LoadRequest.Flag.EVOLVE)
               || request.has(LoadRequest.Flag.COMPARE)
+              || request.deletes() != Deletes.KEEP
               || request.select() != null
               || request.where() != null;
       return new CallerSource(

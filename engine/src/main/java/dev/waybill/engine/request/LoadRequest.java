@@ -1,5 +1,8 @@
 package dev.waybill.engine.request;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.api.Deletes;
 import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import dev.waybill.api.connector.Publishing;
@@ -47,7 +50,7 @@ public record LoadRequest(
     Map<String, DataType> declaredTypes,
     List<String> checks,
     @Nullable Path rejectsFile,
-    long maxRejects,
+    RejectLimit maxRejects,
     RepeatOptions repeat,
     Set<Flag> flags,
     Resources resources,
@@ -59,6 +62,9 @@ public record LoadRequest(
     COMPARE,
     /** The rows are handed to the caller, and so cannot be taken back for a second attempt. */
     HAND_OVER,
+    /** Each table is made equal to its source, in whichever way suits it. */
+    SYNC,
+    INSERT_ONLY,
     ALLOW_EMPTY,
     TRUNCATE,
     KEEP_KEYS,
@@ -75,7 +81,43 @@ public record LoadRequest(
 
   /** Whether the load reads only what the target's state says that earlier ones have not. */
   public boolean isIncremental() {
-    return repeat.storesCursor() || has(Flag.NEW_FILES);
+    return repeat.storesCursor() || has(Flag.NEW_FILES) || has(Flag.SYNC);
+  }
+
+  /** What becomes of the stored rows that the source no longer has. */
+  public Deletes deletes() {
+    return requireNonNullElse(repeat.deletes(), has(Flag.SYNC) ? Deletes.HARD : Deletes.KEEP);
+  }
+
+  /** Whether none of a table's old rows outlast the load. */
+  public boolean replacesAll() {
+    return mode.replaces() && repeat.replaceWhere() == null;
+  }
+
+  /** The request for one table of a sync. */
+  public LoadRequest forTable(Mode itsMode, boolean keepsCursor) {
+    return new LoadRequest(
+        sources,
+        rows,
+        selection,
+        fileOptions,
+        rest,
+        target,
+        outputOptions,
+        publishing,
+        lake,
+        table,
+        itsMode,
+        select,
+        where,
+        declaredTypes,
+        checks,
+        rejectsFile,
+        maxRejects,
+        keepsCursor ? repeat : repeat.withoutCursor(),
+        flags,
+        resources,
+        cluster);
   }
 
   /** All that may hold a secret. */
@@ -106,13 +148,15 @@ public record LoadRequest(
         lake,
         TableNames.isPerFile(table),
         select == null ? repeat.cursor() : null,
-        dataPathIsTargets);
+        dataPathIsTargets,
+        has(Flag.NEW_FILES));
   }
 
   TargetRequest ofTarget(boolean writable) {
     return new TargetRequest(
         target,
-        mode,
+        // The table keeps its other rows, and so its columns.
+        repeat.replaceWhere() != null ? Mode.APPEND : mode == Mode.RECREATE ? Mode.REPLACE : mode,
         table == null || table.contains("{") ? null : table,
         outputOptions,
         lake,

@@ -3,6 +3,8 @@ package dev.waybill.engine.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
@@ -29,6 +31,7 @@ public record OptionRules(LoadRequest request, Mode mode) {
   public void check() {
     checkSource();
     checkRepeating();
+    checkKindOfWrite();
     checkTarget();
     if (request.has(Flag.REMOTE)) {
       checkRemote();
@@ -79,7 +82,8 @@ public record OptionRules(LoadRequest request, Mode mode) {
           repeat.lookback() != null || repeat.cursorName() != null,
           "--lookback and --cursor-name belong to a cursor; name its column with --cursor");
       refuseIf(
-          !repeat.key().isEmpty() && mode != Mode.MERGE, "--key is for a merge; add --mode merge");
+          !repeat.key().isEmpty() && !mode.isKeyed() && !request.has(Flag.COMPARE),
+          "--key is for a merge; add --mode merge");
     }
     if (repeat.range() != null) {
       refuseIf(
@@ -90,18 +94,64 @@ public record OptionRules(LoadRequest request, Mode mode) {
           "a load with --cursor-from, --cursor-to or --boundary stores no cursor; leave out --lookback, --cursor-name and --resume");
     }
     refuseIf(
-        repeat.absent() != null && mode != Mode.MERGE, "--absent is for a merge; add --mode merge");
+        repeat.absent() != null && !mode.isKeyed(), "--absent is for a merge; add --mode merge");
     String loadId = repeat.loadId();
     refuseIf(
         loadId != null && (loadId.isBlank() || loadId.length() > LONGEST_LOAD_ID),
         "--load-id must have 1 to " + LONGEST_LOAD_ID + " characters");
   }
 
+  private void checkKindOfWrite() {
+    RepeatOptions repeat = request.repeat();
+    refuseIf(
+        request.has(Flag.SYNC) && !mode.isKeyed(),
+        "a sync merges, or keeps versions with --mode scd2; for another mode use waybill load");
+    refuseIf(
+        request.has(Flag.SYNC) && (request.has(Flag.NEW_FILES) || request.has(Flag.INSERT_ONLY)),
+        "a sync compares all of a source with its copy; for --new-files or --insert-only use waybill load");
+    refuseIf(
+        !mode.isKeyed() && (repeat.deletes() != null || repeat.latestBy() != null),
+        "--deletes and --latest-by are for a merge; add --mode merge");
+    refuseIf(
+        request.has(Flag.INSERT_ONLY) && mode != Mode.MERGE,
+        "--insert-only is for a merge; add --mode merge");
+    refuseIf(
+        mode == Mode.SCD2 && repeat.deletes() == Deletes.SOFT,
+        "--mode scd2 keeps a deleted row as a version that has ended; give --deletes hard for that");
+    refuseIf(
+        request.has(Flag.INSERT_ONLY) && repeat.deletes() == Deletes.SOFT,
+        "--insert-only changes no stored row, so one that returns would stay deleted; give --deletes hard, or leave one of them out");
+    refuseIf(
+        request.deletes() != Deletes.KEEP && request.has(Flag.NEW_FILES),
+        "--deletes needs all of the source's rows, and --new-files reads only some; for the rows of a file that has changed, use --changed-files replace");
+    refuseIf(
+        repeat.changedFiles() != null && !request.has(Flag.NEW_FILES),
+        "--changed-files belongs to --new-files; add that");
+    refuseIf(
+        repeat.changedFiles() == ChangedFiles.REPLACE && repeat.cursor() != null,
+        "--changed-files replace needs all of a file's rows; leave out --cursor, and settle repeated keys with --latest-by");
+    refuseIf(
+        request.has(Flag.RESUME)
+            && (mode == Mode.SCD2
+                || request.has(Flag.SYNC)
+                || request.deletes() != Deletes.KEEP
+                || (mode.isKeyed() && repeat.changedFiles() == ChangedFiles.REPLACE)),
+        "--resume does not work with a sync, --mode scd2 or a merge that deletes, which compare the rows of one moment; leave it out");
+    if (repeat.replaceWhere() != null) {
+      refuseIf(
+          mode != Mode.REPLACE,
+          "--replace-where is a way to replace; leave out --mode, or give --mode replace");
+      refuseIf(
+          request.isIncremental() || request.has(Flag.TRUNCATE),
+          "--replace-where needs all rows of its range, and removes no others; leave out --cursor, --new-files and --truncate");
+    }
+  }
+
   private void checkTarget() {
     refuseIf(
-        request.maxRejects() < 0
-            || (request.maxRejects() < Long.MAX_VALUE && request.rejectsFile() == null),
-        "--max-rejects takes a number from 0 up, and needs --rejects FILE.jsonl to keep the rows in");
+        !request.maxRejects().isValid()
+            || (!request.maxRejects().equals(RejectLimit.NONE) && request.rejectsFile() == null),
+        "--max-rejects takes a number from 0 up or a percentage, and needs --rejects FILE.jsonl to keep the rows in");
     refuseIf(
         request.has(Flag.TRUNCATE) && mode != Mode.REPLACE,
         "--truncate is a way to replace; add --mode replace");
@@ -118,7 +168,7 @@ public record OptionRules(LoadRequest request, Mode mode) {
 
   private void checkPublishing(Publishing publishing) {
     refuseIf(
-        mode == Mode.APPEND || mode == Mode.MERGE || request.isIncremental(),
+        (mode != Mode.CREATE && !request.replacesAll()) || request.isIncremental(),
         "--publish takes all rows anew in each run; use --mode create or replace, without --cursor and --new-files");
     refuseIf(
         publishing.inPlace() && touchesRows(),
@@ -152,6 +202,9 @@ public record OptionRules(LoadRequest request, Mode mode) {
     options.put("--exclude", !request.selection().exclusions().isEmpty());
     options.put("--rejects", request.rejectsFile() != null);
     options.put("--cursor", request.repeat().cursor() != null);
+    options.put("--deletes", request.deletes() != Deletes.KEEP);
+    options.put("--mode scd2", mode == Mode.SCD2);
+    options.put("--latest-by", request.repeat().latestBy() != null);
     options.put("--new-files", request.has(LoadRequest.Flag.NEW_FILES));
     options.put("--verify values", request.has(LoadRequest.Flag.VERIFY_VALUES));
     options.put("--encoding", files.encoding() != null && !files.encoding().equals(UTF_8));

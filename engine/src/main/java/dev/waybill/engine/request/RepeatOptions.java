@@ -1,6 +1,8 @@
 package dev.waybill.engine.request;
 
 import dev.waybill.api.Absent;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.options.CursorRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param range null unless the caller gives the cursor's values, in place of a stored one
  * @param loadId the user's name for the load, which is then done only once
  * @param absent null for the source's own default
+ * @param deletes null for the default: hard in a sync, and otherwise none
+ * @param changedFiles null to refuse a file that has changed
  */
 public record RepeatOptions(
     List<String> key,
@@ -22,7 +26,16 @@ public record RepeatOptions(
     @Nullable String cursorName,
     @Nullable CursorRange range,
     @Nullable String loadId,
-    @Nullable Absent absent) {
+    @Nullable Absent absent,
+    @Nullable Deletes deletes,
+    @Nullable String latestBy,
+    @Nullable String replaceWhere,
+    @Nullable ChangedFiles changedFiles) {
+  /** The same for a table that lacks the cursor's column, or has no use for it. */
+  RepeatOptions withoutCursor() {
+    return new RepeatOptions(
+        key, null, null, null, null, loadId, absent, deletes, latestBy, replaceWhere, changedFiles);
+  }
 
   /** Whether the load goes on from a cursor that the target keeps. */
   public boolean storesCursor() {

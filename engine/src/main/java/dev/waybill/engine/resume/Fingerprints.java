@@ -29,6 +29,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,16 @@ public final class Fingerprints {
 
   /** By the option's name. Those that decide only how a load runs, such as --jobs, are left out. */
   public static Map<String, String> options(LoadRequest request) {
-    return Stream.of(
+    RepeatOptions repeat = request.repeat();
+    Stream<Map.Entry<String, String>> optional =
+        Stream.of(
+                entry("--replace-where", Objects.toString(repeat.replaceWhere(), "")),
+                entry("--latest-by", Objects.toString(repeat.latestBy(), "")),
+                entry("--changed-files", Objects.toString(repeat.changedFiles(), "")),
+                entry("--insert-only", request.has(Flag.INSERT_ONLY) ? "true" : ""))
+            .filter(option -> !option.getValue().isEmpty());
+    Stream<Map.Entry<String, String>> always =
+        Stream.of(
             // Without secrets, so that a new password does not cost the splits.
             entry("the sources", list(request.sources(), Location::toString)),
             entry("--query", DigestText.text(request.selection().query())),
@@ -65,8 +75,26 @@ public final class Fingerprints {
             entry("--by-position", Boolean.toString(request.has(Flag.BY_POSITION))),
             entry("--skip-extra-columns", Boolean.toString(request.has(Flag.SKIP_EXTRA_COLUMNS))),
             entry("--keep-keys", Boolean.toString(request.has(Flag.KEEP_KEYS))),
-            entry("--verify", Boolean.toString(request.has(Flag.VERIFY_VALUES))))
+            entry("--verify", Boolean.toString(request.has(Flag.VERIFY_VALUES))));
+    return Stream.concat(always, optional)
         .collect(toMap(Map.Entry::getKey, option -> DigestText.digest(option.getValue())));
+  }
+
+  /** The source of a sync's table, and the options that decide its rows. */
+  public static String sync(LoadRequest request, SourceTable table) {
+    return DigestText.digest(
+        new DigestText("Sync")
+            .add("source", source(request, table))
+            .add("address", table.origin())
+            .add("mode", spell(request.mode()))
+            .add("deletes", request.deletes().name())
+            .add("key", list(request.repeat().key()))
+            .add("select", request.select())
+            .add("where", request.where())
+            .add("types", spell(request.declaredTypes()))
+            .add("zone", request.resources().timeZone().getId())
+            .add("text", spell(request.fileOptions()))
+            .text());
   }
 
   /** Which table of which database is read. Null for files, which are known by their versions. */
@@ -158,6 +186,8 @@ public final class Fingerprints {
       case APPEND -> "APPEND";
       case REPLACE -> "REPLACE";
       case MERGE -> "MERGE";
+      case SCD2 -> "SCD2";
+      case RECREATE -> "RECREATE";
     };
   }
 
@@ -243,6 +273,7 @@ public final class Fingerprints {
             switch (change.kind()) {
               case ADD -> "ADD";
               case WIDEN -> "WIDEN";
+              case ALLOW_NULL -> "ALLOW_NULL";
             })
         .add("column", change.column())
         .add("type", change.type().spelling())

@@ -69,7 +69,8 @@ final class ClusterStaging {
       Optional.ofNullable(division.decisions()).ifPresent(transfer.ledger()::decide);
       Stage stage = transaction.stageForTasks(table.target());
       tables.put(transfer, new ClusterSplits(transfer, stage, new TreeMap<>()));
-      SplitTask.Table shared = SplitTask.Table.of(table, stage.opener(), request.maxRejects());
+      SplitTask.Table shared =
+          SplitTask.Table.of(table, stage.opener(), request.maxRejects().rows());
       for (TaskSplit split : division.splits()) {
         tasks.add(new SplitTask(shared, tasks.size(), split));
         owners.add(transfer);
@@ -114,7 +115,7 @@ final class ClusterStaging {
     if (result instanceof SplitTask.TooManyRejects many) {
       setAside(table, many.rejections());
     } else {
-      requireNonNull(table.evolution()).noteRefusal(((SplitTask.TooNarrow) result).column());
+      requireNonNull(table.evolution()).noteRefusal(((SplitTask.TooNarrow) result).need());
     }
     throw new IllegalStateException("a task stopped for what does not stop its load");
   }

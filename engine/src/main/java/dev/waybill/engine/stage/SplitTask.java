@@ -69,6 +69,8 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
           filter,
           null,
           null,
+          null,
+          null,
           target,
           text,
           verifiesValues,
@@ -86,7 +88,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
   record Written(SplitAccount account, Receipt receipt) implements Result {}
 
   /** A value did not fit a column that {@code --evolve} may widen. */
-  record TooNarrow(String column) implements Result {}
+  record TooNarrow(String need) implements Result {}
 
   /** This split alone has more bad rows than the load allows. */
   record TooManyRejects(List<Rejection> rejections) implements Result {}
@@ -116,7 +118,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
       }
       return new Written(ledger.takeAccount(rows, List.of()), writer.finish(""));
     } catch (Evolution.TooNarrowException e) {
-      return new TooNarrow(e.column);
+      return new TooNarrow(e.need);
     } catch (LoadException e) {
       if (e.code() == ErrorCode.TOO_MANY_REJECTS) {
         return new TooManyRejects(List.copyOf(rejections));

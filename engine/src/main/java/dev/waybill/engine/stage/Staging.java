@@ -6,7 +6,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
-import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
@@ -17,6 +16,7 @@ import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.target.WriteResult;
 import dev.waybill.engine.cluster.Tasks;
 import dev.waybill.engine.plan.PlannedTable;
@@ -209,7 +209,7 @@ public final class Staging {
     StagedTable staged = splitsOf(transaction, transfer, jobs).seal();
     TableRequest table = transfer.table().target().request();
     Ledger ledger = transfer.ledger();
-    long rows = staged.rows();
+    long rows = staged.rows() - ledger.deletes();
     ledger.requireSomeAccepted(rows);
     for (String check : request.checks()) {
       if (!staged.holds(check)) {
@@ -219,27 +219,45 @@ public final class Staging {
                 .formatted(Texts.quote(check), Texts.count(rows, "row"), table.name()));
       }
     }
-    WriteResult result = staged.apply();
+    request.maxRejects().requireShare(ledger.report(rows, null, 0));
+    WriteResult result = apply(staged, transfer);
     MergeCounts merged = result.merged();
     if (merged != null) {
       ledger.balance(rows, merged);
+      merged = ledger.withUnread(merged);
     } else {
       ledger.skip("trigger-dropped row", rows - result.rows());
       rows = Math.min(rows, result.rows());
-      merged = table.mode() == Mode.MERGE ? new MergeCounts(rows, 0, 0) : null;
+      // A sync counts a table that it replaces like the others.
+      merged =
+          request.mode().isKeyed()
+              ? new MergeCounts(rows, 0, 0, Math.max(0, result.removed()))
+              : null;
     }
     result.notices().forEach(ledger::notice);
-    boolean replaces = table.mode() == Mode.REPLACE && table.existing() != null;
-    if (replaces && rows == 0) {
+    if (rows == 0
+        && (table.dropped() != null
+            || (table.existing() != null && table.write() instanceof Write.Overwrite))) {
       ledger.notice(Ledger.emptied(table.name(), Ledger.known(result.removed())));
     }
-    reports.put(transfer, ledger.report(rows, merged, replaces ? result.removed() : 0));
+    boolean hadRows = table.existing() != null || table.dropped() != null;
+    reports.put(transfer, ledger.report(rows, merged, hadRows ? result.removed() : 0));
+  }
+
+  private WriteResult apply(StagedTable staged, Transfer transfer) {
+    try {
+      return staged.apply();
+    } catch (LoadException e) {
+      throw e.code() == ErrorCode.OUTSIDE_RANGE && request.rows() == null
+          ? transfer.withFirstRowOutside(e)
+          : e;
+    }
   }
 
   /** What the staged tables leave for later loads. */
   public List<TableState> states() {
     return transfers.stream()
-        .map(transfer -> transfer.ledger().nextState())
+        .map(transfer -> transfer.ledger().nextState(requireNonNull(reports.get(transfer))))
         .filter(Objects::nonNull)
         .toList();
   }

@@ -9,7 +9,6 @@ import dev.waybill.api.type.Column;
 import dev.waybill.engine.plan.AbsentValues;
 import dev.waybill.engine.plan.Deduplication;
 import dev.waybill.engine.plan.PlannedTable;
-import dev.waybill.engine.repeat.CursorWindow;
 import dev.waybill.engine.repeat.RangeWindow;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -28,18 +27,23 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
 
   /** Runs {@code query}, which has the table's selected shape, and selects the rows to load. */
   String over(String query) {
-    CursorWindow window = rule.window();
+    Deduplication.StoredCursor cursor = rule.stored();
     RangeWindow range = rule.range();
     String read =
-        window != null ? window.narrow(query, duckDb) : range != null ? range.narrow(query) : query;
+        cursor != null
+            ? cursor.window().narrow(query, cursor.from())
+            : range != null ? range.narrow(query) : query;
     if (range != null && range.isAllNew()) {
       return read;
     }
     duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(ROWS, read));
     String rows = "FROM " + ROWS;
-    if (window != null) {
-      rows = window.unseen(ROWS, duckDb);
-      ledger.moveCursor(window.advance(ROWS, duckDb));
+    if (cursor != null) {
+      rows = cursor.window().unseen(ROWS, duckDb);
+      ledger.moveCursor(cursor.window().advance(ROWS, cursor.notes(), duckDb));
+      if (cursor.late() != null) {
+        ledger.leaveOut(Deduplication.LOADED_BEFORE, cursor.late().settle(ROWS, duckDb));
+      }
     } else if (range != null) {
       rows = range.unseen(ROWS, duckDb, ledger::notice);
     }
@@ -57,7 +61,7 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
     return rows;
   }
 
-  /** Of several rows with one key, the greatest cursor wins. None is ever picked by chance. */
+  /** Of several rows with one key, the latest wins. None is ever picked by chance. */
   private String onePerKey() {
     if (duckDb.queryLong(
             "SELECT count(*) FROM (SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1 LIMIT 1)"
@@ -67,7 +71,7 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
     }
     requireEqualWinners();
     String select =
-        table.selected().marksAbsent() && rule.cursor() != null ? filledFromEarlierRows() : "*";
+        table.selected().marksAbsent() && rule.latest() != null ? filledFromEarlierRows() : "*";
     return "SELECT %s FROM %s AS candidate QUALIFY row_number() %s = 1"
         .formatted(select, ROWS, latestFirst(""));
   }
@@ -76,9 +80,9 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
     return DuckDbSql.identifiers(rule.mergeKey().stream().map(Column::name).toList());
   }
 
-  /** A window over the rows of one key, ordered by {@code first} and then by the cursor. */
+  /** A window over the rows of one key, ordered by {@code first} and then latest first. */
   private String latestFirst(String first) {
-    Column cursor = rule.cursor();
+    Column cursor = rule.latest();
     return "OVER (PARTITION BY %s%s)"
         .formatted(
             keys(),
@@ -130,9 +134,10 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
                   .formatted(
                       places,
                       Texts.shorten(row.getString(1), 200),
-                      rule.cursor() == null
-                          ? "; name the column that tells the later row with --cursor, or add a column to --key"
-                          : " and the same cursor; add a column to --key"));
+                      rule.latest() == null
+                          ? "; name the column that tells the later row with --latest-by, or add a column to --key"
+                          : " and the same %s; name a finer column with --latest-by, or add a column to --key"
+                              .formatted(Texts.quote(rule.latest().name()))));
         });
   }
 }

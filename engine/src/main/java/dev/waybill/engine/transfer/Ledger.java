@@ -69,6 +69,8 @@ public final class Ledger implements ReadAccount {
   private final List<LongSupplier> acceptedByReaders = new CopyOnWriteArrayList<>();
 
   private volatile @Nullable Cursor cursor;
+  private volatile long deletes;
+  private volatile long sourceRows;
 
   /** Whether a good row was skipped, as one that an earlier load has appended is. */
   private volatile boolean skippedGoodRows;
@@ -201,8 +203,36 @@ public final class Ledger implements ReadAccount {
     cursor = moved;
   }
 
-  public @Nullable TableState nextState() {
-    return requireNonNull(table.increment()).next(cursor);
+  public @Nullable TableState nextState(TableReport report) {
+    return requireNonNull(table.increment()).next(cursor, report);
+  }
+
+  boolean hasRejected() {
+    return rejected.get() > 0;
+  }
+
+  void countDeletes(long rows) {
+    deletes = rows;
+  }
+
+  /** How many of the staged rows are deletes, which the source did not give. */
+  public long deletes() {
+    return deletes;
+  }
+
+  /** Notes how many rows the source has, read or not. */
+  void countSource(long rows) {
+    sourceRows = rows;
+  }
+
+  /** A merge's counts, with the source's rows that it did not need to read as unchanged. */
+  public MergeCounts withUnread(MergeCounts merged) {
+    long total = requireNonNull(table.increment()).total().orElse(sourceRows) - rejected.get();
+    return new MergeCounts(
+        merged.inserted(),
+        merged.updated(),
+        merged.unchanged() + Math.max(0, total - merged.total()),
+        merged.deleted());
   }
 
   void countScanned(long rows) {
@@ -278,10 +308,10 @@ public final class Ledger implements ReadAccount {
     OptionalLong fromSource =
         table.scan() instanceof SqlScan sql ? sql.rowCount() : OptionalLong.of(scanned.get());
     // A filter may drop or make rows, and a cursor drop them, so the count starts behind both.
-    boolean hasCursor = table.deduplication() != null && table.deduplication().cursor() != null;
+    boolean hasCursor = table.deduplication() != null && table.deduplication().hasCursor();
     if (fromSource.isPresent() && table.filter() == null && !hasCursor) {
       requireEqual(
-          fromSource.getAsLong() - leftOut.get(),
+          fromSource.getAsLong() - leftOut.get() + deletes,
           "the source gave",
           handedOver.get(),
           "reached the target");
@@ -302,6 +332,12 @@ public final class Ledger implements ReadAccount {
 
   public void balance(long staged, MergeCounts merged) {
     requireEqual(staged, "the stage held", merged.total(), "were merged");
+    if (merged.deleted() < deletes) {
+      throw new LoadException(
+          ErrorCode.CONFLICT,
+          "table %s had %s to delete, but only %s could be found by their keys, so nothing was loaded; if another writer has deleted them, run the load again, and otherwise load once with --mode replace"
+              .formatted(table.name(), Texts.count(deletes, "row"), merged.deleted()));
+    }
   }
 
   private void requireEqual(long expected, String before, long actual, String after) {
@@ -370,7 +406,7 @@ public final class Ledger implements ReadAccount {
         table.source().description(),
         table.target().request().existing() == null,
         loaded,
-        rejected.get(),
+        rejected.get() + requireNonNull(table.increment()).badFiles().size(),
         Collections.unmodifiableMap(new LinkedHashMap<>(skipped)),
         merged,
         table.target().columns(),

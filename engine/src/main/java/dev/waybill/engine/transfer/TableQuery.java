@@ -55,6 +55,9 @@ public final class TableQuery {
       query = table.filter().over(query, duckDb);
     }
     ExistingTable existing = table.target().request().existing();
+    if (table.stamps() != null) {
+      query = table.stamps().over(query);
+    }
     if (table.absent() != null) {
       query = table.absent().over(query);
     }
@@ -69,17 +72,21 @@ public final class TableQuery {
       selected = new BatchShape(selected.columns(), selected.hasOrigins(), selected.hasRawTexts());
     }
     boolean isNew = existing == null || existing.columns().isEmpty();
-    return converted(
-        query,
-        selected,
-        table.delivered(),
-        table.text().delivered(),
-        purpose,
-        index ->
-            "does not fit the column's type %s unchanged; %s, or convert it in --select"
-                .formatted(
-                    table.target().columns().get(index).typeName(),
-                    isNew ? keepingAsText(index) : fitting(index)));
+    String rows =
+        converted(
+            query,
+            selected,
+            table.delivered(),
+            table.text().delivered(),
+            purpose,
+            index ->
+                "does not fit the column's type %s unchanged; %s, or convert it in --select"
+                    .formatted(
+                        table.target().columns().get(index).typeName(),
+                        isNew ? keepingAsText(index) : fitting(index)));
+    return table.deletes() == null
+        ? rows
+        : new GoneRows(table.deletes(), table, ledger, duckDb).over(rows);
   }
 
   /** Whether the batches have just the target's columns, so that no layer has anything to do. */
@@ -88,7 +95,6 @@ public final class TableQuery {
     List<Column> delivered = table.delivered().allColumns();
     return table.scan() instanceof BatchScan
         && table.needsNoSql()
-        && table.absent() == null
         && scanned.size() == delivered.size()
         && IntStream.range(0, scanned.size())
             .allMatch(

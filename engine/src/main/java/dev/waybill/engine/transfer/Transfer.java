@@ -1,8 +1,11 @@
 package dev.waybill.engine.transfer;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.concurrent.Closer;
@@ -10,9 +13,11 @@ import dev.waybill.api.concurrent.FirstFailure;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.EncodedScan;
+import dev.waybill.api.source.Origins;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.RemoteScan;
 import dev.waybill.api.target.SplitWriter;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.sql.ArrowExport;
@@ -23,6 +28,7 @@ import dev.waybill.sql.RowGroupHint;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.SqlWriter;
 import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.JsonSql;
 import dev.waybill.sql.scan.ScanQuery;
 import dev.waybill.sql.scan.SharedReader;
 import dev.waybill.sql.scan.SplitReader;
@@ -260,6 +266,43 @@ public final class Transfer {
         ErrorCode.SOURCE_FAILED,
         "reading %s failed, and then worked; load it again".formatted(table.source().description()),
         withheld);
+  }
+
+  /**
+   * Names a row in the refusal of some outside a range, if DuckDB reads the condition as the target
+   * did.
+   */
+  public LoadException withFirstRowOutside(LoadException refusal) {
+    String condition = ((Write.ReplaceRange) table.target().request().write()).condition();
+    Origins origins = table.delivered().hasOrigins() ? table.scan().origins() : null;
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb = closer.add(DuckDb.of(context).duplicate());
+      String rows =
+          new TableQuery(table, ledger, duckDb)
+              .delivered(open(duckDb, 1, closer).sql(), Conversions.Purpose.SQL_TARGET);
+      String first =
+          duckDb
+              .query(
+                  "SELECT %s FROM %s WHERE %s IS NOT TRUE LIMIT 1"
+                      .formatted(
+                          origins == null
+                              ? JsonSql.ofRow(table.delivered().columns())
+                              : SqlScan.ORIGIN,
+                          DuckDbSql.enclose(rows),
+                          DuckDbSql.enclose(condition)),
+                  row ->
+                      origins == null
+                          ? Texts.shorten(row.getString(1), 200)
+                          : origins.place(row.getLong(1)).toString())
+              .stream()
+              .collect(joining());
+      return first.isEmpty()
+          ? refusal
+          : new LoadException(
+              refusal.code(), Texts.printable(first) + ": " + refusal.getMessage(), refusal);
+    } catch (LoadException e) {
+      return refusal;
+    }
   }
 
   private LoadException diagnosed(LoadException failure) {

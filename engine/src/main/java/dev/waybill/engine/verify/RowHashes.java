@@ -46,6 +46,7 @@ public final class RowHashes {
 
   private final DuckDb duckDb;
   private final List<Column> columns;
+  private final List<Column> comparedAs;
   private final List<String> names = new ArrayList<>();
   private final StringJoiner hashes = new StringJoiner(", ");
 
@@ -58,6 +59,7 @@ public final class RowHashes {
   public RowHashes(List<Column> columns, List<Column> comparedAs, DuckDb duckDb) {
     this.duckDb = duckDb;
     this.columns = columns;
+    this.comparedAs = comparedAs;
     for (int i = 0; i < columns.size(); i++) {
       names.add("_waybill_hash" + i);
       hashes.add(signed(hash(columns.get(i), comparedAs.get(i).type())) + " AS " + names.get(i));
@@ -163,15 +165,37 @@ public final class RowHashes {
     return new Sums(rows[0], groups);
   }
 
-  /** Selects the hash and the JSON text of each row in some groups, and sums up all rows. */
-  public String rowsIn(List<Integer> groups, String query, Checksums checksums) {
-    return "SELECT %1$s AS hash, %2$s AS text FROM %3$s WHERE CASE WHEN %6$s THEN %1$s %% %4$s IN (%5$s) END"
+  /**
+   * Selects {@code _waybill_hash} and the key of each row, and {@code _waybill_text}, its JSON, if
+   * it is in one of some groups. Without a key it selects only those rows. It sums up all of them.
+   *
+   * @param key the indexes of its columns, which get the names and types in which they are compared
+   */
+  public String rowsIn(List<Integer> groups, List<Integer> key, String query, Checksums checksums) {
+    String chosen =
+        "%s %% %s IN (%s)"
+            .formatted(
+                rowHash(), GROUPS, groups.stream().map(String::valueOf).collect(joining(", ")));
+    StringBuilder keys = new StringBuilder();
+    for (int index : key) {
+      Column own = columns.get(index);
+      Column common = comparedAs.get(index);
+      Conversion conversion =
+          new Conversions(Conversions.Purpose.SQL_TARGET)
+              .of(DuckDbSql.identifier(own.name()), own.type(), common.type());
+      keys.append(", ")
+          .append(conversion.value())
+          .append(" AS ")
+          .append(DuckDbSql.identifier(common.name()));
+    }
+    return "SELECT %1$s AS _waybill_hash, CASE WHEN %2$s THEN %3$s END AS _waybill_text%4$s FROM %5$s WHERE CASE WHEN %7$s THEN %6$s END"
         .formatted(
             rowHash(),
+            chosen,
             JsonSql.ofRow(columns),
+            keys,
             hashed(query),
-            GROUPS,
-            groups.stream().map(String::valueOf).collect(joining(", ")),
+            key.isEmpty() ? chosen : "true",
             adding(checksums));
   }
 }

@@ -81,11 +81,14 @@ public final class FolderNames {
   public static List<@Nullable String> partitionValues(Path partition, int keys) {
     List<@Nullable String> values = new ArrayList<>();
     for (int step = partition.getNameCount() - keys; step < partition.getNameCount(); step++) {
-      String folder = partition.getName(step).toString();
-      String value = folder.substring(folder.indexOf('=') + 1);
-      values.add(value.equals(NULL_VALUE) ? null : unescape(value));
+      values.add(partitionValue(partition.getName(step).toString()));
     }
     return values;
+  }
+
+  public static @Nullable String partitionValue(String folder) {
+    String value = folder.substring(folder.indexOf('=') + 1);
+    return value.equals(NULL_VALUE) ? null : unescape(value);
   }
 
   private static String escape(String text, Pattern special) {

@@ -2,6 +2,7 @@ package dev.waybill.files.format;
 
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.RawLayout;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.sql.DuckDb;
@@ -33,5 +34,10 @@ public final class ShiftedScan extends ForwardingSqlScan {
             ORIGIN,
             Origins.of(first, 0),
             DuckDbSql.enclose(inner.open(connection, account, closer)));
+  }
+
+  @Override
+  public RawLayout rawLayout(int file) {
+    return inner.rawLayout(file - first);
   }
 }

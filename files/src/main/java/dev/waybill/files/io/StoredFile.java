@@ -1,12 +1,19 @@
 package dev.waybill.files.io;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Texts;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
+import java.util.HexFormat;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +41,23 @@ public interface StoredFile {
 
   /** Text that changes when the file does. */
   String version();
+
+  /** Text that is equal for equal bytes. A remote file is not read for it, so its store decides. */
+  default String contentDigest() {
+    if (isRemote()) {
+      return version();
+    }
+    try (DigestInputStream bytes =
+        new DigestInputStream(open(), MessageDigest.getInstance("SHA-256"))) {
+      bytes.transferTo(OutputStream.nullOutputStream());
+      return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
+    } catch (IOException e) {
+      throw LoadException.ofFile(
+          ErrorCode.SOURCE_FAILED, "cannot read " + Texts.printable(name()), e);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
 
   InputStream open() throws IOException;
 

@@ -7,6 +7,7 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.source.listing.FileFinder;
@@ -36,7 +37,20 @@ public final class FileSource implements Source {
       List<Location> locations, FileOptions options, boolean tablePerFile, LoadContext context) {
     return new FileSource(
         new Opener(context)
-            .tables(locations, options, PathChoice.of(options), tablePerFile, context));
+            .tables(locations, options, PathChoice.of(options), tablePerFile, false, context));
+  }
+
+  public static Source open(SourceRequest request, LoadContext context) {
+    FileOptions options = request.fileOptions();
+    return new FileSource(
+        new Opener(context)
+            .tables(
+                request.locations(),
+                options,
+                PathChoice.of(options),
+                request.tablePerFile(),
+                request.mayHaveNoFiles(),
+                context));
   }
 
   /** Opens files as tables, any number of times. A pipe that is named again is read only once. */
@@ -57,7 +71,7 @@ public final class FileSource implements Source {
     public SourceTable table(
         List<Location> locations, FileOptions options, PathChoice paths, boolean setsAside) {
       LoadContext reading = setsAside ? context.keepingRawText() : context;
-      return tables(locations, options, paths, false, reading).get(0);
+      return tables(locations, options, paths, false, false, reading).get(0);
     }
 
     private List<SourceTable> tables(
@@ -65,9 +79,13 @@ public final class FileSource implements Source {
         FileOptions options,
         PathChoice paths,
         boolean tablePerFile,
+        boolean mayHaveNoFiles,
         LoadContext reading) {
       Listing listing =
           new Listing(locations.size() == 1, extension -> Format.named(extension) != null);
+      if (mayHaveNoFiles) {
+        listing.allowNoFiles();
+      }
       locations.forEach(location -> finder.list(location, listing));
       SourceName name = name(locations, listing.files());
       Unpacker unpacker = new Unpacker(listing, context);
@@ -82,7 +100,7 @@ public final class FileSource implements Source {
                   .map(file -> table.apply(nameOf(file.name()), List.of(file.listed())))
                   .toList()
               : List.of(table.apply(name, listing.files()));
-      if (tables.isEmpty() || listing.files().isEmpty()) {
+      if (!mayHaveNoFiles && (tables.isEmpty() || listing.files().isEmpty())) {
         throw listing.nothingIn(name.description());
       }
       return tables;

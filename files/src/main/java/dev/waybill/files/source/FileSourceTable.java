@@ -1,24 +1,25 @@
 package dev.waybill.files.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.run.DigestText;
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.commit.TableFooter;
 import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.files.io.FilePaths;
-import dev.waybill.files.source.listing.FileNames;
 import dev.waybill.files.source.listing.ListedFile;
 import dev.waybill.files.source.listing.Listing;
 import dev.waybill.files.source.unpack.UnpackedFile;
@@ -28,7 +29,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files of one format that make one table.
+ * Files that make one table.
  *
  * @param reading the context for their format
  */
@@ -65,6 +65,30 @@ record FileSourceTable(
         .collect(
             Collectors.toMap(
                 file -> file.file().identity().toString(), file -> file.file().version()));
+  }
+
+  private ListedFile find(String identity) {
+    return requireNonNull(listing.withIdentity(identity));
+  }
+
+  @Override
+  public String digest(String file) {
+    ListedFile found = find(file);
+    Stream<String> partitions = found.folders().stream().filter(folder -> folder.indexOf('=') > 0);
+    return DigestText.digest(
+        Stream.concat(partitions, Stream.of(found.file().contentDigest())).collect(joining("/")));
+  }
+
+  @Override
+  public String nameOf(String file) {
+    return find(file).file().name();
+  }
+
+  @Override
+  public List<String> filenamesOf(String file) {
+    return unpacker.open(find(file)).stream()
+        .map(each -> pathColumns.nameOf(each.listed()))
+        .toList();
   }
 
   @Override
@@ -101,14 +125,13 @@ record FileSourceTable(
       PathPruning pruning =
           PathPruning.of(
               listed, pathColumns(listed, written, request), ownColumns, request, context);
-      List<UnpackedFile> files = open(pruning);
-      Format format = blamingDamage(files, () -> format(files));
+      List<UnpackedFile> opened = open(pruning);
+      FileFormats formats = blamingDamage(opened, () -> FileFormats.of(opened, options));
+      List<UnpackedFile> files = formats.files();
+      Format format = formats.only();
       boolean onTrial = maySampleInstead(request, format, files);
       ReadRequest asked = onTrial ? request.withEvidence(Evidence.SAMPLE) : request;
-      Scan scan =
-          blamingDamage(
-              files,
-              () -> format.reader(context).plan(List.copyOf(files), options, asked, reading));
+      Scan scan = blamingDamage(files, () -> formats.plan(options, asked, reading, context));
       // In the condition, a name means the files' own column, if they have one.
       scan.columns().forEach(column -> ownColumns.add(UniqueNames.fold(column.name())));
       if (Collections.disjoint(pruning.columns(), ownColumns)) {
@@ -118,8 +141,10 @@ record FileSourceTable(
     }
   }
 
-  private boolean maySampleInstead(ReadRequest request, Format format, List<UnpackedFile> files) {
+  private boolean maySampleInstead(
+      ReadRequest request, @Nullable Format format, List<UnpackedFile> files) {
     return request.evidence() == Evidence.EVERYTHING
+        && format != null
         && format.infersTypes()
         && UnconfirmedScans.of(context).areAllowed()
         && files.stream().mapToLong(UnpackedFile::size).sum() > FEW_BYTES;
@@ -179,7 +204,7 @@ record FileSourceTable(
 
   private Scan complete(
       Scan content,
-      Format format,
+      @Nullable Format format,
       List<UnpackedFile> files,
       PathPruning pruning,
       List<Column> written,
@@ -207,50 +232,12 @@ record FileSourceTable(
         CheckedScan.of(content, files, decisions, listing.notices())
             .whenReadWhole(onEnd)
             .splitForTasksBy(
-                readers -> FileTaskSplit.of(content, files, format, options, request, readers));
+                readers ->
+                    format == null
+                        ? TaskSplits.impossible("its files are of several formats")
+                        : FileTaskSplit.of(content, files, format, options, request, readers));
     return paths.names().isEmpty()
         ? scan
         : new PathScan(ImportedScan.of(scan), paths, files.size());
-  }
-
-  /** The one format of the files. */
-  private Format format(List<UnpackedFile> files) {
-    Format chosen = Format.chosen(options);
-    Map<String, UnpackedFile> byExtension = new LinkedHashMap<>();
-    files.forEach(file -> byExtension.putIfAbsent(FileNames.extension(file.name()), file));
-    Format format = null;
-    for (UnpackedFile file : files) {
-      Format own = Format.stated(file, chosen);
-      if (own == null) {
-        refuseStray(file, byExtension);
-        own = Format.ofText(file);
-      }
-      if (format != null && own != format) {
-        throw new LoadException(
-            ErrorCode.MALFORMED_INPUT,
-            "%s is %s but %s is %s, and one table takes one format; choose files with a pattern, or put {file} in --table"
-                .formatted(
-                    Texts.printable(files.get(0).name()),
-                    format,
-                    Texts.printable(file.name()),
-                    own));
-      }
-      format = own;
-    }
-    return requireNonNull(format);
-  }
-
-  /** A file of unknown kind is read as text only if it was named, or is like its neighbours. */
-  private static void refuseStray(UnpackedFile file, Map<String, UnpackedFile> byExtension) {
-    String own = FileNames.extension(file.name());
-    byExtension.forEach(
-        (extension, other) -> {
-          if (!file.listed().named() && !extension.equals(own)) {
-            throw new LoadException(
-                ErrorCode.MALFORMED_INPUT,
-                "cannot tell whether %s belongs with %s; choose files with a pattern, or name their --format"
-                    .formatted(Texts.printable(file.name()), Texts.printable(other.name())));
-          }
-        });
   }
 }

@@ -6,6 +6,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.RawLayout;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.TaskSplit;
@@ -22,7 +23,10 @@ import dev.waybill.sql.scan.ForwardingSqlScan;
 import dev.waybill.sql.scan.ImportedScan;
 import dev.waybill.sql.scan.ResumableScan;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -194,5 +198,15 @@ final class PathScan extends ForwardingSqlScan implements ResumableScan {
         .hiddenColumns()
         .forEach(hidden -> select.add(hidden.name()));
     return select + DuckDbSql.enclose(content);
+  }
+
+  @Override
+  public RawLayout rawLayout(int file) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (PathColumns.Typed column : added) {
+      Optional.ofNullable(column.texts().get(file - first))
+          .ifPresent(text -> values.put(column.column().name(), text));
+    }
+    return inner.rawLayout(file).withPath(values);
   }
 }

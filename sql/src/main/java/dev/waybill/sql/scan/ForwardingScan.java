@@ -2,6 +2,7 @@ package dev.waybill.sql.scan;
 
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.RawLayout;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import java.util.List;
@@ -48,5 +49,10 @@ public abstract class ForwardingScan<S extends Scan> implements Scan {
   @Override
   public boolean hasRawText() {
     return inner.hasRawText();
+  }
+
+  @Override
+  public RawLayout rawLayout(int file) {
+    return inner.rawLayout(file);
   }
 }

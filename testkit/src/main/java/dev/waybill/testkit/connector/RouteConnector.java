@@ -101,6 +101,21 @@ public final class RouteConnector implements Connector {
     }
 
     @Override
+    public String digest(String file) {
+      return files.digest(file);
+    }
+
+    @Override
+    public String nameOf(String file) {
+      return files.nameOf(file);
+    }
+
+    @Override
+    public List<String> filenamesOf(String file) {
+      return files.filenamesOf(file);
+    }
+
+    @Override
     public SourceTable only(Set<String> names) {
       return new FilesAsSql((FileSet) files.only(names));
     }

@@ -39,8 +39,8 @@ public final class DuckDbDdl {
           .columns()
           .forEach(column -> existingTypes.put(column.name(), requireNonNull(column.type())));
     }
-    request
-        .changes()
+    request.changes().stream()
+        .filter(change -> change.kind() != ColumnChange.Kind.ALLOW_NULL)
         .forEach(change -> existingTypes.put(change.column(), storable(change.type())));
     List<ColumnMapping> mappings = new ArrayList<>();
     List<String> notices = new ArrayList<>();
@@ -60,6 +60,9 @@ public final class DuckDbDdl {
     }
     String shown = schema(request.name()) + "." + DuckDbSql.identifier(request.name().name());
     List<String> statements = new ArrayList<>(alterations(request.changes(), shown));
+    if (request.dropped() != null) {
+      statements.add("DROP TABLE " + shown);
+    }
     if (existing == null) {
       if (!schemaExists) {
         statements.add("CREATE SCHEMA IF NOT EXISTS " + schema(request.name()));

@@ -140,7 +140,8 @@ public class DuckDbMergeDialect implements MergeDialect {
   }
 
   protected static String sameKey(MergeSql merge) {
-    return merge.matches().get(0).sameKey();
+    MergeSql.KeyMatch match = merge.matches().get(0);
+    return match.sameKey() + " AND " + match.rows();
   }
 
   private String changesSign(MergeSql merge, String column) {

@@ -39,6 +39,11 @@ public record DuckDbSession(SqlConnection connection, @Nullable TableName table)
   }
 
   @Override
+  public boolean countsChanges() {
+    return connection.countsChanges();
+  }
+
+  @Override
   public <T> List<T> query(String sql, RowReader<T> reader, String... texts) {
     return connection.query(SqlSession.inline(sql, DuckDbSql::literal, texts), reader);
   }

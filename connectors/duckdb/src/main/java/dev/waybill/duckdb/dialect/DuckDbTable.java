@@ -90,12 +90,27 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
   }
 
   @Override
+  public final String literal(String text) {
+    return DuckDbSql.literal(text);
+  }
+
+  @Override
   public void create() {
     if (request.name().schema() != null) {
       connection.execute(DuckDbDdl.createSchema(catalog, request.name()));
     }
-    connection.execute(DuckDbDdl.createTable(name(), request, plan.columns()));
+    createAs(name());
     comment();
+  }
+
+  /** Creates a table with the definition of this one. */
+  protected final void createAs(String table) {
+    connection.execute(DuckDbDdl.createTable(table, request, plan.columns()));
+  }
+
+  @Override
+  public void dropOld() {
+    connection.execute("DROP TABLE " + name());
   }
 
   @Override
@@ -128,9 +143,9 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
   }
 
   @Override
-  public boolean holds(StageTable stage, String condition) {
+  public boolean holds(String rows, String condition) {
     return DuckDbChecks.holds(
-        connection, stage.name() + " AS " + DuckDbSql.identifier(request.name().name()), condition);
+        connection, rows + " AS " + DuckDbSql.identifier(request.name().name()), condition);
   }
 
   @Override
@@ -182,7 +197,7 @@ public abstract class DuckDbTable implements NewSqlTable, ExistingSqlTable {
                     + unlessAbsent,
                 "%sbreaks the table's check %s; mend the row, or set it aside with --rejects"
                     .formatted(column == null ? "the row " : "", constraint.check())));
-      } else if (column != null) {
+      } else if (column != null && !request.allowsNullIn(column)) {
         rules.add(
             new RowRule(
                 column, quote(column) + " IS NOT NULL" + unlessAbsent, RowRule.NULL_REFUSED));

@@ -209,7 +209,9 @@ public final class SnapshotWriter {
   private void addColumn(
       long table, LakeField field, @Nullable Long parent, Map<Long, LakeField> old) {
     LakeField was = old.get(field.id());
-    if (was == null || !was.typeName().equals(field.typeName())) {
+    if (was == null
+        || !was.typeName().equals(field.typeName())
+        || was.nullable() != field.nullable()) {
       if (was != null) {
         rows.execute(
             "UPDATE ducklake_column SET end_snapshot = ? WHERE end_snapshot IS NULL AND table_id = ? AND column_id = ?",

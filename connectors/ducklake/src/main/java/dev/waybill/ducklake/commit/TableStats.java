@@ -81,10 +81,18 @@ final class TableStats {
     return first ? 0 : nextRowId.get(0);
   }
 
-  /** The text of a FLOAT is another number as a DOUBLE. */
+  /** Only an integer's bounds hold for its wider type: a FLOAT's text is another DOUBLE. */
   private static List<Long> stale(LakeTable before, LakeTable table) {
     return before.leaves().stream()
-        .filter(was -> was.type().equals(DataType.FLOAT) && !table.leaves().contains(was))
+        .filter(
+            was ->
+                table.leaves().stream()
+                    .anyMatch(
+                        now ->
+                            now.id() == was.id()
+                                && !now.type().equals(was.type())
+                                && !(was.type().kind().isInteger()
+                                    && now.type().kind().isNumber())))
         .map(LakeField::id)
         .toList();
   }

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -144,19 +143,23 @@ public record LakeField(
             .toList());
   }
 
-  /** The same column, with a wider type of the same shape. */
-  public LakeField widenedTo(DataType type) {
+  /**
+   * The same column, with a wider type of the same nesting. A struct may gain members at its end.
+   */
+  public LakeField widenedTo(DataType type, AtomicLong lastId) {
+    List<LakeField> members = new ArrayList<>();
+    for (Column member : type.members()) {
+      members.add(
+          members.size() < children.size()
+              ? children.get(members.size()).widenedTo(member.type(), lastId)
+              : of(Column.of(member.name(), member.type()), lastId));
+    }
     return new LakeField(
-        id,
-        order,
-        name,
-        LakeTypes.name(type),
-        nullable,
-        defaults,
-        comment,
-        IntStream.range(0, children.size())
-            .mapToObj(i -> children.get(i).widenedTo(type.members().get(i).type()))
-            .toList());
+        id, order, name, LakeTypes.name(type), nullable, defaults, comment, members);
+  }
+
+  public LakeField allowingNull() {
+    return new LakeField(id, order, name, typeName, true, defaults, comment, children);
   }
 
   /** This field and all inside it, depth first. */

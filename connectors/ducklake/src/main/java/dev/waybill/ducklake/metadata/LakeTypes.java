@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Maps types to DuckLake's and back. */
@@ -96,8 +97,13 @@ public final class LakeTypes {
    * Whether DuckLake lets a column of one type become the other, with its files left as they are.
    */
   public static boolean promotes(DataType from, DataType to) {
-    if (from.kind() == TypeKind.LIST && to.kind() == TypeKind.LIST) {
-      return promotes(from.element(), to.element());
+    if (from.equals(to)) {
+      return true;
+    }
+    if (from.kind().isNested() && from.kind() == to.kind()) {
+      // A struct's new members come after its old ones.
+      return IntStream.range(0, from.members().size())
+          .allMatch(i -> promotes(from.members().get(i).type(), to.members().get(i).type()));
     }
     return Fidelity.of(from, to) == Fidelity.WIDENING
         && (to.kind() == TypeKind.DOUBLE || (to.kind().isInteger() && storable(to).equals(to)));

@@ -1,5 +1,7 @@
 package dev.waybill.ducklake.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
@@ -48,6 +50,12 @@ final class LakeLoad implements PendingCommit<LakeTableDesign> {
         lake,
         commit.files(),
         () -> storedRowCount(table));
+  }
+
+  @Override
+  public void touch(TableName name) {
+    LakeTable table = requireNonNull(lake.metadata().table(name));
+    commit.add(new LakeTableChange(table, table));
   }
 
   /** All of the load's tables are counted at once, since opening the catalog takes time. */

@@ -90,4 +90,9 @@ final class LakeRows implements StoredRows {
       change.setDeleteFile(file.id(), pending.addDeleteFile(deletes, stored.table().folder()));
     }
   }
+
+  @Override
+  public void removeFiles(List<Integer> indexes) {
+    indexes.forEach(index -> change.removeFile(stored.files().get(index).id()));
+  }
 }

@@ -2,6 +2,7 @@ package dev.waybill.ducklake.write;
 
 import static dev.waybill.api.Texts.quote;
 import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -43,7 +44,13 @@ final class LakeTableDesign implements TableDesign {
     this.request = request;
     this.zone = zone;
     LakeTable existing = metadata.table(request.name());
-    table = existing == null ? create(metadata, partitionBy) : evolve(existing, address);
+    if (existing != null && request.dropped() != null) {
+      statements.add("DROP TABLE " + spelled(existing));
+    }
+    table =
+        existing == null || request.dropped() != null
+            ? create(metadata, partitionBy)
+            : evolve(existing, address);
     if (!partitionBy.isEmpty()
         && !Partitioning.parse(partitionBy, table.fields(), request.name())
             .keys()
@@ -136,17 +143,20 @@ final class LakeTableDesign implements TableDesign {
                 spelled(existing), identifier(added.name()), DuckDbSql.type(added.type())));
         continue;
       }
-      LakeField old = existing.field(change.column());
-      if (!LakeTypes.promotes(old.type(), change.type())) {
-        throw new LoadException(
-            ErrorCode.VALUE_REFUSED,
-            "column %s of table %s would have to widen from %s to %s, and a lake widens only integers and FLOAT; convert the values in --select, or derive a table with the wider type with --query"
-                .formatted(quote(old.name()), request.name(), old.type(), change.type()));
+      LakeField old = requireNonNull(LakeField.find(fields, change.column()));
+      LakeField changed =
+          change.kind() == ColumnChange.Kind.ALLOW_NULL
+              ? old.allowingNull()
+              : old.widenedTo(LakeTypes.storable(change.type()), lastId);
+      if (!LakeTypes.promotes(old.type(), changed.type())) {
+        notices.add(
+            "the table's files are written anew, as a lake cannot read its %s column %s as %s"
+                .formatted(old.type(), quote(old.name()), changed.type()));
       }
-      fields.set(fields.indexOf(old), old.widenedTo(change.type()));
+      fields.set(fields.indexOf(old), changed);
       statements.add(
           change.statement(
-              spelled(existing), identifier(old.name()), DuckDbSql.type(change.type())));
+              spelled(existing), identifier(old.name()), DuckDbSql.type(changed.type())));
     }
     return existing.withFields(fields);
   }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.PendingFiles;
+import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.LakeTypes;
 import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.ducklake.read.StatisticsPruning;
@@ -52,6 +54,16 @@ final class LakeUpdate implements TableUpdate {
   @Override
   public TaskArea taskArea() {
     return pending.taskArea(change.table().folder());
+  }
+
+  @Override
+  public boolean rewritesRows() {
+    LakeTable before = change.before();
+    return before != null
+        && !change.table().isNew()
+        && before.fields().stream()
+            .anyMatch(
+                old -> !LakeTypes.promotes(old.type(), change.table().field(old.name()).type()));
   }
 
   @Override

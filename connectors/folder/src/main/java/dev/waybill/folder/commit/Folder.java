@@ -2,6 +2,7 @@ package dev.waybill.folder.commit;
 
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.StoreUrl;
+import dev.waybill.files.io.FileIo;
 import dev.waybill.folder.table.FolderView;
 import dev.waybill.kit.file.resume.KeptFolders;
 import java.util.List;
@@ -14,6 +15,9 @@ public interface Folder extends FolderView {
 
   /** With its settings; null if the folder is on this machine. */
   @Nullable StoreUrl store();
+
+  /** Reads its files by their names. */
+  FileIo io();
 
   /** One of its folders as a source. */
   Location locate(String folder);

@@ -139,7 +139,7 @@ final class JournalWrite implements FolderWrite {
     if (table.startsHistory()) {
       return table.before().notes().get().stream();
     }
-    return table.removesFiles() ? table.before().files().stream() : Stream.empty();
+    return table.removed().stream();
   }
 
   private void publish(List<String> retired) {

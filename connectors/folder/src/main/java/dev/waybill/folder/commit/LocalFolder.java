@@ -13,8 +13,10 @@ import dev.waybill.files.commit.Journal;
 import dev.waybill.files.disk.CommitLock;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.FolderNames;
+import dev.waybill.files.io.FileIo;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.LocalFile;
+import dev.waybill.files.io.LocalFileIo;
 import dev.waybill.files.io.StoredFile;
 import dev.waybill.folder.table.FolderListing;
 import dev.waybill.kit.file.resume.KeptFolders;
@@ -214,5 +216,10 @@ public final class LocalFolder implements Folder {
     Disk.removeEmpty(
         Stream.iterate(Disk.parent(path), above -> !above.equals(top), Disk::parent).toList());
     return true;
+  }
+
+  @Override
+  public FileIo io() {
+    return new LocalFileIo(context);
   }
 }

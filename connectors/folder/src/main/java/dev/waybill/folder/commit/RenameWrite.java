@@ -2,6 +2,7 @@ package dev.waybill.folder.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -13,6 +14,7 @@ import dev.waybill.files.commit.Journal;
 import dev.waybill.files.disk.CommitLock;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.FolderNames;
+import dev.waybill.files.io.StoredFile;
 import dev.waybill.folder.history.NewNote;
 import dev.waybill.folder.table.HiveLayout;
 import dev.waybill.kit.file.table.Placement;
@@ -149,10 +151,12 @@ final class RenameWrite implements FolderWrite {
     List<Journal.Move> addedNotes = new ArrayList<>();
     for (TableChange table : tables) {
       Path history = LocalFolder.path(table.historyFolder());
-      if (table.removesFiles()) {
+      if (table.removesAll()) {
         renames.retire(Disk.parent(history));
       } else if (table.startsHistory() && Disk.exists(history)) {
         renames.retireWhole(history);
+      } else {
+        retireSome(table, renames);
       }
       TablePermissions permissions = new TablePermissions(table.before());
       List<String> places = places(table);
@@ -175,6 +179,27 @@ final class RenameWrite implements FolderWrite {
     syncAll(folders);
     renames.merge(tree, root);
     return Stream.concat(renames.moves().stream(), addedNotes.stream()).toList();
+  }
+
+  /** A partition that loses all its files is exchanged in one piece. */
+  private static void retireSome(TableChange table, Renames renames) throws IOException {
+    if (table.removed().isEmpty()) {
+      return;
+    }
+    Map<Path, List<Path>> all = byFolder(table.before().files());
+    for (Map.Entry<Path, List<Path>> partition : byFolder(table.removed()).entrySet()) {
+      if (partition.getValue().size() == requireNonNull(all.get(partition.getKey())).size()) {
+        renames.retire(partition.getKey());
+      } else {
+        partition.getValue().forEach(renames::retireWhole);
+      }
+    }
+  }
+
+  private static Map<Path, List<Path>> byFolder(List<StoredFile> files) {
+    return files.stream()
+        .map(file -> LocalFolder.path(file.name()))
+        .collect(groupingBy(Disk::parent));
   }
 
   /**

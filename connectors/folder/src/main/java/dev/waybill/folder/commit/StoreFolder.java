@@ -126,4 +126,9 @@ public final class StoreFolder implements Folder {
     }
     return file.startsWith(root());
   }
+
+  @Override
+  public FileIo io() {
+    return io;
+  }
 }

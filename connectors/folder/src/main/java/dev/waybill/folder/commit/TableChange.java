@@ -1,6 +1,7 @@
 package dev.waybill.folder.commit;
 
 import dev.waybill.files.disk.FolderNames;
+import dev.waybill.files.io.StoredFile;
 import dev.waybill.folder.history.NewNote;
 import dev.waybill.folder.table.FolderListing;
 import dev.waybill.kit.file.table.StagedFile;
@@ -12,16 +13,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before the table as it was planned
  * @param partitionBy the columns that the added files' partitions are values of
- * @param removesFiles whether all files of {@code before} go
+ * @param removed those files of {@code before} that go
  */
 public record TableChange(
     FolderListing before,
     List<String> partitionBy,
     List<StagedFile> added,
-    boolean removesFiles,
+    List<StoredFile> removed,
     @Nullable NewNote note) {
   String folder() {
     return before.folder();
+  }
+
+  boolean removesAll() {
+    return !removed.isEmpty() && removed.size() == before.files().size();
   }
 
   String historyFolder() {

@@ -6,6 +6,7 @@ import dev.waybill.files.commit.TableFooter;
 import dev.waybill.files.disk.FolderNames;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.StoredFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -36,8 +37,19 @@ public record FolderListing(
 
   /** The columns that the folders above one of the files name. */
   public List<String> partitionBy(StoredFile file) {
+    return partitionFolders(file).stream().map(FolderNames::partitionColumn).toList();
+  }
+
+  /** The values that those folders give. */
+  List<@Nullable String> partitionValues(StoredFile file) {
+    List<@Nullable String> values = new ArrayList<>();
+    partitionFolders(file).forEach(step -> values.add(FolderNames.partitionValue(step)));
+    return values;
+  }
+
+  private List<String> partitionFolders(StoredFile file) {
     List<String> steps = List.of(file.name().substring(folder.length()).split("/", -1));
-    return steps.subList(0, steps.size() - 1).stream().map(FolderNames::partitionColumn).toList();
+    return steps.subList(0, steps.size() - 1);
   }
 
   /** Whether every file of an earlier listing is still there, unchanged. */

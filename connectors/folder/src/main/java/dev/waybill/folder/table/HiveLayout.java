@@ -107,9 +107,13 @@ public record HiveLayout(
 
   @Override
   public Map<String, @Nullable String> constants(StagedFile file) {
+    return constants(file.partition());
+  }
+
+  Map<String, @Nullable String> constants(List<@Nullable String> partition) {
     Map<String, @Nullable String> values = new HashMap<>();
     for (int i = 0; i < table.partitionBy().size() && !table.partitionsInFiles(); i++) {
-      values.put(table.partitionBy().get(i), file.partition().get(i));
+      values.put(table.partitionBy().get(i), partition.get(i));
     }
     return values;
   }

@@ -6,6 +6,8 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.files.disk.Disk;
+import dev.waybill.files.io.StoredFile;
+import dev.waybill.files.table.TableStore;
 import dev.waybill.folder.commit.Folder;
 import dev.waybill.folder.commit.FolderWrite;
 import dev.waybill.folder.commit.TableChange;
@@ -13,14 +15,18 @@ import dev.waybill.folder.history.NewNote;
 import dev.waybill.folder.history.TableHistory;
 import dev.waybill.folder.history.TableWaybills;
 import dev.waybill.folder.table.FolderListing;
+import dev.waybill.folder.table.FolderRows;
 import dev.waybill.folder.table.HiveLayout;
 import dev.waybill.kit.file.commit.CommitReply;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.kit.file.table.StoredRows;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.kit.file.table.TaskArea;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.ColumnPredicate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,7 +105,7 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
       if (update != null) {
         changes.put(table, update.change(note));
       } else if (note != null) {
-        changes.put(table, new TableChange(seen.listing(), List.of(), List.of(), false, note));
+        changes.put(table, new TableChange(seen.listing(), List.of(), List.of(), List.of(), note));
       }
     }
   }
@@ -157,7 +163,7 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
     private final FolderListing before;
     private final Placement placement;
     private final List<StagedFile> added = new ArrayList<>();
-    private boolean removesFiles;
+    private final List<StoredFile> removed = new ArrayList<>();
     private boolean requiresUnchangedRows;
 
     Update(FolderDesign design, FolderListing before) {
@@ -167,8 +173,7 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
     }
 
     TableChange change(@Nullable NewNote note) {
-      return new TableChange(
-          before, design.layout().table().partitionBy(), added, removesFiles, note);
+      return new TableChange(before, design.layout().table().partitionBy(), added, removed, note);
     }
 
     @Override
@@ -198,8 +203,19 @@ final class FolderCommit implements PendingCommit<FolderDesign> {
 
     @Override
     public long removeAllFiles() {
-      removesFiles = !before.isEmpty();
+      removed.addAll(before.files());
       return oldRows.applyAsLong(design.name());
+    }
+
+    @Override
+    public boolean rewritesRows() {
+      return design.rewritesRows();
+    }
+
+    @Override
+    public StoredRows storedRows(List<ColumnPredicate> wanted, DuckDb connection) {
+      TableStore store = new TableStore(folder.io(), connection.context());
+      return new FolderRows(before, design.layout(), wanted, store, removed::addAll, connection);
     }
 
     @Override

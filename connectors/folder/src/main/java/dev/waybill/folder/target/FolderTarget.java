@@ -11,9 +11,11 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.source.Source;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.disk.ScratchFiles;
@@ -147,6 +149,7 @@ public final class FolderTarget extends FileTarget<FolderDesign> {
     StoredTable table;
     List<String> notices = new ArrayList<>();
     boolean evolves = false;
+    boolean rewrites = false;
     if (existing == null) {
       table = StoredTable.of(request, ParquetTypes::storable, partitionBy);
       List<String> old =
@@ -158,11 +161,14 @@ public final class FolderTarget extends FileTarget<FolderDesign> {
       }
     } else {
       StoredTable continued = continued(existing, request);
-      table =
-          FolderEvolution.apply(
-              continued, request, () -> openTable(request.name(), List.of()), context);
+      table = FolderEvolution.apply(continued, request);
       evolves = !table.equals(continued);
-      if (evolves) {
+      rewrites = FolderEvolution.needsRewrite(continued, table);
+      if (rewrites) {
+        notices.add(
+            "the table's files are written anew, as readers could not take them together with files of the new types");
+      } else if (request.changes().stream()
+          .anyMatch(change -> change.kind() != ColumnChange.Kind.ALLOW_NULL)) {
         notices.add(
             "the old files keep their columns, so other programs must match the files' columns by name and take the widest type, as DuckDB does with union_by_name = true");
       }
@@ -175,8 +181,9 @@ public final class FolderTarget extends FileTarget<FolderDesign> {
     return new FolderDesign(
         table.plan(request, notices),
         HiveLayout.of(table, request, options, destination),
-        existing == null || evolves,
-        evolves);
+        existing == null || evolves || !(request.write() instanceof Write.Append),
+        evolves,
+        rewrites);
   }
 
   /** The existing table, with the source's types for partition columns whose type is unknown. */

@@ -10,6 +10,8 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.TableDefinition;
+import dev.waybill.api.target.TableRequest;
 import dev.waybill.iceberg.catalog.IcebergAddress;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
@@ -77,6 +79,16 @@ final class CatalogCommit implements PendingCommit<IcebergDesign> {
           updates.add(update);
           return update;
         });
+  }
+
+  @Override
+  public void touch(TableName table) {
+    TableRequest nothing =
+        TableRequest.create(table, new TableDefinition(List.of(), List.of(), null));
+    update(
+        failures.during(
+            "plan table " + table,
+            () -> new IcebergDesign(nothing, catalog.load(table), List.of())));
   }
 
   /** The table that is there, or what its placeholder will become. */

@@ -33,7 +33,6 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +50,8 @@ final class IcebergDesign implements TableDesign {
 
   IcebergDesign(TableRequest request, @Nullable BaseTable found, List<String> partitionBy) {
     this.request = request;
-    placeholder = found != null && Placeholder.is(found) ? found : null;
+    placeholder =
+        found != null && (Placeholder.is(found) || request.dropped() != null) ? found : null;
     existing = placeholder == null ? found : null;
     schema = existing == null ? newSchema() : evolve(existing.updateSchema()).apply();
     spec = Partitions.parse(partitionBy, schema, request.name());
@@ -64,12 +64,23 @@ final class IcebergDesign implements TableDesign {
                               + " "
                               + IcebergTypes.name(field.type())
                               + (field.isRequired() ? " NOT NULL" : ""))
-                  .collect(joining(", ", "CREATE TABLE " + request.name() + " (", ")"))
+                  .collect(
+                      joining(
+                          ", ",
+                          (request.dropped() == null ? "CREATE TABLE " : "REPLACE TABLE ")
+                              + request.name()
+                              + " (",
+                          ")"))
               + (partitionBy.isEmpty()
                   ? ""
                   : " PARTITIONED BY (" + String.join(", ", partitionBy) + ")"));
     } else {
       requireWritable(existing);
+      for (String column : exchangedColumns()) {
+        notices.add(
+            "the table's files are written anew, as Iceberg cannot read column %s in its new type"
+                .formatted(quote(column)));
+      }
     }
     if (!request.primaryKey().isEmpty()) {
       notices.add("the primary key is left out, as Iceberg enforces no keys");
@@ -85,7 +96,7 @@ final class IcebergDesign implements TableDesign {
     return existing;
   }
 
-  /** What another load left under a new table's name, if anything. */
+  /** What has a new table's name, if anything: a placeholder, or the table that is recreated. */
   @Nullable BaseTable placeholder() {
     return placeholder;
   }
@@ -153,26 +164,12 @@ final class IcebergDesign implements TableDesign {
 
   /** Adds the load's changes of columns. */
   UpdateSchema evolve(UpdateSchema update) {
-    for (ColumnChange change : request.changes()) {
-      Type type = IcebergTypes.of(change.type(), new AtomicInteger());
-      if (change.kind() == ColumnChange.Kind.ADD) {
-        update.addColumn(null, change.column(), type);
-        continue;
-      }
-      Type old = requireNonNull(existing).schema().findType(change.column());
-      if (!type.isPrimitiveType() || !TypeUtil.isPromotionAllowed(old, type.asPrimitiveType())) {
-        throw new LoadException(
-            ErrorCode.VALUE_REFUSED,
-            "column %s of table %s would have to widen from %s to %s, and Iceberg widens only int, float and a decimal's digits; convert the values in --select"
-                .formatted(
-                    quote(change.column()),
-                    request.name(),
-                    IcebergTypes.name(old),
-                    IcebergTypes.name(type)));
-      }
-      update.updateColumn(change.column(), type.asPrimitiveType());
-    }
-    return update;
+    return new SchemaChanges(request, requireNonNull(existing)).applyTo(update);
+  }
+
+  /** The columns that get a new field, so that the table's rows must be written anew. */
+  List<String> exchangedColumns() {
+    return existing == null ? List.of() : new SchemaChanges(request, existing).exchanged();
   }
 
   private void requireWritable(BaseTable table) {

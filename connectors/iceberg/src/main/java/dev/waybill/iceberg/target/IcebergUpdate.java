@@ -9,6 +9,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.ScratchSpace;
+import dev.waybill.api.target.Stage;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.iceberg.catalog.IcebergFailures;
@@ -175,6 +176,11 @@ final class IcebergUpdate implements TableUpdate {
   }
 
   @Override
+  public boolean rewritesRows() {
+    return !design.exchangedColumns().isEmpty();
+  }
+
+  @Override
   public void addFiles(List<StagedFile> files) {
     for (StagedFile file : files) {
       String location;
@@ -192,6 +198,9 @@ final class IcebergUpdate implements TableUpdate {
   @Override
   public long removeAllFiles() {
     changes.removesAll = true;
+    if (design.existing() == null) {
+      return Stage.UNKNOWN;
+    }
     return failures.during("count the rows of table " + name(), () -> LiveRows.of(table));
   }
 
@@ -211,7 +220,16 @@ final class IcebergUpdate implements TableUpdate {
       }
     }
     BaseTable existing = requireNonNull(design.existing());
-    TableVersion version = TableVersion.current(name(), existing, new Schema(layout.written()));
+    List<String> exchanged = design.exchangedColumns();
+    List<NestedField> stored =
+        layout.written().stream()
+            .map(
+                field ->
+                    exchanged.contains(field.name())
+                        ? existing.schema().asStruct().field(field.name())
+                        : field)
+            .toList();
+    TableVersion version = TableVersion.current(name(), existing, new Schema(stored));
     FilePlanning.Chosen files =
         failures.during(
             "read the manifests of table " + name(),

@@ -43,7 +43,8 @@ record SnapshotDraft(IcebergUpdate update, Map<String, String> summary, PendingH
     history.requireNewId(loadId -> SnapshotHistory.has(current, loadId));
     if (design.placeholder() != null) {
       // The files have the field ids and the spec that come of just this state.
-      if (!Placeholder.is(current) || !now.specsById().equals(planned.specsById())) {
+      if (!(Placeholder.is(current) || design.request().dropped() != null)
+          || !now.specsById().equals(planned.specsById())) {
         throw update.conflict("another writer created it");
       }
       Placeholder.redefine(draft, design.schema(), design.spec(), design.properties());

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Changes a column's type. MODIFY drops whatever it does not repeat, such as a default. */
+/** Changes a column. MODIFY drops whatever it does not repeat, such as a default. */
 final class MySqlAlterations {
   private static final String CHARACTER_SET = "^( CHARACTER SET \\w+)?( COLLATE \\w+)?";
 
@@ -17,10 +17,16 @@ final class MySqlAlterations {
   /**
    * The statement, made of the server's own definition of the column; null if that is not found.
    *
-   * @param type for text, with its character set and collation
+   * @param type for text, with its character set and collation; null to keep the column's
+   * @param nullable whether the column is to take NULL
    */
   static @Nullable String modify(
-      MySql database, JdbcSession session, TableName table, JdbcColumn column, String type)
+      MySql database,
+      JdbcSession session,
+      TableName table,
+      JdbcColumn column,
+      @Nullable String type,
+      boolean nullable)
       throws SQLException {
     String definition =
         session.query("SHOW CREATE TABLE " + database.quote(table), row -> row.getString(2)).get(0);
@@ -29,11 +35,18 @@ final class MySqlAlterations {
     Matcher line =
         Pattern.compile("\n  " + Pattern.quote(name + " " + column.typeName()) + "([^\n]*?),?\n")
             .matcher(definition);
-    return line.find()
-        ? "ALTER TABLE %s MODIFY %s %s%s"
-            .formatted(
-                database.quote(table), name, type, line.group(1).replaceFirst(CHARACTER_SET, ""))
-        : null;
+    if (!line.find()) {
+      return null;
+    }
+    String rest =
+        nullable
+            ? line.group(1).replaceFirst(CHARACTER_SET + " NOT NULL", "$1$2 NULL")
+            : line.group(1);
+    return "ALTER TABLE %s MODIFY %s %s"
+        .formatted(
+            database.quote(table),
+            name,
+            type == null ? column.typeName() + rest : type + rest.replaceFirst(CHARACTER_SET, ""));
   }
 
   /** The clauses that give a text column the character set and collation that it has now. */

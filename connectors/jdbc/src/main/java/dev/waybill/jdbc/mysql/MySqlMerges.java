@@ -81,4 +81,15 @@ final class MySqlMerges implements MergeSyntax {
     return "UPDATE %s AS %s JOIN %s ON %s SET %s WHERE %s"
         .formatted(table, alias, other, on, assignments, MySql.LOGGED_AS_ROWS);
   }
+
+  @Override
+  public String delete(String table, String alias, String other, String on) {
+    return "DELETE %2$s FROM %1$s AS %2$s JOIN %3$s ON %4$s WHERE %5$s"
+        .formatted(table, alias, other, on, loggedAsRows());
+  }
+
+  @Override
+  public String loggedAsRows() {
+    return MySql.LOGGED_AS_ROWS;
+  }
 }

@@ -1,6 +1,7 @@
 package dev.waybill.jdbc.mysql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
@@ -22,10 +23,13 @@ import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -247,5 +251,40 @@ public final class MySqlSource implements SourceDialect {
   @Override
   public String timeLiteral(ResultColumn column, TypeKind kind, String text) {
     return database.literal(text);
+  }
+
+  @Override
+  public Instant clock(JdbcSession session) throws SQLException {
+    return Instant.EPOCH.plus(
+        session.number("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))"),
+        ChronoUnit.MICROS);
+  }
+
+  @Override
+  public String checksum(List<ResultColumn> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                "COALESCE(CONCAT(LENGTH(%s), ':', CAST(%<s AS BINARY)), 'N')"
+                    .formatted(summed(column)))
+        .collect(
+            joining(", ", "BIT_XOR(CAST(CONV(LEFT(MD5(CONCAT(", ")), 15), 16, 10) AS UNSIGNED))"));
+  }
+
+  /** A FLOAT's text has six digits, and a text that is longer than a packet would be NULL. */
+  private String summed(ResultColumn column) {
+    String name = database.quote(column.name());
+    return switch (column.jdbcType()) {
+      case Types.REAL, Types.FLOAT -> "(" + name + " + 0e0)";
+      case Types.VARCHAR,
+          Types.LONGVARCHAR,
+          Types.VARBINARY,
+          Types.LONGVARBINARY,
+          Types.BLOB,
+          Types.CLOB,
+          Types.OTHER ->
+          "IF(LENGTH(%s) > 1000, UNHEX(MD5(%<s)), CAST(%<s AS BINARY))".formatted(name);
+      default -> name;
+    };
   }
 }

@@ -261,9 +261,7 @@ public final class MySqlTarget implements TargetDialect {
   public @Nullable WiderColumn widen(
       JdbcSession session, TableRequest request, JdbcColumn column, DataType type)
       throws SQLException {
-    JdbcColumnType wider =
-        MySqlTypes.widened(
-            column, type, MySqlTypes.forNew(type, false, request, mariaDb, keyCollation));
+    JdbcColumnType wider = MySqlTypes.widened(column, type, widerType(request, column, type));
     if (column.holdsText()) {
       wider =
           wider.followedBy(
@@ -271,8 +269,27 @@ public final class MySqlTarget implements TargetDialect {
                   session, schemaOf(request.name()), request.name().name(), column));
     }
     String statement =
-        MySqlAlterations.modify(database, session, request.name(), column, wider.name());
+        MySqlAlterations.modify(
+            database, session, request.name(), column, wider.name(), column.nullable());
     return statement == null ? null : new WiderColumn(column.withType(wider), statement);
+  }
+
+  /** A key that becomes text must still fit its index. */
+  private JdbcColumnType widerType(TableRequest request, JdbcColumn column, DataType type) {
+    if (column.holdsText()) {
+      return MySqlTypes.forNew(type, false, request, mariaDb, keyCollation);
+    }
+    boolean key =
+        request.mergeKey().contains(column.name())
+            || requireNonNull(request.existing()).primaryKey().contains(column.name());
+    return typeFor(type, key, request);
+  }
+
+  @Override
+  public String allowNull(JdbcSession session, TableName table, JdbcColumn column)
+      throws SQLException {
+    return requireNonNull(
+        MySqlAlterations.modify(database, session, table, column, null, /* nullable= */ true));
   }
 
   @Override

@@ -185,4 +185,10 @@ public final class OracleTarget implements TargetDialect {
   public boolean hasTransactionalDdl() {
     return false;
   }
+
+  @Override
+  public String allowNull(JdbcSession session, TableName table, JdbcColumn column) {
+    return "ALTER TABLE %s MODIFY %s NULL"
+        .formatted(database.quote(table), database.quote(column.name()));
+  }
 }

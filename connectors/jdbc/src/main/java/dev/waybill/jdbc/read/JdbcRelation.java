@@ -13,15 +13,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text the table as a FROM clause has it, or the query
  * @param table null for a query
+ * @param condition what each row must meet, besides the user's condition
  */
 record JdbcRelation(
-    String description, String text, @Nullable JdbcListedTable table, List<ListedColumn> columns) {
+    String description,
+    String text,
+    @Nullable JdbcListedTable table,
+    List<ListedColumn> columns,
+    @Nullable String condition) {
   static JdbcRelation ofQuery(String query, String description) {
     String text = query.strip();
     while (text.endsWith(";")) {
       text = text.substring(0, text.length() - 1).strip();
     }
-    return new JdbcRelation(description, text, null, List.of());
+    return new JdbcRelation(description, text, null, List.of(), null);
+  }
+
+  JdbcRelation where(String some) {
+    return new JdbcRelation(description, text, table, columns, some);
+  }
+
+  /** The same rows with only some columns, if the table has each of them under that name. */
+  JdbcRelation withColumns(List<String> names) {
+    List<ListedColumn> some =
+        columns.stream().filter(column -> names.contains(column.name())).toList();
+    return some.size() < names.size()
+        ? this
+        : new JdbcRelation(description, text, table, some, condition);
   }
 
   /** A query that nothing is added to stays as it is, and so keeps its order. */

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.Changes;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
@@ -15,10 +17,12 @@ import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +83,44 @@ final class JdbcScanPlanner {
     }
   }
 
+  /** See {@link SourceTable#changesSince}. */
+  @Nullable Changes changesSince(
+      JdbcRelation relation,
+      @Nullable String mark,
+      ReadRequest request,
+      Function<JdbcRelation, SourceTable> table) {
+    JdbcListedTable listed = relation.table();
+    if (listed == null
+        || listed.view()
+        || relation.primaryKey().isEmpty()
+        || request.select() != null) {
+      return null;
+    }
+    JdbcSession session = connections.take();
+    try {
+      String all = database.quote(relation.columns().stream().map(ListedColumn::name).toList());
+      return new RangeChecksums(dialect, session, relation, request.where())
+          .changesSince(mark, describe(session, relation.select(all, List.of())), table);
+    } catch (SQLException e) {
+      // The server may lack the functions. Any other failure comes again when the rows are read.
+      return null;
+    } finally {
+      connections.release(session);
+    }
+  }
+
+  /** See {@link SourceTable#clock}. */
+  Instant clock() {
+    JdbcSession session = connections.take();
+    try {
+      return dialect.clock(session);
+    } catch (SQLException e) {
+      throw database.failure("cannot read " + database.location(), e, ErrorCode.SOURCE_FAILED);
+    } finally {
+      connections.release(session);
+    }
+  }
+
   /** The condition for the rows from a bound on; null if the engine has to find them. */
   private @Nullable String from(
       JdbcSession session, JdbcRelation relation, ReadRequest request, LowerBound bound) {
@@ -119,7 +161,7 @@ final class JdbcScanPlanner {
       throws SQLException {
     JdbcListedTable table = relation.table();
     List<String> conditions =
-        Stream.concat(Stream.ofNullable(request.where()), Stream.ofNullable(from)).toList();
+        Stream.of(request.where(), from, relation.condition()).flatMap(Stream::ofNullable).toList();
     boolean whole = request.select() == null;
     // By name, since * leaves out invisible columns.
     String list =

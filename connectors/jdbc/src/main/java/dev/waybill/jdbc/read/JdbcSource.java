@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.Changes;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -17,6 +18,7 @@ import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.session.JdbcStageNames;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,7 +99,8 @@ public final class JdbcSource implements Source {
                   name.description(),
                   dialect.from(table.name()),
                   table,
-                  columns.getOrDefault(table.name(), List.of())),
+                  columns.getOrDefault(table.name(), List.of()),
+                  null),
               planner,
               null));
     }
@@ -181,6 +184,22 @@ public final class JdbcSource implements Source {
     @Override
     public Scan plan(ReadRequest request) {
       return planner.plan(relation, request, bound);
+    }
+
+    @Override
+    public SourceTable withColumns(List<String> columns) {
+      return new Table(name, relation.withColumns(columns), planner, bound);
+    }
+
+    @Override
+    public @Nullable Changes changesSince(@Nullable String mark, ReadRequest request) {
+      return planner.changesSince(
+          relation, mark, request, some -> new Table(name, some, planner, bound));
+    }
+
+    @Override
+    public Instant clock() {
+      return planner.clock();
     }
   }
 }

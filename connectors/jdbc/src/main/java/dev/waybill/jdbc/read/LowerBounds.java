@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells a cursor's bound for a column, where the column's order is the cursor's. */
 final class LowerBounds {
-  private static final Set<Integer> INTEGERS =
+  static final Set<Integer> INTEGERS =
       Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
 
   private LowerBounds() {}

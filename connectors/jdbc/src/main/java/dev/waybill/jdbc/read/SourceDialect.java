@@ -13,6 +13,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -145,5 +146,15 @@ public interface SourceDialect {
   /** A condition that a column is NULL, which an index serves. */
   default String isNull(ResultColumn column) {
     return database().quote(column.name()) + " IS NULL";
+  }
+
+  /** The time by the server's clock, or else by this machine's. */
+  default Instant clock(JdbcSession session) throws SQLException {
+    return Instant.now();
+  }
+
+  /** An aggregate that changes when any value of its rows does; null if the database has none. */
+  default @Nullable String checksum(List<ResultColumn> columns) {
+    return null;
   }
 }

@@ -3,6 +3,7 @@ package dev.waybill.jdbc.sqlite;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -59,6 +60,23 @@ record DeclaredType(String base, int size, int scale) {
 
   private boolean has(String... parts) {
     return Arrays.stream(parts).anyMatch(base::contains);
+  }
+
+  /**
+   * The same for a column that is read, where text may have a meaning that SQLite does not know.
+   */
+  @Nullable DataType meant() {
+    return switch (base) {
+      case "JSON" -> DataType.JSON;
+      case "UUID", "GUID" -> DataType.of(TypeKind.UUID);
+      case "TIME" -> DataType.TIME;
+      default -> promised();
+    };
+  }
+
+  /** Whether it has the affinity of numbers only because SQLite does not know its name. */
+  boolean isUnknown() {
+    return affinity() == Affinity.NUMERIC && !has("NUM", "DEC", "BOOL", "MONEY", "BIT", "SERIAL");
   }
 
   /** The type that the name promises beyond the affinity, or null. */

@@ -99,4 +99,9 @@ record SqliteMerges(Sqlite database) implements MergeSyntax {
     return "UPDATE OR ABORT %s AS %s SET %s FROM %s WHERE %s"
         .formatted(table, alias, MergeDialect.assignments(values), other, on);
   }
+
+  @Override
+  public String delete(String table, String alias, String other, String on) {
+    return MergeSyntax.super.delete(table, "AS " + alias, other, on);
+  }
 }

@@ -165,12 +165,11 @@ public final class SqliteTarget implements TargetDialect {
     return true;
   }
 
-  /** SQLite cannot change a column's type, and often need not. */
   @Override
   public @Nullable WiderColumn widen(
-      JdbcSession session, TableRequest request, JdbcColumn column, DataType type) {
-    JdbcColumnType wider = SqliteTypes.widened(column, type);
-    return wider == null ? null : new WiderColumn(column.withType(wider), null);
+      JdbcSession session, TableRequest request, JdbcColumn column, DataType type)
+      throws SQLException {
+    return new SqliteRetyping(database, session, request.name()).widen(column, type);
   }
 
   @Override

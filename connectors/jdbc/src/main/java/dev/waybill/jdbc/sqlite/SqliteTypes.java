@@ -108,20 +108,6 @@ final class SqliteTypes {
     return DeclaredType.parse(column.typeName()).base().equals(DeclaredType.DECIMAL_TEXT);
   }
 
-  /**
-   * A column's own type, as one that holds wider values; null if these would be spelled otherwise
-   * than its old ones, as a timestamp beside a date, and so never equal them.
-   */
-  static @Nullable JdbcColumnType widened(JdbcColumn column, DataType wider) {
-    DataType held = requireNonNull(column.type());
-    if (isDecimalText(column)) {
-      return held.scale() == wider.scale() ? new JdbcColumnType(column.typeName(), wider) : null;
-    }
-    return held.kind() == TypeKind.DATE
-        ? null
-        : new JdbcColumnType(column.typeName(), wider, column.rule().and(KEEPS_DIGITS));
-  }
-
   /** The integer or floating-point number that prints as a decimal, if there is one. */
   private static @Nullable Object number(DecimalVector decimals, int row) {
     long digits = decimals.getDataBuffer().getLong(16L * row);

@@ -1,14 +1,22 @@
 package dev.waybill.jdbc.sqlite;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.waybill.api.batch.JsonSyntax;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.Decoding;
 import dev.waybill.jdbc.read.Decodings;
 import dev.waybill.jdbc.read.UndecodableValueException;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredValues {
   private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern TIME_TEXT =
+      Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,6})?)?");
 
   private final Fetch fetch;
   private final Decoding integers;
@@ -46,14 +59,17 @@ final class StoredValues {
 
   List<Decoding> decodings(DeclaredType declared) {
     List<Decoding> ways = new ArrayList<>();
-    DataType promised = declared.promised();
+    DataType promised = declared.meant();
     if (promised != null) {
       ways.add(promised(promised));
     }
     // The order matters only while a column holds nothing that tells the ways apart.
     ways.addAll(
         switch (declared.affinity()) {
-          case INTEGER, NUMERIC -> List.of(integers, reals, texts, blobs);
+          case INTEGER, NUMERIC ->
+              declared.isUnknown()
+                  ? List.of(texts, integers, reals, blobs)
+                  : List.of(integers, reals, texts, blobs);
           case REAL -> List.of(reals, integers, texts, blobs);
           case TEXT -> List.of(texts, integers, reals, blobs);
           case NONE ->
@@ -80,11 +96,35 @@ final class StoredValues {
       case TIMESTAMPTZ ->
           Decodings.timestamp(
               type, stored(value -> value instanceof StoredText text ? text.instant() : null));
+      case JSON -> Decodings.text(type, stored(StoredValues::json));
+      case UUID -> Decodings.uuid(stored(value -> spelledAs(UUID_TEXT, value, UUID::fromString)));
+      case TIME ->
+          Decodings.time(
+              type.size(),
+              stored(
+                  value ->
+                      spelledAs(
+                          TIME_TEXT,
+                          value,
+                          text -> Duration.ofNanos(LocalTime.parse(text).toNanoOfDay()))));
       default -> {
         Decoding general = Decodings.decimal(type, stored(StoredValues::decimal));
         yield new Decoding(type, new StoredDecimals(type, fetch, general.decoder()));
       }
     };
+  }
+
+  /** The column's affinity has turned a JSON number into one of SQLite's. */
+  private static @Nullable String json(Object value) {
+    String text = spelled(value);
+    byte[] bytes = text == null ? new byte[0] : text.getBytes(UTF_8);
+    return JsonSyntax.isValid(bytes, 0, bytes.length) ? text : null;
+  }
+
+  private static <T> @Nullable T spelledAs(Pattern form, Object value, Function<String, T> parser) {
+    return value instanceof StoredText && form.matcher(value.toString()).matches()
+        ? parser.apply(value.toString())
+        : null;
   }
 
   private static @Nullable BigDecimal decimal(Object value) {

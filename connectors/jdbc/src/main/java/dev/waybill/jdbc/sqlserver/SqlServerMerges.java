@@ -50,4 +50,9 @@ final class SqlServerMerges implements MergeSyntax {
     return "UPDATE %s SET %s FROM %s %1$s JOIN %s ON %s"
         .formatted(alias, MergeDialect.assignments(values), table, other, on);
   }
+
+  @Override
+  public String delete(String table, String alias, String other, String on) {
+    return "DELETE %2$s FROM %1$s %2$s JOIN %3$s ON %4$s".formatted(table, alias, other, on);
+  }
 }

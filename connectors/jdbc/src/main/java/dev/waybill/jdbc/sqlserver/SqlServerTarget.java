@@ -159,6 +159,21 @@ public final class SqlServerTarget implements TargetDialect {
                 column.nullable() ? "NULL" : "NOT NULL"));
   }
 
+  /** ALTER COLUMN resets a collation that it does not repeat. */
+  @Override
+  public String allowNull(JdbcSession session, TableName table, JdbcColumn column)
+      throws SQLException {
+    String type =
+        session
+            .query(
+                "SELECT CONCAT(system_type_name, ' COLLATE ' + collation_name) FROM sys.dm_exec_describe_first_result_set(?, NULL, 0)",
+                row -> row.getString(1),
+                "SELECT %s FROM %s".formatted(database.quote(column.name()), database.quote(table)))
+            .get(0);
+    return "ALTER TABLE %s ALTER COLUMN %s %s NULL"
+        .formatted(database.quote(table), database.quote(column.name()), type);
+  }
+
   private JdbcColumnType unlimited(JdbcSession session, TableName table, JdbcColumn text)
       throws SQLException {
     return session

@@ -16,7 +16,6 @@ import java.util.Set;
 
 /** A merge into one table, in its database's syntax. */
 final class JdbcMergeDialect implements MergeDialect {
-  private final TargetDialect dialect;
   private final JdbcDatabase database;
   private final MergeSyntax syntax;
   private final JdbcTable table;
@@ -29,7 +28,6 @@ final class JdbcMergeDialect implements MergeDialect {
 
   JdbcMergeDialect(
       TargetDialect dialect, JdbcTable table, TableName stage, JdbcTransaction transaction) {
-    this.dialect = dialect;
     this.database = dialect.database();
     this.syntax = dialect.merges();
     this.table = table;
@@ -96,9 +94,7 @@ final class JdbcMergeDialect implements MergeDialect {
 
   @Override
   public void lock() {
-    database.run(
-        table.cannotLoad(),
-        () -> transaction.lock(transaction.main(), "table " + dialect.identity(table.name())));
+    database.run(table.cannotLoad(), () -> transaction.lockTable(table.name()));
   }
 
   @Override
@@ -160,5 +156,10 @@ final class JdbcMergeDialect implements MergeDialect {
   public String update(
       String table, String alias, String other, String on, Map<String, String> values) {
     return syntax.update(table, alias, other, on, values);
+  }
+
+  @Override
+  public String delete(String table, String alias, String other, String on) {
+    return syntax.delete(table, alias, other, on);
   }
 }

@@ -16,6 +16,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.Fidelity;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.jdbc.type.JdbcColumn;
@@ -118,15 +119,21 @@ final class JdbcPlanner {
     private final List<JdbcColumn> columns = new ArrayList<>();
     private final List<String> statements = new ArrayList<>();
     private final List<String> notices = new ArrayList<>();
-    private final Map<ColumnChange, String> alterations = new HashMap<>();
+    private final Map<ColumnChange, List<String>> alterations = new HashMap<>();
 
     Draft(TableRequest request, TableWork work) {
       this.request = request;
       this.work = work;
-      name = request.existing() == null ? dialect.spell(request.name()) : request.name();
+      name =
+          request.existing() == null && request.dropped() == null
+              ? dialect.spell(request.name())
+              : request.name();
     }
 
     void create() throws SQLException {
+      if (request.dropped() != null) {
+        dropOld();
+      }
       for (Column column : request.columns()) {
         boolean primary = request.primaryKey().contains(column.name());
         boolean key =
@@ -149,6 +156,22 @@ final class JdbcPlanner {
       statements.addAll(dialect.createTable(name, columns, request));
     }
 
+    private void dropOld() throws SQLException {
+      if (!dialect.hasTransactionalDdl() && (!dialect.renamesAtOnce() || historyRequired)) {
+        throw new LoadException(
+            ErrorCode.INVALID_OPTION,
+            "this database cannot recreate table %s in one step%s; use --mode replace --evolve, or drop the table first"
+                .formatted(name, dialect.renamesAtOnce() ? " with its cursor or load id" : ""));
+      }
+      if (TableKeys.isReferredTo(sessions.planning(), dialect.schemaOf(name), name.name())) {
+        throw new LoadException(
+            ErrorCode.CONSTRAINT_VIOLATED,
+            "cannot recreate table %s, as a foreign key refers to it; drop that key first, or use --mode replace --evolve"
+                .formatted(name));
+      }
+      statements.add("DROP TABLE " + database.quote(name));
+    }
+
     private JdbcColumn newColumn(String requested, DataType type, boolean key, boolean nullable) {
       JdbcColumn column =
           JdbcColumn.of(
@@ -169,15 +192,19 @@ final class JdbcPlanner {
       for (ColumnChange change : request.changes()) {
         byName.put(
             change.column(),
-            change.kind() == ColumnChange.Kind.ADD
-                ? add(change)
-                : widen(change, requireNonNull(byName.get(change.column()))));
-        Optional.ofNullable(alterations.get(change)).ifPresent(statements::add);
+            switch (change.kind()) {
+              case ADD -> add(change);
+              case WIDEN -> widen(change, requireNonNull(byName.get(change.column())));
+              case ALLOW_NULL -> allowNull(change, requireNonNull(byName.get(change.column())));
+            });
+        statements.addAll(alterations.getOrDefault(change, List.of()));
       }
       request.columns().forEach(column -> columns.add(requireNonNull(byName.get(column.name()))));
       work.lookupKey().forEach(key -> requireJoinable(requireNonNull(byName.get(key))));
-      if (work.deletesAll()) {
+      if (work.makesRoom()) {
         requireNoCascades();
+      }
+      if (work.deletesAll()) {
         statements.add(Ddl.deleteAll(database, name));
       }
       if (work.mayTruncate()) {
@@ -188,22 +215,32 @@ final class JdbcPlanner {
 
     private JdbcColumn add(ColumnChange change) {
       JdbcColumn added = newColumn(change.column(), change.type(), false, true);
-      alterations.put(change, dialect.addColumn(name, added, change.type()));
+      alterations.put(change, List.of(dialect.addColumn(name, added, change.type())));
       return added;
+    }
+
+    private JdbcColumn allowNull(ColumnChange change, JdbcColumn old) throws SQLException {
+      if (!old.nullable()) {
+        alterations.put(change, List.of(dialect.allowNull(sessions.planning(), name, old)));
+      }
+      return new JdbcColumn(old.name(), old.declared(), true, old.filling());
     }
 
     private JdbcColumn widen(ColumnChange change, JdbcColumn old) throws SQLException {
       TargetDialect.WiderColumn wider =
           dialect.widen(sessions.planning(), request, old, change.type());
       // A dialect keeps as text what it has no type for, and numbers must not turn into that.
-      if (wider == null || (wider.column().holdsText() && !old.holdsText())) {
+      if (wider == null
+          || (wider.column().holdsText()
+              && !old.holdsText()
+              && change.type().kind() != TypeKind.VARCHAR)) {
         throw new LoadException(
             ErrorCode.COLUMN_MISMATCH,
-            "column %s of table %s is too narrow, and this database cannot change a column's type from %s to %s; make the table anew with such a column"
+            "column %s of table %s is too narrow, and this database cannot change a column's type from %s to %s; load it anew with --mode recreate"
                 .formatted(Texts.quote(old.name()), name, old.typeName(), change.type()));
       }
-      if (wider.statement() != null) {
-        alterations.put(change, wider.statement());
+      if (!wider.statements().isEmpty()) {
+        alterations.put(change, wider.statements());
       } else {
         notices.add(
             "column %s stays declared as %s, which holds the wider values too"
@@ -223,8 +260,9 @@ final class JdbcPlanner {
 
     private void requireNoCascades() throws SQLException {
       for (TableName child : dialect.cascadesTo(sessions.planning(), name)) {
-        if (!described.containsKey(
-            child.schema() == null ? new TableName(name.schema(), child.name()) : child)) {
+        if (work.deletesSome()
+            || !described.containsKey(
+                child.schema() == null ? new TableName(name.schema(), child.name()) : child)) {
           throw new LoadException(
               ErrorCode.CONSTRAINT_VIOLATED,
               "replacing the rows of table %s would change those of table %s, through a foreign key's ON DELETE action; drop that key first, or use --mode append"
@@ -249,7 +287,7 @@ final class JdbcPlanner {
       TablePlan plan = new TablePlan(request, mappings, statements, notices);
       if (plan.marksAbsent()) {
         JdbcColumnType marks =
-            new JdbcColumnType("VARCHAR(" + mappings.size() + ")", DataType.VARCHAR);
+            new JdbcColumnType("VARCHAR(" + (mappings.size() + 1) + ")", DataType.VARCHAR);
         columns.add(JdbcColumn.of(Write.Merge.ABSENT, marks, true, false, false));
       }
       return new JdbcTable(name, columns, plan, alterations);

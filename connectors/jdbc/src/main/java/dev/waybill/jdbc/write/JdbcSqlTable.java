@@ -62,6 +62,20 @@ final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
   }
 
   @Override
+  public String literal(String text) {
+    return database.literal(text);
+  }
+
+  @Override
+  public void dropOld() {
+    if (dialect.hasTransactionalDdl()) {
+      session().execute("DROP TABLE " + name());
+    } else {
+      transaction.side().dropAtCommit(table.name(), transaction.nextStageName());
+    }
+  }
+
+  @Override
   public Creation creation() {
     return creation;
   }
@@ -88,11 +102,10 @@ final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
 
   @Override
   public void alter(List<ColumnChange> changes) {
-    for (ColumnChange change : changes) {
-      String statement = table.alterations().get(change);
-      if (statement == null) {
-        continue;
-      }
+    for (String statement :
+        changes.stream()
+            .flatMap(change -> table.alterations().getOrDefault(change, List.of()).stream())
+            .toList()) {
       if (dialect.hasTransactionalDdl()) {
         session().execute(statement);
       } else {
@@ -168,6 +181,21 @@ final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
         table.cannotLoad(), () -> dialect.deleteAll(transaction.main(), table.name()));
   }
 
+  /** The rows are counted first, as a statement's count may take in or leave out cascades. */
+  @Override
+  public long deleteWhere(String condition) {
+    database.run(table.cannotLoad(), () -> transaction.lockTable(table.name()));
+    String rows = name() + " WHERE " + condition;
+    long count;
+    try {
+      count = transaction.main().number(database.countOf(rows));
+    } catch (SQLException e) {
+      throw database.failure(table.cannotLoad(), e, ErrorCode.INVALID_SQL);
+    }
+    session().execute("DELETE FROM " + rows + " AND " + dialect.merges().loggedAsRows());
+    return count;
+  }
+
   @Override
   public long insert(String columns, String query, long rows) {
     return database.call(
@@ -175,9 +203,10 @@ final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
   }
 
   @Override
-  public boolean holds(StageTable stage, String condition) {
+  public boolean holds(String staged, String condition) {
     try {
-      String rows = dialect.rowsToCheck(stage.name(), table);
+      String rows =
+          dialect.rowsToCheck(staged.startsWith("(") ? staged + " staged" : staged, table);
       return transaction.sessionFor(table).number(SqlTable.failures(rows, condition)) == 0;
     } catch (SQLException e) {
       throw database.failure(

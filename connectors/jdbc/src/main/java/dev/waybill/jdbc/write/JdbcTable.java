@@ -18,13 +18,13 @@ import java.util.Set;
  *
  * @param name as the target spells it
  * @param columns those that a writer is given: one for each of the plan's staged columns
- * @param alterations the statement for each of the request's changes that needs one
+ * @param alterations the statements for each of the request's changes that needs any
  */
 public record JdbcTable(
     TableName name,
     List<JdbcColumn> columns,
     TablePlan plan,
-    Map<ColumnChange, String> alterations) {
+    Map<ColumnChange, List<String>> alterations) {
   public TableRequest request() {
     return plan.request();
   }

@@ -99,6 +99,11 @@ final class JdbcTransaction implements DatabaseTransaction {
     return dialect.spell(JdbcStageNames.of(database.context().loadId(), ++stages));
   }
 
+  /** Keeps other loads from merging into a table, or replacing some of its rows, until the end. */
+  void lockTable(TableName table) throws SQLException {
+    lock(main(), "table " + dialect.identity(table));
+  }
+
   /** Waits for other loads that hold a lock, and then holds it as long as a session lasts. */
   void lock(JdbcSession session, String subject) throws SQLException {
     if (!locks

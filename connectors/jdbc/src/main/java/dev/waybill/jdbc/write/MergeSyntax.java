@@ -76,4 +76,15 @@ public interface MergeSyntax {
     return "UPDATE %s %s SET %s WHERE EXISTS (SELECT 1 %s)"
         .formatted(table, alias, assignments, joined);
   }
+
+  /** See {@link MergeDialect#delete}. */
+  default String delete(String table, String alias, String other, String on) {
+    return "DELETE FROM %s %s WHERE EXISTS (SELECT 1 FROM %s WHERE %s)"
+        .formatted(table, alias, other, on);
+  }
+
+  /** A true condition that has replicas get a statement's rows, and not the statement. */
+  default String loggedAsRows() {
+    return "1 = 1";
+  }
 }

@@ -30,6 +30,9 @@ final class SideTables {
   /** The stages that the commit renames, with their final names. */
   private final Map<TableName, TableName> renames = new LinkedHashMap<>();
 
+  /** The tables that make way for new ones, with the names that they get. */
+  private final Map<TableName, TableName> dropped = new LinkedHashMap<>();
+
   private final Map<TableName, JdbcTable> tablesOfStages = new HashMap<>();
   private final Set<TableName> stages = new LinkedHashSet<>();
   private final Set<TableName> published = new LinkedHashSet<>();
@@ -81,6 +84,11 @@ final class SideTables {
     tablesOfStages.put(stage, table);
   }
 
+  /** Has the commit's one step give a table a stage's name, under which it is then dropped. */
+  void dropAtCommit(TableName table, String stageName) {
+    dropped.put(table, new TableName(table.schema(), stageName));
+  }
+
   boolean hasRenames() {
     return !renames.isEmpty();
   }
@@ -88,7 +96,7 @@ final class SideTables {
   /** Refuses to go on if another load has created one of the new tables. */
   void requireFreeNames() throws SQLException {
     for (TableName name : renames.values()) {
-      if (dialect.exists(session(), name)) {
+      if (!dropped.containsKey(name) && dialect.exists(session(), name)) {
         throw new LoadException(
             ErrorCode.CONFLICT,
             "another load created table %s first, so this one loaded nothing; run it again"
@@ -134,6 +142,14 @@ final class SideTables {
     }
     JdbcSession ddl = session();
     ddl.ignoreCancellation();
+    if (!dropped.isEmpty()) {
+      Map<TableName, TableName> swaps = new LinkedHashMap<>(dropped);
+      swaps.putAll(renames);
+      ddl.execute(dialect.rename(swaps));
+      stages.removeAll(renames.keySet());
+      stages.addAll(dropped.values());
+      return;
+    }
     List<Map<TableName, TableName>> steps =
         dialect.renamesAtOnce()
             ? List.of(renames)

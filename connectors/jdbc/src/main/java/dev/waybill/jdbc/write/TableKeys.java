@@ -69,6 +69,17 @@ final class TableKeys {
     return keys;
   }
 
+  /** Whether another table has a foreign key to this one. */
+  static boolean isReferredTo(JdbcSession session, @Nullable String schema, String table)
+      throws SQLException {
+    Connection connection = session.connection();
+    return RowReader.readAll(
+            connection.getMetaData().getExportedKeys(connection.getCatalog(), schema, table),
+            row -> row.getString("FKTABLE_NAME"))
+        .stream()
+        .anyMatch(child -> !child.equalsIgnoreCase(table));
+  }
+
   /** The answer to {@link TargetDialect#primaryKey}. */
   static List<String> primaryKey(JdbcSession session, @Nullable String schema, String table)
       throws SQLException {

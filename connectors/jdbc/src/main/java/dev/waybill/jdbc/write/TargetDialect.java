@@ -30,9 +30,13 @@ public interface TargetDialect {
   /**
    * A column as {@code --evolve} widens it.
    *
-   * @param statement null if the column holds the wider values as it is
+   * @param statements none if the column holds the wider values as it is
    */
-  record WiderColumn(JdbcColumn column, @Nullable String statement) {}
+  record WiderColumn(JdbcColumn column, List<String> statements) {
+    public WiderColumn(JdbcColumn column, String statement) {
+      this(column, List.of(statement));
+    }
+  }
 
   JdbcDatabase database();
 
@@ -171,6 +175,13 @@ public interface TargetDialect {
   default String addColumn(TableName table, JdbcColumn column, DataType source) {
     return "ALTER TABLE %s %s %s"
         .formatted(database().quote(table), addClause(), Ddl.definition(database(), column));
+  }
+
+  /** The statement that lets a column take NULL. */
+  default String allowNull(JdbcSession session, TableName table, JdbcColumn column)
+      throws SQLException {
+    return "ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL"
+        .formatted(database().quote(table), database().quote(column.name()));
   }
 
   /** Widens a column of the request's table; null if the database cannot. */

@@ -3,6 +3,7 @@ package dev.waybill.jdbc.sqlserver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.api.Deletes;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.RowReader;
@@ -41,7 +42,8 @@ class SqlServerStatementsTest {
     return new TableRequest(
         new TableName("s", "t"),
         new TableDefinition(List.of(columns), List.of(), null),
-        new Write.Merge(List.of(columns[0].name()), null, false),
+        new Write.Merge(
+            List.of(columns[0].name()), null, false, Write.Merge.OnChange.UPDATE, Deletes.KEEP),
         existing,
         List.of(),
         false);
@@ -103,8 +105,8 @@ class SqlServerStatementsTest {
     TableRequest request = merge(null, Column.of("n", DataType.BIGINT));
 
     assertThat(
-            target.widen(null, request, column("n", "int", 0, false), DataType.BIGINT).statement())
-        .isEqualTo("ALTER TABLE [s].[t] ALTER COLUMN [n] bigint NOT NULL");
+            target.widen(null, request, column("n", "int", 0, false), DataType.BIGINT).statements())
+        .containsExactly("ALTER TABLE [s].[t] ALTER COLUMN [n] bigint NOT NULL");
   }
 
   @Test

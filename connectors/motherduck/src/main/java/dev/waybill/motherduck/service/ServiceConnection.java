@@ -83,6 +83,11 @@ public final class ServiceConnection implements SqlConnection, AutoCloseable {
   }
 
   @Override
+  public boolean countsChanges() {
+    return false;
+  }
+
+  @Override
   public <T> List<T> query(String sql, RowReader<T> reader) {
     return run(statement -> RowReader.readAll(statement.executeQuery(sql), reader));
   }

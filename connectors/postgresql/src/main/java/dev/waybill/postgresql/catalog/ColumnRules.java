@@ -52,4 +52,10 @@ public record ColumnRules(
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
+
+  /** The rules once {@code --evolve} has dropped the column's NOT NULL. That of a domain stays. */
+  public ColumnRules allowingNull() {
+    return new ColumnRules(
+        collation, deterministic, nullableType != null, domain, nullableType, alwaysIdentity);
+  }
 }

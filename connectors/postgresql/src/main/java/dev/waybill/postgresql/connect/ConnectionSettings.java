@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
@@ -154,6 +155,13 @@ public final class ConnectionSettings implements Serializable {
       connection.close();
       throw e;
     }
+  }
+
+  /** The hosts and the database, as the URL and the environment name them together. */
+  public String address() {
+    return Stream.of("PGHOST", "PGPORT", "PGDBNAME")
+        .map(properties::getProperty)
+        .collect(joining(" "));
   }
 
   public Location location() {

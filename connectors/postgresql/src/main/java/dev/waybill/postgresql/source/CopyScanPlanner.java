@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.source;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -81,6 +82,24 @@ public final class CopyScanPlanner {
 
   public BatchScan plan(RowSet rows, ReadRequest request) {
     return reads.call(rows.description(), session -> plan(session, rows, request));
+  }
+
+  /** Whether a row's values, and whether it is read, depend on no other row and on no function. */
+  boolean showsStoredValues(RowSet rows, ReadRequest request) {
+    RowSet.Table table = requireNonNull(rows.table());
+    return !SplitConditions.hasSubquery(request)
+        && (request.select() == null
+            || reads.call(
+                rows.description(),
+                session ->
+                    !SplitConditions.combinesRows(session, rows, request)
+                        && describe(
+                                session,
+                                rows,
+                                request,
+                                rows.query(request.select(), request.where()))
+                            .stream()
+                            .allMatch(field -> number(field, table) > 0)));
   }
 
   private BatchScan plan(PgSession session, RowSet rows, ReadRequest request) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.waybill.postgresql.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -23,32 +25,64 @@ final class CursorFilter {
 
   /** The rows from a bound on; all of them if the server's order may not be the cursor's. */
   static RowSet of(PgSession session, RowSet rows, LowerBound bound) throws SQLException {
+    Field field = fieldOf(session, rows, bound);
+    String from = field == null ? null : atLeast(field, bound);
+    return from == null ? rows : narrowed(session, rows, from);
+  }
+
+  /**
+   * See {@link SourceTable#withLateRows}.
+   *
+   * @param unseen the condition for the rows that the earlier view lacked
+   */
+  static @Nullable RowSet withLateRows(
+      PgSession session,
+      RowSet rows,
+      LowerBound bound,
+      @Nullable LowerBound floor,
+      String unseen,
+      boolean withTies)
+      throws SQLException {
+    Field field = fieldOf(session, rows, bound);
+    String from = field == null ? null : atLeast(field, bound);
+    if (field == null || from == null) {
+      return null;
+    }
+    String within = requireNonNullElse(floor == null ? null : atLeast(field, floor), "true");
+    if (!withTies) {
+      return narrowed(session, rows, "%s AND (%s OR %s)".formatted(within, from, unseen));
+    }
+    String name = Sql.name(field.getColumnLabel());
+    // Each split would run the subquery again.
+    return rows.where(
+            "%s AND (%s OR %s IN (%s))"
+                .formatted(within, from, name, rows.query(name, within, unseen)))
+        .unsplit();
+  }
+
+  private static @Nullable Field fieldOf(PgSession session, RowSet rows, LowerBound bound)
+      throws SQLException {
     List<Field> fields =
         session.describe(rows.query(null) + " LIMIT 0").stream()
             .filter(field -> field.getColumnLabel().equalsIgnoreCase(bound.column()))
             .toList();
-    String literal =
-        fields.size() == 1 ? literal(Family.ofOid(fields.get(0).getOID()), bound) : null;
-    if (literal == null) {
-      return rows;
-    }
-    String from =
-        "(%1$s >= %2$s OR %1$s IS NULL)"
-            .formatted(Sql.name(fields.get(0).getColumnLabel()), literal);
+    return fields.size() == 1 ? fields.get(0) : null;
+  }
+
+  private static @Nullable String atLeast(Field field, LowerBound bound) {
+    String literal = literal(Family.ofOid(field.getOID()), bound);
+    return literal == null
+        ? null
+        : "(%1$s >= %2$s OR %1$s IS NULL)".formatted(Sql.name(field.getColumnLabel()), literal);
+  }
+
+  private static RowSet narrowed(PgSession session, RowSet rows, String condition)
+      throws SQLException {
+    RowSet some = rows.where(condition);
     RowSet.Table table = rows.table();
-    if (table != null && needsNoFullScan(session, rows.query(null, from), table)) {
-      // Without its pages the table is not split, so it is read by its index, on one connection.
-      table =
-          new RowSet.Table(
-              table.oid(), table.comment(), table.attributes(), table.key(), List.of(), 0);
-    }
-    return new RowSet(
-        rows.description(),
-        rows.from(),
-        rows.condition() == null ? from : rows.condition() + " AND " + from,
-        table,
-        rows.decisions(),
-        rows.notices());
+    return table != null && needsNoFullScan(session, some.query(null), table)
+        ? some.unsplit()
+        : some;
   }
 
   /** A literal of the column's own type, since an index serves no other. */

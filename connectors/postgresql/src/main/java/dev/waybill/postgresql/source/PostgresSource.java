@@ -8,9 +8,6 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.source.LowerBound;
-import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
@@ -21,6 +18,7 @@ import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.decode.ServerEncoding;
+import dev.waybill.postgresql.source.PostgresSourceTable.Database;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -178,13 +176,16 @@ public final class PostgresSource implements Source {
       return changes.stream().map(change -> "table " + change.sql()).toList();
     }
     CopyScanPlanner planner = new CopyScanPlanner(snapshot, selection.splitBy(), encoding, context);
+    Database database = new Database(snapshot, planner, new RowVersions(snapshot, planner));
     if (selection.query() == null) {
-      addTables(session, families, new TableFacts(session, families, encoding), planner);
+      addTables(session, families, new TableFacts(session, families, encoding), database);
     } else {
       List<String> secured =
           TableLocks.secured(session).stream().map(PostgresSource::securityNotice).toList();
       RowSet rows = new RowSet(QUERY, queryAsTable(), null, null, List.of(), secured);
-      tables.add(new Table(SourceName.of(null, QUERY), rows, List.of(), false, snapshot, planner));
+      tables.add(
+          new PostgresSourceTable(
+              SourceName.of(null, QUERY), rows, List.of(), List.of(), List.of(), false, database));
     }
     snapshot.share(
         !families.isEmpty() && families.stream().allMatch(family -> family.root().isTable()));
@@ -262,7 +263,7 @@ public final class PostgresSource implements Source {
   }
 
   private void addTables(
-      PgSession session, List<TableFamily> families, TableFacts facts, CopyScanPlanner planner)
+      PgSession session, List<TableFamily> families, TableFacts facts, Database shared)
       throws SQLException {
     String database = session.texts("SELECT current_database()").get(0);
     String defaultSchema = defaultSchema(session);
@@ -278,48 +279,22 @@ public final class PostgresSource implements Source {
               facts.of(family),
               family.decisions(),
               hidesRows ? List.of(securityNotice(root.name().toString())) : List.of());
-      planner.expect(rows);
+      shared.planner().expect(rows);
       tables.add(
-          new Table(
-              name, rows, family.childTables(), hidesRows && !takesVisibleRows, snapshot, planner));
+          new PostgresSourceTable(
+              name,
+              rows,
+              family.childTables(),
+              hidesRows ? List.of() : family.versioned(),
+              List.of(),
+              hidesRows && !takesVisibleRows,
+              shared));
     }
   }
 
   private static String securityNotice(String table) {
     return "row-level security may hide rows of table %s from this user; to read them all, connect as one with BYPASSRLS"
         .formatted(Texts.printable(table));
-  }
-
-  /**
-   * A table or a query's result.
-   *
-   * @param incomplete whether rows may be missing from it that the user expects
-   */
-  private record Table(
-      @Override SourceName name,
-      RowSet rows,
-      @Override List<TableName> childTables,
-      boolean incomplete,
-      Snapshot snapshot,
-      CopyScanPlanner planner)
-      implements SourceTable {
-    @Override
-    public Scan plan(ReadRequest request) {
-      if (incomplete) {
-        throw new LoadException(
-            ErrorCode.INVALID_OPTION,
-            SourceErrors.cannotRead(rows.description())
-                + ": row-level security may hide rows from this user; connect as one with BYPASSRLS, or accept the visible rows by adding the parameter row_security=on to the URL");
-      }
-      return planner.plan(rows, request);
-    }
-
-    @Override
-    public SourceTable from(LowerBound bound) {
-      RowSet bounded =
-          snapshot.call(rows.description(), session -> CursorFilter.of(session, rows, bound));
-      return new Table(name, bounded, childTables, incomplete, snapshot, planner);
-    }
   }
 
   @Override

@@ -40,6 +40,27 @@ public record RowSet(
 
   record Attribute(boolean required, @Nullable String comment) implements Serializable {}
 
+  /** Those of the rows that also meet a condition. */
+  RowSet where(String further) {
+    return new RowSet(
+        description,
+        from,
+        condition == null ? further : condition + " AND " + further,
+        table,
+        decisions,
+        notices);
+  }
+
+  /** The same rows, which are not split, so that one connection reads them, perhaps by an index. */
+  RowSet unsplit() {
+    Table whole =
+        table == null
+            ? null
+            : new Table(
+                table.oid(), table.comment(), table.attributes(), table.key(), List.of(), 0);
+    return new RowSet(description, from, condition, whole, decisions, notices);
+  }
+
   /** The query for some of the rows. A line break ends each piece, and any comment in it. */
   String query(@Nullable String select, @Nullable String... conditions) {
     StringBuilder sql = new StringBuilder("SELECT ");

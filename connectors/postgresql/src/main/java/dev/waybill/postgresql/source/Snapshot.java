@@ -95,9 +95,26 @@ final class Snapshot implements QueryRunner, AutoCloseable {
     }
   }
 
+  /** As {@link #call}, for a query of a small result, which the server's own workers speed up. */
+  <T> T callInParallel(String subject, PgSession.Work<T> work) {
+    return call(
+        subject,
+        session -> {
+          session.execute("SET LOCAL max_parallel_workers_per_gather = " + (context.jobs() - 1));
+          T result = work.run(session);
+          session.execute(RECOVER);
+          return result;
+        });
+  }
+
   @Override
   public synchronized @Nullable ExportedSnapshot shared() {
     return joining.isEmpty() ? null : new ExportedSnapshot(settings, joining);
+  }
+
+  /** The server and database, however they were chosen. */
+  String address() {
+    return settings.address();
   }
 
   private synchronized void takeMain() {

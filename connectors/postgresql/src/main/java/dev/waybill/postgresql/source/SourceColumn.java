@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how one column is read: from its type and, where that leaves doubt, a survey. */
 final class SourceColumn {
-  private static final int SMALL_DECIMAL_DIGITS = 18;
   private static final int MONEY_DIGITS = 19;
 
   /** For a {@code numeric} that holds no number yet. */
@@ -54,6 +53,7 @@ final class SourceColumn {
   private final boolean explainsText;
   private final boolean keepsScales;
   private final ValueSurvey survey;
+  private final ReadRequest request;
   private final ServerEncoding encoding;
 
   /**
@@ -70,6 +70,7 @@ final class SourceColumn {
       ReadRequest request,
       ServerEncoding encoding) {
     this.encoding = encoding;
+    this.request = request;
     DataType declared = request.declaredType(name);
     DataType target = request.targetType(name);
     this.name = name;
@@ -251,11 +252,14 @@ final class SourceColumn {
     if (declared != null) {
       return new Reading(declared, WireFormat.NUMERIC);
     }
-    boolean small = !scalar.isSized() && !survey.lacksNumbers() && digits <= SMALL_DECIMAL_DIGITS;
     return new Reading(
-        DataType.decimal(
-            small ? SMALL_DECIMAL_DIGITS : DataType.MAX_DECIMAL_PRECISION,
-            survey.lacksNumbers() ? scaleWithoutNumbers() : survey.scale()),
+        scalar.isSized() || survey.lacksNumbers()
+            ? DataType.decimal(
+                DataType.MAX_DECIMAL_PRECISION,
+                survey.lacksNumbers() ? scaleWithoutNumbers() : survey.scale())
+            : request
+                .withLeavesRoom(request.leavesRoom() && !oneScale)
+                .inferredDecimal(survey.wholeDigits(), survey.scale()),
         oneScale ? WireFormat.NUMERIC_OF_ONE_SCALE : WireFormat.NUMERIC);
   }
 

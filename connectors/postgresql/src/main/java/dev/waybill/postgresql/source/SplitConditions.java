@@ -169,7 +169,7 @@ final class SplitConditions {
   }
 
   /** Whether the select list may aggregate, number or deduplicate rows. */
-  private static boolean combinesRows(PgSession session, RowSet rows, ReadRequest request)
+  static boolean combinesRows(PgSession session, RowSet rows, ReadRequest request)
       throws SQLException {
     if (request.select() == null) {
       return false;

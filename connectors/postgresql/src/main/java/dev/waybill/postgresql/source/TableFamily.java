@@ -140,6 +140,11 @@ record TableFamily(SourceRelation root, List<SourceRelation> descendants, boolea
     return root.granted() && members().allMatch(member -> member.paged() || member.isPartitioned());
   }
 
+  /** The oids of the members, if each row tells which transaction wrote it; otherwise none. */
+  List<Long> versioned() {
+    return root.isTable() && isPaged() ? members().map(SourceRelation::oid).toList() : List.of();
+  }
+
   /** Whether the root's key is unique among all the rows; inheritance does not enforce that. */
   boolean keepsKey() {
     return childTables().isEmpty();

@@ -42,6 +42,11 @@ public final class KitSession implements SqlSession {
   }
 
   @Override
+  public boolean countsChanges() {
+    return true;
+  }
+
+  @Override
   public <T> List<T> query(String sql, RowReader<T> reader, String... texts) {
     return runner.call(
         action, session -> session.query(SqlSession.inline(sql, Sql::literal, texts), reader));

@@ -93,7 +93,7 @@ public final class ScreenRules {
   /** The screen in front of a stage. */
   public RowScreen screen(PgSession session, String stage) throws SQLException {
     List<Rule> all = new ArrayList<>(rules);
-    if (!work.deletesAll()
+    if (!work.makesRoom()
         && session.isTrue("has_table_privilege(%s::oid, 'SELECT')".formatted(table.oid()))) {
       uniques.forEach(
           unique -> all.add(repeating(unique, "a row of the table", takenInTable(unique, stage))));

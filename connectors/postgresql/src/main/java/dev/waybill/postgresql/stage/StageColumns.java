@@ -13,6 +13,7 @@ import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.RowError;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,10 @@ public record StageColumns(
     PgTable table, Map<String, ColumnRules> rules, List<String> loaded, boolean marksAbsent) {
   public static StageColumns of(PgSession session, PgTable table, TablePlan plan)
       throws SQLException {
-    return new StageColumns(
-        table, ColumnRules.of(session, table), plan.columnNames(), plan.marksAbsent());
+    Map<String, ColumnRules> rules = new HashMap<>(ColumnRules.of(session, table));
+    rules.replaceAll(
+        (column, own) -> plan.request().allowsNullIn(column) ? own.allowingNull() : own);
+    return new StageColumns(table, rules, plan.columnNames(), plan.marksAbsent());
   }
 
   public ColumnRules rulesOf(String column) {

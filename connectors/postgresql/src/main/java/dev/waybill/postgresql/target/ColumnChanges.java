@@ -25,7 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The columns that {@code --evolve} adds to one table or widens, in the load's transaction. */
+/** The columns that {@code --evolve} adds to one table or changes, in the load's transaction. */
 final class ColumnChanges {
   private final TableRequest request;
   private final PgTable before;
@@ -53,11 +53,13 @@ final class ColumnChanges {
     for (ColumnChange change : request.changes()) {
       PgType type = PostgresTypes.forNewColumn(change.type());
       String name = change.column();
-      if (change.kind() == ColumnChange.Kind.ADD) {
-        columns.add(new Attribute(name, type.spelling(), type, ExistingColumn.Filling.OPTIONAL));
-        clauses.add("ADD COLUMN " + Sql.name(name) + " " + type.spelling());
-      } else {
-        widen(before.column(name), type, requireNonNull(rules.get(name)));
+      switch (change.kind()) {
+        case ADD -> {
+          columns.add(new Attribute(name, type.spelling(), type, ExistingColumn.Filling.OPTIONAL));
+          clauses.add("ADD COLUMN " + Sql.name(name) + " " + type.spelling());
+        }
+        case WIDEN -> widen(before.column(name), type, requireNonNull(rules.get(name)));
+        case ALLOW_NULL -> clauses.add("ALTER COLUMN " + Sql.name(name) + " DROP NOT NULL");
       }
     }
     String publication = Publications.of(session, before);

@@ -88,9 +88,14 @@ final class ExistingTablePlan implements PgTablePlan {
       leaveUuidsAsText(mappings);
     }
     emptier =
-        work.deletesAll()
+        work.makesRoom()
             ? TableEmptier.plan(
-                session, request.name(), work.mayTruncate(), table, loaded, context.loadId())
+                session,
+                request.name(),
+                work.mayTruncate(),
+                table,
+                work.deletesAll() ? loaded : List.of(),
+                context.loadId())
             : null;
     sequences = Sequences.plan(session, table, request.columns());
     // COPY ignores rules, refuses policies and most views, and here is several statements.
@@ -125,8 +130,8 @@ final class ExistingTablePlan implements PgTablePlan {
 
   private List<String> statements() {
     List<String> statements = new ArrayList<>(changes.statements());
-    if (emptier != null) {
-      statements.add(emptier.statement());
+    if (work.deletesAll()) {
+      statements.add(emptier().statement());
     }
     return List.copyOf(statements);
   }
@@ -218,6 +223,11 @@ final class ExistingTablePlan implements PgTablePlan {
     @Override
     public long deleteAll() {
       return sessions.main().call(action(), emptier()::run);
+    }
+
+    @Override
+    public long deleteWhere(String condition) {
+      return sessions.main().call(action(), session -> emptier().run(session, condition));
     }
 
     @Override

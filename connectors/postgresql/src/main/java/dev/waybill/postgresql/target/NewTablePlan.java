@@ -18,7 +18,9 @@ import dev.waybill.kit.sql.dialect.Comments;
 import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.postgresql.catalog.Grants;
 import dev.waybill.postgresql.catalog.NativeTypes;
+import dev.waybill.postgresql.catalog.PgTable;
 import dev.waybill.postgresql.catalog.Publications;
 import dev.waybill.postgresql.catalog.TableCatalog;
 import dev.waybill.postgresql.connect.PgSession;
@@ -39,6 +41,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A new table: filled under another name over several connections, and renamed by the commit. */
@@ -92,7 +95,8 @@ final class NewTablePlan implements PgTablePlan {
       Publications publications)
       throws SQLException {
     checkColumns(request);
-    String wanted = request.name().schema();
+    PgTable dropped = request.dropped() == null ? null : catalog.find(session, request.name());
+    String wanted = dropped == null ? request.name().schema() : dropped.schema();
     if (wanted == null) {
       String current = catalog.schema(session, null);
       if (current == null) {
@@ -140,6 +144,9 @@ final class NewTablePlan implements PgTablePlan {
     List<String> statements = new ArrayList<>();
     if (!schemaExists) {
       statements.add("CREATE SCHEMA " + Sql.name(schema));
+    }
+    if (request.dropped() != null) {
+      statements.add("DROP TABLE " + finalName());
     }
     statements.add("CREATE TABLE " + definition(finalName(), i -> " NOT NULL"));
     statements.addAll(finishing());
@@ -245,6 +252,9 @@ final class NewTablePlan implements PgTablePlan {
     /** False for a stage that an earlier run has made, perhaps under other publications. */
     private boolean knownLogged;
 
+    /** The statements that give the table the privileges of the one that it replaces. */
+    private List<String> inherited = List.of();
+
     Renamed(LoadSessions sessions, StageRegistry stages) {
       super(sessions, stages, request.name(), finalName());
     }
@@ -279,6 +289,14 @@ final class NewTablePlan implements PgTablePlan {
     }
 
     @Override
+    public void dropOld() {
+      inherited =
+          sessions
+              .main()
+              .call(action(), session -> DroppedTable.drop(session, request.name(), finalName()));
+    }
+
+    @Override
     public void rename(StageTable stage) {
       SharedSession main = sessions.main();
       String staged = stage.name();
@@ -305,7 +323,11 @@ final class NewTablePlan implements PgTablePlan {
 
     @Override
     public void finish() {
-      finishing().forEach(statement -> sessions.main().executeLater(action(), statement));
+      if (!inherited.isEmpty()) {
+        sessions.main().run(action(), session -> Grants.revokeAll(session, finalName()));
+      }
+      Stream.concat(inherited.stream(), finishing().stream())
+          .forEach(statement -> sessions.main().executeLater(action(), statement));
       index().ifPresent(index -> sessions.main().run(action(), index::build));
     }
   }

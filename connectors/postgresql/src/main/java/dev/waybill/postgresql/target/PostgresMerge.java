@@ -148,12 +148,20 @@ final class PostgresMerge implements MergeDialect {
   }
 
   @Override
+  public void beforeJoins(String stage) {
+    session.execute("%s; ANALYZE %s (%s)".formatted(TUNING, stage, Sql.names(key)));
+  }
+
+  @Override
+  public void afterJoins() {
+    session.execute(USUAL);
+  }
+
+  @Override
   public WriteResult tunedWrite(MergeSql whole) {
-    session.execute("%s; ANALYZE %s (%s)".formatted(TUNING, whole.stage(), Sql.names(key)));
     MergeSql merge = withoutIdentities(whole);
     MergeCounts expected = merge.count();
     MergeCounts counts = write(merge, expected);
-    session.execute(USUAL);
     WriteResult result = WriteResult.merged(counts);
     if (counts.equals(expected)) {
       return result;

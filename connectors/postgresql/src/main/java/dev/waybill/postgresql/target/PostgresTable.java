@@ -6,7 +6,6 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.SqlTable;
-import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
@@ -53,11 +52,16 @@ abstract class PostgresTable implements SqlTable {
   }
 
   @Override
-  public final boolean holds(StageTable stage, String condition) {
+  public final String literal(String text) {
+    return Sql.literal(text);
+  }
+
+  @Override
+  public final boolean holds(String rows, String condition) {
     // The line break ends a comment that the condition may close with.
     String holds =
         "NOT EXISTS (SELECT FROM (SELECT (%s\n) AS ok FROM %s AS %s) AS results WHERE ok IS NOT TRUE)"
-            .formatted(condition, stage.name(), Sql.name(shown.name()));
+            .formatted(condition, rows, Sql.name(shown.name()));
     return sessions
         .main()
         .call(

@@ -153,6 +153,10 @@ public final class PostgresTarget extends SqlTarget {
       PgSession session, TableRequest request, TableWork work, Publications known)
       throws SQLException {
     ExistingTable existing = request.existing();
+    if (request.dropped() != null) {
+      DroppedTable.requireDroppable(
+          session, request.name(), requireNonNull(described.get(request.name())), context.loadId());
+    }
     if (existing == null) {
       return planned.add(NewTablePlan.plan(session, request, catalog, nativeTypes, known));
     }

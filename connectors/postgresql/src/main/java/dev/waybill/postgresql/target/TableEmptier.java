@@ -171,7 +171,8 @@ final class TableEmptier {
     List<TableEmptier> truncated = childrenFirst.stream().filter(each -> each.truncates).toList();
     for (TableEmptier each : childrenFirst) {
       removed.put(
-          each.name, each.truncates ? each.count(session) : each.remove(session, each.statement()));
+          each.name,
+          each.truncates ? each.count(session) : each.remove(session, each.statement(), "true"));
     }
     if (!truncated.isEmpty()) {
       // TRUNCATE takes a parent only in one statement with its children.
@@ -181,7 +182,8 @@ final class TableEmptier {
               session,
               truncated.stream()
                   .map(each -> each.relation.ownRows())
-                  .collect(joining(", ", "TRUNCATE ", "")));
+                  .collect(joining(", ", "TRUNCATE ", "")),
+              "true");
     }
     return removed;
   }
@@ -189,6 +191,12 @@ final class TableEmptier {
   /** Returns how many rows went. */
   long run(PgSession session) throws SQLException {
     return requireNonNull(runTogether(session, List.of(this)).get(name));
+  }
+
+  /** The same for the rows that meet a condition. */
+  long run(PgSession session, String condition) throws SQLException {
+    lock(session, List.of(relation));
+    return remove(session, statement() + " WHERE " + condition, condition);
   }
 
   private void lock(PgSession session, Collection<PgTable> together) throws SQLException {
@@ -215,7 +223,7 @@ final class TableEmptier {
     return session.query(count, row -> row.getLong(1)).get(0);
   }
 
-  private long remove(PgSession session, String statement) throws SQLException {
+  private long remove(PgSession session, String statement, String condition) throws SQLException {
     long deleted;
     try {
       deleted = session.execute(statement);
@@ -230,7 +238,8 @@ final class TableEmptier {
     }
     if (relation.has(Trait.TRIGGERS, Trait.RULES, Trait.POLICIES)
         && mayRead(session)
-        && session.isTrue("EXISTS (SELECT FROM " + relation.ownRows() + ")")) {
+        && session.isTrue(
+            "EXISTS (SELECT FROM %s WHERE %s)".formatted(relation.ownRows(), condition))) {
       throw refusal(
           ErrorCode.CONSTRAINT_VIOLATED,
           "a trigger, rule or policy keeps old rows from being deleted; disable it, or use --mode append");

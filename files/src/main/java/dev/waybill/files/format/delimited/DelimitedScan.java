@@ -7,6 +7,7 @@ import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.RawLayout;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.Split;
@@ -69,6 +70,15 @@ record DelimitedScan(
   @Override
   public boolean hasRawText() {
     return true;
+  }
+
+  @Override
+  public RawLayout rawLayout(int file) {
+    return layouts.stream()
+        .filter(layout -> layout.index() == file)
+        .findFirst()
+        .map(layout -> layout.dialect().layoutOf(layout.names()))
+        .orElse(RawLayout.JSON);
   }
 
   /** Each is named by the position of its first file. */

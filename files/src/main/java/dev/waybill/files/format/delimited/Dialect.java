@@ -6,7 +6,10 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.source.RawLayout;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,5 +76,14 @@ record Dialect(String delimiter, int quote, int escape, String comment, boolean 
       case "|" -> "pipes";
       default -> Texts.quote(delimiter);
     };
+  }
+
+  RawLayout layoutOf(List<String> names) {
+    return new RawLayout(
+        names,
+        delimiter,
+        quote == NONE ? "" : Character.toString(quote),
+        escape == NONE ? "" : Character.toString(escape),
+        Map.of());
   }
 }

@@ -230,7 +230,7 @@ final class NumberEvidence implements Serializable {
     if (!has(NOT_BIGINT)) {
       return Interpretation.of(DataType.BIGINT, spelling);
     }
-    int size = precision <= SHORT_DECIMAL ? SHORT_DECIMAL : DataType.MAX_DECIMAL_PRECISION;
-    return Interpretation.of(DataType.decimal(size, scale[spelling]), spelling);
+    return Interpretation.of(
+        rules.inferredDecimal(wholeDigits[spelling], scale[spelling]), spelling);
   }
 }

@@ -46,6 +46,10 @@ public final class TypingRules implements Serializable {
     }
   }
 
+  DataType inferredDecimal(int wholeDigits, int scale) {
+    return request.inferredDecimal(wholeDigits, scale);
+  }
+
   /** An empty profile for the column of this name. */
   public ColumnProfile profile(String column) {
     DataType declared = request.declaredType(column);

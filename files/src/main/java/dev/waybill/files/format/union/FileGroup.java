@@ -15,6 +15,11 @@ import java.util.List;
  * @param scan reads these files. Its origins count among all the table's files
  */
 public record FileGroup(String file, List<Column> columns, Scan scan) {
+  /** Whether the scan's columns are followed by the marks of what each row lacks. */
+  boolean marksAbsent() {
+    return scan.columns().size() > columns.size();
+  }
+
   /** Gives a file's columns names that differ, and tells of each that changes. */
   public static List<String> uniqueNames(String file, List<String> names, List<String> notices) {
     List<String> unique = UniqueNames.of(names);

@@ -3,12 +3,14 @@ package dev.waybill.files.format.union;
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Origins;
+import dev.waybill.api.source.RawLayout;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -66,7 +68,8 @@ public final class UnionScan implements SqlScan, ResumableScan {
     columns = FileGroup.settled(merged.values().stream().map(Merged::column).toList());
     marksAbsent =
         request.marksAbsent()
-            && groups.stream().anyMatch(group -> group.columns().size() < columns.size());
+            && groups.stream()
+                .anyMatch(group -> group.columns().size() < columns.size() || group.marksAbsent());
   }
 
   /** Reads one group as the whole does. */
@@ -215,16 +218,30 @@ public final class UnionScan implements SqlScan, ResumableScan {
       select.add("CAST(%s AS %s) AS %s".formatted(value, type, identifier(column.name())));
     }
     if (marksAbsent) {
-      String marks =
-          AbsentMarks.of(
-              columns.size(), i -> own.containsKey(UniqueNames.fold(columns.get(i).name())));
       select.add(
           "CAST(%s AS VARCHAR) AS %s"
-              .formatted(
-                  marks == null ? "NULL" : DuckDbSql.literal(marks),
-                  identifier(AbsentMarks.COLUMN.name())));
+              .formatted(marks(group, own), identifier(AbsentMarks.COLUMN.name())));
     }
     return select + " FROM " + DuckDbSql.enclose(rows) + " AS files";
+  }
+
+  /** What a group's rows lack: the columns of other groups, and what they mark themselves. */
+  private String marks(FileGroup group, Map<String, Column> own) {
+    List<String> names = columns.stream().map(column -> UniqueNames.fold(column.name())).toList();
+    if (!group.marksAbsent()) {
+      String marks = AbsentMarks.of(names.size(), i -> own.containsKey(names.get(i)));
+      return marks == null ? "NULL" : DuckDbSql.literal(marks);
+    }
+    return names.stream()
+        .map(
+            name ->
+                own.containsKey(name)
+                    ? "coalesce(files.%s[%s], '0')"
+                        .formatted(
+                            identifier(AbsentMarks.COLUMN.name()),
+                            group.columns().indexOf(own.get(name)) + 1)
+                    : "'1'")
+        .collect(joining(", ", "concat(", ")"));
   }
 
   private boolean needsCheck(Column source) {
@@ -272,6 +289,16 @@ public final class UnionScan implements SqlScan, ResumableScan {
             .formatted(
                 unionAll(selects.subList(0, half)),
                 unionAll(selects.subList(half, selects.size())));
+  }
+
+  /** Only delimited text has a layout of its own. */
+  @Override
+  public RawLayout rawLayout(int file) {
+    return scans.stream()
+        .map(scan -> scan.rawLayout(file))
+        .filter(layout -> !layout.names().isEmpty())
+        .findFirst()
+        .orElse(RawLayout.JSON);
   }
 
   @Override

@@ -114,4 +114,14 @@ public final class FileFinder {
         ? ""
         : FilePaths.of(absolute.subpath(0, absolute.getNameCount()));
   }
+
+  /** The folder that a location names, or that holds the file or pattern which it names. */
+  public static String folderOf(Location location) {
+    Path path = LocalFinder.existing(location);
+    if (path != null && Files.isDirectory(path)) {
+      return FilePaths.asFolder(FilePaths.of(path.normalize()));
+    }
+    String text = location.toString().split("[*?\\[{]", -1)[0];
+    return text.substring(0, text.lastIndexOf('/') + 1);
+  }
 }

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the files of a source, and an account of those that are left out. */
 public final class Listing {
@@ -29,12 +30,13 @@ public final class Listing {
           "(readme|license|licence)(\\.txt)?|thumbs\\.db|desktop\\.ini|~\\$.*"
               + "|.*\\.(md|pdf|png|jpe?g|docx?|crc|md5|sha1|sha256)");
 
-  private final Map<Object, ListedFile> files = new LinkedHashMap<>();
+  private final Map<String, ListedFile> files = new LinkedHashMap<>();
   private final Set<String> hidden = new LinkedHashSet<>();
   private final Set<String> companions = new LinkedHashSet<>();
   private final Set<String> unfinished = new LinkedHashSet<>();
   private final Set<String> empty = new LinkedHashSet<>();
   private final Set<String> repeated = new LinkedHashSet<>();
+  private boolean mayHaveNoFiles;
   private final boolean oneLocation;
   private final Predicate<String> isDataExtension;
 
@@ -65,7 +67,7 @@ public final class Listing {
   }
 
   void add(ListedFile listed) {
-    if (admits(listed) && files.putIfAbsent(listed.file().identity(), listed) != null) {
+    if (admits(listed) && files.putIfAbsent(listed.file().identity().toString(), listed) != null) {
       repeated.add(listed.file().name());
     }
   }
@@ -109,6 +111,19 @@ public final class Listing {
               + " is empty; check that the export that made it has finished");
     }
     empty.add(listed.file().name());
+  }
+
+  /** Lets a folder or a pattern have no file, as an inbox that is empty has. */
+  public void allowNoFiles() {
+    mayHaveNoFiles = true;
+  }
+
+  public boolean mayHaveNoFiles() {
+    return mayHaveNoFiles;
+  }
+
+  public @Nullable ListedFile withIdentity(String identity) {
+    return files.get(identity);
   }
 
   public List<ListedFile> files() {

@@ -35,13 +35,15 @@ import org.jspecify.annotations.Nullable;
 final class LocalWalk {
   private static final int MOST_WALKS = 20;
 
+  private final boolean mayHaveNoFiles;
   private final Cancellation cancellation;
   private final CommittedView view;
   private final List<ListedFile> files = new ArrayList<>();
   private final List<String> hidden = new ArrayList<>();
   private @Nullable LoadException failure;
 
-  private LocalWalk(String text, Cancellation cancellation) {
+  private LocalWalk(String text, boolean mayHaveNoFiles, Cancellation cancellation) {
+    this.mayHaveNoFiles = mayHaveNoFiles;
     this.cancellation = cancellation;
     view = new CommittedView(cancellation);
     try {
@@ -65,9 +67,9 @@ final class LocalWalk {
   /** Walks until a second walk shows that no commit has overtaken the first. */
   static void list(String text, Listing listing, LoadContext context) {
     Cancellation cancellation = context.cancellation();
-    LocalWalk walk = new LocalWalk(text, cancellation);
+    LocalWalk walk = new LocalWalk(text, listing.mayHaveNoFiles(), cancellation);
     for (int walks = 1; walk.mayHaveMetCommit(); walks++) {
-      LocalWalk next = new LocalWalk(text, cancellation);
+      LocalWalk next = new LocalWalk(text, listing.mayHaveNoFiles(), cancellation);
       if (walk.isConfirmedBy(next)) {
         break;
       }
@@ -157,7 +159,7 @@ final class LocalWalk {
     Path base = Path.of(pattern.folder);
     Set<Path> matches = new TreeSet<>();
     match(base, pattern, pattern.start(), matches);
-    if (matches.isEmpty()) {
+    if (matches.isEmpty() && !(mayHaveNoFiles && Files.isDirectory(base))) {
       throw new LoadException(
           ErrorCode.SOURCE_NOT_FOUND,
           "no file matches " + Texts.printable(text) + "; check the pattern");

@@ -106,6 +106,11 @@ final class StoreFinder {
       listing.add(ListedFile.named(new ObjectFile(store, object, context)));
       return;
     }
+    if (denied == null
+        && listing.mayHaveNoFiles()
+        && (pattern || url.key().equals(url.folderPrefix()))) {
+      return;
+    }
     throw denied != null && !pattern
         ? denied
         : new LoadException(

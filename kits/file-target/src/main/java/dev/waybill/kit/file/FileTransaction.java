@@ -11,6 +11,7 @@ import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.commit.PendingCommit;
@@ -96,6 +97,11 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   @Override
   public void commit(@Nullable HistoryEntry entry) {
     kept.beforeCommit(prepared, entry);
+    for (TableState state : entry == null ? List.<TableState>of() : entry.states()) {
+      if (!prepared.contains(state.table())) {
+        commit.touch(state.table());
+      }
+    }
     commit.prepare(
         new PendingHistory(
             entry, prepared.stream().anyMatch(table -> kept.claimed(table) != null)));

@@ -2,12 +2,15 @@ package dev.waybill.kit.sql;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 
 /** The work that a load leaves to its commit. Tables add to it from several threads. */
 final class CommitSteps {
   private final boolean defersWrites;
+  private final Deque<Runnable> childrenFirst = new ArrayDeque<>();
   private final List<Runnable> tables = new ArrayList<>();
   private final List<Runnable> afterTables = new ArrayList<>();
   private final List<Runnable> afterCommit = new ArrayList<>();
@@ -30,6 +33,15 @@ final class CommitSteps {
     } else {
       step.run();
     }
+  }
+
+  /** Adds a step that runs after those of the tables that come later, which may be its children. */
+  synchronized void afterChildren(Runnable step) {
+    childrenFirst.push(step);
+  }
+
+  synchronized void runChildrenFirst() {
+    childrenFirst.forEach(Runnable::run);
   }
 
   synchronized void finishTable(Runnable step) {

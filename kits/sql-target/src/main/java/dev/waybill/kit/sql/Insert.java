@@ -4,27 +4,24 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.WriteResult;
 import dev.waybill.kit.sql.dialect.SqlTable;
 import dev.waybill.kit.sql.dialect.StageTable;
-import dev.waybill.kit.sql.dialect.TableWork;
 import java.util.List;
-import java.util.function.LongSupplier;
 
-/**
- * Adds all staged rows: a create, an append, or a replace.
- *
- * @param makeRoom removes the old rows if they are to go, and returns their number
- */
-record Insert(TablePlan plan, SqlTable table, StageTable stage, long rows, LongSupplier makeRoom)
+/** Adds all staged rows, perhaps in the place of old ones: any write but a merge. */
+record Insert(TablePlan plan, SqlTable table, StageTable stage, long rows, OldRows old)
     implements StagedWrite {
   @Override
+  public void check() {
+    old.requireInRange(stage.name(), rows);
+  }
+
+  @Override
   public WriteResult forecast() {
-    return WriteResult.replaced(
-        rows,
-        TableWork.of(plan.request()).deletesAll() ? table.session().count(table.ownRows()) : 0);
+    return WriteResult.replaced(rows, old.count());
   }
 
   @Override
   public WriteResult run() {
-    long removed = makeRoom.getAsLong();
+    long removed = old.remove();
     String columns = table.quote(plan.columnNames());
     long taken = table.insert(columns, "SELECT %s FROM %s".formatted(columns, stage.name()), rows);
     return WriteResult.replaced(taken, removed)

@@ -1,50 +1,55 @@
 package dev.waybill.kit.sql;
 
 import static dev.waybill.kit.sql.dialect.MergeDialect.HELD;
-import static dev.waybill.kit.sql.dialect.MergeDialect.INCOMING;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
-import dev.waybill.api.Texts;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.target.WriteResult;
 import dev.waybill.api.type.ColumnMapping;
-import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.MergeDialect;
-import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.MergeSql.KeyMatch;
 import dev.waybill.kit.sql.dialect.SqlTable;
-import dev.waybill.kit.sql.dialect.StageTable;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Updates the rows that have a staged row's key, and adds the others. See {@link Write.Merge}. */
+/** See {@link Write.Merge}. */
 final class Merge implements StagedWrite {
-  /** Each is a join of its own. */
-  private static final int MOST_NULL_PATTERNS = 256;
-
   private final Write.Merge write;
   private final TablePlan plan;
   private final SqlTable table;
+  private final StagedRows staged;
   private final MergeDialect dialect;
-  private final StageTable stage;
-  private final long rows;
+  private final @Nullable Consumer<Runnable> afterChildren;
 
-  Merge(Write.Merge write, TablePlan plan, ExistingSqlTable table, StageTable stage, long rows) {
+  /**
+   * @param afterChildren runs a step once the tables that refer to this one have lost their rows;
+   *     null if there are none
+   */
+  Merge(
+      Write.Merge write,
+      TablePlan plan,
+      SqlTable table,
+      StagedRows staged,
+      @Nullable Consumer<Runnable> afterChildren) {
     this.write = write;
     this.plan = plan;
     this.table = table;
-    this.stage = stage;
-    this.rows = rows;
-    dialect = table.mergeDialect();
+    this.staged = staged;
+    this.afterChildren = afterChildren;
+    dialect = staged.dialect();
+  }
+
+  private boolean hasExactKey() {
+    return write.key().stream().allMatch(dialect::isExact);
   }
 
   /**
@@ -52,12 +57,13 @@ final class Merge implements StagedWrite {
    */
   @Override
   public void check() {
-    if (rows < 2 || write.key().stream().allMatch(dialect::isExact)) {
+    if (staged.upserts() < 2 || hasExactKey()) {
       return;
     }
-    String repeated = table.repeatedKey(dialect.comparableKeys(stage.name()), write.key());
+    String rows = staged.withoutDeletes() + (staged.deletes() > 0 ? " upserts" : "");
+    String repeated = table.repeatedKey(dialect.comparableKeys(rows), write.key());
     if (repeated != null) {
-      throw refusal(
+      throw staged.refusal(
           ErrorCode.DUPLICATE_KEY,
           "several rows have keys that it takes for %s; spell them alike with --select, or add a column to --key"
               .formatted(repeated));
@@ -66,28 +72,90 @@ final class Merge implements StagedWrite {
 
   @Override
   public WriteResult forecast() {
-    return WriteResult.merged(
-        rows == 0 ? new MergeCounts(0, 0, 0) : statements(asAltered()).count());
+    String stored = asAltered();
+    long deleted = countDeleted(stored);
+    if (deleted > 0) {
+      stored =
+          staged.deleteMatches().stream()
+              .map(
+                  match ->
+                      "NOT EXISTS (SELECT 1 FROM %s WHERE %s)"
+                          .formatted(staged.aliased(), joins(match)))
+              .collect(
+                  joining(" AND ", "(SELECT * FROM %s %s WHERE ".formatted(stored, HELD), ")"));
+    }
+    MergeCounts counts =
+        staged.upserts() == 0 ? new MergeCounts(0, 0, 0) : statements(stored).count();
+    return WriteResult.merged(counts.withDeleted(deleted));
   }
 
   @Override
   public WriteResult run() {
-    if (rows == 0) {
+    if (staged.upserts() + staged.deletes() == 0) {
       return WriteResult.merged(new MergeCounts(0, 0, 0));
     }
     dialect.lock();
-    MergeSql statements = statements(table.ownRows());
+    dialect.beforeJoins(staged.stage().name());
+    long deleted = countDeleted(table.ownRows());
+    // Under a loose key, a delete that came last could hit the row that took the key over.
+    if (deleted > 0 && afterChildren != null && write.endColumn() == null && hasExactKey()) {
+      afterChildren.accept(this::delete);
+    } else if (deleted > 0) {
+      delete();
+    }
+    WriteResult result =
+        staged.upserts() == 0 ? WriteResult.merged(new MergeCounts(0, 0, 0)) : upsert();
+    dialect.afterJoins();
+    return WriteResult.merged(requireNonNull(result.merged()).withDeleted(deleted))
+        .withNotices(result.notices());
+  }
+
+  private WriteResult upsert() {
+    MergeStatements statements = statements(table.ownRows());
+    if (write.addsVersions()) {
+      return WriteResult.merged(statements.addVersions());
+    }
     WriteResult tuned = dialect.tunedWrite(statements);
     return tuned != null ? tuned : WriteResult.merged(statements.write());
   }
 
-  private MergeSql statements(String stored) {
+  /** A statement's own count may be missing, or take in what triggers and cascades change. */
+  private long countDeleted(String stored) {
+    return staged.deletes() == 0
+        ? 0
+        : staged.deleteMatches().stream()
+            .mapToLong(
+                match ->
+                    table
+                        .session()
+                        .count(
+                            "%s JOIN %s %s ON %s"
+                                .formatted(staged.aliased(), stored, HELD, joins(match))))
+            .sum();
+  }
+
+  private void delete() {
+    for (KeyMatch match : staged.deleteMatches()) {
+      table
+          .session()
+          .execute(
+              write.endColumn() == null
+                  ? dialect.delete(table.ownRows(), HELD, staged.aliased(), joins(match))
+                  : staged.end(joins(match)));
+    }
+  }
+
+  static String joins(KeyMatch match) {
+    return match.sameKey() + " AND " + match.rows();
+  }
+
+  private MergeStatements statements(String stored) {
     List<String> updated =
         plan.columnNames().stream()
+            .filter(write::compares)
             .filter(column -> !write.key().contains(column) || !dialect.isExact(column))
             .toList();
-    return new MergeStatements(
-        write, plan, table, dialect, stored, stage, rows, matches(), updated);
+    return new MergeStatements(write, plan, table, staged, stored, updated);
   }
 
   /** The table's rows as they will be once its columns are added and widened. */
@@ -109,73 +177,5 @@ final class Merge implements StagedWrite {
                       change == ColumnChange.Kind.ADD ? "NULL" : name, column.typeName(), name));
     }
     return columns.toString();
-  }
-
-  private List<KeyMatch> matches() {
-    if (dialect.equalMatchesNulls()) {
-      return List.of(
-          new KeyMatch(
-              "1 = 1",
-              write.key().stream()
-                  .map(column -> "(" + dialect.equal(column) + ")")
-                  .collect(joining(" AND "))));
-    }
-    return nullPatterns().stream().map(this::match).toList();
-  }
-
-  /** For each kind of staged row, the key columns in which it has a NULL. */
-  private List<Set<String>> nullPatterns() {
-    List<String> key = write.key();
-    String flags =
-        key.stream()
-            .map(
-                column ->
-                    "CASE WHEN %s THEN 1 ELSE 0 END".formatted(dialect.isNull(table.quote(column))))
-            .collect(joining(", "));
-    List<Set<String>> patterns =
-        table
-            .session()
-            .first(
-                MOST_NULL_PATTERNS + 1,
-                "SELECT DISTINCT %s FROM %s".formatted(flags, stage.name()),
-                row -> {
-                  Set<String> nulls = new HashSet<>();
-                  for (int i = 0; i < key.size(); i++) {
-                    if (row.getInt(i + 1) == 1) {
-                      nulls.add(key.get(i));
-                    }
-                  }
-                  return nulls;
-                });
-    if (patterns.size() > MOST_NULL_PATTERNS) {
-      throw refusal(
-          ErrorCode.LIMIT_EXCEEDED,
-          "the keys have their NULLs in more than %s combinations of columns; choose a shorter --key"
-              .formatted(MOST_NULL_PATTERNS));
-    }
-    return patterns;
-  }
-
-  private KeyMatch match(Set<String> nulls) {
-    StringJoiner staged = new StringJoiner(" AND ");
-    StringJoiner sameKey = new StringJoiner(" AND ");
-    for (String column : write.key()) {
-      String isNull = "(" + dialect.isNull(INCOMING + "." + table.quote(column)) + ")";
-      staged.add(nulls.contains(column) ? isNull : "NOT " + isNull);
-      sameKey.add(
-          "("
-              + (nulls.contains(column)
-                  ? dialect.isNull(HELD + "." + table.quote(column))
-                  : dialect.equal(column))
-              + ")");
-    }
-    return new KeyMatch(staged.toString(), sameKey.toString());
-  }
-
-  private LoadException refusal(ErrorCode code, String reason) {
-    return new LoadException(
-        code,
-        "cannot merge into table %s: %s"
-            .formatted(Texts.quote(plan.request().name().toString()), reason));
   }
 }

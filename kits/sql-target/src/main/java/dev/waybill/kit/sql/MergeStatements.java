@@ -1,5 +1,6 @@
 package dev.waybill.kit.sql;
 
+import static dev.waybill.kit.sql.Merge.joins;
 import static dev.waybill.kit.sql.dialect.MergeDialect.HELD;
 import static dev.waybill.kit.sql.dialect.MergeDialect.INCOMING;
 import static java.util.Objects.requireNonNullElse;
@@ -11,14 +12,13 @@ import dev.waybill.api.target.Write;
 import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.SqlTable;
-import dev.waybill.kit.sql.dialect.StageTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
 /**
- * The SQL of a merge. It never changes the staged values, which a later run may need again.
+ * The SQL for those rows of a merge that are no deletes.
  *
  * @param stored what follows FROM to give the table's rows
  */
@@ -26,11 +26,8 @@ record MergeStatements(
     Write.Merge merge,
     TablePlan plan,
     SqlTable table,
-    MergeDialect dialect,
+    StagedRows staged,
     String stored,
-    StageTable staged,
-    long stagedRows,
-    List<KeyMatch> matches,
     List<String> updatedColumns)
     implements MergeSql {
   private static final String NEW = "0";
@@ -42,13 +39,26 @@ record MergeStatements(
 
   @Override
   public String stage() {
-    return staged.name();
+    return staged.stage().name();
+  }
+
+  @Override
+  public long stagedRows() {
+    return staged.upserts();
+  }
+
+  @Override
+  public List<KeyMatch> matches() {
+    return staged.upsertMatches();
+  }
+
+  private MergeDialect dialect() {
+    return staged.dialect();
   }
 
   @Override
   public MergeSql only(List<String> columns) {
-    return new MergeStatements(
-        merge, plan, table, dialect, stored, staged, stagedRows, matches, columns);
+    return new MergeStatements(merge, plan, table, staged, stored, columns);
   }
 
   @Override
@@ -69,10 +79,12 @@ record MergeStatements(
 
   private String givesOtherValue(List<String> columns) {
     if (!merge.marksAbsent()) {
-      return dialect.differs(columns);
+      return dialect().differs(columns);
     }
     return columns.stream()
-        .map(column -> "(%s AND (%s))".formatted(isGiven(column), dialect.differs(List.of(column))))
+        .map(
+            column ->
+                "(%s AND (%s))".formatted(isGiven(column), dialect().differs(List.of(column))))
         .collect(joining(" OR "));
   }
 
@@ -80,7 +92,7 @@ record MergeStatements(
   private String isGiven(String column) {
     String absent = incoming(Write.Merge.ABSENT);
     int position = plan.columnNames().indexOf(column) + 1;
-    return "(%s IS NULL OR %s = '0')".formatted(absent, dialect.characterAt(absent, position));
+    return "(%s IS NULL OR %s = '0')".formatted(absent, dialect().characterAt(absent, position));
   }
 
   /** A row that lacks the value keeps the stored one, and so is as new as the stored row. */
@@ -88,10 +100,10 @@ record MergeStatements(
     String notLess =
         "%s OR (NOT (%s) AND %s >= %s)"
             .formatted(
-                dialect.isNull(held(column)),
-                dialect.isNull(incoming(column)),
-                dialect.sortable(column, incoming(column)),
-                dialect.sortable(column, held(column)));
+                dialect().isNull(held(column)),
+                dialect().isNull(incoming(column)),
+                dialect().sortable(column, incoming(column)),
+                dialect().sortable(column, held(column)));
     return merge.marksAbsent()
         ? "(NOT %s OR %s)".formatted(isGiven(column), notLess)
         : "(" + notLess + ")";
@@ -107,10 +119,8 @@ record MergeStatements(
 
   @Override
   public String update(KeyMatch match) {
-    Map<String, String> values = new LinkedHashMap<>();
-    updatedColumns.forEach(column -> values.put(table.quote(column), newValue(column)));
-    return dialect.update(
-        stored, HELD, stage() + " " + INCOMING, joins(match) + " AND " + changes(), values);
+    return dialect()
+        .update(stored, HELD, staged.aliased(), joins(match) + " AND " + changes(), newValues());
   }
 
   @Override
@@ -120,7 +130,7 @@ record MergeStatements(
 
   @Override
   public String newRows() {
-    return matches.stream()
+    return matches().stream()
         .map(
             match ->
                 "SELECT %s FROM %s %s WHERE %s AND NOT EXISTS (SELECT 1 FROM %s %s WHERE %s)"
@@ -134,9 +144,10 @@ record MergeStatements(
   public MergeCounts count() {
     String identity =
         requireNonNullElse(
-            dialect.rowIdentity(), merge.key().stream().map(this::incoming).collect(joining(", ")));
+            dialect().rowIdentity(),
+            merge.key().stream().map(this::incoming).collect(joining(", ")));
     String found =
-        matches.stream()
+        matches().stream()
             .map(
                 match ->
                     "SELECT max(CASE WHEN %s THEN 1 ELSE 0 END) AS differs FROM %s %s JOIN %s %s ON %s WHERE %s GROUP BY %s"
@@ -156,16 +167,16 @@ record MergeStatements(
             "SELECT count(*), sum(differs) FROM (" + found + ") found_rows",
             row ->
                 new MergeCounts(
-                    stagedRows - row.getLong(1), row.getLong(2), row.getLong(1) - row.getLong(2)))
+                    stagedRows() - row.getLong(1), row.getLong(2), row.getLong(1) - row.getLong(2)))
         .get(0);
   }
 
   @Override
   public MergeCounts write() {
-    String mark = staged.markColumn();
+    String mark = staged.stage().markColumn();
     MergeCounts counts = mark == null ? count() : countByMarks(mark);
     if (counts.updated() > 0) {
-      matches.forEach(match -> table.session().execute(update(match)));
+      matches().forEach(match -> table.session().execute(update(match)));
     }
     String fresh =
         mark == null ? newRows() : "SELECT %s FROM %s".formatted(columns(), marked(mark, NEW));
@@ -173,8 +184,42 @@ record MergeStatements(
     return new MergeCounts(inserted, counts.updated(), counts.unchanged());
   }
 
+  /** Closes the stored rows that have changed, and adds a row for each key that then has none. */
+  MergeCounts addVersions() {
+    if (merge.marksAbsent()) {
+      fillFromStoredRows();
+    }
+    long closed = 0;
+    // Where a statement gives no count, one is taken before it.
+    MergeCounts counted = table.session().countsChanges() ? null : count();
+    for (KeyMatch match : matches()) {
+      closed += table.session().execute(staged.end(joins(match) + " AND " + changes()));
+    }
+    long updated = counted == null ? closed : counted.updated();
+    long added = table.insert(columns(), newRows(), 0);
+    // A table that is not ours may have had several current rows for one key.
+    updated = Math.min(updated, added);
+    return new MergeCounts(added - updated, updated, stagedRows() - added);
+  }
+
+  /** A new version takes what its row lacks from the one before it. */
+  private void fillFromStoredRows() {
+    Map<String, String> values = newValues();
+    for (KeyMatch match : values.isEmpty() ? List.<KeyMatch>of() : matches()) {
+      table
+          .session()
+          .execute(dialect().update(stage(), INCOMING, stored + " " + HELD, joins(match), values));
+    }
+  }
+
+  private Map<String, String> newValues() {
+    Map<String, String> values = new LinkedHashMap<>();
+    updatedColumns.forEach(column -> values.put(table.quote(column), newValue(column)));
+    return values;
+  }
+
   private MergeCounts countByMarks(String mark) {
-    for (KeyMatch match : matches) {
+    for (KeyMatch match : matches()) {
       mark(joins(match), mark, UNCHANGED);
       if (!updatedColumns.isEmpty()) {
         mark(joins(match) + " AND " + changes(), mark, CHANGED);
@@ -182,28 +227,25 @@ record MergeStatements(
     }
     long updated = table.session().count(marked(mark, CHANGED));
     long unchanged = table.session().count(marked(mark, UNCHANGED));
-    return new MergeCounts(stagedRows - updated - unchanged, updated, unchanged);
+    return new MergeCounts(stagedRows() - updated - unchanged, updated, unchanged);
   }
 
   private void mark(String on, String mark, String value) {
     table
         .session()
-        .execute(dialect.update(stage(), INCOMING, stored + " " + HELD, on, Map.of(mark, value)));
+        .execute(dialect().update(stage(), INCOMING, stored + " " + HELD, on, Map.of(mark, value)));
   }
 
   private String marked(String mark, String value) {
-    return "%s WHERE coalesce(%s, %s) = %s".formatted(stage(), mark, NEW, value);
-  }
-
-  private static String joins(KeyMatch match) {
-    return match.sameKey() + " AND " + match.rows();
+    return "%s WHERE coalesce(%s, %s) = %s AND %s"
+        .formatted(staged.aliased(), mark, NEW, value, staged.isUpsert());
   }
 
   private String held(String column) {
-    return HELD + "." + table.quote(column);
+    return staged.held(column);
   }
 
   private String incoming(String column) {
-    return INCOMING + "." + table.quote(column);
+    return staged.incoming(column);
   }
 }

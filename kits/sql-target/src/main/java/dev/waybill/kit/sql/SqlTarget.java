@@ -31,6 +31,7 @@ public abstract class SqlTarget implements Target {
         system,
         Ability.WRITE,
         Ability.MERGE,
+        Ability.REPLACE_SOME,
         Ability.EVOLVE,
         Ability.RESUME,
         Ability.HISTORY,

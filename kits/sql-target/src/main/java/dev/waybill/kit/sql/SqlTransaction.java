@@ -108,6 +108,7 @@ final class SqlTransaction implements Transaction {
     Map<TableName, Integer> turns = new HashMap<>();
     order.forEach(name -> turns.put(name, turns.size()));
     for (ForeignKey key : keys) {
+      load(plan(key.parent())).noteChild();
       if (key.deferrable() != null
           && requireNonNull(turns.get(key.child())) < requireNonNull(turns.get(key.parent()))) {
         database.defer(key);
@@ -240,6 +241,7 @@ final class SqlTransaction implements Transaction {
   @Override
   public void commit(@Nullable HistoryEntry entry) {
     start();
+    steps.runChildrenFirst();
     database.beforeCommit();
     if (database.defersWrites()) {
       // A load that comes second is refused before it has moved any row.

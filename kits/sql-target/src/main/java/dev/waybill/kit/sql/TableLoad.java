@@ -52,6 +52,7 @@ final class TableLoad {
   private final @Nullable NewSqlTable created;
 
   private final @Nullable ExistingSqlTable existing;
+  private final OldRows old;
   private final CommitSteps steps;
   private final boolean transactionalDdl;
 
@@ -62,8 +63,7 @@ final class TableLoad {
   private final List<String> addedForGood = new ArrayList<>();
 
   private boolean defined;
-  private boolean emptied;
-  private long removed;
+  private boolean hasChildren;
 
   TableLoad(
       TablePlan plan,
@@ -80,6 +80,12 @@ final class TableLoad {
     created = request.existing() == null ? database.newTable(plan) : null;
     existing = created == null ? database.existingTable(plan) : null;
     table = created != null ? created : requireNonNull(existing);
+    old = new OldRows(request, table);
+  }
+
+  /** Says that another table of the load refers to this one. */
+  void noteChild() {
+    hasChildren = true;
   }
 
   /** Chooses where the rows wait, and makes that place. */
@@ -119,11 +125,18 @@ final class TableLoad {
     defined = true;
     beforeChange.run();
     if (created != null) {
+      dropOld(created);
       created.create();
     } else if (!transactionalDdl) {
       request.changes().forEach(this::alterForGood);
     } else if (!request.changes().isEmpty()) {
       requireNonNull(existing).alter(request.changes());
+    }
+  }
+
+  private void dropOld(NewSqlTable successor) {
+    if (request.dropped() != null) {
+      successor.dropOld();
     }
   }
 
@@ -156,23 +169,11 @@ final class TableLoad {
   /** Removes the old rows if they are to go, once, and returns their number. */
   synchronized long makeRoom() {
     define();
-    if (work.deletesAll() && !emptied) {
-      noteEmptied(table.deleteAll());
-    }
-    return removed;
+    return old.remove();
   }
 
-  synchronized void noteEmptied(long rows) {
-    emptied = true;
-    removed = rows;
-  }
-
-  /** The one place that knows what each kind of write does with staged rows. */
-  private StagedWrite writeOf(StageTable stage, long rows) {
-    if (existing != null && request.write() instanceof Write.Merge merge) {
-      return new Merge(merge, plan, existing, stage, rows);
-    }
-    return new Insert(plan, table, stage, rows, this::makeRoom);
+  void noteEmptied(long rows) {
+    old.noteRemoved(rows);
   }
 
   private final class TableStage implements Stage {
@@ -209,10 +210,37 @@ final class TableLoad {
     private final Placement placement;
     private final long rows;
 
+    /** Null unless the rows are merged into a table that exists. */
+    private final @Nullable StagedRows merged;
+
+    private boolean deletesLater;
+
     Rows(StageTable stage, Placement placement) {
       this.stage = stage;
       this.placement = placement;
       rows = stage.count(table.session());
+      merged =
+          existing != null && request.write() instanceof Write.Merge merge
+              ? new StagedRows(merge, plan, existing, stage, rows)
+              : null;
+    }
+
+    /** The one place that knows what each kind of write does with staged rows. */
+    private StagedWrite stagedWrite() {
+      if (merged != null && request.write() instanceof Write.Merge merge) {
+        boolean mayWait = hasChildren && stage.isLasting() && !steps.defersWrites();
+        return new Merge(merge, plan, table, merged, mayWait ? this::deleteLater : null);
+      }
+      return new Insert(plan, table, stage, rows, old);
+    }
+
+    private void deleteLater(Runnable delete) {
+      deletesLater = true;
+      steps.afterChildren(
+          () -> {
+            delete.run();
+            stage.release();
+          });
     }
 
     @Override
@@ -222,7 +250,7 @@ final class TableLoad {
 
     @Override
     public boolean holds(String condition) {
-      return table.holds(stage, condition);
+      return table.holds(merged == null ? stage.name() : merged.withoutDeletes(), condition);
     }
 
     @Override
@@ -239,13 +267,20 @@ final class TableLoad {
     public WriteResult apply() {
       WriteResult result =
           switch (placement) {
-            case DIRECT -> WriteResult.replaced(rows, makeRoom());
-            case RENAMED -> {
-              steps.finishTable(() -> requireNonNull(created).rename(stage));
-              yield WriteResult.added(rows);
+            case DIRECT -> {
+              old.requireInRange(table.ownRows(), rows);
+              yield WriteResult.replaced(rows, makeRoom());
             }
-            case STAGED ->
-                steps.defersWrites() ? promise(writeOf(stage, rows)) : write(writeOf(stage, rows));
+            case RENAMED -> {
+              old.requireInRange(stage.name(), rows);
+              steps.finishTable(
+                  () -> {
+                    dropOld(requireNonNull(created));
+                    created.rename(stage);
+                  });
+              yield WriteResult.replaced(rows, old.count());
+            }
+            case STAGED -> steps.defersWrites() ? promise(stagedWrite()) : write(stagedWrite());
           };
       steps.finishTable(table::finish);
       return result;
@@ -255,7 +290,9 @@ final class TableLoad {
       write.check();
       define();
       WriteResult result = write.run();
-      stage.release();
+      if (!deletesLater) {
+        stage.release();
+      }
       return result;
     }
 

@@ -52,8 +52,7 @@ public final class RecordProfile {
     this.origins = origins;
     this.context = context;
     caseVariants = new CaseVariants(request.targetTypes().keySet());
-    profiles =
-        new ValueProfiles(new ScalarRules(options, context.timeZone(), request.isoDatesOnly()));
+    profiles = new ValueProfiles(new ScalarRules(options, context.timeZone(), request));
   }
 
   /** Leaves the other columns untyped, and out of the plan. Comes before the first record. */

@@ -23,14 +23,19 @@ final class ScalarRules implements Serializable {
   private final boolean decimalComma;
   private final boolean isoDatesOnly;
 
-  ScalarRules(FileOptions given, ZoneId zone, boolean isoDatesOnly) {
-    this.isoDatesOnly = isoDatesOnly;
+  ScalarRules(FileOptions given, ZoneId zone, ReadRequest request) {
+    isoDatesOnly = request.isoDatesOnly();
 
     decimalComma = Boolean.TRUE.equals(given.decimalComma());
     converting = new TypingRules(given, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
     // No string is inferred to be a number, and JSON's own numbers have a decimal point.
     FileOptions options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
-    inferring = new TypingRules(options, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
+    inferring =
+        new TypingRules(
+            options,
+            ReadRequest.DEFAULT.withLeavesRoom(request.leavesRoom()),
+            zone,
+            DecimalMark.POINT);
     hasNullTexts = !given.nullTexts().isEmpty();
     emptyIsNull = given.nullTexts().contains("");
     hasDateFormat = given.dateFormat() != null || given.timestampFormat() != null;

@@ -26,6 +26,9 @@ public interface PendingCommit<D extends TableDesign> extends AtomicCommit {
   /** Adds a table to the commit. Called once for each, perhaps on several threads. */
   TableUpdate update(D design);
 
+  /** Adds a table that exists, and of which only the state changes. */
+  default void touch(TableName table) {}
+
   /** As {@link Transaction#addView}. */
   default void addView(TableName name, View view, Mode mode) {
     throw Ability.VIEWS.notDeclared();

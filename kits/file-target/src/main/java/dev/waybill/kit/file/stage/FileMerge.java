@@ -12,9 +12,9 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.table.LocatedRows;
 import dev.waybill.kit.file.table.FileLayout;
 import dev.waybill.kit.file.table.ParquetSql;
-import dev.waybill.kit.file.table.StoredRows;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,13 @@ final class FileMerge {
 
   /** The stored rows that have a staged key. */
   private static final String MATCHED = "temp.main.waybill_matched";
+
+  /** Those of them that a staged delete has, as they will be. */
+  private static final String GONE = "temp.main.waybill_gone";
+
+  private static final String IS_DELETE =
+      "coalesce(ends_with(%s, '%s'), false)"
+          .formatted(identifier(Write.Merge.ABSENT), Write.Merge.DELETE);
 
   private final TablePlan plan;
   private final Write.Merge merge;
@@ -83,30 +91,95 @@ final class FileMerge {
         .formatted(alias, identifier(Write.Merge.ABSENT), position);
   }
 
+  /** The staged rows that are no deletes: a table, or a query in parentheses. */
+  static String withoutDeletes(Write.Merge merge) {
+    return merge.hasDeletes() ? "(FROM %s WHERE NOT %s)".formatted(STAGED, IS_DELETE) : STAGED;
+  }
+
   MergeCounts run(long rows) {
     if (rows == 0) {
+      if (update.rewritesRows()) {
+        new RowChanges(update, List.of(), connection).apply();
+      }
       return new MergeCounts(0, 0, 0);
     }
     requireDistinctKeys();
     if (plan.request().existing() == null) {
-      insert(STAGED + " AS staged");
+      insert(STAGED + " AS staged", this::firstValue);
       return new MergeCounts(rows, 0, 0);
     }
     KeyLookup lookup = new KeyLookup(STAGED, merge.key(), update, connection);
     String sameKey = lookup.sameKey();
-    StoredRows stored = lookup.copyMatches("stored.*", MATCHED);
-    String pairs = "%s AS staged %%s JOIN %s AS stored ON ".formatted(STAGED, MATCHED);
+    RowChanges stored =
+        lookup.copyMatches("stored.*", merge.addsVersions() ? isOpen() : "true", MATCHED);
+    long deleted = merge.hasDeletes() ? delete(sameKey, stored) : 0;
+    String upserts = withoutDeletes(merge);
+    String pairs = upserts + " AS staged %s JOIN " + MATCHED + " AS stored ON ";
     String changes = sameKey + " AND " + changesRow();
+    long all = merge.hasDeletes() ? count(upserts) : rows;
     long matched = count(pairs.formatted("SEMI") + sameKey);
     long updated = matched == 0 ? 0 : count(pairs.formatted("SEMI") + changes);
     if (updated > 0) {
-      new RowChanges(update, stored, connection)
-          .replace(pairs.formatted("INNER") + changes, this::newValue);
+      stored.replace(
+          pairs.formatted("INNER") + changes,
+          merge.addsVersions() ? this::endedValue : this::newValue);
     }
-    if (matched < rows) {
-      insert(pairs.formatted("ANTI") + sameKey);
+    stored.apply();
+    if (updated > 0 && merge.addsVersions()) {
+      insert(pairs.formatted("INNER") + changes, this::nextVersionValue);
     }
-    return new MergeCounts(rows - matched, updated, matched - updated);
+    if (matched < all) {
+      insert(pairs.formatted("ANTI") + sameKey, this::firstValue);
+    }
+    return new MergeCounts(all - matched, updated, matched - updated, deleted);
+  }
+
+  /**
+   * Deletes or ends the stored rows of the staged deletes, which then match no other staged row.
+   */
+  private long delete(String sameKey, RowChanges stored) {
+    boolean ends = merge.endColumn() != null;
+    connection.execute(
+        "CREATE TEMP TABLE %s AS SELECT stored.*%s FROM %s AS stored JOIN (FROM %s WHERE %s) AS staged ON %s WHERE %s"
+            .formatted(
+                GONE,
+                ends ? " REPLACE (%s AS %s)".formatted(time(), endColumn()) : "",
+                MATCHED,
+                STAGED,
+                IS_DELETE,
+                sameKey,
+                ends ? isOpen() : "true"));
+    if (ends) {
+      stored.replace(GONE + " AS stored", column -> "stored." + identifier(column.name()));
+    } else {
+      stored.delete(GONE + " AS stored");
+    }
+    connection.execute(
+        "DELETE FROM %s WHERE (%2$s, %3$s) IN (SELECT (%2$s, %3$s) FROM %4$s)"
+            .formatted(MATCHED, LocatedRows.FILE, LocatedRows.POSITION, GONE));
+    return count(GONE);
+  }
+
+  private String endColumn() {
+    return identifier(plan.columnName(requireNonNull(merge.endColumn())));
+  }
+
+  private String isOpen() {
+    return "stored." + endColumn() + " IS NULL";
+  }
+
+  private String time() {
+    return "staged." + identifier(plan.columnName(merge.timeColumn()));
+  }
+
+  /** What a column of a version becomes when the next one arrives. */
+  private String endedValue(Column column) {
+    String name = identifier(column.name());
+    return name.equals(endColumn()) ? time() : "stored." + name;
+  }
+
+  private String nextVersionValue(Column column) {
+    return given.containsKey(column.name()) ? newValue(column) : firstValue(column);
   }
 
   private long count(String from) {
@@ -126,7 +199,8 @@ final class FileMerge {
                 mapping ->
                     isLoose(mapping.delivered())
                         || !mapping.delivered().equals(column(mapping.name()).type()));
-    if (mayRepeat && !DuckDbChecks.holds(connection, STAGED, keysDiffer(merge.key()))) {
+    if (mayRepeat
+        && !DuckDbChecks.holds(connection, withoutDeletes(merge), keysDiffer(merge.key()))) {
       throw new LoadException(
           ErrorCode.DUPLICATE_KEY,
           "several rows have keys that table %s takes for equal; make them the same in --select, or merge by another --key"
@@ -145,7 +219,7 @@ final class FileMerge {
       return stored;
     }
     String staged = "staged." + identifier(column.name());
-    String absent = isAbsent(plan, column.name(), "staged.");
+    String absent = merge.marksAbsent() ? isAbsent(plan, column.name(), "staged.") : null;
     return absent == null
         ? staged
         : "(CASE WHEN %s THEN CAST(%s AS %s) ELSE %s END)"
@@ -156,6 +230,7 @@ final class FileMerge {
   private String changesRow() {
     String differs =
         given.values().stream()
+            .filter(column -> merge.compares(column.name()))
             .filter(column -> !merge.key().contains(column.name()) || isLoose(column.type()))
             .map(this::differs)
             .collect(joining(" OR "));
@@ -180,9 +255,8 @@ final class FileMerge {
   }
 
   /** Adds the {@code staged} rows of this FROM clause. */
-  private void insert(String from) {
-    String rows =
-        "SELECT %s FROM %s".formatted(ParquetSql.select(layout.columns(), this::firstValue), from);
+  private void insert(String from, Function<Column, String> value) {
+    String rows = "SELECT %s FROM %s".formatted(ParquetSql.select(layout.columns(), value), from);
     layout.columns().stream()
         .filter(column -> !column.nullable())
         .filter(column -> merge.marksAbsent() || !given.containsKey(column.name()))

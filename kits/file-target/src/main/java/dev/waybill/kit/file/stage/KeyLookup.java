@@ -9,7 +9,6 @@ import static java.util.stream.Collectors.toMap;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.table.LocatedRows;
-import dev.waybill.kit.file.table.StoredRows;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -50,21 +49,17 @@ final class KeyLookup {
   }
 
   /**
-   * Copies the matching rows to a new temporary table, and returns the files that it has read.
+   * Copies the matching rows to a new temporary table, and returns the way to change them.
    *
    * @param select a select list over {@code stored}, which are {@link LocatedRows}
+   * @param condition what else they must meet
    */
-  StoredRows copyMatches(String select, String table) {
-    StoredRows stored = update.storedRows(range, connection);
+  RowChanges copyMatches(String select, String condition, String table) {
+    RowChanges stored = new RowChanges(update, range, connection);
     try (Closer closer = new Closer()) {
       connection.execute(
-          "CREATE TEMP TABLE %s AS SELECT %s FROM (%s) AS stored SEMI JOIN %s AS staged ON %s"
-              .formatted(
-                  table,
-                  select,
-                  LocatedRows.open(stored.table(), stored.store(), connection, closer),
-                  staged,
-                  sameKey));
+          "CREATE TEMP TABLE %s AS SELECT %s FROM (%s) AS stored SEMI JOIN %s AS staged ON %s WHERE %s"
+              .formatted(table, select, stored.open(closer), staged, sameKey, condition));
     }
     return stored;
   }

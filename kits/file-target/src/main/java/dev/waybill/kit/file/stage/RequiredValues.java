@@ -42,7 +42,7 @@ final class RequiredValues {
       return new SqlWriter.Judged("FROM " + ROWS, List.of());
     }
     KeyLookup lookup = new KeyLookup(incomplete, merge.key(), update, connection);
-    lookup.copyMatches(DuckDbSql.identifiers(merge.key()), STORED_KEYS);
+    lookup.copyMatches(DuckDbSql.identifiers(merge.key()), "true", STORED_KEYS);
     return new SqlWriter.Judged(
         "SELECT *, EXISTS (FROM %s AS stored WHERE %s) AS %s FROM %s AS staged"
             .formatted(STORED_KEYS, lookup.sameKey(), IS_STORED, ROWS),

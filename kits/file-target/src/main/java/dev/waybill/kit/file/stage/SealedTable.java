@@ -1,8 +1,10 @@
 package dev.waybill.kit.file.stage;
 
+import dev.waybill.api.LoadException;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Write;
@@ -42,7 +44,11 @@ final class SealedTable implements StagedTable {
       DuckDb connection = stage.connection();
       boolean holds =
           DuckDbChecks.holds(
-              connection, DuckDbSql.enclose(staged.open(connection, closer)), condition);
+              connection,
+              stage.merge == null
+                  ? DuckDbSql.enclose(staged.open(connection, closer))
+                  : FileMerge.withoutDeletes(stage.merge),
+              condition);
       stage.update.placement().measure();
       return holds;
     }
@@ -74,7 +80,7 @@ final class SealedTable implements StagedTable {
   }
 
   private WriteResult write(TableRequest request, TableUpdate update) {
-    if (!(request.write() instanceof Write.Append)) {
+    if (!(request.write() instanceof Write.Append) || update.rewritesRows()) {
       update.requireUnchangedRows();
     }
     boolean exists = request.existing() != null;
@@ -83,9 +89,41 @@ final class SealedTable implements StagedTable {
           new FileMerge(stage.plan, stage.merge, update, stage.connection()).run(rows);
       return exists ? WriteResult.merged(counts) : WriteResult.added(rows);
     }
-    long removed =
-        exists && request.write() instanceof Write.Overwrite ? update.removeAllFiles() : 0;
+    long removed = request.dropped() == null ? 0 : Stage.UNKNOWN;
+    if (request.write() instanceof Write.ReplaceRange range) {
+      requireInRange(range);
+    }
+    String condition = RangeDelete.conditionOf(request.write());
+    if (request.dropped() != null) {
+      update.removeAllFiles();
+    } else if (exists && request.write() instanceof Write.Overwrite) {
+      removed = update.removeAllFiles();
+    } else if (exists && condition != null) {
+      removed = RangeDelete.run(condition, update, stage.connection());
+    } else if (update.rewritesRows()) {
+      new RowChanges(update, List.of(), stage.connection()).apply();
+    }
     update.addFiles(files);
     return WriteResult.replaced(rows, removed);
+  }
+
+  private void requireInRange(Write.ReplaceRange range) {
+    long outside;
+    try (Closer closer = new Closer()) {
+      DuckDb connection = stage.connection();
+      outside =
+          rows
+              - connection.queryLong(
+                  "SELECT count(*) FROM %s WHERE %s"
+                      .formatted(
+                          DuckDbSql.enclose(staged.open(connection, closer)),
+                          DuckDbSql.enclose(range.condition())));
+      stage.update.placement().measure();
+    } catch (LoadException e) {
+      throw range.explain(e);
+    }
+    if (outside > 0) {
+      throw range.outside(stage.plan.request().name(), outside);
+    }
   }
 }

@@ -27,6 +27,7 @@ import dev.waybill.kit.file.table.FileLayout;
 import dev.waybill.kit.file.table.ParquetSql;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
+import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -111,6 +112,19 @@ record StagedFiles(TablePlan plan, FileLayout layout) {
       }
     }
     return files;
+  }
+
+  /** Readies for the commit the files that a write has made of stored rows. */
+  static List<StagedFile> placeWithRows(List<StagedFile> written, TableUpdate update) {
+    List<StagedFile> placed = new ArrayList<>();
+    for (StagedFile file : withRows(written)) {
+      String place = update.placement().placeOf(file);
+      if (place != null) {
+        update.placement().move(file.localPath(), place);
+      }
+      placed.add(place == null ? file : file.placedAt(place));
+    }
+    return placed;
   }
 
   StagedFile writeEmpty(Path path, DuckDb connection) {

@@ -40,7 +40,5 @@ public interface StoredRows {
   void deletePositions(String positions, DuckDb connection);
 
   /** Removes whole files, by their indexes in {@link #table}. */
-  default void removeFiles(List<Integer> indexes) {
-    throw new IllegalStateException("the table deletes by position");
-  }
+  void removeFiles(List<Integer> indexes);
 }

@@ -27,6 +27,14 @@ public interface TableUpdate {
     return false;
   }
 
+  /**
+   * Whether a column gets a type that the old files cannot be read in by every reader. The kit then
+   * writes all stored rows anew.
+   */
+  default boolean rewritesRows() {
+    return false;
+  }
+
   /** Adds data files, which may be none. Those that are not placed, the commit must move. */
   void addFiles(List<StagedFile> files);
 
@@ -44,7 +52,8 @@ public interface TableUpdate {
   void requireUnchangedRows();
 
   /**
-   * The rows of the existing table as it was planned, with the columns that it will have.
+   * The rows of the existing table as it was planned, with the columns that it will have. If it
+   * {@link #rewritesRows}, they may still have their old types.
    *
    * @param wanted files that cannot meet all of these may be left out
    */

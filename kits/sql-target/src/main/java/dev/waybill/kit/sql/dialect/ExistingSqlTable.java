@@ -6,8 +6,8 @@ import java.util.List;
 /** A table that was there before the load. */
 public interface ExistingSqlTable extends SqlTable {
   /**
-   * Adds or widens columns. Where DDL commits, it is given one change at a time, must not use the
-   * load's transaction, and comes before the transaction changes any table.
+   * Changes columns. Where DDL commits, it is given one change at a time, must not use the load's
+   * transaction, and comes before the transaction changes any table.
    */
   void alter(List<ColumnChange> changes);
 

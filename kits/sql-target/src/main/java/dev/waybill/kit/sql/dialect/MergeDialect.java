@@ -73,6 +73,13 @@ public interface MergeDialect {
         .formatted(table, alias, assignments(values), other, on);
   }
 
+  /**
+   * A DELETE of those rows of one table that join a row of another, given as for {@link #update}.
+   */
+  default String delete(String table, String alias, String other, String on) {
+    return "DELETE FROM %s AS %s USING %s WHERE %s".formatted(table, alias, other, on);
+  }
+
   /** What follows SET. */
   static String assignments(Map<String, String> values) {
     return values.entrySet().stream()
@@ -80,9 +87,15 @@ public interface MergeDialect {
         .collect(joining(", "));
   }
 
+  /** Readies the database to join a filled stage with the table. */
+  default void beforeJoins(String stage) {}
+
+  /** Undoes the settings of {@link #beforeJoins}. */
+  default void afterJoins() {}
+
   /**
    * Does the final write by statements that suit this database better, made of the merge's own
-   * fragments. The kit has taken the lock and refused repeated keys.
+   * fragments. The kit has taken the lock, refused repeated keys and seen to the deletes.
    *
    * @return null to have the kit run {@link MergeSql#write}
    */

@@ -9,7 +9,8 @@ import java.util.List;
  */
 public interface MergeSql {
   /**
-   * How some of the staged rows find their stored rows. Each staged row belongs to exactly one.
+   * How some of the staged rows find their stored rows. Each staged row but a delete belongs to
+   * exactly one.
    *
    * @param rows a condition on the staged row
    * @param sameKey a condition on both rows
@@ -19,6 +20,7 @@ public interface MergeSql {
   /** The stage, for SQL. */
   String stage();
 
+  /** Without the deletes. */
   long stagedRows();
 
   /** Just one if {@link MergeDialect#equalMatchesNulls}. */

@@ -19,6 +19,9 @@ public interface NewSqlTable extends SqlTable {
    */
   default void create() {}
 
+  /** Drops {@link TableRequest#dropped}, right before the table is created or gets its name. */
+  void dropOld();
+
   /** Makes a filled stage the new table. Called by the commit, in the order of the tables. */
   void rename(StageTable stage);
 }

@@ -15,6 +15,11 @@ public interface SqlSession {
   /** Runs a statement. Returns the rows that it changed, or -1 if the database does not say. */
   long execute(String sql, String... texts);
 
+  /** Whether {@link #execute} gives the rows that an UPDATE itself has changed, and no others. */
+  default boolean countsChanges() {
+    return false;
+  }
+
   /** Runs a query whose result is small. */
   <T> List<T> query(String sql, RowReader<T> reader, String... texts);
 

@@ -8,6 +8,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
+import dev.waybill.api.target.Write;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ public interface SqlTable {
 
   /** A column's name, for SQL. */
   String quote(String column);
+
+  /** A text, for SQL. */
+  String literal(String text);
 
   /** Columns' names, for SQL. */
   default String quote(List<String> columns) {
@@ -65,6 +69,25 @@ public interface SqlTable {
   }
 
   /**
+   * Removes the rows that meet a condition, and returns how many there were, or {@link
+   * Stage#UNKNOWN}. It keeps other loads from adding such rows until the commit.
+   */
+  default long deleteWhere(String condition) {
+    return session().execute("DELETE FROM %s WHERE %s".formatted(ownRows(), condition));
+  }
+
+  /** For {@link TableWork#deletesSome}: the condition that the rows which go meet. */
+  default String replacedRows(Write write) {
+    if (write instanceof Write.ReplaceFiles files) {
+      return files.files().stream()
+          .map(this::literal)
+          .collect(joining(", ", quote(files.column()) + " IN (", ")"));
+    }
+    // The line break ends a comment that the condition may close with.
+    return "(" + ((Write.ReplaceRange) write).condition() + "\n)";
+  }
+
+  /**
    * Adds the rows of a query, and returns how many the table took.
    *
    * @param columns quoted, with commas between them
@@ -74,10 +97,12 @@ public interface SqlTable {
     return session().execute("INSERT INTO %s (%s) %s".formatted(name(), columns, query));
   }
 
-  /** See {@link StagedTable#holds}. */
-  default boolean holds(StageTable stage, String condition) {
-    return session().number(failures(stage.name(), condition)) == 0;
-  }
+  /**
+   * See {@link StagedTable#holds}.
+   *
+   * @param rows a stage, or a query of one in parentheses
+   */
+  boolean holds(String rows, String condition);
 
   /** A query for 0 or NULL if a condition holds over some rows, and for 1 if not. */
   static String failures(String rows, String condition) {

@@ -40,6 +40,11 @@ public interface StageTable {
     return null;
   }
 
+  /** Whether it keeps its rows while the next table is staged. */
+  default boolean isLasting() {
+    return true;
+  }
+
   /**
    * Says that the rows have been copied into their table, so that a stage of {@link
    * SqlTable#createStage} may be dropped now. Otherwise {@link DatabaseTransaction#close} drops it.

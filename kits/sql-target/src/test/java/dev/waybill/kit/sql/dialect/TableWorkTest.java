@@ -2,6 +2,7 @@ package dev.waybill.kit.sql.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.api.Deletes;
 import dev.waybill.api.TableName;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TableRequest;
@@ -19,7 +20,7 @@ class TableWorkTest {
         new TableRequest(
             new TableName(null, "t"),
             new TableDefinition(columns, primaryKey, null),
-            new Write.Merge(mergeKey, null, false),
+            new Write.Merge(mergeKey, null, false, Write.Merge.OnChange.UPDATE, Deletes.KEEP),
             null,
             List.of(),
             false));

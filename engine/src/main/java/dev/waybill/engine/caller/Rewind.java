@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Reads rows from their start again without asking the caller twice: first what was kept of them,
  * then the rest. If nothing was kept, a second reading is refused, as it would miss the first rows.
  */
-final class Replay implements AutoCloseable {
+final class Rewind implements AutoCloseable {
   private final CallerRows rows;
   private final RowPass pass;
   private final LoadContext context;
@@ -26,7 +26,7 @@ final class Replay implements AutoCloseable {
   private boolean begun;
   private boolean ended;
 
-  Replay(CallerRows rows, RowPass pass, boolean mayReadAgain, LoadContext context) {
+  Rewind(CallerRows rows, RowPass pass, boolean mayReadAgain, LoadContext context) {
     this.rows = rows;
     this.pass = pass;
     this.context = context;

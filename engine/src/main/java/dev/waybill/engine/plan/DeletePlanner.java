@@ -1,0 +1,119 @@
+package dev.waybill.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.AddedColumns;
+import dev.waybill.api.Deletes;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Mode;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.TablePlan;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.repeat.TargetRows;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.sql.DuckDbSql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Decides among which stored rows a merge deletes, and reads their keys. */
+final class DeletePlanner {
+  private final LoadRequest request;
+  private final TargetRows stored;
+  private final SourceTable whole;
+  private final Increment increment;
+
+  /** The stored keys that earlier attempts have read, by their columns and their condition. */
+  private final Map<List<Object>, String> read = new HashMap<>();
+
+  DeletePlanner(LoadRequest request, TargetRows stored, SourceTable whole, Increment increment) {
+    this.request = request;
+    this.stored = stored;
+    this.whole = whole;
+    this.increment = increment;
+  }
+
+  /** The rows of a changed file that its new version lacks go too. */
+  Deletes kind() {
+    return increment.replacedFiles().isEmpty() ? request.deletes() : Deletes.HARD;
+  }
+
+  /**
+   * Null if the merge deletes nothing.
+   *
+   * @param selected the columns of {@code plan}, as the source has them
+   * @param given those of them that are the source's own
+   */
+  @Nullable KeyComparison plan(
+      TablePlan plan,
+      List<Column> key,
+      List<Column> selected,
+      List<Column> given,
+      Function<SourceTable, ScanPlanner.Planned> planner) {
+    if (kind() == Deletes.KEEP) {
+      return null;
+    }
+    TargetRows.Choice choice = choice(given);
+    if (request.has(LoadRequest.Flag.DRY_RUN)) {
+      return null;
+    }
+    List<Integer> indexes = key.stream().map(selected::indexOf).toList();
+    List<Column> delivered = indexes.stream().map(plan.deliveredColumns()::get).toList();
+    String keys =
+        read.computeIfAbsent(
+            List.of(delivered, choice),
+            unused ->
+                stored.read(
+                    delivered.stream().map(Column::name).toList(),
+                    delivered,
+                    choice,
+                    (rows, duckDb) -> TargetRows.keep("FROM " + rows, duckDb)));
+    SourceTable all =
+        request.has(LoadRequest.Flag.NEW_FILES) ? requireNonNull(increment.rows()) : whole;
+    return new KeyComparison(
+        indexes,
+        keys,
+        () ->
+            planner.apply(
+                request.select() == null
+                    ? all.withColumns(key.stream().map(Column::name).toList())
+                    : all),
+        increment.narrows(),
+        increment.total(),
+        () ->
+            increment.readWhole(
+                "the table's keys are not those of the rows that were read before"));
+  }
+
+  private TargetRows.Choice choice(List<Column> given) {
+    // A hard delete also removes the rows that earlier loads have only marked.
+    List<String> ends =
+        Stamps.endsOf(stored.table(), given).stream()
+            .filter(
+                column ->
+                    column.equals(
+                        request.mode() == Mode.SCD2
+                            ? AddedColumns.VALID_TO
+                            : kind() == Deletes.SOFT ? AddedColumns.DELETED_AT : ""))
+            .toList();
+    List<String> files = increment.replacedFiles();
+    if (!files.isEmpty()) {
+      String names = files.stream().map(DuckDbSql::literal).collect(joining(", "));
+      return new TargetRows.Choice(
+          "%s IN (%s)".formatted(NewFiles.FILENAME, names), false, ends, null);
+    }
+    StoredCondition condition = new StoredCondition(request, stored.table(), stored.context());
+    String obstacle = condition.obstacle();
+    if (obstacle != null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "rows of table %s are deleted only within --where, but %s; to delete all that the source lacks, put the condition into --query, or give --deletes keep"
+              .formatted(stored.table().name(), obstacle));
+    }
+    return condition.choice(ends);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.waybill.engine.plan;
+
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/**
+ * What a merge needs to find the stored rows that its source no longer has.
+ *
+ * @param key the indexes of the key's columns
+ * @param stored a table of the stored keys, in the names and types in which rows are delivered
+ * @param allRows plans a scan that has the key of each row of the source
+ * @param narrowed whether the load leaves rows unread
+ * @param total how many rows the source has, if it has told so together with its changes
+ * @param onGap has the next attempt read all rows
+ */
+public record KeyComparison(
+    List<Integer> key,
+    String stored,
+    Supplier<ScanPlanner.Planned> allRows,
+    boolean narrowed,
+    OptionalLong total,
+    Runnable onGap) {}
