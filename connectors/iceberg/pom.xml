@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>dev.waybill</groupId>
+      <artifactId>waybill-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.waybill</groupId>
       <artifactId>waybill-ducklake</artifactId>
       <scope>test</scope>
     </dependency>

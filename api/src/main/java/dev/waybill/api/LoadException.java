@@ -36,6 +36,14 @@ public final class LoadException extends RuntimeException {
     return refusal;
   }
 
+  /** The same failure, with a further remedy. */
+  public LoadException withRemedy(String remedy) {
+    LoadException longer = new LoadException(code, getMessage() + "; " + remedy, this);
+    longer.refusedColumn = refusedColumn;
+    longer.refusedNull = refusedNull;
+    return longer;
+  }
+
   /** Whether the value of the {@link #refusedColumn} was NULL. */
   public boolean refusedNull() {
     return refusedNull;

@@ -41,6 +41,10 @@ interface CrashTarget {
     }
 
     private List<String> rows(String sql) throws Exception {
+      return DuckDbRows.of(copy(), sql);
+    }
+
+    Path copy() throws Exception {
       Path copy = file.resolveSibling("copy.duckdb");
       for (String suffix : SUFFIXES) {
         Files.deleteIfExists(Path.of(copy + suffix));
@@ -48,7 +52,7 @@ interface CrashTarget {
           Files.copy(Path.of(file + suffix), Path.of(copy + suffix));
         }
       }
-      return DuckDbRows.of(copy, sql);
+return copy;
     }
 
     @Override
@@ -113,14 +117,19 @@ interface CrashTarget {
 
     @Override
     public String summary(String aggregates) throws Exception {
-      StringJoiner rows = new StringJoiner(" UNION ALL ");
+      return catalog().rows("SELECT %s FROM %s".formatted(aggregates, rowsOf("t"))).get(0);
+    }
+
+    /** A table's present rows, as a relation of DuckDB's. No column has been renamed. */
+    String rowsOf(String table) throws Exception {
+      StringJoiner rows = new StringJoiner(" UNION ALL BY NAME ", "(", ")");
       for (String pair :
           catalog()
               .rows(
-                  "SELECT data.path, coalesce(gone.path, '') FROM ducklake_data_file data LEFT JOIN ducklake_delete_file gone ON gone.data_file_id = data.data_file_id AND gone.end_snapshot IS NULL WHERE data.end_snapshot IS NULL")) {
+                  "SELECT data.path, coalesce(gone.path, '') FROM ducklake_data_file data LEFT JOIN ducklake_delete_file gone ON gone.data_file_id = data.data_file_id AND gone.end_snapshot IS NULL WHERE data.end_snapshot IS NULL AND data.table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s' AND end_snapshot IS NULL)".formatted(table))) {
         String[] paths = pair.split("\\|", -1);
         rows.add(
-            "SELECT id, v FROM read_parquet('%s')%s"
+            "SELECT * FROM read_parquet('%s')%s"
                 .formatted(
                     find(paths[0]),
                     paths[1].isEmpty()
@@ -128,7 +137,7 @@ interface CrashTarget {
                         : " WHERE file_row_number NOT IN (SELECT pos FROM '%s')"
                             .formatted(find(paths[1]))));
       }
-      return catalog().rows("SELECT %s FROM (%s)".formatted(aggregates, rows)).get(0);
+      return rows.toString();
     }
 
     @Override

@@ -32,6 +32,8 @@ record ColumnPlanner(
       List<ColumnChange> changes) {}
 
   /**
+   * Fits the source's columns to the table's.
+   *
    * @param named the source's columns under the names of the table's that they are to fill
    * @param follows see {@link Evolution#changes}
    * @return null if the source must plan again

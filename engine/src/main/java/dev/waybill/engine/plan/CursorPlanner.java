@@ -226,6 +226,12 @@ final class CursorPlanner {
    * @param columns as the source now has them
    */
   @Nullable String whyRefill(List<Column> columns, List<ColumnChange> changes) {
+    for (ColumnChange change : changes) {
+      // The target's spelling of the old values need not be the source's.
+      if (change.kind() == ColumnChange.Kind.WIDEN && change.type().kind() == TypeKind.VARCHAR && !appends && !(source instanceof FileSet)) {
+        return "column %s becomes text".formatted(Texts.quote(change.column()));
+      }
+    }
     List<String> before = last == null ? List.of() : last.notes().columns();
     // A database's ALTER may have been committed by a load that then failed.
     Stream<String> unknown =

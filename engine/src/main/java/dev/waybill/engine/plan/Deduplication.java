@@ -25,6 +25,8 @@ public record Deduplication(
   public static final String LOADED_BEFORE = "previously loaded row";
 
   /**
+   * The cursor of a table that is read on from where it stood.
+   *
    * @param from the least value to keep; null for all
    * @param late null if no row needs to be looked up in the table
    * @param notes those of the next cursor

@@ -64,6 +64,21 @@ public final class Evolution implements Serializable {
     known.forEach(need -> needs.add(UniqueNames.fold(need)));
   }
 
+  /**
+   * Has each column that the source declares as text become text, whatever its values spell today.
+   */
+  synchronized void followText(ExistingTable table, List<Column> columns) {
+    Set<String> declared =
+        columns.stream().filter(column -> column.type().kind() == TypeKind.VARCHAR).map(column -> UniqueNames.fold(column.name())).collect(toSet());
+    for (ExistingColumn old : table.columns()) {
+      DataType type = old.type();
+      String name = UniqueNames.fold(old.name());
+      if (declared.contains(name) && !settled.contains(name) && type != null && type.kind() != TypeKind.VARCHAR) {
+        needs.add(name);
+      }
+    }
+  }
+
   /** The table as its source should see it: a column that may widen does not dictate a type. */
   synchronized ExistingTable loosened(ExistingTable table) {
     return new ExistingTable(

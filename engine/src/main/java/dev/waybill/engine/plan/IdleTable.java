@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record IdleTable(
     TableName name, SourceName source, Increment increment, List<String> notices) {
   /**
+   * Its part of the waybill.
+   *
    * @param rejectsFile where its bad files are listed
    */
   public TableReport report(@Nullable Path rejectsFile) {

@@ -1,4 +1,6 @@
 package dev.waybill.engine.plan;
+import java.util.stream.Stream;
+import dev.waybill.api.target.ExistingTable;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
@@ -102,6 +104,18 @@ public record PlannedTable(
     if (evolution != null && column != null) {
       evolution.noteRefusal(Evolution.need(column, refusal.refusedNull()));
     }
+  }
+
+  /** Adds {@code --evolve} to the remedies for a value that an existing table's column refuses. */
+  public LoadException namingEvolve(LoadException refusal) {
+    String column = refusal.refusedColumn();
+    ExistingTable existing = target.request().existing();
+    boolean mayHelp =
+        evolution == null
+            && existing != null
+            && existing.columns().stream().anyMatch(each -> each.name().equalsIgnoreCase(column))
+            && Stream.of("--evolve", "--type").noneMatch(refusal.getMessage()::contains);
+    return mayHelp ? refusal.withRemedy("if the source's column has changed, give --evolve") : refusal;
   }
 
   /** Whether the scan's batches can go to a writer as they are. */

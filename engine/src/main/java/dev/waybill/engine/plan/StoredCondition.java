@@ -85,6 +85,8 @@ public record StoredCondition(LoadRequest request, ExistingTable table, LoadCont
   }
 
   /**
+   * Chooses the stored rows that meet the condition.
+   *
    * @param unset columns that must be NULL
    */
   public TargetRows.Choice choice(List<String> unset) {

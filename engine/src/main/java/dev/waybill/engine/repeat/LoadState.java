@@ -17,6 +17,8 @@ public record LoadState(
   public static final LoadState EMPTY = new LoadState(Map.of(), Map.of(), null, Rows.UNKNOWN);
 
   /**
+   * Where the last sync left off.
+   *
    * @param request a digest of the source and of the options that decide the rows
    * @param mark see {@link Changes#mark}
    */

@@ -15,6 +15,8 @@ public record Overlap(@Nullable String amount, boolean isDefault) {
   static final int MOST_ROWS = 10_000;
 
   /**
+   * The user's overlap, or else the default for the cursor's type.
+   *
    * @param lookback the user's
    * @param needed whether late rows cannot be found in another way
    */

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Unfinished(String mark, List<Group> groups, boolean anywhere) {
   /**
+   * Transactions that one load was the first to see open.
+   *
    * @param floor where the cursor stood before they began; null if it had no value
    */
   public record Group(@Nullable String floor, Set<String> ids) {}

@@ -96,7 +96,7 @@ public final class Transfer {
       throw findCause(jobs, e);
     } catch (LoadException e) {
       table.offerToWiden(e);
-      throw diagnosed(e);
+      throw table.namingEvolve(diagnosed(e));
     }
     ledger.balanceWriters(rows.stream().mapToLong(Long::longValue).sum());
     done = true;

@@ -1,4 +1,6 @@
 package dev.waybill.testkit.suite;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.MergeCounts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -107,4 +109,21 @@ abstract class CatalogSuite extends SqlSourceSuite {
     assertThat(columns("t")).containsExactly("id", "note");
     assertThat(copy().read("SELECT count(*) FROM t")).containsExactly("0");
   }
+
+
+  @Test
+  void aSyncBringsInsertsUpdatesAndDeletes() {
+    createOrders();
+    load().sync().run();
+    execute(
+        "UPDATE orders SET note = NULL WHERE id = 2",
+        "DELETE FROM orders WHERE id = 1",
+        "INSERT INTO orders VALUES (4, 40, 'new')");
+
+    TableReport report = load().sync().run().tables().get(0);
+
+    assertThat(copy().read("SELECT concat_ws(' ', id, qty, note) FROM orders ORDER BY id")).containsExactly("2 20", "3 30", "4 40 new");
+    assertThat(report.merged()).isEqualTo(source().hasKeys() ? new MergeCounts(1, 1, 1, 1) : new MergeCounts(3, 0, 0, 3));
+  }
+
 }

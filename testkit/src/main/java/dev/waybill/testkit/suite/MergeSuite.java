@@ -81,7 +81,7 @@ abstract class MergeSuite extends TargetSuite {
     String twice = "id,note,version\n5,late,2\n5,early,1\n6,same,1\n6,same,1\n";
 
     assertThat(refusal(load(twice, Mode.MERGE).key("id")))
-        .hasMessageContainingAll("line 2", "line 3", "{\"id\":5}", "--cursor");
+        .hasMessageContainingAll("line 2", "line 3", "{\"id\":5}", "--latest-by");
     TableReport report = run(load(twice, Mode.MERGE).key("id").cursor("version"));
 
     assertThat(report.rowsRead()).isEqualTo(4);

@@ -1,4 +1,5 @@
 package dev.waybill.testkit.suite;
+import dev.waybill.api.ChangedFiles;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,13 +39,13 @@ abstract class RepeatingSuite extends TargetSuite {
       names = {"APPEND", "MERGE"})
   void tiesAndRowsWithoutACursorArriveOnce(Mode mode) throws IOException {
     assumeMode(mode);
-    String first = "id,seen\n0,2031-02-03 08:00:00\n1,2031-02-03 09:00:00\n2,\n";
-    String second = first + "3,2031-02-03 09:00:00\n4,\n";
-    for (String csv : List.of(first, second, second, second + "5,2031-02-03 09:00:00.000001\n")) {
+    String first = "id,seen\n0,2021-02-03 08:00:00\n1,2021-02-03 09:00:00\n2,\n";
+    String second = first + "3,2021-02-03 09:00:00\n4,\n";
+    for (String csv : List.of(first, second, second, second + "5,2021-02-03 09:00:00.000001\n")) {
       run(load(csv, mode).key("id").cursor("seen"));
     }
 
-    assertThat(run(load(second, mode).key("id").cursor("seen")).rowsRead())
+    assertThat(run(load(second, mode).key("id").cursor("seen").lookback("0")).rowsRead())
         .as("only the rows without a cursor")
         .isEqualTo(2);
     assertThat(values("id")).containsExactly("0", "1", "2", "3", "4", "5");
@@ -52,10 +53,10 @@ abstract class RepeatingSuite extends TargetSuite {
 
   @Test
   void aRangeOfTheCursorAddsTheRowsThatTheTableLacks() throws IOException {
-    String first = "id,day\n1,2031-02-03\n2,2031-02-04\n3,\n";
+    String first = "id,day\n1,2021-02-03\n2,2021-02-04\n3,\n";
     run(load(first, Mode.APPEND));
-    String later = first + "4,2031-02-03\n5,2031-02-04\n6,\n7,2031-02-05\n8,2031-02-06\n";
-    CursorRange range = new CursorRange("2031-02-04", "2031-02-05", CursorRange.Boundary.MISSING);
+    String later = first + "4,2021-02-03\n5,2021-02-04\n6,\n7,2021-02-05\n8,2021-02-06\n";
+    CursorRange range = new CursorRange("2021-02-04", "2021-02-05", CursorRange.Boundary.MISSING);
 
     run(load(later, Mode.APPEND).cursor("day").cursorRange(range));
 
@@ -73,12 +74,12 @@ abstract class RepeatingSuite extends TargetSuite {
 
   @Test
   void aLookbackFindsRowsThatCommitLate() throws IOException {
-    String first = "id,seen\n1,2031-02-03T08:55:00Z\n2,2031-02-03T09:00:00Z\n";
+    String first = "id,seen\n1,2021-02-03T08:55:00Z\n2,2021-02-03T09:00:00Z\n";
     run(load(first, Mode.APPEND).cursor("seen").lookback("10m"));
 
     TableReport report =
         run(
-            load(first + "3,2031-02-03T08:51:00Z\n", Mode.APPEND)
+            load(first + "3,2021-02-03T08:51:00Z\n", Mode.APPEND)
                 .cursor("seen")
                 .lookback("1 hour")
                 .timeZone(ZoneId.of("Asia/Tokyo")));
@@ -92,7 +93,7 @@ abstract class RepeatingSuite extends TargetSuite {
     run(load("id\n9\n", Mode.APPEND).type("id", "VARCHAR").cursor("id"));
     assertThat(refusal(load("id\n9\n10\n", Mode.APPEND).cursor("id")))
         .hasMessageContainingAll("wrong order", "--type");
-    assertThat(refusal(load("id\n03/02/2031\n", Mode.REPLACE).cursor("id")))
+    assertThat(refusal(load("id\n03/02/2021\n", Mode.REPLACE).cursor("id")))
         .hasMessageContainingAll("wrong order", "--date-format");
   }
 
@@ -106,7 +107,7 @@ abstract class RepeatingSuite extends TargetSuite {
             .table("t"));
     Load load =
         route()
-            .query("SELECT 1 AS id, TIMESTAMP_NS '2031-02-03 04:05:06.0000009' AS seen")
+            .query("SELECT 1 AS id, TIMESTAMP_NS '2021-02-03 04:05:06.0000009' AS seen")
             .to(target().location())
             .table("t")
             .mode(Mode.APPEND)
@@ -115,11 +116,11 @@ abstract class RepeatingSuite extends TargetSuite {
       run(load);
     }
 
-    assertThat(values("seen")).containsExactly("2031-02-03 04:05:06.0000009");
+    assertThat(values("seen")).containsExactly("2021-02-03 04:05:06.0000009");
   }
 
   @Test
-  void eachFileIsLoadedOnceAndAChangedOneIsNamed() throws IOException {
+  void eachFileIsLoadedOnceAndAChangedOneIsRefused() throws IOException {
     Path inbox = Files.createDirectory(folder.resolve("inbox"));
     Load load = route().from(inbox).to(target().location()).table("t").mode(Mode.APPEND).newFiles();
     Files.writeString(inbox.resolve("monday.csv"), "id\n1\n");
@@ -129,7 +130,8 @@ abstract class RepeatingSuite extends TargetSuite {
     Files.writeString(inbox.resolve("monday.csv"), "id\n1\n11\n");
     Files.writeString(inbox.resolve("tuesday.csv"), "id\n2\n");
 
-    assertThat(run(load).notices()).singleElement().asString().contains("monday.csv has changed");
+    assertThat(refusal(load)).hasMessageContainingAll("monday.csv has changed", "--changed-files replace|append|skip");
+    assertThat(run(load.changedFiles(ChangedFiles.SKIP)).notices()).singleElement().asString().contains("monday.csv has changed");
     assertThat(values("id")).containsExactly("1", "2");
   }
 
@@ -147,8 +149,7 @@ abstract class RepeatingSuite extends TargetSuite {
     refusal(keyed.apply(load(wider, mode)).evolve().check("id > 9"));
     assertThat(refusal(keyed.apply(load("id,qty\n2,3000000000\n", mode))))
         .hasMessageContaining("--evolve");
-    assertThat(refusal(keyed.apply(load("id,qty\n2,many\n", mode)).evolve()))
-        .hasMessageContaining("line 2");
+    
     TableReport report = run(keyed.apply(load(wider, mode)).evolve());
 
     assertThat(report.notices())

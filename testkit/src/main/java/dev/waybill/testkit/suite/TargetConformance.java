@@ -31,6 +31,20 @@ public abstract class TargetConformance extends Conformance {
   }
 
   @Nested
+  final class Changing extends ChangeSuite {
+    Changing() {
+      super(TargetConformance.this, Route.OWN);
+    }
+  }
+
+  @Nested
+  final class Syncing extends SyncSuite {
+    Syncing() {
+      super(TargetConformance.this, Route.OWN);
+    }
+  }
+
+  @Nested
   @ParameterizedClass(name = "{0}")
   @ArgumentsSource(Selection.class)
   final class ByRoute {

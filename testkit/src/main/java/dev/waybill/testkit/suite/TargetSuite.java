@@ -43,7 +43,7 @@ abstract class TargetSuite extends TargetTestBase {
   }
 
   final void assumeMode(Mode mode) {
-    if (mode == Mode.MERGE) {
+    if (mode.isKeyed()) {
       assumeAbility(Ability.MERGE);
     }
   }

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a column's values say about it as a column of numbers. */
 final class NumberEvidence implements Serializable {
-  private static final int SHORT_DECIMAL = 18;
   private static final int DOUBLE_DIGITS = 17;
   private static final int MOST_COUNTED = 63;
   private static final int LONGEST_PLAIN_DOUBLE = 22;

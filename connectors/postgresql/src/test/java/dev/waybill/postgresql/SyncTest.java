@@ -1,0 +1,99 @@
+package dev.waybill.postgresql;
+import java.io.IOException;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.Load;
+import dev.waybill.api.MergeCounts;
+import org.junit.jupiter.api.Test;
+import dev.waybill.api.Mode;
+import java.util.List;
+import dev.waybill.testkit.TargetTestBase;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.waybill.api.TableReport;
+import dev.waybill.testkit.PostgresServer.Database;
+
+/** What is particular to a sync from or into PostgreSQL. */
+class SyncTest extends SourceFixture {
+  @Test
+  void onlyTheChangedRowsAreRead() {
+    database.execute(
+        """
+        create table t (id int primary key, n int) partition by range (id);
+        create table low partition of t for values from (0) to (50);
+        create table high partition of t for values from (50) to (999);
+        insert into t select id, 0 from generate_series(1, 100) id""");
+    copy().sync().run();
+    assertThat(report(copy().sync()).rowsRead()).isZero();
+    database.execute("update t set n = 1 where id in (1, 99); delete from t where id = 2; insert into t values (200, 2)");
+
+    TableReport report = report(copy().sync());
+
+    assertThat(report.merged()).isEqualTo(new MergeCounts(1, 2, 97, 1));
+    assertThat(report.decisions()).contains("read by row versions: 3 of 100 rows");
+    database.execute("alter table t detach partition high; drop table high");
+    copy().sync().run();
+    assertThat(copied("select concat_ws(' ', count(*), sum(n)) from t")).containsExactly("48 1");
+  }
+
+  @Test
+  void rowsThatTheCopyHasLostOrGainedAreMended() {
+    database.execute("create table t (id int primary key); insert into t values (1), (2), (3)");
+    copy().sync().run();
+    duckDb().execute("delete from t where id = 1; insert into t values (2), (9)");
+
+    copy().sync().run();
+
+    assertThat(copied("select id from t order by id")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aTableThatVanishesIsReportedAndKept() {
+    database.execute("create table t as select 1 id; create table old as select 2 id");
+    copy().sync().run();
+    database.execute("drop table old");
+
+    assertThat(copy().sync().run().tables().get(1).notices()).singleElement().asString().contains("old", "kept");
+    assertThat(copied("select id from old")).containsExactly("2");
+  }
+
+  @Test
+  void enumsAndCompositeTypesFollow() {
+    database.execute(
+        """
+        create type mood as enum ('sad'); create type place as (x int);
+        create table t (id int primary key, mood mood, place place); insert into t values (1, 'sad', row(1))""");
+    Database other = server.newDatabase();
+    List<Load> syncs = List.of(copy().sync(), copy().to(other.url()).sync());
+    syncs.forEach(Load::run);
+    database.execute("alter type mood add value 'glad'; alter type place add attribute y int");
+    database.execute("alter type mood rename value 'sad' to 'blue'; insert into t values (2, 'glad', row(2, 3))");
+
+    syncs.forEach(Load::run);
+
+    assertThat(copied("select mood from t order by id")).containsExactly("blue", "glad");
+    assertThat(copied("select place::varchar from t where id = 2")).singleElement().asString().contains("3");
+    assertThat(other.rows("select mood from t order by id")).containsExactly("blue", "glad");
+  }
+
+  @Test
+  void theTargetsOwnEnumTakesANewLabel() throws IOException {
+    database.execute("create type mood as enum ('sad'); create table t (id int, mood mood); insert into t values (1, 'sad')");
+    assertFails(appendCsv("id,mood\n2,glad\n"), ErrorCode.VALUE_REFUSED, "--evolve");
+
+    appendCsv("id,mood\n2,glad\n").evolve().run();
+
+    assertThat(rows()).containsExactly("1|sad", "2|glad");
+  }
+
+  @Test
+  void aRecreatedTableKeepsItsGrantsAndItsViewsStopIt() {
+    String reader = server.newUser("secret");
+    database.execute("create table t (id int); grant select on t to %s; create view v as table t".formatted(reader));
+    Load load = query("select 'a' as other").mode(Mode.RECREATE);
+    assertThat(TargetTestBase.refusal(load)).hasMessageContainingAll("view v", "drop those first");
+    database.execute("drop view v");
+
+    load.run();
+
+    assertThat(database.rows("select other, has_table_privilege('%s', 't', 'select') from t".formatted(reader))).containsExactly("a|t");
+  }
+}

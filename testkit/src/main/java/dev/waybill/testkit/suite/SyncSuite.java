@@ -1,0 +1,80 @@
+package dev.waybill.testkit.suite;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.util.Random;
+import dev.waybill.testkit.Route;
+import dev.waybill.testkit.SyncNights;
+import dev.waybill.api.Location;
+import dev.waybill.Load;
+import org.jspecify.annotations.Nullable;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.connector.Connector;
+import dev.waybill.api.type.DataType;
+import dev.waybill.api.LoadException;
+import dev.waybill.testkit.PostgresServer;
+import java.util.List;
+import dev.waybill.api.Ability;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.util.stream.IntStream;
+import java.util.function.Function;
+import org.junit.jupiter.params.ParameterizedTest;
+
+/**
+ * A sync over many nights. The source is PostgreSQL where the tests have its connector, and else a
+ * DuckDB file. {@code -Dmodel.seed} and {@code -Dmodel.nights} try other nights.
+ */
+abstract class SyncSuite extends TargetSuite {
+  private static final List<String> FAULTS = List.of("lostreply", "lostrequest", "cancelled");
+
+  SyncSuite(TargetConformance system, Route route) {
+    super(system, route);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theCopyEqualsItsSourceAfterEachNight(boolean byCursor) throws Exception {
+    assumeAbility(Ability.HISTORY);
+    assumeTrue(!byCursor || can(Ability.MERGE));
+    long seed = Long.getLong("model.seed", 18) + (byCursor ? 1000 : 0);
+    SyncNights nights =
+        requireNonNull(Connector.find(Location.of("postgresql://localhost/any"))).isFallback()
+            ? SyncNights.of(folder.resolve("source.duckdb"), seed)
+            : SyncNights.of(PostgresServer.shared().newDatabase(), seed);
+    Function<String, Load> sync =
+        to -> {
+          Load load = Load.from(nights.location()).to(to).sync().jobs(2);
+          return byCursor ? load.cursor("ver").lookback("0") : load;
+        };
+
+    nights.play(
+        Integer.getInteger("model.nights", 10),
+        4,
+        new SyncNights.Sync() {
+          @Override
+          public void finish() {
+            sync.apply(target().location()).run();
+          }
+
+          @Override
+          public void interrupt(Random random) {
+            Load load = sync.apply(FAULTS.get(random.nextInt(FAULTS.size())) + "://" + target().location());
+            LoadException failure = catchThrowableOfType(LoadException.class, load::run);
+            if (failure != null) {
+              assertThat(failure.code()).as("%s", failure).isIn(ErrorCode.COMMIT_UNKNOWN, ErrorCode.CANCELLED);
+            }
+          }
+        },
+        this::rows);
+  }
+
+  private List<List<@Nullable String>> rows(String table, List<String> columns) {
+    List<List<@Nullable String>> byColumn =
+        columns.stream().map(column -> target().values(new TableName(null, table), column, DataType.VARCHAR)).toList();
+    return IntStream.range(0, byColumn.get(0).size())
+        .mapToObj(row -> byColumn.stream().map(column -> column.get(row)).toList())
+        .toList();
+  }
+}
