@@ -18,6 +18,7 @@ record Follower(Duration interval, Cancellation cancellation) {
       Set.of(
           ErrorCode.CONNECTION_FAILED,
           ErrorCode.SOURCE_FAILED,
+          ErrorCode.SOURCE_NOT_FOUND,
           ErrorCode.TARGET_FAILED,
           ErrorCode.TARGET_LOCKED,
           ErrorCode.CONFLICT,

@@ -15,7 +15,9 @@ import dev.waybill.benchmarks.features.RepeatJobs;
 import dev.waybill.benchmarks.features.ResumeJobs;
 import dev.waybill.benchmarks.features.SparkJobs;
 import dev.waybill.benchmarks.features.StoreJobs;
+import dev.waybill.benchmarks.features.SyncJobs;
 import dev.waybill.benchmarks.features.VerifyJobs;
+import dev.waybill.benchmarks.features.WriteKindJobs;
 import dev.waybill.benchmarks.grid.Grid;
 import dev.waybill.benchmarks.harness.Bench;
 import dev.waybill.benchmarks.harness.Job;
@@ -86,6 +88,8 @@ public final class Benchmarks implements Callable<Integer> {
     all.addAll(new FastTransferJobs(bench, launcher.toAbsolutePath()).jobs());
     all.addAll(new VerifyJobs(bench).jobs());
     all.addAll(new RepeatJobs(bench).jobs());
+    all.addAll(SyncJobs.jobs(bench));
+    all.addAll(new WriteKindJobs(bench).jobs());
     all.addAll(new DeltaJobs(bench).jobs());
     all.addAll(new IcebergJobs(bench).jobs());
     all.addAll(new StoreJobs(bench).jobs());

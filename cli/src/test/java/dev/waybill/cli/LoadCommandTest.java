@@ -51,8 +51,8 @@ class LoadCommandTest {
     assertThat(outcome.out())
         .startsWith("Loaded 3 rows into " + target())
         .contains("t (created)", "5 read = 3 loaded + 1 rejected + 1 skipped", "blank line: 1")
-        .contains("price  DECIMAL(18,2)", "1 row in " + rejects);
-    assertThat(rows()).containsExactly("1|1.50", "2|2.25", "4|1.00");
+        .contains("price  DECIMAL(18,4)", "1 row in " + rejects);
+    assertThat(rows()).containsExactly("1|1.5000", "2|2.2500", "4|1.0000");
   }
 
   @Test
@@ -136,7 +136,7 @@ class LoadCommandTest {
           a,b,c↵-,NA,x           => --null - --null NA               => null|null|x
           a↵01/02/2024           => --date-format %d/%m/%Y           => 2024-02-01
           a↵01/02/2024_10:30     => --timestamp-format %m/%d/%Y_%H:%M => 2024-01-02 10:30:00
-          a;b↵1,500;x            => --decimal-comma                  => 1.500|x
+          a;b↵1,500;x            => --decimal-comma                  => 1.5000|x
           a;b↵1,500;x            => --no-decimal-comma               => 1500|x
           a,b↵1                  => --pad-short-rows                 => 1|null
           a↵TRUE                 => --all-text                       => TRUE

@@ -46,7 +46,7 @@ class MistakesTest {
           """
           laod CSV                                                    | 2 | load
           help txet                                                   | 2 | text
-          load --help repeat                                          | 2 | repeating
+          load --help repeatng                                        | 2 | repeating
           lake snapshot ducklake:x                                    | 2 | snapshots
           load CSV --too SHOP                                         | 2 | --to
           load CSV --dry_run                                          | 2 | --dry-run

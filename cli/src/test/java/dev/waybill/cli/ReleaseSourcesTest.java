@@ -97,7 +97,7 @@ class ReleaseSourcesTest {
         "UPDATE _waybill.states SET state = regexp_replace(state, '\"[0-9a-f]{8}\"', '\"%s\"') WHERE table_name = 'main.stock'"
             .formatted(digest(String.join("\0", nameParts)).substring(0, 8)));
 
-    load.table("stock").mode(Mode.MERGE).key("id").cursor("changed").run();
+    load.table("stock").mode(Mode.MERGE).key("id").cursor("changed").lookback("0").run();
 
     assertThat(sql("SELECT v FROM stock ORDER BY id")).containsExactly("one", "two", "tri", "for");
   }

@@ -33,6 +33,10 @@ public final class Training {
     run("load", "h.xlsx");
     run("load", "a.csv", "--to", "sqlite:i.db");
     run("load", "sqlite:i.db", "--to", "ducklake:j.ducklake");
+    run("sync", "g.csv", "--key", "id", "--to", "l.duckdb");
+    run("sync", "a.csv", "--key", "id", "--to", "l.duckdb", "--table", "g");
+    run("load", "c.parquet", "--replace-where", "true");
+    run("load", "c.parquet", "--mode", "scd2", "--key", "id");
     run("verify", "c.parquet");
     run("run", "k.yaml");
     run("query", "SELECT paid, count(*) FROM 'a.csv' GROUP BY ALL");

@@ -52,7 +52,7 @@ interface CrashTarget {
           Files.copy(Path.of(file + suffix), Path.of(copy + suffix));
         }
       }
-return copy;
+      return copy;
     }
 
     @Override
@@ -126,7 +126,8 @@ return copy;
       for (String pair :
           catalog()
               .rows(
-                  "SELECT data.path, coalesce(gone.path, '') FROM ducklake_data_file data LEFT JOIN ducklake_delete_file gone ON gone.data_file_id = data.data_file_id AND gone.end_snapshot IS NULL WHERE data.end_snapshot IS NULL AND data.table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s' AND end_snapshot IS NULL)".formatted(table))) {
+                  "SELECT data.path, coalesce(gone.path, '') FROM ducklake_data_file data LEFT JOIN ducklake_delete_file gone ON gone.data_file_id = data.data_file_id AND gone.end_snapshot IS NULL WHERE data.end_snapshot IS NULL AND data.table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s' AND end_snapshot IS NULL)"
+                      .formatted(table))) {
         String[] paths = pair.split("\\|", -1);
         rows.add(
             "SELECT * FROM read_parquet('%s')%s"

@@ -44,6 +44,7 @@ class MatrixTest {
   private static final List<Feature> OF_TARGETS =
       List.of(
           new Feature("`--mode merge`", Ability.MERGE),
+          new Feature("`--replace-where`", Ability.REPLACE_SOME),
           new Feature("`--evolve`", Ability.EVOLVE),
           new Feature("`--resume`", Ability.RESUME),
           new Feature("History", Ability.HISTORY),
@@ -61,7 +62,7 @@ class MatrixTest {
           new Feature("`--spark`", Ability.CLUSTER_READ));
 
   /** What every target has, unless its system forbids it. */
-  private static final List<Feature> EXPECTED = OF_TARGETS.subList(0, 4);
+  private static final List<Feature> EXPECTED = OF_TARGETS.subList(0, 5);
 
   /** The systems that have an ability. */
   static Stream<Abilities> systems(Ability ability) {

@@ -1,20 +1,22 @@
 package dev.waybill.dist;
-import org.junit.jupiter.api.condition.OS;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.waybill.cli.testkit.Outcome;
-import java.util.Random;
+
 import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.concurrent.TimeUnit;
-import java.util.Map;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.cli.testkit.Outcome;
+import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.SyncNights;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
-import dev.waybill.testkit.PostgresServer;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Syncs a changing PostgreSQL database night after night, and kills the real command at random
@@ -51,7 +53,16 @@ class SyncKillIT extends ShellTestBase {
       PostgresServer.Database source = PostgresServer.shared().newDatabase();
       SyncNights nights = SyncNights.of(source, seed);
       SyncCopy copy = SyncCopy.of(kind, Files.createDirectory(shell.work().resolve("seed" + seed)));
-      List<String> command = new ArrayList<>(List.of("sync", nights.location(), "--to", copy.location(), "--temp-dir", shell.temp().toString(), "--quiet"));
+      List<String> command =
+          new ArrayList<>(
+              List.of(
+                  "sync",
+                  nights.location(),
+                  "--to",
+                  copy.location(),
+                  "--temp-dir",
+                  shell.temp().toString(),
+                  "--quiet"));
       command.addAll(style.options());
       nights
           .play(
@@ -59,13 +70,16 @@ class SyncKillIT extends ShellTestBase {
               1,
               sync(command, copy),
               (table, columns) ->
-                  copy.reader().select(table, String.join(", ", columns), table.equals("a") ? style.current() : "true"))
+                  copy.reader()
+                      .select(
+                          table,
+                          String.join(", ", columns),
+                          table.equals("a") ? style.current() : "true"))
           .forEach((outcome, times) -> outcomes.merge(outcome, times, Integer::sum));
       source.drop();
     }
     System.out.println(kind + ": " + outcomes + ", ended first " + endedFirst);
   }
-
 
   private SyncNights.Sync sync(List<String> command, SyncCopy copy) {
     return new SyncNights.Sync() {
@@ -76,9 +90,14 @@ class SyncKillIT extends ShellTestBase {
 
       @Override
       public void interrupt(Random random) throws Exception {
-        Shell.Running sync = shell.start(command.stream().collect(joining("' '", "exec waybill '", "'")));
+        Shell.Running sync =
+            shell.start(command.stream().collect(joining("' '", "exec waybill '", "'")));
         // The first part of a run only starts Java.
-        boolean ended = sync.process().waitFor((long) (millis * (0.5 + 0.5 * Math.sqrt(random.nextDouble()))), TimeUnit.MILLISECONDS);
+        boolean ended =
+            sync.process()
+                .waitFor(
+                    (long) (millis * (0.5 + 0.5 * Math.sqrt(random.nextDouble()))),
+                    TimeUnit.MILLISECONDS);
         sync.process().destroyForcibly();
         Outcome outcome = sync.outcome();
         assertThat(outcome.status()).as(outcome.err()).isIn(0, 137);

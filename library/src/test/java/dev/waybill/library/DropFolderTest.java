@@ -1,27 +1,29 @@
 package dev.waybill.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.Path;
-import java.io.OutputStream;
-import dev.waybill.api.Mode;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Arrays;
-import dev.waybill.files.format.Sandbox;
-import dev.waybill.api.ChangedFiles;
-import org.junit.jupiter.api.BeforeEach;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import java.nio.file.Files;
-import dev.waybill.api.Waybill;
-import java.io.ByteArrayOutputStream;
-import java.util.zip.GZIPOutputStream;
-import java.util.function.Supplier;
+
 import dev.waybill.Load;
-import org.junit.jupiter.api.Test;
-import dev.waybill.State;
 import dev.waybill.Replay;
+import dev.waybill.State;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Mode;
+import dev.waybill.api.Waybill;
+import dev.waybill.files.format.Sandbox;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A folder into which others put files, loaded night after night. */
 final class DropFolderTest {
@@ -50,10 +52,14 @@ final class DropFolderTest {
     box.file("in/a.csv", "id,qty\n1,10\n2,2000\n");
 
     assertThat(box.refusal(night())).contains("--changed-files replace|append|skip");
-    assertThat(box.refusal(night().changedFiles(ChangedFiles.REPLACE))).contains("--mode recreate --new-files --changed-files replace");
+    assertThat(box.refusal(night().changedFiles(ChangedFiles.REPLACE)))
+        .contains("--mode recreate --new-files --changed-files replace");
     night().changedFiles(ChangedFiles.REPLACE).mode(Mode.RECREATE).run();
     box.file("in/a.csv", "id,qty\n3,3\n");
-    night().changedFiles(ChangedFiles.APPEND).fileOptions(options -> options.withFilename(true)).run();
+    night()
+        .changedFiles(ChangedFiles.APPEND)
+        .fileOptions(options -> options.withFilename(true))
+        .run();
 
     assertThat(rows()).containsExactly("1|10", "2|2000", "3|3");
   }
@@ -98,7 +104,10 @@ final class DropFolderTest {
     night().rejects(box.rejectsFile()).run();
     assertThat(rows()).containsExactly("1|10");
     assertThat(box.rejects("*")).singleElement().asString().contains("b.csv.gz");
-    assertThat(Sandbox.run(night()).notices()).singleElement().asString().contains("until it changes");
+    assertThat(Sandbox.run(night()).notices())
+        .singleElement()
+        .asString()
+        .contains("until it changes");
 
     box.file("in/b.csv.gz", packed.toByteArray());
     assertThat(night().run().rowsLoaded()).isEqualTo(50_000);
@@ -152,7 +161,8 @@ final class DropFolderTest {
     Load load = night().rejects(box.rejectsFile());
     assertThat(box.refusal(load.maxRejectsPercent(20))).contains("20%");
     load.maxRejectsPercent(25).run();
-    Supplier<Waybill> replay = () -> Replay.of(box.rejectsFile()).run(each -> each.to(folder.resolve("test.duckdb")));
+    Supplier<Waybill> replay =
+        () -> Replay.of(box.rejectsFile()).run(each -> each.to(folder.resolve("test.duckdb")));
     assertThatThrownBy(replay::get).hasMessageContaining("rejects.out.jsonl line 1");
 
     Files.writeString(box.rejectsFile(), Files.readString(box.rejectsFile()).replace(";oops", ""));
@@ -171,6 +181,7 @@ final class DropFolderTest {
     assertThat(box.refusal(night())).contains("--evolve");
     night().evolve().run();
 
-    assertThat(box.query("SELECT t.at.x, t.at.y FROM t ORDER BY id")).containsExactly("1|NULL", "2|up");
+    assertThat(box.query("SELECT t.at.x, t.at.y FROM t ORDER BY id"))
+        .containsExactly("1|NULL", "2|up");
   }
 }

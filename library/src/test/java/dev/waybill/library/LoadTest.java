@@ -53,8 +53,8 @@ class LoadTest {
 
     assertThat(rows())
         .hasSize(200_001)
-        .startsWith("4.00|15|2031-05-06 00:00:00")
-        .endsWith("4.75|015|2031-05-06 18:20:00");
+        .startsWith("4.0000|15|2031-05-06 00:00:00")
+        .endsWith("4.7500|015|2031-05-06 18:20:00");
   }
 
   @Test

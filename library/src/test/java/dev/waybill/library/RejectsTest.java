@@ -54,7 +54,7 @@ final class RejectsTest {
     Map<String, String> contents = new TreeMap<>();
     for (Path file : Disk.children(kept)) {
       contents.put(
-          Disk.name(file), Files.readString(file).replaceAll(".*\"raw\":\"(.*)\"}\n", "$1"));
+          Disk.name(file), Files.readString(file).replaceAll(".*\"raw\":\"([^\"]*)\".*}\n", "$1"));
     }
     return contents;
   }
@@ -148,7 +148,7 @@ final class RejectsTest {
     Load load = load("t", "one\ntwo\n").table(mode == Mode.CREATE ? "u" : "t").mode(mode);
 
     LoadException refusal =
-        TargetTestBase.refusal(mode == Mode.MERGE ? load.key("id") : load.allowEmpty());
+        TargetTestBase.refusal(mode.isKeyed() ? load.key("id") : load.allowEmpty());
 
     assertThat(refusal.code()).isEqualTo(ErrorCode.NO_ROWS);
     assertThat(refusal)

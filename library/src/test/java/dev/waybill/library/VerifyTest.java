@@ -54,7 +54,7 @@ class VerifyTest {
     assertThat(comparison.equal()).isFalse();
     assertThat(comparison.differingColumns()).containsExactly("total");
     assertThat(comparison.onlyInSource())
-        .containsExactly("{\"id\":2,\"total\":99.99,\"note\":null,\"day\":\"2031-05-07\"}");
+        .containsExactly("{\"id\":2,\"total\":99.9900,\"note\":null,\"day\":\"2031-05-07\"}");
     assertThat(comparison.onlyInTarget()).singleElement().asString().contains("99.98");
   }
 

@@ -128,6 +128,7 @@ public abstract class ReleaseSuite {
         .mode(merges() ? Mode.MERGE : Mode.APPEND)
         .key("id")
         .cursor("changed")
+        .lookback("0")
         .run();
 
     assertThat(values("stock")).containsExactly("one", "two", "tri", "for", "fiv");

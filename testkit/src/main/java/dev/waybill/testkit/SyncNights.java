@@ -1,25 +1,27 @@
 package dev.waybill.testkit;
-import static java.util.stream.Collectors.toCollection;
+
 import static java.util.stream.Collectors.joining;
-import java.sql.ResultSet;
-import java.util.ArrayDeque;
-import org.jspecify.annotations.Nullable;
-import java.util.Deque;
-import java.sql.Connection;
-import java.nio.file.Path;
-import java.util.Iterator;
+import static java.util.stream.Collectors.toCollection;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Map;
-import java.sql.DriverManager;
-import java.util.Collections;
-import java.util.List;
+
 import java.math.BigDecimal;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.TreeMap;
-import java.util.ArrayList;
 import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A source that changes at random night after night, and the check that a sync's copy equals it.
@@ -79,7 +81,8 @@ public final class SyncNights {
 
   /** A DuckDB file, which no transaction can hold open while it is read. */
   public static SyncNights of(Path file, long seed) {
-    return new SyncNights(file.toString(), () -> DriverManager.getConnection("jdbc:duckdb:" + file), false, seed);
+    return new SyncNights(
+        file.toString(), () -> DriverManager.getConnection("jdbc:duckdb:" + file), false, seed);
   }
 
   public String location() {
@@ -143,15 +146,18 @@ public final class SyncNights {
     return new Night(like.columns(), like.qtyIsText(), rows);
   }
 
-  private List<List<@Nullable String>> sourceRows(String table, List<String> names) throws SQLException {
+  private List<List<@Nullable String>> sourceRows(String table, List<String> names)
+      throws SQLException {
     try (Connection connection = connections.open()) {
       return select(connection, "SELECT %s FROM %s".formatted(String.join(", ", names), table));
     }
   }
 
   /** A query's values, as its driver spells them. */
-  public static List<List<@Nullable String>> select(Connection connection, String query) throws SQLException {
-    try (Statement statement = connection.createStatement(); ResultSet result = statement.executeQuery(query)) {
+  public static List<List<@Nullable String>> select(Connection connection, String query)
+      throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
       List<List<@Nullable String>> rows = new ArrayList<>();
       while (result.next()) {
         List<@Nullable String> row = new ArrayList<>();
@@ -174,8 +180,12 @@ public final class SyncNights {
     List<List<Runnable>> stories =
         List.of(
             List.of(
-                () -> alter("ADD COLUMN channel VARCHAR DEFAULT 'web'", () -> columns.add("channel")),
-                () -> alter("RENAME COLUMN channel TO way", () -> columns.set(columns.indexOf("channel"), "way")),
+                () ->
+                    alter("ADD COLUMN channel VARCHAR DEFAULT 'web'", () -> columns.add("channel")),
+                () ->
+                    alter(
+                        "RENAME COLUMN channel TO way",
+                        () -> columns.set(columns.indexOf("channel"), "way")),
                 () -> alter("DROP COLUMN way", () -> columns.remove("way"))),
             List.of(
                 () -> alter("ALTER COLUMN qty TYPE DECIMAL(12,2)", () -> amounts.add("5.25")),
@@ -189,7 +199,8 @@ public final class SyncNights {
             List.of(
                 () -> alter("ALTER COLUMN note DROP NOT NULL", () -> notes.add("NULL")),
                 () -> execute("TRUNCATE a", insert(1, 20))));
-    List<Iterator<Runnable>> open = stories.stream().map(List::iterator).collect(toCollection(ArrayList::new));
+    List<Iterator<Runnable>> open =
+        stories.stream().map(List::iterator).collect(toCollection(ArrayList::new));
     while (!open.isEmpty()) {
       alterations.add(pick(open).next());
       open.removeIf(story -> !story.hasNext());
@@ -220,7 +231,8 @@ public final class SyncNights {
         List.of(
             insert(1, 3),
             update(someRows(4)),
-            "UPDATE a SET id = id + %s, ver = %s WHERE %s".formatted(1000 * ++counter, counter, someRows(9)),
+            "UPDATE a SET id = id + %s, ver = %s WHERE %s"
+                .formatted(1000 * ++counter, counter, someRows(9)),
             "DELETE FROM a WHERE " + someRows(7),
             "INSERT INTO b VALUES (%s)".formatted(random.nextInt(3) + 2),
             "DELETE FROM b WHERE id = " + (random.nextInt(3) + 2))) {
@@ -236,12 +248,15 @@ public final class SyncNights {
   }
 
   private String update(String rows) {
-    return "UPDATE a SET ver = %s, qty = %s, note = %s WHERE %s".formatted(++counter, pick(amounts), pick(notes), rows);
+    return "UPDATE a SET ver = %s, qty = %s, note = %s WHERE %s"
+        .formatted(++counter, pick(amounts), pick(notes), rows);
   }
 
   private String insert(int sign, int rows) {
     return IntStream.range(0, rows)
-        .mapToObj(row -> "(%s, %s, %s, %s)".formatted(sign * ++counter, counter, pick(amounts), pick(notes)))
+        .mapToObj(
+            row ->
+                "(%s, %s, %s, %s)".formatted(sign * ++counter, counter, pick(amounts), pick(notes)))
         .collect(joining(", ", "INSERT INTO a (id, ver, qty, note) VALUES ", ""));
   }
 

@@ -175,8 +175,8 @@ public record ReadRequest(
 
   /**
    * The type for numbers of so many digits before and after the point, which are at most 38 in all.
-   * With {@link #leavesRoom} it is the first of a few usual ones that holds them, so that a sample
-   * whose type holds all values gives the same type as those would.
+   * With {@link #leavesRoom} and a fraction it is the first of a few usual ones that holds them, so
+   * that a sample whose type holds all values gives the same type as those would.
    */
   public DataType inferredDecimal(int wholeDigits, int scale) {
     int size =
@@ -184,7 +184,10 @@ public record ReadRequest(
     return ROOMY_DECIMALS.stream()
         .filter(
             type ->
-                leavesRoom && scale <= type.scale() && wholeDigits <= type.size() - type.scale())
+                leavesRoom
+                    && scale > 0
+                    && scale <= type.scale()
+                    && wholeDigits <= type.size() - type.scale())
         .findFirst()
         .orElse(DataType.decimal(size, scale));
   }

@@ -18,8 +18,8 @@ class CommonTypeTest {
           FLOAT             | DECIMAL(9,2)              | false |                           | DOUBLE
           INTEGER[]         | BIGINT[]                  | true  | BIGINT[]                  | BIGINT[]
           INTEGER[2]        | INTEGER[3]                | false | INTEGER[]                 |
-          STRUCT(a INTEGER) | STRUCT(A BIGINT, b DATE)  | true  | STRUCT(a BIGINT, b DATE)  |
-          STRUCT(a INTEGER) | STRUCT(b DATE)            | false | STRUCT(a INTEGER, b DATE) |
+          STRUCT(a INTEGER) | STRUCT(A BIGINT, b DATE)  | true  | STRUCT(a BIGINT, b DATE)  | STRUCT(a BIGINT, b DATE)
+          STRUCT(a INTEGER) | STRUCT(b DATE)            | false | STRUCT(a INTEGER, b DATE) | STRUCT(a INTEGER, b DATE)
           BIGINT            | VARCHAR                   | true  |                           |
           """)
   void twoTypesMeet(String first, String second, boolean held, String common, String widened) {

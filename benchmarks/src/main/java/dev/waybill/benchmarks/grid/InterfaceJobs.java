@@ -3,9 +3,6 @@ package dev.waybill.benchmarks.grid;
 import dev.waybill.benchmarks.harness.Bench;
 import dev.waybill.benchmarks.harness.Job;
 import dev.waybill.benchmarks.harness.Measurement;
-import dev.waybill.benchmarks.harness.PlainJdbc;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,27 +34,10 @@ record InterfaceJobs(Cell cell) {
   }
 
   private Measurement pipeline(String source, String target) throws Exception {
-    Path file = cell.bench().scratch("pipeline.yaml");
-    Files.writeString(
-        file,
-        """
-        steps:
-          - name: rows
-            load: {from: '%s', to: '%s', table: lineitem}
-        """
-            .formatted(source.replace("'", "''"), target.replace("'", "''")));
-    return cell.bench().waybill("run", file.toString());
+    return cell.bench().pipeline("load", source, target, ", table: lineitem");
   }
 
-  /** With only the option that the manual asks for, and none of the installation's tuning. */
   private Measurement library(String source, String target) throws Exception {
-    Path jars = cell.bench().launcher().resolveSibling("../lib/*");
-    return Measurement.of(
-        PlainJdbc.java(
-            List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"),
-            List.of(jars),
-            LibraryLoad.class,
-            source,
-            target));
+    return cell.bench().library(LibraryLoad.class, source, target);
   }
 }

@@ -2,6 +2,7 @@ package dev.waybill.benchmarks.harness;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,6 +52,33 @@ public final class Bench {
     List<String> command = new ArrayList<>(List.of(launcher.toString()));
     command.addAll(List.of(arguments));
     return Measurement.of(command);
+  }
+
+  /** Times a pipeline of one step, which may have further keys, each after a comma. */
+  public Measurement pipeline(String kind, String source, String target, String keys)
+      throws Exception {
+    Path file = scratch("pipeline.yaml");
+    Files.writeString(
+        file,
+        """
+        steps:
+          - name: rows
+            %s: {from: '%s', to: '%s'%s}
+        """
+            .formatted(kind, source.replace("'", "''"), target.replace("'", "''"), keys));
+    return waybill("run", file.toString());
+  }
+
+  /**
+   * Times a program with the option that the manual asks for, and none of the launcher's tuning.
+   */
+  public Measurement library(Class<?> program, String... arguments) throws Exception {
+    return Measurement.of(
+        PlainJdbc.java(
+            List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"),
+            List.of(launcher.resolveSibling("../lib/*")),
+            program,
+            arguments));
   }
 
   public Step<DuckDbFile> loadDuckDb(String... options) {

@@ -40,7 +40,7 @@ public record Checksum(long rows, long keys, long cents, long days, long charact
     }
   }
 
-  static Checksum parse(String text) {
+  public static Checksum parse(String text) {
     long[] sums = Arrays.stream(text.strip().split("[ |\\t]")).mapToLong(Long::parseLong).toArray();
     return new Checksum(sums[0], sums[1], sums[2], sums[3], sums[4]);
   }

@@ -118,8 +118,9 @@ class LogTest extends SparkTables {
   @Test
   void aCursorLeavesOutOldFiles() {
     Path table = table("classic");
-    load(table, "2").table("t").mode(Mode.APPEND).cursor("id").run();
-    assertPruned(load(table, "4").mode(Mode.APPEND).cursor("id"), "1 2 3 4", "3 of 4 files");
+    load(table, "2").table("t").mode(Mode.APPEND).cursor("id").lookback("0").run();
+    assertPruned(
+        load(table, "4").mode(Mode.APPEND).cursor("id").lookback("0"), "1 2 3 4", "3 of 4 files");
   }
 
   private static String protocol(int reader, String readerFeature, String writerFeature) {

@@ -15,6 +15,9 @@ import org.junit.jupiter.api.io.TempDir;
     test = "aDatabasesFinishedTablesAreKeptAndTheOthersStartAgain",
     because =
         "this module cannot read a DuckDB file; StoreConformanceTest in storage/s3 runs the case")
+@Except(
+    test = "theCopyEqualsItsSourceAfterEachNight",
+    because = "No database can be a source in this module; see SyncKillIT")
 class FolderConformanceTest extends TargetConformance {
   private final Path folder;
 

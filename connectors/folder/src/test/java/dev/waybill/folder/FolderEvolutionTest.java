@@ -1,6 +1,5 @@
 package dev.waybill.folder;
 
-import static dev.waybill.testkit.TargetTestBase.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
@@ -36,7 +35,7 @@ final class FolderEvolutionTest {
   void aLoadThatChangesTheColumnsSaysHowOthersMustRead() {
     append("1 AS id").run();
     assertThat(append("2 AS id").evolve().run().tables().get(0).notices()).isEmpty();
-    assertThat(append("2.5 AS id").evolve().run().tables().get(0).notices())
+    assertThat(append("3000000000 AS id").evolve().run().tables().get(0).notices())
         .anyMatch(notice -> notice.contains("union_by_name"));
   }
 
@@ -73,11 +72,12 @@ final class FolderEvolutionTest {
   }
 
   @Test
-  void aTypeThatWouldLoseAnOldValueIsRefused() {
+  void whereAWiderTypeWouldLoseAnOldValueTheColumnBecomesText() {
     append("1 AS id, TIMESTAMP '9999-01-01' AS t").run();
 
-    assertThat(
-            refusal(append("2 AS id, TIMESTAMP_NS '2031-02-03 04:05:06.000000007' AS t").evolve()))
-        .hasMessageContaining("cannot be widened");
+    append("2 AS id, TIMESTAMP_NS '2031-02-03 04:05:06.000000007' AS t").evolve().run();
+
+    assertThat(readBack("t"))
+        .containsExactly("9999-01-01 00:00:00", "2031-02-03 04:05:06.000000007");
   }
 }

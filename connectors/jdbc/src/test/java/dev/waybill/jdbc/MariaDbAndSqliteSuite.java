@@ -46,9 +46,9 @@ public abstract class MariaDbAndSqliteSuite extends JdbcRepeatingSuite {
       value = {
         "BIGINT | 1 | 7 | 8",
         "DECIMAL(9,2) | 1.5 | 7.25 | 7.26",
-        "DATE | '2031-01-01' | '2031-02-03' | '2031-02-04'",
-        "DATETIME(6) | '2031-01-01 00:00:00' | '2031-02-03 04:05:06.999998' | '2031-02-03 04:05:06.999999'",
-        "TIMESTAMP(6) NULL | '2031-01-01 00:00:00' | '2031-02-03 04:05:06.5' | '2031-02-03 04:05:06.6'"
+        "DATE | '2021-01-01' | '2021-02-03' | '2021-02-04'",
+        "DATETIME(6) | '2021-01-01 00:00:00' | '2021-02-03 04:05:06.999998' | '2021-02-03 04:05:06.999999'",
+        "TIMESTAMP(6) NULL | '2021-01-01 00:00:00' | '2021-02-03 04:05:06.5' | '2021-02-03 04:05:06.6'"
       })
   void rowsBelowTheCursorStayInTheDatabase(String type, String old, String last, String later) {
     target().execute("CREATE TABLE t (id INTEGER, at %s, qty BIGINT)".formatted(type));
@@ -60,7 +60,8 @@ public abstract class MariaDbAndSqliteSuite extends JdbcRepeatingSuite {
             .to(copy.toString())
             .table("t")
             .mode(Mode.APPEND)
-            .cursor("at");
+            .cursor("at")
+            .lookback("0");
     load.run();
     // Reading the old row would now overflow.
     target().execute("UPDATE t SET qty = -9223372036854775807 - 1 WHERE id = 1");

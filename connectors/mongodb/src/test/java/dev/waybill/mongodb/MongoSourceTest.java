@@ -31,8 +31,8 @@ class MongoSourceTest extends MongoTestBase {
   private void insertOrders() {
     insert(
         "orders",
-        "{_id: 1, qty: 10, note: 'first', at: ISODate('2031-02-02T23:59:59.999Z')}",
-        "{_id: 2, qty: 20, note: '', at: ISODate('2031-02-03T00:00:00Z')}",
+        "{_id: 1, qty: 10, note: 'first', at: ISODate('2021-02-02T23:59:59.999Z')}",
+        "{_id: 2, qty: 20, note: '', at: ISODate('2021-02-03T00:00:00Z')}",
         "{_id: 3, qty: 30}");
   }
 
@@ -99,7 +99,7 @@ class MongoSourceTest extends MongoTestBase {
     insertOrders();
     insert("other", "{_id: 1}");
     assertRefused(load().withQuery("{}"), ErrorCode.INVALID_OPTION, "--from-table");
-    load().fromTable("orders").withQuery("{at: {$gte: ISODate('2031-02-03')}}").table("a").run();
+    load().fromTable("orders").withQuery("{at: {$gte: ISODate('2021-02-03')}}").table("a").run();
     assertThat(column("a", "qty")).containsExactly("BIGINT", "20");
     long read =
         load()
@@ -140,7 +140,7 @@ class MongoSourceTest extends MongoTestBase {
             "MinKey",
             "MaxKey",
             "ObjectId('ffeeddccbbaa998877665544')",
-            "ISODate('2031-02-03')",
+            "ISODate('2021-02-03')",
             "BinData(0, 'AA==')");
     insert(
         "t", 400, i -> "{_id: %s, n: %s}".formatted(i % 2 == 0 ? i : "NumberLong(" + i + ")", i));
@@ -202,13 +202,13 @@ class MongoSourceTest extends MongoTestBase {
     collection("orders")
         .replaceOne(
             BsonDocument.parse("{_id: 2}"),
-            BsonDocument.parse("{qty: 21, at: ISODate('2031-02-04T00:00:00Z')}"));
-    insert("orders", "{_id: 4, qty: 40, at: ISODate('2031-02-03T00:00:00Z')}", "{_id: 5, qty: 50}");
+            BsonDocument.parse("{qty: 21, at: ISODate('2021-02-04T00:00:00Z')}"));
+    insert("orders", "{_id: 4, qty: 40, at: ISODate('2021-02-03T00:00:00Z')}", "{_id: 5, qty: 50}");
     finds.clear();
     load().mode(Mode.MERGE).cursor("at").run();
     assertThat(column("orders", "qty")).containsExactly("BIGINT", "10", "21", "30", "40", "50");
     assertThat(finds.get(finds.size() - 1).get("filter").toString())
-        .contains("$lt", "2031-02-03T00:00:00Z");
+        .contains("$lt", "2021-02-02T23:00:00Z");
   }
 
   @Test

@@ -158,7 +158,7 @@ class MongoTypesTest extends MongoTestBase {
             copy()
                 .query(
                     "SELECT concat_ws(' ', count(*), sum(n), max(late), count(sub.b), count(DISTINCT kind), any_value(typeof(kind))) FROM t"))
-        .containsExactly("3001 3000.5 1.50 1 2 JSON");
+        .containsExactly("3001 3000.5 1.5000 1 2 JSON");
   }
 
   @Test

@@ -74,7 +74,7 @@ class FilesTest extends PostgresFixture {
       assertThat(
               database.rows(
                   "select l[1] || cardinality(l) || (s ->> 'n') || (s -> 'm')::text from t"))
-          .containsExactly("a,b21234567890123456.78[[1], [2, 3]]");
+          .containsExactly("a,b21234567890123456.780000000000[[1], [2, 3]]");
     }
   }
 

@@ -113,8 +113,8 @@ class HistoryTest extends PostgresFixture {
         "bigint | g | false",
         "numeric | g * 0.125 | false",
         "date | date '2000-01-01' + g | true",
-        "timestamp | timestamp '2031-02-03' + g * interval '1 microsecond' | false",
-        "timestamptz | timestamptz '2031-02-03' + g * interval '1 microsecond' | true"
+        "timestamp | timestamp '2021-02-03' + g * interval '1 microsecond' | false",
+        "timestamptz | timestamptz '2021-02-03' + g * interval '1 microsecond' | true"
       })
   void aCursorIsReadByItsIndex(String type, String value, boolean asQuery) throws Exception {
     Database source = server.newDatabase();

@@ -39,7 +39,7 @@ class SourceTypesTest extends SourceFixture {
       numeric(2,5) | 0.00042 | DECIMAL(5,5) | .00042
       numeric(50,2) | 12.50 | DECIMAL(38,2) | =
       numeric(9,2) | NaN | VARCHAR | =
-      numeric | 1.50 | DECIMAL(18,2) | =
+      numeric | 1.50 | DECIMAL(18,4) | 1.5000
       numeric | -9999999999999999999999999999.9999999999 | DECIMAL(38,10) | =
       numeric | 1234567890123456789012345678901234567890.1234567891 | VARCHAR | =
       numeric | -Infinity | VARCHAR | =
@@ -80,7 +80,7 @@ class SourceTypesTest extends SourceFixture {
       int[] | [0:1]={1,2} | VARCHAR | =
       boolean[] | {t,NULL,f} | BOOLEAN[] | [true, NULL, false]
       varchar(2)[] | {a,"NU"} | VARCHAR[] | [a, NU]
-      numeric[] | {1.5,2.25} | DECIMAL(18,2)[] | [1.50, 2.25]
+      numeric[] | {1.5,2.25} | DECIMAL(18,4)[] | [1.5000, 2.2500]
       numeric[] | {1.5,NaN} | VARCHAR[] | [1.5, NaN]
       price[] | {1.50} | DECIMAL(7,2)[] | [1.50]
       mood[] | {sad} | ENUM('sad', 'it''s ok')[] | [sad]
@@ -192,8 +192,8 @@ class SourceTypesTest extends SourceFixture {
   @CsvSource(
       delimiter = '|',
       value = {
-        "numeric | 1.5 | 0.001 | DECIMAL(18,3) 0.001 |",
-        "numeric | 1.5 | 123456789012345678 | DECIMAL(38,1) 123456789012345678.0 |",
+        "numeric | 1.5 | 0.001 | DECIMAL(18,4) 0.0010 |",
+        "numeric | 1.5 | 123456789012345678 | DECIMAL(38,12) 123456789012345678.000000000000 |",
         "numeric | 1.5 | 1e40 | VARCHAR 10000000000000000000000000000000000000000 | 42 digits",
         "numeric(5,1) | 1.5 | NaN | VARCHAR NaN | NaN",
         "int[] | {1} | {{1},{2}} | VARCHAR {{1},{2}} | dimensions",

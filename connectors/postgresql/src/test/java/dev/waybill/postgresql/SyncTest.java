@@ -1,15 +1,16 @@
 package dev.waybill.postgresql;
-import java.io.IOException;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.Load;
-import dev.waybill.api.MergeCounts;
-import org.junit.jupiter.api.Test;
-import dev.waybill.api.Mode;
-import java.util.List;
-import dev.waybill.testkit.TargetTestBase;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.Load;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.testkit.PostgresServer.Database;
+import dev.waybill.testkit.TargetTestBase;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** What is particular to a sync from or into PostgreSQL. */
 class SyncTest extends SourceFixture {
@@ -23,7 +24,8 @@ class SyncTest extends SourceFixture {
         insert into t select id, 0 from generate_series(1, 100) id""");
     copy().sync().run();
     assertThat(report(copy().sync()).rowsRead()).isZero();
-    database.execute("update t set n = 1 where id in (1, 99); delete from t where id = 2; insert into t values (200, 2)");
+    database.execute(
+        "update t set n = 1 where id in (1, 99); delete from t where id = 2; insert into t values (200, 2)");
 
     TableReport report = report(copy().sync());
 
@@ -38,11 +40,12 @@ class SyncTest extends SourceFixture {
   void rowsThatTheCopyHasLostOrGainedAreMended() {
     database.execute("create table t (id int primary key); insert into t values (1), (2), (3)");
     copy().sync().run();
-    duckDb().execute("delete from t where id = 1; insert into t values (2), (9)");
 
-    copy().sync().run();
-
-    assertThat(copied("select id from t order by id")).containsExactly("1", "2", "3");
+    for (String damage : List.of("delete from t where id = 1", "insert into t values (2), (9)")) {
+      duckDb().execute(damage);
+      copy().sync().run();
+      assertThat(copied("select id from t order by id")).containsExactly("1", "2", "3");
+    }
   }
 
   @Test
@@ -51,7 +54,10 @@ class SyncTest extends SourceFixture {
     copy().sync().run();
     database.execute("drop table old");
 
-    assertThat(copy().sync().run().tables().get(1).notices()).singleElement().asString().contains("old", "kept");
+    assertThat(copy().sync().run().tables().get(1).notices())
+        .singleElement()
+        .asString()
+        .contains("old", "kept");
     assertThat(copied("select id from old")).containsExactly("2");
   }
 
@@ -65,35 +71,47 @@ class SyncTest extends SourceFixture {
     List<Load> syncs = List.of(copy().sync(), copy().to(other.url()).sync());
     syncs.forEach(Load::run);
     database.execute("alter type mood add value 'glad'; alter type place add attribute y int");
-    database.execute("alter type mood rename value 'sad' to 'blue'; insert into t values (2, 'glad', row(2, 3))");
+    database.execute(
+        "alter type mood rename value 'sad' to 'blue'; insert into t values (2, 'glad', row(2, 3))");
 
     syncs.forEach(Load::run);
 
     assertThat(copied("select mood from t order by id")).containsExactly("blue", "glad");
-    assertThat(copied("select place::varchar from t where id = 2")).singleElement().asString().contains("3");
+    assertThat(copied("select place::varchar from t where id = 2"))
+        .singleElement()
+        .asString()
+        .contains("3");
     assertThat(other.rows("select mood from t order by id")).containsExactly("blue", "glad");
   }
 
   @Test
-  void theTargetsOwnEnumTakesANewLabel() throws IOException {
-    database.execute("create type mood as enum ('sad'); create table t (id int, mood mood); insert into t values (1, 'sad')");
-    assertFails(appendCsv("id,mood\n2,glad\n"), ErrorCode.VALUE_REFUSED, "--evolve");
+  void theTargetsOwnEnumTakesANewLabelInItsPlace() {
+    database.execute(
+        "create type mood as enum ('sad'); create table t (id int, mood mood); insert into t values (1, 'sad')");
+    Load load = append("select 2 as id, 'it''s'::enum('it''s', 'sad') as mood");
+    assertFails(load, ErrorCode.VALUE_REFUSED, "--evolve");
 
-    appendCsv("id,mood\n2,glad\n").evolve().run();
+    load.evolve().run();
 
-    assertThat(rows()).containsExactly("1|sad", "2|glad");
+    assertThat(database.rows("select mood, pg_typeof(mood) from t order by 1"))
+        .containsExactly("it's|mood", "sad|mood");
   }
 
   @Test
   void aRecreatedTableKeepsItsGrantsAndItsViewsStopIt() {
     String reader = server.newUser("secret");
-    database.execute("create table t (id int); grant select on t to %s; create view v as table t".formatted(reader));
+    database.execute(
+        "create table t (id int); grant select on t to %s; create view v as table t"
+            .formatted(reader));
     Load load = query("select 'a' as other").mode(Mode.RECREATE);
     assertThat(TargetTestBase.refusal(load)).hasMessageContainingAll("view v", "drop those first");
     database.execute("drop view v");
 
     load.run();
 
-    assertThat(database.rows("select other, has_table_privilege('%s', 't', 'select') from t".formatted(reader))).containsExactly("a|t");
+    assertThat(
+            database.rows(
+                "select other, has_table_privilege('%s', 't', 'select') from t".formatted(reader)))
+        .containsExactly("a|t");
   }
 }

@@ -40,7 +40,7 @@ class RecordsTest extends RestTestBase {
   void recordsAreTypedAsInAFile() throws IOException {
     String records =
         """
-        [{"id": 1, "price": 12345678901234567890.123456789, "at": "2031-02-03T04:05:06+01:00", "zip": "007",
+        [{"id": 1, "price": 12345678901234567890.123456789, "at": "2021-02-03T04:05:06+01:00", "zip": "007",
           "tags": ["a\\"]"], "who": {"name": "Zoë", "Name": "twin"}, "any": 3},
          {"id": 9007199254740993, "price": 1e2, "at": null, "tags": [], "any": "3", "late": true}]""";
     api.serve(call -> call.send(200, ("{\"data\": " + records + "}").getBytes(UTF_8)));
@@ -50,7 +50,7 @@ class RecordsTest extends RestTestBase {
     assertThat(copy().query(dump.formatted("items")))
         .isEqualTo(copy().query(dump.formatted("file")));
     assertThat(copy().query("SELECT price FROM items"))
-        .containsExactly("12345678901234567890.123456789", "100.000000000");
+        .containsExactly("12345678901234567890.123456789000", "100.000000000000");
   }
 
   @Test
@@ -78,7 +78,7 @@ class RecordsTest extends RestTestBase {
             copy()
                 .query(
                     "SELECT concat_ws(' ', count(*), count(DISTINCT id), sum(n), max(late)) FROM items"))
-        .containsExactly("4901 4901 4900.5 here");
+        .containsExactly("4901 4901 4900.5000 here");
   }
 
   @Test
@@ -158,7 +158,7 @@ class RecordsTest extends RestTestBase {
 
   @Test
   void theCursorIsSentAsAParameter() {
-    String first = "{'id':1,'at':'2031-02-03T05:05:06.75+01:00'}";
+    String first = "{'id':1,'at':'2021-02-03T05:05:06.75+01:00'}";
     Function<String, Load> load =
         path ->
             load(path, options().cursorParameter("since"))
@@ -169,9 +169,9 @@ class RecordsTest extends RestTestBase {
     load.apply("/items?since=2020-01-01&key=old").run();
     assertThat(api.queries()).containsExactly("since=2020-01-01&key=old");
 
-    api.serve(call -> call.ok("[" + first + ",{'id':2,'at':'2031-02-04T00:00:00Z'}]"));
+    api.serve(call -> call.ok("[" + first + ",{'id':2,'at':'2021-02-04T00:00:00Z'}]"));
     load.apply("/items?since=2020-01-01&key=new").run();
-    assertThat(api.queries()).containsExactly("key=new&since=2031-02-03T04%3A05%3A06Z");
+    assertThat(api.queries()).containsExactly("key=new&since=2021-02-03T03%3A05%3A06Z");
 
     api.serve(call -> call.ok("[]"));
     assertThat(load.apply("/items?since=2020-01-01&key=new").run().tables().get(0).rowsLoaded())
@@ -185,7 +185,7 @@ class RecordsTest extends RestTestBase {
     api.serve(call -> call.ok(records(9 - call.number(), 10 - call.number())));
     for (String query :
         List.of("", "?assignee=ann", "?author=ann", "?project_key=A", "?access_token=x")) {
-      load("/items" + query, options()).mode(Mode.MERGE).key("id").cursor("id").run();
+      load("/items" + query, options()).mode(Mode.MERGE).key("id").cursor("id").lookback("0").run();
     }
     assertThat(ids()).isEqualTo("8 7 6 5");
   }

@@ -228,7 +228,10 @@ final class CursorPlanner {
   @Nullable String whyRefill(List<Column> columns, List<ColumnChange> changes) {
     for (ColumnChange change : changes) {
       // The target's spelling of the old values need not be the source's.
-      if (change.kind() == ColumnChange.Kind.WIDEN && change.type().kind() == TypeKind.VARCHAR && !appends && !(source instanceof FileSet)) {
+      if (change.kind() == ColumnChange.Kind.WIDEN
+          && change.type().kind() == TypeKind.VARCHAR
+          && !appends
+          && !(source instanceof FileSet)) {
         return "column %s becomes text".formatted(Texts.quote(change.column()));
       }
     }

@@ -69,11 +69,16 @@ public final class Evolution implements Serializable {
    */
   synchronized void followText(ExistingTable table, List<Column> columns) {
     Set<String> declared =
-        columns.stream().filter(column -> column.type().kind() == TypeKind.VARCHAR).map(column -> UniqueNames.fold(column.name())).collect(toSet());
+        columns.stream()
+            .filter(column -> column.type().kind() == TypeKind.VARCHAR)
+            .map(column -> UniqueNames.fold(column.name()))
+            .collect(toSet());
     for (ExistingColumn old : table.columns()) {
       DataType type = old.type();
       String name = UniqueNames.fold(old.name());
-      if (declared.contains(name) && !settled.contains(name) && type != null && type.kind() != TypeKind.VARCHAR) {
+      if (declared.contains(name)
+          && !settled.contains(name)
+          && (type == null || type.kind() != TypeKind.VARCHAR)) {
         needs.add(name);
       }
     }
@@ -146,9 +151,11 @@ public final class Evolution implements Serializable {
       boolean toText,
       BiPredicate<ExistingColumn, DataType> allFit) {
     DataType held = old.type();
-    DataType wider = held == null ? null : CommonType.widened(held, source, toText);
-    if (held == null
-        || wider == null
+    if (held == null) {
+      return toText && source.kind() == TypeKind.VARCHAR ? DataType.VARCHAR : null;
+    }
+    DataType wider = CommonType.widened(held, source, toText);
+    if (wider == null
         || !(wider.kind().isNumber() || wider.kind().hasDate())
         || wider.holds(held)
         || allFit.test(old, wider)) {

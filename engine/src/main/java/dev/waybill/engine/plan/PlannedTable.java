@@ -1,16 +1,16 @@
 package dev.waybill.engine.plan;
-import java.util.stream.Stream;
-import dev.waybill.api.target.ExistingTable;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
+import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +115,9 @@ public record PlannedTable(
             && existing != null
             && existing.columns().stream().anyMatch(each -> each.name().equalsIgnoreCase(column))
             && Stream.of("--evolve", "--type").noneMatch(refusal.getMessage()::contains);
-    return mayHelp ? refusal.withRemedy("if the source's column has changed, give --evolve") : refusal;
+    return mayHelp
+        ? refusal.withRemedy("if the source's column has changed, give --evolve")
+        : refusal;
   }
 
   /** Whether the scan's batches can go to a writer as they are. */

@@ -220,7 +220,10 @@ final class TablePlanner {
     Stamps stamps = Stamps.plan(request, kept, named, context);
     // Where text is typed by its values, --rejects says that one of another kind is a bad row.
     boolean follows = request.rejectsFile() == null || !scan.hasRawText();
-    if (kept != null && evolution != null && request.has(LoadRequest.Flag.SYNC) && !scan.hasRawText()) {
+    if (kept != null
+        && evolution != null
+        && request.has(LoadRequest.Flag.SYNC)
+        && !scan.hasRawText()) {
       evolution.followText(kept, named);
     }
     ColumnPlanner.Fitted columns =

@@ -116,6 +116,9 @@ public final class RejectedRows {
     }
     ObjectNode hints =
         line.path("replay").isObject() ? line.path("replay").deepCopy() : JSON.createObjectNode();
+    if (hints.path("format").asInt(ReplayHints.FORMAT) != ReplayHints.FORMAT) {
+      throw refusal(number, "a newer Waybill wrote this row; upgrade");
+    }
     String raw =
         line.path("raw").isTextual() ? line.path("raw").asText() : line.path("raw").toString();
     write(raw, hints, number);

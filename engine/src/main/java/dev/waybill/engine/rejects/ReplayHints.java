@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * its load would have. What is usual is left out.
  */
 final class ReplayHints {
+  static final int FORMAT = 1;
+
   private final LoadRequest request;
   private final PlannedTable table;
   private final Map<String, Integer> fileIndexes = new HashMap<>();
@@ -38,6 +40,7 @@ final class ReplayHints {
 
   void write(String file, JsonGenerator json) throws IOException {
     json.writeObjectFieldStart("replay");
+    json.writeNumberField("format", FORMAT);
     Integer index = fileIndexes.get(file);
     if (index != null) {
       writeLayout(table.scan().rawLayout(index), json);

@@ -68,15 +68,17 @@ class FindingFilesTest extends FileLoads {
   }
 
   @Test
-  void mixedOrUnknownFilesAreRefusedByName() throws Exception {
+  void formatsMixAndUnknownFilesAreRefusedByName() throws Exception {
     write("mixed/a.csv", "n\n1\n");
     parquet("mixed/b.parquet", "SELECT 1 AS n");
     write("stray/a.csv", "n\n1\n");
     write("stray/a.csv.bak", "n\n1\n");
     write("delta/_delta_log/0.json", "{}");
-    assertRefused(from("mixed"), ErrorCode.MALFORMED_INPUT, "a.csv", "b.parquet");
+
     assertRefused(from("stray"), ErrorCode.MALFORMED_INPUT, "a.csv.bak", "--format");
     assertRefused(from("delta"), ErrorCode.UNSUPPORTED_LOCATION, "Delta table");
+    load(from("mixed"));
+    assertThat(rows()).containsExactly("1", "1");
   }
 
   @Test

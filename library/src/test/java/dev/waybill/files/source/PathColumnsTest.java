@@ -90,7 +90,7 @@ class PathColumnsTest extends FileLoads {
         "n,s\n" + "1,padding padding padding\n".repeat(200_000) + "1,x,surplus\n1.5,x\n");
     Path rejects = targetFolder.resolve("rejects.jsonl");
     TableReport report = load(from("in").rejects(rejects));
-    assertThat(query("SELECT sum(n), max(k) FROM t")).containsExactly("200001.5|1");
+    assertThat(query("SELECT sum(n), max(k) FROM t")).containsExactly("200001.5000|1");
     assertThat(report.rowsRejected()).isEqualTo(1);
     assertThat(Files.readString(rejects)).contains("200002", "surplus");
   }

@@ -181,7 +181,7 @@ class LargeSourcesTest extends BucketTest {
     assertThat(peakScratch(into(Load.from(bucket.url(key)), "t").tempLimit(MEGABYTE)))
         .isLessThan(MEGABYTE / 16);
     assertThat(sql("SELECT count(*) || ' ' || sum(n) FROM t"))
-        .containsExactly("100000 4999850001.25");
+        .containsExactly("100000 4999850001.2500");
   }
 
   @Test

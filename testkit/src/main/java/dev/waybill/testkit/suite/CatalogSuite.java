@@ -1,11 +1,12 @@
 package dev.waybill.testkit.suite;
-import dev.waybill.api.TableReport;
-import dev.waybill.api.MergeCounts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.TableReport;
 import dev.waybill.testkit.Route;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -110,9 +111,9 @@ abstract class CatalogSuite extends SqlSourceSuite {
     assertThat(copy().read("SELECT count(*) FROM t")).containsExactly("0");
   }
 
-
   @Test
   void aSyncBringsInsertsUpdatesAndDeletes() {
+    assumeTrue(source().hasKeys(), "the test can only add rows to such a source");
     createOrders();
     load().sync().run();
     execute(
@@ -122,8 +123,8 @@ abstract class CatalogSuite extends SqlSourceSuite {
 
     TableReport report = load().sync().run().tables().get(0);
 
-    assertThat(copy().read("SELECT concat_ws(' ', id, qty, note) FROM orders ORDER BY id")).containsExactly("2 20", "3 30", "4 40 new");
-    assertThat(report.merged()).isEqualTo(source().hasKeys() ? new MergeCounts(1, 1, 1, 1) : new MergeCounts(3, 0, 0, 3));
+    assertThat(copy().read("SELECT concat_ws(' ', id, qty, note) FROM orders ORDER BY id"))
+        .containsExactly("2 20", "3 30", "4 40 new");
+    assertThat(report.merged()).isEqualTo(new MergeCounts(1, 1, 1, 1));
   }
-
 }

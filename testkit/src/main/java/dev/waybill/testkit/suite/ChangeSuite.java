@@ -1,25 +1,27 @@
 package dev.waybill.testkit.suite;
-import dev.waybill.api.Mode;
-import java.nio.file.Path;
-import dev.waybill.api.MergeCounts;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.waybill.api.type.DataType;
-import java.util.List;
-import dev.waybill.api.Ability;
-import dev.waybill.TableMemory;
-import java.util.Objects;
-import dev.waybill.State;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import dev.waybill.api.TableReport;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import dev.waybill.testkit.Route;
-import dev.waybill.api.ChangedFiles;
-import java.nio.file.Files;
-import dev.waybill.api.Deletes;
+
 import dev.waybill.Load;
-import org.jspecify.annotations.Nullable;
+import dev.waybill.State;
+import dev.waybill.TableMemory;
+import dev.waybill.api.Ability;
+import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
+import dev.waybill.api.TableReport;
+import dev.waybill.api.type.DataType;
+import dev.waybill.testkit.Route;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 
 /** The writes that take rows away or keep their past, and columns that follow the source. */
 abstract class ChangeSuite extends TargetSuite {
@@ -35,14 +37,17 @@ abstract class ChangeSuite extends TargetSuite {
   }
 
   private List<Boolean> areSet(String column) {
-    return target().values(TABLE, column, DataType.TIMESTAMPTZ).stream().map(Objects::nonNull).toList();
+    return target().values(TABLE, column, DataType.TIMESTAMPTZ).stream()
+        .map(Objects::nonNull)
+        .toList();
   }
 
   @Test
   void rowsThatTheSourceLacksAreDeletedButOnlyWithinWhere() throws IOException {
     run(merge(STOCK));
 
-    TableReport report = run(merge("id,bay,note\n1,1,new\n5,1,e\n").deletes(Deletes.HARD).where("bay = 1"));
+    TableReport report =
+        run(merge("id,bay,note\n1,1,new\n5,1,e\n").deletes(Deletes.HARD).where("bay = 1"));
 
     assertThat(report.merged()).isEqualTo(new MergeCounts(1, 1, 0, 1));
     assertThat(values("note")).containsExactly("new", "c", "d", "e");
@@ -70,7 +75,10 @@ abstract class ChangeSuite extends TargetSuite {
   void eachVersionOfARowIsKeptAndADeleteClosesTheLast() throws IOException {
     assumeAbility(Ability.MERGE);
     run(load(STOCK, Mode.SCD2).key("id"));
-    Load second = load("id,bay,note\n1,1,a2\n3,2,c\n4,,d\n5,1,e\n", Mode.SCD2).key("id").deletes(Deletes.HARD);
+    Load second =
+        load("id,bay,note\n1,1,a2\n3,2,c\n4,,d\n5,1,e\n", Mode.SCD2)
+            .key("id")
+            .deletes(Deletes.HARD);
 
     assertThat(run(second).merged()).isEqualTo(new MergeCounts(1, 1, 2, 1));
     assertThat(run(second).merged()).isEqualTo(new MergeCounts(0, 0, 4, 0));
@@ -89,7 +97,8 @@ abstract class ChangeSuite extends TargetSuite {
   void insertOnlyAndLatestByKeepStoredRows() throws IOException {
     run(merge(STOCK));
 
-    assertThat(run(merge("id,bay,note\n1,9,x\n5,1,e\n").insertOnly()).merged()).isEqualTo(new MergeCounts(1, 0, 1));
+    assertThat(run(merge("id,bay,note\n1,9,x\n5,1,e\n").insertOnly()).merged())
+        .isEqualTo(new MergeCounts(1, 0, 1));
     run(merge("id,bay,note\n2,5,latest\n2,4,later\n3,1,older\n").latestBy("bay"));
 
     assertThat(values("note")).containsExactly("a", "latest", "c", "d", "e");
@@ -133,7 +142,8 @@ abstract class ChangeSuite extends TargetSuite {
 
     assertThat(refusal(load("id,qty\n2,5.25\n", Mode.APPEND))).hasMessageContaining("--evolve");
     run(load("id,qty\n2,5.25\n", Mode.APPEND).evolve());
-    assertThat(numbers(target().values(TABLE, "qty", DataType.decimal(38, 4)))).containsExactly(5.0, 5.25);
+    assertThat(numbers(target().values(TABLE, "qty", DataType.decimal(38, 4))))
+        .containsExactly(5.0, 5.25);
     assertThat(refusal(load("id,qty\n3,many\n", Mode.APPEND))).hasMessageContaining("--evolve");
     run(load("id,qty\n3,many\n4,007\n", Mode.APPEND).evolve());
 
@@ -151,7 +161,8 @@ abstract class ChangeSuite extends TargetSuite {
     run(load("id,qty\n1,1.5\n", Mode.CREATE));
     run(load("id,qty\n2,1000001.55\n", Mode.APPEND));
 
-    assertThat(numbers(target().values(TABLE, "qty", DataType.decimal(18, 4)))).containsExactly(1.5, 1000001.55);
+    assertThat(numbers(target().values(TABLE, "qty", DataType.decimal(18, 4))))
+        .containsExactly(1.5, 1000001.55);
   }
 
   @Test
@@ -159,7 +170,13 @@ abstract class ChangeSuite extends TargetSuite {
     assumeAbility(Ability.REPLACE_SOME);
     assumeAbility(Ability.HISTORY);
     Path inbox = Files.createDirectory(folder.resolve("inbox"));
-    Load load = Load.from(inbox).to(target().location()).table("t").mode(Mode.APPEND).newFiles().changedFiles(ChangedFiles.REPLACE);
+    Load load =
+        Load.from(inbox)
+            .to(target().location())
+            .table("t")
+            .mode(Mode.APPEND)
+            .newFiles()
+            .changedFiles(ChangedFiles.REPLACE);
     Files.writeString(inbox.resolve("it's.csv"), "id,qty\n1,10\n2,20");
     Files.writeString(inbox.resolve("other.jsonl"), "{\"id\":4,\"qty\":40}\n");
     run(load);
@@ -176,7 +193,9 @@ abstract class ChangeSuite extends TargetSuite {
     Load load = load(STOCK, Mode.APPEND).cursor("id").lookback("0");
     run(load);
     State state = State.of(target().location()).table("t");
-    assertThat(state.show().get(0).cursors()).extracting(TableMemory.Position::value).containsExactly("4");
+    assertThat(state.show().get(0).cursors())
+        .extracting(TableMemory.Position::value)
+        .containsExactly("4");
 
     state.setCursor("6");
     run(load(STOCK + "5,1,e\n6,1,f\n", Mode.APPEND).cursor("id").lookback("0"));
@@ -185,7 +204,6 @@ abstract class ChangeSuite extends TargetSuite {
     assertThat(state.reset().cursors()).isEmpty();
     assertThat(refusal(load)).hasMessageContaining("appending would repeat them");
   }
-
 
   @Test
   void aColumnGivesUpNotNullWhenTheSourceDoesOrDropsIt() throws IOException {
@@ -201,5 +219,4 @@ abstract class ChangeSuite extends TargetSuite {
     assertThat(target().values(TABLE, "bay", DataType.INTEGER)).containsExactly("1", null, "3");
     assertThat(values("note")).containsExactly("a", "b", null);
   }
-
 }

@@ -71,7 +71,7 @@ abstract class ProtocolSuite extends TargetSuite {
         List.of(
             new Need("--mode merge", Ability.MERGE, load -> load.mode(Mode.MERGE).key("id")),
             new Need("--replace-where", Ability.REPLACE_SOME, load -> load.replaceWhere("id = 1")),
-new Need("--evolve", Ability.EVOLVE, Load::evolve),
+            new Need("--evolve", Ability.EVOLVE, Load::evolve),
             new Need("--resume", Ability.RESUME, Load::resume),
             new Need("--cursor", Ability.HISTORY, load -> load.cursor("id")),
             new Need("--new-files", Ability.HISTORY, Load::newFiles),

@@ -1,10 +1,10 @@
 package dev.waybill.testkit.suite;
-import dev.waybill.api.ChangedFiles;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
 import dev.waybill.api.Ability;
+import dev.waybill.api.ChangedFiles;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.options.CursorRange;
@@ -42,7 +42,7 @@ abstract class RepeatingSuite extends TargetSuite {
     String first = "id,seen\n0,2021-02-03 08:00:00\n1,2021-02-03 09:00:00\n2,\n";
     String second = first + "3,2021-02-03 09:00:00\n4,\n";
     for (String csv : List.of(first, second, second, second + "5,2021-02-03 09:00:00.000001\n")) {
-      run(load(csv, mode).key("id").cursor("seen"));
+      run(load(csv, mode).key("id").cursor("seen").lookback("0"));
     }
 
     assertThat(run(load(second, mode).key("id").cursor("seen").lookback("0")).rowsRead())
@@ -130,8 +130,12 @@ abstract class RepeatingSuite extends TargetSuite {
     Files.writeString(inbox.resolve("monday.csv"), "id\n1\n11\n");
     Files.writeString(inbox.resolve("tuesday.csv"), "id\n2\n");
 
-    assertThat(refusal(load)).hasMessageContainingAll("monday.csv has changed", "--changed-files replace|append|skip");
-    assertThat(run(load.changedFiles(ChangedFiles.SKIP)).notices()).singleElement().asString().contains("monday.csv has changed");
+    assertThat(refusal(load))
+        .hasMessageContainingAll("monday.csv has changed", "--changed-files replace|append|skip");
+    assertThat(run(load.changedFiles(ChangedFiles.SKIP)).notices())
+        .singleElement()
+        .asString()
+        .contains("monday.csv has changed");
     assertThat(values("id")).containsExactly("1", "2");
   }
 
@@ -149,7 +153,7 @@ abstract class RepeatingSuite extends TargetSuite {
     refusal(keyed.apply(load(wider, mode)).evolve().check("id > 9"));
     assertThat(refusal(keyed.apply(load("id,qty\n2,3000000000\n", mode))))
         .hasMessageContaining("--evolve");
-    
+
     TableReport report = run(keyed.apply(load(wider, mode)).evolve());
 
     assertThat(report.notices())

@@ -54,7 +54,11 @@ abstract class RowSuite extends SourceSuite {
 
     for (int i = 0; i < edges.size(); i++) {
       // As text, so that a wider type of the same kind passes and a changed value does not.
-      String text = "SELECT v%s::VARCHAR FROM (%s) ORDER BY id";
+      String text =
+          edges.get(i).type().scale() > 0
+              // An inferred decimal has room for more places.
+              ? "SELECT rtrim(v%s::VARCHAR, '0') FROM (%s) ORDER BY id"
+              : "SELECT v%s::VARCHAR FROM (%s) ORDER BY id";
       assertThat(copy().read(text.formatted(i, "FROM t")))
           .as("%s", edges.get(i))
           .isEqualTo(Judge.query(text.formatted(i, query)));

@@ -1,26 +1,28 @@
 package dev.waybill.testkit.suite;
+
 import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.Random;
-import dev.waybill.testkit.Route;
-import dev.waybill.testkit.SyncNights;
-import dev.waybill.api.Location;
+
 import dev.waybill.Load;
-import org.jspecify.annotations.Nullable;
+import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.type.DataType;
-import dev.waybill.api.LoadException;
 import dev.waybill.testkit.PostgresServer;
+import dev.waybill.testkit.Route;
+import dev.waybill.testkit.SyncNights;
 import java.util.List;
-import dev.waybill.api.Ability;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.IntStream;
+import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A sync over many nights. The source is PostgreSQL where the tests have its connector, and else a
@@ -60,10 +62,13 @@ abstract class SyncSuite extends TargetSuite {
 
           @Override
           public void interrupt(Random random) {
-            Load load = sync.apply(FAULTS.get(random.nextInt(FAULTS.size())) + "://" + target().location());
+            Load load =
+                sync.apply(FAULTS.get(random.nextInt(FAULTS.size())) + "://" + target().location());
             LoadException failure = catchThrowableOfType(LoadException.class, load::run);
             if (failure != null) {
-              assertThat(failure.code()).as("%s", failure).isIn(ErrorCode.COMMIT_UNKNOWN, ErrorCode.CANCELLED);
+              assertThat(failure.code())
+                  .as("%s", failure)
+                  .isIn(ErrorCode.COMMIT_UNKNOWN, ErrorCode.CANCELLED);
             }
           }
         },
@@ -72,7 +77,9 @@ abstract class SyncSuite extends TargetSuite {
 
   private List<List<@Nullable String>> rows(String table, List<String> columns) {
     List<List<@Nullable String>> byColumn =
-        columns.stream().map(column -> target().values(new TableName(null, table), column, DataType.VARCHAR)).toList();
+        columns.stream()
+            .map(column -> target().values(new TableName(null, table), column, DataType.VARCHAR))
+            .toList();
     return IntStream.range(0, byColumn.get(0).size())
         .mapToObj(row -> byColumn.stream().map(column -> column.get(row)).toList())
         .toList();

@@ -4,12 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.batch.JsonSyntax;
 import dev.waybill.api.batch.Utf8;
-import dev.waybill.api.batch.UuidText;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -18,7 +16,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.arrow.vector.BaseIntVector;
@@ -263,17 +260,5 @@ public final class Decodings {
       T value = getter.get(result, column);
       return value == null ? null : function.apply(value);
     };
-  }
-
-  public static Decoding uuid(Getter<UUID> getter) {
-    return bytes(
-        DataType.of(TypeKind.UUID),
-        map(
-            getter,
-            id ->
-                ByteBuffer.allocate(UuidText.BYTES)
-                    .putLong(id.getMostSignificantBits())
-                    .putLong(id.getLeastSignificantBits())
-                    .array()));
   }
 }

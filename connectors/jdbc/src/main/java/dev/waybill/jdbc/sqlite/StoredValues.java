@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -97,7 +98,10 @@ final class StoredValues {
           Decodings.timestamp(
               type, stored(value -> value instanceof StoredText text ? text.instant() : null));
       case JSON -> Decodings.text(type, stored(StoredValues::json));
-      case UUID -> Decodings.uuid(stored(value -> spelledAs(UUID_TEXT, value, UUID::fromString)));
+      case UUID ->
+          Decodings.text(
+              type,
+              stored(value -> spelledAs(UUID_TEXT, value, text -> text.toLowerCase(Locale.ROOT))));
       case TIME ->
           Decodings.time(
               type.size(),

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.type.JdbcColumn;
 import java.util.ArrayList;
@@ -30,7 +31,12 @@ public record ScratchTable(
   static ScratchTable of(TargetDialect dialect, TableName name, JdbcTable table, boolean lasting) {
     Set<String> changed =
         table.request().changes().stream()
-            .map(change -> table.column(change.column()).name())
+            .map(ColumnChange::column)
+            // A column that the source has lost is changed too, and is not staged.
+            .filter(
+                column ->
+                    table.request().columns().stream().anyMatch(each -> each.name().equals(column)))
+            .map(column -> table.column(column).name())
             .collect(toSet());
     List<JdbcColumn> copied =
         table.storedColumns().stream()

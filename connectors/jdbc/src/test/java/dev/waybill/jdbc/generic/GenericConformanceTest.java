@@ -2,6 +2,7 @@ package dev.waybill.jdbc.generic;
 
 import dev.waybill.testkit.SqlTestSource;
 import dev.waybill.testkit.TestTarget;
+import dev.waybill.testkit.suite.Except;
 import dev.waybill.testkit.suite.SqlSourceConformance;
 import dev.waybill.testkit.suite.SystemUnderTest;
 import dev.waybill.testkit.suite.TargetConformance;
@@ -12,6 +13,9 @@ class GenericConformanceTest {
 
   @Nested
   @SystemUnderTest("Other JDBC")
+  @Except(
+      test = "aRecreatedTableTakesTheSourcesColumnsOrStaysAsItWas",
+      because = "Its DDL commits, so it refuses; see GenericTargetTest")
   class AsTarget extends TargetConformance {
     @Override
     protected TestTarget target() {

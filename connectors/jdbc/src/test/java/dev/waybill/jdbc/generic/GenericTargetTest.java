@@ -50,4 +50,13 @@ class GenericTargetTest extends TargetTestBase {
           .containsExactly("t", "1", "2");
     }
   }
+
+  @Test
+  void aTableIsNotRecreatedInTwoSteps() {
+    load("SELECT 1 AS id").run();
+
+    assertThat(refusal(load("SELECT 2 AS other").mode(Mode.RECREATE)))
+        .hasMessageContainingAll("in one step", "--mode replace --evolve");
+    assertThat(ids()).containsExactly("1");
+  }
 }

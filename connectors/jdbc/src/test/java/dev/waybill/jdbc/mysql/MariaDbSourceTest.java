@@ -1,6 +1,4 @@
 package dev.waybill.jdbc.mysql;
-import dev.waybill.api.MergeCounts;
-import dev.waybill.api.Mode;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,8 @@ import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.MergeCounts;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.SqlSourceTestBase;
@@ -229,19 +229,25 @@ class MariaDbSourceTest extends SqlSourceTestBase {
     assertThat(Throwables.getStackTrace(refusal)).doesNotContain("canary");
   }
 
-
   @Test
   void aSyncReadsOnlyTheRangesWhoseChecksumsDiffer() {
     execute("CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR(9), b VARCHAR(9))");
     insert("t", 2000, id -> id + ", 'x', NULL");
     load().sync().run();
-    execute("UPDATE t SET a = 'X' WHERE id = 5", "UPDATE t SET a = NULL, b = 'x' WHERE id = 900", "DELETE FROM t WHERE id BETWEEN 1500 AND 1599");
+    execute(
+        "UPDATE t SET a = 'X' WHERE id = 5",
+        "UPDATE t SET a = NULL, b = 'x' WHERE id = 900",
+        "DELETE FROM t WHERE id BETWEEN 1500 AND 1599");
 
     TableReport report = load().sync().run().tables().get(0);
 
     assertThat(report.merged()).isEqualTo(new MergeCounts(0, 2, 1898, 100));
     assertThat(report.rowsRead()).isLessThan(100);
-    assertThat(copy().read("SELECT concat_ws(' ', id, a, b) FROM t WHERE id IN (5, 900, 1500) ORDER BY id")).containsExactly("5 X", "900 x");
+    assertThat(
+            copy()
+                .read(
+                    "SELECT concat_ws(' ', id, a, b) FROM t WHERE id IN (5, 900, 1500) ORDER BY id"))
+        .containsExactly("5 X", "900 x");
   }
 
   @Test
@@ -251,8 +257,8 @@ class MariaDbSourceTest extends SqlSourceTestBase {
     load.run();
     execute("INSERT INTO t VALUES (2)");
 
-    assertThat(load.run().tables().get(0).decisions()).anyMatch(decision -> decision.contains("by up to 1000"));
+    assertThat(load.run().tables().get(0).decisions())
+        .anyMatch(decision -> decision.contains("by up to 1000"));
     assertThat(copy().read("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3");
   }
-
 }

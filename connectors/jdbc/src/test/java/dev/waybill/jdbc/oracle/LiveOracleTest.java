@@ -65,6 +65,9 @@ class LiveOracleTest {
       test = "aTableEvolvesOnlyWhenAskedAndOnlyWithItsRows",
       because =
           "integers are decimals here, and widen as those do; OracleRepeatingSuite has its own form of the case")
+  @Except(
+      test = "aRecreatedTableTakesTheSourcesColumnsOrStaysAsItWas",
+      because = "Its DDL commits, so it refuses; see GenericTargetTest")
   class AsTarget extends TargetConformance {
     @Override
     protected TestTarget target() {

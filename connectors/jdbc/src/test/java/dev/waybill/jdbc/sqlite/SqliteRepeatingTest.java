@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
+import dev.waybill.api.type.DataType;
 import dev.waybill.jdbc.MariaDbAndSqliteSuite;
 import java.io.IOException;
 import java.util.List;
@@ -25,7 +27,7 @@ class SqliteRepeatingTest extends MariaDbAndSqliteSuite {
     return "TEXT COLLATE NOCASE";
   }
 
-  /** SQLite cannot change a column's type, and makes all integer columns alike. */
+  /** All of SQLite's new integer columns are alike, and its changes of type are its own. */
   @ParameterizedTest
   @EnumSource(
       value = Mode.class,
@@ -35,13 +37,17 @@ class SqliteRepeatingTest extends MariaDbAndSqliteSuite {
     refusal(load("id,note\n2,new\n", mode).evolve().check("id > 9"));
     assertThat(refusal(load("id,note\n2,new\n", mode))).hasMessageContaining("--evolve");
     assertThat(refusal(load("id,qty\n2,70000\n", mode))).hasMessageContaining("--evolve");
-    assertThat(refusal(load("id,day\n2,2031-02-03 04:05:06\n", mode).evolve()))
-        .hasMessageContaining("cannot change a column's type");
+    target().execute("CREATE INDEX by_day ON t (day)");
+    target().execute("INSERT INTO t VALUES (1, 7, '2031-02-01')");
 
-    assertThat(load("id,qty,note\n2,70000,new\n", mode).evolve().run().tables().get(0).notices())
-        .anyMatch(notice -> notice.contains("stays declared as SMALLINT"));
-    assertThat(values("qty")).containsExactly("70000");
-    assertThat(values("note")).containsExactly("new");
+    load("id,qty,day,note\n2,70000,2031-02-03 04:05:06,new\n", mode).evolve().run();
+
+    assertThat(values("day")).containsExactly("2031-02-01 00:00:00", "2031-02-03 04:05:06");
+    target().execute("CREATE VIEW checked AS SELECT 1 AS id, * FROM pragma_integrity_check");
+    assertThat(target().values(new TableName(null, "checked"), "integrity_check", DataType.VARCHAR))
+        .containsExactly("ok");
+    assertThat(values("qty")).containsExactly("7", "70000");
+    assertThat(values("note")).containsExactly(null, "new");
   }
 
   @Test

@@ -1,10 +1,10 @@
 package dev.waybill.jdbc.sqlite;
-import dev.waybill.Load;
-import dev.waybill.api.Mode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.Mode;
 import dev.waybill.testkit.SqlSourceTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,34 +121,37 @@ class SqliteSourceTest extends SqlSourceTestBase {
     assertThat(refusal(load())).hasMessageContaining("not a database");
   }
 
-
   @Test
   void columnsWithoutValuesHaveTheirDeclaredMeaning() {
-    execute("CREATE TABLE t (id INTEGER PRIMARY KEY, doc JSON, uid UUID, at TIME)", "INSERT INTO t (id) VALUES (1)");
+    execute(
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, doc JSON, uid UUID, at TIME)",
+        "INSERT INTO t (id) VALUES (1)");
     load().run();
-    execute("INSERT INTO t VALUES (2, '{\"a\":1}', '0e37df36-f698-11e6-8dd4-cb9ced3df976', '10:11:12')");
+    execute(
+        "INSERT INTO t VALUES (2, '{\"a\":1}', '0e37df36-f698-11e6-8dd4-cb9ced3df976', '10:11:12')");
 
     load().mode(Mode.MERGE).run();
 
-    assertThat(copy().read("SELECT concat_ws(' ', doc.a, typeof(uid), uid, typeof(\"at\"), \"at\") FROM t WHERE id = 2"))
+    assertThat(
+            copy()
+                .read(
+                    "SELECT concat_ws(' ', doc.a, typeof(uid), uid, typeof(\"at\"), \"at\") FROM t WHERE id = 2"))
         .containsExactly("1 UUID 0e37df36-f698-11e6-8dd4-cb9ced3df976 TIME 10:11:12");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"TEXT", "DATETIME"})
   void aCursorOfTextWithOffsetsIsNotTakenInItsLetterOrder(String type) {
-    execute("CREATE TABLE t (id INTEGER, at %s)".formatted(type), "INSERT INTO t VALUES (1, '2020-10-25T02:50:00+02:00')");
+    execute(
+        "CREATE TABLE t (id INTEGER, at %s)".formatted(type),
+        "INSERT INTO t VALUES (1, '2020-10-25T02:50:00+02:00')");
     Load load = load().mode(Mode.APPEND).cursor("at").lookback("0");
-    if (type.equals("TEXT")) {
-      assertThat(refusal(load)).hasMessageContainingAll("wrong order", "--type");
-      load.type("at", "TIMESTAMPTZ");
-    }
     load.run();
     execute("INSERT INTO t VALUES (2, '2020-10-25T02:10:00+01:00')");
 
-    load.run();
+    assertThat(refusal(load)).hasMessageContainingAll("wrong order", "--type COLUMN=TIMESTAMPTZ");
+    load.type("at", "TIMESTAMPTZ").run();
 
     assertThat(copy().read("SELECT id FROM t ORDER BY id")).containsExactly("1", "2");
   }
-
 }

@@ -9,6 +9,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.catalog.ColumnRules;
 import dev.waybill.postgresql.catalog.PgTable;
 import dev.waybill.postgresql.catalog.PgTable.Attribute;
@@ -24,6 +25,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The columns that {@code --evolve} adds to one table or changes, in the load's transaction. */
 final class ColumnChanges {
@@ -31,6 +33,7 @@ final class ColumnChanges {
   private final PgTable before;
   private final List<Attribute> columns;
   private final List<String> clauses = new ArrayList<>();
+  private final List<String> newLabels = new ArrayList<>();
 
   ColumnChanges(PgSession session, TableRequest request, PgTable before, String loadId)
       throws SQLException {
@@ -58,7 +61,15 @@ final class ColumnChanges {
           columns.add(new Attribute(name, type.spelling(), type, ExistingColumn.Filling.OPTIONAL));
           clauses.add("ADD COLUMN " + Sql.name(name) + " " + type.spelling());
         }
-        case WIDEN -> widen(before.column(name), type, requireNonNull(rules.get(name)));
+        case WIDEN -> {
+          Attribute old = before.column(name);
+          if (change.type().kind() == TypeKind.ENUM) {
+            List<String> present = requireNonNull(EnumLabels.held(session, old.type())).labels();
+            newLabels.addAll(EnumLabels.additions(old.typeName(), present, change.type().labels()));
+          } else {
+            widen(old, type, requireNonNull(rules.get(name)));
+          }
+        }
         case ALLOW_NULL -> clauses.add("ALTER COLUMN " + Sql.name(name) + " DROP NOT NULL");
       }
     }
@@ -67,7 +78,8 @@ final class ColumnChanges {
       throw refusal(
           ErrorCode.INVALID_OPTION,
           "publication %s carries it, and a subscriber halts at rows that its own table cannot hold; run this on each subscriber, and then here: %s"
-              .formatted(Texts.quote(publication), Texts.printable(statements().get(0))));
+              .formatted(
+                  Texts.quote(publication), Texts.printable(String.join("; ", statements()))));
     }
   }
 
@@ -91,13 +103,24 @@ final class ColumnChanges {
   }
 
   List<String> statements() {
+    return Stream.concat(newLabels.stream(), alterTable().stream()).toList();
+  }
+
+  /**
+   * These run before the load's transaction, as the server lets none use a label that it has added.
+   */
+  List<String> newLabels() {
+    return newLabels;
+  }
+
+  private List<String> alterTable() {
     return clauses.isEmpty()
         ? List.of()
         : List.of("ALTER TABLE " + before.sql() + " " + String.join(", ", clauses));
   }
 
   void run(PgSession session) throws SQLException {
-    for (String statement : statements()) {
+    for (String statement : alterTable()) {
       session.execute("LOCK TABLE " + before.sql() + " IN ACCESS EXCLUSIVE MODE");
       // Had another load widened a column further, this statement would round its values.
       PgTable now = new TableCatalog().find(session, new TableName(before.schema(), before.name()));

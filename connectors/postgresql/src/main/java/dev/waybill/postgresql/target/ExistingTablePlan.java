@@ -358,4 +358,8 @@ final class ExistingTablePlan implements PgTablePlan {
       }
     }
   }
+
+  List<String> newLabels() {
+    return changes.newLabels();
+  }
 }

@@ -50,4 +50,9 @@ final class PlannedTables {
     return existing.values().stream()
         .anyMatch(each -> each.table().has(PgTable.Trait.FOREIGN_KEYS));
   }
+
+  /** See {@link ColumnChanges#newLabels}. */
+  List<String> newLabels() {
+    return existing.values().stream().flatMap(table -> table.newLabels().stream()).toList();
+  }
 }

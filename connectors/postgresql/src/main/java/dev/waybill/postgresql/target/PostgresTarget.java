@@ -17,6 +17,7 @@ import dev.waybill.kit.sql.dialect.TableWork;
 import dev.waybill.postgresql.catalog.Inheritance;
 import dev.waybill.postgresql.catalog.NativeTypes;
 import dev.waybill.postgresql.catalog.PgTable;
+import dev.waybill.postgresql.catalog.PgTable.Attribute;
 import dev.waybill.postgresql.catalog.Publications;
 import dev.waybill.postgresql.catalog.TableCatalog;
 import dev.waybill.postgresql.connect.ConnectionSettings;
@@ -27,8 +28,8 @@ import dev.waybill.postgresql.history.HistoryTables;
 import dev.waybill.postgresql.history.PostgresHistory;
 import dev.waybill.postgresql.source.PostgresSource;
 import dev.waybill.postgresql.stage.LoadSessions;
-import dev.waybill.postgresql.type.PostgresTypes;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,18 +127,16 @@ public final class PostgresTarget extends SqlTarget {
       throws SQLException {
     TableName spelled = new TableName(name.schema() == null ? null : table.schema(), table.name());
     described.put(spelled, table);
-    return new ExistingTable(
-        spelled,
-        table.columns().stream()
-            .map(
-                column ->
-                    new ExistingColumn(
-                        column.name(),
-                        column.typeName(),
-                        PostgresTypes.held(column.type()),
-                        column.filling()))
-            .toList(),
-        TableCatalog.primaryKey(session, table));
+    List<ExistingColumn> columns = new ArrayList<>();
+    for (Attribute column : table.columns()) {
+      columns.add(
+          new ExistingColumn(
+              column.name(),
+              column.typeName(),
+              EnumLabels.held(session, column.type()),
+              column.filling()));
+    }
+    return new ExistingTable(spelled, columns, TableCatalog.primaryKey(session, table));
   }
 
   @Override

@@ -53,6 +53,11 @@ final class PostgresTransaction implements DatabaseTransaction {
   @Override
   public void start() {
     sessions.start();
+    List<String> labels = planned.newLabels();
+    if (!labels.isEmpty()) {
+      sessions.store(
+          "cannot add a label to an enum", session -> session.execute(String.join("; ", labels)));
+    }
     main.execute(
         CANNOT_START,
         stages.lock() + "; " + TruncatedTable.buildInParallel(sessions.context().jobs()));

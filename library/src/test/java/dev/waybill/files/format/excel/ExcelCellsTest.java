@@ -130,7 +130,7 @@ class ExcelCellsTest {
     assertThat(box.columns())
         .containsExactly(
             "n BIGINT",
-            "price DECIMAL(18,3)",
+            "price DECIMAL(18,4)",
             "share DOUBLE",
             "zip VARCHAR",
             "day DATE",
@@ -188,7 +188,7 @@ class ExcelCellsTest {
                 .row(13, 8, new Styled("45323", 14), 1.234)));
     assertThat(box.columns()).startsWith("n BIGINT", "code VARCHAR", "day DATE");
     assertThat(box.query("SELECT n, code, day, mixed::VARCHAR FROM t"))
-        .containsExactly("12|007|2024-04-25|1.500", "13|8|2024-02-01|1.234");
+        .containsExactly("12|007|2024-04-25|1.5000", "13|8|2024-02-01|1.2340");
   }
 
   @Test

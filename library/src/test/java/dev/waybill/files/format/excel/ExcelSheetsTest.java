@@ -157,7 +157,7 @@ class ExcelSheetsTest {
         box.load(
             box.file("a.xlsx", sheet().row("id", "qty").row(1, 2).bytes()),
             box.file("b.xlsx", sheet().row("QTY", "note", "id").row(2.5, "x", 3).bytes())));
-    assertThat(box.rows()).containsExactly("1|2.0|NULL", "3|2.5|x");
+    assertThat(box.rows()).containsExactly("1|2.0000|NULL", "3|2.5000|x");
   }
 
   private static TestWorkbook numbersUpTo(int rows) {

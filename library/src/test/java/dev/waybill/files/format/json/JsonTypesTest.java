@@ -45,8 +45,8 @@ class JsonTypesTest {
       textBlock =
           """
           1 | 9223372036854775807 | BIGINT | 9223372036854775807
-          3 | 3.25 | DECIMAL(18,2) | 3.25
-          1 | 1234567890123456.78 | DECIMAL(18,2) | 1234567890123456.78
+          3 | 3.25 | DECIMAL(18,4) | 3.2500
+          1 | 1234567890123456.78 | DECIMAL(38,12) | 1234567890123456.780000000000
           1 | 70000000000000000001 | DECIMAL(38,0) | 70000000000000000001
           1 | 12E3 | DECIMAL(18,0) | 12000
           1 | 1.5e300 | DOUBLE | 1.5e+300
@@ -67,7 +67,7 @@ class JsonTypesTest {
           '2024-01-31' | '' | VARCHAR | ``
           [] | [1, null] | BIGINT[] | [1, NULL]
           [1] | ['a', 2] | JSON[] | ["a", 2]
-          [[1]] | [[], null, [2.5]] | DECIMAL(18,1)[][] | [[], NULL, [2.5]]
+          [[1]] | [[], null, [2.5]] | DECIMAL(18,4)[][] | [[], NULL, [2.5000]]
           {} | {} | JSON | {}
           {} | {'a':1} | STRUCT(a BIGINT) | {'a': 1}
           {'a':1} | [1] | JSON | [1]
@@ -103,7 +103,7 @@ class JsonTypesTest {
             beyondSample("{'a':0.030000000000000002}"),
             "{'x':1}",
             "{'y':2,'a':0.0012345678901234567}"));
-    assertThat(box.columns()).containsExactly("a DECIMAL(38,19)", "x BIGINT", "y BIGINT");
+    assertThat(box.columns()).containsExactly("a DECIMAL(38,22)", "x BIGINT", "y BIGINT");
   }
 
   @Test
@@ -226,7 +226,7 @@ class JsonTypesTest {
         lines("{'d':'20240131','id':20240131,'x':1.500,'s':'1,5'}", "{'d':'n/a','x':'n/a'}")
             .fileOptions(options)
             .type("s", "DECIMAL(4,1)"));
-    assertThat(box.rows()).containsExactly("2024-01-31|20240131|1.500|1.5", "NULL|NULL|NULL|NULL");
+    assertThat(box.rows()).containsExactly("2024-01-31|20240131|1.5000|1.5", "NULL|NULL|NULL|NULL");
   }
 
   @Test
