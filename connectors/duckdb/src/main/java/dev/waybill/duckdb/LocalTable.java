@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalTable extends DuckDbTable {
   /** One serves every table, as they are loaded in turn. */
-  private static final String NEW_ROWS = "temp.main.waybill_new_rows";
+  static final String NEW_ROWS = "temp.main.waybill_new_rows";
 
   private final DuckDb connection;
   private final String catalog;

@@ -37,6 +37,23 @@ final class RowExchange extends DuckDbMergeDialect {
     return isSafe() ? WriteResult.merged(exchange(merge)) : super.tunedWrite(merge);
   }
 
+  @Override
+  public void dropUnchanged(MergeSql merge) {
+    if (merge.stage().equals(LocalTable.NEW_ROWS)) {
+      table
+          .session()
+          .execute(
+              "CREATE OR REPLACE TEMP TABLE %1$s AS SELECT %2$s.* FROM %1$s AS %2$s LEFT JOIN (SELECT *, true AS waybill_found FROM %3$s) AS %4$s ON %5$s WHERE waybill_found IS NULL OR %6$s"
+                  .formatted(
+                      merge.stage(),
+                      INCOMING,
+                      table.name(),
+                      HELD,
+                      sameKey(merge),
+                      merge.changes()));
+    }
+  }
+
   /** Whether the table has no other column, no trigger, and no foreign key that refers to it. */
   private boolean isSafe() {
     return table.listed(PLAIN_TABLES, row -> row.getInt(1)).contains(table.columns().size());

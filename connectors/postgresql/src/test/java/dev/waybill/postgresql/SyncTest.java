@@ -114,4 +114,18 @@ class SyncTest extends SourceFixture {
                 "select other, has_table_privilege('%s', 't', 'select') from t".formatted(reader)))
         .containsExactly("a|t");
   }
+
+  @Test
+  void changesAreFoundInEveryPartOfALargeTableWhateverTheKeys() {
+    createLarge("t");
+    database.execute(
+        "alter table t alter id type bigint using (id - 6000) * 1537228672809129, add primary key (id)");
+    copy().sync().run();
+    database.execute("update t set pad = 'new' where id % 7 = 0; delete from t where id % 11 = 0");
+
+    copy().sync().run();
+
+    String summary = "select concat_ws(' ', count(*), sum(id % 1000), sum(length(pad))) from t";
+    assertThat(copied(summary)).isEqualTo(database.rows(summary));
+  }
 }

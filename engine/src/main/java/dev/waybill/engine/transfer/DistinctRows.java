@@ -64,8 +64,8 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
   /** Of several rows with one key, the latest wins. None is ever picked by chance. */
   private String onePerKey() {
     if (duckDb.queryLong(
-            "SELECT count(*) FROM (SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1 LIMIT 1)"
-                .formatted(ROWS, keys()))
+            "SELECT count(*) FROM (%s LIMIT 1)"
+                .formatted(new KeySets(rule.mergeKey()).repeats(ROWS)))
         == 0) {
       return "FROM " + ROWS;
     }

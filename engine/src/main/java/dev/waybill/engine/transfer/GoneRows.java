@@ -1,7 +1,6 @@
 package dev.waybill.engine.transfer;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
-import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.source.ReadAccount;
@@ -40,7 +39,7 @@ final class GoneRows {
   private final DuckDb duckDb;
   private final List<Column> key;
   private final String keys;
-  private final String sameKey;
+  private final KeySets sets;
 
   GoneRows(KeyComparison comparison, PlannedTable table, Ledger ledger, DuckDb duckDb) {
     this.comparison = comparison;
@@ -48,13 +47,8 @@ final class GoneRows {
     this.ledger = ledger;
     this.duckDb = duckDb;
     key = comparison.key().stream().map(table.target().deliveredColumns()::get).toList();
-    keys = DuckDbSql.identifiers(key.stream().map(Column::name).toList());
-    sameKey =
-        key.stream()
-            .map(
-                column ->
-                    "one.%1$s IS NOT DISTINCT FROM other.%1$s".formatted(identifier(column.name())))
-            .collect(joining(" AND "));
+    sets = new KeySets(key);
+    keys = sets.names();
   }
 
   /** Runs a query of the delivered rows, and selects them and the deletes. */
@@ -77,9 +71,10 @@ final class GoneRows {
     String none = "SELECT %s FROM %s WHERE false".formatted(keys, stored);
     boolean hasBadRows = ledger.hasRejected();
     if (!comparison.narrowed() && !hasBadRows) {
-      return "SELECT DISTINCT %s FROM %s%s".formatted(keys, lacking(stored, ROWS), repeatedKeys());
+      return "SELECT DISTINCT %s FROM %s%s"
+          .formatted(keys, sets.lacking(stored, ROWS), repeatedKeys());
     }
-    long added = count(lacking(ROWS, stored));
+    long added = count(sets.lacking(ROWS, stored));
     long expected = count(stored) + added;
     if (!hasBadRows && comparison.total().equals(OptionalLong.of(expected))) {
       return none;
@@ -93,7 +88,7 @@ final class GoneRows {
     ledger.countSource(total);
     duckDb.execute(
         "CREATE OR REPLACE TEMP TABLE %s AS FROM %s"
-            .formatted(GONE, lacking(lacking(stored, SOURCE_KEYS), ROWS)));
+            .formatted(GONE, sets.lacking(sets.lacking(stored, SOURCE_KEYS), ROWS)));
     // Equal counts show that the table will have each key of the source, and each once.
     if (comparison.narrowed() && !hasBadRows && expected - count(GONE) != total && hasGap()) {
       comparison.onGap().run();
@@ -104,16 +99,21 @@ final class GoneRows {
 
   /** A sync also makes one row of several that the table has for a key, by deleting them first. */
   private String repeatedKeys() {
-    return table.increment() != null && table.increment().syncs()
+    return hasRepeats()
         ? " UNION SELECT %1$s FROM %2$s GROUP BY ALL HAVING count(*) > 1"
             .formatted(keys, comparison.stored())
         : "";
   }
 
+  private boolean hasRepeats() {
+    return table.increment() != null
+        && table.increment().syncs()
+        && count("(" + sets.repeats(comparison.stored()) + ")") > 0;
+  }
+
   private boolean hasGap() {
-    return count(lacking(lacking(SOURCE_KEYS, comparison.stored()), ROWS)) > 0
-        || (!repeatedKeys().isEmpty()
-            && count("(FROM %s WHERE false%s)".formatted(comparison.stored(), repeatedKeys())) > 0);
+    return count(sets.lacking(sets.lacking(SOURCE_KEYS, comparison.stored()), ROWS)) > 0
+        || hasRepeats();
   }
 
   /** Fills {@link #SOURCE_KEYS}, and returns false if some row's key is unknown. */
@@ -184,11 +184,6 @@ final class GoneRows {
       select.select(from.get(i), to.get(i), "", parses ? parsers.get(from.get(i).name()) : null);
     }
     return select.over(query, duckDb, refusals);
-  }
-
-  private String lacking(String rows, String others) {
-    return "(SELECT one.* FROM %s AS one ANTI JOIN %s AS other ON %s)"
-        .formatted(rows, others, sameKey);
   }
 
   private long count(String rows) {

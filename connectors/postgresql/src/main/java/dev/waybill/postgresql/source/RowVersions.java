@@ -196,21 +196,12 @@ final class RowVersions {
     if (unseen.isEmpty()) {
       return Changes.unknown(mark, METHOD);
     }
-    String counts =
-        rows.query("count(*) FILTER (WHERE %s), count(*)".formatted(unseen.get()), request.where());
-    return snapshot.callInParallel(
-        rows.description(),
-        session ->
-            session
-                .query(
-                    counts,
-                    row ->
-                        new Changes(
-                            mark,
-                            table.apply(rows.where(unseen.get())),
-                            row.getLong(1),
-                            row.getLong(2),
-                            METHOD))
-                .get(0));
+    MatchingRows changed = MatchingRows.find(snapshot, rows, unseen.get(), request.where());
+    return new Changes(
+        mark,
+        table.apply(changed.narrow(rows.where(unseen.get()))),
+        changed.matching(),
+        changed.total(),
+        METHOD);
   }
 }

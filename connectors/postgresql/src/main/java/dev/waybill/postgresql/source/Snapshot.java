@@ -95,16 +95,9 @@ final class Snapshot implements QueryRunner, AutoCloseable {
     }
   }
 
-  /** As {@link #call}, for a query of a small result, which the server's own workers speed up. */
-  <T> T callInParallel(String subject, PgSession.Work<T> work) {
-    return call(
-        subject,
-        session -> {
-          session.execute("SET LOCAL max_parallel_workers_per_gather = " + (context.jobs() - 1));
-          T result = work.run(session);
-          session.execute(RECOVER);
-          return result;
-        });
+  /** How many reads are worth running at once. */
+  int jobs() {
+    return context.jobs();
   }
 
   @Override

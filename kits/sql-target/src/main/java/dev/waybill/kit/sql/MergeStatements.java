@@ -189,6 +189,7 @@ record MergeStatements(
     if (merge.marksAbsent()) {
       fillFromStoredRows();
     }
+    dialect().dropUnchanged(this);
     long closed = 0;
     // Where a statement gives no count, one is taken before it.
     MergeCounts counted = table.session().countsChanges() ? null : count();

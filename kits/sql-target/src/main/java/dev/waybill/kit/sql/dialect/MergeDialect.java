@@ -94,6 +94,12 @@ public interface MergeDialect {
   default void afterJoins() {}
 
   /**
+   * May take the rows out of a stage that a write of versions would leave unchanged, where that is
+   * cheaper than to join them twice.
+   */
+  default void dropUnchanged(MergeSql merge) {}
+
+  /**
    * Does the final write by statements that suit this database better, made of the merge's own
    * fragments. The kit has taken the lock, refused repeated keys and seen to the deletes.
    *
