@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.cli.testkit.Outcome;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.SyncNights;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +39,8 @@ class SyncKillIT extends ShellTestBase {
           new Style(List.of("--deletes", "soft"), "_deleted_at IS NULL"),
           new Style(List.of("--mode", "scd2"), "_valid_to IS NULL"));
 
-  /** About how long a sync takes. */
-  private double millis = 600;
+  /** About how long the command takes; 0 until it has been timed. */
+  private double millis;
 
   private int endedFirst;
 
@@ -84,14 +85,23 @@ class SyncKillIT extends ShellTestBase {
   private SyncNights.Sync sync(List<String> command, SyncCopy copy) {
     return new SyncNights.Sync() {
       @Override
-      public void finish() {
-        Outcome.of(command.toArray()).succeeded();
+      public void finish() throws Exception {
+        if (millis > 0) {
+          Outcome.of(command.toArray()).succeeded();
+          return;
+        }
+        long start = System.nanoTime();
+        start().outcome().succeeded();
+        millis = 1.2 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+      }
+
+      private Shell.Running start() throws IOException {
+        return shell.start(command.stream().collect(joining("' '", "exec waybill '", "'")));
       }
 
       @Override
       public void interrupt(Random random) throws Exception {
-        Shell.Running sync =
-            shell.start(command.stream().collect(joining("' '", "exec waybill '", "'")));
+        Shell.Running sync = start();
         // The first part of a run only starts Java.
         boolean ended =
             sync.process()
