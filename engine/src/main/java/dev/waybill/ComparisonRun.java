@@ -21,7 +21,7 @@ import dev.waybill.engine.plan.ColumnMatcher;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.Planner;
 import dev.waybill.engine.plan.Stamps;
-import dev.waybill.engine.plan.StoredCondition;
+import dev.waybill.engine.repeat.StoredCondition;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;

@@ -17,6 +17,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.repeat.Cursor;
+import dev.waybill.engine.repeat.CursorNames;
 import dev.waybill.engine.repeat.CursorWindow;
 import dev.waybill.engine.repeat.LateRows;
 import dev.waybill.engine.repeat.LoadState;

@@ -11,6 +11,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
+import dev.waybill.engine.repeat.StoredCondition;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.sql.DuckDbSql;

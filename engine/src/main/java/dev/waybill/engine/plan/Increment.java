@@ -21,6 +21,7 @@ import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.repeat.Cursor;
 import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.repeat.StoredCondition;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.waybill.engine.plan;
+package dev.waybill.engine.repeat;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -10,7 +10,6 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
-import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.sql.BatchShape;

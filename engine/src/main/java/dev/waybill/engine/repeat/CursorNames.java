@@ -1,11 +1,10 @@
-package dev.waybill.engine.plan;
+package dev.waybill.engine.repeat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.source.FileSet;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
-import dev.waybill.engine.repeat.Cursor;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.files.source.listing.FileFinder;
@@ -16,9 +15,9 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Tells sources apart, so that one's cursor never hides another's rows. The names are stored. */
-record CursorNames(LoadRequest request, SourceTable rows) {
+public record CursorNames(LoadRequest request, SourceTable rows) {
   /** The name of this source's cursor among those that a table has. */
-  String among(Map<String, Cursor> stored) {
+  public String among(Map<String, Cursor> stored) {
     String given = request.repeat().cursorName();
     if (given != null) {
       return given;
@@ -60,7 +59,7 @@ record CursorNames(LoadRequest request, SourceTable rows) {
   }
 
   /** Stands for the table of a database that is read; empty for any other source. */
-  String database() {
+  public String database() {
     SourceName source = rows.name();
     return Connectors.hasTables(request)
         ? digest(
@@ -76,7 +75,7 @@ record CursorNames(LoadRequest request, SourceTable rows) {
    * Stands for the folders that are named, or that hold the named files; empty for any other
    * source.
    */
-  String folder() {
+  public String folder() {
     if (!(rows instanceof FileSet)) {
       return "";
     }
