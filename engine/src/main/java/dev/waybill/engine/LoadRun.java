@@ -112,6 +112,10 @@ public final class LoadRun {
       }
       waybill = runInto(target, new EarlierLoads(request, target, context));
     } catch (LoadException e) {
+      if (e.code() == ErrorCode.CONSTRAINT_VIOLATED && request.has(LoadRequest.Flag.SYNC)) {
+        throw e.withRemedy(
+            "in a sync, rather drop that constraint of the copy or make it DEFERRABLE INITIALLY DEFERRED, and give a table without a primary key a --key");
+      }
       if (e.code() != ErrorCode.COMMIT_UNKNOWN || offered == null || !turnsOutCommitted(offered)) {
         throw e;
       }

@@ -8,6 +8,7 @@ import dev.waybill.Load;
 import dev.waybill.Replay;
 import dev.waybill.State;
 import dev.waybill.api.ChangedFiles;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Waybill;
 import dev.waybill.files.format.Sandbox;
@@ -168,6 +169,8 @@ final class DropFolderTest {
     Files.writeString(box.rejectsFile(), Files.readString(box.rejectsFile()).replace(";oops", ""));
 
     assertThat(replay.get().rowsLoaded()).isOne();
+    Files.writeString(
+        box.rejectsFile(), Files.readString(box.rejectsFile()).replace("4;4,5", "4;4,50"));
     assertThat(replay.get().status()).isEqualTo(Waybill.Status.ALREADY_LOADED);
     assertThat(box.query("SELECT count(*), sum(qty)::DOUBLE FROM t")).containsExactly("4|12.0");
   }
@@ -183,5 +186,33 @@ final class DropFolderTest {
 
     assertThat(box.query("SELECT t.at.x, t.at.y FROM t ORDER BY id"))
         .containsExactly("1|NULL", "2|up");
+  }
+
+  @Test
+  void aFileThatMovesWithItsFolderAndChangesIsAChangedFile() throws IOException {
+    box.file("in/a.csv", "id,qty\n1,10\n");
+    box.file("in/b.csv", "id,qty\n2,20\n");
+    night().changedFiles(ChangedFiles.REPLACE).run();
+    inbox = Files.move(inbox, folder.resolve("in2"));
+    box.file("in2/a.csv", "id,qty\n1,111\n");
+
+    night().changedFiles(ChangedFiles.REPLACE).run();
+
+    assertThat(rows()).containsExactly("1|111", "2|20");
+  }
+
+  @Test
+  void aBadValueKeepsItsStoredRowAndStopsNoDelete() {
+    Load load =
+        box.load(box.file("t.csv", "id,qty\n1,10\n2,20\n3,30\n"))
+            .mode(Mode.MERGE)
+            .key("id")
+            .deletes(Deletes.HARD);
+    load.run();
+    box.file("t.csv", "id,qty\n1,x\n2,20\n");
+
+    load.rejects(box.rejectsFile()).run();
+
+    assertThat(rows()).containsExactly("1|10", "2|20");
   }
 }

@@ -33,7 +33,8 @@ public final class TextMemory {
       facts.add("drained  loads go on when they find the table empty");
     }
     if (facts.isEmpty()) {
-      facts.add("nothing, so the next load reads its whole source");
+      facts.add(
+          "nothing, so the next load reads its whole source; an append then needs an empty table");
     }
     return Stream.concat(
         Stream.of(table.table().toString()), facts.stream().map(fact -> "  " + fact));

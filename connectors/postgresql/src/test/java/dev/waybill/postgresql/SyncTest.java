@@ -128,4 +128,56 @@ class SyncTest extends SourceFixture {
     String summary = "select concat_ws(' ', count(*), sum(id % 1000), sum(length(pad))) from t";
     assertThat(copied(summary)).isEqualTo(database.rows(summary));
   }
+
+  @Test
+  void aCopysOldKeyDoesNotSwallowRows() {
+    database.execute(
+        "create table t (a int primary key, b int not null); insert into t values (1, 1)");
+    copy().sync().keepKeys().run();
+    database.execute("alter table t drop constraint t_pkey, add primary key (a, b)");
+    copy().sync().run();
+    database.execute("insert into t values (1, 2)");
+
+    assertFails(copy().sync(), ErrorCode.CONSTRAINT_VIOLATED, "drop that constraint of the copy");
+    assertThat(copied("select b from t")).containsExactly("1");
+  }
+
+  @Test
+  void aNamedKeyThatRepeatsIsRefusedThoughOnlyOneOfItsRowsIsNew() {
+    database.execute("create table t (id int, v text); insert into t values (1, 'a'), (2, 'b')");
+    Load sync = copy().sync().key("id");
+    sync.run();
+    database.execute("insert into t values (1, 'z'); delete from t where id = 2");
+
+    assertFails(sync, ErrorCode.DUPLICATE_KEY, "--latest-by");
+  }
+
+  @Test
+  void aNewKeyThatTheCopyTakesForAnOldOneIsRefused() {
+    database.execute("create table t (id text primary key); insert into t values ('a')");
+    duckDb().execute("create table t (id varchar collate nocase)");
+    copy().sync().run();
+    database.execute("insert into t values ('A')");
+
+    assertFails(copy().sync(), ErrorCode.DUPLICATE_KEY, "collation");
+  }
+
+  @Test
+  void aRealThatBecomesADoubleFollowsAtOnce() {
+    database.execute("create table t (id int primary key, f real); insert into t values (1, 0.5)");
+    copy().sync().run();
+    database.execute("alter table t alter f type float8; insert into t values (2, 0.1)");
+
+    copy().sync().run();
+
+    assertThat(copied("select f::double from t order by id")).containsExactly("0.5", "0.1");
+  }
+
+  @Test
+  void aConditionThatTheCopyCannotTestIsRefusedOnTheFirstNight() {
+    database.execute("create table t (id int primary key, state text)");
+
+    assertFails(
+        copy().sync().select("id").where("state = 'open'"), ErrorCode.INVALID_OPTION, "--query");
+  }
 }

@@ -6,11 +6,16 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.AddedColumns;
 import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.TableName;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ExistingColumn;
+import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.repeat.StoredCondition;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
@@ -18,6 +23,7 @@ import dev.waybill.sql.DuckDbSql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +58,7 @@ final class DeletePlanner {
   @Nullable KeyComparison plan(
       TablePlan plan,
       List<Column> key,
+      boolean isUnique,
       List<Column> selected,
       List<Column> given,
       Function<SourceTable, ScanPlanner.Planned> planner) {
@@ -72,7 +79,9 @@ final class DeletePlanner {
                     delivered.stream().map(Column::name).toList(),
                     delivered,
                     choice,
-                    (rows, duckDb) -> TargetRows.keep("FROM " + rows, duckDb)));
+                    (rows, duckDb) ->
+                        TargetRows.keep(
+                            "SELECT %s FROM %s".formatted(exact(delivered), rows), duckDb)));
     SourceTable all =
         request.has(LoadRequest.Flag.NEW_FILES) ? requireNonNull(increment.rows()) : whole;
     return new KeyComparison(
@@ -84,10 +93,24 @@ final class DeletePlanner {
                     ? all.withColumns(key.stream().map(Column::name).toList())
                     : all),
         increment.narrows(),
-        increment.total(),
+        isUnique ? increment.total() : OptionalLong.empty(),
+        !isUnique && increment.total().isPresent(),
+        increment.syncs()
+            && request.where() == null
+            && (kind() == Deletes.HARD || request.mode() == Mode.SCD2),
         () ->
             increment.readWhole(
                 "the table's keys are not those of the rows that were read before"));
+  }
+
+  /** A select list in which text has lost its column's collation. */
+  private static String exact(List<Column> key) {
+    return key.stream()
+        .map(
+            column ->
+                (column.type().kind() == TypeKind.VARCHAR ? "decode(encode(%1$s)) AS %1$s" : "%s")
+                    .formatted(DuckDbSql.identifier(column.name())))
+        .collect(joining(", "));
   }
 
   private TargetRows.Choice choice(List<Column> given) {
@@ -107,14 +130,37 @@ final class DeletePlanner {
       return new TargetRows.Choice(
           "%s IN (%s)".formatted(NewFiles.FILENAME, names), false, ends, null);
     }
-    StoredCondition condition = new StoredCondition(request, stored.table(), stored.context());
+    return condition(request, stored.table(), stored.context()).choice(ends);
+  }
+
+  /** Refuses a {@code --where} that cannot tell which of a table's rows may be deleted. */
+  static StoredCondition condition(LoadRequest request, ExistingTable table, LoadContext context) {
+    StoredCondition condition = new StoredCondition(request, table, context);
     String obstacle = condition.obstacle();
     if (obstacle != null) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "rows of table %s are deleted only within --where, but %s; to delete all that the source lacks, put the condition into --query, or give --deletes keep"
-              .formatted(stored.table().name(), obstacle));
+              .formatted(table.name(), obstacle));
     }
-    return condition.choice(ends);
+    return condition;
+  }
+
+  /** The same for a table that is yet to be made, so that no later night is the first to fail. */
+  static void requirePossible(
+      LoadRequest request, TableName name, List<Column> columns, LoadContext context) {
+    if (request.mode().isKeyed() && request.deletes() != Deletes.KEEP) {
+      List<ExistingColumn> planned =
+          columns.stream()
+              .map(
+                  column ->
+                      new ExistingColumn(
+                          column.name(),
+                          column.type().spelling(),
+                          column.type(),
+                          ExistingColumn.Filling.OPTIONAL))
+              .toList();
+      condition(request, new ExistingTable(name, planned, List.of()), context);
+    }
   }
 }

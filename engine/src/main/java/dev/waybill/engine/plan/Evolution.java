@@ -13,6 +13,7 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -65,20 +66,21 @@ public final class Evolution implements Serializable {
   }
 
   /**
-   * Has each column that the source declares as text become text, whatever its values spell today.
+   * Has each column follow that its source declares as text or as DOUBLE, whatever its values are
+   * today. They may fit the old type, and yet not stay the same in it.
    */
-  synchronized void followText(ExistingTable table, List<Column> columns) {
-    Set<String> declared =
-        columns.stream()
-            .filter(column -> column.type().kind() == TypeKind.VARCHAR)
-            .map(column -> UniqueNames.fold(column.name()))
-            .collect(toSet());
+  synchronized void followDeclared(ExistingTable table, List<Column> columns) {
+    Map<String, TypeKind> declared = new HashMap<>();
+    columns.forEach(column -> declared.put(UniqueNames.fold(column.name()), column.type().kind()));
     for (ExistingColumn old : table.columns()) {
-      DataType type = old.type();
       String name = UniqueNames.fold(old.name());
-      if (declared.contains(name)
-          && !settled.contains(name)
-          && (type == null || type.kind() != TypeKind.VARCHAR)) {
+      TypeKind given = declared.get(name);
+      TypeKind held = old.type() == null ? null : old.type().kind();
+      boolean differs =
+          given == TypeKind.VARCHAR
+              ? held != given
+              : given == TypeKind.DOUBLE && held == TypeKind.FLOAT;
+      if (differs && !settled.contains(name)) {
         needs.add(name);
       }
     }

@@ -338,8 +338,11 @@ public final class Increment {
       next = next.withFiles(files.remembered());
     }
     if (report != null) {
-      // Rejected rows must be read again, and any other load may have changed rows behind a sync.
-      next = next.with(changes == null || report.rowsRejected() > 0 ? null : changes.next());
+      // Rows that were left out must be read again, and any other load may have changed rows behind
+      // a sync.
+      next =
+          next.with(
+              changes == null || report.rowsLoaded() < report.rowsRead() ? null : changes.next());
       next = next.with(next.hasProgress() ? rowsAfter(report) : LoadState.Rows.UNKNOWN);
     }
     // A merge may write rows and leave its cursor where it was. The new version then keeps it from

@@ -32,7 +32,9 @@ record KeyColumns(LoadRequest request, Scan scan, List<Column> selected, List<Co
     if (!request.mode().isKeyed()) {
       return ofSource();
     }
-    if (existing != null && !existing.primaryKey().isEmpty()) {
+    // A copy's key may be one that its source has given up.
+    boolean followsSource = request.has(LoadRequest.Flag.SYNC) && !ofSource().isEmpty();
+    if (existing != null && !existing.primaryKey().isEmpty() && !followsSource) {
       return existing.primaryKey().stream()
           .filter(column -> request.mode() != Mode.SCD2 || !Stamps.isStamp(column))
           .map(

@@ -12,6 +12,8 @@ import java.util.function.Supplier;
  * @param allRows plans a scan that has the key of each row of the source
  * @param narrowed whether the load leaves rows unread
  * @param total how many rows the source has, if it has told so together with its changes
+ * @param mayRepeat whether an unread row may have the key of one that is read
+ * @param keepsKeys whether each key that is not stored must become a row of its own
  * @param onGap has the next attempt read all rows
  */
 public record KeyComparison(
@@ -20,4 +22,6 @@ public record KeyComparison(
     Supplier<ScanPlanner.Planned> allRows,
     boolean narrowed,
     OptionalLong total,
+    boolean mayRepeat,
+    boolean keepsKeys,
     Runnable onGap) {}

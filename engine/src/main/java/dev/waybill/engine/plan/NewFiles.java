@@ -75,8 +75,24 @@ final class NewFiles {
         versions.keySet().stream().filter(file -> !isKnown(file, versions.get(file))).toList();
     List<String> digests = Threads.map("digest", unsure, jobs, files::digest);
     Map<String, String> absent = absentFiles(versions.keySet());
+    Map<String, String> formerFolders = new HashMap<>();
+    for (int i = 0; i < unsure.size(); i++) {
+      String former = absent.get(digests.get(i));
+      if (former != null && !before.containsKey(unsure.get(i))) {
+        formerFolders.put(folderOf(unsure.get(i)), folderOf(former));
+      }
+    }
     for (int i = 0; i < unsure.size(); i++) {
       String file = unsure.get(i);
+      // A file that came along with a moved folder may have changed as well.
+      String namesake =
+          formerFolders.getOrDefault(folderOf(file), folderOf(file)) + FilePaths.lastStep(file);
+      if (!before.containsKey(file)
+          && before.containsKey(namesake)
+          && !versions.containsKey(namesake)
+          && !absent.containsKey(digests.get(i))) {
+        after.put(file, before.get(namesake));
+      }
       sort(file, requireNonNull(versions.get(file)), digests.get(i), absent);
     }
     versions.keySet().stream()
@@ -95,6 +111,10 @@ final class NewFiles {
                   moves.get(0),
                   moves.size() == 1 ? "" : ", ..."));
     }
+  }
+
+  private static String folderOf(String file) {
+    return file.substring(0, file.length() - FilePaths.lastStep(file).length());
   }
 
   private boolean isKnown(String file, @Nullable String version) {
@@ -122,7 +142,7 @@ final class NewFiles {
   }
 
   private void sort(String file, String version, String digest, Map<String, String> absent) {
-    LoadedFile known = before.get(file);
+    LoadedFile known = after.get(file);
     String former =
         known != null
             ? null

@@ -81,7 +81,8 @@ public record Stamps(List<Column> columns, String time) {
       @Nullable ExistingTable table,
       List<Column> source,
       LoadContext context) {
-    if (!request.mode().isKeyed()) {
+    boolean appends = request.mode() == Mode.APPEND && !request.has(LoadRequest.Flag.COMPARE);
+    if (!request.mode().isKeyed() && !appends) {
       return null;
     }
     Set<String> given = folded(source);
@@ -91,8 +92,11 @@ public record Stamps(List<Column> columns, String time) {
         && request.mode() != Mode.SCD2
         && own.containsAll(List.of(VALID_FROM, VALID_TO))) {
       throw usage(
-          "table %s keeps the versions of its rows, which a merge would overwrite; give --mode scd2",
+          "table %s keeps the versions of its rows, which this load would spoil; give --mode scd2",
           table.name());
+    }
+    if (appends) {
+      return null;
     }
     if (table != null
         && syncs

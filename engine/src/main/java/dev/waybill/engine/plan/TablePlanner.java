@@ -224,7 +224,7 @@ final class TablePlanner {
         && evolution != null
         && request.has(LoadRequest.Flag.SYNC)
         && !scan.hasRawText()) {
-      evolution.followText(kept, named);
+      evolution.followDeclared(kept, named);
     }
     ColumnPlanner.Fitted columns =
         new ColumnPlanner(
@@ -292,9 +292,18 @@ final class TablePlanner {
             : deletes.plan(
                 plan,
                 mergeKey,
+                keys.isUnique(mergeKey),
                 columns.selected(),
                 named,
-                rows -> scanPlanner(rows, false).plan(evidence, hinting, new ArrayList<>()));
+                rows ->
+                    scanPlanner(rows, false)
+                        .plan(
+                            evidence,
+                            forKeys(hinting, keys.targetNames(mergeKey)),
+                            new ArrayList<>()));
+    if (existing == null) {
+      DeletePlanner.requirePossible(request, name, columns.matched(), context);
+    }
     PlannedTable table =
         new PlannedTable(
             whole.name(),
@@ -315,6 +324,21 @@ final class TablePlanner {
             notices);
     ReadRequest.Evidence seen = resumption == null ? evidence : resumption.raise(evidence);
     return table.withText(new TextPlanner(table, request, seen, context).plan());
+  }
+
+  /**
+   * What a scan for the keys alone is told of the table: a bad value elsewhere must not hide one.
+   */
+  private @Nullable ExistingTable forKeys(@Nullable ExistingTable table, List<String> key) {
+    return table == null
+            || request.where() != null
+            || request.select() != null
+            || request.has(LoadRequest.Flag.BY_POSITION)
+        ? table
+        : new ExistingTable(
+            table.name(),
+            table.columns().stream().filter(column -> key.contains(column.name())).toList(),
+            table.primaryKey());
   }
 
   private ScanPlanner scanPlanner(SourceTable rows, boolean marksAbsent) {

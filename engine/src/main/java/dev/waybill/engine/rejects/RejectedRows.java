@@ -129,7 +129,18 @@ public final class RejectedRows {
           "this row's load had other options than that of the first row; replay them from two files");
     }
     options = hints;
-    digest = DigestText.digest(digest + table + "\0" + raw);
+    // A row is known by where it came from, so that mending it once more does not repeat the
+    // others.
+    digest =
+        DigestText.digest(
+            digest
+                + table
+                + "\0"
+                + (line.has("load_id")
+                    ? Stream.of("load_id", "file", line.hasNonNull("line") ? "line" : "reason")
+                        .map(line::path)
+                        .toList()
+                    : raw));
   }
 
   private static @Nullable JsonNode parse(String text) {

@@ -75,6 +75,9 @@ final class GoneRows {
           .formatted(keys, sets.lacking(stored, ROWS), repeatedKeys());
     }
     long added = count(sets.lacking(ROWS, stored));
+    if (comparison.keepsKeys()) {
+      ledger.countNewKeys(added);
+    }
     long expected = count(stored) + added;
     if (!hasBadRows && comparison.total().equals(OptionalLong.of(expected))) {
       return none;
@@ -90,7 +93,9 @@ final class GoneRows {
         "CREATE OR REPLACE TEMP TABLE %s AS FROM %s"
             .formatted(GONE, sets.lacking(sets.lacking(stored, SOURCE_KEYS), ROWS)));
     // Equal counts show that the table will have each key of the source, and each once.
-    if (comparison.narrowed() && !hasBadRows && expected - count(GONE) != total && hasGap()) {
+    if (comparison.narrowed()
+        && !hasBadRows
+        && (sourceRepeats() || (expected - count(GONE) != total && hasGap()))) {
       comparison.onGap().run();
       throw new ReadAgainException();
     }
@@ -109,6 +114,10 @@ final class GoneRows {
     return table.increment() != null
         && table.increment().syncs()
         && count("(" + sets.repeats(comparison.stored()) + ")") > 0;
+  }
+
+  private boolean sourceRepeats() {
+    return comparison.mayRepeat() && count("(" + sets.repeats(SOURCE_KEYS) + ")") > 0;
   }
 
   private boolean hasGap() {

@@ -71,6 +71,7 @@ public final class Ledger implements ReadAccount {
   private volatile @Nullable Cursor cursor;
   private volatile long deletes;
   private volatile long sourceRows;
+  private volatile long newKeys;
 
   /** Whether a good row was skipped, as one that an earlier load has appended is. */
   private volatile boolean skippedGoodRows;
@@ -220,6 +221,11 @@ public final class Ledger implements ReadAccount {
     return deletes;
   }
 
+  /** Notes how many of the staged keys the table lacks, by their exact values. */
+  void countNewKeys(long keys) {
+    newKeys = keys;
+  }
+
   /** Notes how many rows the source has, read or not. */
   void countSource(long rows) {
     sourceRows = rows;
@@ -332,6 +338,15 @@ public final class Ledger implements ReadAccount {
 
   public void balance(long staged, MergeCounts merged) {
     requireEqual(staged, "the stage held", merged.total(), "were merged");
+    if (merged.inserted() < newKeys - rejected.get()) {
+      throw new LoadException(
+          ErrorCode.DUPLICATE_KEY,
+          "table %s gains only %s for %s, as it takes some for keys that it has, so nothing was loaded; give its key a collation that tells them apart, or load it anew with --mode recreate"
+              .formatted(
+                  table.name(),
+                  Texts.count(merged.inserted(), "row"),
+                  Texts.count(newKeys, "new key")));
+    }
     if (merged.deleted() < deletes) {
       throw new LoadException(
           ErrorCode.CONFLICT,

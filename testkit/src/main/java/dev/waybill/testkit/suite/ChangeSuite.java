@@ -1,6 +1,7 @@
 package dev.waybill.testkit.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.waybill.Load;
@@ -91,6 +92,7 @@ abstract class ChangeSuite extends TargetSuite {
         .as("a version begins when the one before it ends")
         .containsOnlyOnce(ends.get(2));
     assertThat(refusal(merge(STOCK))).hasMessageContaining("--mode scd2");
+    assertThat(refusal(load(STOCK, Mode.APPEND))).hasMessageContaining("--mode scd2");
   }
 
   @Test
@@ -218,5 +220,21 @@ abstract class ChangeSuite extends TargetSuite {
 
     assertThat(target().values(TABLE, "bay", DataType.INTEGER)).containsExactly("1", null, "3");
     assertThat(values("note")).containsExactly("a", "b", null);
+  }
+
+  @Test
+  void aRowThatLeavesItsDeletedParentKeepsItsChildren() throws IOException {
+    assumeAbility(Ability.SQL_STEPS);
+    assumeFalse(can(Ability.VIEWS), "DuckDB has no cascades");
+    target()
+        .execute(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY, boss INTEGER, FOREIGN KEY (boss) REFERENCES t (id) ON DELETE CASCADE)");
+    for (String row : List.of("1, NULL", "2, 1", "3, 2")) {
+      target().execute("INSERT INTO t VALUES (" + row + ")");
+    }
+
+    run(merge("id,boss\n2,\n3,2\n").deletes(Deletes.HARD));
+
+    assertThat(ids()).containsExactly("2", "3");
   }
 }

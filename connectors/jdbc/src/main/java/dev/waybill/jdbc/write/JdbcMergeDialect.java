@@ -13,12 +13,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A merge into one table, in its database's syntax. */
 final class JdbcMergeDialect implements MergeDialect {
   private final JdbcDatabase database;
   private final MergeSyntax syntax;
   private final JdbcTable table;
+  private final @Nullable String schema;
   private final JdbcTransaction transaction;
   private final boolean byCollation;
   private final Map<String, JdbcColumn> columns = new HashMap<>();
@@ -31,6 +33,7 @@ final class JdbcMergeDialect implements MergeDialect {
     this.database = dialect.database();
     this.syntax = dialect.merges();
     this.table = table;
+    schema = dialect.schemaOf(table.name());
     this.transaction = transaction;
     byCollation =
         database.call(table.cannotLoad(), () -> syntax.collatesKey(transaction.main(), table));
@@ -161,5 +164,14 @@ final class JdbcMergeDialect implements MergeDialect {
   @Override
   public String delete(String table, String alias, String other, String on) {
     return syntax.delete(table, alias, other, on);
+  }
+
+  @Override
+  public boolean refersToItself() {
+    String name = table.name().name();
+    return database
+        .call(table.cannotLoad(), () -> TableKeys.children(transaction.main(), schema, name))
+        .stream()
+        .anyMatch(name::equalsIgnoreCase);
   }
 }

@@ -72,12 +72,17 @@ final class TableKeys {
   /** Whether another table has a foreign key to this one. */
   static boolean isReferredTo(JdbcSession session, @Nullable String schema, String table)
       throws SQLException {
+    return children(session, schema, table).stream()
+        .anyMatch(child -> !child.equalsIgnoreCase(table));
+  }
+
+  /** The names of the tables that have a foreign key to this one, which may be among them. */
+  static List<String> children(JdbcSession session, @Nullable String schema, String table)
+      throws SQLException {
     Connection connection = session.connection();
     return RowReader.readAll(
-            connection.getMetaData().getExportedKeys(connection.getCatalog(), schema, table),
-            row -> row.getString("FKTABLE_NAME"))
-        .stream()
-        .anyMatch(child -> !child.equalsIgnoreCase(table));
+        connection.getMetaData().getExportedKeys(connection.getCatalog(), schema, table),
+        row -> row.getString("FKTABLE_NAME"));
   }
 
   /** The answer to {@link TargetDialect#primaryKey}. */

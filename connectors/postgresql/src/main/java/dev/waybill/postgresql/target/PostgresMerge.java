@@ -233,4 +233,12 @@ final class PostgresMerge implements MergeDialect {
     return new LoadException(
         code, "cannot merge into table " + Texts.quote(table.toString()) + ": " + reason);
   }
+
+  @Override
+  public boolean refersToItself() {
+    return session.count(
+            "pg_constraint WHERE contype = 'f' AND confrelid = conrelid AND conrelid = %s::oid"
+                .formatted(table.oid()))
+        > 0;
+  }
 }

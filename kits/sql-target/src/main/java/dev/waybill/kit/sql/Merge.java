@@ -97,14 +97,22 @@ final class Merge implements StagedWrite {
     dialect.lock();
     dialect.beforeJoins(staged.stage().name());
     long deleted = countDeleted(table.ownRows());
-    // Under a loose key, a delete that came last could hit the row that took the key over.
-    if (deleted > 0 && afterChildren != null && write.endColumn() == null && hasExactKey()) {
-      afterChildren.accept(this::delete);
-    } else if (deleted > 0) {
-      delete();
+    boolean removes = deleted > 0 && write.endColumn() == null;
+    boolean isOwnParent = removes && dialect.refersToItself();
+    Runnable delete = isOwnParent ? () -> deleteExactly(deleted) : this::delete;
+    // Rows must leave their old parents first. But under a loose key, a delete that came last could
+    // hit the row that took the key over.
+    boolean waits = removes && hasExactKey() && (isOwnParent || afterChildren != null);
+    if (deleted > 0 && !waits) {
+      delete.run();
     }
     WriteResult result =
         staged.upserts() == 0 ? WriteResult.merged(new MergeCounts(0, 0, 0)) : upsert();
+    if (waits && afterChildren != null) {
+      afterChildren.accept(delete);
+    } else if (waits) {
+      delete.run();
+    }
     dialect.afterJoins();
     return WriteResult.merged(requireNonNull(result.merged()).withDeleted(deleted))
         .withNotices(result.notices());
@@ -132,6 +140,17 @@ final class Merge implements StagedWrite {
                             "%s JOIN %s %s ON %s"
                                 .formatted(staged.aliased(), stored, HELD, joins(match))))
             .sum();
+  }
+
+  /** Refuses a delete that cascades to further rows of the same table. */
+  private void deleteExactly(long rows) {
+    long kept = table.session().count(table.ownRows()) - rows;
+    delete();
+    if (table.session().count(table.ownRows()) < kept) {
+      throw staged.refusal(
+          ErrorCode.CONSTRAINT_VIOLATED,
+          "its foreign key to itself would also delete rows that are to stay; drop that key, or give --deletes soft");
+    }
   }
 
   private void delete() {

@@ -87,6 +87,11 @@ public interface MergeDialect {
         .collect(joining(", "));
   }
 
+  /** Whether the table has a foreign key to itself. */
+  default boolean refersToItself() {
+    return false;
+  }
+
   /** Readies the database to join a filled stage with the table. */
   default void beforeJoins(String stage) {}
 
