@@ -17,7 +17,8 @@ import java.util.concurrent.TimeUnit;
  * its environment. Closing it kills what it started.
  */
 final class Shell implements AutoCloseable {
-  private static final Path SHARED = Path.of("target/launcher tests").toAbsolutePath();
+  private static final Path SHARED =
+      Path.of("target/launcher tests " + System.getProperty("waybill.fork", "1")).toAbsolutePath();
   private static final Path HOME = SHARED.resolve("home");
   private static final int PATIENCE_SECONDS = 120;
   private static boolean installed;

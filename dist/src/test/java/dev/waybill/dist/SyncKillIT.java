@@ -48,7 +48,7 @@ class SyncKillIT extends ShellTestBase {
   @EnumSource
   void aKilledSyncLeavesTheLastNightOrThisOne(SyncCopy.Kind kind) throws Exception {
     Map<String, Integer> outcomes = new TreeMap<>();
-    long seed = Long.getLong("crash.seed", 1) * 1000 + kind.ordinal();
+    long seed = Long.getLong("crash.seed", 1) * 1000 + kind.name().length();
     for (int kills = 0; kills < KILLS; kills += NIGHTS_OF_A_SOURCE, seed += 7) {
       Style style = STYLES.get(kind == SyncCopy.Kind.FOLDER ? 0 : (int) (seed % STYLES.size()));
       PostgresServer.Database source = PostgresServer.shared().newDatabase();

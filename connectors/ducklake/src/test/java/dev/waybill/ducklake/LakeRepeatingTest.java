@@ -9,6 +9,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.sql.DuckDbSql;
@@ -87,5 +88,24 @@ class LakeRepeatingTest extends TargetTestBase {
     assertThat(load.apply(5).rowsLoaded()).isEqualTo(3);
     assertThat(target().values(new TableName(null, "t"), "id", DataType.BIGINT))
         .containsExactly("0", "1", "2", "3", "4");
+  }
+
+  @Test
+  void aRangeDropsItsPartitionsFileAndLeavesTheOthers() {
+    load("FROM (VALUES (1, 'a'), (2, 'b')) t(id, k)")
+        .outputOptions(new OutputOptions(List.of("k"), null, null))
+        .run();
+    Lake lake = Lake.at(target().location());
+    List<Lake.DataFile> before = lake.files(List.of());
+
+    load("SELECT 3 AS id, 'a' AS k").replaceWhere("k = 'a'").run();
+
+    assertThat(ids()).containsExactly("2", "3");
+    assertThat(lake.files(List.of()))
+        .hasSize(2)
+        .filteredOn(before::contains)
+        .singleElement()
+        .asString()
+        .contains("k=b");
   }
 }

@@ -128,4 +128,18 @@ final class ParquetFolderTargetTest extends TargetTestBase {
       assertThat(Files.size(folder.resolve("out/t").resolve(file))).isLessThan(2L << 20);
     }
   }
+
+  @Test
+  void aRangeLeavesTheFilesOfOtherPartitionsAlone() throws IOException {
+    partitioned("FROM (VALUES (1, 'a'), (2, 'b')) t(id, k)", "k").run();
+    Path other = folder.resolve("out/t/k=b");
+    List<String> before = names(other);
+    Object identity = Files.getAttribute(other.resolve(before.get(0)), "fileKey");
+
+    load("SELECT 3 AS id, 'a' AS k").replaceWhere("k = 'a'").run();
+
+    assertThat(ids()).containsExactly("2", "3");
+    assertThat(names(other)).isEqualTo(before);
+    assertThat(Files.getAttribute(other.resolve(before.get(0)), "fileKey")).isEqualTo(identity);
+  }
 }

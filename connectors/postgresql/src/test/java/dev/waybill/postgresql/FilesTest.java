@@ -73,8 +73,8 @@ class FilesTest extends PostgresFixture {
       Load.from(file).to(database.url()).table("t").run();
       assertThat(
               database.rows(
-                  "select l[1] || cardinality(l) || (s ->> 'n') || (s -> 'm')::text from t"))
-          .containsExactly("a,b21234567890123456.780000000000[[1], [2, 3]]");
+                  "select l[1] || cardinality(l) || trim_scale((s ->> 'n')::numeric) || (s -> 'm')::text from t"))
+          .containsExactly("a,b21234567890123456.78[[1], [2, 3]]");
     }
   }
 

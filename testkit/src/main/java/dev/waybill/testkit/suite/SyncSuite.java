@@ -31,8 +31,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class SyncSuite extends TargetSuite {
   private static final List<String> FAULTS = List.of("lostreply", "lostrequest", "cancelled");
 
+  private final @Nullable OneRoute variant;
+
   SyncSuite(TargetConformance system, Route route) {
     super(system, route);
+    variant = system.getClass().getAnnotation(OneRoute.class);
   }
 
   @ParameterizedTest
@@ -40,6 +43,9 @@ abstract class SyncSuite extends TargetSuite {
   void theCopyEqualsItsSourceAfterEachNight(boolean byCursor) throws Exception {
     assumeAbility(Ability.HISTORY);
     assumeTrue(!byCursor || can(Ability.MERGE));
+    assumeTrue(
+        variant == null || !can(Ability.MERGE) || byCursor == (variant.value() == Route.SQL),
+        "another variant of the system takes that");
     long seed = Long.getLong("model.seed", 18) + (byCursor ? 1000 : 0);
     SyncNights nights =
         requireNonNull(Connector.find(Location.of("postgresql://localhost/any"))).isFallback()

@@ -45,26 +45,26 @@ class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
   @Test
   void aFilesInstantsAndBooleansJoinTheColumnsThatWereMadeForThem() throws IOException {
     ZoneId berlin = ZoneId.of("Europe/Berlin");
-    load("id,seen,paid\n1,2021-02-03T09:00:00+01:00,true\n", Mode.APPEND).timeZone(berlin).run();
-    Load second = load("id,seen,paid\n2,2021-02-03T08:30:00Z,false\n", Mode.APPEND);
+    load("id,seen,paid\n1,2031-02-03T09:00:00+01:00,true\n", Mode.APPEND).timeZone(berlin).run();
+    Load second = load("id,seen,paid\n2,2031-02-03T08:30:00Z,false\n", Mode.APPEND);
 
     assertThat(refusal(second)).hasMessageContaining("--time-zone Europe/Berlin");
     second.timeZone(berlin).verifyValues().run();
     load("id,paid\n3,6\n", Mode.APPEND).run();
 
     assertThat(values("seen"))
-        .containsExactly("2021-02-03 09:00:00.000000", "2021-02-03 09:30:00.000000", null);
+        .containsExactly("2031-02-03 09:00:00.000000", "2031-02-03 09:30:00.000000", null);
     assertThat(values("paid")).containsExactly("1", "0", "6");
   }
 
   @Test
   void aFilesInstantsJoinAnyOtherDatetimeColumnOnceTheirTypeIsNamed() throws IOException {
     database.execute("CREATE TABLE t (id INTEGER, seen DATETIME)");
-    Load load = load("id,seen\n1,2021-02-03T09:00:00+01:00\n", Mode.APPEND);
+    Load load = load("id,seen\n1,2031-02-03T09:00:00+01:00\n", Mode.APPEND);
 
     assertThat(refusal(load)).hasMessageContaining("seen");
     load.type("seen", "TIMESTAMPTZ").run();
-    assertThat(values("seen")).containsExactly("2021-02-03 08:00:00");
+    assertThat(values("seen")).containsExactly("2031-02-03 08:00:00");
   }
 
   @Test
@@ -97,7 +97,7 @@ class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
         INSERT INTO t VALUES (1, 'a', NULL)""");
 
     load(
-            "id,code,seen,note\n70000,long,2021-02-03T04:05:06.5Z,日\n1,é,2021-01-01T00:00:00Z,b\n",
+            "id,code,seen,note\n70000,long,2031-02-03T04:05:06.5Z,日\n1,é,2031-01-01T00:00:00Z,b\n",
             Mode.MERGE)
         .evolve()
         .run();
@@ -120,7 +120,7 @@ class MariaDbRepeatingTest extends MariaDbAndSqliteSuite {
           id INT PRIMARY KEY, size ENUM('s', 'l') NOT NULL, flags BIT(3), doc JSON, share FLOAT,
           seen TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP)""");
     String rows =
-        "id,size,flags,doc,share,seen\n1,s,5,[1],0.5,2021-01-01T00:00:00Z\n2,%s,2,[],1,2021-01-01T00:00:00Z\n";
+        "id,size,flags,doc,share,seen\n1,s,5,[1],0.5,2031-01-01T00:00:00Z\n2,%s,2,[],1,2031-01-01T00:00:00Z\n";
     load(rows.formatted("s"), Mode.MERGE).run();
 
     assertThat(load(rows.formatted("l"), Mode.MERGE).run().tables().get(0).merged())

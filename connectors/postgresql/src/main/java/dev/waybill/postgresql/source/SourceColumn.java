@@ -258,7 +258,8 @@ final class SourceColumn {
                 DataType.MAX_DECIMAL_PRECISION,
                 survey.lacksNumbers() ? scaleWithoutNumbers() : survey.scale())
             : request
-                .withLeavesRoom(request.leavesRoom() && !oneScale)
+                .withLeavesRoom(
+                    request.leavesRoom() && !oneScale && request.targetType(name) == null)
                 .inferredDecimal(survey.wholeDigits(), survey.scale()),
         oneScale ? WireFormat.NUMERIC_OF_ONE_SCALE : WireFormat.NUMERIC);
   }
