@@ -183,7 +183,6 @@
           <!-- No other module is left to build by now, so a core is free. -->
           <forkCount>2</forkCount>
           <systemPropertyVariables>
-            <waybill.fork>${surefire.forkNumber}</waybill.fork>
             <waybill.archive>${archive.folder}/waybill-${project.version}.tar.gz</waybill.archive>
           </systemPropertyVariables>
         </configuration>

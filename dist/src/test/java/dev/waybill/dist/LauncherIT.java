@@ -29,7 +29,7 @@ class LauncherIT extends ShellTestBase {
     assertThat(load.err()).isEmpty();
     assertThat(files()).containsExactly("waybill.duckdb");
     assertThat(DuckDbRows.of(target(), "SELECT min(postcode), sum(unit_price) FROM orders"))
-        .containsExactly("00184|1352.16");
+        .containsExactly("00184|1352.1600");
     assertThat(shell.run("waybill query 'SELECT customer FROM orders LIMIT 1' --format csv"))
         .isEqualTo(new Outcome(0, "customer\nHarbour Café\n", ""));
   }
@@ -217,7 +217,7 @@ class LauncherIT extends ShellTestBase {
     Path completion = Shell.installation().resolve("completion/waybill.sh");
 
     assertThat(shell.run("bash -c '%s' bash '%s'".formatted(script, completion)).out().lines())
-        .containsExactly("verify", "--from-table", "merge", "jsonl", "repeating");
+        .containsExactly("verify", "--from-table", "merge", "jsonl", "replay repeating");
   }
 
   @Test

@@ -182,14 +182,15 @@ class RecipesTest {
 
   private void readBack(String section) throws SQLException {
     String orders = "SELECT count(*), sum(quantity * unit_price), sum(paid::INT) FROM orders";
-    String asLoaded = "10|2020.34|8";
-    String asMerged = "11|2036.34|9";
+    String asLoaded = "10|2020.3400|8";
+    String asMerged = "11|2036.3400|9";
     switch (section) {
       case "Start" -> {
         assertThat(duckDb("waybill.duckdb", orders)).containsExactly(asMerged);
         assertThat(duckDb("shop.duckdb", orders)).containsExactly(asLoaded);
         assertThat(shop.rows("SELECT id FROM events ORDER BY 1")).containsExactly("1", "2", "3");
         assertThat(filesOfLake("events")).containsExactly("3");
+        assertThat(duckDb("shop-copy.duckdb", "SELECT count(*) FROM events")).containsExactly("3");
         assertThat(lake.keysWithoutHistory())
             .singleElement()
             .asString()
@@ -201,11 +202,11 @@ class RecipesTest {
       case "Load a messy CSV" -> {
         assertThat(shop.rows("SELECT sku, counted_on, on_hand, price FROM stock ORDER BY 1"))
             .containsExactly(
-                "0041|2025-02-28|140|18.50",
-                "0042|2025-02-28|NULL|21.25",
-                "0107|2025-03-03|12|34.00",
-                "0108|2025-03-03|2|1249.99",
-                "0231|2025-03-04|410|1.95");
+                "0041|2025-02-28|140|18.5000",
+                "0042|2025-02-28|NULL|21.2500",
+                "0107|2025-03-03|12|34.0000",
+                "0108|2025-03-03|2|1249.9900",
+                "0231|2025-03-04|410|1.9500");
         assertThat(folder.resolve("bad.jsonl")).content().hasLineCount(1).contains("0230;Cocoa;");
       }
       case "Load only the files that are new" ->
@@ -218,7 +219,9 @@ class RecipesTest {
       }
       case "Merge a file of changes", "Replace a table, unless the new rows look wrong" ->
           assertThat(shop.rows(orders)).containsExactly(asMerged);
-      case "Keep a copy up to date every night" ->
+      case "Keep a copy equal to its source" ->
+          assertThat(duckDb("mirror.duckdb", orders)).containsExactly(asMerged);
+      case "Load what a cursor has not seen" ->
           assertThat(duckDb("copy.duckdb", orders)).containsExactly(asMerged);
       case "Export to Parquet or CSV" -> {
         assertThat(lake.keysWithoutHistory())

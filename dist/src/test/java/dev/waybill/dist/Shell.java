@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Shell implements AutoCloseable {
   private static final Path SHARED =
-      Path.of("target/launcher tests " + System.getProperty("waybill.fork", "1")).toAbsolutePath();
+      Path.of("target/launcher tests " + ProcessHandle.current().pid()).toAbsolutePath();
   private static final Path HOME = SHARED.resolve("home");
   private static final int PATIENCE_SECONDS = 120;
   private static boolean installed;

@@ -34,7 +34,7 @@ class DatabaseSourcesTest {
     PostgresServer.Database database = postgres();
     TableReport report =
         requireSame(() -> Load.from(database.url()).verifyValues(), folder, cluster);
-    assertThat(report.columns().get(1).typeName()).endsWith(",3)");
+    assertThat(report.columns().get(1).typeName()).endsWith(",4)");
   }
 
   @Test
