@@ -71,6 +71,28 @@ class VerifyTest {
     assertThat(comparison.onlyInTarget()).hasSize(2);
   }
 
+  /** DuckDB's own hash is the same for some texts that differ in their 8th and 16th bytes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"note", "encode(note)", "[replace(note[2:], ' ', '_')]"})
+  void textsThatDuckDbHashesAlikeAreToldApart(String value) {
+    target.execute(
+        """
+        CREATE TABLE twins AS SELECT min(v) AS one, max(v) AS other FROM (
+          SELECT %s AS v FROM (SELECT 'invoice' || chr(a::INT) || ' number' || chr(b::INT) AS note FROM range(97, 123) x(a), range(97, 123) y(b)))
+        GROUP BY hash(v::VARCHAR) HAVING count(*) > 1 LIMIT 1;
+        CREATE TABLE one AS SELECT one AS v FROM twins; CREATE TABLE other AS SELECT other AS v FROM twins"""
+            .formatted(value));
+    Comparison comparison =
+        Load.from(target.location())
+            .fromTable("one")
+            .to(target.location())
+            .table("other")
+            .verify()
+            .get(0);
+    assertThat(comparison.sourceRows()).isOne();
+    assertThat(comparison.equal()).isFalse();
+  }
+
   @Test
   void aDuplicatedRowIsFound() {
     Comparison comparison = after("INSERT INTO t FROM t WHERE id = 3");

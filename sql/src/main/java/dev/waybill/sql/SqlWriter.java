@@ -45,4 +45,14 @@ public interface SqlWriter extends SplitWriter {
    * @return the number of rows
    */
   long write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes);
+
+  /**
+   * In place of {@link #write}, makes a temporary table the stage, so that its rows are not copied.
+   *
+   * @param table has the staged columns, and perhaps others
+   * @return the number of rows; empty if the writer cannot, and has left the table as it was
+   */
+  default OptionalLong adopt(String table) {
+    return OptionalLong.empty();
+  }
 }

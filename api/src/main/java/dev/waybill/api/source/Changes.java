@@ -10,9 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param changed how many {@code rows} has
  * @param total how many rows the whole table has
  * @param method how the rows were found, such as {@code row versions}
+ * @param keys has the primary key of every row and no other column; null unless that is cheaper
+ *     than to read those from the table
  */
 public record Changes(
-    String mark, @Nullable SourceTable rows, long changed, long total, String method) {
+    String mark,
+    @Nullable SourceTable rows,
+    long changed,
+    long total,
+    String method,
+    @Nullable SourceTable keys) {
+  public Changes(String mark, @Nullable SourceTable rows, long changed, long total, String method) {
+    this(mark, rows, changed, total, method, null);
+  }
+
   /** For a first load, or a mark that no longer serves. The counts are not known. */
   public static Changes unknown(String mark, String method) {
     return new Changes(mark, null, 0, 0, method);

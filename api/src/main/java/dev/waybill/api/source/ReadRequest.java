@@ -145,7 +145,21 @@ public record ReadRequest(
         room);
   }
 
-  public ReadRequest withSelect(String list) {
+  public ReadRequest withWhere(@Nullable String condition) {
+    return new ReadRequest(
+        select,
+        condition,
+        declaredTypes,
+        targetTypes,
+        evidence,
+        targetDialect,
+        marksAbsent,
+        isoDatesOnly,
+        mayOmitColumns,
+        leavesRoom);
+  }
+
+  public ReadRequest withSelect(@Nullable String list) {
     return new ReadRequest(
         list,
         where,

@@ -1,5 +1,7 @@
 package dev.waybill.api.target;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.AddedColumns;
 import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
@@ -10,6 +12,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.source.ReadRequest;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,6 +157,18 @@ public sealed interface Write extends Serializable {
     public String timeColumn() {
       return addsVersions() ? AddedColumns.VALID_FROM : AddedColumns.DELETED_AT;
     }
+  }
+
+  /** The condition that the replaced rows meet, in a dialect; null unless just some are. */
+  default @Nullable String replacedRows(
+      UnaryOperator<String> identifier, UnaryOperator<String> literal) {
+    if (this instanceof ReplaceFiles files) {
+      return files.files().stream()
+          .map(literal)
+          .collect(joining(", ", identifier.apply(files.column()) + " IN (", ")"));
+    }
+    // The line break ends a comment that the condition may close with.
+    return this instanceof ReplaceRange range ? "(" + range.condition() + "\n)" : null;
   }
 
   /** The mode by which a user asks for this write. */

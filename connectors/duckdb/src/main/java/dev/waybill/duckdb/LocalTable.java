@@ -16,6 +16,7 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,10 @@ import org.jspecify.annotations.Nullable;
  * connection.
  */
 final class LocalTable extends DuckDbTable {
+  private static final String NEW_ROWS_NAME = "waybill_new_rows";
+
   /** One serves every table, as they are loaded in turn. */
-  static final String NEW_ROWS = "temp.main.waybill_new_rows";
+  static final String NEW_ROWS = "temp.main." + NEW_ROWS_NAME;
 
   private final DuckDb connection;
   private final String catalog;
@@ -118,9 +121,20 @@ final class LocalTable extends DuckDbTable {
     }
     return new Rows(
         NEW_ROWS,
-        (query, mayReadTarget) -> {
-          copyToNewRows(query);
-          return session().count(NEW_ROWS);
+        new QueryWriter.Statement() {
+          @Override
+          public long run(String query, boolean mayReadTarget) {
+            copyToNewRows(query);
+            return session().count(NEW_ROWS);
+          }
+
+          @Override
+          public OptionalLong adopt(String filled) {
+            connection.execute(
+                "DROP TABLE IF EXISTS %s; ALTER TABLE %s RENAME TO %s"
+                    .formatted(NEW_ROWS, filled, NEW_ROWS_NAME));
+            return OptionalLong.of(session().count(NEW_ROWS));
+          }
         });
   }
 

@@ -15,6 +15,11 @@ class QueryWriter implements SqlWriter {
   /** See {@link SqlWriter#write}. */
   interface Statement {
     long run(String query, boolean mayReadTarget);
+
+    /** See {@link SqlWriter#adopt}. */
+    default OptionalLong adopt(String table) {
+      return OptionalLong.empty();
+    }
   }
 
   private final LocalTable table;
@@ -57,6 +62,13 @@ class QueryWriter implements SqlWriter {
   public long write(String query, boolean mayReadTarget, Supplier<OptionalLong> rowBytes) {
     rows = statement.run(query, mayReadTarget);
     return rows;
+  }
+
+  @Override
+  public OptionalLong adopt(String filled) {
+    OptionalLong adopted = statement.adopt(filled);
+    rows = adopted.orElse(0);
+    return adopted;
   }
 
   @Override

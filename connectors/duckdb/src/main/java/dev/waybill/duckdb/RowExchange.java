@@ -1,11 +1,17 @@
 package dev.waybill.duckdb;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.target.WriteResult;
 import dev.waybill.duckdb.dialect.DuckDbMergeDialect;
 import dev.waybill.kit.sql.dialect.MergeSql;
 import dev.waybill.kit.sql.dialect.SqlSession;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowGroupHint;
+import java.util.List;
 import java.util.StringJoiner;
 
 /**
@@ -14,7 +20,8 @@ import java.util.StringJoiner;
  * which takes nearly as long as loading it.
  */
 final class RowExchange extends DuckDbMergeDialect {
-  private static final String MATCHES = "temp.main.waybill_matches";
+  private static final String CHANGES = "temp.main.waybill_changes";
+  private static final int BYTES_OF_A_VALUE = 16;
 
   private static final String PLAIN_TABLES =
       """
@@ -34,24 +41,36 @@ final class RowExchange extends DuckDbMergeDialect {
 
   @Override
   public WriteResult tunedWrite(MergeSql merge) {
-    return isSafe() ? WriteResult.merged(exchange(merge)) : super.tunedWrite(merge);
+    if (isSafe()) {
+      return WriteResult.merged(exchange(merge));
+    }
+    if (slices(merge) > 1) {
+      dropUnchanged(merge);
+    }
+    MergeCounts done = requireNonNull(super.tunedWrite(merge).merged());
+    return WriteResult.merged(counts(merge, done.inserted(), done.updated()));
+  }
+
+  private static MergeCounts counts(MergeSql merge, long inserted, long updated) {
+    return new MergeCounts(inserted, updated, merge.stagedRows() - inserted - updated);
   }
 
   @Override
   public void dropUnchanged(MergeSql merge) {
-    if (merge.stage().equals(LocalTable.NEW_ROWS)) {
+    if (merge.stage().equals(LocalTable.NEW_ROWS) && !hasOwnRowIdColumn()) {
+      findChanges(merge, "");
       table
           .session()
           .execute(
-              "CREATE OR REPLACE TEMP TABLE %1$s AS SELECT %2$s.* FROM %1$s AS %2$s LEFT JOIN (SELECT *, true AS waybill_found FROM %3$s) AS %4$s ON %5$s WHERE waybill_found IS NULL OR %6$s"
-                  .formatted(
-                      merge.stage(),
-                      INCOMING,
-                      table.name(),
-                      HELD,
-                      sameKey(merge),
-                      merge.changes()));
+              "CREATE OR REPLACE TEMP TABLE %1$s AS FROM %1$s AS %2$s WHERE rowid IN (SELECT incoming_row FROM %3$s) UNION ALL FROM %1$s AS %2$s WHERE NOT (%4$s)"
+                  .formatted(merge.stage(), INCOMING, CHANGES, merge.matches().get(0).rows()));
     }
+  }
+
+  private boolean hasOwnRowIdColumn() {
+    return requireNonNull(table.plan().request().existing()).columns().stream()
+            .anyMatch(column -> column.name().equalsIgnoreCase("rowid"))
+        || table.columns().stream().anyMatch("rowid"::equalsIgnoreCase);
   }
 
   /** Whether the table has no other column, no trigger, and no foreign key that refers to it. */
@@ -60,28 +79,7 @@ final class RowExchange extends DuckDbMergeDialect {
   }
 
   private MergeCounts exchange(MergeSql merge) {
-    SqlSession session = table.session();
-    String changedValues = match(merge);
-    String changed = MATCHES + " WHERE changed = 1";
-    long updated = session.number("SELECT count(DISTINCT incoming_row) FROM " + changed);
-    long inserted = insert(merge, merge.columns(), "ANTI JOIN " + MATCHES);
-    if (updated > 0) {
-      postponeVacuum(updated);
-      session.execute(
-          "DELETE FROM %s WHERE rowid IN (SELECT held_row FROM %s)"
-              .formatted(table.name(), changed));
-      insert(merge, changedValues, "JOIN (FROM " + changed + ")");
-    }
-    return new MergeCounts(inserted, updated, merge.stagedRows() - inserted - updated);
-  }
-
-  /**
-   * Pairs the staged rows with the stored ones, in the one pass over the table. A pair keeps only
-   * those new values that the stage does not have.
-   *
-   * @return a select list of a changed row, over its staged row and its pair
-   */
-  private String match(MergeSql merge) {
+    // A pair keeps only those new values that the stage does not have.
     StringBuilder kept = new StringBuilder();
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < table.columns().size(); i++) {
@@ -94,28 +92,96 @@ final class RowExchange extends DuckDbMergeDialect {
         values.add("pair.value" + i);
       }
     }
-    table
-        .session()
-        .execute(
-            ("CREATE OR REPLACE TEMP TABLE %s AS SELECT %s.rowid AS held_row, %s.rowid AS incoming_row,"
-                    + " CASE WHEN %s THEN 1 ELSE 0 END AS changed%s FROM %s")
-                .formatted(MATCHES, HELD, INCOMING, merge.changes(), kept, joined(merge)));
-    return values.toString();
+    findChanges(merge, kept.toString());
+    SqlSession session = table.session();
+    long updated =
+        session.number(
+            "SELECT count(DISTINCT incoming_row) FROM %s WHERE held_row IS NOT NULL"
+                .formatted(CHANGES));
+    String given =
+        table.columns().stream()
+            .map(column -> INCOMING + "." + table.quote(column))
+            .collect(joining(", "));
+    long inserted = insert(merge, given, "held_row IS NULL");
+    if (updated > 0) {
+      postponeVacuum(updated);
+      session.execute(
+          "DELETE FROM %s WHERE rowid IN (SELECT held_row FROM %s)"
+              .formatted(table.name(), CHANGES));
+      insert(merge, values.toString(), "held_row IS NOT NULL");
+    }
+    return counts(merge, inserted, updated);
   }
 
-  private long insert(MergeSql merge, String values, String joinOfPairs) {
+  /**
+   * Lists each staged row that is new, and each that changes a stored row together with that row.
+   *
+   * @param more further columns of the list, each after a comma
+   */
+  private void findChanges(MergeSql merge, String more) {
+    long slices = slices(merge);
+    for (int slice = 0; slice < slices; slice++) {
+      table
+          .session()
+          .execute(
+              "%s SELECT %2$s.rowid AS held_row, %3$s.rowid AS incoming_row%4$s FROM %5$s AS %3$s LEFT JOIN %6$s AS %2$s ON %7$s WHERE %8$s AND (%2$s.rowid IS NULL OR %9$s)"
+                  .formatted(
+                      (slice == 0 ? "CREATE OR REPLACE TEMP TABLE %s AS" : "INSERT INTO %s")
+                          .formatted(CHANGES),
+                      HELD,
+                      INCOMING,
+                      more,
+                      slice(merge.stage(), slice, slices),
+                      slice(table.name(), slice, slices),
+                      merge.matches().get(0).sameKey(),
+                      merge.matches().get(0).rows(),
+                      merge.changes()));
+    }
+  }
+
+  /**
+   * How many joins share the work. A stage keeps a few bytes of each row in memory that DuckDB
+   * counts as free, so a join that spills many times its memory runs out of it.
+   */
+  private long slices(MergeSql merge) {
+    long bytes = merge.stagedRows() * (table.columns().size() + 2) * BYTES_OF_A_VALUE;
+    long slices = 1 + bytes / (2 * DuckDb.memoryLimit(table.connection().context()));
+    return slices == 1 || exactKey().isEmpty() ? 1 : slices;
+  }
+
+  private List<String> exactKey() {
+    return table.plan().request().mergeKey().stream().filter(this::isExact).toList();
+  }
+
+  private String slice(String rows, int slice, long slices) {
+    return slices == 1
+        ? rows
+        : "(SELECT rowid, * FROM %s WHERE hash(%s) %% %s = %s)"
+            .formatted(
+                rows,
+                exactKey().stream()
+                    .map(
+                        column ->
+                            "CAST(%s AS %s)"
+                                .formatted(table.quote(column), DuckDbSql.type(type(column))))
+                    .collect(joining(", ")),
+                slices,
+                slice);
+  }
+
+  private long insert(MergeSql merge, String values, String pairs) {
     return table
         .session()
         .execute(
-            "INSERT INTO %s (%s) SELECT %s FROM %s AS %s %s AS pair ON pair.incoming_row = %5$s.rowid WHERE %7$s"
+            "INSERT INTO %s (%s) SELECT %s FROM %s AS %s JOIN (FROM %s WHERE %s) AS pair ON pair.incoming_row = %5$s.rowid"
                 .formatted(
                     table.name(),
                     merge.columns(),
                     values,
                     merge.stage(),
                     INCOMING,
-                    joinOfPairs,
-                    merge.matches().get(0).rows()));
+                    CHANGES,
+                    pairs));
   }
 
   /**

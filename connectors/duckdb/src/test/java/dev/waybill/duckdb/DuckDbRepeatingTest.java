@@ -1,9 +1,11 @@
 package dev.waybill.duckdb;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.Load;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -171,5 +174,29 @@ class DuckDbRepeatingTest extends TargetTestBase {
         .hasMessageContaining("{uuid}");
     assertThatThrownBy(Load.from("a.csv").to(folder.resolve("t.parquet").toString()).resume()::run)
         .hasMessageContaining("--resume does not work with");
+  }
+
+  /** With so little memory, the rows are compared in several joins. */
+  @ParameterizedTest
+  @CsvSource({"MERGE, ''", "MERGE, ALTER TABLE t ADD other INTEGER", "SCD2, ''"})
+  void manyRowsAreComparedInSlices(Mode mode, String change) {
+    String rows = "SELECT 'k' || i AS id, %s AS n%s FROM range(%s) AS r(i)";
+    String more =
+        IntStream.range(0, 100).mapToObj(i -> ", NULL::BOOLEAN AS c" + i).collect(joining());
+    query(rows.formatted("i", more, "0, 300000"), mode).key("id").run();
+    target().execute(change + "; CHECKPOINT");
+    Load load =
+        query(rows.formatted("if(i % 100 = 0, -i, i)", more, "1000, 302000"), mode)
+            .key("id")
+            .deletes(Deletes.HARD)
+            .memory(256 << 20);
+    assertThat(load.run().tables().get(0).merged())
+        .isEqualTo(new MergeCounts(2000, 2990, 296_010, 1000));
+    assertThat(
+            target()
+                .query(
+                    "SELECT concat_ws(' ', count(*), count(*) FILTER (WHERE n < 0)) FROM t"
+                        + (mode == Mode.SCD2 ? " WHERE _valid_to IS NULL" : "")))
+        .containsExactly("301000 3010");
   }
 }

@@ -3,6 +3,7 @@ package dev.waybill.postgresql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
+import dev.waybill.api.Deletes;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.Mode;
@@ -11,6 +12,9 @@ import dev.waybill.testkit.PostgresServer.Database;
 import dev.waybill.testkit.TargetTestBase;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What is particular to a sync from or into PostgreSQL. */
 class SyncTest extends SourceFixture {
@@ -142,24 +146,54 @@ class SyncTest extends SourceFixture {
     assertThat(copied("select b from t")).containsExactly("1");
   }
 
-  @Test
-  void aNamedKeyThatRepeatsIsRefusedThoughOnlyOneOfItsRowsIsNew() {
+  @ParameterizedTest
+  @EnumSource(Deletes.class)
+  void aNamedKeyThatRepeatsIsRefusedThoughOnlyOneOfItsRowsIsNew(Deletes deletes) {
     database.execute("create table t (id int, v text); insert into t values (1, 'a'), (2, 'b')");
-    Load sync = copy().sync().key("id");
+    Load sync = copy().sync().key("id").deletes(deletes);
     sync.run();
     database.execute("insert into t values (1, 'z'); delete from t where id = 2");
-
     assertFails(sync, ErrorCode.DUPLICATE_KEY, "--latest-by");
   }
 
-  @Test
-  void aNewKeyThatTheCopyTakesForAnOldOneIsRefused() {
+  @ParameterizedTest
+  @CsvSource({"HARD, true", "SOFT, true", "HARD, id <> 'z'"})
+  void aNewKeyThatTheCopyTakesForAnOldOneIsRefused(Deletes deletes, String where) {
     database.execute("create table t (id text primary key); insert into t values ('a')");
     duckDb().execute("create table t (id varchar collate nocase)");
-    copy().sync().run();
+    Load sync = copy().sync().deletes(deletes).where(where);
+    sync.run();
     database.execute("insert into t values ('A')");
+    assertFails(sync, ErrorCode.DUPLICATE_KEY, "keys that it takes for");
+  }
 
-    assertFails(copy().sync(), ErrorCode.DUPLICATE_KEY, "collation");
+  @Test
+  void aRowThatCouldNeverBeDeletedWithinTheConditionIsRefused() {
+    database.execute("create table t (id int primary key); insert into t values (2), (3)");
+    // PostgreSQL divides whole numbers without a remainder.
+    assertFails(copy().sync().where("id / 2 = 1"), ErrorCode.INVALID_OPTION, "id = 3", "disagree");
+    copy().sync().where("id between 2 and 3 and now() > '2020-01-01'").run();
+    assertThat(copied("select id from t order by id")).containsExactly("2", "3");
+  }
+
+  @Test
+  void aRowThatOnlyDuckDbFindsWithinTheConditionIsNotDeleted() {
+    database.execute("create table t (id int primary key); insert into t values (3), (4), (6)");
+    copy().sync().run();
+    Load sync = copy().sync().where("id / 2 > 1");
+    assertFails(sync, ErrorCode.INVALID_OPTION, "{\"id\":3}", "disagree");
+    database.execute("delete from t where id < 6");
+    sync.run();
+    assertThat(copied("select id from t")).containsExactly("6");
+  }
+
+  @Test
+  void aTargetOfTheSameSystemMustReadTheConditionAlike() {
+    database.execute("create table t (id int primary key, n int); insert into t values (1, 3)");
+    Database other = server.newDatabase();
+    other.execute("create table t (id int, n numeric)");
+    assertFails(
+        copy().to(other.url()).sync().where("n / 2 = 1"), ErrorCode.INVALID_OPTION, "disagree");
   }
 
   @Test

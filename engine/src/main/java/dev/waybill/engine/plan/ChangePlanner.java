@@ -10,7 +10,6 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.engine.repeat.LoadState;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.resume.Fingerprints;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +35,7 @@ final class ChangePlanner {
     changes =
         source.changesSince(
             last != null && stored != null && last.request().equals(digest) ? last.mark() : null,
-            new ReadRequest(
-                request.select(),
-                request.where(),
-                Map.of(),
-                Map.of(),
-                ReadRequest.Evidence.SAMPLE));
+            ReadRequest.DEFAULT.withSelect(request.select()).withWhere(request.where()));
     if (changes == null) {
       whyWhole = "the source cannot tell what has changed";
     } else if (changes.rows() == null || stored == null) {

@@ -10,6 +10,9 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
@@ -84,23 +87,46 @@ final class DeletePlanner {
                             "SELECT %s FROM %s".formatted(exact(delivered), rows), duckDb)));
     SourceTable all =
         request.has(LoadRequest.Flag.NEW_FILES) ? requireNonNull(increment.rows()) : whole;
+    List<String> names = key.stream().map(Column::name).toList();
     return new KeyComparison(
         indexes,
         keys,
-        () ->
-            planner.apply(
-                request.select() == null
-                    ? all.withColumns(key.stream().map(Column::name).toList())
-                    : all),
+        () -> planner.apply(keysOf(all, names, isUnique)),
+        () -> planner.apply(unfiltered(all)),
         increment.narrows(),
         isUnique ? increment.total() : OptionalLong.empty(),
         !isUnique && increment.total().isPresent(),
-        increment.syncs()
-            && request.where() == null
-            && (kind() == Deletes.HARD || request.mode() == Mode.SCD2),
+        increment.syncs() && key.stream().anyMatch(column -> !column.type().kind().isInteger()),
         () ->
             increment.readWhole(
                 "the table's keys are not those of the rows that were read before"));
+  }
+
+  private SourceTable keysOf(SourceTable all, List<String> key, boolean isUnique) {
+    SourceTable listed = increment.keys();
+    if (listed != null
+        && isUnique
+        && listed.plan(ReadRequest.DEFAULT).columns().stream()
+            .map(Column::name)
+            .toList()
+            .equals(key)) {
+      return listed;
+    }
+    return request.select() == null ? all.withColumns(key) : all;
+  }
+
+  private static SourceTable unfiltered(SourceTable table) {
+    return new SourceTable() {
+      @Override
+      public SourceName name() {
+        return table.name();
+      }
+
+      @Override
+      public Scan plan(ReadRequest read) {
+        return table.plan(read.withWhere(null));
+      }
+    };
   }
 
   /** A select list in which text has lost its column's collation. */

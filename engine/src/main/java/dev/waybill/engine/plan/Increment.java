@@ -198,6 +198,12 @@ public final class Increment {
     return found == null ? OptionalLong.empty() : OptionalLong.of(found.total());
   }
 
+  /** See {@link Changes#keys}. */
+  @Nullable SourceTable keys() {
+    Changes found = changes == null ? null : changes.found();
+    return found == null ? null : found.keys();
+  }
+
   void readWhole(String reason) {
     if (cursor != null) {
       cursor.startOver(reason);

@@ -10,18 +10,20 @@ import java.util.function.Supplier;
  * @param key the indexes of the key's columns
  * @param stored a table of the stored keys, in the names and types in which rows are delivered
  * @param allRows plans a scan that has the key of each row of the source
+ * @param unfiltered plans a scan of the source without its {@code --where}
  * @param narrowed whether the load leaves rows unread
  * @param total how many rows the source has, if it has told so together with its changes
  * @param mayRepeat whether an unread row may have the key of one that is read
- * @param keepsKeys whether each key that is not stored must become a row of its own
+ * @param countsNewKeys whether to see that each key which is not stored becomes a row of its own
  * @param onGap has the next attempt read all rows
  */
 public record KeyComparison(
     List<Integer> key,
     String stored,
     Supplier<ScanPlanner.Planned> allRows,
+    Supplier<ScanPlanner.Planned> unfiltered,
     boolean narrowed,
     OptionalLong total,
     boolean mayRepeat,
-    boolean keepsKeys,
+    boolean countsNewKeys,
     Runnable onGap) {}

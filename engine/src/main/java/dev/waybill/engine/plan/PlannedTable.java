@@ -6,6 +6,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
+import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
@@ -31,6 +32,7 @@ public record PlannedTable(
     @Nullable AbsentValues absent,
     @Nullable Deduplication deduplication,
     @Nullable KeyComparison deletes,
+    @Nullable DeleteScope scope,
     TablePlan target,
     TextParsers text,
     boolean verifiesValues,
@@ -54,6 +56,7 @@ public record PlannedTable(
         absent,
         deduplication,
         deletes,
+        scope,
         target,
         text,
         verifiesValues,
@@ -74,6 +77,7 @@ public record PlannedTable(
         absent,
         deduplication,
         deletes,
+        scope,
         target,
         parsers,
         verifiesValues,
@@ -127,6 +131,7 @@ public record PlannedTable(
         && absent == null
         && deduplication == null
         && deletes == null
+        && scope == null
         && !verifiesValues
         && declared.equals(scanned)
         && target.columns().stream()

@@ -130,7 +130,7 @@ public final class Resumption {
   }
 
   /** A load is finished by the rules under which it began. */
-  boolean infersIsoDatesOnly() {
+  public boolean beganInFirstRelease() {
     return heading != null && !heading.allDateSpellings();
   }
 
@@ -158,7 +158,7 @@ public final class Resumption {
                             change.column(), change.kind() == ColumnChange.Kind.ALLOW_NULL))
                 .toList(),
             keysRepeat,
-            !infersIsoDatesOnly());
+            !beganInFirstRelease());
     if (heading == null || !heading.plan().equals(now.plan())) {
       if (heading != null && inherited > 0) {
         giveUpInherited(heading, now);

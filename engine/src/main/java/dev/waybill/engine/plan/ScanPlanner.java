@@ -64,8 +64,8 @@ public record ScanPlanner(
                 leavesRoom
                     && request.select() == null
                     && !source.queriesFiles()
-                    && (resumption == null || !resumption.infersIsoDatesOnly()))
-            .withIsoDatesOnly(resumption != null && resumption.infersIsoDatesOnly());
+                    && (resumption == null || !resumption.beganInFirstRelease()))
+            .withIsoDatesOnly(resumption != null && resumption.beganInFirstRelease());
     // The columns that a scan gives are among the decisions that --resume compares.
     boolean readsFiles =
         source.queriesFiles() || (source instanceof FileSet && request.select() != null);

@@ -20,6 +20,7 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
+import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
@@ -244,6 +245,14 @@ final class TablePlanner {
     KeyColumns keys = new KeyColumns(request, scan, columns.selected(), columns.matched());
     List<Column> key = keys.identifying(name, existing);
     List<Column> mergeKey = request.mode().isKeyed() ? key : List.of();
+    if (increment.total().isPresent()
+        && request.deletes() == Deletes.KEEP
+        && !mergeKey.isEmpty()
+        && !keys.isUnique(mergeKey)
+        && !request.repeat().key().isEmpty()) {
+      increment.readWhole("an unread row may have the --key of one that has changed");
+      return plan(evidence);
+    }
     Column latestBy = find("--latest-by", request.repeat().latestBy(), given);
     Column latest = latestBy != null ? latestBy : cursor;
     BatchShape filtered = filter == null ? reading.declared() : filter.output();
@@ -272,7 +281,11 @@ final class TablePlanner {
             wins == null ? null : keys.targetName(wins),
             absent != null && absent.output().marksAbsent());
     boolean verifies = request.has(LoadRequest.Flag.VERIFY_VALUES);
-    boolean checksNewTable = existing == null && write instanceof Write.ReplaceRange;
+    DeleteScope scope =
+        request.where() == null ? null : DeleteScope.of(request, scan, given, DuckDb.of(context));
+    boolean inspects =
+        (existing == null && write instanceof Write.ReplaceRange)
+            || (scope != null && scope.inOwnDialect());
     TablePlan plan =
         target.plan(
             new TableRequest(
@@ -284,7 +297,7 @@ final class TablePlanner {
                 write,
                 existing,
                 columns.changes(),
-                verifies || checksNewTable || !request.checks().isEmpty()));
+                verifies || inspects || !request.checks().isEmpty()));
     notices.addAll(plan.notices());
     KeyComparison comparison =
         deletes == null
@@ -315,6 +328,7 @@ final class TablePlanner {
             absent,
             deduplication,
             comparison,
+            scope,
             plan,
             TextParsers.NONE,
             verifies,

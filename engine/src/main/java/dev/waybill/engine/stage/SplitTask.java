@@ -71,6 +71,7 @@ record SplitTask(Table table, int number, TaskSplit split) implements Task<Split
           null,
           null,
           null,
+          null,
           target,
           text,
           verifiesValues,

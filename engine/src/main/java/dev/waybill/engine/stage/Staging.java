@@ -21,6 +21,7 @@ import dev.waybill.api.target.WriteResult;
 import dev.waybill.engine.cluster.Tasks;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.rejects.Rejects;
+import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.transfer.Ledger;
 import dev.waybill.engine.transfer.Transfer;
@@ -218,6 +219,10 @@ public final class Staging {
             "the check %s does not hold for the %s read for table %s, so nothing was loaded"
                 .formatted(Texts.quote(check), Texts.count(rows, "row"), table.name()));
       }
+    }
+    DeleteScope scope = transfer.table().scope();
+    if (scope != null && scope.inOwnDialect() && !staged.holds(scope.stable())) {
+      throw scope.disagreement(table.name(), null);
     }
     request.maxRejects().requireShare(ledger.report(rows, null, 0));
     WriteResult result = apply(staged, transfer);

@@ -23,7 +23,10 @@ import java.util.StringJoiner;
  * Runs a {@link Deduplication}. The rows wait in a temporary table, which spills to scratch space.
  */
 record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckDb duckDb) {
-  private static final String ROWS = "temp.main.waybill_rows";
+  static final String ROWS = "temp.main.waybill_rows";
+
+  /** What {@link #over} returns if it leaves out none of the {@link #ROWS}. */
+  static final String ALL = "FROM " + ROWS;
 
   /** Runs {@code query}, which has the table's selected shape, and selects the rows to load. */
   String over(String query) {
@@ -37,7 +40,7 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
       return read;
     }
     duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(ROWS, read));
-    String rows = "FROM " + ROWS;
+    String rows = ALL;
     if (cursor != null) {
       rows = cursor.window().unseen(ROWS, duckDb);
       ledger.moveCursor(cursor.window().advance(ROWS, cursor.notes(), duckDb));
@@ -50,7 +53,7 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
     if (!rule.mergeKey().isEmpty()) {
       rows = onePerKey();
     }
-    if (rows.equals("FROM " + ROWS)) {
+    if (rows.equals(ALL)) {
       return rows;
     }
     long leftOut =
@@ -67,7 +70,7 @@ record DistinctRows(Deduplication rule, PlannedTable table, Ledger ledger, DuckD
             "SELECT count(*) FROM (%s LIMIT 1)"
                 .formatted(new KeySets(rule.mergeKey()).repeats(ROWS)))
         == 0) {
-      return "FROM " + ROWS;
+      return ALL;
     }
     requireEqualWinners();
     String select =

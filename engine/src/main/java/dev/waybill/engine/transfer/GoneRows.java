@@ -11,6 +11,7 @@ import dev.waybill.engine.plan.KeyComparison;
 import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.plan.ScanPlanner;
 import dev.waybill.engine.plan.Stamps;
+import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.repeat.ReadAgainException;
 import dev.waybill.files.format.typing.ColumnParser;
 import dev.waybill.sql.BatchShape;
@@ -19,6 +20,7 @@ import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
+import dev.waybill.sql.convert.JsonSql;
 import dev.waybill.sql.scan.ScanQuery;
 import dev.waybill.sql.scan.SplitReader;
 import java.util.List;
@@ -29,7 +31,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs a {@link KeyComparison}, and adds a delete to a merge's rows for each key that is gone. */
 final class GoneRows {
-  private static final String ROWS = "temp.main.waybill_arrived";
+  private static final String ARRIVED = "temp.main.waybill_arrived";
   private static final String SOURCE_KEYS = "temp.main.waybill_source_keys";
   private static final String GONE = "temp.main.waybill_gone_keys";
 
@@ -51,38 +53,43 @@ final class GoneRows {
     keys = sets.names();
   }
 
-  /** Runs a query of the delivered rows, and selects them and the deletes. */
-  String over(String query) {
-    duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(ROWS, query));
-    duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(GONE, goneKeys()));
-    long deletes = count(GONE);
-    ledger.countDeletes(deletes);
-    String rows =
-        table.selected().marksAbsent()
-            ? "FROM " + ROWS
-            : "SELECT *, CAST(NULL AS VARCHAR) AS %s FROM %s".formatted(Write.Merge.ABSENT, ROWS);
-    List<String> names = table.delivered().allColumns().stream().map(Column::name).toList();
-    String all = "SELECT %s FROM (%s)".formatted(DuckDbSql.identifiers(names), rows);
-    return deletes == 0 ? all : "%s UNION ALL SELECT %s FROM %s".formatted(all, deleteRow(), GONE);
+  /** Runs a query of the delivered rows, and returns the table that has them. */
+  String keep(String query) {
+    duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(ARRIVED, query));
+    return ARRIVED;
   }
 
-  private String goneKeys() {
+  /** Adds the deletes to a table of the delivered rows. */
+  void addTo(String rows) {
+    duckDb.execute("CREATE OR REPLACE TEMP TABLE %s AS %s".formatted(GONE, goneKeys(rows)));
+    requireReallyGone();
+    if (!table.selected().marksAbsent()) {
+      duckDb.execute("ALTER TABLE %s ADD COLUMN %s VARCHAR".formatted(rows, Write.Merge.ABSENT));
+    }
+    List<String> names = table.delivered().allColumns().stream().map(Column::name).toList();
+    ledger.countDeletes(
+        duckDb.execute(
+            "INSERT INTO %s (%s) SELECT %s FROM %s"
+                .formatted(rows, DuckDbSql.identifiers(names), deleteRow(), GONE)));
+  }
+
+  private String goneKeys(String rows) {
     String stored = comparison.stored();
     String none = "SELECT %s FROM %s WHERE false".formatted(keys, stored);
     boolean hasBadRows = ledger.hasRejected();
     if (!comparison.narrowed() && !hasBadRows) {
       return "SELECT DISTINCT %s FROM %s%s"
-          .formatted(keys, sets.lacking(stored, ROWS), repeatedKeys());
+          .formatted(keys, sets.lacking(stored, rows), repeatedKeys());
     }
-    long added = count(sets.lacking(ROWS, stored));
-    if (comparison.keepsKeys()) {
+    long added = count(sets.lacking(rows, stored));
+    if (comparison.narrowed() && comparison.countsNewKeys()) {
       ledger.countNewKeys(added);
     }
     long expected = count(stored) + added;
     if (!hasBadRows && comparison.total().equals(OptionalLong.of(expected))) {
       return none;
     }
-    if (!readSourceKeys()) {
+    if (!readKeys(comparison.allRows().get(), "true")) {
       ledger.notice(
           "no row is deleted, as the key of a rejected row cannot be read; mend that row");
       return none;
@@ -91,11 +98,11 @@ final class GoneRows {
     ledger.countSource(total);
     duckDb.execute(
         "CREATE OR REPLACE TEMP TABLE %s AS FROM %s"
-            .formatted(GONE, sets.lacking(sets.lacking(stored, SOURCE_KEYS), ROWS)));
+            .formatted(GONE, sets.lacking(sets.lacking(stored, SOURCE_KEYS), rows)));
     // Equal counts show that the table will have each key of the source, and each once.
     if (comparison.narrowed()
         && !hasBadRows
-        && (sourceRepeats() || (expected - count(GONE) != total && hasGap()))) {
+        && (sourceRepeats() || (expected - count(GONE) != total && hasGap(rows)))) {
       comparison.onGap().run();
       throw new ReadAgainException();
     }
@@ -120,17 +127,37 @@ final class GoneRows {
     return comparison.mayRepeat() && count("(" + sets.repeats(SOURCE_KEYS) + ")") > 0;
   }
 
-  private boolean hasGap() {
-    return count(sets.lacking(sets.lacking(SOURCE_KEYS, comparison.stored()), ROWS)) > 0
+  private boolean hasGap(String rows) {
+    return count(sets.lacking(sets.lacking(SOURCE_KEYS, comparison.stored()), rows)) > 0
         || hasRepeats();
   }
 
-  /** Fills {@link #SOURCE_KEYS}, and returns false if some row's key is unknown. */
-  private boolean readSourceKeys() {
+  /**
+   * Refuses to delete a row that the source has, and that only DuckDB finds within its condition.
+   */
+  private void requireReallyGone() {
+    DeleteScope scope = table.scope();
+    if (scope == null || !scope.mayTakeMore() || count(GONE) == 0) {
+      return;
+    }
+    readKeys(comparison.unfiltered().get(), scope.where());
+    duckDb.forEach(
+        "SELECT %s FROM (FROM %s INTERSECT FROM %s) LIMIT 1"
+            .formatted(JsonSql.ofRow(key), GONE, SOURCE_KEYS),
+        row -> {
+          throw scope.disagreement(table.name(), row.getString(1));
+        });
+  }
+
+  /**
+   * Fills {@link #SOURCE_KEYS} from the rows that meet a condition, and returns false if some row's
+   * key is unknown.
+   */
+  private boolean readKeys(ScanPlanner.Planned all, String condition) {
     AtomicBoolean complete = new AtomicBoolean(true);
     ReadAccount account = ReadAccount.keepingNothing(rejection -> complete.set(false));
     GuardedSelect.Refusals refusals = (origin, row, column, reason, rawText) -> complete.set(false);
-    ScanPlanner.Planned all = comparison.allRows().get();
+
     List<Column> selected = comparison.key().stream().map(table.selected().columns()::get).toList();
     try (Closer closer = new Closer()) {
       String rows =
@@ -153,6 +180,7 @@ final class GoneRows {
       if (all.filter() != null) {
         rows = all.filter().over(rows, duckDb);
       }
+      rows = "FROM %s WHERE %s".formatted(DuckDbSql.enclose(rows), DuckDbSql.enclose(condition));
       List<Column> own =
           selected.stream()
               .map(

@@ -22,6 +22,7 @@ import dev.waybill.engine.plan.PlannedTable;
 import dev.waybill.engine.rejects.Rejects;
 import dev.waybill.engine.repeat.Cursor;
 import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.repeat.ReadAgainException;
 import dev.waybill.engine.resume.SplitAccount;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
@@ -339,13 +340,9 @@ public final class Ledger implements ReadAccount {
   public void balance(long staged, MergeCounts merged) {
     requireEqual(staged, "the stage held", merged.total(), "were merged");
     if (merged.inserted() < newKeys - rejected.get()) {
-      throw new LoadException(
-          ErrorCode.DUPLICATE_KEY,
-          "table %s gains only %s for %s, as it takes some for keys that it has, so nothing was loaded; give its key a collation that tells them apart, or load it anew with --mode recreate"
-              .formatted(
-                  table.name(),
-                  Texts.count(merged.inserted(), "row"),
-                  Texts.count(newKeys, "new key")));
+      // The table may take a new key for one that was not read. With all rows, the merge can tell.
+      requireNonNull(table.deletes()).onGap().run();
+      throw new ReadAgainException();
     }
     if (merged.deleted() < deletes) {
       throw new LoadException(

@@ -1,5 +1,7 @@
 package dev.waybill.engine.transfer;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.target.ExistingTable;
@@ -7,6 +9,7 @@ import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.files.format.typing.ColumnParser;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -14,18 +17,24 @@ import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.RowRule;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.SqlWriter;
+import dev.waybill.sql.analysis.DuckDbChecks;
 import dev.waybill.sql.convert.Conversions;
 import dev.waybill.sql.convert.GuardedSelect;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the SQL from a table's scan to the types that its target takes, layer by layer. */
 public final class TableQuery {
   private final PlannedTable table;
   private final Ledger ledger;
   private final DuckDb duckDb;
+
+  /** A temporary table that has just the delivered rows, if a layer has left one. */
+  private @Nullable String materialised;
 
   public TableQuery(PlannedTable table, Ledger ledger, DuckDb duckDb) {
     this.table = table;
@@ -53,6 +62,9 @@ public final class TableQuery {
     }
     if (table.filter() != null) {
       query = table.filter().over(query, duckDb);
+    }
+    if (table.scope() != null && !table.scope().inOwnDialect()) {
+      query = within(table.scope(), query);
     }
     ExistingTable existing = table.target().request().existing();
     if (table.stamps() != null) {
@@ -84,23 +96,80 @@ public final class TableQuery {
                     .formatted(
                         table.target().columns().get(index).typeName(),
                         isNew ? keepingAsText(index) : fitting(index)));
-    return table.deletes() == null
-        ? rows
-        : new GoneRows(table.deletes(), table, ledger, duckDb).over(rows);
+    materialised =
+        query.equals(DistinctRows.ALL)
+                && purpose == Conversions.Purpose.SQL_TARGET
+                && areAlike(
+                    selected.columns(),
+                    table.delivered().columns().subList(0, selected.columns().size()))
+            ? DistinctRows.ROWS
+            : null;
+    if (table.deletes() == null) {
+      return rows;
+    }
+    GoneRows gone = new GoneRows(table.deletes(), table, ledger, duckDb);
+    if (materialised == null) {
+      materialised = gone.keep(rows);
+    }
+    gone.addTo(materialised);
+    return "SELECT %s FROM %s".formatted(names(table.delivered().allColumns()), materialised);
+  }
+
+  /**
+   * Refuses a row that could never be deleted, as DuckDB finds it outside the source's condition.
+   */
+  private String within(DeleteScope scope, String query) {
+    BatchShape shape = table.filter() == null ? table.declared() : table.filter().output();
+    return checked(
+            shape, List.of(new RowRule(null, DuckDbSql.enclose(scope.stable()) + " IS TRUE", "")))
+        .over(
+            query,
+            duckDb,
+            (origin, key, column, reason, rawText) -> {
+              throw scope.disagreement(table.name(), key);
+            });
+  }
+
+  private GuardedSelect checked(BatchShape shape, List<RowRule> rules) {
+    GuardedSelect checked =
+        new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
+    shape.columns().forEach(column -> checked.select(column, column, ""));
+    rules.forEach(checked::require);
+    return checked;
+  }
+
+  /** Has the writer take over the table in which the delivered rows are, if they keep its rules. */
+  OptionalLong handOver(SqlWriter writer) {
+    if (materialised == null || duckDb.context().keepsRawText()) {
+      return OptionalLong.empty();
+    }
+    String rules =
+        writer.rules().stream()
+            .map(rule -> DuckDbSql.enclose(rule.condition()))
+            .collect(joining(" AND "));
+    return rules.isEmpty() || DuckDbChecks.holds(duckDb, materialised, rules)
+        ? writer.adopt(materialised)
+        : OptionalLong.empty();
+  }
+
+  private static String names(List<Column> columns) {
+    return DuckDbSql.identifiers(columns.stream().map(Column::name).toList());
   }
 
   /** Whether the batches have just the target's columns, so that no layer has anything to do. */
   private boolean isDeliveredAsScanned() {
-    List<Column> scanned = table.scanned().allColumns();
-    List<Column> delivered = table.delivered().allColumns();
     return table.scan() instanceof BatchScan
         && table.needsNoSql()
-        && scanned.size() == delivered.size()
-        && IntStream.range(0, scanned.size())
+        && areAlike(table.scanned().allColumns(), table.delivered().allColumns());
+  }
+
+  private static boolean areAlike(List<Column> some, List<Column> others) {
+    return some.size() == others.size()
+        && IntStream.range(0, some.size())
             .allMatch(
                 i ->
-                    scanned.get(i).name().equals(delivered.get(i).name())
-                        && scanned.get(i).type().equals(delivered.get(i).type()));
+                    some.get(i).name().equals(others.get(i).name())
+                        && some.get(i).type().equals(others.get(i).type()));
   }
 
   /** No column of numbers can be widened to hold an interval. */
@@ -131,22 +200,15 @@ public final class TableQuery {
     } else if (shape.hiddenColumns().isEmpty() && isDeliveredAsScanned()) {
       return query;
     }
-    return "SELECT %s FROM %s"
-        .formatted(
-            DuckDbSql.identifiers(shape.columns().stream().map(Column::name).toList()),
-            DuckDbSql.enclose(query));
+    return "SELECT %s FROM %s".formatted(names(shape.columns()), DuckDbSql.enclose(query));
   }
 
   private String keeping(String query, List<RowRule> rules) {
     if (rules.isEmpty()) {
       return query;
     }
-    BatchShape shape = table.delivered();
-    GuardedSelect checked =
-        new GuardedSelect(shape, table.scan().primaryKey(), Conversions.Purpose.SQL_TARGET);
-    shape.columns().forEach(column -> checked.select(column, column, ""));
-    rules.forEach(checked::require);
-    return checked.over(query, duckDb, ledger.guardRefusals(Conversions.Purpose.SQL_TARGET));
+    return checked(table.delivered(), rules)
+        .over(query, duckDb, ledger.guardRefusals(Conversions.Purpose.SQL_TARGET));
   }
 
   private String converted(

@@ -158,8 +158,13 @@ public final class Transfer {
       WideRows.refuse(scan, context);
     }
     TableQuery layers = new TableQuery(table, ledger, duckDb);
-    String query =
-        layers.obeying(layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET), writer);
+    String delivered = layers.delivered(scanned.sql(), Conversions.Purpose.SQL_TARGET);
+    OptionalLong adopted = values == null ? layers.handOver(writer) : OptionalLong.empty();
+    if (adopted.isPresent()) {
+      ledger.countHandedOver(adopted.getAsLong());
+      return adopted.getAsLong();
+    }
+    String query = layers.obeying(delivered, writer);
     String rows = values == null ? query : values.summing(query, duckDb);
     if (table.scan() instanceof BatchScan scan && SplitReader.readers(scan, jobs) > 1) {
       closer.add(duckDb.inAnyOrder());

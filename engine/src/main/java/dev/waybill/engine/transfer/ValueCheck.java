@@ -12,6 +12,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.plan.ColumnMatcher;
 import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.plan.Resumption;
 import dev.waybill.engine.verify.Checksums;
 import dev.waybill.engine.verify.RowHashes;
 import dev.waybill.sql.ArrowImport;
@@ -42,7 +43,7 @@ public final class ValueCheck {
 
   /** Returns a query with the same result, which adds each of its rows to the checksums. */
   String summing(String delivered, DuckDb duckDb) {
-    return new RowHashes(columns, columns, duckDb).summing(delivered, sent);
+    return hashes(columns, duckDb).summing(delivered, sent);
   }
 
   /** Takes out a row that was summed, and that the target then refused. */
@@ -60,7 +61,7 @@ public final class ValueCheck {
           closer
               .add(new ArrowImport(duckDb, new BatchShape(columns, false, false), oneRow))
               .query();
-      sent.subtract(new RowHashes(columns, columns, duckDb).checksums(query));
+      sent.subtract(hashes(columns, duckDb).checksums(query));
     }
   }
 
@@ -83,8 +84,7 @@ public final class ValueCheck {
               : closer.add(DuckDb.of(context).duplicate());
 
       stored =
-          new RowHashes(scan.columns(), columns, duckDb)
-              .checksums(ScanQuery.openStrictly(scan, duckDb, closer));
+          hashes(scan.columns(), duckDb).checksums(ScanQuery.openStrictly(scan, duckDb, closer));
     }
     if (!sent.matches(stored)) {
       List<String> differing =
@@ -98,5 +98,11 @@ public final class ValueCheck {
                       ? "they moved between rows"
                       : "column " + ColumnMatcher.list(differing)));
     }
+  }
+
+  private RowHashes hashes(List<Column> given, DuckDb duckDb) {
+    Resumption resumption = table.resumption();
+    return new RowHashes(
+        given, columns, duckDb, resumption != null && resumption.beganInFirstRelease());
   }
 }

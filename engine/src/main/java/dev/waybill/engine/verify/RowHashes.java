@@ -45,6 +45,7 @@ public final class RowHashes {
   }
 
   private final DuckDb duckDb;
+  private final boolean plainText;
   private final List<Column> columns;
   private final List<Column> comparedAs;
   private final List<String> names = new ArrayList<>();
@@ -57,6 +58,17 @@ public final class RowHashes {
    * @param comparedAs for each of them, the type in which both sides are hashed
    */
   public RowHashes(List<Column> columns, List<Column> comparedAs, DuckDb duckDb) {
+    this(columns, comparedAs, duckDb, false);
+  }
+
+  /**
+   * The same, perhaps for sums that go on from stored ones.
+   *
+   * @param plainText whether to hash text as the first version of kept splits does
+   */
+  public RowHashes(
+      List<Column> columns, List<Column> comparedAs, DuckDb duckDb, boolean plainText) {
+    this.plainText = plainText;
     this.duckDb = duckDb;
     this.columns = columns;
     this.comparedAs = comparedAs;
@@ -81,12 +93,16 @@ public final class RowHashes {
 
   private String canonical(String value, DataType type) {
     if (type.contains(part -> part.kind() == TypeKind.JSON || part.kind() == TypeKind.VARIANT)) {
-      return "%s(%s)"
-          .formatted(JavaFunctions.text(duckDb, CanonicalJson::of), JsonSql.of(value, type));
+      return digested(
+          "%s(%s)"
+              .formatted(JavaFunctions.text(duckDb, CanonicalJson::of), JsonSql.of(value, type)));
     }
     // DuckDB joins the hashes of a 128-bit value's halves by XOR, so -1 hashes like 0.
     if (type.kind() == TypeKind.UUID) {
-      return "CAST(%s AS BLOB)".formatted(value);
+      return alsoShifted("CAST(%s AS BLOB)".formatted(value));
+    }
+    if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.BLOB) {
+      return alsoShifted(value);
     }
     if (type.kind() == TypeKind.HUGEINT
         || type.kind() == TypeKind.UHUGEINT
@@ -98,8 +114,21 @@ public final class RowHashes {
             || type.kind() == TypeKind.INTERVAL
             || type.kind() == TypeKind.TIMETZ
             || type.kind() == TypeKind.ENUM
-        ? "CAST(%s AS VARCHAR)".formatted(value)
+        ? digested("CAST(%s AS VARCHAR)".formatted(value))
         : value;
+  }
+
+  /**
+   * DuckDB hashes bytes in words of eight, and differences in the words' last bytes cancel out once
+   * in 256 times. Half a word further on, they do not.
+   */
+  private String alsoShifted(String bytes) {
+    return plainText ? bytes : "%s, '1234' || %<s".formatted(bytes);
+  }
+
+  /** Does what {@link #alsoShifted} does, for a text that is costly to compute twice. */
+  private String digested(String text) {
+    return plainText ? text : "md5(%s)".formatted(text);
   }
 
   private static String signed(String hash) {

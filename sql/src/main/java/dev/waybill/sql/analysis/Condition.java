@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A user's condition on the rows of one table, or a part of one. */
@@ -83,6 +85,24 @@ public final class Condition {
             .noneMatch(name -> UNSTABLE.matcher(fold(name)).matches())
         && names().stream()
             .noneMatch(name -> !columns.contains(name) && UNSTABLE.matcher(name).matches());
+  }
+
+  /**
+   * Whether every system finds it true where DuckDB does: it compares bare columns, and text only
+   * for being equal.
+   */
+  public boolean isPortable(Set<String> textColumns) {
+    String type = node.path("type").asText();
+    Stream<JsonNode> operands =
+        Stream.concat(node.valueStream(), node.path("children").valueStream());
+    boolean isBare =
+        operands.filter(operand -> SqlTree.is(operand, "COLUMN_REF")).count()
+            == SqlTree.nodes(node, "COLUMN_REF").size();
+    boolean takesAnyText =
+        Set.of("COMPARE_EQUAL", "COMPARE_IN").contains(type) || type.endsWith("_NULL");
+    return isBare
+        && (takesAnyText
+            || (type.startsWith("COMPARE_") && Collections.disjoint(names(), textColumns)));
   }
 
   /** Null in the rare case that DuckDB cannot spell it faithfully. */

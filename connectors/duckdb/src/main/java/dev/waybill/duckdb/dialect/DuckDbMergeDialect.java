@@ -134,12 +134,12 @@ public class DuckDbMergeDialect implements MergeDialect {
   }
 
   /** What follows FROM to give each staged row with its stored ones. */
-  protected final String joined(MergeSql merge) {
+  private String joined(MergeSql merge) {
     return "%s AS %s JOIN %s AS %s ON %s"
         .formatted(table.name(), HELD, merge.stage(), INCOMING, sameKey(merge));
   }
 
-  protected static String sameKey(MergeSql merge) {
+  private static String sameKey(MergeSql merge) {
     MergeSql.KeyMatch match = merge.matches().get(0);
     return match.sameKey() + " AND " + match.rows();
   }
@@ -175,7 +175,7 @@ public class DuckDbMergeDialect implements MergeDialect {
                 Map.of(table.quote(column), value)));
   }
 
-  private DataType type(String column) {
+  protected final DataType type(String column) {
     return requireNonNull(types.get(column));
   }
 

@@ -13,6 +13,7 @@ import dev.waybill.api.TableReport;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.SqlSourceTestBase;
 import dev.waybill.testkit.SqlTestSource;
+import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -260,5 +261,17 @@ class MariaDbSourceTest extends SqlSourceTestBase {
     assertThat(load.run().tables().get(0).decisions())
         .anyMatch(decision -> decision.contains("by up to 1000"));
     assertThat(copy().read("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aConditionThatTheCopyReadsOtherwiseIsRefusedWithARemedyThatWorks() {
+    database.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, region CHAR(2)); INSERT INTO t VALUES (1, 'eu'), (2, 'EU'), (3, 'us')");
+    assertThat(TargetTestBase.refusal(load().sync().where("region = 'eu'")))
+        .hasMessageContainingAll("id = 2", "lower(region) = 'eu'");
+    Load sync = load().sync().where("lower(region) = 'eu'");
+    sync.run();
+    database.execute("DELETE FROM t WHERE id = 2");
+    assertThat(sync.run().tables().get(0).merged()).isEqualTo(new MergeCounts(0, 0, 1, 1));
   }
 }

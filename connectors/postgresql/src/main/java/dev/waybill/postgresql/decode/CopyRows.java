@@ -1,6 +1,9 @@
 package dev.waybill.postgresql.decode;
 
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Some rows of a COPY, end to end, and few enough to stay in the processor's cache while their
@@ -86,6 +89,16 @@ public final class CopyRows {
 
   public void clear() {
     count = 0;
+  }
+
+  /** The bytes of each field of a binary row. A NULL has none. */
+  public List<ByteBuffer> fields(int row) {
+    List<ByteBuffer> fields = new ArrayList<>();
+    for (int at = starts[row] + FIRST_FIELD; at < starts[row + 1]; at = nextField(bytes, at)) {
+      fields.add(
+          ByteBuffer.wrap(bytes, at + Integer.BYTES, Math.max(0, BigEndian.intAt(bytes, at))));
+    }
+    return fields;
   }
 
   /** Where the field after this one starts. */

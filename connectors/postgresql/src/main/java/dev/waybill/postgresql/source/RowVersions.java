@@ -202,6 +202,7 @@ final class RowVersions {
         table.apply(changed.narrow(rows.where(unseen.get()))),
         changed.matching(),
         changed.total(),
-        METHOD);
+        METHOD,
+        changed.keys());
   }
 }

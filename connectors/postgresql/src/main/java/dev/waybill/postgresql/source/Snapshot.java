@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.source;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.Cancellation;
@@ -12,13 +13,16 @@ import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.decode.CopyRows;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,9 +99,22 @@ final class Snapshot implements QueryRunner, AutoCloseable {
     }
   }
 
-  /** How many reads are worth running at once. */
-  int jobs() {
-    return context.jobs();
+  LoadContext context() {
+    return context;
+  }
+
+  /**
+   * Runs a query of one row on any free connection.
+   *
+   * @param reader takes the fields in their binary form; a NULL has no bytes
+   */
+  <T> T onlyRow(String subject, String query, Function<List<ByteBuffer>, T> reader) {
+    try (RowStream stream = open(subject, query, CopyFormat.BINARY, notice -> {})) {
+      CopyRows row = requireNonNull(stream.next());
+      T result = reader.apply(row.fields(0));
+      stream.next();
+      return result;
+    }
   }
 
   @Override

@@ -1,8 +1,6 @@
 package dev.waybill.kit.file.stage;
 
-import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
@@ -30,18 +28,12 @@ final class RangeDelete {
 
   /** The condition that the rows which go meet; null for another kind of write. */
   static @Nullable String conditionOf(Write write) {
-    if (write instanceof Write.ReplaceFiles files) {
-      return files.files().stream()
-          .map(DuckDbSql::literal)
-          .collect(joining(", ", identifier(files.column()) + " IN (", ")"));
-    }
-    return write instanceof Write.ReplaceRange range ? DuckDbSql.enclose(range.condition()) : null;
+    return write.replacedRows(DuckDbSql::identifier, DuckDbSql::literal);
   }
 
   /** Returns how many rows went. */
   static long run(String condition, TableUpdate update, DuckDb connection) {
-    ReadRequest range =
-        new ReadRequest(null, condition, Map.of(), Map.of(), ReadRequest.Evidence.SAMPLE);
+    ReadRequest range = ReadRequest.DEFAULT.withWhere(condition);
     RowChanges changes =
         new RowChanges(
             update,

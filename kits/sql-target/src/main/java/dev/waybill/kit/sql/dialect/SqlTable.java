@@ -1,5 +1,6 @@
 package dev.waybill.kit.sql.dialect;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -78,13 +79,7 @@ public interface SqlTable {
 
   /** For {@link TableWork#deletesSome}: the condition that the rows which go meet. */
   default String replacedRows(Write write) {
-    if (write instanceof Write.ReplaceFiles files) {
-      return files.files().stream()
-          .map(this::literal)
-          .collect(joining(", ", quote(files.column()) + " IN (", ")"));
-    }
-    // The line break ends a comment that the condition may close with.
-    return "(" + ((Write.ReplaceRange) write).condition() + "\n)";
+    return requireNonNull(write.replacedRows(this::quote, this::literal));
   }
 
   /**
