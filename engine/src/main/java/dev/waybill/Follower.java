@@ -1,4 +1,6 @@
 package dev.waybill;
+import java.util.Collections;
+import java.util.List;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -24,24 +26,35 @@ record Follower(Duration interval, Cancellation cancellation) {
           ErrorCode.CONFLICT,
           ErrorCode.COMMIT_UNKNOWN);
 
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
+
   void repeat(Supplier<Waybill> load, Consumer<Waybill> onRun, Consumer<LoadException> onFailure) {
     CountDownLatch stopped = new CountDownLatch(1);
     try (Cancellation.Registration watch = cancellation.onCancel(stopped::countDown)) {
-      long started = System.nanoTime();
-      onRun.accept(load.get());
-      while (!stopped.await(
-          interval.toNanos() - (System.nanoTime() - started), TimeUnit.NANOSECONDS)) {
-        started = System.nanoTime();
+      Duration backoff = Duration.ZERO;
+      boolean isFirst = true;
+      long pause;
+      do {
+        long started = System.nanoTime();
         try {
           onRun.accept(load.get());
+          backoff = Duration.ZERO;
         } catch (LoadException e) {
-          if (!PASSING.contains(e.code())) {
+          if (e.code() == ErrorCode.CANCELLED && cancellation.isCancelled()) {
+            return;
+          }
+          if (isFirst || !PASSING.contains(e.code())) {
             throw e;
           }
           onFailure.accept(e);
+          backoff = Collections.min(List.of(backoff.isZero() ? interval : backoff.multipliedBy(2), LONGEST_BACKOFF));
         }
-      }
-    } catch (InterruptedException e) {
+        isFirst = false;
+        // However long a run takes, others get a turn at the target's file.
+        long rest = Math.max(interval.toNanos() / 4, interval.toNanos() - (System.nanoTime() - started));
+        pause = Math.max(rest, backoff.toNanos());
+      } while (!stopped.await(pause, TimeUnit.NANOSECONDS));
+} catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }

@@ -86,7 +86,13 @@ public final class JsonWaybill {
     json.writeNumberField("files", table.files());
     WaybillFormat.write("bad_files", table.badFiles(), json);
     json.writeBooleanField("synced", table.synced());
+    json.writeBooleanField("follows_log", table.followsLog());
     json.writeBooleanField("drained", table.drained());
     json.writeEndObject();
+  }
+
+  /** What {@link Load#dropLog} has removed. */
+  public static String ofDropped(List<String> removed) {
+    return WaybillFormat.object(json -> WaybillFormat.write("removed", removed, json));
   }
 }

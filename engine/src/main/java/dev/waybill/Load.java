@@ -1,4 +1,6 @@
 package dev.waybill;
+import dev.waybill.engine.request.LogOptions;
+import dev.waybill.engine.request.Connectors;
 
 import dev.waybill.api.Absent;
 import dev.waybill.api.Cancellation;
@@ -274,6 +276,18 @@ public final class Load {
     return this;
   }
 
+  /** A {@link #sync} that takes the changes from the log of PostgreSQL, MySQL or MariaDB. */
+  public Load log() {
+    settings.log = new LogOptions(null, false, null);
+    return sync();
+  }
+
+  /** The same, with a name of your own for what it makes in the source. */
+  public Load log(String name) {
+    settings.log = new LogOptions(name, false, null);
+    return sync();
+  }
+
   /** What a merge does with the stored rows that the source no longer has. */
   public Load deletes(Deletes rule) {
     settings.deletes = rule;
@@ -470,10 +484,11 @@ public final class Load {
   }
 
   /**
-   * Runs the load again and again, until it is cancelled between two runs. After the first run, a
-   * failure that may pass, such as a lost connection, only goes to {@code onFailure}.
+      * Runs the load again and again, until it is cancelled. After the first run, a failure that may
+   * pass, such as a lost connection, only goes to {@code onFailure}, and the pauses then grow.
    *
    * @param interval from the start of one run to that of the next
+   * @param onRun with {@link #log}, hears only of the runs that commit
    */
   public void follow(
       Duration interval, Consumer<Waybill> onRun, Consumer<LoadException> onFailure) {
@@ -481,10 +496,51 @@ public final class Load {
       throw usage(
           "--follow repeats a load, and --load-id and --dry-run are for one; leave them out");
     }
-    new Follower(interval, cancellation).repeat(this::run, onRun, onFailure);
+    Follower follower = new Follower(interval, cancellation);
+    LogOptions log = settings.log;
+    if (log == null) {
+      follower.repeat(this::run, onRun, onFailure);
+      return;
+    }
+    LogRuns runs = new LogRuns(log.name());
+    try {
+      follower.repeat(
+          () -> {
+            settings.log = runs.next();
+            return run();
+          },
+          waybill -> {
+            if (waybill.status() == Waybill.Status.COMMITTED) {
+              runs.note(waybill);
+              onRun.accept(waybill);
+            }
+          },
+          onFailure);
+    } finally {
+      settings.log = log;
+    }
+  }
+
+  /** The same each minute; with {@link #log} into a database, where commits are cheap, each second. */
+  public void follow(Consumer<Waybill> onRun, Consumer<LoadException> onFailure) {
+    boolean isQuick = settings.log != null && Connectors.isDatabase(settings.target);
+    follow(isQuick ? Duration.ofSeconds(1) : Duration.ofMinutes(1), onRun, onFailure);
   }
 
   /**
+   * Loads nothing, but removes what this sync with {@link #log} has made in its source, and has its
+   * tables forget their positions.
+   *
+   * @return what was removed, such as {@code slot waybill_shop}
+   */
+  public List<String> dropLog() {
+    if (settings.log == null || settings.flags.contains(LoadRequest.Flag.DRY_RUN)) {
+      throw usage("--drop-log is for a sync with --log, and has no dry run");
+    }
+    return StateRun.dropLog(request(settings.mode()));
+  }
+
+/**
    * Loads nothing, but compares what this load would write with what the target holds, value by
    * value and in any order of rows.
    */

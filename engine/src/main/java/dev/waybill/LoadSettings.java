@@ -1,4 +1,5 @@
 package dev.waybill;
+import dev.waybill.engine.request.LogOptions;
 
 import dev.waybill.api.Absent;
 import dev.waybill.api.ChangedFiles;
@@ -66,6 +67,7 @@ final class LoadSettings {
   @Nullable String latestBy;
   @Nullable String replaceWhere;
   @Nullable ChangedFiles changedFiles;
+  @Nullable LogOptions log;
   @Nullable Integer jobs;
   @Nullable Long memory;
   @Nullable Location via;
@@ -136,7 +138,8 @@ final class LoadSettings {
                 deletes,
                 latestBy,
                 replaceWhere,
-                changedFiles),
+                changedFiles,
+                log),
             flags(),
             Resources.of(ownJobs(), memory, tempDir, timeZone)
                 .withTempLimit(tempLimit)

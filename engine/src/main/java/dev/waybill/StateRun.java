@@ -1,4 +1,10 @@
 package dev.waybill;
+import dev.waybill.files.source.listing.RestartOnReplace;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.engine.request.RunFailures;
+import dev.waybill.api.Cancellation;
+import dev.waybill.engine.LogSync;
+import dev.waybill.api.Texts;
 
 import static java.util.Objects.requireNonNull;
 
@@ -90,30 +96,59 @@ final class StateRun {
           TableName name = find(request, target, table, context);
           TableState stored = history.state(name);
           LoadState next = change.of(() -> parse(stored), DuckDb.of(context));
-          TableReport report =
-              TableReport.withoutRows(
-                  name, "waybill state", false, List.of(), List.of(), List.of(decision), List.of());
-          Waybill waybill =
-              new Waybill(
-                  context.loadId(),
-                  Waybill.Status.COMMITTED,
-                  request.target().toString(),
-                  Mode.APPEND,
-                  List.of(report),
-                  null,
-                  Instant.now(),
-                  Duration.ZERO,
-                  null);
-          TableState state =
-              new TableState(name, stored == null ? 1 : stored.version() + 1, next.toJson());
-          HistoryEntry entry =
-              new EarlierLoads(request, target, context).entry(waybill, List.of(state), true);
-          try (Transaction transaction = target.target().begin()) {
-            transaction.prepare(List.of());
-            transaction.commit(entry);
-          }
-          return memory(name, next);
+                    TableState state = new TableState(name, stored == null ? 1 : stored.version() + 1, next.toJson());
+          commit(request, target, context, List.of(state), decision);
+return memory(name, next);
         });
+  }
+
+  /** Removes what a sync with {@code --log} has made in its source, and says what that was. */
+  static List<String> dropLog(LoadRequest request) {
+        // Opening a target to write would create one that is not there.
+    LogSync.Dropped dropped =
+        RunFailures.reported(
+            request,
+            () ->
+                RestartOnReplace.run(
+                    () -> new LoadScope(request.resources(), false, new Cancellation()),
+                    context -> {
+                      try (OpenTarget target = Connectors.openTarget(request, false, context)) {
+                        return new LogSync(request, target, context).drop();
+                      }
+                    }));
+    if (dropped.states().isEmpty()) {
+      return dropped.removed();
+    }
+    return HistoryRun.with(
+        request,
+        true,
+        (target, context) -> {
+          commit(request, target, context, dropped.states(), "its place in the log is dropped");
+          String positions = "the position of " + Texts.count(dropped.states().size(), "table");
+          return Stream.concat(dropped.removed().stream(), Stream.of(positions)).toList();
+        });
+  }
+
+private static void commit(
+      LoadRequest request, OpenTarget target, LoadContext context, List<TableState> states, String decision) {
+    Waybill waybill =
+        new Waybill(
+            context.loadId(),
+            Waybill.Status.COMMITTED,
+            request.target().toString(),
+            Mode.APPEND,
+            states.stream()
+                .map(state -> TableReport.withoutRows(state.table(), "waybill state", false, List.of(), List.of(), List.of(decision), List.of()))
+                .toList(),
+            null,
+            Instant.now(),
+            Duration.ZERO,
+            null);
+    HistoryEntry entry = new EarlierLoads(request, target, context).entry(waybill, states, true);
+    try (Transaction transaction = target.target().begin()) {
+      transaction.prepare(List.of());
+      transaction.commit(entry);
+    }
   }
 
   private static TableName find(
@@ -157,6 +192,7 @@ final class StateRun {
         state.files().size() - bad.size(),
         bad,
         state.sync() != null,
+        state.log() != null,
         state.rows() == LoadState.Rows.DRAINED);
   }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param files how many {@code --new-files} has loaded
  * @param badFiles those that it has set aside whole
  * @param synced whether the next sync reads only what its source says has changed
+ * @param followsLog whether it has a position in its source's log
  * @param drained whether the table may be found empty
  */
 public record TableMemory(
@@ -18,6 +19,7 @@ public record TableMemory(
     long files,
     List<String> badFiles,
     boolean synced,
+    boolean followsLog,
     boolean drained) {
   /**
    * How far the loads from one source have got.

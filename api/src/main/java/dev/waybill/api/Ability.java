@@ -20,6 +20,8 @@ public enum Ability {
   REREAD,
   /** Has scans that a cluster's tasks can read: {@code --spark}. */
   CLUSTER_READ,
+  /** Has a log of its changes: {@code --log}. */
+  LOG,
   /** Its records are whole, so that {@code --absent null} is the default. */
   WHOLE_RECORDS,
 

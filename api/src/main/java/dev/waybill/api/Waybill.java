@@ -22,7 +22,22 @@ public record Waybill(
     @Nullable Path rejectsFile,
     Instant started,
     Duration elapsed,
-    @Nullable Long snapshot) {
+    @Nullable Long snapshot,
+    @Nullable Log log) {
+  /** A waybill of a load that followed no log. */
+  public Waybill(String loadId, Status status, String target, Mode mode, List<TableReport> tables, @Nullable Path rejectsFile, Instant started, Duration elapsed, @Nullable Long snapshot) {
+    this(loadId, status, target, mode, tables, rejectsFile, started, elapsed, snapshot, null);
+  }
+
+  /**
+   * Where a sync stands in its source's log.
+   *
+   * @param position in the source's own notation
+   * @param lag from the commit of the oldest change in the source to this one; null without changes
+   * @param heldBytes how much log the source keeps for this sync; null if it keeps none for it
+   */
+  public record Log(String position, @Nullable Duration lag, @Nullable Long heldBytes) {}
+
   /** How the load ended. One that failed has no waybill: it throws {@link LoadException}. */
   public enum Status {
     COMMITTED,

@@ -1,4 +1,6 @@
 package dev.waybill.engine;
+import static java.util.Objects.requireNonNull;
+import dev.waybill.api.source.LogSource;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -65,6 +67,8 @@ public final class LoadRun {
   private @Nullable Long snapshot;
   private @Nullable Tasks cluster;
   private List<TableReport> vanished = List.of();
+  private @Nullable LogSource log;
+  private @Nullable Instant committed;
 
   private LoadRun(
       LoadRequest request,
@@ -131,7 +135,8 @@ public final class LoadRun {
     }
     Source opened;
     try {
-      opened = Connectors.openSource(request, target, context);
+      log = request.repeat().log() == null ? null : new LogSync(request, target, context).open();
+      opened = log != null ? log : Connectors.openSource(request, target, context);
     } catch (LoadException e) {
       if (e.code() != ErrorCode.CANCELLED && earlier.areRepeated()) {
         return alreadyLoaded();
@@ -198,6 +203,7 @@ public final class LoadRun {
             request,
             context,
             views.otherTables(),
+            log,
             target.target(),
             target.history(),
             earlier::cover);
@@ -275,6 +281,9 @@ public final class LoadRun {
 
   private Waybill attempt(
       Planner.Plan plan, ViewCopies views, Source source, OpenTarget target, EarlierLoads earlier) {
+    if (log != null && plan.tables().isEmpty() && requireNonNull(request.repeat().log()).skipsIdle() && !log.wantsCommit()) {
+      return alreadyLoaded();
+    }
     try (RejectsFiles rejects = RejectsFiles.open(request, plan, loadId, context)) {
       rejectsFile = rejects == null ? null : rejects.onlyFile();
       Staging staging = new Staging(request, context, plan.tables(), rejects);
@@ -310,7 +319,10 @@ public final class LoadRun {
         }
         reports = staging.run(transaction, source.maxTables(), listener);
         views.addTo(transaction);
-        new EmptySource(request).refuse(reports, plan.idle(), source.mayBeEmptyByAccident());
+        // A log that goes on shows that rows which are gone were deleted.
+        if (log == null || log.isNew()) {
+          new EmptySource(request).refuse(reports, plan.idle(), source.mayBeEmptyByAccident());
+        }
       } catch (LoadException e) {
         throw explained(e, rejects);
       }
@@ -327,14 +339,34 @@ public final class LoadRun {
       }
       context.cancellation().throwIfCancelled();
       RestartOnReplace.of(context).ruleOut();
+      Runnable commit = () -> commit(transaction, entry);
       if (rejects == null) {
-        transaction.commit(entry);
+        commit.run();
       } else {
-        rejects.keepWith(() -> transaction.commit(entry));
+        rejects.keepWith(commit);
       }
       snapshot = transaction.snapshot();
       return waybill;
     }
+  }
+
+  /** The source hears of a position only once that is committed. */
+  private void commit(Transaction transaction, @Nullable HistoryEntry entry) {
+    if (log == null) {
+      transaction.commit(entry);
+      return;
+    }
+    log.keep();
+    try {
+      transaction.commit(entry);
+    } catch (LoadException e) {
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+        log.abandon();
+      }
+      throw e;
+    }
+    committed = Instant.now();
+    log.acknowledge();
   }
 
   private List<TableReport> all(
@@ -361,6 +393,16 @@ public final class LoadRun {
         rejectsFile,
         started,
         Duration.ofNanos(System.nanoTime() - startNanos),
-        snapshot);
+        snapshot,
+        log == null ? null : standing(log.status()));
+  }
+
+  private Waybill.Log standing(LogSource.Status status) {
+    Instant oldest = status.oldestChange();
+    Instant now = Objects.requireNonNullElseGet(committed, Instant::now);
+    return new Waybill.Log(
+        status.position(),
+        oldest == null ? null : Duration.between(oldest.isAfter(now) ? now : oldest, now),
+        status.heldBytes());
   }
 }

@@ -1,4 +1,7 @@
 package dev.waybill.api.connector;
+import dev.waybill.api.source.LogSource;
+import java.util.Collection;
+import dev.waybill.api.source.LogRequest;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
@@ -33,6 +36,21 @@ public interface Connector {
 
   /** For {@link Ability#READ}. Takes one consistent view of the selected tables. */
   Source openSource(SourceRequest request, LoadContext context);
+
+  /** For {@link Ability#LOG}. Sets up what is missing, takes a view, and reads the log up to it. */
+  default LogSource openLog(SourceRequest request, LogRequest log, LoadContext context) {
+    throw Ability.LOG.notDeclared();
+  }
+
+  /**
+   * For {@link Ability#LOG}: removes what was made in the database for a name, or for some stored
+   * positions.
+   *
+   * @return what it has removed
+   */
+  default List<String> dropLog(Location location, String name, Collection<String> positions, LoadContext context) {
+    return List.of();
+  }
 
   /** The names of the selected tables, for which a connector need not be allowed to read them. */
   default List<TableName> tableNames(SourceRequest request, LoadContext context) {

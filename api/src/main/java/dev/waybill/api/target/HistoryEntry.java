@@ -1,4 +1,5 @@
 package dev.waybill.api.target;
+import org.jspecify.annotations.Nullable;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -13,9 +14,14 @@ import java.util.List;
  * @param waybill as JSON
  * @param states those that the load changes
  * @param required whether later loads depend on the entry, so that it cannot be left out
+ * @param supersedes the key of an earlier entry that may go; null if there is none
  */
 public record HistoryEntry(
-    String loadId, String waybill, List<TableState> states, boolean required) {
+    String loadId, String waybill, List<TableState> states, boolean required, @Nullable String supersedes) {
+  public HistoryEntry(String loadId, String waybill, List<TableState> states, boolean required) {
+    this(loadId, waybill, states, required, null);
+  }
+
   /** The refusal for when another load has stored this id. */
   public LoadException conflict() {
     return new LoadException(

@@ -1,4 +1,6 @@
 package dev.waybill.cli.command;
+import dev.waybill.api.Waybill;
+import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -37,7 +39,7 @@ import picocli.CommandLine.Parameters;
       "Examples:",
       "  waybill sync postgresql://ann@localhost/shop --to copy.duckdb",
       "  waybill sync mysql://ann@localhost/shop --from-table orders --deletes soft",
-      "  waybill sync postgresql://ann@localhost/shop --mode scd2 --follow",
+      "  waybill sync postgresql://ann@localhost/shop --mode scd2 --log --follow",
       "",
       "Usage: waybill sync SOURCE... [OPTION...]"
     },
@@ -51,6 +53,9 @@ public final class SyncCommand implements Subcommand {
 
   @Mixin(name = "The copy")
   final Copy copy = new Copy();
+
+  @Mixin(name = "Change capture, from PostgreSQL, MySQL and MariaDB")
+  final Log log = new Log();
 
   @Mixin(name = "Merging")
   final MergeOptions merging = new MergeOptions();
@@ -103,8 +108,19 @@ public final class SyncCommand implements Subcommand {
         names = "--interval",
         paramLabel = "TIME",
         converter = Converters.ToDuration.class,
-        description = "How often to follow, such as 30s. Default: 1m.")
+        description = "How often to follow, such as 30s. Default: 1m, or 1s with --log into a database.")
     @Nullable Duration interval;
+  }
+
+  static final class Log {
+    @Option(names = "--log", description = "Take the changes from the database's log.")
+    boolean on;
+
+    @Option(names = "--log-name", paramLabel = "NAME", description = "Name PostgreSQL's slot and publication waybill_NAME.")
+    @Nullable String name;
+
+    @Option(names = "--drop-log", description = "Load nothing, and remove what --log has made in the source.")
+    boolean drop;
   }
 
   /** Builds a sync from arguments that a program, not a user, has put together. */
@@ -121,6 +137,13 @@ public final class SyncCommand implements Subcommand {
               : "--interval belongs to --follow; add that");
     }
     Load load = Load.from(sources.toArray(String[]::new)).sync().mode(copy.mode);
+    if (log.name != null && !log.on && !log.drop) {
+      throw new LoadException(ErrorCode.INVALID_OPTION, "--log-name belongs to --log; add that");
+    } else if (log.name != null) {
+      load.log(log.name);
+    } else if (log.on || log.drop) {
+      load.log();
+    }
     copy.applyTo(load);
     if (copy.keepKeys) {
       load.keepKeys();
@@ -138,19 +161,29 @@ public final class SyncCommand implements Subcommand {
   @Override
   public void run(Terminal terminal, Cancellation cancellation) {
     Load load = load().cancellation(cancellation);
-    if (!copy.follow) {
+        if (log.drop) {
+      output.printDropped(load.dropLog(), terminal);
+    } else if (copy.follow) {
+      follow(load, terminal);
+    } else {
       output.run(load, terminal);
-      return;
     }
-    load.follow(
-        requireNonNullElse(copy.interval, Duration.ofMinutes(1)),
-        waybill -> output.print(waybill, terminal),
-        failure -> {
+  }
+
+  private void follow(Load load, Terminal terminal) {
+    Consumer<Waybill> onRun = log.on ? output.lines(terminal) : waybill -> output.print(waybill, terminal);
+    Consumer<LoadException> onFailure =
+failure -> {
           terminal.tell(
               "waybill: %s (the next run will try again)".formatted(failure.getMessage()));
           if (output.json) {
             terminal.print(JsonWaybill.ofFailure(failure.code(), failure.getMessage()));
           }
-        });
+        };
+    if (copy.interval == null) {
+      load.follow(onRun, onFailure);
+    } else {
+      load.follow(copy.interval, onRun, onFailure);
+    }
   }
 }

@@ -1,4 +1,8 @@
 package dev.waybill.cli.command;
+import java.util.Set;
+import dev.waybill.api.Texts;
+import java.util.function.Consumer;
+import java.util.HashSet;
 
 import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
@@ -14,6 +18,8 @@ import picocli.CommandLine.Option;
 
 /** The options for printing a waybill, and the printing. */
 final class WaybillOutput extends ConsoleOptions {
+  private static final int MOST_REMEMBERED = 10_000;
+
   @Option(names = "--json", description = "Print the waybill, or the failure, as JSON.")
   boolean json;
 
@@ -46,6 +52,33 @@ final class WaybillOutput extends ConsoleOptions {
     }
     for (TableReport table : quiet ? List.<TableReport>of() : waybill.tables()) {
       terminal.tellNotices(waybill.tables().size() > 1 ? table.name() + ": " : "", table.notices());
+    }
+  }
+
+  /** Prints a line for each commit, and each notice once. */
+  Consumer<Waybill> lines(Terminal terminal) {
+    Set<String> told = new HashSet<>();
+    return waybill -> {
+      if (json || !quiet) {
+        terminal.print(json ? JsonWaybill.of(waybill) : TextWaybill.line(waybill));
+      }
+      List<String> notices =
+          waybill.tables().stream().flatMap(table -> table.notices().stream().map(notice -> table.name() + ": " + notice)).toList();
+      if (!quiet) {
+        terminal.tellNotices("", notices.stream().filter(notice -> !told.contains(notice)).toList());
+      }
+      if (told.size() > MOST_REMEMBERED) {
+        told.clear();
+      }
+      told.addAll(notices);
+    };
+  }
+
+  void printDropped(List<String> removed, Terminal terminal) {
+    if (json) {
+      terminal.print(JsonWaybill.ofDropped(removed));
+    } else if (!quiet) {
+      terminal.print(Texts.printable(removed.isEmpty() ? "Nothing to remove" : "Removed " + String.join(", ", removed)) + "\n");
     }
   }
 }

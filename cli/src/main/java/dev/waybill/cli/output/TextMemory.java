@@ -29,6 +29,9 @@ public final class TextMemory {
     if (table.synced()) {
       facts.add("sync     reads only what the source says has changed");
     }
+    if (table.followsLog()) {
+      facts.add("log      has a place in its source's log");
+    }
     if (table.drained()) {
       facts.add("drained  loads go on when they find the table empty");
     }

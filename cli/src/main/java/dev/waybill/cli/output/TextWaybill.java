@@ -1,4 +1,7 @@
 package dev.waybill.cli.output;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+import java.time.temporal.ChronoUnit;
 
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableReport;
@@ -40,6 +43,28 @@ public final class TextWaybill {
     return new TextWaybill(waybill).write();
   }
 
+  /** One commit of a sync that follows a log. */
+  public static String line(Waybill waybill) {
+    List<MergeCounts> merges = waybill.tables().stream().flatMap(table -> Stream.ofNullable(table.merged())).toList();
+    long compared =
+        waybill.tables().stream().filter(table -> table.decisions().stream().anyMatch(each -> each.startsWith("not read from the log"))).count();
+    return "%s  %s inserted, %s updated, %s deleted%s; %s\n"
+        .formatted(
+            waybill.started().plus(waybill.elapsed()).truncatedTo(ChronoUnit.SECONDS),
+            Units.number(merges.stream().mapToLong(MergeCounts::inserted).sum()),
+            Units.number(merges.stream().mapToLong(MergeCounts::updated).sum()),
+            Units.number(merges.stream().mapToLong(MergeCounts::deleted).sum()),
+            compared == 0 ? "" : ", " + Texts.count(compared, "table") + " compared",
+            Texts.printable(standing(requireNonNull(waybill.log()))));
+  }
+
+  private static String standing(Waybill.Log log) {
+    return "at "
+        + log.position()
+        + (log.lag() == null ? "" : ", lag " + Units.time(log.lag()))
+        + (log.heldBytes() == null ? "" : ", %s MB of log held back".formatted(Units.number(log.heldBytes() >> 20)));
+  }
+
   private String write() {
 
     List<TableReport> tables = waybill.tables();
@@ -72,6 +97,9 @@ public final class TextWaybill {
         rejected.entrySet().stream()
             .map(file -> Texts.count(file.getValue(), "row") + " in " + file.getKey())
             .toList());
+    if (waybill.log() != null) {
+      section("log", List.of(standing(waybill.log())));
+    }
     if (waybill.snapshot() != null) {
       section("snapshot", List.of(waybill.snapshot().toString()));
     }
@@ -157,7 +185,7 @@ public final class TextWaybill {
         .filter(
             decision ->
                 waybill.mode().isKeyed()
-                    && decision.matches("(replaced|kept|read (by|whole))\\b.*"))
+                    && decision.matches("(replaced|kept|read (by|whole|from))\\b.*"))
         .map(decision -> "(" + decision.split(" whenever|[,:]", -1)[0] + ")")
         .findFirst()
         .orElse("");

@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.OptionSpec;
 record Key(OptionSpec option) {
   /** The options of the run as a whole. */
   private static final Set<String> OF_THE_RUN =
-      Set.of("dry-run", "json", "quiet", "debug", "help", "follow", "interval");
+      Set.of("dry-run", "json", "quiet", "debug", "help", "follow", "interval", "drop-log");
 
   /** What a key's values are. */
   enum Kind {

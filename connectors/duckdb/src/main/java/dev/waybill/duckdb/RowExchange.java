@@ -120,6 +120,9 @@ final class RowExchange extends DuckDbMergeDialect {
    */
   private void findChanges(MergeSql merge, String more) {
     long slices = slices(merge);
+    if (slices > 1) {
+      table.session().execute("SET operator_memory_limit = '%sB'".formatted(memory() / 3));
+    }
     for (int slice = 0; slice < slices; slice++) {
       table
           .session()
@@ -137,6 +140,13 @@ final class RowExchange extends DuckDbMergeDialect {
                       merge.matches().get(0).rows(),
                       merge.changes()));
     }
+    if (slices > 1) {
+      table.session().execute("RESET operator_memory_limit");
+    }
+  }
+
+  private long memory() {
+    return DuckDb.memoryLimit(table.connection().context());
   }
 
   /**
@@ -145,7 +155,7 @@ final class RowExchange extends DuckDbMergeDialect {
    */
   private long slices(MergeSql merge) {
     long bytes = merge.stagedRows() * (table.columns().size() + 2) * BYTES_OF_A_VALUE;
-    long slices = 1 + bytes / (2 * DuckDb.memoryLimit(table.connection().context()));
+    long slices = 1 + bytes / (2 * memory());
     return slices == 1 || exactKey().isEmpty() ? 1 : slices;
   }
 

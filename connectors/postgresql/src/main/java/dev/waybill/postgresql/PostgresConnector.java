@@ -1,4 +1,9 @@
 package dev.waybill.postgresql;
+import dev.waybill.postgresql.log.PostgresLog;
+import dev.waybill.postgresql.log.LogSetUp;
+import dev.waybill.api.source.LogRequest;
+import java.util.Collection;
+import dev.waybill.api.source.LogSource;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
@@ -30,12 +35,22 @@ public final class PostgresConnector implements Connector {
   @Override
   public Abilities abilities(Location location) {
     return SqlTarget.abilities("PostgreSQL")
-        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
+        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ, Ability.LOG);
   }
 
   @Override
   public Source openSource(SourceRequest request, LoadContext context) {
     return PostgresSource.open(request.location(), request.selection(), context);
+  }
+
+  @Override
+  public LogSource openLog(SourceRequest request, LogRequest log, LoadContext context) {
+    return PostgresLog.open(ConnectionSettings.of(request.location(), System.getenv()), request.selection(), log, context);
+  }
+
+  @Override
+  public List<String> dropLog(Location location, String name, Collection<String> positions, LoadContext context) {
+    return LogSetUp.drop(ConnectionSettings.of(location, System.getenv()), name, positions);
   }
 
   @Override

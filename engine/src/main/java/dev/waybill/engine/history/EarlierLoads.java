@@ -109,7 +109,8 @@ public final class EarlierLoads {
             named || request.has(LoadRequest.Flag.SYNC) ? requestDigest() : null,
             mayQuoteValues(waybill)),
         states,
-        named || required);
+        named || required,
+ request.repeat().log() == null ? null : request.repeat().log().supersedes());
   }
 
   /**

@@ -1,4 +1,5 @@
 package dev.waybill.engine.history;
+import java.time.Duration;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -56,8 +57,11 @@ public final class WaybillFormat {
             json.writeNumberField("snapshot", waybill.snapshot());
           }
           json.writeStringField("started", waybill.started().toString());
-          json.writeNumberField("seconds", BigDecimal.valueOf(waybill.elapsed().toMillis(), 3));
+          json.writeNumberField("seconds", seconds(waybill.elapsed()));
           json.writeStringField("rejects_file", Objects.toString(waybill.rejectsFile(), null));
+          if (waybill.log() != null) {
+            write(waybill.log(), json);
+          }
           if (request != null) {
             json.writeStringField("request", request);
           }
@@ -135,6 +139,18 @@ public final class WaybillFormat {
       json.writeString(text);
     }
     json.writeEndArray();
+  }
+
+  private static void write(Waybill.Log log, JsonGenerator json) throws IOException {
+    json.writeObjectFieldStart("log");
+    json.writeStringField("position", log.position());
+    json.writeObjectField("lag_seconds", log.lag() == null ? null : seconds(log.lag()));
+    json.writeObjectField("held_bytes", log.heldBytes());
+    json.writeEndObject();
+  }
+
+  private static BigDecimal seconds(Duration time) {
+    return BigDecimal.valueOf(time.toMillis(), 3);
   }
 
   private static String label(Enum<?> value) {

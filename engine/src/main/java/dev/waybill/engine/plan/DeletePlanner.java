@@ -1,4 +1,6 @@
 package dev.waybill.engine.plan;
+import dev.waybill.api.source.LoggedChanges;
+import dev.waybill.engine.log.DoubtfulKeys;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -74,8 +76,9 @@ final class DeletePlanner {
     }
     List<Integer> indexes = key.stream().map(selected::indexOf).toList();
     List<Column> delivered = indexes.stream().map(plan.deliveredColumns()::get).toList();
+    LoggedChanges.Rows logged = increment.logged();
     String keys =
-        read.computeIfAbsent(
+        logged != null && request.where() == null ? null : read.computeIfAbsent(
             List.of(delivered, choice),
             unused ->
                 stored.read(
@@ -91,6 +94,7 @@ final class DeletePlanner {
     return new KeyComparison(
         indexes,
         keys,
+        logged == null ? null : new DoubtfulKeys(logged, stored.context().allocator()),
         () -> planner.apply(keysOf(all, names, isUnique)),
         () -> planner.apply(unfiltered(all)),
         increment.narrows(),

@@ -1,4 +1,6 @@
 package dev.waybill.engine.plan;
+import dev.waybill.engine.log.LogPlanner;
+import dev.waybill.api.source.LoggedChanges;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,6 +42,10 @@ public final class Increment {
   private final SourceTable whole;
   private final @Nullable TableState state;
   private final LoadState memory;
+
+  /** The same, also for a table whose rows a sync replaces. */
+  private final LoadState before;
+
   private final boolean exists;
   private final List<String> decisions = new ArrayList<>();
 
@@ -48,7 +54,9 @@ public final class Increment {
 
   private final @Nullable CursorPlanner cursor;
   private final @Nullable NewFiles files;
-  private final @Nullable ChangePlanner changes;
+  private final @Nullable LogPlanner log;
+  private @Nullable ChangePlanner changes;
+  private final Supplier<ChangePlanner> comparing;
 
   private final BooleanSupplier keyed;
   private @Nullable SourceTable rows;
@@ -61,6 +69,7 @@ public final class Increment {
       LoadContext context,
       Target target,
       @Nullable TableState state,
+      @Nullable LoggedChanges logged,
       SourceTable whole,
       TableName table,
       @Nullable ExistingTable existing,
@@ -95,14 +104,15 @@ public final class Increment {
         request.has(LoadRequest.Flag.NEW_FILES)
             ? new NewFiles(request, table, asFiles(whole), kept, memory.files(), context.jobs())
             : null;
-    changes =
-        syncs && cursor == null
-            ? new ChangePlanner(
+    log = logged == null ? null : new LogPlanner(request, whole, logged, found.log(), context);
+    before = found;
+    comparing =
+        () -> new ChangePlanner(
                 request,
                 whole,
                 found.sync(),
-                stored == null ? null : () -> countCurrent(stored, probe.get(), context))
-            : null;
+                stored == null ? null : () -> countCurrent(stored, probe.get(), context));
+    changes = syncs && cursor == null && logged() == null ? comparing.get() : null;
     narrow();
   }
 
@@ -168,7 +178,10 @@ public final class Increment {
   private void narrow() {
     SourceTable chosen = files == null ? whole : files.toRead();
     Changes found = changes == null ? null : changes.found();
-    if (chosen == null || (changes != null && changes.isIdle(request))) {
+    LoggedChanges.Rows logged = logged();
+    if (logged != null) {
+      rows = logged.spool().isEmpty() ? null : logged.current();
+    } else if (chosen == null || (changes != null && changes.isIdle(request))) {
       rows = null;
     } else if (range != null) {
       rows = range.narrow(chosen);
@@ -190,6 +203,22 @@ public final class Increment {
   /** Whether some of the source's rows are left unread, as the table is taken to have them. */
   boolean narrows() {
     return cursor != null ? cursor.narrows() : changes != null && changes.found() != null;
+  }
+
+  /** Null unless the table takes its changes from the source's log. */
+  LoggedChanges.@Nullable Rows logged() {
+    return log == null ? null : log.rows();
+  }
+
+  /** Has the table compared in place of that, and returns whether this is a change. */
+  public boolean leaveLog(String reason) {
+    if (logged() == null) {
+      return false;
+    }
+    requireNonNull(log).compare(reason);
+    changes = comparing.get();
+    narrow();
+    return true;
   }
 
   /** How many rows the source has, if it has told so with its changes. */
@@ -315,6 +344,9 @@ public final class Increment {
     if (files != null) {
       all.add(files.decision());
     }
+    if (log != null && exists) {
+      all.add(log.decision());
+    }
     if (changes != null) {
       all.add(changes.decision());
     }
@@ -327,6 +359,10 @@ public final class Increment {
   }
 
   List<String> notices() {
+    if (log == null && before.log() != null) {
+      return List.of(
+          "this load ends the table's place in its source's log; unless a sync with --log goes on, run that once with --drop-log, or PostgreSQL keeps its log for ever");
+    }
     return files == null ? List.of() : files.notices();
   }
 
@@ -336,6 +372,9 @@ public final class Increment {
    * @param report null if the table has nothing new
    */
   public @Nullable TableState next(@Nullable Cursor moved, @Nullable TableReport report) {
+    if (report == null && log != null) {
+      return stateOf(before.withLog(log.next()));
+    }
     if (report == null && (!exists || files == null)) {
       return null;
     }
@@ -349,6 +388,7 @@ public final class Increment {
       next =
           next.with(
               changes == null || report.rowsLoaded() < report.rowsRead() ? null : changes.next());
+      next = next.withLog(log == null ? null : log.next());
       next = next.with(next.hasProgress() ? rowsAfter(report) : LoadState.Rows.UNKNOWN);
     }
     // A merge may write rows and leave its cursor where it was. The new version then keeps it from
@@ -364,6 +404,10 @@ public final class Increment {
             : next.equals(memory))) {
       return null;
     }
+    return stateOf(next);
+  }
+
+  private TableState stateOf(LoadState next) {
     return new TableState(table, state == null ? 1 : state.version() + 1, next.toJson());
   }
 

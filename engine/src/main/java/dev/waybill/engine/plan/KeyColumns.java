@@ -1,4 +1,5 @@
 package dev.waybill.engine.plan;
+import java.util.Set;
 
 import dev.waybill.api.AddedColumns;
 import dev.waybill.api.ErrorCode;
@@ -61,6 +62,10 @@ record KeyColumns(LoadRequest request, Scan scan, List<Column> selected, List<Co
         && request.select() == null
         && request.declaredTypes().isEmpty()
         && scan.enforcesKey();
+  }
+
+  boolean isOfSource(List<Column> key) {
+    return Set.copyOf(key).equals(Set.copyOf(ofSource()));
   }
 
   /** The source's primary key, if all its columns are selected. */

@@ -1,4 +1,6 @@
 package dev.waybill.engine.plan;
+import dev.waybill.engine.log.DoubtfulKeys;
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.OptionalLong;
@@ -8,7 +10,9 @@ import java.util.function.Supplier;
  * What a merge needs to find the stored rows that its source no longer has.
  *
  * @param key the indexes of the key's columns
- * @param stored a table of the stored keys, in the names and types in which rows are delivered
+ * @param stored a table of the stored keys, in the names and types in which rows are delivered;
+ *     null if any of the {@code logged} ones may go
+ * @param logged null unless the source's log has told which keys may be gone
  * @param allRows plans a scan that has the key of each row of the source
  * @param unfiltered plans a scan of the source without its {@code --where}
  * @param narrowed whether the load leaves rows unread
@@ -19,7 +23,8 @@ import java.util.function.Supplier;
  */
 public record KeyComparison(
     List<Integer> key,
-    String stored,
+    @Nullable String stored,
+    @Nullable DoubtfulKeys logged,
     Supplier<ScanPlanner.Planned> allRows,
     Supplier<ScanPlanner.Planned> unfiltered,
     boolean narrowed,

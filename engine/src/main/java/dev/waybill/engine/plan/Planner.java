@@ -1,4 +1,8 @@
 package dev.waybill.engine.plan;
+import dev.waybill.api.target.TableState;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import dev.waybill.api.source.LogSource;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -35,7 +39,7 @@ public final class Planner {
 
   public Planner(
       LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
-    this(request, context, sources, target, null, (source, name) -> false);
+    this(request, context, sources, null, target, null, (source, name) -> false);
   }
 
   /**
@@ -45,27 +49,14 @@ public final class Planner {
       LoadRequest request,
       LoadContext context,
       List<SourceTable> sources,
+      @Nullable LogSource log,
       Target target,
       @Nullable LoadHistory history,
       BiPredicate<SourceName, TableName> isLoaded) {
     this.request = request;
-    TableNames tableNames = new TableNames(request.table(), NameTokens.of(request, context));
-    TableName only = target.onlyTable();
-    if (only != null && sources.size() != 1) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "%s holds one table, and the source has %s; choose one, or name a folder, as in --to exports/"
-              .formatted(request.target(), Texts.count(sources.size(), "table")));
-    }
-    List<TableName> wanted =
-        only != null && request.table() == null
-            ? List.of(only)
-            : sources.stream().map(table -> tableNames.wanted(table.name())).toList();
-    List<TableName> names =
-        TableNames.fit(
-            wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
-    TableNames.requireDistinct(names, sources, target);
-    List<Integer> toLoad = new ArrayList<>();
+        List<TableName> wanted = wanted(request, context, sources, target);
+    List<TableName> names = fitted(wanted, sources, target);
+List<Integer> toLoad = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       SourceName source = sources.get(i).name();
       if (isLoaded.test(source, names.get(i))) {
@@ -89,7 +80,7 @@ public final class Planner {
     for (int i : toLoad) {
       planners.add(
           new TablePlanner(
-              request, context, target, known, sources.get(i), wanted.get(i), names.get(i)));
+              request, context, target, known, sources.get(i), log == null ? null : log.changes(sources.get(i).name()), wanted.get(i), names.get(i)));
     }
     ChildTables.requireApart(sources, names, target);
     this.names = names;
@@ -102,6 +93,43 @@ public final class Planner {
               "--cursor is not used, as no table that is merged has a column "
                   + Texts.quote(cursor)));
     }
+  }
+
+  private static List<TableName> wanted(
+      LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
+    TableNames tableNames = new TableNames(request.table(), NameTokens.of(request, context));
+    TableName only = target.onlyTable();
+    if (only != null && sources.size() != 1) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "%s holds one table, and the source has %s; choose one, or name a folder, as in --to exports/"
+              .formatted(request.target(), Texts.count(sources.size(), "table")));
+    }
+    return only != null && request.table() == null
+        ? List.of(only)
+        : sources.stream().map(table -> tableNames.wanted(table.name())).toList();
+  }
+
+  private static List<TableName> fitted(List<TableName> wanted, List<SourceTable> sources, Target target) {
+    List<TableName> names =
+        TableNames.fit(wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
+    TableNames.requireDistinct(names, sources, target);
+    return names;
+  }
+
+  /** The states of those of a source's tables that the target has, before any is planned. */
+  public static Map<SourceName, TableState> states(
+      LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
+    List<TableName> names = fitted(wanted(request, context, sources, target), sources, target);
+    TargetTables known = new TargetTables(request, target, target.history(), names);
+    Map<SourceName, TableState> states = new LinkedHashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      TableState state = known.state(names.get(i));
+      if (state != null && known.existing(names.get(i)) != null) {
+        states.put(sources.get(i).name(), state);
+      }
+    }
+    return states;
   }
 
   /** The tables of the load. */

@@ -1,4 +1,6 @@
 package dev.waybill.engine.plan;
+import dev.waybill.api.source.LoggedChanges;
+import dev.waybill.api.target.ColumnChange;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
@@ -68,6 +70,7 @@ final class TablePlanner {
       Target target,
       TargetTables known,
       SourceTable whole,
+      @Nullable LoggedChanges logged,
       TableName wanted,
       TableName fitted) {
     this.context = context;
@@ -105,6 +108,7 @@ final class TablePlanner {
             context,
             target,
             known.state(fitted),
+            logged,
             resumption == null ? whole : resumption.narrow(whole),
             name,
             existing,
@@ -245,8 +249,10 @@ final class TablePlanner {
     KeyColumns keys = new KeyColumns(request, scan, columns.selected(), columns.matched());
     List<Column> key = keys.identifying(name, existing);
     List<Column> mergeKey = request.mode().isKeyed() ? key : List.of();
-    if (increment.total().isPresent()
-        && request.deletes() == Deletes.KEEP
+    if (leavesLog(mergeKey, keys, columns.changes())) {
+      return plan(evidence);
+    }
+    if (increment.total().isPresent() && request.deletes() == Deletes.KEEP
         && !mergeKey.isEmpty()
         && !keys.isUnique(mergeKey)
         && !request.repeat().key().isEmpty()) {
@@ -338,6 +344,14 @@ final class TablePlanner {
             notices);
     ReadRequest.Evidence seen = resumption == null ? evidence : resumption.raise(evidence);
     return table.withText(new TextPlanner(table, request, seen, context).plan());
+  }
+
+  /** Has the table compared if its logged changes cannot be merged as they are. */
+  private boolean leavesLog(List<Column> mergeKey, KeyColumns keys, List<ColumnChange> changes) {
+    if (changes.stream().anyMatch(change -> change.kind() == ColumnChange.Kind.ADD)) {
+      return increment.leaveLog("the copy lacks a column");
+    }
+    return increment.logged() != null && !keys.isOfSource(mergeKey) && increment.leaveLog("it is not merged by its primary key");
   }
 
   /**

@@ -1,4 +1,5 @@
 package dev.waybill.engine.repeat;
+import dev.waybill.api.source.LoggedChanges;
 
 import dev.waybill.api.target.TableState;
 import java.util.Map;
@@ -11,16 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param cursors by name
  * @param files by their full paths
  * @param sync null unless the last load was a sync whose source can tell its changes
+ * @param log null unless the last load was a sync that followed the source's log
  */
 public record LoadState(
-    Map<String, Cursor> cursors, Map<String, LoadedFile> files, @Nullable Sync sync, Rows rows) {
-  public static final LoadState EMPTY = new LoadState(Map.of(), Map.of(), null, Rows.UNKNOWN);
+    Map<String, Cursor> cursors, Map<String, LoadedFile> files, @Nullable Sync sync, @Nullable Sync log, Rows rows) {
+  public static final LoadState EMPTY = new LoadState(Map.of(), Map.of(), null, null, Rows.UNKNOWN);
 
   /**
    * Where the last sync left off.
    *
    * @param request a digest of the source and of the options that decide the rows
-   * @param mark see {@link Changes#mark}
+   * @param mark see {@link Changes#mark} and {@link LoggedChanges#position}
    */
   public record Sync(String request, String mark) {}
 
@@ -51,18 +53,22 @@ public record LoadState(
     Map<String, Cursor> changed = new TreeMap<>(cursors);
     changed.remove(Cursor.UNCLAIMED);
     changed.put(name, cursor);
-    return new LoadState(changed, files, sync, rows);
+    return new LoadState(changed, files, sync, log, rows);
   }
 
   public LoadState withFiles(Map<String, LoadedFile> all) {
-    return new LoadState(cursors, all, sync, rows);
+    return new LoadState(cursors, all, sync, log, rows);
   }
 
   public LoadState with(@Nullable Sync other) {
-    return new LoadState(cursors, files, other, rows);
+    return new LoadState(cursors, files, other, log, rows);
   }
 
   public LoadState with(Rows other) {
-    return new LoadState(cursors, files, sync, other);
+    return new LoadState(cursors, files, sync, log, other);
+  }
+
+  public LoadState withLog(@Nullable Sync position) {
+    return new LoadState(cursors, files, sync, position, rows);
   }
 }

@@ -1,4 +1,5 @@
 package dev.waybill.engine.repeat;
+import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -46,15 +47,14 @@ final class StateFormat {
       root.path("cursors").forEachEntry((name, cursor) -> cursors.put(name, readCursor(cursor)));
       Map<String, LoadedFile> files = new TreeMap<>();
       root.path("files").forEachEntry((name, file) -> files.put(name, readFile(file)));
-      JsonNode sync = root.path("sync");
+      
       boolean loadedSome =
           !files.isEmpty() || cursors.values().stream().anyMatch(cursor -> cursor.value() != null);
       return new LoadState(
           cursors,
           files,
-          sync.isObject()
-              ? new LoadState.Sync(sync.path("request").asText(), sync.path("mark").asText())
-              : null,
+          readSync(root.path("sync")),
+ readSync(root.path("log")),
           LoadState.Rows.valueOf(
               root.path("rows").asText(loadedSome ? "some" : "unknown").toUpperCase(Locale.ROOT)));
     } catch (IOException | IllegalArgumentException e) {
@@ -64,6 +64,10 @@ final class StateFormat {
               .formatted(state.table()),
           e);
     }
+  }
+
+  private static LoadState.@Nullable Sync readSync(JsonNode sync) {
+    return sync.isObject() ? new LoadState.Sync(sync.path("request").asText(), sync.path("mark").asText()) : null;
   }
 
   private static Cursor readCursor(JsonNode cursor) {
@@ -117,11 +121,15 @@ final class StateFormat {
     state.cursors().forEach((name, cursor) -> write(cursor, cursors.putObject(name)));
     ObjectNode files = root.putObject("files");
     state.files().forEach((name, file) -> write(file, files.putObject(name)));
-    LoadState.Sync sync = state.sync();
-    if (sync != null) {
-      root.putObject("sync").put("request", sync.request()).put("mark", sync.mark());
-    }
+    write("sync", state.sync(), root);
+    write("log", state.log(), root);
     return root.toString();
+  }
+
+  private static void write(String name, LoadState.@Nullable Sync sync, ObjectNode root) {
+    if (sync != null) {
+      root.putObject(name).put("request", sync.request()).put("mark", sync.mark());
+    }
   }
 
   private static void write(Cursor cursor, ObjectNode json) {

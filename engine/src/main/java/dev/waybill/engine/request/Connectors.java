@@ -79,6 +79,11 @@ public final class Connectors {
             .equals(abilities(request.target()).system());
   }
 
+  /** Whether a target keeps its rows in a database, and not in files. */
+  public static boolean isDatabase(Location target) {
+    return abilities(target).has(Ability.SQL_STEPS);
+  }
+
   /** Whether the request's target can change rows in place. */
   public static boolean merges(LoadRequest request) {
     return abilities(request.target()).has(Ability.MERGE);

@@ -33,6 +33,9 @@ public record OptionRules(LoadRequest request, Mode mode) {
     checkRepeating();
     checkKindOfWrite();
     checkTarget();
+    if (request.repeat().log() != null) {
+ checkLog(request.repeat().log());
+}
     if (request.has(Flag.REMOTE)) {
       checkRemote();
     }
@@ -145,6 +148,24 @@ public record OptionRules(LoadRequest request, Mode mode) {
           request.isIncremental() || request.has(Flag.TRUNCATE),
           "--replace-where needs all rows of its range, and removes no others; leave out --cursor, --new-files and --truncate");
     }
+  }
+
+  private void checkLog(LogOptions log) {
+    refuseIf(
+        request.sources().size() != 1 || !Connectors.sourceCan(request, Ability.LOG),
+        "--log needs one PostgreSQL, MySQL or MariaDB database as the source; leave it out");
+    refuseIf(
+        request.repeat().cursor() != null,
+        "--log and --cursor are two ways to find changes; give one");
+    refuseIf(
+        request.selection().query() != null,
+        "the log tells of tables, not of a query's result; name them with --from-table, or leave out --log");
+    refuseIf(
+        request.table() != null && NameTokens.changesEachRun(request.table()),
+        "--log keeps the same tables up to date; leave {date}, {timestamp} and {uuid} out of --table");
+    refuseIf(
+        log.name() != null && !log.name().matches("[a-z0-9_]{1,40}"),
+        "--log-name takes up to 40 lower-case letters, digits and underscores");
   }
 
   private void checkTarget() {

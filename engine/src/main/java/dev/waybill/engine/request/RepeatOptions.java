@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param absent null for the source's own default
  * @param deletes null for the default: hard in a sync, and otherwise none
  * @param changedFiles null to refuse a file that has changed
+ * @param log null unless a sync follows the source's log
  */
 public record RepeatOptions(
     List<String> key,
@@ -30,11 +31,12 @@ public record RepeatOptions(
     @Nullable Deletes deletes,
     @Nullable String latestBy,
     @Nullable String replaceWhere,
-    @Nullable ChangedFiles changedFiles) {
+    @Nullable ChangedFiles changedFiles,
+    @Nullable LogOptions log) {
   /** The same for a table that lacks the cursor's column, or has no use for it. */
   RepeatOptions withoutCursor() {
     return new RepeatOptions(
-        key, null, null, null, null, loadId, absent, deletes, latestBy, replaceWhere, changedFiles);
+        key, null, null, null, null, loadId, absent, deletes, latestBy, replaceWhere, changedFiles, log);
   }
 
   /** Whether the load goes on from a cursor that the target keeps. */

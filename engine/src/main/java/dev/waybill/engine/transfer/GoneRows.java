@@ -1,4 +1,6 @@
 package dev.waybill.engine.transfer;
+import dev.waybill.engine.log.DoubtfulKeys;
+import static java.util.Objects.requireNonNull;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
 
@@ -32,7 +34,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Runs a {@link KeyComparison}, and adds a delete to a merge's rows for each key that is gone. */
 final class GoneRows {
   private static final String ARRIVED = "temp.main.waybill_arrived";
-  private static final String SOURCE_KEYS = "temp.main.waybill_source_keys";
+  private static final String SOURCE_KEYS = SourceKeys.TABLE;
   private static final String GONE = "temp.main.waybill_gone_keys";
 
   private final KeyComparison comparison;
@@ -42,6 +44,7 @@ final class GoneRows {
   private final List<Column> key;
   private final String keys;
   private final KeySets sets;
+  private final SourceKeys sourceKeys;
 
   GoneRows(KeyComparison comparison, PlannedTable table, Ledger ledger, DuckDb duckDb) {
     this.comparison = comparison;
@@ -50,6 +53,7 @@ final class GoneRows {
     this.duckDb = duckDb;
     key = comparison.key().stream().map(table.target().deliveredColumns()::get).toList();
     sets = new KeySets(key);
+    sourceKeys = new SourceKeys(table, comparison.key().stream().map(table.selected().columns()::get).toList(), key, duckDb);
     keys = sets.names();
   }
 
@@ -74,7 +78,10 @@ final class GoneRows {
   }
 
   private String goneKeys(String rows) {
-    String stored = comparison.stored();
+    if (comparison.logged() != null) {
+      return loggedKeys(comparison.logged(), rows);
+    }
+    String stored = stored();
     String none = "SELECT %s FROM %s WHERE false".formatted(keys, stored);
     boolean hasBadRows = ledger.hasRejected();
     if (!comparison.narrowed() && !hasBadRows) {
@@ -89,7 +96,7 @@ final class GoneRows {
     if (!hasBadRows && comparison.total().equals(OptionalLong.of(expected))) {
       return none;
     }
-    if (!readKeys(comparison.allRows().get(), "true")) {
+    if (!sourceKeys.read(comparison.allRows().get(), "true")) {
       ledger.notice(
           "no row is deleted, as the key of a rejected row cannot be read; mend that row");
       return none;
@@ -109,18 +116,31 @@ final class GoneRows {
     return "SELECT DISTINCT * FROM " + GONE;
   }
 
+  private String stored() {
+    return requireNonNull(comparison.stored());
+  }
+
+  /** Some of these keys may never have been stored. */
+  private String loggedKeys(DoubtfulKeys logged, String rows) {
+    sourceKeys.read(logged);
+    String gone = sets.lacking(SOURCE_KEYS, rows);
+    return comparison.stored() == null
+        ? "SELECT DISTINCT * FROM " + gone
+        : "FROM %s INTERSECT FROM %s".formatted(gone, stored());
+  }
+
   /** A sync also makes one row of several that the table has for a key, by deleting them first. */
   private String repeatedKeys() {
     return hasRepeats()
         ? " UNION SELECT %1$s FROM %2$s GROUP BY ALL HAVING count(*) > 1"
-            .formatted(keys, comparison.stored())
+            .formatted(keys, stored())
         : "";
   }
 
   private boolean hasRepeats() {
     return table.increment() != null
         && table.increment().syncs()
-        && count("(" + sets.repeats(comparison.stored()) + ")") > 0;
+        && count("(" + sets.repeats(stored()) + ")") > 0;
   }
 
   private boolean sourceRepeats() {
@@ -128,7 +148,7 @@ final class GoneRows {
   }
 
   private boolean hasGap(String rows) {
-    return count(sets.lacking(sets.lacking(SOURCE_KEYS, comparison.stored()), rows)) > 0
+    return count(sets.lacking(sets.lacking(SOURCE_KEYS, stored()), rows)) > 0
         || hasRepeats();
   }
 
@@ -140,87 +160,13 @@ final class GoneRows {
     if (scope == null || !scope.mayTakeMore() || count(GONE) == 0) {
       return;
     }
-    readKeys(comparison.unfiltered().get(), scope.where());
+    sourceKeys.read(comparison.unfiltered().get(), scope.where());
     duckDb.forEach(
         "SELECT %s FROM (FROM %s INTERSECT FROM %s) LIMIT 1"
             .formatted(JsonSql.ofRow(key), GONE, SOURCE_KEYS),
         row -> {
           throw scope.disagreement(table.name(), row.getString(1));
         });
-  }
-
-  /**
-   * Fills {@link #SOURCE_KEYS} from the rows that meet a condition, and returns false if some row's
-   * key is unknown.
-   */
-  private boolean readKeys(ScanPlanner.Planned all, String condition) {
-    AtomicBoolean complete = new AtomicBoolean(true);
-    ReadAccount account = ReadAccount.keepingNothing(rejection -> complete.set(false));
-    GuardedSelect.Refusals refusals = (origin, row, column, reason, rawText) -> complete.set(false);
-
-    List<Column> selected = comparison.key().stream().map(table.selected().columns()::get).toList();
-    try (Closer closer = new Closer()) {
-      String rows =
-          ScanQuery.open(
-                  all.scan(),
-                  scan -> SplitReader.open(scan, account, duckDb.context().jobs()),
-                  account,
-                  duckDb,
-                  closer)
-              .sql();
-      rows =
-          converted(
-              rows,
-              all.scanned(),
-              all.scanned().columns(),
-              all.declared().columns(),
-              table.text().declared(),
-              Conversions.Purpose.DECLARED,
-              refusals);
-      if (all.filter() != null) {
-        rows = all.filter().over(rows, duckDb);
-      }
-      rows = "FROM %s WHERE %s".formatted(DuckDbSql.enclose(rows), DuckDbSql.enclose(condition));
-      List<Column> own =
-          selected.stream()
-              .map(
-                  column ->
-                      all.output().columns().stream()
-                          .filter(each -> each.name().equals(column.name()))
-                          .findFirst()
-                          .orElseThrow())
-              .toList();
-      rows =
-          converted(
-              rows,
-              all.output(),
-              own,
-              key,
-              table.text().delivered(),
-              Conversions.Purpose.SQL_TARGET,
-              refusals);
-      closer.add(duckDb.inAnyOrder());
-      duckDb.execute(
-          "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s FROM %s"
-              .formatted(SOURCE_KEYS, keys, DuckDbSql.enclose(rows)));
-    }
-    return complete.get();
-  }
-
-  private String converted(
-      String query,
-      BatchShape shape,
-      List<Column> from,
-      List<Column> to,
-      Map<String, ColumnParser> parsers,
-      Conversions.Purpose purpose,
-      GuardedSelect.Refusals refusals) {
-    GuardedSelect select = new GuardedSelect(shape, List.of(), purpose);
-    for (int i = 0; i < from.size(); i++) {
-      boolean parses = ColumnParser.reads(from.get(i).type(), to.get(i).type());
-      select.select(from.get(i), to.get(i), "", parses ? parsers.get(from.get(i).name()) : null);
-    }
-    return select.over(query, duckDb, refusals);
   }
 
   private long count(String rows) {

@@ -344,7 +344,7 @@ public final class Ledger implements ReadAccount {
       requireNonNull(table.deletes()).onGap().run();
       throw new ReadAgainException();
     }
-    if (merged.deleted() < deletes) {
+    if (merged.deleted() < deletes && requireNonNull(table.deletes()).logged() == null) {
       throw new LoadException(
           ErrorCode.CONFLICT,
           "table %s had %s to delete, but only %s could be found by their keys, so nothing was loaded; if another writer has deleted them, run the load again, and otherwise load once with --mode replace"
@@ -390,6 +390,10 @@ public final class Ledger implements ReadAccount {
 
   /** Refuses a table of which every row was rejected. */
   public void requireSomeAccepted(long staged) {
+    // The log's deletes would take in the stored row of a rejected one.
+    if (hasRejected() && requireNonNull(table.increment()).leaveLog("a changed row is rejected")) {
+      throw new ReadAgainException();
+    }
     if (rejects != null && rejected.get() > 0 && !hasGoodRows(staged)) {
       throw new LoadException(
           ErrorCode.NO_ROWS,

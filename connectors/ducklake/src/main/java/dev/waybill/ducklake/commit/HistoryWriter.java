@@ -38,6 +38,9 @@ final class HistoryWriter {
     }
     history.requireNewId(id -> !LakeHistory.waybills(writer.catalog(), id, 1).isEmpty());
     insert(LakeHistory.WAYBILL_HOLDER, LakeHistory.LOAD_KEY + entry.loadId(), entry.waybill());
+    if (entry.supersedes() != null) {
+      writer.rows().execute("DELETE FROM ducklake_tag WHERE object_id = ? AND key = ?", LakeHistory.WAYBILL_HOLDER, LakeHistory.LOAD_KEY + entry.supersedes());
+    }
   }
 
   /** Gives a table the state that it once had, or none. */

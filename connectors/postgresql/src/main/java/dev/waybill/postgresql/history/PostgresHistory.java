@@ -92,6 +92,11 @@ public final class PostgresHistory implements HistoryLayout {
   }
 
   @Override
+  public boolean mayDeleteLoads() {
+    return status().owned();
+  }
+
+  @Override
   public String hasId() {
     return "load_id = ANY (ARRAY(SELECT unnest(ARRAY[%s]) FROM (VALUES (?)) AS wanted(id)))"
         .formatted(String.join(", ", keys("id")));

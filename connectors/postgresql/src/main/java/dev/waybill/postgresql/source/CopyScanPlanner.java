@@ -104,20 +104,16 @@ public final class CopyScanPlanner {
 
   private BatchScan plan(PgSession session, RowSet rows, ReadRequest request) throws SQLException {
     String query = rows.query(request.select(), request.where());
-    List<Field> fields = describe(session, rows, request, query);
     List<String> notices = new ArrayList<>(rows.notices());
-    List<String> names = names(fields, notices);
-    List<SourceColumn> columns = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      columns.add(column(session, names.get(i), fields.get(i), rows, request));
-    }
+    Described described = describe(session, rows, request, notices);
+    List<SourceColumn> columns = described.columns();
     Surveyed surveyed = survey(session, rows, query, columns, request.evidence());
     if (!surveyed.complete() && columns.stream().anyMatch(SourceColumn::isUndecided)) {
       surveyed = survey(session, rows, query, columns, Evidence.EVERYTHING);
     }
     List<WireColumn> decided = columns.stream().map(column -> column.decide(notices)).toList();
     UnaryOperator<String> copied = projection(columns, everyIndex(columns));
-    List<String> key = key(rows, fields, names);
+    List<String> key = described.key();
     boolean kept = surveyed.kept() != null;
     IntFunction<TaskSplits> divider =
         readers ->
@@ -137,6 +133,58 @@ public final class CopyScanPlanner {
         divider,
         request.evidence(),
         context);
+  }
+
+  /** Plans a scan of just the rows that a log has shown to have changed. */
+  BatchScan plan(RowSet rows, ReadRequest request, LoggedRows logged) {
+    List<String> notices = new ArrayList<>(rows.notices());
+    Described described = reads.call(rows.description(), session -> describe(session, rows, request, notices));
+    List<SourceColumn> columns = described.columns();
+    List<Split> splits = logged.spool().splits();
+    if (columns.stream().anyMatch(column -> column.needsSurvey(request.evidence()))) {
+      CopyScan.Opener opener = opener(rows, request, columns, logged);
+      List<ValueSurvey> surveys = columns.stream().map(SourceColumn::survey).toList();
+      for (Split split : splits) {
+        try (QueryRunner.RowStream stream = opener.open(split, CopyFormat.BINARY, notice -> {})) {
+          for (CopyRows some = stream.next(); some != null; some = stream.next()) {
+            ValueSurvey.observe(some, surveys);
+          }
+        }
+      }
+    }
+    return new CopyScan(
+        rows,
+        columns.stream().map(column -> column.decide(notices)).toList(),
+        described.key(),
+        notices,
+        splits,
+        opener(rows, request, columns, logged),
+        EncodedCopyScan.Offer.NONE,
+        readers -> TaskSplits.impossible("its rows come from the log"),
+        request.evidence(),
+        context);
+  }
+
+  private CopyScan.Opener opener(RowSet rows, ReadRequest request, List<SourceColumn> columns, LoggedRows logged) {
+    boolean asLogged = columns.stream().allMatch(SourceColumn::isReadAsSent);
+    UnaryOperator<String> copied = projection(columns, everyIndex(columns));
+    return (split, format, notices) ->
+        logged.open(
+            split,
+            asLogged,
+            keys -> reads.open(rows.description(), copied.apply(rows.query(request.select(), request.where(), keys)), format, notices));
+  }
+
+  private record Described(List<SourceColumn> columns, List<String> key) {}
+
+  private Described describe(PgSession session, RowSet rows, ReadRequest request, List<String> notices) throws SQLException {
+    List<Field> fields = describe(session, rows, request, rows.query(request.select(), request.where()));
+    List<String> names = names(fields, notices);
+    List<SourceColumn> columns = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      columns.add(column(session, names.get(i), fields.get(i), rows, request));
+    }
+    return new Described(columns, key(rows, fields, names));
   }
 
   private EncodedCopyScan.Offer offer(List<SourceColumn> columns, ReadRequest request) {

@@ -40,7 +40,7 @@ public final class PostgresSource implements Source {
   /** Whether the rows that the user may see will do for a table's. */
   private final boolean takesVisibleRows;
 
-  private final List<SourceTable> tables = new ArrayList<>();
+  private final List<PostgresSourceTable> tables = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
 
   private PostgresSource(
@@ -57,7 +57,10 @@ public final class PostgresSource implements Source {
 
   public static PostgresSource open(
       Location location, TableSelection selection, LoadContext context) {
-    ConnectionSettings settings = ConnectionSettings.of(location, System.getenv());
+    return open(ConnectionSettings.of(location, System.getenv()), selection, context);
+  }
+
+  public static PostgresSource open(ConnectionSettings settings, TableSelection selection, LoadContext context) {
     return open(
         settings,
         selection,
@@ -300,6 +303,15 @@ public final class PostgresSource implements Source {
   @Override
   public List<SourceTable> tables() {
     return List.copyOf(tables);
+  }
+
+  public List<LoggableTable> loggableTables() {
+    return tables.stream().map(LoggableTable::new).toList();
+  }
+
+  /** Runs queries in the source's snapshot. */
+  public <T> T inSnapshot(PgSession.Work<T> work) {
+    return snapshot.call(location.toString(), work);
   }
 
   @Override

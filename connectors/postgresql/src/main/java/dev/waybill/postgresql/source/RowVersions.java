@@ -1,4 +1,5 @@
 package dev.waybill.postgresql.source;
+import dev.waybill.postgresql.catalog.Definitions;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -37,23 +38,10 @@ final class RowVersions {
         AND (pid IS NULL OR usesysid IS NOT NULL AND datname = current_database())""";
 
   /**
-   * What can change the values or the rows of a table and no row's id: its partitions and columns,
-   * and the labels and fields of their types. A server that has been started again may have been
-   * restored to an earlier time, after which it gives the same ids to other transactions.
+   * A server that has been started again may have been restored to an earlier time, after which it
+   * gives the same ids to other transactions.
    */
-  private static final String DEFINITION =
-      """
-      WITH RECURSIVE columns AS (SELECT attrelid, attnum, atttypid, xmin::text AS version FROM pg_attribute
-          WHERE attrelid = ANY ('{%s}'::oid[]) AND attnum > 0),
-        types(id) AS (SELECT atttypid FROM columns WHERE atttypid >= 16384 UNION
-          SELECT unnest(ARRAY[typelem, typbasetype] || ARRAY(SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0))
-          FROM types JOIN pg_type ON oid = id)
-      SELECT md5(string_agg(fact, ' ' ORDER BY fact)) FROM (
-        SELECT concat_ws(':', attrelid, attnum, version) FROM columns
-        UNION ALL SELECT concat_ws(':', e.oid, e.xmin) FROM types JOIN pg_enum e ON enumtypid = id
-        UNION ALL SELECT concat_ws(':', attrelid, attnum, a.xmin)
-          FROM types JOIN pg_type t ON t.oid = id JOIN pg_attribute a ON attrelid = typrelid
-        UNION ALL SELECT extract(epoch FROM pg_postmaster_start_time())::text) AS facts (fact)""";
+  private static final String START = "SELECT extract(epoch FROM pg_postmaster_start_time())::text";
 
   private record Lock(String transaction, long table) {}
 
@@ -182,7 +170,7 @@ final class RowVersions {
     String oids = members.stream().map(String::valueOf).collect(joining(","));
     String definition =
         snapshot.call(
-            rows.description(), session -> session.texts(DEFINITION.formatted(oids)).get(0));
+            rows.description(), session -> session.texts("SELECT " + Definitions.digest("'{" + oids + "}'::oid[]", START)).get(0));
     String mark = definition + " " + snapshot.call(rows.description(), this::seen).text();
     Optional<String> unseen =
         earlier == null || !earlier.startsWith(definition + " ")

@@ -174,7 +174,12 @@ final class SourceColumn {
 
   /** Its type, if its values are sent in that type and another server is to have them so. */
   @Nullable PgType sentUnchanged() {
-    return nativeType != null && projection("c").equals("c") ? type : null;
+    return nativeType != null && isReadAsSent() ? type : null;
+  }
+
+  /** Whether its values are read in their type's own binary form. */
+  boolean isReadAsSent() {
+    return projection("c").equals("c");
   }
 
   /** How the server's CSV differs from Waybill's; null if by more than can be mended. */

@@ -11,7 +11,7 @@ public final class SourceErrors {
   private SourceErrors() {}
 
   /** The failure of a statement that reads a {@code subject}, such as {@code table public.t}. */
-  static LoadException of(String subject, SQLException error) {
+  public static LoadException of(String subject, SQLException error) {
     String action = cannotRead(subject);
     if (ServerErrors.meansConnectionLost(error) || ServerErrors.is(error, "42501")) {
       return ServerErrors.of(action, error);
@@ -35,7 +35,7 @@ public final class SourceErrors {
   }
 
   /** Whether bytes did not convert from one encoding to another. */
-  static boolean meansNoText(SQLException error) {
+  public static boolean meansNoText(SQLException error) {
     return ServerErrors.is(error, "22021", "22P05");
   }
 

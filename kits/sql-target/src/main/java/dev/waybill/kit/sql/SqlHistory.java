@@ -134,6 +134,11 @@ final class SqlHistory implements LoadHistory {
       throw entry.conflict();
     }
     entry.states().forEach(state -> store(session, state));
+    if (entry.supersedes() != null && layout.mayDeleteLoads()) {
+      session.execute(
+          "DELETE FROM %s WHERE %s".formatted(requireNonNull(layout.loads(session)).table(), layout.hasId()),
+          entry.supersedes());
+    }
   }
 
   private boolean isStored(SqlSession session, HistoryEntry entry) {

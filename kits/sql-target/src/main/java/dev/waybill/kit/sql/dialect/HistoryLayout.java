@@ -107,6 +107,11 @@ public interface HistoryLayout {
     return true;
   }
 
+  /** Whether this user, who has added a row to the table of loads, may also delete one. */
+  default boolean mayDeleteLoads() {
+    return true;
+  }
+
   /** Adds a row to the table of loads. Returns false if a unique key refuses its id. */
   boolean addLoad(SqlSession transaction, HistoryEntry entry);
 

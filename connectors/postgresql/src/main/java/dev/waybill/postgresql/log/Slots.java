@@ -1,0 +1,137 @@
+package dev.waybill.postgresql.log;
+import dev.waybill.api.retry.RetryPolicy;
+import java.nio.ByteBuffer;
+import dev.waybill.postgresql.source.CopyFormat;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import dev.waybill.postgresql.source.CopyOutStatement;
+import dev.waybill.postgresql.connect.ServerErrors;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.postgresql.connect.PgSession;
+import java.util.Locale;
+import dev.waybill.api.Cancellation;
+import java.util.function.Consumer;
+import java.sql.SQLException;
+import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.decode.CopyRows;
+
+/**
+ * Replication slots, through the functions that SQL has for them. Those decode several times as fast
+ * as the streaming protocol, need no entry in {@code pg_hba.conf}, and work behind a pooler.
+ */
+record Slots(PgSession session, Cancellation cancellation) {
+  /** A killed run's server process may hold its slot for a moment longer. */
+  private static final RetryPolicy IN_USE = RetryPolicy.remoteLock(Duration.ofSeconds(20));
+
+  private static final RetryPolicy FLUSH = RetryPolicy.lock(Duration.ofMinutes(1));
+  private static final int ATTEMPTS_BEFORE_NUDGE = 3;
+
+  /**
+   * A slot.
+   *
+   * @param confirmed it gives no transaction that commits before this
+   * @param isLost whether the server has removed log that it needs
+   */
+  record Slot(long confirmed, boolean isLost, long heldBytes) {}
+
+  /** A position in the server's notation. */
+  static String spell(long lsn) {
+    return String.format(Locale.ROOT, "%X/%X", lsn >>> Integer.SIZE, (int) lsn);
+  }
+
+  @Nullable Slot find(String name) throws SQLException {
+    return session
+        .query(
+            "SELECT confirmed_flush_lsn - '0/0', restart_lsn IS NULL OR wal_status = 'lost', greatest(0, pg_current_wal_lsn() - restart_lsn) FROM pg_replication_slots WHERE slot_name = %s AND database = current_database()"
+                .formatted(Sql.literal(name)),
+            row -> new Slot(row.getLong(1), row.getBoolean(2), row.getLong(3)))
+        .stream()
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Returns once the transactions that are open have ended. */
+  void create(String name, boolean isTemporary) throws SQLException {
+    session.execute("SELECT pg_create_logical_replication_slot(%s, 'pgoutput', %s)".formatted(Sql.literal(name), isTemporary));
+  }
+
+  void keep(String temporary, String name) throws SQLException {
+    session.execute(
+        "SELECT pg_copy_logical_replication_slot(%1$s, %2$s, false); SELECT pg_drop_replication_slot(%1$s)"
+            .formatted(Sql.literal(temporary), Sql.literal(name)));
+  }
+
+  /** Returns whether there was such a slot. */
+  boolean drop(String name) throws SQLException {
+    return whenFree(
+        own ->
+            !own.texts(
+                    "SELECT pg_drop_replication_slot(slot_name)::text FROM pg_replication_slots WHERE slot_name = %s AND database = current_database()"
+                        .formatted(Sql.literal(name)))
+                .isEmpty());
+  }
+
+  void advance(String name, long lsn) throws SQLException {
+    whenFree(own -> own.execute("SELECT pg_replication_slot_advance(%s, '%s')".formatted(Sql.literal(name), spell(lsn))));
+  }
+
+  /** Hands over the messages of {@code pgoutput} up to a position, and leaves the slot where it is. */
+  void peek(String name, long end, Consumer<ByteBuffer> reader) throws SQLException {
+    String query =
+        "SELECT data FROM pg_logical_slot_peek_binary_changes(%1$s, '%2$s', NULL, 'proto_version', '1', 'publication_names', %1$s, 'binary', 'true')"
+            .formatted(Sql.literal(name), spell(end));
+    whenFree(
+        own -> {
+          // The server decodes all before it sends any, and so has its slot before the first row.
+          own.execute("SET LOCAL work_mem = '64MB'");
+          CopyOutStatement messages = new CopyOutStatement(own, query, CopyFormat.BINARY);
+          for (CopyRows some = messages.next(); some != null; some = messages.next()) {
+            ByteBuffer bytes = ByteBuffer.wrap(some.bytes());
+            for (int row = 0; row < some.count(); row++) {
+              reader.accept(bytes.position(some.start(row) + Short.BYTES + Integer.BYTES));
+            }
+          }
+          return true;
+        });
+  }
+
+  private <T> T whenFree(PgSession.Work<T> work) throws SQLException {
+    Attempts attempts = IN_USE.begin(cancellation);
+    while (true) {
+      try {
+        return work.run(session);
+      } catch (SQLException e) {
+        if (!ServerErrors.is(e, "55006") || !attempts.again()) {
+          throw e;
+        }
+        session.release();
+      }
+    }
+  }
+
+  /**
+   * The present end of the log, once it is on disk. Only that can be decoded, and a commit need not
+   * wait for it.
+   */
+  long flushedEnd() throws SQLException {
+    long end = session.query("SELECT pg_current_wal_insert_lsn() - '0/0'", row -> row.getLong(1)).get(0);
+    Attempts attempts = FLUSH.begin(cancellation);
+    while (!session.isTrue("pg_current_wal_flush_lsn() >= '%s'".formatted(spell(end)))) {
+      if (attempts.count() == ATTEMPTS_BEFORE_NUDGE) {
+        // An open transaction's records stay in memory until some commit follows them.
+        nextTransaction();
+      }
+      if (!attempts.again()) {
+        throw new SQLException("the server does not write its log to disk", "58000");
+      }
+    }
+    return end;
+  }
+
+  /** Commits an empty transaction, and returns its id. All that were open have lower ones. */
+  long nextTransaction() throws SQLException {
+    long id = session.query("SELECT txid_current()", row -> row.getLong(1)).get(0);
+    session.commitAndChain();
+    return id;
+  }
+}
