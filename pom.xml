@@ -414,6 +414,18 @@
         <version>1.0.1</version>
       </dependency>
       <dependency>
+        <groupId>io.debezium</groupId>
+        <artifactId>mysql-binlog-connector-java</artifactId>
+        <version>0.40.2</version>
+        <exclusions>
+          <!-- For compressed transactions, which Waybill does not open. -->
+          <exclusion>
+            <groupId>com.github.luben</groupId>
+            <artifactId>zstd-jni</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>

@@ -1,4 +1,8 @@
 package dev.waybill.jdbc;
+import dev.waybill.api.source.LogSource;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.jdbc.session.JdbcDrivers;
+import dev.waybill.jdbc.binlog.BinlogSource;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,8 +28,15 @@ public final class JdbcConnector implements Connector {
 
   @Override
   public Abilities abilities(Location location) {
-    return SqlTarget.abilities(product(location).system())
-        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
+    Abilities all =
+        SqlTarget.abilities(product(location).system()).with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
+    return product(location) == JdbcProduct.MYSQL ? all.with(Ability.LOG) : all;
+  }
+
+  @Override
+  public LogSource openLog(SourceRequest request, LogRequest log, LoadContext context) {
+    JdbcDrivers.require("com.github.shyiko.mysql.binlog.BinaryLogClient", "io.debezium:mysql-binlog-connector-java");
+    return BinlogSource.open(request, log, context);
   }
 
   @Override

@@ -44,10 +44,23 @@ public final class MySqlSource implements SourceDialect {
   private static final String ZERO_DATE_REMEDY =
       "; correct it, or add zeroDates=null to the source's URL to load such dates as NULL";
 
+  /** Hears of the moment at which a source's view is taken. */
+  public interface Observer {
+    default void beforeView(JdbcSession session, List<TableName> tables) throws SQLException {}
+
+    default void afterView(JdbcSession session) throws SQLException {}
+  }
+
   private final MySql database;
+  private final Observer observer;
 
   public MySqlSource(MySql database) {
+    this(database, new Observer() {});
+  }
+
+  public MySqlSource(MySql database, Observer observer) {
     this.database = database;
+    this.observer = observer;
   }
 
   @Override
@@ -130,9 +143,16 @@ public final class MySqlSource implements SourceDialect {
 
   @Override
   public View begin(JdbcSession session, List<TableName> tables) throws SQLException {
+    observer.beforeView(session, tables);
+    join(session);
+    observer.afterView(session);
+    return new View(false, null);
+  }
+
+  @Override
+  public void join(JdbcSession session) throws SQLException {
     session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
-    return new View(false, null);
   }
 
   @Override

@@ -14,13 +14,23 @@ import org.jspecify.annotations.Nullable;
  * @param text the table as a FROM clause has it, or the query
  * @param table null for a query
  * @param condition what each row must meet, besides the user's condition
+ * @param parts conditions that each choose some of the rows, to be read in turn; null for all rows
  */
 record JdbcRelation(
     String description,
     String text,
     @Nullable JdbcListedTable table,
     List<ListedColumn> columns,
-    @Nullable String condition) {
+    @Nullable String condition,
+    @Nullable List<String> parts) {
+  JdbcRelation(String description, String text, @Nullable JdbcListedTable table, List<ListedColumn> columns, @Nullable String condition) {
+    this(description, text, table, columns, condition, null);
+  }
+
+  JdbcRelation inParts(List<String> some) {
+    return new JdbcRelation(description, text, table, columns, condition, some);
+  }
+
   static JdbcRelation ofQuery(String query, String description) {
     String text = query.strip();
     while (text.endsWith(";")) {

@@ -191,7 +191,8 @@ final class JdbcScanPlanner {
     Optional.ofNullable(table).map(JdbcListedTable::notice).ifPresent(notices::add);
 
     long bytes = table == null ? 0 : table.bytes();
-    String splitKey = splitBy;
+    List<String> parts = relation.parts();
+    String splitKey = parts == null ? splitBy : null;
     if (splitKey == null
         && from == null
         && stored
@@ -201,7 +202,7 @@ final class JdbcScanPlanner {
       splitKey = dialect.splitKey(table.name(), columns, key);
     }
     boolean shared = view.shared() && table != null;
-    int parallel = shared ? readers : database.context().jobs();
+    int parallel = parts != null ? 1 : shared ? readers : database.context().jobs();
     UnaryOperator<String> guard =
         dialect.guard(
             session,
@@ -227,6 +228,13 @@ final class JdbcScanPlanner {
     if (queries.size() > 1 && !shared) {
       notices.add(
           "--split-by reads through several connections, each with its own view, so rows that change meanwhile may be missed or read twice; leave it out for one consistent view");
+    }
+    if (parts != null) {
+      queries =
+          parts.stream()
+              .map(part -> relation.select(list, Stream.concat(conditions.stream(), Stream.of(part)).toList()))
+              .map(guard)
+              .toList();
     }
     List<Split> splits = new ArrayList<>();
     for (String query : queries) {

@@ -29,19 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** The chosen tables of a database, or one query, on one view of it. */
 public final class JdbcSource implements Source {
   private final SourceSessions connections;
-  private final List<SourceTable> tables;
+  private final List<Table> tables;
   private final int readers;
   private final List<String> notices;
 
   private JdbcSource(
-      SourceSessions connections, List<SourceTable> tables, int readers, List<String> notices) {
+      SourceSessions connections, List<Table> tables, int readers, List<String> notices) {
     this.notices = notices;
     this.connections = connections;
     this.tables = tables;
     this.readers = readers;
   }
 
-  public static Source open(
+  public static JdbcSource open(
       SourceDialect.Factory dialects, SourceRequest request, LoadContext context) {
     SourceDialect dialect = dialects.source(request.location(), context);
     JdbcSession session = dialect.database().open(JdbcDatabase.Access.READ);
@@ -58,7 +58,7 @@ public final class JdbcSource implements Source {
     }
   }
 
-  private static Source open(
+  private static JdbcSource open(
       SourceDialect.Factory dialects,
       SourceDialect dialect,
       TableSelection selection,
@@ -85,7 +85,7 @@ public final class JdbcSource implements Source {
             : 1;
     JdbcScanPlanner planner =
         new JdbcScanPlanner(dialect, dialects, connections, view, readers, selection.splitBy());
-    List<SourceTable> tables = new ArrayList<>();
+    List<Table> tables = new ArrayList<>();
     if (selection.query() != null) {
       JdbcRelation query = JdbcRelation.ofQuery(selection.query(), "the query");
       tables.add(new Table(SourceName.of(null, query.description()), query, planner, null));
@@ -155,7 +155,18 @@ public final class JdbcSource implements Source {
 
   @Override
   public List<SourceTable> tables() {
-    return tables;
+    return List.copyOf(tables);
+  }
+
+  /** The database's own name for one of the {@link #tables}. */
+  public TableName nameOf(int table) {
+    return requireNonNull(tables.get(table).relation().table()).name();
+  }
+
+  /** Those rows of one of the {@link #tables} that meet one of some conditions, each a query. */
+  public SourceTable rowsOf(int table, List<String> conditions) {
+    Table whole = tables.get(table);
+    return new Table(whole.name(), whole.relation().inParts(conditions), whole.planner(), null);
   }
 
   @Override

@@ -123,7 +123,7 @@ public final class LogSetUp {
   /** See {@link Connector#dropLog}. */
   public static List<String> drop(ConnectionSettings settings, String name, Collection<String> positions) {
     List<String> names =
-        Stream.concat(Stream.of(name), positions.stream().map(text -> Position.parse(text).name())).distinct().toList();
+        Stream.concat(Stream.of(name), positions.stream().flatMap(text -> Stream.ofNullable(Position.parse(text))).map(Position::name)).distinct().toList();
     return remove(settings, names, names);
   }
 

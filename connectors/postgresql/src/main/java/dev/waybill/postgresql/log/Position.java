@@ -1,4 +1,5 @@
 package dev.waybill.postgresql.log;
+import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
@@ -22,8 +23,14 @@ record Position(String name, String server, String started, long lsn, Visibility
    */
   record Coverage(String definition, String membership, long horizon) {}
 
-  static Position parse(String text) {
-    String[] parts = text.split(" ", -1);
+  private static final String FORMAT = "postgresql1 ";
+
+  /** Null for a position in another kind of log. */
+  static @Nullable Position parse(String text) {
+    if (!text.startsWith(FORMAT)) {
+      return null;
+    }
+    String[] parts = text.substring(FORMAT.length()).split(" ", -1);
     return new Position(
         parts[0], parts[1], parts[2], Long.parseLong(parts[3]), Visibility.parse(parts[4]),
         new Coverage(parts[5], parts[6], Long.parseLong(parts[7])));
@@ -32,6 +39,6 @@ record Position(String name, String server, String started, long lsn, Visibility
   String text() {
     return Stream.of(name, server, started, lsn, seen.text(), coverage.definition(), coverage.membership(), coverage.horizon())
         .map(String::valueOf)
-        .collect(joining(" "));
+        .collect(joining(" ", FORMAT, ""));
   }
 }

@@ -123,7 +123,7 @@ public final class PostgresLog implements LogSource {
   private LogView openView() {
     source = PostgresSource.open(settings, selection, context);
     stored.clear();
-    request.positions().apply(source.tables()).forEach((table, text) -> stored.put(table, Position.parse(text)));
+    request.positions().apply(source.tables()).forEach((table, text) -> stored.compute(table, (same, none) -> Position.parse(text)));
     if (setUp == null) {
       name = latest().map(Position::name).orElse(name);
     }
