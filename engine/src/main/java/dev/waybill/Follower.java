@@ -1,12 +1,12 @@
 package dev.waybill;
-import java.util.Collections;
-import java.util.List;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Waybill;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +26,7 @@ record Follower(Duration interval, Cancellation cancellation) {
           ErrorCode.CONFLICT,
           ErrorCode.COMMIT_UNKNOWN);
 
-    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
+  private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(1);
 
   void repeat(Supplier<Waybill> load, Consumer<Waybill> onRun, Consumer<LoadException> onFailure) {
     CountDownLatch stopped = new CountDownLatch(1);
@@ -47,14 +47,17 @@ record Follower(Duration interval, Cancellation cancellation) {
             throw e;
           }
           onFailure.accept(e);
-          backoff = Collections.min(List.of(backoff.isZero() ? interval : backoff.multipliedBy(2), LONGEST_BACKOFF));
+          backoff =
+              Collections.min(
+                  List.of(backoff.isZero() ? interval : backoff.multipliedBy(2), LONGEST_BACKOFF));
         }
         isFirst = false;
         // However long a run takes, others get a turn at the target's file.
-        long rest = Math.max(interval.toNanos() / 4, interval.toNanos() - (System.nanoTime() - started));
+        long rest =
+            Math.max(interval.toNanos() / 4, interval.toNanos() - (System.nanoTime() - started));
         pause = Math.max(rest, backoff.toNanos());
       } while (!stopped.await(pause, TimeUnit.NANOSECONDS));
-} catch (InterruptedException e) {
+    } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }

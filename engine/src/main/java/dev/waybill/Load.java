@@ -1,6 +1,4 @@
 package dev.waybill;
-import dev.waybill.engine.request.LogOptions;
-import dev.waybill.engine.request.Connectors;
 
 import dev.waybill.api.Absent;
 import dev.waybill.api.Cancellation;
@@ -21,7 +19,9 @@ import dev.waybill.api.target.Publication;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.caller.RecordRows;
+import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.LogOptions;
 import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.files.format.arrow.ArrowRows;
 import java.nio.file.Path;
@@ -484,7 +484,7 @@ public final class Load {
   }
 
   /**
-      * Runs the load again and again, until it is cancelled. After the first run, a failure that may
+   * Runs the load again and again, until it is cancelled. After the first run, a failure that may
    * pass, such as a lost connection, only goes to {@code onFailure}, and the pauses then grow.
    *
    * @param interval from the start of one run to that of the next
@@ -521,7 +521,9 @@ public final class Load {
     }
   }
 
-  /** The same each minute; with {@link #log} into a database, where commits are cheap, each second. */
+  /**
+   * The same each minute; with {@link #log} into a database, where commits are cheap, each second.
+   */
   public void follow(Consumer<Waybill> onRun, Consumer<LoadException> onFailure) {
     boolean isQuick = settings.log != null && Connectors.isDatabase(settings.target);
     follow(isQuick ? Duration.ofSeconds(1) : Duration.ofMinutes(1), onRun, onFailure);
@@ -540,7 +542,7 @@ public final class Load {
     return StateRun.dropLog(request(settings.mode()));
   }
 
-/**
+  /**
    * Loads nothing, but compares what this load would write with what the target holds, value by
    * value and in any order of rows.
    */

@@ -1,5 +1,4 @@
 package dev.waybill;
-import dev.waybill.engine.request.LogOptions;
 
 import dev.waybill.api.Absent;
 import dev.waybill.api.ChangedFiles;
@@ -20,6 +19,7 @@ import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.type.DataType;
 import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.LogOptions;
 import dev.waybill.engine.request.OptionRules;
 import dev.waybill.engine.request.RejectLimit;
 import dev.waybill.engine.request.RepeatOptions;

@@ -1,9 +1,10 @@
 package dev.waybill;
-import java.time.Duration;
+
+import dev.waybill.api.Waybill;
 import dev.waybill.engine.request.LogOptions;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.api.Waybill;
 
 /** The runs of one {@code --log --follow}, which are too many for the history to list. */
 final class LogRuns {
@@ -24,14 +25,18 @@ final class LogRuns {
   LogOptions next() {
     return last == null
         ? new LogOptions(name, false, null)
-        : new LogOptions(name, Instant.now().isBefore(last.started().plus(HEARTBEAT)), last.equals(listed) ? null : last.loadId());
+        : new LogOptions(
+            name,
+            Instant.now().isBefore(last.started().plus(HEARTBEAT)),
+            last.equals(listed) ? null : last.loadId());
   }
 
   void note(Waybill commit) {
     last = commit;
     if (listed == null
         || commit.started().isAfter(listed.started().plus(LISTED))
-        || commit.tables().stream().anyMatch(table -> table.rowsRejected() > 0 || !table.statements().isEmpty())) {
+        || commit.tables().stream()
+            .anyMatch(table -> table.rowsRejected() > 0 || !table.statements().isEmpty())) {
       listed = commit;
     }
   }

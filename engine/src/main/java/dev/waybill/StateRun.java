@@ -1,31 +1,31 @@
 package dev.waybill;
-import dev.waybill.files.source.listing.RestartOnReplace;
-import dev.waybill.api.run.LoadScope;
-import dev.waybill.engine.request.RunFailures;
-import dev.waybill.api.Cancellation;
-import dev.waybill.engine.LogSync;
-import dev.waybill.api.Texts;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
+import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.LoadHistory;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.engine.LogSync;
 import dev.waybill.engine.history.EarlierLoads;
 import dev.waybill.engine.history.StoredWaybill;
 import dev.waybill.engine.repeat.LoadState;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.OpenTarget;
+import dev.waybill.engine.request.RunFailures;
+import dev.waybill.files.source.listing.RestartOnReplace;
 import dev.waybill.sql.DuckDb;
 import java.time.Duration;
 import java.time.Instant;
@@ -96,15 +96,16 @@ final class StateRun {
           TableName name = find(request, target, table, context);
           TableState stored = history.state(name);
           LoadState next = change.of(() -> parse(stored), DuckDb.of(context));
-                    TableState state = new TableState(name, stored == null ? 1 : stored.version() + 1, next.toJson());
+          TableState state =
+              new TableState(name, stored == null ? 1 : stored.version() + 1, next.toJson());
           commit(request, target, context, List.of(state), decision);
-return memory(name, next);
+          return memory(name, next);
         });
   }
 
   /** Removes what a sync with {@code --log} has made in its source, and says what that was. */
   static List<String> dropLog(LoadRequest request) {
-        // Opening a target to write would create one that is not there.
+    // Opening a target to write would create one that is not there.
     LogSync.Dropped dropped =
         RunFailures.reported(
             request,
@@ -129,8 +130,12 @@ return memory(name, next);
         });
   }
 
-private static void commit(
-      LoadRequest request, OpenTarget target, LoadContext context, List<TableState> states, String decision) {
+  private static void commit(
+      LoadRequest request,
+      OpenTarget target,
+      LoadContext context,
+      List<TableState> states,
+      String decision) {
     Waybill waybill =
         new Waybill(
             context.loadId(),
@@ -138,7 +143,16 @@ private static void commit(
             request.target().toString(),
             Mode.APPEND,
             states.stream()
-                .map(state -> TableReport.withoutRows(state.table(), "waybill state", false, List.of(), List.of(), List.of(decision), List.of()))
+                .map(
+                    state ->
+                        TableReport.withoutRows(
+                            state.table(),
+                            "waybill state",
+                            false,
+                            List.of(),
+                            List.of(),
+                            List.of(decision),
+                            List.of()))
                 .toList(),
             null,
             Instant.now(),

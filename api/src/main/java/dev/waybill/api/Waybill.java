@@ -25,7 +25,16 @@ public record Waybill(
     @Nullable Long snapshot,
     @Nullable Log log) {
   /** A waybill of a load that followed no log. */
-  public Waybill(String loadId, Status status, String target, Mode mode, List<TableReport> tables, @Nullable Path rejectsFile, Instant started, Duration elapsed, @Nullable Long snapshot) {
+  public Waybill(
+      String loadId,
+      Status status,
+      String target,
+      Mode mode,
+      List<TableReport> tables,
+      @Nullable Path rejectsFile,
+      Instant started,
+      Duration elapsed,
+      @Nullable Long snapshot) {
     this(loadId, status, target, mode, tables, rejectsFile, started, elapsed, snapshot, null);
   }
 

@@ -1,6 +1,6 @@
 package dev.waybill.engine;
+
 import static java.util.Objects.requireNonNull;
-import dev.waybill.api.source.LogSource;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -10,6 +10,7 @@ import dev.waybill.api.TableReport;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.TaskRunner;
+import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Source;
@@ -281,7 +282,10 @@ public final class LoadRun {
 
   private Waybill attempt(
       Planner.Plan plan, ViewCopies views, Source source, OpenTarget target, EarlierLoads earlier) {
-    if (log != null && plan.tables().isEmpty() && requireNonNull(request.repeat().log()).skipsIdle() && !log.wantsCommit()) {
+    if (log != null
+        && plan.tables().isEmpty()
+        && requireNonNull(request.repeat().log()).skipsIdle()
+        && !log.wantsCommit()) {
       return alreadyLoaded();
     }
     try (RejectsFiles rejects = RejectsFiles.open(request, plan, loadId, context)) {

@@ -1,26 +1,28 @@
 package dev.waybill.engine;
+
 import static java.util.Objects.requireNonNull;
-import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.LoadException;
-import dev.waybill.engine.request.Connectors;
-import dev.waybill.api.source.Source;
-import java.util.LinkedHashMap;
-import dev.waybill.api.source.TableSelection;
-import dev.waybill.api.source.SourceName;
-import dev.waybill.engine.request.OpenTarget;
-import dev.waybill.api.LoadContext;
-import dev.waybill.api.target.TableState;
-import java.util.List;
-import dev.waybill.api.source.LogRequest;
-import java.nio.file.Path;
-import dev.waybill.engine.repeat.LoadState;
-import dev.waybill.engine.plan.Planner;
-import dev.waybill.engine.log.Spools;
-import dev.waybill.api.source.LogSource;
-import dev.waybill.engine.request.LoadRequest;
-import java.util.Map;
+
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.run.DigestText;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.api.source.LogSource;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Source;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.api.target.TableState;
+import dev.waybill.engine.log.Spools;
+import dev.waybill.engine.plan.Planner;
+import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.request.Connectors;
+import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.OpenTarget;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Opens and removes the log that a sync follows. */
 public record LogSync(LoadRequest request, OpenTarget target, LoadContext context) {
@@ -86,10 +88,13 @@ public record LogSync(LoadRequest request, OpenTarget target, LoadContext contex
       }
     }
     return new Dropped(
-        Connectors.database(request).dropLog(request.sources().get(0), name(), positions(states).values(), context),
+        Connectors.database(request)
+            .dropLog(request.sources().get(0), name(), positions(states).values(), context),
         states.values().stream()
             .filter(state -> LoadState.parse(state).log() != null)
-            .map(state -> new TableState(state.table(), state.version() + 1, LoadState.EMPTY.toJson()))
+            .map(
+                state ->
+                    new TableState(state.table(), state.version() + 1, LoadState.EMPTY.toJson()))
             .toList());
   }
 }

@@ -1,6 +1,7 @@
 package dev.waybill.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
@@ -36,12 +37,25 @@ public final class MariaDbServer {
   private static final String HOST = "127.0.0.1";
   private static final Duration START_TIME = Duration.ofMinutes(2);
   private static @Nullable MariaDbServer shared;
+  private static @Nullable MariaDbServer logging;
 
   private final AtomicInteger names = new AtomicInteger();
   private final int port;
 
-  private MariaDbServer(int port) {
+  private final ProcessBuilder command;
+  private volatile @Nullable Process process;
+
+  private MariaDbServer(int port, ProcessBuilder command) {
     this.port = port;
+    this.command = command;
+  }
+
+  /** A second shared server, with a binary log of rows. */
+  public static synchronized MariaDbServer logging() {
+    if (logging == null) {
+      logging = start(List.of("--log-bin=log", "--binlog-format=ROW"));
+    }
+    return logging;
   }
 
   public static synchronized MariaDbServer shared() {
@@ -100,6 +114,7 @@ public final class MariaDbServer {
                 common,
                 List.of("--auth-root-authentication-method=normal", "--skip-test-db"),
                 log)
+            .start()
             .waitFor()
         != 0) {
       throw new IOException(Files.readString(log.toPath()));
@@ -109,7 +124,7 @@ public final class MariaDbServer {
       port = free.getLocalPort();
     }
     // An unusual zone, and the laxest mode: neither may change a result.
-    Process process =
+    ProcessBuilder command =
         run(
             server(prefix),
             Stream.concat(common.stream(), options.stream()).toList(),
@@ -121,31 +136,46 @@ public final class MariaDbServer {
                 "--default-time-zone=+05:45",
                 "--sql-mode="),
             log);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process, folder)));
+    MariaDbServer server = new MariaDbServer(port, command);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> server.remove(folder)));
+    server.launch();
+    return server;
+  }
+
+  private void launch() throws IOException, InterruptedException {
+    Process started = command.start();
+    process = started;
     long deadline = System.nanoTime() + START_TIME.toNanos();
     while (true) {
       try {
         new Database(port, "mysql").connect().close();
-        return new MariaDbServer(port);
+        return;
       } catch (SQLException e) {
-        if (!process.isAlive() || System.nanoTime() - deadline > 0) {
-          throw new IOException(Files.readString(log.toPath()), e);
+        if (!started.isAlive() || System.nanoTime() - deadline > 0) {
+          throw new IOException(
+              Files.readString(requireNonNull(command.redirectOutput().file()).toPath()), e);
         }
         Thread.sleep(50);
       }
     }
   }
 
-  private static Process run(Path program, List<String> common, List<String> own, File log)
-      throws IOException {
+  /** Stops the server and starts it again, with its data and on its port. */
+  public void restart() throws IOException, InterruptedException {
+    requireNonNull(process).destroy();
+    process.waitFor();
+    launch();
+  }
+
+  private static ProcessBuilder run(Path program, List<String> common, List<String> own, File log) {
     List<String> command = new ArrayList<>(List.of(program.toString()));
     command.addAll(common);
     command.addAll(own);
-    return new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log).start();
+    return new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log);
   }
 
-  private static void stop(Process process, Path folder) {
-    process.destroyForcibly().onExit().join();
+  private void remove(Path folder) {
+    requireNonNull(process).destroyForcibly().onExit().join();
     try (Stream<Path> files = Files.walk(folder)) {
       files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
     } catch (IOException e) {

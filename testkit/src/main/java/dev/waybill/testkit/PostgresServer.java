@@ -2,6 +2,7 @@ package dev.waybill.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.run.ScratchSpace;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,20 +30,41 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final String SUPERUSER = "postgres";
+  private static final String WITH_PASSWORDS = "host all all " + HOST + "/32 scram-sha-256";
   private static @Nullable PostgresServer shared;
+  private static @Nullable PostgresServer logical;
 
   private final AtomicInteger names = new AtomicInteger();
-  private final EmbeddedPostgres process;
+  private final EmbeddedPostgres.Builder builder;
   private final int port;
+  private volatile EmbeddedPostgres process;
 
-  private PostgresServer(EmbeddedPostgres process) {
-    this.process = process;
-    this.port = process.getPort();
+  private PostgresServer(EmbeddedPostgres.Builder builder) throws IOException {
+    this.builder = builder;
+    process = builder.start();
+    port = process.getPort();
+  }
+
+  /** A second shared server, whose log can be decoded. */
+  public static synchronized PostgresServer logical() {
+    if (logical == null) {
+      logical =
+          start(
+              Map.of(
+                  "wal_level",
+                  "logical",
+                  "max_replication_slots",
+                  "30",
+                  "wal_writer_delay",
+                  "10ms"),
+              WITH_PASSWORDS);
+    }
+    return logical;
   }
 
   public static synchronized PostgresServer shared() {
     if (shared == null) {
-      shared = start(Map.of(), "host all all " + HOST + "/32 scram-sha-256");
+      shared = start(Map.of(), WITH_PASSWORDS);
     }
     return shared;
   }
@@ -67,8 +89,11 @@ public final class PostgresServer implements AutoCloseable {
               .setServerConfig("password_encryption", "scram-sha-256")
               .setServerConfig("max_connections", "100");
       settings.forEach(builder::setServerConfig);
-      // It stops the server and removes its files in a shutdown hook of its own.
-      return new PostgresServer(builder.start());
+      Path data = Files.createTempDirectory("waybill-postgresql");
+      PostgresServer server =
+          new PostgresServer(builder.setDataDirectory(data).setCleanDataDirectory(false));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> server.remove(data)));
+      return server;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot start PostgreSQL", e);
     }
@@ -77,6 +102,21 @@ public final class PostgresServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     process.close();
+  }
+
+  /** Stops the server and starts it again, with its data and on its port. */
+  public void restart() throws IOException {
+    process.close();
+    process = builder.setPort(port).start();
+  }
+
+  private void remove(Path data) {
+    try {
+      close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    ScratchSpace.deleteQuietly(data);
   }
 
   public int port() {

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -61,6 +62,14 @@ public final class TcpProxy implements AutoCloseable {
     return url.replace(":" + serverPort + "/", ":" + listener.getLocalPort() + "/");
   }
 
+  /** Hangs up on every connection that is open. */
+  public void cutAll() throws IOException {
+    for (Socket socket : sockets) {
+      socket.close();
+      sockets.remove(socket);
+    }
+  }
+
   public boolean hasStruck() {
     return struck.getCount() == 0;
   }
@@ -73,9 +82,14 @@ public final class TcpProxy implements AutoCloseable {
 
   private void accept() throws IOException {
     while (!listener.isClosed()) {
-      Link link = new Link(listener.accept(), new Socket(listener.getInetAddress(), serverPort));
-      inBackground(link::forward);
-      inBackground(link::reply);
+      Socket client = listener.accept();
+      try {
+        Link link = new Link(client, new Socket(listener.getInetAddress(), serverPort));
+        inBackground(link::forward);
+        inBackground(link::reply);
+      } catch (SocketException serverIsDown) {
+        client.close();
+      }
     }
   }
 

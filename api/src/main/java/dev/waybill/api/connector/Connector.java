@@ -1,15 +1,15 @@
 package dev.waybill.api.connector;
-import dev.waybill.api.source.LogSource;
-import java.util.Collection;
-import dev.waybill.api.source.LogRequest;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import java.util.Collection;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,8 @@ public interface Connector {
    *
    * @return what it has removed
    */
-  default List<String> dropLog(Location location, String name, Collection<String> positions, LoadContext context) {
+  default List<String> dropLog(
+      Location location, String name, Collection<String> positions, LoadContext context) {
     return List.of();
   }
 

@@ -1,7 +1,8 @@
 package dev.waybill.api.source;
+
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
-import java.nio.ByteBuffer;
 
 /**
  * Holds one table's logged changes, however many, and gives back the last for each key.
@@ -13,9 +14,11 @@ public interface ChangeSpool {
   enum Kind {
     /** The row, with all its values. */
     ROW,
+    /** A row whose values must be read from the table. */
+    UNREAD,
     /** Nothing. */
     GONE,
-    /** What the table has under that key, if anything, so it must be read from there. */
+    /** Perhaps a row, which must be looked for in the table. */
     UNKNOWN
   }
 
@@ -50,6 +53,17 @@ public interface ChangeSpool {
 
   /** Ends the adding. There is at least one split, and each has few enough keys for one query. */
   List<Split> splits();
+
+  /** How many keys surely have a row in the end. */
+  default long rowsLeft() {
+    return splits().stream()
+        .mapToLong(
+            split ->
+                latest(split).stream()
+                    .filter(change -> change.kind() == Kind.ROW || change.kind() == Kind.UNREAD)
+                    .count())
+        .sum();
+  }
 
   /** Those of a split's changes that no later one supersedes. Thread-safe. */
   List<Change> latest(Split split);

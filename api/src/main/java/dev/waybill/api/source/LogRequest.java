@@ -1,9 +1,10 @@
 package dev.waybill.api.source;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import java.util.List;
 import java.util.Map;
-import dev.waybill.api.LoadException;
 import java.util.function.Function;
-import dev.waybill.api.ErrorCode;
 import java.util.function.Supplier;
 
 /**
@@ -29,7 +30,8 @@ public record LogRequest(
   }
 
   /** The refusal for a database that is not ready, with what puts that right. */
-  public static LoadException notSetUp(String server, List<String> problems, List<String> statements) {
+  public static LoadException notSetUp(
+      String server, List<String> problems, List<String> statements) {
     return new LoadException(
         ErrorCode.ACCESS_DENIED,
         "cannot follow the log of %s: %s; have an administrator run: %s"

@@ -1,4 +1,5 @@
 package dev.waybill.api.source;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

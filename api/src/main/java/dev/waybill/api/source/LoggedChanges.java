@@ -1,4 +1,5 @@
 package dev.waybill.api.source;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.waybill.api.target;
-import org.jspecify.annotations.Nullable;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one load leaves in its target's history. The texts are the engine's, and carry the version
@@ -17,7 +17,11 @@ import java.util.List;
  * @param supersedes the key of an earlier entry that may go; null if there is none
  */
 public record HistoryEntry(
-    String loadId, String waybill, List<TableState> states, boolean required, @Nullable String supersedes) {
+    String loadId,
+    String waybill,
+    List<TableState> states,
+    boolean required,
+    @Nullable String supersedes) {
   public HistoryEntry(String loadId, String waybill, List<TableState> states, boolean required) {
     this(loadId, waybill, states, required, null);
   }

@@ -1,8 +1,4 @@
 package dev.waybill.cli.command;
-import dev.waybill.api.Waybill;
-import java.util.function.Consumer;
-
-import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
@@ -10,6 +6,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.Waybill;
 import dev.waybill.cli.options.Converters;
 import dev.waybill.cli.options.CursorOptions;
 import dev.waybill.cli.options.DatabaseOptions;
@@ -25,6 +22,7 @@ import dev.waybill.cli.output.Terminal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -108,7 +106,8 @@ public final class SyncCommand implements Subcommand {
         names = "--interval",
         paramLabel = "TIME",
         converter = Converters.ToDuration.class,
-        description = "How often to follow, such as 30s. Default: 1m, or 1s with --log into a database.")
+        description =
+            "How often to follow, such as 30s. Default: 1m, or 1s with --log into a database.")
     @Nullable Duration interval;
   }
 
@@ -116,10 +115,15 @@ public final class SyncCommand implements Subcommand {
     @Option(names = "--log", description = "Take the changes from the database's log.")
     boolean on;
 
-    @Option(names = "--log-name", paramLabel = "NAME", description = "Name PostgreSQL's slot and publication waybill_NAME.")
+    @Option(
+        names = "--log-name",
+        paramLabel = "NAME",
+        description = "Name PostgreSQL's slot and publication waybill_NAME.")
     @Nullable String name;
 
-    @Option(names = "--drop-log", description = "Load nothing, and remove what --log has made in the source.")
+    @Option(
+        names = "--drop-log",
+        description = "Load nothing, and remove what --log has made in the source.")
     boolean drop;
   }
 
@@ -161,7 +165,7 @@ public final class SyncCommand implements Subcommand {
   @Override
   public void run(Terminal terminal, Cancellation cancellation) {
     Load load = load().cancellation(cancellation);
-        if (log.drop) {
+    if (log.drop) {
       output.printDropped(load.dropLog(), terminal);
     } else if (copy.follow) {
       follow(load, terminal);
@@ -171,9 +175,10 @@ public final class SyncCommand implements Subcommand {
   }
 
   private void follow(Load load, Terminal terminal) {
-    Consumer<Waybill> onRun = log.on ? output.lines(terminal) : waybill -> output.print(waybill, terminal);
+    Consumer<Waybill> onRun =
+        log.on ? output.lines(terminal) : waybill -> output.print(waybill, terminal);
     Consumer<LoadException> onFailure =
-failure -> {
+        failure -> {
           terminal.tell(
               "waybill: %s (the next run will try again)".formatted(failure.getMessage()));
           if (output.json) {

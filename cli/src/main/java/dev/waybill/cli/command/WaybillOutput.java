@@ -1,19 +1,19 @@
 package dev.waybill.cli.command;
-import java.util.Set;
-import dev.waybill.api.Texts;
-import java.util.function.Consumer;
-import java.util.HashSet;
 
 import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
 import dev.waybill.cli.options.ConsoleOptions;
 import dev.waybill.cli.output.ProgressBar;
 import dev.waybill.cli.output.Terminal;
 import dev.waybill.cli.output.TextWaybill;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** The options for printing a waybill, and the printing. */
@@ -63,9 +63,13 @@ final class WaybillOutput extends ConsoleOptions {
         terminal.print(json ? JsonWaybill.of(waybill) : TextWaybill.line(waybill));
       }
       List<String> notices =
-          waybill.tables().stream().flatMap(table -> table.notices().stream().map(notice -> table.name() + ": " + notice)).toList();
+          waybill.tables().stream()
+              .flatMap(
+                  table -> table.notices().stream().map(notice -> table.name() + ": " + notice))
+              .toList();
       if (!quiet) {
-        terminal.tellNotices("", notices.stream().filter(notice -> !told.contains(notice)).toList());
+        terminal.tellNotices(
+            "", notices.stream().filter(notice -> !told.contains(notice)).toList());
       }
       if (told.size() > MOST_REMEMBERED) {
         told.clear();
@@ -78,7 +82,10 @@ final class WaybillOutput extends ConsoleOptions {
     if (json) {
       terminal.print(JsonWaybill.ofDropped(removed));
     } else if (!quiet) {
-      terminal.print(Texts.printable(removed.isEmpty() ? "Nothing to remove" : "Removed " + String.join(", ", removed)) + "\n");
+      terminal.print(
+          Texts.printable(
+                  removed.isEmpty() ? "Nothing to remove" : "Removed " + String.join(", ", removed))
+              + "\n");
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.waybill.cli.output;
-import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
-import java.time.temporal.ChronoUnit;
 
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableReport;
@@ -9,6 +8,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.type.ColumnMapping;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A waybill for a person. Long lists are cut, except in a dry run, whose purpose they are. */
 public final class TextWaybill {
@@ -45,9 +46,15 @@ public final class TextWaybill {
 
   /** One commit of a sync that follows a log. */
   public static String line(Waybill waybill) {
-    List<MergeCounts> merges = waybill.tables().stream().flatMap(table -> Stream.ofNullable(table.merged())).toList();
+    List<MergeCounts> merges =
+        waybill.tables().stream().flatMap(table -> Stream.ofNullable(table.merged())).toList();
     long compared =
-        waybill.tables().stream().filter(table -> table.decisions().stream().anyMatch(each -> each.startsWith("not read from the log"))).count();
+        waybill.tables().stream()
+            .filter(
+                table ->
+                    table.decisions().stream()
+                        .anyMatch(each -> each.startsWith("not read from the log")))
+            .count();
     return "%s  %s inserted, %s updated, %s deleted%s; %s\n"
         .formatted(
             waybill.started().plus(waybill.elapsed()).truncatedTo(ChronoUnit.SECONDS),
@@ -62,7 +69,9 @@ public final class TextWaybill {
     return "at "
         + log.position()
         + (log.lag() == null ? "" : ", lag " + Units.time(log.lag()))
-        + (log.heldBytes() == null ? "" : ", %s MB of log held back".formatted(Units.number(log.heldBytes() >> 20)));
+        + (log.heldBytes() == null
+            ? ""
+            : ", %s MB of log held back".formatted(Units.number(log.heldBytes() >> 20)));
   }
 
   private String write() {

@@ -1,8 +1,4 @@
 package dev.waybill.jdbc;
-import dev.waybill.api.source.LogSource;
-import dev.waybill.api.source.LogRequest;
-import dev.waybill.jdbc.session.JdbcDrivers;
-import dev.waybill.jdbc.binlog.BinlogSource;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,10 +8,14 @@ import dev.waybill.api.Location;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
+import dev.waybill.jdbc.binlog.BinlogSource;
 import dev.waybill.jdbc.read.JdbcSource;
+import dev.waybill.jdbc.session.JdbcDrivers;
 import dev.waybill.jdbc.write.JdbcTarget;
 import dev.waybill.kit.sql.SqlTarget;
 
@@ -29,13 +29,16 @@ public final class JdbcConnector implements Connector {
   @Override
   public Abilities abilities(Location location) {
     Abilities all =
-        SqlTarget.abilities(product(location).system()).with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
+        SqlTarget.abilities(product(location).system())
+            .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
     return product(location) == JdbcProduct.MYSQL ? all.with(Ability.LOG) : all;
   }
 
   @Override
   public LogSource openLog(SourceRequest request, LogRequest log, LoadContext context) {
-    JdbcDrivers.require("com.github.shyiko.mysql.binlog.BinaryLogClient", "io.debezium:mysql-binlog-connector-java");
+    JdbcDrivers.require(
+        "com.github.shyiko.mysql.binlog.BinaryLogClient",
+        "io.debezium:mysql-binlog-connector-java");
     return BinlogSource.open(request, log, context);
   }
 

@@ -1,9 +1,4 @@
 package dev.waybill.postgresql;
-import dev.waybill.postgresql.log.PostgresLog;
-import dev.waybill.postgresql.log.LogSetUp;
-import dev.waybill.api.source.LogRequest;
-import java.util.Collection;
-import dev.waybill.api.source.LogSource;
 
 import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
@@ -12,13 +7,18 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.connector.Connector;
 import dev.waybill.api.connector.TargetRequest;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.kit.sql.SqlTarget;
 import dev.waybill.postgresql.connect.ConnectionSettings;
+import dev.waybill.postgresql.log.LogSetUp;
+import dev.waybill.postgresql.log.PostgresLog;
 import dev.waybill.postgresql.source.PostgresSource;
 import dev.waybill.postgresql.target.PostgresTarget;
+import java.util.Collection;
 import java.util.List;
 
 /** Opens {@code postgresql://}, {@code postgres://} and {@code jdbc:postgresql:} URLs. */
@@ -45,11 +45,16 @@ public final class PostgresConnector implements Connector {
 
   @Override
   public LogSource openLog(SourceRequest request, LogRequest log, LoadContext context) {
-    return PostgresLog.open(ConnectionSettings.of(request.location(), System.getenv()), request.selection(), log, context);
+    return PostgresLog.open(
+        ConnectionSettings.of(request.location(), System.getenv()),
+        request.selection(),
+        log,
+        context);
   }
 
   @Override
-  public List<String> dropLog(Location location, String name, Collection<String> positions, LoadContext context) {
+  public List<String> dropLog(
+      Location location, String name, Collection<String> positions, LoadContext context) {
     return LogSetUp.drop(ConnectionSettings.of(location, System.getenv()), name, positions);
   }
 

@@ -19,13 +19,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A fresh database for each test, and short ways to load into it. */
 public abstract class PostgresFixture {
-  final PostgresServer server = PostgresServer.shared();
+  final PostgresServer server = server();
   final Database database = server.newDatabase();
   @TempDir Path folder;
 
   @AfterEach
   void cleanUp() {
     database.drop();
+  }
+
+  PostgresServer server() {
+    return PostgresServer.shared();
   }
 
   Load query(String sql) {

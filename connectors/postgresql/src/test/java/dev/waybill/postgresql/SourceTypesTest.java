@@ -1,5 +1,6 @@
 package dev.waybill.postgresql;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.Load;
@@ -8,11 +9,14 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +125,37 @@ class SourceTypesTest extends SourceFixture {
     assertThat(copied(all.formatted("columns(*)::varchar", 2)))
         .hasSameSizeAs(VALUES)
         .containsOnlyNulls();
+  }
+
+  /** A table each, as one column that is read as text has its whole row looked up. */
+  @Test
+  void everyTypeComesFromTheLogAsInAPlainLoad() {
+    Database logged = PostgresServer.logical().newDatabase();
+    logged.execute(
+        OWN_TYPES
+            + forEachValue(
+                "create table t%s (id int primary key, v %s); insert into t%1$s values (0, %s);"));
+    Load sync = copyFrom(logged.url()).log();
+    sync.run();
+    logged.execute(forEachValue("insert into t%s values (1, %3$s), (2, null);"));
+    assertThat(sync.run().tables())
+        .allMatch(
+            table -> table.decisions().contains("read from the log") && table.rowsRead() == 2);
+    assertThat(
+            copied(
+                forEachValue("select coalesce(v::varchar, 'none') from t%s where id > 0 union all ")
+                    + "select 'none' where false"))
+        .containsExactlyElementsOf(
+            VALUES.stream()
+                .flatMap(value -> Stream.of(value[3].equals("=") ? value[1] : value[3], "none"))
+                .toList());
+    logged.drop();
+  }
+
+  private static String forEachValue(String statement) {
+    return IntStream.range(0, VALUES.size())
+        .mapToObj(i -> statement.formatted(i, VALUES.get(i)[0], Sql.literal(VALUES.get(i)[1])))
+        .collect(joining());
   }
 
   @Test

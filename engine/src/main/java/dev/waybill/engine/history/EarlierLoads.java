@@ -110,7 +110,7 @@ public final class EarlierLoads {
             mayQuoteValues(waybill)),
         states,
         named || required,
- request.repeat().log() == null ? null : request.repeat().log().supersedes());
+        request.repeat().log() == null ? null : request.repeat().log().supersedes());
   }
 
   /**

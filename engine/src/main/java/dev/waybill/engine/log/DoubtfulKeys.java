@@ -1,22 +1,25 @@
 package dev.waybill.engine.log;
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.List;
-import dev.waybill.api.type.DataType;
-import org.apache.arrow.vector.FieldVector;
-import dev.waybill.api.batch.Batch;
-import java.util.ArrayList;
-import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.source.ReadAccount;
-import dev.waybill.api.source.ChangeSpool;
-import org.apache.arrow.vector.VarCharVector;
-import dev.waybill.api.source.BatchScan;
-import dev.waybill.api.source.LoggedChanges;
-import dev.waybill.api.type.Column;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.source.BatchScan;
+import dev.waybill.api.source.ChangeSpool;
+import dev.waybill.api.source.LoggedChanges;
+import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
 
 /** As text, the logged keys that the source may no longer have. */
-public record DoubtfulKeys(LoggedChanges.Rows logged, BufferAllocator allocator) implements BatchScan {
+public record DoubtfulKeys(LoggedChanges.Rows logged, BufferAllocator allocator)
+    implements BatchScan {
   @Override
   public List<Column> columns() {
     return logged.key().stream().map(name -> Column.of(name, DataType.VARCHAR)).toList();

@@ -1,17 +1,18 @@
 package dev.waybill.engine.log;
+
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
-import java.util.List;
-import dev.waybill.sql.DuckDb;
-import dev.waybill.engine.repeat.LoadState;
-import dev.waybill.sql.analysis.Condition;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.api.source.SourceTable;
-import java.util.Set;
+import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.resume.Fingerprints;
-import dev.waybill.api.LoadContext;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.analysis.Condition;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a table takes its changes from the log, or is compared with its source. */
 public final class LogPlanner {
@@ -24,7 +25,11 @@ public final class LogPlanner {
    * @param last where the last run left off; null if none has
    */
   public LogPlanner(
-      LoadRequest request, SourceTable source, LoggedChanges logged, LoadState.@Nullable Sync last, LoadContext context) {
+      LoadRequest request,
+      SourceTable source,
+      LoggedChanges logged,
+      LoadState.@Nullable Sync last,
+      LoadContext context) {
     this.logged = logged;
     digest = Fingerprints.sync(request, source);
     LoggedChanges.Rows rows = logged.rows();
@@ -33,7 +38,8 @@ public final class LogPlanner {
     } else if (last == null || !last.mark().equals(rows.since())) {
       throw new LoadException(
           ErrorCode.CONFLICT,
-          "another sync of %s committed first, so this one loaded nothing; run it again".formatted(source.name().description()));
+          "another sync of %s committed first, so this one loaded nothing; run it again"
+              .formatted(source.name().description()));
     } else if (!last.request().equals(digest)) {
       whyCompared = "the sync's options have changed";
     } else if (!isStable(request.where(), context)) {
@@ -42,7 +48,9 @@ public final class LogPlanner {
       whyCompared = null;
     } else if (!request.mode().isKeyed()) {
       whyCompared = "the table is replaced";
-    } else if (rows.key().stream().anyMatch(name -> request.declaredTypes().keySet().stream().anyMatch(name::equalsIgnoreCase))) {
+    } else if (rows.key().stream()
+        .anyMatch(
+            name -> request.declaredTypes().keySet().stream().anyMatch(name::equalsIgnoreCase))) {
       whyCompared = "--type changes its key";
     }
   }
@@ -52,7 +60,8 @@ public final class LogPlanner {
       return true;
     }
     List<Condition> parts = Condition.conjuncts(where, DuckDb.of(context));
-    return !parts.isEmpty() && parts.stream().allMatch(part -> part.dependsOnlyOnItsColumns(Set.of()));
+    return !parts.isEmpty()
+        && parts.stream().allMatch(part -> part.dependsOnlyOnItsColumns(Set.of()));
   }
 
   /** Null if the table is compared. */

@@ -1,24 +1,26 @@
 package dev.waybill.engine.log;
-import dev.waybill.api.batch.BatchReader;
-import dev.waybill.api.LoadContext;
-import java.util.List;
-import dev.waybill.sql.BatchShape;
-import java.nio.ByteBuffer;
-import dev.waybill.api.batch.Batch;
-import dev.waybill.sql.DuckDb;
-import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import java.util.PrimitiveIterator;
+
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.source.ChangeSpool;
-import dev.waybill.sql.ArrowImport;
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.Column;
-import org.apache.arrow.vector.VarBinaryVector;
-import java.util.ArrayList;
 import dev.waybill.api.source.Split;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
+import dev.waybill.sql.ArrowImport;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.VarBinaryVector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's changes in blocks, with their keys apart from their rows. DuckDB finds each key's last
@@ -29,13 +31,17 @@ final class Spool implements ChangeSpool {
   private static final int FULL_BYTES = 1 << 20;
   private static final Kind[] KINDS = Kind.values();
   private static final BatchShape KEYS =
-      new BatchShape(List.of(Column.of("key", DataType.BLOB), Column.of("number", DataType.BIGINT)), false, false);
+      new BatchShape(
+          List.of(Column.of("key", DataType.BLOB), Column.of("number", DataType.BIGINT)),
+          false,
+          false);
 
   /**
-   * Some changes. The keys' bytes have each one's kind, the size of its row and of its key, and then
-   * the key's values with their sizes.
+   * Some changes. The keys' bytes have each one's kind, the size of its row and of its key, and
+   * then the key's values with their sizes.
    */
-  private record Block(int count, SpoolFile.Block keys, SpoolFile.Block rows, long weight, long[] latest) {}
+  private record Block(
+      int count, SpoolFile.Block keys, SpoolFile.Block rows, long weight, long[] latest) {}
 
   private final SpoolFile file;
   private final LoadContext context;
@@ -52,7 +58,11 @@ final class Spool implements ChangeSpool {
 
   @Override
   public void add(Kind kind, List<String> key, ByteBuffer row) {
-    keys = withRoom(keys, 1 + 2 * Integer.BYTES).put((byte) kind.ordinal()).putInt(row.remaining()).putInt(0);
+    keys =
+        withRoom(keys, 1 + 2 * Integer.BYTES)
+            .put((byte) kind.ordinal())
+            .putInt(row.remaining())
+            .putInt(0);
     int start = keys.position();
     for (String value : key) {
       byte[] text = value.getBytes(UTF_8);
@@ -68,7 +78,8 @@ final class Spool implements ChangeSpool {
   private static ByteBuffer withRoom(ByteBuffer buffer, int bytes) {
     return buffer.remaining() >= bytes
         ? buffer
-        : ByteBuffer.allocate(Math.max(2 * buffer.capacity(), buffer.position() + bytes)).put(buffer.flip());
+        : ByteBuffer.allocate(Math.max(2 * buffer.capacity(), buffer.position() + bytes))
+            .put(buffer.flip());
   }
 
   private void endBlock() {
@@ -95,7 +106,10 @@ final class Spool implements ChangeSpool {
       endBlock();
       keys = rows = ByteBuffer.allocate(0);
       markLatest();
-      splits = IntStream.range(0, blocks.size()).mapToObj(i -> new Split(i, "", blocks.get(i).weight())).toList();
+      splits =
+          IntStream.range(0, blocks.size())
+              .mapToObj(i -> new Split(i, "", blocks.get(i).weight()))
+              .toList();
     }
     return splits;
   }
@@ -120,7 +134,8 @@ final class Spool implements ChangeSpool {
           row -> {
             int wordsOfBlock = MOST_CHANGES / Long.SIZE;
             long word = row.getLong(1);
-            blocks.get((int) (word / wordsOfBlock)).latest()[(int) (word % wordsOfBlock)] = Long.parseUnsignedLong(row.getString(2));
+            blocks.get((int) (word / wordsOfBlock)).latest()[(int) (word % wordsOfBlock)] =
+                Long.parseUnsignedLong(row.getString(2));
           });
     }
   }
@@ -155,7 +170,8 @@ final class Spool implements ChangeSpool {
       int rowLength = bytes.getInt();
       int keyLength = bytes.getInt();
       if ((block.latest()[i / Long.SIZE] >>> i & 1) != 0) {
-        latest.add(new Entry(kind, bytes, bytes.position(), keyLength, values, rowStart, rowLength));
+        latest.add(
+            new Entry(kind, bytes, bytes.position(), keyLength, values, rowStart, rowLength));
       }
       bytes.position(bytes.position() + keyLength);
       rowStart += rowLength;
@@ -182,7 +198,13 @@ final class Spool implements ChangeSpool {
   }
 
   private record Entry(
-      @Override Kind kind, ByteBuffer keys, int keyStart, int keyLength, Supplier<byte[]> rows, int rowStart, int rowLength)
+      @Override Kind kind,
+      ByteBuffer keys,
+      int keyStart,
+      int keyLength,
+      Supplier<byte[]> rows,
+      int rowStart,
+      int rowLength)
       implements Change {
     @Override
     public List<String> key() {

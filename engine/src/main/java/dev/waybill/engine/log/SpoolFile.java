@@ -1,19 +1,21 @@
 package dev.waybill.engine.log;
-import static java.util.Objects.requireNonNull;
-import java.io.IOException;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.api.ScratchBudget;
-import java.util.Arrays;
-import dev.waybill.api.LoadContext;
-import java.nio.channels.FileChannel;
-import java.io.EOFException;
-import java.nio.ByteBuffer;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.WRITE;
-import static java.nio.file.StandardOpenOption.READ;
+
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.ScratchBudget;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The blocks of all of a run's spools: in memory while they are few, and else in scratch space. */
 final class SpoolFile implements AutoCloseable {
@@ -45,7 +47,9 @@ final class SpoolFile implements AutoCloseable {
     claim.resize(size);
     try {
       if (file == null) {
-        file = FileChannel.open(context.scratch().get().resolve("changes"), CREATE, READ, WRITE, DELETE_ON_CLOSE);
+        file =
+            FileChannel.open(
+                context.scratch().get().resolve("changes"), CREATE, READ, WRITE, DELETE_ON_CLOSE);
       }
       ByteBuffer rest = ByteBuffer.wrap(bytes, 0, length);
       while (rest.hasRemaining()) {
@@ -72,7 +76,10 @@ final class SpoolFile implements AutoCloseable {
   }
 
   private static LoadException failure(IOException cause) {
-    return LoadException.ofFile(ErrorCode.TARGET_FAILED, "cannot keep the changes in scratch space (see --temp-dir)", cause);
+    return LoadException.ofFile(
+        ErrorCode.TARGET_FAILED,
+        "cannot keep the changes in scratch space (see --temp-dir)",
+        cause);
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.waybill.engine.log;
-import java.util.function.Supplier;
+
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.source.ChangeSpool;
+import java.util.function.Supplier;
 
 /** Makes the spools of one run, which share their memory and their scratch file. */
 public final class Spools implements Supplier<ChangeSpool> {

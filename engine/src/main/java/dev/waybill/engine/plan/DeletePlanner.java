@@ -1,6 +1,4 @@
 package dev.waybill.engine.plan;
-import dev.waybill.api.source.LoggedChanges;
-import dev.waybill.engine.log.DoubtfulKeys;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -12,6 +10,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceName;
@@ -21,6 +20,7 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.engine.log.DoubtfulKeys;
 import dev.waybill.engine.repeat.StoredCondition;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
@@ -78,16 +78,18 @@ final class DeletePlanner {
     List<Column> delivered = indexes.stream().map(plan.deliveredColumns()::get).toList();
     LoggedChanges.Rows logged = increment.logged();
     String keys =
-        logged != null && request.where() == null ? null : read.computeIfAbsent(
-            List.of(delivered, choice),
-            unused ->
-                stored.read(
-                    delivered.stream().map(Column::name).toList(),
-                    delivered,
-                    choice,
-                    (rows, duckDb) ->
-                        TargetRows.keep(
-                            "SELECT %s FROM %s".formatted(exact(delivered), rows), duckDb)));
+        logged != null && request.where() == null
+            ? null
+            : read.computeIfAbsent(
+                List.of(delivered, choice),
+                unused ->
+                    stored.read(
+                        delivered.stream().map(Column::name).toList(),
+                        delivered,
+                        choice,
+                        (rows, duckDb) ->
+                            TargetRows.keep(
+                                "SELECT %s FROM %s".formatted(exact(delivered), rows), duckDb)));
     SourceTable all =
         request.has(LoadRequest.Flag.NEW_FILES) ? requireNonNull(increment.rows()) : whole;
     List<String> names = key.stream().map(Column::name).toList();

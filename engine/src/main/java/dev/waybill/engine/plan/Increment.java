@@ -1,6 +1,4 @@
 package dev.waybill.engine.plan;
-import dev.waybill.engine.log.LogPlanner;
-import dev.waybill.api.source.LoggedChanges;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,14 +13,17 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.source.Changes;
 import dev.waybill.api.source.FileSet;
+import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.type.Column;
+import dev.waybill.engine.log.LogPlanner;
 import dev.waybill.engine.repeat.Cursor;
 import dev.waybill.engine.repeat.LoadState;
+import dev.waybill.engine.repeat.ReadAgainException;
 import dev.waybill.engine.repeat.StoredCondition;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.LoadRequest;
@@ -107,7 +108,8 @@ public final class Increment {
     log = logged == null ? null : new LogPlanner(request, whole, logged, found.log(), context);
     before = found;
     comparing =
-        () -> new ChangePlanner(
+        () ->
+            new ChangePlanner(
                 request,
                 whole,
                 found.sync(),
@@ -211,7 +213,7 @@ public final class Increment {
   }
 
   /** Has the table compared in place of that, and returns whether this is a change. */
-  public boolean leaveLog(String reason) {
+  boolean leaveLog(String reason) {
     if (logged() == null) {
       return false;
     }
@@ -219,6 +221,20 @@ public final class Increment {
     changes = comparing.get();
     narrow();
     return true;
+  }
+
+  /**
+   * Starts the load again, to compare the table, unless each row that the log names has arrived.
+   */
+  public void requireLoggedRows(long staged, boolean hasRejected) {
+    LoggedChanges.Rows logged = logged();
+    // The log's deletes would take in the stored row of one that is missing.
+    if (logged != null
+        && (hasRejected || (request.where() == null && staged < logged.spool().rowsLeft()))) {
+      leaveLog(
+          hasRejected ? "a changed row is rejected" : "the table lacks a row that the log has");
+      throw new ReadAgainException();
+    }
   }
 
   /** How many rows the source has, if it has told so with its changes. */

@@ -1,5 +1,4 @@
 package dev.waybill.engine.plan;
-import java.util.Set;
 
 import dev.waybill.api.AddedColumns;
 import dev.waybill.api.ErrorCode;
@@ -11,6 +10,7 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.LoadRequest;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.waybill.engine.plan;
-import dev.waybill.engine.log.DoubtfulKeys;
-import org.jspecify.annotations.Nullable;
 
+import dev.waybill.engine.log.DoubtfulKeys;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a merge needs to find the stored rows that its source no longer has.

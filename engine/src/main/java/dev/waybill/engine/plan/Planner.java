@@ -1,8 +1,4 @@
 package dev.waybill.engine.plan;
-import dev.waybill.api.target.TableState;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.waybill.api.source.LogSource;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -10,16 +6,20 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
+import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.LoadHistory;
+import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;
 import dev.waybill.engine.request.TableNames;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +54,9 @@ public final class Planner {
       @Nullable LoadHistory history,
       BiPredicate<SourceName, TableName> isLoaded) {
     this.request = request;
-        List<TableName> wanted = wanted(request, context, sources, target);
+    List<TableName> wanted = wanted(request, context, sources, target);
     List<TableName> names = fitted(wanted, sources, target);
-List<Integer> toLoad = new ArrayList<>();
+    List<Integer> toLoad = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       SourceName source = sources.get(i).name();
       if (isLoaded.test(source, names.get(i))) {
@@ -80,7 +80,14 @@ List<Integer> toLoad = new ArrayList<>();
     for (int i : toLoad) {
       planners.add(
           new TablePlanner(
-              request, context, target, known, sources.get(i), log == null ? null : log.changes(sources.get(i).name()), wanted.get(i), names.get(i)));
+              request,
+              context,
+              target,
+              known,
+              sources.get(i),
+              log == null ? null : log.changes(sources.get(i).name()),
+              wanted.get(i),
+              names.get(i)));
     }
     ChildTables.requireApart(sources, names, target);
     this.names = names;
@@ -110,9 +117,11 @@ List<Integer> toLoad = new ArrayList<>();
         : sources.stream().map(table -> tableNames.wanted(table.name())).toList();
   }
 
-  private static List<TableName> fitted(List<TableName> wanted, List<SourceTable> sources, Target target) {
+  private static List<TableName> fitted(
+      List<TableName> wanted, List<SourceTable> sources, Target target) {
     List<TableName> names =
-        TableNames.fit(wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
+        TableNames.fit(
+            wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
     TableNames.requireDistinct(names, sources, target);
     return names;
   }

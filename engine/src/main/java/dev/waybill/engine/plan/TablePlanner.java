@@ -1,6 +1,4 @@
 package dev.waybill.engine.plan;
-import dev.waybill.api.source.LoggedChanges;
-import dev.waybill.api.target.ColumnChange;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
@@ -12,9 +10,11 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
@@ -252,7 +252,8 @@ final class TablePlanner {
     if (leavesLog(mergeKey, keys, columns.changes())) {
       return plan(evidence);
     }
-    if (increment.total().isPresent() && request.deletes() == Deletes.KEEP
+    if (increment.total().isPresent()
+        && request.deletes() == Deletes.KEEP
         && !mergeKey.isEmpty()
         && !keys.isUnique(mergeKey)
         && !request.repeat().key().isEmpty()) {
@@ -351,7 +352,9 @@ final class TablePlanner {
     if (changes.stream().anyMatch(change -> change.kind() == ColumnChange.Kind.ADD)) {
       return increment.leaveLog("the copy lacks a column");
     }
-    return increment.logged() != null && !keys.isOfSource(mergeKey) && increment.leaveLog("it is not merged by its primary key");
+    return increment.logged() != null
+        && !keys.isOfSource(mergeKey)
+        && increment.leaveLog("it is not merged by its primary key");
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.waybill.engine.repeat;
-import dev.waybill.api.source.LoggedChanges;
 
+import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.api.target.TableState;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param log null unless the last load was a sync that followed the source's log
  */
 public record LoadState(
-    Map<String, Cursor> cursors, Map<String, LoadedFile> files, @Nullable Sync sync, @Nullable Sync log, Rows rows) {
+    Map<String, Cursor> cursors,
+    Map<String, LoadedFile> files,
+    @Nullable Sync sync,
+    @Nullable Sync log,
+    Rows rows) {
   public static final LoadState EMPTY = new LoadState(Map.of(), Map.of(), null, null, Rows.UNKNOWN);
 
   /**

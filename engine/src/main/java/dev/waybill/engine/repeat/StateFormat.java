@@ -1,5 +1,4 @@
 package dev.waybill.engine.repeat;
-import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -17,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link LoadState} as JSON. Format 1 had only the cursors' positions and the files' versions.
@@ -47,14 +47,14 @@ final class StateFormat {
       root.path("cursors").forEachEntry((name, cursor) -> cursors.put(name, readCursor(cursor)));
       Map<String, LoadedFile> files = new TreeMap<>();
       root.path("files").forEachEntry((name, file) -> files.put(name, readFile(file)));
-      
+
       boolean loadedSome =
           !files.isEmpty() || cursors.values().stream().anyMatch(cursor -> cursor.value() != null);
       return new LoadState(
           cursors,
           files,
           readSync(root.path("sync")),
- readSync(root.path("log")),
+          readSync(root.path("log")),
           LoadState.Rows.valueOf(
               root.path("rows").asText(loadedSome ? "some" : "unknown").toUpperCase(Locale.ROOT)));
     } catch (IOException | IllegalArgumentException e) {
@@ -67,7 +67,9 @@ final class StateFormat {
   }
 
   private static LoadState.@Nullable Sync readSync(JsonNode sync) {
-    return sync.isObject() ? new LoadState.Sync(sync.path("request").asText(), sync.path("mark").asText()) : null;
+    return sync.isObject()
+        ? new LoadState.Sync(sync.path("request").asText(), sync.path("mark").asText())
+        : null;
   }
 
   private static Cursor readCursor(JsonNode cursor) {

@@ -1,4 +1,5 @@
 package dev.waybill.engine.request;
+
 import org.jspecify.annotations.Nullable;
 
 /**

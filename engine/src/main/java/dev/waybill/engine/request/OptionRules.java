@@ -34,8 +34,8 @@ public record OptionRules(LoadRequest request, Mode mode) {
     checkKindOfWrite();
     checkTarget();
     if (request.repeat().log() != null) {
- checkLog(request.repeat().log());
-}
+      checkLog(request.repeat().log());
+    }
     if (request.has(Flag.REMOTE)) {
       checkRemote();
     }

@@ -36,7 +36,18 @@ public record RepeatOptions(
   /** The same for a table that lacks the cursor's column, or has no use for it. */
   RepeatOptions withoutCursor() {
     return new RepeatOptions(
-        key, null, null, null, null, loadId, absent, deletes, latestBy, replaceWhere, changedFiles, log);
+        key,
+        null,
+        null,
+        null,
+        null,
+        loadId,
+        absent,
+        deletes,
+        latestBy,
+        replaceWhere,
+        changedFiles,
+        log);
   }
 
   /** Whether the load goes on from a cursor that the target keeps. */

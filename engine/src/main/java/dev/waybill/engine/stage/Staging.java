@@ -211,6 +211,7 @@ public final class Staging {
     TableRequest table = transfer.table().target().request();
     Ledger ledger = transfer.ledger();
     long rows = staged.rows() - ledger.deletes();
+    requireNonNull(transfer.table().increment()).requireLoggedRows(rows, ledger.hasRejected());
     ledger.requireSomeAccepted(rows);
     for (String check : request.checks()) {
       if (!staged.holds(check)) {

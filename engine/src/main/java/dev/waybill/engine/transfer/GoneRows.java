@@ -1,35 +1,25 @@
 package dev.waybill.engine.transfer;
-import dev.waybill.engine.log.DoubtfulKeys;
-import static java.util.Objects.requireNonNull;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNull;
 
-import dev.waybill.api.concurrent.Closer;
-import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
+import dev.waybill.engine.log.DoubtfulKeys;
 import dev.waybill.engine.plan.KeyComparison;
 import dev.waybill.engine.plan.PlannedTable;
-import dev.waybill.engine.plan.ScanPlanner;
 import dev.waybill.engine.plan.Stamps;
 import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.repeat.ReadAgainException;
-import dev.waybill.files.format.typing.ColumnParser;
-import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.convert.Conversions;
-import dev.waybill.sql.convert.GuardedSelect;
 import dev.waybill.sql.convert.JsonSql;
-import dev.waybill.sql.scan.ScanQuery;
-import dev.waybill.sql.scan.SplitReader;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs a {@link KeyComparison}, and adds a delete to a merge's rows for each key that is gone. */
 final class GoneRows {
@@ -53,7 +43,12 @@ final class GoneRows {
     this.duckDb = duckDb;
     key = comparison.key().stream().map(table.target().deliveredColumns()::get).toList();
     sets = new KeySets(key);
-    sourceKeys = new SourceKeys(table, comparison.key().stream().map(table.selected().columns()::get).toList(), key, duckDb);
+    sourceKeys =
+        new SourceKeys(
+            table,
+            comparison.key().stream().map(table.selected().columns()::get).toList(),
+            key,
+            duckDb);
     keys = sets.names();
   }
 
@@ -132,8 +127,7 @@ final class GoneRows {
   /** A sync also makes one row of several that the table has for a key, by deleting them first. */
   private String repeatedKeys() {
     return hasRepeats()
-        ? " UNION SELECT %1$s FROM %2$s GROUP BY ALL HAVING count(*) > 1"
-            .formatted(keys, stored())
+        ? " UNION SELECT %1$s FROM %2$s GROUP BY ALL HAVING count(*) > 1".formatted(keys, stored())
         : "";
   }
 
@@ -148,8 +142,7 @@ final class GoneRows {
   }
 
   private boolean hasGap(String rows) {
-    return count(sets.lacking(sets.lacking(SOURCE_KEYS, stored()), rows)) > 0
-        || hasRepeats();
+    return count(sets.lacking(sets.lacking(SOURCE_KEYS, stored()), rows)) > 0 || hasRepeats();
   }
 
   /**

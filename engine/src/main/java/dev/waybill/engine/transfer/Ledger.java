@@ -209,7 +209,7 @@ public final class Ledger implements ReadAccount {
     return requireNonNull(table.increment()).next(cursor, report);
   }
 
-  boolean hasRejected() {
+  public boolean hasRejected() {
     return rejected.get() > 0;
   }
 
@@ -390,10 +390,6 @@ public final class Ledger implements ReadAccount {
 
   /** Refuses a table of which every row was rejected. */
   public void requireSomeAccepted(long staged) {
-    // The log's deletes would take in the stored row of a rejected one.
-    if (hasRejected() && requireNonNull(table.increment()).leaveLog("a changed row is rejected")) {
-      throw new ReadAgainException();
-    }
     if (rejects != null && rejected.get() > 0 && !hasGoodRows(staged)) {
       throw new LoadException(
           ErrorCode.NO_ROWS,

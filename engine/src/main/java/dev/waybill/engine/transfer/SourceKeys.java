@@ -1,23 +1,25 @@
 package dev.waybill.engine.transfer;
-import dev.waybill.sql.convert.Conversions;
-import java.util.List;
-import dev.waybill.engine.log.DoubtfulKeys;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.waybill.sql.BatchShape;
-import dev.waybill.api.type.Column;
-import dev.waybill.api.concurrent.Closer;
-import dev.waybill.sql.DuckDb;
-import java.util.Map;
-import dev.waybill.sql.convert.GuardedSelect;
-import dev.waybill.files.format.typing.ColumnParser;
-import dev.waybill.sql.DuckDbSql;
-import dev.waybill.api.source.ReadAccount;
-import static java.util.stream.Collectors.joining;
-import dev.waybill.engine.plan.ScanPlanner;
-import dev.waybill.sql.scan.SplitReader;
-import dev.waybill.sql.scan.ScanQuery;
-import dev.waybill.engine.plan.PlannedTable;
+
 import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.source.ReadAccount;
+import dev.waybill.api.type.Column;
+import dev.waybill.engine.log.DoubtfulKeys;
+import dev.waybill.engine.plan.PlannedTable;
+import dev.waybill.engine.plan.ScanPlanner;
+import dev.waybill.files.format.typing.ColumnParser;
+import dev.waybill.sql.BatchShape;
+import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
+import dev.waybill.sql.convert.Conversions;
+import dev.waybill.sql.convert.GuardedSelect;
+import dev.waybill.sql.scan.ScanQuery;
+import dev.waybill.sql.scan.SplitReader;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Reads keys from the source into a temporary table, converted as those of its rows are.
@@ -32,11 +34,15 @@ record SourceKeys(PlannedTable table, List<Column> selected, List<Column> key, D
   void read(DoubtfulKeys logged) {
     String casts =
         selected.stream()
-            .map(column -> "TRY_CAST(%s AS %s) AS %1$s".formatted(identifier(column.name()), DuckDbSql.type(column.type())))
+            .map(
+                column ->
+                    "TRY_CAST(%s AS %s) AS %1$s"
+                        .formatted(identifier(column.name()), DuckDbSql.type(column.type())))
             .collect(joining(", "));
     try (Closer closer = new Closer()) {
       String typed =
-          "FROM (SELECT %s FROM (%s)) WHERE COLUMNS(*) IS NOT NULL".formatted(casts, ScanQuery.openStrictly(logged, duckDb, closer));
+          "FROM (SELECT %s FROM (%s)) WHERE COLUMNS(*) IS NOT NULL"
+              .formatted(casts, ScanQuery.openStrictly(logged, duckDb, closer));
       keep(
           converted(
               typed,
@@ -51,12 +57,13 @@ record SourceKeys(PlannedTable table, List<Column> selected, List<Column> key, D
 
   private void keep(String rows) {
     duckDb.execute(
-        "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s FROM %s".formatted(TABLE, new KeySets(key).names(), DuckDbSql.enclose(rows)));
+        "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s FROM %s"
+            .formatted(TABLE, new KeySets(key).names(), DuckDbSql.enclose(rows)));
   }
 
   /**
-   * Fills {@link #TABLE} from the rows that meet a condition, and returns false if some row's
-   * key is unknown.
+   * Fills {@link #TABLE} from the rows that meet a condition, and returns false if some row's key
+   * is unknown.
    */
   boolean read(ScanPlanner.Planned all, String condition) {
     AtomicBoolean complete = new AtomicBoolean(true);
@@ -124,5 +131,4 @@ record SourceKeys(PlannedTable table, List<Column> selected, List<Column> key, D
     }
     return select.over(query, duckDb, refusals);
   }
-
 }

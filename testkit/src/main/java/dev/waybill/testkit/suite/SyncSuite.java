@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -48,7 +49,7 @@ abstract class SyncSuite extends TargetSuite {
         "another variant of the system takes that");
     long seed = Long.getLong("model.seed", 18) + (byCursor ? 1000 : 0);
     SyncNights nights =
-        requireNonNull(Connector.find(Location.of("postgresql://localhost/any"))).isFallback()
+        !hasPostgres()
             ? SyncNights.of(folder.resolve("source.duckdb"), seed)
             : SyncNights.of(PostgresServer.shared().newDatabase(), seed);
     Function<String, Load> sync =
@@ -57,8 +58,13 @@ abstract class SyncSuite extends TargetSuite {
           return byCursor ? load.cursor("ver").lookback("0") : load;
         };
 
+    play(nights, 10, sync);
+  }
+
+  private void play(SyncNights nights, int usualNights, Function<String, Load> sync)
+      throws Exception {
     nights.play(
-        Integer.getInteger("model.nights", 10),
+        Integer.getInteger("model.nights", usualNights),
         4,
         new SyncNights.Sync() {
           @Override
@@ -79,6 +85,24 @@ abstract class SyncSuite extends TargetSuite {
           }
         },
         this::rows);
+  }
+
+  @Test
+  void theCopyFollowsTheLog() throws Exception {
+    assumeAbility(Ability.MERGE);
+    assumeTrue(
+        hasPostgres() && (variant == null || variant.value() == Route.SQL),
+        "another variant of the system takes that");
+    SyncNights nights =
+        SyncNights.of(PostgresServer.logical().newDatabase(), Long.getLong("model.seed", 19));
+    Function<String, Load> sync = to -> Load.from(nights.location()).to(to).log().jobs(2);
+    play(nights, 8, sync);
+    assertThat(sync.apply(target().location()).dropLog())
+        .anyMatch(removed -> removed.startsWith("slot"));
+  }
+
+  private static boolean hasPostgres() {
+    return !requireNonNull(Connector.find(Location.of("postgresql://localhost/any"))).isFallback();
   }
 
   private List<List<@Nullable String>> rows(String table, List<String> columns) {

@@ -39,7 +39,12 @@ final class HistoryWriter {
     history.requireNewId(id -> !LakeHistory.waybills(writer.catalog(), id, 1).isEmpty());
     insert(LakeHistory.WAYBILL_HOLDER, LakeHistory.LOAD_KEY + entry.loadId(), entry.waybill());
     if (entry.supersedes() != null) {
-      writer.rows().execute("DELETE FROM ducklake_tag WHERE object_id = ? AND key = ?", LakeHistory.WAYBILL_HOLDER, LakeHistory.LOAD_KEY + entry.supersedes());
+      writer
+          .rows()
+          .execute(
+              "DELETE FROM ducklake_tag WHERE object_id = ? AND key = ?",
+              LakeHistory.WAYBILL_HOLDER,
+              LakeHistory.LOAD_KEY + entry.supersedes());
     }
   }
 

@@ -1,42 +1,48 @@
 package dev.waybill.jdbc.binlog;
-import static java.util.Objects.requireNonNullElse;
-import java.sql.SQLException;
-import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.api.LoadContext;
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.Cancellation;
-import java.net.Socket;
+
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.api.net.WatchedSockets;
-import java.io.IOException;
-import dev.waybill.api.net.Watch;
-import dev.waybill.api.LoadException;
-import java.security.GeneralSecurityException;
-import java.net.SocketException;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLContext;
-import org.mariadb.jdbc.client.tls.MariaDbX509DeferredIdentityTrustManager;
-import org.mariadb.jdbc.plugin.tls.TlsSocketPluginLoader;
-import org.mariadb.jdbc.plugin.TlsSocketPlugin;
-import org.mariadb.jdbc.export.SslMode;
-import org.mariadb.jdbc.client.Client;
-import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.Configuration;
-import com.github.shyiko.mysql.binlog.network.SSLMode;
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.Event;
+import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializationException;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
-import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.network.SSLMode;
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.net.Watch;
+import dev.waybill.api.net.WatchedSockets;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
+import java.security.GeneralSecurityException;
+import java.sql.SQLException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManager;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.HostAddress;
+import org.mariadb.jdbc.client.Client;
+import org.mariadb.jdbc.client.tls.MariaDbX509DeferredIdentityTrustManager;
+import org.mariadb.jdbc.export.SslMode;
+import org.mariadb.jdbc.plugin.TlsSocketPlugin;
+import org.mariadb.jdbc.plugin.tls.TlsSocketPluginLoader;
 
-/** Reads the binary log over a connection of its own, to the host and with the TLS of a session's. */
+/**
+ * Reads the binary log over a connection of its own, to the host and with the TLS of a session's.
+ */
 final class BinlogConnection {
-  /** Takes each event, with no data if that could not be read, and returns whether it wants more. */
+  /**
+   * Takes each event, with no data if that could not be read, and returns whether it wants more.
+   */
   interface Listener {
     boolean accept(Event event, boolean isUnreadable);
   }
@@ -59,8 +65,13 @@ final class BinlogConnection {
     Client client = session.connection().unwrap(org.mariadb.jdbc.Connection.class).getClient();
     settings = client.getContext().getConf();
     address = client.getHostAddress();
-    if (address == null || address.host == null || settings.localSocket() != null || settings.pipe() != null) {
-      throw new LoadException(ErrorCode.INVALID_OPTION, "--log reads the binary log over TCP; name a host, without localSocket or pipe");
+    if (address == null
+        || address.host == null
+        || settings.localSocket() != null
+        || settings.pipe() != null) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "--log reads the binary log over TCP; name a host, without localSocket or pipe");
     }
     mode = address.sslMode != null ? address.sslMode : settings.sslMode();
     tls = mode == SslMode.DISABLE ? null : tls(client);
@@ -85,7 +96,11 @@ final class BinlogConnection {
   /** Returns once the listener wants no more, or the log or the connection has ended. */
   void read(Coordinates start, Listener listener) throws IOException {
     LIBRARY.setLevel(Level.OFF);
-    try (Watch watch = new Watch("the binary log at " + address.host + ":" + address.port, context.cancellation(), null);
+    try (Watch watch =
+            new Watch(
+                "the binary log at " + address.host + ":" + address.port,
+                context.cancellation(),
+                null);
         Socket socket = watch.connect(WatchedSockets::new).createSocket();
         Cancellation.Registration cancelling = context.cancellation().onCancel(watch::cut)) {
       BinaryLogClient client = client(start, socket);
@@ -172,7 +187,11 @@ final class BinlogConnection {
 
   private SSLSocket secured(Socket plain) throws SocketException {
     try {
-      SSLSocket socket = (SSLSocket) requireNonNull(tls).getSocketFactory().createSocket(plain, address.host, address.port, true);
+      SSLSocket socket =
+          (SSLSocket)
+              requireNonNull(tls)
+                  .getSocketFactory()
+                  .createSocket(plain, address.host, address.port, true);
       SSLParameters parameters = socket.getSSLParameters();
       parameters.setEndpointIdentificationAlgorithm(mode == SslMode.VERIFY_FULL ? "HTTPS" : null);
       socket.setSSLParameters(parameters);

@@ -1,4 +1,5 @@
 package dev.waybill.jdbc.binlog;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,8 @@ record BinlogPosition(Coordinates at, String identity, String definition) {
       return null;
     }
     String[] parts = text.substring(FORMAT.length()).split(" ", 4);
-    return new BinlogPosition(new Coordinates(parts[3], Long.parseLong(parts[2])), parts[0], parts[1]);
+    return new BinlogPosition(
+        new Coordinates(parts[3], Long.parseLong(parts[2])), parts[0], parts[1]);
   }
 
   String text() {

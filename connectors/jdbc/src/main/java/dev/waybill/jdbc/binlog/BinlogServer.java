@@ -1,25 +1,28 @@
 package dev.waybill.jdbc.binlog;
+
 import static java.util.stream.Collectors.toMap;
-import dev.waybill.api.source.LogRequest;
-import dev.waybill.jdbc.mysql.MySql;
-import java.util.Map;
-import java.sql.SQLException;
-import java.util.ArrayList;
+
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.connector.RowReader;
-import java.util.List;
-import dev.waybill.api.ErrorCode;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.jdbc.mysql.MySql;
 import dev.waybill.jdbc.session.JdbcSession;
-import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A server's settings, and the end of its log. */
-record BinlogServer(MySql database, Map<String, String> variables, String account, boolean isReplica) {
+record BinlogServer(
+    MySql database, Map<String, String> variables, String account, boolean isReplica) {
   private static final int NO_SUCH_STATEMENT = 1064;
 
   private static final String VARIABLES =
       """
-      SHOW GLOBAL VARIABLES WHERE variable_name IN ('version', 'log_bin', 'binlog_format', 'log_bin_compress',
+      SHOW GLOBAL VARIABLES WHERE variable_name IN ('log_bin', 'binlog_format', 'log_bin_compress',
         'binlog_transaction_compression', 'gtid_mode', 'log_slave_updates', 'log_replica_updates', 'read_only',
         'wsrep_on', 'gtid_slave_pos', 'lower_case_table_names')""";
 
@@ -45,12 +48,18 @@ record BinlogServer(MySql database, Map<String, String> variables, String accoun
   }
 
   static Map<String, String> values(JdbcSession session, String query) throws SQLException {
-    return session.query(query, row -> Map.entry(row.getString(1).toLowerCase(Locale.ROOT), String.valueOf(row.getString(2)))).stream()
+    return session
+        .query(
+            query,
+            row ->
+                Map.entry(
+                    row.getString(1).toLowerCase(Locale.ROOT), String.valueOf(row.getString(2))))
+        .stream()
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   boolean isMariaDb() {
-    return variables.getOrDefault("version", "").contains("MariaDB");
+    return variables.containsKey("gtid_slave_pos");
   }
 
   boolean foldsNames() {
@@ -95,7 +104,9 @@ record BinlogServer(MySql database, Map<String, String> variables, String accoun
       options.add("log_slave_updates");
     }
     if (!options.isEmpty()) {
-      statements.add("-- put %s into the server's option file, and restart it".formatted(String.join(" and ", options)));
+      statements.add(
+          "-- put %s into the server's option file, and restart it"
+              .formatted(String.join(" and ", options)));
     }
     if (!problems.isEmpty()) {
       throw LogRequest.notSetUp(database.location().toString(), problems, statements);
@@ -103,7 +114,11 @@ record BinlogServer(MySql database, Map<String, String> variables, String accoun
   }
 
   private boolean mayApplyOthersChanges() {
-    return !isMariaDb() || isReplica || isOn("read_only") || isOn("wsrep_on") || !variables.getOrDefault("gtid_slave_pos", "").isEmpty();
+    return !isMariaDb()
+        || isReplica
+        || isOn("read_only")
+        || isOn("wsrep_on")
+        || !variables.getOrDefault("gtid_slave_pos", "").isEmpty();
   }
 
   private boolean mayAsk(JdbcSession session) throws SQLException {
@@ -127,7 +142,8 @@ record BinlogServer(MySql database, Map<String, String> variables, String accoun
   }
 
   LoadException denied() {
-    return LogRequest.notSetUp(database.location().toString(), List.of(mayNotReplicate()), List.of(grant()));
+    return LogRequest.notSetUp(
+        database.location().toString(), List.of(mayNotReplicate()), List.of(grant()));
   }
 
   End end(JdbcSession session) throws SQLException {
@@ -136,7 +152,12 @@ record BinlogServer(MySql database, Map<String, String> variables, String accoun
 
   /** MySQL 8.4 knows only the newer words. */
   private static List<End> status(JdbcSession session) throws SQLException {
-    RowReader<End> reader = row -> new End(new Coordinates(row.getString(1), row.getLong(2)), names(row.getString(3)), names(row.getString(4)));
+    RowReader<End> reader =
+        row ->
+            new End(
+                new Coordinates(row.getString(1), row.getLong(2)),
+                names(row.getString(3)),
+                names(row.getString(4)));
     try {
       return session.query("SHOW MASTER STATUS", reader);
     } catch (SQLException e) {

@@ -1,35 +1,37 @@
 package dev.waybill.jdbc.binlog;
-import java.util.ArrayList;
-import java.util.HashMap;
-import dev.waybill.api.source.LogSource;
-import dev.waybill.api.LoadContext;
-import java.util.List;
-import dev.waybill.api.source.LoggedChanges;
-import dev.waybill.api.ErrorCode;
-import java.io.EOFException;
-import dev.waybill.api.TableName;
-import java.util.stream.Stream;
-import dev.waybill.jdbc.mysql.MySqlSource;
-import java.util.Map;
-import java.util.Comparator;
-import dev.waybill.jdbc.read.JdbcSource;
-import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
-import java.util.Locale;
-import dev.waybill.api.source.ChangeSpool;
-import dev.waybill.api.source.SourceTable;
-import dev.waybill.api.source.SourceName;
-import java.io.IOException;
-import dev.waybill.api.source.SourceRequest;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.source.LogRequest;
-import java.time.Instant;
-import dev.waybill.jdbc.mysql.MySql;
-import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.source.Split;
-import java.sql.SQLException;
+
 import com.github.shyiko.mysql.binlog.network.AuthenticationException;
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.ChangeSpool;
+import dev.waybill.api.source.LogRequest;
+import dev.waybill.api.source.LogSource;
+import dev.waybill.api.source.LoggedChanges;
+import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceRequest;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.Split;
+import dev.waybill.jdbc.mysql.MySql;
+import dev.waybill.jdbc.mysql.MySqlSource;
+import dev.waybill.jdbc.read.JdbcSource;
+import java.io.EOFException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view of the source, and the rows that have changed up to it. The log says which those are, and
@@ -59,7 +61,8 @@ public final class BinlogSource implements LogSource {
   public static LogSource open(SourceRequest request, LogRequest log, LoadContext context) {
     MySql database = new MySql(request.location(), context);
     BinlogView view = new BinlogView(database);
-    JdbcSource source = JdbcSource.open((location, same) -> new MySqlSource(database, view), request, context);
+    JdbcSource source =
+        JdbcSource.open((location, same) -> new MySqlSource(database, view), request, context);
     try {
       BinlogSource opened = new BinlogSource(database, source, view.found());
       opened.read(log);
@@ -72,8 +75,13 @@ public final class BinlogSource implements LogSource {
 
   private void read(LogRequest request) {
     List<SourceTable> tables = source.tables();
-    request.positions().apply(tables).forEach((table, text) -> stored.compute(table, (same, none) -> BinlogPosition.parse(text)));
-    BinlogPosition latest = stored.values().stream().max(Comparator.comparing(BinlogPosition::at)).orElse(null);
+    request
+        .positions()
+        .apply(tables)
+        .forEach(
+            (table, text) -> stored.compute(table, (same, none) -> BinlogPosition.parse(text)));
+    BinlogPosition latest =
+        stored.values().stream().max(Comparator.comparing(BinlogPosition::at)).orElse(null);
     Map<TableName, ChangeSpool> spools = new HashMap<>();
     Map<TableName, String> untold = new HashMap<>();
     for (int i = 0; i < tables.size(); i++) {
@@ -85,17 +93,21 @@ public final class BinlogSource implements LogSource {
         untold.put(name, whyNot);
       }
     }
-    TouchedRows touched = new TouchedRows(view.tables(), spools, view.server().foldsNames());
+    TouchedRows touched = new TouchedRows(view.tables(), spools, view.server());
     BinlogWalk walk = walk(latest, touched);
     Coordinates next = walk.next();
-    wantsCommit = latest == null || !latest.at().file().equals(next.file()) || next.offset() - latest.at().offset() >= WORTH_A_COMMIT;
+    wantsCommit =
+        latest == null
+            || !latest.at().file().equals(next.file())
+            || next.offset() - latest.at().offset() >= WORTH_A_COMMIT;
     for (int i = 0; i < tables.size(); i++) {
       TableName name = source.nameOf(i);
       BinlogTable table = view.tables().get(name);
       BinlogPosition before = stored.get(tables.get(i).name());
       String definition = table == null ? "" : table.definition();
       wantsCommit |= before == null || !before.definition().equals(definition);
-      String position = new BinlogPosition(next, requireNonNull(walk.identity(next)), definition).text();
+      String position =
+          new BinlogPosition(next, requireNonNull(walk.identity(next)), definition).text();
       String whyNot = untold.getOrDefault(name, touched.whyUntold(name));
       // Else each run would meet the same statement again.
       wantsCommit |= touched.whyUntold(name) != null;
@@ -103,13 +115,23 @@ public final class BinlogSource implements LogSource {
           tables.get(i).name(),
           whyNot != null
               ? LoggedChanges.untold(position, whyNot)
-              : lookUp(i, requireNonNull(table), requireNonNull(spools.get(name)), requireNonNull(before).text(), position));
+              : lookUp(
+                  i,
+                  requireNonNull(table),
+                  requireNonNull(spools.get(name)),
+                  requireNonNull(before).text(),
+                  position));
     }
     Instant oldest = touched.oldest();
-    status = new Status(next.toString(), oldest == null ? null : oldest.minus(view.clockLead()), null);
+    status =
+        new Status(next.toString(), oldest == null ? null : oldest.minus(view.clockLead()), null);
   }
 
-  private @Nullable String whyUntold(TableName name, @Nullable BinlogPosition position, @Nullable BinlogPosition latest, ReadRequest read) {
+  private @Nullable String whyUntold(
+      TableName name,
+      @Nullable BinlogPosition position,
+      @Nullable BinlogPosition latest,
+      ReadRequest read) {
     BinlogTable table = view.tables().get(name);
     if (position == null || !position.at().equals(requireNonNull(latest).at())) {
       return "it has no position there yet";
@@ -120,12 +142,19 @@ public final class BinlogSource implements LogSource {
     } else if (!position.definition().equals(table.definition())) {
       return "its definition has changed";
     }
-    return read.select() == null || isPlain(read.select(), table) ? null : "--select reads more than a row's own values";
+    return read.select() == null || isPlain(read.select(), table)
+        ? null
+        : "--select reads more than a row's own values";
   }
 
   private static boolean isPlain(String select, BinlogTable table) {
     return Stream.of(select.split(",", -1))
-        .map(item -> item.strip().replace("`", "").toLowerCase(Locale.ROOT).replaceFirst("\\s+as\\s+\\w+$", ""))
+        .map(
+            item ->
+                item.strip()
+                    .replace("`", "")
+                    .toLowerCase(Locale.ROOT)
+                    .replaceFirst("\\s+as\\s+\\w+$", ""))
         .allMatch(item -> item.equals("*") || table.columns().contains(item));
   }
 
@@ -162,27 +191,35 @@ public final class BinlogSource implements LogSource {
   }
 
   private LoadException anotherLog() {
-    return LogRequest.gap("%s has not the log that this copy has followed: it was reset or restored, or is another server".formatted(database.location()));
+    return LogRequest.gap(
+        "%s has not the log that this copy has followed: it was reset or restored, or is another server"
+            .formatted(database.location()));
   }
 
   private LoadException failure(IOException cause, Coordinates start) {
     database.context().cancellation().throwIfCancelled();
     String reason = database.location().redact(String.valueOf(cause.getMessage()));
     if (cause instanceof ServerException refusal && refusal.getErrorCode() == LOG_UNREADABLE) {
-      return LogRequest.gap("%s cannot give its log from %s on, which may have been purged (%s)".formatted(database.location(), start, reason));
+      return LogRequest.gap(
+          "%s cannot give its log from %s on, which may have been purged (%s)"
+              .formatted(database.location(), start, reason));
     }
     if (cause instanceof ServerException refusal
         && !(cause instanceof AuthenticationException)
-        && database.classify(new SQLException(reason, refusal.getSqlState(), refusal.getErrorCode())) == ErrorCode.ACCESS_DENIED) {
+        && database.classify(
+                new SQLException(reason, refusal.getSqlState(), refusal.getErrorCode()))
+            == ErrorCode.ACCESS_DENIED) {
       return view.server().denied();
     }
     return new LoadException(
         ErrorCode.CONNECTION_FAILED,
-        "cannot read the binary log of %s: %s; check the connection, and run the sync again".formatted(database.location(), reason),
+        "cannot read the binary log of %s: %s; check the connection, and run the sync again"
+            .formatted(database.location(), reason),
         cause);
   }
 
-  private LoggedChanges lookUp(int index, BinlogTable table, ChangeSpool spool, String since, String position) {
+  private LoggedChanges lookUp(
+      int index, BinlogTable table, ChangeSpool spool, String since, String position) {
     List<String> conditions = new ArrayList<>();
     long count = 0;
     for (Split split : spool.isEmpty() ? List.<Split>of() : spool.splits()) {
@@ -194,7 +231,8 @@ public final class BinlogSource implements LogSource {
       conditions.add(table.lookup(database, keys));
     }
     List<String> key = table.key().stream().map(KeyPart::name).toList();
-    return LoggedChanges.of(position, new LoggedChanges.Rows(since, key, spool, source.rowsOf(index, conditions)));
+    return LoggedChanges.of(
+        position, new LoggedChanges.Rows(since, key, spool, source.rowsOf(index, conditions)));
   }
 
   @Override

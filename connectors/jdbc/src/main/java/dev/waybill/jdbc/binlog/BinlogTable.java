@@ -1,23 +1,25 @@
 package dev.waybill.jdbc.binlog;
+
 import static java.util.Objects.requireNonNull;
-import java.sql.SQLException;
-import java.util.LinkedHashMap;
-import java.util.regex.Pattern;
-import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.jdbc.mysql.MySql;
 import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.TableName;
 import dev.waybill.api.run.DigestText;
+import dev.waybill.jdbc.mysql.MySql;
+import dev.waybill.jdbc.session.JdbcSession;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-import java.util.ArrayDeque;
-import java.util.stream.IntStream;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Deque;
-import dev.waybill.api.TableName;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the catalog says of a table whose changes matter.
@@ -26,7 +28,13 @@ import java.util.regex.MatchResult;
  * @param columns their names, in lower case
  * @param cascades its foreign keys that change its rows. The log does not have those changes
  */
-record BinlogTable(TableName name, boolean isView, String definition, List<String> columns, List<KeyPart> key, List<Cascade> cascades) {
+record BinlogTable(
+    TableName name,
+    boolean isView,
+    String definition,
+    List<String> columns,
+    List<KeyPart> key,
+    List<Cascade> cascades) {
   /**
    * A foreign key.
    *
@@ -49,8 +57,12 @@ record BinlogTable(TableName name, boolean isView, String definition, List<Strin
       SELECT column_name, ordinal_position - 1, lower(data_type), column_type LIKE '%unsigned%', coalesce(character_set_name, ''), character_octet_length
       FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""";
 
-  /** Some tables, and all from which a change can cascade to them. One that this user may not see is left out. */
-  static Map<TableName, BinlogTable> withParents(MySql database, JdbcSession session, List<TableName> names) throws SQLException {
+  /**
+   * Some tables, and all from which a change can cascade to them. One that this user may not see is
+   * left out.
+   */
+  static Map<TableName, BinlogTable> withParents(
+      MySql database, JdbcSession session, List<TableName> names) throws SQLException {
     String mode = session.text("SELECT @@sql_mode");
     session.execute("SET sql_mode = '', sql_quote_show_create = 1");
     Map<TableName, BinlogTable> tables = new LinkedHashMap<>();
@@ -67,12 +79,19 @@ record BinlogTable(TableName name, boolean isView, String definition, List<Strin
     return tables;
   }
 
-  private static @Nullable BinlogTable read(MySql database, JdbcSession session, TableName name) throws SQLException {
+  private static @Nullable BinlogTable read(MySql database, JdbcSession session, TableName name)
+      throws SQLException {
     String created;
     List<String> key;
     try {
-      created = session.query("SHOW CREATE TABLE " + database.quote(name), row -> row.getString(2)).get(0);
-      key = session.query("SHOW KEYS FROM %s WHERE key_name = 'PRIMARY'".formatted(database.quote(name)), row -> row.getString("column_name"));
+      created =
+          session
+              .query("SHOW CREATE TABLE " + database.quote(name), row -> row.getString(2))
+              .get(0);
+      key =
+          session.query(
+              "SHOW KEYS FROM %s WHERE key_name = 'PRIMARY'".formatted(database.quote(name)),
+              row -> row.getString("column_name"));
     } catch (SQLException e) {
       if (!String.valueOf(e.getSQLState()).startsWith("42")) {
         throw e;
@@ -82,7 +101,14 @@ record BinlogTable(TableName name, boolean isView, String definition, List<Strin
     List<KeyPart> columns =
         session.query(
             COLUMNS,
-            row -> new KeyPart(row.getString(1), row.getInt(2), row.getString(3), row.getBoolean(4), row.getString(5), row.getLong(6)),
+            row ->
+                new KeyPart(
+                    row.getString(1),
+                    row.getInt(2),
+                    row.getString(3),
+                    row.getBoolean(4),
+                    row.getString(5),
+                    row.getLong(6)),
             requireNonNull(name.schema()),
             name.name());
     return new BinlogTable(
@@ -90,17 +116,30 @@ record BinlogTable(TableName name, boolean isView, String definition, List<Strin
         !created.startsWith("CREATE TABLE"),
         DigestText.digest(created.replaceFirst(" AUTO_INCREMENT=\\d+", "")),
         columns.stream().map(column -> column.name().toLowerCase(Locale.ROOT)).toList(),
-        key.stream().flatMap(part -> columns.stream().filter(column -> column.name().equals(part))).toList(),
-        FOREIGN_KEY.matcher(created).results().filter(found -> found.group(4) != null || found.group(5) != null).map(found -> cascade(name, found)).toList());
+        key.stream()
+            .flatMap(part -> columns.stream().filter(column -> column.name().equals(part)))
+            .toList(),
+        FOREIGN_KEY
+            .matcher(created)
+            .results()
+            .filter(found -> found.group(4) != null || found.group(5) != null)
+            .map(found -> cascade(name, found))
+            .toList());
   }
 
   private static Cascade cascade(TableName child, MatchResult found) {
     return new Cascade(
-        new TableName(found.group(1) == null ? child.schema() : unquote(found.group(1)), unquote(found.group(2))),
+        new TableName(
+            found.group(1) == null ? child.schema() : unquote(found.group(1)),
+            unquote(found.group(2))),
         found.group(4) != null,
         found.group(5) == null
             ? List.of()
-            : Pattern.compile(NAME).matcher(found.group(3)).results().map(column -> unquote(column.group()).toLowerCase(Locale.ROOT)).toList());
+            : Pattern.compile(NAME)
+                .matcher(found.group(3))
+                .results()
+                .map(column -> unquote(column.group()).toLowerCase(Locale.ROOT))
+                .toList());
   }
 
   private static String unquote(String name) {
@@ -113,7 +152,17 @@ record BinlogTable(TableName name, boolean isView, String definition, List<Strin
     return keys.isEmpty()
         ? "1 = 0"
         : keys.stream()
-            .map(values -> tuple.formatted(IntStream.range(0, key.size()).mapToObj(i -> key.get(i).literal(values.get(i))).collect(joining(","))))
-            .collect(joining(",", tuple.formatted(database.quote(key.stream().map(KeyPart::name).toList())) + " IN (", ")"));
+            .map(
+                values ->
+                    tuple.formatted(
+                        IntStream.range(0, key.size())
+                            .mapToObj(i -> key.get(i).literal(values.get(i)))
+                            .collect(joining(","))))
+            .collect(
+                joining(
+                    ",",
+                    tuple.formatted(database.quote(key.stream().map(KeyPart::name).toList()))
+                        + " IN (",
+                    ")"));
   }
 }

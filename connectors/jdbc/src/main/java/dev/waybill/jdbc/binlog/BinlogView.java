@@ -1,15 +1,17 @@
 package dev.waybill.jdbc.binlog;
-import java.util.List;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.TableName;
 import dev.waybill.jdbc.mysql.MySql;
 import dev.waybill.jdbc.mysql.MySqlSource;
-import java.util.Map;
-import java.time.Duration;
 import dev.waybill.jdbc.session.JdbcSession;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import dev.waybill.api.TableName;
-import java.time.Instant;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where in the log a source's view stands. */
 final class BinlogView implements MySqlSource.Observer {
@@ -61,12 +63,24 @@ final class BinlogView implements MySqlSource.Observer {
   public void afterView(JdbcSession session) throws SQLException {
     BinlogServer.End end = requireNonNull(server).end(session);
     if (server.isMariaDb()) {
-      Map<String, String> view = BinlogServer.values(session, "SHOW SESSION STATUS LIKE 'binlog_snapshot_%'");
-      first = new Coordinates(requireNonNull(view.get("binlog_snapshot_file")), Long.parseLong(requireNonNull(view.get("binlog_snapshot_position"))));
+      Map<String, String> view =
+          BinlogServer.values(session, "SHOW SESSION STATUS LIKE 'binlog_snapshot_%'");
+      first =
+          new Coordinates(
+              requireNonNull(view.get("binlog_snapshot_file")),
+              Long.parseLong(requireNonNull(view.get("binlog_snapshot_position"))));
       end = new BinlogServer.End(first, end.only(), end.ignored());
     }
     Duration clockLead = Duration.between(Instant.now(), new MySqlSource(database).clock(session));
-    found = new Found(server, tables, requireNonNull(first), end, seen, clockLead, new BinlogConnection(session, database.context()));
+    found =
+        new Found(
+            server,
+            tables,
+            requireNonNull(first),
+            end,
+            seen,
+            clockLead,
+            new BinlogConnection(session, database.context()));
   }
 
   Found found() {

@@ -1,15 +1,18 @@
 package dev.waybill.jdbc.binlog;
+
+import com.github.shyiko.mysql.binlog.GtidSet;
+import com.github.shyiko.mysql.binlog.event.EventData;
+import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.GtidEventData;
+import com.github.shyiko.mysql.binlog.event.RotateEventData;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.github.shyiko.mysql.binlog.event.GtidEventData;
-import com.github.shyiko.mysql.binlog.event.RotateEventData;
-import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
-import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.EventData;
-import com.github.shyiko.mysql.binlog.GtidSet;
 
-/** Follows the events from one place in the log to another, and finds where the next run must start. */
+/**
+ * Follows the events from one place in the log to another, and finds where the next run must start.
+ */
 final class BinlogWalk {
   private static final long OFFSET_RANGE = 1L << Integer.SIZE;
 
@@ -40,12 +43,16 @@ final class BinlogWalk {
     if (firstUnseen == null
         && seen != null
         && header.getEventType() == EventType.GTID
-        && !(data instanceof GtidEventData gtid && new GtidSet(gtid.getMySqlGtid().toString()).isContainedWithin(seen))) {
+        && !(data instanceof GtidEventData gtid
+            && new GtidSet(gtid.getMySqlGtid().toString()).isContainedWithin(seen))) {
       firstUnseen = at;
     }
     if (header.getNextPosition() != 0) {
       // An event has only the low half of its offset.
-      at = new Coordinates(at.file(), at.offset() + Math.floorMod(header.getNextPosition() - at.offset(), OFFSET_RANGE));
+      at =
+          new Coordinates(
+              at.file(),
+              at.offset() + Math.floorMod(header.getNextPosition() - at.offset(), OFFSET_RANGE));
     }
   }
 

@@ -1,4 +1,5 @@
 package dev.waybill.jdbc.binlog;
+
 import java.util.Comparator;
 
 /** A place in the binary log. The names of its files end in a number that grows. */
@@ -12,7 +13,9 @@ record Coordinates(String file, long offset) implements Comparable<Coordinates> 
 
   @Override
   public int compareTo(Coordinates other) {
-    return Comparator.comparingLong(Coordinates::sequence).thenComparingLong(Coordinates::offset).compare(this, other);
+    return Comparator.comparingLong(Coordinates::sequence)
+        .thenComparingLong(Coordinates::offset)
+        .compare(this, other);
   }
 
   @Override

@@ -1,40 +1,47 @@
 package dev.waybill.jdbc.binlog;
-import java.util.List;
-import dev.waybill.api.TableName;
-import java.util.stream.Stream;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-import dev.waybill.api.source.ChangeSpool;
-import java.nio.charset.Charset;
-import java.util.BitSet;
-import java.util.HashSet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.io.Serializable;
-import com.github.shyiko.mysql.binlog.event.XidEventData;
-import com.github.shyiko.mysql.binlog.event.QueryEventData;
-import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
+
 import com.github.shyiko.mysql.binlog.event.DeleteRowsEventData;
-import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
-import com.github.shyiko.mysql.binlog.event.TableMapEventData;
+import com.github.shyiko.mysql.binlog.event.Event;
+import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.EventData;
-import com.github.shyiko.mysql.binlog.event.Event;
+import com.github.shyiko.mysql.binlog.event.QueryEventData;
+import com.github.shyiko.mysql.binlog.event.TableMapEventData;
+import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
+import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
+import com.github.shyiko.mysql.binlog.event.XidEventData;
+import dev.waybill.api.TableName;
+import dev.waybill.api.source.ChangeSpool;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Notes which rows of some tables the log's events touch, and where they do not tell. */
 final class TouchedRows {
-  private static final Pattern COMMENTS = Pattern.compile("(?s)(?:\\s|/\\*(?!M?!).*?\\*/|/\\*M?!\\d*|(?:#|--)[^\\n]*)*+");
-  private static final Pattern OF_TRANSACTIONS = Pattern.compile("(?is)|(?:BEGIN|COMMIT|ROLLBACK|SAVEPOINT|XA (?:START|END|ROLLBACK))\\b.*");
-  private static final Pattern DEFINING = Pattern.compile("(?is)(?:CREATE|ALTER|DROP|RENAME|TRUNCATE|REPAIR)\\b.*");
-  private static final Pattern ADMINISTERING = Pattern.compile("(?is)(?:GRANT|REVOKE|ANALYZE|OPTIMIZE|FLUSH|SET (?:PASSWORD|DEFAULT ROLE))\\b.*");
+  private static final Pattern COMMENTS =
+      Pattern.compile("(?s)(?:\\s|/\\*(?!M?!).*?\\*/|/\\*M?!\\d*|(?:#|--)[^\\n]*)*+");
+  private static final Pattern OF_TRANSACTIONS =
+      Pattern.compile("(?is)|(?:BEGIN|COMMIT|ROLLBACK|SAVEPOINT|XA (?:START|END|ROLLBACK))\\b.*");
+  private static final Pattern DEFINING =
+      Pattern.compile("(?is)(?:CREATE|ALTER|DROP|RENAME|TRUNCATE|REPAIR)\\b.*");
+  private static final Pattern ADMINISTERING =
+      Pattern.compile(
+          "(?is)(?:GRANT|REVOKE|ANALYZE|OPTIMIZE|FLUSH|SET (?:PASSWORD|DEFAULT ROLE))\\b.*");
 
   /** One row of an event, which may have only some of its columns. */
   private static final class Image {
@@ -57,7 +64,7 @@ final class TouchedRows {
 
   private final Map<TableName, BinlogTable> tables;
   private final Map<TableName, ChangeSpool> spools;
-  private final boolean foldsNames;
+  private final BinlogServer server;
   private final Map<String, List<BinlogTable>> byLoggedName = new HashMap<>();
   private final Map<TableName, List<Child>> children = new HashMap<>();
   private final Map<Long, List<BinlogTable>> mapped = new HashMap<>();
@@ -70,21 +77,35 @@ final class TouchedRows {
   /**
    * @param spools for the tables whose keys are wanted
    */
-  TouchedRows(Map<TableName, BinlogTable> tables, Map<TableName, ChangeSpool> spools, boolean foldsNames) {
+  TouchedRows(
+      Map<TableName, BinlogTable> tables, Map<TableName, ChangeSpool> spools, BinlogServer server) {
     this.tables = tables;
     this.spools = spools;
-    this.foldsNames = foldsNames;
+    this.server = server;
     for (BinlogTable table : tables.values()) {
       String name = loggedName(requireNonNull(table.name().schema()), table.name().name());
       // The library decodes names in this machine's character set.
       Stream.of(name, fold(new String(name.getBytes(UTF_8), Charset.defaultCharset())))
           .distinct()
-          .forEach(spelling -> byLoggedName.computeIfAbsent(spelling, unused -> new ArrayList<>()).add(table));
-      table.cascades().forEach(cascade -> children.computeIfAbsent(cascade.parent(), unused -> new ArrayList<>()).add(new Child(table.name(), cascade)));
+          .forEach(
+              spelling ->
+                  byLoggedName.computeIfAbsent(spelling, unused -> new ArrayList<>()).add(table));
+      table
+          .cascades()
+          .forEach(
+              cascade ->
+                  children
+                      .computeIfAbsent(cascade.parent(), unused -> new ArrayList<>())
+                      .add(new Child(table.name(), cascade)));
     }
     children.keySet().stream()
         .filter(parent -> !tables.containsKey(parent))
-        .forEach(parent -> cascadeFrom(parent, "a change of table %s, which this user may not read, may cascade to it".formatted(parent)));
+        .forEach(
+            parent ->
+                cascadeFrom(
+                    parent,
+                    "a change of table %s, which this user may not read, may cascade to it"
+                        .formatted(parent)));
   }
 
   private String loggedName(String schema, String table) {
@@ -92,7 +113,7 @@ final class TouchedRows {
   }
 
   private String fold(String name) {
-    return foldsNames ? name.toLowerCase(Locale.ROOT) : name;
+    return server.foldsNames() ? name.toLowerCase(Locale.ROOT) : name;
   }
 
   /** Why the spool of a table does not have all of its changes; null if it has. */
@@ -111,12 +132,22 @@ final class TouchedRows {
     if (data instanceof TableMapEventData map) {
       map(map);
     } else if (data instanceof WriteRowsEventData rows) {
-      rows.getRows().forEach(row -> change(rows.getTableId(), null, new Image(rows.getIncludedColumns(), row), time));
+      rows.getRows()
+          .forEach(
+              row ->
+                  change(rows.getTableId(), null, new Image(rows.getIncludedColumns(), row), time));
     } else if (data instanceof DeleteRowsEventData rows) {
-      rows.getRows().forEach(row -> change(rows.getTableId(), new Image(rows.getIncludedColumns(), row), null, time));
+      rows.getRows()
+          .forEach(
+              row ->
+                  change(rows.getTableId(), new Image(rows.getIncludedColumns(), row), null, time));
     } else if (data instanceof UpdateRowsEventData rows) {
       for (Map.Entry<Serializable[], Serializable[]> row : rows.getRows()) {
-        change(rows.getTableId(), new Image(rows.getIncludedColumnsBeforeUpdate(), row.getKey()), new Image(rows.getIncludedColumns(), row.getValue()), time);
+        change(
+            rows.getTableId(),
+            new Image(rows.getIncludedColumnsBeforeUpdate(), row.getKey()),
+            new Image(rows.getIncludedColumns(), row.getValue()),
+            time);
       }
     } else if (data instanceof QueryEventData query) {
       statement(query);
@@ -138,13 +169,18 @@ final class TouchedRows {
 
   /** Takes note of an event whose content is not known. */
   void unreadable(EventType type) {
-    boolean isOfMappedTable = EventType.isRowMutation(type) || type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
+    boolean isOfMappedTable =
+        EventType.isRowMutation(type) || type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
     (isOfMappedTable ? mapped.values().stream().flatMap(List::stream) : tables.values().stream())
-        .forEach(table -> giveUpWithChildren(table.name(), "the log has an event that Waybill does not read"));
+        .forEach(
+            table ->
+                giveUpWithChildren(
+                    table.name(), "the log has an event that Waybill does not read"));
   }
 
   private void map(TableMapEventData map) {
-    List<BinlogTable> named = byLoggedName.getOrDefault(loggedName(map.getDatabase(), map.getTable()), List.of());
+    List<BinlogTable> named =
+        byLoggedName.getOrDefault(loggedName(map.getDatabase(), map.getTable()), List.of());
     mapped.put(map.getTableId(), named);
     for (BinlogTable table : named) {
       // A hidden column, as of a long unique key, comes last and does no harm.
@@ -167,12 +203,19 @@ final class TouchedRows {
       List<String> oldKey = key(table, requireNonNull(before != null ? before : after), null);
       List<String> newKey = before == null || after == null ? oldKey : key(table, after, before);
       if (oldKey == null || newKey == null) {
-        untold.put(table.name(), table.key().isEmpty() ? "it has no primary key" : "the log gives no key that finds its rows");
+        untold.put(
+            table.name(),
+            table.key().isEmpty()
+                ? "it has no primary key"
+                : "the log gives no key that finds its rows");
         continue;
       }
-      spool.add(ChangeSpool.Kind.UNKNOWN, oldKey);
-      if (!newKey.equals(oldKey)) {
-        spool.add(ChangeSpool.Kind.UNKNOWN, newKey);
+      if (after == null || !newKey.equals(oldKey)) {
+        spool.add(ChangeSpool.Kind.UNKNOWN, oldKey);
+      }
+      if (after != null) {
+        // Of MySQL's log, the view may lack the last transactions.
+        spool.add(server.isMariaDb() ? ChangeSpool.Kind.UNREAD : ChangeSpool.Kind.UNKNOWN, newKey);
       }
     }
   }
@@ -180,10 +223,13 @@ final class TouchedRows {
   /**
    * @param before has the values that a minimal image of an update leaves out
    */
-  private static @Nullable List<String> key(BinlogTable table, Image image, @Nullable Image before) {
+  private static @Nullable List<String> key(
+      BinlogTable table, Image image, @Nullable Image before) {
     List<String> key = new ArrayList<>();
     for (KeyPart part : table.key()) {
-      String value = part.spell((before == null || image.has(part.index()) ? image : before).get(part.index()));
+      String value =
+          part.spell(
+              (before == null || image.has(part.index()) ? image : before).get(part.index()));
       if (value == null) {
         return null;
       }
@@ -199,9 +245,17 @@ final class TouchedRows {
               ? child.cascade().onDelete()
               : child.cascade().onUpdate().stream()
                   .mapToInt(parent.columns()::indexOf)
-                  .anyMatch(column -> column < 0 || (after.has(column) && !(before.has(column) && Objects.deepEquals(before.get(column), after.get(column)))));
+                  .anyMatch(
+                      column ->
+                          column < 0
+                              || (after.has(column)
+                                  && !(before.has(column)
+                                      && Objects.deepEquals(
+                                          before.get(column), after.get(column)))));
       if (fires) {
-        giveUpWithChildren(child.table(), "a change of table %s may have cascaded to it".formatted(parent.name().name()));
+        giveUpWithChildren(
+            child.table(),
+            "a change of table %s may have cascaded to it".formatted(parent.name().name()));
       }
     }
   }
@@ -213,7 +267,9 @@ final class TouchedRows {
 
   private void cascadeFrom(TableName parent, String reason) {
     if (cascaded.add(parent)) {
-      children.getOrDefault(parent, List.of()).forEach(child -> giveUpWithChildren(child.table(), reason));
+      children
+          .getOrDefault(parent, List.of())
+          .forEach(child -> giveUpWithChildren(child.table(), reason));
     }
   }
 
@@ -222,19 +278,27 @@ final class TouchedRows {
     if (DEFINING.matcher(sql).matches()) {
       for (BinlogTable table : tables.values()) {
         String schema = requireNonNull(table.name().schema());
-        if (mayName(sql, table.name().name()) && (mayName(query.getDatabase(), schema) || mayName(sql, schema))) {
+        if (mayName(sql, table.name().name())
+            && (mayName(query.getDatabase(), schema) || mayName(sql, schema))) {
           // Rows that were logged under another definition may have cascaded unseen.
           giveUpWithChildren(table.name(), "a statement may have truncated or changed it");
         }
       }
     } else if (!OF_TRANSACTIONS.matcher(sql).matches() && !ADMINISTERING.matcher(sql).matches()) {
-      // Through a view or a trigger it may reach any table. An XA COMMIT shows rows that were logged long before.
-      tables.keySet().forEach(table -> untold.putIfAbsent(table, "the log has a statement in place of its rows"));
+      // Through a view or a trigger it may reach any table. An XA COMMIT shows rows that were
+      // logged long before.
+      tables
+          .keySet()
+          .forEach(
+              table -> untold.putIfAbsent(table, "the log has a statement in place of its rows"));
     }
   }
 
   /** A statement is logged in its client's character set, so only a plain name can be ruled out. */
   private static boolean mayName(String sql, String name) {
-    return !name.matches("[\\w$ -]+") || Pattern.compile("(?i)(?<![\\w$])" + Pattern.quote(name) + "(?![\\w$])").matcher(sql).find();
+    return !name.matches("[\\w$ -]+")
+        || Pattern.compile("(?i)(?<![\\w$])" + Pattern.quote(name) + "(?![\\w$])")
+            .matcher(sql)
+            .find();
   }
 }

@@ -23,7 +23,12 @@ record JdbcRelation(
     List<ListedColumn> columns,
     @Nullable String condition,
     @Nullable List<String> parts) {
-  JdbcRelation(String description, String text, @Nullable JdbcListedTable table, List<ListedColumn> columns, @Nullable String condition) {
+  JdbcRelation(
+      String description,
+      String text,
+      @Nullable JdbcListedTable table,
+      List<ListedColumn> columns,
+      @Nullable String condition) {
     this(description, text, table, columns, condition, null);
   }
 

@@ -232,7 +232,10 @@ final class JdbcScanPlanner {
     if (parts != null) {
       queries =
           parts.stream()
-              .map(part -> relation.select(list, Stream.concat(conditions.stream(), Stream.of(part)).toList()))
+              .map(
+                  part ->
+                      relation.select(
+                          list, Stream.concat(conditions.stream(), Stream.of(part)).toList()))
               .map(guard)
               .toList();
     }

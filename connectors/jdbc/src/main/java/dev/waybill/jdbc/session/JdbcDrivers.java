@@ -45,13 +45,17 @@ public final class JdbcDrivers {
     return connect(driver, url, settings);
   }
 
-  /** Refuses to go on without a library that ships with the command, and that a library user adds. */
+  /**
+   * Refuses to go on without a library that ships with the command, and that a library user adds.
+   */
   public static void require(String className, String artifact) {
     try {
       Class.forName(className, false, JdbcDrivers.class.getClassLoader());
     } catch (ClassNotFoundException e) {
       throw new LoadException(
-          ErrorCode.UNSUPPORTED_LOCATION, "%s is missing; add %s to the class path".formatted(className, artifact), e);
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "%s is missing; add %s to the class path".formatted(className, artifact),
+          e);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.TableReport;
 import dev.waybill.api.connector.RowReader;
 import dev.waybill.testkit.MariaDbServer;
 import dev.waybill.testkit.TestAuthority;
@@ -46,6 +47,27 @@ class MariaDbPrimaryTest {
                 "--lower-case-table-names=1",
                 "--ssl-cert=" + identity.certificate(),
                 "--ssl-key=" + identity.key()));
+  }
+
+  @Test
+  void theLogIsReadOverTheSameTlsAndFindsNamesInAnyLetterCase() {
+    MariaDbServer.Database source = primary.newDatabase();
+    String user = primary.newUser("secret");
+    source.execute(
+        "SET GLOBAL binlog_format = ROW; CREATE TABLE Größe (id INT PRIMARY KEY); GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %s REQUIRE SSL"
+            .formatted(user));
+    Load sync =
+        Load.from(
+                source.url(user, "secret")
+                    + "?sslMode=verify-full&serverSslCert="
+                    + authority.certificate())
+            .to(folder.resolve("copy.duckdb"))
+            .log();
+    sync.run();
+    source.execute("INSERT INTO GRÖßE VALUES (1)");
+    TableReport report = sync.run().tables().get(0);
+    assertThat(report.decisions()).contains("read from the log");
+    assertThat(report.rowsLoaded()).isOne();
   }
 
   private static String first(MariaDbServer.Database database, String query, String column)

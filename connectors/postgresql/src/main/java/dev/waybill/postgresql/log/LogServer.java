@@ -1,13 +1,14 @@
 package dev.waybill.postgresql.log;
-import java.util.ArrayList;
-import java.time.OffsetDateTime;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
+
 import dev.waybill.api.source.LogRequest;
 import dev.waybill.postgresql.connect.PgSession;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a server says of itself and of this user, as far as its log is concerned.

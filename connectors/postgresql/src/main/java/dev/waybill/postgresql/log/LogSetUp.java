@@ -1,17 +1,19 @@
 package dev.waybill.postgresql.log;
-import java.sql.SQLException;
-import dev.waybill.postgresql.connect.Sql;
-import java.time.ZoneOffset;
-import java.util.stream.Stream;
-import java.util.Collection;
-import dev.waybill.postgresql.connect.ConnectionSettings;
-import java.util.ArrayList;
-import dev.waybill.postgresql.connect.ServerErrors;
+
 import static java.util.stream.Collectors.groupingBy;
-import dev.waybill.postgresql.connect.PgSession;
-import java.util.List;
-import dev.waybill.api.LoadException;
+
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.LoadException;
+import dev.waybill.postgresql.connect.ConnectionSettings;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.ServerErrors;
+import dev.waybill.postgresql.connect.Sql;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Makes and removes a sync's publication and slot. */
 public final class LogSetUp {
@@ -46,11 +48,19 @@ public final class LogSetUp {
     List<TableShape.Leaf> lacking = publication.lacking(view.tables());
     boolean mayPublish =
         lacking.stream().allMatch(TableShape.Leaf::isOwned)
-            && (publication.exists() ? lacking.isEmpty() || publication.isOwned() : server.mayCreate());
-    server.requireReady(settings.toString(), slots.find(name) == null, mayPublish ? null : publication.adding(lacking));
+            && (publication.exists()
+                ? lacking.isEmpty() || publication.isOwned()
+                : server.mayCreate());
+    server.requireReady(
+        settings.toString(),
+        slots.find(name) == null,
+        mayPublish ? null : publication.adding(lacking));
   }
 
-  /** The statements that bring the publication up to date. Those that this user may not run become notices. */
+  /**
+   * The statements that bring the publication up to date. Those that this user may not run become
+   * notices.
+   */
   List<String> publishing(LogView view) {
     Publication publication = view.publication();
     List<String> statements = new ArrayList<>();
@@ -61,7 +71,9 @@ public final class LogSetUp {
     if (trimming != null && publication.isOwned()) {
       statements.add(trimming);
     } else if (trimming != null) {
-      notices.add("the publication has tables that are not chosen or have no key, and updates of the latter fail; have an administrator run: " + trimming);
+      notices.add(
+          "the publication has tables that are not chosen or have no key, and updates of the latter fail; have an administrator run: "
+              + trimming);
     }
     publication.lacking(view.tables()).stream()
         .collect(groupingBy(leaf -> leaf.isOwned() && publication.isOwned()))
@@ -70,20 +82,28 @@ public final class LogSetUp {
               if (isAllowed) {
                 statements.add(publication.adding(leaves));
               } else {
-                notices.add("some tables are compared in each run, until an administrator runs: " + publication.adding(leaves));
+                notices.add(
+                    "some tables are compared in each run, until an administrator runs: "
+                        + publication.adding(leaves));
               }
             });
     return statements;
   }
 
-  /** A statement that cannot get its locks soon is left for the next run, if that can do without it. */
+  /**
+   * A statement that cannot get its locks soon is left for the next run, if that can do without it.
+   */
   void publish(List<String> statements, boolean creates) throws SQLException {
     PgSession session = slots.session();
     for (String statement : statements) {
       if (creates) {
         session.execute(statement);
         madePublication = true;
-      } else if (!session.attempt("SET LOCAL lock_timeout = '1s'; " + statement + " SET LOCAL lock_timeout TO DEFAULT", "55P03", "42P01", "42710")) {
+      } else if (!session.attempt(
+          "SET LOCAL lock_timeout = '1s'; " + statement + " SET LOCAL lock_timeout TO DEFAULT",
+          "55P03",
+          "42P01",
+          "42710")) {
         notices.add("another session holds a lock, so a later run will try again: " + statement);
       }
     }
@@ -114,20 +134,31 @@ public final class LogSetUp {
       return;
     }
     try {
-      remove(settings, madeSlot ? List.of(temporary, name) : List.of(), madePublication ? List.of(name) : List.of());
+      remove(
+          settings,
+          madeSlot ? List.of(temporary, name) : List.of(),
+          madePublication ? List.of(name) : List.of());
     } catch (LoadException e) {
       // The next run, or --drop-log, finds it by its name.
     }
   }
 
   /** See {@link Connector#dropLog}. */
-  public static List<String> drop(ConnectionSettings settings, String name, Collection<String> positions) {
+  public static List<String> drop(
+      ConnectionSettings settings, String name, Collection<String> positions) {
     List<String> names =
-        Stream.concat(Stream.of(name), positions.stream().flatMap(text -> Stream.ofNullable(Position.parse(text))).map(Position::name)).distinct().toList();
+        Stream.concat(
+                Stream.of(name),
+                positions.stream()
+                    .flatMap(text -> Stream.ofNullable(Position.parse(text)))
+                    .map(Position::name))
+            .distinct()
+            .toList();
     return remove(settings, names, names);
   }
 
-  private static List<String> remove(ConnectionSettings settings, List<String> slotNames, List<String> publications) {
+  private static List<String> remove(
+      ConnectionSettings settings, List<String> slotNames, List<String> publications) {
     Cancellation never = new Cancellation();
     List<String> removed = new ArrayList<>();
     try (PgSession session = PgSession.connect(settings, never, ZoneOffset.UTC, PgSession.BEGIN)) {
@@ -143,7 +174,8 @@ public final class LogSetUp {
           session.execute(dropping);
           removed.add("publication " + name);
         } else if (publication.exists()) {
-          removed.add("but not publication %s, for which its owner must run: %s".formatted(name, dropping));
+          removed.add(
+              "but not publication %s, for which its owner must run: %s".formatted(name, dropping));
         }
       }
       session.commit();

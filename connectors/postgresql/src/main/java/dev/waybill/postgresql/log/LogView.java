@@ -1,27 +1,38 @@
 package dev.waybill.postgresql.log;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import dev.waybill.postgresql.source.PostgresSource;
+
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SourceName;
+import dev.waybill.postgresql.source.PostgresSource;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One snapshot of the source, with what its catalog says of the tables and their publication. */
-record LogView(PostgresSource source, Visibility seen, List<TableShape> tables, Publication publication) {
+record LogView(
+    PostgresSource source, Visibility seen, List<TableShape> tables, Publication publication) {
   static LogView of(PostgresSource source, String name) {
     return source.inSnapshot(
         session ->
-            new LogView(source, Visibility.of(session), TableShape.of(session, source.loggableTables()), Publication.of(session, name)));
+            new LogView(
+                source,
+                Visibility.of(session),
+                TableShape.of(session, source.loggableTables()),
+                Publication.of(session, name)));
   }
 
   /** Whether a table has come into the publication since its position was stored. */
   boolean hasNewMembers(Map<SourceName, Position> stored) {
     return tables.stream()
-        .anyMatch(table -> !publication.membership(table).isEmpty() && storedCoverage(table, stored.get(table.table().name())) == null);
+        .anyMatch(
+            table ->
+                !publication.membership(table).isEmpty()
+                    && storedCoverage(table, stored.get(table.table().name())) == null);
   }
 
   private Position.@Nullable Coverage storedCoverage(TableShape table, @Nullable Position stored) {
-    return stored != null && stored.coverage().membership().equals(publication.membership(table)) ? stored.coverage() : null;
+    return stored != null && stored.coverage().membership().equals(publication.membership(table))
+        ? stored.coverage()
+        : null;
   }
 
   /**
@@ -29,12 +40,16 @@ record LogView(PostgresSource source, Visibility seen, List<TableShape> tables, 
    *
    * @param newHorizon that of the tables which are new in the publication; null if none was taken
    */
-  Position.Coverage coverage(TableShape table, @Nullable Position stored, @Nullable Long newHorizon) {
+  Position.Coverage coverage(
+      TableShape table, @Nullable Position stored, @Nullable Long newHorizon) {
     Position.Coverage before = storedCoverage(table, stored);
     Long horizon = before != null ? Long.valueOf(before.horizon()) : newHorizon;
     return horizon == null || publication.membership(table).isEmpty()
         ? new Position.Coverage(table.definition(), "", 0)
-        : new Position.Coverage(table.definition(), publication.membership(table), horizon <= seen.first() ? 0 : horizon);
+        : new Position.Coverage(
+            table.definition(),
+            publication.membership(table),
+            horizon <= seen.first() ? 0 : horizon);
   }
 
   /** Why the log does not tell all that has become of a table since a position; null if it does. */
@@ -52,6 +67,8 @@ record LogView(PostgresSource source, Visibility seen, List<TableShape> tables, 
     } else if (storedCoverage(table, stored) == null || stored.coverage().horizon() != 0) {
       return "it was published only lately";
     }
-    return table.table().showsStoredValues(read) ? null : "--select or --where reads more than a row's own values";
+    return table.table().showsStoredValues(read)
+        ? null
+        : "--select or --where reads more than a row's own values";
   }
 }

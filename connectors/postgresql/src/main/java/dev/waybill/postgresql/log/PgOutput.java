@@ -1,16 +1,18 @@
 package dev.waybill.postgresql.log;
-import static java.util.Objects.requireNonNull;
-import java.util.function.Consumer;
-import java.util.Collection;
-import java.time.Instant;
-import java.nio.ByteBuffer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the messages of {@code pgoutput}, version 1, for the transactions that a snapshot sees. */
 final class PgOutput implements Consumer<ByteBuffer> {
@@ -48,7 +50,8 @@ final class PgOutput implements Consumer<ByteBuffer> {
 
   PgOutput(Visibility view, Collection<TableChanges> wanted) {
     this.view = view;
-    wanted.forEach(table -> table.shape().leaves().forEach(leaf -> tables.put((int) leaf.oid(), table)));
+    wanted.forEach(
+        table -> table.shape().leaves().forEach(leaf -> tables.put((int) leaf.oid(), table)));
   }
 
   /** Where the first commit is that the snapshot does not see. */
@@ -116,7 +119,10 @@ final class PgOutput implements Consumer<ByteBuffer> {
     }
     layouts.put(
         oid,
-        new Layout(table, indexes(table.shape().keyNames(), identity), table.takesRows() ? indexes(table.shape().columns(), sent) : null));
+        new Layout(
+            table,
+            indexes(table.shape().keyNames(), identity),
+            table.takesRows() ? indexes(table.shape().columns(), sent) : null));
   }
 
   private static int @Nullable [] indexes(List<String> names, Map<String, Integer> among) {
@@ -169,7 +175,8 @@ final class PgOutput implements Consumer<ByteBuffer> {
     }
   }
 
-  private static @Nullable List<String> key(Layout layout, Tuple tuple, @Nullable List<String> old) {
+  private static @Nullable List<String> key(
+      Layout layout, Tuple tuple, @Nullable List<String> old) {
     if (layout.key == null) {
       return null;
     }

@@ -1,7 +1,9 @@
 package dev.waybill.postgresql.log;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.joining;
+
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a table stands in the log.
@@ -12,7 +14,8 @@ import static java.util.stream.Collectors.joining;
  * @param lsn no transaction that the table lacks commits before it
  * @param seen the transactions that the table has
  */
-record Position(String name, String server, String started, long lsn, Visibility seen, Coverage coverage) {
+record Position(
+    String name, String server, String started, long lsn, Visibility seen, Coverage coverage) {
   /**
    * How far the log tells of a table.
    *
@@ -32,12 +35,24 @@ record Position(String name, String server, String started, long lsn, Visibility
     }
     String[] parts = text.substring(FORMAT.length()).split(" ", -1);
     return new Position(
-        parts[0], parts[1], parts[2], Long.parseLong(parts[3]), Visibility.parse(parts[4]),
+        parts[0],
+        parts[1],
+        parts[2],
+        Long.parseLong(parts[3]),
+        Visibility.parse(parts[4]),
         new Coverage(parts[5], parts[6], Long.parseLong(parts[7])));
   }
 
   String text() {
-    return Stream.of(name, server, started, lsn, seen.text(), coverage.definition(), coverage.membership(), coverage.horizon())
+    return Stream.of(
+            name,
+            server,
+            started,
+            lsn,
+            seen.text(),
+            coverage.definition(),
+            coverage.membership(),
+            coverage.horizon())
         .map(String::valueOf)
         .collect(joining(" ", FORMAT, ""));
   }

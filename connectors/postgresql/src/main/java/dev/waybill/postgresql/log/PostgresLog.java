@@ -1,29 +1,31 @@
 package dev.waybill.postgresql.log;
-import dev.waybill.api.LoadContext;
-import dev.waybill.postgresql.connect.PgSession;
-import dev.waybill.postgresql.source.PostgresSource;
-import java.util.Map;
-import dev.waybill.api.source.SourceTable;
-import java.util.List;
-import dev.waybill.api.LoadException;
-import dev.waybill.postgresql.source.SourceErrors;
-import dev.waybill.api.Cancellation;
-import java.sql.SQLException;
-import dev.waybill.api.source.LogRequest;
-import dev.waybill.api.source.TableSelection;
-import java.util.stream.Stream;
-import dev.waybill.api.ErrorCode;
-import java.util.Collection;
-import dev.waybill.api.source.LoggedChanges;
-import java.time.Instant;
-import dev.waybill.api.source.SourceName;
-import dev.waybill.postgresql.connect.ConnectionSettings;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
+import dev.waybill.api.source.LogRequest;
 import dev.waybill.api.source.LogSource;
-import java.util.Comparator;
+import dev.waybill.api.source.LoggedChanges;
+import dev.waybill.api.source.SourceName;
+import dev.waybill.api.source.SourceTable;
+import dev.waybill.api.source.TableSelection;
+import dev.waybill.postgresql.connect.ConnectionSettings;
+import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
-import java.util.Optional;
+import dev.waybill.postgresql.source.PostgresSource;
+import dev.waybill.postgresql.source.SourceErrors;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +53,11 @@ public final class PostgresLog implements LogSource {
   private boolean wantsCommit;
   private boolean isKept;
 
-  private PostgresLog(ConnectionSettings settings, TableSelection selection, LogRequest request, LoadContext context) {
+  private PostgresLog(
+      ConnectionSettings settings,
+      TableSelection selection,
+      LogRequest request,
+      LoadContext context) {
     this.settings = settings;
     this.selection = selection;
     this.request = request;
@@ -62,7 +68,11 @@ public final class PostgresLog implements LogSource {
     slots = new Slots(session, context.cancellation());
   }
 
-  public static LogSource open(ConnectionSettings settings, TableSelection selection, LogRequest request, LoadContext context) {
+  public static LogSource open(
+      ConnectionSettings settings,
+      TableSelection selection,
+      LogRequest request,
+      LoadContext context) {
     PostgresLog log = new PostgresLog(settings, selection, request, context);
     try {
       log.start();
@@ -79,12 +89,14 @@ public final class PostgresLog implements LogSource {
   private LoadException failure(SQLException cause) {
     context.cancellation().throwIfCancelled();
     if (SourceErrors.meansNoText(cause) || ServerErrors.is(cause, "42704")) {
-      return LogRequest.gap("%s cannot decode its log (%s)".formatted(settings, ServerErrors.text(cause)));
+      return LogRequest.gap(
+          "%s cannot decode its log (%s)".formatted(settings, ServerErrors.text(cause)));
     }
     return ServerErrors.is(cause, "55006")
         ? new LoadException(
             ErrorCode.CONFLICT,
-            "another process is reading slot %s of %s; run one sync at a time".formatted(name, settings),
+            "another process is reading slot %s of %s; run one sync at a time"
+                .formatted(name, settings),
             cause)
         : SourceErrors.of("the log of " + settings, cause);
   }
@@ -107,7 +119,11 @@ public final class PostgresLog implements LogSource {
     }
     List<String> publishing = setUp.publishing(view);
     if (request.dryRun()) {
-      publishing.forEach(statement -> requireNonNull(setUp).notices().add("the sync would run in its source: " + statement));
+      publishing.forEach(
+          statement ->
+              requireNonNull(setUp)
+                  .notices()
+                  .add("the sync would run in its source: " + statement));
     } else if (isNew || !publishing.isEmpty() || view.hasNewMembers(stored)) {
       view.source().close();
       setUp.publish(publishing, !view.publication().exists());
@@ -123,7 +139,10 @@ public final class PostgresLog implements LogSource {
   private LogView openView() {
     source = PostgresSource.open(settings, selection, context);
     stored.clear();
-    request.positions().apply(source.tables()).forEach((table, text) -> stored.compute(table, (same, none) -> Position.parse(text)));
+    request
+        .positions()
+        .apply(source.tables())
+        .forEach((table, text) -> stored.compute(table, (same, none) -> Position.parse(text)));
     if (setUp == null) {
       name = latest().map(Position::name).orElse(name);
     }
@@ -138,19 +157,26 @@ public final class PostgresLog implements LogSource {
   private void requireUnbroken(LogServer server, LogView view) throws SQLException {
     Position latest = latest().orElseThrow();
     if (!latest.server().equals(server.id())) {
-      throw LogRequest.gap("%s is not the server or the database whose log this copy has followed".formatted(settings));
+      throw LogRequest.gap(
+          "%s is not the server or the database whose log this copy has followed"
+              .formatted(settings));
     }
     server.requireReady(settings.toString(), false, null);
     Slots.Slot slot = slots.find(name);
     if (slot == null || !view.publication().exists()) {
-      throw LogRequest.gap("%s %s is gone from %s".formatted(slot == null ? "slot" : "publication", name, settings));
+      throw LogRequest.gap(
+          "%s %s is gone from %s".formatted(slot == null ? "slot" : "publication", name, settings));
     } else if (slot.isLost()) {
-      throw LogRequest.gap("%s has removed log that slot %s needed (see max_slot_wal_keep_size)".formatted(settings, name));
+      throw LogRequest.gap(
+          "%s has removed log that slot %s needed (see max_slot_wal_keep_size)"
+              .formatted(settings, name));
     } else if (slot.confirmed() > latest.lsn()) {
       throw LogRequest.gap(
-          "slot %s is ahead of this copy: it was made anew, the copy was restored, or another copy uses it (give each its own --log-name)".formatted(name));
+          "slot %s is ahead of this copy: it was made anew, the copy was restored, or another copy uses it (give each its own --log-name)"
+              .formatted(name));
     } else if (view.seen().end() < latest.seen().end()) {
-      throw LogRequest.gap("%s is behind this copy, as after a restore or a failover".formatted(settings));
+      throw LogRequest.gap(
+          "%s is behind this copy, as after a restore or a failover".formatted(settings));
     }
   }
 
@@ -163,13 +189,20 @@ public final class PostgresLog implements LogSource {
     for (TableShape table : view.tables()) {
       SourceName own = table.table().name();
       Position position = stored.get(own);
-      String whyNot = position == null ? "it has no position there yet" : whyUntold(position, server, confirmed);
-      whyNot = whyNot != null ? whyNot : view.whyUntold(table, requireNonNull(position), request.read());
+      String whyNot =
+          position == null
+              ? "it has no position there yet"
+              : whyUntold(position, server, confirmed);
+      whyNot =
+          whyNot != null ? whyNot : view.whyUntold(table, requireNonNull(position), request.read());
       if (whyNot != null) {
         untold.put(own, whyNot);
       } else {
         boolean readsAll = request.read().select() == null && request.read().where() == null;
-        told.put(own, new TableChanges(table, requireNonNull(position).seen(), request.spools().get(), readsAll));
+        told.put(
+            own,
+            new TableChanges(
+                table, requireNonNull(position).seen(), request.spools().get(), readsAll));
       }
     }
     end = isNew() ? confirmed : decode(server, view, told.values(), confirmed);
@@ -177,8 +210,18 @@ public final class PostgresLog implements LogSource {
     for (TableShape table : view.tables()) {
       SourceName own = table.table().name();
       Position before = stored.get(own);
-      Position next = new Position(name, server.id(), server.started(), end, view.seen(), view.coverage(table, before, horizon));
-      wantsCommit |= before == null || !before.coverage().equals(next.coverage()) || !before.started().equals(next.started());
+      Position next =
+          new Position(
+              name,
+              server.id(),
+              server.started(),
+              end,
+              view.seen(),
+              view.coverage(table, before, horizon));
+      wantsCommit |=
+          before == null
+              || !before.coverage().equals(next.coverage())
+              || !before.started().equals(next.started());
       TableChanges collected = told.get(own);
       changes.put(
           own,
@@ -189,8 +232,8 @@ public final class PostgresLog implements LogSource {
   }
 
   /**
-   * A slot that is behind the copy after a restart may have been restored with its server, which has
-   * since written another log.
+   * A slot that is behind the copy after a restart may have been restored with its server, which
+   * has since written another log.
    */
   private static @Nullable String whyUntold(Position position, LogServer server, long confirmed) {
     if (!position.server().equals(server.id()) || position.lsn() < confirmed) {
@@ -202,12 +245,17 @@ public final class PostgresLog implements LogSource {
   }
 
   /** Collects the changes, and returns the position from which the next run must read. */
-  private long decode(LogServer server, LogView view, Collection<TableChanges> tables, long confirmed) throws SQLException {
+  private long decode(
+      LogServer server, LogView view, Collection<TableChanges> tables, long confirmed)
+      throws SQLException {
     // Makes up for a run that was stopped between its commit and the slot's.
     long from =
         tables.isEmpty() || request.dryRun()
             ? confirmed
-            : tables.stream().mapToLong(table -> requireNonNull(stored.get(table.shape().table().name())).lsn()).min().orElseThrow();
+            : tables.stream()
+                .mapToLong(table -> requireNonNull(stored.get(table.shape().table().name())).lsn())
+                .min()
+                .orElseThrow();
     if (from > confirmed) {
       slots.advance(name, from);
     }
@@ -230,7 +278,9 @@ public final class PostgresLog implements LogSource {
 
   @Override
   public List<String> notices() {
-    return Stream.concat(requireNonNull(source).notices().stream(), requireNonNull(setUp).notices().stream()).toList();
+    return Stream.concat(
+            requireNonNull(source).notices().stream(), requireNonNull(setUp).notices().stream())
+        .toList();
   }
 
   @Override

@@ -1,16 +1,18 @@
 package dev.waybill.postgresql.log;
-import static java.util.stream.Collectors.toSet;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.HashMap;
-import java.sql.SQLException;
-import dev.waybill.postgresql.connect.PgSession;
-import java.util.Map;
-import dev.waybill.postgresql.connect.Sql;
-import java.util.stream.Stream;
-import dev.waybill.api.run.DigestText;
-import java.util.Set;
+
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.waybill.api.run.DigestText;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sync's publication. It lists tables one by one, as one of a schema or of a partitioned table
@@ -20,7 +22,12 @@ import static java.util.stream.Collectors.joining;
  * @param isWhole whether it publishes every kind of change
  * @param entries by the oids of their tables
  */
-record Publication(String name, @Nullable String version, boolean isWhole, boolean isOwned, Map<Long, Entry> entries) {
+record Publication(
+    String name,
+    @Nullable String version,
+    boolean isWhole,
+    boolean isOwned,
+    Map<Long, Entry> entries) {
   /**
    * A published table.
    *
@@ -42,10 +49,16 @@ record Publication(String name, @Nullable String version, boolean isWhole, boole
   static Publication of(PgSession session, String name) throws SQLException {
     Map<Long, Entry> entries = new HashMap<>();
     session
-        .query(ENTRIES.formatted(Sql.literal(name)), row -> new Entry(row.getLong(1), row.getString(2), row.getString(3)))
+        .query(
+            ENTRIES.formatted(Sql.literal(name)),
+            row -> new Entry(row.getLong(1), row.getString(2), row.getString(3)))
         .forEach(entry -> entries.put(entry.table(), entry));
     return session
-        .query(ITSELF.formatted(Sql.literal(name)), row -> new Publication(name, row.getString(1), row.getBoolean(2), row.getBoolean(3), entries))
+        .query(
+            ITSELF.formatted(Sql.literal(name)),
+            row ->
+                new Publication(
+                    name, row.getString(1), row.getBoolean(2), row.getBoolean(3), entries))
         .stream()
         .findFirst()
         .orElse(new Publication(name, null, false, false, Map.of()));
@@ -58,8 +71,13 @@ record Publication(String name, @Nullable String version, boolean isWhole, boole
   /** See {@link Position.Coverage#membership}. */
   String membership(TableShape table) {
     List<String> ids =
-        table.leaves().stream().map(leaf -> entries.get(leaf.oid())).map(entry -> entry == null ? "" : entry.id()).toList();
-    return !isWhole || !table.isPublishable() || ids.contains("") ? "" : DigestText.digest(version + ids);
+        table.leaves().stream()
+            .map(leaf -> entries.get(leaf.oid()))
+            .map(entry -> entry == null ? "" : entry.id())
+            .toList();
+    return !isWhole || !table.isPublishable() || ids.contains("")
+        ? ""
+        : DigestText.digest(version + ids);
   }
 
   /** The tables that it should have, and lacks. */
@@ -68,7 +86,9 @@ record Publication(String name, @Nullable String version, boolean isWhole, boole
   }
 
   private static Stream<TableShape.Leaf> wanted(List<TableShape> tables) {
-    return tables.stream().filter(TableShape::isPublishable).flatMap(table -> table.leaves().stream());
+    return tables.stream()
+        .filter(TableShape::isPublishable)
+        .flatMap(table -> table.leaves().stream());
   }
 
   /** The statement that creates it with some tables, or adds them. */
@@ -80,12 +100,16 @@ record Publication(String name, @Nullable String version, boolean isWhole, boole
   }
 
   /**
-   * The statement that takes out the tables which are no longer chosen, or have lost their key; null
-   * if there are none.
+   * The statement that takes out the tables which are no longer chosen, or have lost their key;
+   * null if there are none.
    */
   @Nullable String trimming(List<TableShape> tables) {
     Set<Long> wanted = wanted(tables).map(TableShape.Leaf::oid).collect(toSet());
-    String list = entries.values().stream().filter(entry -> !wanted.contains(entry.table())).map(entry -> "ONLY " + entry.sql()).collect(joining(", "));
+    String list =
+        entries.values().stream()
+            .filter(entry -> !wanted.contains(entry.table()))
+            .map(entry -> "ONLY " + entry.sql())
+            .collect(joining(", "));
     return list.isEmpty() ? null : "ALTER PUBLICATION %s DROP TABLE %s;".formatted(name, list);
   }
 }

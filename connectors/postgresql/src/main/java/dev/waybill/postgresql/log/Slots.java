@@ -1,23 +1,24 @@
 package dev.waybill.postgresql.log;
-import dev.waybill.api.retry.RetryPolicy;
-import java.nio.ByteBuffer;
-import dev.waybill.postgresql.source.CopyFormat;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.postgresql.source.CopyOutStatement;
-import dev.waybill.postgresql.connect.ServerErrors;
-import dev.waybill.api.retry.Attempts;
-import dev.waybill.postgresql.connect.PgSession;
-import java.util.Locale;
+
 import dev.waybill.api.Cancellation;
-import java.util.function.Consumer;
-import java.sql.SQLException;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.decode.CopyRows;
+import dev.waybill.postgresql.source.CopyFormat;
+import dev.waybill.postgresql.source.CopyOutStatement;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Replication slots, through the functions that SQL has for them. Those decode several times as fast
- * as the streaming protocol, need no entry in {@code pg_hba.conf}, and work behind a pooler.
+ * Replication slots, through the functions that SQL has for them. Those decode several times as
+ * fast as the streaming protocol, need no entry in {@code pg_hba.conf}, and work behind a pooler.
  */
 record Slots(PgSession session, Cancellation cancellation) {
   /** A killed run's server process may hold its slot for a moment longer. */
@@ -52,7 +53,9 @@ record Slots(PgSession session, Cancellation cancellation) {
 
   /** Returns once the transactions that are open have ended. */
   void create(String name, boolean isTemporary) throws SQLException {
-    session.execute("SELECT pg_create_logical_replication_slot(%s, 'pgoutput', %s)".formatted(Sql.literal(name), isTemporary));
+    session.execute(
+        "SELECT pg_create_logical_replication_slot(%s, 'pgoutput', %s)"
+            .formatted(Sql.literal(name), isTemporary));
   }
 
   void keep(String temporary, String name) throws SQLException {
@@ -72,10 +75,16 @@ record Slots(PgSession session, Cancellation cancellation) {
   }
 
   void advance(String name, long lsn) throws SQLException {
-    whenFree(own -> own.execute("SELECT pg_replication_slot_advance(%s, '%s')".formatted(Sql.literal(name), spell(lsn))));
+    whenFree(
+        own ->
+            own.execute(
+                "SELECT pg_replication_slot_advance(%s, '%s')"
+                    .formatted(Sql.literal(name), spell(lsn))));
   }
 
-  /** Hands over the messages of {@code pgoutput} up to a position, and leaves the slot where it is. */
+  /**
+   * Hands over the messages of {@code pgoutput} up to a position, and leaves the slot where it is.
+   */
   void peek(String name, long end, Consumer<ByteBuffer> reader) throws SQLException {
     String query =
         "SELECT data FROM pg_logical_slot_peek_binary_changes(%1$s, '%2$s', NULL, 'proto_version', '1', 'publication_names', %1$s, 'binary', 'true')"
@@ -114,7 +123,8 @@ record Slots(PgSession session, Cancellation cancellation) {
    * wait for it.
    */
   long flushedEnd() throws SQLException {
-    long end = session.query("SELECT pg_current_wal_insert_lsn() - '0/0'", row -> row.getLong(1)).get(0);
+    long end =
+        session.query("SELECT pg_current_wal_insert_lsn() - '0/0'", row -> row.getLong(1)).get(0);
     Attempts attempts = FLUSH.begin(cancellation);
     while (!session.isTrue("pg_current_wal_flush_lsn() >= '%s'".formatted(spell(end)))) {
       if (attempts.count() == ATTEMPTS_BEFORE_NUDGE) {

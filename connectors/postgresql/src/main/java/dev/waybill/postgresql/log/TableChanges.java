@@ -1,10 +1,11 @@
 package dev.waybill.postgresql.log;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.waybill.api.source.LoggedChanges;
-import java.nio.ByteBuffer;
+
 import dev.waybill.api.source.ChangeSpool;
+import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.postgresql.source.LoggedRows;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the logged changes of one table. */
 final class TableChanges {
@@ -45,7 +46,7 @@ final class TableChanges {
   /** Notes a row that is new or changed, with its values if the log has all of them. */
   void put(List<String> key, @Nullable ByteBuffer row) {
     if (row == null) {
-      spool.add(ChangeSpool.Kind.UNKNOWN, key);
+      spool.add(ChangeSpool.Kind.UNREAD, key);
     } else {
       spool.add(ChangeSpool.Kind.ROW, key, row);
     }
@@ -60,6 +61,10 @@ final class TableChanges {
         ? LoggedChanges.untold(position, whyNot)
         : LoggedChanges.of(
             position,
-            new LoggedChanges.Rows(since, shape.keyNames(), spool, shape.table().with(new LoggedRows(spool, shape::lookup))));
+            new LoggedChanges.Rows(
+                since,
+                shape.keyNames(),
+                spool,
+                shape.table().with(new LoggedRows(spool, shape::lookup))));
   }
 }

@@ -1,21 +1,23 @@
 package dev.waybill.postgresql.log;
+
 import static java.util.Objects.requireNonNull;
-import java.sql.SQLException;
-import java.util.StringJoiner;
-import dev.waybill.postgresql.source.LoggableTable;
-import dev.waybill.postgresql.connect.Sql;
-import java.util.stream.Stream;
-import dev.waybill.postgresql.catalog.Definitions;
 import static java.util.stream.Collectors.joining;
+
 import dev.waybill.api.source.ChangeSpool;
-import java.util.ArrayList;
-import dev.waybill.postgresql.decode.KeyText;
-import java.util.HashMap;
-import dev.waybill.postgresql.type.PgType;
-import dev.waybill.postgresql.connect.PgSession;
-import java.util.Map;
-import java.util.List;
+import dev.waybill.postgresql.catalog.Definitions;
 import dev.waybill.postgresql.catalog.TypeCatalog;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.decode.KeyText;
+import dev.waybill.postgresql.source.LoggableTable;
+import dev.waybill.postgresql.type.PgType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /**
  * What a snapshot's catalog says of one chosen table, for reading its changes.
@@ -26,7 +28,12 @@ import dev.waybill.postgresql.catalog.TypeCatalog;
  * @param isKeyImmediate whether no two rows have one key, even for a moment
  */
 record TableShape(
-    LoggableTable table, String definition, List<Leaf> leaves, List<String> columns, List<KeyColumn> key, boolean isKeyImmediate) {
+    LoggableTable table,
+    String definition,
+    List<Leaf> leaves,
+    List<String> columns,
+    List<KeyColumn> key,
+    boolean isKeyImmediate) {
   /**
    * A table that holds rows.
    *
@@ -50,7 +57,8 @@ record TableShape(
 
   /**
    * The server refuses updates of a published table that has no replica identity, and from version
-   * 18 on of one whose identity has a generated column. TimescaleDB makes and drops its chunks itself.
+   * 18 on of one whose identity has a generated column. TimescaleDB makes and drops its chunks
+   * itself.
    */
   private static final String LEAVES =
       """
@@ -69,25 +77,38 @@ record TableShape(
       WHERE contype = 'p' AND conrelid = ANY ('{%s}'::oid[]) ORDER BY array_position(conkey, attnum)""";
 
   static List<TableShape> of(PgSession session, List<LoggableTable> tables) throws SQLException {
-    List<List<Long>> families = tables.stream().map(LoggableTable::members).filter(members -> !members.isEmpty()).toList();
+    List<List<Long>> families =
+        tables.stream().map(LoggableTable::members).filter(members -> !members.isEmpty()).toList();
     Map<Long, Leaf> leaves = new HashMap<>();
     session
         .query(
             LEAVES.formatted(list(families.stream().flatMap(List::stream))),
             row -> new Leaf(row.getLong(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)))
         .forEach(leaf -> leaves.put(leaf.oid(), leaf));
-    Map<Long, List<KeyColumn>> keys = keys(session, families.stream().map(members -> members.get(0)));
+    Map<Long, List<KeyColumn>> keys =
+        keys(session, families.stream().map(members -> members.get(0)));
     record Facts(long root, String definition, List<String> columns, boolean isKeyImmediate) {}
-    String given = families.stream().map(members -> "'{" + list(members.stream()) + "}'").collect(joining(",", "ARRAY[", "]::text[]"));
+    String given =
+        families.stream()
+            .map(members -> "'{" + list(members.stream()) + "}'")
+            .collect(joining(",", "ARRAY[", "]::text[]"));
     Map<Long, Facts> facts = new HashMap<>();
     session
         .query(
             TABLES.formatted(Definitions.digest("members", KEYS_AND_PARTITIONS), given),
-            row -> new Facts(row.getLong(1), String.valueOf(row.getString(2)), List.of((String[]) row.getArray(3).getArray()), row.getBoolean(4)))
+            row ->
+                new Facts(
+                    row.getLong(1),
+                    String.valueOf(row.getString(2)),
+                    List.of((String[]) row.getArray(3).getArray()),
+                    row.getBoolean(4)))
         .forEach(each -> facts.put(each.root(), each));
     List<TableShape> shapes = new ArrayList<>();
     for (LoggableTable table : tables) {
-      Facts own = table.members().isEmpty() ? new Facts(0, "", List.of(), false) : requireNonNull(facts.get(table.members().get(0)));
+      Facts own =
+          table.members().isEmpty()
+              ? new Facts(0, "", List.of(), false)
+              : requireNonNull(facts.get(table.members().get(0)));
       List<KeyColumn> key = keys.getOrDefault(own.root(), List.of());
       shapes.add(
           new TableShape(
@@ -102,15 +123,21 @@ record TableShape(
   }
 
   /** Leaves out the columns that cannot be spelled. */
-  private static Map<Long, List<KeyColumn>> keys(PgSession session, Stream<Long> tables) throws SQLException {
+  private static Map<Long, List<KeyColumn>> keys(PgSession session, Stream<Long> tables)
+      throws SQLException {
     record Part(long table, String name, String type, int typeOid) {}
     TypeCatalog types = new TypeCatalog();
     Map<Long, List<KeyColumn>> keys = new HashMap<>();
-    for (Part part : session.query(KEYS.formatted(list(tables)), row -> new Part(row.getLong(1), row.getString(2), row.getString(3), row.getInt(4)))) {
+    for (Part part :
+        session.query(
+            KEYS.formatted(list(tables)),
+            row -> new Part(row.getLong(1), row.getString(2), row.getString(3), row.getInt(4)))) {
       KeyText.Speller speller = KeyText.of(types.resolve(session, part.typeOid(), -1).family());
       if (speller != null) {
-        boolean isBytes = types.resolve(session, part.typeOid(), -1).family() == PgType.Family.BYTEA;
-        keys.computeIfAbsent(part.table(), table -> new ArrayList<>()).add(new KeyColumn(part.name(), isBytes ? "bytea" : part.type(), speller));
+        boolean isBytes =
+            types.resolve(session, part.typeOid(), -1).family() == PgType.Family.BYTEA;
+        keys.computeIfAbsent(part.table(), table -> new ArrayList<>())
+            .add(new KeyColumn(part.name(), isBytes ? "bytea" : part.type(), speller));
       }
     }
     return keys;
@@ -135,10 +162,13 @@ record TableShape(
       String type = key.get(i).type();
       StringJoiner values = new StringJoiner(",", "ARRAY[", "]::" + type + "[]");
       for (List<String> each : keys) {
-        values.add(Sql.literal(type.equals("bytea") ? "\\x" + ChangeSpool.hexOf(each.get(i)) : each.get(i)));
+        values.add(
+            Sql.literal(
+                type.equals("bytea") ? "\\x" + ChangeSpool.hexOf(each.get(i)) : each.get(i)));
       }
       arrays.add(values.toString());
     }
-    return (key.size() == 1 ? "%s = ANY (%s)" : "(%s) IN (SELECT * FROM unnest(%s))").formatted(Sql.names(keyNames()), arrays);
+    return (key.size() == 1 ? "%s = ANY (%s)" : "(%s) IN (SELECT * FROM unnest(%s))")
+        .formatted(Sql.names(keyNames()), arrays);
   }
 }

@@ -1,6 +1,7 @@
 package dev.waybill.postgresql.log;
-import java.nio.ByteBuffer;
+
 import dev.waybill.postgresql.decode.KeyText;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one row in a message of {@code pgoutput}. It is filled again for each. */
@@ -55,7 +56,8 @@ final class Tuple {
     }
     row.clear().putShort((short) columns.length);
     for (int column : columns) {
-      row.putInt(kinds[column] == NULL ? -1 : lengths[column]).put(bytes, starts[column], lengths[column]);
+      row.putInt(kinds[column] == NULL ? -1 : lengths[column])
+          .put(bytes, starts[column], lengths[column]);
     }
     return row.flip();
   }

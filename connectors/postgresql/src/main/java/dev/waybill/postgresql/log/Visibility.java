@@ -1,9 +1,11 @@
 package dev.waybill.postgresql.log;
+
 import static java.util.stream.Collectors.toSet;
-import java.sql.SQLException;
+
 import dev.waybill.postgresql.connect.PgSession;
-import java.util.stream.Stream;
+import java.sql.SQLException;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Which transactions a snapshot saw. That is not quite the order of their commits in the log: one
@@ -23,7 +25,9 @@ record Visibility(String text, long first, long end, Set<Long> open) {
         text,
         Long.parseLong(parts[0]),
         Long.parseLong(parts[1]),
-        parts[2].isEmpty() ? Set.of() : Stream.of(parts[2].split(",", -1)).map(Long::valueOf).collect(toSet()));
+        parts[2].isEmpty()
+            ? Set.of()
+            : Stream.of(parts[2].split(",", -1)).map(Long::valueOf).collect(toSet()));
   }
 
   /** The log has only the low half of an id. A slot keeps it within reach of the present one. */

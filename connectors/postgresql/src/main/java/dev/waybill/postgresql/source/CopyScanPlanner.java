@@ -138,7 +138,8 @@ public final class CopyScanPlanner {
   /** Plans a scan of just the rows that a log has shown to have changed. */
   BatchScan plan(RowSet rows, ReadRequest request, LoggedRows logged) {
     List<String> notices = new ArrayList<>(rows.notices());
-    Described described = reads.call(rows.description(), session -> describe(session, rows, request, notices));
+    Described described =
+        reads.call(rows.description(), session -> describe(session, rows, request, notices));
     List<SourceColumn> columns = described.columns();
     List<Split> splits = logged.spool().splits();
     if (columns.stream().anyMatch(column -> column.needsSurvey(request.evidence()))) {
@@ -165,20 +166,29 @@ public final class CopyScanPlanner {
         context);
   }
 
-  private CopyScan.Opener opener(RowSet rows, ReadRequest request, List<SourceColumn> columns, LoggedRows logged) {
+  private CopyScan.Opener opener(
+      RowSet rows, ReadRequest request, List<SourceColumn> columns, LoggedRows logged) {
     boolean asLogged = columns.stream().allMatch(SourceColumn::isReadAsSent);
     UnaryOperator<String> copied = projection(columns, everyIndex(columns));
     return (split, format, notices) ->
         logged.open(
             split,
             asLogged,
-            keys -> reads.open(rows.description(), copied.apply(rows.query(request.select(), request.where(), keys)), format, notices));
+            keys ->
+                reads.open(
+                    rows.description(),
+                    copied.apply(rows.query(request.select(), request.where(), keys)),
+                    format,
+                    notices));
   }
 
   private record Described(List<SourceColumn> columns, List<String> key) {}
 
-  private Described describe(PgSession session, RowSet rows, ReadRequest request, List<String> notices) throws SQLException {
-    List<Field> fields = describe(session, rows, request, rows.query(request.select(), request.where()));
+  private Described describe(
+      PgSession session, RowSet rows, ReadRequest request, List<String> notices)
+      throws SQLException {
+    List<Field> fields =
+        describe(session, rows, request, rows.query(request.select(), request.where()));
     List<String> names = names(fields, notices);
     List<SourceColumn> columns = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {

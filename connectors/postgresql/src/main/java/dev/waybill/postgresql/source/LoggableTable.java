@@ -1,10 +1,12 @@
 package dev.waybill.postgresql.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import java.util.List;
-import dev.waybill.api.source.ReadRequest;
-import dev.waybill.api.source.SourceName;
-import static java.util.Objects.requireNonNull;
 
 /** A source's table, as a reader of the log needs to know it. */
 public final class LoggableTable {

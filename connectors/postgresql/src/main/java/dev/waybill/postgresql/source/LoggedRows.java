@@ -1,13 +1,14 @@
 package dev.waybill.postgresql.source;
-import dev.waybill.postgresql.decode.CopyRows;
-import java.util.function.Function;
-import java.util.Iterator;
-import dev.waybill.api.source.Split;
-import java.nio.ByteBuffer;
+
 import dev.waybill.api.source.ChangeSpool;
+import dev.waybill.api.source.Split;
+import dev.waybill.postgresql.decode.CopyRows;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a table that a log has shown to have changed. They come from the log where that has
@@ -22,7 +23,8 @@ public record LoggedRows(ChangeSpool spool, Function<List<List<String>>, String>
    * @param asLogged whether the server's own binary form is the one that is wanted
    * @param query starts on the rows that meet a condition
    */
-  QueryRunner.RowStream open(Split split, boolean asLogged, Function<String, QueryRunner.RowStream> query) {
+  QueryRunner.RowStream open(
+      Split split, boolean asLogged, Function<String, QueryRunner.RowStream> query) {
     List<ChangeSpool.Change> whole = new ArrayList<>();
     List<List<String>> keys = new ArrayList<>();
     for (ChangeSpool.Change change : spool.latest(split)) {

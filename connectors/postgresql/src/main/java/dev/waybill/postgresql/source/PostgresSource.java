@@ -60,7 +60,8 @@ public final class PostgresSource implements Source {
     return open(ConnectionSettings.of(location, System.getenv()), selection, context);
   }
 
-  public static PostgresSource open(ConnectionSettings settings, TableSelection selection, LoadContext context) {
+  public static PostgresSource open(
+      ConnectionSettings settings, TableSelection selection, LoadContext context) {
     return open(
         settings,
         selection,

@@ -1,5 +1,4 @@
 package dev.waybill.postgresql.source;
-import dev.waybill.postgresql.catalog.Definitions;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -10,6 +9,7 @@ import dev.waybill.api.source.OpenTransactions;
 import dev.waybill.api.source.OpenTransactions.Reach;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SourceTable;
+import dev.waybill.postgresql.catalog.Definitions;
 import dev.waybill.postgresql.connect.PgSession;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -170,7 +170,11 @@ final class RowVersions {
     String oids = members.stream().map(String::valueOf).collect(joining(","));
     String definition =
         snapshot.call(
-            rows.description(), session -> session.texts("SELECT " + Definitions.digest("'{" + oids + "}'::oid[]", START)).get(0));
+            rows.description(),
+            session ->
+                session
+                    .texts("SELECT " + Definitions.digest("'{" + oids + "}'::oid[]", START))
+                    .get(0));
     String mark = definition + " " + snapshot.call(rows.description(), this::seen).text();
     Optional<String> unseen =
         earlier == null || !earlier.startsWith(definition + " ")

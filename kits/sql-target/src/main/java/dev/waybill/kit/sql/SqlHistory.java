@@ -136,7 +136,8 @@ final class SqlHistory implements LoadHistory {
     entry.states().forEach(state -> store(session, state));
     if (entry.supersedes() != null && layout.mayDeleteLoads()) {
       session.execute(
-          "DELETE FROM %s WHERE %s".formatted(requireNonNull(layout.loads(session)).table(), layout.hasId()),
+          "DELETE FROM %s WHERE %s"
+              .formatted(requireNonNull(layout.loads(session)).table(), layout.hasId()),
           entry.supersedes());
     }
   }
