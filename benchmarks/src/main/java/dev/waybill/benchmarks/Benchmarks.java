@@ -7,6 +7,7 @@ import dev.waybill.benchmarks.features.IcebergJobs;
 import dev.waybill.benchmarks.features.LakeJobs;
 import dev.waybill.benchmarks.features.LargeFileJobs;
 import dev.waybill.benchmarks.features.LimitJobs;
+import dev.waybill.benchmarks.features.LogJobs;
 import dev.waybill.benchmarks.features.MariaDbJobs;
 import dev.waybill.benchmarks.features.MemoryJobs;
 import dev.waybill.benchmarks.features.PostgresJobs;
@@ -89,6 +90,7 @@ public final class Benchmarks implements Callable<Integer> {
     all.addAll(new VerifyJobs(bench).jobs());
     all.addAll(new RepeatJobs(bench).jobs());
     all.addAll(SyncJobs.jobs(bench));
+    all.addAll(new LogJobs(bench, scale).jobs());
     all.addAll(new WriteKindJobs(bench).jobs());
     all.addAll(new DeltaJobs(bench).jobs());
     all.addAll(new IcebergJobs(bench).jobs());

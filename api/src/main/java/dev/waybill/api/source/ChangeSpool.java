@@ -55,15 +55,7 @@ public interface ChangeSpool {
   List<Split> splits();
 
   /** How many keys surely have a row in the end. */
-  default long rowsLeft() {
-    return splits().stream()
-        .mapToLong(
-            split ->
-                latest(split).stream()
-                    .filter(change -> change.kind() == Kind.ROW || change.kind() == Kind.UNREAD)
-                    .count())
-        .sum();
-  }
+  long rowsLeft();
 
   /** Those of a split's changes that no later one supersedes. Thread-safe. */
   List<Change> latest(Split split);

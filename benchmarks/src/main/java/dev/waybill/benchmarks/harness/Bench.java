@@ -199,7 +199,7 @@ public final class Bench {
 
   public Postgres postgres() throws IOException, InterruptedException {
     if (postgres == null) {
-      postgres = Postgres.start();
+      postgres = Postgres.start("");
     }
     return postgres;
   }

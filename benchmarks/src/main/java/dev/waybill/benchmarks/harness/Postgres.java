@@ -29,7 +29,8 @@ public final class Postgres {
     this.port = port;
   }
 
-  static Postgres start() throws IOException, InterruptedException {
+  /** Starts one, with further options of {@code postgres}. */
+  public static Postgres start(String options) throws IOException, InterruptedException {
     Path programs = findPrograms();
     // Unlike /tmp, this is on a disk, where a flush costs what it would for a user.
     Path folder = Files.createTempDirectory(Path.of("/var/tmp"), "waybill-benchmark-");
@@ -51,7 +52,7 @@ public final class Postgres {
         "-l",
         folder.resolve("log").toString(),
         "-o",
-        "-h 127.0.0.1 -k '' -p " + server.port);
+        "-h 127.0.0.1 -k '' -p " + server.port + " " + options);
     return server;
   }
 
@@ -97,6 +98,10 @@ public final class Postgres {
     command.addAll(List.of("-D", folder.resolve("data").toString()));
     command.addAll(List.of(arguments));
     Measurement.of(command);
+  }
+
+  public int port() {
+    return port;
   }
 
   public String url() {

@@ -240,6 +240,29 @@ class LogChangesTest extends LogFixture {
     assertThat(copied("select year(\"at\") from t order by id")).containsExactly("2033", "2032");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLongBacklogIsDecodedInStretchesOrElseAtOnce(boolean refusesCopies) {
+    database.execute(TABLE);
+    String user = server.newUser("secret");
+    database.execute(
+        "alter role %s replication; alter table t owner to %1$s; grant create on database %s to %1$s"
+            .formatted(user, database.name()));
+    Load sync = copyFrom(database.url(user, "secret")).log();
+    sync.run();
+    if (refusesCopies) {
+      database.execute(
+          "revoke execute on function pg_copy_logical_replication_slot(name, name, boolean) from public");
+    }
+    for (int step = 3; step < 13; step++) {
+      database.execute(
+          "select pg_logical_emit_message(true, 'other', repeat('x', 7000000)); insert into t values (%s); update t set v = '%1$s' where id = 1"
+              .formatted(step));
+    }
+    assertThat(logged(sync).merged()).isEqualTo(new MergeCounts(10, 1, 0));
+    assertCopied("id, v");
+  }
+
   @Test
   void aTransactionThatDoesNotFitInMemorySpills() {
     database.execute(TABLE);

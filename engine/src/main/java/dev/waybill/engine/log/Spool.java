@@ -14,6 +14,7 @@ import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.function.Supplier;
@@ -41,13 +42,19 @@ final class Spool implements ChangeSpool {
    * then the key's values with their sizes.
    */
   private record Block(
-      int count, SpoolFile.Block keys, SpoolFile.Block rows, long weight, long[] latest) {}
+      int count,
+      SpoolFile.Block keys,
+      SpoolFile.Block rows,
+      long weight,
+      BitSet leaveRows,
+      long[] latest) {}
 
   private final SpoolFile file;
   private final LoadContext context;
   private final List<Block> blocks = new ArrayList<>();
   private ByteBuffer keys = ByteBuffer.allocate(0);
   private ByteBuffer rows = ByteBuffer.allocate(0);
+  private BitSet leaveRows = new BitSet();
   private int count;
   private @Nullable List<Split> splits;
 
@@ -70,6 +77,7 @@ final class Spool implements ChangeSpool {
     }
     keys.putInt(start - Integer.BYTES, keys.position() - start);
     rows = withRoom(rows, row.remaining()).put(row);
+    leaveRows.set(count, kind == Kind.ROW || kind == Kind.UNREAD);
     if (++count == MOST_CHANGES || keys.position() + rows.position() >= FULL_BYTES) {
       endBlock();
     }
@@ -89,9 +97,11 @@ final class Spool implements ChangeSpool {
             file.add(keys.array(), keys.position()),
             file.add(rows.array(), rows.position()),
             (long) keys.position() + rows.position(),
+            leaveRows,
             new long[(count + Long.SIZE - 1) / Long.SIZE]));
     keys.clear();
     rows.clear();
+    leaveRows = new BitSet();
     count = 0;
   }
 
@@ -112,6 +122,18 @@ final class Spool implements ChangeSpool {
               .toList();
     }
     return splits;
+  }
+
+  @Override
+  public long rowsLeft() {
+    long left = 0;
+    for (Split split : splits()) {
+      Block block = blocks.get(split.index());
+      BitSet latest = BitSet.valueOf(block.latest());
+      latest.and(block.leaveRows());
+      left += latest.cardinality();
+    }
+    return left;
   }
 
   private void markLatest() {

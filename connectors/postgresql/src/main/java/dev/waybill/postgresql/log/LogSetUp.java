@@ -123,7 +123,8 @@ public final class LogSetUp {
 
   void keep() throws SQLException {
     if (isTemporary) {
-      slots.keep(temporary, name);
+      slots.copy(temporary, name, false);
+      slots.drop(temporary);
       isTemporary = false;
     }
   }

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,8 @@ public final class PostgresLog implements LogSource {
   private @Nullable Long horizon;
   private @Nullable Instant oldestChange;
   private long end;
-  private long heldBytes;
+  private volatile long heldBytes;
+  private CompletableFuture<?> acknowledged = CompletableFuture.completedFuture(null);
   private boolean wantsCommit;
   private boolean isKept;
 
@@ -261,7 +263,7 @@ public final class PostgresLog implements LogSource {
     }
     long flushed = slots.flushedEnd();
     PgOutput output = new PgOutput(view.seen(), tables);
-    slots.peek(name, flushed, output);
+    new Backlog(settings, slots, name, context).read(from, flushed, server.freeSlots(), output);
     Slots.Slot after = slots.find(name);
     if (after == null || after.confirmed() > from) {
       throw new SQLException("the slot has moved", "55006");
@@ -295,6 +297,7 @@ public final class PostgresLog implements LogSource {
 
   @Override
   public Status status() {
+    acknowledged.join();
     return new Status("%s of slot %s".formatted(Slots.spell(end), name), oldestChange, heldBytes);
   }
 
@@ -322,8 +325,13 @@ public final class PostgresLog implements LogSource {
     isKept = false;
   }
 
+  /** The server reads its log once more for this, while the target is being closed. */
   @Override
   public void acknowledge() {
+    acknowledged = CompletableFuture.runAsync(this::advance, context.workers());
+  }
+
+  private void advance() {
     try {
       slots.advance(name, end);
       Slots.Slot slot = slots.find(name);
@@ -335,13 +343,20 @@ public final class PostgresLog implements LogSource {
 
   @Override
   public void close() {
-    cancelling.close();
     if (source != null) {
       source.close();
     }
-    session.close();
-    if (setUp != null && !isKept) {
-      setUp.undo();
+    if (isKept) {
+      context.<AutoCloseable>own(this::disconnect);
+    } else {
+      disconnect();
+      Optional.ofNullable(setUp).ifPresent(LogSetUp::undo);
     }
+  }
+
+  private void disconnect() {
+    acknowledged.join();
+    cancelling.close();
+    session.close();
   }
 }

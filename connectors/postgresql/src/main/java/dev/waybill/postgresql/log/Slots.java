@@ -4,7 +4,6 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.postgresql.connect.PgSession;
-import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.source.CopyFormat;
@@ -58,64 +57,56 @@ record Slots(PgSession session, Cancellation cancellation) {
             .formatted(Sql.literal(name), isTemporary));
   }
 
-  void keep(String temporary, String name) throws SQLException {
+  void copy(String name, String copy, boolean isTemporary) throws SQLException {
     session.execute(
-        "SELECT pg_copy_logical_replication_slot(%1$s, %2$s, false); SELECT pg_drop_replication_slot(%1$s)"
-            .formatted(Sql.literal(temporary), Sql.literal(name)));
+        "SELECT pg_copy_logical_replication_slot(%s, %s, %s)"
+            .formatted(Sql.literal(name), Sql.literal(copy), isTemporary));
   }
 
   /** Returns whether there was such a slot. */
   boolean drop(String name) throws SQLException {
-    return whenFree(
-        own ->
-            !own.texts(
-                    "SELECT pg_drop_replication_slot(slot_name)::text FROM pg_replication_slots WHERE slot_name = %s AND database = current_database()"
-                        .formatted(Sql.literal(name)))
-                .isEmpty());
+    awaitFree(name);
+    return !session
+        .texts(
+            "SELECT pg_drop_replication_slot(slot_name)::text FROM pg_replication_slots WHERE slot_name = %s AND database = current_database()"
+                .formatted(Sql.literal(name)))
+        .isEmpty();
   }
 
   void advance(String name, long lsn) throws SQLException {
-    whenFree(
-        own ->
-            own.execute(
-                "SELECT pg_replication_slot_advance(%s, '%s')"
-                    .formatted(Sql.literal(name), spell(lsn))));
+    awaitFree(name);
+    session.execute(
+        "SELECT pg_replication_slot_advance(%s, '%s')".formatted(Sql.literal(name), spell(lsn)));
   }
 
   /**
-   * Hands over the messages of {@code pgoutput} up to a position, and leaves the slot where it is.
+   * Starts on the messages of {@code pgoutput} up to a position, and leaves the slot where it is.
    */
-  void peek(String name, long end, Consumer<ByteBuffer> reader) throws SQLException {
-    String query =
-        "SELECT data FROM pg_logical_slot_peek_binary_changes(%1$s, '%2$s', NULL, 'proto_version', '1', 'publication_names', %1$s, 'binary', 'true')"
-            .formatted(Sql.literal(name), spell(end));
-    whenFree(
-        own -> {
-          // The server decodes all before it sends any, and so has its slot before the first row.
-          own.execute("SET LOCAL work_mem = '64MB'");
-          CopyOutStatement messages = new CopyOutStatement(own, query, CopyFormat.BINARY);
-          for (CopyRows some = messages.next(); some != null; some = messages.next()) {
-            ByteBuffer bytes = ByteBuffer.wrap(some.bytes());
-            for (int row = 0; row < some.count(); row++) {
-              reader.accept(bytes.position(some.start(row) + Short.BYTES + Integer.BYTES));
-            }
-          }
-          return true;
-        });
+  CopyOutStatement peek(String name, String publication, long end) throws SQLException {
+    awaitFree(name);
+    return new CopyOutStatement(
+        session,
+        "SELECT data FROM pg_logical_slot_peek_binary_changes(%s, '%s', NULL, 'proto_version', '1', 'publication_names', %s, 'binary', 'true')"
+            .formatted(Sql.literal(name), spell(end), Sql.literal(publication)),
+        CopyFormat.BINARY);
   }
 
-  private <T> T whenFree(PgSession.Work<T> work) throws SQLException {
-    Attempts attempts = IN_USE.begin(cancellation);
-    while (true) {
-      try {
-        return work.run(session);
-      } catch (SQLException e) {
-        if (!ServerErrors.is(e, "55006") || !attempts.again()) {
-          throw e;
-        }
-        session.release();
+  static void forEach(CopyOutStatement messages, Consumer<ByteBuffer> reader) throws SQLException {
+    for (CopyRows some = messages.next(); some != null; some = messages.next()) {
+      ByteBuffer bytes = ByteBuffer.wrap(some.bytes());
+      for (int row = 0; row < some.count(); row++) {
+        reader.accept(bytes.position(some.start(row) + Short.BYTES + Integer.BYTES));
       }
     }
+  }
+
+  /** If the wait is in vain, the next statement fails and says so. */
+  private void awaitFree(String name) throws SQLException {
+    String isInUse =
+        "EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = %s AND active_pid <> pg_backend_pid())"
+            .formatted(Sql.literal(name));
+    Attempts attempts = IN_USE.begin(cancellation);
+    while (session.isTrue(isInUse) && attempts.again()) {}
   }
 
   /**
