@@ -1,5 +1,27 @@
 package dev.waybill.dist;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.cli.testkit.Outcome;
+import dev.waybill.testkit.BusySource;
+import dev.waybill.testkit.MariaDbServer;
+import dev.waybill.testkit.PostgresServer;
+import dev.waybill.testkit.SyncNights;
+import dev.waybill.testkit.TcpProxy;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Follows a log with the real command while writers run, and kills it, cuts its connections and
  * restarts the server at random moments. {@code -Dcrash.kills} sets how many faults each case gets,

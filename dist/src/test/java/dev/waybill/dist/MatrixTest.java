@@ -57,6 +57,7 @@ class MatrixTest {
       List.of(
           new Feature("`--from-table`", Ability.TABLES),
           new Feature("`--new-files`", Ability.FILES),
+          new Feature("`--log`", Ability.LOG),
           new Feature("`--at`", Ability.TIME_TRAVEL),
           new Feature("`--resume`", Ability.REREAD),
           new Feature("`--spark`", Ability.CLUSTER_READ));

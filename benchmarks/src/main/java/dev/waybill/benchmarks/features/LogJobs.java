@@ -116,7 +116,7 @@ public final class LogJobs {
         bench
             .waybill("query", lake, Shape.MIXED.checksumQuery(), "--format", "csv", "--quiet")
             .output();
-    table.requireChecksum(output.substring(output.lastIndexOf('\n') + 1).replace(',', ' '));
+    table.requireChecksum(output.substring(output.lastIndexOf('\n') + 1));
     return measurement;
   }
 

@@ -41,7 +41,8 @@ public record Checksum(long rows, long keys, long cents, long days, long charact
   }
 
   public static Checksum parse(String text) {
-    long[] sums = Arrays.stream(text.strip().split("[ |\\t]")).mapToLong(Long::parseLong).toArray();
+    long[] sums =
+        Arrays.stream(text.strip().split("[ ,|\\t]")).mapToLong(Long::parseLong).toArray();
     return new Checksum(sums[0], sums[1], sums[2], sums[3], sums[4]);
   }
 

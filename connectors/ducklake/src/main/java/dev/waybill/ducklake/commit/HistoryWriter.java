@@ -39,6 +39,7 @@ final class HistoryWriter {
     history.requireNewId(id -> !LakeHistory.waybills(writer.catalog(), id, 1).isEmpty());
     insert(LakeHistory.WAYBILL_HOLDER, LakeHistory.LOAD_KEY + entry.loadId(), entry.waybill());
     if (entry.supersedes() != null) {
+      PassingSnapshots.mark(writer.rows(), LakeHistory.LOAD_KEY + entry.supersedes());
       writer
           .rows()
           .execute(

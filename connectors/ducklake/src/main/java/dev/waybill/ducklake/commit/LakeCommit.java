@@ -40,6 +40,7 @@ public final class LakeCommit implements AtomicCommit {
   private long snapshot = -1;
 
   private String time = "";
+  private boolean isPassing;
 
   public LakeCommit(OpenLake lake) {
     this.lake = lake;
@@ -74,6 +75,11 @@ public final class LakeCommit implements AtomicCommit {
 
   public void add(LakeTableChange change) {
     tables.add(change);
+  }
+
+  /** Makes it one of the {@link PassingSnapshots}. */
+  public void letPass() {
+    isPassing = true;
   }
 
   public void add(NewView view) {
@@ -167,6 +173,6 @@ public final class LakeCommit implements AtomicCommit {
     HistoryWriter tags = new HistoryWriter(writer, ids);
     restoredStates.forEach(tags::restore);
     tags.add(history);
-    return writer.finish(time, lake.options());
+    return writer.finish(time, lake.options(), isPassing);
   }
 }

@@ -7,6 +7,8 @@ import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.files.io.FilePaths;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,16 +23,7 @@ final class OwnedFiles {
       List<NewFile> files, CatalogTransaction catalog, LakeMetadata metadata) {
     Set<String> known = new HashSet<>();
     catalog.forEach(
-        row ->
-            known.add(
-                LakeMetadata.path(
-                    FilePaths.asFolder(
-                        LakeMetadata.path(
-                            FilePaths.asFolder(LakeMetadata.path(metadata.dataPath(), row, 1)),
-                            row,
-                            3)),
-                    row,
-                    5)),
+        row -> known.add(path(metadata.dataPath(), row, 1)),
         "SELECT s.path, s.path_is_relative, t.path, t.path_is_relative, f.path, f.path_is_relative FROM ducklake_data_file AS f JOIN ducklake_table AS t USING (table_id) JOIN ducklake_schema AS s USING (schema_id)");
     catalog.forEach(
         row -> known.add(LakeMetadata.path(metadata.dataPath(), row, 1)),
@@ -44,5 +37,14 @@ final class OwnedFiles {
                 + " already belongs to the lake; leave it out, or register a copy");
       }
     }
+  }
+
+  /**
+   * From six columns: the path of a schema, a table and a file, each with whether it is relative.
+   */
+  static String path(String dataPath, ResultSet row, int first) throws SQLException {
+    String schema = FilePaths.asFolder(LakeMetadata.path(dataPath, row, first));
+    return LakeMetadata.path(
+        FilePaths.asFolder(LakeMetadata.path(schema, row, first + 2)), row, first + 4);
   }
 }

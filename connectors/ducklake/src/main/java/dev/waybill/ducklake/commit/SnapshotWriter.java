@@ -315,7 +315,7 @@ public final class SnapshotWriter {
   }
 
   /** Writes it all, the snapshot's own row first: its key decides between racing writers. */
-  long finish(String time, LakeOptions options) {
+  long finish(String time, LakeOptions options, boolean isPassing) {
     if (!changes.isEmpty()) {
       CatalogBatch first = new CatalogBatch(catalog);
       first.insert(
@@ -331,7 +331,7 @@ public final class SnapshotWriter {
           String.join(",", changes),
           options.author(),
           options.message(),
-          null);
+          isPassing ? PassingSnapshots.MARK : null);
       first.run();
     }
     rows.run();

@@ -9,8 +9,10 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.CommitOutcome;
+import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.commit.LakeCommit;
 import dev.waybill.ducklake.commit.LakeTableChange;
+import dev.waybill.ducklake.commit.PassingSnapshots;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.OpenLake;
@@ -31,6 +33,7 @@ final class LakeLoad implements PendingCommit<LakeTableDesign> {
   private final List<LakeTableDesign> tables;
   private final LakeCommit commit;
   private @Nullable Map<Long, Long> storedRowCounts;
+  private boolean follows;
 
   LakeLoad(OpenLake lake, OutputOptions options, List<LakeTableDesign> tables) {
     this.lake = lake;
@@ -93,6 +96,7 @@ final class LakeLoad implements PendingCommit<LakeTableDesign> {
   @Override
   public void prepare(PendingHistory history) {
     commit.prepare(history);
+    follows = history.entry() != null && history.entry().supersedes() != null;
   }
 
   @Override
@@ -118,5 +122,18 @@ final class LakeLoad implements PendingCommit<LakeTableDesign> {
   @Override
   public void close(CommitOutcome outcome) {
     commit.files().close(outcome);
+    if (follows && outcome == CommitOutcome.COMMITTED) {
+      tidy();
+    }
+  }
+
+  /** Keeps the many commits of a sync that follows a log from piling up. */
+  private void tidy() {
+    try {
+      SmallFiles.join(lake, tables.stream().map(design -> design.table().name()).toList(), options);
+      PassingSnapshots.expire(lake);
+    } catch (LoadException | CatalogTransaction.RaceLostException e) {
+      // The load is committed, and the next one tries again.
+    }
   }
 }
