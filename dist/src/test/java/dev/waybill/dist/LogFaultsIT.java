@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -64,7 +65,7 @@ class LogFaultsIT extends ShellTestBase {
   @ParameterizedTest
   @MethodSource("cases")
   void theCopyIsAlwaysAStateThatTheSourceHad(String system, SyncCopy.Kind kind) throws Exception {
-    long seed = Long.getLong("crash.seed", 1) * 100 + kind.ordinal();
+    long seed = Long.getLong("crash.seed", 1) * 100 + kind.name().length();
     Random random = new Random(seed);
     Server server = Server.of(system);
     SyncCopy copy = SyncCopy.of(kind, shell.work());

@@ -64,9 +64,10 @@ public final class TcpProxy implements AutoCloseable {
 
   /** Hangs up on every connection that is open. */
   public void cutAll() throws IOException {
-    for (Socket socket : sockets) {
+    List<Socket> open = List.copyOf(sockets);
+    sockets.removeAll(open);
+    for (Socket socket : open) {
       socket.close();
-      sockets.remove(socket);
     }
   }
 

@@ -92,7 +92,7 @@ class FollowedLakeTest {
     Load first =
         Load.from(lake.location())
             .fromTable("t")
-            .lakeOptions(new LakeOptions(null, done.get(0).snapshot().toString(), null, null));
+            .lakeOptions(new LakeOptions(null, null, null, done.get(0).snapshot().toString()));
     assertThat(first.to(folder.resolve("first.duckdb")).run().rowsLoaded()).isEqualTo(2);
   }
 }

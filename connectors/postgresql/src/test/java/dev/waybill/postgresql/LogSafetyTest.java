@@ -196,7 +196,10 @@ class LogSafetyTest extends LogFixture {
     sync().run();
     for (String fault : List.of("lostrequest", "lostreply")) {
       database.execute("update t set v = v || '!'");
-      catchThrowable(() -> sync().to(fault + "://" + duckDb().location()).run());
+      Throwable lost = catchThrowable(sync().to(fault + "://" + duckDb().location())::run);
+      assertThat(lost == null)
+          .as("the history shows the commit")
+          .isEqualTo(fault.equals("lostreply"));
       assertThat(logged(sync()).rowsRead()).isEqualTo(fault.equals("lostreply") ? 0 : 2);
       assertCopied("id, v");
     }

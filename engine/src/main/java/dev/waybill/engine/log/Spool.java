@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Spool implements ChangeSpool {
   private static final int MOST_CHANGES = 1 << 13;
   private static final int FULL_BYTES = 1 << 20;
-  private static final Kind[] KINDS = Kind.values();
+  private static final List<Kind> KINDS = List.of(Kind.values());
   private static final BatchShape KEYS =
       new BatchShape(
           List.of(Column.of("key", DataType.BLOB), Column.of("number", DataType.BIGINT)),
@@ -47,7 +47,7 @@ final class Spool implements ChangeSpool {
       SpoolFile.Block rows,
       long weight,
       BitSet leaveRows,
-      long[] latest) {}
+      BitSet latest) {}
 
   private final SpoolFile file;
   private final LoadContext context;
@@ -67,7 +67,7 @@ final class Spool implements ChangeSpool {
   public void add(Kind kind, List<String> key, ByteBuffer row) {
     keys =
         withRoom(keys, 1 + 2 * Integer.BYTES)
-            .put((byte) kind.ordinal())
+            .put((byte) KINDS.indexOf(kind))
             .putInt(row.remaining())
             .putInt(0);
     int start = keys.position();
@@ -98,7 +98,7 @@ final class Spool implements ChangeSpool {
             file.add(rows.array(), rows.position()),
             (long) keys.position() + rows.position(),
             leaveRows,
-            new long[(count + Long.SIZE - 1) / Long.SIZE]));
+            new BitSet(count)));
     keys.clear();
     rows.clear();
     leaveRows = new BitSet();
@@ -129,7 +129,7 @@ final class Spool implements ChangeSpool {
     long left = 0;
     for (Split split : splits()) {
       Block block = blocks.get(split.index());
-      BitSet latest = BitSet.valueOf(block.latest());
+      BitSet latest = (BitSet) block.latest().clone();
       latest.and(block.leaveRows());
       left += latest.cardinality();
     }
@@ -154,10 +154,13 @@ final class Spool implements ChangeSpool {
           "SELECT last >> 6, CAST(bit_or(CAST(1 AS UBIGINT) << CAST(last & 63 AS UBIGINT)) AS VARCHAR) FROM (SELECT max(number) AS last FROM (%s) GROUP BY key) GROUP BY 1"
               .formatted(all.query()),
           row -> {
-            int wordsOfBlock = MOST_CHANGES / Long.SIZE;
-            long word = row.getLong(1);
-            blocks.get((int) (word / wordsOfBlock)).latest()[(int) (word % wordsOfBlock)] =
-                Long.parseUnsignedLong(row.getString(2));
+            long first = row.getLong(1) * Long.SIZE;
+            BitSet latest = blocks.get((int) (first / MOST_CHANGES)).latest();
+            for (long bits = Long.parseUnsignedLong(row.getString(2));
+                bits != 0;
+                bits &= bits - 1) {
+              latest.set((int) (first % MOST_CHANGES) + Long.numberOfTrailingZeros(bits));
+            }
           });
     }
   }
@@ -188,10 +191,10 @@ final class Spool implements ChangeSpool {
     List<Change> latest = new ArrayList<>();
     int rowStart = 0;
     for (int i = 0; i < block.count(); i++) {
-      Kind kind = KINDS[bytes.get()];
+      Kind kind = KINDS.get(bytes.get());
       int rowLength = bytes.getInt();
       int keyLength = bytes.getInt();
-      if ((block.latest()[i / Long.SIZE] >>> i & 1) != 0) {
+      if (block.latest().get(i)) {
         latest.add(
             new Entry(kind, bytes, bytes.position(), keyLength, values, rowStart, rowLength));
       }
@@ -232,7 +235,9 @@ final class Spool implements ChangeSpool {
     public List<String> key() {
       List<String> values = new ArrayList<>();
       for (int at = keyStart; at < keyStart + keyLength; at += Integer.BYTES + keys.getInt(at)) {
-        values.add(new String(keys.array(), at + Integer.BYTES, keys.getInt(at), UTF_8));
+        byte[] text = new byte[keys.getInt(at)];
+        keys.get(at + Integer.BYTES, text);
+        values.add(new String(text, UTF_8));
       }
       return values;
     }

@@ -39,7 +39,7 @@ record KeyPart(
     Integer bits = INTEGER_BITS.get(type);
     if (bits != null && value instanceof Number number) {
       return isUnsigned
-          ? Long.toUnsignedString(number.longValue() & -1L >>> Long.SIZE - bits)
+          ? Long.toUnsignedString(number.longValue() & (-1L >>> (Long.SIZE - bits)))
           : number.toString();
     }
     return switch (type) {

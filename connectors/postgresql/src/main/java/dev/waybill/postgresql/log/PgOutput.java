@@ -19,15 +19,14 @@ final class PgOutput implements Consumer<ByteBuffer> {
   private static final Instant EPOCH = Instant.parse("2000-01-01T00:00:00Z");
   private static final int PART_OF_IDENTITY = 1;
 
-  /**
-   * Where a table's columns stand in the tuples of one of its partitions.
-   *
-   * @param key null unless deletes and updates name the key
-   * @param all null unless whole rows are wanted and sent, which generated columns are not
-   */
+  /** Where a table's columns stand in the tuples of one of its partitions. */
   private static final class Layout {
     final TableChanges table;
+
+    /** Null unless deletes and updates name the key. */
     final int @Nullable [] key;
+
+    /** Null unless whole rows are wanted and sent, which generated columns are not. */
     final int @Nullable [] all;
 
     Layout(TableChanges table, int @Nullable [] key, int @Nullable [] all) {
@@ -134,7 +133,7 @@ final class PgOutput implements Consumer<ByteBuffer> {
   private static String text(ByteBuffer message) {
     int start = message.position();
     while (message.get() != 0) {}
-    return new String(message.array(), start, message.position() - 1 - start, UTF_8);
+    return UTF_8.decode(message.slice(start, message.position() - 1 - start)).toString();
   }
 
   private void truncate(ByteBuffer message) {

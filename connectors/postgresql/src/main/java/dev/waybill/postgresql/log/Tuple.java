@@ -25,11 +25,12 @@ final class Tuple {
       lengths = new int[count];
     }
     bytes = message.array();
+    int offset = message.arrayOffset();
     for (int i = 0; i < count; i++) {
       kinds[i] = message.get();
       lengths[i] = kinds[i] == NULL || kinds[i] == UNCHANGED ? 0 : message.getInt();
-      starts[i] = message.position();
-      message.position(starts[i] + lengths[i]);
+      starts[i] = offset + message.position();
+      message.position(message.position() + lengths[i]);
     }
   }
 

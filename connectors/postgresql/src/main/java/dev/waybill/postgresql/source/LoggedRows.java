@@ -44,7 +44,8 @@ public record LoggedRows(ChangeSpool spool, Function<List<List<String>>, String>
         rows.clear();
         while (unread.hasNext() && !rows.isFull()) {
           ByteBuffer row = unread.next().row();
-          rows.add(row.array(), row.position(), row.limit());
+          int start = rows.add(row.remaining());
+          row.get(rows.bytes(), start, row.remaining());
         }
         if (rows.count() > 0) {
           return rows;
