@@ -126,7 +126,7 @@ final class StateRun {
         (target, context) -> {
           commit(request, target, context, dropped.states(), "its place in the log is dropped");
           String positions = "the position of " + Texts.count(dropped.states().size(), "table");
-          return Stream.concat(dropped.removed().stream(), Stream.of(positions)).toList();
+          return Stream.concat(Stream.of(positions), dropped.removed().stream()).toList();
         });
   }
 

@@ -32,6 +32,7 @@ public record LogSync(LoadRequest request, OpenTarget target, LoadContext contex
     LogRequest log =
         new LogRequest(
             name(),
+            isNamed(),
             ReadRequest.DEFAULT.withSelect(request.select()).withWhere(request.where()),
             tables -> positions(Planner.states(request, context, tables, target.target())),
             new Spools(context),
@@ -49,6 +50,10 @@ public record LogSync(LoadRequest request, OpenTarget target, LoadContext contex
           }
         });
     return positions;
+  }
+
+  private boolean isNamed() {
+    return requireNonNull(request.repeat().log()).name() != null;
   }
 
   /** The same for each run of one sync, so that it finds what a copy that was deleted has left. */
@@ -89,7 +94,11 @@ public record LogSync(LoadRequest request, OpenTarget target, LoadContext contex
     }
     return new Dropped(
         Connectors.database(request)
-            .dropLog(request.sources().get(0), name(), positions(states).values(), context),
+            .dropLog(
+                request.sources().get(0),
+                name(),
+                isNamed() ? List.of() : positions(states).values(),
+                context),
         states.values().stream()
             .filter(state -> LoadState.parse(state).log() != null)
             .map(

@@ -11,12 +11,14 @@ import java.util.function.Supplier;
  * How a source's log is to be followed.
  *
  * @param name for what a first run makes in the source: lower-case letters, digits and underscores
+ * @param isNamed whether the user gave it, so that no stored name takes its place
  * @param read has the select list and the condition with which rows will be read
  * @param positions gives the stored {@link LoggedChanges#position} of those tables that have one
  * @param dryRun whether nothing in the source may change
  */
 public record LogRequest(
     String name,
+    boolean isNamed,
     ReadRequest read,
     Function<List<SourceTable>, Map<SourceName, String>> positions,
     Supplier<ChangeSpool> spools,

@@ -187,6 +187,31 @@ class LogChangesTest extends LogFixture {
     assertCopied("id, v");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"numeric | 2.5 | NaN", "int[] | {2} | {{1,2},{3,4}}"})
+  void aColumnThatBecomesTextIsSpelledAsInAPlainLoad(String type, String usual, String odd) {
+    database.execute(
+        "create table t (id int primary key, v %s); insert into t values (1, '%s'), (2, '%2$s')"
+            .formatted(type, usual));
+    List<Load> syncs = List.of(sync(), copy().table("plain").sync());
+    syncs.forEach(Load::run);
+    database.execute("update t set v = '%s' where id = 1".formatted(odd));
+    syncs.forEach(Load::run);
+    assertThat(copied("select v from t union all select v from plain"))
+        .containsExactlyInAnyOrder(odd, usual, odd, usual);
+  }
+
+  @Test
+  void aCopyThatWasEmptiedIsFilledAgain() {
+    database.execute(TABLE);
+    sync().run();
+    duckDb().execute("delete from t");
+    assertCompared(sync(), "emptied");
+    assertCopied("id, v");
+  }
+
   @Test
   void softDeletesAndVersionsComeFromTheLog() {
     database.execute(TABLE);

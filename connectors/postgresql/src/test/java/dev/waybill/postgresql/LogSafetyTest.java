@@ -15,10 +15,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,7 +93,7 @@ class LogSafetyTest extends LogFixture {
     assertThat(made()).containsExactly("waybill_shop", "waybill_shop");
     assertThat(sync().dropLog())
         .containsExactly(
-            "slot waybill_shop", "publication waybill_shop", "the position of 1 table");
+            "the position of 1 table", "slot waybill_shop", "publication waybill_shop");
     assertThat(made()).isEmpty();
     assertThat(sync().dropLog()).isEmpty();
   }
@@ -188,6 +190,40 @@ class LogSafetyTest extends LogFixture {
     }
     all.run();
     assertCopied("id, v");
+  }
+
+  @Test
+  void aCloneWithAnotherNameLeavesTheSlotOfItsOriginalAlone() throws IOException {
+    database.execute(TABLE + "create table u (id int primary key)");
+    Load original = copy().fromTable("t").log("original");
+    original.run();
+    Path clone = Files.copy(Path.of(duckDb().location()), folder.resolve("clone.duckdb"));
+    Path stale = Files.copy(clone, folder.resolve("stale.duckdb"));
+    database.execute("insert into t values (3)");
+    assertThat(report(copy().fromTable("t").to(clone).log("clone")).notices())
+        .anyMatch(notice -> notice.contains("--log-name original"));
+    logged(original);
+    assertThat(sync().to(stale).dropLog())
+        .contains("but not slot waybill_original, which another copy has moved on");
+    assertFails(
+        copy().fromTable("u").to(folder.resolve("other.duckdb")).log("original"),
+        ErrorCode.INVALID_OPTION,
+        "another --log-name");
+    database.execute("insert into t values (4)");
+    logged(original);
+    assertCopied("id, v");
+  }
+
+  @Test
+  void aFirstRunWaitsForOpenTransactionsAndMissesNoneOfTheirRows() throws Exception {
+    database.execute(TABLE);
+    try (Connection open = begin("insert into t values (3)")) {
+      CompletableFuture<Waybill> first = CompletableFuture.supplyAsync(sync()::run);
+      await("select from pg_publication");
+      assertThat(made()).hasSize(1);
+      open.commit();
+      assertThat(first.get().rowsLoaded()).isEqualTo(3);
+    }
   }
 
   @Test

@@ -213,5 +213,9 @@ class SyncTest extends SourceFixture {
 
     assertFails(
         copy().sync().select("id").where("state = 'open'"), ErrorCode.INVALID_OPTION, "--query");
+    assertThat(
+            report(copy().sync().select("id, state, upper(state) as loud").where("state = 'open'"))
+                .created())
+        .isTrue();
   }
 }

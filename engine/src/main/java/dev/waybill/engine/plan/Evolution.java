@@ -47,6 +47,9 @@ public final class Evolution implements Serializable {
   /** The columns that become text, and so keep the spelling of a file's values. */
   private final Set<String> texts = new HashSet<>();
 
+  /** Lists that their source now gives as text. A sync then writes all their values anew. */
+  private final Set<String> listsAsText = new HashSet<>();
+
   /** Names what a column needs: to take NULL, or to be wider. {@code --resume} stores it. */
   static String need(String column, boolean forNull) {
     return forNull ? column + FOR_NULL : column;
@@ -80,6 +83,9 @@ public final class Evolution implements Serializable {
           given == TypeKind.VARCHAR
               ? held != given
               : given == TypeKind.DOUBLE && held == TypeKind.FLOAT;
+      if (differs && held == TypeKind.LIST) {
+        listsAsText.add(name);
+      }
       if (differs && !settled.contains(name)) {
         needs.add(name);
       }
@@ -133,7 +139,10 @@ public final class Evolution implements Serializable {
         changes.add(new ColumnChange(ColumnChange.Kind.ALLOW_NULL, column.name(), column.type()));
         met.add(forNull);
       }
-      DataType wider = needs.contains(name) ? widened(old, column.type(), follows, allFit) : null;
+      DataType wider =
+          listsAsText.contains(name)
+              ? DataType.VARCHAR
+              : needs.contains(name) ? widened(old, column.type(), follows, allFit) : null;
       if (wider != null) {
         changes.add(new ColumnChange(ColumnChange.Kind.WIDEN, column.name(), wider));
         met.add(name);

@@ -106,6 +106,14 @@ public final class Increment {
             ? new NewFiles(request, table, asFiles(whole), kept, memory.files(), context.jobs())
             : null;
     log = logged == null ? null : new LogPlanner(request, whole, logged, found.log(), context);
+    if (kept != null
+        && logged() != null
+        && memory.rows() == LoadState.Rows.SOME
+        && !(requireNonNull(request.repeat().log()).skipsIdle()
+            && requireNonNull(logged()).spool().isEmpty())
+        && isSurelyEmpty(kept)) {
+      requireNonNull(log).compare("the copy has been emptied");
+    }
     before = found;
     comparing =
         () ->
@@ -212,7 +220,12 @@ public final class Increment {
     return log == null ? null : log.rows();
   }
 
-  /** Has the table compared in place of that, and returns whether this is a change. */
+  /** Whether only the rows are read that the source or its log shows to have changed. */
+  boolean isPartial() {
+    return logged() != null || total().isPresent();
+  }
+
+  /** Has the table compared in place of its log, and returns whether this is a change. */
   boolean leaveLog(String reason) {
     if (logged() == null) {
       return false;
@@ -405,7 +418,8 @@ public final class Increment {
           next.with(
               changes == null || report.rowsLoaded() < report.rowsRead() ? null : changes.next());
       next = next.withLog(log == null ? null : log.next());
-      next = next.with(next.hasProgress() ? rowsAfter(report) : LoadState.Rows.UNKNOWN);
+      next =
+          next.with(next.hasProgress() || log != null ? rowsAfter(report) : LoadState.Rows.UNKNOWN);
     }
     // A merge may write rows and leave its cursor where it was. The new version then keeps it from
     // undoing a load that has meanwhile merged later ones.

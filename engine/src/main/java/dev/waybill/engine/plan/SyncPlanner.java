@@ -42,7 +42,11 @@ final class SyncPlanner {
     if (!merges) {
       decisions.add(
           "replaced whenever it has changed, as "
-              + (keyed ? "the target cannot change rows in place" : "it has no primary key"));
+              + (keyed
+                  ? "the target cannot change rows in place"
+                  : (sync.select() == null
+                      ? "it has no primary key"
+                      : "--select gives no primary key")));
       Stamps.requireNoneLost(table, existing, names);
     }
     String cursor = sync.repeat().cursor();

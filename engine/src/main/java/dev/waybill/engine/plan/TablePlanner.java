@@ -22,6 +22,7 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Write;
 import dev.waybill.api.type.Column;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
@@ -249,15 +250,7 @@ final class TablePlanner {
     KeyColumns keys = new KeyColumns(request, scan, columns.selected(), columns.matched());
     List<Column> key = keys.identifying(name, existing);
     List<Column> mergeKey = request.mode().isKeyed() ? key : List.of();
-    if (leavesLog(mergeKey, keys, columns.changes())) {
-      return plan(evidence);
-    }
-    if (increment.total().isPresent()
-        && request.deletes() == Deletes.KEEP
-        && !mergeKey.isEmpty()
-        && !keys.isUnique(mergeKey)
-        && !request.repeat().key().isEmpty()) {
-      increment.readWhole("an unread row may have the --key of one that has changed");
+    if (readsMore(mergeKey, keys, columns.changes())) {
       return plan(evidence);
     }
     Column latestBy = find("--latest-by", request.repeat().latestBy(), given);
@@ -347,14 +340,38 @@ final class TablePlanner {
     return table.withText(new TextPlanner(table, request, seen, context).plan());
   }
 
-  /** Has the table compared if its logged changes cannot be merged as they are. */
-  private boolean leavesLog(List<Column> mergeKey, KeyColumns keys, List<ColumnChange> changes) {
-    if (changes.stream().anyMatch(change -> change.kind() == ColumnChange.Kind.ADD)) {
-      return increment.leaveLog("the copy lacks a column");
+  /** Has more of the table read, if the rows that have changed are not enough. */
+  private boolean readsMore(List<Column> mergeKey, KeyColumns keys, List<ColumnChange> changes) {
+    if (increment.logged() != null && !keys.isOfSource(mergeKey)) {
+      return increment.leaveLog("it is not merged by its primary key");
     }
-    return increment.logged() != null
-        && !keys.isOfSource(mergeKey)
-        && increment.leaveLog("it is not merged by its primary key");
+    String reason =
+        increment.syncs() && increment.isPartial() ? whyWhole(mergeKey, keys, changes) : null;
+    if (reason != null) {
+      increment.leaveLog(reason);
+      increment.readWhole(reason);
+    }
+    return reason != null;
+  }
+
+  private @Nullable String whyWhole(
+      List<Column> mergeKey, KeyColumns keys, List<ColumnChange> changes) {
+    for (ColumnChange change : changes) {
+      if (change.kind() == ColumnChange.Kind.ADD) {
+        return "the copy lacks a column";
+      }
+      // The stored values would keep the spelling of their old type.
+      if (change.kind() == ColumnChange.Kind.WIDEN
+          && change.type().contains(part -> part.kind() == TypeKind.VARCHAR)) {
+        return "a column becomes text";
+      }
+    }
+    boolean mayRepeat =
+        increment.total().isPresent()
+            && request.deletes() == Deletes.KEEP
+            && !request.repeat().key().isEmpty()
+            && !keys.isUnique(mergeKey);
+    return mayRepeat ? "an unread row may have the --key of one that has changed" : null;
   }
 
   /**

@@ -61,7 +61,7 @@ public record StoredCondition(LoadRequest request, ExistingTable table, LoadCont
   /** The list is in the source's dialect, so it is only searched for the name as an alias. */
   private static boolean mayBeComputed(String column, String select) {
     return Pattern.compile(
-            "(?i)[^\\s,.\"`\\[]\\s*(?<![\\w.])[\"`\\[]?"
+            "(?i)[^\\s,.\"`\\[(+*/%|=<>-]\\s*(?<![\\w.])[\"`\\[]?"
                 + Pattern.quote(column)
                 + "[\"`\\]]?\\s*(,|$|\\))")
         .matcher(select)

@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializationException;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.network.SSLMode;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -21,6 +18,7 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.net.ssl.SSLContext;
@@ -40,13 +38,6 @@ import org.mariadb.jdbc.plugin.tls.TlsSocketPluginLoader;
  * Reads the binary log over a connection of its own, to the host and with the TLS of a session's.
  */
 final class BinlogConnection {
-  /**
-   * Takes each event, with no data if that could not be read, and returns whether it wants more.
-   */
-  interface Listener {
-    boolean accept(Event event, boolean isUnreadable);
-  }
-
   /** Held so that its level stays. The library reports each connection on standard error. */
   private static final Logger LIBRARY = Logger.getLogger("com.github.shyiko.mysql.binlog");
 
@@ -93,8 +84,8 @@ final class BinlogConnection {
     }
   }
 
-  /** Returns once the listener wants no more, or the log or the connection has ended. */
-  void read(Coordinates start, Listener listener) throws IOException {
+  /** Returns once the listener answers false, or the log or the connection has ended. */
+  void read(Coordinates start, Predicate<Event> listener) throws IOException {
     LIBRARY.setLevel(Level.OFF);
     try (Watch watch =
             new Watch(
@@ -104,7 +95,7 @@ final class BinlogConnection {
         Socket socket = watch.connect(WatchedSockets::new).createSocket();
         Cancellation.Registration cancelling = context.cancellation().onCancel(watch::cut)) {
       BinaryLogClient client = client(start, socket);
-      client.registerEventListener(event -> hear(listener, event, false, watch));
+      client.registerEventListener(event -> hear(listener, event, watch));
       client.registerLifecycleListener(
           new BinaryLogClient.AbstractLifecycleListener() {
             @Override
@@ -114,11 +105,7 @@ final class BinlogConnection {
 
             @Override
             public void onEventDeserializationFailure(BinaryLogClient same, Exception cause) {
-              if (cause instanceof EventDataDeserializationException known) {
-                hear(listener, new Event(known.getEventHeader(), null), true, watch);
-              } else {
-                fail(cause, watch);
-              }
+              fail(cause, watch);
             }
           });
       client.connect();
@@ -131,9 +118,9 @@ final class BinlogConnection {
   }
 
   /** The library would swallow a listener's failure, and go on. */
-  private void hear(Listener listener, Event event, boolean isUnreadable, Watch watch) {
+  private void hear(Predicate<Event> listener, Event event, Watch watch) {
     try {
-      if (!isDone && !listener.accept(event, isUnreadable)) {
+      if (!isDone && !listener.test(event)) {
         isDone = true;
         watch.cut();
       }
@@ -164,25 +151,12 @@ final class BinlogConnection {
     client.setSocketFactory(() -> socket);
     client.setBinlogFilename(start.file());
     client.setBinlogPosition(start.offset());
-    client.setEventDeserializer(deserializer());
+    client.setEventDeserializer(new LenientEvents());
     if (tls != null) {
       client.setSSLMode(SSLMode.REQUIRED);
       client.setSslSocketFactory(this::secured);
     }
     return client;
-  }
-
-  private static EventDeserializer deserializer() {
-    EventDeserializer events = new EventDeserializer();
-    events.setCompatibilityMode(
-        EventDeserializer.CompatibilityMode.CHAR_AND_BINARY_AS_BYTE_ARRAY,
-        EventDeserializer.CompatibilityMode.DATE_AND_TIME_AS_LONG_MICRO);
-    events.setEventDataDeserializer(
-        EventType.TRANSACTION_PAYLOAD,
-        compressed -> {
-          throw new IOException("the transaction is compressed");
-        });
-    return events;
   }
 
   private SSLSocket secured(Socket plain) throws SocketException {

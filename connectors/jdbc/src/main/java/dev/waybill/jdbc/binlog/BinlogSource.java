@@ -95,6 +95,10 @@ public final class BinlogSource implements LogSource {
     }
     TouchedRows touched = new TouchedRows(view.tables(), spools, view.server());
     BinlogWalk walk = walk(latest, touched);
+    if (walk.hasMetRestart()) {
+      touched.giveUpAll(
+          "the server has been restarted, and may have run without its log meanwhile");
+    }
     Coordinates next = walk.next();
     wantsCommit =
         latest == null
@@ -135,8 +139,10 @@ public final class BinlogSource implements LogSource {
     BinlogTable table = view.tables().get(name);
     if (position == null || !position.at().equals(requireNonNull(latest).at())) {
       return "it has no position there yet";
-    } else if (table == null || table.isView()) {
+    } else if (table == null) {
       return "it is no plain table that this user may read whole";
+    } else if (table.obstacle() != null) {
+      return table.obstacle();
     } else if (!view.end().logs(requireNonNull(name.schema()))) {
       return "binlog_do_db or binlog_ignore_db keeps it out of the log";
     } else if (!position.definition().equals(table.definition())) {
@@ -168,12 +174,8 @@ public final class BinlogSource implements LogSource {
       view.connection()
           .read(
               start,
-              (event, isUnreadable) -> {
-                if (isUnreadable) {
-                  touched.unreadable(event.getHeader().getEventType());
-                } else {
-                  touched.accept(event);
-                }
+              event -> {
+                touched.accept(event);
                 walk.pass(event.getHeader(), event.getData());
                 String identity = walk.identity(start);
                 if (latest != null && identity != null && !identity.equals(latest.identity())) {

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the catalog says of a table whose changes matter.
  *
+ * @param obstacle why its rows can change with no event in the log; null if they cannot
  * @param definition a digest of its CREATE TABLE
  * @param columns their names, in lower case
  * @param cascades its foreign keys that change its rows. The log does not have those changes
  */
 record BinlogTable(
     TableName name,
-    boolean isView,
+    @Nullable String obstacle,
     String definition,
     List<String> columns,
     List<KeyPart> key,
@@ -51,6 +53,12 @@ record BinlogTable(
       Pattern.compile(
           "FOREIGN KEY \\(%2$s\\) REFERENCES (?:(%1$s)\\.)?(%1$s) \\((%2$s)\\)(?:( ON DELETE %3$s)| ON DELETE (?:RESTRICT|NO ACTION))?( ON UPDATE %3$s)?"
               .formatted(NAME, NAMES, ACTION));
+
+  private static final Pattern ENGINE =
+      Pattern.compile("\n\\) ENGINE=(InnoDB|MyISAM|Aria|ROCKSDB|MEMORY)\\b");
+  private static final Pattern UNSTABLE_COLUMN =
+      Pattern.compile(
+          "GENERATED ALWAYS AS .*\\b(?:cur(?:date|time|rent_\\w+)\\(|sysdate\\(|utc_\\w+\\(|rand\\(|uuid\\w*\\(\\)|unix_timestamp\\(\\)).* VIRTUAL");
 
   private static final String COLUMNS =
       """
@@ -113,7 +121,7 @@ record BinlogTable(
             name.name());
     return new BinlogTable(
         name,
-        !created.startsWith("CREATE TABLE"),
+        obstacle(session, created),
         DigestText.digest(created.replaceFirst(" AUTO_INCREMENT=\\d+", "")),
         columns.stream().map(column -> column.name().toLowerCase(Locale.ROOT)).toList(),
         key.stream()
@@ -125,6 +133,23 @@ record BinlogTable(
             .filter(found -> found.group(4) != null || found.group(5) != null)
             .map(found -> cascade(name, found))
             .toList());
+  }
+
+  private static @Nullable String obstacle(JdbcSession session, String created)
+      throws SQLException {
+    Matcher engine = ENGINE.matcher(created);
+    if (!engine.find()) {
+      return "it is a view, or its engine keeps its rows elsewhere";
+    }
+    if (engine.group(1).equals("MyISAM")
+        && session.number(
+                "SELECT count(*) FROM information_schema.tables WHERE engine = 'MRG_MyISAM'")
+            > 0) {
+      return "a MERGE table may write to it";
+    }
+    return UNSTABLE_COLUMN.matcher(created).find()
+        ? "a virtual column of it changes by itself"
+        : null;
   }
 
   private static Cascade cascade(TableName child, MatchResult found) {

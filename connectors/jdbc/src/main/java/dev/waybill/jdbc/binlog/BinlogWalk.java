@@ -20,6 +20,7 @@ final class BinlogWalk {
   private final @Nullable GtidSet seen;
   private final Map<String, String> identities = new HashMap<>();
   private Coordinates at;
+  private boolean hasMetRestart;
   private @Nullable Coordinates firstUnseen;
 
   /**
@@ -34,6 +35,10 @@ final class BinlogWalk {
   /** Moves past an event, whose data is null if it could not be read. */
   void pass(EventHeaderV4 header, @Nullable EventData data) {
     if (data instanceof RotateEventData rotate) {
+      // A file that was closed in good order names its successor. Else the server makes up an
+      // event.
+      hasMetRestart |=
+          header.getNextPosition() == 0 && !rotate.getBinlogFilename().equals(at.file());
       at = new Coordinates(rotate.getBinlogFilename(), rotate.getBinlogPosition());
       return;
     }
@@ -54,6 +59,10 @@ final class BinlogWalk {
               at.file(),
               at.offset() + Math.floorMod(header.getNextPosition() - at.offset(), OFFSET_RANGE));
     }
+  }
+
+  boolean hasMetRestart() {
+    return hasMetRestart;
   }
 
   boolean isAtEnd() {

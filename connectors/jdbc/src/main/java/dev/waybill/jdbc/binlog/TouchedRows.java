@@ -13,6 +13,7 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.XidEventData;
+import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.ChangeSpool;
 import java.io.Serializable;
@@ -20,6 +21,7 @@ import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,10 @@ final class TouchedRows {
   private static final Pattern ADMINISTERING =
       Pattern.compile(
           "(?is)(?:GRANT|REVOKE|ANALYZE|OPTIMIZE|FLUSH|SET (?:PASSWORD|DEFAULT ROLE))\\b.*");
+
+  /** The log does not say how long their values are. */
+  private static final Set<ColumnType> OLD_TIMES =
+      EnumSet.of(ColumnType.TIME, ColumnType.DATETIME, ColumnType.TIMESTAMP);
 
   /** One row of an event, which may have only some of its columns. */
   private static final class Image {
@@ -126,6 +133,10 @@ final class TouchedRows {
     return oldest;
   }
 
+  void giveUpAll(String reason) {
+    tables.keySet().forEach(table -> untold.putIfAbsent(table, reason));
+  }
+
   void accept(Event event) {
     EventData data = event.getData();
     Instant time = Instant.ofEpochMilli(event.getHeader().getTimestamp());
@@ -153,7 +164,8 @@ final class TouchedRows {
       statement(query);
     } else if (data instanceof XidEventData) {
       mapped.clear();
-    } else if (mayChangeRows((EventHeaderV4) event.getHeader())) {
+    } else if (data instanceof LenientEvents.Unreadable
+        || mayChangeRows((EventHeaderV4) event.getHeader())) {
       unreadable(event.getHeader().getEventType());
     }
   }
@@ -168,7 +180,7 @@ final class TouchedRows {
   }
 
   /** Takes note of an event whose content is not known. */
-  void unreadable(EventType type) {
+  private void unreadable(EventType type) {
     boolean isOfMappedTable =
         EventType.isRowMutation(type) || type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
     (isOfMappedTable ? mapped.values().stream().flatMap(List::stream) : tables.values().stream())
@@ -184,8 +196,12 @@ final class TouchedRows {
     mapped.put(map.getTableId(), named);
     for (BinlogTable table : named) {
       // A hidden column, as of a long unique key, comes last and does no harm.
-      if (map.getColumnTypes().length < table.columns().size()) {
-        giveUpWithChildren(table.name(), "its definition has changed");
+      byte[] types = map.getColumnTypes();
+      if (types.length < table.columns().size()
+          || IntStream.range(0, types.length)
+              .anyMatch(i -> OLD_TIMES.contains(ColumnType.byCode(types[i] & 0xFF)))) {
+        giveUpWithChildren(
+            table.name(), "the log has its columns in a form that Waybill does not read");
       }
     }
   }
@@ -287,10 +303,7 @@ final class TouchedRows {
     } else if (!OF_TRANSACTIONS.matcher(sql).matches() && !ADMINISTERING.matcher(sql).matches()) {
       // Through a view or a trigger it may reach any table. An XA COMMIT shows rows that were
       // logged long before.
-      tables
-          .keySet()
-          .forEach(
-              table -> untold.putIfAbsent(table, "the log has a statement in place of its rows"));
+      giveUpAll("the log has a statement in place of its rows");
     }
   }
 

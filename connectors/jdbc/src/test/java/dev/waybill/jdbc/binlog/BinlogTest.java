@@ -146,6 +146,46 @@ class BinlogTest {
     assertThat(logged().rowsRead()).isOne();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"v TEXT COMPRESSED", "v DATETIME(3)", "v TIMESTAMP(3) NULL", "v TIME(6)"})
+  void aColumnThatTheLibraryCannotReadHasOnlyItsOwnTableCompared(String column)
+      throws SQLException {
+    database.execute(
+        TABLE
+            + "SET GLOBAL mysql56_temporal_format = OFF; CREATE TABLE u (%s, id INT PRIMARY KEY); SET GLOBAL mysql56_temporal_format = ON; INSERT INTO u VALUES (now(), 1), (now(), 2)"
+                .formatted(column));
+    sync().run();
+    database.execute("DELETE FROM u WHERE id = 1; UPDATE u SET id = 3; UPDATE t SET v = 'x'");
+    logged();
+    assertCopied("id, v");
+    assertThat(copy().query("SELECT id FROM u")).containsExactly("3");
+  }
+
+  @Test
+  void rowsThatChangeUnderAnotherNameOrByThemselvesAreCompared() throws SQLException {
+    database.execute(
+        """
+        CREATE TABLE t (id INT PRIMARY KEY, v INT) ENGINE=MyISAM; INSERT INTO t VALUES (1, 1);
+        CREATE TABLE u (id INT PRIMARY KEY, v INT) ENGINE=MERGE UNION=(t);
+        CREATE TABLE w (id INT PRIMARY KEY, v DATE AS (curdate()) VIRTUAL)""");
+    sync().run();
+    database.execute("UPDATE u SET v = 2");
+    assertThat(sync().run().tables())
+        .noneMatch(table -> table.decisions().contains("read from the log"));
+    assertCopied("id, v");
+  }
+
+  @Test
+  void aRestartHasTablesComparedAsTheServerMayHaveRunWithoutItsLog() throws Exception {
+    database.execute(TABLE);
+    sync().run();
+    database.execute("SET sql_log_bin = 0; DELETE FROM t WHERE id = 1");
+    server.restart();
+    assertThat(run("t").decisions()).anyMatch(decision -> decision.contains("restarted"));
+    assertCopied("id, v");
+    logged();
+  }
+
   @Test
   void aLoggedRowThatTheTableLacksHasItCompared() throws SQLException {
     database.execute(TABLE);

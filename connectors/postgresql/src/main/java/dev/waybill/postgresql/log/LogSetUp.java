@@ -3,6 +3,7 @@ package dev.waybill.postgresql.log;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
@@ -12,7 +13,10 @@ import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Makes and removes a sync's publication and slot. */
@@ -21,20 +25,18 @@ public final class LogSetUp {
   private final String name;
   private final String temporary;
   private final Slots slots;
-  private final List<String> notices = new ArrayList<>();
+  private final Set<String> notices;
   private boolean madePublication;
   private boolean madeSlot;
   private boolean isTemporary;
 
-  LogSetUp(ConnectionSettings settings, String name, Slots slots, String loadId) {
+  LogSetUp(
+      ConnectionSettings settings, String name, Slots slots, String loadId, Set<String> notices) {
+    this.notices = notices;
     this.settings = settings;
     this.name = name;
     this.slots = slots;
     temporary = "waybill_first_" + loadId;
-  }
-
-  List<String> notices() {
-    return notices;
   }
 
   /** The slot's name as it is for now. */
@@ -51,10 +53,20 @@ public final class LogSetUp {
             && (publication.exists()
                 ? lacking.isEmpty() || publication.isOwned()
                 : server.mayCreate());
+    boolean hasSlot = slots.find(name) != null;
     server.requireReady(
-        settings.toString(),
-        slots.find(name) == null,
-        mayPublish ? null : publication.adding(lacking));
+        settings.toString(), !hasSlot, mayPublish ? null : publication.adding(lacking));
+    if (slots.isTakenElsewhere(name) || (hasSlot && publication.trimming(view.tables()) != null)) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "slot %s of %s serves other tables; choose another --log-name, or remove that slot by running its sync with --drop-log"
+              .formatted(name, settings));
+    }
+    if (hasSlot) {
+      notices.add(
+          "slot %s was there already, and is made anew; if another copy follows it, give each its own --log-name"
+              .formatted(name));
+    }
   }
 
   /**
@@ -147,24 +159,42 @@ public final class LogSetUp {
   /** See {@link Connector#dropLog}. */
   public static List<String> drop(
       ConnectionSettings settings, String name, Collection<String> positions) {
-    List<String> names =
-        Stream.concat(
-                Stream.of(name),
-                positions.stream()
-                    .flatMap(text -> Stream.ofNullable(Position.parse(text)))
-                    .map(Position::name))
-            .distinct()
-            .toList();
-    return remove(settings, names, names);
+    // A name that a copy has only from its positions may be that of the copy that it was cloned
+    // from.
+    Map<String, Long> reach = new LinkedHashMap<>();
+    positions.stream()
+        .flatMap(text -> Stream.ofNullable(Position.parse(text)))
+        .forEach(position -> reach.merge(position.name(), position.lsn(), Math::max));
+    reach.put(name, Long.MAX_VALUE);
+    List<String> own = new ArrayList<>();
+    List<String> left = new ArrayList<>();
+    try (PgSession session = connect(settings)) {
+      for (Map.Entry<String, Long> each : reach.entrySet()) {
+        Slots.Slot slot = new Slots(session, new Cancellation()).find(each.getKey());
+        if (slot != null && slot.confirmed() > each.getValue()) {
+          left.add("but not slot %s, which another copy has moved on".formatted(each.getKey()));
+        } else {
+          own.add(each.getKey());
+        }
+      }
+    } catch (SQLException e) {
+      throw ServerErrors.of("cannot list the slots of " + settings, e);
+    }
+    return Stream.concat(remove(settings, own, own).stream(), left.stream()).toList();
+  }
+
+  /** A session that no cancellation ends. */
+  private static PgSession connect(ConnectionSettings settings) {
+    return PgSession.connect(settings, new Cancellation(), ZoneOffset.UTC, PgSession.BEGIN);
   }
 
   private static List<String> remove(
       ConnectionSettings settings, List<String> slotNames, List<String> publications) {
-    Cancellation never = new Cancellation();
+
     List<String> removed = new ArrayList<>();
-    try (PgSession session = PgSession.connect(settings, never, ZoneOffset.UTC, PgSession.BEGIN)) {
+    try (PgSession session = connect(settings)) {
       for (String slot : slotNames) {
-        if (new Slots(session, never).drop(slot)) {
+        if (new Slots(session, new Cancellation()).drop(slot)) {
           removed.add("slot " + slot);
         }
       }

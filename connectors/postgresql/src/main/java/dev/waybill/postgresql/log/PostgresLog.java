@@ -6,6 +6,7 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.source.LogRequest;
 import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.LoggedChanges;
@@ -22,9 +23,11 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,7 @@ public final class PostgresLog implements LogSource {
   private final Slots slots;
   private final Map<SourceName, Position> stored = new HashMap<>();
   private final Map<SourceName, LoggedChanges> changes = new HashMap<>();
+  private final Set<String> notices = new LinkedHashSet<>();
   private @Nullable PostgresSource source;
   private @Nullable LogSetUp setUp;
   private String name;
@@ -94,10 +98,10 @@ public final class PostgresLog implements LogSource {
       return LogRequest.gap(
           "%s cannot decode its log (%s)".formatted(settings, ServerErrors.text(cause)));
     }
-    return ServerErrors.is(cause, "55006")
+    return ServerErrors.is(cause, "55006", "42710", "23505")
         ? new LoadException(
             ErrorCode.CONFLICT,
-            "another process is reading slot %s of %s; run one sync at a time"
+            "another sync is using the name %s on %s; run one at a time, and give each copy its own --log-name"
                 .formatted(name, settings),
             cause)
         : SourceErrors.of("the log of " + settings, cause);
@@ -112,7 +116,7 @@ public final class PostgresLog implements LogSource {
               .formatted(LogServer.OLDEST_VERSION, settings));
     }
     LogView view = openView();
-    setUp = new LogSetUp(settings, name, slots, context.loadId());
+    setUp = new LogSetUp(settings, name, slots, context.loadId(), notices);
     boolean isNew = isNew();
     if (isNew) {
       setUp.requirePossible(server, view);
@@ -122,15 +126,13 @@ public final class PostgresLog implements LogSource {
     List<String> publishing = setUp.publishing(view);
     if (request.dryRun()) {
       publishing.forEach(
-          statement ->
-              requireNonNull(setUp)
-                  .notices()
-                  .add("the sync would run in its source: " + statement));
+          statement -> notices.add("the sync would run in its source: " + statement));
     } else if (isNew || !publishing.isEmpty() || view.hasNewMembers(stored)) {
       view.source().close();
       setUp.publish(publishing, !view.publication().exists());
       horizon = slots.nextTransaction();
       if (isNew) {
+        slots.awaitEnded(horizon, new WaitNotice(settings.toString()));
         setUp.makeSlot(server);
       }
       view = openView();
@@ -145,9 +147,17 @@ public final class PostgresLog implements LogSource {
         .positions()
         .apply(source.tables())
         .forEach((table, text) -> stored.compute(table, (same, none) -> Position.parse(text)));
-    if (setUp == null) {
+    if (setUp == null && !request.isNamed()) {
       name = latest().map(Position::name).orElse(name);
     }
+    stored.values().stream()
+        .map(Position::name)
+        .filter(other -> !other.equals(name))
+        .forEach(
+            other ->
+                notices.add(
+                    "slot %s is no longer used by this copy; unless another uses it, run the sync with --drop-log --log-name %s"
+                        .formatted(other, other.replaceFirst("waybill_", ""))));
     stored.values().removeIf(position -> !position.name().equals(name));
     return LogView.of(source, name);
   }
@@ -280,9 +290,7 @@ public final class PostgresLog implements LogSource {
 
   @Override
   public List<String> notices() {
-    return Stream.concat(
-            requireNonNull(source).notices().stream(), requireNonNull(setUp).notices().stream())
-        .toList();
+    return Stream.concat(requireNonNull(source).notices().stream(), notices.stream()).toList();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.waybill.postgresql.log;
 
 import dev.waybill.api.Cancellation;
+import dev.waybill.api.Texts;
+import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.postgresql.connect.PgSession;
@@ -11,6 +13,7 @@ import dev.waybill.postgresql.source.CopyOutStatement;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +53,33 @@ record Slots(PgSession session, Cancellation cancellation) {
         .orElse(null);
   }
 
-  /** Returns once the transactions that are open have ended. */
+  /** Whether another database of the cluster has a slot of this name. */
+  boolean isTakenElsewhere(String name) throws SQLException {
+    return session.isTrue(
+        "EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = %s AND database IS DISTINCT FROM current_database())"
+            .formatted(Sql.literal(name)));
+  }
+
+  /** Making a slot would wait for these too, but in silence, and even after its client has gone. */
+  void awaitEnded(long horizon, WaitNotice notice) throws SQLException {
+    Attempts attempts = RetryPolicy.remoteLock(Duration.ofDays(365)).begin(cancellation);
+    while (session.isTrue("txid_snapshot_xmin(txid_current_snapshot()) < " + horizon)) {
+      List<String> oldest =
+          session.texts(
+              """
+              SELECT who FROM (SELECT 'the transaction of process ' || pid, backend_xid FROM pg_stat_activity
+                UNION ALL SELECT 'the prepared transaction ' || quote_literal(gid), transaction FROM pg_prepared_xacts) AS open (who, id)
+              WHERE id IS NOT NULL ORDER BY age(id) DESC LIMIT 1""");
+      // The server keeps its list of processes until the transaction ends.
+      session.commitAndChain();
+      attempts.again(
+          notice,
+          "a first run cannot begin until %s has ended"
+              .formatted(
+                  oldest.isEmpty() ? "an open transaction" : Texts.printable(oldest.get(0))));
+    }
+  }
+
   void create(String name, boolean isTemporary) throws SQLException {
     session.execute(
         "SELECT pg_create_logical_replication_slot(%s, 'pgoutput', %s)"
