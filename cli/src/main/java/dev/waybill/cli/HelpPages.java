@@ -6,6 +6,7 @@ import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_PARAMETER_L
 
 import dev.waybill.cli.command.LoadCommand;
 import dev.waybill.cli.command.Parsers;
+import dev.waybill.cli.command.WaybillOutput;
 import dev.waybill.cli.options.ConsoleOptions;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +49,10 @@ final class HelpPages {
       for (int i = 0; i < groups.size(); i++) {
         CommandSpec group = groups.get(i).getValue();
         Optional<HelpTopic> topic = HelpTopic.of(group.userObject());
-        // Each command has output options of its own.
-        if (i < explained || topic.isEmpty() || group.userObject() instanceof ConsoleOptions) {
+        boolean isOwnOutput =
+            group.userObject() instanceof ConsoleOptions
+                && !(group.userObject() instanceof WaybillOutput);
+        if (i < explained || topic.isEmpty() || isOwnOutput) {
           page.append(options(groups.get(i).getKey(), group.options(), spec));
         } else {
           references.append(reference(topic.get(), group));

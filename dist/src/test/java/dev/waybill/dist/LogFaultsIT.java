@@ -89,8 +89,7 @@ class LogFaultsIT extends ShellTestBase {
                   "--temp-dir",
                   shell.temp().toString()));
       sync.addAll(style);
-      String follow =
-          sync.stream().collect(joining("' '", "exec waybill '", "' --follow --interval 50ms"));
+      String follow = sync.stream().collect(joining("' '", "exec waybill '", "' --follow"));
       for (int fault = 0; fault < FAULTS; fault++) {
         Shell.Running running = shell.start(follow);
         awaitCommits(running, 1);

@@ -106,8 +106,7 @@ public final class SyncCommand implements Subcommand {
         names = "--interval",
         paramLabel = "TIME",
         converter = Converters.ToDuration.class,
-        description =
-            "How often to follow, such as 30s. Default: 1m, or 1s with --log into a database.")
+        description = "Default: 1m, or 1s from a log into a database.")
     @Nullable Duration interval;
   }
 
@@ -121,9 +120,7 @@ public final class SyncCommand implements Subcommand {
         description = "Name PostgreSQL's slot and publication waybill_NAME.")
     @Nullable String name;
 
-    @Option(
-        names = "--drop-log",
-        description = "Load nothing, and remove what --log has made in the source.")
+    @Option(names = "--drop-log", description = "Only remove what --log has made in the source.")
     boolean drop;
   }
 

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** The options for printing a waybill, and the printing. */
-final class WaybillOutput extends ConsoleOptions {
+public final class WaybillOutput extends ConsoleOptions {
   private static final int MOST_REMEMBERED = 10_000;
 
   @Option(names = "--json", description = "Print the waybill, or the failure, as JSON.")

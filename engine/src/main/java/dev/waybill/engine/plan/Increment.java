@@ -220,9 +220,9 @@ public final class Increment {
     return log == null ? null : log.rows();
   }
 
-  /** Whether only the rows are read that the source or its log shows to have changed. */
+  /** Whether only the rows are read that a cursor, the source or its log shows to have changed. */
   boolean isPartial() {
-    return logged() != null || total().isPresent();
+    return logged() != null || narrows();
   }
 
   /** Has the table compared in place of its log, and returns whether this is a change. */

@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.binlog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.shyiko.mysql.binlog.event.Event;
@@ -24,6 +25,7 @@ final class LenientEvents extends EventDeserializer {
   record Unreadable() implements EventData {}
 
   private static final int TABLE_ID_BYTES = 6;
+  private static final int FLAG_BYTES = 2;
 
   private final LastHeader headers;
 
@@ -57,24 +59,34 @@ final class LenientEvents extends EventDeserializer {
     }
   }
 
-  /** A table whose columns cannot be read has none. */
   private static TableMapEventData tableMap(ByteArrayInputStream in) throws IOException {
     byte[] bytes = in.read(in.available());
+    TableMapEventData table = columns(bytes);
+    ByteArrayInputStream start = new ByteArrayInputStream(bytes);
+    table.setTableId(start.readLong(TABLE_ID_BYTES));
+    start.read(FLAG_BYTES);
+    table.setDatabase(name(start));
+    table.setTable(name(start));
+    return table;
+  }
+
+  /** A table whose columns cannot be read has none. */
+  private static TableMapEventData columns(byte[] tableMap) {
     try {
-      return new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(bytes));
+      return new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(tableMap));
     } catch (IOException | RuntimeException e) {
-      ByteArrayInputStream start = new ByteArrayInputStream(bytes);
       TableMapEventData table = new TableMapEventData();
-      table.setTableId(start.readLong(TABLE_ID_BYTES));
-      // Two bytes of flags come first, and each name's length before it.
-      start.read(3);
-      table.setDatabase(start.readZeroTerminatedString());
-      start.read(1);
-      table.setTable(start.readZeroTerminatedString());
       table.setColumnTypes(new byte[0]);
       table.setColumnMetadata(new int[0]);
       return table;
     }
+  }
+
+  /** The library would decode it in this machine's character set. A zero follows it. */
+  private static String name(ByteArrayInputStream in) throws IOException {
+    String name = new String(in.read(in.readPackedInteger()), UTF_8);
+    in.read(1);
+    return name;
   }
 
   private static final class LastHeader extends EventHeaderV4Deserializer {

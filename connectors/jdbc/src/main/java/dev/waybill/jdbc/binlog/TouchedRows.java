@@ -1,6 +1,5 @@
 package dev.waybill.jdbc.binlog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.shyiko.mysql.binlog.event.DeleteRowsEventData;
@@ -17,7 +16,6 @@ import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.ChangeSpool;
 import java.io.Serializable;
-import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,7 +29,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Notes which rows of some tables the log's events touch, and where they do not tell. */
@@ -91,12 +88,7 @@ final class TouchedRows {
     this.server = server;
     for (BinlogTable table : tables.values()) {
       String name = loggedName(requireNonNull(table.name().schema()), table.name().name());
-      // The library decodes names in this machine's character set.
-      Stream.of(name, fold(new String(name.getBytes(UTF_8), Charset.defaultCharset())))
-          .distinct()
-          .forEach(
-              spelling ->
-                  byLoggedName.computeIfAbsent(spelling, unused -> new ArrayList<>()).add(table));
+      byLoggedName.computeIfAbsent(name, unused -> new ArrayList<>()).add(table);
       table
           .cascades()
           .forEach(
@@ -116,10 +108,7 @@ final class TouchedRows {
   }
 
   private String loggedName(String schema, String table) {
-    return fold(schema + "\0" + table);
-  }
-
-  private String fold(String name) {
+    String name = schema + "\0" + table;
     return server.foldsNames() ? name.toLowerCase(Locale.ROOT) : name;
   }
 

@@ -111,6 +111,16 @@ class BinlogTest {
   }
 
   @Test
+  void aTableIsFoundByANameInAnyScript() throws SQLException {
+    database.execute("CREATE TABLE größe表 (id INT PRIMARY KEY); INSERT INTO größe表 VALUES (1)");
+    sync().run();
+    database.execute("INSERT INTO größe表 VALUES (2)");
+    TableReport report = run("größe表");
+    assertThat(report.decisions()).contains("read from the log");
+    assertThat(report.rowsRead()).isOne();
+  }
+
+  @Test
   void textKeepsItsCharactersAndAKeyItsLetterCase() throws SQLException {
     database.execute(
         "CREATE TABLE t (id VARCHAR(9) PRIMARY KEY, v TEXT CHARACTER SET cp1251); INSERT INTO t VALUES ('a', '')");

@@ -1,4 +1,4 @@
-/** Sends batches to the server with COPY, and traces a refusal to its row. */
+/** Moves rows with COPY, in and out, and traces a refusal to its row. */
 @NullMarked
 package dev.waybill.postgresql.copy;
 

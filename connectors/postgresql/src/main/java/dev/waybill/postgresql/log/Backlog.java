@@ -5,7 +5,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.concurrent.Threads;
 import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
-import dev.waybill.postgresql.source.CopyOutStatement;
+import dev.waybill.postgresql.copy.CopyOutStatement;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;

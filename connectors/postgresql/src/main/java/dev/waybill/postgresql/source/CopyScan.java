@@ -13,6 +13,7 @@ import dev.waybill.api.source.Split;
 import dev.waybill.api.source.TaskSplits;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.postgresql.copy.CopyFormat;
 import dev.waybill.postgresql.decode.BatchDecoder;
 import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.decode.WireColumn;

@@ -18,6 +18,8 @@ import dev.waybill.postgresql.catalog.TableLocks;
 import dev.waybill.postgresql.catalog.TypeCatalog;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
+import dev.waybill.postgresql.copy.CopyFormat;
+import dev.waybill.postgresql.copy.CopyOutStatement;
 import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.decode.CsvField;
 import dev.waybill.postgresql.decode.ServerEncoding;

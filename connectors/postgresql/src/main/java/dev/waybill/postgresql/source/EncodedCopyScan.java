@@ -8,6 +8,7 @@ import dev.waybill.api.source.EncodedScan;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.source.Split;
+import dev.waybill.postgresql.copy.CopyFormat;
 import dev.waybill.postgresql.decode.CopyRows;
 import dev.waybill.postgresql.decode.CsvField;
 import dev.waybill.postgresql.decode.RowCollector;

@@ -6,6 +6,8 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
 import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.copy.CopyFormat;
+import dev.waybill.postgresql.copy.CopyOutStatement;
 import dev.waybill.postgresql.decode.CopyRows;
 import java.io.Serializable;
 import java.sql.SQLException;

@@ -1,6 +1,7 @@
 package dev.waybill.postgresql.source;
 
 import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.copy.CopyFormat;
 import dev.waybill.postgresql.decode.CopyRows;
 import java.util.Iterator;
 import java.util.List;

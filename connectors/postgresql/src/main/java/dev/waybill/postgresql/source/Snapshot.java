@@ -12,6 +12,8 @@ import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
+import dev.waybill.postgresql.copy.CopyFormat;
+import dev.waybill.postgresql.copy.CopyOutStatement;
 import dev.waybill.postgresql.decode.CopyRows;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.source;
+package dev.waybill.postgresql.copy;
 
 import dev.waybill.postgresql.decode.CopyRows;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.source;
+package dev.waybill.postgresql.copy;
 
 /** The form in which a COPY sends rows. */
 public enum CopyFormat {

@@ -1,4 +1,4 @@
-package dev.waybill.postgresql.source;
+package dev.waybill.postgresql.copy;
 
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
@@ -68,12 +68,12 @@ public final class CopyOutStatement {
     ended = true;
   }
 
-  boolean hasEnded() {
+  public boolean hasEnded() {
     return ended;
   }
 
   /** Stops the query, which may fail its transaction, and frees the session. */
-  void stop(PgSession session) throws SQLException {
+  public void stop(PgSession session) throws SQLException {
     if (copy.isActive()) {
       session.cancel();
       try {
