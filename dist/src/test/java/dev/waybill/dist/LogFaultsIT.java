@@ -89,7 +89,8 @@ class LogFaultsIT extends ShellTestBase {
                   "--temp-dir",
                   shell.temp().toString()));
       sync.addAll(style);
-      String follow = sync.stream().collect(joining("' '", "exec waybill '", "' --follow"));
+      String follow =
+          sync.stream().collect(joining("' '", "exec waybill '", "' --follow --interval 1s"));
       for (int fault = 0; fault < FAULTS; fault++) {
         Shell.Running running = shell.start(follow);
         awaitCommits(running, 1);

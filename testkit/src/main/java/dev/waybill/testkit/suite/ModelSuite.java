@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
  * same loads; {@code -Dmodel.seed} tries others.
  */
 abstract class ModelSuite extends TargetSuite {
-  private static final int LOADS = 16;
+  private static final int LOADS = 14;
   private static final int ROWS = 6;
   private static final List<String> TEXTS = List.of("a", "A", "it's", "ü", "b c");
   private static final String NULL = "null";

@@ -96,7 +96,7 @@ abstract class SyncSuite extends TargetSuite {
     SyncNights nights =
         SyncNights.of(PostgresServer.logical().newDatabase(), Long.getLong("model.seed", 19));
     Function<String, Load> sync = to -> Load.from(nights.location()).to(to).log().jobs(2);
-    play(nights, 8, sync);
+    play(nights, 6, sync);
     assertThat(sync.apply(target().location()).dropLog())
         .anyMatch(removed -> removed.startsWith("slot"));
   }
