@@ -13,7 +13,11 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +28,13 @@ final class LenientEvents extends EventDeserializer {
   /** The data of an event that could not be read. */
   record Unreadable() implements EventData {}
 
+  private static final int HEADER_BYTES = 19;
+  private static final int LENGTH_OFFSET = 9;
   private static final int TABLE_ID_BYTES = 6;
   private static final int FLAG_BYTES = 2;
 
   private final LastHeader headers;
+  private boolean isBroken;
 
   LenientEvents() {
     this(new LastHeader());
@@ -49,14 +56,34 @@ final class LenientEvents extends EventDeserializer {
         });
   }
 
-  /** The library goes on to the event's end whatever it has met. */
   @Override
   public @Nullable Event nextEvent(ByteArrayInputStream in) throws IOException {
+    if (in.peek() == -1) {
+      return null;
+    }
+    byte[] event = receive(in);
     try {
-      return super.nextEvent(in);
+      return super.nextEvent(new ByteArrayInputStream(event));
     } catch (EventDataDeserializationException | RuntimeException e) {
       return new Event(requireNonNull(headers.last), new Unreadable());
     }
+  }
+
+  /**
+   * Takes a whole event before any of it is parsed, so that a lost connection cannot pass for an
+   * unreadable event. After a failed read the library's buffer repeats old bytes without end.
+   */
+  private byte[] receive(ByteArrayInputStream in) throws IOException {
+    if (isBroken) {
+      throw new EOFException("the connection was lost");
+    }
+    isBroken = true;
+    byte[] header = in.read(HEADER_BYTES);
+    int length = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN).getInt(LENGTH_OFFSET);
+    byte[] event = Arrays.copyOf(header, length);
+    in.fill(event, HEADER_BYTES, length - HEADER_BYTES);
+    isBroken = false;
+    return event;
   }
 
   private static TableMapEventData tableMap(ByteArrayInputStream in) throws IOException {
