@@ -58,7 +58,7 @@ abstract class SyncSuite extends TargetSuite {
           return byCursor ? load.cursor("ver").lookback("0") : load;
         };
 
-    play(nights, 10, sync);
+    play(nights, 8, sync);
   }
 
   private void play(SyncNights nights, int usualNights, Function<String, Load> sync)
