@@ -249,6 +249,12 @@ public final class Load {
     return this;
   }
 
+  /** Compares only the counts of rows, even in a migration between systems. */
+  public Load verifyRows() {
+    settings.flags.add(LoadRequest.Flag.VERIFY_ROWS);
+    return this;
+  }
+
   /** Sets bad rows aside in a JSON Lines file, and loads the rest. */
   public Load rejects(Path file) {
     settings.rejectsFile = file;
@@ -286,6 +292,30 @@ public final class Load {
   public Load log(String name) {
     settings.log = new LogOptions(name, false, null);
     return sync();
+  }
+
+  /**
+   * {@code waybill migrate}: makes each table with its keys, indexes, defaults and all else that an
+   * application runs on. With {@link #log}, each later run is a sync, until {@link #cutOver}.
+   */
+  public Load migrate() {
+    settings.flags.add(LoadRequest.Flag.MIGRATE);
+    return this;
+  }
+
+  /** Has a migration between systems keep the names that need quotes in the target. */
+  public Load keepNames() {
+    settings.flags.add(LoadRequest.Flag.KEEP_NAMES);
+    return this;
+  }
+
+  /**
+   * Ends a migration with {@link #log}, once nothing writes to its source: takes the last changes,
+   * sets the sequences, adds the triggers and frees the source's log.
+   */
+  public Load cutOver() {
+    settings.flags.add(LoadRequest.Flag.CUT_OVER);
+    return settings.log == null ? migrate().log() : migrate();
   }
 
   /** What a merge does with the stored rows that the source no longer has. */
@@ -480,7 +510,9 @@ public final class Load {
    */
   public Waybill run() {
     takeRows();
-    return LoadRun.run(request(settings.mode()), listener, cancellation);
+    return settings.flags.contains(LoadRequest.Flag.CUT_OVER)
+        ? new CutOver(settings, listener, cancellation).run()
+        : LoadRun.run(request(settings.mode()), listener, cancellation);
   }
 
   /**
@@ -495,6 +527,11 @@ public final class Load {
     if (settings.loadId != null || settings.flags.contains(LoadRequest.Flag.DRY_RUN)) {
       throw usage(
           "--follow repeats a load, and --load-id and --dry-run are for one; leave them out");
+    }
+    if (settings.flags.contains(LoadRequest.Flag.MIGRATE)
+        && (settings.log == null || settings.flags.contains(LoadRequest.Flag.CUT_OVER))) {
+      throw usage(
+          "only a migration with --log goes on, and only until its cut-over; run this one once");
     }
     Follower follower = new Follower(interval, cancellation);
     LogOptions log = settings.log;
@@ -516,6 +553,15 @@ public final class Load {
             }
           },
           onFailure);
+    } catch (LoadException e) {
+      // After a cut-over the tables are there, and have no position.
+      boolean isCutOver =
+          settings.flags.contains(LoadRequest.Flag.MIGRATE)
+              && e.code() == ErrorCode.TABLE_EXISTS
+              && runs.hasCommitted();
+      if (!isCutOver) {
+        throw e;
+      }
     } finally {
       settings.log = log;
     }

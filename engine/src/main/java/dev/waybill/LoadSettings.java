@@ -18,6 +18,7 @@ import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.type.DataType;
+import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.LogOptions;
 import dev.waybill.engine.request.OptionRules;
@@ -96,7 +97,13 @@ final class LoadSettings {
 
   private Set<LoadRequest.Flag> flags() {
     Set<LoadRequest.Flag> all = EnumSet.copyOf(flags);
-    if (all.contains(LoadRequest.Flag.SYNC)
+    if (all.contains(LoadRequest.Flag.MIGRATE)) {
+      // Within one system no value is converted, and the counts are enough.
+      if (!all.contains(LoadRequest.Flag.VERIFY_ROWS)
+          && !Connectors.areOneSystem(sources, target)) {
+        all.add(LoadRequest.Flag.VERIFY_VALUES);
+      }
+    } else if (all.contains(LoadRequest.Flag.SYNC)
         && !all.contains(LoadRequest.Flag.BY_POSITION)
         && !all.contains(LoadRequest.Flag.SKIP_EXTRA_COLUMNS)) {
       all.add(LoadRequest.Flag.EVOLVE);

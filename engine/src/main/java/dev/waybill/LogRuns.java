@@ -31,10 +31,15 @@ final class LogRuns {
             last.equals(listed) ? null : last.loadId());
   }
 
+  boolean hasCommitted() {
+    return last != null;
+  }
+
   void note(Waybill commit) {
     last = commit;
     if (listed == null
         || commit.started().isAfter(listed.started().plus(LISTED))
+        || commit.schema() != null
         || commit.tables().stream()
             .anyMatch(table -> table.rowsRejected() > 0 || !table.statements().isEmpty())) {
       listed = commit;

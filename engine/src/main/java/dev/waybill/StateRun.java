@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -105,18 +106,7 @@ final class StateRun {
 
   /** Removes what a sync with {@code --log} has made in its source, and says what that was. */
   static List<String> dropLog(LoadRequest request) {
-    // Opening a target to write would create one that is not there.
-    LogSync.Dropped dropped =
-        RunFailures.reported(
-            request,
-            () ->
-                RestartOnReplace.run(
-                    () -> new LoadScope(request.resources(), false, new Cancellation()),
-                    context -> {
-                      try (OpenTarget target = Connectors.openTarget(request, false, context)) {
-                        return new LogSync(request, target, context).drop();
-                      }
-                    }));
+    LogSync.Dropped dropped = withLog(request, LogSync::drop);
     if (dropped.states().isEmpty()) {
       return dropped.removed();
     }
@@ -128,6 +118,20 @@ final class StateRun {
           String positions = "the position of " + Texts.count(dropped.states().size(), "table");
           return Stream.concat(Stream.of(positions), dropped.removed().stream()).toList();
         });
+  }
+
+  /** Opens the target only to read, as opening it to write would create one that is not there. */
+  static <T> T withLog(LoadRequest request, Function<LogSync, T> work) {
+    return RunFailures.reported(
+        request,
+        () ->
+            RestartOnReplace.run(
+                () -> new LoadScope(request.resources(), false, new Cancellation()),
+                context -> {
+                  try (OpenTarget target = Connectors.openTarget(request, false, context)) {
+                    return work.apply(new LogSync(request, target, context));
+                  }
+                }));
   }
 
   private static void commit(

@@ -22,6 +22,8 @@ public enum Ability {
   CLUSTER_READ,
   /** Has a log of its changes: {@code --log}. */
   LOG,
+  /** Tells its keys, indexes, defaults and views, as a migration needs of a source. */
+  SCHEMA,
   /** Its records are whole, so that {@code --absent null} is the default. */
   WHOLE_RECORDS,
 
@@ -39,6 +41,8 @@ public enum Ability {
   HISTORY,
   /** Holds a DuckDB database's views as views. */
   VIEWS,
+  /** Makes another database's schema its own: {@code waybill migrate}. */
+  MIGRATE,
   /** Runs the SQL steps of a pipeline. */
   SQL_STEPS,
   /** Makes Parquet files a view or a table: {@code --publish}. */

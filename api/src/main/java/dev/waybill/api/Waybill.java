@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target where the rows went, without secrets
  * @param rejectsFile null if there is none, or one for each table
+ * @param schema null unless the load is a migration
  * @param snapshot the number of the snapshot that holds the rows, if the target is a lake
  */
 public record Waybill(
@@ -23,8 +24,10 @@ public record Waybill(
     Instant started,
     Duration elapsed,
     @Nullable Long snapshot,
-    @Nullable Log log) {
-  /** A waybill of a load that followed no log. */
+    @Nullable Log log,
+    @Nullable Schema schema) {
+
+  /** A waybill of a plain load. */
   public Waybill(
       String loadId,
       Status status,
@@ -35,7 +38,7 @@ public record Waybill(
       Instant started,
       Duration elapsed,
       @Nullable Long snapshot) {
-    this(loadId, status, target, mode, tables, rejectsFile, started, elapsed, snapshot, null);
+    this(loadId, status, target, mode, tables, rejectsFile, started, elapsed, snapshot, null, null);
   }
 
   /**
@@ -46,6 +49,13 @@ public record Waybill(
    * @param heldBytes how much log the source keeps for this sync; null if it keeps none for it
    */
   public record Log(String position, @Nullable Duration lag, @Nullable Long heldBytes) {}
+
+  /**
+   * What a migration has made besides rows, and what not.
+   *
+   * @param statements all DDL that was run or, in a dry run, would be
+   */
+  public record Schema(List<String> statements, List<LeftBehind> leftBehind) {}
 
   /** How the load ended. One that failed has no waybill: it throws {@link LoadException}. */
   public enum Status {

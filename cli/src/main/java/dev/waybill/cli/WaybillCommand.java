@@ -3,6 +3,7 @@ package dev.waybill.cli;
 import dev.waybill.cli.command.HistoryCommand;
 import dev.waybill.cli.command.LakeCommand;
 import dev.waybill.cli.command.LoadCommand;
+import dev.waybill.cli.command.MigrateCommand;
 import dev.waybill.cli.command.Parsers;
 import dev.waybill.cli.command.QueryCommand;
 import dev.waybill.cli.command.ReplayCommand;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Option;
       "  waybill load orders.csv",
       "  waybill load 'exports/*.parquet' --to postgresql://ann@localhost/shop",
       "  waybill sync postgresql://ann@localhost/shop --to copy.duckdb",
+      "  waybill migrate sqlite:app.db --to postgresql://ann@localhost/app",
       "  waybill query 'SELECT count(*) FROM orders'",
       ""
     },
@@ -40,7 +42,9 @@ import picocli.CommandLine.Option;
     })
 public final class WaybillCommand {
   private static final List<String> BUILT_IN =
-      List.of("load", "sync", "query", "verify", "run", "history", "state", "replay", "lake");
+      List.of(
+          "load", "sync", "migrate", "query", "verify", "run", "history", "state", "replay",
+          "lake");
 
   @Option(
       names = {"-h", "--help"},
@@ -88,6 +92,7 @@ public final class WaybillCommand {
       case "query" ->
           new CommandLine(new QueryCommand()).setUnmatchedOptionsArePositionalParams(true);
       case "sync" -> new CommandLine(new SyncCommand());
+      case "migrate" -> new CommandLine(new MigrateCommand());
       case "state" -> new CommandLine(new StateCommand());
       case "replay" -> new CommandLine(new ReplayCommand());
       case "verify" -> new CommandLine(new VerifyCommand());

@@ -70,6 +70,7 @@ public final class LoadRun {
   private List<TableReport> vanished = List.of();
   private @Nullable LogSource log;
   private @Nullable Instant committed;
+  private @Nullable SchemaCopy schema;
 
   private LoadRun(
       LoadRequest request,
@@ -117,6 +118,9 @@ public final class LoadRun {
       }
       waybill = runInto(target, new EarlierLoads(request, target, context));
     } catch (LoadException e) {
+      if (request.has(LoadRequest.Flag.MIGRATE) && e.code() != ErrorCode.COMMIT_UNKNOWN) {
+        throw SchemaCopy.explained(e);
+      }
       if (e.code() == ErrorCode.CONSTRAINT_VIOLATED && request.has(LoadRequest.Flag.SYNC)) {
         throw e.withRemedy(
             "in a sync, rather drop that constraint of the copy or make it DEFERRABLE INITIALLY DEFERRED, and give a table without a primary key a --key");
@@ -199,12 +203,16 @@ public final class LoadRun {
       Shortcuts.of(context).ruleOutAll();
     }
     ViewCopies views = new ViewCopies(request, source, target.abilities(), earlier);
+    if (request.has(LoadRequest.Flag.MIGRATE)) {
+      schema = new SchemaCopy(request, context, source, log, target);
+    }
     Planner planner =
         new Planner(
             request,
             context,
-            views.otherTables(),
+            schema == null ? views.otherTables() : schema.tables(),
             log,
+            schema == null ? null : schema.migration(),
             target.target(),
             target.history(),
             earlier::cover);
@@ -214,6 +222,10 @@ public final class LoadRun {
       return alreadyLoaded();
     }
     planner.announce(source.notices());
+    if (schema == null) {
+      planner.announce(request.selection().noticeOfViews(source.unreadViews()));
+    }
+    planner.announce(SchemaNotice.of(request, source, target.abilities()));
     if (request.has(LoadRequest.Flag.SYNC)) {
       vanished = earlier.vanished(planner.names());
     }
@@ -225,6 +237,7 @@ public final class LoadRun {
           all(
               plan.tables().stream()
                   .map(table -> new Ledger(table, null).report(0, null, 0))
+                  .map(table -> schema == null ? table : SchemaCopy.accounted(table, 0))
                   .toList(),
               plan,
               views,
@@ -248,7 +261,7 @@ public final class LoadRun {
       try {
         return attempt(planner.plan(evidence), views, source, target, earlier);
       } catch (LoadException e) {
-        if (planner.setAside(e)) {
+        if (planner.setAside(e) || Shortcuts.of(context).ruleOutSuspects(e)) {
           continue;
         }
         // The query may be right for the final types.
@@ -323,6 +336,9 @@ public final class LoadRun {
         }
         reports = staging.run(transaction, source.maxTables(), listener);
         views.addTo(transaction);
+        if (schema != null) {
+          reports = schema.finish(transaction, reports, rejects);
+        }
         // A log that goes on shows that rows which are gone were deleted.
         if (log == null || log.isNew()) {
           new EmptySource(request).refuse(reports, plan.idle(), source.mayBeEmptyByAccident());
@@ -336,6 +352,13 @@ public final class LoadRun {
           .forEach(
               table ->
                   Optional.ofNullable(table.increment().next(null, null)).ifPresent(states::add));
+      if (request.has(LoadRequest.Flag.CUT_OVER)) {
+        states.clear();
+        states.addAll(
+            LogSync.forgotten(
+                Planner.states(
+                    request, context, requireNonNull(schema).tables(), target.target())));
+      }
       HistoryEntry entry =
           target.history() == null ? null : earlier.entry(waybill, states, !states.isEmpty());
       if (entry != null) {
@@ -398,7 +421,8 @@ public final class LoadRun {
         started,
         Duration.ofNanos(System.nanoTime() - startNanos),
         snapshot,
-        log == null ? null : standing(log.status()));
+        log == null ? null : standing(log.status()),
+        schema == null || status == Waybill.Status.ALREADY_LOADED ? null : schema.report());
   }
 
   private Waybill.Log standing(LogSource.Status status) {

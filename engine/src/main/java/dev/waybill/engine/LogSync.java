@@ -83,6 +83,12 @@ public record LogSync(LoadRequest request, OpenTarget target, LoadContext contex
 
   /** Removes what the sync has made in its source. */
   public Dropped drop() {
+    Map<SourceName, TableState> states = states();
+    return new Dropped(remove(states), forgotten(states));
+  }
+
+  /** The stored states of the sync's tables. */
+  public Map<SourceName, TableState> states() {
     Map<SourceName, TableState> states = Map.of();
     try (Source source = Connectors.openSource(request, target, context)) {
       states = Planner.states(request, context, source.tables(), target.target());
@@ -92,18 +98,24 @@ public record LogSync(LoadRequest request, OpenTarget target, LoadContext contex
         throw e;
       }
     }
-    return new Dropped(
-        Connectors.database(request)
-            .dropLog(
-                request.sources().get(0),
-                name(),
-                isNamed() ? List.of() : positions(states).values(),
-                context),
-        states.values().stream()
-            .filter(state -> LoadState.parse(state).log() != null)
-            .map(
-                state ->
-                    new TableState(state.table(), state.version() + 1, LoadState.EMPTY.toJson()))
-            .toList());
+    return states;
+  }
+
+  /** Removes from the source what was made for the sync's name, or for these states' positions. */
+  public List<String> remove(Map<SourceName, TableState> states) {
+    return Connectors.database(request)
+        .dropLog(
+            request.sources().get(0),
+            name(),
+            isNamed() ? List.of() : positions(states).values(),
+            context);
+  }
+
+  /** The next states of those tables that have a position, without it. */
+  static List<TableState> forgotten(Map<SourceName, TableState> states) {
+    return states.values().stream()
+        .filter(state -> LoadState.parse(state).log() != null)
+        .map(state -> new TableState(state.table(), state.version() + 1, LoadState.EMPTY.toJson()))
+        .toList();
   }
 }

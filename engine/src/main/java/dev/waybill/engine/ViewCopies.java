@@ -39,7 +39,10 @@ final class ViewCopies {
 
     mode = request.mode();
     boolean unchanged =
-        request.table() == null && request.select() == null && request.where() == null;
+        !request.has(LoadRequest.Flag.MIGRATE)
+            && request.table() == null
+            && request.select() == null
+            && request.where() == null;
     views = unchanged && target.has(Ability.VIEWS) ? source.views() : List.of();
   }
 

@@ -1,6 +1,10 @@
 package dev.waybill.api.source;
 
+import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,29 @@ public interface LogSource extends Source {
    * @param heldBytes how much log the database keeps for this sync; null if it keeps none for it
    */
   record Status(String position, @Nullable Instant oldestChange, @Nullable Long heldBytes) {}
+
+  /** The tables as they are at the end of what was read of the log. */
+  Source view();
+
+  @Override
+  default List<SourceTable> tables() {
+    return view().tables();
+  }
+
+  @Override
+  default List<TableName> unreadViews() {
+    return view().unreadViews();
+  }
+
+  @Override
+  default Set<SourceName> selectedViews() {
+    return view().selectedViews();
+  }
+
+  @Override
+  default DatabaseSchema schema(@Nullable String targetSystem) {
+    return view().schema(targetSystem);
+  }
 
   /** Whether no table has a stored position. */
   boolean isNew();

@@ -1,8 +1,12 @@
 package dev.waybill.api.source;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An open source. It holds one consistent view of its tables until it is closed. */
 public interface Source extends AutoCloseable {
@@ -21,6 +25,27 @@ public interface Source extends AutoCloseable {
   /** Those of the tables that are views and can be copied as such, each after those it reads. */
   default List<View> views() {
     return List.of();
+  }
+
+  /**
+   * For {@link Ability#SCHEMA}: the definitions of the selected tables, and of what stands around
+   * them.
+   *
+   * @param targetSystem where they are to go; null if they will only be counted, which must be
+   *     quick
+   */
+  default DatabaseSchema schema(@Nullable String targetSystem) {
+    throw Ability.SCHEMA.notDeclared();
+  }
+
+  /** The database's views, and whatever else only a pattern would read. */
+  default List<TableName> unreadViews() {
+    return List.of();
+  }
+
+  /** Those of the tables that are views, and so have no rows of their own. */
+  default Set<SourceName> selectedViews() {
+    return Set.of();
   }
 
   /** What the user should know of the selection as a whole, such as what it leaves out. */

@@ -80,6 +80,12 @@ public record TableSelection(
                 .formatted(Texts.count(left.size(), "view"), some(left)));
   }
 
+  /** Whether an exclusion matches a name. */
+  public boolean excludes(TableName table) {
+    return exclusions.stream()
+        .anyMatch(exclusion -> !matching(exclusion, List.of(table), null).isEmpty());
+  }
+
   private static String some(Collection<TableName> tables) {
     return tables.stream().limit(MOST_NAMES_SHOWN).map(TableName::toString).collect(joining(", "))
         + (tables.size() > MOST_NAMES_SHOWN ? " and more" : "");

@@ -1,6 +1,8 @@
 package dev.waybill.api.target;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class Shortcuts {
   }
 
   private final Set<String> failed = ConcurrentHashMap.newKeySet();
+  private final Set<String> suspects = ConcurrentHashMap.newKeySet();
   private volatile boolean ruledOut;
 
   private Shortcuts() {}
@@ -33,6 +36,21 @@ public final class Shortcuts {
   /** Whether a target may take the shortcut to which it gives this name. */
   public boolean allow(String shortcut) {
     return !ruledOut && !failed.contains(shortcut);
+  }
+
+  /** The same as {@link #allow}, for a shortcut whose failure looks like that of a bad row. */
+  public boolean allowAsSuspect(String shortcut) {
+    if (allow(shortcut)) {
+      suspects.add(shortcut);
+    }
+    return allow(shortcut);
+  }
+
+  /** Whether a failure may be that of a suspect, which the next attempt will then not take. */
+  public boolean ruleOutSuspects(LoadException failure) {
+    return (failure.code() == ErrorCode.CONSTRAINT_VIOLATED
+            || failure.code() == ErrorCode.VALUE_REFUSED)
+        && failed.addAll(suspects);
   }
 
   /** Says that the load cannot start again, as when its rows can be read only once. */

@@ -122,6 +122,23 @@ public interface Target extends AutoCloseable {
     throw Ability.RESUME.notDeclared();
   }
 
+  /**
+   * For {@link Ability#MIGRATE}: has the new tables that are planned from now on made as a schema
+   * defines them. It writes nothing.
+   */
+  default Migration migrate(MigrationRequest request) {
+    throw Ability.MIGRATE.notDeclared();
+  }
+
+  /** A name as near to this one as SQL can have it without quotes. */
+  default String plainName(String name) {
+    if (name.matches("[\\p{L}_][\\p{L}\\p{Nd}_]*")) {
+      return name;
+    }
+    String words = name.replaceAll("[^\\p{L}\\p{Nd}_]+", " ").strip().replace(' ', '_');
+    return words.isEmpty() || Character.isDigit(words.codePointAt(0)) ? "_" + words : words;
+  }
+
   /** Maps each column to the target's types, and says what DDL the load needs. */
   TablePlan plan(TableRequest request);
 

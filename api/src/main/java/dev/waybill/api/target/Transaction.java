@@ -4,9 +4,11 @@ import dev.waybill.api.Ability;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +70,15 @@ public interface Transaction extends AutoCloseable {
    */
   default void execute(String statement) {
     throw Ability.SQL_STEPS.notDeclared();
+  }
+
+  /**
+   * For {@link Ability#MIGRATE}, once all tables are applied: adds what waits for their rows.
+   *
+   * @param rejects takes each row that is removed again, as it breaks a constraint
+   */
+  default void finishMigration(BiConsumer<TableName, Rejection> rejects) {
+    throw Ability.MIGRATE.notDeclared();
   }
 
   /**

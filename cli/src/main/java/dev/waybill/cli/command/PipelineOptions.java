@@ -19,8 +19,13 @@ public final class PipelineOptions implements PipelineFile.LoadOptions {
 
   @Override
   public CommandSpec all(Step.Kind kind) {
-    return new CommandLine(kind == Step.Kind.SYNC ? new SyncCommand() : new LoadCommand())
-        .getCommandSpec();
+    Subcommand command =
+        switch (kind) {
+          case SYNC -> new SyncCommand();
+          case MIGRATE -> new MigrateCommand();
+          case LOAD, SQL, CHECK -> new LoadCommand();
+        };
+    return new CommandLine(command).getCommandSpec();
   }
 
   @Override
@@ -30,7 +35,12 @@ public final class PipelineOptions implements PipelineFile.LoadOptions {
 
   @Override
   public Load parse(Step.Kind kind, List<String> arguments) {
-    return (kind == Step.Kind.SYNC ? SyncCommand.parse(arguments) : LoadCommand.parse(arguments))
-        .cancellation(cancellation);
+    Load load =
+        switch (kind) {
+          case SYNC -> SyncCommand.parse(arguments);
+          case MIGRATE -> MigrateCommand.parse(arguments);
+          case LOAD, SQL, CHECK -> LoadCommand.parse(arguments);
+        };
+    return load.cancellation(cancellation);
   }
 }

@@ -80,7 +80,7 @@ public final class PipelineRun {
 
   private StepResult perform(Step step) {
     return switch (step.kind()) {
-      case LOAD, SYNC -> StepResult.of(step, load(step.load()));
+      case LOAD, SYNC, MIGRATE -> StepResult.of(step, load(step.load()));
       case SQL -> {
         requireNonNull(step.script()).runIn(step.load());
         yield StepResult.of(step, StepResult.Status.COMMITTED);

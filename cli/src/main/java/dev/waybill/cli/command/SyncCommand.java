@@ -1,6 +1,5 @@
 package dev.waybill.cli.command;
 
-import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -53,7 +52,7 @@ public final class SyncCommand implements Subcommand {
   final Copy copy = new Copy();
 
   @Mixin(name = "Change capture, from PostgreSQL, MySQL and MariaDB")
-  final Log log = new Log();
+  final LogFlags log = new LogFlags();
 
   @Mixin(name = "Merging")
   final MergeOptions merging = new MergeOptions();
@@ -110,20 +109,6 @@ public final class SyncCommand implements Subcommand {
     @Nullable Duration interval;
   }
 
-  static final class Log {
-    @Option(names = "--log", description = "Take the changes from the database's log.")
-    boolean on;
-
-    @Option(
-        names = "--log-name",
-        paramLabel = "NAME",
-        description = "Name PostgreSQL's slot and publication waybill_NAME.")
-    @Nullable String name;
-
-    @Option(names = "--drop-log", description = "Only remove what --log has made in the source.")
-    boolean drop;
-  }
-
   /** Builds a sync from arguments that a program, not a user, has put together. */
   public static Load parse(List<String> arguments) {
     return Parsers.filled(new SyncCommand(), arguments).load();
@@ -138,13 +123,7 @@ public final class SyncCommand implements Subcommand {
               : "--interval belongs to --follow; add that");
     }
     Load load = Load.from(sources.toArray(String[]::new)).sync().mode(copy.mode);
-    if (log.name != null && !log.on && !log.drop) {
-      throw new LoadException(ErrorCode.INVALID_OPTION, "--log-name belongs to --log; add that");
-    } else if (log.name != null) {
-      load.log(log.name);
-    } else if (log.on || log.drop) {
-      load.log();
-    }
+    log.applyTo(load, false);
     copy.applyTo(load);
     if (copy.keepKeys) {
       load.keepKeys();
@@ -174,14 +153,7 @@ public final class SyncCommand implements Subcommand {
   private void follow(Load load, Terminal terminal) {
     Consumer<Waybill> onRun =
         log.on ? output.lines(terminal) : waybill -> output.print(waybill, terminal);
-    Consumer<LoadException> onFailure =
-        failure -> {
-          terminal.tell(
-              "waybill: %s (the next run will try again)".formatted(failure.getMessage()));
-          if (output.json) {
-            terminal.print(JsonWaybill.ofFailure(failure.code(), failure.getMessage()));
-          }
-        };
+    Consumer<LoadException> onFailure = output.failures(terminal);
     if (copy.interval == null) {
       load.follow(onRun, onFailure);
     } else {

@@ -78,6 +78,22 @@ public final class WaybillOutput extends ConsoleOptions {
     };
   }
 
+  /** Prints each failure of a load that will run again. */
+  Consumer<LoadException> failures(Terminal terminal) {
+    return failure -> {
+      terminal.tell("waybill: %s (the next run will try again)".formatted(failure.getMessage()));
+      if (json) {
+        terminal.print(JsonWaybill.ofFailure(failure.code(), failure.getMessage()));
+      }
+    };
+  }
+
+  void hint(String text, Terminal terminal) {
+    if (!quiet) {
+      terminal.tellNotices("", List.of(text));
+    }
+  }
+
   void printDropped(List<String> removed, Terminal terminal) {
     if (json) {
       terminal.print(JsonWaybill.ofDropped(removed));

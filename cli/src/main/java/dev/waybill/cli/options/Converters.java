@@ -116,8 +116,8 @@ public final class Converters {
     }
   }
 
-  static final class ToVerify extends Choice<SafetyOptions.Verify> {
-    ToVerify() {
+  public static final class ToVerify extends Choice<SafetyOptions.Verify> {
+    public ToVerify() {
       super(SafetyOptions.Verify.values());
     }
   }

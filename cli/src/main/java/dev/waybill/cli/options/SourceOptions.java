@@ -47,6 +47,11 @@ public final class SourceOptions {
     Optional.ofNullable(query).ifPresent(load::withQuery);
     Optional.ofNullable(select).ifPresent(load::select);
     Optional.ofNullable(where).ifPresent(load::where);
+    applyTypes(types, load);
+  }
+
+  /** Passes on the values of {@code --type}. */
+  public static void applyTypes(List<String> types, Load load) {
     for (String type : types) {
       // A column's name may hold an equals sign, and so may a quoted label of its type.
       int label = type.indexOf("('");

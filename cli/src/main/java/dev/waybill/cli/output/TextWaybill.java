@@ -1,7 +1,10 @@
 package dev.waybill.cli.output;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.LeftBehind;
 import dev.waybill.api.MergeCounts;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
@@ -78,7 +81,10 @@ public final class TextWaybill {
 
     List<TableReport> tables = waybill.tables();
     line(headline());
-    if (dryRun || tables.size() <= MOST_TABLES_IN_DETAIL) {
+    if (waybill.schema() != null && tables.stream().noneMatch(TableReport::created)) {
+      line("");
+      section("tables", List.of(Units.number(tables.size())));
+    } else if (dryRun || tables.size() <= MOST_TABLES_IN_DETAIL) {
       tables.forEach(this::detail);
     } else {
       line("");
@@ -106,6 +112,9 @@ public final class TextWaybill {
         rejected.entrySet().stream()
             .map(file -> Texts.count(file.getValue(), "row") + " in " + file.getKey())
             .toList());
+    if (waybill.schema() != null) {
+      schema(waybill.schema());
+    }
     if (waybill.log() != null) {
       section("log", List.of(standing(waybill.log())));
     }
@@ -118,13 +127,52 @@ public final class TextWaybill {
     return text.toString();
   }
 
+  /** What is left behind is never cut: the user has to deal with each. */
+  private void schema(Waybill.Schema schema) {
+    if (dryRun) {
+      line("");
+      section("SQL", schema.statements().stream().flatMap(sql -> (sql + ";").lines()).toList());
+    }
+    line("");
+    line(
+        schema.leftBehind().isEmpty()
+            ? "Nothing is left behind."
+            : "Left behind: " + Texts.count(schema.leftBehind().size(), "object"));
+    Map<String, List<LeftBehind>> byReason =
+        schema.leftBehind().stream()
+            .collect(
+                groupingBy(
+                    object -> object.kind() + ": " + object.reason(),
+                    LinkedHashMap::new,
+                    toList()));
+    byReason.forEach(
+        (reason, objects) -> {
+          line("");
+          line("  " + reason);
+          objects.forEach(this::leftBehind);
+        });
+    line("");
+  }
+
+  private void leftBehind(LeftBehind object) {
+    List<String> lines = object.definition().replace("\t", "  ").lines().toList();
+    line("    " + object.name() + (lines.size() == 1 ? "  " + lines.get(0) : ""));
+    if (lines.size() > 1) {
+      lines.forEach(sql -> line("      " + sql));
+    }
+  }
+
   private String headline() {
     if (dryRun) {
       return "Dry run: nothing was written to " + waybill.target();
     }
+    if (waybill.schema() != null && waybill.tables().stream().noneMatch(TableReport::created)) {
+      return "Cut over to %s: the application can now use it".formatted(waybill.target());
+    }
     double seconds = Math.max(1, waybill.elapsed().toNanos()) / 1e9;
-    return "Loaded %s into %s in %s%s"
+    return "%s %s into %s in %s%s"
         .formatted(
+            waybill.schema() == null ? "Loaded" : "Migrated",
             Texts.count(waybill.rowsLoaded(), "row"),
             waybill.target(),
             Units.time(waybill.elapsed()),

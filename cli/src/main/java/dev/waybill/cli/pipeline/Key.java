@@ -11,8 +11,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * An option of {@code waybill load} or {@code sync} as a key in a pipeline. All is derived from the
- * option.
+ * An option of {@code waybill load}, {@code sync} or {@code migrate} as a key in a pipeline. All is
+ * derived from the option.
  */
 record Key(OptionSpec option) {
   /** The options of the run as a whole. */

@@ -30,10 +30,7 @@ public final class PipelineFile {
 
   static final String FROM = "from";
 
-  /**
-   * The commands {@code load} and {@code sync}, which say what their steps' keys are and what they
-   * mean.
-   */
+  /** The commands that move rows, which say what their steps' keys are and what they mean. */
   public interface LoadOptions {
     CommandSpec all(Step.Kind kind);
 
@@ -79,7 +76,7 @@ public final class PipelineFile {
 
   private void add(Yaml step) {
     List<String> valid =
-        new ArrayList<>(List.of("name", "load", "sync", "sql", "check", "connection"));
+        new ArrayList<>(List.of("name", "load", "sync", "migrate", "sql", "check", "connection"));
     Map<String, Yaml> written = step.entries();
     for (Step.Kind kind : Step.Kind.values()) {
       if (kind.loads() && written.containsKey(kind.label())) {
@@ -121,7 +118,8 @@ public final class PipelineFile {
             .filter(kind -> entries.containsKey(kind.label()))
             .toList();
     if (kinds.size() != 1) {
-      throw step.mistake("a step does one thing; give it one of load:, sync:, sql: and check:");
+      throw step.mistake(
+          "a step does one thing; give it one of load:, sync:, migrate:, sql: and check:");
     }
     if (kinds.get(0).loads() == entries.containsKey("connection")) {
       throw entries

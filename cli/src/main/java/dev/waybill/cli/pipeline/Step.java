@@ -28,12 +28,13 @@ public record Step(
   public enum Kind {
     LOAD,
     SYNC,
+    MIGRATE,
     SQL,
     CHECK;
 
     /** Whether it takes the options of a command that moves rows. */
     public boolean loads() {
-      return this == LOAD || this == SYNC;
+      return this == LOAD || this == SYNC || this == MIGRATE;
     }
 
     /** Its key in the file. */

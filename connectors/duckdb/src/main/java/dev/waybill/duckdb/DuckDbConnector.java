@@ -27,7 +27,14 @@ public final class DuckDbConnector implements Connector {
   @Override
   public Abilities abilities(Location location) {
     return SqlTarget.abilities("DuckDB")
-        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.VIEWS, Ability.PUBLISH);
+        .with(
+            Ability.READ,
+            Ability.TABLES,
+            Ability.REREAD,
+            Ability.VIEWS,
+            Ability.PUBLISH,
+            Ability.SCHEMA,
+            Ability.MIGRATE);
   }
 
   @Override

@@ -1,12 +1,14 @@
 package dev.waybill.duckdb;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.concurrent.Closer;
+import dev.waybill.api.schema.DatabaseSchema;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -17,6 +19,7 @@ import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.duckdb.migrate.DuckDbSchema;
 import dev.waybill.files.query.StoredReaders;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
@@ -62,9 +65,11 @@ final class DuckDbSource implements Source {
   private final Set<TableName> withGeneratedColumns = new HashSet<>();
   private final List<TableName> chosen;
   private final boolean whole;
+  private final TableSelection selection;
 
   public DuckDbSource(Path file, TableSelection selection, DuckDb duckDb) {
     this.duckDb = duckDb;
+    this.selection = selection;
     catalog = DuckDbFile.attachForReading(file, duckDb);
     here = " WHERE database_name = " + DuckDbSql.literal(catalog);
     duckDb.forEach(
@@ -115,6 +120,20 @@ final class DuckDbSource implements Source {
   @Override
   public List<SourceTable> tables() {
     return chosen.stream().<SourceTable>map(Table::new).toList();
+  }
+
+  @Override
+  public Set<SourceName> selectedViews() {
+    return chosen.stream()
+        .map(Table::new)
+        .filter(table -> table.relation.definition() != null)
+        .map(Table::name)
+        .collect(toSet());
+  }
+
+  @Override
+  public DatabaseSchema schema(@Nullable String targetSystem) {
+    return DuckDbSchema.read(duckDb, catalog, chosen, selection, targetSystem);
   }
 
   @Override

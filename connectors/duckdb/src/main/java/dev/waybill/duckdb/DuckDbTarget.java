@@ -9,6 +9,7 @@ import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.HistoryEntry;
+import dev.waybill.api.target.MigrationRequest;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.Publisher;
 import dev.waybill.api.target.Stage;
@@ -17,6 +18,7 @@ import dev.waybill.api.target.TableRequest;
 import dev.waybill.duckdb.dialect.DuckDbHistory;
 import dev.waybill.duckdb.dialect.DuckDbPublishing;
 import dev.waybill.duckdb.dialect.DuckDbSession;
+import dev.waybill.duckdb.migrate.DuckDbSchemaDdl;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.kit.sql.SqlTarget;
 import dev.waybill.kit.sql.dialect.DatabaseTransaction;
@@ -24,6 +26,7 @@ import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbFile;
 import dev.waybill.sql.DuckDbSql;
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDbTarget extends SqlTarget implements Publisher {
   private final TargetFile file;
   private final LoadContext context;
+  private @Nullable SchemaMigration migration;
 
   public DuckDbTarget(Path path, boolean writable, LoadContext context) {
     this.context = context;
@@ -75,12 +79,24 @@ public final class DuckDbTarget extends SqlTarget implements Publisher {
 
   @Override
   protected TablePlan planTable(TableRequest request, TableWork work) {
-    return file.contents().plan(request, context.timeZone());
+    SchemaMigration migrating = migration;
+    return file.contents()
+        .plan(
+            request,
+            column ->
+                migrating == null ? column.type() : migrating.wanted(request.name(), column).type(),
+            context.timeZone());
+  }
+
+  @Override
+  protected SchemaMigration planMigration(MigrationRequest request) {
+    migration = new SchemaMigration(request, new DuckDbSchemaDdl(file.duckDb(), request));
+    return migration;
   }
 
   @Override
   protected DatabaseTransaction openTransaction() {
-    return new LocalTransaction(file, file.connectForLoad());
+    return new LocalTransaction(file, file.connectForLoad(), migration);
   }
 
   @Override

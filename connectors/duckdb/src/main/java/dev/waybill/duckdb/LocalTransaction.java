@@ -1,5 +1,7 @@
 package dev.waybill.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.target.CommitOutcome;
@@ -8,20 +10,26 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.duckdb.dialect.CatalogListings;
 import dev.waybill.duckdb.dialect.DuckDbPublishing;
 import dev.waybill.duckdb.dialect.DuckDbTransaction;
+import dev.waybill.duckdb.migrate.DuckDbSchemaBuilder;
 import dev.waybill.files.disk.DuckDbLog;
+import dev.waybill.kit.sql.dialect.SchemaBuilder;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.WideComparisons;
 import dev.waybill.sql.scan.WideRows;
+import org.jspecify.annotations.Nullable;
 
 /** A load into a DuckDB file: one transaction of DuckDB's own, which a crash rolls back. */
 final class LocalTransaction extends DuckDbTransaction {
   private final TargetFile file;
   private final DuckDb connection;
   private final CatalogListings listings;
+  private final @Nullable SchemaMigration migration;
 
-  LocalTransaction(TargetFile file, DuckDb connection) {
+  LocalTransaction(TargetFile file, DuckDb connection, @Nullable SchemaMigration migration) {
     super(connection, file.attach(), file.contents());
+    this.migration = migration;
     this.file = file;
     this.connection = connection;
     listings = new CatalogListings(connection, file.attach());
@@ -44,6 +52,11 @@ final class LocalTransaction extends DuckDbTransaction {
     WideComparisons.avoidInChecks(file.attach(), connection);
     WideComparisons.avoidIn(statement, connection);
     connection.execute(statement);
+  }
+
+  @Override
+  public SchemaBuilder schemaBuilder() {
+    return new DuckDbSchemaBuilder(connection, file.attach(), requireNonNull(migration));
   }
 
   @Override

@@ -31,7 +31,12 @@ public final class JdbcConnector implements Connector {
     Abilities all =
         SqlTarget.abilities(product(location).system())
             .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ);
-    return product(location) == JdbcProduct.MYSQL ? all.with(Ability.LOG) : all;
+    return switch (product(location)) {
+      case MYSQL -> all.with(Ability.SCHEMA, Ability.MIGRATE, Ability.LOG);
+      case SQLITE -> all.with(Ability.SCHEMA, Ability.MIGRATE);
+      case SQL_SERVER, ORACLE -> all.with(Ability.SCHEMA);
+      case OTHER -> all;
+    };
   }
 
   @Override

@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.bson.BsonDocument;
 
 /** The collections of one database. */
-record MongoSource(MongoServer server, List<SourceTable> tables, List<String> notices)
+record MongoSource(MongoServer server, List<SourceTable> tables, List<TableName> unreadViews)
     implements Source {
 
   static Source open(SourceRequest request, LoadContext context) {
@@ -88,7 +88,7 @@ record MongoSource(MongoServer server, List<SourceTable> tables, List<String> no
       tables.add(
           new CollectionTable(server, listed, filter, reason, request, context).upToPresent());
     }
-    return new MongoSource(server, tables, selection.noticeOfViews(views));
+    return new MongoSource(server, tables, views);
   }
 
   /** A collection has no schema, and its name may hold dots. Its database may stand before it. */

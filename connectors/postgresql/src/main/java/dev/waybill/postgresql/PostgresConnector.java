@@ -35,7 +35,14 @@ public final class PostgresConnector implements Connector {
   @Override
   public Abilities abilities(Location location) {
     return SqlTarget.abilities("PostgreSQL")
-        .with(Ability.READ, Ability.TABLES, Ability.REREAD, Ability.CLUSTER_READ, Ability.LOG);
+        .with(
+            Ability.READ,
+            Ability.TABLES,
+            Ability.REREAD,
+            Ability.CLUSTER_READ,
+            Ability.LOG,
+            Ability.SCHEMA,
+            Ability.MIGRATE);
   }
 
   @Override

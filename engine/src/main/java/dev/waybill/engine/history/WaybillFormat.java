@@ -3,6 +3,7 @@ package dev.waybill.engine.history;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LeftBehind;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableReport;
 import dev.waybill.api.Texts;
@@ -61,6 +62,9 @@ public final class WaybillFormat {
           json.writeStringField("rejects_file", Objects.toString(waybill.rejectsFile(), null));
           if (waybill.log() != null) {
             write(waybill.log(), json);
+          }
+          if (waybill.schema() != null) {
+            write(waybill.schema(), withRemarks, json);
           }
           if (request != null) {
             json.writeStringField("request", request);
@@ -147,6 +151,21 @@ public final class WaybillFormat {
     json.writeObjectField("lag_seconds", log.lag() == null ? null : seconds(log.lag()));
     json.writeObjectField("held_bytes", log.heldBytes());
     json.writeEndObject();
+  }
+
+  private static void write(Waybill.Schema schema, boolean withRemarks, JsonGenerator json)
+      throws IOException {
+    write("statements", withRemarks ? schema.statements() : List.of(), json);
+    json.writeArrayFieldStart("left_behind");
+    for (LeftBehind object : schema.leftBehind()) {
+      json.writeStartObject();
+      json.writeStringField("kind", object.kind());
+      json.writeStringField("name", object.name());
+      json.writeStringField("definition", withRemarks ? object.definition() : "");
+      json.writeStringField("reason", withRemarks ? object.reason() : "");
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private static BigDecimal seconds(Duration time) {

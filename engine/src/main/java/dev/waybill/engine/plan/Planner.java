@@ -11,10 +11,12 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.LoadHistory;
+import dev.waybill.api.target.Migration;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Target;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.NameTokens;
+import dev.waybill.engine.request.Renaming;
 import dev.waybill.engine.request.TableNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,7 +41,7 @@ public final class Planner {
 
   public Planner(
       LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
-    this(request, context, sources, null, target, null, (source, name) -> false);
+    this(request, context, sources, null, null, target, null, (source, name) -> false);
   }
 
   /**
@@ -50,12 +52,13 @@ public final class Planner {
       LoadContext context,
       List<SourceTable> sources,
       @Nullable LogSource log,
+      @Nullable Migration migration,
       Target target,
       @Nullable LoadHistory history,
       BiPredicate<SourceName, TableName> isLoaded) {
     this.request = request;
     List<TableName> wanted = wanted(request, context, sources, target);
-    List<TableName> names = fitted(wanted, sources, target);
+    List<TableName> names = fitted(request, wanted, sources, target);
     List<Integer> toLoad = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       SourceName source = sources.get(i).name();
@@ -86,6 +89,7 @@ public final class Planner {
               known,
               sources.get(i),
               log == null ? null : log.changes(sources.get(i).name()),
+              migration,
               wanted.get(i),
               names.get(i)));
     }
@@ -104,6 +108,9 @@ public final class Planner {
 
   private static List<TableName> wanted(
       LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
+    if (request.has(LoadRequest.Flag.MIGRATE)) {
+      return new Renaming(request, target).tables(sources);
+    }
     TableNames tableNames = new TableNames(request.table(), NameTokens.of(request, context));
     TableName only = target.onlyTable();
     if (only != null && sources.size() != 1) {
@@ -118,7 +125,10 @@ public final class Planner {
   }
 
   private static List<TableName> fitted(
-      List<TableName> wanted, List<SourceTable> sources, Target target) {
+      LoadRequest request, List<TableName> wanted, List<SourceTable> sources, Target target) {
+    if (new Renaming(request, target).isVerbatim()) {
+      return wanted;
+    }
     List<TableName> names =
         TableNames.fit(
             wanted.stream().map(target::localName).toList(), sources, target.maxNameBytes());
@@ -126,10 +136,16 @@ public final class Planner {
     return names;
   }
 
+  /** The name that each of a source's tables has in the target. */
+  public static List<TableName> names(
+      LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
+    return fitted(request, wanted(request, context, sources, target), sources, target);
+  }
+
   /** The states of those of a source's tables that the target has, before any is planned. */
   public static Map<SourceName, TableState> states(
       LoadRequest request, LoadContext context, List<SourceTable> sources, Target target) {
-    List<TableName> names = fitted(wanted(request, context, sources, target), sources, target);
+    List<TableName> names = names(request, context, sources, target);
     TargetTables known = new TargetTables(request, target, target.history(), names);
     Map<SourceName, TableState> states = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {

@@ -185,7 +185,7 @@ public final class Resumption {
         table.scanned().columns(),
         // A database's decisions are left out: they depend on --jobs, and change no row.
         files.isEmpty()
-            ? null
+            ? (request.has(LoadRequest.Flag.MIGRATE) ? table.target().statements() : null)
             : Stream.concat(
                     table.scan().decisions().stream(), table.text().withoutDecimalPoint().stream())
                 .toList(),

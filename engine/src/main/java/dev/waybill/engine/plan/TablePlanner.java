@@ -16,6 +16,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.Migration;
 import dev.waybill.api.target.TableDefinition;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
@@ -27,6 +28,7 @@ import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.repeat.TargetRows;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.engine.request.Renaming;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
@@ -59,6 +61,8 @@ final class TablePlanner {
 
   private final @Nullable Resumption resumption;
   private final @Nullable DeletePlanner deletes;
+  private final @Nullable Migration migration;
+  private final ComputedColumns computed;
   private final List<String> firstNotices = new ArrayList<>();
   private ScanPlanner.@Nullable Planned probed;
 
@@ -72,11 +76,14 @@ final class TablePlanner {
       TargetTables known,
       SourceTable whole,
       @Nullable LoggedChanges logged,
+      @Nullable Migration migration,
       TableName wanted,
       TableName fitted) {
     this.context = context;
     this.target = target;
     this.whole = whole;
+    this.migration = migration;
+    computed = new ComputedColumns(new Renaming(load, target));
     if (!fitted.equals(wanted)) {
       firstNotices.add(
           "table %s is named %s, which fits the target and differs from the others in more than letter case"
@@ -137,7 +144,9 @@ final class TablePlanner {
   }
 
   private void requireAllowed(LoadRequest load, @Nullable ExistingTable found) {
-    if (found != null && load.mode() == Mode.CREATE) {
+    if (load.has(LoadRequest.Flag.MIGRATE)) {
+      requireAllowedInMigration(load, found);
+    } else if (found != null && load.mode() == Mode.CREATE) {
       throw new LoadException(
           ErrorCode.TABLE_EXISTS,
           "table %s already exists in %s; use --mode append to add rows, --mode replace to exchange them or --mode merge to update them, or another --table"
@@ -148,6 +157,21 @@ final class TablePlanner {
           ErrorCode.INVALID_OPTION,
           "there is no table %s in %s%s, and this load may not create one; check the name, or create it"
               .formatted(name, load.target(), Connectors.tableHint(load.target(), name, context)));
+    }
+  }
+
+  private void requireAllowedInMigration(LoadRequest load, @Nullable ExistingTable found) {
+    boolean creates = migration != null && !load.has(LoadRequest.Flag.CUT_OVER);
+    if (creates && found != null) {
+      throw new LoadException(
+          ErrorCode.TABLE_EXISTS,
+          "table %s already exists in %s; migrate into an empty database, or leave the table out with --exclude"
+              .formatted(name, load.target()));
+    } else if (!creates && found == null) {
+      throw new LoadException(
+          ErrorCode.STATE_MISMATCH,
+          "%s is newer than the migration; create it as %s in %s and run the command again, which then copies its rows"
+              .formatted(whole.name().description(), name, load.target()));
     }
   }
 
@@ -187,6 +211,7 @@ final class TablePlanner {
   }
 
   PlannedTable plan(ReadRequest.Evidence evidence) {
+    computed.reset();
     return plan(evidence, null);
   }
 
@@ -199,12 +224,18 @@ final class TablePlanner {
     ExistingTable hinting =
         kept != null && inOrder != null ? ColumnPositions.namedAfter(inOrder, kept) : loosened;
     ScanPlanner.Planned reading =
-        scanPlanner(requireNonNull(increment.rows()), absence != null && absence.needsMarks())
+        scanPlanner(
+                computed.narrow(requireNonNull(increment.rows())),
+                absence != null && absence.needsMarks())
             .plan(evidence, hinting, notices);
     Scan scan = reading.scan();
     RowFilter filter = reading.filter();
-    List<Column> given = reading.output().columns();
-    List<Column> named = given;
+    List<Column> given = computed.loaded(reading.output().columns());
+    if (!request.has(LoadRequest.Flag.BY_POSITION) && computed.passOver(kept)) {
+      return plan(evidence, null);
+    }
+    notices.addAll(computed.notices(request.has(LoadRequest.Flag.MIGRATE)));
+    List<Column> named = computed.renamed(given);
     if (kept != null && request.has(LoadRequest.Flag.BY_POSITION)) {
       if (inOrder == null && !ColumnPositions.agree(given, kept)) {
         ColumnPositions.requireSureHeaders(scan, given, kept);
@@ -214,14 +245,14 @@ final class TablePlanner {
       named = ColumnPositions.rename(given, kept, notices);
     } else if (kept != null && request.has(LoadRequest.Flag.SKIP_EXTRA_COLUMNS)) {
       named = ColumnMatcher.withoutExtras(given, kept, target.maxNameBytes(), notices);
-      if (named.size() < given.size()) {
-        filter =
-            (filter != null
-                    ? filter
-                    : RowFilter.plan(null, null, reading.declared(), DuckDb.of(context), notices))
-                .keeping(named);
-        given = named;
-      }
+      given = named;
+    }
+    if (given.size() < reading.output().columns().size()) {
+      filter =
+          (filter != null
+                  ? filter
+                  : RowFilter.plan(null, null, reading.declared(), DuckDb.of(context), notices))
+              .keeping(given);
     }
     Stamps stamps = Stamps.plan(request, kept, named, context);
     // Where text is typed by its values, --rejects says that one of another kind is a bad row.
@@ -298,6 +329,9 @@ final class TablePlanner {
                 existing,
                 columns.changes(),
                 verifies || inspects || !request.checks().isEmpty()));
+    if (migration != null && computed.passOver(migration.computedColumns(name))) {
+      return plan(evidence, null);
+    }
     notices.addAll(plan.notices());
     KeyComparison comparison =
         deletes == null

@@ -32,6 +32,12 @@ public final class AbilityRules {
   }
 
   private void requireOfTarget() {
+    if (request.has(Flag.MIGRATE)) {
+      need(
+          Ability.MIGRATE,
+          "a migration",
+          "is not PostgreSQL, MySQL, MariaDB, SQLite or a DuckDB file; copy the rows alone with waybill load");
+    }
     if (request.publishing() != null) {
       need(
           Ability.PUBLISH,

@@ -41,8 +41,14 @@ public final class Connectors {
     return of(location).abilities(location);
   }
 
+  /** Whether there is one source, and the target is of the same system. */
+  public static boolean areOneSystem(List<Location> sources, Location target) {
+    return sources.size() == 1
+        && abilities(sources.get(0)).system().equals(abilities(target).system());
+  }
+
   /** Whether the request has a source with this ability. */
-  static boolean sourceCan(LoadRequest request, Ability ability) {
+  public static boolean sourceCan(LoadRequest request, Ability ability) {
     return !request.sources().isEmpty() && abilities(request.sources().get(0)).has(ability);
   }
 

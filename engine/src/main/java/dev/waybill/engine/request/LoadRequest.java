@@ -64,6 +64,13 @@ public record LoadRequest(
     HAND_OVER,
     /** Each table is made equal to its source, in whichever way suits it. */
     SYNC,
+    /** The tables are made with all that the source's schema has. */
+    MIGRATE,
+    KEEP_NAMES,
+    /** The last run of a migration that follows a log. */
+    CUT_OVER,
+    /** Values are not verified, even by a migration. */
+    VERIFY_ROWS,
     INSERT_ONLY,
     ALLOW_EMPTY,
     TRUNCATE,

@@ -17,6 +17,7 @@ import dev.waybill.engine.request.LoadRequest.Flag;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -29,6 +30,12 @@ public record OptionRules(LoadRequest request, Mode mode) {
   private static final int LONGEST_LOAD_ID = 200;
 
   public void check() {
+    refuseIf(
+        request.has(Flag.KEEP_NAMES) && !request.has(Flag.MIGRATE),
+        "--keep-names is for waybill migrate; a load keeps them anyway");
+    if (request.has(Flag.MIGRATE)) {
+      checkMigration();
+    }
     checkSource();
     checkRepeating();
     checkKindOfWrite();
@@ -166,6 +173,30 @@ public record OptionRules(LoadRequest request, Mode mode) {
     refuseIf(
         log.name() != null && !log.name().matches("[a-z0-9_]{1,40}"),
         "--log-name takes up to 40 lower-case letters, digits and underscores");
+  }
+
+  private void checkMigration() {
+    refuseIf(
+        request.sources().size() != 1 || !Connectors.sourceCan(request, Ability.SCHEMA),
+        "a migration needs one database as its source: PostgreSQL, MySQL, MariaDB, SQLite, DuckDB, SQL Server or Oracle; for any other use waybill load");
+    refuseIf(
+        request.selection().query() != null
+            || Stream.of(
+                    request.table(),
+                    request.select(),
+                    request.where(),
+                    request.publishing(),
+                    request.repeat().cursor())
+                .anyMatch(Objects::nonNull)
+            || !request.checks().isEmpty()
+            || !request.repeat().key().isEmpty()
+            || mode != (request.repeat().log() == null ? Mode.CREATE : Mode.MERGE)
+            || Stream.of(Flag.BY_POSITION, Flag.SKIP_EXTRA_COLUMNS, Flag.EVOLVE, Flag.COMPARE)
+                .anyMatch(request::has),
+        "a migration makes whole tables as the source has them; to choose, change or check their rows, use waybill load");
+    refuseIf(
+        request.has(Flag.RESUME) && request.repeat().log() != null,
+        "--log goes on from its last commit by itself, and its first copy is of one moment; leave out --resume");
   }
 
   private void checkTarget() {

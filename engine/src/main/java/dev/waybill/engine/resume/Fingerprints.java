@@ -52,6 +52,7 @@ public final class Fingerprints {
                 entry("--replace-where", Objects.toString(repeat.replaceWhere(), "")),
                 entry("--latest-by", Objects.toString(repeat.latestBy(), "")),
                 entry("--changed-files", Objects.toString(repeat.changedFiles(), "")),
+                entry("the command", request.has(Flag.MIGRATE) ? "migrate" : ""),
                 entry("--insert-only", request.has(Flag.INSERT_ONLY) ? "true" : ""))
             .filter(option -> !option.getValue().isEmpty());
     Stream<Map.Entry<String, String>> always =

@@ -11,6 +11,8 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
+import dev.waybill.api.type.Column;
+import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -22,6 +24,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The tables and views that a DuckDB database had when it was opened. Empty until it is read. */
@@ -129,8 +132,17 @@ public final class DuckDbCatalog {
   }
 
   public TablePlan plan(TableRequest request, ZoneId zone) {
+    return plan(request, Column::type, zone);
+  }
+
+  /**
+   * The same, with a say in the types of a new table.
+   *
+   * @param held gives the values that a column is to hold
+   */
+  public TablePlan plan(TableRequest request, Function<Column, DataType> held, ZoneId zone) {
     return DuckDbDdl.plan(
-        request, schemas.contains(requireNonNull(key(request.name()).schema())), zone);
+        request, held, schemas.contains(requireNonNull(key(request.name()).schema())), zone);
   }
 
   /** Refuses a name that a table has, or a view that the mode does not replace. */

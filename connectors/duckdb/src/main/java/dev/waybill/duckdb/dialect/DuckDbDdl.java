@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 
 /** Maps columns to those of a DuckDB table, and writes the DDL of a new one. */
@@ -31,7 +32,8 @@ public final class DuckDbDdl {
 
   private DuckDbDdl() {}
 
-  static TablePlan plan(TableRequest request, boolean schemaExists, ZoneId zone) {
+  static TablePlan plan(
+      TableRequest request, Function<Column, DataType> held, boolean schemaExists, ZoneId zone) {
     ExistingTable existing = request.existing();
     Map<String, DataType> existingTypes = new HashMap<>();
     if (existing != null) {
@@ -47,7 +49,7 @@ public final class DuckDbDdl {
     for (Column column : request.columns()) {
       DataType type =
           existing == null
-              ? storable(column.type())
+              ? storable(held.apply(column))
               : requireNonNull(existingTypes.get(column.name()));
       if (existing == null && column.type().contains(DuckDbDdl::isNanosecondInstant)) {
         notices.add(

@@ -42,7 +42,7 @@ public record DuckDbPublishing(DuckDb connection, String catalog) {
 
   private void createTable(String name, Publication files) {
     TableRequest request = tableRequest(files);
-    TablePlan plan = DuckDbDdl.plan(request, true, connection.context().timeZone());
+    TablePlan plan = DuckDbDdl.plan(request, Column::type, true, connection.context().timeZone());
     plan.columns().forEach(DuckDbPublishing::requireSameType);
     connection.execute("DROP TABLE IF EXISTS " + name);
     connection.execute(DuckDbDdl.createTable(name, request, plan.columns()));

@@ -13,6 +13,7 @@ import dev.waybill.api.source.LogRequest;
 import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.LoggedChanges;
 import dev.waybill.api.source.ReadRequest;
+import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.SourceTable;
@@ -238,8 +239,8 @@ public final class BinlogSource implements LogSource {
   }
 
   @Override
-  public List<SourceTable> tables() {
-    return source.tables();
+  public Source view() {
+    return source;
   }
 
   @Override

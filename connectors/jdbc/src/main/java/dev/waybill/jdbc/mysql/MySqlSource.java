@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -158,6 +160,17 @@ public final class MySqlSource implements SourceDialect {
   @Override
   public boolean drainsOnClose() {
     return true;
+  }
+
+  @Override
+  public DatabaseSchema schema(
+      JdbcSession session,
+      List<TableName> tables,
+      TableSelection selection,
+      @Nullable String targetSystem)
+      throws SQLException {
+    return new MySqlCatalog(database)
+        .read(session, tables, defaultSchema(session), selection, targetSystem);
   }
 
   @Override

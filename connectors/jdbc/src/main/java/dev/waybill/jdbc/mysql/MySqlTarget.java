@@ -20,6 +20,7 @@ import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
+import dev.waybill.jdbc.write.JdbcDdl;
 import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.MergeSyntax;
 import dev.waybill.jdbc.write.OwnNames;
@@ -92,6 +93,16 @@ public final class MySqlTarget implements TargetDialect {
   @Override
   public MergeSyntax merges() {
     return new MySqlMerges();
+  }
+
+  @Override
+  public JdbcDdl ddl() {
+    return new MySqlDdl(this, keyCollation);
+  }
+
+  @Override
+  public String suspendForeignKeys() {
+    return "SET foreign_key_checks = 0";
   }
 
   @Override
@@ -222,7 +233,7 @@ public final class MySqlTarget implements TargetDialect {
 
   @Override
   public @Nullable String notice(DataType source, JdbcColumn column) {
-    return source.kind() == TypeKind.TIMESTAMPTZ
+    return source.kind() == TypeKind.TIMESTAMPTZ && !column.typeName().startsWith("timestamp")
         ? "is a DATETIME that holds the time in %s, as a TIMESTAMP ends in 2038"
             .formatted(database.zoneName())
         : null;

@@ -3,6 +3,8 @@ package dev.waybill.jdbc.oracle;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -138,6 +140,17 @@ public final class OracleSource implements SourceDialect {
         .map(column -> database.quote(column.name()))
         .findFirst()
         .orElse(null);
+  }
+
+  @Override
+  public DatabaseSchema schema(
+      JdbcSession session,
+      List<TableName> tables,
+      TableSelection selection,
+      @Nullable String targetSystem)
+      throws SQLException {
+    return new OracleCatalog(database)
+        .read(session, tables, defaultSchema(session), selection, targetSystem);
   }
 
   @Override

@@ -54,7 +54,7 @@ record JdbcRelation(
         columns.stream().filter(column -> names.contains(column.name())).toList();
     return some.size() < names.size()
         ? this
-        : new JdbcRelation(description, text, table, some, condition);
+        : new JdbcRelation(description, text, table, some, condition, parts);
   }
 
   /** A query that nothing is added to stays as it is, and so keeps its order. */

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
+import dev.waybill.api.schema.SqlSyntax;
 import dev.waybill.api.source.Changes;
 import dev.waybill.api.source.LowerBound;
 import dev.waybill.api.source.ReadRequest;
@@ -23,22 +25,32 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The chosen tables of a database, or one query, on one view of it. */
 public final class JdbcSource implements Source {
+  private final SourceDialect dialect;
+  private final TableSelection selection;
   private final SourceSessions connections;
   private final List<Table> tables;
   private final int readers;
-  private final List<String> notices;
+  private final List<TableName> views;
 
   private JdbcSource(
-      SourceSessions connections, List<Table> tables, int readers, List<String> notices) {
-    this.notices = notices;
+      SourceDialect dialect,
+      TableSelection selection,
+      SourceSessions connections,
+      List<Table> tables,
+      int readers,
+      List<TableName> views) {
+    this.dialect = dialect;
+    this.selection = selection;
     this.connections = connections;
     this.tables = tables;
     this.readers = readers;
+    this.views = views;
   }
 
   public static JdbcSource open(
@@ -66,11 +78,9 @@ public final class JdbcSource implements Source {
       throws SQLException {
     String schema = dialect.defaultSchema(session);
     String catalog = session.connection().getCatalog();
-    List<String> notices = new ArrayList<>();
+    List<TableName> views = new ArrayList<>();
     List<JdbcListedTable> chosen =
-        selection.query() == null
-            ? choose(dialect, selection, session, schema, notices)
-            : List.of();
+        selection.query() == null ? choose(dialect, selection, session, schema, views) : List.of();
     List<TableName> names = chosen.stream().map(JdbcListedTable::name).toList();
     Map<TableName, List<ListedColumn>> columns =
         names.isEmpty()
@@ -104,7 +114,7 @@ public final class JdbcSource implements Source {
               planner,
               null));
     }
-    return new JdbcSource(connections, tables, readers, notices);
+    return new JdbcSource(dialect, selection, connections, tables, readers, views);
   }
 
   private static List<JdbcListedTable> choose(
@@ -112,7 +122,7 @@ public final class JdbcSource implements Source {
       TableSelection selection,
       JdbcSession session,
       @Nullable String schema,
-      List<String> notices)
+      List<TableName> views)
       throws SQLException {
     boolean everySchema =
         dialect.readsEverySchema()
@@ -121,9 +131,7 @@ public final class JdbcSource implements Source {
                 .anyMatch(pattern -> TableName.parse(pattern).schema() != null);
     Map<TableName, JdbcListedTable> listed = new LinkedHashMap<>();
     List<JdbcListedTable> all = dialect.tables(session, everySchema);
-    notices.addAll(
-        selection.noticeOfViews(
-            all.stream().filter(JdbcListedTable::view).map(JdbcListedTable::name).toList()));
+    all.stream().filter(JdbcListedTable::view).map(JdbcListedTable::name).forEach(views::add);
     for (JdbcListedTable table : all) {
       if (JdbcStageNames.loadId(table.name().name()) == null
           && !(table.view() && selection.patterns().isEmpty())) {
@@ -175,8 +183,43 @@ public final class JdbcSource implements Source {
   }
 
   @Override
-  public List<String> notices() {
-    return notices;
+  public List<TableName> unreadViews() {
+    return views;
+  }
+
+  @Override
+  public Set<SourceName> selectedViews() {
+    return tables.stream()
+        .filter(table -> requireNonNull(table.relation().table()).view())
+        .map(Table::name)
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public DatabaseSchema schema(@Nullable String targetSystem) {
+    List<TableName> names =
+        tables.stream()
+            .map(table -> requireNonNull(table.relation().table()))
+            .filter(table -> !table.view())
+            .map(JdbcListedTable::name)
+            .toList();
+    JdbcSession session = connections.take();
+    try {
+      return dialect.schema(session, names, selection, targetSystem);
+    } catch (SQLException e) {
+      if (targetSystem == null && !session.isLost(e)) {
+        // A load does not fail for a count, as on a server with an older catalog.
+        return DatabaseSchema.of(new SqlSyntax("", Set.of(), Map.of()), null, List.of());
+      }
+      throw dialect
+          .database()
+          .failure(
+              "cannot read the schema of " + dialect.database().location(),
+              e,
+              ErrorCode.SOURCE_FAILED);
+    } finally {
+      connections.release(session);
+    }
   }
 
   @Override

@@ -1,9 +1,12 @@
 package dev.waybill.jdbc.read;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
 import dev.waybill.api.source.LowerBound;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.session.JdbcDatabase;
@@ -62,6 +65,16 @@ public interface SourceDialect {
   /** Starts a further reader's transaction: on the first one's view if that is shared. */
   default void join(JdbcSession session) throws SQLException {
     begin(session, List.of());
+  }
+
+  /** See {@link Source#schema}. Asked only where the connector has declared the ability. */
+  default DatabaseSchema schema(
+      JdbcSession session,
+      List<TableName> tables,
+      TableSelection selection,
+      @Nullable String targetSystem)
+      throws SQLException {
+    throw Ability.SCHEMA.notDeclared();
   }
 
   /** Whether closing a result waits for all of its rows, so that only disconnecting stops it. */

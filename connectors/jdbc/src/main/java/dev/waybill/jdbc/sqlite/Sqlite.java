@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** An SQLite file. */
 public final class Sqlite extends JdbcDatabase {
   private static final int WAIT_FOR_LOCK_MILLIS = 5000;
+  private static final String IN_MEMORY = ":memory:";
   private static final int OPEN_READ_ONLY = 0x1;
   private static final int OPEN_OR_CREATE = 0x2 | 0x4;
 
@@ -32,7 +33,7 @@ public final class Sqlite extends JdbcDatabase {
         (location.scheme().equals("jdbc") ? Location.of(location.afterScheme()) : location)
             .afterScheme()
             .replaceFirst("^//", "");
-    if (path.isEmpty() || path.equals(":memory:")) {
+    if (path.isEmpty() || path.equals(IN_MEMORY)) {
       throw new LoadException(
           ErrorCode.UNSUPPORTED_LOCATION,
           "%s names no file; write it as sqlite:PATH".formatted(location));
@@ -61,11 +62,19 @@ public final class Sqlite extends JdbcDatabase {
       settings.put("transaction_mode", "IMMEDIATE");
     }
     // As a URI, a question mark in the name stays a part of it.
+    return exists || access == Access.WRITE
+        ? connect(file.toUri().toString(), settings)
+        : connect(IN_MEMORY, settings);
+  }
+
+  /** An empty database that ends with the connection. */
+  Connection connectInMemory() throws SQLException {
+    return connect(IN_MEMORY, new Properties());
+  }
+
+  private static Connection connect(String name, Properties settings) throws SQLException {
     return JdbcDrivers.connect(
-        "org.sqlite.JDBC",
-        "org.xerial:sqlite-jdbc",
-        "jdbc:sqlite:" + (exists || access == Access.WRITE ? file.toUri() : ":memory:"),
-        settings);
+        "org.sqlite.JDBC", "org.xerial:sqlite-jdbc", "jdbc:sqlite:" + name, settings);
   }
 
   @Override

@@ -1,7 +1,12 @@
 package dev.waybill.jdbc.sqlite;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
+import dev.waybill.api.schema.DatabaseSchema;
 import dev.waybill.api.source.LowerBound;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -97,11 +102,24 @@ public final class SqliteSource implements SourceDialect {
       throws SQLException {
     List<ListedColumn> columns = new ArrayList<>();
     for (TableName table : tables) {
-      columns.addAll(
-          session.query(
-              "SELECT NULL, ?1, name, NOT \"notnull\", NULL, pk FROM pragma_table_xinfo(?1) WHERE hidden <> 1 ORDER BY cid",
-              ListedColumn::of,
-              table.name()));
+      try {
+        columns.addAll(
+            session.query(
+                "SELECT NULL, ?1, name, NOT \"notnull\", NULL, pk FROM pragma_table_xinfo(?1) WHERE hidden <> 1 ORDER BY cid",
+                ListedColumn::of,
+                table.name()));
+      } catch (SQLException e) {
+        // A virtual table needs its module, and a view its tables.
+        if (database.classify(e) != ErrorCode.INVALID_SQL) {
+          throw e;
+        }
+        String shown = Texts.printable(table.toString());
+        throw new LoadException(
+            ErrorCode.SOURCE_FAILED,
+            "cannot read table %s: %s; leave it out with --exclude '%s'"
+                .formatted(shown, database.reason(e), shown),
+            e);
+      }
     }
     return columns;
   }
@@ -138,6 +156,16 @@ public final class SqliteSource implements SourceDialect {
   @Override
   public List<ResultColumn> describe(PreparedStatement query, boolean stored) throws SQLException {
     return DeclaredColumns.of(query);
+  }
+
+  @Override
+  public DatabaseSchema schema(
+      JdbcSession session,
+      List<TableName> tables,
+      TableSelection selection,
+      @Nullable String targetSystem)
+      throws SQLException {
+    return new SqliteCatalog(database, session, targetSystem).read(tables, selection);
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.waybill.jdbc.type.JdbcColumnType;
 import dev.waybill.jdbc.write.Bookkeeping;
 import dev.waybill.jdbc.write.Ddl;
 import dev.waybill.jdbc.write.InsertSender;
+import dev.waybill.jdbc.write.JdbcDdl;
 import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.MergeSyntax;
 import dev.waybill.jdbc.write.OwnNames;
@@ -67,6 +68,11 @@ public final class SqliteTarget implements TargetDialect {
   @Override
   public MergeSyntax merges() {
     return new SqliteMerges(database);
+  }
+
+  @Override
+  public JdbcDdl ddl() {
+    return new SqliteDdl(this, database);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.waybill.jdbc.sqlserver;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
@@ -18,6 +20,7 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads SQL Server, on a snapshot where the database allows one. */
 public final class SqlServerSource implements SourceDialect {
@@ -98,6 +101,17 @@ public final class SqlServerSource implements SourceDialect {
   @Override
   public boolean drainsOnClose() {
     return true;
+  }
+
+  @Override
+  public DatabaseSchema schema(
+      JdbcSession session,
+      List<TableName> tables,
+      TableSelection selection,
+      @Nullable String targetSystem)
+      throws SQLException {
+    return new SqlServerCatalog()
+        .read(session, tables, defaultSchema(session), selection, targetSystem);
   }
 
   @Override

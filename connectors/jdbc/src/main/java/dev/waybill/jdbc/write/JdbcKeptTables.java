@@ -141,7 +141,7 @@ final class JdbcKeptTables implements KeptTables {
     session.execute(dialect.bookkeeping().createNotes(database.quote(notes)));
     List<String> statements =
         planned.isNew()
-            ? dialect.createTable(rows, planned.storedColumns(), planned.request())
+            ? planner.definition(planned, rows)
             : dialect.createScratch(ScratchTable.of(dialect, rows, planned, true));
     statements.forEach(session::execute);
   }

@@ -25,6 +25,7 @@ import dev.waybill.jdbc.type.ValueRule;
 import dev.waybill.jdbc.type.ValueRules;
 import dev.waybill.kit.sql.dialect.NewSqlTable;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,10 +48,31 @@ final class JdbcPlanner {
   private final Map<TableName, JdbcTable> planned = new HashMap<>();
   private boolean historyRequired;
 
+  /** Both null unless the load is a migration. */
+  private @Nullable SchemaMigration migration;
+
+  private @Nullable JdbcDdl ddl;
+
   JdbcPlanner(TargetDialect dialect, TargetSessions sessions) {
     this.dialect = dialect;
     this.database = dialect.database();
     this.sessions = sessions;
+  }
+
+  void migrate(SchemaMigration planned, JdbcDdl itsDdl) {
+    migration = planned;
+    ddl = itsDdl;
+  }
+
+  @Nullable SchemaMigration migration() {
+    return migration;
+  }
+
+  /** The statements that create a new table, under its own name or that of a stage. */
+  List<String> definition(JdbcTable table, TableName name) {
+    return migration == null
+        ? dialect.createTable(name, table.storedColumns(), table.request())
+        : List.of(migration.createTable(table.request().name(), name));
   }
 
   /** Notes that later loads will depend on this one's entry in the history. */
@@ -138,7 +160,12 @@ final class JdbcPlanner {
         boolean primary = request.primaryKey().contains(column.name());
         boolean key =
             primary || (work.newIndex().contains(column.name()) && !dialect.indexesLongText());
-        columns.add(newColumn(column.name(), column.type(), key, column.nullable() && !primary));
+        JdbcColumnType type =
+            migration == null
+                ? dialect.typeFor(column.type(), key, request)
+                : requireNonNull(ddl)
+                    .type(migration.wanted(request.name(), column), column.type(), request);
+        columns.add(newColumn(column.name(), column.type(), type, column.nullable() && !primary));
         if (column.comment() != null && !dialect.keepsComment(column.comment())) {
           notices.add(
               "the comment of column "
@@ -172,14 +199,9 @@ final class JdbcPlanner {
       statements.add("DROP TABLE " + database.quote(name));
     }
 
-    private JdbcColumn newColumn(String requested, DataType type, boolean key, boolean nullable) {
-      JdbcColumn column =
-          JdbcColumn.of(
-              dialect.spell(requested),
-              dialect.typeFor(type, key, request),
-              nullable,
-              false,
-              false);
+    private JdbcColumn newColumn(
+        String requested, DataType type, JdbcColumnType declared, boolean nullable) {
+      JdbcColumn column = JdbcColumn.of(dialect.spell(requested), declared, nullable, false, false);
       Optional.ofNullable(dialect.notice(type, column))
           .ifPresent(notice -> notices.add("column " + Texts.quote(column.name()) + " " + notice));
       return column;
@@ -214,7 +236,9 @@ final class JdbcPlanner {
     }
 
     private JdbcColumn add(ColumnChange change) {
-      JdbcColumn added = newColumn(change.column(), change.type(), false, true);
+      JdbcColumn added =
+          newColumn(
+              change.column(), change.type(), dialect.typeFor(change.type(), false, request), true);
       alterations.put(change, List.of(dialect.addColumn(name, added, change.type())));
       return added;
     }

@@ -97,7 +97,7 @@ final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
   }
 
   private List<String> definitionOf(TableName name) {
-    return dialect.createTable(name, table.storedColumns(), table.request());
+    return transaction.planner().definition(table, name);
   }
 
   @Override
@@ -171,7 +171,7 @@ final class JdbcSqlTable implements NewSqlTable, ExistingSqlTable {
     if (dialect.hasTransactionalDdl()) {
       dialect.rename(Map.of(stage(), table.name())).forEach(session()::execute);
     } else {
-      transaction.side().renameAtCommit(stage(), table);
+      transaction.side().renameAtCommit(stage(), table, transaction.planner().migration() == null);
     }
   }
 

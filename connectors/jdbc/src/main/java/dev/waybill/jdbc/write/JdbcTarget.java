@@ -4,6 +4,7 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.MigrationRequest;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
@@ -14,6 +15,7 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
@@ -94,6 +96,17 @@ public final class JdbcTarget extends SqlTarget {
   @Override
   protected TablePlan planTable(TableRequest request, TableWork work) {
     return database.call("cannot load table " + request.name(), () -> planner.plan(request, work));
+  }
+
+  @Override
+  protected SchemaMigration planMigration(MigrationRequest request) {
+    JdbcDdl ddl = dialect.ddl();
+    SchemaMigration migration = new SchemaMigration(request, ddl);
+    planner.migrate(migration, ddl);
+    if (migration.creates()) {
+      sessions.startEachWith(ddl.ignoreForeignKeys());
+    }
+    return migration;
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.NewSqlTable;
+import dev.waybill.kit.sql.dialect.SchemaBuilder;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -43,6 +44,8 @@ final class JdbcTransaction implements DatabaseTransaction {
   private final Map<JdbcSession, NamedLocks> locks = new HashMap<>();
   private @Nullable JdbcSession main;
   private List<TableName> ownTables = List.of();
+  private @Nullable Runnable afterCommit;
+  private @Nullable UncheckedKeys unchecked;
   private int stages;
   private int usersStatements;
   private boolean connectionLost;
@@ -79,6 +82,20 @@ final class JdbcTransaction implements DatabaseTransaction {
   /** The session of the transaction. */
   JdbcSession main() {
     return requireNonNull(main);
+  }
+
+  JdbcPlanner planner() {
+    return planner;
+  }
+
+  /** Has a step run once the rows are published. It must not throw. */
+  void afterCommit(Runnable step) {
+    afterCommit = step;
+  }
+
+  @Override
+  public SchemaBuilder schemaBuilder() {
+    return new JdbcSchemaBuilder(dialect, requireNonNull(planner.migration()), this);
   }
 
   SideTables side() {
@@ -149,6 +166,23 @@ final class JdbcTransaction implements DatabaseTransaction {
   }
 
   @Override
+  public void breakCircles(List<ForeignKey> keys, List<TableName> tables) {
+    String statement = dialect.suspendForeignKeys();
+    if (statement != null && !DatabaseTransaction.triesOrderFirst(database.context())) {
+      unchecked = new UncheckedKeys(database, tables);
+      database.run(database.cannotLoad(), () -> main().execute(statement));
+    }
+  }
+
+  @Override
+  public void beforeCommit() {
+    UncheckedKeys keys = unchecked;
+    if (keys != null) {
+      database.run(cannotCommit(), () -> keys.requireAllHold(main()));
+    }
+  }
+
+  @Override
   public boolean mayHaveKeptSplits() {
     return ownTables.stream().anyMatch(table -> table.name().startsWith(OwnNames.KEPT));
   }
@@ -205,6 +239,10 @@ final class JdbcTransaction implements DatabaseTransaction {
     } catch (SQLException e) {
       connectionLost = session.isLost(e) || side.isLost(e);
       throw database.failure(cannotCommit(), e, ErrorCode.TARGET_FAILED);
+    }
+    if (afterCommit != null) {
+      side.session().ignoreCancellation();
+      afterCommit.run();
     }
   }
 

@@ -79,9 +79,23 @@ final class SideTables {
     session().execute(statements.subList(1, statements.size()));
   }
 
-  void renameAtCommit(TableName stage, JdbcTable table) {
+  /**
+   * @param mayCopy whether the dialect may make the table anew from its plan instead
+   */
+  void renameAtCommit(TableName stage, JdbcTable table, boolean mayCopy) {
     renames.put(stage, table.name());
-    tablesOfStages.put(stage, table);
+    if (mayCopy) {
+      tablesOfStages.put(stage, table);
+    }
+  }
+
+  /** The name that a table has until the commit. */
+  TableName stageOf(TableName table) {
+    return renames.entrySet().stream()
+        .filter(name -> name.getValue().equals(table))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(table);
   }
 
   /** Has the commit's one step give a table a stage's name, under which it is then dropped. */

@@ -1,5 +1,6 @@
 package dev.waybill.jdbc.write;
 
+import dev.waybill.api.Ability;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.RowReader;
@@ -48,6 +49,19 @@ public interface TargetDialect {
   }
 
   Bookkeeping bookkeeping();
+
+  /** For {@link Ability#MIGRATE}, where the connector has declared it. */
+  default JdbcDdl ddl() {
+    throw Ability.MIGRATE.notDeclared();
+  }
+
+  /**
+   * The statement after which a transaction's session enforces no foreign key; null if it needs or
+   * has none.
+   */
+  default @Nullable String suspendForeignKeys() {
+    return null;
+  }
 
   /** Learns what it needs of the server, before anything else is asked. */
   default void inspect(JdbcSession session) throws SQLException {}

@@ -11,9 +11,33 @@ final class TargetSessions implements AutoCloseable {
   private final JdbcDatabase database;
   private final Deque<JdbcSession> idleWriters = new ArrayDeque<>();
   private @Nullable JdbcSession planning;
+  private volatile @Nullable String setUp;
 
   TargetSessions(JdbcDatabase database) {
     this.database = database;
+  }
+
+  /** Has each session that writes run a statement first. */
+  void startEachWith(String statement) {
+    setUp = statement;
+  }
+
+  private JdbcSession ready(JdbcSession session) {
+    String statement = setUp;
+    try {
+      if (statement != null) {
+        database.run(database.cannotLoad(), () -> session.execute(statement));
+      }
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private @Nullable JdbcSession openIfAllowed() {
+    JdbcSession opened = database.openIfAllowed(JdbcDatabase.Access.WRITE);
+    return opened == null ? null : ready(opened);
   }
 
   /** The session through which the target is looked at. */
@@ -31,25 +55,25 @@ final class TargetSessions implements AutoCloseable {
   JdbcSession open() {
     JdbcSession spare = planning;
     if (spare == null) {
-      return database.open(JdbcDatabase.Access.WRITE);
+      return ready(database.open(JdbcDatabase.Access.WRITE));
     }
-    JdbcSession opened = database.openIfAllowed(JdbcDatabase.Access.WRITE);
+    JdbcSession opened = openIfAllowed();
     if (opened != null) {
       return opened;
     }
     planning = null;
-    return spare;
+    return ready(spare);
   }
 
   /** Lends a session to one writer; null if the server allows no more. */
   @Nullable JdbcSession lendIfAllowed() {
     JdbcSession idle = idleWriter();
-    return idle != null ? idle : database.openIfAllowed(JdbcDatabase.Access.WRITE);
+    return idle != null ? idle : openIfAllowed();
   }
 
   JdbcSession lend() {
     JdbcSession idle = idleWriter();
-    return idle != null ? idle : database.open(JdbcDatabase.Access.WRITE);
+    return idle != null ? idle : ready(database.open(JdbcDatabase.Access.WRITE));
   }
 
   private synchronized @Nullable JdbcSession idleWriter() {

@@ -255,6 +255,21 @@ public final class ConnectionParameters {
     return properties;
   }
 
+  /** Those that libpq has a variable for, but for the ones that have done their work. */
+  Map<String, String> toEnvironment() {
+    Map<String, String> variables = new HashMap<>();
+    for (Parameter parameter : PARAMETERS) {
+      String value = get(parameter.name());
+      if (value != null
+          && !parameter
+              .variable()
+              .matches("|PG(SERVICE|CLIENTENCODING|TARGETSESSIONATTRS|LOADBALANCEHOSTS)")) {
+        variables.put(parameter.variable(), value);
+      }
+    }
+    return variables;
+  }
+
   /** The user's home folder, as libpq finds it. */
   Path home() {
     String home = environment.getOrDefault("HOME", "");

@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -36,6 +37,7 @@ public final class ConnectionSettings implements Serializable {
   private final Properties properties;
   private final List<Address> addresses;
   private final List<ServerKind> kinds;
+  private final Map<String, String> variables;
 
   /** Where the first connection went. The others share its snapshot or its stages. */
   private volatile @Nullable Address chosen;
@@ -45,6 +47,7 @@ public final class ConnectionSettings implements Serializable {
     addresses = addresses(parameters);
     kinds = ServerKind.wanted(parameters);
     properties = parameters.toProperties();
+    variables = parameters.toEnvironment();
     properties.put("PGHOST", addresses.stream().map(Address::host).collect(joining(",")));
     properties.put("PGPORT", addresses.stream().map(Address::port).collect(joining(",")));
     if (List.of("random", "true").contains(parameters.get("load_balance_hosts", ""))) {
@@ -162,6 +165,19 @@ public final class ConnectionSettings implements Serializable {
     return Stream.of("PGHOST", "PGPORT", "PGDBNAME")
         .map(properties::getProperty)
         .collect(joining(" "));
+  }
+
+  /**
+   * The variables with which one of PostgreSQL's own programs reaches the server that was chosen.
+   */
+  public Map<String, String> libpqEnvironment() {
+    Address address = requireNonNull(chosen);
+    Map<String, String> all = new HashMap<>(variables);
+    all.put("PGHOST", address.host().replaceAll("^\\[|]$", ""));
+    all.put("PGPORT", address.port());
+    all.put("PGUSER", properties.getProperty("user"));
+    all.put("PGDATABASE", properties.getProperty("PGDBNAME"));
+    return all;
   }
 
   public Location location() {

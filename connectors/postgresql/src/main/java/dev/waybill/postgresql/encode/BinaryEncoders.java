@@ -139,8 +139,13 @@ final class BinaryEncoders {
     };
   }
 
+  /**
+   * The binary form names the oid of the elements' type, which one that is yet to be made lacks.
+   */
   private static FieldEncoder.@Nullable Factory arrays(DataType delivered, PgType type) {
-    if (!PostgresTypes.isList(delivered) || PostgresTypes.addsDimension(delivered, type)) {
+    if (!PostgresTypes.isList(delivered)
+        || PostgresTypes.addsDimension(delivered, type)
+        || type.element().oid() == 0) {
       return null;
     }
     FieldEncoder.Factory elements = of(delivered.element(), type.element());

@@ -10,8 +10,8 @@ import dev.waybill.api.net.WaitNotice;
 import dev.waybill.api.source.LogRequest;
 import dev.waybill.api.source.LogSource;
 import dev.waybill.api.source.LoggedChanges;
+import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
-import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.postgresql.connect.ConnectionSettings;
 import dev.waybill.postgresql.connect.PgSession;
@@ -284,8 +284,8 @@ public final class PostgresLog implements LogSource {
   }
 
   @Override
-  public List<SourceTable> tables() {
-    return requireNonNull(source).tables();
+  public Source view() {
+    return requireNonNull(source);
   }
 
   @Override

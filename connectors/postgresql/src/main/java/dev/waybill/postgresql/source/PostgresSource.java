@@ -1,6 +1,7 @@
 package dev.waybill.postgresql.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
@@ -8,6 +9,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.schema.DatabaseSchema;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
@@ -25,6 +27,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a source: its chosen tables, locked, in one snapshot. */
 public final class PostgresSource implements Source {
@@ -32,6 +36,7 @@ public final class PostgresSource implements Source {
   private static final String QUERY = "the query";
   private static final Pattern QUERY_END = Pattern.compile(";(?:[;\\s]|--[^\\n'\"$]*+)*+\\z");
 
+  private final ConnectionSettings settings;
   private final Location location;
   private final TableSelection selection;
   private final Snapshot snapshot;
@@ -42,12 +47,15 @@ public final class PostgresSource implements Source {
 
   private final List<PostgresSourceTable> tables = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
+  private List<SourceRelation> relations = List.of();
+  private List<TableFamily> families = List.of();
 
   private PostgresSource(
       ConnectionSettings settings,
       TableSelection selection,
       boolean takesVisibleRows,
       LoadContext context) {
+    this.settings = settings;
     this.location = settings.location();
     this.takesVisibleRows = takesVisibleRows;
     this.context = context;
@@ -156,13 +164,12 @@ public final class PostgresSource implements Source {
    * @param known tables to lock first; it gains those that are found
    */
   private List<String> start(PgSession session, Set<String> known) throws SQLException {
-    List<TableFamily> families = List.of();
     ServerEncoding encoding;
     try {
       TableLocks.lock(session, known);
       encoding = Encodings.of(session);
       if (selection.query() == null) {
-        families = chooseAndLock(session, encoding, known);
+        chooseAndLock(session, encoding, known);
       }
     } catch (SQLException e) {
       if (!ServerErrors.is(e, "42P01", "3F000")) {
@@ -182,7 +189,7 @@ public final class PostgresSource implements Source {
     CopyScanPlanner planner = new CopyScanPlanner(snapshot, selection.splitBy(), encoding, context);
     Database database = new Database(snapshot, planner, new RowVersions(snapshot, planner));
     if (selection.query() == null) {
-      addTables(session, families, new TableFacts(session, families, encoding), database);
+      addTables(session, new TableFacts(session, families, encoding), database);
     } else {
       List<String> secured =
           TableLocks.secured(session).stream().map(PostgresSource::securityNotice).toList();
@@ -202,19 +209,12 @@ public final class PostgresSource implements Source {
         + "\n) AS query";
   }
 
-  private List<TableFamily> chooseAndLock(
-      PgSession session, ServerEncoding encoding, Set<String> known) throws SQLException {
-    List<SourceRelation> all = SourceRelation.list(session, encoding);
-    List<TableFamily> families =
-        TableFamily.choose(all, selection, defaultSchema(session), location);
-    notices.addAll(
-        selection.noticeOfViews(
-            all.stream()
-                .filter(each -> !each.isTable() && !each.isInternal() && each.parents().isEmpty())
-                .map(SourceRelation::name)
-                .toList()));
+  private void chooseAndLock(PgSession session, ServerEncoding encoding, Set<String> known)
+      throws SQLException {
+    relations = SourceRelation.list(session, encoding);
+    families = TableFamily.choose(relations, selection, defaultSchema(session), location);
     if (selection.patterns().isEmpty()) {
-      all.stream()
+      relations.stream()
           .filter(SourceRelation::isGuestOfExtension)
           .map(table -> Texts.printable(new TableName(table.schema(), "*").toString()))
           .distinct()
@@ -233,6 +233,7 @@ public final class PostgresSource implements Source {
                     SourceErrors.cannotRead("table " + root.name()),
                     Texts.printable(root.name().toString())));
       }
+      requireOnThisServer(family);
       if (root.isTable() && root.granted()) {
         known.add(root.sql());
       } else {
@@ -246,7 +247,19 @@ public final class PostgresSource implements Source {
         lockByReading(session, "table " + family.root().name(), family.root().sql());
       }
     }
-    return families;
+  }
+
+  private static void requireOnThisServer(TableFamily family) {
+    SourceRelation missing =
+        family.members().filter(member -> !member.stored()).findFirst().orElse(null);
+    if (missing != null) {
+      throw new LoadException(
+          ErrorCode.SOURCE_FAILED,
+          "%s: it is unlogged, so a standby does not have its rows; read it from the primary, or leave it out with --exclude '%s'"
+              .formatted(
+                  SourceErrors.cannotRead("table " + missing.name()),
+                  Texts.printable(missing.name().toString())));
+    }
   }
 
   private static String defaultSchema(PgSession session) throws SQLException {
@@ -266,9 +279,7 @@ public final class PostgresSource implements Source {
     }
   }
 
-  private void addTables(
-      PgSession session, List<TableFamily> families, TableFacts facts, Database shared)
-      throws SQLException {
+  private void addTables(PgSession session, TableFacts facts, Database shared) throws SQLException {
     String database = session.texts("SELECT current_database()").get(0);
     String defaultSchema = defaultSchema(session);
     for (TableFamily family : families) {
@@ -304,6 +315,28 @@ public final class PostgresSource implements Source {
   @Override
   public List<SourceTable> tables() {
     return List.copyOf(tables);
+  }
+
+  @Override
+  public List<TableName> unreadViews() {
+    return relations.stream()
+        .filter(each -> !each.isTable() && !each.isInternal() && each.parents().isEmpty())
+        .map(SourceRelation::name)
+        .toList();
+  }
+
+  @Override
+  public Set<SourceName> selectedViews() {
+    return IntStream.range(0, families.size())
+        .filter(i -> !families.get(i).root().isTable())
+        .mapToObj(i -> tables.get(i).name())
+        .collect(toSet());
+  }
+
+  @Override
+  public DatabaseSchema schema(@Nullable String targetSystem) {
+    SchemaReader reader = new SchemaReader(settings, selection, relations, families, snapshot);
+    return inSnapshot(session -> reader.read(session, defaultSchema(session), targetSystem));
   }
 
   public List<LoggableTable> loggableTables() {

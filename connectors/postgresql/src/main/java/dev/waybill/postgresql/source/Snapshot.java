@@ -53,6 +53,7 @@ final class Snapshot implements QueryRunner, AutoCloseable {
   private final Cancellation.Registration cancelling;
   private final Deque<PgSession> idleHelpers = new ArrayDeque<>();
   private String joining = "";
+  private @Nullable String exported;
   private boolean mainBusy;
   private int helpers;
   private int mostHelpers;
@@ -76,9 +77,11 @@ final class Snapshot implements QueryRunner, AutoCloseable {
   synchronized void share(boolean wholeTables) throws SQLException {
     String tuning = wholeTables ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "";
     // Exporting fails the transaction where it is not allowed, and cannot be done in a savepoint.
-    if (context.jobs() > 1
-        && main.isTrue("has_function_privilege('pg_export_snapshot()', 'EXECUTE')")) {
-      String name = Sql.literal(main.texts("SELECT pg_export_snapshot()").get(0));
+    if (main.isTrue("has_function_privilege('pg_export_snapshot()', 'EXECUTE')")) {
+      exported = main.texts("SELECT pg_export_snapshot()").get(0);
+    }
+    if (context.jobs() > 1 && exported != null) {
+      String name = Sql.literal(exported);
       joining =
           BEGIN + "SET TRANSACTION SNAPSHOT " + name + "; " + SETTINGS + HELPER_SETTINGS + tuning;
       mostHelpers = context.jobs() - 1;
@@ -122,6 +125,16 @@ final class Snapshot implements QueryRunner, AutoCloseable {
   @Override
   public synchronized @Nullable ExportedSnapshot shared() {
     return joining.isEmpty() ? null : new ExportedSnapshot(settings, joining);
+  }
+
+  /** The name by which another program can read the same snapshot. */
+  synchronized String exportedName() {
+    if (exported == null) {
+      throw new LoadException(
+          ErrorCode.ACCESS_DENIED,
+          "this user may not export a snapshot, as pg_dump needs; grant EXECUTE on pg_export_snapshot()");
+    }
+    return exported;
   }
 
   /** The server and database, however they were chosen. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param granted whether the user may read the whole of it, system columns too
  * @param secured whether row-level security applies to the user
  * @param paged whether it is an ordinary heap, whose rows can be read by page
+ * @param stored whether this server has its rows, as a standby does not of an unlogged table
  * @param named whether its name is text; if not, it is escaped and no SQL can name it
  */
 record SourceRelation(
@@ -36,6 +37,7 @@ record SourceRelation(
     boolean secured,
     boolean paged,
     boolean named,
+    boolean stored,
     @Nullable String comment) {
   private static final String TIMESCALE_PREFIX = "_timescaledb_";
   private static final String LIST =
@@ -48,10 +50,12 @@ record SourceRelation(
           WHERE classid = 'pg_namespace'::regclass AND objid = n.oid AND deptype = 'e'),
         has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(n.oid, 'USAGE'),
         relrowsecurity AND row_security_active(c.oid),
-        relam = (SELECT oid FROM pg_am WHERE amname = 'heap'), %s
+        relam = (SELECT oid FROM pg_am WHERE amname = 'heap'), %s,
+        relpersistence <> 'u' OR NOT pg_is_in_recovery()
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_'
         AND nspname <> 'information_schema' AND relname !~ '^_waybill_stage_'
+        AND nspname !~ '^_waybill_stage_'
       ORDER BY nspname, relname""";
 
   /** One policy lets the user read every row, and none restricts that. Role 0 is PUBLIC. */
@@ -84,6 +88,7 @@ record SourceRelation(
               row.getBoolean(9),
               row.getBoolean(10) && !compressible.getOrDefault(oid, false),
               encoding.isText(row.getBytes(2)) && encoding.isText(row.getBytes(3)),
+              row.getBoolean(12),
               comment(row.getBytes(11), encoding));
         });
   }

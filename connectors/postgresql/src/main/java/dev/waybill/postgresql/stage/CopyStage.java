@@ -8,6 +8,7 @@ import dev.waybill.api.target.WriteAccount;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.source.CopyScanPlanner;
@@ -53,7 +54,7 @@ public abstract class CopyStage implements StageTable {
         .plan(
             rows,
             new ReadRequest(
-                null,
+                Sql.names(destination.format().columns()),
                 null,
                 destination.format().deliveredTypes(),
                 Map.of(),
@@ -216,7 +217,10 @@ public abstract class CopyStage implements StageTable {
 
     @Override
     public long count(SqlSession transaction) {
-      return transaction.count(name());
+      return StageQueryRunner.withoutLocks(
+          sessions.main(),
+          destination.action(),
+          session -> session.query("SELECT count(*) FROM " + name(), row -> row.getLong(1)).get(0));
     }
 
     @Override

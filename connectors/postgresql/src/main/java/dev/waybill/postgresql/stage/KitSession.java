@@ -52,6 +52,18 @@ public final class KitSession implements SqlSession {
         action, session -> session.query(SqlSession.inline(sql, Sql::literal, texts), reader));
   }
 
+  /** The driver would hold a whole result. */
+  @Override
+  public long forEach(String sql, RowAction action) {
+    execute("DECLARE waybill_each CURSOR FOR " + sql);
+    long rows = 0;
+    for (long fetched = 1; fetched > 0; rows += fetched) {
+      fetched = SqlSession.super.forEach("FETCH 1000 FROM waybill_each", action);
+    }
+    execute("CLOSE waybill_each");
+    return rows;
+  }
+
   @Override
   public boolean insertIfNew(String sql, String... texts) {
     return execute(sql + " ON CONFLICT DO NOTHING", texts) > 0;

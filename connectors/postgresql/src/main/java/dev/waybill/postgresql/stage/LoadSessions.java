@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt's sessions: the main one, whose transaction publishes everything, and up to {@code
@@ -85,6 +86,20 @@ public final class LoadSessions implements AutoCloseable {
   /** One more session, which the caller closes. */
   public PgSession connect() {
     return PgSession.open(settings, context, PgSession.BEGIN, PgSession.PATIENCE);
+  }
+
+  /**
+   * One more session for work like a helper's, which the caller closes; null if there is no room.
+   */
+  public @Nullable PgSession connectIfRoom() {
+    try {
+      return PgSession.open(settings, context, HELPER_BEGIN, PgSession.patience(pooled));
+    } catch (LoadException e) {
+      if (e.getCause() instanceof SQLException cause && ServerErrors.meansNoRoom(cause)) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   public SharedSession main() {
@@ -236,16 +251,11 @@ public final class LoadSessions implements AutoCloseable {
   /** The main session stands in if there is no room for a second. */
   private synchronized SharedSession helper(int number) {
     if (number >= helpers.size() && helpers.size() < most) {
-      try {
-        helpers.add(
-            new SharedSession(
-                PgSession.open(settings, context, HELPER_BEGIN, PgSession.patience(pooled)),
-                context));
-      } catch (LoadException e) {
-        if (!(e.getCause() instanceof SQLException cause && ServerErrors.meansNoRoom(cause))) {
-          throw e;
-        }
+      PgSession session = connectIfRoom();
+      if (session == null) {
         most = helpers.size();
+      } else {
+        helpers.add(new SharedSession(session, context));
       }
     }
     return helpers.isEmpty() ? main : helpers.get(number % helpers.size());

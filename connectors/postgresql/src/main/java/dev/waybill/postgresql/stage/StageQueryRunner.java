@@ -41,7 +41,19 @@ final class StageQueryRunner implements QueryRunner {
 
   @Override
   public <T> T call(String subject, PgSession.Work<T> work) {
-    return main.call(SourceErrors.cannotRead(subject), work);
+    return withoutLocks(main, SourceErrors.cannotRead(subject), work);
+  }
+
+  /** Reads, and frees the locks that this took: another session may be about to index the table. */
+  static <T> T withoutLocks(SharedSession main, String action, PgSession.Work<T> work) {
+    return main.call(
+        action,
+        session -> {
+          session.execute("SAVEPOINT waybill_staged");
+          T result = work.run(session);
+          session.execute("ROLLBACK TO waybill_staged; RELEASE waybill_staged");
+          return result;
+        });
   }
 
   @Override

@@ -116,7 +116,7 @@ final class NewTablePlan implements PgTablePlan {
         .withTypes(session, nativeTypes);
   }
 
-  private static void checkColumns(TableRequest request) {
+  static void checkColumns(TableRequest request) {
     if (request.columns().size() > MOST_COLUMNS) {
       throw refusal(
           ErrorCode.LIMIT_EXCEEDED,

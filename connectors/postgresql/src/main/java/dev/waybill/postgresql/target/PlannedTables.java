@@ -8,10 +8,12 @@ import dev.waybill.postgresql.catalog.PgTable;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The latest plan of each of a load's tables, by the names that the engine uses. Thread-safe. */
 final class PlannedTables {
   private final Map<TableName, NewTablePlan> created = new ConcurrentHashMap<>();
+  private final Map<TableName, MigratedTablePlan> migrated = new ConcurrentHashMap<>();
   private final Map<TableName, ExistingTablePlan> existing = new ConcurrentHashMap<>();
 
   TablePlan add(NewTablePlan table) {
@@ -26,6 +28,16 @@ final class PlannedTables {
     created.remove(plan.request().name());
     existing.put(plan.request().name(), table);
     return plan;
+  }
+
+  TablePlan add(MigratedTablePlan table) {
+    TablePlan plan = table.plan();
+    migrated.put(plan.request().name(), table);
+    return plan;
+  }
+
+  MigratedTablePlan migrated(TableName name) {
+    return requireNonNull(migrated.get(name));
   }
 
   PgTablePlan get(TableName name) {
@@ -43,7 +55,10 @@ final class PlannedTables {
 
   /** The tables that the load creates, with their schemas. */
   List<TableName> created() {
-    return created.values().stream().map(NewTablePlan::created).toList();
+    return Stream.concat(
+            created.values().stream().map(NewTablePlan::created),
+            migrated.values().stream().map(MigratedTablePlan::created))
+        .toList();
   }
 
   boolean haveForeignKeys() {

@@ -6,7 +6,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
-import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.kit.sql.dialect.KeptTables;
@@ -20,9 +19,7 @@ import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.copy.RowScreen;
-import dev.waybill.postgresql.copy.SharedSession;
 import dev.waybill.postgresql.stage.CopyStage;
-import dev.waybill.postgresql.stage.CopyWriter;
 import dev.waybill.postgresql.stage.KitSession;
 import dev.waybill.postgresql.stage.LoadSessions;
 import java.sql.SQLException;
@@ -200,9 +197,7 @@ final class PostgresKeptTables implements KeptTables {
 
   @Override
   public int maxWriters() {
-    LoadSessions all = sessions.get();
-    all.start();
-    return all.hasHelper() ? all.context().jobs() : 1;
+    return KeptSplitWriter.mostAtOnce(sessions.get());
   }
 
   @Override
@@ -210,9 +205,9 @@ final class PostgresKeptTables implements KeptTables {
     LoadSessions all = sessions.get();
     all.start();
     CopyDestination destination = destination(screen(all));
-    KeptSplitWriter writer = new KeptSplitWriter(destination, split, all, notes);
+    KeptSplitWriter writer = new KeptSplitWriter(destination, split, all, notes, action);
     try {
-      writer.own.run(action, session -> requireOurs(session, "ROW EXCLUSIVE"));
+      writer.session().run(action, session -> requireOurs(session, "ROW EXCLUSIVE"));
     } catch (RuntimeException e) {
       writer.close();
       throw e;
@@ -239,41 +234,5 @@ final class PostgresKeptTables implements KeptTables {
     LoadSessions all = sessions.get();
     all.main().run(action, session -> requireOurs(session, "EXCLUSIVE"));
     return new CopyStage.Filled(stageTable(), destination(null), all);
-  }
-
-  /** One transaction, on a session of its own, that copies a split's rows and adds its note. */
-  private final class KeptSplitWriter extends CopyWriter {
-    private final LoadSessions all;
-    private final SharedSession own;
-    private final NoteWriter notes;
-    private boolean kept;
-
-    KeptSplitWriter(CopyDestination destination, int split, LoadSessions all, NoteWriter notes) {
-      super(destination, split);
-      this.all = all;
-      this.notes = notes;
-      own = all.take();
-    }
-
-    @Override
-    protected SharedSession session() {
-      return own;
-    }
-
-    @Override
-    public Receipt finish(String note) {
-      notes.write(KitSession.on(own, action), note);
-      own.run(action, PgSession::commitAndChain);
-      kept = true;
-      return super.finish(note);
-    }
-
-    @Override
-    public void close() {
-      if (!kept) {
-        own.close();
-      }
-      all.giveBack(own);
-    }
   }
 }

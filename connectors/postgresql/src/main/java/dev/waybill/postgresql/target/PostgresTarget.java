@@ -7,6 +7,7 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.source.Source;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
+import dev.waybill.api.target.MigrationRequest;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.kit.sql.SqlTarget;
@@ -14,6 +15,7 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import dev.waybill.postgresql.catalog.Inheritance;
 import dev.waybill.postgresql.catalog.NativeTypes;
 import dev.waybill.postgresql.catalog.PgTable;
@@ -26,12 +28,14 @@ import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.history.HistoryTables;
 import dev.waybill.postgresql.history.PostgresHistory;
+import dev.waybill.postgresql.migrate.HiddenTables;
 import dev.waybill.postgresql.source.PostgresSource;
 import dev.waybill.postgresql.stage.LoadSessions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -51,6 +55,9 @@ public final class PostgresTarget extends SqlTarget {
   private boolean handedOver;
 
   private @Nullable Publications publications;
+
+  /** Null unless the load is a migration. */
+  private @Nullable HiddenTables hidden;
 
   /** The table whose report says what concerns the whole load. */
   private @Nullable TableName firstPlanned;
@@ -99,6 +106,17 @@ public final class PostgresTarget extends SqlTarget {
   @Override
   public String dialect() {
     return NativeTypes.DIALECT;
+  }
+
+  @Override
+  public String plainName(String name) {
+    return super.plainName(name).toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  protected SchemaMigration planMigration(MigrationRequest request) {
+    hidden = HiddenTables.start(request, this::sessions);
+    return hidden.migration();
   }
 
   @Override
@@ -156,7 +174,9 @@ public final class PostgresTarget extends SqlTarget {
       DroppedTable.requireDroppable(
           session, request.name(), requireNonNull(described.get(request.name())), context.loadId());
     }
-    if (existing == null) {
+    if (existing == null && hidden != null) {
+      return planned.add(new MigratedTablePlan(session, request, hidden.migration(), nativeTypes));
+    } else if (existing == null) {
       return planned.add(NewTablePlan.plan(session, request, catalog, nativeTypes, known));
     }
     PgTable table = requireNonNull(described.get(existing.name()));
@@ -209,12 +229,14 @@ public final class PostgresTarget extends SqlTarget {
 
   @Override
   protected KeptTables keptTables(TableName table) {
-    return new PostgresKeptTables(table, described.get(table), this::sessions, planned);
+    return hidden != null && hidden.migration().request().resumes()
+        ? new MigratedKeptTables(table, hidden, this::sessions, planned)
+        : new PostgresKeptTables(table, described.get(table), this::sessions, planned);
   }
 
   @Override
   protected synchronized DatabaseTransaction openTransaction() {
-    DatabaseTransaction transaction = new PostgresTransaction(sessions(), planned);
+    DatabaseTransaction transaction = new PostgresTransaction(sessions(), planned, hidden);
     handedOver = true;
     return transaction;
   }

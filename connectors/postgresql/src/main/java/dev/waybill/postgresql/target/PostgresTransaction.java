@@ -13,9 +13,12 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.ExistingSqlTable;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.NewSqlTable;
+import dev.waybill.kit.sql.dialect.SchemaBuilder;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.copy.SharedSession;
+import dev.waybill.postgresql.migrate.HiddenTables;
+import dev.waybill.postgresql.migrate.PostgresSchemaBuilder;
 import dev.waybill.postgresql.stage.KitSession;
 import dev.waybill.postgresql.stage.LoadSessions;
 import dev.waybill.postgresql.stage.StageRegistry;
@@ -42,9 +45,20 @@ final class PostgresTransaction implements DatabaseTransaction {
   private final SharedSession main;
   private final PlannedTables planned;
   private final StageRegistry stages = new StageRegistry();
+
+  /** Null unless the load is a migration. */
+  private final @Nullable PostgresSchemaBuilder builder;
+
+  /** Null unless it is one that makes its tables. */
+  private final @Nullable HiddenTables hidden;
+
+  private final DeferredKeys deferred = new DeferredKeys();
+  private boolean hasCircle;
   private @Nullable TransactionId pending;
 
-  PostgresTransaction(LoadSessions sessions, PlannedTables planned) {
+  PostgresTransaction(LoadSessions sessions, PlannedTables planned, @Nullable HiddenTables hidden) {
+    builder = hidden == null ? null : new PostgresSchemaBuilder(sessions, hidden);
+    this.hidden = hidden != null && hidden.migration().creates() ? hidden : null;
     this.sessions = sessions;
     this.planned = planned;
     main = sessions.main();
@@ -57,6 +71,9 @@ final class PostgresTransaction implements DatabaseTransaction {
     if (!labels.isEmpty()) {
       sessions.store(
           "cannot add a label to an enum", session -> session.execute(String.join("; ", labels)));
+    }
+    if (hidden != null) {
+      hidden.open(sessions);
     }
     main.execute(
         CANNOT_START,
@@ -71,7 +88,10 @@ final class PostgresTransaction implements DatabaseTransaction {
 
   @Override
   public NewSqlTable newTable(TablePlan plan) {
-    return planned.created(plan.request().name()).in(sessions, stages);
+    TableName name = plan.request().name();
+    return builder == null
+        ? planned.created(name).in(sessions, stages)
+        : planned.migrated(name).in(sessions, stages, builder);
   }
 
   @Override
@@ -100,11 +120,36 @@ final class PostgresTransaction implements DatabaseTransaction {
   }
 
   @Override
+  public void breakCircles(List<ForeignKey> keys, List<TableName> tables) {
+    hasCircle = true;
+    if (DatabaseTransaction.triesOrderFirst(sessions.context())) {
+      return;
+    }
+    for (ForeignKey key : keys) {
+      long child = planned.existing(key.child()).table().oid();
+      long parent = planned.existing(key.parent()).table().oid();
+      if (!main.call(CANNOT_START, session -> deferred.defer(session, child, parent))
+          && !sessions.context().keepsRawText()) {
+        throw new LoadException(
+            ErrorCode.CONSTRAINT_VIOLATED,
+            "a row was refused, and tables %s and %s refer to each other; to fill both, load as the owner of %1$s or make its foreign key DEFERRABLE"
+                .formatted(key.child(), key.parent()));
+      }
+    }
+  }
+
+  @Override
   public Map<TableName, Long> emptyTogether(
       List<TableName> childrenFirst, ToLongFunction<TableName> deleteAll) {
     List<TableEmptier> emptiers =
         childrenFirst.stream().map(name -> planned.existing(name).emptier()).toList();
-    return main.call(CANNOT_START, session -> TableEmptier.runTogether(session, emptiers));
+    return main.call(
+        CANNOT_START, session -> TableEmptier.runTogether(session, emptiers, hasCircle));
+  }
+
+  @Override
+  public SchemaBuilder schemaBuilder() {
+    return requireNonNull(builder);
   }
 
   @Override
@@ -139,11 +184,15 @@ final class PostgresTransaction implements DatabaseTransaction {
   public void beforeCommit() {
     sessions.shareAll(CANNOT_COMMIT);
     main.executeLater(CANNOT_COMMIT, "SET CONSTRAINTS ALL IMMEDIATE");
+    deferred.restoration().forEach(statement -> main.executeLater(CANNOT_COMMIT, statement));
   }
 
   @Override
   public void prepareCommit() {
     main.run(CANNOT_COMMIT, stages::dropSchema);
+    if (hidden != null) {
+      main.run(CANNOT_COMMIT, hidden::dropSchemas);
+    }
     pending = main.call(CANNOT_COMMIT, TransactionId::of);
     main.ignoreCancellation();
   }
@@ -169,15 +218,21 @@ final class PostgresTransaction implements DatabaseTransaction {
 
   @Override
   public void rollBack() {
+    if (builder != null) {
+      builder.close();
+    }
     sessions.close();
   }
 
   @Override
   public void close(CommitOutcome outcome) {
     sessions.close();
-    if (outcome == CommitOutcome.NOT_COMMITTED && stages.any()) {
+    if (outcome == CommitOutcome.NOT_COMMITTED && (stages.any() || hidden != null)) {
       try (PgSession session = sessions.connect()) {
         stages.discard(session);
+        if (hidden != null) {
+          hidden.discard(session);
+        }
       } catch (SQLException | LoadException ignored) {
         // The next load sweeps them.
       }

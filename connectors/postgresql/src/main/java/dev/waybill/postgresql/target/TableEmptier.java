@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Removes a table's old rows, and no other table's. */
@@ -160,15 +161,24 @@ final class TableEmptier {
     }
   }
 
-  /** Empties tables that refer to each other, and returns how many rows each had. */
-  static Map<TableName, Long> runTogether(PgSession session, List<TableEmptier> childrenFirst)
-      throws SQLException {
+  /**
+   * Empties tables that refer to each other, and returns how many rows each had.
+   *
+   * @param inCircle whether no order would do
+   */
+  static Map<TableName, Long> runTogether(
+      PgSession session, List<TableEmptier> childrenFirst, boolean inCircle) throws SQLException {
     List<PgTable> together = childrenFirst.stream().map(each -> each.relation).toList();
     for (TableEmptier each : childrenFirst) {
       each.lock(session, together);
     }
     Map<TableName, Long> removed = new HashMap<>();
     List<TableEmptier> truncated = childrenFirst.stream().filter(each -> each.truncates).toList();
+    if (inCircle
+        && truncated.isEmpty()
+        && together.stream().noneMatch(table -> table.has(Trait.RULES))) {
+      return deleteAtOnce(session, childrenFirst);
+    }
     for (TableEmptier each : childrenFirst) {
       removed.put(
           each.name,
@@ -188,9 +198,30 @@ final class TableEmptier {
     return removed;
   }
 
+  /** Foreign keys are tested only at the end of a statement, even those with RESTRICT. */
+  private static Map<TableName, Long> deleteAtOnce(PgSession session, List<TableEmptier> tables)
+      throws SQLException {
+    StringJoiner deletes = new StringJoiner(", ", "WITH ", " ");
+    StringJoiner counts = new StringJoiner(" UNION ALL ");
+    for (int i = 0; i < tables.size(); i++) {
+      deletes.add("d%s AS (%s RETURNING 1)".formatted(i, tables.get(i).statement()));
+      counts.add("SELECT %s, count(*) FROM d%<s".formatted(i));
+    }
+    Map<TableName, Long> removed = new HashMap<>();
+    session
+        .query(
+            deletes.toString() + counts,
+            row -> Map.entry(tables.get(row.getInt(1)).name, row.getLong(2)))
+        .forEach(count -> removed.put(count.getKey(), count.getValue()));
+    for (TableEmptier each : tables) {
+      each.requireGone(session, "true");
+    }
+    return removed;
+  }
+
   /** Returns how many rows went. */
   long run(PgSession session) throws SQLException {
-    return requireNonNull(runTogether(session, List.of(this)).get(name));
+    return requireNonNull(runTogether(session, List.of(this), false).get(name));
   }
 
   /** The same for the rows that meet a condition. */
@@ -236,6 +267,11 @@ final class TableEmptier {
           ServerErrors.text(e)
               + "; make that foreign key DEFERRABLE, or remove the rows that refer to this table");
     }
+    requireGone(session, condition);
+    return deleted;
+  }
+
+  private void requireGone(PgSession session, String condition) throws SQLException {
     if (relation.has(Trait.TRIGGERS, Trait.RULES, Trait.POLICIES)
         && mayRead(session)
         && session.isTrue(
@@ -244,7 +280,6 @@ final class TableEmptier {
           ErrorCode.CONSTRAINT_VIOLATED,
           "a trigger, rule or policy keeps old rows from being deleted; disable it, or use --mode append");
     }
-    return deleted;
   }
 
   private boolean mayRead(PgSession session) throws SQLException {

@@ -83,7 +83,15 @@ public record PgType(
     return new PgType(family, oid, modifier, ',', '.', members);
   }
 
-  static PgType arrayOf(PgType element) {
+  public static PgType varchar(int length) {
+    return of(Family.VARCHAR, Family.VARCHAR.oid, length + HEADER, List.of());
+  }
+
+  public static PgType numeric(int precision, int scale) {
+    return of(Family.NUMERIC, Family.NUMERIC.oid, (precision << 16 | scale) + HEADER, List.of());
+  }
+
+  public static PgType arrayOf(PgType element) {
     return of(Family.ARRAY, 0, -1, List.of(new Member("", element)));
   }
 

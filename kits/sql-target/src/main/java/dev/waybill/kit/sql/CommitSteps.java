@@ -57,8 +57,14 @@ final class CommitSteps {
     afterCommit.add(step);
   }
 
-  synchronized void runBeforeCommit() {
+  /** Runs the tables' own steps that have not run yet. */
+  synchronized void finishTables() {
     tables.forEach(Runnable::run);
+    tables.clear();
+  }
+
+  synchronized void runBeforeCommit() {
+    finishTables();
     afterTables.forEach(Runnable::run);
   }
 

@@ -5,6 +5,8 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.connector.Abilities;
 import dev.waybill.api.target.KeptSplits;
 import dev.waybill.api.target.LoadHistory;
+import dev.waybill.api.target.Migration;
+import dev.waybill.api.target.MigrationRequest;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
@@ -13,8 +15,11 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.DdlDialect;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An SQL database as a target. A connector describes and plans tables, and gives the kit its
@@ -24,6 +29,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public abstract class SqlTarget implements Target {
   private final Map<TableName, TablePlan> plans = new ConcurrentHashMap<>();
   private final Map<TableName, KeptNotes> claims = new ConcurrentHashMap<>();
+
+  private @Nullable SchemaMigration migration;
 
   /** What the kit gives every target. */
   public static Abilities abilities(String system) {
@@ -49,9 +56,23 @@ public abstract class SqlTarget implements Target {
   /** Names the tables that keep a table's splits. It neither claims nor creates them. */
   protected abstract KeptTables keptTables(TableName table);
 
+  /** For {@link Ability#MIGRATE}: gives the kit the database's {@link DdlDialect}. */
+  protected SchemaMigration planMigration(MigrationRequest request) {
+    throw Ability.MIGRATE.notDeclared();
+  }
+
+  @Override
+  public final Migration migrate(MigrationRequest request) {
+    migration = planMigration(request);
+    return migration;
+  }
+
   @Override
   public final TablePlan plan(TableRequest request) {
     TablePlan plan = planTable(request, TableWork.of(request));
+    if (migration != null && migration.creates()) {
+      plan = migration.draft(plan);
+    }
     plans.put(request.name(), plan);
     return plan;
   }
@@ -78,6 +99,7 @@ public abstract class SqlTarget implements Target {
         claims,
         this::keptTables,
         this::historyLayout,
-        hasTransactionalDdl());
+        hasTransactionalDdl(),
+        migration);
   }
 }

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toList;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
+import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.CommitOutcome;
@@ -23,7 +24,11 @@ import dev.waybill.kit.sql.dialect.DatabaseTransaction;
 import dev.waybill.kit.sql.dialect.ForeignKey;
 import dev.waybill.kit.sql.dialect.HistoryLayout;
 import dev.waybill.kit.sql.dialect.KeptTables;
+import dev.waybill.kit.sql.dialect.SchemaBuilder;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.BrokenRows;
+import dev.waybill.kit.sql.schema.ParentsFirst;
+import dev.waybill.kit.sql.schema.SchemaMigration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +54,7 @@ final class SqlTransaction implements Transaction {
   private final boolean transactionalDdl;
   private final Map<TableName, TableLoad> loads = new ConcurrentHashMap<>();
   private final CommitSteps steps;
+  private final @Nullable SchemaMigration migration;
 
   /** Where DDL commits, the tables whose columns are still to be changed. */
   private final Queue<TableName> toAlter = new ArrayDeque<>();
@@ -61,7 +68,9 @@ final class SqlTransaction implements Transaction {
       Map<TableName, KeptNotes> claims,
       Function<TableName, KeptTables> keptTables,
       Supplier<HistoryLayout> history,
-      boolean transactionalDdl) {
+      boolean transactionalDdl,
+      @Nullable SchemaMigration migration) {
+    this.migration = migration;
     this.database = database;
     this.plans = plans;
     this.claims = claims;
@@ -107,12 +116,20 @@ final class SqlTransaction implements Transaction {
             keys.stream().filter(key -> key.deferrable() == null).toList());
     Map<TableName, Integer> turns = new HashMap<>();
     order.forEach(name -> turns.put(name, turns.size()));
+    List<ForeignKey> circular = new ArrayList<>();
     for (ForeignKey key : keys) {
       load(plan(key.parent())).noteChild();
-      if (key.deferrable() != null
-          && requireNonNull(turns.get(key.child())) < requireNonNull(turns.get(key.parent()))) {
+      if (requireNonNull(turns.get(key.child())) >= requireNonNull(turns.get(key.parent()))) {
+        continue;
+      }
+      if (key.deferrable() == null) {
+        circular.add(key);
+      } else {
         database.defer(key);
       }
+    }
+    if (!circular.isEmpty()) {
+      database.breakCircles(circular, existing);
     }
     emptyChildrenFirst(order);
     return order;
@@ -224,6 +241,22 @@ final class SqlTransaction implements Transaction {
   public void addView(TableName name, View view, Mode mode) {
     // The tables that it reads may get their names only in the commit.
     steps.afterTables(() -> database.addView(name, view, mode));
+  }
+
+  @Override
+  public void finishMigration(BiConsumer<TableName, Rejection> rejects) {
+    start();
+    steps.finishTables();
+    SchemaBuilder builder = database.schemaBuilder();
+    if (requireNonNull(migration).creates() && !builder.proveForeignKeys()) {
+      BrokenRows broken = new BrokenRows(migration, builder);
+      if (migration.request().setsAside()) {
+        broken.setAside(rejects);
+      } else {
+        broken.refuse();
+      }
+    }
+    builder.finish();
   }
 
   @Override

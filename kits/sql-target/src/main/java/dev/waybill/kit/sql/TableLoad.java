@@ -278,6 +278,7 @@ final class TableLoad {
                     dropOld(requireNonNull(created));
                     created.rename(stage);
                   });
+              requireNonNull(created).filled(rows);
               yield WriteResult.replaced(rows, old.count());
             }
             case STAGED -> steps.defersWrites() ? promise(stagedWrite()) : write(stagedWrite());

@@ -1,12 +1,14 @@
 package dev.waybill.kit.sql.dialect;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.Publication;
+import dev.waybill.api.target.Shortcuts;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Transaction;
 import java.util.HashMap;
@@ -51,6 +53,23 @@ public interface DatabaseTransaction {
   default void defer(ForeignKey key) {}
 
   /**
+   * Tells of keys that close a circle and cannot be deferred, before any table is emptied or
+   * filled. Each child will come before its parent.
+   *
+   * @param tables all of the load's that exist
+   */
+  default void breakCircles(List<ForeignKey> keys, List<TableName> tables) {}
+
+  /**
+   * Whether a load should go by its order of tables, and be run again if that fails. To break a
+   * circle costs locks or a search, and the rows may not need it.
+   */
+  static boolean triesOrderFirst(LoadContext context) {
+    return !context.keepsRawText()
+        && Shortcuts.of(context).allowAsSuspect("to fill a circle of tables in turn");
+  }
+
+  /**
    * Empties tables that may refer to each other, before any of them gets rows.
    *
    * @param deleteAll empties one table as the kit would, and returns its count
@@ -74,6 +93,11 @@ public interface DatabaseTransaction {
   /** See {@link Transaction#addView}. Called by the commit. */
   default void addView(TableName name, View view, Mode mode) {
     throw Ability.VIEWS.notDeclared();
+  }
+
+  /** For {@link Transaction#finishMigration}. The tables have been renamed and finished by now. */
+  default SchemaBuilder schemaBuilder() {
+    throw Ability.MIGRATE.notDeclared();
   }
 
   /** See {@link Transaction#publish}. */

@@ -19,6 +19,9 @@ public interface NewSqlTable extends SqlTable {
    */
   default void create() {}
 
+  /** Says that the rows have passed their checks, long before the commit. */
+  default void filled(long rows) {}
+
   /** Drops {@link TableRequest#dropped}, right before the table is created or gets its name. */
   void dropOld();
 

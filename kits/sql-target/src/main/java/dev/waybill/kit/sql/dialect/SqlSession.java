@@ -1,6 +1,8 @@
 package dev.waybill.kit.sql.dialect;
 
 import dev.waybill.api.connector.RowReader;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -22,6 +24,22 @@ public interface SqlSession {
 
   /** Runs a query whose result is small. */
   <T> List<T> query(String sql, RowReader<T> reader, String... texts);
+
+  /** Takes the current row of a result. */
+  interface RowAction {
+    void take(ResultSet row) throws SQLException;
+  }
+
+  /** Runs a query whose result may be large, and returns the number of its rows. */
+  default long forEach(String sql, RowAction action) {
+    return query(
+            sql,
+            row -> {
+              action.take(row);
+              return true;
+            })
+        .size();
+  }
 
   /** The first rows of a query. */
   default <T> List<T> first(int limit, String sql, RowReader<T> reader, String... texts) {
