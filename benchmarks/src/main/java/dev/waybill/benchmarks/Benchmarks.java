@@ -10,6 +10,7 @@ import dev.waybill.benchmarks.features.LimitJobs;
 import dev.waybill.benchmarks.features.LogJobs;
 import dev.waybill.benchmarks.features.MariaDbJobs;
 import dev.waybill.benchmarks.features.MemoryJobs;
+import dev.waybill.benchmarks.features.MigrationJobs;
 import dev.waybill.benchmarks.features.PostgresJobs;
 import dev.waybill.benchmarks.features.RecordJobs;
 import dev.waybill.benchmarks.features.RepeatJobs;
@@ -91,6 +92,7 @@ public final class Benchmarks implements Callable<Integer> {
     all.addAll(new RepeatJobs(bench).jobs());
     all.addAll(SyncJobs.jobs(bench));
     all.addAll(new LogJobs(bench, scale).jobs());
+    all.addAll(new MigrationJobs(bench, scale).jobs());
     all.addAll(new WriteKindJobs(bench).jobs());
     all.addAll(new DeltaJobs(bench).jobs());
     all.addAll(new IcebergJobs(bench).jobs());

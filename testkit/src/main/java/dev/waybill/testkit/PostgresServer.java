@@ -30,17 +30,22 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresServer implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final String SUPERUSER = "postgres";
+  private static final Map<String, String> LOGICAL =
+      Map.of("wal_level", "logical", "max_replication_slots", "30", "wal_writer_delay", "10ms");
   private static final String WITH_PASSWORDS = "host all all " + HOST + "/32 scram-sha-256";
   private static @Nullable PostgresServer shared;
   private static @Nullable PostgresServer logical;
+  private static @Nullable PostgresServer installed;
 
   private final AtomicInteger names = new AtomicInteger();
   private final EmbeddedPostgres.Builder builder;
+  private final Path data;
   private final int port;
   private volatile EmbeddedPostgres process;
 
-  private PostgresServer(EmbeddedPostgres.Builder builder) throws IOException {
-    this.builder = builder;
+  private PostgresServer(EmbeddedPostgres.Builder builder, Path data) throws IOException {
+    this.builder = builder.setDataDirectory(data).setCleanDataDirectory(false);
+    this.data = data;
     process = builder.start();
     port = process.getPort();
   }
@@ -48,18 +53,21 @@ public final class PostgresServer implements AutoCloseable {
   /** A second shared server, whose log can be decoded. */
   public static synchronized PostgresServer logical() {
     if (logical == null) {
-      logical =
-          start(
-              Map.of(
-                  "wal_level",
-                  "logical",
-                  "max_replication_slots",
-                  "30",
-                  "wal_writer_delay",
-                  "10ms"),
-              WITH_PASSWORDS);
+      logical = start(LOGICAL, WITH_PASSWORDS);
     }
     return logical;
+  }
+
+  /** A third, like {@link #logical}, of the version that is installed with its pg_dump. */
+  public static synchronized PostgresServer installed() {
+    if (installed == null) {
+      installed =
+          start(
+              EmbeddedPostgres.builder().setPgBinaryResolver(InstalledPostgres.find()),
+              LOGICAL,
+              WITH_PASSWORDS);
+    }
+    return installed;
   }
 
   public static synchronized PostgresServer shared() {
@@ -75,24 +83,27 @@ public final class PostgresServer implements AutoCloseable {
    * @param access the lines of {@code pg_hba.conf} after the one that trusts the superuser
    */
   public static PostgresServer start(Map<String, String> settings, String access) {
+    return start(EmbeddedPostgres.builder(), settings, access);
+  }
+
+  private static PostgresServer start(
+      EmbeddedPostgres.Builder builder, Map<String, String> settings, String access) {
     try {
       Path file = Files.createTempFile("waybill-pg_hba", ".conf");
       file.toFile().deleteOnExit();
       Files.writeString(file, "host all %s %s/32 trust\n%s\n".formatted(SUPERUSER, HOST, access));
-      EmbeddedPostgres.Builder builder =
-          EmbeddedPostgres.builder()
-              .setPGStartupWait(Duration.ofMinutes(2))
-              .setLocaleConfig("locale", "C")
-              .setServerConfig("listen_addresses", HOST)
-              .setServerConfig("unix_socket_directories", "")
-              .setServerConfig("hba_file", file.toString())
-              .setServerConfig("password_encryption", "scram-sha-256")
-              .setServerConfig("max_connections", "100");
+      builder
+          .setPGStartupWait(Duration.ofMinutes(2))
+          .setLocaleConfig("locale", "C")
+          .setServerConfig("listen_addresses", HOST)
+          .setServerConfig("unix_socket_directories", "")
+          .setServerConfig("hba_file", file.toString())
+          .setServerConfig("password_encryption", "scram-sha-256")
+          .setServerConfig("max_connections", "100");
       settings.forEach(builder::setServerConfig);
       Path data = Files.createTempDirectory("waybill-postgresql");
-      PostgresServer server =
-          new PostgresServer(builder.setDataDirectory(data).setCleanDataDirectory(false));
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> server.remove(data)));
+      PostgresServer server = new PostgresServer(builder, data);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> server.remove()));
       return server;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot start PostgreSQL", e);
@@ -110,7 +121,13 @@ public final class PostgresServer implements AutoCloseable {
     process = builder.setPort(port).start();
   }
 
-  private void remove(Path data) {
+  /** Starts it again as a standby that waits for a primary. */
+  public void restartAsStandby() throws IOException {
+    Files.createFile(data.resolve("standby.signal"));
+    restart();
+  }
+
+  private void remove() {
     try {
       close();
     } catch (IOException e) {

@@ -146,9 +146,7 @@ public final class Bench {
   /** A trial that starts without the table, and ends with it full. */
   public Job.Trial onMariaDb(Input.Maker maker, Step<MariaDb> step) {
     return () -> {
-      if (mariaDb == null) {
-        mariaDb = MariaDb.start();
-      }
+      MariaDb mariaDb = mariaDb();
       Input input = maker.make();
       mariaDb.run("DROP TABLE IF EXISTS lineitem");
       Measurement measurement = step.run(input, mariaDb);
@@ -195,6 +193,13 @@ public final class Bench {
     return sources.computeIfAbsent(
         scaled + " " + shape,
         key -> new PostgresSource(this, "source" + sources.size(), () -> scaled.csv(shape)));
+  }
+
+  public MariaDb mariaDb() throws IOException, InterruptedException {
+    if (mariaDb == null) {
+      mariaDb = MariaDb.start();
+    }
+    return mariaDb;
   }
 
   public Postgres postgres() throws IOException, InterruptedException {

@@ -101,7 +101,7 @@ public final class MariaDb {
   }
 
   /** Times the client on some statements. */
-  Measurement run(String sql) throws IOException, InterruptedException {
+  public Measurement run(String sql) throws IOException, InterruptedException {
     return Measurement.of(client("--execute=" + sql, DATABASE));
   }
 

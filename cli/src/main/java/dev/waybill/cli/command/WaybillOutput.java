@@ -1,5 +1,7 @@
 package dev.waybill.cli.command;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.waybill.JsonWaybill;
 import dev.waybill.Load;
 import dev.waybill.api.LoadException;
@@ -12,12 +14,16 @@ import dev.waybill.cli.output.Terminal;
 import dev.waybill.cli.output.TextWaybill;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** The options for printing a waybill, and the printing. */
 public final class WaybillOutput extends ConsoleOptions {
+  /** How a notice begins that the first table carries for all. */
+  private static final String OF_WHOLE_LOAD = "the load ";
+
   private static final int MOST_REMEMBERED = 10_000;
 
   @Option(names = "--json", description = "Print the waybill, or the failure, as JSON.")
@@ -51,7 +57,13 @@ public final class WaybillOutput extends ConsoleOptions {
       terminal.tell("waybill: the load is committed, but its waybill could not be printed");
     }
     for (TableReport table : quiet ? List.<TableReport>of() : waybill.tables()) {
-      terminal.tellNotices(waybill.tables().size() > 1 ? table.name() + ": " : "", table.notices());
+      Map<Boolean, List<String>> notices =
+          table.notices().stream()
+              .collect(partitioningBy(notice -> notice.startsWith(OF_WHOLE_LOAD)));
+      terminal.tellNotices("", notices.getOrDefault(true, List.of()));
+      terminal.tellNotices(
+          waybill.tables().size() > 1 ? table.name() + ": " : "",
+          notices.getOrDefault(false, List.of()));
     }
   }
 

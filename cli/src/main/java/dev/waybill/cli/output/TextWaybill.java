@@ -1,8 +1,8 @@
 package dev.waybill.cli.output;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.waybill.api.LeftBehind;
 import dev.waybill.api.MergeCounts;
@@ -136,7 +136,7 @@ public final class TextWaybill {
     line("");
     line(
         schema.leftBehind().isEmpty()
-            ? "Nothing is left behind."
+            ? "Nothing %sis left behind.".formatted(isCutOver() ? "more " : "")
             : "Left behind: " + Texts.count(schema.leftBehind().size(), "object"));
     Map<String, List<LeftBehind>> byReason =
         schema.leftBehind().stream()
@@ -162,11 +162,15 @@ public final class TextWaybill {
     }
   }
 
+  private boolean isCutOver() {
+    return waybill.schema() != null && waybill.tables().stream().noneMatch(TableReport::created);
+  }
+
   private String headline() {
     if (dryRun) {
       return "Dry run: nothing was written to " + waybill.target();
     }
-    if (waybill.schema() != null && waybill.tables().stream().noneMatch(TableReport::created)) {
+    if (isCutOver()) {
       return "Cut over to %s: the application can now use it".formatted(waybill.target());
     }
     double seconds = Math.max(1, waybill.elapsed().toNanos()) / 1e9;

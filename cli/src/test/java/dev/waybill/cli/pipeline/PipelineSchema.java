@@ -46,6 +46,7 @@ public final class PipelineSchema {
             "oneOf": [
               {"required": ["load"], "maxProperties": 2},
               {"required": ["sync"], "maxProperties": 2},
+              {"required": ["migrate"], "maxProperties": 2},
               {"required": ["sql", "connection"]},
               {"required": ["check", "connection"]}
             ],
@@ -54,6 +55,7 @@ public final class PipelineSchema {
               "name": {"description": "For --only and for messages.", "type": ["string", "number"]},
               "load": {"$ref": "#/definitions/load"},
               "sync": {"$ref": "#/definitions/sync"},
+              "migrate": {"$ref": "#/definitions/migrate"},
               "sql": {"description": "Statements that run as one transaction.", "$ref": "#/definitions/texts"},
               "check": {"description": "A query that must give true or no rows.", "type": "string"},
               "connection": {"description": "Where the SQL or the check runs.", "type": "string"}
@@ -67,7 +69,7 @@ public final class PipelineSchema {
 
   public static String of(PipelineFile.LoadOptions options) throws IOException {
     JsonNode schema = new ObjectMapper().readTree(FRAME.formatted(PipelineFile.NAME));
-    for (Step.Kind kind : List.of(Step.Kind.LOAD, Step.Kind.SYNC)) {
+    for (Step.Kind kind : List.of(Step.Kind.LOAD, Step.Kind.SYNC, Step.Kind.MIGRATE)) {
       ObjectNode step = schema.withObject("/definitions/" + kind.label());
       step.put("type", "object").put("additionalProperties", false);
       ObjectNode properties = step.putObject("properties");

@@ -170,7 +170,7 @@ class DuckDbTargetTest extends TargetTestBase {
             new LoadScope(Resources.of(1, 64L << 20, folder, null), false, new Cancellation());
         TargetFile file = new TargetFile(file(), true, DuckDb.of(scope.context()));
         DuckDb connection = file.connectForLoad()) {
-      LocalTransaction transaction = new LocalTransaction(file, connection);
+      LocalTransaction transaction = new LocalTransaction(file, connection, null);
 
       assertThat(transaction.outcomeOf(failure)).isEqualTo(CommitOutcome.NOT_COMMITTED);
       file.keep();

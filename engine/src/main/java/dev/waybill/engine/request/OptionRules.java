@@ -178,7 +178,7 @@ public record OptionRules(LoadRequest request, Mode mode) {
   private void checkMigration() {
     refuseIf(
         request.sources().size() != 1 || !Connectors.sourceCan(request, Ability.SCHEMA),
-        "a migration needs one database as its source: PostgreSQL, MySQL, MariaDB, SQLite, DuckDB, SQL Server or Oracle; for any other use waybill load");
+        "a migration needs one database as its source: PostgreSQL, MySQL, MariaDB, DuckDB, SQL Server, Oracle, or SQLite as sqlite:FILE; for any other use waybill load");
     refuseIf(
         request.selection().query() != null
             || Stream.of(

@@ -51,7 +51,7 @@ enum Format {
           new Foreign(256, "\0ustar", "a tar archive", UNPACK),
           new Foreign(0, "Obj\001", "an Avro file", EXPORT),
           new Foreign(0, "FEA1\0", "a Feather file of version 1", "save it as version 2"),
-          new Foreign(0, "SQLite format 3\0", "a SQLite database", EXPORT),
+          new Foreign(0, "SQLite format 3\0", "a SQLite database", "name it as sqlite:FILE"),
           new Foreign(0, "%PDF-", "a PDF document", EXPORT),
           new Foreign(0, "<?xml ", "an XML document", EXPORT),
           new Foreign(0, "<!DOCTYPE ", "a web page", EXPORT),

@@ -7,7 +7,6 @@ import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.session.JdbcSession;
-import dev.waybill.jdbc.type.JdbcColumn;
 import dev.waybill.jdbc.write.JdbcTable;
 import dev.waybill.jdbc.write.RowSender;
 import java.io.InputStream;
@@ -16,6 +15,8 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends rows as the stream of a LOAD DATA LOCAL. That statement turns errors into warnings, and
@@ -35,14 +36,15 @@ final class LoadDataSender implements RowSender {
     this.load = load;
     StringJoiner fields = new StringJoiner(", ");
     StringJoiner assignments = new StringJoiner(", ", " SET ", "").setEmptyValue("");
+    boolean assigns =
+        IntStream.range(0, load.columns().size()).anyMatch(i -> conversion(i) != null);
     for (int i = 0; i < load.columns().size(); i++) {
-      JdbcColumn column = load.columns().get(i);
-      String name = database.quote(column.name());
-      boolean bits = column.typeName().startsWith("bit(");
-      if (bits || load.delivered(i).kind() == TypeKind.BLOB) {
+      String name = database.quote(load.columns().get(i).name());
+      String conversion = conversion(i);
+      // Beside a SET, MariaDB takes a 0 that is not itself SET for the next AUTO_INCREMENT.
+      if (conversion != null || (assigns && load.delivered(i).kind().isInteger())) {
         fields.add("@v" + i);
-        assignments.add(
-            name + (bits ? " = CAST(@v%s AS UNSIGNED)" : " = UNHEX(@v%s)").formatted(i));
+        assignments.add(name + " = " + requireNonNullElse(conversion, "%s").formatted("@v" + i));
       } else {
         fields.add(name);
       }
@@ -50,6 +52,14 @@ final class LoadDataSender implements RowSender {
     sql =
         "LOAD DATA LOCAL INFILE 'rows' INTO TABLE %s CHARACTER SET utf8mb4 (%s)%s"
             .formatted(database.quote(into), fields, assignments);
+  }
+
+  /** The SQL around a column's text; null if the column takes that as it is. */
+  private @Nullable String conversion(int column) {
+    if (load.columns().get(column).typeName().startsWith("bit(")) {
+      return "CAST(%s AS UNSIGNED)";
+    }
+    return load.delivered(column).kind() == TypeKind.BLOB ? "UNHEX(%s)" : null;
   }
 
   /** Sets what the driver sends if the server asks for a file in answer to this statement. */

@@ -100,12 +100,7 @@ record MySqlCatalog(MySql database) implements SchemaSource {
 
   private static final List<String> OTHERS =
       List.of(
-          """
-          SELECT event_object_schema, event_object_table, 'trigger', trigger_name,
-            concat(action_timing, ' ', event_manipulation, ' FOR EACH ROW ', action_statement), NULL
-          FROM information_schema.triggers WHERE trigger_schema %s ORDER BY 2, 4""",
-          "SELECT NULL, NULL, routine_type, routine_name, routine_definition, NULL FROM information_schema.routines WHERE routine_schema %s ORDER BY 3, 4",
-          "SELECT NULL, NULL, 'event', event_name, event_definition, NULL FROM information_schema.events WHERE event_schema %s ORDER BY 4",
+          "SELECT NULL, NULL, 'event', event_name, event_definition, 'it would start to run at once; create it anew' FROM information_schema.events WHERE event_schema %s ORDER BY 4",
           """
           SELECT table_schema, table_name, 'history of table', table_name, 'WITH SYSTEM VERSIONING', 'only the present rows are carried'
           FROM information_schema.tables WHERE table_schema %s AND table_type = 'SYSTEM VERSIONED'""",
@@ -185,6 +180,9 @@ record MySqlCatalog(MySql database) implements SchemaSource {
     boolean staysMySql = targetSystem.equals(SYNTAX.system());
     List<TableSchema> tables = new ArrayList<>();
     List<OtherObject> others = new ArrayList<>(schema.others());
+    others.addAll(
+        new StoredPrograms(database, session)
+            .read(in, schema, sql -> staysMySql ? local(sql, schema) : sql));
     for (TableSchema table : schema.tables()) {
       Set<String> flags = staysMySql ? Set.of() : flags(session, table);
       Partitioning divided = partitions.get(table.name());

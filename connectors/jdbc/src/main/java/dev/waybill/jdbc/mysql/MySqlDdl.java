@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema.OtherObject;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
 import dev.waybill.api.schema.SqlFunction;
@@ -152,6 +153,14 @@ final class MySqlDdl extends JdbcDdl {
       }
       return OF_REHEARSAL.contains(e.getErrorCode()) ? null : database.reason(e);
     }
+  }
+
+  /** A stored program keeps the mode in which it was made, which its definition starts with. */
+  @Override
+  public List<String> own(OtherObject object) {
+    return object.definition().startsWith("SET sql_mode")
+        ? List.of(object.definition().split(";\n", 2))
+        : List.of();
   }
 
   @Override

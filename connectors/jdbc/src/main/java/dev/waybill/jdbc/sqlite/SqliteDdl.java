@@ -3,6 +3,7 @@ package dev.waybill.jdbc.sqlite;
 import static java.util.Map.entry;
 
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema.OtherObject;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
 import dev.waybill.api.schema.SqlFunction;
@@ -80,8 +81,8 @@ final class SqliteDdl extends JdbcDdl {
   }
 
   @Override
-  public boolean takesOwn(String kind) {
-    return kind.equals("trigger");
+  public List<String> own(OtherObject object) {
+    return List.of(object.definition());
   }
 
   /**

@@ -25,6 +25,13 @@ record DumpEntry(
     String owner,
     List<Integer> needs) {
 
+  private static final String QUERY_RULE = " _RETURN";
+
+  /** Whether it is the rule that gives a view its query. It then has the view's name. */
+  boolean isQueryOfView() {
+    return is("RULE") && tag.endsWith(QUERY_RULE);
+  }
+
   boolean is(String... types) {
     return List.of(types).contains(type);
   }
@@ -37,6 +44,7 @@ record DumpEntry(
   /** For the waybill. */
   String kind() {
     return switch (type) {
+      case "RULE" -> isQueryOfView() ? "view" : "rule";
       case "ACL" -> "privileges";
       case "DEFAULT ACL" -> "default privileges";
       case "FK CONSTRAINT" -> "foreign key";
@@ -45,7 +53,8 @@ record DumpEntry(
   }
 
   String name() {
-    return schema.isEmpty() || is("ACL", "COMMENT", "DEFAULT ACL") ? tag : schema + "." + tag;
+    String own = isQueryOfView() ? tag.substring(0, tag.length() - QUERY_RULE.length()) : tag;
+    return schema.isEmpty() || is("ACL", "COMMENT", "DEFAULT ACL") ? own : schema + "." + own;
   }
 
   OtherObject leftBehind(String reason) {

@@ -160,7 +160,9 @@ final class DumpScript {
       steps.add(
           step(entry.is("INDEX") ? Phase.INDEX : Phase.KEY, entry, sql)
               .on(loadedAs.get(table), List.of(table)));
-    } else if (entry.is("FK CONSTRAINT") && tablesIn(sql).stream().noneMatch(related::contains)) {
+    } else if (entry.is("FK CONSTRAINT")
+        && !waitsForLastRow(entry)
+        && tablesIn(sql).stream().noneMatch(related::contains)) {
       // A key of a partitioned table needs its partitions' indexes attached, which comes later.
       steps.add(step(Phase.FOREIGN_KEY, entry, sql).on(null, tablesIn(sql)));
     } else if (early.contains(entry.id())) {
@@ -184,10 +186,15 @@ final class DumpScript {
     }
   }
 
-  /** The log has what triggers and rules have done in the source, so they must not do it again. */
+  /**
+   * The log has what triggers and rules have done in the source, so they must not do it again. A
+   * constraint that is NOT VALID would refuse an old row that a sync writes once more.
+   */
   private boolean waitsForLastRow(DumpEntry entry) {
     return entry.is("TRIGGER", "EVENT TRIGGER")
-        || (entry.is("RULE") && !entry.tag().endsWith(" _RETURN"))
+        || (entry.is("CHECK CONSTRAINT", "FK CONSTRAINT")
+            && entry.sql().strip().endsWith(" NOT VALID;"))
+        || (entry.is("RULE") && !entry.isQueryOfView())
         || (entry.is("COMMENT", "SECURITY LABEL") && needs(entry).anyMatch(this::waitsForLastRow));
   }
 

@@ -48,6 +48,24 @@ public record DumpSelection(TableSelection selection, Map<TableName, TableName> 
   };
 
   List<DumpEntry> choose(List<DumpEntry> all, Consumer<OtherObject> leftBehind) {
+    // A view in a circle of needs is dumped as a stand-in, and gets its query from a later rule.
+    Map<Integer, String> standIns = new HashMap<>();
+    while (true) {
+      int known = standIns.size();
+      List<OtherObject> left = new ArrayList<>();
+      List<DumpEntry> chosen = choose(all, standIns, left::add);
+      if (standIns.size() == known) {
+        left.forEach(leftBehind);
+        return chosen;
+      }
+    }
+  }
+
+  /**
+   * @param standIns the views whose query cannot be made, each with what it lacks. It may grow
+   */
+  private List<DumpEntry> choose(
+      List<DumpEntry> all, Map<Integer, String> standIns, Consumer<OtherObject> leftBehind) {
     Map<Integer, DumpEntry> byId = new HashMap<>();
     all.forEach(entry -> byId.put(entry.id(), entry));
     Set<Integer> wanted = wanted(all, byId);
@@ -63,6 +81,8 @@ public record DumpSelection(TableSelection selection, Map<TableName, TableName> 
               .orElse(null);
       if (isUnchosen(entry) || !wanted.contains(entry.id()) || isOfDatabase(entry)) {
         lacks.put(entry.id(), entry.name());
+      } else if (standIns.containsKey(entry.id())) {
+        lacks.put(entry.id(), standIns.get(entry.id()));
       } else if (missing != null && entry.is("TABLE")) {
         throw new LoadException(
             ErrorCode.INVALID_OPTION,
@@ -70,7 +90,12 @@ public record DumpSelection(TableSelection selection, Map<TableName, TableName> 
                 .formatted(entry.relation(), Texts.printable(missing)));
       } else if (missing != null) {
         lacks.put(entry.id(), missing);
-        if (!entry.is(PARTS) || isOfChosenTable(entry)) {
+        if (entry.isQueryOfView()) {
+          all.stream()
+              .filter(view -> view.is("VIEW") && entry.name().equals(view.name()))
+              .forEach(view -> standIns.putIfAbsent(view.id(), missing));
+        }
+        if (!entry.is(PARTS) || isOfChosenTable(entry) || entry.isQueryOfView()) {
           leftBehind.accept(
               entry.leftBehind(
                   "it needs %s, which is not part of the migration"

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LeftBehind;
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.DatabaseSchema.OtherObject;
 import dev.waybill.api.schema.DatabaseSchema.Sequence;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
@@ -78,10 +79,11 @@ public abstract class DdlDialect implements TargetSql {
   }
 
   /**
-   * Whether the definition of an object of this kind can be run as the same system has stored it.
+   * The statements that make an object of the same system, such as a trigger; none if it cannot be
+   * made.
    */
-  public boolean takesOwn(String kind) {
-    return false;
+  public List<String> own(OtherObject object) {
+    return List.of();
   }
 
   /** Whether tables and columns can have comments. */

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 
 /** Gives the translated tables those of their foreign keys that the target can hold. */
@@ -95,13 +96,23 @@ final class ForeignKeys {
               "rules of foreign key",
               nameOf(child, key),
               Clauses.PLAIN.reference(key),
-              "%s lacks them, so the key is %s"
-                  .formatted(
-                      all.dialect.syntax().system(),
-                      Clauses.PLAIN.reference(fitted.withName("")))));
+              "%s takes the key only without %s"
+                  .formatted(all.dialect.syntax().system(), lost(named, fitted))));
     }
     tables.put(child.name(), own.with(fitted));
     parents.computeIfAbsent(child.name(), any -> new HashSet<>()).add(parent.name());
+  }
+
+  private static String lost(Reference key, Reference fitted) {
+    StringJoiner rules = new StringJoiner(" and ");
+    if (!key.onDelete().equals(fitted.onDelete())) {
+      rules.add("ON DELETE " + key.onDelete());
+    }
+    if (!key.onUpdate().equals(fitted.onUpdate())) {
+      rules.add("ON UPDATE " + key.onUpdate());
+    }
+    return (key.deferral().equals(fitted.deferral()) ? rules : rules.add(key.deferral()))
+        .toString();
   }
 
   private boolean descendsFrom(TableName table, TableName ancestor) {

@@ -242,11 +242,13 @@ public final class SchemaMigration implements Migration {
       all.schema.tables().forEach(table -> steps.addAll(restarts(table)));
     }
     for (OtherObject other : all.schema.others()) {
-      if (other.reason() == null && all.isWithinOneSystem() && all.dialect.takesOwn(other.kind())) {
-        steps.add(
-            SchemaStep.of(Phase.CUT_OVER, other.kind(), other.name(), other.definition())
-                .asOptional());
-      } else {
+      List<String> own =
+          other.reason() == null && all.isWithinOneSystem() ? all.dialect.own(other) : List.of();
+      own.forEach(
+          sql ->
+              steps.add(
+                  SchemaStep.of(Phase.CUT_OVER, other.kind(), other.name(), sql).asOptional()));
+      if (own.isEmpty()) {
         left.add(leftBehind(other));
       }
     }

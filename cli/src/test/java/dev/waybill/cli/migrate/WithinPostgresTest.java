@@ -1,0 +1,163 @@
+package dev.waybill.cli.migrate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.waybill.Load;
+import dev.waybill.cli.testkit.Outcome;
+import dev.waybill.testkit.InstalledPostgres;
+import dev.waybill.testkit.PgBouncer;
+import dev.waybill.testkit.PostgresServer;
+import dev.waybill.testkit.PostgresServer.Database;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** From PostgreSQL into PostgreSQL, with pg_dump as the judge. */
+class WithinPostgresTest {
+  private static Database everything;
+  private final PostgresServer server = PostgresServer.installed();
+  private final Database target = server.newDatabase();
+
+  @BeforeAll
+  static void makeSource() {
+    everything = PostgresServer.installed().newDatabase();
+    everything.execute("CREATE ROLE clerk;" + TestDatabase.script("every-feature"));
+  }
+
+  private static String dump(Database database, String... options) throws IOException {
+    return InstalledPostgres.find().dump(database, options);
+  }
+
+  private Outcome migrate(Database source, Object... options) {
+    return TestDatabase.of(source).migrateTo(TestDatabase.of(target), options);
+  }
+
+  private Database source(String sql) {
+    Database source = server.newDatabase();
+    source.execute(sql);
+    return source;
+  }
+
+  @Test
+  void theDumpsAreEqual() throws IOException {
+    assertThat(TestDatabase.leftBehind(migrate(everything, "--json"))).isEmpty();
+
+    assertThat(dump(target))
+        .contains("CREATE POLICY own", "Oslo\t7\tNO")
+        .isEqualTo(dump(everything));
+    assertThat(target.rows("SELECT count(*) FROM totals")).containsExactly("2");
+  }
+
+  @Test
+  void aDryRunPrintsAllTheDdlAndRunsNone() throws IOException {
+    String empty = dump(target);
+
+    JsonNode statements =
+        migrate(everything, "--dry-run", "--json").succeeded().json().get("statements");
+
+    assertThat(dump(target)).isEqualTo(empty);
+    statements.forEach(sql -> target.execute("SET check_function_bodies = off; " + sql.asText()));
+    assertThat(dump(target, "--schema-only")).isEqualTo(dump(everything, "--schema-only"));
+  }
+
+  @Test
+  void triggersAndSequencesWaitForTheCutOver() throws IOException {
+    Database source = source(TestDatabase.script("every-feature"));
+    Load.from(source.url()).to(target.url()).migrate().log().run();
+    source.execute(
+        "INSERT INTO staff (store, name) VALUES (10, 'cy'); INSERT INTO city VALUES ('York', 1); SELECT nextval('unused')");
+
+    migrate(source, "--cut-over").succeeded();
+
+    assertThat(target.rows("SELECT what FROM audit")).containsExactly("INSERT");
+    assertThat(dump(target).lines().sorted().toList())
+        .isEqualTo(dump(source).lines().sorted().toList());
+    assertThat(
+            source.rows(
+                "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"))
+        .isEmpty();
+  }
+
+  @Test
+  void aFailureLeavesNothing() throws IOException {
+    // The last steps fail, when types, functions, rows and indexes are all there.
+    target.execute("CREATE PROCEDURE wipe() LANGUAGE sql AS 'SELECT 1'");
+    String before = dump(target);
+
+    Outcome outcome = migrate(everything);
+
+    assertThat(outcome.status()).isNotZero();
+    assertThat(outcome.err()).contains("wipe", "already exists");
+    assertThat(dump(target)).isEqualTo(before);
+  }
+
+  @Test
+  void aResumedMigrationKeepsFinishedTables() throws IOException {
+    target.execute("CREATE PROCEDURE wipe() LANGUAGE sql AS 'SELECT 1'");
+    assertThat(migrate(everything, "--resume").status()).isNotZero();
+    assertThat(target.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
+        .isEmpty();
+    target.execute("DROP PROCEDURE wipe");
+
+    Outcome resumed = migrate(everything, "--resume").succeeded();
+
+    assertThat(resumed.out() + resumed.err()).containsPattern("(?i)resumed|kept");
+    assertThat(dump(target)).isEqualTo(dump(everything));
+  }
+
+  @Test
+  void whatNeedsAnExcludedTableIsListed() throws IOException {
+    assertThat(TestDatabase.leftBehind(migrate(everything, "--exclude", "store", "--json")))
+        .anyMatch(object -> object.matches("foreign key .*staff_store_fkey"))
+        .contains("view public.teams");
+    assertThat(
+            target.rows("SELECT to_regclass('store'), to_regclass('teams'), count(*) FROM staff"))
+        .containsExactly("NULL|NULL|2");
+  }
+
+  @Test
+  void aPlainUserOnOneConnectionGetsAllButTheOwners() throws IOException {
+    String user = server.newUser("secret");
+    target.execute(
+        "ALTER DATABASE %s OWNER TO %s; ALTER USER %2$s CONNECTION LIMIT 1"
+            .formatted(target.name(), user));
+
+    Outcome outcome =
+        Outcome.of("migrate", everything.url(), "--to", target.url(user, "secret"), "--json");
+
+    assertThat(TestDatabase.leftBehind(outcome))
+        .contains("owner public.staff")
+        .allMatch(object -> object.matches("(owner|default privileges) .*"));
+    assertThat(
+            dump(target, "--no-owner", "--no-acl")
+                .replace(user, "postgres")
+                .replace("Owner: clerk", "Owner: postgres"))
+        .isEqualTo(
+            dump(everything, "--no-owner", "--no-acl").replace("Owner: clerk", "Owner: postgres"));
+  }
+
+  @Test
+  void aPoolerMayStandBeforeTheTarget() throws IOException {
+    try (PgBouncer pooler = new PgBouncer(server, 3, Map.of(), Map.of())) {
+      Outcome.of("migrate", everything.url(), "--to", pooler.in(target.url())).succeeded();
+    }
+    assertThat(dump(target)).isEqualTo(dump(everything));
+  }
+
+  @Test
+  void theRowsOfAReaderWithAPolicyAreNotTakenForAll() {
+    String user = server.newUser("secret");
+    Database source =
+        source(
+            "CREATE TABLE t (n integer); INSERT INTO t VALUES (1), (2); ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY one ON t USING (n = 1); GRANT SELECT ON t TO "
+                + user);
+
+    Outcome outcome = Outcome.of("migrate", source.url(user, "secret"), "--to", target.url());
+
+    assertThat(outcome.status()).isNotZero();
+    assertThat(outcome.err()).containsPattern("row.level security");
+    assertThat(TestDatabase.of(target).tables()).isEmpty();
+  }
+}
