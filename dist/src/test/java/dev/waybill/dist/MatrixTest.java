@@ -47,6 +47,7 @@ class MatrixTest {
           new Feature("`--replace-where`", Ability.REPLACE_SOME),
           new Feature("`--evolve`", Ability.EVOLVE),
           new Feature("`--resume`", Ability.RESUME),
+          new Feature("`migrate`", Ability.MIGRATE),
           new Feature("History", Ability.HISTORY),
           new Feature("Views", Ability.VIEWS),
           new Feature("SQL steps", Ability.SQL_STEPS),
@@ -58,6 +59,7 @@ class MatrixTest {
           new Feature("`--from-table`", Ability.TABLES),
           new Feature("`--new-files`", Ability.FILES),
           new Feature("`--log`", Ability.LOG),
+          new Feature("`migrate`", Ability.SCHEMA),
           new Feature("`--at`", Ability.TIME_TRAVEL),
           new Feature("`--resume`", Ability.REREAD),
           new Feature("`--spark`", Ability.CLUSTER_READ));

@@ -91,8 +91,9 @@ final class MigrationJournal {
     return schema + "_" + digest(own).toString().substring(0, 8);
   }
 
+  /** Its name holds the version of its format. */
   private String table() {
-    return Sql.name(schema, "journal");
+    return Sql.name(schema, "journal1");
   }
 
   /** The table in which {@code --resume} notes the tables that are filled. */
