@@ -94,6 +94,7 @@ final class Builders implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("WaitNotInLoop") // Its callers have the loops.
   private void pause() {
     try {
       wait();
@@ -113,7 +114,10 @@ final class Builders implements AutoCloseable {
   private void work() {
     List<Job> jobs = List.of();
     try (SharedSession own = connect()) {
-      while (own != null && !(jobs = take()).isEmpty()) {
+      if (own == null) {
+        return;
+      }
+      for (jobs = take(); !jobs.isEmpty(); jobs = take()) {
         List<Job> taken = jobs;
         own.run(
             HiddenTables.CANNOT_MIGRATE,

@@ -38,11 +38,9 @@ final class ScriptFitting {
 
   List<SchemaStep> fit(List<SchemaStep> script, Consumer<LeftBehind> refused) {
     List<SchemaStep> fitted = new ArrayList<>();
-    for (SchemaStep step : script) {
+    for (SchemaStep step : script.stream().filter(each -> !isDone(each)).toList()) {
       String role = missingRole(step);
-      if (isDone(step)) {
-        continue;
-      } else if (step.kind().equals("extension") && !available.contains(step.name())) {
+      if (step.kind().equals("extension") && !available.contains(step.name())) {
         throw new LoadException(
             ErrorCode.TARGET_FAILED,
             "the source has the extension %s, which is not on the target's server; install it there, or drop it from the source"
