@@ -2,6 +2,7 @@ package dev.waybill.kit.sql.translate;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.schema.SqlFunction;
+import dev.waybill.api.schema.SqlSyntax.Trait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -52,6 +53,8 @@ record CallParser(
       Term value = parser.expression();
       tokens.expect("AS");
       return parser.castTo(value);
+    } else if (last.equalsIgnoreCase("CONVERT") && operators.source().has(Trait.BRACKETED_NAMES)) {
+      return convertWithTypeFirst();
     } else if (last.equalsIgnoreCase("CONVERT")) {
       // To convert between character sets changes no character.
       Term text = operators.text(parser.expression());
@@ -61,6 +64,10 @@ record CallParser(
     } else if (last.equalsIgnoreCase("EXTRACT") && tokens.peek().is("YEAR", "MONTH", "DAY")) {
       SqlFunction part = SqlFunction.valueOf(tokens.next().upperCase());
       tokens.expect("FROM");
+      return functions().call(part, List.of(parser.expression()));
+    } else if (last.equalsIgnoreCase("DATEPART") && tokens.peek().is("YEAR", "MONTH", "DAY")) {
+      SqlFunction part = SqlFunction.valueOf(tokens.next().upperCase());
+      tokens.expect(",");
       return functions().call(part, List.of(parser.expression()));
     }
     // A function in a user's schema may have a usual name, and another meaning.
@@ -75,6 +82,25 @@ record CallParser(
       case COUNT, SUM, MIN, MAX, AVERAGE -> aggregate(function);
       default -> functions().call(function, plainArguments(function));
     };
+  }
+
+  /** SQL Server stores each cast so, some with the usual style, 0, as a third argument. */
+  private Term convertWithTypeFirst() {
+    int type = tokens.position();
+    boolean isBit = tokens.peek().text().equalsIgnoreCase("bit");
+    tokens.until(",");
+    tokens.expect(",");
+    Term value = parser.expression();
+    if (tokens.accept(",") && !parser.expression().isLiteral("0")) {
+      throw UntranslatableException.of("CONVERT with a style");
+    } else if (isBit) {
+      return operators.condition(value);
+    }
+    int end = tokens.position();
+    tokens.moveTo(type);
+    Term cast = parser.castTo(value);
+    tokens.moveTo(end);
+    return cast;
   }
 
   private List<Term> plainArguments(SqlFunction function) {
