@@ -253,14 +253,18 @@ public final class CatalogReader {
             tables.computeIfPresent(key.table(), (same, table) -> table.with(reference)));
   }
 
+  /** A sequence at the end of its cycle tells a next value beyond its range. */
   private static Sequence sequence(ResultSet row) throws SQLException {
-    return new Sequence(
-        name(row, 1),
-        requireNonNullElse(number(row, 3), Long.MAX_VALUE),
-        row.getLong(4),
-        number(row, 5),
-        number(row, 6),
-        flag(row, 7));
+    TableName name = name(row, 1);
+    long next = requireNonNullElse(number(row, 3), Long.MAX_VALUE);
+    long increment = row.getLong(4);
+    Long min = number(row, 5);
+    Long max = number(row, 6);
+    boolean cycles = flag(row, 7);
+    if (cycles && min != null && max != null && (next < min || next > max)) {
+      next = increment > 0 ? min : max;
+    }
+    return new Sequence(name, next, increment, min, max, cycles);
   }
 
   /** Reads a row of one of {@link CatalogQueries#others}. */
