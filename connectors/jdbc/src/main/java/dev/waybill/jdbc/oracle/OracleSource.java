@@ -92,7 +92,7 @@ public final class OracleSource implements SourceDialect {
           LEFT JOIN all_col_comments m ON m.owner = c.owner AND m.table_name = c.table_name AND m.column_name = c.column_name
           LEFT JOIN all_constraints p ON p.owner = c.owner AND p.table_name = c.table_name AND p.constraint_type = 'P'
           LEFT JOIN all_cons_columns k ON k.owner = p.owner AND k.constraint_name = p.constraint_name AND k.column_name = c.column_name
-          WHERE c.owner = ? ORDER BY c.table_name, c.column_id""",
+          WHERE c.owner = ? ORDER BY c.table_name, c.column_id, c.column_name""",
               ListedColumn::of,
               owner));
     }
