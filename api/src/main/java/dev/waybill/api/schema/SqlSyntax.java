@@ -36,6 +36,9 @@ public record SqlSyntax(String system, Set<Trait> traits, Map<String, SqlFunctio
     LIKE_IGNORES_CASE,
     /** The operator {@code ||} takes NULL for an empty text. */
     CONCAT_SKIPS_NULLS,
+    EMPTY_TEXT_IS_NULL,
+    /** A number that is compared with a text becomes text. Elsewhere the text becomes a number. */
+    NUMBERS_COMPARE_AS_TEXT,
     /** The operator {@code +} joins texts. */
     PLUS_JOINS_TEXTS,
     /** The average of integers is an integer. */

@@ -138,6 +138,24 @@ class BetweenSystemsTest {
         .containsExactly("1|a\\'b", "2|a\\'b");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aNumberWithoutASizeTakesFractionsThoughItHasHadNone(Engine to) {
+    TestDatabase target = to.create(folder);
+
+    database(
+            SQLITE,
+            "CREATE TABLE t (whole decimal, price decimal); INSERT INTO t VALUES (5, 19.99)")
+        .migrateTo(target)
+        .succeeded();
+
+    assertThat(
+            target
+                .with("UPDATE t SET whole = whole + 0.25")
+                .rows("SELECT count(*) FROM t WHERE whole = 5.25 AND price = 19.99"))
+        .containsExactly("1");
+  }
+
   @Test
   void aValueLongerThanItsDeclaredSizeIsNamedAndAnotherTypeTakesIt() {
     TestDatabase source =

@@ -35,7 +35,7 @@ public record OracleCatalog(JdbcDatabase database) implements SchemaSource {
   private static final SqlSyntax SYNTAX =
       new SqlSyntax(
           "Oracle",
-          Set.of(Trait.CONCAT_SKIPS_NULLS),
+          Set.of(Trait.EMPTY_TEXT_IS_NULL, Trait.CONCAT_SKIPS_NULLS),
           Map.of(
               "sysdate",
               SqlFunction.NOW,

@@ -53,6 +53,7 @@ final class SqliteCatalog {
               Trait.NULL_FOR_ZERO_DIVISOR,
               Trait.NULLS_SORT_LOW,
               Trait.LIKE_IGNORES_CASE,
+              Trait.NUMBERS_COMPARE_AS_TEXT,
               Trait.TIMES_AS_TEXT),
           Map.of(
               "current_timestamp", SqlFunction.UTC_NOW,

@@ -86,6 +86,9 @@ final class MigratedColumns {
         && held.size() <= LONGEST_VARCHAR) {
       type = PgType.varchar(held.size());
       spelling = "varchar(" + held.size() + ")";
+    } else if (wanted.isAnyNumber()) {
+      type = PgType.of(Family.NUMERIC);
+      spelling = "numeric";
     } else if (held.kind() == TypeKind.DECIMAL && wanted.isSized()) {
       type = PgType.numeric(held.size(), held.scale());
       spelling = "numeric(%s,%s)".formatted(held.size(), held.scale());

@@ -15,11 +15,17 @@ import dev.waybill.api.type.UniqueNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which values each column of a migration is to hold. */
 final class ColumnTypes {
+
+  private static final Pattern ANY_NUMBER = Pattern.compile("(?i)number|numeric|decimal");
+
+  /** For such a column whose values are whole so far. An integer would round those to come. */
+  private static final DataType WITH_FRACTION = DataType.decimal(38, 9);
 
   private final MigrationRequest request;
   private final SourceObjects source;
@@ -46,7 +52,6 @@ final class ColumnTypes {
             : counts(table, field) && isWideInteger(read)
                 ? DataType.BIGINT
                 : narrowed(read, field.declared());
-    DataType labelled = type.kind() == TypeKind.LIST ? type.element() : type;
     boolean isKey =
         Stream.concat(
                 table.indexes().stream()
@@ -55,9 +60,20 @@ final class ColumnTypes {
                 table.references().stream().map(Reference::columns))
             .flatMap(List::stream)
             .anyMatch(field.name()::equalsIgnoreCase);
+    boolean isAnyNumber =
+        !retyped
+            && !isKey
+            && !counts(table, field)
+            && read.kind().isNumber()
+            && ANY_NUMBER.matcher(field.typeName()).matches();
+    if (isAnyNumber && read.kind().isInteger() && WITH_FRACTION.holds(read)) {
+      type = WITH_FRACTION;
+    }
+    DataType labelled = type.kind() == TypeKind.LIST ? type.element() : type;
     return new WantedColumn(
         type,
         retyped || field.typeName().contains("("),
+        isAnyNumber,
         sameSystem && !retyped ? field.typeName() : null,
         labelled.kind() == TypeKind.ENUM ? enumName(table, field, labelled.labels()) : null,
         isKey);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the values that it is to hold, with their declared size
  * @param isSized whether the source declares the size of its numbers, so that they were not guessed
+ * @param isAnyNumber whether the source declares a number of no size, which takes any fraction
  * @param ownType the source's type, if the target is the same system
  * @param enumName for a system in which an enum is an object of its own
  * @param isKey whether it is part of a primary, unique or foreign key
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record WantedColumn(
     DataType type,
     boolean isSized,
+    boolean isAnyNumber,
     @Nullable String ownType,
     @Nullable TableName enumName,
     boolean isKey) {}

@@ -23,6 +23,8 @@ record Operators(SqlSyntax source, TargetSql target) {
   Term string(String text) {
     if (text.contains("\0")) {
       throw UntranslatableException.of("a text with a NUL character");
+    } else if (text.isEmpty() && source.has(Trait.EMPTY_TEXT_IS_NULL)) {
+      return Term.NULL;
     }
     return new Term(target.literal(text), ValueKind.TEXT, text, false);
   }
@@ -150,14 +152,23 @@ record Operators(SqlSyntax source, TargetSql target) {
     return kind;
   }
 
+  private List<Term> comparable(List<Term> terms) {
+    if (commonKind(terms) == ValueKind.TEXT
+        && terms.stream().anyMatch(term -> term.kind().isNumber())
+        && !source.has(Trait.NUMBERS_COMPARE_AS_TEXT)) {
+      throw UntranslatableException.of("a comparison of a text with a number");
+    }
+    return unify(terms);
+  }
+
   Term compare(Term left, String operator, Term right) {
-    List<Term> both = unify(List.of(left, right));
+    List<Term> both = comparable(List.of(left, right));
     return Term.condition(both.get(0).sql() + " " + operator + " " + both.get(1).sql());
   }
 
   Term same(Term left, Term right) {
     return apply(
-        SqlFunction.SAME, ValueKind.BOOLEAN, unify(List.of(left, right)).toArray(Term[]::new));
+        SqlFunction.SAME, ValueKind.BOOLEAN, comparable(List.of(left, right)).toArray(Term[]::new));
   }
 
   Term not(Term term) {
@@ -166,7 +177,7 @@ record Operators(SqlSyntax source, TargetSql target) {
 
   Term in(Term value, List<Term> choices) {
     List<String> all =
-        unify(Stream.concat(Stream.of(value), choices.stream()).toList()).stream()
+        comparable(Stream.concat(Stream.of(value), choices.stream()).toList()).stream()
             .map(Term::sql)
             .toList();
     return Term.condition(
@@ -289,7 +300,9 @@ record Operators(SqlSyntax source, TargetSql target) {
       Term value = convert(term, kind);
       return value.kind().isNumber() && value.kind() != kind ? cast(value, type, sizes) : value;
     } else if (kind == ValueKind.DECIMAL && own.isNumber() && sizes.size() == 2) {
-      return apply(SqlFunction.ROUND, kind, term, Term.number(sizes.get(1)));
+      return source.has(Trait.DECIMALS_BY_VALUE)
+          ? term
+          : apply(SqlFunction.ROUND, kind, term, Term.number(sizes.get(1)));
     } else if (kind == ValueKind.DECIMAL && own == ValueKind.INTEGER) {
       return term.as(kind);
     } else if (kind == ValueKind.FLOAT && own.isNumber()) {
