@@ -119,7 +119,7 @@ public final class LoadRun {
       waybill = runInto(target, new EarlierLoads(request, target, context));
     } catch (LoadException e) {
       if (request.has(LoadRequest.Flag.MIGRATE) && e.code() != ErrorCode.COMMIT_UNKNOWN) {
-        throw SchemaCopy.explained(e);
+        throw SchemaCopy.explained(e, request.repeat().log() != null);
       }
       if (e.code() == ErrorCode.CONSTRAINT_VIOLATED && request.has(LoadRequest.Flag.SYNC)) {
         throw e.withRemedy(

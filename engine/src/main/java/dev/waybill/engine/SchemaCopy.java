@@ -175,24 +175,35 @@ public final class SchemaCopy {
         table.columns(),
         List.of(),
         table.decisions(),
-        table.notices(),
+        table.notices().stream()
+            .map(notice -> OTHER_OPTIONS.matcher(notice).replaceAll(""))
+            .toList(),
         table.rowsRemoved(),
         table.rejectsFile());
   }
 
   /** A failure, with remedies that a migration has. */
-  static LoadException explained(LoadException failure) {
+  static LoadException explained(LoadException failure, boolean followsLog) {
     String message = OTHER_OPTIONS.matcher(failure.getMessage()).replaceAll("");
     if (failure.code().category() != ErrorCode.Category.DATA
         || message.equals(failure.getMessage())) {
       return failure;
     }
-    return new LoadException(
-        failure.code(),
-        message
-            + (failure.code() == ErrorCode.COLUMN_MISMATCH
-                ? "; make the source's change to its columns in the target too, or leave the table out with --exclude"
-                : "; mend the source, give the column another --type, or set such rows aside with --rejects FILE.jsonl"),
-        failure);
+    return new LoadException(failure.code(), message + remedy(failure.code(), followsLog), failure);
+  }
+
+  private static String remedy(ErrorCode code, boolean followsLog) {
+    if (code == ErrorCode.COLUMN_MISMATCH) {
+      return "; %s, or leave the table out with --exclude"
+          .formatted(
+              followsLog
+                  ? "make the source's change to its columns in the target too"
+                  : "rename the column in the source");
+    }
+    return "; mend the source, %s, or set such rows aside with --rejects FILE.jsonl"
+        .formatted(
+            followsLog
+                ? "start anew in an empty database with another --type for the column"
+                : "give the column another --type");
   }
 }

@@ -42,6 +42,7 @@ public enum SqlFunction {
   ABS("abs({0})", "abs"),
   /** Takes the number of decimal places too. */
   ROUND("round({0}, {1})", "round"),
+  ROUND_TO_EVEN(null),
   FLOOR("floor({0})", "floor"),
   CEILING("ceil({0})", "ceil", "ceiling"),
   REMAINDER("({0} % {1})", "mod"),
@@ -59,6 +60,7 @@ public enum SqlFunction {
   TO_DATE("CAST({0} AS DATE)", "date"),
   TO_TIMESTAMP("CAST({0} AS TIMESTAMP)"),
   TO_TEXT("CAST({0} AS TEXT)"),
+  TO_BIGINT("CAST({0} AS BIGINT)"),
   TO_DOUBLE("CAST({0} AS DOUBLE)"),
   COUNT("count({0})", "count"),
   SUM("sum({0})", "sum"),

@@ -37,8 +37,15 @@ public record SqlSyntax(String system, Set<Trait> traits, Map<String, SqlFunctio
     /** The operator {@code ||} takes NULL for an empty text. */
     CONCAT_SKIPS_NULLS,
     EMPTY_TEXT_IS_NULL,
-    /** A number that is compared with a text becomes text. Elsewhere the text becomes a number. */
-    NUMBERS_COMPARE_AS_TEXT,
+    /** Integers of any size are computed in 64 bits. */
+    WIDE_INTEGERS,
+    /** A floating-point number half way between two is rounded to the even one. */
+    FLOATS_ROUND_TO_EVEN,
+    /**
+     * A column may hold values that are not of its type, and a number that is compared with a text
+     * becomes text. Elsewhere the text becomes a number.
+     */
+    LOOSE_TYPES,
     /** The operator {@code +} joins texts. */
     PLUS_JOINS_TEXTS,
     /** The average of integers is an integer. */

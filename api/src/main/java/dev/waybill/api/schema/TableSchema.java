@@ -46,6 +46,10 @@ public record TableSchema(
       return new Field(name, typeName, declared, nullable, other, collation, onUpdate, comment);
     }
 
+    public Field asNullable() {
+      return new Field(name, typeName, declared, true, value, collation, onUpdate, comment);
+    }
+
     public Field withDeclared(@Nullable DataType type) {
       return new Field(name, typeName, type, nullable, value, collation, onUpdate, comment);
     }
@@ -218,6 +222,10 @@ public record TableSchema(
   public TableSchema withName(TableName other) {
     return new TableSchema(
         other, fields, indexes, references, checks, partitioning, comment, options);
+  }
+
+  public TableSchema withOptions(String other) {
+    return new TableSchema(name, fields, indexes, references, checks, partitioning, comment, other);
   }
 
   public TableSchema with(Index index) {

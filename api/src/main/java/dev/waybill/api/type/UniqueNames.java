@@ -1,6 +1,7 @@
 package dev.waybill.api.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Hands out names that differ even in a database that ignores letter case or limits length. */
 public final class UniqueNames {
@@ -46,6 +49,22 @@ public final class UniqueNames {
         result.set(i, candidate);
       }
     }
+    return List.copyOf(result);
+  }
+
+  /**
+   * The same for names that a rule changes. One that it leaves alone goes before one that comes to
+   * equal it.
+   */
+  public static List<String> of(List<String> names, UnaryOperator<String> rule, int maxBytes) {
+    List<Integer> order =
+        IntStream.range(0, names.size())
+            .boxed()
+            .sorted(comparing(i -> !rule.apply(names.get(i)).equalsIgnoreCase(names.get(i))))
+            .toList();
+    List<String> given = of(order.stream().map(names::get).map(rule).toList(), maxBytes);
+    List<String> result = new ArrayList<>(names);
+    IntStream.range(0, order.size()).forEach(i -> result.set(order.get(i), given.get(i)));
     return List.copyOf(result);
   }
 

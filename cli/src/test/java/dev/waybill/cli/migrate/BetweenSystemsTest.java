@@ -79,6 +79,114 @@ class BetweenSystemsTest {
   }
 
   @Test
+  void whatMySqlRefusesOrComputesStaysSo() {
+    TestDatabase target = POSTGRESQL.create(folder);
+    database(
+            MARIADB,
+            """
+            CREATE TABLE t (id int PRIMARY KEY, qty int unsigned, state varchar(5) CHECK (state IN ('new', 'paid')), body longtext,
+              paid int AS (state = 'paid') STORED, square bigint AS (id * id) STORED, KEY start (body(32)));
+            INSERT INTO t (id, qty, state) VALUES (50000, 2, 'PAID');
+            CREATE VIEW many AS SELECT id, qty FROM t WHERE qty > 1 WITH CHECK OPTION""")
+        .migrateTo(target)
+        .succeeded();
+
+    assertThat(
+            target
+                .with(
+                    "UPDATE t SET body = (SELECT string_agg(md5(n::text), '') FROM generate_series(1, 200) n)")
+                .rows("SELECT paid, square FROM t"))
+        .containsExactly("1|2500000000");
+    assertThatThrownBy(() -> target.with("UPDATE t SET qty = -1"))
+        .hasMessageContaining("t_qty_unsigned");
+    assertThatThrownBy(() -> target.with("INSERT INTO many VALUES (2, 1)"))
+        .hasMessageContaining("check option");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+  void zeroDatesBecomeNullOnRequestAlsoWhereNoneWasAllowed(Engine to) throws IOException {
+    TestDatabase target = to.create(folder);
+    TestDatabase source =
+        database(
+            MARIADB,
+            "CREATE TABLE post (id int PRIMARY KEY, shown datetime NOT NULL DEFAULT '0000-00-00 00:00:00', made date NOT NULL); INSERT INTO post (id, made) VALUES (1, '2020-01-02')");
+    assertThat(source.migrateTo(target).err()).contains("zeroDates=null");
+
+    Outcome outcome =
+        new TestDatabase(source.location() + "?zeroDates=null", source.opener())
+            .migrateTo(target, "--json");
+
+    assertThat(TestDatabase.leftBehind(outcome))
+        .singleElement()
+        .asString()
+        .matches("not null .*post.shown");
+    assertThat(
+            target
+                .with("INSERT INTO post (id, made) VALUES (2, '2020-01-03')")
+                .rows("SELECT id FROM post WHERE shown IS NULL"))
+        .hasSize(2);
+  }
+
+  @Test
+  void anOrphanByLetterCaseAloneIsSaidToBeSo() {
+    TestDatabase source =
+        database(
+            MARIADB,
+            "CREATE TABLE land (code char(2) PRIMARY KEY); CREATE TABLE city (code char(2) REFERENCES land (code)); INSERT INTO land VALUES ('US'); INSERT INTO city VALUES ('us')");
+
+    assertThat(source.migrateTo(POSTGRESQL.create(folder)).err())
+        .contains("letter case", "code = us");
+  }
+
+  @Test
+  void namesThatPostgresUsesItselfOrThatComeToBeEqualArrive() {
+    String start = "long_name_".repeat(7);
+    TestDatabase target = POSTGRESQL.create(folder);
+
+    database(
+            SQLITE,
+            "CREATE TABLE box ([a b] int, a_b int, xmin int); INSERT INTO box VALUES (1, 2, 3); CREATE TABLE _box (n int); CREATE TABLE %1$sa (n int); CREATE TABLE %1$sb (n int)"
+                .formatted(start))
+        .migrateTo(target)
+        .succeeded();
+
+    assertThat(target.rows("SELECT a_b_2, a_b, xmin_ FROM box")).containsExactly("1|2|3");
+    assertThat(target.tables()).hasSize(4);
+  }
+
+  @Test
+  void aDeclaredTypeThatTheValuesDoNotHaveIsListed() throws IOException {
+    TestDatabase source =
+        database(
+            SQLITE,
+            "CREATE TABLE t (made DATETIME, ok BOOLEAN, fine DATE); INSERT INTO t VALUES (1700000000000, 't', '2020-01-02')");
+
+    assertThat(TestDatabase.leftBehind(source.migrateTo(POSTGRESQL.create(folder), "--json")))
+        .containsExactly("type t.made", "type t.ok");
+  }
+
+  @Test
+  void withinSqliteEachValueStaysAsItIsStoredOrIsRefused() {
+    String stored = "SELECT quote(made), quote(price), quote(anything) FROM t";
+    TestDatabase source =
+        database(
+            SQLITE,
+            "CREATE TABLE t (made DATETIME, price NUMERIC, anything); INSERT INTO t VALUES ('2020-01-01T10:00:00', 1, 1.0), ('2020-01-01 10:00', 2.5, 2.5)");
+    TestDatabase target = SQLITE.create(folder);
+
+    source.migrateTo(target).succeeded();
+
+    assertThat(target.rows(stored)).isEqualTo(source.rows(stored));
+    assertThat(
+            source
+                .with("UPDATE t SET anything = 1 WHERE price = 1")
+                .migrateTo(SQLITE.create(folder))
+                .err())
+        .contains("anything", "VACUUM INTO");
+  }
+
+  @Test
   void partitionsHoldTheSameRows() {
     TestDatabase target = POSTGRESQL.create(folder);
     database(

@@ -26,9 +26,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SameMeaningTest {
   private static final String TABLE =
       """
-      CREATE TABLE t (id integer PRIMARY KEY, a integer, b integer, d decimal(8, 2), s varchar(20) %1$s, u varchar(20) %1$s, born date);
-      INSERT INTO t VALUES (1, 7, 2, 2.50, 'Ab c', 'b', '2020-02-29'), (2, -7, 2, -0.25, ' é€ ', '', '1999-12-31'),
-        (3, NULL, 3, NULL, NULL, 'x', NULL), (4, 0, -4, 10.75, 'a_%%', NULL, '2021-01-01')
+      CREATE TABLE t (id integer PRIMARY KEY, a integer, b integer, d decimal(8, 2), s varchar(20) %1$s, u varchar(20) %1$s, born date, f double precision, small smallint, seen timestamp NULL);
+      INSERT INTO t VALUES (1, 7, 2, 2.50, 'Ab c', 'b', '2020-02-29', 2.5, 300, '2020-01-01 00:00:00'), (2, -7, 2, -0.25, ' é€ ', '', '1999-12-31', 0.125, 2, '2019-12-31 23:00:00'),
+        (3, NULL, 3, NULL, NULL, 'x', NULL, NULL, NULL, NULL), (4, 0, -4, 10.75, 'a_%%', NULL, '2021-01-01', -3.5, 0, '2020-01-01 10:00:00')
       """;
 
   /** These must arrive everywhere. */
@@ -119,6 +119,18 @@ class SameMeaningTest {
           "born + 1",
           "born - born",
           "a & b",
+          "round(f)",
+          "round(f, 2)",
+          "round(a, -1)",
+          "small * small",
+          "CAST(a AS unsigned)",
+          "seen > '2020-01-01'",
+          "seen = '2020-01-01'",
+          "seen BETWEEN '2019-01-01' AND '2020-01-01'",
+          "CAST(seen AS date)",
+          "u = 'b '",
+          "s IN ('AB C', '')",
+          "concat(s, u) = 'ab cb'",
           "a ^ b",
           "(SELECT avg(o.b) FROM t o)",
           "(SELECT sum(o.a) / count(*) + sum(o.b) / count(*) FROM t o)",
@@ -138,7 +150,7 @@ class SameMeaningTest {
   void aViewGivesTheSameRowsOrIsListed(Engine from) throws SQLException, IOException {
     TestDatabase source =
         from.create(folder)
-            .with(TABLE.formatted(from == Engine.MARIADB ? "COLLATE utf8mb4_nopad_bin" : ""));
+            .with(TABLE.formatted(from == Engine.MARIADB ? "COLLATE utf8mb4_general_ci" : ""));
     List<String> expressions = Stream.concat(COMMON.stream(), OTHERS.stream()).toList();
     Map<Integer, List<String>> answers = makeViews(source, expressions);
     SoftAssertions all = new SoftAssertions();

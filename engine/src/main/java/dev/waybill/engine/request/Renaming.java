@@ -75,10 +75,7 @@ public final class Renaming {
   /** The name of each of a table's columns, by the source's. */
   public Map<String, String> columns(List<Column> columns) {
     List<String> own = columns.stream().map(Column::name).toList();
-    List<String> names =
-        makesPlain
-            ? UniqueNames.of(own.stream().map(this::of).toList(), target.maxNameBytes())
-            : own;
+    List<String> names = makesPlain ? UniqueNames.of(own, this::of, target.maxNameBytes()) : own;
     Map<String, String> renamed = new LinkedHashMap<>();
     IntStream.range(0, own.size()).forEach(i -> renamed.put(own.get(i), names.get(i)));
     return renamed;

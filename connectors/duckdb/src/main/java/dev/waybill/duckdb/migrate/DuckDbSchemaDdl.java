@@ -44,6 +44,7 @@ public final class DuckDbSchemaDdl extends DdlDialect {
           SqlFunction.EPOCH_NOW, "(epoch_us(CURRENT_TIMESTAMP) // 1000000)",
           SqlFunction.NEW_UUID, "uuid()",
           SqlFunction.NEXT_VALUE, "nextval({0})",
+          SqlFunction.ROUND_TO_EVEN, "round_even({0}, {1})",
           SqlFunction.BYTE_LENGTH, "strlen({0})",
           SqlFunction.DIVIDE_INTEGERS, "({0} // {1})");
 

@@ -1,8 +1,6 @@
 package dev.waybill.jdbc.mysql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -19,9 +17,6 @@ import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.schema.TableSchema.Identity;
 import dev.waybill.api.schema.TableSchema.Partition;
 import dev.waybill.api.schema.TableSchema.Partitioning;
-import dev.waybill.api.schema.TableSchema.Value;
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.jdbc.read.SchemaSource;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.kit.sql.schema.CatalogQueries;
@@ -29,13 +24,10 @@ import dev.waybill.kit.sql.translate.Token;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +41,8 @@ record MySqlCatalog(MySql database) implements SchemaSource {
               Trait.BACKSLASH_ESCAPES,
               Trait.NULL_FOR_ZERO_DIVISOR,
               Trait.NULLS_SORT_LOW,
+              Trait.WIDE_INTEGERS,
+              Trait.FLOATS_ROUND_TO_EVEN,
               Trait.DATES_STAY_DATES),
           Map.of(
               "concat", SqlFunction.CONCAT,
@@ -59,9 +53,6 @@ record MySqlCatalog(MySql database) implements SchemaSource {
               "localtime", SqlFunction.NOW,
               "utc_timestamp", SqlFunction.UTC_NOW,
               "unix_timestamp", SqlFunction.EPOCH_NOW));
-
-  private static final Pattern DIGITS =
-      Pattern.compile("(?:datetime|timestamp|time)(?:\\((\\d)\\))?(?: .*)?");
 
   /** An identity's next value is added later, as a server joins these views very slowly. */
   private static final String COLUMNS =
@@ -100,7 +91,10 @@ record MySqlCatalog(MySql database) implements SchemaSource {
 
   private static final List<String> OTHERS =
       List.of(
-          "SELECT NULL, NULL, 'event', event_name, event_definition, 'it would start to run at once; create it anew' FROM information_schema.events WHERE event_schema %s ORDER BY 4",
+          """
+          SELECT NULL, NULL, 'event', event_name,
+            concat('ON SCHEDULE ', coalesce(concat('AT ', execute_at), concat('EVERY ', interval_value, ' ', interval_field)), ' DO ', event_definition),
+            'it would start to run at once; create it anew' FROM information_schema.events WHERE event_schema %s ORDER BY 4""",
           """
           SELECT table_schema, table_name, 'history of table', table_name, 'WITH SYSTEM VERSIONING', 'only the present rows are carried'
           FROM information_schema.tables WHERE table_schema %s AND table_type = 'SYSTEM VERSIONED'""",
@@ -138,7 +132,9 @@ record MySqlCatalog(MySql database) implements SchemaSource {
         mariaDb
             ? MARIADB_CHECKS.formatted(in)
             : MYSQL_CHECKS.formatted(in, sql.apply("c.check_clause")),
-        "SELECT table_schema, table_name, view_definition, NULL FROM information_schema.views WHERE table_schema %s ORDER BY 2"
+        """
+        SELECT table_schema, table_name, concat(view_definition, IF(check_option = 'NONE' OR view_definition = '', '', concat(' WITH ', check_option, ' CHECK OPTION'))), NULL
+        FROM information_schema.views WHERE table_schema %s ORDER BY 2"""
             .formatted(in),
         sequences(session, in),
         OTHERS.stream().map(query -> query.formatted(in)).toList());
@@ -178,33 +174,29 @@ record MySqlCatalog(MySql database) implements SchemaSource {
     Map<TableName, Long> counters = counters(session, in);
     Map<TableName, Partitioning> partitions = partitions(session, in);
     boolean staysMySql = targetSystem.equals(SYNTAX.system());
+    Map<TableName, String> collations = staysMySql ? collations(session, in) : Map.of();
     List<TableSchema> tables = new ArrayList<>();
     List<OtherObject> others = new ArrayList<>(schema.others());
     others.addAll(
         new StoredPrograms(database, session)
             .read(in, schema, sql -> staysMySql ? local(sql, schema) : sql));
     for (TableSchema table : schema.tables()) {
-      Set<String> flags = staysMySql ? Set.of() : flags(session, table);
       Partitioning divided = partitions.get(table.name());
-      tables.add(
+      TableSchema counted =
           (divided == null ? table : table.with(divided))
               .mapFields(
                   field ->
                       field.value() instanceof Identity own
                           ? field.withValue(own.with(counters.getOrDefault(table.name(), 1L), null))
-                          : field)
-              .mapFields(field -> staysMySql ? local(field, schema) : declared(field, flags)));
-      table.fields().stream()
-          .filter(field -> !staysMySql && field.typeName().startsWith("set("))
-          .forEach(
-              field ->
-                  others.add(
-                      new OtherObject(
-                          "members of set",
-                          table.name(),
-                          field.name(),
-                          field.typeName(),
-                          "the column is text, and takes any")));
+                          : field);
+      MySqlColumns columns = new MySqlColumns(database, session, others::add);
+      tables.add(
+          staysMySql
+              ? columns
+                  .withinMySql(counted)
+                  .mapFields(field -> local(field, schema))
+                  .withOptions(collations.getOrDefault(table.name(), ""))
+              : columns.forAnotherSystem(counted));
     }
     List<StoredQuery> views =
         schema.views().stream()
@@ -226,6 +218,18 @@ record MySqlCatalog(MySql database) implements SchemaSource {
             "SELECT table_schema, table_name, least(auto_increment, %s) FROM information_schema.tables WHERE table_schema %s AND auto_increment > 0"
                 .formatted(Long.MAX_VALUE, in),
             row -> Map.entry(name(row), row.getLong(3)))
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** Each table's clause for the collation that a later column gets. */
+  private static Map<TableName, String> collations(JdbcSession session, String in)
+      throws SQLException {
+    return session
+        .query(
+            "SELECT table_schema, table_name, table_collation FROM information_schema.tables WHERE table_schema %s AND table_collation IS NOT NULL"
+                .formatted(in),
+            row -> Map.entry(name(row), "COLLATE=" + row.getString(3)))
         .stream()
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
@@ -256,73 +260,6 @@ record MySqlCatalog(MySql database) implements SchemaSource {
                         start.key(),
                         Stream.concat(start.partitions().stream(), more.partitions().stream())
                             .toList())));
-  }
-
-  /** The TINYINT(1) columns that hold nothing but 0 and 1. */
-  private Set<String> flags(JdbcSession session, TableSchema table) throws SQLException {
-    List<String> columns =
-        table.fields().stream()
-            .filter(
-                field ->
-                    field.typeName().startsWith("tinyint(1)")
-                        && !(field.value() instanceof Identity))
-            .filter(
-                field ->
-                    !(field.value() instanceof Default given)
-                        || given.expression().matches("'?[01]'?"))
-            .map(Field::name)
-            .filter(
-                name ->
-                    table.references().stream().noneMatch(key -> key.columns().contains(name))
-                        && !table.primaryKey().equals(List.of(name)))
-            .toList();
-    if (columns.isEmpty()) {
-      return Set.of();
-    }
-    String others =
-        columns.stream()
-            .map(column -> "max(%s NOT IN (0, 1))".formatted(database.quote(column)))
-            .collect(joining(", "));
-    Set<String> flags = new HashSet<>();
-    session.query(
-        "SELECT %s FROM %s".formatted(others, database.quote(table.name())),
-        row -> {
-          for (int i = 0; i < columns.size(); i++) {
-            if (row.getInt(i + 1) == 0) {
-              flags.add(columns.get(i));
-            }
-          }
-          return true;
-        });
-    return flags;
-  }
-
-  private static Field declared(Field field, Set<String> flags) {
-    Matcher time = DIGITS.matcher(field.typeName());
-    if (flags.contains(field.name())) {
-      return field.withDeclared(DataType.BOOLEAN);
-    } else if (time.matches()) {
-      TypeKind kind =
-          field.typeName().startsWith("datetime")
-              ? TypeKind.TIMESTAMP
-              : field.typeName().startsWith("timestamp") ? TypeKind.TIMESTAMPTZ : TypeKind.TIME;
-      return field.withDeclared(
-          DataType.sized(kind, Integer.parseInt(requireNonNullElse(time.group(1), "0"))));
-    } else if (!field.typeName().startsWith("enum(")) {
-      return field;
-    }
-    List<Token> labels =
-        Token.all(field.typeName(), SYNTAX).stream()
-            .filter(token -> token.type() == Token.Type.STRING)
-            .toList();
-    // Such a column has its first label as a default, which the catalog does not show.
-    Value value =
-        field.value() == null && !field.nullable()
-            ? new Default(field.typeName().substring(labels.get(0).start(), labels.get(0).end()))
-            : field.value();
-    return field
-        .withDeclared(DataType.enumOf(labels.stream().map(Token::text).toList()))
-        .withValue(value);
   }
 
   private static Field local(Field field, DatabaseSchema schema) {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.schema.DatabaseSchema.OtherObject;
+import dev.waybill.api.schema.DatabaseSchema.Sequence;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
 import dev.waybill.api.schema.SqlFunction;
@@ -55,6 +56,8 @@ final class MySqlDdl extends JdbcDdl {
           entry(SqlFunction.CONCAT, "concat({*})"),
           entry(SqlFunction.CONCAT_PRESENT, "concat_ws('', {*})"),
           entry(SqlFunction.DIVIDE_INTEGERS, "({0} DIV {1})"),
+          entry(SqlFunction.ROUND, "round(CAST({0} AS DECIMAL(65, 30)), {1})"),
+          entry(SqlFunction.ROUND_TO_EVEN, "round({0}, {1})"),
           entry(SqlFunction.SAME, "({0} <=> {1})"),
           entry(SqlFunction.TO_TIMESTAMP, "CAST({0} AS DATETIME(6))"),
           entry(SqlFunction.TO_TEXT, "CAST({0} AS CHAR)"),
@@ -143,7 +146,9 @@ final class MySqlDdl extends JdbcDdl {
         if (isView || tokens.accept("CREATE", "TABLE")) {
           String name = tokens.until("(", "AS");
           tokens.until(isView ? "AS" : "(");
-          session.execute("CREATE TEMPORARY TABLE %s %s".formatted(name, tokens.rest()));
+          session.execute(
+              "CREATE TEMPORARY TABLE %s %s"
+                  .formatted(name, tokens.rest().replaceFirst(" WITH \\w+ CHECK OPTION$", "")));
         }
       }
       return null;
@@ -161,6 +166,11 @@ final class MySqlDdl extends JdbcDdl {
     return object.definition().startsWith("SET sql_mode")
         ? List.of(object.definition().split(";\n", 2))
         : List.of();
+  }
+
+  @Override
+  public List<SchemaStep> sequence(Sequence sequence) {
+    throw new UntranslatableException("Waybill makes no sequences in MySQL or MariaDB");
   }
 
   @Override
@@ -278,8 +288,8 @@ final class MySqlDdl extends JdbcDdl {
   protected String suffix(TableSchema table) {
     Partitioning divided = table.partitioning();
     return MySql.TABLE_OPTIONS
-        + " COLLATE="
-        + collation
+        + " "
+        + (table.options().isEmpty() ? "COLLATE=" + collation : table.options())
         + MySqlComments.clause((MySql) database, table.comment())
         + (divided == null ? "" : " " + clauses.partitioning(divided));
   }

@@ -52,8 +52,9 @@ final class SqliteCatalog {
               Trait.DECIMALS_BY_VALUE,
               Trait.NULL_FOR_ZERO_DIVISOR,
               Trait.NULLS_SORT_LOW,
+              Trait.WIDE_INTEGERS,
               Trait.LIKE_IGNORES_CASE,
-              Trait.NUMBERS_COMPARE_AS_TEXT,
+              Trait.LOOSE_TYPES,
               Trait.TIMES_AS_TEXT),
           Map.of(
               "current_timestamp", SqlFunction.UTC_NOW,
@@ -122,7 +123,11 @@ final class SqliteCatalog {
     if (sql.matches("(?is)CREATE\\s+VIRTUAL.*")) {
       others.add(
           new OtherObject(
-              "module of table", name, name.name(), sql, "its rows are in an ordinary table"));
+              "module of table",
+              name,
+              name.name(),
+              sql,
+              "its rows are in an ordinary table, without their row ids"));
     }
     text.conflictClauses()
         .forEach(

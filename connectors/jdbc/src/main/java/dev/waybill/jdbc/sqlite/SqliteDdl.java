@@ -51,7 +51,7 @@ final class SqliteDdl extends JdbcDdl {
           entry(SqlFunction.TO_DATE, "date({0})"),
           entry(SqlFunction.TO_TIMESTAMP, "datetime({0})"),
           entry(SqlFunction.TO_DOUBLE, "CAST({0} AS REAL)"),
-          entry(SqlFunction.JOIN_TEXTS, "group_concat({0}, {1}{2})"));
+          entry(SqlFunction.JOIN_TEXTS, "group_concat({0}, {1})"));
 
   private final Sqlite sqlite;
 
@@ -65,9 +65,14 @@ final class SqliteDdl extends JdbcDdl {
     return SqliteCatalog.SYNTAX;
   }
 
+  /**
+   * What came with version 3.44 is not written, as an older SQLite could then not open the file.
+   */
   @Override
   public @Nullable String template(SqlFunction function) {
-    return TEMPLATES.getOrDefault(function, function.usualSql());
+    return function == SqlFunction.CONCAT_PRESENT || function == SqlFunction.CONCAT_SEPARATED
+        ? null
+        : TEMPLATES.getOrDefault(function, function.usualSql());
   }
 
   @Override

@@ -41,6 +41,8 @@ public final class SqliteSource implements SourceDialect {
   private final Set<String> withRowId = new HashSet<>();
   private volatile StoredValues values = new StoredValues(Fetch.THROUGH_JDBC);
 
+  private volatile boolean staysSqlite;
+
   public SqliteSource(Sqlite database) {
     this.database = database;
   }
@@ -165,12 +167,16 @@ public final class SqliteSource implements SourceDialect {
       TableSelection selection,
       @Nullable String targetSystem)
       throws SQLException {
+    if (SqliteCatalog.SYNTAX.system().equals(targetSystem)) {
+      staysSqlite = true;
+    }
     return new SqliteCatalog(database, session, targetSystem).read(tables, selection);
   }
 
   @Override
   public List<Decoding> decodings(ResultColumn column) {
-    return values.decodings(DeclaredType.parse(column.typeName()));
+    return (staysSqlite ? values.unchanging() : values)
+        .decodings(DeclaredType.parse(column.typeName()));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.waybill.jdbc.sqlite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.waybill.api.batch.JsonSyntax;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +35,27 @@ final class StoredValues {
       Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,6})?)?");
 
   private final Fetch fetch;
+  private final boolean unchanging;
   private final Decoding integers;
   private final Decoding reals;
   private final Decoding texts;
   private final Decoding blobs;
   private final Decoding mixed;
 
+  private final Decoding onlyReals;
+
   StoredValues(Fetch fetch) {
+    this(fetch, false);
+  }
+
+  private StoredValues(Fetch fetch, boolean unchanging) {
+    this.unchanging = unchanging;
     this.fetch = fetch;
     integers =
         Decodings.integer(
             TypeKind.BIGINT, stored(value -> value instanceof Long whole ? whole : null));
     reals = Decodings.floating(stored(StoredValues::real));
+    onlyReals = Decodings.floating(stored(value -> value instanceof Double real ? real : null));
     texts =
         Decodings.bytes(
             DataType.VARCHAR,
@@ -58,7 +69,15 @@ final class StoredValues {
                 "is read as text, as no other type holds all of its values; convert it in --select to get another");
   }
 
+  /** The same, for a copy in SQLite that is to store each value as it is stored here. */
+  StoredValues unchanging() {
+    return new StoredValues(fetch, true);
+  }
+
   List<Decoding> decodings(DeclaredType declared) {
+    if (unchanging) {
+      return unchanged(declared);
+    }
     List<Decoding> ways = new ArrayList<>();
     DataType promised = declared.meant();
     if (promised != null) {
@@ -80,6 +99,19 @@ final class StoredValues {
         });
     ways.add(mixed);
     return ways;
+  }
+
+  private List<Decoding> unchanged(DeclaredType declared) {
+    DataType promised = declared.meant();
+    boolean isNumber =
+        promised != null && (promised.kind().isNumber() || promised.kind() == TypeKind.BOOLEAN);
+    // Only an affinity turns a whole real into the integer that it was.
+    boolean hasAffinity =
+        declared.affinity() != DeclaredType.Affinity.NONE && !declared.base().equals("ANY");
+    return Stream.concat(
+            isNumber ? Stream.of(promised(requireNonNull(promised))) : Stream.empty(),
+            Stream.of(texts, integers, hasAffinity ? reals : onlyReals, blobs))
+        .toList();
   }
 
   private Decoding promised(DataType type) {
@@ -154,7 +186,10 @@ final class StoredValues {
       if (converted == null) {
         throw UndecodableValueException.refused(
             value instanceof byte[] ? "" : value.toString(),
-            "is of another kind than the column's other values, and no type holds both blobs and other values; cast the column to BLOB or TEXT in --select");
+            "is of another kind than the column's other values, "
+                + (unchanging
+                    ? "which a migration cannot keep; copy the file with VACUUM INTO, or leave the table out with --exclude"
+                    : "and no type holds both blobs and other values; cast the column to BLOB or TEXT in --select"));
       }
       return converted;
     };

@@ -1,5 +1,6 @@
 package dev.waybill.postgresql.migrate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
@@ -23,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -191,9 +193,32 @@ public final class HiddenTables {
       }
     }
     return Stream.concat(
-            Stream.of(sql + step.sql().substring(done)),
-            made.stream().map(table -> move(table, hide(table))))
+            Stream.of(sql + step.sql().substring(done)), made.stream().map(this::hiding))
         .toList();
+  }
+
+  /**
+   * A table brings an array type, which has its name after an underscore, cut to length. A move
+   * fails if that is taken, where a rename finds another.
+   */
+  private String hiding(TableName table) {
+    String name = table.name();
+    boolean mayClash =
+        name.getBytes(UTF_8).length >= Sql.MAX_NAME_BYTES - 1
+            || name.startsWith("_")
+            || hidden.contains(new TableName(table.schema(), "_" + name));
+    if (!mayClash) {
+      return move(table, hide(table));
+    }
+    TableName moving =
+        new TableName(
+            table.schema(), "_waybill_stage_" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
+    return String.join(
+        "; ", rename(table, moving), move(moving, hide(table)), rename(hide(moving), table));
+  }
+
+  private String rename(TableName from, TableName to) {
+    return "ALTER TABLE %s RENAME TO %s".formatted(ddl.table(from), Sql.name(to.name()));
   }
 
   private String move(TableName from, TableName to) {

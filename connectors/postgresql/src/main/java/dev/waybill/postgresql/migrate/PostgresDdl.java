@@ -61,6 +61,7 @@ public final class PostgresDdl extends DdlDialect {
           entry(SqlFunction.NEXT_VALUE, "nextval({0})"),
           entry(SqlFunction.POSITION, "strpos({0}, {1})"),
           entry(SqlFunction.ROUND, "round(CAST({0} AS numeric), {1})"),
+          entry(SqlFunction.ROUND_TO_EVEN, "(round({0} * 1e{1}::float8) / 1e{1}::float8)"),
           entry(SqlFunction.DIVIDE, "(CAST({0} AS numeric) / {1})"),
           entry(SqlFunction.DIVIDE_INTEGERS, "CAST(div({0}, {1}) AS bigint)"),
           entry(SqlFunction.YEAR, "CAST(extract(year FROM {0}) AS integer)"),
@@ -115,6 +116,12 @@ public final class PostgresDdl extends DdlDialect {
   @Override
   public int maxNameBytes() {
     return Sql.MAX_NAME_BYTES;
+  }
+
+  /** An entry of a B-tree has up to 2,700 bytes. */
+  @Override
+  public int longestIndexedText() {
+    return 670;
   }
 
   @Override

@@ -89,7 +89,10 @@ final class CatalogSql {
           .formatted(DOMAINS, RELATIONS);
 
   private static final String VIEWS =
-      "SELECT nspname, relname, pg_get_viewdef(c.oid), obj_description(c.oid, 'pg_class') FROM %s WHERE relkind = 'v' AND %s ORDER BY c.oid"
+      """
+      SELECT nspname, relname, rtrim(pg_get_viewdef(c.oid), ';') || coalesce((SELECT ' WITH ' || upper(option_value) || ' CHECK OPTION'
+          FROM pg_options_to_table(reloptions) WHERE option_name = 'check_option'), ''), obj_description(c.oid, 'pg_class')
+      FROM %s WHERE relkind = 'v' AND %s ORDER BY c.oid"""
           .formatted(RELATIONS, NOT_OF_EXTENSION.formatted("pg_class", "c.oid"));
 
   private static final String SEQUENCES =

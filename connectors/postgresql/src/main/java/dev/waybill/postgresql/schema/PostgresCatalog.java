@@ -30,7 +30,11 @@ public final class PostgresCatalog {
   public static final SqlSyntax SYNTAX =
       new SqlSyntax(
           "PostgreSQL",
-          Set.of(Trait.DOLLAR_QUOTES, Trait.STRICT_BOOLEANS, Trait.INTEGER_DIVISION),
+          Set.of(
+              Trait.DOLLAR_QUOTES,
+              Trait.STRICT_BOOLEANS,
+              Trait.INTEGER_DIVISION,
+              Trait.FLOATS_ROUND_TO_EVEN),
           Map.of(
               "gen_random_uuid", SqlFunction.NEW_UUID,
               "transaction_timestamp", SqlFunction.NOW,

@@ -110,7 +110,9 @@ public final class PostgresTarget extends SqlTarget {
 
   @Override
   public String plainName(String name) {
-    return super.plainName(name).toLowerCase(Locale.ROOT);
+    String plain = super.plainName(name).toLowerCase(Locale.ROOT);
+    // Every table has system columns of these names.
+    return plain.matches("[xc]min|[xc]max|ctid|tableoid") ? plain + "_" : plain;
   }
 
   @Override

@@ -43,6 +43,7 @@ public final class BrokenRows {
    *
    * @param broken the condition that a row meets which breaks it
    * @param shown the columns whose values tell why
+   * @param ignoredCase whether the source took texts for equal that the target does not
    * @param parent the table whose loss of rows may break it anew
    */
   private record Rule(
@@ -50,6 +51,7 @@ public final class BrokenRows {
       String what,
       String broken,
       List<String> shown,
+      boolean ignoredCase,
       @Nullable TableName parent) {}
 
   private final SchemaBuilder builder;
@@ -68,15 +70,18 @@ public final class BrokenRows {
                 "check " + Texts.quote(check.expression()),
                 "NOT (" + check.expression() + ")",
                 List.of(),
+                false,
                 null));
       }
       table.references().stream()
           .filter(key -> all.contains(key.parent()) && (key.validated() || !migration.isVerbatim()))
-          .forEach(key -> rules.add(rule(table, key)));
+          .forEach(
+              key ->
+                  rules.add(rule(table, key, migration.ignoredCase(table.name(), key.columns()))));
     }
   }
 
-  private Rule rule(TableSchema table, Reference key) {
+  private Rule rule(TableSchema table, Reference key, boolean ignoredCase) {
     String parent = builder.rows(key.parent());
     return new Rule(
         table,
@@ -94,6 +99,7 @@ public final class BrokenRows {
             key.parentColumns(),
             dialect::quote),
         key.columns(),
+        ignoredCase,
         key.parent());
   }
 
@@ -127,11 +133,14 @@ public final class BrokenRows {
         long count = builder.session().count(rows);
         throw new LoadException(
             ErrorCode.CONSTRAINT_VIOLATED,
-            "table %s has %s against its %s, which the source did not enforce: %s%s; mend the source, or set such rows aside with --rejects FILE.jsonl"
+            "table %s has %s against its %s, which the source %s: %s%s; mend the source, or set such rows aside with --rejects FILE.jsonl"
                 .formatted(
                     rule.table().name(),
                     Texts.count(count, "row"),
                     rule.what(),
+                    rule.ignoredCase()
+                        ? "tests without regard to letter case, if at all"
+                        : "did not enforce",
                     String.join("; ", keys),
                     count > keys.size() ? " and more" : ""));
       }

@@ -53,6 +53,11 @@ public abstract class DdlDialect implements TargetSql {
     return false;
   }
 
+  /** How many characters of a text an index is sure to take. */
+  public int longestIndexedText() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Whether a name needs quotes, however it is spelled. */
   public boolean isReserved(String name) {
     return false;

@@ -113,6 +113,12 @@ public final class SchemaMigration implements Migration {
     return all.names.field(source(table), column);
   }
 
+  /** Whether one of some columns has lost a collation that ignores letter case. */
+  boolean ignoredCase(TableName table, List<String> columns) {
+    return !all.isWithinOneSystem()
+        && columns.stream().anyMatch(column -> field(table, column).collation() != null);
+  }
+
   public synchronized WantedColumn wanted(TableName table, Column column) {
     return types.wanted(source(table), field(table, column.name()), column.type());
   }
@@ -141,7 +147,9 @@ public final class SchemaMigration implements Migration {
         plan.request(),
         plan.columns(),
         statements,
-        Stream.concat(plan.notices().stream(), reservedNames(plan)).toList());
+        Stream.of(plan.notices().stream(), newName(source.name(), name), reservedNames(plan))
+            .flatMap(notices -> notices)
+            .toList());
   }
 
   private TableTranslation drafted(TableName table) {
@@ -153,6 +161,12 @@ public final class SchemaMigration implements Migration {
               .formatted(source(table).name()));
     }
     return draft;
+  }
+
+  private static Stream<String> newName(TableName source, TableName target) {
+    return source.name().equalsIgnoreCase(target.name())
+        ? Stream.empty()
+        : Stream.of("table %s is named %s".formatted(Texts.quote(source.name()), target.name()));
   }
 
   private Stream<String> reservedNames(TablePlan plan) {

@@ -2,7 +2,6 @@ package dev.waybill.kit.sql.schema;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LeftBehind;
 import dev.waybill.api.Texts;
@@ -16,7 +15,6 @@ import dev.waybill.api.schema.TableSchema.Index;
 import dev.waybill.api.schema.TableSchema.Partitioning;
 import dev.waybill.api.schema.TableSchema.Value;
 import dev.waybill.api.target.TablePlan;
-import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.kit.sql.translate.Relation;
@@ -24,8 +22,10 @@ import dev.waybill.kit.sql.translate.Translator;
 import dev.waybill.kit.sql.translate.UntranslatableException;
 import dev.waybill.kit.sql.translate.ValueKind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -55,6 +55,10 @@ final class TableTranslation {
   private final TableSchema source;
   private final Translator translator;
   private final Relation relation;
+
+  /** By the target's names. */
+  private final Map<String, DataType> types = new HashMap<>();
+
   private final List<Part> parts = new ArrayList<>();
   private final List<LeftBehind> leftBehind = new ArrayList<>();
   private final Set<String> needs = new LinkedHashSet<>();
@@ -78,6 +82,7 @@ final class TableTranslation {
               plan.request().columns().get(i),
               plan.columns().get(i).typeName(),
               types.get(i)));
+      this.types.put(fields.get(i).name(), types.get(i));
       attributes.add(
           new Relation.Attribute(
               field.name(),
@@ -91,7 +96,7 @@ final class TableTranslation {
         .forEach(i -> offer(source.fields().get(i), attributes.get(i)));
     source.checks().forEach(this::offer);
     Optional.ofNullable(source.partitioning()).ifPresent(this::offer);
-    listWhatHasNoEqual(plan.request());
+    new Differences(all, source, leftBehind::add).list(plan, attributes, this::mayBeTooLong);
     result =
         withAllThatFits(
             TableSchema.of(
@@ -177,11 +182,17 @@ final class TableTranslation {
     } else if (part.prefix() == 0 || all.isWithinOneSystem()) {
       return new Index.Part(column(part.text()), true, part.prefix(), part.descending());
     }
-    // Only where it decides what is unique does a prefix mean anything.
-    return index.kind() == Index.Kind.INDEX || index.kind() == Index.Kind.PRIMARY_KEY
+    // A prefix matters only where it decides what is unique, or keeps a long value out.
+    return (index.kind() == Index.Kind.INDEX && !mayBeTooLong(part))
+            || index.kind() == Index.Kind.PRIMARY_KEY
         ? new Index.Part(column(part.text()), true, 0, part.descending())
         : new Index.Part(
             translator.prefix(part.text(), part.prefix(), relation), false, 0, part.descending());
+  }
+
+  private boolean mayBeTooLong(Index.Part part) {
+    int size = requireNonNull(types.get(column(part.text()))).size();
+    return (size > 0 ? size : Integer.MAX_VALUE) > all.dialect.longestIndexedText();
   }
 
   private void offer(Field field, Relation.Attribute column) {
@@ -256,54 +267,6 @@ final class TableTranslation {
                     all.isWithinOneSystem()
                         ? divided
                         : new PartitionBounds(all, source, relation).translate(divided))));
-  }
-
-  private void listWhatHasNoEqual(TableRequest request) {
-    String system = all.dialect.syntax().system();
-    if (!all.dialect.keepsComments()) {
-      Stream.ofNullable(request.comment())
-          .forEach(
-              text ->
-                  leftBehind.add(
-                      new LeftBehind(
-                          "comment", source.name().toString(), text, system + " has no comments")));
-      request.columns().stream()
-          .filter(column -> column.comment() != null)
-          .forEach(
-              column ->
-                  leftBehind.add(
-                      new LeftBehind(
-                          "comment",
-                          nameOf(column.name()),
-                          requireNonNull(column.comment()),
-                          system + " has no comments")));
-    }
-    if (all.isWithinOneSystem()) {
-      return;
-    }
-    String caseBlind =
-        source.fields().stream()
-            .filter(field -> field.collation() != null)
-            .map(field -> field.name() + " COLLATE " + field.collation())
-            .collect(joining(", "));
-    if (!caseBlind.isEmpty()) {
-      leftBehind.add(
-          new LeftBehind(
-              "collation",
-              source.name().toString(),
-              caseBlind,
-              "it ignores letter case, and the target's comparisons and unique keys do not; compare by lower()"));
-    }
-    for (Field field : source.fields()) {
-      if (field.onUpdate() != null) {
-        leftBehind.add(
-            new LeftBehind(
-                "value on update",
-                nameOf(field.name()),
-                "ON UPDATE " + field.onUpdate(),
-                system + " has no such clause; set the column in each UPDATE, or by a trigger"));
-      }
-    }
   }
 
   /** Tries all parts at once, and only if that is refused each in turn. */

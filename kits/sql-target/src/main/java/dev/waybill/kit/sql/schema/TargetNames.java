@@ -51,8 +51,7 @@ final class TargetNames {
     for (TableSchema table : schema.tables()) {
       List<String> own = table.fields().stream().map(Field::name).toList();
       List<String> fitted =
-          UniqueNames.of(
-              UniqueNames.of(own).stream().map(request.naming()).toList(), dialect.maxNameBytes());
+          UniqueNames.of(UniqueNames.of(own), request.naming(), dialect.maxNameBytes());
       for (int i = 0; i < own.size(); i++) {
         columns
             .computeIfAbsent(table.name(), any -> new HashMap<>())

@@ -31,11 +31,16 @@ final class Translations {
   final DdlDialect dialect;
   final SourceObjects source;
   final TargetNames names;
+
+  /** The folded names of the columns that the user has given a type. */
+  final Set<String> retyped;
+
   private final Map<TableName, Carried> carried = new HashMap<>();
 
   Translations(MigrationRequest request, DdlDialect dialect) {
     this.dialect = dialect;
     schema = request.schema();
+    retyped = request.retyped();
     source = new SourceObjects(schema);
     names = new TargetNames(request, dialect);
   }

@@ -32,6 +32,7 @@ final class ExpressionParser {
 
   private final Tokens tokens;
   private final Operators operators;
+  private final Comparisons comparisons;
   private final CallParser calls;
   private final Scope scope;
   private final Context context;
@@ -42,6 +43,7 @@ final class ExpressionParser {
     this.operators = operators;
     this.scope = scope;
     this.context = context;
+    comparisons = new Comparisons(operators);
     calls = new CallParser(tokens, operators, this, context);
   }
 
@@ -94,7 +96,7 @@ final class ExpressionParser {
     if (tokens.peek().is(COMPARISONS)) {
       return comparedBy(left, tokens.next().text().replace("==", "=").replace("!=", "<>"));
     } else if (tokens.accept("<=>")) {
-      return operators.same(left, sum());
+      return comparisons.same(left, sum());
     } else if (tokens.accept("IS")) {
       return tokens.accept("NOT") ? operators.not(is(left)) : is(left);
     } else if (tokens.accept("ISNULL") || tokens.accept("NULL")) {
@@ -104,14 +106,14 @@ final class ExpressionParser {
     } else if (tokens.accept("IN")) {
       return startsQuery()
           ? Term.condition(left.sql() + " IN " + context.subquery(scope).sql())
-          : operators.in(left, enclosedList());
+          : comparisons.in(left, enclosedList());
     } else if (tokens.accept("BETWEEN")) {
-      Term low = operators.compare(left, ">=", sum());
+      Term low = comparisons.compare(left, ">=", sum());
       tokens.expect("AND");
-      return Term.condition(low.sql() + " AND " + operators.compare(left, "<=", sum()).sql());
+      return Term.condition(low.sql() + " AND " + comparisons.compare(left, "<=", sum()).sql());
     } else if (tokens.peek().is("LIKE", "ILIKE", "~~", "~~*", "!~~", "!~~*")) {
       Token operator = tokens.next();
-      Term like = operators.like(left, sum(), operator.is("ILIKE", "~~*", "!~~*"));
+      Term like = comparisons.like(left, sum(), operator.is("ILIKE", "~~*", "!~~*"));
       return operator.is("!~~", "!~~*") ? operators.not(like) : like;
     }
     return null;
@@ -121,9 +123,9 @@ final class ExpressionParser {
   private Term comparedBy(Term left, String operator) {
     boolean any = operator.equals("=") && tokens.accept("ANY");
     if (!any && !(operator.equals("<>") && tokens.accept("ALL"))) {
-      return operators.compare(left, operator, sum());
+      return comparisons.compare(left, operator, sum());
     }
-    Term in = operators.in(left, array());
+    Term in = comparisons.in(left, array());
     return any ? in : operators.not(in);
   }
 
@@ -151,8 +153,8 @@ final class ExpressionParser {
       return Term.condition(operators.condition(left).sql() + " IS " + tokens.next().upperCase());
     }
     return tokens.accept("DISTINCT", "FROM")
-        ? operators.not(operators.same(left, sum()))
-        : operators.same(left, sum());
+        ? operators.not(comparisons.same(left, sum()))
+        : comparisons.same(left, sum());
   }
 
   private Term sum() {
@@ -225,6 +227,9 @@ final class ExpressionParser {
     }
     if (tokens.accept("CHARSET")) {
       tokens.next();
+    }
+    if (operators.source().has(Trait.TIMES_AS_TEXT) && ValueKind.named(type).isDated()) {
+      throw UntranslatableException.of("a cast to %s, which gives a number there".formatted(type));
     }
     return operators.cast(term, tokens.accept("[", "]") ? "ARRAY" : type, sizes);
   }
@@ -304,7 +309,7 @@ final class ExpressionParser {
     List<Term> results = new ArrayList<>();
     while (tokens.accept("WHEN")) {
       conditions.add(
-          subject == null ? condition() : operators.compare(subject, "=", expression()).sql());
+          subject == null ? condition() : comparisons.compare(subject, "=", expression()).sql());
       tokens.expect("THEN");
       results.add(expression());
     }

@@ -50,12 +50,7 @@ record Functions(Operators operators) {
       case ABS, FLOOR, CEILING, SUM ->
           operators.apply(function, operators.number(first).kind(), operators.number(first));
       case AVERAGE -> average(operators.number(first));
-      case ROUND ->
-          operators.apply(
-              function,
-              operators.number(first).kind(),
-              operators.number(first),
-              arguments.size() > 1 ? arguments.get(1) : ZERO);
+      case ROUND -> round(operators.number(first), arguments.size() > 1 ? arguments.get(1) : ZERO);
       case REMAINDER, DIVIDE, DIVIDE_INTEGERS ->
           operators.divide(first, function, arguments.get(1));
       case COALESCE, NULL_IF ->
@@ -64,14 +59,14 @@ record Functions(Operators operators) {
               Operators.commonKind(arguments),
               operators.unify(arguments).toArray(Term[]::new));
       case IF -> choose(first, arguments.subList(1, 3));
-      case SAME -> operators.same(first, arguments.get(1));
+      case SAME -> new Comparisons(operators).same(first, arguments.get(1));
       case YEAR, MONTH, DAY ->
           operators.apply(function, ValueKind.INTEGER, operators.convert(first, ValueKind.DATE));
       case TO_DATE, TO_TIMESTAMP -> time(function, arguments);
       case MIN, MAX, LAG, LEAD ->
           operators.apply(function, first.kind(), arguments.toArray(Term[]::new));
-      case JOIN_TEXTS -> operators.apply(function, ValueKind.TEXT, arguments.toArray(Term[]::new));
-      case UTC_NOW_TEXT, TO_TEXT, TO_DOUBLE -> throw unusual(function);
+      case JOIN_TEXTS -> joinTexts(arguments);
+      case UTC_NOW_TEXT, TO_TEXT, TO_BIGINT, TO_DOUBLE, ROUND_TO_EVEN -> throw unusual(function);
     };
   }
 
@@ -135,6 +130,24 @@ record Functions(Operators operators) {
         ValueKind.TEXT,
         Stream.concat(Stream.of(operators.text(arguments.get(0))), arguments.stream().skip(1))
             .toArray(Term[]::new));
+  }
+
+  private Term round(Term number, Term places) {
+    if (!places.isLiteral("\\d{1,2}")) {
+      throw unusual(SqlFunction.ROUND);
+    }
+    boolean toEven =
+        number.kind() == ValueKind.FLOAT && operators.source().has(Trait.FLOATS_ROUND_TO_EVEN);
+    return operators.apply(
+        toEven ? SqlFunction.ROUND_TO_EVEN : SqlFunction.ROUND, number.kind(), number, places);
+  }
+
+  private Term joinTexts(List<Term> arguments) {
+    String template = operators.target().template(SqlFunction.JOIN_TEXTS);
+    if (!arguments.get(2).sql().isEmpty() && template != null && !template.contains("{2}")) {
+      throw UntranslatableException.of("ORDER BY within an aggregate");
+    }
+    return operators.apply(SqlFunction.JOIN_TEXTS, ValueKind.TEXT, arguments.toArray(Term[]::new));
   }
 
   private Term average(Term number) {

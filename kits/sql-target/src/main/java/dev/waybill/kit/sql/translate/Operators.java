@@ -34,13 +34,11 @@ record Operators(SqlSyntax source, TargetSql target) {
     String template = target.template(function);
     if (template == null) {
       throw new UntranslatableException(
-          "%s has no function for %s"
-              .formatted(
-                  target.syntax().system(),
-                  function.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
+          "%s has no function like %s"
+              .formatted(target.syntax().system(), function.name().toLowerCase(Locale.ROOT)));
     }
     List<String> sql = Arrays.stream(arguments).map(Term::sql).toList();
-    return Term.of(
+    return new Term(
         PLACEHOLDER
             .matcher(template)
             .replaceAll(
@@ -51,7 +49,9 @@ record Operators(SqlSyntax source, TargetSql target) {
                           case "||" -> String.join(" || ", sql);
                           default -> sql.get(Integer.parseInt(place.group(1)));
                         })),
-        result);
+        result,
+        null,
+        result == ValueKind.TEXT && Arrays.stream(arguments).anyMatch(Term::caseBlind));
   }
 
   /** A value as a condition. */
@@ -101,13 +101,17 @@ record Operators(SqlSyntax source, TargetSql target) {
     } else if (kind.isDated() && own.isDated()) {
       return term;
     } else if (term.literal() != null && takesString(kind, term)) {
-      return string(term.literal()).as(kind);
+      // Where times are compared as text, a day is less than its midnight.
+      boolean addsTime =
+          kind == ValueKind.TIMESTAMP
+              && target.syntax().has(Trait.TIMES_AS_TEXT)
+              && term.isLiteral("[\\d-]{10}");
+      return string(term.literal() + (addsTime ? " 00:00:00" : "")).as(kind);
     }
     throw UntranslatableException.of(
-        "%s in the place of a %s"
+        "%s in the place of %s"
             .formatted(
-                term.literal() == null ? "a " + own.label() : Texts.quote(term.literal()),
-                kind.label()));
+                term.literal() == null ? own.label() : Texts.quote(term.literal()), kind.label()));
   }
 
   /** A word such as "now" is a time in some systems, which would be fixed when the DDL runs. */
@@ -152,58 +156,22 @@ record Operators(SqlSyntax source, TargetSql target) {
     return kind;
   }
 
-  private List<Term> comparable(List<Term> terms) {
-    if (commonKind(terms) == ValueKind.TEXT
-        && terms.stream().anyMatch(term -> term.kind().isNumber())
-        && !source.has(Trait.NUMBERS_COMPARE_AS_TEXT)) {
-      throw UntranslatableException.of("a comparison of a text with a number");
-    }
-    return unify(terms);
-  }
-
-  Term compare(Term left, String operator, Term right) {
-    List<Term> both = comparable(List.of(left, right));
-    return Term.condition(both.get(0).sql() + " " + operator + " " + both.get(1).sql());
-  }
-
-  Term same(Term left, Term right) {
-    return apply(
-        SqlFunction.SAME, ValueKind.BOOLEAN, comparable(List.of(left, right)).toArray(Term[]::new));
-  }
-
   Term not(Term term) {
     return Term.condition("NOT " + condition(term).sql());
   }
 
-  Term in(Term value, List<Term> choices) {
-    List<String> all =
-        comparable(Stream.concat(Stream.of(value), choices.stream()).toList()).stream()
-            .map(Term::sql)
-            .toList();
-    return Term.condition(
-        "%s IN (%s)".formatted(all.get(0), String.join(", ", all.subList(1, all.size()))));
-  }
-
-  /** Systems differ in their escapes and in letter case, so the pattern must be there to see. */
-  Term like(Term value, Term pattern, boolean ignoresCase) {
-    if (!pattern.isString() || !pattern.isLiteral("(?s)[^\\\\\\[]*")) {
-      throw UntranslatableException.of("LIKE with escapes, or with a pattern that is no string");
-    }
-    Term subject = text(value);
-    boolean blind = ignoresCase || value.caseBlind() || source.has(Trait.LIKE_IGNORES_CASE);
-    if (pattern.isLiteral("(?s)\\P{L}*") || blind == target.syntax().has(Trait.LIKE_IGNORES_CASE)) {
-      return Term.condition(subject.sql() + " LIKE " + pattern.sql());
-    } else if (!blind) {
-      throw new UntranslatableException("LIKE ignores letter case in " + target.syntax().system());
-    }
-    return Term.condition("lower(%s) LIKE lower(%s)".formatted(subject.sql(), pattern.sql()));
-  }
-
   Term concat(List<Term> terms, boolean skipsNulls) {
+    Stream<Term> texts = terms.stream().map(this::text);
+    if (skipsNulls && target.template(SqlFunction.CONCAT_PRESENT) == null) {
+      Term empty = Term.of(target.literal(""), ValueKind.TEXT);
+      return concat(
+          texts.map(text -> apply(SqlFunction.COALESCE, ValueKind.TEXT, text, empty)).toList(),
+          false);
+    }
     return apply(
         skipsNulls ? SqlFunction.CONCAT_PRESENT : SqlFunction.CONCAT,
         ValueKind.TEXT,
-        terms.stream().map(this::text).toArray(Term[]::new));
+        texts.toArray(Term[]::new));
   }
 
   /** For +, - and *. */
@@ -217,9 +185,15 @@ record Operators(SqlSyntax source, TargetSql target) {
           ? apply(SqlFunction.TO_DATE, ValueKind.DATE, time)
           : time;
     }
-    List<Term> both = List.of(number(left), number(right));
-    return Term.of(
-        "(%s %s %s)".formatted(both.get(0).sql(), operator, both.get(1).sql()), commonKind(both));
+    Term first = number(left);
+    Term second = number(right);
+    ValueKind kind = commonKind(List.of(first, second));
+    if (kind == ValueKind.INTEGER
+        && source.has(Trait.WIDE_INTEGERS)
+        && !target.syntax().has(Trait.WIDE_INTEGERS)) {
+      first = apply(SqlFunction.TO_BIGINT, kind, first);
+    }
+    return Term.of("(%s %s %s)".formatted(first.sql(), operator, second.sql()), kind);
   }
 
   /**
@@ -313,6 +287,6 @@ record Operators(SqlSyntax source, TargetSql target) {
       return apply(
           kind == ValueKind.DATE ? SqlFunction.TO_DATE : SqlFunction.TO_TIMESTAMP, kind, term);
     }
-    throw UntranslatableException.of("a cast of a %s to %s".formatted(own.label(), type));
+    throw UntranslatableException.of("a cast of %s to %s".formatted(own.label(), type));
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.api.schema.SqlFunction;
 import dev.waybill.api.schema.SqlSyntax;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,8 +124,15 @@ public final class Translator {
           (heading.isEmpty() ? "" : " (" + heading + ")") + " AS " + tokens.until(";"), List.of());
     }
     Relation query = parser.query(new Scope(null));
+    String checked =
+        Stream.of("CASCADED", "LOCAL")
+            .filter(scope -> tokens.accept("WITH", scope, "CHECK", "OPTION"))
+            .map(" WITH %s CHECK OPTION"::formatted)
+            .findFirst()
+            .orElse("");
     tokens.expectEnd();
     List<Relation.Attribute> attributes = parser.renamed(query, columns);
-    return new Definition(parser.heading(attributes, columns) + " AS " + query.sql(), attributes);
+    return new Definition(
+        parser.heading(attributes, columns) + " AS " + query.sql() + checked, attributes);
   }
 }

@@ -39,10 +39,10 @@ public enum ValueKind {
   }
 
   /** The kind of a type that a cast names, in upper case. One that is unknown may be an enum. */
-  static ValueKind named(String type) {
-    return switch (type.replaceFirst(" .*", "")) {
+  public static ValueKind named(String type) {
+    return switch (type.replaceFirst("[ (].*", "")) {
       case "BOOLEAN", "BOOL" -> BOOLEAN;
-      case "INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "SIGNED", "UNSIGNED" -> INTEGER;
+      case "INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "SIGNED" -> INTEGER;
       case "DECIMAL", "NUMERIC", "NUMBER" -> DECIMAL;
       case "REAL", "FLOAT", "DOUBLE" -> FLOAT;
       case "TEXT", "CHAR", "CHARACTER", "VARCHAR", "NVARCHAR", "VARCHAR2", "BPCHAR", "REGCLASS" ->
@@ -52,7 +52,7 @@ public enum ValueKind {
       case "TIMESTAMP", "TIMESTAMPTZ", "DATETIME", "DATETIME2" -> TIMESTAMP;
       case "TIME" -> TIME;
       case "INTERVAL" -> INTERVAL;
-      case "BYTEA", "BLOB", "BINARY", "VARBINARY", "BIT", "MONEY", "ARRAY" -> OTHER;
+      case "BYTEA", "BLOB", "BINARY", "VARBINARY", "BIT", "MONEY", "ARRAY", "UNSIGNED" -> OTHER;
       default -> LABEL;
     };
   }
@@ -65,7 +65,10 @@ public enum ValueKind {
     return this == DATE || this == TIMESTAMP;
   }
 
+  /** With its article. */
   String label() {
-    return this == LABEL || this == OTHER ? "value of this type" : name().toLowerCase(Locale.ROOT);
+    return this == LABEL || this == OTHER
+        ? "a value of this type"
+        : (this == INTEGER || this == INTERVAL ? "an " : "a ") + name().toLowerCase(Locale.ROOT);
   }
 }
