@@ -80,7 +80,7 @@ record ShopSchema(int orders) {
             sql,
             "customers",
             customers(),
-            sql.text("'user'", "n * 37 % 1000", "'.'", "n", "'@example.com'"),
+            sql.text("'user'", "(n * 37 % 1000)", "'.'", "n", "'@example.com'"),
             sql.text("'Customer number '", "n"),
             "CASE n % 3 WHEN 0 THEN 'DE' WHEN 1 THEN 'BR' END",
             sql.time.formatted("n * 61"))
@@ -115,7 +115,7 @@ record ShopSchema(int orders) {
             Math.max(1, orders / 2),
             "CASE WHEN n % 4 > 0 THEN 1 + n * 71 % " + customers() + " END",
             sql.time.formatted("n * 53"),
-            sql.text("'/catalogue/section/'", "n % 977", "'/item?ref='", "n"),
+            sql.text("'/catalogue/section/'", "(n % 977)", "'/item?ref='", "n"),
             "n % 1009 / 8.0");
   }
 

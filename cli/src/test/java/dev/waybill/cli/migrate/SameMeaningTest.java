@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SameMeaningTest {
   private static final String TABLE =
       """
-      CREATE TABLE t (id integer PRIMARY KEY, a integer, b integer, d decimal(8, 2), s varchar(20) %1$s, u varchar(20) %1$s, born date, f double precision, small smallint, seen timestamp NULL);
+      CREATE TABLE t (id integer PRIMARY KEY, a integer, b integer, d decimal(8, 2), s varchar(20) %1$s, u varchar(20) %1$s, born date, f double precision, small smallint, seen %2$s);
       INSERT INTO t VALUES (1, 7, 2, 2.50, 'Ab c', 'b', '2020-02-29', 2.5, 300, '2020-01-01 00:00:00'), (2, -7, 2, -0.25, ' é€ ', '', '1999-12-31', 0.125, 2, '2019-12-31 23:00:00'),
         (3, NULL, 3, NULL, NULL, 'x', NULL, NULL, NULL, NULL), (4, 0, -4, 10.75, 'a_%%', NULL, '2021-01-01', -3.5, 0, '2020-01-01 10:00:00')
       """;
@@ -150,7 +150,10 @@ class SameMeaningTest {
   void aViewGivesTheSameRowsOrIsListed(Engine from) throws SQLException, IOException {
     TestDatabase source =
         from.create(folder)
-            .with(TABLE.formatted(from == Engine.MARIADB ? "COLLATE utf8mb4_general_ci" : ""));
+            .with(
+                TABLE.formatted(
+                    from == Engine.MARIADB ? "COLLATE utf8mb4_general_ci" : "",
+                    from == Engine.MARIADB ? "datetime" : "timestamp"));
     List<String> expressions = Stream.concat(COMMON.stream(), OTHERS.stream()).toList();
     Map<Integer, List<String>> answers = makeViews(source, expressions);
     SoftAssertions all = new SoftAssertions();

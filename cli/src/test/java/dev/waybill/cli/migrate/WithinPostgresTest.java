@@ -108,6 +108,45 @@ class WithinPostgresTest {
   }
 
   @Test
+  void theNextMigrationRemovesWhatADeadOneHasLeft() throws IOException {
+    target.execute("CREATE PROCEDURE wipe() LANGUAGE sql AS 'SELECT 1'");
+    assertThat(migrate(everything, "--resume").status()).isNotZero();
+    target.execute("DROP PROCEDURE wipe");
+    assertThat(dump(target)).contains("_waybill_stage_migration_");
+    Database other = source("CREATE TABLE t (n integer)");
+
+    migrate(other).succeeded();
+
+    assertThat(dump(target)).isEqualTo(dump(other));
+  }
+
+  @Test
+  void largeTablesAreIndexedAndAnalysed() throws IOException {
+    Database source =
+        source(
+            """
+            CREATE TABLE parent (id serial PRIMARY KEY); CREATE TABLE child (parent integer REFERENCES parent); CREATE INDEX ON child (parent);
+            INSERT INTO parent SELECT generate_series(1, 20000); INSERT INTO child SELECT id FROM parent""");
+
+    migrate(source, "--verify", "values").succeeded();
+
+    assertThat(dump(target, "--schema-only")).isEqualTo(dump(source, "--schema-only"));
+    assertThat(target.rows("SELECT tablename FROM pg_stats WHERE schemaname = 'public'"))
+        .containsExactlyInAnyOrder("parent", "child");
+  }
+
+  @Test
+  void anOrphanThatTheSourceLetInIsNamed() {
+    Database source =
+        source(
+            """
+            CREATE TABLE parent (id integer PRIMARY KEY); CREATE TABLE child (id integer PRIMARY KEY, parent integer REFERENCES parent);
+            SET session_replication_role = replica; INSERT INTO child VALUES (7, 9)""");
+
+    migrate(source).failed(3, "id = 7, parent = 9", "--rejects");
+  }
+
+  @Test
   void whatNeedsAnExcludedTableIsListed() throws IOException {
     assertThat(TestDatabase.leftBehind(migrate(everything, "--exclude", "store", "--json")))
         .anyMatch(object -> object.matches("foreign key .*staff_store_fkey"))

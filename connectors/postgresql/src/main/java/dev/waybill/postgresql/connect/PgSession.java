@@ -44,6 +44,11 @@ public final class PgSession implements AutoCloseable {
     void run(PgSession session) throws SQLException;
   }
 
+  /**
+   * A query's snapshot lasts until the next statement, and holds back VACUUM. This one takes none.
+   */
+  public static final String DROP_SNAPSHOT = "SET LOCAL array_nulls = on";
+
   public static final String BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; ";
 
   private static final String CHAIN = "COMMIT AND CHAIN; ";
@@ -197,7 +202,13 @@ public final class PgSession implements AutoCloseable {
     try (Statement statement = plainStatement()) {
       if (identifies) {
         identify(
-            firstResult(statement, start + settings + Backend.IDENTITY + "; " + claiming(claims)));
+            firstResult(
+                statement,
+                start
+                    + settings
+                    + Backend.IDENTITY
+                    + "; "
+                    + (claims.isEmpty() ? DROP_SNAPSHOT : claiming(claims))));
       } else {
         statement.execute(start + settings + claiming(claims));
       }
@@ -250,6 +261,14 @@ public final class PgSession implements AutoCloseable {
   /** The load's commit. */
   public long commit() throws SQLException {
     return execute(pooled && spoiled ? CHAIN : "COMMIT");
+  }
+
+  /** Runs a statement that no transaction may enclose. The open one must have only read. */
+  public void executeAlone(String sql) throws SQLException {
+    release();
+    try (Statement statement = plainStatement()) {
+      statement.execute(sql);
+    }
   }
 
   /** Ends a transaction that has only read, which gives a pooler its connection back. */

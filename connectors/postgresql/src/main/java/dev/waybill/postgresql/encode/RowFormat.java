@@ -8,12 +8,14 @@ import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.target.WriteAccount;
 import dev.waybill.api.type.ColumnMapping;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.type.PgType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How one table's rows are framed: binary COPY if every column has a binary form, else text. */
@@ -26,6 +28,7 @@ public final class RowFormat {
   private final Map<String, DataType> deliveredTypes;
   private final List<FieldEncoder.Factory> encoders = new ArrayList<>();
   private final boolean binary;
+  private final boolean readsBackByTypes;
   private final RowEncoding ready;
 
   public RowFormat(List<ColumnMapping> mappings, List<PgType> types) {
@@ -38,6 +41,9 @@ public final class RowFormat {
         encoders.add(encoder);
       }
     }
+    readsBackByTypes =
+        IntStream.range(0, types.size())
+            .allMatch(i -> readsBackByType(mappings.get(i).delivered(), types.get(i)));
     ready = PgType.binaryCopy(types);
     binary = encoders.size() == types.size();
     if (!binary) {
@@ -46,6 +52,25 @@ public final class RowFormat {
         encoders.add(TextEncoders.of(mappings.get(i).delivered(), types.get(i)));
       }
     }
+  }
+
+  /** An array may have any depth, and a numeric any scale, or NaN if it was given that. */
+  private static boolean readsBackByType(DataType delivered, PgType type) {
+    return switch (type.family()) {
+      case NUMERIC ->
+          delivered.kind() == TypeKind.DECIMAL
+              && type.isSized()
+              && type.scale() >= 0
+              && type.scale() <= type.precision()
+              && type.precision() <= DataType.MAX_DECIMAL_PRECISION;
+      case ARRAY, OTHER -> false;
+      default -> true;
+    };
+  }
+
+  /** Whether the rows that were sent can be read again without a first look at all their values. */
+  public boolean readsBackByTypes() {
+    return readsBackByTypes;
   }
 
   public List<String> columns() {

@@ -33,8 +33,18 @@ final class Builders implements AutoCloseable {
    *
    * @param shares whether others that share may work on its tables meanwhile
    * @param isLight whether its tables are small
+   * @param preparation what makes it faster, where it has a connection to itself
    */
-  record Job(List<SchemaStep> steps, Set<TableName> tables, boolean shares, boolean isLight) {}
+  record Job(
+      List<SchemaStep> steps,
+      Set<TableName> tables,
+      boolean shares,
+      boolean isLight,
+      PgSession.Step preparation) {
+    Job after(PgSession.Step other) {
+      return new Job(steps, tables, shares, isLight, other);
+    }
+  }
 
   private final LoadSessions sessions;
   private final HiddenTables tables;
@@ -122,6 +132,7 @@ final class Builders implements AutoCloseable {
         own.run(
             HiddenTables.CANNOT_MIGRATE,
             session -> {
+              taken.get(0).preparation().run(session);
               run(session, taken);
               session.commitAndChain();
             });

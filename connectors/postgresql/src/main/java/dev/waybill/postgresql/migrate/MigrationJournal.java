@@ -12,8 +12,10 @@ import dev.waybill.postgresql.stage.LoadSessions;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
@@ -31,6 +33,7 @@ final class MigrationJournal {
 
   final long key;
   final String schema;
+  private final Map<String, String> hidden = new ConcurrentHashMap<>();
 
   private MigrationJournal(long key) {
     this.key = key;
@@ -88,7 +91,8 @@ final class MigrationJournal {
 
   /** The schema in which the tables of another wait. */
   String hidden(String own) {
-    return schema + "_" + digest(own).toString().substring(0, 8);
+    return hidden.computeIfAbsent(
+        own, any -> schema + "_" + digest(own).toString().substring(0, 8));
   }
 
   /** Its name holds the version of its format. */

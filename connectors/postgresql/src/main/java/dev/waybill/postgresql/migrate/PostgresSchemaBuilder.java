@@ -7,12 +7,16 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
+import dev.waybill.api.schema.TableSchema;
 import dev.waybill.kit.sql.dialect.SchemaBuilder;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.schema.BrokenRows;
 import dev.waybill.kit.sql.schema.SchemaMigration;
+import dev.waybill.postgresql.connect.PgSession;
+import dev.waybill.postgresql.connect.ServerErrors;
 import dev.waybill.postgresql.stage.KitSession;
 import dev.waybill.postgresql.stage.LoadSessions;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -48,15 +52,12 @@ public final class PostgresSchemaBuilder implements SchemaBuilder, AutoCloseable
 
   /** Starts on a table's indexes. Every session must see its rows. */
   public void index(TableName table, long rows) {
-    List<SchemaStep> steps = new ArrayList<>(tables.steps(table, Phase.KEY, Phase.INDEX));
+    List<SchemaStep> steps = tables.steps(table, Phase.KEY, Phase.INDEX);
     if (rows < LARGE_ROWS) {
       builders.add(steps.isEmpty() ? List.of() : List.of(job(steps, true)));
       return;
     }
     large.add(table);
-    if (!tables.isRelated(table)) {
-      steps.add(analysis(table));
-    }
     builders.add(steps.stream().map(step -> job(List.of(step), false)).toList());
   }
 
@@ -78,7 +79,8 @@ public final class PostgresSchemaBuilder implements SchemaBuilder, AutoCloseable
         steps,
         steps.stream().flatMap(step -> step.touched().stream()).collect(toSet()),
         steps.stream().allMatch(step -> step.phase() == Phase.INDEX),
-        isLight);
+        isLight,
+        session -> {});
   }
 
   @Override
@@ -98,6 +100,18 @@ public final class PostgresSchemaBuilder implements SchemaBuilder, AutoCloseable
   @Override
   public boolean proveForeignKeys() {
     builders.await();
+    // No sooner, as any open snapshot would keep a vacuum from marking the pages.
+    sessions
+        .main()
+        .run(HiddenTables.CANNOT_MIGRATE, session -> session.execute(PgSession.DROP_SNAPSHOT));
+    builders.add(
+        large.stream()
+            .filter(table -> !tables.isRelated(table))
+            .map(
+                table ->
+                    job(List.of(analysis(table)), false).after(session -> vacuum(session, table)))
+            .toList());
+    builders.await();
     if (migration.request().setsAside()) {
       return false;
     } else if (migration.request().resumes()) {
@@ -108,7 +122,7 @@ public final class PostgresSchemaBuilder implements SchemaBuilder, AutoCloseable
       builders.add(
           migration.steps().stream()
               .filter(step -> step.phase() == Phase.FOREIGN_KEY)
-              .map(step -> job(List.of(step), Collections.disjoint(large, step.touched())))
+              .map(this::proof)
               .toList());
       builders.await();
       hasForeignKeys = true;
@@ -119,6 +133,44 @@ public final class PostgresSchemaBuilder implements SchemaBuilder, AutoCloseable
       }
       throw e;
     }
+  }
+
+  /** Lets the table's indexes answer without it. */
+  private void vacuum(PgSession session, TableName table) throws SQLException {
+    try {
+      if (!session.isPooled()) {
+        session.executeAlone(
+            "VACUUM (TRUNCATE false) " + migration.dialect().table(tables.hide(table)));
+      }
+    } catch (SQLException e) {
+      // A role's statement_timeout counts outside a transaction.
+      if (!ServerErrors.is(e, "57014")) {
+        throw e;
+      }
+    }
+  }
+
+  /** To walk two indexes takes a third of the time of the hash join that the planner prefers. */
+  private Builders.Job proof(SchemaStep key) {
+    Builders.Job job = job(List.of(key), Collections.disjoint(large, key.touched()));
+    boolean walks =
+        !job.isLight()
+            && migration.tables().stream()
+                .filter(table -> table.name().equals(key.touched().get(0)))
+                .anyMatch(PostgresSchemaBuilder::indexesItsKeys);
+    return walks ? job.after(session -> session.execute("SET LOCAL enable_hashjoin = off")) : job;
+  }
+
+  private static boolean indexesItsKeys(TableSchema table) {
+    return table.references().stream()
+        .allMatch(
+            key ->
+                table.indexes().stream()
+                    .anyMatch(
+                        index ->
+                            index.isPlain()
+                                && Collections.indexOfSubList(index.columns(), key.columns())
+                                    == 0));
   }
 
   @Override

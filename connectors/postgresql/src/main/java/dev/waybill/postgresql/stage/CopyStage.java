@@ -58,7 +58,9 @@ public abstract class CopyStage implements StageTable {
                 null,
                 destination.format().deliveredTypes(),
                 Map.of(),
-                ReadRequest.Evidence.EVERYTHING));
+                destination.format().readsBackByTypes()
+                    ? ReadRequest.Evidence.SAMPLE
+                    : ReadRequest.Evidence.EVERYTHING));
   }
 
   /**
