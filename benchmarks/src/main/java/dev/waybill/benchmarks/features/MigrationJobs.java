@@ -56,10 +56,10 @@ public final class MigrationJobs {
         Job.against(
                 "Migrate PostgreSQL",
                 command,
-                "pgcopydb",
-                trial(large, this::inPostgres, this::pgcopydb),
+                "`pg_dump` piped into `psql`",
+                trial(large, this::inPostgres, this::dump),
                 new Job.Mark.Ratio(0.75))
-            .alsoAgainst("`pg_dump` piped into `psql`", trial(large, this::inPostgres, this::dump)),
+            .alsoAgainst("pgcopydb", trial(large, this::inPostgres, this::pgcopydb)),
         againstPgloader("Migrate MariaDB", large, this::inMariaDb, new Job.Mark.Ratio(0.33)),
         againstPgloader("Migrate SQLite", large, this::inSqlite, new Job.Mark.Ratio(0.33)),
         Job.against(

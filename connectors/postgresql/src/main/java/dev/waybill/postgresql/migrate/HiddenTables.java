@@ -156,7 +156,7 @@ public final class HiddenTables {
 
   public boolean isPartitioned(TableName table) {
     return steps(table, Phase.BEFORE_TABLES, Phase.TABLE).stream()
-        .filter(step -> step.touched().contains(table))
+        .filter(step -> step.touched().contains(table) && step.sql().contains("PARTITION BY"))
         .anyMatch(
             step -> {
               Tokens tokens = new Tokens(step.sql(), ddl.syntax());

@@ -27,6 +27,8 @@ public record Token(Type type, String text, int start, int end) {
     END
   }
 
+  private static final String MAY_START_BLANK = "\t\n\u000b\f\r-/";
+  private static final String ALWAYS_ALONE = "(),;";
   private static final Pattern BLANK = Pattern.compile("(?:\\s++|--[^\\n]*+|(?s:/\\*.*?\\*/))++");
   private static final Pattern WORD = Pattern.compile("[\\p{L}_\\P{ASCII}][\\w$\\P{ASCII}]*+");
   private static final Pattern NUMBER =
@@ -41,7 +43,9 @@ public record Token(Type type, String text, int start, int end) {
     Matcher next = BLANK.matcher(sql);
     int at = 0;
     while (at < sql.length()) {
-      if (looksAt(next, BLANK, at)) {
+      if (sql.charAt(at) == ' ') {
+        at++;
+      } else if (MAY_START_BLANK.indexOf(sql.charAt(at)) >= 0 && looksAt(next, BLANK, at)) {
         at = next.end();
       } else {
         tokens.add(read(sql, at, next, syntax));
@@ -59,7 +63,9 @@ public record Token(Type type, String text, int start, int end) {
   private static Token read(String sql, int at, Matcher next, SqlSyntax syntax) {
     char first = sql.charAt(at);
     boolean escapes = syntax.has(Trait.BACKSLASH_ESCAPES);
-    if (first == '\'') {
+    if (ALWAYS_ALONE.indexOf(first) >= 0) {
+      return new Token(Type.SYMBOL, String.valueOf(first), at, at + 1);
+    } else if (first == '\'') {
       return quoted(Type.STRING, sql, at, at, '\'', escapes);
     } else if (first == '"' || first == '`') {
       return quoted(Type.QUOTED, sql, at, at, first, false);
