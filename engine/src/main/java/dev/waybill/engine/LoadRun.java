@@ -303,7 +303,13 @@ public final class LoadRun {
     }
     try (RejectsFiles rejects = RejectsFiles.open(request, plan, loadId, context)) {
       rejectsFile = rejects == null ? null : rejects.onlyFile();
-      Staging staging = new Staging(request, context, plan.tables(), rejects);
+      Staging staging =
+          new Staging(
+              request,
+              context,
+              plan.tables(),
+              rejects,
+              schema == null ? null : schema.computedCheck(context));
 
       return commit(staging, plan, views, source, target, earlier, rejects);
     }

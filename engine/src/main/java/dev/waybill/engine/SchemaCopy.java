@@ -25,6 +25,7 @@ import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.LoadRequest.Flag;
 import dev.waybill.engine.request.OpenTarget;
 import dev.waybill.engine.request.Renaming;
+import dev.waybill.engine.stage.ComputedCheck;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,8 @@ public final class SchemaCopy {
 
   private final LoadRequest request;
   private final List<SourceTable> tables;
+
+  private final Map<TableName, SourceTable> byTargetName = new HashMap<>();
 
   /** Null while the migration goes on as a sync. */
   private final @Nullable Migration migration;
@@ -86,6 +89,7 @@ public final class SchemaCopy {
     for (int i = 0; i < tables.size(); i++) {
       SourceName own = tables.get(i).name();
       names.put(new TableName(own.schema(), requireNonNull(own.table())), wanted.get(i));
+      byTargetName.put(wanted.get(i), tables.get(i));
     }
     return new MigrationRequest(
         source.schema(target.abilities().system()),
@@ -106,6 +110,10 @@ public final class SchemaCopy {
 
   @Nullable Migration migration() {
     return migration;
+  }
+
+  @Nullable ComputedCheck computedCheck(LoadContext context) {
+    return migration == null ? null : new ComputedCheck(migration, byTargetName, context);
   }
 
   Waybill.@Nullable Schema report() {

@@ -1,7 +1,10 @@
 package dev.waybill.api.target;
 
 import dev.waybill.api.Ability;
+import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.source.Scan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a sealed stage. The engine examines them, and then has them applied. */
 public interface StagedTable {
@@ -20,6 +23,11 @@ public interface StagedTable {
    * The scan has the plan's staged columns in their order, in whatever types hold them exactly.
    */
   Scan readBack();
+
+  /** The same for columns that a migration's table computes; null if they cannot be read yet. */
+  default @Nullable Scan read(List<Field> columns) {
+    return null;
+  }
 
   /** Whether a merge's key stands in several rows. Asked only of a claimed table. */
   default boolean repeatsKeys() {

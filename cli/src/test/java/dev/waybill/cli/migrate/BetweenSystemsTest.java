@@ -16,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What is translated into another system's catalog, and what is listed instead. */
@@ -126,6 +127,32 @@ class BetweenSystemsTest {
                 .with("INSERT INTO post (id, made) VALUES (2, '2020-01-03')")
                 .rows("SELECT id FROM post WHERE shown IS NULL"))
         .hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MARIADB,--quiet",
+    "MARIADB,--resume",
+    "POSTGRESQL,--quiet",
+    "POSTGRESQL,--resume",
+    "DUCKDB,--quiet"
+  })
+  void aColumnThatTheTargetWouldComputeOtherwiseKeepsItsValues(Engine to, String option)
+      throws IOException {
+    TestDatabase target = to.create(folder);
+    // SQLite's doubles make more than 0.3 of three times 0.1.
+    TestDatabase source =
+        database(
+            SQLITE,
+            """
+            CREATE TABLE t (id INTEGER PRIMARY KEY, name TEXT, price DECIMAL(4, 2), other TEXT AS (CASE WHEN price * 3 > 0.3 THEN 'more' ELSE 'equal' END) STORED, size INTEGER AS (length(name)));
+            INSERT INTO t (id, name, price) VALUES (1, 'é', 0.1)""");
+
+    assertThat(TestDatabase.leftBehind(source.migrateTo(target, option, "--json")))
+        .containsExactly("generating expression t.other");
+
+    assertThat(target.with("UPDATE t SET name = 'four'").rows("SELECT other, size FROM t"))
+        .containsExactly("more|4");
   }
 
   @Test

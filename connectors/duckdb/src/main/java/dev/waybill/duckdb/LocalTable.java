@@ -1,6 +1,12 @@
 package dev.waybill.duckdb;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import dev.waybill.api.TableName;
+import dev.waybill.api.schema.TableSchema.Computed;
+import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.TablePlan;
@@ -12,12 +18,14 @@ import dev.waybill.kit.sql.dialect.MergeDialect;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.kit.sql.dialect.TableWork;
+import dev.waybill.kit.sql.schema.ParentsFirst;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,6 +187,40 @@ final class LocalTable extends DuckDbTable {
     public Scan readBack() {
       List<String> staged = plan().stagedColumns().stream().map(ColumnMapping::name).toList();
       return SqlScan.on(connection, "SELECT %s FROM %s".formatted(quote(staged), table));
+    }
+
+    /**
+     * The table gets such columns only at the end, so this computes them, each after those that it
+     * may need.
+     */
+    @Override
+    public Scan read(List<Field> columns) {
+      List<String> names = columns.stream().map(Field::name).toList();
+      Function<Field, String> expression =
+          field -> ((Computed) requireNonNull(field.value())).expression();
+      String computing =
+          ParentsFirst.order(
+                  columns,
+                  field ->
+                      columns.stream()
+                          .filter(
+                              other ->
+                                  expression
+                                      .apply(field)
+                                      .contains(DuckDbSql.identifier(other.name())))
+                          .collect(toSet()))
+              .stream()
+              .map(
+                  field ->
+                      "CAST(%s AS %s) AS %s"
+                          .formatted(
+                              expression.apply(field),
+                              field.typeName(),
+                              DuckDbSql.identifier(field.name())))
+              .collect(joining(", "));
+      return SqlScan.on(
+          connection,
+          "SELECT %s FROM (SELECT %s FROM %s)".formatted(quote(names), computing, table));
     }
   }
 }

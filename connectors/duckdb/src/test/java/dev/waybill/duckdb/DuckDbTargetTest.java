@@ -248,8 +248,8 @@ class DuckDbTargetTest extends TargetTestBase {
 
     assertThat(refusal(load("FROM (VALUES (1), (12)) v(id)").mode(Mode.APPEND)))
         .hasMessageContainingAll("\"12\"", "id < 9");
-    assertThat(refusal(load("SELECT 1 AS id, 2 AS twice").mode(Mode.APPEND)))
-        .hasMessageContaining("computes its column \"twice\"");
+    assertThat(load("SELECT 1 AS id, 2 AS twice").mode(Mode.APPEND).run().tables().get(0).notices())
+        .anyMatch(notice -> notice.contains("computes its column \"twice\""));
   }
 
   @Test

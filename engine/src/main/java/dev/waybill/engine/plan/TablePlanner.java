@@ -26,6 +26,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.engine.repeat.DeleteScope;
 import dev.waybill.engine.repeat.TargetRows;
+import dev.waybill.engine.request.ComputedColumns;
 import dev.waybill.engine.request.Connectors;
 import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.Renaming;

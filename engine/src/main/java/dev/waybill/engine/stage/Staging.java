@@ -51,13 +51,16 @@ public final class Staging {
   private final List<Transfer> transfers;
   private final Map<Transfer, TableReport> reports = new ConcurrentHashMap<>();
   private final Map<Transfer, ResumedSplits> kept = new LinkedHashMap<>();
+  private final @Nullable ComputedCheck computed;
   private @Nullable ClusterStaging spread;
 
   public Staging(
       LoadRequest request,
       LoadContext context,
       List<PlannedTable> tables,
-      @Nullable Rejects rejects) {
+      @Nullable Rejects rejects,
+      @Nullable ComputedCheck computed) {
+    this.computed = computed;
     this.request = request;
     this.context = context;
     this.rejects = rejects;
@@ -213,6 +216,9 @@ public final class Staging {
     long rows = staged.rows() - ledger.deletes();
     requireNonNull(transfer.table().increment()).requireLoggedRows(rows, ledger.hasRejected());
     ledger.requireSomeAccepted(rows);
+    if (computed != null && transfer.table().verifiesValues() && !ledger.hasRejected()) {
+      computed.run(table.name(), staged);
+    }
     for (String check : request.checks()) {
       if (!staged.holds(check)) {
         throw new LoadException(

@@ -23,6 +23,7 @@ import dev.waybill.sql.scan.ScanQuery;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.util.TransferPair;
 
@@ -76,16 +77,7 @@ public final class ValueCheck {
   }
 
   public void compare(Scan scan) {
-    Checksums stored;
-    try (Closer closer = new Closer()) {
-      DuckDb duckDb =
-          scan instanceof SqlScan sql && sql.connection() != null
-              ? requireNonNull(sql.connection())
-              : closer.add(DuckDb.of(context).duplicate());
-
-      stored =
-          hashes(scan.columns(), duckDb).checksums(ScanQuery.openStrictly(scan, duckDb, closer));
-    }
+    Checksums stored = checksums(scan, duckDb -> hashes(scan.columns(), duckDb), context);
     if (!sent.matches(stored)) {
       List<String> differing =
           sent.differingColumns(stored).stream().map(index -> columns.get(index).name()).toList();
@@ -97,6 +89,18 @@ public final class ValueCheck {
                   differing.isEmpty()
                       ? "they moved between rows"
                       : "column " + ColumnMatcher.list(differing)));
+    }
+  }
+
+  /** Reads all of a scan's rows, and sums them. */
+  public static Checksums checksums(
+      Scan scan, Function<DuckDb, RowHashes> hashes, LoadContext context) {
+    try (Closer closer = new Closer()) {
+      DuckDb duckDb =
+          scan instanceof SqlScan sql && sql.connection() != null
+              ? requireNonNull(sql.connection())
+              : closer.add(DuckDb.of(context).duplicate());
+      return hashes.apply(duckDb).checksums(ScanQuery.openStrictly(scan, duckDb, closer));
     }
   }
 

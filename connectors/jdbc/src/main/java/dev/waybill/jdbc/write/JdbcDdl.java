@@ -33,6 +33,11 @@ public abstract class JdbcDdl extends DdlDialect {
   protected abstract String ignoreForeignKeys();
 
   @Override
+  public final boolean roundsWhatItStores() {
+    return false;
+  }
+
+  @Override
   public final String quote(String name) {
     return database.quote(name);
   }

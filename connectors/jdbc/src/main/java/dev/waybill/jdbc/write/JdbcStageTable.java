@@ -3,6 +3,7 @@ package dev.waybill.jdbc.write;
 import dev.waybill.api.TableName;
 import dev.waybill.api.batch.Batch;
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.Receipt;
@@ -13,6 +14,7 @@ import dev.waybill.jdbc.session.JdbcDatabase;
 import dev.waybill.jdbc.session.JdbcSession;
 import dev.waybill.kit.sql.dialect.StageTable;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -97,10 +99,19 @@ class JdbcStageTable implements StageTable {
 
   @Override
   public final Scan readBack() {
+    return scan(table.columnNames());
+  }
+
+  @Override
+  public final Scan read(List<Field> columns) {
+    return scan(columns.stream().map(Field::name).toList());
+  }
+
+  private Scan scan(List<String> columns) {
     return JdbcSource.scan(
         dialect.reader(),
         session,
-        "SELECT %s FROM %s".formatted(database.quote(table.columnNames()), name()),
+        "SELECT %s FROM %s".formatted(database.quote(columns), name()),
         "table " + table.name());
   }
 

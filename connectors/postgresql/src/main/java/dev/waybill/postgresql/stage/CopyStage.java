@@ -1,16 +1,19 @@
 package dev.waybill.postgresql.stage;
 
 import dev.waybill.api.batch.BatchReader;
+import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.api.type.DataType;
 import dev.waybill.kit.sql.dialect.SqlSession;
 import dev.waybill.kit.sql.dialect.StageTable;
 import dev.waybill.postgresql.connect.PgSession;
 import dev.waybill.postgresql.connect.Sql;
 import dev.waybill.postgresql.copy.CopyDestination;
 import dev.waybill.postgresql.copy.SharedSession;
+import dev.waybill.postgresql.encode.RowFormat;
 import dev.waybill.postgresql.source.CopyScanPlanner;
 import dev.waybill.postgresql.source.RowSet;
 import java.util.List;
@@ -41,6 +44,21 @@ public abstract class CopyStage implements StageTable {
 
   @Override
   public Scan readBack() {
+    RowFormat format = destination.format();
+    return read(
+        format.columns(),
+        format.deliveredTypes(),
+        format.readsBackByTypes() ? ReadRequest.Evidence.SAMPLE : ReadRequest.Evidence.EVERYTHING);
+  }
+
+  @Override
+  public Scan read(List<Field> columns) {
+    return read(
+        columns.stream().map(Field::name).toList(), Map.of(), ReadRequest.Evidence.EVERYTHING);
+  }
+
+  private Scan read(
+      List<String> columns, Map<String, DataType> types, ReadRequest.Evidence evidence) {
     RowSet rows =
         new RowSet(
             "the new rows of table " + destination.shownName(),
@@ -51,16 +69,7 @@ public abstract class CopyStage implements StageTable {
             List.of());
     return new CopyScanPlanner(
             new StageQueryRunner(sessions.main(), sessions.context()), null, sessions.context())
-        .plan(
-            rows,
-            new ReadRequest(
-                Sql.names(destination.format().columns()),
-                null,
-                destination.format().deliveredTypes(),
-                Map.of(),
-                destination.format().readsBackByTypes()
-                    ? ReadRequest.Evidence.SAMPLE
-                    : ReadRequest.Evidence.EVERYTHING));
+        .plan(rows, new ReadRequest(Sql.names(columns), null, types, Map.of(), evidence));
   }
 
   /**

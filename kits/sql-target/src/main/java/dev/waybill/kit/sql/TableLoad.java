@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
+import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.ColumnChange;
 import dev.waybill.api.target.Receipt;
@@ -256,6 +257,11 @@ final class TableLoad {
     @Override
     public Scan readBack() {
       return stage.readBack();
+    }
+
+    @Override
+    public @Nullable Scan read(List<Field> columns) {
+      return stage.read(columns);
     }
 
     @Override

@@ -2,8 +2,10 @@ package dev.waybill.kit.sql.dialect;
 
 import dev.waybill.api.TableName;
 import dev.waybill.api.Texts;
+import dev.waybill.api.schema.TableSchema.Field;
 import dev.waybill.api.source.Scan;
 import dev.waybill.api.target.SplitWriter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where one table's new rows are written, with the connector's bulk transport to it. */
@@ -28,6 +30,11 @@ public interface StageTable {
 
   /** Reads the plan's staged columns. */
   Scan readBack();
+
+  /** See {@link dev.waybill.api.target.StagedTable#read}. */
+  default @Nullable Scan read(List<Field> columns) {
+    return null;
+  }
 
   /**
    * A further column of a stage for a {@link TableWork#lookupKey}, quoted, which holds NULL or 0 in

@@ -58,6 +58,11 @@ public abstract class DdlDialect implements TargetSql {
     return Integer.MAX_VALUE;
   }
 
+  /** Whether a generated column rounds a number to its own scale, without complaint. */
+  public boolean roundsWhatItStores() {
+    return true;
+  }
+
   /** Whether a name needs quotes, however it is spelled. */
   public boolean isReserved(String name) {
     return false;

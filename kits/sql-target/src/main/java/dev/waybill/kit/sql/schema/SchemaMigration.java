@@ -27,6 +27,7 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.kit.sql.translate.UntranslatableException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -190,6 +191,27 @@ public final class SchemaMigration implements Migration {
         .filter(field -> field.value() instanceof Computed)
         .map(field -> isVerbatim() ? all.names.column(defined, field.name()) : field.name())
         .toList();
+  }
+
+  @Override
+  public synchronized Map<String, Field> translatedColumns(TableName table) {
+    Map<String, Field> names = new LinkedHashMap<>();
+    if (!all.isWithinOneSystem()) {
+      computedColumns(table)
+          .forEach(
+              column ->
+                  names.put(
+                      field(table, column).name(),
+                      requireNonNull(drafted(table).result().field(column))));
+    }
+    return names;
+  }
+
+  @Override
+  public synchronized void keepValues(TableName table, List<String> columns) {
+    all.computedOtherwise
+        .computeIfAbsent(source(table).name(), any -> new HashSet<>())
+        .addAll(columns);
   }
 
   /** Once all tables are planned: the steps of this commit, in their order. */

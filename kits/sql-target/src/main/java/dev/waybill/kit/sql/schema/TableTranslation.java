@@ -217,21 +217,37 @@ final class TableTranslation {
                 && column.kind() == ValueKind.INTEGER
                 && !all.dialect.limitsIndexes(),
             table -> {
+              if (all.computedOtherwise
+                  .getOrDefault(source.name(), Set.of())
+                  .contains(field.name())) {
+                throw new UntranslatableException(
+                    "its translation gives other values for some rows, so the column has the source's");
+              }
               Value own =
                   value instanceof Identity identity
                       ? all.names.of(source, field, identity)
-                      : translated(value, column.kind());
+                      : translated(value, column);
               return table.mapFields(
                   each -> each.name().equals(column.targetName()) ? each.withValue(own) : each);
             }));
   }
 
-  private Value translated(Value value, ValueKind kind) {
+  private Value translated(Value value, Relation.Attribute column) {
+    ValueKind kind = column.kind();
     if (value instanceof Default given) {
       return new Default(translator.value(given.expression(), kind, relation));
     }
     Computed computed = (Computed) value;
-    return new Computed(translator.value(computed.expression(), kind, relation), computed.stored());
+    boolean rounds =
+        (kind == ValueKind.DECIMAL || kind == ValueKind.INTEGER)
+            && !all.dialect.roundsWhatItStores();
+    int scale =
+        kind == ValueKind.DECIMAL ? requireNonNull(types.get(column.targetName())).scale() : 0;
+    return new Computed(
+        rounds
+            ? translator.rounded(computed.expression(), scale, relation)
+            : translator.value(computed.expression(), kind, relation),
+        computed.stored());
   }
 
   private void offer(Check check) {

@@ -35,6 +35,9 @@ final class Translations {
   /** The folded names of the columns that the user has given a type. */
   final Set<String> retyped;
 
+  /** The source's generated columns for which the target has given other values. */
+  final Map<TableName, Set<String>> computedOtherwise = new HashMap<>();
+
   private final Map<TableName, Carried> carried = new HashMap<>();
 
   Translations(MigrationRequest request, DdlDialect dialect) {

@@ -1,8 +1,11 @@
 package dev.waybill.kit.sql.translate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.schema.SqlFunction;
 import dev.waybill.api.schema.SqlSyntax.Trait;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Writes the source's comparisons so that they give the same answers in the target. */
@@ -59,11 +62,14 @@ record Comparisons(Operators operators) {
     boolean ignoresCase =
         terms.stream().anyMatch(Term::caseBlind)
             && !terms.stream().skip(1).allMatch(term -> term.isLiteral("(?s)\\P{L}*"));
-    return ignoresCase
-        ? unified.stream()
-            .map(term -> operators.apply(SqlFunction.LOWER, ValueKind.TEXT, term))
-            .toList()
-        : unified;
+    return ignoresCase ? unified.stream().map(this::lower).toList() : unified;
+  }
+
+  /** PostgreSQL finds no collation for a lone string in a generated column. */
+  private Term lower(Term text) {
+    return text.isLiteral("\\p{ASCII}*")
+        ? operators.string(requireNonNull(text.literal()).toLowerCase(Locale.ROOT))
+        : operators.apply(SqlFunction.LOWER, ValueKind.TEXT, text);
   }
 
   /** Systems differ in their escapes and in letter case, so the pattern must be there to see. */
@@ -81,6 +87,6 @@ record Comparisons(Operators operators) {
       throw new UntranslatableException(
           "LIKE ignores letter case in " + operators.target().syntax().system());
     }
-    return Term.condition("lower(%s) LIKE lower(%s)".formatted(subject.sql(), pattern.sql()));
+    return Term.condition(lower(subject).sql() + " LIKE " + lower(pattern).sql());
   }
 }

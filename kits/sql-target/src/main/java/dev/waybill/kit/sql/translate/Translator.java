@@ -66,6 +66,19 @@ public final class Translator {
         .sql();
   }
 
+  /** The expression of a generated column of numbers with so many decimal places. */
+  public String rounded(String sql, int places, Relation table) {
+    if (sameSystem) {
+      return sql;
+    }
+    Term number = operators.number(parse(sql, table, null));
+    return number.kind() == ValueKind.INTEGER
+        ? number.sql()
+        : new Functions(operators)
+            .call(SqlFunction.ROUND, List.of(number, Term.number(String.valueOf(places))))
+            .sql();
+  }
+
   /**
    * A check, or the condition of an index.
    *

@@ -1,6 +1,7 @@
-package dev.waybill.engine.plan;
+package dev.waybill.engine.request;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.waybill.api.Texts;
@@ -8,7 +9,6 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingColumn;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
-import dev.waybill.engine.request.Renaming;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Passes over the source's values for the columns that a table computes, and renames the others.
  */
-final class ComputedColumns {
+public final class ComputedColumns {
 
   private final Renaming renaming;
 
@@ -28,17 +28,17 @@ final class ComputedColumns {
 
   private Set<String> passedOver = Set.of();
 
-  ComputedColumns(Renaming renaming) {
+  public ComputedColumns(Renaming renaming) {
     this.renaming = renaming;
   }
 
   /** Forgets all, as another attempt may read other columns. */
-  void reset() {
+  public void reset() {
     passedOver = Set.of();
   }
 
   /** The rows without the columns that are passed over, if the source can leave them out. */
-  SourceTable narrow(SourceTable rows) {
+  public SourceTable narrow(SourceTable rows) {
     return passedOver.isEmpty()
         ? rows
         : rows.withColumns(
@@ -46,21 +46,21 @@ final class ComputedColumns {
   }
 
   /** Those of the source's columns that are loaded. */
-  List<Column> loaded(List<Column> given) {
+  public List<Column> loaded(List<Column> given) {
     if (passedOver.isEmpty()) {
       names = renaming.columns(given);
     }
     return given.stream().filter(column -> !passedOver.contains(column.name())).toList();
   }
 
-  List<Column> renamed(List<Column> loaded) {
+  public List<Column> renamed(List<Column> loaded) {
     return loaded.stream()
         .map(column -> column.withName(names.getOrDefault(column.name(), column.name())))
         .toList();
   }
 
   /** The same as {@link #passOver}, for the columns that an existing table computes. */
-  boolean passOver(@Nullable ExistingTable table) {
+  public boolean passOver(@Nullable ExistingTable table) {
     return table != null
         && passOver(
             table.columns().stream()
@@ -74,7 +74,7 @@ final class ComputedColumns {
    *
    * @return whether the table must be planned again, without some that the source gives
    */
-  boolean passOver(List<String> computed) {
+  public boolean passOver(List<String> computed) {
     Set<String> found =
         names.keySet().stream()
             .filter(
@@ -89,12 +89,12 @@ final class ComputedColumns {
   }
 
   /** What the waybill says of it. */
-  List<String> notices(boolean migrates) {
+  public List<String> notices(boolean migrates) {
     List<String> notices = new ArrayList<>();
     if (!passedOver.isEmpty() && !migrates) {
       notices.add(
           "the table computes its column %s, so the source's values for it are passed over"
-              .formatted(ColumnMatcher.list(List.copyOf(passedOver))));
+              .formatted(passedOver.stream().map(Texts::quote).collect(joining(", "))));
     }
     names.forEach(
         (own, name) -> {
