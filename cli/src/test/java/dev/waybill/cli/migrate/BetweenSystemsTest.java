@@ -345,6 +345,23 @@ class BetweenSystemsTest {
   }
 
   @Test
+  void withinMySqlATableKeepsItsCollationForLaterColumns() {
+    TestDatabase target = MARIADB.create(folder);
+
+    database(
+            MARIADB,
+            "CREATE TABLE t (name text) COLLATE latin1_german1_ci; INSERT INTO t VALUES ('é')")
+        .migrateTo(target)
+        .succeeded();
+
+    assertThat(
+            target
+                .with("ALTER TABLE t ADD later text DEFAULT 'a'")
+                .rows("SELECT name, collation(later) FROM t"))
+        .containsExactly("é|latin1_german1_ci");
+  }
+
+  @Test
   void anIdOfZeroStaysZero() {
     TestDatabase target = MARIADB.create(folder);
 

@@ -287,9 +287,9 @@ final class MySqlDdl extends JdbcDdl {
   @Override
   protected String suffix(TableSchema table) {
     Partitioning divided = table.partitioning();
-    return MySql.TABLE_OPTIONS
-        + " "
-        + (table.options().isEmpty() ? "COLLATE=" + collation : table.options())
+    return (table.options().isEmpty()
+            ? MySql.TABLE_OPTIONS + " COLLATE=" + collation
+            : " ENGINE=InnoDB " + table.options())
         + MySqlComments.clause((MySql) database, table.comment())
         + (divided == null ? "" : " " + clauses.partitioning(divided));
   }
