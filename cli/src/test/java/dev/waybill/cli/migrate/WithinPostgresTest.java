@@ -11,6 +11,8 @@ import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.PostgresServer.Database;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -175,6 +177,48 @@ class WithinPostgresTest {
                 .replace("Owner: clerk", "Owner: postgres"))
         .isEqualTo(
             dump(everything, "--no-owner", "--no-acl").replace("Owner: clerk", "Owner: postgres"));
+  }
+
+  @Test
+  void anotherServerNeedsTheRolesOfPoliciesAndDoesWithoutTheOthers() throws IOException {
+    Database other = PostgresServer.shared().newDatabase();
+    Database source =
+        source(
+            "CREATE ROLE guest; CREATE TABLE t (n integer); GRANT SELECT ON t TO guest; CREATE POLICY few ON t TO guest USING (n = 1)");
+
+    Outcome.of("migrate", source.url(), "--to", other.url())
+        .failed(4, "policy", "\"guest\"", "pg_dumpall --roles-only");
+    source.execute("DROP POLICY few ON t");
+
+    assertThat(
+            TestDatabase.leftBehind(
+                Outcome.of("migrate", source.url(), "--to", other.url(), "--json")))
+        .singleElement()
+        .asString()
+        .startsWith("privileges");
+  }
+
+  @Test
+  void aCutOverIsRefusedWhileTheSourceIsWrittenTo() {
+    Database source = source("CREATE TABLE t (id serial PRIMARY KEY)");
+    Load.from(source.url()).to(target.url()).migrate().log().run();
+    AtomicBoolean writes = new AtomicBoolean(true);
+    CompletableFuture<?> application =
+        CompletableFuture.runAsync(
+            () -> {
+              while (writes.get()) {
+                source.execute("INSERT INTO t DEFAULT VALUES");
+              }
+            });
+
+    Outcome refused = migrate(source, "--cut-over");
+    writes.set(false);
+    application.join();
+
+    refused.failed(3, "still being written to");
+    migrate(source, "--cut-over").succeeded();
+    String next = "INSERT INTO t DEFAULT VALUES RETURNING id, (SELECT count(*) FROM t)";
+    assertThat(target.rows(next)).isEqualTo(source.rows(next));
   }
 
   @Test
