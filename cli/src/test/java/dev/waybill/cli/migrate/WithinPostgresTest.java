@@ -159,6 +159,24 @@ class WithinPostgresTest {
   }
 
   @Test
+  void aPatternChoosesTablesAndAMigrationCanBeGivenUp() {
+    Database source =
+        source(
+            "CREATE TABLE t (id serial PRIMARY KEY); CREATE TABLE other (id integer PRIMARY KEY)");
+    String slots = "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()";
+    Load.from(source.url()).to(target.url()).migrate().log().run();
+    assertThat(source.rows(slots)).hasSize(1);
+    TestDatabase part = TestDatabase.of(server.newDatabase());
+
+    migrate(source, "--drop-log").succeeded();
+    TestDatabase.of(source).migrateTo(part, "--from-table", "t").succeeded();
+
+    assertThat(source.rows(slots)).isEmpty();
+    assertThat(part.tables()).containsExactly("t");
+    assertThat(part.rows("INSERT INTO t DEFAULT VALUES RETURNING id")).containsExactly("1");
+  }
+
+  @Test
   void aPlainUserOnOneConnectionGetsAllButTheOwners() throws IOException {
     String user = server.newUser("secret");
     target.execute(
