@@ -47,6 +47,7 @@ public final class Texts {
 
   /** A count with its noun: {@code 1 row}, {@code 6,001,215 rows}. */
   public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    String plural = noun.endsWith("x") ? "es" : "s";
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : plural);
   }
 }

@@ -45,9 +45,7 @@ final class SchemaNotice {
         ? List.of()
         : List.of(
             counts.entrySet().stream()
-                .map(
-                    kind ->
-                        Texts.count(kind.getValue(), kind.getKey()).replace("indexs", "indexes"))
+                .map(kind -> Texts.count(kind.getValue(), kind.getKey()))
                 .collect(
                     joining(
                         ", ",

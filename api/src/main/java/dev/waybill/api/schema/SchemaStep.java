@@ -2,6 +2,7 @@ package dev.waybill.api.schema;
 
 import dev.waybill.api.LeftBehind;
 import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,11 @@ public record SchemaStep(
 
   public SchemaStep withSql(String other) {
     return new SchemaStep(phase, kind, name, other, table, touched, undo, optional);
+  }
+
+  /** How the message of its failure begins. */
+  public String cannotMake() {
+    return "cannot make the %s %s".formatted(kind, Texts.printable(name));
   }
 
   public LeftBehind leftBehind(String reason) {

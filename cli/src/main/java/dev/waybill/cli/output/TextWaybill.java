@@ -81,7 +81,7 @@ public final class TextWaybill {
 
     List<TableReport> tables = waybill.tables();
     line(headline());
-    if (waybill.schema() != null && tables.stream().noneMatch(TableReport::created)) {
+    if (isCutOver()) {
       line("");
       section("tables", List.of(Units.number(tables.size())));
     } else if (dryRun || tables.size() <= MOST_TABLES_IN_DETAIL) {

@@ -97,7 +97,7 @@ class ExistingSchemaTest {
         .singleElement()
         .asString()
         .startsWith("notice: the load ")
-        .contains("1 foreign key", "defaults");
+        .contains("1 foreign key", "defaults", " indexes");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
 import dev.waybill.duckdb.dialect.DuckDbSession;
@@ -50,11 +49,7 @@ public record DuckDbSchemaBuilder(DuckDb connection, String catalog, SchemaMigra
           connection.execute(step.sql());
         }
       } catch (LoadException e) {
-        throw new LoadException(
-            e.code(),
-            "cannot make the %s %s: %s"
-                .formatted(step.kind(), Texts.printable(step.name()), e.getMessage()),
-            e);
+        throw new LoadException(e.code(), step.cannotMake() + ": " + e.getMessage(), e);
       }
     }
   }

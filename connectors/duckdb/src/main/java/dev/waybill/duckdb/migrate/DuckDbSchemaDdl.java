@@ -1,7 +1,6 @@
 package dev.waybill.duckdb.migrate;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -141,32 +140,22 @@ public final class DuckDbSchemaDdl extends DdlDialect {
         .toList();
   }
 
-  /** It is made at its least value, so that a later run can go on with it. */
   @Override
   public List<SchemaStep> sequence(Sequence sequence) {
     TableName name = sequence.name();
-    Long first = sequence.increment() > 0 ? sequence.min() : sequence.max();
     List<SchemaStep> steps = new ArrayList<>(schemaFor(name));
     steps.add(
         SchemaStep.of(
             Phase.BEFORE_TABLES,
             "sequence",
             name.toString(),
-            "CREATE SEQUENCE %s %s"
-                .formatted(
-                    table(name),
-                    clauses.sequence(
-                        sequence.with(name, requireNonNullElse(first, sequence.next()))))));
+            "CREATE SEQUENCE %s %s".formatted(table(name), fromFirstValue(sequence))));
     steps.add(setValue(name, sequence.next()));
     return steps;
   }
 
   private SchemaStep setValue(TableName sequence, long next) {
-    return SchemaStep.of(
-        Phase.CUT_OVER,
-        "sequence",
-        sequence.toString(),
-        "SELECT setval(%s, %s, false)".formatted(literal(table(sequence)), next));
+    return setValue(sequence.toString(), literal(table(sequence)), next);
   }
 
   private static TableName sequenceOf(TableName table, Identity identity) {

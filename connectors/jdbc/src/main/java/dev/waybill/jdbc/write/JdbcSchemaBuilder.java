@@ -2,7 +2,6 @@ package dev.waybill.jdbc.write;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
 import dev.waybill.jdbc.session.JdbcDatabase;
@@ -56,10 +55,7 @@ record JdbcSchemaBuilder(
       } catch (SQLException e) {
         if (dialect.hasTransactionalDdl()
             && !(step.optional() && database.classify(e) == ErrorCode.INVALID_SQL)) {
-          throw database.failure(
-              "cannot make the %s %s".formatted(step.kind(), Texts.printable(step.name())),
-              e,
-              ErrorCode.TARGET_FAILED);
+          throw database.failure(step.cannotMake(), e, ErrorCode.TARGET_FAILED);
         }
         migration.noteRefused(step, database.reason(e));
       }

@@ -186,20 +186,11 @@ public final class PostgresDdl extends DdlDialect {
         .undoneBy("DROP " + object);
   }
 
-  /** It is made at its least value, so that a later run can go on with it. */
   @Override
   public List<SchemaStep> sequence(Sequence sequence) {
     TableName name = sequence.name();
-    Long first = sequence.increment() > 0 ? sequence.min() : sequence.max();
     List<SchemaStep> steps = new ArrayList<>(schemaFor(name));
-    steps.add(
-        before(
-            "sequence",
-            name.toString(),
-            table(name),
-            " "
-                + clauses.sequence(
-                    sequence.with(name, requireNonNullElse(first, sequence.next())))));
+    steps.add(before("sequence", name.toString(), table(name), " " + fromFirstValue(sequence)));
     steps.add(setValue(name.toString(), literal(table(name)), sequence.next()));
     return steps;
   }
@@ -211,11 +202,6 @@ public final class PostgresDdl extends DdlDialect {
             table + "." + column,
             "pg_get_serial_sequence(%s, %s)".formatted(literal(table(table)), literal(column)),
             identity.next()));
-  }
-
-  private static SchemaStep setValue(String name, String sequence, long next) {
-    return SchemaStep.of(
-        Phase.CUT_OVER, "sequence", name, "SELECT setval(%s, %s, false)".formatted(sequence, next));
   }
 
   @Override

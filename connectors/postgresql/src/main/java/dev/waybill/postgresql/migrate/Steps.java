@@ -2,7 +2,6 @@ package dev.waybill.postgresql.migrate;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.Texts;
 import dev.waybill.api.schema.SchemaStep;
 import dev.waybill.api.schema.SchemaStep.Phase;
 import dev.waybill.kit.sql.schema.SchemaMigration;
@@ -67,7 +66,7 @@ final class Steps {
       migration.noteRefused(step, ServerErrors.text(refusal));
       return;
     }
-    String action = "cannot make the %s %s".formatted(step.kind(), Texts.printable(step.name()));
+    String action = step.cannotMake();
     if (exists) {
       throw new LoadException(
           ErrorCode.TABLE_EXISTS,

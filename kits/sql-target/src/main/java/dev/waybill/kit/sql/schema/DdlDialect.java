@@ -1,5 +1,6 @@
 package dev.waybill.kit.sql.schema;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.LeftBehind;
@@ -109,6 +110,26 @@ public abstract class DdlDialect implements TargetSql {
   /** The steps that make a sequence, and set it at the cut-over. */
   public List<SchemaStep> sequence(Sequence sequence) {
     throw new UntranslatableException(syntax().system() + " gets no sequences");
+  }
+
+  /**
+   * What follows a sequence's name. It starts at its first value, so that a later run can go on
+   * with it.
+   */
+  protected final String fromFirstValue(Sequence sequence) {
+    Long first = sequence.increment() > 0 ? sequence.min() : sequence.max();
+    return clauses.sequence(
+        sequence.with(sequence.name(), requireNonNullElse(first, sequence.next())));
+  }
+
+  /**
+   * For a system with {@code setval}: the step that gives a sequence its next value.
+   *
+   * @param sequence SQL for its name
+   */
+  protected static SchemaStep setValue(String name, String sequence, long next) {
+    return SchemaStep.of(
+        Phase.CUT_OVER, "sequence", name, "SELECT setval(%s, %s, false)".formatted(sequence, next));
   }
 
   /** The steps that set an identity at the cut-over. */
