@@ -1,4 +1,10 @@
 package dev.waybill.s3;
+import java.util.List;
+import java.util.Iterator;
+import dev.waybill.api.storage.StoredObject;
+import java.net.InetSocketAddress;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.sun.net.httpserver.HttpServer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,6 +70,28 @@ class S3Test extends StoreSuite {
       assertThat(store.access().secrets())
           .isEqualTo(Map.of("key_id", S3Server.KEY_ID, "secret", S3Server.SECRET));
       assertThat(store.access().toString()).doesNotContain(S3Server.SECRET);
+    }
+  }
+
+
+  @Test
+  void listsAgainWhileAnObjectHasNoTagYet() throws IOException {
+    Iterator<String> tags = List.of("", "<ETag>1</ETag>").iterator();
+    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext("/", exchange -> {
+          byte[] listing =
+              "<ListBucketResult><Contents><Key>a</Key><Size>1</Size>%s</Contents></ListBucketResult>"
+                  .formatted(tags.next()).getBytes(UTF_8);
+          exchange.sendResponseHeaders(200, listing.length);
+          exchange.getResponseBody().write(listing);
+          exchange.close();
+        });
+    server.start();
+    String endpoint = "http://127.0.0.1:" + server.getAddress().getPort();
+    try (ObjectStore store = open("s3://bucket/?" + S3Server.settings(endpoint))) {
+      assertThat(store.list("").map(StoredObject::version)).containsExactly("\"1\"");
+    } finally {
+      server.stop(0);
     }
   }
 }
