@@ -1,20 +1,21 @@
 package dev.waybill.s3;
-import java.util.List;
-import java.util.Iterator;
-import dev.waybill.api.storage.StoredObject;
-import java.net.InetSocketAddress;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.sun.net.httpserver.HttpServer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.StoredObject;
 import dev.waybill.testkit.storage.S3Server;
 import dev.waybill.testkit.storage.StoreSuite;
 import dev.waybill.testkit.storage.TestBucket;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -73,15 +74,18 @@ class S3Test extends StoreSuite {
     }
   }
 
-
   @Test
   void listsAgainWhileAnObjectHasNoTagYet() throws IOException {
     Iterator<String> tags = List.of("", "<ETag>1</ETag>").iterator();
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    server.createContext("/", exchange -> {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
           byte[] listing =
               "<ListBucketResult><Contents><Key>a</Key><Size>1</Size>%s</Contents></ListBucketResult>"
-                  .formatted(tags.next()).getBytes(UTF_8);
+                  .formatted(tags.next())
+                  .getBytes(UTF_8);
           exchange.sendResponseHeaders(200, listing.length);
           exchange.getResponseBody().write(listing);
           exchange.close();
