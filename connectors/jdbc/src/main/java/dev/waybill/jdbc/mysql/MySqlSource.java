@@ -33,6 +33,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -110,37 +111,62 @@ public final class MySqlSource implements SourceDialect {
   @Override
   public List<ListedColumn> columns(JdbcSession session, List<TableName> tables)
       throws SQLException {
-    record Key(TableName table, String column) {}
-    List<ListedColumn> columns = new ArrayList<>();
+    Map<TableName, List<ListedColumn>> columns = new HashMap<>();
     for (String schema :
         tables.stream().map(table -> requireNonNull(table.schema())).distinct().toList()) {
-      // A server joins these two views by scanning one for each row of the other.
-      Map<Key, Integer> keys =
-          session
-              .query(
-                  "SELECT table_name, column_name, seq_in_index FROM information_schema.statistics WHERE table_schema = ? AND index_name = 'PRIMARY'",
-                  row ->
-                      Map.entry(
-                          new Key(new TableName(schema, row.getString(1)), row.getString(2)),
-                          row.getInt(3)),
-                  schema)
-              .stream()
-              .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-      for (ListedColumn column :
-          session.query(
-              "SELECT table_schema, table_name, column_name, is_nullable = 'YES', column_comment, 0 FROM information_schema.columns WHERE table_schema = ? ORDER BY ordinal_position",
-              ListedColumn::of,
-              schema)) {
-        columns.add(
-            new ListedColumn(
-                column.table(),
-                column.name(),
-                column.nullable(),
-                column.comment(),
-                keys.getOrDefault(new Key(column.table(), column.name()), 0)));
-      }
+      columns.putAll(
+          columns(session, "table_schema = ?", schema).stream()
+              .collect(Collectors.groupingBy(ListedColumn::table)));
     }
-    return columns;
+    List<ListedColumn> wanted = new ArrayList<>();
+    for (TableName table : tables) {
+      List<ListedColumn> found = columns.getOrDefault(table, List.of());
+      // A schema's listing can pass over a table that is being altered, and says nothing of it.
+      wanted.addAll(
+          found.stream().anyMatch(column -> column.keyPosition() > 0)
+              ? found
+              : columns(
+                  session,
+                  "table_schema = ? AND table_name = ?",
+                  requireNonNull(table.schema()),
+                  table.name()));
+    }
+    return wanted;
+  }
+
+  private static List<ListedColumn> columns(JdbcSession session, String condition, String... names)
+      throws SQLException {
+    record Key(TableName table, String column) {}
+    // A server joins these two views by scanning one for each row of the other.
+    Map<Key, Integer> keys =
+        session
+            .query(
+                "SELECT table_schema, table_name, column_name, seq_in_index FROM information_schema.statistics WHERE index_name = 'PRIMARY' AND "
+                    + condition,
+                row ->
+                    Map.entry(
+                        new Key(
+                            new TableName(row.getString(1), row.getString(2)), row.getString(3)),
+                        row.getInt(4)),
+                names)
+            .stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return session
+        .query(
+            "SELECT table_schema, table_name, column_name, is_nullable = 'YES', column_comment, 0 FROM information_schema.columns WHERE %s ORDER BY ordinal_position"
+                .formatted(condition),
+            ListedColumn::of,
+            names)
+        .stream()
+        .map(
+            column ->
+                new ListedColumn(
+                    column.table(),
+                    column.name(),
+                    column.nullable(),
+                    column.comment(),
+                    keys.getOrDefault(new Key(column.table(), column.name()), 0)))
+        .toList();
   }
 
   @Override
