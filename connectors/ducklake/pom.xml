@@ -24,6 +24,10 @@
       <artifactId>waybill-file-target</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.waybill</groupId>
       <artifactId>waybill-postgresql</artifactId>
       <optional>true</optional>

@@ -113,6 +113,19 @@ make_ducklake-postgresql() {
   lake_loads
   dump_postgresql
 }
+# DUCKDB is a duckdb command with the extension. Its flush makes the first table's deletes overlap.
+make_ducklake-deletes() {
+  target=ducklake:$root/lake.duckdb data=$root/data
+  extension() { "$DUCKDB" -bail -c "ATTACH '$target' AS lake; USE lake; $1"; }
+  rows() { load --query "SELECT range AS id, $1 AS v FROM range($2)" --table $table "${@:3}"; }
+  for table in overlapping chained; do
+    rows 0 100
+    rows 1 20 --mode merge --key id
+    extension "DELETE FROM $table WHERE id = 50"
+    rows 1 '20, 40' --mode merge --key id
+    [ $table = chained ] || extension "CALL ducklake_flush_inlined_data('lake')"
+  done
+}
 make_iceberg() {
   export -f waybill load finished_loads
   with_store '^NEVER' bash -ec 'target=$CATALOG; finished_loads append'

@@ -17,6 +17,7 @@ import dev.waybill.api.options.RestOptions;
 import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.target.Publication;
 import dev.waybill.api.type.DataType;
+import dev.waybill.engine.JointCommit;
 import dev.waybill.engine.LoadRun;
 import dev.waybill.engine.caller.RecordRows;
 import dev.waybill.engine.request.Connectors;
@@ -608,6 +609,15 @@ public final class Load {
   }
 
   /** Refuses a second run over rows that can be read only once, which would load just the rest. */
+  Waybill runWithin(JointCommit joint) {
+    takeRows();
+    return LoadRun.run(request(), listener, cancellation, joint);
+  }
+
+  LoadRequest request() {
+    return request(settings.mode());
+  }
+
   private void takeRows() {
     CallerRows rows = settings.rows;
     if (rows != null

@@ -55,6 +55,9 @@ public enum Ability {
   FILE_LAYOUT,
   /** Stores {@code --author} and {@code --message} with a commit. */
   COMMIT_MESSAGE,
+  /** Commits several loads as one. */
+  JOINT_COMMIT,
+
   /** Has stages that a cluster's tasks can fill: {@code --spark}. */
   CLUSTER_WRITE;
 

@@ -1,6 +1,5 @@
 package dev.waybill.api;
 
-import java.util.Locale;
 import java.util.function.LongPredicate;
 
 /**
@@ -78,7 +77,10 @@ public final class ScratchBudget {
             ErrorCode.LIMIT_EXCEEDED,
             "%s needs %s or more of scratch space, which --temp-limit %s does not leave; raise the limit%s"
                 .formatted(
-                    what, size(wanted), size(limit), remedy.isEmpty() ? "" : ", or " + remedy));
+                    what,
+                    Texts.size(wanted),
+                    Texts.size(limit),
+                    remedy.isEmpty() ? "" : ", or " + remedy));
       }
     }
 
@@ -86,10 +88,5 @@ public final class ScratchBudget {
     public void close() {
       resize(0);
     }
-  }
-
-  private static String size(long bytes) {
-    return String.format(Locale.ROOT, "%,.1fMB", Math.ceil(bytes * 10.0 / (1 << 20)) / 10)
-        .replace(".0M", "M");
   }
 }

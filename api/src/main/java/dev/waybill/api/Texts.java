@@ -50,4 +50,15 @@ public final class Texts {
     String plural = noun.endsWith("x") ? "es" : "s";
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : plural);
   }
+
+  /** Bytes in the unit that suits them, rounded up: {@code 12KB}, {@code 1,536.5MB}. */
+  public static String size(long bytes) {
+    boolean small = bytes < 100 << 10;
+    return String.format(
+            Locale.ROOT,
+            "%,.1f%s",
+            Math.ceil(bytes * 10.0 / (small ? 1 << 10 : 1 << 20)) / 10,
+            small ? "KB" : "MB")
+        .replaceFirst("\\.0(?=.B)", "");
+  }
 }

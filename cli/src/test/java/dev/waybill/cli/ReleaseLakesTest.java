@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.api.Mode;
 import dev.waybill.cli.testkit.Outcome;
+import dev.waybill.testkit.LakeReader;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.ReleaseFixture;
 import dev.waybill.testkit.ReleaseResumeSuite;
@@ -13,10 +14,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The DuckLakes that a release has made, on each kind of catalog. */
 class ReleaseLakesTest {
@@ -51,22 +58,10 @@ class ReleaseLakesTest {
       return keptFolders().size();
     }
 
-    /** Each live file that the catalog lists, without the rows that its delete file names. */
     @Override
     protected List<String> values(String table) {
-      String files =
-          query(
-                  jdbcUrl,
-                  """
-                  SELECT 'SELECT id, v FROM ''DIR' || f.path || '''' || coalesce(' WHERE file_row_number NOT IN (SELECT pos FROM ''DIR' || d.path || ''')', '')
-                  FROM ducklake_table t JOIN ducklake_data_file f ON f.table_id = t.table_id
-                  LEFT JOIN ducklake_delete_file d ON d.data_file_id = f.data_file_id AND d.end_snapshot IS NULL
-                  WHERE t.end_snapshot IS NULL AND f.end_snapshot IS NULL AND t.table_name = '%s'"""
-                      .formatted(table))
-              .stream()
-              .collect(joining(" UNION ALL "))
-              .replace("'DIR", "'" + fixture.path("data/main/" + table) + "/");
-      return query("jdbc:duckdb:", "SELECT v FROM (%s) ORDER BY id".formatted(files));
+      String rows = new LakeReader(jdbcUrl, fixture.path("data")).rows(table);
+      return query("jdbc:duckdb:", "SELECT v FROM (%s) ORDER BY id".formatted(rows));
     }
 
     private List<String> prices(Object... options) {
@@ -93,6 +88,9 @@ class ReleaseLakesTest {
 
     @Test
     void keptFilesEnterTheirPartitions() throws IOException {
+      query(
+          jdbcUrl,
+          "INSERT INTO ducklake_metadata VALUES ('data_inlining_row_limit', '0', NULL, NULL)");
       disguise("parts/1.csv", "one", "ONE");
       disguise("parts/3.csv", "bad", "for");
 
@@ -106,6 +104,48 @@ class ReleaseLakesTest {
       assertThat(query(jdbcUrl, "SELECT partition_value FROM ducklake_file_partition_value"))
           .containsExactlyInAnyOrderElementsOf(values("sales"));
     }
+  }
+
+  /** Each has 100 rows, a merge, one row that the extension deleted, and another merge. */
+  @ParameterizedTest
+  @CsvSource({"overlapping, 1", "chained, 6"})
+  void deleteFilesAreReadRightlyAndMendedByMaintain(
+      String table, long created, @TempDir Path folder) throws IOException {
+    ReleaseFixture fixture = new ReleaseFixture("ducklake-deletes", folder);
+    String lake = "ducklake:" + fixture.path("lake.duckdb");
+    LakeReader reader =
+        new LakeReader("jdbc:duckdb:" + fixture.path("lake.duckdb"), fixture.path("data"));
+    List<String> expected = List.of("100 0", "100 20", "99 20", "99 40");
+    Function<LongFunction<String>, String> summaries =
+        rows ->
+            LongStream.range(created, created + 4)
+                .mapToObj(
+                    snapshot ->
+                        "SELECT count(*) || ' ' || sum(v) AS summary FROM " + rows.apply(snapshot))
+                .collect(joining(" UNION ALL "));
+    String asWaybill =
+        summaries.apply(snapshot -> "%s AT (VERSION => %s)".formatted(table, snapshot));
+    assertThat(
+            Outcome.of("query", lake, asWaybill, "--format", "csv")
+                .succeeded()
+                .out()
+                .lines()
+                .skip(1))
+        .containsExactlyInAnyOrderElementsOf(expected);
+
+    Outcome.of("lake", "maintain", lake, "--older-than", "36500d").succeeded();
+
+    assertThat(
+            reader.column(
+                "SELECT data_file_id FROM ducklake_delete_file GROUP BY 1 HAVING count(*) > 1"))
+        .isEmpty();
+    assertThat(reader.column("SELECT arg_min(snapshot_id, snapshot_time) FROM ducklake_snapshot"))
+        .containsExactly("0");
+    assertThat(
+            query(
+                "jdbc:duckdb:",
+                summaries.apply(snapshot -> "(" + reader.rowsAt(table, snapshot) + ")")))
+        .containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Nested

@@ -33,6 +33,18 @@ public final class Training {
     run("load", "h.xlsx");
     run("load", "a.csv", "--to", "sqlite:i.db");
     run("load", "sqlite:i.db", "--to", "ducklake:j.ducklake");
+    run(
+        "load",
+        "g.csv",
+        "--to",
+        "ducklake:j.ducklake",
+        "--table",
+        "a",
+        "--mode",
+        "merge",
+        "--key",
+        "id");
+    run("lake", "maintain", "ducklake:j.ducklake", "--older-than", "0s");
     run("sync", "g.csv", "--key", "id", "--to", "l.duckdb");
     run("sync", "a.csv", "--key", "id", "--to", "l.duckdb", "--table", "g");
     run("load", "c.parquet", "--replace-where", "true");

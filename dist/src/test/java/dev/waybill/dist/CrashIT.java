@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -241,5 +242,42 @@ class CrashIT extends ShellTestBase {
                 + copies * LongStream.range(FIRST_NEW, NEW_END).sum(),
             oldRows,
             copies == 0 ? 0 : newRows);
+  }
+
+  @Test
+  void aKilledUpkeepLosesNoRowAndTheNextOneFinishes() throws Exception {
+    CrashTarget target = open(Kind.DUCKLAKE);
+    Random random = new Random(SEED);
+    List<String> maintain =
+        List.of(
+            "lake",
+            "maintain",
+            target.location(),
+            "--older-than",
+            "0s",
+            "--temp-dir",
+            shell.temp().toString());
+    long span = 0;
+    for (int round = 0; round < ROUNDS / 2; round++) {
+      reset(target, Mode.MERGE);
+      Outcome.of(command(target, Mode.MERGE, false, false).toArray()).succeeded();
+      long start = System.nanoTime();
+      Shell.Running upkeep = start(maintain);
+      // The first round is timed. Half of that time is the start of Java.
+      long delay = round == 0 ? Long.MAX_VALUE : (long) (span * (0.5 + random.nextDouble() / 2));
+      upkeep.process().waitFor(delay, TimeUnit.NANOSECONDS);
+      span = round == 0 ? System.nanoTime() - start : span;
+      upkeep.process().destroyForcibly();
+      String description = "seed %s, round %s".formatted(SEED, round);
+      assertThat(upkeep.outcome().status()).as(description).isIn(0, 137);
+      assertThat(state(target)).as(description).isEqualTo(after(Mode.MERGE));
+
+      Outcome.of(maintain.toArray()).succeeded();
+
+      assertThat(state(target)).as(description).isEqualTo(after(Mode.MERGE));
+      assertThat(target.leftovers()).as(description).isEmpty();
+      assertThat(Outcome.of("lake", "files", target.location(), "--json").succeeded().out())
+          .containsOnlyOnce(".parquet");
+    }
   }
 }

@@ -1,13 +1,13 @@
 package dev.waybill.dist;
 
 import dev.waybill.cli.testkit.DuckDbRows;
+import dev.waybill.testkit.LakeReader;
 import dev.waybill.testkit.PostgresServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** A target as the crash test sees it: through a reader that shares no code with Waybill. */
@@ -107,38 +107,16 @@ interface CrashTarget {
       }
     }
 
-    private String find(String path) throws Exception {
-      return files().stream()
-          .filter(file -> file.endsWith(Path.of(path).getFileName()))
-          .findFirst()
-          .orElseThrow()
-          .toString();
-    }
-
     @Override
     public String summary(String aggregates) throws Exception {
       return catalog().rows("SELECT %s FROM %s".formatted(aggregates, rowsOf("t"))).get(0);
     }
 
     /** A table's present rows, as a relation of DuckDB's. No column has been renamed. */
-    String rowsOf(String table) throws Exception {
-      StringJoiner rows = new StringJoiner(" UNION ALL BY NAME ", "(", ")");
-      for (String pair :
-          catalog()
-              .rows(
-                  "SELECT data.path, coalesce(gone.path, '') FROM ducklake_data_file data LEFT JOIN ducklake_delete_file gone ON gone.data_file_id = data.data_file_id AND gone.end_snapshot IS NULL WHERE data.end_snapshot IS NULL AND data.table_id IN (SELECT table_id FROM ducklake_table WHERE table_name = '%s' AND end_snapshot IS NULL)"
-                      .formatted(table))) {
-        String[] paths = pair.split("\\|", -1);
-        rows.add(
-            "SELECT * FROM read_parquet('%s')%s"
-                .formatted(
-                    find(paths[0]),
-                    paths[1].isEmpty()
-                        ? ""
-                        : " WHERE file_row_number NOT IN (SELECT pos FROM '%s')"
-                            .formatted(find(paths[1]))));
-      }
-      return rows.toString();
+    String rowsOf(String table) {
+      String file = catalog().location();
+      return "(SELECT COLUMNS(lambda name: name <> 'rowid' AND NOT starts_with(name, '_ducklake') AND name <> '_pos') FROM (%s))"
+          .formatted(new LakeReader("jdbc:duckdb:" + file, Path.of(file + ".files")).rows(table));
     }
 
     @Override

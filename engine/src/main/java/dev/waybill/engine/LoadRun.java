@@ -55,6 +55,7 @@ public final class LoadRun {
   private final Function<LoadContext, OpenTarget> opener;
   private final @Nullable ProgressListener listener;
   private final LoadContext context;
+  private final @Nullable JointCommit joint;
   private final String loadId;
   private final Instant started = Instant.now();
   private final long startNanos = System.nanoTime();
@@ -76,7 +77,12 @@ public final class LoadRun {
       LoadRequest request,
       Function<LoadContext, OpenTarget> opener,
       @Nullable ProgressListener listener,
+      @Nullable JointCommit joint,
       LoadContext context) {
+    this.joint = joint;
+    if (joint != null) {
+      joint.introduce(context);
+    }
     this.request = request;
     this.opener = opener;
     this.listener = listener;
@@ -88,11 +94,21 @@ public final class LoadRun {
   /** Runs a load into the request's target. */
   public static Waybill run(
       LoadRequest request, @Nullable ProgressListener listener, Cancellation cancellation) {
+    return run(request, listener, cancellation, null);
+  }
+
+  /** The same, perhaps as one of several that commit together. */
+  public static Waybill run(
+      LoadRequest request,
+      @Nullable ProgressListener listener,
+      Cancellation cancellation,
+      @Nullable JointCommit joint) {
     return run(
         request,
         context -> Connectors.openTarget(request, !request.has(LoadRequest.Flag.DRY_RUN), context),
         listener,
-        cancellation);
+        cancellation,
+        joint);
   }
 
   /** Runs a load into a target of the caller's. */
@@ -101,13 +117,22 @@ public final class LoadRun {
       Function<LoadContext, OpenTarget> opener,
       @Nullable ProgressListener listener,
       Cancellation cancellation) {
+    return run(request, opener, listener, cancellation, null);
+  }
+
+  private static Waybill run(
+      LoadRequest request,
+      Function<LoadContext, OpenTarget> opener,
+      @Nullable ProgressListener listener,
+      Cancellation cancellation,
+      @Nullable JointCommit joint) {
     return RunFailures.reported(
         request,
         () ->
             RestartOnReplace.run(
                 () ->
                     new LoadScope(request.resources(), request.rejectsFile() != null, cancellation),
-                context -> new LoadRun(request, opener, listener, context).run()));
+                context -> new LoadRun(request, opener, listener, joint, context).run()));
   }
 
   private Waybill run() {
@@ -353,23 +378,15 @@ public final class LoadRun {
         throw explained(e, rejects);
       }
       Waybill waybill = waybill(Waybill.Status.COMMITTED, all(reports, plan, views, rejects));
-      List<TableState> states = new ArrayList<>(staging.states());
-      plan.idle()
-          .forEach(
-              table ->
-                  Optional.ofNullable(table.increment().next(null, null)).ifPresent(states::add));
-      if (request.has(LoadRequest.Flag.CUT_OVER)) {
-        states.clear();
-        states.addAll(
-            LogSync.forgotten(
-                Planner.states(
-                    request, context, requireNonNull(schema).tables(), target.target())));
-      }
       HistoryEntry entry =
-          target.history() == null ? null : earlier.entry(waybill, states, !states.isEmpty());
-      if (entry != null) {
-        offered = new Offered(waybill, entry.loadId());
-      }
+          target.history() == null ? null : offer(waybill, staging, plan, target, earlier);
+      transaction.onNewResult(
+          (table, result) ->
+              Optional.ofNullable(staging.revise(table, result))
+                  .map(
+                      revised ->
+                          waybill(Waybill.Status.COMMITTED, all(revised, plan, views, rejects)))
+                  .map(revised -> offer(revised, staging, plan, target, earlier)));
       context.cancellation().throwIfCancelled();
       RestartOnReplace.of(context).ruleOut();
       Runnable commit = () -> commit(transaction, entry);
@@ -379,19 +396,46 @@ public final class LoadRun {
         rejects.keepWith(commit);
       }
       snapshot = transaction.snapshot();
-      return waybill;
+      return offered == null ? waybill : offered.waybill();
     }
+  }
+
+  /** The history's entry for a waybill, with the states that the load leaves. */
+  private HistoryEntry offer(
+      Waybill waybill,
+      Staging staging,
+      Planner.Plan plan,
+      OpenTarget target,
+      EarlierLoads earlier) {
+    List<TableState> states = new ArrayList<>(staging.states());
+    plan.idle()
+        .forEach(
+            table ->
+                Optional.ofNullable(table.increment().next(null, null)).ifPresent(states::add));
+    if (request.has(LoadRequest.Flag.CUT_OVER)) {
+      states.clear();
+      states.addAll(
+          LogSync.forgotten(
+              Planner.states(request, context, requireNonNull(schema).tables(), target.target())));
+    }
+    HistoryEntry entry = earlier.entry(waybill, states, !states.isEmpty());
+    offered = new Offered(waybill, entry.loadId());
+    return entry;
   }
 
   /** The source hears of a position only once that is committed. */
   private void commit(Transaction transaction, @Nullable HistoryEntry entry) {
+    Runnable commit =
+        joint == null
+            ? () -> transaction.commit(entry)
+            : () -> joint.commit(transaction, entry, context);
     if (log == null) {
-      transaction.commit(entry);
+      commit.run();
       return;
     }
     log.keep();
     try {
-      transaction.commit(entry);
+      commit.run();
     } catch (LoadException e) {
       if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
         log.abandon();

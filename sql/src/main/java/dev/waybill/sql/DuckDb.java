@@ -34,6 +34,8 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
   /** For each column and thread of an ordered write, out of a quarter of DuckDB's memory. */
   private static final long MEMORY_FOR_ORDERED_COLUMN = 4 << 20;
 
+  private static final long RESTING_MEMORY = 16 << 20;
+
   private final DuckDBConnection connection;
   private final LoadContext context;
   // DuckDB passes on only the text of a failure in Java code that it called.
@@ -185,6 +187,19 @@ public final class DuckDb implements SqlConnection, AutoCloseable {
         other.executeUncancelled("SET GLOBAL threads = " + threads);
       }
     };
+  }
+
+  /**
+   * Has the instance spill what it holds beyond a little, until closed, so that another may run.
+   */
+  public AutoCloseable resting() {
+    String limit = "SET GLOBAL memory_limit = '%sB'";
+    try {
+      executeUncancelled(limit.formatted(RESTING_MEMORY));
+    } catch (LoadException e) {
+      // What cannot be spilled stays in memory.
+    }
+    return () -> executeUncancelled(limit.formatted(memoryLimit(context)));
   }
 
   /** Makes {@link #progress} work, at a small cost to each statement. */

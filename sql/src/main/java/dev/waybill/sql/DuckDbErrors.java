@@ -8,6 +8,7 @@ import dev.waybill.api.Texts;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns DuckDB's errors, which have only a text, into Waybill's. */
 public final class DuckDbErrors {
@@ -83,14 +84,20 @@ public final class DuckDbErrors {
         table.group(2) == null ? List.of() : List.of(table.group(2).split(",? or |, ")));
   }
 
-  /** The failure of a query, with a suggestion from tables that DuckDB was not told of. */
-  public static LoadException suggesting(List<TableName> tables, LoadException failure) {
+  /** The table that a query has failed to find, if that is why it failed. */
+  public static @Nullable String missingName(LoadException failure) {
     Throwable cause = failure.getCause();
     Matcher table = MISSING_TABLE.matcher(cause == null ? "" : String.valueOf(cause.getMessage()));
-    return table.find()
+    return table.find() ? table.group(1) : null;
+  }
+
+  /** The failure of a query, with a suggestion from tables that DuckDB was not told of. */
+  public static LoadException suggesting(List<TableName> tables, LoadException failure) {
+    String table = missingName(failure);
+    return table != null
         ? new LoadException(
             failure.code(),
-            missingTable(table.group(1), tables.stream().map(TableName::toString).toList()),
+            missingTable(table, tables.stream().map(TableName::toString).toList()),
             failure)
         : failure;
   }

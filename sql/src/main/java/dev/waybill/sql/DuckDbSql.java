@@ -115,4 +115,9 @@ public final class DuckDbSql {
   public static String fileList(List<Path> files) {
     return files.stream().map(DuckDbSql::fileLiteral).collect(Collectors.joining(", ", "[", "]"));
   }
+
+  /** Rounds down, where DuckDB's own division of integers rounds toward zero. */
+  public static String floorDivided(String number, long divisor) {
+    return "(%1$s // %2$s - CAST(%1$s %% %2$s < 0 AS INTEGER))".formatted(number, divisor);
+  }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBFunctions;
@@ -119,6 +120,24 @@ public final class JavaFunctions {
             for (; row < count && numbers.getLong(row) == number; row++) {
               long position = positions.getLong(row);
               result.setBoolean(row, position >= set.length() || !set.get((int) position));
+            }
+          }
+        });
+  }
+
+  /** Takes a BIGINT and returns one; NULL for NULL. */
+  public static String number(DuckDb duckDb, LongUnaryOperator change) {
+    return register(
+        duckDb,
+        function ->
+            function.withParameter(DuckDBColumnType.BIGINT).withReturnType(DuckDBColumnType.BIGINT),
+        (rows, result) -> {
+          DuckDBReadableVector input = rows.vector(0);
+          for (long row = 0; row < rows.rowCount(); row++) {
+            if (input.isNull(row)) {
+              result.setNull(row);
+            } else {
+              result.setLong(row, change.applyAsLong(input.getLong(row)));
             }
           }
         });

@@ -7,6 +7,8 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.ScratchBudget;
 import dev.waybill.api.SharedResources;
 import dev.waybill.api.concurrent.Threads;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
@@ -58,6 +60,15 @@ public final class LoadScope implements AutoCloseable {
   private static String newLoadId() {
     return HexFormat.of().toHexDigits(System.currentTimeMillis(), 12)
         + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 12);
+  }
+
+  /** Whether an id is one that a load made for itself, in the month before a time. */
+  public static boolean mayHaveMade(String loadId, Instant before) {
+    if (!loadId.matches("[0-9a-f]{24}")) {
+      return false;
+    }
+    Instant made = Instant.ofEpochMilli(HexFormat.fromHexDigitsToLong(loadId, 0, 12));
+    return !made.isAfter(before) && made.isAfter(before.minus(Duration.ofDays(31)));
   }
 
   public LoadContext context() {

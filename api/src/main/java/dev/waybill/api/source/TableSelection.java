@@ -52,7 +52,7 @@ public record TableSelection(
           matching(pattern, pattern.contains(OWN_SCHEMA) ? tables : users, defaultSchema);
       if (found.isEmpty()) {
         throw nothing(
-            "no table of %s matches --from-table %s%s"
+            "no table of %s matches %s%s"
                 .formatted(database, Texts.quote(pattern), hint(pattern, users)),
             users);
       }

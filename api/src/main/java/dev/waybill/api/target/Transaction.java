@@ -8,7 +8,9 @@ import dev.waybill.api.Rejection;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +84,14 @@ public interface Transaction extends AutoCloseable {
   }
 
   /**
+   * For a target that makes a write again in the commit, if another writer has overtaken it.
+   *
+   * @param revision hears if a table's result then differs. It gives the entry to store instead, or
+   *     none if the load must fail
+   */
+  default void onNewResult(BiFunction<TableName, WriteResult, Optional<HistoryEntry>> revision) {}
+
+  /**
    * Publishes every applied table, and drops what was kept for them. Failing to tidy up afterwards
    * is no error.
    *
@@ -92,6 +102,22 @@ public interface Transaction extends AutoCloseable {
    *     out. With any code but the last, nothing was published
    */
   void commit(@Nullable HistoryEntry entry);
+
+  /**
+   * For {@link Ability#JOINT_COMMIT}: does all of {@link #commit} but the publishing, which {@link
+   * #commitHeld} does for several transactions at once.
+   */
+  default void hold(@Nullable HistoryEntry entry) {
+    throw Ability.JOINT_COMMIT.notDeclared();
+  }
+
+  /**
+   * Publishes this held transaction and later ones into the same target, all or none, and fails as
+   * {@link #commit} does.
+   */
+  default void commitHeld(List<Transaction> later) {
+    throw Ability.JOINT_COMMIT.notDeclared();
+  }
 
   /** After the commit, the number of the snapshot that holds the rows, if the target has any. */
   default @Nullable Long snapshot() {

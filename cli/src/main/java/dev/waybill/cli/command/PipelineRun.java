@@ -1,9 +1,12 @@
 package dev.waybill.cli.command;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.waybill.Load;
+import dev.waybill.Loads;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -14,13 +17,17 @@ import dev.waybill.cli.output.ProgressBar;
 import dev.waybill.cli.output.Terminal;
 import dev.waybill.cli.pipeline.Check;
 import dev.waybill.cli.pipeline.PipelineFile;
+import dev.waybill.cli.pipeline.SharedSnapshot;
 import dev.waybill.cli.pipeline.Step;
 import dev.waybill.cli.pipeline.StepResult;
 import dev.waybill.cli.pipeline.Variables;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a pipeline's steps in order, up to the first that fails. */
@@ -39,7 +46,7 @@ public final class PipelineRun {
   private final Variables variables;
   private final List<StepResult> results = new ArrayList<>();
   private List<Step> steps = List.of();
-  private @Nullable Step current;
+  private List<Step> current = List.of();
 
   public PipelineRun(
       RunCommand command,
@@ -57,18 +64,24 @@ public final class PipelineRun {
       steps =
           new PipelineFile(command.file, new PipelineOptions(cancellation), variables)
               .steps(command.choice.only);
-      for (Step step : steps) {
-        current = step;
-        if (step.script() != null) {
-          step.script().requireRunnableIn(step.load());
+      List<List<Step>> commits = commits();
+      for (List<Step> commit : commits) {
+        current = commit;
+        Step first = commit.get(0);
+        if (first.script() != null) {
+          first.script().requireRunnableIn(first.load());
+        } else if (first.snapshot() != null) {
+          Loads.validate(commit.stream().map(Step::load).toList());
         }
       }
-      for (Step step : steps) {
-        current = step;
+      for (List<Step> commit :
+          command.choice.dryRun ? steps.stream().map(List::of).toList() : commits) {
+        current = commit;
         cancellation.throwIfCancelled();
-        StepResult result = command.choice.dryRun ? plan(step) : perform(step);
-        results.add(result);
-        show(result);
+        for (StepResult result : run(commit)) {
+          results.add(result);
+          show(result);
+        }
       }
     } catch (RuntimeException | Error e) {
       throw report(e);
@@ -76,6 +89,29 @@ public final class PipelineRun {
     if (command.output.json) {
       print(json(command.choice.dryRun ? "dry_run" : "done", null));
     }
+  }
+
+  /** The steps, with those that share a snapshot in one list. */
+  private List<List<Step>> commits() {
+    return List.copyOf(
+        steps.stream()
+            .collect(
+                groupingBy(
+                    step -> step.snapshot() == null ? step.name() : step.snapshot().name(),
+                    LinkedHashMap::new,
+                    toList()))
+            .values());
+  }
+
+  private List<StepResult> run(List<Step> commit) {
+    if (commit.size() == 1) {
+      return List.of(command.choice.dryRun ? plan(commit.get(0)) : perform(commit.get(0)));
+    }
+    List<Load> loads = commit.stream().map(Step::load).toList();
+    List<Waybill> waybills = watching(loads, () -> Loads.inOneSnapshot(loads));
+    return IntStream.range(0, commit.size())
+        .mapToObj(i -> StepResult.of(commit.get(i), waybills.get(i)))
+        .toList();
   }
 
   private StepResult perform(Step step) {
@@ -108,11 +144,15 @@ public final class PipelineRun {
   }
 
   private Waybill load(Load load) {
+    return watching(List.of(load), load::run);
+  }
+
+  private <T> T watching(List<Load> loads, Supplier<T> work) {
     try (ProgressBar bar = new ProgressBar(terminal)) {
       if (terminal.isInteractive() && !command.output.quiet) {
-        load.onProgress(bar);
+        loads.forEach(load -> load.onProgress(bar));
       }
-      return load.run();
+      return work.get();
     }
   }
 
@@ -145,7 +185,9 @@ public final class PipelineRun {
     LoadException failure = CommandErrors.explain(thrown, cancellation);
     ErrorCode code = failure.code();
     String message = failure.getMessage();
-    if (current != null) {
+    if (!current.isEmpty()) {
+      Step first = current.get(0);
+      SharedSnapshot snapshot = current.size() > 1 ? first.snapshot() : null;
       String committed =
           results.stream()
               .filter(result -> result.status() == StepResult.Status.COMMITTED)
@@ -154,8 +196,8 @@ public final class PipelineRun {
       message =
           "%s, step %s: %s (%s)"
               .formatted(
-                  current.place(),
-                  Texts.quote(current.name()),
+                  snapshot == null ? first.place() : snapshot.place(),
+                  Texts.quote(snapshot == null ? first.name() : snapshot.name()),
                   message,
                   committed.isEmpty()
                       ? "no earlier step had committed"
@@ -169,7 +211,8 @@ public final class PipelineRun {
       StepResult.Status status =
           code == ErrorCode.COMMIT_UNKNOWN ? StepResult.Status.UNKNOWN : StepResult.Status.FAILED;
       for (Step step : steps.subList(results.size(), steps.size())) {
-        results.add(StepResult.of(step, step.equals(current) ? status : StepResult.Status.NOT_RUN));
+        results.add(
+            StepResult.of(step, current.contains(step) ? status : StepResult.Status.NOT_RUN));
       }
       print(json(status.label(), new LoadException(code, message)));
     }

@@ -81,17 +81,11 @@ public final class QueryCommand implements Subcommand {
           ErrorCode.INVALID_OPTION,
           "query takes the SQL as one argument; put it in quotes, as in waybill query 'SELECT 1'");
     }
-    Load load = source().withQuery(words.get(words.size() - 1)).cancellation(cancellation);
+    Load load = source().withQuery(words.get(words.size() - 1));
     running.applyTo(load);
     load.lakeOptions(lake.options());
-    ResultPrinter printer = output.format.printer(terminal);
-    // A reader that has stopped reading, such as a pager, must not hold up a cancellation.
-    try (Cancellation.Registration registration = cancellation.onCancel(terminal::closeOutput)) {
-      TableReport report = Query.run(load, printer);
-      printer.finish();
-      if (!output.quiet) {
-        terminal.tellNotices("", report.notices());
-      }
+    try {
+      print(load, output.format, output.quiet, terminal, cancellation);
     } catch (LoadException e) {
       String message = String.valueOf(e.getMessage());
       if (words.size() == 1 && !hasDefault() && message.matches("table .* does not exist.*;.*")) {
@@ -102,6 +96,19 @@ public final class QueryCommand implements Subcommand {
             e);
       }
       throw e;
+    }
+  }
+
+  static void print(
+      Load load, ResultFormat format, boolean quiet, Terminal terminal, Cancellation cancellation) {
+    ResultPrinter printer = format.printer(terminal);
+    // A reader that has stopped reading, such as a pager, must not hold up a cancellation.
+    try (Cancellation.Registration registration = cancellation.onCancel(terminal::closeOutput)) {
+      TableReport report = Query.run(load.cancellation(cancellation), printer);
+      printer.finish();
+      if (!quiet) {
+        terminal.tellNotices("", report.notices());
+      }
     }
   }
 

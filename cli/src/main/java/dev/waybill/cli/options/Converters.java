@@ -100,7 +100,19 @@ public final class Converters {
       if (!value.matches("(?i)[1-9][0-9]{0,5}[smh]")) {
         throw notA("a time such as 30s, 5m or 1h", value);
       }
-      return Duration.parse("PT" + value);
+      return new ToAge().convert(value);
+    }
+  }
+
+  public static final class ToAge implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String value) {
+      if (!value.matches("(?i)0|[0-9]{1,6}[smhd]")) {
+        throw notA("a time such as 0s, 12h or 30d", value);
+      }
+      return value.equals("0")
+          ? Duration.ZERO
+          : Duration.parse((value.matches("(?i).*d") ? "P" : "PT") + value);
     }
   }
 

@@ -9,11 +9,13 @@ import picocli.CommandLine.Option;
 
 /** How to write a target that is a file or a folder. */
 public final class FileTargetOptions {
+  /** A comma, but not inside a transform such as {@code bucket(16, id)}. */
+  public static final String BETWEEN_KEYS = ",(?![^(]*\\))";
+
   @Option(
       names = "--partition-by",
       paramLabel = "COLUMN",
-      // Not inside a transform, such as bucket(16, id).
-      split = ",(?![^(]*\\))",
+      split = BETWEEN_KEYS,
       splitSynopsisLabel = ",",
       description = "Make a folder for each value, such as year=2031.")
   public List<String> partitionBy = new ArrayList<>();

@@ -59,20 +59,38 @@ public final class LakeListings {
     return listing(rows, json);
   }
 
-  public static String change(Lake.Change change, boolean json) {
-    if (!json) {
-      return Texts.printable(
-              "Snapshot %s: %s in %s joined %s"
-                  .formatted(
-                      change.snapshot(),
-                      Texts.count(change.rows(), "row"),
-                      Texts.count(change.files(), "file"),
-                      change.tables().stream().map(TableName::toString).collect(joining(", "))))
-          + "\n";
-    }
+  public static String joined(Lake.Change change) {
+    return "Snapshot %s: %s in %s joined %s"
+        .formatted(
+            change.snapshot(),
+            Texts.count(change.rows(), "row"),
+            Texts.count(change.files(), "file"),
+            names(change));
+  }
+
+  public static String dropped(Lake.Change change, boolean dryRun) {
+    return (dryRun ? "Would drop " : "Snapshot " + change.snapshot() + ": dropped ")
+        + names(change);
+  }
+
+  public static String partitioned(Lake.Change change) {
+    return "Snapshot %s: later loads into %s follow these keys%s"
+        .formatted(
+            change.snapshot(),
+            names(change),
+            change.files() == 0
+                ? ""
+                : ", and %s were written anew".formatted(Texts.count(change.rows(), "row")));
+  }
+
+  private static String names(Lake.Change change) {
+    return change.tables().stream().map(TableName::toString).collect(joining(", "));
+  }
+
+  public static String json(Lake.Change change, boolean dryRun) {
     ObjectNode object =
         JSON.createObjectNode()
-            .put("status", "committed")
+            .put("status", dryRun ? "dry_run" : "committed")
             .put("snapshot", change.snapshot())
             .put("files", change.files())
             .put("rows", change.rows());

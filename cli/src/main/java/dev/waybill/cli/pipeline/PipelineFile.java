@@ -15,9 +15,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
@@ -47,7 +49,11 @@ public final class PipelineFile {
   private final Map<Step.Kind, Map<String, Key>> loadKeys = new EnumMap<>(Step.Kind.class);
   private final Map<String, Key> resourceKeys;
   private final Map<String, Yaml> connections;
+  private final Map<String, Yaml> names = new LinkedHashMap<>();
   private final Map<String, Yaml> steps = new LinkedHashMap<>();
+
+  /** The step that holds each of those that share a snapshot, by their names. */
+  private final Map<String, Yaml> holders = new HashMap<>();
 
   public PipelineFile(Path file, LoadOptions options, Variables variables) {
     this.options = options;
@@ -66,17 +72,81 @@ public final class PipelineFile {
                 .formatted(Texts.quote(connection.key())));
       }
     }
-    Yaml list = top.get("steps");
+    stepsOf(root, top).forEach(this::add);
+  }
+
+  private static List<Yaml> stepsOf(Yaml parent, Map<String, Yaml> entries) {
+    Yaml list = entries.get("steps");
     if (list == null || list.isMapping() || list.items().isEmpty()) {
-      throw requireNonNullElse(list, root)
+      throw requireNonNullElse(list, parent)
           .mistake("there is no list of steps; under steps:, start each with - name:");
     }
-    list.items().forEach(item -> add(new Yaml(file, "a step", item.line(), item.node())));
+    return list.items().stream()
+        .map(item -> new Yaml(item.file(), "a step", item.line(), item.node()))
+        .toList();
+  }
+
+  private void addSnapshot(Yaml holder) {
+    name(holder, holder.entries(List.of("name", SharedSnapshot.KEY)));
+    for (Yaml step : stepsOf(holder, snapshotEntries(holder))) {
+      if (step.entries().containsKey(SharedSnapshot.KEY)
+          || !Set.of(Step.Kind.LOAD, Step.Kind.SYNC).contains(kindOf(step))) {
+        throw step.mistake("a snapshot holds only loads and syncs; move this step out of it");
+      }
+      add(step);
+      for (Yaml entry : loadEntries(step).values()) {
+        if (SharedSnapshot.SHARED_KEYS.contains(entry.key())) {
+          throw entry.mistake(
+              entry.key()
+                  + " is the same for all loads of a snapshot; move it up, under snapshot:");
+        }
+      }
+      holders.put(nameOf(step), holder);
+    }
+    if (!snapshotEntries(holder).containsKey("to")) {
+      throw holder.mistake(
+          "the snapshot does not say which lake it is in; add to: under snapshot:");
+    }
+  }
+
+  private static Map<String, Yaml> snapshotEntries(Yaml holder) {
+    return requireNonNull(holder.entries().get(SharedSnapshot.KEY))
+        .entries(Stream.concat(SharedSnapshot.SHARED_KEYS.stream(), Stream.of("steps")).toList());
+  }
+
+  private static String nameOf(Yaml step) {
+    return requireNonNull(step.entries().get("name")).text();
+  }
+
+  private void name(Yaml step, Map<String, Yaml> entries) {
+    Yaml name = entries.get("name");
+    if (name == null) {
+      throw step.mistake("the step has no name; add name:");
+    }
+    Yaml earlier = names.put(name.text(), step);
+    if (earlier != null) {
+      throw name.mistake(
+          "the step on line %s is named %s too; rename one"
+              .formatted(earlier.line(), Texts.quote(name.text())));
+    }
   }
 
   private void add(Yaml step) {
+    if (step.entries().containsKey(SharedSnapshot.KEY)) {
+      addSnapshot(step);
+      return;
+    }
     List<String> valid =
-        new ArrayList<>(List.of("name", "load", "sync", "migrate", "sql", "check", "connection"));
+        new ArrayList<>(
+            List.of(
+                "name",
+                "load",
+                "sync",
+                "migrate",
+                "sql",
+                "check",
+                SharedSnapshot.KEY,
+                "connection"));
     Map<String, Yaml> written = step.entries();
     for (Step.Kind kind : Step.Kind.values()) {
       if (kind.loads() && written.containsKey(kind.label())) {
@@ -90,16 +160,8 @@ public final class PipelineFile {
       }
     }
     valid.addAll(resourceKeys.keySet());
-    Yaml name = step.entries(valid).get("name");
-    if (name == null) {
-      throw step.mistake("the step has no name; add name:");
-    }
-    Yaml earlier = steps.put(name.text(), step);
-    if (earlier != null) {
-      throw name.mistake(
-          "the step on line %s is named %s too; rename one"
-              .formatted(earlier.line(), Texts.quote(name.text())));
-    }
+    name(step, step.entries(valid));
+    steps.put(nameOf(step), step);
     if (kindOf(step).loads()) {
       loadEntries(step);
     }
@@ -119,7 +181,7 @@ public final class PipelineFile {
             .toList();
     if (kinds.size() != 1) {
       throw step.mistake(
-          "a step does one thing; give it one of load:, sync:, migrate:, sql: and check:");
+          "a step does one thing; give it one of load:, sync:, migrate:, sql:, check: and snapshot:");
     }
     if (kinds.get(0).loads() == entries.containsKey("connection")) {
       throw entries
@@ -144,15 +206,20 @@ public final class PipelineFile {
    */
   public List<Step> steps(List<String> only) {
     for (String name : only) {
-      if (!steps.containsKey(name)) {
+      if (!names.containsKey(name)) {
         throw new LoadException(
             ErrorCode.INVALID_OPTION,
             "no step is named %s; the nearest is %s"
-                .formatted(Texts.quote(name), Texts.quote(Nearest.to(name, steps.keySet()))));
+                .formatted(Texts.quote(name), Texts.quote(Nearest.to(name, names.keySet()))));
       }
     }
     return steps.entrySet().stream()
-        .filter(step -> only.isEmpty() || only.contains(step.getKey()))
+        .filter(
+            step ->
+                only.isEmpty()
+                    || only.contains(step.getKey())
+                    || (holders.containsKey(step.getKey())
+                        && only.contains(nameOf(holders.get(step.getKey())))))
         .map(step -> prepare(step.getKey(), step.getValue()))
         .toList();
   }
@@ -161,6 +228,13 @@ public final class PipelineFile {
     Place place = Place.line(step.file().toString(), step.line());
     Step.Kind kind = kindOf(step);
     Map<String, Yaml> entries = kind.loads() ? loadEntries(step) : step.entries();
+    Yaml holder = holders.get(name);
+    SharedSnapshot snapshot = null;
+    if (holder != null) {
+      entries.putAll(snapshotEntries(holder));
+      snapshot =
+          new SharedSnapshot(nameOf(holder), Place.line(holder.file().toString(), holder.line()));
+    }
     Map<String, Key> keys = keysOf(kind);
     List<String> arguments = new ArrayList<>();
     for (Yaml entry : entries.values()) {
@@ -181,19 +255,33 @@ public final class PipelineFile {
       String target =
           entries.containsKey("to") ? location(entries.get("to")) : path(Load.DEFAULT_TARGET);
       return new Step(
-          name, place, kind, load(step, arguments, sources).to(target), null, sources, target);
+          name,
+          place,
+          kind,
+          load(step, arguments, sources).to(target),
+          null,
+          sources,
+          target,
+          snapshot);
     }
     String database = location(requireNonNull(entries.get("connection")));
     Yaml sql = requireNonNull(entries.get(kind.label()));
     List<String> reads = List.of(database);
     if (kind == Step.Kind.CHECK) {
       Load query = load(step, arguments, reads).withQuery(Variables.sql(sql));
-      return new Step(name, place, kind, query, null, reads, null);
+      return new Step(name, place, kind, query, null, reads, null, null);
     }
     List<String> texts = sql.items().stream().map(Variables::sql).toList();
     SqlScript script = at(sql, () -> SqlScript.of(texts));
     return new Step(
-        name, place, kind, load(step, arguments, reads).to(database), script, reads, database);
+        name,
+        place,
+        kind,
+        load(step, arguments, reads).to(database),
+        script,
+        reads,
+        database,
+        null);
   }
 
   private Load load(Yaml step, List<String> arguments, List<String> sources) {

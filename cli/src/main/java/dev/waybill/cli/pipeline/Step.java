@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param script null unless the step is SQL
  * @param reads where it reads from; empty for a query that may name anything
  * @param writes null for a check
+ * @param snapshot that which it shares with its neighbours, if any
  */
 public record Step(
     String name,
@@ -22,7 +23,8 @@ public record Step(
     Load load,
     @Nullable SqlScript script,
     List<String> reads,
-    @Nullable String writes) {
+    @Nullable String writes,
+    @Nullable SharedSnapshot snapshot) {
 
   /** What a step does. */
   public enum Kind {

@@ -209,4 +209,31 @@ class RunCommandTest {
         .contains("${DB}", "${FOLDER}")
         .doesNotContain("canary", database.name());
   }
+
+  @Test
+  void theLoadsOfASnapshotCommitTogetherOrNotAtAll() throws IOException, SQLException {
+    String text =
+        """
+        steps:
+          - name: night
+            snapshot:
+              to: ducklake:./db.duckdb
+              author: ann
+              message: Tonight
+              steps:
+                - name: land
+                  load: {from: in.csv, table: t, mode: append}
+                - name: count
+                  load: {query: 'SELECT count(*) AS n FROM t', table: total, mode: replace, check: n = 2}
+        """;
+    Outcome.of("run", pipeline(text)).succeeded();
+    Outcome.of("run", pipeline(text)).failed(3, "n = 2");
+    assertThat(
+            rows(
+                "SELECT snapshot_id, author, commit_message FROM ducklake_snapshot_changes WHERE snapshot_id > 0"))
+        .containsExactly("1|ann|Tonight");
+    assertThat(rows("SELECT table_name FROM ducklake_table"))
+        .containsExactlyInAnyOrder("t", "total");
+    Outcome.of("run", pipeline(text.replace("ducklake:", ""))).failed(2, "DuckLake");
+  }
 }

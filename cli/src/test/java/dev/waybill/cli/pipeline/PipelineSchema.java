@@ -47,6 +47,7 @@ public final class PipelineSchema {
               {"required": ["load"], "maxProperties": 2},
               {"required": ["sync"], "maxProperties": 2},
               {"required": ["migrate"], "maxProperties": 2},
+              {"required": ["snapshot"], "maxProperties": 2},
               {"required": ["sql", "connection"]},
               {"required": ["check", "connection"]}
             ],
@@ -56,6 +57,19 @@ public final class PipelineSchema {
               "load": {"$ref": "#/definitions/load"},
               "sync": {"$ref": "#/definitions/sync"},
               "migrate": {"$ref": "#/definitions/migrate"},
+              "snapshot": {
+                "description": "Loads into one DuckLake that commit as one snapshot.",
+                "type": "object",
+                "required": ["to", "steps"],
+                "additionalProperties": false,
+                "properties": {
+                  "to": {"type": "string"},
+                  "data-path": {"type": "string"},
+                  "author": {"$ref": "#/definitions/text"},
+                  "message": {"$ref": "#/definitions/text"},
+                  "steps": {"$ref": "#/properties/steps"}
+                }
+              },
               "sql": {"description": "Statements that run as one transaction.", "$ref": "#/definitions/texts"},
               "check": {"description": "A query that must give true or no rows.", "type": "string"},
               "connection": {"description": "Where the SQL or the check runs.", "type": "string"}

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.api.Cancellation;
 import dev.waybill.cli.Main;
 import dev.waybill.cli.output.Terminal;
+import dev.waybill.testkit.LakeReader;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.storage.S3Server;
 import java.io.ByteArrayOutputStream;
@@ -175,21 +176,18 @@ final class JobFixture implements AutoCloseable {
         "SELECT %s FROM '%s/%s/*.parquet' ORDER BY ALL".formatted(select, out(), table));
   }
 
-  /** Reads the live files that the lake's catalog lists, from the bucket, with plain DuckDB. */
+  /** Reads a table of the lake from a copy of the bucket, with plain DuckDB. */
   List<String> lake(String table, String select) throws IOException {
-    StringJoiner copies = new StringJoiner("','", "['", "']");
-    for (String name :
-        rows(
-            "jdbc:sqlite:" + folder.resolve("lake.sqlite"),
-            """
-            SELECT s.path || t.path || f.path FROM ducklake_data_file f JOIN ducklake_table t USING (table_id) JOIN ducklake_schema s USING (schema_id)
-            WHERE f.end_snapshot IS NULL AND t.end_snapshot IS NULL AND schema_name || '.' || table_name = '%s'"""
-                .formatted(table))) {
-      Path copy = Files.createTempFile(folder, "lake", ".parquet");
-      copies.add(Files.write(copy, bucket.get("lake/_ducklake/" + name)).toString());
+    Path copy = Files.createTempDirectory(folder, "bucket");
+    for (String key : bucket.keys()) {
+      Files.createDirectories(copy.resolve(key).getParent());
+      Files.write(copy.resolve(key), bucket.get(key));
     }
-    return rows(
-        "jdbc:duckdb:", "SELECT %s FROM read_parquet(%s) ORDER BY ALL".formatted(select, copies));
+    String rows =
+        new LakeReader(
+                "jdbc:sqlite:" + folder.resolve("lake.sqlite"), copy.resolve("lake/_ducklake"))
+            .rows(table);
+    return rows("jdbc:duckdb:", "SELECT %s FROM (%s) ORDER BY ALL".formatted(select, rows));
   }
 
   static List<String> rows(String url, String sql) {

@@ -40,6 +40,7 @@ public final class DuckLakeConnector implements Connector {
         Ability.VIEWS,
         Ability.FILE_LAYOUT,
         Ability.COMMIT_MESSAGE,
+        Ability.JOINT_COMMIT,
         Ability.CLUSTER_WRITE);
   }
 

@@ -1,6 +1,6 @@
 package dev.waybill.ducklake;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
@@ -8,7 +8,6 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
-import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
@@ -18,6 +17,7 @@ import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.commit.LakeCommit;
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.NewFile;
+import dev.waybill.ducklake.metadata.FileEntry;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
@@ -28,14 +28,25 @@ import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.ducklake.read.TableListing;
 import dev.waybill.ducklake.register.FileRegistration;
 import dev.waybill.ducklake.register.TableRegistration;
+import dev.waybill.ducklake.upkeep.Repartitioning;
 import dev.waybill.ducklake.write.TableRestore;
 import dev.waybill.files.table.ListingSource;
 import dev.waybill.files.table.TableLister;
+import dev.waybill.kit.file.upkeep.Upkeep;
+import dev.waybill.kit.file.upkeep.UpkeepOptions;
+import dev.waybill.kit.file.upkeep.UpkeepReport;
+import dev.waybill.kit.file.upkeep.UpkeepRequest;
 import dev.waybill.sql.DuckDb;
+import dev.waybill.sql.DuckDbSql;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,29 +155,11 @@ public final class Lake {
                     data ->
                         new Table(
                             data.table().name(),
-                            rows(data, store, context),
+                            TableListing.count(data, store, DuckDb.of(context)),
                             data.files().size(),
                             data.bytes(),
                             data.table().comment()))
                 .toList());
-  }
-
-  /** Only files with deleted rows, or with rows of later snapshots, are read to count them. */
-  private static long rows(TableManifest data, LakeStore store, LoadContext context) {
-    TableManifest uncounted = data.only(file -> !file.isWholeAt(data.snapshot()));
-    long whole =
-        data.files().stream()
-            .filter(file -> file.isWholeAt(data.snapshot()))
-            .mapToLong(TableManifest.FileEntry::rows)
-            .sum();
-    if (uncounted.files().isEmpty()) {
-      return data.latestRows();
-    }
-    try (Closer closer = new Closer()) {
-      DuckDb duckDb = DuckDb.of(context);
-      String rest = TableListing.of(uncounted, List.of()).query(store, duckDb, closer);
-      return whole + duckDb.queryLong("SELECT count(*) FROM (%s)".formatted(rest));
-    }
   }
 
   /** The data files of the tables that match. */
@@ -184,7 +177,10 @@ public final class Lake {
                                         file.path(),
                                         file.rows(),
                                         file.bytes(),
-                                        file.deletes() == null ? null : file.deletes().path())))
+                                        file.deleteFilesAt(data.snapshot()).stream()
+                                            .map(FileEntry.DeleteFile::path)
+                                            .findFirst()
+                                            .orElse(null))))
                 .toList());
   }
 
@@ -194,17 +190,9 @@ public final class Lake {
         catalog -> {
           LakeMetadata metadata = LakeMetadata.read(catalog, address, options.at(), context);
           store.requireSame(options.dataPath(), metadata.dataPath(), address);
-          List<TableName> names = metadata.tables().stream().map(LakeTable::name).toList();
-          return (patterns.isEmpty()
-                  ? names
-                  : new TableSelection(patterns, List.of(), null, null)
-                      .choose(names, LakeMetadata.DEFAULT_SCHEMA, location))
-              .stream()
-                  .map(
-                      name ->
-                          TableManifest.read(
-                              catalog, metadata, requireNonNull(metadata.table(name))))
-                  .toList();
+          return metadata.tables(patterns, location).stream()
+              .map(table -> TableManifest.read(catalog, metadata, table))
+              .toList();
         });
   }
 
@@ -240,7 +228,7 @@ public final class Lake {
               LakeCommit.run(lake, commit -> commit.add(change)),
               List.of(change),
               List.of(
-                  "the lake now owns the files: do not change or move them, and compaction or cleanup may delete them"));
+                  "the lake now reads the files where they are, so do not change or move them; the extension's cleanup may delete them, but Waybill's only if asked"));
         });
   }
 
@@ -261,7 +249,7 @@ public final class Lake {
 
             List<String> notices = new ArrayList<>(listing.notices());
             notices.add(
-                "the lake now shares the files with the registered tables: its compaction or cleanup may delete them, and so may theirs; stop using those tables, and drop them without purging");
+                "the lake now shares the files with the registered tables: their expiry may delete them, and so may the extension's cleanup; stop using those tables, and drop them without purging");
             return change(
                 LakeCommit.run(lake, commit -> changes.forEach(commit::add)), changes, notices);
           }
@@ -287,9 +275,108 @@ public final class Lake {
           lake.requireMessage();
           List<LakeTableChange> changes = new ArrayList<>();
           long snapshot =
-              LakeCommit.run(lake, commit -> changes.addAll(restore.stage(commit, store, context)));
+              LakeCommit.run(lake, commit -> changes.addAll(restore.stage(commit, lake)));
           return change(snapshot, changes, restore.notices());
         });
+  }
+
+  /**
+   * Drops the matching tables and views, with their cursors, in one snapshot. Earlier snapshots
+   * keep them, and their files, until they expire.
+   *
+   * @param patterns as {@code --from-table} takes them; at least one
+   */
+  public Change drop(List<String> patterns, boolean dryRun) {
+    if (patterns.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION, "drop needs the tables to drop; name them with --table");
+    }
+    return run(
+        (address, store, context) -> {
+          OpenLake lake = OpenLake.existing(address, options);
+          lake.requireMessage();
+          List<TableName> names =
+              new TableSelection(patterns, List.of(), null, null)
+                  .choose(lake.metadata().names(), LakeMetadata.DEFAULT_SCHEMA, location);
+          long snapshot =
+              dryRun
+                  ? lake.metadata().head().id()
+                  : LakeCommit.run(lake, commit -> names.forEach(commit::drop));
+          return new Change(snapshot, names, 0, 0, List.of());
+        });
+  }
+
+  /**
+   * Has later loads partition the matching tables by other keys. Their files stay as they are,
+   * unless a key is a bucket.
+   *
+   * @param keys as {@code --partition-by} takes them; none to end the partitioning
+   */
+  public Change partition(List<String> patterns, List<String> keys) {
+    if (patterns.isEmpty()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION, "partition needs a table; name it with --table");
+    }
+    return run(
+        (address, store, context) -> {
+          OpenLake lake = OpenLake.existing(address, options);
+          lake.requireMessage();
+          List<LakeTableChange> changes = new ArrayList<>();
+          long snapshot =
+              LakeCommit.run(
+                  lake,
+                  commit -> {
+                    lake.metadata()
+                        .tables(patterns, location)
+                        .forEach(
+                            table ->
+                                changes.add(
+                                    Repartitioning.stage(table, keys, lake, commit.files())));
+                    changes.forEach(commit::add);
+                  });
+          return change(snapshot, changes, List.of());
+        });
+  }
+
+  /**
+   * The query of what some snapshots did to a table's rows, for a load or a query of the lake.
+   *
+   * @param first a snapshot's number or a time, like {@code last}, which is null for the latest
+   */
+  public static String changes(String table, String first, @Nullable String last) {
+    return Stream.of(table, first, last)
+        .filter(Objects::nonNull)
+        .map(DuckDbSql::literal)
+        .collect(joining(", ", "FROM table_changes(", ")"));
+  }
+
+  /** Merges small files, and rewrites those with many deletes. Every snapshot reads as before. */
+  public UpkeepReport compact(UpkeepOptions how) {
+    return keepUp(how, EnumSet.of(UpkeepRequest.Step.COMPACT));
+  }
+
+  /** Drops the snapshots that were replaced longer ago than the options say. It deletes no file. */
+  public UpkeepReport expire(UpkeepOptions how) {
+    return keepUp(how, EnumSet.of(UpkeepRequest.Step.EXPIRE));
+  }
+
+  /** Deletes the files that no snapshot and no running load needs. */
+  public UpkeepReport cleanup(UpkeepOptions how) {
+    return keepUp(how, EnumSet.of(UpkeepRequest.Step.CLEANUP));
+  }
+
+  /**
+   * Compacts, expires and cleans up. Like those three, it also takes an {@code iceberg:} location.
+   */
+  public UpkeepReport maintain(UpkeepOptions how) {
+    return keepUp(how, EnumSet.allOf(UpkeepRequest.Step.class));
+  }
+
+  private UpkeepReport keepUp(UpkeepOptions how, Set<UpkeepRequest.Step> steps) {
+    return withoutSecrets(
+        () ->
+            Upkeep.of(location)
+                .run(new UpkeepRequest(location, steps, how, options, resources, cancellation)));
   }
 
   private OpenLake openToChange(CatalogAddress address, LakeStore store, LoadContext context) {
@@ -315,9 +402,19 @@ public final class Lake {
   }
 
   private <T> T run(Action<T> action) {
-    try (LoadScope scope = new LoadScope(resources, false, cancellation)) {
-      LakeStore store = new LakeStore(scope.context());
-      return action.run(new CatalogAddress(location, scope.context()), store, scope.context());
+    return withoutSecrets(
+        () -> {
+          try (LoadScope scope = new LoadScope(resources, false, cancellation)) {
+            LakeStore store = new LakeStore(scope.context());
+            return action.run(
+                new CatalogAddress(location, scope.context()), store, scope.context());
+          }
+        });
+  }
+
+  private <T> T withoutSecrets(Supplier<T> work) {
+    try {
+      return work.get();
     } catch (LoadException e) {
       String clean = location.redact(e.getMessage());
       throw clean.equals(e.getMessage()) ? e : new LoadException(e.code(), clean);

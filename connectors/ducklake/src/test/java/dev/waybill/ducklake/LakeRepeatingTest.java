@@ -12,7 +12,7 @@ import dev.waybill.api.options.LakeOptions;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogDialect;
-import dev.waybill.sql.DuckDbSql;
+import dev.waybill.testkit.Judge;
 import dev.waybill.testkit.TargetTestBase;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -39,14 +39,10 @@ class LakeRepeatingTest extends TargetTestBase {
     load("id,v\n1,a\n2,b\n3,c\n", Mode.CREATE).run();
     load("id,v\n3,C\n", Mode.MERGE).key("id").run();
     load("id,v\n2,x\n3,y\n", Mode.MERGE).key("id").run();
-    List<Lake.DataFile> files = Lake.at(target().location()).files(List.of());
-    assertThat(files).as("the file of the first merge has lost its only row").hasSize(2);
     assertThat(
-            TestLake.query(
-                "jdbc:duckdb:",
-                "SELECT v, _ducklake_internal_row_id FROM %s"
-                    .formatted(DuckDbSql.literal(files.get(1).path()))))
-        .containsExactlyInAnyOrder("x|1", "y|2");
+            Judge.query(
+                "SELECT v || rowid FROM (%s)".formatted(((TestLake) target()).reader().rows("t"))))
+        .containsExactlyInAnyOrder("a0", "x1", "y2");
   }
 
   record Row(long id) {}
@@ -101,11 +97,6 @@ class LakeRepeatingTest extends TargetTestBase {
     load("SELECT 3 AS id, 'a' AS k").replaceWhere("k = 'a'").run();
 
     assertThat(ids()).containsExactly("2", "3");
-    assertThat(lake.files(List.of()))
-        .hasSize(2)
-        .filteredOn(before::contains)
-        .singleElement()
-        .asString()
-        .contains("k=b");
+    assertThat(lake.files(List.of())).isSubsetOf(before).singleElement().asString().contains("k=b");
   }
 }

@@ -43,6 +43,11 @@ final class PrivateLakeTest {
     Files.setPosixFilePermissions(
         find(".parquet").get(0), PosixFilePermissions.fromString("rw-------"));
 
+    // Others may then read the catalog, so it must not hold the rows either.
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    Files.setPosixFilePermissions(
+        folder.resolve("lake.ducklake"), PosixFilePermissions.fromString("rw-r--r--"));
+
     load("id,k\n2,a\n3,b\n").run();
 
     assertThat(find(".parquet"))

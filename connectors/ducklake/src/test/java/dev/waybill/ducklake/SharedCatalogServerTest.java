@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.api.Mode;
 import dev.waybill.api.options.LakeOptions;
+import dev.waybill.testkit.Judge;
+import dev.waybill.testkit.LakeReader;
 import dev.waybill.testkit.PgBouncer;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.PostgresServer.Database;
@@ -36,7 +38,11 @@ class SharedCatalogServerTest {
       oneRow(pooler.in(database.url())).mode(Mode.APPEND).run();
       assertThat(pooler.state(database)).containsExactlyElementsOf(before);
     }
-    assertThat(database.rows("SELECT sum(record_count) FROM ducklake_data_file"))
+    assertThat(
+            Judge.query(
+                "SELECT count(*) FROM (%s)"
+                    .formatted(
+                        new LakeReader(database.jdbcUrl(), folder.resolve("data")).rows("t"))))
         .containsExactly("2");
   }
 

@@ -1,22 +1,27 @@
 package dev.waybill.ducklake;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
-import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.waybill.Load;
+import dev.waybill.Query;
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.Location;
+import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
+import dev.waybill.api.batch.Batch;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
+import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.commit.SnapshotWriter;
-import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.Judge;
+import dev.waybill.testkit.LakeReader;
 import dev.waybill.testkit.PostgresServer;
 import dev.waybill.testkit.TestTarget;
 import java.io.IOException;
@@ -30,29 +35,94 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A lake, read by plain SQL on its catalog and files. It knows no mappings and no inlined rows. */
+/** A lake, read by plain SQL on its catalog and files. */
 final class TestLake implements TestTarget {
   private final String location;
   private final String jdbcUrl;
   private final Path data;
+  private final CatalogDialect dialect;
+  private final String attach;
 
   TestLake(CatalogDialect dialect, Path folder) {
+    this.dialect = dialect;
     Path file = folder.resolve("lake.ducklake");
     data = folder.resolve("lake.ducklake.files");
     if (dialect == CatalogDialect.POSTGRESQL) {
       PostgresServer.Database database = PostgresServer.shared().newDatabase();
       location = "ducklake:" + database.url();
       jdbcUrl = database.jdbcUrl();
+      attach = "ducklake:postgres:" + database.url();
       // The shared suite names no data path, which a new lake on a server needs.
 
       createEmpty();
     } else {
       location = (dialect == CatalogDialect.SQLITE ? "ducklake:sqlite:" : "ducklake:") + file;
       jdbcUrl = (dialect == CatalogDialect.SQLITE ? "jdbc:sqlite:" : "jdbc:duckdb:") + file;
+      attach = location;
     }
+  }
+
+  Path data() {
+    return data;
+  }
+
+  CatalogDialect dialect() {
+    return dialect;
+  }
+
+  /** The location as DuckDB's {@code ATTACH} takes it. */
+  String attachString() {
+    return attach;
+  }
+
+  List<Long> snapshots() {
+    return column("SELECT snapshot_id FROM ducklake_snapshot ORDER BY 1").stream()
+        .map(Long::valueOf)
+        .toList();
+  }
+
+  /** The Parquet files in the data path. */
+  List<Path> files() {
+    try (Stream<Path> files = Files.walk(data)) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The rows of a query that Waybill runs, with a bar between their values. */
+  List<String> select(String sql) {
+    return read(Load.from(location).withQuery(sql));
+  }
+
+  static List<String> read(Load load) {
+    List<String> rows = new ArrayList<>();
+    Query.run(
+        load,
+        new Query.Receiver() {
+          @Override
+          public void start(List<Column> columns) {}
+
+          @Override
+          public void accept(Batch batch) {
+            for (int i = 0; i < batch.rowCount(); i++) {
+              int row = i;
+              rows.add(
+                  batch.vectors().stream()
+                      .map(vector -> String.valueOf(vector.getObject(row)))
+                      .collect(joining("|")));
+            }
+          }
+        });
+    return rows;
+  }
+
+  LakeReader reader() {
+    return new LakeReader(jdbcUrl, data);
   }
 
   void createEmpty() {
@@ -60,7 +130,7 @@ final class TestLake implements TestTarget {
             new LoadScope(Resources.of(1, null, null, null), false, new Cancellation());
         CatalogTransaction catalog =
             new CatalogAddress(Location.of(location), session.context()).write()) {
-      SnapshotWriter.createLake(catalog, data + "/");
+      SnapshotWriter.createLake(catalog, data + "/", UUID.randomUUID().toString());
       catalog.commit();
     }
   }
@@ -80,11 +150,8 @@ final class TestLake implements TestTarget {
     return query(jdbcUrl, sql);
   }
 
-  /** The result of a query of one column. A DuckDB file is read without starting a DuckDB. */
-  private List<@Nullable String> column(String query) {
-    return jdbcUrl.startsWith("jdbc:duckdb:")
-        ? new DuckDbTestTarget(data.resolveSibling("lake.ducklake")).read(query)
-        : catalog(query);
+  List<@Nullable String> column(String query) {
+    return reader().column(query);
   }
 
   static List<@Nullable String> query(String url, String sql) {
@@ -118,7 +185,7 @@ final class TestLake implements TestTarget {
           .forEach(name -> tables.add(requireNonNull(name)));
       listed =
           column(
-              "SELECT path FROM ducklake_data_file UNION ALL SELECT path FROM ducklake_delete_file");
+              "SELECT path FROM ducklake_data_file UNION ALL SELECT path FROM ducklake_delete_file UNION ALL SELECT path FROM ducklake_files_scheduled_for_deletion");
     }
     try (Stream<Path> files = Files.exists(data) ? Files.walk(data) : Stream.empty()) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -134,30 +201,12 @@ final class TestLake implements TestTarget {
 
   @Override
   public List<@Nullable String> values(TableName table, String column, DataType type) {
-    List<String> parts = new ArrayList<>();
-    for (String row :
-        column(
-            "SELECT 'main/' || t.path || f.path || '|' || coalesce('main/' || t.path || d.path, 'null') FROM ducklake_table t JOIN ducklake_data_file f ON f.table_id = t.table_id LEFT JOIN ducklake_delete_file d ON d.data_file_id = f.data_file_id AND d.end_snapshot IS NULL WHERE f.end_snapshot IS NULL AND t.table_name = "
-                + literal(table.name()))) {
-      String[] paths = requireNonNull(row).split("\\|", -1);
-      parts.add(
-          "FROM "
-              + literal(data.resolve(paths[0]).toString())
-              + (paths[1].equals("null")
-                  ? ""
-                  : " WHERE file_row_number NOT IN (SELECT pos FROM "
-                      + literal(data.resolve(paths[1]).toString())
-                      + ")"));
-    }
-    if (parts.isEmpty()) {
-      return List.of();
-    }
-    return Judge.query(
-        "SELECT %s%s::VARCHAR FROM (%s) ORDER BY id"
-            .formatted(
-                identifier(column),
-                type.kind().isNested() ? "::JSON" : "",
-                String.join(" UNION ALL BY NAME ", parts)));
+    String rows = reader().rows(table.name());
+    return rows.equals(LakeReader.NO_ROWS)
+        ? List.of()
+        : Judge.query(
+            "SELECT %s%s::VARCHAR FROM (%s) ORDER BY id"
+                .formatted(identifier(column), type.kind().isNested() ? "::JSON" : "", rows));
   }
 
   @Override
@@ -189,5 +238,27 @@ final class TestLake implements TestTarget {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  Lake commands() {
+    return Lake.at(location);
+  }
+
+  /** An append of a query's rows to table t. */
+  Load append(String sql) {
+    return Load.query(sql).to(location).table("t").mode(Mode.APPEND).jobs(1);
+  }
+
+  /** Aggregates of the rows that table t has at a snapshot, by plain SQL. */
+  String summary(String aggregates, long snapshot) {
+    return requireNonNull(
+        Judge.query(
+                "SELECT concat_ws('|', %s) FROM (%s)"
+                    .formatted(aggregates, reader().rowsAt("t", snapshot)))
+            .get(0));
+  }
+
+  String summary(String aggregates) {
+    return summary(aggregates, Long.MAX_VALUE - 1);
   }
 }

@@ -52,6 +52,10 @@ public final class Connectors {
     return !request.sources().isEmpty() && abilities(request.sources().get(0)).has(ability);
   }
 
+  public static boolean targetCan(LoadRequest request, Ability ability) {
+    return abilities(request.target()).has(ability);
+  }
+
   /** What a merge does with a value that a row lacks. */
   public static Absent absent(LoadRequest request) {
     Absent chosen = request.repeat().absent();

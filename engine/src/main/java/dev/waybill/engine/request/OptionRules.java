@@ -239,7 +239,7 @@ public record OptionRules(LoadRequest request, Mode mode) {
             .containsAll(request.flags());
   }
 
-  static void refuseIf(boolean wrong, String message) {
+  public static void refuseIf(boolean wrong, String message) {
     if (wrong) {
       throw new LoadException(ErrorCode.INVALID_OPTION, message);
     }

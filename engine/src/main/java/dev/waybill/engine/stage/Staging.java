@@ -137,7 +137,7 @@ public final class Staging {
             transfer -> readsAhead && isSmall.test(transfer) && transfer.mayOpenEarly());
       }
     }
-    return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
+    return reports();
   }
 
   /** For a target that takes one table at a time. Meanwhile the source starts on the next. */
@@ -232,7 +232,35 @@ public final class Staging {
       throw scope.disagreement(table.name(), null);
     }
     request.maxRejects().requireShare(ledger.report(rows, null, 0));
-    WriteResult result = apply(staged, transfer);
+    report(transfer, rows, apply(staged, transfer));
+  }
+
+  /**
+   * Takes the result of a merge that was made again. Returns all reports, or null if the rows to
+   * write were themselves chosen by what the table held.
+   */
+  public @Nullable List<TableReport> revise(TableName table, WriteResult result) {
+    Transfer transfer =
+        transfers.stream()
+            .filter(each -> each.table().name().equals(table))
+            .findFirst()
+            .orElseThrow();
+    if (result.merged() == null
+        || request.has(LoadRequest.Flag.SYNC)
+        || transfer.ledger().deletes() > 0) {
+      return null;
+    }
+    report(transfer, requireNonNull(reports.get(transfer)).rowsLoaded(), result);
+    return reports();
+  }
+
+  private List<TableReport> reports() {
+    return transfers.stream().map(transfer -> requireNonNull(reports.get(transfer))).toList();
+  }
+
+  private void report(Transfer transfer, long rows, WriteResult result) {
+    TableRequest table = transfer.table().target().request();
+    Ledger ledger = transfer.ledger();
     MergeCounts merged = result.merged();
     if (merged != null) {
       ledger.balance(rows, merged);

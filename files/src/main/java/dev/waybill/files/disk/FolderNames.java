@@ -32,6 +32,8 @@ public final class FolderNames {
 
   private static final Pattern SPECIAL_IN_KEY = Pattern.compile("[^\\w.~-]|^\\.");
 
+  private static final Pattern RESERVED = Pattern.compile("[^\\w.~-]");
+
   private FolderNames() {}
 
   /** The folder of a schema or a table. */
@@ -43,6 +45,11 @@ public final class FolderNames {
     return escape(column, SPECIAL_IN_KEY)
         + "="
         + (value == null ? NULL_VALUE : escape(value, SPECIAL_IN_VALUE));
+  }
+
+  /** The same as DuckDB spells it, whose folder for the text NULL some readers take for none. */
+  public static String asDuckDbSpells(String column, @Nullable String value) {
+    return escape(column, RESERVED) + "=" + (value == null ? NULL_VALUE : escape(value, RESERVED));
   }
 
   /** Load ids sort by time, so files sort as they were loaded. */

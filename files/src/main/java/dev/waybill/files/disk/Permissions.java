@@ -114,18 +114,8 @@ public final class Permissions {
   public static void copyFromNeighbour(Path place, Path file) throws IOException {
     Path folder = Disk.parent(place);
     String extension = Disk.name(place).replaceFirst(".*\\.", ".");
-    Optional<Path> neighbour;
-    try (Stream<Path> found =
-        Files.find(
-            Files.isDirectory(folder) ? folder : FolderNames.tableFolder(folder),
-            Integer.MAX_VALUE,
-            (path, attributes) ->
-                attributes.isRegularFile() && Disk.name(path).endsWith(extension))) {
-      neighbour = found.findFirst();
-    } catch (NoSuchFileException | UncheckedIOException e) {
-      // The table is new, or has nothing that this user may see.
-      return;
-    }
+    Optional<Path> neighbour =
+        anyFile(Files.isDirectory(folder) ? folder : FolderNames.tableFolder(folder), extension);
     try {
       if (neighbour.isPresent()) {
         copy(neighbour.get(), file);
@@ -136,6 +126,37 @@ public final class Permissions {
         copyFromNeighbour(place, file);
       }
     }
+  }
+
+  private static Optional<Path> anyFile(Path folder, String extension) throws IOException {
+    try (Stream<Path> found =
+        Files.find(
+            folder,
+            Integer.MAX_VALUE,
+            (path, attributes) ->
+                attributes.isRegularFile() && Disk.name(path).endsWith(extension))) {
+      return found.findFirst();
+    } catch (NoSuchFileException | UncheckedIOException e) {
+      // The table is new, or has nothing that this user may see.
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The {@link #readers} of a table's Parquet files, as far as one of them and its folders tell.
+   */
+  public static int readersOfTable(Path folder) throws IOException {
+    Path file = anyFile(folder, ".parquet").orElse(folder);
+    return readersThroughFolders(file);
+  }
+
+  /** The fewest {@link #readers} that a path or any folder above it has. */
+  public static int readersThroughFolders(Path path) throws IOException {
+    int fewest = 2;
+    for (Path step = path; step != null; step = step.getParent()) {
+      fewest = Files.exists(step) ? Math.min(fewest, readers(step)) : fewest;
+    }
+    return fewest;
   }
 
   /** Whether everybody may read a file, as far as its own mode goes. */

@@ -2,6 +2,7 @@ package dev.waybill.files.io;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.concurrent.Threads;
 import dev.waybill.api.storage.StoreUrl;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -52,6 +53,11 @@ public interface FileIo {
 
   /** Removes a file if it is there, even after a cancellation. */
   void delete(String path);
+
+  /** As {@link #delete} for each path, several at a time. */
+  default void deleteAll(List<String> paths) {
+    Threads.forEach("delete", paths, 8, this::delete);
+  }
 
   /** The same files, for committing or cleaning up, which go on after a cancellation. */
   FileIo uncancellable();

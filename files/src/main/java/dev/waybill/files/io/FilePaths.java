@@ -3,6 +3,7 @@ package dev.waybill.files.io;
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.StoreUrl;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 
 /** The spelling of the paths that {@link FileIo} takes. */
@@ -46,5 +47,23 @@ public final class FilePaths {
     return url.query().isEmpty()
         ? url
         : new StoreUrl(url.scheme(), url.bucket(), url.key() + "?" + url.query(), "");
+  }
+
+  /** One spelling for all paths of a file. */
+  public static String real(String path) {
+    try {
+      return isRemote(path) ? path : of(absolute(path).toRealPath());
+    } catch (IOException e) {
+      return path;
+    }
+  }
+
+  /**
+   * A listed file's path, spelled as its folder's is. A store may spell its own address otherwise.
+   */
+  public static String within(String folder, String listed) {
+    return isRemote(folder)
+        ? folder + url(listed).key().substring(url(folder).key().length())
+        : listed;
   }
 }

@@ -63,4 +63,9 @@ public record DataFile(
         ? OptionalLong.empty()
         : OptionalLong.of(rows - deleted.getAsLong());
   }
+
+  public DataFile withFirstRowId(@Nullable Long id) {
+    return new DataFile(
+        path, bytes, rows, constants, deletedPositions, deletedValues, mappedFields, id, cutoff);
+  }
 }

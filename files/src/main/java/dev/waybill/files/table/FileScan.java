@@ -63,8 +63,8 @@ abstract class FileScan implements Scan {
 
   @Override
   public TaskSplits splitForTasks(int readers) {
-    return table.inlined().isEmpty()
-        ? TableSplit.divide(table, store, readers)
+    return table.inlined().isEmpty() || InlinedFile.canHold(table)
+        ? TableSplit.divide(table, store, readers, duckDb)
         : TaskSplits.impossible("some of its rows are inlined in its catalog");
   }
 

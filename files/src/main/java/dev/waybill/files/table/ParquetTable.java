@@ -10,6 +10,7 @@ import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,8 +60,14 @@ public record ParquetTable(
    * split.
    */
   public Scan scan(ReadRequest request, TableStore store, DuckDb duckDb) {
-    if (!inlined.isEmpty() || files.stream().noneMatch(file -> FilePaths.isRemote(file.path()))) {
+    if (files.stream().noneMatch(file -> FilePaths.isRemote(file.path()))
+        || (!inlined.isEmpty() && !InlinedFile.canHold(this))) {
       return new WholeFileScan(this, store, duckDb);
+    }
+    if (!inlined.isEmpty()) {
+      List<DataFile> all = new ArrayList<>(files);
+      all.add(InlinedFile.write(this, store, duckDb));
+      return withRows(all, List.of()).scan(request, store, duckDb);
     }
     ParquetTable needed =
         new ParquetTable(
@@ -91,6 +98,11 @@ public record ParquetTable(
     return "SELECT * EXCLUDE (%s) FROM (%s)"
         .formatted(
             SqlScan.ORIGIN, new WholeFileScan(this, store, connection).rows(connection, closer));
+  }
+
+  ParquetTable withRows(List<DataFile> someFiles, List<InlinedRows> someInlined) {
+    return new ParquetTable(
+        fields, someFiles, valueDeletes, comment, decisions, bySparkCalendar, someInlined);
   }
 
   List<Column> columns() {

@@ -35,7 +35,7 @@ public sealed interface SnapshotChoice {
     if (micros.isEmpty()) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
-          "--at %s is neither a snapshot's number nor a time; write one such as 12 or '2031-05-06 18:00:00'"
+          "%s is neither a snapshot's number nor a time; write one such as 12 or '2031-05-06 18:00:00'"
               .formatted(Texts.quote(at)));
     }
     return Instant.EPOCH.plus(micros.get(0), ChronoUnit.MICROS);

@@ -57,4 +57,18 @@ public record TableField(
   String cast(String value) {
     return "CAST(%s AS %s)".formatted(value, DuckDbSql.type(type()));
   }
+
+  /** A column of a file that was written in its very type, so that members go by position. */
+  public static TableField named(Column column) {
+    return found(column, List.of(column.name()));
+  }
+
+  private static TableField found(Column column, @Nullable List<String> storedNames) {
+    return new TableField(
+        column,
+        null,
+        storedNames,
+        null,
+        column.type().members().stream().map(member -> found(member, null)).toList());
+  }
 }

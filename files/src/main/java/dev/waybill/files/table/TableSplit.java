@@ -11,20 +11,26 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Some of a table's files, with their deletes, for a cluster's task to read. */
+/**
+ * Some of a table's files, with their deletes, for a cluster's task to read.
+ *
+ * @param inlined the content of the {@link InlinedFile}, if this split has that too
+ */
+@SuppressWarnings("ArrayRecordComponent") // Splits are never compared.
 record TableSplit(
     List<TableField> fields,
     List<DataFile> files,
     @Nullable ValueDeletes valueDeletes,
     boolean bySparkCalendar,
     FileIo.Portable io,
-    long weight)
+    long weight,
+    byte @Nullable [] inlined)
     implements TaskSplit {
   /** A task's query may name each of its files. */
   private static final int MOST_FILES = 100;
 
   /** One split at least, so that a table without files still gets its columns. */
-  static TaskSplits divide(ParquetTable table, TableStore store, int readers) {
+  static TaskSplits divide(ParquetTable table, TableStore store, int readers, DuckDb duckDb) {
     List<DataFile> files = table.files();
     FileIo.Portable io = store.io().portable(files.stream().map(DataFile::path).toList());
     long wanted = TaskSplits.splitBytes(files.stream().mapToLong(DataFile::bytes).sum(), readers);
@@ -45,7 +51,10 @@ record TableSplit(
               table.valueDeletes(),
               table.bySparkCalendar(),
               io,
-              bytes));
+              bytes,
+              first == 0 && !table.inlined().isEmpty()
+                  ? InlinedFile.content(InlinedFile.write(table, store, duckDb))
+                  : null));
     } while (next < files.size());
     return TaskSplits.into(splits);
   }
@@ -53,7 +62,11 @@ record TableSplit(
   @Override
   public Scan open(LoadContext context) {
 
-    return new ParquetTable(fields, files, valueDeletes, null, List.of(), bySparkCalendar)
+    List<DataFile> all = new ArrayList<>(files);
+    if (inlined != null) {
+      all.add(InlinedFile.of(inlined, fields, context));
+    }
+    return new ParquetTable(fields, all, valueDeletes, null, List.of(), bySparkCalendar)
         .scan(ReadRequest.DEFAULT, new TableStore(io.open(context), context), DuckDb.of(context));
   }
 }

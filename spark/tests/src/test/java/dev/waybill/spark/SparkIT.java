@@ -125,7 +125,7 @@ class SparkIT {
                 S3Server.SECRET,
                 "WAYBILL_JAVA_OPTS",
                 "-XX:TieredStopAtLevel=1 -Dspark.waybill.home=" + folder.resolve("missing")));
-    await(load, () -> !bucket.keys().isEmpty());
+    await(load, () -> bucket.keys().stream().anyMatch(key -> key.endsWith(".parquet")));
     killAnExecutor();
     requireSuccess(load, "30,000");
     assertThat(folder.resolve("driver.log")).content().contains("Added file");

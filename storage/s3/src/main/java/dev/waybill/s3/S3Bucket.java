@@ -113,7 +113,8 @@ final class S3Bucket implements StoreClient {
     if (size == null || tag == null) {
       // A store over a file system lists an object without its tag while it is being written.
       throw new StoreException(
-          Kind.TRANSIENT, "the reply names no size or ETag; check that the endpoint is an S3 store");
+          Kind.TRANSIENT,
+          "the reply names no size or ETag; check that the endpoint is an S3 store");
     }
     // Some stores list a tag without the quotes that it has in a header.
     return new StoredObject(key, size, quoted(tag), modified, true);

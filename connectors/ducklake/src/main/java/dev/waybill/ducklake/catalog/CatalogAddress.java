@@ -9,7 +9,10 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
+import dev.waybill.api.retry.Attempts;
+import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.files.disk.Disk;
+import dev.waybill.files.disk.Permissions;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.DuckDb;
 import java.io.IOException;
@@ -57,6 +60,10 @@ public final class CatalogAddress {
           ErrorCode.UNSUPPORTED_LOCATION,
           "cannot read the lake's location; write ducklake:NAME.ducklake, ducklake:sqlite:PATH or ducklake:postgresql://USER@HOST/DATABASE");
     }
+  }
+
+  public LoadContext context() {
+    return context;
   }
 
   public Location location() {
@@ -107,6 +114,23 @@ public final class CatalogAddress {
     return result;
   }
 
+  /** As {@link CatalogTransaction#takesNewTables}, of a lake that exists. */
+  public boolean takesNewTables() {
+    return file != null || read(CatalogTransaction::takesNewTables);
+  }
+
+  /** Whether rows in the catalog would have no more readers than a table's files on a disk have. */
+  public boolean isAsPrivateAs(String tableFolder) {
+    try {
+      return file == null
+          || FilePaths.isRemote(tableFolder)
+          || Permissions.readersThroughFolders(file)
+              <= Permissions.readersOfTable(FilePaths.absolute(tableFolder));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** Begins a transaction that may write, and makes a missing file. */
   public CatalogTransaction write() {
     if (file != null) {
@@ -117,6 +141,25 @@ public final class CatalogAddress {
       }
     }
     return open(true);
+  }
+
+  /**
+   * Makes a change that is no snapshot, and that may safely be made again if its outcome is
+   * unknown.
+   */
+  public <T> T change(Function<CatalogTransaction, T> change) {
+    Attempts attempts = RetryPolicy.CONFLICT.begin(context.cancellation());
+    do {
+      try (CatalogTransaction catalog = write()) {
+        T result = change.apply(catalog);
+        catalog.commit();
+        return result;
+      } catch (CatalogTransaction.RaceLostException e) {
+        // The next attempt sees what the other writer did.
+      }
+    } while (attempts.again());
+    throw new LoadException(
+        ErrorCode.CONFLICT, this + ": other writers kept changing the catalog; try again");
   }
 
   private CatalogTransaction open(boolean writable) {

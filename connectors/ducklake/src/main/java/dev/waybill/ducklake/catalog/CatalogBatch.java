@@ -1,6 +1,7 @@
 package dev.waybill.ducklake.catalog;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,15 @@ public final class CatalogBatch {
               .formatted(table, column),
           snapshot,
           some);
+    }
+  }
+
+  /** Removes the rows of some tables that have one of these values in a column. */
+  public void delete(String column, Collection<Long> ids, String... tables) {
+    for (List<Long> some : chunks(List.copyOf(ids))) {
+      for (String table : tables) {
+        execute("DELETE FROM ducklake_%s WHERE %s IN (?)".formatted(table, column), some);
+      }
     }
   }
 

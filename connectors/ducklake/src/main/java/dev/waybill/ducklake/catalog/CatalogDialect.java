@@ -1,13 +1,16 @@
 package dev.waybill.ducklake.catalog;
 
 import static dev.waybill.api.Texts.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.sql.DuckDbSql;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +56,33 @@ public enum CatalogDialect {
           .append(parts[i]);
     }
     return sql.toString();
+  }
+
+  /**
+   * A value for a column of {@link #columnType}.
+   *
+   * @param text as DuckDB casts it, or a BLOB's in hexadecimal
+   */
+  public String inlinedValue(@Nullable String text, DataType type) {
+    if (text == null) {
+      return "NULL";
+    }
+    boolean blob = type.kind() == TypeKind.BLOB;
+    return switch (this) {
+      case DUCKDB ->
+          blob
+              ? "unhex(%s)".formatted(value(text))
+              : "CAST(%s AS %s)".formatted(value(text), columnType(type));
+      case SQLITE ->
+          blob
+              ? "X" + value(text)
+              : value(type.kind() == TypeKind.BOOLEAN ? Boolean.valueOf(text) : text);
+      case POSTGRESQL ->
+          columnType(type).equals("BYTEA")
+              ? "decode('%s', 'hex')"
+                  .formatted(blob ? text : HexFormat.of().formatHex(text.getBytes(UTF_8)))
+              : value(text);
+    };
   }
 
   /** A query that counts the tables of the name {@code ?}. */

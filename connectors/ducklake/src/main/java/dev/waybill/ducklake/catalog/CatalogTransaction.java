@@ -24,6 +24,16 @@ public interface CatalogTransaction extends AutoCloseable {
 
   void execute(String sql);
 
+  /** Makes a table unless it exists. Those who may use the catalog may use it. */
+  default void createTable(String name, String columns) {
+    execute("CREATE TABLE IF NOT EXISTS %s (%s)".formatted(name, columns));
+  }
+
+  /** Whether {@link #createTable} is allowed, and harmless. */
+  default boolean takesNewTables() {
+    return true;
+  }
+
   /** Throws {@link ErrorCode#COMMIT_UNKNOWN} if the commit may have happened after all. */
   void commit();
 

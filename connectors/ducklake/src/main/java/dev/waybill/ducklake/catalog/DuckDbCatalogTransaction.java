@@ -41,7 +41,8 @@ final class DuckDbCatalogTransaction implements CatalogTransaction {
     connection = instance.duplicate();
     // With no checkpoint inside COMMIT, a failed COMMIT has published nothing.
     connection.executeUncancelled(
-        "USE %s; SET checkpoint_threshold = '1000TB'; BEGIN".formatted(identifier(database)));
+        "USE %s; SET SESSION TimeZone = 'UTC'; SET checkpoint_threshold = '1000TB'; BEGIN"
+            .formatted(identifier(database)));
   }
 
   static CatalogTransaction open(Path file, boolean writable, DuckDb instance) {
@@ -118,6 +119,11 @@ final class DuckDbCatalogTransaction implements CatalogTransaction {
 
   @Override
   public void copyTo(String copy, String table, List<Column> columns, String condition) {
+    if (writable) {
+      // A transaction writes to one database only.
+      TextCopy.run(this, copy, table, columns, condition, DuckDb.of(connection.context()));
+      return;
+    }
     execute(
         "CREATE TABLE %s AS SELECT %s FROM %s WHERE %s"
             .formatted(

@@ -1,9 +1,5 @@
 package dev.waybill.ducklake.catalog;
 
-import static dev.waybill.sql.DuckDbSql.literal;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
@@ -12,23 +8,15 @@ import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.api.connector.RowReader;
 import dev.waybill.api.type.Column;
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.postgresql.CatalogConnection;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbSql;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.sqlite.SQLiteConfig;
 
 /** A catalog in SQLite or PostgreSQL. */
@@ -36,7 +24,9 @@ final class JdbcCatalogTransaction implements CatalogTransaction {
   /** Waybill's writers queue at this lock. The snapshots' key decides against other writers. */
   private static final long COMMIT_LOCK = 0x5761_7962_696c_6c4cL;
 
-  private static final int ROWS_AT_ONCE = 500;
+  /** The table whose owner and grants a new one gets. */
+  private static final String MODEL = "ducklake_data_file";
+
   private static final int SQLITE_BUSY = 5;
   private static final int SQLITE_CONSTRAINT = 19;
 
@@ -205,55 +195,31 @@ final class JdbcCatalogTransaction implements CatalogTransaction {
 
   @Override
   public void copyTo(String copy, String table, List<Column> columns, String condition) {
-    DuckDb duckDb = DuckDb.of(context);
-    duckDb.execute(
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> "c" + i + " " + DuckDbSql.type(columns.get(i).type()))
-            .collect(joining(", ", "CREATE TABLE " + copy + " (", ")")));
-    List<String> rows = new ArrayList<>();
-    Runnable flush =
-        () -> {
-          if (!rows.isEmpty()) {
-            duckDb.execute("INSERT INTO %s VALUES %s".formatted(copy, String.join(", ", rows)));
-            rows.clear();
-          }
-        };
-    select(
-        "SELECT %s FROM %s WHERE %s"
-            .formatted(
-                columns.stream()
-                    .map(column -> CatalogDialect.name(column.name()))
-                    .collect(joining(", ")),
-                CatalogDialect.name(table),
-                condition),
-        row -> {
-          StringJoiner values = new StringJoiner(", ", "(", ")");
-          for (int i = 0; i < columns.size(); i++) {
-            values.add(inlinedValue(row, i + 1, columns.get(i).type()));
-          }
-          rows.add(values.toString());
-          if (rows.size() == ROWS_AT_ONCE) {
-            flush.run();
-          }
-          return true;
-        });
-    flush.run();
+    TextCopy.run(this, copy, table, columns, condition, DuckDb.of(context));
   }
 
-  /** A value is bytes, or the text that DuckDB casts back. */
-  private static String inlinedValue(ResultSet row, int column, DataType type) throws SQLException {
-    Object stored = row.getObject(column);
-    if (stored == null) {
-      return "NULL";
+  @Override
+  public void createTable(String name, String columns) {
+    if (!hasTable(name)) {
+      CatalogTransaction.super.createTable(name, columns);
+      try {
+        if (dialect == CatalogDialect.POSTGRESQL) {
+          ((CatalogConnection) owner).shareLike(name, MODEL);
+        }
+      } catch (SQLException e) {
+        throw failure(e);
+      }
     }
-    if (stored instanceof byte[] bytes && type.kind() == TypeKind.BLOB) {
-      return "unhex('%s')".formatted(HexFormat.of().formatHex(bytes));
+  }
+
+  @Override
+  public boolean takesNewTables() {
+    try {
+      return dialect != CatalogDialect.POSTGRESQL
+          || ((CatalogConnection) owner).canCreateLike(MODEL);
+    } catch (SQLException e) {
+      throw failure(e);
     }
-    String text =
-        stored instanceof byte[] bytes
-            ? new String(bytes, UTF_8)
-            : stored instanceof Double number ? number.toString() : row.getString(column);
-    return "CAST(%s AS %s)".formatted(literal(text), DuckDbSql.type(type));
   }
 
   @Override

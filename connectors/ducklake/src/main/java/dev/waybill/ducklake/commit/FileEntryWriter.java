@@ -1,41 +1,35 @@
 package dev.waybill.ducklake.commit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.ducklake.catalog.CatalogBatch;
-import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
+import dev.waybill.ducklake.metadata.FileEntry;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.NameMapping;
-import dev.waybill.ducklake.metadata.TableManifest;
+import dev.waybill.ducklake.metadata.SystemFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's rows for the files and inlined rows that one snapshot adds and ends. */
+/** The catalog's rows for the files that one snapshot adds, ends and replaces. */
 final class FileEntryWriter {
+  private final SnapshotWriter writer;
   private final CatalogTransaction catalog;
   private final CatalogBatch rows;
   private final LakeMetadata current;
   private final long snapshot;
-  private final Set<String> changes;
   private long nextFileId;
 
-  /** Adds to {@code changes} what the snapshot must say of itself. */
-  FileEntryWriter(
-      CatalogTransaction catalog,
-      CatalogBatch rows,
-      LakeMetadata current,
-      LakeMetadata.Head head,
-      Set<String> changes) {
-    this.catalog = catalog;
-    this.rows = rows;
+  FileEntryWriter(SnapshotWriter writer, LakeMetadata current, LakeMetadata.Head head) {
+    this.writer = writer;
     this.current = current;
-    this.changes = changes;
+    catalog = writer.catalog();
+    rows = writer.rows();
     snapshot = head.id() + 1;
     nextFileId = head.nextFileId();
   }
@@ -45,108 +39,106 @@ final class FileEntryWriter {
   }
 
   void apply(long id, LakeTableChange change, long partitioning) {
-    endRows(id, change);
+    InlinedRowWriter inlined = new InlinedRowWriter(writer, change, id);
+    inlined.remove();
+    removeFiles(id, change);
     Map<List<NameMapping>, Long> mappings = new HashMap<>();
-    if (change.added().stream().anyMatch(file -> !file.mapping().isEmpty())) {
-      OwnedFiles.requireUnknown(change.added(), catalog, current);
+    if (change.added.stream().anyMatch(file -> !file.mapping().isEmpty())) {
+      OwnedFiles.requireUnknown(change.added, catalog, current);
       NameMapping.read(catalog, id)
           .forEach((mappingId, mapping) -> mappings.put(mapping, mappingId));
     }
     long rowId = TableStats.update(id, change, catalog, rows);
-    for (NewFile file : change.added()) {
-      addFile(id, change.table(), file, rowId, partitioning, mappings);
+    if (change.inlinedInsert != null) {
+      inlined.insert(change.inlinedInsert, rowId);
+      // The extension's sessions keep a table's statistics until this has changed.
+      nextFileId++;
+    }
+    for (NewFile file : change.added) {
+      Long mapping =
+          file.mapping().isEmpty()
+              ? null
+              : mappings.computeIfAbsent(file.mapping(), names -> addMapping(id, names));
+      addDataFile(id, change.table(), file, snapshot, rowId, partitioning, mapping);
       rowId += file.rows();
+      writer.note(change, "inserted_into_table", id);
     }
-  }
-
-  private void endRows(long table, LakeTableChange change) {
-    if (!change.added().isEmpty()) {
-      changes.add("inserted_into_table:" + table);
-    }
-    boolean all = change.removesAllRows();
-    List<Long> ended = new ArrayList<>(change.removedFiles());
-    if (all) {
-      ended.addAll(
-          catalog.query(
-              row -> row.getLong(1),
-              "SELECT data_file_id FROM ducklake_data_file WHERE end_snapshot IS NULL AND table_id = ?",
-              table));
-      ended.removeAll(change.keptFiles());
-    }
-    rows.end("data_file", "data_file_id", ended, snapshot);
-    ended.addAll(change.deleteFiles().keySet());
-    rows.end("delete_file", "data_file_id", ended, snapshot);
-    change
-        .deleteFiles()
-        .forEach(
-            (file, deletes) ->
-                rows.insert(
-                    "delete_file",
-                    nextFileId++,
-                    table,
-                    snapshot,
-                    null,
-                    file,
-                    SnapshotWriter.relative(deletes.path(), change.table().folder()),
-                    true,
-                    "parquet",
-                    deletes.rows(),
-                    deletes.bytes(),
-                    deletes.footerBytes(),
-                    null,
-                    null));
-    if (!ended.isEmpty()) {
-      changes.add("deleted_from_table:" + table);
-    }
-    String prefix = TableManifest.systemPrefix(current);
-    String live = " WHERE " + prefix + "end_snapshot IS NULL";
-    BiFunction<String, String, String> ending =
-        (name, condition) ->
-            "UPDATE %s SET %send_snapshot = %s%s%s"
-                .formatted(CatalogDialect.name(name), prefix, snapshot, live, condition);
-    for (String name :
-        all ? TableManifest.inlinedTables(catalog, table).keySet() : Set.<String>of()) {
-      if (!catalog
-          .select("SELECT 1 FROM " + CatalogDialect.name(name) + live + " LIMIT 1", row -> true)
-          .isEmpty()) {
-        rows.add(ending.apply(name, ""));
-        changes.add("inlined_delete:" + table);
+    for (LakeTableChange.Backdated moved : change.backdated) {
+      long fileId =
+          addDataFile(
+              id, change.table(), moved.file(), moved.begin(), 0, moved.partitioning(), null);
+      if (moved.deletes() != null) {
+        addDeleteFile(change.table(), fileId, moved.deletes(), null);
       }
     }
-    change
-        .removedInlinedRows()
-        .forEach(
-            (name, ids) -> {
-              CatalogBatch.chunks(ids)
-                  .forEach(
-                      some ->
-                          rows.add(
-                              ending.apply(
-                                  name,
-                                  catalog
-                                      .dialect()
-                                      .fill(" AND " + prefix + "row_id IN (?)", some))));
-              changes.add("inlined_delete:" + table);
-            });
   }
 
-  private void addFile(
+  private void removeFiles(long table, LakeTableChange change) {
+    List<Long> ended = List.copyOf(change.endedFiles);
+    rows.end("data_file", "data_file_id", ended, snapshot);
+    rows.end("delete_file", "data_file_id", ended, snapshot);
+    List<DeletionSchedule.Unused> oldDeletes = new ArrayList<>();
+    for (LakeTableChange.NewDeletes deletes : change.deleteFiles.values()) {
+      FileEntry file = deletes.of();
+      file.deleteFiles()
+          .forEach(
+              old ->
+                  oldDeletes.add(new DeletionSchedule.Unused(old.id(), old.path(), writer.time())));
+      addDeleteFile(
+          change.table(),
+          file.id(),
+          deletes.file(),
+          change.endedFiles.contains(file.id()) ? (Long) snapshot : file.end());
+      if (deletes.assumedSnapshot() != null && file.hasDeletes()) {
+        // The extension does not notice a backdated delete file, and would commit its own beside
+        // it.
+        writer.note(change, "inserted_into_table", table);
+      }
+    }
+    DeletionSchedule schedule = new DeletionSchedule(rows, current.dataPath());
+    schedule.addDeleteFiles(oldDeletes);
+    schedule.addDataFiles(
+        change.replacedFiles.stream()
+            .map(file -> new DeletionSchedule.Unused(file.id(), file.path(), writer.time()))
+            .toList());
+    if (!ended.isEmpty() || !change.deleteFiles.isEmpty()) {
+      writer.note(change, "deleted_from_table", table);
+    }
+  }
+
+  private void addDeleteFile(LakeTable table, long dataFile, NewFile deletes, @Nullable Long end) {
+    rows.insert(
+        "delete_file",
+        nextFileId++,
+        table.id(),
+        requireNonNullElse(deletes.firstSnapshot(), snapshot),
+        end,
+        dataFile,
+        SnapshotWriter.relative(deletes.path(), table.folder()),
+        true,
+        "parquet",
+        deletes.rows(),
+        deletes.bytes(),
+        deletes.footerBytes(),
+        null,
+        deletes.lastSnapshot());
+  }
+
+  private long addDataFile(
       long id,
       LakeTable table,
       NewFile file,
+      long begin,
       long rowId,
       long partitioning,
-      Map<List<NameMapping>, Long> mappings) {
-    Long mapping =
-        file.mapping().isEmpty()
-            ? null
-            : mappings.computeIfAbsent(file.mapping(), names -> addMapping(id, names));
+      @Nullable Long mapping) {
     long fileId = nextFileId++;
+    Long last = file.lastSnapshot();
     rows.insert(
         "data_file",
         fileId,
         id,
-        snapshot,
+        begin,
         null,
         null,
         SnapshotWriter.relative(file.path(), table.folder()),
@@ -155,14 +147,16 @@ final class FileEntryWriter {
         file.rows(),
         file.bytes(),
         file.footerBytes(),
-        rowId,
+        // With a start, the extension's compaction would number the rows anew.
+        file.hasRowIds() ? null : rowId,
         file.partition().isEmpty() ? null : partitioning,
         null,
         mapping,
-        null);
+        last == null ? null : Math.max(begin, last));
     file.stats()
         .forEach(
-            (column, stats) ->
+            (column, stats) -> {
+              if (!SystemFields.hasId(column)) {
                 rows.insert(
                     "file_column_stats",
                     fileId,
@@ -174,10 +168,13 @@ final class FileEntryWriter {
                     stats.min(),
                     stats.max(),
                     stats.hasNan(),
-                    null));
+                    null);
+              }
+            });
     for (int i = 0; i < file.partition().size(); i++) {
       rows.insert("file_partition_value", fileId, id, i, file.partition().get(i));
     }
+    return fileId;
   }
 
   private long addMapping(long table, List<NameMapping> names) {

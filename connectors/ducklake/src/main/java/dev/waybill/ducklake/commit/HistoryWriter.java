@@ -39,7 +39,13 @@ final class HistoryWriter {
     history.requireNewId(id -> !LakeHistory.waybills(writer.catalog(), id, 1).isEmpty());
     insert(LakeHistory.WAYBILL_HOLDER, LakeHistory.LOAD_KEY + entry.loadId(), entry.waybill());
     if (entry.supersedes() != null) {
-      PassingSnapshots.mark(writer.rows(), LakeHistory.LOAD_KEY + entry.supersedes());
+      writer
+          .rows()
+          .execute(
+              "UPDATE ducklake_snapshot_changes SET commit_extra_info = ? WHERE commit_extra_info IS NULL AND snapshot_id IN (SELECT begin_snapshot FROM ducklake_tag WHERE object_id = ? AND key = ?)",
+              SnapshotWriter.PASSING,
+              LakeHistory.WAYBILL_HOLDER,
+              LakeHistory.LOAD_KEY + entry.supersedes());
       writer
           .rows()
           .execute(

@@ -1,45 +1,53 @@
 package dev.waybill.ducklake.commit;
 
-import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.source.View;
 import dev.waybill.api.target.CommitOutcome;
 import dev.waybill.api.target.HistoryEntry;
 import dev.waybill.api.target.TableState;
+import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeMetadata;
+import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.OpenLake;
-import dev.waybill.ducklake.metadata.Snapshots;
-import dev.waybill.kit.file.commit.AtomicCommit;
-import dev.waybill.kit.file.commit.CommitReply;
+import dev.waybill.kit.file.FileTarget;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.history.PendingHistory;
+import dev.waybill.sql.DuckDb;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One snapshot in the making, with the files that wait for it. */
-public final class LakeCommit implements AtomicCommit {
+/** What one load, or one command, changes in a lake, with the files that wait for its snapshot. */
+public final class LakeCommit {
   /** A view to add. */
   public record NewView(TableName name, View view) {}
+
+  /** A load that has one. */
+  public interface Owner {
+    LakeCommit commit();
+  }
+
+  private record TablesRead(Set<String> uuids) {}
 
   private final OpenLake lake;
   private final PendingFiles files;
   private final List<LakeTableChange> tables = new CopyOnWriteArrayList<>();
   private final List<NewView> views = new ArrayList<>();
+  private final List<TableName> dropped = new ArrayList<>();
   private final Map<TableName, @Nullable TableState> restoredStates = new HashMap<>();
   private PendingHistory history = PendingHistory.NONE;
-
-  /** The number and the time of the snapshot that the last attempt wrote. */
   private long snapshot = -1;
-
-  private String time = "";
   private boolean isPassing;
 
   public LakeCommit(OpenLake lake) {
@@ -58,7 +66,8 @@ public final class LakeCommit implements AtomicCommit {
     try {
       changes.accept(commit);
       commit.prepare(PendingHistory.NONE);
-      Commits.run(commit, lake.context().cancellation());
+      Commits.run(
+          new SnapshotCommit(List.of(commit), lake.address()), lake.context().cancellation());
       outcome = CommitOutcome.COMMITTED;
       return commit.snapshot;
     } catch (LoadException e) {
@@ -69,6 +78,44 @@ public final class LakeCommit implements AtomicCommit {
     }
   }
 
+  /** Those of the earlier loads of a joint commit, if they go into this lake. */
+  public static List<LakeCommit> waiting(CatalogAddress address) {
+    return FileTarget.waiting(address.context()).stream()
+        .flatMap(load -> load instanceof Owner owner ? Stream.of(owner.commit()) : Stream.empty())
+        .filter(commit -> commit.lake.address().identity().equals(address.identity()))
+        .toList();
+  }
+
+  /**
+   * Notes that a load reads a table. A write of it, by this load or by an earlier one of its
+   * snapshot, can then not be made again on other rows.
+   */
+  public static void noteRead(CatalogAddress address, LakeTable table) {
+    tablesRead(address).add(table.uuid());
+    for (LakeCommit earlier : waiting(address)) {
+      earlier.tables.stream()
+          .filter(change -> change.followsChangedRows && change.table().uuid().equals(table.uuid()))
+          .forEach(change -> change.requireUnchangedRows(change.filesAsOf));
+    }
+  }
+
+  /** Whether the load has read a table. */
+  public static boolean hasRead(CatalogAddress address, LakeTable table) {
+    return tablesRead(address).contains(table.uuid());
+  }
+
+  private static Set<String> tablesRead(CatalogAddress address) {
+    return address
+        .context()
+        .shared(
+            TablesRead.class, TablesRead.class, () -> new TablesRead(ConcurrentHashMap.newKeySet()))
+        .uuids();
+  }
+
+  OpenLake lake() {
+    return lake;
+  }
+
   public PendingFiles files() {
     return files;
   }
@@ -77,13 +124,22 @@ public final class LakeCommit implements AtomicCommit {
     tables.add(change);
   }
 
-  /** Makes it one of the {@link PassingSnapshots}. */
+  public void add(NewView view) {
+    views.add(view);
+  }
+
+  /** Drops a table or a view. */
+  public void drop(TableName name) {
+    dropped.add(name);
+  }
+
+  /** Lets its snapshot expire early, as those of a sync that follows a log do. */
   public void letPass() {
     isPassing = true;
   }
 
-  public void add(NewView view) {
-    views.add(view);
+  boolean isPassing() {
+    return isPassing;
   }
 
   /** Gives a table that this commit changes the state that it once had, or none. */
@@ -91,10 +147,25 @@ public final class LakeCommit implements AtomicCommit {
     restoredStates.put(table, state);
   }
 
-  /** Moves the files to their places. Called once, before the first attempt. */
+  /** Whether it changes the table or view of this name. */
+  public boolean changes(TableName name) {
+    return Stream.concat(
+            tables.stream().map(change -> change.table().name()), otherNames().stream())
+        .anyMatch(each -> LakeMetadata.key(each).equals(LakeMetadata.key(name)));
+  }
+
+  private List<TableName> otherNames() {
+    return Stream.concat(views.stream().map(NewView::name), dropped.stream()).toList();
+  }
+
+  /** Moves the files to their places, before an attempt. */
   public void prepare(PendingHistory newHistory) {
     history = newHistory;
-    files.publish();
+    publish();
+  }
+
+  private void publish() {
+    files.publishOnly(tables.stream().flatMap(change -> change.newFiles().stream()).toList());
   }
 
   /** The snapshot that holds the changes, which is the latest one if there are none. */
@@ -102,77 +173,42 @@ public final class LakeCommit implements AtomicCommit {
     return snapshot;
   }
 
-  @Override
-  public String targetName() {
-    return lake.address().toString();
+  void setSnapshot(long number) {
+    snapshot = number;
   }
 
-  @Override
-  public CommitReply send() {
-    try (CatalogTransaction catalog = lake.address().write()) {
-      snapshot = write(catalog);
-      files.sweep(catalog);
-      catalog.commit();
-      return new CommitReply.Committed();
-    } catch (CatalogTransaction.RaceLostException e) {
-      return new CommitReply.RaceLost();
-    } catch (LoadException e) {
-      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
-        throw e;
+  /** As {@link Conflicts#check}. */
+  @Nullable LoadException check(CatalogTransaction catalog, LakeMetadata current, long head) {
+    return new Conflicts(lake, catalog, current, head).check(tables, otherNames());
+  }
+
+  /** Adds its changes to one attempt at a snapshot. */
+  void writeTo(SnapshotWriter writer, LoadContext context) {
+    for (LakeTableChange change : tables) {
+      if (!change.deleteFiles.isEmpty()) {
+        RowDeleter.renumber(change, writer.newSnapshot(), files, lake, DuckDb.of(context));
       }
-      return new CommitReply.NoAnswer(
-          e.getMessage(),
-          "see with waybill lake snapshots whether %s is this one".formatted(snapshot));
     }
+    publish();
+    Map<TableName, Long> ids = new HashMap<>();
+    tables.stream()
+        .sorted(Comparator.comparing(change -> change.table().name().toString()))
+        .forEach(
+            change ->
+                ids.put(
+                    LakeMetadata.key(change.table().name()),
+                    writer.apply(change, lake.metadata())));
+    views.forEach(view -> writer.apply(view, lake.metadata()));
+    dropped.forEach(writer::drop);
+    HistoryWriter tags = new HistoryWriter(writer, ids);
+    restoredStates.forEach(tags::restore);
+    tags.add(history);
   }
 
-  /** Taking the catalog's lock waits for the lost attempt to end one way or the other. */
-  @Override
-  public CommitOutcome findOutcome() {
-    try (CatalogTransaction catalog = lake.address().write()) {
-      return catalog.hasTable("ducklake_snapshot") && (hasWaybill(catalog) || hasSnapshot(catalog))
-          ? CommitOutcome.COMMITTED
-          : CommitOutcome.NOT_COMMITTED;
-    }
-  }
-
-  private boolean hasWaybill(CatalogTransaction catalog) {
+  boolean hasWaybillIn(CatalogTransaction catalog) {
     HistoryEntry entry = history.entry();
     return entry != null
         && LakeHistory.waybills(catalog, entry.loadId(), 1).stream()
             .anyMatch(stored -> stored.text().equals(entry.waybill()));
-  }
-
-  private boolean hasSnapshot(CatalogTransaction catalog) {
-    return catalog.number(
-            "SELECT count(*) FROM ducklake_snapshot WHERE snapshot_id = ? AND snapshot_time = ?",
-            snapshot,
-            time)
-        > 0;
-  }
-
-  private long write(CatalogTransaction catalog) {
-    LakeMetadata planned = lake.metadata();
-    time = Snapshots.now();
-    if (!catalog.hasTable("ducklake_metadata")) {
-      SnapshotWriter.createLake(catalog, planned.dataPath());
-    }
-    LakeMetadata.Head head = LakeMetadata.Head.read(catalog, null);
-    LakeMetadata current =
-        planned.isNew() || head.schemaVersion() != planned.head().schemaVersion()
-            ? LakeMetadata.read(catalog, lake.address(), null, lake.context())
-            : planned;
-    new Conflicts(lake, tables, views).requireNone(catalog, head, current);
-
-    SnapshotWriter writer = new SnapshotWriter(catalog, head, planned, current);
-    Map<TableName, Long> ids = new HashMap<>();
-    tables.stream()
-        .sorted(Comparator.comparing(change -> change.table().name().toString()))
-        .forEach(change -> ids.put(LakeMetadata.key(change.table().name()), writer.apply(change)));
-    views.forEach(writer::apply);
-    HistoryWriter tags = new HistoryWriter(writer, ids);
-    restoredStates.forEach(tags::restore);
-    tags.add(history);
-    return writer.finish(time, lake.options(), isPassing);
   }
 }

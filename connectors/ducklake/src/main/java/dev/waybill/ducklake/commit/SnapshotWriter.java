@@ -1,5 +1,6 @@
 package dev.waybill.ducklake.commit;
 
+import static dev.waybill.api.type.UniqueNames.fold;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.TableName;
@@ -9,65 +10,88 @@ import dev.waybill.ducklake.catalog.CatalogBatch;
 import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.ducklake.catalog.CatalogTables;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
+import dev.waybill.ducklake.metadata.InlinedTables;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.Partitioning;
 import dev.waybill.ducklake.metadata.Snapshots;
-import dev.waybill.ducklake.metadata.TableManifest;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the catalog's rows for one snapshot, with the ids that follow the latest one's. */
 public final class SnapshotWriter {
-  private static final String INLINING_LIMIT = "data_inlining_row_limit";
+  /** In {@code commit_extra_info}, of a snapshot that may expire early. */
+  public static final String PASSING = "waybill: passing";
+
+  static final String INLINING_LIMIT = "data_inlining_row_limit";
 
   private final CatalogTransaction catalog;
   private final LakeMetadata.Head head;
-  private final LakeMetadata planned;
   private final LakeMetadata current;
   private final CatalogBatch rows;
   private final FileEntryWriter files;
   private final long snapshot;
+  private final Instant time;
   private final Set<String> changes = new LinkedHashSet<>();
-  private final Map<String, Long> newSchemas = new HashMap<>();
+  private final Map<String, LakeMetadata.Schema> newSchemas = new HashMap<>();
   private long nextCatalogId;
   private boolean changesSchema;
 
-  SnapshotWriter(
-      CatalogTransaction catalog,
-      LakeMetadata.Head head,
-      LakeMetadata planned,
-      LakeMetadata current) {
+  SnapshotWriter(CatalogTransaction catalog, LakeMetadata.Head head, LakeMetadata current) {
     this.catalog = catalog;
     this.head = head;
-    this.planned = planned;
     this.current = current;
     rows = new CatalogBatch(catalog);
     snapshot = head.id() + 1;
+    time = Snapshots.after(head.time());
     nextCatalogId = head.nextCatalogId();
-    files = new FileEntryWriter(catalog, rows, current, head, changes);
+    files = new FileEntryWriter(this, current, head);
   }
 
-  public static void createLake(CatalogTransaction catalog, String dataPath) {
+  public static void createLake(CatalogTransaction catalog, String dataPath, String uuid) {
     CatalogTables.create(catalog);
     CatalogBatch rows = new CatalogBatch(catalog);
-    rows.insert("snapshot", 0, Snapshots.now(), 0, 1, 0);
+    rows.insert("snapshot", 0, Snapshots.text(Instant.now()), 0, 1, 0);
     rows.insert("snapshot_changes", 0, "created_schema:\"main\"", null, null, null);
-    rows.insert("schema", 0, UUID.randomUUID(), 0, null, "main", "main/", true);
+    rows.insert("schema", 0, uuid, 0, null, "main", "main/", true);
     rows.insert("metadata", "version", "1.0", null, null);
     rows.insert("metadata", "created_by", "Waybill", null, null);
     rows.insert("metadata", "data_path", dataPath, null, null);
     rows.insert("metadata", "encrypted", "false", null, null);
     rows.run();
+  }
+
+  long newSnapshot() {
+    return snapshot;
+  }
+
+  Instant time() {
+    return time;
+  }
+
+  InlinedTables inlinedTables(long table) {
+    return new InlinedTables(catalog, current, table);
+  }
+
+  /** Says what a change did to a table's rows. Compaction does nothing to them. */
+  void note(LakeTableChange change, String kind, long table) {
+    if (change.kind() == LakeTableChange.Kind.WRITE) {
+      changes.add(kind + ":" + table);
+    }
+  }
+
+  /** Has the extension's sessions read the lake's definitions again. */
+  void changeSchema() {
+    changesSchema = true;
   }
 
   CatalogTransaction catalog() {
@@ -91,45 +115,58 @@ public final class SnapshotWriter {
     }
   }
 
-  /** Returns the table's id. */
-  long apply(LakeTableChange change) {
+  /**
+   * Returns the table's id.
+   *
+   * @param planned what the change was planned on
+   */
+  long apply(LakeTableChange change, LakeMetadata planned) {
     LakeTable table = change.table();
     LakeTable before = change.before();
     long id = table.id();
     long partitioning = table.partitioning().id();
     if (table.isNew()) {
       if (before != null) {
-        drop(before.id());
+        dropTable(before.id());
       }
-      id = create(table);
+      id = create(table, schema(table.name(), planned));
       partitioning = partition(id, table.partitioning());
-    } else if (before != null && !before.fields().equals(table.fields())) {
+    } else if (before != null && !before.equals(table)) {
       alter(before, table);
+      if (!before.partitioning().equals(table.partitioning())) {
+        rows.end("partition_info", "table_id", List.of(id), snapshot);
+        partitioning = partition(id, table.partitioning());
+      }
+    }
+    for (String word : change.kind().words) {
+      changes.add(word + ":" + id);
     }
     files.apply(id, change, partitioning);
     return id;
   }
 
-  private long schemaId(TableName table) {
+  /** One that another writer has just made may have another folder than was planned. */
+  private LakeMetadata.Schema schema(TableName table, LakeMetadata planned) {
     LakeMetadata.Schema existing = current.schemaFor(table);
     if (existing.id() != LakeTable.NEW) {
-      return existing.id();
+      return existing;
     }
     LakeMetadata.Schema schema = planned.schemaFor(table);
     return newSchemas.computeIfAbsent(
-        schema.name(),
-        name -> {
-          changes.add("created_schema:" + CatalogDialect.name(name));
+        fold(schema.name()),
+        key -> {
+          long id = nextCatalogId++;
+          changes.add("created_schema:" + CatalogDialect.name(schema.name()));
           rows.insert(
               "schema",
-              nextCatalogId,
+              id,
               schema.uuid(),
               snapshot,
               null,
-              name,
-              relative(schema.folder(), planned.dataPath()),
+              schema.name(),
+              relative(schema.folder(), current.dataPath()),
               true);
-          return nextCatalogId++;
+          return new LakeMetadata.Schema(id, schema.uuid(), schema.name(), schema.folder(), false);
         });
   }
 
@@ -137,44 +174,32 @@ public final class SnapshotWriter {
     return path.startsWith(parent) ? path.substring(parent.length()) : path;
   }
 
-  private String spelled(TableName name) {
-    return CatalogDialect.name(planned.schemaFor(name).name())
-        + "."
-        + CatalogDialect.name(name.name());
+  private static String spelled(LakeMetadata.Schema schema, TableName name) {
+    return CatalogDialect.name(schema.name()) + "." + CatalogDialect.name(name.name());
   }
 
-  private long create(LakeTable table) {
-    long schema = schemaId(table.name());
+  private long create(LakeTable table, LakeMetadata.Schema schema) {
     long id = nextCatalogId++;
-    // A schema that another writer has just made may have another folder than was planned.
-    String above =
-        (newSchemas.containsValue(schema) ? planned : current).schemaFor(table.name()).folder();
+    String above = schema.folder();
     changesSchema = true;
-    changes.add("created_table:" + spelled(table.name()));
+    changes.add("created_table:" + spelled(schema, table.name()));
     rows.insert(
         "table",
         id,
         table.uuid(),
         snapshot,
         null,
-        schema,
+        schema.id(),
         table.name().name(),
         relative(table.folder(), above),
         table.folder().startsWith(above));
     rows.insert("schema_versions", snapshot, head.schemaVersion() + 1, id);
     comment(id, table.comment());
     table.fields().forEach(field -> addColumn(id, field, null, Map.of()));
-    if (hasInliningColumn(table)) {
+    if (!InlinedTables.canHold(table.fields(), current)) {
       stopInlining(id);
     }
     return id;
-  }
-
-  /** Whether a column has a name that version 1.0 needs for rows that the catalog holds. */
-  private boolean hasInliningColumn(LakeTable table) {
-    return current.isVersionOneZero()
-        && Stream.of("row_id", "begin_snapshot", "end_snapshot")
-            .anyMatch(name -> LakeField.find(table.fields(), name) != null);
   }
 
   /** Has the extension write even the smallest insert to a file. */
@@ -251,28 +276,33 @@ public final class SnapshotWriter {
             .collect(Collectors.toMap(LakeField::id, field -> field));
     table.fields().forEach(field -> addColumn(table.id(), field, null, old));
     rows.insert("schema_versions", snapshot, version, table.id());
-    if (hasInliningColumn(table)) {
+    if (!InlinedTables.canHold(table.fields(), current)) {
       stopInlining(table.id());
-    } else if (!TableManifest.inlinedTables(catalog, table.id()).isEmpty()) {
-      // The extension inserts by position into the newest of these.
-      String name = "ducklake_inlined_data_" + table.id() + "_" + version;
-      rows.add(
-          "CREATE TABLE %1$s (%2$srow_id BIGINT, %2$sbegin_snapshot BIGINT, %2$send_snapshot BIGINT, %3$s)"
-              .formatted(
-                  name,
-                  TableManifest.systemPrefix(current),
-                  table.fields().stream()
-                      .map(
-                          field ->
-                              CatalogDialect.name(field.name())
-                                  + " "
-                                  + catalog.dialect().columnType(field.type()))
-                      .collect(joining(", "))));
-      rows.insert("inlined_data_tables", table.id(), name, version);
+    } else {
+      InlinedTables inlined = inlinedTables(table.id());
+      if (!inlined.names().isEmpty()) {
+        // The extension inserts by position into the newest of these.
+        inlined.create(version, table.fields(), rows);
+      }
     }
   }
 
-  private void drop(long table) {
+  /** Drops a table or a view, if there is one of this name. */
+  void drop(TableName name) {
+    LakeTable table = current.table(name);
+    LakeMetadata.StoredView view = current.view(name);
+    if (table != null) {
+      dropTable(table.id());
+    } else if (view != null) {
+      changesSchema = true;
+      changes.add("dropped_view:" + view.id());
+      rows.end("view", "view_id", List.of(view.id()), snapshot);
+      rows.end("tag", "object_id", List.of(view.id()), snapshot);
+    }
+  }
+
+  private void dropTable(long table) {
+    changesSchema = true;
     changes.add("dropped_table:" + table);
     Stream.of(
             "table",
@@ -286,17 +316,14 @@ public final class SnapshotWriter {
     rows.end("tag", "object_id", List.of(table), snapshot);
   }
 
-  void apply(LakeCommit.NewView added) {
-    LakeMetadata.StoredView old = current.view(added.name());
-    if (old != null) {
-      changes.add("dropped_view:" + old.id());
-      rows.end("view", "view_id", List.of(old.id()), snapshot);
-      rows.end("tag", "object_id", List.of(old.id()), snapshot);
+  void apply(LakeCommit.NewView added, LakeMetadata planned) {
+    if (current.view(added.name()) != null) {
+      drop(added.name());
     }
-    long schema = schemaId(added.name());
+    LakeMetadata.Schema schema = schema(added.name(), planned);
     long id = nextCatalogId++;
     changesSchema = true;
-    changes.add("created_view:" + spelled(added.name()));
+    changes.add("created_view:" + spelled(schema, added.name()));
     View view = added.view();
     rows.insert(
         "view",
@@ -304,7 +331,7 @@ public final class SnapshotWriter {
         LakeStore.newUuid(),
         snapshot,
         null,
-        schema,
+        schema.id(),
         added.name().name(),
         "duckdb",
         view.query(),
@@ -315,13 +342,13 @@ public final class SnapshotWriter {
   }
 
   /** Writes it all, the snapshot's own row first: its key decides between racing writers. */
-  long finish(String time, LakeOptions options, boolean isPassing) {
+  long finish(LakeOptions options, boolean isPassing) {
     if (!changes.isEmpty()) {
       CatalogBatch first = new CatalogBatch(catalog);
       first.insert(
           "snapshot",
           snapshot,
-          time,
+          Snapshots.text(time),
           head.schemaVersion() + (changesSchema ? 1 : 0),
           nextCatalogId,
           files.nextId());
@@ -331,7 +358,7 @@ public final class SnapshotWriter {
           String.join(",", changes),
           options.author(),
           options.message(),
-          isPassing ? PassingSnapshots.MARK : null);
+          isPassing ? PASSING : null);
       first.run();
     }
     rows.run();

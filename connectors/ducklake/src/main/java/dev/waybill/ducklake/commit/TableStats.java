@@ -7,7 +7,6 @@ import dev.waybill.ducklake.catalog.CatalogBatch;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.write.Bounds;
 import dev.waybill.files.write.ColumnStats;
 import java.util.HashMap;
@@ -32,11 +31,13 @@ final class TableStats {
     if (before != null && before.id() == id) {
       dropStale(id, before, change.table(), rows);
     }
-    if (change.added().isEmpty()) {
+    List<NewFile> files =
+        change.inlinedInsert == null ? change.added : change.inlinedInsert.files();
+    if (files.isEmpty() || change.kind() != LakeTableChange.Kind.WRITE) {
       return 0;
     }
-    long count = change.added().stream().mapToLong(NewFile::rows).sum();
-    long bytes = change.added().stream().mapToLong(NewFile::bytes).sum();
+    long count = files.stream().mapToLong(NewFile::rows).sum();
+    long bytes = change.added.stream().mapToLong(NewFile::bytes).sum();
     List<Long> nextRowId =
         catalog.query(
             row -> row.getLong(1),
@@ -62,7 +63,7 @@ final class TableStats {
                   first
                       ? Stream.empty()
                       : Stream.of(old.getOrDefault(leaf.id(), ColumnStats.UNKNOWN)),
-                  change.added().stream()
+                  files.stream()
                       .map(file -> file.stats().getOrDefault(leaf.id(), ColumnStats.UNKNOWN)))
               .reduce((left, right) -> left.plus(right, type))
               .orElseThrow();
@@ -150,7 +151,9 @@ final class TableStats {
 
   /** Those of some columns that are known to be NULL in all rows. Inlined rows have no counts. */
   private static List<Long> withoutValues(long id, Set<Long> columns, CatalogTransaction catalog) {
-    return TableManifest.inlinedTables(catalog, id).isEmpty()
+    return catalog.number(
+                "SELECT count(*) FROM ducklake_inlined_data_tables WHERE table_id = ?", id)
+            == 0
         ? catalog.query(
             row -> row.getLong(1),
             "SELECT column_id FROM ducklake_file_column_stats WHERE table_id = ? AND column_id IN (?) AND value_count = 0 GROUP BY column_id HAVING count(*) = (SELECT count(*) FROM ducklake_data_file WHERE table_id = ?)",

@@ -108,6 +108,10 @@ public record LakeField(
     return tables;
   }
 
+  public static List<LakeField> ofTable(CatalogTransaction catalog, long snapshot, long table) {
+    return requireNonNull(read(catalog, snapshot, table).get(table));
+  }
+
   public static @Nullable LakeField find(List<LakeField> fields, String name) {
     return fields.stream()
         .filter(field -> fold(field.name).equals(fold(name)))

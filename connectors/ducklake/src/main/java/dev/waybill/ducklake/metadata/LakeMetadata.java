@@ -8,21 +8,25 @@ import static java.util.Objects.requireNonNullElse;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.Location;
 import dev.waybill.api.TableName;
 import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.sql.analysis.SqlText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -33,15 +37,22 @@ public final class LakeMetadata {
   public static final String DEFAULT_SCHEMA = "main";
 
   /** A snapshot's number and counters. */
-  public record Head(long id, long schemaVersion, long nextCatalogId, long nextFileId) {
+  public record Head(
+      long id, long schemaVersion, long nextCatalogId, long nextFileId, Instant time) {
     /** That of a new lake. */
-    static final Head FIRST = new Head(0, 0, 1, 0);
+    static final Head FIRST = new Head(0, 0, 1, 0, Instant.EPOCH);
 
     public static Head read(CatalogTransaction catalog, @Nullable Long id) {
       return catalog
           .query(
-              row -> new Head(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)),
-              "SELECT snapshot_id, schema_version, next_catalog_id, next_file_id FROM ducklake_snapshot WHERE snapshot_id = "
+              row ->
+                  new Head(
+                      row.getLong(1),
+                      row.getLong(2),
+                      row.getLong(3),
+                      row.getLong(4),
+                      Snapshots.instant(row.getString(5))),
+              "SELECT snapshot_id, schema_version, next_catalog_id, next_file_id, CAST(snapshot_time AS VARCHAR) FROM ducklake_snapshot WHERE snapshot_id = "
                   + (id == null ? "(SELECT max(snapshot_id) FROM ducklake_snapshot)" : id))
           .get(0);
     }
@@ -89,7 +100,7 @@ public final class LakeMetadata {
     LakeMetadata found =
         address.readIfPresent(
             catalog -> {
-              LakeMetadata metadata = read(catalog, address, null, context);
+              LakeMetadata metadata = readToChange(catalog, address, context);
               further.accept(catalog, metadata);
               return metadata;
             });
@@ -106,10 +117,23 @@ public final class LakeMetadata {
     return empty(FilePaths.asFolder(store.io().adopt(dataPath)));
   }
 
+  static LakeMetadata readToChange(
+      CatalogTransaction catalog, CatalogAddress address, LoadContext context) {
+    LakeMetadata metadata = read(catalog, address, null, context);
+    RelativeDataPath.requireRightFolder(metadata.dataPath, catalog, address);
+    return metadata;
+  }
+
   private static LakeMetadata empty(String dataPath) {
     LakeMetadata metadata = new LakeMetadata(Head.FIRST, dataPath, Map.of());
     metadata.schemas.put(
-        DEFAULT_SCHEMA, new Schema(0, "", DEFAULT_SCHEMA, dataPath + DEFAULT_SCHEMA + "/", false));
+        DEFAULT_SCHEMA,
+        new Schema(
+            0,
+            UUID.randomUUID().toString(),
+            DEFAULT_SCHEMA,
+            dataPath + DEFAULT_SCHEMA + "/",
+            false));
     return metadata;
   }
 
@@ -189,18 +213,7 @@ public final class LakeMetadata {
     catalog.forEach(
         row -> comments.put(row.getLong(1), row.getString(2)),
         "SELECT object_id, value FROM ducklake_tag" + visible + " AND key = 'comment'");
-    Map<Long, Partitioning> partitionings = new HashMap<>();
-    catalog.forEach(
-        row -> {
-          long id = row.getLong(2);
-          partitionings
-              .computeIfAbsent(row.getLong(1), table -> new Partitioning(id, new ArrayList<>()))
-              .keys()
-              .add(new Partitioning.Key(row.getLong(3), row.getString(4)));
-        },
-        "SELECT table_id, partition_id, column_id, transform FROM ducklake_partition_info JOIN ducklake_partition_column USING (table_id, partition_id)"
-            + visible
-            + " ORDER BY partition_key_index");
+    Map<Long, Partitioning> partitionings = Partitioning.read(catalog, head.id());
     Map<Long, List<LakeField>> fields = LakeField.read(catalog, head.id(), null);
     catalog.forEach(
         row -> {
@@ -255,6 +268,15 @@ public final class LakeMetadata {
     return dataPath;
   }
 
+  /** The uuid of the oldest schema, which stands for the lake. */
+  public String uuid() {
+    return schemas.values().stream()
+        .filter(schema -> schema.id() != LakeTable.NEW)
+        .min(Comparator.comparingLong(Schema::id))
+        .orElseThrow()
+        .uuid();
+  }
+
   public boolean isNew() {
     return settings.isEmpty();
   }
@@ -274,6 +296,11 @@ public final class LakeMetadata {
     return settings.getOrDefault("version", "1.0").equals("1.0");
   }
 
+  /** A setting of the whole lake. */
+  public @Nullable String setting(String key) {
+    return settings.get(key);
+  }
+
   /** A setting, from the narrowest scope that has it. */
   public @Nullable String setting(String key, LakeTable table) {
     return Stream.of(
@@ -286,6 +313,24 @@ public final class LakeMetadata {
 
   public List<LakeTable> tables() {
     return List.copyOf(tables.values());
+  }
+
+  /** Those that match patterns as {@code --from-table} takes them; with none, all. */
+  public List<LakeTable> tables(List<String> patterns, Location lake) {
+    if (patterns.isEmpty()) {
+      return tables();
+    }
+    return new TableSelection(patterns, List.of(), null, null)
+        .choose(tables().stream().map(LakeTable::name).toList(), DEFAULT_SCHEMA, lake).stream()
+            .map(name -> requireNonNull(table(name)))
+            .toList();
+  }
+
+  /** The names of the tables, and then of the views. */
+  public List<TableName> names() {
+    return Stream.concat(
+            tables().stream().map(LakeTable::name), views().stream().map(StoredView::name))
+        .toList();
   }
 
   public List<StoredView> views() {

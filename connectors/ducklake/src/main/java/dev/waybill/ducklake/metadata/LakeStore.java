@@ -8,7 +8,6 @@ import dev.waybill.ducklake.catalog.CatalogAddress;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.ResolvingFileIo;
 import dev.waybill.files.table.TableStore;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -29,15 +28,6 @@ public final class LakeStore extends TableStore {
   @Override
   public ResolvingFileIo io() {
     return io;
-  }
-
-  /** One spelling for all paths of a file. */
-  public static String real(String path) {
-    try {
-      return FilePaths.isRemote(path) ? path : FilePaths.of(FilePaths.absolute(path).toRealPath());
-    } catch (IOException e) {
-      return path;
-    }
   }
 
   /** Refuses a {@code --data-path} that is not the lake's. */
@@ -68,7 +58,7 @@ public final class LakeStore extends TableStore {
             .formatted(
                 Texts.printable(path),
                 FilePaths.isRemote(path) || Path.of(path).isAbsolute()
-                    ? "put it back from a backup, or replace the table"
+                    ? "if a cleanup has just deleted it, try again; else put it back from a backup, or replace the table"
                     : "its path is relative, so run in the folder where the lake was made"));
   }
 }

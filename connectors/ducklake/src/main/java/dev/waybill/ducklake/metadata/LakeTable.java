@@ -2,6 +2,8 @@ package dev.waybill.ducklake.metadata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.table.TableField;
@@ -66,8 +68,21 @@ public record LakeTable(
         .toList();
   }
 
-  /** The keys by which new files are partitioned: none if any cannot be computed here. */
-  public List<Partitioning.Key> writtenKeys() {
-    return partitioning.isWritable(fields) ? partitioning.keys() : List.of();
+  public LakeTable withPartitioning(Partitioning other) {
+    return new LakeTable(id, uuid, name, folder, fields, comment, other);
+  }
+
+  public boolean isPartitioned() {
+    return !partitioning.keys().isEmpty();
+  }
+
+  /** Refuses a table for whose files no partition values could be given. */
+  public void requireComputablePartitions() {
+    if (!partitioning.isComputable(fields)) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_TYPE,
+          "table %s is partitioned by a key that Waybill cannot compute; choose other keys with waybill lake partition"
+              .formatted(name));
+    }
   }
 }

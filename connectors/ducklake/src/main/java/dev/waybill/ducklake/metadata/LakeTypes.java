@@ -40,7 +40,14 @@ public final class LakeTypes {
 
   /** The type of a new column: one that Parquet holds exactly, and that DuckDB 1.5 knows. */
   public static DataType storable(DataType type) {
-    return known(ParquetTypes.storable(type));
+    return withoutNanosecondTimes(known(ParquetTypes.storable(type)));
+  }
+
+  /** The specification has them, but DuckDB 1.5 cannot read them from Parquet. */
+  private static DataType withoutNanosecondTimes(DataType type) {
+    return type.kind() == TypeKind.TIME && type.inNanoseconds()
+        ? DataType.VARCHAR
+        : type.mapMembers(LakeTypes::withoutNanosecondTimes);
   }
 
   /** A type of Parquet's as DuckLake 1.0 has it. */

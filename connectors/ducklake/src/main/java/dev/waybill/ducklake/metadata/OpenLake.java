@@ -17,6 +17,25 @@ public record OpenLake(
     LakeMetadata metadata,
     LakeOptions options,
     LoadContext context) {
+  /** Opens a lake that must exist, at its latest snapshot. */
+  public static OpenLake existing(CatalogAddress address, LakeOptions options) {
+    LoadContext context = address.context();
+    LakeStore store = new LakeStore(context);
+    LakeMetadata metadata =
+        address.read(catalog -> LakeMetadata.readToChange(catalog, address, context));
+    store.requireSame(options.dataPath(), metadata.dataPath(), address);
+    return new OpenLake(address, store, metadata, options, context);
+  }
+
+  public LakeFileNames fileNames() {
+    return LakeFileNames.of(address.identity() + metadata.uuid());
+  }
+
+  /** The same lake, to plan on another snapshot. */
+  public OpenLake at(LakeMetadata other) {
+    return new OpenLake(address, store, other, options, context);
+  }
+
   /** Refuses a change that lacks the message which the lake requires of each. */
   public void requireMessage() {
     if (metadata.requiresMessage() && options.message() == null) {

@@ -13,6 +13,7 @@ import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,21 +37,22 @@ public final class Snapshots {
         "SELECT snapshot_id, CAST(snapshot_time AS VARCHAR), changes_made, author, commit_message FROM ducklake_snapshot LEFT JOIN ducklake_snapshot_changes USING (snapshot_id) ORDER BY snapshot_id");
   }
 
-  private static Instant instant(String text) {
+  public static Instant instant(String text) {
     return OffsetDateTime.parse(text.replace(' ', 'T').replaceFirst("(?<=[+-]\\d\\d)$", ":00"))
         .toInstant();
   }
 
-  /** The present, as every catalog reads it. */
-  public static String now() {
-    return Instant.now()
-        .truncatedTo(ChronoUnit.MICROS)
-        .toString()
-        .replace('T', ' ')
-        .replace("Z", "+00");
+  /** The time of the snapshot after one: the present, unless another writer's clock is ahead. */
+  public static Instant after(Instant previous) {
+    return Collections.max(List.of(Instant.now(), previous.plus(1, ChronoUnit.MICROS)));
   }
 
-  static long find(
+  /** A time as every catalog reads it. */
+  public static String text(Instant time) {
+    return time.truncatedTo(ChronoUnit.MICROS).toString().replace('T', ' ').replace("Z", "+00");
+  }
+
+  public static long find(
       String at, CatalogTransaction catalog, CatalogAddress address, LoadContext context) {
     List<Entry> all = list(catalog);
     SnapshotChoice wanted = SnapshotChoice.parse(at, DuckDb.of(context));
@@ -73,5 +75,19 @@ public final class Snapshots {
                             all.get(0).id(),
                             all.get(0).time(),
                             all.get(all.size() - 1).id())));
+  }
+
+  /** The snapshot of a number, which need not exist, or the first that is not before a time. */
+  public static long findFirst(String from, CatalogTransaction catalog, LoadContext context) {
+    SnapshotChoice wanted = SnapshotChoice.parse(from, DuckDb.of(context));
+    if (wanted instanceof SnapshotChoice.Timed timed) {
+      return list(catalog).stream()
+              .filter(snapshot -> snapshot.time().isBefore(timed.time()))
+              .mapToLong(Entry::id)
+              .max()
+              .orElse(-1)
+          + 1;
+    }
+    return ((SnapshotChoice.Numbered) wanted).number();
   }
 }

@@ -1,98 +1,78 @@
 package dev.waybill.ducklake.metadata;
 
-import static java.util.Objects.requireNonNull;
+import static dev.waybill.ducklake.catalog.CatalogTransaction.optionalLong;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.waybill.api.type.Column;
-import dev.waybill.api.type.DataType;
-import dev.waybill.ducklake.catalog.CatalogDialect;
 import dev.waybill.ducklake.catalog.CatalogTransaction;
 import dev.waybill.files.table.InlinedRows;
-import dev.waybill.files.table.StoredField;
-import dev.waybill.files.table.TableField;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Where a table's rows are at one snapshot. */
+/** Where a table's rows are at one snapshot, or were in the snapshots up to it. */
 public record TableManifest(
     LakeTable table,
     long snapshot,
-    List<TableManifest.FileEntry> files,
+    List<FileEntry> files,
     Map<Long, List<NameMapping>> mappings,
     List<InlinedRows> inlined) {
-  private static final AtomicLong COPIES = new AtomicLong();
 
-  /**
-   * A data file's entry in the catalog.
-   *
-   * @param lastSnapshot for a file that spans snapshots, the last of them
-   * @param deletedInline the positions of the rows that the catalog itself marks as deleted
-   */
-  public record FileEntry(
-      long id,
-      String path,
-      long rows,
-      long bytes,
-      @Nullable Long firstRowId,
-      @Nullable Long mapping,
-      @Nullable Long lastSnapshot,
-      @Nullable DeleteFile deletes,
-      List<Long> deletedInline) {
-    public boolean hasDeletes() {
-      return deletes != null || !deletedInline.isEmpty();
-    }
-
-    public boolean hasRowsAfter(long snapshot) {
-      return lastSnapshot != null && lastSnapshot > snapshot;
-    }
-
-    /** Whether every row of it is part of the snapshot. */
-    public boolean isWholeAt(long snapshot) {
-      return !hasDeletes() && !hasRowsAfter(snapshot);
-    }
-  }
-
-  public record DeleteFile(long id, String path, String format, long rows) {}
-
-  /** The prefix of the system columns of inlined rows. */
-  public static String systemPrefix(LakeMetadata metadata) {
-    return metadata.isVersionOneZero() ? "" : "_ducklake_";
+  /** The rows of the metadata's snapshot. */
+  public static TableManifest read(
+      CatalogTransaction catalog, LakeMetadata metadata, LakeTable table) {
+    return read(catalog, metadata, table, metadata.head().id());
   }
 
   public static TableManifest read(
-      CatalogTransaction catalog, LakeMetadata metadata, LakeTable table) {
+      CatalogTransaction catalog, LakeMetadata metadata, LakeTable table, long snapshot) {
     metadata.schemaFor(table.name());
-    long snapshot = metadata.head().id();
-    String chosen =
-        " WHERE table_id = " + table.id() + " AND " + CatalogTransaction.visibleAt(snapshot);
-    Map<Long, DeleteFile> deletes = new HashMap<>();
+    return ofFiles(catalog, table, snapshot, CatalogTransaction.visibleAt(snapshot))
+        .with(new InlinedTables(catalog, metadata, table.id()).rowsAt(snapshot));
+  }
+
+  /** The files that any snapshot from one to another has, and no inlined rows. */
+  public static TableManifest filesBetween(
+      CatalogTransaction catalog, LakeTable table, long first, long last) {
+    return ofFiles(
+        catalog,
+        table,
+        last,
+        "begin_snapshot <= %s AND (end_snapshot IS NULL OR end_snapshot > %s)"
+            .formatted(last, first));
+  }
+
+  private static TableManifest ofFiles(
+      CatalogTransaction catalog, LakeTable table, long snapshot, String condition) {
+    Map<Long, List<FileEntry.DeleteFile>> deleteFiles = new HashMap<>();
     catalog.forEach(
         row ->
-            deletes.put(
-                row.getLong(1),
-                new DeleteFile(
-                    row.getLong(2),
-                    LakeMetadata.path(table.folder(), row, 3),
-                    requireNonNullElse(row.getString(5), "parquet"),
-                    row.getLong(6))),
-        "SELECT data_file_id, delete_file_id, path, path_is_relative, format, delete_count FROM ducklake_delete_file"
-            + chosen);
-    Map<Long, List<Long>> deletedInline = new HashMap<>();
-    String deletesTable = "ducklake_inlined_delete_" + table.id();
+            deleteFiles
+                .computeIfAbsent(row.getLong(1), file -> new ArrayList<>())
+                .add(
+                    new FileEntry.DeleteFile(
+                        row.getLong(2),
+                        LakeMetadata.path(table.folder(), row, 3),
+                        requireNonNullElse(row.getString(5), "parquet"),
+                        row.getLong(6),
+                        row.getLong(7),
+                        row.getLong(8),
+                        optionalLong(row, 9))),
+        "SELECT data_file_id, delete_file_id, path, path_is_relative, format, delete_count, file_size_bytes, begin_snapshot, end_snapshot FROM ducklake_delete_file WHERE table_id = ? AND begin_snapshot <= ?",
+        table.id(),
+        snapshot);
+    Map<Long, Map<Long, Long>> deletedInline = new HashMap<>();
+    String deletesTable = InlinedTables.ofDeletes(table.id());
     if (catalog.hasTable(deletesTable)) {
       catalog.forEach(
           row ->
               deletedInline
-                  .computeIfAbsent(row.getLong(1), file -> new ArrayList<>())
-                  .add(row.getLong(2)),
-          "SELECT file_id, row_id FROM %s WHERE begin_snapshot <= ?".formatted(deletesTable),
+                  .computeIfAbsent(row.getLong(1), file -> new TreeMap<>())
+                  .merge(row.getLong(2), row.getLong(3), Math::min),
+          "SELECT file_id, row_id, begin_snapshot FROM %s WHERE begin_snapshot <= ?"
+              .formatted(deletesTable),
           snapshot);
     }
     List<FileEntry> files =
@@ -103,14 +83,17 @@ public record TableManifest(
                     LakeMetadata.path(table.folder(), row, 2),
                     row.getLong(4),
                     row.getLong(5),
-                    CatalogTransaction.optionalLong(row, 6),
-                    CatalogTransaction.optionalLong(row, 7),
-                    CatalogTransaction.optionalLong(row, 8),
-                    deletes.get(row.getLong(1)),
-                    deletedInline.getOrDefault(row.getLong(1), List.of())),
-            "SELECT data_file_id, path, path_is_relative, record_count, file_size_bytes, row_id_start, mapping_id, partial_max FROM ducklake_data_file"
-                + chosen
-                + " ORDER BY data_file_id");
+                    row.getLong(6),
+                    optionalLong(row, 7),
+                    optionalLong(row, 8),
+                    optionalLong(row, 9),
+                    optionalLong(row, 10),
+                    optionalLong(row, 11),
+                    deleteFiles.getOrDefault(row.getLong(1), List.of()),
+                    deletedInline.getOrDefault(row.getLong(1), Map.of())),
+            "SELECT data_file_id, path, path_is_relative, record_count, file_size_bytes, begin_snapshot, end_snapshot, partial_max, row_id_start, mapping_id, partition_id FROM ducklake_data_file WHERE table_id = ? AND %s ORDER BY begin_snapshot, data_file_id"
+                .formatted(condition),
+            table.id());
     return new TableManifest(
         table,
         snapshot,
@@ -118,72 +101,19 @@ public record TableManifest(
         files.stream().anyMatch(file -> file.mapping() != null)
             ? NameMapping.read(catalog, table.id())
             : Map.of(),
-        readInlined(catalog, metadata, table));
-  }
-
-  /** The catalog's tables of inlined rows for a table, by name, with their schema versions. */
-  public static Map<String, Long> inlinedTables(CatalogTransaction catalog, long table) {
-    Map<String, Long> versions = new LinkedHashMap<>();
-    catalog.forEach(
-        row -> versions.put(row.getString(1), row.getLong(2)),
-        "SELECT table_name, schema_version FROM ducklake_inlined_data_tables WHERE table_id = ? ORDER BY schema_version",
-        table);
-    return versions;
-  }
-
-  private static List<InlinedRows> readInlined(
-      CatalogTransaction catalog, LakeMetadata metadata, LakeTable table) {
-    String prefix = systemPrefix(metadata);
-    String visible =
-        CatalogTransaction.visibleAt(metadata.head().id())
-            .replaceAll("\\w+_snapshot", prefix + "$0");
-    List<InlinedRows> all = new ArrayList<>();
-    inlinedTables(catalog, table.id())
-        .forEach(
-            (name, version) -> {
-              long rows =
-                  catalog
-                      .select(
-                          "SELECT count(*) FROM %s WHERE %s"
-                              .formatted(CatalogDialect.name(name), visible),
-                          row -> row.getLong(1))
-                      .get(0);
-              if (rows > 0) {
-                long since =
-                    catalog.number(
-                        "SELECT coalesce(max(begin_snapshot), (SELECT min(begin_snapshot) FROM ducklake_table WHERE table_id = ?)) FROM ducklake_schema_versions WHERE table_id = ? AND schema_version <= ?",
-                        table.id(),
-                        table.id(),
-                        version);
-                List<LakeField> fields =
-                    requireNonNull(LakeField.read(catalog, since, table.id()).get(table.id()));
-                List<Column> columns =
-                    new ArrayList<>(fields.stream().map(LakeField::column).toList());
-                columns.add(Column.of(prefix + "row_id", DataType.BIGINT));
-                String copy = newCopy();
-                catalog.copyTo(copy, name, columns, visible);
-                all.add(
-                    new InlinedRows(
-                        name,
-                        copy,
-                        Stream.concat(
-                                fields.stream().map(field -> field.inFiles(null)),
-                                Stream.of(TableField.ROW_ID))
-                            .map(StoredField::of)
-                            .toList(),
-                        rows));
-              }
-            });
-    return all;
-  }
-
-  private static String newCopy() {
-    return "memory.main.waybill_inlined_" + COPIES.incrementAndGet();
+        List.of());
   }
 
   public TableManifest only(Predicate<FileEntry> chosen) {
-    return new TableManifest(
-        table, snapshot, files.stream().filter(chosen).toList(), mappings, inlined);
+    return withFiles(files.stream().filter(chosen).toList());
+  }
+
+  public TableManifest withFiles(List<FileEntry> some) {
+    return new TableManifest(table, snapshot, some, mappings, inlined);
+  }
+
+  public TableManifest with(List<InlinedRows> rows) {
+    return new TableManifest(table, snapshot, files, mappings, rows);
   }
 
   /** The same rows, read as the columns of another definition of the table. */
@@ -195,15 +125,7 @@ public record TableManifest(
     return files.stream().mapToLong(FileEntry::bytes).sum();
   }
 
-  /** The number of rows by the catalog's counts, which hold for the latest snapshot. */
-  public long latestRows() {
-    return files.stream()
-            .mapToLong(
-                file ->
-                    file.rows()
-                        - file.deletedInline().size()
-                        - (file.deletes() == null ? 0 : file.deletes().rows()))
-            .sum()
-        + inlined.stream().mapToLong(InlinedRows::rows).sum();
+  public long inlinedRows() {
+    return inlined.stream().mapToLong(InlinedRows::rows).sum();
   }
 }

@@ -1,14 +1,8 @@
 package dev.waybill.ducklake.read;
 
-import static dev.waybill.sql.DuckDbSql.enclose;
-import static dev.waybill.sql.DuckDbSql.identifier;
-import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
-import dev.waybill.api.TableName;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.ReadAccount;
@@ -18,38 +12,25 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.View;
 import dev.waybill.api.type.Column;
+import dev.waybill.ducklake.metadata.FileEntry;
 import dev.waybill.ducklake.metadata.LakeMetadata;
-import dev.waybill.ducklake.metadata.LakeTable;
-import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.sql.DuckDb;
-import dev.waybill.sql.DuckDbErrors;
-import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.analysis.ColumnAliases;
-import dev.waybill.sql.analysis.SqlText;
 import dev.waybill.sql.scan.ForwardingSqlScan;
 import dev.waybill.sql.scan.ImportedScan;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query over a lake, whose tables it finds as views in a database of the embedded DuckDB. */
 final class LakeQuery implements SourceTable {
-  private static final String OWN_CATALOG = "{DUCKLAKE_CATALOG}.";
-  private static final AtomicLong DATABASES = new AtomicLong();
-
   private final String sql;
   private final LakeMetadata.@Nullable StoredView view;
-  private final LakeMetadata metadata;
-  private final QueryDependencies mentions;
-  private final List<TableManifest> tables;
+  private final SnapshotViews present;
+  private final List<LakeDatabase> databases;
   private final LakeSource source;
   private final FileOptions options;
   private final List<String> decisions = new ArrayList<>();
@@ -57,21 +38,21 @@ final class LakeQuery implements SourceTable {
 
   /**
    * @param view the view that the query reads whole, if it stands for one
+   * @param others what it reads of other snapshots
    */
   LakeQuery(
       String sql,
       LakeMetadata.@Nullable StoredView view,
-      LakeMetadata metadata,
-      Function<LakeTable, TableManifest> data,
+      SnapshotViews present,
+      List<LakeDatabase> others,
       LakeSource source,
       FileOptions options) {
     this.sql = sql;
     this.view = view;
-    this.metadata = metadata;
+    this.present = present;
     this.source = source;
     this.options = options;
-    mentions = new QueryDependencies(sql, metadata, DuckDb.of(source.context()));
-    tables = mentions.tables().stream().map(data).toList();
+    databases = Stream.concat(others.stream(), Stream.of(present)).toList();
   }
 
   @Override
@@ -82,14 +63,14 @@ final class LakeQuery implements SourceTable {
   }
 
   int viewsNeeded() {
-    return mentions.views().size();
+    return present.mentions().views().size();
   }
 
   View asView() {
     LakeMetadata.StoredView stored = requireNonNull(view);
     return new View(
         name(),
-        stored.sql().replace(OWN_CATALOG, ""),
+        stored.sql().replace(SnapshotViews.OWN_CATALOG, ""),
         plan(ReadRequest.DEFAULT).columns(),
         stored.comment());
   }
@@ -102,105 +83,21 @@ final class LakeQuery implements SourceTable {
       }
       return new Planned(ImportedScan.of(query.plan(request)));
     } catch (LoadException e) {
-      throw DuckDbErrors.suggesting(metadata.tables().stream().map(LakeTable::name).toList(), e);
+      throw present.explain(e);
     }
   }
 
-  /** Makes the database, and returns its name. */
+  /** Makes the databases, and returns the name of the one that the query runs in. */
   private String mount() {
-    String database = "lake_" + DATABASES.incrementAndGet();
-
     Closer closer = source.context().own(new Closer());
     try (DuckDb duckDb = DuckDb.of(source.context()).duplicate()) {
       DuckDb reader = closer.add(duckDb.duplicate());
-      duckDb.execute("ATTACH ':memory:' AS %1$s; USE %1$s".formatted(database));
-      for (TableManifest data : tables) {
-        LakeTable table = data.table();
-        TableManifest wanted = source.prune(data, mentions.predicatesOn(table));
-        decisions.add(LakeSourceTable.decision(wanted, data));
-        createView(
-            database,
-            table.name(),
-            List.of(),
-            TableListing.of(wanted, List.of()).query(source.store(), reader, closer),
-            duckDb);
+      for (LakeDatabase database : databases) {
+        duckDb.execute("ATTACH ':memory:' AS %1$s; USE %1$s".formatted(database.name()));
+        decisions.addAll(database.mount(duckDb, reader, closer));
       }
-      for (LakeTable table : mentions.listsTables() ? metadata.tables() : List.<LakeTable>of()) {
-        if (!mentions.tables().contains(table)) {
-          String unread =
-              table.fields().stream()
-                  .map(field -> field.cast("NULL") + " AS " + identifier(field.name()))
-                  .collect(
-                      joining(
-                          ", ",
-                          "SELECT ",
-                          " FROM range(1) WHERE error(%s || range)"
-                              .formatted(
-                                  literal(
-                                      "name table "
-                                          + table.name()
-                                          + " in the query itself, not in a text; code "))));
-          createView(database, table.name(), List.of(), unread, duckDb);
-        }
-      }
-      createViews(database, duckDb);
     }
-    return database;
-  }
-
-  /** In any order that works. One that cannot be made fails the query only if it is really read. */
-  private void createViews(String database, DuckDb duckDb) {
-    List<LakeMetadata.StoredView> waiting =
-        new ArrayList<>(mentions.listsTables() ? metadata.views() : mentions.views());
-    Map<LakeMetadata.StoredView, LoadException> failures = new HashMap<>();
-    Predicate<LakeMetadata.StoredView> made =
-        each -> {
-          try {
-            createView(
-                database,
-                each.name(),
-                each.aliases(),
-                each.sql().replace(OWN_CATALOG, database + "."),
-                duckDb);
-            return true;
-          } catch (LoadException e) {
-            failures.put(each, e);
-            return false;
-          }
-        };
-    boolean progress = true;
-    while (progress) {
-      progress = waiting.removeIf(made);
-    }
-    if (view != null && waiting.contains(view)) {
-      LoadException cause = requireNonNull(failures.get(view));
-      throw new LoadException(
-          ErrorCode.SOURCE_FAILED,
-          "view %s cannot be read (%s); mend it, or leave it out with --exclude"
-              .formatted(view.name(), cause.getMessage()),
-          cause);
-    }
-  }
-
-  private static void createView(
-      String database, TableName name, List<String> aliases, String query, DuckDb duckDb) {
-    duckDb.execute(
-        "CREATE SCHEMA IF NOT EXISTS %s.%s; CREATE VIEW %s%s AS %s"
-            .formatted(
-                database,
-                identifier(requireNonNull(name.schema())),
-                DuckDbSql.table(database, name),
-                aliases.isEmpty() ? "" : " (" + DuckDbSql.identifiers(aliases) + ")",
-                enclose(oneQuery(query))));
-  }
-
-  /** A catalog's text must not add statements of its own. */
-  private static String oneQuery(String query) {
-    String statement = SqlText.singleStatement(query);
-    if (statement == null) {
-      throw new LoadException(ErrorCode.INVALID_SQL, "it is not one query");
-    }
-    return statement;
+    return present.name();
   }
 
   private final class Planned extends ForwardingSqlScan {
@@ -212,7 +109,7 @@ final class LakeQuery implements SourceTable {
 
     @Override
     public List<Column> columns() {
-      return ColumnComments.withComments(inner.columns(), aliases, mentions.tables());
+      return ColumnComments.withComments(inner.columns(), aliases, present.mentions().tables());
     }
 
     @Override
@@ -224,9 +121,10 @@ final class LakeQuery implements SourceTable {
     public List<String> fileNames() {
       return Stream.concat(
               inner.fileNames().stream(),
-              tables.stream()
+              databases.stream()
+                  .flatMap(database -> database.tables().stream())
                   .flatMap(table -> table.files().stream())
-                  .map(TableManifest.FileEntry::path))
+                  .map(FileEntry::path))
           .toList();
     }
 

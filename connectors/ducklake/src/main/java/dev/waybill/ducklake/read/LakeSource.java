@@ -1,9 +1,11 @@
 package dev.waybill.ducklake.read;
 
-import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.options.LakeOptions;
@@ -13,6 +15,9 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.source.View;
 import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.catalog.CatalogTransaction;
+import dev.waybill.ducklake.commit.LakeCommit;
+import dev.waybill.ducklake.commit.SnapshotCommit;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
@@ -20,13 +25,13 @@ import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.query.QuerySource;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.analysis.ColumnPredicate;
+import dev.waybill.sql.analysis.VersionedTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A lake at one snapshot, as a source of tables and views or of a query's result. */
@@ -68,7 +73,13 @@ public final class LakeSource implements Source {
       LoadContext context) {
     String sql = requireNonNull(request.selection().query());
 
-    if (new QueryDependencies(sql, planned, DuckDb.of(context)).isEmpty()) {
+    LakeMetadata seen =
+        LakeCommit.waiting(address).isEmpty()
+            ? planned
+            : SnapshotCommit.readAhead(
+                address, catalog -> LakeMetadata.read(catalog, address, null, context));
+    if (new QueryDependencies(sql, seen, DuckDb.of(context)).isEmpty()
+        && (seen.isNew() || !VersionedTable.mayOccurIn(sql))) {
       return new QuerySource(sql, null, request.fileOptions(), context);
     }
     LakeSource source = new LakeSource(address, dataPath, context);
@@ -88,23 +99,42 @@ public final class LakeSource implements Source {
   }
 
   private LakeMetadata read(TableSelection selection, @Nullable String at, FileOptions options) {
-    return address.read(
+    return SnapshotCommit.readAhead(
+        address,
         catalog -> {
           LakeMetadata metadata = LakeMetadata.read(catalog, address, at, context);
           Map<Long, TableManifest> known = new HashMap<>();
           Function<LakeTable, TableManifest> data =
-              table ->
-                  known.computeIfAbsent(
-                      table.id(), id -> TableManifest.read(catalog, metadata, table));
+              table -> {
+                LakeCommit.noteRead(address, table);
+                return known.computeIfAbsent(
+                    table.id(), id -> TableManifest.read(catalog, metadata, table));
+              };
           if (selection.query() != null) {
-            tables.add(new LakeQuery(selection.query(), null, metadata, data, this, options));
+            List<LakeDatabase> others = new ArrayList<>();
+            String sql =
+                VersionedTable.replaceAll(
+                    selection.query(),
+                    DuckDb.of(context),
+                    other -> {
+                      LakeDatabase database =
+                          other.readsChanges()
+                              ? new ChangeFeed(other, at, catalog, this)
+                              : readAt(other, catalog);
+                      others.add(database);
+                      return database.name() + ".main." + LakeDatabase.ROWS;
+                    });
+            tables.add(
+                new LakeQuery(
+                    sql,
+                    null,
+                    new SnapshotViews(sql, null, metadata, data, this),
+                    others,
+                    this,
+                    options));
             return metadata;
           }
-          List<TableName> all =
-              Stream.concat(
-                      metadata.tables().stream().map(LakeTable::name),
-                      metadata.views().stream().map(LakeMetadata.StoredView::name))
-                  .toList();
+          List<TableName> all = metadata.names();
           List<TableName> chosen =
               selection.choose(all, LakeMetadata.DEFAULT_SCHEMA, address.location());
           whole = chosen.size() == all.size();
@@ -113,19 +143,45 @@ public final class LakeSource implements Source {
             if (table != null) {
               tables.add(new LakeSourceTable(data.apply(table), this, null));
             } else {
-              String sql =
-                  "FROM "
-                      + identifier(requireNonNull(name.schema()))
-                      + "."
-                      + identifier(name.name());
+              String sql = SnapshotViews.queryOf(name);
               LakeQuery view =
-                  new LakeQuery(sql, metadata.view(name), metadata, data, this, options);
+                  new LakeQuery(
+                      sql,
+                      metadata.view(name),
+                      new SnapshotViews(sql, name, metadata, data, this),
+                      List.of(),
+                      this,
+                      options);
               tables.add(view);
               viewQueries.add(view);
             }
           }
           return metadata;
         });
+  }
+
+  private SnapshotViews readAt(VersionedTable wanted, CatalogTransaction catalog) {
+    LakeMetadata then = LakeMetadata.read(catalog, address, wanted.start(), context);
+    TableName name =
+        new TableName(
+            requireNonNullElse(wanted.name().schema(), LakeMetadata.DEFAULT_SCHEMA),
+            wanted.name().name());
+    if (then.idOf(name).isEmpty()) {
+      throw new LoadException(
+          ErrorCode.SOURCE_NOT_FOUND,
+          "snapshot %s has no table %s; list those that it has with waybill lake tables --at %1$s"
+              .formatted(then.head().id(), wanted.name()));
+    }
+    return new SnapshotViews(
+        SnapshotViews.queryOf(name),
+        name,
+        then,
+        table -> TableManifest.read(catalog, then, table),
+        this);
+  }
+
+  CatalogAddress address() {
+    return address;
   }
 
   LakeStore store() {
@@ -137,7 +193,10 @@ public final class LakeSource implements Source {
   }
 
   TableManifest prune(TableManifest data, List<ColumnPredicate> comparisons) {
-    return StatisticsPruning.apply(data, comparisons, address, DuckDb.of(context));
+    // The files of loads that wait for their commit have no lasting ids yet.
+    return LakeCommit.waiting(address).isEmpty()
+        ? StatisticsPruning.apply(data, comparisons, address, DuckDb.of(context))
+        : data;
   }
 
   @Override

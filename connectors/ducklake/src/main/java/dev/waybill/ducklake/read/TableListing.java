@@ -1,18 +1,24 @@
 package dev.waybill.ducklake.read;
 
-import dev.waybill.api.ErrorCode;
-import dev.waybill.api.LoadException;
-import dev.waybill.api.Texts;
+import dev.waybill.api.concurrent.Closer;
+import dev.waybill.ducklake.metadata.DeletedLakeRows;
+import dev.waybill.ducklake.metadata.FileEntry;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.NameMapping;
+import dev.waybill.ducklake.metadata.SystemFields;
 import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.files.table.DataFile;
 import dev.waybill.files.table.ParquetTable;
 import dev.waybill.files.table.TableField;
+import dev.waybill.files.table.TableStore;
+import dev.waybill.sql.DuckDb;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +34,67 @@ public final class TableListing {
   /** The same, with each row's id after its columns. */
   public static ParquetTable withRowIds(TableManifest data) {
     return of(data, data.table().fileFieldsWithRowId(), List.of());
+  }
+
+  /**
+   * Every row that the files and the inlined rows hold, deleted or not, with its id and its {@link
+   * SystemFields}.
+   */
+  public static ParquetTable versions(TableManifest data) {
+    ParquetTable listed = withRowIds(data);
+    List<DataFile> files = new ArrayList<>();
+    for (FileEntry entry : data.files()) {
+      DataFile file = listed.files().get(files.size());
+      Map<String, @Nullable String> constants = new HashMap<>(file.constants());
+      constants.put(SystemFields.REMOVED.name(), Objects.toString(entry.end(), null));
+      if (entry.lastSnapshot() == null) {
+        constants.put(SystemFields.ADDED.name(), Long.toString(entry.begin()));
+      }
+      files.add(
+          new DataFile(
+              file.path(),
+              file.bytes(),
+              file.rows(),
+              constants,
+              null,
+              null,
+              file.mappedFields(),
+              file.firstRowId(),
+              null));
+    }
+    List<TableField> fields = new ArrayList<>(listed.fields());
+    fields.addAll(List.of(SystemFields.ADDED, SystemFields.REMOVED));
+    return new ParquetTable(fields, files, null, null, List.of(), false, data.inlined());
+  }
+
+  /** The rows at any snapshot. Only files with deletes, or with later rows, are read for it. */
+  public static long count(TableManifest data, TableStore store, DuckDb duckDb) {
+    return count(data, file -> file.isWholeAt(data.snapshot()), store, duckDb);
+  }
+
+  /** The same at the latest snapshot, for which the catalog's counts of deletes hold too. */
+  public static long countLatest(TableManifest data, TableStore store, DuckDb duckDb) {
+    return count(data, file -> file.deleteFilesAt(data.snapshot()).size() <= 1, store, duckDb);
+  }
+
+  private static long count(
+      TableManifest data, Predicate<FileEntry> isCounted, TableStore store, DuckDb duckDb) {
+    long counted =
+        data.inlinedRows()
+            + data.files().stream()
+                .filter(isCounted)
+                .mapToLong(file -> file.rows() - file.deletedRows())
+                .sum();
+    TableManifest rest = data.only(isCounted.negate()).with(List.of());
+    if (rest.files().isEmpty()) {
+      return counted;
+    }
+    try (Closer closer = new Closer()) {
+      return counted
+          + duckDb.queryLong(
+              "SELECT count(*) FROM (%s)"
+                  .formatted(of(rest, List.of()).query(store, duckDb, closer)));
+    }
   }
 
   private static ParquetTable of(
@@ -50,7 +117,7 @@ public final class TableListing {
   }
 
   private static DataFile dataFile(
-      TableManifest.FileEntry file, TableManifest data, Map<Long, Map<String, TableField>> mapped) {
+      FileEntry file, TableManifest data, Map<Long, Map<String, TableField>> mapped) {
     Long mapping = file.mapping();
     return new DataFile(
         file.path(),
@@ -59,7 +126,7 @@ public final class TableListing {
         mapping == null
             ? Map.of()
             : folderValues(file, data.table(), data.mappings().getOrDefault(mapping, List.of())),
-        file.hasDeletes() ? deletedRows(file, data) : null,
+        file.hasDeletes() ? DeletedLakeRows.at(data.snapshot(), file, data.table()) : null,
         null,
         mapping == null
             ? Map.of()
@@ -70,7 +137,7 @@ public final class TableListing {
 
   /** The values of the columns that a registered file has in its path. */
   private static Map<String, @Nullable String> folderValues(
-      TableManifest.FileEntry file, LakeTable table, List<NameMapping> mapping) {
+      FileEntry file, LakeTable table, List<NameMapping> mapping) {
     Map<String, @Nullable String> values = new HashMap<>();
     for (LakeField field : table.fields()) {
       NameMapping entry = NameMapping.entry(field, mapping);
@@ -82,22 +149,10 @@ public final class TableListing {
     return values;
   }
 
-  private static DeletedLakeRows deletedRows(TableManifest.FileEntry file, TableManifest data) {
-    TableManifest.DeleteFile deletes = file.deletes();
-    if (deletes != null && !deletes.format().equals("parquet")) {
-      throw new LoadException(
-          ErrorCode.UNSUPPORTED_LOCATION,
-          "table %s marks deleted rows in the format %s, which Waybill does not implement; rewrite its files in DuckDB with ducklake_rewrite_data_files"
-              .formatted(data.table().name(), Texts.quote(deletes.format())));
-    }
-    return new DeletedLakeRows(
-        deletes == null ? null : deletes.path(), file.deletedInline(), data.snapshot());
-  }
-
   /**
    * Compaction writes files that span snapshots, and stores with each row the one that added it.
    */
-  static DataFile.Cutoff cutoff(long snapshot) {
-    return new DataFile.Cutoff("_ducklake_internal_snapshot_id", snapshot);
+  private static DataFile.Cutoff cutoff(long snapshot) {
+    return new DataFile.Cutoff(SystemFields.ADDED.name(), snapshot);
   }
 }

@@ -73,7 +73,7 @@ public final class FileRegistration {
               .versions().keySet().stream()
                   // The name of an object on another endpoint than the usual one ends in a mark of
                   // that.
-                  .map(name -> LakeStore.real(name.replaceFirst("#[0-9a-f-]{36}$", "")))
+                  .map(name -> FilePaths.real(name.replaceFirst("#[0-9a-f-]{36}$", "")))
                   .distinct()
                   .sorted()
                   .toList();
@@ -90,12 +90,12 @@ public final class FileRegistration {
       List<DataFile> files, Map<Long, TableField> origins, TableStore store, LoadContext context) {
     this.origins = origins;
     for (DataFile file : files) {
-      if (listed.put(LakeStore.real(file.path()), file) != null) {
+      if (listed.put(FilePaths.real(file.path()), file) != null) {
         throw FileColumnMapper.mismatch(
             file.path(), "is in its table twice, and can be in a lake only once");
       }
     }
-    paths = files.stream().map(file -> LakeStore.real(file.path())).toList();
+    paths = files.stream().map(file -> FilePaths.real(file.path())).toList();
     duckDb = DuckDb.of(context);
     footers = localFooters(paths, store, context);
     layouts = StoredField.read(footers, paths, duckDb);
@@ -174,6 +174,12 @@ public final class FileRegistration {
 
   /** The files that have rows. */
   public List<NewFile> files(LakeTable table) {
+    if (table.partitioning().hasBuckets()) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "table %s is partitioned into buckets, and readers would skip a file that is in none; copy the files with waybill load"
+              .formatted(table.name()));
+    }
     List<List<NameMapping>> mappings = new ArrayList<>();
     FileColumnMapper mapper = new FileColumnMapper(table, origins, listed, duckDb);
     List<List<FileColumnMapper.Leaf>> leaves = new ArrayList<>();

@@ -52,18 +52,15 @@ final class LakeTableDesign implements TableDesign {
             ? create(metadata, partitionBy)
             : evolve(existing, address);
     if (!partitionBy.isEmpty()
-        && !Partitioning.parse(partitionBy, table.fields(), request.name())
+        && !Partitioning.parse(partitionBy, table.fields(), request.name(), metadata)
             .keys()
             .equals(table.partitioning().keys())) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
-          "table %s is not partitioned as --partition-by says; leave the option out, or load into a new table"
+          "table %s is not partitioned as --partition-by says; leave the option out, or change that first with waybill lake partition"
               .formatted(request.name()));
     }
-    if (!table.partitioning().isWritable(table.fields())) {
-      notices.add(
-          "the new files do not follow the table's partitioning, which Waybill cannot compute");
-    }
+    table.requireComputablePartitions();
     if (!request.primaryKey().isEmpty()) {
       notices.add("the primary key is left out, as a lake has no keys");
     }
@@ -75,7 +72,7 @@ final class LakeTableDesign implements TableDesign {
 
   @Override
   public boolean isPartitioned() {
-    return !table.writtenKeys().isEmpty();
+    return table.isPartitioned();
   }
 
   @Override
@@ -102,7 +99,7 @@ final class LakeTableDesign implements TableDesign {
             request.name(),
             fields,
             request.comment(),
-            Partitioning.parse(partitionBy, fields, request.name()));
+            Partitioning.parse(partitionBy, fields, request.name(), metadata));
     statements.add(
         fields.stream()
             .map(LakeTableDesign::spelled)

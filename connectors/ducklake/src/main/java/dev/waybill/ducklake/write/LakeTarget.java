@@ -1,6 +1,8 @@
 package dev.waybill.ducklake.write;
 
+import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.options.OutputOptions;
@@ -11,6 +13,7 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.catalog.CatalogAddress;
+import dev.waybill.ducklake.commit.LakeCommit;
 import dev.waybill.ducklake.commit.LakeHistory;
 import dev.waybill.ducklake.commit.PendingFiles;
 import dev.waybill.ducklake.metadata.LakeField;
@@ -101,6 +104,13 @@ public final class LakeTarget extends FileTarget<LakeTableDesign> {
   @Override
   protected LakeTableDesign design(TableRequest request) {
     lake.requireMessage();
+    if (LakeCommit.waiting(lake.address()).stream()
+        .anyMatch(earlier -> earlier.changes(request.name()))) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "an earlier load of the same snapshot writes table %s too; load both sources in one, or give this load a snapshot of its own"
+              .formatted(request.name()));
+    }
     return new LakeTableDesign(
         request, lake.metadata(), options.partitionBy(), lake.address(), lake.context().timeZone());
   }

@@ -16,10 +16,14 @@ import dev.waybill.ducklake.commit.LakeCommit;
 import dev.waybill.ducklake.commit.LakeHistory;
 import dev.waybill.ducklake.commit.LakeTableChange;
 import dev.waybill.ducklake.commit.PendingFiles;
+import dev.waybill.ducklake.commit.RowDeleter;
+import dev.waybill.ducklake.layout.LakeLayout;
+import dev.waybill.ducklake.metadata.FileEntry;
 import dev.waybill.ducklake.metadata.LakeField;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeStore;
 import dev.waybill.ducklake.metadata.LakeTable;
+import dev.waybill.ducklake.metadata.OpenLake;
 import dev.waybill.ducklake.metadata.TableManifest;
 import dev.waybill.ducklake.read.TableListing;
 import dev.waybill.kit.file.history.StateChain;
@@ -101,9 +105,10 @@ public final class TableRestore {
   }
 
   /** Writes the files, and returns what it has added to the commit. */
-  public List<LakeTableChange> stage(LakeCommit commit, LakeStore store, LoadContext context) {
+  public List<LakeTableChange> stage(LakeCommit commit, OpenLake lake) {
+    LoadContext context = lake.context();
     WriterThreads.fit(
-        pasts.stream().anyMatch(past -> !past.then().table().writtenKeys().isEmpty()), context);
+        pasts.stream().anyMatch(past -> past.then().table().isPartitioned()), context);
     List<LakeTableChange> changes = new ArrayList<>();
     for (Past past : pasts) {
       LakeTable now = past.now() == null ? null : past.now().table();
@@ -112,13 +117,18 @@ public final class TableRestore {
           change.table().isNew()
               ? Set.of()
               : unchangedFiles(past.then(), requireNonNull(past.now()));
-      change.removeAllRowsBut(kept);
-      change.requireUnchangedRows();
+      LakeLayout layout = LakeLayout.of(change.table(), latest, OutputOptions.DEFAULT);
+      if (!change.table().isNew()) {
+        new RowDeleter(change, layout, commit.files(), lake)
+            .endAllBut(kept, requireNonNull(past.now()), DuckDb.of(context));
+      }
+      change.requireUnchangedRows(latest.head().id());
       copy(
           past.then().only(file -> !kept.contains(file.id())),
           change,
+          layout,
           commit.files(),
-          store,
+          lake.store(),
           DuckDb.of(context));
       commit.add(change);
       commit.restoreState(change.table().name(), past.state());
@@ -143,21 +153,21 @@ public final class TableRestore {
     Set<Long> wholeThen =
         then.files().stream()
             .filter(file -> file.isWholeAt(then.snapshot()))
-            .map(TableManifest.FileEntry::id)
+            .map(FileEntry::id)
             .collect(Collectors.toSet());
     return now.files().stream()
         .filter(file -> !file.hasDeletes() && wholeThen.contains(file.id()))
-        .map(TableManifest.FileEntry::id)
+        .map(FileEntry::id)
         .collect(Collectors.toSet());
   }
 
-  private void copy(
+  private static void copy(
       TableManifest rows,
       LakeTableChange change,
+      LakeLayout layout,
       PendingFiles pending,
       LakeStore store,
       DuckDb duckDb) {
-    LakeLayout layout = LakeLayout.of(change.table(), latest, OutputOptions.DEFAULT);
     try (Closer closer = new Closer()) {
       String query = TableListing.of(rows, List.of()).query(store, duckDb, closer);
       for (StagedFile file : layout.write(query, pending.newPath(), duckDb)) {

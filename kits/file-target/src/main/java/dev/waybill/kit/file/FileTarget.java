@@ -9,6 +9,7 @@ import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.WaitingLoads;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.FileHistory;
 import dev.waybill.kit.file.history.HistoryStore;
@@ -67,6 +68,13 @@ public abstract class FileTarget<D extends TableDesign> implements Target {
    */
   protected final void sweepKeptSplits() {
     kept.sweep();
+  }
+
+  /** The commits of the {@link WaitingLoads}. */
+  public static List<PendingCommit<?>> waiting(LoadContext context) {
+    return WaitingLoads.of(context).stream()
+        .<PendingCommit<?>>map(held -> ((FileTransaction<?>) held).pending())
+        .toList();
   }
 
   private boolean isInHistory(String loadId) {

@@ -13,6 +13,7 @@ import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableState;
 import dev.waybill.api.target.Transaction;
+import dev.waybill.api.target.WriteResult;
 import dev.waybill.kit.file.commit.Commits;
 import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
@@ -24,9 +25,12 @@ import dev.waybill.kit.file.stage.TaskStage;
 import dev.waybill.kit.file.stage.ThreadStage;
 import dev.waybill.kit.file.table.TableDesign;
 import dev.waybill.kit.file.table.TableUpdate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One load: a stage for each table, and then one commit of the connector's. */
@@ -38,6 +42,9 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
   private final LoadContext context;
   private final List<FileStage> stages = new CopyOnWriteArrayList<>();
   private List<TableName> prepared = List.of();
+  private PendingHistory history = PendingHistory.NONE;
+  private BiFunction<TableName, WriteResult, Optional<HistoryEntry>> revision =
+      (table, result) -> Optional.empty();
   private CommitOutcome outcome = CommitOutcome.NOT_COMMITTED;
 
   FileTransaction(
@@ -96,24 +103,67 @@ final class FileTransaction<D extends TableDesign> implements Transaction {
 
   @Override
   public void commit(@Nullable HistoryEntry entry) {
+    hold(entry);
+    commitHeld(List.of());
+  }
+
+  @Override
+  public void hold(@Nullable HistoryEntry entry) {
     kept.beforeCommit(prepared, entry);
     for (TableState state : entry == null ? List.<TableState>of() : entry.states()) {
       if (!prepared.contains(state.table())) {
         commit.touch(state.table());
       }
     }
-    commit.prepare(
-        new PendingHistory(
-            entry, prepared.stream().anyMatch(table -> kept.claimed(table) != null)));
-    outcome = CommitOutcome.UNKNOWN;
+    setEntry(entry);
+    commit.prepare(history);
+  }
+
+  private void setEntry(@Nullable HistoryEntry entry) {
+    history =
+        new PendingHistory(entry, prepared.stream().anyMatch(table -> kept.claimed(table) != null));
+  }
+
+  @Override
+  public void onNewResult(BiFunction<TableName, WriteResult, Optional<HistoryEntry>> newRevision) {
+    revision = newRevision;
+  }
+
+  @Override
+  public void commitHeld(List<Transaction> later) {
+    List<FileTransaction<?>> all = new ArrayList<>(List.of(this));
+    for (Transaction each : later) {
+      all.add((FileTransaction<?>) each);
+      commit.join(((FileTransaction<?>) each).commit);
+    }
+    all.forEach(each -> each.outcome = CommitOutcome.UNKNOWN);
     try {
-      Commits.run(commit, context.cancellation());
+      Commits.run(
+          commit, context.cancellation(), () -> all.stream().allMatch(FileTransaction::catchUp));
     } catch (LoadException e) {
-      outcome = CommitOutcome.after(e);
+      all.forEach(each -> each.outcome = CommitOutcome.after(e));
       throw e;
     }
-    outcome = CommitOutcome.COMMITTED;
-    kept.afterCommit();
+    all.forEach(each -> each.outcome = CommitOutcome.COMMITTED);
+    all.forEach(each -> each.kept.afterCommit());
+  }
+
+  private boolean catchUp() {
+    if (!stages.stream().allMatch(stage -> stage.catchUp(this::revise))) {
+      return false;
+    }
+    commit.prepare(history);
+    return true;
+  }
+
+  private boolean revise(TableName table, WriteResult result) {
+    Optional<HistoryEntry> entry = revision.apply(table, result);
+    entry.ifPresent(this::setEntry);
+    return entry.isPresent();
+  }
+
+  PendingCommit<D> pending() {
+    return commit;
   }
 
   @Override

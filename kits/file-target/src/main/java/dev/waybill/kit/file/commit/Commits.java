@@ -6,6 +6,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
 import dev.waybill.api.target.CommitOutcome;
+import java.util.function.BooleanSupplier;
 
 /** Brings a commit to one of three outcomes: committed, not committed, or unknown. */
 public final class Commits {
@@ -20,10 +21,25 @@ public final class Commits {
    *     With any other code, nothing was published
    */
   public static void run(AtomicCommit commit, Cancellation cancellation) {
+    run(commit, cancellation, () -> false);
+  }
+
+  /**
+   * The same for a commit that can follow the writers who overtake it.
+   *
+   * @param planAgain says whether it has mended the commit
+   */
+  public static void run(
+      AtomicCommit commit, Cancellation cancellation, BooleanSupplier planAgain) {
     Attempts attempts = RetryPolicy.CONFLICT.begin(cancellation);
+    CommitReply reply = new CommitReply.RaceLost();
     do {
       cancellation.throwIfCancelled();
-      CommitReply reply = commit.send();
+      // After the pause, so that the new plan is fresh when it is sent.
+      if (reply instanceof CommitReply.Overtaken overtaken && !planAgain.getAsBoolean()) {
+        throw overtaken.refusal();
+      }
+      reply = commit.send();
       if (reply instanceof CommitReply.Committed) {
         return;
       }

@@ -35,11 +35,17 @@ public interface PendingCommit<D extends TableDesign> extends AtomicCommit {
   }
 
   /**
-   * Does what no attempt need repeat, such as moving the waiting files to their places.
+   * Does what no attempt need repeat, such as moving the waiting files to their places. It is
+   * called again after an update was made to {@link TableUpdate#startOver}.
    *
    * @param history what each attempt checks, and stores with the rows
    */
   void prepare(PendingHistory history);
+
+  /** For {@link Ability#JOINT_COMMIT}: has {@link #send} publish a later load's changes too. */
+  default void join(PendingCommit<?> later) {
+    throw Ability.JOINT_COMMIT.notDeclared();
+  }
 
   /** As {@link Transaction#snapshot}. */
   default @Nullable Long snapshot() {

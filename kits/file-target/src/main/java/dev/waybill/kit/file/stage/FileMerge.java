@@ -28,16 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Write.Merge} into a table of files. The stored rows that change are deleted, and written
- * anew beside the rows with new keys. Only the files that may hold a staged key are read, and once.
+ * anew beside the rows with new keys. Only the files that may hold a staged key are read.
  */
 final class FileMerge {
   /** The load's rows, with the columns of a {@link MergeLayout}. */
   static final String STAGED = "temp.main.waybill_merging";
 
-  /** The stored rows that have a staged key. */
-  private static final String MATCHED = "temp.main.waybill_matched";
+  private static final String MATCHED = MatchedRows.TABLE;
 
-  /** Those of them that a staged delete has, as they will be. */
+  /** The stored rows that a staged delete has, as they will be. */
   private static final String GONE = "temp.main.waybill_gone";
 
   private static final String IS_DELETE =
@@ -110,15 +109,18 @@ final class FileMerge {
     }
     KeyLookup lookup = new KeyLookup(STAGED, merge.key(), update, connection);
     String sameKey = lookup.sameKey();
-    RowChanges stored =
-        lookup.copyMatches("stored.*", merge.addsVersions() ? isOpen() : "true", MATCHED);
+    MatchedRows.Found found =
+        new MatchedRows(lookup, connection)
+            .copy(merge.addsVersions() ? isOpen() : "true", onlyCompared(), rows);
+    RowChanges stored = found.stored();
     long deleted = merge.hasDeletes() ? delete(sameKey, stored) : 0;
     String upserts = withoutDeletes(merge);
     String pairs = upserts + " AS staged %s JOIN " + MATCHED + " AS stored ON ";
-    String changes = sameKey + " AND " + changesRow();
+    String changes = found.allDiffer() ? sameKey : sameKey + " AND " + changesRow();
     long all = merge.hasDeletes() ? count(upserts) : rows;
     long matched = count(pairs.formatted("SEMI") + sameKey);
-    long updated = matched == 0 ? 0 : count(pairs.formatted("SEMI") + changes);
+    long updated =
+        matched == 0 || found.allDiffer() ? matched : count(pairs.formatted("SEMI") + changes);
     if (updated > 0) {
       stored.replace(
           pairs.formatted("INNER") + changes,
@@ -131,6 +133,7 @@ final class FileMerge {
     if (matched < all) {
       insert(pairs.formatted("ANTI") + sameKey, this::firstValue);
     }
+    connection.execute("DROP TABLE %s; DROP TABLE IF EXISTS %s".formatted(MATCHED, GONE));
     return new MergeCounts(all - matched, updated, matched - updated, deleted);
   }
 
@@ -242,6 +245,23 @@ final class FileMerge {
         ? "(" + differs + ")"
         : "(%s) AND NOT coalesce(stored.%2$s > %3$s, stored.%2$s IS NOT NULL)"
             .formatted(differs, identifier(latestBy), newValue(column(latestBy)));
+  }
+
+  /**
+   * If no stored value is kept, the condition that each column but the key's differs; else none.
+   */
+  private Map<String, String> onlyCompared() {
+    Map<String, String> conditions = new LinkedHashMap<>();
+    if (given.size() == layout.columns().size()
+        && !merge.marksAbsent()
+        && !merge.hasDeletes()
+        && merge.endColumn() == null
+        && merge.latestBy() == null) {
+      given.values().stream()
+          .filter(column -> merge.compares(column.name()) && !merge.key().contains(column.name()))
+          .forEach(column -> conditions.put(column.name(), differs(column)));
+    }
+    return conditions;
   }
 
   private String differs(Column column) {

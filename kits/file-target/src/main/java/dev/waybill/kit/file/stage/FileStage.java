@@ -1,18 +1,23 @@
 package dev.waybill.kit.file.stage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.Stage;
 import dev.waybill.api.target.StagedTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.Write;
+import dev.waybill.api.target.WriteResult;
 import dev.waybill.files.io.FileIo;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.kit.file.table.TableUpdate;
 import dev.waybill.sql.DuckDb;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +32,9 @@ public abstract class FileStage implements Stage {
 
   /** Null if the staged files are themselves added to the table. */
   final Write.@Nullable Merge merge;
+
+  private @Nullable Supplier<WriteResult> write;
+  private @Nullable WriteResult result;
 
   private @Nullable DuckDb connection;
 
@@ -77,6 +85,28 @@ public abstract class FileStage implements Stage {
         connection().queryLong("SELECT count(*) FROM " + FileMerge.STAGED),
         (reader, closer) -> "FROM " + FileMerge.STAGED,
         List.of());
+  }
+
+  /** Makes the write, and remembers how. */
+  WriteResult write(Supplier<WriteResult> how) {
+    write = how;
+    result = how.get();
+    return result;
+  }
+
+  /**
+   * Makes the write again if another writer has overtaken it.
+   *
+   * @param revise is asked if the result then differs, and says whether the load may go on
+   */
+  public final boolean catchUp(BiPredicate<TableName, WriteResult> revise) {
+    if (!update.isOvertaken()) {
+      return true;
+    }
+    update.startOver();
+    WriteResult before = result;
+    WriteResult after = write(requireNonNull(write));
+    return after.equals(before) || revise.test(plan.request().name(), after);
   }
 
   /**

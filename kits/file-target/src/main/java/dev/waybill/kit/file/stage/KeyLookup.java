@@ -23,17 +23,16 @@ import java.util.Map;
  */
 final class KeyLookup {
   private final String staged;
-  private final TableUpdate update;
   private final DuckDb connection;
   private final List<ColumnPredicate> range = new ArrayList<>();
   private final String sameKey;
+  private final RowChanges stored;
 
   /**
    * @param staged a table, or a query in parentheses, with at least one row
    */
   KeyLookup(String staged, List<String> key, TableUpdate update, DuckDb connection) {
     this.staged = staged;
-    this.update = update;
     this.connection = connection;
     Map<String, Column> columns =
         update.layout().columns().stream().collect(toMap(Column::name, column -> column));
@@ -41,6 +40,7 @@ final class KeyLookup {
         key.stream()
             .map(name -> sameValue(requireNonNull(columns.get(name))))
             .collect(joining(" AND "));
+    stored = new RowChanges(update, range, connection);
   }
 
   /** The condition that a row called {@code stored} has the key of one called {@code staged}. */
@@ -55,13 +55,26 @@ final class KeyLookup {
    * @param condition what else they must meet
    */
   RowChanges copyMatches(String select, String condition, String table) {
-    RowChanges stored = new RowChanges(update, range, connection);
+    return copy(select, "WHERE " + condition, table);
+  }
+
+  /** The same for whole rows, and no more than so many. */
+  RowChanges copySomeMatches(int most, String table) {
+    return copy("stored.*", "LIMIT " + most, table);
+  }
+
+  private RowChanges copy(String select, String clause, String table) {
     try (Closer closer = new Closer()) {
       connection.execute(
-          "CREATE TEMP TABLE %s AS SELECT %s FROM (%s) AS stored SEMI JOIN %s AS staged ON %s WHERE %s"
-              .formatted(table, select, stored.open(closer), staged, sameKey, condition));
+          "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s FROM (%s) AS stored SEMI JOIN %s AS staged ON %s %s"
+              .formatted(table, select, stored.open(closer), staged, sameKey, clause));
     }
     return stored;
+  }
+
+  /** How many rows the files that may hold a key have. */
+  long rowsToRead() {
+    return stored.rowsInFiles();
   }
 
   /** Compares one column of the key, and notes the range in which stored rows can match. */

@@ -1,6 +1,7 @@
 package dev.waybill.kit.file.stage;
 
 import static dev.waybill.sql.DuckDbSql.identifier;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -49,6 +50,12 @@ final class RowChanges {
     return stored.table().files().size();
   }
 
+  long rowsInFiles() {
+    return stored.table().files().stream()
+        .mapToLong(file -> requireNonNullElse(file.rows(), 0L))
+        .sum();
+  }
+
   /** A query of the rows, as {@link LocatedRows} in the types that the table will have. */
   String open(Closer closer) {
     return open(stored.table(), closer);
@@ -92,7 +99,8 @@ final class RowChanges {
 
   /** Makes the changes that were noted. */
   void apply() {
-    connection.execute("CREATE TEMP TABLE %s (file BIGINT, pos BIGINT)".formatted(DELETED));
+    connection.execute(
+        "CREATE OR REPLACE TEMP TABLE %s (file BIGINT, pos BIGINT)".formatted(DELETED));
     long rows =
         deleted.isEmpty()
             ? 0

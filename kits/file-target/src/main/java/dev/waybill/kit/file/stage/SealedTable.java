@@ -72,17 +72,33 @@ final class SealedTable implements StagedTable {
 
   @Override
   public WriteResult apply() {
+    Write write = stage.plan.request().write();
+    if (write instanceof Write.ReplaceRange range) {
+      requireInRange(range);
+    }
+    return stage.write(this::write);
+  }
+
+  private WriteResult write() {
+    TableUpdate update = stage.update;
+    Write.Merge merge = stage.merge;
+    // Versions must follow each other in time, and another writer's may be later than these.
+    if (merge != null && !merge.addsVersions()) {
+      update.followChangedRows();
+    } else if (!(stage.plan.request().write() instanceof Write.Append) || update.rewritesRows()) {
+      update.requireUnchangedRows();
+    }
     try {
-      return write(stage.plan.request(), stage.update);
+      return write(stage.plan.request(), update);
     } finally {
-      stage.close();
+      // A merge's rows are in a temporary table, which it needs if it starts over.
+      if (merge == null || !update.mayStartOver()) {
+        stage.close();
+      }
     }
   }
 
   private WriteResult write(TableRequest request, TableUpdate update) {
-    if (!(request.write() instanceof Write.Append) || update.rewritesRows()) {
-      update.requireUnchangedRows();
-    }
     boolean exists = request.existing() != null;
     if (stage.merge != null) {
       MergeCounts counts =
@@ -90,9 +106,6 @@ final class SealedTable implements StagedTable {
       return exists ? WriteResult.merged(counts) : WriteResult.added(rows);
     }
     long removed = request.dropped() == null ? 0 : Stage.UNKNOWN;
-    if (request.write() instanceof Write.ReplaceRange range) {
-      requireInRange(range);
-    }
     String condition = RangeDelete.conditionOf(request.write());
     if (request.dropped() != null) {
       update.removeAllFiles();

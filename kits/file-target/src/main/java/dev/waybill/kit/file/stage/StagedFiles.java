@@ -201,8 +201,7 @@ record StagedFiles(TablePlan plan, FileLayout layout) {
                     new DataFile(
                         file.path(), file.bytes(), null, layout.constants(file), null, null))
             .toList();
-    List<TableField> fields =
-        layout.columns().stream().map(column -> field(column, List.of(column.name()))).toList();
+    List<TableField> fields = layout.columns().stream().map(TableField::named).toList();
     TableStore store = new TableStore(io, connection.context());
     Scan scan =
         new ParquetTable(fields, stored, null, null, List.of())
@@ -211,16 +210,6 @@ record StagedFiles(TablePlan plan, FileLayout layout) {
         .formatted(
             DuckDbSql.identifiers(fields.stream().map(TableField::name).toList()),
             ScanQuery.openStrictly(scan, connection, closer));
-  }
-
-  /** Members are found by their positions, as the files were just written with these types. */
-  private static TableField field(Column column, @Nullable List<String> storedNames) {
-    return new TableField(
-        column,
-        null,
-        storedNames,
-        null,
-        column.type().members().stream().map(member -> field(member, null)).toList());
   }
 
   /** The given columns of staged rows, as a scan that only this connection can run. */

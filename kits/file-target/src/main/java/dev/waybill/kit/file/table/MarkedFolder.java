@@ -1,7 +1,6 @@
 package dev.waybill.kit.file.table;
 
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.io.FileIo;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.StoredFile;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record MarkedFolder(FileIo io, String folder, String mark, Supplier<Path> staging)
     implements TaskArea {
-  private static final int DELETES_AT_ONCE = 8;
 
   private record InFolder(
       FileIo.Portable files, String folder, String mark, @Nullable String staging)
@@ -63,13 +61,10 @@ public record MarkedFolder(FileIo io, String folder, String mark, Supplier<Path>
 
   @Override
   public Map<String, Long> list() {
-    // A store may spell its own address in another way than the table does.
-    String listedAs = FilePaths.isRemote(folder) ? FilePaths.url(folder).key() : folder;
     Map<String, Long> sizes = new HashMap<>();
     for (StoredFile file : io.uncancellable().list(folder)) {
       if (FilePaths.lastStep(file.name()).startsWith(mark)) {
-        String name = FilePaths.isRemote(folder) ? FilePaths.url(file.name()).key() : file.name();
-        sizes.put(folder + name.substring(listedAs.length()), file.size());
+        sizes.put(FilePaths.within(folder, file.name()), file.size());
       }
     }
     return sizes;
@@ -77,6 +72,6 @@ public record MarkedFolder(FileIo io, String folder, String mark, Supplier<Path>
 
   @Override
   public void delete(List<String> places) {
-    Threads.forEach("delete", places, DELETES_AT_ONCE, io::delete);
+    io.deleteAll(places);
   }
 }

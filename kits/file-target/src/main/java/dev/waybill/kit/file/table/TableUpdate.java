@@ -52,6 +52,29 @@ public interface TableUpdate {
   void requireUnchangedRows();
 
   /**
+   * As {@link #requireUnchangedRows}, for a write that is as right after another writer's change as
+   * before it, provided that it reads the stored rows again.
+   */
+  default void followChangedRows() {
+    requireUnchangedRows();
+  }
+
+  /** Whether it can ever be {@link #isOvertaken}. */
+  default boolean mayStartOver() {
+    return false;
+  }
+
+  /** Whether it is this table for which the commit's last reply was {@code Overtaken}. */
+  default boolean isOvertaken() {
+    return false;
+  }
+
+  /** Forgets all that was noted, so that the write is made again on the table as it now is. */
+  default void startOver() {
+    throw new IllegalStateException("the update was not overtaken");
+  }
+
+  /**
    * The rows of the existing table as it was planned, with the columns that it will have. If it
    * {@link #rewritesRows}, they may still have their old types.
    *

@@ -1,4 +1,4 @@
-package dev.waybill.ducklake.write;
+package dev.waybill.ducklake.layout;
 
 import static dev.waybill.api.run.DigestText.list;
 

@@ -1,4 +1,4 @@
-package dev.waybill.ducklake.write;
+package dev.waybill.ducklake.layout;
 
 import static dev.waybill.sql.DuckDbSql.enclose;
 import static dev.waybill.sql.DuckDbSql.identifier;
@@ -14,9 +14,8 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.ducklake.metadata.LakeMetadata;
 import dev.waybill.ducklake.metadata.LakeTable;
 import dev.waybill.ducklake.metadata.LakeTypes;
-import dev.waybill.files.disk.FolderNames;
+import dev.waybill.ducklake.metadata.SystemFields;
 import dev.waybill.files.table.TableField;
-import dev.waybill.files.write.ColumnStats;
 import dev.waybill.files.write.ParquetLayout;
 import dev.waybill.files.write.ParquetOptions;
 import dev.waybill.files.write.ParquetWriter;
@@ -27,8 +26,7 @@ import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.RowRule;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,21 +35,29 @@ import org.jspecify.annotations.Nullable;
  * @param options what the user asked for, which goes before the lake's own settings
  * @param codec the lake's setting
  * @param fileSize the lake's setting, if it has one
+ * @param hasFolders whether each partition has a folder
  */
-record LakeLayout(LakeTable table, OutputOptions options, String codec, @Nullable String fileSize)
+public record LakeLayout(
+    LakeTable table,
+    OutputOptions options,
+    String codec,
+    @Nullable String fileSize,
+    boolean hasFolders)
     implements FileLayout {
   private static final List<TableField> DELETE_FILE_FIELDS =
       List.of(
           new TableField(
               Column.of("file_path", DataType.VARCHAR), 2147483646L, null, null, List.of()),
-          new TableField(Column.of("pos", DataType.BIGINT), 2147483645L, null, null, List.of()));
+          new TableField(Column.of("pos", DataType.BIGINT), 2147483645L, null, null, List.of()),
+          SystemFields.ADDED);
 
-  static LakeLayout of(LakeTable table, LakeMetadata metadata, OutputOptions options) {
+  public static LakeLayout of(LakeTable table, LakeMetadata metadata, OutputOptions options) {
     return new LakeLayout(
         table,
         options,
         requireNonNullElse(metadata.setting("parquet_compression", table), "snappy"),
-        metadata.setting("target_file_size", table));
+        metadata.setting("target_file_size", table),
+        !"false".equals(metadata.setting("hive_file_pattern", table)));
   }
 
   @Override
@@ -83,42 +89,82 @@ record LakeLayout(LakeTable table, OutputOptions options, String codec, @Nullabl
   }
 
   /** Writes new versions of rows, from a query that also has their {@link TableField#ROW_ID}. */
-  List<StagedFile> writeWithRowIds(String query, Path path, DuckDb connection) {
+  public List<StagedFile> writeWithRowIds(String query, Path path, DuckDb connection) {
     return write(query, table.fileFieldsWithRowId(), path, connection);
+  }
+
+  /** Writes rows of several snapshots, from a query that also has the one that added each. */
+  public List<StagedFile> writeVersions(String query, Path path, DuckDb connection) {
+    return write(query, versionFields(), path, connection);
+  }
+
+  /** The same as one file, of rows that are known to be of one partition. */
+  public StagedFile writeVersions(
+      String query, List<@Nullable String> partition, Path path, DuckDb connection) {
+    List<TableField> fields = versionFields();
+    WrittenFile file =
+        writer(connection)
+            .writeOne(guarded(query, fields), ParquetLayout.of(fields, List.of()), path);
+    return StagedFile.of(
+        new WrittenFile(
+            file.file(), file.rows(), file.bytes(), file.footerBytes(), file.stats(), partition));
+  }
+
+  private List<TableField> versionFields() {
+    return Stream.concat(table.fileFieldsWithRowId().stream(), Stream.of(SystemFields.ADDED))
+        .toList();
   }
 
   private List<StagedFile> write(
       String query, List<TableField> fields, Path path, DuckDb connection) {
-    String select =
-        fields.stream()
-            .map(field -> guarded(field) + " AS " + identifier(field.name()))
-            .collect(joining(", "));
+    table.requireComputablePartitions();
     List<String> keys =
-        table.writtenKeys().stream().map(key -> requireNonNull(key.sql(table.fields()))).toList();
+        table.partitioning().keys().stream()
+            .map(key -> PartitionKeys.sql(key, table.fields(), connection))
+            .toList();
     return writer(connection)
-        .write(
-            "SELECT %s FROM %s".formatted(select, enclose(query)),
-            ParquetLayout.of(fields, keys),
-            path)
+        .write(guarded(query, fields), ParquetLayout.of(fields, keys), path)
         .stream()
-        .map(LakeLayout::staged)
+        .map(StagedFile::of)
         .toList();
   }
 
-  /** Writes the positions, which a query has as {@code pos}, of a data file's deleted rows. */
-  StagedFile writeDeletes(String dataFile, String positions, Path path, DuckDb connection) {
-    return staged(
+  /**
+   * Writes the positions of a data file's deleted rows, which a query has as {@code pos}.
+   *
+   * @param spansSnapshots whether the query also has the {@code snapshot} that deleted each
+   */
+  public StagedFile writeDeletes(
+      String dataFile, String positions, boolean spansSnapshots, Path path, DuckDb connection) {
+    List<TableField> fields = DELETE_FILE_FIELDS.subList(0, spansSnapshots ? 3 : 2);
+    return StagedFile.of(
         writer(connection)
             .writeOne(
-                "SELECT %s AS file_path, pos FROM (%s) ORDER BY pos"
-                    .formatted(literal(dataFile), positions),
-                ParquetLayout.of(DELETE_FILE_FIELDS, List.of()),
+                "SELECT %s AS file_path, pos%s FROM (%s) ORDER BY pos"
+                    .formatted(
+                        literal(dataFile),
+                        spansSnapshots
+                            ? ", CAST(snapshot AS BIGINT) AS " + SystemFields.ADDED.name()
+                            : "",
+                        positions),
+                ParquetLayout.of(fields, List.of()),
                 path));
   }
 
   private ParquetWriter writer(DuckDb connection) {
     return new ParquetWriter(
         ParquetOptions.of(options, codec, fileSize), table.folder(), connection);
+  }
+
+  /** About the bytes that a file should have. */
+  public long targetSize() {
+    return requireNonNull(ParquetOptions.of(options, codec, fileSize).fileSize());
+  }
+
+  private String guarded(String query, List<TableField> fields) {
+    return fields.stream()
+        .map(field -> guarded(field) + " AS " + identifier(field.name()))
+        .collect(joining(", ", "SELECT ", " FROM " + enclose(query)));
   }
 
   /** Rows that come from the table itself have passed no rule of the load. */
@@ -136,24 +182,14 @@ record LakeLayout(LakeTable table, OutputOptions options, String codec, @Nullabl
                         .formatted(Texts.quote(field.name()), table.name())));
   }
 
-  private static StagedFile staged(WrittenFile file) {
-    Map<Long, ColumnStats> stats = new TreeMap<>(file.stats());
-    stats.remove(TableField.ROW_ID.id());
-    return new StagedFile(
-        file.file().toString(),
-        false,
-        file.rows(),
-        file.bytes(),
-        file.footerBytes(),
-        stats,
-        file.partition());
-  }
-
   @Override
   public String relativePath(StagedFile file, String name) {
-    List<String> labels =
-        table.writtenKeys().stream().map(key -> key.label(table.fields())).toList();
-    return FolderNames.ofPartition(labels, file.partition()) + name;
+    return folders(file.partition()) + name;
+  }
+
+  /** Those of a partition, below the table's. */
+  public String folders(List<@Nullable String> partition) {
+    return hasFolders ? PartitionKeys.folders(table, partition) : "";
   }
 
   @Override
