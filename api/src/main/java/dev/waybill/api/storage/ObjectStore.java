@@ -55,6 +55,11 @@ public final class ObjectStore implements AutoCloseable {
 
   /** Opens the URL's bucket with the URL's settings. */
   public static ObjectStore open(StoreUrl url, Cancellation cancellation) {
+    return open(url, null, cancellation);
+  }
+
+  private static ObjectStore open(
+      StoreUrl url, @Nullable Renewal renewal, Cancellation cancellation) {
     StoreConnector connector =
         connector(url.scheme())
             .orElseThrow(
@@ -67,7 +72,11 @@ public final class ObjectStore implements AutoCloseable {
     Retries retries =
         new Retries(
             server.toString(), url.number("retries", 0, 100, Retries.DEFAULT), cancellation);
-    return new ObjectStore(url, connector.open(url), retries, new AtomicBoolean());
+    return new ObjectStore(
+        url,
+        renewal == null ? connector.open(url) : new RenewingClient(connector, renewal),
+        retries,
+        new AtomicBoolean());
   }
 
   private static Optional<StoreConnector> connector(String scheme) {
@@ -344,5 +353,14 @@ public final class ObjectStore implements AutoCloseable {
   public static ObjectStore shared(LoadContext context, StoreUrl url) {
     return context.shared(
         url, ObjectStore.class, () -> context.own(open(url, context.cancellation())));
+  }
+
+  /** The same for a store whose credentials are renewed. */
+  public static ObjectStore shared(LoadContext context, Renewal renewal) {
+    StoreUrl url = renewal.current();
+    return context.shared(
+        List.of(Renewal.class, url),
+        ObjectStore.class,
+        () -> context.own(open(url, renewal, context.cancellation())));
   }
 }

@@ -36,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
@@ -57,6 +58,7 @@ import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.ErrorResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.util.ByteBuffers;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
@@ -79,6 +81,10 @@ final class TestCatalog implements TestTarget {
 
   volatile Meddler meddler = (request, response, catalog) -> catalog.run();
   volatile Map<String, String> config = Map.of();
+
+  /** The settings that come with each reply about a table. */
+  volatile Supplier<Map<String, String>> vended = Map::of;
+
   volatile boolean hasTransactions = true;
   final InMemoryCatalog backend = new InMemoryCatalog();
 
@@ -104,6 +110,13 @@ final class TestCatalog implements TestTarget {
                   Consumer<ErrorResponse> errors,
                   Consumer<Map<String, String>> headers) {
                 T response = super.execute(request, type, errors, headers);
+                if (response instanceof LoadTableResponse table) {
+                  return type.cast(
+                      LoadTableResponse.builder()
+                          .withTableMetadata(table.tableMetadata())
+                          .addAllConfig(vended.get())
+                          .build());
+                }
                 return response instanceof ConfigResponse stated
                     ? type.cast(adjusted(stated))
                     : response;

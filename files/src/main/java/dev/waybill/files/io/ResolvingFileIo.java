@@ -5,6 +5,7 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.storage.ObjectStore;
+import dev.waybill.api.storage.Renewal;
 import dev.waybill.api.storage.StoreUrl;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResolvingFileIo implements FileIo {
   private final LoadContext context;
-  private final Function<StoreUrl, String> otherSettings;
+  private final @Nullable Function<StoreUrl, Renewal> otherSettings;
 
   /** The settings and the open store of each bucket, by its canonical URL. */
   private final Map<String, String> settings;
@@ -30,21 +31,21 @@ public final class ResolvingFileIo implements FileIo {
   private final boolean cancellable;
 
   public ResolvingFileIo(LoadContext context) {
-    this(context, url -> "");
+    this(context, null, new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), true);
   }
 
   /**
    * For a table whose catalog knows how to reach its files.
    *
-   * @param settings gives the query string for a URL, unless {@link #adopt} was given one
+   * @param settings tells how to reach a URL's bucket, unless {@link #adopt} was told
    */
-  public ResolvingFileIo(LoadContext context, Function<StoreUrl, String> settings) {
+  public ResolvingFileIo(LoadContext context, Function<StoreUrl, Renewal> settings) {
     this(context, settings, new ConcurrentHashMap<>(), new ConcurrentHashMap<>(), true);
   }
 
   private ResolvingFileIo(
       LoadContext context,
-      Function<StoreUrl, String> otherSettings,
+      @Nullable Function<StoreUrl, Renewal> otherSettings,
       Map<String, String> settings,
       Map<String, ObjectStore> buckets,
       boolean cancellable) {
@@ -98,9 +99,12 @@ public final class ResolvingFileIo implements FileIo {
   ObjectStore bucket(String path) {
     StoreUrl url = FilePaths.url(path);
     String name = bucketName(url);
-    String query = settings.containsKey(name) ? settings.get(name) : otherSettings.apply(url);
     ObjectStore store =
-        ObjectStore.shared(context, new StoreUrl(url.scheme(), url.bucket(), "", query));
+        otherSettings == null || settings.containsKey(name)
+            ? ObjectStore.shared(
+                context,
+                new StoreUrl(url.scheme(), url.bucket(), "", settings.getOrDefault(name, "")))
+            : ObjectStore.shared(context, otherSettings.apply(url));
     buckets.put(name, store);
     return cancellable ? store : store.uncancellable();
   }

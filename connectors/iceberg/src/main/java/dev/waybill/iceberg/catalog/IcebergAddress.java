@@ -90,6 +90,15 @@ public final class IcebergAddress {
     return inner.isWeb();
   }
 
+  public void requireCatalog() {
+    if (!isCatalog()) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          this
+              + " is no catalog, and only a catalog can commit to a table safely; name one, as in iceberg:https://HOST/PATH?warehouse=NAME");
+    }
+  }
+
   /** A table's folder or metadata file, with a store's settings. */
   public Location files() {
     return inner;

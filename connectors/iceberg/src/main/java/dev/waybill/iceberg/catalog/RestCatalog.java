@@ -1,11 +1,13 @@
 package dev.waybill.iceberg.catalog;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.TableName;
 import dev.waybill.api.net.Peer;
 import dev.waybill.api.net.SilenceLimits;
+import dev.waybill.api.source.TableSelection;
 import dev.waybill.iceberg.io.StoreIo;
 import dev.waybill.iceberg.io.StoreSettings;
 import java.io.IOException;
@@ -17,12 +19,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SessionCatalog;
 import org.apache.iceberg.catalog.TableCommit;
@@ -78,6 +83,8 @@ public final class RestCatalog implements AutoCloseable {
         "rest.client.socket-timeout-ms", Long.toString(SilenceLimits.current().limit().toMillis()),
         "rest.client.max-retries", "3",
         "rest-metrics-reporting-enabled", "false",
+        // A cached table would come with its old credentials.
+        "rest-table-cache.max-entries", "0",
         "header.X-Iceberg-Access-Delegation", "vended-credentials");
   }
 
@@ -113,6 +120,32 @@ public final class RestCatalog implements AutoCloseable {
 
   public List<TableName> tables(List<Namespace> namespaces) {
     return list(namespaces, namespace -> client.listTables(user, namespace));
+  }
+
+  /**
+   * The tables that a selection's patterns choose.
+   *
+   * @param onListing hears of the namespaces if all must be listed
+   */
+  public List<TableName> choose(TableSelection selection, Consumer<List<Namespace>> onListing) {
+    // Listing a whole catalog is slow, and often not allowed.
+    List<Namespace> named =
+        selection.patterns().stream()
+            .map(pattern -> tableId(TableName.parse(pattern)).namespace())
+            .distinct()
+            .toList();
+    if (!named.isEmpty()
+        && named.stream().noneMatch(namespace -> namespace.toString().contains("*"))) {
+      List<List<TableName>> found =
+          named.stream().map(namespace -> tables(List.of(namespace))).toList();
+      if (found.stream().noneMatch(List::isEmpty)) {
+        return selection.choose(
+            found.stream().flatMap(List::stream).toList(), address.namespace(), address.shown());
+      }
+    }
+    List<Namespace> all = namespaces();
+    onListing.accept(all);
+    return selection.choose(tables(all), address.namespace(), address.shown());
   }
 
   /** Those that the user may list. */
@@ -152,7 +185,7 @@ public final class RestCatalog implements AutoCloseable {
       return null;
     }
     try {
-      return (BaseTable) client.loadTable(user, id);
+      return renewing(() -> (BaseTable) client.loadTable(user, id));
     } catch (NoSuchTableException | NoSuchNamespaceException e) {
       return null;
     }
@@ -179,12 +212,29 @@ public final class RestCatalog implements AutoCloseable {
   /** Has the catalog choose a new table's place and field ids. No reader sees the table yet. */
   public BaseTransaction stageTable(
       TableName name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
-    return (BaseTransaction)
-        client
-            .buildTable(user, tableId(name), schema)
-            .withPartitionSpec(spec)
-            .withProperties(properties)
-            .createTransaction();
+    Supplier<Catalog.TableBuilder> table =
+        () ->
+            client
+                .buildTable(user, tableId(name), schema)
+                .withPartitionSpec(spec)
+                .withProperties(properties);
+    BaseTransaction staged = (BaseTransaction) table.get().createTransaction();
+    String location = staged.table().location();
+    // Until it is in the catalog, only staging it again gives credentials for its place.
+    StoreIo.of(staged.table())
+        .renewFrom(
+            () ->
+                requireNonNullElseGet(
+                    load(name),
+                    () -> table.get().withLocation(location).createTransaction().table()));
+    return staged;
+  }
+
+  /** Has a table's store take new credentials from loading it again. */
+  private static BaseTable renewing(Supplier<BaseTable> loader) {
+    BaseTable table = loader.get();
+    StoreIo.of(table).renewFrom(loader::get);
+    return table;
   }
 
   public void commitTogether(List<TableCommit> commits) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
@@ -41,7 +42,7 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
   public StoreIo(LoadContext context, StoreSettings settings) {
     this.context = context;
     this.settings = settings;
-    files = new TableStore(new ResolvingFileIo(context, settings::query), context);
+    files = new TableStore(new ResolvingFileIo(context, settings::of), context);
   }
 
   /** The same files as the engine reaches them, by paths that are {@link #resolve}d. */
@@ -51,6 +52,11 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
 
   public static StoreIo of(Table table) {
     return (StoreIo) table.io();
+  }
+
+  /** Has credentials that run out replaced by those with which a table comes. */
+  public void renewFrom(Supplier<Table> table) {
+    settings.renewFrom(() -> of(table.get()).settings);
   }
 
   /** The same files, with those of one folder looked for in another. */

@@ -2,15 +2,21 @@ package dev.waybill.iceberg.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.storage.Renewal;
 import dev.waybill.api.storage.StoreUrl;
 import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.io.StorageCredential;
+import org.jspecify.annotations.Nullable;
 
 /** How to reach a table's store: by what the user gave, or else by what the catalog hands out. */
 public final class StoreSettings {
@@ -28,9 +34,16 @@ public final class StoreSettings {
   private static final Set<String> PLACE =
       Set.of("endpoint", "region", "path_style", "retries", "page_size", "account");
 
+  /** Enough for an upload that has begun. */
+  private static final Duration RENEWED_EARLY = Duration.ofMinutes(5);
+
+  private static final Duration LEAST_BETWEEN_RENEWALS = Duration.ofSeconds(1);
+
   private final Map<String, String> given;
-  private final Map<String, String> config;
-  private volatile List<StorageCredential> credentials = List.of();
+  private Map<String, String> config;
+  private List<StorageCredential> credentials = List.of();
+  private @Nullable Supplier<StoreSettings> renewed;
+  private Instant received = Instant.now();
 
   /**
    * Joins both.
@@ -43,16 +56,67 @@ public final class StoreSettings {
     this.config = config;
   }
 
-  List<StorageCredential> credentials() {
+  synchronized List<StorageCredential> credentials() {
     return credentials;
   }
 
-  void credentials(List<StorageCredential> vended) {
+  synchronized void credentials(List<StorageCredential> vended) {
     credentials = List.copyOf(vended);
   }
 
+  synchronized void renewFrom(Supplier<StoreSettings> source) {
+    renewed = source;
+  }
+
+  /** How to reach the bucket of a file, now and later. */
+  Renewal of(StoreUrl file) {
+    return new Renewal() {
+      @Override
+      public StoreUrl current() {
+        return bucket(file, null);
+      }
+
+      @Override
+      public StoreUrl afterRefusal(StoreUrl refused) {
+        return bucket(file, refused);
+      }
+    };
+  }
+
+  private synchronized StoreUrl bucket(StoreUrl file, @Nullable StoreUrl refused) {
+    boolean wasRefused = refused != null && refused.query().equals(query(file));
+    if (renewed != null && PLACE.containsAll(given.keySet()) && (wasRefused || runsOut())) {
+      received = Instant.now();
+      try {
+        StoreSettings fresh = renewed.get();
+        config = fresh.config;
+        credentials = fresh.credentials();
+      } catch (RuntimeException e) {
+        // The old ones may still do. If not, the store's refusal is the failure.
+      }
+    }
+    return new StoreUrl(file.scheme(), file.bucket(), "", query(file));
+  }
+
+  /** Each store has its own name for the time, such as s3.session-token-expires-at-ms. */
+  private boolean runsOut() {
+    Instant now = Instant.now();
+    Duration age = Duration.between(received, now);
+    return age.compareTo(LEAST_BETWEEN_RENEWALS) > 0
+        && Stream.concat(Stream.of(config), credentials.stream().map(StorageCredential::config))
+            .flatMap(each -> each.entrySet().stream())
+            .filter(
+                entry ->
+                    entry.getKey().contains("token-expires-at")
+                        && entry.getValue().matches("\\d{1,18}"))
+            .map(
+                entry ->
+                    Duration.between(now, Instant.ofEpochMilli(Long.parseLong(entry.getValue()))))
+            .anyMatch(left -> left.compareTo(RENEWED_EARLY) < 0 && left.compareTo(age) < 0);
+  }
+
   /** The query of a file's URL. */
-  String query(StoreUrl url) {
+  private String query(StoreUrl url) {
     Map<String, String> offered = new TreeMap<>(config);
     credentials.stream()
         .filter(

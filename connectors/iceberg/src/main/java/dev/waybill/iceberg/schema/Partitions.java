@@ -2,6 +2,7 @@ package dev.waybill.iceberg.schema;
 
 import static dev.waybill.api.Texts.quote;
 import static dev.waybill.api.type.UniqueNames.fold;
+import static dev.waybill.sql.DuckDbSql.floorDivided;
 import static dev.waybill.sql.DuckDbSql.identifier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -139,10 +140,6 @@ public final class Partitions {
       default ->
           "%s(%s)".formatted(byLibrary(field, type, duckDb), IcebergValues.text(value, type));
     };
-  }
-
-  private static String floorDivided(String number, long divisor) {
-    return "(%1$s // %2$s - CAST(%1$s %% %2$s < 0 AS INTEGER))".formatted(number, divisor);
   }
 
   /** Buckets need a hash that DuckDB lacks, and truncation has a rule for each type. */

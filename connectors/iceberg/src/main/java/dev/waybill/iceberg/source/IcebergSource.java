@@ -154,29 +154,16 @@ public final class IcebergSource implements ListingSource {
                       || names.mayRead(requireNonNull(table.schema()), table.name()))
           .toList();
     }
-    // Listing a whole catalog is slow, and often not allowed.
-    List<Namespace> named =
-        selection.patterns().stream()
-            .map(pattern -> catalog.tableId(TableName.parse(pattern)).namespace())
-            .distinct()
-            .toList();
-    if (!named.isEmpty()
-        && named.stream().noneMatch(namespace -> namespace.toString().contains("*"))) {
-      List<List<TableName>> found =
-          named.stream().map(namespace -> catalog.tables(List.of(namespace))).toList();
-      if (found.stream().noneMatch(List::isEmpty)) {
-        return selection.choose(
-            found.stream().flatMap(List::stream).toList(), address.namespace(), address.shown());
-      }
-    }
-    List<Namespace> all = catalog.namespaces();
+    return catalog.choose(selection, all -> noteViews(selection, all, catalog));
+  }
+
+  private void noteViews(TableSelection selection, List<Namespace> all, RestCatalog catalog) {
     List<TableName> views = selection.patterns().isEmpty() ? catalog.views(all) : List.of();
     if (!views.isEmpty()) {
       notices.add(
           "the load leaves out %s, such as %s; --from-table reads no view either, as its SQL is another engine's"
               .formatted(Texts.count(views.size(), "view"), views.get(0)));
     }
-    return selection.choose(catalog.tables(all), address.namespace(), address.shown());
   }
 
   private Map<TableName, BaseTable> load(List<TableName> names, RestCatalog catalog) {

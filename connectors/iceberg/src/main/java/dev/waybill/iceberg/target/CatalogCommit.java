@@ -22,7 +22,6 @@ import dev.waybill.kit.file.commit.PendingCommit;
 import dev.waybill.kit.file.history.PendingHistory;
 import dev.waybill.kit.file.table.TableUpdate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -128,14 +127,7 @@ final class CatalogCommit implements PendingCommit<IcebergDesign> {
   }
 
   private Map<String, String> summary(@Nullable HistoryEntry entry, boolean withWaybill) {
-    Map<String, String> summary = new HashMap<>();
-    summary.put("engine-name", "waybill");
-    if (request.lake().author() != null) {
-      summary.put("author", request.lake().author());
-    }
-    if (request.lake().message() != null) {
-      summary.put("message", request.lake().message());
-    }
+    Map<String, String> summary = SnapshotHistory.summary(request.lake());
     if (entry != null) {
       summary.put(SnapshotHistory.LOAD_ID, entry.loadId());
       if (withWaybill) {

@@ -8,11 +8,13 @@ import java.util.Map;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.iceberg.util.DataFileSet;
 import org.apache.iceberg.util.DeleteFileSet;
 
@@ -57,5 +59,15 @@ final class FileChanges {
     AppendFiles append = draft.newAppend();
     addedFiles.forEach(append::appendFile);
     return append;
+  }
+
+  void remove(FileScanTask entry) {
+    removedFiles.add(entry.file());
+    removedDeletes.addAll(ownDeletes(entry));
+  }
+
+  /** The position deletes that concern no other data file. */
+  static List<DeleteFile> ownDeletes(FileScanTask entry) {
+    return entry.deletes().stream().filter(ContentFileUtil::isFileScoped).toList();
   }
 }

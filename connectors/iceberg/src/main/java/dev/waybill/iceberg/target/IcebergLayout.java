@@ -1,9 +1,12 @@
 package dev.waybill.iceberg.target;
 
 import static dev.waybill.sql.DuckDbSql.literal;
+import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
+import dev.waybill.api.TableName;
+import dev.waybill.api.Texts;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.DigestText;
 import dev.waybill.api.type.Column;
@@ -36,6 +39,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
@@ -99,13 +103,32 @@ record IcebergLayout(
   }
 
   ParquetWriter writer(DuckDb connection) {
-    return new ParquetWriter(
-        ParquetOptions.of(
-            options,
-            properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"),
-            properties.get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES)),
-        location,
-        connection);
+    return new ParquetWriter(parquet(), location, connection);
+  }
+
+  private ParquetOptions parquet() {
+    return ParquetOptions.of(
+        options,
+        properties.getOrDefault(TableProperties.PARQUET_COMPRESSION, "zstd"),
+        properties.get(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES));
+  }
+
+  /** About the bytes that a file should have. */
+  long targetSize() {
+    return requireNonNull(parquet().fileSize());
+  }
+
+  /** Refuses a table whose rows cannot be written anew. */
+  static void requireRewritable(Schema schema, TableName table, String remedy) {
+    for (NestedField field : schema.columns()) {
+      if (!IcebergTypes.isWritable(field.type()) && field.type().typeId() != Type.TypeID.UNKNOWN) {
+        throw new LoadException(
+            ErrorCode.UNSUPPORTED_TYPE,
+            "column %s of table %s has the type %s, which Waybill cannot write, so a changed row would lose its value; %s"
+                .formatted(
+                    Texts.quote(field.name()), table, IcebergTypes.name(field.type()), remedy));
+      }
+    }
   }
 
   static TableField numbered(NestedField field) {

@@ -1,5 +1,6 @@
 package dev.waybill.iceberg.target;
 
+import static dev.waybill.iceberg.target.FileChanges.ownDeletes;
 import static dev.waybill.sql.DuckDbSql.literal;
 import static java.util.Objects.requireNonNull;
 
@@ -43,7 +44,6 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.util.ContentFileUtil;
 
 /**
  * Deletes rows as the table's format version has it: by deletion vectors in 3, by position delete
@@ -83,16 +83,7 @@ record IcebergStoredRows(
 
   @Override
   public void removeFiles(List<Integer> indexes) {
-    for (int index : indexes) {
-      FileScanTask entry = files.entries().get(index);
-      changes.removedFiles.add(entry.file());
-      changes.removedDeletes.addAll(ownDeletes(entry));
-    }
-  }
-
-  /** The position deletes that concern no other data file. */
-  private static List<DeleteFile> ownDeletes(FileScanTask entry) {
-    return entry.deletes().stream().filter(ContentFileUtil::isFileScoped).toList();
+    indexes.forEach(index -> changes.remove(files.entries().get(index)));
   }
 
   @Override

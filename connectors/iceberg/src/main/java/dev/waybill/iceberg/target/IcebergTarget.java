@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
-import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
 import dev.waybill.api.connector.TargetRequest;
@@ -61,13 +60,7 @@ public final class IcebergTarget extends FileTarget<IcebergDesign> {
 
   public static IcebergTarget open(TargetRequest request, LoadContext context) {
     IcebergAddress address = new IcebergAddress(request.location(), System.getenv());
-    if (!address.isCatalog()) {
-      throw new LoadException(
-          ErrorCode.UNSUPPORTED_LOCATION,
-          address
-              + " is no catalog, and only a catalog can commit to a table safely; name one, as in iceberg:https://HOST/PATH?warehouse=NAME");
-    }
-
+    address.requireCatalog();
     IcebergTarget target = new IcebergTarget(address, request, context);
     try {
       // Before the source is opened, which may be this table: rows that come between must not go.

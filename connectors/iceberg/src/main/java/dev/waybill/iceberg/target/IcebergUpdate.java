@@ -6,7 +6,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.target.Stage;
@@ -15,7 +14,6 @@ import dev.waybill.files.io.FilePaths;
 import dev.waybill.iceberg.catalog.IcebergFailures;
 import dev.waybill.iceberg.catalog.Placeholder;
 import dev.waybill.iceberg.io.StoreIo;
-import dev.waybill.iceberg.schema.IcebergTypes;
 import dev.waybill.iceberg.source.FilePlanning;
 import dev.waybill.iceberg.source.TableVersion;
 import dev.waybill.kit.file.table.FileLayout;
@@ -38,7 +36,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -211,14 +208,8 @@ final class IcebergUpdate implements TableUpdate {
 
   @Override
   public StoredRows storedRows(List<ColumnPredicate> wanted, DuckDb connection) {
-    for (NestedField field : layout.schema().columns()) {
-      if (!IcebergTypes.isWritable(field.type()) && field.type().typeId() != Type.TypeID.UNKNOWN) {
-        throw new LoadException(
-            ErrorCode.UNSUPPORTED_TYPE,
-            "column %s of table %s has the type %s, which Waybill cannot write, so a changed row would lose its value; use --mode append, or load into a new table"
-                .formatted(Texts.quote(field.name()), name(), IcebergTypes.name(field.type())));
-      }
-    }
+    IcebergLayout.requireRewritable(
+        layout.schema(), name(), "use --mode append, or load into a new table");
     BaseTable existing = requireNonNull(design.existing());
     List<String> exchanged = design.exchangedColumns();
     List<NestedField> stored =

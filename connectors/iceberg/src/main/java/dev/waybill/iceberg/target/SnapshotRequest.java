@@ -177,11 +177,11 @@ final class SnapshotRequest implements AtomicCommit {
     return draft.currentMetadata().currentSnapshot().snapshotId();
   }
 
-  private static boolean isRace(RuntimeException failure) {
+  static boolean isRace(RuntimeException failure) {
     return failure instanceof CommitFailedException || failure instanceof AlreadyExistsException;
   }
 
-  private static boolean isRefusal(RuntimeException failure) {
+  static boolean isRefusal(RuntimeException failure) {
     return isRace(failure)
         || Stream.of(
                 BadRequestException.class,
