@@ -268,4 +268,31 @@ class IcebergUpkeepTest {
     assertThat(run(NOW, UpkeepRequest.Step.COMPACT).written().files()).isEqualTo(1);
     assertThat(catalog.values("t", "id")).containsExactly("0", "1", "2", "3");
   }
+
+  record Row(long id) {}
+
+  @Test
+  void credentialsThatRunOutDuringALoadAreNotSent() {
+    try (S3Server.Bucket bucket = S3Server.shared().newBucket()) {
+      catalog = TestCatalog.in(bucket);
+      catalog.vended =
+          () -> Map.of("s3.access-key-id", "EXPIRED", "s3.session-token-expires-at-ms", "1");
+      Iterable<Row> slow =
+          () -> {
+            catalog.vended = Map::of;
+            // They are asked for at most once a second.
+            try {
+              Thread.sleep(1100);
+            } catch (InterruptedException e) {
+              throw new IllegalStateException(e);
+            }
+            return List.of(new Row(7)).iterator();
+          };
+
+      Load.from(slow, Row.class).to(catalog.location()).table("t").run();
+
+      assertThat(bucket.proxy().requests()).noneMatch(request -> request.contains("EXPIRED"));
+      assertThat(catalog.values("t", "id")).containsExactly("7");
+    }
+  }
 }
