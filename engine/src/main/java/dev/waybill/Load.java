@@ -608,7 +608,6 @@ public final class Load {
     request(settings.mode());
   }
 
-  /** Refuses a second run over rows that can be read only once, which would load just the rest. */
   Waybill runWithin(JointCommit joint) {
     takeRows();
     return LoadRun.run(request(), listener, cancellation, joint);
@@ -618,6 +617,7 @@ public final class Load {
     return request(settings.mode());
   }
 
+  /** Refuses a second run over rows that can be read only once, which would load just the rest. */
   private void takeRows() {
     CallerRows rows = settings.rows;
     if (rows != null

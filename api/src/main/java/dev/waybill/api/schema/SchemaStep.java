@@ -56,10 +56,6 @@ public record SchemaStep(
     return new SchemaStep(phase, kind, name, sql, table, touched, undo, true);
   }
 
-  public SchemaStep withSql(String other) {
-    return new SchemaStep(phase, kind, name, other, table, touched, undo, optional);
-  }
-
   /** How the message of its failure begins. */
   public String cannotMake() {
     return "cannot make the %s %s".formatted(kind, Texts.printable(name));

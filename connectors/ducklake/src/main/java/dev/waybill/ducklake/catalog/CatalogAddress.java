@@ -1,6 +1,5 @@
 package dev.waybill.ducklake.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.api.ErrorCode;
@@ -11,6 +10,7 @@ import dev.waybill.api.ServerUrl;
 import dev.waybill.api.Texts;
 import dev.waybill.api.retry.Attempts;
 import dev.waybill.api.retry.RetryPolicy;
+import dev.waybill.api.run.DigestText;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.disk.Permissions;
 import dev.waybill.files.io.FilePaths;
@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +77,7 @@ public final class CatalogAddress {
   /** Tells this catalog from others that share its data path. */
   public String identity() {
     String text = file != null ? file.toString() : withSchema(ServerUrl.parse(server()));
-    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
+    return DigestText.digest(text).substring(0, 8);
   }
 
   private static String withSchema(ServerUrl url) {

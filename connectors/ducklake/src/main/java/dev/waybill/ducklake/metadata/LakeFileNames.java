@@ -1,9 +1,7 @@
 package dev.waybill.ducklake.metadata;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.waybill.api.run.DigestText;
 import dev.waybill.files.io.FilePaths;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +19,7 @@ public record LakeFileNames(String mark) {
   private static final Pattern OF_TASKS = Pattern.compile(START + MARK + "-");
 
   static LakeFileNames of(String lake) {
-    return new LakeFileNames(
-        UUID.nameUUIDFromBytes(lake.getBytes(UTF_8)).toString().substring(0, 8));
+    return new LakeFileNames(DigestText.digest(lake).substring(0, 8));
   }
 
   public String newDataFile() {

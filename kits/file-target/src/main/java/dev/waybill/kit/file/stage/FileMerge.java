@@ -109,18 +109,17 @@ final class FileMerge {
     }
     KeyLookup lookup = new KeyLookup(STAGED, merge.key(), update, connection);
     String sameKey = lookup.sameKey();
-    MatchedRows.Found found =
+    boolean allDiffer =
         new MatchedRows(lookup, connection)
             .copy(merge.addsVersions() ? isOpen() : "true", onlyCompared(), rows);
-    RowChanges stored = found.stored();
+    RowChanges stored = lookup.stored();
     long deleted = merge.hasDeletes() ? delete(sameKey, stored) : 0;
     String upserts = withoutDeletes(merge);
     String pairs = upserts + " AS staged %s JOIN " + MATCHED + " AS stored ON ";
-    String changes = found.allDiffer() ? sameKey : sameKey + " AND " + changesRow();
+    String changes = allDiffer ? sameKey : sameKey + " AND " + changesRow();
     long all = merge.hasDeletes() ? count(upserts) : rows;
     long matched = count(pairs.formatted("SEMI") + sameKey);
-    long updated =
-        matched == 0 || found.allDiffer() ? matched : count(pairs.formatted("SEMI") + changes);
+    long updated = matched == 0 || allDiffer ? matched : count(pairs.formatted("SEMI") + changes);
     if (updated > 0) {
       stored.replace(
           pairs.formatted("INNER") + changes,

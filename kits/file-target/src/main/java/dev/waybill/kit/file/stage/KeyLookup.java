@@ -49,32 +49,31 @@ final class KeyLookup {
   }
 
   /**
-   * Copies the matching rows to a new temporary table, and returns the way to change them.
+   * Copies the matching rows to a temporary table.
    *
    * @param select a select list over {@code stored}, which are {@link LocatedRows}
    * @param condition what else they must meet
    */
-  RowChanges copyMatches(String select, String condition, String table) {
-    return copy(select, "WHERE " + condition, table);
+  void copyMatches(String select, String condition, String table) {
+    copy(select, "WHERE " + condition, table);
   }
 
   /** The same for whole rows, and no more than so many. */
-  RowChanges copySomeMatches(int most, String table) {
-    return copy("stored.*", "LIMIT " + most, table);
+  void copySomeMatches(int most, String table) {
+    copy("stored.*", "LIMIT " + most, table);
   }
 
-  private RowChanges copy(String select, String clause, String table) {
+  private void copy(String select, String clause, String table) {
     try (Closer closer = new Closer()) {
       connection.execute(
           "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s FROM (%s) AS stored SEMI JOIN %s AS staged ON %s %s"
               .formatted(table, select, stored.open(closer), staged, sameKey, clause));
     }
-    return stored;
   }
 
-  /** How many rows the files that may hold a key have. */
-  long rowsToRead() {
-    return stored.rowsInFiles();
+  /** The way to change the rows that are found. */
+  RowChanges stored() {
+    return stored;
   }
 
   /** Compares one column of the key, and notes the range in which stored rows can match. */

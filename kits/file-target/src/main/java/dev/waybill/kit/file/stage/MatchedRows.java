@@ -24,23 +24,20 @@ record MatchedRows(KeyLookup lookup, DuckDb connection) {
   private static final long LEAST_STAGED = 20L * SAMPLE;
 
   /**
-   * @param allDiffer whether each differs from its staged row; {@link #TABLE} then lacks most
-   *     columns
-   */
-  record Found(RowChanges stored, boolean allDiffer) {}
-
-  /**
    * Fills {@link #TABLE}.
    *
    * @param condition what the rows must meet besides; {@code true} if any column is only compared
    * @param onlyCompared for each column whose stored value is not kept, the condition that it
    *     differs
+   * @return true if each is known to differ from its staged row; the table then lacks most columns
    */
-  Found copy(String condition, Map<String, String> onlyCompared, long staged) {
-    if (onlyCompared.size() > 1 && staged >= LEAST_STAGED && lookup.rowsToRead() >= LEAST_STORED) {
-      RowChanges stored = lookup.copySomeMatches(SAMPLE, TABLE);
+  boolean copy(String condition, Map<String, String> onlyCompared, long staged) {
+    if (onlyCompared.size() > 1
+        && staged >= LEAST_STAGED
+        && lookup.stored().rowsInFiles() >= LEAST_STORED) {
+      lookup.copySomeMatches(SAMPLE, TABLE);
       if (connection.queryLong("SELECT count(*) FROM " + TABLE) < SAMPLE) {
-        return new Found(stored, false);
+        return false;
       }
       String telling = firstThatAlwaysDiffers(onlyCompared);
       if (telling != null) {
@@ -50,11 +47,12 @@ record MatchedRows(KeyLookup lookup, DuckDb connection) {
             "stored.* EXCLUDE (%s)".formatted(DuckDbSql.identifiers(others)), condition, TABLE);
         if (firstThatAlwaysDiffers(Map.of(telling, requireNonNull(onlyCompared.get(telling))))
             != null) {
-          return new Found(stored, true);
+          return true;
         }
       }
     }
-    return new Found(lookup.copyMatches("stored.*", condition, TABLE), false);
+    lookup.copyMatches("stored.*", condition, TABLE);
+    return false;
   }
 
   private @Nullable String firstThatAlwaysDiffers(Map<String, String> conditions) {
