@@ -112,6 +112,12 @@
       <artifactId>ojdbc17</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- POI's logger would otherwise complain on the terminal that it has no provider. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
