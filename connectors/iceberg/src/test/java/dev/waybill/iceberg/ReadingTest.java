@@ -6,14 +6,22 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.waybill.Load;
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.options.LakeOptions;
+import dev.waybill.api.run.LoadScope;
+import dev.waybill.api.run.Resources;
 import dev.waybill.ducklake.Lake;
+import dev.waybill.iceberg.io.StoreIo;
+import dev.waybill.iceberg.io.StoreSettings;
 import dev.waybill.testkit.DuckDbTestTarget;
 import dev.waybill.testkit.storage.S3Server;
+import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -27,10 +35,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.avro.Schema.Parser;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericFixed;
+import org.apache.avro.io.Encoder;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -40,6 +57,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.variants.ShreddedObject;
 import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.VariantMetadata;
@@ -366,6 +384,113 @@ class ReadingTest {
         .contains("only the catalog knows");
     Files.copy(metadata.resolve("v3.metadata.json"), metadata.resolve("00009-b.metadata.json"));
     assertThat(refusal(load(moved)::run)).hasMessageContaining("of one number");
+  }
+
+  @Test
+  void aMovedTableIsReadHoweverItsOldPlaceIsSpelled() throws IOException {
+    Path old = folder.resolve("old");
+    Rows.append(
+        new HadoopTables(new Configuration()).create(ORDERS, WHOLE, old.toString()), order(1, "a"));
+    Path moved = Files.move(old, folder.resolve("orders"));
+    editMetadata(moved, json -> json.put("location", "file://" + old));
+    assertThat(ids(load("iceberg:" + moved))).containsExactly("1");
+
+    try (LoadScope scope =
+        new LoadScope(Resources.of(1, 256L << 20, folder, null), false, new Cancellation())) {
+      StoreIo io = new StoreIo(scope.context(), new StoreSettings(Map.of(), Map.of()));
+      for (String[] spelling : new String[][] {{"./t", "t/a"}, {"t", "./t/a"}, {"./t/", "./t/a"}}) {
+        assertThat(io.moved(spelling[0], moved.toString()).resolve(spelling[1]))
+            .isEqualTo(moved.resolve("a").toString());
+      }
+    }
+  }
+
+  @Test
+  void aSnapshotOfVersionOneMayNameItsManifests() throws IOException {
+    Path old = folder.resolve("old");
+    Table table =
+        new HadoopTables(new Configuration())
+            .create(ORDERS, BY_SHOP, Map.of("format-version", "1"), old.toString());
+    Rows.append(table, order(1, "north"));
+    String manifest = table.currentSnapshot().allManifests(table.io()).get(0).path();
+    Path moved = Files.move(old, folder.resolve("orders"));
+    editMetadata(
+        moved,
+        json -> {
+          ObjectNode snapshot = (ObjectNode) json.path("snapshots").get(0);
+          snapshot.remove("manifest-list");
+          snapshot.putArray("manifests").add(manifest);
+        });
+    assertThat(ids(load("iceberg:" + moved).where("shop = 'north'"))).containsExactly("1");
+
+    editMetadata(
+        moved,
+        json -> json.withArray("partition-specs").addObject().put("spec-id", 1).putArray("fields"));
+    assertThat(refusal(load("iceberg:" + moved)::run)).hasMessageContaining("no manifest list");
+  }
+
+  private static void editMetadata(Path table, Consumer<ObjectNode> edit) throws IOException {
+    File file = table.resolve("metadata/v2.metadata.json").toFile();
+    ObjectNode json = (ObjectNode) JsonUtil.mapper().readTree(file);
+    edit.accept(json);
+    JsonUtil.mapper().writeValue(file, json);
+  }
+
+  @Test
+  void aPartitionMayBeOfTheTypeFixed() throws IOException {
+    Schema schema =
+        new Schema(ORDERS.findField(1), optional(2, "code", Types.FixedType.ofLength(2)));
+    Table table =
+        catalog.create("t", schema, PartitionSpec.builderFor(schema).identity("code").build(), 2);
+    Schema id = schema.select("id");
+    Rows.append(
+        table,
+        id,
+        Rows.partition(table, Rows.of(schema, 1, new byte[] {'h', -1})),
+        List.of(Rows.of(id, 1)));
+    Rows.append(table, Rows.of(schema, 2, null));
+
+    load(catalog.location()).run();
+    assertThat(copy.query("SELECT hex(code) FROM t ORDER BY id")).containsExactly("68FF", null);
+
+    for (ManifestFile manifest : table.currentSnapshot().allManifests(table.io())) {
+      dropLengthsOfFixed(Path.of(manifest.path().replaceFirst("^file:", "")));
+    }
+    load(catalog.location()).run();
+    assertThat(copy.query("SELECT hex(code) FROM t ORDER BY id")).containsExactly("68FF", null);
+  }
+
+  /**
+   * Makes a manifest of the Java library's one that follows the specification, as PyIceberg's do.
+   */
+  private static void dropLengthsOfFixed(Path manifest) throws IOException {
+    GenericDatumReader<Object> reader =
+        new GenericDatumReader<>() {
+          @Override
+          public void setSchema(org.apache.avro.Schema stored) {
+            super.setSchema(
+                new Parser().parse(stored.toString().replace("\"size\":2", "\"size\":3")));
+          }
+        };
+    GenericDatumWriter<Object> withoutLengths =
+        new GenericDatumWriter<>() {
+          @Override
+          protected void writeFixed(org.apache.avro.Schema schema, Object value, Encoder out)
+              throws IOException {
+            out.writeFixed(((GenericFixed) value).bytes(), 1, 2);
+          }
+        };
+    try (DataFileStream<Object> entries =
+            new DataFileStream<>(new ByteArrayInputStream(Files.readAllBytes(manifest)), reader);
+        DataFileWriter<Object> writer = new DataFileWriter<>(withoutLengths)) {
+      entries.getMetaKeys().stream()
+          .filter(key -> !DataFileWriter.isReservedMeta(key))
+          .forEach(key -> writer.setMeta(key, entries.getMeta(key)));
+      writer.create(entries.getSchema(), manifest.toFile());
+      for (Object entry : entries) {
+        writer.append(entry);
+      }
+    }
   }
 
   @Test

@@ -232,7 +232,7 @@ public final class RestCatalog implements AutoCloseable {
 
   /** Has a table's store take new credentials from loading it again. */
   private static BaseTable renewing(Supplier<BaseTable> loader) {
-    BaseTable table = loader.get();
+    BaseTable table = StoreIo.prepare(loader.get());
     StoreIo.of(table).renewFrom(loader::get);
     return table;
   }

@@ -20,6 +20,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -27,6 +29,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.io.SupportsStorageCredentials;
+import org.apache.iceberg.types.Type;
 
 /** A table's files, on this machine or in a store, as Iceberg's library reaches them. */
 public final class StoreIo implements FileIO, SupportsStorageCredentials {
@@ -38,6 +41,7 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
   private final transient TableStore files;
   private String writtenAt = "";
   private String movedTo = "";
+  private volatile boolean fixedPartitions;
 
   public StoreIo(LoadContext context, StoreSettings settings) {
     this.context = context;
@@ -59,25 +63,40 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
     settings.renewFrom(() -> of(table.get()).settings);
   }
 
+  /** Prepares for a table's manifests, and returns the table. */
+  public static BaseTable prepare(BaseTable table) {
+    of(table).fixedPartitions |=
+        table.specs().values().stream()
+            .flatMap(spec -> spec.partitionType().fields().stream())
+            .anyMatch(field -> field.type().typeId() == Type.TypeID.FIXED);
+    return table;
+  }
+
   /** The same files, with those of one folder looked for in another. */
   public StoreIo moved(String from, String to) {
     StoreIo moved = new StoreIo(context, settings);
-    moved.writtenAt = from.replaceFirst("/*$", "/");
-    moved.movedTo = to.replaceFirst("/*$", "/");
+    moved.writtenAt = plain(from).replaceFirst("/*$", "/");
+    moved.movedTo = plain(to).replaceFirst("/*$", "/");
     return moved;
   }
 
   /** An absolute path on this machine, or a store's URL without settings. */
   public String resolve(String location) {
-    String place =
-        location.startsWith(writtenAt)
-            ? movedTo + location.substring(writtenAt.length())
-            : location;
-    // Iceberg's paths are never percent-encoded.
-    String path = place.replaceFirst("^file:(//[^/]*)?", "").replaceFirst("^s3n:", "s3a:");
+    String stated = plain(location);
+    String path =
+        stated.startsWith(writtenAt) ? movedTo + stated.substring(writtenAt.length()) : stated;
     return URL.matcher(path).matches()
         ? path
         : Path.of(path).toAbsolutePath().normalize().toString();
+  }
+
+  /** One spelling of a place, as a table's location and its files' may differ in theirs. */
+  private static String plain(String location) {
+    // Iceberg's paths are never percent-encoded.
+    return location
+        .replaceFirst("^file:(//[^/]*)?", "")
+        .replaceFirst("^s3n:", "s3a:")
+        .replaceFirst("^(\\./+)+(?=.)", "");
   }
 
   /** The names of the files in a folder; none if it is missing. */
@@ -120,6 +139,12 @@ public final class StoreIo implements FileIO, SupportsStorageCredentials {
   @Override
   public InputFile newInputFile(String location) {
     return new StoreInput(location, resolve(location), files);
+  }
+
+  @Override
+  public InputFile newInputFile(ManifestFile manifest) {
+    InputFile stored = FileIO.super.newInputFile(manifest);
+    return fixedPartitions ? FixedAsBytes.readable(stored) : stored;
   }
 
   @Override

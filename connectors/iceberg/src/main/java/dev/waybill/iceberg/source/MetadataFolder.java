@@ -20,10 +20,12 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.jspecify.annotations.Nullable;
 
 /** A table that is named by its folder or by a metadata file, without a catalog. */
 final class MetadataFolder {
@@ -125,9 +127,21 @@ final class MetadataFolder {
     TableMetadata metadata = TableMetadataParser.read(io, file);
     // A table that was copied or moved still has its old paths.
     StoreIo moved = io.moved(metadata.location(), folder);
+    String first = firstFile(metadata);
+    boolean here = first != null && moved.newInputFile(first).exists();
+    return StoreIo.prepare(
+        new BaseTable(new StaticTableOperations(metadata, here ? moved : io), name()));
+  }
+
+  /** A snapshot's list of manifests, or the first of those that version 1 may name instead. */
+  private @Nullable String firstFile(TableMetadata metadata) {
     Snapshot current = metadata.currentSnapshot();
-    String list = current == null ? null : current.manifestListLocation();
-    boolean here = list != null && moved.newInputFile(list).exists();
-    return new BaseTable(new StaticTableOperations(metadata, here ? moved : io), name());
+    if (current == null || current.manifestListLocation() != null) {
+      return current == null ? null : current.manifestListLocation();
+    }
+    // A snapshot goes on to look for its manifests where it was first told to, so a copy is asked.
+    List<ManifestFile> manifests =
+        TableMetadataParser.read(io, file).currentSnapshot().allManifests(io);
+    return manifests.isEmpty() ? null : manifests.get(0).path();
   }
 }

@@ -16,6 +16,7 @@ import dev.waybill.iceberg.schema.TableFeatures;
 import dev.waybill.sql.DuckDb;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -45,6 +46,13 @@ public final class TableVersion {
     this.schema = schema;
     TableFeatures.requireKnown(table, schema, name);
     TableFeatures.requireReadable(schema, name);
+    // The library takes such manifests to be of the first spec, and would misread their partitions.
+    if (snapshot != null
+        && snapshot.manifestListLocation() == null
+        && !table.specs().keySet().equals(Set.of(0))) {
+      throw TableFeatures.refusal(
+          name, "has changed its partitioning, and its snapshot has no manifest list to tell how");
+    }
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     oldNames = mapping == null ? null : NameMappingParser.fromJson(mapping);
     formerNames = new FormerNames(table);
