@@ -48,29 +48,42 @@ final class ArrayDecoder extends ColumnDecoder.Runs {
   void write(Fields values) {
     // A NULL reads as an array of no dimensions.
     for (int i = 0; i < values.count; i++) {
-      write(values.bytes, values.starts[i]);
+      write(values.bytes, values.starts[i], values.starts[i] + values.lengths[i]);
     }
   }
 
-  private void write(byte[] bytes, int at) {
+  private void write(byte[] bytes, int at, int end) {
     int given = dimensions(bytes, at);
     if (given == 0) {
       startRun();
     } else if (given == dimensions && countsFromOne(bytes, at)) {
-      fill(bytes, at + HEADER_BYTES, firstElement(bytes, at));
+      requireRoom(bytes, at, end);
+      fill(bytes, at + HEADER_BYTES, firstElement(bytes, at), end);
     } else {
       throw UnfitValue.unforeseen("the array's dimensions or bounds do not fit " + type);
     }
   }
 
+  /** Each element takes a length word at least, and no dimension is empty. */
+  private static void requireRoom(byte[] bytes, int at, int end) {
+    int room = (end - firstElement(bytes, at)) / Integer.BYTES;
+    for (int i = 0; i < dimensions(bytes, at); i++) {
+      int length = BigEndian.intAt(bytes, at + HEADER_BYTES + DIMENSION_BYTES * i);
+      if (length <= 0 || length > room) {
+        throw CopyRows.malformed(null);
+      }
+      room /= length;
+    }
+  }
+
   /** Writes one list, and returns where the elements of the next start. */
-  private int fill(byte[] bytes, int dimension, int first) {
+  private int fill(byte[] bytes, int dimension, int first, int end) {
     startRun();
     int next = first;
     int length = BigEndian.intAt(bytes, dimension);
     if (elements instanceof ArrayDecoder inner) {
       for (int i = 0; i < length; i++) {
-        next = inner.fill(bytes, dimension + DIMENSION_BYTES, next);
+        next = inner.fill(bytes, dimension + DIMENSION_BYTES, next, end);
         inner.countPresent();
       }
       return next;
@@ -78,6 +91,7 @@ final class ArrayDecoder extends ColumnDecoder.Runs {
     found.reset(bytes, length);
     for (int i = 0; i < length; i++) {
       found.cursors[i] = next;
+      found.ends[i] = end;
       next = CopyRows.nextField(bytes, next);
     }
     found.advance();

@@ -75,6 +75,8 @@ public final class BatchDecoder implements AutoCloseable {
         }
       }
       return;
+    } catch (IndexOutOfBoundsException e) {
+      throw CopyRows.malformed(e);
     }
     rows += to - from;
     bytes += Math.max(source.start(to) - source.start(from), (long) leastRowBytes * (to - from));

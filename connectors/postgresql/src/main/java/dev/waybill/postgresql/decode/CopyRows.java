@@ -1,9 +1,12 @@
 package dev.waybill.postgresql.decode;
 
+import dev.waybill.api.ErrorCode;
+import dev.waybill.api.LoadException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of a COPY, end to end, and few enough to stay in the processor's cache while their
@@ -104,5 +107,13 @@ public final class CopyRows {
   /** Where the field after this one starts. */
   static int nextField(byte[] bytes, int at) {
     return at + Integer.BYTES + Math.max(0, BigEndian.intAt(bytes, at));
+  }
+
+  /** For bytes that a server has no business sending. */
+  public static LoadException malformed(@Nullable RuntimeException cause) {
+    return new LoadException(
+        ErrorCode.SOURCE_FAILED,
+        "the server sent a row that is not in PostgreSQL's binary format for its types; if a proxy stands between, connect to the server itself",
+        cause);
   }
 }

@@ -11,15 +11,19 @@ final class Fields {
   /** For each value, where its length word stands. */
   int[] cursors = new int[0];
 
+  /** For each value, where its row or array ends. */
+  int[] ends = new int[0];
+
   int[] starts = new int[0];
   int[] lengths = new int[0];
 
-  /** Makes room for values whose {@link #cursors} the caller then sets. */
+  /** Makes room for values whose {@link #cursors} and {@link #ends} the caller then sets. */
   void reset(byte[] newBytes, int newCount) {
     bytes = newBytes;
     count = newCount;
     if (cursors.length < count) {
       cursors = new int[count + count / 4];
+      ends = new int[cursors.length];
       starts = new int[cursors.length];
       lengths = new int[cursors.length];
     }
@@ -30,6 +34,7 @@ final class Fields {
     reset(rows.bytes(), to - from);
     for (int i = 0; i < count; i++) {
       cursors[i] = rows.start(from + i) + CopyRows.FIRST_FIELD;
+      ends[i] = rows.start(from + i + 1);
     }
   }
 
@@ -39,6 +44,8 @@ final class Fields {
     int[] cursors = this.cursors;
     int[] starts = this.starts;
     int[] lengths = this.lengths;
+    int[] ends = this.ends;
+    int room = 0;
     for (int i = 0, count = this.count; i < count; i++) {
       int start = cursors[i] + Integer.BYTES;
       int length = BigEndian.intAt(bytes, start - Integer.BYTES);
@@ -46,6 +53,11 @@ final class Fields {
       starts[i] = start & present;
       lengths[i] = length & present;
       cursors[i] = start + (length & present);
+      room |= (ends[i] - start) | (ends[i] - start - (length & present));
+    }
+    // Decoders claim memory by these lengths.
+    if (room < 0) {
+      throw CopyRows.malformed(null);
     }
   }
 

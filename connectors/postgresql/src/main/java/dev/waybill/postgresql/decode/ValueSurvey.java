@@ -25,13 +25,17 @@ public final class ValueSurvey {
   public static void observe(CopyRows rows, List<ValueSurvey> surveys) {
     Fields values = new Fields();
     values.reset(rows, 0, rows.count());
-    for (ValueSurvey survey : surveys) {
-      values.advance();
-      for (int i = 0; i < values.count; i++) {
-        if (!values.isNull(i)) {
-          survey.observe(values.bytes, values.starts[i], values.cursors[i]);
+    try {
+      for (ValueSurvey survey : surveys) {
+        values.advance();
+        for (int i = 0; i < values.count; i++) {
+          if (!values.isNull(i)) {
+            survey.observe(values.bytes, values.starts[i], values.cursors[i]);
+          }
         }
       }
+    } catch (IndexOutOfBoundsException e) {
+      throw CopyRows.malformed(e);
     }
   }
 
