@@ -41,6 +41,7 @@
     <module>storage/s3</module>
     <module>storage/gcs</module>
     <module>storage/azure</module>
+    <module>storage/sftp</module>
     <module>spark/runner</module>
     <module>spark/home</module>
     <module>cli</module>
@@ -170,6 +171,11 @@
       <dependency>
         <groupId>dev.waybill</groupId>
         <artifactId>waybill-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.waybill</groupId>
+        <artifactId>waybill-sftp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -340,6 +346,11 @@
         <version>2.26.1</version>
       </dependency>
       <dependency>
+        <groupId>io.airlift</groupId>
+        <artifactId>aircompressor</artifactId>
+        <version>2.0.3</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro</artifactId>
         <version>1.12.2</version>
@@ -348,6 +359,18 @@
         <groupId>org.apache.poi</groupId>
         <artifactId>poi</artifactId>
         <version>6.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.sshd</groupId>
+        <artifactId>sshd-sftp</artifactId>
+        <version>2.20.1</version>
+        <exclusions>
+          <!-- For other libraries that log through JCL. SSHD itself does not. -->
+          <exclusion>
+            <groupId>org.slf4j</groupId>
+            <artifactId>jcl-over-slf4j</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>
@@ -368,11 +391,6 @@
         <groupId>org.apache.parquet</groupId>
         <artifactId>parquet-format-structures</artifactId>
         <version>1.16.0</version>
-      </dependency>
-      <dependency>
-        <groupId>commons-codec</groupId>
-        <artifactId>commons-codec</artifactId>
-        <version>1.19.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

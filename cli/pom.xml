@@ -76,6 +76,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.waybill</groupId>
+      <artifactId>waybill-sftp</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

@@ -53,6 +53,16 @@ class StoreTargetTest extends BucketTest {
     assertThat(bucket.keys()).containsExactly(key);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"x.xlsx", "x.arrow"})
+  void writesOneObjectFromBatches(String key) {
+    run(ids(0, 3, Mode.CREATE).to(bucket.url(key)));
+    run(ids(5, 7, Mode.REPLACE).to(bucket.url(key)).tempLimit(MEGABYTE).verifyValues());
+    run(Load.from(bucket.url(key)).to(database()).table("t"));
+    assertThat(sql("SELECT id FROM t ORDER BY id")).containsExactly("5", "6");
+    assertThat(bucket.keys()).containsExactly(key);
+  }
+
   @Test
   void refusesOneObjectThatOutgrowsTheLimitOrAMissingBucket() {
     Load load = Load.query(LARGE).to(bucket.url("x.csv")).tempLimit(MEGABYTE);
