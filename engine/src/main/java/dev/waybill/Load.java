@@ -25,6 +25,7 @@ import dev.waybill.engine.request.LoadRequest;
 import dev.waybill.engine.request.LogOptions;
 import dev.waybill.engine.stage.ProgressListener;
 import dev.waybill.files.format.arrow.ArrowRows;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -119,11 +120,21 @@ public final class Load {
 
   public Load to(String location) {
     settings.target = Location.of(location);
+    settings.stream = null;
     return this;
   }
 
   public Load to(Path file) {
     return to(file.toString());
+  }
+
+  /**
+   * Writes one table to a stream, in the format of the {@link #outputOptions}, and leaves it open.
+   * The stream gets no byte until all rows are read and checked.
+   */
+  public Load to(OutputStream stream) {
+    to("-").settings.stream = stream;
+    return this;
   }
 
   /** Names the table as {@code [SCHEMA.]NAME}, which may hold tokens such as {@code {file}}. */

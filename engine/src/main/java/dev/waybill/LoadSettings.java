@@ -24,6 +24,7 @@ import dev.waybill.engine.request.LogOptions;
 import dev.waybill.engine.request.OptionRules;
 import dev.waybill.engine.request.RejectLimit;
 import dev.waybill.engine.request.RepeatOptions;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ final class LoadSettings {
   RestOptions rest = RestOptions.DEFAULT;
   OutputOptions outputOptions = OutputOptions.DEFAULT;
   LakeOptions lake = LakeOptions.DEFAULT;
+  @Nullable OutputStream stream;
   @Nullable String query;
   @Nullable String splitBy;
   @Nullable String table;
@@ -123,6 +125,7 @@ final class LoadSettings {
                 : fileOptions,
             rest,
             target,
+            stream,
             outputOptions,
             Publishing.of(via, publishedKind, subPath, sources),
             lake,

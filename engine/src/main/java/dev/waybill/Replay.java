@@ -11,6 +11,7 @@ import dev.waybill.api.Mode;
 import dev.waybill.api.Texts;
 import dev.waybill.api.Waybill;
 import dev.waybill.api.options.FileOptions;
+import dev.waybill.api.options.Percent;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
 import dev.waybill.engine.rejects.RejectedRows;
@@ -123,6 +124,8 @@ public final class Replay {
         .decimalComma(
             options.has("decimal_comma") ? options.path("decimal_comma").asBoolean() : null)
         .padShortRows(options.has("pad_short_rows"))
+        .flatten(options.has("flatten"))
+        .percent(options.has("percent") ? Percent.valueOf(options.path("percent").asText()) : null)
         .build();
   }
 }

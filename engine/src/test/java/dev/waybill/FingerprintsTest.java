@@ -152,7 +152,8 @@ class FingerprintsTest {
             """
             format delimiter quote escape comment encoding skip header nullTexts dateFormat
             timestampFormat decimalComma padShortRows keepEmptyRows allText columnNames sheet withFilename
-            partitionBy compression fileSize
+            widths records flatten percent
+            partitionBy compression fileSize format
             key cursor lookback cursorName range loadId absent deletes latestBy replaceWhere changedFiles log
             name type nullable comment nativeType
             name sourceType typeName delivered fidelity

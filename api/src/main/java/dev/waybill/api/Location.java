@@ -21,7 +21,7 @@ public final class Location implements Serializable {
   private static final Pattern SCHEME = Pattern.compile("^([A-Za-z][A-Za-z0-9+]+):");
   private static final Pattern SECRET_SETTING =
       Pattern.compile(
-          "(?i)[?&;:(][\\w.-]*(?:password|pwd|secret|token|signature|sig|credential|mechanismproperties|account_?key|access_key(?:_id)?)\\d?\\s*=(\\{(?:[^}]|\\}\\})*\\}|.*?(?=[&;][\\w .-]+=|;?$))",
+          "(?i)[?&;:(][\\w.-]*(?:password|passphrase|pwd|secret|token|signature|sig|credential|mechanismproperties|account_?key|access_key(?:_id)?)\\d?\\s*=(\\{(?:[^}]|\\}\\})*\\}|.*?(?=[&;][\\w .-]+=|;?$))",
           Pattern.DOTALL);
   private static final Pattern USER_AND_PASSWORD =
       Pattern.compile("(?:://[^:/?;]*:|^jdbc:oracle:\\w+:[^/@]+/)(.*)@", Pattern.DOTALL);
@@ -80,11 +80,16 @@ public final class Location implements Serializable {
     boolean stays =
         !scheme().isEmpty()
             || text.isEmpty()
-            || text.equals("-")
+            || isStandardStream()
             || text.startsWith("~/")
             || text.startsWith(":memory:")
             || new File(text).isAbsolute();
     return stays ? this : of(folder + File.separator + text.replaceFirst("^\\./(?=.)", ""));
+  }
+
+  /** Whether this is {@code -}: standard input as a source, and standard output as a target. */
+  public boolean isStandardStream() {
+    return text.equals("-");
   }
 
   /** Whether this is an HTTP or HTTPS URL. */

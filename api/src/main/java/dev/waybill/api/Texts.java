@@ -14,6 +14,14 @@ public final class Texts {
     return '"' + printable(shorten(text, LONGEST_SHOWN)) + '"';
   }
 
+  /** A value for an option in a remedy, quoted so that a shell passes it on as it is. */
+  public static String argument(String text) {
+    String shown = printable(text);
+    return text.chars().anyMatch(c -> "$`\\\"!".indexOf(c) >= 0)
+        ? "'" + shown.replace("'", "'\\''") + "'"
+        : '"' + shown + '"';
+  }
+
   /** The first {@code length} characters, with an ellipsis if there were more. */
   public static String shorten(String text, int length) {
     if (text.length() <= length) {

@@ -70,10 +70,12 @@ public enum HelpTopic {
       "",
       RestFlags.class),
   FILES(
-      "Writing Parquet, CSV and JSON Lines",
+      "Writing Parquet, CSV, JSON Lines, xlsx and Arrow; pipes",
       """
       waybill load orders.csv --to orders.parquet --compression zstd
       waybill load orders.csv --to out/ --partition-by city
+      waybill load orders.csv --to orders.xlsx
+      waybill load orders.csv --to - --to-format arrow
       """,
       "",
       FileTargetOptions.class),

@@ -10,6 +10,7 @@ import dev.waybill.cli.command.ReportedFailure;
 import dev.waybill.cli.command.Subcommand;
 import dev.waybill.cli.output.Terminal;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -17,6 +18,9 @@ import picocli.CommandLine.ParseResult;
 
 /** Runs a command line, and turns whatever goes wrong into one message and an exit status. */
 public final class Main {
+  /** What a shell reports of a program that a closed pipe has ended: 128 and SIGPIPE's number. */
+  private static final int BROKEN_PIPE_STATUS = 141;
+
   private final List<String> arguments;
   private final Terminal terminal;
   private final Cancellation cancellation;
@@ -49,6 +53,11 @@ public final class Main {
   /** Runs a command line in this process, and returns its exit status. */
   public static int run(List<String> arguments, Terminal terminal, Cancellation cancellation) {
     Main main = new Main(arguments, terminal, cancellation);
+    // Even a failure to parse the arguments must not reach the reader of the rows.
+    if (arguments.contains("--to=-")
+        || Collections.indexOfSubList(arguments, List.of("--to", "-")) >= 0) {
+      terminal.reserveOutput();
+    }
     try {
       execute(arguments, terminal, cancellation);
       return 0;
@@ -83,6 +92,9 @@ public final class Main {
   private int report(Throwable thrown) {
     if (thrown instanceof Terminal.ReaderGoneException) {
       return 0;
+    }
+    if (terminal.isReaderOfRowsGone()) {
+      return BROKEN_PIPE_STATUS;
     }
     if (thrown instanceof ReportedFailure reported) {
       return reported.exitStatus();

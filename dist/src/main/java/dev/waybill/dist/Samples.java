@@ -2,12 +2,21 @@ package dev.waybill.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.poi.hssf.usermodel.HSSFSheet;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 
 /** The small files that {@link Training} loads. */
 final class Samples {
@@ -43,12 +52,34 @@ final class Samples {
     Files.writeString(Path.of("a.csv"), CSV);
     Files.writeString(Path.of("b.jsonl"), JSON);
     Files.writeString(Path.of("g.csv"), CSV);
+    Files.writeString(Path.of("m.json"), "{\"count\":1,\"data\":[" + JSON + "]}");
+    writeAvro();
+    writeXls();
     Files.writeString(Path.of("k.yaml"), "steps: [{name: k, load: {from: a.csv, table: k}}]");
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(Path.of("h.xlsx")))) {
       for (Map.Entry<String, String> part : WORKBOOK.entrySet()) {
         zip.putNextEntry(new ZipEntry(part.getKey()));
         zip.write(part.getValue().getBytes(UTF_8));
       }
+    }
+  }
+
+  private static void writeAvro() throws IOException {
+    Schema schema =
+        SchemaBuilder.record("n").fields().requiredLong("id").optionalString("name").endRecord();
+    try (DataFileWriter<GenericRecord> writer =
+        new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+      writer.create(schema, new File("n.avro"));
+      writer.append(new GenericRecordBuilder(schema).set("id", 1L).set("name", "a").build());
+    }
+  }
+
+  private static void writeXls() throws IOException {
+    try (HSSFWorkbook workbook = new HSSFWorkbook()) {
+      HSSFSheet sheet = workbook.createSheet();
+      sheet.createRow(0).createCell(0).setCellValue("id");
+      sheet.createRow(1).createCell(0).setCellValue(1.5);
+      workbook.write(new File("o.xls"));
     }
   }
 }

@@ -31,6 +31,9 @@ public final class Training {
     run("load", "[ag].csv", "--table", "g");
     run("load", "g.csv", "--mode", "merge", "--key", "id");
     run("load", "h.xlsx");
+    run("load", "m.json", "--flatten");
+    run("load", "n.avro");
+    run("load", "o.xls");
     run("load", "a.csv", "--to", "sqlite:i.db");
     run("load", "sqlite:i.db", "--to", "ducklake:j.ducklake");
     run(

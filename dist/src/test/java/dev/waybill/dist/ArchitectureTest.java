@@ -45,7 +45,7 @@ class ArchitectureTest {
   private static final String COMPAT = "dev.waybill.compat..";
   private static final String DIST = "dev.waybill.dist..";
   private static final String[] STORES = {
-    "dev.waybill.s3..", "dev.waybill.gcs..", "dev.waybill.azure.."
+    "dev.waybill.s3..", "dev.waybill.gcs..", "dev.waybill.azure..", "dev.waybill.sftp.."
   };
 
   private static final JavaClasses PRODUCT = read();
@@ -133,7 +133,7 @@ class ArchitectureTest {
 
   @Test
   void storesAndDatabasesWorkWithoutTheEngine() {
-    usesOnly(STORES, API, STORES[0], STORES[1], STORES[2]).check(PRODUCT);
+    usesOnly(STORES, API, STORES[0], STORES[1], STORES[2], STORES[3]).check(PRODUCT);
     for (String module : List.of("dev.waybill.postgresql..", "dev.waybill.jdbc..")) {
       usesOnly(new String[] {module}, API, SQL_KIT, module).check(PRODUCT);
     }

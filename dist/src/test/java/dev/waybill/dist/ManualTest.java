@@ -85,8 +85,9 @@ class ManualTest {
     for (ManualPage.Block block : page.blocks()) {
       for (String command : block.language().equals("sh") ? block.commands() : List.<String>of()) {
         if (command.startsWith("waybill ")) {
+          String beforePipe = command.replaceFirst(" \\|( .*)?$", "");
           String[] words =
-              CommandProcess.words(command.substring(command.indexOf(' ')), folder)
+              CommandProcess.words(beforePipe.substring(command.indexOf(' ')), folder)
                   .toArray(String[]::new);
           assertThatCode(() -> WaybillCommand.parser(List.of()).parseArgs(words))
               .as("%s: %s", page, command)

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -223,6 +224,15 @@ class RecipesTest {
           assertThat(duckDb("mirror.duckdb", orders)).containsExactly(asMerged);
       case "Load what a cursor has not seen" ->
           assertThat(duckDb("copy.duckdb", orders)).containsExactly(asMerged);
+      case "Export to Excel" -> {
+        try (ZipFile book = new ZipFile(folder.resolve("orders.xlsx").toFile())) {
+          assertThat(book.getInputStream(book.getEntry("xl/worksheets/sheet1.xml")))
+              .asString(UTF_8)
+              .contains("<t>02134</t>", "<v>1010</v>");
+        } catch (IOException e) {
+          throw new AssertionError(e);
+        }
+      }
       case "Export to Parquet or CSV" -> {
         assertThat(lake.keysWithoutHistory())
             .anyMatch(key -> key.startsWith("exports/orders/paid=true/"))

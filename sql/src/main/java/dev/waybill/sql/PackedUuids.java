@@ -12,23 +12,23 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
-/** Gives DuckDB a column of UUIDs as their bytes, as it is slow to parse their text. */
-final class PackedUuids {
+/** UUIDs as their bytes: Arrow's own type for them, which spares DuckDB parsing their text. */
+public final class PackedUuids {
   private static final FieldType TYPE =
       new FieldType(
           true,
           new ArrowType.FixedSizeBinary(UuidText.BYTES),
           null,
-          Map.of("ARROW:extension:name", "arrow.uuid"));
+          Map.of("ARROW:extension:name", "arrow.uuid", "ARROW:extension:metadata", ""));
 
   private PackedUuids() {}
 
-  static Field field(String name) {
+  public static Field field(String name) {
     return new Field(name, TYPE, null);
   }
 
   /** A new vector with the first values of one that is in the batch layout. */
-  static FieldVector of(FieldVector texts, int count, BufferAllocator allocator) {
+  public static FieldVector of(FieldVector texts, int count, BufferAllocator allocator) {
     try (ArrowBuf bytes = allocator.buffer((long) UuidText.BYTES * count)) {
       pack(texts, count, bytes.memoryAddress());
       FieldVector packed = field(texts.getName()).createVector(allocator);

@@ -34,6 +34,11 @@ public record Publishing(
           ErrorCode.INVALID_OPTION,
           "publishing needs both --via LOCATION and --publish views or tables");
     }
+    if ((via == null ? sources.get(0) : via).scheme().equals("sftp")) {
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "a database cannot read files over SFTP; load without --publish, or give --via a folder or an object store");
+    }
     return via == null
         ? new Publishing(sources.get(0), kind, List.of(), true)
         : new Publishing(via, kind, subPath == null ? List.of() : folders(subPath), false);

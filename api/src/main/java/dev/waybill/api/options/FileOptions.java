@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  *     number
  * @param keepEmptyRows whether a line of bare delimiters is a row, as it is in a database's export
  * @param columnNames names to use in place of the header's, by position
+ * @param sheet a sheet's name or number, or {@link #ALL_SHEETS}
+ * @param widths the characters that each field takes, in text without delimiters
+ * @param records the path of the records inside a JSON document, such as {@code data.items}
+ * @param flatten whether the members of nested objects and structs become columns
+ * @param percent what a percentage stands for; null to leave it text
  */
 public record FileOptions(
     @Nullable String format,
@@ -38,8 +43,15 @@ public record FileOptions(
     boolean allText,
     List<String> columnNames,
     @Nullable String sheet,
-    boolean withFilename)
+    boolean withFilename,
+    List<Integer> widths,
+    @Nullable String records,
+    boolean flatten,
+    @Nullable Percent percent)
     implements Serializable {
+  /** In place of a sheet's name: each sheet is a table. */
+  public static final String ALL_SHEETS = "*";
+
   public static final FileOptions DEFAULT = builder().build();
 
   public static Builder builder() {
@@ -65,7 +77,11 @@ public record FileOptions(
         .allText(allText)
         .columnNames(columnNames)
         .sheet(sheet)
-        .withFilename(withFilename);
+        .withFilename(withFilename)
+        .widths(widths)
+        .records(records)
+        .flatten(flatten)
+        .percent(percent);
   }
 
   /** Collects {@link FileOptions}. */
@@ -88,6 +104,10 @@ public record FileOptions(
     private List<String> columnNames = List.of();
     private @Nullable String sheet;
     private boolean withFilename;
+    private List<Integer> widths = List.of();
+    private @Nullable String records;
+    private boolean flatten;
+    private @Nullable Percent percent;
 
     private Builder() {}
 
@@ -181,6 +201,26 @@ public record FileOptions(
       return this;
     }
 
+    public Builder widths(List<Integer> widths) {
+      this.widths = List.copyOf(widths);
+      return this;
+    }
+
+    public Builder records(@Nullable String path) {
+      this.records = path;
+      return this;
+    }
+
+    public Builder flatten(boolean flatten) {
+      this.flatten = flatten;
+      return this;
+    }
+
+    public Builder percent(@Nullable Percent percent) {
+      this.percent = percent;
+      return this;
+    }
+
     public FileOptions build() {
       return new FileOptions(
           format,
@@ -200,7 +240,11 @@ public record FileOptions(
           allText,
           columnNames,
           sheet,
-          withFilename);
+          withFilename,
+          widths,
+          records,
+          flatten,
+          percent);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.waybill.api.type.DataType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  *     can lack columns then ends its columns with {@link #ABSENT_MARKS}. It is NULL for a whole
  *     row, and otherwise has a character for each other column: {@code 1} where the row lacks it,
  *     and {@code 0} elsewhere
- * @param isoDatesOnly whether the load resumes one that inferred dates only from ISO strings in
- *     JSON
+ * @param firstRules whether the load resumes one of the first release, and must arrive at the same
+ *     columns and types
  * @param mayOmitColumns whether a scan of text may leave out the columns that the select list and
  *     the condition do not name
  * @param leavesRoom whether a type that is inferred should hold more than the values at hand, as
  *     later loads will add others
+ * @param keepsMarks whether a mark such as NA keeps a column text, if no type is given for it
  */
 public record ReadRequest(
     @Nullable String select,
@@ -36,9 +38,10 @@ public record ReadRequest(
     Evidence evidence,
     @Nullable String targetDialect,
     boolean marksAbsent,
-    boolean isoDatesOnly,
+    boolean firstRules,
     boolean mayOmitColumns,
-    boolean leavesRoom)
+    boolean leavesRoom,
+    boolean keepsMarks)
     implements Serializable {
   /** See {@link #marksAbsent}. Its comment tells it from a source's own column of that name. */
   public static final Column ABSENT_MARKS =
@@ -86,105 +89,75 @@ public record ReadRequest(
         false,
         false,
         false,
+        false,
         false);
   }
 
-  public ReadRequest withMarksAbsent(boolean marks) {
-    return new ReadRequest(
-        select,
-        where,
-        declaredTypes,
-        targetTypes,
-        evidence,
-        targetDialect,
-        marks,
-        isoDatesOnly,
-        mayOmitColumns,
-        leavesRoom);
+  /** The components of a request, to be changed. */
+  private final class Draft {
+    @Nullable String select = select();
+    @Nullable String where = where();
+    Map<String, DataType> declaredTypes = declaredTypes();
+    Map<String, DataType> targetTypes = targetTypes();
+    Evidence evidence = evidence();
+    boolean marksAbsent = marksAbsent();
+    boolean firstRules = firstRules();
+    boolean mayOmitColumns = mayOmitColumns();
+    boolean leavesRoom = leavesRoom();
+    boolean keepsMarks = keepsMarks();
   }
 
-  public ReadRequest withIsoDatesOnly(boolean only) {
+  private ReadRequest with(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
     return new ReadRequest(
-        select,
-        where,
-        declaredTypes,
-        targetTypes,
-        evidence,
+        draft.select,
+        draft.where,
+        draft.declaredTypes,
+        draft.targetTypes,
+        draft.evidence,
         targetDialect,
-        marksAbsent,
-        only,
-        mayOmitColumns,
-        leavesRoom);
+        draft.marksAbsent,
+        draft.firstRules,
+        draft.mayOmitColumns,
+        draft.leavesRoom,
+        draft.keepsMarks);
+  }
+
+  public ReadRequest withMarksAbsent(boolean marks) {
+    return with(draft -> draft.marksAbsent = marks);
+  }
+
+  public ReadRequest withFirstRules(boolean first) {
+    return with(draft -> draft.firstRules = first);
   }
 
   public ReadRequest withMayOmitColumns(boolean may) {
-    return new ReadRequest(
-        select,
-        where,
-        declaredTypes,
-        targetTypes,
-        evidence,
-        targetDialect,
-        marksAbsent,
-        isoDatesOnly,
-        may,
-        leavesRoom);
+    return with(draft -> draft.mayOmitColumns = may);
   }
 
   public ReadRequest withLeavesRoom(boolean room) {
-    return new ReadRequest(
-        select,
-        where,
-        declaredTypes,
-        targetTypes,
-        evidence,
-        targetDialect,
-        marksAbsent,
-        isoDatesOnly,
-        mayOmitColumns,
-        room);
+    return with(draft -> draft.leavesRoom = room);
+  }
+
+  public ReadRequest withKeepsMarks(boolean keeps) {
+    return with(draft -> draft.keepsMarks = keeps);
   }
 
   public ReadRequest withWhere(@Nullable String condition) {
-    return new ReadRequest(
-        select,
-        condition,
-        declaredTypes,
-        targetTypes,
-        evidence,
-        targetDialect,
-        marksAbsent,
-        isoDatesOnly,
-        mayOmitColumns,
-        leavesRoom);
+    return with(draft -> draft.where = condition);
   }
 
   public ReadRequest withSelect(@Nullable String list) {
-    return new ReadRequest(
-        list,
-        where,
-        declaredTypes,
-        targetTypes,
-        evidence,
-        targetDialect,
-        marksAbsent,
-        isoDatesOnly,
-        mayOmitColumns,
-        leavesRoom);
+    return with(draft -> draft.select = list);
   }
 
   public ReadRequest withTypes(Map<String, DataType> declared, Map<String, DataType> targets) {
-    return new ReadRequest(
-        select,
-        where,
-        declared,
-        targets,
-        evidence,
-        targetDialect,
-        marksAbsent,
-        isoDatesOnly,
-        mayOmitColumns,
-        leavesRoom);
+    return with(
+        draft -> {
+          draft.declaredTypes = declared;
+          draft.targetTypes = targets;
+        });
   }
 
   /**
@@ -207,17 +180,7 @@ public record ReadRequest(
   }
 
   public ReadRequest withEvidence(Evidence other) {
-    return new ReadRequest(
-        select,
-        where,
-        declaredTypes,
-        targetTypes,
-        other,
-        targetDialect,
-        marksAbsent,
-        isoDatesOnly,
-        mayOmitColumns,
-        leavesRoom);
+    return with(draft -> draft.evidence = other);
   }
 
   /**
@@ -225,7 +188,7 @@ public record ReadRequest(
    * load that began in a release which did not, as it must arrive at the same types to go on.
    */
   public boolean mayLookPastSample() {
-    return !isoDatesOnly;
+    return !firstRules;
   }
 
   /** How much of the input a source without a schema looks at before it decides. */

@@ -331,7 +331,10 @@ public final class ObjectStore implements AutoCloseable {
       case UNREACHABLE ->
           new LoadException(
               ErrorCode.CONNECTION_FAILED,
-              message + "; check the " + (url.isWeb() ? "URL" : "endpoint") + " and the network",
+              message
+                  + "; check the "
+                  + (url.isWeb() || url.isSftp() ? "URL" : "endpoint")
+                  + " and the network",
               store);
       case DENIED ->
           new LoadException(ErrorCode.ACCESS_DENIED, message + "; " + client.accessRemedy(), store);

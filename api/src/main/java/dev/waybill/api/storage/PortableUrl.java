@@ -71,7 +71,7 @@ final class PortableUrl {
     Optional.ofNullable(from.get(name)).ifPresent(value -> to.put(setting, value));
   }
 
-  private static String encode(String value) {
+  static String encode(String value) {
     return URLEncoder.encode(value, UTF_8).replace("+", "%20");
   }
 }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * The parts of {@code s3://bucket/key?name=value}. A question mark that no {@code name=} follows
  * belongs to the key. {@link #toString} is the canonical URL, fit for a message.
  *
- * @param bucket all that stands between the scheme and the key; for a web server, its authority
+ * @param bucket all that stands between the scheme and the key; for a web server, its authority;
+ *     for SFTP, that without its password, which joins the settings
  * @param key as written and never decoded, without a leading slash; may be empty
  * @param query as written, secrets included; may be empty
  */
@@ -31,9 +33,18 @@ public record StoreUrl(String scheme, String bucket, String key, String query)
       Pattern.compile("//([^/?#]+)/?([^?#]*)(?:\\?([^#]*))?(?:#.*)?", Pattern.DOTALL);
   private static final Pattern STORE =
       Pattern.compile("//([\\w.@$-]+)(?:/(.*?))??(?:\\?([A-Za-z][\\w-]+=.*))?", Pattern.DOTALL);
+  private static final Pattern SFTP =
+      Pattern.compile(
+          "//(?:(?<user>[^:/?;]+)(?::(?<password>[^/]*))?@)?"
+              + "(?<host>(?:\\[[\\w:.%]+\\]|[\\w.-]+)(?<port>:\\d{1,5})?)"
+              + "/(?<key>.*?)(?:\\?(?<query>[A-Za-z][\\w-]+=.*))?",
+          Pattern.DOTALL);
   private static final List<String> COMMON_SETTINGS = List.of("retries", "page_size");
 
   public static StoreUrl parse(Location location) {
+    if (location.scheme().equals("sftp")) {
+      return parseSftp(location);
+    }
     Matcher url = (location.isWeb() ? WEB : STORE).matcher(location.afterScheme());
     if (!url.matches()) {
       throw new LoadException(
@@ -50,6 +61,40 @@ public record StoreUrl(String scheme, String bucket, String key, String query)
       key = steps.length == 1 ? "" : steps[1];
     }
     return new StoreUrl(location.scheme(), bucket, key, url.group(3) == null ? "" : url.group(3));
+  }
+
+  private static StoreUrl parseSftp(Location location) {
+    Matcher url = SFTP.matcher(location.afterScheme());
+    if (!url.matches()) {
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "cannot read the sftp URL; write it as sftp://USER@HOST:PORT/PATH, with %2F for a slash in a password");
+    }
+    String user = url.group("user");
+    String password = url.group("password");
+    if (url.group("key").contains("@")
+        && (password != null || (user == null && url.group("port") != null))) {
+      // What looks like its host and path may be the rest of a password, so none of it is shown.
+      throw new LoadException(
+          ErrorCode.UNSUPPORTED_LOCATION,
+          "cannot tell where the sftp URL's path begins, as it holds an @; write it as sftp://USER@HOST:PORT/PATH, with ?password=PASSWORD after it if there is one");
+    }
+    StringJoiner query = new StringJoiner("&");
+    if (password != null) {
+      query.add("password=" + PortableUrl.encode(ServerUrl.decode(password)));
+    }
+    if (url.group("query") != null) {
+      query.add(url.group("query"));
+    }
+    return new StoreUrl(
+        "sftp",
+        (user == null ? "" : user + "@") + url.group("host"),
+        url.group("key"),
+        query.toString());
+  }
+
+  public boolean isSftp() {
+    return scheme.equals("sftp");
   }
 
   /** Whether this is an HTTP(S) URL: one object, which cannot be listed or written. */

@@ -26,8 +26,9 @@ public final class UniqueNames {
   /**
    * Returns one name for each given one. The first to bear a name keeps it, and a later twin gets
    * the first free suffix of {@code _2}, {@code _3} and so on. An empty name becomes {@code
-   * column_N}. A name of more than {@code maxBytes} in UTF-8 is cut and ends in a hash of the
-   * whole, so it does not depend on its neighbours.
+   * column_N}, and a NUL, which no database takes in one, an underscore. A name of more than {@code
+   * maxBytes} in UTF-8 is cut and ends in a hash of the whole, so it does not depend on its
+   * neighbours.
    */
   public static List<String> of(List<String> names, int maxBytes) {
     Set<String> taken = new HashSet<>();
@@ -35,12 +36,13 @@ public final class UniqueNames {
     // Good names first: a made-up name must not displace a real one further on.
     for (String name : names) {
       String fitted = fit(name, maxBytes);
-      result.add(!name.isEmpty() && taken.add(fold(fitted)) ? fitted : "");
+      result.add(!name.isEmpty() && name.indexOf(0) < 0 && taken.add(fold(fitted)) ? fitted : "");
     }
     Map<String, Integer> lastSuffix = new HashMap<>();
     for (int i = 0; i < names.size(); i++) {
       if (result.get(i).isEmpty()) {
-        String base = names.get(i).isEmpty() ? "column_" + (i + 1) : names.get(i);
+        String base =
+            names.get(i).isEmpty() ? "column_" + (i + 1) : names.get(i).replace('\0', '_');
         String candidate = fit(base, maxBytes);
         while (!taken.add(fold(candidate))) {
           candidate =

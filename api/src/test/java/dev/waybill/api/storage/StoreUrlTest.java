@@ -1,8 +1,10 @@
 package dev.waybill.api.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.api.Location;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,5 +37,29 @@ class StoreUrlTest {
     assertThat(url.sibling("c").key()).isEqualTo("out/c");
     assertThat(url.sibling("c").settings())
         .isEqualTo(Map.of("secret_access_key", "x+y/z", "retries", "1"));
+  }
+
+  @Test
+  void sftpPasswordJoinsTheSettings() {
+    Location given =
+        Location.of("sftp://ann@corp:p@s?s%2F&w=d+@[::1]:2222/~/a?.csv?passphrase=open sesame");
+    StoreUrl url = StoreUrl.parse(given);
+    assertThat(url).hasToString("sftp://ann@corp@[::1]:2222/~/a?.csv");
+    assertThat(url.settings())
+        .isEqualTo(Map.of("password", "p@s?s/&w=d+", "passphrase", "open sesame"));
+    assertThat(StoreUrl.parse(url.location())).isEqualTo(url);
+    assertThat(given + " " + url.location()).doesNotContain("w=d", "w%3Dd", "sesame");
+  }
+
+  @Test
+  void sftpPasswordWithASlashIsNotTakenForAPath() {
+    for (String password : List.of("se/cret", "12/cret", "a@b/cret")) {
+      assertThatThrownBy(
+              () -> StoreUrl.parse(Location.of("sftp://ann:" + password + "@host/a.csv")))
+          .hasMessageContaining("write it as sftp://USER@HOST:PORT/PATH")
+          .hasMessageNotContaining("cret");
+    }
+    assertThat(StoreUrl.parse(Location.of("sftp://ann@host:22/a@b.csv?password=se/cret")))
+        .hasToString("sftp://ann@host:22/a@b.csv");
   }
 }

@@ -117,6 +117,10 @@ public final class LoadCommand implements Subcommand {
 
   @Override
   public void run(Terminal terminal, Cancellation cancellation) {
-    output.run(load().cancellation(cancellation), terminal);
+    Load load = load().cancellation(cancellation);
+    if (target.isStandardOutput()) {
+      load.to(terminal.takeOutputForRows(cancellation));
+    }
+    output.run(load, terminal);
   }
 }

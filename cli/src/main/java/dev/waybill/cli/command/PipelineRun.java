@@ -64,6 +64,7 @@ public final class PipelineRun {
       steps =
           new PipelineFile(command.file, new PipelineOptions(cancellation), variables)
               .steps(command.choice.only);
+      giveOutputToItsStep();
       List<List<Step>> commits = commits();
       for (List<Step> commit : commits) {
         current = commit;
@@ -88,6 +89,19 @@ public final class PipelineRun {
     }
     if (command.output.json) {
       print(json(command.choice.dryRun ? "dry_run" : "done", null));
+    }
+  }
+
+  private void giveOutputToItsStep() {
+    List<Step> writers =
+        steps.stream().filter(step -> step.kind().loads() && "-".equals(step.writes())).toList();
+    writers.forEach(step -> step.load().to(terminal.takeOutputForRows(cancellation)));
+    if (writers.size() > 1) {
+      current = List.of(writers.get(1));
+      throw new LoadException(
+          ErrorCode.INVALID_OPTION,
+          "standard output holds one table, and step %s writes to it too; give one of them a file, or choose one with --only"
+              .formatted(Texts.quote(writers.get(0).name())));
     }
   }
 
@@ -184,6 +198,10 @@ public final class PipelineRun {
   private ReportedFailure report(Throwable thrown) {
     LoadException failure = CommandErrors.explain(thrown, cancellation);
     ErrorCode code = failure.code();
+    // After "| head" there is something to say only if steps were left out.
+    if (terminal.isReaderOfRowsGone() && results.size() == steps.size() - 1) {
+      return new ReportedFailure(code);
+    }
     String message = failure.getMessage();
     if (!current.isEmpty()) {
       Step first = current.get(0);

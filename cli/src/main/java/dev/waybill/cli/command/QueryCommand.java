@@ -8,6 +8,9 @@ import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.Waybill;
+import dev.waybill.api.options.OutputFormat;
+import dev.waybill.api.options.OutputOptions;
 import dev.waybill.cli.options.ConsoleOptions;
 import dev.waybill.cli.options.Converters;
 import dev.waybill.cli.options.LakeReadingFlags;
@@ -65,7 +68,7 @@ public final class QueryCommand implements Subcommand {
         paramLabel = "NAME",
         converter = Converters.ToResultFormat.class,
         completionCandidates = Converters.ToResultFormat.class,
-        description = "table (the default), csv or jsonl.")
+        description = "table (the default), csv, jsonl, parquet, arrow, feather or xlsx.")
     ResultFormat format = ResultFormat.TABLE;
   }
 
@@ -101,6 +104,11 @@ public final class QueryCommand implements Subcommand {
 
   static void print(
       Load load, ResultFormat format, boolean quiet, Terminal terminal, Cancellation cancellation) {
+    OutputFormat written = format.written();
+    if (written != null) {
+      send(load.outputOptions(OutputOptions.of(written)), quiet, terminal, cancellation);
+      return;
+    }
     ResultPrinter printer = format.printer(terminal);
     // A reader that has stopped reading, such as a pager, must not hold up a cancellation.
     try (Cancellation.Registration registration = cancellation.onCancel(terminal::closeOutput)) {
@@ -109,6 +117,22 @@ public final class QueryCommand implements Subcommand {
       if (!quiet) {
         terminal.tellNotices("", report.notices());
       }
+    }
+  }
+
+  private static void send(Load load, boolean quiet, Terminal terminal, Cancellation cancellation) {
+    Waybill waybill;
+    try {
+      waybill =
+          load.to(terminal.takeOutputForRows(cancellation))
+              .allowEmpty()
+              .cancellation(cancellation)
+              .run();
+    } catch (LoadException e) {
+      throw terminal.isReaderOfRowsGone() ? new Terminal.ReaderGoneException() : e;
+    }
+    if (!quiet) {
+      waybill.tables().forEach(table -> terminal.tellNotices("", table.notices()));
     }
   }
 

@@ -6,6 +6,8 @@ import dev.waybill.api.Deletes;
 import dev.waybill.api.Mode;
 import dev.waybill.api.Nearest;
 import dev.waybill.api.options.CursorRange;
+import dev.waybill.api.options.OutputFormat;
+import dev.waybill.api.options.Percent;
 import dev.waybill.cli.output.ResultFormat;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
@@ -71,6 +73,12 @@ public final class Converters {
     }
   }
 
+  static final class ToPercent extends Choice<Percent> {
+    ToPercent() {
+      super(Percent.values());
+    }
+  }
+
   static final class ToDeletes extends Choice<Deletes> {
     ToDeletes() {
       super(Deletes.values());
@@ -119,6 +127,12 @@ public final class Converters {
   static final class ToBoundary extends Choice<CursorRange.Boundary> {
     ToBoundary() {
       super(CursorRange.Boundary.values());
+    }
+  }
+
+  static final class ToOutputFormat extends Choice<OutputFormat> {
+    ToOutputFormat() {
+      super(OutputFormat.values());
     }
   }
 

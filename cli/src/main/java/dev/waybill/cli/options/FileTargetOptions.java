@@ -1,6 +1,7 @@
 package dev.waybill.cli.options;
 
 import dev.waybill.Load;
+import dev.waybill.api.options.OutputFormat;
 import dev.waybill.api.options.OutputOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,8 @@ public final class FileTargetOptions {
   @Option(
       names = "--compression",
       paramLabel = "CODEC",
-      description = "For Parquet: snappy (the default), zstd, gzip, lz4, brotli or none.")
+      description =
+          "For Parquet: snappy (the default), zstd, gzip, lz4, brotli or none. For Arrow: zstd or none (the default).")
   @Nullable String compression;
 
   @Option(
@@ -33,8 +35,18 @@ public final class FileTargetOptions {
       description = "Start another file in a folder at about this size.")
   @Nullable Long fileSize;
 
+  @Option(
+      names = "--to-format",
+      paramLabel = "NAME",
+      converter = Converters.ToOutputFormat.class,
+      completionCandidates = Converters.ToOutputFormat.class,
+      description =
+          "For --to -: csv (the default), tsv, jsonl, parquet, arrow (a stream), feather or xlsx.")
+  @Nullable OutputFormat format;
+
   public void applyTo(Load load) {
     load.outputOptions(
-        new OutputOptions(partitionBy.stream().map(String::strip).toList(), compression, fileSize));
+        new OutputOptions(
+            partitionBy.stream().map(String::strip).toList(), compression, fileSize, format));
   }
 }

@@ -12,12 +12,6 @@ import picocli.CommandLine.Option;
 /** How to read a web API. */
 public final class RestFlags {
   @Option(
-      names = "--records",
-      paramLabel = "PATH",
-      description = "Where the records are in a reply, such as data.items.")
-  @Nullable String records;
-
-  @Option(
       names = "--token-env",
       paramLabel = "VARIABLE",
       description = "Send this environment variable as a bearer token.")
@@ -94,7 +88,6 @@ public final class RestFlags {
   public RestOptions options() {
     RestOptions.Builder options =
         RestOptions.builder()
-            .records(records)
             .tokenVariable(tokenVariable)
             .nextUrl(nextUrl)
             .pageOffset(pageOffset)

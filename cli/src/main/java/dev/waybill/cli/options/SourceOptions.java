@@ -40,7 +40,7 @@ public final class SourceOptions {
   @Option(
       names = "--format",
       paramLabel = "NAME",
-      description = "csv, tsv, json, xlsx, parquet or arrow, where the file's name does not tell.")
+      description = "csv, tsv, json, xlsx, parquet, arrow or avro, where the name does not tell.")
   public @Nullable String format;
 
   public void applyTo(Load load) {

@@ -1,6 +1,7 @@
 package dev.waybill.cli.options;
 
 import dev.waybill.Load;
+import dev.waybill.api.Location;
 import dev.waybill.api.Mode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ public final class TargetOptions {
       names = "--to",
       paramLabel = "TARGET",
       description =
-          "A DuckDB file, a postgresql:// URL, a folder/ for Parquet, or a .parquet, .csv or .jsonl file. Default: waybill.duckdb.")
+          "A DuckDB file, a postgresql:// URL, a folder/, - for a pipe, or a .parquet, .csv, .jsonl, .xlsx or .arrow file. Default: waybill.duckdb.")
   String target = Load.DEFAULT_TARGET;
 
   @Option(
@@ -51,6 +52,10 @@ public final class TargetOptions {
 
   @Option(names = "--skip-extra-columns", description = "Leave out columns that the table lacks.")
   boolean skipExtraColumns;
+
+  public boolean isStandardOutput() {
+    return Location.of(target).isStandardStream();
+  }
 
   public void applyTo(Load load) {
     if (noCreate) {

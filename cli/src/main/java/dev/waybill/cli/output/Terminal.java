@@ -2,6 +2,7 @@ package dev.waybill.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.api.Cancellation;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
@@ -14,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Standard output, for results, and standard error, for all else. Both are UTF-8. */
 public final class Terminal {
@@ -25,22 +27,33 @@ public final class Terminal {
   private final OutputStream out;
   private final OutputStream err;
   private final boolean interactive;
+  private final boolean outputIsScreen;
+  private OutputStream results;
+  private @Nullable RowOutput rows;
   private int statusWidth;
 
   /** With {@code interactive}, standard error is a screen on which a line can be redrawn. */
   public Terminal(OutputStream out, OutputStream err, boolean interactive) {
+    this(out, err, interactive, false);
+  }
+
+  /** The same, where standard output may be a screen too. */
+  public Terminal(OutputStream out, OutputStream err, boolean interactive, boolean outputIsScreen) {
+    this.outputIsScreen = outputIsScreen;
+    results = out;
     this.out = out;
     this.err = err;
     this.interactive = interactive;
   }
 
-  /** This process's streams. Java cannot tell if standard error is a screen; the launcher can. */
+  /** This process's streams. Java cannot tell if one is a screen; the launcher can. */
   public static Terminal ofProcess() {
     return new Terminal(
         // Unlike a plain stream, a channel can be closed under a blocked writer.
         Channels.newOutputStream(new FileOutputStream(FileDescriptor.out).getChannel()),
         new FileOutputStream(FileDescriptor.err),
-        Boolean.getBoolean("waybill.interactive"));
+        Boolean.getBoolean("waybill.interactive"),
+        Boolean.getBoolean("waybill.screen"));
   }
 
   /** Standard input, such that closing it wakes a reader who waits on a silent pipe. */
@@ -59,9 +72,29 @@ public final class Terminal {
     return interactive;
   }
 
+  /** From now on results go to standard error, as standard output is for a load's rows. */
+  public void reserveOutput() {
+    results = err;
+  }
+
+  /** {@link #reserveOutput Reserves} standard output, and returns it. */
+  public OutputStream takeOutputForRows(Cancellation cancellation) {
+    reserveOutput();
+    rows =
+        outputIsScreen
+            ? new RowOutput.OnScreen(out, cancellation)
+            : new RowOutput(out, cancellation);
+    return rows;
+  }
+
+  /** Whether a load has failed only because nobody reads its rows any more. */
+  public boolean isReaderOfRowsGone() {
+    return rows != null && rows.isReaderGone();
+  }
+
   /** Writes results as they are. */
   public void write(CharSequence text) throws IOException {
-    out.write(text.toString().getBytes(UTF_8));
+    results.write(text.toString().getBytes(UTF_8));
   }
 
   /**
@@ -71,18 +104,26 @@ public final class Terminal {
     try {
       write(text);
     } catch (IOException e) {
-      // "Broken pipe", or on Windows "The pipe is being closed".
-      if (String.valueOf(e.getMessage()).contains("pipe")) {
+      if (isBrokenPipe(e)) {
         throw new ReaderGoneException();
       }
       throw LoadException.ofFile(ErrorCode.TARGET_FAILED, "cannot write to standard output", e);
     }
   }
 
+  /** "Broken pipe", or on Windows "The pipe is being closed". */
+  static boolean isBrokenPipe(IOException failure) {
+    return String.valueOf(failure.getMessage()).contains("pipe");
+  }
+
   /** Makes a blocked {@link #print}, and every later one, fail. */
   public void closeOutput() {
+    closeQuietly(out);
+  }
+
+  static void closeQuietly(OutputStream stream) {
     try {
-      out.close();
+      stream.close();
     } catch (IOException e) {
       // Nothing more was going to be written.
     }

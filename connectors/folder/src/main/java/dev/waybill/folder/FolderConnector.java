@@ -15,18 +15,18 @@ import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoreUrl;
 import dev.waybill.api.target.Target;
-import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.disk.Disk;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.source.FileSource;
-import dev.waybill.files.write.TextFileWriter;
 import dev.waybill.folder.commit.Folder;
 import dev.waybill.folder.commit.LocalFolder;
 import dev.waybill.folder.commit.StoreFolder;
 import dev.waybill.folder.file.FilePlace;
 import dev.waybill.folder.file.LocalFilePlace;
 import dev.waybill.folder.file.SingleFileTarget;
+import dev.waybill.folder.file.SingleFormat;
 import dev.waybill.folder.file.StoreFilePlace;
+import dev.waybill.folder.file.StreamPlace;
 import dev.waybill.folder.target.FolderTarget;
 import dev.waybill.folder.via.PublishingTarget;
 import java.io.File;
@@ -77,7 +77,7 @@ public final class FolderConnector implements Connector {
             Ability.WRITE,
             location.scheme().isEmpty() && location.hasExtension("ducklake")
                 ? "is no file that Waybill writes; write a lake as ducklake:" + location
-                : "is no kind of target; name a DuckDB file as NAME.duckdb or duckdb:PATH, a file as NAME.parquet, .csv or .jsonl, a folder as NAME/, or a server by a URL such as postgresql://USER@HOST/DATABASE");
+                : "is no kind of target; name a DuckDB file as NAME.duckdb or duckdb:PATH, a file as NAME.parquet, .csv, .jsonl, .xlsx or .arrow, a folder as NAME/, or a server by a URL such as postgresql://USER@HOST/DATABASE");
   }
 
   private static Abilities ofAnyFiles(String system) {
@@ -103,8 +103,11 @@ public final class FolderConnector implements Connector {
     if (isFolder(location)) {
       return new FolderTarget(folder(location, context), null, request, context);
     }
-    return SingleFileTarget.open(
-        request, TextFileWriter.named(pathOf(location)), () -> file(location, context), context);
+    if (location.isStandardStream()) {
+      StreamPlace stream = new StreamPlace(request, context);
+      return SingleFileTarget.open(request, stream.name(), () -> stream, context);
+    }
+    return SingleFileTarget.open(request, pathOf(location), () -> file(location, context), context);
   }
 
   @Override
@@ -150,6 +153,7 @@ public final class FolderConnector implements Connector {
     String text = pathOf(location);
     return text.endsWith("/")
         || (!text.isEmpty()
+            && !location.isStandardStream()
             && location.scheme().isEmpty()
             && (text.endsWith(File.separator)
                 || new File(FilePaths.expandHome(text)).isDirectory()));
@@ -157,8 +161,7 @@ public final class FolderConnector implements Connector {
 
   /** Whether a location has the name of a file that a load can write. */
   private static boolean isFile(Location location) {
-    String text = pathOf(location);
-    return TextFileWriter.named(text) != null || UniqueNames.fold(text).endsWith(".parquet");
+    return location.isStandardStream() || SingleFormat.isNamedBy(pathOf(location));
   }
 
   /** Empty unless the location is on this machine or in a store. */

@@ -42,17 +42,23 @@ final class PageFetcher {
     this.name = name;
     this.requests = requests;
     RestOptions options = request.rest();
+    String records = recordsPath(request);
     envelopes =
-        new RecordLocator(
-            requests, options.records(), first.lastSegment(), request.fileOptions().encoding());
+        new RecordLocator(requests, records, first.lastSegment(), request.fileOptions().encoding());
     paging = new Paging(name, options, first);
-    findsRecords = options.records() == null;
+    findsRecords = records == null;
     next = first.uri();
   }
 
   /** Records are numbered through all pages. */
   Origins origins() {
     return new Origins(List.of(name), "record");
+  }
+
+  /** Null if the user gave none, in the options of web APIs or in those of files. */
+  static @Nullable String recordsPath(SourceRequest request) {
+    String own = request.rest().records();
+    return own != null ? own : request.fileOptions().records();
   }
 
   /** The records of the next page that has any; none after the last. */

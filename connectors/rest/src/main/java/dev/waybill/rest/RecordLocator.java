@@ -10,6 +10,7 @@ import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.json.value.BadRecordException;
+import dev.waybill.files.format.json.value.JsonPath;
 import dev.waybill.files.format.json.value.JsonSpan;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -18,26 +19,12 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the records in each reply, and tells a page without any from an error with status 200. */
 final class RecordLocator {
-  private static final Set<String> USUAL_NAMES =
-      Set.of(
-          "data",
-          "items",
-          "results",
-          "result",
-          "records",
-          "value",
-          "values",
-          "rows",
-          "entries",
-          "elements",
-          "content");
   private static final List<String> ERRORS = List.of("error", "errors");
   private static final List<String> VERDICTS = List.of("ok", "success");
   private static final List<String> STATUSES = List.of("status", "code", "errcode", "error_code");
@@ -194,8 +181,7 @@ final class RecordLocator {
         .forEach(
             (key, value) -> {
               if (value.isArray()
-                  && (USUAL_NAMES.contains(key.toLowerCase(Locale.ROOT))
-                      || key.equalsIgnoreCase(endpoint))) {
+                  && (JsonPath.isUsualForRecords(key) || key.equalsIgnoreCase(endpoint))) {
                 arrays.add(key);
               }
             });

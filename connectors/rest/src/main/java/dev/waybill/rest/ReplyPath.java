@@ -1,40 +1,29 @@
 package dev.waybill.rest;
 
 import dev.waybill.api.Texts;
+import dev.waybill.files.format.json.value.JsonPath;
 import dev.waybill.files.format.json.value.JsonSpan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a reply: {@code meta.next}, {@code data.-1.id}, {@code /meta/next} or {@code .}. */
 record ReplyPath(String text) {
-  static final ReplyPath WHOLE = new ReplyPath(".");
+  static final ReplyPath WHOLE = new ReplyPath(JsonPath.WHOLE);
 
   /** The value there; null if there is none. */
   @Nullable JsonSpan find(JsonSpan reply) {
-    if (!text.startsWith("/")) {
-      return findDotted(
-          reply,
-          text.replaceFirst("^\\$?\\.|^\\$$", "").replaceAll("\\[(-?\\d+)](?=\\.|\\[|$)", ".$1"));
-    }
-    JsonSpan value = reply;
-    for (String step : text.substring(1).split("/", -1)) {
-      value = value == null ? null : step(value, step.replace("~1", "/").replace("~0", "~"));
-    }
-    return value;
+    return find(reply, JsonPath.parse(text), 0);
   }
 
-  /** A key may hold dots itself, as {@code @odata.nextLink} does. */
-  private static @Nullable JsonSpan findDotted(JsonSpan value, String path) {
-    if (path.isEmpty()) {
+  private static @Nullable JsonSpan find(JsonSpan value, JsonPath path, int from) {
+    // Any dotted path below a null gives null.
+    if (from == path.steps().size() || (value.isNull() && path.dotted() && from > 0)) {
       return value;
     }
-    for (int end = path.length(); end > 0; end = path.lastIndexOf('.', end - 1)) {
-      JsonSpan inner = step(value, path.substring(0, end));
+    for (int end = path.furthest(from); end > from; end--) {
+      JsonSpan inner = step(value, path.key(from, end));
       if (inner != null) {
-        // Any path below a null gives null.
-        return inner.isNull()
-            ? inner
-            : findDotted(inner, path.substring(Math.min(end + 1, path.length())));
+        return find(inner, path, end);
       }
     }
     return null;

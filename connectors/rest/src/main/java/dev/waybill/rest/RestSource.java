@@ -85,7 +85,7 @@ final class RestSource implements Source {
 
     @Override
     public String variant() {
-      return address.withoutSecrets() + " " + request.rest().records();
+      return address.withoutSecrets() + " " + PageFetcher.recordsPath(request);
     }
 
     @Override

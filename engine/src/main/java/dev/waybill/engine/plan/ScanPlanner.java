@@ -10,6 +10,8 @@ import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.type.Column;
 import dev.waybill.engine.request.LoadRequest;
+import dev.waybill.files.format.notation.MissingMarks;
+import dev.waybill.files.query.FlatScan;
 import dev.waybill.files.query.TypedFilter;
 import dev.waybill.sql.BatchShape;
 import dev.waybill.sql.DuckDb;
@@ -59,13 +61,14 @@ public record ScanPlanner(
                 resumption == null ? evidence : resumption.raise(evidence),
                 targetDialect)
             .withMarksAbsent(marksAbsent)
+            .withKeepsMarks(namesMarks())
             // The user's SQL would compute with the spare digits, and print them.
             .withLeavesRoom(
                 leavesRoom
                     && request.select() == null
                     && !source.queriesFiles()
                     && (resumption == null || !resumption.beganInFirstRelease()))
-            .withIsoDatesOnly(resumption != null && resumption.beganInFirstRelease());
+            .withFirstRules(resumption != null && resumption.beganInFirstRelease());
     // The columns that a scan gives are among the decisions that --resume compares.
     boolean readsFiles =
         source.queriesFiles() || (source instanceof FileSet && request.select() != null);
@@ -83,14 +86,16 @@ public record ScanPlanner(
   }
 
   private Planned plan(ReadRequest read, @Nullable ExistingTable hinting, List<String> notices) {
-    Scan scan = source.plan(read);
+    Scan scan = rows().plan(read);
     boolean filters = !scan.isFiltered() && (request.select() != null || request.where() != null);
     TypedFilter typed =
-        filters ? TypedFilter.of(read, scan, () -> sourceColumns(read.evidence()), context) : null;
+        filters
+            ? TypedFilter.of(read, scan, () -> sourceColumns(read.evidence(), true), context)
+            : null;
     if (typed != null) {
       scan =
           typed.plan(
-              source,
+              rows(),
               TargetTypeHints.of(
                   hinting, null, null, () -> DuckDb.of(context), this::sourceColumns),
               source instanceof FileSet
@@ -122,12 +127,30 @@ public record ScanPlanner(
     return new Planned(scan, scanned, declared, filter);
   }
 
+  private boolean namesMarks() {
+    return MissingMarks.areNamedIn(request.select()) || MissingMarks.areNamedIn(request.where());
+  }
+
+  private SourceTable rows() {
+    return request.fileOptions().flatten() ? FlatScan.of(source) : source;
+  }
+
   /** The columns that {@code --select} sees; none if the source applies that itself. */
   private List<Column> sourceColumns(ReadRequest.Evidence evidence) {
+    return sourceColumns(evidence, namesMarks());
+  }
+
+  private List<Column> sourceColumns(ReadRequest.Evidence evidence, boolean keepsMarks) {
     Scan scan =
-        source.plan(
-            new ReadRequest(
-                request.select(), request.where(), request.declaredTypes(), Map.of(), evidence));
+        rows()
+            .plan(
+                new ReadRequest(
+                        request.select(),
+                        request.where(),
+                        request.declaredTypes(),
+                        Map.of(),
+                        evidence)
+                    .withKeepsMarks(keepsMarks));
     return scan.isFiltered() ? List.of() : scan.columns();
   }
 }

@@ -82,6 +82,8 @@ final class ReplayHints {
     text("timestamp_format", options.timestampFormat(), json);
     text("decimal_comma", Objects.toString(options.decimalComma(), null), json);
     flag("pad_short_rows", options.padShortRows(), json);
+    flag("flatten", options.flatten(), json);
+    text("percent", Objects.toString(options.percent(), null), json);
   }
 
   private static void text(String name, @Nullable String value, JsonGenerator json)

@@ -17,6 +17,7 @@ import dev.waybill.api.source.CallerRows;
 import dev.waybill.api.source.SourceRequest;
 import dev.waybill.api.source.TableSelection;
 import dev.waybill.api.type.DataType;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that the user asked of a load.
  *
  * @param rows what takes the place of {@code sources} in a load from memory
+ * @param stream where the rows go if the target is {@code -}
  * @param table the target's name, perhaps with tokens; null to take the source's
  * @param rejectsFile where to set bad rows aside; null to refuse the load for one
  * @param cluster joins the cluster that runs the load; null to run it in this process
@@ -40,6 +42,7 @@ public record LoadRequest(
     FileOptions fileOptions,
     RestOptions rest,
     Location target,
+    @Nullable OutputStream stream,
     OutputOptions outputOptions,
     @Nullable Publishing publishing,
     LakeOptions lake,
@@ -110,6 +113,7 @@ public record LoadRequest(
         fileOptions,
         rest,
         target,
+        stream,
         outputOptions,
         publishing,
         lake,
@@ -162,6 +166,7 @@ public record LoadRequest(
   TargetRequest ofTarget(boolean writable) {
     return new TargetRequest(
         target,
+        stream,
         // The table keeps its other rows, and so its columns.
         repeat.replaceWhere() != null ? Mode.APPEND : mode == Mode.RECREATE ? Mode.REPLACE : mode,
         table == null || table.contains("{") ? null : table,

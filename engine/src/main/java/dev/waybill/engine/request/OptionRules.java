@@ -73,7 +73,15 @@ public record OptionRules(LoadRequest request, Mode mode) {
 
     refuseIf(
         !request.rest().isDefault() && !Connectors.sourceCan(request, Ability.PAGING),
-        "--records and the options for headers and pages are for a web API; name it as rest:https://HOST/PATH");
+        "the options for headers and pages are for a web API; name it as rest:https://HOST/PATH");
+    FileOptions files = request.fileOptions();
+    refuseIf(
+        files.widths().stream().anyMatch(width -> width < 1), "--widths takes numbers from 1 up");
+    refuseIf(
+        !files.widths().isEmpty()
+            && Stream.of(files.delimiter(), files.quote(), files.escape())
+                .anyMatch(Objects::nonNull),
+        "text of fixed --widths has no --delimiter, --quote or --escape; leave those out");
 
     refuseIf(
         selection.query() != null
@@ -201,6 +209,9 @@ public record OptionRules(LoadRequest request, Mode mode) {
 
   private void checkTarget() {
     refuseIf(
+        request.outputOptions().format() != null && !request.target().isStandardStream(),
+        "--to-format is for --to -; leave it out, as the end of a file's name decides its format, and a folder holds Parquet");
+    refuseIf(
         !request.maxRejects().isValid()
             || (!request.maxRejects().equals(RejectLimit.NONE) && request.rejectsFile() == null),
         "--max-rejects takes a number from 0 up or a percentage, and needs --rejects FILE.jsonl to keep the rows in");
@@ -267,6 +278,10 @@ public record OptionRules(LoadRequest request, Mode mode) {
     options.put("--pad-short-rows", files.padShortRows());
     options.put("--keep-empty-rows", files.keepEmptyRows());
     options.put("--with-filename", files.withFilename());
+    options.put("--widths", !files.widths().isEmpty());
+    options.put("--records", files.records() != null);
+    options.put("--flatten", files.flatten());
+    options.put("--percent", files.percent() != null);
     options.forEach(
         (option, given) ->
             refuseIf(given, option + " needs the rows on this machine; leave it out, or --remote"));

@@ -141,26 +141,34 @@ public final class Fingerprints {
 
   private static String spell(FileOptions options) {
     Charset encoding = options.encoding();
-    return new DigestText("FileOptions")
-        .add("format", options.format())
-        .add("delimiter", options.delimiter())
-        .add("quote", options.quote())
-        .add("escape", options.escape())
-        .add("comment", options.comment())
-        .add("encoding", encoding == null ? null : encoding.name())
-        .add("skip", options.skip())
-        .add("header", options.header())
-        .add("nullTexts", list(options.nullTexts()))
-        .add("dateFormat", options.dateFormat())
-        .add("timestampFormat", options.timestampFormat())
-        .add("decimalComma", options.decimalComma())
-        .add("padShortRows", options.padShortRows())
-        .add("keepEmptyRows", options.keepEmptyRows())
-        .add("allText", options.allText())
-        .add("columnNames", list(options.columnNames()))
-        .add("sheet", options.sheet())
-        .add("withFilename", options.withFilename())
-        .text();
+    DigestText text =
+        new DigestText("FileOptions")
+            .add("format", options.format())
+            .add("delimiter", options.delimiter())
+            .add("quote", options.quote())
+            .add("escape", options.escape())
+            .add("comment", options.comment())
+            .add("encoding", encoding == null ? null : encoding.name())
+            .add("skip", options.skip())
+            .add("header", options.header())
+            .add("nullTexts", list(options.nullTexts()))
+            .add("dateFormat", options.dateFormat())
+            .add("timestampFormat", options.timestampFormat())
+            .add("decimalComma", options.decimalComma())
+            .add("padShortRows", options.padShortRows())
+            .add("keepEmptyRows", options.keepEmptyRows())
+            .add("allText", options.allText())
+            .add("columnNames", list(options.columnNames()))
+            .add("sheet", options.sheet())
+            .add("withFilename", options.withFilename());
+    // The path of the records is among the decisions of a plan.
+    Map<String, String> later = new TreeMap<>();
+    later.put("widths", options.widths().isEmpty() ? "" : list(options.widths(), String::valueOf));
+    later.put("flatten", options.flatten() ? "true" : "");
+    later.put("percent", Objects.toString(options.percent(), ""));
+    later.values().removeIf(String::isEmpty);
+    later.forEach(text::add);
+    return text.text();
   }
 
   private static String spell(OutputOptions options) {

@@ -17,12 +17,17 @@ public final class EachFile {
 
   private EachFile() {}
 
+  /** How many files may be open together. */
+  public static int atOnce(LoadContext context) {
+    return Math.min(context.jobs(), MOST_WORKERS);
+  }
+
   /** The results in the files' order. If several files fail, the first of them is reported. */
   public static <T> List<T> map(int files, IntFunction<T> look, LoadContext context) {
     if (files == 1) {
       return List.of(look.apply(0));
     }
-    int workers = Math.min(context.jobs(), MOST_WORKERS);
+    int workers = atOnce(context);
     int step = Math.max(1, Math.min(MOST_FILES_PER_TASK, files / (4 * workers)));
     Iterator<Integer> starts = IntStream.iterate(0, at -> at < files, at -> at + step).iterator();
     List<T> results = new ArrayList<>(files);

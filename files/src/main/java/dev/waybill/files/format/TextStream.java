@@ -15,6 +15,7 @@ import java.nio.charset.Charset;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 that is yet to be checked, without its byte order mark. */
@@ -63,6 +64,16 @@ public final class TextStream implements AutoCloseable {
     return hex.startsWith("fffe") ? UTF_16LE : hex.startsWith("feff") ? UTF_16BE : null;
   }
 
+  /** The same text, of which a filter gives only some. */
+  public TextStream through(UnaryOperator<InputStream> filter) {
+    return new TextStream(name, filter.apply(in), charset);
+  }
+
+  /** For a parser that takes a stream. It is closed with this one. */
+  public InputStream stream() {
+    return in;
+  }
+
   public Charset charset() {
     return charset;
   }
@@ -97,7 +108,7 @@ public final class TextStream implements AutoCloseable {
               + ": the text is not valid "
               + charset.name()
               + "; name the file's encoding with --encoding"
-              + (charset.equals(UTF_8) ? ", such as windows-1252" : ""));
+              + (charset.equals(UTF_8) ? EncodingSamples.of(bytes, from, valid, to) : ""));
     }
   }
 

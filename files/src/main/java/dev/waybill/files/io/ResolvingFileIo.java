@@ -73,7 +73,7 @@ public final class ResolvingFileIo implements FileIo {
   public String adopt(String given) {
     if (!FilePaths.isRemote(given)) {
       String scheme = Location.of(given).scheme();
-      if (scheme.matches("s3a?|gc?s|az|azure|abfss?|https?")) {
+      if (scheme.matches("s3a?|gc?s|az|azure|abfss?|sftp|https?")) {
         // It would otherwise become a local folder of that name.
         throw new LoadException(
             ErrorCode.UNSUPPORTED_LOCATION,

@@ -70,7 +70,8 @@ final class FileRead {
                 declared,
                 request.targetTypes(),
                 request.evidence())
-            .withMayOmitColumns(request.mayOmitColumns());
+            .withMayOmitColumns(request.mayOmitColumns())
+            .withKeepsMarks(request.keepsMarks());
     content = files.plan(planned);
     scan = ImportedScan.of(content);
     choose(new ReadRequest(null, null, asked, Map.of(), request.evidence()));

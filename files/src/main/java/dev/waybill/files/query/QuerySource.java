@@ -11,11 +11,13 @@ import dev.waybill.api.source.SourceName;
 import dev.waybill.api.source.SourceTable;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.notation.MissingMarks;
 import dev.waybill.files.source.FileSource;
 import dev.waybill.files.source.UnconfirmedScans;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
 import dev.waybill.sql.analysis.FileQuery;
+import dev.waybill.sql.analysis.InputColumn;
 import dev.waybill.sql.analysis.SingleRead;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +34,7 @@ public final class QuerySource implements Source, SourceTable {
   private final @Nullable String catalog;
   private final LoadContext context;
   private final FileQuery text;
+  private final boolean namesMarks;
   private final List<ReadCall> calls = new ArrayList<>();
   private final List<SourceTable> files = new ArrayList<>();
 
@@ -53,6 +56,7 @@ public final class QuerySource implements Source, SourceTable {
       @Nullable SourceTable source) {
     this.catalog = catalog;
     this.context = context;
+    namesMarks = MissingMarks.areNamedIn(sql);
     try (DuckDb connection = DuckDb.of(context).duplicate()) {
       QueryScan.use(catalog, connection);
       text = new FileQuery(sql, connection);
@@ -99,14 +103,15 @@ public final class QuerySource implements Source, SourceTable {
     // A PIVOT reads the files while it is planned, so a wrong guess from a sample could not be
     // retried.
     ReadRequest outer =
-        text.pivots()
-            ? new ReadRequest(
-                null,
-                null,
-                request.declaredTypes(),
-                request.targetTypes(),
-                ReadRequest.Evidence.EVERYTHING)
-            : request;
+        (text.pivots()
+                ? new ReadRequest(
+                    null,
+                    null,
+                    request.declaredTypes(),
+                    request.targetTypes(),
+                    ReadRequest.Evidence.EVERYTHING)
+                : request)
+            .withKeepsMarks(request.keepsMarks() || namesMarks);
     SingleRead single = text.singleRead();
     if (single != null && single.stopsOrStreams()) {
       // A sample would not be confirmed in time.
@@ -129,12 +134,34 @@ public final class QuerySource implements Source, SourceTable {
       if (!text.isPlainRead()) {
         Scan planned = KeptSpellings.keptIn(text, reads, outer, replanner, scan, connection);
         refuseStoredReaders(reads);
-        return planned;
+        return planned instanceof RespelledScan respelled
+                && losesMarks(respelled, outer, connection)
+            ? plan(request.withKeepsMarks(true))
+            : planned;
       }
       // Rows that no SQL touches skip DuckDB, and so keep their speed and their line numbers.
       BatchScan plain = text.dependsOnEveryRow() ? null : reads.get(0).batches();
       return plain != null ? plain : scan.apply(reads);
     }
+  }
+
+  /** A mark on its way to a text column is a value, and as NULL it would have no spelling. */
+  private boolean losesMarks(RespelledScan scan, ReadRequest outer, DuckDb connection) {
+    return !outer.keepsMarks()
+        && scan.respelled().stream()
+            .collect(Collectors.groupingBy(InputColumn::relation))
+            .entrySet()
+            .stream()
+            .anyMatch(
+                inputs -> {
+                  FileRead read =
+                      read(inputs.getKey(), outer.withKeepsMarks(true), Map.of(), true, connection);
+                  return inputs.getValue().stream()
+                      .anyMatch(
+                          input ->
+                              KeptSpellings.isText(
+                                  input.typeIn(read.typeOf(input.column().name()))));
+                });
   }
 
   private void refuseStoredReaders(List<FileRead> reads) {
@@ -215,6 +242,7 @@ public final class QuerySource implements Source, SourceTable {
                 plain ? outer.declaredTypes() : Map.of(),
                 plain ? outer.targetTypes() : withFolderHints(call, wanted, outer),
                 outer.evidence())
+            .withKeepsMarks(outer.keepsMarks())
             .withMayOmitColumns(outer.mayOmitColumns() && call.chosen.isEmpty()));
   }
 

@@ -11,6 +11,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.json.value.JsonPath;
 import dev.waybill.files.source.PathChoice;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.DuckDbSql;
@@ -87,6 +88,10 @@ final class ReadCall {
   ReadCall(FileQuery.Reference reference, FileOptions defaults, DuckDb duckDb) {
     this.reference = reference;
     options = defaults.toBuilder();
+    // SQL that reads a document unnests its arrays itself, as it does in DuckDB.
+    options.records(requireNonNullElse(defaults.records(), JsonPath.WHOLE));
+    // It is the query's result that is flattened.
+    options.flatten(false);
     filename = PathChoice.of(defaults).filename();
     if (reference.reader() != null) {
       options.format(UniqueNames.fold(reference.reader().name()));

@@ -257,4 +257,9 @@ final class RespelledScan extends ForwardingSqlScan {
     types.forEach((name, type) -> all.add(literal(name) + ": " + literal(DuckDbSql.type(type))));
     return "types = {%s} to a call of read_csv, read_json or read_xlsx for %s".formatted(all, file);
   }
+
+  /** The columns of files whose spellings it puts back. */
+  List<InputColumn> respelled() {
+    return sources.stream().flatMap(source -> source.columns().stream()).toList();
+  }
 }

@@ -197,7 +197,7 @@ public final class TypedFilter {
 
   static String typeOptions(Map<String, DataType> types) {
     return types.entrySet().stream()
-        .map(type -> "--type " + Texts.quote(type.getKey() + "=" + type.getValue()))
+        .map(type -> "--type " + Texts.argument(type.getKey() + "=" + type.getValue()))
         .collect(Collectors.joining(" "));
   }
 
@@ -231,11 +231,12 @@ public final class TypedFilter {
                       typed.contains(column.name()) && FileSource.comesFromPaths(asText, column));
       return source.plan(
           new ReadRequest(
-              query.select(),
-              prunes ? request.where() : null,
-              request.declaredTypes(),
-              hints,
-              query.evidence()));
+                  query.select(),
+                  prunes ? request.where() : null,
+                  request.declaredTypes(),
+                  hints,
+                  query.evidence())
+              .withKeepsMarks(query.keepsMarks()));
     }
   }
 }

@@ -16,7 +16,6 @@ import dev.waybill.files.source.listing.ListedFile;
 import dev.waybill.files.source.listing.Listing;
 import dev.waybill.files.source.unpack.Unpacker;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,7 @@ public final class FileSource implements Source {
 
   public static Source open(SourceRequest request, LoadContext context) {
     FileOptions options = request.fileOptions();
-    return new FileSource(
+    List<SourceTable> tables =
         new Opener(context)
             .tables(
                 request.locations(),
@@ -50,7 +49,15 @@ public final class FileSource implements Source {
                 PathChoice.of(options),
                 request.tablePerFile(),
                 request.mayHaveNoFiles(),
-                context));
+                context);
+    return new FileSource(
+        FileOptions.ALL_SHEETS.equals(options.sheet())
+            ? tables.stream()
+                .flatMap(
+                    table ->
+                        SheetTables.of((FileSourceTable) table, request.tablePerFile()).stream())
+                .toList()
+            : tables);
   }
 
   /** Opens files as tables, any number of times. A pipe that is named again is read only once. */
@@ -89,21 +96,19 @@ public final class FileSource implements Source {
       locations.forEach(location -> finder.list(location, listing));
       SourceName name = name(locations, listing.files());
       Unpacker unpacker = new Unpacker(listing, context);
-      BiFunction<SourceName, List<ListedFile>, SourceTable> table =
-          (tableName, files) ->
-              new FileSourceTable(
-                  tableName, files, listing, unpacker, options, paths, reading, context);
-      List<SourceTable> tables =
+      FileSourceTable all =
+          new FileSourceTable(
+              name, listing.files(), listing, unpacker, options, paths, reading, context);
+      List<FileSourceTable> tables =
           tablePerFile
-              ? listing.files().stream()
-                  .flatMap(listed -> unpacker.open(listed).stream())
-                  .map(file -> table.apply(nameOf(file.name()), List.of(file.listed())))
+              ? all.unpacked().stream()
+                  .map(file -> all.part(nameOf(file.name()), List.of(file.listed()), options))
                   .toList()
-              : List.of(table.apply(name, listing.files()));
+              : List.of(all);
       if (!mayHaveNoFiles && (tables.isEmpty() || listing.files().isEmpty())) {
         throw listing.nothingIn(name.description());
       }
-      return tables;
+      return List.copyOf(tables);
     }
   }
 

@@ -100,10 +100,7 @@ record FileSourceTable(
     List<String> names = listed.stream().map(pathColumns::nameOf).toList();
     ListedFile.prefetch(listed);
     List<String> unpacked =
-        listed.stream()
-            .flatMap(file -> unpacker.open(file).stream())
-            .map(file -> pathColumns.nameOf(file.listed()))
-            .toList();
+        unpacked().stream().map(file -> pathColumns.nameOf(file.listed())).toList();
     Set<String> chosen = unpacked.equals(names) ? Set.copyOf(choice.apply(names)) : Set.of();
     return chosen.isEmpty()
         ? null
@@ -115,6 +112,17 @@ record FileSourceTable(
   private FileSourceTable with(Predicate<ListedFile> kept, PathChoice paths) {
     List<ListedFile> files = listed.stream().filter(kept).toList();
     return new FileSourceTable(name, files, listing, unpacker, options, paths, reading, context);
+  }
+
+  /** Its files, with those of an archive in its place. */
+  List<UnpackedFile> unpacked() {
+    return listed.stream().flatMap(file -> unpacker.open(file).stream()).toList();
+  }
+
+  /** Another table, of some of its files. */
+  FileSourceTable part(SourceName own, List<ListedFile> files, FileOptions reader) {
+    return new FileSourceTable(
+        own, files, listing, unpacker, reader, pathColumns, reading, context);
   }
 
   @Override

@@ -34,6 +34,9 @@ record FileTaskSplit(List<PortableFile> files, FileSplit split) implements TaskS
     if (format == Format.EXCEL) {
       return TaskSplits.impossible("its source is " + format);
     }
+    if (!options.widths().isEmpty()) {
+      return TaskSplits.impossible("its source is text of fixed widths");
+    }
     long bytes = TaskSplits.splitBytes(files.stream().mapToLong(InputFile::size).sum(), readers);
     List<FileSplit> splits =
         content instanceof FileSplit.Decided decided

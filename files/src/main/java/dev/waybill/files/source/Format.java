@@ -10,6 +10,7 @@ import dev.waybill.api.run.TaskRunner;
 import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.arrow.ArrowFormat;
+import dev.waybill.files.format.avro.AvroFormat;
 import dev.waybill.files.format.delimited.DelimitedFormat;
 import dev.waybill.files.format.excel.ExcelFormat;
 import dev.waybill.files.format.json.JsonFormat;
@@ -26,9 +27,10 @@ import org.jspecify.annotations.Nullable;
 enum Format {
   DELIMITED("delimited text", "csv", "tsv", "tab", "psv"),
   JSON("JSON", "json", "jsonl", "ndjson", "ldjson", "jsonlines"),
-  EXCEL("an Excel workbook", "xlsx", "xlsm", "excel"),
+  EXCEL("an Excel workbook", "xlsx", "xlsm", "xls", "excel"),
   PARQUET("Parquet", "parquet", "parq", "pq"),
-  ARROW("Arrow IPC", "arrow", "arrows", "feather", "ipc");
+  ARROW("Arrow IPC", "arrow", "arrows", "feather", "ipc"),
+  AVRO("Avro", "avro");
 
   /** A kind of file that is recognised only to be refused by name. */
   private record Foreign(int offset, String mark, String what, String remedy) {}
@@ -37,19 +39,13 @@ enum Format {
   private static final String EXPORT = "export it as Parquet or CSV";
   private static final List<Foreign> FOREIGN =
       List.of(
-          new Foreign(
-              0,
-              "\320\317\021\340",
-              "an old .xls workbook, or one with a password",
-              "save it as .xlsx without one, or as CSV"),
-          new Foreign(4, "1AY&SY", "packed with bzip2", UNPACK),
-          new Foreign(0, "\3757zXZ\0", "packed with xz", UNPACK),
+          new Foreign(4, "1AY&SY", "packed twice", UNPACK),
+          new Foreign(0, "\3757zXZ\0", "packed twice", UNPACK),
           new Foreign(0, "7z\274\257", "a 7z archive", UNPACK),
           new Foreign(0, "Rar!\032", "a RAR archive", UNPACK),
           new Foreign(0, "\004\"M\030", "packed with LZ4", UNPACK),
           new Foreign(0, "\037\213", "packed twice", UNPACK),
           new Foreign(256, "\0ustar", "a tar archive", UNPACK),
-          new Foreign(0, "Obj\001", "an Avro file", EXPORT),
           new Foreign(0, "FEA1\0", "a Feather file of version 1", "save it as version 2"),
           new Foreign(0, "SQLite format 3\0", "a SQLite database", "name it as sqlite:FILE"),
           new Foreign(0, "%PDF-", "a PDF document", EXPORT),
@@ -62,6 +58,10 @@ enum Format {
   private static final Pattern JSON_START =
       Pattern.compile(
           "(\357\273\277|\377\376|\376\377)?\\s*(\\{\\s*[\"}]|\\[\\s*([\\[{\"\\]\\d-]|$))");
+
+  /** Before Arrow 0.15 a stream had no mark. This is a length, and how a schema starts. */
+  private static final Pattern OLD_ARROW_STREAM =
+      Pattern.compile("(?s).{3}\0(\020|\024\0{4})\0{5}\n\0");
 
   private static final Pattern CONTROL_BYTE = Pattern.compile("[\\x00-\\x08\\x0e-\\x1f]");
 
@@ -82,12 +82,13 @@ enum Format {
       case JSON -> new JsonFormat();
       case EXCEL -> new ExcelFormat();
       case ARROW -> new ArrowFormat();
+      case AVRO -> new AvroFormat();
     };
   }
 
   /** Whether its types come from its values. */
   boolean infersTypes() {
-    return this != PARQUET && this != ARROW;
+    return this != PARQUET && this != ARROW && this != AVRO;
   }
 
   /** The format with this name or extension. */
@@ -104,13 +105,14 @@ enum Format {
     String name = options.format();
     Format format = name == null ? null : named(name);
     if (name != null && format == null) {
-      List<String> names = List.of("csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow");
+      List<String> names =
+          List.of("csv", "tsv", "json", "jsonl", "xlsx", "parquet", "arrow", "avro");
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
           "%s is no format%s; choose from %s"
               .formatted(Texts.quote(name), Nearest.hint(name, names), String.join(", ", names)));
     }
-    return format;
+    return format == null && !options.widths().isEmpty() ? DELIMITED : format;
   }
 
   /**
@@ -123,11 +125,16 @@ enum Format {
         && CONTROL_BYTE.matcher(start).find()) {
       return PARQUET;
     }
-    if (start.startsWith("ARROW1\0\0") || start.startsWith("\377\377\377\377")) {
+    if (start.startsWith("ARROW1\0\0")
+        || start.startsWith("\377\377\377\377")
+        || OLD_ARROW_STREAM.matcher(start).lookingAt()) {
       return ARROW;
     }
-    if (file.isZip()) {
-      // Any other archive has been replaced by its files.
+    if (start.startsWith("Obj\001")) {
+      return AVRO;
+    }
+    // Any other zip archive has been replaced by its files.
+    if (file.isZip() || start.startsWith(ExcelFormat.COMPOUND_FILE)) {
       return EXCEL;
     }
     ErrorPage.refuse(file);
@@ -139,7 +146,11 @@ enum Format {
                 .formatted(Texts.printable(file.name()), foreign.what(), foreign.remedy()));
       }
     }
-    return chosen != null ? chosen : named(FileNames.extension(file.name()));
+    String extension = FileNames.extension(file.name());
+    // Many programs give their text exports this name, so that Excel opens them.
+    return chosen != null
+        ? chosen
+        : extension.equalsIgnoreCase("xls") ? ofText(file) : named(extension);
   }
 
   /** The format of text that nothing else tells about. */

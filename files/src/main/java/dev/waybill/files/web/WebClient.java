@@ -23,7 +23,7 @@ final class WebClient implements StoreClient {
 
   /** The names of files that are refused if they are cut short. */
   private static final Pattern MARKS_ITS_END =
-      Pattern.compile("(?i)\\.(gz|zst|zip|xlsx|parquet|arrows?|feather)\\z");
+      Pattern.compile("(?i)\\.(gz|zst|bz2|xz|zip|xlsx|parquet|arrows?|feather)\\z");
 
   private final StoreUrl url;
 

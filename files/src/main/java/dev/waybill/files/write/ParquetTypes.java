@@ -4,6 +4,7 @@ import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,15 @@ public final class ParquetTypes {
 
   /** The type in which files hold values of this type. */
   public static DataType storable(DataType type) {
-    return type.kind() == TypeKind.GEOMETRY ? type : storableAtAnyDepth(type);
+    return type.kind() == TypeKind.GEOMETRY ? type : storableAtAnyDepth(type, Set.of());
   }
 
-  private static DataType storableAtAnyDepth(DataType type) {
-    DataType nested = type.mapMembers(ParquetTypes::storableAtAnyDepth);
+  /** The type that holds it inside another, in a format that also has these scalar kinds. */
+  public static DataType storableAtAnyDepth(DataType type, Set<TypeKind> further) {
+    if (further.contains(type.kind())) {
+      return type;
+    }
+    DataType nested = type.mapMembers(member -> storableAtAnyDepth(member, further));
     return switch (type.kind()) {
       case BOOLEAN,
           TINYINT,
@@ -54,14 +59,19 @@ public final class ParquetTypes {
 
   /** What the user should know of a column whose type is not kept, if anything. */
   public static @Nullable String notice(Column column) {
-    DataType stored = storable(column.type());
+    return notice(column, storable(column.type()), "Parquet");
+  }
+
+  /** The same for any format. */
+  public static @Nullable String notice(Column column, DataType stored, String format) {
     if (!changesKind(column.type(), stored)) {
       return null;
     }
-    return "column %s is stored as %s, as Parquet would not hold %s exactly"
+    return "column %s is stored as %s, as %s would not hold %s exactly"
         .formatted(
             Texts.quote(column.name()),
             stored,
+            format,
             Texts.shorten(Texts.printable(column.type().toString()), 80));
   }
 

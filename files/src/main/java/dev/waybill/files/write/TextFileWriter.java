@@ -316,7 +316,7 @@ public final class TextFileWriter implements Serializable {
   }
 
   /** Plain casts suffice, as the text was made from these very types. */
-  private static String parse(String text, DataType type) {
+  public static String parse(String text, DataType type) {
     if (type.kind() == TypeKind.BLOB) {
       return "unhex(%s[3:])".formatted(text);
     }

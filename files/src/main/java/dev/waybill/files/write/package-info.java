@@ -1,4 +1,4 @@
-/** Writes a query as Parquet or text files on this machine, and describes them. */
+/** Writes rows as files on this machine, and describes them. */
 @NullMarked
 package dev.waybill.files.write;
 

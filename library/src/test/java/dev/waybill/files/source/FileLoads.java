@@ -11,10 +11,13 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
 import dev.waybill.api.Rejection;
 import dev.waybill.api.TableReport;
+import dev.waybill.api.batch.Batch;
+import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.api.run.Resources;
+import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.ReadAccount;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.Scan;
@@ -29,6 +32,7 @@ import dev.waybill.files.table.TableStore;
 import dev.waybill.sql.DuckDb;
 import dev.waybill.sql.SqlScan;
 import dev.waybill.sql.scan.ScanQuery;
+import dev.waybill.sql.scan.SplitReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -97,6 +101,19 @@ public abstract class FileLoads {
         .plan(ReadRequest.DEFAULT);
   }
 
+  /** Reads a file that is decoded in Java through, and returns the size of each batch. */
+  protected static List<Long> batchBytes(Path file, LoadScope session) {
+    List<Long> sizes = new ArrayList<>();
+    try (BatchReader reader =
+        SplitReader.open((BatchScan) plan(file, session), new NoRejects(), 1)) {
+      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+        sizes.add(batch.bytes());
+        batch.close();
+      }
+    }
+    return sizes;
+  }
+
   /**
    * Reads a text column of one of the folder's files as a lake does, locally or as from a store.
    */
@@ -136,7 +153,7 @@ public abstract class FileLoads {
   public static final class NoRejects implements ReadAccount {
     @Override
     public void reject(Rejection rejection) {
-      throw new AssertionError(rejection.message());
+      throw LoadException.of(rejection);
     }
 
     @Override

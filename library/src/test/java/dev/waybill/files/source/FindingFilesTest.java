@@ -107,7 +107,7 @@ class FindingFilesTest extends FileLoads {
     write("tabs.xls", "a\tb\n1\t2\n");
     assertThat(loaded(from("really.csv"))).containsExactly("1");
     assertRefused(
-        from("old.xls").mode(Mode.APPEND), ErrorCode.MALFORMED_INPUT, "old .xls", ".xlsx");
+        from("old.xls").mode(Mode.APPEND), ErrorCode.MALFORMED_INPUT, "old.xls", "cut short");
     assertThat(loaded(from("unpacked.csv.gz"))).containsExactly("1|2");
     assertThat(loaded(from("tabs.xls"))).containsExactly("1|2");
   }

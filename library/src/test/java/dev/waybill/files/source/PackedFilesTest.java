@@ -18,9 +18,12 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZOutputStream;
 
 class PackedFilesTest extends FileLoads {
   private static final String ROWS =
@@ -51,6 +54,14 @@ class PackedFilesTest extends FileLoads {
     return pack(out -> new ZstdOutputStream(out).setChecksum(true), frames);
   }
 
+  private static byte[] bzip2(String... streams) throws IOException {
+    return pack(out -> new BZip2CompressorOutputStream(out, 1), streams);
+  }
+
+  private static byte[] xz(String... streams) throws IOException {
+    return pack(out -> new XZOutputStream(out, new LZMA2Options(0)), streams);
+  }
+
   private static byte[] zip(Map<String, byte[]> entries) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
@@ -68,7 +79,55 @@ class PackedFilesTest extends FileLoads {
     write("b.csv.zst", zstd("n\n3\n", "4\n"));
     write("c.csv", gzip("n\n5\n"));
     write("d.csv.gz", gzip(""));
-    assertThat(loaded(from("*"))).containsExactly("1", "2", "3", "4", "5");
+    write("e.csv.bz2", bzip2("", "n\n6\n", "7\n"));
+    write("f.csv.xz", xz("", "n\n8\n", "9\n"));
+    write("g.csv", bzip2("n\n10\n"));
+    write("h.csv", xz("n\n11\n"));
+    write("i.csv.bz2", bzip2(""));
+    write("j.csv.xz", xz(""));
+    assertThat(loaded(from("*")))
+        .containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11");
+  }
+
+  @Test
+  void bzip2IsReadOnPastWhatIsKeptOfIt() throws Exception {
+    write(
+        "x.csv.bz2",
+        bzip2("n\n" + IntStream.range(0, 200_000).mapToObj(i -> i + "\n").collect(joining())));
+    load(from("x.csv.bz2"));
+    assertThat(query("SELECT count(*), sum(n) FROM t")).containsExactly("200000|19999900000");
+  }
+
+  @Test
+  void packingIsNoPartOfATablesNameOrOfItsFormat() throws Exception {
+    write("a.tsv.bz2", bzip2("n\ts\n1\tx\n"));
+    write("b.jsonl.XZ", xz("{\"n\":2}\n"));
+    write("c.csv", "BZh9,n\n1,3\n");
+    from("*").to(target()).table("{file}").run();
+    assertThat(query("SELECT a.n, b.n, c.n FROM a, b, c")).containsExactly("1|2|3");
+  }
+
+  @Test
+  void xzDictionaryBeyondTheMemoryIsRefusedWithTheMemoryThatServes() throws Exception {
+    LZMA2Options large = new LZMA2Options(0);
+    large.setDictSize(16 << 20);
+    write("x.csv.xz", pack(out -> new XZOutputStream(out, large), "n\n1\n"));
+    assertRefused(
+        from("x.csv.xz").jobs(2).memory(64 << 20),
+        ErrorCode.LIMIT_EXCEEDED,
+        "x.csv.xz takes 16.2MB of memory",
+        "add --memory 65MB");
+    assertThat(loaded(from("x.csv.xz").jobs(2).memory(65 << 20))).containsExactly("1");
+  }
+
+  @Test
+  void laterStreamThatIsCutOrIsNoneIsRefused() throws Exception {
+    for (int kept : new int[] {1, 3, 12}) {
+      write("x.csv.bz2", Arrays.copyOf(bzip2("n\n1\n", "2\n"), bzip2("n\n1\n").length + kept));
+      assertRefused(from("x.csv.bz2"), ErrorCode.MALFORMED_INPUT, "cut short (bzip2");
+      write("x.csv.xz", Arrays.copyOf(xz("n\n1\n", "2\n"), xz("n\n1\n").length + kept));
+      assertRefused(from("x.csv.xz"), ErrorCode.MALFORMED_INPUT, "cut short (xz");
+    }
   }
 
   @Test
@@ -112,12 +171,14 @@ class PackedFilesTest extends FileLoads {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"gz", "zst", "zip"})
+  @ValueSource(strings = {"gz", "zst", "bz2", "xz", "zip"})
   void changedOrCutFileIsRefused(String packing) throws Exception {
     byte[] whole =
         switch (packing) {
           case "gz" -> gzip(ROWS);
           case "zst" -> zstd(ROWS);
+          case "bz2" -> bzip2(ROWS);
+          case "xz" -> xz(ROWS);
           default -> zip(Map.of("x.csv", ROWS.getBytes(UTF_8)));
         };
     String name = "x.csv." + packing;

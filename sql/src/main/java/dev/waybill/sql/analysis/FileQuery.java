@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileQuery {
   private static final String EXTENSION =
-      "\\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx|arrows?|feather|ipc|txt|zip)(\\.(gz|zst))?";
+      "\\.(csv|tsv|json|jsonl|ndjson|parquet|xlsx?|arrows?|feather|ipc|avro|txt|zip)(\\.(gz|zst|bz2|xz))?";
   private static final Pattern FILE_NAME =
       Pattern.compile("(?is)\\w+://.+|.*" + EXTENSION + "(\\?.*)?");
   private static final Pattern READS_FILES =

@@ -83,6 +83,15 @@ public final class SqlText {
             .toList();
   }
 
+  /** What its plain strings stand for. */
+  public static List<String> strings(String sql) {
+    return new SqlTokens(sql)
+        .all().stream()
+            .filter(token -> token.text().startsWith("'"))
+            .map(SqlTokens.Token::unquoted)
+            .toList();
+  }
+
   /** The items of a list such as {@code "a", "b"}, without their quotes. */
   public static List<String> nameList(String list) {
     return new SqlTokens(list)

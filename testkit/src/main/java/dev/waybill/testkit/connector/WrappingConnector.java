@@ -53,6 +53,7 @@ abstract class WrappingConnector implements Connector {
             .openTarget(
                 new TargetRequest(
                     behind(location),
+                    request.stream(),
                     request.mode(),
                     request.table(),
                     request.outputOptions(),

@@ -7,7 +7,6 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Mode;
 import dev.waybill.api.TableName;
-import dev.waybill.api.Texts;
 import dev.waybill.api.connector.TargetRequest;
 import dev.waybill.api.options.OutputOptions;
 import dev.waybill.api.source.Source;
@@ -16,16 +15,8 @@ import dev.waybill.api.target.ExistingTable;
 import dev.waybill.api.target.TablePlan;
 import dev.waybill.api.target.TableRequest;
 import dev.waybill.api.target.Target;
-import dev.waybill.api.type.UniqueNames;
 import dev.waybill.files.io.StoredFile;
-import dev.waybill.files.write.ParquetOptions;
-import dev.waybill.files.write.ParquetTypes;
-import dev.waybill.files.write.TextFileWriter;
-import dev.waybill.folder.table.HiveLayout;
-import dev.waybill.folder.table.OldRows;
-import dev.waybill.folder.table.StoredTable;
 import dev.waybill.folder.table.StoredTables;
-import dev.waybill.folder.table.TextFileLayout;
 import dev.waybill.kit.file.FileTarget;
 import dev.waybill.kit.file.commit.CommitReply;
 import dev.waybill.kit.file.commit.PendingCommit;
@@ -50,24 +41,14 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
   }
 
   private final FilePlace place;
-
-  /** Null for Parquet. */
-  private final @Nullable TextFileWriter text;
-
-  private final ParquetOptions parquet;
+  private final SingleFormat format;
   private final Mode mode;
   private final LoadContext context;
 
-  private SingleFileTarget(
-      FilePlace place,
-      @Nullable TextFileWriter text,
-      ParquetOptions parquet,
-      Mode mode,
-      LoadContext context) {
+  private SingleFileTarget(FilePlace place, SingleFormat format, Mode mode, LoadContext context) {
     super(context);
     this.place = place;
-    this.text = text;
-    this.parquet = parquet;
+    this.format = format;
     this.mode = mode;
     this.context = context;
   }
@@ -75,13 +56,10 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
   /**
    * Refuses the options that do not fit the file, and only then looks at its place.
    *
-   * @param text the format that the file's name asks for; null for Parquet
+   * @param name ends as the format's files do
    */
   public static Target open(
-      TargetRequest request,
-      @Nullable TextFileWriter text,
-      Supplier<FilePlace> place,
-      LoadContext context) {
+      TargetRequest request, String name, Supplier<FilePlace> place, LoadContext context) {
     OutputOptions options = request.outputOptions();
     if (!options.partitionBy().isEmpty() || options.fileSize() != null) {
       throw new LoadException(
@@ -89,16 +67,8 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
           "--partition-by and --file-size make several files, and %s is one; name a folder, as in --to exports/"
               .formatted(request.location()));
     }
-    if (text != null
-        && options.compression() != null
-        && !UniqueNames.fold(options.compression()).equals(text.compression())) {
-      throw new LoadException(
-          ErrorCode.INVALID_OPTION,
-          "--compression %s does not agree with the name %s; end a text file's name in .gz for gzip or .zst for zstd"
-              .formatted(Texts.quote(options.compression()), request.location()));
-    }
-    ParquetOptions parquet = ParquetOptions.of(options);
-    return new SingleFileTarget(place.get(), text, parquet, request.mode(), context);
+    SingleFormat format = SingleFormat.of(name, options, request.location());
+    return new SingleFileTarget(place.get(), format, request.mode(), context);
   }
 
   @Override
@@ -137,16 +107,7 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
 
   @Override
   protected Design design(TableRequest request) {
-    if (text != null) {
-      StoredTable table = StoredTable.of(request, text::storable, List.of());
-      return new Design(
-          table.plan(request, List.of()),
-          TextFileLayout.of(table, request, text, place.destination()));
-    }
-    StoredTable table = StoredTable.of(request, ParquetTypes::storable, List.of());
-    return new Design(
-        table.plan(request, table.parquetNotices(request)),
-        HiveLayout.of(table, request, parquet, place.destination()));
+    return format.design(request, place.destination());
   }
 
   @Override
@@ -197,10 +158,7 @@ public final class SingleFileTarget extends FileTarget<SingleFileTarget.Design> 
 
     @Override
     public long removeAllFiles() {
-      StoredFile old = requireNonNull(place.found());
-      return text == null
-          ? OldRows.ofParquet(List.of(old), context)
-          : OldRows.ofText(old, text, context);
+      return format.countOld(requireNonNull(place.found()), context);
     }
 
     /** The exchange always requires that. */

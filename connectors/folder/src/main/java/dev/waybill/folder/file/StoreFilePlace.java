@@ -4,8 +4,6 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Location;
-import dev.waybill.api.ScratchBudget;
-import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import dev.waybill.files.disk.Disk;
@@ -13,12 +11,7 @@ import dev.waybill.files.disk.ScratchFiles;
 import dev.waybill.files.io.FilePaths;
 import dev.waybill.files.io.ObjectFile;
 import dev.waybill.files.io.StoredFile;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An object. The new one is written and checked in scratch space, and its upload is the commit. */
@@ -76,32 +69,9 @@ public final class StoreFilePlace implements FilePlace {
     return found == null ? now == null : now != null && now.version().equals(found.version());
   }
 
-  private final class Upload implements Exchange {
-    private final Path folder = ScratchFiles.newPath(context);
-    private final ScratchBudget.Claim claim =
-        context.budget().claim(shown, "load into a folder, whose files are uploaded one by one");
-    private final AtomicInteger names = new AtomicInteger();
-
-    @Override
-    public Path newPath() {
-      try {
-        return Files.createDirectories(folder).resolve(names.incrementAndGet() + ".part");
-      } catch (IOException e) {
-        throw Disk.failure(ScratchFiles.DESTINATION, e);
-      }
-    }
-
-    @Override
-    public Pace pace() {
-      return context.budget().limit() == ScratchBudget.UNLIMITED ? Pace.ONE_QUERY : Pace.MEASURED;
-    }
-
-    @Override
-    public void measure() {
-      File[] files = folder.toFile().listFiles();
-      if (files != null && pace() == Pace.MEASURED) {
-        claim.resize(Stream.of(files).mapToLong(File::length).sum());
-      }
+  private final class Upload extends ScratchExchange {
+    Upload() {
+      super(shown, "load into a folder, whose files are uploaded one by one", context);
     }
 
     @Override
@@ -138,12 +108,6 @@ public final class StoreFilePlace implements FilePlace {
                       ? "the load was cancelled before the store answered"
                       : failure.getMessage()),
           failure);
-    }
-
-    @Override
-    public void close() {
-      ScratchSpace.deleteQuietly(folder);
-      claim.close();
     }
   }
 }

@@ -10,13 +10,15 @@ import dev.waybill.files.format.parquet.ParquetFile;
 import dev.waybill.files.io.StoredFile;
 import dev.waybill.files.write.TextFileWriter;
 import dev.waybill.files.write.WrittenFiles;
+import dev.waybill.files.write.arrow.IpcFormat;
 import dev.waybill.sql.DuckDb;
+import java.io.IOException;
 import java.util.List;
 
 /** Counts the rows of the files that a replace removes. One that cannot be read may still go. */
 public final class OldRows {
-  /** Text has no footer, and a larger object is not worth its download. */
-  private static final long LARGEST_TEXT_OBJECT = 64 << 20;
+  /** A larger object is not worth a download to count its rows. */
+  private static final long LARGEST_DOWNLOAD = 64 << 20;
 
   private static final int FOOTERS_AT_ONCE = 16;
 
@@ -28,12 +30,26 @@ public final class OldRows {
   }
 
   public static long ofText(StoredFile file, TextFileWriter format, LoadContext context) {
-    if (file.isRemote() && file.size() > LARGEST_TEXT_OBJECT) {
+    if (file.isRemote() && file.size() > LARGEST_DOWNLOAD) {
       return Stage.UNKNOWN;
     }
     // The file may lack even its header.
     return Stage.countOrUnknown(
         () -> Math.max(0, format.count(new PlainFile(file, context).local())));
+  }
+
+  public static long ofArrow(StoredFile file, IpcFormat format, LoadContext context) {
+    if (file.isRemote() && file.size() > LARGEST_DOWNLOAD) {
+      return Stage.UNKNOWN;
+    }
+    return Stage.countOrUnknown(
+        () -> {
+          try {
+            return format.count(new PlainFile(file, context).local());
+          } catch (IOException e) {
+            return Stage.UNKNOWN;
+          }
+        });
   }
 
   private static long onDisk(List<StoredFile> files, LoadContext context) {

@@ -126,7 +126,7 @@ public record StoredTable(
   }
 
   /** The columns, without NOT NULL where the request's own column already rules NULL out. */
-  List<Column> columnsToGuard(TableRequest request) {
+  public List<Column> columnsToGuard(TableRequest request) {
     Set<String> neverNull =
         request.columns().stream()
             .filter(column -> !column.nullable())

@@ -11,7 +11,6 @@ import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.DuckDb;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,8 @@ public record TextFileLayout(List<Column> columns, TextFileWriter format, String
 
   @Override
   public List<StagedFile> write(String query, Path path, DuckDb connection) {
-    return staged(path, format.write(query, columns, path, destination, connection));
+    return List.of(
+        StagedFile.of(path, format.write(query, columns, path, destination, connection)));
   }
 
   @Override
@@ -38,13 +38,8 @@ public record TextFileLayout(List<Column> columns, TextFileWriter format, String
 
   @Override
   public List<StagedFile> writeEncoded(BatchReader batches, Path path, DuckDb connection) {
-    return staged(path, format.writeEncoded(batches, columns, path, destination, connection));
-  }
-
-  private static List<StagedFile> staged(Path path, long rows) {
     return List.of(
-        new StagedFile(
-            path.toString(), false, rows, path.toFile().length(), 0, Map.of(), List.of()));
+        StagedFile.of(path, format.writeEncoded(batches, columns, path, destination, connection)));
   }
 
   @Override

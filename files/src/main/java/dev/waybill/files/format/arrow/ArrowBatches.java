@@ -1,9 +1,5 @@
 package dev.waybill.files.format.arrow;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
@@ -16,6 +12,8 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.CommonType;
 import dev.waybill.files.format.InputFile;
+import dev.waybill.files.format.StoredValues.Misfit;
+import dev.waybill.files.format.union.TypedFiles.Naming;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Cuts the record batches of one file into batches of bounded size. */
 final class ArrowBatches implements BatchReader {
   private static final int MOST_ROWS = 1 << 16;
-
-  /** Gives the columns, and their members, the names that they have in the table. */
-  interface Naming {
-    List<Column> name(List<Column> spelled, List<String> notices);
-  }
 
   private final String name;
   private final long size;
@@ -104,10 +97,13 @@ final class ArrowBatches implements BatchReader {
     }
     List<Column> spelled = new ArrayList<>();
     for (FieldVector vector : vectors) {
-      String spelling = requireNonNullElse(vector.getField().getName(), "");
+      String spelling = IpcSchema.name(vector.getField());
       Decoders choice =
           new Decoders(
-              reader, Texts.printable(name) + ", column " + Texts.quote(spelling), notices);
+              reader,
+              Texts.printable(name) + ", column " + Texts.quote(spelling),
+              context.memory() / 2,
+              notices);
       Decoder decoder = choice.of(vector);
       if (choice.hasPeriods()) {
         withPeriods.add(decoders.size());
@@ -193,14 +189,8 @@ final class ArrowBatches implements BatchReader {
           room -= copiers[column].copy(from, rows);
         }
       }
-    } catch (Decoder.Misfit e) {
-      misfit =
-          new Rejection(
-              ErrorCode.VALUE_REFUSED,
-              Place.row(name, rowNumber),
-              columns.get(column).name(),
-              requireNonNull(e.getMessage()),
-              null);
+    } catch (Misfit e) {
+      misfit = e.at(Place.row(name, rowNumber), columns.get(column).name());
     }
     for (FieldVector vector : vectors) {
       vector.setValueCount(rows);

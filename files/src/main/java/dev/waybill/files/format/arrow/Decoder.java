@@ -16,11 +16,4 @@ record Decoder(DataType type, Function<FieldVector, Copier> into) {
     /** Returns roughly how many bytes the value takes. */
     long copy(int from, int to);
   }
-
-  /** A value that its column's type does not hold. The message is a rejection's reason. */
-  static final class Misfit extends RuntimeException {
-    Misfit(String reason) {
-      super(reason, null, false, false);
-    }
-  }
 }

@@ -6,6 +6,7 @@ import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.CommonType;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.StoredValues;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -36,18 +37,20 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** Chooses the decoder for a column of a file, and for what is nested in it. */
 final class Decoders {
-  private static final int DEEPEST = 64;
 
   private final DictionaryProvider dictionaries;
   private final String column;
+  private final long largestList;
   private final List<String> notices;
   private int depth;
   private boolean hasPeriods;
 
   /**
    * @param column the file and column, for messages
+   * @param largestList the most bytes of one list, whose items may take far fewer in the file
    */
-  Decoders(DictionaryProvider dictionaries, String column, List<String> notices) {
+  Decoders(DictionaryProvider dictionaries, String column, long largestList, List<String> notices) {
+    this.largestList = largestList;
     this.dictionaries = dictionaries;
     this.column = column;
     this.notices = notices;
@@ -55,21 +58,27 @@ final class Decoders {
 
   /** The decoder stays valid as further record batches are loaded into {@code vector}. */
   Decoder of(FieldVector vector) {
-    if (++depth > DEEPEST) {
+    return of(vector, vector.getField().getMetadata());
+  }
+
+  /** The library keeps the metadata of a dictionary's values with its indexes. */
+  private Decoder of(FieldVector vector, Map<String, String> metadata) {
+    if (++depth > IpcSchema.DEEPEST) {
       throw new LoadException(
           ErrorCode.LIMIT_EXCEEDED,
           "%s: values are nested more than %s deep; write the column as JSON"
-              .formatted(column, DEEPEST));
+              .formatted(column, IpcSchema.DEEPEST));
     }
     Field field = vector.getField();
     String extension =
         field.getType() instanceof ArrowType.ExtensionType known
             ? known.extensionName()
-            : field.getMetadata().getOrDefault("ARROW:extension:name", "");
+            : metadata.getOrDefault(IpcSchema.EXTENSION, "");
     hasPeriods |= extension.equals(PandasPeriods.EXTENSION);
     FieldVector source =
         vector instanceof ExtensionTypeVector<?> wrapper ? wrapper.getUnderlyingVector() : vector;
-    Decoder present = field.getDictionary() == null ? ofValues(source, extension) : lookUp(source);
+    Decoder present =
+        field.getDictionary() == null ? ofValues(source, extension, metadata) : lookUp(source);
     depth--;
     return new Decoder(
         present.type(),
@@ -87,15 +96,14 @@ final class Decoders {
     FieldVector values =
         dictionaries.lookup(indexes.getField().getDictionary().getId()).getVector();
     return indirect(
-        values,
+        of(values, indexes.getField().getMetadata()),
         row ->
             (int)
                 Objects.checkIndex(
                     ((BaseIntVector) indexes).getValueAsLong(row), values.getValueCount()));
   }
 
-  private Decoder indirect(FieldVector values, IntUnaryOperator position) {
-    Decoder decoder = of(values);
+  private static Decoder indirect(Decoder decoder, IntUnaryOperator position) {
     return new Decoder(
         decoder.type(),
         target -> {
@@ -104,15 +112,20 @@ final class Decoders {
         });
   }
 
-  private Decoder ofValues(FieldVector source, String extension) {
+  private Decoder ofValues(FieldVector source, String extension, Map<String, String> metadata) {
     ArrowType type = source.getField().getType();
     return switch (type.getTypeID()) {
       case Null -> new Decoder(CommonType.ONLY_NULL, target -> (from, to) -> 0);
       case Bool -> ScalarDecoders.same(source, DataType.BOOLEAN);
-      case Int ->
-          extension.equals("arrow.bool8")
-              ? ScalarDecoders.bool8((TinyIntVector) source)
-              : ScalarDecoders.integer(source, (ArrowType.Int) type);
+      case Int -> {
+        ArrowType.Decimal narrow = IpcSchema.decimal((ArrowType.Int) type, metadata);
+        if (narrow != null) {
+          yield decimal(source, narrow);
+        }
+        yield extension.equals("arrow.bool8")
+            ? ScalarDecoders.bool8((TinyIntVector) source)
+            : ScalarDecoders.integer(source, (ArrowType.Int) type);
+      }
       case FloatingPoint -> ScalarDecoders.floatingPoint(source);
       case Decimal -> decimal(source, (ArrowType.Decimal) type);
       case Utf8, LargeUtf8, Utf8View ->
@@ -140,7 +153,7 @@ final class Decoders {
       case Struct -> struct(source);
       case RunEndEncoded -> {
         RunEndEncodedVector runs = (RunEndEncodedVector) source;
-        yield indirect(runs.getValuesVector(), runs::getPhysicalIndex);
+        yield indirect(of(runs.getValuesVector()), runs::getPhysicalIndex);
       }
       case Union, NONE -> throw unsupported("a union");
     };
@@ -149,7 +162,7 @@ final class Decoders {
   private Decoder decimal(FieldVector source, ArrowType.Decimal type) {
     Decoder decoder = ScalarDecoders.decimal(source, type);
     if (decoder.type().equals(DataType.VARCHAR)) {
-      notices.add(column + ": its decimals are kept as text, as no DECIMAL has that many digits");
+      notices.add(StoredValues.decimalsAsText(column));
     }
     return decoder;
   }
@@ -176,8 +189,9 @@ final class Decoders {
     FieldVector values = source.getChildrenFromFields().get(0);
     Decoder element = of(values);
     List<Column> entry = element.type().members();
+    boolean isMap = source.getField().getType() instanceof ArrowType.Map;
     return new Decoder(
-        source.getField().getType() instanceof ArrowType.Map
+        isMap
             ? DataType.map(entry.get(0).type(), entry.get(1).type())
             : DataType.list(element.type()),
         vector -> {
@@ -191,8 +205,16 @@ final class Decoders {
             long bytes = Integer.BYTES;
             for (int i = 0; i < size; i++) {
               bytes += copier.copy(start + i, offset + i);
+              if (bytes > largestList) {
+                throw new LoadException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    column + ": a list is larger than half of --memory; raise --memory");
+              }
             }
             target.endValue(to, size);
+            if (isMap) {
+              StoredValues.requireDistinctKeys(target, to);
+            }
             return bytes;
           };
         });
@@ -207,7 +229,10 @@ final class Decoders {
     return new Decoder(
         DataType.struct(
             IntStream.range(0, members.size())
-                .mapToObj(i -> Column.of(children.get(i).getName(), members.get(i).type()))
+                .mapToObj(
+                    i ->
+                        Column.of(
+                            IpcSchema.name(children.get(i).getField()), members.get(i).type()))
                 .toList()),
         vector -> {
           List<FieldVector> targets = vector.getChildrenFromFields();

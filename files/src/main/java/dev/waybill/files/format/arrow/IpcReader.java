@@ -1,6 +1,5 @@
 package dev.waybill.files.format.arrow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
@@ -8,33 +7,25 @@ import dev.waybill.api.LoadContext;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.files.format.InputFile;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.util.Arrays;
-import org.apache.arrow.flatbuf.Endianness;
-import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.ReadChannel;
-import org.apache.arrow.vector.ipc.message.MessageChannelReader;
-import org.apache.arrow.vector.ipc.message.MessageResult;
-import org.jspecify.annotations.Nullable;
+import org.apache.arrow.vector.ipc.message.ArrowDictionaryBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.ValueVectorUtility;
+import org.apache.arrow.vector.util.VectorBatchAppender;
 
 /** Reads the record batches of one Arrow stream or file, as they are. */
 final class IpcReader implements RecordBatches {
-  private static final byte[] FILE_MARK = "ARROW1".getBytes(UTF_8);
-  private static final int END_MARK_BYTES = 8;
-
   private final InputFile file;
   private final BufferAllocator allocator;
   private final ArrowReader reader;
@@ -44,21 +35,11 @@ final class IpcReader implements RecordBatches {
     // A record batch is read whole, however large its writer made it.
     allocator = context.allocator().newChildAllocator("record batch", 0, context.memory() / 2);
     try {
-      reader =
-          isFileFormat(file)
-              ? new WholeFile(FileChannel.open(file.local()), allocator)
-              : new ArrowStreamReader(
-                  new WholeStream(file.open(bytes -> {}), allocator), allocator, Lz4Codec.CODECS);
+      reader = new Reader(Messages.of(file), file.name(), allocator);
     } catch (IOException e) {
       allocator.close();
       throw LoadException.ofFile(
           ErrorCode.SOURCE_FAILED, "cannot read " + Texts.printable(file.name()), e);
-    }
-  }
-
-  private static boolean isFileFormat(InputFile file) throws IOException {
-    try (InputStream content = file.open(bytes -> {})) {
-      return Arrays.equals(content.readNBytes(FILE_MARK.length), FILE_MARK);
     }
   }
 
@@ -74,15 +55,8 @@ final class IpcReader implements RecordBatches {
           "%s has a record batch larger than half of --memory; raise --memory, or write smaller batches"
               .formatted(Texts.printable(file.name())),
           e);
-    } catch (IOException | RuntimeException e) {
-      // The library refuses these with the schema, before it tells which column has them.
-      if (String.valueOf(e.getMessage()).contains("only supports 128-bit and 256-bit decimal")) {
-        throw new LoadException(
-            ErrorCode.UNSUPPORTED_TYPE,
-            Texts.printable(file.name())
-                + ": decimals of 32 or 64 bits cannot be read from Arrow; cast them to decimal128, or write Parquet",
-            e);
-      }
+    } catch (IOException | RuntimeException | AssertionError e) {
+      // The library checks some offsets only by assertions.
       throw new LoadException(
           ErrorCode.MALFORMED_INPUT,
           Texts.printable(
@@ -107,63 +81,86 @@ final class IpcReader implements RecordBatches {
     }
   }
 
-  /** The library ignores the byte order that a schema states. */
-  private void requireLittleEndian(Schema schema) {
-    if (schema.endianness() != Endianness.Little) {
-      throw new LoadException(
-          ErrorCode.UNSUPPORTED_TYPE,
-          Texts.printable(file.name())
-              + " is big-endian Arrow, which cannot be read; write it as Parquet, or read and write it with pyarrow on this machine");
-    }
-  }
+  /** Loads messages into the library's vectors. */
+  private static final class Reader extends ArrowReader {
+    private final Messages messages;
+    private final String file;
 
-  private final class WholeFile extends ArrowFileReader {
-    private final FileChannel content;
-
-    WholeFile(FileChannel content, BufferAllocator allocator) {
-      super(content, allocator, Lz4Codec.CODECS);
-      this.content = content;
+    Reader(Messages messages, String file, BufferAllocator allocator) {
+      super(allocator, Lz4Codec.CODECS);
+      this.messages = messages;
+      this.file = file;
     }
 
     @Override
-    protected org.apache.arrow.vector.types.pojo.Schema readSchema() throws IOException {
-      // This also checks the footer's length.
-      org.apache.arrow.vector.types.pojo.Schema schema = super.readSchema();
-      long end = content.size() - FILE_MARK.length - Integer.BYTES;
-      int length = read(end, Integer.BYTES).getInt();
-      requireLittleEndian(Footer.getRootAsFooter(read(end - length, length)).schema());
-      return schema;
-    }
-
-    private ByteBuffer read(long offset, int length) throws IOException {
-      byte[] bytes = Channels.newInputStream(content.position(offset)).readNBytes(length);
-      return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    }
-  }
-
-  /** The library takes the end of the bytes for the end of the stream, and the reverse. */
-  private final class WholeStream extends MessageChannelReader {
-    private final InputStream content;
-
-    WholeStream(InputStream content, BufferAllocator allocator) {
-      super(new ReadChannel(Channels.newChannel(content)), allocator);
-      this.content = content;
+    protected Schema readSchema() throws IOException {
+      return IpcSchema.of(messages.schema(), file);
     }
 
     @Override
-    public @Nullable MessageResult readNext() throws IOException {
-      long start = bytesRead();
-      MessageResult message = super.readNext();
-      if (message == null && bytesRead() - start != END_MARK_BYTES) {
-        throw new EOFException("it is cut short before its end mark");
+    public boolean loadNextBatch() throws IOException {
+      prepareLoadNextBatch();
+      Message header = messages.nextHeader();
+      while (header != null && header.headerType() == MessageHeader.DictionaryBatch) {
+        loadDictionary(
+            MessageSerializer.deserializeDictionaryBatch(
+                header, messages.readBody(header, allocator)));
+        header = messages.nextHeader();
       }
-      if (message == null && content.read() >= 0) {
-        throw new IOException("more follows its end mark, as when streams are joined");
+      if (header == null) {
+        return false;
       }
-      if (message != null && message.getMessage().headerType() == MessageHeader.Schema) {
-        requireLittleEndian((Schema) message.getMessage().header(new Schema()));
+      if (header.headerType() != MessageHeader.RecordBatch) {
+        throw new IOException("a message is neither a dictionary nor a record batch");
       }
-      return message;
+      // The library would fill short columns up with NULLs.
+      RecordBatch batch = (RecordBatch) header.header(new RecordBatch());
+      if (batch.length() < 0 || batch.length() != batch.nodes(0).length()) {
+        throw new IOException("a record batch has other rows than it counts");
+      }
+      loadRecordBatch(
+          MessageSerializer.deserializeRecordBatch(batch, messages.readBody(header, allocator)));
+      return true;
+    }
+
+    /** The library adds to a dictionary by copying memory from wherever its offsets point. */
+    @Override
+    protected void loadDictionary(ArrowDictionaryBatch batch) {
+      if (!batch.isDelta()) {
+        super.loadDictionary(batch);
+        return;
+      }
+      FieldVector known = lookup(batch.getDictionaryId()).getVector();
+      try (batch;
+          FieldVector added = known.getField().createVector(allocator)) {
+        new VectorLoader(VectorSchemaRoot.of(added), Lz4Codec.CODECS).load(batch.getDictionary());
+        append(known, added);
+      }
+    }
+
+    private static void append(FieldVector known, FieldVector added) {
+      if (known instanceof VariableWidthFieldVector) {
+        // Validating these would refuse the file for bad text, and not just the rows that have it.
+        int count = known.getValueCount();
+        for (int i = 0; i < added.getValueCount(); i++) {
+          known.copyFromSafe(i, count + i, added);
+        }
+        known.setValueCount(count + added.getValueCount());
+      } else {
+        ValueVectorUtility.validateFull(known);
+        ValueVectorUtility.validateFull(added);
+        VectorBatchAppender.batchAppend(known, added);
+      }
+    }
+
+    @Override
+    public long bytesRead() {
+      return messages.bytesRead();
+    }
+
+    @Override
+    protected void closeReadSource() throws IOException {
+      messages.close();
     }
   }
 }

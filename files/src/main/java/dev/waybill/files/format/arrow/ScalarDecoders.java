@@ -1,5 +1,6 @@
 package dev.waybill.files.format.arrow;
 
+import static dev.waybill.files.format.StoredValues.micros;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.api.Texts;
@@ -7,14 +8,16 @@ import dev.waybill.api.batch.JsonSyntax;
 import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
-import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.StoredValues;
+import dev.waybill.files.format.StoredValues.Misfit;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.util.UUID;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
@@ -26,6 +29,7 @@ import org.apache.arrow.vector.IntervalDayVector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.IntervalYearVector;
 import org.apache.arrow.vector.TimeMicroVector;
+import org.apache.arrow.vector.TimeNanoVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.TinyIntVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -33,6 +37,7 @@ import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.util.DecimalUtility;
 import org.apache.arrow.vector.util.ReusableByteArray;
 
 /** Decoders for values that hold no others. They are never given a NULL. */
@@ -49,8 +54,15 @@ final class ScalarDecoders {
   private ScalarDecoders() {}
 
   static Decoder same(FieldVector source, DataType type) {
+    long width = ((BaseFixedWidthVector) source).getTypeWidth();
     return fixed(
-        type, FieldVector.class, (target, from, to) -> target.copyFromSafe(from, to, source));
+        type,
+        FieldVector.class,
+        (target, from, to) -> {
+          // The library copies from memory without a look at where the buffer ends.
+          source.getDataBuffer().checkBytes(from * width, (from + 1) * width);
+          target.copyFromSafe(from, to, source);
+        });
   }
 
   private static <V> Decoder fixed(DataType type, Class<V> kind, Setter<V> setter) {
@@ -95,20 +107,41 @@ final class ScalarDecoders {
 
   /** A decimal that no DECIMAL holds becomes text. */
   static Decoder decimal(FieldVector source, ArrowType.Decimal type) {
-    int scale = Math.max(0, type.getScale());
-    int precision = Math.max(scale, type.getPrecision() + scale - type.getScale());
-    if (precision > DataType.MAX_DECIMAL_PRECISION) {
-      return text(DataType.VARCHAR, from -> ((BigDecimal) source.getObject(from)).toPlainString());
+    DataType decimal = StoredValues.decimalType(type.getPrecision(), type.getScale());
+    int width = type.getBitWidth() / Byte.SIZE;
+    IntFunction<BigDecimal> values =
+        row ->
+            DecimalUtility.getBigDecimalFromArrowBuf(
+                source.getDataBuffer(), row, type.getScale(), width);
+    if (decimal.equals(DataType.VARCHAR)) {
+      return text(decimal, from -> StoredValues.decimalText(values.apply(from)));
     }
-    DataType decimal = DataType.decimal(precision, scale);
-    if (source instanceof DecimalVector && scale == type.getScale()) {
-      return same(source, decimal);
-    }
+    long beyond = type.getScale() < 0 ? 0 : StoredValues.leastLongBeyond(type.getPrecision());
     return fixed(
         decimal,
         DecimalVector.class,
-        (target, from, to) ->
-            target.setSafe(to, ((BigDecimal) source.getObject(from)).setScale(scale)));
+        (target, from, to) -> {
+          long small = unscaled(source.getDataBuffer(), (long) from * width, width);
+          if (small < beyond && small > -beyond) {
+            target.setSafe(to, small);
+          } else {
+            target.setSafe(to, StoredValues.decimal(values.apply(from), decimal));
+          }
+        });
+  }
+
+  /** The greatest long for digits that no long holds. */
+  private static long unscaled(ArrowBuf buffer, long offset, int width) {
+    if (width == Integer.BYTES) {
+      return buffer.getInt(offset);
+    }
+    long low = buffer.getLong(offset);
+    for (int word = Long.BYTES; word < width; word += Long.BYTES) {
+      if (buffer.getLong(offset + word) != low >> (Long.SIZE - 1)) {
+        return Long.MAX_VALUE;
+      }
+    }
+    return low;
   }
 
   static Decoder bytes(FieldVector source, DataType type) {
@@ -123,7 +156,7 @@ final class ScalarDecoders {
             if (source instanceof FixedSizeBinaryVector fixed) {
               fixed.read(from, value);
             } else {
-              ((VariableWidthFieldVector) source).read(from, value);
+              read((VariableWidthFieldVector) source, from, value);
             }
             if (text) {
               requireText(value.getBuffer(), (int) value.getLength(), json);
@@ -134,26 +167,34 @@ final class ScalarDecoders {
         });
   }
 
-  private static void requireText(byte[] bytes, int length, boolean json) {
-    if (!Utf8.isValid(bytes, 0, length)) {
-      throw new Decoder.Misfit(
-          Texts.quote(Utf8.escape(bytes, 0, length))
-              + " is not valid UTF-8; write the column as binary");
+  /** The library allocates the length that a value claims before it looks for its bytes. */
+  private static void read(VariableWidthFieldVector source, int row, ReusableByteArray value) {
+    int length = source.getValueLength(row);
+    if (length > value.getBuffer().length) {
+      List<ArrowBuf> buffers =
+          source instanceof BaseVariableWidthViewVector views
+              ? views.getDataBuffers()
+              : List.of(source.getDataBuffer());
+      // A view holds a short value itself.
+      if (length > BaseVariableWidthViewVector.INLINE_SIZE
+          && buffers.stream().allMatch(bytes -> bytes.capacity() < length)) {
+        throw new IndexOutOfBoundsException("a value is longer than its buffer");
+      }
     }
+    source.read(row, value);
+  }
+
+  private static void requireText(byte[] bytes, int length, boolean json) {
+    StoredValues.requireText(bytes, length);
     if (json && !JsonSyntax.isValid(bytes, 0, length)) {
-      throw new Decoder.Misfit(
+      throw new Misfit(
           Texts.quote(Utf8.escape(bytes, 0, length))
               + " is not valid JSON; write the column as plain text");
     }
   }
 
   static Decoder uuid(FixedSizeBinaryVector source) {
-    return text(
-        DataType.of(TypeKind.UUID),
-        from -> {
-          ByteBuffer bytes = ByteBuffer.wrap(source.get(from));
-          return new UUID(bytes.getLong(), bytes.getLong()).toString();
-        });
+    return text(DataType.of(TypeKind.UUID), from -> StoredValues.uuid(source.get(from)));
   }
 
   private static Decoder text(DataType type, IntFunction<String> text) {
@@ -179,7 +220,7 @@ final class ScalarDecoders {
           long value = millis.applyAsLong(from);
           int days = (int) (value / MILLIS_PER_DAY);
           if (days * MILLIS_PER_DAY != value) {
-            throw new Decoder.Misfit(
+            throw new Misfit(
                 "the date of %s milliseconds is no whole day; write the column as timestamps"
                     .formatted(value));
           }
@@ -188,27 +229,28 @@ final class ScalarDecoders {
   }
 
   static Decoder time(FieldVector source, ArrowType.Time type) {
-    if (type.getUnit() == TimeUnit.NANOSECOND) {
-      return same(source, DataType.sized(TypeKind.TIME, DataType.NANOSECONDS));
-    }
     IntToLongFunction values = numbers(source);
-    return fixed(
-        DataType.TIME,
-        TimeMicroVector.class,
-        (target, from, to) -> target.setSafe(to, micros(values.applyAsLong(from), type.getUnit())));
+    IntToLongFunction times =
+        row -> StoredValues.timeOfDay(values.applyAsLong(row), type.getUnit());
+    return type.getUnit() == TimeUnit.NANOSECOND
+        ? fixed(
+            DataType.sized(TypeKind.TIME, DataType.NANOSECONDS),
+            TimeNanoVector.class,
+            (target, from, to) -> target.setSafe(to, times.applyAsLong(from)))
+        : fixed(
+            DataType.TIME,
+            TimeMicroVector.class,
+            (target, from, to) -> target.setSafe(to, times.applyAsLong(from)));
   }
 
   static Decoder timestamp(TimeStampVector source, ArrowType.Timestamp type) {
-    boolean nanos = type.getUnit() == TimeUnit.NANOSECOND;
     boolean zoned = type.getTimezone() != null && !type.getTimezone().isEmpty();
     return fixed(
-        DataType.sized(
-            zoned ? TypeKind.TIMESTAMPTZ : TypeKind.TIMESTAMP,
-            nanos ? DataType.NANOSECONDS : DataType.MICROSECONDS),
+        StoredValues.timestampType(
+            zoned ? TypeKind.TIMESTAMPTZ : TypeKind.TIMESTAMP, type.getUnit()),
         TimeStampVector.class,
         (target, from, to) ->
-            target.setSafe(
-                to, nanos ? source.get(from) : micros(source.get(from), type.getUnit())));
+            target.setSafe(to, StoredValues.timestamp(source.get(from), type.getUnit())));
   }
 
   static Decoder duration(FieldVector source, ArrowType.Duration type) {
@@ -254,23 +296,5 @@ final class ScalarDecoders {
     return ((BaseFixedWidthVector) source).getTypeWidth() == Integer.BYTES
         ? row -> source.getDataBuffer().getInt((long) row * Integer.BYTES)
         : row -> source.getDataBuffer().getLong((long) row * Long.BYTES);
-  }
-
-  private static long micros(long value, TimeUnit unit) {
-    try {
-      if (unit != TimeUnit.NANOSECOND || value % NANOS_PER_MICRO == 0) {
-        return switch (unit) {
-          case SECOND -> Math.multiplyExact(value, 1_000_000);
-          case MILLISECOND -> Math.multiplyExact(value, 1000);
-          case MICROSECOND -> value;
-          case NANOSECOND -> value / NANOS_PER_MICRO;
-        };
-      }
-    } catch (ArithmeticException e) {
-      // Refused below.
-    }
-    throw new Decoder.Misfit(
-        "%s cannot be counted in microseconds; write the column as integers"
-            .formatted(Texts.count(value, UniqueNames.fold(unit.name()))));
   }
 }

@@ -21,8 +21,9 @@ import dev.waybill.files.format.typing.Slices;
 import dev.waybill.files.format.typing.TypingRules;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -34,16 +35,15 @@ final class BatchBuilder {
   /**
    * The chunks' rows, and what became of their other records.
    *
+   * @param skipped how many of each kind
    * @param failure what stopped the parsing, after the rejections
    */
   record Parsed(
       Batch batch,
       List<Rejection> rejections,
-      long blankLines,
-      long separatorRows,
-      long comments,
+      Map<String, Long> skipped,
       List<Place> suspectQuotes,
-      List<Place> totalsRows,
+      List<String> notices,
       @Nullable LoadException failure) {}
 
   private final DelimitedPlan table;
@@ -60,11 +60,8 @@ final class BatchBuilder {
 
   private final List<Rejection> rejections = new ArrayList<>();
   private final List<Place> suspectQuotes = new ArrayList<>();
-  private final List<Place> totalsRows = new ArrayList<>();
-  private long blankLines;
-  private long separatorRows;
-  private long comments;
-  private int capacity;
+  private final List<String> notices = new ArrayList<>();
+  private final Map<String, Long> skipped = new LinkedHashMap<>();
   private int rowCount;
 
   BatchBuilder(DelimitedPlan table, LoadContext context) {
@@ -110,15 +107,7 @@ final class BatchBuilder {
     }
     origins.getValidityBuffer().setOne(0L, (rowCount + 7L) / 8);
     origins.setValueCount(rowCount);
-    return new Parsed(
-        batch(),
-        rejections,
-        blankLines,
-        separatorRows,
-        comments,
-        suspectQuotes,
-        totalsRows,
-        failure);
+    return new Parsed(batch(), rejections, skipped, suspectQuotes, notices, failure);
   }
 
   private Batch batch() {
@@ -127,7 +116,7 @@ final class BatchBuilder {
 
   private void allocate(List<Chunk> chunks) {
     // One to spare, which a text vector needs to mark where its last row ends.
-    capacity = 1;
+    int capacity = 1;
     long bytes = 0;
     for (Chunk chunk : chunks) {
       capacity += chunk.records;
@@ -199,16 +188,14 @@ final class BatchBuilder {
       if (block.lacksPad) {
         throw unforeseen(rows.place());
       }
-      blankLines += rows.blankLines;
-      separatorRows += rows.separatorRows;
-      comments += rows.comments;
+      skipped.merge("blank line", rows.blankLines, Long::sum);
+      skipped.merge("empty row", rows.separatorRows, Long::sum);
+      skipped.merge("comment", rows.comments, Long::sum);
+      skipped.merge("repeated header", rows.repeatedHeaders, Long::sum);
       if (rows.suspectQuote != null) {
         suspectQuotes.add(rows.suspectQuote);
       }
-      Place totalsRow = rows.totalsRow();
-      if (totalsRow != null) {
-        totalsRows.add(totalsRow);
-      }
+      rows.lastRowNotice().ifPresent(notices::add);
     }
 
     private void addBlock() {
@@ -285,7 +272,7 @@ final class BatchBuilder {
         if (record.valueFrom < record.valueTo) {
           ColumnProfile profile = rules.profile("");
           profile.observe(record.value, record.valueFrom, record.valueTo, 0);
-          if (profile.values() > 0) {
+          if (profile.hasValues()) {
             stopAt(row, unforeseen(place(row)));
           }
         }
@@ -303,8 +290,11 @@ final class BatchBuilder {
     }
 
     private void addOrigins() {
+      // A record with a stray quote may have turned out to be several rows.
+      while (rowCount + block.count > origins.getValueCapacity()) {
+        origins.reAlloc();
+      }
       long address = origins.getDataBufferAddress();
-      Objects.checkFromIndexSize(rowCount, block.count, capacity);
       for (int row = 0; row < block.count; row++) {
         if ((refused >>> row & 1) == 0) {
           MemoryUtil.putLong(address + (long) rowCount * Long.BYTES, block.origins[row]);

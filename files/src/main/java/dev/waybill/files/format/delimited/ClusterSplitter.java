@@ -66,7 +66,7 @@ final class ClusterSplitter {
               cluster);
     }
     List<InputFile> files = layouts.stream().map(TextLayout::file).toList();
-    List<TextLayout> unopened = layouts.stream().map(UnopenedFile::of).toList();
+    List<TextLayout> unopened = layouts.stream().map(TextLayout::unopened).toList();
     FileSplit.Reader whole = readers.reader(new SplitFiles(unopened, null));
     List<FileSplit> runs = new ArrayList<>();
     int next = 0;

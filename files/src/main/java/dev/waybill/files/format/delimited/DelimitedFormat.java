@@ -12,6 +12,7 @@ import dev.waybill.api.source.Scan;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.NeededColumns;
+import dev.waybill.files.format.fixed.FixedWidthFile;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
@@ -57,6 +58,10 @@ public final class DelimitedFormat implements FileFormat {
   @Override
   public Scan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
+    if (!options.widths().isEmpty()) {
+      return plan(
+          FixedWidthFile.of(files, options), FixedWidthFile.optionsFor(options), request, context);
+    }
     ReadLimits limits = limitsOfLoad.apply(context);
     ClusterSplitter splitter = cluster == null ? null : new ClusterSplitter(cluster);
     Layouts sniffer = new Layouts(files, options, request, context);
@@ -155,9 +160,11 @@ public final class DelimitedFormat implements FileFormat {
 
   private static String describe(TextLayout layout) {
     Dialect dialect = layout.dialect();
-    return (layout.width() == 1
-            ? "text in one column"
-            : "text separated by " + dialect.delimiterName())
+    return (layout.file() instanceof FixedWidthFile
+            ? "text of fixed widths"
+            : layout.width() == 1
+                ? "text in one column"
+                : "text separated by " + dialect.delimiterName())
         + (dialect.padded() ? " and a space" : "")
         + (layout.width() > layout.names().size() ? ", with one at the end of each row" : "")
         + (layout.charset().equals(UTF_8) ? "" : ", in " + layout.charset().name())

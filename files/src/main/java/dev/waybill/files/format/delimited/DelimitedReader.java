@@ -74,12 +74,8 @@ final class DelimitedReader implements BatchReader {
     if (parsed.failure() != null) {
       throw parsed.failure();
     }
-    skip("blank line", parsed.blankLines());
-    skip("empty row", parsed.separatorRows());
-    skip("comment", parsed.comments());
-    for (Place row : parsed.totalsRows()) {
-      account.notice(row + " looks like a totals row and is read as data; --where leaves it out");
-    }
+    parsed.skipped().forEach(this::skip);
+    parsed.notices().forEach(account::notice);
     for (Place row : parsed.suspectQuotes()) {
       if (!row.source().equals(toldOfQuoteIn)) {
         toldOfQuoteIn = row.source();

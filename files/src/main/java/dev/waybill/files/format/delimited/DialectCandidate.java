@@ -1,14 +1,19 @@
 package dev.waybill.files.format.delimited;
 
+import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.header.HeadRow;
 import dev.waybill.files.format.header.HeaderSearch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The head of a file as one dialect reads it, and where that puts the header. */
 final class DialectCandidate {
   /** The share of rows that must have the width of a line below titles. */
   private static final double LEAST_AGREEMENT = 0.65;
+
+  /** The same, for a line below notes that may be as wide as a table. */
+  private static final double STEADY_AGREEMENT = 0.9;
 
   /** How many of a line's fields are glanced at, to see that it is not blank. */
   private static final int FIRST_FIELDS = 4;
@@ -31,13 +36,17 @@ final class DialectCandidate {
     int blanks = 0;
     int cellsLeft = 8 * ReadLimits.MOST_COLUMNS;
     boolean hasPad = false;
+    boolean hasDelimiter = false;
     while (lines.size() < HeaderSearch.HEAD_ROWS
         && cellsLeft > 0
         && records.next()
         && (head.isWholeFile || records.isComplete())) {
       HeadLine line = new HeadLine(dialect, records, blanks);
       hasPad |= line.hasPad;
-      if (!startsWithValue(records) && isBlank(records, line)) {
+      hasDelimiter |= line.width > 1;
+      if (line.isEmptyQuotes && hasDelimiter) {
+        blanks++;
+      } else if (!startsWithValue(records) && isBlank(records, line)) {
         int quoted = line.values().quotedBlanks();
         hasMarkedRow |= quoted > 0 && quoted < line.width;
         blanks++;
@@ -51,7 +60,47 @@ final class DialectCandidate {
       table.shareValues(lines.get(0));
     }
     search = new HeaderSearch(headRows());
-    first = HeaderSearch.isWanted(table.options) ? search.titleRows(this::mayStartTable) : 0;
+    first = HeaderSearch.isWanted(table.options) ? findStart(table.options) : 0;
+  }
+
+  private int findStart(FileOptions options) {
+    int titles = search.titleRows(this::mayStartTable);
+    int steady = options.padShortRows() ? titles : steadyStart(titles);
+    return steady > titles && search.isHeaderBelowNotes(steady) ? steady : titles;
+  }
+
+  /**
+   * The index of the line from which all have one width. It is the given one, unless most rows
+   * disagree with that line, so that the file could not be loaded from there.
+   */
+  int steadyStart(int assumed) {
+    if (lines.isEmpty() || agreement(assumed) >= 0.5) {
+      return assumed;
+    }
+    for (int i = assumed + 1; i < lines.size() - 1; i++) {
+      HeadLine line = lines.get(i);
+      if (line.width > 1
+          && line.width != lines.get(i - 1).width
+          && line.fault == RecordCursor.Fault.NONE
+          && agreement(i) >= STEADY_AGREEMENT) {
+        return i;
+      }
+    }
+    return assumed;
+  }
+
+  /** Whether each row starts with a label that the header has no name for, as R writes them. */
+  boolean hasRowNames() {
+    HeadLine top = top();
+    List<HeadLine> rows = below(first);
+    return top.values().quoted() == top.width
+        && !rows.isEmpty()
+        && rows.stream().allMatch(row -> row.width == top.width + 1 && row.startsWithQuote())
+        && rows.stream().map(row -> row.cells().get(0)).distinct().count() == rows.size()
+        && rowWidth(first) == top.width
+        && (IntStream.range(0, rows.size())
+                .allMatch(i -> rows.get(i).cells().get(0).equals(String.valueOf(i + 1)))
+            || rows.stream().allMatch(row -> row.values().quoted() == 1 && top.width > 1));
   }
 
   private static boolean startsWithValue(RecordCursor record) {

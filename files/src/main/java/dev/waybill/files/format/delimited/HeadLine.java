@@ -29,7 +29,10 @@ final class HeadLine {
   final RecordCursor.Fault fault;
   final boolean hasPad;
   final boolean lacksPad;
+  final boolean isEmptyQuotes;
+  final boolean hasQuotedField;
   final int start;
+  final int end;
   final long number;
   final int next;
   final long nextNumber;
@@ -50,10 +53,17 @@ final class HeadLine {
     fault = record.fault;
     hasPad = record.hasPad;
     lacksPad = record.lacksPad;
+    isEmptyQuotes = record.isEmptyQuotes();
+    hasQuotedField = record.hasQuotedField;
     start = record.start;
+    end = record.end;
     number = record.line;
     next = record.position();
     nextNumber = record.nextLine();
+  }
+
+  boolean startsWithQuote() {
+    return bytes[start] == dialect.quote();
   }
 
   int cellCount() {

@@ -20,12 +20,13 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out one file's {@link TextLayout} from its head. What an option settles is not guessed. */
 final class LayoutSniffer {
   /** Of two that fit equally well, the one less likely to occur in values comes first. */
-  private static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
+  static final List<String> DELIMITERS = List.of("\t", ";", "|", ",");
 
   private final InputFile file;
   private final Layouts table;
@@ -75,25 +76,48 @@ final class LayoutSniffer {
       notices.add(
           chosen.search.notice(Place.line(file.name(), top.number), chosen.first, hasHeader));
     }
-    if (hasHeader) {
-      noteDoubts(chosen);
+    boolean hasRowNames =
+        hasHeader
+            && options.columnNames().isEmpty()
+            && chosen.agreement() == 0
+            && chosen.hasRowNames();
+    int width = hasRowNames ? top.width + 1 : hasHeader ? chosen.rowWidth(chosen.first) : top.width;
+    List<String> names = names(top, Math.min(width, top.width));
+    HeadDoubts doubts = new HeadDoubts(file.name(), head, chosen, hasHeader, options);
+    if (hasRowNames) {
+      names = Stream.concat(Stream.of(""), names.stream()).toList();
+    } else if (width > top.width) {
+      doubts.checkTrailingField().ifPresent(notices::add);
     }
-    int width = hasHeader ? chosen.rowWidth(chosen.first) : top.width;
+    notices.addAll(doubts.notices());
     return new TextLayout(
         index,
         file,
         head.charset,
         chosen.dialect,
         hasHeader,
-        names(top, Math.min(width, top.width)),
+        names,
         width,
         hasHeader ? top.next : top.start,
         hasHeader ? top.nextNumber : top.number,
         skipped + chosen.first,
         top.blanksAbove,
         length(),
-        options.keepEmptyRows() || (hasHeader && chosen.quotesOnlyNames()),
+        new TextLayout.RowRules(
+            options.keepEmptyRows() || (hasHeader && chosen.quotesOnlyNames()),
+            chosen.lines.stream().anyMatch(line -> line.hasQuotedField),
+            mayBeJoined(top) ? head.part(top.start, top.end) : null,
+            doubts.widthRemedy()),
         List.copyOf(notices));
+  }
+
+  /** What the user has said about the header, or about a database's export, leaves no guess. */
+  private boolean mayBeJoined(HeadLine top) {
+    return hasHeader
+        && top.width > 1
+        && options.header() == null
+        && !options.keepEmptyRows()
+        && !request.firstRules();
   }
 
   private int length() {
@@ -315,33 +339,6 @@ final class LayoutSniffer {
               + " were given for "
               + Texts.count(top.width, "field")
               + "; give no more names than the file has columns");
-    }
-  }
-
-  private void noteDoubts(DialectCandidate chosen) {
-    HeadLine top = chosen.top();
-    Place place = Place.line(file.name(), top.number);
-    if (options.quote() == null
-        && top.cells().stream().allMatch(name -> name.startsWith("'") && name.endsWith("'"))) {
-      notices.add(place + " has names in apostrophes; if they are quotes, pass --quote \"'\"");
-    }
-    if (top.width == 1 && options.delimiter() == null) {
-      noteUnusedDelimiter(chosen);
-    }
-  }
-
-  private void noteUnusedDelimiter(DialectCandidate chosen) {
-    List<HeadLine> rows = chosen.below(chosen.first);
-    for (String delimiter : DELIMITERS) {
-      long holding = rows.stream().filter(row -> row.cells().get(0).contains(delimiter)).count();
-      if (holding * 2 > rows.size() && !delimiter.equals(chosen.dialect.delimiter())) {
-        notices.add(
-            file.name()
-                + " is read as one column, though most rows hold "
-                + Dialect.of(delimiter, options).delimiterName()
-                + "; if it starts with a title, pass --skip with the number of lines above the"
-                + " header");
-      }
     }
   }
 

@@ -7,6 +7,7 @@ import dev.waybill.api.source.ReadRequest;
 import dev.waybill.files.format.EachFile;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.header.FirstRows;
+import dev.waybill.files.format.notation.MissingMarks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,13 +56,13 @@ final class Layouts {
     }
   }
 
-  /** As {@link FirstRows#hasOnlyWords}, which does not depend on the rows below. */
+  /** As {@link FirstRows#hasOnlyWords}, which depends on the rows below only for marks. */
   boolean hasOnlyWords(FirstRows rows) {
     if (rowsOfWords.contains(rows.top())) {
       return true;
     }
     boolean onlyWords = rows.hasOnlyWords();
-    if (onlyWords) {
+    if (onlyWords && rows.top().stream().noneMatch(MissingMarks::isMark)) {
       rowsOfWords.add(List.copyOf(rows.top()));
     }
     return onlyWords;

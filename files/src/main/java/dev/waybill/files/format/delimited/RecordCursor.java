@@ -3,14 +3,15 @@ package dev.waybill.files.format.delimited;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.Marks;
 import dev.waybill.files.format.typing.Slices;
 
 /**
  * A cursor over the records of some text: the one place that knows their grammar.
  *
  * <p>A record ends at an LF, CRLF or CR outside quotes. A quote is special only at the start of a
- * field, and then runs to the next one that is neither doubled nor escaped. Only spaces may follow
- * that before the field ends.
+ * field, and then runs to the next one that is neither doubled nor escaped. Only spaces and tabs
+ * may follow that before the field ends.
  */
 final class RecordCursor {
   /** What is wrong with a record's quotes. */
@@ -35,6 +36,11 @@ final class RecordCursor {
 
   /** Whether some delimiter in it is followed, in place of that pad, by an unquoted value. */
   boolean lacksPad;
+
+  boolean hasQuotedField;
+
+  /** How many of its quotes are text, as they neither start a field nor stand in a quoted one. */
+  int strayQuotes;
 
   // The value that was last selected.
   byte[] value;
@@ -75,7 +81,7 @@ final class RecordCursor {
     escape = dialect.escape();
     padded = dialect.padded();
     delimiterStart = delimiter[0];
-    marks = new Marks(bytes, to, quote, delimiterStart);
+    marks = new Marks(bytes, to, quote == Dialect.NONE ? '\n' : quote, delimiterStart);
     quotePattern = Bytes.pattern(quote == Dialect.NONE ? '\n' : quote);
     escapePattern = escape == Dialect.NONE ? quotePattern : Bytes.pattern(escape);
     this.mostFields = mostFields;
@@ -111,6 +117,8 @@ final class RecordCursor {
     }
     fieldCount = 0;
     quotedDelimiters = 0;
+    strayQuotes = 0;
+    hasQuotedField = false;
     finish(isComment ? Bytes.lineEnd(bytes, start, limit) : readFields());
     return true;
   }
@@ -172,6 +180,7 @@ final class RecordCursor {
       slices[firstSlice + fieldCount] = quoted ? quoted(from + 1, closing) : Slices.of(from, at);
     }
     fieldCount++;
+    hasQuotedField |= quoted;
     if (quoted && at > closing + 1) {
       requireSpaces(closing + 1, at);
     }
@@ -184,7 +193,7 @@ final class RecordCursor {
 
   private void requireSpaces(int from, int to) {
     for (int at = from; at < to; at++) {
-      if (bytes[at] != ' ') {
+      if (bytes[at] != ' ' && bytes[at] != '\t') {
         fault = Fault.TEXT_AFTER_QUOTE;
       }
     }
@@ -246,6 +255,13 @@ final class RecordCursor {
     nextLine += lines;
   }
 
+  /** Ends the current record with its first line, so that the next one starts on its second. */
+  void cutAtFirstLine() {
+    marks.forget();
+    nextLine = line;
+    finish(Bytes.lineEnd(bytes, start, end));
+  }
+
   private int skipFields() {
     for (int at = start; ; at++) {
       at = marks.next(at);
@@ -290,6 +306,7 @@ final class RecordCursor {
       if (at == limit || endsField(at)) {
         return at;
       }
+      strayQuotes += bytes[at] == quote ? 1 : 0;
     }
   }
 
@@ -359,6 +376,41 @@ final class RecordCursor {
 
   boolean spansLines() {
     return nextLine - line > 1;
+  }
+
+  /**
+   * Whether a quote inside one field and a quote at the end of a later one may enclose a single
+   * value, as in {@code table"Table, round"}. One that follows a digit is taken for inches.
+   */
+  boolean mayLackDelimiterBeforeQuote() {
+    boolean open = false;
+    for (int field = 0; strayQuotes > 1 && field < Math.min(fieldCount, mostFields); field++) {
+      int from = Slices.from(slice(field));
+      int to = Slices.to(slice(field));
+      if (isQuoted(field) || from == to) {
+        continue;
+      }
+      int quotes = 0;
+      int last = from;
+      for (int at = from; at < to; at++) {
+        quotes += bytes[at] == quote ? 1 : 0;
+        last = bytes[at] == quote ? at : last;
+      }
+      if (quotes % 2 == 1 && open && last == to - 1) {
+        return true;
+      }
+      open |= quotes % 2 == 1 && last < to - 1 && !isInches(last);
+    }
+    return false;
+  }
+
+  private boolean isInches(int at) {
+    return at > start && Character.isDigit(bytes[at - 1]) && !Character.isLetter(bytes[at + 1]);
+  }
+
+  /** Whether the record is one empty field in quotes, as some programs write a blank line. */
+  boolean isEmptyQuotes() {
+    return end - start == 2 && bytes[start] == quote && bytes[start + 1] == quote;
   }
 
   boolean isQuoted(int field) {

@@ -1,6 +1,8 @@
 package dev.waybill.files.format.delimited;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
@@ -12,20 +14,24 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.delimited.Chunker.Chunk;
-import java.util.Locale;
-import java.util.Set;
+import dev.waybill.files.format.header.LastRow;
+import dev.waybill.files.format.notation.ByteText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of a chunk that are rows of the table. It accounts for the others. */
 final class RowCursor {
   private static final int LONGEST_SHOWN = 400;
-  private static final Set<String> TOTALS = Set.of("total", "totals", "grand total", "sum");
+  private static final int BYTE_ORDER_MARK = 0xEFBBBF;
 
   final RecordCursor record;
   long blankLines;
   long separatorRows;
   long comments;
+  long repeatedHeaders;
 
   /** The first row whose quotes, though sound, enclose what look like other rows. */
   @Nullable Place suspectQuote;
@@ -36,13 +42,17 @@ final class RowCursor {
   private final boolean setsAside;
   private final Consumer<Rejection> rejections;
   private final int columns;
+
+  /** Empty if no line is to be taken for a repeated one. */
+  private final byte[] header;
+
   private final boolean endsFile;
 
   /** Where the blank lines that end the file start, if they are in this chunk. */
   private final int trailingBlanks;
 
-  // The latest row's first field and line, and where the record behind it starts.
-  private long lastLabel;
+  // The latest row's start and line, and where the record behind it starts.
+  private int lastStart;
   private long lastLine;
   private int afterLast = -1;
 
@@ -56,9 +66,10 @@ final class RowCursor {
         layout.file().name(), layout.charset(), chunk.bytes, chunk.from, chunk.to, chunk.firstLine);
     this.layout = layout;
     padsShortRows = options.padShortRows();
-    keepsEmptyRows = layout.keepsEmptyRows();
+    keepsEmptyRows = layout.rules().keepsEmptyRows();
     this.setsAside = setsAside;
     this.rejections = rejections;
+    header = requireNonNullElse(layout.rules().header(), "").getBytes(ISO_8859_1);
     endsFile = chunk.isLast;
     columns = layout.names().size();
     record =
@@ -80,15 +91,22 @@ final class RowCursor {
       } else if (holdsNoRow()) {
         blankLines += record.fieldCount == 1 ? 1 : 0;
         separatorRows += record.fieldCount == 1 ? 0 : 1;
+      } else if (repeatsHeader()) {
+        repeatedHeaders++;
       } else if (record.fault != RecordCursor.Fault.NONE) {
         refuseQuote();
       } else if (!hasRightWidth()) {
         refuseWidth();
+      } else if (layout.rules().quotesValues() && record.mayLackDelimiterBeforeQuote()) {
+        reject(
+            "a quote opens in the middle of a value in "
+                + excerpt()
+                + "; put the delimiter before it, or set the row aside with --rejects");
       } else {
         if (record.spansLines() && suspectQuote == null && areAllLinesLikeRows()) {
           suspectQuote = place();
         }
-        lastLabel = record.slice(0);
+        lastStart = record.start;
         lastLine = record.line;
         afterLast = record.position();
         return true;
@@ -97,17 +115,22 @@ final class RowCursor {
     return false;
   }
 
-  /** Once all rows are read: the file's last, if it is in this chunk and labelled as a total. */
-  @Nullable Place totalsRow() {
-    if (!endsFile || afterLast < trailingBlanks || columns == 1) {
-      return null;
+  /** Once all rows are read: a doubt about the file's last, if that is in this chunk. */
+  Optional<String> lastRowNotice() {
+    if (!endsFile || afterLast < trailingBlanks) {
+      return Optional.empty();
     }
-    record.select(lastLabel);
-    int length = record.valueTo - record.valueFrom;
-    String label = length < 20 ? new String(record.value, record.valueFrom, length, UTF_8) : "";
-    return TOTALS.contains(label.replace(":", "").strip().toLowerCase(Locale.ROOT))
-        ? Place.line(layout.file().name(), lastLine)
-        : null;
+    RecordCursor last =
+        new RecordCursor(layout.dialect(), record.bytes, lastStart, afterLast, lastLine, columns);
+    last.next();
+    List<String> cells = new ArrayList<>();
+    for (int field = 0; field < Math.min(columns, last.fieldCount); field++) {
+      if (!last.isBlank(field)) {
+        last.select(last.slice(field));
+        cells.add(ByteText.excerpt(last.value, last.valueFrom, last.valueTo));
+      }
+    }
+    return LastRow.notice(Place.line(layout.file().name(), lastLine), cells, columns);
   }
 
   long origin() {
@@ -132,7 +155,17 @@ final class RowCursor {
       return false;
     }
     boolean oneColumn = layout.width() == 1 && record.fieldCount == 1;
-    return oneColumn ? record.start >= trailingBlanks : record.isBare();
+    return oneColumn ? record.start >= trailingBlanks : record.isBare() || record.isEmptyQuotes();
+  }
+
+  private boolean repeatsHeader() {
+    int from = record.end - header.length;
+    // Each of the files that were joined may have begun with a byte order mark.
+    return (from == record.start
+            || (from == record.start + 3
+                && ByteText.isAt(record.bytes, record.start, record.end, BYTE_ORDER_MARK)))
+        && header.length > 0
+        && Bytes.startsWith(record.bytes, from, record.end, header);
   }
 
   private boolean hasRightWidth() {
@@ -146,6 +179,15 @@ final class RowCursor {
   private void refuseQuote() {
     String remedy =
         quoteRemedy("double the quotes inside it, or pass --quote '' if none is special");
+    if (swallowsOnlyRows()) {
+      record.cutAtFirstLine();
+      reject(
+          "a quote that opens in "
+              + excerpt()
+              + " is not closed on its line; "
+              + quoteRemedy("close it, or set the row aside with --rejects"));
+      return;
+    }
     if (record.fault == RecordCursor.Fault.UNCLOSED_QUOTE) {
       throw swallowing("is never closed");
     }
@@ -155,20 +197,53 @@ final class RowCursor {
     reject("a quoted value goes on after its closing quote in " + excerpt() + "; " + remedy);
   }
 
+  /**
+   * Whether a quote runs on into lines that are each a sound row, and is then closed wrongly. Only
+   * its own line is at fault then. One that is never closed may be where the file was cut.
+   */
+  private boolean swallowsOnlyRows() {
+    if (record.fault != RecordCursor.Fault.TEXT_AFTER_QUOTE
+        || !record.spansLines()
+        || columns < 2) {
+      return false;
+    }
+    int second =
+        Bytes.afterLineEnd(
+            record.bytes, Bytes.lineEnd(record.bytes, record.start, record.end), record.end);
+    RecordCursor lines = new RecordCursor(layout.dialect(), record.bytes, second, record.end, 0, 0);
+    while (lines.next()) {
+      if (lines.fault != RecordCursor.Fault.NONE
+          || lines.strayQuotes > 0
+          || lines.spansLines()
+          || lines.fieldCount != layout.width()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private void refuseWidth() {
     if (record.spansLines() && linesLikeRows() > 1) {
       throw swallowing("runs on to line " + (record.nextLine() - 1) + ", over what look like rows");
     }
     String remedy;
-    if (record.fieldCount < layout.width()) {
+    if (layout.rules().widthRemedy() != null) {
+      remedy = layout.rules().widthRemedy();
+    } else if (record.fieldCount == 1 && columns > 2) {
+      remedy =
+          "if it is a note, set it aside with --rejects; if it is a row, pass --pad-short-rows";
+    } else if (record.fieldCount < layout.width()) {
       remedy = "fill it with NULL by --pad-short-rows, or set it aside with --rejects";
     } else if (layout.width() == 1) {
       remedy =
-          "pass --skip if the file starts with a title, or --delimiter ';' if it has one column";
+          "pass --skip %s if the file starts with a title, or --delimiter ';' if it has one column"
+              .formatted(Math.max(1, layout.dataLine() - 1));
     } else {
       remedy = "quote values that hold the delimiter, or set the row aside with --rejects";
     }
-    if (record.line == layout.dataLine() && layout.width() > 1) {
+    if (record.line == layout.dataLine()
+        && layout.width() > 1
+        && layout.rules().widthRemedy() == null) {
       remedy += ", or pass --skip if the header is further down";
     }
     reject(

@@ -63,7 +63,7 @@ final class SplitFinder {
     for (TextLayout layout : layouts) {
       long size = layout.file().size();
       int count = TaskSplits.ranges(size, bytes);
-      TextLayout unopened = UnopenedFile.of(layout);
+      TextLayout unopened = layout.unopened();
       PortableFile file = requireNonNull(layout.file().portable());
       for (int i = 0; i < count; i++) {
         long limit = i == count - 1 ? size : size / count * (i + 1);

@@ -77,7 +77,7 @@ final class Survey {
   }
 
   boolean hasValues(int column) {
-    return profiles.get(column).values() > 0;
+    return profiles.get(column).hasValues();
   }
 
   ColumnPlan plan(int column) {

@@ -8,14 +8,10 @@ import dev.waybill.api.concurrent.Threads;
 import dev.waybill.files.format.InputFile;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -27,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The zip archive that a workbook is: XML parts, which name each other through links. */
 final class Archive implements AutoCloseable {
-  /** How the container starts that Excel uses for .xls and for encrypted workbooks. */
-  private static final byte[] COMPOUND_FILE = HexFormat.of().parseHex("d0cf11e0a1b11ae1");
-
   /**
    * @param kind the last word of the link's type, such as {@code worksheet}
    */
@@ -57,33 +50,11 @@ final class Archive implements AutoCloseable {
     this.context = context;
     Path path = file.local();
     try {
-      refuseOtherFiles(path);
       zip = new ZipFile(path.toFile());
     } catch (IOException e) {
       throw failure(e);
     }
     zip.stream().forEach(entry -> entries.put(normalize(entry.getName()), entry));
-  }
-
-  private void refuseOtherFiles(Path path) throws IOException {
-    byte[] start;
-    try (InputStream in = Files.newInputStream(path)) {
-      start = in.readNBytes(COMPOUND_FILE.length);
-    }
-    if (start.length == 0) {
-      throw new LoadException(
-          ErrorCode.MALFORMED_INPUT, name + ": the file is empty; export it again");
-    }
-    if (Arrays.equals(start, COMPOUND_FILE)) {
-      throw new LoadException(
-          ErrorCode.MALFORMED_INPUT,
-          name
-              + ": the workbook is encrypted, or in the old .xls format;"
-              + " save it as .xlsx, without a password");
-    }
-    if (start[0] != 'P' || (start.length > 1 && start[1] != 'K')) {
-      throw notXlsx();
-    }
   }
 
   String name() {
@@ -162,16 +133,17 @@ final class Archive implements AutoCloseable {
   }
 
   LoadException notXlsx() {
+    return notXlsx(name);
+  }
+
+  static LoadException notXlsx(String name) {
     return new LoadException(
         ErrorCode.MALFORMED_INPUT,
         name + ": not an xlsx workbook; save it as .xlsx, or name its format with --format");
   }
 
   LoadException damaged(String how, @Nullable Throwable cause) {
-    return new LoadException(
-        ErrorCode.MALFORMED_INPUT,
-        name + ": the workbook is damaged (" + how + "); copy or save it again",
-        cause);
+    return Workbook.damaged(name, how, cause);
   }
 
   LoadException failure(IOException e) {

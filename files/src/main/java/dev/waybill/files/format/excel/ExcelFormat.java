@@ -29,8 +29,11 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Reads one sheet of each xlsx workbook, matching their columns by name. */
+/** Reads one sheet of each workbook, matching their columns by name. */
 public final class ExcelFormat implements FileFormat {
+  /** How the container starts that holds an .xls workbook, or an encrypted .xlsx. */
+  public static final String COMPOUND_FILE = "\320\317\021\340\241\261\032\341";
+
   /** The cells that a sample takes in, besides the first rows of every file. */
   static final int SAMPLE_CELLS = 100_000;
 
@@ -38,6 +41,17 @@ public final class ExcelFormat implements FileFormat {
   public BatchScan plan(
       List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
     return new Survey(files, options, request, context).plan();
+  }
+
+  /** Whether each sheet that holds something is visible, by its name, in their order. */
+  public static Map<String, Boolean> sheetsInUse(InputFile file, LoadContext context) {
+    try (Workbook workbook = Workbook.open(file, Checking.WHILE_READING, context)) {
+      Map<String, Boolean> sheets = new LinkedHashMap<>();
+      workbook.sheets.stream()
+          .filter(workbook::hasData)
+          .forEach(sheet -> sheets.put(sheet.name(), sheet.visible()));
+      return sheets;
+    }
   }
 
   /** Reads every file's header, and profiles as many rows as the request calls for. */
@@ -68,7 +82,7 @@ public final class ExcelFormat implements FileFormat {
           request.evidence() == Evidence.EVERYTHING ? Long.MAX_VALUE : SAMPLE_CELLS / files.size();
       List<SortedMap<Integer, SheetColumn>> layouts = new ArrayList<>();
       for (int i = 0; i < files.size(); i++) {
-        try (Workbook workbook = new Workbook(files.get(i), Checking.WHOLE_PARTS, context)) {
+        try (Workbook workbook = Workbook.open(files.get(i), Checking.WHOLE_PARTS, context)) {
           try {
             layouts.add(observe(i, new SheetTable(workbook, options), cellsEach));
           } finally {
@@ -77,11 +91,8 @@ public final class ExcelFormat implements FileFormat {
         }
       }
       if (!complete && byName.values().stream().anyMatch(SheetColumn::needsEverything)) {
-        ReadRequest everything =
-            new ReadRequest(
-                    null, null, request.declaredTypes(), request.targetTypes(), Evidence.EVERYTHING)
-                .withMarksAbsent(request.marksAbsent());
-        return new Survey(files, options, everything, context).plan();
+        return new Survey(files, options, request.withEvidence(Evidence.EVERYTHING), context)
+            .plan();
       }
       Evidence seen = complete ? Evidence.EVERYTHING : Evidence.SAMPLE;
       Map<SheetColumn, SheetColumn.Plan> plans = new LinkedHashMap<>();
@@ -200,7 +211,7 @@ public final class ExcelFormat implements FileFormat {
               + (header == null ? ", no header" : ", header in row " + header.number()));
       if (options.sheet() == null && !table.otherSheets().isEmpty()) {
         notices.add(
-            "only %s is loaded, not %s; choose with --sheet"
+            "only %s is loaded, not %s; choose with --sheet, or load all with --sheet '*'"
                 .formatted(sheet, Workbook.names(table.otherSheets())));
       }
       notices.addAll(table.notices());

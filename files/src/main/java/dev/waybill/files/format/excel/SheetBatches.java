@@ -16,6 +16,7 @@ import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.format.ParseAhead;
 import dev.waybill.files.format.excel.Archive.Checking;
+import dev.waybill.files.format.header.LastRow;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,6 +54,7 @@ final class SheetBatches implements BatchReader {
   /** By position in the sheet, the table's column; -1 for none. */
   private final int[] targets;
 
+  private volatile @Nullable Row lastRow;
   private long reported;
   private boolean ended;
 
@@ -67,7 +69,7 @@ final class SheetBatches implements BatchReader {
     SortedMap<Integer, SheetColumn> layout = scan.layouts().get(fileIndex);
     targets = new int[layout.lastKey() + 1];
     Arrays.setAll(targets, i -> positions.getOrDefault(layout.get(i), -1));
-    workbook = new Workbook(scan.files().get(fileIndex), Checking.WHILE_READING, context);
+    workbook = Workbook.open(scan.files().get(fileIndex), Checking.WHILE_READING, context);
     try {
       table = new SheetTable(workbook, scan.options());
     } catch (RuntimeException e) {
@@ -84,7 +86,11 @@ final class SheetBatches implements BatchReader {
     long done = (long) (table.progress() * scan.files().get(fileIndex).size());
     account.advance(done - reported);
     reported = done;
-    return rows.isEmpty() ? null : rows;
+    if (rows.isEmpty()) {
+      return null;
+    }
+    lastRow = rows.get(rows.size() - 1);
+    return rows;
   }
 
   @Override
@@ -95,6 +101,7 @@ final class SheetBatches implements BatchReader {
     Typed typed = typing.next();
     if (typed == null) {
       ended = true;
+      doubt(lastRow);
       skip("title row", table.titleRows());
       skip("blank row", table.blankRows());
       return null;
@@ -108,6 +115,13 @@ final class SheetBatches implements BatchReader {
     } catch (RuntimeException | Error e) {
       typed.batch().close();
       throw e;
+    }
+  }
+
+  private void doubt(@Nullable Row last) {
+    if (last != null) {
+      LastRow.notice(place(last), last.cells().stream().map(Cell::text).toList(), columns.size())
+          .ifPresent(account::notice);
     }
   }
 

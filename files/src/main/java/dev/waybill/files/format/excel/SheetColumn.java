@@ -11,6 +11,7 @@ import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.excel.Cell.Kind;
 import dev.waybill.files.format.typing.ColumnPlan;
 import dev.waybill.files.format.typing.ColumnProfile;
+import dev.waybill.files.format.typing.TypeFamily;
 import dev.waybill.files.format.typing.TypingRules;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
 import java.time.ZoneId;
@@ -39,6 +40,8 @@ final class SheetColumn {
   private final boolean inferred;
   private final ColumnProfile profile;
   private final EnumSet<Kind> kinds = EnumSet.noneOf(Kind.class);
+  private final Fractions fractions = new Fractions();
+  private @Nullable Cell firstMark;
   private @Nullable Cell firstError;
   private long firstErrorOrigin;
 
@@ -69,7 +72,12 @@ final class SheetColumn {
     if (isNull(cell)) {
       return;
     }
-    kinds.add(kindOf(cell));
+    if (isMark(cell)) {
+      firstMark = firstMark == null ? cell : firstMark;
+    } else {
+      kinds.add(kindOf(cell));
+      fractions.observe(cell, origin);
+    }
     if (cell.kind() == Kind.ERROR && firstError == null) {
       firstError = cell;
       firstErrorOrigin = origin;
@@ -79,6 +87,17 @@ final class SheetColumn {
     } else {
       profile.observeCanonical(cell.bytes(), cell.from(), cell.to(), origin);
     }
+  }
+
+  private boolean isMark(Cell cell) {
+    return isFreeText(cell) && rules.isMissingMark(cell.bytes(), cell.from(), cell.to(), inferred);
+  }
+
+  /** Whether its numbers are versions, such as 1.1 and 1.10, that someone has kept as text. */
+  private boolean holdsVersions() {
+    return inferred
+        && fractions.differByZeros()
+        && TypeFamily.of(profile.type()) == TypeFamily.NUMBER;
   }
 
   /** A long id must not make its column a DOUBLE, and so counts as text. */
@@ -95,17 +114,25 @@ final class SheetColumn {
     if (!inferred) {
       return null;
     }
-    if (found.contains(Kind.CODE)) {
+    if (found.contains(Kind.CODE) || holdsVersions()) {
       return DataType.VARCHAR;
     }
     if (found.contains(Kind.FRACTION) && NUMBERS.containsAll(found)) {
       return DataType.DOUBLE;
     }
-    return found.contains(Kind.DURATION) && CLOCKS.containsAll(found) ? INTERVAL : null;
+    return found.contains(Kind.DURATION) && CLOCKS.containsAll(found) && firstMark == null
+        ? INTERVAL
+        : null;
   }
 
   /** Whether the cell's kind, had it been observed, would have called for another type. */
   boolean isUnforeseen(Cell cell) {
+    if (isMark(cell)) {
+      return firstMark == null && typeFor(kinds) != null;
+    }
+    if (inferred && fractions.isNew(cell) && TypeFamily.of(profile.type()) == TypeFamily.NUMBER) {
+      return true;
+    }
     Kind kind = kindOf(cell);
     if (kinds.contains(kind)) {
       return false;
@@ -137,8 +164,19 @@ final class SheetColumn {
       return new Plan(this, Column.of(name, INTERVAL), null, List.of(), List.of());
     }
     ColumnProfile deciding = type == null ? profile : rules.profile(name, type, false);
+    if (type != null && firstMark != null) {
+      deciding.observe(firstMark.bytes(), firstMark.from(), firstMark.to(), 0);
+    }
     ColumnPlan plan = deciding.decide(type == null ? seen : Evidence.EVERYTHING, origins);
     List<String> notices = new ArrayList<>(plan.notices());
+    if (holdsVersions()) {
+      notices.add(
+          "column %s stays text: %s is stored as text, and a number would lose its last zero; if it may, pass --type %s"
+              .formatted(
+                  Texts.quote(name),
+                  fractions.describe(origins),
+                  Texts.argument(name + "=" + profile.type())));
+    }
     if (firstError != null && notices.isEmpty() && plan.type().kind() == TypeKind.VARCHAR) {
       String error = Texts.quote(firstError.text());
       notices.add(

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SheetTable {
   private final Workbook workbook;
   private final Sheet sheet;
-  private final SheetReader reader;
+  private final SheetRows reader;
   private final Deque<Row> head = new ArrayDeque<>();
   private @Nullable Row header;
   private final List<String> notices = new ArrayList<>();

@@ -71,6 +71,10 @@ final class StoredRows extends AbstractList<Row> {
     return row == 0 ? 0 : rows[row * ROW - 1];
   }
 
+  int number(int row) {
+    return rows[row * ROW];
+  }
+
   int cellCount() {
     return cellsEnd / CELL;
   }
@@ -92,6 +96,6 @@ final class StoredRows extends AbstractList<Row> {
               ? workbook.numbers().cell(stored, workbook.format(cells[at + 2]))
               : stored;
     }
-    return new Row(rows[index * ROW], Arrays.asList(row));
+    return new Row(number(index), Arrays.asList(row));
   }
 }

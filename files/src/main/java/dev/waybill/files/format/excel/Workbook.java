@@ -1,5 +1,6 @@
 package dev.waybill.files.format.excel;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.api.ErrorCode;
@@ -8,106 +9,60 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Texts;
 import dev.waybill.api.concurrent.Closer;
 import dev.waybill.files.format.InputFile;
-import dev.waybill.files.format.excel.Archive.Link;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An open workbook: its sheets, and the strings and formats that their cells refer to. */
-final class Workbook implements AutoCloseable {
+/** An open workbook: its sheets, and the formats that their cells refer to. */
+abstract sealed class Workbook implements AutoCloseable permits XlsWorkbook, XlsxWorkbook {
   /**
-   * @param part null for a tab without cells, such as a chart
+   * @param part where its cells are; null for a tab without any, such as a chart
    */
   record Sheet(String name, boolean visible, @Nullable String part) {}
 
-  private final Closer closer = new Closer();
-  private final Archive archive;
-  private final List<Sheet> sheets = new ArrayList<>();
-  private final List<NumberFormat> formats = new ArrayList<>();
-  private final SharedStrings strings;
-  private NumberCells numbers = new NumberCells(false);
-  private boolean awaitsCalculation;
+  // Filled as it is opened.
+  final Closer closer = new Closer();
+  final List<Sheet> sheets = new ArrayList<>();
+  final List<NumberFormat> formats = new ArrayList<>();
+  NumberCells numbers = new NumberCells(false);
 
-  Workbook(InputFile file, Archive.Checking checking, LoadContext context) {
-    archive = closer.add(new Archive(file, checking, context));
-    try {
-      String main =
-          part(archive.links(""), "officeDocument")
-              .filter(part -> part.endsWith(".xml"))
-              .orElseThrow(archive::notXlsx);
-      Map<String, Link> links = archive.links(main);
-      readContents(main, links);
-      part(links, "styles").ifPresent(this::readFormats);
-      Xml stringTable = part(links, "sharedStrings").map(archive::open).orElse(null);
-      strings = closer.add(new SharedStrings(stringTable, context));
-    } catch (RuntimeException e) {
-      try (closer) {
-        archive.awaitChecks();
-      }
-      throw e;
+  private final String name;
+
+  Workbook(String name) {
+    this.name = name;
+  }
+
+  static Workbook open(InputFile file, Archive.Checking checking, LoadContext context) {
+    byte[] start;
+    try (InputStream in = Files.newInputStream(file.local())) {
+      start = in.readNBytes(ExcelFormat.COMPOUND_FILE.length());
+    } catch (IOException e) {
+      throw LoadException.ofFile(ErrorCode.SOURCE_FAILED, "cannot read " + file.name(), e);
     }
+    if (start.length == 0) {
+      throw new LoadException(
+          ErrorCode.MALFORMED_INPUT, file.name() + ": the file is empty; export it again");
+    }
+    String text = new String(start, ISO_8859_1);
+    if (text.equals(ExcelFormat.COMPOUND_FILE)) {
+      return new XlsWorkbook(file, context);
+    }
+    if (!"PK".startsWith(text.substring(0, Math.min(2, text.length())))) {
+      throw Archive.notXlsx(file.name());
+    }
+    return new XlsxWorkbook(file, checking, context);
   }
 
-  String name() {
-    return archive.name();
-  }
+  abstract SheetRows open(String part);
 
   /** Fails if a part that was opened is damaged. That is then the cause of any other failure. */
-  void awaitChecks() {
-    archive.awaitChecks();
-  }
+  void awaitChecks() {}
 
-  private static Optional<String> part(Map<String, Link> links, String kind) {
-    return links.values().stream()
-        .filter(link -> link.kind().equals(kind))
-        .map(Link::part)
-        .findFirst();
-  }
-
-  private void readContents(String main, Map<String, Link> links) {
-    try (Xml xml = archive.open(main)) {
-      if (!xml.nextElement() || !xml.is("workbook")) {
-        throw archive.notXlsx();
-      }
-      while (xml.nextElement()) {
-        if (xml.is("workbookPr") && xml.flag("date1904")) {
-          numbers = new NumberCells(true);
-        } else if (xml.is("calcPr")) {
-          awaitsCalculation = xml.flag("fullCalcOnLoad");
-        } else if (xml.is("sheet")) {
-          Link link = links.get(xml.attribute("id", ""));
-          sheets.add(
-              new Sheet(
-                  Xml.unescape(xml.attribute("name", "")),
-                  xml.attribute("state", "visible").equals("visible"),
-                  link != null && link.kind().equals("worksheet") ? link.part() : null));
-        }
-      }
-    }
-  }
-
-  private void readFormats(String part) {
-    Map<Integer, NumberFormat> custom = new HashMap<>();
-    List<Integer> ids = new ArrayList<>();
-    try (Xml xml = archive.open(part)) {
-      while (xml.nextElement()) {
-        int list = xml.depth();
-        if (xml.is("numFmts")) {
-          while (xml.nextChild(list)) {
-            custom.put(
-                xml.number("numFmtId", 0), NumberFormat.parse(xml.attribute("formatCode", "")));
-          }
-        } else if (xml.is("cellXfs")) {
-          while (xml.nextChild(list)) {
-            ids.add(xml.number("numFmtId", 0));
-          }
-        }
-      }
-    }
-    ids.forEach(id -> formats.add(custom.computeIfAbsent(id, NumberFormat::builtIn)));
+  String name() {
+    return name;
   }
 
   /** The sheet of this name or, failing that, number. With null, the first visible one in use. */
@@ -120,7 +75,7 @@ final class Workbook implements AutoCloseable {
               () ->
                   new LoadException(
                       ErrorCode.MALFORMED_INPUT,
-                      archive.name()
+                      name()
                           + ": every visible sheet is empty; "
                           + (sheets.stream().allMatch(Sheet::visible)
                               ? "export it again"
@@ -138,7 +93,7 @@ final class Workbook implements AutoCloseable {
     }
     throw new LoadException(
         ErrorCode.INVALID_OPTION,
-        archive.name()
+        name()
             + ": there is no sheet "
             + Texts.quote(wanted)
             + "; give --sheet the name or number of one of "
@@ -156,31 +111,24 @@ final class Workbook implements AutoCloseable {
         .collect(joining(", "));
   }
 
-  private boolean hasData(Sheet sheet) {
+  boolean hasData(Sheet sheet) {
     if (sheet.part() == null) {
       return false;
     }
-    try (SheetReader rows = new SheetReader(archive.open(sheet.part()), this)) {
+    try (SheetRows rows = open(sheet.part())) {
       return rows.next() != null;
     }
   }
 
-  /** The reader is closed with the workbook. */
-  SheetReader read(Sheet sheet) {
+  /** The rows are closed with the workbook. */
+  SheetRows read(Sheet sheet) {
     if (sheet.part() == null) {
       throw new LoadException(
           ErrorCode.INVALID_OPTION,
-          archive.name()
-              + ": sheet "
-              + Texts.quote(sheet.name())
-              + " has no cells; name another with --sheet");
+          "%s: sheet %s has no cells; name another with --sheet"
+              .formatted(name, Texts.quote(sheet.name())));
     }
-    return closer.add(new SheetReader(archive.open(sheet.part()), this));
-  }
-
-  /** Whether the program that wrote the workbook left it to Excel to work out the formulas. */
-  boolean awaitsCalculation() {
-    return awaitsCalculation;
+    return closer.add(open(sheet.part()));
   }
 
   NumberCells numbers() {
@@ -191,21 +139,11 @@ final class Workbook implements AutoCloseable {
     return style >= 0 && style < formats.size() ? formats.get(style) : NumberFormat.GENERAL;
   }
 
-  byte[] sharedString(String index) {
-    byte[] text;
-    try {
-      text = strings.get(Integer.parseInt(index.strip()));
-    } catch (NumberFormatException e) {
-      text = null;
-    }
-    if (text == null) {
-      throw damaged("a cell refers to the missing string " + Texts.quote(index));
-    }
-    return text;
-  }
-
-  LoadException damaged(String how) {
-    return archive.damaged(how, null);
+  static LoadException damaged(String file, String how, @Nullable Throwable cause) {
+    return new LoadException(
+        ErrorCode.MALFORMED_INPUT,
+        file + ": the workbook is damaged (" + how + "); copy or save it again",
+        cause);
   }
 
   @Override

@@ -144,12 +144,13 @@ final class Xml implements AutoCloseable {
 
   int number(String localName, int absent) {
     String value = attribute(localName);
-    return value == null ? absent : toNumber(value);
+    return value == null ? absent : toNumber(value, absent);
   }
 
-  int toNumber(String value) {
+  /** Some programs write an attribute empty, where others leave it out. */
+  int toNumber(String value, int absent) {
     try {
-      return Integer.parseInt(value);
+      return value.isEmpty() ? absent : Integer.parseInt(value);
     } catch (NumberFormatException e) {
       throw archive.damaged(Texts.quote(value) + " stands where a number should", e);
     }

@@ -7,12 +7,16 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.AssumedHeader;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.notation.ColumnHints;
+import dev.waybill.files.format.notation.MissingMarks;
+import dev.waybill.files.format.notation.Quantity;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.files.format.typing.TypeFamily;
 import dev.waybill.files.format.typing.TypingRules;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -60,7 +64,7 @@ public record FirstRows(List<String> top, List<List<String>> below) {
     boolean hasName = false;
     for (int column = 0; column < top.size(); column++) {
       String cell = top.get(column);
-      if (cell.isEmpty()) {
+      if (cell.isEmpty() || MissingMarks.isMark(cell)) {
         continue;
       }
       boolean typed = isTyped(cell) && !isYearAboveOtherValues(column);
@@ -73,15 +77,29 @@ public record FirstRows(List<String> top, List<List<String>> below) {
         hasName |= !alike;
       }
     }
-    if (!hasValue) {
+    if (!hasValue && !hasOnlyMarksAboveValues()) {
       return Content.NAMES;
     }
     return hasName || numbersItsColumns() ? Content.PROBABLY_NAMES : Content.DATA;
   }
 
-  /** Whether no cell of the top row is a value. It then holds names, whatever stands below. */
+  /** Whether no cell of the top row is a value. It then holds names. */
   public boolean hasOnlyWords() {
-    return top.stream().noneMatch(FirstRows::isTyped);
+    return top.stream().noneMatch(FirstRows::isTyped) && !hasOnlyMarksAboveValues();
+  }
+
+  /** As in {@code Ann,NA}. Beside a name above other values, NA is rather North America. */
+  private boolean hasOnlyMarksAboveValues() {
+    if (top.stream().noneMatch(MissingMarks::isMark)) {
+      return false;
+    }
+    List<String> aboveValues =
+        IntStream.range(0, top.size())
+            .filter(this::isTypedBelow)
+            .mapToObj(top::get)
+            .filter(cell -> !cell.isEmpty())
+            .toList();
+    return !aboveValues.isEmpty() && aboveValues.stream().allMatch(MissingMarks::isMark);
   }
 
   /** The top row, if it is taken for a header. */
@@ -94,6 +112,7 @@ public record FirstRows(List<String> top, List<List<String>> below) {
         IntStream.range(0, top.size())
             .filter(column -> onlyWords && !top.get(column).isEmpty() && isTypedBelow(column))
             .filter(column -> !options.nullTexts().contains(top.get(column)))
+            .filter(column -> !MissingMarks.isMark(top.get(column)))
             .boxed()
             .toList();
     return Optional.of(new AssumedHeader(place, List.copyOf(top), aboveValues));
@@ -117,7 +136,8 @@ public record FirstRows(List<String> top, List<List<String>> below) {
   /** Whether the top row has no numbers or dates, other than years that head other values. */
   public boolean hasOnlyNames() {
     return IntStream.range(0, top.size())
-        .allMatch(column -> !isTyped(top.get(column)) || isYearAboveOtherValues(column));
+            .allMatch(column -> !isTyped(top.get(column)) || isYearAboveOtherValues(column))
+        && !hasOnlyMarksAboveValues();
   }
 
   /** Whether the top row could head a table: words, or a count or dates above other values. */
@@ -133,10 +153,21 @@ public record FirstRows(List<String> top, List<List<String>> below) {
         .anyMatch(column -> !top.get(column).isEmpty() && isTypedBelow(column));
   }
 
+  /** Whether the top row has different words above two or more columns of numbers or dates. */
+  boolean namesSeveralValues() {
+    return IntStream.range(0, top.size())
+            .filter(column -> !MissingMarks.isMark(top.get(column)) && top.get(column).length() > 1)
+            .filter(this::isTypedBelow)
+            .mapToObj(top::get)
+            .distinct()
+            .count()
+        > 1;
+  }
+
   /** As {@code 0,1,2} from a dataframe without names, or {@code region,1,2,3} for months. */
   private boolean numbersItsColumns() {
     List<String> numbers = top.stream().dropWhile(cell -> !isTyped(cell)).toList();
-    int start = numbers.get(0).equals("0") ? 0 : 1;
+    int start = numbers.indexOf("0") == 0 ? 0 : 1;
     return (start == 0 ? numbers.size() > 1 : numbers.size() > 2 && numbers.size() < top.size())
         && IntStream.range(0, numbers.size())
             .allMatch(i -> numbers.get(i).equals(String.valueOf(start + i)));
@@ -160,10 +191,33 @@ public record FirstRows(List<String> top, List<List<String>> below) {
         .anyMatch(other -> other == own || other == TypeFamily.OTHER || own == TypeFamily.OTHER);
   }
 
-  private List<String> cellsBelow(int column) {
+  /**
+   * A column whose name promises numbers or dates, and which holds text while they stand in the
+   * next one.
+   */
+  public OptionalInt nameLeftOfItsValues() {
+    return IntStream.range(0, top.size())
+        .filter(
+            column ->
+                ColumnHints.suggestsNumbersOrDates(top.get(column))
+                    && !cellsBelow(column).isEmpty()
+                    && cellsBelow(column).stream().noneMatch(FirstRows::holdsValue)
+                    && !cellsBelow(column + 1).isEmpty()
+                    && cellsBelow(column + 1).stream().allMatch(FirstRows::holdsValue))
+        .findFirst();
+  }
+
+  private static boolean holdsValue(String cell) {
+    byte[] bytes = cell.getBytes(UTF_8);
+    return isTyped(cell) || new Quantity().read(bytes, 0, bytes.length) != Quantity.Kind.NONE;
+  }
+
+  /** Those that hold something. */
+  public List<String> cellsBelow(int column) {
     return below.stream()
         .filter(row -> column < row.size() && !row.get(column).isEmpty())
         .map(row -> row.get(column))
+        .filter(cell -> !MissingMarks.isMark(cell))
         .toList();
   }
 

@@ -18,6 +18,9 @@ public final class HeaderSearch {
 
   private static final int MOST_TITLE_ROWS = 30;
 
+  /** So many rows with values, one like the other, are a table. */
+  private static final int MOST_ALIKE_NOTES = 4;
+
   /** One word that starts in lower case, or has an underscore. */
   private static final Pattern COLUMN_NAME = Pattern.compile("\\p{Ll}\\S*|\\S*_\\S*");
 
@@ -38,6 +41,43 @@ public final class HeaderSearch {
    * @param mayStart whether the format lets the table start at the row of this index
    */
   public int titleRows(IntPredicate mayStart) {
+    int titles = narrowTitles(mayStart);
+    int header = headerBelowWideNotes(titles);
+    return header > titles && mayStart.test(header) ? header : titles;
+  }
+
+  /**
+   * Notes may be spread over as many cells as a header has. The header is then a row of words that
+   * is fuller than all above, and stands above several columns of values.
+   */
+  private int headerBelowWideNotes(int start) {
+    int widest = rows.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
+    // The usual file ends the search here, before the values of its rows are looked at.
+    if (rows.isEmpty() || rows.get(start).filled() == widest) {
+      return start;
+    }
+    boolean mayBeHeader = rowsFrom(start).hasOnlyNames();
+    int fullest = rows.get(start).filled();
+    for (int i = start + 1; i + 1 < rows.size() && i <= MOST_TITLE_ROWS; i++) {
+      int filled = rows.get(i).filled();
+      if (filled > fullest
+          && filled >= usedColumns()
+          && (!mayBeHeader || 2 * rows.get(i - 1).filled() <= filled)
+          && rowsFrom(i).hasOnlyWords()
+          && rowsFrom(i).namesSeveralValues()
+          && !holdTable(i)) {
+        return i;
+      }
+      // Values below a row of names make it a header.
+      if (mayBeHeader && !rowsFrom(i).hasOnlyWords()) {
+        break;
+      }
+      fullest = Math.max(fullest, filled);
+    }
+    return start;
+  }
+
+  private int narrowTitles(IntPredicate mayStart) {
     if (hasTitleAsWideAsItsTable() && mayStart.test(1)) {
       return 1;
     }
@@ -63,6 +103,30 @@ public final class HeaderSearch {
       }
     }
     return titles;
+  }
+
+  /**
+   * Whether a row is a header below notes of any shape. This is asked of a file that has no table
+   * from its first row on, so less doubt is left than in {@link #titleRows}.
+   */
+  public boolean isHeaderBelowNotes(int index) {
+    FirstRows start = rowsFrom(index);
+    return start.hasOnlyNames()
+        && 2 * rows.get(index).filled() > rows.get(index).cells().size()
+        && (start.standsAboveValues() || isSetApart(index))
+        && !holdTable(index);
+  }
+
+  /** Whether the first rows hold a table of their own, which must not pass for notes. */
+  private boolean holdTable(int count) {
+    int alike = 0;
+    for (int i = 0; i < count && alike < MOST_ALIKE_NOTES; i++) {
+      HeadRow row = rows.get(i);
+      boolean isRow =
+          row.filled() > 2 && !row.firstCell().startsWith("#") && !rowsFrom(i).hasOnlyNames();
+      alike = !isRow ? 0 : i > 0 && row.fields() == rows.get(i - 1).fields() ? alike + 1 : 1;
+    }
+    return alike >= MOST_ALIKE_NOTES;
   }
 
   /** The row of this index, to be judged by those below it. */

@@ -56,6 +56,7 @@ final class ChunkReader implements RecordFeed {
       InputFile file,
       int fileIndex,
       FileOptions options,
+      Wrapping wrapping,
       @Nullable JsonLayout known,
       int bufferBytes,
       LoadContext context,
@@ -70,14 +71,23 @@ final class ChunkReader implements RecordFeed {
         (int) Math.min(LARGEST_RECORD, Math.min(context.memory() / MEMORY_PER_RECORD, heapShare));
     hugeBytes = Math.max(bufferBytes + 1, context.batchBytes());
     jobs = context.jobs();
-    input = TextStream.open(file, options.encoding(), progress);
+    TextStream text = TextStream.open(file, options.encoding(), progress);
+    String path = wrapping.path();
+    int titles = requireNonNullElse(options.skip(), 0);
+    input =
+        path == null
+            ? text
+            : text.through(in -> new Unwrapper(file.name(), in, path, wrapping.foreseen(), titles));
     try {
       // Many small files should not each take a large buffer.
       boolean whole = isSmall(file) && input.charset().equals(UTF_8);
       read(0, whole ? (int) file.size() + 1 : JsonLayout.HEAD_BYTES);
       refuseWideText();
-      skipLines(requireNonNullElse(options.skip(), 0));
-      layout = known != null ? known : JsonLayout.of(buffer.bytes, filled);
+      skipLines(titles);
+      layout =
+          path != null
+              ? JsonLayout.ARRAY
+              : known != null ? known : JsonLayout.of(buffer.bytes, filled);
       finder = new RecordFinder(file.name(), layout, skippedLines + 1);
       finder.resume(buffer.bytes, filled, ended);
       if (ended) {
@@ -183,7 +193,7 @@ final class ChunkReader implements RecordFeed {
         Place.line(file, finder.line())
             + ": the record is longer than "
             + Texts.count(largestRecord, "byte")
-            + "; split it"
+            + "; if it wraps the records, name their array with --records, or else split it"
             + (largestRecord < LARGEST_RECORD ? ", or raise --memory" : ""));
   }
 

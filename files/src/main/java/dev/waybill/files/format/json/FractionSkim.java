@@ -48,9 +48,11 @@ final class FractionSkim {
   private final LongFractions fractions = new LongFractions();
   private final RecordProfile profile;
   private final FileOptions options;
+  private final Wrapping wrapping;
   private final LoadContext context;
 
-  FractionSkim(RecordProfile profile, FileOptions options, LoadContext context) {
+  FractionSkim(RecordProfile profile, FileOptions options, Wrapping wrapping, LoadContext context) {
+    this.wrapping = wrapping;
     this.profile = profile;
     this.options = options;
     this.context = context;
@@ -78,7 +80,7 @@ final class FractionSkim {
     try {
       Ranges ranges = file.size() > PART_BYTES ? file.seekable() : null;
       try (ChunkReader chunks =
-          new ChunkReader(file, index, options, null, BUFFER_BYTES, context, n -> {})) {
+          new ChunkReader(file, index, options, wrapping, null, BUFFER_BYTES, context, n -> {})) {
         if (ranges == null
             || chunks.layout() != JsonLayout.LINES
             || !chunks.charset().equals(UTF_8)
@@ -100,7 +102,8 @@ final class FractionSkim {
     Part part = new Part(file, ranges, offset, Math.min(PART_BYTES, file.size() - offset));
     FileOptions lines = options.toBuilder().encoding(UTF_8).skip(offset == 0 ? 0 : 1).build();
     try (ChunkReader chunks =
-        new ChunkReader(part, index, lines, JsonLayout.LINES, BUFFER_BYTES, context, n -> {})) {
+        new ChunkReader(
+            part, index, lines, Wrapping.NONE, JsonLayout.LINES, BUFFER_BYTES, context, n -> {})) {
       skim(chunks, offset + part.size() < file.size());
     }
     return part;

@@ -10,9 +10,6 @@ import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
-import dev.waybill.api.type.Column;
-import dev.waybill.api.type.DataType;
-import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.FileFormat;
 import dev.waybill.files.format.InputFile;
 import dev.waybill.files.format.NeededColumns;
@@ -46,6 +43,7 @@ public final class JsonFormat implements FileFormat {
   private static final class Survey {
     private final List<InputFile> files;
     private final FileOptions options;
+    private final Wrapping wrapping;
     private final ReadRequest request;
     private final LoadContext context;
     private final Origins origins;
@@ -57,10 +55,12 @@ public final class JsonFormat implements FileFormat {
     Survey(List<InputFile> files, FileOptions options, ReadRequest request, LoadContext context) {
       this.files = files;
       this.options = options;
+      wrapping = Wrapping.of(files, options, request);
       this.request = request;
       this.context = context;
       origins = new Origins(files.stream().map(InputFile::name).toList(), "line");
       profile = new RecordProfile(options, request, origins, context);
+      profile.allowWholeRecords();
       if (request.mayOmitColumns() && request.select() != null) {
         profile.useOnly(NeededColumns.of(request, DuckDb.of(context)));
       }
@@ -83,12 +83,14 @@ public final class JsonFormat implements FileFormat {
           && request.mayLookPastSample()
           && files.stream().noneMatch(InputFile::isRemote)
           && profile.isLikelyToWiden()) {
-        new FractionSkim(profile, options, context).skim(files);
+        new FractionSkim(profile, options, wrapping, context).skim(files);
       }
       RecordPlan plan = profile.decide(survey.seen());
       List<String> all = new ArrayList<>(decisions);
       all.addAll(plan.decisions());
-      return new JsonScan(0, files, options, context, origins, plan, all, notices(plan));
+      List<String> notices = new ArrayList<>(wrapping.notices());
+      notices.addAll(plan.notices());
+      return new JsonScan(0, files, options, wrapping, context, origins, plan, all, notices);
     }
 
     /** No lines are valid JSON Lines, and what an export without rows has. */
@@ -96,29 +98,23 @@ public final class JsonFormat implements FileFormat {
       return survey.records() == 0 && files.stream().allMatch(file -> isNamedAsLines(file.name()));
     }
 
-    /** A web service's reply often wraps its records in one object. */
-    private List<String> notices(RecordPlan plan) {
-      List<String> notices = new ArrayList<>(plan.notices());
-      for (Column column : plan.columns()) {
-        DataType type = column.type();
-        if (survey.records() == files.size()
-            && request.select() == null
-            && type.kind() == TypeKind.LIST
-            && type.element().kind() == TypeKind.STRUCT) {
-          notices.add(
-              "a file that is one object makes one row; for a row per item of "
-                  + Texts.quote(column.name())
-                  + ", pass --select 'unnest(COLUMN, max_depth := 2)'");
-        }
-      }
-      return notices;
-    }
-
     private void observe(int index) {
       try (ChunkReader chunks =
           new ChunkReader(
-              files.get(index), index, options, null, context.batchBytes() / 4, context, n -> {})) {
-        decisions.add("read as " + chunks.layout().description);
+              files.get(index),
+              index,
+              options,
+              wrapping,
+              null,
+              context.batchBytes() / 4,
+              context,
+              n -> {})) {
+        String path = wrapping.path();
+        decisions.add(
+            "read as "
+                + (path == null
+                    ? chunks.layout().description
+                    : "JSON, with the records at " + Texts.quote(path)));
         hasArray |= chunks.layout() == JsonLayout.ARRAY;
         survey.observe(chunks);
       }

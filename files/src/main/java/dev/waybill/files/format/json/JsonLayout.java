@@ -48,6 +48,9 @@ enum JsonLayout {
       if (!isJson(parser, at, end)) {
         // A bad record, or merely the end of the head. Later lines tell what was meant.
         if (values == 0 && !array && !oneLine && head.contains("{")) {
+          if (length >= HEAD_BYTES && isUnfinished(parser, at, head.lastIndexOf('\n'))) {
+            return SEQUENCE;
+          }
           return !LONE_BRACE.matcher(head).lookingAt() && OBJECT_LINE.matcher(head).find()
               ? LINES
               : SEQUENCE;
@@ -64,6 +67,16 @@ enum JsonLayout {
       return values == 0 || oneLine ? ARRAY : LINES;
     }
     return oneLine && values > 1 ? SEQUENCE : LINES;
+  }
+
+  /** Whether the lines up to an index are the sound start of one value, and more than two. */
+  private static boolean isUnfinished(RecordParser parser, int from, int to) {
+    try {
+      parser.add(from, Math.max(from, to), 0);
+      return false;
+    } catch (BadRecordException e) {
+      return e.fault() == BadRecordException.Fault.UNFINISHED && e.linesBefore() > 1;
+    }
   }
 
   private static boolean isJson(RecordParser parser, int from, int to) {

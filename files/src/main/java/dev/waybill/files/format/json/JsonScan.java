@@ -26,24 +26,34 @@ record JsonScan(
     int first,
     List<InputFile> files,
     FileOptions options,
+    Wrapping wrapping,
     LoadContext context,
     Origins origins,
     RecordPlan plan,
     List<String> decisions,
     List<String> notices)
     implements BatchScan, ResumableScan, FileSplit.Decided {
-  private record Decisions(FileOptions options, Origins origins, RecordPlan plan)
+  private record Decisions(FileOptions options, Wrapping wrapping, Origins origins, RecordPlan plan)
       implements FileSplit.Reader {
     @Override
     public Scan open(int first, List<InputFile> files, LoadContext context) {
       return new JsonScan(
-          first, files, options, context, origins, plan.in(context), List.of(), List.of());
+          first,
+          files,
+          options,
+          wrapping,
+          context,
+          origins,
+          plan.in(context),
+          List.of(),
+          List.of());
     }
   }
 
   @Override
   public List<FileSplit> splitsOfSize(long bytes) {
-    return FileSplit.of(files, 0, files.size(), bytes, new Decisions(options, origins, plan));
+    return FileSplit.of(
+        files, 0, files.size(), bytes, new Decisions(options, wrapping, origins, plan));
   }
 
   @Override
@@ -61,7 +71,8 @@ record JsonScan(
     List<Scan> splits = new ArrayList<>();
     int next = first;
     for (List<InputFile> some : ResumableScan.groups(files)) {
-      splits.add(new JsonScan(next, some, options, context, origins, plan, decisions, notices));
+      splits.add(
+          new JsonScan(next, some, options, wrapping, context, origins, plan, decisions, notices));
       next += some.size();
     }
     return splits;
@@ -83,7 +94,14 @@ record JsonScan(
   private ChunkReader open(int index, int batchBytes, ReadAccount account) {
     ChunkReader chunks =
         new ChunkReader(
-            files.get(index), first + index, options, null, batchBytes, context, account::advance);
+            files.get(index),
+            first + index,
+            options,
+            wrapping,
+            null,
+            batchBytes,
+            context,
+            account::advance);
     if (chunks.skippedLines() > 0) {
       account.skip("title line", chunks.skippedLines());
     }

@@ -14,10 +14,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** A Parquet file's footer, from which those of smaller files are made. */
 final class Footer {
   static final byte[] MARK = "PAR1".getBytes(US_ASCII);
+
+  private static final byte[] ENCRYPTED_MARK = "PARE".getBytes(US_ASCII);
 
   /** The footer's length, and the mark. */
   static final int TRAILER_BYTES = 8;
@@ -76,8 +78,12 @@ final class Footer {
           new Footer(
               Util.readFileMetaData(
                   new ByteArrayInputStream(ending, 0, ending.length - TRAILER_BYTES)));
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      // Thrift skips unknown fields however deeply they are nested.
       throw damaged(file, "its footer makes no sense");
+    }
+    if (footer.metadata.isSetEncryption_algorithm()) {
+      throw Unreadable.encrypted(file.name());
     }
     if (!footer.fits(size - ending.length)) {
       throw damaged(file, "its footer does not agree with its content");
@@ -89,10 +95,11 @@ final class Footer {
   static byte[] fetchEnding(InputFile file, long size, Ranges ranges) {
     try {
       byte[] tail = last((int) Math.min(size, FIRST_GUESS_BYTES), size, ranges);
-      if (tail.length < MARK.length + TRAILER_BYTES
-          || !ByteBuffer.wrap(tail, tail.length - MARK.length, MARK.length)
-              .equals(ByteBuffer.wrap(MARK))) {
-        throw damaged(file, "it is encrypted, or does not end as Parquet does");
+      if (endsWith(tail, ENCRYPTED_MARK)) {
+        throw Unreadable.encrypted(file.name());
+      }
+      if (!endsWith(tail, MARK)) {
+        throw damaged(file, "it does not end as Parquet does");
       }
       int length =
           ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - TRAILER_BYTES);
@@ -116,6 +123,11 @@ final class Footer {
     }
   }
 
+  private static boolean endsWith(byte[] tail, byte[] mark) {
+    return tail.length >= mark.length + TRAILER_BYTES
+        && Arrays.equals(tail, tail.length - mark.length, tail.length, mark, 0, mark.length);
+  }
+
   private static byte[] last(int count, long size, Ranges ranges) throws IOException {
     try (InputStream bytes = ranges.open(size - count, count)) {
       return bytes.readNBytes(count);
@@ -125,8 +137,7 @@ final class Footer {
   private boolean fits(long dataEnd) {
     if (columns.isEmpty()
         || columns.size() != metadata.schema.get(0).num_children
-        || metadata.row_groups.stream().mapToLong(RowGroup::getNum_rows).sum()
-            != metadata.num_rows) {
+        || (metadata.num_rows != 0 && metadata.num_rows != rows())) {
       return false;
     }
     int leaves = columns.get(columns.size() - 1).endLeaf();
@@ -180,6 +191,20 @@ final class Footer {
     return columns.stream().map(column -> metadata.schema.get(column.firstNode()).name).toList();
   }
 
+  /** The names of the columns that have such a chunk. */
+  List<String> namesWith(Predicate<ColumnMetaData> test) {
+    return columns.stream()
+        .filter(
+            column ->
+                metadata.row_groups.stream()
+                    .flatMap(
+                        group ->
+                            group.columns.subList(column.firstLeaf(), column.endLeaf()).stream())
+                    .anyMatch(chunk -> test.test(chunk.meta_data)))
+        .map(column -> metadata.schema.get(column.firstNode()).name)
+        .toList();
+  }
+
   /** The field id of a column, if it has one. */
   @Nullable Long id(int column) {
     SchemaElement node = metadata.schema.get(columns.get(column).firstNode());
@@ -208,8 +233,9 @@ final class Footer {
     return metadata.row_groups.size();
   }
 
+  /** Some writers leave the file's own count at 0. */
   long rows() {
-    return metadata.num_rows;
+    return metadata.row_groups.stream().mapToLong(RowGroup::getNum_rows).sum();
   }
 
   long rows(int group) {
@@ -317,12 +343,5 @@ final class Footer {
     stated.unsetBloom_filter_offset();
     stated.unsetBloom_filter_length();
     return new ColumnChunk(0).setMeta_data(stated);
-  }
-
-  /** The refusal of a file that DuckDB has failed on, with its name in place of its copy's. */
-  static LoadException damaged(String file, Path copy, LoadException failure) {
-    String cause =
-        Texts.printable(failure.getMessage().replace(copy.toAbsolutePath().toString(), file));
-    return new LoadException(ErrorCode.MALFORMED_INPUT, damaged(file, cause).getMessage(), failure);
   }
 }

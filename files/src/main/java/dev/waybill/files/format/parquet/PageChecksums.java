@@ -132,7 +132,7 @@ public final class PageChecksums {
   private static PageHeader readHeader(InputStream in) throws IOException {
     try {
       return Util.readPageHeader(in);
-    } catch (InvalidParquetMetadataException e) {
+    } catch (InvalidParquetMetadataException | StackOverflowError e) {
       throw new IOException(e);
     }
   }

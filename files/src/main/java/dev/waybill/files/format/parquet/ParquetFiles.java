@@ -120,7 +120,7 @@ record ParquetFiles(List<InputFile> all, List<Integer> indexes, boolean inBands)
         if (!MAY_BE_DAMAGE.contains(e.code())) {
           return;
         }
-        LoadException refusal = Footer.damaged(file.name(), file.local(), e);
+        LoadException refusal = Unreadable.explain(file.name(), file.local(), e);
         if (!BadText.explains(e)) {
           throw refusal;
         }

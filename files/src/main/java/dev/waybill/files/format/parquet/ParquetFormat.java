@@ -111,24 +111,29 @@ public final class ParquetFormat implements FileFormat {
     Map<Path, Summary> footers = new HashMap<>();
     try {
       duckDb.forEach(
-          FOOTERS.formatted(
-              files.list(),
-              DuckDbSql.literal(ArrowSchema.KEY),
-              ParquetColumn.layouts(files.list(), "NULL")),
+          footers(files),
           row -> {
             Path path = Path.of(row.getString(1));
-            ArrowSchema arrow =
-                ArrowSchema.parse(row.getString(4), requireNonNull(byPath.get(path)).name());
-            footers.put(path, new Summary(new Layout(row.getString(2), arrow), row.getLong(3)));
+            InputFile file = requireNonNull(byPath.get(path));
+            ArrowSchema arrow = ArrowSchema.parse(row.getString(4), file.name());
+            // Some writers count the rows only in each row group.
+            long rows =
+                row.getLong(3) != 0
+                    ? row.getLong(3)
+                    : ParquetFile.of(file, duckDb.context()).rows();
+            footers.put(path, new Summary(new Layout(row.getString(2), arrow), rows));
           });
       return footers;
     } catch (LoadException e) {
-      files.blame(
-          e,
-          duckDb,
-          file -> "SELECT count(*) FROM parquet_schema(" + file.list() + ")",
-          file -> {});
+      files.blame(e, duckDb, file -> "SELECT count(*) FROM (" + footers(file) + ")", file -> {});
       throw e;
     }
+  }
+
+  private static String footers(ParquetFiles files) {
+    return FOOTERS.formatted(
+        files.list(),
+        DuckDbSql.literal(ArrowSchema.KEY),
+        ParquetColumn.layouts(files.list(), "NULL"));
   }
 }

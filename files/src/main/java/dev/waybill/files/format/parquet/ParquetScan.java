@@ -112,7 +112,12 @@ final class ParquetScan implements SqlScan, ResumableScan {
   }
 
   private void readInt96(ColumnReading reading, int index, DataType given, Values allValues) {
-    Int96 needed = Int96.needed(reader -> allValues.show(index, reader), given, duckDb);
+    Int96 needed;
+    try {
+      needed = Int96.needed(reader -> allValues.show(index, reader), given, duckDb);
+    } catch (LoadException e) {
+      throw Unreadable.ofInt96(files, reading.column().name(), e);
+    }
     reading.readInt96(needed);
     if (needed == Int96.TEXT) {
       notices.add(
@@ -186,7 +191,8 @@ final class ParquetScan implements SqlScan, ResumableScan {
     rules.addAll(whole.rules);
     rows =
         duckDb.queryLong(
-            "SELECT sum(num_rows) FROM parquet_file_metadata(%s)".formatted(some.list()));
+            "SELECT count(*) FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(some.list()));
   }
 
   @Override

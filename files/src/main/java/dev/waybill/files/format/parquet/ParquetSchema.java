@@ -37,7 +37,7 @@ public record ParquetSchema(List<ParquetColumn> stored, List<Column> columns) {
       if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.UNSUPPORTED_TYPE) {
         throw e;
       }
-      throw Footer.damaged(file.name(), file.local(), e);
+      throw Unreadable.explain(file.name(), file.local(), e);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.waybill.files.format.typing;
 
 import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.notation.ByteText;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 
 /** Writes truth values. Any spelling but true and false needs a column that is known to be one. */

@@ -12,6 +12,8 @@ import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.source.SampleMisledException;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.notation.MissingMarks;
+import dev.waybill.files.format.notation.Quantity;
 import dev.waybill.files.format.typing.ColumnWriter.Outcome;
 import dev.waybill.sql.convert.TextParser;
 import java.util.ArrayList;
@@ -48,7 +50,7 @@ public final class ColumnParser implements TextParser {
 
   /** How the values were understood, where there was a choice. */
   public List<String> decisions() {
-    return plan.profile.values() == 0 ? List.of() : plan.decisions();
+    return plan.profile.hasValues() ? plan.decisions() : List.of();
   }
 
   /** Whether the column's values have changed what a number such as {@code 1.500} means. */
@@ -90,6 +92,15 @@ public final class ColumnParser implements TextParser {
   private String needsOthers(String text) {
     if (source != null) {
       throw new SampleMisledException(source);
+    }
+    if (MissingMarks.isMark(text.strip())) {
+      return "%s is no %s; if it means no value, pass --null %s"
+          .formatted(Texts.quote(text), plan.type(), Texts.argument(text.strip()));
+    }
+    byte[] bytes = text.strip().getBytes(UTF_8);
+    if (new Quantity().read(bytes, 0, bytes.length) == Quantity.Kind.CURRENCY) {
+      return "%s has a currency sign, which can be left out only of a source that can be read twice; hand over the number alone"
+          .formatted(Texts.quote(text));
     }
     return "%s cannot be understood without reading its source twice; %s"
         .formatted(

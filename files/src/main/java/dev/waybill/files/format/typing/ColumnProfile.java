@@ -4,6 +4,7 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.notation.ByteText;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public final class ColumnProfile implements Serializable {
   final TimeEvidence times;
   final Quantities quantities = new Quantities();
   final Example notBoolean = new Example();
+  final Example mark = new Example();
+  final Example first = new Example();
   private final @Nullable DataType wanted;
   private final @Nullable TypeFamily family;
   final boolean timesOnly;
@@ -42,7 +45,7 @@ public final class ColumnProfile implements Serializable {
     this.declared = declared;
     this.timesOnly = timesOnly;
     family = wanted == null ? null : TypeFamily.of(wanted);
-    numbers = new NumberEvidence(rules);
+    numbers = new NumberEvidence(rules, wanted != null);
     times = new TimeEvidence(rules, wanted != null);
   }
 
@@ -138,8 +141,13 @@ public final class ColumnProfile implements Serializable {
     if (rules.isNull(bytes, from, to)) {
       return;
     }
+    if (rules.isMissingMark(bytes, from, to, isInferred())) {
+      mark.offer(bytes, from, to, origin);
+      return;
+    }
     values++;
     textBytes += end - start;
+    first.offer(bytes, from, to, origin);
     if (family == null) {
       observeUntyped(bytes, from, to, origin, canonical);
     } else if (family == TypeFamily.NUMBER) {
@@ -188,6 +196,8 @@ public final class ColumnProfile implements Serializable {
     times.merge(other.times);
     quantities.merge(other.quantities);
     notBoolean.merge(other.notBoolean);
+    mark.merge(other.mark);
+    first.merge(other.first);
     values += other.values;
     booleans += other.booleans;
     textBytes += other.textBytes;
@@ -226,12 +236,21 @@ public final class ColumnProfile implements Serializable {
     return reading().type();
   }
 
-  /** How many values were observed, blank ones aside. */
-  public long values() {
+  /** Whether anything but blanks was observed. */
+  public boolean hasValues() {
+    return values > 0 || mark.exists();
+  }
+
+  /** How many values were observed, blanks and marks aside. */
+  long values() {
     return values;
   }
 
   Interpretation reading() {
+    return readingOfValues().with(mark.exists(), numbers.units.size());
+  }
+
+  private Interpretation readingOfValues() {
     if (wanted != null) {
       return switch (TypeFamily.of(wanted)) {
         case NUMBER -> numbers.readingAs(wanted);
@@ -258,7 +277,7 @@ public final class ColumnProfile implements Serializable {
   boolean isFinal() {
     return family == null
         ? notBoolean.exists() && !times.isPossible() && !numbers.isPossible()
-        : family != TypeFamily.NUMBER && family != TypeFamily.TIME;
+        : family == TypeFamily.TEXT || family == TypeFamily.OTHER;
   }
 
   boolean isInferred() {
@@ -269,9 +288,9 @@ public final class ColumnProfile implements Serializable {
     return booleans;
   }
 
-  /** Two bits that change whenever a conclusion about truth values may. */
-  int booleanState() {
-    return (booleans > 0 ? 1 : 0) | (notBoolean.exists() ? 2 : 0);
+  /** Three bits that change whenever a conclusion about truth values or marks may. */
+  int state() {
+    return (booleans > 0 ? 1 : 0) | (notBoolean.exists() ? 2 : 0) | (mark.exists() ? 4 : 0);
   }
 
   int averageBytes() {

@@ -1,6 +1,7 @@
 package dev.waybill.files.format.typing;
 
 import dev.waybill.api.Texts;
+import dev.waybill.files.format.notation.ByteText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +103,7 @@ public abstract sealed class ColumnWriter permits FixedWidthWriter, TextWriter {
     }
     seen.observe(bytes, from, to, 0, canonical);
     long numbers = seen.numbers.state();
-    long others = seen.times.state() << 2 | seen.booleanState();
+    long others = seen.times.state() << 3 | seen.state();
     if (numbers == numberState && others == otherState) {
       return false;
     }

@@ -2,6 +2,7 @@ package dev.waybill.files.format.typing;
 
 import dev.waybill.api.Texts;
 import dev.waybill.api.source.Origins;
+import dev.waybill.files.format.notation.ByteText;
 import java.io.Serializable;
 
 /** The earliest value of some kind, for a notice. */
@@ -29,6 +30,10 @@ final class Example implements Serializable {
 
   String quoted() {
     return Texts.quote(text);
+  }
+
+  String text() {
+    return text;
   }
 
   /** The value and its place: {@code "n/a" (orders.csv line 7)}. */

@@ -1,8 +1,11 @@
 package dev.waybill.files.format.typing;
 
 import dev.waybill.api.Texts;
+import dev.waybill.api.options.Percent;
 import dev.waybill.api.source.Origins;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.notation.ColumnHints;
+import dev.waybill.files.format.notation.Quantity;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +15,10 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
       "name the order with --date-format, such as %d/%m/%Y or %m/%d/%Y";
   static final String NUMBER_REMEDY =
       "name the decimal mark with --decimal-comma or --no-decimal-comma";
+  static final String PERCENT_REMEDY =
+      "pass --percent fraction to read 37% as 0.37, or --percent number to read it as 37";
+
+  private static final String COMPACT_DATE = "(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])";
   private static final List<String> ORDERS = List.of("day first", "month first", "year first");
 
   List<String> decisions() {
@@ -35,6 +42,17 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
         parts.add("times without an offset are in " + zone());
       }
     }
+    if (reading.units() == 1 && profile.numbers.units.contains("%")) {
+      parts.add(
+          "37% is "
+              + (profile.rules.options.percent() == Percent.FRACTION ? "0.37" : "37")
+              + ", and numbers without the sign stay as they are");
+    } else if (reading.units() == 1) {
+      parts.add("amounts are in " + Texts.quote(profile.numbers.units.first()));
+    }
+    if (reading.hasMarks()) {
+      parts.add("marks such as " + profile.mark.quoted() + " are NULL");
+    }
     return parts.isEmpty() ? List.of() : List.of(column() + ": " + String.join(", ", parts));
   }
 
@@ -44,6 +62,11 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
   }
 
   List<String> notices() {
+    if (profile.isInferred() && mayBeCompactDates()) {
+      return List.of(
+          "%s is a number, though %s looks like a date; if it is one, pass %s"
+              .formatted(column(), profile.first.describe(origins), typeOption("DATE")));
+    }
     if (!profile.isInferred() || reading.type().kind() != TypeKind.VARCHAR) {
       return List.of();
     }
@@ -75,6 +98,13 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
     return why.isEmpty() ? List.of() : List.of(column() + " stays text: " + why);
   }
 
+  private boolean mayBeCompactDates() {
+    return reading.type().kind() == TypeKind.BIGINT
+        && profile.numbers.areWhole("yyyymmdd".length())
+        && profile.first.text().matches(COMPACT_DATE)
+        && ColumnHints.suggestsDates(profile.name);
+  }
+
   private String twoMeanings(SpellingEvidence spellings, String remedy) {
     return spellings.disputed.describe(origins) + " has two meanings; " + remedy;
   }
@@ -90,6 +120,9 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
       return times.isMixed()
           ? mixed(times, "order of day and month", DATE_REMEDY)
           : "it mixes dates with times of day; split it with --select";
+    }
+    if (profile.quantities.areMost() && profile.quantities.kind() != Quantity.Kind.OTHER) {
+      return unit();
     }
     if (isMost(numbers.count())) {
       if (numbers.spellings.unreadable.exists()) {
@@ -107,10 +140,20 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
     if (isMost(profile.booleans())) {
       return stranger(profile.notBoolean, "true or false", "BOOLEAN");
     }
-    return profile.quantities.areMost()
-        ? profile.quantities.first.describe(origins)
-            + " has a unit, which a number would lose; export it without, or remove it with --select"
-        : "";
+    return profile.quantities.areMost() ? unit() : "";
+  }
+
+  private String unit() {
+    Quantities quantities = profile.quantities;
+    return quantities.first.describe(origins)
+        + switch (quantities.kind()) {
+          case CURRENCY ->
+              " has a currency sign; to load the amounts without it, pass "
+                  + typeOption(quantities.type().toString());
+          case PERCENT -> " is a percentage; " + PERCENT_REMEDY;
+          case OTHER, NONE ->
+              " has a unit, which a number would lose; export it without, or remove it with --select";
+        };
   }
 
   private boolean isMost(long count) {
@@ -127,7 +170,7 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
         + " is not "
         + expected
         + "; if it means no value, pass --null "
-        + example.quoted()
+        + Texts.argument(example.text())
         + ", or set such rows aside with "
         + typeOption(type)
         + " and --rejects";
@@ -148,7 +191,11 @@ record Explanation(ColumnProfile profile, Interpretation reading, Origins origin
   }
 
   private String typeOption(String type) {
-    return "--type " + Texts.quote(profile.name + "=" + type);
+    return typeOption(profile.name, type);
+  }
+
+  static String typeOption(String column, String type) {
+    return "--type " + Texts.argument(column + "=" + type);
   }
 
   private String column() {

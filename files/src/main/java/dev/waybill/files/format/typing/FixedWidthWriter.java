@@ -1,5 +1,6 @@
 package dev.waybill.files.format.typing;
 
+import dev.waybill.files.format.notation.ByteText;
 import java.util.Objects;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.BaseFixedWidthVector;
@@ -110,9 +111,14 @@ abstract sealed class FixedWidthWriter extends ColumnWriter
       writeNull(row);
       return Outcome.WRITTEN;
     }
-    return misleads(bytes, from, to, canonical)
-        ? Outcome.MISLED
-        : convert(row, bytes, from, to, canonical);
+    if (misleads(bytes, from, to, canonical)) {
+      return Outcome.MISLED;
+    }
+    if (plan.profile.rules.isMissingMark(bytes, from, to, plan.profile.isInferred())) {
+      writeNull(row);
+      return Outcome.WRITTEN;
+    }
+    return convert(row, bytes, from, to, canonical);
   }
 
   @Override

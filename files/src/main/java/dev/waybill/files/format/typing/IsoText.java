@@ -1,6 +1,7 @@
 package dev.waybill.files.format.typing;
 
 import dev.waybill.files.format.Bytes;
+import dev.waybill.files.format.notation.ByteText;
 
 /**
  * Reads the fixed-width parts of {@code 2024-01-31 18:20:00}. The caller checks the length, and

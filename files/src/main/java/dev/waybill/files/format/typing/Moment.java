@@ -1,7 +1,8 @@
 package dev.waybill.files.format.typing;
 
-import static dev.waybill.files.format.typing.ByteText.isDigit;
+import static dev.waybill.files.format.notation.ByteText.isDigit;
 
+import dev.waybill.files.format.notation.ByteText;
 import java.time.Year;
 
 /** The parts of a date or time, and a cursor that reads them. Reused from value to value. */

@@ -4,6 +4,8 @@ import dev.waybill.api.type.DataType;
 import dev.waybill.files.format.typing.Interpretation.Doubt;
 import dev.waybill.files.format.typing.TypingRules.DecimalMark;
 import java.io.Serializable;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a column's values say about it as a column of numbers. */
@@ -22,10 +24,17 @@ final class NumberEvidence implements Serializable {
   private static final int SURELY_NUMBER = 64;
   private static final int GROUPED = 128;
 
+  /** As {@code 1.500 €}: money with three places is rarer than a point between thousands. */
+  private static final int ODD_MONEY = 256;
+
   final SpellingEvidence spellings;
   final Example leadingZero = new Example();
   final Example codeLike = new Example();
   private final TypingRules rules;
+  private final boolean typed;
+
+  /** The units that values had: the first two in the alphabet, if there are more. */
+  final NavigableSet<String> units = new TreeSet<>();
 
   // Each by spelling.
   private final int[] facts = new int[2];
@@ -36,8 +45,9 @@ final class NumberEvidence implements Serializable {
   private transient @Nullable NumberText text;
   private transient @Nullable PlainNumber plain;
 
-  NumberEvidence(TypingRules rules) {
+  NumberEvidence(TypingRules rules, boolean typed) {
     this.rules = rules;
+    this.typed = typed;
     this.spellings = new SpellingEvidence(NumberText.allowed(rules));
   }
 
@@ -49,7 +59,7 @@ final class NumberEvidence implements Serializable {
       return true;
     }
     if (text == null) {
-      text = new NumberText(rules);
+      text = new NumberText(rules, typed);
     }
     int valid = text.scan(bytes, from, to, canonical);
     spellings.observe(valid, text.disagreements(), bytes, from, to, origin);
@@ -59,10 +69,20 @@ final class NumberEvidence implements Serializable {
     for (int spelling = 0; spelling < 2; spelling++) {
       if ((valid >> spelling & 1) != 0) {
         Numeral numeral = text.numeral(spelling);
-        add(spelling, factsOf(numeral, canonical), numeral.wholeDigits(), numeral.writtenScale());
+        add(
+            spelling,
+            factsOf(numeral, canonical, !text.unit().isEmpty()),
+            numeral.wholeDigits(),
+            numeral.writtenScale());
       }
     }
     Numeral numeral = text.numeral(Integer.numberOfTrailingZeros(valid));
+    if (!text.unit().isEmpty()) {
+      addUnit(text.unit());
+      if (text.disagreements() != 0 && numeral.hasFraction && !text.unit().equals("%")) {
+        add(NumberText.POINT, ODD_MONEY, 0, 0);
+      }
+    }
     if (numeral.leadingZero) {
       leadingZeros++;
       leadingZero.offer(bytes, from, to, origin);
@@ -103,7 +123,7 @@ final class NumberEvidence implements Serializable {
     return true;
   }
 
-  private static int factsOf(Numeral numeral, boolean canonical) {
+  private static int factsOf(Numeral numeral, boolean canonical, boolean hasUnit) {
     if (numeral.special) {
       return SPECIAL;
     }
@@ -115,7 +135,7 @@ final class NumberEvidence implements Serializable {
         (numeral.hasExponent || numeral.wholeDigits() <= LONGEST_PLAIN_DOUBLE)
             && numeral.survivesDouble();
     // Grouped digits after a plus are how telephone numbers are written.
-    boolean sure = decorated && !codeLike && (!numeral.plus || numeral.hasFraction);
+    boolean sure = hasUnit || (decorated && !codeLike && (!numeral.plus || numeral.hasFraction));
     return ORDINARY
         | (integer ? 0 : NOT_BIGINT)
         | (floating ? 0 : NOT_DOUBLE)
@@ -123,6 +143,12 @@ final class NumberEvidence implements Serializable {
         | (numeral.plus ? PLUS : 0)
         | (sure ? SURELY_NUMBER : 0)
         | (numeral.grouped ? GROUPED : 0);
+  }
+
+  private void addUnit(String unit) {
+    if (units.add(unit) && units.size() > 2) {
+      units.pollLast();
+    }
   }
 
   void expectDecimals() {
@@ -141,6 +167,7 @@ final class NumberEvidence implements Serializable {
     leadingZero.merge(other.leadingZero);
     codeLike.merge(other.codeLike);
     leadingZeros += other.leadingZeros;
+    other.units.forEach(this::addUnit);
     for (int i = 0; i < 2; i++) {
       add(i, other.facts[i], other.wholeDigits[i], other.scale[i]);
     }
@@ -148,9 +175,9 @@ final class NumberEvidence implements Serializable {
 
   /** Changes whenever a conclusion may. */
   long state() {
-    long state = spellings.state() * 2L + (leadingZeros > 0 ? 1 : 0);
+    long state = spellings.state() * 8L + units.size() * 2L + (leadingZeros > 0 ? 1 : 0);
     for (int i = 0; i < 2; i++) {
-      state = state << 20 | facts[i] << 12 | wholeDigits[i] << 6 | scale[i];
+      state = state << 21 | facts[i] << 12 | wholeDigits[i] << 6 | scale[i];
     }
     return state;
   }
@@ -175,6 +202,11 @@ final class NumberEvidence implements Serializable {
         && !has(NOT_DOUBLE);
   }
 
+  /** Whether the values are whole, and the longest has so many digits. */
+  boolean areWhole(int digits) {
+    return !has(NOT_BIGINT | SURELY_NUMBER) && wholeDigits[spellings.best()] == digits;
+  }
+
   boolean isGrouped() {
     return has(GROUPED);
   }
@@ -186,7 +218,8 @@ final class NumberEvidence implements Serializable {
 
   /** Whether no further value with a decimal mark can put the spelling in doubt. */
   boolean isMarkSettled() {
-    return !spellings.isMixed() && (spellings.isSettled() || rules.mark == DecimalMark.POINT);
+    return !spellings.isMixed()
+        && (spellings.isSettled() || (rules.mark == DecimalMark.POINT && !has(ODD_MONEY)));
   }
 
   private boolean has(int fact) {

@@ -1,7 +1,11 @@
 package dev.waybill.files.format.typing;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.waybill.api.Texts;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.notation.ByteText;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.jspecify.annotations.Nullable;
 
@@ -115,17 +119,25 @@ final class NumberWriter extends FixedWidthWriter {
   @Override
   Outcome convert(int row, byte[] bytes, int from, int to, boolean canonical) {
     if (text == null) {
-      text = new NumberText(plan.profile.rules);
+      text = new NumberText(plan.profile.rules, !plan.profile.isInferred());
     }
     Interpretation reading = plan.reading;
     int valid = text.scan(bytes, from, to, canonical);
     String fault;
-    if (valid == 0) {
+    if (valid == 0 && bytes[to - 1] == '%' && plan.profile.rules.options.percent() == null) {
+      fault = "is a percentage; " + Explanation.PERCENT_REMEDY;
+    } else if (valid == 0) {
       fault =
           "is not a number, as "
               + type
               + " demands; correct it, pass --null if it means no value, or set such rows aside"
               + " with --rejects";
+    } else if (reading.units() > 1 && !text.unit().isEmpty()) {
+      fault =
+          "stands in a column with both %s; load that as text, with %s"
+              .formatted(
+                  plan.profile.numbers.units.stream().map(Texts::quote).collect(joining(" and ")),
+                  Explanation.typeOption(plan.profile.name, "VARCHAR"));
     } else if ((valid >> reading.spelling() & 1) == 0) {
       fault = "has another decimal mark than the column's other values; correct it";
     } else if ((text.disagreements() & reading.openPairs()) != 0) {

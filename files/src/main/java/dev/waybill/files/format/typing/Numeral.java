@@ -1,14 +1,14 @@
 package dev.waybill.files.format.typing;
 
-import static dev.waybill.files.format.typing.ByteText.isDigit;
+import static dev.waybill.files.format.notation.ByteText.isDigit;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.waybill.files.format.notation.ByteText;
 import java.math.BigDecimal;
 
 /** A number as it was written, read with one decimal mark. Reused from value to value. */
 final class Numeral {
   private static final int KEPT_DIGITS = 60;
-  private static final int MINUS_SIGN = 0xE28892;
   private static final int CURLY_APOSTROPHE = 0xE28099;
 
   boolean negative;
@@ -45,7 +45,7 @@ final class Numeral {
     plus = false;
     if (bytes[at] == '-') {
       at++;
-    } else if (ByteText.isAt(bytes, at, to, MINUS_SIGN)) {
+    } else if (ByteText.isAt(bytes, at, to, ByteText.MINUS_SIGN)) {
       at += 3;
     } else if (bytes[at] == '(' && bytes[to - 1] == ')') {
       at++;
@@ -173,6 +173,12 @@ final class Numeral {
     hasExponent = true;
     codeLike = !hasFraction && isDigit(sign) && (bytes[from] == 'E' || wholeDigits > 1);
     return true;
+  }
+
+  /** Takes the number for so many hundredths. */
+  void divideByHundred() {
+    scale += 2;
+    hasExponent = true;
   }
 
   int wholeDigits() {

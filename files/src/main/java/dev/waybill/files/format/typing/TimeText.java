@@ -5,6 +5,7 @@ import static dev.waybill.files.format.typing.Moment.epochDay;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.waybill.api.batch.BatchLayout;
+import dev.waybill.files.format.notation.ByteText;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -30,6 +31,7 @@ final class TimeText {
   private final List<DatePattern> patterns;
   private final int allowed;
   private final boolean compact;
+  private final boolean readsOrdinals;
   private int valid;
   private boolean beforeChrist;
   private boolean bracketedEra;
@@ -43,6 +45,7 @@ final class TimeText {
     this.patterns = rules.patterns;
     this.allowed = allowed(rules);
     this.compact = compact;
+    this.readsOrdinals = !rules.areFirstRules();
   }
 
   /** The orders that the options leave open, a bit each. */
@@ -170,17 +173,22 @@ final class TimeText {
     }
     int separator = moment.peek();
     boolean punctuated = moment.accept('-') || moment.accept('/') || moment.accept('.');
+    // Where the parts are ordinals, each has its dot: 2019. 04. 19. and 19. 4. 2019.
+    boolean dotted = separator == '.' && readsOrdinals;
+    boolean spaced = dotted && moment.spaces();
     if (!punctuated || !ByteText.isDigit(moment.peek())) {
       return readAroundMonthName(first, firstLength);
     }
     int second = moment.number(2);
     int secondLength = moment.length;
-    if (!moment.accept(separator)) {
+    if (!moment.accept(separator) || (spaced && !moment.spaces())) {
       return false;
     }
     int third = moment.number(firstLength == 4 ? 2 : 4);
+    boolean ordinal = dotted && (moment.accept('.') || spaced);
     if (firstLength == 4) {
-      codeLike = moment.atEnd() && (separator == '.' || secondLength < 2 || moment.length < 2);
+      codeLike =
+          !ordinal && moment.atEnd() && (separator == '.' || secondLength < 2 || moment.length < 2);
       return setDay(epochDay(first, second, third));
     }
     // Unpadded, 1.2.10 is a version and 1-2-10 a part number.

@@ -7,6 +7,7 @@ import static dev.waybill.files.format.typing.Moment.SECONDS_PER_DAY;
 import dev.waybill.api.batch.BatchLayout;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
+import dev.waybill.files.format.notation.ByteText;
 import dev.waybill.sql.convert.ClockChanges;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.type.DataType;
+import dev.waybill.files.format.notation.MissingMarks;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -91,6 +92,22 @@ public final class TypingRules implements Serializable {
       }
     }
     return false;
+  }
+
+  /** See {@link ReadRequest#firstRules}. */
+  boolean areFirstRules() {
+    return request.firstRules();
+  }
+
+  /**
+   * Whether a trimmed value is NULL in a column of numbers, dates or truth values.
+   *
+   * @param inferred whether the column's type is open
+   */
+  public boolean isMissingMark(byte[] bytes, int from, int to, boolean inferred) {
+    return MissingMarks.isMark(bytes, from, to)
+        && !areFirstRules()
+        && !(inferred && request.keepsMarks());
   }
 
   boolean hasNullTexts() {

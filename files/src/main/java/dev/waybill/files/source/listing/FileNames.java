@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /** The parts of a file's name. */
 public final class FileNames {
-  private static final Pattern PACKING = Pattern.compile("(?i)(?<=.)(\\.(gz|gzip|zst|zstd|zip))+$");
+  private static final Pattern PACKING =
+      Pattern.compile("(?i)(?<=.)(\\.(gz|gzip|zst|zstd|bz2|xz|zip))+$");
 
   /** With the codec that Spark and others put before it. Digits alone are part of the name. */
   private static final Pattern EXTENSION =

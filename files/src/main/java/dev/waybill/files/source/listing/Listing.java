@@ -32,6 +32,7 @@ public final class Listing {
 
   private final Map<String, ListedFile> files = new LinkedHashMap<>();
   private final Set<String> hidden = new LinkedHashSet<>();
+  private final Set<String> hiddenSheets = new LinkedHashSet<>();
   private final Set<String> companions = new LinkedHashSet<>();
   private final Set<String> unfinished = new LinkedHashSet<>();
   private final Set<String> empty = new LinkedHashSet<>();
@@ -95,6 +96,10 @@ public final class Listing {
     if (!FilePaths.lastStep(name).equals(FolderNames.HISTORY)) {
       hidden.add(name);
     }
+  }
+
+  public void skipHiddenSheet(String name) {
+    hiddenSheets.add(name);
   }
 
   /** A table without rows is an empty file in JSON Lines. Among others it would go unnoticed. */
@@ -164,6 +169,8 @@ public final class Listing {
         "file",
         hidden.stream().filter(this::looksLikeData).toList());
     describe(notices, "skipped %s of a kind that holds no table: %s", "file", companions);
+    describe(
+        notices, "skipped %s: %s; to load one, name it with --sheet", "hidden sheet", hiddenSheets);
     describe(notices, "read %s once, though named again: %s", "file", repeated);
     return notices;
   }

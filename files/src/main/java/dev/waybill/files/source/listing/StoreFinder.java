@@ -115,9 +115,12 @@ final class StoreFinder {
         ? denied
         : new LoadException(
             ErrorCode.SOURCE_NOT_FOUND,
-            pattern
-                ? "no object matches " + url + "; check the pattern"
-                : "there is no object at or under " + url + "; check the path");
+            (pattern
+                    ? "no object matches " + url + "; check the pattern"
+                    : "there is no object at or under " + url + "; check the path")
+                + (url.isSftp() && !key.startsWith("~")
+                    ? ", which starts with /~/ if it is in the home folder"
+                    : ""));
   }
 
   private static LoadException denial(LoadException failure) {

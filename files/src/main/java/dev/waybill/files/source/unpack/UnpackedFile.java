@@ -36,6 +36,7 @@ public final class UnpackedFile implements InputFile {
   private final LoadContext context;
   private final Packing packing;
   private final String start;
+  private final @Nullable KeptHead head;
   private @Nullable Path copy;
 
   UnpackedFile(ListedFile listed, LoadContext context) {
@@ -44,11 +45,17 @@ public final class UnpackedFile implements InputFile {
     this.context = context;
     String storedStart = readStart(Packing.NONE);
     packing = Packing.of(storedStart, stored.name());
+    try {
+      head =
+          packing == Packing.BZIP2 ? KeptHead.of(() -> open(packing, bytes -> {}), context) : null;
+    } catch (IOException e) {
+      throw LocalFile.unreadable(name(), e);
+    }
     start = packing == Packing.NONE ? storedStart : readStart(packing);
   }
 
   private String readStart(Packing assumed) {
-    try (InputStream content = open(assumed, bytes -> {})) {
+    try (InputStream content = head != null ? open(bytes -> {}) : open(assumed, bytes -> {})) {
       return new String(content.readNBytes(START_BYTES), ISO_8859_1);
     } catch (IOException e) {
       throw LocalFile.unreadable(name(), e);
@@ -76,6 +83,16 @@ public final class UnpackedFile implements InputFile {
 
   @Override
   public InputStream open(LongConsumer progress) throws IOException {
+    if (head == null) {
+      return openStored(progress);
+    }
+    if (head.isWholeFile()) {
+      progress.accept(size());
+    }
+    return head.open(() -> openStored(progress));
+  }
+
+  private InputStream openStored(LongConsumer progress) throws IOException {
     if (packing == Packing.NONE && isWorthSeveralReaders()) {
       return observed(ReadAhead.inRanges(stored, context), progress);
     }
@@ -117,7 +134,7 @@ public final class UnpackedFile implements InputFile {
       return bytes;
     }
     try {
-      return new ObservedStream(assumed.unpack(bytes)) {
+      return new ObservedStream(assumed.unpack(bytes, name(), context)) {
         @Override
         void passed(int count) {}
 

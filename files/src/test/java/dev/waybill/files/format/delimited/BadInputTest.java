@@ -11,6 +11,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Rejection;
 import dev.waybill.files.format.delimited.TestReading.Table;
 import java.nio.charset.Charset;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BadInputTest {
@@ -55,7 +56,9 @@ class BadInputTest {
   void aQuoteNeverSwallowsRowsUnnoticed() {
     assertMalformed(
         TestReading.of("a,b\n1,\"x\n2,y\n3,z\n").withRejects(), "line 2", "never closed");
-    assertMalformed(TestReading.of("a,b\n1,\"x\n2,y\n3,\"z\"\n").withRejects(), "line 2", "line 4");
+    assertMalformed(TestReading.of("a,b\n1,\"x\ny\n3,\"z\"\n").withRejects(), "line 2", "line 4");
+    assertMalformed(
+        TestReading.of("a,b\n1,\"x\nsay \"hi\", y\"\n").withRejects(), "line 2", "line 3");
     assertMalformed(
         TestReading.of("a,b\n1,\"x\n2,y\n3\",z\n").withRejects(), "line 2", "like rows");
     assertThat(TestReading.read("a,b\n1,\"x\n2,y\n3,5\"\n").notices)
@@ -69,6 +72,51 @@ class BadInputTest {
     Table table = TestReading.of("a,b\n1,\"Weird\" Al\n2,y\n").withRejects().read();
     assertThat(table.column(0)).containsExactly("2");
     assertThat(table.rejections).extracting(Rejection::rawText).containsExactly("1,\"Weird\" Al");
+  }
+
+  @Test
+  void aQuoteThatRunsOnIntoSoundRowsSetsOnlyItsOwnLineAside() {
+    String text = "a,b\n1,\"x\n" + "2,y\n".repeat(300) + "3,\"z, too\"\n4,w\n";
+    assertMalformed(TestReading.of(text), "line 2", "not closed on its line");
+    Table table = TestReading.of(text).withRejects().read();
+    assertThat(table.rejections).extracting(Rejection::rawText).containsExactly("1,\"x");
+    assertThat(table.column(1)).hasSize(302).startsWith("y").endsWith("y", "z, too", "w");
+    assertThat(table.lines).startsWith(3L).endsWith(303L, 304L);
+  }
+
+  @Test
+  void aQuoteThatLacksItsDelimiterIsMalformedWhereValuesAreQuoted() {
+    String quoting = "id,kind,name,note\n1,desk,\"Desk, oak\",x\n";
+    for (String row :
+        List.of("2,table\"Table, round\",y", "2,15\"Table, round\",y", "2, \"a, b\",y")) {
+      assertMalformed(TestReading.of(quoting + row), "line 3", "middle of a value");
+    }
+    assertThat(TestReading.read(quoting + "2,24\" screen,size 24\",say \"hi\"").rows.get(1))
+        .containsExactly("2", "24\" screen", "size 24\"", "say \"hi\"");
+    assertThat(TestReading.read("a,b\nx\"y,z\"\n").rows).containsExactly(List.of("x\"y", "z\""));
+  }
+
+  @Test
+  void aHeaderThatMayHaveLostADelimiterIsRefusedOrNoted() {
+    assertMalformed(
+        TestReading.of("idname,qty,note\n1,Ann,5,\n2,Bob,7,\n"), "line 1", "\"qty\"", "\"Ann\"");
+    assertMalformed(TestReading.of("ab,UnitPrice,c\n1,x,$5,\n"), "line 1", "\"UnitPrice\"");
+    Table table = TestReading.read("id,name,qty\n1,Ann,5,\n2,Bob,7,\n");
+    assertThat(table.column(2)).containsExactly("5", "7");
+    assertThat(table.notices).singleElement().asString().contains("one name fewer");
+  }
+
+  @Test
+  void textThatIsNotUtf8IsShownAsLikelyEncodingsReadIt() {
+    byte[] czech = "částka;účet\n1;Příjem\n".getBytes(Charset.forName("windows-1250"));
+    assertMalformed(
+        TestReading.of().file("a.csv", czech),
+        "line 1",
+        "\"částka;účet\" in windows-1250",
+        "\"èástka;úèet\" in windows-1252");
+    byte[] japanese = "id,name\n1,日本語の長い名前がここに入ります\n".getBytes(Charset.forName("windows-31j"));
+    assertMalformed(
+        TestReading.of().file("a.csv", japanese), "line 2", "\"日本語の長い名前がここに\" in windows-31j");
   }
 
   @Test

@@ -84,7 +84,7 @@ class RecordRunsTest {
             0,
             0,
             Integer.MAX_VALUE,
-            false,
+            new TextLayout.RowRules(false, false, null, null),
             List.of());
     List<List<Long>> chunks = new ArrayList<>();
     try (Chunker chunker =

@@ -204,7 +204,7 @@ final class TestReading {
         RowGroupHint.of(context).give();
       }
       ReadRequest request =
-          new ReadRequest(null, null, declared, targets, evidence).withIsoDatesOnly(resumesRelease);
+          new ReadRequest(null, null, declared, targets, evidence).withFirstRules(resumesRelease);
       for (int mends = 0, attempts = 1; ; attempts++) {
         try {
           Table table = collect((BatchScan) format.plan(files, options.build(), request, context));

@@ -77,8 +77,8 @@ class TypesTest {
           24-01-15 | line 2 | --date-format
           7~1,500 | line 3 | --decimal-comma
           1.500 | line 2 | --decimal-comma
-          1.5~2~n/a | line 4 | --null "n/a"
-          $5.50~-$1,200~12 %~3 kg | line 2 | has a unit
+          1.5~2~none | line 4 | --null "none"
+          3 kg~5°~12 %~$5.50 | line 2 | has a unit
           kg~1~2 | line 2 | --type "v=BIGINT"
           2024-01-02~2024-01-03~unknown | line 4 | --type "v=DATE"
           1~2~03 | line 4 | leading zero

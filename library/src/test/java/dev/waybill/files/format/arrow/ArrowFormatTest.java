@@ -7,18 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.waybill.Load;
 import dev.waybill.api.ErrorCode;
 import dev.waybill.api.Mode;
-import dev.waybill.api.batch.Batch;
-import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.run.LoadScope;
-import dev.waybill.api.source.BatchScan;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.files.source.FileLoads;
-import dev.waybill.sql.scan.SplitReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -112,9 +107,44 @@ class ArrowFormatTest extends FileLoads {
   }
 
   @Test
-  void narrowDecimalsAreRefusedByName() throws Exception {
-    assertRefused(
-        Load.from(sample("narrow-decimal.arrows")), ErrorCode.UNSUPPORTED_TYPE, "decimal128");
+  void narrowDecimalsArriveAtAnyDepth() throws Exception {
+    assertThat(loaded(Load.from(sample("narrow-decimals.arrows"))))
+        .containsExactly("-9999999.99|[999999999999999.999]|-9999999.99", "null|null|null");
+    assertThat(columns()).containsExactly("a DECIMAL(9,2)", "b DECIMAL(18,3)[]", "c DECIMAL(9,2)");
+  }
+
+  @Test
+  void fileMayAddToItsDictionary() throws Exception {
+    assertThat(loaded(Load.from(sample("grown-dictionary.arrow")))).containsExactly("red", "blue");
+  }
+
+  @Test
+  void offsetBeyondAnAdditionToADictionaryIsRefused() throws Exception {
+    String whole = Files.readString(sample("grown-dictionary.arrow"), ISO_8859_1);
+    String changed = whole.replaceFirst("\4\0\0\0(\0*blue)", "\0\0\0\2$1");
+    assertThat(changed).isNotEqualTo(whole);
+    write("bad.arrow", changed.getBytes(ISO_8859_1));
+    assertRefused(from("bad.arrow"), ErrorCode.MALFORMED_INPUT, "cannot be read as Arrow");
+  }
+
+  @Test
+  void streamOfAnOldReleaseIsKnownByItsBytes() throws Exception {
+    Files.move(sample("legacy.arrows"), folder.resolve("legacy"));
+    assertThat(loaded(from("legacy"))).containsExactly("1");
+  }
+
+  @Test
+  void membersMayShareAName() throws Exception {
+    assertThat(loaded(Load.from(sample("dupmember.arrows")))).containsExactly("{'a': 1, 'a_2': x}");
+  }
+
+  @Test
+  void valuesThatBelieTheirTypesAreRejected() throws Exception {
+    Path rejects = targetFolder.resolve("rejects.jsonl");
+    assertThat(loaded(Load.from(sample("misfits.arrows")).rejects(rejects)))
+        .containsExactly("1|00:00:01|{k=1}");
+    assertThat(Files.readString(rejects))
+        .containsSubsequence("70000 has more digits", "is no time of day", "has a key twice");
   }
 
   @Test
@@ -144,15 +174,8 @@ class ArrowFormatTest extends FileLoads {
   }
 
   private List<Long> batchBytes(Path file) {
-    List<Long> sizes = new ArrayList<>();
-    try (LoadScope session = session();
-        BatchReader reader =
-            SplitReader.open((BatchScan) plan(file, session), new NoRejects(), 1)) {
-      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        sizes.add(batch.bytes());
-        batch.close();
-      }
+    try (LoadScope session = session()) {
+      return batchBytes(file, session);
     }
-    return sizes;
   }
 }

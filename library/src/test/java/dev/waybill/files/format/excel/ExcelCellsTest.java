@@ -192,15 +192,42 @@ class ExcelCellsTest {
   }
 
   @Test
+  void notAvailableIsNullAmongNumbersOfAnyKind() {
+    TestWorkbook workbook = sheet().row("n", "third", "s").row(1, 1.0 / 3, "a");
+    TableReport report = run(load(workbook.row(NOT_AVAILABLE, "NA", NOT_AVAILABLE)));
+    assertThat(box.columns()).containsExactly("n BIGINT", "third DOUBLE", "s VARCHAR");
+    assertThat(box.rows()).endsWith("NULL|NULL|#N/A");
+    assertThat(report.decisions()).filteredOn(decision -> decision.contains("are NULL")).hasSize(2);
+  }
+
+  @Test
+  void textCellsThatDifferByALastZeroStayTextWhereverTheyStand() {
+    TestWorkbook workbook = sheet().row("version", "mixed", "price").row("1.1", 1.1, "1.50");
+    for (int i = 0; i < ExcelFormat.SAMPLE_CELLS / 3 + 5; i++) {
+      workbook.row("1.2", 1.2, "2.25");
+    }
+    run(load(workbook.row("1.10", "1.10", "3.00")));
+    assertThat(box.query("SELECT DISTINCT version, mixed, price::VARCHAR FROM t ORDER BY 3"))
+        .containsExactly("1.1|1.1|1.5000", "1.2|1.2|2.2500", "1.10|1.10|3.0000");
+  }
+
+  @Test
+  void anEmptyAttributeCountsAsAbsent() {
+    run(load(sheet().row("n").row(new Raw(" s='' t=''><v>1</v>"))));
+    assertThat(box.rows()).containsExactly("1");
+  }
+
+  @Test
   void anErrorIsTextUnlessItMeansNull() {
-    Load load = load(sheet().row("n", "s").row(1, "a").row(NOT_AVAILABLE, NOT_AVAILABLE));
+    Raw error = new Raw(" t='e'><v>#DIV/0!</v>");
+    Load load = load(sheet().row("n", "s").row(1, "a").row(error, error));
     TableReport report = run(load);
-    assertThat(box.rows()).containsExactly("1|a", "#N/A|#N/A");
+    assertThat(box.rows()).containsExactly("1|a", "#DIV/0!|#DIV/0!");
     assertThat(report.notices()).hasSize(2).allMatch(notice -> notice.contains("row 3"));
 
     box.query("DROP TABLE t; CREATE TABLE t(n INTEGER, s VARCHAR)");
-    assertThat(box.refusal(load)).startsWith("a.xlsx row 3, column \"n\": \"#N/A\"");
-    run(load.fileOptions(FileOptions.builder().nullTexts(List.of("#N/A")).build()));
+    assertThat(box.refusal(load)).startsWith("a.xlsx row 3, column \"n\": \"#DIV/0!\"");
+    run(load.fileOptions(FileOptions.builder().nullTexts(List.of("#DIV/0!")).build()));
     assertThat(box.rows()).containsExactly("1|a", "NULL|NULL");
   }
 

@@ -12,7 +12,6 @@ import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.Sandbox;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,6 +35,55 @@ class ExcelSheetsTest {
   }
 
   @Test
+  void aStarMakesATableOfEachVisibleSheet() {
+    TestWorkbook one = new TestWorkbook().sheet("May", "visible").row("n").row(1);
+    one.sheet("Old", "hidden").row("n").row(9).sheet("Empty", "visible");
+    one.sheet("2", "visible").row("s").row("x");
+    TestWorkbook two = new TestWorkbook().sheet("MAY", "visible").row("n").row(2);
+    String[] files = {box.file("a.xlsx", one.bytes()), box.file("b.xlsx", two.bytes())};
+    Load load = box.load(files).fileOptions(options -> options.sheet(FileOptions.ALL_SHEETS));
+
+    assertThat(load.table("{table}").run().tables().get(0).notices())
+        .anyMatch(notice -> notice.contains("hidden sheet: \"Old\""));
+    load.table("{file}").run();
+
+    assertThat(box.query("SHOW TABLES"))
+        .containsExactlyInAnyOrder("May", "2", "a_May", "a_2", "b_MAY");
+    assertThat(box.query("FROM May ORDER BY n")).containsExactly("1", "2");
+    assertThat(box.query("FROM a_2")).containsExactly("x");
+    assertThat(
+            box.refusal(
+                box.load(box.file("c.csv", "a\n1\n")).fileOptions(options -> options.sheet("*"))))
+        .contains("c.csv is no workbook");
+  }
+
+  @Test
+  void notesOverSeveralCellsAreTitles() {
+    TestWorkbook workbook =
+        TestWorkbook.sheet().row("Lots of people").row("like", null, "to", "write");
+    workbook.row("notes", null, null, "here").row("Name", "Job", "Age", "Kids");
+    TableReport report =
+        run(load(workbook.row("Ann", "cook", 60, true).row("Bob", "clerk", 61, false)));
+    assertThat(box.columns())
+        .containsExactly("Name VARCHAR", "Job VARCHAR", "Age BIGINT", "Kids BOOLEAN");
+    assertThat(report.rowsSkipped()).isEqualTo(3);
+  }
+
+  @Test
+  void anAccountsDetailsAboveTheHeaderAreTitlesAndANoteBelowIsDoubted() {
+    TestWorkbook workbook = TestWorkbook.sheet().row("Account", 1234, "SGD").row("Period", "May");
+    workbook
+        .row("Day", "Text", "Out", "In")
+        .row("2024-05-02", "rent", 1, 2)
+        .row("2024-05-03", "food", 3, 4);
+    workbook.row("2024-05-04", "fuel", 5, 6).row("Figures are not final");
+    TableReport report = run(load(workbook));
+    assertThat(box.columns())
+        .containsExactly("Day VARCHAR", "Text VARCHAR", "Out BIGINT", "In BIGINT");
+    assertThat(report.notices()).anyMatch(notice -> notice.contains("row 7 looks like a note"));
+  }
+
+  @Test
   void theFirstVisibleSheetWithDataIsReadUnlessAnotherIsNamed() {
     TestWorkbook workbook = new TestWorkbook().sheet("Old", "hidden").row("n").row(1);
     workbook.sheet("Cover", "visible").sheet("May", "visible").row("n").row(2);
@@ -43,7 +91,7 @@ class ExcelSheetsTest {
     assertThat(run(load(workbook)).notices())
         .containsExactly(
             "only sheet \"May\" is loaded, not \"Old\" (hidden), \"Cover\", \"1\";"
-                + " choose with --sheet");
+                + " choose with --sheet, or load all with --sheet '*'");
     for (String sheet : new String[] {"old", "1", "3"}) {
       run(load(workbook).fileOptions(FileOptions.builder().sheet(sheet).build()));
     }
@@ -220,8 +268,6 @@ class ExcelSheetsTest {
     byte[] changed = new String(sound, ISO_8859_1).replace("12345", "12346").getBytes(ISO_8859_1);
     assertThat(box.refusal(load(changed))).contains("a.xlsx", "checksum");
     assertThat(box.refusal(load(Arrays.copyOf(sound, sound.length / 2)))).contains("a.xlsx", "cut");
-    assertThat(box.refusal(load(HexFormat.of().parseHex("d0cf11e0a1b11ae10000"))))
-        .contains("password");
     assertThat(box.refusal(load(sheet().row("n").xml("<row><c>")))).contains("well-formed");
     assertThat(box.refusal(load(sheet().row("n").xml("<row><c t='s'><v>9</v></c></row>"))))
         .contains("missing string");

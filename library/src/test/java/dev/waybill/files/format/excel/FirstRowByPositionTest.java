@@ -64,12 +64,12 @@ class FirstRowByPositionTest extends FileLoads {
   }
 
   @ParameterizedTest
-  @CsvSource({"VARCHAR,SW1A", "INTEGER,NA", "DOUBLE,NaN", "BOOLEAN,yes"})
+  @CsvSource({"VARCHAR,SW1A", "INTEGER,none", "DOUBLE,NaN", "BOOLEAN,yes"})
   void aWordThatItsColumnCanHoldProvesNothing(String type, String word) throws Exception {
     query("ALTER TABLE t ALTER city TYPE " + type);
     write("a.csv", "ann,%s\nbob,1\ncy,0\n".formatted(word));
     write("a.xlsx", TestWorkbook.sheet().row("ann", word).row("bob", "1").bytes());
-    FileOptions options = FileOptions.builder().nullTexts(List.of("NA")).build();
+    FileOptions options = FileOptions.builder().nullTexts(List.of("none")).build();
     for (String name : List.of("a.csv", "a.xlsx")) {
       assertRefused(
           byPosition(from(name)).fileOptions(options), ErrorCode.COLUMN_MISMATCH, "--no-header");

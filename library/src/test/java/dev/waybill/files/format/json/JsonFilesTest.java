@@ -53,16 +53,6 @@ class JsonFilesTest {
   }
 
   @Test
-  void aSingleObjectIsOneRow() {
-    String reply = "{~'data': [~{'a':1},{'a':2}~],~'next': null~}";
-    assertThat(run(load(reply)).notices()).singleElement().asString().contains("unnest");
-    assertThat(box.rows()).containsExactly("[{'a': 1}, {'a': 2}]|NULL");
-    box.query("DROP TABLE t");
-    run(load(reply).select("unnest(data, max_depth := 2)"));
-    assertThat(box.rows()).containsExactly("1", "2");
-  }
-
-  @Test
   void blankAndSkippedLinesAreCounted() {
     TableReport report =
         run(
@@ -167,7 +157,7 @@ class JsonFilesTest {
 
   @Test
   void thousandsOfColumnsAndAHugeValueLoad() {
-    run(load(keys(5_000)));
+    run(load("[" + keys(5_000) + "]"));
     assertThat(box.query("SELECT k0, k4999 FROM t")).containsExactly("0|4999");
     box.query("DROP TABLE t");
     run(load("{'s':'a'}~{'s':'" + "x".repeat(50 << 20) + "'}~{'s':'b'}").memory(1 << 30));
@@ -176,7 +166,8 @@ class JsonFilesTest {
 
   @Test
   void inputPastALimitIsRefused() {
-    assertThat(box.refusal(load(keys(20_000)))).contains("line 1", "16,384 different keys");
+    assertThat(box.refusal(load("[" + keys(20_000) + "]").where("k0 = 0")))
+        .contains("line 1", "16,384 different keys");
     assertThat(box.refusal(load("{'a':" + "[".repeat(100_000) + "]".repeat(100_000) + "}~")))
         .contains("line 1", "1,000 levels");
     assertThat(box.refusal(load("{'a':1}~{'s':'" + "x".repeat(9 << 20) + "'}").memory(64 << 20)))

@@ -11,9 +11,11 @@ import dev.waybill.api.TableReport;
 import dev.waybill.api.run.LoadScope;
 import dev.waybill.files.source.FileLoads;
 import dev.waybill.sql.SqlScan;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -146,5 +148,49 @@ class ParquetFormatTest extends FileLoads {
       assertThat(wide.rowBytes().orElseThrow()).isBetween(100_000L, 110_000L);
       assertThat(narrow.rowBytes().orElseThrow()).isLessThan(50);
     }
+  }
+
+  @Test
+  void rowsMayBeCountedOnlyInTheirGroups() throws Exception {
+    assertThat(loaded(Load.from(sample("rows0.parquet")))).containsExactly("1", "2", "3");
+    assertThat(loaded(from("rows0.parquet").resume())).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void footerOfEndlessNestingIsRefused() throws Exception {
+    // Each byte opens a struct of a field that Thrift does not know.
+    byte[] footer = new byte[100_000];
+    Arrays.fill(footer, (byte) 0xFC);
+    byte[] mark = {'P', 'A', 'R', '1'};
+    write(
+        "deep.parquet",
+        ByteBuffer.allocate(footer.length + 12)
+            .put(mark)
+            .put(footer)
+            .putInt(Integer.reverseBytes(footer.length))
+            .put(mark)
+            .array());
+    assertThatThrownBy(() -> readAsLake("s3://bucket/deep.parquet", "n"))
+        .hasMessageContaining("its footer makes no sense");
+    assertRefused(from("deep.parquet"), ErrorCode.MALFORMED_INPUT, "cannot be read as Parquet");
+  }
+
+  @Test
+  void soundFilesThatCannotBeReadAreNotCalledDamaged() throws Exception {
+    for (String name : List.of("encrypted.parquet", "encrypted-column.parquet")) {
+      assertRefused(Load.from(sample(name)), ErrorCode.UNSUPPORTED_TYPE, name, "is encrypted");
+      assertThatThrownBy(() -> readAsLake("s3://bucket/" + name, "n"))
+          .hasMessageContaining("is encrypted");
+    }
+    assertRefused(
+        Load.from(sample("i96neg.parquet")), ErrorCode.UNSUPPORTED_TYPE, "\"t\"", "4713 BC");
+    Path split = sample("split-bytes.parquet");
+    assertRefused(
+        Load.from(split),
+        ErrorCode.UNSUPPORTED_TYPE,
+        "BYTE_STREAM_SPLIT",
+        "write \"price\" in",
+        "--select");
+    assertThat(loaded(Load.from(split).select("id"))).containsExactly("1");
   }
 }

@@ -8,12 +8,13 @@ import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.ValueKind;
 import dev.waybill.files.format.typing.ColumnProfile;
 import dev.waybill.sql.convert.CaseVariants;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Infers a type from the values. The order in which they come makes no difference. */
 public final class InferredProfile implements ValueProfile {
   /** An object with more distinct keys than this is a map from keys to values. */
-  static final int MOST_MEMBERS = 1_000;
+  public static final int MOST_MEMBERS = 1_000;
 
   /** Few targets have types that nest deeper than this. */
   public static final int DEEPEST_TYPE = 32;
@@ -32,6 +33,15 @@ public final class InferredProfile implements ValueProfile {
 
   private long whyOrigin;
 
+  /** Whether a notice about all columns tells of that. */
+  private boolean isTold;
+
+  // The first string such as NA, whose meaning the other values decide.
+  private byte @Nullable [] mark;
+  private long markOrigin;
+
+  private long lastOrigin;
+
   InferredProfile(String path, int depth, ValueProfiles profiles) {
     this.path = path;
     this.depth = depth;
@@ -48,6 +58,14 @@ public final class InferredProfile implements ValueProfile {
       stayJson("it holds " + JsonBuffer.quote(records, value) + ", " + found.phrase, origin);
       return;
     }
+    if (found == ValueKind.STRING && profiles.rules().isMissingMark(records, value)) {
+      if (mark == null) {
+        mark = Arrays.copyOfRange(records.bytes(value), records.from(value), records.to(value));
+        markOrigin = origin;
+      }
+      return;
+    }
+    lastOrigin = origin;
     ValueKind both = kind.with(found);
     if (both == null) {
       stayJson("it holds " + found.phrase + " after " + kind.phrase, origin);
@@ -104,8 +122,57 @@ public final class InferredProfile implements ValueProfile {
     element = null;
   }
 
+  static boolean takesMarks(ValueKind kind) {
+    return kind == ValueKind.NUMBER || kind == ValueKind.BOOLEAN;
+  }
+
+  /** Gives up the innermost values whose keys, at all depths, are too many for one type. */
+  void limitSize() {
+    if (element instanceof InferredProfile inner) {
+      inner.limitSize();
+    }
+    if (members != null) {
+      members.profiles().forEach(inner -> ((InferredProfile) inner).limitSize());
+      if (size() > MOST_MEMBERS + 1) {
+        stayJson(
+            "its objects have more than "
+                + Texts.count(MOST_MEMBERS, "different key")
+                + " at all depths",
+            lastOrigin);
+      }
+    }
+  }
+
+  /** Has nested values stay JSON, for a reason that the caller tells. */
+  void keepAsJson() {
+    if (size() > 1) {
+      stayJson("", lastOrigin);
+      isTold = true;
+    }
+  }
+
+  /** Whether all values so far are null, or objects without a member. */
+  boolean isEmpty() {
+    return (kind == ValueKind.NULL || (members != null && members.profiles().isEmpty()))
+        && mark == null
+        && whyJson == null;
+  }
+
+  /** Shows the first mark to the values' profile, now that their kind is known. */
+  private void settleMark(byte[] text) {
+    if (kind == ValueKind.NULL) {
+      kind = ValueKind.STRING;
+      scalars = profiles.rules().profileOfStrings(path);
+    }
+    if (scalars != null && (kind == ValueKind.STRING || takesMarks(kind))) {
+      scalars.observe(text, 0, text.length, markOrigin);
+    } else {
+      stayJson("it holds a string beside " + kind.phrase, markOrigin);
+    }
+  }
+
   /** How many profiles this one is made of. */
-  private int size() {
+  int size() {
     int size = 1 + (element instanceof InferredProfile inner ? inner.size() : 0);
     if (members != null) {
       size += members.profiles().stream().mapToInt(inner -> ((InferredProfile) inner).size()).sum();
@@ -145,6 +212,12 @@ public final class InferredProfile implements ValueProfile {
 
   @Override
   public ValuePlan plan(Planning planning) {
+    if (mark != null && whyJson == null) {
+      settleMark(mark);
+    }
+    if (isTold) {
+      return profiles.textPlan(path, Takes.JSON, kind, planning);
+    }
     if (whyJson != null) {
       planning
           .notices()

@@ -13,6 +13,8 @@ final class MemberProfiles {
   private final int limit;
   private final Function<String, ValueProfile> newProfile;
 
+  private int widest;
+
   MemberProfiles(int limit, Function<String, ValueProfile> newProfile) {
     this.limit = limit;
     this.newProfile = newProfile;
@@ -21,7 +23,9 @@ final class MemberProfiles {
   /** Returns false if the object would take the number of keys past the limit. */
   boolean observe(JsonRecords records, int object, long origin, ScalarRules rules) {
     int end = records.after(object);
+    int count = 0;
     for (int member = object + 1; member < end; member = records.after(member)) {
+      widest = Math.max(widest, ++count);
       ValueProfile profile = byKey.get(records.key(member));
       if (profile == null) {
         if (byKey.size() == limit) {
@@ -52,6 +56,27 @@ final class MemberProfiles {
 
   ValueProfile add(String key) {
     return byKey.computeIfAbsent(key, newProfile);
+  }
+
+  /** Whether the keys are many, and no object has more than a tenth of them. */
+  boolean areSparse() {
+    return byKey.size() > Math.max(InferredProfile.MOST_MEMBERS, 10 * widest);
+  }
+
+  void remove(String key) {
+    byKey.remove(key);
+  }
+
+  boolean holdsNothing(String key) {
+    return byKey.get(key) instanceof InferredProfile profile && profile.isEmpty();
+  }
+
+  /** The profiles whose types are open. */
+  List<InferredProfile> inferred() {
+    return byKey.values().stream()
+        .filter(InferredProfile.class::isInstance)
+        .map(InferredProfile.class::cast)
+        .toList();
   }
 
   List<String> keys() {

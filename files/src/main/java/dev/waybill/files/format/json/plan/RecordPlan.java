@@ -13,6 +13,7 @@ import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
 import dev.waybill.api.type.TypeKind;
 import dev.waybill.files.format.json.plan.ValueProfile.Planning;
+import dev.waybill.files.format.json.value.Flattener;
 import dev.waybill.files.format.json.value.JsonBuffer;
 import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.RecordFeed;
@@ -41,8 +42,19 @@ public final class RecordPlan implements Serializable {
   /** A block of records ends once it has this many values. */
   private static final int BLOCK_VALUES = 1 << 15;
 
+  /** What makes the columns. */
+  enum Shape {
+    /** Each key of the records. */
+    MEMBERS,
+    /** The records themselves make the one column, as none is an object. */
+    NO_OBJECTS,
+    /** The records themselves make the one column, whatever they are. */
+    WHOLE
+  }
+
   private final StructPlan row;
-  private final @Nullable ValuePlan onlyValue;
+  private final Shape shape;
+  private final @Nullable Flattener flattener;
   private final boolean marksAbsent;
   private final ScalarRules rules;
   private final Planning planning;
@@ -51,18 +63,19 @@ public final class RecordPlan implements Serializable {
   private final transient VectorSizes sizes = new VectorSizes();
 
   /**
-   * @param onlyValue the plan of the one column, if the records are not objects
    * @param marksAbsent whether the rows end with the marks of the keys that their record lacks
    */
   RecordPlan(
       StructPlan row,
-      @Nullable ValuePlan onlyValue,
+      Shape shape,
       boolean marksAbsent,
+      @Nullable Flattener flattener,
       ScalarRules rules,
       Planning planning,
       LoadContext context) {
     this.row = row;
-    this.onlyValue = onlyValue;
+    this.shape = shape;
+    this.flattener = flattener;
     this.marksAbsent = marksAbsent;
     this.rules = rules;
     this.planning = planning;
@@ -72,7 +85,7 @@ public final class RecordPlan implements Serializable {
 
   /** The same plan for another process, to which it came without a context. */
   public RecordPlan in(LoadContext other) {
-    return new RecordPlan(row, onlyValue, marksAbsent, rules, planning, other);
+    return new RecordPlan(row, shape, marksAbsent, flattener, rules, planning, other);
   }
 
   public List<Column> columns() {
@@ -121,6 +134,9 @@ public final class RecordPlan implements Serializable {
    */
   public Batch convert(RecordFeed.Parsed parsed, Consumer<Rejection> rejections) {
     JsonRecords records = parsed.records();
+    if (flattener != null) {
+      flattener.flatten(records, planning.origins());
+    }
     BitSet refused = new BitSet();
     Conversion conversion = new Conversion(records);
     Batch batch = write(conversion, refused, parsed.bytes());
@@ -178,9 +194,9 @@ public final class RecordPlan implements Serializable {
       List<FieldVector> vectors = batch.vectors();
       marks = marksAbsent ? (VarCharVector) vectors.get(vectors.size() - 1) : null;
       writer =
-          onlyValue == null
+          shape == Shape.MEMBERS
               ? row.rowWriter(vectors, conversion)
-              : onlyValue.writer(vectors.get(0), conversion);
+              : row.firstMember().writer(vectors.get(0), conversion);
     }
 
     void writeAllBut(BitSet refused) {
@@ -223,9 +239,9 @@ public final class RecordPlan implements Serializable {
     private int valueOf(int record) {
       int root = records.root(record);
       boolean isObject = records.kind(root) == ValueKind.OBJECT;
-      if (onlyValue != null && isObject) {
+      if (shape == Shape.NO_OBJECTS && isObject) {
         conversion.mislead(root);
-      } else if (onlyValue == null && !isObject) {
+      } else if (shape == Shape.MEMBERS && !isObject) {
         conversion.refuse(
             root,
             JsonBuffer.quote(records, root)
@@ -254,7 +270,7 @@ public final class RecordPlan implements Serializable {
     return new Rejection(
         ErrorCode.VALUE_REFUSED,
         place(records, record),
-        onlyValue == null ? refusal.column() : columns().get(0).name(),
+        shape == Shape.MEMBERS ? refusal.column() : columns().get(0).name(),
         refusal.reason(),
         context.keepsRawText() ? UTF_8.decode(records.rawText(record)).toString() : null);
   }

@@ -9,17 +9,24 @@ import dev.waybill.api.source.Origins;
 import dev.waybill.api.source.ReadRequest;
 import dev.waybill.api.source.ReadRequest.Evidence;
 import dev.waybill.api.type.DataType;
+import dev.waybill.api.type.TypeKind;
 import dev.waybill.api.type.UniqueNames;
+import dev.waybill.files.format.FlatNames;
 import dev.waybill.files.format.NeededColumns;
 import dev.waybill.files.format.json.plan.ValueProfile.Planning;
+import dev.waybill.files.format.json.value.Flattener;
 import dev.waybill.files.format.json.value.JsonRecords;
 import dev.waybill.files.format.json.value.ValueKind;
 import dev.waybill.sql.convert.CaseVariants;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the columns of a table from its JSON records. Not thread-safe. */
@@ -28,6 +35,12 @@ public final class RecordProfile {
 
   /** Columns and their members at any depth. */
   static final int MOST_PROFILES = 50_000;
+
+  /** Nested members of all columns together. Each takes a target's memory as a column does. */
+  private static final int MOST_NESTED = 2_000;
+
+  /** The one column of records whose keys are data. */
+  private static final String RECORD = "record";
 
   /** The one column of records that are not objects. */
   private static final String VALUE = "value";
@@ -43,6 +56,10 @@ public final class RecordProfile {
   private @Nullable ValueProfile values;
   private boolean hasObjects;
   private UsedKeys used = UsedKeys.ALL;
+  private final @Nullable Flattener flattener;
+  private boolean allowsWholeRecords;
+  private boolean hasTooManyKeys;
+  private boolean hasTooManyNested;
 
   /** Starts empty. Of the options it uses those about values: nulls, date formats, all text. */
   public RecordProfile(
@@ -53,6 +70,44 @@ public final class RecordProfile {
     this.context = context;
     caseVariants = new CaseVariants(request.targetTypes().keySet());
     profiles = new ValueProfiles(new ScalarRules(options, context.timeZone(), request));
+    flattener =
+        options.flatten()
+            ? new Flattener(FlatNames.keptWhole(request), InferredProfile.MOST_MEMBERS)
+            : null;
+  }
+
+  /** Lets records whose keys are data make one column of JSON. Comes before the first record. */
+  public void allowWholeRecords() {
+    allowsWholeRecords = flattener == null && request.select() == null && !request.firstRules();
+  }
+
+  /** Whether nothing stands against that: no column is named, by the user or by a table. */
+  private boolean mayKeepWhole() {
+    return allowsWholeRecords
+        && request.where() == null
+        && request.declaredTypes().isEmpty()
+        && request.targetTypes().isEmpty();
+  }
+
+  /** Whether the user or the table has such a column, and none for any key. */
+  private boolean isWantedWhole() {
+    DataType stored = request.targetType(RECORD);
+    boolean named =
+        request.declaredType(RECORD) != null
+            || (stored != null
+                && (stored.kind() == TypeKind.JSON || stored.kind() == TypeKind.VARCHAR));
+    return allowsWholeRecords
+        && named
+        && columns.keys().stream()
+            .allMatch(key -> request.declaredType(key) == null && request.targetType(key) == null)
+        && request.targetTypes().keySet().stream()
+            .allMatch(name -> name.equalsIgnoreCase(RECORD) || name.equals("filename"));
+  }
+
+  private void flatten(JsonRecords records) {
+    if (flattener != null) {
+      flattener.flatten(records, origins);
+    }
   }
 
   /** Leaves the other columns untyped, and out of the plan. Comes before the first record. */
@@ -81,12 +136,14 @@ public final class RecordProfile {
   }
 
   public void observe(JsonRecords records) {
-    for (int record = 0; record < records.size(); record++) {
+    flatten(records);
+    for (int record = 0; record < records.size() && !hasTooManyKeys; record++) {
       int root = records.root(record);
       long origin = records.origin(record);
       if (records.kind(root) == ValueKind.OBJECT) {
         hasObjects = true;
-        if (!columns.observe(records, root, origin, profiles.rules())) {
+        hasTooManyKeys = !columns.observe(records, root, origin, profiles.rules());
+        if (hasTooManyKeys && !mayKeepWhole() && !isWantedWhole()) {
           throw tooMany(
               origin,
               Texts.count(MOST_COLUMNS, "different key")
@@ -101,11 +158,27 @@ public final class RecordProfile {
         }
       }
       if (profiles.count() > MOST_PROFILES) {
+        limitNested();
+      }
+      if (profiles.count() > MOST_PROFILES) {
         throw tooMany(
             origin,
             Texts.count(MOST_PROFILES, "different key")
                 + " at all depths; keep the nested columns whole with --type COLUMN=JSON");
       }
+    }
+  }
+
+  /** Has the values stay JSON whose keys are too many for a type. */
+  private void limitNested() {
+    List<InferredProfile> inferred = request.firstRules() ? List.of() : columns.inferred();
+    inferred.forEach(InferredProfile::limitSize);
+    if (values instanceof InferredProfile only && !request.firstRules()) {
+      only.limitSize();
+    }
+    hasTooManyNested |= inferred.stream().mapToInt(column -> column.size() - 1).sum() > MOST_NESTED;
+    if (hasTooManyNested) {
+      inferred.forEach(InferredProfile::keepAsJson);
     }
   }
 
@@ -119,6 +192,7 @@ public final class RecordProfile {
    * change the order of the columns.
    */
   public void observeNumbers(JsonRecords records) {
+    flatten(records);
     for (int record = 0; record < records.size(); record++) {
       int root = records.root(record);
       if (records.kind(root) == ValueKind.OBJECT) {
@@ -141,7 +215,11 @@ public final class RecordProfile {
 
   /** Whether the records so far are too few to decide from. */
   boolean needsMore() {
+    if (hasTooManyKeys) {
+      return false;
+    }
     return !hasColumns()
+        || (mayKeepWhole() && columns.areSparse())
         || (hasObjects
             ? columns.profiles().stream().anyMatch(ValueProfile::needsEverything)
             : values != null && values.needsEverything());
@@ -168,7 +246,26 @@ public final class RecordProfile {
    */
   public RecordPlan decide(Evidence seen) {
     Planning planning = new Planning(seen, origins, new ArrayList<>(), new ArrayList<>());
+    if (hasTooManyKeys
+        || (mayKeepWhole() && columns.areSparse())
+        || (hasObjects && isWantedWhole())) {
+      planning
+          .decisions()
+          .add("the records' keys are data, so each record is JSON in the column \"record\"");
+      ValuePlan whole =
+          profiles.of(RECORD, 0, new RequiredType(DataType.JSON, false)).plan(planning);
+      return planOfOneColumn(RECORD, whole, planning);
+    }
+    limitNested();
+    if (hasTooManyNested) {
+      planning
+          .notices()
+          .add(
+              "nested values stay JSON, as they have more than %s together; to give a column a type, pass --type"
+                  .formatted(Texts.count(MOST_NESTED, "different key")));
+    }
     if (hasObjects || values == null) {
+      Map<String, List<String>> objects = flattenedObjects();
       // The refusal of a type for a column that is not here suggests the others.
       boolean omits =
           request.declaredTypes().keySet().stream()
@@ -176,11 +273,54 @@ public final class RecordProfile {
       StructPlan row =
           StructPlan.inferred(
               columns, omits ? used : UsedKeys.ALL, caseVariants, "", profiles.rules(), planning);
-      return new RecordPlan(row, null, request.marksAbsent(), profiles.rules(), planning, context);
+      objects.forEach(row::addFlattened);
+      return new RecordPlan(
+          row,
+          RecordPlan.Shape.MEMBERS,
+          request.marksAbsent(),
+          flattener,
+          profiles.rules(),
+          planning,
+          context);
     }
     planning.decisions().add("the records are not objects, and make the one column \"value\"");
-    ValuePlan value = values.plan(planning);
-    StructPlan row = StructPlan.wanted(List.of(VALUE), List.of(value), profiles.rules());
-    return new RecordPlan(row, value, false, profiles.rules(), planning, context);
+    return planOfOneColumn(VALUE, values.plan(planning), planning);
+  }
+
+  private RecordPlan planOfOneColumn(String name, ValuePlan value, Planning planning) {
+    StructPlan row = StructPlan.wanted(List.of(name), List.of(value), profiles.rules());
+    RecordPlan.Shape shape = hasObjects ? RecordPlan.Shape.WHOLE : RecordPlan.Shape.NO_OBJECTS;
+    return new RecordPlan(row, shape, false, null, profiles.rules(), planning, context);
+  }
+
+  /**
+   * The flattened objects that need no column of their own, each with the columns that are NULL
+   * where it is. Those may be the table's alone, if the object is null in all of these records.
+   */
+  private Map<String, List<String>> flattenedObjects() {
+    Map<String, List<String>> objects = new LinkedHashMap<>();
+    if (flattener == null) {
+      return objects;
+    }
+    List<String> keys = columns.keys();
+    Set<String> all = new LinkedHashSet<>(keys);
+    all.addAll(new TreeSet<>(request.targetTypes().keySet()));
+    for (String object :
+        Stream.concat(keys.stream(), flattener.objects().stream()).distinct().toList()) {
+      if (columns.holdsNothing(object) || !keys.contains(object)) {
+        List<String> inside =
+            all.stream().filter(name -> flattener.mayBeInside(name, object)).toList();
+        if (!inside.isEmpty()) {
+          objects.put(object, inside);
+          if (keys.contains(object)) {
+            inside.stream()
+                .filter(name -> !foldedKeys.contains(UniqueNames.fold(name)))
+                .forEach(columns::add);
+          }
+        }
+      }
+    }
+    objects.keySet().forEach(columns::remove);
+    return objects;
   }
 }

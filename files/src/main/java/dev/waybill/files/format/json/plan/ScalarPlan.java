@@ -36,6 +36,8 @@ final class ScalarPlan implements ValuePlan {
     CANONICAL,
     BITS,
     AS_JSON,
+    /** A string among numbers or truth values, which is foreseen only as a mark such as NA. */
+    MARK,
     REFUSED,
     UNFORESEEN
   }
@@ -43,6 +45,7 @@ final class ScalarPlan implements ValuePlan {
   private final ColumnPlan column;
   private final Takes takes;
   private final ValueKind kind;
+  private final ScalarRules rules;
 
   /** By a value's {@linkplain JsonRecords#form form}. */
   private final Route[] routes = new Route[JsonRecords.FORMS];
@@ -56,8 +59,9 @@ final class ScalarPlan implements ValuePlan {
     this.column = column;
     this.takes = takes;
     this.kind = kind;
+    this.rules = rules;
     for (int form = 0; form < routes.length; form++) {
-      routes[form] = route(form, rules);
+      routes[form] = route(form);
     }
   }
 
@@ -73,10 +77,11 @@ final class ScalarPlan implements ValuePlan {
     return takes == Takes.JSON || takes == Takes.EMPTY_OBJECTS;
   }
 
-  private Route route(int form, ScalarRules rules) {
+  private Route route(int form) {
     ValueKind found = JsonRecords.kindOf(form);
     if (!foresees(found)) {
-      return Route.UNFORESEEN;
+      boolean takesMarks = takes == Takes.ONE_KIND && InferredProfile.takesMarks(kind);
+      return takesMarks && found == ValueKind.STRING ? Route.MARK : Route.UNFORESEEN;
     }
     if (found == unspelled()) {
       return Route.BITS;
@@ -189,6 +194,8 @@ final class ScalarPlan implements ValuePlan {
             takes == Takes.EMPTY_OBJECTS && records.after(value) > value + 1
                 ? Outcome.MISLED
                 : out.write(row, json.hold(records, value), 0, json.size());
+        case MARK ->
+            rules.isMissingMark(records, value) ? write(row, value, Route.DECODED) : Outcome.MISLED;
         case REFUSED -> Outcome.REFUSED;
         case UNFORESEEN -> Outcome.MISLED;
       };

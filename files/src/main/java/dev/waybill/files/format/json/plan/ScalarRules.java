@@ -21,21 +21,20 @@ final class ScalarRules implements Serializable {
   private final boolean emptyIsNull;
   private final boolean hasDateFormat;
   private final boolean decimalComma;
-  private final boolean isoDatesOnly;
+  private final boolean firstRules;
 
   ScalarRules(FileOptions given, ZoneId zone, ReadRequest request) {
-    isoDatesOnly = request.isoDatesOnly();
+    firstRules = request.firstRules();
+    ReadRequest plain =
+        ReadRequest.DEFAULT.withFirstRules(firstRules).withKeepsMarks(request.keepsMarks());
 
     decimalComma = Boolean.TRUE.equals(given.decimalComma());
-    converting = new TypingRules(given, ReadRequest.DEFAULT, zone, DecimalMark.POINT);
+    converting = new TypingRules(given, plain, zone, DecimalMark.POINT);
     // No string is inferred to be a number, and JSON's own numbers have a decimal point.
     FileOptions options = given.toBuilder().decimalComma(decimalComma).allText(false).build();
     inferring =
         new TypingRules(
-            options,
-            ReadRequest.DEFAULT.withLeavesRoom(request.leavesRoom()),
-            zone,
-            DecimalMark.POINT);
+            options, plain.withLeavesRoom(request.leavesRoom()), zone, DecimalMark.POINT);
     hasNullTexts = !given.nullTexts().isEmpty();
     emptyIsNull = given.nullTexts().contains("");
     hasDateFormat = given.dateFormat() != null || given.timestampFormat() != null;
@@ -65,6 +64,12 @@ final class ScalarRules implements Serializable {
         && inferring.isNull(records.bytes(value), records.from(value), records.to(value));
   }
 
+  /** Whether a string is a mark such as NA, which R writes among numbers. */
+  boolean isMissingMark(JsonRecords records, int string) {
+    return inferring.isMissingMark(
+        records.bytes(string), records.from(string), records.to(string), true);
+  }
+
   /** Whether values of a kind are numbers that are held as their text. */
   static boolean isNumber(ValueKind kind) {
     return kind == ValueKind.NUMBER || kind == ValueKind.LONG || kind == ValueKind.DECIMAL;
@@ -78,9 +83,9 @@ final class ScalarRules implements Serializable {
         : kind == ValueKind.DOUBLE || kind == ValueKind.INSTANT;
   }
 
-  /** Whether a string keeps its column text, under {@link ReadRequest#isoDatesOnly}. */
+  /** Whether a string keeps its column text, under {@link ReadRequest#firstRules}. */
   boolean rulesOutDates(JsonRecords records, int value) {
-    if (!isoDatesOnly || hasDateFormat) {
+    if (!firstRules || hasDateFormat) {
       return false;
     }
     byte[] bytes = records.bytes(value);

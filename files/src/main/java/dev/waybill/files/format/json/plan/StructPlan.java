@@ -1,5 +1,7 @@
 package dev.waybill.files.format.json.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.api.Texts;
 import dev.waybill.api.type.Column;
 import dev.waybill.api.type.DataType;
@@ -23,6 +25,7 @@ final class StructPlan implements ValuePlan {
   // In place of a member's position.
   private static final int UNKNOWN = -1;
   private static final int UNUSED = -2;
+  private static final int FLATTENED = -3;
 
   private final List<ValuePlan> members;
   private final UsedKeys used;
@@ -31,6 +34,9 @@ final class StructPlan implements ValuePlan {
   private final CaseVariants caseVariants;
   private final ScalarRules rules;
   private final Map<String, Integer> positions = new HashMap<>();
+
+  /** By the name of each flattened object, the positions of its members. */
+  private final Map<String, List<Integer>> flattened = new HashMap<>();
 
   private StructPlan(
       List<String> keys,
@@ -86,7 +92,9 @@ final class StructPlan implements ValuePlan {
                     + Texts.quote(prefix + names.get(i))
                     + (keys.get(i).isEmpty()
                         ? ": it is empty"
-                        : ": it differs from another only in letter case"));
+                        : keys.get(i).indexOf(0) >= 0
+                            ? ": no database takes a NUL in a name"
+                            : ": it differs from another only in letter case"));
       }
     }
     List<ValueProfile> profiles = List.copyOf(seen.profiles());
@@ -96,6 +104,19 @@ final class StructPlan implements ValuePlan {
 
   static StructPlan wanted(List<String> names, List<ValuePlan> members, ScalarRules rules) {
     return new StructPlan(names, names, members, UsedKeys.ALL, false, rules);
+  }
+
+  /**
+   * Foresees a key that is only ever null or empty, since its objects' members have keys of their
+   * own.
+   */
+  void addFlattened(String object, List<String> keys) {
+    positions.put(object, FLATTENED);
+    flattened.put(object, keys.stream().map(this::positionOf).filter(at -> at >= 0).toList());
+  }
+
+  ValuePlan firstMember() {
+    return members.get(0);
   }
 
   private String lookedUp(String key) {
@@ -141,15 +162,16 @@ final class StructPlan implements ValuePlan {
     }
     byte[] marks = new byte[members.size()];
     Arrays.fill(marks, (byte) AbsentMarks.ABSENT);
-    int present = 0;
     for (int member = record + 1; member < records.after(record); member = records.after(member)) {
       int position = conversion.position(this, member);
       if (position >= 0) {
         marks[position] = AbsentMarks.PRESENT;
-        present++;
+      } else if (position == FLATTENED && !records.isEmptyObject(member)) {
+        requireNonNull(flattened.get(records.key(member)))
+            .forEach(at -> marks[at] = AbsentMarks.PRESENT);
       }
     }
-    if (present < marks.length) {
+    if (IntStream.range(0, marks.length).anyMatch(at -> marks[at] == AbsentMarks.ABSENT)) {
       vector.setSafe(row, marks);
     }
   }
@@ -208,7 +230,11 @@ final class StructPlan implements ValuePlan {
       int end = records.after(object);
       for (int member = object + 1; member < end; member = records.after(member)) {
         int position = conversion.position(StructPlan.this, member);
-        if (position == UNKNOWN && inferred) {
+        if (position == FLATTENED) {
+          if (!rules.isNull(records, member) && !records.isEmptyObject(member)) {
+            conversion.mislead(member);
+          }
+        } else if (position == UNKNOWN && inferred) {
           conversion.mislead(member);
         } else if (position != UNUSED && !rules.isNull(records, member)) {
           // Two keys meet in one member only where their letter case is ignored.

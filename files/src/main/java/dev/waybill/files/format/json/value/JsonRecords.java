@@ -187,6 +187,36 @@ public final class JsonRecords {
     return tape[WIDTH * container + START];
   }
 
+  /** Moves whole values, with all inside them, to an earlier place in the tape. */
+  void move(int from, int to, int target) {
+    if (target < from) {
+      System.arraycopy(tape, WIDTH * from, tape, WIDTH * target, WIDTH * (to - from));
+      for (int value = target; value < target + to - from; value++) {
+        if (form(value) == ARRAY || form(value) == OBJECT) {
+          tape[WIDTH * value + END] -= from - target;
+        }
+      }
+    }
+  }
+
+  void rename(int value, RecordKeys.Key key) {
+    tape[WIDTH * value] = key.number << FORM_BITS | form(value);
+  }
+
+  void endContainer(int container, int after) {
+    tape[WIDTH * container + END] = after;
+  }
+
+  void moveRoot(int record, int value) {
+    roots[record] = value;
+  }
+
+  /** Drops the values from this one on, once the records have moved. */
+  void endAt(int value) {
+    values = value;
+    spelledValue = NONE;
+  }
+
   RecordKeys.Key keyOf(int value) {
     return keys.key(keyNumber(value));
   }
@@ -242,6 +272,10 @@ public final class JsonRecords {
 
   public boolean isNull(int value) {
     return form(value) == NULL;
+  }
+
+  public boolean isEmptyObject(int value) {
+    return form(value) == OBJECT && after(value) == value + 1;
   }
 
   public int after(int value) {

@@ -5,9 +5,11 @@ import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.batch.RowEncoding;
 import dev.waybill.api.run.ScratchSpace;
 import dev.waybill.api.source.Scan;
+import dev.waybill.api.target.BatchWriter;
 import dev.waybill.api.target.Receipt;
 import dev.waybill.api.target.SplitWriter;
 import dev.waybill.api.target.WriteAccount;
+import dev.waybill.kit.file.table.BatchFileLayout;
 import dev.waybill.kit.file.table.Placement;
 import dev.waybill.kit.file.table.StagedFile;
 import dev.waybill.sql.DuckDb;
@@ -53,6 +55,9 @@ abstract class FileSplitWriter implements SplitWriter {
 
   static SplitWriter open(
       int split, StagedFiles table, Placement placement, Finish finish, LoadContext context) {
+    if (table.layout() instanceof BatchFileLayout layout) {
+      return new OfBatches(split, table, layout, placement, finish, context);
+    }
     return placement.pace() == Placement.Pace.ONE_QUERY
         ? new OfQuery(split, table, placement, finish, context)
         : new BatchFileWriter(split, table, placement, finish, context);
@@ -89,6 +94,37 @@ abstract class FileSplitWriter implements SplitWriter {
     FileStage.closeQuietly(connection);
     if (!finished) {
       paths.forEach(ScratchSpace::deleteQuietly);
+    }
+  }
+
+  private static final class OfBatches extends FileSplitWriter implements BatchWriter {
+    private final BatchFileLayout layout;
+    private final LoadContext context;
+
+    OfBatches(
+        int split,
+        StagedFiles table,
+        BatchFileLayout layout,
+        Placement placement,
+        Finish finish,
+        LoadContext context) {
+      super(split, table, placement, finish, context);
+      this.layout = layout;
+      this.context = context;
+    }
+
+    @Override
+    public long write(BatchReader batches, WriteAccount account) {
+      long rows =
+          writeHere(
+              path -> List.of(layout.write(batches, account, path, this::checkpoint, context)));
+      placement.measure();
+      return rows;
+    }
+
+    private void checkpoint() {
+      context.cancellation().throwIfCancelled();
+      placement.measure();
     }
   }
 

@@ -188,7 +188,7 @@ record StagedFiles(TablePlan plan, FileLayout layout) {
       }
       return FilePaths.isRemote(files.get(0).path())
           ? readFromStore(files, io.get(), connection, closer)
-          : layout.read(files);
+          : layout.read(files, connection, closer);
     };
   }
 

@@ -2,6 +2,7 @@ package dev.waybill.kit.file.table;
 
 import dev.waybill.api.batch.BatchReader;
 import dev.waybill.api.batch.RowEncoding;
+import dev.waybill.api.concurrent.Closer;
 import dev.waybill.api.type.Column;
 import dev.waybill.files.write.WrittenFiles;
 import dev.waybill.sql.DuckDb;
@@ -67,6 +68,11 @@ public interface FileLayout extends Serializable {
   /** A query of the {@link #columns} in at least one local file. */
   default String read(List<StagedFile> files) {
     return ParquetSql.read(files, columns());
+  }
+
+  /** The same where the query needs more than SQL. The connection can run it once. */
+  default String read(List<StagedFile> files, DuckDb connection, Closer closer) {
+    return read(files);
   }
 
   /** By their names, the values of the columns that only a file's folders hold. */

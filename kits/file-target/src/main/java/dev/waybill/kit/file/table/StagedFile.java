@@ -39,6 +39,12 @@ public record StagedFile(
         file.partition());
   }
 
+  /** The same for a file that has no footer. */
+  public static StagedFile of(Path file, long rows) {
+    return new StagedFile(
+        file.toString(), false, rows, file.toFile().length(), 0, Map.of(), List.of());
+  }
+
   /** The file on this machine. */
   public Path localPath() {
     return Path.of(path);

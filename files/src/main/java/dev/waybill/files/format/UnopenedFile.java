@@ -1,17 +1,12 @@
-package dev.waybill.files.format.delimited;
+package dev.waybill.files.format;
 
-import dev.waybill.files.format.InputFile;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 
 /** Stands for a file in a layout that is sent to another process. */
-record UnopenedFile(String name, long size) implements InputFile, Serializable {
-  static TextLayout of(TextLayout layout) {
-    return layout.of(new UnopenedFile(layout.file().name(), layout.file().size()));
-  }
-
+public record UnopenedFile(String name, long size) implements InputFile, Serializable {
   @Override
   public InputStream open(LongConsumer progress) {
     throw new IllegalStateException(name + " was not opened in this process");

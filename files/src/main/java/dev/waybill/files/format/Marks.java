@@ -1,17 +1,15 @@
-package dev.waybill.files.format.delimited;
-
-import dev.waybill.files.format.Bytes;
+package dev.waybill.files.format;
 
 /**
  * A bit for each byte in a window of some text, set for every line end, quote and, if asked for,
  * first byte of a delimiter, and for a few others. The window only moves forward.
  */
-final class Marks {
+public final class Marks {
   private static final int BLOCKS = 64;
 
   // The window.
-  int start;
-  int end;
+  public int start;
+  public int end;
 
   private final long[] bits = new long[BLOCKS];
   private final byte[] bytes;
@@ -20,33 +18,41 @@ final class Marks {
   private final long delimiterPattern;
   private boolean hasDelimiters;
 
-  Marks(byte[] bytes, int limit, int quote, byte delimiterStart) {
+  /**
+   * @param quote a line feed if there is none
+   */
+  public Marks(byte[] bytes, int limit, int quote, byte delimiterStart) {
     this.bytes = bytes;
     this.limit = limit;
-    this.quote = quote == Dialect.NONE ? '\n' : quote;
+    this.quote = quote;
     delimiterPattern = Bytes.pattern(delimiterStart);
   }
 
-  void markDelimiters(boolean wanted) {
+  public void markDelimiters(boolean wanted) {
     if (hasDelimiters != wanted) {
       hasDelimiters = wanted;
       end = 0;
     }
   }
 
+  /** Lets the next call go back in the text. */
+  public void forget() {
+    end = 0;
+  }
+
   /** Where the block starts that holds an index of the window. */
-  int blockOf(int at) {
+  public int blockOf(int at) {
     return at - ((at - start) & (Bytes.BLOCK - 1));
   }
 
   /** The bits of an index's block, from that index on. */
-  long from(int at) {
+  public long from(int at) {
     int offset = at - start;
     return bits[offset >> 6] & (-1L << offset);
   }
 
   /** The next marked index; the limit if there is none. */
-  int next(int from) {
+  public int next(int from) {
     int at = from;
     while (at < limit) {
       if (at >= end) {

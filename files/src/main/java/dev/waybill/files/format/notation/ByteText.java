@@ -1,25 +1,28 @@
-package dev.waybill.files.format.typing;
+package dev.waybill.files.format.notation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 
 /** Small questions about slices of UTF-8. */
-final class ByteText {
+public final class ByteText {
+  /** The typographic minus, for {@link #isAt}. */
+  public static final int MINUS_SIGN = 0xE28892;
+
   private static final int LONGEST_EXCERPT = 400;
 
   private ByteText() {}
 
-  static boolean isDigit(int b) {
+  public static boolean isDigit(int b) {
     return b >= '0' && b <= '9';
   }
 
-  static boolean isLetter(int b) {
+  public static boolean isLetter(int b) {
     return (b | 0x20) >= 'a' && (b | 0x20) <= 'z';
   }
 
   /** The length of the space, no-break space or narrow space at {@code at}; 0 if there is none. */
-  static int spaceLength(byte[] bytes, int at, int to) {
+  public static int spaceLength(byte[] bytes, int at, int to) {
     if (at >= to) {
       return 0;
     }
@@ -33,14 +36,14 @@ final class ByteText {
   }
 
   /** Whether the three bytes of {@code sequence} stand at {@code at}. */
-  static boolean isAt(byte[] bytes, int at, int to, int sequence) {
+  public static boolean isAt(byte[] bytes, int at, int to, int sequence) {
     return at + 2 < to
         && bytes[at] == (byte) (sequence >> 16)
         && bytes[at + 1] == (byte) (sequence >> 8)
         && bytes[at + 2] == (byte) sequence;
   }
 
-  static int trimStart(byte[] bytes, int from, int to) {
+  public static int trimStart(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to) {
       int length = bytes[at] == '\t' ? 1 : spaceLength(bytes, at, to);
@@ -52,7 +55,7 @@ final class ByteText {
     return at;
   }
 
-  static int trimEnd(byte[] bytes, int from, int to) {
+  public static int trimEnd(byte[] bytes, int from, int to) {
     int at = to;
     while (at > from) {
       if (bytes[at - 1] == ' ' || bytes[at - 1] == '\t') {
@@ -67,12 +70,12 @@ final class ByteText {
   }
 
   /** Whether the slice is the lower-case ASCII {@code word}, in any letter case. */
-  static boolean isWord(byte[] bytes, int from, int to, String word) {
+  public static boolean isWord(byte[] bytes, int from, int to, String word) {
     return to - from == word.length() && startsWord(bytes, from, to, word);
   }
 
   /** Whether the slice is the start of the lower-case ASCII {@code word}, in any letter case. */
-  static boolean startsWord(byte[] bytes, int from, int to, String word) {
+  public static boolean startsWord(byte[] bytes, int from, int to, String word) {
     if (to - from > word.length()) {
       return false;
     }
@@ -85,17 +88,17 @@ final class ByteText {
   }
 
   /** Whether a word can be read anywhere in a slice that ends here, and at its end. */
-  static boolean hasRoomForWord(byte[] bytes, int to) {
+  public static boolean hasRoomForWord(byte[] bytes, int to) {
     return to <= bytes.length - Long.BYTES;
   }
 
   /** A copy of a slice, with room for a word behind it. */
-  static byte[] padded(byte[] bytes, int from, int to) {
+  public static byte[] padded(byte[] bytes, int from, int to) {
     return Arrays.copyOfRange(bytes, from, to + Long.BYTES);
   }
 
   /** As much of the slice as a message can show. */
-  static String excerpt(byte[] bytes, int from, int to) {
+  public static String excerpt(byte[] bytes, int from, int to) {
     return new String(bytes, from, Math.min(to - from, LONGEST_EXCERPT), UTF_8);
   }
 }

@@ -5,54 +5,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Utf8Builder;
 import dev.waybill.files.format.excel.Cell.Kind;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the rows of one sheet, leaving out the rows and cells that hold nothing. */
-final class SheetReader implements AutoCloseable {
+/** Streams the rows of one sheet from its XML. */
+final class XlsxSheet extends SheetRows {
   private static final int COLUMNS_IN_A_SHEET = 16_384;
-
-  /** The most that a cell takes in a vector, besides its text. */
-  private static final int SLOT_BYTES = 16;
 
   private static final byte[] TRUE = "true".getBytes(UTF_8);
   private static final byte[] FALSE = "false".getBytes(UTF_8);
 
   private final Xml xml;
-  private final Workbook workbook;
+  private final XlsxWorkbook workbook;
   private int rowNumber;
-  private int lastRow;
-  private int rowsWithCells;
-  private int expectedCells;
-  private int expectedBytes;
-  private boolean ended;
 
-  SheetReader(Xml xml, Workbook workbook) {
+  XlsxSheet(Xml xml, XlsxWorkbook workbook) {
+    super(workbook);
     this.xml = xml;
     this.workbook = workbook;
   }
 
-  /** Returns null at the end. */
-  @Nullable Row next() {
-    List<Row> rows = next(1, 1);
-    return rows.isEmpty() ? null : rows.get(0);
-  }
-
-  /** The next rows, until they would fill so many bytes of so many vectors; none at the end. */
-  List<Row> next(long bytes, int columns) {
-    StoredRows rows = new StoredRows(workbook, expectedCells, expectedBytes);
-    while (!ended && (long) SLOT_BYTES * columns * rows.size() + rows.text().length() < bytes) {
-      if (!xml.nextElement()) {
-        ended = true;
-      } else if (xml.is("row") && xml.depth() == 3) {
-        // Rows are the grandchildren of the root; an anchored drawing has a "row" further down.
-        readRow(rows);
-      }
+  @Override
+  boolean advance(StoredRows rows) {
+    if (!xml.nextElement()) {
+      return false;
     }
-    rowsWithCells += rows.size();
-    expectedCells = rows.cellCount() + rows.cellCount() / 16;
-    expectedBytes = rows.text().length() + rows.text().length() / 16;
-    return rows;
+    // Rows are the grandchildren of the root; an anchored drawing has a "row" further down.
+    if (xml.is("row") && xml.depth() == 3) {
+      readRow(rows);
+    }
+    return true;
   }
 
   private void readRow(StoredRows rows) {
@@ -61,7 +42,6 @@ final class SheetReader implements AutoCloseable {
       throw workbook.damaged("row " + number + " is out of order");
     }
     rowNumber = number;
-    int before = rows.size();
     int row = xml.depth();
     int column = -1;
     while (xml.nextChild(row)) {
@@ -70,9 +50,6 @@ final class SheetReader implements AutoCloseable {
       }
     }
     rows.endRow(number);
-    if (rows.size() > before) {
-      lastRow = number;
-    }
   }
 
   /** Returns the cell's column. */
@@ -84,7 +61,7 @@ final class SheetReader implements AutoCloseable {
       switch (xml.attributeName(i)) {
         case "r" -> reference = xml.attributeValue(i);
         case "t" -> type = xml.attributeValue(i);
-        case "s" -> style = xml.toNumber(xml.attributeValue(i));
+        case "s" -> style = xml.toNumber(xml.attributeValue(i), 0);
         default -> {}
       }
     }
@@ -152,7 +129,7 @@ final class SheetReader implements AutoCloseable {
   /** Puts a cell's text in the place of what is stored for it. Numbers stay as they are. */
   private @Nullable Kind respell(String type, Utf8Builder text, int start) {
     return switch (type) {
-      case "n" -> Kind.NUMBER;
+      case "n", "" -> Kind.NUMBER;
       case "s" -> {
         text.append(workbook.sharedString(text.take(start)));
         yield text.length() == start ? null : Kind.TEXT;
@@ -183,14 +160,9 @@ final class SheetReader implements AutoCloseable {
     return moment.contains("-") ? Kind.TIMESTAMP : Kind.TIME;
   }
 
-  /** The rows without cells, down to the last one read. */
-  int blankRows() {
-    return lastRow - rowsWithCells;
-  }
-
-  /** How much of the sheet was read, from 0 to 1. */
-  double progress() {
-    return ended ? 1 : xml.progress();
+  @Override
+  double shareRead() {
+    return xml.progress();
   }
 
   @Override
