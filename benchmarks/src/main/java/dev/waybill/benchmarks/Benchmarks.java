@@ -20,6 +20,7 @@ import dev.waybill.benchmarks.features.StoreJobs;
 import dev.waybill.benchmarks.features.SyncJobs;
 import dev.waybill.benchmarks.features.VerifyJobs;
 import dev.waybill.benchmarks.features.WriteKindJobs;
+import dev.waybill.benchmarks.formats.FormatJobs;
 import dev.waybill.benchmarks.grid.Grid;
 import dev.waybill.benchmarks.harness.Bench;
 import dev.waybill.benchmarks.harness.Job;
@@ -106,6 +107,7 @@ public final class Benchmarks implements Callable<Integer> {
                 data.toAbsolutePath().resolve("lake"),
                 scale)
             .jobs());
+    all.addAll(FormatJobs.jobs(bench));
     all.addAll(new MemoryJobs(bench).jobs());
     all.addAll(new RecordJobs(bench, scale).jobs());
     // Last, since the cluster then runs to the end.

@@ -2,6 +2,7 @@ package dev.waybill.benchmarks.harness;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,12 +74,16 @@ public final class Bench {
    * Times a program with the option that the manual asks for, and none of the launcher's tuning.
    */
   public Measurement library(Class<?> program, String... arguments) throws Exception {
-    return Measurement.of(
-        PlainJdbc.java(
-            List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"),
-            List.of(launcher.resolveSibling("../lib/*")),
-            program,
-            arguments));
+    return Measurement.of(libraryCommand(program, arguments));
+  }
+
+  public List<String> libraryCommand(Class<?> program, String... arguments)
+      throws URISyntaxException {
+    return PlainJdbc.java(
+        List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"),
+        List.of(launcher.resolveSibling("../lib/*")),
+        program,
+        arguments);
   }
 
   public Step<DuckDbFile> loadDuckDb(String... options) {
