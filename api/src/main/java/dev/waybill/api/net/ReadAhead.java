@@ -7,7 +7,7 @@ import java.io.InputStream;
  * Reads a socket in large pieces, as drivers ask for a few kilobytes at a time. Unlike the JDK's
  * buffer it has no lock, for which a thread that drops the connection might wait.
  */
-final class ReadAhead extends InputStream {
+final class ReadAhead extends BulkInputStream {
   private final InputStream socket;
   private final byte[] buffer = new byte[128 << 10];
   private int next;
@@ -15,12 +15,6 @@ final class ReadAhead extends InputStream {
 
   ReadAhead(InputStream socket) {
     this.socket = socket;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
   }
 
   @Override

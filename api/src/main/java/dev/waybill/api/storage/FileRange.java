@@ -1,12 +1,12 @@
 package dev.waybill.api.storage;
 
+import dev.waybill.api.net.BulkInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 
 /** Part of a file. It opens the file for each read, since SDKs do not close all that they get. */
-final class FileRange extends InputStream {
+final class FileRange extends BulkInputStream {
   private final Path file;
   private final long end;
   private long position;
@@ -15,12 +15,6 @@ final class FileRange extends InputStream {
     this.file = file;
     position = offset;
     end = offset + length;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.waybill.api.storage;
 
 import dev.waybill.api.LoadException;
+import dev.waybill.api.net.BulkInputStream;
 import dev.waybill.api.net.Call;
 import dev.waybill.api.storage.StoreException.Kind;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A range of one version of an object, which goes on from its offset when a connection breaks. */
-final class ResumingStream extends InputStream {
+final class ResumingStream extends BulkInputStream {
   private final StoreClient client;
   private final Retries retries;
   private final StoredObject object;
@@ -36,12 +37,6 @@ final class ResumingStream extends InputStream {
     this.end = end;
     this.describe = describe;
     position = start;
-  }
-
-  @Override
-  public int read() {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.waybill.files.io;
 
 import dev.waybill.api.Cancellation;
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.net.BulkInputStream;
 import dev.waybill.api.storage.ObjectStore;
 import dev.waybill.api.storage.StoredObject;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import java.util.concurrent.Executor;
  * Fetches the next chunks of a file while the last is being loaded. It is never further ahead than
  * its reader has come, so that a sample costs at most twice its size.
  */
-public abstract class ReadAhead extends InputStream {
+public abstract class ReadAhead extends BulkInputStream {
   private static final int BYTES_PER_READ = 64 << 10;
 
   /**
@@ -107,12 +108,6 @@ public abstract class ReadAhead extends InputStream {
       filled += count;
     }
     return new Chunk(buffer, length, offset + length == end);
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.waybill.sftp;
 
+import dev.waybill.api.net.BulkInputStream;
 import dev.waybill.api.storage.StoreException;
 import dev.waybill.api.storage.StoreException.Kind;
 import dev.waybill.api.storage.StoredObject;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,7 +16,7 @@ import org.apache.sshd.sftp.client.SftpClient.OpenMode;
  * A range of a file, of which many blocks are asked for ahead. A file can change while it is open,
  * so its version is checked before the first byte is given, and again before the last.
  */
-final class SftpDownload extends InputStream {
+final class SftpDownload extends BulkInputStream {
   private record Read(int id, long offset, int length) {}
 
   private final SftpChannel channel;
@@ -71,12 +71,6 @@ final class SftpDownload extends InputStream {
   @Override
   public int available() {
     return block.remaining();
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
   }
 
   @Override

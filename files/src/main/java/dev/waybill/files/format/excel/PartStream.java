@@ -3,6 +3,7 @@ package dev.waybill.files.format.excel;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Utf8;
 import dev.waybill.api.concurrent.Threads;
+import dev.waybill.api.net.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The bytes of one part of an archive. A worker inflates the next buffer while the current one is
  * read. The last buffer is handed out only if the part's checksum is right.
  */
-final class PartStream extends InputStream {
+final class PartStream extends BulkInputStream {
   private static final int SMALLEST_BUFFER = 4 << 10;
   private static final int LARGEST_BUFFER = 512 << 10;
 
@@ -57,12 +58,6 @@ final class PartStream extends InputStream {
     while (inflate(buffer) == buffer.length) {
       archive.context().cancellation().throwIfCancelled();
     }
-  }
-
-  @Override
-  public int read() {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

@@ -7,17 +7,17 @@ import dev.waybill.api.ErrorCode;
 import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
+import dev.waybill.api.net.BulkInputStream;
 import dev.waybill.api.options.FileOptions;
 import dev.waybill.files.format.Bytes;
 import dev.waybill.files.format.TextStream;
 import dev.waybill.files.format.notation.ByteText;
-import java.io.InputStream;
 import java.util.Arrays;
 
 /**
  * Cuts each line of a text into fields, and gives them without their padding, between delimiters.
  */
-final class FieldCutter extends InputStream {
+final class FieldCutter extends BulkInputStream {
   private static final int LONGEST_LINE = 1 << 20;
   private static final int FIRST_BUFFER = 64 << 10;
   private static final long DELIMITERS = Bytes.pattern(FixedWidthFile.DELIMITER);
@@ -47,12 +47,6 @@ final class FieldCutter extends InputStream {
     widths = options.widths().stream().mapToInt(Integer::intValue).toArray();
     comment = requireNonNullElse(options.comment(), "").getBytes(UTF_8);
     skip = requireNonNullElse(options.skip(), 0);
-  }
-
-  @Override
-  public int read() {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.waybill.api.LoadException;
 import dev.waybill.api.Place;
 import dev.waybill.api.Texts;
 import dev.waybill.api.batch.Utf8Builder;
+import dev.waybill.api.net.BulkInputStream;
 import dev.waybill.files.format.json.value.BadRecordException;
 import dev.waybill.files.format.json.value.JsonPath;
 import dev.waybill.files.format.json.value.JsonSpan;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Reduces JSON documents to the records at a path, as arrays end to end. Records keep their text
  * and their lines, and what is around them takes no memory. Of that, only the brackets are checked.
  */
-final class Unwrapper extends InputStream {
+final class Unwrapper extends BulkInputStream {
   /** A step that stands for every member or item. At the end, it makes a record of each member. */
   static final String EACH = "*";
 
@@ -104,12 +105,6 @@ final class Unwrapper extends InputStream {
     this.pathText = path;
     this.path = JsonPath.parse(path);
     this.titleLines = titleLines;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

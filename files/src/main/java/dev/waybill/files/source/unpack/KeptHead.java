@@ -1,6 +1,7 @@
 package dev.waybill.files.source.unpack;
 
 import dev.waybill.api.LoadContext;
+import dev.waybill.api.net.BulkInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,15 +51,9 @@ final class KeptHead {
 
   /** Opens the file itself only for a reader that goes on past the head. */
   InputStream open(Opener content) {
-    return new InputStream() {
+    return new BulkInputStream() {
       private final InputStream head = new ByteArrayInputStream(bytes);
       private @Nullable InputStream rest;
-
-      @Override
-      public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-      }
 
       @Override
       public int read(byte[] buffer, int from, int length) throws IOException {

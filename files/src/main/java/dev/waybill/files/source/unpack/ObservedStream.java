@@ -1,10 +1,11 @@
 package dev.waybill.files.source.unpack;
 
+import dev.waybill.api.net.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that tells what passes through it. Skipping reads, so that nothing passes unseen. */
-abstract class ObservedStream extends InputStream {
+abstract class ObservedStream extends BulkInputStream {
   private final InputStream in;
 
   ObservedStream(InputStream in) {
@@ -16,12 +17,6 @@ abstract class ObservedStream extends InputStream {
 
   /** Called when a read fails; may throw something better. */
   void failed(IOException failure) {}
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
-  }
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
