@@ -198,11 +198,14 @@ record Wrapping(@Nullable String path, @Nullable Set<String> foreseen, List<Stri
 
     /** What stands beside the array may be data, which differs from file to file. */
     private boolean isRecordItself(Outline.Array records) {
+      // A null may as well be a record's value, or what a failed request left of its reply.
+      if (records.first() == JsonToken.NOT_AVAILABLE) {
+        return true;
+      }
       // An export without rows is told from a record with an empty list by what stands beside it.
       boolean mayBeExport =
           !records.isEmpty()
-              || (records.first() == JsonToken.END_ARRAY
-                  && isPlainlyWrapper(records)
+              || (isPlainlyWrapper(records)
                   && (JsonPath.isUsualForRecords(records.name()) || !others(records).isEmpty()));
       return !fitsNoColumn()
           && (!mayBeExport

@@ -48,6 +48,7 @@ class WrappedRecordsTest {
     }
     assertThat(box.rows()).containsExactly("1", "1", "1", "1");
     assertThat(run(load("{'count':0,'orders':[]}")).rowsLoaded()).isZero();
+    assertThat(box.refusal(load("{'message':'busy','orders':null}"))).contains("message");
   }
 
   @Test
