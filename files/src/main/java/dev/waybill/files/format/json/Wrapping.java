@@ -41,7 +41,7 @@ record Wrapping(@Nullable String path, @Nullable Set<String> foreseen, List<Stri
   /** What services put beside their records. */
   private static final Pattern ENVELOPE =
       Pattern.compile(
-          "(?i)[@$_]?(meta|metadata|links?|errors?|warnings|status|success|ok|message|code|type|kind|version|schema|crs|bbox|facets|included|limit|offset|size|took|next.*|prev.*|has_?more|.*count|total.*|.*page.*|paging|pagination|odata\\..*)");
+          "(?i)[@$_]?(meta|metadata|links?|errors?|warnings|status|success|ok|message|code|type|kind|version|schema|crs|bbox|facets|included|limit|offset|size|took|next.*|prev.*|has_?more|(.*[_-])?count|.*(?-i:Count)|total.*|.*page.*|paging|pagination|odata\\..*)");
 
   /** So many members that are alike are no fields of one record. */
   private static final int MANY_MEMBERS = 20;

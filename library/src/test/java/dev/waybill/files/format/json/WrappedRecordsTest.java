@@ -85,6 +85,18 @@ class WrappedRecordsTest {
   }
 
   @Test
+  void anAccountIsNoCount() {
+    String statement = "{'account':'A','lines':[{'a':1}]}";
+    run(box.load(file("a.json", statement), file("b.json", statement)));
+    assertThat(box.rows()).containsExactly("A|[{'a': 1}]", "A|[{'a': 1}]");
+
+    box.query("DROP TABLE t");
+    String page = "{'count':1,'row_count':1,'lineCount':1,'lines':[{'a':1}]}";
+    run(box.load(file("a.json", page), file("b.json", page)));
+    assertThat(box.rows()).containsExactly("1", "1");
+  }
+
+  @Test
   void whatTheFirstReleaseDocumentedStillWorks() {
     String reply = "{'data':[{'a':1},{'a':2}],'next':null}";
     run(load(reply).select("unnest(data, max_depth := 2)"));
